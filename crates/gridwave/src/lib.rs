@@ -1,0 +1,1 @@
+//! A wavefront engine for grids.
