@@ -1,0 +1,141 @@
+//! What can go wrong, and how it is told.
+
+use std::fmt;
+
+use crate::Cell;
+
+/// The result of anything in this crate that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A map has no cells, or an array does not have the map's size.
+    Shape,
+    /// A cell's cost is negative.
+    Cost,
+    /// A place is missing, off the map or in a wall.
+    Place,
+    /// An option has a bad value, or does not combine with another.
+    Option,
+    /// An answer does not fit its number type.
+    Overflow,
+    /// The system refused an allocation.
+    OutOfMemory,
+    /// The progress callback asked to stop.
+    Cancelled,
+}
+
+/// Why a map or a query was refused. "No route" and "no escape" are results, not errors.
+///
+/// The message says what is wrong, where, and what to do. Names of options stand in backticks.
+///
+/// ```
+/// use gridwave::{ErrorKind, Grid};
+///
+/// let error = Grid::from_costs(1, 3, &[2.0, -5.0, 3.0]).unwrap_err();
+/// assert_eq!((error.kind(), error.cell()), (ErrorKind::Cost, Some((0, 1))));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    option: Option<&'static str>,
+    cell: Option<Cell>,
+}
+
+impl Error {
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The option at fault, by the name of its builder method.
+    pub fn option(&self) -> Option<&'static str> {
+        self.0.option
+    }
+
+    /// The cell at fault.
+    pub fn cell(&self) -> Option<Cell> {
+        self.0.cell
+    }
+
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            option: None,
+            cell: None,
+        }))
+    }
+
+    /// `complaint` continues a sentence that begins with the option's name.
+    pub(crate) fn in_option(option: &'static str, complaint: impl fmt::Display) -> Self {
+        let mut error = Self::new(ErrorKind::Option, format!("`{option}` {complaint}"));
+        error.0.option = Some(option);
+        error
+    }
+
+    pub(crate) fn at(mut self, cell: Cell) -> Self {
+        self.0.cell = Some(cell);
+        self
+    }
+
+    pub(crate) fn out_of_memory(bytes: usize) -> Self {
+        let mebibytes = bytes.div_ceil(1 << 20);
+        let message = format!(
+            "the system refused {mebibytes} MiB of memory; use a smaller map, or free some memory"
+        );
+        Self::new(ErrorKind::OutOfMemory, message)
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(ErrorKind::Cancelled, "the search was cancelled")
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The largest size of a length, time or price in an option. Products of a few such numbers
+/// and a cell count stay finite.
+pub(crate) const LARGEST: f64 = 1e30;
+
+/// Checks that an option's value is from `least` to `most`. NaN is not.
+pub(crate) fn check_range(option: &'static str, value: f64, least: f64, most: f64) -> Result<()> {
+    if (least..=most).contains(&value) {
+        return Ok(());
+    }
+    let [least, most, value] = [least, most, value].map(short);
+    Err(Error::in_option(
+        option,
+        format!("must be a number from {least} to {most}, not {value}"),
+    ))
+}
+
+/// Checks a size or a speed, which something is divided by.
+pub(crate) fn check_positive(option: &'static str, value: f64) -> Result<()> {
+    if value.is_nan() || value <= 0.0 {
+        return Err(Error::in_option(
+            option,
+            format!("must be a number above 0, not {}", short(value)),
+        ));
+    }
+    check_range(option, value, 1e-30, LARGEST)
+}
+
+/// A number as people write it: `3`, `0.5`, `1e300`.
+pub(crate) fn short(value: f64) -> String {
+    let text = format!("{value:?}");
+    text.strip_suffix(".0").unwrap_or(&text).to_owned()
+}

@@ -1,0 +1,235 @@
+//! The map that every query runs on.
+
+mod build;
+mod clearance;
+mod regions;
+mod terrain;
+
+use std::sync::{Arc, Mutex};
+
+use terrain::check_cost;
+pub(crate) use terrain::{CostTile, Terrain};
+
+use crate::error::check_positive;
+use crate::layout::SIDE;
+use crate::memory::zeroed;
+use crate::{Cell, Error, ErrorKind, Result};
+
+/// A map, prepared once for any number of queries. It is *plain*, with walls and open cells that
+/// cost 1, or it has a cost for each cell.
+///
+/// Cloning is free: clones share their cells until one is edited. Results hold such a clone, so
+/// they stay true after an edit.
+///
+/// ```
+/// use gridwave::{Grid, RouteQuery};
+///
+/// let mut grid = Grid::from_rows(&[".#.", ".#.", "..."])?;
+/// assert_eq!(RouteQuery::new(&grid, (0, 0), (0, 2)).cost()?, Some(6.0));
+/// grid.set_open((0, 1), true)?;
+/// assert_eq!(RouteQuery::new(&grid, (0, 0), (0, 2)).cost()?, Some(2.0));
+/// # Ok::<(), gridwave::Error>(())
+/// ```
+pub struct Grid {
+    terrain: Arc<Terrain>,
+    cell_size: (f64, f64),
+    /// The last radius asked for, and the map that an agent of that radius sees.
+    narrowed: Mutex<Option<(f64, Arc<Terrain>)>>,
+}
+
+impl Grid {
+    fn of(terrain: Terrain) -> Self {
+        Self {
+            terrain: Arc::new(terrain),
+            cell_size: (1.0, 1.0),
+            narrowed: Mutex::default(),
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.terrain.layout.rows
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.terrain.layout.cols
+    }
+
+    /// Whether this is a cost map, not a plain one.
+    pub fn has_costs(&self) -> bool {
+        self.terrain.costs.is_some()
+    }
+
+    /// How many cells are open.
+    pub fn open_count(&self) -> usize {
+        self.terrain.open_count
+    }
+
+    /// Whether a cell is on the map and no wall.
+    #[inline]
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.terrain.layout.contains(cell) && !self.terrain.is_wall(cell)
+    }
+
+    /// Whether a cell is a wall that never breaks.
+    pub fn is_solid(&self, cell: Cell) -> bool {
+        self.terrain.layout.contains(cell) && self.terrain.is_solid(cell)
+    }
+
+    /// What an open cell costs. `None` in a wall and off the map.
+    pub fn cost(&self, cell: Cell) -> Option<f64> {
+        self.is_open(cell).then(|| self.terrain.cost(cell))
+    }
+
+    /// The height and width of a cell, which scale every length. Both are 1 at first.
+    pub fn cell_size(&self) -> (f64, f64) {
+        self.cell_size
+    }
+
+    /// The open cells on the map's edge, in row order.
+    pub fn border(&self) -> Vec<Cell> {
+        self.terrain
+            .layout
+            .border()
+            .filter(|&cell| self.is_open(cell))
+            .collect()
+    }
+
+    /// Whether each cell is open, in row order.
+    pub fn to_mask(&self) -> Result<Vec<bool>> {
+        let mut mask = zeroed(self.terrain.layout.cells())?;
+        for (row, line) in mask.chunks_exact_mut(self.cols()).enumerate() {
+            self.terrain.read_row(row, line);
+        }
+        Ok(mask)
+    }
+
+    /// Each cell's cost, in row order, as [`Grid::from_costs`] takes them.
+    pub fn to_costs(&self) -> Result<Vec<f64>> {
+        let mut costs = zeroed(self.terrain.layout.cells())?;
+        for (row, line) in costs.chunks_exact_mut(self.cols()).enumerate() {
+            for (col, cost) in line.iter_mut().enumerate() {
+                let wall = || {
+                    if self.is_solid((row, col)) {
+                        f64::NAN
+                    } else {
+                        f64::INFINITY
+                    }
+                };
+                *cost = self.cost((row, col)).unwrap_or_else(wall);
+            }
+        }
+        Ok(costs)
+    }
+
+    /// Opens a cell, or makes it a breakable wall. An opened wall costs 1.
+    pub fn set_open(&mut self, cell: Cell, open: bool) -> Result<()> {
+        self.check_on_map("cell", cell)?;
+        let cost = open.then(|| self.cost(cell).unwrap_or(1.0));
+        self.edit()?.set(cell, cost);
+        Ok(())
+    }
+
+    /// Makes a cell a wall that never breaks.
+    pub fn set_solid(&mut self, cell: Cell) -> Result<()> {
+        self.check_on_map("cell", cell)?;
+        self.edit()?.make_solid(cell)
+    }
+
+    /// Sets a cell as [`Grid::from_costs`] would. A plain map becomes a cost map.
+    pub fn set_cost(&mut self, cell: Cell, cost: f64) -> Result<()> {
+        self.check_on_map("cell", cell)?;
+        check_cost(cell, cost)?;
+        let terrain = self.edit()?;
+        if terrain.costs.is_none() {
+            let costs = terrain.add_costs()?;
+            costs.tiles.fill([[1.0; SIDE]; SIDE]);
+            (costs.least, costs.greatest) = (1.0, 1.0);
+        }
+        if cost.is_nan() {
+            return terrain.make_solid(cell);
+        }
+        terrain.set(cell, cost.is_finite().then_some(cost));
+        Ok(())
+    }
+
+    /// Sets the height and width of a cell, in any unit of length. Both must be above 0.
+    pub fn set_cell_size(&mut self, height: f64, width: f64) -> Result<()> {
+        check_positive("cell_size", height)?;
+        check_positive("cell_size", width)?;
+        self.cell_size = (height, width);
+        self.narrowed = Mutex::default();
+        Ok(())
+    }
+
+    fn edit(&mut self) -> Result<&mut Terrain> {
+        self.narrowed = Mutex::default();
+        if Arc::get_mut(&mut self.terrain).is_none() {
+            self.terrain = Arc::new(self.terrain.try_clone()?);
+        }
+        Ok(Arc::get_mut(&mut self.terrain).expect("the terrain is no longer shared"))
+    }
+
+    pub(crate) fn terrain(&self) -> &Terrain {
+        &self.terrain
+    }
+
+    /// `role` names the place in the message.
+    pub(crate) fn check_on_map(&self, role: &str, cell: Cell) -> Result<()> {
+        if self.terrain.layout.contains(cell) {
+            return Ok(());
+        }
+        let (rows, cols) = (self.rows(), self.cols());
+        let message = format!(
+            "the {role} {cell:?} is off the {rows} × {cols} map; rows run from 0 to {} and columns from 0 to {}",
+            rows - 1,
+            cols - 1
+        );
+        Err(Error::new(ErrorKind::Place, message).at(cell))
+    }
+
+    pub(crate) fn check_open(&self, role: &str, cell: Cell) -> Result<()> {
+        if self.is_open(cell) {
+            return Ok(());
+        }
+        self.check_on_map(role, cell)?;
+        let wall = if self.is_solid(cell) {
+            "solid wall"
+        } else {
+            "wall"
+        };
+        Err(Error::new(
+            ErrorKind::Place,
+            format!("the {role} {cell:?} is in a {wall}; choose an open cell"),
+        )
+        .at(cell))
+    }
+}
+
+impl Clone for Grid {
+    fn clone(&self) -> Self {
+        let narrowed = self
+            .narrowed
+            .try_lock()
+            .ok()
+            .and_then(|narrowed| narrowed.clone());
+        Self {
+            terrain: Arc::clone(&self.terrain),
+            cell_size: self.cell_size,
+            narrowed: Mutex::new(narrowed),
+        }
+    }
+}
+
+impl std::fmt::Debug for Grid {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Grid")
+            .field("rows", &self.rows())
+            .field("cols", &self.cols())
+            .field("open_count", &self.open_count())
+            .field("has_costs", &self.has_costs())
+            .field("cell_size", &self.cell_size)
+            .finish()
+    }
+}

@@ -1,0 +1,244 @@
+//! A map as the engine reads it: walls as bits and costs as numbers, tile by tile.
+
+use fearless_simd::{Level, dispatch, prelude::*, u8x16};
+
+use crate::error::short;
+use crate::layout::{Bits, Layout, SIDE};
+use crate::memory::{Aligned, zeroed};
+use crate::{Cell, Error, ErrorKind, Result};
+
+pub(crate) type CostTile = [[f64; SIDE]; SIDE];
+
+/// What a wall costs once it is broken.
+const RUBBLE: f64 = 1.0;
+
+#[derive(Debug)]
+pub(crate) struct Terrain {
+    pub layout: Layout,
+    /// Everything off the map is a wall too.
+    pub walls: Vec<Bits>,
+    /// The walls that never break. Empty while there is none.
+    pub solid: Vec<Bits>,
+    pub costs: Option<Costs>,
+    pub open_count: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Costs {
+    /// Finite everywhere, in walls too.
+    pub tiles: Aligned<CostTile>,
+    /// Bounds on the open cells' costs. Edits only widen them.
+    pub least: f64,
+    pub greatest: f64,
+}
+
+impl Terrain {
+    /// A map that is all wall.
+    pub fn walled(layout: Layout) -> Result<Self> {
+        let mut walls = zeroed(layout.tiles())?;
+        walls.fill([u16::MAX; SIDE]);
+        Ok(Self {
+            layout,
+            walls,
+            solid: Vec::new(),
+            costs: None,
+            open_count: 0,
+        })
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        let copy = |bits: &[Bits]| -> Result<Vec<Bits>> {
+            let mut copy = zeroed(bits.len())?;
+            copy.copy_from_slice(bits);
+            Ok(copy)
+        };
+        let costs = match &self.costs {
+            Some(costs) => Some(Costs {
+                tiles: costs.tiles.try_clone()?,
+                ..*costs
+            }),
+            None => None,
+        };
+        Ok(Self {
+            walls: copy(&self.walls)?,
+            solid: copy(&self.solid)?,
+            costs,
+            ..*self
+        })
+    }
+
+    #[inline(always)]
+    pub fn is_wall(&self, cell: Cell) -> bool {
+        self.layout.spot(cell).is_set(&self.walls)
+    }
+
+    pub fn is_solid(&self, cell: Cell) -> bool {
+        !self.solid.is_empty() && self.layout.spot(cell).is_set(&self.solid)
+    }
+
+    #[inline(always)]
+    pub fn cost(&self, cell: Cell) -> f64 {
+        let spot = self.layout.spot(cell);
+        self.costs
+            .as_ref()
+            .map_or(1.0, |costs| costs.tiles[spot.tile][spot.row][spot.col])
+    }
+
+    /// The walls of a real tile that can be broken.
+    #[inline(always)]
+    pub fn breakable(&self, tile: usize) -> Bits {
+        let (top, left) = self.layout.corner(tile);
+        let on_map = u16::MAX >> (left + SIDE).saturating_sub(self.layout.cols);
+        let rows = (self.layout.rows - top).min(SIDE) as u16;
+        let (walls, solid) = (
+            &self.walls[tile],
+            self.solid.get(tile).unwrap_or(&[0; SIDE]),
+        );
+        std::array::from_fn(|row| {
+            if (row as u16) < rows {
+                walls[row] & !solid[row] & on_map
+            } else {
+                0
+            }
+        })
+    }
+
+    /// Whether each cell of a row is open.
+    pub fn read_row(&self, row: usize, open: &mut [bool]) {
+        for (cells, walls) in open
+            .chunks_mut(SIDE)
+            .zip(&self.walls[self.layout.tiles_of_row(row)])
+        {
+            for (col, cell) in cells.iter_mut().enumerate() {
+                *cell = walls[row % SIDE] >> col & 1 == 0;
+            }
+        }
+    }
+
+    /// Fills rows from `first_row` on, which must be all wall so far. A byte other than 0 is open.
+    pub fn open_rows(&mut self, first_row: usize, open: &[u8]) {
+        let (layout, walls) = (self.layout, &mut self.walls);
+        self.open_count +=
+            dispatch!(Level::new(), simd => pack_rows(simd, layout, first_row, open, walls));
+    }
+
+    /// Fills a row, which must be all wall so far, of a map that has costs.
+    pub fn price_row(&mut self, row: usize, values: &[f64]) -> Result<()> {
+        let tiles = self.layout.tiles_of_row(row);
+        let costs = self.costs.as_mut().expect("the map has costs");
+        let mut any_nan = false;
+        let (mut least, mut greatest) = ([costs.least; SIDE], [costs.greatest; SIDE]);
+        let parts = values
+            .chunks(SIDE)
+            .zip(&mut costs.tiles[tiles.clone()])
+            .zip(&mut self.walls[tiles]);
+        for ((part, tile), walls) in parts {
+            let part = <[f64; SIDE]>::try_from(part).unwrap_or_else(|_| {
+                std::array::from_fn(|col| part.get(col).copied().unwrap_or(f64::INFINITY))
+            });
+            let mut wall_bits = 0u16;
+            for (col, &cost) in part.iter().enumerate() {
+                let open = cost < f64::INFINITY;
+                wall_bits |= u16::from(!open) << col;
+                any_nan |= cost.is_nan();
+                least[col] = if cost < least[col] { cost } else { least[col] };
+                greatest[col] = if open && cost > greatest[col] {
+                    cost
+                } else {
+                    greatest[col]
+                };
+                // Adding 0 turns -0 into 0.
+                tile[row % SIDE][col] = if open { cost + 0.0 } else { RUBBLE };
+            }
+            walls[row % SIDE] = wall_bits;
+            self.open_count += wall_bits.count_zeros() as usize;
+        }
+        costs.least = least.into_iter().fold(f64::INFINITY, f64::min);
+        costs.greatest = greatest.into_iter().fold(0.0, f64::max);
+        if any_nan || costs.least < 0.0 {
+            for (col, &cost) in values.iter().enumerate() {
+                check_cost((row, col), cost)?;
+                if cost.is_nan() {
+                    self.make_solid((row, col))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the map costs, all 0 so far.
+    pub fn add_costs(&mut self) -> Result<&mut Costs> {
+        let tiles = Aligned::zeroed(self.layout.tiles())?;
+        Ok(self.costs.insert(Costs {
+            tiles,
+            least: f64::INFINITY,
+            greatest: 0.0,
+        }))
+    }
+
+    /// Makes a cell open at `cost`, or a breakable wall for `None`. A plain map ignores the amount.
+    pub fn set(&mut self, cell: Cell, cost: Option<f64>) {
+        let spot = self.layout.spot(cell);
+        self.open_count += usize::from(cost.is_some());
+        self.open_count -= usize::from(!spot.is_set(&self.walls));
+        spot.set(&mut self.walls, cost.is_none());
+        if !self.solid.is_empty() {
+            spot.set(&mut self.solid, false);
+        }
+        if let Some(costs) = &mut self.costs {
+            costs.tiles[spot.tile][spot.row][spot.col] = cost.unwrap_or(RUBBLE) + 0.0;
+            costs.least = costs.least.min(cost.unwrap_or(f64::INFINITY));
+            costs.greatest = costs.greatest.max(cost.unwrap_or(0.0));
+        }
+    }
+
+    pub fn make_solid(&mut self, cell: Cell) -> Result<()> {
+        if self.solid.is_empty() {
+            self.solid = zeroed(self.layout.tiles())?;
+        }
+        self.set(cell, None);
+        self.layout.spot(cell).set(&mut self.solid, true);
+        Ok(())
+    }
+}
+
+pub(crate) fn check_cost(cell: Cell, cost: f64) -> Result<()> {
+    if cost < 0.0 {
+        let message = format!(
+            "cell {cell:?} costs {}, but a cost must be 0 or more; make it a wall if it is one",
+            short(cost)
+        );
+        return Err(Error::new(ErrorKind::Cost, message).at(cell));
+    }
+    Ok(())
+}
+
+/// Returns how many cells are open.
+#[inline(always)]
+fn pack_rows<S: Simd>(
+    simd: S,
+    layout: Layout,
+    first_row: usize,
+    open: &[u8],
+    walls: &mut [Bits],
+) -> usize {
+    let mut count = 0;
+    for (row, line) in (first_row..).zip(open.chunks_exact(layout.cols)) {
+        let (whole, rest) = line.as_chunks::<SIDE>();
+        let tiles = &mut walls[layout.tiles_of_row(row)];
+        for (bytes, tile) in whole.iter().zip(&mut *tiles) {
+            let bits = u8x16::load_array_ref(simd, bytes).simd_eq(0).to_bitmask() as u16;
+            tile[row % SIDE] = bits;
+            count += bits.count_zeros() as usize;
+        }
+        if let Some(tile) = tiles.get_mut(whole.len()) {
+            let open = rest
+                .iter()
+                .rev()
+                .fold(0u16, |bits, &byte| bits << 1 | u16::from(byte != 0));
+            tile[row % SIDE] = !open;
+            count += open.count_ones() as usize;
+        }
+    }
+    count
+}

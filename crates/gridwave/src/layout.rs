@@ -1,0 +1,155 @@
+//! How a map is cut into tiles.
+
+use crate::{Cell, Error, ErrorKind, Result};
+
+/// Cells along the side of a tile.
+pub(crate) const SIDE: usize = 16;
+
+/// One bit for each cell of a tile: bit `col` of element `row`.
+pub(crate) type Bits = [u16; SIDE];
+
+/// The numbering of a map's tiles, in row order. A ring of spare tiles lies around the map, so that
+/// each real tile has eight neighbours at fixed offsets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Layout {
+    pub rows: usize,
+    pub cols: usize,
+    /// From a tile to the one below it. One spare column serves both sides of the map.
+    pub stride: usize,
+}
+
+/// A cell by its tile, and its row and column within the tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Spot {
+    pub tile: usize,
+    pub row: usize,
+    pub col: usize,
+}
+
+impl Layout {
+    pub fn new(rows: usize, cols: usize) -> Result<Self> {
+        let refuse = |why| {
+            Err(Error::new(
+                ErrorKind::Shape,
+                format!("a map of {rows} × {cols} cells {why}"),
+            ))
+        };
+        if rows == 0 || cols == 0 {
+            return refuse("is empty; it needs at least one row and one column");
+        }
+        let stride = cols.div_ceil(SIDE) + 1;
+        let tiles = (rows.div_ceil(SIDE) + 3).saturating_mul(stride);
+        // Tiles, rows and columns are each numbered in 32 bits.
+        if tiles.max(rows).max(cols) > i32::MAX as usize || tiles.checked_mul(SIDE * SIDE).is_none()
+        {
+            return refuse("is too large; solve it in parts");
+        }
+        Ok(Self { rows, cols, stride })
+    }
+
+    pub fn cells(&self) -> usize {
+        self.rows * self.cols
+    }
+
+    /// How many rows of real tiles there are.
+    pub fn tile_rows(&self) -> usize {
+        self.rows.div_ceil(SIDE)
+    }
+
+    /// How many tiles there are, spare ones included.
+    pub fn tiles(&self) -> usize {
+        (self.tile_rows() + 2) * self.stride + 1
+    }
+
+    /// The real tiles that hold the map's row `row`.
+    #[inline(always)]
+    pub fn tiles_of_row(&self, row: usize) -> std::ops::Range<usize> {
+        let first = (row / SIDE + 1) * self.stride + 1;
+        first..first + self.stride - 1
+    }
+
+    pub fn contains(&self, (row, col): Cell) -> bool {
+        row < self.rows && col < self.cols
+    }
+
+    /// Also right for cells just off the map, those that wrapped below 0 included.
+    #[inline(always)]
+    pub fn spot(&self, (row, col): Cell) -> Spot {
+        let (row, col) = (row.wrapping_add(SIDE), col.wrapping_add(SIDE));
+        Spot {
+            tile: row / SIDE * self.stride + col / SIDE,
+            row: row % SIDE,
+            col: col % SIDE,
+        }
+    }
+
+    /// The top left cell of a real tile.
+    #[inline(always)]
+    pub fn corner(&self, tile: usize) -> Cell {
+        let (tile, stride) = (tile as u32, self.stride as u32);
+        (
+            ((tile / stride) as usize - 1) * SIDE,
+            ((tile % stride) as usize - 1) * SIDE,
+        )
+    }
+
+    /// The tile that lies `down` and `right` tiles from `tile`.
+    #[inline(always)]
+    pub fn beside(&self, tile: usize, down: isize, right: isize) -> usize {
+        tile.wrapping_add_signed(down * self.stride as isize + right)
+    }
+
+    /// The cells on the map's edge, in row order.
+    pub fn border(self) -> impl Iterator<Item = Cell> {
+        (0..self.rows).flat_map(move |row| {
+            let whole = row == 0 || row + 1 == self.rows;
+            let gap = if whole { 1 } else { (self.cols - 1).max(1) };
+            (0..self.cols).step_by(gap).map(move |col| (row, col))
+        })
+    }
+
+    /// Checks that an array, called `what` in the message, has one item for each cell.
+    pub fn check_len(&self, what: &str, len: usize) -> Result<()> {
+        if len == self.cells() {
+            return Ok(());
+        }
+        let message = format!(
+            "{what} has {len} cells, but a map of {} × {} has {}",
+            self.rows,
+            self.cols,
+            self.cells()
+        );
+        Err(Error::new(ErrorKind::Shape, message))
+    }
+}
+
+impl Spot {
+    #[inline(always)]
+    pub fn is_set(self, bits: &[Bits]) -> bool {
+        bits[self.tile][self.row] >> self.col & 1 != 0
+    }
+
+    pub fn set(self, bits: &mut [Bits], on: bool) {
+        let row = &mut bits[self.tile][self.row];
+        *row = *row & !(1 << self.col) | u16::from(on) << self.col;
+    }
+}
+
+/// The cell at an offset from `cell`. It wraps below 0.
+#[inline(always)]
+pub(crate) fn shifted((row, col): Cell, [down, right]: [i8; 2]) -> Cell {
+    (
+        row.wrapping_add_signed(down.into()),
+        col.wrapping_add_signed(right.into()),
+    )
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

@@ -1,0 +1,116 @@
+//! Allocation that can fail, and that is cheap to touch.
+
+use std::marker::PhantomData;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::{Error, Result};
+
+/// `len` zeros. Pages that are never written cost nothing.
+pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
+    let mut items = bytemuck::allocation::try_zeroed_vec(len)
+        .map_err(|()| Error::out_of_memory(len.saturating_mul(size_of::<T>())))?;
+    prefer_huge_pages(&mut items);
+    Ok(items)
+}
+
+/// Makes room for `more` items.
+#[inline]
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    items.try_reserve(more).map_err(|_| {
+        Error::out_of_memory(
+            items
+                .len()
+                .saturating_add(more)
+                .saturating_mul(size_of::<T>()),
+        )
+    })
+}
+
+/// `Vec::push`, with an error in place of an abort.
+#[inline]
+pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
+    reserve(items, 1)?;
+    items.push(item);
+    Ok(())
+}
+
+/// Faulting in a new field 4 KiB at a time takes longer than solving it, and a diagonal wave
+/// meets a new small page on every tile.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn prefer_huge_pages<T>(items: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = items.as_mut_ptr().cast::<u8>();
+    let skip = start.align_offset(HUGE_PAGE);
+    let len = size_of_val(items).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
+    if len > 0 {
+        // SAFETY: the range is page-aligned and lies inside `items`, which is borrowed exclusively.
+        // MADV_HUGEPAGE changes neither contents nor access rights, and a refusal is harmless.
+        unsafe { libc::madvise(start.wrapping_add(skip).cast(), len, libc::MADV_HUGEPAGE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages<T>(_: &mut [T]) {}
+
+/// Zeroed items that start on a cache line. Asking the allocator for that alignment would make
+/// it write every page.
+#[derive(Debug)]
+pub(crate) struct Aligned<T> {
+    words: Vec<u64>,
+    len: usize,
+    item: PhantomData<T>,
+}
+
+const LINE_WORDS: usize = 8;
+
+impl<T: Pod> Aligned<T> {
+    pub fn zeroed(len: usize) -> Result<Self> {
+        let words = zeroed(len.saturating_mul(size_of::<T>()) / 8 + LINE_WORDS)?;
+        Ok(Self {
+            words,
+            len,
+            item: PhantomData,
+        })
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        let mut copy = Self::zeroed(self.len)?;
+        copy.copy_from_slice(self);
+        Ok(copy)
+    }
+
+    #[inline(always)]
+    fn span(&self) -> std::ops::Range<usize> {
+        let skip = (self.words.as_ptr().addr() / 8).wrapping_neg() % LINE_WORDS;
+        skip..skip + self.len * size_of::<T>() / 8
+    }
+}
+
+impl<T> Default for Aligned<T> {
+    fn default() -> Self {
+        Self {
+            words: vec![0; LINE_WORDS],
+            len: 0,
+            item: PhantomData,
+        }
+    }
+}
+
+impl<T: Pod> std::ops::Deref for Aligned<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.words[self.span()])
+    }
+}
+
+impl<T: Pod> std::ops::DerefMut for Aligned<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        let span = self.span();
+        bytemuck::cast_slice_mut(&mut self.words[span])
+    }
+}
