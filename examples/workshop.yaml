@@ -1,0 +1,7 @@
+image: workshop.pgm
+resolution: 0.05
+origin: [-1.0, -1.0, 0.0]
+negate: 0
+occupied_thresh: 0.65
+free_thresh: 0.196
+mode: trinary
