@@ -1,0 +1,106 @@
+//! The characters of a map, one byte to a cell.
+
+use crate::error::{bail, quoted};
+use crate::text::Line;
+use crate::{Result, memory};
+
+/// ASCII stands for itself, and the codes from 128 up index the other characters met.
+#[derive(Debug)]
+pub(crate) struct Characters {
+    codes: Vec<u8>,
+    beyond_ascii: Vec<char>,
+}
+
+const FIRST_EXTRA: u8 = 128;
+
+impl Characters {
+    /// Stores rows no wider than `cols`, and pads the short ones with spaces.
+    pub fn from_rows<'a>(
+        lines: impl Iterator<Item = Line<'a>>,
+        rows: usize,
+        cols: usize,
+    ) -> Result<Characters> {
+        let mut map = Characters {
+            codes: memory::with_capacity(rows * cols)?,
+            beyond_ascii: Vec::new(),
+        };
+        for line in lines {
+            let end = map.codes.len() + cols;
+            // A fold, because it vectorises where `all` would not.
+            if line
+                .text
+                .bytes()
+                .fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte))
+            {
+                map.codes.extend_from_slice(line.text.as_bytes());
+            } else {
+                map.push_unusual(line)?;
+            }
+            map.codes.resize(end, b' ');
+        }
+        Ok(map)
+    }
+
+    fn push_unusual(&mut self, line: Line) -> Result<()> {
+        for (c, column) in line.text.chars().zip(1..) {
+            let number = line.number;
+            if c.is_control() {
+                bail!(
+                    Format,
+                    "line {number}, column {column}: {} is a tab or control character, which has no one width; write one character for each cell",
+                    quoted(&c.to_string())
+                );
+            }
+            // Web pages turn spaces into no-break spaces.
+            let c = if c == '\u{a0}' { ' ' } else { c };
+            let code = match (self.code(c), u8::try_from(self.beyond_ascii.len() + 128)) {
+                (Some(code), _) => code,
+                (None, Ok(code)) => {
+                    self.beyond_ascii.push(c);
+                    code
+                }
+                (None, Err(_)) => bail!(
+                    Format,
+                    "line {number}, column {column}: a map may hold at most 128 kinds of character beyond ASCII"
+                ),
+            };
+            self.codes.push(code);
+        }
+        Ok(())
+    }
+
+    pub fn codes(&self) -> &[u8] {
+        &self.codes
+    }
+
+    /// The code of a character, unless the map can't hold it.
+    pub fn code(&self, c: char) -> Option<u8> {
+        if c.is_ascii() {
+            return Some(c as u8);
+        }
+        self.beyond_ascii
+            .iter()
+            .position(|&met| met == c)
+            .map(|index| FIRST_EXTRA + index as u8)
+    }
+
+    pub fn character(&self, code: u8) -> char {
+        match code.checked_sub(FIRST_EXTRA) {
+            Some(index) => self.beyond_ascii[usize::from(index)],
+            None => char::from(code),
+        }
+    }
+
+    /// The indices of the cells that hold this character, in order.
+    pub fn positions(&self, c: char) -> impl Iterator<Item = usize> {
+        self.code(c)
+            .into_iter()
+            .flat_map(|code| memchr::memchr_iter(code, &self.codes))
+    }
+}
+
+/// The character that a typed value consists of, if it is one.
+pub(crate) fn single(value: &str) -> Option<char> {
+    let mut chars = value.chars();
+    chars.next().filter(|_| chars.next().is_none())
+}

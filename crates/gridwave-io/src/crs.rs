@@ -1,0 +1,133 @@
+//! Coordinate reference systems. They are carried from input to output, not interpreted.
+
+use serde::{Deserialize, Serialize};
+
+const MODEL_TYPE: u16 = 1024;
+const RASTER_TYPE: u16 = 1025;
+const GEOGRAPHIC_TYPE: u16 = 2048;
+const PROJECTED_TYPE: u16 = 3072;
+const PROJECTED_CITATION: u16 = 3073;
+const ASCII_PARAMS: u16 = 34737;
+
+const MODEL_GEOGRAPHIC: u16 = 2;
+const USER_DEFINED: u16 = 32767;
+const PIXEL_IS_AREA: u16 = 1;
+const PIXEL_IS_POINT: u16 = 2;
+
+/// ArcGIS and GDAL both look for a .prj's text after these words in a GeoTIFF's citation.
+const WKT_CITATION: &str = "ESRI PE String = ";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Crs {
+    /// The text of a .prj file.
+    Prj(String),
+    Keys(GeoKeys),
+}
+
+/// The three GeoTIFF tags that define a reference system.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GeoKeys {
+    /// A header, then (key, tag or 0, count, value or offset) for each key.
+    pub directory: Vec<[u16; 4]>,
+    pub doubles: Vec<f64>,
+    pub ascii: String,
+}
+
+impl GeoKeys {
+    fn get(&self, key: u16) -> Option<u16> {
+        self.directory
+            .iter()
+            .skip(1)
+            .find(|entry| entry[..2] == [key, 0])
+            .map(|entry| entry[3])
+    }
+
+    /// Rewrites "pixel is point" as "pixel is area", and says whether the origin must move for it.
+    pub fn make_pixels_areas(&mut self) -> bool {
+        let as_point = [RASTER_TYPE, 0, 1, PIXEL_IS_POINT];
+        let entry = self
+            .directory
+            .iter_mut()
+            .skip(1)
+            .find(|entry| **entry == as_point);
+        entry.map(|entry| entry[3] = PIXEL_IS_AREA).is_some()
+    }
+}
+
+impl Crs {
+    pub fn in_degrees(&self) -> bool {
+        match self {
+            Crs::Keys(keys) => match keys.get(MODEL_TYPE) {
+                None => keys.get(GEOGRAPHIC_TYPE).is_some() && keys.get(PROJECTED_TYPE).is_none(),
+                Some(USER_DEFINED) => self.prj().is_some_and(prj_in_degrees),
+                Some(model) => model == MODEL_GEOGRAPHIC,
+            },
+            Crs::Prj(text) => prj_in_degrees(text),
+        }
+    }
+
+    /// Whether a system is named at all: GeoTIFF keys may only say what a pixel is.
+    pub fn is_defined(&self) -> bool {
+        match self {
+            Crs::Keys(keys) => keys
+                .directory
+                .iter()
+                .skip(1)
+                .any(|entry| entry[0] >= GEOGRAPHIC_TYPE),
+            Crs::Prj(_) => true,
+        }
+    }
+
+    /// The text for a .prj file, where there is one. An EPSG code alone would need a database.
+    pub fn prj(&self) -> Option<&str> {
+        match self {
+            Crs::Prj(text) => Some(text),
+            Crs::Keys(keys) => keys.ascii.split_once(WKT_CITATION)?.1.split('|').next(),
+        }
+    }
+
+    /// The GeoTIFF tags, unless the system is a .prj that is not WKT.
+    pub fn keys(&self) -> Option<GeoKeys> {
+        let text = match self {
+            Crs::Keys(keys) => return Some(keys.clone()),
+            Crs::Prj(text) => text.trim(),
+        };
+        if !text.ends_with(']') {
+            return None;
+        }
+        let wkt: String = text.lines().map(str::trim).collect();
+        let ascii = format!("{WKT_CITATION}{}|", wkt.replace('|', "_"));
+        let directory = vec![
+            [1, 1, 0, 3],
+            [MODEL_TYPE, 0, 1, USER_DEFINED],
+            [RASTER_TYPE, 0, 1, PIXEL_IS_AREA],
+            [
+                PROJECTED_CITATION,
+                ASCII_PARAMS,
+                u16::try_from(ascii.len()).ok()?,
+                0,
+            ],
+        ];
+        Some(GeoKeys {
+            directory,
+            doubles: Vec::new(),
+            ascii,
+        })
+    }
+}
+
+/// Knows WKT 1 and 2, PROJ strings, and ArcInfo's older list of keywords.
+fn prj_in_degrees(text: &str) -> bool {
+    let text = text.to_ascii_uppercase();
+    let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
+    let geographic = has(&[
+        "GEOGCS",
+        "GEOGCRS",
+        "GEODCRS",
+        "GEOGRAPHIC",
+        "=LONGLAT",
+        "=LATLONG",
+        "EPSG:4326",
+    ]);
+    geographic && !has(&["PROJCS", "PROJCRS", "PROJECTEDCRS"])
+}

@@ -1,0 +1,204 @@
+//! Where a map lies in the world.
+
+use gridwave::Cell;
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::crs::Crs;
+use crate::error::{bail, error, escaped};
+
+/// The link between a map's cells and its own coordinates.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Georef {
+    rows: usize,
+    cols: usize,
+    transform: [f64; 6],
+    /// Kept beside the transform, since recovering it from a rotation would round it.
+    cell_size: (f64, f64),
+    pub(crate) crs: Option<Crs>,
+}
+
+impl Georef {
+    pub(crate) fn new(
+        rows: usize,
+        cols: usize,
+        transform: [f64; 6],
+        crs: Option<Crs>,
+    ) -> Result<Georef> {
+        let [_, a, b, _, d, e] = transform;
+        let (height, width) = (b.hypot(e), a.hypot(d));
+        let georef = Georef {
+            rows,
+            cols,
+            transform,
+            cell_size: (height, width),
+            crs,
+        };
+        let mut numbers = transform.into_iter().chain(georef.extent());
+        if !numbers.all(f64::is_finite) || !(height * width).is_normal() {
+            bail!(
+                Format,
+                "the origin must be finite, and the cell size positive and finite"
+            );
+        }
+        if (a * b + d * e).abs() > 1e-6 * height * width {
+            bail!(
+                Format,
+                "the raster is sheared, so its cells are not rectangles; resample it with gdalwarp"
+            );
+        }
+        Ok(georef)
+    }
+
+    /// A map of square cells, turned by `yaw` about its bottom left corner.
+    pub(crate) fn from_bottom_left(
+        rows: usize,
+        cols: usize,
+        [x, y, yaw]: [f64; 3],
+        side: f64,
+    ) -> Result<Georef> {
+        let (sin, cos) = yaw.sin_cos();
+        let (across, up) = (side * cos, side * sin);
+        let height = rows as f64;
+        let transform = [
+            x - up * height,
+            across,
+            up,
+            y + across * height,
+            up,
+            -across,
+        ];
+        Ok(Georef {
+            cell_size: (side, side),
+            ..Georef::new(rows, cols, transform, None)?
+        })
+    }
+
+    /// The coordinates of a point so many rows and columns from the top left corner.
+    pub(crate) fn point(&self, row: f64, col: f64) -> (f64, f64) {
+        let [x, a, b, y, d, e] = self.transform;
+        (x + a * col + b * row, y + d * col + e * row)
+    }
+
+    fn corners(&self) -> [(f64, f64); 4] {
+        let (rows, cols) = (self.rows as f64, self.cols as f64);
+        [(0.0, 0.0), (0.0, cols), (rows, 0.0), (rows, cols)].map(|(row, col)| self.point(row, col))
+    }
+
+    /// The coordinates of a cell's centre.
+    pub fn xy(&self, (row, col): Cell) -> (f64, f64) {
+        self.point(row as f64 + 0.5, col as f64 + 0.5)
+    }
+
+    /// The cell that holds a point.
+    ///
+    /// A point between two cells belongs to the right or upper one, and the map's outline to the map.
+    pub fn cell(&self, x: f64, y: f64) -> Result<Cell> {
+        let [left, a, b, top, d, e] = self.transform;
+        let (dx, dy, determinant) = (x - left, y - top, a * e - b * d);
+        let (row, col) = (
+            (a * dy - d * dx) / determinant,
+            (e * dx - b * dy) / determinant,
+        );
+        // Without this margin, 0.15 on a grid of 0.05 would fall in cell 2.
+        let (height, width) = self.cell_size;
+        let margin = 1e-9 + 4.0 * f64::EPSILON * left.abs().max(top.abs()) / height.min(width);
+        let index = |along: f64, count: usize| {
+            (-margin..=count as f64 + margin)
+                .contains(&along)
+                .then(|| ((along + margin) as usize).min(count - 1))
+        };
+        match (
+            index(self.rows as f64 - row, self.rows),
+            index(col, self.cols),
+        ) {
+            (Some(from_bottom), Some(col)) => Ok((self.rows - 1 - from_bottom, col)),
+            _ => {
+                let [min_x, min_y, max_x, max_y] = self.extent().map(tidy);
+                let lies = if self.is_rotated() {
+                    "is rotated, and lies within"
+                } else {
+                    "spans"
+                };
+                bail!(
+                    Place,
+                    "the point ({x}, {y}) is off the map, which {lies} x from {min_x} to {max_x} and y from {min_y} to {max_y}"
+                )
+            }
+        }
+    }
+
+    /// The least x, the least y, the greatest x and the greatest y.
+    pub fn extent(&self) -> [f64; 4] {
+        let empty = [
+            f64::INFINITY,
+            f64::INFINITY,
+            f64::NEG_INFINITY,
+            f64::NEG_INFINITY,
+        ];
+        let grow =
+            |[x0, y0, x1, y1]: [f64; 4], (x, y)| [x0.min(x), y0.min(y), x1.max(x), y1.max(y)];
+        self.corners().into_iter().fold(empty, grow)
+    }
+
+    /// The affine transform from (col, row) to (x, y), in GDAL's order.
+    pub fn transform(&self) -> [f64; 6] {
+        self.transform
+    }
+
+    /// A cell's height and width, in the coordinates' unit.
+    pub fn cell_size(&self) -> (f64, f64) {
+        self.cell_size
+    }
+
+    /// Whether the coordinates are longitude and latitude.
+    pub fn in_degrees(&self) -> bool {
+        self.crs.as_ref().is_some_and(Crs::in_degrees)
+    }
+
+    fn is_rotated(&self) -> bool {
+        self.transform[2] != 0.0 || self.transform[4] != 0.0
+    }
+
+    /// Whether rows run from north to south and columns from west to east.
+    pub(crate) fn is_north_up(&self) -> bool {
+        !self.is_rotated() && self.transform[1] > 0.0 && self.transform[5] < 0.0
+    }
+
+    /// Whether both cover the same ground, to half a cell.
+    pub(crate) fn lines_up_with(&self, other: &Georef) -> bool {
+        let reach = self.cell_size.0.min(self.cell_size.1) / 2.0;
+        let mut corners = self.corners().into_iter().zip(other.corners());
+        corners.all(|(ours, theirs)| (ours.0 - theirs.0).hypot(ours.1 - theirs.1) < reach)
+    }
+
+    /// A text that [`from_json`](Self::from_json) restores exactly.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a Georef holds only numbers, strings and lists")
+    }
+
+    /// Restores what [`to_json`](Self::to_json) wrote.
+    pub fn from_json(json: &str) -> Result<Georef> {
+        let georef: Georef = serde_json::from_str(json).map_err(|cause| {
+            error!(
+                Format,
+                "the saved georeferencing is damaged: {}",
+                escaped(cause)
+            )
+        })?;
+        if georef.rows == 0 || georef.cols == 0 {
+            bail!(
+                Format,
+                "the saved georeferencing is damaged: it has no cells"
+            );
+        }
+        Ok(georef)
+    }
+}
+
+/// Drops the rounding noise from a coordinate that people will read.
+pub(crate) fn tidy(value: f64) -> f64 {
+    format!("{value:.10}")
+        .parse::<f64>()
+        .map_or(value, |rounded| rounded + 0.0)
+}

@@ -1,0 +1,93 @@
+//! Where bytes come from.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::error::{escaped, path_name};
+use crate::{Error, Result};
+
+/// A file, or bytes that were read already.
+#[derive(Clone, Copy, Debug)]
+pub enum Input<'a> {
+    /// A file.
+    Path(&'a Path),
+    /// Bytes, such as those of standard input.
+    Bytes {
+        /// The content.
+        bytes: &'a [u8],
+        /// What messages call it.
+        name: &'a str,
+    },
+}
+
+impl<'a> Input<'a> {
+    pub(crate) fn name(self) -> String {
+        match self {
+            Input::Path(path) => path_name(path),
+            Input::Bytes { name, .. } => escaped(name),
+        }
+    }
+
+    pub(crate) fn path(self) -> Option<&'a Path> {
+        match self {
+            Input::Path(path) => Some(path),
+            Input::Bytes { .. } => None,
+        }
+    }
+
+    pub(crate) fn paths(self) -> Vec<PathBuf> {
+        self.path().map(pinned).into_iter().collect()
+    }
+
+    pub(crate) fn bytes(self) -> Result<Cow<'a, [u8]>> {
+        match self {
+            Input::Path(path) => read_file(path).map(Cow::Owned),
+            Input::Bytes { bytes, .. } => Ok(Cow::Borrowed(bytes)),
+        }
+    }
+}
+
+/// A path that names the same file after the working directory changes.
+pub(crate) fn pinned(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// The extension in lower case, or nothing.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+}
+
+/// Reads a whole file. A refused allocation is an error.
+pub fn read_file(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(|cause| Error::io(path, "read", cause))
+}
+
+/// Reads all of standard input. A refused allocation is an error.
+pub fn read_stdin() -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match io::stdin().lock().read_to_end(&mut bytes) {
+        Ok(_) => Ok(bytes),
+        Err(cause) => Err(Error::io(Path::new("standard input"), "read", cause)),
+    }
+}
+
+/// The first bytes of a file so large that its header is worth a look before the rest is loaded.
+pub(crate) fn head_of_large_file(path: &Path) -> Option<Vec<u8>> {
+    const LARGE: u64 = 16 << 20;
+    const HEAD: u64 = 64 << 10;
+    if path.metadata().ok()?.len() < LARGE {
+        return None;
+    }
+    let mut head = Vec::new();
+    File::open(path)
+        .ok()?
+        .take(HEAD)
+        .read_to_end(&mut head)
+        .ok()?;
+    Some(head)
+}

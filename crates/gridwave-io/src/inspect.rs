@@ -1,0 +1,99 @@
+//! Describes any readable map, even one that a search would refuse.
+
+use crate::map::{cell_size, degrees_error};
+use crate::read::{Purpose, Request, Values};
+use crate::samples::Samples;
+use crate::terrain::build_grid;
+use crate::{ErrorKind, Format, Georef, Input, Map, ReadOptions, Result};
+
+const MOST_VALUES: usize = 32;
+
+/// What [`inspect`] found.
+#[derive(Debug)]
+pub enum Inspection {
+    /// The map has one reading.
+    Map(Map),
+    /// The options must say what the map's numbers mean.
+    Ambiguous(Summary),
+}
+
+/// The numbers of a map whose walls are not known.
+#[derive(Debug)]
+pub struct Summary {
+    /// The format that the file was read as.
+    pub format: Format,
+    /// The number of rows.
+    pub rows: usize,
+    /// The number of columns.
+    pub cols: usize,
+    /// A cell's height and width.
+    pub cell_size: (f64, f64),
+    /// The map's coordinates, if it has any.
+    pub georef: Option<Georef>,
+    /// The first 32 different values, in ascending order, and how many cells hold each.
+    pub values: Vec<(f64, usize)>,
+    /// Whether there are other values too.
+    pub more_values: bool,
+    /// The least and the greatest value.
+    pub range: Option<(f64, f64)>,
+    /// How many cells are no-data.
+    pub no_data: usize,
+    /// Why [`read_map`](crate::read_map) refuses the map.
+    pub reason: String,
+    /// What else the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// As [`read_map`](crate::read_map), but describes a map that is in degrees or holds a 0 or a negative number.
+pub fn inspect(input: Input, options: &ReadOptions) -> Result<Inspection> {
+    let mut sheet = Request::new(input, options, Purpose::Map)?.read()?;
+    sheet
+        .warnings
+        .extend(degrees_error(&sheet, options).map(|error| error.to_string()));
+    let error = match build_grid(&mut sheet, options) {
+        Ok(grid) => return Map::new(grid, sheet, input, options).map(Inspection::Map),
+        Err(error) => error.within(input.name()),
+    };
+    let (ErrorKind::Ambiguous, Values::Numbers(samples)) = (error.kind(), &sheet.values) else {
+        return Err(error);
+    };
+    let mut summary = Summary {
+        format: sheet.format,
+        rows: sheet.rows,
+        cols: sheet.cols,
+        cell_size: cell_size(&sheet, options),
+        georef: sheet.georef.clone(),
+        values: Vec::new(),
+        more_values: false,
+        range: None,
+        no_data: 0,
+        reason: error.to_string(),
+        warnings: sheet
+            .warnings
+            .iter()
+            .map(|warning| format!("{}: {warning}", input.name()))
+            .collect(),
+    };
+    summary.count(samples);
+    Ok(Inspection::Ambiguous(summary))
+}
+
+impl Summary {
+    fn count(&mut self, samples: &Samples) {
+        for value in samples.iter() {
+            if value.is_nan() {
+                self.no_data += 1;
+                continue;
+            }
+            let (least, greatest) = self.range.unwrap_or((value, value));
+            self.range = Some((least.min(value), greatest.max(value)));
+            let at = self.values.partition_point(|&(met, _)| met < value);
+            let is_full = self.values.len() == MOST_VALUES;
+            match self.values.get_mut(at) {
+                Some((met, cells)) if *met == value => *cells += 1,
+                _ if is_full => self.more_values = true,
+                _ => self.values.insert(at, (value, 1)),
+            }
+        }
+    }
+}

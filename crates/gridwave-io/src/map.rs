@@ -1,0 +1,135 @@
+//! A map that has been read.
+
+use std::path::PathBuf;
+
+use gridwave::{Cell, Grid};
+
+use crate::error::error;
+use crate::read::{Purpose, Request, Sheet, Values};
+use crate::terrain::build_grid;
+use crate::{Error, Format, Georef, Input, Marker, ReadOptions, Result, Unknown};
+
+/// A grid, with what its file said besides: its values, its coordinates and any warnings.
+#[derive(Debug)]
+pub struct Map {
+    grid: Grid,
+    pub(crate) sheet: Sheet,
+}
+
+/// Reads a map in any supported format.
+pub fn read_map(input: Input, options: &ReadOptions) -> Result<Map> {
+    let mut sheet = Request::new(input, options, Purpose::Map)?.read()?;
+    let grid = match degrees_error(&sheet, options) {
+        Some(error) => Err(error),
+        None => build_grid(&mut sheet, options),
+    };
+    Map::new(
+        grid.map_err(|error| error.within(input.name()))?,
+        sheet,
+        input,
+        options,
+    )
+}
+
+pub(crate) fn degrees_error(sheet: &Sheet, options: &ReadOptions) -> Option<Error> {
+    let unsized_cells =
+        options.cell_size.is_none() && sheet.georef.as_ref().is_some_and(Georef::in_degrees);
+    unsized_cells.then(|| {
+        error!(Ambiguous, "the raster is in degrees, so its cells have no single size; reproject it with gdalwarp, or give a `cell_size`")
+    })
+}
+
+/// A cell's height and width: the options', else the file's, else 1.
+pub(crate) fn cell_size(sheet: &Sheet, options: &ReadOptions) -> (f64, f64) {
+    options
+        .cell_size
+        .or(sheet.georef.as_ref().map(Georef::cell_size))
+        .unwrap_or((1.0, 1.0))
+}
+
+impl Map {
+    pub(crate) fn new(
+        mut grid: Grid,
+        mut sheet: Sheet,
+        input: Input,
+        options: &ReadOptions,
+    ) -> Result<Map> {
+        let (height, width) = cell_size(&sheet, options);
+        grid.set_cell_size(height, width)?;
+        if options.threshold.is_some() && sheet.format != Format::Image {
+            sheet.warnings.push(format!(
+                "`threshold` is for images, and has no effect on a map read as {}",
+                sheet.format
+            ));
+        }
+        if options.unknown == Unknown::Open && sheet.format != Format::Ros {
+            sheet.warnings.push(format!(
+                "`unknown` is for ROS maps, and has no effect on a map read as {}",
+                sheet.format
+            ));
+        }
+        sheet
+            .warnings
+            .iter_mut()
+            .for_each(|warning| *warning = format!("{}: {warning}", input.name()));
+        Ok(Map { grid, sheet })
+    }
+
+    /// The walls, costs and cell size.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The format that the file was read as.
+    pub fn format(&self) -> Format {
+        self.sheet.format
+    }
+
+    /// The map's coordinates, if its file has any.
+    pub fn georef(&self) -> Option<&Georef> {
+        self.sheet.georef.as_ref()
+    }
+
+    /// What the user should know about how the file was read.
+    pub fn warnings(&self) -> &[String] {
+        &self.sheet.warnings
+    }
+
+    /// Every file that was read for this map.
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.sheet.inputs
+    }
+
+    /// The character that a cell was drawn with, on a character or Moving AI map.
+    pub fn char_at(&self, (row, col): Cell) -> Option<char> {
+        match &self.sheet.values {
+            Values::Characters(characters) if row < self.sheet.rows && col < self.sheet.cols => {
+                Some(characters.character(characters.codes()[row * self.sheet.cols + col]))
+            }
+            _ => None,
+        }
+    }
+
+    /// The open cells of a character map that hold a marker, in row order.
+    pub fn marked(&self, marker: Marker) -> Vec<Cell> {
+        let (Values::Characters(characters), Format::Chars) =
+            (&self.sheet.values, self.sheet.format)
+        else {
+            return Vec::new();
+        };
+        let indices = marker
+            .letters()
+            .chars()
+            .flat_map(|letter| characters.positions(letter));
+        let mut cells: Vec<Cell> = indices
+            .map(|index| self.cell_at(index))
+            .filter(|&cell| self.grid.is_open(cell))
+            .collect();
+        cells.sort_unstable();
+        cells
+    }
+
+    pub(crate) fn cell_at(&self, index: usize) -> Cell {
+        (index / self.sheet.cols, index % self.sheet.cols)
+    }
+}

@@ -1,0 +1,94 @@
+//! Size limits, and allocations that fail with an error in place of an abort.
+
+use crate::error::{bail, error};
+use crate::{Error, Result};
+
+/// The default limit on a map's cells.
+pub const DEFAULT_MAX_CELLS: u64 = 1 << 30;
+
+/// The most cells that a map may have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CellLimit(u64);
+
+impl CellLimit {
+    pub fn new(max_cells: Option<u64>) -> Result<CellLimit> {
+        match max_cells {
+            Some(0) => bail!(Option, "`max_cells` must be at least 1"),
+            // The cap keeps the byte size of any array of cells from overflowing.
+            given => Ok(CellLimit(
+                given
+                    .unwrap_or(DEFAULT_MAX_CELLS)
+                    .min(usize::MAX as u64 / 64),
+            )),
+        }
+    }
+
+    /// The number of cells, if a map may have this size.
+    pub fn check(self, rows: usize, cols: usize) -> Result<usize> {
+        match rows.checked_mul(cols) {
+            Some(0) => bail!(Format, "a map of {rows} x {cols} has no cells"),
+            Some(cells) if cells as u64 <= self.0 => Ok(cells),
+            _ => bail!(
+                TooLarge,
+                "a map of {rows} x {cols} cells is past the limit of {}; if that size is right, raise `max_cells`",
+                self.0
+            ),
+        }
+    }
+}
+
+/// The error for a header that promises more than its file can hold.
+pub(crate) fn truncated(rows: usize, cols: usize) -> Error {
+    error!(
+        Format,
+        "the header gives {rows} x {cols} cells, but the file is too short to hold them; it is truncated, or the header is wrong"
+    )
+}
+
+pub(crate) fn refused(bytes: usize) -> Error {
+    error!(
+        OutOfMemory,
+        "not enough memory for {} MiB more; free some, or use a smaller map",
+        bytes.div_ceil(1 << 20)
+    )
+}
+
+/// Zeroes that the system maps on first use, so a file that turns out broken costs little.
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
+    bytemuck::try_zeroed_vec(len).map_err(|()| refused(len.saturating_mul(size_of::<T>())))
+}
+
+pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    items
+        .try_reserve_exact(len)
+        .map_err(|_| refused(len.saturating_mul(size_of::<T>())))?;
+    Ok(items)
+}
+
+pub(crate) fn string_with_capacity(len: usize) -> Result<String> {
+    let mut text = String::new();
+    text.try_reserve_exact(len).map_err(|_| refused(len))?;
+    Ok(text)
+}
+
+pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
+    items
+        .try_reserve(1)
+        .map_err(|_| refused(size_of_val(items.as_slice())))?;
+    items.push(item);
+    Ok(())
+}
+
+pub(crate) fn collect<T>(source: impl Iterator<Item = T>) -> Result<Vec<T>> {
+    let (least, most) = source.size_hint();
+    let mut items = with_capacity(least)?;
+    if most == Some(least) {
+        items.extend(source);
+    } else {
+        for item in source {
+            push(&mut items, item)?;
+        }
+    }
+    Ok(items)
+}

@@ -1,0 +1,153 @@
+//! Places as users type them.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use gridwave::Cell;
+
+use crate::characters::single;
+use crate::error::{bail, escaped, quoted};
+use crate::text::{parse_count, parse_number};
+use crate::{Error, Result};
+
+/// A way to name cells. [`Map::resolve`](crate::Map::resolve) finds them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    /// `ROW,COL`.
+    Cell(Cell),
+    /// `xy:X,Y`, in the map's own coordinates.
+    Xy(f64, f64),
+    /// `border`: the open cells on the map's edge.
+    Border,
+    /// `@FILE`: a list of cells, or a mask.
+    File(PathBuf),
+    /// A character or a number: every cell that holds it.
+    Value(String),
+}
+
+impl Place {
+    /// The value, if the place is one.
+    pub fn value(&self) -> Option<&str> {
+        match self {
+            Place::Value(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The file, if the place is one.
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Place::File(path) => Some(path),
+            _ => None,
+        }
+    }
+}
+
+fn finite(text: &str) -> Option<f64> {
+    parse_number(text.trim()).filter(|number| number.is_finite())
+}
+
+impl FromStr for Place {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Place> {
+        if single(text).is_some() || parse_number(text).is_some() {
+            return Ok(Place::Value(text.to_owned()));
+        }
+        if let Some(path) = text.strip_prefix('@') {
+            return Ok(Place::File(path.into()));
+        }
+        if text.eq_ignore_ascii_case("border") {
+            return Ok(Place::Border);
+        }
+        if text
+            .get(..3)
+            .is_some_and(|prefix| prefix.eq_ignore_ascii_case("xy:"))
+        {
+            return match text[3..]
+                .split_once(',')
+                .map(|(x, y)| (finite(x), finite(y)))
+            {
+                Some((Some(x), Some(y))) => Ok(Place::Xy(x, y)),
+                _ => bail!(
+                    Place,
+                    "{} is not a point; write xy:X,Y with two finite numbers",
+                    quoted(text)
+                ),
+            };
+        }
+        // Brackets are allowed, since messages and JSON print cells in them.
+        let bare = text
+            .trim()
+            .trim_start_matches(['(', '['])
+            .trim_end_matches([')', ']']);
+        match bare
+            .split_once(',')
+            .map(|(row, col)| (parse_count(row.trim()), parse_count(col.trim())))
+        {
+            Some((Some(row), Some(col))) => Ok(Place::Cell((row, col))),
+            Some(_) => bail!(
+                Place,
+                "{} is not a cell; write ROW,COL with whole numbers from 0, or xy:X,Y for map coordinates",
+                quoted(text)
+            ),
+            None => bail!(
+                Place,
+                "{} is not a place; write ROW,COL, xy:X,Y, border, @FILE, or one value that the map holds",
+                quoted(text)
+            ),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Place::Cell((row, col)) => write!(f, "{row},{col}"),
+            Place::Xy(x, y) => write!(f, "xy:{x},{y}"),
+            Place::Border => f.write_str("border"),
+            Place::File(path) => write!(f, "@{}", escaped(path.display())),
+            Place::Value(value) => f.write_str(&escaped(value)),
+        }
+    }
+}
+
+/// A source of a distance field: `PLACE`, or `PLACE=START`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    /// Where the source is.
+    pub place: Place,
+    /// The value that the field starts with there.
+    pub start: f64,
+}
+
+impl FromStr for Source {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Source> {
+        let (place, start) = match text
+            .rsplit_once('=')
+            .map(|(place, start)| (place, start, finite(start)))
+        {
+            None | Some(("", ..)) => (text, 0.0),
+            Some((place, _, Some(start))) => (place, start),
+            // A file's name may hold "=".
+            Some((place, start, None))
+                if place.len() > 1 && place.starts_with('@') && start.parse::<f64>().is_err() =>
+            {
+                (text, 0.0)
+            }
+            Some((_, start, None)) => bail!(
+                Place,
+                "the start value in {} must be a finite number, not {}",
+                quoted(text),
+                quoted(start)
+            ),
+        };
+        Ok(Source {
+            place: place.parse()?,
+            start,
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! Files read as plain numbers: arrival times and masks.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::bail;
+use crate::read::{Purpose, Request, Sheet, Values};
+use crate::samples::Samples;
+use crate::{Format, Georef, Input, Map, ReadOptions, Result};
+
+/// A file's numbers, with no reading as walls or costs.
+#[derive(Debug)]
+pub struct Raster {
+    /// The number of rows.
+    pub rows: usize,
+    /// The number of columns.
+    pub cols: usize,
+    /// The numbers in row order, with NaN for no-data.
+    pub values: Vec<f64>,
+    /// The raster's coordinates, if it has any.
+    pub georef: Option<Georef>,
+    /// Every file that was read for it.
+    pub inputs: Vec<PathBuf>,
+    /// What the user should know about how it was read.
+    pub warnings: Vec<String>,
+}
+
+/// Reads any format that holds numbers.
+pub fn read_raster(input: Input, max_cells: Option<u64>) -> Result<Raster> {
+    let options = ReadOptions {
+        max_cells,
+        ..ReadOptions::default()
+    };
+    Raster::new(
+        Request::new(input, &options, Purpose::Numbers)?.read()?,
+        input,
+    )
+}
+
+impl Raster {
+    fn new(mut sheet: Sheet, input: Input) -> Result<Raster> {
+        let values = take_numbers(&mut sheet, input)?.into_doubles()?;
+        let Sheet {
+            rows,
+            cols,
+            georef,
+            inputs,
+            warnings,
+            ..
+        } = sheet;
+        Ok(Raster {
+            rows,
+            cols,
+            values,
+            georef,
+            inputs,
+            warnings,
+        })
+    }
+}
+
+/// Takes the numbers out of a sheet, and names the file in its warnings.
+pub(crate) fn take_numbers(sheet: &mut Sheet, input: Input) -> Result<Samples> {
+    sheet
+        .warnings
+        .iter_mut()
+        .for_each(|warning| *warning = format!("{}: {warning}", input.name()));
+    match &mut sheet.values {
+        Values::Numbers(samples) if sheet.format != Format::Ros => {
+            Ok(std::mem::replace(samples, Samples::bytes(Vec::new())))
+        }
+        _ => bail!(
+            Format,
+            "{}: a {} map is not a raster of numbers; give CSV, .npy, .asc, GeoTIFF or an image",
+            input.name(),
+            sheet.format
+        ),
+    }
+}
+
+impl Map {
+    /// Reads a raster that has one number for each cell of this map.
+    pub fn read_raster(&self, path: &Path) -> Result<Raster> {
+        let input = Input::Path(path);
+        Raster::new(self.decode_overlay(input, &input.bytes()?)?, input)
+    }
+
+    /// Decodes a file of this map's shape, and warns if it lies elsewhere.
+    pub(crate) fn decode_overlay(&self, input: Input, bytes: &[u8]) -> Result<Sheet> {
+        let (rows, cols) = (self.sheet.rows, self.sheet.cols);
+        // Leave room for a raster of the wrong shape, so that the error can give both shapes.
+        let max_cells = (rows as u64 * cols as u64).max(1 << 22).saturating_mul(4);
+        let options = ReadOptions {
+            max_cells: Some(max_cells),
+            ..ReadOptions::default()
+        };
+        let mut sheet = match Request::new(input, &options, Purpose::Numbers)?.decode(bytes) {
+            Err(error) if error.kind() == crate::ErrorKind::TooLarge => {
+                bail!(
+                    TooLarge,
+                    "{}: the raster is far larger than the map, which is {rows} x {cols}; resample it to the map's grid",
+                    input.name()
+                )
+            }
+            sheet => sheet?,
+        };
+        if (sheet.rows, sheet.cols) != (rows, cols) {
+            bail!(
+                Format,
+                "{}: the raster is {} x {}, but the map is {rows} x {cols} (rows x columns); they must have the same shape",
+                input.name(),
+                sheet.rows,
+                sheet.cols
+            );
+        }
+        if let (Some(ours), Some(theirs)) = (self.georef(), &sheet.georef)
+            && !ours.lines_up_with(theirs)
+        {
+            sheet.warnings.push("its coordinates differ from the map's, but it is laid over the map cell by cell; if that is wrong, resample it with gdalwarp".into());
+        }
+        Ok(sheet)
+    }
+}

@@ -1,0 +1,231 @@
+//! Esri ASCII grids.
+
+use std::path::{Path, PathBuf};
+
+use super::{Purpose, Request, Sheet, Values};
+use crate::crs::Crs;
+use crate::error::{bail, error, path_name, quoted};
+use crate::input::pinned;
+use crate::samples::Samples;
+use crate::text::{Line, Lines, parse_decimal_comma, parse_number};
+use crate::{Format, Georef, Result, decode_text, memory, read_file};
+
+/// What stands for infinity in a format that has none.
+pub const INFINITY: f64 = 1e30;
+
+const KEYS: [&str; 12] = [
+    "ncols",
+    "nrows",
+    "xllcorner",
+    "yllcorner",
+    "xllcenter",
+    "yllcenter",
+    "xllcentre",
+    "yllcentre",
+    "cellsize",
+    "dx",
+    "dy",
+    "nodata_value",
+];
+
+/// The value of each of [`KEYS`].
+struct Header([Option<f64>; KEYS.len()]);
+
+/// The index of a header line's key, and the text of its value.
+fn entry<'a>(line: &Line<'a>) -> Option<(usize, &'a str)> {
+    let (key, value) = line
+        .text
+        .trim_start()
+        .split_once([' ', '\t'])
+        .unwrap_or((line.text, ""));
+    Some((
+        KEYS.iter()
+            .position(|known| known.eq_ignore_ascii_case(key))?,
+        value.trim(),
+    ))
+}
+
+pub fn starts_header(line: &Line) -> bool {
+    entry(line).is_some_and(|(key, value)| key < 2 && !value.is_empty() && !value.contains(' '))
+}
+
+/// ArcGIS writes decimal commas in some locales.
+#[inline]
+fn number(text: &str) -> Option<f64> {
+    parse_number(text).or_else(|| parse_decimal_comma(text))
+}
+
+impl Header {
+    fn read(lines: &mut Lines) -> Result<Header> {
+        let mut header = Header([None; KEYS.len()]);
+        lines.skip_all(|line| entry(line).is_none());
+        while let Some(line) = lines.next_if(|line| line.is_blank() || entry(line).is_some()) {
+            let Some((key, text)) = entry(&line) else {
+                continue;
+            };
+            let Some(value) = number(text) else {
+                bail!(
+                    Format,
+                    "line {}: {} must be a number, not {}",
+                    line.number,
+                    KEYS[key],
+                    quoted(text)
+                );
+            };
+            if header.0[key].replace(value).is_some() {
+                bail!(
+                    Format,
+                    "line {}: the header gives {} twice; keep one",
+                    line.number,
+                    KEYS[key]
+                );
+            }
+        }
+        Ok(header)
+    }
+
+    fn get(&self, key: &str) -> Option<f64> {
+        self.0[KEYS.iter().position(|&known| known == key)?]
+    }
+
+    fn count(&self, key: &str) -> Result<usize> {
+        match self.get(key).ok_or_else(|| missing(key))? {
+            count if count >= 1.0 && count.fract() == 0.0 => Ok(count as usize),
+            count => bail!(
+                Format,
+                "{key} must be a whole number from 1 up, not {count}"
+            ),
+        }
+    }
+
+    fn side(&self, key: &str) -> Result<f64> {
+        match self
+            .get(key)
+            .or(self.get("cellsize"))
+            .ok_or_else(|| missing("cellsize"))?
+        {
+            side if side > 0.0 => Ok(side),
+            side => bail!(Format, "cellsize, dx and dy must be positive, not {side}"),
+        }
+    }
+
+    fn corner(&self, axis: char, side: f64) -> Result<f64> {
+        let get = |suffix| self.get(&format!("{axis}ll{suffix}"));
+        let from_centre = get("center")
+            .or(get("centre"))
+            .map(|centre| centre - side / 2.0);
+        get("corner")
+            .or(from_centre)
+            .ok_or_else(|| missing(&format!("{axis}llcorner")))
+    }
+}
+
+fn missing(key: &str) -> crate::Error {
+    error!(
+        Format,
+        "the header has no {key}; an Esri ASCII grid needs ncols, nrows, xllcorner, yllcorner and cellsize"
+    )
+}
+
+pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
+    let header = Header::read(&mut lines)?;
+    let (cols, rows) = (header.count("ncols")?, header.count("nrows")?);
+    let cells = request.limit.check(rows, cols)?;
+    let (height, width) = (header.side("dy")?, header.side("dx")?);
+    let (left, bottom) = (header.corner('x', width)?, header.corner('y', height)?);
+    if cells > lines.rest().len().div_ceil(2) {
+        return Err(memory::truncated(rows, cols));
+    }
+    let mut samples = read_cells(&lines, rows, cols)?;
+    if let Some(no_data) = header.get("nodata_value") {
+        samples.blank(no_data);
+        blank_extreme_single(&mut samples, no_data);
+    }
+    if let (Samples::Doubles(values), Purpose::Numbers) = (&mut samples, request.purpose) {
+        values
+            .iter_mut()
+            .filter(|value| value.abs() == INFINITY)
+            .for_each(|value| *value *= f64::INFINITY);
+    }
+
+    let prj = request.input.path().and_then(prj_beside);
+    let crs = prj.as_deref().map(read_prj).transpose()?;
+    let transform = [
+        left,
+        width,
+        0.0,
+        bottom + height * rows as f64,
+        0.0,
+        -height,
+    ];
+    let mut sheet = Sheet::new(Format::Asc, rows, cols, Values::Numbers(samples));
+    sheet.georef = Some(Georef::new(rows, cols, transform, crs)?);
+    sheet.inputs.extend(prj.as_deref().map(pinned));
+    Ok(sheet)
+}
+
+/// Tools print the extreme f32 with fewer digits in the header than in the cells, or the reverse.
+fn blank_extreme_single(samples: &mut Samples, no_data: f64) {
+    let is_extreme =
+        |value: f64| (value / f64::from(f32::MAX).copysign(no_data) - 1.0).abs() < 1e-5;
+    if let (Samples::Doubles(values), true) = (samples, is_extreme(no_data)) {
+        values
+            .iter_mut()
+            .filter(|value| is_extreme(**value))
+            .for_each(|value| *value = f64::NAN);
+    }
+}
+
+/// Rows may wrap, so only the count of numbers is fixed.
+fn read_cells(lines: &Lines, rows: usize, cols: usize) -> Result<Samples> {
+    let cells = rows * cols;
+    let mut samples = Samples::with_capacity(cells)?;
+    let mut first_uneven_line = None;
+    for line in lines.clone() {
+        for (field, column) in line.text.split_ascii_whitespace().zip(1..) {
+            let Some(value) = number(field) else {
+                bail!(
+                    Format,
+                    "line {}, column {column}: {} is not a number",
+                    line.number,
+                    quoted(field)
+                );
+            };
+            if samples.len() == cells {
+                bail!(
+                    Format,
+                    "line {}: there are more numbers than the header's {rows} x {cols}; mend nrows or ncols",
+                    line.number
+                );
+            }
+            samples.push(value)?;
+        }
+        if samples.len() % cols != 0 {
+            first_uneven_line.get_or_insert(line.number);
+        }
+    }
+    if samples.len() < cells {
+        let hint = first_uneven_line.map_or(String::new(), |number| {
+            format!(" (line {number} is the first to end inside a row)")
+        });
+        bail!(
+            Format,
+            "the header gives {rows} x {cols} cells, but there are only {} numbers{hint}; the file is truncated, or a row is short",
+            samples.len()
+        );
+    }
+    Ok(samples)
+}
+
+fn prj_beside(path: &Path) -> Option<PathBuf> {
+    ["prj", "PRJ"]
+        .into_iter()
+        .map(|extension| path.with_extension(extension))
+        .find(|prj| prj != path && prj.is_file())
+}
+
+fn read_prj(path: &Path) -> Result<Crs> {
+    let bytes = read_file(path)?;
+    let text = decode_text(&bytes).map_err(|error| error.within(path_name(path)))?;
+    Ok(Crs::Prj(text.into_owned()))
+}

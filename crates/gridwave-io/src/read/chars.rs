@@ -1,0 +1,157 @@
+//! Character maps.
+
+use super::preamble::{Legend, SizeLine, no_rows, uneven_rows};
+use super::{Request, Sheet, Values};
+use crate::characters::Characters;
+use crate::error::{bail, quoted};
+use crate::text::{Line, Lines};
+use crate::{Format, Result};
+
+pub fn read(mut lines: Lines, guessed_encoding: bool, request: &Request) -> Result<Sheet> {
+    let legend = Legend::new(request.options);
+    let size = skip_preamble(&mut lines, &legend);
+    let (mut rows, mut narrowest, mut cols) = (0, usize::MAX, 0);
+    for width in lines.clone().map(|line| line.width()) {
+        (rows, narrowest, cols) = (rows + 1, narrowest.min(width), cols.max(width));
+    }
+    if cols == 0 {
+        return Err(no_rows());
+    }
+    if narrowest < cols && !uses_spaces(&lines, cols, &legend) {
+        return Err(uneven_rows(&lines, Line::width));
+    }
+    if let Some(size) = size {
+        // Only a header can show that blanks at the end of every row are cells.
+        let with_blanks = lines
+            .clone()
+            .map(|line| line.width() + line.untrimmed.len() - line.text.len())
+            .max();
+        cols = with_blanks
+            .filter(|&wide| !size.fits(rows, cols) && size.fits(rows, wide))
+            .unwrap_or(cols);
+        size.check(rows, cols)?;
+    }
+    request.limit.check(rows, cols)?;
+    if guessed_encoding && let Some(line) = lines.clone().find(|line| !line.text.is_ascii()) {
+        bail!(
+            Format,
+            "line {} is neither UTF-8 nor UTF-16, so its characters are in doubt; save the file as UTF-8",
+            line.number
+        );
+    }
+    if request.options.format.is_none() && rows > 1 {
+        refuse_prose(&lines, &legend)?;
+        refuse_separators(&lines)?;
+    }
+    let characters = Characters::from_rows(lines.clone(), rows, cols)?;
+    let mut sheet = Sheet::new(Format::Chars, rows, cols, Values::Characters(characters));
+    if lines.clone().all(|line| line.text.starts_with(' ')) && lines.rest().contains('.') {
+        sheet.warnings.push(
+            "every row starts with a space, which is an open cell; if that is an indent, remove it"
+                .into(),
+        );
+    }
+    Ok(sheet)
+}
+
+/// Moves past titles and a size line. A line of words is a title when its width isn't the map's.
+fn skip_preamble(lines: &mut Lines, legend: &Legend) -> Option<SizeLine> {
+    lines.skip_all(Line::is_blank);
+    let size = take_size(lines, legend);
+    if !lines.peek().is_some_and(|line| legend.has_words(&line)) {
+        return size;
+    }
+    let drawn = lines
+        .clone()
+        .filter(|line| !line.is_blank() && line.pair().is_none() && !legend.has_words(line));
+    let width = drawn
+        .map(|line| line.width())
+        .max()
+        .or_else(|| lines.clone().last().map(|line| line.width()));
+    let mut ahead = lines.clone();
+    while let Some(line) = ahead.next_if(|line| line.is_blank() || legend.has_words(line)) {
+        if line.is_blank() {
+            continue;
+        } else if Some(line.width()) != width && !ahead.rest().is_empty() {
+            *lines = ahead.clone();
+        } else if !is_prose(&line, legend) {
+            break;
+        }
+    }
+    lines.skip_all(Line::is_blank);
+    size.or_else(|| take_size(lines, legend))
+}
+
+fn take_size(lines: &mut Lines, legend: &Legend) -> Option<SizeLine> {
+    let mut below = lines.clone();
+    let size = SizeLine::take(&mut below, |_| false)?;
+    // "1 2" may also be a row with two markers, on a map that draws open ground as spaces.
+    let width = below.clone().map(|line| line.width()).max()?;
+    if lines.peek()?.width() == width
+        && !size.fits(below.clone().count(), width)
+        && uses_spaces(&below, width, legend)
+    {
+        return None;
+    }
+    *lines = below;
+    Some(size)
+}
+
+/// Whether the map draws open ground as spaces, which editors trim from the ends of lines.
+fn uses_spaces(rows: &Lines, cols: usize, legend: &Legend) -> bool {
+    rows.clone().any(|line| {
+        let blanks = line.untrimmed.len() - line.text.len();
+        let ends_in_open_cells = line.untrimmed.ends_with(' ') && line.width() + blanks == cols;
+        (line.text.contains([' ', '\u{a0}']) || ends_in_open_cells)
+            && !legend.is_foreign(&line)
+            && !legend.has_words(&line)
+    })
+}
+
+/// Whether a line reads as language more than as cells.
+fn is_prose(line: &Line, legend: &Legend) -> bool {
+    let lower_case = line.text.bytes().filter(u8::is_ascii_lowercase).count();
+    lower_case >= 3 && legend.has_words(line) && legend.is_foreign(line)
+}
+
+/// Refuses a first or last line of prose that could also be a row, unless all rows are like it.
+fn refuse_prose(rows: &Lines, legend: &Legend) -> Result<()> {
+    let mut ends = [rows.peek(), rows.clone().last()].into_iter().flatten();
+    if let Some(line) = ends.find(|line| is_prose(line, legend))
+        && rows
+            .clone()
+            .any(|line| !line.is_blank() && !legend.has_words(&line))
+    {
+        bail!(
+            Ambiguous,
+            "line {}: {} could be a title or a row of the map; remove it, or set `format` to chars to keep it as a row",
+            line.number,
+            quoted(line.text)
+        );
+    }
+    Ok(())
+}
+
+/// Refuses "# . . #", whose spaces could be open cells or separators.
+fn refuse_separators(rows: &Lines) -> Result<()> {
+    let Some(first) = rows.peek() else {
+        return Ok(());
+    };
+    let Some(separator @ (' ' | ',' | ';')) = first.text.chars().nth(1) else {
+        return Ok(());
+    };
+    let alternates = |line: Line| {
+        line.text
+            .chars()
+            .enumerate()
+            .all(|(index, c)| (c == separator) == (index % 2 == 1))
+    };
+    if rows.clone().all(alternates) && (separator != ' ' || rows.rest().contains('.')) {
+        bail!(
+            Ambiguous,
+            "line {}: every second character is \"{separator}\", which could be a separator or a cell; remove them, or set `format` to chars to keep them as open cells",
+            first.number
+        );
+    }
+    Ok(())
+}

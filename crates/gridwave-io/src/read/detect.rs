@@ -1,0 +1,190 @@
+//! Recognises a format by content first, and by extension second.
+
+use super::fields::Tally;
+use super::preamble::Legend;
+use super::{Purpose, Request, asc, bitmap, geotiff, movingai, npy, ros};
+use crate::error::bail;
+use crate::input::extension;
+use crate::text::{Line, Lines, Text, parse_number};
+use crate::{Format, Result};
+
+/// How many lines are enough to tell the formats apart.
+const SAMPLE: usize = 64;
+
+/// Files that people may try, with what to do about each.
+const UNSUPPORTED: [(&[u8], &str); 8] = [
+    (b"\xff\xd8\xff", "a JPEG image; save it as PNG"),
+    (b"GIF87a", "a GIF image; save it as PNG"),
+    (b"GIF89a", "a GIF image; save it as PNG"),
+    (b"%PDF-", "a PDF; export the page as PNG"),
+    (
+        b"PK\x03\x04",
+        "a zip archive, such as .npz or .xlsx; save the map as .npy or CSV",
+    ),
+    (b"\x1f\x8b", "compressed with gzip; unpack it first"),
+    (
+        b"\x89HDF",
+        "HDF5 or NetCDF; convert it to GeoTIFF with gdal_translate",
+    ),
+    (
+        b"version https://git-lfs",
+        "a Git LFS pointer; fetch the real file with git lfs pull",
+    ),
+];
+
+pub fn binary_format(bytes: &[u8]) -> Result<Option<Format>> {
+    if let Some((_, what)) = UNSUPPORTED
+        .iter()
+        .find(|(magic, _)| bytes.starts_with(magic))
+    {
+        bail!(Format, "this file is {what}");
+    }
+    Ok(if bytes.starts_with(npy::MAGIC) {
+        Some(Format::Npy)
+    } else if geotiff::recognises(bytes) {
+        Some(Format::GeoTiff)
+    } else {
+        bitmap::recognises(bytes).then_some(Format::Image)
+    })
+}
+
+/// Whether a file that starts with these bytes gives its size in a header.
+pub fn declares_size(head: &[u8]) -> bool {
+    super::is_binary(head)
+        || Text::decode(head).is_ok_and(|text| by_keywords(&Lines::new(&text.content)).is_some())
+}
+
+pub fn text_format(lines: &Lines, request: &Request) -> Result<Format> {
+    if bitmap::recognises(lines.rest().trim_start().as_bytes()) {
+        return Ok(Format::Image);
+    }
+    if let Some(format) = by_keywords(lines) {
+        return Ok(format);
+    }
+    let extension = request.input.path().map(extension).unwrap_or_default();
+    let by_cells = by_cells(lines, &extension, request);
+    let has_cells =
+        by_cells != Format::Chars || lines.clone().take(SAMPLE).any(|line| is_drawn(&line));
+    match extension.as_str() {
+        "scen" => bail!(
+            Format,
+            "this is a Moving AI scenario file, not a map; give the .map file that it names"
+        ),
+        "yaml" | "yml" if !has_cells || lines.rest().contains(':') => Ok(Format::Ros),
+        "npy" if !has_cells => Ok(Format::Npy),
+        "png" | "pgm" | "bmp" if !has_cells => Ok(Format::Image),
+        "tif" | "tiff" if !has_cells => Ok(Format::GeoTiff),
+        "asc" if !has_cells => Ok(Format::Asc),
+        "csv" | "tsv" if !has_cells => Ok(Format::Numbers),
+        _ if by_cells == Format::Chars && request.purpose == Purpose::Numbers => {
+            Ok(Format::Numbers)
+        }
+        _ => Ok(by_cells),
+    }
+}
+
+/// Whether a line looks like a row of a character map.
+fn is_drawn(line: &Line) -> bool {
+    line.text.contains(['#', '█'])
+        || line.text.contains("..")
+        || line.text.contains("S.")
+        || line.text.contains(".G")
+}
+
+fn by_keywords(lines: &Lines) -> Option<Format> {
+    lines.clone().take(SAMPLE).find_map(|line| {
+        if movingai::starts_header(&line) {
+            Some(Format::MovingAi)
+        } else if asc::starts_header(&line) {
+            Some(Format::Asc)
+        } else {
+            ros::is_telltale(&line).then_some(Format::Ros)
+        }
+    })
+}
+
+/// Lets the first rows vote, so that one mistyped row is reported and doesn't change the format.
+fn by_cells(lines: &Lines, extension: &str, request: &Request) -> Format {
+    let legend = Legend::new(request.options);
+    let is_caption = |line: &Line| {
+        let is_comment = line.text.starts_with("# ") && !legend.could_draw(line);
+        line.is_blank()
+            || is_comment
+            || (Tally::of(line).is_caption(line) && !legend.could_draw(line))
+    };
+    let mut rows = lines
+        .clone()
+        .without_last(|c| c.is_whitespace() || c == ',' || c == ';');
+    let mut captions = rows.clone();
+    rows.skip_all(is_caption);
+    let first_row = rows.peek().map_or(usize::MAX, |line| line.number);
+    let size = rows
+        .next_if(|line| line.pair().is_some())
+        .and_then(|line| line.pair());
+    if size.is_some() && rows.rest().is_empty() {
+        return Format::Numbers;
+    }
+    rows.skip_all(is_caption);
+
+    let (mut tables, mut joined, mut single, mut others) = (0, 0, 0, 0);
+    for line in rows
+        .clone()
+        .filter(|line| line.text.contains(|c| !" \t,;".contains(c)))
+        .take(SAMPLE)
+    {
+        let (text, tally) = (line.text.trim_start(), Tally::of(&line));
+        if text.bytes().all(|byte| byte.is_ascii_digit()) {
+            joined += 1;
+        } else if tally.fields == 1 && is_lone_number(text) {
+            single += 1;
+        } else if tally.fields > 1 && tally.numbers * 2 >= tally.fields {
+            tables += 1;
+        } else {
+            others += 1;
+        }
+    }
+    if others > 0 && others >= tables + joined + single + usize::from(tables > 0)
+        || tables + joined + single == 0
+    {
+        return Format::Chars;
+    }
+    if tables > 0 || (single > 0 && others == 0) {
+        return Format::Numbers;
+    }
+
+    // Digits among letters or walls are a character map.
+    let width = rows.peek().map_or(0, |line| line.width());
+    let is_row =
+        |line: &Line| line.width() == width && !legend.has_words(line) && line.pair().is_none();
+    let all_digits = rows.rest().bytes().fold(true, |all, byte| {
+        all & (byte.is_ascii_digit() | (byte <= b' '))
+    });
+    if !all_digits
+        || captions
+            .by_ref()
+            .take_while(|line| line.number < first_row)
+            .any(|line| is_row(&line))
+    {
+        return Format::Chars;
+    }
+    let is_column = match size {
+        Some((first, second)) => {
+            width > 1 && first.min(second) == 1 && rows.clone().count() == first.max(second)
+        }
+        None => {
+            matches!(extension, "csv" | "tsv")
+                && rows.all(|line| line.text.len() == 1 || !line.text.starts_with('0'))
+        }
+    };
+    if is_column {
+        Format::Numbers
+    } else {
+        Format::Digits
+    }
+}
+
+/// "1." and ".2" parse as numbers, but are likelier to be rows of a character map.
+fn is_lone_number(text: &str) -> bool {
+    let text = text.trim_end_matches([',', ';']).trim_matches('"');
+    !text.starts_with('.') && !text.ends_with('.') && parse_number(text).is_some()
+}

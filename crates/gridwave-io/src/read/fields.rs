@@ -1,0 +1,206 @@
+//! The fields of a table of numbers: how they are separated, and how numbers are spelt in them.
+
+use super::Purpose;
+use crate::Result;
+use crate::error::{bail, quoted};
+use crate::text::{Line, parse_decimal_comma, parse_number};
+
+/// How many of a line's first fields are numbers, whatever separates them.
+pub struct Tally {
+    pub fields: usize,
+    pub numbers: usize,
+    starts_with_number: bool,
+}
+
+impl Tally {
+    pub fn of(line: &Line) -> Tally {
+        let fields = line
+            .text
+            .split([' ', '\t', ',', ';', '"'])
+            .filter(|field| !field.is_empty());
+        let mut tally = Tally {
+            fields: 0,
+            numbers: 0,
+            starts_with_number: false,
+        };
+        for field in fields.take(256) {
+            let is_number = parse_number(field).is_some();
+            tally.starts_with_number |= is_number && tally.fields == 0;
+            tally.fields += 1;
+            tally.numbers += usize::from(is_number);
+        }
+        tally
+    }
+
+    /// Whether the line has letters that are no part of a number.
+    pub fn has_words(&self, line: &Line) -> bool {
+        self.numbers < self.fields && line.text.contains(char::is_alphabetic)
+    }
+
+    /// Whether the line has words, and is not likelier to be a row with a mistake in it.
+    pub fn is_caption(&self, line: &Line) -> bool {
+        self.has_words(line)
+            && self.numbers * 2 + usize::from(self.starts_with_number) <= self.fields
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Separator {
+    /// Any run of spaces and tabs.
+    Blanks,
+    /// One comma, semicolon or tab.
+    Mark(u8),
+}
+
+impl Separator {
+    /// The separator of a table with this text.
+    pub fn of(text: &str) -> Separator {
+        let has = |byte| memchr::memchr(byte, text.as_bytes()).is_some();
+        if has(b';') {
+            Separator::Mark(b';')
+        } else if !has(b',') {
+            Separator::Blanks
+        } else if memchr::memchr_iter(b'\t', text.as_bytes())
+            .any(|at| is_between_digits(text.as_bytes(), at))
+        {
+            Separator::Mark(b'\t')
+        } else {
+            Separator::Mark(b',')
+        }
+    }
+
+    /// The fields of a line, without blanks and quotes around them, and without empty ones at its end.
+    pub fn split(self, text: &str) -> Fields<'_> {
+        let rest = match self {
+            Separator::Blanks => text,
+            Separator::Mark(mark) => text.trim_end_matches([char::from(mark), ' ']),
+        };
+        Fields {
+            rest,
+            separator: self,
+        }
+    }
+}
+
+fn is_between_digits(text: &[u8], at: usize) -> bool {
+    at > 0
+        && text[at - 1].is_ascii_digit()
+        && text
+            .get(at + 1)
+            .is_some_and(|next| next.is_ascii_digit() || *next == b'-')
+}
+
+pub struct Fields<'a> {
+    rest: &'a str,
+    separator: Separator,
+}
+
+impl<'a> Iterator for Fields<'a> {
+    type Item = &'a str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        if self.separator == Separator::Blanks {
+            self.rest = self.rest.trim_ascii_start();
+        }
+        let bytes = self.rest.as_bytes();
+        let quote_end = match bytes.first()? {
+            b'"' => memchr::memchr(b'"', &bytes[1..]).map_or(0, |at| at + 1),
+            _ => 0,
+        };
+        let mut unquoted = bytes[quote_end..].iter();
+        let length = match self.separator {
+            Separator::Blanks => unquoted.position(u8::is_ascii_whitespace),
+            Separator::Mark(mark) => unquoted.position(|&byte| byte == mark),
+        };
+        let (field, rest) = match length {
+            Some(length) => (
+                &self.rest[..quote_end + length],
+                &self.rest[quote_end + length + 1..],
+            ),
+            None => (self.rest, ""),
+        };
+        self.rest = rest;
+        let field = field.trim_ascii();
+        Some(
+            field
+                .strip_prefix('"')
+                .and_then(|field| field.strip_suffix('"'))
+                .map_or(field, str::trim_ascii),
+        )
+    }
+}
+
+/// Parses a table's fields, and notices spellings that leave their values in doubt.
+pub struct Spelling<'a> {
+    separator: Separator,
+    purpose: Purpose,
+    with_comma: Option<&'a str>,
+    /// Some comma can only be a decimal point: it is not followed by three digits.
+    comma_is_decimal: bool,
+}
+
+impl<'a> Spelling<'a> {
+    pub fn new(separator: Separator, purpose: Purpose) -> Spelling<'a> {
+        Spelling {
+            separator,
+            purpose,
+            with_comma: None,
+            comma_is_decimal: false,
+        }
+    }
+
+    #[inline]
+    pub fn parse(&mut self, field: &'a str) -> Result<f64> {
+        parse_number(field).map_or_else(|| self.parse_unusual(field), Ok)
+    }
+
+    fn parse_unusual(&mut self, field: &'a str) -> Result<f64> {
+        if self.separator != Separator::Blanks
+            && let Some(value) = parse_decimal_comma(field)
+        {
+            self.with_comma.get_or_insert(field);
+            self.comma_is_decimal |= field.starts_with("0,")
+                || field.split(',').nth(1).is_some_and(|tail| tail.len() != 3);
+            return Ok(value);
+        }
+        match field {
+            // A wall and an unreached cell, as gridwave prints them.
+            "#" | "-" if self.purpose == Purpose::Numbers => Ok(f64::NAN),
+            "" => bail!(
+                Format,
+                "the field is empty; write a number, or nan for no-data, and leave out any index column"
+            ),
+            _ if field.contains(',') => bail!(
+                Format,
+                "{} is not a number; write no thousands separators, and use decimal commas only between semicolons or tabs",
+                quoted(field)
+            ),
+            _ => bail!(
+                Format,
+                "{} is not a number; mend it, or set `format` to chars for a character map",
+                quoted(field)
+            ),
+        }
+    }
+
+    /// Refuses a table in which a comma or a point could be a thousands separator.
+    pub fn check(&self, table: &str) -> Result<()> {
+        let Some(example) = self.with_comma.map(quoted) else {
+            return Ok(());
+        };
+        if table.contains('.') {
+            bail!(
+                Ambiguous,
+                "some numbers have a point and others a comma, such as {example}, so one may separate thousands; use one decimal mark and no other"
+            );
+        }
+        if !self.comma_is_decimal && self.separator != Separator::Mark(b';') {
+            bail!(
+                Ambiguous,
+                "the comma in {example} could mark decimals or thousands; write decimal points, and no thousands separators"
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! One module to a format. Each turns bytes into a [`Sheet`]: the file's cells, not yet walls or costs.
+
+mod asc;
+mod bitmap;
+mod chars;
+mod detect;
+mod digits;
+mod dtype;
+mod fields;
+mod geotags;
+mod geotiff;
+mod image;
+mod movingai;
+mod npy;
+mod numbers;
+mod preamble;
+mod ros;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use asc::INFINITY as ASC_INFINITY;
+
+use crate::characters::Characters;
+use crate::error::bail;
+use crate::input::head_of_large_file;
+use crate::memory::CellLimit;
+use crate::samples::Samples;
+use crate::terrain::Terrain;
+use crate::text::{Lines, Text};
+use crate::{ErrorKind, Format, Georef, Input, ReadOptions, Result};
+
+/// A file's content.
+#[derive(Debug)]
+pub(crate) struct Sheet {
+    pub format: Format,
+    pub rows: usize,
+    pub cols: usize,
+    pub values: Values,
+    /// Walls and open cells, where the format itself decides them and the values don't show it.
+    pub terrain: Option<Vec<Terrain>>,
+    pub georef: Option<Georef>,
+    pub warnings: Vec<String>,
+    pub inputs: Vec<PathBuf>,
+}
+
+/// What the cells hold: the values that `wall` and bare places refer to.
+#[derive(Debug)]
+pub(crate) enum Values {
+    Characters(Characters),
+    Numbers(Samples),
+}
+
+impl Sheet {
+    fn new(format: Format, rows: usize, cols: usize, values: Values) -> Sheet {
+        Sheet {
+            format,
+            rows,
+            cols,
+            values,
+            terrain: None,
+            georef: None,
+            warnings: Vec::new(),
+            inputs: Vec::new(),
+        }
+    }
+}
+
+/// What a file is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Map,
+    /// Times or a mask. Such a file may be a field that gridwave wrote, and is never characters.
+    Numbers,
+}
+
+/// What every reader is told besides the bytes.
+pub(crate) struct Request<'a> {
+    pub input: Input<'a>,
+    pub options: &'a ReadOptions,
+    pub purpose: Purpose,
+    pub limit: CellLimit,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(
+        input: Input<'a>,
+        options: &'a ReadOptions,
+        purpose: Purpose,
+    ) -> Result<Request<'a>> {
+        options.check()?;
+        Ok(Request {
+            input,
+            options,
+            purpose,
+            limit: CellLimit::new(options.max_cells)?,
+        })
+    }
+
+    pub fn read(&self) -> Result<Sheet> {
+        if let Some(path) = self.input.path() {
+            self.check_declared_size(path)?;
+        }
+        self.decode(&self.input.bytes()?)
+    }
+
+    /// Refuses a large file by its header alone, without loading it.
+    fn check_declared_size(&self, path: &Path) -> Result<()> {
+        let Some(head) = head_of_large_file(path) else {
+            return Ok(());
+        };
+        match self.decode(&head) {
+            Err(error) if error.kind() == ErrorKind::TooLarge && detect::declares_size(&head) => {
+                Err(error)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn decode(&self, bytes: &[u8]) -> Result<Sheet> {
+        let mut sheet = self
+            .dispatch(bytes)
+            .map_err(|error| error.within(self.input.name()))?;
+        sheet.inputs.splice(0..0, self.input.paths());
+        Ok(sheet)
+    }
+
+    fn dispatch(&self, bytes: &[u8]) -> Result<Sheet> {
+        let format = match self.options.format {
+            Some(format) => Some(format),
+            None => detect::binary_format(bytes)?,
+        };
+        match format {
+            Some(Format::Npy) => npy::read(bytes, self),
+            Some(Format::Image) => image::read(bytes, self),
+            Some(Format::GeoTiff) => geotiff::read(bytes, self),
+            _ => self.dispatch_text(&Text::decode(bytes)?, format),
+        }
+    }
+
+    fn dispatch_text(&self, text: &Text, format: Option<Format>) -> Result<Sheet> {
+        let lines = Lines::new(&text.content);
+        if lines.rest().is_empty() {
+            bail!(Format, "the file is empty; a map needs at least one cell");
+        }
+        let format = match format {
+            Some(format) => format,
+            None => detect::text_format(&lines, self)?,
+        };
+        match format {
+            Format::Chars => chars::read(lines, text.guessed, self),
+            Format::Numbers => numbers::read(lines, self),
+            Format::Digits => digits::read(lines, self),
+            Format::MovingAi => movingai::read(lines, self),
+            Format::Ros => ros::read(lines, self),
+            Format::Asc => asc::read(lines, self),
+            Format::Npy => npy::read(text.content.as_bytes(), self),
+            Format::Image => image::read(text.content.as_bytes(), self),
+            Format::GeoTiff => geotiff::read(text.content.as_bytes(), self),
+        }
+    }
+}
+
+/// Whether these bytes start like a format that is not text.
+pub(crate) fn is_binary(bytes: &[u8]) -> bool {
+    !matches!(detect::binary_format(bytes), Ok(None))
+}

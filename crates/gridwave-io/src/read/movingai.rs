@@ -1,0 +1,93 @@
+//! Moving AI benchmark maps.
+
+use super::{Request, Sheet, Values};
+use crate::characters::Characters;
+use crate::error::{bail, counted, error, quoted};
+use crate::text::{Line, Lines, parse_count};
+use crate::{Format, Result, memory};
+
+/// A header line's key, in lower case, and its value.
+fn entry<'a>(line: &Line<'a>) -> Option<(String, &'a str)> {
+    let mut words = Some(line.text)
+        .filter(|text| text.len() < 80)?
+        .split_ascii_whitespace();
+    let (key, value) = (words.next()?, words.next().unwrap_or(""));
+    words
+        .next()
+        .is_none()
+        .then(|| (key.to_ascii_lowercase(), value))
+}
+
+pub fn starts_header(line: &Line) -> bool {
+    entry(line).is_some_and(|(key, value)| key == "type" && value.eq_ignore_ascii_case("octile"))
+}
+
+pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
+    let (rows, cols) = read_header(&mut lines)?;
+    if request.limit.check(rows, cols)? > lines.rest().len() + cols.min(1 << 16) {
+        return Err(memory::truncated(rows, cols));
+    }
+    lines.skip_all(Line::is_blank);
+    if let Some(line) = lines.clone().take(rows).find(|line| line.width() != cols) {
+        bail!(
+            Format,
+            "line {} has {}, but the header gives a width of {cols}",
+            line.number,
+            counted(line.width(), "cell")
+        );
+    }
+    let found = lines.clone().count();
+    if found != rows {
+        let cause = if found < rows {
+            "the file is truncated, or the header is wrong"
+        } else {
+            "mend one or the other"
+        };
+        bail!(
+            Format,
+            "the header gives a height of {rows}, but the map has {}; {cause}",
+            counted(found, "row")
+        );
+    }
+    let characters = Characters::from_rows(lines, rows, cols)?;
+    Ok(Sheet::new(
+        Format::MovingAi,
+        rows,
+        cols,
+        Values::Characters(characters),
+    ))
+}
+
+fn read_header(lines: &mut Lines) -> Result<(usize, usize)> {
+    let (mut height, mut width) = (None, None);
+    for line in lines {
+        let Some((key, value)) = entry(&line) else {
+            continue;
+        };
+        let side = || {
+            parse_count(value).ok_or_else(|| {
+                error!(
+                    Format,
+                    "line {}: the {key} must be a whole number, not {}",
+                    line.number,
+                    quoted(value)
+                )
+            })
+        };
+        match (key.as_str(), height.zip(width)) {
+            ("height", _) => height = Some(side()?),
+            ("width", _) => width = Some(side()?),
+            ("map", Some(size)) if value.is_empty() => return Ok(size),
+            _ => {}
+        }
+    }
+    let missing = match (height, width) {
+        (None, _) => "height",
+        (_, None) => "width",
+        _ => "map",
+    };
+    bail!(
+        Format,
+        "the header has no \"{missing}\" line; a Moving AI map starts with \"type octile\", \"height H\", \"width W\" and \"map\""
+    )
+}

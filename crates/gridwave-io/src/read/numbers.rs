@@ -1,0 +1,143 @@
+//! Tables of numbers, CSV among them.
+
+use super::fields::{Separator, Spelling, Tally};
+use super::preamble::{SizeLine, no_rows, uneven_rows};
+use super::{Purpose, Request, Sheet, Values};
+use crate::error::{bail, quoted};
+use crate::samples::Samples;
+use crate::text::{Line, Lines};
+use crate::{Format, Result};
+
+pub fn read(lines: Lines, request: &Request) -> Result<Sheet> {
+    let mut lines = lines.without_last(is_filler);
+    let last = lines.clone().last().ok_or_else(no_rows)?;
+    let is_title = |line: &Line| is_title(line, &last, request.purpose);
+    lines.skip_all(is_title);
+    take_size(&mut lines, is_title).and_then(|size| read_rows(lines, size, request))
+}
+
+/// Spreadsheets write an empty row as bare separators.
+fn is_filler(c: char) -> bool {
+    c.is_whitespace() || c == ',' || c == ';'
+}
+
+fn is_title(line: &Line, last: &Line, purpose: Purpose) -> bool {
+    let text = line.text.trim_start();
+    if text.chars().all(is_filler) {
+        return true;
+    }
+    let tally = Tally::of(line);
+    if tally.numbers == tally.fields || line.number == last.number {
+        return false;
+    }
+    let as_wide_as_a_row = tally.fields == Tally::of(last).fields;
+    let is_comment = ["#", "%", "//"].iter().any(|mark| text.starts_with(mark));
+    if purpose == Purpose::Numbers && as_wide_as_a_row && text.split(' ').all(is_printed_cell) {
+        return false;
+    }
+    // A line that is mostly numbers and as wide as a row is a row with a mistake in it.
+    is_comment || tally.is_caption(line) || (tally.has_words(line) && !as_wide_as_a_row)
+}
+
+fn is_printed_cell(field: &str) -> bool {
+    matches!(field, "#" | "-") || field.parse::<f64>().is_ok()
+}
+
+fn take_size<'a>(
+    lines: &mut Lines<'a>,
+    is_title: impl Fn(&Line<'a>) -> bool,
+) -> Result<Option<SizeLine>> {
+    let mut below = lines.clone();
+    let Some(size) = SizeLine::take(&mut below, is_title) else {
+        return Ok(None);
+    };
+    let separator = Separator::of(below.rest());
+    if below
+        .peek()
+        .is_some_and(|line| separator.split(line.text).count() != 2)
+    {
+        *lines = below;
+        return Ok(Some(size));
+    }
+    if size.fits(below.count(), 2) {
+        let (first, second) = size.pair;
+        bail!(
+            Ambiguous,
+            "line {}: {first} and {second} could be a header with the table's size, or its first row; remove a header, or write {first} as {first}.0 to keep the row",
+            size.number
+        );
+    }
+    Ok(None)
+}
+
+fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<Sheet> {
+    let separator = Separator::of(lines.rest());
+    let width = |line: &Line| separator.split(line.text).count();
+    let first = lines.peek().ok_or_else(no_rows)?;
+    let (rows, cols) = (lines.clone().count(), width(&first));
+    // Every number takes a byte, so a larger size can only come from uneven rows.
+    if rows.saturating_mul(cols) > lines.rest().len() {
+        return Err(uneven_rows(&lines, width));
+    }
+    let mut samples = Samples::with_capacity(request.limit.check(rows, cols)?)?;
+    let mut spelling = Spelling::new(separator, request.purpose);
+    for (line, row) in lines.clone().zip(1..) {
+        if !push_single_digits(&mut samples, &line, separator, cols) {
+            for (field, column) in separator.split(line.text).zip(1..) {
+                let at = |error: crate::Error| {
+                    error.within(format_args!("line {}, column {column}", line.number))
+                };
+                samples.push(spelling.parse(field).map_err(at)?)?;
+            }
+        }
+        if samples.len() != row * cols {
+            return Err(uneven_rows(&lines, width));
+        }
+    }
+    spelling.check(lines.rest())?;
+    size.map_or(Ok(()), |size| size.check(rows, cols))?;
+
+    let numbers_the_columns =
+        rows > 1 && cols > 3 && (0..cols).all(|col| samples.get(col) == col as f64);
+    let mut sheet = Sheet::new(Format::Numbers, rows, cols, Values::Numbers(samples));
+    if numbers_the_columns && separator != Separator::Blanks {
+        sheet.warnings.push(format!(
+            "line {}: {} is read as a row; if it numbers the columns, remove it (in pandas, header=False)",
+            first.number,
+            quoted(first.text)
+        ));
+    }
+    Ok(sheet)
+}
+
+/// The fast path for a row such as "0 1 1 0", the commonest kind of large table.
+fn push_single_digits(
+    samples: &mut Samples,
+    line: &Line,
+    separator: Separator,
+    cols: usize,
+) -> bool {
+    let (Samples::Bytes { values, .. }, (pairs, &[last])) =
+        (samples, line.text.as_bytes().as_chunks::<2>())
+    else {
+        return false;
+    };
+    let mark = match separator {
+        Separator::Blanks => b' ',
+        Separator::Mark(mark) => mark,
+    };
+    // As 16-bit words, both loops vectorise.
+    let zero = u16::from_le_bytes([b'0', mark]);
+    let digits = pairs
+        .iter()
+        .map(|&pair| u16::from_le_bytes(pair).wrapping_sub(zero));
+    let fits = pairs.len() + 1 == cols
+        && digits
+            .clone()
+            .fold(last.is_ascii_digit(), |all, digit| all & (digit < 10));
+    if fits {
+        values.extend(digits.map(|digit| digit as u8));
+        values.push(last - b'0');
+    }
+    fits
+}

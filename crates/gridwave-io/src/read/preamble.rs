@@ -1,0 +1,150 @@
+//! What may stand above a map: titles, comments and a line with its size.
+
+use crate::characters::single;
+use crate::error::{bail, counted, error};
+use crate::text::{Line, Lines};
+use crate::{Error, Marker, ReadOptions, Result};
+
+/// The characters that mean something on a character map.
+pub struct Legend(Vec<char>);
+
+impl Legend {
+    pub fn new(options: &ReadOptions) -> Legend {
+        let usual = Marker::ALL
+            .iter()
+            .flat_map(|marker| marker.letters().chars())
+            .chain("#█. ".chars());
+        let typed = options
+            .walls
+            .iter()
+            .chain(&options.solids)
+            .chain(&options.markers);
+        Legend(
+            usual
+                .chain(typed.filter_map(|value| single(value)))
+                .collect(),
+        )
+    }
+
+    fn knows(&self, c: char) -> bool {
+        self.0.contains(&c)
+    }
+
+    /// Whether a line holds only the legend's characters and digits.
+    pub fn could_draw(&self, line: &Line) -> bool {
+        line.text
+            .chars()
+            .all(|c| self.knows(c) || c.is_ascii_digit())
+    }
+
+    /// Whether at least half of a line is outside the legend.
+    pub fn is_foreign(&self, line: &Line) -> bool {
+        !line.is_blank()
+            && line.text.chars().filter(|&c| !self.knows(c)).count() * 2 >= line.width()
+    }
+
+    /// Whether a line holds a word, as opposed to markers that happen to be neighbours.
+    pub fn has_words(&self, line: &Line) -> bool {
+        // "#note" is a comment, but the letters of "#ab#" and "..ab" are cells.
+        let text = line
+            .text
+            .strip_prefix('#')
+            .filter(|rest| !rest.contains('#'))
+            .unwrap_or(line.text);
+        let pieces = text.split(|c: char| !c.is_alphabetic() && !"#█.".contains(c));
+        pieces
+            .filter_map(|piece| piece.split(['#', '█', '.']).next())
+            .any(|word| {
+                let mut letters = word.chars();
+                let varied = letters
+                    .next()
+                    .is_some_and(|first| letters.any(|c| c != first));
+                varied && word.chars().any(|c| !self.knows(c))
+            })
+    }
+}
+
+/// A line of two whole numbers above a map.
+#[derive(Clone, Copy)]
+pub struct SizeLine {
+    pub number: usize,
+    pub pair: (usize, usize),
+}
+
+impl SizeLine {
+    /// Skips titles and takes the size line among them, if rows follow it.
+    pub fn take<'a>(
+        lines: &mut Lines<'a>,
+        is_title: impl Fn(&Line<'a>) -> bool,
+    ) -> Option<SizeLine> {
+        let is_skipped = |line: &Line<'a>| line.is_blank() || is_title(line);
+        lines.skip_all(is_skipped);
+        let mut below = lines.clone();
+        let line = below.next()?;
+        let size = SizeLine {
+            number: line.number,
+            pair: line.pair()?,
+        };
+        below.skip_all(is_skipped);
+        below.peek()?;
+        *lines = below;
+        Some(size)
+    }
+
+    pub fn fits(self, rows: usize, cols: usize) -> bool {
+        self.pair == (rows, cols) || self.pair == (cols, rows)
+    }
+
+    pub fn check(self, rows: usize, cols: usize) -> Result<()> {
+        if !self.fits(rows, cols) {
+            let (number, (first, second)) = (self.number, self.pair);
+            bail!(
+                Format,
+                "line {number} reads as a header with the size {first} x {second}, but the map below it has {} of {}; mend the line or remove it",
+                counted(rows, "row"),
+                counted(cols, "cell")
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Blames the first row that differs from the usual width, in a map whose rows are not all alike.
+pub fn uneven_rows<'a>(rows: &Lines<'a>, width_of: impl Fn(&Line<'a>) -> usize) -> Error {
+    let widths = || {
+        rows.clone()
+            .filter(|line| !line.is_blank())
+            .map(|line| width_of(&line))
+    };
+    let frequency = |width| widths().filter(|&other| other == width).count();
+    let candidates = [widths().next(), widths().last(), widths().max()];
+    let usual = candidates
+        .into_iter()
+        .flatten()
+        .max_by_key(|&width| (frequency(width), width))
+        .unwrap_or(0);
+    let model = rows
+        .clone()
+        .find(|line| width_of(line) == usual)
+        .map_or(0, |line| line.number);
+    match rows.clone().find(|line| width_of(line) != usual) {
+        Some(line) if width_of(&line) > 0 => error!(
+            Format,
+            "line {} has {}, but line {model} has {usual}; every row must have the same length",
+            line.number,
+            counted(width_of(&line), "cell")
+        ),
+        Some(line) => error!(
+            Format,
+            "line {} is blank, inside the map; remove it, or keep one map to a file", line.number
+        ),
+        None => no_rows(),
+    }
+}
+
+pub fn no_rows() -> Error {
+    error!(
+        Format,
+        "no line is a row of cells; check the file, or name its `format`"
+    )
+}

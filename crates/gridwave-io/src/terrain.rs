@@ -1,0 +1,319 @@
+//! Decides which cells are walls and what the others cost, from a file's values and the options.
+
+use gridwave::Grid;
+
+use crate::characters::{Characters, single};
+use crate::error::{bail, error, quoted};
+use crate::read::{Sheet, Values};
+use crate::samples::Samples;
+use crate::text::parse_number;
+use crate::{Format, ReadOptions, Result, memory};
+
+/// What a cell of a plain map is. As bytes, these are the library's mask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit, bytemuck::Zeroable)]
+#[repr(u8)]
+pub(crate) enum Terrain {
+    Wall = 0,
+    Open = 1,
+    /// A wall that never breaks.
+    Solid = 2,
+}
+
+impl Terrain {
+    pub fn open_if(open: bool) -> Terrain {
+        if open { Terrain::Open } else { Terrain::Wall }
+    }
+}
+
+/// Makes the grid, and adds to the sheet's warnings.
+pub(crate) fn build_grid(sheet: &mut Sheet, options: &ReadOptions) -> Result<Grid> {
+    let (rows, cols) = (sheet.rows, sheet.cols);
+    let terrain = match (&sheet.values, sheet.terrain.take()) {
+        (Values::Numbers(samples), None) if options.costs || options.walls.is_empty() => {
+            return cost_grid(
+                rows,
+                cols,
+                samples,
+                &Walls::new(samples, options)?,
+                options.costs,
+            );
+        }
+        _ if options.costs => {
+            let what = if sheet.format == Format::Npy {
+                "booleans"
+            } else {
+                sheet.format.name()
+            };
+            bail!(
+                Option,
+                "`costs` needs a map of numbers, but this one is read as {what}; leave it out"
+            );
+        }
+        (Values::Numbers(samples), None) => number_terrain(samples, options, &mut sheet.warnings)?,
+        (Values::Numbers(samples), Some(mut terrain)) => {
+            Walls::new(samples, options)?.add_to(&mut terrain, samples);
+            terrain
+        }
+        (Values::Characters(characters), _) => {
+            character_terrain(characters, sheet.format, cols, options, &mut sheet.warnings)?
+        }
+    };
+    let bytes: &[u8] = bytemuck::cast_slice(&terrain);
+    let mut grid = Grid::from_bytes(rows, cols, bytes)?;
+    for index in memchr::memchr_iter(Terrain::Solid as u8, bytes) {
+        grid.set_solid((index / cols, index % cols))?;
+    }
+    Ok(grid)
+}
+
+/// The numbers that the options make walls.
+struct Walls {
+    breakable: Vec<f64>,
+    solid: Vec<f64>,
+}
+
+impl Walls {
+    fn new(samples: &Samples, options: &ReadOptions) -> Result<Walls> {
+        let numbers = |option: &str, values: &[String]| -> Result<Vec<f64>> {
+            let number = |value: &String| match parse_number(value.trim()) {
+                Some(number) => Ok(samples.rounded(number)),
+                None => Err(error!(
+                    Option,
+                    "this map holds numbers, so `{option}` must be one, not {}",
+                    quoted(value)
+                )),
+            };
+            values.iter().map(number).collect()
+        };
+        Ok(Walls {
+            breakable: numbers("wall", &options.walls)?,
+            solid: numbers("solid", &options.solids)?,
+        })
+    }
+
+    #[inline]
+    fn terrain(&self, value: f64) -> Terrain {
+        if value.is_nan() || self.solid.iter().any(|&solid| solid == value) {
+            Terrain::Solid
+        } else {
+            Terrain::open_if(
+                value != f64::INFINITY && self.breakable.iter().all(|&wall| wall != value),
+            )
+        }
+    }
+
+    /// Adds these walls to a format's own, without making its solid ones breakable.
+    fn add_to(&self, terrain: &mut [Terrain], samples: &Samples) {
+        if self.breakable.is_empty() && self.solid.is_empty() {
+            return;
+        }
+        for (cell, added) in terrain
+            .iter_mut()
+            .zip(samples.iter().map(|value| self.terrain(value)))
+        {
+            if added != Terrain::Open && *cell != Terrain::Solid {
+                *cell = added;
+            }
+        }
+    }
+}
+
+fn cost_grid(
+    rows: usize,
+    cols: usize,
+    samples: &Samples,
+    walls: &Walls,
+    zero_is_free: bool,
+) -> Result<Grid> {
+    let mut refused = None;
+    let grid = Grid::from_cost_rows(rows, cols, |row, costs| {
+        samples.copy_to(row * cols, costs);
+        for (col, cost) in costs.iter_mut().enumerate() {
+            match walls.terrain(*cost) {
+                Terrain::Wall => *cost = f64::INFINITY,
+                Terrain::Solid => *cost = f64::NAN,
+                Terrain::Open if *cost < 0.0 || (*cost == 0.0 && !zero_is_free) => {
+                    refused.get_or_insert((row, col, *cost));
+                }
+                Terrain::Open => {}
+            }
+        }
+    });
+    match refused {
+        None => Ok(grid?),
+        Some((row, col, 0.0)) => bail!(
+            Ambiguous,
+            "cell ({row}, {col}) holds 0, which is a wall to some tools and free ground to others; give `wall` the value that means a wall, or set `costs` to read the numbers as costs"
+        ),
+        Some((row, col, cost)) => bail!(
+            Ambiguous,
+            "cell ({row}, {col}) holds {cost}, but a cost can't be negative; if it means a wall, give it to `wall`, and set `costs` to keep the other numbers as costs"
+        ),
+    }
+}
+
+fn number_terrain(
+    samples: &Samples,
+    options: &ReadOptions,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Terrain>> {
+    let walls = Walls::new(samples, options)?;
+    let markers: Vec<f64> = options
+        .markers
+        .iter()
+        .filter_map(|marker| parse_number(marker))
+        .map(|marker| samples.rounded(marker))
+        .collect();
+    let is_ground =
+        |value: &f64| walls.terrain(*value) == Terrain::Open && !markers.contains(value);
+    let (terrain, ground) = match samples {
+        Samples::Bytes { values, no_data } => {
+            let value = |byte: u8| {
+                if Some(byte) == *no_data {
+                    f64::NAN
+                } else {
+                    f64::from(byte)
+                }
+            };
+            let (terrain, met) = look_up(
+                values,
+                &std::array::from_fn(|byte| walls.terrain(value(byte as u8))),
+            )?;
+            (
+                terrain,
+                two_that_differ(met.into_iter().map(value).filter(is_ground)),
+            )
+        }
+        _ => (
+            memory::collect(samples.iter().map(|value| walls.terrain(value)))?,
+            two_that_differ(samples.iter().filter(is_ground)),
+        ),
+    };
+    if let Some((first, second)) = ground {
+        warnings.push(format!(
+            "open cells hold different numbers, such as {first} and {second}, but all cost 1; set `costs` to read them as costs"
+        ));
+    }
+    Ok(terrain)
+}
+
+fn two_that_differ(mut values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
+    let first = values.next()?;
+    Some((first, values.find(|&value| value != first)?))
+}
+
+fn character_terrain(
+    characters: &Characters,
+    format: Format,
+    cols: usize,
+    options: &ReadOptions,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Terrain>> {
+    let (walls, open) = if format == Format::MovingAi {
+        ("@OTW", ".GS")
+    } else {
+        ("#█", ". ")
+    };
+    let mut meanings = [None; 256];
+    let mut define = |c, terrain| {
+        characters
+            .code(c)
+            .into_iter()
+            .for_each(|code| meanings[usize::from(code)] = Some(terrain))
+    };
+    let markers = options.markers.iter().filter_map(|marker| single(marker));
+    open.chars()
+        .chain(markers)
+        .for_each(|c| define(c, Terrain::Open));
+    walls.chars().for_each(|c| define(c, Terrain::Wall));
+    for (option, values, terrain) in [
+        ("wall", &options.walls, Terrain::Wall),
+        ("solid", &options.solids, Terrain::Solid),
+    ] {
+        for value in values {
+            let Some(c) = single(value) else {
+                bail!(
+                    Option,
+                    "this is a character map, so `{option}` must be one character, not {}; give it once for each",
+                    quoted(value)
+                );
+            };
+            define(c, terrain);
+        }
+    }
+    let (terrain, mut strangers) = look_up(
+        characters.codes(),
+        &meanings.map(|meaning| meaning.unwrap_or(Terrain::Open)),
+    )?;
+    strangers.retain(|&code| meanings[usize::from(code)].is_none());
+    if !strangers.is_empty() {
+        warnings.push(strangers_warning(characters, &strangers, cols));
+    }
+    Ok(terrain)
+}
+
+fn strangers_warning(characters: &Characters, codes: &[u8], cols: usize) -> String {
+    const SHOWN: usize = 12;
+    let names: Vec<String> = codes
+        .iter()
+        .take(SHOWN)
+        .map(|&code| quoted(&characters.character(code).to_string()))
+        .collect();
+    let more = if codes.len() > SHOWN {
+        format!(" and {} more", codes.len() - SHOWN)
+    } else {
+        String::new()
+    };
+    let first = characters
+        .codes()
+        .iter()
+        .position(|code| codes.contains(code))
+        .unwrap_or(0);
+    let (is, it) = if codes.len() == 1 {
+        ("is", "it")
+    } else {
+        ("are", "one")
+    };
+    format!(
+        "{}{more} {is} read as open ground, first at cell ({}, {}); if {it} means a wall, give it to `wall`",
+        names.join(", "),
+        first / cols,
+        first % cols
+    )
+}
+
+/// Maps bytes through a table, and lists those that occur.
+fn look_up(codes: &[u8], table: &[Terrain; 256]) -> Result<(Vec<Terrain>, Vec<u8>)> {
+    const BLOCK: usize = 64;
+    let mut terrain = memory::zeroed(codes.len())?;
+    let mut met = [false; 256];
+    // Most blocks hold only the last wall and the last open code seen, and comparisons vectorise.
+    let (mut wall, mut open) = (None, None);
+    for (codes, out) in codes.chunks(BLOCK).zip(terrain.chunks_mut(BLOCK)) {
+        if let (Some(wall), Some(open)) = (wall.or(open), open.or(wall))
+            && codes
+                .iter()
+                .fold(true, |all, &code| all & ((code == wall) | (code == open)))
+        {
+            let (if_wall, if_open) = (table[usize::from(wall)], table[usize::from(open)]);
+            out.iter_mut()
+                .zip(codes)
+                .for_each(|(cell, &code)| *cell = if code == open { if_open } else { if_wall });
+            continue;
+        }
+        for (cell, &code) in out.iter_mut().zip(codes) {
+            *cell = table[usize::from(code)];
+            met[usize::from(code)] = true;
+        }
+        let last_that_is = |is_open: bool| {
+            out.iter()
+                .rposition(|&cell| (cell == Terrain::Open) == is_open)
+                .map(|at| codes[at])
+        };
+        (wall, open) = (last_that_is(false).or(wall), last_that_is(true).or(open));
+    }
+    Ok((
+        terrain,
+        (0..=255).filter(|&code| met[usize::from(code)]).collect(),
+    ))
+}

@@ -1,0 +1,120 @@
+//! Numbered lines, without copies.
+
+use super::parse_count;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Line<'a> {
+    /// From 1.
+    pub number: usize,
+    /// Without trailing blanks.
+    pub text: &'a str,
+    /// With them, but without the line end.
+    pub untrimmed: &'a str,
+}
+
+impl Line<'_> {
+    pub fn is_blank(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    /// The width in characters.
+    pub fn width(&self) -> usize {
+        if self.text.is_ascii() {
+            self.text.len()
+        } else {
+            self.text.chars().count()
+        }
+    }
+
+    /// The line's two whole numbers, if that is all it holds.
+    pub fn pair(&self) -> Option<(usize, usize)> {
+        let text = self.text.trim_start();
+        if text.len() > 64 {
+            return None;
+        }
+        let (first, second) = text
+            .split_once([',', ';'])
+            .or_else(|| text.split_once([' ', '\t']))?;
+        // Spreadsheets pad a short line with empty fields.
+        let second = second.trim_end_matches([',', ';']);
+        let count = |field: &str| parse_count(field.trim().trim_matches('"'));
+        Some((count(first)?, count(second)?))
+    }
+}
+
+/// The lines of a text up to its last that isn't blank. Cloning is cheap, for a second pass.
+#[derive(Clone, Debug)]
+pub(crate) struct Lines<'a> {
+    rest: &'a str,
+    next_number: usize,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Lines<'a> {
+        Lines {
+            rest: text,
+            next_number: 1,
+        }
+        .without_last(char::is_whitespace)
+    }
+
+    /// Drops the last lines that hold only such characters.
+    pub fn without_last(self, is_filler: impl Fn(char) -> bool) -> Lines<'a> {
+        let filled = self.rest.trim_end_matches(is_filler).len();
+        let end = match self.rest[filled..].find('\n') {
+            _ if filled == 0 => 0,
+            Some(blanks) => filled + blanks,
+            None => self.rest.len(),
+        };
+        Lines {
+            rest: &self.rest[..end],
+            ..self
+        }
+    }
+
+    /// The text of the lines not yet taken.
+    pub fn rest(&self) -> &'a str {
+        self.rest
+    }
+
+    pub fn peek(&self) -> Option<Line<'a>> {
+        self.clone().next()
+    }
+
+    /// Takes the next line if it passes the test.
+    pub fn next_if(&mut self, test: impl FnOnce(&Line<'a>) -> bool) -> Option<Line<'a>> {
+        let mut ahead = self.clone();
+        let line = ahead.next().filter(test)?;
+        *self = ahead;
+        Some(line)
+    }
+
+    /// Skips the next lines for as long as they pass the test.
+    pub fn skip_all(&mut self, test: impl Fn(&Line<'a>) -> bool) {
+        while self.next_if(&test).is_some() {}
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let (line, rest) = match memchr::memchr(b'\n', self.rest.as_bytes()) {
+            Some(end) => (&self.rest[..end], &self.rest[end + 1..]),
+            None => (self.rest, ""),
+        };
+        let number = self.next_number;
+        *self = Lines {
+            rest,
+            next_number: number + 1,
+        };
+        Some(Line {
+            number,
+            text: line.trim_end(),
+            untrimmed: line.trim_end_matches('\r'),
+        })
+    }
+}

@@ -1,0 +1,10 @@
+//! What the text formats share: encodings, lines and numbers.
+
+mod encoding;
+mod lines;
+mod number;
+
+pub(crate) use encoding::Text;
+pub use encoding::decode_text;
+pub(crate) use lines::{Line, Lines};
+pub(crate) use number::{parse_count, parse_decimal_comma, parse_number};
