@@ -1,0 +1,41 @@
+//! The benchmark's sections, each of which prints one or two tables.
+
+mod budgets;
+mod escape;
+mod fields;
+pub mod probe;
+mod routes;
+mod scale;
+mod threads;
+mod worst;
+
+use crate::Result;
+use crate::options::Options;
+
+pub struct Section {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub run: fn(&Options) -> Result<()>,
+}
+
+const fn section(
+    name: &'static str,
+    run: fn(&Options) -> Result<()>,
+    about: &'static str,
+) -> Section {
+    Section { name, about, run }
+}
+
+#[rustfmt::skip]
+pub const SECTIONS: &[Section] = &[
+    section("plain", fields::plain, "fields with 4 moves, on Moving AI and generated maps"),
+    section("costs", fields::costs, "fields with costs and 8 moves"),
+    section("worst", worst::run, "serpentines, a spiral and wild costs, at two sizes"),
+    section("escape", escape::run, "escape, slack, and both at once"),
+    section("breaks", budgets::breaks, "routes that break walls"),
+    section("jumps", budgets::jumps, "routes with knight's jumps"),
+    section("routes", routes::scenarios, "single routes from scenario files, against A*"),
+    section("near", routes::near, "a near goal on a small map and on a huge one"),
+    section("threads", threads::run, "two threads against one"),
+    section("scale", scale::run, "time and peak memory from 256² to 16384²"),
+];

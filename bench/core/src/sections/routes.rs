@@ -1,0 +1,110 @@
+//! Single routes, against A*.
+
+use std::time::Duration;
+
+use gridwave::{Cell, Moves, RouteQuery};
+
+use crate::maps::{Map, Mask, generate, movingai};
+use crate::options::Options;
+use crate::table::{Comparison, Unit};
+use crate::textbook::AStar;
+use crate::timing::{Times, duel};
+use crate::{Result, agree};
+
+const RIVALS: [&str; 2] = ["A*", "gridwave"];
+
+pub fn scenarios(options: &Options) -> Result<()> {
+    let count = if options.quick { 2 } else { 24 };
+    let mut table = Comparison::new(
+        "Single routes",
+        &format!(
+            "{count} evenly spaced scenarios of each file, 8 moves, one thread, routes traced. A* \
+             has a binary heap and the octile distance, breaks ties toward the goal, and clears \
+             nothing between queries."
+        ),
+        RIVALS,
+        Unit::MicrosPerRoute,
+    );
+    let mut rows = Vec::new();
+    for (name, path) in movingai::files(options, "scen")? {
+        let mut all = movingai::read_scenarios(&path)?;
+        let Some(map_path) = all.first().map(|first| first.map.clone()) else {
+            continue;
+        };
+        let map = movingai::read_map(&map_path)?;
+        let is_open = |cell: Cell| map.step(cell, (0, 0)).is_some_and(|cell| map.get(cell));
+        all.retain(|one| one.map == map_path && is_open(one.start) && is_open(one.goal));
+        if all.is_empty() {
+            return Err(format!("{name}: no scenario fits {}", map_path.display()).into());
+        }
+        let middles = (0..count).map(|part| (2 * part + 1) * all.len() / (2 * count));
+        let sample: Vec<_> = middles.map(|at| &all[at]).collect();
+        let trips: Vec<_> = sample.iter().map(|one| (one.start, one.goal)).collect();
+        let (times, costs) = time_routes(&name, &map, &trips, options.patience(400))?;
+        for (scenario, cost) in sample.iter().zip(costs) {
+            // The files print as few as 6 digits.
+            let near = |length: f64| cost.is_some_and(|c| (c - length).abs() <= 5e-3 + 1e-6 * c);
+            if !scenario.length.is_some_and(near) {
+                agree::value(&name, scenario.length, cost)?;
+            }
+        }
+        table.row(&name, times, None);
+        rows.push(times);
+    }
+    table.mean("scenario files", &rows, options.target(3.0));
+    Ok(())
+}
+
+pub fn near(options: &Options) -> Result<()> {
+    let mut table = Comparison::new(
+        "A near goal",
+        "The same 200 routes, between cells at most 48 rows and columns apart, in the middle of \
+         ever larger cities. 8 moves, one thread. The time should not follow the map's size.",
+        RIVALS,
+        Unit::MicrosPerRoute,
+    );
+    const DISTRICT: usize = 256;
+    let district = generate::city(DISTRICT);
+    let cells = district.largest_region().sample(20_000);
+    let is_near = |&(a, b): &(Cell, Cell)| a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)) <= 48;
+    let pairs = cells.chunks_exact(2).map(|pair| (pair[0], pair[1]));
+    let pairs: Vec<_> = pairs.filter(is_near).take(200).collect();
+    for side in [DISTRICT, options.side(8192)] {
+        let name = format!("city, {side}²");
+        if options.wants(&name) {
+            let map = Map::square(side, |cell| district.tiled(cell));
+            let offset = side / DISTRICT / 2 * DISTRICT;
+            let shift = |(row, col): Cell| (row + offset, col + offset);
+            let trips: Vec<_> = pairs.iter().map(|&(a, b)| (shift(a), shift(b))).collect();
+            let (times, _) = time_routes(&name, &map, &trips, options.patience(500))?;
+            table.row(&name, times, None);
+        }
+    }
+    Ok(())
+}
+
+/// Seconds per route, and the cost of each.
+fn time_routes(
+    name: &str,
+    map: &Mask,
+    trips: &[(Cell, Cell)],
+    patience: Duration,
+) -> Result<(Times, Vec<Option<f64>>)> {
+    let (grid, mut astar) = (map.grid()?, AStar::new(map));
+    let route = |&(start, goal): &(Cell, Cell)| {
+        let query = RouteQuery::new(&grid, start, goal);
+        query.moves(Moves::EIGHT).threads(1).run()
+    };
+    let (times, paths, routes) = duel(
+        patience,
+        || Vec::from_iter(trips.iter().map(|&(start, goal)| astar.run(start, goal))),
+        || Vec::from_iter(trips.iter().map(route)),
+    );
+    let mut costs = Vec::new();
+    for (path, route) in paths.iter().zip(routes) {
+        let route = route?;
+        agree::routes(name, path.as_ref(), route.as_ref())?;
+        costs.push(route.map(|route| route.cost()));
+    }
+    Ok((times.per(trips.len()), costs))
+}
