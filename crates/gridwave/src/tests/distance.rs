@@ -1,0 +1,297 @@
+//! Distance fields, and all that is read from them.
+
+use super::dice::{Dice, Variety};
+use super::oracle::{distances, field_step};
+use super::world::World;
+use super::{assert_close, bits, close_within, finite, for_cases, on_every_path, with_rules};
+use crate::{Cell, Distance, Field, Grid, Travel, UNREACHED, Values};
+
+#[derive(Debug)]
+struct Case {
+    world: World,
+    sources: Vec<(Cell, f64)>,
+    travel: Travel,
+    limit: Option<f64>,
+}
+
+impl Case {
+    fn simple(dice: &mut Dice, world: World) -> Self {
+        let most = dice.pick(&[1, 1, 3, 40]);
+        let cells = dice.some(&world.cleared().open_cells(), 1..=most);
+        Self {
+            world,
+            sources: cells.into_iter().map(|cell| (cell, 0.0)).collect(),
+            travel: dice.pick(&[Travel::To, Travel::From]),
+            limit: None,
+        }
+    }
+
+    fn mixed(dice: &mut Dice, variety: Variety) -> Self {
+        let mut world = dice.world(variety);
+        if dice.chance(0.15) {
+            dice.add_clearance(&mut world);
+        }
+        let mut case = Self::simple(dice, world);
+        let kind = dice.whole(0..=8);
+        for (_, start) in &mut case.sources {
+            *start = match kind {
+                0 => dice.real(-20.0, 20.0).round(),
+                1 => dice.real(-20.0, 20.0),
+                2 => dice.real(0.0, 40.0).round() / 4.0,
+                // Either side of what 16 bits hold, and far past it.
+                3 => dice.pick(&[0.0, 32_750.0, 65_500.0, 65_535.0, -65_540.0, 131_000.0]),
+                4 => dice.pick(&[-1e9, 0.0, 1e6, 2e9]) + dice.real(0.0, 30.0).round(),
+                _ => 0.0,
+            };
+        }
+        if dice.chance(0.35) {
+            // Often the very value of a cell, which must stay reached.
+            let values = distances(&case.world.cleared(), &case.sources, case.travel);
+            let value = dice.pick(&Vec::from_iter(values.into_iter().filter_map(finite)));
+            case.limit = Some((value + dice.pick(&[0.0, 0.0, 0.37, -0.37])).max(0.0));
+        }
+        case
+    }
+
+    fn query<'a>(&self, grid: &'a Grid) -> Distance<'a> {
+        let query = with_rules!(Distance::new(grid), self.world)
+            .sources_with_starts(self.sources.iter().copied())
+            .travel(self.travel);
+        match self.limit {
+            Some(limit) => query.limit(limit),
+            None => query,
+        }
+    }
+
+    fn has_whole_values(&self) -> bool {
+        let world = &self.world;
+        let unit_diagonal = world.corners.is_none() || world.diagonal == Some(1.0);
+        let unit_moves = !world.has_costs && world.cell_size == (1.0, 1.0) && unit_diagonal;
+        unit_moves && self.sources.iter().all(|(_, start)| start.fract() == 0.0)
+    }
+}
+
+/// What a case's field should be.
+struct Expected<'a> {
+    case: &'a Case,
+    floor: World,
+    values: Vec<f64>,
+    /// A sum that climbs from a negative start toward 0 keeps the rounding of its start.
+    rounding: f64,
+}
+
+impl<'a> Expected<'a> {
+    fn new(case: &'a Case) -> Self {
+        let floor = case.world.cleared();
+        let starts = case.sources.iter().map(|source| source.1);
+        Self {
+            case,
+            values: distances(&floor, &case.sources, case.travel),
+            floor,
+            rounding: -1e-13 * starts.fold(0.0, f64::min),
+        }
+    }
+
+    fn close(&self, a: f64, b: f64) -> bool {
+        close_within(a, b, self.rounding)
+    }
+
+    /// Checks the whole field, and returns its fingerprint.
+    fn check(&self, field: &Field) -> (Vec<u64>, Vec<[i8; 2]>, Vec<i32>) {
+        let values = self.check_values(field);
+        let directions = field.directions().unwrap();
+        let nearest = field.nearest().unwrap();
+        self.check_flow(&values, directions, &nearest);
+        for cell in self.floor.cells().step_by(1 + values.len() / 7) {
+            self.check_route_from(field, cell, &nearest);
+        }
+        (bits(&values), directions.to_vec(), nearest)
+    }
+
+    fn check_values(&self, field: &Field) -> Vec<f64> {
+        let values = as_floats(field);
+        assert_eq!(
+            (field.rows(), field.cols()),
+            (self.floor.rows, self.floor.cols)
+        );
+        assert_eq!(values.len(), self.values.len());
+        let limit = self.case.limit.unwrap_or(f64::INFINITY);
+        let exact = matches!(field.values(), Values::Int(_));
+        for ((cell, &value), &expected) in self.floor.cells().zip(&values).zip(&self.values) {
+            let right = if value == f64::INFINITY {
+                expected == f64::INFINITY || expected > limit * (1.0 + 1e-11) - self.rounding
+            } else if exact {
+                value == expected && (value <= limit || self.close(value, limit))
+            } else {
+                self.close(value, expected) && (value <= limit || self.close(value, limit))
+            };
+            assert!(right, "{cell:?} holds {value}, not {expected}");
+            assert_eq!(field.get(cell), finite(value), "at {cell:?}");
+        }
+        let reached = || values.iter().copied().filter_map(finite);
+        assert_eq!(field.reached(), reached().count());
+        assert_eq!(field.max(), reached().reduce(f64::max));
+        values
+    }
+
+    fn step(&self, cell: Cell, nearer: Cell) -> f64 {
+        let length = self.floor.length(cell, nearer);
+        let Some(length) = length.filter(|_| self.floor.is_open(nearer)) else {
+            panic!("{cell:?} to {nearer:?} is no move");
+        };
+        field_step(&self.floor, self.case.travel, cell, nearer, length)
+    }
+
+    /// Directions must be tight moves that form a forest, whose roots are the nearest sources.
+    fn check_flow(&self, values: &[f64], directions: &[[i8; 2]], nearest: &[i32]) {
+        let floor = &self.floor;
+        let mut children = vec![Vec::new(); values.len()];
+        let mut rooted = Vec::new();
+        for (index, cell) in floor.cells().enumerate() {
+            let [down, right] = directions[index];
+            if values[index] == f64::INFINITY {
+                assert_eq!((down, right, nearest[index]), (0, 0, -1), "at {cell:?}");
+            } else if (down, right) == (0, 0) {
+                let (source, start) = self.case.sources[nearest[index] as usize];
+                assert_eq!(source, cell, "the moves end off their source");
+                assert!(
+                    self.close(start, values[index]),
+                    "{cell:?} has a better way"
+                );
+                rooted.push(index);
+            } else {
+                let next = floor.shifted(cell, down.into(), right.into()).unwrap();
+                let through = values[floor.index(next)] + self.step(cell, next);
+                assert!(self.close(through, values[index]), "{cell:?} points astray");
+                assert_eq!(nearest[index], nearest[floor.index(next)], "at {cell:?}");
+                children[floor.index(next)].push(index);
+            }
+        }
+        let mut stranded = values.iter().filter(|value| value.is_finite()).count();
+        while let Some(index) = rooted.pop() {
+            stranded -= 1;
+            rooted.append(&mut children[index]);
+        }
+        assert_eq!(stranded, 0, "the directions form a cycle");
+    }
+
+    fn check_route_from(&self, field: &Field, cell: Cell, nearest: &[i32]) {
+        if !self.floor.is_open(cell) {
+            return assert!(field.route_from(cell).is_err(), "{cell:?} is a wall");
+        }
+        let route = field.route_from(cell).unwrap();
+        assert_eq!(route.is_some(), field.get(cell).is_some(), "at {cell:?}");
+        let Some(route) = route else { return };
+        let (source, start) = self.case.sources[nearest[self.floor.index(cell)] as usize];
+        let cells = route.cells();
+        assert_eq!((cells[0], cells[cells.len() - 1]), (cell, source));
+        assert_eq!((route.broken().len(), route.jumps()), (0, 0));
+        let cost: f64 = cells.windows(2).map(|w| self.step(w[0], w[1])).sum();
+        assert_close("the route's stated cost", Some(route.cost()), Some(cost));
+        let value = field.get(cell).unwrap();
+        assert!(self.close(start + cost, value), "{cells:?} is not cheapest");
+    }
+}
+
+fn as_floats(field: &Field) -> Vec<f64> {
+    let widen = |&value: &i32| match value {
+        UNREACHED => f64::INFINITY,
+        _ => f64::from(value),
+    };
+    match field.values() {
+        Values::Int(values) => values.iter().map(widen).collect(),
+        Values::Float(values) => values.to_vec(),
+    }
+}
+
+fn check(case: &Case) {
+    let (grid, expected) = (case.world.grid(), Expected::new(case));
+    on_every_path(|| {
+        let query = case.query(&grid);
+        let field = query.run().unwrap();
+        let whole = matches!(field.values(), Values::Int(_));
+        assert_eq!(
+            [whole, query.gives_integers()],
+            [case.has_whole_values(); 2]
+        );
+        expected.check(&field)
+    });
+}
+
+#[test]
+fn plain_fields_match_dijkstra() {
+    let make = |dice: &mut Dice| {
+        let world = dice.world(Variety::Steps);
+        Case::simple(dice, world)
+    };
+    for_cases(400, 70, make, check);
+}
+
+#[test]
+fn plain_fields_with_starts_and_limits_match_dijkstra() {
+    for_cases(500, 70, |dice| Case::mixed(dice, Variety::Steps), check);
+}
+
+#[test]
+fn fields_with_every_option_match_dijkstra() {
+    for_cases(
+        1200,
+        70,
+        |dice| Case::mixed(dice, Variety::WildCosts),
+        check,
+    );
+}
+
+#[test]
+fn a_dirty_output_gets_the_same_field_and_can_be_attached() {
+    let make = |dice: &mut Dice| {
+        let variety = dice.pick(&[Variety::Steps, Variety::WildCosts]);
+        Case::mixed(dice, variety)
+    };
+    for_cases(200, 70, make, |case| {
+        let (grid, expected) = (case.world.grid(), Expected::new(case));
+        let query = case.query(&grid);
+        let fresh = expected.check(&query.run().unwrap());
+        on_every_path(|| {
+            let mut floats = vec![-7.0; expected.values.len()];
+            assert!(fresh.0 == bits(&as_floats(&query.run_into(&mut floats).unwrap())));
+            assert!(fresh == expected.check(&query.attach(&floats).unwrap()));
+            if case.has_whole_values() {
+                let mut whole = vec![-7i32; floats.len()];
+                assert!(fresh.0 == bits(&as_floats(&query.run_into(&mut whole).unwrap())));
+                assert!(fresh == expected.check(&query.attach(&whole).unwrap()));
+            }
+        });
+    });
+}
+
+#[test]
+fn a_flee_map_is_the_field_from_scaled_start_values() {
+    let make = |dice: &mut Dice| {
+        let mut case = Case::mixed(dice, Variety::Costs);
+        case.limit = None;
+        for (_, start) in &mut case.sources {
+            *start %= 1000.0;
+        }
+        (case, dice.pick(&[0.5, 1.0, 1.2, 1.2, 2.0]))
+    };
+    for_cases(200, 50, make, |(case, factor)| {
+        let (grid, first) = (case.world.grid(), Expected::new(case));
+        let starts = case
+            .world
+            .cells()
+            .zip(first.values.iter().map(|v| v * -factor));
+        let fleeing = Case {
+            world: case.world.clone(),
+            sources: starts.filter(|&(_, start)| f64::is_finite(start)).collect(),
+            travel: case.travel,
+            limit: None,
+        };
+        let mut expected = Expected::new(&fleeing);
+        expected.rounding += first.rounding * factor;
+        on_every_path(|| {
+            let field = case.query(&grid).run().unwrap();
+            expected.check(&field.flee(*factor).unwrap())
+        });
+    });
+}

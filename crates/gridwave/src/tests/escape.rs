@@ -1,0 +1,290 @@
+//! Escapes, and the slack of every cell.
+
+use super::dice::{Dice, Variety};
+use super::oracle::escape::{Oracle, Scene, simulate};
+use super::oracle::route::{Curve, replay};
+use super::world::{Ground, World};
+use super::{assert_close, bits, close_within, finite, for_cases, on_every_path, with_rules};
+use crate::{Cell, Escape, Grid, Outcome, Slack};
+
+#[derive(Debug)]
+struct Case {
+    scene: Scene,
+    start: Cell,
+    delay: f64,
+    safest: bool,
+}
+
+impl Case {
+    /// A case in whole ticks, which can be simulated.
+    fn ticking(dice: &mut Dice) -> Self {
+        let world = dice.world(Variety::Steps);
+        let breaks = dice.pick(&[0, 0, 0, 1, 2]);
+        let mut scene = scene(dice, world, breaks);
+        scene.fire_speed = 1.0 / dice.pick(&[1.0, 1.0, 2.0, 3.0]);
+        Self {
+            start: dice.pick(&scene.world.open_cells()),
+            delay: dice.pick(&[0.0, 0.0, 1.0, 2.0, 7.0]),
+            safest: false,
+            scene,
+        }
+    }
+
+    fn mixed(dice: &mut Dice) -> Self {
+        let variety = dice.pick(&[Variety::Steps, Variety::Costs, Variety::Costs]);
+        let mut world = dice.world(variety);
+        if dice.chance(0.15) {
+            dice.add_clearance(&mut world);
+        }
+        let mut scene = scene(dice, world, 0);
+        (scene.speed, scene.fire_speed) = (speed(dice), speed(dice));
+        if scene.world.has_costs && dice.chance(0.7) {
+            // Or hardly anyone would get out.
+            scene.speed *= 8.0;
+        }
+        if dice.chance(0.3) {
+            scene.arrival = Some(arrival(dice, &scene));
+            scene.fires.truncate(dice.whole(0..=1));
+        }
+        Self::with_walker(dice, scene)
+    }
+
+    fn breaking(dice: &mut Dice) -> Self {
+        let variety = dice.pick(&[Variety::Steps, Variety::Lengths]);
+        let (world, breaks) = (dice.world(variety), dice.pick(&[1, 1, 2, 3, 9]));
+        let mut scene = scene(dice, world, breaks);
+        let speeds = [speed(dice), speed(dice)];
+        (scene.speed, scene.fire_speed) = (speeds[0].max(speeds[1]), speeds[0].min(speeds[1]));
+        Self::with_walker(dice, scene)
+    }
+
+    /// Favours a start that has a chance, and a delay that makes it a close one, or a tie.
+    fn with_walker(dice: &mut Dice, scene: Scene) -> Self {
+        let oracle = Oracle::new(&scene);
+        let slack = |cell| oracle.slack[oracle.floor.index(cell)];
+        let starts = dice.some(&oracle.floor.open_cells(), 1..=6);
+        let hopeful = starts.iter().find(|&&start| slack(start) > 0.0);
+        let start = *hopeful.unwrap_or(&starts[0]);
+        let share = dice.pick(&[0.0, 0.0, 0.0, 0.5, 0.99, 0.99, 1.0]);
+        Self {
+            start,
+            delay: finite(slack(start)).unwrap_or(3.0).max(0.0) * share,
+            safest: dice.chance(0.35),
+            scene,
+        }
+    }
+
+    fn query<'a>(&'a self, query: Escape<'a>) -> Escape<'a> {
+        let scene = &self.scene;
+        let mut query = with_rules!(query, scene.world)
+            .fires(scene.fires.iter().copied())
+            .fire_speed(scene.fire_speed)
+            .speed(scene.speed)
+            .delay(self.delay);
+        if let Some(exits) = &scene.exits {
+            query = query.exits(exits.iter().copied());
+        }
+        if let Some(arrival) = &scene.arrival {
+            query = query.arrival(arrival);
+        }
+        if scene.breaks > 0 {
+            query = query.breaks(scene.breaks as u64);
+        }
+        query
+    }
+
+    fn walker<'a>(&'a self, grid: &'a Grid, start: Cell) -> Escape<'a> {
+        self.query(Escape::new(grid, start)).safest(self.safest)
+    }
+}
+
+fn scene(dice: &mut Dice, world: World, breaks: usize) -> Scene {
+    let mut doors = world.cleared().open_cells();
+    if breaks > 0 && dice.chance(0.2) {
+        doors.extend(world.cells().filter(|&cell| world.at(cell) == Ground::Wall));
+    }
+    let fires = dice.pick(&[0, 1, 1, 1, 1, 2, 3, 8]);
+    Scene {
+        fires: dice.some(&world.open_cells(), fires..=fires),
+        fire_speed: 1.0,
+        arrival: None,
+        exits: dice.chance(0.6).then(|| dice.some(&doors, 1..=3)),
+        speed: 1.0,
+        breaks,
+        world,
+    }
+}
+
+fn speed(dice: &mut Dice) -> f64 {
+    let any = dice.real(0.2, 3.0);
+    dice.pick(&[1.0, 1.0, 1.0, 0.1, 1.0 / 3.0, 0.5, 1.4, 2.0, any])
+}
+
+/// Times that follow no front: whole or not, with cells that never burn.
+fn arrival(dice: &mut Dice, scene: &Scene) -> Vec<f64> {
+    let world = &scene.world;
+    let crossing = (world.rows + world.cols) as f64 * world.cell_size.0 / scene.speed;
+    let (never, whole) = (dice.pick(&[0.0, 0.3, 0.9]), dice.chance(0.5));
+    let time = |_| match dice.real(0.0, 3.0 * crossing) {
+        _ if dice.chance(never) => dice.pick(&[f64::NAN, f64::INFINITY]),
+        time if whole => time.round(),
+        time => time,
+    };
+    world.cells().map(time).collect()
+}
+
+fn check(case: &Case) {
+    let (grid, oracle) = (case.scene.world.grid(), Oracle::new(&case.scene));
+    let mut curve = oracle.quickest(case.start, case.delay);
+    if case.safest && curve.best().is_some() {
+        curve = oracle.safest(case.start);
+    }
+    let time = curve.best().map(|cost| oracle.time_out(case.delay, cost));
+    on_every_path(|| {
+        let query = case.walker(&grid, case.start);
+        let burns = query.fire_times().unwrap();
+        for ((cell, &time), &expected) in oracle.floor.cells().zip(&burns).zip(&oracle.burns) {
+            let right = close_within(time, expected, 0.0);
+            assert!(right, "{cell:?} burns at {time}, not {expected}");
+        }
+        assert_close("time()", query.time().unwrap(), time);
+
+        let slack = case.query(Escape::everyone(&grid)).slack().unwrap();
+        check_slack(case, &oracle, &slack);
+        let (together, same_slack) = query.run_with_slack().unwrap();
+        assert!(bits(slack.values()) == bits(same_slack.values()));
+
+        let outcomes = [query.run().unwrap(), together].map(|outcome| {
+            assert_close("the time out", outcome.time(), time);
+            assert_eq!(outcome.escaped(), time.is_some());
+            assert_eq!(outcome.escaped(), slack.is_safe(case.start));
+            let (own, listed) = (outcome.slack(), slack.get(case.start).unwrap());
+            assert!(
+                close_within(own, listed, oracle.tie),
+                "slack {own}, not {listed}"
+            );
+            check_route(case, &oracle, &curve, &outcome);
+            (outcome.time(), outcome.route().map(|r| r.cells().to_vec()))
+        });
+        (bits(&burns), bits(slack.values()), outcomes)
+    });
+}
+
+fn check_slack(case: &Case, oracle: &Oracle, slack: &Slack) {
+    let (mut safe, mut trapped, mut sealed) = (0, 0, 0);
+    assert_eq!(slack.values().len(), oracle.slack.len());
+    for (index, cell) in oracle.floor.cells().enumerate() {
+        let (value, expected) = (slack.values()[index], oracle.slack[index]);
+        if expected.is_nan() {
+            assert!(
+                value.is_nan() && slack.get(cell).is_none(),
+                "{cell:?} is a wall"
+            );
+        } else {
+            let right = close_within(value, expected, oracle.tie);
+            assert!(right, "{cell:?} has slack {value}, not {expected}");
+            assert_eq!(slack.get(cell), Some(value));
+        }
+        let is_safe = expected > case.delay + oracle.tie;
+        assert_eq!(slack.is_safe(cell), is_safe, "{cell:?} has slack {value}");
+        safe += usize::from(is_safe);
+        trapped += usize::from(!is_safe && expected.is_finite());
+        sealed += usize::from(expected == f64::NEG_INFINITY);
+    }
+    assert_eq!(
+        (slack.safe(), slack.trapped(), slack.sealed()),
+        (safe, trapped, sealed)
+    );
+}
+
+fn check_route(case: &Case, oracle: &Oracle, curve: &Curve, outcome: &Outcome) {
+    assert_eq!(outcome.route().is_some(), outcome.escaped());
+    let Some(route) = outcome.route() else {
+        return assert!(outcome.times().is_empty());
+    };
+    let (costs, spent) = replay(&oracle.floor, route, oracle.budget());
+    let cells = route.cells();
+    assert_eq!(cells[0], case.start);
+    assert!(
+        oracle.ways_out.contains(cells.last().unwrap()),
+        "{cells:?} leads nowhere"
+    );
+    let time_out = oracle.time_out(case.delay, route.cost());
+    assert_close("the route's time out", Some(time_out), outcome.time());
+    curve.assert_spends_least(spent);
+
+    assert_eq!(outcome.times().len(), cells.len());
+    let mut margin = f64::INFINITY;
+    for ((&cell, cost), &time) in cells.iter().zip(costs).zip(outcome.times()) {
+        let expected = case.delay + cost / case.scene.speed;
+        assert_close("a time on the route", Some(time), Some(expected));
+        margin = margin.min(oracle.margin(cell, cost));
+    }
+    assert!(margin > case.delay + oracle.tie, "{cells:?} burns");
+    let attains = close_within(margin, outcome.slack(), oracle.tie);
+    assert!(
+        attains || !case.safest,
+        "{cells:?} has a margin of only {margin}"
+    );
+}
+
+#[test]
+fn escapes_match_a_simulation() {
+    for_cases(700, 50, Case::ticking, |case| {
+        let grid = case.scene.world.grid();
+        let expected = simulate(&case.scene, case.start, case.delay as usize);
+        let expected = expected.map(|tick| tick as f64);
+        on_every_path(|| {
+            let query = case.walker(&grid, case.start);
+            assert_eq!(query.time().unwrap(), expected);
+            assert_eq!(query.run().unwrap().time(), expected);
+        });
+    });
+}
+
+#[test]
+fn escapes_with_every_option_match_the_oracle() {
+    for_cases(700, 70, Case::mixed, check);
+}
+
+#[test]
+fn escapes_through_walls_match_the_oracle() {
+    for_cases(350, 50, Case::breaking, check);
+}
+
+#[test]
+fn a_walker_gets_out_just_below_the_slack_and_not_from_there_on() {
+    let make = |dice: &mut Dice| {
+        let case = dice.pick(&[Case::mixed, Case::mixed, Case::breaking])(dice);
+        let mut starts = dice.some(&case.scene.world.cleared().open_cells(), 2..=2);
+        starts.push(case.start);
+        (case, starts)
+    };
+    for_cases(200, 50, make, |(case, starts)| {
+        let grid = case.scene.world.grid();
+        let slack = case.query(Escape::everyone(&grid)).slack().unwrap();
+        let tie = Oracle::new(&case.scene).tie;
+        let nudge = (10.0 * tie).max(1e-12);
+        on_every_path(|| {
+            for &start in starts {
+                let verdict = |delay: f64| {
+                    let query = case.walker(&grid, start).delay(delay);
+                    let escaped = query.run().unwrap().escaped();
+                    assert_eq!(query.time().unwrap().is_some(), escaped, "at delay {delay}");
+                    assert_eq!(query.slack().unwrap().is_safe(start), escaped, "at {delay}");
+                    escaped
+                };
+                match slack.get(start).unwrap() {
+                    f64::INFINITY => assert!(verdict(1e12), "{start:?} never burns"),
+                    slack if slack < nudge => assert!(!verdict(nudge), "{start:?} is lost"),
+                    slack => {
+                        assert!(verdict(slack - nudge), "{start:?} has slack {slack}");
+                        assert!(!verdict(slack) && !verdict(slack + nudge), "from {start:?}");
+                        // On the very edge of a tie either verdict will do, but only one.
+                        verdict(slack - tie);
+                    }
+                }
+            }
+        });
+    });
+}

@@ -1,0 +1,100 @@
+//! Property tests: random queries, on every path of the engine, against plain oracles.
+//!
+//! They use the public API alone, and live inside the crate only to force those paths.
+//!
+//! Cases are seeded and grow from 1 × 1, so the first failure is a small one. It prints its
+//! seed: `GRIDWAVE_SEED=n` runs that case alone. `GRIDWAVE_ROUNDS=n` runs n times as many.
+
+mod dice;
+mod distance;
+mod escape;
+mod grid;
+mod oracle;
+mod route;
+mod world;
+
+use std::fmt::Debug;
+
+use dice::Dice;
+
+/// Checks `count` random cases, on maps of up to `largest` cells a side.
+fn for_cases<C: Debug>(
+    count: u64,
+    largest: usize,
+    make: impl Fn(&mut Dice) -> C,
+    check: impl Fn(&C),
+) {
+    let setting = |name| Some(std::env::var(name).ok()?.parse::<u64>().expect(name));
+    let seeds = match setting("GRIDWAVE_SEED") {
+        Some(seed) => seed..seed + 1,
+        None => 0..count * setting("GRIDWAVE_ROUNDS").unwrap_or(1),
+    };
+    for seed in seeds {
+        let side = 1 + largest * (seed % count) as usize / count as usize;
+        let case = make(&mut Dice::new(seed, side));
+        let _note = OnFailure(|| format!("GRIDWAVE_SEED={seed}\n{case:?}"));
+        check(&case);
+    }
+}
+
+/// Runs `check` on every path of the engine. All must return the same fingerprint.
+fn on_every_path<T: PartialEq>(check: impl Fn() -> T) {
+    let mut first = None;
+    crate::engine::tuning::each(|path: &str| {
+        let _note = OnFailure(|| format!("engine path: {path}"));
+        let fingerprint = check();
+        match &first {
+            Some((name, expected)) => {
+                assert!(fingerprint == *expected, "the result differs from {name}'s");
+            }
+            None => first = Some((path.to_owned(), fingerprint)),
+        }
+    });
+    assert!(first.is_some(), "no path ran");
+}
+
+/// Prints a note if a panic passes through its scope.
+struct OnFailure<F: Fn() -> String>(F);
+
+impl<F: Fn() -> String> Drop for OnFailure<F> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("{}", self.0());
+        }
+    }
+}
+
+/// Whether two numbers are equal to the documented 1e-9, give or take `margin`.
+fn close_within(a: f64, b: f64, margin: f64) -> bool {
+    let finite = a.is_finite() && b.is_finite();
+    a == b || (finite && (a - b).abs() <= 1e-9 * a.abs().max(b.abs()) + margin)
+}
+
+#[track_caller]
+fn assert_close(what: &str, answer: Option<f64>, expected: Option<f64>) {
+    let agree = match (answer, expected) {
+        (Some(answer), Some(expected)) => close_within(answer, expected, 0.0),
+        _ => answer == expected,
+    };
+    assert!(agree, "{what} is {answer:?}, not {expected:?}");
+}
+
+fn finite(value: f64) -> Option<f64> {
+    value.is_finite().then_some(value)
+}
+
+fn bits(values: &[f64]) -> Vec<u64> {
+    values.iter().map(|value| value.to_bits()).collect()
+}
+
+/// Gives a query of any type the options of a [`world::World`] that all queries share.
+macro_rules! with_rules {
+    ($query:expr, $world:expr) => {{
+        let query = $query.moves($world.moves()).cost_model($world.model);
+        match $world.clearance {
+            Some(radius) => query.clearance(radius),
+            None => query,
+        }
+    }};
+}
+use with_rules;

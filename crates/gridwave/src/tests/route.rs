@@ -1,0 +1,157 @@
+//! Single routes, with breaks and jumps.
+
+use super::dice::{Dice, Variety};
+use super::oracle::route::{Budget, Curve, layers, replay};
+use super::world::{Ground, World};
+use super::{assert_close, for_cases, on_every_path, with_rules};
+use crate::{Cell, Grid, RouteQuery};
+
+#[derive(Debug)]
+struct Case {
+    world: World,
+    start: Cell,
+    goals: Vec<Cell>,
+    budget: Budget,
+}
+
+impl Case {
+    fn new(dice: &mut Dice, world: World, budget: Budget) -> Self {
+        let open = world.cleared().open_cells();
+        let mut targets = open.clone();
+        if matches!(budget, Budget::Breaks { most: 1.., .. }) && dice.chance(0.3) {
+            targets.extend(world.cells().filter(|&cell| world.at(cell) == Ground::Wall));
+        }
+        let most_goals = dice.pick(&[1, 1, 1, 3, 12]);
+        let (start, goals) = match dice.chance(0.25) {
+            true => (open[0], vec![open[open.len() - 1]]),
+            false => (dice.pick(&open), dice.some(&targets, 1..=most_goals)),
+        };
+        Self {
+            world,
+            start,
+            goals,
+            budget,
+        }
+    }
+
+    fn walking(dice: &mut Dice) -> Self {
+        let mut world = any_world(dice);
+        if dice.chance(0.15) {
+            dice.add_clearance(&mut world);
+        }
+        Self::new(dice, world, Budget::free_breaks(0))
+    }
+
+    fn breaking(dice: &mut Dice, budgets: &[usize]) -> Self {
+        let world = any_world(dice);
+        let most = dice.pick(budgets);
+        let cost = dice.pick(&[0.0, 0.0, 0.0, 0.3, 1.0, 2.0, 25.0, 70_000.0]);
+        Self::new(dice, world, Budget::Breaks { most, cost })
+    }
+
+    fn jumping(dice: &mut Dice, budgets: &[usize]) -> Self {
+        let mut world = any_world(dice);
+        if dice.chance(0.1) {
+            dice.add_clearance(&mut world);
+        }
+        let most = dice.pick(budgets);
+        Self::new(dice, world, Budget::Jumps { most })
+    }
+
+    fn query<'a>(&self, grid: &'a Grid) -> RouteQuery<'a> {
+        let query = match self.goals[..] {
+            [goal] => RouteQuery::new(grid, self.start, goal),
+            _ => RouteQuery::to_any(grid, self.start, self.goals.iter().copied()),
+        };
+        let query = with_rules!(query, self.world);
+        match self.budget {
+            Budget::Jumps { most } => query.jumps(most as u64),
+            Budget::Breaks { most: 0, .. } => query,
+            Budget::Breaks { most, cost: 0.0 } if !self.world.has_costs => {
+                query.breaks(most as u64)
+            }
+            Budget::Breaks { most, cost } => query.breaks(most as u64).break_cost(cost),
+        }
+    }
+}
+
+fn any_world(dice: &mut Dice) -> World {
+    let variety = dice.pick(&[Variety::Steps, Variety::Costs, Variety::WildCosts]);
+    dice.world(variety)
+}
+
+fn check_against_layers(case: &Case) {
+    let floor = case.world.cleared();
+    let layers = layers(&floor, case.start, case.budget, |_, _| true);
+    check(case, &Curve::from_layers(&floor, &layers, &case.goals));
+}
+
+fn check(case: &Case, curve: &Curve) {
+    let (grid, floor) = (case.world.grid(), case.world.cleared());
+    on_every_path(|| {
+        let query = case.query(&grid);
+        assert_close("cost()", query.cost().unwrap(), curve.best());
+
+        let route = query.run().unwrap();
+        assert_close(
+            "the route's cost",
+            route.as_ref().map(|r| r.cost()),
+            curve.best(),
+        );
+        if let Some(route) = &route {
+            let (_, spent) = replay(&floor, route, case.budget);
+            assert_eq!(route.cells()[0], case.start);
+            assert!(case.goals.contains(route.cells().last().unwrap()));
+            curve.assert_spends_least(spent);
+        }
+
+        let tradeoff = query.tradeoff().unwrap();
+        let budgets = Vec::from_iter(tradeoff.iter().map(|&(budget, _)| budget as usize));
+        if let Some(falls) = curve.falls() {
+            assert_eq!(budgets, falls, "the trade-off, for costs {:?}", curve.0);
+        }
+        for &(budget, cost) in &tradeoff {
+            assert_close(
+                "a trade-off's cost",
+                Some(cost),
+                Some(curve.0[budget as usize]),
+            );
+        }
+        (route.map(|r| (r.cells().to_vec(), r.cost())), tradeoff)
+    });
+}
+
+#[test]
+fn routes_match_dijkstra() {
+    for_cases(1200, 70, Case::walking, check_against_layers);
+}
+
+#[test]
+fn breaks_match_trying_every_set_of_walls() {
+    let make = |dice: &mut Dice| Case::breaking(dice, &[1, 2, 3]);
+    for_cases(800, 4, make, |case| {
+        let curve = Curve::from_every_set(&case.world, case.start, &case.goals, case.budget);
+        check(case, &curve);
+    });
+}
+
+#[test]
+fn breaks_match_a_layered_search() {
+    let make = |dice: &mut Dice| Case::breaking(dice, &[1, 1, 2, 3, 6]);
+    for_cases(500, 70, make, check_against_layers);
+}
+
+#[test]
+fn jumps_match_a_layered_search() {
+    let make = |dice: &mut Dice| Case::jumping(dice, &[1, 1, 2, 3, 6]);
+    for_cases(400, 70, make, check_against_layers);
+}
+
+#[test]
+fn large_budgets_match_a_layered_search() {
+    let make = |dice: &mut Dice| match dice.chance(0.5) {
+        true => Case::breaking(dice, &[11, 20, 70]),
+        false => Case::jumping(dice, &[11, 20, 40]),
+    };
+    for_cases(160, 40, make, check_against_layers);
+}
