@@ -16,7 +16,7 @@ pub fn noise(side: usize, wall_share: f64) -> Mask {
     Map::square(side, |_| rng.f64() >= wall_share)
 }
 
-/// Slanted buildings on about a third of the ground. The border is open, so that copies join up.
+/// Slanted buildings on about a quarter of the ground. The border is open, so that copies join up.
 pub fn city(side: usize) -> Mask {
     const PLOT: usize = 40;
     const REACH: usize = 24;

@@ -243,6 +243,12 @@ fn fields_with_every_option_match_dijkstra() {
 }
 
 #[test]
+fn fields_across_many_tiles_match_dijkstra() {
+    for_cases(16, 200, |dice| Case::mixed(dice, Variety::Steps), check);
+    for_cases(16, 200, |dice| Case::mixed(dice, Variety::WildCosts), check);
+}
+
+#[test]
 fn a_dirty_output_gets_the_same_field_and_can_be_attached() {
     let make = |dice: &mut Dice| {
         let variety = dice.pick(&[Variety::Steps, Variety::WildCosts]);

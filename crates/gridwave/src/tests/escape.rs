@@ -58,12 +58,16 @@ impl Case {
         Self::with_walker(dice, scene)
     }
 
-    /// Favours a start that has a chance, and a delay that makes it a close one, or a tie.
+    /// Favours a far start that has a chance, and a delay that makes it a close one, or a tie.
     fn with_walker(dice: &mut Dice, scene: Scene) -> Self {
         let oracle = Oracle::new(&scene);
         let slack = |cell| oracle.slack[oracle.floor.index(cell)];
-        let starts = dice.some(&oracle.floor.open_cells(), 1..=6);
-        let hopeful = starts.iter().find(|&&start| slack(start) > 0.0);
+        let starts = dice.some(&oracle.floor.open_cells(), 1..=20);
+        let hopeful = starts.iter().filter(|&&start| slack(start) > 0.0);
+        let hopeful = hopeful.max_by_key(|start| {
+            let away = |out: &Cell| out.0.abs_diff(start.0) + out.1.abs_diff(start.1);
+            oracle.ways_out.iter().map(away).min()
+        });
         let start = *hopeful.unwrap_or(&starts[0]);
         let share = dice.pick(&[0.0, 0.0, 0.0, 0.5, 0.99, 0.99, 1.0]);
         Self {
@@ -250,6 +254,11 @@ fn escapes_with_every_option_match_the_oracle() {
 #[test]
 fn escapes_through_walls_match_the_oracle() {
     for_cases(350, 50, Case::breaking, check);
+}
+
+#[test]
+fn escapes_across_many_tiles_match_the_oracle() {
+    for_cases(16, 200, Case::mixed, check);
 }
 
 #[test]

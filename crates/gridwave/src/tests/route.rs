@@ -22,7 +22,7 @@ impl Case {
             targets.extend(world.cells().filter(|&cell| world.at(cell) == Ground::Wall));
         }
         let most_goals = dice.pick(&[1, 1, 1, 3, 12]);
-        let (start, goals) = match dice.chance(0.25) {
+        let (start, goals) = match dice.chance(0.4) {
             true => (open[0], vec![open[open.len() - 1]]),
             false => (dice.pick(&open), dice.some(&targets, 1..=most_goals)),
         };
@@ -43,7 +43,14 @@ impl Case {
     }
 
     fn breaking(dice: &mut Dice, budgets: &[usize]) -> Self {
-        let world = any_world(dice);
+        let mut world = any_world(dice);
+        // More walls, or few routes would have a use for their breaks.
+        let (rubble, spared) = (dice.pick(&[0.0, 0.2, 0.5]), dice.pick(&world.open_cells()));
+        for cell in world.open_cells() {
+            if cell != spared && dice.chance(rubble) {
+                world.set(cell, Ground::Wall);
+            }
+        }
         let most = dice.pick(budgets);
         let cost = dice.pick(&[0.0, 0.0, 0.0, 0.3, 1.0, 2.0, 25.0, 70_000.0]);
         Self::new(dice, world, Budget::Breaks { most, cost })
@@ -145,6 +152,16 @@ fn breaks_match_a_layered_search() {
 fn jumps_match_a_layered_search() {
     let make = |dice: &mut Dice| Case::jumping(dice, &[1, 1, 2, 3, 6]);
     for_cases(400, 70, make, check_against_layers);
+}
+
+#[test]
+fn routes_across_many_tiles_match_a_layered_search() {
+    let make = |dice: &mut Dice| match dice.whole(0..=3) {
+        0 => Case::breaking(dice, &[1, 3]),
+        1 => Case::jumping(dice, &[1, 3]),
+        _ => Case::walking(dice),
+    };
+    for_cases(30, 200, make, check_against_layers);
 }
 
 #[test]
