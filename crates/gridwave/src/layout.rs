@@ -68,6 +68,12 @@ impl Layout {
         first..first + self.stride - 1
     }
 
+    /// Whether a tile holds cells of the map.
+    pub fn is_real(&self, tile: usize) -> bool {
+        (self.stride..self.tiles() - self.stride).contains(&tile)
+            && !(tile as u32).is_multiple_of(self.stride as u32)
+    }
+
     pub fn contains(&self, (row, col): Cell) -> bool {
         row < self.rows && col < self.cols
     }
@@ -81,6 +87,12 @@ impl Layout {
             row: row % SIDE,
             col: col % SIDE,
         }
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, spot: Spot) -> Cell {
+        let (top, left) = self.corner(spot.tile);
+        (top + spot.row, left + spot.col)
     }
 
     /// The top left cell of a real tile.

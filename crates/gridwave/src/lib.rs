@@ -1,15 +1,60 @@
-//! A wavefront engine for grids.
-#![allow(dead_code, unused_imports)]
+//! A wavefront engine for grids. It answers three questions exactly:
+//!
+//! | question | query | answer |
+//! | --- | --- | --- |
+//! | How far is every cell from the goals? | [`Distance`] | [`Field`] |
+//! | What is the shortest route if K walls may be broken? | [`RouteQuery`] | [`Route`] |
+//! | Can someone get out ahead of a fire, and how long may they wait? | [`Escape`] | [`Outcome`], [`Slack`] |
+//!
+//! ```
+//! use gridwave::{Distance, Escape, Grid, RouteQuery};
+//!
+//! let grid = Grid::from_rows(&[
+//!     "..#..",
+//!     "..#..",
+//!     ".....",
+//! ])?;
+//!
+//! let field = Distance::new(&grid).sources([(0, 0)]).run()?;
+//! assert_eq!(field.get((0, 4)), Some(8.0));
+//!
+//! let route = RouteQuery::new(&grid, (0, 0), (0, 4)).breaks(1).run()?.unwrap();
+//! assert_eq!((route.cost(), route.broken()), (4.0, &[(0, 2)][..]));
+//!
+//! let out = Escape::new(&grid, (1, 1)).fires([(0, 0)]).exits([(0, 4)]).fire_speed(0.5).run()?;
+//! assert_eq!((out.time(), out.slack()), (Some(6.0), 4.0));
+//! # Ok::<(), gridwave::Error>(())
+//! ```
+//!
+//! Cells are `(row, col)` from the top left, and arrays are in row order. Within a version, the same
+//! input gives the same bits on every CPU and with any number of threads.
+//!
+//! The `threads` feature, which is on by default, lets large maps use every core.
 
+#![warn(missing_docs)]
+
+mod distance;
+mod engine;
 mod error;
+mod escape;
+mod field;
 mod grid;
 mod layout;
 mod memory;
+mod metric;
 mod moves;
+mod route;
+mod settings;
+#[cfg(test)]
+mod tests;
 
+pub use distance::Distance;
 pub use error::{Error, ErrorKind, Result};
+pub use escape::{Escape, Outcome, Slack};
+pub use field::{Field, Value, Values};
 pub use grid::Grid;
 pub use moves::{Corners, CostModel, Moves, Travel};
+pub use route::{Route, RouteQuery};
 
 /// A cell as `(row, col)`, counted from 0 at the top left.
 pub type Cell = (usize, usize);
@@ -19,3 +64,11 @@ pub const UNREACHED: i32 = i32::MAX;
 
 /// Two costs or times that are this close, relative to their size, count as equal.
 const TOLERANCE: f64 = 1e-9;
+
+/// Frees the scratch space that this thread keeps.
+///
+/// Each thread reuses its scratch space from one query to the next, so that a game loop does not
+/// allocate. It keeps a few hundred MiB at most, and frees them when it ends.
+pub fn release_scratch() {
+    engine::release_scratch();
+}

@@ -1,6 +1,7 @@
 //! Allocation that can fail, and that is cheap to touch.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -33,6 +34,36 @@ pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
     reserve(items, 1)?;
     items.push(item);
     Ok(())
+}
+
+/// Items gathered by a builder, which has no way to fail until its query runs.
+#[derive(Clone, Debug)]
+pub(crate) struct Gathered<T>(Result<Arc<Vec<T>>>);
+
+impl<T: Clone> Gathered<T> {
+    pub fn new(items: impl IntoIterator<Item = T>) -> Self {
+        Self(Ok(Arc::default())).and(items)
+    }
+
+    pub fn and(self, more: impl IntoIterator<Item = T>) -> Self {
+        Self(self.0.and_then(|mut shared| {
+            let (items, mut more) = (Arc::make_mut(&mut shared), more.into_iter());
+            reserve(items, more.size_hint().0)?;
+            more.try_for_each(|item| push(items, item))?;
+            Ok(shared)
+        }))
+    }
+
+    pub fn get(&self) -> Result<&Arc<Vec<T>>> {
+        self.0.as_ref().map_err(Error::clone)
+    }
+}
+
+/// A copy of `items`.
+pub(crate) fn copied<T: Zeroable + Copy>(items: &[T]) -> Result<Vec<T>> {
+    let mut copy = zeroed(items.len())?;
+    copy.copy_from_slice(items);
+    Ok(copy)
 }
 
 /// Faulting in a new field 4 KiB at a time takes longer than solving it, and a diagonal wave
@@ -88,6 +119,7 @@ impl<T: Pod> Aligned<T> {
     }
 }
 
+/// A placeholder that allocates nothing, and must not be read.
 impl<T> Default for Aligned<T> {
     fn default() -> Self {
         Self {

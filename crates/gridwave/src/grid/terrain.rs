@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
 use crate::error::short;
 use crate::layout::{Bits, Layout, SIDE};
-use crate::memory::{Aligned, zeroed};
+use crate::memory::{Aligned, copied, zeroed};
 use crate::{Cell, Error, ErrorKind, Result};
 
 pub(crate) type CostTile = [[f64; SIDE]; SIDE];
@@ -47,11 +47,6 @@ impl Terrain {
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        let copy = |bits: &[Bits]| -> Result<Vec<Bits>> {
-            let mut copy = zeroed(bits.len())?;
-            copy.copy_from_slice(bits);
-            Ok(copy)
-        };
         let costs = match &self.costs {
             Some(costs) => Some(Costs {
                 tiles: costs.tiles.try_clone()?,
@@ -60,8 +55,8 @@ impl Terrain {
             None => None,
         };
         Ok(Self {
-            walls: copy(&self.walls)?,
-            solid: copy(&self.solid)?,
+            walls: copied(&self.walls)?,
+            solid: copied(&self.solid)?,
             costs,
             ..*self
         })

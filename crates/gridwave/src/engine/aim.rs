@@ -1,0 +1,156 @@
+//! The goals of a wave, and a lower bound on the cost that is left, as in A*.
+
+use fearless_simd::{f64x4, prelude::*};
+
+use super::lane::edge;
+use super::{Lane, Line};
+use crate::Cell;
+use crate::grid::Terrain;
+use crate::layout::{Layout, SIDE, Spot};
+use crate::metric::Metric;
+
+/// Overestimating by this factor settles ties in favour of the tile nearer the goal. It is above
+/// rounding noise, and far below the tolerance of a result.
+const LEAN: f64 = 1.0 + 1e-11;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Aim<'a> {
+    layout: Layout,
+    /// Sorted.
+    goals: &'a [Spot],
+    /// The first and last row, and column, that hold a goal.
+    rows: [f64; 2],
+    cols: [f64; 2],
+    /// The least that a move can cost.
+    vertical: f64,
+    horizontal: f64,
+    /// What a diagonal saves over two straight moves.
+    shortcut: f64,
+    /// Jumps leave at least this share of the walk's cost, and save at most this amount.
+    share: f64,
+    rebate: f64,
+}
+
+impl<'a> Aim<'a> {
+    pub fn new(terrain: &Terrain, metric: &Metric, goals: &'a [Spot], least_cost: f64) -> Self {
+        let layout = terrain.layout;
+        let (mut rows, mut cols) = ([f64::INFINITY, 0.0], [f64::INFINITY, 0.0]);
+        for &goal in goals {
+            let (row, col) = layout.cell(goal);
+            rows = [rows[0].min(row as f64), rows[1].max(row as f64)];
+            cols = [cols[0].min(col as f64), cols[1].max(col as f64)];
+        }
+        let [vertical, horizontal, diagonal] =
+            [metric.vertical, metric.horizontal, metric.diagonal]
+                .map(|price| price.length() * least_cost * LEAN);
+        let shortcut = if metric.corners.is_some() {
+            vertical + horizontal - diagonal
+        } else {
+            0.0
+        };
+        Self {
+            layout,
+            goals,
+            rows,
+            cols,
+            vertical,
+            horizontal,
+            shortcut,
+            share: 1.0,
+            rebate: 0.0,
+        }
+    }
+
+    /// Keeps the bound valid while `jumps` knight's jumps are left.
+    pub fn allow_jumps(&mut self, jumps: u64) {
+        let longest =
+            self.vertical + self.horizontal - self.shortcut + self.vertical.max(self.horizontal);
+        if longest > 0.0 {
+            self.share = self.vertical / longest;
+            self.rebate = (longest - self.vertical) * jumps as f64;
+        }
+    }
+
+    #[inline(always)]
+    pub fn goals_in(&self, tile: usize) -> &'a [Spot] {
+        let from_here = &self.goals[self.goals.partition_point(|goal| goal.tile < tile)..];
+        &from_here[..from_here
+            .iter()
+            .take_while(|goal| goal.tile == tile)
+            .count()]
+    }
+
+    #[inline(always)]
+    pub fn is_goal(&self, spot: Spot) -> bool {
+        self.goals.binary_search(&spot).is_ok()
+    }
+
+    /// The bound for the best cell in a square of `side` cells from `(row, col)`.
+    #[inline(always)]
+    pub fn estimate(&self, (row, col): Cell, side: usize) -> f64 {
+        let gap = |first: usize, [low, high]: [f64; 2]| {
+            greater(
+                greater(
+                    low - f64::from((first + side - 1) as u32),
+                    f64::from(first as u32) - high,
+                ),
+                0.0,
+            )
+        };
+        let (down, across) = (gap(row, self.rows), gap(col, self.cols));
+        let walk =
+            down * self.vertical + across * self.horizontal - down.lesser(across) * self.shortcut;
+        greater(walk * self.share, walk - self.rebate)
+    }
+
+    /// The least of value plus bound along an edge of a tile.
+    #[inline(always)]
+    pub fn key<S: Simd, T: Lane>(
+        &self,
+        simd: S,
+        tile: usize,
+        side: usize,
+        values: &Line<T>,
+    ) -> f64 {
+        let (top, left) = self.layout.corner(tile);
+        let (top, left) = (f64::from(top as u32), f64::from(left as u32));
+        let last = (SIDE - 1) as f64;
+        let (row, row_step, col, col_step) = match side {
+            edge::TOP => (top, 0.0, left, 1.0),
+            edge::BOTTOM => (top + last, 0.0, left, 1.0),
+            edge::LEFT => (top, 1.0, left, 0.0),
+            _ => (top, 1.0, left + last, 0.0),
+        };
+        let mut key = f64x4::splat(simd, f64::INFINITY);
+        let mut lanes = f64x4::load_array(simd, [0.0, 1.0, 2.0, 3.0]);
+        for part in values.as_chunks::<4>().0 {
+            let down = gaps(lanes * row_step + row, self.rows);
+            let across = gaps(lanes * col_step + col, self.cols);
+            let walk =
+                down * self.vertical + across * self.horizontal - down.min(across) * self.shortcut;
+            let part = f64x4::load_array(
+                simd,
+                [
+                    part[0].widened(),
+                    part[1].widened(),
+                    part[2].widened(),
+                    part[3].widened(),
+                ],
+            );
+            key = key.min(part + (walk * self.share).max(walk - self.rebate));
+            lanes += 4.0;
+        }
+        key.reduce_min()
+    }
+}
+
+/// `f64::max` without its care for NaN.
+#[inline(always)]
+fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+fn gaps<S: Simd>(positions: f64x4<S>, [low, high]: [f64; 2]) -> f64x4<S> {
+    (-positions + low).max(positions - high).max(0.0)
+}

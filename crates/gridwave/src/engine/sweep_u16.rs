@@ -1,0 +1,363 @@
+//! Settling a tile in whole steps, one row to a vector. A wall is a step of `u16::MAX` under
+//! saturating addition, so there is no branch.
+
+use std::cell::RefCell;
+use std::thread::LocalKey;
+
+use fearless_simd::{i16x16, mask16x16, prelude::*, u16x16};
+
+use super::agenda::Buckets;
+use super::band::Band;
+use super::lane::{Block, edge, rows_of};
+use super::sheet::Storage;
+use super::transpose::{self, unrolled};
+use super::{Crew, Gate, Halt, Lane, Line, MOST_BREAK_COST, MOST_STEP, Rule, Run};
+use crate::layout::{Bits, SIDE};
+use crate::metric::Price;
+
+type Lines = [Line<u16>; SIDE];
+
+/// The work of a visit, and of each sweep with its transpose.
+const VISIT_WORK: u64 = 40;
+const SWEEP_WORK: u64 = 25;
+
+/// The tile turned over, so that horizontal moves run from line to line.
+#[derive(Default)]
+#[repr(align(64))]
+pub(crate) struct Turned {
+    values: Lines,
+    fire: Lines,
+}
+
+impl Lane for u16 {
+    const NEVER: Self = Self::MAX;
+    /// Enough for a route through every cell of the tile, a step out of it, and a break.
+    const ROOM: Self = Self::MAX - (SIDE * SIDE + 2) as u16 * MOST_STEP - MOST_BREAK_COST;
+    const BLANK: &'static Block<Self> = &[[Self::NEVER; SIDE]; SIDE + 2];
+    const IS_NARROW: bool = true;
+    const WORK_PER_CELL: u64 = 3;
+
+    type Agenda = Buckets;
+    type Workspace = Turned;
+
+    fn spare_storage() -> &'static LocalKey<RefCell<Vec<Storage<Self>>>> {
+        thread_local!(static SPARE: RefCell<Vec<Storage<u16>>> = const { RefCell::new(Vec::new()) });
+        &SPARE
+    }
+
+    #[inline(always)]
+    fn from_f64(value: f64) -> Self {
+        value as Self
+    }
+
+    #[inline(always)]
+    fn after(self, price: Price, _: f64, _: f64) -> Self {
+        self.saturating_add(price.enter as Self)
+    }
+
+    #[inline(always)]
+    fn plus(self, more: Self) -> Self {
+        self.saturating_add(more)
+    }
+
+    #[inline(always)]
+    fn clearly_below(self, other: Self) -> bool {
+        self < other
+    }
+
+    #[inline(always)]
+    fn least<S: Simd>(_: S, line: &Line<Self>) -> Self {
+        // The compiler knows this loop, and has one instruction for it.
+        line.iter()
+            .fold(Self::MAX, |least, &value| least.min(value))
+    }
+
+    #[inline(always)]
+    fn gains<S: Simd>(simd: S, offers: &Line<Self>, held: &Line<Self>) -> Line<Self> {
+        let offers = load(simd, offers);
+        (offers | lanes(load(simd, held).simd_le(offers))).to_array()
+    }
+
+    #[inline(always)]
+    fn visit<S: Simd>(
+        simd: S,
+        band: &mut Band<Self>,
+        rule: &Rule<Self>,
+        tile: usize,
+        turned: &mut Turned,
+    ) -> u64 {
+        let step = u16x16::splat(simd, rule.metric.vertical.enter as u16);
+        let walls = &rule.terrain.walls[tile];
+        let seeded = std::mem::take(&mut band.marks[tile - band.first].rows) != 0;
+        let block = &mut band.blocks[tile - band.first];
+        let sweeps = match rule.fire_in(tile) {
+            None if !seeded && *walls == [0; SIDE] => {
+                settle_open(simd, block, step);
+                0
+            }
+            None => settle(
+                simd,
+                block,
+                walls,
+                step,
+                turned,
+                rows_of(Self::BLANK),
+                Ungated,
+            ),
+            Some((fire, gate)) => simd.vectorize(
+                #[inline(always)]
+                || {
+                    let fire = rows_of(fire);
+                    transpose::steps(simd, fire, &mut turned.fire);
+                    match gate {
+                        Gate::Before { margin } => settle(
+                            simd,
+                            block,
+                            walls,
+                            step,
+                            turned,
+                            fire,
+                            Before::new(simd, margin),
+                        ),
+                        Gate::Floor { top } => settle(
+                            simd,
+                            block,
+                            walls,
+                            step,
+                            turned,
+                            fire,
+                            Floor::new(simd, top),
+                        ),
+                    }
+                },
+            ),
+        };
+
+        unrolled!(crossing in 0..4 {
+            let (ours, down, right, theirs) = edge::CROSSINGS[crossing];
+            let neighbour = rule.terrain.layout.beside(tile, down, right);
+            let walls = &rule.terrain.walls[neighbour];
+            let blocked = match theirs {
+                edge::LEFT => column_walls(simd, walls, 0),
+                edge::RIGHT => column_walls(simd, walls, SIDE - 1),
+                row => row_walls(simd, walls, row),
+            };
+            let offers = load(simd, &band.blocks[tile - band.first][ours]).saturating_add(blocked | step);
+            let offers = match rule.fire_in(neighbour) {
+                None => offers,
+                Some((fire, Gate::Before { margin })) => Before::new(simd, margin).apply(offers, &fire[theirs]),
+                Some((fire, Gate::Floor { top })) => Floor::new(simd, top).apply(offers, &fire[theirs]),
+            };
+            band.deliver(simd, rule, neighbour, theirs, &offers.to_array());
+        });
+        VISIT_WORK + SWEEP_WORK * sweeps
+    }
+
+    /// The queue works on the output array, so the caller runs it.
+    fn finish(_: &mut Band<Self>, _: &Rule<Self>, _: &Crew) -> Run<()> {
+        Err(Halt::Wasteful)
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, line: &Line<u16>) -> u16x16<S> {
+    u16x16::load_array_ref(simd, line)
+}
+
+#[inline(always)]
+fn lanes<S: Simd>(mask: mask16x16<S>) -> u16x16<S> {
+    mask.to_vector().bitcast()
+}
+
+#[inline(always)]
+fn row_walls<S: Simd>(simd: S, walls: &Bits, row: usize) -> u16x16<S> {
+    lanes(mask16x16::from_bitmask(simd, walls[row].into()))
+}
+
+#[inline(always)]
+fn column_walls<S: Simd>(simd: S, walls: &Bits, col: usize) -> u16x16<S> {
+    let in_sign: i16x16<S> = (load(simd, walls) << (SIDE - 1 - col) as u32).bitcast();
+    (in_sign >> 15).bitcast()
+}
+
+/// A [`Gate`] on a line of offers.
+trait LineGate<S: Simd>: Copy {
+    fn apply(self, offers: u16x16<S>, fire: &Line<u16>) -> u16x16<S>;
+}
+
+#[derive(Clone, Copy)]
+struct Ungated;
+
+impl<S: Simd> LineGate<S> for Ungated {
+    #[inline(always)]
+    fn apply(self, offers: u16x16<S>, _: &Line<u16>) -> u16x16<S> {
+        offers
+    }
+}
+
+/// Holds the least whole lead over the fire that is enough.
+#[derive(Clone, Copy)]
+struct Before<S: Simd>(u16x16<S>);
+
+impl<S: Simd> Before<S> {
+    #[inline(always)]
+    fn new(simd: S, margin: f64) -> Self {
+        Self(u16x16::splat(simd, (margin as u16).saturating_add(1)))
+    }
+}
+
+impl<S: Simd> LineGate<S> for Before<S> {
+    #[inline(always)]
+    fn apply(self, offers: u16x16<S>, fire: &Line<u16>) -> u16x16<S> {
+        offers
+            | !lanes(
+                offers
+                    .saturating_add(self.0)
+                    .simd_le(load(offers.simd, fire)),
+            )
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Floor<S: Simd>(u16x16<S>);
+
+impl<S: Simd> Floor<S> {
+    #[inline(always)]
+    fn new(simd: S, top: f64) -> Self {
+        Self(u16x16::splat(simd, top as u16))
+    }
+}
+
+impl<S: Simd> LineGate<S> for Floor<S> {
+    #[inline(always)]
+    fn apply(self, offers: u16x16<S>, fire: &Line<u16>) -> u16x16<S> {
+        offers.max(self.0.saturating_sub(load(offers.simd, fire)))
+    }
+}
+
+/// Sweeps the rows and the columns in turn until neither can improve. Returns how many sweeps ran.
+#[inline(always)]
+fn settle<S: Simd>(
+    simd: S,
+    block: &mut Block<u16>,
+    walls: &Bits,
+    step: u16x16<S>,
+    turned: &mut Turned,
+    fire: &Lines,
+    gate: impl LineGate<S>,
+) -> u64 {
+    let (mut row_steps, mut column_steps) = ([step; SIDE], [step; SIDE]);
+    unrolled!(at in 0..16 {
+        row_steps[at] |= row_walls(simd, walls, at);
+        column_steps[at] |= column_walls(simd, walls, at);
+    });
+    let (rows, sides) = block
+        .split_first_chunk_mut::<SIDE>()
+        .expect("a block starts with its rows");
+    let columns = &mut turned.values;
+
+    sweep(simd, rows, &row_steps, fire, gate);
+    transpose::steps(simd, rows, columns);
+    columns[0] = load(simd, &columns[0])
+        .min(load(simd, &sides[0]))
+        .to_array();
+    columns[SIDE - 1] = load(simd, &columns[SIDE - 1])
+        .min(load(simd, &sides[1]))
+        .to_array();
+    let mut sweeps = 1;
+    loop {
+        sweep(simd, columns, &column_steps, &turned.fire, gate);
+        transpose::steps(simd, columns, rows);
+        sweeps += 1;
+        if is_settled(simd, rows, &row_steps, fire, gate) {
+            break;
+        }
+        sweep(simd, rows, &row_steps, fire, gate);
+        transpose::steps(simd, rows, columns);
+        sweeps += 1;
+        if is_settled(simd, columns, &column_steps, &turned.fire, gate) {
+            break;
+        }
+    }
+    (sides[0], sides[1]) = (columns[0], columns[SIDE - 1]);
+    sweeps
+}
+
+/// Carries values from line to line. Both directions run at once, which halves the latency.
+#[inline(always)]
+fn sweep<S: Simd>(
+    simd: S,
+    lines: &mut Lines,
+    steps: &[u16x16<S>; SIDE],
+    fire: &Lines,
+    gate: impl LineGate<S>,
+) {
+    let (mut forward, mut backward) = (load(simd, &lines[0]), load(simd, &lines[SIDE - 1]));
+    unrolled!(at in [1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
+        forward = gate.apply(forward.saturating_add(steps[at]), &fire[at]).min(load(simd, &lines[at]));
+        forward.store_array(&mut lines[at]);
+        let at = SIDE - 1 - at;
+        backward = gate.apply(backward.saturating_add(steps[at]), &fire[at]).min(load(simd, &lines[at]));
+        backward.store_array(&mut lines[at]);
+    });
+}
+
+/// Whether a sweep would change nothing. This is cheaper than one, since no line waits for another.
+#[inline(always)]
+fn is_settled<S: Simd>(
+    simd: S,
+    lines: &Lines,
+    steps: &[u16x16<S>; SIDE],
+    fire: &Lines,
+    gate: impl LineGate<S>,
+) -> bool {
+    let mut gain = u16x16::splat(simd, 0);
+    unrolled!(at in 0..16 {
+        let nearest = load(simd, &lines[at.saturating_sub(1)]).min(load(simd, &lines[(at + 1).min(SIDE - 1)]));
+        gain |= load(simd, &lines[at]).saturating_sub(gate.apply(nearest.saturating_add(steps[at]), &fire[at]));
+    });
+    gain.simd_eq(0).all_true()
+}
+
+/// In a tile with no walls, a cell is reached in a straight line from one of the four edges, once
+/// each edge is settled along itself. That needs no transpose.
+#[inline(always)]
+fn settle_open<S: Simd>(simd: S, block: &mut Block<u16>, step: u16x16<S>) {
+    const SIDES: [usize; 4] = [edge::TOP, edge::BOTTOM, edge::LEFT, edge::RIGHT];
+    let mut edges = [step; 4];
+    unrolled!(side in 0..4 { edges[side] = load(simd, &block[SIDES[side]]); });
+    loop {
+        let mut gain = u16x16::splat(simd, 0);
+        unrolled!(side in 0..4 {
+            let line = edges[side];
+            let offers = line.shift_elements_left::<1>(u16::MAX).min(line.shift_elements_right::<1>(u16::MAX)).saturating_add(step);
+            gain |= line.saturating_sub(offers);
+            edges[side] = line.min(offers);
+        });
+        if gain.simd_eq(0).all_true() {
+            break;
+        }
+    }
+    let [top, bottom, left, right] = edges;
+    let ramp = load(
+        simd,
+        &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15],
+    ) * step;
+    let ramp_back = load(
+        simd,
+        &[15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0],
+    ) * step;
+    let (mut down, mut up) = (top, [bottom; SIDE]);
+    unrolled!(row in [14 13 12 11 10 9 8 7 6 5 4 3 2 1 0] { up[row] = up[row + 1].saturating_add(step); });
+    unrolled!(row in 0..16 {
+        let sideways = ramp.saturating_add(left[row]).min(ramp_back.saturating_add(right[row]));
+        down = if row == 0 { down } else { down.saturating_add(step) };
+        sideways.min(down).min(up[row]).min(load(simd, &block[row])).store_array(&mut block[row]);
+    });
+    let across = step * (SIDE as u16 - 1);
+    unrolled!(side in [0 1] {
+        let (near, far, col) = if side == 0 { (left, right, 0) } else { (right, left, SIDE - 1) };
+        let upright = ramp.saturating_add(top[col]).min(ramp_back.saturating_add(bottom[col]));
+        near.min(far.saturating_add(across)).min(upright).store_array(&mut block[edge::LEFT + side]);
+    });
+}

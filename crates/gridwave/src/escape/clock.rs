@@ -1,0 +1,76 @@
+//! The unit of time that the engine counts in.
+
+use super::Escape;
+use crate::engine::MOST_STEP;
+use crate::metric::Metric;
+use crate::{Result, Travel};
+
+/// Where all moves are equally long and the speeds are in a simple ratio, both the fire's step and
+/// the walker's take a whole number of ticks. Every comparison is then exact, and 16 bits may do.
+pub(super) struct Clock {
+    pub ticks: bool,
+    /// A count is `count × length ÷ rate` of time.
+    length: f64,
+    rate: f64,
+    /// A step of the fire, of the walker from the start, and of the walker traced back from the exits.
+    pub fire: Metric,
+    pub forward: Metric,
+    pub backward: Metric,
+}
+
+impl Clock {
+    pub fn new(query: &Escape) -> Result<Self> {
+        let settings = &query.settings;
+        let (flat, forward) = (
+            Metric::flat(settings.grid, settings.moves)?,
+            settings.metric(Travel::From)?,
+        );
+        let length = forward.uniform().filter(|_| query.arrival.is_none());
+        Ok(
+            match length.zip(simple_ratio(query.speed / query.fire_speed)) {
+                Some((length, (fire_step, step))) => {
+                    let walk = flat.in_steps_of(step);
+                    Self {
+                        ticks: true,
+                        length,
+                        rate: query.speed * step,
+                        fire: flat.in_steps_of(fire_step),
+                        forward: walk,
+                        backward: walk,
+                    }
+                }
+                None => {
+                    let forward = forward.at_speed(query.speed);
+                    forward.check_sums(settings.grid)?;
+                    let backward = settings.metric(Travel::To)?.at_speed(query.speed);
+                    Self {
+                        ticks: false,
+                        length: 1.0,
+                        rate: 1.0,
+                        fire: flat.at_speed(query.fire_speed),
+                        forward,
+                        backward,
+                    }
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn time(&self, count: f64) -> f64 {
+        count * self.length / self.rate
+    }
+
+    pub fn count(&self, time: f64) -> f64 {
+        time * self.rate / self.length
+    }
+}
+
+/// `ratio` as a small numerator and denominator, if it is one but for rounding.
+fn simple_ratio(ratio: f64) -> Option<(f64, f64)> {
+    (1..=MOST_STEP).map(f64::from).find_map(|below| {
+        let above = (ratio * below).round();
+        let close = (ratio * below - above).abs() <= above * 4.0 * f64::EPSILON;
+        (close && (1.0..=MOST_STEP.into()).contains(&above)).then_some((above, below))
+    })
+}

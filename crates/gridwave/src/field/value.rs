@@ -1,0 +1,114 @@
+//! The two number types that a field can hold.
+
+use std::borrow::Cow;
+
+use crate::distance::Plan;
+use crate::{Distance, Result, UNREACHED};
+
+/// A field's values, in row order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Values<'a> {
+    /// Exact integers, with [`UNREACHED`] in walls and unreached cells.
+    Int(&'a [i32]),
+    /// With +∞ in walls and unreached cells.
+    Float(&'a [f64]),
+}
+
+/// A number type that a field can be solved into: `i32` or `f64`.
+#[allow(private_bounds)]
+pub trait Value: Copy + Send + Sync + 'static + Sealed {}
+
+impl Value for i32 {}
+impl Value for f64 {}
+
+#[derive(Clone)]
+pub(crate) enum Stored<'a> {
+    Int(Cow<'a, [i32]>),
+    Float(Cow<'a, [f64]>),
+}
+
+pub(crate) trait Sealed: Copy + bytemuck::Zeroable {
+    const IS_INTEGER: bool;
+    /// Not reached.
+    const NONE: Self;
+
+    /// +∞ becomes `NONE`.
+    fn from_f64(value: f64) -> Self;
+
+    /// `NONE` becomes +∞.
+    fn to_f64(self) -> f64;
+
+    /// `(base + steps) × scale`, where an integer's scale is 1.
+    fn from_steps(base: i32, steps: i32, scale: f64) -> Self;
+
+    fn store(values: Cow<'_, [Self]>) -> Stored<'_>;
+
+    fn solve(query: &Distance, plan: &Plan, out: &mut [Self]) -> Result<()>;
+}
+
+impl Sealed for i32 {
+    const IS_INTEGER: bool = true;
+    const NONE: Self = UNREACHED;
+
+    /// For whole values in range. Adding 1.5 × 2⁵² leaves the integer in the low bits, and unlike
+    /// `as`, that vectorises.
+    #[inline(always)]
+    fn from_f64(value: f64) -> Self {
+        let capped = if value < f64::from(UNREACHED) {
+            value
+        } else {
+            f64::from(UNREACHED)
+        };
+        (capped + (3u64 << 51) as f64).to_bits() as Self
+    }
+
+    #[inline(always)]
+    fn to_f64(self) -> f64 {
+        if self == UNREACHED {
+            f64::INFINITY
+        } else {
+            self.into()
+        }
+    }
+
+    #[inline(always)]
+    fn from_steps(base: i32, steps: i32, _: f64) -> Self {
+        base.wrapping_add(steps)
+    }
+
+    fn store(values: Cow<'_, [Self]>) -> Stored<'_> {
+        Stored::Int(values)
+    }
+
+    fn solve(query: &Distance, plan: &Plan, out: &mut [Self]) -> Result<()> {
+        query.solve_integers(plan, out)
+    }
+}
+
+impl Sealed for f64 {
+    const IS_INTEGER: bool = false;
+    const NONE: Self = Self::INFINITY;
+
+    #[inline(always)]
+    fn from_f64(value: f64) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn to_f64(self) -> f64 {
+        self
+    }
+
+    #[inline(always)]
+    fn from_steps(base: i32, steps: i32, scale: f64) -> Self {
+        (Self::from(base) + Self::from(steps)) * scale
+    }
+
+    fn store(values: Cow<'_, [Self]>) -> Stored<'_> {
+        Stored::Float(values)
+    }
+
+    fn solve(query: &Distance, plan: &Plan, out: &mut [Self]) -> Result<()> {
+        query.solve_floats(plan, out)
+    }
+}
