@@ -19,6 +19,7 @@ mod samples;
 mod scenario;
 mod terrain;
 mod text;
+mod write;
 
 pub use error::{Error, ErrorKind, Result};
 pub use georef::Georef;
@@ -32,3 +33,4 @@ pub use place::{Place, Source};
 pub use raster::{Raster, read_raster};
 pub use scenario::{Scenario, read_scenarios};
 pub use text::decode_text;
+pub use write::{Layer, OutputFormat, check_output, output_warning, save_route, write_atomically};

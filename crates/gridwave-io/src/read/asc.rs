@@ -161,6 +161,12 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
     let mut sheet = Sheet::new(Format::Asc, rows, cols, Values::Numbers(samples));
     sheet.georef = Some(Georef::new(rows, cols, transform, crs)?);
     sheet.inputs.extend(prj.as_deref().map(pinned));
+    let has_rows_for_columns = |line: Line| line.text.split_ascii_whitespace().count() == rows;
+    if rows != cols && rows > 1 && cols > 1 && lines.all(has_rows_for_columns) {
+        sheet.warnings.push(format!(
+            "every line has {rows} numbers, but they are wrapped into rows of {cols}; check that ncols and nrows aren't swapped"
+        ));
+    }
     Ok(sheet)
 }
 

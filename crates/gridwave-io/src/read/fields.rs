@@ -9,7 +9,7 @@ use crate::text::{Line, parse_decimal_comma, parse_number};
 pub struct Tally {
     pub fields: usize,
     pub numbers: usize,
-    starts_with_number: bool,
+    pub starts_with_number: bool,
 }
 
 impl Tally {

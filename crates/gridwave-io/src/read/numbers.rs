@@ -2,7 +2,7 @@
 
 use super::fields::{Separator, Spelling, Tally};
 use super::preamble::{SizeLine, no_rows, uneven_rows};
-use super::{Purpose, Request, Sheet, Values};
+use super::{Request, Sheet, Values};
 use crate::error::{bail, quoted};
 use crate::samples::Samples;
 use crate::text::{Line, Lines};
@@ -11,7 +11,8 @@ use crate::{Format, Result};
 pub fn read(lines: Lines, request: &Request) -> Result<Sheet> {
     let mut lines = lines.without_last(is_filler);
     let last = lines.clone().last().ok_or_else(no_rows)?;
-    let is_title = |line: &Line| is_title(line, &last, request.purpose);
+    let row = Tally::of(&last);
+    let is_title = |line: &Line| line.number < last.number && is_title(line, &row);
     lines.skip_all(is_title);
     take_size(&mut lines, is_title).and_then(|size| read_rows(lines, size, request))
 }
@@ -21,22 +22,23 @@ fn is_filler(c: char) -> bool {
     c.is_whitespace() || c == ',' || c == ';'
 }
 
-fn is_title(line: &Line, last: &Line, purpose: Purpose) -> bool {
-    let text = line.text.trim_start();
-    if text.chars().all(is_filler) {
-        return true;
+/// `row` is the tally of a line that is surely a row.
+fn is_title(line: &Line, row: &Tally) -> bool {
+    let (text, tally) = (line.text.trim_start(), Tally::of(line));
+    if tally.numbers == tally.fields {
+        return tally.fields == 0;
     }
-    let tally = Tally::of(line);
-    if tally.numbers == tally.fields || line.number == last.number {
-        return false;
-    }
-    let as_wide_as_a_row = tally.fields == Tally::of(last).fields;
     let is_comment = ["#", "%", "//"].iter().any(|mark| text.starts_with(mark));
-    if purpose == Purpose::Numbers && as_wide_as_a_row && text.split(' ').all(is_printed_cell) {
-        return false;
+    if tally.fields != row.fields {
+        return is_comment || tally.has_words(line);
     }
-    // A line that is mostly numbers and as wide as a row is a row with a mistake in it.
-    is_comment || tally.is_caption(line) || (tally.has_words(line) && !as_wide_as_a_row)
+    // As wide as a row, so it may be one with a mistake or a marker in it: "S 1 G".
+    let has_long_word = text
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| word.len() > 1);
+    let is_heading = tally.numbers == 0 || (has_long_word && !tally.starts_with_number);
+    (is_comment && !text.split([' ', ',']).all(is_printed_cell))
+        || (is_heading && tally.is_caption(line))
 }
 
 fn is_printed_cell(field: &str) -> bool {

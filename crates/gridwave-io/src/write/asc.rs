@@ -1,0 +1,80 @@
+//! Esri ASCII grids, with their .prj files.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::Layer;
+use super::atomic::{Draft, is_input};
+use super::table::{Style, write_table};
+use crate::error::{bail, path_name};
+use crate::{Georef, Result};
+
+pub fn save(layer: &Layer, path: &Path, georef: Option<&Georef>, inputs: &[PathBuf]) -> Result<()> {
+    if georef.is_some_and(|georef| !georef.is_north_up()) {
+        bail!(
+            Option,
+            "can't write {}: an .asc can't hold a rotated or south-up map; write a .tif",
+            path_name(path)
+        );
+    }
+    let transform = georef.map_or_else(|| layer.default_transform(), Georef::transform);
+    let prj_path = path.with_extension("prj");
+    // The map's own .prj already says the right thing.
+    let prj = georef
+        .and_then(|georef| georef.crs.as_ref()?.prj())
+        .filter(|_| !is_input(&prj_path, inputs));
+
+    // Both files are complete before either replaces an earlier one.
+    let grid = Draft::write(path, inputs, |out| write(layer, transform, out))?;
+    if let Some(text) = prj {
+        Draft::write(&prj_path, inputs, |out| out.write_all(text.as_bytes()))?.publish()?;
+    }
+    grid.publish()
+}
+
+fn write(
+    layer: &Layer,
+    [left, width, _, top, _, down]: [f64; 6],
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let (rows, cols, height) = (layer.grid.rows(), layer.grid.cols(), -down);
+    writeln!(
+        out,
+        "ncols {cols}\nnrows {rows}\nxllcorner {left}\nyllcorner {}",
+        bottom(top, height * rows as f64)
+    )?;
+    if (height - width).abs() <= 1e-12 * width {
+        writeln!(out, "cellsize {width}")?;
+    } else {
+        writeln!(out, "dx {width}\ndy {height}")?;
+    }
+    // GDAL takes a grid for integers unless it sees a decimal point.
+    let no_data = if layer.holds_floats() {
+        format!("{:?}", layer.no_data())
+    } else {
+        layer.no_data().to_string()
+    };
+    writeln!(out, "NODATA_value {no_data}")?;
+    let infinity = format!("{:e}", crate::read::ASC_INFINITY);
+    write_table(
+        layer,
+        &Style {
+            separator: b' ',
+            wall: &no_data,
+            unreached: &no_data,
+            infinity: &infinity,
+        },
+        out,
+    )
+}
+
+/// The bottom edge as the input most likely gave it: the shortest number that gives the same top.
+fn bottom(top: f64, map_height: f64) -> f64 {
+    let exact = top - map_height;
+    let mut rounded =
+        (0..16).filter_map(|decimals| format!("{exact:.decimals$}").parse::<f64>().ok());
+    rounded
+        .find(|bottom| bottom + map_height == top)
+        .unwrap_or(exact)
+        + 0.0
+}

@@ -1,0 +1,84 @@
+//! Writes results as data files.
+
+mod asc;
+mod atomic;
+mod geotiff;
+mod layer;
+mod npy;
+mod route;
+mod scratch;
+mod table;
+
+use std::path::Path;
+
+pub use atomic::{check_output, write_atomically};
+pub use layer::Layer;
+pub use route::save_route;
+
+use crate::error::{bail, path_name};
+use crate::input::extension;
+use crate::{Georef, Result};
+
+/// A format that results are written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutputFormat {
+    /// A NumPy array.
+    Npy,
+    /// Numbers between commas.
+    Csv,
+    /// Numbers between spaces.
+    Txt,
+    /// An Esri ASCII grid.
+    Asc,
+    /// A GeoTIFF.
+    GeoTiff,
+    /// A still picture.
+    Png,
+    /// A picture that may be animated.
+    Gif,
+}
+
+impl OutputFormat {
+    /// The format that a path's extension names.
+    pub fn of(path: &Path) -> Result<OutputFormat> {
+        Ok(match extension(path).as_str() {
+            "npy" => OutputFormat::Npy,
+            "csv" => OutputFormat::Csv,
+            "txt" => OutputFormat::Txt,
+            "asc" => OutputFormat::Asc,
+            "tif" | "tiff" => OutputFormat::GeoTiff,
+            "png" => OutputFormat::Png,
+            "gif" => OutputFormat::Gif,
+            _ => bail!(
+                Option,
+                "can't tell what to write to {}; end its name in .npy, .csv, .txt, .asc, .tif, .png or .gif",
+                path_name(path)
+            ),
+        })
+    }
+
+    /// Whether the format holds a picture, not data.
+    pub fn is_picture(self) -> bool {
+        matches!(self, OutputFormat::Png | OutputFormat::Gif)
+    }
+}
+
+/// A warning, if a raster saved at this path won't carry the map's coordinate system.
+pub fn output_warning(path: &Path, georef: Option<&Georef>) -> Option<String> {
+    let crs = georef
+        .and_then(|georef| georef.crs.as_ref())
+        .filter(|crs| crs.is_defined());
+    let name = path_name(path);
+    match (OutputFormat::of(path).ok()?, crs) {
+        (OutputFormat::Asc, Some(crs)) if crs.prj().is_none() => Some(format!(
+            "{name} has the map's coordinates, but no .prj is written for its coordinate system; to keep that, write a .tif"
+        )),
+        (OutputFormat::Asc, None) if path.with_extension("prj").exists() => Some(format!(
+            "the .prj beside {name} is not from this map; remove it unless it applies"
+        )),
+        (OutputFormat::GeoTiff, Some(crs)) if crs.keys().is_none() => Some(format!(
+            "{name} has the map's coordinates but not its coordinate system, since the .prj is not WKT; to keep that, write an .asc"
+        )),
+        _ => None,
+    }
+}

@@ -1,0 +1,157 @@
+//! PNG, PGM, BMP and ROS maps.
+
+use gridwave_io::{Input, ReadOptions, Unknown, read_map};
+use image::ExtendedColorType;
+use png::{BitDepth::*, ColorType::*};
+
+use crate::support::*;
+
+fn threshold(share: f64) -> ReadOptions {
+    ReadOptions {
+        threshold: Some(share),
+        ..ReadOptions::default()
+    }
+}
+
+#[test]
+fn every_image_mode_gives_the_same_map() {
+    let greys = [128, 127, 255, 0, 200, 30];
+    let rgb: Vec<u8> = greys.iter().flat_map(|&grey| [grey; 3]).collect();
+    // Clipping 0x00ff, or taking the low byte, would open a wall.
+    let wide: Vec<u8> = [0x8000, 0x7fff, 0xffff, 0x00ff, 0xc000, 0x0100]
+        .into_iter()
+        .flat_map(u16::to_be_bytes)
+        .collect();
+    let wide_rgba: Vec<u8> = wide
+        .chunks(2)
+        .flat_map(|grey| [grey, grey, grey, &[255, 255]].concat())
+        .collect();
+    // Green is light and red dark, by luma though not by mean.
+    let colours = [
+        [0, 255, 0],
+        [255, 0, 255],
+        [255; 3],
+        [255, 0, 0],
+        [0, 255, 0],
+        [0, 0, 255],
+    ];
+    for image in [
+        png(3, 2, Grayscale, Eight, &greys),
+        png(3, 2, Grayscale, One, &[0b1010_0000, 0b0100_0000]),
+        png(3, 2, Grayscale, Sixteen, &wide),
+        png(3, 2, Rgb, Eight, colours.as_flattened()),
+        png(3, 2, Rgba, Sixteen, &wide_rgba),
+        png(
+            3,
+            2,
+            GrayscaleAlpha,
+            Eight,
+            &[0, 127, 0, 128, 0, 0, 0, 255, 255, 255, 30, 250],
+        ),
+        png(3, 2, Indexed, Eight, &[0, 1, 2, 1, 0, 1]),
+        bmp(3, 2, ExtendedColorType::L8, &greys),
+        bmp(3, 2, ExtendedColorType::Rgb8, &rgb),
+        [b"P5 3 2 255 ", &greys[..]].concat(),
+        [b"P5\n# a comment\n3 # another\n2\n255\n", &greys[..]].concat(),
+        [b"P5\r\n3 2\r\n255\r\n", &greys[..]].concat(),
+        [b"P5 3 2 65535\n", &wide[..]].concat(),
+        b"P5 3 2 15\n\n\x07\x0f\x00\x08\x01".to_vec(),
+        [b"P6 3 2 255\n", &rgb[..]].concat(),
+        b"P2\n3 2\n1000\n500 499 1000\n0 800 255".to_vec(),
+        "\u{feff}P2\r\n3 2\r\n1\r\n1 0 1\r\n0 1 0\r\n".into(),
+        b"P1 3 2 0 1 0 1 0 1".to_vec(),
+    ] {
+        assert_reads(image, &ReadOptions::default(), ".#./#.#");
+    }
+}
+
+#[test]
+fn the_threshold_is_exact_and_walls_add_to_it() {
+    for level in 1..=100 {
+        assert_reads(
+            format!("P2 2 1 100 {} {level}", level - 1),
+            &threshold(f64::from(level) / 100.0),
+            "#.",
+        );
+    }
+    let options = ReadOptions {
+        solids: strings(&["0"]),
+        ..walls(&["200"])
+    };
+    assert_reads("P2 4 1 255 0 50 200 255", &options, "X##.");
+    for absurd in [f64::NAN, -0.1, 128.0] {
+        assert_refused(read_with("P2 1 1 1 1", &threshold(absurd)), "`threshold`");
+    }
+}
+
+#[test]
+fn ros_greys_follow_nav2() {
+    let folder = Folder::new();
+    let image = "P2 8 1 255 0 89 90 100 101 204 205 254";
+    for (keys, expected) in [
+        ("", "##XXXXX."),
+        ("free_thresh: 0.25", "##XXX..."),
+        ("negate: 1", ".XXXX###"),
+        ("negate: true", ".XXXX###"),
+        ("mode: scale", "##......"),
+        ("mode: raw", "...#XXXX"),
+        (
+            "mode: scale\nfree_thresh: 0.0\noccupied_thresh: 1.0",
+            "#.......",
+        ),
+        // Both comparisons include the threshold itself.
+        ("free_thresh: 0.2\noccupied_thresh: 1", "#XXXX..."),
+    ] {
+        assert_eq!(
+            sketch(&load(&ros(&folder, image, keys), &ReadOptions::default())),
+            expected,
+            "{keys}"
+        );
+    }
+    let open = ReadOptions {
+        unknown: Unknown::Open,
+        ..ReadOptions::default()
+    };
+    let map = load(&ros(&folder, image, "resolution: 0.05"), &open);
+    assert_eq!(
+        (sketch(&map).as_str(), map.grid().cell_size()),
+        ("##......", (0.05, 0.05))
+    );
+    assert_eq!(
+        map.inputs(),
+        [folder.path("map.yaml"), folder.path("map.pgm")]
+    );
+
+    let translucent = png(3, 1, GrayscaleAlpha, Eight, &[255, 255, 255, 254, 0, 0]);
+    assert_eq!(
+        sketch(&load(
+            &ros(&folder, translucent, ""),
+            &ReadOptions::default()
+        )),
+        ".XX"
+    );
+}
+
+#[test]
+fn a_broken_ros_map_is_refused_with_its_cause() {
+    let folder = Folder::new();
+    let refused = |path: std::path::PathBuf, words| {
+        assert_refused(read_map(Input::Path(&path), &ReadOptions::default()), words)
+    };
+    for (keys, words) in [
+        ("image: gone.pgm", "gone.pgm"),
+        ("resolution: 0", "resolution must be"),
+        ("resolution: fine", "line 6"),
+        ("origin: [1, 2]", "origin must be three"),
+        ("free_thresh: 25", "free_thresh must be"),
+        ("mode: fancy", "mode must be"),
+        ("negate: perhaps", "negate must be"),
+    ] {
+        refused(ros(&folder, "P2 1 1 1 1", keys), words);
+    }
+    refused(ros(&folder, "P2 2 2 255 1 2 3", ""), "map.pgm");
+    refused(
+        folder.file("bare.yaml", "image: map.pgm\n"),
+        "missing field \"resolution\"",
+    );
+}

@@ -1,0 +1,13 @@
+//! Reading and writing, through the crate's public API.
+
+mod arrays;
+mod gdal;
+mod images;
+mod limits;
+mod places;
+mod public_data;
+mod rasters;
+mod scenarios;
+mod support;
+mod texts;
+mod writing;
