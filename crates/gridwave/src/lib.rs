@@ -45,6 +45,7 @@ mod metric;
 mod moves;
 mod route;
 mod settings;
+mod simd;
 #[cfg(test)]
 mod tests;
 

@@ -2,6 +2,9 @@
 //! neighbours' values plus a step. A [`Wave`] settles it a tile at a time, lowest key first.
 //! `docs/architecture.md` gives the overview.
 
+// Loops over the lanes of several arrays read best, and vectorise best, with an index.
+#![allow(clippy::needless_range_loop)]
+
 mod agenda;
 mod aim;
 mod band;

@@ -1,10 +1,9 @@
 //! Reading a whole sheet: into a row-major array, or for its largest value.
 
-use fearless_simd::dispatch;
-
 use super::lane::Block;
 use super::{Crew, Lane, Line, Sheet, Wave};
 use crate::layout::SIDE;
+use crate::simd::with_simd;
 
 /// Tiles are copied this many at a time, so that they stay in the first-level cache while each of
 /// their rows goes out as one long run.
@@ -27,7 +26,7 @@ impl<T: Lane> Sheet<T> {
         let (layout, level) = (self.layout, crew.tuning.level);
         let (blocks, marks) = (&*self.storage.blocks, &self.storage.marks);
         crew.for_chunks(out, SIDE * layout.cols, |tile_row, out| {
-            dispatch!(level, _simd => {
+            with_simd!(level, _simd => {
                 let tiles = layout.tiles_of_row(tile_row * SIDE);
                 for first in tiles.clone().step_by(RUN) {
                     let mut run: [&Block<T>; RUN] = [T::BLANK; RUN];
@@ -55,7 +54,7 @@ impl<T: Lane> Sheet<T> {
     pub fn largest(&self, crew: &Crew, limit: f64) -> Option<f64> {
         let (limit, lowest) = (T::from_f64(limit), T::from_f64(f64::NEG_INFINITY));
         let (mut largest, mut any) = ([lowest; SIDE], [false; SIDE]);
-        dispatch!(crew.tuning.level, _simd => {
+        with_simd!(crew.tuning.level, _simd => {
             for (_, block) in self.touched() {
                 for line in &block[..SIDE] {
                     for lane in 0..SIDE {

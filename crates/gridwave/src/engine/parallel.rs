@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::agenda::Agenda;
@@ -14,6 +13,7 @@ use super::crew::WORK_PER_REPORT;
 use super::tuning::Tuning;
 use super::wave::Patience;
 use super::{Crew, Lane, Rule, Run};
+use crate::simd::with_simd;
 
 /// More bands even out the load. Fewer leave fewer cuts, where news comes a round late.
 const BANDS_PER_THREAD: usize = 8;
@@ -152,7 +152,7 @@ fn rounds<T: Lane>(
         for sender in 0..bands.len() {
             while let Some(letter) = bands[sender].ledger.outbox.pop() {
                 let band = &mut bands[letter.tile / band_tiles];
-                dispatch!(tuning.level, simd => band.deliver(simd, rule, letter.tile, letter.side, &letter.offers));
+                with_simd!(tuning.level, simd => band.deliver(simd, rule, letter.tile, letter.side, &letter.offers));
             }
         }
         let (work, cells) = bands.iter().fold((0, 0), |sum, band| {

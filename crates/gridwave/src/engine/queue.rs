@@ -3,12 +3,13 @@
 
 use std::cell::RefCell;
 
-use fearless_simd::{dispatch, mask8x16, prelude::*};
+use fearless_simd::{mask8x16, prelude::*};
 
 use super::agenda::Agenda;
 use super::{Lane, Sheet, Wave};
 use crate::layout::{Layout, SIDE};
 use crate::memory::{push, reserve, zeroed};
+use crate::simd::with_simd;
 use crate::{Cell, Result};
 
 /// A cell's index in the output, in the high half, and in the mask, in the low half. One addition
@@ -149,7 +150,7 @@ impl<'a> Queue<'a> {
         }
         mask[..stride].fill(0);
         mask[len - stride..len].fill(0);
-        dispatch!(self.wave.crew.tuning.level, simd => {
+        with_simd!(self.wave.crew.tuning.level, simd => {
             for (row, line) in mask[stride..len - stride].chunks_exact_mut(stride).enumerate() {
                 let (line, padding) = line.split_at_mut((layout.stride - 1) * SIDE);
                 padding.fill(0);

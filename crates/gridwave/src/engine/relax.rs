@@ -3,7 +3,6 @@
 use fearless_simd::{f64x4, prelude::*};
 
 use super::sweep_f64::load;
-use super::transpose::unrolled;
 use super::{Gate, Line};
 use crate::Corners;
 use crate::metric::{Metric, Price};
@@ -57,16 +56,18 @@ static BARRIERS: Barriers = {
 
 #[inline(always)]
 fn block<S: Simd>(simd: S, mut values: Carried<S>, bits: u16) -> Carried<S> {
-    unrolled!(part in 0..4 {
+    for part in 0..4 {
         let barrier = &BARRIERS.0[usize::from(bits) >> (4 * part) & 15];
         values[part] = values[part].max(f64x4::load_array_ref(simd, barrier));
-    });
+    }
     values
 }
 
 #[inline(always)]
 fn lesser<S: Simd>(mut a: Carried<S>, b: Carried<S>) -> Carried<S> {
-    unrolled!(part in 0..4 { a[part] = a[part].min(b[part]); });
+    for part in 0..4 {
+        a[part] = a[part].min(b[part]);
+    }
     a
 }
 
@@ -78,7 +79,9 @@ fn add_cost<S: Simd>(
     factor: f64,
 ) -> Carried<S> {
     let costs = load(simd, costs);
-    unrolled!(part in 0..4 { values[part] += costs[part] * factor; });
+    for part in 0..4 {
+        values[part] += costs[part] * factor;
+    }
     values
 }
 
@@ -88,10 +91,10 @@ fn neighbours<S: Simd>(simd: S, values: Carried<S>) -> (Carried<S>, Carried<S>) 
     let never = f64x4::splat(simd, f64::INFINITY);
     let padded = [never, values[0], values[1], values[2], values[3], never];
     let (mut lower, mut upper) = (values, values);
-    unrolled!(part in 0..4 {
+    for part in 0..4 {
         lower[part] = padded[part].slide::<3>(padded[part + 1]);
         upper[part] = padded[part + 1].slide::<1>(padded[part + 2]);
-    });
+    }
     (lower, upper)
 }
 
@@ -110,7 +113,9 @@ pub(super) fn relax<S: Simd, const DIAGONALS: bool, const CLEAR: bool>(
         offers = add_cost(simd, offers, from.costs, stride.straight.leave);
         offers = add_cost(simd, offers, to.costs, stride.straight.enter);
     } else {
-        unrolled!(part in 0..4 { offers[part] += stride.straight.enter; });
+        for part in 0..4 {
+            offers[part] += stride.straight.enter;
+        }
     }
 
     if DIAGONALS {
@@ -141,7 +146,9 @@ pub(super) fn relax<S: Simd, const DIAGONALS: bool, const CLEAR: bool>(
         if stride.priced {
             best = add_cost(simd, best, to.costs, stride.diagonal.enter);
         } else {
-            unrolled!(part in 0..4 { best[part] += stride.diagonal.enter; });
+            for part in 0..4 {
+                best[part] += stride.diagonal.enter;
+            }
         }
         offers = lesser(offers, best);
     }
@@ -153,10 +160,16 @@ pub(super) fn relax<S: Simd, const DIAGONALS: bool, const CLEAR: bool>(
         let (fire, never) = (load(simd, fire), f64x4::splat(simd, f64::INFINITY));
         match gate {
             Gate::Before { margin } => {
-                unrolled!(part in 0..4 { offers[part] = offers[part].simd_lt(fire[part] - margin).select(offers[part], never); });
+                for part in 0..4 {
+                    offers[part] = offers[part]
+                        .simd_lt(fire[part] - margin)
+                        .select(offers[part], never);
+                }
             }
             Gate::Floor { top } => {
-                unrolled!(part in 0..4 { offers[part] = offers[part].max(f64x4::splat(simd, top) - fire[part]); });
+                for part in 0..4 {
+                    offers[part] = offers[part].max(f64x4::splat(simd, top) - fire[part]);
+                }
             }
         }
     }

@@ -3,14 +3,13 @@
 //! A wall holds the cost of standing in it, once broken. Sweeps never enter a wall but do leave
 //! one, so they need not know about budgets.
 
-use fearless_simd::dispatch;
-
 use super::lane::{Lines, rows_of};
 use super::{Lane, Line, Wave};
 use crate::Result;
 use crate::layout::{Bits, Layout, SIDE};
 use crate::memory::push;
 use crate::metric::{Metric, Price};
+use crate::simd::with_simd;
 
 const KNIGHT: [[i8; 2]; 8] = [
     [-2, -1],
@@ -83,7 +82,7 @@ impl<T: Lane> Wave<'_, T> {
         (ledger.stamp, ledger.work, ledger.cells) = (ledger.stamp + 1, 0, 0);
         self.crew
             .count(TILE_WORK * staging.tiles.len() as u64, 0.0)?;
-        dispatch!(self.crew.tuning.level, simd => {
+        with_simd!(self.crew.tuning.level, simd => {
             let mut windows = ([[T::NEVER; SIDE + 2 * RIM]; SIDE + 2 * RIM], [[1.0; SIDE + 2 * RIM]; SIDE + 2 * RIM]);
             for &tile in &staging.tiles {
                 let gains = self.gains_in(tile as usize, spend, &mut windows);

@@ -12,7 +12,7 @@ use super::band::Band;
 use super::lane::{Block, edge, rows_of};
 use super::relax::{Carried, Ground, Stride, relax};
 use super::sheet::Storage;
-use super::transpose::{self, column_bits, unrolled};
+use super::transpose::{self, column_bits};
 use super::{Crew, Gate, Lane, Line, Rule, Run, heap};
 use crate::grid::CostTile;
 use crate::layout::{Bits, SIDE, shifted};
@@ -84,7 +84,9 @@ impl Lane for f64 {
     fn gains<S: Simd>(simd: S, offers: &Line<Self>, held: &Line<Self>) -> Line<Self> {
         let (mut offers, held) = (load(simd, offers), load(simd, held));
         let never = f64x4::splat(simd, Self::NEVER);
-        unrolled!(at in 0..4 { offers[at] = offers[at].simd_lt(held[at]).select(offers[at], never); });
+        for at in 0..4 {
+            offers[at] = offers[at].simd_lt(held[at]).select(offers[at], never);
+        }
         stored(offers)
     }
 
@@ -116,7 +118,9 @@ impl Lane for f64 {
         }
         turned.walls = [0; SIDE];
         if *upright.walls != [0; SIDE] {
-            unrolled!(col in 0..16 { turned.walls[col] = column_bits(simd, upright.walls, col); });
+            for col in 0..SIDE {
+                turned.walls[col] = column_bits(simd, upright.walls, col);
+            }
         }
         let sideways = Frame {
             costs: &turned.costs,
@@ -168,14 +172,18 @@ impl Lane for f64 {
 #[inline(always)]
 pub(super) fn load<S: Simd>(simd: S, line: &Line<f64>) -> Carried<S> {
     let mut parts = [f64x4::splat(simd, 0.0); 4];
-    unrolled!(at in 0..4 { parts[at] = f64x4::from_slice(simd, &line[4 * at..][..4]); });
+    for at in 0..4 {
+        parts[at] = f64x4::from_slice(simd, &line[4 * at..][..4]);
+    }
     parts
 }
 
 #[inline(always)]
 fn stored<S: Simd>(parts: Carried<S>) -> Line<f64> {
     let mut line = [0.0; SIDE];
-    unrolled!(at in 0..4 { parts[at].store_slice(&mut line[4 * at..][..4]); });
+    for at in 0..4 {
+        parts[at].store_slice(&mut line[4 * at..][..4]);
+    }
     line
 }
 
@@ -309,13 +317,20 @@ fn sweep<S: Simd, const PRICED: bool, const DIAGONALS: bool, const CLEAR: bool>(
     simd.vectorize(
         #[inline(always)]
         || {
-            let stride = Stride { priced: PRICED, ..frame.stride };
+            let stride = Stride {
+                priced: PRICED,
+                ..frame.stride
+            };
             let mut swept = Swept::default();
             let none = mask64x4::splat(simd, false);
-let mut fell = [none; 4];
+            let mut fell = [none; 4];
             // XOR with `flip` numbers the lines in the order of the sweep.
             for flip in [0, LAST] {
-                let sources = if flip == 0 { unspread } else { (unspread | swept.changes.lines).reverse_bits() };
+                let sources = if flip == 0 {
+                    unspread
+                } else {
+                    (unspread | swept.changes.lines).reverse_bits()
+                };
                 let mut live = u32::from(sources);
                 let mut at = sources.trailing_zeros() as usize;
                 if at >= LAST {
@@ -325,15 +340,21 @@ let mut fell = [none; 4];
                 let mut changed = 0u16;
                 while at < LAST && live >> at != 0 {
                     let (from, to) = ((at ^ flip) % SIDE, ((at + 1) ^ flip) % SIDE);
-                    let offers = relax::<S, DIAGONALS, CLEAR>(simd, carried, &frame.ground(from), &frame.ground(to), &stride);
+                    let offers = relax::<S, DIAGONALS, CLEAR>(
+                        simd,
+                        carried,
+                        &frame.ground(from),
+                        &frame.ground(to),
+                        &stride,
+                    );
                     let held = load(simd, &lines[to]);
                     let mut any = none;
-                    unrolled!(part in 0..4 {
+                    for part in 0..4 {
                         let lower = offers[part].simd_lt(held[part]);
                         any |= lower;
                         fell[part] |= lower;
                         carried[part] = offers[part].min(held[part]);
-                    });
+                    }
                     lines[to] = stored(carried);
                     at += 1;
                     let any = any.any_true();
@@ -344,7 +365,9 @@ let mut fell = [none; 4];
                 swept.changes.lines |= changed;
                 swept.on_way_back = if flip == 0 { 0 } else { changed };
             }
-            unrolled!(part in 0..4 { swept.changes.lanes |= (fell[part].to_bitmask() as u16) << (4 * part); });
+            for part in 0..4 {
+                swept.changes.lanes |= (fell[part].to_bitmask() as u16) << (4 * part);
+            }
             swept
         },
     )

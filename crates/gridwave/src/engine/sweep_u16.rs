@@ -10,7 +10,7 @@ use super::agenda::Buckets;
 use super::band::Band;
 use super::lane::{Block, edge, rows_of};
 use super::sheet::Storage;
-use super::transpose::{self, unrolled};
+use super::transpose;
 use super::{Crew, Gate, Halt, Lane, Line, MOST_BREAK_COST, MOST_STEP, Rule, Run};
 use crate::layout::{Bits, SIDE};
 use crate::metric::Price;
@@ -133,7 +133,7 @@ impl Lane for u16 {
             ),
         };
 
-        unrolled!(crossing in 0..4 {
+        for crossing in 0..4 {
             let (ours, down, right, theirs) = edge::CROSSINGS[crossing];
             let neighbour = rule.terrain.layout.beside(tile, down, right);
             let walls = &rule.terrain.walls[neighbour];
@@ -142,14 +142,19 @@ impl Lane for u16 {
                 edge::RIGHT => column_walls(simd, walls, SIDE - 1),
                 row => row_walls(simd, walls, row),
             };
-            let offers = load(simd, &band.blocks[tile - band.first][ours]).saturating_add(blocked | step);
+            let offers =
+                load(simd, &band.blocks[tile - band.first][ours]).saturating_add(blocked | step);
             let offers = match rule.fire_in(neighbour) {
                 None => offers,
-                Some((fire, Gate::Before { margin })) => Before::new(simd, margin).apply(offers, &fire[theirs]),
-                Some((fire, Gate::Floor { top })) => Floor::new(simd, top).apply(offers, &fire[theirs]),
+                Some((fire, Gate::Before { margin })) => {
+                    Before::new(simd, margin).apply(offers, &fire[theirs])
+                }
+                Some((fire, Gate::Floor { top })) => {
+                    Floor::new(simd, top).apply(offers, &fire[theirs])
+                }
             };
             band.deliver(simd, rule, neighbour, theirs, &offers.to_array());
-        });
+        }
         VISIT_WORK + SWEEP_WORK * sweeps
     }
 
@@ -247,10 +252,10 @@ fn settle<S: Simd>(
     gate: impl LineGate<S>,
 ) -> u64 {
     let (mut row_steps, mut column_steps) = ([step; SIDE], [step; SIDE]);
-    unrolled!(at in 0..16 {
+    for at in 0..SIDE {
         row_steps[at] |= row_walls(simd, walls, at);
         column_steps[at] |= column_walls(simd, walls, at);
-    });
+    }
     let (rows, sides) = block
         .split_first_chunk_mut::<SIDE>()
         .expect("a block starts with its rows");
@@ -293,13 +298,17 @@ fn sweep<S: Simd>(
     gate: impl LineGate<S>,
 ) {
     let (mut forward, mut backward) = (load(simd, &lines[0]), load(simd, &lines[SIDE - 1]));
-    unrolled!(at in [1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
-        forward = gate.apply(forward.saturating_add(steps[at]), &fire[at]).min(load(simd, &lines[at]));
+    for at in 1..SIDE {
+        forward = gate
+            .apply(forward.saturating_add(steps[at]), &fire[at])
+            .min(load(simd, &lines[at]));
         forward.store_array(&mut lines[at]);
         let at = SIDE - 1 - at;
-        backward = gate.apply(backward.saturating_add(steps[at]), &fire[at]).min(load(simd, &lines[at]));
+        backward = gate
+            .apply(backward.saturating_add(steps[at]), &fire[at])
+            .min(load(simd, &lines[at]));
         backward.store_array(&mut lines[at]);
-    });
+    }
 }
 
 /// Whether a sweep would change nothing. This is cheaper than one, since no line waits for another.
@@ -312,10 +321,12 @@ fn is_settled<S: Simd>(
     gate: impl LineGate<S>,
 ) -> bool {
     let mut gain = u16x16::splat(simd, 0);
-    unrolled!(at in 0..16 {
-        let nearest = load(simd, &lines[at.saturating_sub(1)]).min(load(simd, &lines[(at + 1).min(SIDE - 1)]));
-        gain |= load(simd, &lines[at]).saturating_sub(gate.apply(nearest.saturating_add(steps[at]), &fire[at]));
-    });
+    for at in 0..SIDE {
+        let nearest = load(simd, &lines[at.saturating_sub(1)])
+            .min(load(simd, &lines[(at + 1).min(SIDE - 1)]));
+        gain |= load(simd, &lines[at])
+            .saturating_sub(gate.apply(nearest.saturating_add(steps[at]), &fire[at]));
+    }
     gain.simd_eq(0).all_true()
 }
 
@@ -325,15 +336,20 @@ fn is_settled<S: Simd>(
 fn settle_open<S: Simd>(simd: S, block: &mut Block<u16>, step: u16x16<S>) {
     const SIDES: [usize; 4] = [edge::TOP, edge::BOTTOM, edge::LEFT, edge::RIGHT];
     let mut edges = [step; 4];
-    unrolled!(side in 0..4 { edges[side] = load(simd, &block[SIDES[side]]); });
+    for side in 0..4 {
+        edges[side] = load(simd, &block[SIDES[side]]);
+    }
     loop {
         let mut gain = u16x16::splat(simd, 0);
-        unrolled!(side in 0..4 {
+        for side in 0..4 {
             let line = edges[side];
-            let offers = line.shift_elements_left::<1>(u16::MAX).min(line.shift_elements_right::<1>(u16::MAX)).saturating_add(step);
+            let offers = line
+                .shift_elements_left::<1>(u16::MAX)
+                .min(line.shift_elements_right::<1>(u16::MAX))
+                .saturating_add(step);
             gain |= line.saturating_sub(offers);
             edges[side] = line.min(offers);
-        });
+        }
         if gain.simd_eq(0).all_true() {
             break;
         }
@@ -348,16 +364,36 @@ fn settle_open<S: Simd>(simd: S, block: &mut Block<u16>, step: u16x16<S>) {
         &[15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0],
     ) * step;
     let (mut down, mut up) = (top, [bottom; SIDE]);
-    unrolled!(row in [14 13 12 11 10 9 8 7 6 5 4 3 2 1 0] { up[row] = up[row + 1].saturating_add(step); });
-    unrolled!(row in 0..16 {
-        let sideways = ramp.saturating_add(left[row]).min(ramp_back.saturating_add(right[row]));
-        down = if row == 0 { down } else { down.saturating_add(step) };
-        sideways.min(down).min(up[row]).min(load(simd, &block[row])).store_array(&mut block[row]);
-    });
+    for row in (0..SIDE - 1).rev() {
+        up[row] = up[row + 1].saturating_add(step);
+    }
+    for row in 0..SIDE {
+        let sideways = ramp
+            .saturating_add(left[row])
+            .min(ramp_back.saturating_add(right[row]));
+        down = if row == 0 {
+            down
+        } else {
+            down.saturating_add(step)
+        };
+        sideways
+            .min(down)
+            .min(up[row])
+            .min(load(simd, &block[row]))
+            .store_array(&mut block[row]);
+    }
     let across = step * (SIDE as u16 - 1);
-    unrolled!(side in [0 1] {
-        let (near, far, col) = if side == 0 { (left, right, 0) } else { (right, left, SIDE - 1) };
-        let upright = ramp.saturating_add(top[col]).min(ramp_back.saturating_add(bottom[col]));
-        near.min(far.saturating_add(across)).min(upright).store_array(&mut block[edge::LEFT + side]);
-    });
+    for side in 0..2 {
+        let (near, far, col) = if side == 0 {
+            (left, right, 0)
+        } else {
+            (right, left, SIDE - 1)
+        };
+        let upright = ramp
+            .saturating_add(top[col])
+            .min(ramp_back.saturating_add(bottom[col]));
+        near.min(far.saturating_add(across))
+            .min(upright)
+            .store_array(&mut block[edge::LEFT + side]);
+    }
 }

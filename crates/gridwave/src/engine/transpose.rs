@@ -6,16 +6,6 @@ use fearless_simd::{f64x4, prelude::*, u16x16};
 use super::Line;
 use crate::layout::{Bits, SIDE};
 
-/// Repeats a block with `$index` bound to each value, so that every index is a constant and arrays
-/// of vectors can live in registers.
-macro_rules! unrolled {
-    ($index:ident in [$($value:literal)*] $body:block) => { $({ let $index: usize = $value; $body })* };
-    ($index:ident in 0..4 $body:block) => { unrolled!($index in [0 1 2 3] $body) };
-    ($index:ident in 0..8 $body:block) => { unrolled!($index in [0 1 2 3 4 5 6 7] $body) };
-    ($index:ident in 0..16 $body:block) => { unrolled!($index in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] $body) };
-}
-pub(super) use unrolled;
-
 #[inline(always)]
 pub(super) fn steps<S: Simd>(simd: S, from: &[Line<u16>; SIDE], to: &mut [Line<u16>; SIDE]) {
     #[cfg(target_arch = "x86_64")]
@@ -23,23 +13,33 @@ pub(super) fn steps<S: Simd>(simd: S, from: &[Line<u16>; SIDE], to: &mut [Line<u
         return x86::steps(avx2, from, to);
     }
     let mut lines = [u16x16::splat(simd, 0); SIDE];
-    unrolled!(at in 0..16 { lines[at] = u16x16::load_array_ref(simd, &from[at]); });
+    for at in 0..SIDE {
+        lines[at] = u16x16::load_array_ref(simd, &from[at]);
+    }
     for _ in 0..4 {
         let before = lines;
-        unrolled!(at in 0..8 { (lines[2 * at], lines[2 * at + 1]) = before[at].interleave(before[at + 8]); });
+        for at in 0..8 {
+            (lines[2 * at], lines[2 * at + 1]) = before[at].interleave(before[at + 8]);
+        }
     }
-    unrolled!(at in 0..16 { lines[at].store_array(&mut to[at]); });
+    for at in 0..SIDE {
+        lines[at].store_array(&mut to[at]);
+    }
 }
 
 #[inline(always)]
 pub(super) fn floats<S: Simd>(simd: S, from: &[Line<f64>; SIDE], to: &mut [Line<f64>; SIDE]) {
     for (down, rows) in from.as_chunks::<4>().0.iter().enumerate() {
-        unrolled!(across in 0..4 {
+        for across in 0..4 {
             let mut square = [f64x4::splat(simd, 0.0); 4];
-            unrolled!(at in 0..4 { square[at] = f64x4::from_slice(simd, &rows[at][4 * across..][..4]); });
+            for at in 0..4 {
+                square[at] = f64x4::from_slice(simd, &rows[at][4 * across..][..4]);
+            }
             let square = four_by_four(simd, square);
-            unrolled!(at in 0..4 { square[at].store_slice(&mut to[4 * across + at][4 * down..][..4]); });
-        });
+            for at in 0..4 {
+                square[at].store_slice(&mut to[4 * across + at][4 * down..][..4]);
+            }
+        }
     }
 }
 
@@ -85,24 +85,26 @@ mod x86 {
         pub fn steps(_avx2: Avx2, from: &[Line<u16>; SIDE], to: &mut [Line<u16>; SIDE]) {
             let halves: &[[[u16; 8]; 2]; SIDE] = cast_ref(from);
             // Loading rows r and r + 8 side by side leaves two 8 × 8 transposes, one in each half.
-            unrolled!(half in [0 1] {
+            for half in 0..2 {
                 let mut a = [_mm256_setzero_si256(); 8];
-                unrolled!(at in 0..8 { a[at] = _mm256_set_m128i(cast(halves[at + 8][half]), cast(halves[at][half])); });
+                for at in 0..8 {
+                    a[at] = _mm256_set_m128i(cast(halves[at + 8][half]), cast(halves[at][half]));
+                }
                 let mut b = a;
-                unrolled!(at in 0..4 {
+                for at in 0..4 {
                     b[at] = _mm256_unpacklo_epi16(a[2 * at], a[2 * at + 1]);
                     b[at + 4] = _mm256_unpackhi_epi16(a[2 * at], a[2 * at + 1]);
-                });
-                unrolled!(at in [0 2 4 6] {
+                }
+                for at in [0, 2, 4, 6] {
                     let (group, pair) = (at & 4, at / 2 % 2);
                     a[group + pair] = _mm256_unpacklo_epi32(b[at], b[at + 1]);
                     a[group + pair + 2] = _mm256_unpackhi_epi32(b[at], b[at + 1]);
-                });
-                unrolled!(at in [0 2 4 6] {
+                }
+                for at in [0, 2, 4, 6] {
                     to[8 * half + at] = cast(_mm256_unpacklo_epi64(a[at], a[at + 1]));
                     to[8 * half + at + 1] = cast(_mm256_unpackhi_epi64(a[at], a[at + 1]));
-                });
-            });
+                }
+            }
         }
     );
 

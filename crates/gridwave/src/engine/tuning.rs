@@ -115,35 +115,18 @@ mod forced {
                     ..usual
                 },
             ),
+            ,
+        ];
+        #[cfg(target_arch = "x86_64")]
+        paths.extend(usual.level.as_sse2().map(|sse2| {
             (
-                "no SIMD",
+                "SSE2",
                 Tuning {
-                    level: Level::fallback(),
+                    level: Level::Sse2(sse2),
                     ..tiles
                 },
-            ),
-        ];
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        {
-            let level = usual.level;
-            let lower = [
-                ("SSE2", level.as_sse2().map(Level::Sse2)),
-                ("SSE4.2", level.as_sse4_2().map(Level::Sse4_2)),
-                (
-                    "AVX2",
-                    level.as_avx512().and(level.as_avx2()).map(Level::Avx2),
-                ),
-            ];
-            paths.extend(lower.into_iter().filter_map(|(name, level)| {
-                Some((
-                    name,
-                    Tuning {
-                        level: level?,
-                        ..tiles
-                    },
-                ))
-            }));
-        }
+            )
+        }));
         struct Restore;
         impl Drop for Restore {
             fn drop(&mut self) {

@@ -1,12 +1,11 @@
 //! One fixed point, from its seeds to the end: on tiles while they pay, and cell by cell after.
 
-use fearless_simd::dispatch;
-
 use super::agenda::Agenda;
 use super::band::Band;
 use super::crew::WORK_PER_REPORT;
 use super::tuning::Tuning;
 use super::{Crew, Lane, Rule, Run, Sheet};
+use crate::simd::with_simd;
 use crate::{Cell, Result};
 
 pub(crate) struct Wave<'a, T: Lane> {
@@ -99,7 +98,7 @@ impl<T: Lane> Band<'_, T> {
     /// [`Band::run`], with the best instructions that the CPU has.
     #[inline(never)]
     pub fn run_until(&mut self, tuning: &Tuning, rule: &Rule<T>, horizon: f64, most_work: u64) {
-        dispatch!(tuning.level, simd => self.run(simd, rule, horizon, most_work));
+        with_simd!(tuning.level, simd => self.run(simd, rule, horizon, most_work));
     }
 }
 

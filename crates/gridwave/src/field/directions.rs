@@ -1,14 +1,13 @@
 //! The way down a field. Moves are read off the values afterwards, in a fixed order, so they do not
 //! depend on how the wave ran.
 
-use fearless_simd::dispatch;
-
 use super::value::Stored;
 use super::{Field, Value};
 use crate::engine::tuning;
 use crate::layout::{SIDE, shifted};
 use crate::memory::{push, reserve, zeroed};
 use crate::metric::{Metric, OFFSETS};
+use crate::simd::with_simd;
 use crate::{Cell, Corners, Error, ErrorKind, Result, Route};
 
 const STAY: [i8; 2] = [0, 0];
@@ -162,7 +161,7 @@ impl Field<'_> {
         let mut rows = [Row::new(cols)?, Row::new(cols)?, Row::new(cols)?];
         let mut picks: Vec<u64> = zeroed(cols)?;
         let code = |offset: [i8; 2]| u64::from(bytemuck::cast::<_, u16>(offset));
-        dispatch!(tuning::get().level, _simd => {
+        with_simd!(tuning::get().level, _simd => {
             rows[2].read(self, values, 0);
             for (row, line) in directions.chunks_exact_mut(cols).enumerate() {
                 rows.rotate_left(1);

@@ -1,10 +1,11 @@
 //! A map as the engine reads it: walls as bits and costs as numbers, tile by tile.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16};
+use fearless_simd::{Level, prelude::*, u8x16};
 
 use crate::error::short;
 use crate::layout::{Bits, Layout, SIDE};
 use crate::memory::{Aligned, copied, zeroed};
+use crate::simd::with_simd;
 use crate::{Cell, Error, ErrorKind, Result};
 
 pub(crate) type CostTile = [[f64; SIDE]; SIDE];
@@ -114,7 +115,7 @@ impl Terrain {
     pub fn open_rows(&mut self, first_row: usize, open: &[u8]) {
         let (layout, walls) = (self.layout, &mut self.walls);
         self.open_count +=
-            dispatch!(Level::new(), simd => pack_rows(simd, layout, first_row, open, walls));
+            with_simd!(Level::new(), simd => pack_rows(simd, layout, first_row, open, walls));
     }
 
     /// Fills a row, which must be all wall so far, of a map that has costs.
