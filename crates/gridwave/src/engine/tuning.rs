@@ -115,7 +115,6 @@ mod forced {
                     ..usual
                 },
             ),
-            ,
         ];
         #[cfg(target_arch = "x86_64")]
         paths.extend(usual.level.as_sse2().map(|sse2| {
