@@ -12,6 +12,7 @@ mod locate;
 mod map;
 mod memory;
 mod options;
+pub mod picture;
 mod place;
 mod raster;
 mod read;

@@ -1,0 +1,152 @@
+//! An opaque image to draw on: shapes by tiny-skia, and text in Noto Sans by ab_glyph.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use ab_glyph::{Font, FontRef, ScaleFont};
+use tiny_skia::{
+    Color, FillRule, LineCap, LineJoin, Paint, Path, Pixmap, PremultipliedColorU8, Stroke,
+    StrokeDash, Transform,
+};
+
+use super::palette::{self, Rgb};
+
+static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
+    FontRef::try_from_slice(ttf_noto_sans::REGULAR).expect("the embedded font is valid")
+});
+
+/// `(x, y)` in pixels.
+pub type Point = (f32, f32);
+
+#[derive(Clone, Copy)]
+pub enum Align {
+    Left,
+    Centre,
+    Right,
+}
+
+/// How to write text. `size` is the height of a line, in pixels.
+#[derive(Clone, Copy)]
+pub struct Pen {
+    pub size: f32,
+    pub colour: Rgb,
+    pub align: Align,
+}
+
+#[derive(Clone)]
+pub struct Canvas(Pixmap);
+
+impl Canvas {
+    pub fn new(width: usize, height: usize) -> Self {
+        let mut pixmap = Pixmap::new(width as u32, height as u32)
+            .expect("a figure has margins, and a bounded size");
+        pixmap.fill(Color::WHITE);
+        Self(pixmap)
+    }
+
+    pub fn size(&self) -> (usize, usize) {
+        (self.0.width() as usize, self.0.height() as usize)
+    }
+
+    /// Each row's pixels, as red, green, blue and 255.
+    pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        self.0.data().chunks_exact(4 * self.size().0)
+    }
+
+    /// Fills whole pixels, which must be on the canvas.
+    pub fn fill(&mut self, xs: Range<usize>, ys: Range<usize>, [red, green, blue]: Rgb) {
+        let width = self.size().0;
+        let pixel =
+            PremultipliedColorU8::from_rgba(red, green, blue, 255).expect("the colour is opaque");
+        let pixels = self.0.pixels_mut();
+        let first = ys.start * width + xs.start..ys.start * width + xs.end;
+        pixels[first.clone()].fill(pixel);
+        for y in ys.skip(1) {
+            pixels.copy_within(first.clone(), y * width + xs.start);
+        }
+    }
+
+    /// Draws slanting stripes, which tell an area apart without the help of colour.
+    pub fn hatch(&mut self, xs: Range<usize>, ys: Range<usize>) {
+        for y in ys {
+            for x in xs.clone().filter(|x| (x + y) % 6 == 0) {
+                self.fill(x..x + 1, y..y + 1, palette::HATCH);
+            }
+        }
+    }
+
+    pub fn fill_path(&mut self, path: &Path, colour: Rgb, transform: Transform) {
+        self.0
+            .fill_path(path, &paint(colour), FillRule::Winding, transform, None);
+    }
+
+    pub fn stroke(
+        &mut self,
+        path: &Path,
+        colour: Rgb,
+        width: f32,
+        dash: Option<StrokeDash>,
+        transform: Transform,
+    ) {
+        let stroke = Stroke {
+            width,
+            dash,
+            line_cap: LineCap::Round,
+            line_join: LineJoin::Round,
+            ..Stroke::default()
+        };
+        self.0
+            .stroke_path(path, &paint(colour), &stroke, transform, None);
+    }
+
+    /// Writes one line, with the middle of its digits at `y`.
+    pub fn text(&mut self, text: &str, (x, y): Point, pen: Pen) {
+        let font = FONT.as_scaled(pen.size);
+        let mut left = match pen.align {
+            Align::Left => x,
+            Align::Centre => x - text_width(text, pen.size) / 2.0,
+            Align::Right => x - text_width(text, pen.size),
+        }
+        .round();
+        let baseline = (y + 0.26 * pen.size).round();
+        for letter in text.chars() {
+            let mut glyph = font.scaled_glyph(letter);
+            glyph.position = ab_glyph::point(left, baseline);
+            left += font.h_advance(glyph.id);
+            if let Some(outline) = font.outline_glyph(glyph) {
+                let corner = outline.px_bounds().min;
+                outline.draw(|dx, dy, coverage| {
+                    self.blend(
+                        (corner.x + dx as f32, corner.y + dy as f32),
+                        pen.colour,
+                        coverage,
+                    );
+                });
+            }
+        }
+    }
+
+    fn blend(&mut self, (x, y): Point, colour: Rgb, coverage: f32) {
+        let (width, height) = self.size();
+        if (0.0..width as f32).contains(&x) && (0.0..height as f32).contains(&y) {
+            let pixel = &mut self.0.data_mut()[4 * (y as usize * width + x as usize)..][..3];
+            // Unhinted strokes look faint at their true coverage.
+            let opacity = (255.0 * coverage.max(0.0).powf(0.8)).round() as u8;
+            let mixed = palette::mix([pixel[0], pixel[1], pixel[2]], colour, opacity);
+            pixel.copy_from_slice(&mixed);
+        }
+    }
+}
+
+pub fn text_width(text: &str, size: f32) -> f32 {
+    let font = FONT.as_scaled(size);
+    text.chars()
+        .map(|letter| font.h_advance(font.glyph_id(letter)))
+        .sum()
+}
+
+fn paint([red, green, blue]: Rgb) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(red, green, blue, 255);
+    paint
+}

@@ -1,0 +1,149 @@
+//! Canvases as PNG and GIF files.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::ops::Range;
+
+use super::Error;
+use super::canvas::Canvas;
+use super::palette::{Rgb, difference};
+
+/// The palette entry for a pixel that stays as it was in the frame before.
+const UNCHANGED: u8 = 0;
+const GIF_COLOURS: usize = 255;
+
+pub fn png(canvas: &Canvas) -> Result<Vec<u8>, Error> {
+    let (width, height) = canvas.size();
+    let mut pixels = Vec::with_capacity(3 * width * height);
+    for pixel in canvas.rows().flat_map(|row| row.chunks_exact(4)) {
+        pixels.extend_from_slice(&pixel[..3]);
+    }
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    // Flat colours compress best when each row is compared with the one above.
+    encoder.set_filter(png::Filter::Up);
+    let mut writer = encoder.write_header().map_err(failed)?;
+    writer.write_image_data(&pixels).map_err(failed)?;
+    writer.finish().map_err(failed)?;
+    Ok(bytes)
+}
+
+/// Each frame comes with its time on screen, in hundredths of a second. Only two are held at once.
+pub fn gif(
+    (width, height): (usize, usize),
+    frames: impl ExactSizeIterator<Item = (Canvas, u16)>,
+) -> Result<Vec<u8>, Error> {
+    let mut encoder =
+        gif::Encoder::new(Vec::new(), width as u16, height as u16, &[]).map_err(failed)?;
+    if frames.len() > 1 {
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+    }
+    let mut previous = None;
+    for (canvas, delay) in frames {
+        let frame = gif::Frame {
+            delay,
+            ..changes(previous.as_ref(), &canvas)
+        };
+        encoder.write_frame(&frame).map_err(failed)?;
+        previous = Some(canvas);
+    }
+    encoder.into_inner().map_err(failed)
+}
+
+fn failed(cause: impl Display) -> Error {
+    Error(format!("cannot encode the picture: {cause}"))
+}
+
+/// Changed pixels in a row, all of one colour.
+struct Run {
+    y: usize,
+    xs: Range<usize>,
+    colour: Rgb,
+}
+
+fn changed_runs(previous: Option<&Canvas>, canvas: &Canvas) -> Vec<Run> {
+    let mut old_rows = previous.map(Canvas::rows);
+    let mut runs: Vec<Run> = Vec::new();
+    for (y, row) in canvas.rows().enumerate() {
+        let old_row = old_rows.as_mut().and_then(Iterator::next);
+        if old_row == Some(row) {
+            continue;
+        }
+        for (x, pixel) in row.chunks_exact(4).enumerate() {
+            if old_row.is_some_and(|old| &old[4 * x..4 * x + 4] == pixel) {
+                continue;
+            }
+            let colour = [pixel[0], pixel[1], pixel[2]];
+            match runs.last_mut() {
+                Some(run) if (run.y, run.xs.end, run.colour) == (y, x, colour) => run.xs.end += 1,
+                _ => runs.push(Run {
+                    y,
+                    xs: x..x + 1,
+                    colour,
+                }),
+            }
+        }
+    }
+    runs
+}
+
+/// A frame that holds only the pixels that changed, which is what keeps an animation small.
+fn changes(previous: Option<&Canvas>, canvas: &Canvas) -> gif::Frame<'static> {
+    let runs = changed_runs(previous, canvas);
+    let left = runs.iter().map(|run| run.xs.start).min().unwrap_or(0);
+    let width = runs.iter().map(|run| run.xs.end).max().unwrap_or(1) - left;
+    let top = runs.first().map_or(0, |run| run.y);
+    let height = runs.last().map_or(0, |run| run.y) + 1 - top;
+
+    let colours = choose_colours(&runs);
+    let mut entries = HashMap::new();
+    let mut buffer = vec![UNCHANGED; width * height];
+    for Run { y, xs, colour } in runs {
+        let nearest = || (0..colours.len()).min_by_key(|&entry| difference(colours[entry], colour));
+        let entry = *entries
+            .entry(colour)
+            .or_insert_with(|| nearest().map_or(UNCHANGED, |entry| entry as u8 + 1));
+        buffer[(y - top) * width..][xs.start - left..xs.end - left].fill(entry);
+    }
+    gif::Frame {
+        left: left as u16,
+        top: top as u16,
+        width: width as u16,
+        height: height as u16,
+        dispose: gif::DisposalMethod::Keep,
+        transparent: previous.map(|_| UNCHANGED),
+        palette: Some([&[0; 3], colours.as_flattened()].concat()),
+        buffer: buffer.into(),
+        ..gif::Frame::default()
+    }
+}
+
+/// The commonest colours exactly, then rarer ones that differ enough from those. A general
+/// quantiser would shift the flat colours from frame to frame, and the walker would leave a smear.
+fn choose_colours(runs: &[Run]) -> Vec<Rgb> {
+    let mut areas: HashMap<Rgb, usize> = HashMap::new();
+    for run in runs {
+        *areas.entry(run.colour).or_default() += run.xs.len();
+    }
+    let mut by_area: Vec<_> = areas.into_iter().collect();
+    by_area.sort_unstable_by_key(|&(colour, area)| (Reverse(area), colour));
+    let mut chosen: Vec<Rgb> = by_area
+        .iter()
+        .take(GIF_COLOURS / 3)
+        .map(|&(colour, _)| colour)
+        .collect();
+    for apart in [24 * 24, 8 * 8, 0] {
+        for &(colour, _) in &by_area {
+            if chosen.len() < GIF_COLOURS
+                && chosen
+                    .iter()
+                    .all(|&other| difference(colour, other) > apart)
+            {
+                chosen.push(colour);
+            }
+        }
+    }
+    chosen
+}

@@ -1,0 +1,264 @@
+use gridwave::{Grid, UNREACHED, Values};
+
+use super::{INF, Image, grid, is_blue, is_warm, lightness};
+use crate::picture::{Colour, Picture, palette};
+
+fn map_of(picture: Picture) -> Image {
+    Image::from_png(&picture.png().unwrap()).map()
+}
+
+#[test]
+fn a_field_darkens_with_distance_and_tells_walls_from_unreached_cells() {
+    let grid = grid(&["....#."]);
+    let map = map_of(Picture::field(
+        &grid,
+        Values::Int(&[0, 1, 2, 3, UNREACHED, UNREACHED]),
+    ));
+    let cell = |col| map.cell(&grid, (0, col));
+    for col in 0..3 {
+        assert!(lightness(cell(col).ground()) > lightness(cell(col + 1).ground()));
+    }
+    assert!(
+        cell(4).pixels.iter().all(|&pixel| pixel == palette::WALL),
+        "a wall has sharp edges"
+    );
+    assert!(cell(5).has(palette::CUT_OFF) && cell(5).has(palette::HATCH));
+    assert!(!cell(3).has(palette::HATCH));
+}
+
+#[test]
+fn integers_and_floats_give_the_same_picture() {
+    let grid = grid(&["..#."]);
+    let ints = Picture::field(&grid, Values::Int(&[-1, 0, UNREACHED, UNREACHED]))
+        .png()
+        .unwrap();
+    let floats = Picture::field(&grid, Values::Float(&[-1.0, 0.0, INF, INF]))
+        .png()
+        .unwrap();
+    assert_eq!(ints, floats);
+}
+
+#[test]
+fn the_legend_lists_the_maps_bands_in_order() {
+    let grid = Grid::open(1, 100).unwrap();
+    let steps: Vec<i32> = (0..100).collect();
+    let image = Image::from_png(&Picture::field(&grid, Values::Int(&steps)).png().unwrap());
+    let map = image.map();
+    let mut bands = map.pixels[..map.width].to_vec();
+    bands.dedup();
+    assert_eq!(bands.len(), 10);
+    let shows_bands = |row: &&[_]| {
+        let mut colours = row.to_vec();
+        colours.dedup();
+        colours.retain(|colour| bands.contains(colour));
+        colours == bands
+    };
+    let rows = image.pixels.chunks(image.width).filter(shows_bands).count();
+    assert!(
+        rows >= map.size().1 + 10,
+        "the bar repeats the bands below the map"
+    );
+}
+
+#[test]
+fn a_route_marks_its_ends_and_broken_walls() {
+    let grid = grid(&["..#..", "..#.."]);
+    let map = map_of(Picture::route(
+        &grid,
+        &[(0, 0), (0, 1), (0, 2), (0, 3), (0, 4)],
+    ));
+    let cell = |cell| map.cell(&grid, cell);
+    assert_eq!(
+        cell((0, 0)).at(36, 36),
+        palette::PAPER,
+        "the start is a ring"
+    );
+    assert_eq!(cell((0, 1)).at(36, 36), palette::ROUTE);
+    assert!(cell((0, 2)).has(palette::BREACH) && !cell((1, 2)).has(palette::BREACH));
+    assert_eq!(cell((0, 4)).at(36, 36), palette::GOAL);
+    assert!(!cell((1, 1)).has(palette::ROUTE));
+}
+
+#[test]
+fn a_jump_is_dotted_and_breaks_nothing() {
+    let grid = grid(&[".#.", ".#."]);
+    let map = map_of(Picture::route(&grid, &[(0, 0), (1, 2)]));
+    let inked = |x: &usize| (0..144).any(|y| map.at(*x, y) == palette::ROUTE);
+    assert!((10..62).contains(&(72..144).filter(inked).count()));
+    assert!(!map.has(palette::BREACH));
+}
+
+#[test]
+fn with_no_route_the_start_and_goal_still_show() {
+    let grid = grid(&[".#."]);
+    let map = map_of(Picture::route(&grid, &[]).start((0, 0)).goals(&[(0, 2)]));
+    assert!(
+        map.cell(&grid, (0, 0)).has(palette::ROUTE) && map.cell(&grid, (0, 2)).has(palette::GOAL)
+    );
+    assert!(!map.cell(&grid, (0, 1)).has(palette::ROUTE));
+}
+
+#[test]
+fn slack_is_blue_only_above_the_delay() {
+    let grid = grid(&["........"]);
+    let slack = [-5.0, 0.3, 0.1 + 0.2, 0.4, 9.0, INF, -INF, f64::NAN];
+    let map = map_of(Picture::slack(&grid, &slack, 0.3));
+    let ground = |col| map.cell(&grid, (0, col)).ground();
+    assert!(
+        (0..3).all(|col| is_warm(ground(col))),
+        "a tie burns, with or without rounding"
+    );
+    assert!(is_blue(ground(3)) && is_blue(ground(4)));
+    assert!(
+        lightness(ground(0)) < lightness(ground(1)) && lightness(ground(4)) < lightness(ground(3))
+    );
+    assert_eq!(
+        (ground(5), ground(7)),
+        (palette::NEVER_BURNS, palette::MARGIN)
+    );
+    assert!(map.cell(&grid, (0, 6)).has(palette::HATCH));
+}
+
+#[test]
+fn costs_no_data_and_clearance_each_have_a_tone() {
+    let grid = Grid::from_costs(1, 6, &[1.0, 9.0, 1.0, INF, f64::NAN, INF]).unwrap();
+    let seen = Grid::from_rows(&["..####"]).unwrap();
+    let map = map_of(Picture::map(&grid).clearance(&seen));
+    let ground = |col| map.cell(&grid, (0, col)).ground();
+    assert!(lightness(ground(0)) > lightness(ground(1)));
+    assert_eq!(
+        [2, 3, 4].map(ground),
+        [palette::MARGIN, palette::WALL, palette::SOLID]
+    );
+}
+
+#[test]
+fn oblong_cells_are_drawn_oblong() {
+    let mut grid = Grid::open(4, 4).unwrap();
+    grid.set_cell_size(1.0, 2.0).unwrap();
+    assert_eq!(map_of(Picture::map(&grid)).size(), (288, 144));
+}
+
+#[test]
+fn a_shrunk_map_keeps_a_thin_wall_and_a_lone_trapped_cell() {
+    let grid = Grid::from_fn(150, 6000, |(_, col)| col != 3001).unwrap();
+    let mut slack = vec![50.0; 150 * 6000];
+    slack[75 * 6000 + 1001] = -1.0;
+    let map = map_of(Picture::slack(&grid, &slack, 0.0));
+    assert_eq!(map.size(), (1500, 38));
+    assert!(is_warm(map.at(250, 19)) && is_blue(map.at(251, 19)));
+    assert!(lightness(map.at(750, 5)) < lightness(map.at(749, 5)) * 4 / 5);
+}
+
+#[test]
+fn thin_maps_stay_visible() {
+    let steps: Vec<i32> = (0..70_000).collect();
+    for (rows, cols, size) in [(1, 70_000, (1490, 32)), (70_000, 1, (32, 1490))] {
+        let grid = Grid::open(rows, cols).unwrap();
+        let map = map_of(Picture::field(&grid, Values::Int(&steps)));
+        assert_eq!(map.size(), size);
+        assert!(lightness(map.pixels[0]) > 2 * lightness(map.pixels[map.pixels.len() - 1]));
+    }
+}
+
+#[test]
+fn a_crowd_of_sources_is_painted_cell_by_cell() {
+    let grid = Grid::open(20, 100).unwrap();
+    let sources: Vec<_> = (0..100).map(|col| (5, col)).collect();
+    let map = map_of(Picture::map(&grid).sources(&sources));
+    assert!(
+        map.cell(&grid, (5, 7))
+            .pixels
+            .iter()
+            .all(|&pixel| pixel == palette::BREACH)
+    );
+    assert!(!map.cell(&grid, (6, 7)).has(palette::BREACH));
+}
+
+#[test]
+fn a_long_title_wraps_and_leaves_the_map_alone() {
+    let grid = grid(&[".#"]);
+    let draw = |title: &str| Image::from_png(&Picture::map(&grid).title(title).png().unwrap());
+    let (bare, short, long) = (
+        draw(""),
+        draw("A title"),
+        draw(&"wörds\n\x1b 地図 ".repeat(500)),
+    );
+    assert!(short.has(palette::INK) && short.size().1 > bare.size().1);
+    assert_eq!(
+        long.size().1 - bare.size().1,
+        3 * (short.size().1 - bare.size().1)
+    );
+    assert!(long.map().pixels == bare.map().pixels);
+}
+
+#[test]
+fn extreme_values_are_drawn_in_every_form() {
+    let extremes = [
+        0.0,
+        5e-324,
+        1e-300,
+        -1.0,
+        1e15,
+        1e15 + 1.0,
+        f64::MAX,
+        f64::MIN,
+        INF,
+        -INF,
+        f64::NAN,
+    ];
+    let grid = grid(&[".."]);
+    for values in extremes.iter().flat_map(|&a| extremes.map(|b| [a, b])) {
+        let costs = Grid::from_costs(1, 2, &values).unwrap_or_else(|_| grid.clone());
+        let pictures = [
+            Picture::field(&grid, Values::Float(&values)),
+            Picture::slack(&grid, &values, 1.0),
+            Picture::escape(&grid, &values).start((0, 0)),
+            Picture::map(&costs),
+        ];
+        for picture in pictures {
+            assert!(
+                picture
+                    .terminal(80, 24, Colour::True)
+                    .unwrap()
+                    .contains('▀')
+            );
+            if values[0] == 0.0 {
+                assert!(picture.png().unwrap().starts_with(b"\x89PNG"));
+            }
+        }
+    }
+}
+
+#[test]
+fn inputs_that_do_not_fit_the_map_are_errors() {
+    let (grid, other) = (grid(&["..."]), grid(&[".", "."]));
+    let route = [(0, 0), (0, 1)];
+    for (picture, message) in [
+        (
+            Picture::field(&grid, Values::Int(&[0])),
+            "1 values on a map of 1 × 3",
+        ),
+        (Picture::slack(&grid, &[0.0; 4], 0.0), "4 values"),
+        (Picture::slack(&grid, &[0.0; 3], f64::NAN), "`delay`"),
+        (Picture::map(&grid).fires(&[(1, 0)]), "(1, 0)"),
+        (Picture::map(&grid).start((0, 3)), "(0, 3)"),
+        (Picture::map(&grid).clearance(&other), "another map"),
+        (
+            Picture::escape(&grid, &[0.0; 3]).walker(&route, &[0.0]),
+            "2 cells",
+        ),
+        (
+            Picture::escape(&grid, &[0.0; 3]).walker(&route, &[1.0, 0.0]),
+            "in order",
+        ),
+    ] {
+        for error in [
+            picture.png().err(),
+            picture.gif().err(),
+            picture.terminal(9, 9, Colour::None).err(),
+        ] {
+            assert!(error.unwrap().to_string().contains(message), "{message}");
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The moments that a picture shows: many for an animated escape, and one for anything else.
+
+use super::scale::short_number;
+use super::scene::largest_finite;
+use super::{Picture, Subject};
+
+const FEWEST_FRAMES: usize = 24;
+const MOST_FRAMES: usize = 96;
+const FRAME_CENTISECONDS: u16 = 7;
+const FIRST_FRAME_CENTISECONDS: u16 = 80;
+const LAST_FRAME_CENTISECONDS: u16 = 250;
+/// The bright front is what caught fire within this share of the whole time.
+const FRONT_SHARE: f64 = 0.025;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Walker {
+    Waiting,
+    /// How many moves are done, the one under way as a fraction.
+    Running(f64),
+    Out,
+    /// Has no escape, and is still ahead of the fire.
+    Trapped,
+    Caught,
+}
+
+pub struct Moment {
+    pub time: f64,
+    /// The time as the clock shows it.
+    pub clock: String,
+    /// What caught fire after this time is drawn as the front.
+    pub front_since: f64,
+    /// None unless the picture is of one person's escape.
+    pub walker: Option<Walker>,
+    pub centiseconds: u16,
+}
+
+pub struct Timeline<'a> {
+    picture: &'a Picture<'a>,
+    /// None unless the picture is of an escape.
+    end: Option<f64>,
+    start_burns: f64,
+}
+
+impl<'a> Timeline<'a> {
+    /// An escape ends when the walker is out or caught, or else when the fire stops spreading.
+    pub fn new(picture: &'a Picture<'a>) -> Self {
+        let Subject::Escape { fire_times } = picture.subject else {
+            return Self {
+                picture,
+                end: None,
+                start_burns: f64::INFINITY,
+            };
+        };
+        let start_burns = picture.start.map_or(f64::INFINITY, |(row, col)| {
+            fire_times[row * picture.grid.cols() + col]
+        });
+        let end = match picture.times.last() {
+            Some(&out) => out,
+            None if start_burns.is_finite() && start_burns > 0.0 => start_burns,
+            None => largest_finite(fire_times),
+        };
+        Self {
+            picture,
+            end: Some(end),
+            start_burns,
+        }
+    }
+
+    pub fn end(&self) -> f64 {
+        self.end.unwrap_or(0.0)
+    }
+
+    pub fn last(&self) -> Moment {
+        Moment {
+            time: self.end(),
+            clock: short_number(self.end()),
+            front_since: f64::INFINITY,
+            walker: self.walker_at(self.end()),
+            centiseconds: LAST_FRAME_CENTISECONDS,
+        }
+    }
+
+    pub fn moments(&self) -> Vec<Moment> {
+        let end = self.end();
+        if end <= 0.0 {
+            return vec![self.last()];
+        }
+        let frames = match self.picture.route.len() {
+            0 => MOST_FRAMES / 2,
+            cells => (2 * cells).clamp(FEWEST_FRAMES, MOST_FRAMES),
+        };
+        // A long wait is sped up, to leave the run most of the frames.
+        let leaves = self.picture.times.first().map_or(0.0, |time| time.max(0.0));
+        let waiting = match leaves < end {
+            true => ((leaves / end).min(1.0 / 3.0) * frames as f64).ceil() as usize,
+            false => frames,
+        };
+        let spread = |from: f64, to: f64, count: usize| {
+            (0..count).map(move |frame| from + (to - from) * (frame as f64 / count as f64))
+        };
+        let times = spread(0.0, leaves, waiting).chain(spread(leaves, end, frames - waiting));
+        // The same decimals in every frame keep the clock's text from jumping about.
+        let decimals = (1.0 - end.log10().floor()).max(0.0) as usize;
+        let moment = |(frame, time)| Moment {
+            time,
+            clock: if (1e-4..1e7).contains(&end) {
+                format!("{time:.decimals$}")
+            } else {
+                short_number(time)
+            },
+            front_since: time - end * FRONT_SHARE,
+            walker: self.walker_at(time),
+            centiseconds: if frame == 0 {
+                FIRST_FRAME_CENTISECONDS
+            } else {
+                FRAME_CENTISECONDS
+            },
+        };
+        times.enumerate().map(moment).chain([self.last()]).collect()
+    }
+
+    fn walker_at(&self, time: f64) -> Option<Walker> {
+        self.end.and(self.picture.start_cell())?;
+        let times = self.picture.times;
+        Some(match times.partition_point(|&arrival| arrival <= time) {
+            _ if times.is_empty() && time >= self.start_burns => Walker::Caught,
+            _ if times.is_empty() => Walker::Trapped,
+            0 => Walker::Waiting,
+            passed if passed == times.len() => Walker::Out,
+            passed => {
+                let (from, to) = (times[passed - 1], times[passed]);
+                Walker::Running((passed - 1) as f64 + (time - from) / (to - from))
+            }
+        })
+    }
+}
