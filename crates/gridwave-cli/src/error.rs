@@ -1,0 +1,124 @@
+//! The one error of the command line: a sentence for the user, with options named as flags.
+
+use std::collections::TryReserveError;
+use std::{fmt, io};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug)]
+pub struct Error {
+    message: String,
+    /// Set when standard output failed, which says nothing about any input.
+    output: Option<io::ErrorKind>,
+}
+
+/// Returns an [`Error`] with a formatted message.
+macro_rules! bail {
+    ($($format:tt)*) => { return Err($crate::error::Error::new(format!($($format)*))) };
+}
+pub(crate) use bail;
+
+impl Error {
+    pub fn new(message: impl Into<String>) -> Self {
+        Error {
+            message: message.into(),
+            output: None,
+        }
+    }
+
+    /// Says where it happened: in a file, on a line or under a flag.
+    pub fn within(self, place: impl fmt::Display) -> Self {
+        match self.output {
+            Some(_) => self,
+            None => Error::new(format!("{place}: {self}")),
+        }
+    }
+
+    pub fn is_closed_pipe(&self) -> bool {
+        self.output == Some(io::ErrorKind::BrokenPipe)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<gridwave::Error> for Error {
+    fn from(error: gridwave::Error) -> Self {
+        Error::new(with_flags(&error.to_string()))
+    }
+}
+
+impl From<gridwave_io::Error> for Error {
+    fn from(error: gridwave_io::Error) -> Self {
+        Error::new(with_flags(&error.to_string()))
+    }
+}
+
+impl From<gridwave_io::picture::Error> for Error {
+    fn from(error: gridwave_io::picture::Error) -> Self {
+        Error::new(format!("can't draw the picture: {error}"))
+    }
+}
+
+/// Files go through `gridwave_io`, so a bare I/O error comes from standard output.
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Error {
+            message: format!("can't write to standard output: {error}"),
+            output: Some(error.kind()),
+        }
+    }
+}
+
+impl From<TryReserveError> for Error {
+    fn from(_: TryReserveError) -> Self {
+        Error::new("out of memory; use a smaller map, or give the command more memory")
+    }
+}
+
+/// `vec![value; len]`, but a refused allocation is an error.
+pub fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len)?;
+    values.resize(len, value);
+    Ok(values)
+}
+
+/// Turns the libraries' option names, such as `` `fire_speed` ``, into flags.
+pub fn with_flags(message: &str) -> String {
+    let mut text = String::new();
+    for (index, part) in message.split('`').enumerate() {
+        let is_name = !part.is_empty()
+            && part
+                .bytes()
+                .all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+        match part {
+            _ if index % 2 == 0 => text += part,
+            "sources" | "travel" => text += "--to or --from",
+            "start_values" => text += "=START",
+            "start" => text += "--from",
+            "goal" | "goals" => text += "--to",
+            "fires" => text += "--fire",
+            "exits" => text += "--exit",
+            _ if is_name => text += &format!("--{}", part.replace('_', "-")),
+            _ => text += &format!("`{part}`"),
+        }
+    }
+    text
+}
+
+/// The start of some input in double quotes, safe to show on a terminal.
+pub fn quote(bytes: impl AsRef<[u8]>) -> String {
+    const LONGEST: usize = 40;
+    let bytes = bytes.as_ref();
+    let shown = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST)]);
+    format!(
+        "{shown:?}{}",
+        if bytes.len() > LONGEST { "..." } else { "" }
+    )
+}

@@ -1,0 +1,47 @@
+//! The `gridwave` command.
+//!
+//! This library is internal: it exists so that the Python package can offer the same command.
+//! The command's flags and output are the public interface, and `docs/cli.md` describes them.
+
+mod commands;
+mod error;
+mod json;
+mod load;
+mod options;
+mod outputs;
+mod progress;
+mod sketch;
+mod terminal;
+mod values;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use commands::{Cli, Verdict};
+
+#[doc(hidden)]
+pub use commands::judge::answer_for_fuzzing;
+
+/// Runs a command line, given with the program's name first, and returns its exit status:
+/// 0 for an answer; 1 for no route, no escape or a scenario that disagrees; 2 for bad input or usage.
+///
+/// It never ends the process and installs no signal handler.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            // If help can't be printed, neither can a complaint about that.
+            let _ = usage.print();
+            return if usage.use_stderr() { 2 } else { 0 };
+        }
+    };
+    match cli.run() {
+        Ok(Verdict::Yes) => 0,
+        Ok(Verdict::No) => 1,
+        Err(error) => {
+            terminal::report_error(&error);
+            2
+        }
+    }
+}

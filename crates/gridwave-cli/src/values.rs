@@ -1,0 +1,68 @@
+//! Parsers for the values of flags. Clap puts the flag's name before their complaints.
+//!
+//! They refuse what is wrong on any map, before it is read. The library checks the rest.
+
+use std::num::IntErrorKind;
+use std::str::FromStr;
+
+use crate::error::{Error, Result, bail};
+
+pub fn number(text: &str) -> Result<f64> {
+    match text.trim().parse::<f64>() {
+        Ok(value) if !value.is_nan() => Ok(value),
+        _ => bail!("it must be a number, such as 2 or 0.5"),
+    }
+}
+
+pub fn non_negative(text: &str) -> Result<f64> {
+    match number(text)? {
+        value if value >= 0.0 && value.is_finite() => Ok(value),
+        _ => bail!("it must be a finite number, 0 or more"),
+    }
+}
+
+pub fn positive(text: &str) -> Result<f64> {
+    match number(text)? {
+        value if value > 0.0 && value.is_finite() => Ok(value),
+        _ => bail!("it must be a finite number above 0"),
+    }
+}
+
+pub fn count(text: &str) -> Result<u64> {
+    whole(text, 0)
+}
+
+pub fn positive_count(text: &str) -> Result<u64> {
+    whole(text, 1)
+}
+
+fn whole(text: &str, least: u64) -> Result<u64> {
+    match text.trim().parse::<u64>() {
+        Ok(value) if value >= least => Ok(value),
+        Err(error) if *error.kind() == IntErrorKind::PosOverflow => {
+            bail!("it must be at most {}", u64::MAX)
+        }
+        _ => bail!("it must be a whole number, {least} or more"),
+    }
+}
+
+/// `S` or `H,W`, as (height, width).
+pub fn cell_size(text: &str) -> Result<(f64, f64)> {
+    let (height, width) = text.split_once(',').unwrap_or((text, text));
+    match (positive(height), positive(width)) {
+        (Ok(height), Ok(width)) => Ok((height, width)),
+        _ => bail!("it must be one size, or a height and a width such as 2,3, finite and above 0"),
+    }
+}
+
+/// A place, a source or a name that `gridwave_io` reads.
+pub fn parsed<T: FromStr<Err = gridwave_io::Error>>(text: &str) -> Result<T> {
+    text.parse().map_err(Error::from)
+}
+
+pub fn diagonal(text: &str) -> Result<f64> {
+    match number(text)? {
+        length @ 1.0..=2.0 => Ok(length),
+        _ => bail!("it must be from 1 to 2"),
+    }
+}
