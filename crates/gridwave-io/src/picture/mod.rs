@@ -19,7 +19,7 @@ mod view;
 
 use std::fmt;
 
-use gridwave::{Cell, Grid, Values};
+use gridwave::{Cell, Grid, Slack, Values};
 
 use figure::Figure;
 pub use terminal::Colour;
@@ -32,6 +32,7 @@ pub struct Picture<'a> {
     grid: &'a Grid,
     subject: Subject<'a>,
     cleared: Option<&'a Grid>,
+    verdicts: Option<&'a Slack>,
     route: &'a [Cell],
     times: &'a [f64],
     start: Option<Cell>,
@@ -57,6 +58,7 @@ impl<'a> Picture<'a> {
             grid,
             subject: Subject::Map,
             cleared: None,
+            verdicts: None,
             route: &[],
             times: &[],
             start: None,
@@ -142,6 +144,15 @@ impl<'a> Picture<'a> {
     pub fn clearance(self, seen: &'a Grid) -> Self {
         Self {
             cleared: Some(seen),
+            ..self
+        }
+    }
+
+    /// Takes who is safe from the library's own verdicts. Without them a tie with the fire is judged
+    /// against the largest slack, since the latest fire time is not known here.
+    pub fn verdicts(self, slack: &'a Slack) -> Self {
+        Self {
+            verdicts: Some(slack),
             ..self
         }
     }

@@ -232,10 +232,20 @@ impl<'a> Scene<'a> {
                 f64::INFINITY => Ground::NeverBurns,
                 // Only clearance leaves an open cell without a slack.
                 blocked if blocked.is_nan() => return (Ground::Floor, Some(Cover::Margin)),
-                slack => finite_or(slack - delay - self.tie, Ground::CutOff),
+                f64::NEG_INFINITY => Ground::CutOff,
+                slack => finite_or(self.time_to_spare(cell, slack - delay), Ground::CutOff),
             },
         };
         (ground, margin)
+    }
+
+    /// Negative exactly when the cell is trapped.
+    fn time_to_spare(&self, cell: Cell, margin: f64) -> f64 {
+        match self.picture.verdicts.map(|slack| slack.is_safe(cell)) {
+            None => margin - self.tie,
+            Some(true) => (margin - self.tie).max(0.0),
+            Some(false) => margin.min(0.0) - self.tie,
+        }
     }
 
     fn choose_scale(&self, low: f64, high: f64, bands: usize, end: f64) -> Scale {

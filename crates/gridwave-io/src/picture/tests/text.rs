@@ -1,4 +1,4 @@
-use gridwave::{Grid, UNREACHED, Values};
+use gridwave::{Escape, Grid, UNREACHED, Values};
 
 use super::{INF, grid};
 use crate::picture::{Colour, Picture};
@@ -75,6 +75,17 @@ fn a_slack_key_counts_everyone() {
         colourless(Picture::slack(&grid, &[1.0, 2.0, 3.0, 4.0, INF, -INF], 2.0)),
         "!!++.-\n+ 3 safe  . 1 of them at any delay  ! 2 trapped  - 1 sealed in\n"
     );
+}
+
+#[test]
+fn a_slack_picture_follows_the_librarys_verdicts() {
+    // One very late fire time widens the library's tolerance for a tie to 10.
+    let (grid, arrival) = (grid(&["..#."]), [5.0, 50.0, INF, 1e10]);
+    let query = Escape::everyone(&grid).exits([(0, 1)]).arrival(&arrival);
+    let slack = query.slack().unwrap();
+    assert_eq!((slack.safe(), slack.trapped()), (1, 1));
+    let text = colourless(Picture::slack(&grid, slack.values(), 0.0).verdicts(&slack));
+    assert!(text.starts_with("!+█-\n+ 1 safe  ! 1 trapped"), "{text}");
 }
 
 #[test]
