@@ -93,12 +93,10 @@ impl Walls {
 
     #[inline]
     fn terrain(&self, value: f64) -> Terrain {
-        if value.is_nan() || self.solid.iter().any(|&solid| solid == value) {
+        if value.is_nan() || self.solid.contains(&value) {
             Terrain::Solid
         } else {
-            Terrain::open_if(
-                value != f64::INFINITY && self.breakable.iter().all(|&wall| wall != value),
-            )
+            Terrain::open_if(value != f64::INFINITY && !self.breakable.contains(&value))
         }
     }
 

@@ -211,7 +211,7 @@ fn gdal_reads_what_we_write() {
             .contains("no .prj")
     );
     assert_eq!(
-        output_warning(&gdal.0.path("b.asc"), gdal.map("a.tif").georef()),
+        output_warning(&gdal.0.path("b.asc"), gdal.raster("a.tif").georef.as_ref()),
         None
     );
 }

@@ -110,12 +110,8 @@ impl Folder {
 /// Says so past the test harness, which hides `eprintln!`.
 pub fn skip(reason: &str) {
     let thread = std::thread::current();
-    writeln!(
-        std::io::stderr(),
-        "SKIPPED {}: {reason}",
-        thread.name().unwrap_or("a test")
-    )
-    .unwrap();
+    let line = format!("SKIPPED {}: {reason}\n", thread.name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 pub fn npy(descr: &str, fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {

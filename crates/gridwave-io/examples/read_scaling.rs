@@ -1,0 +1,201 @@
+//! Prints the time and peak memory of reading each format, at two sizes a factor of ten apart.
+//!
+//! `cargo run --release -p gridwave-io --example read_scaling [-- --quick]`
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use gridwave_io::{Input, ReadOptions, read_map};
+use npyz::WriterBuilder;
+use tiff::encoder::{Compression, TiffEncoder, colortype::Gray32Float};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const COLS: usize = 2000;
+const RUNS: usize = 3;
+
+/// What each file is called in the table, and its name. Those named `plain` have 0 for a wall.
+const FILES: [(&str, &str); 10] = [
+    ("characters", "chars.txt"),
+    ("Moving AI", "town.map"),
+    ("joined digits", "plain-digits.txt"),
+    ("table of 0 and 1", "plain-table.txt"),
+    ("PNG, grey", "plan.png"),
+    ("ROS map, PGM", "robot.yaml"),
+    ("CSV of costs", "costs.csv"),
+    (".asc of costs", "costs.asc"),
+    (".npy of float32 costs", "costs.npy"),
+    ("GeoTIFF of float32 costs, LZW", "costs.tif"),
+];
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, path] = &arguments[..]
+        && flag == "--measure"
+    {
+        return measure(Path::new(path));
+    }
+    let rows = if arguments.iter().any(|argument| argument == "--quick") {
+        50
+    } else {
+        500
+    };
+    let (small, large) = (rows * COLS, 10 * rows * COLS);
+    println!(
+        "| file | ns per cell, {small} cells | {large} cells | bytes per cell, {small} cells | {large} cells |"
+    );
+    println!("| --- | ---: | ---: | ---: | ---: |");
+    for (label, name) in FILES {
+        let ((time, memory), (time_10, memory_10)) =
+            (per_cell(name, rows)?, per_cell(name, 10 * rows)?);
+        println!("| {label} | {time:.1} | {time_10:.1} | {memory:.1} | {memory_10:.1} |");
+    }
+    Ok(())
+}
+
+/// The best time and the peak memory, each in a fresh process as on the command line.
+fn per_cell(name: &str, rows: usize) -> Result<(f64, f64)> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join(name);
+    let costs = noise(rows * COLS);
+    write(&path, &costs)?;
+    let open = costs.iter().filter(|cost| cost.is_finite()).count();
+    let mut best = (f64::INFINITY, 0.0);
+    for _ in 0..RUNS {
+        let output = Command::new(std::env::current_exe()?)
+            .arg("--measure")
+            .arg(&path)
+            .output()?;
+        let figures: Vec<f64> = str::from_utf8(&output.stdout)?
+            .split_whitespace()
+            .flat_map(str::parse)
+            .collect();
+        match figures[..] {
+            [time, memory, found] if found == open as f64 => best = (best.0.min(time), memory),
+            _ => return Err(format!("{name} was misread: {output:?}").into()),
+        }
+    }
+    Ok((best.0 / costs.len() as f64, best.1 / costs.len() as f64))
+}
+
+fn measure(path: &Path) -> Result<()> {
+    let is_plain = path
+        .file_name()
+        .is_some_and(|name| name.to_string_lossy().starts_with("plain"));
+    let options = ReadOptions {
+        walls: is_plain.then(|| "0".into()).into_iter().collect(),
+        ..ReadOptions::default()
+    };
+    let (before, start) = (peak_memory(), Instant::now());
+    let map = read_map(Input::Path(path), &options)?;
+    println!(
+        "{} {} {}",
+        start.elapsed().as_nanos(),
+        peak_memory() - before,
+        map.grid().open_count()
+    );
+    Ok(())
+}
+
+/// In bytes, on Linux; NaN elsewhere.
+fn peak_memory() -> f64 {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kibibytes = status
+        .split_whitespace()
+        .skip_while(|&word| word != "VmHWM:")
+        .nth(1);
+    kibibytes
+        .and_then(|text| text.parse().ok())
+        .unwrap_or(f64::NAN)
+        * 1024.0
+}
+
+/// Costs from 1 to 9 with two decimals, and NaN in a fifth of the cells.
+fn noise(cells: usize) -> Vec<f32> {
+    let mut state = 1_u64;
+    let next = |_| {
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
+        let hundredths = (state >> 33) % 1000;
+        if hundredths < 200 {
+            f32::NAN
+        } else {
+            (hundredths - 100) as f32 / 100.0
+        }
+    };
+    (0..cells).map(next).collect()
+}
+
+fn write(path: &Path, costs: &[f32]) -> Result<()> {
+    let rows = costs.len() / COLS;
+    let mut out = BufWriter::new(File::create(path)?);
+    let greys = || {
+        costs
+            .iter()
+            .map(|cost| if cost.is_nan() { 0 } else { 254 })
+            .collect::<Vec<u8>>()
+    };
+    let mut text = |header: &str, wall: &str, open: Option<&str>, gap: &str| -> Result<()> {
+        out.write_all(header.as_bytes())?;
+        let mut number = zmij::Buffer::new();
+        for (cost, count) in costs.iter().zip(1..) {
+            let cell = if cost.is_nan() {
+                wall
+            } else {
+                open.unwrap_or_else(|| number.format(*cost))
+            };
+            out.write_all(cell.as_bytes())?;
+            out.write_all(if count % COLS == 0 { "\n" } else { gap }.as_bytes())?;
+        }
+        Ok(())
+    };
+    match path
+        .file_name()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default()
+    {
+        "chars.txt" => text("", "#", Some("."), "")?,
+        "town.map" => text(
+            &format!("type octile\nheight {rows}\nwidth {COLS}\nmap\n"),
+            "@",
+            Some("."),
+            "",
+        )?,
+        "plain-digits.txt" => text("", "0", Some("1"), "")?,
+        "plain-table.txt" => text("", "0", Some("1"), " ")?,
+        "costs.csv" => text("", "nan", None, ",")?,
+        "costs.asc" => {
+            let header = format!(
+                "ncols {COLS}\nnrows {rows}\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value -9999\n"
+            );
+            text(&header, "-9999", None, " ")?;
+        }
+        "plan.png" => png::Encoder::new(&mut out, COLS as u32, rows as u32)
+            .write_header()?
+            .write_image_data(&greys())?,
+        "robot.yaml" => {
+            fs::write(
+                path.with_extension("pgm"),
+                [format!("P5 {COLS} {rows} 255\n").into_bytes(), greys()].concat(),
+            )?;
+            out.write_all(b"image: robot.pgm\nresolution: 1\norigin: [0, 0, 0]\nfree_thresh: 0.2\noccupied_thresh: 0.6\n")?;
+        }
+        "costs.npy" => {
+            let options = npyz::WriteOptions::<f32>::new()
+                .default_dtype()
+                .shape(&[rows as u64, COLS as u64]);
+            let mut array = options.writer(&mut out).begin_nd()?;
+            array.extend(costs.iter().copied())?;
+            array.finish()?;
+        }
+        _ => TiffEncoder::new(&mut out)?
+            .with_compression(Compression::Lzw)
+            .write_image::<Gray32Float>(COLS as u32, rows as u32, costs)?,
+    }
+    Ok(out.flush()?)
+}
