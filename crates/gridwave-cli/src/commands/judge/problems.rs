@@ -168,9 +168,9 @@ fn across(board: &Board) -> Result<RouteQuery<'_>> {
 
 fn escape(board: &Board, legend: &Legend) -> Result<String> {
     let Some(start) = board.start else {
-        let (first, last) = board.lines;
         bail!(
-            "lines {first} to {last}: the map has no start; mark one cell with {}",
+            "line {}: the map that begins here has no start; mark one cell with {}",
+            board.lines.0,
             quote(legend.start.as_slice())
         );
     };
@@ -200,8 +200,10 @@ fn ripening(board: &Board) -> Result<Option<f64>> {
 
 fn write_field(board: &Board, out: &mut impl Write) -> Result<()> {
     if board.marks.is_empty() {
-        let (first, last) = board.lines;
-        bail!("lines {first} to {last}: the map has no goal; mark a cell with 2");
+        bail!(
+            "line {}: the map that begins here has no goal; mark a cell with 2",
+            board.lines.0
+        );
     }
     let mut steps = filled(board.open.len(), 0_i32)?;
     from_marks(board).run_into(&mut steps)?;

@@ -1,0 +1,293 @@
+//! What each command prints, and that each flag reaches the library.
+
+use serde_json::json;
+
+use crate::{Folder, lines, run};
+
+#[test]
+fn distance_prints_the_field() {
+    run("distance -", "g.#./..#.").prints("0 1 # -/1 2 # -");
+    run("distance - --limit 1", "G..").prints("0 1 -");
+    run("distance - --to 0,0 --to 0,3=-10 --limit -8", "....").prints("- -8 -9 -10");
+    run("distance - --to border", ".../.../#..").prints("0 0 0/0 1 0/# 0 0");
+    run("distance - --wall 0 --to 2", "2 1 0/1 1 1").prints("0 1 #/1 2 3");
+    run("distance - --wall -1 --to 0,0", "0 -1 0").prints("0 # -");
+    run("distance - --moves 8 --diagonal 1.5 --threads 2", "G./..").prints("0 1/1 1.5");
+    run("distance - --to border --clearance 1", "#....").prints("# # 0 0 0");
+    let found = run("distance - --json", "G.#.").json(0);
+    assert_eq!(
+        found,
+        json!({"schema": 1, "rows": 1, "cols": 4, "reached": 2, "unreached": 1, "max": 1})
+    );
+}
+
+#[test]
+fn the_cost_model_and_the_way_of_travel_count() {
+    run("distance - --to 0,0", "2 4 8").prints("0 3 9");
+    run("distance - --to 0,0 --cost-model enter", "2 4 8").prints("0 2 6");
+    run("distance - --from 0,0 --cost-model enter", "2 4 8").prints("0 4 12");
+}
+
+#[test]
+fn a_character_that_is_no_marker_draws_one_warning() {
+    let warned = run("distance - --json", "G~~@");
+    assert_eq!(warned.json(0)["reached"], 4);
+    assert!(
+        warned.stderr.starts_with("warning:") && warned.stderr.lines().count() == 1,
+        "{warned:?}"
+    );
+    assert!(
+        warned.stderr.contains('~') && warned.stderr.contains("--wall"),
+        "{warned:?}"
+    );
+    assert_eq!(run("distance - --to @ --wall ~", ".~~@").stderr, "");
+}
+
+#[test]
+fn route_prints_a_verdict_and_the_map() {
+    run("route - --breaks 1", "S.#.G")
+        .prints("Route from (0, 0) to (0, 4): cost 4, 4 moves, 1 broken wall/S*X*G");
+    run("route - --from 0,2", "S...G").prints("Route from (0, 2) to (0, 4): cost 2, 2 moves/..S*G");
+    assert_eq!(
+        run("route -", "S#G").exits(1),
+        lines("No route from (0, 0)/S#G")
+    );
+}
+
+#[test]
+fn route_has_its_json_keys() {
+    let none =
+        json!({"schema": 1, "found": false, "cost": null, "route": [], "broken": [], "jumps": 0});
+    assert_eq!(
+        run("route - --json --breaks 1 --solid X", "SXG").json(1),
+        none
+    );
+    let broke = json!({"schema": 1, "found": true, "cost": 4.5, "route": [[0, 0], [0, 1], [0, 2]], "broken": [[0, 1]], "jumps": 0});
+    assert_eq!(
+        run("route - --json --breaks 1 --break-cost 2.5", "S#G").json(0),
+        broke
+    );
+    assert_eq!(
+        run("route - --json --jumps 3", "S##/##G").json(0)["jumps"],
+        1
+    );
+    assert_eq!(
+        run("route - --json --from 0,2 --to 0,0 --to 0,3", "....").json(0)["cost"],
+        1
+    );
+}
+
+#[test]
+fn route_lists_the_budgets_that_help() {
+    let map = "S#.#G/.#.../...##";
+    let offers =
+        json!([{"budget": 0, "cost": 8}, {"budget": 1, "cost": 6}, {"budget": 2, "cost": 4}]);
+    assert_eq!(
+        run("route - --breaks 9 --tradeoff --json", map).json(0)["tradeoff"],
+        offers
+    );
+    assert!(
+        run("route - --breaks 9 --tradeoff", map)
+            .exits(0)
+            .contains("with 1 break: cost 6\n")
+    );
+}
+
+#[test]
+fn escape_prints_a_verdict_and_the_map() {
+    run("escape -", "F..S.E").prints("Escaped at time 2 by (0, 5), slack 3/F..S*E");
+    run("escape -", "###/#J./###")
+        .prints("Escaped at time 2 by (1, 2), with a way out that never burns/###/#S*/###");
+    assert_eq!(
+        run("escape -", "S#E").exits(1),
+        lines("No escape: no route leads out/S#E")
+    );
+    assert!(
+        run("escape - --delay 3", "F..S.E")
+            .exits(1)
+            .contains("fire cuts off")
+    );
+}
+
+#[test]
+fn escape_has_its_json_keys() {
+    let out = json!({"schema": 1, "escaped": true, "time": 3, "route": [[0, 1], [0, 2]], "broken": [], "slack": 4});
+    assert_eq!(
+        run(
+            "escape - --json --speed 2 --fire-speed 0.25 --delay 2.5",
+            "FSE"
+        )
+        .json(0),
+        out
+    );
+    let none = json!({"schema": 1, "escaped": false, "time": null, "route": [], "broken": [], "slack": null});
+    assert_eq!(
+        run("escape - --json --breaks 1 --solid #", "S#E").json(1),
+        none
+    );
+    assert_eq!(
+        run("escape - --json --breaks 1", "S#E").json(0)["broken"],
+        json!([[0, 1]])
+    );
+}
+
+#[test]
+fn escape_takes_the_quickest_or_the_safest_exit() {
+    let folder = Folder::new()
+        .with("hall.txt", "ES..E\n")
+        .with("flood.csv", "2,9,9,9,9\n");
+    let time = |flag| {
+        folder
+            .run(&format!(
+                "escape hall.txt --arrival flood.csv --json {flag}"
+            ))
+            .json(0)["time"]
+            .clone()
+    };
+    assert_eq!([time(""), time("--safest"), time("--delay 1")], [1, 3, 4]);
+}
+
+#[test]
+fn everyone_needs_no_start_and_always_succeeds() {
+    let map = "F..E....#.";
+    assert_eq!(
+        run("escape - --everyone --json", map).json(0),
+        json!({"schema": 1, "safe": 5, "trapped": 3, "sealed": 1})
+    );
+    run("escape - --everyone", map)
+        .prints("Of 9 open cells: 5 safe, 3 trapped, 1 sealed/F..E..!!#?");
+    let both = run("escape - --everyone --from 0,7 --json", map).json(0);
+    assert_eq!(
+        (&both["safe"], &both["escaped"]),
+        (&json!(5), &json!(false))
+    );
+}
+
+#[test]
+fn fire_ignores_clearance() {
+    let folder = Folder::new()
+        .with("hall.txt", "#..S.E\n")
+        .with("fires.csv", "1,1,0,0,0,0\n");
+    assert_eq!(
+        folder
+            .run("escape hall.txt --clearance 1 --fire @fires.csv --json")
+            .json(0)["slack"],
+        2
+    );
+}
+
+#[test]
+fn info_describes_a_map() {
+    let described = json!({"schema": 1, "format": "chars", "rows": 2, "cols": 2, "open": 2, "walls": 2, "cell_size": [2, 0.5], "regions": 2});
+    assert_eq!(
+        run("info - --json --cell-size 2,0.5", "S#/#.").json(0),
+        described
+    );
+    assert_eq!(
+        run("info - --json --moves 8 --corners always", "S#/#.").json(0)["regions"],
+        1
+    );
+    assert!(
+        run("info -", "S#/#.")
+            .exits(0)
+            .contains("start      (0, 0)\n")
+    );
+    assert!(
+        run("info -", "2 3 4/5 6 7.5")
+            .exits(0)
+            .contains("costs      2 to 7.5\n")
+    );
+}
+
+#[test]
+fn info_lists_the_values_of_an_ambiguous_map() {
+    let map = "0 1 1/1 1 0";
+    let found = run("info - --json", map).json(0);
+    assert_eq!(
+        (&found["open"], &found["values"]),
+        (
+            &json!(null),
+            &json!([{"value": 0, "cells": 2}, {"value": 1, "cells": 4}])
+        )
+    );
+    assert!(
+        ["0 in 2 cells", "--wall", "--costs"]
+            .iter()
+            .all(|part| run("info -", map).exits(0).contains(part))
+    );
+}
+
+#[test]
+fn scen_names_the_scenarios_that_disagree() {
+    let folder = Folder::new()
+        .with(
+            "room.map",
+            "type octile\nheight 2\nwidth 3\nmap\n...\n..@\n",
+        )
+        .with(
+            "a.scen",
+            "version 1\n0 maps/room.map 3 2 0 0 1 1 1.41421\n0 maps/room.map 3 2 0 0 2 0 3\n",
+        )
+        .with(
+            "b.scen",
+            "0 other.map 3 2 0 0 1 0 1\n0 other.map 3 2 0 0 2 1 3\n0 other.map 3 2 2 1 0 0 3\n",
+        );
+    assert_eq!(
+        folder.run("scen a.scen --json").json(1),
+        json!({"schema": 1, "scenarios": 2, "matched": 1, "mismatched": 1})
+    );
+    let told = "line 3: (0, 0) to (0, 2): expected 3.000, found 2.000/2 scenarios: 1 matched, 1 mismatched";
+    assert_eq!(
+        folder.run("scen a.scen -o results.csv").exits(1),
+        lines(told)
+    );
+    assert!(
+        folder
+            .read("results.csv")
+            .ends_with("\n3,0,0,0,2,3,2,false\n")
+    );
+    folder.run("scen b.scen").refuses(&["other.map", "--map"]);
+    folder
+        .run("scen b.scen --map room.map")
+        .refuses(&["b.scen", "line 2", "(1, 2)"]);
+}
+
+#[test]
+fn every_command_has_help_with_examples_and_completions() {
+    let scripts = ["bash", "zsh", "fish"].map(|shell| run(&format!("completions {shell}"), ""));
+    for command in [
+        "distance",
+        "route",
+        "escape",
+        "judge",
+        "scen",
+        "info",
+        "completions",
+    ] {
+        let help = run(&format!("{command} --help"), "");
+        assert!(
+            help.exits(0)
+                .split_once("Examples:")
+                .unwrap()
+                .1
+                .contains(&format!("gridwave {command}"))
+        );
+        assert!(scripts.iter().all(
+            |script| script.exits(0).contains(command) && script.stdout.contains("fire-speed")
+        ));
+    }
+    run("--version", "").prints(concat!("gridwave ", env!("CARGO_PKG_VERSION")));
+    assert!(run("", "").exits(2).is_empty());
+}
+
+#[test]
+fn the_library_entry_returns_its_status() {
+    let status = |args: &[&str]| gridwave_cli::run(args.iter().map(Into::into));
+    assert_eq!(
+        [
+            status(&["python", "--version"]),
+            status(&["python", "--no-such-flag"])
+        ],
+        [0, 2]
+    );
+}
