@@ -1,0 +1,257 @@
+//! NumPy arrays in and out.
+
+use crate::error::{Result, reserve, value_error};
+use gridwave::{Cell, Grid};
+use numpy::ndarray::ArrayView2;
+use numpy::prelude::*;
+use numpy::{Element, PyArray1, PyArray2, PyArrayDyn, PyReadonlyArray2, PyUntypedArray};
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::{intern, types::PyTuple};
+
+pub type Array<'py> = Bound<'py, PyUntypedArray>;
+
+/// A function of `gridwave/_arrays.py`.
+pub fn helper<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+    py.import("gridwave._arrays")?.getattr(name)
+}
+
+/// `object` if it is an array of no subclass. A subclass may hide a mask.
+pub fn plain<'a, 'py>(object: &'a Bound<'py, PyAny>) -> Option<&'a Array<'py>> {
+    static NDARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let ndarray = NDARRAY.import(object.py(), "numpy", "ndarray").ok()?;
+    object.cast().ok().filter(|_| object.get_type().is(ndarray))
+}
+
+/// A new array, not filled. NumPy allocates it, since it asks the system for huge pages.
+pub fn empty<'py, T: Element>(
+    py: Python<'py>,
+    shape: &[usize],
+) -> PyResult<Bound<'py, PyArrayDyn<T>>> {
+    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let arguments = (PyTuple::new(py, shape)?, T::get_dtype(py));
+    let array = EMPTY.import(py, "numpy", "empty")?.call1(arguments)?;
+    Ok(array.cast_into()?)
+}
+
+/// A new array that `fill` writes in row order, without the GIL.
+pub fn filled<T: Element>(
+    py: Python<'_>,
+    shape: &[usize],
+    fill: impl Send + FnOnce(&mut [T]),
+) -> PyResult<Py<PyAny>> {
+    let array = empty::<T>(py, shape)?;
+    let mut writing = array.try_readwrite()?;
+    let items = writing.as_slice_mut()?;
+    py.detach(|| fill(items));
+    Ok(array.into_any().unbind())
+}
+
+/// A boolean array of the map's shape.
+pub fn mask_where(
+    py: Python<'_>,
+    grid: &Grid,
+    test: impl Sync + Fn(Cell) -> bool,
+) -> PyResult<Py<PyAny>> {
+    // Bytes, because the new array's memory need not hold valid booleans.
+    let bytes = filled(py, &[grid.rows(), grid.cols()], |bytes: &mut [u8]| {
+        for (row, bytes) in bytes.chunks_exact_mut(grid.cols()).enumerate() {
+            for (col, byte) in bytes.iter_mut().enumerate() {
+                *byte = test((row, col)).into();
+            }
+        }
+    })?;
+    bytes.call_method1(py, "view", (bool::get_dtype(py),))
+}
+
+/// An array of the map's shape that takes over `items`, with no copy.
+pub fn adopt<T: Element>(py: Python<'_>, grid: &Grid, items: Vec<T>) -> PyResult<Py<PyAny>> {
+    let array = PyArray1::from_vec(py, items).reshape([grid.rows(), grid.cols()])?;
+    Ok(array.into_any().unbind())
+}
+
+/// A copy of a numeric array in row order, with NaN where it is masked, and its shape.
+pub fn floats(object: &Bound<'_, PyAny>, name: &str) -> PyResult<(Vec<f64>, Vec<usize>)> {
+    let is_ready = |array: &&Array<'_>| {
+        array.is_c_contiguous() && array.is_aligned() && array.is_instance_of::<PyArrayDyn<f64>>()
+    };
+    let array = match plain(object).filter(is_ready) {
+        Some(_) => object.clone(),
+        None => helper(object.py(), "floats")?.call1((object, name))?,
+    };
+    let array = array.cast::<PyArrayDyn<f64>>()?.try_readonly()?;
+    let mut copy = reserve(array.len())?;
+    copy.extend_from_slice(array.as_slice()?);
+    Ok((copy, array.shape().to_vec()))
+}
+
+/// A shape as Python prints it.
+pub fn shape_text(shape: &[usize]) -> String {
+    let sides: Vec<_> = shape.iter().map(usize::to_string).collect();
+    let comma = if sides.len() == 1 { "," } else { "" };
+    format!("({}{comma})", sides.join(", "))
+}
+
+pub fn check_shape(name: &str, shape: &[usize], grid: &Grid) -> PyResult<()> {
+    let expected = [grid.rows(), grid.cols()];
+    if shape == expected {
+        return Ok(());
+    }
+    let (shape, expected) = (shape_text(shape), shape_text(&expected));
+    let complaint = format!("has shape {shape}, but the map has shape {expected}");
+    Err(crate::error::bad_value(name, complaint))
+}
+
+/// A 2-D boolean array as bytes in row order. NumPy lets any byte but 0 stand for True, and Pillow
+/// uses 255, so the memory can't be read as Rust's `bool`.
+pub fn bytes_of<'py>(mask: &Array<'py>) -> PyResult<PyReadonlyArray2<'py, u8>> {
+    let py = mask.py();
+    let mut bytes = mask.call_method1(intern!(py, "view"), (u8::get_dtype(py),))?;
+    if !mask.is_c_contiguous() {
+        bytes = bytes.call_method0(intern!(py, "copy"))?;
+    }
+    Ok(bytes.cast_into::<PyArray2<u8>>()?.try_into_readonly()?)
+}
+
+/// The cells where a 2-D boolean array is true, in row order.
+pub fn true_cells(mask: &Array<'_>) -> PyResult<Vec<Cell>> {
+    let bytes = bytes_of(mask)?;
+    let (bytes, cols) = (bytes.as_slice()?, mask.shape()[1].max(1));
+    let mut cells = reserve(bytes.iter().filter(|&&byte| byte != 0).count())?;
+    for (row, bytes) in bytes.chunks_exact(cols).enumerate() {
+        // Most rows of most masks are empty, and this test vectorises.
+        if bytes.iter().fold(0, |any, byte| any | byte) != 0 {
+            cells.extend(
+                (0..cols)
+                    .filter(|&col| bytes[col] != 0)
+                    .map(|col| (row, col)),
+            );
+        }
+    }
+    Ok(cells)
+}
+
+/// A map as arrays: booleans (true is open) or costs, and the masks that override them.
+pub struct Layers<'py> {
+    pub cells: Array<'py>,
+    pub walls: Option<Array<'py>>,
+    pub solids: Option<Array<'py>>,
+}
+
+impl<'py> Layers<'py> {
+    /// The layers of an array that needs no tidying.
+    pub fn of_plain(object: &Bound<'py, PyAny>) -> Option<Self> {
+        let cells = plain(object)?;
+        let is_map = cells.ndim() == 2 && b"biuf".contains(&cells.dtype().kind());
+        is_map.then(|| Self {
+            cells: cells.clone(),
+            walls: None,
+            solids: None,
+        })
+    }
+
+    /// Copies the arrays. A cost of 0 is an error unless `zero_is_free`.
+    pub fn to_grid(&self, zero_is_free: bool) -> Result<Grid> {
+        if self.cells.dtype().kind() != b'b' {
+            return self.to_cost_grid(zero_is_free);
+        }
+        let (rows, cols) = (self.cells.shape()[0], self.cells.shape()[1]);
+        let open = bytes_of(&self.cells)?;
+        let open = open.as_slice().map_err(PyErr::from)?;
+        let mut grid = self.convert(|| Grid::from_bytes(rows, cols, open))?;
+        if let Some(solids) = &self.solids {
+            let solids = bytes_of(solids)?;
+            for (cell, _) in solids
+                .as_array()
+                .indexed_iter()
+                .filter(|(_, byte)| **byte != 0)
+            {
+                grid.set_solid(cell)?;
+            }
+        }
+        Ok(grid)
+    }
+
+    /// Lets other threads run during a large conversion, as NumPy's own loops do. Each cell is read
+    /// once, so one that is written meanwhile gives its old or its new value.
+    fn convert<T: Send>(&self, work: impl Send + FnOnce() -> T) -> T {
+        if self.cells.len() < 1 << 16 {
+            work()
+        } else {
+            self.cells.py().detach(work)
+        }
+    }
+
+    fn to_cost_grid(&self, zero_is_free: bool) -> Result<Grid> {
+        macro_rules! read_in_place {
+            ($($number:ty),+) => {$(
+                if let Ok(costs) = self.cells.cast::<PyArray2<$number>>() {
+                    let costs = costs.try_readonly().map_err(PyErr::from)?;
+                    return self.read_costs(costs.as_array(), |cost| cost as f64, zero_is_free);
+                }
+            )+};
+        }
+        let size = self.cells.dtype().itemsize() as isize;
+        if self.cells.is_aligned() && self.cells.strides().iter().all(|step| step % size == 0) {
+            read_in_place!(f64, f32, i64, i32, i16, i8, u64, u32, u16, u8);
+        }
+        // Another byte order, half or extended precision, or a field of packed records.
+        let costs = self.cells.call_method1("astype", ("float64", "C"))?;
+        let costs: PyReadonlyArray2<f64> = costs.extract()?;
+        self.read_costs(costs.as_array(), |cost| cost, zero_is_free)
+    }
+
+    fn read_costs<T: Copy + Sync>(
+        &self,
+        costs: ArrayView2<'_, T>,
+        widen: impl Sync + Fn(T) -> f64,
+        zero_is_free: bool,
+    ) -> Result<Grid> {
+        let mut masks = Vec::new();
+        for (mask, cost) in [(&self.walls, f64::INFINITY), (&self.solids, f64::NAN)] {
+            if let Some(mask) = mask {
+                masks.push((bytes_of(mask)?, cost));
+            }
+        }
+        let overrides: Vec<_> = masks
+            .iter()
+            .map(|(mask, cost)| (mask.as_array(), *cost))
+            .collect();
+        let mut zero = None;
+        let fill = |row, out: &mut [f64]| {
+            let given = costs.row(row);
+            match given.as_slice() {
+                Some(given) => out.iter_mut().zip(given).for_each(|(o, c)| *o = widen(*c)),
+                None => out.iter_mut().zip(given).for_each(|(o, c)| *o = widen(*c)),
+            }
+            for (mask, cost) in &overrides {
+                let covered = out
+                    .iter_mut()
+                    .zip(mask.row(row))
+                    .filter(|(_, byte)| **byte != 0);
+                covered.for_each(|(out, _)| *out = *cost);
+            }
+            let looking = !zero_is_free && zero.is_none();
+            if looking && out.iter().fold(false, |any, &cost| any | (cost == 0.0)) {
+                zero = out
+                    .iter()
+                    .position(|&cost| cost == 0.0)
+                    .map(|col| (row, col));
+            }
+        };
+        let grid = self.convert(|| Grid::from_cost_rows(costs.nrows(), costs.ncols(), fill))?;
+        match zero {
+            Some(cell) => Err(ambiguous_zero(cell).into()),
+            None => Ok(grid),
+        }
+    }
+}
+
+fn ambiguous_zero(cell: Cell) -> PyErr {
+    let message = format!(
+        "cell {cell:?} holds 0, which is a wall to some tools and free ground to others: \
+         pass gw.Grid(a, wall=0) for a mask, gw.Grid.from_costs(a, wall=0) for costs with walls, \
+         or gw.Grid.from_costs(a, wall=None) if 0 costs nothing"
+    );
+    value_error(message, None, Some(cell))
+}

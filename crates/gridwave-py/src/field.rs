@@ -1,0 +1,262 @@
+//! `gridwave.Field`.
+
+use crate::arrays::{adopt, filled};
+use crate::distance::{Origin, Query};
+use crate::error::{Result, bad_value};
+use crate::files::{Encode, Saveable};
+use crate::grid::Grid;
+use crate::keywords::number;
+use crate::output::Output;
+use crate::places;
+use crate::route::Route;
+use crate::site::{Site, xarray_hook};
+use crate::values::Solution;
+use gridwave::{UNREACHED, Values};
+use gridwave_io::Layer;
+use gridwave_io::picture::Picture;
+use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+/// The result of `distance`. All but `values` is made on first use.
+///
+/// It stays true after its Grid is edited or `values` is written to. Once its `out` array has
+/// been reused, a part not yet made raises ValueError.
+///
+///     >>> field = gw.distance(gw.Grid.from_text("...#."), [(0, 0), (0, 4)], limit=1)
+///     >>> field.reached
+///     array([[ True,  True, False, False,  True]])
+///     >>> field.nearest
+///     array([[ 0,  0, -1, -1,  1]], dtype=int32)
+///     >>> field.directions[0, 1]
+///     array([ 0, -1], dtype=int8)
+#[pyclass(module = "gridwave", frozen)]
+pub struct Field {
+    solution: Solution,
+    reached: Part,
+    nearest: Part,
+    directions: Part,
+}
+
+/// An array that is made on first use.
+#[derive(Default)]
+pub struct Part(OnceLock<Py<PyAny>>);
+
+impl Part {
+    /// Threads may race to make it, and never wait for each other: `make` can release the GIL.
+    pub fn get(&self, make: impl FnOnce() -> Result<Py<PyAny>>) -> Result<&Py<PyAny>> {
+        match self.0.get() {
+            Some(array) => Ok(array),
+            None => make().map(|array| self.0.get_or_init(|| array)),
+        }
+    }
+}
+
+impl From<Solution> for Field {
+    fn from(solution: Solution) -> Self {
+        let (reached, nearest, directions) = Default::default();
+        Self {
+            solution,
+            reached,
+            nearest,
+            directions,
+        }
+    }
+}
+
+impl Field {
+    fn site(&self) -> &Site {
+        &self.solution.query.site
+    }
+
+    fn view(&self, py: Python<'_>, part: Written) -> Result<View<'_>> {
+        let (query, field) = (&self.solution.query, &**self.solution.field(py)?);
+        Ok(View { query, field, part })
+    }
+}
+
+#[pymethods]
+impl Field {
+    /// The distances: int32 with UNREACHED in walls and unreached cells, or float64 with +inf.
+    #[getter]
+    fn values(&self) -> &Py<PyAny> {
+        self.solution.hand_out()
+    }
+
+    /// A boolean array, True where the field has a value.
+    #[getter]
+    fn reached(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
+        fn mark<T: Copy + PartialEq>(bytes: &mut [u8], values: &[T], unreached: T) {
+            for (byte, &value) in bytes.iter_mut().zip(values) {
+                *byte = (value != unreached).into();
+            }
+        }
+        self.reached.get(|| {
+            let field = self.solution.field(py)?;
+            let bytes = filled(py, &self.site().shape(), |bytes| match field.values() {
+                Values::Int(values) => mark(bytes, values, UNREACHED),
+                Values::Float(values) => mark(bytes, values, f64::INFINITY),
+            })?;
+            Ok(bytes.call_method1(py, "view", ("bool",))?)
+        })
+    }
+
+    /// For each cell, the index in `sources` of the source that its moves end at: int32, -1 for none.
+    #[getter]
+    fn nearest(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
+        self.nearest.get(|| {
+            let field = self.solution.field(py)?;
+            Ok(adopt(
+                py,
+                &self.site().grid,
+                py.detach(|| field.nearest())?,
+            )?)
+        })
+    }
+
+    /// Each cell's next move toward its source, as (d_row, d_col): int8, of shape (rows, cols, 2).
+    /// It is (0, 0) where the moves end or there is none.
+    #[getter]
+    fn directions(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
+        self.directions.get(|| {
+            let (field, [rows, cols]) = (self.solution.field(py)?, self.site().shape());
+            let moves = py.detach(|| field.directions())?.as_flattened();
+            Ok(filled(py, &[rows, cols, 2], |out| {
+                out.copy_from_slice(moves)
+            })?)
+        })
+    }
+
+    /// The sources that were used, as a list of (row, col). A mask gives its open cells in row order.
+    #[getter]
+    fn sources(&self) -> PyResult<Vec<gridwave::Cell>> {
+        self.solution.query.sources()
+    }
+
+    /// The Route from `cell` down to its source, or None if the cell is unreached.
+    ///
+    ///     >>> gw.distance(gw.Grid.from_text(".#\n.."), [(0, 0)]).route_from((1, 1)).cells
+    ///     [(1, 1), (1, 0), (0, 0)]
+    fn route_from(&self, cell: &Bound<'_, PyAny>) -> Result<Option<Route>> {
+        let (py, cell) = (cell.py(), places::cell(cell, "cell")?);
+        let (query, field) = (&self.solution.query, self.solution.field(py)?);
+        let route = py.detach(|| field.route_from(cell))?;
+        Ok(route.map(|route| Route::new(route, &query.site, query.search)))
+    }
+
+    /// A Field that leads away from the sources: values x -factor as start values, solved again.
+    ///
+    /// Above 1, the factor makes a far refuge worth a dash past the threat. The values are float64.
+    ///
+    ///     >>> threat = gw.distance(gw.Grid.from_text("....."), [(0, 1)])
+    ///     >>> threat.flee().route_from((0, 2)).cells
+    ///     [(0, 2), (0, 3), (0, 4)]
+    #[pyo3(signature = (factor=None), text_signature = "($self, factor=1.2)")]
+    fn flee(&self, py: Python<'_>, factor: Option<&Bound<'_, PyAny>>) -> Result<Self> {
+        let factor = factor.map_or(Ok(1.2), |factor| number(factor, "factor"))?;
+        let from = self.solution.field(py)?.clone();
+        let query = Query {
+            site: self.site().clone(),
+            search: self.solution.query.search,
+            origin: Origin::Flee { from, factor },
+        };
+        Solution::new(py, query, &Output::default(), None).map(Self::from)
+    }
+
+    /// Write the field to .npy, .csv, .txt, .asc or .tif, or its picture to .png or .gif.
+    ///
+    /// `part` is "values", "nearest" or "directions". A raster keeps the map's georeferencing.
+    ///
+    ///     >>> gw.distance([[2, 4, 8]], [(0, 0)]).save("field.npy")
+    ///     >>> np.load("field.npy")
+    ///     array([[0., 3., 9.]])
+    #[pyo3(signature = (path, part="values"))]
+    fn save(&self, py: Python<'_>, path: PathBuf, part: &str) -> Result<()> {
+        let part = match part {
+            "values" => Written::Values,
+            "nearest" => Written::Nearest,
+            "directions" => Written::Directions,
+            other => {
+                let complaint =
+                    format!(r#"must be "values", "nearest" or "directions", not {other:?}"#);
+                return Err(bad_value("part", complaint).into());
+            }
+        };
+        self.view(py, part)?.save_as(py, &path)
+    }
+
+    /// The values as an xarray.DataArray, with the coordinates of the input.
+    fn to_xarray<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        xarray_hook(py, "to_data_array")?.call1((self.values(), Grid::from(self.site().clone())))
+    }
+
+    #[pyo3(signature = (dtype=None, copy=None))]
+    fn __array__<'py>(
+        &self,
+        py: Python<'py>,
+        dtype: Option<&Bound<'py, PyAny>>,
+        copy: Option<bool>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (numpy, arguments) = (py.import("numpy")?, (self.values(), dtype));
+        match copy {
+            // NumPy 1 refuses `copy=None`.
+            None => numpy.call_method1("asarray", arguments),
+            Some(copy) => numpy.call_method(
+                "array",
+                arguments,
+                Some(&[("copy", copy)].into_py_dict(py)?),
+            ),
+        }
+    }
+
+    fn __repr__(&self) -> String {
+        let [rows, cols] = self.site().shape();
+        format!("<Field {rows} x {cols}>")
+    }
+
+    fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        self.view(py, Written::Values)?.png(py)
+    }
+}
+
+#[derive(PartialEq)]
+enum Written {
+    Values,
+    Nearest,
+    Directions,
+}
+
+/// One part of a field, on its way to a file or a picture.
+struct View<'a> {
+    query: &'a Query,
+    field: &'a gridwave::Field<'static>,
+    part: Written,
+}
+
+impl Saveable for View<'_> {
+    fn site(&self) -> &Site {
+        &self.query.site
+    }
+
+    fn draw(&self, _animated: bool, encode: Encode) -> Result<Vec<u8>> {
+        if self.part != Written::Values {
+            return Err(bad_value("part", r#"must be "values" for a picture"#).into());
+        }
+        let sources = match self.query.origin {
+            Origin::Sources { .. } => self.query.sources()?,
+            Origin::Flee { .. } => Vec::new(),
+        };
+        let picture = Picture::field(&self.site().grid, self.field.values());
+        encode(picture.sources(&sources).clearance(self.field.grid()))
+    }
+
+    fn save_data(&self, path: &Path) -> Result<()> {
+        let layer = match self.part {
+            Written::Values => Layer::field(self.field),
+            Written::Nearest => Layer::nearest(self.field)?,
+            Written::Directions => Layer::directions(self.field)?,
+        };
+        Ok(layer.save(path, self.site().georef(), self.site().inputs())?)
+    }
+}

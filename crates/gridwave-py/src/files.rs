@@ -1,0 +1,140 @@
+//! Reading maps and saving results, in the command line's formats.
+
+use crate::error::{Result, wrong_type};
+use crate::grid::Grid;
+use crate::keywords::{Keywords, cell_size, count, flag, number, text};
+use crate::site::{MapFile, Site};
+use gridwave_io::picture::Picture;
+use gridwave_io::{Input, Marker, OutputFormat, ReadOptions, Unknown};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const READ_OPTIONS: &[&str] = &[
+    "wall",
+    "solid",
+    "costs",
+    "cell_size",
+    "unknown",
+    "threshold",
+    "format",
+    "max_cells",
+];
+const MARKERS: [Marker; 3] = [Marker::Start, Marker::Goal, Marker::Fire];
+
+/// Read a map in any format that the command line reads, and return a Grid.
+///
+/// The formats are character maps, tables of numbers, .npy, Moving AI maps, PNG, PGM and BMP
+/// images, ROS maps, Esri ASCII grids and GeoTIFF. `wall` and `solid` are values or characters,
+/// one or a list. Numbers are costs unless `wall` is given without `costs=True`. `unknown`
+/// ("wall" or "open") is for ROS maps, and `threshold` is the grey below which a pixel is a wall.
+///
+///     >>> _ = pathlib.Path("room.txt").write_text("..#\n...\n")
+///     >>> gw.load("room.txt")
+///     <Grid 2 x 3, plain, 5 open>
+#[pyfunction]
+#[pyo3(
+    signature = (path, **options),
+    text_signature = "(path, *, wall=None, solid=None, costs=False, cell_size=None, \
+        unknown='wall', threshold=None, format=None, max_cells=None)"
+)]
+pub fn load(py: Python<'_>, path: PathBuf, options: Option<&Bound<'_, PyDict>>) -> Result<Grid> {
+    read(py, "load", Input::Path(&path), options)
+}
+
+pub fn read(
+    py: Python<'_>,
+    function: &str,
+    input: Input<'_>,
+    options: Option<&Bound<'_, PyDict>>,
+) -> Result<Grid> {
+    let keywords = Keywords::new(function, options, &[READ_OPTIONS])?;
+    let unknown = [("wall", Unknown::Wall), ("open", Unknown::Open)];
+    let options = ReadOptions {
+        format: keywords
+            .read("format", text)?
+            .map(|name| name.parse())
+            .transpose()?,
+        walls: keywords.read("wall", spellings)?.unwrap_or_default(),
+        solids: keywords.read("solid", spellings)?.unwrap_or_default(),
+        costs: keywords.read("costs", flag)?.unwrap_or_default(),
+        unknown: keywords.choose("unknown", &unknown)?.unwrap_or_default(),
+        threshold: keywords.read("threshold", number)?,
+        cell_size: keywords.read("cell_size", cell_size)?,
+        max_cells: keywords.read("max_cells", count)?,
+        markers: MARKERS.iter().flat_map(|marker| marker.values()).collect(),
+    };
+    let map = py.detach(|| gridwave_io::read_map(input, &options))?;
+    map.warnings()
+        .iter()
+        .try_for_each(|warning| warn(py, warning))?;
+    let file = MapFile {
+        georef: map.georef().cloned(),
+        inputs: map.inputs().to_vec(),
+        markers: MARKERS.map(|marker| map.marked(marker)),
+    };
+    let file = Some(Arc::new(file));
+    Ok(Site {
+        file,
+        ..map.grid().clone().into()
+    }
+    .into())
+}
+
+fn warn(py: Python<'_>, warning: &str) -> PyResult<()> {
+    py.import("warnings")?
+        .call_method1("warn", (warning,))
+        .map(drop)
+}
+
+/// One value or several, as they would be typed on the command line.
+fn spellings(values: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<String>> {
+    let spell = |value: &Bound<'_, PyAny>| {
+        text(value, name)
+            .or_else(|_| number(value, name).map(|number| number.to_string()))
+            .map_err(|_| wrong_type(name, "a number, a character or a list of them", value))
+    };
+    match values.try_iter() {
+        Ok(items) if !values.is_instance_of::<PyString>() => {
+            items.map(|item| spell(&item?)).collect()
+        }
+        _ => Ok(vec![spell(values)?]),
+    }
+}
+
+/// A result that can be drawn and saved. These methods run without the GIL.
+pub trait Saveable: Sync {
+    fn site(&self) -> &Site;
+
+    /// Passes its picture to `encode`. A GIF may be `animated`.
+    fn draw(&self, animated: bool, encode: Encode) -> Result<Vec<u8>>;
+
+    fn save_data(&self, path: &Path) -> Result<()>;
+
+    fn png(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        py.detach(|| self.draw(false, |picture| Ok(picture.png()?)))
+    }
+
+    /// Writes a picture or data, by the extension.
+    fn save_as(&self, py: Python<'_>, path: &Path) -> Result<()> {
+        if let Some(warning) = gridwave_io::output_warning(path, self.site().georef()) {
+            warn(py, &warning)?;
+        }
+        py.detach(|| {
+            let (format, inputs) = (OutputFormat::of(path)?, self.site().inputs());
+            gridwave_io::check_output(path, inputs)?;
+            let bytes = match format {
+                OutputFormat::Png => self.draw(false, |picture| Ok(picture.png()?))?,
+                OutputFormat::Gif => self.draw(true, |picture| Ok(picture.gif()?))?,
+                _ => return self.save_data(path),
+            };
+            Ok(gridwave_io::write_atomically(path, inputs, |file| {
+                file.write_all(&bytes)
+            })?)
+        })
+    }
+}
+
+pub type Encode = fn(Picture<'_>) -> Result<Vec<u8>>;

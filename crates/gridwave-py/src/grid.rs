@@ -1,0 +1,401 @@
+//! `gridwave.Grid`.
+
+use crate::arrays::{adopt, helper, mask_where};
+use crate::error::{Result, bad_value, value_error};
+use crate::files;
+use crate::keywords::{Keywords, Object, cell_size, number, pair};
+use crate::places::{Places, cell};
+use crate::search::{MOVE_OPTIONS, moves};
+use crate::site::{MapFile, Reading, Site};
+use gridwave::Cell;
+use gridwave_io::Georef;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PySlice};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// A map, prepared once for many searches. It can be edited in place, and it pickles.
+///
+/// `array` is boolean (True is open) or holds costs. With `wall`, a value or a list of values,
+/// it is a plain map on which every other value is open. `solid` gives the values, or a boolean
+/// mask, of walls that never break. NaN and masked cells are solid walls, and +inf is a wall.
+/// `cell_size` is a cell's side, or its (height, width). The array is copied.
+///
+///     >>> grid = gw.Grid([[1, 1, 1], [1, 0, 1]], wall=0)
+///     >>> gw.route(grid, (1, 0), (1, 2)).cost
+///     4.0
+///     >>> grid[1, 1] = True
+///     >>> gw.route(grid, (1, 0), (1, 2)).cost
+///     2.0
+#[pyclass(module = "gridwave", frozen, mapping)]
+pub struct Grid(Mutex<Site>);
+
+impl From<Site> for Grid {
+    fn from(site: Site) -> Self {
+        Self(Mutex::new(site))
+    }
+}
+
+impl Grid {
+    /// The map as it is now.
+    pub fn site(&self) -> Site {
+        self.lock().clone()
+    }
+
+    /// No Python code may run while this is held, so that it is free whenever the GIL changes hands.
+    fn lock(&self) -> MutexGuard<'_, Site> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn with_georef<T>(&self, work: impl FnOnce(&Georef) -> Result<T>) -> Result<T> {
+        let message = "this map has no coordinates: only a ROS map, an Esri grid or a GeoTIFF \
+                       read by gw.load has them";
+        let missing = || value_error(message.into(), None, None);
+        work(self.site().georef().ok_or_else(missing)?)
+    }
+
+    fn on_map(&self, py: Python<'_>, (row, col): Cell) -> PyResult<Cell> {
+        let (rows, cols) = self.shape();
+        if row < rows && col < cols {
+            return Ok((row, col));
+        }
+        let message = format!("cell ({row}, {col}) is off the map, of shape ({rows}, {cols})");
+        Err(PyErr::from_value(
+            helper(py, "OffMapError")?.call1((message,))?,
+        ))
+    }
+
+    /// The cells that the key of `grid[key] = value` stands for.
+    fn cells_at(&self, key: Object<'_, '_>) -> PyResult<Vec<Cell>> {
+        let has_slice =
+            |key: [Bound<'_, PyAny>; 2]| key.iter().any(|k| k.is_instance_of::<PySlice>());
+        let key = match pair(key).is_some_and(has_slice) {
+            true => &helper(key.py(), "block")?.call1((key, self.shape()))?,
+            false => key,
+        };
+        let cells = Places::new(key, "index", &self.site().grid)?.cells;
+        cells
+            .iter()
+            .try_for_each(|&cell| self.on_map(key.py(), cell).map(drop))?;
+        Ok(cells)
+    }
+}
+
+/// What a pickle holds beside the cells: the georeferencing, inputs and markers of a file, and labels.
+type Pickled<'py> = (Option<PickledFile>, Option<Bound<'py, PyAny>>);
+type PickledFile = (Option<String>, Vec<PathBuf>, [Vec<Cell>; 3]);
+
+#[pymethods]
+impl Grid {
+    #[new]
+    #[pyo3(signature = (array, wall=None, solid=None, cell_size=None))]
+    fn new<'py>(
+        array: Object<'_, 'py>,
+        wall: Option<Object<'_, 'py>>,
+        solid: Option<Object<'_, 'py>>,
+        cell_size: Option<Object<'_, 'py>>,
+    ) -> Result<Self> {
+        Site::read(
+            array,
+            &Reading {
+                costs: false,
+                wall,
+                solid,
+                cell_size,
+            },
+        )
+        .map(Self::from)
+    }
+
+    /// A map of costs, on which 0 is free unless `wall` names it. The options are Grid's.
+    ///
+    ///     >>> grid = gw.Grid.from_costs([[0, 0, 0], [4, 9, 4]], wall=0)
+    ///     >>> gw.route(grid, (1, 0), (1, 2), cost_model="enter").cost
+    ///     13.0
+    #[staticmethod]
+    #[pyo3(signature = (array, wall=None, solid=None, cell_size=None))]
+    fn from_costs<'py>(
+        array: Object<'_, 'py>,
+        wall: Option<Object<'_, 'py>>,
+        solid: Option<Object<'_, 'py>>,
+        cell_size: Option<Object<'_, 'py>>,
+    ) -> Result<Self> {
+        Site::read(
+            array,
+            &Reading {
+                costs: true,
+                wall,
+                solid,
+                cell_size,
+            },
+        )
+        .map(Self::from)
+    }
+
+    /// A map from the contents of a text file. The options are those of `load`.
+    ///
+    ///     >>> gw.Grid.from_text("S#\n.G").to_mask()
+    ///     array([[ True, False],
+    ///            [ True,  True]])
+    #[staticmethod]
+    #[pyo3(signature = (text, **options))]
+    fn from_text(py: Python<'_>, text: &str, options: Option<&Bound<'_, PyDict>>) -> Result<Self> {
+        let (bytes, name) = (text.as_bytes(), "the text");
+        files::read(
+            py,
+            "from_text",
+            gridwave_io::Input::Bytes { bytes, name },
+            options,
+        )
+    }
+
+    /// (rows, cols).
+    #[getter]
+    fn shape(&self) -> (usize, usize) {
+        self.lock().shape().into()
+    }
+
+    /// Whether cells have costs of their own. On a plain map each costs 1.
+    #[getter]
+    fn has_costs(&self) -> bool {
+        self.lock().grid.has_costs()
+    }
+
+    /// A cell's (height, width).
+    #[getter]
+    fn cell_size(&self) -> (f64, f64) {
+        self.lock().grid.cell_size()
+    }
+
+    #[setter]
+    fn set_cell_size(&self, size: Object<'_, '_>) -> Result<()> {
+        let (height, width) = cell_size(size, "cell_size")?;
+        Ok(self.lock().grid.set_cell_size(height, width)?)
+    }
+
+    /// The cells that a character map marks as "start" (S, J), "goal" (G, E) and "fire" (F).
+    ///
+    ///     >>> gw.Grid.from_text("S.G").markers
+    ///     {'start': [(0, 0)], 'goal': [(0, 2)], 'fire': []}
+    #[getter]
+    fn markers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let cells = self.site().file.map(|file| file.markers.clone());
+        let named = ["start", "goal", "fire"]
+            .into_iter()
+            .zip(cells.unwrap_or_default());
+        pyo3::types::IntoPyDict::into_py_dict(named, py)
+    }
+
+    /// The six numbers that place the map, in GDAL's order, or None without coordinates.
+    #[getter]
+    fn transform(&self) -> Option<(f64, f64, f64, f64, f64, f64)> {
+        Some(self.lock().georef()?.transform().into())
+    }
+
+    /// (min x, min y, max x, max y), or None without coordinates.
+    #[getter]
+    fn extent(&self) -> Option<(f64, f64, f64, f64)> {
+        Some(self.lock().georef()?.extent().into())
+    }
+
+    /// The (x, y) of a cell's centre, in the map's own coordinates.
+    ///
+    ///     >>> header = "ncols 2\nnrows 2\nxllcorner 500\nyllcorner 0\ncellsize 10\n"
+    ///     >>> grid = gw.Grid.from_text(header + "1 2\n3 4")
+    ///     >>> grid.xy((0, 1))
+    ///     (515.0, 15.0)
+    ///     >>> grid.cell((515, 15))
+    ///     (0, 1)
+    fn xy(&self, cell: Object<'_, '_>) -> Result<(f64, f64)> {
+        let cell = self.on_map(cell.py(), self::cell(cell, "cell")?)?;
+        self.with_georef(|georef| Ok(georef.xy(cell)))
+    }
+
+    /// The (row, col) of the cell that holds the point (x, y).
+    fn cell(&self, xy: Object<'_, '_>) -> Result<Cell> {
+        let [x, y] =
+            pair(xy).ok_or_else(|| crate::error::wrong_type("xy", "an (x, y) pair", xy))?;
+        let (x, y) = (number(&x, "xy")?, number(&y, "xy")?);
+        self.with_georef(|georef| Ok(georef.cell(x, y)?))
+    }
+
+    /// A new boolean array, True where the map is open.
+    fn to_mask(&self, py: Python<'_>) -> Result<Py<PyAny>> {
+        let grid = self.site().grid;
+        Ok(adopt(py, &grid, py.detach(|| grid.to_mask())?)?)
+    }
+
+    /// A new float64 array of costs, with +inf in walls and NaN in solid walls.
+    fn to_costs(&self, py: Python<'_>) -> Result<Py<PyAny>> {
+        let grid = self.site().grid;
+        Ok(adopt(py, &grid, py.detach(|| grid.to_costs())?)?)
+    }
+
+    /// The map that an agent of this radius sees: cells that near a wall are walls too.
+    ///
+    ///     >>> gw.Grid.from_text("#...").with_clearance(1).to_mask()
+    ///     array([[False, False,  True,  True]])
+    fn with_clearance(&self, radius: Object<'_, '_>) -> Result<Self> {
+        let (py, radius, site) = (radius.py(), number(radius, "radius")?, self.site());
+        let grid = py.detach(|| site.grid.with_clearance(radius))?;
+        Ok(Site { grid, ..site }.into())
+    }
+
+    /// The number of connected regions of open cells.
+    ///
+    ///     >>> grid = gw.Grid.from_text(".#\n#.")
+    ///     >>> grid.regions(), grid.regions(moves=8, corners="always")
+    ///     (2, 1)
+    #[pyo3(signature = (**options), text_signature = "($self, *, moves=4, diagonal=None, corners=None)")]
+    fn regions(&self, py: Python<'_>, options: Option<&Bound<'_, PyDict>>) -> Result<usize> {
+        let moves = moves(&Keywords::new("regions", options, &[MOVE_OPTIONS])?)?;
+        let grid = self.site().grid;
+        Ok(py.detach(|| grid.regions(moves))?)
+    }
+
+    /// A copy, made at once: the two share their cells until one is edited.
+    fn copy(&self) -> Self {
+        self.site().into()
+    }
+
+    fn __copy__(&self) -> Self {
+        self.copy()
+    }
+
+    fn __getitem__<'py>(&self, key: Object<'_, 'py>) -> PyResult<Bound<'py, PyAny>> {
+        use pyo3::IntoPyObjectExt;
+        let (cell, grid) = (
+            self.on_map(key.py(), cell(key, "index")?)?,
+            self.site().grid,
+        );
+        if !grid.has_costs() {
+            return grid.is_open(cell).into_bound_py_any(key.py());
+        }
+        let wall = if grid.is_solid(cell) {
+            f64::NAN
+        } else {
+            f64::INFINITY
+        };
+        grid.cost(cell).unwrap_or(wall).into_bound_py_any(key.py())
+    }
+
+    fn __setitem__(&self, key: Object<'_, '_>, value: Object<'_, '_>) -> Result<()> {
+        let cells = self.cells_at(key)?;
+        let edit = Edit::new(value, self.has_costs())?;
+        let grid = &mut self.lock().grid;
+        Ok(cells.into_iter().try_for_each(|cell| match edit {
+            Edit::Open(open) => grid.set_open(cell, open),
+            Edit::Solid => grid.set_solid(cell),
+            Edit::Cost(cost) => grid.set_cost(cell, cost),
+        })?)
+    }
+
+    #[pyo3(signature = (dtype=None, copy=None))]
+    fn __array__<'py>(
+        &self,
+        py: Python<'py>,
+        dtype: Option<Object<'_, 'py>>,
+        copy: Option<bool>,
+    ) -> Result<Py<PyAny>> {
+        if copy == Some(false) {
+            return Err(bad_value("copy", "can't be False: a Grid holds no array").into());
+        }
+        let array = if self.has_costs() {
+            self.to_costs(py)?
+        } else {
+            self.to_mask(py)?
+        };
+        Ok(py
+            .import("numpy")?
+            .call_method1("asarray", (array, dtype))?
+            .unbind())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Bound<'py, pyo3::types::PyTuple>> {
+        let site = self.site();
+        let (grid, class) = (&site.grid, py.get_type::<Self>());
+        let (make, cells, solids) = if grid.has_costs() {
+            (class.getattr("from_costs")?, self.to_costs(py)?, None)
+        } else {
+            let solids = mask_where(py, grid, |cell| grid.is_solid(cell))?;
+            let any = solids.call_method0(py, "any")?.is_truthy(py)?;
+            (class.into_any(), self.to_mask(py)?, any.then_some(solids))
+        };
+        let file = site.file.as_ref().map(|file| {
+            let georef = file.georef.as_ref().map(Georef::to_json);
+            (georef, file.inputs.clone(), file.markers.clone())
+        });
+        let state: Pickled<'py> = (file, self._labels(py));
+        Ok((make, (cells, py.None(), solids, grid.cell_size()), state).into_pyobject(py)?)
+    }
+
+    fn __setstate__(&self, state: Pickled<'_>) -> Result<()> {
+        let (file, labels) = state;
+        if let Some((georef, inputs, markers)) = file {
+            let georef = georef.as_deref().map(Georef::from_json).transpose()?;
+            self.lock().file = Some(Arc::new(MapFile {
+                georef,
+                inputs,
+                markers,
+            }));
+        }
+        self.set_labels(labels);
+        Ok(())
+    }
+
+    #[getter]
+    fn _labels<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyAny>> {
+        Some(self.site().labels?.bind(py).clone())
+    }
+
+    #[setter(_labels)]
+    fn set_labels(&self, labels: Option<Bound<'_, PyAny>>) {
+        let labels = labels.map(|labels| Arc::new(labels.unbind()));
+        let old = std::mem::replace(&mut self.lock().labels, labels);
+        // Dropping it may run Python code, so the lock goes first.
+        drop(old);
+    }
+
+    fn __repr__(&self) -> String {
+        let grid = self.site().grid;
+        let kind = if grid.has_costs() {
+            "with costs"
+        } else {
+            "plain"
+        };
+        let (rows, cols, open) = (grid.rows(), grid.cols(), grid.open_count());
+        format!("<Grid {rows} x {cols}, {kind}, {open} open>")
+    }
+
+    fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        let grid = self.site().grid;
+        Ok(py.detach(|| gridwave_io::picture::Picture::map(&grid).png())?)
+    }
+}
+
+/// What `grid[key] = value` does to each cell.
+#[derive(Clone, Copy)]
+enum Edit {
+    Open(bool),
+    Solid,
+    Cost(f64),
+}
+
+impl Edit {
+    fn new(value: Object<'_, '_>, has_costs: bool) -> PyResult<Self> {
+        if let Ok(open) = value.extract() {
+            return Ok(Self::Open(open));
+        }
+        Ok(match number(value, "value")? {
+            cost if cost.is_nan() => Self::Solid,
+            f64::INFINITY => Self::Open(false),
+            1.0 if !has_costs => Self::Open(true),
+            0.0 if !has_costs => {
+                let advice = "0 could mean a wall or free ground on a plain map: assign False for \
+                              a wall, or make the map with gw.Grid.from_costs";
+                return Err(bad_value("value", advice));
+            }
+            cost => Self::Cost(cost),
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! Keyword options, and the scalars that they hold.
+//!
+//! PyO3's own conversions raise `OverflowError` for a negative count, and take `True` for 1.
+
+use crate::error::{bad_value, wrong_type};
+use pyo3::exceptions::{PyOverflowError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyDict, PyString};
+
+pub type Object<'a, 'py> = &'a Bound<'py, PyAny>;
+
+/// The keywords of one call. One that is `None` counts as not given.
+pub struct Keywords<'py>(Vec<(&'static str, Bound<'py, PyAny>)>);
+
+impl<'py> Keywords<'py> {
+    pub fn new(
+        function: &str,
+        given: Option<&Bound<'py, PyDict>>,
+        known: &[&[&'static str]],
+    ) -> PyResult<Self> {
+        let mut keywords = Vec::new();
+        for (key, value) in given.into_iter().flatten() {
+            let key = key.cast::<PyString>()?.to_cow()?;
+            let Some(name) = known.iter().copied().flatten().find(|name| **name == key) else {
+                return Err(PyTypeError::new_err(format!(
+                    "{function}() got an unexpected keyword argument {key:?}; its options are {}",
+                    known.concat().join(", ")
+                )));
+            };
+            if !value.is_none() {
+                keywords.push((*name, value));
+            }
+        }
+        Ok(Self(keywords))
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Bound<'py, PyAny>> {
+        let (_, value) = self.0.iter().find(|(given, _)| *given == name)?;
+        Some(value)
+    }
+
+    pub fn read<T>(
+        &self,
+        name: &'static str,
+        convert: impl FnOnce(&Bound<'py, PyAny>, &'static str) -> PyResult<T>,
+    ) -> PyResult<Option<T>> {
+        self.get(name).map(|value| convert(value, name)).transpose()
+    }
+
+    /// The meaning of the word that an option holds.
+    pub fn choose<T: Copy>(&self, name: &'static str, words: &[(&str, T)]) -> PyResult<Option<T>> {
+        let Some(given) = self.read(name, text)? else {
+            return Ok(None);
+        };
+        match words.iter().find(|(word, _)| *word == given) {
+            Some(&(_, meaning)) => Ok(Some(meaning)),
+            None => {
+                let words: Vec<_> = words.iter().map(|(word, _)| format!("{word:?}")).collect();
+                let words = words.join(" or ");
+                Err(bad_value(name, format!("must be {words}, not {given:?}")))
+            }
+        }
+    }
+}
+
+pub fn text(value: &Bound<'_, PyAny>, name: &str) -> PyResult<String> {
+    value
+        .extract()
+        .map_err(|_| wrong_type(name, "a string", value))
+}
+
+pub fn flag(value: &Bound<'_, PyAny>, name: &str) -> PyResult<bool> {
+    value
+        .extract()
+        .map_err(|_| wrong_type(name, "True or False", value))
+}
+
+pub fn number(value: &Bound<'_, PyAny>, name: &str) -> PyResult<f64> {
+    match value.extract() {
+        Ok(number) if !value.is_instance_of::<PyBool>() => Ok(number),
+        Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => {
+            Err(bad_value(name, "is too large for a 64-bit float"))
+        }
+        _ => Err(wrong_type(name, "a number", value)),
+    }
+}
+
+/// An integer, held to the range of `i64`; `None` for any other type.
+pub fn integer(value: &Bound<'_, PyAny>) -> PyResult<Option<i64>> {
+    Ok(match value.extract() {
+        Ok(integer) if !value.is_instance_of::<PyBool>() => Some(integer),
+        Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => {
+            Some(if value.lt(0)? { i64::MIN } else { i64::MAX })
+        }
+        _ => None,
+    })
+}
+
+pub fn count(value: &Bound<'_, PyAny>, name: &str) -> PyResult<u64> {
+    let integer = integer(value)?.ok_or_else(|| wrong_type(name, "an integer", value))?;
+    u64::try_from(integer).map_err(|_| bad_value(name, format!("must not be negative: {value}")))
+}
+
+/// The two items of a tuple, a list or a 1-D array; `None` for anything else.
+pub fn pair<'py>(value: &Bound<'py, PyAny>) -> Option<[Bound<'py, PyAny>; 2]> {
+    let is_text =
+        value.is_instance_of::<PyString>() || value.is_instance_of::<pyo3::types::PyBytes>();
+    if is_text { None } else { value.extract().ok() }
+}
+
+/// A cell's `(height, width)`, from one side or both.
+pub fn cell_size(value: &Bound<'_, PyAny>, name: &str) -> PyResult<(f64, f64)> {
+    match pair(value) {
+        Some([height, width]) => Ok((number(&height, name)?, number(&width, name)?)),
+        None => number(value, name).map(|side| (side, side)),
+    }
+}

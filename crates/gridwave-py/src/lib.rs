@@ -1,0 +1,59 @@
+//! The native module of the Python package, `gridwave._native`.
+//!
+//! Common calls run here from end to end, because a Python wrapper would cost as much as the search
+//! of a small map. Rare inputs (lists, masked arrays) are tidied by `gridwave/_arrays.py`.
+//!
+//! The doc comments of exported items are their Python docstrings, and `python/tests` runs the examples.
+
+mod arrays;
+mod distance;
+mod error;
+mod escape;
+mod field;
+mod files;
+mod grid;
+mod keywords;
+mod output;
+mod places;
+mod route;
+mod scenario;
+mod search;
+mod site;
+mod values;
+
+use pyo3::prelude::*;
+
+/// Free the scratch space that this thread keeps between searches.
+#[pyfunction]
+fn release_scratch() {
+    gridwave::release_scratch();
+}
+
+/// Run the command line on `argv` and return its exit status.
+#[pyfunction]
+fn run_command(py: Python<'_>, argv: Vec<std::ffi::OsString>) -> u8 {
+    py.detach(|| gridwave_cli::run(argv))
+}
+
+// The GIL is what keeps a fork from finding this module's locks held.
+#[pymodule(gil_used = true)]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        distance::distance,
+        escape::{Escape, Evacuation, escape, escape_everyone, slack},
+        field::Field,
+        files::load,
+        grid::Grid,
+        release_scratch,
+        route::{Route, route, tradeoff},
+        run_command,
+    };
+
+    #[pymodule_export]
+    const UNREACHED: i32 = gridwave::UNREACHED;
+
+    #[pymodule_export]
+    #[allow(non_upper_case_globals)]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,219 @@
+//! `gridwave.route`, `gridwave.tradeoff` and `gridwave.Route`.
+
+use crate::error::Result;
+use crate::files::{Encode, Saveable};
+use crate::keywords::{Keywords, count, number};
+use crate::places::{Places, cell};
+use crate::search::{MOVE_OPTIONS, SEARCH_OPTIONS, Search, configured, interruptible, with_given};
+use crate::site::Site;
+use gridwave::{Cell, RouteQuery};
+use gridwave_io::picture::Picture;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use std::path::{Path, PathBuf};
+
+const ROUTE_OPTIONS: &[&str] = &["breaks", "jumps", "break_cost", "solid"];
+
+/// The cheapest Route from `start` to `goal`, or None if there is none.
+///
+/// `goal` may be several places, and then any of them will do. Of equally cheap routes, the one
+/// that spends least of its budget is returned.
+///
+/// breaks: the most wall cells that the route may enter.
+/// jumps: the most knight's jumps that it may make. It doesn't combine with `breaks`.
+/// break_cost: what breaking a wall adds. It is 0 on a plain map, and required on a cost map.
+/// solid: cells, or a boolean mask, that are walls and never break.
+///
+/// help(gridwave) describes the options that every search has.
+///
+///     >>> grid = gw.Grid.from_text(".#.\n.#.\n...")
+///     >>> gw.route(grid, (0, 0), (0, 2))
+///     <Route from (0, 0) to (0, 2), cost 6>
+///     >>> gw.route(grid, (0, 0), (0, 2), breaks=1).broken
+///     [(0, 1)]
+#[pyfunction]
+#[pyo3(
+    signature = (grid, start, goal, **options),
+    text_signature = "(grid, start, goal, *, breaks=None, jumps=None, break_cost=None, solid=None, \
+        moves=4, diagonal=None, corners=None, cost_model='mean', cell_size=None, clearance=None, \
+        threads=None, progress=None)"
+)]
+pub fn route<'py>(
+    grid: &Bound<'py, PyAny>,
+    start: &Bound<'py, PyAny>,
+    goal: &Bound<'py, PyAny>,
+    options: Option<&Bound<'py, PyDict>>,
+) -> Result<Option<Route>> {
+    ask(
+        "route",
+        [grid, start, goal],
+        options,
+        |query, site, search| Ok(query.run()?.map(|route| Route::new(route, site, search))),
+    )
+}
+
+/// Each budget, up to `breaks` or `jumps`, at which a route first exists or gets cheaper.
+///
+/// It returns a list of (budget, cost). The arguments are those of `route`.
+///
+///     >>> gw.tradeoff(gw.Grid.from_text(".#.\n.#.\n..."), (0, 0), (0, 2), breaks=8)
+///     [(0, 6.0), (1, 2.0)]
+#[pyfunction]
+#[pyo3(signature = (grid, start, goal, **options))]
+pub fn tradeoff<'py>(
+    grid: &Bound<'py, PyAny>,
+    start: &Bound<'py, PyAny>,
+    goal: &Bound<'py, PyAny>,
+    options: Option<&Bound<'py, PyDict>>,
+) -> Result<Vec<(u64, f64)>> {
+    ask("tradeoff", [grid, start, goal], options, |query, _, _| {
+        Ok(query.tradeoff()?)
+    })
+}
+
+/// Builds the query of a call, and has `answer` run it without the GIL.
+fn ask<'py, T: Send>(
+    function: &str,
+    [grid, start, goal]: [&Bound<'py, PyAny>; 3],
+    options: Option<&Bound<'py, PyDict>>,
+    answer: fn(RouteQuery<'_>, &Site, Search) -> Result<T>,
+) -> Result<T> {
+    let keywords = Keywords::new(
+        function,
+        options,
+        &[ROUTE_OPTIONS, MOVE_OPTIONS, SEARCH_OPTIONS],
+    )?;
+    let search = Search::new(&keywords)?;
+    let breaks = keywords.read("breaks", count)?;
+    let jumps = keywords.read("jumps", count)?;
+    let break_cost = keywords.read("break_cost", number)?;
+    let site = Site::for_search(grid, &keywords)?;
+    let (start, goals) = (
+        cell(start, "start")?,
+        Places::new(goal, "goal", &site.grid)?,
+    );
+    interruptible(grid.py(), keywords.get("progress"), |progress| {
+        let query = RouteQuery::to_any(&site.grid, start, goals.on(&search.view(&site.grid)?));
+        let query = configured!(query, search, progress);
+        let query = with_given!(query, breaks: breaks, jumps: jumps, break_cost: break_cost);
+        answer(query, &site, search)
+    })
+}
+
+/// A route: its cells, its cost, and the budget that it spends.
+///
+///     >>> route = gw.route(gw.Grid.from_text(".#\n##\n#."), (0, 0), (2, 1), jumps=1)
+///     >>> route.cells, route.cost, route.jumps
+///     ([(0, 0), (2, 1)], 1.0, 1)
+#[pyclass(module = "gridwave", frozen)]
+pub struct Route {
+    route: gridwave::Route,
+    site: Site,
+    search: Search,
+}
+
+impl Route {
+    pub fn new(route: gridwave::Route, site: &Site, search: Search) -> Self {
+        let site = site.clone();
+        Self {
+            route,
+            site,
+            search,
+        }
+    }
+
+    fn caption(&self) -> String {
+        let cells = self.route.cells();
+        let (first, last) = (cells[0], cells[cells.len() - 1]);
+        format!(
+            "Route from {first:?} to {last:?}, cost {}",
+            rounded(self.cost())
+        )
+    }
+}
+
+/// A number for a caption, to three decimals at most.
+pub fn rounded(number: f64) -> String {
+    if number != 0.0 && !(0.01..1e15).contains(&number.abs()) {
+        return format!("{number:.2e}");
+    }
+    ((number * 1e3).round() / 1e3).to_string()
+}
+
+#[pymethods]
+impl Route {
+    /// The cells as a list of (row, col), both ends included.
+    #[getter]
+    fn cells(&self) -> Vec<Cell> {
+        self.route.cells().to_vec()
+    }
+
+    /// The cost of all its moves, break costs included.
+    #[getter]
+    fn cost(&self) -> f64 {
+        self.route.cost()
+    }
+
+    /// The wall cells that it enters, in order.
+    #[getter]
+    fn broken(&self) -> Vec<Cell> {
+        self.route.broken().to_vec()
+    }
+
+    /// How many knight's jumps it makes.
+    #[getter]
+    fn jumps(&self) -> usize {
+        self.route.jumps()
+    }
+
+    /// The centres of its cells as a list of (x, y), or None on a map without coordinates.
+    #[getter]
+    fn xy(&self) -> Option<Vec<(f64, f64)>> {
+        let georef = self.site.georef()?;
+        Some(
+            self.route
+                .cells()
+                .iter()
+                .map(|&cell| georef.xy(cell))
+                .collect(),
+        )
+    }
+
+    /// Write the cells to .csv, .txt or .npy, or a picture to .png or .gif.
+    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
+        self.save_as(py, &path)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<{}>", self.caption())
+    }
+
+    fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        self.png(py)
+    }
+}
+
+impl Saveable for Route {
+    fn site(&self) -> &Site {
+        &self.site
+    }
+
+    fn draw(&self, _animated: bool, encode: Encode) -> Result<Vec<u8>> {
+        let (view, caption) = (self.search.view(&self.site.grid)?, self.caption());
+        encode(
+            Picture::route(&self.site.grid, self.route.cells())
+                .clearance(&view)
+                .title(&caption),
+        )
+    }
+
+    fn save_data(&self, path: &Path) -> Result<()> {
+        let (cells, site) = (self.route.cells(), &self.site);
+        Ok(gridwave_io::save_route(
+            path,
+            cells,
+            site.georef(),
+            site.inputs(),
+        )?)
+    }
+}

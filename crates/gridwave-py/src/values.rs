@@ -1,0 +1,184 @@
+//! A field's values. They live in a NumPy array that the user may write to, so directions and
+//! routes are never made from that array, but from a private copy that is known to be true.
+//!
+//! Nothing is copied until such a part is wanted. Floats are then checked against a hash taken
+//! after the search. Integers come so fast that a hash would slow every search noticeably, so they
+//! are solved again if the user has had the array.
+
+use crate::arrays::empty;
+use crate::distance::Query;
+use crate::error::{Result, bad_value};
+use crate::output::{Dtype, Lease, Output};
+use crate::search::{UNWATCHED, interruptible};
+use gridwave::{Field, Value, Values};
+use numpy::prelude::*;
+use numpy::{BorrowError, Element, PyArrayDyn, PyReadonlyArrayDyn, PyReadwriteArrayDyn};
+use pyo3::prelude::*;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+pub struct Solution {
+    pub query: Query,
+    array: Py<PyAny>,
+    /// Taken of floats only.
+    hash: Option<u64>,
+    handed_out: AtomicBool,
+    /// Set if the array is the caller's `out`.
+    lease: Option<Lease>,
+    private: OnceLock<Arc<Field<'static>>>,
+}
+
+impl Solution {
+    pub fn new<'py>(
+        py: Python<'py>,
+        query: Query,
+        output: &Output<'py>,
+        callback: Option<&Bound<'py, PyAny>>,
+    ) -> Result<Self> {
+        match output.dtype(query.gives_integers())? {
+            Dtype::Int32 => Self::solve::<i32>(py, query, output, callback),
+            Dtype::Float64 => Self::solve::<f64>(py, query, output, callback),
+        }
+    }
+
+    fn solve<'py, T: Element + Value>(
+        py: Python<'py>,
+        query: Query,
+        output: &Output<'py>,
+        callback: Option<&Bound<'py, PyAny>>,
+    ) -> Result<Self> {
+        let out = output
+            .out
+            .as_ref()
+            .map(|out| writable::<T>(out))
+            .transpose()?;
+        let lease = out.as_ref().map(|out| Lease::new(out.data()));
+        // The engine writes in row order, so any other `out` gets a copy afterwards.
+        let (mut target, strided) = match out {
+            Some(out) if out.is_c_contiguous() && out.is_aligned() => (out, None),
+            other => (
+                writable(empty::<T>(py, &query.site.shape())?.as_any())?,
+                other,
+            ),
+        };
+        let cells = target.as_slice_mut().map_err(PyErr::from)?;
+        let hash = interruptible(py, callback, |progress| {
+            Ok(hash_of(query.build(progress)?.run_into(cells)?.values()))
+        })?;
+        if let Some(out) = &strided {
+            target.copy_to(out)?;
+        }
+        Ok(Self {
+            query,
+            array: strided.unwrap_or(target).as_any().clone().unbind(),
+            hash,
+            handed_out: AtomicBool::new(lease.is_some()),
+            lease,
+            private: OnceLock::new(),
+        })
+    }
+
+    /// The array, for the user.
+    pub fn hand_out(&self) -> &Py<PyAny> {
+        self.handed_out.store(true, Ordering::Relaxed);
+        &self.array
+    }
+
+    /// The field as the search left it.
+    pub fn field(&self, py: Python<'_>) -> Result<&Arc<Field<'static>>> {
+        if self.lease.as_ref().is_some_and(|lease| !lease.holds()) {
+            return Err(reused().into());
+        }
+        if let Some(field) = self.private.get() {
+            return Ok(field);
+        }
+        let field = match self.hash {
+            Some(hash) => self.recover_floats(py, hash)?,
+            None => self.recover_integers(py)?,
+        };
+        Ok(self.private.get_or_init(|| Arc::new(field)))
+    }
+
+    fn recover_floats(&self, py: Python<'_>, hash: u64) -> Result<Field<'static>> {
+        // The copy is what gets hashed, so a write by another thread can't slip in between.
+        match self.copy::<f64>(py)? {
+            Some(copy) if py.detach(|| hash_of(copy.values())) == Some(hash) => Ok(copy),
+            _ if self.lease.is_some() => Err(reused().into()),
+            _ => self.solve_again(py),
+        }
+    }
+
+    fn recover_integers(&self, py: Python<'_>) -> Result<Field<'static>> {
+        if !self.handed_out.load(Ordering::Relaxed)
+            && let Some(copy) = self.copy::<i32>(py)?
+        {
+            return Ok(copy);
+        }
+        let field = self.solve_again(py)?;
+        if self.lease.is_some() {
+            let out = self.in_row_order::<i32>(py)?;
+            let held = out.as_ref().and_then(|out| out.as_slice().ok());
+            if !matches!(field.values(), Values::Int(values) if held == Some(values)) {
+                return Err(reused().into());
+            }
+        }
+        Ok(field)
+    }
+
+    fn solve_again(&self, py: Python<'_>) -> Result<Field<'static>> {
+        interruptible(py, None, |progress| {
+            Ok(self.query.build(progress)?.run()?)
+        })
+    }
+
+    /// The field that the array holds now, read under the GIL.
+    fn copy<T: Element + Value>(&self, py: Python<'_>) -> Result<Option<Field<'static>>> {
+        let Some(array) = self.in_row_order::<T>(py)? else {
+            return Ok(None);
+        };
+        let values = array.as_slice().map_err(PyErr::from)?;
+        Ok(Some(
+            self.query.build(UNWATCHED)?.attach(values)?.into_owned()?,
+        ))
+    }
+
+    /// `None` if the user has changed the array's dtype or shape, or a search is writing to it.
+    fn in_row_order<'py, T: Element>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<Option<PyReadonlyArrayDyn<'py, T>>> {
+        let array = self.array.bind(py).cast::<PyArrayDyn<T>>().ok();
+        let Some(array) = array.filter(|array| array.shape() == self.query.site.shape()) else {
+            return Ok(None);
+        };
+        if array.is_c_contiguous() && array.is_aligned() {
+            return Ok(array.try_readonly().ok());
+        }
+        Ok(array.call_method0("copy")?.extract().ok())
+    }
+}
+
+fn hash_of(values: Values<'_>) -> Option<u64> {
+    match values {
+        Values::Int(_) => None,
+        Values::Float(values) => Some(twox_hash::XxHash3_64::oneshot(bytemuck::cast_slice(values))),
+    }
+}
+
+fn writable<'py, T: Element>(out: &Bound<'py, PyAny>) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+    out.cast::<PyArrayDyn<T>>()?
+        .try_readwrite()
+        .map_err(|error| match error {
+            BorrowError::NotWriteable => bad_value("out", "is read-only"),
+            _ => bad_value(
+                "out",
+                "is in use by another search: give each thread its own array",
+            ),
+        })
+}
+
+fn reused() -> PyErr {
+    let complaint = "has been reused since this field was written to it: \
+                     take what you need from a field before you reuse its array";
+    bad_value("out", complaint)
+}

@@ -1,0 +1,60 @@
+"""Distance fields, routes through walls, and escapes from fire, on grids.
+
+    >>> import gridwave as gw
+    >>> grid = gw.Grid.from_text("..#.\\n....")
+    >>> field = gw.distance(grid, [(0, 0)])
+    >>> field.values[1]
+    array([1, 2, 3, 4], dtype=int32)
+    >>> gw.route(grid, (0, 0), (0, 3), breaks=1).cost
+    3.0
+
+A cell is (row, col), from 0 at the top left. A map is a boolean array (True is open), an array
+of costs, or a Grid. Every search has these options:
+
+moves: 4 or 8.
+diagonal: the length of a diagonal move, from 1 to 2. The default is the square root of 2.
+corners: when a diagonal may cut a wall's corner: "never" (the default), past "one", or "always".
+cost_model: a move costs its length times the "mean" of both cells (the default), or times the
+    cell that it will "enter".
+cell_size: a cell's side, or its (height, width). It scales every length.
+clearance: the agent's radius. Cells that near a wall are blocked.
+threads: the most threads to use on a large map. The default is one for each core.
+progress: a function that gets the share done, from 0 to 1, about ten times a second.
+
+Bad values raise ValueError, wrong types TypeError, and a refused allocation MemoryError.
+"""
+
+from gridwave._native import (
+    UNREACHED,
+    Escape,
+    Evacuation,
+    Field,
+    Grid,
+    Route,
+    distance,
+    escape,
+    escape_everyone,
+    load,
+    release_scratch,
+    route,
+    slack,
+    tradeoff,
+)
+from gridwave._native import __version__ as __version__
+
+__all__ = [
+    "UNREACHED",
+    "Escape",
+    "Evacuation",
+    "Field",
+    "Grid",
+    "Route",
+    "distance",
+    "escape",
+    "escape_everyone",
+    "load",
+    "release_scratch",
+    "route",
+    "slack",
+    "tradeoff",
+]

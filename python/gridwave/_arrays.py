@@ -1,0 +1,158 @@
+"""Tidies inputs that the native module doesn't read in place, such as lists and masked arrays."""
+
+import numbers
+import operator
+import os
+from collections.abc import Iterator
+from collections.abc import Set as AbstractSet
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+class OffMapError(IndexError, ValueError):
+    """A bad index to those who index a Grid, and a bad value like any other place off the map."""
+
+
+def is_labelled_or_lazy(value: object) -> bool:
+    """Whether `value` is xarray's or Dask's, told without importing either."""
+    return any(base.__module__.split(".")[0] in ("xarray", "dask") for base in type(value).__mro__)
+
+
+def layers(
+    value: object, wall: object, solid: object, costs: bool
+) -> tuple[Array, Mask | None, Mask | None]:
+    """A map as booleans (True is open) or costs, then the masks of its walls and solid walls."""
+    if isinstance(value, str | os.PathLike):
+        raise TypeError("`grid` must be an array: gw.load reads a file, gw.Grid.from_text a string")
+    cells, no_data = _split(value, "grid")
+    if cells.ndim != 2:
+        raise _bad("grid", f"has shape {cells.shape}, but a map has two dimensions: (rows, cols)")
+    if costs and cells.dtype == bool:
+        raise TypeError("costs must be numbers, not booleans: pass a mask to gw.Grid")
+
+    walls = None if wall is None else _matching(cells, wall, "wall")
+    solids = _either(no_data, None if solid is None else _matching(cells, solid, "solid"))
+    if walls is None or costs:
+        return cells, walls, solids
+    if cells.dtype.kind == "f":
+        walls = walls | (cells == np.inf)
+        solids = _either(solids, np.isnan(cells))
+    return ~walls, None, solids
+
+
+def places(value: object, name: str) -> Array:
+    """Several places, as a boolean mask or as an int64 array of shape (n, 2)."""
+    if isinstance(value, tuple) and len(value) == 2 and all(_is_vector(part) for part in value):
+        # With two cells in it, np.nonzero's (rows, cols) would pass for two pairs.
+        raise _bad(name, "looks like (rows, cols) from np.nonzero: pass the mask or np.argwhere's")
+    if isinstance(value, Iterator | AbstractSet):
+        value = list(value)
+    cells, masked = _split(value, name)
+    if cells.dtype == bool and cells.ndim > 0:
+        return cells if masked is None else cells & ~masked
+    if cells.shape in ((0,), (0, 2)):
+        return np.empty((0, 2), np.int64)
+    if cells.dtype.kind not in "iu" or cells.ndim == 0:
+        given = type(value).__name__ if cells.ndim == 0 else f"{cells.dtype} of shape {cells.shape}"
+        raise TypeError(f"`{name}` must be integer (row, col) pairs or a boolean mask, not {given}")
+    if masked is not None:
+        raise _bad(name, "has masked coordinates")
+    return cells.astype(np.int64)
+
+
+def floats(value: object, name: str) -> NDArray[np.float64]:
+    """Numbers as a new float64 array in row order, with NaN where they are masked."""
+    given, masked = _split(value, name)
+    if given.dtype == bool:
+        raise TypeError(f"`{name}` must hold numbers, not booleans")
+    copy = given.astype(np.float64, order="C")
+    if masked is not None:
+        copy[masked] = np.nan
+    return copy
+
+
+def block(key: tuple[Any, Any], shape: tuple[int, int]) -> Array:
+    """The cells of `grid[rows, cols]`, where either may be a slice."""
+    rows, cols = (_span(part, size) for part, size in zip(key, shape, strict=True))
+    return np.stack(np.meshgrid(rows, cols, indexing="ij"), axis=-1).reshape(-1, 2)
+
+
+def _span(part: Any, size: int) -> Array:
+    if not isinstance(part, slice):
+        return np.array([operator.index(part)])
+    if any(end is not None and end < 0 for end in (part.start, part.stop)):
+        raise _bad("index", f"is never negative, but this one is {part}")
+    return np.arange(*part.indices(size))
+
+
+def _split(value: Any, name: str) -> tuple[Array, Mask | None]:
+    """An array of booleans or real numbers, and its mask if anything is masked."""
+    if is_labelled_or_lazy(value) and getattr(value, "chunks", None) is not None:
+        raise TypeError(
+            f"`{name}` is a Dask array: use gridwave.dask, or load it yourself with .compute()"
+        )
+    try:
+        # np.asarray would drop the masks of a list of masked rows.
+        has_masked_rows = isinstance(value, list | tuple) and any(map(np.ma.isMA, value))
+        array = np.ma.stack(value) if has_masked_rows else np.asanyarray(value)
+    except ValueError as error:
+        raise _bad(name, f"is not rectangular: {error}") from None
+    if array.dtype == object and all(isinstance(item, numbers.Real) for item in array.flat):
+        array = _from_objects(array, name)
+    if array.dtype.kind not in "biuf":
+        given = f"an array of {array.dtype}" if array.ndim else type(value).__name__
+        raise TypeError(f"`{name}` must hold booleans or real numbers, not {given}")
+    return np.asarray(array), np.ma.getmaskarray(array) if np.ma.is_masked(array) else None
+
+
+def _from_objects(array: Array, name: str) -> Array:
+    """Python numbers, such as integers past 64 bits, in a dtype of NumPy's."""
+    if all(isinstance(item, bool) for item in array.flat):
+        return array.astype(bool)
+    try:
+        return array.astype(np.float64)
+    except OverflowError:
+        raise _bad(name, "holds a number too large for a 64-bit float") from None
+
+
+def _matching(cells: Array, values: object, name: str) -> Mask:
+    """Where `cells` holds one of `values`, or `values` itself if that is a mask of the map."""
+    given, _ = _split(list(values) if isinstance(values, AbstractSet) else values, name)
+    if given.ndim > 1:
+        if given.dtype != bool or given.shape != cells.shape:
+            raise _bad(
+                name,
+                f"must be values or a boolean mask of the map's shape {cells.shape}, "
+                f"not {given.dtype} of shape {given.shape}",
+            )
+        return given
+    if cells.dtype.kind == "f":
+        # In the map's own precision, or a float32 no-data value such as -3.4e38 would never match.
+        with np.errstate(over="ignore"):
+            given = given.astype(cells.dtype)
+    found = np.zeros(cells.shape, bool)
+    for value in given.flat:
+        found |= np.isnan(cells) if np.isnan(value) else cells == value
+    return found
+
+
+def _either(first: Mask | None, second: Mask | None) -> Mask | None:
+    if first is None or second is None:
+        return second if first is None else first
+    return first | second
+
+
+def _is_vector(value: object) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim == 1
+
+
+def _bad(name: str, complaint: str) -> ValueError:
+    """A ValueError with the attributes that the native module gives its own."""
+    error = ValueError(f"`{name}` {complaint}")
+    vars(error).update(option=name, cell=None)
+    return error

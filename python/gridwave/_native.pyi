@@ -1,0 +1,269 @@
+import os
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Final, Literal, SupportsIndex, TypeAlias, TypedDict, final
+
+import numpy as np
+import xarray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+from typing_extensions import Unpack
+
+__all__ = [
+    "UNREACHED",
+    "Escape",
+    "Evacuation",
+    "Field",
+    "Grid",
+    "Route",
+    "__version__",
+    "distance",
+    "escape",
+    "escape_everyone",
+    "load",
+    "release_scratch",
+    "route",
+    "run_command",
+    "slack",
+    "tradeoff",
+]
+
+_Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
+_Places: TypeAlias = _Cell | Iterable[_Cell] | ArrayLike | Literal["border"]
+_CellSize: TypeAlias = float | tuple[float, float]
+_Path: TypeAlias = str | os.PathLike[str]
+_Corners: TypeAlias = Literal["never", "one", "always"]
+_FileValues: TypeAlias = float | str | Iterable[float | str]
+
+class _MoveOptions(TypedDict, total=False):
+    moves: int
+    diagonal: float | None
+    corners: _Corners | None
+
+class _SearchOptions(_MoveOptions, total=False):
+    cost_model: Literal["mean", "enter"]
+    cell_size: _CellSize | None
+    clearance: float | None
+    threads: int | None
+    progress: Callable[[float], object] | None
+
+class _DistanceOptions(_SearchOptions, total=False):
+    start_values: ArrayLike | None
+    travel: Literal["to", "from"]
+    limit: float | None
+    dtype: DTypeLike | None
+    out: NDArray[np.int32] | NDArray[np.float64] | None
+
+class _BreakOptions(_SearchOptions, total=False):
+    breaks: int | None
+    solid: _Places | None
+
+class _RouteOptions(_BreakOptions, total=False):
+    jumps: int | None
+    break_cost: float | None
+
+class _SlackOptions(_BreakOptions, total=False):
+    speed: float
+    fire_speed: float
+    arrival: ArrayLike | None
+
+class _EveryoneOptions(_SlackOptions, total=False):
+    delay: float
+
+class _EscapeOptions(_EveryoneOptions, total=False):
+    safest: bool
+
+class _ReadOptions(TypedDict, total=False):
+    wall: _FileValues | None
+    solid: _FileValues | None
+    costs: bool
+    cell_size: _CellSize | None
+    unknown: Literal["wall", "open"]
+    threshold: float | None
+    format: str | None
+    max_cells: int | None
+
+__version__: Final[str]
+UNREACHED: Final[int]
+
+@final
+class Grid:
+    """A map, prepared once for many searches. It can be edited in place, and it pickles."""
+
+    _labels: Any
+    def __new__(
+        cls,
+        array: ArrayLike,
+        wall: ArrayLike | None = None,
+        solid: ArrayLike | None = None,
+        cell_size: _CellSize | None = None,
+    ) -> Grid: ...
+    @staticmethod
+    def from_costs(
+        array: ArrayLike,
+        wall: ArrayLike | None = None,
+        solid: ArrayLike | None = None,
+        cell_size: _CellSize | None = None,
+    ) -> Grid:
+        """A map of costs, on which 0 is free unless `wall` names it."""
+    @staticmethod
+    def from_text(text: str, **options: Unpack[_ReadOptions]) -> Grid:
+        """A map from the contents of a text file."""
+    @property
+    def shape(self) -> tuple[int, int]: ...
+    @property
+    def has_costs(self) -> bool: ...
+    @property
+    def cell_size(self) -> tuple[float, float]: ...
+    @cell_size.setter
+    def cell_size(self, size: _CellSize) -> None: ...
+    @property
+    def markers(self) -> dict[Literal["start", "goal", "fire"], list[tuple[int, int]]]: ...
+    @property
+    def transform(self) -> tuple[float, float, float, float, float, float] | None: ...
+    @property
+    def extent(self) -> tuple[float, float, float, float] | None: ...
+    def xy(self, cell: _Cell) -> tuple[float, float]:
+        """The (x, y) of a cell's centre."""
+    def cell(self, xy: Sequence[float] | NDArray[Any]) -> tuple[int, int]:
+        """The (row, col) of the cell that holds a point."""
+    def to_mask(self) -> NDArray[np.bool_]: ...
+    def to_costs(self) -> NDArray[np.float64]: ...
+    def with_clearance(self, radius: float) -> Grid:
+        """The map that an agent of this radius sees."""
+    def regions(self, **options: Unpack[_MoveOptions]) -> int:
+        """The number of connected regions of open cells."""
+    def copy(self) -> Grid: ...
+    def __copy__(self) -> Grid: ...
+    def __getitem__(self, key: _Cell, /) -> float: ...
+    def __setitem__(
+        self, key: _Places | tuple[int | slice, int | slice], value: float | np.bool_, /
+    ) -> None: ...
+    def __array__(
+        self, dtype: DTypeLike | None = None, copy: bool | None = None
+    ) -> NDArray[Any]: ...
+    def _repr_png_(self) -> bytes: ...
+
+@final
+class Field:
+    """The result of `distance`. All but `values` is made on first use."""
+
+    @property
+    def values(self) -> NDArray[Any]:
+        """int32 with UNREACHED in walls and unreached cells, or float64 with +inf."""
+    @property
+    def reached(self) -> NDArray[np.bool_]: ...
+    @property
+    def nearest(self) -> NDArray[np.int32]:
+        """Each cell's source, as an index in `sources`; -1 for none."""
+    @property
+    def directions(self) -> NDArray[np.int8]:
+        """Each cell's next move toward its source, as (d_row, d_col)."""
+    @property
+    def sources(self) -> list[tuple[int, int]]: ...
+    def route_from(self, cell: _Cell) -> Route | None:
+        """The route from a cell down to its source, or None if it is unreached."""
+    def flee(self, factor: float = 1.2) -> Field:
+        """A field that leads away from the sources."""
+    def save(
+        self, path: _Path, part: Literal["values", "nearest", "directions"] = "values"
+    ) -> None: ...
+    def to_xarray(self) -> xarray.DataArray: ...
+    def __array__(
+        self, dtype: DTypeLike | None = None, copy: bool | None = None
+    ) -> NDArray[Any]: ...
+    def _repr_png_(self) -> bytes: ...
+
+@final
+class Route:
+    """A route: its cells, its cost, and the budget that it spends."""
+
+    @property
+    def cells(self) -> list[tuple[int, int]]: ...
+    @property
+    def cost(self) -> float: ...
+    @property
+    def broken(self) -> list[tuple[int, int]]: ...
+    @property
+    def jumps(self) -> int: ...
+    @property
+    def xy(self) -> list[tuple[float, float]] | None: ...
+    def save(self, path: _Path) -> None: ...
+    def _repr_png_(self) -> bytes: ...
+
+@final
+class Escape:
+    """The result of `escape`. It is true if the walker gets out."""
+
+    @property
+    def escaped(self) -> bool: ...
+    @property
+    def time(self) -> float | None: ...
+    @property
+    def route(self) -> Route | None: ...
+    @property
+    def times(self) -> list[float]: ...
+    @property
+    def slack(self) -> float: ...
+    def save(self, path: _Path) -> None: ...
+    def __bool__(self) -> bool: ...
+    def _repr_png_(self) -> bytes: ...
+
+@final
+class Evacuation:
+    """The result of `escape_everyone`: every cell's slack, and three masks of the open cells."""
+
+    @property
+    def slack(self) -> NDArray[np.float64]: ...
+    @property
+    def safe(self) -> NDArray[np.bool_]: ...
+    @property
+    def trapped(self) -> NDArray[np.bool_]: ...
+    @property
+    def sealed(self) -> NDArray[np.bool_]: ...
+    def save(self, path: _Path) -> None: ...
+    def _repr_png_(self) -> bytes: ...
+
+def distance(grid: ArrayLike, sources: _Places, **options: Unpack[_DistanceOptions]) -> Field:
+    """The cost of the cheapest route between every cell and its nearest source."""
+
+def route(
+    grid: ArrayLike, start: _Cell, goal: _Places, **options: Unpack[_RouteOptions]
+) -> Route | None:
+    """The cheapest route from `start` to any goal, or None."""
+
+def tradeoff(
+    grid: ArrayLike, start: _Cell, goal: _Places, **options: Unpack[_RouteOptions]
+) -> list[tuple[int, float]]:
+    """Each (budget, cost) at which a route first exists or gets cheaper."""
+
+def escape(
+    grid: ArrayLike,
+    start: _Cell,
+    fires: _Places | None = None,
+    exits: _Places | None = None,
+    **options: Unpack[_EscapeOptions],
+) -> Escape:
+    """The quickest way out from `start` that stays strictly ahead of the fire."""
+
+def slack(
+    grid: ArrayLike,
+    fires: _Places | None = None,
+    exits: _Places | None = None,
+    **options: Unpack[_SlackOptions],
+) -> NDArray[np.float64]:
+    """How long a walker in each cell can wait and still get out."""
+
+def escape_everyone(
+    grid: ArrayLike,
+    fires: _Places | None = None,
+    exits: _Places | None = None,
+    **options: Unpack[_EveryoneOptions],
+) -> Evacuation:
+    """Who gets out when everyone leaves at `delay`."""
+
+def load(path: _Path, **options: Unpack[_ReadOptions]) -> Grid:
+    """Read a map in any format that the command line reads."""
+
+def release_scratch() -> None:
+    """Free the scratch space that this thread keeps between searches."""
+
+def run_command(argv: Sequence[str]) -> int: ...
