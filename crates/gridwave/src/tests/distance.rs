@@ -32,7 +32,8 @@ impl Case {
             dice.add_clearance(&mut world);
         }
         let mut case = Self::simple(dice, world);
-        let kind = dice.whole(0..=8);
+        let kind = dice.whole(0..=9);
+        let has_costs = case.world.has_costs;
         for (_, start) in &mut case.sources {
             *start = match kind {
                 0 => dice.real(-20.0, 20.0).round(),
@@ -41,6 +42,8 @@ impl Case {
                 // Either side of what 16 bits hold, and far past it.
                 3 => dice.pick(&[0.0, 32_750.0, 65_500.0, 65_535.0, -65_540.0, 131_000.0]),
                 4 => dice.pick(&[-1e9, 0.0, 1e6, 2e9]) + dice.real(0.0, 30.0).round(),
+                // So large that a step may add nothing.
+                5 if has_costs => dice.pick(&[1e15, 1e17]),
                 _ => 0.0,
             };
         }

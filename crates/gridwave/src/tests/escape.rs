@@ -121,7 +121,8 @@ fn scene(dice: &mut Dice, world: World, breaks: usize) -> Scene {
 
 fn speed(dice: &mut Dice) -> f64 {
     let any = dice.real(0.2, 3.0);
-    dice.pick(&[1.0, 1.0, 1.0, 0.1, 1.0 / 3.0, 0.5, 1.4, 2.0, any])
+    let extreme = dice.pick(&[1e-4, 1.0 / 250.0, 15.0, 63.0, 1000.0]);
+    dice.pick(&[1.0, 1.0, 1.0, 0.1, 1.0 / 3.0, 0.5, 1.4, 2.0, any, extreme])
 }
 
 /// Times that follow no front: whole or not, with cells that never burn.

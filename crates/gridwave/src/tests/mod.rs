@@ -13,6 +13,7 @@ mod oracle;
 mod route;
 mod world;
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use dice::Dice;
@@ -37,20 +38,22 @@ fn for_cases<C: Debug>(
     }
 }
 
-/// Runs `check` on every path of the engine. All must return the same fingerprint.
-fn on_every_path<T: PartialEq>(check: impl Fn() -> T) {
-    let mut first = None;
+/// Runs `check` on every path of the engine, and returns its results by the paths' names.
+fn by_path<T>(check: impl Fn(&str) -> T) -> BTreeMap<String, T> {
+    let mut results = BTreeMap::new();
     crate::engine::tuning::each(|path: &str| {
         let _note = OnFailure(|| format!("engine path: {path}"));
-        let fingerprint = check();
-        match &first {
-            Some((name, expected)) => {
-                assert!(fingerprint == *expected, "the result differs from {name}'s");
-            }
-            None => first = Some((path.to_owned(), fingerprint)),
-        }
+        results.insert(path.to_owned(), check(path));
     });
-    assert!(first.is_some(), "no path ran");
+    results
+}
+
+/// Runs `check` on every path of the engine. All must return the same fingerprint.
+fn on_every_path<T: PartialEq>(check: impl Fn() -> T) {
+    let results = by_path(|_| check());
+    for (path, result) in &results {
+        assert!(*result == results["default"], "`{path}` gives other bits");
+    }
 }
 
 /// Prints a note if a panic passes through its scope.

@@ -3,8 +3,8 @@
 use super::dice::{Dice, Variety};
 use super::oracle::route::{Budget, Curve, layers, replay};
 use super::world::{Ground, World};
-use super::{assert_close, for_cases, on_every_path, with_rules};
-use crate::{Cell, Grid, RouteQuery};
+use super::{assert_close, by_path, for_cases, with_rules};
+use crate::{Cell, Grid, Route, RouteQuery};
 
 #[derive(Debug)]
 struct Case {
@@ -22,9 +22,14 @@ impl Case {
             targets.extend(world.cells().filter(|&cell| world.at(cell) == Ground::Wall));
         }
         let most_goals = dice.pick(&[1, 1, 1, 3, 12]);
-        let (start, goals) = match dice.chance(0.4) {
+        let start = dice.pick(&open);
+        if dice.chance(0.3) {
+            // A near goal, which the search will try to reach without flooding the map.
+            targets.retain(|goal| goal.0.abs_diff(start.0).max(goal.1.abs_diff(start.1)) <= 6);
+        }
+        let (start, goals) = match dice.chance(0.35) {
             true => (open[0], vec![open[open.len() - 1]]),
-            false => (dice.pick(&open), dice.some(&targets, 1..=most_goals)),
+            false => (start, dice.some(&targets, 1..=most_goals)),
         };
         Self {
             world,
@@ -52,7 +57,8 @@ impl Case {
             }
         }
         let most = dice.pick(budgets);
-        let cost = dice.pick(&[0.0, 0.0, 0.0, 0.3, 1.0, 2.0, 25.0, 70_000.0]);
+        let steep = dice.pick(&[255.0, 3000.0, 32_760.0, 65_530.0, 70_000.0]);
+        let cost = dice.pick(&[0.0, 0.0, 0.0, 0.3, 1.0, 2.0, 25.0, steep]);
         Self::new(dice, world, Budget::Breaks { most, cost })
     }
 
@@ -95,7 +101,7 @@ fn check_against_layers(case: &Case) {
 
 fn check(case: &Case, curve: &Curve) {
     let (grid, floor) = (case.world.grid(), case.world.cleared());
-    on_every_path(|| {
+    let results = by_path(|path| {
         let query = case.query(&grid);
         assert_close("cost()", query.cost().unwrap(), curve.best());
 
@@ -124,8 +130,18 @@ fn check(case: &Case, curve: &Curve) {
                 Some(curve.0[budget as usize]),
             );
         }
-        (route.map(|r| (r.cells().to_vec(), r.cost())), tradeoff)
+        let fingerprint = |route: Option<Route>| route.map(|r| (r.cells().to_vec(), r.cost()));
+        let route = fingerprint(route);
+        if path.starts_with("bands") {
+            let alone = fingerprint(query.threads(1).run().unwrap());
+            assert_eq!(route, alone, "the threads changed the route");
+        }
+        (route, tradeoff)
     });
+    // Equal routes may differ between methods, which the input alone chooses, but not between CPUs.
+    if let Some(other_cpu) = results.get("SSE2") {
+        assert_eq!(*other_cpu, results["tiles only"]);
+    }
 }
 
 #[test]
@@ -161,7 +177,7 @@ fn routes_across_many_tiles_match_a_layered_search() {
         1 => Case::jumping(dice, &[1, 3]),
         _ => Case::walking(dice),
     };
-    for_cases(30, 200, make, check_against_layers);
+    for_cases(60, 200, make, check_against_layers);
 }
 
 #[test]

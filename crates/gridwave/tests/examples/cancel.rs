@@ -37,7 +37,7 @@ fn assert_cancels<T>(query: impl FnOnce(Progress) -> Result<T>) {
 
 #[test]
 fn a_field_can_be_cancelled() {
-    for grid in [Grid::open(SIDE, SIDE).unwrap(), serpentine(SIDE)] {
+    for grid in [Grid::open(2 * SIDE, SIDE).unwrap(), serpentine(SIDE)] {
         for moves in [Moves::FOUR, Moves::EIGHT] {
             for threads in [1, 2] {
                 let query = Distance::new(&grid).sources([(0, 0)]).moves(moves);

@@ -247,5 +247,9 @@ fn any_number_of_threads_gives_the_same_bits() {
         let field = |threads| values(&query.clone().threads(threads).run().unwrap());
         let alone = field(1);
         assert!(alone == field(2) && alone == field(7));
+
+        let query = corner_to_corner(&grid).moves(moves);
+        let route = |threads| query.clone().threads(threads).run().unwrap().unwrap();
+        assert!(route(1).cells() == route(2).cells());
     }
 }
