@@ -7,6 +7,8 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::{Error, Result};
 
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
 /// `len` zeros. Pages that are never written cost nothing.
 pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     let mut items = bytemuck::allocation::try_zeroed_vec(len)
@@ -71,7 +73,6 @@ pub(crate) fn copied<T: Zeroable + Copy>(items: &[T]) -> Result<Vec<T>> {
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn prefer_huge_pages<T>(items: &mut [T]) {
-    const HUGE_PAGE: usize = 2 << 20;
     let start = items.as_mut_ptr().cast::<u8>();
     let skip = start.align_offset(HUGE_PAGE);
     let len = size_of_val(items).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
@@ -123,7 +124,7 @@ impl<T: Pod> Aligned<T> {
 impl<T> Default for Aligned<T> {
     fn default() -> Self {
         Self {
-            words: vec![0; LINE_WORDS],
+            words: Vec::new(),
             len: 0,
             item: PhantomData,
         }

@@ -1,7 +1,10 @@
 //! Running the engine for a distance field.
 
+use bytemuck::cast;
+use fearless_simd::{f64x4, i32x8, prelude::*, u16x16};
+
 use super::Plan;
-use crate::engine::{Crew, Halt, Lane, Line, Queue, Rule, Sheet, Wave};
+use crate::engine::{Convert, Crew, Halt, Lane, Line, Queue, Rule, Sheet, Wave, join_quads};
 use crate::field::Value;
 use crate::layout::SIDE;
 use crate::{Error, ErrorKind, Result, UNREACHED};
@@ -80,21 +83,13 @@ fn write_steps<O: Value>(
     if base + f64::from(end) > MOST_INTEGER {
         check_fits::<O>(base + sheet.largest(crew, f64::from(end) - 1.0).unwrap_or(0.0))?;
     }
-    let (base, end) = (base as i32, i32::from(end));
     sheet.write(
         crew,
         out,
-        #[inline(always)]
-        move |line: &Line<u16>, _, _| {
-            let mut cells = [O::NONE; SIDE];
-            for (cell, &steps) in cells.iter_mut().zip(line) {
-                *cell = if i32::from(steps) < end {
-                    O::from_steps(base, steps.into(), scale)
-                } else {
-                    O::NONE
-                };
-            }
-            cells
+        &Scaled {
+            base,
+            scale,
+            end: end.into(),
         },
     );
     Ok(())
@@ -114,18 +109,47 @@ fn in_floats<O: Value>(plan: &Plan, crew: &Crew, out: &mut [O]) -> Result<()> {
     wave.sheet.write(
         crew,
         out,
-        #[inline(always)]
-        move |line: &Line<f64>, _, _| {
-            let mut cells = [O::NONE; SIDE];
-            for (cell, &value) in cells.iter_mut().zip(line) {
-                *cell = O::from_f64(if value < end {
-                    value * scale
-                } else {
-                    f64::NEVER
-                });
-            }
-            cells
+        &Scaled {
+            base: 0.0,
+            scale,
+            end,
         },
     );
     Ok(())
+}
+
+/// `(base + value) × scale` for the values below `end`.
+struct Scaled {
+    base: f64,
+    scale: f64,
+    end: f64,
+}
+
+impl<T: Lane, O: Value> Convert<T, O> for Scaled {
+    #[inline(always)]
+    fn line<S: Simd>(&self, simd: S, values: &Line<T>, _: usize, _: usize) -> Line<O> {
+        if T::IS_NARROW && O::IS_INTEGER {
+            let (low, high) = u16x16::load_array(simd, cast(*values)).widen();
+            let (end, base) = (i32::from(self.end as u16), self.base as i32);
+            let mut halves: [i32x8<S>; 2] = [low.bitcast(), high.bitcast()];
+            for half in &mut halves {
+                *half = half
+                    .simd_lt(end)
+                    .select(*half + base, i32x8::splat(simd, UNREACHED));
+            }
+            return cast([halves[0].to_array(), halves[1].to_array()]);
+        }
+        let mut quads = T::quads(simd, values);
+        for quad in &mut quads {
+            *quad = quad.simd_lt(self.end).select(
+                (*quad + self.base) * self.scale,
+                f64x4::splat(simd, f64::NEVER),
+            );
+        }
+        let (values, mut cells) = (join_quads(quads), [O::zeroed(); SIDE]);
+        for (cell, value) in cells.iter_mut().zip(values) {
+            *cell = O::from_f64(value);
+        }
+        cells
+    }
 }

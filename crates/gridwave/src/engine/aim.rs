@@ -123,20 +123,11 @@ impl<'a> Aim<'a> {
         };
         let mut key = f64x4::splat(simd, f64::INFINITY);
         let mut lanes = f64x4::load_array(simd, [0.0, 1.0, 2.0, 3.0]);
-        for part in values.as_chunks::<4>().0 {
+        for part in T::quads(simd, values) {
             let down = gaps(lanes * row_step + row, self.rows);
             let across = gaps(lanes * col_step + col, self.cols);
             let walk =
                 down * self.vertical + across * self.horizontal - down.min(across) * self.shortcut;
-            let part = f64x4::load_array(
-                simd,
-                [
-                    part[0].widened(),
-                    part[1].widened(),
-                    part[2].widened(),
-                    part[3].widened(),
-                ],
-            );
             key = key.min(part + (walk * self.share).max(walk - self.rebate));
             lanes += 4.0;
         }

@@ -199,13 +199,10 @@ impl<T: Lane> Band<'_, T> {
         if self.ledger.prunes(key) {
             return;
         }
-        self.check_room(&gains);
+        self.check_room(simd, &gains);
         let line = &mut self.open(rule, tile)[side];
-        let mut lanes = 0u16;
-        for lane in 0..SIDE {
-            line[lane] = gains[lane].lesser(line[lane]);
-            lanes |= u16::from(gains[lane] < T::NEVER) << lane;
-        }
+        *line = T::lower(simd, line, &gains);
+        let lanes = T::reached(simd, &gains);
         let (rows, cols) = match side {
             // Narrow sweeps cover the whole tile, and need to know only of seeds.
             _ if T::IS_NARROW => (0, 0),
@@ -218,10 +215,8 @@ impl<T: Lane> Band<'_, T> {
 
     /// Halts the wave if a value is too large to spread.
     #[inline(always)]
-    pub fn check_room(&mut self, values: &[T]) {
-        if values.iter().fold(false, |past, &value| {
-            past | ((value > T::ROOM) & (value < T::NEVER))
-        }) {
+    pub fn check_room<S: Simd>(&mut self, simd: S, values: &Line<T>) {
+        if !T::has_room(simd, values) {
             self.ledger.halt.get_or_insert(Halt::Outgrown);
         }
     }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::thread::LocalKey;
 
 use bytemuck::Pod;
-use fearless_simd::Simd;
+use fearless_simd::{f64x4, prelude::*};
 
 use super::agenda::Agenda;
 use super::band::Band;
@@ -26,6 +26,19 @@ pub(crate) type Block<T> = [Line<T>; SIDE + 2];
 #[inline(always)]
 pub(crate) fn rows_of<T>(block: &Block<T>) -> &Lines<T> {
     block.first_chunk().expect("a block starts with its rows")
+}
+
+/// A line of f64 values in registers.
+pub(crate) type Quads<S> = [f64x4<S>; 4];
+
+#[inline(always)]
+pub(crate) fn join_quads<S: Simd>(quads: Quads<S>) -> Line<f64> {
+    bytemuck::cast([
+        quads[0].to_array(),
+        quads[1].to_array(),
+        quads[2].to_array(),
+        quads[3].to_array(),
+    ])
 }
 
 /// An edge of a tile, as its index in a [`Block`].
@@ -83,6 +96,21 @@ pub(crate) trait Lane: Pod + PartialOrd + Into<f64> + Send + Sync {
 
     /// The least value of a line.
     fn least<S: Simd>(simd: S, line: &Line<Self>) -> Self;
+
+    /// The largest value below `end`, or -∞.
+    fn largest_below<S: Simd>(simd: S, lines: &Lines<Self>, end: f64) -> f64;
+
+    /// [`Lane::widened`] for a line.
+    fn quads<S: Simd>(simd: S, line: &Line<Self>) -> Quads<S>;
+
+    /// The lesser value in each lane.
+    fn lower<S: Simd>(simd: S, a: &Line<Self>, b: &Line<Self>) -> Line<Self>;
+
+    /// A bit for each lane that is not `NEVER`.
+    fn reached<S: Simd>(simd: S, line: &Line<Self>) -> u16;
+
+    /// Whether no value is past `ROOM`.
+    fn has_room<S: Simd>(simd: S, line: &Line<Self>) -> bool;
 
     /// The offers that are below what is held, with `NEVER` in the other lanes.
     fn gains<S: Simd>(simd: S, offers: &Line<Self>, held: &Line<Self>) -> Line<Self>;

@@ -29,7 +29,8 @@ pub(crate) mod tuning;
 mod wave;
 
 pub(crate) use crew::Crew;
-pub(crate) use lane::{Lane, Line, MOST_BREAK_COST, MOST_STEP};
+pub(crate) use lane::{Lane, Line, MOST_BREAK_COST, MOST_STEP, Quads, join_quads};
+pub(crate) use output::Convert;
 pub(crate) use queue::Queue;
 pub(crate) use rule::{Gate, Rule};
 pub(crate) use search::{Findings, Search, Want, stage};

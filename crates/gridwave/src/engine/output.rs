@@ -1,6 +1,8 @@
 //! Reading a whole sheet: into a row-major array, or for its largest value.
 
-use super::lane::Block;
+use fearless_simd::Simd;
+
+use super::lane::{Block, rows_of};
 use super::{Crew, Lane, Line, Sheet, Wave};
 use crate::layout::SIDE;
 use crate::simd::with_simd;
@@ -9,6 +11,11 @@ use crate::simd::with_simd;
 /// their rows goes out as one long run.
 const RUN: usize = 32;
 
+/// Turns a row of a tile into output. A closure could not be generic over the instruction set.
+pub(crate) trait Convert<T, O>: Sync {
+    fn line<S: Simd>(&self, simd: S, values: &Line<T>, tile: usize, row: usize) -> Line<O>;
+}
+
 impl<T: Lane> Sheet<T> {
     /// Row `row` of a tile.
     #[inline(always)]
@@ -16,17 +23,12 @@ impl<T: Lane> Sheet<T> {
         &self.block(tile).unwrap_or(T::BLANK)[row]
     }
 
-    /// Fills `out` with `convert(values, tile, row)` for each row of each tile.
-    pub fn write<O: Copy + Send>(
-        &self,
-        crew: &Crew,
-        out: &mut [O],
-        convert: impl Fn(&Line<T>, usize, usize) -> Line<O> + Sync,
-    ) {
+    /// Fills `out` with every cell, in row order.
+    pub fn write<O: Copy + Send>(&self, crew: &Crew, out: &mut [O], convert: &impl Convert<T, O>) {
         let (layout, level) = (self.layout, crew.tuning.level);
         let (blocks, marks) = (&*self.storage.blocks, &self.storage.marks);
         crew.for_chunks(out, SIDE * layout.cols, |tile_row, out| {
-            with_simd!(level, _simd => {
+            with_simd!(level, simd => {
                 let tiles = layout.tiles_of_row(tile_row * SIDE);
                 for first in tiles.clone().step_by(RUN) {
                     let mut run: [&Block<T>; RUN] = [T::BLANK; RUN];
@@ -38,10 +40,10 @@ impl<T: Lane> Sheet<T> {
                     for (row, line) in (0..SIDE).zip(out.chunks_exact_mut(layout.cols)) {
                         let (whole, rest) = line[cols.clone()].as_chunks_mut::<SIDE>();
                         for ((cells, block), tile) in whole.iter_mut().zip(&run).zip(first..) {
-                            *cells = convert(&block[row], tile, row);
+                            *cells = convert.line(simd, &block[row], tile, row);
                         }
                         if !rest.is_empty() {
-                            let cells = convert(&run[whole.len()][row], first + whole.len(), row);
+                            let cells = convert.line(simd, &run[whole.len()][row], first + whole.len(), row);
                             rest.copy_from_slice(&cells[..rest.len()]);
                         }
                     }
@@ -52,26 +54,15 @@ impl<T: Lane> Sheet<T> {
 
     /// The largest value up to `limit` in a cell that is reached.
     pub fn largest(&self, crew: &Crew, limit: f64) -> Option<f64> {
-        let (limit, lowest) = (T::from_f64(limit), T::from_f64(f64::NEG_INFINITY));
-        let (mut largest, mut any) = ([lowest; SIDE], [false; SIDE]);
-        with_simd!(crew.tuning.level, _simd => {
+        let end = limit.next_up();
+        let largest = with_simd!(crew.tuning.level, simd => {
+            let mut largest = f64::NEG_INFINITY;
             for (_, block) in self.touched() {
-                for line in &block[..SIDE] {
-                    for lane in 0..SIDE {
-                        let counts = (line[lane] < T::NEVER) & (line[lane] <= limit);
-                        let value = if counts { line[lane] } else { lowest };
-                        largest[lane] = if value > largest[lane] { value } else { largest[lane] };
-                        any[lane] |= counts;
-                    }
-                }
+                largest = largest.max(T::largest_below(simd, rows_of(block), end));
             }
-        });
-        any.contains(&true).then(|| {
             largest
-                .into_iter()
-                .map(Into::into)
-                .fold(f64::NEG_INFINITY, f64::max)
-        })
+        });
+        Some(largest).filter(|&largest| largest > f64::NEG_INFINITY)
     }
 }
 

@@ -3,12 +3,9 @@
 use fearless_simd::{f64x4, prelude::*};
 
 use super::sweep_f64::load;
-use super::{Gate, Line};
+use super::{Gate, Line, Quads};
 use crate::Corners;
 use crate::metric::{Metric, Price};
-
-/// A line in registers.
-pub(super) type Carried<S> = [f64x4<S>; 4];
 
 /// The cells under a line of values.
 pub(super) struct Ground<'a> {
@@ -55,7 +52,7 @@ static BARRIERS: Barriers = {
 };
 
 #[inline(always)]
-fn block<S: Simd>(simd: S, mut values: Carried<S>, bits: u16) -> Carried<S> {
+fn block<S: Simd>(simd: S, mut values: Quads<S>, bits: u16) -> Quads<S> {
     for part in 0..4 {
         let barrier = &BARRIERS.0[usize::from(bits) >> (4 * part) & 15];
         values[part] = values[part].max(f64x4::load_array_ref(simd, barrier));
@@ -64,7 +61,7 @@ fn block<S: Simd>(simd: S, mut values: Carried<S>, bits: u16) -> Carried<S> {
 }
 
 #[inline(always)]
-fn lesser<S: Simd>(mut a: Carried<S>, b: Carried<S>) -> Carried<S> {
+pub(super) fn lesser<S: Simd>(mut a: Quads<S>, b: Quads<S>) -> Quads<S> {
     for part in 0..4 {
         a[part] = a[part].min(b[part]);
     }
@@ -72,12 +69,7 @@ fn lesser<S: Simd>(mut a: Carried<S>, b: Carried<S>) -> Carried<S> {
 }
 
 #[inline(always)]
-fn add_cost<S: Simd>(
-    simd: S,
-    mut values: Carried<S>,
-    costs: &Line<f64>,
-    factor: f64,
-) -> Carried<S> {
+fn add_cost<S: Simd>(simd: S, mut values: Quads<S>, costs: &Line<f64>, factor: f64) -> Quads<S> {
     let costs = load(simd, costs);
     for part in 0..4 {
         values[part] += costs[part] * factor;
@@ -87,7 +79,7 @@ fn add_cost<S: Simd>(
 
 /// Each lane's lower neighbour, and its upper one.
 #[inline(always)]
-fn neighbours<S: Simd>(simd: S, values: Carried<S>) -> (Carried<S>, Carried<S>) {
+fn neighbours<S: Simd>(simd: S, values: Quads<S>) -> (Quads<S>, Quads<S>) {
     let never = f64x4::splat(simd, f64::INFINITY);
     let padded = [never, values[0], values[1], values[2], values[3], never];
     let (mut lower, mut upper) = (values, values);
@@ -103,11 +95,11 @@ fn neighbours<S: Simd>(simd: S, values: Carried<S>) -> (Carried<S>, Carried<S>) 
 #[inline(always)]
 pub(super) fn relax<S: Simd, const DIAGONALS: bool, const CLEAR: bool>(
     simd: S,
-    values: Carried<S>,
+    values: Quads<S>,
     from: &Ground,
     to: &Ground,
     stride: &Stride,
-) -> Carried<S> {
+) -> Quads<S> {
     let mut offers = values;
     if stride.priced {
         offers = add_cost(simd, offers, from.costs, stride.straight.leave);

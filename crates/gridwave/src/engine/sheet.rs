@@ -6,7 +6,7 @@ use super::Lane;
 use super::band::{Band, Ledger, Mark};
 use super::lane::Block;
 use crate::layout::Layout;
-use crate::memory::{Aligned, zeroed};
+use crate::memory::{Aligned, HUGE_PAGE, zeroed};
 use crate::{Cell, Result};
 
 /// How much a thread keeps between queries, for each lane type.
@@ -18,11 +18,43 @@ pub(crate) struct Storage<T: Lane> {
     pub(super) blocks: Aligned<Block<T>>,
     pub(super) marks: Vec<Mark>,
     pub(super) ledger: Ledger<T>,
+    /// Which pages of `blocks` have ever been written. Only those take up memory.
+    resident: Vec<bool>,
 }
 
 impl<T: Lane> Storage<T> {
+    fn new(tiles: usize) -> Result<Self> {
+        let (blocks, marks) = (Aligned::zeroed(tiles)?, zeroed(tiles)?);
+        let resident = zeroed((tiles * size_of::<Block<T>>()).div_ceil(HUGE_PAGE))?;
+        Ok(Self {
+            blocks,
+            marks,
+            ledger: Ledger::default(),
+            resident,
+        })
+    }
+
+    fn placeholder() -> Self {
+        Self {
+            blocks: Aligned::default(),
+            marks: Vec::new(),
+            ledger: Ledger::default(),
+            resident: Vec::new(),
+        }
+    }
+
+    /// Takes time for the touched tiles only.
+    fn reset(&mut self) {
+        for &tile in &self.ledger.touched {
+            self.marks[tile as usize] = Mark::zeroed();
+            self.resident[tile as usize * size_of::<Block<T>>() / HUGE_PAGE] = true;
+        }
+        self.ledger.clear();
+    }
+
     fn bytes(&self) -> usize {
-        self.marks.len() * size_of::<Block<T>>() + self.ledger.history.capacity_bytes()
+        self.resident.iter().filter(|&&page| page).count() * HUGE_PAGE
+            + self.ledger.history.capacity_bytes()
     }
 }
 
@@ -42,11 +74,7 @@ impl<T: Lane> Sheet<T> {
         });
         let storage = match spare {
             Ok(Some(storage)) => storage,
-            _ => Storage {
-                blocks: Aligned::zeroed(tiles)?,
-                marks: zeroed(tiles)?,
-                ledger: Ledger::default(),
-            },
+            _ => Storage::new(tiles)?,
         };
         Ok(Self { layout, storage })
     }
@@ -59,17 +87,12 @@ impl<T: Lane> Sheet<T> {
             .then(|| &self.storage.blocks[tile])
     }
 
-    #[inline(always)]
-    pub fn value(&self, cell: Cell) -> T {
-        let spot = self.layout.spot(cell);
-        self.block(spot.tile)
-            .map_or(T::NEVER, |block| block[spot.row][spot.col])
-    }
-
     /// +∞ if the cell is not reached. It may lie just off the map.
     #[inline(always)]
     pub fn get(&self, cell: Cell) -> f64 {
-        self.value(cell).widened()
+        let spot = self.layout.spot(cell);
+        self.block(spot.tile)
+            .map_or(f64::INFINITY, |block| block[spot.row][spot.col].widened())
     }
 
     /// The tiles that the wave has touched, with their values.
@@ -87,6 +110,7 @@ impl<T: Lane> Sheet<T> {
             blocks,
             marks,
             ledger,
+            ..
         } = &mut self.storage;
         Band {
             first: 0,
@@ -99,26 +123,16 @@ impl<T: Lane> Sheet<T> {
 
 impl<T: Lane> Drop for Sheet<T> {
     fn drop(&mut self) {
-        let empty = Storage {
-            blocks: Aligned::default(),
-            marks: Vec::new(),
-            ledger: Ledger::default(),
-        };
-        let mut storage = std::mem::replace(&mut self.storage, empty);
+        let mut storage = std::mem::replace(&mut self.storage, Storage::placeholder());
         if std::thread::panicking() {
             return;
         }
         // While a thread is ending, there is nobody to keep the storage for.
         let _ = T::spare_storage().try_with(|spare| {
             let mut spare = spare.borrow_mut();
+            storage.reset();
             let bytes = storage.bytes() + spare.iter().map(Storage::bytes).sum::<usize>();
             if spare.len() < MOST_SPARE_SHEETS && bytes <= MOST_SPARE_BYTES {
-                storage
-                    .ledger
-                    .touched
-                    .iter()
-                    .for_each(|&tile| storage.marks[tile as usize] = Mark::zeroed());
-                storage.ledger.clear();
                 spare.push(storage);
             }
         });

@@ -4,7 +4,7 @@
 //! one, so they need not know about budgets.
 
 use super::lane::{Lines, rows_of};
-use super::{Lane, Line, Wave};
+use super::{Lane, Wave};
 use crate::Result;
 use crate::layout::{Bits, Layout, SIDE};
 use crate::memory::push;
@@ -86,7 +86,10 @@ impl<T: Lane> Wave<'_, T> {
             let mut windows = ([[T::NEVER; SIDE + 2 * RIM]; SIDE + 2 * RIM], [[1.0; SIDE + 2 * RIM]; SIDE + 2 * RIM]);
             for &tile in &staging.tiles {
                 let gains = self.gains_in(tile as usize, spend, &mut windows);
-                let least = gains.iter().fold([T::NEVER; SIDE], |least, line| lesser(&least, line));
+                let mut least = [T::NEVER; SIDE];
+                for line in &gains {
+                    least = T::lower(simd, &least, line);
+                }
                 let rest = self.rule.aim.as_ref().map_or(0.0, |aim| aim.estimate(self.sheet.layout.corner(tile as usize), SIDE));
                 let key = T::least(simd, &least).widened() + rest;
                 if !self.sheet.storage.ledger.prunes(key) {
@@ -95,10 +98,11 @@ impl<T: Lane> Wave<'_, T> {
             }
             let mut band = self.sheet.band();
             for (tile, key, gains) in &staging.gains {
-                band.check_room(gains.as_flattened());
+
                 for (line, gains) in band.open(&self.rule, *tile as usize).iter_mut().zip(gains) {
-                    *line = lesser(line, gains);
+                    *line = T::lower(simd, line, gains);
                 }
+                for line in gains { band.check_room(simd, line); }
                 band.schedule(*tile as usize, *key, u16::MAX, u16::MAX);
             }
             Ok(!staging.gains.is_empty())
@@ -207,15 +211,6 @@ impl<T: Lane> Wave<'_, T> {
             targets[row] & !self.rule.metric.stopped(upright.into(), level.into()) as u16
         })
     }
-}
-
-#[inline(always)]
-fn lesser<T: Lane>(a: &Line<T>, b: &Line<T>) -> Line<T> {
-    let mut line = *a;
-    for lane in 0..SIDE {
-        line[lane] = b[lane].lesser(line[lane]);
-    }
-    line
 }
 
 /// Copies a tile and its rim. The rim's corners are left as they were unless `slanted`.

@@ -10,10 +10,10 @@ use fearless_simd::{f64x4, mask64x4, prelude::*};
 use super::agenda::Keyed;
 use super::band::Band;
 use super::lane::{Block, edge, rows_of};
-use super::relax::{Carried, Ground, Stride, relax};
+use super::relax::{Ground, Stride, lesser, relax};
 use super::sheet::Storage;
 use super::transpose::{self, column_bits};
-use super::{Crew, Gate, Lane, Line, Rule, Run, heap};
+use super::{Crew, Gate, Lane, Line, Quads, Rule, Run, heap, join_quads};
 use crate::grid::CostTile;
 use crate::layout::{Bits, SIDE, shifted};
 use crate::metric::{OFFSETS, Price};
@@ -81,13 +81,49 @@ impl Lane for f64 {
     }
 
     #[inline(always)]
+    fn largest_below<S: Simd>(simd: S, lines: &Lines, end: f64) -> f64 {
+        let none = f64x4::splat(simd, f64::NEG_INFINITY);
+        let mut largest = none;
+        for line in lines {
+            for part in load(simd, line) {
+                largest = largest.max(part.simd_lt(end).select(part, none));
+            }
+        }
+        largest.reduce_max()
+    }
+
+    #[inline(always)]
+    fn quads<S: Simd>(simd: S, line: &Line<Self>) -> Quads<S> {
+        load(simd, line)
+    }
+
+    #[inline(always)]
+    fn lower<S: Simd>(simd: S, a: &Line<Self>, b: &Line<Self>) -> Line<Self> {
+        join_quads(lesser(load(simd, a), load(simd, b)))
+    }
+
+    #[inline(always)]
+    fn reached<S: Simd>(simd: S, line: &Line<Self>) -> u16 {
+        let mut bits = 0;
+        for (at, part) in load(simd, line).into_iter().enumerate() {
+            bits |= (part.simd_lt(Self::NEVER).to_bitmask() as u16) << (4 * at);
+        }
+        bits
+    }
+
+    #[inline(always)]
+    fn has_room<S: Simd>(_: S, _: &Line<Self>) -> bool {
+        true
+    }
+
+    #[inline(always)]
     fn gains<S: Simd>(simd: S, offers: &Line<Self>, held: &Line<Self>) -> Line<Self> {
         let (mut offers, held) = (load(simd, offers), load(simd, held));
         let never = f64x4::splat(simd, Self::NEVER);
         for at in 0..4 {
             offers[at] = offers[at].simd_lt(held[at]).select(offers[at], never);
         }
-        stored(offers)
+        join_quads(offers)
     }
 
     #[inline(always)]
@@ -170,21 +206,12 @@ impl Lane for f64 {
 }
 
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, line: &Line<f64>) -> Carried<S> {
+pub(super) fn load<S: Simd>(simd: S, line: &Line<f64>) -> Quads<S> {
     let mut parts = [f64x4::splat(simd, 0.0); 4];
     for at in 0..4 {
         parts[at] = f64x4::from_slice(simd, &line[4 * at..][..4]);
     }
     parts
-}
-
-#[inline(always)]
-fn stored<S: Simd>(parts: Carried<S>) -> Line<f64> {
-    let mut line = [0.0; SIDE];
-    for at in 0..4 {
-        parts[at].store_slice(&mut line[4 * at..][..4]);
-    }
-    line
 }
 
 #[inline(always)]
@@ -247,10 +274,8 @@ fn settle<S: Simd>(
     turn(simd, rows, columns);
     let mut delivered = false;
     for (side, column) in [(0, 0), (1, LAST)] {
-        for (held, &offer) in columns[column].iter_mut().zip(&sides[side]) {
-            delivered |= offer < *held;
-            *held = offer.lesser(*held);
-        }
+        delivered |= f64::reached(simd, &f64::gains(simd, &sides[side], &columns[column])) != 0;
+        columns[column] = f64::lower(simd, &sides[side], &columns[column]);
     }
     // Index 0 is for rows, and 1 for columns.
     let mut unspread = [fresh.lines, fresh.lanes];
@@ -355,7 +380,7 @@ fn sweep<S: Simd, const PRICED: bool, const DIAGONALS: bool, const CLEAR: bool>(
                         fell[part] |= lower;
                         carried[part] = offers[part].min(held[part]);
                     }
-                    lines[to] = stored(carried);
+                    lines[to] = join_quads(carried);
                     at += 1;
                     let any = any.any_true();
                     live |= u32::from(any) << at;
@@ -380,7 +405,7 @@ fn offers_across<S: Simd>(
     rule: &Rule<f64>,
     frame: &Frame,
     line: usize,
-    values: Carried<S>,
+    values: Quads<S>,
     neighbour: usize,
     side: usize,
 ) -> Option<Line<f64>> {
@@ -416,7 +441,7 @@ fn offers_across<S: Simd>(
             fire: fire.as_ref().map(|(fire, gate)| (fire, *gate)),
         },
     );
-    Some(stored(if frame.stride.corners.is_some() {
+    Some(join_quads(if frame.stride.corners.is_some() {
         relax::<S, true, false>(simd, values, &ours, &theirs, &frame.stride)
     } else {
         relax::<S, false, false>(simd, values, &ours, &theirs, &frame.stride)

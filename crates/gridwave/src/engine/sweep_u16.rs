@@ -4,14 +4,14 @@
 use std::cell::RefCell;
 use std::thread::LocalKey;
 
-use fearless_simd::{i16x16, mask16x16, prelude::*, u16x16};
+use fearless_simd::{f64x4, i16x16, mask16x16, prelude::*, u16x16};
 
 use super::agenda::Buckets;
 use super::band::Band;
 use super::lane::{Block, edge, rows_of};
 use super::sheet::Storage;
 use super::transpose;
-use super::{Crew, Gate, Halt, Lane, Line, MOST_BREAK_COST, MOST_STEP, Rule, Run};
+use super::{Crew, Gate, Halt, Lane, Line, MOST_BREAK_COST, MOST_STEP, Quads, Rule, Run};
 use crate::layout::{Bits, SIDE};
 use crate::metric::Price;
 
@@ -66,10 +66,60 @@ impl Lane for u16 {
     }
 
     #[inline(always)]
-    fn least<S: Simd>(_: S, line: &Line<Self>) -> Self {
-        // The compiler knows this loop, and has one instruction for it.
-        line.iter()
-            .fold(Self::MAX, |least, &value| least.min(value))
+    fn least<S: Simd>(simd: S, line: &Line<Self>) -> Self {
+        load(simd, line).reduce_min()
+    }
+
+    #[inline(always)]
+    fn largest_below<S: Simd>(simd: S, lines: &Lines, end: f64) -> f64 {
+        // Counting from 1 leaves 0 for the values that don't count.
+        let (end, mut largest) = (
+            u16x16::splat(simd, end.ceil() as u16),
+            u16x16::splat(simd, 0),
+        );
+        for line in lines {
+            let values = load(simd, line);
+            largest = largest.max((values + 1) & !lanes(end.simd_le(values)));
+        }
+        largest
+            .reduce_max()
+            .checked_sub(1)
+            .map_or(f64::NEG_INFINITY, f64::from)
+    }
+
+    #[inline(always)]
+    fn quads<S: Simd>(simd: S, line: &Line<Self>) -> Quads<S> {
+        let never = f64x4::splat(simd, f64::INFINITY);
+        let mut quads = [never; 4];
+        for (quad, part) in quads.iter_mut().zip(line.as_chunks::<4>().0) {
+            let values = f64x4::load_array(
+                simd,
+                [
+                    part[0].into(),
+                    part[1].into(),
+                    part[2].into(),
+                    part[3].into(),
+                ],
+            );
+            *quad = values.simd_eq(f64::from(Self::NEVER)).select(never, values);
+        }
+        quads
+    }
+
+    #[inline(always)]
+    fn lower<S: Simd>(simd: S, a: &Line<Self>, b: &Line<Self>) -> Line<Self> {
+        load(simd, a).min(load(simd, b)).to_array()
+    }
+
+    #[inline(always)]
+    fn reached<S: Simd>(simd: S, line: &Line<Self>) -> u16 {
+        !(load(simd, line).simd_eq(Self::NEVER).to_bitmask() as u16)
+    }
+
+    #[inline(always)]
+    fn has_room<S: Simd>(simd: S, line: &Line<Self>) -> bool {
+        // Adding 1 wraps `NEVER` to 0.
+        (load(simd, line) + 1).simd_le(Self::ROOM + 1).all_true()
     }
 
     #[inline(always)]

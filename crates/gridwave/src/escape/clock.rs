@@ -1,7 +1,9 @@
 //! The unit of time that the engine counts in.
 
+use fearless_simd::{Simd, f64x4};
+
 use super::Escape;
-use crate::engine::MOST_STEP;
+use crate::engine::{Convert, Lane, Line, MOST_STEP, join_quads};
 use crate::metric::Metric;
 use crate::{Result, Travel};
 
@@ -61,8 +63,24 @@ impl Clock {
         count * self.length / self.rate
     }
 
+    #[inline(always)]
+    pub fn times<S: Simd>(&self, counts: f64x4<S>) -> f64x4<S> {
+        counts * self.length / self.rate
+    }
+
     pub fn count(&self, time: f64) -> f64 {
         time * self.rate / self.length
+    }
+}
+
+impl<T: Lane> Convert<T, f64> for Clock {
+    #[inline(always)]
+    fn line<S: Simd>(&self, simd: S, counts: &Line<T>, _: usize, _: usize) -> Line<f64> {
+        let mut quads = T::quads(simd, counts);
+        for quad in &mut quads {
+            *quad = self.times(*quad);
+        }
+        join_quads(quads)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Getting out ahead of a spreading fire.
 
+mod backward;
 mod clock;
 mod race;
 mod results;

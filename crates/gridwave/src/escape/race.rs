@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
+use super::backward::Backward;
 use super::clock::Clock;
 use super::{Escape, Outcome, Slack};
 use crate::engine::{
-    Crew, Findings, Gate, Halt, Lane, Line, Rule, Run, Search, Sheet, Spend, Staging, Want, Wave,
+    Crew, Findings, Gate, Halt, Lane, Rule, Run, Search, Sheet, Spend, Staging, Want, Wave,
     narrow_or_wide, stage,
 };
 use crate::error::{LARGEST, check_positive, check_range};
-use crate::layout::SIDE;
 use crate::memory::{Gathered, reserve, zeroed};
 use crate::settings::missing;
 use crate::{Cell, Error, Grid, Result, Route, TOLERANCE, Travel};
@@ -30,24 +30,6 @@ pub(super) struct Race<'a> {
     ends: Gathered<Cell>,
     clock: Clock,
     crew: Crew<'a>,
-}
-
-/// The backward wave. Its values are `top` minus the slack, so that lower is better, as in any wave.
-struct Backward<'a, T: Lane> {
-    values: Sheet<T>,
-    fire: &'a Sheet<T>,
-    top: f64,
-}
-
-/// Sixteen-bit lanes have no room for an infinite slack. But they run only without breaks or arrival
-/// times, where a walker whose own cell never burns can meet no fire at all.
-#[inline(always)]
-fn slack_of<T: Lane>(value: T, fire: T, top: f64) -> f64 {
-    match (value == T::NEVER, T::IS_NARROW && fire == T::NEVER) {
-        (true, _) => f64::NEG_INFINITY,
-        (false, true) => f64::INFINITY,
-        (false, false) => top - value.into(),
-    }
 }
 
 impl<'a> Race<'a> {
@@ -111,9 +93,7 @@ impl<'a> Race<'a> {
     fn fire_times_in<T: Lane>(&self) -> Run<Vec<f64>> {
         let (fire, clock) = (self.spread_fire::<T>()?, &self.clock);
         let mut times = zeroed(fire.layout.cells())?;
-        fire.write(&self.crew, &mut times, |line: &Line<T>, _, _| {
-            line.map(|count| clock.time(count.widened()))
-        });
+        fire.write(&self.crew, &mut times, clock);
         Ok(times)
     }
 
@@ -137,18 +117,12 @@ impl<'a> Race<'a> {
         if asked != Asked::Time || !clock.ticks || query.safest {
             let backward = self.trace_back(&fire, latest)?;
             if matches!(asked, Asked::Slack | Asked::Both) {
-                slack = Slack::new(
-                    fire.layout,
-                    self.slack_field(&backward)?,
-                    clock.time(needed),
-                );
+                let mut values = zeroed(fire.layout.cells())?;
+                backward.values.write(&self.crew, &mut values, &backward);
+                slack = Slack::new(fire.layout, values, clock.time(needed));
             }
             if let Some(start) = start {
-                start_slack = slack_of(
-                    backward.values.value(start),
-                    fire.value(start),
-                    backward.top,
-                );
+                start_slack = backward.slack_at(start);
                 outcome.slack = clock.time(start_slack);
             }
         }
@@ -211,7 +185,7 @@ impl<'a> Race<'a> {
         Ok(wave.sheet)
     }
 
-    fn trace_back<'f, T: Lane>(&self, fire: &'f Sheet<T>, latest: f64) -> Run<Backward<'f, T>> {
+    fn trace_back<'f, T: Lane>(&'f self, fire: &'f Sheet<T>, latest: f64) -> Run<Backward<'f, T>> {
         let (top, out) = if T::IS_NARROW {
             (latest, 0.0)
         } else {
@@ -250,31 +224,9 @@ impl<'a> Race<'a> {
             values: wave.sheet,
             fire,
             top,
+            walls: &self.walkable.terrain().walls,
+            clock: &self.clock,
         })
-    }
-
-    fn slack_field<T: Lane>(&self, backward: &Backward<T>) -> Result<Vec<f64>> {
-        let (walls, clock) = (&self.walkable.terrain().walls, &self.clock);
-        let mut values = zeroed(backward.values.layout.cells())?;
-        backward.values.write(
-            &self.crew,
-            &mut values,
-            #[inline(always)]
-            |line: &Line<T>, tile, row| {
-                let (fire, walls) = (backward.fire.line(tile, row), walls[tile][row]);
-                let mut cells = [f64::NAN; SIDE];
-                for col in 0..SIDE {
-                    let slack = clock.time(slack_of(line[col], fire[col], backward.top));
-                    cells[col] = if walls & (1 << col) == 0 {
-                        slack
-                    } else {
-                        f64::NAN
-                    };
-                }
-                cells
-            },
-        );
-        Ok(values)
     }
 
     /// The quickest way out that stays more than `margin` ahead of the fire.

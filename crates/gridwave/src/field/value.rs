@@ -27,19 +27,14 @@ pub(crate) enum Stored<'a> {
     Float(Cow<'a, [f64]>),
 }
 
-pub(crate) trait Sealed: Copy + bytemuck::Zeroable {
+pub(crate) trait Sealed: bytemuck::Pod {
     const IS_INTEGER: bool;
-    /// Not reached.
-    const NONE: Self;
 
-    /// +∞ becomes `NONE`.
+    /// +∞ is unreached.
     fn from_f64(value: f64) -> Self;
 
-    /// `NONE` becomes +∞.
+    /// Unreached is +∞.
     fn to_f64(self) -> f64;
-
-    /// `(base + steps) × scale`, where an integer's scale is 1.
-    fn from_steps(base: i32, steps: i32, scale: f64) -> Self;
 
     fn store(values: Cow<'_, [Self]>) -> Stored<'_>;
 
@@ -48,7 +43,6 @@ pub(crate) trait Sealed: Copy + bytemuck::Zeroable {
 
 impl Sealed for i32 {
     const IS_INTEGER: bool = true;
-    const NONE: Self = UNREACHED;
 
     /// For whole values in range. Adding 1.5 × 2⁵² leaves the integer in the low bits, and unlike
     /// `as`, that vectorises.
@@ -71,11 +65,6 @@ impl Sealed for i32 {
         }
     }
 
-    #[inline(always)]
-    fn from_steps(base: i32, steps: i32, _: f64) -> Self {
-        base.wrapping_add(steps)
-    }
-
     fn store(values: Cow<'_, [Self]>) -> Stored<'_> {
         Stored::Int(values)
     }
@@ -87,7 +76,6 @@ impl Sealed for i32 {
 
 impl Sealed for f64 {
     const IS_INTEGER: bool = false;
-    const NONE: Self = Self::INFINITY;
 
     #[inline(always)]
     fn from_f64(value: f64) -> Self {
@@ -97,11 +85,6 @@ impl Sealed for f64 {
     #[inline(always)]
     fn to_f64(self) -> f64 {
         self
-    }
-
-    #[inline(always)]
-    fn from_steps(base: i32, steps: i32, scale: f64) -> Self {
-        (Self::from(base) + Self::from(steps)) * scale
     }
 
     fn store(values: Cow<'_, [Self]>) -> Stored<'_> {
