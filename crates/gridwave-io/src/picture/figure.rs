@@ -22,7 +22,7 @@ const TITLE_LINES: usize = 3;
 const AXIS_TEXT: f32 = 16.0;
 /// Cells of this many pixels get grid lines, and their values written in them.
 const RULED_CELL: f32 = 12.0;
-const NUMBERED_CELL: f32 = 48.0;
+const NUMBERED_CELL: f32 = 40.0;
 /// More places of one kind than this are painted as cells, since marks would bury the map.
 const MOST_MARKS: usize = 48;
 
@@ -129,7 +129,7 @@ impl<'a> Figure<'a> {
         let picture = self.scene.picture;
         let places = Places::new(picture, moment);
         let side = self.scene.view.cell_side();
-        let radius = (side * 0.45).clamp(9.0, 13.0);
+        let radius = (side * 0.2).clamp(9.5, 13.0);
         let crowded = |cells: &[Cell]| cells.len() > MOST_MARKS && side < 2.0 * radius;
 
         let walker = self.draw_route(canvas, &places, moment);
@@ -166,7 +166,7 @@ impl<'a> Figure<'a> {
             line.extend(point, false);
             walker = Some(point);
         }
-        let width = (self.scene.view.cell_side() * 0.3).clamp(2.5, 5.5);
+        let width = (self.scene.view.cell_side() * 0.3).clamp(3.0, 5.5);
         line.draw(canvas, width, legend::line_colours(&self.scene));
         walker
     }
@@ -192,8 +192,9 @@ impl<'a> Figure<'a> {
             };
             let text = short_number(self.scene.shown(value));
             let (xs, ys) = self.pixels_of(row, col);
-            let size =
-                (xs.len() as f32 * 0.3).min((xs.len() as f32 - 8.0) / text_width(&text, 1.0));
+            let size = (xs.len() as f32 * 0.3)
+                .max(17.0)
+                .min((xs.len() as f32 - 8.0) / text_width(&text, 1.0));
             let colour = palette::legible_on(self.scene.colour(block, moment));
             let corner = (xs.end as f32 - 5.0, ys.end as f32 - 5.0 - 0.26 * size);
             canvas.text(
