@@ -1,0 +1,161 @@
+"""Bad values raise ValueError and wrong types TypeError, with a message that says where."""
+
+import pickle
+
+import numpy as np
+import pytest
+
+import gridwave as gw
+
+ROOM = np.array([[True, True, False], [True, True, True]])
+CALLS = {
+    "distance": lambda grid, **options: gw.distance(grid, [(0, 0)], **options),
+    "route": lambda grid, **options: gw.route(grid, (0, 0), (1, 1), **options),
+    "tradeoff": lambda grid, **options: gw.tradeoff(grid, (0, 0), (1, 1), **options),
+    "escape": lambda grid, **options: gw.escape(grid, (0, 0), **options),
+    "slack": gw.slack,
+    "escape_everyone": gw.escape_everyone,
+}
+every_search = pytest.mark.parametrize("search", CALLS.values(), ids=CALLS.keys())
+
+
+@every_search
+def test_bad_maps(search):
+    for grid, error, message in [
+        (np.ones(5, bool), ValueError, r"\(5,\)"),
+        (np.ones((2, 3, 4)), ValueError, r"\(2, 3, 4\)"),
+        (np.ones((0, 3), bool), ValueError, r"0\D+3"),
+        (np.ones((3, 0)), ValueError, r"3\D+0"),
+        ([[1, 2], [3]], ValueError, "rectangular"),
+        ([[1, 1], [1, -np.inf]], ValueError, r"\(1, 1\)"),
+        ([[1, 1], [0, 1]], ValueError, r"\(1, 0\).*Grid\(a, wall=0\).*from_costs\(a, wall=None\)"),
+        ([[1, 10**400]], ValueError, "too large"),
+        (np.ones((2, 2), complex), TypeError, "complex"),
+        (np.ones((2, 2), "m8[s]"), TypeError, "timedelta"),
+        ([["a", "b"]], TypeError, "real numbers"),
+        ([[1, None]], TypeError, "object"),
+        ("map.txt", TypeError, r"gw\.load"),
+        (None, TypeError, "NoneType"),
+    ]:
+        with pytest.raises(error, match=message):
+            search(grid)
+
+
+@every_search
+def test_bad_options(search):
+    for option, value, error in [
+        ("moves", 6, ValueError),
+        ("moves", -4, ValueError),
+        ("moves", "8", TypeError),
+        ("diagonal", 1.5, ValueError),
+        ("corners", "some", ValueError),
+        ("corners", 1, TypeError),
+        ("cost_model", "max", ValueError),
+        ("cell_size", 0, ValueError),
+        ("cell_size", (1, np.nan), ValueError),
+        ("cell_size", "1", TypeError),
+        ("clearance", -1, ValueError),
+        ("clearance", 10**400, ValueError),
+        ("threads", 0, ValueError),
+        ("threads", -1, ValueError),
+        ("threads", True, TypeError),
+        ("progress", True, TypeError),
+        ("mooves", 8, TypeError),
+    ]:
+        with pytest.raises(error, match=option):
+            search(ROOM, **{option: value})
+
+
+@pytest.mark.parametrize(
+    ("search", "options", "error", "message"),
+    [
+        ("distance", {"limit": np.nan}, ValueError, "limit"),
+        ("distance", {"travel": "back"}, ValueError, "travel"),
+        ("distance", {"start_values": [1, 2]}, ValueError, r"\(2,\).*\(1,\)"),
+        ("distance", {"start_values": np.nan}, ValueError, "start"),
+        ("distance", {"start_values": "1"}, TypeError, "start_values"),
+        ("distance", {"start_values": 2**31 - 2}, ValueError, "21474836"),
+        ("distance", {"dtype": np.uint8}, ValueError, "uint8"),
+        ("distance", {"dtype": np.int32, "moves": 8}, ValueError, "dtype"),
+        ("distance", {"out": np.zeros((3, 2))}, ValueError, r"\(3, 2\).*\(2, 3\)"),
+        ("distance", {"out": np.zeros((2, 3), np.int64)}, TypeError, "int64"),
+        ("distance", {"out": np.zeros((2, 3), np.int32), "moves": 8}, ValueError, "out"),
+        ("distance", {"out": np.zeros((2, 3)), "dtype": np.int32}, ValueError, "dtype"),
+        ("distance", {"out": np.broadcast_to(0.0, (2, 3))}, ValueError, "read-only"),
+        ("distance", {"out": np.ma.zeros((2, 3))}, TypeError, "out"),
+        ("distance", {"out": [[0] * 3] * 2}, TypeError, "list"),
+        ("route", {"breaks": -1}, ValueError, "breaks"),
+        ("route", {"breaks": 1.5}, TypeError, "breaks"),
+        ("route", {"breaks": 1, "jumps": 1}, ValueError, "jumps"),
+        ("route", {"solid": [(5, 5)]}, ValueError, r"\(5, 5\)"),
+        ("escape", {"fires": [(0, 2)]}, ValueError, r"\(0, 2\)"),
+        ("escape", {"exits": []}, ValueError, "exit"),
+        ("escape", {"delay": -1}, ValueError, "delay"),
+        ("escape", {"speed": 0}, ValueError, "speed"),
+        ("escape", {"safest": "yes"}, TypeError, "safest"),
+        ("escape", {"arrival": np.ones((3, 2))}, ValueError, r"\(3, 2\).*\(2, 3\)"),
+        ("escape", {"arrival": ROOM}, TypeError, "arrival"),
+        ("slack", {"breaks": 1, "fire_speed": 2}, ValueError, "fire_speed"),
+    ],
+)
+def test_bad_options_of_one_search(search, options, error, message):
+    with pytest.raises(error, match=message):
+        CALLS[search](ROOM, **options)
+
+
+@pytest.mark.parametrize(
+    ("places", "error", "message"),
+    [
+        ([(2, 0)], ValueError, r"\(2, 0\)"),
+        ([(0, 2)], ValueError, r"\(0, 2\)"),
+        ([(0, -1)], ValueError, r"\(0, -1\)"),
+        (np.array([[-1, 0]]), ValueError, r"\(-1, 0\)"),
+        ([(10**30, 0)], ValueError, "off the"),
+        ([], ValueError, "source|goal"),
+        (~ROOM, ValueError, "source|goal"),
+        ([(0, 0, 0)], ValueError, r"\(1, 3\)"),
+        (ROOM.T, ValueError, r"\(3, 2\).*\(2, 3\)"),
+        (ROOM.astype(int), ValueError, "boolean"),
+        (np.nonzero(np.eye(2)), ValueError, "nonzero"),
+        ("edge", ValueError, "border"),
+        ([(0.0, 1.0)], TypeError, "integer"),
+        (None, TypeError, "NoneType"),
+        (3, TypeError, "int"),
+    ],
+)
+def test_bad_places(places, error, message):
+    with pytest.raises(error, match=message):
+        gw.distance(ROOM, places)
+    with pytest.raises(error, match=message):
+        gw.route(ROOM, (0, 0), places)
+
+
+@pytest.mark.parametrize(
+    ("cell", "error"),
+    [
+        ((0, -1), ValueError),
+        ((9, 9), ValueError),
+        ((0, 2), ValueError),
+        ((0, 0, 0), ValueError),
+        ((0.5, 0), TypeError),
+        ((True, False), TypeError),
+        (b"\0\0", TypeError),
+        (None, TypeError),
+    ],
+)
+def test_bad_cells(cell, error):
+    with pytest.raises(error):
+        gw.route(ROOM, cell, (0, 0))
+    with pytest.raises(error):
+        gw.escape(ROOM, cell)
+    with pytest.raises(error):
+        gw.distance(ROOM, (0, 0)).route_from(cell)
+
+
+def test_an_error_keeps_its_cell_and_option_across_processes():
+    with pytest.raises(ValueError, match="wall") as in_wall:
+        gw.distance(ROOM, [(0, 2)])
+    with pytest.raises(ValueError, match="limit") as bad_limit:
+        gw.distance(ROOM, [(0, 0)], limit=np.nan)
+    assert pickle.loads(pickle.dumps(in_wall.value)).cell == (0, 2)
+    assert (bad_limit.value.option, bad_limit.value.cell) == ("limit", None)
