@@ -1,0 +1,119 @@
+"""`gridwave.dask.distance`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+import dask.array as da
+from numpy.typing import ArrayLike, DTypeLike
+
+from gridwave import _xarray
+from gridwave.dask._geometry import Layout
+from gridwave.dask._problem import (
+    UNSET,
+    Problem,
+    check_grid,
+    check_sources,
+    check_starts,
+    check_terrain,
+)
+from gridwave.dask._progress import Progress, metered
+from gridwave.dask._result import lazy_field
+from gridwave.dask._runner import Runner
+from gridwave.dask._seeds import Seeds
+from gridwave.dask._solver import Solver
+from gridwave.dask._survey import survey
+from gridwave.dask._wave import Wave
+
+if TYPE_CHECKING:
+    from xarray import DataArray
+
+Raster = TypeVar("Raster", da.Array, "DataArray")
+
+
+def distance(
+    grid: Raster,
+    sources: Any,
+    *,
+    start_values: ArrayLike | None = None,
+    travel: Literal["to", "from"] = "to",
+    limit: float | None = None,
+    dtype: DTypeLike | None = None,
+    moves: int = 4,
+    diagonal: float | None = None,
+    corners: Literal["never", "one", "always"] | None = None,
+    cost_model: Literal["mean", "enter"] = "mean",
+    cell_size: float | tuple[float, float] | None = None,
+    wall: ArrayLike | None = UNSET,
+    progress: bool | Callable[[Progress], object] | None = None,
+) -> Raster:
+    """The values of `gridwave.distance`, bit for bit, for a raster in chunks.
+
+    The call itself checks every chunk and runs the search, on Dask's current scheduler, and keeps
+    only the values along the chunks' edges. It returns a lazy array, chunked as `grid` is, that
+    fills in each chunk when it is computed or stored. The input must not change until then.
+
+    grid: a Dask array of booleans (True is open) or costs. A DataArray on one supplies the cell
+        size and no-data, and gets a DataArray back.
+    sources: a (row, col), a sequence of them, a boolean mask (chunked or not), or "border".
+    start_values: one number, or one for each listed source.
+    wall: the costs that are walls, as in `Grid.from_costs`; None for none. Unless it is given,
+        a cost of 0 is refused.
+    progress: True for a bar, False for none, or a function that gets a `Progress` after each
+        round. By default a terminal or notebook gets a bar after a second.
+
+    The other options are those of `gridwave.distance`.
+
+        >>> import dask.array as da
+        >>> import gridwave.dask
+        >>> costs = da.full((2, 4), 2.0, chunks=2)
+        >>> gridwave.dask.distance(costs, [(0, 0)]).compute()
+        array([[0., 2., 4., 6.],
+               [2., 4., 6., 8.]])
+    """
+    cells: Any = grid
+    labels = None
+    no_data: tuple[float, ...] = ()
+    if _xarray.is_data_array(cells):
+        raster = _xarray.as_raster(cells, "grid")
+        sources = _xarray.unlabelled(sources, raster, "sources")
+        cell_size = _xarray.cell_size_of(raster) if cell_size is None else cell_size
+        labels, no_data = _xarray.Labels.of(raster), _xarray.no_data(raster)
+        cells = raster if raster.chunks is None else raster.data
+
+    array = check_grid(cells)
+    terrain = check_terrain(array, wall, no_data)
+    places = check_sources(sources, array)
+    starts = check_starts(start_values, places)
+    solver = Solver.plan(
+        terrain.plain,
+        starts,
+        dtype,
+        travel=travel,
+        limit=limit,
+        moves=moves,
+        diagonal=diagonal,
+        corners=corners,
+        cost_model=cost_model,
+        cell_size=cell_size,
+    )
+    layout = Layout(*array.chunks)
+    if isinstance(places, da.Array):
+        problem = Problem(array, layout, terrain, solver, {}, places)
+    else:
+        seeds = Seeds(places, starts)
+        by_chunk = {index: seeds[which] for index, which in layout.group(places).items()}
+        problem = Problem(array, layout, terrain, solver, by_chunk, None)
+
+    values: Any = _solve(problem, progress).rechunk(cells.chunks)
+    result: Raster = values if labels is None else labels.attach(values)
+    return result
+
+
+def _solve(problem: Problem, progress: bool | Callable[[Progress], object] | None) -> da.Array:
+    with metered(len(problem.layout), progress) as meter:
+        runner = Runner(problem.arrays)
+        surveys = survey(problem, runner, meter)
+        edges = Wave(problem, surveys).spread(runner, meter)
+    return lazy_field(problem, surveys, edges)

@@ -1,0 +1,138 @@
+"""Calls the engine on a part of the raster, so that it rounds as it would on the whole.
+
+A float field is the fixed point of one expression for a step, wherever the map is cut. But the
+engine counts whole steps where it can, and scales them afterwards, which rounds differently. It
+decides that from the start values, so the choice is made here once, for all chunks.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import gridwave
+from gridwave.dask._errors import bad, relocated
+from gridwave.dask._geometry import Patch
+from gridwave.dask._seeds import Seeds
+
+_TOLERANCE = 1e-9
+"""The engine's: lengths this close are equal, and a value this close to `limit` is within it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Solver:
+    """The rules of a search. Values are in its own units until `finish` scales them."""
+
+    options: dict[str, Any]
+    """For `gridwave.distance`, but for the limit."""
+    dtype: np.dtype[Any]
+    """The result's."""
+    limit: float
+    uniform: bool
+    """Whether the map is plain and every move as long, so that steps can be counted."""
+    counts_steps: bool
+    scale: float = 1.0
+
+    @classmethod
+    def plan(cls, plain: bool, starts: NDArray[np.float64], dtype: Any, **options: Any) -> Solver:
+        """Has the engine check the options, on a map of one cell."""
+        cell = np.ones((1, 1), bool if plain else float)
+
+        def result_type(starts: NDArray[np.float64], **changes: Any) -> np.dtype[Any]:
+            sources, asked = np.zeros((len(starts), 2), np.int64), options | changes
+            try:
+                return gridwave.distance(cell, sources, start_values=starts, **asked).values.dtype
+            except ValueError as error:
+                # The cell that it names is not the user's.
+                message = str(error).replace(" (0, 0)", "")
+                raise bad(getattr(error, "option", None), message) from None
+
+        dtype = result_type(starts, dtype=dtype)
+        integers = result_type(starts) == np.int32
+        limit = options.pop("limit")
+        limit = math.inf if limit is None else float(limit)
+        height, width = gridwave.Grid(cell, cell_size=options["cell_size"]).cell_size
+        square = abs(height - width) <= _TOLERANCE * max(height, width)
+        uniform = square and result_type(np.zeros(1), cell_size=1) == np.int32
+        if integers:
+            return cls(options, dtype, np.floor(limit), uniform, counts_steps=True)
+        if uniform and not starts.any():
+            steps = np.floor(_with_tolerance(limit) / height)
+            return cls(options | {"cell_size": 1}, dtype, steps, uniform, True, scale=height)
+        return cls(options, dtype, limit, uniform, counts_steps=False)
+
+    def search(self, ground: Patch, seeds: Seeds) -> Patch:
+        """The field of `seeds`, as int32 or float64."""
+        return Patch(ground.box, self._solve(ground, seeds, None))
+
+    def finish(self, ground: Patch, seeds: Seeds) -> NDArray[Any]:
+        """The field of `seeds`, as the result holds it."""
+        if not seeds:
+            return self.unreached(*ground.box.shape)
+        if self.dtype == np.float64:
+            values = self._solve(ground, seeds, np.float64)
+            return values if self.scale == 1 else np.multiply(values, self.scale, out=values)
+        values = self._solve(ground, seeds, None)
+        return values if values.dtype == np.int32 else _as_integers(Patch(ground.box, values))
+
+    def unreached(self, rows: int, cols: int) -> NDArray[Any]:
+        return np.full((rows, cols), _nothing(self.dtype), self.dtype)
+
+    def _solve(self, ground: Patch, seeds: Seeds, dtype: Any) -> NDArray[Any]:
+        cells, options = ground.values, self.options
+        # A value that would overflow now may yet be improved, so it must not be an error.
+        fits = self.counts_steps and seeds.values.max() + cells.size < gridwave.UNREACHED
+        if self.uniform and not fits:
+            # These costs round as a plain map's moves do, and keep the engine in floats.
+            cells = np.where(cells, np.float32(1), np.float32(np.inf))
+            options = options | {"cost_model": "enter", "travel": "from"}
+        # The engine refuses a negative limit that is below every start value.
+        limit = max(self.limit, min(seeds.values.min(), 0))
+        try:
+            values = gridwave.distance(
+                cells if cells.dtype == bool else gridwave.Grid.from_costs(cells),
+                seeds.cells - ground.box[:2],
+                start_values=seeds.values,
+                limit=limit,
+                dtype=dtype,
+                threads=1,
+                **options,
+            ).values
+        except ValueError as error:
+            raise relocated(error, ground.box) from None
+        if limit > self.limit or (self.counts_steps and not fits):
+            last = self.limit if self.counts_steps else _with_tolerance(self.limit)
+            values[values > last] = _nothing(values.dtype)
+        return values
+
+
+def as_floats(values: NDArray[Any]) -> NDArray[np.float64]:
+    """A copy of some of a field's values, with +inf where it is unreached."""
+    if values.dtype == np.int32:
+        return np.where(values == gridwave.UNREACHED, np.inf, values)
+    return values.copy()
+
+
+def _as_integers(field: Patch) -> NDArray[np.int32]:
+    reached = np.isfinite(field.values)
+    too_far = np.argwhere(reached & (field.values >= gridwave.UNREACHED))
+    if len(too_far):
+        raise bad(
+            None,
+            f"the distance of {{cell}} is past {gridwave.UNREACHED - 1}, the most that int32 "
+            "holds; pass dtype=float, or a `limit`",
+            too_far[0] + field.box[:2],
+        )
+    return np.where(reached, field.values, gridwave.UNREACHED).astype(np.int32)
+
+
+def _nothing(dtype: np.dtype[Any]) -> float:
+    return gridwave.UNREACHED if dtype == np.int32 else math.inf
+
+
+def _with_tolerance(limit: float) -> float:
+    return limit + abs(limit) * _TOLERANCE

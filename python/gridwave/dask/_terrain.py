@@ -1,0 +1,67 @@
+"""Reads the cells of a chunk as walls and costs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.dask._geometry import Box, Patch
+from gridwave.dask._seeds import Seeds, pick
+
+
+@dataclass(frozen=True)
+class Terrain:
+    """What a raster's numbers mean."""
+
+    dtype: np.dtype[Any]
+    walls: tuple[float, ...]
+    """The values that are walls, besides NaN and +inf."""
+    allows_zero: bool
+
+    @property
+    def plain(self) -> bool:
+        return self.dtype.kind == "b"
+
+    def read(self, cells: NDArray[Any]) -> NDArray[Any]:
+        """Booleans, or costs with NaN or +inf in every wall. Copies only to put walls in."""
+        if isinstance(cells, np.ma.MaskedArray):
+            data, walls = cells.data, [np.ma.getmaskarray(cells)]
+        else:
+            data, walls = np.asarray(cells), []
+        walls += [data == wall for wall in self.walls]
+        if not walls:
+            return data
+        data = data.astype(self._roomy_dtype())
+        for wall in walls:
+            np.putmask(data, wall, False if self.plain else np.inf)
+        return data
+
+    def is_open(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
+        cells = self.read(cells)
+        return cells if self.plain else np.isfinite(cells)
+
+    def assemble(self, box: Box, patches: Iterable[Patch]) -> Patch:
+        """The cells of `box`, read from patches that cover it between them."""
+        whole = Patch(box, np.empty(box.shape, self._roomy_dtype()))
+        for patch in patches:
+            if part := patch.box.overlap(box):
+                whole[part][...] = self.read(patch[part])
+        return whole
+
+    def picks(self, chunk: Patch, mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """The cells that a mask of sources picks: the open ones."""
+        picked: NDArray[np.bool_] = np.ma.filled(mask, False) & self.is_open(chunk.values)
+        return picked
+
+    def marked(self, chunk: Patch, mask: NDArray[np.bool_]) -> Seeds:
+        """The sources that a mask picks."""
+        zeros = Patch(chunk.box, np.broadcast_to(0.0, chunk.box.shape))
+        return pick(zeros, self.picks(chunk, mask))
+
+    def _roomy_dtype(self) -> np.dtype[Any]:
+        """The smallest type that holds every cost exactly, and a wall."""
+        return self.dtype if self.plain else np.result_type(self.dtype, np.float32)
