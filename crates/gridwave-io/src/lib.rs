@@ -2,6 +2,7 @@
 //!
 //! This crate is internal: its API may change in any release.
 
+mod cell_list;
 mod characters;
 mod crs;
 mod error;

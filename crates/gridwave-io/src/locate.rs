@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use gridwave::Cell;
 
+use crate::cell_list::read_list;
 use crate::characters::single;
 use crate::error::{bail, quoted};
 use crate::raster::take_numbers;
 use crate::read::{Values, is_binary};
-use crate::text::{Line, Lines, parse_count, parse_number};
+use crate::text::{Lines, parse_number};
 use crate::{Input, Map, Place, Result, decode_text, memory};
 
 /// The cells of a place.
@@ -47,7 +48,7 @@ impl Map {
         })
     }
 
-    fn on_map(&self, (row, col): Cell) -> Result<Cell> {
+    pub(crate) fn on_map(&self, (row, col): Cell) -> Result<Cell> {
         let (rows, cols) = (self.sheet.rows, self.sheet.cols);
         if row >= rows || col >= cols {
             bail!(
@@ -58,7 +59,7 @@ impl Map {
         Ok((row, col))
     }
 
-    fn cell_of(&self, x: f64, y: f64) -> Result<Cell> {
+    pub(crate) fn cell_of(&self, x: f64, y: f64) -> Result<Cell> {
         match self.georef() {
             Some(georef) => georef.cell(x, y),
             None => bail!(
@@ -92,7 +93,7 @@ impl Map {
         let input = Input::Path(path);
         let bytes = input.bytes()?;
         if !is_binary(&bytes) {
-            let listed = decode_text(&bytes).and_then(|text| self.read_list(Lines::new(&text)));
+            let listed = decode_text(&bytes).and_then(|text| read_list(Lines::new(&text), self));
             if let Some(cells) = listed.map_err(|error| error.within(input.name()))? {
                 return Ok(Located {
                     cells,
@@ -126,97 +127,4 @@ impl Map {
             warnings: sheet.warnings,
         })
     }
-
-    /// The cells that a text lists, or nothing if it is not a list.
-    fn read_list(&self, lines: Lines) -> Result<Option<Vec<Cell>>> {
-        let mut entries = lines
-            .filter(|line| !line.is_blank() && !is_comment(line))
-            .peekable();
-        let mut has_header = false;
-        while let Some(title) = entries.next_if(|line| {
-            !is_point(line)
-                && line
-                    .text
-                    .trim_start()
-                    .starts_with(|c: char| c.is_alphabetic() || c == '"')
-                && listed_cell(line, true).is_none()
-        }) {
-            let mut names = fields(&title).map(str::to_ascii_lowercase);
-            match (names.next().as_deref(), names.next().as_deref()) {
-                (Some("row"), Some("col" | "column")) => has_header = true,
-                (Some("x" | "col" | "column"), Some("y" | "row")) => bail!(
-                    Ambiguous,
-                    "line {}: the header {} doesn't put the row first; list cells as ROW,COL, or points as xy:X,Y",
-                    title.number,
-                    quoted(title.text)
-                ),
-                (Some("ncols" | "nrows" | "nan" | "inf" | "na"), _) => return Ok(None),
-                _ => {}
-            }
-        }
-        let Some(first) = entries.peek().copied() else {
-            bail!(Place, "the file lists no cell; write one ROW,COL to a line");
-        };
-        if !has_header && !is_point(&first) {
-            let has_comma = first.text.contains(',');
-            let is_map_shaped = self.sheet.cols == 2 && entries.clone().count() == self.sheet.rows;
-            // "3 4" above rows of another kind is a raster's size line.
-            let is_list = fields(&first).count() == 2
-                && (has_comma || entries.clone().all(|line| line.pair().is_some()));
-            if !is_list || (is_map_shaped && !has_comma) {
-                return Ok(None);
-            }
-            if is_map_shaped {
-                bail!(
-                    Ambiguous,
-                    "this could be a list of cells or a raster of the map's shape; start a list with the line \"row,col\", or separate a raster's numbers with spaces"
-                );
-            }
-        }
-        let mut cells = Vec::new();
-        for line in entries {
-            let cell = self
-                .read_entry(&line, has_header)
-                .map_err(|error| error.within(format_args!("line {}", line.number)))?;
-            memory::push(&mut cells, cell)?;
-        }
-        Ok(Some(cells))
-    }
-
-    fn read_entry(&self, line: &Line, has_header: bool) -> Result<Cell> {
-        if let Some(cell) = listed_cell(line, has_header) {
-            return self.on_map(cell);
-        }
-        match line.text.trim_start().parse() {
-            Ok(Place::Cell(cell)) => self.on_map(cell),
-            Ok(Place::Xy(x, y)) => self.cell_of(x, y),
-            _ => bail!(
-                Place,
-                "{} is not a cell; write ROW,COL with whole numbers from 0, or xy:X,Y",
-                quoted(line.text)
-            ),
-        }
-    }
-}
-
-/// A row of a printed field may also start with "#", but holds no letters.
-fn is_comment(line: &Line) -> bool {
-    line.text.trim_start().starts_with('#') && line.text.contains(char::is_alphabetic)
-}
-
-fn is_point(line: &Line) -> bool {
-    line.text.trim_start().starts_with("xy:")
-}
-
-fn fields<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> {
-    line.text
-        .split([',', ';', ' ', '\t', '"'])
-        .filter(|field| !field.is_empty())
-}
-
-/// Under a header, other columns may follow the row and the column, as in a saved route.
-fn listed_cell(line: &Line, has_header: bool) -> Option<Cell> {
-    let mut fields = fields(line);
-    let cell = (parse_count(fields.next()?)?, parse_count(fields.next()?)?);
-    (has_header || fields.next().is_none()).then_some(cell)
 }

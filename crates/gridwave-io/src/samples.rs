@@ -46,6 +46,14 @@ impl Samples {
         }
     }
 
+    pub fn truncate(&mut self, len: usize) {
+        match self {
+            Samples::Bytes { values, .. } => values.truncate(len),
+            Samples::Singles(values) => values.truncate(len),
+            Samples::Doubles(values) => values.truncate(len),
+        }
+    }
+
     #[cold]
     fn widen_and_push(&mut self, value: f64) -> Result<()> {
         let room = match self {
@@ -92,7 +100,11 @@ impl Samples {
     pub fn copy_to(&self, start: usize, out: &mut [f64]) {
         match self {
             Samples::Doubles(values) => out.copy_from_slice(&values[start..][..out.len()]),
-            _ => out
+            Samples::Singles(values) => out
+                .iter_mut()
+                .zip(&values[start..])
+                .for_each(|(slot, &value)| *slot = value.into()),
+            Samples::Bytes { .. } => out
                 .iter_mut()
                 .zip(start..)
                 .for_each(|(slot, index)| *slot = self.get(index)),

@@ -91,6 +91,10 @@ impl Walls {
         })
     }
 
+    fn is_empty(&self) -> bool {
+        self.breakable.is_empty() && self.solid.is_empty()
+    }
+
     #[inline]
     fn terrain(&self, value: f64) -> Terrain {
         if value.is_nan() || self.solid.contains(&value) {
@@ -102,7 +106,7 @@ impl Walls {
 
     /// Adds these walls to a format's own, without making its solid ones breakable.
     fn add_to(&self, terrain: &mut [Terrain], samples: &Samples) {
-        if self.breakable.is_empty() && self.solid.is_empty() {
+        if self.is_empty() {
             return;
         }
         for (cell, added) in terrain
@@ -126,6 +130,14 @@ fn cost_grid(
     let mut refused = None;
     let grid = Grid::from_cost_rows(rows, cols, |row, costs| {
         samples.copy_to(row * cols, costs);
+        // Most rows need no change, and this test vectorises.
+        if walls.is_empty()
+            && costs
+                .iter()
+                .fold(true, |all, cost| all & ((*cost > 0.0) | cost.is_nan()))
+        {
+            return;
+        }
         for (col, cost) in costs.iter_mut().enumerate() {
             match walls.terrain(*cost) {
                 Terrain::Wall => *cost = f64::INFINITY,
@@ -282,21 +294,23 @@ fn strangers_warning(characters: &Characters, codes: &[u8], cols: usize) -> Stri
 
 /// Maps bytes through a table, and lists those that occur.
 fn look_up(codes: &[u8], table: &[Terrain; 256]) -> Result<(Vec<Terrain>, Vec<u8>)> {
-    const BLOCK: usize = 64;
+    const BLOCK: usize = 256;
     let mut terrain = memory::zeroed(codes.len())?;
     let mut met = [false; 256];
     // Most blocks hold only the last wall and the last open code seen, and comparisons vectorise.
-    let (mut wall, mut open) = (None, None);
+    let (mut wall, mut open) = (None::<u8>, None::<u8>);
     for (codes, out) in codes.chunks(BLOCK).zip(terrain.chunks_mut(BLOCK)) {
         if let (Some(wall), Some(open)) = (wall.or(open), open.or(wall))
+            && (table[usize::from(wall)] != Terrain::Solid)
             && codes
                 .iter()
-                .fold(true, |all, &code| all & ((code == wall) | (code == open)))
+                .fold(0, |any, &code| any | (code ^ wall).min(code ^ open))
+                == 0
         {
-            let (if_wall, if_open) = (table[usize::from(wall)], table[usize::from(open)]);
+            let is_open = table[usize::from(open)] == Terrain::Open;
             out.iter_mut()
                 .zip(codes)
-                .for_each(|(cell, &code)| *cell = if code == open { if_open } else { if_wall });
+                .for_each(|(cell, &code)| *cell = Terrain::open_if(is_open & (code == open)));
             continue;
         }
         for (cell, &code) in out.iter_mut().zip(codes) {

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Purpose, Request, Sheet, Values};
+use super::fields::Separator;
+use super::{Purpose, Request, Sheet, Values, quick};
 use crate::crs::Crs;
 use crate::error::{bail, error, path_name, quoted};
 use crate::input::pinned;
@@ -188,23 +189,25 @@ fn read_cells(lines: &Lines, rows: usize, cols: usize) -> Result<Samples> {
     let mut samples = Samples::with_capacity(cells)?;
     let mut first_uneven_line = None;
     for line in lines.clone() {
-        for (field, column) in line.text.split_ascii_whitespace().zip(1..) {
-            let Some(value) = number(field) else {
-                bail!(
-                    Format,
-                    "line {}, column {column}: {} is not a number",
-                    line.number,
-                    quoted(field)
-                );
-            };
-            if samples.len() == cells {
-                bail!(
-                    Format,
-                    "line {}: there are more numbers than the header's {rows} x {cols}; mend nrows or ncols",
-                    line.number
-                );
+        if !quick::push_line(&mut samples, line.text, Separator::Blanks)? {
+            for (field, column) in line.text.split_ascii_whitespace().zip(1..) {
+                let Some(value) = number(field) else {
+                    bail!(
+                        Format,
+                        "line {}, column {column}: {} is not a number",
+                        line.number,
+                        quoted(field)
+                    );
+                };
+                samples.push(value)?;
             }
-            samples.push(value)?;
+        }
+        if samples.len() > cells {
+            bail!(
+                Format,
+                "line {}: there are more numbers than the header's {rows} x {cols}; mend nrows or ncols",
+                line.number
+            );
         }
         if samples.len() % cols != 0 {
             first_uneven_line.get_or_insert(line.number);

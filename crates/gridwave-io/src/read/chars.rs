@@ -18,7 +18,7 @@ pub fn read(mut lines: Lines, guessed_encoding: bool, request: &Request) -> Resu
         return Err(no_rows());
     }
     if narrowest < cols && !uses_spaces(&lines, cols, &legend) {
-        return Err(uneven_rows(&lines, Line::width));
+        return Err(uneven_rows(lines, Line::width));
     }
     if let Some(size) = size {
         // Only a header can show that blanks at the end of every row are cells.

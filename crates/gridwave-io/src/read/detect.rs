@@ -11,6 +11,11 @@ use crate::{Format, Result};
 /// How many lines are enough to tell the formats apart.
 const SAMPLE: usize = 64;
 
+/// Of long rows, this many are enough.
+const LONG_SAMPLE: usize = 7;
+
+const LONGEST_HEADER_LINE: usize = 256;
+
 /// Files that people may try, with what to do about each.
 const UNSUPPORTED: [(&[u8], &str); 8] = [
     (b"\xff\xd8\xff", "a JPEG image; save it as PNG"),
@@ -92,15 +97,19 @@ fn is_drawn(line: &Line) -> bool {
 }
 
 fn by_keywords(lines: &Lines) -> Option<Format> {
-    lines.clone().take(SAMPLE).find_map(|line| {
-        if movingai::starts_header(&line) {
-            Some(Format::MovingAi)
-        } else if asc::starts_header(&line) {
-            Some(Format::Asc)
-        } else {
-            ros::is_telltale(&line).then_some(Format::Ros)
-        }
-    })
+    lines
+        .clone()
+        .take(SAMPLE)
+        .filter(|line| line.text.len() < LONGEST_HEADER_LINE)
+        .find_map(|line| {
+            if movingai::starts_header(&line) {
+                Some(Format::MovingAi)
+            } else if asc::starts_header(&line) {
+                Some(Format::Asc)
+            } else {
+                ros::is_telltale(&line).then_some(Format::Ros)
+            }
+        })
 }
 
 /// Lets the first rows vote, so that one mistyped row is reported and doesn't change the format.
@@ -126,11 +135,17 @@ fn by_cells(lines: &Lines, extension: &str, request: &Request) -> Format {
     }
     rows.skip_all(is_caption);
 
+    let width = rows.peek().map_or(0, |line| line.width());
+    let sample = if width < LONGEST_HEADER_LINE {
+        SAMPLE
+    } else {
+        LONG_SAMPLE
+    };
     let (mut tables, mut joined, mut single, mut others) = (0, 0, 0, 0);
     for line in rows
         .clone()
         .filter(|line| line.text.contains(|c| !" \t,;".contains(c)))
-        .take(SAMPLE)
+        .take(sample)
     {
         let (text, tally) = (line.text.trim_start(), Tally::of(&line));
         if text.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -153,7 +168,6 @@ fn by_cells(lines: &Lines, extension: &str, request: &Request) -> Format {
     }
 
     // Digits among letters or walls are a character map.
-    let width = rows.peek().map_or(0, |line| line.width());
     let is_row =
         |line: &Line| line.width() == width && !legend.has_words(line) && line.pair().is_none();
     let all_digits = rows.rest().bytes().fold(true, |all, byte| {

@@ -12,7 +12,7 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
     let width = |line: &Line| line.text.trim_start().chars().count();
     let cols = width(&lines.peek().ok_or_else(no_rows)?);
     if lines.clone().any(|line| width(&line) != cols) {
-        let uneven = uneven_rows(&lines, width);
+        let uneven = uneven_rows(lines, width);
         return Err(error!(
             Format,
             "{uneven} (if each line is one number, set `format` to numbers)"
@@ -49,10 +49,10 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
     ))
 }
 
-/// A row with a mistyped digit is no title.
+/// A line that is mostly digits, with no space in it, is a row with a mistake.
 fn is_title(line: &Line) -> bool {
-    let letters = line.text.chars().filter(|c| c.is_alphabetic()).count();
-    letters > 1
-        || line.text.starts_with("# ")
-        || (letters == 1 && line.text.trim_start().contains(' '))
+    let text = line.text.trim_start();
+    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+    text.starts_with("# ")
+        || (text.contains(char::is_alphabetic) && (text.contains(' ') || digits * 2 < text.len()))
 }

@@ -14,6 +14,7 @@ mod movingai;
 mod npy;
 mod numbers;
 mod preamble;
+mod quick;
 mod ros;
 
 use std::path::{Path, PathBuf};

@@ -2,7 +2,7 @@
 
 use super::fields::{Separator, Spelling, Tally};
 use super::preamble::{SizeLine, no_rows, uneven_rows};
-use super::{Request, Sheet, Values};
+use super::{Request, Sheet, Values, quick};
 use crate::error::{bail, quoted};
 use crate::samples::Samples;
 use crate::text::{Line, Lines};
@@ -30,7 +30,9 @@ fn is_title(line: &Line, row: &Tally) -> bool {
     }
     let is_comment = ["#", "%", "//"].iter().any(|mark| text.starts_with(mark));
     if tally.fields != row.fields {
-        return is_comment || tally.has_words(line);
+        // A row with a stray word in it still holds about a row of numbers.
+        let is_marred_row = tally.numbers * 2 > tally.fields && tally.numbers + 1 >= row.fields;
+        return is_comment || (tally.has_words(line) && !is_marred_row);
     }
     // As wide as a row, so it may be one with a mistake or a marker in it: "S 1 G".
     let has_long_word = text
@@ -76,15 +78,19 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
     let separator = Separator::of(lines.rest());
     let width = |line: &Line| separator.split(line.text).count();
     let first = lines.peek().ok_or_else(no_rows)?;
-    let (rows, cols) = (lines.clone().count(), width(&first));
+    let cols = width(&first);
+    // In a single column, a blank line may be a missing value.
+    let is_gap = |line: &Line| line.is_blank() && cols > 1;
+    let table = lines.clone().filter(|line| !is_gap(line));
+    let rows = table.clone().count();
     // Every number takes a byte, so a larger size can only come from uneven rows.
     if rows.saturating_mul(cols) > lines.rest().len() {
-        return Err(uneven_rows(&lines, width));
+        return Err(uneven_rows(table, width));
     }
     let mut samples = Samples::with_capacity(request.limit.check(rows, cols)?)?;
     let mut spelling = Spelling::new(separator, request.purpose);
-    for (line, row) in lines.clone().zip(1..) {
-        if !push_single_digits(&mut samples, &line, separator, cols) {
+    for (line, row) in table.clone().zip(1..) {
+        if !quick::push_line(&mut samples, line.text, separator)? {
             for (field, column) in separator.split(line.text).zip(1..) {
                 let at = |error: crate::Error| {
                     error.within(format_args!("line {}, column {column}", line.number))
@@ -92,8 +98,15 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
                 samples.push(spelling.parse(field).map_err(at)?)?;
             }
         }
+        if samples.len() == (row - 1) * cols && !line.is_blank() {
+            bail!(
+                Ambiguous,
+                "line {} has only empty fields, so it could be a gap or a row of no-data; remove it, or write nan in each",
+                line.number
+            );
+        }
         if samples.len() != row * cols {
-            return Err(uneven_rows(&lines, width));
+            return Err(uneven_rows(table, width));
         }
     }
     spelling.check(lines.rest())?;
@@ -109,37 +122,11 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
             quoted(first.text)
         ));
     }
-    Ok(sheet)
-}
-
-/// The fast path for a row such as "0 1 1 0", the commonest kind of large table.
-fn push_single_digits(
-    samples: &mut Samples,
-    line: &Line,
-    separator: Separator,
-    cols: usize,
-) -> bool {
-    let (Samples::Bytes { values, .. }, (pairs, &[last])) =
-        (samples, line.text.as_bytes().as_chunks::<2>())
-    else {
-        return false;
-    };
-    let mark = match separator {
-        Separator::Blanks => b' ',
-        Separator::Mark(mark) => mark,
-    };
-    // As 16-bit words, both loops vectorise.
-    let zero = u16::from_le_bytes([b'0', mark]);
-    let digits = pairs
-        .iter()
-        .map(|&pair| u16::from_le_bytes(pair).wrapping_sub(zero));
-    let fits = pairs.len() + 1 == cols
-        && digits
-            .clone()
-            .fold(last.is_ascii_digit(), |all, digit| all & (digit < 10));
-    if fits {
-        values.extend(digits.map(|digit| digit as u8));
-        values.push(last - b'0');
+    if let Some(gap) = lines.clone().find(is_gap) {
+        sheet.warnings.push(format!(
+            "line {} is blank, and the rows around it are read as one map",
+            gap.number
+        ));
     }
-    fits
+    Ok(sheet)
 }

@@ -110,7 +110,10 @@ impl SizeLine {
 }
 
 /// Blames the first row that differs from the usual width, in a map whose rows are not all alike.
-pub fn uneven_rows<'a>(rows: &Lines<'a>, width_of: impl Fn(&Line<'a>) -> usize) -> Error {
+pub fn uneven_rows<'a>(
+    rows: impl Iterator<Item = Line<'a>> + Clone,
+    width_of: impl Fn(&Line<'a>) -> usize,
+) -> Error {
     let widths = || {
         rows.clone()
             .filter(|line| !line.is_blank())

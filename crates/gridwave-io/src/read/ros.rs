@@ -21,19 +21,32 @@ const LONGEST_YAML: usize = 1 << 20;
 #[derive(Deserialize)]
 struct Description {
     image: String,
-    resolution: f64,
-    origin: Vec<f64>,
-    free_thresh: f64,
-    occupied_thresh: f64,
-    negate: Option<Negate>,
+    resolution: Number,
+    origin: Vec<Number>,
+    free_thresh: Number,
+    occupied_thresh: Number,
+    negate: Option<Number>,
     mode: Option<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "negate must be 0, 1, true or false")]
-enum Negate {
-    Number(i64),
-    Flag(bool),
+/// A number, which nav2 also takes in quotes. A boolean is 0 or 1.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+struct Number(f64);
+
+impl TryFrom<String> for Number {
+    type Error = String;
+
+    fn try_from(text: String) -> std::result::Result<Number, String> {
+        match text.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" => Ok(Number(1.0)),
+            "false" | "no" | "off" => Ok(Number(0.0)),
+            other => other
+                .parse()
+                .map(Number)
+                .map_err(|_| format!("{} is not a number", quoted(&text))),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,16 +78,16 @@ impl Description {
                 escaped(cause.without_snippet().to_string().replace('`', "\""))
             )
         })?;
-        if !(description.resolution > 0.0 && description.resolution.is_finite()) {
+        if !(description.resolution.0 > 0.0 && description.resolution.0.is_finite()) {
             bail!(
                 Format,
                 "resolution must be a positive number, not {}",
-                description.resolution
+                description.resolution.0
             );
         }
         for (key, value) in [
-            ("free_thresh", description.free_thresh),
-            ("occupied_thresh", description.occupied_thresh),
+            ("free_thresh", description.free_thresh.0),
+            ("occupied_thresh", description.occupied_thresh.0),
         ] {
             if !(0.0..=1.0).contains(&value) {
                 bail!(Format, "{key} must be from 0 to 1, not {value}");
@@ -98,13 +111,10 @@ impl Description {
 
     /// From 0 to 100, or nothing for unknown. In f32, to fall on the same side of a threshold as nav2.
     fn occupancy(&self, mode: Mode, grey: u8) -> Option<u8> {
-        let negate = !matches!(
-            self.negate,
-            None | Some(Negate::Flag(false) | Negate::Number(0))
-        );
+        let negate = self.negate.is_some_and(|negate| negate.0 != 0.0);
         let shade = f32::from(grey) / 255.0;
         let p = if negate { shade } else { 1.0 - shade };
-        let (free, occupied) = (self.free_thresh as f32, self.occupied_thresh as f32);
+        let (free, occupied) = (self.free_thresh.0 as f32, self.occupied_thresh.0 as f32);
         match mode {
             Mode::Raw => (grey <= OCCUPIED).then_some(grey),
             _ if p <= free => Some(0),
@@ -138,7 +148,7 @@ impl Description {
 pub fn read(lines: Lines, request: &Request) -> Result<Sheet> {
     let description = Description::parse(lines)?;
     let mode = description.mode()?;
-    let &[x, y, yaw] = description.origin.as_slice() else {
+    let &[Number(x), Number(y), Number(yaw)] = description.origin.as_slice() else {
         bail!(Format, "origin must be three numbers: [x, y, yaw]");
     };
     let path = description.image_path(request.input.path())?;
@@ -167,7 +177,7 @@ pub fn read(lines: Lines, request: &Request) -> Result<Sheet> {
             rows,
             cols,
             [x, y, yaw],
-            description.resolution,
+            description.resolution.0,
         )?),
         inputs: vec![pinned(&path)],
         ..Sheet::new(

@@ -51,11 +51,23 @@ pub(crate) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Lines<'a> {
-        Lines {
+        let lines = Lines {
             rest: text,
             next_number: 1,
         }
-        .without_last(char::is_whitespace)
+        .without_last(char::is_whitespace);
+        lines.inside_fence().unwrap_or(lines)
+    }
+
+    /// The lines of a Markdown code block that was pasted with its fences.
+    fn inside_fence(&self) -> Option<Lines<'a>> {
+        let mut inside = Lines {
+            rest: self.rest.trim_end().strip_suffix("\n```")?,
+            ..*self
+        };
+        inside.skip_all(Line::is_blank);
+        inside.next_if(|line| line.text.starts_with("```"))?;
+        Some(inside.without_last(char::is_whitespace))
     }
 
     /// Drops the last lines that hold only such characters.

@@ -91,6 +91,7 @@ fn ros_greys_follow_nav2() {
     for (keys, expected) in [
         ("", "##XXXXX."),
         ("free_thresh: 0.25", "##XXX..."),
+        ("free_thresh: '0.25'", "##XXX..."),
         ("negate: 1", ".XXXX###"),
         ("negate: true", ".XXXX###"),
         ("mode: scale", "##......"),
@@ -141,11 +142,11 @@ fn a_broken_ros_map_is_refused_with_its_cause() {
     for (keys, words) in [
         ("image: gone.pgm", "gone.pgm"),
         ("resolution: 0", "resolution must be"),
-        ("resolution: fine", "line 6"),
+        ("resolution: fine", "\"fine\" is not a number"),
         ("origin: [1, 2]", "origin must be three"),
         ("free_thresh: 25", "free_thresh must be"),
         ("mode: fancy", "mode must be"),
-        ("negate: perhaps", "negate must be"),
+        ("negate: perhaps", "is not a number"),
     ] {
         refused(ros(&folder, "P2 1 1 1 1", keys), words);
     }

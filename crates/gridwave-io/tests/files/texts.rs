@@ -22,6 +22,7 @@ fn other_savings(clean: &str) -> Vec<Vec<u8>> {
         clean.trim_end().to_owned(),
         format!("\n  \n{clean}\n \n\n"),
         format!("{clean}\x1a"),
+        format!("```text\n{clean}```\n"),
         format!("The second floor, east wing, as built\n{clean}"),
         format!(
             "# made by hand on the 3rd of May 2024\n# and mended later on, in the autumn\n\n{clean}"
@@ -88,6 +89,7 @@ fn tables_come_with_any_separator_and_header() {
         "1\t2,5\t30\n4\t5\t6",
         "\"1\",\"2,5\",\"30\"\n\"4\",\"5\",\"6\"",
         "1e0 +2.50 3.0E+01\n4. 5 6",
+        "1,2.5,30\n  \n4,5,6",
         "a,b,c\n1,2.5,30\n4,5,6",
         "\"V1\" \"V2\" \"V3\"\n1 2.5 30\n4 5 6",
         "sep=;\nCosts;;\n;;\n1;2,5;30\n4;5;6",
@@ -166,6 +168,9 @@ fn broken_or_ambiguous_text_is_refused_with_its_cause() {
         ("1 2 oops\n4 5 6", "line 1, column 3"),
         ("S 1 G\n1 1 1\n1 1 1", "line 1, column 1"),
         ("# # #\n1 1 1\n1 1 1", "line 1, column 1"),
+        ("1,about 2,3\n4,5,6", "line 1, column 2"),
+        ("1,2,3\n,,\n4,5,6", "line 2 has only empty fields"),
+        ("0AB10\n00000\n00000", "line 1, column 2"),
         ("1 2 ?\n4 5 6", "line 1, column 3"),
         ("1,,3\n4,5,6", "line 1, column 2: the field is empty"),
         ("1 1e999 1", "not a number"),
@@ -325,8 +330,8 @@ fn an_ambiguous_map_is_described() {
 
 /// Rows of indices into a palette. Most cells take the first two, so that fast and slow blocks mix.
 fn cells() -> impl Strategy<Value = Vec<Vec<usize>>> {
-    let cell = || prop_oneof![150 => 0..2_usize, 1 => 2..5_usize];
-    (1..6_usize, 3..150_usize).prop_flat_map(move |(rows, cols)| {
+    let cell = || prop_oneof![400 => 0..2_usize, 1 => 2..5_usize];
+    (1..6_usize, 3..400_usize).prop_flat_map(move |(rows, cols)| {
         prop::collection::vec(prop::collection::vec(cell(), cols), rows)
     })
 }

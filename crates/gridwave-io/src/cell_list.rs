@@ -1,0 +1,111 @@
+//! Text files that list cells.
+
+use gridwave::Cell;
+
+use crate::error::{bail, quoted};
+use crate::text::{Line, Lines, parse_number};
+use crate::{Map, Place, Result, memory};
+
+/// The cells that a text lists, or nothing if it is not a list.
+pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Vec<Cell>>> {
+    let mut entries = lines
+        .filter(|line| fields(line).next().is_some() && !is_comment(line))
+        .peekable();
+    let mut has_header = false;
+    while let Some(title) = entries.next_if(|line| !has_header && is_title(line)) {
+        let mut names = fields(&title).map(str::to_ascii_lowercase);
+        match (names.next().as_deref(), names.next().as_deref()) {
+            (Some("row"), Some("col" | "column")) => has_header = true,
+            (Some("x" | "col" | "column"), Some("y" | "row")) => bail!(
+                Ambiguous,
+                "line {}: the header {} doesn't put the row first; list cells as ROW,COL, or points as xy:X,Y",
+                title.number,
+                quoted(title.text)
+            ),
+            (Some("ncols" | "nrows" | "p2"), _) => return Ok(None),
+            _ => {}
+        }
+    }
+    let Some(first) = entries.peek().copied() else {
+        bail!(Place, "the file lists no cell; write one ROW,COL to a line");
+    };
+    if !has_header && !is_point(&first) {
+        let has_comma = first.text.contains(',');
+        let is_map_shaped = map.grid().cols() == 2 && entries.clone().count() == map.grid().rows();
+        let is_pair = |line: &Line| fields(line).count() == 2;
+        // Two numbers above rows of another width are a raster's size line.
+        let is_list = is_pair(&first) && (has_comma || entries.clone().all(|line| is_pair(&line)));
+        if !is_list || (is_map_shaped && !has_comma) {
+            return Ok(None);
+        }
+        if is_map_shaped {
+            bail!(
+                Ambiguous,
+                "this could be a list of cells or a raster of the map's shape; start a list with the line \"row,col\", or separate a raster's numbers with spaces"
+            );
+        }
+    }
+    let mut cells = Vec::new();
+    for line in entries {
+        let cell = read_entry(&line, has_header, map)
+            .map_err(|error| error.within(format_args!("line {}", line.number)))?;
+        memory::push(&mut cells, cell)?;
+    }
+    Ok(Some(cells))
+}
+
+fn read_entry(line: &Line, has_header: bool, map: &Map) -> Result<Cell> {
+    if is_point(line)
+        && let Place::Xy(x, y) = line.text.trim_start().parse()?
+    {
+        return map.cell_of(x, y);
+    }
+    // NumPy writes whole numbers as 1.0e+00.
+    let index =
+        |field| parse_number(field).filter(|number| *number >= 0.0 && number.fract() == 0.0);
+    let mut indices = fields(line).map(index);
+    let has_gap = line.text.trim_start().starts_with([',', ';']) || line.text.contains(",,");
+    match (indices.next().flatten(), indices.next().flatten()) {
+        // Under a header other columns may follow, as in a saved route.
+        (Some(row), Some(col)) if !has_gap && (has_header || indices.next().is_none()) => {
+            map.on_map((row as usize, col as usize))
+        }
+        _ => bail!(
+            Place,
+            "{} is not a cell; write ROW,COL with whole numbers from 0, or xy:X,Y",
+            quoted(line.text)
+        ),
+    }
+}
+
+fn fields<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> {
+    line.text
+        .split([',', ';', ' ', '\t', '"', '(', ')'])
+        .filter(|field| !field.is_empty())
+}
+
+fn is_point(line: &Line) -> bool {
+    line.text.trim_start().starts_with("xy:")
+}
+
+/// Whether a line could be an entry or a raster's row with a mistake in it, such as "#REF!,4".
+fn ends_like_data(line: &Line) -> bool {
+    line.text
+        .rsplit_once([',', ';'])
+        .is_some_and(|(_, last)| parse_number(last).is_some())
+}
+
+/// A row of a printed field may also start with "#", but holds no letters.
+fn is_comment(line: &Line) -> bool {
+    let text = line.text.trim_start();
+    text.starts_with('#')
+        && text.contains(char::is_alphabetic)
+        && (text.starts_with("# ") || !ends_like_data(line))
+}
+
+fn is_title(line: &Line) -> bool {
+    let starts_with_word = fields(line).next().is_some_and(|field| {
+        field.starts_with(char::is_alphabetic) && parse_number(field).is_none()
+    });
+    starts_with_word && !is_point(line) && !ends_like_data(line)
+}
