@@ -263,11 +263,11 @@ fn write_table(
     Ok(())
 }
 
-/// Readable text on the nearest of a terminal's 256 colours to viridis, for a share from 0 to 1.
+/// Readable text on the pictures' scale, bright to dark for a share from 0 to 1, in 256 colours.
 fn shade(share: f64) -> Style {
-    const RAMP: [u8; 12] = [53, 54, 60, 24, 30, 36, 72, 78, 113, 149, 184, 226];
+    const RAMP: [u8; 12] = [226, 184, 149, 113, 78, 72, 36, 30, 24, 60, 54, 53];
     const WHITE: Ansi256Color = Ansi256Color(231);
     const BLACK: Ansi256Color = Ansi256Color(16);
     let step = (share * (RAMP.len() - 1) as f64).round() as usize;
-    (if step < 5 { WHITE } else { BLACK }).on(Ansi256Color(RAMP[step]))
+    (if step < 7 { BLACK } else { WHITE }).on(Ansi256Color(RAMP[step]))
 }

@@ -55,7 +55,7 @@ pub struct Args {
     speed: Option<f64>,
 
     /// The fire's speed [default: 1]
-    #[arg(long, value_name = "V", value_parser = values::non_negative, allow_hyphen_values = true)]
+    #[arg(long, value_name = "V", value_parser = values::positive, allow_hyphen_values = true)]
     fire_speed: Option<f64>,
 
     /// A raster of the times when fire, smoke or flood arrives; the earlier time counts
@@ -316,7 +316,7 @@ impl Answer<'_> {
         let (grid, scene, fire_times) = (self.loaded.grid(), self.scene, &mut Vec::new());
         let mut picture = match &self.slack {
             Some(slack) if !spreading => {
-                Picture::slack(grid, slack.values(), self.args.delay.unwrap_or(0.0))
+                Picture::slack(grid, slack.values(), self.args.delay.unwrap_or(0.0)).verdicts(slack)
             }
             _ => {
                 *fire_times = self.query.fire_times()?;

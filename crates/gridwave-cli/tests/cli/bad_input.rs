@@ -67,7 +67,13 @@ fn a_nan_negative_or_absurd_value_names_its_option() {
             run(&format!("{command} - {flag} 1e308"), "S.G").refuses(&[flag]);
         }
     }
-    for flag in ["--speed", "--threads", "--cell-size", "--max-cells"] {
+    for flag in [
+        "--speed",
+        "--fire-speed",
+        "--threads",
+        "--cell-size",
+        "--max-cells",
+    ] {
         run(&format!("escape - {flag} 0"), "S.G").refuses(&[flag]);
     }
     run("distance - --to 0,0=nan", "...").refuses(&["--to"]);
