@@ -91,7 +91,7 @@ fn prefer_huge_pages<T>(_: &mut [T]) {}
 #[derive(Debug)]
 pub(crate) struct Aligned<T> {
     words: Vec<u64>,
-    len: usize,
+    len: u32,
     item: PhantomData<T>,
 }
 
@@ -102,13 +102,13 @@ impl<T: Pod> Aligned<T> {
         let words = zeroed(len.saturating_mul(size_of::<T>()) / 8 + LINE_WORDS)?;
         Ok(Self {
             words,
-            len,
+            len: len.try_into().expect("tiles are numbered in 32 bits"),
             item: PhantomData,
         })
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        let mut copy = Self::zeroed(self.len)?;
+        let mut copy = Self::zeroed(self.len as usize)?;
         copy.copy_from_slice(self);
         Ok(copy)
     }
@@ -116,7 +116,8 @@ impl<T: Pod> Aligned<T> {
     #[inline(always)]
     fn span(&self) -> std::ops::Range<usize> {
         let skip = (self.words.as_ptr().addr() / 8).wrapping_neg() % LINE_WORDS;
-        skip..skip + self.len * size_of::<T>() / 8
+        // A length in 32 bits lets the compiler see that the cast back to items cannot fail.
+        skip..skip + self.len as usize * (size_of::<T>() / 8)
     }
 }
 

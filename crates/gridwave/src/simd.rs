@@ -18,3 +18,26 @@ macro_rules! with_simd {
     }};
 }
 pub(crate) use with_simd;
+
+/// Asks for an item to be brought into the cache. It is only a hint, so `index` may be out of range.
+#[inline(always)]
+#[allow(unused_variables)]
+pub(crate) fn prefetch<S: fearless_simd::Simd, T>(simd: S, items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn lines(_avx2: Avx2, start: *const i8, len: usize) {
+                for offset in (0..len).step_by(64) {
+                    _mm_prefetch::<_MM_HINT_T1>(start.wrapping_add(offset));
+                }
+            }
+        );
+        lines(
+            avx2,
+            items.as_ptr().wrapping_add(index).cast(),
+            size_of::<T>(),
+        );
+    }
+}

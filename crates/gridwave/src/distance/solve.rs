@@ -63,8 +63,9 @@ fn in_steps<O: Value>(plan: &Plan, crew: &Crew, out: &mut [O]) -> Result<()> {
                 .sources
                 .iter()
                 .map(|&(cell, start)| ((start - base) as i64, cell));
-            let most = queue.finish(sources, last as i64, out, |steps| {
-                O::from_f64((base + steps as f64) * plan.scale)
+            let (first, scale) = (base as i64, plan.scale);
+            let most = queue.finish(sources, last as i64, out, move |steps| {
+                O::from_steps(first + steps, scale)
             })?;
             check_fits::<O>(base + most as f64)
         }
@@ -83,15 +84,7 @@ fn write_steps<O: Value>(
     if base + f64::from(end) > MOST_INTEGER {
         check_fits::<O>(base + sheet.largest(crew, f64::from(end) - 1.0).unwrap_or(0.0))?;
     }
-    sheet.write(
-        crew,
-        out,
-        &Scaled {
-            base,
-            scale,
-            end: end.into(),
-        },
-    );
+    sheet.write(crew, out, Scaled::new(base, scale, end.into()));
     Ok(())
 }
 
@@ -106,23 +99,29 @@ fn in_floats<O: Value>(plan: &Plan, crew: &Crew, out: &mut [O]) -> Result<()> {
     if O::IS_INTEGER && plan.starts.1 + out.len() as f64 > MOST_INTEGER {
         check_fits::<O>(wave.sheet.largest(crew, plan.last).unwrap_or(0.0))?;
     }
-    wave.sheet.write(
-        crew,
-        out,
-        &Scaled {
-            base: 0.0,
-            scale,
-            end,
-        },
-    );
+    wave.sheet.write(crew, out, Scaled::new(0.0, scale, end));
     Ok(())
 }
 
 /// `(base + value) × scale` for the values below `end`.
+#[derive(Clone, Copy)]
 struct Scaled {
     base: f64,
     scale: f64,
     end: f64,
+    /// `base` and `end` for whole steps.
+    whole: (i32, i32),
+}
+
+impl Scaled {
+    fn new(base: f64, scale: f64, end: f64) -> Self {
+        Self {
+            base,
+            scale,
+            end,
+            whole: (base as i32, end as i32),
+        }
+    }
 }
 
 impl<T: Lane, O: Value> Convert<T, O> for Scaled {
@@ -130,7 +129,7 @@ impl<T: Lane, O: Value> Convert<T, O> for Scaled {
     fn line<S: Simd>(&self, simd: S, values: &Line<T>, _: usize, _: usize) -> Line<O> {
         if T::IS_NARROW && O::IS_INTEGER {
             let (low, high) = u16x16::load_array(simd, cast(*values)).widen();
-            let (end, base) = (i32::from(self.end as u16), self.base as i32);
+            let (base, end) = self.whole;
             let mut halves: [i32x8<S>; 2] = [low.bitcast(), high.bitcast()];
             for half in &mut halves {
                 *half = half
@@ -146,8 +145,11 @@ impl<T: Lane, O: Value> Convert<T, O> for Scaled {
                 f64x4::splat(simd, f64::NEVER),
             );
         }
+        if !O::IS_INTEGER {
+            return cast(join_quads(quads));
+        }
         let (values, mut cells) = (join_quads(quads), [O::zeroed(); SIDE]);
-        for (cell, value) in cells.iter_mut().zip(values) {
+        for (cell, &value) in cells.iter_mut().zip(&values) {
             *cell = O::from_f64(value);
         }
         cells

@@ -123,7 +123,7 @@ impl<'a> Aim<'a> {
         };
         let mut key = f64x4::splat(simd, f64::INFINITY);
         let mut lanes = f64x4::load_array(simd, [0.0, 1.0, 2.0, 3.0]);
-        for part in T::quads(simd, values) {
+        for &part in &T::quads(simd, values) {
             let down = gaps(lanes * row_step + row, self.rows);
             let across = gaps(lanes * col_step + col, self.cols);
             let walk =

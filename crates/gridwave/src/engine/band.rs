@@ -1,13 +1,16 @@
 //! The scheduler: which tiles wait, and what neighbours hand each other.
 
+use std::hint::select_unpredictable;
+
 use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
 use super::agenda::Agenda;
 use super::history::History;
-use super::lane::{Block, edge};
+use super::lane::Block;
 use super::{Halt, Lane, Line, Rule};
 use crate::layout::{SIDE, Spot};
+use crate::simd::prefetch;
 
 /// The scheduler's state for one tile.
 #[derive(Clone, Copy, Zeroable)]
@@ -139,23 +142,28 @@ impl<T: Lane> Band<'_, T> {
     /// Visits waiting tiles, up to the key `horizon` and until the work reaches `most_work`.
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, rule: &Rule<T>, horizon: f64, most_work: u64) {
-        let mut space = T::Workspace::default();
-        while self.ledger.work < most_work && self.ledger.halt.is_none() {
-            let Some(tile) = self.ledger.agenda.pop(horizon) else {
+        // Local copies stay in registers, which the compiler cannot assume of the originals.
+        let (rule, mut space) = (&{ *rule }, T::Workspace::default());
+        let band = &mut Band {
+            first: self.first,
+            blocks: &mut *self.blocks,
+            marks: &mut *self.marks,
+            ledger: &mut *self.ledger,
+        };
+        while band.ledger.work < most_work && band.ledger.halt.is_none() {
+            let Some(tile) = band.ledger.agenda.pop(horizon) else {
                 break;
             };
             let tile = tile as usize;
-            let key = std::mem::replace(&mut self.marks[tile - self.first].key, f64::INFINITY);
-            if self.ledger.prunes(key) {
+            let key = std::mem::replace(&mut band.marks[tile - band.first].key, f64::INFINITY);
+            if band.ledger.prunes(key) {
                 continue;
             }
-            self.ledger.work += T::visit(simd, self, rule, tile, &mut space);
+            band.ledger.work += T::visit(simd, band, rule, tile, &mut space);
             if let Some(aim) = &rule.aim {
                 for &goal in aim.goals_in(tile) {
-                    self.ledger.reach_goal(
-                        goal,
-                        self.blocks[tile - self.first][goal.row][goal.col].widened(),
-                    );
+                    let value = band.blocks[tile - band.first][goal.row][goal.col];
+                    band.ledger.reach_goal(goal, value.widened());
                 }
             }
         }
@@ -171,46 +179,70 @@ impl<T: Lane> Band<'_, T> {
         side: usize,
         offers: &Line<T>,
     ) {
-        let at = tile.wrapping_sub(self.first);
-        let Some(mark) = self.marks.get(at) else {
-            if T::least(simd, offers) < T::NEVER {
-                self.ledger.outbox.push(Letter {
-                    tile,
-                    side,
-                    offers: *offers,
-                });
-            }
-            return;
-        };
-        let held = &if mark.is_touched() {
-            &self.blocks[at]
-        } else {
-            T::BLANK
-        }[side];
-        let gains = T::gains(simd, offers, held);
+        let gains = self.gains(simd, tile, side, offers);
         let least = T::least(simd, &gains);
-        if least == T::NEVER {
-            return;
+        if least < T::NEVER {
+            self.accept(simd, rule, tile, side, &gains, least);
+        }
+    }
+
+    /// The offers that an edge of `tile` would gain by. In another band, that may be all of them.
+    #[inline(always)]
+    pub fn gains<S: Simd>(&self, simd: S, tile: usize, side: usize, offers: &Line<T>) -> Line<T> {
+        let at = tile.wrapping_sub(self.first);
+        let held = match self.marks.get(at) {
+            Some(mark) => select_unpredictable(mark.is_touched(), &self.blocks[at], T::BLANK),
+            None => T::BLANK,
+        };
+        T::gains(simd, offers, &held[side])
+    }
+
+    /// Takes [`Band::gains`], of which `least` is the least.
+    #[inline(always)]
+    pub fn accept<S: Simd>(
+        &mut self,
+        simd: S,
+        rule: &Rule<T>,
+        tile: usize,
+        side: usize,
+        gains: &Line<T>,
+        least: T,
+    ) {
+        if tile.wrapping_sub(self.first) >= self.marks.len() {
+            return self.ledger.outbox.push(Letter {
+                tile,
+                side,
+                offers: *gains,
+            });
         }
         let key = match &rule.aim {
-            Some(aim) => aim.key(simd, tile, side, &gains),
+            Some(aim) => aim.key(simd, tile, side, gains),
             None => least.into(),
         };
         if self.ledger.prunes(key) {
             return;
         }
-        self.check_room(simd, &gains);
+        self.check_room(simd, gains);
         let line = &mut self.open(rule, tile)[side];
-        *line = T::lower(simd, line, &gains);
-        let lanes = T::reached(simd, &gains);
-        let (rows, cols) = match side {
-            // Narrow sweeps cover the whole tile, and need to know only of seeds.
-            _ if T::IS_NARROW => (0, 0),
-            edge::LEFT => (lanes, 1),
-            edge::RIGHT => (lanes, 1 << (SIDE - 1)),
-            row => (1 << row, lanes),
+        *line = T::lower(simd, line, gains);
+        // Narrow sweeps need to know the edges only.
+        let lanes = if T::IS_NARROW {
+            0
+        } else {
+            T::reached(simd, gains)
         };
+        let bit = select_unpredictable(side.is_multiple_of(SIDE), 1, 1 << (SIDE - 1));
+        let (rows, cols) = select_unpredictable(side < SIDE, (bit, lanes), (lanes, bit));
         self.schedule(tile, key, rows, cols);
+    }
+
+    /// Starts loading a tile that the wave is likely to touch soon. It need not exist.
+    #[inline(always)]
+    pub fn fetch<S: Simd>(&self, simd: S, rule: &Rule<T>, tile: usize) {
+        let at = tile.wrapping_sub(self.first);
+        prefetch(simd, self.blocks, at);
+        prefetch(simd, self.marks, at);
+        prefetch(simd, &rule.terrain.walls, tile);
     }
 
     /// Halts the wave if a value is too large to spread.

@@ -1,18 +1,16 @@
 //! Reading a whole sheet: into a row-major array, or for its largest value.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::Simd;
 
-use super::lane::{Block, rows_of};
+use super::lane::rows_of;
 use super::{Crew, Lane, Line, Sheet, Wave};
 use crate::layout::SIDE;
 use crate::simd::with_simd;
 
-/// Tiles are copied this many at a time, so that they stay in the first-level cache while each of
-/// their rows goes out as one long run.
-const RUN: usize = 32;
-
 /// Turns a row of a tile into output. A closure could not be generic over the instruction set.
-pub(crate) trait Convert<T, O>: Sync {
+pub(crate) trait Convert<T, O>: Copy + Sync {
     fn line<S: Simd>(&self, simd: S, values: &Line<T>, tile: usize, row: usize) -> Line<O>;
 }
 
@@ -24,28 +22,25 @@ impl<T: Lane> Sheet<T> {
     }
 
     /// Fills `out` with every cell, in row order.
-    pub fn write<O: Copy + Send>(&self, crew: &Crew, out: &mut [O], convert: &impl Convert<T, O>) {
+    pub fn write<O: Copy + Send>(&self, crew: &Crew, out: &mut [O], convert: impl Convert<T, O>) {
         let (layout, level) = (self.layout, crew.tuning.level);
         let (blocks, marks) = (&*self.storage.blocks, &self.storage.marks);
         crew.for_chunks(out, SIDE * layout.cols, |tile_row, out| {
             with_simd!(level, simd => {
-                let tiles = layout.tiles_of_row(tile_row * SIDE);
-                for first in tiles.clone().step_by(RUN) {
-                    let mut run: [&Block<T>; RUN] = [T::BLANK; RUN];
-                    for (block, tile) in run.iter_mut().zip(first..tiles.end) {
-                        *block = if marks[tile].is_touched() { &blocks[tile] } else { *block };
+                // A local copy stays in registers.
+                let (convert, tiles) = (convert, layout.tiles_of_row(tile_row * SIDE));
+                let (blocks, marks) = (&blocks[tiles.clone()], &marks[tiles.clone()]);
+                for (row, line) in (0..SIDE).zip(out.chunks_exact_mut(layout.cols)) {
+                    let (whole, rest) = line.as_chunks_mut::<SIDE>();
+                    let last = whole.len();
+                    for (at, ((cells, block), mark)) in whole.iter_mut().zip(blocks).zip(marks).enumerate() {
+                        let block = select_unpredictable(mark.is_touched(), block, T::BLANK);
+                        *cells = convert.line(simd, &block[row], tiles.start + at, row);
                     }
-                    let left = (first - tiles.start) * SIDE;
-                    let cols = left..(left + RUN * SIDE).min(layout.cols);
-                    for (row, line) in (0..SIDE).zip(out.chunks_exact_mut(layout.cols)) {
-                        let (whole, rest) = line[cols.clone()].as_chunks_mut::<SIDE>();
-                        for ((cells, block), tile) in whole.iter_mut().zip(&run).zip(first..) {
-                            *cells = convert.line(simd, &block[row], tile, row);
-                        }
-                        if !rest.is_empty() {
-                            let cells = convert.line(simd, &run[whole.len()][row], first + whole.len(), row);
-                            rest.copy_from_slice(&cells[..rest.len()]);
-                        }
+                    if !rest.is_empty() {
+                        let tile = tiles.start + last;
+                        let cells = convert.line(simd, self.line(tile, row), tile, row);
+                        rest.copy_from_slice(&cells[..rest.len()]);
                     }
                 }
             });

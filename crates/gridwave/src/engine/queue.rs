@@ -3,11 +3,11 @@
 
 use std::cell::RefCell;
 
-use fearless_simd::{mask8x16, prelude::*};
+use fearless_simd::{mask8x16, prelude::*, u16x16, u64x4};
 
 use super::agenda::Agenda;
 use super::{Lane, Sheet, Wave};
-use crate::layout::{Layout, SIDE};
+use crate::layout::{Layout, SIDE, ones};
 use crate::memory::{push, reserve, zeroed};
 use crate::simd::with_simd;
 use crate::{Cell, Result};
@@ -15,6 +15,14 @@ use crate::{Cell, Result};
 /// A cell's index in the output, in the high half, and in the mask, in the low half. One addition
 /// moves both.
 type Entry = u64;
+
+/// For each set of open neighbours (up, left, right, down, from the lowest bit), what to add to an
+/// entry to get to them, packed to the front.
+type Moves = [[Entry; 4]; 16];
+
+/// Where a new entry goes depends on a load, and some CPUs hold every load until the addresses of all
+/// earlier stores are known. Doing the loads of several cells first shares that wait among them.
+const BATCH: usize = 4;
 
 const MOST_SPARE_BYTES: usize = 128 << 20;
 const CELLS_PER_COUNT: usize = 1 << 16;
@@ -75,6 +83,16 @@ impl<'a> Queue<'a> {
             | ((row + 1) * self.stride + col) as u64
     }
 
+    fn moves(&self) -> Moves {
+        let middle = self.entry((1, 1));
+        let around =
+            [(0, 1), (1, 0), (1, 2), (2, 1)].map(|cell| self.entry(cell).wrapping_sub(middle));
+        std::array::from_fn(|open| {
+            let mut ways = ones(open as u32).map(|way| around[way]);
+            std::array::from_fn(|_| ways.next().unwrap_or(0))
+        })
+    }
+
     /// Writes `convert(steps)` to the cells from `settled_below` to `last` steps away, and returns the
     /// most steps that it wrote. `sources` come with the steps that they start at.
     pub fn finish<O: Copy>(
@@ -82,7 +100,7 @@ impl<'a> Queue<'a> {
         sources: impl Iterator<Item = (i64, Cell)>,
         last: i64,
         out: &mut [O],
-        convert: impl Fn(i64) -> O,
+        convert: impl Fn(i64) -> O + Copy,
     ) -> Result<i64> {
         let mut scratch = SPARE.try_with(RefCell::take).unwrap_or_default();
         self.prepare(&mut scratch)?;
@@ -92,7 +110,6 @@ impl<'a> Queue<'a> {
             next,
             late,
         } = &mut scratch;
-        let (stride, across) = (self.stride, self.entry((1, 0)) - self.entry((0, 0)));
         let open_count = self.wave.rule.terrain.open_count as f64;
         let mut steps = i64::from(self.settled_below) - 1;
         late.clear();
@@ -103,8 +120,8 @@ impl<'a> Queue<'a> {
         let mut sources = late.iter().peekable();
         let mut front = Front {
             mask,
-            stride,
-            across,
+            stride: self.stride,
+            moves: self.moves(),
             len: level.len(),
             level,
             next,
@@ -116,13 +133,10 @@ impl<'a> Queue<'a> {
                 front.add(self.entry(cell))?;
             }
             let next_start = sources.peek().map_or(i64::MAX, |source| source.0);
-            let (stop, mut cells) = (next_start.min(last + 1), 0);
-            while front.len > 0 && steps < stop && cells < CELLS_PER_COUNT {
-                cells += front.len;
-                front.advance(out, convert(steps))?;
-                most = steps;
-                steps += 1;
-            }
+            let (before, stop) = (steps, next_start.min(last + 1));
+            let cells;
+            (steps, cells) = with_simd!(self.wave.crew.tuning.level, simd => front.advance(simd, before, stop, out, convert))?;
+            most = if cells > 0 { steps - 1 } else { most };
             done += cells;
             self.wave
                 .crew
@@ -155,37 +169,41 @@ impl<'a> Queue<'a> {
                 let (line, padding) = line.split_at_mut((layout.stride - 1) * SIDE);
                 padding.fill(0);
                 for (bytes, walls) in line.as_chunks_mut::<SIDE>().0.iter_mut().zip(&terrain.walls[layout.tiles_of_row(row)]) {
-                    *bytes = bytemuck::cast((mask8x16::from_bitmask(simd, walls[row % SIDE].into()).to_vector() + 1).to_array());
+                    *bytes = open_bytes(simd, walls[row % SIDE]);
                 }
             }
         });
         level.clear();
-        for (tile, block) in sheet.touched() {
-            let (top, left) = layout.corner(tile);
-            for (row, values) in (top..layout.rows).zip(&block[..SIDE]) {
-                let bytes = &mut mask[(row + 1) * stride + left..][..SIDE];
-                let mut any_last = false;
-                for (byte, &value) in bytes.iter_mut().zip(values) {
-                    *byte &= u8::from(value >= self.settled_below);
-                    any_last |= value.saturating_add(1) == self.settled_below;
-                }
-                for col in (0..SIDE)
-                    .filter(|&col| any_last && values[col].saturating_add(1) == self.settled_below)
-                {
-                    push(level, self.entry((row, left + col)))?;
+        let last_final = self.settled_below.checked_sub(1);
+        with_simd!(self.wave.crew.tuning.level, simd => {
+            for (tile, block) in sheet.touched() {
+                let Some(last_final) = last_final else { break };
+                let (top, left) = layout.corner(tile);
+                for (row, values) in (top..layout.rows).zip(&block[..SIDE]) {
+                    let values = u16x16::load_array_ref(simd, values);
+                    let closed = terrain.walls[tile][row % SIDE] | values.simd_le(last_final).to_bitmask() as u16;
+                    mask[(row + 1) * stride + left..][..SIDE].copy_from_slice(&open_bytes(simd, closed));
+                    for col in ones(values.simd_eq(last_final).to_bitmask() as u32) {
+                        push(level, self.entry((row, left + col)))?;
+                    }
                 }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
+}
+
+/// 1 for each bit that is not set.
+#[inline(always)]
+fn open_bytes<S: Simd>(simd: S, closed: u16) -> [u8; SIDE] {
+    bytemuck::cast((mask8x16::from_bitmask(simd, closed.into()).to_vector() + 1).to_array())
 }
 
 /// The cells at one distance: the first `len` of `level`.
 struct Front<'a> {
     mask: &'a mut [u8],
     stride: usize,
-    /// From an entry to the one below it.
-    across: Entry,
+    moves: Moves,
     level: &'a mut Vec<Entry>,
     next: &'a mut Vec<Entry>,
     len: usize,
@@ -201,46 +219,123 @@ impl Front<'_> {
         Ok(())
     }
 
-    /// Writes `value` to the level's cells, and moves on to their unreached neighbours.
+    /// Writes `convert(steps)` to each level's cells and moves on to their unreached neighbours, up to
+    /// the level `stop` or for a few milliseconds. Returns the next level's steps, and the cells done.
     #[inline(always)]
-    fn advance<O: Copy>(&mut self, out: &mut [O], value: O) -> Result<()> {
-        if self.next.len() < 4 * self.len {
-            reserve(self.next, 8 * self.len)?;
-            self.next.resize(8 * self.len, 0);
-        }
-        const ALONG: Entry = 1 << 32 | 1;
-        let (stride, next, mut found) = (self.stride, &mut self.next[..], 0);
-        let moves = [
-            (0, self.across.wrapping_neg()),
-            (stride - 1, ALONG.wrapping_neg()),
-            (stride + 1, ALONG),
-            (2 * stride, self.across),
-        ];
-        // Along a lone corridor, a predicted branch is quicker than waiting for each load.
-        let lone = self.len <= 2;
-        for &entry in &self.level[..self.len] {
-            out[(entry >> 32) as usize] = value;
-            let around = &mut self.mask[entry as u32 as usize - stride..][..=2 * stride];
-            let slots = &mut next[found..][..4];
-            let mut taken = 0;
-            if lone {
-                for (at, by) in moves {
-                    if around[at] != 0 {
-                        around[at] = 0;
-                        slots[taken % 4] = entry.wrapping_add(by);
-                        taken += 1;
-                    }
+    fn advance<S: Simd, O: Copy>(
+        &mut self,
+        simd: S,
+        mut steps: i64,
+        stop: i64,
+        out: &mut [O],
+        convert: impl Fn(i64) -> O + Copy,
+    ) -> Result<(i64, usize)> {
+        let (mask, stride, moves) = (
+            &mut *self.mask,
+            (self.stride as u32 as usize).max(1),
+            &self.moves,
+        );
+        let (mut level, mut next) = (&mut *self.level, &mut *self.next);
+        let (mut len, mut cells) = (self.len, 0);
+        let mut swapped = false;
+        while len > 0 && steps < stop && cells < CELLS_PER_COUNT {
+            if len == 1 {
+                let most = (stop - steps - 1).min(CELLS_PER_COUNT as i64);
+                let walked = follow(mask, stride, moves, &mut level[0], most, |at, more| {
+                    out[at] = convert(steps + more)
+                });
+                (steps, cells) = (steps + walked, cells + walked as usize);
+            }
+            // Repeating an entry changes nothing, so it fills the last batch.
+            let padded = len.next_multiple_of(BATCH);
+            grow(level, len + BATCH)?;
+            grow(next, 4 * padded + BATCH)?;
+            let filler = level[0];
+            level[len..][..BATCH].fill(filler);
+            let (value, slots, mut found) = (convert(steps), &mut next[..], 0);
+            for &batch in level[..padded].as_chunks::<BATCH>().0 {
+                let mut open = [0; BATCH];
+                for at in 0..BATCH {
+                    let around = around(mask, stride, batch[at]);
+                    open[at] = open_ways(around, stride);
+                    (
+                        around[0],
+                        around[stride - 1],
+                        around[stride + 1],
+                        around[2 * stride],
+                    ) = (0, 0, 0, 0);
+                    out[(batch[at] >> 32) as usize] = value;
                 }
-            } else {
-                for (at, by) in moves {
-                    slots[taken % 4] = entry.wrapping_add(by);
-                    taken += usize::from(std::mem::take(&mut around[at]));
+                for at in 0..BATCH {
+                    let reached = u64x4::load_array_ref(simd, &moves[open[at] % 16]) + batch[at];
+                    reached.store_slice(&mut slots[found..][..4]);
+                    found += open[at].count_ones() as usize;
                 }
             }
-            found += taken;
+            (level, next, swapped) = (next, level, !swapped);
+            (steps, cells, len) = (steps + 1, cells + len, found);
         }
-        std::mem::swap(&mut self.level, &mut self.next);
-        self.len = found;
-        Ok(())
+        self.len = len;
+        if swapped {
+            std::mem::swap(&mut self.level, &mut self.next);
+        }
+        Ok((steps, cells))
     }
+}
+
+#[inline(always)]
+fn grow(entries: &mut Vec<Entry>, len: usize) -> Result<()> {
+    if entries.len() < len {
+        reserve(entries, 2 * len)?;
+        entries.resize(2 * len, 0);
+    }
+    Ok(())
+}
+
+/// The mask from the cell above an entry to the cell below it.
+#[inline(always)]
+fn around(mask: &mut [u8], stride: usize, entry: Entry) -> &mut [u8] {
+    &mut mask[entry as u32 as usize - stride..][..=2 * stride]
+}
+
+/// An index into [`Moves`].
+#[inline(always)]
+fn open_ways(around: &[u8], stride: usize) -> usize {
+    let at = |place: usize| usize::from(around[place]);
+    at(0) + 2 * at(stride - 1) + 4 * (at(stride + 1) + 2 * at(2 * stride))
+}
+
+/// Walks a lone corridor for up to `most` cells, and returns how many it left behind. Where there is
+/// no other work to overlap, a predicted branch is quicker than waiting for each load.
+#[inline(always)]
+fn follow(
+    mask: &mut [u8],
+    stride: usize,
+    moves: &Moves,
+    entry: &mut Entry,
+    most: i64,
+    mut write: impl FnMut(usize, i64),
+) -> i64 {
+    let (mut here, mut walked) = (*entry, 0);
+    'corridor: loop {
+        let way = open_ways(around(mask, stride, here), stride);
+        if !way.is_power_of_two() {
+            break;
+        }
+        let by = moves[way % 16][0];
+        loop {
+            if walked == most {
+                break 'corridor;
+            }
+            write((here >> 32) as usize, walked);
+            (here, walked) = (here.wrapping_add(by), walked + 1);
+            let ahead = open_ways(around(mask, stride, here), stride);
+            mask[here as u32 as usize] = 0;
+            if ahead != way {
+                break;
+            }
+        }
+    }
+    *entry = here;
+    walked
 }

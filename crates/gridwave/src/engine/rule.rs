@@ -7,6 +7,7 @@ use crate::grid::Terrain;
 use crate::layout::Spot;
 use crate::metric::Metric;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Rule<'a, T: Lane> {
     pub terrain: &'a Terrain,
     pub metric: Metric,
@@ -37,6 +38,7 @@ impl Gate {
 }
 
 impl<'a, T: Lane> Rule<'a, T> {
+    #[inline(always)]
     pub fn new(terrain: &'a Terrain, metric: Metric) -> Self {
         Self {
             terrain,

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::collections::BinaryHeap;
 use std::thread::LocalKey;
 
-use fearless_simd::{f64x4, mask64x4, prelude::*};
+use fearless_simd::{f64x4, prelude::*};
 
 use super::agenda::Keyed;
 use super::band::Band;
@@ -17,6 +17,7 @@ use super::{Crew, Gate, Lane, Line, Quads, Rule, Run, heap, join_quads};
 use crate::grid::CostTile;
 use crate::layout::{Bits, SIDE, shifted};
 use crate::metric::{OFFSETS, Price};
+use crate::simd::prefetch;
 
 type Lines = [Line<f64>; SIDE];
 
@@ -85,7 +86,7 @@ impl Lane for f64 {
         let none = f64x4::splat(simd, f64::NEG_INFINITY);
         let mut largest = none;
         for line in lines {
-            for part in load(simd, line) {
+            for &part in &load(simd, line) {
                 largest = largest.max(part.simd_lt(end).select(part, none));
             }
         }
@@ -105,7 +106,7 @@ impl Lane for f64 {
     #[inline(always)]
     fn reached<S: Simd>(simd: S, line: &Line<Self>) -> u16 {
         let mut bits = 0;
-        for (at, part) in load(simd, line).into_iter().enumerate() {
+        for (at, part) in load(simd, line).iter().enumerate() {
             bits |= (part.simd_lt(Self::NEVER).to_bitmask() as u16) << (4 * at);
         }
         bits
@@ -139,6 +140,7 @@ impl Lane for f64 {
             lines: std::mem::take(&mut mark.rows),
             lanes: std::mem::take(&mut mark.cols),
         };
+        fetch_ahead(simd, band, rule, tile);
         let fire = rule.fire_in(tile);
         let upright = Frame {
             costs: costs_of(rule, tile),
@@ -223,6 +225,19 @@ fn costs_of<'a>(rule: &Rule<'a, f64>, tile: usize) -> &'a CostTile {
         .map_or(&ONES, |costs| &costs.tiles[tile])
 }
 
+/// Starts loading the tiles that this visit is likely to touch for the first time.
+#[inline(always)]
+fn fetch_ahead<S: Simd>(simd: S, band: &Band<f64>, rule: &Rule<f64>, tile: usize) {
+    for &[down, right] in rule.metric.offsets() {
+        let neighbour = rule.terrain.layout.beside(tile, down.into(), right.into());
+        let at = neighbour.wrapping_sub(band.first);
+        if rule.aim.is_none() && band.marks.get(at).is_some_and(|mark| !mark.is_touched()) {
+            prefetch(simd, std::slice::from_ref(costs_of(rule, neighbour)), 0);
+            band.fetch(simd, rule, neighbour);
+        }
+    }
+}
+
 #[inline(never)]
 fn turn<S: Simd>(simd: S, from: &Lines, to: &mut Lines) {
     simd.vectorize(
@@ -239,6 +254,7 @@ struct Changes {
 }
 
 /// All that a sweep reads, for the tile upright or turned.
+#[derive(Clone, Copy)]
 struct Frame<'a> {
     costs: &'a Lines,
     walls: &'a Bits,
@@ -342,13 +358,12 @@ fn sweep<S: Simd, const PRICED: bool, const DIAGONALS: bool, const CLEAR: bool>(
     simd.vectorize(
         #[inline(always)]
         || {
+            let frame = *frame;
             let stride = Stride {
                 priced: PRICED,
                 ..frame.stride
             };
             let mut swept = Swept::default();
-            let none = mask64x4::splat(simd, false);
-            let mut fell = [none; 4];
             // XOR with `flip` numbers the lines in the order of the sweep.
             for flip in [0, LAST] {
                 let sources = if flip == 0 {
@@ -373,25 +388,22 @@ fn sweep<S: Simd, const PRICED: bool, const DIAGONALS: bool, const CLEAR: bool>(
                         &stride,
                     );
                     let held = load(simd, &lines[to]);
-                    let mut any = none;
+                    let mut fell = 0;
                     for part in 0..4 {
-                        let lower = offers[part].simd_lt(held[part]);
-                        any |= lower;
-                        fell[part] |= lower;
+                        fell |=
+                            (offers[part].simd_lt(held[part]).to_bitmask() as u16) << (4 * part);
                         carried[part] = offers[part].min(held[part]);
                     }
                     lines[to] = join_quads(carried);
                     at += 1;
-                    let any = any.any_true();
+                    let any = fell != 0;
+                    swept.changes.lanes |= fell;
                     live |= u32::from(any) << at;
                     changed |= u16::from(any) << to;
                     swept.lines_relaxed += 1;
                 }
                 swept.changes.lines |= changed;
                 swept.on_way_back = if flip == 0 { 0 } else { changed };
-            }
-            for part in 0..4 {
-                swept.changes.lanes |= (fell[part].to_bitmask() as u16) << (4 * part);
             }
             swept
         },
@@ -418,21 +430,11 @@ fn offers_across<S: Simd>(
     if walls == u16::MAX {
         return None;
     }
-    let edge_of = |lines: &Lines| {
-        if side < SIDE {
-            lines[across]
-        } else {
-            std::array::from_fn(|row| lines[row][across])
-        }
+    let costs = edge_of(costs_of(rule, neighbour), side);
+    let fire = match rule.fire_in(neighbour) {
+        Some((fire, gate)) => Some((edge_of(rows_of(fire), side), gate)),
+        None => None,
     };
-    let costs = if rule.metric.priced {
-        edge_of(costs_of(rule, neighbour))
-    } else {
-        ONES[0]
-    };
-    let fire = rule
-        .fire_in(neighbour)
-        .map(|(fire, gate)| (edge_of(rows_of(fire)), gate));
     let (ours, theirs) = (
         frame.ground(line),
         Ground {
@@ -448,6 +450,18 @@ fn offers_across<S: Simd>(
     }))
 }
 
+#[inline(always)]
+fn edge_of(lines: &Lines, side: usize) -> Line<f64> {
+    if side < SIDE {
+        return lines[side];
+    }
+    let (col, mut column) = (if side == edge::LEFT { 0 } else { LAST }, [0.0; SIDE]);
+    for row in 0..SIDE {
+        column[row] = lines[row][col];
+    }
+    column
+}
+
 /// The four diagonal moves that leave by the tile's corners.
 #[inline(always)]
 fn offer_at_corners<S: Simd>(
@@ -460,7 +474,10 @@ fn offer_at_corners<S: Simd>(
     let (terrain, metric) = (rule.terrain, &rule.metric);
     let (top, left) = terrain.layout.corner(tile);
     for &offset in &OFFSETS[4..] {
-        let [row, col] = offset.map(|way| if way < 0 { 0 } else { LAST });
+        let (row, col) = (
+            usize::from(offset[0] > 0) * LAST,
+            usize::from(offset[1] > 0) * LAST,
+        );
         let from = (top + row, left + col);
         let to = shifted(from, offset);
         if (changed.lines >> row) & (changed.lanes >> col) & 1 == 0

@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::thread::LocalKey;
 
-use fearless_simd::{f64x4, i16x16, mask16x16, prelude::*, u16x16};
+use fearless_simd::{f64x4, i16x16, mask16x16, prelude::*, u16x8, u16x16};
 
 use super::agenda::Buckets;
 use super::band::Band;
@@ -12,10 +12,16 @@ use super::lane::{Block, edge, rows_of};
 use super::sheet::Storage;
 use super::transpose;
 use super::{Crew, Gate, Halt, Lane, Line, MOST_BREAK_COST, MOST_STEP, Quads, Rule, Run};
-use crate::layout::{Bits, SIDE};
+use crate::layout::{Bits, SIDE, ones};
 use crate::metric::Price;
 
 type Lines = [Line<u16>; SIDE];
+
+/// The first and the last of a mark's rows or columns.
+const BOTH_EDGES: u16 = 1 | 1 << (SIDE - 1);
+
+/// Up to this many tiles stay in the cache, so that fetching ahead would only cost time.
+const CACHED_TILES: usize = 8192;
 
 /// The work of a visit, and of each sweep with its transpose.
 const VISIT_WORK: u64 = 40;
@@ -27,6 +33,8 @@ const SWEEP_WORK: u64 = 25;
 pub(crate) struct Turned {
     values: Lines,
     fire: Lines,
+    /// What entering each cell adds, by row and by column.
+    steps: [Lines; 2],
 }
 
 impl Lane for u16 {
@@ -138,11 +146,18 @@ impl Lane for u16 {
     ) -> u64 {
         let step = u16x16::splat(simd, rule.metric.vertical.enter as u16);
         let walls = &rule.terrain.walls[tile];
-        let seeded = std::mem::take(&mut band.marks[tile - band.first].rows) != 0;
+        let mark = &mut band.marks[tile - band.first];
+        let (rows, cols) = (
+            std::mem::take(&mut mark.rows),
+            std::mem::take(&mut mark.cols),
+        );
         let block = &mut band.blocks[tile - band.first];
         let sweeps = match rule.fire_in(tile) {
-            None if !seeded && *walls == [0; SIDE] => {
-                settle_open(simd, block, step);
+            None if (load(simd, walls) | (rows & !BOTH_EDGES))
+                .simd_eq(0)
+                .all_true() =>
+            {
+                settle_open(simd, block, step, rows, cols);
                 0
             }
             None => settle(
@@ -154,56 +169,36 @@ impl Lane for u16 {
                 rows_of(Self::BLANK),
                 Ungated,
             ),
-            Some((fire, gate)) => simd.vectorize(
-                #[inline(always)]
-                || {
-                    let fire = rows_of(fire);
-                    transpose::steps(simd, fire, &mut turned.fire);
-                    match gate {
-                        Gate::Before { margin } => settle(
-                            simd,
-                            block,
-                            walls,
-                            step,
-                            turned,
-                            fire,
-                            Before::new(simd, margin),
-                        ),
-                        Gate::Floor { top } => settle(
-                            simd,
-                            block,
-                            walls,
-                            step,
-                            turned,
-                            fire,
-                            Floor::new(simd, top),
-                        ),
-                    }
-                },
-            ),
+            Some((fire, gate)) => {
+                settle_gated(simd, block, walls, step, turned, rows_of(fire), gate)
+            }
         };
 
-        for crossing in 0..4 {
-            let (ours, down, right, theirs) = edge::CROSSINGS[crossing];
-            let neighbour = rule.terrain.layout.beside(tile, down, right);
-            let walls = &rule.terrain.walls[neighbour];
-            let blocked = match theirs {
-                edge::LEFT => column_walls(simd, walls, 0),
-                edge::RIGHT => column_walls(simd, walls, SIDE - 1),
-                row => row_walls(simd, walls, row),
-            };
-            let offers =
-                load(simd, &band.blocks[tile - band.first][ours]).saturating_add(blocked | step);
-            let offers = match rule.fire_in(neighbour) {
-                None => offers,
-                Some((fire, Gate::Before { margin })) => {
-                    Before::new(simd, margin).apply(offers, &fire[theirs])
-                }
-                Some((fire, Gate::Floor { top })) => {
-                    Floor::new(simd, top).apply(offers, &fire[theirs])
-                }
-            };
-            band.deliver(simd, rule, neighbour, theirs, &offers.to_array());
+        // Probing all four neighbours first leaves one unpredictable branch, not four.
+        let (mut gains, mut least, mut gaining) = ([[0; SIDE]; 4], [0; 4], 0);
+        let stride = rule.terrain.layout.stride;
+        let neighbours = [tile - stride, tile + stride, tile - 1, tile + 1];
+        macro_rules! probe {
+            ($($crossing:literal)*) => {$(
+                gains[$crossing] = probe::<S, $crossing>(simd, band, rule, tile, neighbours[$crossing], step);
+                least[$crossing] = Self::least(simd, &gains[$crossing]);
+                gaining |= u32::from(least[$crossing] < Self::NEVER) << $crossing;
+            )*};
+        }
+        probe!(0 1 2 3);
+        for crossing in ones(gaining).map(|crossing| crossing % 4) {
+            let side = edge::CROSSINGS[crossing].3;
+            if band.blocks.len() > CACHED_TILES {
+                band.fetch(simd, rule, (2 * neighbours[crossing]).wrapping_sub(tile));
+            }
+            band.accept(
+                simd,
+                rule,
+                neighbours[crossing],
+                side,
+                &gains[crossing],
+                least[crossing],
+            );
         }
         VISIT_WORK + SWEEP_WORK * sweeps
     }
@@ -226,13 +221,51 @@ fn lanes<S: Simd>(mask: mask16x16<S>) -> u16x16<S> {
 
 #[inline(always)]
 fn row_walls<S: Simd>(simd: S, walls: &Bits, row: usize) -> u16x16<S> {
-    lanes(mask16x16::from_bitmask(simd, walls[row].into()))
+    /// For eight bits, `u16::MAX` in the lanes that are set. Loads are idle in a sweep, and shuffles are not.
+    static HALVES: [[u16; 8]; 256] = {
+        let (mut table, mut at) = ([[0; 8]; 256], 0);
+        while at < 256 * 8 {
+            table[at / 8][at % 8] = ((at / 8) >> (at % 8) & 1) as u16 * u16::MAX;
+            at += 1;
+        }
+        table
+    };
+    let [low, high] = walls[row].to_le_bytes();
+    u16x8::load_array_ref(simd, &HALVES[usize::from(low)])
+        .combine(u16x8::load_array_ref(simd, &HALVES[usize::from(high)]))
 }
 
 #[inline(always)]
-fn column_walls<S: Simd>(simd: S, walls: &Bits, col: usize) -> u16x16<S> {
-    let in_sign: i16x16<S> = (load(simd, walls) << (SIDE - 1 - col) as u32).bitcast();
-    (in_sign >> 15).bitcast()
+fn sign_lanes<S: Simd>(bits: u16x16<S>) -> u16x16<S> {
+    (bits.bitcast::<i16x16<S>>() >> 15).bitcast()
+}
+
+/// What `neighbour` would gain from `tile`, by one of [`edge::CROSSINGS`].
+#[inline(always)]
+fn probe<S: Simd, const CROSSING: usize>(
+    simd: S,
+    band: &Band<u16>,
+    rule: &Rule<u16>,
+    tile: usize,
+    neighbour: usize,
+    step: u16x16<S>,
+) -> Line<u16> {
+    let (ours, _, _, theirs) = edge::CROSSINGS[CROSSING];
+    let walls = &rule.terrain.walls[neighbour];
+    let blocked = match theirs {
+        edge::LEFT => sign_lanes(load(simd, walls) << 15),
+        edge::RIGHT => sign_lanes(load(simd, walls)),
+        row => row_walls(simd, walls, row),
+    };
+    let offers = load(simd, &band.blocks[tile - band.first][ours]).saturating_add(blocked | step);
+    let offers = match rule.fire_in(neighbour) {
+        None => offers,
+        Some((fire, Gate::Before { margin })) => {
+            Before::new(simd, margin).apply(offers, &fire[theirs])
+        }
+        Some((fire, Gate::Floor { top })) => Floor::new(simd, top).apply(offers, &fire[theirs]),
+    };
+    band.gains(simd, neighbour, theirs, &offers.to_array())
 }
 
 /// A [`Gate`] on a line of offers.
@@ -290,6 +323,44 @@ impl<S: Simd> LineGate<S> for Floor<S> {
     }
 }
 
+#[inline(never)]
+fn settle_gated<S: Simd>(
+    simd: S,
+    block: &mut Block<u16>,
+    walls: &Bits,
+    step: u16x16<S>,
+    turned: &mut Turned,
+    fire: &Lines,
+    gate: Gate,
+) -> u64 {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            transpose::steps(simd, fire, &mut turned.fire);
+            match gate {
+                Gate::Before { margin } => settle(
+                    simd,
+                    block,
+                    walls,
+                    step,
+                    turned,
+                    fire,
+                    Before::new(simd, margin),
+                ),
+                Gate::Floor { top } => settle(
+                    simd,
+                    block,
+                    walls,
+                    step,
+                    turned,
+                    fire,
+                    Floor::new(simd, top),
+                ),
+            }
+        },
+    )
+}
+
 /// Sweeps the rows and the columns in turn until neither can improve. Returns how many sweeps ran.
 #[inline(always)]
 fn settle<S: Simd>(
@@ -301,17 +372,19 @@ fn settle<S: Simd>(
     fire: &Lines,
     gate: impl LineGate<S>,
 ) -> u64 {
-    let (mut row_steps, mut column_steps) = ([step; SIDE], [step; SIDE]);
-    for at in 0..SIDE {
-        row_steps[at] |= row_walls(simd, walls, at);
-        column_steps[at] |= column_walls(simd, walls, at);
+    let [row_steps, column_steps] = &mut turned.steps;
+    let mut bits = load(simd, walls);
+    for at in (0..SIDE).rev() {
+        row_steps[at] = (row_walls(simd, walls, at) | step).to_array();
+        column_steps[at] = (sign_lanes(bits) | step).to_array();
+        bits += bits;
     }
     let (rows, sides) = block
         .split_first_chunk_mut::<SIDE>()
         .expect("a block starts with its rows");
     let columns = &mut turned.values;
 
-    sweep(simd, rows, &row_steps, fire, gate);
+    sweep(simd, rows, row_steps, fire, gate);
     transpose::steps(simd, rows, columns);
     columns[0] = load(simd, &columns[0])
         .min(load(simd, &sides[0]))
@@ -321,16 +394,16 @@ fn settle<S: Simd>(
         .to_array();
     let mut sweeps = 1;
     loop {
-        sweep(simd, columns, &column_steps, &turned.fire, gate);
+        sweep(simd, columns, column_steps, &turned.fire, gate);
         transpose::steps(simd, columns, rows);
         sweeps += 1;
-        if is_settled(simd, rows, &row_steps, fire, gate) {
+        if is_settled(simd, rows, row_steps, fire, gate) {
             break;
         }
-        sweep(simd, rows, &row_steps, fire, gate);
+        sweep(simd, rows, row_steps, fire, gate);
         transpose::steps(simd, rows, columns);
         sweeps += 1;
-        if is_settled(simd, columns, &column_steps, &turned.fire, gate) {
+        if is_settled(simd, columns, column_steps, &turned.fire, gate) {
             break;
         }
     }
@@ -340,22 +413,16 @@ fn settle<S: Simd>(
 
 /// Carries values from line to line. Both directions run at once, which halves the latency.
 #[inline(always)]
-fn sweep<S: Simd>(
-    simd: S,
-    lines: &mut Lines,
-    steps: &[u16x16<S>; SIDE],
-    fire: &Lines,
-    gate: impl LineGate<S>,
-) {
+fn sweep<S: Simd>(simd: S, lines: &mut Lines, steps: &Lines, fire: &Lines, gate: impl LineGate<S>) {
     let (mut forward, mut backward) = (load(simd, &lines[0]), load(simd, &lines[SIDE - 1]));
     for at in 1..SIDE {
         forward = gate
-            .apply(forward.saturating_add(steps[at]), &fire[at])
+            .apply(forward.saturating_add(load(simd, &steps[at])), &fire[at])
             .min(load(simd, &lines[at]));
         forward.store_array(&mut lines[at]);
         let at = SIDE - 1 - at;
         backward = gate
-            .apply(backward.saturating_add(steps[at]), &fire[at])
+            .apply(backward.saturating_add(load(simd, &steps[at])), &fire[at])
             .min(load(simd, &lines[at]));
         backward.store_array(&mut lines[at]);
     }
@@ -366,84 +433,92 @@ fn sweep<S: Simd>(
 fn is_settled<S: Simd>(
     simd: S,
     lines: &Lines,
-    steps: &[u16x16<S>; SIDE],
+    steps: &Lines,
     fire: &Lines,
     gate: impl LineGate<S>,
 ) -> bool {
     let mut gain = u16x16::splat(simd, 0);
+    let (mut before, mut here) = (load(simd, &lines[1]), load(simd, &lines[0]));
     for at in 0..SIDE {
-        let nearest = load(simd, &lines[at.saturating_sub(1)])
-            .min(load(simd, &lines[(at + 1).min(SIDE - 1)]));
-        gain |= load(simd, &lines[at])
-            .saturating_sub(gate.apply(nearest.saturating_add(steps[at]), &fire[at]));
+        let after = if at + 1 < SIDE {
+            load(simd, &lines[at + 1])
+        } else {
+            before
+        };
+        gain |= here.saturating_sub(gate.apply(
+            before.min(after).saturating_add(load(simd, &steps[at])),
+            &fire[at],
+        ));
+        (before, here) = (here, after);
     }
     gain.simd_eq(0).all_true()
 }
 
-/// In a tile with no walls, a cell is reached in a straight line from one of the four edges, once
-/// each edge is settled along itself. That needs no transpose.
+/// In a tile with no walls, a cell is reached in a straight line from an edge, once that edge is
+/// settled along itself. That needs no transpose. `rows` and `cols` name the edges with new values,
+/// and each turn takes one of each.
 #[inline(always)]
-fn settle_open<S: Simd>(simd: S, block: &mut Block<u16>, step: u16x16<S>) {
-    const SIDES: [usize; 4] = [edge::TOP, edge::BOTTOM, edge::LEFT, edge::RIGHT];
-    let mut edges = [step; 4];
-    for side in 0..4 {
-        edges[side] = load(simd, &block[SIDES[side]]);
-    }
+fn settle_open<S: Simd>(
+    simd: S,
+    block: &mut Block<u16>,
+    step: u16x16<S>,
+    mut rows: u16,
+    mut cols: u16,
+) {
+    const LAST: usize = SIDE - 1;
+    static RAMPS: [Line<u16>; 2] = [
+        [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15],
+        [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0],
+    ];
     loop {
-        let mut gain = u16x16::splat(simd, 0);
-        for side in 0..4 {
-            let line = edges[side];
-            let offers = line
-                .shift_elements_left::<1>(u16::MAX)
-                .min(line.shift_elements_right::<1>(u16::MAX))
-                .saturating_add(step);
-            gain |= line.saturating_sub(offers);
-            edges[side] = line.min(offers);
+        let (from_bottom, from_right) = (usize::from(rows & 1 == 0), usize::from(cols & 1 == 0));
+        let (mut level, mut upright) = (
+            load(simd, &block[from_bottom * LAST]),
+            load(simd, &block[edge::LEFT + from_right]),
+        );
+        loop {
+            let (level_before, upright_before) = (level, upright);
+            (level, upright) = (spread_one(level, step), spread_one(upright, step));
+            if ((level ^ level_before) | (upright ^ upright_before))
+                .simd_eq(0)
+                .all_true()
+            {
+                break;
+            }
         }
-        if gain.simd_eq(0).all_true() {
+        let (down, across) = (
+            load(simd, &RAMPS[from_bottom]) * step,
+            load(simd, &RAMPS[from_right]) * step,
+        );
+        for (side, col) in [(edge::LEFT, 0), (edge::RIGHT, LAST)] {
+            let offers = down
+                .saturating_add(level[col])
+                .min(upright.saturating_add(across[col]));
+            offers
+                .min(load(simd, &block[side]))
+                .store_array(&mut block[side]);
+        }
+        let upright = upright.to_array();
+        for distance in 0..SIDE {
+            let row = distance ^ (from_bottom * LAST);
+            let offers = across.saturating_add(upright[row]).min(level);
+            offers
+                .min(load(simd, &block[row]))
+                .store_array(&mut block[row]);
+            level = level.saturating_add(step);
+        }
+        (rows, cols) = (rows & rows.wrapping_sub(1), cols & cols.wrapping_sub(1));
+        if rows | cols == 0 {
             break;
         }
     }
-    let [top, bottom, left, right] = edges;
-    let ramp = load(
-        simd,
-        &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15],
-    ) * step;
-    let ramp_back = load(
-        simd,
-        &[15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0],
-    ) * step;
-    let (mut down, mut up) = (top, [bottom; SIDE]);
-    for row in (0..SIDE - 1).rev() {
-        up[row] = up[row + 1].saturating_add(step);
-    }
-    for row in 0..SIDE {
-        let sideways = ramp
-            .saturating_add(left[row])
-            .min(ramp_back.saturating_add(right[row]));
-        down = if row == 0 {
-            down
-        } else {
-            down.saturating_add(step)
-        };
-        sideways
-            .min(down)
-            .min(up[row])
-            .min(load(simd, &block[row]))
-            .store_array(&mut block[row]);
-    }
-    let across = step * (SIDE as u16 - 1);
-    for side in 0..2 {
-        let (near, far, col) = if side == 0 {
-            (left, right, 0)
-        } else {
-            (right, left, SIDE - 1)
-        };
-        let upright = ramp
-            .saturating_add(top[col])
-            .min(ramp_back.saturating_add(bottom[col]));
-        near.min(far.saturating_add(across))
-            .min(upright)
-            .store_array(&mut block[edge::LEFT + side]);
-    }
+}
+
+/// Lets each lane take a step from the lanes beside it.
+#[inline(always)]
+fn spread_one<S: Simd>(line: u16x16<S>, step: u16x16<S>) -> u16x16<S> {
+    let beside = line
+        .shift_elements_left::<1>(u16::MAX)
+        .min(line.shift_elements_right::<1>(u16::MAX));
+    line.min(beside.saturating_add(step))
 }

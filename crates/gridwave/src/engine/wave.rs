@@ -52,7 +52,13 @@ impl<'a, T: Lane> Wave<'a, T> {
             return;
         }
         band.open(&self.rule, spot.tile)[spot.row][spot.col] = T::from_f64(value);
-        band.schedule(spot.tile, key, 1 << spot.row, 1 << spot.col);
+        // A narrow sweep takes a single row for an edge that was delivered to.
+        let rows = if T::IS_NARROW {
+            u16::MAX
+        } else {
+            1 << spot.row
+        };
+        band.schedule(spot.tile, key, rows, 1 << spot.col);
     }
 
     /// Spreads the seeds until nothing below the bound can improve.
@@ -98,7 +104,12 @@ impl<T: Lane> Band<'_, T> {
     /// [`Band::run`], with the best instructions that the CPU has.
     #[inline(never)]
     pub fn run_until(&mut self, tuning: &Tuning, rule: &Rule<T>, horizon: f64, most_work: u64) {
-        with_simd!(tuning.level, simd => self.run(simd, rule, horizon, most_work));
+        if T::IS_NARROW && rule.fire.is_none() && rule.aim.is_none() {
+            // A plain field's visits are short enough to gain by a loop of their own.
+            with_simd!(tuning.level, simd => self.run(simd, &Rule::new(rule.terrain, rule.metric), horizon, most_work));
+        } else {
+            with_simd!(tuning.level, simd => self.run(simd, rule, horizon, most_work));
+        }
     }
 }
 

@@ -73,7 +73,7 @@ impl Clock {
     }
 }
 
-impl<T: Lane> Convert<T, f64> for Clock {
+impl<T: Lane> Convert<T, f64> for &Clock {
     #[inline(always)]
     fn line<S: Simd>(&self, simd: S, counts: &Line<T>, _: usize, _: usize) -> Line<f64> {
         let mut quads = T::quads(simd, counts);

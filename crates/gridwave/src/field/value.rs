@@ -36,6 +36,9 @@ pub(crate) trait Sealed: bytemuck::Pod {
     /// Unreached is +∞.
     fn to_f64(self) -> f64;
 
+    /// An integer's `scale` is 1.
+    fn from_steps(steps: i64, scale: f64) -> Self;
+
     fn store(values: Cow<'_, [Self]>) -> Stored<'_>;
 
     fn solve(query: &Distance, plan: &Plan, out: &mut [Self]) -> Result<()>;
@@ -65,6 +68,11 @@ impl Sealed for i32 {
         }
     }
 
+    #[inline(always)]
+    fn from_steps(steps: i64, _: f64) -> Self {
+        steps as Self
+    }
+
     fn store(values: Cow<'_, [Self]>) -> Stored<'_> {
         Stored::Int(values)
     }
@@ -85,6 +93,11 @@ impl Sealed for f64 {
     #[inline(always)]
     fn to_f64(self) -> f64 {
         self
+    }
+
+    #[inline(always)]
+    fn from_steps(steps: i64, scale: f64) -> Self {
+        steps as Self * scale
     }
 
     fn store(values: Cow<'_, [Self]>) -> Stored<'_> {

@@ -75,9 +75,10 @@ impl Terrain {
     #[inline(always)]
     pub fn cost(&self, cell: Cell) -> f64 {
         let spot = self.layout.spot(cell);
-        self.costs
-            .as_ref()
-            .map_or(1.0, |costs| costs.tiles[spot.tile][spot.row][spot.col])
+        match &self.costs {
+            Some(costs) => costs.tiles[spot.tile][spot.row][spot.col],
+            None => 1.0,
+        }
     }
 
     /// The walls of a real tile that can be broken.
