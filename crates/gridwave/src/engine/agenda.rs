@@ -13,6 +13,9 @@ pub(crate) trait Agenda: Default + Send + Sync {
     /// Takes an entry with about the lowest key, unless [`Agenda::lowest`] is past `horizon`.
     fn pop(&mut self, horizon: f64) -> Option<u32>;
 
+    /// How many entries there are.
+    fn waiting(&self) -> usize;
+
     fn clear(&mut self);
 }
 
@@ -25,6 +28,7 @@ pub(crate) struct Buckets {
     entries: Vec<(u32, u32)>,
     /// The buckets before this one are empty.
     cursor: usize,
+    taken: usize,
 }
 
 const BUCKET_WIDTH: usize = 4;
@@ -60,13 +64,18 @@ impl Agenda for Buckets {
         let top = self.tops.get_mut(self.cursor)?;
         let (tile, under) = self.entries[*top as usize - 1];
         *top = under;
+        self.taken += 1;
         Some(tile)
+    }
+
+    fn waiting(&self) -> usize {
+        self.entries.len() - self.taken
     }
 
     fn clear(&mut self) {
         self.tops.clear();
         self.entries.clear();
-        self.cursor = 0;
+        (self.cursor, self.taken) = (0, 0);
     }
 }
 
@@ -136,6 +145,10 @@ impl Agenda for BinaryHeap<Keyed<u32>> {
             return None;
         }
         BinaryHeap::pop(self).map(|entry| entry.item)
+    }
+
+    fn waiting(&self) -> usize {
+        self.len()
     }
 
     fn clear(&mut self) {

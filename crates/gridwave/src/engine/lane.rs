@@ -73,8 +73,6 @@ pub(crate) trait Lane: Pod + PartialOrd + Into<f64> + Send + Sync {
     const ROOM: Self;
     /// Whether these are the 16-bit lanes.
     const IS_NARROW: bool;
-    /// What a cell costs the queue or the heap, in the work units of [`Lane::visit`].
-    const WORK_PER_CELL: u64;
 
     type Agenda: Agenda;
     /// Space that visits share.
@@ -123,6 +121,9 @@ pub(crate) trait Lane: Pod + PartialOrd + Into<f64> + Send + Sync {
         tile: usize,
         space: &mut Self::Workspace,
     ) -> u64;
+
+    /// What a cell would cost the queue or the heap, while the front spans `waiting` tiles.
+    fn work_per_cell(waiting: usize) -> u64;
 
     /// Finishes a wave on which sweeps have proved wasteful.
     fn finish(band: &mut Band<Self>, rule: &Rule<Self>, crew: &Crew) -> Run<()>;

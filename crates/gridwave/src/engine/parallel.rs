@@ -158,7 +158,8 @@ fn rounds<T: Lane>(
         let (work, cells) = bands.iter().fold((0, 0), |sum, band| {
             (sum.0 + band.ledger.work, sum.1 + band.ledger.cells)
         });
-        if work >= patience.allowance::<T>(cells)
+        let waiting = bands.iter().map(|band| band.ledger.agenda.waiting()).sum();
+        if work >= patience.allowance::<T>(cells, waiting)
             || bands.iter().any(|band| band.ledger.halt.is_some())
         {
             return;

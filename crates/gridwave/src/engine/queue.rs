@@ -138,9 +138,10 @@ impl<'a> Queue<'a> {
             (steps, cells) = with_simd!(self.wave.crew.tuning.level, simd => front.advance(simd, before, stop, out, convert))?;
             most = if cells > 0 { steps - 1 } else { most };
             done += cells;
-            self.wave
-                .crew
-                .count(cells as u64 * u16::WORK_PER_CELL, done as f64 / open_count)?;
+            self.wave.crew.count(
+                cells as u64 * u16::work_per_cell(0),
+                done as f64 / open_count,
+            )?;
             if front.len == 0 {
                 steps = next_start;
             }
@@ -249,29 +250,19 @@ impl Front<'_> {
             // Repeating an entry changes nothing, so it fills the last batch.
             let padded = len.next_multiple_of(BATCH);
             grow(level, len + BATCH)?;
-            grow(next, 4 * padded + BATCH)?;
+            grow(next, 4 * (padded + 1))?;
             let filler = level[0];
             level[len..][..BATCH].fill(filler);
-            let (value, slots, mut found) = (convert(steps), &mut next[..], 0);
-            for &batch in level[..padded].as_chunks::<BATCH>().0 {
-                let mut open = [0; BATCH];
-                for at in 0..BATCH {
-                    let around = around(mask, stride, batch[at]);
-                    open[at] = open_ways(around, stride);
-                    (
-                        around[0],
-                        around[stride - 1],
-                        around[stride + 1],
-                        around[2 * stride],
-                    ) = (0, 0, 0, 0);
-                    out[(batch[at] >> 32) as usize] = value;
-                }
-                for at in 0..BATCH {
-                    let reached = u64x4::load_array_ref(simd, &moves[open[at] % 16]) + batch[at];
-                    reached.store_slice(&mut slots[found..][..4]);
-                    found += open[at].count_ones() as usize;
-                }
-            }
+            let found = expand(
+                simd,
+                mask,
+                stride,
+                moves,
+                &level[..padded],
+                next,
+                out,
+                convert(steps),
+            );
             (level, next, swapped) = (next, level, !swapped);
             (steps, cells, len) = (steps + 1, cells + len, found);
         }
@@ -281,6 +272,55 @@ impl Front<'_> {
         }
         Ok((steps, cells))
     }
+}
+
+/// Writes `value` to the cells of `level`, and puts their open neighbours in `next`. Returns how many.
+#[inline(always)]
+fn expand<S: Simd, O: Copy>(
+    simd: S,
+    mask: &mut [u8],
+    stride: usize,
+    moves: &Moves,
+    level: &[Entry],
+    next: &mut [Entry],
+    out: &mut [O],
+    value: O,
+) -> usize {
+    let mut found = 0;
+    let len = mask.len() - 2 * stride;
+    let mask = std::cell::Cell::from_mut(mask).as_slice_of_cells();
+    let sides = [
+        &mask[..len],
+        &mask[stride - 1..][..len],
+        &mask[stride + 1..][..len],
+        &mask[2 * stride..][..len],
+    ];
+    for &batch in level.as_chunks::<BATCH>().0 {
+        let mut places = [0; BATCH];
+        for at in 0..BATCH {
+            places[at] = (batch[at] as u32 as usize).wrapping_sub(stride);
+        }
+        assert!(places.iter().all(|&place| place < len));
+        let slots = &mut next[found..][..4 * BATCH + 4];
+        let mut open = [0; BATCH];
+        for at in 0..BATCH {
+            for way in 0..4 {
+                open[at] += usize::from(sides[way][places[at]].take()) << way;
+            }
+            open[at] %= 16;
+        }
+        let mut taken = 0;
+        for at in 0..BATCH {
+            let reached = u64x4::load_array_ref(simd, &moves[open[at]]) + batch[at];
+            reached.store_slice(&mut slots[taken..][..4]);
+            taken += open[at].count_ones() as usize;
+        }
+        found += taken;
+    }
+    for &entry in level {
+        out[(entry >> 32) as usize] = value;
+    }
+    found
 }
 
 #[inline(always)]

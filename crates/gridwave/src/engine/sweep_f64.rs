@@ -25,9 +25,9 @@ const LAST: usize = SIDE - 1;
 static ONES: CostTile = [[1.0; SIDE]; SIDE];
 
 /// The work of a visit, of a transpose, and of relaxing one line.
-const VISIT_WORK: u64 = 150;
-const TRANSPOSE_WORK: u64 = 30;
-const LINE_WORK: u64 = 7;
+const VISIT_WORK: u64 = 400;
+const TRANSPOSE_WORK: u64 = 45;
+const LINE_WORK: u64 = 10;
 
 /// The tile turned over, so that horizontal moves run from line to line.
 #[derive(Default)]
@@ -44,7 +44,6 @@ impl Lane for f64 {
     const ROOM: Self = Self::INFINITY;
     const BLANK: &'static Block<Self> = &[[Self::NEVER; SIDE]; SIDE + 2];
     const IS_NARROW: bool = false;
-    const WORK_PER_CELL: u64 = 60;
 
     type Agenda = BinaryHeap<Keyed<u32>>;
     type Workspace = Turned;
@@ -200,6 +199,10 @@ impl Lane for f64 {
             offer_at_corners(simd, band, rule, tile, changed);
         }
         VISIT_WORK + work
+    }
+
+    fn work_per_cell(waiting: usize) -> u64 {
+        12 + 8 * u64::from(waiting.max(1).ilog2())
     }
 
     fn finish(band: &mut Band<Self>, rule: &Rule<Self>, crew: &Crew) -> Run<()> {

@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::thread::LocalKey;
 
-use fearless_simd::{f64x4, i16x16, mask16x16, prelude::*, u16x8, u16x16};
+use fearless_simd::{f64x4, i16x16, mask16x16, prelude::*, u16x16};
 
 use super::agenda::Buckets;
 use super::band::Band;
@@ -43,7 +43,6 @@ impl Lane for u16 {
     const ROOM: Self = Self::MAX - (SIDE * SIDE + 2) as u16 * MOST_STEP - MOST_BREAK_COST;
     const BLANK: &'static Block<Self> = &[[Self::NEVER; SIDE]; SIDE + 2];
     const IS_NARROW: bool = true;
-    const WORK_PER_CELL: u64 = 3;
 
     type Agenda = Buckets;
     type Workspace = Turned;
@@ -203,6 +202,10 @@ impl Lane for u16 {
         VISIT_WORK + SWEEP_WORK * sweeps
     }
 
+    fn work_per_cell(waiting: usize) -> u64 {
+        if waiting <= 2 { 2 } else { 4 }
+    }
+
     /// The queue works on the output array, so the caller runs it.
     fn finish(_: &mut Band<Self>, _: &Rule<Self>, _: &Crew) -> Run<()> {
         Err(Halt::Wasteful)
@@ -221,18 +224,7 @@ fn lanes<S: Simd>(mask: mask16x16<S>) -> u16x16<S> {
 
 #[inline(always)]
 fn row_walls<S: Simd>(simd: S, walls: &Bits, row: usize) -> u16x16<S> {
-    /// For eight bits, `u16::MAX` in the lanes that are set. Loads are idle in a sweep, and shuffles are not.
-    static HALVES: [[u16; 8]; 256] = {
-        let (mut table, mut at) = ([[0; 8]; 256], 0);
-        while at < 256 * 8 {
-            table[at / 8][at % 8] = ((at / 8) >> (at % 8) & 1) as u16 * u16::MAX;
-            at += 1;
-        }
-        table
-    };
-    let [low, high] = walls[row].to_le_bytes();
-    u16x8::load_array_ref(simd, &HALVES[usize::from(low)])
-        .combine(u16x8::load_array_ref(simd, &HALVES[usize::from(high)]))
+    lanes(mask16x16::from_bitmask(simd, walls[row].into()))
 }
 
 #[inline(always)]

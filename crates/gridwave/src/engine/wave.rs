@@ -79,7 +79,7 @@ impl<'a, T: Lane> Wave<'a, T> {
                 return Ok(());
             }
             let (work, cells) = (band.ledger.work, band.ledger.cells);
-            let allowance = patience.allowance::<T>(cells);
+            let allowance = patience.allowance::<T>(cells, band.ledger.agenda.waiting());
             if work >= allowance {
                 return T::finish(&mut band, rule, crew);
             }
@@ -123,11 +123,11 @@ pub(super) struct Patience {
 impl Patience {
     /// Sweeps may do as much work as settling their `cells` one by one would have taken. That
     /// bounds the worst case at twice the fallback's.
-    pub fn allowance<T: Lane>(&self, cells: u64) -> u64 {
+    pub fn allowance<T: Lane>(&self, cells: u64, waiting: usize) -> u64 {
         self.hand_over_cost.map_or(u64::MAX, |cost| {
             self.tuning
                 .hand_over_at
-                .unwrap_or(cost + cells * T::WORK_PER_CELL)
+                .unwrap_or(cost + cells * T::work_per_cell(waiting))
         })
     }
 }
