@@ -10,6 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave._native import Grid
+
 Array: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -29,6 +31,9 @@ def layers(
     """A map as booleans (True is open) or costs, then the masks of its walls and solid walls."""
     if isinstance(value, str | os.PathLike):
         raise TypeError("`grid` must be an array: gw.load reads a file, gw.Grid.from_text a string")
+    if isinstance(value, Grid):
+        # Reading it as an array would lose its cell size and coordinates.
+        raise TypeError("this is a Grid already: edit it, or pass its .to_mask() or .to_costs()")
     cells, no_data = _split(value, "grid")
     if cells.ndim != 2:
         raise _bad("grid", f"has shape {cells.shape}, but a map has two dimensions: (rows, cols)")
@@ -62,6 +67,8 @@ def places(value: object, name: str) -> Array:
         raise TypeError(f"`{name}` must be integer (row, col) pairs or a boolean mask, not {given}")
     if masked is not None:
         raise _bad(name, "has masked coordinates")
+    if cells.max(initial=0) > np.iinfo(np.int64).max:
+        raise _bad(name, f"has the index {cells.max()}, which is off the map")
     return cells.astype(np.int64)
 
 

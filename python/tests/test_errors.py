@@ -111,6 +111,7 @@ def test_bad_options_of_one_search(search, options, error, message):
         ([(0, -1)], ValueError, r"\(0, -1\)"),
         (np.array([[-1, 0]]), ValueError, r"\(-1, 0\)"),
         ([(10**30, 0)], ValueError, "off the"),
+        (np.array([[2**64 - 1, 0]], np.uint64), ValueError, str(2**64 - 1)),
         ([], ValueError, "source|goal"),
         (~ROOM, ValueError, "source|goal"),
         ([(0, 0, 0)], ValueError, r"\(1, 3\)"),
@@ -159,3 +160,8 @@ def test_an_error_keeps_its_cell_and_option_across_processes():
         gw.distance(ROOM, [(0, 0)], limit=np.nan)
     assert pickle.loads(pickle.dumps(in_wall.value)).cell == (0, 2)
     assert (bad_limit.value.option, bad_limit.value.cell) == ("limit", None)
+
+
+def test_a_grid_is_not_read_again_as_an_array():
+    with pytest.raises(TypeError, match="Grid already"):
+        gw.Grid(gw.Grid(ROOM, cell_size=30), solid=~ROOM)
