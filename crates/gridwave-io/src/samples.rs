@@ -119,25 +119,32 @@ impl Samples {
         }
     }
 
+    /// The shortest text that a user could type for one of these numbers.
+    pub fn spelt(&self, value: f64) -> String {
+        let text = match self {
+            Samples::Singles(_) => format!("{:?}", value as f32),
+            _ => format!("{value:?}"),
+        };
+        text.trim_end_matches(".0").to_owned()
+    }
+
     /// Turns the cells that hold this value into no-data.
     pub fn blank(&mut self, value: f64) {
+        // The extreme f32 is a common choice, which headers and cells round to different digits.
+        let is_extreme =
+            |number: f64| (number / f64::from(f32::MAX).copysign(value) - 1.0).abs() < 1e-5;
+        let (exact, loosely) = (self.rounded(value), is_extreme(value));
+        let matches = |number: f64| number == exact || (loosely && is_extreme(number));
         match self {
             Samples::Bytes { no_data, .. } => {
-                *no_data = Some(value as u8).filter(|&byte| f64::from(byte) == value);
+                *no_data = Some(value as u8).filter(|&byte| f64::from(byte) == value)
             }
-            Samples::Singles(values) => {
-                let value = single_no_data(value);
-                values
-                    .iter_mut()
-                    .filter(|v| **v == value)
-                    .for_each(|v| *v = f32::NAN);
-            }
-            Samples::Doubles(values) => {
-                values
-                    .iter_mut()
-                    .filter(|v| **v == value)
-                    .for_each(|v| *v = f64::NAN);
-            }
+            Samples::Singles(values) => values
+                .iter_mut()
+                .for_each(|v| *v = if matches((*v).into()) { f32::NAN } else { *v }),
+            Samples::Doubles(values) => values
+                .iter_mut()
+                .for_each(|v| *v = if matches(*v) { f64::NAN } else { *v }),
         }
     }
 
@@ -146,14 +153,5 @@ impl Samples {
             Samples::Doubles(values) => Ok(values),
             narrow => memory::collect(narrow.iter()),
         }
-    }
-}
-
-/// The extreme f32 is a common no-data value, and is often printed with too few digits.
-fn single_no_data(value: f64) -> f32 {
-    if (value.abs() / f64::from(f32::MAX) - 1.0).abs() < 1e-5 {
-        f32::MAX.copysign(value as f32)
-    } else {
-        value as f32
     }
 }

@@ -157,7 +157,8 @@ fn cost_grid(
         ),
         Some((row, col, cost)) => bail!(
             Ambiguous,
-            "cell ({row}, {col}) holds {cost}, but a cost can't be negative; if it means a wall, give it to `wall`, and set `costs` to keep the other numbers as costs"
+            "cell ({row}, {col}) holds {}, but a cost can't be negative; if it means a wall, give it to `wall`, and set `costs` to keep the other numbers as costs",
+            samples.spelt(cost)
         ),
     }
 }
@@ -201,7 +202,7 @@ fn number_terrain(
     };
     if let Some((first, second)) = ground {
         warnings.push(format!(
-            "open cells hold different numbers, such as {first} and {second}, but all cost 1; set `costs` to read them as costs"
+            "open cells hold different numbers, such as {} and {}, but all cost 1; set `costs` to read them as costs", samples.spelt(first), samples.spelt(second)
         ));
     }
     Ok(terrain)

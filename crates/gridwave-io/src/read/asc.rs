@@ -140,7 +140,6 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
     let mut samples = read_cells(&lines, rows, cols)?;
     if let Some(no_data) = header.get("nodata_value") {
         samples.blank(no_data);
-        blank_extreme_single(&mut samples, no_data);
     }
     if let (Samples::Doubles(values), Purpose::Numbers) = (&mut samples, request.purpose) {
         values
@@ -169,18 +168,6 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
         ));
     }
     Ok(sheet)
-}
-
-/// Tools print the extreme f32 with fewer digits in the header than in the cells, or the reverse.
-fn blank_extreme_single(samples: &mut Samples, no_data: f64) {
-    let is_extreme =
-        |value: f64| (value / f64::from(f32::MAX).copysign(no_data) - 1.0).abs() < 1e-5;
-    if let (Samples::Doubles(values), true) = (samples, is_extreme(no_data)) {
-        values
-            .iter_mut()
-            .filter(|value| is_extreme(**value))
-            .for_each(|value| *value = f64::NAN);
-    }
 }
 
 /// Rows may wrap, so only the count of numbers is fixed.

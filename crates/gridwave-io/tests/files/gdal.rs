@@ -136,9 +136,14 @@ fn bits_and_no_data_are_read_in_the_bands_type() {
             "1 0 1 1 0/0 1 0 0 1"
         );
     }
-    gdal.0.file("tenth.asc", asc(1, 2, "0.1 2\n"));
-    gdal.run("gdal_translate -ot Float32 -a_nodata 0.1 tenth.asc tenth.tif");
-    assert_eq!(sketch(&gdal.map("tenth.tif")), "X 2");
+    for no_data in ["0.1", "-3.402823e38", "-3.4028234663852886e38", "3.4e38"] {
+        gdal.0
+            .file("odd.asc", asc(1, 2, &format!("{no_data} 2.0\n")));
+        gdal.run(&format!(
+            "gdal_translate -ot Float32 -a_nodata {no_data} odd.asc odd.tif"
+        ));
+        assert_eq!(sketch(&gdal.map("odd.tif")), "X 2", "{no_data}");
+    }
 }
 
 #[test]

@@ -50,7 +50,22 @@ fn every_file_opens_as_its_own_format() {
             };
             let format = match inspect(Input::Path(&path), &ReadOptions::default()).unwrap() {
                 Inspection::Map(map) => map.format(),
-                Inspection::Ambiguous(summary) => summary.format,
+                Inspection::Ambiguous(summary) => {
+                    // These hold a 0 or a negative number that is not declared as no-data.
+                    let need_flags = [
+                        "cellmap7.tif",
+                        "nodata_nan.asc",
+                        "costdistancejs_sources.asc",
+                        "costdistancejs_expected.asc",
+                        "grass_expected_8.asc",
+                    ];
+                    assert!(
+                        need_flags.iter().any(|name| path.ends_with(name)),
+                        "{}",
+                        summary.reason
+                    );
+                    summary.format
+                }
             };
             assert_eq!(format.name(), expected, "{path:?}");
         }
