@@ -86,46 +86,43 @@ fn prefer_huge_pages<T>(items: &mut [T]) {
 #[cfg(not(target_os = "linux"))]
 fn prefer_huge_pages<T>(_: &mut [T]) {}
 
-/// Zeroed items that start on a cache line. Asking the allocator for that alignment would make
-/// it write every page.
+/// Zeroed items that start on a cache line, or on a huge page if they fill half of one. Asking the
+/// allocator for that alignment would make it write every page.
 #[derive(Debug)]
 pub(crate) struct Aligned<T> {
     words: Vec<u64>,
+    first_word: usize,
+    /// Being 32 bits lets the compiler see that the cast from words cannot fail.
     len: u32,
     item: PhantomData<T>,
 }
 
-const LINE_WORDS: usize = 8;
-
 impl<T: Pod> Aligned<T> {
     pub fn zeroed(len: usize) -> Result<Self> {
-        let words = zeroed(len.saturating_mul(size_of::<T>()) / 8 + LINE_WORDS)?;
+        let bytes = len.saturating_mul(size_of::<T>());
+        let alignment = if bytes < HUGE_PAGE / 2 { 64 } else { HUGE_PAGE };
+        let words: Vec<u64> = zeroed((bytes.div_ceil(alignment) + 1) * (alignment / 8))?;
+        let first_word = words.as_ptr().addr().wrapping_neg() % alignment / 8;
         Ok(Self {
             words,
+            first_word,
             len: len.try_into().expect("tiles are numbered in 32 bits"),
             item: PhantomData,
         })
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        let mut copy = Self::zeroed(self.len as usize)?;
+        let mut copy = Self::zeroed(self.len())?;
         copy.copy_from_slice(self);
         Ok(copy)
     }
-
-    #[inline(always)]
-    fn span(&self) -> std::ops::Range<usize> {
-        let skip = (self.words.as_ptr().addr() / 8).wrapping_neg() % LINE_WORDS;
-        // A length in 32 bits lets the compiler see that the cast back to items cannot fail.
-        skip..skip + self.len as usize * (size_of::<T>() / 8)
-    }
 }
 
-/// A placeholder that allocates nothing, and must not be read.
 impl<T> Default for Aligned<T> {
     fn default() -> Self {
         Self {
             words: Vec::new(),
+            first_word: 0,
             len: 0,
             item: PhantomData,
         }
@@ -137,14 +134,17 @@ impl<T: Pod> std::ops::Deref for Aligned<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.words[self.span()])
+        bytemuck::cast_slice(
+            &self.words[self.first_word..][..self.len as usize * (size_of::<T>() / 8)],
+        )
     }
 }
 
 impl<T: Pod> std::ops::DerefMut for Aligned<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        let span = self.span();
-        bytemuck::cast_slice_mut(&mut self.words[span])
+        bytemuck::cast_slice_mut(
+            &mut self.words[self.first_word..][..self.len as usize * (size_of::<T>() / 8)],
+        )
     }
 }

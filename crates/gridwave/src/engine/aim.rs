@@ -82,7 +82,13 @@ impl<'a> Aim<'a> {
 
     #[inline(always)]
     pub fn is_goal(&self, spot: Spot) -> bool {
-        self.goals.binary_search(&spot).is_ok()
+        match self.goals {
+            [goal] => *goal == spot,
+            [first, .., last] if first.tile <= spot.tile && spot.tile <= last.tile => {
+                self.goals.binary_search(&spot).is_ok()
+            }
+            _ => false,
+        }
     }
 
     /// The bound for the best cell in a square of `side` cells from `(row, col)`.

@@ -3,54 +3,34 @@
 
 use std::collections::BinaryHeap;
 
+use fearless_simd::Simd;
+
 use super::agenda::{Agenda, Keyed};
 use super::band::Band;
-use super::lane::edge;
+use super::lane::{Block, edge};
 use super::{Crew, Lane, Rule, Run};
+use crate::grid::CostTile;
 use crate::layout::{SIDE, Spot, ones, shifted};
 use crate::metric::OFFSETS;
+use crate::simd::{prefetch, with_simd};
 use crate::{Cell, Error, Result};
 
 const CELLS_PER_COUNT: usize = 1 << 10;
 
-type Entry = Keyed<[u32; 2]>;
+type Entry = Keyed<u64>;
 
 /// The cells whose values have not spread yet.
-#[derive(Default)]
-struct Frontier {
-    heap: BinaryHeap<Entry>,
-    /// The latest entry. In a corridor it is the next to go, and never needs the heap.
-    latest: Option<Entry>,
+type Frontier = BinaryHeap<Entry>;
+
+#[inline(always)]
+fn entry(key: f64, (row, col): Cell) -> Entry {
+    Keyed::new(key, (row as u64) << 32 | col as u64)
 }
 
-impl Frontier {
-    #[inline(always)]
-    fn push(&mut self, cell: Cell, key: f64) {
-        if let Some(earlier) = self
-            .latest
-            .replace(Keyed::new(key, [cell.0 as u32, cell.1 as u32]))
-        {
-            self.heap.push(earlier);
-        }
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<Entry> {
-        let Some(latest) = self.latest.take() else {
-            return self.heap.pop();
-        };
-        match self.heap.peek_mut() {
-            Some(mut top) if *top > latest => Some(std::mem::replace(&mut *top, latest)),
-            _ => Some(latest),
-        }
-    }
-
-    #[inline(always)]
-    fn reserve(&mut self, more: usize) -> Result<()> {
-        self.heap
-            .try_reserve(more)
-            .map_err(|_| Error::out_of_memory(2 * self.heap.len() * size_of::<Entry>()))
-    }
+fn reserve(frontier: &mut Frontier, more: usize) -> Result<()> {
+    frontier
+        .try_reserve(more)
+        .map_err(|_| Error::out_of_memory(2 * frontier.len() * size_of::<Entry>()))
 }
 
 #[inline(always)]
@@ -67,10 +47,10 @@ pub(super) fn finish(band: &mut Band<f64>, rule: &Rule<f64>, crew: &Crew) -> Run
     while let Some(tile) = Agenda::pop(&mut band.ledger.agenda, f64::INFINITY) {
         take_over(band, rule, tile as usize, &mut frontier)?;
     }
-    while frontier.latest.is_some() || !frontier.heap.is_empty() {
-        frontier.reserve(OFFSETS.len() * CELLS_PER_COUNT)?;
-        settle_some(band, rule, &mut frontier);
-        let work = CELLS_PER_COUNT as u64 * f64::work_per_cell(frontier.heap.len() / SIDE);
+    while !frontier.is_empty() {
+        reserve(&mut frontier, OFFSETS.len() * CELLS_PER_COUNT)?;
+        with_simd!(crew.tuning.level, simd => settle_some(simd, band, rule, &mut frontier));
+        let work = CELLS_PER_COUNT as u64 * f64::work_per_cell(frontier.len() / SIDE);
         crew.count(
             work,
             band.ledger.cells as f64 / rule.terrain.open_count as f64,
@@ -79,27 +59,43 @@ pub(super) fn finish(band: &mut Band<f64>, rule: &Rule<f64>, crew: &Crew) -> Run
     band.ledger.halt.take().map_or(Ok(()), Err)
 }
 
-#[inline(never)]
-fn settle_some(band: &mut Band<f64>, rule: &Rule<f64>, frontier: &mut Frontier) {
+#[inline(always)]
+fn settle_some<S: Simd>(simd: S, band: &mut Band<f64>, rule: &Rule<f64>, frontier: &mut Frontier) {
     let (metric, layout) = (&rule.metric, rule.terrain.layout);
     let costs = rule
         .terrain
         .costs
         .as_ref()
         .filter(|_| metric.priced)
-        .map(|costs| &*costs.tiles);
-    let cost_at = |spot: Spot| costs.map_or(1.0, |tiles| tiles[spot.tile][spot.row][spot.col]);
+        .map_or(&[][..], |costs| &costs.tiles);
+    let cost_at = |spot: Spot| {
+        costs
+            .get(spot.tile)
+            .map_or(1.0, |tile| tile[spot.row][spot.col])
+    };
+    // The last cell to gain, with its value. In a corridor it is the next to go, and needs no heap.
+    let mut latest: Option<(Cell, f64)> = None;
     for _ in 0..CELLS_PER_COUNT {
-        let Some(entry) = frontier.pop() else { return };
-        let cell = (entry.item[0] as usize, entry.item[1] as usize);
+        let (cell, value) = match latest.take() {
+            Some(lone) if frontier.is_empty() => lone,
+            latest => {
+                let latest = latest.map(|(cell, value)| entry(key(rule, cell, value), cell));
+                let Some(next) = swap_for_lowest(frontier, latest) else {
+                    return;
+                };
+                let cell = ((next.item >> 32) as usize, next.item as u32 as usize);
+                let spot = layout.spot(cell);
+                let value = band.blocks[spot.tile][spot.row][spot.col];
+                if next.key() > key(rule, cell, value) {
+                    continue;
+                }
+                (cell, value)
+            }
+        };
+        if band.ledger.bound < f64::INFINITY && band.ledger.prunes(key(rule, cell, value)) {
+            return frontier.clear();
+        }
         let spot = layout.spot(cell);
-        let value = band.blocks[spot.tile][spot.row][spot.col];
-        if band.ledger.prunes(entry.key()) {
-            return frontier.heap.clear();
-        }
-        if entry.key() > key(rule, cell, value) {
-            continue;
-        }
         if rule.aim.as_ref().is_some_and(|aim| aim.is_goal(spot)) {
             band.ledger.reach_goal(spot, value);
         }
@@ -112,12 +108,17 @@ fn settle_some(band: &mut Band<f64>, rule: &Rule<f64>, frontier: &mut Frontier) 
                     let to = layout.spot(next);
                     if to.tile != spot.tile {
                         open(band, rule, to.tile);
+                        if frontier.len() < SIDE {
+                            fetch_beyond(simd, band.blocks, costs, spot, to);
+                        }
                     }
                     let offer = rule.gated(to, metric.price(OFFSETS[$way]).after(value, cost, cost_at(to)));
                     let held = &mut band.blocks[to.tile][to.row][to.col];
                     if offer < *held {
                         *held = offer;
-                        frontier.push(next, key(rule, next, offer));
+                        if let Some((cell, value)) = latest.replace((next, offer)) {
+                            frontier.push(entry(key(rule, cell, value), cell));
+                        }
                     }
                 }
             )*};
@@ -125,6 +126,41 @@ fn settle_some(band: &mut Band<f64>, rule: &Rule<f64>, frontier: &mut Frontier) 
         try_moves!(0 1 2 3);
         if ways >> 4 != 0 {
             try_moves!(4 5 6 7);
+        }
+    }
+    frontier.extend(latest.map(|(cell, value)| entry(key(rule, cell, value), cell)));
+}
+
+/// A push of `latest` and a pop, in one pass down the heap at most.
+#[inline(always)]
+fn swap_for_lowest(frontier: &mut Frontier, latest: Option<Entry>) -> Option<Entry> {
+    let Some(latest) = latest else {
+        return frontier.pop();
+    };
+    match frontier.peek_mut() {
+        Some(mut top) if *top > latest => Some(std::mem::replace(&mut *top, latest)),
+        _ => Some(latest),
+    }
+}
+
+/// Starts loading the cells where a straight corridor, which has just crossed between two tiles,
+/// will cross the next one.
+#[inline(always)]
+fn fetch_beyond<S: Simd>(simd: S, blocks: &[Block<f64>], costs: &[CostTile], from: Spot, to: Spot) {
+    let tile = (2 * to.tile).wrapping_sub(from.tile);
+    // A row is two cache lines, and a column sixteen.
+    let (first, gap, count) = if from.row == to.row {
+        (to.row * SIDE, SIDE / 2, 2)
+    } else {
+        (to.col, SIDE, SIDE)
+    };
+    let tiles = [
+        blocks.get(tile).map(|block| &block[..SIDE]),
+        costs.get(tile).map(|lines| &lines[..]),
+    ];
+    for lines in tiles.into_iter().flatten() {
+        for at in 0..count {
+            prefetch(simd, lines.as_flattened(), first + at * gap);
         }
     }
 }
@@ -147,13 +183,13 @@ fn take_over(
         std::mem::take(&mut mark.rows),
         std::mem::take(&mut mark.cols),
     );
-    frontier.reserve(SIDE * SIDE)?;
+    reserve(frontier, SIDE * SIDE)?;
     for row in ones(rows.into()) {
         block[row][0] = block[edge::LEFT][row].lesser(block[row][0]);
         block[row][SIDE - 1] = block[edge::RIGHT][row].lesser(block[row][SIDE - 1]);
         for col in ones(cols.into()).filter(|&col| block[row][col] < f64::NEVER) {
             let cell = rule.terrain.layout.cell(Spot { tile, row, col });
-            frontier.push(cell, key(rule, cell, block[row][col]));
+            frontier.push(entry(key(rule, cell, block[row][col]), cell));
         }
     }
     Ok(())

@@ -120,6 +120,7 @@ impl Trace {
 }
 
 /// The neighbours, with their values, from which a move arrives in `cell` with at most `level`.
+#[inline(always)]
 fn walks_into<T: Lane>(
     wave: &Wave<T>,
     cell: Cell,
@@ -131,11 +132,14 @@ fn walks_into<T: Lane>(
     } else {
         metric.offsets()
     };
-    offsets.iter().filter_map(move |&offset| {
-        let before = shifted(cell, offset);
-        let value = wave.sheet.get(before);
-        let tight = value <= level
-            && metric.arrive(terrain, metric.price(offset), value, before, cell) <= level;
-        (tight && metric.passes(terrain, cell, offset)).then_some((before, value))
-    })
+    offsets.iter().filter_map(
+        #[inline(always)]
+        move |&offset| {
+            let before = shifted(cell, offset);
+            let value = wave.sheet.get(before);
+            let tight = value <= level
+                && metric.arrive(terrain, metric.price(offset), value, before, cell) <= level;
+            (tight && metric.passes(terrain, cell, offset)).then_some((before, value))
+        },
+    )
 }

@@ -5,7 +5,7 @@ use fearless_simd::{Simd, f64x4};
 use super::Escape;
 use crate::engine::{Convert, Lane, Line, MOST_STEP, join_quads};
 use crate::metric::Metric;
-use crate::{Result, Travel};
+use crate::{Result, TOLERANCE, Travel};
 
 /// Where all moves are equally long and the speeds are in a simple ratio, both the fire's step and
 /// the walker's take a whole number of ticks. Every comparison is then exact, and 16 bits may do.
@@ -68,8 +68,14 @@ impl Clock {
         counts * self.length / self.rate
     }
 
-    pub fn count(&self, time: f64) -> f64 {
-        time * self.rate / self.length
+    /// The one comparison behind every verdict: a walker is safe whose slack, in counts, is above this.
+    pub fn needed(&self, delay: f64, latest_fire: f64) -> f64 {
+        let needed = delay * self.rate / self.length + latest_fire.abs() * TOLERANCE;
+        if self.ticks {
+            needed.floor() + 0.5
+        } else {
+            needed
+        }
     }
 }
 

@@ -11,8 +11,8 @@ use crate::engine::{
 };
 use crate::error::{LARGEST, check_positive, check_range};
 use crate::memory::{Gathered, reserve, zeroed};
-use crate::settings::missing;
-use crate::{Cell, Error, Grid, Result, Route, TOLERANCE, Travel};
+use crate::settings::{Settings, missing};
+use crate::{Cell, Distance, Error, Field, Grid, Result, Route, TOLERANCE, Travel};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Asked {
@@ -78,8 +78,72 @@ impl<'a> Race<'a> {
         narrow_or_wide(
             self.fits_narrow_lanes(),
             || self.run_in::<u16>(asked, start),
-            || self.run_in::<f64>(asked, start),
+            || match start {
+                Some(start) if asked == Asked::Time && self.is_decided_at_the_exits() => {
+                    Ok((self.time_from_fields(start)?, self.no_slack()))
+                }
+                _ => self.run_in::<f64>(asked, start),
+            },
         )
+    }
+
+    fn no_slack(&self) -> Slack {
+        Slack::new(self.walkable.terrain().layout, Vec::new(), 0.0)
+    }
+
+    /// A fire that is no slower than the walker, and catches them anywhere, is at their exit first too.
+    fn is_decided_at_the_exits(&self) -> bool {
+        let (query, same_map) = (self.query, matches!(self.walkable, Cow::Borrowed(_)));
+        self.fits_narrow_lanes()
+            && same_map
+            && !query.safest
+            && self.clock.fire.vertical.enter <= self.clock.forward.vertical.enter
+    }
+
+    /// The time out from two plain fields, which have a quick way with corridors too long for 16 bits.
+    fn time_from_fields(&self, start: Cell) -> Result<Outcome> {
+        let (clock, mut grid) = (&self.clock, self.query.settings.grid.clone());
+        grid.set_cell_size(1.0, 1.0)?;
+        let steps_from = |sources: &[Cell]| {
+            let mut query = Distance::new(&grid).sources(sources.iter().copied());
+            query.settings = Settings {
+                grid: &grid,
+                ..self.query.settings
+            };
+            query.run()
+        };
+        let (fires, walker) = (self.query.fires.get()?, steps_from(&[start])?);
+        let fire = (!fires.is_empty()).then(|| steps_from(fires)).transpose()?;
+        let (step, fire_step) = (clock.forward.vertical.enter, clock.fire.vertical.enter);
+        let needed = clock.needed(
+            self.query.delay,
+            fire.as_ref().and_then(Field::max).unwrap_or(0.0) * fire_step,
+        );
+        let in_time = |&end: &Cell| {
+            let burns = fire
+                .as_ref()
+                .and_then(|fire| fire.get(end))
+                .map_or(f64::INFINITY, |steps| steps * fire_step);
+            walker
+                .get(end)
+                .map(|steps| steps * step)
+                .filter(|count| burns - count > needed)
+        };
+        let count = self.ends.get()?.iter().filter_map(in_time).reduce(f64::min);
+        Ok(Outcome {
+            time: count.map(|count| self.time_out(count)),
+            ..Outcome::empty()
+        })
+    }
+
+    /// When a walker is out who reaches an end after `count`.
+    fn time_out(&self, count: f64) -> f64 {
+        let step_off = if self.query.exits.is_none() {
+            self.clock.forward.vertical.length()
+        } else {
+            0.0
+        };
+        self.query.delay + self.clock.time(count + step_off)
     }
 
     pub fn fire_times(&self) -> Result<Vec<f64>> {
@@ -102,16 +166,9 @@ impl<'a> Race<'a> {
         self.crew.begin_stage(0.0, 0.3);
         let fire = self.spread_fire::<T>()?;
         let latest = fire.largest(&self.crew, f64::INFINITY).unwrap_or(0.0);
-        let tie = latest.abs() * TOLERANCE;
-        // The one comparison behind every verdict: a walker is safe whose slack is above this.
-        let needed = clock.count(query.delay) + tie;
-        let needed = if clock.ticks {
-            needed.floor() + 0.5
-        } else {
-            needed
-        };
+        let (tie, needed) = (latest.abs() * TOLERANCE, clock.needed(query.delay, latest));
 
-        let (mut outcome, mut slack) = (Outcome::empty(), Slack::new(fire.layout, Vec::new(), 0.0));
+        let (mut outcome, mut slack) = (Outcome::empty(), self.no_slack());
         // In whole ticks the walker's own wave cannot disagree with the slack, so a time needs none.
         let mut start_slack = f64::INFINITY;
         if asked != Asked::Time || !clock.ticks || query.safest {
@@ -266,12 +323,7 @@ impl<'a> Race<'a> {
         let Some(count) = findings.cost() else {
             return Ok(());
         };
-        let step_off = if query.exits.is_none() {
-            clock.forward.vertical.length()
-        } else {
-            0.0
-        };
-        outcome.time = Some(query.delay + clock.time(count + step_off));
+        outcome.time = Some(self.time_out(count));
         let cells = || findings.cells.iter().copied();
         reserve(&mut outcome.times, findings.cells.len())?;
         outcome.times.extend(
