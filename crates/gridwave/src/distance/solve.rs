@@ -84,8 +84,7 @@ fn write_steps<O: Value>(
     if base + f64::from(end) > MOST_INTEGER {
         check_fits::<O>(base + sheet.largest(crew, f64::from(end) - 1.0).unwrap_or(0.0))?;
     }
-    sheet.write(crew, out, Scaled::new(base, scale, end.into()));
-    Ok(())
+    sheet.write(crew, out, Scaled::new(base, scale, end.into()))
 }
 
 fn in_floats<O: Value>(plan: &Plan, crew: &Crew, out: &mut [O]) -> Result<()> {
@@ -99,8 +98,7 @@ fn in_floats<O: Value>(plan: &Plan, crew: &Crew, out: &mut [O]) -> Result<()> {
     if O::IS_INTEGER && plan.starts.1 + out.len() as f64 > MOST_INTEGER {
         check_fits::<O>(wave.sheet.largest(crew, plan.last).unwrap_or(0.0))?;
     }
-    wave.sheet.write(crew, out, Scaled::new(0.0, scale, end));
-    Ok(())
+    wave.sheet.write(crew, out, Scaled::new(0.0, scale, end))
 }
 
 /// `(base + value) × scale` for the values below `end`.

@@ -6,6 +6,7 @@ use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
 use super::agenda::Agenda;
+use super::heap::Frontier;
 use super::history::History;
 use super::lane::Block;
 use super::{Halt, Lane, Line, Rule};
@@ -54,6 +55,8 @@ pub(crate) struct Ledger<T: Lane> {
     pub changed: Vec<u32>,
     pub history: History<T>,
     pub outbox: Vec<Letter<T>>,
+    /// Empty, and kept for its allocation.
+    pub frontier: Frontier,
     /// Keys from here up are of no interest.
     pub bound: f64,
     /// The least key that the bound has turned away.
@@ -77,6 +80,7 @@ impl<T: Lane> Default for Ledger<T> {
             changed: Vec::new(),
             history: History::default(),
             outbox: Vec::new(),
+            frontier: Frontier::new(),
             bound: f64::INFINITY,
             least_pruned: f64::INFINITY,
             best: None,
@@ -96,6 +100,7 @@ impl<T: Lane> Ledger<T> {
             mut touched,
             mut changed,
             mut history,
+            frontier,
             ..
         } = std::mem::take(self);
         agenda.clear();
@@ -107,6 +112,7 @@ impl<T: Lane> Ledger<T> {
             touched,
             changed,
             history,
+            frontier,
             ..Self::default()
         };
     }

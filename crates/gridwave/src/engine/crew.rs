@@ -11,6 +11,9 @@ use crate::{Error, Result};
 /// The work between two reports: a few milliseconds.
 pub(crate) const WORK_PER_REPORT: u64 = 3_000_000;
 
+/// How much output takes about as long.
+const ITEMS_PER_REPORT: usize = 1 << 24;
+
 pub(crate) struct Crew<'a> {
     pub tuning: Tuning,
     progress: Option<Progress<'a>>,
@@ -89,22 +92,29 @@ impl<'a> Crew<'a> {
         items: &mut [O],
         chunk: usize,
         fill: impl Fn(usize, &mut [O]) + Sync,
-    ) {
+    ) -> Result<()> {
         #[cfg(feature = "threads")]
-        if items.len() as u64 >= 4 * self.tuning.threads_from
-            && let Some(pool) = self.pool()
+        let pool = (items.len() as u64 >= 4 * self.tuning.threads_from)
+            .then(|| self.pool())
+            .flatten();
+        let chunks_per_report = (ITEMS_PER_REPORT / chunk).max(1);
+        for (first, part) in (0..)
+            .step_by(chunks_per_report)
+            .zip(items.chunks_mut(chunks_per_report * chunk))
         {
-            use rayon::prelude::*;
-            return pool.install(|| {
-                items
-                    .par_chunks_mut(chunk)
-                    .enumerate()
-                    .for_each(|(at, items)| fill(at, items))
-            });
+            self.count(
+                WORK_PER_REPORT * part.len() as u64 / ITEMS_PER_REPORT as u64,
+                1.0,
+            )?;
+            let fill = |(at, items): (usize, &mut [O])| fill(first + at, items);
+            #[cfg(feature = "threads")]
+            if let Some(pool) = pool {
+                use rayon::prelude::*;
+                pool.install(|| part.par_chunks_mut(chunk).enumerate().for_each(fill));
+                continue;
+            }
+            part.chunks_mut(chunk).enumerate().for_each(fill);
         }
-        items
-            .chunks_mut(chunk)
-            .enumerate()
-            .for_each(|(at, items)| fill(at, items));
+        Ok(())
     }
 }

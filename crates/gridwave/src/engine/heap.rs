@@ -20,7 +20,7 @@ const CELLS_PER_COUNT: usize = 1 << 10;
 type Entry = Keyed<u64>;
 
 /// The cells whose values have not spread yet.
-type Frontier = BinaryHeap<Entry>;
+pub(super) type Frontier = BinaryHeap<Entry>;
 
 #[inline(always)]
 fn entry(key: f64, (row, col): Cell) -> Entry {
@@ -43,7 +43,7 @@ fn key(rule: &Rule<f64>, cell: Cell, value: f64) -> f64 {
 
 /// `band` is the whole sheet.
 pub(super) fn finish(band: &mut Band<f64>, rule: &Rule<f64>, crew: &Crew) -> Run<()> {
-    let mut frontier = Frontier::default();
+    let mut frontier = std::mem::take(&mut band.ledger.frontier);
     while let Some(tile) = Agenda::pop(&mut band.ledger.agenda, f64::INFINITY) {
         take_over(band, rule, tile as usize, &mut frontier)?;
     }
@@ -56,6 +56,7 @@ pub(super) fn finish(band: &mut Band<f64>, rule: &Rule<f64>, crew: &Crew) -> Run
             band.ledger.cells as f64 / rule.terrain.open_count as f64,
         )?;
     }
+    band.ledger.frontier = frontier;
     band.ledger.halt.take().map_or(Ok(()), Err)
 }
 

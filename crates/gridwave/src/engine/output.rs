@@ -6,6 +6,7 @@ use fearless_simd::Simd;
 
 use super::lane::rows_of;
 use super::{Crew, Lane, Line, Sheet, Wave};
+use crate::Result;
 use crate::layout::SIDE;
 use crate::simd::with_simd;
 
@@ -22,7 +23,12 @@ impl<T: Lane> Sheet<T> {
     }
 
     /// Fills `out` with every cell, in row order.
-    pub fn write<O: Copy + Send>(&self, crew: &Crew, out: &mut [O], convert: impl Convert<T, O>) {
+    pub fn write<O: Copy + Send>(
+        &self,
+        crew: &Crew,
+        out: &mut [O],
+        convert: impl Convert<T, O>,
+    ) -> Result<()> {
         let (layout, level) = (self.layout, crew.tuning.level);
         let (blocks, marks) = (&*self.storage.blocks, &self.storage.marks);
         crew.for_chunks(out, SIDE * layout.cols, |tile_row, out| {
@@ -44,7 +50,7 @@ impl<T: Lane> Sheet<T> {
                     }
                 }
             });
-        });
+        })
     }
 
     /// The largest value up to `limit` in a cell that is reached.

@@ -4,10 +4,13 @@ use super::aim::Aim;
 use super::lane::Block;
 use super::spend::Staging;
 use super::trace::Trace;
-use super::{Crew, Lane, Rule, Run, Spend, Wave};
+use super::{Crew, Halt, Lane, Rule, Run, Spend, Wave};
 use crate::layout::{SIDE, Spot};
 use crate::memory::{push, reserve};
 use crate::{Cell, TOLERANCE};
+
+/// Up to this budget, solving the layers in full is quicker than trying again under a low ceiling.
+const FEW_LAYERS: u64 = 24;
 
 /// Into how many spans a replay cuts its layers, at least.
 const LEAST_PARTS: u64 = 4;
@@ -47,6 +50,29 @@ impl Findings {
     }
 }
 
+/// Until a layer reaches the goal, only this bounds the search. Without it, a goal that is close
+/// but walled in would flood the map, and a large budget would solve each poor layer in full.
+struct Ceiling {
+    /// The least that a route can cost.
+    floor: f64,
+    room: f64,
+    /// So much room that it prunes little on the way to the goal.
+    generous: f64,
+}
+
+impl Ceiling {
+    fn height(&self) -> f64 {
+        (self.floor + self.room).next_up()
+    }
+
+    fn raise(&mut self, least_pruned: f64, covered_much: bool) {
+        self.room = 4.0 * self.room.max(least_pruned - self.floor);
+        if covered_much && self.room > self.generous {
+            self.room = f64::INFINITY;
+        }
+    }
+}
+
 impl Search<'_> {
     pub fn run<T: Lane>(&self, rule: &Rule<T>, crew: &Crew) -> Run<Findings> {
         let (terrain, metric) = (rule.terrain, rule.metric);
@@ -64,16 +90,8 @@ impl Search<'_> {
         }
         let aim = Aim::new(terrain, &metric, &goals, least_cost);
 
-        // A layer in which the goal is far or cut off would flood the map, though the next layer may
-        // find it close by. So look within a ceiling on the cost first, and raise that as needed.
-        let length = metric.diagonal.length();
-        let typical_cost = terrain.cost(self.start).max(least_cost);
-        let mut reach = 2.0 * Aim::new(terrain, &metric, &goals, 1.0).estimate(self.start, 1)
-            + 2.0 * SIDE as f64 * length;
-        let whole_map = (terrain.layout.rows + terrain.layout.cols) as f64 * length;
-        let mut ceiling = reach * typical_cost;
+        let mut ceiling = self.first_ceiling(rule, aim, Aim::new(terrain, &metric, &goals, 1.0));
         loop {
-            let limited = self.budget > 0 && self.want != Want::Tradeoff && reach < whole_map / 2.0;
             let mut wave = Wave::new(
                 Rule {
                     aim: Some(aim),
@@ -81,9 +99,15 @@ impl Search<'_> {
                 },
                 crew,
             )?;
-            wave.set_bound(if limited { ceiling } else { f64::INFINITY });
+            // Long detours in poor layers must not end the use of narrow lanes.
+            let most = if self.want == Want::Tradeoff {
+                f64::INFINITY
+            } else {
+                T::ROOM.into()
+            };
+            wave.set_bound(ceiling.height().min(most));
             let (costs, goal) = self.climb(&mut wave)?;
-            let least_pruned = wave.sheet.storage.ledger.least_pruned;
+            let ledger = &wave.sheet.storage.ledger;
             match (goal, costs.last()) {
                 (Some(goal), Some(&best)) if self.want == Want::Route => {
                     return Ok(Findings {
@@ -91,11 +115,14 @@ impl Search<'_> {
                         costs,
                     });
                 }
-                (None, _) if least_pruned < f64::INFINITY => {
-                    ceiling = (3.0 * ceiling).max(1.5 * least_pruned).next_up();
-                    let side =
-                        (wave.sheet.storage.ledger.touched.len() as f64).sqrt() * SIDE as f64;
-                    reach = reach.max(3.0 * side * length);
+                (None, _) if ledger.least_pruned < f64::INFINITY => {
+                    if ceiling.height() >= most {
+                        return Err(Halt::Outgrown);
+                    }
+                    ceiling.raise(
+                        ledger.least_pruned,
+                        8 * ledger.touched.len() > terrain.layout.tiles(),
+                    );
                 }
                 _ => {
                     return Ok(Findings {
@@ -104,6 +131,29 @@ impl Search<'_> {
                     });
                 }
             }
+        }
+    }
+
+    /// `by_length` estimates as if every cell cost 1.
+    fn first_ceiling<T: Lane>(&self, rule: &Rule<T>, mut aim: Aim, by_length: Aim) -> Ceiling {
+        if let Spend::Jump = self.spend {
+            aim.allow_jumps(self.budget);
+        }
+        let (tile, cost) = (
+            SIDE as f64 * rule.metric.diagonal.length(),
+            rule.terrain.cost(self.start),
+        );
+        let generous = (by_length.estimate(self.start, 1) + 2.0 * tile) * cost;
+        let room = match self.budget {
+            _ if self.want == Want::Tradeoff => f64::INFINITY,
+            0 => f64::INFINITY,
+            1..=FEW_LAYERS => generous,
+            _ => tile * cost,
+        };
+        Ceiling {
+            floor: aim.estimate(self.start, 1),
+            room,
+            generous,
         }
     }
 

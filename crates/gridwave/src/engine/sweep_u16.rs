@@ -24,8 +24,8 @@ const BOTH_EDGES: u16 = 1 | 1 << (SIDE - 1);
 const CACHED_TILES: usize = 8192;
 
 /// The work of a visit, and of each sweep with its transpose.
-const VISIT_WORK: u64 = 40;
-const SWEEP_WORK: u64 = 25;
+const VISIT_WORK: u64 = 55;
+const SWEEP_WORK: u64 = 22;
 
 /// The tile turned over, so that horizontal moves run from line to line.
 #[derive(Default)]

@@ -157,7 +157,7 @@ impl<'a> Race<'a> {
     fn fire_times_in<T: Lane>(&self) -> Run<Vec<f64>> {
         let (fire, clock) = (self.spread_fire::<T>()?, &self.clock);
         let mut times = zeroed(fire.layout.cells())?;
-        fire.write(&self.crew, &mut times, clock);
+        fire.write(&self.crew, &mut times, clock)?;
         Ok(times)
     }
 
@@ -175,7 +175,7 @@ impl<'a> Race<'a> {
             let backward = self.trace_back(&fire, latest)?;
             if matches!(asked, Asked::Slack | Asked::Both) {
                 let mut values = zeroed(fire.layout.cells())?;
-                backward.values.write(&self.crew, &mut values, &backward);
+                backward.values.write(&self.crew, &mut values, &backward)?;
                 slack = Slack::new(fire.layout, values, clock.time(needed));
             }
             if let Some(start) = start {
