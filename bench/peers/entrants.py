@@ -38,6 +38,8 @@ def with_gridwave(job: Job) -> Entry:
     cells, start, goal = job.cells, job.start, job.goal
     if goal is not None:
         return Entry(lambda: gw.route(cells, start, goal, threads=1), lambda r: r.cost)
+    if job.moves == 4 and job.model == "mean":
+        return Entry(lambda: gw.distance(cells, [start], threads=1).values, with_infinity)
     options: dict[str, Any] = {"threads": 1}
     if job.moves == 8:
         options.update(moves=8, corners="always")

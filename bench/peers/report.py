@@ -74,9 +74,9 @@ def markdown(results: Results) -> str:
 
 def draw_chart(results: Results, path: Path) -> None:
     chart = Figure(figsize=(11, 6.6), dpi=150, facecolor="white")
-    chart.subplots_adjust(left=0.175, right=0.985, top=0.79, bottom=0.03, wspace=0.62, hspace=0.3)
+    chart.subplots_adjust(left=0.185, right=0.985, top=0.79, bottom=0.03, wspace=0.62, hspace=0.3)
     chart.text(0.02, 0.945, "Time for a full distance field", size=17, weight="bold", color=INK)
-    note = f"One thread; shorter is better. {TIMES} is the time as a multiple of gridwave's."
+    note = "One thread; shorter is better. In brackets, the time as a multiple of gridwave's."
     chart.text(0.02, 0.9, note, size=10.5, color=FAINT)
     charted = [(job, times) for job, times in results.times if job.name in CHARTED]
     for axes, (job, times) in zip(chart.subplots(2, 2).flat, charted, strict=True):
@@ -92,7 +92,7 @@ def draw_panel(axes: Axes, job: Job, times: dict[str, float], slots: int) -> Non
         colour, weight = (OURS, "bold") if ours else (INK, "normal")
         label = duration(seconds)
         if not ours:
-            label += f"  {figure(seconds / times['gridwave'])}{TIMES}"
+            label += f" ({figure(seconds / times['gridwave'])}{TIMES})"
         axes.barh(slot, seconds / longest, height=0.7, color=OURS if ours else THEIRS)
         for x, text, side in (
             (-0.03, LABELS.get(name, name), "right"),
@@ -101,5 +101,5 @@ def draw_panel(axes: Axes, job: Job, times: dict[str, float], slots: int) -> Non
             axes.text(x, slot, text, ha=side, va="center", size=9.5, color=colour, weight=weight)
     title = axes.text(-0.03, -1.25, job.name, ha="right", size=11.5, weight="bold", color=INK)
     axes.text(0.01, title.get_position()[1], job.detail, size=10, color=FAINT)
-    axes.set(xlim=(0, 1.42), ylim=(slots - 0.5, -0.5))
+    axes.set(xlim=(0, 1.5), ylim=(slots - 0.5, -0.5))
     axes.set_axis_off()

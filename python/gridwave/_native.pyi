@@ -45,13 +45,6 @@ class _SearchOptions(_MoveOptions, total=False):
     threads: int | None
     progress: Callable[[float], object] | None
 
-class _DistanceOptions(_SearchOptions, total=False):
-    start_values: ArrayLike | None
-    travel: Literal["to", "from"]
-    limit: float | None
-    dtype: DTypeLike | None
-    out: NDArray[np.int32] | NDArray[np.float64] | None
-
 class _BreakOptions(_SearchOptions, total=False):
     breaks: int | None
     solid: _Places | None
@@ -222,7 +215,24 @@ class Evacuation:
     def save(self, path: _Path) -> None: ...
     def _repr_png_(self) -> bytes: ...
 
-def distance(grid: ArrayLike, sources: _Places, **options: Unpack[_DistanceOptions]) -> Field:
+def distance(
+    grid: ArrayLike,
+    sources: _Places,
+    *,
+    start_values: ArrayLike | None = None,
+    travel: Literal["to", "from"] = "to",
+    limit: float | None = None,
+    dtype: DTypeLike | None = None,
+    out: NDArray[np.int32] | NDArray[np.float64] | None = None,
+    moves: int = 4,
+    diagonal: float | None = None,
+    corners: _Corners | None = None,
+    cost_model: Literal["mean", "enter"] = "mean",
+    cell_size: _CellSize | None = None,
+    clearance: float | None = None,
+    threads: int | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> Field:
     """The cost of the cheapest route between every cell and its nearest source."""
 
 def route(

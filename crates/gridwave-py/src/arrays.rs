@@ -1,13 +1,13 @@
 //! NumPy arrays in and out.
 
 use crate::error::{Result, reserve, value_error};
+use crate::raw::{Fresh, MaskBytes};
 use gridwave::{Cell, Grid};
 use numpy::ndarray::ArrayView2;
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArray2, PyArrayDyn, PyReadonlyArray2, PyUntypedArray};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::{intern, types::PyTuple};
 
 pub type Array<'py> = Bound<'py, PyUntypedArray>;
 
@@ -20,31 +20,19 @@ pub fn helper<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
 pub fn plain<'a, 'py>(object: &'a Bound<'py, PyAny>) -> Option<&'a Array<'py>> {
     static NDARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let ndarray = NDARRAY.import(object.py(), "numpy", "ndarray").ok()?;
-    object.cast().ok().filter(|_| object.get_type().is(ndarray))
-}
-
-/// A new array, not filled. NumPy allocates it, since it asks the system for huge pages.
-pub fn empty<'py, T: Element>(
-    py: Python<'py>,
-    shape: &[usize],
-) -> PyResult<Bound<'py, PyArrayDyn<T>>> {
-    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let arguments = (PyTuple::new(py, shape)?, T::get_dtype(py));
-    let array = EMPTY.import(py, "numpy", "empty")?.call1(arguments)?;
-    Ok(array.cast_into()?)
+    object.get_type().is(ndarray).then(|| object.cast().ok())?
 }
 
 /// A new array that `fill` writes in row order, without the GIL.
-pub fn filled<T: Element>(
+pub fn filled<T: Element + bytemuck::Pod, const N: usize>(
     py: Python<'_>,
-    shape: &[usize],
+    shape: [usize; N],
     fill: impl Send + FnOnce(&mut [T]),
 ) -> PyResult<Py<PyAny>> {
-    let array = empty::<T>(py, shape)?;
-    let mut writing = array.try_readwrite()?;
-    let items = writing.as_slice_mut()?;
+    let mut array = Fresh::new(py, shape)?;
+    let items = array.items()?;
     py.detach(|| fill(items));
-    Ok(array.into_any().unbind())
+    Ok(array.into_array().into_any().unbind())
 }
 
 /// A boolean array of the map's shape.
@@ -54,7 +42,7 @@ pub fn mask_where(
     test: impl Sync + Fn(Cell) -> bool,
 ) -> PyResult<Py<PyAny>> {
     // Bytes, because the new array's memory need not hold valid booleans.
-    let bytes = filled(py, &[grid.rows(), grid.cols()], |bytes: &mut [u8]| {
+    let bytes = filled(py, [grid.rows(), grid.cols()], |bytes: &mut [u8]| {
         for (row, bytes) in bytes.chunks_exact_mut(grid.cols()).enumerate() {
             for (col, byte) in bytes.iter_mut().enumerate() {
                 *byte = test((row, col)).into();
@@ -102,21 +90,10 @@ pub fn check_shape(name: &str, shape: &[usize], grid: &Grid) -> PyResult<()> {
     Err(crate::error::bad_value(name, complaint))
 }
 
-/// A 2-D boolean array as bytes in row order. NumPy lets any byte but 0 stand for True, and Pillow
-/// uses 255, so the memory can't be read as Rust's `bool`.
-pub fn bytes_of<'py>(mask: &Array<'py>) -> PyResult<PyReadonlyArray2<'py, u8>> {
-    let py = mask.py();
-    let mut bytes = mask.call_method1(intern!(py, "view"), (u8::get_dtype(py),))?;
-    if !mask.is_c_contiguous() {
-        bytes = bytes.call_method0(intern!(py, "copy"))?;
-    }
-    Ok(bytes.cast_into::<PyArray2<u8>>()?.try_into_readonly()?)
-}
-
 /// The cells where a 2-D boolean array is true, in row order.
 pub fn true_cells(mask: &Array<'_>) -> PyResult<Vec<Cell>> {
-    let bytes = bytes_of(mask)?;
-    let (bytes, cols) = (bytes.as_slice()?, mask.shape()[1].max(1));
+    let bytes = MaskBytes::new(mask)?;
+    let (bytes, cols) = (bytes.bytes(), mask.shape()[1].max(1));
     let mut cells = reserve(bytes.iter().filter(|&&byte| byte != 0).count())?;
     for (row, bytes) in bytes.chunks_exact(cols).enumerate() {
         // Most rows of most masks are empty, and this test vectorises.
@@ -156,17 +133,18 @@ impl<'py> Layers<'py> {
             return self.to_cost_grid(zero_is_free);
         }
         let (rows, cols) = (self.cells.shape()[0], self.cells.shape()[1]);
-        let open = bytes_of(&self.cells)?;
-        let open = open.as_slice().map_err(PyErr::from)?;
+        let open = MaskBytes::new(&self.cells)?;
+        let open = open.bytes();
         let mut grid = self.convert(|| Grid::from_bytes(rows, cols, open))?;
         if let Some(solids) = &self.solids {
-            let solids = bytes_of(solids)?;
-            for (cell, _) in solids
-                .as_array()
-                .indexed_iter()
+            let solids = MaskBytes::new(solids)?;
+            for (index, _) in solids
+                .bytes()
+                .iter()
+                .enumerate()
                 .filter(|(_, byte)| **byte != 0)
             {
-                grid.set_solid(cell)?;
+                grid.set_solid((index / cols, index % cols))?;
             }
         }
         Ok(grid)
@@ -210,12 +188,12 @@ impl<'py> Layers<'py> {
         let mut masks = Vec::new();
         for (mask, cost) in [(&self.walls, f64::INFINITY), (&self.solids, f64::NAN)] {
             if let Some(mask) = mask {
-                masks.push((bytes_of(mask)?, cost));
+                masks.push((MaskBytes::new(mask)?, cost));
             }
         }
         let overrides: Vec<_> = masks
             .iter()
-            .map(|(mask, cost)| (mask.as_array(), *cost))
+            .map(|(mask, cost)| (mask.bytes(), *cost))
             .collect();
         let mut zero = None;
         let fill = |row, out: &mut [f64]| {
@@ -227,7 +205,7 @@ impl<'py> Layers<'py> {
             for (mask, cost) in &overrides {
                 let covered = out
                     .iter_mut()
-                    .zip(mask.row(row))
+                    .zip(&mask[row * given.len()..])
                     .filter(|(_, byte)| **byte != 0);
                 covered.for_each(|(out, _)| *out = *cost);
             }

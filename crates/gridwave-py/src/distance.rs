@@ -3,20 +3,15 @@
 use crate::arrays::{floats, shape_text};
 use crate::error::{Result, bad_value, reserve};
 use crate::field::Field;
-use crate::keywords::{Keywords, number};
+use crate::keywords::{Keywords, Object, number};
 use crate::output::Output;
 use crate::places::Places;
-use crate::search::{
-    MOVE_OPTIONS, Progress, SEARCH_OPTIONS, Search, UNWATCHED, configured, with_given,
-};
+use crate::search::{Progress, Search, UNWATCHED, configured, with_given};
 use crate::site::{Site, is_labelled_or_lazy, xarray_hook};
 use crate::values::Solution;
 use gridwave::{Cell, Distance, Travel};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 use std::sync::Arc;
-
-const DISTANCE_OPTIONS: &[&str] = &["start_values", "travel", "limit", "dtype", "out"];
 
 /// The cost of the cheapest route between every cell and its nearest source, as a Field.
 ///
@@ -39,26 +34,58 @@ const DISTANCE_OPTIONS: &[&str] = &["start_values", "travel", "limit", "dtype", 
 ///     array([[0., 3., 9.]])
 #[pyfunction]
 #[pyo3(
-    signature = (grid, sources, **options),
+    signature = (
+        grid, sources, *, start_values=None, travel=None, limit=None, dtype=None, out=None,
+        moves=None, diagonal=None, corners=None, cost_model=None, cell_size=None, clearance=None,
+        threads=None, progress=None
+    ),
     text_signature = "(grid, sources, *, start_values=None, travel='to', limit=None, dtype=None, \
         out=None, moves=4, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
         clearance=None, threads=None, progress=None)"
 )]
+// Unlike the other searches it names each option, because `**options` costs a third of a microsecond.
+#[expect(clippy::too_many_arguments)]
 pub fn distance<'py>(
-    grid: &Bound<'py, PyAny>,
-    sources: &Bound<'py, PyAny>,
-    options: Option<&Bound<'py, PyDict>>,
+    grid: Object<'_, 'py>,
+    sources: Object<'_, 'py>,
+    start_values: Option<Object<'_, 'py>>,
+    travel: Option<Object<'_, 'py>>,
+    limit: Option<Object<'_, 'py>>,
+    dtype: Option<Object<'_, 'py>>,
+    out: Option<Object<'_, 'py>>,
+    moves: Option<Object<'_, 'py>>,
+    diagonal: Option<Object<'_, 'py>>,
+    corners: Option<Object<'_, 'py>>,
+    cost_model: Option<Object<'_, 'py>>,
+    cell_size: Option<Object<'_, 'py>>,
+    clearance: Option<Object<'_, 'py>>,
+    threads: Option<Object<'_, 'py>>,
+    progress: Option<Object<'_, 'py>>,
 ) -> Result<Bound<'py, PyAny>> {
     let py = grid.py();
-    let known = [DISTANCE_OPTIONS, MOVE_OPTIONS, SEARCH_OPTIONS];
-    let keywords = Keywords::new("distance", options, &known)?;
+    let keywords = Keywords::named(&[
+        ("start_values", start_values),
+        ("travel", travel),
+        ("limit", limit),
+        ("dtype", dtype),
+        ("out", out),
+        ("moves", moves),
+        ("diagonal", diagonal),
+        ("corners", corners),
+        ("cost_model", cost_model),
+        ("cell_size", cell_size),
+        ("clearance", clearance),
+        ("threads", threads),
+        ("progress", progress),
+    ]);
     if is_labelled_or_lazy(grid)? {
-        return Ok(xarray_hook(py, "distance")?.call((grid, sources), options)?);
+        let options = keywords.into_dict(py)?;
+        return Ok(xarray_hook(py, "distance")?.call((grid, sources), Some(&options))?);
     }
     let search = Search::new(&keywords)?;
     let site = Site::for_search(grid, &keywords)?;
     let places = Places::new(sources, "sources", &site.grid)?;
-    let mut sources = with_starts(&places.cells, keywords.get("start_values"), &site)?;
+    let mut sources = with_starts(&places.cells, start_values, &site)?;
     if places.is_mask {
         let view = py.detach(|| search.view(&site.grid))?;
         sources.retain(|&(cell, _)| view.is_open(cell));
@@ -74,7 +101,7 @@ pub fn distance<'py>(
         search,
         origin,
     };
-    let solution = Solution::new(py, query, &output, keywords.get("progress"))?;
+    let solution = Solution::new(py, query, &output, progress)?;
     Ok(Bound::new(py, Field::from(solution))?.into_any())
 }
 

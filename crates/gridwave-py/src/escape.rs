@@ -266,7 +266,7 @@ impl Evacuation {
     fn slack(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
         let copy = |out: &mut [f64]| out.copy_from_slice(self.slack.values());
         self.values
-            .get(|| Ok(filled(py, &self.site().shape(), copy)?))
+            .get(|| Ok(filled(py, self.site().shape(), copy)?))
     }
 
     /// The cells from which a walker gets out. Unlike `delay < slack`, rounding never decides it.

@@ -94,7 +94,7 @@ impl Field {
         }
         self.reached.get(|| {
             let field = self.solution.field(py)?;
-            let bytes = filled(py, &self.site().shape(), |bytes| match field.values() {
+            let bytes = filled(py, self.site().shape(), |bytes| match field.values() {
                 Values::Int(values) => mark(bytes, values, UNREACHED),
                 Values::Float(values) => mark(bytes, values, f64::INFINITY),
             })?;
@@ -122,7 +122,7 @@ impl Field {
         self.directions.get(|| {
             let (field, [rows, cols]) = (self.solution.field(py)?, self.site().shape());
             let moves = py.detach(|| field.directions())?.as_flattened();
-            Ok(filled(py, &[rows, cols, 2], |out| {
+            Ok(filled(py, [rows, cols, 2], |out| {
                 out.copy_from_slice(moves)
             })?)
         })

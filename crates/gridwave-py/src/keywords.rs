@@ -5,7 +5,7 @@
 use crate::error::{bad_value, wrong_type};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict, PyString};
+use pyo3::types::{IntoPyDict, PyBool, PyBytes, PyDict, PyString, PyTuple};
 
 pub type Object<'a, 'py> = &'a Bound<'py, PyAny>;
 
@@ -32,6 +32,18 @@ impl<'py> Keywords<'py> {
             }
         }
         Ok(Self(keywords))
+    }
+
+    /// The keywords of a function that names each as a parameter, which saves Python a dictionary.
+    pub fn named(parameters: &[(&'static str, Option<Object<'_, 'py>>)]) -> Self {
+        let given = parameters
+            .iter()
+            .filter_map(|&(name, value)| Some((name, value?.clone())));
+        Self(given.collect())
+    }
+
+    pub fn into_dict(self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        self.0.into_py_dict(py)
     }
 
     pub fn get(&self, name: &str) -> Option<&Bound<'py, PyAny>> {
@@ -103,8 +115,11 @@ pub fn count(value: &Bound<'_, PyAny>, name: &str) -> PyResult<u64> {
 
 /// The two items of a tuple, a list or a 1-D array; `None` for anything else.
 pub fn pair<'py>(value: &Bound<'py, PyAny>) -> Option<[Bound<'py, PyAny>; 2]> {
-    let is_text =
-        value.is_instance_of::<PyString>() || value.is_instance_of::<pyo3::types::PyBytes>();
+    if let Ok(tuple) = value.cast_exact::<PyTuple>() {
+        return (tuple.len() == 2)
+            .then(|| Some([tuple.get_item(0).ok()?, tuple.get_item(1).ok()?]))?;
+    }
+    let is_text = value.is_instance_of::<PyString>() || value.is_instance_of::<PyBytes>();
     if is_text { None } else { value.extract().ok() }
 }
 

@@ -15,6 +15,7 @@ mod grid;
 mod keywords;
 mod output;
 mod places;
+mod raw;
 mod route;
 mod scenario;
 mod search;

@@ -8,7 +8,6 @@ use crate::places::Places;
 use gridwave::Cell;
 use gridwave_io::Georef;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -126,15 +125,12 @@ fn through_xarray(object: &Bound<'_, PyAny>, reading: &Reading<'_, '_>) -> PyRes
     if reading.costs {
         make = make.getattr("from_costs")?;
     }
-    let options = PyDict::new(py);
-    let given = [
+    let options = Keywords::named(&[
         ("wall", reading.wall),
         ("solid", reading.solid),
         ("cell_size", reading.cell_size),
-    ];
-    for (name, value) in given.iter().filter(|(_, value)| value.is_some()) {
-        options.set_item(name, value)?;
-    }
+    ]);
+    let options = options.into_dict(py)?;
     let grid = xarray_hook(py, "to_grid")?.call((object, make), Some(&options))?;
     Ok(grid.cast::<Grid>()?.get().site())
 }

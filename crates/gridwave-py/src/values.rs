@@ -5,10 +5,10 @@
 //! after the search. Integers come so fast that a hash would slow every search noticeably, so they
 //! are solved again if the user has had the array.
 
-use crate::arrays::empty;
 use crate::distance::Query;
 use crate::error::{Result, bad_value};
 use crate::output::{Dtype, Lease, Output};
+use crate::raw::Fresh;
 use crate::search::{UNWATCHED, interruptible};
 use gridwave::{Field, Value, Values};
 use numpy::prelude::*;
@@ -41,7 +41,7 @@ impl Solution {
         }
     }
 
-    fn solve<'py, T: Element + Value>(
+    fn solve<'py, T: Element + Value + bytemuck::Pod>(
         py: Python<'py>,
         query: Query,
         output: &Output<'py>,
@@ -53,24 +53,30 @@ impl Solution {
             .map(|out| writable::<T>(out))
             .transpose()?;
         let lease = out.as_ref().map(|out| Lease::new(out.data()));
-        // The engine writes in row order, so any other `out` gets a copy afterwards.
-        let (mut target, strided) = match out {
-            Some(out) if out.is_c_contiguous() && out.is_aligned() => (out, None),
-            other => (
-                writable(empty::<T>(py, &query.site.shape())?.as_any())?,
-                other,
-            ),
+        let run = |cells: &mut [T]| {
+            interruptible(py, callback, |progress| {
+                Ok(hash_of(query.build(progress)?.run_into(cells)?.values()))
+            })
         };
-        let cells = target.as_slice_mut().map_err(PyErr::from)?;
-        let hash = interruptible(py, callback, |progress| {
-            Ok(hash_of(query.build(progress)?.run_into(cells)?.values()))
-        })?;
-        if let Some(out) = &strided {
-            target.copy_to(out)?;
-        }
+        let (hash, array) = match out {
+            Some(mut out) if out.is_c_contiguous() && out.is_aligned() => (
+                run(out.as_slice_mut().map_err(PyErr::from)?)?,
+                out.as_any().clone(),
+            ),
+            out => {
+                let mut fresh = Fresh::new(py, query.site.shape())?;
+                let (hash, mut array) = (run(fresh.items()?)?, fresh.into_array());
+                // The engine writes in row order, so any other `out` gets a copy.
+                if let Some(out) = out {
+                    array.copy_to(&out)?;
+                    array = Bound::clone(&out);
+                }
+                (hash, array.into_any())
+            }
+        };
         Ok(Self {
             query,
-            array: strided.unwrap_or(target).as_any().clone().unbind(),
+            array: array.unbind(),
             hash,
             handed_out: AtomicBool::new(lease.is_some()),
             lease,

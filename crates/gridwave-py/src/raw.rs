@@ -1,0 +1,64 @@
+//! Direct access to the memory of NumPy arrays: the crate's only `unsafe` code.
+//!
+//! The safe ways (`numpy.empty`, `ndarray.view`, and the `numpy` crate's table of borrows) cost
+//! about a microsecond a call, which is a sixth of the search of an 80 x 50 map.
+#![allow(unsafe_code)]
+
+use numpy::npyffi::{PY_ARRAY_API, npy_intp};
+use numpy::prelude::*;
+use numpy::{Element, PyArray2, PyArrayDyn};
+use pyo3::prelude::*;
+
+/// A new array in row order, not yet filled, to which there is no other reference.
+/// NumPy allocates it, since it asks the system for huge pages.
+pub struct Fresh<'py, T>(Bound<'py, PyArrayDyn<T>>);
+
+impl<'py, T: Element + bytemuck::Pod> Fresh<'py, T> {
+    pub fn new<const N: usize>(py: Python<'py>, shape: [usize; N]) -> PyResult<Self> {
+        // A side that wrapped would be negative, which NumPy refuses.
+        let mut sides = shape.map(|side| side as npy_intp);
+        let dtype = T::get_dtype(py).into_dtype_ptr();
+        // SAFETY: `sides` has N items. The call takes over the reference to `dtype`, and returns a
+        // new reference to an array of that dtype, or null with an exception set.
+        unsafe {
+            let array = PY_ARRAY_API.PyArray_Empty(py, N as _, sides.as_mut_ptr(), dtype, 0);
+            Ok(Self(
+                Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked(),
+            ))
+        }
+    }
+
+    /// The items, for the caller to write every one of.
+    pub fn items(&mut self) -> PyResult<&mut [T]> {
+        // SAFETY: nothing else can reach the array while `self` is borrowed, and any bits are a `T`.
+        Ok(unsafe { self.0.as_slice_mut() }?)
+    }
+
+    pub fn into_array(self) -> Bound<'py, PyArrayDyn<T>> {
+        self.0
+    }
+}
+
+/// A boolean array as bytes in row order. NumPy lets any byte but 0 stand for True, and Pillow
+/// uses 255, so the memory can't be read as Rust's `bool`.
+pub struct MaskBytes<'py>(Bound<'py, PyArray2<bool>>);
+
+impl<'py> MaskBytes<'py> {
+    pub fn new(mask: &Bound<'py, PyAny>) -> PyResult<Self> {
+        let mask = mask.cast::<PyArray2<bool>>()?;
+        if mask.is_c_contiguous() {
+            return Ok(Self(mask.clone()));
+        }
+        Ok(Self(mask.call_method1("copy", ("C",))?.cast_into()?))
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        assert!(self.0.is_c_contiguous());
+        if self.0.is_empty() {
+            return &[];
+        }
+        // SAFETY: a contiguous array holds `len` items of one byte, and `self` keeps it alive. As
+        // with every view of NumPy's memory, the caller must not write to it from another thread.
+        unsafe { std::slice::from_raw_parts(self.0.data().cast(), self.0.len()) }
+    }
+}
