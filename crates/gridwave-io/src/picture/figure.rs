@@ -25,6 +25,8 @@ const RULED_CELL: f32 = 12.0;
 const NUMBERED_CELL: f32 = 40.0;
 /// More places of one kind than this are painted as cells, since marks would bury the map.
 const MOST_MARKS: usize = 48;
+/// A longer route is painted as cells too: stroking it anew for every frame would take minutes.
+const LONGEST_LINE: usize = 20_000;
 
 pub struct Figure<'a> {
     scene: Scene<'a>,
@@ -149,31 +151,46 @@ impl<'a> Figure<'a> {
 
     /// Returns where the walker is, if it is on its way.
     fn draw_route(&self, canvas: &mut Canvas, places: &Places, moment: &Moment) -> Option<Point> {
+        let route = self.scene.picture.route;
+        let walker = match moment.walker {
+            Some(Walker::Running(moves)) => {
+                let [from, to] = [0, 1]
+                    .map(|ahead| self.centre(route[(moves as usize + ahead).min(route.len() - 1)]));
+                let share = moves.fract() as f32;
+                Some((
+                    from.0 + (to.0 - from.0) * share,
+                    from.1 + (to.1 - from.1) * share,
+                ))
+            }
+            _ => None,
+        };
+        let colours @ [_, core] = legend::line_colours(&self.scene);
+        if route.len() > LONGEST_LINE {
+            for &cell in places.walked {
+                let (xs, ys) = self.pixels_around(cell);
+                canvas.fill(xs, ys, core);
+            }
+            return walker;
+        }
         let mut line = Line::from(self.centre(*places.walked.first()?));
         for step in places.walked.windows(2) {
             line.extend(self.centre(step[1]), is_jump(step[0], step[1]));
         }
-        let mut walker = None;
-        if let Some(Walker::Running(moves)) = moment.walker {
-            let route = self.scene.picture.route;
-            let [from, to] = [0, 1]
-                .map(|ahead| self.centre(route[(moves as usize + ahead).min(route.len() - 1)]));
-            let share = moves.fract() as f32;
-            let point = (
-                from.0 + (to.0 - from.0) * share,
-                from.1 + (to.1 - from.1) * share,
-            );
+        if let Some(point) = walker {
             line.extend(point, false);
-            walker = Some(point);
         }
         let width = (self.scene.view.cell_side() * 0.3).clamp(3.0, 5.5);
-        line.draw(canvas, width, legend::line_colours(&self.scene));
+        line.draw(canvas, width, colours);
         walker
     }
 
-    fn paint_cell(&self, canvas: &mut Canvas, (row, col): Cell, mark: Mark) {
+    fn pixels_around(&self, (row, col): Cell) -> (Range<usize>, Range<usize>) {
         let View { x, y } = self.scene.view;
-        let (xs, ys) = self.pixels_of(y.block_of(row), x.block_of(col));
+        self.pixels_of(y.block_of(row), x.block_of(col))
+    }
+
+    fn paint_cell(&self, canvas: &mut Canvas, cell: Cell, mark: Mark) {
+        let (xs, ys) = self.pixels_around(cell);
         let visible = |range: Range<usize>| {
             if range.len() < 3 {
                 range.start - 1..range.end + 1

@@ -193,6 +193,10 @@ impl Line {
         } else if jump {
             self.jumps.push([last, to]);
             self.walks.push(vec![to]);
+        } else if let [.., before, end] = &mut walk[..]
+            && goes_straight(*before, *end, to)
+        {
+            *end = to;
         } else if walk.len() < Self::PIECE {
             walk.push(to);
         } else {
@@ -216,6 +220,12 @@ impl Line {
             }
         }
     }
+}
+
+/// Whether three points follow one another along a row or a column.
+fn goes_straight(a: Point, b: Point, c: Point) -> bool {
+    let in_line = (a.0 == b.0 && b.0 == c.0) || (a.1 == b.1 && b.1 == c.1);
+    in_line && (b.0 - a.0) * (c.0 - b.0) + (b.1 - a.1) * (c.1 - b.1) > 0.0
 }
 
 fn arc(from: Point, to: Point) -> Option<Path> {

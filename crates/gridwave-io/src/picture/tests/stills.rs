@@ -176,6 +176,18 @@ fn a_crowd_of_sources_is_painted_cell_by_cell() {
 }
 
 #[test]
+fn a_route_that_fills_the_map_is_painted_cell_by_cell() {
+    let grid = Grid::open(101, 250).unwrap();
+    let column = |row: usize, step: usize| if row % 2 == 0 { step } else { 249 - step };
+    let cells: Vec<_> = (0..100)
+        .flat_map(|row| (0..250).map(move |step| (row, column(row, step))))
+        .collect();
+    let map = map_of(Picture::route(&grid, &cells));
+    assert_eq!(map.cell(&grid, (99, 100)).pixels, [palette::ROUTE; 16]);
+    assert_eq!(map.cell(&grid, (100, 100)).pixels, [palette::FLOOR; 16]);
+}
+
+#[test]
 fn a_long_title_wraps_and_leaves_the_map_alone() {
     let grid = grid(&[".#"]);
     let draw = |title: &str| Image::from_png(&Picture::map(&grid).title(title).png().unwrap());
