@@ -105,24 +105,28 @@ impl<'a> Figure<'a> {
         (self.map_at.0 + x.centre(col), self.map_at.1 + y.centre(row))
     }
 
-    fn blocks(&self) -> impl Iterator<Item = (usize, usize)> {
-        let View { x, y } = self.scene.view;
-        (0..y.blocks()).flat_map(move |row| (0..x.blocks()).map(move |col| (row, col)))
-    }
-
     fn draw_ground(&self, canvas: &mut Canvas, moment: &Moment) {
-        let ruled = self.scene.view.cell_side() >= RULED_CELL;
-        for (row, col) in self.blocks() {
-            let block = self.scene.block(row, col, moment);
-            let colour = self.scene.colour(block, moment);
-            let (mut xs, mut ys) = self.pixels_of(row, col);
-            if ruled && colour != palette::WALL {
-                canvas.fill(xs.clone(), ys.clone(), mix(colour, palette::WALL, 14));
-                (xs.end, ys.end) = (xs.end - 1, ys.end - 1);
-            }
-            canvas.fill(xs.clone(), ys.clone(), colour);
-            if block.ground == Ground::CutOff && block.covers == [0; 3] {
-                canvas.hatch(xs, ys);
+        let view = self.scene.view;
+        let ruled = view.cell_side() >= RULED_CELL;
+        for row in 0..view.y.blocks() {
+            let mut col = 0;
+            // Equal neighbours are painted at once, unless a grid line parts them.
+            let blocks: Vec<_> = (0..view.x.blocks())
+                .map(|col| self.scene.block(row, col, moment))
+                .collect();
+            for run in blocks.chunk_by(|a, b| !ruled && a == b) {
+                let colour = self.scene.colour(run[0], moment);
+                let (mut xs, mut ys) = self.pixels_of(row, col);
+                col += run.len();
+                xs.end = self.pixels_of(row, col - 1).0.end;
+                if ruled && colour != palette::WALL {
+                    canvas.fill(xs.clone(), ys.clone(), mix(colour, palette::WALL, 14));
+                    (xs.end, ys.end) = (xs.end - 1, ys.end - 1);
+                }
+                canvas.fill(xs.clone(), ys.clone(), colour);
+                if run[0].ground == Ground::CutOff && run[0].covers == [0; 3] {
+                    canvas.hatch(xs, ys);
+                }
             }
         }
     }
@@ -202,7 +206,9 @@ impl<'a> Figure<'a> {
     }
 
     fn draw_numbers(&self, canvas: &mut Canvas, moment: &Moment) {
-        for (row, col) in self.blocks() {
+        let View { x, y } = self.scene.view;
+        for (row, col) in (0..y.blocks()).flat_map(|row| (0..x.blocks()).map(move |col| (row, col)))
+        {
             let block = self.scene.block(row, col, moment);
             let Ground::Value(value) = block.ground else {
                 continue;

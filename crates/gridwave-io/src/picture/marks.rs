@@ -31,7 +31,7 @@ impl Mark {
             Self::Broken => "broken wall",
             Self::Start => "start",
             Self::Walker => "walker",
-            Self::Caught => "caught",
+            Self::Caught => "caught at the start",
         }
     }
 
@@ -42,7 +42,7 @@ impl Mark {
             Self::Exit => palette::EXIT,
             Self::Goal => palette::GOAL,
             Self::Start | Self::Walker => palette::ROUTE,
-            Self::Caught => palette::INK,
+            Self::Caught => palette::CAUGHT,
         }
     }
 

@@ -21,6 +21,7 @@ pub const EXIT: Rgb = [0, 140, 100];
 pub const GOAL: Rgb = [255, 196, 30];
 pub const FLAME: Rgb = [236, 72, 24];
 pub const BREACH: Rgb = [214, 40, 130];
+pub const CAUGHT: Rgb = [104, 48, 190];
 
 /// The part of a published gradient that stands apart from both walls and floor.
 #[derive(Clone, Copy)]

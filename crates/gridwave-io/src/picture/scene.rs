@@ -36,7 +36,7 @@ impl Cover {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Block {
     pub ground: Ground,
     /// For each cover, its share (0 to 255) of the cells that no higher cover hides.

@@ -76,7 +76,7 @@ fn with_no_escape_it_ends_when_the_fire_reaches_the_start() {
             .all(|map| map.has(palette::ROUTE) && burning(map, &grid) <= 3)
     );
     assert_eq!(burning(last, &grid), 4);
-    assert!(last.cell(&grid, (0, 3)).has(palette::INK) && !last.has(palette::ROUTE));
+    assert!(last.cell(&grid, (0, 3)).has(palette::CAUGHT) && !last.has(palette::ROUTE));
 }
 
 #[test]
