@@ -177,11 +177,12 @@ fn a_crowd_of_sources_is_painted_cell_by_cell() {
 
 #[test]
 fn a_route_that_fills_the_map_is_painted_cell_by_cell() {
-    let grid = Grid::open(101, 250).unwrap();
-    let column = |row: usize, step: usize| if row % 2 == 0 { step } else { 249 - step };
-    let cells: Vec<_> = (0..100)
-        .flat_map(|row| (0..250).map(move |step| (row, column(row, step))))
-        .collect();
+    let grid = Grid::open(110, 250).unwrap();
+    let snake = |step: usize| {
+        let (row, along) = (step / 240, step % 240);
+        (5 + row, if row % 2 == 0 { 5 + along } else { 244 - along })
+    };
+    let cells: Vec<_> = (0..95 * 240).map(snake).collect();
     let map = map_of(Picture::route(&grid, &cells));
     assert_eq!(map.cell(&grid, (99, 100)).pixels, [palette::ROUTE; 16]);
     assert_eq!(map.cell(&grid, (100, 100)).pixels, [palette::FLOOR; 16]);
