@@ -1,7 +1,6 @@
 """Rasters that fit in memory: beside `gridwave.distance`, and beside xarray-spatial."""
 
 import time
-import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -28,48 +27,56 @@ def best_times(repeats: int, *calls: Callable[[], Any]) -> tuple[list[float], li
     return times, results
 
 
-def in_chunks(cells: Array, chunk: int, **options: Any) -> Array:
-    """From one NumPy array to another, as the in-memory call goes."""
-    grid = da.from_array(cells, chunks=chunk, name=False)
-    field = gridwave.dask.distance(grid, [source(len(cells))], **options)
+def solved(grid: da.Array, **options: Any) -> da.Array:
+    return gridwave.dask.distance(grid, [source(len(grid))], **options)
+
+
+def stored(grid: da.Array, **options: Any) -> Array:
+    """Stores the result chunk by chunk in a new NumPy array."""
+    field = solved(grid, **options)
     values = np.empty(field.shape, field.dtype)
     field.store(values, lock=False)
     return values
 
 
+def computed(grid: da.Array, **options: Any) -> Array:
+    """`compute` keeps every chunk, and then joins them on one thread."""
+    values: Array = solved(grid, progress=False, **options).compute()
+    return values
+
+
 def beside_one_call(side: int, chunk: int) -> None:
     print_heading(
-        f"{side}² in chunks of {chunk}², on the threaded scheduler; both use every core",
-        ["raster", "in memory", "on Dask", "ratio", *SEARCH_HEADINGS],
+        f"{side}² in chunks of {chunk}², on the threaded scheduler; all use every core",
+        ["raster", "in memory", "Dask, `store`", "Dask, `compute`", *SEARCH_HEADINGS],
     )
     for workload in (PLAIN, SMOOTH, NOISE):
         cells = workload.raster(side, chunk).compute()
+        grid = da.from_array(cells, chunks=chunk, name=False)
         seen: list[gridwave.dask.Progress] = []
-        (whole, chunked), (expected, values) = best_times(
-            5 if workload is PLAIN else 2,
+        (whole, *chunked), (expected, *results) = best_times(
+            7 if workload is PLAIN else 2,
             partial(gw.distance, cells, [source(side)], moves=workload.moves),
-            partial(in_chunks, cells, chunk, moves=workload.moves, progress=seen.append),
+            partial(stored, grid, moves=workload.moves, progress=seen.append),
+            partial(computed, grid, moves=workload.moves),
         )
-        if not np.array_equal(values, expected.values):
+        if not all(np.array_equal(values, expected.values) for values in results):
             raise SystemExit(f"{workload.name}: the answers differ")
-        times = [f"{whole:.3f} s", f"{chunked:.3f} s", f"{chunked / whole:.1f}×"]
+        times = [f"{whole:.3f} s", *(f"{each:.3f} s, {each / whole:.1f}×" for each in chunked)]
         print_row([workload.name, *times, *search_columns(seen[-1], side)])
 
 
-def with_xarray_spatial(cells: Array, chunk: int, limit: float) -> Array:
+def with_xarray_spatial(grid: da.Array, limit: float) -> Callable[[], Array]:
     from xrspatial import cost_distance
 
-    marks = np.zeros(cells.shape, np.float32)
-    marks[source(len(cells))] = 1
-    coords = {name: np.arange(len(cells), dtype=float) for name in "yx"}
+    marks = np.zeros(grid.shape, np.float32)
+    marks[source(len(grid))] = 1
+    coords = {name: np.arange(len(grid), dtype=float) for name in "yx"}
     sources, friction = (
-        xr.DataArray(da.from_array(layer, chunks=chunk, name=False), coords, dims=("y", "x"))
-        for layer in (marks, cells)
+        xr.DataArray(layer, coords, dims=("y", "x"))
+        for layer in (da.from_array(marks, chunks=grid.chunks, name=False), grid)
     )
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        values: Array = cost_distance(sources, friction, max_cost=limit, connectivity=8).values
-    return values
+    return lambda: cost_distance(sources, friction, max_cost=limit, connectivity=8).values
 
 
 def beside_xarray_spatial(side: int, chunk: int) -> None:
@@ -77,14 +84,14 @@ def beside_xarray_spatial(side: int, chunk: int) -> None:
         f"{side}² in chunks of {chunk}², {SMOOTH.name}, on the threaded scheduler",
         ["limit", "xarray-spatial", "gridwave.dask", "ratio"],
     )
-    cells = SMOOTH.raster(side, chunk).compute()
-    with_xarray_spatial(cells[:64, :64].copy(), 32, np.inf)  # Numba compiles on the first call.
+    grid = SMOOTH.raster(side, chunk).persist()
+    with_xarray_spatial(grid[:64, :64], np.inf)()  # Numba compiles on the first call.
     # With a limit that is less than a chunk, it can work chunk by chunk too.
     for limit in (np.inf, chunk / 2):
         (theirs, ours), (expected, values) = best_times(
             2,
-            partial(with_xarray_spatial, cells, chunk, limit),
-            partial(in_chunks, cells, chunk, moves=8, limit=limit, progress=False),
+            with_xarray_spatial(grid, limit),
+            partial(computed, grid, moves=8, limit=limit),
         )
         # It gives float32, and NaN where we give +inf.
         if not np.allclose(np.fmin(values, limit), np.fmin(expected, limit), rtol=1e-5):

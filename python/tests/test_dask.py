@@ -1,5 +1,7 @@
 """gridwave.dask gives the bits of the in-memory call, however the raster is cut."""
 
+import tracemalloc
+
 import dask
 import dask.array as da
 import numpy as np
@@ -193,6 +195,31 @@ def test_forms_of_sources():
     mask = ~plain("#.#../...../....#")
     for sources in ((1, 2), {(0, 0), (2, 3)}, "border", mask, da.from_array(mask, chunks=(1, 4))):
         solve(cells, sources, 2)
+
+
+@pytest.mark.parametrize("options", [{}, {"moves": 8, "corners": "always"}, {"limit": 2}])
+def test_a_mask_that_covers_whole_chunks(options):
+    rows, cols = np.indices((70, 70))
+    sea = np.hypot(rows - 30, cols - 28) < 27
+    is_open = np.random.default_rng(0).random(sea.shape) > 0.03
+    for cells in (is_open, np.where(is_open, 1.0 + rows, np.nan)):
+        solve(cells, sea, 17, **options)
+
+
+@pytest.mark.parametrize("sources", [[(0, 0)], da.ones((2048, 2048), dtype=bool, chunks=256)])
+def test_memory_follows_the_chunks(sources):
+    grid = da.ones((2048, 2048), dtype=bool, chunks=256)
+    with dask.config.set(scheduler="synchronous"):
+        gridwave.dask.distance(grid[:2, :2], [(0, 0)]).max().compute()  # Whatever this imports.
+        tracemalloc.start()
+        try:
+            field = gridwave.dask.distance(grid, sources)
+            farthest = field.max().compute()
+            _, peak = tracemalloc.get_traced_memory()
+        finally:
+            tracemalloc.stop()
+    assert farthest == (2 * 2047 if isinstance(sources, list) else 0)
+    assert peak < field.nbytes / 4
 
 
 def test_chunks_of_no_cells():

@@ -58,11 +58,13 @@ def metered(chunks: int, progress: bool | Callable[[Progress], object] | None) -
         return
 
     delay = 0 if progress else 1
-    with tqdm(desc="checking", total=chunks, unit="chunk", delay=delay, miniters=0) as bar:
+    # No time to go is shown, since the wave may never reach some chunks, and return to others.
+    layout = "{desc} |{bar}| {n}/{total} chunks [{elapsed}{postfix}]"
+    with tqdm(desc="checked", total=chunks, bar_format=layout, delay=delay, miniters=0) as bar:
 
         def draw(now: Progress) -> None:
             if now.rounds:
-                bar.set_description("spreading", refresh=False)
+                bar.set_description_str("reached", refresh=False)
                 bar.set_postfix_str(f"round {now.rounds}, {now.waiting} waiting", refresh=False)
             bar.update((now.reached if now.rounds else now.checked) - bar.n)
 

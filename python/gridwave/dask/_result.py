@@ -13,6 +13,7 @@ from dask.highlevelgraph import HighLevelGraph
 from numpy.typing import NDArray
 
 from gridwave.dask._geometry import Box, Index, Patch
+from gridwave.dask._marks import Marks
 from gridwave.dask._problem import Problem
 from gridwave.dask._runner import as_layer
 from gridwave.dask._seeds import NO_SEEDS, Seeds, join, pick
@@ -53,6 +54,10 @@ class _Fill:
 
     def __call__(self, cells: NDArray[Any], mask: NDArray[np.bool_] | None = None) -> NDArray[Any]:
         seeds = [self.sources, *(pick(side, side.values < np.inf) for side in self.edge)]
-        if mask is not None:
-            seeds.append(self.terrain.marked(Patch(self.box, cells), mask))
-        return self.solver.finish(Patch(self.box, self.terrain.read(cells)), join(seeds))
+        ground = Patch(self.box, self.terrain.read(cells))
+        if mask is None:
+            return self.solver.finish(ground, join(seeds))
+        marks = Marks(self.terrain, Patch(self.box, cells), mask)
+        values = self.solver.finish(ground, join([*seeds, marks.outline()]))
+        marks.fill_in(Patch(self.box, values))
+        return values

@@ -112,9 +112,11 @@ class Solver:
 
 def as_floats(values: NDArray[Any]) -> NDArray[np.float64]:
     """A copy of some of a field's values, with +inf where it is unreached."""
+    # A column has a cache miss in every cell, so it is read only once.
+    floats = values.astype(np.float64)
     if values.dtype == np.int32:
-        return np.where(values == gridwave.UNREACHED, np.inf, values)
-    return values.copy()
+        floats[floats == gridwave.UNREACHED] = np.inf
+    return floats
 
 
 def _as_integers(field: Patch) -> NDArray[np.int32]:

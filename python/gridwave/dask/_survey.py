@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gridwave.dask._errors import bad
 from gridwave.dask._geometry import MARGIN, Box, Index, Patch, total_bytes
+from gridwave.dask._marks import Marks
 from gridwave.dask._problem import Problem
 from gridwave.dask._progress import Meter
 from gridwave.dask._runner import Runner
@@ -73,7 +74,7 @@ class _Surveyor:
             return fault
         chunk = Patch(self.box, cells)
         rim = [Patch(part, chunk[part].copy()) for part in self.box.rim(MARGIN)]
-        marked = mask is not None and mask.any() and self.terrain.picks(chunk, mask).any()
+        marked = mask is not None and mask.any() and Marks(self.terrain, chunk, mask)
         return Survey(rim, bool(marked))
 
     def _wrong_kind(self, cells: NDArray[Any]) -> ValueError | None:

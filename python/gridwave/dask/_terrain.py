@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.dask._geometry import Box, Patch
-from gridwave.dask._seeds import Seeds, pick
 
 
 @dataclass(frozen=True)
@@ -51,16 +50,6 @@ class Terrain:
             if part := patch.box.overlap(box):
                 whole[part][...] = self.read(patch[part])
         return whole
-
-    def picks(self, chunk: Patch, mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """The cells that a mask of sources picks: the open ones."""
-        picked: NDArray[np.bool_] = np.ma.filled(mask, False) & self.is_open(chunk.values)
-        return picked
-
-    def marked(self, chunk: Patch, mask: NDArray[np.bool_]) -> Seeds:
-        """The sources that a mask picks."""
-        zeros = Patch(chunk.box, np.broadcast_to(0.0, chunk.box.shape))
-        return pick(zeros, self.picks(chunk, mask))
 
     def _roomy_dtype(self) -> np.dtype[Any]:
         """The smallest type that holds every cost exactly, and a wall."""

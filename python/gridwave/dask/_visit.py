@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.dask._geometry import Box, Patch, total_bytes
+from gridwave.dask._marks import Marks
 from gridwave.dask._seeds import Seeds, join
 from gridwave.dask._solver import Solver, as_floats
 from gridwave.dask._terrain import Terrain
@@ -59,16 +60,23 @@ class Visit:
 
     def __call__(self, cells: NDArray[Any], mask: NDArray[np.bool_] | None = None) -> Report:
         chunk = Patch(self.box, cells)
-        seeds = self.seeds
-        if self.fences:
-            # Copied, since Dask may run a task twice.
-            report = Report([Patch(fence.box, fence.values.copy()) for fence in self.fences])
-            seeds = self._settle_strips(chunk, report)
+        return self._visit_again(chunk) if self.fences else self._visit_first(chunk, mask)
+
+    def _visit_first(self, chunk: Patch, mask: NDArray[np.bool_] | None) -> Report:
+        report = Report([Patch(box, np.full(box.shape, np.inf)) for *_, box in self._sides()])
+        if mask is None:
+            values = self._solve(chunk, self.frame, self.seeds, report)
         else:
-            report = Report([Patch(box, np.full(box.shape, np.inf)) for *_, box in self._sides()])
-            if mask is not None:
-                seeds = join([seeds, self.terrain.marked(chunk, mask)])
-        if seeds:
+            marks = Marks(self.terrain, chunk, mask)
+            values = self._solve(chunk, self.frame, join([self.seeds, marks.outline()]), report)
+            marks.fill_in(values)
+        self._record(values, report)
+        return report
+
+    def _visit_again(self, chunk: Patch) -> Report:
+        # Copied, since Dask may run a task twice.
+        report = Report([Patch(fence.box, fence.values.copy()) for fence in self.fences])
+        if seeds := self._settle_strips(chunk, report):
             self._record(self._solve(chunk, self.frame, seeds, report), report)
         return report
 

@@ -1,0 +1,37 @@
+"""The sources that a mask picks in one chunk."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.dask._geometry import Patch
+from gridwave.dask._seeds import Seeds, pick
+from gridwave.dask._terrain import Terrain
+
+
+class Marks:
+    """A mask may cover a whole sea, and a list of its cells would dwarf the chunk.
+
+    So a solve starts from their outline alone, and the cells inside are set to 0 afterwards.
+    """
+
+    def __init__(self, terrain: Terrain, chunk: Patch, mask: NDArray[Any]) -> None:
+        self._box = chunk.box
+        self._picked = np.logical_and(np.ma.filled(mask, False), terrain.is_open(chunk.values))
+
+    def __bool__(self) -> bool:
+        return bool(self._picked.any())
+
+    def outline(self) -> Seeds:
+        """The picked cells from which a move may lead to one that isn't."""
+        picked = self._picked
+        columns = picked[:-2] & picked[1:-1] & picked[2:]
+        outer = picked.copy()
+        outer[1:-1, 1:-1] &= ~(columns[:, :-2] & columns[:, 1:-1] & columns[:, 2:])
+        return pick(Patch(self._box, np.broadcast_to(0.0, picked.shape)), outer)
+
+    def fill_in(self, field: Patch) -> None:
+        np.copyto(field[self._box], 0, where=self._picked)
