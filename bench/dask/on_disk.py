@@ -65,7 +65,6 @@ def solve(given: Path, result: Path, moves: int) -> list[str]:
         LocalCluster(
             host="127.0.0.1",
             dashboard_address=None,
-            scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
             n_workers=WORKERS,
             threads_per_worker=1,
             memory_limit=WORKER_MEMORY,

@@ -2,6 +2,7 @@
 
 import os
 
+import dask
 import dask.array as da
 import numpy as np
 import psutil
@@ -20,15 +21,19 @@ EXPECTED = gw.distance(COSTS, [(7, 9)], moves=8).values
 
 @pytest.fixture(scope="module")
 def cluster():
-    with LocalCluster(
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
-        n_workers=2,
-        threads_per_worker=1,
-        processes=True,
-        death_timeout=PATIENCE,
-    ) as cluster:
+    # On a loaded machine, Dask's own time-outs would give up on a worker that is only slow.
+    waits = ["comm.timeouts.connect", "comm.timeouts.tcp", "deploy.lost-worker-timeout"]
+    with (
+        dask.config.set({f"distributed.{wait}": f"{PATIENCE}s" for wait in waits}),
+        LocalCluster(
+            host="127.0.0.1",
+            dashboard_address=None,
+            n_workers=2,
+            threads_per_worker=1,
+            processes=True,
+            death_timeout=PATIENCE,
+        ) as cluster,
+    ):
         yield cluster
 
 
