@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use gridwave::{Cell, Grid};
+use gridwave::{Cell, ErrorKind, Grid};
 use gridwave_io::picture::Picture;
 use gridwave_io::{Format, Input, Layer, Map, Marker, Place, ReadOptions};
 
@@ -80,14 +80,8 @@ impl Role {
 
     /// The values that this role gives a meaning, so that the reader doesn't warn of them.
     pub fn values(self, places: &[Place]) -> Vec<String> {
-        match places {
-            [] => self.marker.values(),
-            _ => places
-                .iter()
-                .filter_map(Place::value)
-                .map(String::from)
-                .collect(),
-        }
+        let named = places.iter().filter_map(Place::value).map(String::from);
+        named.chain(self.marker.values()).collect()
     }
 
     fn letters(self) -> &'static str {
@@ -248,12 +242,30 @@ impl<'p> Loaded<'p> {
         }
     }
 
-    /// Names the map in an error that is about one of its cells.
+    /// Names the map in an error about one of its cells, and offers a place that would do.
     pub fn explain(&self, error: gridwave::Error) -> Error {
-        match error.cell() {
-            Some(_) => Error::from(error).within(self),
-            None => error.into(),
+        let Some(cell) = error.cell() else {
+            return error.into();
+        };
+        let is_blocked = error.kind() == ErrorKind::Place && !self.seen.is_open(cell);
+        let error = Error::from(error).within(self);
+        match self.open_cell_near(cell).filter(|_| is_blocked) {
+            Some(near) => Error::new(format!("{error}; {near:?} is open and close by")),
+            None => error,
         }
+    }
+
+    fn open_cell_near(&self, (row, col): Cell) -> Option<Cell> {
+        const REACH: usize = 100;
+        let around = |middle: usize| middle.saturating_sub(REACH)..=middle.saturating_add(REACH);
+        let cells = around(row).flat_map(|row| around(col).map(move |col| (row, col)));
+        let open = cells.filter(|&cell| self.seen.is_open(cell));
+        open.min_by_key(|near| near.0.abs_diff(row).pow(2) + near.1.abs_diff(col).pow(2))
+    }
+
+    /// The unit of lengths, where the format fixes one.
+    pub fn unit(&self) -> Option<&'static str> {
+        (self.map.format() == Format::Ros).then_some("m")
     }
 
     /// Shows on a picture what the agent's radius blocks.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anstyle::{Ansi256Color, Style};
 use gridwave::{Cell, Distance, Field, Travel};
 use gridwave_io::picture::Picture;
-use gridwave_io::{Format, Layer, Marker, Source};
+use gridwave_io::{Layer, Marker, Source};
 use serde::Serialize;
 
 use super::{PLACES, Verdict};
@@ -121,11 +121,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let field = query.run().map_err(|error| loaded.explain(error))?;
 
     let in_steps = query.gives_integers() && sources.groups().all(|(_, start)| start == 0.0);
-    let unit = match loaded.map.format() {
-        Format::Ros => "m",
-        _ if in_steps => "steps",
-        _ => "",
-    };
+    let unit = loaded.unit().unwrap_or(if in_steps { "steps" } else { "" });
     let picture = || {
         loaded
             .frame(Picture::field(loaded.grid(), field.values()))
@@ -136,7 +132,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let save = |layer: Layer, path| loaded.save(&layer, path, &outputs.inputs);
     for file in &outputs.files {
         match file.format.is_picture() {
-            true => outputs.save_picture(file, &picture())?,
+            true => outputs.save_picture(file, &picture().title(&Report::of(&field).summary()))?,
             false => save(Layer::field(&field), &file.path)?,
         }
     }

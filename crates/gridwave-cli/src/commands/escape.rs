@@ -368,10 +368,13 @@ impl Walker<'_> {
         let (Some(time), Some(end)) = (self.time, self.route.last()) else {
             return match self.slack.0 {
                 f64::NEG_INFINITY => "No escape: no route leads out".into(),
+                margin if margin > 0.0 => {
+                    format!("No escape: too late; the walker must leave before time {slack}")
+                }
                 _ => format!("No escape: the fire cuts off every route (slack {slack})"),
             };
         };
-        let mut text = format!("Escaped at time {} by {end:?}", rounded(time.0));
+        let mut text = format!("Escaped at time {} through {end:?}", rounded(time.0));
         if !self.broken.is_empty() {
             text += &format!(", {}", counted(self.broken.len(), "broken wall"));
         }

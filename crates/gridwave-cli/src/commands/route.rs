@@ -141,7 +141,10 @@ pub fn run(args: &Args) -> Result<Verdict> {
         route_xy: loaded.map.georef().map(|georef| Centres(georef, cells)),
     };
 
-    let (verdict, summary) = (Verdict::from(report.found), report.summary(start));
+    let (verdict, summary) = (
+        Verdict::from(report.found),
+        report.summary(start, loaded.unit()),
+    );
     let picture = loaded
         .frame(Picture::route(loaded.grid(), cells))
         .start(start)
@@ -208,13 +211,14 @@ impl Args {
 }
 
 impl Report<'_> {
-    fn summary(&self, start: Cell) -> String {
+    fn summary(&self, start: Cell, unit: Option<&str>) -> String {
         let (Some(cost), Some(goal)) = (self.cost, self.route.last()) else {
             return format!("No route from {start:?}");
         };
         let moves = counted(self.route.len() - 1, "move");
+        let unit = unit.map(|unit| format!(" {unit}")).unwrap_or_default();
         let mut text = format!(
-            "Route from {start:?} to {goal:?}: cost {}, {moves}",
+            "Route from {start:?} to {goal:?}: cost {}{unit} in {moves}",
             rounded(cost.0)
         );
         if !self.broken.is_empty() {

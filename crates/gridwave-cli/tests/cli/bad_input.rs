@@ -32,7 +32,11 @@ fn a_bad_place_is_named_with_its_cell() {
         ("distance - --to -1,0", "...", &["--to", "-1,0"]),
         ("distance - --to Q", "...", &["--to", "Q"]),
         ("distance - --to xy:1,1", "...", &["--to", "coordinates"]),
-        ("route - --clearance 1", "#S..G", &["(0, 1)", "--clearance"]),
+        (
+            "route - --clearance 1",
+            "#S..G",
+            &["(0, 1)", "--clearance", "(0, 2) is open"],
+        ),
     ];
     for (args, map, parts) in cases {
         run(args, map).refuses(parts);

@@ -40,14 +40,15 @@ fn a_character_that_is_no_marker_draws_one_warning() {
         warned.stderr.contains('~') && warned.stderr.contains("--wall"),
         "{warned:?}"
     );
-    assert_eq!(run("distance - --to @ --wall ~", ".~~@").stderr, "");
+    assert_eq!(run("distance - --to @ --wall ~", "G~~@").stderr, "");
 }
 
 #[test]
 fn route_prints_a_verdict_and_the_map() {
     run("route - --breaks 1", "S.#.G")
-        .prints("Route from (0, 0) to (0, 4): cost 4, 4 moves, 1 broken wall/S*X*G");
-    run("route - --from 0,2", "S...G").prints("Route from (0, 2) to (0, 4): cost 2, 2 moves/..S*G");
+        .prints("Route from (0, 0) to (0, 4): cost 4 in 4 moves, 1 broken wall/S*X*G");
+    run("route - --from 0,2", "S...G")
+        .prints("Route from (0, 2) to (0, 4): cost 2 in 2 moves/..S*G");
     assert_eq!(
         run("route -", "S#G").exits(1),
         lines("No route from (0, 0)/S#G")
@@ -95,9 +96,9 @@ fn route_lists_the_budgets_that_help() {
 
 #[test]
 fn escape_prints_a_verdict_and_the_map() {
-    run("escape -", "F..S.E").prints("Escaped at time 2 by (0, 5), slack 3/F..S*E");
+    run("escape -", "F..S.E").prints("Escaped at time 2 through (0, 5), slack 3/F..S*E");
     run("escape -", "###/#J./###")
-        .prints("Escaped at time 2 by (1, 2), with a way out that never burns/###/#S*/###");
+        .prints("Escaped at time 2 through (1, 2), with a way out that never burns/###/#S*/###");
     assert_eq!(
         run("escape -", "S#E").exits(1),
         lines("No escape: no route leads out/S#E")
@@ -105,8 +106,9 @@ fn escape_prints_a_verdict_and_the_map() {
     assert!(
         run("escape - --delay 3", "F..S.E")
             .exits(1)
-            .contains("fire cuts off")
+            .contains("leave before time 3")
     );
+    assert!(run("escape -", "S.F.E").exits(1).contains("fire cuts off"));
 }
 
 #[test]

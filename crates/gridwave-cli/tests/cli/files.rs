@@ -30,7 +30,7 @@ fn route_writes_its_cells_and_escape_the_slack() {
     let folder = hall();
     folder
         .run("route hall.txt -o route.csv")
-        .prints("Route from (0, 3) to (0, 5): cost 2, 2 moves");
+        .prints("Route from (0, 3) to (0, 5): cost 2 in 2 moves");
     assert_eq!(folder.read("route.csv"), lines("row,col/0,3/0,4/0,5"));
     assert_eq!(
         folder.run("escape hall.txt -o slack.txt --json").json(0)["slack"],

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 
-use gridwave::{Cell, Distance, Escape, RouteQuery, UNREACHED};
+use gridwave::{Cell, Distance, Escape, RouteQuery, UNREACHED, Values};
 
 use super::decimals::Decimals;
 use super::input::{Board, Input, Legend};
@@ -205,19 +205,21 @@ fn write_field(board: &Board, out: &mut impl Write) -> Result<()> {
             board.lines.0
         );
     }
-    let mut steps = filled(board.open.len(), 0_i32)?;
-    from_marks(board).run_into(&mut steps)?;
+    let field = from_marks(board).run()?;
+    let Values::Int(steps) = field.values() else {
+        unreachable!("a plain map with four moves gives integers");
+    };
     let cols = board.grid.cols();
-    let mut decimals = Decimals::new(out);
-    for (steps, open) in steps.chunks_mut(cols).zip(board.open.chunks(cols)) {
-        for (steps, &open) in steps.iter_mut().zip(open) {
-            *steps = if *steps == UNREACHED {
+    let (mut decimals, mut line) = (Decimals::new(out), filled(cols, 0)?);
+    for (steps, open) in steps.chunks(cols).zip(board.open.chunks(cols)) {
+        for (shown, (&steps, &open)) in line.iter_mut().zip(steps.iter().zip(open)) {
+            *shown = if steps == UNREACHED {
                 -i32::from(open)
             } else {
-                *steps
+                steps
             };
         }
-        decimals.write_line(steps)?;
+        decimals.write_line(&line)?;
     }
     Ok(decimals.flush()?)
 }
