@@ -64,7 +64,7 @@ def _noise(rows: Array, cols: Array, side: int) -> Array:
     return 1 + 8 * random.random((len(rows), len(cols)), np.float32)
 
 
-PLAIN = Workload("plain, a quarter walls, 4 moves", 4, bool, _islands)
+PLAIN = Workload("plain, a fifth walls, 4 moves", 4, bool, _islands)
 SMOOTH = Workload("smooth costs from 1 to 9, 8 moves", 8, np.float32, _smooth)
 NOISE = Workload("white-noise costs from 1 to 9, 8 moves", 8, np.float32, _noise)
 CLASSES = Workload("nine classes of cost, 8 moves", 8, np.uint8, _classes)

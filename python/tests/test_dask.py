@@ -252,6 +252,12 @@ def test_open_ground_takes_one_visit_to_each_chunk():
     assert progress.waiting == 0
 
 
+def test_sources_in_every_chunk_are_not_visited_one_by_one():
+    with dask.config.set(num_workers=16):
+        _, progress = solve(np.ones((80, 80), bool), np.ones((80, 80), bool), 10)
+    assert (progress.rounds, progress.visits) == (2, 64)
+
+
 def test_a_slice_of_the_result_reads_only_its_chunk():
     grid, reads = counting_reads(np.ones((30, 30), bool), 10)
     field = gridwave.dask.distance(grid, [(0, 0)])

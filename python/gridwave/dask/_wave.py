@@ -72,16 +72,16 @@ class Wave:
 
     def _choose(self, threads: int) -> list[Index]:
         """The next round's chunks: lowest key first, but none that a neighbour may yet improve."""
-        width = max(_VISITS_PER_THREAD * threads, len(self._waiting) // 4)
-        chosen: list[Index] = []
-        blocked: set[Index] = set()
-        for i, j in sorted(self._waiting, key=self._waiting.__getitem__):
-            if (i, j) not in blocked:
-                chosen.append((i, j))
+        keys = self._waiting
+        width = max(_VISITS_PER_THREAD * threads, len(keys) // 4)
+        chosen: dict[Index, None] = {}
+        for i, j in sorted(keys, key=keys.__getitem__):
+            beside = (i - 1, j), (i + 1, j), (i, j - 1), (i, j + 1)
+            if not any(n in chosen or keys.get(n, math.inf) < keys[i, j] for n in beside):
+                chosen[i, j] = None
                 if len(chosen) == width:
                     break
-                blocked.update([(i - 1, j), (i + 1, j), (i, j - 1), (i, j + 1)])
-        return chosen
+        return list(chosen)
 
     def _task(self, index: Index) -> tuple[Any, ...]:
         """Takes a chunk off the waiting list, and makes the task that visits it."""
