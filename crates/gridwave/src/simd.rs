@@ -21,8 +21,14 @@ pub(crate) use with_simd;
 
 /// Asks for an item to be brought into the cache. It is only a hint, so `index` may be out of range.
 #[inline(always)]
-#[allow(unused_variables)]
 pub(crate) fn prefetch<S: fearless_simd::Simd, T>(simd: S, items: &[T], index: usize) {
+    prefetch_at(simd, items.as_ptr().wrapping_add(index));
+}
+
+/// [`prefetch`] for any address.
+#[inline(always)]
+#[allow(unused_variables)]
+pub(crate) fn prefetch_at<S: fearless_simd::Simd, T>(simd: S, item: *const T) {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
@@ -34,10 +40,6 @@ pub(crate) fn prefetch<S: fearless_simd::Simd, T>(simd: S, items: &[T], index: u
                 }
             }
         );
-        lines(
-            avx2,
-            items.as_ptr().wrapping_add(index).cast(),
-            size_of::<T>(),
-        );
+        lines(avx2, item.cast(), size_of::<T>());
     }
 }

@@ -8,7 +8,10 @@ use super::lane::rows_of;
 use super::{Crew, Lane, Line, Sheet, Wave};
 use crate::Result;
 use crate::layout::SIDE;
-use crate::simd::with_simd;
+use crate::simd::{prefetch_at, with_simd};
+
+/// How many lines ahead to fetch the output. The CPU's own prefetcher starts afresh on every page.
+const AHEAD: usize = 48;
 
 /// Turns a row of a tile into output. A closure could not be generic over the instruction set.
 pub(crate) trait Convert<T, O>: Copy + Sync {
@@ -38,9 +41,10 @@ impl<T: Lane> Sheet<T> {
                 let (blocks, marks) = (&blocks[tiles.clone()], &marks[tiles.clone()]);
                 for (row, line) in (0..SIDE).zip(out.chunks_exact_mut(layout.cols)) {
                     let (whole, rest) = line.as_chunks_mut::<SIDE>();
-                    let last = whole.len();
+                    let (last, ahead) = (whole.len(), whole.as_ptr().wrapping_add(AHEAD));
                     for (at, ((cells, block), mark)) in whole.iter_mut().zip(blocks).zip(marks).enumerate() {
-                        let block = select_unpredictable(mark.is_touched(), block, T::BLANK);
+                        prefetch_at(simd, ahead.wrapping_add(at));
+let block = select_unpredictable(mark.is_touched(), block, T::BLANK);
                         *cells = convert.line(simd, &block[row], tiles.start + at, row);
                     }
                     if !rest.is_empty() {

@@ -21,7 +21,7 @@ type Lines = [Line<u16>; SIDE];
 const BOTH_EDGES: u16 = 1 | 1 << (SIDE - 1);
 
 /// Up to this many tiles stay in the cache, so that fetching ahead would only cost time.
-const CACHED_TILES: usize = 8192;
+const CACHED_TILES: usize = 2048;
 
 /// The work of a visit, and of each sweep with its transpose.
 const VISIT_WORK: u64 = 55;
@@ -203,7 +203,7 @@ impl Lane for u16 {
     }
 
     fn work_per_cell(waiting: usize) -> u64 {
-        if waiting <= 2 { 2 } else { 4 }
+        if waiting <= 2 { 2 } else { 3 }
     }
 
     /// The queue works on the output array, so the caller runs it.
