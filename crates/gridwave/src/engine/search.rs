@@ -66,7 +66,11 @@ impl Ceiling {
     }
 
     fn raise(&mut self, least_pruned: f64, covered_much: bool) {
-        self.room = 4.0 * self.room.max(least_pruned - self.floor);
+        self.room = 4.0
+            * self
+                .room
+                .max(least_pruned - self.floor)
+                .max(self.floor * TOLERANCE);
         if covered_much && self.room > self.generous {
             self.room = f64::INFINITY;
         }
@@ -109,6 +113,10 @@ impl Search<'_> {
             let (costs, goal) = self.climb(&mut wave)?;
             let ledger = &wave.sheet.storage.ledger;
             match (goal, costs.last()) {
+                // A thriftier route of the same cost may have been just over the ceiling.
+                (_, Some(&(_, cost))) if cost * (1.0 + 2.0 * TOLERANCE) >= ceiling.height() => {
+                    ceiling.raise(cost, false)
+                }
                 (Some(goal), Some(&best)) if self.want == Want::Route => {
                     return Ok(Findings {
                         cells: self.descend(&mut wave, goal, best)?,

@@ -395,9 +395,14 @@ fn sweep<S: Simd, const PRICED: bool, const DIAGONALS: bool, const CLEAR: bool>(
                     for part in 0..4 {
                         fell |=
                             (offers[part].simd_lt(held[part]).to_bitmask() as u16) << (4 * part);
-                        carried[part] = offers[part].min(held[part]);
                     }
-                    lines[to] = join_quads(carried);
+                    // Where nothing falls, the branch frees the next line from waiting for this one.
+                    // Among costs it is too hard to predict.
+                    carried = held;
+                    if PRICED || fell != 0 {
+                        carried = lesser(offers, held);
+                        lines[to] = join_quads(carried);
+                    }
                     at += 1;
                     let any = fell != 0;
                     swept.changes.lanes |= fell;

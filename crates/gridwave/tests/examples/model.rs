@@ -1,6 +1,6 @@
 //! The rules of the model, each on a map small enough to work out on paper.
 
-use gridwave::{CostModel, Distance, Moves, RouteQuery, Travel, UNREACHED, Values};
+use gridwave::{CostModel, Distance, Grid, Moves, RouteQuery, Travel, UNREACHED, Values};
 
 use crate::{INF, corner_to_corner, costs, escape, plain, values};
 
@@ -122,4 +122,19 @@ fn fire_ignores_costs_and_clearance() {
     let grid = costs("inf 100 100 100 100");
     let query = escape(&grid, "#F.SE").clearance(1.0);
     assert_eq!(query.fire_times().unwrap(), [INF, 0.0, 1.0, 2.0, 3.0]);
+}
+
+#[test]
+fn a_route_that_costs_exactly_the_search_ceiling_still_spends_the_least() {
+    for (cols, door, start, goal, breaks, extra) in
+        [(64, 12, 20, 60, 25, 16.0), (32, 13, 30, 30, 1, 34.0)]
+    {
+        let grid = Grid::from_fn(3, cols, |(row, col)| row != 1 || col == door).unwrap();
+        let query = RouteQuery::new(&grid, (0, start), (2, goal))
+            .breaks(breaks)
+            .break_cost(extra);
+        let route = query.run().unwrap().unwrap();
+        assert_eq!(route.cost(), (start - door + 2 + goal - door) as f64);
+        assert_eq!(route.broken(), []);
+    }
 }
