@@ -6,9 +6,9 @@ use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
 use super::agenda::Agenda;
-use super::heap::Frontier;
 use super::history::History;
 use super::lane::Block;
+use super::wide::heap::Frontier;
 use super::{Halt, Lane, Line, Rule};
 use crate::layout::{SIDE, Spot};
 use crate::simd::prefetch;
@@ -32,6 +32,7 @@ impl Mark {
     }
 
     #[inline(always)]
+    #[cfg(feature = "threads")]
     pub fn is_waiting(&self) -> bool {
         self.is_touched() && self.key < f64::INFINITY
     }

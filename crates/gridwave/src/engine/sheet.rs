@@ -142,5 +142,5 @@ impl<T: Lane> Drop for Sheet<T> {
 pub(crate) fn release_scratch() {
     u16::spare_storage().take();
     f64::spare_storage().take();
-    super::queue::release_scratch();
+    super::narrow::queue::release_scratch();
 }

@@ -12,6 +12,7 @@ pub(crate) struct Tuning {
     /// How much work comes before threads start, and how many cells must be left for them.
     pub threads_from: u64,
     /// The least height of a thread's band, in tiles.
+    #[cfg_attr(not(feature = "threads"), allow(dead_code))]
     pub band_height: usize,
     /// How many bytes of layers a route keeps before it keeps checkpoints only.
     pub history_bytes: usize,

@@ -1,9 +1,11 @@
 //! Getting out ahead of a spreading fire.
 
 mod backward;
+mod check;
 mod clock;
 mod race;
 mod results;
+mod shortcut;
 
 use race::{Asked, Race};
 pub use results::{Outcome, Slack};

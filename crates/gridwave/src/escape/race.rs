@@ -3,16 +3,16 @@
 use std::borrow::Cow;
 
 use super::backward::Backward;
+use super::check::check_options;
 use super::clock::Clock;
 use super::{Escape, Outcome, Slack};
 use crate::engine::{
     Crew, Findings, Gate, Halt, Lane, Rule, Run, Search, Sheet, Spend, Staging, Want, Wave,
     narrow_or_wide, stage,
 };
-use crate::error::{LARGEST, check_positive, check_range};
 use crate::memory::{Gathered, reserve, zeroed};
-use crate::settings::{Settings, missing};
-use crate::{Cell, Distance, Error, Field, Grid, Result, Route, TOLERANCE, Travel};
+use crate::settings::missing;
+use crate::{Cell, Grid, Result, Route, TOLERANCE, Travel};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Asked {
@@ -24,12 +24,12 @@ pub(super) enum Asked {
 
 /// An escape query that has been checked.
 pub(super) struct Race<'a> {
-    query: &'a Escape<'a>,
-    walkable: Cow<'a, Grid>,
+    pub query: &'a Escape<'a>,
+    pub walkable: Cow<'a, Grid>,
     /// The exits, or the border cells that the walker can be in.
-    ends: Gathered<Cell>,
-    clock: Clock,
-    crew: Crew<'a>,
+    pub ends: Gathered<Cell>,
+    pub clock: Clock,
+    pub crew: Crew<'a>,
 }
 
 impl<'a> Race<'a> {
@@ -65,7 +65,7 @@ impl<'a> Race<'a> {
         })
     }
 
-    fn fits_narrow_lanes(&self) -> bool {
+    pub(super) fn fits_narrow_lanes(&self) -> bool {
         self.clock.ticks && self.clock.fire.corners.is_none() && self.query.breaks == 0
     }
 
@@ -91,53 +91,8 @@ impl<'a> Race<'a> {
         Slack::new(self.walkable.terrain().layout, Vec::new(), 0.0)
     }
 
-    /// A fire that is no slower than the walker, and catches them anywhere, is at their exit first too.
-    fn is_decided_at_the_exits(&self) -> bool {
-        let (query, same_map) = (self.query, matches!(self.walkable, Cow::Borrowed(_)));
-        self.fits_narrow_lanes()
-            && same_map
-            && !query.safest
-            && self.clock.fire.vertical.enter <= self.clock.forward.vertical.enter
-    }
-
-    /// The time out from two plain fields, which have a quick way with corridors too long for 16 bits.
-    fn time_from_fields(&self, start: Cell) -> Result<Outcome> {
-        let (clock, mut grid) = (&self.clock, self.query.settings.grid.clone());
-        grid.set_cell_size(1.0, 1.0)?;
-        let steps_from = |sources: &[Cell]| {
-            let mut query = Distance::new(&grid).sources(sources.iter().copied());
-            query.settings = Settings {
-                grid: &grid,
-                ..self.query.settings
-            };
-            query.run()
-        };
-        let (fires, walker) = (self.query.fires.get()?, steps_from(&[start])?);
-        let fire = (!fires.is_empty()).then(|| steps_from(fires)).transpose()?;
-        let (step, fire_step) = (clock.forward.vertical.enter, clock.fire.vertical.enter);
-        let needed = clock.needed(
-            self.query.delay,
-            fire.as_ref().and_then(Field::max).unwrap_or(0.0) * fire_step,
-        );
-        let in_time = |&end: &Cell| {
-            let burns = fire
-                .as_ref()
-                .and_then(|fire| fire.get(end))
-                .map_or(f64::INFINITY, |steps| steps * fire_step);
-            walker
-                .get(end)
-                .map(|steps| steps * step)
-                .filter(|count| burns - count > needed)
-        };
-        let count = self.ends.get()?.iter().filter_map(in_time).reduce(f64::min);
-        Ok(Outcome {
-            time: count.map(|count| self.time_out(count)),
-            ..Outcome::empty()
-        })
-    }
-
     /// When a walker is out who reaches an end after `count`.
-    fn time_out(&self, count: f64) -> f64 {
+    pub(super) fn time_out(&self, count: f64) -> f64 {
         let step_off = if self.query.exits.is_none() {
             self.clock.forward.vertical.length()
         } else {
@@ -343,36 +298,5 @@ impl<'a> Race<'a> {
         };
         outcome.route = cost.map(|cost| Route::across(&self.walkable, findings.cells, cost));
         Ok(())
-    }
-}
-
-fn check_options(query: &Escape) -> Result<()> {
-    let grid = query.settings.grid;
-    check_positive("speed", query.speed)?;
-    check_positive("fire_speed", query.fire_speed)?;
-    check_range("delay", query.delay, 0.0, LARGEST)?;
-    query.arrival.map_or(Ok(()), |times| {
-        grid.terrain().layout.check_len("`arrival`", times.len())
-    })?;
-    query.settings.check_breaks(query.breaks)?;
-    let lets_fire_catch_up = [
-        (grid.has_costs(), "a cost map"),
-        (query.arrival.is_some(), "`arrival`"),
-        (
-            query.fire_speed > query.speed,
-            "a `fire_speed` above `speed`",
-        ),
-    ];
-    match lets_fire_catch_up
-        .into_iter()
-        .find(|cause| cause.0 && query.breaks > 0)
-    {
-        Some((_, cause)) => {
-            let complaint = format!(
-                "does not combine with {cause}, since fire could then follow the walker through a broken wall and catch up"
-            );
-            Err(Error::in_option("breaks", complaint))
-        }
-        None => Ok(()),
     }
 }

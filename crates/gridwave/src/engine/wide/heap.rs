@@ -5,10 +5,10 @@ use std::collections::BinaryHeap;
 
 use fearless_simd::Simd;
 
-use super::agenda::{Agenda, Keyed};
-use super::band::Band;
-use super::lane::{Block, edge};
-use super::{Crew, Lane, Rule, Run};
+use crate::engine::agenda::{Agenda, Keyed};
+use crate::engine::band::Band;
+use crate::engine::lane::{Block, edge};
+use crate::engine::{Crew, Lane, Rule, Run};
 use crate::grid::CostTile;
 use crate::layout::{SIDE, Spot, ones, shifted};
 use crate::metric::OFFSETS;
@@ -20,7 +20,7 @@ const CELLS_PER_COUNT: usize = 1 << 10;
 type Entry = Keyed<u64>;
 
 /// The cells whose values have not spread yet.
-pub(super) type Frontier = BinaryHeap<Entry>;
+pub(crate) type Frontier = BinaryHeap<Entry>;
 
 #[inline(always)]
 fn entry(key: f64, (row, col): Cell) -> Entry {

@@ -2,9 +2,9 @@
 
 use fearless_simd::{f64x4, prelude::*};
 
-use super::sweep_f64::load;
-use super::{Gate, Line, Quads};
+use super::load;
 use crate::Corners;
+use crate::engine::{Gate, Line, Quads};
 use crate::metric::{Metric, Price};
 
 /// The cells under a line of values.
