@@ -54,7 +54,7 @@ impl Error {
         self.0.kind
     }
 
-    /// The option at fault, by the name of its builder method.
+    /// The option at fault, by the name that the message has for it, such as `fire_speed`.
     pub fn option(&self) -> Option<&'static str> {
         self.0.option
     }

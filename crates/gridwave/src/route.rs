@@ -68,8 +68,8 @@ impl Route {
 /// A query for the cheapest route from a start to any goal. Of equally cheap routes, it gives one
 /// that spends the least of its budget.
 ///
-/// The work follows the distance to the goal and the budget that helps, not the size of the map or
-/// of the budget.
+/// The work follows the area around the route, not the size of the map. Each unit of budget that
+/// still helps adds a pass over part of that area, and the rest of a budget costs nothing.
 ///
 /// ```
 /// use gridwave::{Grid, RouteQuery};

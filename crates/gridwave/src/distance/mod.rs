@@ -114,7 +114,8 @@ impl<'a> Distance<'a> {
     /// Solves the field into `out`, which has one item for each cell, in row order. `f64` always
     /// works, and `i32` if [`Distance::gives_integers`]. After an error, `out` holds nothing of use.
     ///
-    /// On one thread, running a query again this way allocates nothing.
+    /// Scratch space is reused, so on one thread a query that is kept and run again this way
+    /// allocates nothing. A new query allocates only its list of sources.
     ///
     /// ```
     /// use gridwave::{Distance, Grid};

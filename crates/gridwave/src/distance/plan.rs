@@ -74,11 +74,9 @@ impl Plan {
         });
         let integers = step == Some(1.0);
         let scale = step.unwrap_or(1.0);
-        let last = if integers {
-            limit
-        } else {
-            (limit + limit.abs() * TOLERANCE) / scale
-        };
+        // The tolerance is for a limit that was rounded, and must not let in a whole step more.
+        let tolerance = (limit.abs() * TOLERANCE).min(if integers { 0.25 } else { f64::INFINITY });
+        let last = (limit + tolerance) / scale;
         Ok(Self {
             grid,
             sources,

@@ -7,6 +7,7 @@ use super::trace::Trace;
 use super::{Crew, Halt, Lane, Rule, Run, Spend, Wave};
 use crate::layout::{SIDE, Spot};
 use crate::memory::{push, reserve};
+use crate::metric::Metric;
 use crate::{Cell, TOLERANCE};
 
 /// Up to this budget, solving the layers in full is quicker than trying again under a low ceiling.
@@ -94,6 +95,9 @@ impl Search<'_> {
         }
         let aim = Aim::new(terrain, &metric, &goals, least_cost);
 
+        let mut may_be_sealed = self.budget > FEW_LAYERS
+            && matches!(self.spend, Spend::Break { .. })
+            && !terrain.solid.is_empty();
         let mut ceiling = self.first_ceiling(rule, aim, Aim::new(terrain, &metric, &goals, 1.0));
         loop {
             let mut wave = Wave::new(
@@ -127,10 +131,14 @@ impl Search<'_> {
                     if ceiling.height() >= most {
                         return Err(Halt::Outgrown);
                     }
-                    ceiling.raise(
-                        ledger.least_pruned,
-                        8 * ledger.touched.len() > terrain.layout.tiles(),
-                    );
+                    let covered_much = 8 * ledger.touched.len() > terrain.layout.tiles();
+                    if covered_much
+                        && std::mem::take(&mut may_be_sealed)
+                        && self.is_sealed(rule, crew)?
+                    {
+                        return Ok(Findings::default());
+                    }
+                    ceiling.raise(ledger.least_pruned, covered_much);
                 }
                 _ => {
                     return Ok(Findings {
@@ -140,6 +148,26 @@ impl Search<'_> {
                 }
             }
         }
+    }
+
+    /// Whether solid walls alone cut the goals off, so that no number of breaks can help.
+    fn is_sealed<T: Lane>(&self, rule: &Rule<T>, crew: &Crew) -> Run<bool> {
+        let (razed, steps) = (
+            rule.terrain.razed()?,
+            Metric {
+                priced: false,
+                ..rule.metric.in_steps_of(1.0)
+            },
+        );
+        let walk = Self {
+            budget: 0,
+            want: Want::Cost,
+            ..*self
+        };
+        Ok(walk
+            .run(&Rule::<T>::new(&razed, steps), crew)?
+            .cost()
+            .is_none())
     }
 
     /// `by_length` estimates as if every cell cost 1.

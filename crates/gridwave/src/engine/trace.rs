@@ -1,11 +1,12 @@
 //! Reading a route out of a settled wave, from the goal back to the start.
 
-use std::collections::HashSet;
-
 use super::{Lane, Spend, Wave};
-use crate::layout::shifted;
-use crate::memory::{push, reserve};
+use crate::layout::{Bits, shifted};
+use crate::memory::{push, reserve, zeroed};
 use crate::{Cell, Result};
+
+/// The work of looking around one cell.
+const CELL_WORK: u64 = 30;
 
 pub(super) struct Trace {
     start: Cell,
@@ -15,6 +16,8 @@ pub(super) struct Trace {
     /// that it leads to. The first is the last of `cells`. All hold `level`.
     plateau: Vec<(Cell, usize)>,
     level: f64,
+    /// The cells of `plateau`, by tile. Empty until there is one.
+    seen: Vec<Bits>,
 }
 
 impl Trace {
@@ -24,6 +27,7 @@ impl Trace {
             cells: vec![goal],
             plateau: Vec::new(),
             level: 0.0,
+            seen: Vec::new(),
         }
     }
 
@@ -38,11 +42,14 @@ impl Trace {
 
     /// Goes back as far as walking in the current layer explains the values.
     pub fn walk<T: Lane>(&mut self, wave: &Wave<T>) -> Result<()> {
-        let mut seen = HashSet::new();
+        let layout = wave.sheet.layout;
         'walk: loop {
             let cell = self.cells[self.cells.len() - 1];
             self.level = wave.sheet.get(cell);
-            self.plateau.clear();
+            wave.crew.count(CELL_WORK, 1.0)?;
+            for (cell, _) in self.plateau.drain(..) {
+                layout.spot(cell).set(&mut self.seen, false);
+            }
             if cell == self.start {
                 return Ok(());
             }
@@ -53,9 +60,11 @@ impl Trace {
                 continue;
             }
             // Only moves that cost nothing lead here. Search them breadth first, which cannot circle.
-            seen.clear();
-            seen.insert(cell);
-            self.plateau.push((cell, 0));
+            if self.seen.is_empty() {
+                self.seen = zeroed(layout.tiles())?;
+            }
+            layout.spot(cell).set(&mut self.seen, true);
+            push(&mut self.plateau, (cell, 0))?;
             let mut at = 0;
             while let Some(&(here, _)) = self.plateau.get(at) {
                 for (before, value) in walks_into(wave, here, self.level) {
@@ -63,11 +72,13 @@ impl Trace {
                         self.leave_plateau(at, before)?;
                         continue 'walk;
                     }
-                    if seen.insert(before) {
+                    if !layout.spot(before).is_set(&self.seen) {
+                        layout.spot(before).set(&mut self.seen, true);
                         push(&mut self.plateau, (before, at))?;
                     }
                 }
                 at += 1;
+                wave.crew.count(CELL_WORK, 1.0)?;
             }
             return Ok(());
         }

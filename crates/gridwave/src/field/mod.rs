@@ -12,7 +12,7 @@ pub use value::{Value, Values};
 use crate::distance::Plan;
 use crate::error::check_positive;
 use crate::memory::copied;
-use crate::{Cell, Distance, Grid, Result, UNREACHED};
+use crate::{Cell, Distance, Error, ErrorKind, Grid, Result, UNREACHED};
 
 /// The answer to a [`Distance`] query. It owns its values, or borrows the array that it was solved into.
 ///
@@ -144,6 +144,12 @@ impl<'a> Field<'a> {
     /// The query that [`Field::flee`] runs. Its sources are the reached cells, in row order.
     pub fn flee_query(&self, factor: f64) -> Result<Distance<'_>> {
         check_positive("factor", factor)?;
+        if self.max().is_none() {
+            return Err(Error::new(
+                ErrorKind::Place,
+                "the field has no reached cell to flee from; raise its `limit`",
+            ));
+        }
         let (moves, cost_model, travel, threads) = self.plan.options;
         let cells = (0..self.rows()).flat_map(|row| (0..self.cols()).map(move |col| (row, col)));
         let sources = cells.filter_map(|cell| Some((cell, self.get(cell)? * -factor)));

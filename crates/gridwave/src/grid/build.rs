@@ -106,7 +106,7 @@ impl Grid {
     }
 
     /// As [`Grid::from_costs`], without a whole array: `fill` gets each row's number, from the top,
-    /// and writes that row's costs.
+    /// and must write all of that row's costs.
     pub fn from_cost_rows(
         rows: usize,
         cols: usize,

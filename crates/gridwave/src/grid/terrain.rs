@@ -100,6 +100,20 @@ impl Terrain {
         })
     }
 
+    /// A plain map that has only this one's solid walls.
+    pub fn razed(&self) -> Result<Self> {
+        let mut razed = Self::walled(self.layout)?;
+        for tile in (0..self.layout.tiles()).filter(|&tile| self.layout.is_real(tile)) {
+            let breakable = self.breakable(tile);
+            razed.walls[tile] = std::array::from_fn(|row| self.walls[tile][row] & !breakable[row]);
+            razed.open_count += razed.walls[tile]
+                .iter()
+                .map(|walls| walls.count_zeros() as usize)
+                .sum::<usize>();
+        }
+        Ok(razed)
+    }
+
     /// Whether each cell of a row is open.
     pub fn read_row(&self, row: usize, open: &mut [bool]) {
         for (cells, walls) in open

@@ -138,3 +138,30 @@ fn a_route_that_costs_exactly_the_search_ceiling_still_spends_the_least() {
         assert_eq!(route.broken(), []);
     }
 }
+
+#[test]
+fn a_limit_that_was_rounded_down_still_reaches_its_step() {
+    let grid = Grid::open(1, 5).unwrap();
+    let field = Distance::new(&grid)
+        .sources([(0, 0)])
+        .limit(0.3 / 0.1)
+        .run()
+        .unwrap();
+    assert_eq!(field.values(), Values::Int(&[0, 1, 2, 3, UNREACHED]));
+}
+
+#[test]
+fn no_number_of_breaks_passes_solid_walls_until_one_is_breakable() {
+    let mut grid = Grid::from_fn(90, 90, |(row, col)| (row * 7 + col * 3) % 5 != 1).unwrap();
+    for col in 0..90 {
+        grid.set_solid((60, col)).unwrap();
+    }
+    let cost = |grid: &Grid| {
+        RouteQuery::new(grid, (0, 45), (89, 45))
+            .breaks(1 << 40)
+            .cost()
+    };
+    assert_eq!(cost(&grid), Ok(None));
+    grid.set_open((60, 0), false).unwrap();
+    assert_eq!(cost(&grid), Ok(Some(179.0)));
+}

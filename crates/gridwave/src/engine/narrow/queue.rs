@@ -31,6 +31,11 @@ pub(crate) fn release_scratch() {
     SPARE.take();
 }
 
+/// An odd number of tiles' widths keeps the rows of a column in different cache sets.
+fn mask_stride(layout: Layout) -> usize {
+    (layout.stride | 1) * SIDE
+}
+
 pub(crate) struct Queue<'a> {
     wave: &'a Wave<'a, u16>,
     /// The wave's values below this are final.
@@ -42,7 +47,7 @@ pub(crate) struct Queue<'a> {
 impl<'a> Queue<'a> {
     /// Whether entries can number the map's cells.
     pub fn fits(layout: Layout) -> bool {
-        (layout.rows + 2).saturating_mul(layout.cols + 2 * SIDE) < u32::MAX as usize
+        (layout.rows + 2).saturating_mul(mask_stride(layout)) < u32::MAX as usize
     }
 
     /// The work of setting a queue up.
@@ -53,8 +58,7 @@ impl<'a> Queue<'a> {
     /// Takes over from a wave that has halted.
     pub fn new<'w: 'a>(wave: &'a mut Wave<'w, u16>) -> Self {
         let lowest = wave.sheet.storage.ledger.agenda.lowest();
-        // An odd number of tiles' widths keeps the rows of a column in different cache sets.
-        let stride = (wave.sheet.layout.stride | 1) * SIDE;
+        let stride = mask_stride(wave.sheet.layout);
         Self {
             settled_below: lowest.min(u16::ROOM.into()) as u16,
             wave,
@@ -186,4 +190,15 @@ impl<'a> Queue<'a> {
 #[inline(always)]
 fn open_bytes<S: Simd>(simd: S, closed: u16) -> [u8; SIDE] {
     bytemuck::cast((mask8x16::from_bitmask(simd, closed.into()).to_vector() + 1).to_array())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tall_map_fits_only_while_its_padded_mask_does() {
+        assert!(Queue::fits(Layout::new(89_000_000, 1).unwrap()));
+        assert!(!Queue::fits(Layout::new(90_000_000, 1).unwrap()));
+    }
 }
