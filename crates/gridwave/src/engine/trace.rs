@@ -16,7 +16,7 @@ pub(super) struct Trace {
     /// that it leads to. The first is the last of `cells`. All hold `level`.
     plateau: Vec<(Cell, usize)>,
     level: f64,
-    /// The cells of `plateau`, by tile. Empty until there is one.
+    /// The cells of `plateau` but the first, by tile. Empty until there is one.
     seen: Vec<Bits>,
 }
 
@@ -47,7 +47,7 @@ impl Trace {
             let cell = self.cells[self.cells.len() - 1];
             self.level = wave.sheet.get(cell);
             wave.crew.count(CELL_WORK, 1.0)?;
-            for (cell, _) in self.plateau.drain(..) {
+            for (cell, _) in self.plateau.drain(..).skip(1) {
                 layout.spot(cell).set(&mut self.seen, false);
             }
             if cell == self.start {
@@ -60,10 +60,6 @@ impl Trace {
                 continue;
             }
             // Only moves that cost nothing lead here. Search them breadth first, which cannot circle.
-            if self.seen.is_empty() {
-                self.seen = zeroed(layout.tiles())?;
-            }
-            layout.spot(cell).set(&mut self.seen, true);
             push(&mut self.plateau, (cell, 0))?;
             let mut at = 0;
             while let Some(&(here, _)) = self.plateau.get(at) {
@@ -72,7 +68,10 @@ impl Trace {
                         self.leave_plateau(at, before)?;
                         continue 'walk;
                     }
-                    if !layout.spot(before).is_set(&self.seen) {
+                    if self.seen.is_empty() {
+                        self.seen = zeroed(layout.tiles())?;
+                    }
+                    if before != cell && !layout.spot(before).is_set(&self.seen) {
                         layout.spot(before).set(&mut self.seen, true);
                         push(&mut self.plateau, (before, at))?;
                     }
