@@ -59,7 +59,7 @@ class Solver:
         square = abs(height - width) <= _TOLERANCE * max(height, width)
         uniform = square and result_type(np.zeros(1), cell_size=1) == np.int32
         if integers:
-            return cls(options, dtype, np.floor(limit), uniform, counts_steps=True)
+            return cls(options, dtype, _last_integer(limit), uniform, counts_steps=True)
         if uniform and not starts.any():
             steps = np.floor(_with_tolerance(limit) / height)
             return cls(options | {"cell_size": 1}, dtype, steps, uniform, True, scale=height)
@@ -134,6 +134,15 @@ def _as_integers(field: Patch) -> NDArray[np.int32]:
 
 def _nothing(dtype: np.dtype[Any]) -> float:
     return gridwave.UNREACHED if dtype == np.int32 else math.inf
+
+
+def _last_integer(limit: float) -> float:
+    """The largest integer within `limit`. The engine says whether the next one up still is."""
+    below = float(np.floor(limit))
+    if abs(below) >= gridwave.UNREACHED - 1:
+        return below
+    field = gridwave.distance([[True, True]], [(0, 0)], start_values=below, limit=limit)
+    return below + 1 if field.reached[0, 1] else below
 
 
 def _with_tolerance(limit: float) -> float:
