@@ -84,9 +84,7 @@ def build() -> None:
     WORK.mkdir(parents=True, exist_ok=True)
     for problem, make_input in PROBLEMS.items():
         compiler = [os.environ.get("CXX", "g++"), "-O2", "-std=c++17"]
-        subprocess.run(
-            [*compiler, HERE / f"{problem}.cpp", "-o", WORK / problem], check=True
-        )
+        subprocess.run([*compiler, HERE / f"{problem}.cpp", "-o", WORK / problem], check=True)
         for kind, make_board in KINDS.items():
             input_path(problem, kind).write_text(make_input(make_board()))
 
@@ -112,23 +110,17 @@ def compare(problem: str, kind: str, runs: int) -> tuple[float, float]:
     times = []
     for _ in range(runs):
         theirs, expected = run_once([str(WORK / problem)], source)
-        ours, found = run_once(
-            [str(TARGET / "release/gridwave"), "judge", problem], source
-        )
+        ours, found = run_once([str(TARGET / "release/gridwave"), "judge", problem], source)
         if found != expected:
             sys.exit(f"the outputs for {source} differ")
         times.append((theirs, ours))
-    return statistics.median(t for t, _ in times), statistics.median(
-        t for _, t in times
-    )
+    return statistics.median(t for t, _ in times), statistics.median(t for _, t in times)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="3 runs of each, not 21")
-    parser.add_argument(
-        "--no-build", action="store_true", help="time what the last run built"
-    )
+    parser.add_argument("--no-build", action="store_true", help="time what the last run built")
     args = parser.parse_args()
     if not args.no_build:
         build()
@@ -137,9 +129,7 @@ def main() -> None:
     for problem in PROBLEMS:
         for kind in KINDS:
             theirs, ours = compare(problem, kind, runs=3 if args.quick else 21)
-            print(
-                f"| {problem} | {kind} | {theirs:.1f} | {ours:.1f} | {theirs / ours:.1f}x |"
-            )
+            print(f"| {problem} | {kind} | {theirs:.1f} | {ours:.1f} | {theirs / ours:.1f}x |")
 
 
 if __name__ == "__main__":
