@@ -50,6 +50,18 @@ pub fn run(options: &Options) -> Result<()> {
             time_plain(name, &make(side), &[(0, 0)], patience)
         })?;
     }
+    row(
+        "serpentine along rows from the middle, plain",
+        &|name, side| {
+            let middle = (side / 4 * 2, side / 2);
+            time_plain(
+                name,
+                &generate::serpentine_along_rows(side),
+                &[middle],
+                patience,
+            )
+        },
+    )?;
     for (kind, make) in corridors {
         row(&format!("{kind}, costs 1 to 9"), &|name, side| {
             let map = generate::white_noise(&make(side));

@@ -2,10 +2,12 @@
 
 mod plan;
 mod solve;
+mod steps;
 
 use std::borrow::Cow;
 
 pub(crate) use plan::Plan;
+pub(crate) use steps::Steps;
 
 use crate::field::{Field, Value};
 use crate::memory::{Gathered, zeroed};

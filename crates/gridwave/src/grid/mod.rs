@@ -2,6 +2,7 @@
 
 mod build;
 mod clearance;
+mod pack;
 mod regions;
 mod terrain;
 

@@ -1,7 +1,8 @@
 //! A map as the engine reads it: walls as bits and costs as numbers, tile by tile.
 
-use fearless_simd::{Level, prelude::*, u8x16};
+use fearless_simd::Level;
 
+use super::pack::{pack_costs, pack_rows};
 use crate::error::short;
 use crate::layout::{Bits, Layout, SIDE};
 use crate::memory::{Aligned, copied, zeroed};
@@ -11,7 +12,7 @@ use crate::{Cell, Error, ErrorKind, Result};
 pub(crate) type CostTile = [[f64; SIDE]; SIDE];
 
 /// What a wall costs once it is broken.
-const RUBBLE: f64 = 1.0;
+pub(super) const RUBBLE: f64 = 1.0;
 
 #[derive(Debug)]
 pub(crate) struct Terrain {
@@ -137,36 +138,15 @@ impl Terrain {
     pub fn price_row(&mut self, row: usize, values: &[f64]) -> Result<()> {
         let tiles = self.layout.tiles_of_row(row);
         let costs = self.costs.as_mut().expect("the map has costs");
-        let mut any_nan = false;
-        let (mut least, mut greatest) = ([costs.least; SIDE], [costs.greatest; SIDE]);
-        let parts = values
-            .chunks(SIDE)
-            .zip(&mut costs.tiles[tiles.clone()])
-            .zip(&mut self.walls[tiles]);
-        for ((part, tile), walls) in parts {
-            let part = <[f64; SIDE]>::try_from(part).unwrap_or_else(|_| {
-                std::array::from_fn(|col| part.get(col).copied().unwrap_or(f64::INFINITY))
-            });
-            let mut wall_bits = 0u16;
-            for (col, &cost) in part.iter().enumerate() {
-                let open = cost < f64::INFINITY;
-                wall_bits |= u16::from(!open) << col;
-                any_nan |= cost.is_nan();
-                least[col] = if cost < least[col] { cost } else { least[col] };
-                greatest[col] = if open && cost > greatest[col] {
-                    cost
-                } else {
-                    greatest[col]
-                };
-                // Adding 0 turns -0 into 0.
-                tile[row % SIDE][col] = if open { cost + 0.0 } else { RUBBLE };
-            }
-            walls[row % SIDE] = wall_bits;
-            self.open_count += wall_bits.count_zeros() as usize;
-        }
-        costs.least = least.into_iter().fold(f64::INFINITY, f64::min);
-        costs.greatest = greatest.into_iter().fold(0.0, f64::max);
-        if any_nan || costs.least < 0.0 {
+        let (tiles, walls) = (&mut costs.tiles[tiles.clone()], &mut self.walls[tiles]);
+        let seen =
+            with_simd!(Level::new(), simd => pack_costs(simd, values, row % SIDE, tiles, walls));
+        (costs.least, costs.greatest) = (
+            costs.least.min(seen.least),
+            costs.greatest.max(seen.greatest),
+        );
+        self.open_count += seen.open_count;
+        if seen.any_nan || seen.least < 0.0 {
             for (col, &cost) in values.iter().enumerate() {
                 check_cost((row, col), cost)?;
                 if cost.is_nan() {
@@ -222,34 +202,4 @@ pub(crate) fn check_cost(cell: Cell, cost: f64) -> Result<()> {
         return Err(Error::new(ErrorKind::Cost, message).at(cell));
     }
     Ok(())
-}
-
-/// Returns how many cells are open.
-#[inline(always)]
-fn pack_rows<S: Simd>(
-    simd: S,
-    layout: Layout,
-    first_row: usize,
-    open: &[u8],
-    walls: &mut [Bits],
-) -> usize {
-    let mut count = 0;
-    for (row, line) in (first_row..).zip(open.chunks_exact(layout.cols)) {
-        let (whole, rest) = line.as_chunks::<SIDE>();
-        let tiles = &mut walls[layout.tiles_of_row(row)];
-        for (bytes, tile) in whole.iter().zip(&mut *tiles) {
-            let bits = u8x16::load_array_ref(simd, bytes).simd_eq(0).to_bitmask() as u16;
-            tile[row % SIDE] = bits;
-            count += bits.count_zeros() as usize;
-        }
-        if let Some(tile) = tiles.get_mut(whole.len()) {
-            let open = rest
-                .iter()
-                .rev()
-                .fold(0u16, |bits, &byte| bits << 1 | u16::from(byte != 0));
-            tile[row % SIDE] = !open;
-            count += open.count_ones() as usize;
-        }
-    }
-    count
 }

@@ -66,13 +66,23 @@ impl Front<'_> {
                 });
                 (steps, cells) = (steps + walked, cells + walked as usize);
             }
-            // Repeating an entry changes nothing, so it fills the last batch.
-            let padded = len.next_multiple_of(BATCH);
-            grow(level, len + BATCH)?;
-            grow(next, 4 * (padded + 1))?;
-            let filler = level[0];
-            level[len..][..BATCH].fill(filler);
-            let found = expand(simd, mask, stride, moves, &level[..padded], next);
+            grow(next, 4 * (len + BATCH))?;
+            let found = if len < BATCH {
+                expand_few(mask, stride, &moves[15], &level[..len], next)
+            } else {
+                // Repeating an entry changes nothing, so it fills the last batch.
+                grow(level, len + BATCH)?;
+                let filler = level[0];
+                level[len..][..BATCH].fill(filler);
+                expand(
+                    simd,
+                    mask,
+                    stride,
+                    moves,
+                    &level[..len.next_multiple_of(BATCH)],
+                    next,
+                )
+            };
             let value = convert(steps);
             level[..len]
                 .iter()
@@ -128,6 +138,29 @@ fn expand<S: Simd>(
             taken += open[at].count_ones() as usize;
         }
         found += taken;
+    }
+    found
+}
+
+/// [`expand`] with branches, which are quicker when there is too little work to overlap.
+#[inline(always)]
+fn expand_few(
+    mask: &mut [u8],
+    stride: usize,
+    ways: &[Entry; 4],
+    level: &[Entry],
+    next: &mut [Entry],
+) -> usize {
+    let mut found = 0;
+    for &entry in level {
+        let around = around(mask, stride, entry);
+        for (way, place) in [(0, 0), (1, stride - 1), (2, stride + 1), (3, 2 * stride)] {
+            if around[place] != 0 {
+                around[place] = 0;
+                next[found] = entry.wrapping_add(ways[way]);
+                found += 1;
+            }
+        }
     }
     found
 }

@@ -1,5 +1,8 @@
 //! The cheapest route between places, with a budget of breaks or jumps.
 
+mod shortcut;
+
+use crate::distance::Steps;
 use crate::engine::{Findings, MOST_BREAK_COST, Rule, Search, Spend, Want, narrow_or_wide};
 use crate::error::{LARGEST, check_range};
 use crate::memory::Gathered;
@@ -211,7 +214,22 @@ impl<'a> RouteQuery<'a> {
         let mut findings = narrow_or_wide(
             narrow,
             || search.run(&Rule::<u16>::new(walkable.terrain(), metric), &crew),
-            || search.run(&Rule::<f64>::new(walkable.terrain(), metric), &crew),
+            || {
+                let one_break = self.breaks <= 1
+                    && self.jumps == 0
+                    && goals.iter().all(|&goal| walkable.is_open(goal));
+                if !(narrow && one_break && want == Want::Cost && Steps::fit(&walkable)) {
+                    return search.run(&Rule::<f64>::new(walkable.terrain(), metric), &crew);
+                }
+                let break_cost = (self.breaks == 1).then_some(extra);
+                let cost =
+                    shortcut::cost_from_fields(&walkable, settings, self.start, goals, break_cost)?;
+                let costs = Vec::from_iter(cost.is_finite().then_some((self.breaks, cost)));
+                Ok(Findings {
+                    costs,
+                    cells: Vec::new(),
+                })
+            },
         )?;
         findings
             .costs
