@@ -3,26 +3,33 @@
 use gridwave::Cell;
 
 use crate::error::{bail, quoted};
-use crate::text::{Line, Lines, parse_number};
+use crate::text::{Line, Lines, parse_count, parse_number};
 use crate::{Map, Place, Result, memory};
 
 /// The cells that a text lists, or nothing if it is not a list.
 pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Vec<Cell>>> {
     let mut entries = lines
         .filter(|line| fields(line).next().is_some() && !is_comment(line))
+        .map(without_remark)
         .peekable();
     let mut has_header = false;
     while let Some(title) = entries.next_if(|line| !has_header && is_title(line)) {
         let mut names = fields(&title).map(str::to_ascii_lowercase);
         match (names.next().as_deref(), names.next().as_deref()) {
             (Some("row"), Some("col" | "column")) => has_header = true,
-            (Some("x" | "col" | "column"), Some("y" | "row")) => bail!(
+            (Some(first), Some(second)) if puts_column_first(first, second) => bail!(
                 Ambiguous,
                 "line {}: the header {} doesn't put the row first; list cells as ROW,COL, or points as xy:X,Y",
                 title.number,
                 quoted(title.text)
             ),
             (Some("ncols" | "nrows" | "p2"), _) => return Ok(None),
+            _ if holds_place(&title, map) => bail!(
+                Ambiguous,
+                "line {}: {} could be a title or a place; list only ROW,COL or xy:X,Y, and start a title with \"# \"",
+                title.number,
+                quoted(title.text)
+            ),
             _ => {}
         }
     }
@@ -80,12 +87,58 @@ fn read_entry(line: &Line, has_header: bool, map: &Map) -> Result<Cell> {
 
 fn fields<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> {
     line.text
-        .split([',', ';', ' ', '\t', '"', '(', ')'])
+        .split([',', ';', ' ', '\t', '"', '(', ')', '[', ']'])
         .filter(|field| !field.is_empty())
 }
 
 fn is_point(line: &Line) -> bool {
-    line.text.trim_start().starts_with("xy:")
+    let start = line.text.trim_start().get(..3);
+    start.is_some_and(|start| start.eq_ignore_ascii_case("xy:"))
+}
+
+/// Whether two names in lower case head columns of x and y, such as "x_px,y_px" or "lon,lat".
+fn puts_column_first(first: &str, second: &str) -> bool {
+    let has = |name: &str, parts: &[&str]| {
+        name.split(|c: char| !c.is_alphabetic())
+            .any(|part| parts.contains(&part))
+    };
+    let across = [
+        "x",
+        "c",
+        "col",
+        "column",
+        "lon",
+        "lng",
+        "long",
+        "longitude",
+        "easting",
+    ];
+    let down = ["y", "r", "row", "lat", "latitude", "northing"];
+    has(first, &across) && has(second, &down)
+}
+
+/// Whether a line that starts with a word names cells all the same: "border", "G" or "door 3 4".
+fn holds_place(line: &Line, map: &Map) -> bool {
+    let names_cells = match line.text.trim_start().parse() {
+        Ok(place @ (Place::Border | Place::Value(_))) => map.resolve(&place).is_ok(),
+        _ => false,
+    };
+    let numbers_at_end = fields(line).fold(0, |run, field| match parse_count(field) {
+        Some(_) => run + 1,
+        None => 0,
+    });
+    names_cells || numbers_at_end == 2
+}
+
+/// Drops the remark from "3,4 # door". A "#" with no word after it is a wall of a printed field.
+fn without_remark(line: Line) -> Line {
+    match line.text.split_once(" #") {
+        Some((text, remark)) if remark.split(' ').any(is_word) => Line {
+            text: text.trim_end(),
+            ..line
+        },
+        _ => line,
+    }
 }
 
 /// Whether a line could be an entry or a raster's row with a mistake in it, such as "#REF!,4".
@@ -95,11 +148,16 @@ fn ends_like_data(line: &Line) -> bool {
         .is_some_and(|(_, last)| parse_number(last).is_some())
 }
 
-/// A row of a printed field may also start with "#", but holds no letters.
+/// Letters that are no number, as "inf" and "1e3" are.
+fn is_word(text: &str) -> bool {
+    text.contains(char::is_alphabetic) && parse_number(text).is_none()
+}
+
+/// A row of a printed field may also start with "#", but holds no words.
 fn is_comment(line: &Line) -> bool {
     let text = line.text.trim_start();
     text.starts_with('#')
-        && text.contains(char::is_alphabetic)
+        && text.split(['#', ' ']).any(is_word)
         && (text.starts_with("# ") || !ends_like_data(line))
 }
 

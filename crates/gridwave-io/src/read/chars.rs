@@ -9,7 +9,7 @@ use crate::{Format, Result};
 
 pub fn read(mut lines: Lines, guessed_encoding: bool, request: &Request) -> Result<Sheet> {
     let legend = Legend::new(request.options);
-    let size = skip_preamble(&mut lines, &legend);
+    let size = skip_preamble(&mut lines, &legend)?;
     let (mut rows, mut narrowest, mut cols) = (0, usize::MAX, 0);
     for width in lines.clone().map(|line| line.width()) {
         (rows, narrowest, cols) = (rows + 1, narrowest.min(width), cols.max(width));
@@ -55,11 +55,11 @@ pub fn read(mut lines: Lines, guessed_encoding: bool, request: &Request) -> Resu
 }
 
 /// Moves past titles and a size line. A line of words is a title when its width isn't the map's.
-fn skip_preamble(lines: &mut Lines, legend: &Legend) -> Option<SizeLine> {
+fn skip_preamble(lines: &mut Lines, legend: &Legend) -> Result<Option<SizeLine>> {
     lines.skip_all(Line::is_blank);
     let size = take_size(lines, legend);
     if !lines.peek().is_some_and(|line| legend.has_words(&line)) {
-        return size;
+        return Ok(size);
     }
     let drawn = lines
         .clone()
@@ -72,6 +72,13 @@ fn skip_preamble(lines: &mut Lines, legend: &Legend) -> Option<SizeLine> {
     while let Some(line) = ahead.next_if(|line| line.is_blank() || legend.has_words(line)) {
         if line.is_blank() {
             continue;
+        } else if width.is_some_and(|cols| is_row_with_remark(&line, cols, legend)) {
+            bail!(
+                Ambiguous,
+                "line {}: {} could be a title, or a row with a remark after it; remove the title or the remark",
+                line.number,
+                quoted(line.text)
+            );
         } else if Some(line.width()) != width && !ahead.rest().is_empty() {
             *lines = ahead.clone();
         } else if !is_prose(&line, legend) {
@@ -79,7 +86,22 @@ fn skip_preamble(lines: &mut Lines, legend: &Legend) -> Option<SizeLine> {
         }
     }
     lines.skip_all(Line::is_blank);
-    size.or_else(|| take_size(lines, legend))
+    Ok(size.or_else(|| take_size(lines, legend)))
+}
+
+/// Whether a line is a whole row, then a blank and something more.
+fn is_row_with_remark(line: &Line, cols: usize, legend: &Legend) -> bool {
+    let Some((end, ' ' | '\t')) = line.text.char_indices().nth(cols) else {
+        return false;
+    };
+    let row = Line {
+        text: &line.text[..end],
+        ..*line
+    };
+    cols > 2
+        && row.text.contains(['#', '█', '.'])
+        && !row.text.ends_with(' ')
+        && legend.could_draw(&row)
 }
 
 fn take_size(lines: &mut Lines, legend: &Legend) -> Option<SizeLine> {

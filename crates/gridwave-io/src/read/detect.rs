@@ -1,9 +1,9 @@
 //! Recognises a format by content first, and by extension second.
 
-use super::fields::Tally;
+use super::fields::{Tally, words};
 use super::preamble::Legend;
 use super::{Purpose, Request, asc, bitmap, geotiff, movingai, npy, ros};
-use crate::error::bail;
+use crate::error::{bail, quoted};
 use crate::input::extension;
 use crate::text::{Line, Lines, Text, parse_number};
 use crate::{Format, Result};
@@ -67,6 +67,7 @@ pub fn text_format(lines: &Lines, request: &Request) -> Result<Format> {
         return Ok(format);
     }
     let extension = request.input.path().map(extension).unwrap_or_default();
+    refuse_lookalikes(lines)?;
     let by_cells = by_cells(lines, &extension, request);
     let has_cells =
         by_cells != Format::Chars || lines.clone().take(SAMPLE).any(|line| is_drawn(&line));
@@ -86,6 +87,47 @@ pub fn text_format(lines: &Lines, request: &Request) -> Result<Format> {
         }
         _ => Ok(by_cells),
     }
+}
+
+/// Refuses texts that would pass for a table with titles, or for a character map, and lose their meaning.
+fn refuse_lookalikes(lines: &Lines) -> Result<()> {
+    for line in lines.clone().take(LONG_SAMPLE) {
+        let text = line.text.trim_start();
+        let (key, value) = text
+            .split_once([' ', '\t', ',', ';', ':', '='])
+            .unwrap_or_default();
+        let is_key = |name: &str| {
+            let separators = [' ', '\t', ',', ';', ':', '='];
+            key.eq_ignore_ascii_case(name) && parse_number(value.trim_matches(separators)).is_some()
+        };
+        let is_truth = |word: &str| {
+            ["true", "false"]
+                .iter()
+                .any(|truth| truth.eq_ignore_ascii_case(word))
+        };
+        let advice = if is_key("north") && text.contains(':') {
+            "starts a GRASS ASCII raster; export it with r.out.gdal"
+        } else if is_key("cellsize") || is_key("nodata_value") {
+            "belongs to an Esri ASCII grid, but no line reads \"ncols N\"; write each key, a space and its value"
+        } else if words(text).nth(1).is_some() && words(text).all(is_truth) {
+            "holds truth values; write 1 and 0 and give `wall` one of them, or save a boolean .npy"
+        } else if is_printed_list(text) {
+            "is a list in brackets; remove them and keep one row to a line, or save the array as .npy"
+        } else {
+            continue;
+        };
+        bail!(Format, "line {}: {} {advice}", line.number, quoted(text));
+    }
+    Ok(())
+}
+
+/// A row as Python, NumPy and JSON print it, such as "[[1, 0, 1],".
+fn is_printed_list(text: &str) -> bool {
+    let Some((inside, _)) = text.strip_prefix('[').and_then(|rest| rest.split_once(']')) else {
+        return false;
+    };
+    let numbers = || words(inside.trim_start_matches('['));
+    numbers().nth(1).is_some() && numbers().all(|word| parse_number(word).is_some())
 }
 
 /// Whether a line looks like a row of a character map.
@@ -117,9 +159,11 @@ fn by_cells(lines: &Lines, extension: &str, request: &Request) -> Format {
     let legend = Legend::new(request.options);
     let is_caption = |line: &Line| {
         let is_comment = line.text.starts_with("# ") && !legend.could_draw(line);
+        let tally = Tally::of(line);
         line.is_blank()
             || is_comment
-            || (Tally::of(line).is_caption(line) && !legend.could_draw(line))
+            || (tally.is_caption(line) && !legend.could_draw(line))
+            || (tally.numbers == 1 && legend.has_words(line))
     };
     let mut rows = lines
         .clone()

@@ -8,7 +8,11 @@ use crate::text::{Line, Lines};
 use crate::{Format, Result, memory};
 
 pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
-    let size = SizeLine::take(&mut lines, is_title);
+    let last_width = lines
+        .clone()
+        .last()
+        .map_or(0, |line| line.text.trim_start().len());
+    let size = SizeLine::take(&mut lines, |line| is_title(line, last_width));
     let width = |line: &Line| line.text.trim_start().chars().count();
     let cols = width(&lines.peek().ok_or_else(no_rows)?);
     if lines.clone().any(|line| width(&line) != cols) {
@@ -49,9 +53,12 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
     ))
 }
 
-/// A line that is mostly digits, with no space in it, is a row with a mistake.
-fn is_title(line: &Line) -> bool {
+/// A line that is mostly digits, with no space in it, is a row with a mistake. So is one that starts with a whole row.
+fn is_title(line: &Line, cols: usize) -> bool {
     let text = line.text.trim_start();
+    if text.bytes().take_while(u8::is_ascii_digit).count() == cols {
+        return false;
+    }
     let digits = text.bytes().filter(u8::is_ascii_digit).count();
     text.starts_with("# ")
         || (text.contains(char::is_alphabetic) && (text.contains(' ') || digits * 2 < text.len()))

@@ -5,27 +5,31 @@ use crate::Result;
 use crate::error::{bail, quoted};
 use crate::text::{Line, parse_decimal_comma, parse_number};
 
+/// The fields of a line that aren't empty, whatever separates them.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split([' ', '\t', ',', ';', '"'])
+        .filter(|field| !field.is_empty())
+}
+
 /// How many of a line's first fields are numbers, whatever separates them.
 pub struct Tally {
     pub fields: usize,
     pub numbers: usize,
-    pub starts_with_number: bool,
+    /// How many numbers come before anything else.
+    pub leading_numbers: usize,
 }
 
 impl Tally {
     pub fn of(line: &Line) -> Tally {
-        let fields = line
-            .text
-            .split([' ', '\t', ',', ';', '"'])
-            .filter(|field| !field.is_empty());
         let mut tally = Tally {
             fields: 0,
             numbers: 0,
-            starts_with_number: false,
+            leading_numbers: 0,
         };
-        for field in fields.take(256) {
+        for field in words(line.text).take(256) {
             let is_number = parse_number(field).is_some();
-            tally.starts_with_number |= is_number && tally.fields == 0;
+            tally.leading_numbers +=
+                usize::from(is_number && tally.leading_numbers == tally.fields);
             tally.fields += 1;
             tally.numbers += usize::from(is_number);
         }
@@ -39,8 +43,7 @@ impl Tally {
 
     /// Whether the line has words, and is not likelier to be a row with a mistake in it.
     pub fn is_caption(&self, line: &Line) -> bool {
-        self.has_words(line)
-            && self.numbers * 2 + usize::from(self.starts_with_number) <= self.fields
+        self.has_words(line) && self.numbers * 2 + self.leading_numbers.min(1) <= self.fields
     }
 }
 
@@ -59,7 +62,10 @@ impl Separator {
         if has(b';') {
             Separator::Mark(b';')
         } else if !has(b',') {
-            Separator::Blanks
+            match has(b'\t') && has_empty_field_between_tabs(text) {
+                true => Separator::Mark(b'\t'),
+                false => Separator::Blanks,
+            }
         } else if memchr::memchr_iter(b'\t', text.as_bytes())
             .any(|at| is_between_digits(text.as_bytes(), at))
         {
@@ -80,6 +86,19 @@ impl Separator {
             separator: self,
         }
     }
+}
+
+/// Tab-separated files leave a missing value empty. Read as a run of blanks, it would shift its row.
+fn has_empty_field_between_tabs(text: &str) -> bool {
+    let rows = || {
+        text.lines()
+            .map(str::trim_end)
+            .filter(|row| !row.is_empty())
+    };
+    let is_indented = rows().all(|row| row.starts_with('\t'));
+    rows()
+        .map(|row| if is_indented { row.trim_start() } else { row })
+        .any(|row| (row.starts_with('\t') || row.contains("\t\t")) && !row.contains(' '))
 }
 
 fn is_between_digits(text: &[u8], at: usize) -> bool {
@@ -167,6 +186,10 @@ impl<'a> Spelling<'a> {
         match field {
             // A wall and an unreached cell, as gridwave prints them.
             "#" | "-" if self.purpose == Purpose::Numbers => Ok(f64::NAN),
+            "" if self.separator == Separator::Mark(b'\t') => bail!(
+                Format,
+                "the field is empty; write a number, or nan for no-data, and only one tab between fields"
+            ),
             "" => bail!(
                 Format,
                 "the field is empty; write a number, or nan for no-data, and leave out any index column"
@@ -174,6 +197,11 @@ impl<'a> Spelling<'a> {
             _ if field.contains(',') => bail!(
                 Format,
                 "{} is not a number; write no thousands separators, and use decimal commas only between semicolons or tabs",
+                quoted(field)
+            ),
+            _ if self.purpose == Purpose::Numbers => bail!(
+                Format,
+                "{} is not a number; write one, or nan for no-data",
                 quoted(field)
             ),
             _ => bail!(

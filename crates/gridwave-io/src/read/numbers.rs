@@ -1,6 +1,6 @@
 //! Tables of numbers, CSV among them.
 
-use super::fields::{Separator, Spelling, Tally};
+use super::fields::{Separator, Spelling, Tally, words};
 use super::preamble::{SizeLine, no_rows, uneven_rows};
 use super::{Request, Sheet, Values, quick};
 use crate::error::{bail, quoted};
@@ -13,8 +13,17 @@ pub fn read(lines: Lines, request: &Request) -> Result<Sheet> {
     let last = lines.clone().last().ok_or_else(no_rows)?;
     let row = Tally::of(&last);
     let is_title = |line: &Line| line.number < last.number && is_title(line, &row);
+    let top = lines.clone().find(|line| !line.is_blank());
     lines.skip_all(is_title);
-    take_size(&mut lines, is_title).and_then(|size| read_rows(lines, size, request))
+    let size = take_size(&mut lines, is_title)?;
+    let mut sheet = read_rows(lines, size, request)?;
+    if let Some(line) = top.filter(|line| line.text.chars().all(is_filler)) {
+        sheet.warnings.push(format!(
+            "line {} has only empty fields, and is skipped; if it is a row of no-data, write nan in each",
+            line.number
+        ));
+    }
+    Ok(sheet)
 }
 
 /// Spreadsheets write an empty row as bare separators.
@@ -28,6 +37,10 @@ fn is_title(line: &Line, row: &Tally) -> bool {
     if tally.numbers == tally.fields {
         return tally.fields == 0;
     }
+    // A whole row with a remark after it, or a row whose first formula failed.
+    if tally.leading_numbers >= row.fields || starts_with_spreadsheet_error(text) {
+        return false;
+    }
     let is_comment = ["#", "%", "//"].iter().any(|mark| text.starts_with(mark));
     if tally.fields != row.fields {
         // A row with a stray word in it still holds about a row of numbers.
@@ -38,9 +51,28 @@ fn is_title(line: &Line, row: &Tally) -> bool {
     let has_long_word = text
         .split(|c: char| !c.is_alphabetic())
         .any(|word| word.len() > 1);
-    let is_heading = tally.numbers == 0 || (has_long_word && !tally.starts_with_number);
+    let is_heading = tally.numbers == 0 || (has_long_word && tally.leading_numbers == 0);
+    if !is_comment && repeats_one_word(text) {
+        return false;
+    }
     (is_comment && !text.split([' ', ',']).all(is_printed_cell))
         || (is_heading && tally.is_caption(line))
+}
+
+/// Such as "#DIV/0!" or "#NAME?", which start like comments.
+fn starts_with_spreadsheet_error(text: &str) -> bool {
+    let field = words(text).next().unwrap_or_default();
+    field.len() > 2
+        && field.starts_with('#')
+        && field.ends_with(['!', '?'])
+        && !field.contains(char::is_lowercase)
+}
+
+/// Columns have different names, so "X,X,X" is a row.
+fn repeats_one_word(text: &str) -> bool {
+    let mut rest = words(text).peekable();
+    let first = rest.next();
+    rest.peek().is_some() && rest.all(|word| Some(word) == first)
 }
 
 fn is_printed_cell(field: &str) -> bool {

@@ -29,7 +29,8 @@ impl Line<'_> {
     /// The line's two whole numbers, if that is all it holds.
     pub fn pair(&self) -> Option<(usize, usize)> {
         let text = self.text.trim_start();
-        if text.len() > 64 {
+        // Two tabs enclose an empty field, which makes three.
+        if text.len() > 64 || text.contains("\t\t") {
             return None;
         }
         let (first, second) = text

@@ -139,6 +139,68 @@ fn a_row_is_never_dropped_as_a_title() {
 }
 
 #[test]
+fn a_first_row_with_words_in_it_is_refused_not_skipped() {
+    for text in [
+        "1 2 3 # north side\n4 5 6\n7 8 9",
+        "1,2,3,by the old mill\n4,5,6\n7,8,9",
+        "#DIV/0!,1,1\n1,1,1\n1,1,1",
+        "#NAME?;#NAME?;1\n1;1;1",
+        "None,None,None\n1,1,1\n1,1,1",
+        "X X X\n1 1 1\n1 1 1",
+        "2112 top\n2122\n2222",
+        "2112 the top row\n2122\n2222",
+        "..#.. north side\n.G#..\n.....",
+        "##### <- wall\n#S G#\n#####",
+    ] {
+        assert_refused(read(text), "line 1");
+    }
+    let none = ReadOptions::default();
+    assert_reads("3 rooms\n2112\n2122", &none, "2 1 1 2/2 1 2 2");
+    assert_reads("## Level one\n#..#\n####", &none, "#..#/####");
+    let map = read(",,\n1,2,3").unwrap();
+    assert!(matches!(map.warnings(), [only] if only.contains("line 1 has only empty fields")));
+}
+
+#[test]
+fn an_empty_field_between_tabs_never_shifts_its_row() {
+    for (text, words) in [
+        ("1\t\t3\n4\t\t6\n7\t\t9", "line 1, column 2"),
+        ("1\t\t3\n4\t5\t6\n7\t8\t9", "line 1, column 2"),
+        ("1.5\t2\t\r\n\t5\t6\r\n7\t8\t", "line 2, column 1"),
+    ] {
+        assert_refused(read(text), &format!("{words}: the field is empty"));
+    }
+    assert_reads(
+        "\t1\t2\t3\t\t\n\t4\t5\t6",
+        &ReadOptions::default(),
+        "1 2 3/4 5 6",
+    );
+}
+
+#[test]
+fn other_formats_do_not_pass_for_tables_or_characters() {
+    let grass = "north: 20\nsouth: 0\neast: 30\nwest: 0\nrows: 2\ncols: 3\nnull: 9\n1 9 1\n1 1 1";
+    for (text, words) in [
+        (grass, "r.out.gdal"),
+        (
+            "ncols,3\nnrows,1\nxllcorner,0\nyllcorner,0\ncellsize,10\n1,1,1",
+            "line 5",
+        ),
+        (
+            "ncols = 3\nnrows = 1\ncellsize = 10\n1 1 1",
+            "Esri ASCII grid",
+        ),
+        ("True,False\nTrue,True", "truth values"),
+        ("[[0,1,0],[0,0,0]]", "a list in brackets"),
+        ("[\n  [1, 2],\n  [3, 4]\n]", "a list in brackets"),
+        ("[[1. 2.]\n [3. 4.]]", "a list in brackets"),
+    ] {
+        assert_refused(read(text), words);
+    }
+    assert_reads("[].\n#[]", &ReadOptions::default(), ".../#..");
+}
+
+#[test]
 fn broken_or_ambiguous_text_is_refused_with_its_cause() {
     for (text, words) in [
         ("", "empty"),
