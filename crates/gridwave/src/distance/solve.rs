@@ -5,6 +5,7 @@ use fearless_simd::{f64x4, i32x8, prelude::*, u16x16};
 
 use super::Plan;
 use crate::engine::{Convert, Crew, Halt, Lane, Line, Queue, Rule, Sheet, Wave, join_quads};
+use crate::error::short;
 use crate::field::Value;
 use crate::layout::SIDE;
 use crate::{Error, ErrorKind, Result, UNREACHED};
@@ -29,7 +30,8 @@ pub(super) fn solve<O: Value>(plan: &Plan, crew: &Crew, out: &mut [O]) -> Result
 fn check_fits<O: Value>(value: f64) -> Result<()> {
     if O::IS_INTEGER && value.abs() > MOST_INTEGER {
         let message = format!(
-            "a distance of {value} does not fit an integer field, which ends at ±{MOST_INTEGER}; use smaller start values, or a `limit`"
+            "a distance of {} does not fit an integer field, which ends at ±{MOST_INTEGER}; use smaller start values, or a `limit`",
+            short(value)
         );
         return Err(Error::new(ErrorKind::Overflow, message));
     }
