@@ -10,7 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._native import Grid
+from gridwave._native import UNREACHED, Grid
+from gridwave._xarray import Labels, unlabelled
 
 Array: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -50,14 +51,14 @@ def layers(
     return ~walls, None, solids
 
 
-def places(value: object, name: str) -> Array:
+def places(value: object, name: str, labels: Labels | None = None) -> Array:
     """Several places, as a boolean mask or as an int64 array of shape (n, 2)."""
     if isinstance(value, tuple) and len(value) == 2 and all(_is_vector(part) for part in value):
         # With two cells in it, np.nonzero's (rows, cols) would pass for two pairs.
         raise _bad(name, "looks like (rows, cols) from np.nonzero: pass the mask or np.argwhere's")
     if isinstance(value, Iterator | AbstractSet):
         value = list(value)
-    cells, masked = _split(value, name)
+    cells, masked = _split(unlabelled(value, labels, name), name)
     if cells.dtype == bool and cells.ndim > 0:
         return cells if masked is None else cells & ~masked
     if cells.shape in ((0,), (0, 2)):
@@ -72,14 +73,17 @@ def places(value: object, name: str) -> Array:
     return cells.astype(np.int64)
 
 
-def floats(value: object, name: str) -> NDArray[np.float64]:
-    """Numbers as a new float64 array in row order, with NaN where they are masked."""
-    given, masked = _split(value, name)
+def floats(value: object, name: str, labels: Labels | None = None) -> NDArray[np.float64]:
+    """Numbers as a new float64 array in row order, with NaN where they are masked or no data."""
+    given, masked = _split(unlabelled(value, labels, name), name)
     if given.dtype == bool:
         raise TypeError(f"`{name}` must hold numbers, not booleans")
     copy = given.astype(np.float64, order="C")
     if masked is not None:
         copy[masked] = np.nan
+    if name == "arrival" and given.dtype.kind == "i" and given.dtype.itemsize == 4:
+        # An integer field's no-data. As a time it would widen the tolerance of a tie to 2.
+        copy[given == UNREACHED] = np.nan
     return copy
 
 

@@ -1,6 +1,6 @@
 """Reads an xarray `DataArray` as a map, and labels results like it.
 
-The native module calls `distance`, `to_grid` and `to_data_array`. Neither xarray nor Dask is
+The native module calls `to_grid` and `to_data_array`. Neither xarray nor Dask is
 imported to recognise its arrays: whoever has one has imported it.
 """
 
@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-import gridwave
-
 if TYPE_CHECKING:
     from collections.abc import Callable, Hashable
 
     from xarray import DataArray
+
+    import gridwave
 
 _NO_DATA_KEYS = ("_FillValue", "missing_value", "nodata")
 _ANGLE_NAMES = {"lat", "latitude", "lon", "long", "longitude"}
@@ -30,27 +30,15 @@ def is_data_array(obj: object) -> bool:
     return xarray is not None and isinstance(obj, xarray.DataArray)
 
 
-def distance(grid: object, sources: Any, **options: Any) -> gridwave.Field:
-    """`gridwave.distance` for a map of xarray's or Dask's."""
-    raster = _in_memory(grid)
-    sources = unlabelled(sources, raster, "sources")
-    if "start_values" in options:
-        options["start_values"] = unlabelled(options["start_values"], raster, "start_values")
-    prepared = to_grid(raster, gridwave.Grid, cell_size=options.pop("cell_size", None))
-    return gridwave.distance(prepared, sources, **options)
-
-
 def to_grid(obj: object, make: Callable[..., gridwave.Grid], **options: Any) -> gridwave.Grid:
     """Prepares a `DataArray` with `make`, which is `Grid` or `Grid.from_costs`."""
     raster = _in_memory(obj)
-    options = {name: unlabelled(value, raster, name) for name, value in options.items()}
+    labels = Labels.of(raster)
+    options = {name: unlabelled(value, labels, name) for name, value in options.items()}
     if options.get("cell_size") is None:
         options["cell_size"] = cell_size_of(raster)
-    cells = raster.values
-    if missing := no_data(raster):
-        cells = np.ma.masked_array(cells, np.logical_or.reduce([cells == v for v in missing]))
-    grid = make(cells, **options)
-    grid._labels = Labels.of(raster)
+    grid = make(_masked(raster.values, no_data(raster)), **options)
+    grid._labels = labels
     return grid
 
 
@@ -123,29 +111,40 @@ def as_raster(array: DataArray, name: str) -> DataArray:
     return array
 
 
-def unlabelled(value: Any, raster: DataArray, name: str) -> Any:
-    """The data of a labelled layer, such as a mask, in the raster's order; else `value`."""
+def unlabelled(value: Any, labels: Labels | None, name: str) -> Any:
+    """The data of a labelled layer, such as a mask, in the map's order; else `value`."""
     if not is_data_array(value) or value.ndim < 2:
         return value
-    if value.dtype != bool and not set(value.dims) & set(raster.dims):
-        return value
     layer = as_raster(value, name)
-    if set(layer.dims) != set(raster.dims):
+    # Numbers on other dimensions altogether may be a table of cells.
+    if labels is not None and (layer.dtype == bool or set(layer.dims) & set(labels.dims)):
+        layer = _aligned(layer, labels, name)
+    return _masked(layer.values, no_data(layer)) if layer.chunks is None else layer.data
+
+
+def _masked(cells: Any, missing: tuple[float, ...]) -> Any:
+    if not missing:
+        return cells
+    return np.ma.masked_array(cells, np.logical_or.reduce([cells == value for value in missing]))
+
+
+def _aligned(layer: DataArray, labels: Labels, name: str) -> DataArray:
+    if set(layer.dims) != set(labels.dims):
         raise ValueError(
-            f"`{name}` has the dimensions {layer.dims}, but the map has {raster.dims}; "
+            f"`{name}` has the dimensions {layer.dims}, but the map has {labels.dims}; "
             "rename them, or pass its .data"
         )
-    for dim in raster.dims:
-        if dim in layer.coords and dim in raster.coords and not _same_places(layer, raster, dim):
+    for dim in labels.dims:
+        if dim in layer.coords and dim in labels.coords and not _same_places(layer, labels, dim):
             raise ValueError(
                 f"`{name}` and the map have different {dim!r} coordinates; "
                 "put it on the map's cells first, with .reindex_like() for one"
             )
-    return layer.transpose(*raster.dims).data
+    return layer.transpose(*labels.dims)
 
 
-def _same_places(layer: DataArray, raster: DataArray, dim: Hashable) -> bool:
-    ours, theirs = raster[dim].values, layer[dim].values
+def _same_places(layer: DataArray, labels: Labels, dim: Hashable) -> bool:
+    ours, theirs = np.asarray(labels.coords[dim]), layer[dim].values
     if ours.shape != theirs.shape or not {ours.dtype.kind, theirs.dtype.kind} <= set("iuf"):
         return np.array_equal(ours, theirs)
     ours = ours.astype(np.float64)

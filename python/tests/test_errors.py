@@ -165,3 +165,11 @@ def test_an_error_keeps_its_cell_and_option_across_processes():
 def test_a_grid_is_not_read_again_as_an_array():
     with pytest.raises(TypeError, match="Grid already"):
         gw.Grid(gw.Grid(ROOM, cell_size=30), solid=~ROOM)
+
+
+def test_a_numpy_boolean_is_no_number():
+    room = np.ones((3, 2), bool)
+    with pytest.raises(TypeError, match="limit"):
+        gw.distance(room, (0, 0), limit=np.True_)
+    # Before NumPy 2.3 its booleans pass for indices, and so would these rows for cells.
+    assert gw.distance(room, list(np.eye(3, 2, dtype=bool))).sources == [(0, 0), (1, 1)]

@@ -25,6 +25,9 @@ def test_edits_match_numpy():
         (np.eye(6, 7, dtype=bool), False),
         ((np.int64(3), 3), True),
         ((1, 2), 1),
+        (np.s_[4:], False),
+        (np.s_[:], True),
+        ((0, 0), np.array(False)),
     ]:
         grid[key] = array[key] = value
         assert_array_equal(grid, array, strict=True)
@@ -53,6 +56,8 @@ def test_a_cost_turns_a_plain_map_into_a_cost_map():
         ((2, 0), False, IndexError),
         ([(0, 0), (2, 0)], False, ValueError),
         (0, False, TypeError),
+        (np.s_[[0, 0], [0, 1]], False, ValueError),
+        (np.s_[(0, 0), (0, 1)], False, ValueError),
     ],
 )
 def test_a_refused_edit_changes_nothing(key, value, error):
@@ -66,6 +71,21 @@ def test_the_solid_option_leaves_the_grid_alone():
     grid = gw.Grid.from_text(".#.\n.#.")
     assert gw.route(grid, (0, 0), (0, 2), breaks=1, solid=[(0, 1)], cell_size=2).broken == [(1, 1)]
     assert gw.route(grid, (0, 0), (0, 2), breaks=1).cost == 2
+
+
+def test_the_border_takes_in_its_walls_for_solid_and_for_edits():
+    grid = gw.Grid.from_text("###\n#.#\n###")
+    assert gw.escape(grid, (1, 1), breaks=1)
+    assert not gw.escape(grid, (1, 1), breaks=1, solid="border")
+    grid["border"] = True
+    assert grid.to_mask().all()
+
+
+def test_false_is_a_wall_in_any_wrapping():
+    grid = gw.Grid([[2, 2, 2, 2]])
+    for col, value in enumerate([False, np.False_, np.array(False), np.array(0.0)]):
+        grid[0, col] = value
+    assert_array_equal(grid, [[np.inf, np.inf, np.inf, 0]])
 
 
 def test_cell_size_can_be_set():

@@ -75,3 +75,10 @@ def test_everyone_agrees_with_each_escape():
     assert_array_equal(kinds.sum(axis=0), grid)
     for cell in map(tuple, np.argwhere(grid)):
         assert gw.escape(grid, cell, delay=2, **fire).escaped == everyone.safe[cell]
+
+
+def test_an_integer_field_serves_as_arrival():
+    grid = gw.Grid.from_text("....#.")
+    arrival = gw.distance(grid, (0, 0)).values
+    assert gw.escape(grid, (0, 1), exits=(0, 3), arrival=arrival).time == 2
+    assert_array_equal(gw.slack(grid, arrival=arrival), gw.slack(grid, fires=(0, 0)))

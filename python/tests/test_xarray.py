@@ -126,3 +126,54 @@ def test_a_loaded_map_is_labelled_with_the_centres_of_its_cells(tmp_path):
 
 def test_a_bare_array_gets_bare_dimensions():
     assert gw.distance(COSTS, [(0, 0)]).to_xarray().dims == ("row", "col")
+
+
+def after_walling(grid, mask):
+    grid = gw.Grid(grid)
+    grid[mask] = False
+    return grid.to_costs()
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda grid, mask: gw.distance(gw.Grid(grid), mask).values,
+        lambda grid, mask: gw.distance(grid, "border", start_values=mask * 99).values,
+        lambda grid, mask: gw.route(grid, (0, 0), mask).cells,
+        lambda grid, mask: gw.route(grid, (0, 0), (0, 4), solid=mask).cells,
+        lambda grid, mask: gw.slack(grid, fires=mask),
+        lambda grid, mask: gw.slack(grid, fires=(5, 5), exits=mask),
+        lambda grid, mask: gw.slack(grid, arrival=mask * 99),
+        after_walling,
+    ],
+)
+def test_every_layer_is_matched_by_its_labels(use):
+    grid = raster(np.ones((6, 6)))
+    mask = raster(np.zeros((6, 6), bool))
+    mask[:2, 3] = True
+    expected = use(grid, mask.values)
+    np.testing.assert_array_equal(use(grid, mask.T), expected)
+    np.testing.assert_array_equal(use(grid, mask.expand_dims(band=[1])), expected)
+    with pytest.raises(ValueError, match="different 'y' coordinates"):
+        use(grid, mask[::-1])
+
+
+@pytest.mark.parametrize("label", [raster, np.asarray])
+@pytest.mark.parametrize("never", [-9999, 0, 255])
+def test_no_data_in_arrival_never_burns(label, never):
+    arrival = raster([[5, never, never]], nodata=never)
+    slack = gw.slack(label([[True] * 3]), exits=(0, 2), arrival=arrival)
+    assert slack.tolist() == [[5, np.inf, np.inf]]
+
+
+def test_a_labelled_mask_on_a_bare_dask_array():
+    mask = (raster() > 8).chunk(3)
+    field = gridwave.dask.distance(raster().chunk(4).data, mask)
+    np.testing.assert_array_equal(field, gw.distance(COSTS, COSTS > 8).values)
+
+
+def test_a_field_whose_array_is_reused_gives_no_data_array():
+    field = gw.distance(raster(), (0, 0), out=np.empty(COSTS.shape))
+    gw.distance(raster(), (1, 1), out=field.values)
+    with pytest.raises(ValueError, match="reused"):
+        field.to_xarray()

@@ -2,6 +2,7 @@
 
 use crate::error::{Result, reserve, value_error};
 use crate::raw::{Fresh, MaskBytes};
+use crate::site::Site;
 use gridwave::{Cell, Grid};
 use numpy::ndarray::ArrayView2;
 use numpy::prelude::*;
@@ -58,14 +59,18 @@ pub fn adopt<T: Element>(py: Python<'_>, grid: &Grid, items: Vec<T>) -> PyResult
     Ok(array.into_any().unbind())
 }
 
-/// A copy of a numeric array in row order, with NaN where it is masked, and its shape.
-pub fn floats(object: &Bound<'_, PyAny>, name: &str) -> PyResult<(Vec<f64>, Vec<usize>)> {
+/// A copy of a numeric array in the map's row order, with NaN where it has no data, and its shape.
+pub fn floats(
+    object: &Bound<'_, PyAny>,
+    name: &str,
+    site: &Site,
+) -> PyResult<(Vec<f64>, Vec<usize>)> {
     let is_ready = |array: &&Array<'_>| {
         array.is_c_contiguous() && array.is_aligned() && array.is_instance_of::<PyArrayDyn<f64>>()
     };
     let array = match plain(object).filter(is_ready) {
         Some(_) => object.clone(),
-        None => helper(object.py(), "floats")?.call1((object, name))?,
+        None => helper(object.py(), "floats")?.call1((object, name, site.labels.as_deref()))?,
     };
     let array = array.cast::<PyArrayDyn<f64>>()?.try_readonly()?;
     let mut copy = reserve(array.len())?;

@@ -7,7 +7,7 @@ use crate::keywords::{Keywords, Object, number};
 use crate::output::Output;
 use crate::places::Places;
 use crate::search::{Progress, Search, UNWATCHED, configured, with_given};
-use crate::site::{Site, is_labelled_or_lazy, xarray_hook};
+use crate::site::Site;
 use crate::values::Solution;
 use gridwave::{Cell, Distance, Travel};
 use pyo3::prelude::*;
@@ -61,7 +61,7 @@ pub fn distance<'py>(
     clearance: Option<Object<'_, 'py>>,
     threads: Option<Object<'_, 'py>>,
     progress: Option<Object<'_, 'py>>,
-) -> Result<Bound<'py, PyAny>> {
+) -> Result<Field> {
     let py = grid.py();
     let keywords = Keywords::named(&[
         ("start_values", start_values),
@@ -78,13 +78,9 @@ pub fn distance<'py>(
         ("threads", threads),
         ("progress", progress),
     ]);
-    if is_labelled_or_lazy(grid)? {
-        let options = keywords.into_dict(py)?;
-        return Ok(xarray_hook(py, "distance")?.call((grid, sources), Some(&options))?);
-    }
     let search = Search::new(&keywords)?;
     let site = Site::for_search(grid, &keywords)?;
-    let places = Places::new(sources, "sources", &site.grid)?;
+    let places = Places::new(sources, "sources", &site)?;
     let mut sources = with_starts(&places.cells, start_values, &site)?;
     if places.is_mask {
         let view = py.detach(|| search.view(&site.grid))?;
@@ -101,8 +97,7 @@ pub fn distance<'py>(
         search,
         origin,
     };
-    let solution = Solution::new(py, query, &output, progress)?;
-    Ok(Bound::new(py, Field::from(solution))?.into_any())
+    Solution::new(py, query, &output, progress).map(Field::from)
 }
 
 fn with_starts(
@@ -115,7 +110,7 @@ fn with_starts(
     let Some(starts) = starts else {
         return Ok(sources);
     };
-    let (starts, shape) = floats(starts, "start_values")?;
+    let (starts, shape) = floats(starts, "start_values", site)?;
     let [rows, cols] = site.shape();
     if !(shape.is_empty() || shape == [cells.len()] || shape == [rows, cols]) {
         let (shape, count) = (shape_text(&shape), cells.len());

@@ -188,6 +188,7 @@ impl Field {
 
     /// The values as an xarray.DataArray, with the coordinates of the input.
     fn to_xarray<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.solution.check_lease()?;
         xarray_hook(py, "to_data_array")?.call1((self.values(), Grid::from(self.site().clone())))
     }
 

@@ -4,13 +4,13 @@ use crate::arrays::{adopt, helper, mask_where};
 use crate::error::{Result, bad_value, value_error};
 use crate::files;
 use crate::keywords::{Keywords, Object, cell_size, number, pair};
-use crate::places::{Places, cell};
+use crate::places::{cell, with_walls};
 use crate::search::{MOVE_OPTIONS, moves};
 use crate::site::{MapFile, Reading, Site};
 use gridwave::Cell;
 use gridwave_io::Georef;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PySlice};
+use pyo3::types::{PyDict, PySlice, PyTuple};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -67,13 +67,25 @@ impl Grid {
 
     /// The cells that the key of `grid[key] = value` stands for.
     fn cells_at(&self, key: Object<'_, '_>) -> PyResult<Vec<Cell>> {
-        let has_slice =
-            |key: [Bound<'_, PyAny>; 2]| key.iter().any(|k| k.is_instance_of::<PySlice>());
-        let key = match pair(key).is_some_and(has_slice) {
-            true => &helper(key.py(), "block")?.call1((key, self.shape()))?,
-            false => key,
+        let is_slice = |part: &Bound<'_, PyAny>| part.is_instance_of::<PySlice>();
+        let key = match pair(key) {
+            Some(parts) if parts.iter().any(is_slice) => {
+                &helper(key.py(), "block")?.call1((key, self.shape()))?
+            }
+            Some(parts)
+                if key.is_instance_of::<PyTuple>() && parts.iter().all(|p| pair(p).is_some()) =>
+            {
+                let complaint = "could be two cells, or rows and columns as in NumPy: \
+                                 give a list of cells, as in grid[[(0, 1), (2, 3)]]";
+                return Err(bad_value("index", complaint));
+            }
+            None if is_slice(key) => {
+                let rows = (key, PySlice::full(key.py()));
+                &helper(key.py(), "block")?.call1((rows, self.shape()))?
+            }
+            _ => key,
         };
-        let cells = Places::new(key, "index", &self.site().grid)?.cells;
+        let cells = with_walls(key, "index", &self.site())?;
         cells
             .iter()
             .try_for_each(|&cell| self.on_map(key.py(), cell).map(drop))?;
@@ -311,7 +323,7 @@ impl Grid {
             .unbind())
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Bound<'py, pyo3::types::PyTuple>> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyTuple>> {
         let site = self.site();
         let (grid, class) = (&site.grid, py.get_type::<Self>());
         let (make, cells, solids) = if grid.has_costs() {
@@ -386,7 +398,14 @@ impl Edit {
         if let Ok(open) = value.extract() {
             return Ok(Self::Open(open));
         }
-        Ok(match number(value, "value")? {
+        let cost = number(value, "value")?;
+        // A boolean array of no dimensions, such as one cell of a DataArray, passes for a number.
+        if let Some(dtype) = value.getattr_opt("dtype")?
+            && dtype.eq("bool")?
+        {
+            return Ok(Self::Open(cost != 0.0));
+        }
+        Ok(match cost {
             cost if cost.is_nan() => Self::Solid,
             f64::INFINITY => Self::Open(false),
             1.0 if !has_costs => Self::Open(true),

@@ -5,7 +5,7 @@
 use crate::error::{bad_value, wrong_type};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyBool, PyBytes, PyDict, PyString, PyTuple};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyFloat, PyInt, PyString, PyTuple};
 
 pub type Object<'a, 'py> = &'a Bound<'py, PyAny>;
 
@@ -87,9 +87,15 @@ pub fn flag(value: &Bound<'_, PyAny>, name: &str) -> PyResult<bool> {
         .map_err(|_| wrong_type(name, "True or False", value))
 }
 
+/// Python's or NumPy's. The common types are ruled out first, since a failed `extract` is slow.
+fn is_boolean(value: &Bound<'_, PyAny>) -> bool {
+    let is_common = value.is_exact_instance_of::<PyInt>() || value.is_instance_of::<PyFloat>();
+    !is_common && value.extract::<bool>().is_ok()
+}
+
 pub fn number(value: &Bound<'_, PyAny>, name: &str) -> PyResult<f64> {
     match value.extract() {
-        Ok(number) if !value.is_instance_of::<PyBool>() => Ok(number),
+        Ok(number) if !is_boolean(value) => Ok(number),
         Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => {
             Err(bad_value(name, "is too large for a 64-bit float"))
         }
@@ -100,7 +106,7 @@ pub fn number(value: &Bound<'_, PyAny>, name: &str) -> PyResult<f64> {
 /// An integer, held to the range of `i64`; `None` for any other type.
 pub fn integer(value: &Bound<'_, PyAny>) -> PyResult<Option<i64>> {
     Ok(match value.extract() {
-        Ok(integer) if !value.is_instance_of::<PyBool>() => Some(integer),
+        Ok(integer) if !is_boolean(value) => Some(integer),
         Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => {
             Some(if value.lt(0)? { i64::MIN } else { i64::MAX })
         }

@@ -3,6 +3,7 @@
 use crate::arrays::{Array, check_shape, helper, plain, shape_text, true_cells};
 use crate::error::{bad_value, reserve, wrong_type};
 use crate::keywords::{integer, pair};
+use crate::site::Site;
 use gridwave::{Cell, Grid};
 use numpy::PyArray2;
 use numpy::prelude::*;
@@ -54,7 +55,8 @@ pub struct Places {
 }
 
 impl Places {
-    pub fn new(value: &Bound<'_, PyAny>, name: &str, grid: &Grid) -> PyResult<Self> {
+    pub fn new(value: &Bound<'_, PyAny>, name: &str, site: &Site) -> PyResult<Self> {
+        let grid = &site.grid;
         if let Some(array) = plain(value).filter(|array| array.ndim() == 2)
             && (array.dtype().kind() == b'b' || array.is_instance_of::<PyArray2<i64>>())
             && array.is_aligned()
@@ -78,7 +80,7 @@ impl Places {
         if let Some(cell) = try_cell(value, name)? {
             return Ok(Self::listed(vec![cell]));
         }
-        let array = helper(value.py(), "places")?.call1((value, name))?;
+        let array = helper(value.py(), "places")?.call1((value, name, site.labels.as_deref()))?;
         Self::from_array(array.cast()?, name, grid)
     }
 
@@ -119,6 +121,18 @@ impl Places {
         }
         self.cells
     }
+}
+
+/// The places to edit or to make solid, among which a mask or the border picks walls too.
+pub fn with_walls(value: &Bound<'_, PyAny>, name: &str, site: &Site) -> PyResult<Vec<Cell>> {
+    if !value.cast::<PyString>().is_ok_and(|word| word == "border") {
+        return Ok(Places::new(value, name, site)?.cells);
+    }
+    let [rows, cols] = site.shape();
+    let mut cells = reserve(2 * (rows + cols))?;
+    cells.extend((0..cols).flat_map(|col| [(0, col), (rows - 1, col)]));
+    cells.extend((0..rows).flat_map(|row| [(row, 0), (row, cols - 1)]));
+    Ok(cells)
 }
 
 fn list_of_cells(list: &Bound<'_, PyList>, name: &str) -> PyResult<Option<Vec<Cell>>> {

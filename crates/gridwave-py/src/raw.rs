@@ -28,9 +28,10 @@ impl<'py, T: Element + bytemuck::Pod> Fresh<'py, T> {
         }
     }
 
-    /// The items, for the caller to write every one of.
+    /// The items. The caller must write every one before it reads any or hands the array on.
     pub fn items(&mut self) -> PyResult<&mut [T]> {
-        // SAFETY: nothing else can reach the array while `self` is borrowed, and any bits are a `T`.
+        // SAFETY: nothing else can reach the array while `self` is borrowed. The memory may be
+        // uninitialised, but `T` has no invalid bits and no destructor, and no caller reads first.
         Ok(unsafe { self.0.as_slice_mut() }?)
     }
 

@@ -88,10 +88,7 @@ fn ask<'py, T: Send>(
     let jumps = keywords.read("jumps", count)?;
     let break_cost = keywords.read("break_cost", number)?;
     let site = Site::for_search(grid, &keywords)?;
-    let (start, goals) = (
-        cell(start, "start")?,
-        Places::new(goal, "goal", &site.grid)?,
-    );
+    let (start, goals) = (cell(start, "start")?, Places::new(goal, "goal", &site)?);
     interruptible(grid.py(), keywords.get("progress"), |progress| {
         let query = RouteQuery::to_any(&site.grid, start, goals.on(&search.view(&site.grid)?));
         let query = configured!(query, search, progress);

@@ -55,13 +55,13 @@ impl Scenario {
         let site = Site::for_search(grid, keywords)?;
         let grid = &site.grid;
         let fires = fires
-            .map(|fires| Places::new(fires, "fires", grid))
+            .map(|fires| Places::new(fires, "fires", &site))
             .transpose()?;
         let exits = exits
-            .map(|exits| Places::new(exits, "exits", grid))
+            .map(|exits| Places::new(exits, "exits", &site))
             .transpose()?;
         let arrival = keywords.read("arrival", |arrival, name| {
-            let (times, shape) = floats(arrival, name)?;
+            let (times, shape) = floats(arrival, name, &site)?;
             check_shape(name, &shape, grid).map(|()| times)
         })?;
         let view = py.detach(|| search.view(grid))?;

@@ -4,7 +4,7 @@ use crate::arrays::{Layers, helper};
 use crate::error::Result;
 use crate::grid::Grid;
 use crate::keywords::{Keywords, cell_size};
-use crate::places::Places;
+use crate::places::with_walls;
 use gridwave::Cell;
 use gridwave_io::Georef;
 use pyo3::prelude::*;
@@ -57,7 +57,7 @@ impl Site {
             },
         )?;
         if let Some(solid) = keywords.get("solid") {
-            for cell in Places::new(solid, "solid", &site.grid)?.cells {
+            for cell in with_walls(solid, "solid", &site)? {
                 site.grid.set_solid(cell)?;
             }
         }
@@ -105,7 +105,7 @@ impl Site {
 }
 
 /// Whether `object` is xarray's or Dask's, told without importing either.
-pub fn is_labelled_or_lazy(object: &Bound<'_, PyAny>) -> PyResult<bool> {
+fn is_labelled_or_lazy(object: &Bound<'_, PyAny>) -> PyResult<bool> {
     if object.is_instance_of::<Grid>() || crate::arrays::plain(object).is_some() {
         return Ok(false);
     }

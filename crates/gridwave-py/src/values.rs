@@ -90,11 +90,17 @@ impl Solution {
         &self.array
     }
 
+    /// Fails once another field has been written to the caller's `out`.
+    pub fn check_lease(&self) -> PyResult<()> {
+        match &self.lease {
+            Some(lease) if !lease.holds() => Err(reused()),
+            _ => Ok(()),
+        }
+    }
+
     /// The field as the search left it.
     pub fn field(&self, py: Python<'_>) -> Result<&Arc<Field<'static>>> {
-        if self.lease.as_ref().is_some_and(|lease| !lease.holds()) {
-            return Err(reused().into());
-        }
+        self.check_lease()?;
         if let Some(field) = self.private.get() {
             return Ok(field);
         }

@@ -77,14 +77,13 @@ def distance(
     no_data: tuple[float, ...] = ()
     if _xarray.is_data_array(cells):
         raster = _xarray.as_raster(cells, "grid")
-        sources = _xarray.unlabelled(sources, raster, "sources")
         cell_size = _xarray.cell_size_of(raster) if cell_size is None else cell_size
         labels, no_data = _xarray.Labels.of(raster), _xarray.no_data(raster)
         cells = raster if raster.chunks is None else raster.data
 
     array = check_grid(cells)
     terrain = check_terrain(array, wall, no_data)
-    places = check_sources(sources, array)
+    places = check_sources(_xarray.unlabelled(sources, labels, "sources"), array)
     starts = check_starts(start_values, places)
     solver = Solver.plan(
         terrain.plain,
