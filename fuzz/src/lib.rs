@@ -44,17 +44,17 @@ pub fn checked<T>(result: Result<T, Error>) -> Option<T> {
 pub fn read_as(input: Input, length: usize, format: Option<Format>) {
     let options = ReadOptions {
         format,
-        walls: if length % 3 == 0 {
+        walls: if length.is_multiple_of(3) {
             vec!["0".into()]
         } else {
             Vec::new()
         },
-        solids: if length % 5 == 0 {
+        solids: if length.is_multiple_of(5) {
             vec!["2".into()]
         } else {
             Vec::new()
         },
-        costs: length % 7 == 0,
+        costs: length.is_multiple_of(7),
         max_cells: Some(MAX_CELLS),
         ..ReadOptions::default()
     };
