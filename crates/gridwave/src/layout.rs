@@ -111,6 +111,11 @@ impl Layout {
         tile.wrapping_add_signed(down * self.stride as isize + right)
     }
 
+    /// Every cell, in row order.
+    pub fn all_cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.rows).flat_map(move |row| (0..self.cols).map(move |col| (row, col)))
+    }
+
     /// The cells on the map's edge, in row order.
     pub fn border(self) -> impl Iterator<Item = Cell> {
         (0..self.rows).flat_map(move |row| {

@@ -197,8 +197,7 @@ impl Metric {
         {
             return Ok(());
         }
-        let mut cells =
-            (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
+        let mut cells = grid.terrain().layout.all_cells();
         cells.find(|&cell| grid.cost(cell).is_some_and(|cost| cost > most)).map_or(Ok(()), |cell| {
             let cost = grid.terrain().cost(cell);
             let message = format!("cell {cell:?} costs {cost:e}, which is too large to add up; if it is a wall, make it one");

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::agenda::Agenda;
-use super::band::{Band, Ledger};
+use super::band::{Band, Ledger, Mark};
 use super::crew::WORK_PER_REPORT;
 use super::tuning::Tuning;
 use super::wave::Patience;
@@ -57,13 +57,8 @@ pub(super) fn run<T: Lane>(
         ..Ledger::default()
     });
     (ledgers[0].work, ledgers[0].cells) = (main.work, main.cells);
-    while let Some(tile) = main.agenda.pop(f64::INFINITY) {
-        let mark = &whole.marks[tile as usize];
-        if mark.is_waiting() {
-            ledgers[tile as usize / band_tiles]
-                .agenda
-                .push(mark.key, tile);
-        }
+    for (key, tile) in take_waiting(&mut main.agenda, whole.marks) {
+        ledgers[tile as usize / band_tiles].agenda.push(key, tile);
     }
     let parts = whole
         .blocks
@@ -105,14 +100,19 @@ pub(super) fn run<T: Lane>(
         main.work += ledger.work;
         main.cells += ledger.cells;
         main.halt = main.halt.take().or(ledger.halt);
-        while let Some(tile) = ledger.agenda.pop(f64::INFINITY) {
-            let mark = &whole.marks[tile as usize];
-            if mark.is_waiting() {
-                main.agenda.push(mark.key, tile);
-            }
+        for (key, tile) in take_waiting(&mut ledger.agenda, whole.marks) {
+            main.agenda.push(key, tile);
         }
     }
     Ok(outcome?)
+}
+
+/// Empties an agenda, and gives the tiles that still wait, with their keys.
+fn take_waiting(agenda: &mut impl Agenda, marks: &[Mark]) -> impl Iterator<Item = (f64, u32)> {
+    std::iter::from_fn(|| agenda.pop(f64::INFINITY)).filter_map(|tile| {
+        let mark = &marks[tile as usize];
+        mark.is_waiting().then_some((mark.key, tile))
+    })
 }
 
 fn rounds<T: Lane>(
@@ -124,12 +124,7 @@ fn rounds<T: Lane>(
 ) {
     let band_tiles = bands[0].marks.len();
     let wanted = WORK_PER_ROUND * rayon::current_num_threads() as u64;
-    let least_cost = rule
-        .terrain
-        .costs
-        .as_ref()
-        .filter(|_| rule.metric.priced)
-        .map_or(1.0, |costs| costs.least);
+    let least_cost = rule.costs().map_or(1.0, |costs| costs.least);
     // How far the horizon lies past the lowest key. It follows the work that rounds turn out to do.
     let mut window = (rule.metric.vertical.length() * least_cost).max(f64::MIN_POSITIVE);
     let mut work_before = bands[0].ledger.work;

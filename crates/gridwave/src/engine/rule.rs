@@ -3,7 +3,7 @@
 use super::aim::Aim;
 use super::lane::Block;
 use super::{Lane, Sheet};
-use crate::grid::Terrain;
+use crate::grid::{Costs, Terrain};
 use crate::layout::Spot;
 use crate::metric::Metric;
 
@@ -46,6 +46,12 @@ impl<'a, T: Lane> Rule<'a, T> {
             fire: None,
             aim: None,
         }
+    }
+
+    /// The cell costs, if they count. A fire ignores those of its map.
+    #[inline(always)]
+    pub(super) fn costs(&self) -> Option<&'a Costs> {
+        self.terrain.costs.as_ref().filter(|_| self.metric.priced)
     }
 
     /// `None` if nothing in the tile burns.

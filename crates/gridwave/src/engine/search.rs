@@ -85,11 +85,7 @@ impl Search<'_> {
         reserve(&mut goals, self.goals.len())?;
         goals.extend(self.goals.iter().map(|&goal| terrain.layout.spot(goal)));
         goals.sort_unstable();
-        let mut least_cost = terrain
-            .costs
-            .as_ref()
-            .filter(|_| metric.priced)
-            .map_or(1.0, |costs| costs.least);
+        let mut least_cost = rule.costs().map_or(1.0, |costs| costs.least);
         if self.budget > 0 && matches!(self.spend, Spend::Break { .. }) {
             least_cost = least_cost.min(1.0);
         }

@@ -150,7 +150,7 @@ impl<T: Lane> Wave<'_, T> {
         gather(values, layout, tile, offsets.len() > 4, |tile| {
             rows_of(self.sheet.block(tile).unwrap_or(T::BLANK))
         });
-        if let Some(map) = terrain.costs.as_ref().filter(|_| metric.priced) {
+        if let Some(map) = self.rule.costs() {
             gather(costs, layout, tile, offsets.len() > 4, |tile| {
                 &map.tiles[tile]
             });

@@ -151,7 +151,7 @@ impl<'a> Field<'a> {
             ));
         }
         let (moves, cost_model, travel, threads) = self.plan.options;
-        let cells = (0..self.rows()).flat_map(|row| (0..self.cols()).map(move |col| (row, col)));
+        let cells = self.grid().terrain().layout.all_cells();
         let sources = cells.filter_map(|cell| Some((cell, self.get(cell)? * -factor)));
         let mut query = Distance::new(self.grid())
             .sources_with_starts(sources)

@@ -9,7 +9,7 @@ mod terrain;
 use std::sync::{Arc, Mutex};
 
 use terrain::check_cost;
-pub(crate) use terrain::{CostTile, Terrain};
+pub(crate) use terrain::{CostTile, Costs, Terrain};
 
 use crate::error::check_positive;
 use crate::layout::SIDE;

@@ -63,12 +63,7 @@ pub(super) fn finish(band: &mut Band<f64>, rule: &Rule<f64>, crew: &Crew) -> Run
 #[inline(always)]
 fn settle_some<S: Simd>(simd: S, band: &mut Band<f64>, rule: &Rule<f64>, frontier: &mut Frontier) {
     let (metric, layout) = (&rule.metric, rule.terrain.layout);
-    let costs = rule
-        .terrain
-        .costs
-        .as_ref()
-        .filter(|_| metric.priced)
-        .map_or(&[][..], |costs| &costs.tiles);
+    let costs = rule.costs().map_or(&[][..], |costs| &costs.tiles);
     let cost_at = |spot: Spot| {
         costs
             .get(spot.tile)

@@ -106,11 +106,7 @@ pub(super) fn visit<S: Simd>(
 
 #[inline(always)]
 fn costs_of<'a>(rule: &Rule<'a, f64>, tile: usize) -> &'a CostTile {
-    rule.terrain
-        .costs
-        .as_ref()
-        .filter(|_| rule.metric.priced)
-        .map_or(&ONES, |costs| &costs.tiles[tile])
+    rule.costs().map_or(&ONES, |costs| &costs.tiles[tile])
 }
 
 /// Starts loading the tiles that this visit is likely to touch for the first time.
