@@ -43,7 +43,10 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
     kind: ErrorKind,
-    message: String,
+    /// The message up to the first option that it names.
+    opening: String,
+    /// Each option that the message names, with the text that follows it.
+    rest: Vec<(&'static str, String)>,
     option: Option<&'static str>,
     cell: Option<Cell>,
 }
@@ -64,11 +67,29 @@ impl Error {
         self.0.cell
     }
 
+    /// The message, with each option's name as `spell` writes it.
+    ///
+    /// ```
+    /// use gridwave::{Escape, Grid};
+    ///
+    /// let error = Escape::everyone(&Grid::open(2, 2)?).fire_speed(0.0).slack().unwrap_err();
+    /// let message = error.to_string_with(|name| format!("--{}", name.replace('_', "-")));
+    /// assert_eq!(message, "--fire-speed must be a number above 0, not 0");
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn to_string_with(&self, spell: impl Fn(&'static str) -> String) -> String {
+        let rest = self.0.rest.iter();
+        rest.fold(self.0.opening.clone(), |message, (option, text)| {
+            message + &spell(option) + text
+        })
+    }
+
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             kind,
-            message: message.into(),
+            opening: message.into(),
+            rest: Vec::new(),
             option: None,
             cell: None,
         }))
@@ -76,9 +97,22 @@ impl Error {
 
     /// `complaint` continues a sentence that begins with the option's name.
     pub(crate) fn in_option(option: &'static str, complaint: impl fmt::Display) -> Self {
-        let mut error = Self::new(ErrorKind::Option, format!("`{option}` {complaint}"));
+        let mut error = Self::new(ErrorKind::Option, "").naming(option, format!(" {complaint}"));
         error.0.option = Some(option);
         error
+    }
+
+    /// Continues the message with an option's name, and then with `text`.
+    pub(crate) fn naming(mut self, option: &'static str, text: impl Into<String>) -> Self {
+        self.0.rest.push((option, text.into()));
+        self
+    }
+
+    /// Continues the message.
+    pub(crate) fn then(mut self, text: &str) -> Self {
+        let Details { opening, rest, .. } = &mut *self.0;
+        *rest.last_mut().map_or(opening, |(_, last)| last) += text;
+        self
     }
 
     pub(crate) fn at(mut self, cell: Cell) -> Self {
@@ -101,7 +135,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.message)
+        f.write_str(&self.to_string_with(|option| format!("`{option}`")))
     }
 }
 

@@ -125,18 +125,18 @@ impl Layout {
         })
     }
 
-    /// Checks that an array, called `what` in the message, has one item for each cell.
-    pub fn check_len(&self, what: &str, len: usize) -> Result<()> {
+    /// Checks that an array has one item for each cell. `subject` begins the error by naming the array.
+    pub fn check_len(&self, len: usize, subject: impl FnOnce(Error) -> Error) -> Result<()> {
         if len == self.cells() {
             return Ok(());
         }
         let message = format!(
-            "{what} has {len} cells, but a map of {} × {} has {}",
+            " has {len} cells, but a map of {} × {} has {}",
             self.rows,
             self.cols,
             self.cells()
         );
-        Err(Error::new(ErrorKind::Shape, message))
+        Err(subject(Error::new(ErrorKind::Shape, "")).then(&message))
     }
 }
 

@@ -68,10 +68,8 @@ impl Moves {
             ("diagonal", self.diagonal.is_some()),
         ] {
             if given && !self.eight {
-                return Err(Error::in_option(
-                    option,
-                    "applies to diagonals only; set `moves` to 8, or leave it out",
-                ));
+                return Err(Error::in_option(option, "applies to diagonals only; set ")
+                    .naming("moves", " to 8, or leave it out"));
             }
         }
         self.diagonal

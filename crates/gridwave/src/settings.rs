@@ -59,10 +59,8 @@ impl<'a> Settings<'a> {
 
     pub fn check_breaks(&self, breaks: u64) -> Result<()> {
         if breaks > 0 && self.clearance.is_some_and(|radius| radius != 0.0) {
-            return Err(Error::in_option(
-                "clearance",
-                "does not combine with `breaks`; leave one of them out",
-            ));
+            return Err(Error::in_option("clearance", "does not combine with ")
+                .naming("breaks", "; leave one of them out"));
         }
         Ok(())
     }
@@ -74,9 +72,10 @@ impl<'a> Settings<'a> {
             return Ok(());
         }
         self.grid.check_open(role, cell)?;
-        let message =
-            format!("the {role} {cell:?} is too near a wall; move it, or lower `clearance`");
-        Err(Error::new(ErrorKind::Place, message).at(cell))
+        let message = format!("the {role} {cell:?} is too near a wall; move it, or lower ");
+        Err(Error::new(ErrorKind::Place, message)
+            .naming("clearance", "")
+            .at(cell))
     }
 
     /// Checks goals or exits, which may be breakable walls if there are breaks to spend.

@@ -104,6 +104,9 @@ impl Plan {
             let complaint = "holds integers, which takes a plain map, moves of length 1 and whole start values; use 64-bit floats";
             return Err(Error::in_option("out", complaint));
         }
-        self.grid.terrain().layout.check_len("the array", len)
+        self.grid
+            .terrain()
+            .layout
+            .check_len(len, |error| error.then("the array"))
     }
 }

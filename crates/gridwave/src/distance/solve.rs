@@ -30,10 +30,10 @@ pub(super) fn solve<O: Value>(plan: &Plan, crew: &Crew, out: &mut [O]) -> Result
 fn check_fits<O: Value>(value: f64) -> Result<()> {
     if O::IS_INTEGER && value.abs() > MOST_INTEGER {
         let message = format!(
-            "a distance of {} does not fit an integer field, which ends at ±{MOST_INTEGER}; use smaller start values, or a `limit`",
+            "a distance of {} does not fit an integer field, which ends at ±{MOST_INTEGER}; use smaller start values, or a ",
             short(value)
         );
-        return Err(Error::new(ErrorKind::Overflow, message));
+        return Err(Error::new(ErrorKind::Overflow, message).naming("limit", ""));
     }
     Ok(())
 }

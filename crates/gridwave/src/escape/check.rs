@@ -10,27 +10,22 @@ pub(super) fn check_options(query: &Escape) -> Result<()> {
     check_positive("fire_speed", query.fire_speed)?;
     check_range("delay", query.delay, 0.0, LARGEST)?;
     query.arrival.map_or(Ok(()), |times| {
-        grid.terrain().layout.check_len("`arrival`", times.len())
+        grid.terrain()
+            .layout
+            .check_len(times.len(), |error| error.naming("arrival", ""))
     })?;
     query.settings.check_breaks(query.breaks)?;
-    let lets_fire_catch_up = [
-        (grid.has_costs(), "a cost map"),
-        (query.arrival.is_some(), "`arrival`"),
-        (
-            query.fire_speed > query.speed,
-            "a `fire_speed` above `speed`",
-        ),
-    ];
-    match lets_fire_catch_up
-        .into_iter()
-        .find(|cause| cause.0 && query.breaks > 0)
-    {
-        Some((_, cause)) => {
-            let complaint = format!(
-                "does not combine with {cause}, since fire could then follow the walker through a broken wall and catch up"
-            );
-            Err(Error::in_option("breaks", complaint))
+    let refusal = || Error::in_option("breaks", "does not combine with ");
+    let refusal = match query.breaks {
+        0 => return Ok(()),
+        _ if grid.has_costs() => refusal().then("a cost map"),
+        _ if query.arrival.is_some() => refusal().naming("arrival", ""),
+        _ if query.fire_speed > query.speed => {
+            let faster = refusal().then("a ").naming("fire_speed", " above ");
+            faster.naming("speed", "")
         }
-        None => Ok(()),
-    }
+        _ => return Ok(()),
+    };
+    Err(refusal
+        .then(", since fire could then follow the walker through a broken wall and catch up"))
 }

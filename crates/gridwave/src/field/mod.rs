@@ -147,8 +147,9 @@ impl<'a> Field<'a> {
         if self.max().is_none() {
             return Err(Error::new(
                 ErrorKind::Place,
-                "the field has no reached cell to flee from; raise its `limit`",
-            ));
+                "the field has no reached cell to flee from; raise its ",
+            )
+            .naming("limit", ""));
         }
         let (moves, cost_model, travel, threads) = self.plan.options;
         let cells = self.grid().terrain().layout.all_cells();

@@ -34,7 +34,7 @@ impl Grid {
     /// A plain map from its cells in row order. 0 is a wall and any other byte is open.
     pub fn from_bytes(rows: usize, cols: usize, open: &[u8]) -> Result<Self> {
         let layout = Layout::new(rows, cols)?;
-        layout.check_len("the mask", open.len())?;
+        layout.check_len(open.len(), |error| error.then("the mask"))?;
         let mut terrain = Terrain::walled(layout)?;
         terrain.open_rows(0, open);
         Ok(Self::of(terrain))
@@ -96,7 +96,7 @@ impl Grid {
     /// ```
     pub fn from_costs(rows: usize, cols: usize, costs: &[f64]) -> Result<Self> {
         let layout = Layout::new(rows, cols)?;
-        layout.check_len("the array of costs", costs.len())?;
+        layout.check_len(costs.len(), |error| error.then("the array of costs"))?;
         let mut terrain = Terrain::walled(layout)?;
         terrain.add_costs()?;
         for (row, line) in costs.chunks_exact(cols).enumerate() {

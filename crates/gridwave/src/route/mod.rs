@@ -158,20 +158,17 @@ impl<'a> RouteQuery<'a> {
     fn checked_break_cost(&self) -> Result<f64> {
         self.settings.check_breaks(self.breaks)?;
         if self.breaks > 0 && self.jumps > 0 {
-            return Err(Error::in_option(
-                "jumps",
-                "does not combine with `breaks`; a route spends one kind of budget",
-            ));
+            return Err(Error::in_option("jumps", "does not combine with ")
+                .naming("breaks", "; a route spends one kind of budget"));
         }
         match self.break_cost {
             Some(_) if self.jumps > 0 => Err(Error::in_option(
                 "break_cost",
-                "does not apply to `jumps`; leave it out",
-            )),
+                "does not apply to ").naming("jumps", "; leave it out")),
             Some(cost) => check_range("break_cost", cost, 0.0, LARGEST).map(|()| cost),
             None if self.breaks > 0 && self.settings.grid.has_costs() => Err(Error::in_option(
                 "break_cost",
-                "is required with `breaks` on a cost map, where digging could undercut walking; give 0 if a wall is to cost only 1",
+                "is required with ").naming("breaks", " on a cost map, where digging could undercut walking; give 0 if a wall is to cost only 1",
             )),
             None => Ok(0.0),
         }
