@@ -59,8 +59,8 @@ impl From<gridwave_io::Error> for Error {
     }
 }
 
-impl From<gridwave_io::picture::Error> for Error {
-    fn from(error: gridwave_io::picture::Error) -> Self {
+impl From<gridwave_picture::Error> for Error {
+    fn from(error: gridwave_picture::Error) -> Self {
         Error::new(format!("can't draw the picture: {error}"))
     }
 }

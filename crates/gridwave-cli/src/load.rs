@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use gridwave::{Cell, ErrorKind, Grid};
-use gridwave_io::picture::Picture;
 use gridwave_io::{Format, Input, Layer, Map, Marker, Place, ReadOptions};
+use gridwave_picture::Picture;
 
 use crate::error::{Error, Result, bail};
 use crate::progress::Progress;

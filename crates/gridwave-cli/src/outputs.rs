@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gridwave_io::OutputFormat::{self, Asc, Csv, GeoTiff, Gif, Npy, Png, Txt};
-use gridwave_io::picture::Picture;
+use gridwave_picture::Picture;
 
 use crate::error::{Result, bail};
 use crate::load::is_stdin;

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
 use anstyle::{AnsiColor, Style};
-use gridwave_io::picture::{Colour, Picture};
+use gridwave_picture::{Colour, Picture};
 use terminal_size::{Height, Width, terminal_size_of};
 
 use crate::commands::Verdict;

@@ -1,4 +1,4 @@
-//! Map files and pictures for gridwave's command line and Python package.
+//! Map files for gridwave's command line and Python package.
 //!
 //! This crate is internal: its API may change in any release.
 
@@ -13,7 +13,6 @@ mod locate;
 mod map;
 mod memory;
 mod options;
-pub mod picture;
 mod place;
 mod raster;
 mod read;

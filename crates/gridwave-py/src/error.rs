@@ -25,8 +25,8 @@ impl From<gridwave_io::Error> for Error {
     }
 }
 
-impl From<gridwave_io::picture::Error> for Error {
-    fn from(error: gridwave_io::picture::Error) -> Self {
+impl From<gridwave_picture::Error> for Error {
+    fn from(error: gridwave_picture::Error) -> Self {
         Self::Python(PyValueError::new_err(error.to_string()))
     }
 }

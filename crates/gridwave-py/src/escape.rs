@@ -11,7 +11,7 @@ use crate::scenario::{Scenario, keywords};
 use crate::search::{UNWATCHED, interruptible};
 use crate::site::Site;
 use gridwave::{Cell, Outcome, Slack};
-use gridwave_io::picture::Picture;
+use gridwave_picture::Picture;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use std::path::{Path, PathBuf};

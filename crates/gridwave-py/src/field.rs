@@ -13,7 +13,7 @@ use crate::site::{Site, xarray_hook};
 use crate::values::Solution;
 use gridwave::{UNREACHED, Values};
 use gridwave_io::Layer;
-use gridwave_io::picture::Picture;
+use gridwave_picture::Picture;
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 use std::path::{Path, PathBuf};

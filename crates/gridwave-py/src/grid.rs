@@ -381,7 +381,7 @@ impl Grid {
 
     fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
         let grid = self.site().grid;
-        Ok(py.detach(|| gridwave_io::picture::Picture::map(&grid).png())?)
+        Ok(py.detach(|| gridwave_picture::Picture::map(&grid).png())?)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::places::{Places, cell};
 use crate::search::{MOVE_OPTIONS, SEARCH_OPTIONS, Search, configured, interruptible, with_given};
 use crate::site::Site;
 use gridwave::{Cell, RouteQuery};
-use gridwave_io::picture::Picture;
+use gridwave_picture::Picture;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use std::path::{Path, PathBuf};

@@ -9,7 +9,7 @@ use crate::search::{MOVE_OPTIONS, Progress, SEARCH_OPTIONS, Search, configured, 
 use crate::site::Site;
 use gridwave::{Cell, Slack};
 use gridwave_io::Layer;
-use gridwave_io::picture::Picture;
+use gridwave_picture::Picture;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use std::path::Path;

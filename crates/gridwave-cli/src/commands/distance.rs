@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anstyle::{Ansi256Color, Style};
 use gridwave::{Cell, Distance, Field, Travel};
-use gridwave_io::picture::Picture;
 use gridwave_io::{Layer, Marker, Source};
+use gridwave_picture::Picture;
 use serde::Serialize;
 
 use super::{PLACES, Verdict};

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use gridwave::{Cell, Escape, Outcome, Route, Slack};
-use gridwave_io::picture::Picture;
 use gridwave_io::{Layer, OutputFormat, Place};
+use gridwave_picture::Picture;
 use serde::Serialize;
 
 use super::{PLACES, Verdict};

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use gridwave::Grid;
-use gridwave_io::picture::Picture;
 use gridwave_io::{Georef, Inspection, Marker, Summary};
+use gridwave_picture::Picture;
 use serde::Serialize;
 
 use super::Verdict;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use gridwave::{Cell, Route, RouteQuery};
 use gridwave_io::Place;
-use gridwave_io::picture::Picture;
+use gridwave_picture::Picture;
 use serde::Serialize;
 
 use super::{PLACES, Verdict};

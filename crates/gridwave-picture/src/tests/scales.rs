@@ -1,6 +1,6 @@
-use crate::picture::palette::{COST, DISTANCE};
-use crate::picture::scale::{Scale, number, short_number};
-use crate::picture::view::Axis;
+use crate::palette::{COST, DISTANCE};
+use crate::scale::{Scale, number, short_number};
+use crate::view::Axis;
 
 fn labels(scale: &Scale, stride: usize) -> String {
     scale

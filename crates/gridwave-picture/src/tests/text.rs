@@ -1,7 +1,7 @@
 use gridwave::{Escape, Grid, UNREACHED, Values};
 
 use super::{INF, grid};
-use crate::picture::{Colour, Picture};
+use crate::{Colour, Picture};
 
 fn without_codes(text: &str) -> String {
     let mut pieces = text.split('\x1b');

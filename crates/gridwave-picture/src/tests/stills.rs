@@ -1,7 +1,7 @@
 use gridwave::{Grid, UNREACHED, Values};
 
 use super::{INF, Image, grid, is_blue, is_warm, lightness};
-use crate::picture::{Colour, Picture, palette};
+use crate::{Colour, Picture, palette};
 
 fn map_of(picture: Picture) -> Image {
     Image::from_png(&picture.png().unwrap()).map()

@@ -1,7 +1,7 @@
 use gridwave::{Cell, Grid, Values};
 
 use super::{INF, Image, grid, is_warm};
-use crate::picture::{Picture, palette};
+use crate::{Picture, palette};
 
 const FIRE_TIMES: [f64; 6] = [0.0, 3.0, 6.0, 9.0, 12.0, 15.0];
 const ROUTE: [Cell; 4] = [(0, 2), (0, 3), (0, 4), (0, 5)];
