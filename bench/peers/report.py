@@ -30,13 +30,8 @@ class Results:
 
 def figure(number: float) -> str:
     """A number to about the precision that a timing has."""
-    return (
-        f"{number:,.0f}"
-        if number >= 9.95
-        else f"{number:.1f}"
-        if number >= 0.95
-        else f"{number:.2f}"
-    )
+    decimals = 0 if number >= 9.95 else 1 if number >= 0.95 else 2
+    return f"{number:,.{decimals}f}"
 
 
 def duration(seconds: float) -> str:

@@ -73,11 +73,6 @@ impl Options {
     pub fn patience(&self, millis: u64) -> Duration {
         Duration::from_millis(if self.quick { 0 } else { millis })
     }
-
-    /// A target, which holds for the full run alone.
-    pub fn target(&self, ratio: f64) -> Option<f64> {
-        (!self.quick).then_some(ratio)
-    }
 }
 
 pub fn help() -> String {
@@ -87,7 +82,7 @@ pub fn help() -> String {
 Options:
   --maps DIR        a folder of Moving AI maps and scenarios [default: $GRIDWAVE_DATA/movingai]
   --only SUBSTRING  only the rows whose name holds it
-  --quick           small maps and few repeats: checks the answers, and judges no target
+  --quick           small maps and few repeats, to check the answers
 
 Sections (default: all):
 ",

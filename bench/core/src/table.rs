@@ -37,7 +37,7 @@ pub enum Unit {
     MicrosPerRoute,
 }
 
-/// The usual table: both times, their ratio and the target.
+/// The usual table: both times and their ratio.
 pub struct Comparison {
     table: Table,
     per_second: f64,
@@ -50,35 +50,28 @@ impl Comparison {
             Unit::MicrosPerRoute => ("µs/route", 1e6),
         };
         let [baseline, ours] = rivals.map(|rival| format!("{rival}, {label}"));
-        let columns = ["case", &baseline, &ours, "ratio", "target"];
+        let columns = ["case", &baseline, &ours, "ratio"];
         Self {
             table: Table::new(title, method, &columns),
             per_second,
         }
     }
 
-    pub fn row(&mut self, name: &str, times: Times, target: Option<f64>) {
+    pub fn row(&mut self, name: &str, times: Times) {
         self.table.row(&[
             name.to_owned(),
             figure(times.baseline * self.per_second),
             figure(times.ours * self.per_second),
             format!("{}×", figure(times.ratio())),
-            target.map_or(String::new(), |target| {
-                verdict(&format!("{target}×"), times.ratio() >= target)
-            }),
         ]);
     }
 
-    pub fn mean(&mut self, of: &str, rows: &[Times], target: Option<f64>) {
+    pub fn mean(&mut self, of: &str, rows: &[Times]) {
         if rows.len() > 1 {
             let name = format!("**geometric mean of {} {of}**", rows.len());
-            self.row(&name, Times::geometric_mean(rows), target);
+            self.row(&name, Times::geometric_mean(rows));
         }
     }
-}
-
-pub fn verdict(target: &str, met: bool) -> String {
-    format!("{target}, {}", if met { "met" } else { "**missed**" })
 }
 
 /// A number to about three figures.

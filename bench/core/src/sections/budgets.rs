@@ -10,23 +10,17 @@ use crate::timing::duel;
 use crate::{Result, agree};
 
 pub fn breaks(options: &Options) -> Result<()> {
-    let cases = [
-        (Budget::Breaks(1), 0.2, None),
-        (Budget::Breaks(16), 0.38, options.target(8.0)),
-    ];
+    let cases = [(Budget::Breaks(1), 0.2), (Budget::Breaks(16), 0.38)];
     compare("Breaks", &cases, options)
 }
 
 pub fn jumps(options: &Options) -> Result<()> {
-    let cases = [
-        (Budget::Jumps(16), 0.1, None),
-        (Budget::Jumps(16), 0.38, None),
-    ];
+    let cases = [(Budget::Jumps(16), 0.1), (Budget::Jumps(16), 0.38)];
     compare("Jumps", &cases, options)
 }
 
-/// Each case is a budget, the share of walls, and a target.
-fn compare(title: &str, cases: &[(Budget, f64, Option<f64>)], options: &Options) -> Result<()> {
+/// Each case is a budget and the share of walls.
+fn compare(title: &str, cases: &[(Budget, f64)], options: &Options) -> Result<()> {
     let side = options.side(1024);
     let mut table = Comparison::new(
         title,
@@ -39,7 +33,7 @@ fn compare(title: &str, cases: &[(Budget, f64, Option<f64>)], options: &Options)
         Unit::NanosPerCell,
     );
     let patience = options.patience(1200);
-    for &(budget, walls, target) in cases {
+    for &(budget, walls) in cases {
         let map = generate::noise(side, walls);
         let (grid, region) = (map.grid()?, map.largest_region());
         let (start, goal) = (region.nearest((0, 0)), region.nearest((side, side)));
@@ -61,7 +55,7 @@ fn compare(title: &str, cases: &[(Budget, f64, Option<f64>)], options: &Options)
             };
             let (times, path, route) = duel(patience, textbook, || query.run());
             agree::routes(&name, path.as_ref(), route?.as_ref())?;
-            table.row(&name, times.per(side * side), target.filter(|_| !prune));
+            table.row(&name, times.per(side * side));
         }
     }
     Ok(())

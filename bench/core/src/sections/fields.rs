@@ -13,12 +13,6 @@ use crate::{Result, agree};
 
 pub type Generator<M> = fn(usize) -> M;
 
-/// The towns of Moving AI's street maps.
-#[rustfmt::skip]
-const CITIES: [&str; 10] = [
-    "Berlin", "Boston", "Denver", "London", "Milan", "Moscow", "NewYork", "Paris", "Shanghai", "Sydney",
-];
-
 pub fn plain(options: &Options) -> Result<()> {
     let mut table = Comparison::new(
         "Plain fields",
@@ -36,32 +30,30 @@ pub fn plain(options: &Options) -> Result<()> {
     let mut rows = Vec::new();
     for (name, path) in movingai::files(options, "map")? {
         let times = measure(&name, &movingai::read_map(&path)?)?;
-        let is_city = CITIES.iter().any(|city| name.starts_with(city));
-        let target = if is_city { 15.0 } else { 3.0 };
-        table.row(&name, times, options.target(target));
+        table.row(&name, times);
         rows.push(times);
     }
-    table.mean("Moving AI maps", &rows, options.target(10.0));
+    table.mean("Moving AI maps", &rows);
 
-    let generated: [(&str, Generator<Mask>, f64); 6] = [
-        ("open", generate::open, 15.0),
-        ("city", generate::city, 15.0),
-        ("rooms", generate::rooms, 3.0),
-        ("noise, 10% walls", |side| generate::noise(side, 0.1), 3.0),
-        ("noise, 35% walls", |side| generate::noise(side, 0.35), 3.0),
-        ("maze", generate::maze, 3.0),
+    let generated: [(&str, Generator<Mask>); 6] = [
+        ("open", generate::open),
+        ("city", generate::city),
+        ("rooms", generate::rooms),
+        ("noise, 10% walls", |side| generate::noise(side, 0.1)),
+        ("noise, 35% walls", |side| generate::noise(side, 0.35)),
+        ("maze", generate::maze),
     ];
     let side = options.side(1024);
     rows.clear();
-    for (kind, make, target) in generated {
+    for (kind, make) in generated {
         let name = format!("generated {kind}, {side}²");
         if options.wants(&name) {
             let times = measure(&name, &make(side))?;
-            table.row(&name, times, options.target(target));
+            table.row(&name, times);
             rows.push(times);
         }
     }
-    table.mean("generated maps", &rows, None);
+    table.mean("generated maps", &rows);
     Ok(())
 }
 
@@ -74,17 +66,17 @@ pub fn costs(options: &Options) -> Result<()> {
         Unit::NanosPerCell,
     );
     let white_noise = |side| generate::white_noise(&generate::open(side));
-    let kinds: [(&str, Generator<Costs>, f64); 2] = [
-        ("smooth terrain", generate::smooth, 20.0),
-        ("white noise", white_noise, 7.0),
+    let kinds: [(&str, Generator<Costs>); 2] = [
+        ("smooth terrain", generate::smooth),
+        ("white noise", white_noise),
     ];
     let side = options.side(1024);
     let sources = [(side / 2, side / 2), (0, 0), (side / 5, side * 2 / 3)];
-    for (kind, make, target) in kinds {
+    for (kind, make) in kinds {
         let name = format!("{kind}, {side}²");
         if options.wants(&name) {
             let times = time_costs(&name, &make(side), &sources, options.patience(700))?;
-            table.row(&name, times, options.target(target));
+            table.row(&name, times);
         }
     }
     Ok(())

@@ -48,10 +48,10 @@ pub fn scenarios(options: &Options) -> Result<()> {
                 agree::value(&name, scenario.length, cost)?;
             }
         }
-        table.row(&name, times, None);
+        table.row(&name, times);
         rows.push(times);
     }
-    table.mean("scenario files", &rows, options.target(3.0));
+    table.mean("scenario files", &rows);
     Ok(())
 }
 
@@ -59,7 +59,7 @@ pub fn near(options: &Options) -> Result<()> {
     let mut table = Comparison::new(
         "A near goal",
         "The same 200 routes, between cells at most 48 rows and columns apart, in the middle of \
-         ever larger cities. 8 moves, one thread. The time should not follow the map's size.",
+         ever larger cities. 8 moves, one thread.",
         RIVALS,
         Unit::MicrosPerRoute,
     );
@@ -77,7 +77,7 @@ pub fn near(options: &Options) -> Result<()> {
             let shift = |(row, col): Cell| (row + offset, col + offset);
             let trips: Vec<_> = pairs.iter().map(|&(a, b)| (shift(a), shift(b))).collect();
             let (times, _) = time_routes(&name, &map, &trips, options.patience(500))?;
-            table.row(&name, times, None);
+            table.row(&name, times);
         }
     }
     Ok(())

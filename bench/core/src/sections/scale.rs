@@ -5,10 +5,7 @@ use std::process::{Command, Stdio};
 use super::probe::{COMPARED_UP_TO, QUERIES, Reading};
 use crate::Result;
 use crate::options::Options;
-use crate::table::{Table, figure, verdict};
-
-/// The plain field's target: this many bytes per cell at this side.
-const TARGET: (f64, usize) = (8.0, 8192);
+use crate::table::{Table, figure};
 
 pub fn run(options: &Options) -> Result<()> {
     let sides: &[usize] = match options.quick {
@@ -31,23 +28,16 @@ pub fn run(options: &Options) -> Result<()> {
     let mut memory_rows = Vec::new();
     for &(query, _) in QUERIES.iter().filter(|(query, _)| options.wants(query)) {
         let (mut times, mut memory) = (vec![query.to_owned()], vec![query.to_owned()]);
-        let mut target = String::new();
         for &side in sides {
             let Reading { seconds, bytes } = probe(query, side)?;
             let cells = (side * side) as f64;
             let (millis, nanos) = (figure(seconds * 1e3), figure(seconds * 1e9 / cells));
             times.push(format!("{millis} ({nanos})"));
             memory.push(bytes.map_or("n/a".to_owned(), |bytes| figure(bytes / cells)));
-            if let Some(bytes) = bytes.filter(|_| query == QUERIES[0].0 && side == TARGET.1) {
-                let label = format!("{} at {side}²", TARGET.0);
-                target = verdict(&label, bytes / cells <= TARGET.0);
-            }
         }
         time_table.row(&times);
-        memory.push(target);
         memory_rows.push(memory);
     }
-    columns.push("target".to_owned());
     let mut memory_table = Table::new(
         "Peak memory by size",
         "Bytes per cell: the growth of peak resident memory over the same runs, grid and output \

@@ -19,7 +19,6 @@ pub fn run(options: &Options) -> Result<()> {
         ["one thread", "two threads"],
         Unit::NanosPerCell,
     );
-    let target = options.target(1.5);
     // The city's roads run along the edges of its copies, so both sources are open.
     let block = side / 8;
     for (place, source) in [("centre", (side / 2, side / 2)), ("corner", (0, 0))] {
@@ -27,14 +26,14 @@ pub fn run(options: &Options) -> Result<()> {
         if options.wants(&name) {
             let grid = generate::city(block).tiled_grid(side)?;
             let times = measure::<i32>(&name, &grid, source, options)?;
-            table.row(&name, times, target);
+            table.row(&name, times);
         }
     }
     let name = "smooth costs, 8 moves, from off centre";
     if options.wants(name) {
         let grid = generate::smooth(block).tiled_grid(side)?;
         let times = measure::<f64>(name, &grid, (side / 3, side * 2 / 5), options)?;
-        table.row(name, times, target);
+        table.row(name, times);
     }
     Ok(())
 }

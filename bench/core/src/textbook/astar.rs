@@ -17,7 +17,7 @@ const ROOT_TWO: u64 = (std::f64::consts::SQRT_2 * ONE as f64) as u64;
 struct Node {
     cost: u64,
     parent: u32,
-    /// The query that last wrote this node. It spares clearing the whole map for each.
+    /// The query that last wrote this node. With it, a query need not clear the map.
     query: u32,
 }
 

@@ -17,7 +17,7 @@ pub struct Fire {
 }
 
 impl Fire {
-    /// Puts the same fire to gridwave, on one thread.
+    /// Gives a gridwave query this fire and these exits, and holds it to one thread.
     pub fn light<'a>(&self, query: Escape<'a>) -> Escape<'a> {
         query
             .fires([self.origin])
@@ -56,7 +56,7 @@ impl<'a> Evacuation<'a> {
         }
     }
 
-    /// The first step of every query.
+    /// Finds when each cell burns, which every query needs first.
     pub fn spread(&mut self) -> &mut Self {
         self.flames.run(self.map, &[self.fire.origin]);
         self
