@@ -9,20 +9,10 @@ import dask.array as da
 from numpy.typing import ArrayLike, DTypeLike
 
 from gridwave import _xarray
-from gridwave.dask._geometry import Layout
-from gridwave.dask._problem import (
-    UNSET,
-    Problem,
-    check_grid,
-    check_sources,
-    check_starts,
-    check_terrain,
-)
+from gridwave.dask._problem import UNSET, Problem, check_grid, check_terrain
 from gridwave.dask._progress import Progress, metered
 from gridwave.dask._result import lazy_field
 from gridwave.dask._runner import Runner
-from gridwave.dask._seeds import Seeds
-from gridwave.dask._solver import Solver
 from gridwave.dask._survey import survey
 from gridwave.dask._wave import Wave
 
@@ -82,13 +72,12 @@ def distance(
         cells = raster if raster.chunks is None else raster.data
 
     array = check_grid(cells)
-    terrain = check_terrain(array, wall, no_data)
-    places = check_sources(_xarray.unlabelled(sources, labels, "sources"), array)
-    starts = check_starts(start_values, places)
-    solver = Solver.plan(
-        terrain.plain,
-        starts,
-        dtype,
+    problem = Problem.of(
+        array,
+        check_terrain(array, wall, no_data),
+        _xarray.unlabelled(sources, labels, "sources"),
+        start_values=start_values,
+        dtype=dtype,
         travel=travel,
         limit=limit,
         moves=moves,
@@ -97,14 +86,6 @@ def distance(
         cost_model=cost_model,
         cell_size=cell_size,
     )
-    layout = Layout(*array.chunks)
-    if isinstance(places, da.Array):
-        problem = Problem(array, layout, terrain, solver, {}, places)
-    else:
-        seeds = Seeds(places, starts)
-        by_chunk = {index: seeds[which] for index, which in layout.group(places).items()}
-        problem = Problem(array, layout, terrain, solver, by_chunk, None)
-
     values: Any = _solve(problem, progress).rechunk(cells.chunks)
     result: Raster = values if labels is None else labels.attach(values)
     return result

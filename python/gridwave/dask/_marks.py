@@ -13,9 +13,10 @@ from gridwave.dask._terrain import Terrain
 
 
 class Marks:
-    """A mask may cover a whole sea, and a list of its cells would dwarf the chunk.
+    """The open cells that a mask picks.
 
-    So a solve starts from their outline alone, and the cells inside are set to 0 afterwards.
+    A list of them could be far larger than the chunk, so a solve starts from their outline alone,
+    and the cells inside are set to 0 afterwards.
     """
 
     def __init__(self, terrain: Terrain, chunk: Patch, mask: NDArray[Any]) -> None:

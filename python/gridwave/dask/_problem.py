@@ -37,7 +37,20 @@ class Problem:
     sources: dict[Index, Seeds]
     """The sources that were given as cells."""
     mask: da.Array | None
-    """Or those given as a mask, chunked as the grid is."""
+    """The sources that were given as a mask, chunked as the grid is."""
+
+    @classmethod
+    def of(cls, grid: da.Array, terrain: Terrain, sources: Any, **options: Any) -> Problem:
+        """Checks the sources and the options, and sorts the sources into their chunks."""
+        places = _check_sources(sources, grid)
+        starts = _check_starts(options.pop("start_values"), places)
+        solver = Solver.plan(terrain.plain, starts, **options)
+        layout = Layout(*grid.chunks)
+        if isinstance(places, da.Array):
+            return cls(grid, layout, terrain, solver, {}, places)
+        seeds = Seeds(places, starts)
+        by_chunk = {index: seeds[which] for index, which in layout.group(places).items()}
+        return cls(grid, layout, terrain, solver, by_chunk, None)
 
     @property
     def arrays(self) -> list[da.Array]:
@@ -76,7 +89,7 @@ def check_terrain(grid: da.Array, wall: Any, no_data: tuple[float, ...]) -> Terr
     return Terrain(grid.dtype, (*no_data, *np.ravel(values).tolist()), allows_zero=True)
 
 
-def check_sources(sources: Any, grid: da.Array) -> da.Array | NDArray[np.int64]:
+def _check_sources(sources: Any, grid: da.Array) -> da.Array | NDArray[np.int64]:
     """A mask that is chunked as `grid` is, or an ``(n, 2)`` array of cells on the map."""
     if isinstance(sources, str):
         if sources != "border":
@@ -98,8 +111,8 @@ def check_sources(sources: Any, grid: da.Array) -> da.Array | NDArray[np.int64]:
     return da.from_array(sources, chunks=grid.chunks, name=False)
 
 
-def check_starts(start_values: Any, sources: da.Array | NDArray[np.int64]) -> NDArray[np.float64]:
-    """A start value for each listed source, or the one of a mask's."""
+def _check_starts(start_values: Any, sources: da.Array | NDArray[np.int64]) -> NDArray[np.float64]:
+    """A start value for each listed source, or a single 0 for a mask."""
     if isinstance(sources, da.Array):
         if start_values is not None:
             raise bad("start_values", "`start_values` needs `sources` as cells, not as a mask")

@@ -25,7 +25,7 @@ from gridwave.dask._terrain import Terrain
 def lazy_field(
     problem: Problem, surveys: dict[Index, Survey], edges: dict[Index, list[Patch]]
 ) -> da.Array:
-    """One task for each chunk. That of a chunk without an entry in `edges` reads nothing."""
+    """One task for each chunk. A chunk that is not in `edges` is unreached, and is not read."""
     name = f"gridwave-distance-{uuid.uuid4().hex}"
     tasks: dict[Index, tuple[Any, ...]] = {}
     for index in problem.layout:

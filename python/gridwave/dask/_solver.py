@@ -20,7 +20,7 @@ from gridwave.dask._geometry import Patch
 from gridwave.dask._seeds import Seeds
 
 _TOLERANCE = 1e-9
-"""The engine's: lengths this close are equal, and a value this close to `limit` is within it."""
+"""As in the engine, lengths this close are equal, and a value this close to `limit` is in it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +28,12 @@ class Solver:
     """The rules of a search. Values are in its own units until `finish` scales them."""
 
     options: dict[str, Any]
-    """For `gridwave.distance`, but for the limit."""
+    """The keywords for `gridwave.distance`, except `limit`."""
     dtype: np.dtype[Any]
-    """The result's."""
+    """The type of the result."""
     limit: float
     uniform: bool
-    """Whether the map is plain and every move as long, so that steps can be counted."""
+    """Whether the map is plain and all moves are equally long, so that steps can be counted."""
     counts_steps: bool
     scale: float = 1.0
 
@@ -47,7 +47,7 @@ class Solver:
             try:
                 return gridwave.distance(cell, sources, start_values=starts, **asked).values.dtype
             except ValueError as error:
-                # The cell that it names is not the user's.
+                # The error names the cell of this trial map, which means nothing to the user.
                 message = str(error).replace(" (0, 0)", "")
                 raise bad(getattr(error, "option", None), message) from None
 
