@@ -1,0 +1,30 @@
+"""What a build of gridwave promises its users, as sets of facts of the form `subject: claim`.
+
+`scripts/record-release` writes a release's facts to `releases/COMMIT/`, and `test_releases.py`
+checks that each is still true.
+"""
+
+from pathlib import Path
+
+RELEASES = Path(__file__).parents[1] / "releases"
+
+
+def read(path: Path) -> set[str]:
+    return set(path.read_text("utf-8").splitlines())
+
+
+def write(path: Path, facts: set[str]) -> None:
+    path.write_text("".join(f"{fact}\n" for fact in sorted(facts)), "utf-8")
+
+
+def broken(released: set[str], current: set[str]) -> list[str]:
+    """Each released fact that is lost, and each new requirement of a released subject."""
+    subjects = {fact.partition(": ")[0] for fact in released}
+
+    def is_requirement(fact: str) -> bool:
+        subject, _, claim = fact.partition(": ")
+        return subject in subjects and claim.startswith("requires ")
+
+    lost = [f"lost: {fact}" for fact in released - current if not is_requirement(fact)]
+    new = [f"new: {fact}" for fact in current - released if is_requirement(fact)]
+    return sorted(lost + new)
