@@ -19,15 +19,15 @@ pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Vec<Cell>>> {
             (Some("row"), Some("col" | "column")) => has_header = true,
             (Some(first), Some(second)) if puts_column_first(first, second) => bail!(
                 Ambiguous,
-                "line {}: the header {} doesn't put the row first; list cells as ROW,COL, or points as xy:X,Y",
-                title.number,
+                line: title.number,
+                "line {line}: the header {} doesn't put the row first; list cells as ROW,COL, or points as xy:X,Y",
                 quoted(title.text)
             ),
             (Some("ncols" | "nrows" | "p2"), _) => return Ok(None),
             _ if holds_place(&title, map) => bail!(
                 Ambiguous,
-                "line {}: {} could be a title or a place; list only ROW,COL or xy:X,Y, and start a title with \"# \"",
-                title.number,
+                line: title.number,
+                "line {line}: {} could be a title or a place; list only ROW,COL or xy:X,Y, and start a title with \"# \"",
                 quoted(title.text)
             ),
             _ => {}
@@ -54,8 +54,8 @@ pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Vec<Cell>>> {
     }
     let mut cells = Vec::new();
     for line in entries {
-        let cell = read_entry(&line, has_header, map)
-            .map_err(|error| error.within(format_args!("line {}", line.number)))?;
+        let cell =
+            read_entry(&line, has_header, map).map_err(|error| error.in_line(line.number))?;
         memory::push(&mut cells, cell)?;
     }
     Ok(Some(cells))

@@ -47,7 +47,8 @@ impl Characters {
             if c.is_control() {
                 bail!(
                     Format,
-                    "line {number}, column {column}: {} is a tab or control character, which has no one width; write one character for each cell",
+                    line: number,
+                    "line {line}, column {column}: {} is a tab or control character, which has no one width; write one character for each cell",
                     quoted(&c.to_string())
                 );
             }
@@ -61,7 +62,8 @@ impl Characters {
                 }
                 (None, Err(_)) => bail!(
                     Format,
-                    "line {number}, column {column}: a map may hold at most 128 kinds of character beyond ASCII"
+                    line: number,
+                    "line {line}, column {column}: a map may hold at most 128 kinds of character beyond ASCII"
                 ),
             };
             self.codes.push(code);

@@ -1,14 +1,21 @@
-//! The crate's error, and how users' text is quoted in it.
+//! The crate's error.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use gridwave::Cell;
+
+pub(crate) use crate::message::{counted, escaped, path_name, quoted};
+use crate::{Input, Message};
 
 /// The result of reading or writing a file.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// What went wrong, for front ends that map errors to exceptions or statuses.
+/// What went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ErrorKind {
     /// The system refused a read or a write.
     Io,
@@ -29,23 +36,69 @@ pub enum ErrorKind {
 }
 
 /// An error whose message says where it happened and what to do.
-///
-/// Only option names stand in backticks, so a front end can respell them.
 #[derive(Debug)]
-pub struct Error {
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
     kind: ErrorKind,
-    io_kind: Option<io::ErrorKind>,
-    message: String,
+    message: Message,
+    file: Option<PathBuf>,
+    line: Option<usize>,
+    cell: Option<Cell>,
+    cause: Option<io::Error>,
 }
 
 impl Error {
+    /// What went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The options that the message names, such as `cell_size`.
+    pub fn options(&self) -> &[&'static str] {
+        self.0.message.options()
+    }
+
+    /// The file at fault, which may be one that the map refers to.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// The line at fault, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line
+    }
+
+    /// The cell at fault.
+    pub fn cell(&self) -> Option<Cell> {
+        self.0.cell
+    }
+
+    /// The system's reason, if it gave one.
+    pub fn io_error(&self) -> Option<&io::Error> {
+        self.0.cause.as_ref()
+    }
+
+    /// The message with each option as `spell` writes it, such as `--cell-size`.
+    pub fn to_string_with(&self, spell: impl Fn(&'static str) -> String) -> String {
+        self.0.message.to_string_with(spell)
+    }
+}
+
+/// These are internal.
+#[doc(hidden)]
+impl Error {
     /// An error with this message.
-    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error {
+    pub fn new(kind: ErrorKind, message: impl Into<Message>) -> Error {
+        Error(Box::new(Details {
             kind,
-            io_kind: None,
             message: message.into(),
-        }
+            file: None,
+            line: None,
+            cell: None,
+            cause: None,
+        }))
     }
 
     /// A failure of the system while `doing` ("read" or "write") something to a file.
@@ -55,55 +108,105 @@ impl Error {
             _ => ErrorKind::Io,
         };
         let message = format!("can't {doing} {}: {}", path_name(path), escaped(&cause));
-        Error {
-            kind,
-            io_kind: Some(cause.kind()),
-            message,
-        }
+        let mut error = Error::new(kind, message);
+        (error.0.file, error.0.cause) = (Some(path.to_owned()), Some(cause));
+        error
     }
 
-    /// What went wrong.
-    pub fn kind(&self) -> ErrorKind {
-        self.kind
-    }
-
-    /// The system's reason, if it gave one.
+    /// The kind of the system's reason, if it gave one.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
-        self.io_kind
+        self.io_error().map(io::Error::kind)
     }
 
-    /// Says where the error happened.
-    pub(crate) fn within(mut self, place: impl fmt::Display) -> Error {
-        self.message = format!("{place}: {}", self.message);
+    /// The message alone.
+    pub fn into_message(self) -> Message {
+        self.0.message
+    }
+
+    /// Starts the message with the place where the error happened.
+    pub fn within(mut self, place: impl fmt::Display) -> Error {
+        self.0.message = self.0.message.within(place);
+        self
+    }
+
+    /// Starts the message with a file's name. The innermost file stays the one at fault.
+    pub fn in_file(mut self, input: Input) -> Error {
+        self.0.file = self.0.file.or(input.path().map(Path::to_owned));
+        self.within(input.name())
+    }
+
+    /// Starts the message with a line's number.
+    pub fn in_line(self, line: usize) -> Error {
+        self.with_line(line).within(format_args!("line {line}"))
+    }
+
+    /// Records a line that the message names already.
+    pub fn with_line(mut self, line: usize) -> Error {
+        self.0.line = Some(line);
+        self
+    }
+
+    /// Records a cell that the message names already.
+    pub fn with_cell(mut self, cell: Cell) -> Error {
+        self.0.cell = Some(cell);
+        self
+    }
+
+    /// Records an option that the message names already.
+    pub fn naming(mut self, option: &'static str) -> Error {
+        self.0.message = self.0.message.naming(option);
+        self
+    }
+
+    /// Ends the message with more advice.
+    pub fn advising(mut self, advice: Message) -> Error {
+        let text = Message::from(format!("{self} {advice}"));
+        let options = self.options().iter().chain(advice.options());
+        self.0.message = options.copied().fold(text, Message::naming);
         self
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        self.0.message.fmt(f)
     }
 }
 
 impl std::error::Error for Error {}
 
 impl From<gridwave::Error> for Error {
-    fn from(error: gridwave::Error) -> Error {
-        let kind = match error.kind() {
+    fn from(cause: gridwave::Error) -> Error {
+        let kind = match cause.kind() {
             gridwave::ErrorKind::OutOfMemory => ErrorKind::OutOfMemory,
             gridwave::ErrorKind::Cancelled => ErrorKind::Cancelled,
             gridwave::ErrorKind::Option => ErrorKind::Option,
             gridwave::ErrorKind::Place => ErrorKind::Place,
             _ => ErrorKind::Format,
         };
-        Error::new(kind, error.to_string())
+        let options = RefCell::new(Vec::new());
+        let text = cause.to_string_with(|option| {
+            options.borrow_mut().push(option);
+            format!("`{option}`")
+        });
+        let mut error = Error::new(kind, text);
+        error.0.cell = cause.cell();
+        options.take().into_iter().fold(error, Error::naming)
     }
 }
 
 /// Makes an [`Error`] from a kind's name and a format string.
+///
+/// `line: N` or `cell: C` before the string records the place, which the string shows as `{line}` or `{cell:?}`.
 macro_rules! error {
+    ($kind:ident, line: $line:expr, $template:literal $(, $argument:expr)* $(,)?) => {
+        $crate::error::error!($kind, $template $(, $argument)*, line = $line).with_line($line)
+    };
+    ($kind:ident, cell: $cell:expr, $template:literal $(, $argument:expr)* $(,)?) => {
+        $crate::error::error!($kind, $template $(, $argument)*, cell = $cell).with_cell($cell)
+    };
     ($kind:ident, $($message:tt)+) => {
-        $crate::Error::new($crate::ErrorKind::$kind, format!($($message)+))
+        $crate::Error::new($crate::ErrorKind::$kind, $crate::message!($($message)+))
     };
 }
 
@@ -115,33 +218,3 @@ macro_rules! bail {
 }
 
 pub(crate) use {bail, error};
-
-/// Makes foreign text inert: it can't steer a terminal or pass for an option's name.
-pub(crate) fn escaped(text: impl fmt::Display) -> String {
-    let mut out = String::new();
-    for c in text.to_string().chars() {
-        match c {
-            '`' => out.push_str("\\u{60}"),
-            '\\' | '\'' | '"' => out.push(c),
-            _ => out.extend(c.escape_debug()),
-        }
-    }
-    out
-}
-
-/// The start of a user's text, in double quotes.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("\"{}...\"", escaped(&text[..end])),
-        None => format!("\"{}\"", escaped(text)),
-    }
-}
-
-pub(crate) fn path_name(path: &Path) -> String {
-    escaped(path.display())
-}
-
-/// "1 row", "2 rows".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -173,11 +173,13 @@ impl Georef {
     }
 
     /// A text that [`from_json`](Self::from_json) restores exactly.
+    #[doc(hidden)]
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a Georef holds only numbers, strings and lists")
     }
 
     /// Restores what [`to_json`](Self::to_json) wrote.
+    #[doc(hidden)]
     pub fn from_json(json: &str) -> Result<Georef> {
         let georef: Georef = serde_json::from_str(json).map_err(|cause| {
             error!(

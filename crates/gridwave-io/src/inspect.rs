@@ -4,7 +4,7 @@ use crate::map::{cell_size, degrees_error};
 use crate::read::{Purpose, Request, Values};
 use crate::samples::Samples;
 use crate::terrain::build_grid;
-use crate::{ErrorKind, Format, Georef, Input, Map, ReadOptions, Result};
+use crate::{ErrorKind, Format, Georef, Input, Map, Message, ReadOptions, Result};
 
 const MOST_VALUES: usize = 32;
 
@@ -39,9 +39,9 @@ pub struct Summary {
     /// How many cells are no-data.
     pub no_data: usize,
     /// Why [`read_map`](crate::read_map) refuses the map.
-    pub reason: String,
+    pub reason: Message,
     /// What else the user should know.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 /// As [`read_map`](crate::read_map), but describes a map that is in degrees or holds a 0 or a negative number.
@@ -49,10 +49,10 @@ pub fn inspect(input: Input, options: &ReadOptions) -> Result<Inspection> {
     let mut sheet = Request::new(input, options, Purpose::Map)?.read()?;
     sheet
         .warnings
-        .extend(degrees_error(&sheet, options).map(|error| error.to_string()));
+        .extend(degrees_error(&sheet, options).map(crate::Error::into_message));
     let error = match build_grid(&mut sheet, options) {
         Ok(grid) => return Map::new(grid, sheet, input, options).map(Inspection::Map),
-        Err(error) => error.within(input.name()),
+        Err(error) => error.in_file(input),
     };
     let (ErrorKind::Ambiguous, Values::Numbers(samples)) = (error.kind(), &sheet.values) else {
         return Err(error);
@@ -67,11 +67,11 @@ pub fn inspect(input: Input, options: &ReadOptions) -> Result<Inspection> {
         more_values: false,
         range: None,
         no_data: 0,
-        reason: error.to_string(),
+        reason: error.into_message(),
         warnings: sheet
             .warnings
             .iter()
-            .map(|warning| format!("{}: {warning}", input.name()))
+            .map(|warning| warning.clone().within(input.name()))
             .collect(),
     };
     summary.count(samples);

@@ -1,6 +1,22 @@
-//! Map files for gridwave's command line and Python package.
+//! Opens map files for [`gridwave`]: text, CSV, `.npy`, Moving AI, images, ROS, Esri ASCII and GeoTIFF.
 //!
-//! This crate is internal: its API may change in any release.
+//! ```
+//! use gridwave::Distance;
+//! use gridwave_io::{Marker, ReadOptions, load};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("plan.txt");
+//! std::fs::write(&path, "S.~G\n....\n")?;
+//! let map = load(&path, &ReadOptions::default().wall('~'))?;
+//! assert!(map.warnings().is_empty() && map.georef().is_none());
+//!
+//! let field = Distance::new(map.grid()).sources(map.marked(Marker::Goal)).run()?;
+//! assert_eq!(field.get(map.marked(Marker::Start)[0]), Some(5.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! What these pages show is stable. Items hidden from them are internal: they serve gridwave's own
+//! front ends, and may change in any release.
 
 mod cell_list;
 mod characters;
@@ -12,6 +28,7 @@ mod inspect;
 mod locate;
 mod map;
 mod memory;
+mod message;
 mod options;
 mod place;
 mod raster;
@@ -24,14 +41,22 @@ mod write;
 
 pub use error::{Error, ErrorKind, Result};
 pub use georef::Georef;
-pub use input::{Input, read_file, read_stdin};
-pub use inspect::{Inspection, Summary, inspect};
-pub use locate::Located;
-pub use map::{Map, read_map};
-pub use memory::DEFAULT_MAX_CELLS;
+pub use map::{Map, load};
+pub use message::Message;
 pub use options::{Format, Marker, ReadOptions, Unknown};
-pub use place::{Place, Source};
-pub use raster::{Raster, read_raster};
-pub use scenario::{Scenario, read_scenarios};
-pub use text::decode_text;
+
+#[doc(hidden)]
+pub use {
+    input::{Input, read_file, read_stdin},
+    inspect::{Inspection, Summary, inspect},
+    locate::Located,
+    map::read_map,
+    memory::DEFAULT_MAX_CELLS,
+    place::{Place, Source},
+    raster::{Raster, read_raster},
+    scenario::{Scenario, read_scenarios},
+    text::decode_text,
+};
+
+#[doc(hidden)]
 pub use write::{Layer, OutputFormat, check_output, output_warning, save_route, write_atomically};

@@ -6,11 +6,11 @@ use gridwave::Cell;
 
 use crate::cell_list::read_list;
 use crate::characters::single;
-use crate::error::{bail, quoted};
+use crate::error::{bail, error, quoted};
 use crate::raster::take_numbers;
 use crate::read::{Values, is_binary};
 use crate::text::{Lines, parse_number};
-use crate::{Input, Map, Place, Result, decode_text, memory};
+use crate::{Input, Map, Message, Place, Result, decode_text, memory};
 
 /// The cells of a place.
 #[derive(Debug, Default)]
@@ -22,11 +22,12 @@ pub struct Located {
     /// Every file that was read for it.
     pub inputs: Vec<PathBuf>,
     /// What the user should know about how they were read.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 impl Map {
     /// The cells that a place names. A place that names none is an error.
+    #[doc(hidden)]
     pub fn resolve(&self, place: &Place) -> Result<Located> {
         let cells = match place {
             Place::Cell(cell) => vec![self.on_map(*cell)?],
@@ -53,7 +54,8 @@ impl Map {
         if row >= rows || col >= cols {
             bail!(
                 Place,
-                "cell ({row}, {col}) is off the map, which has {rows} x {cols} cells; cells are (row, col), counted from 0"
+                cell: (row, col),
+                "cell {cell:?} is off the map, which has {rows} x {cols} cells; cells are (row, col), counted from 0"
             );
         }
         Ok((row, col))
@@ -94,7 +96,7 @@ impl Map {
         let bytes = input.bytes()?;
         if !is_binary(&bytes) {
             let listed = decode_text(&bytes).and_then(|text| read_list(Lines::new(&text), self));
-            if let Some(cells) = listed.map_err(|error| error.within(input.name()))? {
+            if let Some(cells) = listed.map_err(|error| error.in_file(input))? {
                 return Ok(Located {
                     cells,
                     inputs: input.paths(),
@@ -114,11 +116,11 @@ impl Map {
                 .filter(|&cell| self.grid().is_open(cell)),
         )?;
         if cells.is_empty() {
-            bail!(
+            return Err(error!(
                 Place,
-                "{}: the raster picks no open cell; it picks those that hold anything but 0 and no-data",
-                input.name()
-            );
+                "the raster picks no open cell; it picks those that hold anything but 0 and no-data"
+            )
+            .in_file(input));
         }
         Ok(Located {
             cells,

@@ -1,13 +1,13 @@
 //! A map that has been read.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gridwave::{Cell, Grid};
 
 use crate::error::error;
 use crate::read::{Purpose, Request, Sheet, Values};
 use crate::terrain::build_grid;
-use crate::{Error, Format, Georef, Input, Marker, ReadOptions, Result, Unknown};
+use crate::{Error, Format, Georef, Input, Marker, Message, ReadOptions, Result, Unknown, message};
 
 /// A grid, with what its file said besides: its values, its coordinates and any warnings.
 #[derive(Debug)]
@@ -16,7 +16,20 @@ pub struct Map {
     pub(crate) sheet: Sheet,
 }
 
-/// Reads a map in any supported format.
+/// Opens a map file in any supported format. The [crate's page](crate) has an example.
+///
+/// # Errors
+///
+/// A file that is damaged, unsupported or open to two readings is refused, with its place and the remedy.
+pub fn load(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Map> {
+    let mut options = options.clone();
+    options
+        .markers
+        .extend(Marker::ALL.into_iter().flat_map(Marker::values));
+    read_map(Input::Path(path.as_ref()), &options)
+}
+
+/// As [`load`], but from any input, and with a warning for each marker that the options don't list.
 pub fn read_map(input: Input, options: &ReadOptions) -> Result<Map> {
     let mut sheet = Request::new(input, options, Purpose::Map)?.read()?;
     let grid = match degrees_error(&sheet, options) {
@@ -24,7 +37,7 @@ pub fn read_map(input: Input, options: &ReadOptions) -> Result<Map> {
         None => build_grid(&mut sheet, options),
     };
     Map::new(
-        grid.map_err(|error| error.within(input.name()))?,
+        grid.map_err(|error| error.in_file(input))?,
         sheet,
         input,
         options,
@@ -57,13 +70,13 @@ impl Map {
         let (height, width) = cell_size(&sheet, options);
         grid.set_cell_size(height, width)?;
         if options.threshold.is_some() && sheet.format != Format::Image {
-            sheet.warnings.push(format!(
+            sheet.warnings.push(message!(
                 "`threshold` is for images, and has no effect on a map read as {}",
                 sheet.format
             ));
         }
         if options.unknown == Unknown::Open && sheet.format != Format::Ros {
-            sheet.warnings.push(format!(
+            sheet.warnings.push(message!(
                 "`unknown` is for ROS maps, and has no effect on a map read as {}",
                 sheet.format
             ));
@@ -71,13 +84,18 @@ impl Map {
         sheet
             .warnings
             .iter_mut()
-            .for_each(|warning| *warning = format!("{}: {warning}", input.name()));
+            .for_each(|warning| *warning = warning.clone().within(input.name()));
         Ok(Map { grid, sheet })
     }
 
     /// The walls, costs and cell size.
     pub fn grid(&self) -> &Grid {
         &self.grid
+    }
+
+    /// Gives up the rest of the map for its grid, which can then be edited.
+    pub fn into_grid(self) -> Grid {
+        self.grid
     }
 
     /// The format that the file was read as.
@@ -91,11 +109,12 @@ impl Map {
     }
 
     /// What the user should know about how the file was read.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Message] {
         &self.sheet.warnings
     }
 
     /// Every file that was read for this map.
+    #[doc(hidden)]
     pub fn inputs(&self) -> &[PathBuf] {
         &self.sheet.inputs
     }

@@ -8,6 +8,7 @@ use crate::{Error, Result};
 
 /// A format that maps are read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
     /// One character to a cell.
     Chars,
@@ -38,6 +39,7 @@ impl Format {
     };
 
     /// The names that users type.
+    #[doc(hidden)]
     pub const NAMES: [&str; 9] = [
         "chars", "numbers", "digits", "npy", "movingai", "image", "ros", "asc", "geotiff",
     ];
@@ -74,6 +76,7 @@ impl FromStr for Format {
 
 /// What the unknown cells of a ROS map are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Unknown {
     /// Walls that never break.
     #[default]
@@ -121,35 +124,87 @@ impl Marker {
     }
 
     /// The marker's letters in both cases, for [`ReadOptions::markers`].
+    #[doc(hidden)]
     pub fn values(self) -> Vec<String> {
         self.letters().chars().map(String::from).collect()
     }
 }
 
-/// The options of [`read_map`](crate::read_map).
+/// How [`load`](crate::load) reads a file. The default suits any file that has one reading.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    /// Overrides the format that the content and the extension suggest.
+    #[doc(hidden)]
     pub format: Option<Format>,
-    /// Values that are walls, as typed.
+    #[doc(hidden)]
     pub walls: Vec<String>,
-    /// Values that are walls and never break, as typed.
+    #[doc(hidden)]
     pub solids: Vec<String>,
-    /// Whether numbers are costs.
+    #[doc(hidden)]
     pub costs: bool,
-    /// What the unknown cells of a ROS map are.
+    #[doc(hidden)]
     pub unknown: Unknown,
-    /// The share of full scale below which an image's grey is a wall.
+    #[doc(hidden)]
     pub threshold: Option<f64>,
-    /// A cell's height and width, in place of the file's.
+    #[doc(hidden)]
     pub cell_size: Option<(f64, f64)>,
-    /// The most cells that the map may have.
+    #[doc(hidden)]
     pub max_cells: Option<u64>,
+    #[doc(hidden)]
+    pub band: Option<usize>,
     /// Values that the caller uses as places, which therefore draw no warning.
+    #[doc(hidden)]
     pub markers: Vec<String>,
 }
 
 impl ReadOptions {
+    /// Overrides the format that the content and the extension suggest.
+    pub fn format(mut self, format: Format) -> Self {
+        self.format = Some(format);
+        self
+    }
+
+    /// Makes walls of the cells that hold this character or number. Call it once for each value.
+    pub fn wall(mut self, value: impl ToString) -> Self {
+        self.walls.push(value.to_string());
+        self
+    }
+
+    /// As [`wall`](Self::wall), for walls that never break.
+    pub fn solid(mut self, value: impl ToString) -> Self {
+        self.solids.push(value.to_string());
+        self
+    }
+
+    /// Reads numbers as costs, even if one is 0 or a wall is named.
+    pub fn costs(mut self, costs: bool) -> Self {
+        self.costs = costs;
+        self
+    }
+
+    /// Says what the unknown cells of a ROS map are.
+    pub fn unknown(mut self, unknown: Unknown) -> Self {
+        self.unknown = unknown;
+        self
+    }
+
+    /// Sets the share of full scale below which an image's grey is a wall. The default is 0.5.
+    pub fn threshold(mut self, share: f64) -> Self {
+        self.threshold = Some(share);
+        self
+    }
+
+    /// Sets a cell's size, in place of the file's. Coordinates don't change.
+    pub fn cell_size(mut self, height: f64, width: f64) -> Self {
+        self.cell_size = Some((height, width));
+        self
+    }
+
+    /// Sets the most cells that the map may have. The default is 2³⁰.
+    pub fn max_cells(mut self, cells: u64) -> Self {
+        self.max_cells = Some(cells);
+        self
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         if let Some(threshold) = self.threshold.filter(|t| !(0.0..=1.0).contains(t)) {
             bail!(

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::bail;
+use crate::error::error;
 use crate::read::{Purpose, Request, Sheet, Values};
 use crate::samples::Samples;
-use crate::{Format, Georef, Input, Map, ReadOptions, Result};
+use crate::{Format, Georef, Input, Map, Message, ReadOptions, Result};
 
 /// A file's numbers, with no reading as walls or costs.
 #[derive(Debug)]
@@ -21,7 +21,7 @@ pub struct Raster {
     /// Every file that was read for it.
     pub inputs: Vec<PathBuf>,
     /// What the user should know about how it was read.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 /// Reads any format that holds numbers.
@@ -63,22 +63,23 @@ pub(crate) fn take_numbers(sheet: &mut Sheet, input: Input) -> Result<Samples> {
     sheet
         .warnings
         .iter_mut()
-        .for_each(|warning| *warning = format!("{}: {warning}", input.name()));
+        .for_each(|warning| *warning = warning.clone().within(input.name()));
     match &mut sheet.values {
         Values::Numbers(samples) if sheet.format != Format::Ros => {
             Ok(std::mem::replace(samples, Samples::bytes(Vec::new())))
         }
-        _ => bail!(
+        _ => Err(error!(
             Format,
-            "{}: a {} map is not a raster of numbers; give CSV, .npy, .asc, GeoTIFF or an image",
-            input.name(),
+            "a {} map is not a raster of numbers; give CSV, .npy, .asc, GeoTIFF or an image",
             sheet.format
-        ),
+        )
+        .in_file(input)),
     }
 }
 
 impl Map {
     /// Reads a raster that has one number for each cell of this map.
+    #[doc(hidden)]
     pub fn read_raster(&self, path: &Path) -> Result<Raster> {
         let input = Input::Path(path);
         Raster::new(self.decode_overlay(input, &input.bytes()?)?, input)
@@ -95,22 +96,16 @@ impl Map {
         };
         let mut sheet = match Request::new(input, &options, Purpose::Numbers)?.decode(bytes) {
             Err(error) if error.kind() == crate::ErrorKind::TooLarge => {
-                bail!(
-                    TooLarge,
-                    "{}: the raster is far larger than the map, which is {rows} x {cols}; resample it to the map's grid",
-                    input.name()
-                )
+                return Err(error!(TooLarge, "the raster is far larger than the map, which is {rows} x {cols}; resample it to the map's grid"
+                ).in_file(input))
             }
             sheet => sheet?,
         };
         if (sheet.rows, sheet.cols) != (rows, cols) {
-            bail!(
-                Format,
-                "{}: the raster is {} x {}, but the map is {rows} x {cols} (rows x columns); they must have the same shape",
-                input.name(),
+            return Err(error!(Format, "the raster is {} x {}, but the map is {rows} x {cols} (rows x columns); they must have the same shape",
                 sheet.rows,
                 sheet.cols
-            );
+            ).in_file(input));
         }
         if let (Some(ours), Some(theirs)) = (self.georef(), &sheet.georef)
             && !ours.lines_up_with(theirs)

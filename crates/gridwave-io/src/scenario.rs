@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use gridwave::{Cell, Grid};
 
-use crate::error::{bail, error, path_name, quoted};
+use crate::error::{bail, error, quoted};
 use crate::text::{Line, Lines, parse_count, parse_number};
 use crate::{Input, Result, decode_text, memory};
 
@@ -34,7 +34,7 @@ pub fn read_scenarios(input: Input) -> Result<Vec<Scenario>> {
     let bytes = input.bytes()?;
     decode_text(&bytes)
         .and_then(|text| parse(Lines::new(&text)))
-        .map_err(|error| error.within(input.name()))
+        .map_err(|error| error.in_file(input))
 }
 
 fn parse(mut lines: Lines) -> Result<Vec<Scenario>> {
@@ -53,16 +53,15 @@ fn parse(mut lines: Lines) -> Result<Vec<Scenario>> {
         {
             bail!(
                 Format,
-                "line {}: only version 1 of the scenario format is supported, not {}",
-                title.number,
+                line: title.number,
+                "line {line}: only version 1 of the scenario format is supported, not {}",
                 quoted(version.trim())
             );
         }
     }
     let mut scenarios = Vec::new();
     for line in lines.filter(|line| !line.is_blank()) {
-        let scenario = Scenario::parse(&line)
-            .map_err(|error| error.within(format_args!("line {}", line.number)))?;
+        let scenario = Scenario::parse(&line).map_err(|error| error.in_line(line.number))?;
         memory::push(&mut scenarios, scenario)?;
     }
     if scenarios.is_empty() {
@@ -159,11 +158,11 @@ impl Scenario {
             .ok_or_else(|| {
                 error!(
                     Io,
-                    "{}: line {}: the map {} is not beside this file; give its path as `map`",
-                    path_name(scen_file),
-                    self.line,
+                    "the map {} is not beside this file; give its path as `map`",
                     quoted(name)
                 )
+                .in_line(self.line)
+                .in_file(Input::Path(scen_file))
             })
     }
 
@@ -172,8 +171,8 @@ impl Scenario {
         if (grid.rows(), grid.cols()) != (self.rows, self.cols) {
             bail!(
                 Format,
-                "line {}: the scenario is for a map of width {} and height {}, but this one has width {} and height {}; give the right one as `map`",
-                self.line,
+                line: self.line,
+                "line {line}: the scenario is for a map of width {} and height {}, but this one has width {} and height {}; give the right one as `map`",
                 self.cols,
                 self.rows,
                 grid.cols(),

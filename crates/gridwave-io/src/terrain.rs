@@ -7,7 +7,7 @@ use crate::error::{bail, error, quoted};
 use crate::read::{Sheet, Values};
 use crate::samples::Samples;
 use crate::text::parse_number;
-use crate::{Format, ReadOptions, Result, memory};
+use crate::{Format, Message, ReadOptions, Result, memory, message};
 
 /// What a cell of a plain map is. As bytes, these are the library's mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit, bytemuck::Zeroable)]
@@ -74,14 +74,15 @@ struct Walls {
 
 impl Walls {
     fn new(samples: &Samples, options: &ReadOptions) -> Result<Walls> {
-        let numbers = |option: &str, values: &[String]| -> Result<Vec<f64>> {
+        let numbers = |option: &'static str, values: &[String]| -> Result<Vec<f64>> {
             let number = |value: &String| match parse_number(value.trim()) {
                 Some(number) => Ok(samples.rounded(number)),
                 None => Err(error!(
                     Option,
                     "this map holds numbers, so `{option}` must be one, not {}",
                     quoted(value)
-                )),
+                )
+                .naming(option)),
             };
             values.iter().map(number).collect()
         };
@@ -153,11 +154,13 @@ fn cost_grid(
         None => Ok(grid?),
         Some((row, col, 0.0)) => bail!(
             Ambiguous,
-            "cell ({row}, {col}) holds 0, which is a wall to some tools and free ground to others; give `wall` the value that means a wall, or set `costs` to read the numbers as costs"
+            cell: (row, col),
+            "cell {cell:?} holds 0, which is a wall to some tools and free ground to others; give `wall` the value that means a wall, or set `costs` to read the numbers as costs"
         ),
         Some((row, col, cost)) => bail!(
             Ambiguous,
-            "cell ({row}, {col}) holds {}, but a cost can't be negative; if it means a wall, give it to `wall`, and set `costs` to keep the other numbers as costs",
+            cell: (row, col),
+            "cell {cell:?} holds {}, but a cost can't be negative; if it means a wall, give it to `wall`, and set `costs` to keep the other numbers as costs",
             samples.spelt(cost)
         ),
     }
@@ -166,7 +169,7 @@ fn cost_grid(
 fn number_terrain(
     samples: &Samples,
     options: &ReadOptions,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Message>,
 ) -> Result<Vec<Terrain>> {
     let walls = Walls::new(samples, options)?;
     let markers: Vec<f64> = options
@@ -201,7 +204,7 @@ fn number_terrain(
         ),
     };
     if let Some((first, second)) = ground {
-        warnings.push(format!(
+        warnings.push(message!(
             "open cells hold different numbers, such as {} and {}, but all cost 1; set `costs` to read them as costs", samples.spelt(first), samples.spelt(second)
         ));
     }
@@ -218,7 +221,7 @@ fn character_terrain(
     format: Format,
     cols: usize,
     options: &ReadOptions,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Message>,
 ) -> Result<Vec<Terrain>> {
     let (walls, open) = if format == Format::MovingAi {
         ("@OTW", ".GS")
@@ -243,11 +246,11 @@ fn character_terrain(
     ] {
         for value in values {
             let Some(c) = single(value) else {
-                bail!(
+                return Err(error!(
                     Option,
                     "this is a character map, so `{option}` must be one character, not {}; give it once for each",
                     quoted(value)
-                );
+                ).naming(option));
             };
             define(c, terrain);
         }
@@ -263,7 +266,7 @@ fn character_terrain(
     Ok(terrain)
 }
 
-fn strangers_warning(characters: &Characters, codes: &[u8], cols: usize) -> String {
+fn strangers_warning(characters: &Characters, codes: &[u8], cols: usize) -> Message {
     const SHOWN: usize = 12;
     let names: Vec<String> = codes
         .iter()
@@ -285,7 +288,7 @@ fn strangers_warning(characters: &Characters, codes: &[u8], cols: usize) -> Stri
     } else {
         ("are", "one")
     };
-    format!(
+    message!(
         "{}{more} {is} read as open ground, first at cell ({}, {}); if {it} means a wall, give it to `wall`",
         names.join(", "),
         first / cols,

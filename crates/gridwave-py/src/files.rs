@@ -65,6 +65,7 @@ pub fn read(
         cell_size: keywords.read("cell_size", cell_size)?,
         max_cells: keywords.read("max_cells", count)?,
         markers: MARKERS.iter().flat_map(|marker| marker.values()).collect(),
+        ..ReadOptions::default()
     };
     let map = py.detach(|| gridwave_io::read_map(input, &options))?;
     map.warnings()

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use super::fields::Separator;
 use super::{Purpose, Request, Sheet, Values, quick};
 use crate::crs::Crs;
-use crate::error::{bail, error, path_name, quoted};
+use crate::error::{bail, error, quoted};
 use crate::input::pinned;
 use crate::samples::Samples;
 use crate::text::{Line, Lines, parse_decimal_comma, parse_number};
-use crate::{Format, Georef, Result, decode_text, memory, read_file};
+use crate::{Format, Georef, Result, decode_text, memory, message, read_file};
 
 /// What stands for infinity in a format that has none.
 pub const INFINITY: f64 = 1e30;
@@ -67,8 +67,8 @@ impl Header {
             let Some(value) = number(text) else {
                 bail!(
                     Format,
-                    "line {}: {} must be a number, not {}",
-                    line.number,
+                    line: line.number,
+                    "line {line}: {} must be a number, not {}",
                     KEYS[key],
                     quoted(text)
                 );
@@ -76,8 +76,8 @@ impl Header {
             if header.0[key].replace(value).is_some() {
                 bail!(
                     Format,
-                    "line {}: the header gives {} twice; keep one",
-                    line.number,
+                    line: line.number,
+                    "line {line}: the header gives {} twice; keep one",
                     KEYS[key]
                 );
             }
@@ -163,7 +163,7 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
     sheet.inputs.extend(prj.as_deref().map(pinned));
     let has_rows_for_columns = |line: Line| line.text.split_ascii_whitespace().count() == rows;
     if rows != cols && rows > 1 && cols > 1 && lines.all(has_rows_for_columns) {
-        sheet.warnings.push(format!(
+        sheet.warnings.push(message!(
             "every line has {rows} numbers, but they are wrapped into rows of {cols}; check that ncols and nrows aren't swapped"
         ));
     }
@@ -181,8 +181,8 @@ fn read_cells(lines: &Lines, rows: usize, cols: usize) -> Result<Samples> {
                 let Some(value) = number(field) else {
                     bail!(
                         Format,
-                        "line {}, column {column}: {} is not a number",
-                        line.number,
+                        line: line.number,
+                        "line {line}, column {column}: {} is not a number",
                         quoted(field)
                     );
                 };
@@ -192,8 +192,8 @@ fn read_cells(lines: &Lines, rows: usize, cols: usize) -> Result<Samples> {
         if samples.len() > cells {
             bail!(
                 Format,
-                "line {}: there are more numbers than the header's {rows} x {cols}; mend nrows or ncols",
-                line.number
+                line: line.number,
+                "line {line}: there are more numbers than the header's {rows} x {cols}; mend nrows or ncols"
             );
         }
         if samples.len() % cols != 0 {
@@ -222,6 +222,6 @@ fn prj_beside(path: &Path) -> Option<PathBuf> {
 
 fn read_prj(path: &Path) -> Result<Crs> {
     let bytes = read_file(path)?;
-    let text = decode_text(&bytes).map_err(|error| error.within(path_name(path)))?;
+    let text = decode_text(&bytes).map_err(|error| error.in_file(crate::Input::Path(path)))?;
     Ok(Crs::Prj(text.into_owned()))
 }

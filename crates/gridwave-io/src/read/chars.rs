@@ -35,8 +35,8 @@ pub fn read(mut lines: Lines, guessed_encoding: bool, request: &Request) -> Resu
     if guessed_encoding && let Some(line) = lines.clone().find(|line| !line.text.is_ascii()) {
         bail!(
             Format,
-            "line {} is neither UTF-8 nor UTF-16, so its characters are in doubt; save the file as UTF-8",
-            line.number
+            line: line.number,
+            "line {line} is neither UTF-8 nor UTF-16, so its characters are in doubt; save the file as UTF-8"
         );
     }
     if request.options.format.is_none() && rows > 1 {
@@ -75,8 +75,8 @@ fn skip_preamble(lines: &mut Lines, legend: &Legend) -> Result<Option<SizeLine>>
         } else if width.is_some_and(|cols| is_row_with_remark(&line, cols, legend)) {
             bail!(
                 Ambiguous,
-                "line {}: {} could be a title, or a row with a remark after it; remove the title or the remark",
-                line.number,
+                line: line.number,
+                "line {line}: {} could be a title, or a row with a remark after it; remove the title or the remark",
                 quoted(line.text)
             );
         } else if Some(line.width()) != width && !ahead.rest().is_empty() {
@@ -146,8 +146,8 @@ fn refuse_prose(rows: &Lines, legend: &Legend) -> Result<()> {
     {
         bail!(
             Ambiguous,
-            "line {}: {} could be a title or a row of the map; remove it, or set `format` to chars to keep it as a row",
-            line.number,
+            line: line.number,
+            "line {line}: {} could be a title or a row of the map; remove it, or set `format` to chars to keep it as a row",
             quoted(line.text)
         );
     }
@@ -171,8 +171,8 @@ fn refuse_separators(rows: &Lines) -> Result<()> {
     if rows.clone().all(alternates) && (separator != ' ' || rows.rest().contains('.')) {
         bail!(
             Ambiguous,
-            "line {}: every second character is \"{separator}\", which could be a separator or a cell; remove them, or set `format` to chars to keep them as open cells",
-            first.number
+            line: first.number,
+            "line {line}: every second character is \"{separator}\", which could be a separator or a cell; remove them, or set `format` to chars to keep them as open cells"
         );
     }
     Ok(())

@@ -116,7 +116,7 @@ fn refuse_lookalikes(lines: &Lines) -> Result<()> {
         } else {
             continue;
         };
-        bail!(Format, "line {}: {} {advice}", line.number, quoted(text));
+        bail!(Format, line: line.number, "line {line}: {} {advice}", quoted(text));
     }
     Ok(())
 }

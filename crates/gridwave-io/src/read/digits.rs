@@ -2,10 +2,10 @@
 
 use super::preamble::{SizeLine, no_rows, uneven_rows};
 use super::{Request, Sheet, Values};
-use crate::error::{bail, error, quoted};
+use crate::error::{bail, quoted};
 use crate::samples::Samples;
 use crate::text::{Line, Lines};
-use crate::{Format, Result, memory};
+use crate::{Format, Result, memory, message};
 
 pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
     let last_width = lines
@@ -16,11 +16,8 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
     let width = |line: &Line| line.text.trim_start().chars().count();
     let cols = width(&lines.peek().ok_or_else(no_rows)?);
     if lines.clone().any(|line| width(&line) != cols) {
-        let uneven = uneven_rows(lines, width);
-        return Err(error!(
-            Format,
-            "{uneven} (if each line is one number, set `format` to numbers)"
-        ));
+        let advice = message!("(if each line is one number, set `format` to numbers)");
+        return Err(uneven_rows(lines, width).advising(advice));
     }
     let rows = lines.clone().count();
     size.map_or(Ok(()), |size| size.check(rows, cols))?;
@@ -38,8 +35,8 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
                 .unwrap_or_default();
             bail!(
                 Format,
-                "line {}, column {column}: {} is not a digit",
-                line.number,
+                line: line.number,
+                "line {line}, column {column}: {} is not a digit",
                 quoted(&c.to_string())
             );
         }

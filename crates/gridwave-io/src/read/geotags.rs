@@ -6,7 +6,7 @@ use super::geotiff::Decoder;
 use crate::crs::{Crs, GeoKeys};
 use crate::error::{bail, error, quoted};
 use crate::text::{parse_decimal_comma, parse_number};
-use crate::{Georef, Result};
+use crate::{Georef, Message, Result};
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 
@@ -118,7 +118,7 @@ fn geo_keys(decoder: &mut Decoder) -> Result<Option<GeoKeys>> {
 }
 
 /// Warnings for what changes the values in some tools but not here. This moves the decoder on.
-pub fn ignored_parts(decoder: &mut Decoder) -> Vec<String> {
+pub fn ignored_parts(decoder: &mut Decoder) -> Vec<Message> {
     let mut warnings = Vec::new();
     let metadata = text(decoder, GDAL_METADATA)
         .ok()

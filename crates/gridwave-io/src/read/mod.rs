@@ -28,7 +28,7 @@ use crate::memory::CellLimit;
 use crate::samples::Samples;
 use crate::terrain::Terrain;
 use crate::text::{Lines, Text};
-use crate::{ErrorKind, Format, Georef, Input, ReadOptions, Result};
+use crate::{ErrorKind, Format, Georef, Input, Message, ReadOptions, Result};
 
 /// A file's content.
 #[derive(Debug)]
@@ -40,7 +40,7 @@ pub(crate) struct Sheet {
     /// Walls and open cells, where the format itself decides them and the values don't show it.
     pub terrain: Option<Vec<Terrain>>,
     pub georef: Option<Georef>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     pub inputs: Vec<PathBuf>,
 }
 
@@ -120,7 +120,7 @@ impl<'a> Request<'a> {
     pub fn decode(&self, bytes: &[u8]) -> Result<Sheet> {
         let mut sheet = self
             .dispatch(bytes)
-            .map_err(|error| error.within(self.input.name()))?;
+            .map_err(|error| error.in_file(self.input))?;
         sheet.inputs.splice(0..0, self.input.paths());
         Ok(sheet)
     }

@@ -31,8 +31,8 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
     if let Some(line) = lines.clone().take(rows).find(|line| line.width() != cols) {
         bail!(
             Format,
-            "line {} has {}, but the header gives a width of {cols}",
-            line.number,
+            line: line.number,
+            "line {line} has {}, but the header gives a width of {cols}",
             counted(line.width(), "cell")
         );
     }
@@ -68,8 +68,8 @@ fn read_header(lines: &mut Lines) -> Result<(usize, usize)> {
             parse_count(value).ok_or_else(|| {
                 error!(
                     Format,
-                    "line {}: the {key} must be a whole number, not {}",
-                    line.number,
+                    line: line.number,
+                    "line {line}: the {key} must be a whole number, not {}",
                     quoted(value)
                 )
             })

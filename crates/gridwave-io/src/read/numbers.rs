@@ -6,7 +6,7 @@ use super::{Request, Sheet, Values, quick};
 use crate::error::{bail, quoted};
 use crate::samples::Samples;
 use crate::text::{Line, Lines};
-use crate::{Format, Result};
+use crate::{Format, Result, message};
 
 pub fn read(lines: Lines, request: &Request) -> Result<Sheet> {
     let mut lines = lines.without_last(is_filler);
@@ -18,7 +18,7 @@ pub fn read(lines: Lines, request: &Request) -> Result<Sheet> {
     let size = take_size(&mut lines, is_title)?;
     let mut sheet = read_rows(lines, size, request)?;
     if let Some(line) = top.filter(|line| line.text.chars().all(is_filler)) {
-        sheet.warnings.push(format!(
+        sheet.warnings.push(message!(
             "line {} has only empty fields, and is skipped; if it is a row of no-data, write nan in each",
             line.number
         ));
@@ -99,8 +99,8 @@ fn take_size<'a>(
         let (first, second) = size.pair;
         bail!(
             Ambiguous,
-            "line {}: {first} and {second} could be a header with the table's size, or its first row; remove a header, or write {first} as {first}.0 to keep the row",
-            size.number
+            line: size.number,
+            "line {line}: {first} and {second} could be a header with the table's size, or its first row; remove a header, or write {first} as {first}.0 to keep the row"
         );
     }
     Ok(None)
@@ -125,7 +125,9 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
         if !quick::push_line(&mut samples, line.text, separator)? {
             for (field, column) in separator.split(line.text).zip(1..) {
                 let at = |error: crate::Error| {
-                    error.within(format_args!("line {}, column {column}", line.number))
+                    error
+                        .with_line(line.number)
+                        .within(format_args!("line {}, column {column}", line.number))
                 };
                 samples.push(spelling.parse(field).map_err(at)?)?;
             }
@@ -133,8 +135,8 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
         if samples.len() == (row - 1) * cols && !line.is_blank() {
             bail!(
                 Ambiguous,
-                "line {} has only empty fields, so it could be a gap or a row of no-data; remove it, or write nan in each",
-                line.number
+                line: line.number,
+                "line {line} has only empty fields, so it could be a gap or a row of no-data; remove it, or write nan in each"
             );
         }
         if samples.len() != row * cols {
@@ -148,14 +150,14 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
         rows > 1 && cols > 3 && (0..cols).all(|col| samples.get(col) == col as f64);
     let mut sheet = Sheet::new(Format::Numbers, rows, cols, Values::Numbers(samples));
     if numbers_the_columns && separator != Separator::Blanks {
-        sheet.warnings.push(format!(
+        sheet.warnings.push(message!(
             "line {}: {} is read as a row; if it numbers the columns, remove it (in pandas, header=False)",
             first.number,
             quoted(first.text)
         ));
     }
     if let Some(gap) = lines.clone().find(is_gap) {
-        sheet.warnings.push(format!(
+        sheet.warnings.push(message!(
             "line {} is blank, and the rows around it are read as one map",
             gap.number
         ));

@@ -100,7 +100,8 @@ impl SizeLine {
             let (number, (first, second)) = (self.number, self.pair);
             bail!(
                 Format,
-                "line {number} reads as a header with the size {first} x {second}, but the map below it has {} of {}; mend the line or remove it",
+                line: number,
+                "line {line} reads as a header with the size {first} x {second}, but the map below it has {} of {}; mend the line or remove it",
                 counted(rows, "row"),
                 counted(cols, "cell")
             );
@@ -133,13 +134,14 @@ pub fn uneven_rows<'a>(
     match rows.clone().find(|line| width_of(line) != usual) {
         Some(line) if width_of(&line) > 0 => error!(
             Format,
-            "line {} has {}, but line {model} has {usual}; every row must have the same length",
-            line.number,
+            line: line.number,
+            "line {line} has {}, but line {model} has {usual}; every row must have the same length",
             counted(width_of(&line), "cell")
         ),
         Some(line) => error!(
             Format,
-            "line {} is blank, inside the map; remove it, or keep one map to a file", line.number
+            line: line.number,
+            "line {line} is blank, inside the map; remove it, or keep one map to a file"
         ),
         None => no_rows(),
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::bitmap::{Bitmap, level};
 use super::{Request, Sheet, Values};
-use crate::error::{bail, error, escaped, path_name, quoted};
+use crate::error::{bail, error, escaped, quoted};
 use crate::input::pinned;
 use crate::samples::Samples;
 use crate::terrain::Terrain;
@@ -153,7 +153,7 @@ pub fn read(lines: Lines, request: &Request) -> Result<Sheet> {
     };
     let path = description.image_path(request.input.path())?;
     let bitmap = Bitmap::decode(&read_file(&path)?, request.limit)
-        .map_err(|error| error.within(path_name(&path)))?;
+        .map_err(|error| error.in_file(crate::Input::Path(&path)))?;
 
     let unknown = if request.options.unknown == Unknown::Open {
         Terrain::Open

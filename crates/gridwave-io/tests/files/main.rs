@@ -1,6 +1,7 @@
 //! Reading and writing, through the crate's public API.
 
 mod arrays;
+mod errors;
 mod gdal;
 mod images;
 mod limits;
