@@ -1,5 +1,6 @@
 //! Names the whole API of release 5916a08, with its types, so this compiles only while it stands.
 //!
+//! It catches a changed parameter or return type, which cargo-semver-checks does not compare.
 //! A release adds lines here. None is ever changed or removed.
 #![allow(dead_code, clippy::type_complexity)]
 
