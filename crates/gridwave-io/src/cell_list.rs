@@ -17,20 +17,8 @@ pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Vec<Cell>>> {
         let mut names = fields(&title).map(str::to_ascii_lowercase);
         match (names.next().as_deref(), names.next().as_deref()) {
             (Some("row"), Some("col" | "column")) => has_header = true,
-            (Some(first), Some(second)) if puts_column_first(first, second) => bail!(
-                Ambiguous,
-                line: title.number,
-                "line {line}: the header {} doesn't put the row first; list cells as ROW,COL, or points as xy:X,Y",
-                quoted(title.text)
-            ),
             (Some("ncols" | "nrows" | "p2"), _) => return Ok(None),
-            _ if holds_place(&title, map) => bail!(
-                Ambiguous,
-                line: title.number,
-                "line {line}: {} could be a title or a place; list only ROW,COL or xy:X,Y, and start a title with \"# \"",
-                quoted(title.text)
-            ),
-            _ => {}
+            (first, second) => check_title(&title, first.zip(second), map)?,
         }
     }
     let Some(first) = entries.peek().copied() else {
@@ -59,6 +47,17 @@ pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Vec<Cell>>> {
         memory::push(&mut cells, cell)?;
     }
     Ok(Some(cells))
+}
+
+/// Refuses a title that can't safely be skipped. `names` are its first two fields.
+fn check_title(title: &Line, names: Option<(&str, &str)>, map: &Map) -> Result<()> {
+    if names.is_some_and(|(first, second)| puts_column_first(first, second)) {
+        bail!(Ambiguous, line: title.number, "line {line}: the header {} doesn't put the row first; list cells as ROW,COL, or points as xy:X,Y", quoted(title.text));
+    }
+    if holds_place(title, map) {
+        bail!(Ambiguous, line: title.number, "line {line}: {} could be a title or a place; list only ROW,COL or xy:X,Y, and start a title with \"# \"", quoted(title.text));
+    }
+    Ok(())
 }
 
 fn read_entry(line: &Line, has_header: bool, map: &Map) -> Result<Cell> {

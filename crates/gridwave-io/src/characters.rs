@@ -26,7 +26,7 @@ impl Characters {
         };
         for line in lines {
             let end = map.codes.len() + cols;
-            // A fold, because it vectorises where `all` would not.
+            // A fold vectorises, where `all` would not.
             if line
                 .text
                 .bytes()
@@ -36,6 +36,7 @@ impl Characters {
             } else {
                 map.push_unusual(line)?;
             }
+            debug_assert!(map.codes.len() <= end, "a row is wider than the map");
             map.codes.resize(end, b' ');
         }
         Ok(map)

@@ -13,7 +13,7 @@ pub struct Georef {
     rows: usize,
     cols: usize,
     transform: [f64; 6],
-    /// Kept beside the transform, since recovering it from a rotation would round it.
+    /// This is kept beside the transform, since recovering it from a rotation would round it.
     cell_size: (f64, f64),
     pub(crate) crs: Option<Crs>,
 }

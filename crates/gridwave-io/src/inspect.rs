@@ -46,29 +46,29 @@ pub struct Summary {
 
 /// As [`read_map`](crate::read_map), but describes a map that is in degrees or holds a 0 or a negative number.
 pub fn inspect(input: Input, options: &ReadOptions) -> Result<Inspection> {
-    let mut sheet = Request::new(input, options, Purpose::Map)?.read()?;
-    sheet
+    let mut content = Request::new(input, options, Purpose::Map)?.read()?;
+    content
         .warnings
-        .extend(degrees_error(&sheet, options).map(crate::Error::into_message));
-    let error = match build_grid(&mut sheet, options) {
-        Ok(grid) => return Map::new(grid, sheet, input, options).map(Inspection::Map),
+        .extend(degrees_error(&content, options).map(crate::Error::into_message));
+    let error = match build_grid(&mut content, options) {
+        Ok(grid) => return Map::new(grid, content, input, options).map(Inspection::Map),
         Err(error) => error.in_file(input),
     };
-    let (ErrorKind::Ambiguous, Values::Numbers(samples)) = (error.kind(), &sheet.values) else {
+    let (ErrorKind::Ambiguous, Values::Numbers(samples)) = (error.kind(), &content.values) else {
         return Err(error);
     };
     let mut summary = Summary {
-        format: sheet.format,
-        rows: sheet.rows,
-        cols: sheet.cols,
-        cell_size: cell_size(&sheet, options),
-        georef: sheet.georef.clone(),
+        format: content.format,
+        rows: content.rows,
+        cols: content.cols,
+        cell_size: cell_size(&content, options),
+        georef: content.georef.clone(),
         values: Vec::new(),
         more_values: false,
         range: None,
         no_data: 0,
         reason: error.into_message(),
-        warnings: sheet
+        warnings: content
             .warnings
             .iter()
             .map(|warning| warning.clone().within(input.name()))

@@ -15,7 +15,7 @@ use crate::{Input, Map, Message, Place, Result, decode_text, memory};
 /// The cells of a place.
 #[derive(Debug, Default)]
 pub struct Located {
-    /// At least one cell, and all on the map.
+    /// There is at least one cell, and all are on the map.
     pub cells: Vec<Cell>,
     /// Whether the place picks only open cells, as `border` and a raster do. Others may name walls.
     pub is_mask: bool,
@@ -50,7 +50,7 @@ impl Map {
     }
 
     pub(crate) fn on_map(&self, (row, col): Cell) -> Result<Cell> {
-        let (rows, cols) = (self.sheet.rows, self.sheet.cols);
+        let (rows, cols) = (self.content.rows, self.content.cols);
         if row >= rows || col >= cols {
             bail!(
                 Place,
@@ -72,7 +72,7 @@ impl Map {
     }
 
     fn cells_holding(&self, value: &str) -> Result<Vec<Cell>> {
-        let cells = match (&self.sheet.values, single(value), parse_number(value)) {
+        let cells = match (&self.content.values, single(value), parse_number(value)) {
             (Values::Characters(characters), Some(c), _) => {
                 memory::collect(characters.positions(c).map(|index| self.cell_at(index)))?
             }
@@ -104,8 +104,8 @@ impl Map {
                 });
             }
         }
-        let mut sheet = self.decode_overlay(input, &bytes)?;
-        let mask = take_numbers(&mut sheet, input)?;
+        let mut content = self.decode_overlay(input, &bytes)?;
+        let mask = take_numbers(&mut content, input)?;
         let picked = mask
             .iter()
             .enumerate()
@@ -125,8 +125,8 @@ impl Map {
         Ok(Located {
             cells,
             is_mask: true,
-            inputs: sheet.inputs,
-            warnings: sheet.warnings,
+            inputs: content.inputs,
+            warnings: content.warnings,
         })
     }
 }

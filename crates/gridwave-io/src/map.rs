@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use gridwave::{Cell, Grid};
 
 use crate::error::error;
-use crate::read::{Purpose, Request, Sheet, Values};
+use crate::read::{Content, Purpose, Request, Values};
 use crate::terrain::build_grid;
 use crate::{Error, Format, Georef, Input, Marker, Message, ReadOptions, Result, Unknown, message};
 
@@ -13,7 +13,7 @@ use crate::{Error, Format, Georef, Input, Marker, Message, ReadOptions, Result, 
 #[derive(Debug)]
 pub struct Map {
     grid: Grid,
-    pub(crate) sheet: Sheet,
+    pub(crate) content: Content,
 }
 
 /// Opens a map file in any supported format. The [crate's page](crate) has an example.
@@ -31,61 +31,61 @@ pub fn load(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Map> {
 
 /// As [`load`], but from any input, and with a warning for each marker that the options don't list.
 pub fn read_map(input: Input, options: &ReadOptions) -> Result<Map> {
-    let mut sheet = Request::new(input, options, Purpose::Map)?.read()?;
-    let grid = match degrees_error(&sheet, options) {
+    let mut content = Request::new(input, options, Purpose::Map)?.read()?;
+    let grid = match degrees_error(&content, options) {
         Some(error) => Err(error),
-        None => build_grid(&mut sheet, options),
+        None => build_grid(&mut content, options),
     };
     Map::new(
         grid.map_err(|error| error.in_file(input))?,
-        sheet,
+        content,
         input,
         options,
     )
 }
 
-pub(crate) fn degrees_error(sheet: &Sheet, options: &ReadOptions) -> Option<Error> {
+pub(crate) fn degrees_error(content: &Content, options: &ReadOptions) -> Option<Error> {
     let unsized_cells =
-        options.cell_size.is_none() && sheet.georef.as_ref().is_some_and(Georef::in_degrees);
+        options.cell_size.is_none() && content.georef.as_ref().is_some_and(Georef::in_degrees);
     unsized_cells.then(|| {
         error!(Ambiguous, "the raster is in degrees, so its cells have no single size; reproject it with gdalwarp, or give a `cell_size`")
     })
 }
 
 /// A cell's height and width: the options', else the file's, else 1.
-pub(crate) fn cell_size(sheet: &Sheet, options: &ReadOptions) -> (f64, f64) {
+pub(crate) fn cell_size(content: &Content, options: &ReadOptions) -> (f64, f64) {
     options
         .cell_size
-        .or(sheet.georef.as_ref().map(Georef::cell_size))
+        .or(content.georef.as_ref().map(Georef::cell_size))
         .unwrap_or((1.0, 1.0))
 }
 
 impl Map {
     pub(crate) fn new(
         mut grid: Grid,
-        mut sheet: Sheet,
+        mut content: Content,
         input: Input,
         options: &ReadOptions,
     ) -> Result<Map> {
-        let (height, width) = cell_size(&sheet, options);
+        let (height, width) = cell_size(&content, options);
         grid.set_cell_size(height, width)?;
-        if options.threshold.is_some() && sheet.format != Format::Image {
-            sheet.warnings.push(message!(
+        if options.threshold.is_some() && content.format != Format::Image {
+            content.warnings.push(message!(
                 "`threshold` is for images, and has no effect on a map read as {}",
-                sheet.format
+                content.format
             ));
         }
-        if options.unknown == Unknown::Open && sheet.format != Format::Ros {
-            sheet.warnings.push(message!(
+        if options.unknown == Unknown::Open && content.format != Format::Ros {
+            content.warnings.push(message!(
                 "`unknown` is for ROS maps, and has no effect on a map read as {}",
-                sheet.format
+                content.format
             ));
         }
-        sheet
+        content
             .warnings
             .iter_mut()
             .for_each(|warning| *warning = warning.clone().within(input.name()));
-        Ok(Map { grid, sheet })
+        Ok(Map { grid, content })
     }
 
     /// The walls, costs and cell size.
@@ -100,30 +100,32 @@ impl Map {
 
     /// The format that the file was read as.
     pub fn format(&self) -> Format {
-        self.sheet.format
+        self.content.format
     }
 
     /// The map's coordinates, if its file has any.
     pub fn georef(&self) -> Option<&Georef> {
-        self.sheet.georef.as_ref()
+        self.content.georef.as_ref()
     }
 
     /// What the user should know about how the file was read.
     pub fn warnings(&self) -> &[Message] {
-        &self.sheet.warnings
+        &self.content.warnings
     }
 
     /// Every file that was read for this map.
     #[doc(hidden)]
     pub fn inputs(&self) -> &[PathBuf] {
-        &self.sheet.inputs
+        &self.content.inputs
     }
 
     /// The character that a cell was drawn with, on a character or Moving AI map.
     pub fn char_at(&self, (row, col): Cell) -> Option<char> {
-        match &self.sheet.values {
-            Values::Characters(characters) if row < self.sheet.rows && col < self.sheet.cols => {
-                Some(characters.character(characters.codes()[row * self.sheet.cols + col]))
+        match &self.content.values {
+            Values::Characters(characters)
+                if row < self.content.rows && col < self.content.cols =>
+            {
+                Some(characters.character(characters.codes()[row * self.content.cols + col]))
             }
             _ => None,
         }
@@ -132,7 +134,7 @@ impl Map {
     /// The open cells of a character map that hold a marker, in row order.
     pub fn marked(&self, marker: Marker) -> Vec<Cell> {
         let (Values::Characters(characters), Format::Chars) =
-            (&self.sheet.values, self.sheet.format)
+            (&self.content.values, self.content.format)
         else {
             return Vec::new();
         };
@@ -149,6 +151,6 @@ impl Map {
     }
 
     pub(crate) fn cell_at(&self, index: usize) -> Cell {
-        (index / self.sheet.cols, index % self.sheet.cols)
+        (index / self.content.cols, index % self.content.cols)
     }
 }

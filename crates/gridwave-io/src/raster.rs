@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::error;
-use crate::read::{Purpose, Request, Sheet, Values};
+use crate::read::{Content, Purpose, Request, Values};
 use crate::samples::Samples;
 use crate::{Format, Georef, Input, Map, Message, ReadOptions, Result};
 
@@ -37,16 +37,16 @@ pub fn read_raster(input: Input, max_cells: Option<u64>) -> Result<Raster> {
 }
 
 impl Raster {
-    fn new(mut sheet: Sheet, input: Input) -> Result<Raster> {
-        let values = take_numbers(&mut sheet, input)?.into_doubles()?;
-        let Sheet {
+    fn new(mut content: Content, input: Input) -> Result<Raster> {
+        let values = take_numbers(&mut content, input)?.into_doubles()?;
+        let Content {
             rows,
             cols,
             georef,
             inputs,
             warnings,
             ..
-        } = sheet;
+        } = content;
         Ok(Raster {
             rows,
             cols,
@@ -58,20 +58,20 @@ impl Raster {
     }
 }
 
-/// Takes the numbers out of a sheet, and names the file in its warnings.
-pub(crate) fn take_numbers(sheet: &mut Sheet, input: Input) -> Result<Samples> {
-    sheet
+/// Takes the numbers out of a content, and names the file in its warnings.
+pub(crate) fn take_numbers(content: &mut Content, input: Input) -> Result<Samples> {
+    content
         .warnings
         .iter_mut()
         .for_each(|warning| *warning = warning.clone().within(input.name()));
-    match &mut sheet.values {
-        Values::Numbers(samples) if sheet.format != Format::Ros => {
+    match &mut content.values {
+        Values::Numbers(samples) if content.format != Format::Ros => {
             Ok(std::mem::replace(samples, Samples::bytes(Vec::new())))
         }
         _ => Err(error!(
             Format,
             "a {} map is not a raster of numbers; give CSV, .npy, .asc, GeoTIFF or an image",
-            sheet.format
+            content.format
         )
         .in_file(input)),
     }
@@ -86,32 +86,32 @@ impl Map {
     }
 
     /// Decodes a file of this map's shape, and warns if it lies elsewhere.
-    pub(crate) fn decode_overlay(&self, input: Input, bytes: &[u8]) -> Result<Sheet> {
-        let (rows, cols) = (self.sheet.rows, self.sheet.cols);
+    pub(crate) fn decode_overlay(&self, input: Input, bytes: &[u8]) -> Result<Content> {
+        let (rows, cols) = (self.content.rows, self.content.cols);
         // Leave room for a raster of the wrong shape, so that the error can give both shapes.
         let max_cells = (rows as u64 * cols as u64).max(1 << 22).saturating_mul(4);
         let options = ReadOptions {
             max_cells: Some(max_cells),
             ..ReadOptions::default()
         };
-        let mut sheet = match Request::new(input, &options, Purpose::Numbers)?.decode(bytes) {
+        let mut content = match Request::new(input, &options, Purpose::Numbers)?.decode(bytes) {
             Err(error) if error.kind() == crate::ErrorKind::TooLarge => {
                 return Err(error!(TooLarge, "the raster is far larger than the map, which is {rows} x {cols}; resample it to the map's grid"
                 ).in_file(input))
             }
-            sheet => sheet?,
+            content => content?,
         };
-        if (sheet.rows, sheet.cols) != (rows, cols) {
+        if (content.rows, content.cols) != (rows, cols) {
             return Err(error!(Format, "the raster is {} x {}, but the map is {rows} x {cols} (rows x columns); they must have the same shape",
-                sheet.rows,
-                sheet.cols
+                content.rows,
+                content.cols
             ).in_file(input));
         }
-        if let (Some(ours), Some(theirs)) = (self.georef(), &sheet.georef)
+        if let (Some(ours), Some(theirs)) = (self.georef(), &content.georef)
             && !ours.lines_up_with(theirs)
         {
-            sheet.warnings.push("its coordinates differ from the map's, but it is laid over the map cell by cell; if that is wrong, resample it with gdalwarp".into());
+            content.warnings.push("its coordinates differ from the map's, but it is laid over the map cell by cell; if that is wrong, resample it with gdalwarp".into());
         }
-        Ok(sheet)
+        Ok(content)
     }
 }

@@ -54,6 +54,14 @@ impl Samples {
         }
     }
 
+    pub fn fill(&mut self, cells: std::ops::Range<usize>, value: f64) {
+        match self {
+            Samples::Bytes { values, .. } => values[cells].fill(value as u8),
+            Samples::Singles(values) => values[cells].fill(value as f32),
+            Samples::Doubles(values) => values[cells].fill(value),
+        }
+    }
+
     #[cold]
     fn widen_and_push(&mut self, value: f64) -> Result<()> {
         let room = match self {
@@ -129,7 +137,7 @@ impl Samples {
     }
 
     /// Turns the cells that hold this value into no-data.
-    pub fn blank(&mut self, value: f64) {
+    pub fn mark_no_data(&mut self, value: f64) {
         // The extreme f32 is a common choice, which headers and cells round to different digits.
         let is_extreme =
             |number: f64| (number / f64::from(f32::MAX).copysign(value) - 1.0).abs() < 1e-5;

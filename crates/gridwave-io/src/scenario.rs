@@ -75,22 +75,20 @@ fn parse(mut lines: Lines) -> Result<Vec<Scenario>> {
 
 const FIELDS: &str = "bucket, map, width, height, start x, start y, goal x, goal y and length";
 
+/// The map's name may hold spaces, so the numbers are taken from both ends.
+fn split_fields(text: &str) -> Option<(&str, &str, [&str; 7])> {
+    let (bucket, mut map) = text.trim_start().split_once([' ', '\t'])?;
+    let mut numbers = [""; 7];
+    for number in numbers.iter_mut().rev() {
+        (map, *number) = map.trim().rsplit_once([' ', '\t'])?;
+    }
+    (!map.trim().contains('\t')).then_some((bucket, map, numbers))
+}
+
 impl Scenario {
     fn parse(line: &Line) -> Result<Scenario> {
-        let too_few = || error!(Format, "a scenario has nine fields: {FIELDS}");
-        // The map's name may hold spaces, so the numbers are taken from both ends.
-        let (bucket, mut map) = line
-            .text
-            .trim_start()
-            .split_once([' ', '\t'])
-            .ok_or_else(too_few)?;
-        let mut numbers = [""; 7];
-        for number in numbers.iter_mut().rev() {
-            (map, *number) = map.trim().rsplit_once([' ', '\t']).ok_or_else(too_few)?;
-        }
-        if map.trim().contains('\t') {
-            return Err(too_few());
-        }
+        let (bucket, map, numbers) = split_fields(line.text)
+            .ok_or_else(|| error!(Format, "a scenario has nine fields: {FIELDS}"))?;
         let count = |name: &str, text: &str| {
             parse_count(text).ok_or_else(|| {
                 error!(

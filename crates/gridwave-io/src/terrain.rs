@@ -4,7 +4,7 @@ use gridwave::Grid;
 
 use crate::characters::{Characters, single};
 use crate::error::{bail, error, quoted};
-use crate::read::{Sheet, Values};
+use crate::read::{Content, Values};
 use crate::samples::Samples;
 use crate::text::parse_number;
 use crate::{Format, Message, ReadOptions, Result, memory, message};
@@ -25,10 +25,10 @@ impl Terrain {
     }
 }
 
-/// Makes the grid, and adds to the sheet's warnings.
-pub(crate) fn build_grid(sheet: &mut Sheet, options: &ReadOptions) -> Result<Grid> {
-    let (rows, cols) = (sheet.rows, sheet.cols);
-    let terrain = match (&sheet.values, sheet.terrain.take()) {
+/// Makes the grid, and adds to the content's warnings.
+pub(crate) fn build_grid(content: &mut Content, options: &ReadOptions) -> Result<Grid> {
+    let (rows, cols) = (content.rows, content.cols);
+    let terrain = match (&content.values, content.terrain.take()) {
         (Values::Numbers(samples), None) if options.costs || options.walls.is_empty() => {
             return cost_grid(
                 rows,
@@ -39,25 +39,32 @@ pub(crate) fn build_grid(sheet: &mut Sheet, options: &ReadOptions) -> Result<Gri
             );
         }
         _ if options.costs => {
-            let what = if sheet.format == Format::Npy {
+            let what = if content.format == Format::Npy {
                 "booleans"
             } else {
-                sheet.format.name()
+                content.format.name()
             };
             bail!(
                 Option,
                 "`costs` needs a map of numbers, but this one is read as {what}; leave it out"
             );
         }
-        (Values::Numbers(samples), None) => number_terrain(samples, options, &mut sheet.warnings)?,
+        (Values::Numbers(samples), None) => {
+            number_terrain(samples, options, &mut content.warnings)?
+        }
         (Values::Numbers(samples), Some(mut terrain)) => {
             Walls::new(samples, options)?.add_to(&mut terrain, samples);
             terrain
         }
-        (Values::Characters(characters), _) => {
-            character_terrain(characters, sheet.format, cols, options, &mut sheet.warnings)?
-        }
+        (Values::Characters(characters), _) => character_terrain(
+            characters,
+            content.format,
+            cols,
+            options,
+            &mut content.warnings,
+        )?,
     };
+    debug_assert_eq!(terrain.len(), rows * cols);
     let bytes: &[u8] = bytemuck::cast_slice(&terrain);
     let mut grid = Grid::from_bytes(rows, cols, bytes)?;
     for index in memchr::memchr_iter(Terrain::Solid as u8, bytes) {
@@ -216,13 +223,12 @@ fn two_that_differ(mut values: impl Iterator<Item = f64>) -> Option<(f64, f64)> 
     Some((first, values.find(|&value| value != first)?))
 }
 
-fn character_terrain(
+/// What each code of a character map stands for, if the format or the options list it.
+fn meanings(
     characters: &Characters,
     format: Format,
-    cols: usize,
     options: &ReadOptions,
-    warnings: &mut Vec<Message>,
-) -> Result<Vec<Terrain>> {
+) -> Result<[Option<Terrain>; 256]> {
     let (walls, open) = if format == Format::MovingAi {
         ("@OTW", ".GS")
     } else {
@@ -255,18 +261,29 @@ fn character_terrain(
             define(c, terrain);
         }
     }
-    let (terrain, mut strangers) = look_up(
+    Ok(meanings)
+}
+
+fn character_terrain(
+    characters: &Characters,
+    format: Format,
+    cols: usize,
+    options: &ReadOptions,
+    warnings: &mut Vec<Message>,
+) -> Result<Vec<Terrain>> {
+    let meanings = meanings(characters, format, options)?;
+    let (terrain, mut unlisted) = look_up(
         characters.codes(),
         &meanings.map(|meaning| meaning.unwrap_or(Terrain::Open)),
     )?;
-    strangers.retain(|&code| meanings[usize::from(code)].is_none());
-    if !strangers.is_empty() {
-        warnings.push(strangers_warning(characters, &strangers, cols));
+    unlisted.retain(|&code| meanings[usize::from(code)].is_none());
+    if !unlisted.is_empty() {
+        warnings.push(unlisted_warning(characters, &unlisted, cols));
     }
     Ok(terrain)
 }
 
-fn strangers_warning(characters: &Characters, codes: &[u8], cols: usize) -> Message {
+fn unlisted_warning(characters: &Characters, codes: &[u8], cols: usize) -> Message {
     const SHOWN: usize = 12;
     let names: Vec<String> = codes
         .iter()

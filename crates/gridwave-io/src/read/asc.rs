@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::fields::Separator;
-use super::{Purpose, Request, Sheet, Values, quick};
+use super::{Content, Purpose, Request, Values, plain_lines};
 use crate::crs::Crs;
 use crate::error::{bail, error, quoted};
 use crate::input::pinned;
@@ -128,7 +128,7 @@ fn missing(key: &str) -> crate::Error {
     )
 }
 
-pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
+pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
     let header = Header::read(&mut lines)?;
     let (cols, rows) = (header.count("ncols")?, header.count("nrows")?);
     let cells = request.limit.check(rows, cols)?;
@@ -139,7 +139,7 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
     }
     let mut samples = read_cells(&lines, rows, cols)?;
     if let Some(no_data) = header.get("nodata_value") {
-        samples.blank(no_data);
+        samples.mark_no_data(no_data);
     }
     if let (Samples::Doubles(values), Purpose::Numbers) = (&mut samples, request.purpose) {
         values
@@ -158,16 +158,16 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
         0.0,
         -height,
     ];
-    let mut sheet = Sheet::new(Format::Asc, rows, cols, Values::Numbers(samples));
-    sheet.georef = Some(Georef::new(rows, cols, transform, crs)?);
-    sheet.inputs.extend(prj.as_deref().map(pinned));
+    let mut content = Content::new(Format::Asc, rows, cols, Values::Numbers(samples));
+    content.georef = Some(Georef::new(rows, cols, transform, crs)?);
+    content.inputs.extend(prj.as_deref().map(pinned));
     let has_rows_for_columns = |line: Line| line.text.split_ascii_whitespace().count() == rows;
     if rows != cols && rows > 1 && cols > 1 && lines.all(has_rows_for_columns) {
-        sheet.warnings.push(message!(
+        content.warnings.push(message!(
             "every line has {rows} numbers, but they are wrapped into rows of {cols}; check that ncols and nrows aren't swapped"
         ));
     }
-    Ok(sheet)
+    Ok(content)
 }
 
 /// Rows may wrap, so only the count of numbers is fixed.
@@ -176,7 +176,7 @@ fn read_cells(lines: &Lines, rows: usize, cols: usize) -> Result<Samples> {
     let mut samples = Samples::with_capacity(cells)?;
     let mut first_uneven_line = None;
     for line in lines.clone() {
-        if !quick::push_line(&mut samples, line.text, Separator::Blanks)? {
+        if !plain_lines::push_line(&mut samples, line.text, Separator::Blanks)? {
             for (field, column) in line.text.split_ascii_whitespace().zip(1..) {
                 let Some(value) = number(field) else {
                     bail!(

@@ -1,13 +1,13 @@
 //! Character maps.
 
 use super::preamble::{Legend, SizeLine, no_rows, uneven_rows};
-use super::{Request, Sheet, Values};
+use super::{Content, Request, Values};
 use crate::characters::Characters;
 use crate::error::{bail, quoted};
 use crate::text::{Line, Lines};
 use crate::{Format, Result};
 
-pub fn read(mut lines: Lines, guessed_encoding: bool, request: &Request) -> Result<Sheet> {
+pub fn read(mut lines: Lines, guessed_encoding: bool, request: &Request) -> Result<Content> {
     let legend = Legend::new(request.options);
     let size = skip_preamble(&mut lines, &legend)?;
     let (mut rows, mut narrowest, mut cols) = (0, usize::MAX, 0);
@@ -44,14 +44,14 @@ pub fn read(mut lines: Lines, guessed_encoding: bool, request: &Request) -> Resu
         refuse_separators(&lines)?;
     }
     let characters = Characters::from_rows(lines.clone(), rows, cols)?;
-    let mut sheet = Sheet::new(Format::Chars, rows, cols, Values::Characters(characters));
+    let mut content = Content::new(Format::Chars, rows, cols, Values::Characters(characters));
     if lines.clone().all(|line| line.text.starts_with(' ')) && lines.rest().contains('.') {
-        sheet.warnings.push(
+        content.warnings.push(
             "every row starts with a space, which is an open cell; if that is an indent, remove it"
                 .into(),
         );
     }
-    Ok(sheet)
+    Ok(content)
 }
 
 /// Moves past titles and a size line. A line of words is a title when its width isn't the map's.

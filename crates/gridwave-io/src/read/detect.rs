@@ -1,8 +1,8 @@
 //! Recognises a format by content first, and by extension second.
 
-use super::fields::{Tally, words};
+use super::fields::{FieldCounts, words};
 use super::preamble::Legend;
-use super::{Purpose, Request, asc, bitmap, geotiff, movingai, npy, ros};
+use super::{Purpose, Request, asc, bitmap, movingai, npy, ros, tiff};
 use crate::error::{bail, quoted};
 use crate::input::extension;
 use crate::text::{Line, Lines, Text, parse_number};
@@ -46,7 +46,7 @@ pub fn binary_format(bytes: &[u8]) -> Result<Option<Format>> {
     }
     Ok(if bytes.starts_with(npy::MAGIC) {
         Some(Format::Npy)
-    } else if geotiff::recognises(bytes) {
+    } else if tiff::recognises(bytes) {
         Some(Format::GeoTiff)
     } else {
         bitmap::recognises(bytes).then_some(Format::Image)
@@ -56,7 +56,7 @@ pub fn binary_format(bytes: &[u8]) -> Result<Option<Format>> {
 /// Whether a file that starts with these bytes gives its size in a header.
 pub fn declares_size(head: &[u8]) -> bool {
     super::is_binary(head)
-        || Text::decode(head).is_ok_and(|text| by_keywords(&Lines::new(&text.content)).is_some())
+        || Text::decode(head).is_ok_and(|text| by_keywords(&Lines::new(&text.decoded)).is_some())
 }
 
 pub fn text_format(lines: &Lines, request: &Request) -> Result<Format> {
@@ -149,22 +149,15 @@ fn by_keywords(lines: &Lines) -> Option<Format> {
             } else if asc::starts_header(&line) {
                 Some(Format::Asc)
             } else {
-                ros::is_telltale(&line).then_some(Format::Ros)
+                ros::starts_with_threshold(&line).then_some(Format::Ros)
             }
         })
 }
 
-/// Lets the first rows vote, so that one mistyped row is reported and doesn't change the format.
+/// Tells characters, tables and joined digits apart.
 fn by_cells(lines: &Lines, extension: &str, request: &Request) -> Format {
     let legend = Legend::new(request.options);
-    let is_caption = |line: &Line| {
-        let is_comment = line.text.starts_with("# ") && !legend.could_draw(line);
-        let tally = Tally::of(line);
-        line.is_blank()
-            || is_comment
-            || (tally.is_caption(line) && !legend.could_draw(line))
-            || (tally.numbers == 1 && legend.has_words(line))
-    };
+    let is_caption = |line: &Line| is_caption(line, &legend);
     let mut rows = lines
         .clone()
         .without_last(|c| c.is_whitespace() || c == ',' || c == ';');
@@ -180,35 +173,8 @@ fn by_cells(lines: &Lines, extension: &str, request: &Request) -> Format {
     rows.skip_all(is_caption);
 
     let width = rows.peek().map_or(0, |line| line.width());
-    let sample = if width < LONGEST_HEADER_LINE {
-        SAMPLE
-    } else {
-        LONG_SAMPLE
-    };
-    let (mut tables, mut joined, mut single, mut others) = (0, 0, 0, 0);
-    for line in rows
-        .clone()
-        .filter(|line| line.text.contains(|c| !" \t,;".contains(c)))
-        .take(sample)
-    {
-        let (text, tally) = (line.text.trim_start(), Tally::of(&line));
-        if text.bytes().all(|byte| byte.is_ascii_digit()) {
-            joined += 1;
-        } else if tally.fields == 1 && is_lone_number(text) {
-            single += 1;
-        } else if tally.fields > 1 && tally.numbers * 2 >= tally.fields {
-            tables += 1;
-        } else {
-            others += 1;
-        }
-    }
-    if others > 0 && others >= tables + joined + single + usize::from(tables > 0)
-        || tables + joined + single == 0
-    {
-        return Format::Chars;
-    }
-    if tables > 0 || (single > 0 && others == 0) {
-        return Format::Numbers;
+    if let Some(format) = vote(&rows, width) {
+        return format;
     }
 
     // Digits among letters or walls are a character map.
@@ -239,6 +205,49 @@ fn by_cells(lines: &Lines, extension: &str, request: &Request) -> Format {
     } else {
         Format::Digits
     }
+}
+
+fn is_caption(line: &Line, legend: &Legend) -> bool {
+    let is_comment = line.text.starts_with("# ") && !legend.could_draw(line);
+    let counts = FieldCounts::of(line);
+    line.is_blank()
+        || is_comment
+        || (counts.is_caption(line) && !legend.could_draw(line))
+        || (counts.numbers == 1 && legend.has_words(line))
+}
+
+/// Lets the first rows vote, so that one mistyped row is reported and doesn't change the format.
+///
+/// Rows of joined digits decide nothing.
+fn vote(rows: &Lines, width: usize) -> Option<Format> {
+    let sample = if width < LONGEST_HEADER_LINE {
+        SAMPLE
+    } else {
+        LONG_SAMPLE
+    };
+    let (mut tables, mut joined, mut single, mut others) = (0, 0, 0, 0);
+    for line in rows
+        .clone()
+        .filter(|line| line.text.contains(|c| !" \t,;".contains(c)))
+        .take(sample)
+    {
+        let (text, counts) = (line.text.trim_start(), FieldCounts::of(&line));
+        if text.bytes().all(|byte| byte.is_ascii_digit()) {
+            joined += 1;
+        } else if counts.fields == 1 && is_lone_number(text) {
+            single += 1;
+        } else if counts.fields > 1 && counts.numbers * 2 >= counts.fields {
+            tables += 1;
+        } else {
+            others += 1;
+        }
+    }
+    if others > 0 && others >= tables + joined + single + usize::from(tables > 0)
+        || tables + joined + single == 0
+    {
+        return Some(Format::Chars);
+    }
+    (tables > 0 || (single > 0 && others == 0)).then_some(Format::Numbers)
 }
 
 /// "1." and ".2" parse as numbers, but are likelier to be rows of a character map.

@@ -1,13 +1,13 @@
 //! Joined digits, as contests give them.
 
 use super::preamble::{SizeLine, no_rows, uneven_rows};
-use super::{Request, Sheet, Values};
+use super::{Content, Request, Values};
 use crate::error::{bail, quoted};
 use crate::samples::Samples;
 use crate::text::{Line, Lines};
 use crate::{Format, Result, memory, message};
 
-pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
+pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
     let last_width = lines
         .clone()
         .last()
@@ -42,7 +42,7 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
         }
         values.extend(digits.bytes().map(|digit| digit - b'0'));
     }
-    Ok(Sheet::new(
+    Ok(Content::new(
         Format::Digits,
         rows,
         cols,

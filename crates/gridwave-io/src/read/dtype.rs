@@ -13,9 +13,9 @@ pub enum Class {
 /// A type of number that can be read.
 #[derive(Clone, Copy, Debug)]
 pub struct Dtype {
-    class: Class,
+    pub class: Class,
     pub bytes: usize,
-    big_endian: bool,
+    pub big_endian: bool,
 }
 
 impl Dtype {
@@ -39,50 +39,62 @@ impl Dtype {
 
     /// Stores the numbers in `raw` at `start`, `start + step` and so on, in this type's [`samples`](Self::samples).
     pub fn store(self, raw: &[u8], samples: &mut Samples, start: usize, step: usize) {
-        let run = Run {
+        let copy = Transfer {
             raw,
             start,
             step,
             big_endian: self.big_endian,
         };
         match (samples, self.class, self.bytes) {
-            (Samples::Bytes { values, .. }, ..) => run.store(values, u8::from_le_bytes),
-            (Samples::Singles(out), _, 1) => run.store(out, |raw| i8::from_le_bytes(raw).into()),
-            (Samples::Singles(out), _, 4) => run.store(out, f32::from_le_bytes),
+            (Samples::Bytes { values, .. }, ..) => copy.store(values, u8::from_le_bytes),
+            (Samples::Singles(out), _, 1) => copy.store(out, |raw| i8::from_le_bytes(raw).into()),
+            (Samples::Singles(out), _, 4) => copy.store(out, f32::from_le_bytes),
             (Samples::Singles(out), Class::Unsigned, _) => {
-                run.store(out, |raw| u16::from_le_bytes(raw).into())
+                copy.store(out, |raw| u16::from_le_bytes(raw).into())
             }
             (Samples::Singles(out), Class::Signed, _) => {
-                run.store(out, |raw| i16::from_le_bytes(raw).into())
+                copy.store(out, |raw| i16::from_le_bytes(raw).into())
             }
             (Samples::Singles(out), Class::Float, _) => {
-                run.store(out, |raw| half::f16::from_le_bytes(raw).into())
+                copy.store(out, |raw| from_half(u16::from_le_bytes(raw)))
             }
-            (Samples::Doubles(out), Class::Float, _) => run.store(out, f64::from_le_bytes),
+            (Samples::Doubles(out), Class::Float, _) => copy.store(out, f64::from_le_bytes),
             (Samples::Doubles(out), Class::Unsigned, 4) => {
-                run.store(out, |raw| u32::from_le_bytes(raw).into())
+                copy.store(out, |raw| u32::from_le_bytes(raw).into())
             }
             (Samples::Doubles(out), Class::Signed, 4) => {
-                run.store(out, |raw| i32::from_le_bytes(raw).into())
+                copy.store(out, |raw| i32::from_le_bytes(raw).into())
             }
             (Samples::Doubles(out), Class::Unsigned, _) => {
-                run.store(out, |raw| u64::from_le_bytes(raw) as f64)
+                copy.store(out, |raw| u64::from_le_bytes(raw) as f64)
             }
             (Samples::Doubles(out), Class::Signed, _) => {
-                run.store(out, |raw| i64::from_le_bytes(raw) as f64)
+                copy.store(out, |raw| i64::from_le_bytes(raw) as f64)
             }
         }
     }
 }
 
-struct Run<'a> {
+/// Widens a 16-bit float.
+fn from_half(bits: u16) -> f32 {
+    // In an f32's bits the exponent's bias is 112 greater, and a product mends subnormals too.
+    let size = match bits & 0x7fff {
+        0x7c00 => f32::INFINITY,
+        0x7c01.. => f32::NAN,
+        finite => f32::from_bits(u32::from(finite) << 13) * (1_u128 << 112) as f32,
+    };
+    if bits >> 15 == 1 { -size } else { size }
+}
+
+/// Raw numbers, and where they go.
+struct Transfer<'a> {
     raw: &'a [u8],
     start: usize,
     step: usize,
     big_endian: bool,
 }
 
-impl Run<'_> {
+impl Transfer<'_> {
     fn store<T, const N: usize>(self, out: &mut [T], from_le_bytes: impl Fn([u8; N]) -> T) {
         let numbers = self.raw.as_chunks::<N>().0.iter().map(|&(mut raw)| {
             if self.big_endian {

@@ -12,28 +12,28 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// How many of a line's first fields are numbers, whatever separates them.
-pub struct Tally {
+pub struct FieldCounts {
     pub fields: usize,
     pub numbers: usize,
     /// How many numbers come before anything else.
     pub leading_numbers: usize,
 }
 
-impl Tally {
-    pub fn of(line: &Line) -> Tally {
-        let mut tally = Tally {
+impl FieldCounts {
+    pub fn of(line: &Line) -> FieldCounts {
+        let mut counts = FieldCounts {
             fields: 0,
             numbers: 0,
             leading_numbers: 0,
         };
         for field in words(line.text).take(256) {
             let is_number = parse_number(field).is_some();
-            tally.leading_numbers +=
-                usize::from(is_number && tally.leading_numbers == tally.fields);
-            tally.fields += 1;
-            tally.numbers += usize::from(is_number);
+            counts.leading_numbers +=
+                usize::from(is_number && counts.leading_numbers == counts.fields);
+            counts.fields += 1;
+            counts.numbers += usize::from(is_number);
         }
-        tally
+        counts
     }
 
     /// Whether the line has letters that are no part of a number.
@@ -151,17 +151,17 @@ impl<'a> Iterator for Fields<'a> {
 }
 
 /// Parses a table's fields, and notices spellings that leave their values in doubt.
-pub struct Spelling<'a> {
-    separator: Separator,
+pub struct FieldParser<'a> {
+    pub separator: Separator,
     purpose: Purpose,
     with_comma: Option<&'a str>,
     /// Some comma can only be a decimal point: it is not followed by three digits.
     comma_is_decimal: bool,
 }
 
-impl<'a> Spelling<'a> {
-    pub fn new(separator: Separator, purpose: Purpose) -> Spelling<'a> {
-        Spelling {
+impl<'a> FieldParser<'a> {
+    pub fn new(separator: Separator, purpose: Purpose) -> FieldParser<'a> {
+        FieldParser {
             separator,
             purpose,
             with_comma: None,
@@ -184,7 +184,7 @@ impl<'a> Spelling<'a> {
             return Ok(value);
         }
         match field {
-            // A wall and an unreached cell, as gridwave prints them.
+            // This is how gridwave prints a wall and an unreached cell.
             "#" | "-" if self.purpose == Purpose::Numbers => Ok(f64::NAN),
             "" if self.separator == Separator::Mark(b'\t') => bail!(
                 Format,

@@ -1,14 +1,14 @@
 //! Images as maps: dark is wall.
 
 use super::bitmap::{Bitmap, level};
-use super::{Purpose, Request, Sheet, Values};
+use super::{Content, Purpose, Request, Values};
 use crate::samples::Samples;
 use crate::terrain::Terrain;
 use crate::{Format, Result};
 
 const DEFAULT_THRESHOLD: f64 = 0.5;
 
-pub fn read(bytes: &[u8], request: &Request) -> Result<Sheet> {
+pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
     let bitmap = Bitmap::decode(bytes, request.limit)?;
     let threshold = request.options.threshold.unwrap_or(DEFAULT_THRESHOLD);
     let (samples, terrain) = match request.purpose {
@@ -25,9 +25,9 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Sheet> {
             None,
         ),
     };
-    Ok(Sheet {
+    Ok(Content {
         terrain,
-        ..Sheet::new(
+        ..Content::new(
             Format::Image,
             bitmap.rows,
             bitmap.cols,

@@ -1,4 +1,4 @@
-//! One module to a format. Each turns bytes into a [`Sheet`]: the file's cells, not yet walls or costs.
+//! One module to a format. Each turns bytes into a [`Content`]: the file's cells, not yet walls or costs.
 
 mod asc;
 mod bitmap;
@@ -7,15 +7,15 @@ mod detect;
 mod digits;
 mod dtype;
 mod fields;
-mod geotags;
-mod geotiff;
+
 mod image;
 mod movingai;
 mod npy;
 mod numbers;
+mod plain_lines;
 mod preamble;
-mod quick;
 mod ros;
+pub(crate) mod tiff;
 
 use std::path::{Path, PathBuf};
 
@@ -32,7 +32,7 @@ use crate::{ErrorKind, Format, Georef, Input, Message, ReadOptions, Result};
 
 /// A file's content.
 #[derive(Debug)]
-pub(crate) struct Sheet {
+pub(crate) struct Content {
     pub format: Format,
     pub rows: usize,
     pub cols: usize,
@@ -51,9 +51,16 @@ pub(crate) enum Values {
     Numbers(Samples),
 }
 
-impl Sheet {
-    fn new(format: Format, rows: usize, cols: usize, values: Values) -> Sheet {
-        Sheet {
+impl Content {
+    fn new(format: Format, rows: usize, cols: usize, values: Values) -> Content {
+        debug_assert_eq!(
+            rows * cols,
+            match &values {
+                Values::Characters(characters) => characters.codes().len(),
+                Values::Numbers(samples) => samples.len(),
+            }
+        );
+        Content {
             format,
             rows,
             cols,
@@ -70,7 +77,7 @@ impl Sheet {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Map,
-    /// Times or a mask. Such a file may be a field that gridwave wrote, and is never characters.
+    /// The file holds times or a mask. Such a file may be a field that gridwave wrote, and is never characters.
     Numbers,
 }
 
@@ -97,7 +104,7 @@ impl<'a> Request<'a> {
         })
     }
 
-    pub fn read(&self) -> Result<Sheet> {
+    pub fn read(&self) -> Result<Content> {
         if let Some(path) = self.input.path() {
             self.check_declared_size(path)?;
         }
@@ -117,15 +124,15 @@ impl<'a> Request<'a> {
         }
     }
 
-    pub fn decode(&self, bytes: &[u8]) -> Result<Sheet> {
-        let mut sheet = self
+    pub fn decode(&self, bytes: &[u8]) -> Result<Content> {
+        let mut content = self
             .dispatch(bytes)
             .map_err(|error| error.in_file(self.input))?;
-        sheet.inputs.splice(0..0, self.input.paths());
-        Ok(sheet)
+        content.inputs.splice(0..0, self.input.paths());
+        Ok(content)
     }
 
-    fn dispatch(&self, bytes: &[u8]) -> Result<Sheet> {
+    fn dispatch(&self, bytes: &[u8]) -> Result<Content> {
         let format = match self.options.format {
             Some(format) => Some(format),
             None => detect::binary_format(bytes)?,
@@ -133,13 +140,13 @@ impl<'a> Request<'a> {
         match format {
             Some(Format::Npy) => npy::read(bytes, self),
             Some(Format::Image) => image::read(bytes, self),
-            Some(Format::GeoTiff) => geotiff::read(bytes, self),
+            Some(Format::GeoTiff) => tiff::read(bytes, self),
             _ => self.dispatch_text(&Text::decode(bytes)?, format),
         }
     }
 
-    fn dispatch_text(&self, text: &Text, format: Option<Format>) -> Result<Sheet> {
-        let lines = Lines::new(&text.content);
+    fn dispatch_text(&self, text: &Text, format: Option<Format>) -> Result<Content> {
+        let lines = Lines::new(&text.decoded);
         if lines.rest().is_empty() {
             bail!(Format, "the file is empty; a map needs at least one cell");
         }
@@ -154,9 +161,9 @@ impl<'a> Request<'a> {
             Format::MovingAi => movingai::read(lines, self),
             Format::Ros => ros::read(lines, self),
             Format::Asc => asc::read(lines, self),
-            Format::Npy => npy::read(text.content.as_bytes(), self),
-            Format::Image => image::read(text.content.as_bytes(), self),
-            Format::GeoTiff => geotiff::read(text.content.as_bytes(), self),
+            Format::Npy => npy::read(text.decoded.as_bytes(), self),
+            Format::Image => image::read(text.decoded.as_bytes(), self),
+            Format::GeoTiff => tiff::read(text.decoded.as_bytes(), self),
         }
     }
 }

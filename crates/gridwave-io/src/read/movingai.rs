@@ -1,6 +1,6 @@
 //! Moving AI benchmark maps.
 
-use super::{Request, Sheet, Values};
+use super::{Content, Request, Values};
 use crate::characters::Characters;
 use crate::error::{bail, counted, error, quoted};
 use crate::text::{Line, Lines, parse_count};
@@ -22,7 +22,7 @@ pub fn starts_header(line: &Line) -> bool {
     entry(line).is_some_and(|(key, value)| key == "type" && value.eq_ignore_ascii_case("octile"))
 }
 
-pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
+pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
     let (rows, cols) = read_header(&mut lines)?;
     if request.limit.check(rows, cols)? > lines.rest().len() + cols.min(1 << 16) {
         return Err(memory::truncated(rows, cols));
@@ -50,7 +50,7 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Sheet> {
         );
     }
     let characters = Characters::from_rows(lines, rows, cols)?;
-    Ok(Sheet::new(
+    Ok(Content::new(
         Format::MovingAi,
         rows,
         cols,

@@ -1,29 +1,29 @@
 //! Tables of numbers, CSV among them.
 
-use super::fields::{Separator, Spelling, Tally, words};
+use super::fields::{FieldCounts, FieldParser, Separator, words};
 use super::preamble::{SizeLine, no_rows, uneven_rows};
-use super::{Request, Sheet, Values, quick};
+use super::{Content, Request, Values, plain_lines};
 use crate::error::{bail, quoted};
 use crate::samples::Samples;
 use crate::text::{Line, Lines};
-use crate::{Format, Result, message};
+use crate::{Format, Message, Result, message};
 
-pub fn read(lines: Lines, request: &Request) -> Result<Sheet> {
+pub fn read(lines: Lines, request: &Request) -> Result<Content> {
     let mut lines = lines.without_last(is_filler);
     let last = lines.clone().last().ok_or_else(no_rows)?;
-    let row = Tally::of(&last);
+    let row = FieldCounts::of(&last);
     let is_title = |line: &Line| line.number < last.number && is_title(line, &row);
     let top = lines.clone().find(|line| !line.is_blank());
     lines.skip_all(is_title);
     let size = take_size(&mut lines, is_title)?;
-    let mut sheet = read_rows(lines, size, request)?;
+    let mut content = read_rows(lines, size, request)?;
     if let Some(line) = top.filter(|line| line.text.chars().all(is_filler)) {
-        sheet.warnings.push(message!(
+        content.warnings.push(message!(
             "line {} has only empty fields, and is skipped; if it is a row of no-data, write nan in each",
             line.number
         ));
     }
-    Ok(sheet)
+    Ok(content)
 }
 
 /// Spreadsheets write an empty row as bare separators.
@@ -31,35 +31,35 @@ fn is_filler(c: char) -> bool {
     c.is_whitespace() || c == ',' || c == ';'
 }
 
-/// `row` is the tally of a line that is surely a row.
-fn is_title(line: &Line, row: &Tally) -> bool {
-    let (text, tally) = (line.text.trim_start(), Tally::of(line));
-    if tally.numbers == tally.fields {
-        return tally.fields == 0;
+/// `row` counts the fields of a line that is surely a row.
+fn is_title(line: &Line, row: &FieldCounts) -> bool {
+    let (text, counts) = (line.text.trim_start(), FieldCounts::of(line));
+    if counts.numbers == counts.fields {
+        return counts.fields == 0;
     }
-    // A whole row with a remark after it, or a row whose first formula failed.
-    if tally.leading_numbers >= row.fields || starts_with_spreadsheet_error(text) {
+    // This is a whole row with a remark after it, or a row whose first formula failed.
+    if counts.leading_numbers >= row.fields || starts_with_spreadsheet_error(text) {
         return false;
     }
     let is_comment = ["#", "%", "//"].iter().any(|mark| text.starts_with(mark));
-    if tally.fields != row.fields {
+    if counts.fields != row.fields {
         // A row with a stray word in it still holds about a row of numbers.
-        let is_marred_row = tally.numbers * 2 > tally.fields && tally.numbers + 1 >= row.fields;
-        return is_comment || (tally.has_words(line) && !is_marred_row);
+        let is_marred_row = counts.numbers * 2 > counts.fields && counts.numbers + 1 >= row.fields;
+        return is_comment || (counts.has_words(line) && !is_marred_row);
     }
-    // As wide as a row, so it may be one with a mistake or a marker in it: "S 1 G".
+    // The line is as wide as a row, so it may be one with a mistake or a marker in it: "S 1 G".
     let has_long_word = text
         .split(|c: char| !c.is_alphabetic())
         .any(|word| word.len() > 1);
-    let is_heading = tally.numbers == 0 || (has_long_word && tally.leading_numbers == 0);
+    let is_heading = counts.numbers == 0 || (has_long_word && counts.leading_numbers == 0);
     if !is_comment && repeats_one_word(text) {
         return false;
     }
     (is_comment && !text.split([' ', ',']).all(is_printed_cell))
-        || (is_heading && tally.is_caption(line))
+        || (is_heading && counts.is_caption(line))
 }
 
-/// Such as "#DIV/0!" or "#NAME?", which start like comments.
+/// Errors such as "#DIV/0!" and "#NAME?" start like comments.
 fn starts_with_spreadsheet_error(text: &str) -> bool {
     let field = words(text).next().unwrap_or_default();
     field.len() > 2
@@ -106,7 +106,7 @@ fn take_size<'a>(
     Ok(None)
 }
 
-fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<Sheet> {
+fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<Content> {
     let separator = Separator::of(lines.rest());
     let width = |line: &Line| separator.split(line.text).count();
     let first = lines.peek().ok_or_else(no_rows)?;
@@ -120,18 +120,9 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
         return Err(uneven_rows(table, width));
     }
     let mut samples = Samples::with_capacity(request.limit.check(rows, cols)?)?;
-    let mut spelling = Spelling::new(separator, request.purpose);
+    let mut parser = FieldParser::new(separator, request.purpose);
     for (line, row) in table.clone().zip(1..) {
-        if !quick::push_line(&mut samples, line.text, separator)? {
-            for (field, column) in separator.split(line.text).zip(1..) {
-                let at = |error: crate::Error| {
-                    error
-                        .with_line(line.number)
-                        .within(format_args!("line {}, column {column}", line.number))
-                };
-                samples.push(spelling.parse(field).map_err(at)?)?;
-            }
-        }
+        push_row(&mut samples, &line, &mut parser)?;
         if samples.len() == (row - 1) * cols && !line.is_blank() {
             bail!(
                 Ambiguous,
@@ -143,24 +134,42 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
             return Err(uneven_rows(table, width));
         }
     }
-    spelling.check(lines.rest())?;
+    parser.check(lines.rest())?;
     size.map_or(Ok(()), |size| size.check(rows, cols))?;
 
+    let mut warnings = Vec::new();
     let numbers_the_columns =
         rows > 1 && cols > 3 && (0..cols).all(|col| samples.get(col) == col as f64);
-    let mut sheet = Sheet::new(Format::Numbers, rows, cols, Values::Numbers(samples));
     if numbers_the_columns && separator != Separator::Blanks {
-        sheet.warnings.push(message!(
-            "line {}: {} is read as a row; if it numbers the columns, remove it (in pandas, header=False)",
-            first.number,
-            quoted(first.text)
-        ));
+        warnings.push(message!("line {}: {} is read as a row; if it numbers the columns, remove it (in pandas, header=False)", first.number, quoted(first.text)));
     }
-    if let Some(gap) = lines.clone().find(is_gap) {
-        sheet.warnings.push(message!(
-            "line {} is blank, and the rows around it are read as one map",
-            gap.number
-        ));
+    warnings.extend(lines.clone().find(is_gap).map(gap_warning));
+    let mut content = Content::new(Format::Numbers, rows, cols, Values::Numbers(samples));
+    content.warnings = warnings;
+    Ok(content)
+}
+
+fn gap_warning(gap: Line) -> Message {
+    message!(
+        "line {} is blank, and the rows around it are read as one map",
+        gap.number
+    )
+}
+
+fn push_row<'a>(
+    samples: &mut Samples,
+    line: &Line<'a>,
+    parser: &mut FieldParser<'a>,
+) -> Result<()> {
+    if plain_lines::push_line(samples, line.text, parser.separator)? {
+        return Ok(());
     }
-    Ok(sheet)
+    for (field, column) in parser.separator.split(line.text).zip(1..) {
+        let value = parser.parse(field).map_err(|error| {
+            let place = format!("line {}, column {column}", line.number);
+            error.with_line(line.number).within(place)
+        })?;
+        samples.push(value)?;
+    }
+    Ok(())
 }

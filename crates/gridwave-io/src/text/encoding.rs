@@ -2,20 +2,18 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-use crate::error::bail;
+use crate::error::{bail, error};
 use crate::{Result, memory};
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Every line ends in LF or CRLF.
 ///
 /// Other 8-bit text is read as Windows-1252.
 pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    Text::decode(bytes).map(|text| text.content)
+    Text::decode(bytes).map(|text| text.decoded)
 }
 
 pub(crate) struct Text<'a> {
-    pub content: Cow<'a, str>,
+    pub decoded: Cow<'a, str>,
     /// The encoding is a guess, so characters outside ASCII can't be trusted.
     pub guessed: bool,
 }
@@ -25,28 +23,25 @@ impl<'a> Text<'a> {
         if bytes.starts_with(b"\xff\xfe\0\0") || bytes.starts_with(b"\0\0\xfe\xff") {
             bail!(Format, "the text is UTF-32; save it as UTF-8");
         }
-        let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
-            [1..=255, 0, ..] => (UTF_16LE, 0),
-            [0, 1..=255, ..] => (UTF_16BE, 0),
-            _ => (UTF_8, 0),
-        });
-        // DOS tools end a file with Ctrl-Z.
-        let bytes = &bytes[mark..];
-        let (content, guessed) = if encoding == UTF_8 {
-            let bytes = bytes.strip_suffix(b"\x1a").unwrap_or(bytes);
-            match std::str::from_utf8(bytes) {
-                Ok(text) => (Cow::Borrowed(text.trim_start_matches('\u{feff}')), false),
-                Err(_) => {
-                    refuse_binary(bytes)?;
-                    (Cow::Owned(transcode(WINDOWS_1252, bytes)?), true)
+        let (content, guessed) = match bytes {
+            [0xff, 0xfe, rest @ ..] | rest @ [1..=255, 0, ..] => {
+                (from_utf16(rest, "UTF-16LE", u16::from_le_bytes)?, false)
+            }
+            [0xfe, 0xff, rest @ ..] | rest @ [0, 1..=255, ..] => {
+                (from_utf16(rest, "UTF-16BE", u16::from_be_bytes)?, false)
+            }
+            [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
+                // DOS tools end a file with Ctrl-Z.
+                let rest = rest.strip_suffix(b"\x1a").unwrap_or(rest);
+                match str::from_utf8(rest) {
+                    Ok(text) => (text.trim_start_matches('\u{feff}').into(), false),
+                    Err(_) => (from_windows_1252(rest)?, true),
                 }
             }
-        } else {
-            (Cow::Owned(transcode(encoding, bytes)?), false)
         };
         refuse_binary(content.as_bytes())?;
         Ok(Text {
-            content: with_line_feeds(content)?,
+            decoded: with_line_feeds(content)?,
             guessed,
         })
     }
@@ -62,21 +57,36 @@ fn refuse_binary(bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-fn transcode(encoding: &'static Encoding, bytes: &[u8]) -> Result<String> {
-    let mut decoder = encoding.new_decoder_without_bom_handling();
-    let most = decoder
-        .max_utf8_buffer_length(bytes.len())
-        .unwrap_or(usize::MAX);
-    let mut text = memory::string_with_capacity(most)?;
-    let (_, _, malformed) = decoder.decode_to_string(bytes, &mut text, true);
-    if malformed {
-        bail!(
+fn from_utf16(bytes: &[u8], name: &str, unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>> {
+    let malformed = || {
+        error!(
             Format,
-            "this starts like {} text, but is truncated or is no text; save the map as UTF-8",
-            encoding.name()
-        );
+            "this starts like {name} text, but is truncated or is no text; save the map as UTF-8"
+        )
+    };
+    let (units, []) = bytes.as_chunks() else {
+        return Err(malformed());
+    };
+    let mut text = memory::string_with_capacity(3 * units.len())?;
+    for c in char::decode_utf16(units.iter().copied().map(unit)) {
+        text.push(c.map_err(|_| malformed())?);
     }
-    Ok(text)
+    Ok(text.into())
+}
+
+fn from_windows_1252(bytes: &[u8]) -> Result<Cow<'static, str>> {
+    // The encoding differs from Latin-1 only in the 32 codes from 128.
+    const FROM_128: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+    refuse_binary(bytes)?;
+    let beyond_ascii = bytes.iter().filter(|byte| !byte.is_ascii()).count();
+    let mut text = memory::string_with_capacity(bytes.len() + 2 * beyond_ascii)?;
+    text.extend(bytes.iter().map(|&byte| {
+        let special = byte
+            .checked_sub(128)
+            .and_then(|index| FROM_128.chars().nth(index.into()));
+        special.unwrap_or(byte.into())
+    }));
+    Ok(text.into())
 }
 
 /// Turns the bare carriage returns of classic Mac files into line feeds.

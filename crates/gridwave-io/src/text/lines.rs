@@ -4,11 +4,11 @@ use super::parse_count;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line<'a> {
-    /// From 1.
+    /// Lines count from 1.
     pub number: usize,
-    /// Without trailing blanks.
+    /// The text without trailing blanks.
     pub text: &'a str,
-    /// With them, but without the line end.
+    /// The text with its trailing blanks, but without the line end.
     pub untrimmed: &'a str,
 }
 

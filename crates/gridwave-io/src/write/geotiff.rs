@@ -1,91 +1,116 @@
-//! GeoTIFF.
+//! GeoTIFF: a header, the cells in strips, then the tags.
 
-use std::io::{self, Seek, Write};
-
-use tiff::encoder::colortype::{ColorType, Gray8, Gray64Float, GrayI32};
-use tiff::encoder::{DirectoryEncoder, TiffEncoder, TiffKind, TiffValue};
-use tiff::tags::{Tag, Type};
-use tiff::{Directory, TiffError, TiffResult};
+use std::io::{self, Write};
 
 use super::Layer;
 use super::layer::Cells;
 use crate::Georef;
 use crate::crs::Crs;
+use crate::read::tiff::tag;
 
 /// A classic TIFF ends at 4 GiB. This leaves room for its tags.
 const MOST_CLASSIC_BYTES: u64 = 4_000_000_000;
 
-pub fn write(layer: &Layer, georef: Option<&Georef>, out: impl Write + Seek) -> io::Result<()> {
-    let cells = layer.grid.rows() as u64 * layer.grid.cols() as u64;
-    let written = if cells * if layer.holds_floats() { 8 } else { 4 } <= MOST_CLASSIC_BYTES {
-        TiffEncoder::new(out).and_then(|encoder| write_typed(layer, georef, encoder))
-    } else {
-        TiffEncoder::new_big(out).and_then(|encoder| write_typed(layer, georef, encoder))
+const STRIP_BYTES: u64 = 1 << 20;
+
+/// A tag's number, its type, how many values it has, and their bytes.
+struct Entry(u16, u16, usize, Vec<u8>);
+
+fn integers(tag: u16, size: usize, values: impl IntoIterator<Item = u64>) -> Entry {
+    let low_bytes = |value: u64| value.to_le_bytes().into_iter().take(size);
+    let bytes: Vec<u8> = values.into_iter().flat_map(low_bytes).collect();
+    let kind = match size {
+        2 => 3,
+        4 => 4,
+        _ => 16,
     };
-    written.map_err(|cause| match cause {
-        TiffError::IoError(cause) => cause,
-        cause => io::Error::other(cause),
-    })
+    Entry(tag, kind, bytes.len() / size, bytes)
 }
 
-fn write_typed<W: Write + Seek, K: TiffKind>(
-    layer: &Layer,
-    georef: Option<&Georef>,
-    encoder: TiffEncoder<W, K>,
-) -> TiffResult<()> {
-    match layer.cells {
-        Cells::Distances(_) | Cells::Slack(_) => {
-            write_band::<Gray64Float, W, K>(layer, georef, encoder, |value| value)
-        }
-        Cells::Steps(_) | Cells::Nearest(_) => {
-            write_band::<GrayI32, W, K>(layer, georef, encoder, |value| value as i32)
-        }
-        Cells::Directions { .. } => {
-            write_band::<Gray8, W, K>(layer, georef, encoder, |value| value as u8)
-        }
-    }
+fn doubles(tag: u16, values: &[f64]) -> Entry {
+    let bytes = values.iter().flat_map(|value| value.to_le_bytes());
+    Entry(tag, 12, values.len(), bytes.collect())
 }
 
-fn write_band<C: ColorType, W: Write + Seek, K: TiffKind>(
-    layer: &Layer,
-    georef: Option<&Georef>,
-    mut encoder: TiffEncoder<W, K>,
-    narrow: impl Fn(f64) -> C::Inner,
-) -> TiffResult<()>
-where
-    [C::Inner]: TiffValue,
-{
-    let mut image =
-        encoder.new_image::<C>(layer.grid.cols().try_into()?, layer.grid.rows().try_into()?)?;
+fn text(tag: u16, text: &str) -> Entry {
+    Entry(tag, 2, text.len() + 1, format!("{text}\0").into_bytes())
+}
+
+pub fn write(layer: &Layer, georef: Option<&Georef>, mut out: impl Write) -> io::Result<()> {
+    let (size, sample_format) = match layer.cells {
+        Cells::Distances(_) | Cells::Slack(_) => (8, 3),
+        Cells::Steps(_) | Cells::Nearest(_) => (4, 2),
+        Cells::Directions { .. } => (1, 1),
+    };
+    let side = |cells| {
+        u32::try_from(cells)
+            .map(u64::from)
+            .map_err(io::Error::other)
+    };
+    let (rows, cols) = (side(layer.grid.rows())?, side(layer.grid.cols())?);
+    let total = rows * cols * size;
+    let (signature, offset_size): (&[u8], usize) = match total <= MOST_CLASSIC_BYTES {
+        true => (b"II*\0", 4),
+        false => (b"II+\0\x08\0\0\0", 8),
+    };
+    let start = 2 * offset_size as u64;
     let no_data = layer.no_data();
-    image
-        .encoder()
-        .write_tag(Tag::GdalNodata, no_data.to_string().as_str())?;
-    match georef {
-        Some(georef) => write_place(image.encoder(), georef.transform(), georef.crs.as_ref())?,
-        None => write_place(image.encoder(), layer.default_transform(), None)?,
+    let mut entries = layout([rows, cols], size, offset_size);
+    entries.push(integers(tag::SAMPLE_FORMAT, 2, [sample_format]));
+    let transform = georef.map_or_else(|| layer.default_transform(), Georef::transform);
+    add_place(
+        &mut entries,
+        transform,
+        georef.and_then(|georef| georef.crs.as_ref()),
+    );
+    entries.push(text(tag::GDAL_NO_DATA, &no_data.to_string()));
+
+    let directory = start + total.next_multiple_of(2);
+    out.write_all(signature)?;
+    out.write_all(&directory.to_le_bytes()[..offset_size])?;
+    let mut values = (0..(rows * cols) as usize).map(|index| layer.get(index).unwrap_or(no_data));
+    match size {
+        8 => values.try_for_each(|value| out.write_all(&value.to_le_bytes()))?,
+        4 => values.try_for_each(|value| out.write_all(&(value as i32).to_le_bytes()))?,
+        _ => values.try_for_each(|value| out.write_all(&[value as u8]))?,
     }
-    let (mut strip, mut start) = (Vec::new(), 0);
-    while let count @ 1.. = image.next_strip_sample_count() as usize {
-        strip.clear();
-        strip.try_reserve(count).map_err(io::Error::from)?;
-        strip.extend(
-            (start..start + count).map(|index| narrow(layer.get(index).unwrap_or(no_data))),
-        );
-        image.write_strip(&strip)?;
-        start += count;
-    }
-    image.finish()
+    out.write_all(&[0][..total as usize % 2])?;
+    out.write_all(&directory_bytes(&entries, directory, offset_size))
 }
 
-fn write_place<W: Write + Seek, K: TiffKind>(
-    tags: &mut DirectoryEncoder<W, K>,
-    [x, a, b, y, d, e]: [f64; 6],
-    crs: Option<&Crs>,
-) -> TiffResult<()> {
+/// The tags for samples of `size` bytes, in strips that follow the header.
+fn layout([rows, cols]: [u64; 2], size: u64, offset_size: usize) -> Vec<Entry> {
+    let (total, strip_rows) = (
+        rows * cols * size,
+        STRIP_BYTES.div_ceil(cols * size).min(rows),
+    );
+    let (start, strip) = (2 * offset_size as u64, strip_rows * cols * size);
+    let strips = (0..rows.div_ceil(strip_rows)).map(|index| index * strip);
+    vec![
+        integers(tag::WIDTH, 4, [cols]),
+        integers(tag::HEIGHT, 4, [rows]),
+        integers(tag::BITS_PER_SAMPLE, 2, [8 * size]),
+        integers(tag::COMPRESSION, 2, [1]),
+        integers(tag::PHOTOMETRIC, 2, [1]),
+        integers(
+            tag::STRIP_OFFSETS,
+            offset_size,
+            strips.clone().map(|at| start + at),
+        ),
+        integers(tag::BANDS, 2, [1]),
+        integers(tag::STRIP_ROWS, 4, [strip_rows]),
+        integers(
+            tag::STRIP_LENGTHS,
+            offset_size,
+            strips.map(|at| strip.min(total - at)),
+        ),
+    ]
+}
+
+fn add_place(entries: &mut Vec<Entry>, [x, a, b, y, d, e]: [f64; 6], crs: Option<&Crs>) {
     if b == 0.0 && d == 0.0 && a > 0.0 && e < 0.0 {
-        tags.write_tag(Tag::ModelPixelScaleTag, &[a, -e, 0.0][..])?;
-        tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, x, y, 0.0][..])?;
+        entries.push(doubles(tag::PIXEL_SCALE, &[a, -e, 0.0]));
+        entries.push(doubles(tag::TIE_POINTS, &[0.0, 0.0, 0.0, x, y, 0.0]));
     } else {
         let matrix = [
             [a, b, 0.0, x],
@@ -93,19 +118,41 @@ fn write_place<W: Write + Seek, K: TiffKind>(
             [0.0; 4],
             [0.0, 0.0, 0.0, 1.0],
         ];
-        tags.write_tag(Tag::ModelTransformationTag, matrix.as_flattened())?;
+        entries.push(doubles(tag::TRANSFORMATION, matrix.as_flattened()));
     }
     let Some(keys) = crs.and_then(Crs::keys) else {
-        return Ok(());
+        return;
     };
-    tags.write_tag(Tag::GeoKeyDirectoryTag, keys.directory.as_flattened())?;
+    let directory = keys.directory.as_flattened().iter();
+    entries.push(integers(tag::GEO_KEYS, 2, directory.map(|&key| key.into())));
     if !keys.doubles.is_empty() {
-        tags.write_tag(Tag::GeoDoubleParamsTag, &keys.doubles[..])?;
+        entries.push(doubles(tag::GEO_DOUBLES, &keys.doubles));
     }
     if !keys.ascii.is_empty() {
-        // As bytes, since the encoder refuses a name with an accent.
-        let entry = tags.write_entry_bytes(Type::ASCII, format!("{}\0", keys.ascii).as_bytes())?;
-        tags.extend_from(&Directory::from_iter([(Tag::GeoAsciiParamsTag, entry)]));
+        entries.push(text(tag::GEO_TEXT, &keys.ascii));
     }
-    Ok(())
+}
+
+/// A directory that will stand at `position`, followed by the values that don't fit in its entries.
+fn directory_bytes(entries: &[Entry], position: u64, offset_size: usize) -> Vec<u8> {
+    debug_assert!(entries.is_sorted_by_key(|entry| entry.0));
+    let count_size = if offset_size == 8 { 8 } else { 2 };
+    let length = count_size + entries.len() * (4 + 2 * offset_size) + offset_size;
+    let mut directory = (entries.len() as u64).to_le_bytes()[..count_size].to_vec();
+    let mut long_values = Vec::new();
+    for Entry(tag, kind, count, bytes) in entries {
+        let mut value = [0; 8];
+        if bytes.len() <= offset_size {
+            value[..bytes.len()].copy_from_slice(bytes);
+        } else {
+            value = (position + (length + long_values.len()) as u64).to_le_bytes();
+            long_values.extend(bytes);
+            long_values.resize(long_values.len().next_multiple_of(2), 0);
+        }
+        directory.extend([tag.to_le_bytes(), kind.to_le_bytes()].as_flattened());
+        directory.extend(&(*count as u64).to_le_bytes()[..offset_size]);
+        directory.extend(&value[..offset_size]);
+    }
+    directory.resize(length, 0);
+    [directory, long_values].concat()
 }

@@ -91,3 +91,13 @@ fn other_arrays_are_refused_by_name() {
         assert_refused(read(npy(descr, false, shape, &[1; 64])), words);
     }
 }
+
+#[test]
+fn every_16_bit_float_keeps_its_value() {
+    let data: Vec<u8> = (0..=u16::MAX).flat_map(u16::to_le_bytes).collect();
+    let ours = numbers(npy("'<f2'", false, "(256, 256)", &data));
+    for (bits, ours) in (0..=u16::MAX).zip(ours) {
+        let theirs = f64::from(half::f16::from_bits(bits));
+        assert!(ours == theirs || ours.is_nan() && theirs.is_nan(), "{bits}");
+    }
+}

@@ -156,3 +156,72 @@ fn a_broken_ros_map_is_refused_with_its_cause() {
         "missing field \"resolution\"",
     );
 }
+
+/// A BMP of 5 x 2 pixels, with `table` (its palette or its masks) after the header.
+fn raw_bmp(height: i32, bits: u32, compression: u32, table: &[u32], data: &[u8]) -> Vec<u8> {
+    let start = 54 + 4 * table.len() as u32;
+    let colours = if bits <= 8 { table.len() as u32 } else { 0 };
+    let header = [
+        0,
+        0,
+        start,
+        40,
+        5,
+        height as u32,
+        bits << 16 | 1,
+        compression,
+        0,
+        0,
+        0,
+        colours,
+        0,
+    ];
+    let words = header
+        .iter()
+        .chain(table)
+        .flat_map(|word| word.to_le_bytes());
+    [b"BM".to_vec(), words.collect(), data.to_vec()].concat()
+}
+
+#[test]
+fn every_kind_of_bmp_reads_as_the_image_crate_reads_it() {
+    let palette = [0x10_1010, 0xff_ffff, 0x80_8080, 0x33_3333];
+    let noise: Vec<u8> = (1..=40_u8).map(|index| index.wrapping_mul(157)).collect();
+    for file in [
+        raw_bmp(2, 1, 0, &palette[..2], &noise[..8]),
+        raw_bmp(-2, 2, 0, &palette, &noise[..8]),
+        raw_bmp(
+            2,
+            4,
+            0,
+            &palette,
+            &[0x01, 0x23, 0x10, 0, 0x32, 0x11, 0x20, 0],
+        ),
+        raw_bmp(
+            2,
+            8,
+            1,
+            &palette,
+            &[2, 1, 0, 3, 2, 3, 1, 0, 0, 0, 0, 2, 1, 0, 3, 2, 0, 1],
+        ),
+        raw_bmp(
+            2,
+            4,
+            2,
+            &palette,
+            &[5, 0x12, 0, 0, 0, 5, 0x31, 0x20, 0x10, 0, 0, 1],
+        ),
+        raw_bmp(2, 16, 0, &[], &noise[..24]),
+        raw_bmp(2, 16, 3, &[0xf800, 0x7e0, 0x1f], &noise[..24]),
+        raw_bmp(-2, 24, 0, &[], &noise[..32]),
+        raw_bmp(2, 32, 0, &[], &noise),
+        raw_bmp(2, 32, 3, &[0xff00, 0xff_0000, 0xff00_0000], &noise),
+    ] {
+        let theirs = image::load_from_memory(&file).unwrap().into_rgb8();
+        assert_eq!(
+            numbers(&file),
+            numbers(png(5, 2, Rgb, Eight, &theirs)),
+            "{file:?}"
+        );
+    }
+}

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gridwave::Grid;
-use gridwave_io::{Input, Map, ReadOptions, Result, read_map};
+use gridwave_io::{Input, Map, ReadOptions, Result, read_map, read_raster};
 
 pub fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Map> {
     read_map(
@@ -18,6 +18,14 @@ pub fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Map> 
 
 pub fn read(bytes: impl AsRef<[u8]>) -> Result<Map> {
     read_with(bytes, &ReadOptions::default())
+}
+
+/// A file's numbers, with NaN for no-data.
+pub fn numbers(bytes: impl AsRef<[u8]>) -> Vec<f64> {
+    let (bytes, name) = (bytes.as_ref(), "raster");
+    read_raster(Input::Bytes { bytes, name }, None)
+        .unwrap()
+        .values
 }
 
 pub fn load(path: &Path, options: &ReadOptions) -> Map {

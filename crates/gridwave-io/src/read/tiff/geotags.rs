@@ -1,53 +1,19 @@
 //! What a GeoTIFF's tags say of its place and its no-data.
 
-use tiff::tags::Tag;
-
-use super::geotiff::Decoder;
+use super::directory::{Directory, tag};
 use crate::crs::{Crs, GeoKeys};
 use crate::error::{bail, error, quoted};
 use crate::text::{parse_decimal_comma, parse_number};
-use crate::{Georef, Message, Result};
-
-const GDAL_METADATA: Tag = Tag::Unknown(42112);
+use crate::{Georef, Message, Result, memory};
 
 /// The bit of `NewSubfileType` that marks a transparency mask.
-const MASK: u32 = 4;
+const MASK: usize = 4;
 
-fn doubles(decoder: &mut Decoder, tag: Tag) -> Result<Vec<f64>> {
-    Ok(decoder
-        .find_tag(tag)?
-        .map(|value| value.into_f64_vec())
-        .transpose()?
-        .unwrap_or_default())
-}
-
-/// A text tag. Files in use hold other encodings than the ASCII that TIFF asks for.
-fn text(decoder: &mut Decoder, tag: Tag) -> Result<Option<String>> {
-    let mut directory = decoder.image_ifd();
-    let mut buffer = tiff::tags::ValueBuffer::empty(tiff::tags::Type::ASCII);
-    let found = directory.find_tag_buf(tag, &mut buffer)?;
-    // Byte for byte, because keys point into the text by offset.
-    let ascii = |&byte: &u8| {
-        if byte.is_ascii() {
-            char::from(byte)
-        } else {
-            '?'
-        }
-    };
-    Ok(found.map(|_| {
-        buffer
-            .as_bytes()
-            .iter()
-            .take_while(|&&byte| byte != 0)
-            .map(ascii)
-            .collect()
-    }))
-}
-
-pub fn no_data(decoder: &mut Decoder) -> Result<Option<f64>> {
-    let Some(text) = text(decoder, Tag::GdalNodata)?.filter(|text| !text.trim().is_empty()) else {
+pub fn no_data(image: &Directory) -> Result<Option<f64>> {
+    let text = image.text(tag::GDAL_NO_DATA)?;
+    if text.trim().is_empty() {
         return Ok(None);
-    };
+    }
     let value = parse_number(text.trim()).or_else(|| parse_decimal_comma(text.trim()));
     value.map(Some).ok_or_else(|| {
         error!(
@@ -58,11 +24,11 @@ pub fn no_data(decoder: &mut Decoder) -> Result<Option<f64>> {
     })
 }
 
-pub fn georef(decoder: &mut Decoder, rows: usize, cols: usize) -> Result<Option<Georef>> {
-    let Some(mut transform) = transform(decoder)? else {
+pub fn georef(image: &Directory, rows: usize, cols: usize) -> Result<Option<Georef>> {
+    let Some(mut transform) = transform(image)? else {
         return Ok(None);
     };
-    let mut keys = geo_keys(decoder)?;
+    let mut keys = geo_keys(image)?;
     if keys.as_mut().is_some_and(GeoKeys::make_pixels_areas) {
         transform[0] -= (transform[1] + transform[2]) / 2.0;
         transform[3] -= (transform[4] + transform[5]) / 2.0;
@@ -70,10 +36,10 @@ pub fn georef(decoder: &mut Decoder, rows: usize, cols: usize) -> Result<Option<
     Georef::new(rows, cols, transform, keys.map(Crs::Keys)).map(Some)
 }
 
-fn transform(decoder: &mut Decoder) -> Result<Option<[f64; 6]>> {
-    let scale = doubles(decoder, Tag::ModelPixelScaleTag)?;
-    let tie_points = doubles(decoder, Tag::ModelTiepointTag)?;
-    let matrix = doubles(decoder, Tag::ModelTransformationTag)?;
+fn transform(image: &Directory) -> Result<Option<[f64; 6]>> {
+    let scale = image.floats(tag::PIXEL_SCALE)?;
+    let tie_points = image.floats(tag::TIE_POINTS)?;
+    let matrix = image.floats(tag::TRANSFORMATION)?;
     match (&scale[..], &tie_points[..], &matrix[..]) {
         // The standard calls this south-up, and GDAL takes it for a mistake.
         (&[_, height, ..], ..) if height < 0.0 => bail!(
@@ -98,18 +64,19 @@ fn transform(decoder: &mut Decoder) -> Result<Option<[f64; 6]>> {
     }
 }
 
-fn geo_keys(decoder: &mut Decoder) -> Result<Option<GeoKeys>> {
-    let Some(directory) = decoder.find_tag_unsigned_vec::<u16>(Tag::GeoKeyDirectoryTag)? else {
+fn geo_keys(image: &Directory) -> Result<Option<GeoKeys>> {
+    let directory = memory::collect(image.integers(tag::GEO_KEYS)?.map(|key| key as u16))?;
+    if directory.is_empty() {
         return Ok(None);
-    };
-    let doubles = doubles(decoder, Tag::GeoDoubleParamsTag)?;
+    }
+    let doubles = image.floats(tag::GEO_DOUBLES)?;
     if !doubles.iter().all(|value| value.is_finite()) {
         bail!(
             Format,
             "a parameter of the coordinate system is not finite; set the system with gdal_translate -a_srs"
         );
     }
-    let ascii = text(decoder, Tag::GeoAsciiParamsTag)?.unwrap_or_default();
+    let ascii = image.text(tag::GEO_TEXT)?;
     Ok(Some(GeoKeys {
         directory: directory.as_chunks().0.to_vec(),
         doubles,
@@ -117,13 +84,10 @@ fn geo_keys(decoder: &mut Decoder) -> Result<Option<GeoKeys>> {
     }))
 }
 
-/// Warnings for what changes the values in some tools but not here. This moves the decoder on.
-pub fn ignored_parts(decoder: &mut Decoder) -> Vec<Message> {
+/// Warnings for what changes the values in some tools but not here.
+pub fn ignored_parts(image: &Directory) -> Vec<Message> {
     let mut warnings = Vec::new();
-    let metadata = text(decoder, GDAL_METADATA)
-        .ok()
-        .flatten()
-        .unwrap_or_default();
+    let metadata = image.text(tag::GDAL_METADATA).unwrap_or_default();
     let differs = |role: &str, neutral: f64| {
         let value = metadata
             .split_once(&format!("role=\"{role}\">"))
@@ -135,18 +99,14 @@ pub fn ignored_parts(decoder: &mut Decoder) -> Vec<Message> {
     if differs("scale", 1.0) || differs("offset", 0.0) {
         warnings.push("the band's scale and offset are not applied; to apply them, use gdal_translate -unscale -ot Float64".into());
     }
-    if decoder.more_images() && has_mask(decoder).unwrap_or(false) {
+    if let Ok(Some(next)) = image.next()
+        && next
+            .integer(tag::SUBFILE_TYPE)
+            .is_ok_and(|kind| kind.unwrap_or(0) & MASK != 0)
+    {
         warnings.push(
             "the mask band is not applied; to turn it into no-data, use gdalwarp -dstnodata".into(),
         );
     }
     warnings
-}
-
-/// GDAL writes a mask straight after the image, before any overviews.
-fn has_mask(decoder: &mut Decoder) -> Result<bool> {
-    decoder.next_image()?;
-    Ok(decoder
-        .find_tag_unsigned::<u32>(Tag::NewSubfileType)?
-        .is_some_and(|kind| kind & MASK != 0))
 }
