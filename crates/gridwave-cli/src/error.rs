@@ -49,19 +49,13 @@ impl std::error::Error for Error {}
 
 impl From<gridwave::Error> for Error {
     fn from(error: gridwave::Error) -> Self {
-        Error::new(with_flags(&error.to_string()))
+        Error::new(error.to_string_with(flag))
     }
 }
 
 impl From<gridwave_io::Error> for Error {
     fn from(error: gridwave_io::Error) -> Self {
-        Error::new(with_flags(&error.to_string()))
-    }
-}
-
-impl From<gridwave_picture::Error> for Error {
-    fn from(error: gridwave_picture::Error) -> Self {
-        Error::new(format!("can't draw the picture: {error}"))
+        Error::new(error.to_string_with(flag))
     }
 }
 
@@ -89,27 +83,17 @@ pub fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
     Ok(values)
 }
 
-/// Turns the libraries' option names, such as `` `fire_speed` ``, into flags.
-pub fn with_flags(message: &str) -> String {
-    let mut text = String::new();
-    for (index, part) in message.split('`').enumerate() {
-        let is_name = !part.is_empty()
-            && part
-                .bytes()
-                .all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-        match part {
-            _ if index % 2 == 0 => text += part,
-            "sources" | "travel" => text += "--to or --from",
-            "start_values" => text += "=START",
-            "start" => text += "--from",
-            "goal" | "goals" => text += "--to",
-            "fires" => text += "--fire",
-            "exits" => text += "--exit",
-            _ if is_name => text += &format!("--{}", part.replace('_', "-")),
-            _ => text += &format!("`{part}`"),
-        }
+/// How the command line spells an option, such as `fire_speed`.
+pub fn flag(option: &'static str) -> String {
+    match option {
+        "sources" | "travel" => "--to or --from".into(),
+        "start_values" => "=START".into(),
+        "start" => "--from".into(),
+        "goal" | "goals" => "--to".into(),
+        "fires" => "--fire".into(),
+        "exits" => "--exit".into(),
+        _ => format!("--{}", option.replace('_', "-")),
     }
-    text
 }
 
 /// The start of some input in double quotes, safe to show on a terminal.

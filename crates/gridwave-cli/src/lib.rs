@@ -5,7 +5,6 @@
 
 mod commands;
 mod error;
-mod json;
 mod load;
 mod options;
 mod outputs;

@@ -1,13 +1,13 @@
 //! The files that a command writes. All are checked before the work starts.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use gridwave_app::{Answer, Warn};
 use gridwave_io::OutputFormat::{self, Asc, Csv, GeoTiff, Gif, Npy, Png, Txt};
-use gridwave_picture::Picture;
 
 use crate::error::{Result, bail};
-use crate::load::is_stdin;
+use crate::load::guarded;
+use crate::progress::ProgressBar;
 
 /// The formats that one flag can write.
 pub type Formats = &'static [OutputFormat];
@@ -17,103 +17,64 @@ pub const RASTERS_AND_PICTURES: Formats = &[Npy, Csv, Txt, Asc, GeoTiff, Png, Gi
 pub const LISTS_AND_PICTURES: Formats = &[Npy, Csv, Txt, Png, Gif];
 pub const PICTURES: Formats = &[Png, Gif];
 
-pub struct Output {
-    pub path: PathBuf,
-    pub format: OutputFormat,
-}
-
 pub struct Outputs {
-    /// The files of `-o`.
-    pub files: Vec<Output>,
     /// Every file to write, with its flag.
-    claimed: Vec<(&'static str, PathBuf)>,
+    files: Vec<(&'static str, PathBuf)>,
     /// The files that must not be overwritten.
     pub inputs: Vec<PathBuf>,
 }
 
 impl Outputs {
+    /// Checks the files of `-o`.
     pub fn plan(paths: &[PathBuf], formats: Formats, input: &Path) -> Result<Self> {
-        // Standard input may be redirected from the very file that -o names.
-        let input = if is_stdin(input) {
-            Path::new("/dev/stdin")
-        } else {
-            input
-        };
-        let mut outputs = Outputs {
-            files: Vec::new(),
-            claimed: Vec::new(),
-            inputs: vec![input.into()],
-        };
+        let (files, inputs) = (Vec::new(), vec![guarded(input)]);
+        let mut outputs = Outputs { files, inputs };
         for path in paths {
-            let format = outputs.claim("-o", path, formats)?;
-            outputs.files.push(Output {
-                path: path.clone(),
-                format,
-            });
+            outputs.claim("-o", path, formats)?;
         }
         Ok(outputs)
     }
 
     /// Checks that `flag` can write `path`, and that nothing else does.
-    pub fn claim(
-        &mut self,
-        flag: &'static str,
-        path: &Path,
-        formats: Formats,
-    ) -> Result<OutputFormat> {
+    pub fn claim(&mut self, flag: &'static str, path: &Path, formats: Formats) -> Result<()> {
         let shown = path.display();
-        let Some(format) = OutputFormat::of(path)
-            .ok()
-            .filter(|format| formats.contains(format))
-        else {
+        if !OutputFormat::of(path).is_ok_and(|format| formats.contains(&format)) {
             let extensions: Vec<_> = formats.iter().map(|&format| extension(format)).collect();
+            let extensions = extensions.join(" ");
             bail!(
-                "{flag} {shown}: the extension chooses the format, and here it can be {}",
-                extensions.join(" ")
+                "{flag} {shown}: the extension chooses the format, and here it can be {extensions}"
             );
-        };
+        }
         gridwave_io::check_output(path, &self.inputs)?;
-        if let Some((other, _)) = self
-            .claimed
-            .iter()
-            .find(|(_, other)| resolved(other) == resolved(path))
-        {
+        let mut earlier = self.files.iter();
+        if let Some((other, _)) = earlier.find(|(_, other)| resolved(other) == resolved(path)) {
             bail!(
                 "{flag} {shown}: {other} already writes this file; give each output a name of its own"
             );
         }
-        self.claimed.push((flag, path.into()));
-        Ok(format)
+        self.files.push((flag, path.into()));
+        Ok(())
     }
 
     /// Guards the files that reading turned up, such as a ROS map's image.
     pub fn protect(&mut self, inputs: &[PathBuf]) -> Result<()> {
         self.inputs.extend_from_slice(inputs);
-        for (_, path) in &self.claimed {
+        for (_, path) in &self.files {
             gridwave_io::check_output(path, &self.inputs)?;
         }
         Ok(())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.files.is_empty()
-    }
-
-    pub fn has(&self, wanted: impl Fn(OutputFormat) -> bool) -> bool {
-        self.files.iter().any(|file| wanted(file.format))
-    }
-
-    pub fn save_picture(&self, file: &Output, picture: &Picture) -> Result<()> {
-        let bytes = if file.format == Gif {
-            picture.gif()?
-        } else {
-            picture.png()?
-        };
-        Ok(gridwave_io::write_atomically(
-            &file.path,
-            &self.inputs,
-            |out| out.write_all(&bytes),
-        )?)
+    /// Saves an answer to each file of `flag`.
+    pub fn save(&self, flag: &str, answer: &dyn Answer, bar: &ProgressBar) -> Result<()> {
+        for (_, path) in self.files.iter().filter(|file| file.0 == flag) {
+            bar.stage("Writing");
+            if let Some(warning) = gridwave_io::output_warning(path, answer.map().georef()) {
+                bar.warn(&warning.into());
+            }
+            answer.save(path, &|done| bar.share(done))?;
+        }
+        Ok(())
     }
 }
 

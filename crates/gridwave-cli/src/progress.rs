@@ -1,127 +1,112 @@
 //! A progress bar on standard error, for work that turns out to be long.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use gridwave_app::Warn;
+use gridwave_io::Message;
 
 use crate::terminal;
 
 /// Quicker work would only make the bar flicker.
 const PATIENCE: Duration = Duration::from_millis(300);
 const FRAME: Duration = Duration::from_millis(100);
-const STEPS: u64 = 1000;
+const WIDTH: usize = 30;
+const ERASE: &str = "\r\x1b[2K";
 
 /// Draws nothing unless standard error is a terminal, and erases itself when dropped.
 #[derive(Default)]
-pub struct Progress {
-    /// Started by the first stage, so not while a map is still being typed in.
-    display: OnceLock<Option<Display>>,
+pub struct ProgressBar {
+    status: Arc<Mutex<Status>>,
+    /// The thread that paints the bar ends when this is dropped.
+    painter: OnceLock<Option<Sender<()>>>,
 }
 
-struct Display {
-    bar: ProgressBar,
-    stop: Sender<()>,
-    painter: JoinHandle<()>,
+#[derive(Default)]
+struct Status {
+    /// This is `None` when there is nothing to show.
+    doing: Option<&'static str>,
+    share: Option<f64>,
+    is_drawn: bool,
 }
 
-impl Display {
-    fn start() -> Option<Self> {
-        if !io::stderr().is_terminal() {
+impl Status {
+    fn draw(&mut self, elapsed: Duration) {
+        let Some(doing) = self.doing else { return };
+        let bar = self.share.map_or(String::new(), |share| {
+            let done = "=".repeat((share * WIDTH as f64) as usize);
+            format!(" [{done:WIDTH$}] {:.0}%", share * 100.0)
+        });
+        let line = format!("{doing}{bar} {:.1}s", elapsed.as_secs_f64());
+        // A line that wrapped could not be erased.
+        let size = terminal_size::terminal_size_of(io::stderr());
+        let room = size.map_or(79, |(width, _)| usize::from(width.0).saturating_sub(1));
+        self.is_drawn = write!(io::stderr(), "{ERASE}{line:.room$}").is_ok();
+    }
+
+    fn erase(&mut self) {
+        if std::mem::take(&mut self.is_drawn) {
+            // A terminal that has gone away shows no bar either.
+            let _ = write!(io::stderr(), "{ERASE}");
+        }
+    }
+}
+
+fn lock(status: &Mutex<Status>) -> MutexGuard<'_, Status> {
+    status.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl ProgressBar {
+    /// Starts a piece of work. It gets a bar once it reports a share.
+    pub fn stage(&self, doing: &'static str) {
+        self.painter.get_or_init(|| self.start_painter());
+        let mut status = lock(&self.status);
+        (status.doing, status.share) = (Some(doing), None);
+    }
+
+    fn start_painter(&self) -> Option<Sender<()>> {
+        if !io::stderr().is_terminal() || terminal::is_dumb() {
             return None;
         }
-        let bar = ProgressBar::hidden();
         let (stop, stopped) = mpsc::channel();
-        let painted = bar.clone();
+        let (status, began, mut pause) = (self.status.clone(), Instant::now(), PATIENCE);
         let paint = move || {
-            if stopped.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
-                painted.set_draw_target(ProgressDrawTarget::stderr());
-                while stopped.recv_timeout(FRAME) == Err(RecvTimeoutError::Timeout) {
-                    painted.tick();
-                }
+            while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                lock(&status).draw(began.elapsed());
+                pause = FRAME;
             }
         };
-        let painter = thread::Builder::new().spawn(paint).ok()?;
-        Some(Display { bar, stop, painter })
-    }
-}
-
-impl Progress {
-    /// Starts work of unknown length.
-    pub fn stage(&self, doing: &'static str) {
-        self.begin(doing, "{msg} {spinner} {elapsed}", 0);
+        thread::Builder::new().spawn(paint).ok().map(|_| stop)
     }
 
-    /// Starts work that reports to [`Progress::share`].
-    pub fn measured_stage(&self, doing: &'static str) {
-        self.begin(doing, "{msg} [{wide_bar}] {percent}% {elapsed}", STEPS);
-    }
-
-    /// Starts work that reports to [`Progress::count_one`].
-    pub fn counted_stage(&self, doing: &'static str, total: usize) {
-        self.begin(
-            doing,
-            "{msg} [{wide_bar}] {pos}/{len} {elapsed}",
-            total as u64,
-        );
-    }
-
-    fn begin(&self, doing: &'static str, template: &str, length: u64) {
-        if let Some(Display { bar, .. }) = self.display.get_or_init(Display::start) {
-            let style =
-                ProgressStyle::with_template(template).expect("the templates are constants");
-            bar.set_position(0);
-            bar.set_length(length);
-            bar.set_style(style.progress_chars("=> ").tick_chars("-\\|/ "));
-            bar.set_message(doing);
-        }
-    }
-
-    fn bar(&self) -> Option<&ProgressBar> {
-        Some(&self.display.get()?.as_ref()?.bar)
-    }
-
-    /// The callback for the library's queries.
+    /// The callback for long work.
     pub fn share(&self, done: f64) -> ControlFlow<()> {
-        if let Some(bar) = self.bar() {
-            bar.set_position((done * STEPS as f64) as u64);
-        }
+        lock(&self.status).share = Some(done.clamp(0.0, 1.0));
         ControlFlow::Continue(())
-    }
-
-    pub fn count_one(&self) {
-        if let Some(bar) = self.bar() {
-            bar.inc(1);
-        }
-    }
-
-    /// Prints a warning above the bar.
-    pub fn warn(&self, warning: &str) {
-        match self.bar() {
-            Some(bar) => bar.suspend(|| terminal::report_warning(warning)),
-            None => terminal::report_warning(warning),
-        }
     }
 
     /// Erases the bar, before the answer is printed.
     pub fn finish(&self) {
-        if let Some(bar) = self.bar() {
-            bar.finish_and_clear();
-        }
+        let mut status = lock(&self.status);
+        status.doing = None;
+        status.erase();
     }
 }
 
-impl Drop for Progress {
+impl Warn for ProgressBar {
+    fn warn(&self, warning: &Message) {
+        let mut status = lock(&self.status);
+        status.erase();
+        terminal::report_warning(warning);
+    }
+}
+
+impl Drop for ProgressBar {
     fn drop(&mut self) {
         self.finish();
-        if let Some(Some(Display { stop, painter, .. })) = self.display.take() {
-            drop(stop);
-            // A painter that failed has only cost the user the bar.
-            let _ = painter.join();
-        }
     }
 }

@@ -3,14 +3,14 @@
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
-use gridwave::Cell;
+use gridwave::{Cell, Route};
+use gridwave_app::Locator;
 
 use crate::error::{Result, filled};
-use crate::load::Loaded;
 use crate::terminal::{Out, Screen};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mark {
+pub enum Highlight {
     Start,
     Goal,
     Exit,
@@ -23,9 +23,9 @@ pub enum Mark {
     Sealed,
 }
 
-impl Mark {
-    const ALL: [Mark; 10] = {
-        use Mark::*;
+impl Highlight {
+    const ALL: [Highlight; 10] = {
+        use Highlight::*;
         [
             Start, Goal, Exit, Fire, Route, Broken, Blocked, Safe, Trapped, Sealed,
         ]
@@ -35,57 +35,67 @@ impl Mark {
         use AnsiColor::*;
         let plain = |colour: AnsiColor| colour.on_default();
         match self {
-            Mark::Start => ('S', "start", plain(Green).bold().invert()),
-            Mark::Goal => ('G', "goal", plain(Cyan).bold().invert()),
-            Mark::Exit => ('E', "exit", plain(Cyan).bold().invert()),
-            Mark::Fire => ('F', "fire", plain(Red).bold().invert()),
-            Mark::Route => ('*', "route", plain(Yellow).bold()),
-            Mark::Broken => ('X', "broken wall", plain(Magenta).bold().invert()),
-            Mark::Blocked => (':', "too close to a wall", plain(BrightBlack)),
-            Mark::Safe => ('.', "safe", plain(Cyan)),
-            Mark::Trapped => ('!', "trapped", plain(Red)),
-            Mark::Sealed => ('?', "sealed", plain(Magenta)),
+            Highlight::Start => ('S', "start", plain(Green).bold().invert()),
+            Highlight::Goal => ('G', "goal", plain(Cyan).bold().invert()),
+            Highlight::Exit => ('E', "exit", plain(Cyan).bold().invert()),
+            Highlight::Fire => ('F', "fire", plain(Red).bold().invert()),
+            Highlight::Route => ('*', "route", plain(Yellow).bold()),
+            Highlight::Broken => ('X', "broken wall", plain(Magenta).bold().invert()),
+            Highlight::Blocked => (':', "too close to a wall", plain(BrightBlack)),
+            Highlight::Safe => ('.', "safe", plain(Cyan)),
+            Highlight::Trapped => ('!', "trapped", plain(Red)),
+            Highlight::Sealed => ('?', "sealed", plain(Magenta)),
         }
     }
 }
 
 pub struct Sketch<'a> {
-    loaded: &'a Loaded<'a>,
-    /// Row-major.
-    marks: Vec<Option<Mark>>,
+    locator: &'a Locator<'a>,
+    /// One for each cell, in row order.
+    marks: Vec<Option<Highlight>>,
 }
 
 impl<'a> Sketch<'a> {
     /// Whether the map and its key fit on the screen.
-    pub fn fits(loaded: &Loaded, screen: &Screen) -> bool {
-        screen.fits(loaded.grid().cols(), loaded.grid().rows() + 1)
+    pub fn fits(locator: &Locator, screen: &Screen) -> bool {
+        screen.fits(locator.map.grid().cols(), locator.map.grid().rows() + 1)
     }
 
-    pub fn new(loaded: &'a Loaded) -> Result<Self> {
-        let grid = loaded.grid();
+    pub fn new(locator: &'a Locator) -> Result<Self> {
+        let grid = locator.map.grid();
         let mut sketch = Sketch {
-            loaded,
+            locator,
             marks: filled(grid.rows() * grid.cols(), None)?,
         };
-        if loaded.seen.open_count() < grid.open_count() {
+        if locator.walkable.open_count() < grid.open_count() {
             sketch.mark_each(|cell| {
-                (grid.is_open(cell) && !loaded.seen.is_open(cell)).then_some(Mark::Blocked)
+                (grid.is_open(cell) && !locator.walkable.is_open(cell))
+                    .then_some(Highlight::Blocked)
             });
         }
         Ok(sketch)
     }
 
     /// Later marks cover earlier ones.
-    pub fn mark(&mut self, mark: Mark, cells: &[Cell]) -> &mut Self {
-        let cols = self.loaded.grid().cols();
+    pub fn mark(&mut self, mark: Highlight, cells: &[Cell]) -> &mut Self {
+        let cols = self.locator.map.grid().cols();
         for (row, col) in cells {
             self.marks[row * cols + col] = Some(mark);
         }
         self
     }
 
-    pub fn mark_each(&mut self, mark_of: impl Fn(Cell) -> Option<Mark>) -> &mut Self {
-        for (row, marks) in self.marks.chunks_mut(self.loaded.grid().cols()).enumerate() {
+    pub fn mark_route(&mut self, route: Option<&Route>) -> &mut Self {
+        self.mark(Highlight::Route, route.map_or(&[], Route::cells))
+            .mark(Highlight::Broken, route.map_or(&[], Route::broken))
+    }
+
+    pub fn mark_each(&mut self, mark_of: impl Fn(Cell) -> Option<Highlight>) -> &mut Self {
+        for (row, marks) in self
+            .marks
+            .chunks_mut(self.locator.map.grid().cols())
+            .enumerate()
+        {
             for (col, mark) in marks.iter_mut().enumerate() {
                 *mark = mark_of((row, col)).or(*mark);
             }
@@ -95,9 +105,13 @@ impl<'a> Sketch<'a> {
 
     /// Writes the map, and on a terminal a key to its marks.
     pub fn write(&self, out: &mut Out, screen: &Screen) -> Result<()> {
-        for (row, marks) in self.marks.chunks(self.loaded.grid().cols()).enumerate() {
+        for (row, marks) in self
+            .marks
+            .chunks(self.locator.map.grid().cols())
+            .enumerate()
+        {
             for (col, mark) in marks.iter().enumerate() {
-                let (symbol, style) = match mark.map(Mark::look) {
+                let (symbol, style) = match mark.map(Highlight::look) {
                     Some((symbol, _, style)) => (symbol, style),
                     None => self.background((row, col)),
                 };
@@ -111,7 +125,7 @@ impl<'a> Sketch<'a> {
             writeln!(out)?;
         }
         if screen.is_terminal() {
-            let used = Mark::ALL
+            let used = Highlight::ALL
                 .into_iter()
                 .filter(|&mark| self.marks.contains(&Some(mark)));
             let entry = |(symbol, meaning, style)| {
@@ -121,7 +135,7 @@ impl<'a> Sketch<'a> {
             writeln!(
                 out,
                 "{}",
-                used.map(Mark::look)
+                used.map(Highlight::look)
                     .map(entry)
                     .collect::<Vec<_>>()
                     .join("  ")
@@ -132,14 +146,15 @@ impl<'a> Sketch<'a> {
 
     /// The map's own character, unless it could be taken for a mark.
     fn background(&self, cell: Cell) -> (char, Style) {
-        let (plain, style) = match self.loaded.grid().is_open(cell) {
+        let (plain, style) = match self.locator.map.grid().is_open(cell) {
             true => ('.', Style::new().dimmed()),
             false => ('#', Style::new()),
         };
-        let is_clear =
-            |own: &char| !own.is_control() && Mark::ALL.iter().all(|mark| mark.look().0 != *own);
+        let is_clear = |own: &char| {
+            !own.is_control() && Highlight::ALL.iter().all(|mark| mark.look().0 != *own)
+        };
         (
-            self.loaded
+            self.locator
                 .map
                 .char_at(cell)
                 .filter(is_clear)

@@ -5,11 +5,12 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
 use anstyle::{AnsiColor, Style};
-use gridwave_picture::{Colour, Picture};
+use gridwave_app::{Answer, Colour, Medium, UNWATCHED, json};
+use gridwave_io::Message;
 use terminal_size::{Height, Width, terminal_size_of};
 
 use crate::commands::Verdict;
-use crate::error::{Error, Result, with_flags};
+use crate::error::{Error, Result, flag};
 
 pub type Out = BufWriter<StdoutLock<'static>>;
 
@@ -22,12 +23,16 @@ pub fn print(write: impl FnOnce(&mut Out) -> Result<()>) -> Result<()> {
     }
 }
 
+pub fn print_json(report: &impl serde::Serialize) -> Result<()> {
+    print(|out| Ok(json::write(out, report)?))
+}
+
 pub fn report_error(error: &Error) {
     report("error", AnsiColor::Red, &error.to_string());
 }
 
-pub fn report_warning(warning: &str) {
-    report("warning", AnsiColor::Yellow, &with_flags(warning));
+pub fn report_warning(warning: &Message) {
+    report("warning", AnsiColor::Yellow, &warning.to_string_with(flag));
 }
 
 fn report(label: &str, colour: AnsiColor, message: &str) {
@@ -53,14 +58,17 @@ pub fn harmless(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
+pub fn is_dumb() -> bool {
+    env::var_os("TERM").is_some_and(|term| term == "dumb")
+}
+
 fn wants_colour() -> bool {
-    env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && env::var_os("TERM").is_none_or(|term| term != "dumb")
+    env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) && !is_dumb()
 }
 
 /// What standard output can show.
 pub struct Screen {
-    /// Columns and lines. None for a pipe or a file, where everything fits.
+    /// The columns and lines. A pipe or a file has no size, and everything fits it.
     size: Option<(usize, usize)>,
     coloured: bool,
 }
@@ -119,8 +127,8 @@ impl Screen {
     }
 
     /// Draws a picture scaled to a terminal; a pipe gets none.
-    pub fn write_picture(&self, out: &mut Out, picture: &Picture) -> Result<()> {
-        let Some((columns, lines)) = self.size else {
+    pub fn write_picture(&self, out: &mut Out, answer: &dyn Answer) -> Result<()> {
+        let Some(size) = self.size else {
             return Ok(());
         };
         let colour = match env::var("COLORTERM").as_deref() {
@@ -128,64 +136,6 @@ impl Screen {
             Ok("truecolor" | "24bit") => Colour::True,
             _ => Colour::Ansi256,
         };
-        Ok(out.write_all(picture.terminal(columns, lines, colour)?.as_bytes())?)
-    }
-}
-
-/// A number for people to read: six significant digits, but all of a whole part.
-pub fn rounded(value: f64) -> String {
-    let size = value.abs();
-    if size == 0.0 {
-        return "0".into();
-    }
-    if !(1e-5..1e15).contains(&size) {
-        let short: f64 = format!("{value:.5e}").parse().unwrap_or(value);
-        return format!("{short:e}");
-    }
-    let decimals = (5 - size.log10().floor() as i32).max(0) as usize;
-    let text = format!("{value:.decimals$}");
-    if decimals == 0 {
-        text
-    } else {
-        text.trim_end_matches('0').trim_end_matches('.').into()
-    }
-}
-
-/// `1 wall`, `2 walls`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::rounded;
-
-    #[test]
-    fn rounds_to_six_digits_without_losing_the_size() {
-        let values = [
-            0.0,
-            -0.0,
-            100.0,
-            0.1 + 0.2,
-            -2_f64.sqrt(),
-            12_345_678.9,
-            0.000_123_456_78,
-            1e-9,
-            2.5e300,
-            f64::INFINITY,
-        ];
-        let texts = [
-            "0",
-            "0",
-            "100",
-            "0.3",
-            "-1.41421",
-            "12345679",
-            "0.000123457",
-            "1e-9",
-            "2.5e300",
-            "inf",
-        ];
-        assert_eq!(values.map(rounded), texts);
+        Ok(out.write_all(&answer.draw(Medium::Terminal(size, colour), UNWATCHED)?)?)
     }
 }

@@ -5,6 +5,9 @@
 use std::num::IntErrorKind;
 use std::str::FromStr;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gridwave_app::options::{Words, choose};
+
 use crate::error::{Error, Result, bail};
 
 pub fn number(text: &str) -> Result<f64> {
@@ -58,6 +61,12 @@ pub fn cell_size(text: &str) -> Result<(f64, f64)> {
 /// A place, a source or a name that `gridwave_io` reads.
 pub fn parsed<T: FromStr<Err = gridwave_io::Error>>(text: &str) -> Result<T> {
     text.parse().map_err(Error::from)
+}
+
+/// One of some words, which the help lists.
+pub fn word<T: Copy + Send + Sync>(words: Words<T>) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(words.iter().map(|&(word, _)| word))
+        .try_map(move |given| choose("value", words, &given))
 }
 
 pub fn diagonal(text: &str) -> Result<f64> {

@@ -10,7 +10,6 @@ use std::process::Command;
 use std::time::Instant;
 
 use gridwave_io::{Input, ReadOptions, read_map};
-use npyz::WriterBuilder;
 use tiff::encoder::{Compression, TiffEncoder, colortype::Gray32Float};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -186,12 +185,10 @@ fn write(path: &Path, costs: &[f32]) -> Result<()> {
             out.write_all(b"image: robot.pgm\nresolution: 1\norigin: [0, 0, 0]\nfree_thresh: 0.2\noccupied_thresh: 0.6\n")?;
         }
         "costs.npy" => {
-            let options = npyz::WriteOptions::<f32>::new()
-                .default_dtype()
-                .shape(&[rows as u64, COLS as u64]);
-            let mut array = options.writer(&mut out).begin_nd()?;
-            array.extend(costs.iter().copied())?;
-            array.finish()?;
+            let header = format!("{{'descr':'<f4','fortran_order':False,'shape':({rows},{COLS})}}");
+            out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
+            writeln!(out, "{header:117}")?;
+            out.write_all(bytemuck::cast_slice(costs))?;
         }
         _ => TiffEncoder::new(&mut out)?
             .with_compression(Compression::Lzw)

@@ -158,9 +158,9 @@ impl Error {
         self
     }
 
-    /// Ends the message with more advice.
+    /// Ends the message with more advice, which brings its own space or punctuation.
     pub fn advising(mut self, advice: Message) -> Error {
-        let text = Message::from(format!("{self} {advice}"));
+        let text = Message::from(format!("{self}{advice}"));
         let options = self.options().iter().chain(advice.options());
         self.0.message = options.copied().fold(text, Message::naming);
         self
@@ -198,12 +198,14 @@ impl From<gridwave::Error> for Error {
 /// Makes an [`Error`] from a kind's name and a format string.
 ///
 /// `line: N` or `cell: C` before the string records the place, which the string shows as `{line}` or `{cell:?}`.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! error {
     ($kind:ident, line: $line:expr, $template:literal $(, $argument:expr)* $(,)?) => {
-        $crate::error::error!($kind, $template $(, $argument)*, line = $line).with_line($line)
+        $crate::error!($kind, $template $(, $argument)*, line = $line).with_line($line)
     };
     ($kind:ident, cell: $cell:expr, $template:literal $(, $argument:expr)* $(,)?) => {
-        $crate::error::error!($kind, $template $(, $argument)*, cell = $cell).with_cell($cell)
+        $crate::error!($kind, $template $(, $argument)*, cell = $cell).with_cell($cell)
     };
     ($kind:ident, $($message:tt)+) => {
         $crate::Error::new($crate::ErrorKind::$kind, $crate::message!($($message)+))
@@ -211,9 +213,11 @@ macro_rules! error {
 }
 
 /// Returns an [`Error`] from the enclosing function.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! bail {
     ($($error:tt)+) => {
-        return Err($crate::error::error!($($error)+))
+        return Err($crate::error!($($error)+))
     };
 }
 

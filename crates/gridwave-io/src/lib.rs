@@ -27,7 +27,8 @@ mod input;
 mod inspect;
 mod locate;
 mod map;
-mod memory;
+#[doc(hidden)]
+pub mod memory;
 mod message;
 mod options;
 mod place;
@@ -52,6 +53,7 @@ pub use {
     locate::Located,
     map::read_map,
     memory::DEFAULT_MAX_CELLS,
+    message::counted,
     place::{Place, Source},
     raster::{Raster, read_raster},
     scenario::{Scenario, read_scenarios},

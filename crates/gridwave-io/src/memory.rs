@@ -54,11 +54,11 @@ pub(crate) fn refused(bytes: usize) -> Error {
 }
 
 /// Zeroes that the system maps on first use, so a file that turns out broken costs little.
-pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
+pub fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
     bytemuck::try_zeroed_vec(len).map_err(|()| refused(len.saturating_mul(size_of::<T>())))
 }
 
-pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
+pub fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
     items
         .try_reserve_exact(len)
@@ -72,7 +72,7 @@ pub(crate) fn string_with_capacity(len: usize) -> Result<String> {
     Ok(text)
 }
 
-pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
+pub fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
     items
         .try_reserve(1)
         .map_err(|_| refused(size_of_val(items.as_slice())))?;
@@ -80,7 +80,7 @@ pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn collect<T>(source: impl Iterator<Item = T>) -> Result<Vec<T>> {
+pub fn collect<T>(source: impl Iterator<Item = T>) -> Result<Vec<T>> {
     let (least, most) = source.size_hint();
     let mut items = with_capacity(least)?;
     if most == Some(least) {

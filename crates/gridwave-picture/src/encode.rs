@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::ops::Range;
 
-use super::Error;
+use gridwave_io::{Error, Result, error};
+
 use super::canvas::Canvas;
 use super::palette::{Rgb, difference};
 
@@ -13,7 +14,7 @@ use super::palette::{Rgb, difference};
 const UNCHANGED: u8 = 0;
 const GIF_COLOURS: usize = 255;
 
-pub fn png(canvas: &Canvas) -> Result<Vec<u8>, Error> {
+pub fn png(canvas: &Canvas) -> Result<Vec<u8>> {
     let (width, height) = canvas.size();
     let mut pixels = Vec::with_capacity(3 * width * height);
     for pixel in canvas.rows().flat_map(|row| row.chunks_exact(4)) {
@@ -34,7 +35,7 @@ pub fn png(canvas: &Canvas) -> Result<Vec<u8>, Error> {
 pub fn gif(
     (width, height): (usize, usize),
     frames: impl ExactSizeIterator<Item = (Canvas, u16)>,
-) -> Result<Vec<u8>, Error> {
+) -> Result<Vec<u8>> {
     let mut encoder =
         gif::Encoder::new(Vec::new(), width as u16, height as u16, &[]).map_err(failed)?;
     if frames.len() > 1 {
@@ -53,7 +54,7 @@ pub fn gif(
 }
 
 fn failed(cause: impl Display) -> Error {
-    Error(format!("cannot encode the picture: {cause}"))
+    error!(Format, "cannot encode the picture: {cause}")
 }
 
 /// Changed pixels in a row, all of one colour.

@@ -6,7 +6,7 @@ use gridwave::Cell;
 
 use super::canvas::{Align, Canvas, Pen, Point, text_width};
 use super::legend::{self, Legend};
-use super::marks::{Line, Mark, Places, is_jump};
+use super::marks::{Line, Mark, MarkedCells, is_jump};
 use super::palette::{self, mix};
 use super::scale::{round_step, short_number};
 use super::scene::{Ground, Scene};
@@ -46,7 +46,7 @@ impl<'a> Figure<'a> {
         let width = (view.x.pixels as f32).max(NARROWEST);
         let title = wrap(picture.title, width);
         let map_at = (left, MARGIN + title.len() as f32 * (TITLE + 3.0) + 20.0);
-        let legend = Legend::new(&scene, &Places::new(picture, &timeline.last()), width);
+        let legend = Legend::new(&scene, &MarkedCells::new(picture, &timeline.last()), width);
         let legend_at = (left, map_at.1 + view.y.pixels as f32 + 22.0);
         let height = legend_at.1 + legend.height + MARGIN / 2.0;
 
@@ -133,7 +133,7 @@ impl<'a> Figure<'a> {
 
     fn draw_places(&self, canvas: &mut Canvas, moment: &Moment) {
         let picture = self.scene.picture;
-        let places = Places::new(picture, moment);
+        let places = MarkedCells::new(picture, moment);
         let side = self.scene.view.cell_side();
         let radius = (side * 0.2).clamp(9.5, 13.0);
         let crowded = |cells: &[Cell]| cells.len() > MOST_MARKS && side < 2.0 * radius;
@@ -154,7 +154,12 @@ impl<'a> Figure<'a> {
     }
 
     /// Returns where the walker is, if it is on its way.
-    fn draw_route(&self, canvas: &mut Canvas, places: &Places, moment: &Moment) -> Option<Point> {
+    fn draw_route(
+        &self,
+        canvas: &mut Canvas,
+        places: &MarkedCells,
+        moment: &Moment,
+    ) -> Option<Point> {
         let route = self.scene.picture.route;
         let walker = match moment.walker {
             Some(Walker::Running(moves)) => {

@@ -4,7 +4,7 @@ use tiny_skia::Transform;
 
 use super::Subject;
 use super::canvas::{Align, Canvas, Pen, Point, text_width};
-use super::marks::{Line, Mark, Places, is_jump, polygon};
+use super::marks::{Line, Mark, MarkedCells, is_jump, polygon};
 use super::palette::{self, Rgb};
 use super::scale::{Scale, number};
 use super::scene::{Cover, Scene};
@@ -46,7 +46,7 @@ impl Symbol {
 }
 
 /// The symbols that occur in a scene, with their meanings.
-pub fn key(scene: &Scene, places: &Places) -> Vec<(Symbol, String)> {
+pub fn key(scene: &Scene, places: &MarkedCells) -> Vec<(Symbol, String)> {
     let census = &scene.census;
     let mut entries = Vec::new();
     let mut add = |symbol, count: usize, label: &str| {
@@ -109,7 +109,7 @@ pub struct Legend {
 }
 
 impl Legend {
-    pub fn new(scene: &Scene, places: &Places, width: f32) -> Self {
+    pub fn new(scene: &Scene, places: &MarkedCells, width: f32) -> Self {
         let bands = scene.scale.as_ref().map_or(1, |scale| scale.colours.len());
         let band_width = (width.min(LONGEST_BAR) / bands as f32)
             .min(WIDEST_BAND)

@@ -17,9 +17,8 @@ mod tests;
 mod timeline;
 mod view;
 
-use std::fmt;
-
 use gridwave::{Cell, Grid, Slack, Values};
+use gridwave_io::{Result, bail};
 
 use figure::Figure;
 pub use terminal::Colour;
@@ -31,7 +30,7 @@ use view::View;
 pub struct Picture<'a> {
     grid: &'a Grid,
     subject: Subject<'a>,
-    cleared: Option<&'a Grid>,
+    walkable: Option<&'a Grid>,
     verdicts: Option<&'a Slack>,
     route: &'a [Cell],
     times: &'a [f64],
@@ -57,7 +56,7 @@ impl<'a> Picture<'a> {
         Self {
             grid,
             subject: Subject::Map,
-            cleared: None,
+            walkable: None,
             verdicts: None,
             route: &[],
             times: &[],
@@ -143,7 +142,7 @@ impl<'a> Picture<'a> {
     /// Tints the open cells that are blocked in `seen`, the map as an agent with a radius sees it.
     pub fn clearance(self, seen: &'a Grid) -> Self {
         Self {
-            cleared: Some(seen),
+            walkable: Some(seen),
             ..self
         }
     }
@@ -168,14 +167,14 @@ impl<'a> Picture<'a> {
     }
 
     /// The bytes of a PNG file.
-    pub fn png(&self) -> Result<Vec<u8>, Error> {
+    pub fn png(&self) -> Result<Vec<u8>> {
         self.check()?;
         let figure = Figure::new(self, View::for_still(self.grid));
         encode::png(&figure.draw(&Timeline::new(self).last()))
     }
 
     /// The bytes of a GIF file: an animation for an escape, and one frame for the rest.
-    pub fn gif(&self) -> Result<Vec<u8>, Error> {
+    pub fn gif(&self) -> Result<Vec<u8>> {
         self.check()?;
         let moments = Timeline::new(self).moments();
         let view = match moments.len() {
@@ -190,12 +189,12 @@ impl<'a> Picture<'a> {
     }
 
     /// Text that fits in `columns` × `lines`, its key included, and ends with a newline.
-    pub fn terminal(&self, columns: usize, lines: usize, colour: Colour) -> Result<String, Error> {
+    pub fn terminal(&self, columns: usize, lines: usize, colour: Colour) -> Result<String> {
         self.check()?;
         Ok(terminal::draw(self, columns.max(1), lines.max(1), colour))
     }
 
-    fn check(&self) -> Result<(), Error> {
+    fn check(&self) -> Result<()> {
         let (rows, cols) = (self.grid.rows(), self.grid.cols());
         let count = match self.subject {
             Subject::Map => rows * cols,
@@ -205,17 +204,19 @@ impl<'a> Picture<'a> {
             | Subject::Escape { fire_times: values } => values.len(),
         };
         if count != rows * cols {
-            return Err(Error(format!(
+            bail!(
+                Option,
                 "cannot draw {count} values on a map of {rows} × {cols}: give one for each cell"
-            )));
+            );
         }
         if self
-            .cleared
+            .walkable
             .is_some_and(|seen| (seen.rows(), seen.cols()) != (rows, cols))
         {
-            return Err(Error(format!(
+            bail!(
+                Option,
                 "cannot draw the clearance of another map: it must be {rows} × {cols}"
-            )));
+            );
         }
         let places = [
             self.route,
@@ -230,27 +231,30 @@ impl<'a> Picture<'a> {
             .flatten()
             .find(|cell| cell.0 >= rows || cell.1 >= cols)
         {
-            return Err(Error(format!(
+            bail!(
+                Option,
                 "cannot draw cell ({row}, {col}): it is off the map of {rows} × {cols}"
-            )));
+            );
         }
         self.check_times()
     }
 
-    fn check_times(&self) -> Result<(), Error> {
+    fn check_times(&self) -> Result<()> {
         match self.subject {
-            Subject::Slack { delay, .. } if !delay.is_finite() => Err(Error(format!(
+            Subject::Slack { delay, .. } if !delay.is_finite() => bail!(
+                Option,
                 "cannot draw a `delay` of {delay}: it must be finite"
-            ))),
+            ),
             Subject::Escape { .. }
                 if self.times.len() != self.route.len()
                     || !self.times.iter().all(|time| time.is_finite())
                     || !self.times.is_sorted() =>
             {
-                Err(Error(format!(
+                bail!(
+                    Option,
                     "cannot draw the walker: give a finite time for each of its {} cells, in order",
                     self.route.len()
-                )))
+                )
             }
             _ => Ok(()),
         }
@@ -260,15 +264,3 @@ impl<'a> Picture<'a> {
         self.start.or(self.route.first().copied())
     }
 }
-
-/// Why a picture could not be made.
-#[derive(Debug, Clone)]
-pub struct Error(String);
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}

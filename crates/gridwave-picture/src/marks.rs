@@ -97,7 +97,7 @@ impl Mark {
 }
 
 /// The marked cells of a picture at one moment, from the bottom up.
-pub struct Places<'a> {
+pub struct MarkedCells<'a> {
     picture: &'a Picture<'a>,
     /// The part of the route that is behind the walker.
     pub walked: &'a [Cell],
@@ -106,7 +106,7 @@ pub struct Places<'a> {
     start_mark: Mark,
 }
 
-impl<'a> Places<'a> {
+impl<'a> MarkedCells<'a> {
     pub fn new(picture: &'a Picture<'a>, moment: &Moment) -> Self {
         let walked = match moment.walker {
             Some(Walker::Waiting) => &[],
@@ -189,7 +189,7 @@ impl Line {
         let last = walk[walk.len() - 1];
         let step = (to.0 - last.0, to.1 - last.1);
         if step.0.hypot(step.1) < 0.9 {
-            // Too short to see. This bounds the points of a route on a shrunk map.
+            // The step is too short to see. Dropping it bounds the points of a route on a shrunk map.
         } else if jump {
             self.jumps.push([last, to]);
             self.walks.push(vec![to]);

@@ -130,7 +130,7 @@ pub struct Scene<'a> {
     pub picture: &'a Picture<'a>,
     pub view: View,
     pub census: Census,
-    /// None if no cell has a value.
+    /// This is `None` if no cell has a value.
     pub scale: Option<Scale>,
     blocks: Vec<Block>,
     /// A slack this close to the delay is a tie, and burns.
@@ -188,32 +188,22 @@ impl<'a> Scene<'a> {
     }
 
     fn read_cell(&self, cell: Cell) -> (Ground, Option<Cover>) {
-        let Picture {
-            grid,
-            cleared,
-            subject,
-            ..
-        } = self.picture;
+        let (grid, subject) = (self.picture.grid, &self.picture.subject);
         if !grid.is_open(cell) {
-            return (
-                Ground::Floor,
-                Some(if grid.is_solid(cell) {
-                    Cover::Solid
-                } else {
-                    Cover::Wall
-                }),
-            );
+            let cover = if grid.is_solid(cell) {
+                Cover::Solid
+            } else {
+                Cover::Wall
+            };
+            return (Ground::Floor, Some(cover));
         }
-        let margin = cleared
+        let margin = (self.picture.walkable)
             .is_some_and(|seen| !seen.is_open(cell))
             .then_some(Cover::Margin);
         let index = cell.0 * self.view.x.cells + cell.1;
-        let finite_or = |value: f64, other| {
-            if value.is_finite() {
-                Ground::Value(value)
-            } else {
-                other
-            }
+        let finite_or = |value: f64, other| match value.is_finite() {
+            true => Ground::Value(value),
+            false => other,
         };
         let ground = match *subject {
             // Fire ignores clearance.
@@ -239,7 +229,7 @@ impl<'a> Scene<'a> {
         (ground, margin)
     }
 
-    /// Negative exactly when the cell is trapped.
+    /// The result is negative exactly when the cell is trapped.
     fn time_to_spare(&self, cell: Cell, margin: f64) -> f64 {
         match self.picture.verdicts.map(|slack| slack.is_safe(cell)) {
             None => margin - self.tie,

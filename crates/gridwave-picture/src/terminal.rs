@@ -1,7 +1,7 @@
 //! A scene as text. In colour a character is two pixels, one above the other; without, it is one.
 
 use super::legend::{self, Symbol};
-use super::marks::{Mark, Places};
+use super::marks::{Mark, MarkedCells};
 use super::palette::{self, Rgb};
 use super::scale::{Scale, number};
 use super::scene::{Block, Cover, Ground, Scene};
@@ -45,29 +45,29 @@ pub(super) fn draw(picture: &Picture, columns: usize, lines: usize, colour: Colo
     let timeline = Timeline::new(picture);
     let moment = timeline.last();
     let scene = Scene::new(picture, view, BANDS, timeline.end());
-    let places = Places::new(picture, &moment);
-    let screen = Screen {
+    let places = MarkedCells::new(picture, &moment);
+    let figure = TextFigure {
         scene: &scene,
         places: &places,
         moment: &moment,
         colour,
     };
 
-    let mut rows = screen.map();
-    rows.extend(screen.key(columns).into_iter().take(key_lines));
+    let mut rows = figure.map();
+    rows.extend(figure.key(columns).into_iter().take(key_lines));
     rows.iter()
         .map(|row| encode(&row[..row.len().min(columns)], colour))
         .collect()
 }
 
-struct Screen<'a> {
+struct TextFigure<'a> {
     scene: &'a Scene<'a>,
-    places: &'a Places<'a>,
+    places: &'a MarkedCells<'a>,
     moment: &'a Moment,
     colour: Colour,
 }
 
-impl Screen<'_> {
+impl TextFigure<'_> {
     fn pixels_per_line(&self) -> usize {
         if self.colour == Colour::None { 1 } else { 2 }
     }

@@ -18,7 +18,7 @@ pub enum Walker {
     /// How many moves are done, the one under way as a fraction.
     Running(f64),
     Out,
-    /// Has no escape, and is still ahead of the fire.
+    /// The walker has no escape, and is still ahead of the fire.
     Trapped,
     Caught,
 }
@@ -29,14 +29,14 @@ pub struct Moment {
     pub clock: String,
     /// What caught fire after this time is drawn as the front.
     pub front_since: f64,
-    /// None unless the picture is of one person's escape.
+    /// This is `None` unless the picture is of one person's escape.
     pub walker: Option<Walker>,
     pub centiseconds: u16,
 }
 
 pub struct Timeline<'a> {
     picture: &'a Picture<'a>,
-    /// None unless the picture is of an escape.
+    /// This is `None` unless the picture is of an escape.
     end: Option<f64>,
     start_burns: f64,
 }

@@ -1,8 +1,8 @@
 //! NumPy arrays in and out.
 
 use crate::error::{Result, reserve, value_error};
-use crate::raw::{Fresh, MaskBytes};
-use crate::site::Site;
+use crate::map::LabelledMap;
+use crate::raw::{MaskBytes, NewArray};
 use gridwave::{Cell, Grid};
 use numpy::ndarray::ArrayView2;
 use numpy::prelude::*;
@@ -30,7 +30,7 @@ pub fn filled<T: Element + bytemuck::Pod, const N: usize>(
     shape: [usize; N],
     fill: impl Send + FnOnce(&mut [T]),
 ) -> PyResult<Py<PyAny>> {
-    let mut array = Fresh::new(py, shape)?;
+    let mut array = NewArray::new(py, shape)?;
     let items = array.items()?;
     py.detach(|| fill(items));
     Ok(array.into_array().into_any().unbind())
@@ -42,7 +42,6 @@ pub fn mask_where(
     grid: &Grid,
     test: impl Sync + Fn(Cell) -> bool,
 ) -> PyResult<Py<PyAny>> {
-    // Bytes, because the new array's memory need not hold valid booleans.
     let bytes = filled(py, [grid.rows(), grid.cols()], |bytes: &mut [u8]| {
         for (row, bytes) in bytes.chunks_exact_mut(grid.cols()).enumerate() {
             for (col, byte) in bytes.iter_mut().enumerate() {
@@ -63,14 +62,14 @@ pub fn adopt<T: Element>(py: Python<'_>, grid: &Grid, items: Vec<T>) -> PyResult
 pub fn floats(
     object: &Bound<'_, PyAny>,
     name: &str,
-    site: &Site,
+    map: &LabelledMap,
 ) -> PyResult<(Vec<f64>, Vec<usize>)> {
     let is_ready = |array: &&Array<'_>| {
         array.is_c_contiguous() && array.is_aligned() && array.is_instance_of::<PyArrayDyn<f64>>()
     };
     let array = match plain(object).filter(is_ready) {
         Some(_) => object.clone(),
-        None => helper(object.py(), "floats")?.call1((object, name, site.labels.as_deref()))?,
+        None => helper(object.py(), "floats")?.call1((object, name, map.labels.as_deref()))?,
     };
     let array = array.cast::<PyArrayDyn<f64>>()?.try_readonly()?;
     let mut copy = reserve(array.len())?;
@@ -114,14 +113,14 @@ pub fn true_cells(mask: &Array<'_>) -> PyResult<Vec<Cell>> {
 }
 
 /// A map as arrays: booleans (true is open) or costs, and the masks that override them.
-pub struct Layers<'py> {
+pub struct MapArrays<'py> {
     pub cells: Array<'py>,
     pub walls: Option<Array<'py>>,
     pub solids: Option<Array<'py>>,
 }
 
-impl<'py> Layers<'py> {
-    /// The layers of an array that needs no tidying.
+impl<'py> MapArrays<'py> {
+    /// The map in an array that needs no tidying.
     pub fn of_plain(object: &Bound<'py, PyAny>) -> Option<Self> {
         let cells = plain(object)?;
         let is_map = cells.ndim() == 2 && b"biuf".contains(&cells.dtype().kind());

@@ -4,14 +4,14 @@ use crate::arrays::{floats, shape_text};
 use crate::error::{Result, bad_value, reserve};
 use crate::field::Field;
 use crate::keywords::{Keywords, Object, number};
-use crate::output::Output;
-use crate::places::Places;
-use crate::search::{Progress, Search, UNWATCHED, configured, with_given};
-use crate::site::Site;
+use crate::map::LabelledMap;
+use crate::output::OutArray;
+use crate::places::places;
 use crate::values::Solution;
-use gridwave::{Cell, Distance, Travel};
+use gridwave::Cell;
+use gridwave_app::options::TRAVELS;
+use gridwave_app::{DistanceRequest, Sources};
 use pyo3::prelude::*;
-use std::sync::Arc;
 
 /// The cost of the cheapest route between every cell and its nearest source, as a Field.
 ///
@@ -62,7 +62,6 @@ pub fn distance<'py>(
     threads: Option<Object<'_, 'py>>,
     progress: Option<Object<'_, 'py>>,
 ) -> Result<Field> {
-    let py = grid.py();
     let keywords = Keywords::named(&[
         ("start_values", start_values),
         ("travel", travel),
@@ -78,40 +77,50 @@ pub fn distance<'py>(
         ("threads", threads),
         ("progress", progress),
     ]);
-    let search = Search::new(&keywords)?;
-    let site = Site::for_search(grid, &keywords)?;
-    let places = Places::new(sources, "sources", &site)?;
-    let mut sources = with_starts(&places.cells, start_values, &site)?;
+    solve(grid, sources, &keywords)
+}
+
+fn solve<'py>(
+    grid: Object<'_, 'py>,
+    sources: Object<'_, 'py>,
+    keywords: &Keywords<'py>,
+) -> Result<Field> {
+    let (py, options) = (grid.py(), keywords.search_options()?);
+    let map = LabelledMap::for_search(grid, keywords)?;
+    let places = places(sources, "sources", &map)?;
+    let mut cells = with_starts(&places.cells, keywords.get("start_values"), &map)?;
     if places.is_mask {
-        let view = py.detach(|| search.view(&site.grid))?;
-        sources.retain(|&(cell, _)| view.is_open(cell));
+        let walkable = py.detach(|| options.walkable(&map.base.grid))?;
+        cells.retain(|&(cell, _)| walkable.is_open(cell));
     }
-    let origin = Origin::Sources {
-        sources,
-        travel: keywords.choose("travel", &[("to", Travel::To), ("from", Travel::From)])?,
+    let sources = Sources::Listed {
+        cells,
+        travel: keywords.choose("travel", TRAVELS)?,
         limit: keywords.read("limit", number)?,
     };
-    let output = Output::new(&keywords, &site.grid)?;
-    let query = Query {
-        site,
-        search,
-        origin,
+    let out = OutArray::new(keywords, &map.base.grid)?;
+    let LabelledMap { base: map, labels } = map;
+    let request = DistanceRequest {
+        map,
+        options,
+        sources,
     };
-    Solution::new(py, query, &output, progress).map(Field::from)
+    let solution = Solution::new(py, request, &out, keywords.get("progress"))?;
+    Ok(Field::new(solution, labels))
 }
 
 fn with_starts(
     cells: &[Cell],
     starts: Option<&Bound<'_, PyAny>>,
-    site: &Site,
+    map: &LabelledMap,
 ) -> PyResult<Vec<(Cell, f64)>> {
     let mut sources = reserve(cells.len())?;
     sources.extend(cells.iter().map(|&cell| (cell, 0.0)));
     let Some(starts) = starts else {
         return Ok(sources);
     };
-    let (starts, shape) = floats(starts, "start_values", site)?;
-    let [rows, cols] = site.shape();
+    let (starts, shape) = floats(starts, "start_values", map)?;
+    let [rows, cols] = map.base.shape();
     if !(shape.is_empty() || shape == [cells.len()] || shape == [rows, cols]) {
         let (shape, count) = (shape_text(&shape), cells.len());
         let complaint = format!(
@@ -130,68 +139,4 @@ fn with_starts(
         };
     }
     Ok(sources)
-}
-
-/// All that is needed to solve a field, owned, so that it can be solved again.
-pub struct Query {
-    pub site: Site,
-    pub search: Search,
-    pub origin: Origin,
-}
-
-pub enum Origin {
-    Sources {
-        sources: Vec<(Cell, f64)>,
-        travel: Option<Travel>,
-        limit: Option<f64>,
-    },
-    Flee {
-        from: Arc<gridwave::Field<'static>>,
-        factor: f64,
-    },
-}
-
-impl Query {
-    pub fn build<'a>(&'a self, progress: Progress<'a>) -> Result<Distance<'a>> {
-        Ok(match &self.origin {
-            Origin::Sources {
-                sources,
-                travel,
-                limit,
-            } => {
-                let query =
-                    Distance::new(&self.site.grid).sources_with_starts(sources.iter().copied());
-                with_given!(configured!(query, self.search, progress), travel: *travel, limit: *limit)
-            }
-            Origin::Flee { from, factor } => {
-                with_given!(from.flee_query(*factor)?.progress(progress), threads: self.search.threads)
-            }
-        })
-    }
-
-    pub fn gives_integers(&self) -> bool {
-        // A flee field is float whatever its factor, so that its dtype doesn't hang on a value.
-        matches!(self.origin, Origin::Sources { .. })
-            && self
-                .build(UNWATCHED)
-                .is_ok_and(|query| query.gives_integers())
-    }
-
-    /// The sources in the order that `nearest` counts them. In a flee field every reached cell is one.
-    pub fn sources(&self) -> PyResult<Vec<Cell>> {
-        match &self.origin {
-            Origin::Sources { sources, .. } => {
-                let mut cells = reserve(sources.len())?;
-                cells.extend(sources.iter().map(|&(cell, _)| cell));
-                Ok(cells)
-            }
-            Origin::Flee { from, .. } => {
-                let [rows, cols] = self.site.shape();
-                let all = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
-                let mut cells = reserve(from.reached())?;
-                cells.extend(all.filter(|&cell| from.get(cell).is_some()));
-                Ok(cells)
-            }
-        }
-    }
 }

@@ -1,13 +1,13 @@
 //! Turns the errors of the Rust crates into Python's built-in exceptions.
 
 use gridwave::Cell;
+use gridwave_io::ErrorKind;
 use pyo3::exceptions::{PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 /// A failure that can be made without the GIL.
 pub enum Error {
-    Library(gridwave::Error),
-    File(gridwave_io::Error),
+    Gridwave(gridwave_io::Error),
     Python(PyErr),
 }
 
@@ -15,19 +15,13 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl From<gridwave::Error> for Error {
     fn from(error: gridwave::Error) -> Self {
-        Self::Library(error)
+        Self::Gridwave(error.into())
     }
 }
 
 impl From<gridwave_io::Error> for Error {
     fn from(error: gridwave_io::Error) -> Self {
-        Self::File(error)
-    }
-}
-
-impl From<gridwave_picture::Error> for Error {
-    fn from(error: gridwave_picture::Error) -> Self {
-        Self::Python(PyValueError::new_err(error.to_string()))
+        Self::Gridwave(error)
     }
 }
 
@@ -39,19 +33,18 @@ impl From<PyErr> for Error {
 
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
-        match error {
-            Error::Python(error) => error,
-            Error::Library(error) => match error.kind() {
-                gridwave::ErrorKind::OutOfMemory => PyMemoryError::new_err(error.to_string()),
-                _ => value_error(error.to_string(), error.option(), error.cell()),
-            },
-            Error::File(error) => match (error.kind(), error.io_kind()) {
-                (gridwave_io::ErrorKind::OutOfMemory, _) => {
-                    PyMemoryError::new_err(error.to_string())
-                }
-                (_, Some(kind)) => std::io::Error::new(kind, error.to_string()).into(),
-                _ => value_error(error.to_string(), None, None),
-            },
+        let error = match error {
+            Error::Python(error) => return error,
+            Error::Gridwave(error) => error,
+        };
+        let message = error.to_string();
+        match (error.kind(), error.io_kind()) {
+            (ErrorKind::OutOfMemory, _) => PyMemoryError::new_err(message),
+            (_, Some(kind)) => std::io::Error::new(kind, message).into(),
+            (ErrorKind::Option, _) => {
+                value_error(message, error.options().first().copied(), error.cell())
+            }
+            _ => value_error(message, None, error.cell()),
         }
     }
 }
@@ -82,10 +75,5 @@ pub fn wrong_type(option: &str, expected: &str, given: &Bound<'_, PyAny>) -> PyE
 
 /// An empty vector with room for `len` items, or a `MemoryError` where `Vec` would abort.
 pub fn reserve<T>(len: usize) -> PyResult<Vec<T>> {
-    let mut items = Vec::new();
-    items.try_reserve_exact(len).map_err(|_| {
-        let bytes = len.saturating_mul(size_of::<T>());
-        PyMemoryError::new_err(format!("could not allocate {bytes} bytes"))
-    })?;
-    Ok(items)
+    Ok(gridwave_io::memory::with_capacity(len).map_err(Error::from)?)
 }

@@ -1,20 +1,67 @@
 //! `gridwave.escape`, `slack` and `escape_everyone`, and their results.
 
-use crate::arrays::{adopt, filled, mask_where};
+use crate::arrays::{adopt, check_shape, filled, floats, mask_where};
 use crate::error::Result;
-use crate::field::Part;
-use crate::files::{Encode, Saveable};
-use crate::keywords::{Keywords, Object};
-use crate::places::cell;
+use crate::field::LazyArray;
+use crate::files;
+use crate::interrupt::interruptible;
+use crate::keywords::{Keywords, MOVE_OPTIONS, Object, SEARCH_OPTIONS, count, flag, number};
+use crate::map::LabelledMap;
+use crate::places::{cell, places};
 use crate::route::{Route, rounded};
-use crate::scenario::{Scenario, keywords};
-use crate::search::{UNWATCHED, interruptible};
-use crate::site::Site;
 use gridwave::{Cell, Outcome, Slack};
-use gridwave_picture::Picture;
+use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, SearchOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+const FIRE_OPTIONS: &[&str] = &["speed", "fire_speed", "arrival", "breaks", "solid"];
+
+fn keywords<'py>(
+    function: &str,
+    options: Option<&Bound<'py, PyDict>>,
+    own: &[&'static str],
+) -> PyResult<Keywords<'py>> {
+    let known = [own, FIRE_OPTIONS, MOVE_OPTIONS, SEARCH_OPTIONS];
+    Keywords::new(function, options, &known)
+}
+
+fn request<'py>(
+    grid: Object<'_, 'py>,
+    start: Option<Cell>,
+    [fires, exits]: [Option<Object<'_, 'py>>; 2],
+    keywords: &Keywords<'py>,
+) -> Result<EscapeRequest> {
+    let (py, options) = (grid.py(), keywords.search_options()?);
+    let map = LabelledMap::for_search(grid, keywords)?;
+    let grid = &map.base.grid;
+    let cells = |given, name, options: SearchOptions| -> Result<_> {
+        Ok(match places(given, name, &map)? {
+            mask if mask.is_mask => py.detach(|| mask.on(grid, &options))?,
+            listed => listed.cells,
+        })
+    };
+    // Fire ignores clearance.
+    let fires = fires.map(|fires| cells(fires, "fires", SearchOptions::default()));
+    Ok(EscapeRequest {
+        fires: fires.transpose()?.unwrap_or_default(),
+        exits: exits
+            .map(|exits| cells(exits, "exits", options))
+            .transpose()?,
+        arrival: keywords.read("arrival", |arrival, name| {
+            let (times, shape) = floats(arrival, name, &map)?;
+            check_shape(name, &shape, grid).map(|()| times)
+        })?,
+        speed: keywords.read("speed", number)?,
+        fire_speed: keywords.read("fire_speed", number)?,
+        delay: keywords.read("delay", number)?,
+        safest: keywords.read("safest", flag)?.unwrap_or_default(),
+        breaks: keywords.read("breaks", count)?,
+        map: map.base,
+        options,
+        start,
+    })
+}
 
 /// The quickest way out from `start` that stays strictly ahead of the fire, as an Escape.
 ///
@@ -52,11 +99,11 @@ pub fn escape<'py>(
 ) -> Result<Escape> {
     let keywords = keywords("escape", options, &["delay", "safest"])?;
     let start = cell(start, "start")?;
-    let scenario = Scenario::new(grid, Some(start), fires, exits, &keywords)?;
+    let request = request(grid, Some(start), [fires, exits], &keywords)?;
     let outcome = interruptible(grid.py(), keywords.get("progress"), |progress| {
-        Ok(scenario.query(progress).run()?)
+        Ok(request.query(progress).run()?)
     })?;
-    Ok(Escape { scenario, outcome })
+    Ok(Escape { request, outcome })
 }
 
 /// How long a walker in each cell can wait and still get out, as a float64 array.
@@ -78,7 +125,7 @@ pub fn slack<'py>(
     let everyone = Evacuation::new(grid, fires, exits, &keywords("slack", options, &[])?)?;
     Ok(adopt(
         grid.py(),
-        &everyone.scenario.site.grid,
+        &everyone.request.map.grid,
         everyone.slack.into_values(),
     )?)
 }
@@ -98,12 +145,8 @@ pub fn escape_everyone<'py>(
     exits: Option<Object<'_, 'py>>,
     options: Option<&Bound<'py, PyDict>>,
 ) -> Result<Evacuation> {
-    Evacuation::new(
-        grid,
-        fires,
-        exits,
-        &keywords("escape_everyone", options, &["delay"])?,
-    )
+    let keywords = keywords("escape_everyone", options, &["delay"])?;
+    Evacuation::new(grid, fires, exits, &keywords)
 }
 
 /// The result of `escape`. It is true if the walker gets out.
@@ -113,16 +156,18 @@ pub fn escape_everyone<'py>(
 ///     (True, [(1, 1), (1, 2)], [10.0, 11.0], 12.0)
 #[pyclass(module = "gridwave", frozen)]
 pub struct Escape {
-    scenario: Scenario,
+    request: EscapeRequest,
     outcome: Outcome,
 }
 
 impl Escape {
-    fn verdict(&self) -> String {
-        let slack = rounded(self.outcome.slack());
-        match self.outcome.time() {
-            Some(time) => format!("out at time {}, slack {slack}", rounded(time)),
-            None => format!("no way out in time, slack {slack}"),
+    fn answer(&self) -> EscapeAnswer<'_> {
+        EscapeAnswer {
+            request: &self.request,
+            outcome: Some(&self.outcome),
+            slack: None,
+            counts_everyone: false,
+            animates: true,
         }
     }
 }
@@ -144,8 +189,8 @@ impl Escape {
     /// The Route to the exit or border cell, or None.
     #[getter]
     fn route(&self) -> Option<Route> {
-        let Scenario { site, search, .. } = &self.scenario;
-        Some(Route::new(self.outcome.route()?.clone(), site, *search))
+        let (route, request) = (self.outcome.route()?.clone(), &self.request);
+        Some(Route::new(route, request.map.clone(), request.options))
     }
 
     /// When the walker is in each cell of the route.
@@ -163,7 +208,7 @@ impl Escape {
     /// Write a picture to .png, an animation to .gif, or every cell's slack to .npy, .csv, .txt,
     /// .asc or .tif.
     fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        self.save_as(py, &path)
+        files::save(py, &self.answer(), &path)
     }
 
     fn __bool__(&self) -> bool {
@@ -171,39 +216,15 @@ impl Escape {
     }
 
     fn __repr__(&self) -> String {
-        format!("<Escape: {}>", self.verdict())
+        let slack = rounded(self.outcome.slack());
+        match self.outcome.time() {
+            Some(time) => format!("<Escape: out at time {}, slack {slack}>", rounded(time)),
+            None => format!("<Escape: no way out in time, slack {slack}>"),
+        }
     }
 
     fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
-        self.png(py)
-    }
-}
-
-impl Saveable for Escape {
-    fn site(&self) -> &Site {
-        &self.scenario.site
-    }
-
-    fn draw(&self, animated: bool, encode: Encode) -> Result<Vec<u8>> {
-        let query = self.scenario.query(UNWATCHED);
-        let (fire_times, slack);
-        let mut picture = if animated {
-            fire_times = query.fire_times()?;
-            Picture::escape(&self.site().grid, &fire_times)
-        } else {
-            slack = query.slack()?;
-            self.scenario.slack_picture(&slack)
-        };
-        if let Some(route) = self.outcome.route() {
-            picture = picture.walker(route.cells(), self.outcome.times());
-        }
-        self.scenario
-            .finish(picture, &format!("Escape: {}", self.verdict()), encode)
-    }
-
-    fn save_data(&self, path: &Path) -> Result<()> {
-        self.scenario
-            .save_slack(&self.scenario.query(UNWATCHED).slack()?, path)
+        files::png(py, &self.answer())
     }
 }
 
@@ -217,12 +238,11 @@ impl Saveable for Escape {
 ///     array([[False,  True,  True, False, False]])
 #[pyclass(module = "gridwave", frozen)]
 pub struct Evacuation {
-    scenario: Scenario,
+    request: EscapeRequest,
     slack: Slack,
-    values: Part,
-    safe: Part,
-    trapped: Part,
-    sealed: Part,
+    values: LazyArray,
+    /// There is one for each `Fate`.
+    masks: [LazyArray; 3],
 }
 
 impl Evacuation {
@@ -232,30 +252,32 @@ impl Evacuation {
         exits: Option<Object<'_, 'py>>,
         keywords: &Keywords<'py>,
     ) -> Result<Self> {
-        let scenario = Scenario::new(grid, None, fires, exits, keywords)?;
+        let request = request(grid, None, [fires, exits], keywords)?;
         let slack = interruptible(grid.py(), keywords.get("progress"), |progress| {
-            Ok(scenario.query(progress).slack()?)
+            Ok(request.query(progress).slack()?)
         })?;
-        let (values, safe, trapped, sealed) = Default::default();
+        let (values, masks) = Default::default();
         Ok(Self {
-            scenario,
+            request,
             slack,
             values,
-            safe,
-            trapped,
-            sealed,
+            masks,
         })
     }
 
-    fn mask(&self, py: Python<'_>, test: impl Sync + Fn(Cell, f64) -> bool) -> Result<Py<PyAny>> {
-        let holds = |cell| self.slack.get(cell).is_some_and(|slack| test(cell, slack));
-        Ok(mask_where(py, &self.site().grid, holds)?)
+    fn mask(&self, py: Python<'_>, fate: Fate) -> Result<&Py<PyAny>> {
+        let holds = |cell| Fate::of(&self.slack, cell) == Some(fate);
+        self.masks[fate as usize].get(|| Ok(mask_where(py, &self.request.map.grid, holds)?))
     }
 
-    fn caption(&self) -> String {
-        let (safe, trapped, sealed) =
-            (self.slack.safe(), self.slack.trapped(), self.slack.sealed());
-        format!("Evacuation: {safe} safe, {trapped} trapped, {sealed} sealed")
+    fn answer(&self) -> EscapeAnswer<'_> {
+        EscapeAnswer {
+            request: &self.request,
+            outcome: None,
+            slack: Some(&self.slack),
+            counts_everyone: true,
+            animates: false,
+        }
     }
 }
 
@@ -266,58 +288,39 @@ impl Evacuation {
     fn slack(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
         let copy = |out: &mut [f64]| out.copy_from_slice(self.slack.values());
         self.values
-            .get(|| Ok(filled(py, self.site().shape(), copy)?))
+            .get(|| Ok(filled(py, self.request.map.shape(), copy)?))
     }
 
     /// The cells from which a walker gets out. Unlike `delay < slack`, rounding never decides it.
     #[getter]
     fn safe(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
-        self.safe
-            .get(|| self.mask(py, |cell, _| self.slack.is_safe(cell)))
+        self.mask(py, Fate::Safe)
     }
 
     /// The other open cells that have a way out.
     #[getter]
     fn trapped(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
-        let is_trapped = |cell, slack| slack > f64::NEG_INFINITY && !self.slack.is_safe(cell);
-        self.trapped.get(|| self.mask(py, is_trapped))
+        self.mask(py, Fate::Trapped)
     }
 
     /// The open cells that have no way out.
     #[getter]
     fn sealed(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
-        self.sealed
-            .get(|| self.mask(py, |_, slack| slack == f64::NEG_INFINITY))
+        self.mask(py, Fate::Sealed)
     }
 
     /// Write the slack to .npy, .csv, .txt, .asc or .tif, or its picture to .png or .gif.
     fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        self.save_as(py, &path)
+        files::save(py, &self.answer(), &path)
     }
 
     fn __repr__(&self) -> String {
-        format!("<{}>", self.caption())
+        let (safe, trapped) = (self.slack.safe(), self.slack.trapped());
+        let sealed = self.slack.sealed();
+        format!("<Evacuation: {safe} safe, {trapped} trapped, {sealed} sealed>")
     }
 
     fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
-        self.png(py)
-    }
-}
-
-impl Saveable for Evacuation {
-    fn site(&self) -> &Site {
-        &self.scenario.site
-    }
-
-    fn draw(&self, _animated: bool, encode: Encode) -> Result<Vec<u8>> {
-        self.scenario.finish(
-            self.scenario.slack_picture(&self.slack),
-            &self.caption(),
-            encode,
-        )
-    }
-
-    fn save_data(&self, path: &Path) -> Result<()> {
-        self.scenario.save_slack(&self.slack, path)
+        files::png(py, &self.answer())
     }
 }

@@ -1,23 +1,22 @@
 //! `gridwave.Field`.
 
 use crate::arrays::{adopt, filled};
-use crate::distance::{Origin, Query};
-use crate::error::{Result, bad_value};
-use crate::files::{Encode, Saveable};
+use crate::error::Result;
+use crate::files;
 use crate::grid::Grid;
 use crate::keywords::number;
-use crate::output::Output;
+use crate::map::{LabelledMap, xarray_hook};
+use crate::output::OutArray;
 use crate::places;
 use crate::route::Route;
-use crate::site::{Site, xarray_hook};
 use crate::values::Solution;
 use gridwave::{UNREACHED, Values};
-use gridwave_io::Layer;
-use gridwave_picture::Picture;
+use gridwave_app::options::choose;
+use gridwave_app::{Basemap, DistanceRequest, FieldAnswer, FieldPart, Sources};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 /// The result of `distance`. All but `values` is made on first use.
 ///
@@ -34,16 +33,18 @@ use std::sync::OnceLock;
 #[pyclass(module = "gridwave", frozen)]
 pub struct Field {
     solution: Solution,
-    reached: Part,
-    nearest: Part,
-    directions: Part,
+    /// See [`LabelledMap::labels`].
+    labels: Option<Arc<Py<PyAny>>>,
+    reached: LazyArray,
+    nearest: LazyArray,
+    directions: LazyArray,
 }
 
 /// An array that is made on first use.
 #[derive(Default)]
-pub struct Part(OnceLock<Py<PyAny>>);
+pub struct LazyArray(OnceLock<Py<PyAny>>);
 
-impl Part {
+impl LazyArray {
     /// Threads may race to make it, and never wait for each other: `make` can release the GIL.
     pub fn get(&self, make: impl FnOnce() -> Result<Py<PyAny>>) -> Result<&Py<PyAny>> {
         match self.0.get() {
@@ -53,26 +54,29 @@ impl Part {
     }
 }
 
-impl From<Solution> for Field {
-    fn from(solution: Solution) -> Self {
+impl Field {
+    pub fn new(solution: Solution, labels: Option<Arc<Py<PyAny>>>) -> Self {
         let (reached, nearest, directions) = Default::default();
         Self {
             solution,
+            labels,
             reached,
             nearest,
             directions,
         }
     }
-}
 
-impl Field {
-    fn site(&self) -> &Site {
-        &self.solution.query.site
+    fn map(&self) -> &Basemap {
+        &self.solution.request.map
     }
 
-    fn view(&self, py: Python<'_>, part: Written) -> Result<View<'_>> {
-        let (query, field) = (&self.solution.query, &**self.solution.field(py)?);
-        Ok(View { query, field, part })
+    fn answer(&self, py: Python<'_>, part: FieldPart) -> Result<FieldAnswer<'_>> {
+        let (request, field) = (&self.solution.request, &**self.solution.field(py)?);
+        Ok(FieldAnswer {
+            request,
+            field,
+            part,
+        })
     }
 }
 
@@ -94,7 +98,7 @@ impl Field {
         }
         self.reached.get(|| {
             let field = self.solution.field(py)?;
-            let bytes = filled(py, self.site().shape(), |bytes| match field.values() {
+            let bytes = filled(py, self.map().shape(), |bytes| match field.values() {
                 Values::Int(values) => mark(bytes, values, UNREACHED),
                 Values::Float(values) => mark(bytes, values, f64::INFINITY),
             })?;
@@ -107,11 +111,7 @@ impl Field {
     fn nearest(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
         self.nearest.get(|| {
             let field = self.solution.field(py)?;
-            Ok(adopt(
-                py,
-                &self.site().grid,
-                py.detach(|| field.nearest())?,
-            )?)
+            Ok(adopt(py, &self.map().grid, py.detach(|| field.nearest())?)?)
         })
     }
 
@@ -120,7 +120,7 @@ impl Field {
     #[getter]
     fn directions(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
         self.directions.get(|| {
-            let (field, [rows, cols]) = (self.solution.field(py)?, self.site().shape());
+            let (field, [rows, cols]) = (self.solution.field(py)?, self.map().shape());
             let moves = py.detach(|| field.directions())?.as_flattened();
             Ok(filled(py, [rows, cols, 2], |out| {
                 out.copy_from_slice(moves)
@@ -130,8 +130,8 @@ impl Field {
 
     /// The sources that were used, as a list of (row, col). A mask gives its open cells in row order.
     #[getter]
-    fn sources(&self) -> PyResult<Vec<gridwave::Cell>> {
-        self.solution.query.sources()
+    fn sources(&self) -> Result<Vec<gridwave::Cell>> {
+        Ok(self.solution.request.source_cells()?)
     }
 
     /// The Route from `cell` down to its source, or None if the cell is unreached.
@@ -140,9 +140,9 @@ impl Field {
     ///     [(1, 1), (1, 0), (0, 0)]
     fn route_from(&self, cell: &Bound<'_, PyAny>) -> Result<Option<Route>> {
         let (py, cell) = (cell.py(), places::cell(cell, "cell")?);
-        let (query, field) = (&self.solution.query, self.solution.field(py)?);
+        let (request, field) = (&self.solution.request, self.solution.field(py)?);
         let route = py.detach(|| field.route_from(cell))?;
-        Ok(route.map(|route| Route::new(route, &query.site, query.search)))
+        Ok(route.map(|route| Route::new(route, request.map.clone(), request.options)))
     }
 
     /// A Field that leads away from the sources: values x -factor as start values, solved again.
@@ -156,12 +156,13 @@ impl Field {
     fn flee(&self, py: Python<'_>, factor: Option<&Bound<'_, PyAny>>) -> Result<Self> {
         let factor = factor.map_or(Ok(1.2), |factor| number(factor, "factor"))?;
         let from = self.solution.field(py)?.clone();
-        let query = Query {
-            site: self.site().clone(),
-            search: self.solution.query.search,
-            origin: Origin::Flee { from, factor },
+        let request = DistanceRequest {
+            map: self.map().clone(),
+            options: self.solution.request.options,
+            sources: Sources::Flee { from, factor },
         };
-        Solution::new(py, query, &Output::default(), None).map(Self::from)
+        let solution = Solution::new(py, request, &OutArray::default(), None)?;
+        Ok(Self::new(solution, self.labels.clone()))
     }
 
     /// Write the field to .npy, .csv, .txt, .asc or .tif, or its picture to .png or .gif.
@@ -173,23 +174,16 @@ impl Field {
     ///     array([[0., 3., 9.]])
     #[pyo3(signature = (path, part="values"))]
     fn save(&self, py: Python<'_>, path: PathBuf, part: &str) -> Result<()> {
-        let part = match part {
-            "values" => Written::Values,
-            "nearest" => Written::Nearest,
-            "directions" => Written::Directions,
-            other => {
-                let complaint =
-                    format!(r#"must be "values", "nearest" or "directions", not {other:?}"#);
-                return Err(bad_value("part", complaint).into());
-            }
-        };
-        self.view(py, part)?.save_as(py, &path)
+        let part = choose("part", FieldPart::WORDS, part)?;
+        files::save(py, &self.answer(py, part)?, &path)
     }
 
     /// The values as an xarray.DataArray, with the coordinates of the input.
     fn to_xarray<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         self.solution.check_lease()?;
-        xarray_hook(py, "to_data_array")?.call1((self.values(), Grid::from(self.site().clone())))
+        let (base, labels) = (self.map().clone(), self.labels.clone());
+        let grid = Grid::from(LabelledMap { base, labels });
+        xarray_hook(py, "to_data_array")?.call1((self.values(), grid))
     }
 
     #[pyo3(signature = (dtype=None, copy=None))]
@@ -212,52 +206,11 @@ impl Field {
     }
 
     fn __repr__(&self) -> String {
-        let [rows, cols] = self.site().shape();
+        let [rows, cols] = self.map().shape();
         format!("<Field {rows} x {cols}>")
     }
 
     fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
-        self.view(py, Written::Values)?.png(py)
-    }
-}
-
-#[derive(PartialEq)]
-enum Written {
-    Values,
-    Nearest,
-    Directions,
-}
-
-/// One part of a field, on its way to a file or a picture.
-struct View<'a> {
-    query: &'a Query,
-    field: &'a gridwave::Field<'static>,
-    part: Written,
-}
-
-impl Saveable for View<'_> {
-    fn site(&self) -> &Site {
-        &self.query.site
-    }
-
-    fn draw(&self, _animated: bool, encode: Encode) -> Result<Vec<u8>> {
-        if self.part != Written::Values {
-            return Err(bad_value("part", r#"must be "values" for a picture"#).into());
-        }
-        let sources = match self.query.origin {
-            Origin::Sources { .. } => self.query.sources()?,
-            Origin::Flee { .. } => Vec::new(),
-        };
-        let picture = Picture::field(&self.site().grid, self.field.values());
-        encode(picture.sources(&sources).clearance(self.field.grid()))
-    }
-
-    fn save_data(&self, path: &Path) -> Result<()> {
-        let layer = match self.part {
-            Written::Values => Layer::field(self.field),
-            Written::Nearest => Layer::nearest(self.field)?,
-            Written::Directions => Layer::directions(self.field)?,
-        };
-        Ok(layer.save(path, self.site().georef(), self.site().inputs())?)
+        files::png(py, &self.answer(py, FieldPart::Values)?)
     }
 }

@@ -1,16 +1,16 @@
-//! Reading maps and saving results, in the command line's formats.
+//! ArrayOptions maps and saving results, in the command line's formats.
 
 use crate::error::{Result, wrong_type};
 use crate::grid::Grid;
+use crate::interrupt::interruptible;
 use crate::keywords::{Keywords, cell_size, count, flag, number, text};
-use crate::site::{MapFile, Site};
-use gridwave_io::{Input, Marker, OutputFormat, ReadOptions, Unknown};
-use gridwave_picture::Picture;
+use crate::map::LabelledMap;
+use gridwave_app::options::UNKNOWNS;
+use gridwave_app::{Answer, Basemap, MARKERS, MapFile, Medium};
+use gridwave_io::{Input, ReadOptions};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 const READ_OPTIONS: &[&str] = &[
     "wall",
@@ -22,7 +22,6 @@ const READ_OPTIONS: &[&str] = &[
     "format",
     "max_cells",
 ];
-const MARKERS: [Marker; 3] = [Marker::Start, Marker::Goal, Marker::Fire];
 
 /// Read a map in any format that the command line reads, and return a Grid.
 ///
@@ -51,7 +50,6 @@ pub fn read(
     options: Option<&Bound<'_, PyDict>>,
 ) -> Result<Grid> {
     let keywords = Keywords::new(function, options, &[READ_OPTIONS])?;
-    let unknown = [("wall", Unknown::Wall), ("open", Unknown::Open)];
     let options = ReadOptions {
         format: keywords
             .read("format", text)?
@@ -60,28 +58,23 @@ pub fn read(
         walls: keywords.read("wall", spellings)?.unwrap_or_default(),
         solids: keywords.read("solid", spellings)?.unwrap_or_default(),
         costs: keywords.read("costs", flag)?.unwrap_or_default(),
-        unknown: keywords.choose("unknown", &unknown)?.unwrap_or_default(),
+        unknown: keywords.choose("unknown", UNKNOWNS)?.unwrap_or_default(),
         threshold: keywords.read("threshold", number)?,
         cell_size: keywords.read("cell_size", cell_size)?,
         max_cells: keywords.read("max_cells", count)?,
-        markers: MARKERS.iter().flat_map(|marker| marker.values()).collect(),
+        markers: MARKERS
+            .iter()
+            .flat_map(|(marker, _)| marker.values())
+            .collect(),
         ..ReadOptions::default()
     };
     let map = py.detach(|| gridwave_io::read_map(input, &options))?;
     map.warnings()
         .iter()
         .try_for_each(|warning| warn(py, warning))?;
-    let file = MapFile {
-        georef: map.georef().cloned(),
-        inputs: map.inputs().to_vec(),
-        markers: MARKERS.map(|marker| map.marked(marker)),
-    };
-    let file = Some(Arc::new(file));
-    Ok(Site {
-        file,
-        ..map.grid().clone().into()
-    }
-    .into())
+    let mut file = MapFile::of(&map);
+    file.markers = MARKERS.map(|(marker, _)| map.marked(marker));
+    Ok(LabelledMap::from(Basemap::new(map.into_grid(), file)).into())
 }
 
 fn warn(py: Python<'_>, warning: &str) -> PyResult<()> {
@@ -105,37 +98,14 @@ fn spellings(values: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<String>> {
     }
 }
 
-/// A result that can be drawn and saved. These methods run without the GIL.
-pub trait Saveable: Sync {
-    fn site(&self) -> &Site;
-
-    /// Passes its picture to `encode`. A GIF may be `animated`.
-    fn draw(&self, animated: bool, encode: Encode) -> Result<Vec<u8>>;
-
-    fn save_data(&self, path: &Path) -> Result<()>;
-
-    fn png(&self, py: Python<'_>) -> Result<Vec<u8>> {
-        py.detach(|| self.draw(false, |picture| Ok(picture.png()?)))
-    }
-
-    /// Writes a picture or data, by the extension.
-    fn save_as(&self, py: Python<'_>, path: &Path) -> Result<()> {
-        if let Some(warning) = gridwave_io::output_warning(path, self.site().georef()) {
-            warn(py, &warning)?;
-        }
-        py.detach(|| {
-            let (format, inputs) = (OutputFormat::of(path)?, self.site().inputs());
-            gridwave_io::check_output(path, inputs)?;
-            let bytes = match format {
-                OutputFormat::Png => self.draw(false, |picture| Ok(picture.png()?))?,
-                OutputFormat::Gif => self.draw(true, |picture| Ok(picture.gif()?))?,
-                _ => return self.save_data(path),
-            };
-            Ok(gridwave_io::write_atomically(path, inputs, |file| {
-                file.write_all(&bytes)
-            })?)
-        })
-    }
+pub fn png(py: Python<'_>, answer: &dyn Answer) -> Result<Vec<u8>> {
+    interruptible(py, None, |progress| Ok(answer.draw(Medium::Png, progress)?))
 }
 
-pub type Encode = fn(Picture<'_>) -> Result<Vec<u8>>;
+/// Writes a picture or data, by the extension.
+pub fn save(py: Python<'_>, answer: &dyn Answer, path: &Path) -> Result<()> {
+    if let Some(warning) = gridwave_io::output_warning(path, answer.map().georef()) {
+        warn(py, &warning)?;
+    }
+    interruptible(py, None, |progress| Ok(answer.save(path, progress)?))
+}

@@ -3,11 +3,11 @@
 use crate::arrays::{adopt, helper, mask_where};
 use crate::error::{Result, bad_value, value_error};
 use crate::files;
-use crate::keywords::{Keywords, Object, cell_size, number, pair};
+use crate::keywords::{Keywords, MOVE_OPTIONS, Object, cell_size, number, pair};
+use crate::map::{ArrayOptions, LabelledMap};
 use crate::places::{cell, with_walls};
-use crate::search::{MOVE_OPTIONS, moves};
-use crate::site::{MapFile, Reading, Site};
 use gridwave::Cell;
+use gridwave_app::{MARKERS, MapAnswer, MapFile};
 use gridwave_io::Georef;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PySlice, PyTuple};
@@ -28,22 +28,36 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 ///     >>> gw.route(grid, (1, 0), (1, 2)).cost
 ///     2.0
 #[pyclass(module = "gridwave", frozen, mapping)]
-pub struct Grid(Mutex<Site>);
+pub struct Grid(Mutex<LabelledMap>);
 
-impl From<Site> for Grid {
-    fn from(site: Site) -> Self {
-        Self(Mutex::new(site))
+impl From<LabelledMap> for Grid {
+    fn from(map: LabelledMap) -> Self {
+        Self(Mutex::new(map))
     }
 }
 
 impl Grid {
+    fn from_array<'py>(
+        array: Object<'_, 'py>,
+        costs: bool,
+        [wall, solid, cell_size]: [Option<Object<'_, 'py>>; 3],
+    ) -> Result<Self> {
+        let reading = ArrayOptions {
+            costs,
+            wall,
+            solid,
+            cell_size,
+        };
+        LabelledMap::read(array, &reading).map(Self::from)
+    }
+
     /// The map as it is now.
-    pub fn site(&self) -> Site {
+    pub fn snapshot(&self) -> LabelledMap {
         self.lock().clone()
     }
 
     /// No Python code may run while this is held, so that it is free whenever the GIL changes hands.
-    fn lock(&self) -> MutexGuard<'_, Site> {
+    fn lock(&self) -> MutexGuard<'_, LabelledMap> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -51,7 +65,7 @@ impl Grid {
         let message = "this map has no coordinates: only a ROS map, an Esri grid or a GeoTIFF \
                        read by gw.load has them";
         let missing = || value_error(message.into(), None, None);
-        work(self.site().georef().ok_or_else(missing)?)
+        work(self.snapshot().base.georef().ok_or_else(missing)?)
     }
 
     fn on_map(&self, py: Python<'_>, (row, col): Cell) -> PyResult<Cell> {
@@ -85,7 +99,7 @@ impl Grid {
             }
             _ => key,
         };
-        let cells = with_walls(key, "index", &self.site())?;
+        let cells = with_walls(key, "index", &self.snapshot())?;
         cells
             .iter()
             .try_for_each(|&cell| self.on_map(key.py(), cell).map(drop))?;
@@ -107,16 +121,7 @@ impl Grid {
         solid: Option<Object<'_, 'py>>,
         cell_size: Option<Object<'_, 'py>>,
     ) -> Result<Self> {
-        Site::read(
-            array,
-            &Reading {
-                costs: false,
-                wall,
-                solid,
-                cell_size,
-            },
-        )
-        .map(Self::from)
+        Self::from_array(array, false, [wall, solid, cell_size])
     }
 
     /// A map of costs, on which 0 is free unless `wall` names it. The options are Grid's.
@@ -132,16 +137,7 @@ impl Grid {
         solid: Option<Object<'_, 'py>>,
         cell_size: Option<Object<'_, 'py>>,
     ) -> Result<Self> {
-        Site::read(
-            array,
-            &Reading {
-                costs: true,
-                wall,
-                solid,
-                cell_size,
-            },
-        )
-        .map(Self::from)
+        Self::from_array(array, true, [wall, solid, cell_size])
     }
 
     /// A map from the contents of a text file. The options are those of `load`.
@@ -164,25 +160,25 @@ impl Grid {
     /// (rows, cols).
     #[getter]
     fn shape(&self) -> (usize, usize) {
-        self.lock().shape().into()
+        self.lock().base.shape().into()
     }
 
     /// Whether cells have costs of their own. On a plain map each costs 1.
     #[getter]
     fn has_costs(&self) -> bool {
-        self.lock().grid.has_costs()
+        self.lock().base.grid.has_costs()
     }
 
     /// A cell's (height, width).
     #[getter]
     fn cell_size(&self) -> (f64, f64) {
-        self.lock().grid.cell_size()
+        self.lock().base.grid.cell_size()
     }
 
     #[setter]
     fn set_cell_size(&self, size: Object<'_, '_>) -> Result<()> {
         let (height, width) = cell_size(size, "cell_size")?;
-        Ok(self.lock().grid.set_cell_size(height, width)?)
+        Ok(self.lock().base.grid.set_cell_size(height, width)?)
     }
 
     /// The cells that a character map marks as "start" (S, J), "goal" (G, E) and "fire" (F).
@@ -191,8 +187,9 @@ impl Grid {
     ///     {'start': [(0, 0)], 'goal': [(0, 2)], 'fire': []}
     #[getter]
     fn markers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let cells = self.site().file.map(|file| file.markers.clone());
-        let named = ["start", "goal", "fire"]
+        let cells = self.snapshot().base.file.map(|file| file.markers.clone());
+        let named = MARKERS
+            .map(|(_, name)| name)
             .into_iter()
             .zip(cells.unwrap_or_default());
         pyo3::types::IntoPyDict::into_py_dict(named, py)
@@ -201,13 +198,13 @@ impl Grid {
     /// The six numbers that place the map, in GDAL's order, or None without coordinates.
     #[getter]
     fn transform(&self) -> Option<(f64, f64, f64, f64, f64, f64)> {
-        Some(self.lock().georef()?.transform().into())
+        Some(self.lock().base.georef()?.transform().into())
     }
 
     /// (min x, min y, max x, max y), or None without coordinates.
     #[getter]
     fn extent(&self) -> Option<(f64, f64, f64, f64)> {
-        Some(self.lock().georef()?.extent().into())
+        Some(self.lock().base.georef()?.extent().into())
     }
 
     /// The (x, y) of a cell's centre, in the map's own coordinates.
@@ -233,13 +230,13 @@ impl Grid {
 
     /// A new boolean array, True where the map is open.
     fn to_mask(&self, py: Python<'_>) -> Result<Py<PyAny>> {
-        let grid = self.site().grid;
+        let grid = self.snapshot().base.grid;
         Ok(adopt(py, &grid, py.detach(|| grid.to_mask())?)?)
     }
 
     /// A new float64 array of costs, with +inf in walls and NaN in solid walls.
     fn to_costs(&self, py: Python<'_>) -> Result<Py<PyAny>> {
-        let grid = self.site().grid;
+        let grid = self.snapshot().base.grid;
         Ok(adopt(py, &grid, py.detach(|| grid.to_costs())?)?)
     }
 
@@ -248,9 +245,9 @@ impl Grid {
     ///     >>> gw.Grid.from_text("#...").with_clearance(1).to_mask()
     ///     array([[False, False,  True,  True]])
     fn with_clearance(&self, radius: Object<'_, '_>) -> Result<Self> {
-        let (py, radius, site) = (radius.py(), number(radius, "radius")?, self.site());
-        let grid = py.detach(|| site.grid.with_clearance(radius))?;
-        Ok(Site { grid, ..site }.into())
+        let (py, radius, mut map) = (radius.py(), number(radius, "radius")?, self.snapshot());
+        map.base.grid = py.detach(|| map.base.grid.with_clearance(radius))?;
+        Ok(map.into())
     }
 
     /// The number of connected regions of open cells.
@@ -260,14 +257,14 @@ impl Grid {
     ///     (2, 1)
     #[pyo3(signature = (**options), text_signature = "($self, *, moves=4, diagonal=None, corners=None)")]
     fn regions(&self, py: Python<'_>, options: Option<&Bound<'_, PyDict>>) -> Result<usize> {
-        let moves = moves(&Keywords::new("regions", options, &[MOVE_OPTIONS])?)?;
-        let grid = self.site().grid;
+        let moves = Keywords::new("regions", options, &[MOVE_OPTIONS])?.moves()?;
+        let grid = self.snapshot().base.grid;
         Ok(py.detach(|| grid.regions(moves))?)
     }
 
     /// A copy, made at once: the two share their cells until one is edited.
     fn copy(&self) -> Self {
-        self.site().into()
+        self.snapshot().into()
     }
 
     fn __copy__(&self) -> Self {
@@ -278,7 +275,7 @@ impl Grid {
         use pyo3::IntoPyObjectExt;
         let (cell, grid) = (
             self.on_map(key.py(), cell(key, "index")?)?,
-            self.site().grid,
+            self.snapshot().base.grid,
         );
         if !grid.has_costs() {
             return grid.is_open(cell).into_bound_py_any(key.py());
@@ -294,7 +291,7 @@ impl Grid {
     fn __setitem__(&self, key: Object<'_, '_>, value: Object<'_, '_>) -> Result<()> {
         let cells = self.cells_at(key)?;
         let edit = Edit::new(value, self.has_costs())?;
-        let grid = &mut self.lock().grid;
+        let grid = &mut self.lock().base.grid;
         Ok(cells.into_iter().try_for_each(|cell| match edit {
             Edit::Open(open) => grid.set_open(cell, open),
             Edit::Solid => grid.set_solid(cell),
@@ -324,8 +321,8 @@ impl Grid {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyTuple>> {
-        let site = self.site();
-        let (grid, class) = (&site.grid, py.get_type::<Self>());
+        let map = self.snapshot();
+        let (grid, class) = (&map.base.grid, py.get_type::<Self>());
         let (make, cells, solids) = if grid.has_costs() {
             (class.getattr("from_costs")?, self.to_costs(py)?, None)
         } else {
@@ -333,7 +330,7 @@ impl Grid {
             let any = solids.call_method0(py, "any")?.is_truthy(py)?;
             (class.into_any(), self.to_mask(py)?, any.then_some(solids))
         };
-        let file = site.file.as_ref().map(|file| {
+        let file = map.base.file.as_ref().map(|file| {
             let georef = file.georef.as_ref().map(Georef::to_json);
             (georef, file.inputs.clone(), file.markers.clone())
         });
@@ -345,10 +342,11 @@ impl Grid {
         let (file, labels) = state;
         if let Some((georef, inputs, markers)) = file {
             let georef = georef.as_deref().map(Georef::from_json).transpose()?;
-            self.lock().file = Some(Arc::new(MapFile {
+            self.lock().base.file = Some(Arc::new(MapFile {
                 georef,
                 inputs,
                 markers,
+                unit: None,
             }));
         }
         self.set_labels(labels);
@@ -357,7 +355,7 @@ impl Grid {
 
     #[getter]
     fn _labels<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyAny>> {
-        Some(self.site().labels?.bind(py).clone())
+        Some(self.snapshot().labels?.bind(py).clone())
     }
 
     #[setter(_labels)]
@@ -369,7 +367,7 @@ impl Grid {
     }
 
     fn __repr__(&self) -> String {
-        let grid = self.site().grid;
+        let grid = self.snapshot().base.grid;
         let kind = if grid.has_costs() {
             "with costs"
         } else {
@@ -380,8 +378,9 @@ impl Grid {
     }
 
     fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
-        let grid = self.site().grid;
-        Ok(py.detach(|| gridwave_picture::Picture::map(&grid).png())?)
+        let map = &self.snapshot().base;
+        let walkable = &map.grid;
+        files::png(py, &MapAnswer { map, walkable })
     }
 }
 

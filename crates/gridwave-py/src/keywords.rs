@@ -2,12 +2,24 @@
 //!
 //! PyO3's own conversions raise `OverflowError` for a negative count, and take `True` for 1.
 
-use crate::error::{bad_value, wrong_type};
+use crate::error::{Result, bad_value, wrong_type};
+use gridwave::Moves;
+use gridwave_app::SearchOptions;
+use gridwave_app::options::{self, CORNERS, COST_MODELS, Words};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyFloat, PyInt, PyString, PyTuple};
 
 pub type Object<'a, 'py> = &'a Bound<'py, PyAny>;
+
+pub const MOVE_OPTIONS: &[&str] = &["moves", "diagonal", "corners"];
+pub const SEARCH_OPTIONS: &[&str] = &[
+    "cost_model",
+    "cell_size",
+    "clearance",
+    "threads",
+    "progress",
+];
 
 /// The keywords of one call. One that is `None` counts as not given.
 pub struct Keywords<'py>(Vec<(&'static str, Bound<'py, PyAny>)>);
@@ -60,18 +72,29 @@ impl<'py> Keywords<'py> {
     }
 
     /// The meaning of the word that an option holds.
-    pub fn choose<T: Copy>(&self, name: &'static str, words: &[(&str, T)]) -> PyResult<Option<T>> {
-        let Some(given) = self.read(name, text)? else {
-            return Ok(None);
-        };
-        match words.iter().find(|(word, _)| *word == given) {
-            Some(&(_, meaning)) => Ok(Some(meaning)),
-            None => {
-                let words: Vec<_> = words.iter().map(|(word, _)| format!("{word:?}")).collect();
-                let words = words.join(" or ");
-                Err(bad_value(name, format!("must be {words}, not {given:?}")))
-            }
+    pub fn choose<T: Copy>(&self, name: &'static str, words: Words<T>) -> Result<Option<T>> {
+        match self.read(name, text)? {
+            Some(given) => Ok(Some(options::choose(name, words, &given)?)),
+            None => Ok(None),
         }
+    }
+
+    pub fn moves(&self) -> Result<Moves> {
+        let count = self.read("moves", count)?.unwrap_or(4);
+        let (corners, diagonal) = (
+            self.choose("corners", CORNERS)?,
+            self.read("diagonal", number)?,
+        );
+        Ok(options::moves(count, corners, diagonal)?)
+    }
+
+    pub fn search_options(&self) -> Result<SearchOptions> {
+        Ok(SearchOptions {
+            threads: self.read("threads", count)?,
+            moves: self.moves()?,
+            cost_model: self.choose("cost_model", COST_MODELS)?,
+            clearance: self.read("clearance", number)?,
+        })
     }
 }
 

@@ -12,14 +12,13 @@ mod escape;
 mod field;
 mod files;
 mod grid;
+mod interrupt;
 mod keywords;
+mod map;
 mod output;
 mod places;
 mod raw;
 mod route;
-mod scenario;
-mod search;
-mod site;
 mod values;
 
 use pyo3::prelude::*;

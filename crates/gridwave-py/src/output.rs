@@ -29,12 +29,12 @@ impl Dtype {
 }
 
 #[derive(Default)]
-pub struct Output<'py> {
+pub struct OutArray<'py> {
     dtype: Option<Dtype>,
     pub out: Option<Array<'py>>,
 }
 
-impl<'py> Output<'py> {
+impl<'py> OutArray<'py> {
     pub fn new(keywords: &Keywords<'py>, grid: &gridwave::Grid) -> PyResult<Self> {
         let dtype = keywords.read("dtype", |dtype, name| {
             let dtype = PyArrayDescr::new(dtype.py(), dtype)?;

@@ -1,6 +1,6 @@
 //! Direct access to the memory of NumPy arrays: the crate's only `unsafe` code.
 //!
-//! The safe ways (`numpy.empty`, `ndarray.view`, and the `numpy` crate's table of borrows) cost
+//! The safe ways (`numpy.zeros`, `ndarray.view`, and the `numpy` crate's table of borrows) cost
 //! about a microsecond a call, which is a sixth of the search of an 80 x 50 map.
 #![allow(unsafe_code)]
 
@@ -9,11 +9,11 @@ use numpy::prelude::*;
 use numpy::{Element, PyArray2, PyArrayDyn};
 use pyo3::prelude::*;
 
-/// A new array in row order, not yet filled, to which there is no other reference.
+/// A new array of zeros in row order, to which there is no other reference.
 /// NumPy allocates it, since it asks the system for huge pages.
-pub struct Fresh<'py, T>(Bound<'py, PyArrayDyn<T>>);
+pub struct NewArray<'py, T>(Bound<'py, PyArrayDyn<T>>);
 
-impl<'py, T: Element + bytemuck::Pod> Fresh<'py, T> {
+impl<'py, T: Element + bytemuck::Pod> NewArray<'py, T> {
     pub fn new<const N: usize>(py: Python<'py>, shape: [usize; N]) -> PyResult<Self> {
         // A side that wrapped would be negative, which NumPy refuses.
         let mut sides = shape.map(|side| side as npy_intp);
@@ -21,17 +21,16 @@ impl<'py, T: Element + bytemuck::Pod> Fresh<'py, T> {
         // SAFETY: `sides` has N items. The call takes over the reference to `dtype`, and returns a
         // new reference to an array of that dtype, or null with an exception set.
         unsafe {
-            let array = PY_ARRAY_API.PyArray_Empty(py, N as _, sides.as_mut_ptr(), dtype, 0);
+            let array = PY_ARRAY_API.PyArray_Zeros(py, N as _, sides.as_mut_ptr(), dtype, 0);
             Ok(Self(
                 Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked(),
             ))
         }
     }
 
-    /// The items. The caller must write every one before it reads any or hands the array on.
     pub fn items(&mut self) -> PyResult<&mut [T]> {
-        // SAFETY: nothing else can reach the array while `self` is borrowed. The memory may be
-        // uninitialised, but `T` has no invalid bits and no destructor, and no caller reads first.
+        // SAFETY: nothing else can reach the array while `self` is borrowed. It is all zeros,
+        // which `Pod` makes a valid `T`.
         Ok(unsafe { self.0.as_slice_mut() }?)
     }
 

@@ -1,16 +1,16 @@
 //! `gridwave.route`, `gridwave.tradeoff` and `gridwave.Route`.
 
 use crate::error::Result;
-use crate::files::{Encode, Saveable};
-use crate::keywords::{Keywords, count, number};
-use crate::places::{Places, cell};
-use crate::search::{MOVE_OPTIONS, SEARCH_OPTIONS, Search, configured, interruptible, with_given};
-use crate::site::Site;
-use gridwave::{Cell, RouteQuery};
-use gridwave_picture::Picture;
+use crate::files;
+use crate::interrupt::interruptible;
+use crate::keywords::{Keywords, MOVE_OPTIONS, SEARCH_OPTIONS, count, number};
+use crate::map::LabelledMap;
+use crate::places::{cell, places};
+use gridwave::Cell;
+use gridwave_app::{Basemap, Progress, RouteAnswer, RouteRequest, SearchOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const ROUTE_OPTIONS: &[&str] = &["breaks", "jumps", "break_cost", "solid"];
 
@@ -48,7 +48,10 @@ pub fn route<'py>(
         "route",
         [grid, start, goal],
         options,
-        |query, site, search| Ok(query.run()?.map(|route| Route::new(route, site, search))),
+        |request, progress| {
+            let route = request.query(progress).run()?;
+            Ok(route.map(|route| Route::new(route, request.map, request.options)))
+        },
     )
 }
 
@@ -66,34 +69,42 @@ pub fn tradeoff<'py>(
     goal: &Bound<'py, PyAny>,
     options: Option<&Bound<'py, PyDict>>,
 ) -> Result<Vec<(u64, f64)>> {
-    ask("tradeoff", [grid, start, goal], options, |query, _, _| {
-        Ok(query.tradeoff()?)
-    })
+    ask(
+        "tradeoff",
+        [grid, start, goal],
+        options,
+        |request, progress| Ok(request.query(progress).tradeoff()?),
+    )
 }
 
-/// Builds the query of a call, and has `answer` run it without the GIL.
+/// Builds the request of a call, and has `answer` run it without the GIL.
 fn ask<'py, T: Send>(
     function: &str,
     [grid, start, goal]: [&Bound<'py, PyAny>; 3],
     options: Option<&Bound<'py, PyDict>>,
-    answer: fn(RouteQuery<'_>, &Site, Search) -> Result<T>,
+    answer: fn(RouteRequest, Progress) -> Result<T>,
 ) -> Result<T> {
-    let keywords = Keywords::new(
-        function,
-        options,
-        &[ROUTE_OPTIONS, MOVE_OPTIONS, SEARCH_OPTIONS],
-    )?;
-    let search = Search::new(&keywords)?;
+    let known = [ROUTE_OPTIONS, MOVE_OPTIONS, SEARCH_OPTIONS];
+    let keywords = Keywords::new(function, options, &known)?;
+    let options = keywords.search_options()?;
     let breaks = keywords.read("breaks", count)?;
     let jumps = keywords.read("jumps", count)?;
     let break_cost = keywords.read("break_cost", number)?;
-    let site = Site::for_search(grid, &keywords)?;
-    let (start, goals) = (cell(start, "start")?, Places::new(goal, "goal", &site)?);
+    let map = LabelledMap::for_search(grid, &keywords)?;
+    let (start, goals) = (cell(start, "start")?, places(goal, "goal", &map)?);
+    let map = map.base;
     interruptible(grid.py(), keywords.get("progress"), |progress| {
-        let query = RouteQuery::to_any(&site.grid, start, goals.on(&search.view(&site.grid)?));
-        let query = configured!(query, search, progress);
-        let query = with_given!(query, breaks: breaks, jumps: jumps, break_cost: break_cost);
-        answer(query, &site, search)
+        let goals = goals.on(&map.grid, &options)?;
+        let request = RouteRequest {
+            map,
+            options,
+            start,
+            goals,
+            breaks,
+            jumps,
+            break_cost,
+        };
+        answer(request, progress)
     })
 }
 
@@ -105,31 +116,26 @@ fn ask<'py, T: Send>(
 #[pyclass(module = "gridwave", frozen)]
 pub struct Route {
     route: gridwave::Route,
-    site: Site,
-    search: Search,
+    /// What a picture needs. It lists no goals, since the route's end is marked as one.
+    request: RouteRequest,
 }
 
 impl Route {
-    pub fn new(route: gridwave::Route, site: &Site, search: Search) -> Self {
-        let site = site.clone();
-        Self {
-            route,
-            site,
-            search,
-        }
+    pub fn new(route: gridwave::Route, map: Basemap, options: SearchOptions) -> Self {
+        let request = RouteRequest::new(map, options, route.cells()[0], Vec::new());
+        Self { route, request }
     }
 
-    fn caption(&self) -> String {
-        let cells = self.route.cells();
-        let (first, last) = (cells[0], cells[cells.len() - 1]);
-        format!(
-            "Route from {first:?} to {last:?}, cost {}",
-            rounded(self.cost())
-        )
+    fn answer(&self) -> RouteAnswer<'_> {
+        RouteAnswer {
+            request: &self.request,
+            route: Some(&self.route),
+            tradeoff: None,
+        }
     }
 }
 
-/// A number for a caption, to three decimals at most.
+/// A number for a `repr`, to three decimals at most.
 pub fn rounded(number: f64) -> String {
     if number != 0.0 && !(0.01..1e15).contains(&number.abs()) {
         return format!("{number:.2e}");
@@ -166,51 +172,22 @@ impl Route {
     /// The centres of its cells as a list of (x, y), or None on a map without coordinates.
     #[getter]
     fn xy(&self) -> Option<Vec<(f64, f64)>> {
-        let georef = self.site.georef()?;
-        Some(
-            self.route
-                .cells()
-                .iter()
-                .map(|&cell| georef.xy(cell))
-                .collect(),
-        )
+        let (georef, cells) = (self.request.map.georef()?, self.route.cells());
+        Some(cells.iter().map(|&cell| georef.xy(cell)).collect())
     }
 
     /// Write the cells to .csv, .txt or .npy, or a picture to .png or .gif.
     fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        self.save_as(py, &path)
+        files::save(py, &self.answer(), &path)
     }
 
     fn __repr__(&self) -> String {
-        format!("<{}>", self.caption())
+        let (cells, cost) = (self.route.cells(), rounded(self.cost()));
+        let (first, last) = (cells[0], cells[cells.len() - 1]);
+        format!("<Route from {first:?} to {last:?}, cost {cost}>")
     }
 
     fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
-        self.png(py)
-    }
-}
-
-impl Saveable for Route {
-    fn site(&self) -> &Site {
-        &self.site
-    }
-
-    fn draw(&self, _animated: bool, encode: Encode) -> Result<Vec<u8>> {
-        let (view, caption) = (self.search.view(&self.site.grid)?, self.caption());
-        encode(
-            Picture::route(&self.site.grid, self.route.cells())
-                .clearance(&view)
-                .title(&caption),
-        )
-    }
-
-    fn save_data(&self, path: &Path) -> Result<()> {
-        let (cells, site) = (self.route.cells(), &self.site);
-        Ok(gridwave_io::save_route(
-            path,
-            cells,
-            site.georef(),
-            site.inputs(),
-        )?)
+        files::png(py, &self.answer())
     }
 }

@@ -5,12 +5,12 @@
 //! after the search. Integers come so fast that a hash would slow every search noticeably, so they
 //! are solved again if the user has had the array.
 
-use crate::distance::Query;
 use crate::error::{Result, bad_value};
-use crate::output::{Dtype, Lease, Output};
-use crate::raw::Fresh;
-use crate::search::{UNWATCHED, interruptible};
+use crate::interrupt::interruptible;
+use crate::output::{Dtype, Lease, OutArray};
+use crate::raw::NewArray;
 use gridwave::{Field, Value, Values};
+use gridwave_app::{DistanceRequest, UNWATCHED};
 use numpy::prelude::*;
 use numpy::{BorrowError, Element, PyArrayDyn, PyReadonlyArrayDyn, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
@@ -18,12 +18,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 pub struct Solution {
-    pub query: Query,
+    pub request: DistanceRequest,
     array: Py<PyAny>,
-    /// Taken of floats only.
+    /// Only floats are hashed.
     hash: Option<u64>,
     handed_out: AtomicBool,
-    /// Set if the array is the caller's `out`.
+    /// There is one if the array is the caller's `out`.
     lease: Option<Lease>,
     private: OnceLock<Arc<Field<'static>>>,
 }
@@ -31,20 +31,20 @@ pub struct Solution {
 impl Solution {
     pub fn new<'py>(
         py: Python<'py>,
-        query: Query,
-        output: &Output<'py>,
+        request: DistanceRequest,
+        output: &OutArray<'py>,
         callback: Option<&Bound<'py, PyAny>>,
     ) -> Result<Self> {
-        match output.dtype(query.gives_integers())? {
-            Dtype::Int32 => Self::solve::<i32>(py, query, output, callback),
-            Dtype::Float64 => Self::solve::<f64>(py, query, output, callback),
+        match output.dtype(request.gives_integers())? {
+            Dtype::Int32 => Self::solve::<i32>(py, request, output, callback),
+            Dtype::Float64 => Self::solve::<f64>(py, request, output, callback),
         }
     }
 
     fn solve<'py, T: Element + Value + bytemuck::Pod>(
         py: Python<'py>,
-        query: Query,
-        output: &Output<'py>,
+        request: DistanceRequest,
+        output: &OutArray<'py>,
         callback: Option<&Bound<'py, PyAny>>,
     ) -> Result<Self> {
         let out = output
@@ -55,7 +55,7 @@ impl Solution {
         let lease = out.as_ref().map(|out| Lease::new(out.data()));
         let run = |cells: &mut [T]| {
             interruptible(py, callback, |progress| {
-                Ok(hash_of(query.build(progress)?.run_into(cells)?.values()))
+                Ok(hash_of(request.query(progress)?.run_into(cells)?.values()))
             })
         };
         let (hash, array) = match out {
@@ -64,7 +64,7 @@ impl Solution {
                 out.as_any().clone(),
             ),
             out => {
-                let mut fresh = Fresh::new(py, query.site.shape())?;
+                let mut fresh = NewArray::new(py, request.map.shape())?;
                 let (hash, mut array) = (run(fresh.items()?)?, fresh.into_array());
                 // The engine writes in row order, so any other `out` gets a copy.
                 if let Some(out) = out {
@@ -75,7 +75,7 @@ impl Solution {
             }
         };
         Ok(Self {
-            query,
+            request,
             array: array.unbind(),
             hash,
             handed_out: AtomicBool::new(lease.is_some()),
@@ -139,7 +139,7 @@ impl Solution {
 
     fn solve_again(&self, py: Python<'_>) -> Result<Field<'static>> {
         interruptible(py, None, |progress| {
-            Ok(self.query.build(progress)?.run()?)
+            Ok(self.request.query(progress)?.run()?)
         })
     }
 
@@ -150,17 +150,20 @@ impl Solution {
         };
         let values = array.as_slice().map_err(PyErr::from)?;
         Ok(Some(
-            self.query.build(UNWATCHED)?.attach(values)?.into_owned()?,
+            self.request
+                .query(UNWATCHED)?
+                .attach(values)?
+                .into_owned()?,
         ))
     }
 
-    /// `None` if the user has changed the array's dtype or shape, or a search is writing to it.
+    /// Gives `None` if the user has changed the array's dtype or shape, or a search is writing to it.
     fn in_row_order<'py, T: Element>(
         &self,
         py: Python<'py>,
     ) -> PyResult<Option<PyReadonlyArrayDyn<'py, T>>> {
         let array = self.array.bind(py).cast::<PyArrayDyn<T>>().ok();
-        let Some(array) = array.filter(|array| array.shape() == self.query.site.shape()) else {
+        let Some(array) = array.filter(|array| array.shape() == self.request.map.shape()) else {
             return Ok(None);
         };
         if array.is_c_contiguous() && array.is_aligned() {

@@ -4,20 +4,18 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anstyle::{Ansi256Color, Style};
-use gridwave::{Cell, Distance, Field, Travel};
-use gridwave_io::{Layer, Marker, Source};
-use gridwave_picture::Picture;
-use serde::Serialize;
+use gridwave::{Cell, Field, Travel};
+use gridwave_app::text::rounded;
+use gridwave_app::{DistanceRequest, FieldAnswer, FieldPart, Locator, Role, Sources};
+use gridwave_io::{Layer, Source};
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
-use crate::json::{self, Number};
-use crate::load::{Loaded, Role};
-use crate::options::{MapOptions, MoveCount, with_rules};
+use crate::options::MapOptions;
 use crate::outputs::{Outputs, RASTERS, RASTERS_AND_PICTURES};
-use crate::progress::Progress;
-use crate::terminal::{self, Out, Screen, counted, rounded};
-use crate::values;
+use crate::progress::ProgressBar;
+use crate::terminal::{self, Out, Screen};
+use crate::{load, values};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,162 +57,95 @@ pub struct Args {
     options: MapOptions,
 }
 
-#[derive(Serialize)]
-struct Report {
-    rows: usize,
-    cols: usize,
-    reached: usize,
-    unreached: usize,
-    max: Option<Number>,
-}
-
 pub fn run(args: &Args) -> Result<Verdict> {
-    let rules = args.options.rules(MoveCount::Four)?;
-    let (given, flag, travel) = match args.from.as_slice() {
-        [] => (&args.to, "--to", Travel::To),
-        _ => (&args.from, "--from", Travel::From),
+    let options = args.options.search(4)?;
+    let (given, role, travel) = args.sources()?;
+    let mut outputs = args.outputs()?;
+    let bar = ProgressBar::default();
+    let markers = role.values(given.iter().map(|source| &source.place));
+    let reading = args.options.reading(&[], markers);
+    let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
+    let request = &DistanceRequest {
+        sources: Sources::Listed {
+            cells: locate(&mut locator, role, given)?,
+            travel: Some(travel),
+            limit: args.limit,
+        },
+        map: locator.basemap(),
+        options,
     };
-    if args.limit.is_some_and(|limit| limit < 0.0) && given.iter().all(|source| source.start >= 0.0)
-    {
-        bail!(
-            "--limit is negative, so no cell could be reached; make it 0 or more, or give a source a negative start value"
-        );
-    }
-    let mut outputs = Outputs::plan(&args.options.outputs, RASTERS_AND_PICTURES, &args.map)?;
-    for (flag, path) in [
-        ("--nearest", &args.nearest),
-        ("--directions", &args.directions),
-    ] {
-        path.as_ref()
-            .map(|path| outputs.claim(flag, path, RASTERS))
-            .transpose()?;
-    }
+    outputs.protect(request.map.inputs())?;
 
-    let progress = Progress::default();
-    let role = Role {
-        noun: "source",
-        flag,
-        marker: Marker::Goal,
+    bar.stage("Searching");
+    let found = request.query(&|done| bar.share(done))?.run();
+    let field = &found.map_err(|error| locator.explain(error))?;
+    let answer = |part| FieldAnswer {
+        request,
+        field,
+        part,
     };
-    let mut reading = args.options.reading();
-    reading.markers = role.values(
-        &given
-            .iter()
-            .map(|source| source.place.clone())
-            .collect::<Vec<_>>(),
-    );
-    let mut loaded = Loaded::read(&args.map, &reading, rules.clearance, &progress)?;
-    let sources = Sources::locate(&mut loaded, role, given)?;
-    outputs.protect(&loaded.inputs)?;
+    outputs.save("-o", &answer(FieldPart::Values), &bar)?;
+    outputs.save("--nearest", &answer(FieldPart::Nearest), &bar)?;
+    outputs.save("--directions", &answer(FieldPart::Directions), &bar)?;
+    bar.finish();
 
-    progress.measured_stage("Searching");
-    let on_progress = |done| progress.share(done);
-    let mut query = with_rules!(Distance::new(loaded.grid()), rules)
-        .travel(travel)
-        .progress(&on_progress);
-    for (cells, start) in sources.groups() {
-        query = query.sources_with_starts(cells.iter().map(|&cell| (cell, start)));
-    }
-    if let Some(limit) = args.limit {
-        query = query.limit(limit);
-    }
-    let field = query.run().map_err(|error| loaded.explain(error))?;
-
-    let in_steps = query.gives_integers() && sources.groups().all(|(_, start)| start == 0.0);
-    let unit = loaded.unit().unwrap_or(if in_steps { "steps" } else { "" });
-    let picture = || {
-        loaded
-            .frame(Picture::field(loaded.grid(), field.values()))
-            .sources(&sources.cells)
-            .unit(unit)
-    };
-    progress.stage("Writing");
-    let save = |layer: Layer, path| loaded.save(&layer, path, &outputs.inputs);
-    for file in &outputs.files {
-        match file.format.is_picture() {
-            true => outputs.save_picture(file, &picture().title(&Report::of(&field).summary()))?,
-            false => save(Layer::field(&field), &file.path)?,
-        }
-    }
-    if let Some(path) = &args.nearest {
-        save(Layer::nearest(&field)?, path)?;
-    }
-    if let Some(path) = &args.directions {
-        save(Layer::directions(&field)?, path)?;
-    }
-    progress.finish();
-
+    let answer = answer(FieldPart::Values);
     if args.options.json {
-        json::print(&Report::of(&field))?;
-    } else if outputs.is_empty() {
-        terminal::print(|out| write_field(out, &field, &picture()))?;
+        terminal::print_json(&answer.report())?;
+    } else if args.options.outputs.is_empty() {
+        terminal::print(|out| write_field(out, &answer))?;
     } else {
-        terminal::print(|out| Ok(writeln!(out, "{}", Report::of(&field).summary())?))?;
+        terminal::print(|out| Ok(writeln!(out, "{}", answer.summary())?))?;
     }
     Ok(Verdict::Yes)
 }
 
-/// The sources, in the order that numbers them.
-struct Sources {
-    cells: Vec<Cell>,
-    /// For each place: its range of `cells`, and their start value.
-    places: Vec<(std::ops::Range<usize>, f64)>,
-}
-
-impl Sources {
-    fn locate(loaded: &mut Loaded, role: Role, given: &[Source]) -> Result<Self> {
-        if given.is_empty() {
-            let cells = loaded.at_least_one(role, &[])?;
-            return Ok(Sources {
-                places: vec![(0..cells.len(), 0.0)],
-                cells,
-            });
+impl Args {
+    fn sources(&self) -> Result<(&[Source], Role, Travel)> {
+        let (given, role, travel) = match self.from.as_slice() {
+            [] => (&self.to, Role::SOURCE_TO, Travel::To),
+            _ => (&self.from, Role::SOURCE_FROM, Travel::From),
+        };
+        let is_negative = self.limit.is_some_and(|limit| limit < 0.0);
+        if is_negative && given.iter().all(|source| source.start >= 0.0) {
+            bail!(
+                "--limit is negative, so no cell could be reached; make it 0 or more, or give a source a negative start value"
+            );
         }
-        let (mut cells, mut places) = (Vec::new(), Vec::new());
-        for source in given {
-            let more = loaded.locate(role, &source.place)?;
-            places.push((cells.len()..cells.len() + more.len(), source.start));
-            cells.try_reserve(more.len())?;
-            cells.extend(more);
-        }
-        Ok(Sources { cells, places })
+        Ok((given, role, travel))
     }
 
-    fn groups(&self) -> impl Iterator<Item = (&[Cell], f64)> {
-        self.places
-            .iter()
-            .map(|(range, start)| (&self.cells[range.clone()], *start))
+    fn outputs(&self) -> Result<Outputs> {
+        let mut outputs = Outputs::plan(&self.options.outputs, RASTERS_AND_PICTURES, &self.map)?;
+        if let Some(path) = &self.nearest {
+            outputs.claim("--nearest", path, RASTERS)?;
+        }
+        if let Some(path) = &self.directions {
+            outputs.claim("--directions", path, RASTERS)?;
+        }
+        Ok(outputs)
     }
 }
 
-impl Report {
-    fn of(field: &Field) -> Self {
-        let reached = field.reached();
-        Report {
-            rows: field.rows(),
-            cols: field.cols(),
-            reached,
-            unreached: field.grid().open_count() - reached,
-            max: field.max().map(Number),
-        }
+/// Each source's cells with their start value, in the order that numbers them.
+fn locate(locator: &mut Locator, role: Role, given: &[Source]) -> Result<Vec<(Cell, f64)>> {
+    let mut sources = Vec::new();
+    let mut add = |cells: Vec<Cell>, start: f64| {
+        let reserved = sources.try_reserve(cells.len());
+        reserved.map(|()| sources.extend(cells.into_iter().map(|cell| (cell, start))))
+    };
+    if given.is_empty() {
+        add(locator.at_least_one(role, &[])?, 0.0)?;
     }
-
-    fn summary(&self) -> String {
-        let farthest = self
-            .max
-            .map(|max| format!(", the farthest at {}", rounded(max.0)))
-            .unwrap_or_default();
-        format!(
-            "Reached {} of {}{farthest}",
-            self.reached,
-            counted(self.reached + self.unreached, "open cell")
-        )
+    for source in given {
+        add(locator.locate(role, &source.place)?, source.start)?;
     }
+    Ok(sources)
 }
 
-/// Every digit for a pipe. For a terminal, a table if it fits, and else a picture.
-fn write_field(out: &mut Out, field: &Field, picture: &Picture) -> Result<()> {
-    let screen = Screen::detect().below(0);
+/// A pipe gets every digit. A terminal gets a table if that fits, and else a picture.
+fn write_field(out: &mut Out, answer: &FieldAnswer) -> Result<()> {
+    let (field, screen) = (answer.field, Screen::detect().below(0));
     if !screen.is_terminal() {
         return Ok(Layer::field(field).print(out)?);
     }
@@ -232,8 +163,8 @@ fn write_field(out: &mut Out, field: &Field, picture: &Picture) -> Result<()> {
             return write_table(out, &screen, field, width, least);
         }
     }
-    writeln!(out, "{}", Report::of(field).summary())?;
-    Screen::detect().below(1).write_picture(out, picture)
+    writeln!(out, "{}", answer.summary())?;
+    Screen::detect().below(1).write_picture(out, answer)
 }
 
 fn write_table(

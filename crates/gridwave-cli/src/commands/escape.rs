@@ -3,21 +3,18 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use gridwave::{Cell, Escape, Outcome, Route, Slack};
-use gridwave_io::{Layer, OutputFormat, Place};
-use gridwave_picture::Picture;
-use serde::Serialize;
+use gridwave::Outcome;
+use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, Locator, Role, SearchOptions};
+use gridwave_io::{OutputFormat, Place};
 
 use super::{PLACES, Verdict};
 use crate::error::Result;
-use crate::json::{self, Centres, Number};
-use crate::load::{Loaded, Role};
-use crate::options::{MapOptions, MoveCount, with_rules};
+use crate::options::MapOptions;
 use crate::outputs::{Outputs, RASTERS_AND_PICTURES};
-use crate::progress::Progress;
-use crate::sketch::{Mark, Sketch};
-use crate::terminal::{self, Out, Screen, counted, rounded};
-use crate::values;
+use crate::progress::ProgressBar;
+use crate::sketch::{Highlight, Sketch};
+use crate::terminal::{self, Out, Screen};
+use crate::{load, values};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -87,300 +84,111 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let rules = args.options.rules(MoveCount::Four)?;
+    let options = args.options.search(4)?;
     let mut outputs = Outputs::plan(&args.options.outputs, RASTERS_AND_PICTURES, &args.map)?;
-
-    let progress = Progress::default();
-    let mut reading = args.options.reading();
-    reading.solids.clone_from(&args.solids);
-    reading.markers = [
-        Role::START.values(args.from.as_slice()),
+    let bar = ProgressBar::default();
+    let markers = [
+        Role::START.values(&args.from),
         Role::FIRE.values(&args.fires),
         Role::EXIT.values(&args.exits),
-    ]
-    .concat();
-    let mut loaded = Loaded::read(&args.map, &reading, rules.clearance, &progress)?;
-    let scene = Scene::locate(args, &mut loaded)?;
-    outputs.protect(&loaded.inputs)?;
+    ];
+    let reading = args.options.reading(&args.solids, markers.concat());
+    let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
+    let request = args.request(&mut locator, options)?;
+    outputs.protect(request.map.inputs())?;
 
-    let on_progress = |done| progress.share(done);
-    let query = with_rules!(scene.query(args, &loaded), rules).progress(&on_progress);
-    progress.measured_stage("Searching");
-    let needs_slack = args.everyone || outputs.has(|format| format != OutputFormat::Gif);
-    let found = match scene.start {
+    bar.stage("Searching");
+    let progress = |done| bar.share(done);
+    let query = request.query(&progress);
+    let found = match request.start {
         None => query.slack().map(|slack| (None, Some(slack))),
-        Some(_) if needs_slack => query
+        Some(_) if args.needs_slack() => query
             .run_with_slack()
             .map(|(outcome, slack)| (Some(outcome), Some(slack))),
         Some(_) => query.run().map(|outcome| (Some(outcome), None)),
     };
-    let (outcome, slack) = found.map_err(|error| loaded.explain(error))?;
-    let answer = Answer {
-        args,
-        loaded: &loaded,
-        scene: &scene,
-        query: &query,
-        outcome,
-        slack,
+    let (outcome, slack) = found.map_err(|error| locator.explain(error))?;
+    let answer = EscapeAnswer {
+        request: &request,
+        outcome: outcome.as_ref(),
+        slack: slack.as_ref(),
+        counts_everyone: args.everyone,
+        animates: true,
     };
+    outputs.save("-o", &answer, &bar)?;
+    bar.finish();
 
-    progress.stage("Writing");
-    let summaries = answer.summaries();
-    for file in &outputs.files {
-        match &answer.slack {
-            Some(slack) if !file.format.is_picture() => {
-                loaded.save(
-                    &Layer::slack(loaded.grid(), slack.values())?,
-                    &file.path,
-                    &outputs.inputs,
-                )?;
-            }
-            _ => answer.draw(file.format == OutputFormat::Gif, |picture| {
-                outputs.save_picture(file, &picture.title(&summaries[0]))
-            })?,
-        }
+    match args.options.json {
+        true => terminal::print_json(&answer.report())?,
+        false => terminal::print(|out| write_answer(out, args, &answer, &locator))?,
     }
-    progress.finish();
-
-    let verdict =
-        Verdict::from(args.everyone || answer.outcome.as_ref().is_some_and(Outcome::escaped));
-    if args.options.json {
-        return json::print(&answer.report()).map(|()| verdict);
-    }
-    terminal::print(|out| {
-        let screen = Screen::detect().below(summaries.len());
-        match args.everyone {
-            true => writeln!(out, "{}", summaries.join("\n"))?,
-            false => screen.write_verdict(out, verdict, &summaries[0])?,
-        }
-        if outputs.is_empty() {
-            answer.write_map(out, &screen)
-        } else {
-            Ok(())
-        }
-    })?;
-    Ok(verdict)
+    Ok((args.everyone || answer.outcome.is_some_and(Outcome::escaped)).into())
 }
 
-/// Who and what is where on the map.
-struct Scene {
-    /// None under `--everyone`, unless `--from` asks about one walker too.
-    start: Option<Cell>,
-    fires: Vec<Cell>,
-    exits: Vec<Cell>,
-    arrival: Option<Vec<f64>>,
-}
-
-impl Scene {
-    fn locate(args: &Args, loaded: &mut Loaded) -> Result<Self> {
-        let has_walker = !args.everyone || args.from.is_some();
-        let start = has_walker
-            .then(|| loaded.start(args.from.as_ref()))
-            .transpose()?;
-        let (fires, exits) = (
-            loaded.any(Role::FIRE, &args.fires)?,
-            loaded.any(Role::EXIT, &args.exits)?,
-        );
-        let arrival = args
-            .arrival
-            .as_ref()
-            .map(|path| loaded.raster("--arrival", path))
-            .transpose()?;
-        Ok(Scene {
-            start,
-            fires,
-            exits,
-            arrival,
+impl Args {
+    fn request(&self, locator: &mut Locator, options: SearchOptions) -> Result<EscapeRequest> {
+        // Under --everyone there is no walker, unless --from asks about one too.
+        let has_walker = !self.everyone || self.from.is_some();
+        Ok(EscapeRequest {
+            start: has_walker
+                .then(|| locator.start(self.from.as_ref()))
+                .transpose()?,
+            fires: locator.any(Role::FIRE, &self.fires)?,
+            exits: Some(locator.any(Role::EXIT, &self.exits)?).filter(|exits| !exits.is_empty()),
+            arrival: match &self.arrival {
+                Some(path) => Some(locator.raster("arrival", path)?),
+                None => None,
+            },
+            map: locator.basemap(),
+            options,
+            speed: self.speed,
+            fire_speed: self.fire_speed,
+            delay: self.delay,
+            safest: self.safest,
+            breaks: self.breaks,
         })
     }
 
-    fn query<'a>(&'a self, args: &Args, loaded: &'a Loaded) -> Escape<'a> {
-        let mut query = match self.start {
-            Some(start) => Escape::new(loaded.grid(), start),
-            None => Escape::everyone(loaded.grid()),
-        };
-        query = query
-            .fires(self.fires.iter().copied())
-            .safest(args.safest)
-            .delay(args.delay.unwrap_or(0.0));
-        if !self.exits.is_empty() {
-            query = query.exits(self.exits.iter().copied());
-        }
-        if let Some(speed) = args.speed {
-            query = query.speed(speed);
-        }
-        if let Some(speed) = args.fire_speed {
-            query = query.fire_speed(speed);
-        }
-        if let Some(times) = &self.arrival {
-            query = query.arrival(times);
-        }
-        if let Some(breaks) = args.breaks {
-            query = query.breaks(breaks);
-        }
-        query
+    /// Solving the slack together with the walker is quicker than one after the other.
+    fn needs_slack(&self) -> bool {
+        let is_gif = |path: &PathBuf| matches!(OutputFormat::of(path), Ok(OutputFormat::Gif));
+        self.everyone || !self.options.outputs.iter().all(is_gif)
     }
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    #[serde(flatten)]
-    everyone: Option<Counts>,
-    #[serde(flatten)]
-    walker: Option<Walker<'a>>,
-}
-
-#[derive(Serialize)]
-struct Counts {
-    safe: usize,
-    trapped: usize,
-    sealed: usize,
-}
-
-#[derive(Serialize)]
-struct Walker<'a> {
-    escaped: bool,
-    time: Option<Number>,
-    route: &'a [Cell],
-    broken: &'a [Cell],
-    slack: Number,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    route_xy: Option<Centres<'a>>,
-}
-
-/// What the search found, in each form that it is shown.
-struct Answer<'a> {
-    args: &'a Args,
-    loaded: &'a Loaded<'a>,
-    scene: &'a Scene,
-    query: &'a Escape<'a>,
-    outcome: Option<Outcome>,
-    slack: Option<Slack>,
-}
-
-impl Answer<'_> {
-    fn everyone(&self) -> Option<&Slack> {
-        self.slack.as_ref().filter(|_| self.args.everyone)
+fn write_answer(
+    out: &mut Out,
+    args: &Args,
+    answer: &EscapeAnswer,
+    locator: &Locator,
+) -> Result<()> {
+    let (request, summaries) = (answer.request, answer.summaries());
+    let screen = Screen::detect().below(summaries.len());
+    match args.everyone {
+        true => writeln!(out, "{}", summaries.join("\n"))?,
+        false => screen.write_verdict(out, answer.route().is_some().into(), &summaries[0])?,
     }
-
-    fn route(&self) -> Option<&Route> {
-        self.outcome.as_ref()?.route()
+    if !args.options.outputs.is_empty() {
+        return Ok(());
     }
-
-    fn report(&self) -> Report<'_> {
-        let route = self.route().map_or(&[][..], Route::cells);
-        Report {
-            everyone: self.everyone().map(|slack| Counts {
-                safe: slack.safe(),
-                trapped: slack.trapped(),
-                sealed: slack.sealed(),
-            }),
-            walker: self.outcome.as_ref().map(|outcome| Walker {
-                escaped: outcome.escaped(),
-                time: outcome.time().map(Number),
-                route,
-                broken: self.route().map_or(&[], Route::broken),
-                slack: Number(outcome.slack()),
-                route_xy: self
-                    .loaded
-                    .map
-                    .georef()
-                    .map(|georef| Centres(georef, route)),
-            }),
-        }
+    if !Sketch::fits(locator, &screen) {
+        return screen.write_picture(out, answer);
     }
-
-    /// A line for everyone, a line for the walker, or both.
-    fn summaries(&self) -> Vec<String> {
-        let Report { everyone, walker } = self.report();
-        let everyone = everyone.map(
-            |Counts {
-                 safe,
-                 trapped,
-                 sealed,
-             }| {
-                format!(
-                    "Of {}: {safe} safe, {trapped} trapped, {sealed} sealed",
-                    counted(safe + trapped + sealed, "open cell")
-                )
-            },
-        );
-        everyone
-            .into_iter()
-            .chain(walker.map(|walker| walker.summary()))
-            .collect()
+    let mut sketch = Sketch::new(locator)?;
+    if let Some(slack) = answer.slack {
+        sketch.mark_each(|cell| match Fate::of(slack, cell)? {
+            Fate::Safe => Some(Highlight::Safe),
+            Fate::Trapped => Some(Highlight::Trapped),
+            Fate::Sealed => Some(Highlight::Sealed),
+        });
     }
-
-    /// Hands `show` the slack of every cell, or, for `spreading` and where there is none, the fire.
-    fn draw(&self, spreading: bool, show: impl FnOnce(Picture) -> Result<()>) -> Result<()> {
-        let (grid, scene, fire_times) = (self.loaded.grid(), self.scene, &mut Vec::new());
-        let mut picture = match &self.slack {
-            Some(slack) if !spreading => {
-                Picture::slack(grid, slack.values(), self.args.delay.unwrap_or(0.0)).verdicts(slack)
-            }
-            _ => {
-                *fire_times = self.query.fire_times()?;
-                Picture::escape(grid, fire_times)
-            }
-        };
-        if let Some(start) = scene.start {
-            picture = picture.start(start);
-        }
-        if let (Some(route), Some(outcome)) = (self.route(), &self.outcome) {
-            picture = picture.walker(route.cells(), outcome.times());
-        }
-        show(
-            self.loaded
-                .frame(picture)
-                .fires(&scene.fires)
-                .exits(&scene.exits),
+    sketch
+        .mark_route(answer.route())
+        .mark(
+            Highlight::Exit,
+            request.exits.as_deref().unwrap_or_default(),
         )
-    }
-
-    fn write_map(&self, out: &mut Out, screen: &Screen) -> Result<()> {
-        if !Sketch::fits(self.loaded, screen) {
-            return self.draw(false, |picture| screen.write_picture(out, &picture));
-        }
-        let mut sketch = Sketch::new(self.loaded)?;
-        if let Some(slack) = self.everyone() {
-            sketch.mark_each(|cell| match slack.get(cell)? {
-                _ if slack.is_safe(cell) => Some(Mark::Safe),
-                f64::NEG_INFINITY => Some(Mark::Sealed),
-                _ => Some(Mark::Trapped),
-            });
-        }
-        if let Some(route) = self.route() {
-            sketch
-                .mark(Mark::Route, route.cells())
-                .mark(Mark::Broken, route.broken());
-        }
-        sketch
-            .mark(Mark::Exit, &self.scene.exits)
-            .mark(Mark::Fire, &self.scene.fires)
-            .mark(Mark::Start, self.scene.start.as_slice())
-            .write(out, screen)
-    }
-}
-
-impl Walker<'_> {
-    fn summary(&self) -> String {
-        let slack = rounded(self.slack.0);
-        let (Some(time), Some(end)) = (self.time, self.route.last()) else {
-            return match self.slack.0 {
-                f64::NEG_INFINITY => "No escape: no route leads out".into(),
-                margin if margin > 0.0 => {
-                    format!("No escape: too late; the walker must leave before time {slack}")
-                }
-                _ => format!("No escape: the fire cuts off every route (slack {slack})"),
-            };
-        };
-        let mut text = format!("Escaped at time {} through {end:?}", rounded(time.0));
-        if !self.broken.is_empty() {
-            text += &format!(", {}", counted(self.broken.len(), "broken wall"));
-        }
-        match self.slack.0 {
-            f64::INFINITY => text + ", with a way out that never burns",
-            _ => format!("{text}, slack {slack}"),
-        }
-    }
+        .mark(Highlight::Fire, &request.fires)
+        .mark(Highlight::Start, request.start.as_slice())
+        .write(out, &screen)
 }

@@ -3,21 +3,18 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use gridwave::{Cell, Route, RouteQuery};
+use gridwave_app::text::{counted, rounded};
+use gridwave_app::{Locator, Role, RouteAnswer, RouteRequest};
 use gridwave_io::Place;
-use gridwave_picture::Picture;
-use serde::Serialize;
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
-use crate::json::{self, Centres, Number};
-use crate::load::{Loaded, Role};
-use crate::options::{MapOptions, MoveCount, with_rules};
+use crate::options::MapOptions;
 use crate::outputs::{LISTS_AND_PICTURES, Outputs};
-use crate::progress::Progress;
-use crate::sketch::{Mark, Sketch};
-use crate::terminal::{self, Screen, counted, rounded};
-use crate::values;
+use crate::progress::ProgressBar;
+use crate::sketch::{Highlight, Sketch};
+use crate::terminal::{self, Out, Screen};
+use crate::{load, values};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -67,166 +64,67 @@ pub struct Args {
     options: MapOptions,
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    found: bool,
-    cost: Option<Number>,
-    route: &'a [Cell],
-    broken: &'a [Cell],
-    jumps: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tradeoff: Option<Vec<Offer>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    route_xy: Option<Centres<'a>>,
-}
-
-#[derive(Serialize)]
-struct Offer {
-    budget: u64,
-    cost: Number,
-}
-
 pub fn run(args: &Args) -> Result<Verdict> {
-    let rules = args.options.rules(MoveCount::Four)?;
+    let options = args.options.search(4)?;
     if args.break_cost.is_some() && args.breaks.is_none() {
         bail!(
             "--break-cost prices broken walls, but none may break; add --breaks K, or leave it out"
         );
     }
     let mut outputs = Outputs::plan(&args.options.outputs, LISTS_AND_PICTURES, &args.map)?;
-
-    let progress = Progress::default();
-    let mut reading = args.options.reading();
-    reading.solids.clone_from(&args.solids);
-    reading.markers = [
-        Role::START.values(args.from.as_slice()),
-        Role::GOAL.values(&args.to),
-    ]
-    .concat();
-    let mut loaded = Loaded::read(&args.map, &reading, rules.clearance, &progress)?;
-    let start = loaded.start(args.from.as_ref())?;
-    let goals = loaded.at_least_one(Role::GOAL, &args.to)?;
-    outputs.protect(&loaded.inputs)?;
-
-    let on_progress = |done| progress.share(done);
-    let query = RouteQuery::to_any(loaded.grid(), start, goals.iter().copied());
-    let query = args
-        .with_budget(with_rules!(query, rules))
-        .progress(&on_progress);
-    progress.measured_stage("Searching");
-    let route = query.run().map_err(|error| loaded.explain(error))?;
-    let tradeoff = if args.tradeoff {
-        progress.measured_stage("Comparing budgets");
-        Some(
-            query
-                .tradeoff()?
-                .into_iter()
-                .map(|(budget, cost)| Offer {
-                    budget,
-                    cost: Number(cost),
-                })
-                .collect(),
-        )
-    } else {
-        None
+    let bar = ProgressBar::default();
+    let markers = [Role::START.values(&args.from), Role::GOAL.values(&args.to)];
+    let reading = args.options.reading(&args.solids, markers.concat());
+    let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
+    let request = RouteRequest {
+        start: locator.start(args.from.as_ref())?,
+        goals: locator.at_least_one(Role::GOAL, &args.to)?,
+        map: locator.basemap(),
+        options,
+        breaks: args.breaks,
+        jumps: args.jumps,
+        break_cost: args.break_cost,
     };
-    let cells = route.as_ref().map_or(&[][..], Route::cells);
-    let report = Report {
-        found: route.is_some(),
-        cost: route.as_ref().map(|route| Number(route.cost())),
-        route: cells,
-        broken: route.as_ref().map_or(&[], Route::broken),
-        jumps: route.as_ref().map_or(0, Route::jumps),
-        tradeoff,
-        route_xy: loaded.map.georef().map(|georef| Centres(georef, cells)),
+    outputs.protect(request.map.inputs())?;
+
+    bar.stage("Searching");
+    let progress = |done| bar.share(done);
+    let query = request.query(&progress);
+    let route = query.run().map_err(|error| locator.explain(error))?;
+    bar.stage("Comparing budgets");
+    let tradeoff = args.tradeoff.then(|| query.tradeoff()).transpose()?;
+    let answer = RouteAnswer {
+        request: &request,
+        route: route.as_ref(),
+        tradeoff: tradeoff.as_deref(),
     };
+    outputs.save("-o", &answer, &bar)?;
+    bar.finish();
 
-    let (verdict, summary) = (
-        Verdict::from(report.found),
-        report.summary(start, loaded.unit()),
-    );
-    let picture = loaded
-        .frame(Picture::route(loaded.grid(), cells))
-        .start(start)
-        .goals(&goals)
-        .title(&summary);
-    progress.stage("Writing");
-    for file in &outputs.files {
-        match file.format.is_picture() {
-            true => outputs.save_picture(file, &picture)?,
-            false => {
-                gridwave_io::save_route(&file.path, cells, loaded.map.georef(), &outputs.inputs)?
-            }
-        }
+    match args.options.json {
+        true => terminal::print_json(&answer.report())?,
+        false => terminal::print(|out| write_answer(out, args, &answer, &locator))?,
     }
-    progress.finish();
-
-    if args.options.json {
-        return json::print(&report).map(|()| verdict);
-    }
-    terminal::print(|out| {
-        let offers = report.tradeoff.as_deref().unwrap_or_default();
-        let screen = Screen::detect().below(1 + offers.len());
-        screen.write_verdict(out, verdict, &summary)?;
-        for Offer { budget, cost } in offers {
-            let budget = counted(
-                *budget as usize,
-                if args.jumps.is_some() {
-                    "jump"
-                } else {
-                    "break"
-                },
-            );
-            writeln!(out, "  with {budget}: cost {}", rounded(cost.0))?;
-        }
-        if !outputs.is_empty() {
-            return Ok(());
-        }
-        if !Sketch::fits(&loaded, &screen) {
-            return screen.write_picture(out, &picture);
-        }
-        Sketch::new(&loaded)?
-            .mark(Mark::Route, cells)
-            .mark(Mark::Broken, report.broken)
-            .mark(Mark::Goal, &goals)
-            .mark(Mark::Start, &[start])
-            .write(out, &screen)
-    })?;
-    Ok(verdict)
+    Ok(route.is_some().into())
 }
 
-impl Args {
-    fn with_budget<'a>(&self, mut query: RouteQuery<'a>) -> RouteQuery<'a> {
-        if let Some(breaks) = self.breaks {
-            query = query.breaks(breaks);
-        }
-        if let Some(jumps) = self.jumps {
-            query = query.jumps(jumps);
-        }
-        if let Some(cost) = self.break_cost {
-            query = query.break_cost(cost);
-        }
-        query
+fn write_answer(out: &mut Out, args: &Args, answer: &RouteAnswer, locator: &Locator) -> Result<()> {
+    let offers = answer.tradeoff.unwrap_or_default();
+    let screen = Screen::detect().below(1 + offers.len());
+    screen.write_verdict(out, answer.route.is_some().into(), answer.summary())?;
+    for &(budget, cost) in offers {
+        let budget = counted(budget as usize, args.jumps.map_or("break", |_| "jump"));
+        writeln!(out, "  with {budget}: cost {}", rounded(cost))?;
     }
-}
-
-impl Report<'_> {
-    fn summary(&self, start: Cell, unit: Option<&str>) -> String {
-        let (Some(cost), Some(goal)) = (self.cost, self.route.last()) else {
-            return format!("No route from {start:?}");
-        };
-        let moves = counted(self.route.len() - 1, "move");
-        let unit = unit.map(|unit| format!(" {unit}")).unwrap_or_default();
-        let mut text = format!(
-            "Route from {start:?} to {goal:?}: cost {}{unit} in {moves}",
-            rounded(cost.0)
-        );
-        if !self.broken.is_empty() {
-            text += &format!(", {}", counted(self.broken.len(), "broken wall"));
-        }
-        if self.jumps > 0 {
-            text += &format!(", {}", counted(self.jumps, "jump"));
-        }
-        text
+    if !args.options.outputs.is_empty() {
+        return Ok(());
     }
+    if !Sketch::fits(locator, &screen) {
+        return screen.write_picture(out, answer);
+    }
+    Sketch::new(locator)?
+        .mark_route(answer.route)
+        .mark(Highlight::Goal, &answer.request.goals)
+        .mark(Highlight::Start, &[answer.request.start])
+        .write(out, &screen)
 }

@@ -4,20 +4,22 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use gridwave::{Grid, RouteQuery};
+use gridwave::Grid;
+use gridwave_app::text::counted;
+use gridwave_app::{RouteRequest, SearchOptions, UNWATCHED};
 use gridwave_io::{OutputFormat, Scenario};
 use serde::Serialize;
 
 use super::Verdict;
 use crate::error::{Error, Result, bail, filled};
-use crate::json;
-use crate::load::{Loaded, Origin, is_stdin, name_of};
-use crate::options::{MapOptions, MoveCount, Rules, with_rules};
+use crate::load::{self, is_stdin, name_of};
+use crate::options::MapOptions;
 use crate::outputs::Outputs;
-use crate::progress::Progress;
-use crate::terminal::{self, Screen, counted};
+use crate::progress::ProgressBar;
+use crate::terminal::{self, Out, Screen};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,106 +48,105 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct ScenarioCounts {
     scenarios: usize,
     matched: usize,
     mismatched: usize,
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let rules = args.options.rules(MoveCount::Eight)?;
+    let options = args.options.search(8)?;
     if is_stdin(&args.file) && args.map.as_deref().is_some_and(is_stdin) {
         bail!("the scenarios and --map can't both come from standard input; give one as a file");
     }
     let mut outputs = Outputs::plan(&args.options.outputs, &[OutputFormat::Csv], &args.file)?;
-    let scenarios = gridwave_io::read_scenarios(Origin::open(&args.file)?.input())?;
-    let progress = Progress::default();
-    let grids = read_maps(args, &scenarios, &mut outputs, &progress)?;
+    let scenarios = load::parse(
+        &args.file,
+        &ProgressBar::default(),
+        gridwave_io::read_scenarios,
+    )?;
+    let bar = ProgressBar::default();
+    let grids = read_maps(args, &options, &scenarios, &mut outputs, &bar)?;
 
-    progress.counted_stage("Scenarios", scenarios.len());
-    let costs = solve_all(&scenarios, rules, |scenario| {
-        let query = RouteQuery::new(&grids[scenario.map.as_str()], scenario.start, scenario.goal);
-        // Whole scenarios go to the threads, which shares the work better than splitting each.
-        let cost = with_rules!(query, rules).threads(1).cost();
-        progress.count_one();
-        cost.map_err(|error| on_line(&args.file, scenario, error.into()))
+    bar.stage("Scenarios");
+    let solved = AtomicUsize::new(0);
+    let costs = solve_all(&scenarios, options.threads, |scenario| {
+        let _ = bar.share(solved.fetch_add(1, Ordering::Relaxed) as f64 / scenarios.len() as f64);
+        solve(scenario, &grids[scenario.map.as_str()], options).map_err(|error| {
+            error.within(format_args!(
+                "{}: line {}",
+                name_of(&args.file),
+                scenario.line
+            ))
+        })
     })?;
-    progress.finish();
+    bar.finish();
 
     let results = || scenarios.iter().zip(costs.iter().copied());
-    for file in &outputs.files {
-        gridwave_io::write_atomically(&file.path, &outputs.inputs, |out| {
-            write_csv(out, results())
-        })?;
+    for path in &args.options.outputs {
+        gridwave_io::write_atomically(path, &outputs.inputs, |out| write_csv(out, results()))?;
     }
     let disagreements = || results().filter(|&(scenario, cost)| !scenario.agrees(cost));
     let mismatched = disagreements().count();
-    let report = Report {
+    let counts = ScenarioCounts {
         scenarios: scenarios.len(),
         matched: scenarios.len() - mismatched,
         mismatched,
     };
-    let verdict = Verdict::from(mismatched == 0);
-    if args.options.json {
-        return json::print(&report).map(|()| verdict);
+    match args.options.json {
+        true => terminal::print_json(&counts)?,
+        false => terminal::print(|out| write_disagreements(out, disagreements(), &counts))?,
     }
-    terminal::print(|out| {
-        let length =
-            |cost: Option<f64>| cost.map_or("no route".into(), |cost| format!("{cost:.3}"));
-        for (
-            scenario @ Scenario {
-                line, start, goal, ..
-            },
-            cost,
-        ) in disagreements().take(LISTED)
-        {
-            writeln!(
-                out,
-                "line {line}: {start:?} to {goal:?}: expected {}, found {}",
-                length(scenario.expected()),
-                length(cost)
-            )?;
-        }
-        if mismatched > LISTED {
-            writeln!(
-                out,
-                "and {} more; -o FILE.csv lists all",
-                mismatched - LISTED
-            )?;
-        }
-        let total = counted(report.scenarios, "scenario");
-        Screen::detect().write_verdict(
-            out,
-            verdict,
-            format!(
-                "{total}: {} matched, {mismatched} mismatched",
-                report.matched
-            ),
-        )
-    })?;
-    Ok(verdict)
+    Ok((mismatched == 0).into())
 }
 
-fn on_line(file: &Path, scenario: &Scenario, error: Error) -> Error {
-    error.within(format_args!("{}: line {}", name_of(file), scenario.line))
+fn solve(scenario: &Scenario, grid: &Grid, mut options: SearchOptions) -> Result<Option<f64>> {
+    // Whole scenarios go to the threads, which shares the work better than splitting each.
+    options.threads = Some(1);
+    let request = RouteRequest::new(
+        grid.clone().into(),
+        options,
+        scenario.start,
+        vec![scenario.goal],
+    );
+    Ok(request.query(UNWATCHED).cost()?)
+}
+
+fn write_disagreements<'a>(
+    out: &mut Out,
+    disagreements: impl Iterator<Item = (&'a Scenario, Option<f64>)>,
+    counts: &ScenarioCounts,
+) -> Result<()> {
+    let length = |cost: Option<f64>| cost.map_or("no route".into(), |cost| format!("{cost:.3}"));
+    for (scenario, cost) in disagreements.take(LISTED) {
+        let (line, start, goal) = (scenario.line, scenario.start, scenario.goal);
+        let (expected, found) = (length(scenario.expected()), length(cost));
+        writeln!(
+            out,
+            "line {line}: {start:?} to {goal:?}: expected {expected}, found {found}"
+        )?;
+    }
+    let (matched, mismatched) = (counts.matched, counts.mismatched);
+    if let more @ 1.. = mismatched.saturating_sub(LISTED) {
+        writeln!(out, "and {more} more; -o FILE.csv lists all")?;
+    }
+    let total = counted(counts.scenarios, "scenario");
+    let summary = format!("{total}: {matched} matched, {mismatched} mismatched");
+    Screen::detect().write_verdict(out, (mismatched == 0).into(), summary)
 }
 
 /// The grid for each name in the scenarios' map column. Every file is read once.
 fn read_maps<'a>(
     args: &Args,
+    options: &SearchOptions,
     scenarios: &'a [Scenario],
     outputs: &mut Outputs,
-    progress: &Progress,
+    bar: &ProgressBar,
 ) -> Result<HashMap<&'a str, Grid>> {
     let mut read = |path: &Path| -> Result<Grid> {
-        let loaded = Loaded::read(
-            path,
-            &args.options.reading(),
-            args.options.clearance,
-            progress,
-        )?;
-        outputs.protect(&loaded.inputs)?;
-        Ok(loaded.grid().clone())
+        let locator = load::read_map(path, &args.options.reading(&[], Vec::new()), options, bar)?;
+        outputs.protect(&locator.file.inputs)?;
+        Ok(locator.map.grid().clone())
     };
     let given = args.map.as_deref().map(&mut read).transpose()?;
     let mut grids = HashMap::new();
@@ -168,7 +169,7 @@ fn read_maps<'a>(
 /// Each scenario's cost, in order, or the error of the first that has one, at any thread count.
 fn solve_all(
     scenarios: &[Scenario],
-    rules: Rules,
+    threads: Option<u64>,
     solve: impl Fn(&Scenario) -> Result<Option<f64>> + Sync,
 ) -> Result<Vec<Option<f64>>> {
     let mut costs = filled(scenarios.len(), None)?;
@@ -193,14 +194,10 @@ fn solve_all(
         None
     };
     let cores = thread::available_parallelism().map_or(1, usize::from);
-    let threads = rules
-        .threads
-        .unwrap_or(cores)
-        .min(cores)
-        .min(scenarios.len());
+    let threads = threads.map_or(cores, |most| most.min(cores as u64) as usize);
     let first_error = thread::scope(|scope| {
         // A thread that can't be started leaves its share to the others.
-        let others: Vec<_> = (1..threads)
+        let others: Vec<_> = (1..threads.min(scenarios.len()))
             .filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
             .collect();
         let own = work();
@@ -223,23 +220,12 @@ fn write_csv<'a>(
         out,
         "line,start_row,start_col,goal_row,goal_col,expected,found,matched"
     )?;
-    for (
-        scenario @ Scenario {
-            line, start, goal, ..
-        },
-        cost,
-    ) in results
-    {
-        let (expected, found, matched) = (
-            length(scenario.expected()),
-            length(cost),
-            scenario.agrees(cost),
-        );
-        writeln!(
-            out,
-            "{line},{},{},{},{},{expected},{found},{matched}",
-            start.0, start.1, goal.0, goal.1
-        )?;
+    for (scenario, cost) in results {
+        let (line, (row, col), (goal_row, goal_col)) =
+            (scenario.line, scenario.start, scenario.goal);
+        write!(out, "{line},{row},{col},{goal_row},{goal_col},")?;
+        let (expected, found) = (length(scenario.expected()), length(cost));
+        writeln!(out, "{expected},{found},{}", scenario.agrees(cost))?;
     }
     Ok(())
 }

@@ -16,7 +16,7 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
     let width = |line: &Line| line.text.trim_start().chars().count();
     let cols = width(&lines.peek().ok_or_else(no_rows)?);
     if lines.clone().any(|line| width(&line) != cols) {
-        let advice = message!("(if each line is one number, set `format` to numbers)");
+        let advice = message!(" (if each line is one number, set `format` to numbers)");
         return Err(uneven_rows(lines, width).advising(advice));
     }
     let rows = lines.clone().count();

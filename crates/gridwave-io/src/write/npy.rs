@@ -15,18 +15,37 @@ pub fn write_layer(layer: &Layer, out: &mut impl Write) -> io::Result<()> {
     }
 }
 
-pub fn write_array<T: npyz::AutoSerialize>(
-    values: &[T],
-    shape: &[usize],
-    out: &mut impl Write,
-) -> io::Result<()> {
-    use npyz::WriterBuilder;
-    let shape: Vec<u64> = shape.iter().map(|&side| side as u64).collect();
-    let mut writer = npyz::WriteOptions::<T>::new()
-        .default_dtype()
-        .shape(&shape)
-        .writer(out)
-        .begin_nd()?;
-    values.iter().try_for_each(|value| writer.push(value))?;
-    writer.finish()
+/// A number that NumPy has a type for.
+pub trait Item: Copy {
+    const DTYPE: &str;
+
+    fn bytes(self) -> impl AsRef<[u8]>;
+}
+
+macro_rules! items {
+    ($($item:ty: $dtype:literal),+) => {$(
+        impl Item for $item {
+            const DTYPE: &str = $dtype;
+
+            fn bytes(self) -> impl AsRef<[u8]> {
+                self.to_le_bytes()
+            }
+        }
+    )+};
+}
+items!(i8: "|i1", i32: "<i4", i64: "<i8", f64: "<f8");
+
+/// Writes version 1.0 of the format. The header is padded to 128 bytes, which hold any shape.
+pub fn write_array<T: Item>(values: &[T], shape: &[usize], out: &mut impl Write) -> io::Result<()> {
+    let sides: String = shape.iter().map(|side| format!("{side}, ")).collect();
+    let header = format!(
+        "{{'descr': '{}', 'fortran_order': False, 'shape': ({sides}), }}",
+        T::DTYPE
+    );
+    debug_assert!(header.len() <= 117);
+    out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
+    writeln!(out, "{header:117}")?;
+    values
+        .iter()
+        .try_for_each(|value| out.write_all(value.bytes().as_ref()))
 }

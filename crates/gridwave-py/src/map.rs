@@ -1,36 +1,25 @@
 //! The map that a call works on, and that its result keeps.
 
-use crate::arrays::{Layers, helper};
+use crate::arrays::{MapArrays, helper};
 use crate::error::Result;
 use crate::grid::Grid;
 use crate::keywords::{Keywords, cell_size};
 use crate::places::with_walls;
-use gridwave::Cell;
-use gridwave_io::Georef;
+use gridwave_app::Basemap;
 use pyo3::prelude::*;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-/// A grid and what is known of where it came from. A clone is O(1), and later edits don't reach it.
+/// A map as Python holds it. A clone is O(1), and later edits don't reach it.
 #[derive(Clone)]
-pub struct Site {
-    pub grid: gridwave::Grid,
-    pub file: Option<Arc<MapFile>>,
+pub struct LabelledMap {
+    pub base: Basemap,
     /// The dimensions and coordinates of an xarray input, which only `gridwave._xarray` reads.
     pub labels: Option<Arc<Py<PyAny>>>,
 }
 
-pub struct MapFile {
-    pub georef: Option<Georef>,
-    /// The files read, which no result may be saved over.
-    pub inputs: Vec<PathBuf>,
-    /// The cells marked as start, goal and fire.
-    pub markers: [Vec<Cell>; 3],
-}
-
 /// How an array's values become cells.
 #[derive(Default)]
-pub struct Reading<'a, 'py> {
+pub struct ArrayOptions<'a, 'py> {
     /// `Grid.from_costs`: `wall` leaves the other values as costs, and 0 is free.
     pub costs: bool,
     pub wall: Option<&'a Bound<'py, PyAny>>,
@@ -38,37 +27,34 @@ pub struct Reading<'a, 'py> {
     pub cell_size: Option<&'a Bound<'py, PyAny>>,
 }
 
-impl From<gridwave::Grid> for Site {
-    fn from(grid: gridwave::Grid) -> Self {
-        let (file, labels) = (None, None);
-        Self { grid, file, labels }
+impl<T: Into<Basemap>> From<T> for LabelledMap {
+    fn from(map: T) -> Self {
+        let (base, labels) = (map.into(), None);
+        Self { base, labels }
     }
 }
 
-impl Site {
+impl LabelledMap {
     /// The `grid` argument of a search, with its `cell_size` and `solid` options applied.
     pub fn for_search(object: &Bound<'_, PyAny>, keywords: &Keywords<'_>) -> Result<Self> {
-        let cell_size = keywords.get("cell_size");
-        let mut site = Self::read(
-            object,
-            &Reading {
-                cell_size,
-                ..Reading::default()
-            },
-        )?;
+        let reading = ArrayOptions {
+            cell_size: keywords.get("cell_size"),
+            ..ArrayOptions::default()
+        };
+        let mut map = Self::read(object, &reading)?;
         if let Some(solid) = keywords.get("solid") {
-            for cell in with_walls(solid, "solid", &site)? {
-                site.grid.set_solid(cell)?;
+            for cell in with_walls(solid, "solid", &map)? {
+                map.base.grid.set_solid(cell)?;
             }
         }
-        Ok(site)
+        Ok(map)
     }
 
-    pub fn read(object: &Bound<'_, PyAny>, reading: &Reading<'_, '_>) -> Result<Self> {
+    pub fn read(object: &Bound<'_, PyAny>, reading: &ArrayOptions<'_, '_>) -> Result<Self> {
         let as_it_is = !reading.costs && reading.wall.is_none() && reading.solid.is_none();
-        let mut site = if as_it_is && let Ok(grid) = object.cast::<Grid>() {
-            grid.get().site()
-        } else if as_it_is && let Some(layers) = Layers::of_plain(object) {
+        let mut map = if as_it_is && let Ok(grid) = object.cast::<Grid>() {
+            grid.get().snapshot()
+        } else if as_it_is && let Some(layers) = MapArrays::of_plain(object) {
             layers.to_grid(false)?.into()
         } else if is_labelled_or_lazy(object)? {
             return Ok(through_xarray(object, reading)?);
@@ -76,31 +62,18 @@ impl Site {
             let arguments = (object, reading.wall, reading.solid, reading.costs);
             let tidied = helper(object.py(), "layers")?.call1(arguments)?;
             let (cells, walls, solids) = tidied.extract()?;
-            Layers {
+            let arrays = MapArrays {
                 cells,
                 walls,
                 solids,
-            }
-            .to_grid(reading.costs)?
-            .into()
+            };
+            arrays.to_grid(reading.costs)?.into()
         };
         if let Some(size) = reading.cell_size {
             let (height, width) = cell_size(size, "cell_size")?;
-            site.grid.set_cell_size(height, width)?;
+            map.base.grid.set_cell_size(height, width)?;
         }
-        Ok(site)
-    }
-
-    pub fn shape(&self) -> [usize; 2] {
-        [self.grid.rows(), self.grid.cols()]
-    }
-
-    pub fn georef(&self) -> Option<&Georef> {
-        self.file.as_ref()?.georef.as_ref()
-    }
-
-    pub fn inputs(&self) -> &[PathBuf] {
-        self.file.as_ref().map_or(&[], |file| &file.inputs)
+        Ok(map)
     }
 }
 
@@ -119,7 +92,10 @@ pub fn xarray_hook<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAn
     py.import("gridwave._xarray")?.getattr(name)
 }
 
-fn through_xarray(object: &Bound<'_, PyAny>, reading: &Reading<'_, '_>) -> PyResult<Site> {
+fn through_xarray(
+    object: &Bound<'_, PyAny>,
+    reading: &ArrayOptions<'_, '_>,
+) -> PyResult<LabelledMap> {
     let py = object.py();
     let mut make = py.get_type::<Grid>().into_any();
     if reading.costs {
@@ -132,5 +108,5 @@ fn through_xarray(object: &Bound<'_, PyAny>, reading: &Reading<'_, '_>) -> PyRes
     ]);
     let options = options.into_dict(py)?;
     let grid = xarray_hook(py, "to_grid")?.call((object, make), Some(&options))?;
-    Ok(grid.cast::<Grid>()?.get().site())
+    Ok(grid.cast::<Grid>()?.get().snapshot())
 }

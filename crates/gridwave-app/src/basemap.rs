@@ -1,0 +1,71 @@
+//! The map that a request is about.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gridwave::{Cell, Grid};
+use gridwave_io::{Format, Georef, Layer, Map, Result};
+
+/// A grid, and what its file said besides. A clone is O(1), and later edits don't reach it.
+#[derive(Clone)]
+pub struct Basemap {
+    pub grid: Grid,
+    pub file: Option<Arc<MapFile>>,
+}
+
+#[derive(Clone, Default)]
+pub struct MapFile {
+    pub georef: Option<Georef>,
+    /// The files that were read. No result may be saved over them.
+    pub inputs: Vec<PathBuf>,
+    /// The unit of lengths, where the format fixes one.
+    pub unit: Option<&'static str>,
+    /// The cells of each of [`MARKERS`](crate::MARKERS), for a front end that hands them out.
+    pub markers: [Vec<Cell>; 3],
+}
+
+impl MapFile {
+    /// All but the markers, which take a pass over the map to find.
+    pub fn of(map: &Map) -> Self {
+        MapFile {
+            georef: map.georef().cloned(),
+            inputs: map.inputs().to_vec(),
+            unit: (map.format() == Format::Ros).then_some("m"),
+            markers: Default::default(),
+        }
+    }
+}
+
+impl From<Grid> for Basemap {
+    fn from(grid: Grid) -> Self {
+        Basemap { grid, file: None }
+    }
+}
+
+impl Basemap {
+    pub fn new(grid: Grid, file: MapFile) -> Self {
+        let file = Some(Arc::new(file));
+        Basemap { grid, file }
+    }
+
+    pub fn shape(&self) -> [usize; 2] {
+        [self.grid.rows(), self.grid.cols()]
+    }
+
+    pub fn georef(&self) -> Option<&Georef> {
+        self.file.as_ref()?.georef.as_ref()
+    }
+
+    pub fn inputs(&self) -> &[PathBuf] {
+        self.file.as_ref().map_or(&[], |file| &file.inputs)
+    }
+
+    pub(crate) fn unit(&self) -> Option<&'static str> {
+        self.file.as_ref()?.unit
+    }
+
+    /// Writes a value for each cell, placed as the map is.
+    pub(crate) fn save(&self, layer: Layer, path: &Path) -> Result<()> {
+        layer.save(path, self.georef(), self.inputs())
+    }
+}

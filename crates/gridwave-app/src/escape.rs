@@ -1,0 +1,221 @@
+//! Escapes, of one walker or of everyone.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use gridwave::{Cell, Escape, Outcome, Route, Slack};
+use gridwave_io::{Layer, Result};
+use gridwave_picture::Picture;
+use serde::Serialize;
+
+use crate::json::{Centres, Number};
+use crate::options::{with_given, with_options};
+use crate::route::spending;
+use crate::text::{counted, rounded};
+use crate::{Answer, Basemap, Medium, Progress, SearchOptions};
+
+pub struct EscapeRequest {
+    pub map: Basemap,
+    pub options: SearchOptions,
+    /// Without a start, only the slack can be asked for.
+    pub start: Option<Cell>,
+    pub fires: Vec<Cell>,
+    /// Without exits, the walker steps off the map.
+    pub exits: Option<Vec<Cell>>,
+    pub arrival: Option<Vec<f64>>,
+    pub speed: Option<f64>,
+    pub fire_speed: Option<f64>,
+    pub delay: Option<f64>,
+    pub safest: bool,
+    pub breaks: Option<u64>,
+}
+
+impl EscapeRequest {
+    pub fn query<'a>(&'a self, progress: Progress<'a>) -> Escape<'a> {
+        let query = match self.start {
+            Some(start) => Escape::new(&self.map.grid, start),
+            None => Escape::everyone(&self.map.grid),
+        };
+        let query = query.fires(self.fires.iter().copied()).safest(self.safest);
+        with_given!(
+            with_options!(query, self.options, progress),
+            exits: self.exits.as_ref().map(|exits| exits.iter().copied()),
+            arrival: self.arrival.as_deref(),
+            speed: self.speed,
+            fire_speed: self.fire_speed,
+            delay: self.delay,
+            breaks: self.breaks,
+        )
+    }
+}
+
+/// What becomes of someone in an open cell.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    Safe,
+    /// There is a way out, but not in time.
+    Trapped,
+    Sealed,
+}
+
+impl Fate {
+    #[inline]
+    pub fn of(slack: &Slack, cell: Cell) -> Option<Fate> {
+        Some(match slack.get(cell)? {
+            _ if slack.is_safe(cell) => Fate::Safe,
+            f64::NEG_INFINITY => Fate::Sealed,
+            _ => Fate::Trapped,
+        })
+    }
+}
+
+pub struct EscapeAnswer<'a> {
+    pub request: &'a EscapeRequest,
+    pub outcome: Option<&'a Outcome>,
+    /// If a picture or a file needs the slack and this is `None`, it is solved then.
+    pub slack: Option<&'a Slack>,
+    /// Whether reports count the fates in `slack`.
+    pub counts_everyone: bool,
+    /// Whether a GIF shows the fire as it spreads, and not the slack.
+    pub animates: bool,
+}
+
+#[derive(Serialize)]
+struct EscapeReport<'a> {
+    #[serde(flatten)]
+    everyone: Option<FateCounts>,
+    #[serde(flatten)]
+    walker: Option<WalkerReport<'a>>,
+}
+
+#[derive(Serialize)]
+struct FateCounts {
+    safe: usize,
+    trapped: usize,
+    sealed: usize,
+}
+
+#[derive(Serialize)]
+struct WalkerReport<'a> {
+    escaped: bool,
+    time: Option<Number>,
+    route: &'a [Cell],
+    broken: &'a [Cell],
+    slack: Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    route_xy: Option<Centres<'a>>,
+}
+
+impl EscapeAnswer<'_> {
+    pub fn route(&self) -> Option<&Route> {
+        self.outcome?.route()
+    }
+
+    fn cells(&self) -> &[Cell] {
+        self.route().map_or(&[], Route::cells)
+    }
+
+    fn counts(&self) -> Option<FateCounts> {
+        let slack = self.slack.filter(|_| self.counts_everyone)?;
+        let (safe, trapped, sealed) = (slack.safe(), slack.trapped(), slack.sealed());
+        Some(FateCounts {
+            safe,
+            trapped,
+            sealed,
+        })
+    }
+
+    pub fn report(&self) -> impl Serialize {
+        let walker = self.outcome.map(|outcome| WalkerReport {
+            escaped: outcome.escaped(),
+            time: outcome.time().map(Number),
+            route: self.cells(),
+            broken: self.route().map_or(&[], Route::broken),
+            slack: Number(outcome.slack()),
+            route_xy: self
+                .map()
+                .georef()
+                .map(|georef| Centres(georef, self.cells())),
+        });
+        let everyone = self.counts();
+        EscapeReport { everyone, walker }
+    }
+
+    /// A line for everyone, a line for the walker, or both.
+    pub fn summaries(&self) -> Vec<String> {
+        let everyone = self.counts().map(|counts| {
+            let (safe, trapped, sealed) = (counts.safe, counts.trapped, counts.sealed);
+            let open = counted(safe + trapped + sealed, "open cell");
+            format!("Of {open}: {safe} safe, {trapped} trapped, {sealed} sealed")
+        });
+        everyone
+            .into_iter()
+            .chain(self.outcome.map(verdict))
+            .collect()
+    }
+
+    fn solved_slack(&self, progress: Progress) -> Result<Cow<'_, Slack>> {
+        Ok(match self.slack {
+            Some(slack) => Cow::Borrowed(slack),
+            None => Cow::Owned(self.request.query(progress).slack()?),
+        })
+    }
+}
+
+fn verdict(outcome: &Outcome) -> String {
+    let slack = rounded(outcome.slack());
+    let (Some(time), Some(route)) = (outcome.time(), outcome.route()) else {
+        return match outcome.slack() {
+            f64::NEG_INFINITY => "No escape: no route leads out".into(),
+            margin if margin > 0.0 => {
+                format!("No escape: too late; the walker must leave before time {slack}")
+            }
+            _ => format!("No escape: the fire cuts off every route (slack {slack})"),
+        };
+    };
+    let (time, exit) = (rounded(time), route.cells()[route.cells().len() - 1]);
+    let text = format!("Escaped at time {time} through {exit:?}{}", spending(route));
+    match outcome.slack() {
+        f64::INFINITY => text + ", with a way out that never burns",
+        _ => format!("{text}, slack {slack}"),
+    }
+}
+
+impl Answer for EscapeAnswer<'_> {
+    fn map(&self) -> &Basemap {
+        &self.request.map
+    }
+
+    fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>> {
+        let (request, grid) = (self.request, &self.map().grid);
+        let shows_fire = match medium {
+            Medium::Png => false,
+            Medium::Gif => self.animates,
+            Medium::Terminal(..) => self.slack.is_none(),
+        };
+        let (fire_times, slack);
+        let picture = if shows_fire {
+            fire_times = request.query(progress).fire_times()?;
+            Picture::escape(grid, &fire_times)
+        } else {
+            slack = self.solved_slack(progress)?;
+            Picture::slack(grid, slack.values(), request.delay.unwrap_or(0.0)).verdicts(&slack)
+        };
+        let (walkable, summaries) = (request.options.walkable(grid)?, self.summaries());
+        medium.render(with_given!(
+            picture
+                .walker(self.cells(), self.outcome.map_or(&[], Outcome::times))
+                .clearance(&walkable)
+                .fires(&request.fires),
+            start: request.start,
+            exits: request.exits.as_deref(),
+            title: summaries.first(),
+        ))
+    }
+
+    fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {
+        let slack = self.solved_slack(progress)?;
+        self.map()
+            .save(Layer::slack(&self.map().grid, slack.values())?, path)
+    }
+}

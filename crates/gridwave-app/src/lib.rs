@@ -1,0 +1,26 @@
+//! What every front end shares. This crate is internal: its API may change in any release.
+//!
+//! A front end turns its arguments into a request, which owns all that a search needs. It runs the
+//! request's query, and lends the result to an [`Answer`], which reports, draws and saves it.
+//! Nothing here prints or starts a thread, and only a path that the caller gives is ever opened.
+
+mod answer;
+mod basemap;
+mod distance;
+mod escape;
+mod info;
+pub mod json;
+pub mod options;
+mod places;
+mod route;
+pub mod text;
+
+pub use answer::{Answer, Medium};
+pub use basemap::{Basemap, MapFile};
+pub use distance::{DistanceRequest, FieldAnswer, FieldPart, Sources};
+pub use escape::{EscapeAnswer, EscapeRequest, Fate};
+pub use gridwave_picture::Colour;
+pub use info::{MARKERS, MapAnswer, MapReport};
+pub use options::{Progress, SearchOptions, UNWATCHED};
+pub use places::{Locator, Places, Role, Warn};
+pub use route::{RouteAnswer, RouteRequest};

@@ -1,0 +1,210 @@
+//! From the places that users name to the cells that a search gets.
+
+use std::path::Path;
+
+use gridwave::{Cell, Grid};
+use gridwave_io::{Error, ErrorKind, Format, Map, Marker, Message, Place, Result, error, memory};
+
+use crate::{Basemap, MapFile, SearchOptions};
+
+/// Several cells, as they were given.
+pub struct Places {
+    pub cells: Vec<Cell>,
+    /// A mask or the border picks only its open cells. A listed cell in a wall is an error.
+    pub is_mask: bool,
+}
+
+impl Places {
+    /// The cells to search with, for a walker with these options.
+    pub fn on(mut self, grid: &Grid, options: &SearchOptions) -> Result<Vec<Cell>> {
+        if self.is_mask {
+            let walkable = options.walkable(grid)?;
+            self.cells.retain(|&cell| walkable.is_open(cell));
+        }
+        Ok(self.cells)
+    }
+}
+
+/// The part that some places play, and the two ways to name them: by an option, or by a marker.
+#[derive(Clone, Copy)]
+pub struct Role {
+    noun: &'static str,
+    option: &'static str,
+    marker: Marker,
+}
+
+impl Role {
+    pub const START: Role = Role::new("start", "from", Marker::Start);
+    pub const GOAL: Role = Role::new("goal", "to", Marker::Goal);
+    pub const SOURCE_TO: Role = Role::new("source", "to", Marker::Goal);
+    pub const SOURCE_FROM: Role = Role::new("source", "from", Marker::Goal);
+    pub const EXIT: Role = Role::new("exit", "exit", Marker::Goal);
+    pub const FIRE: Role = Role::new("fire", "fire", Marker::Fire);
+
+    const fn new(noun: &'static str, option: &'static str, marker: Marker) -> Role {
+        Role {
+            noun,
+            option,
+            marker,
+        }
+    }
+
+    /// The values that this role gives a meaning, so that the reader doesn't warn of them.
+    pub fn values<'a>(self, places: impl IntoIterator<Item = &'a Place>) -> Vec<String> {
+        let named = places.into_iter().filter_map(Place::value);
+        named
+            .map(String::from)
+            .chain(self.marker.values())
+            .collect()
+    }
+}
+
+/// Shows warnings as they arise, so that an error after them hides none.
+pub trait Warn {
+    fn warn(&self, warning: &Message);
+}
+
+/// Finds places on a map that was read from a file, and notes every file that this takes.
+pub struct Locator<'a> {
+    pub map: Map,
+    /// The map as the walker sees it.
+    pub walkable: Grid,
+    pub file: MapFile,
+    /// What messages call the map.
+    name: String,
+    user: &'a dyn Warn,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(
+        map: Map,
+        name: String,
+        options: &SearchOptions,
+        user: &'a dyn Warn,
+    ) -> Result<Self> {
+        map.warnings().iter().for_each(|warning| user.warn(warning));
+        Ok(Locator {
+            walkable: options.walkable(map.grid())?.into_owned(),
+            file: MapFile::of(&map),
+            map,
+            name,
+            user,
+        })
+    }
+
+    /// The map, with every file that has been read so far as an input.
+    pub fn basemap(&self) -> Basemap {
+        Basemap::new(self.map.grid().clone(), self.file.clone())
+    }
+
+    /// The cells of one place. `border` and masks give only cells where the role can be.
+    pub fn locate(&mut self, role: Role, place: &Place) -> Result<Vec<Cell>> {
+        let option = role.option;
+        let under_option = |error: Error| {
+            error
+                .within(format_args!("`{option}` {place}"))
+                .naming(option)
+        };
+        let found = self.map.resolve(place).map_err(under_option)?;
+        self.file.inputs.extend(found.inputs);
+        found
+            .warnings
+            .iter()
+            .for_each(|warning| self.user.warn(warning));
+        let (cells, is_mask) = (found.cells, found.is_mask);
+        // Fire ignores clearance.
+        let grid = if role.marker == Marker::Fire {
+            self.map.grid()
+        } else {
+            &self.walkable
+        };
+        let cells = Places { cells, is_mask }.on(grid, &SearchOptions::default())?;
+        if cells.is_empty() {
+            let advice = "use a smaller radius or another place";
+            return Err(under_option(error!(
+                Place,
+                "`clearance` blocks all of its cells; {advice}"
+            )));
+        }
+        Ok(cells)
+    }
+
+    /// The cells of the places or, if none is given, of the role's markers. There may be none.
+    pub fn any(&mut self, role: Role, places: &[Place]) -> Result<Vec<Cell>> {
+        let Some((first, rest)) = places.split_first() else {
+            return Ok(self.map.marked(role.marker));
+        };
+        let mut cells = self.locate(role, first)?;
+        for place in rest {
+            let more = self.locate(role, place)?;
+            more.into_iter()
+                .try_for_each(|cell| memory::push(&mut cells, cell))?;
+        }
+        Ok(cells)
+    }
+
+    pub fn at_least_one(&mut self, role: Role, places: &[Place]) -> Result<Vec<Cell>> {
+        let cells = self.any(role, places)?;
+        if !cells.is_empty() {
+            return Ok(cells);
+        }
+        let or_mark = match (self.map.format(), role.marker) {
+            (Format::Chars, Marker::Start) => ", or mark a cell with S or J",
+            (Format::Chars, Marker::Goal) => ", or mark a cell with G or E",
+            _ => "",
+        };
+        let Role { noun, option, .. } = role;
+        let error = error!(
+            Place,
+            "there is no {noun}; give `{option}` ROW,COL{or_mark}"
+        );
+        Err(error.naming(option).within(&self.name))
+    }
+
+    pub fn start(&mut self, place: Option<&Place>) -> Result<Cell> {
+        let cells = self.at_least_one(Role::START, place.map_or(&[], std::slice::from_ref))?;
+        let first @ (row, col) = cells[0];
+        let Some(&second) = cells.iter().find(|&&cell| cell != first) else {
+            return Ok(first);
+        };
+        let error = error!(
+            Place,
+            "there is a second start at {second:?}, after the one at {first:?}; keep one, or choose with `from` {row},{col}"
+        );
+        Err(error.with_cell(second).within(&self.name))
+    }
+
+    /// The values of the raster that an option names, with NaN for no-data.
+    pub fn raster(&mut self, option: &'static str, path: &Path) -> Result<Vec<f64>> {
+        let under_option = |error: Error| error.within(format_args!("`{option}`")).naming(option);
+        let raster = self.map.read_raster(path).map_err(under_option)?;
+        raster
+            .warnings
+            .iter()
+            .for_each(|warning| self.user.warn(warning));
+        self.file.inputs.extend(raster.inputs);
+        Ok(raster.values)
+    }
+
+    /// Names the map in a search's error about one of its cells, and offers a place that would do.
+    pub fn explain(&self, error: impl Into<Error>) -> Error {
+        let error = error.into();
+        let Some(cell) = error.cell() else {
+            return error;
+        };
+        let is_blocked = error.kind() == ErrorKind::Place && !self.walkable.is_open(cell);
+        let error = error.within(&self.name);
+        match open_cell_near(&self.walkable, cell).filter(|_| is_blocked) {
+            Some(near) => error.advising(format!("; {near:?} is open and close by").into()),
+            None => error,
+        }
+    }
+}
+
+fn open_cell_near(grid: &Grid, (row, col): Cell) -> Option<Cell> {
+    const REACH: usize = 100;
+    let around = |middle: usize| middle.saturating_sub(REACH)..=middle.saturating_add(REACH);
+    let cells = around(row).flat_map(|row| around(col).map(move |col| (row, col)));
+    let open = cells.filter(|&cell| grid.is_open(cell));
+    open.min_by_key(|near| near.0.abs_diff(row).pow(2) + near.1.abs_diff(col).pow(2))
+}

@@ -1,0 +1,56 @@
+//! Numbers in sentences.
+
+pub use gridwave_io::counted;
+
+/// A number for people to read: six significant digits, but all of a whole part.
+pub fn rounded(value: f64) -> String {
+    let size = value.abs();
+    if size == 0.0 {
+        return "0".into();
+    }
+    if !(1e-5..1e15).contains(&size) {
+        let short: f64 = format!("{value:.5e}").parse().unwrap_or(value);
+        return format!("{short:e}");
+    }
+    let decimals = (5 - size.log10().floor() as i32).max(0) as usize;
+    let text = format!("{value:.decimals$}");
+    if decimals == 0 {
+        text
+    } else {
+        text.trim_end_matches('0').trim_end_matches('.').into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::rounded;
+
+    #[test]
+    fn rounds_to_six_digits_without_losing_the_size() {
+        let values = [
+            0.0,
+            -0.0,
+            100.0,
+            0.1 + 0.2,
+            -2_f64.sqrt(),
+            12_345_678.9,
+            0.000_123_456_78,
+            1e-9,
+            2.5e300,
+            f64::INFINITY,
+        ];
+        let texts = [
+            "0",
+            "0",
+            "100",
+            "0.3",
+            "-1.41421",
+            "12345679",
+            "0.000123457",
+            "1e-9",
+            "2.5e300",
+            "inf",
+        ];
+        assert_eq!(values.map(rounded), texts);
+    }
+}
