@@ -33,29 +33,25 @@
 
 #![warn(missing_docs)]
 
-mod distance;
 mod engine;
 mod error;
-mod escape;
-mod field;
+mod graph;
 mod grid;
-mod layout;
 mod memory;
-mod metric;
-mod moves;
-mod route;
-mod settings;
+mod query;
 mod simd;
 #[cfg(test)]
 mod tests;
+mod tuning;
+mod workers;
 
-pub use distance::Distance;
 pub use error::{Error, ErrorKind, Result};
-pub use escape::{Escape, Outcome, Slack};
-pub use field::{Field, Value, Values};
+pub use graph::{Corners, CostModel, Moves, Travel};
 pub use grid::Grid;
-pub use moves::{Corners, CostModel, Moves, Travel};
-pub use route::{Route, RouteQuery};
+pub use query::Route;
+pub use query::distance::{Distance, Field, Value, Values};
+pub use query::escape::{Escape, Outcome, Slack};
+pub use query::route::RouteQuery;
 
 /// A cell as `(row, col)`, counted from 0 at the top left.
 pub type Cell = (usize, usize);

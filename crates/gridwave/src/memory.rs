@@ -30,19 +30,26 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     })
 }
 
-/// `Vec::push`, with an error in place of an abort.
-#[inline]
+/// This is `Vec::push`, with an error in place of an abort.
+#[inline(always)]
 pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
-    reserve(items, 1)?;
+    if items.len() == items.capacity() {
+        grow(items)?;
+    }
     items.push(item);
     Ok(())
 }
 
+#[cold]
+fn grow<T>(items: &mut Vec<T>) -> Result<()> {
+    reserve(items, 1)
+}
+
 /// Items gathered by a builder, which has no way to fail until its query runs.
 #[derive(Clone, Debug)]
-pub(crate) struct Gathered<T>(Result<Arc<Vec<T>>>);
+pub(crate) struct ItemList<T>(Result<Arc<Vec<T>>>);
 
-impl<T: Clone> Gathered<T> {
+impl<T: Clone> ItemList<T> {
     pub fn new(items: impl IntoIterator<Item = T>) -> Self {
         Self(Ok(Arc::default())).and(items)
     }

@@ -1,4 +1,4 @@
-//! One wave on several threads. The sheet is cut into bands of rows. In each round every band
+//! One wave on several threads. The map is cut into bands of rows. In each round every band
 //! advances to a shared horizon, and then the offers across the cuts are delivered.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::agenda::Agenda;
-use super::band::{Band, Ledger, Mark};
-use super::crew::WORK_PER_REPORT;
-use super::tuning::Tuning;
-use super::wave::Patience;
-use super::{Crew, Lane, Rule, Run};
+use super::scalar::Fallback;
+use super::tiles::{Band, BandState, Effort, Halt, Rule, TileLane, TileQueue};
+use crate::Result;
+use crate::memory::reserve;
 use crate::simd::with_simd;
+use crate::tuning::Tuning;
+use crate::workers::{WORK_PER_REPORT, Workers};
 
 /// More bands even out the load. Fewer leave fewer cuts, where news comes a round late.
 const BANDS_PER_THREAD: usize = 8;
@@ -22,13 +22,13 @@ const BANDS_PER_THREAD: usize = 8;
 const WORK_PER_ROUND: u64 = 100_000;
 
 /// Whether a wave has proved large, and has far to go.
-pub(super) fn pays<T: Lane>(band: &Band<T>, rule: &Rule<T>, crew: &Crew) -> bool {
-    let (ledger, least) = (&band.ledger, crew.tuning.threads_from);
-    let cells_left = (rule.terrain.open_count as u64).saturating_sub(ledger.cells);
-    let work_left = cells_left.saturating_mul(ledger.work) / ledger.cells.max(1);
-    let first_layer = ledger.stamp == 1;
-    let tall = rule.terrain.layout.tile_rows() > crew.tuning.band_height;
-    rule.aim.is_none() && first_layer && tall && ledger.work >= least && work_left >= 4 * least
+pub(super) fn pays<T: TileLane>(band: &Band<T>, rule: &Rule<T>, tuning: &Tuning) -> bool {
+    let (Effort { work, cells }, terrain) = (band.state.effort, rule.graph.terrain);
+    let cells_left = (terrain.open_count as u64).saturating_sub(cells);
+    let work_left = cells_left.saturating_mul(work) / cells.max(1);
+    let is_large = work >= tuning.threads_from && work_left >= 4 * tuning.threads_from;
+    let is_tall = terrain.layout.tile_rows() > tuning.band_height;
+    rule.heuristic.is_none() && band.state.layers.stamp == 1 && is_tall && is_large
 }
 
 /// What the calling thread and the pool tell each other.
@@ -38,131 +38,150 @@ struct Signals {
     cells: AtomicU64,
 }
 
-/// Runs until the wave is settled, halted or out of patience. `whole` is then as if it had done the work.
-pub(super) fn run<T: Lane>(
+/// Runs until the wave is settled, halted or wasteful. `whole` is then as if it had done the work.
+pub(super) fn run<T: TileLane>(
     whole: &mut Band<T>,
     rule: &Rule<T>,
-    crew: &Crew,
+    workers: &Workers,
     pool: &rayon::ThreadPool,
-    patience: Patience,
-) -> Run<()> {
-    let (layout, tuning) = (rule.terrain.layout, crew.tuning);
-    let height = (layout.tile_rows() / (pool.current_num_threads() * BANDS_PER_THREAD))
-        .max(tuning.band_height);
-    let band_tiles = height * layout.stride;
-    let main = &mut *whole.ledger;
-    let mut ledgers: Vec<Ledger<T>> = Vec::new();
-    ledgers.resize_with(whole.marks.len().div_ceil(band_tiles), || Ledger {
-        bound: main.bound,
-        ..Ledger::default()
-    });
-    (ledgers[0].work, ledgers[0].cells) = (main.work, main.cells);
-    for (key, tile) in take_waiting(&mut main.agenda, whole.marks) {
-        ledgers[tile as usize / band_tiles].agenda.push(key, tile);
-    }
-    let parts = whole
-        .blocks
-        .chunks_mut(band_tiles)
-        .zip(whole.marks.chunks_mut(band_tiles))
-        .zip(&mut ledgers);
-    let mut bands: Vec<_> = parts
-        .enumerate()
-        .map(|(at, ((blocks, marks), ledger))| Band {
-            first: at * band_tiles,
+    fallback: Fallback,
+) -> Result<()> {
+    let (terrain, tuning) = (rule.graph.terrain, workers.tuning);
+    let height = terrain.layout.tile_rows() / (pool.current_num_threads() * BANDS_PER_THREAD);
+    let band_tiles = height.max(tuning.band_height) * terrain.layout.stride;
+    let mut states = split(whole, band_tiles)?;
+    let parts = (whole.blocks.chunks_mut(band_tiles)).zip(whole.tiles.chunks_mut(band_tiles));
+    let mut bands = Vec::new();
+    for ((blocks, tiles), state) in parts.zip(&mut states) {
+        let first = bands.len() * band_tiles;
+        bands.push(Band {
+            first,
             blocks,
-            marks,
-            ledger,
-        })
-        .collect();
+            tiles,
+            state,
+        });
+    }
 
     let (signals, mut outcome) = (Signals::default(), Ok(()));
     pool.in_place_scope(|scope| {
         let (running, ended) = mpsc::channel::<()>();
         scope.spawn(|_| {
             let _running = running;
-            rounds(&mut bands, rule, &tuning, patience, &signals);
+            rounds(&mut bands, rule, &tuning, fallback, &signals);
         });
-        while outcome.is_ok()
-            && ended.recv_timeout(Duration::from_millis(4)) == Err(RecvTimeoutError::Timeout)
-        {
-            outcome = crew.count(
-                WORK_PER_REPORT,
-                signals.cells.load(Relaxed) as f64 / rule.terrain.open_count as f64,
-            );
+        let pause = Duration::from_millis(4);
+        while outcome.is_ok() && ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+            let share = signals.cells.load(Relaxed) as f64 / terrain.open_count as f64;
+            outcome = workers.count(WORK_PER_REPORT, share);
         }
         signals.cancelled.store(true, Relaxed);
     });
+    let joined = join(whole, states);
+    whole.state.check(joined);
+    outcome
+}
 
-    (main.work, main.cells) = (0, 0);
-    for mut ledger in ledgers {
-        main.touched.append(&mut ledger.touched);
-        main.changed.append(&mut ledger.changed);
-        main.work += ledger.work;
-        main.cells += ledger.cells;
-        main.halt = main.halt.take().or(ledger.halt);
-        for (key, tile) in take_waiting(&mut ledger.agenda, whole.marks) {
-            main.agenda.push(key, tile);
+/// Shares the waiting tiles out among bands of `band_tiles` each.
+fn split<T: TileLane>(whole: &mut Band<T>, band_tiles: usize) -> Result<Vec<BandState<T>>> {
+    let mut states = Vec::new();
+    states.resize_with(whole.tiles.len().div_ceil(band_tiles), || BandState::<T> {
+        bound: whole.state.bound,
+        ..BandState::default()
+    });
+    states[0].effort = std::mem::take(&mut whole.state.effort);
+    while let Some(tile) = whole.state.queue.pop(f64::INFINITY) {
+        let queue = &mut states[tile as usize / band_tiles].queue;
+        requeue(queue, whole.tiles[tile as usize].key, tile)?;
+    }
+    Ok(states)
+}
+
+fn join<T: TileLane>(whole: &mut Band<T>, states: Vec<BandState<T>>) -> Result<()> {
+    let main = &mut *whole.state;
+    for mut state in states {
+        reserve(&mut main.touched, state.touched.len())?;
+        reserve(&mut main.layers.changed, state.layers.changed.len())?;
+        main.touched.append(&mut state.touched);
+        main.layers.changed.append(&mut state.layers.changed);
+        main.effort.work += state.effort.work;
+        main.effort.cells += state.effort.cells;
+        // A failure outranks any other halt, since the scratch space must then not be kept.
+        if let Some(halt) = state.halt
+            && !matches!(main.halt, Some(Halt::Failed(_)))
+        {
+            main.halt = Some(halt);
+        }
+        while let Some(tile) = state.queue.pop(f64::INFINITY) {
+            requeue(&mut main.queue, whole.tiles[tile as usize].key, tile)?;
         }
     }
-    Ok(outcome?)
+    Ok(())
 }
 
-/// Empties an agenda, and gives the tiles that still wait, with their keys.
-fn take_waiting(agenda: &mut impl Agenda, marks: &[Mark]) -> impl Iterator<Item = (f64, u32)> {
-    std::iter::from_fn(|| agenda.pop(f64::INFINITY)).filter_map(|tile| {
-        let mark = &marks[tile as usize];
-        mark.is_waiting().then_some((mark.key, tile))
-    })
+/// Queues a tile unless it has been visited since it was last queued.
+fn requeue(queue: &mut impl TileQueue, key: f64, tile: u32) -> Result<()> {
+    if key < f64::INFINITY {
+        queue.push(key, tile)
+    } else {
+        Ok(())
+    }
 }
 
-fn rounds<T: Lane>(
+fn rounds<T: TileLane>(
     bands: &mut [Band<T>],
     rule: &Rule<T>,
     tuning: &Tuning,
-    patience: Patience,
+    fallback: Fallback,
     signals: &Signals,
 ) {
-    let band_tiles = bands[0].marks.len();
-    let wanted = WORK_PER_ROUND * rayon::current_num_threads() as u64;
-    let least_cost = rule.costs().map_or(1.0, |costs| costs.least);
-    // How far the horizon lies past the lowest key. It follows the work that rounds turn out to do.
-    let mut window = (rule.metric.vertical.length() * least_cost).max(f64::MIN_POSITIVE);
-    let mut work_before = bands[0].ledger.work;
+    let (graph, wanted) = (
+        rule.graph,
+        WORK_PER_ROUND * rayon::current_num_threads() as u64,
+    );
+    let least_cost = graph.costs().map_or(1.0, |costs| costs.least);
+    // The horizon lies this far past the lowest key. It follows the work that rounds turn out to do.
+    let mut window = (graph.metric.vertical.length() * least_cost).max(f64::MIN_POSITIVE);
+    let mut work_before = bands[0].state.effort.work;
     while !signals.cancelled.load(Relaxed) {
-        let lowest = bands
-            .iter_mut()
-            .map(|band| band.ledger.agenda.lowest())
-            .fold(f64::INFINITY, f64::min);
+        let keys = bands.iter_mut().map(|band| band.state.queue.lowest());
+        let lowest = keys.fold(f64::INFINITY, f64::min);
         if lowest == f64::INFINITY {
             return;
         }
         if lowest.is_finite() {
             window = window.max(lowest.abs() * 1e-6).min(1e300);
         }
-        let advance = |band: &mut Band<T>| {
-            band.run_until(tuning, rule, lowest + window, band.ledger.work + wanted)
-        };
-        bands.par_iter_mut().with_max_len(1).for_each(advance);
-
-        for sender in 0..bands.len() {
-            while let Some(letter) = bands[sender].ledger.outbox.pop() {
-                let band = &mut bands[letter.tile / band_tiles];
-                with_simd!(tuning.level, simd => band.deliver(simd, rule, letter.tile, letter.side, &letter.offers));
-            }
-        }
-        let (work, cells) = bands.iter().fold((0, 0), |sum, band| {
-            (sum.0 + band.ledger.work, sum.1 + band.ledger.cells)
+        bands.par_iter_mut().with_max_len(1).for_each(|band| {
+            band.run(
+                tuning,
+                rule,
+                lowest + window,
+                band.state.effort.work + wanted,
+            );
         });
-        let waiting = bands.iter().map(|band| band.ledger.agenda.waiting()).sum();
-        if work >= patience.allowance::<T>(cells, waiting)
-            || bands.iter().any(|band| band.ledger.halt.is_some())
-        {
+        deliver_across_cuts(bands, rule, tuning);
+
+        let states = || bands.iter().map(|band| &band.state);
+        let work: u64 = states().map(|state| state.effort.work).sum();
+        let cells = states().map(|state| state.effort.cells).sum();
+        let waiting = states().map(|state| state.queue.waiting()).sum();
+        let allowance = fallback.allowance(tuning, graph.terrain.layout, cells, waiting);
+        if work >= allowance || states().any(|state| state.halt.is_some()) {
             return;
         }
         signals.cells.store(cells, Relaxed);
-        window *= (wanted as f64 / (work - work_before + 1) as f64)
-            .sqrt()
-            .clamp(0.5, 2.0);
+        let shortfall = wanted as f64 / (work - work_before + 1) as f64;
+        window *= shortfall.sqrt().clamp(0.5, 2.0);
         work_before = work;
+    }
+}
+
+fn deliver_across_cuts<T: TileLane>(bands: &mut [Band<T>], rule: &Rule<T>, tuning: &Tuning) {
+    let band_tiles = bands[0].tiles.len();
+    for sender in 0..bands.len() {
+        while let Some(sent) = bands[sender].state.outbox.pop() {
+            let band = &mut bands[sent.tile / band_tiles];
+            with_simd!(tuning.level, simd => band.deliver(simd, rule, sent.tile, sent.side, &sent.offers));
+        }
     }
 }

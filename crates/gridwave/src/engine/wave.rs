@@ -1,133 +1,106 @@
 //! One fixed point, from its seeds to the end: on tiles while they pay, and cell by cell after.
 
-use super::agenda::Agenda;
-use super::band::Band;
-use super::crew::WORK_PER_REPORT;
-use super::tuning::Tuning;
-use super::{Crew, Lane, Rule, Run, Sheet};
-use crate::simd::with_simd;
+use super::kernel::Changes;
+use super::scalar::{Fallback, dijkstra};
+use super::tiles::{Attempt, Halt, Rule, TileLane, TileQueue, TileValues};
+use crate::graph::SIDE;
+use crate::workers::{WORK_PER_REPORT, Workers};
 use crate::{Cell, Result};
 
-pub(crate) struct Wave<'a, T: Lane> {
+pub(crate) struct Wave<'a, T: TileLane> {
     pub rule: Rule<'a, T>,
-    pub sheet: Sheet<T>,
-    pub(super) crew: &'a Crew<'a>,
-    /// The work that finishing cell by cell takes before it settles anything. `None` never hands over.
-    pub hand_over_cost: Option<u64>,
+    pub values: TileValues<T>,
+    pub workers: &'a Workers<'a>,
+    pub fallback: Fallback,
 }
 
-impl<'a, T: Lane> Wave<'a, T> {
-    pub fn new(rule: Rule<'a, T>, crew: &'a Crew<'a>) -> Result<Self> {
-        let hand_over_cost = (!T::IS_NARROW).then_some(20_000);
+impl<'a, T: TileLane> Wave<'a, T> {
+    pub fn new(rule: Rule<'a, T>, workers: &'a Workers<'a>) -> Result<Self> {
         Ok(Self {
-            sheet: Sheet::new(rule.terrain.layout)?,
+            values: TileValues::new(rule.graph.terrain.layout)?,
             rule,
-            crew,
-            hand_over_cost,
+            workers,
+            fallback: Fallback::Dijkstra,
         })
     }
 
-    /// Values from `bound` up are not wanted. Those that the sheet holds afterwards may be too high.
-    pub fn set_bound(&mut self, bound: f64) {
-        self.sheet.storage.ledger.bound = bound;
+    /// Values from `end` up are not wanted. Those that cells hold afterwards may be too high.
+    pub fn set_end(&mut self, end: f64) {
+        self.values.state_mut().bound.end = end;
     }
 
     /// Offers a value to a cell, in the current layer.
     #[inline]
     pub fn seed(&mut self, cell: Cell, value: f64) {
-        let spot = self.sheet.layout.spot(cell);
-        let value = self.rule.gated(spot, value);
-        let key = value
-            + self
-                .rule
-                .aim
-                .as_ref()
-                .map_or(0.0, |aim| aim.estimate(cell, 1));
-        if value >= self.sheet.get(cell) || self.sheet.storage.ledger.prunes(key) {
+        let at = self.values.layout.tile_cell(cell);
+        let value = self.rule.past_fire(at, value);
+        let key = value + self.rule.cost_left(cell, 1);
+        if value >= self.values.get(cell) || self.values.state_mut().bound.prunes(key) {
             return;
         }
-        let mut band = self.sheet.band();
+        let mut band = self.values.band();
         if key > T::ROOM.into() {
-            band.ledger.halt.get_or_insert(super::Halt::Outgrown);
+            band.state.halt.get_or_insert(Halt::Outgrown);
             return;
         }
-        band.open(&self.rule, spot.tile)[spot.row][spot.col] = T::from_f64(value);
-        // A narrow sweep takes a single row for an edge that was delivered to.
-        let rows = if T::IS_NARROW {
-            u16::MAX
-        } else {
-            1 << spot.row
-        };
-        band.schedule(spot.tile, key, rows, 1 << spot.col);
+        band.open(&self.rule, at.tile)[at.row][at.col] = T::from_f64(value);
+        // An integer sweep takes a single row for an edge that was delivered to.
+        let rows = if T::IS_INTEGER { u16::MAX } else { 1 << at.row };
+        let cols = 1 << at.col;
+        band.schedule(at.tile, key, Changes { rows, cols });
     }
 
-    /// Spreads the seeds until nothing below the bound can improve.
-    pub fn settle(&mut self) -> Run<()> {
-        let (rule, crew) = (&self.rule, self.crew);
-        let patience = Patience {
-            tuning: crew.tuning,
-            hand_over_cost: self.hand_over_cost,
-        };
-        let open_count = rule.terrain.open_count as u64;
-        let mut band = self.sheet.band();
+    /// Spreads the seeds until nothing below the end can improve. It halts as wasteful only if its
+    /// fallback is the breadth-first search, which works on the caller's array.
+    pub fn settle(&mut self) -> Attempt<()> {
+        let (rule, workers, fallback) = (&self.rule, self.workers, self.fallback);
+        let (terrain, tuning) = (rule.graph.terrain, &workers.tuning);
         loop {
-            if let Some(halt) = band.ledger.halt.take() {
-                return Err(halt);
-            }
-            if band.ledger.agenda.lowest() == f64::INFINITY {
-                band.ledger.agenda.clear();
+            self.values.take_halt().map_or(Ok(()), Err)?;
+            let mut band = self.values.band();
+            if band.state.queue.lowest() == f64::INFINITY {
+                band.state.queue.clear();
                 return Ok(());
             }
-            let (work, cells) = (band.ledger.work, band.ledger.cells);
-            let allowance = patience.allowance::<T>(cells, band.ledger.agenda.waiting());
-            if work >= allowance {
-                return T::finish(&mut band, rule, crew);
-            }
-            #[cfg(feature = "threads")]
-            if super::parallel::pays(&band, rule, crew)
-                && let Some(pool) = crew.pool()
-            {
-                super::parallel::run(&mut band, rule, crew, pool, patience)?;
+            let (before, waiting) = (band.state.effort, band.state.queue.waiting());
+            let allowance = fallback.allowance(tuning, terrain.layout, before.cells, waiting);
+            if before.work >= allowance {
+                match fallback {
+                    Fallback::BreadthFirst => return Err(Halt::Wasteful),
+                    Fallback::Dijkstra => dijkstra::finish(&mut band, rule, workers)?,
+                }
                 continue;
             }
-            let pause = work + WORK_PER_REPORT.min(crew.tuning.threads_from).max(1);
-            band.run_until(&crew.tuning, rule, f64::INFINITY, allowance.min(pause));
-            crew.count(
-                band.ledger.work - work,
-                band.ledger.cells as f64 / open_count.max(1) as f64,
-            )?;
+            #[cfg(feature = "threads")]
+            if super::parallel::pays(&band, rule, tuning)
+                && let Some(pool) = workers.pool()
+            {
+                super::parallel::run(&mut band, rule, workers, pool, fallback)?;
+                continue;
+            }
+            let pause = before.work + WORK_PER_REPORT.min(tuning.threads_from).max(1);
+            band.run(tuning, rule, f64::INFINITY, allowance.min(pause));
+            let after = band.state.effort;
+            let share = after.cells as f64 / terrain.open_count.max(1) as f64;
+            workers.count(after.work - before.work, share)?;
         }
     }
-}
 
-impl<T: Lane> Band<'_, T> {
-    /// [`Band::run`], with the best instructions that the CPU has.
-    #[inline(never)]
-    pub fn run_until(&mut self, tuning: &Tuning, rule: &Rule<T>, horizon: f64, most_work: u64) {
-        if T::IS_NARROW && rule.fire.is_none() && rule.aim.is_none() {
-            // A plain field's visits are short enough to gain by a loop of their own.
-            with_simd!(tuning.level, simd => self.run(simd, &Rule::new(rule.terrain, rule.metric), horizon, most_work));
-        } else {
-            with_simd!(tuning.level, simd => self.run(simd, rule, horizon, most_work));
+    /// Lowers each open cell to its finite number in the row-major `values`. Nothing spreads.
+    pub fn overlay(&mut self, values: &[f64]) -> Attempt<()> {
+        let (layout, mut band) = (self.values.layout, self.values.band());
+        for (row, line) in values.chunks_exact(layout.cols).enumerate() {
+            for (part, tile) in line.chunks(SIDE).zip(layout.tiles_of_row(row)) {
+                let walls = self.rule.graph.terrain.walls[tile][row % SIDE];
+                let held = &mut band.open(&self.rule, tile)[row % SIDE];
+                for (col, (held, &value)) in held.iter_mut().zip(part).enumerate() {
+                    let counts = value.is_finite() && walls >> col & 1 == 0;
+                    // Adding 0 turns -0 into 0.
+                    let lower = T::from_f64(value + 0.0).lesser(*held);
+                    *held = if counts { lower } else { *held };
+                }
+            }
         }
-    }
-}
-
-/// Decides, from the work that sweeps have really done, when to stop sweeping.
-#[derive(Clone, Copy)]
-pub(super) struct Patience {
-    tuning: Tuning,
-    hand_over_cost: Option<u64>,
-}
-
-impl Patience {
-    /// Sweeps may do as much work as settling their `cells` one by one would have taken. That
-    /// bounds the worst case at twice the fallback's.
-    pub fn allowance<T: Lane>(&self, cells: u64, waiting: usize) -> u64 {
-        self.hand_over_cost.map_or(u64::MAX, |cost| {
-            self.tuning
-                .hand_over_at
-                .unwrap_or(cost + cells * T::work_per_cell(waiting))
-        })
+        self.values.take_halt().map_or(Ok(()), Err)
     }
 }

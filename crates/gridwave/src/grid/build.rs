@@ -1,7 +1,7 @@
 //! The ways to make a [`Grid`].
 
 use super::{Grid, Terrain};
-use crate::layout::Layout;
+use crate::graph::Layout;
 use crate::memory::zeroed;
 use crate::{Cell, Error, ErrorKind, Result};
 

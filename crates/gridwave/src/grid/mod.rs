@@ -2,17 +2,12 @@
 
 mod build;
 mod clearance;
-mod pack;
 mod regions;
-mod terrain;
 
 use std::sync::{Arc, Mutex};
 
-use terrain::check_cost;
-pub(crate) use terrain::{CostTile, Costs, Terrain};
-
 use crate::error::check_positive;
-use crate::layout::SIDE;
+use crate::graph::{SIDE, Terrain, check_cost};
 use crate::memory::zeroed;
 use crate::{Cell, Error, ErrorKind, Result};
 

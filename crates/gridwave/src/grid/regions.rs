@@ -2,7 +2,7 @@
 
 use super::Grid;
 use crate::memory::{push, zeroed};
-use crate::{Corners, Moves, Result};
+use crate::{Moves, Result};
 
 /// Open cells `start..end` of one row.
 struct Run {
@@ -23,9 +23,7 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn regions(&self, moves: Moves) -> Result<usize> {
-        moves.check()?;
-        // Under the other corner rules, two straight moves can replace any diagonal.
-        let lean = usize::from(moves.corner_rule() == Some(Corners::Always));
+        let lean = usize::from(moves.stencil()?.slips_between_walls());
         let mut line = zeroed(self.cols())?;
         let (mut parents, mut above, mut here) = (Vec::new(), Vec::<Run>::new(), Vec::new());
         let mut joins = 0;

@@ -1,7 +1,7 @@
 //! Distance fields, and all that is read from them.
 
-use super::dice::{Dice, Variety};
 use super::oracle::{distances, field_step};
+use super::random::{Random, Variety};
 use super::world::World;
 use super::{assert_close, bits, close_within, finite, for_cases, on_every_path, with_rules};
 use crate::{Cell, Distance, Field, Grid, Travel, UNREACHED, Values};
@@ -15,43 +15,43 @@ struct Case {
 }
 
 impl Case {
-    fn simple(dice: &mut Dice, world: World) -> Self {
-        let most = dice.pick(&[1, 1, 3, 40]);
-        let cells = dice.some(&world.cleared().open_cells(), 1..=most);
+    fn simple(random: &mut Random, world: World) -> Self {
+        let most = random.pick(&[1, 1, 3, 40]);
+        let cells = random.some(&world.cleared().open_cells(), 1..=most);
         Self {
             world,
             sources: cells.into_iter().map(|cell| (cell, 0.0)).collect(),
-            travel: dice.pick(&[Travel::To, Travel::From]),
+            travel: random.pick(&[Travel::To, Travel::From]),
             limit: None,
         }
     }
 
-    fn mixed(dice: &mut Dice, variety: Variety) -> Self {
-        let mut world = dice.world(variety);
-        if dice.chance(0.15) {
-            dice.add_clearance(&mut world);
+    fn mixed(random: &mut Random, variety: Variety) -> Self {
+        let mut world = random.world(variety);
+        if random.chance(0.15) {
+            random.add_clearance(&mut world);
         }
-        let mut case = Self::simple(dice, world);
-        let kind = dice.whole(0..=9);
+        let mut case = Self::simple(random, world);
+        let kind = random.whole(0..=9);
         let has_costs = case.world.has_costs;
         for (_, start) in &mut case.sources {
             *start = match kind {
-                0 => dice.real(-20.0, 20.0).round(),
-                1 => dice.real(-20.0, 20.0),
-                2 => dice.real(0.0, 40.0).round() / 4.0,
+                0 => random.real(-20.0, 20.0).round(),
+                1 => random.real(-20.0, 20.0),
+                2 => random.real(0.0, 40.0).round() / 4.0,
                 // Either side of what 16 bits hold, and far past it.
-                3 => dice.pick(&[0.0, 32_750.0, 65_500.0, 65_535.0, -65_540.0, 131_000.0]),
-                4 => dice.pick(&[-1e9, 0.0, 1e6, 2e9]) + dice.real(0.0, 30.0).round(),
+                3 => random.pick(&[0.0, 32_750.0, 65_500.0, 65_535.0, -65_540.0, 131_000.0]),
+                4 => random.pick(&[-1e9, 0.0, 1e6, 2e9]) + random.real(0.0, 30.0).round(),
                 // So large that a step may add nothing.
-                5 if has_costs => dice.pick(&[1e15, 1e17]),
+                5 if has_costs => random.pick(&[1e15, 1e17]),
                 _ => 0.0,
             };
         }
-        if dice.chance(0.35) {
+        if random.chance(0.35) {
             // Often the very value of a cell, which must stay reached.
             let values = distances(&case.world.cleared(), &case.sources, case.travel);
-            let value = dice.pick(&Vec::from_iter(values.into_iter().filter_map(finite)));
-            case.limit = Some((value + dice.pick(&[0.0, 0.0, 0.37, -0.37])).max(0.0));
+            let value = random.pick(&Vec::from_iter(values.into_iter().filter_map(finite)));
+            case.limit = Some((value + random.pick(&[0.0, 0.0, 0.37, -0.37])).max(0.0));
         }
         case
     }
@@ -223,16 +223,16 @@ fn check(case: &Case) {
 
 #[test]
 fn plain_fields_match_dijkstra() {
-    let make = |dice: &mut Dice| {
-        let world = dice.world(Variety::Steps);
-        Case::simple(dice, world)
+    let make = |random: &mut Random| {
+        let world = random.world(Variety::Steps);
+        Case::simple(random, world)
     };
     for_cases(400, 70, make, check);
 }
 
 #[test]
 fn plain_fields_with_starts_and_limits_match_dijkstra() {
-    for_cases(500, 70, |dice| Case::mixed(dice, Variety::Steps), check);
+    for_cases(500, 70, |random| Case::mixed(random, Variety::Steps), check);
 }
 
 #[test]
@@ -240,22 +240,27 @@ fn fields_with_every_option_match_dijkstra() {
     for_cases(
         1200,
         70,
-        |dice| Case::mixed(dice, Variety::WildCosts),
+        |random| Case::mixed(random, Variety::WildCosts),
         check,
     );
 }
 
 #[test]
 fn fields_across_many_tiles_match_dijkstra() {
-    for_cases(16, 200, |dice| Case::mixed(dice, Variety::Steps), check);
-    for_cases(16, 200, |dice| Case::mixed(dice, Variety::WildCosts), check);
+    for_cases(16, 200, |random| Case::mixed(random, Variety::Steps), check);
+    for_cases(
+        16,
+        200,
+        |random| Case::mixed(random, Variety::WildCosts),
+        check,
+    );
 }
 
 #[test]
 fn a_dirty_output_gets_the_same_field_and_can_be_attached() {
-    let make = |dice: &mut Dice| {
-        let variety = dice.pick(&[Variety::Steps, Variety::WildCosts]);
-        Case::mixed(dice, variety)
+    let make = |random: &mut Random| {
+        let variety = random.pick(&[Variety::Steps, Variety::WildCosts]);
+        Case::mixed(random, variety)
     };
     for_cases(200, 70, make, |case| {
         let (grid, expected) = (case.world.grid(), Expected::new(case));
@@ -276,13 +281,13 @@ fn a_dirty_output_gets_the_same_field_and_can_be_attached() {
 
 #[test]
 fn a_flee_map_is_the_field_from_scaled_start_values() {
-    let make = |dice: &mut Dice| {
-        let mut case = Case::mixed(dice, Variety::Costs);
+    let make = |random: &mut Random| {
+        let mut case = Case::mixed(random, Variety::Costs);
         case.limit = None;
         for (_, start) in &mut case.sources {
             *start %= 1000.0;
         }
-        (case, dice.pick(&[0.5, 1.0, 1.2, 1.2, 2.0]))
+        (case, random.pick(&[0.5, 1.0, 1.2, 1.2, 2.0]))
     };
     for_cases(200, 50, make, |(case, factor)| {
         let (grid, first) = (case.world.grid(), Expected::new(case));

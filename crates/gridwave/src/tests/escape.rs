@@ -1,8 +1,8 @@
 //! Escapes, and the slack of every cell.
 
-use super::dice::{Dice, Variety};
 use super::oracle::escape::{Oracle, Scene, simulate};
 use super::oracle::route::{Curve, replay};
+use super::random::{Random, Variety};
 use super::world::{Ground, World};
 use super::{assert_close, bits, close_within, finite, for_cases, on_every_path, with_rules};
 use crate::{Cell, Escape, Grid, Outcome, Slack};
@@ -17,63 +17,63 @@ struct Case {
 
 impl Case {
     /// A case in whole ticks, which can be simulated.
-    fn ticking(dice: &mut Dice) -> Self {
-        let world = dice.world(Variety::Steps);
-        let breaks = dice.pick(&[0, 0, 0, 1, 2]);
-        let mut scene = scene(dice, world, breaks);
-        scene.fire_speed = 1.0 / dice.pick(&[1.0, 1.0, 2.0, 3.0]);
+    fn ticking(random: &mut Random) -> Self {
+        let world = random.world(Variety::Steps);
+        let breaks = random.pick(&[0, 0, 0, 1, 2]);
+        let mut scene = scene(random, world, breaks);
+        scene.fire_speed = 1.0 / random.pick(&[1.0, 1.0, 2.0, 3.0]);
         Self {
-            start: dice.pick(&scene.world.open_cells()),
-            delay: dice.pick(&[0.0, 0.0, 1.0, 2.0, 7.0]),
+            start: random.pick(&scene.world.open_cells()),
+            delay: random.pick(&[0.0, 0.0, 1.0, 2.0, 7.0]),
             safest: false,
             scene,
         }
     }
 
-    fn mixed(dice: &mut Dice) -> Self {
-        let variety = dice.pick(&[Variety::Steps, Variety::Costs, Variety::Costs]);
-        let mut world = dice.world(variety);
-        if dice.chance(0.15) {
-            dice.add_clearance(&mut world);
+    fn mixed(random: &mut Random) -> Self {
+        let variety = random.pick(&[Variety::Steps, Variety::Costs, Variety::Costs]);
+        let mut world = random.world(variety);
+        if random.chance(0.15) {
+            random.add_clearance(&mut world);
         }
-        let mut scene = scene(dice, world, 0);
-        (scene.speed, scene.fire_speed) = (speed(dice), speed(dice));
-        if scene.world.has_costs && dice.chance(0.7) {
+        let mut scene = scene(random, world, 0);
+        (scene.speed, scene.fire_speed) = (speed(random), speed(random));
+        if scene.world.has_costs && random.chance(0.7) {
             // Or hardly anyone would get out.
             scene.speed *= 8.0;
         }
-        if dice.chance(0.3) {
-            scene.arrival = Some(arrival(dice, &scene));
-            scene.fires.truncate(dice.whole(0..=1));
+        if random.chance(0.3) {
+            scene.arrival = Some(arrival(random, &scene));
+            scene.fires.truncate(random.whole(0..=1));
         }
-        Self::with_walker(dice, scene)
+        Self::with_walker(random, scene)
     }
 
-    fn breaking(dice: &mut Dice) -> Self {
-        let variety = dice.pick(&[Variety::Steps, Variety::Lengths]);
-        let (world, breaks) = (dice.world(variety), dice.pick(&[1, 1, 2, 3, 9]));
-        let mut scene = scene(dice, world, breaks);
-        let speeds = [speed(dice), speed(dice)];
+    fn breaking(random: &mut Random) -> Self {
+        let variety = random.pick(&[Variety::Steps, Variety::Lengths]);
+        let (world, breaks) = (random.world(variety), random.pick(&[1, 1, 2, 3, 9]));
+        let mut scene = scene(random, world, breaks);
+        let speeds = [speed(random), speed(random)];
         (scene.speed, scene.fire_speed) = (speeds[0].max(speeds[1]), speeds[0].min(speeds[1]));
-        Self::with_walker(dice, scene)
+        Self::with_walker(random, scene)
     }
 
     /// Favours a far start that has a chance, and a delay that makes it a close one, or a tie.
-    fn with_walker(dice: &mut Dice, scene: Scene) -> Self {
+    fn with_walker(random: &mut Random, scene: Scene) -> Self {
         let oracle = Oracle::new(&scene);
         let slack = |cell| oracle.slack[oracle.floor.index(cell)];
-        let starts = dice.some(&oracle.floor.open_cells(), 1..=20);
+        let starts = random.some(&oracle.floor.open_cells(), 1..=20);
         let hopeful = starts.iter().filter(|&&start| slack(start) > 0.0);
         let hopeful = hopeful.max_by_key(|start| {
             let away = |out: &Cell| out.0.abs_diff(start.0) + out.1.abs_diff(start.1);
             oracle.ways_out.iter().map(away).min()
         });
         let start = *hopeful.unwrap_or(&starts[0]);
-        let share = dice.pick(&[0.0, 0.0, 0.0, 0.5, 0.99, 0.99, 1.0]);
+        let share = random.pick(&[0.0, 0.0, 0.0, 0.5, 0.99, 0.99, 1.0]);
         Self {
             start,
             delay: finite(slack(start)).unwrap_or(3.0).max(0.0) * share,
-            safest: dice.chance(0.35),
+            safest: random.chance(0.35),
             scene,
         }
     }
@@ -102,36 +102,36 @@ impl Case {
     }
 }
 
-fn scene(dice: &mut Dice, world: World, breaks: usize) -> Scene {
+fn scene(random: &mut Random, world: World, breaks: usize) -> Scene {
     let mut doors = world.cleared().open_cells();
-    if breaks > 0 && dice.chance(0.2) {
+    if breaks > 0 && random.chance(0.2) {
         doors.extend(world.cells().filter(|&cell| world.at(cell) == Ground::Wall));
     }
-    let fires = dice.pick(&[0, 1, 1, 1, 1, 2, 3, 8]);
+    let fires = random.pick(&[0, 1, 1, 1, 1, 2, 3, 8]);
     Scene {
-        fires: dice.some(&world.open_cells(), fires..=fires),
+        fires: random.some(&world.open_cells(), fires..=fires),
         fire_speed: 1.0,
         arrival: None,
-        exits: dice.chance(0.6).then(|| dice.some(&doors, 1..=3)),
+        exits: random.chance(0.6).then(|| random.some(&doors, 1..=3)),
         speed: 1.0,
         breaks,
         world,
     }
 }
 
-fn speed(dice: &mut Dice) -> f64 {
-    let any = dice.real(0.2, 3.0);
-    let extreme = dice.pick(&[1e-4, 1.0 / 250.0, 15.0, 63.0, 1000.0]);
-    dice.pick(&[1.0, 1.0, 1.0, 0.1, 1.0 / 3.0, 0.5, 1.4, 2.0, any, extreme])
+fn speed(random: &mut Random) -> f64 {
+    let any = random.real(0.2, 3.0);
+    let extreme = random.pick(&[1e-4, 1.0 / 250.0, 15.0, 63.0, 1000.0]);
+    random.pick(&[1.0, 1.0, 1.0, 0.1, 1.0 / 3.0, 0.5, 1.4, 2.0, any, extreme])
 }
 
 /// Times that follow no front: whole or not, with cells that never burn.
-fn arrival(dice: &mut Dice, scene: &Scene) -> Vec<f64> {
+fn arrival(random: &mut Random, scene: &Scene) -> Vec<f64> {
     let world = &scene.world;
     let crossing = (world.rows + world.cols) as f64 * world.cell_size.0 / scene.speed;
-    let (never, whole) = (dice.pick(&[0.0, 0.3, 0.9]), dice.chance(0.5));
-    let time = |_| match dice.real(0.0, 3.0 * crossing) {
-        _ if dice.chance(never) => dice.pick(&[f64::NAN, f64::INFINITY]),
+    let (never, whole) = (random.pick(&[0.0, 0.3, 0.9]), random.chance(0.5));
+    let time = |_| match random.real(0.0, 3.0 * crossing) {
+        _ if random.chance(never) => random.pick(&[f64::NAN, f64::INFINITY]),
         time if whole => time.round(),
         time => time,
     };
@@ -264,9 +264,9 @@ fn escapes_across_many_tiles_match_the_oracle() {
 
 #[test]
 fn a_walker_gets_out_just_below_the_slack_and_not_from_there_on() {
-    let make = |dice: &mut Dice| {
-        let case = dice.pick(&[Case::mixed, Case::mixed, Case::breaking])(dice);
-        let mut starts = dice.some(&case.scene.world.cleared().open_cells(), 2..=2);
+    let make = |random: &mut Random| {
+        let case = random.pick(&[Case::mixed, Case::mixed, Case::breaking])(random);
+        let mut starts = random.some(&case.scene.world.cleared().open_cells(), 2..=2);
         starts.push(case.start);
         (case, starts)
     };

@@ -1,7 +1,7 @@
 //! Building, editing and reading grids.
 
-use super::dice::{Dice, Variety};
 use super::oracle::distances;
+use super::random::{Random, Variety};
 use super::world::{Ground, World};
 use super::{assert_close, finite, for_cases, on_every_path, with_rules};
 use crate::{Cell, Distance, Grid, Travel};
@@ -26,8 +26,8 @@ fn assert_holds(grid: &Grid, world: &World) {
     }
 }
 
-fn any_world(dice: &mut Dice) -> World {
-    dice.world(Variety::WildCosts)
+fn any_world(random: &mut Random) -> World {
+    random.world(Variety::WildCosts)
 }
 
 #[test]
@@ -52,9 +52,9 @@ fn every_constructor_gives_the_same_map() {
 
 #[test]
 fn clearance_matches_brute_force() {
-    let make = |dice: &mut Dice| {
-        let mut world = any_world(dice);
-        dice.add_clearance(&mut world);
+    let make = |random: &mut Random| {
+        let mut world = any_world(random);
+        random.add_clearance(&mut world);
         world
     };
     for_cases(500, 70, make, |world| {
@@ -84,15 +84,15 @@ fn regions_match_flood_fills() {
 /// A query between the edits fills whatever the grid caches, which each edit must then drop.
 #[test]
 fn an_edited_grid_answers_as_a_new_one() {
-    let make = |dice: &mut Dice| {
-        let mut world = any_world(dice);
-        if dice.chance(0.3) {
-            dice.add_clearance(&mut world);
+    let make = |random: &mut Random| {
+        let mut world = any_world(random);
+        if random.chance(0.3) {
+            random.add_clearance(&mut world);
         }
-        let cost = Ground::Open(dice.pick(&[0.0, 1.0, 1e-3, 500.0]));
+        let cost = Ground::Open(random.pick(&[0.0, 1.0, 1e-3, 500.0]));
         let grounds = [Ground::Wall, Ground::Solid, Ground::Open(1.0), cost];
-        let cells = dice.some(&Vec::from_iter(world.cells()), 1..=8);
-        let edits = Vec::from_iter(cells.into_iter().map(|cell| (cell, dice.pick(&grounds))));
+        let cells = random.some(&Vec::from_iter(world.cells()), 1..=8);
+        let edits = Vec::from_iter(cells.into_iter().map(|cell| (cell, random.pick(&grounds))));
         (world, edits)
     };
     for_cases(200, 50, make, |(original, edits)| {

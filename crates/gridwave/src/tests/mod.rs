@@ -1,28 +1,29 @@
 //! Property tests: random queries, on every path of the engine, against plain oracles.
 //!
-//! They use the public API alone, and live inside the crate only to force those paths.
+//! All but those of the kernels use the public API alone, and live inside the crate only to force those paths.
 //!
 //! Cases are seeded and grow from 1 × 1, so the first failure is a small one. It prints its
 //! seed: `GRIDWAVE_SEED=n` runs that case alone. `GRIDWAVE_ROUNDS=n` runs n times as many.
 
-mod dice;
 mod distance;
 mod escape;
 mod grid;
+mod kernels;
 mod oracle;
+mod random;
 mod route;
 mod world;
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
-use dice::Dice;
+use random::Random;
 
 /// Checks `count` random cases, on maps of up to `largest` cells a side.
 fn for_cases<C: Debug>(
     count: u64,
     largest: usize,
-    make: impl Fn(&mut Dice) -> C,
+    make: impl Fn(&mut Random) -> C,
     check: impl Fn(&C),
 ) {
     let setting = |name| Some(std::env::var(name).ok()?.parse::<u64>().expect(name));
@@ -32,7 +33,7 @@ fn for_cases<C: Debug>(
     };
     for seed in seeds {
         let side = 1 + largest * (seed % count) as usize / count as usize;
-        let case = make(&mut Dice::new(seed, side));
+        let case = make(&mut Random::new(seed, side));
         let _note = OnFailure(|| format!("GRIDWAVE_SEED={seed}\n{case:?}"));
         check(&case);
     }
@@ -41,7 +42,7 @@ fn for_cases<C: Debug>(
 /// Runs `check` on every path of the engine, and returns its results by the paths' names.
 fn by_path<T>(check: impl Fn(&str) -> T) -> BTreeMap<String, T> {
     let mut results = BTreeMap::new();
-    crate::engine::tuning::each(|path: &str| {
+    crate::tuning::each(|path: &str| {
         let _note = OnFailure(|| format!("engine path: {path}"));
         results.insert(path.to_owned(), check(path));
     });

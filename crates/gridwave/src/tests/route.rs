@@ -1,7 +1,7 @@
 //! Single routes, with breaks and jumps.
 
-use super::dice::{Dice, Variety};
 use super::oracle::route::{Budget, Curve, layers, replay};
+use super::random::{Random, Variety};
 use super::world::{Ground, World};
 use super::{assert_close, by_path, for_cases, with_rules};
 use crate::{Cell, Grid, Route, RouteQuery};
@@ -15,21 +15,21 @@ struct Case {
 }
 
 impl Case {
-    fn new(dice: &mut Dice, world: World, budget: Budget) -> Self {
+    fn new(random: &mut Random, world: World, budget: Budget) -> Self {
         let open = world.cleared().open_cells();
         let mut targets = open.clone();
-        if matches!(budget, Budget::Breaks { most: 1.., .. }) && dice.chance(0.3) {
+        if matches!(budget, Budget::Breaks { most: 1.., .. }) && random.chance(0.3) {
             targets.extend(world.cells().filter(|&cell| world.at(cell) == Ground::Wall));
         }
-        let most_goals = dice.pick(&[1, 1, 1, 3, 12]);
-        let start = dice.pick(&open);
-        if dice.chance(0.3) {
+        let most_goals = random.pick(&[1, 1, 1, 3, 12]);
+        let start = random.pick(&open);
+        if random.chance(0.3) {
             // A near goal, which the search will try to reach without flooding the map.
             targets.retain(|goal| goal.0.abs_diff(start.0).max(goal.1.abs_diff(start.1)) <= 6);
         }
-        let (start, goals) = match dice.chance(0.35) {
+        let (start, goals) = match random.chance(0.35) {
             true => (open[0], vec![open[open.len() - 1]]),
-            false => (start, dice.some(&targets, 1..=most_goals)),
+            false => (start, random.some(&targets, 1..=most_goals)),
         };
         Self {
             world,
@@ -39,36 +39,39 @@ impl Case {
         }
     }
 
-    fn walking(dice: &mut Dice) -> Self {
-        let mut world = any_world(dice);
-        if dice.chance(0.15) {
-            dice.add_clearance(&mut world);
+    fn walking(random: &mut Random) -> Self {
+        let mut world = any_world(random);
+        if random.chance(0.15) {
+            random.add_clearance(&mut world);
         }
-        Self::new(dice, world, Budget::free_breaks(0))
+        Self::new(random, world, Budget::free_breaks(0))
     }
 
-    fn breaking(dice: &mut Dice, budgets: &[usize]) -> Self {
-        let mut world = any_world(dice);
+    fn breaking(random: &mut Random, budgets: &[usize]) -> Self {
+        let mut world = any_world(random);
         // More walls, or few routes would have a use for their breaks.
-        let (rubble, spared) = (dice.pick(&[0.0, 0.2, 0.5]), dice.pick(&world.open_cells()));
+        let (rubble, spared) = (
+            random.pick(&[0.0, 0.2, 0.5]),
+            random.pick(&world.open_cells()),
+        );
         for cell in world.open_cells() {
-            if cell != spared && dice.chance(rubble) {
+            if cell != spared && random.chance(rubble) {
                 world.set(cell, Ground::Wall);
             }
         }
-        let most = dice.pick(budgets);
-        let steep = dice.pick(&[255.0, 3000.0, 32_760.0, 65_530.0, 70_000.0]);
-        let cost = dice.pick(&[0.0, 0.0, 0.0, 0.3, 1.0, 2.0, 25.0, steep]);
-        Self::new(dice, world, Budget::Breaks { most, cost })
+        let most = random.pick(budgets);
+        let steep = random.pick(&[255.0, 3000.0, 32_760.0, 65_530.0, 70_000.0]);
+        let cost = random.pick(&[0.0, 0.0, 0.0, 0.3, 1.0, 2.0, 25.0, steep]);
+        Self::new(random, world, Budget::Breaks { most, cost })
     }
 
-    fn jumping(dice: &mut Dice, budgets: &[usize]) -> Self {
-        let mut world = any_world(dice);
-        if dice.chance(0.1) {
-            dice.add_clearance(&mut world);
+    fn jumping(random: &mut Random, budgets: &[usize]) -> Self {
+        let mut world = any_world(random);
+        if random.chance(0.1) {
+            random.add_clearance(&mut world);
         }
-        let most = dice.pick(budgets);
-        Self::new(dice, world, Budget::Jumps { most })
+        let most = random.pick(budgets);
+        Self::new(random, world, Budget::Jumps { most })
     }
 
     fn query<'a>(&self, grid: &'a Grid) -> RouteQuery<'a> {
@@ -88,9 +91,9 @@ impl Case {
     }
 }
 
-fn any_world(dice: &mut Dice) -> World {
-    let variety = dice.pick(&[Variety::Steps, Variety::Costs, Variety::WildCosts]);
-    dice.world(variety)
+fn any_world(random: &mut Random) -> World {
+    let variety = random.pick(&[Variety::Steps, Variety::Costs, Variety::WildCosts]);
+    random.world(variety)
 }
 
 fn check_against_layers(case: &Case) {
@@ -151,7 +154,7 @@ fn routes_match_dijkstra() {
 
 #[test]
 fn breaks_match_trying_every_set_of_walls() {
-    let make = |dice: &mut Dice| Case::breaking(dice, &[1, 2, 3]);
+    let make = |random: &mut Random| Case::breaking(random, &[1, 2, 3]);
     for_cases(800, 4, make, |case| {
         let curve = Curve::from_every_set(&case.world, case.start, &case.goals, case.budget);
         check(case, &curve);
@@ -160,31 +163,31 @@ fn breaks_match_trying_every_set_of_walls() {
 
 #[test]
 fn breaks_match_a_layered_search() {
-    let make = |dice: &mut Dice| Case::breaking(dice, &[1, 1, 2, 3, 6]);
+    let make = |random: &mut Random| Case::breaking(random, &[1, 1, 2, 3, 6]);
     for_cases(500, 70, make, check_against_layers);
 }
 
 #[test]
 fn jumps_match_a_layered_search() {
-    let make = |dice: &mut Dice| Case::jumping(dice, &[1, 1, 2, 3, 6]);
+    let make = |random: &mut Random| Case::jumping(random, &[1, 1, 2, 3, 6]);
     for_cases(400, 70, make, check_against_layers);
 }
 
 #[test]
 fn routes_across_many_tiles_match_a_layered_search() {
-    let make = |dice: &mut Dice| match dice.whole(0..=3) {
-        0 => Case::breaking(dice, &[1, 3]),
-        1 => Case::jumping(dice, &[1, 3]),
-        _ => Case::walking(dice),
+    let make = |random: &mut Random| match random.whole(0..=3) {
+        0 => Case::breaking(random, &[1, 3]),
+        1 => Case::jumping(random, &[1, 3]),
+        _ => Case::walking(random),
     };
     for_cases(60, 200, make, check_against_layers);
 }
 
 #[test]
 fn large_budgets_match_a_layered_search() {
-    let make = |dice: &mut Dice| match dice.chance(0.5) {
-        true => Case::breaking(dice, &[11, 20, 70]),
-        false => Case::jumping(dice, &[11, 20, 40]),
+    let make = |random: &mut Random| match random.chance(0.5) {
+        true => Case::breaking(random, &[11, 20, 70]),
+        false => Case::jumping(random, &[11, 20, 40]),
     };
     for_cases(160, 40, make, check_against_layers);
 }

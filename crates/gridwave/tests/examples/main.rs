@@ -6,6 +6,7 @@ mod cases;
 mod edits;
 mod errors;
 mod extremes;
+mod layers;
 mod model;
 
 use gridwave::{Cell, Escape, Field, Grid, RouteQuery};

@@ -1,0 +1,78 @@
+//! What one break or jump offers to each cell of a tile.
+
+use super::{Lane, Lines, gather};
+use crate::graph::{BudgetMove, Graph, SIDE};
+
+/// How far a move reaches, in rows or columns.
+const RIM: usize = 2;
+const WIDTH: usize = SIDE + 2 * RIM;
+
+/// The values and the costs of a tile, with the rim of cells around it.
+pub(crate) struct Window<T> {
+    values: [[T; WIDTH]; WIDTH],
+    costs: [[f64; WIDTH]; WIDTH],
+}
+
+impl<T: Lane> Window<T> {
+    pub fn new() -> Self {
+        Self {
+            values: [[T::NEVER; WIDTH]; WIDTH],
+            costs: [[1.0; WIDTH]; WIDTH],
+        }
+    }
+
+    /// The offers to a real tile that beat its values, with `NEVER` elsewhere.
+    #[inline(always)]
+    pub fn gains<'a>(
+        &mut self,
+        graph: &Graph,
+        spend: BudgetMove,
+        tile: usize,
+        values_of: impl Fn(usize) -> &'a Lines<T>,
+    ) -> Lines<T> {
+        let mut best = [[T::NEVER; SIDE]; SIDE];
+        let (targets, offsets) = (
+            graph.budget_targets(spend, tile),
+            graph.budget_offsets(spend),
+        );
+        if targets == [0; SIDE] {
+            return best;
+        }
+        let (layout, slanted) = (graph.terrain.layout, offsets.len() > 4);
+        gather(&mut self.values, layout, tile, slanted, values_of);
+        if let Some(costs) = graph.costs() {
+            gather(&mut self.costs, layout, tile, slanted, |tile| {
+                &costs.tiles[tile]
+            });
+        }
+        for &back in offsets {
+            let [top, left] = back.map(|way| RIM.wrapping_add_signed(way.into()).min(2 * RIM));
+            let (price, extra) = graph.budget_price(spend, back);
+            let (extra, passing) = (T::from_f64(extra), graph.passing(tile, back));
+            for row in 0..SIDE {
+                let allowed = targets[row] & passing[row];
+                for col in 0..SIDE {
+                    let value = self.values[top + row][left + col];
+                    let left_cost = self.costs[top + row][left + col];
+                    let offer = value.after(price, left_cost, self.costs[RIM + row][RIM + col]);
+                    let offer = kept(allowed & (1 << col) != 0, offer.plus(extra));
+                    best[row][col] = offer.lesser(best[row][col]);
+                }
+            }
+        }
+        for (row, line) in best.iter_mut().enumerate() {
+            for (col, offer) in line.iter_mut().enumerate() {
+                *offer = kept(
+                    offer.clearly_below(self.values[RIM + row][RIM + col]),
+                    *offer,
+                );
+            }
+        }
+        best
+    }
+}
+
+#[inline(always)]
+fn kept<T: Lane>(keep: bool, value: T) -> T {
+    if keep { value } else { T::NEVER }
+}

@@ -1,0 +1,195 @@
+//! What one line of f64 values offers to the next: [`Price::after`], sixteen cells at a time.
+
+use fearless_simd::{f64x4, prelude::*};
+
+use super::load;
+use crate::engine::kernel::{FireRule, Line, Quads};
+use crate::graph::{Corners, Metric, Price, Stencil};
+
+/// The cells under a line of values.
+pub(super) struct LineGround<'a> {
+    pub costs: &'a Line<f64>,
+    pub walls: u16,
+    pub fire: Option<(&'a Line<f64>, FireRule)>,
+}
+
+/// The moves from one line to the next.
+#[derive(Clone, Copy)]
+pub(super) struct LineMoves {
+    pub straight: Price,
+    pub diagonal: Price,
+    pub stencil: Stencil,
+    pub priced: bool,
+}
+
+impl LineMoves {
+    #[inline(always)]
+    pub fn new(metric: &Metric, straight: Price) -> Self {
+        Self {
+            straight,
+            diagonal: metric.diagonal,
+            stencil: metric.stencil,
+            priced: metric.priced,
+        }
+    }
+}
+
+#[repr(align(64))]
+struct Barriers([[f64; 4]; 16]);
+
+/// For four bits, +∞ in the lanes that are set and -∞ in the rest. A maximum with it blocks the former.
+static BARRIERS: Barriers = {
+    let mut table = [[f64::NEG_INFINITY; 4]; 16];
+    let mut at = 0;
+    while at < 64 {
+        if (at / 4) >> (at % 4) & 1 != 0 {
+            table[at / 4][at % 4] = f64::INFINITY;
+        }
+        at += 1;
+    }
+    Barriers(table)
+};
+
+#[inline(always)]
+fn block<S: Simd>(simd: S, mut values: Quads<S>, bits: u16) -> Quads<S> {
+    for part in 0..4 {
+        let barrier = &BARRIERS.0[usize::from(bits) >> (4 * part) & 15];
+        values[part] = values[part].max(f64x4::load_array_ref(simd, barrier));
+    }
+    values
+}
+
+#[inline(always)]
+pub(super) fn lesser<S: Simd>(mut a: Quads<S>, b: Quads<S>) -> Quads<S> {
+    for part in 0..4 {
+        a[part] = a[part].min(b[part]);
+    }
+    a
+}
+
+#[inline(always)]
+fn add_cost<S: Simd>(simd: S, mut values: Quads<S>, costs: &Line<f64>, factor: f64) -> Quads<S> {
+    let costs = load(simd, costs);
+    for part in 0..4 {
+        values[part] += costs[part] * factor;
+    }
+    values
+}
+
+/// Each lane's lower neighbour, and its upper one.
+#[inline(always)]
+fn neighbours<S: Simd>(simd: S, values: Quads<S>) -> (Quads<S>, Quads<S>) {
+    let never = f64x4::splat(simd, f64::INFINITY);
+    let padded = [never, values[0], values[1], values[2], values[3], never];
+    let (mut lower, mut upper) = (values, values);
+    for part in 0..4 {
+        lower[part] = padded[part].slide::<3>(padded[part + 1]);
+        upper[part] = padded[part + 1].slide::<1>(padded[part + 2]);
+    }
+    (lower, upper)
+}
+
+/// The best offer of `values`, which lie on `from`, to each cell of `to`. `CLEAR` promises that
+/// there is no wall and no fire.
+#[inline(always)]
+pub(super) fn relax<S: Simd, const DIAGONALS: bool, const CLEAR: bool>(
+    simd: S,
+    values: Quads<S>,
+    from: &LineGround,
+    to: &LineGround,
+    moves: &LineMoves,
+) -> Quads<S> {
+    let leaving = leave(simd, values, from, moves.straight, moves.priced);
+    let mut offers = enter(simd, leaving, to, moves.straight, moves.priced);
+    if DIAGONALS {
+        // Rounding is monotonic, so the better diagonal can be chosen before the last addition.
+        let leaving = leave(simd, values, from, moves.diagonal, moves.priced);
+        let best = better_diagonal::<S, CLEAR>(simd, leaving, from.walls, to.walls, moves.stencil);
+        offers = lesser(offers, enter(simd, best, to, moves.diagonal, moves.priced));
+    }
+    if CLEAR {
+        return offers;
+    }
+    if let Some((fire, rule)) = to.fire {
+        offers = burn(simd, offers, fire, rule);
+    }
+    block(simd, offers, to.walls)
+}
+
+#[inline(always)]
+fn leave<S: Simd>(
+    simd: S,
+    values: Quads<S>,
+    from: &LineGround,
+    price: Price,
+    priced: bool,
+) -> Quads<S> {
+    match priced {
+        true => add_cost(simd, values, from.costs, price.leave),
+        false => values,
+    }
+}
+
+#[inline(always)]
+fn enter<S: Simd>(
+    simd: S,
+    mut values: Quads<S>,
+    to: &LineGround,
+    price: Price,
+    priced: bool,
+) -> Quads<S> {
+    if priced {
+        return add_cost(simd, values, to.costs, price.enter);
+    }
+    for part in 0..4 {
+        values[part] += price.enter;
+    }
+    values
+}
+
+/// The lesser of each lane's two neighbours that the walls of both lines let pass.
+#[inline(always)]
+fn better_diagonal<S: Simd, const CLEAR: bool>(
+    simd: S,
+    values: Quads<S>,
+    from: u16,
+    to: u16,
+    stencil: Stencil,
+) -> Quads<S> {
+    match stencil {
+        // Either side cell stops the move, so each can be applied alone, which saves a pass.
+        Stencil::Eight(Corners::Never) if !CLEAR => {
+            let (lower, upper) = neighbours(simd, block(simd, values, to));
+            block(simd, lesser(lower, upper), from)
+        }
+        Stencil::Eight(Corners::One) if !CLEAR => {
+            let (lower, upper) = neighbours(simd, values);
+            let lower = block(simd, lower, stencil.stopped(from, to << 1));
+            lesser(lower, block(simd, upper, stencil.stopped(from, to >> 1)))
+        }
+        _ => {
+            let (lower, upper) = neighbours(simd, values);
+            lesser(lower, upper)
+        }
+    }
+}
+
+/// This is [`FireRule::apply`] for a line.
+#[inline(always)]
+fn burn<S: Simd>(simd: S, mut offers: Quads<S>, fire: &Line<f64>, rule: FireRule) -> Quads<S> {
+    let (fire, never) = (load(simd, fire), f64x4::splat(simd, f64::INFINITY));
+    match rule {
+        FireRule::Before { margin } => {
+            for part in 0..4 {
+                let in_time = offers[part].simd_lt(fire[part] - margin);
+                offers[part] = in_time.select(offers[part], never);
+            }
+        }
+        FireRule::Floor { top } => {
+            for part in 0..4 {
+                offers[part] = offers[part].max(f64x4::splat(simd, top) - fire[part]);
+            }
+        }
+    }
+    offers
+}

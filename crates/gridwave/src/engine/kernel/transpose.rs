@@ -1,0 +1,125 @@
+//! Turning a tile's rows into its columns. Portable interleaving crosses the halves of an AVX2
+//! register at every round, so that level has its own shuffles.
+
+use fearless_simd::{f64x4, prelude::*, u16x16};
+
+use super::Line;
+use crate::graph::{Bits, SIDE};
+
+#[inline(always)]
+pub(super) fn steps<S: Simd>(simd: S, from: &[Line<u16>; SIDE], to: &mut [Line<u16>; SIDE]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        return x86::steps(avx2, from, to);
+    }
+    let mut lines = [u16x16::splat(simd, 0); SIDE];
+    for at in 0..SIDE {
+        lines[at] = u16x16::load_array_ref(simd, &from[at]);
+    }
+    for _ in 0..4 {
+        let before = lines;
+        for at in 0..8 {
+            (lines[2 * at], lines[2 * at + 1]) = before[at].interleave(before[at + 8]);
+        }
+    }
+    for at in 0..SIDE {
+        lines[at].store_array(&mut to[at]);
+    }
+}
+
+#[inline(always)]
+pub(super) fn floats<S: Simd>(simd: S, from: &[Line<f64>; SIDE], to: &mut [Line<f64>; SIDE]) {
+    for (down, rows) in from.as_chunks::<4>().0.iter().enumerate() {
+        for across in 0..4 {
+            let mut square = [f64x4::splat(simd, 0.0); 4];
+            for at in 0..4 {
+                square[at] = f64x4::from_slice(simd, &rows[at][4 * across..][..4]);
+            }
+            let square = four_by_four(simd, square);
+            for at in 0..4 {
+                square[at].store_slice(&mut to[4 * across + at][4 * down..][..4]);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn four_by_four<S: Simd>(
+    #[allow(unused_variables)] simd: S,
+    [a, b, c, d]: [f64x4<S>; 4],
+) -> [f64x4<S>; 4] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        let [a, b, c, d] = x86::four_by_four(avx2, [a.into(), b.into(), c.into(), d.into()]);
+        return [
+            a.simd_into(simd),
+            b.simd_into(simd),
+            c.simd_into(simd),
+            d.simd_into(simd),
+        ];
+    }
+    let ((left_ac, right_ac), (left_bd, right_bd)) = (a.interleave(c), b.interleave(d));
+    let ((first, second), (third, fourth)) =
+        (left_ac.interleave(left_bd), right_ac.interleave(right_bd));
+    [first, second, third, fourth]
+}
+
+/// Column `col` of a tile's bits, as bit `row` for each row.
+#[inline(always)]
+pub(super) fn column_bits<S: Simd>(simd: S, bits: &Bits, col: usize) -> u16 {
+    (u16x16::load_array_ref(simd, bits) & (1 << col))
+        .simd_eq(1 << col)
+        .to_bitmask() as u16
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::{cast, cast_ref};
+
+    use super::{Line, SIDE};
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn steps(_avx2: Avx2, from: &[Line<u16>; SIDE], to: &mut [Line<u16>; SIDE]) {
+            let halves: &[[[u16; 8]; 2]; SIDE] = cast_ref(from);
+            // Loading rows r and r + 8 side by side leaves two 8 × 8 transposes, one in each half.
+            for half in 0..2 {
+                let mut a = [_mm256_setzero_si256(); 8];
+                for at in 0..8 {
+                    a[at] = _mm256_set_m128i(cast(halves[at + 8][half]), cast(halves[at][half]));
+                }
+                let mut b = a;
+                for at in 0..4 {
+                    b[at] = _mm256_unpacklo_epi16(a[2 * at], a[2 * at + 1]);
+                    b[at + 4] = _mm256_unpackhi_epi16(a[2 * at], a[2 * at + 1]);
+                }
+                for at in [0, 2, 4, 6] {
+                    let (group, pair) = (at & 4, at / 2 % 2);
+                    a[group + pair] = _mm256_unpacklo_epi32(b[at], b[at + 1]);
+                    a[group + pair + 2] = _mm256_unpackhi_epi32(b[at], b[at + 1]);
+                }
+                for at in [0, 2, 4, 6] {
+                    to[8 * half + at] = cast(_mm256_unpacklo_epi64(a[at], a[at + 1]));
+                    to[8 * half + at + 1] = cast(_mm256_unpackhi_epi64(a[at], a[at + 1]));
+                }
+            }
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn four_by_four(_avx2: Avx2, rows: [__m256d; 4]) -> [__m256d; 4] {
+            let [a, b, c, d] = rows;
+            let (even_ab, odd_ab) = (_mm256_unpacklo_pd(a, b), _mm256_unpackhi_pd(a, b));
+            let (even_cd, odd_cd) = (_mm256_unpacklo_pd(c, d), _mm256_unpackhi_pd(c, d));
+            [
+                _mm256_permute2f128_pd::<0x20>(even_ab, even_cd),
+                _mm256_permute2f128_pd::<0x20>(odd_ab, odd_cd),
+                _mm256_permute2f128_pd::<0x31>(even_ab, even_cd),
+                _mm256_permute2f128_pd::<0x31>(odd_ab, odd_cd),
+            ]
+        }
+    );
+}

@@ -1,0 +1,215 @@
+//! Dijkstra's search, or A* where there are goals, on a wave's own tiles.
+
+use std::cell::RefCell;
+use std::collections::BinaryHeap;
+
+use fearless_simd::Simd;
+
+use super::Fallback;
+use crate::engine::kernel::{Block, edge};
+use crate::engine::tiles::{Band, Halt, Keyed, Rule, TileLane, TileQueue, reserve_heap};
+use crate::graph::{OFFSETS, SIDE, TileCell};
+use crate::simd::{prefetch, with_simd};
+use crate::workers::Workers;
+use crate::{Cell, Result};
+
+const CELLS_PER_COUNT: usize = 1 << 10;
+
+type Entry = Keyed<u64>;
+
+/// The cells whose values have not spread yet.
+type Frontier = BinaryHeap<Entry>;
+
+thread_local!(static SPARE: RefCell<Frontier> = const { RefCell::new(Frontier::new()) });
+
+pub(super) fn release_scratch() {
+    SPARE.take();
+}
+
+#[inline(always)]
+fn key<T: TileLane>(rule: &Rule<T>, cell: Cell, value: f64) -> f64 {
+    match &rule.heuristic {
+        Some(heuristic) => value + heuristic.estimate(cell, 1),
+        None => value,
+    }
+}
+
+#[inline(always)]
+fn entry<T: TileLane>(rule: &Rule<T>, (cell, value): (Cell, f64)) -> Entry {
+    Keyed::new(
+        key(rule, cell, value),
+        (cell.0 as u64) << 32 | cell.1 as u64,
+    )
+}
+
+/// Empties the queue of a band that is the whole map, and settles its layer unless the band halts.
+pub(crate) fn finish<T: TileLane>(
+    band: &mut Band<T>,
+    rule: &Rule<T>,
+    workers: &Workers,
+) -> Result<()> {
+    debug_assert_eq!(band.first, 0);
+    let mut frontier = SPARE.try_with(RefCell::take).unwrap_or_default();
+    while let Some(tile) = band.state.queue.pop(f64::INFINITY) {
+        take_over(band, rule, tile as usize, &mut frontier)?;
+    }
+    while !frontier.is_empty() && band.state.halt.is_none() {
+        reserve_heap(&mut frontier, OFFSETS.len() * CELLS_PER_COUNT)?;
+        with_simd!(workers.tuning.level, simd => settle_some(simd, band, rule, &mut frontier));
+        let work = Fallback::Dijkstra.work_per_cell(frontier.len() / SIDE);
+        let share = band.state.effort.cells as f64 / rule.graph.terrain.open_count as f64;
+        workers.count(CELLS_PER_COUNT as u64 * work, share)?;
+    }
+    // The integer kernel reads a fire's first and last columns from their copies.
+    for &tile in band.state.layers.changed.iter().filter(|_| T::IS_INTEGER) {
+        merge_sides(&mut band.blocks[tile as usize]);
+    }
+    frontier.clear();
+    let _ = SPARE.try_with(|spare| spare.replace(frontier));
+    Ok(())
+}
+
+/// Makes a tile's first and last columns agree with their copies.
+fn merge_sides<T: TileLane>(block: &mut Block<T>) {
+    for row in 0..SIDE {
+        for side in [edge::LEFT, edge::RIGHT] {
+            let least = block[side][row].lesser(block[row][edge::position(side)]);
+            (block[side][row], block[row][edge::position(side)]) = (least, least);
+        }
+    }
+}
+
+/// Moves the values of a waiting tile that have not spread into the frontier.
+fn take_over<T: TileLane>(
+    band: &mut Band<T>,
+    rule: &Rule<T>,
+    tile: usize,
+    frontier: &mut Frontier,
+) -> Result<()> {
+    let (state, block) = (&mut band.tiles[tile], &mut band.blocks[tile]);
+    state.key = f64::INFINITY;
+    let fresh = std::mem::take(&mut state.fresh);
+    reserve_heap(frontier, SIDE * SIDE)?;
+    merge_sides(block);
+    for (row, col) in (0..SIDE * SIDE).map(|at| (at / SIDE, at % SIDE)) {
+        if (fresh.rows >> row | fresh.cols >> col) & 1 != 0 && block[row][col] < T::NEVER {
+            let cell = rule.graph.terrain.layout.cell(TileCell { tile, row, col });
+            frontier.push(entry(rule, (cell, block[row][col].into())));
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn settle_some<S: Simd, T: TileLane>(
+    simd: S,
+    band: &mut Band<T>,
+    rule: &Rule<T>,
+    frontier: &mut Frontier,
+) {
+    let (graph, layout) = (rule.graph, rule.graph.terrain.layout);
+    // This is the last cell to gain. In a corridor it is the next to go, and needs no heap.
+    let mut latest: Option<(Cell, f64)> = None;
+    for _ in 0..CELLS_PER_COUNT {
+        let Some((cell, value)) = next_cell(band, rule, frontier, latest.take()) else {
+            return;
+        };
+        let (bound, from) = (&mut band.state.bound, layout.tile_cell(cell));
+        if bound.end < f64::INFINITY && bound.prunes(key(rule, cell, value)) {
+            return frontier.clear();
+        }
+        if value > T::ROOM.into() {
+            band.state.halt.get_or_insert(Halt::Outgrown);
+            return;
+        }
+        if (rule.heuristic.as_ref()).is_some_and(|goals| goals.is_goal(from)) {
+            bound.reach_goal(from, value);
+        }
+        graph.for_successors(
+            cell,
+            #[inline(always)]
+            |step| {
+                let to = layout.tile_cell(step.to);
+                if to.tile != from.tile {
+                    open(band, rule, to.tile);
+                    if frontier.len() < SIDE {
+                        fetch_beyond(simd, band, rule, from, to);
+                    }
+                }
+                let offer = rule.past_fire(to, graph.after(value, &step));
+                let held = &mut band.blocks[to.tile][to.row][to.col];
+                if T::from_f64(offer) < *held {
+                    *held = T::from_f64(offer);
+                    if let Some(earlier) = latest.replace((step.to, offer)) {
+                        frontier.push(entry(rule, earlier));
+                    }
+                }
+            },
+        );
+    }
+    frontier.extend(latest.map(|latest| entry(rule, latest)));
+}
+
+/// The cell with the lowest key, of the frontier's and `latest`, with its value.
+#[inline(always)]
+fn next_cell<T: TileLane>(
+    band: &Band<T>,
+    rule: &Rule<T>,
+    frontier: &mut Frontier,
+    latest: Option<(Cell, f64)>,
+) -> Option<(Cell, f64)> {
+    let Some(mut top) = frontier.peek_mut() else {
+        return latest;
+    };
+    // Replacing the top does a push and a pop in one pass down the heap.
+    let mut next = match latest.map(|latest| entry(rule, latest)) {
+        Some(entry) if entry >= *top => return latest,
+        Some(entry) => std::mem::replace(&mut *top, entry),
+        None => *top,
+    };
+    drop(top);
+    if latest.is_none() {
+        frontier.pop();
+    }
+    loop {
+        let cell = ((next.item >> 32) as usize, next.item as u32 as usize);
+        let at = rule.graph.terrain.layout.tile_cell(cell);
+        let value = band.blocks[at.tile][at.row][at.col].into();
+        if next.key() <= key(rule, cell, value) {
+            return Some((cell, value));
+        }
+        next = frontier.pop()?;
+    }
+}
+
+/// Starts loading the cells where a straight corridor, which has just crossed between two tiles,
+/// will cross the next one.
+#[inline(always)]
+fn fetch_beyond<S: Simd, T: TileLane>(
+    simd: S,
+    band: &Band<T>,
+    rule: &Rule<T>,
+    from: TileCell,
+    to: TileCell,
+) {
+    let tile = (2 * to.tile).wrapping_sub(from.tile);
+    // A row is two cache lines, and a column sixteen.
+    let (first, gap, count) = match from.row == to.row {
+        true => (to.row * SIDE, SIDE / 2, 2),
+        false => (to.col, SIDE, SIDE),
+    };
+    let costs = rule.graph.costs().and_then(|costs| costs.tiles.get(tile));
+    for at in (0..count).map(|at| first + at * gap) {
+        if let Some(block) = band.blocks.get(tile) {
+            prefetch(simd, block.as_flattened(), at);
+        }
+        if let Some(costs) = costs {
+            prefetch(simd, costs.as_flattened(), at);
+        }
+    }
+}
+
+#[inline(never)]
+fn open<T: TileLane>(band: &mut Band<T>, rule: &Rule<T>, tile: usize) {
+    band.open(rule, tile);
+}

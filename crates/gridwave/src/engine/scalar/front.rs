@@ -1,0 +1,237 @@
+//! Moving a breadth-first front over a byte mask, a level at a time.
+
+use fearless_simd::{prelude::*, u64x4};
+
+use crate::Result;
+use crate::memory::{push, reserve};
+
+const CELLS_PER_COUNT: usize = 1 << 16;
+
+/// A cell's index in the output, in the high half, and in the mask, in the low half. One addition
+/// moves both.
+pub(super) type Entry = u64;
+
+/// For each set of open neighbours (up, left, right, down, from the lowest bit), what to add to an
+/// entry to get to them, packed to the front.
+pub(super) type EntryMoves = [[Entry; 4]; 16];
+
+/// Where a new entry goes depends on a load, and some CPUs hold every load until the addresses of all
+/// earlier stores are known. Doing the loads of several cells first shares that wait among them.
+const BATCH: usize = 4;
+
+/// The cells at one distance: the first `len` of `level`.
+pub(super) struct Front<'a> {
+    mask: &'a mut [u8],
+    stride: usize,
+    moves: EntryMoves,
+    level: &'a mut Vec<Entry>,
+    next: &'a mut Vec<Entry>,
+    len: usize,
+}
+
+impl<'a> Front<'a> {
+    /// The front starts with all of `level`.
+    pub(super) fn new(
+        mask: &'a mut [u8],
+        stride: usize,
+        moves: EntryMoves,
+        [level, next]: [&'a mut Vec<Entry>; 2],
+    ) -> Self {
+        let len = level.len();
+        Self {
+            mask,
+            stride,
+            moves,
+            level,
+            next,
+            len,
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub(super) fn add(&mut self, entry: Entry) -> Result<()> {
+        if std::mem::take(&mut self.mask[entry as u32 as usize]) != 0 {
+            self.level.truncate(self.len);
+            push(self.level, entry)?;
+            self.len += 1;
+        }
+        Ok(())
+    }
+
+    /// Writes `convert(steps)` to each level's cells and moves on to their unreached neighbours, up to
+    /// the level `stop` or for a few milliseconds. Returns the next level's steps, and the cells done.
+    #[inline(always)]
+    pub(super) fn advance<S: Simd, O: Copy>(
+        &mut self,
+        simd: S,
+        mut steps: i64,
+        stop: i64,
+        out: &mut [O],
+        convert: impl Fn(i64) -> O + Copy,
+    ) -> Result<(i64, usize)> {
+        // These bounds on the stride let the compiler drop most index checks.
+        let stride = (self.stride as u32 as usize).max(1);
+        let (mask, moves) = (&mut *self.mask, &self.moves);
+        let (mut level, mut next) = (&mut *self.level, &mut *self.next);
+        let (mut len, mut cells) = (self.len, 0);
+        let mut swapped = false;
+        while len > 0 && steps < stop && cells < CELLS_PER_COUNT {
+            if len == 1 {
+                let most = (stop - steps - 1).min(CELLS_PER_COUNT as i64);
+                let walked = follow(mask, stride, moves, &mut level[0], most, |at, more| {
+                    out[at] = convert(steps + more)
+                });
+                (steps, cells) = (steps + walked, cells + walked as usize);
+            }
+            grow(next, 4 * (len + BATCH))?;
+            let found = if len < BATCH {
+                expand_few(mask, stride, &moves[15], &level[..len], next)
+            } else {
+                // Repeating an entry changes nothing, so it fills the last batch.
+                grow(level, len + BATCH)?;
+                let filler = level[0];
+                level[len..][..BATCH].fill(filler);
+                let batches = &level[..len.next_multiple_of(BATCH)];
+                expand(simd, mask, stride, moves, batches, next)
+            };
+            let value = convert(steps);
+            for entry in &level[..len] {
+                out[(entry >> 32) as usize] = value;
+            }
+            (level, next, swapped) = (next, level, !swapped);
+            (steps, cells, len) = (steps + 1, cells + len, found);
+        }
+        self.len = len;
+        if swapped {
+            std::mem::swap(&mut self.level, &mut self.next);
+        }
+        Ok((steps, cells))
+    }
+}
+
+/// EntryMoves the open neighbours of `level` from the mask to `next`. Returns how many.
+#[inline(always)]
+fn expand<S: Simd>(
+    simd: S,
+    mask: &mut [u8],
+    stride: usize,
+    moves: &EntryMoves,
+    level: &[Entry],
+    next: &mut [Entry],
+) -> usize {
+    let mut found = 0;
+    let len = mask.len() - 2 * stride;
+    let mask = std::cell::Cell::from_mut(mask).as_slice_of_cells();
+    let sides = [
+        &mask[..len],
+        &mask[stride - 1..][..len],
+        &mask[stride + 1..][..len],
+        &mask[2 * stride..][..len],
+    ];
+    for &batch in level.as_chunks::<BATCH>().0 {
+        let mut places = [0; BATCH];
+        for at in 0..BATCH {
+            places[at] = (batch[at] as u32 as usize).wrapping_sub(stride);
+        }
+        assert!(places.iter().all(|&place| place < len));
+        let slots = &mut next[found..][..4 * BATCH + 4];
+        let mut open = [0; BATCH];
+        for at in 0..BATCH {
+            for way in 0..4 {
+                open[at] += usize::from(sides[way][places[at]].take()) << way;
+            }
+            open[at] %= 16;
+        }
+        let mut taken = 0;
+        for at in 0..BATCH {
+            let reached = u64x4::load_array_ref(simd, &moves[open[at]]) + batch[at];
+            reached.store_slice(&mut slots[taken..][..4]);
+            taken += open[at].count_ones() as usize;
+        }
+        found += taken;
+    }
+    found
+}
+
+/// This is [`expand`] with branches, which are quicker when there is too little work to overlap.
+#[inline(always)]
+fn expand_few(
+    mask: &mut [u8],
+    stride: usize,
+    ways: &[Entry; 4],
+    level: &[Entry],
+    next: &mut [Entry],
+) -> usize {
+    let mut found = 0;
+    for &entry in level {
+        let around = around(mask, stride, entry);
+        for (way, place) in [(0, 0), (1, stride - 1), (2, stride + 1), (3, 2 * stride)] {
+            if around[place] != 0 {
+                around[place] = 0;
+                next[found] = entry.wrapping_add(ways[way]);
+                found += 1;
+            }
+        }
+    }
+    found
+}
+
+#[inline(always)]
+fn grow(entries: &mut Vec<Entry>, len: usize) -> Result<()> {
+    if entries.len() < len {
+        reserve(entries, 2 * len)?;
+        entries.resize(2 * len, 0);
+    }
+    Ok(())
+}
+
+/// The mask from the cell above an entry to the cell below it.
+#[inline(always)]
+fn around(mask: &mut [u8], stride: usize, entry: Entry) -> &mut [u8] {
+    &mut mask[entry as u32 as usize - stride..][..=2 * stride]
+}
+
+/// An index into [`EntryMoves`].
+#[inline(always)]
+fn open_ways(around: &[u8], stride: usize) -> usize {
+    let at = |place: usize| usize::from(around[place]);
+    at(0) + 2 * at(stride - 1) + 4 * (at(stride + 1) + 2 * at(2 * stride))
+}
+
+/// Walks a lone corridor for up to `most` cells, and returns how many it left behind. Where there is
+/// no other work to overlap, a predicted branch is quicker than waiting for each load.
+#[inline(always)]
+fn follow(
+    mask: &mut [u8],
+    stride: usize,
+    moves: &EntryMoves,
+    entry: &mut Entry,
+    most: i64,
+    mut write: impl FnMut(usize, i64),
+) -> i64 {
+    let (mut here, mut walked) = (*entry, 0);
+    'corridor: loop {
+        let way = open_ways(around(mask, stride, here), stride);
+        if !way.is_power_of_two() {
+            break;
+        }
+        let by = moves[way % 16][0];
+        loop {
+            if walked == most {
+                break 'corridor;
+            }
+            write((here >> 32) as usize, walked);
+            (here, walked) = (here.wrapping_add(by), walked + 1);
+            let ahead = open_ways(around(mask, stride, here), stride);
+            mask[here as u32 as usize] = 0;
+            if ahead != way {
+                break;
+            }
+        }
+    }
+    *entry = here;
+    walked
+}

@@ -1,0 +1,45 @@
+//! Searches that settle one cell at a time. They finish a wave whose routes wind too much for
+//! sweeps, and so bound the worst case.
+
+mod breadth_first;
+pub(super) mod dijkstra;
+mod front;
+
+pub(crate) use breadth_first::BreadthFirst;
+
+use crate::graph::Layout;
+use crate::tuning::Tuning;
+
+/// The search that a wave hands over to.
+#[derive(Clone, Copy)]
+pub(crate) enum Fallback {
+    /// This serves any wave.
+    Dijkstra,
+    /// This serves a field of whole steps.
+    BreadthFirst,
+}
+
+impl Fallback {
+    /// The work of settling a cell, while the front spans `waiting` tiles.
+    pub fn work_per_cell(self, waiting: usize) -> u64 {
+        match self {
+            Self::Dijkstra => 12 + 8 * u64::from(waiting.max(1).ilog2()),
+            Self::BreadthFirst => 2 + u64::from(waiting > 2),
+        }
+    }
+
+    /// Sweeps may do as much work as settling their `cells` one by one would have taken. That
+    /// bounds the worst case at twice the fallback's.
+    pub fn allowance(self, tuning: &Tuning, layout: Layout, cells: u64, waiting: usize) -> u64 {
+        let setup = match self {
+            Self::Dijkstra => 20_000,
+            Self::BreadthFirst => 1000 + layout.cells() as u64 / 16,
+        };
+        (tuning.hand_over_at).unwrap_or(setup + cells * self.work_per_cell(waiting))
+    }
+}
+
+pub(super) fn release_scratch() {
+    breadth_first::release_scratch();
+    dijkstra::release_scratch();
+}

@@ -1,0 +1,73 @@
+//! Reading all of a wave's values: into a row-major array, or for the largest.
+
+use std::hint::select_unpredictable;
+
+use fearless_simd::Simd;
+
+use super::{TileLane, TileValues};
+use crate::Result;
+use crate::engine::kernel::{Line, rows_of};
+use crate::graph::SIDE;
+use crate::simd::{prefetch_at, with_simd};
+use crate::workers::Workers;
+
+/// How many lines ahead to fetch the output. The CPU's own prefetcher starts afresh on every page.
+const AHEAD: usize = 48;
+
+/// Turns a row of a tile into output. A closure could not be generic over the instruction set.
+pub(crate) trait Convert<T, O>: Copy + Sync {
+    fn line<S: Simd>(&self, simd: S, values: &Line<T>, tile: usize, row: usize) -> Line<O>;
+}
+
+impl<T: TileLane> TileValues<T> {
+    /// Row `row` of a tile.
+    #[inline(always)]
+    pub fn line(&self, tile: usize, row: usize) -> &Line<T> {
+        &self.block(tile).unwrap_or(T::BLANK)[row]
+    }
+
+    /// Fills `out` with every cell, in row order.
+    pub fn write<O: Copy + Send>(
+        &self,
+        workers: &Workers,
+        out: &mut [O],
+        convert: impl Convert<T, O>,
+    ) -> Result<()> {
+        let (layout, level) = (self.layout, workers.tuning.level);
+        let (blocks, states) = (&*self.scratch.blocks, &self.scratch.tiles);
+        workers.for_chunks(out, SIDE * layout.cols, |tile_row, out| {
+            with_simd!(level, simd => {
+                // A local copy stays in registers.
+                let (convert, tiles) = (convert, layout.tiles_of_row(tile_row * SIDE));
+                let (blocks, states) = (&blocks[tiles.clone()], &states[tiles.clone()]);
+                for (row, line) in (0..SIDE).zip(out.chunks_exact_mut(layout.cols)) {
+                    let (whole, rest) = line.as_chunks_mut::<SIDE>();
+                    let (last, ahead) = (whole.len(), whole.as_ptr().wrapping_add(AHEAD));
+                    for (at, ((cells, block), mark)) in whole.iter_mut().zip(blocks).zip(states).enumerate() {
+                        prefetch_at(simd, ahead.wrapping_add(at));
+                        let block = select_unpredictable(mark.is_touched(), block, T::BLANK);
+                        *cells = convert.line(simd, &block[row], tiles.start + at, row);
+                    }
+                    if !rest.is_empty() {
+                        let tile = tiles.start + last;
+                        let cells = convert.line(simd, self.line(tile, row), tile, row);
+                        rest.copy_from_slice(&cells[..rest.len()]);
+                    }
+                }
+            });
+        })
+    }
+
+    /// The largest value up to `limit` in a cell that is reached.
+    pub fn largest(&self, workers: &Workers, limit: f64) -> Option<f64> {
+        let end = limit.next_up();
+        let largest = with_simd!(workers.tuning.level, simd => {
+            let mut largest = f64::NEG_INFINITY;
+            for (_, block) in self.touched() {
+                largest = largest.max(T::largest_below(simd, rows_of(block), end));
+            }
+            largest
+        });
+        Some(largest).filter(|&largest| largest > f64::NEG_INFINITY)
+    }
+}

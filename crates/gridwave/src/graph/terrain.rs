@@ -1,0 +1,236 @@
+//! A map as the engine reads it: walls as bits and costs as numbers, tile by tile.
+
+use fearless_simd::Level;
+
+use super::pack::{pack_costs, pack_rows};
+use super::{Bits, Layout, Offset, SIDE, TileCell, open_count, shifted};
+use crate::error::short;
+use crate::memory::{Aligned, copied, zeroed};
+use crate::simd::with_simd;
+use crate::{Cell, Error, ErrorKind, Result};
+
+pub(crate) type CostTile = [[f64; SIDE]; SIDE];
+
+pub(super) const BROKEN_WALL_COST: f64 = 1.0;
+
+#[derive(Debug)]
+pub(crate) struct Terrain {
+    pub layout: Layout,
+    /// Everything off the map is a wall too.
+    pub walls: Vec<Bits>,
+    /// The walls that never break. Empty while there is none.
+    pub solid: Vec<Bits>,
+    pub costs: Option<Costs>,
+    pub open_count: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Costs {
+    /// These are finite everywhere, in walls too.
+    pub tiles: Aligned<CostTile>,
+    /// Bounds on the open cells' costs. Edits only widen them.
+    pub least: f64,
+    pub greatest: f64,
+}
+
+impl Costs {
+    #[inline(always)]
+    pub fn get(&self, at: TileCell) -> f64 {
+        self.tiles[at.tile][at.row][at.col]
+    }
+}
+
+impl Terrain {
+    /// A map that is all wall.
+    pub fn walled(layout: Layout) -> Result<Self> {
+        let mut walls = zeroed(layout.tiles())?;
+        walls.fill([u16::MAX; SIDE]);
+        Ok(Self {
+            layout,
+            walls,
+            solid: Vec::new(),
+            costs: None,
+            open_count: 0,
+        })
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        let costs = match &self.costs {
+            Some(costs) => Some(Costs {
+                tiles: costs.tiles.try_clone()?,
+                ..*costs
+            }),
+            None => None,
+        };
+        Ok(Self {
+            walls: copied(&self.walls)?,
+            solid: copied(&self.solid)?,
+            costs,
+            ..*self
+        })
+    }
+
+    #[inline(always)]
+    pub fn is_wall(&self, cell: Cell) -> bool {
+        self.layout.tile_cell(cell).is_set(&self.walls)
+    }
+
+    pub fn is_solid(&self, cell: Cell) -> bool {
+        !self.solid.is_empty() && self.layout.tile_cell(cell).is_set(&self.solid)
+    }
+
+    #[inline(always)]
+    pub fn cost(&self, cell: Cell) -> f64 {
+        let at = self.layout.tile_cell(cell);
+        self.costs.as_ref().map_or(1.0, |costs| costs.get(at))
+    }
+
+    /// A bit for each wall among the 3 × 3 cells around a cell of the map, in row order.
+    #[inline(always)]
+    pub fn walls_around(&self, cell: Cell) -> u32 {
+        let mut walls = 0;
+        for down in [1, 0, -1] {
+            let at = self.layout.tile_cell(shifted(cell, [down, 0]));
+            let row = |tile: usize| u32::from(self.walls[tile][at.row]);
+            let three = match at.col {
+                0 => row(at.tile) << 1 | row(at.tile - 1) >> (SIDE - 1),
+                col if col == SIDE - 1 => row(at.tile) >> (col - 1) | row(at.tile + 1) << 2,
+                col => row(at.tile) >> (col - 1),
+            };
+            walls = walls << 3 | three & 7;
+        }
+        walls
+    }
+
+    /// The cells of a real tile that have a wall one straight move away.
+    #[inline(always)]
+    pub fn walls_beside(&self, tile: usize, offset @ [down, right]: Offset) -> Bits {
+        debug_assert!(down.abs() + right.abs() == 1);
+        let own = &self.walls[tile];
+        let next = &self.walls[self.layout.beside(tile, down.into(), right.into())];
+        std::array::from_fn(|row| match offset {
+            [0, -1] => own[row] << 1 | next[row] >> (SIDE - 1),
+            [0, _] => own[row] >> 1 | next[row] << (SIDE - 1),
+            [-1, _] => *own.get(row.wrapping_sub(1)).unwrap_or(&next[SIDE - 1]),
+            _ => *own.get(row + 1).unwrap_or(&next[0]),
+        })
+    }
+
+    /// The walls of a real tile that can be broken.
+    #[inline(always)]
+    pub fn breakable(&self, tile: usize) -> Bits {
+        let (top, left) = self.layout.corner(tile);
+        let on_map = u16::MAX >> (left + SIDE).saturating_sub(self.layout.cols);
+        let rows = (self.layout.rows - top).min(SIDE) as u16;
+        let (walls, solid) = (
+            &self.walls[tile],
+            self.solid.get(tile).unwrap_or(&[0; SIDE]),
+        );
+        std::array::from_fn(|row| {
+            if (row as u16) < rows {
+                walls[row] & !solid[row] & on_map
+            } else {
+                0
+            }
+        })
+    }
+
+    /// A plain map that has only this one's solid walls.
+    pub fn only_solid(&self) -> Result<Self> {
+        let mut razed = Self::walled(self.layout)?;
+        for tile in (0..self.layout.tiles()).filter(|&tile| self.layout.is_real(tile)) {
+            let breakable = self.breakable(tile);
+            razed.walls[tile] = std::array::from_fn(|row| self.walls[tile][row] & !breakable[row]);
+            razed.open_count += open_count(&razed.walls[tile]);
+        }
+        Ok(razed)
+    }
+
+    /// Whether each cell of a row is open.
+    pub fn read_row(&self, row: usize, open: &mut [bool]) {
+        for (cells, walls) in open
+            .chunks_mut(SIDE)
+            .zip(&self.walls[self.layout.tiles_of_row(row)])
+        {
+            for (col, cell) in cells.iter_mut().enumerate() {
+                *cell = walls[row % SIDE] >> col & 1 == 0;
+            }
+        }
+    }
+
+    /// Fills rows from `first_row` on, which must be all wall so far. A byte other than 0 is open.
+    pub fn open_rows(&mut self, first_row: usize, open: &[u8]) {
+        let (layout, walls) = (self.layout, &mut self.walls);
+        self.open_count +=
+            with_simd!(Level::new(), simd => pack_rows(simd, layout, first_row, open, walls));
+    }
+
+    /// Fills a row, which must be all wall so far, of a map that has costs.
+    pub fn price_row(&mut self, row: usize, values: &[f64]) -> Result<()> {
+        let tiles = self.layout.tiles_of_row(row);
+        let costs = self.costs.as_mut().expect("the map has costs");
+        let (tiles, walls) = (&mut costs.tiles[tiles.clone()], &mut self.walls[tiles]);
+        let seen =
+            with_simd!(Level::new(), simd => pack_costs(simd, values, row % SIDE, tiles, walls));
+        (costs.least, costs.greatest) = (
+            costs.least.min(seen.least),
+            costs.greatest.max(seen.greatest),
+        );
+        self.open_count += seen.open_count;
+        if seen.any_nan || seen.least < 0.0 {
+            for (col, &cost) in values.iter().enumerate() {
+                check_cost((row, col), cost)?;
+                if cost.is_nan() {
+                    self.make_solid((row, col))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the map costs, all 0 so far.
+    pub fn add_costs(&mut self) -> Result<&mut Costs> {
+        let tiles = Aligned::zeroed(self.layout.tiles())?;
+        Ok(self.costs.insert(Costs {
+            tiles,
+            least: f64::INFINITY,
+            greatest: 0.0,
+        }))
+    }
+
+    /// Makes a cell open at `cost`, or a breakable wall for `None`. A plain map ignores the amount.
+    pub fn set(&mut self, cell: Cell, cost: Option<f64>) {
+        let spot = self.layout.tile_cell(cell);
+        self.open_count += usize::from(cost.is_some());
+        self.open_count -= usize::from(!spot.is_set(&self.walls));
+        spot.set(&mut self.walls, cost.is_none());
+        if !self.solid.is_empty() {
+            spot.set(&mut self.solid, false);
+        }
+        if let Some(costs) = &mut self.costs {
+            costs.tiles[spot.tile][spot.row][spot.col] = cost.unwrap_or(BROKEN_WALL_COST) + 0.0;
+            costs.least = costs.least.min(cost.unwrap_or(f64::INFINITY));
+            costs.greatest = costs.greatest.max(cost.unwrap_or(0.0));
+        }
+    }
+
+    pub fn make_solid(&mut self, cell: Cell) -> Result<()> {
+        if self.solid.is_empty() {
+            self.solid = zeroed(self.layout.tiles())?;
+        }
+        self.set(cell, None);
+        self.layout.tile_cell(cell).set(&mut self.solid, true);
+        Ok(())
+    }
+}
+
+pub(crate) fn check_cost(cell: Cell, cost: f64) -> Result<()> {
+    if cost < 0.0 {
+        let message = format!(
+            "cell {cell:?} costs {}, but a cost must be 0 or more; make it a wall if it is one",
+            short(cost)
+        );
+        return Err(Error::new(ErrorKind::Cost, message).at(cell));
+    }
+    Ok(())
+}

@@ -1,0 +1,178 @@
+//! A solved distance field, and what follows from it.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use super::value::{Sealed, Stored};
+use super::{FieldProblem, Value, Values};
+use crate::error::check_positive;
+use crate::memory::copied;
+use crate::{Cell, Distance, Error, ErrorKind, Grid, Result, UNREACHED};
+
+/// The answer to a [`Distance`] query. It owns its values, or borrows the array that it was solved into.
+///
+/// ```
+/// use gridwave::{Distance, Grid};
+///
+/// let grid = Grid::from_rows(&["..", "#."])?;
+/// let field = Distance::new(&grid).sources([(0, 0)]).run()?;
+/// assert_eq!((field.get((1, 1)), field.get((1, 0))), (Some(2.0), None));
+/// assert_eq!(field.route_from((1, 1))?.unwrap().cells(), [(1, 1), (0, 1), (0, 0)]);
+/// # Ok::<(), gridwave::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Field<'a> {
+    pub(super) problem: FieldProblem,
+    pub(super) values: Stored<'a>,
+    /// The cells where moves end, by index, each with the number of its source, in order.
+    pub(super) roots: OnceLock<Vec<(usize, usize)>>,
+    pub(super) directions: OnceLock<Vec<[i8; 2]>>,
+}
+
+impl<'a> Field<'a> {
+    pub(super) fn new(problem: FieldProblem, values: Stored<'a>) -> Self {
+        Self {
+            problem,
+            values,
+            roots: OnceLock::new(),
+            directions: OnceLock::new(),
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.problem.grid.rows()
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.problem.grid.cols()
+    }
+
+    /// The map as it was searched, with the clearance applied.
+    pub fn grid(&self) -> &Grid {
+        &self.problem.grid
+    }
+
+    /// Every cell's value.
+    pub fn values(&self) -> Values<'_> {
+        match &self.values {
+            Stored::Int(values) => Values::Int(values),
+            Stored::Float(values) => Values::Float(values),
+        }
+    }
+
+    /// A cell's value. `None` if it is unreached, a wall, or off the map.
+    #[inline]
+    pub fn get(&self, cell: Cell) -> Option<f64> {
+        let on_map = self.problem.grid.terrain().layout.contains(cell);
+        on_map
+            .then(|| self.at(self.index(cell)))
+            .filter(|&value| value < f64::INFINITY)
+    }
+
+    /// Counts the cells that have a value.
+    pub fn reached(&self) -> usize {
+        match self.values() {
+            Values::Int(values) => values.iter().filter(|&&value| value != UNREACHED).count(),
+            Values::Float(values) => values
+                .iter()
+                .filter(|&&value| value < f64::INFINITY)
+                .count(),
+        }
+    }
+
+    /// Finds the largest value. `None` if no cell is reached.
+    pub fn max(&self) -> Option<f64> {
+        match self.values() {
+            Values::Int(values) => {
+                // Adding 1 wraps the unreached cells to the bottom, so the loop has no branch.
+                let most = values
+                    .iter()
+                    .fold(i32::MIN, |most, value| most.max(value.wrapping_add(1)));
+                most.checked_sub(1).map(f64::from)
+            }
+            Values::Float(values) => values
+                .iter()
+                .copied()
+                .filter(|&value| value < f64::INFINITY)
+                .reduce(f64::max),
+        }
+    }
+
+    /// This field with its own copy of the values.
+    pub fn into_owned(self) -> Result<Field<'static>> {
+        fn own<T: Value>(values: Cow<'_, [T]>) -> Result<Stored<'static>> {
+            Ok(T::store(Cow::Owned(match values {
+                Cow::Borrowed(values) => copied(values)?,
+                Cow::Owned(values) => values,
+            })))
+        }
+        let values = match self.values {
+            Stored::Int(values) => own(values)?,
+            Stored::Float(values) => own(values)?,
+        };
+        Ok(Field {
+            problem: self.problem,
+            values,
+            roots: self.roots,
+            directions: self.directions,
+        })
+    }
+
+    /// A flee map: each reached cell starts at its value times `-factor`, and the field is solved
+    /// again, with no limit. Going downhill then leads away from the sources, and past them where
+    /// that leads farther. `factor` is above 0, and 1.2 is usual.
+    ///
+    /// ```
+    /// use gridwave::{Distance, Grid};
+    ///
+    /// let grid = Grid::open(1, 30)?;
+    /// let away = Distance::new(&grid).sources([(0, 2)]).run()?.flee(1.2)?;
+    /// assert_eq!(away.route_from((0, 1))?.unwrap().cells().last(), Some(&(0, 29)));
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn flee(&self, factor: f64) -> Result<Field<'static>> {
+        self.flee_query(factor)?.run()
+    }
+
+    /// The query that [`Field::flee`] runs. Its sources are the reached cells, in row order.
+    pub fn flee_query(&self, factor: f64) -> Result<Distance<'_>> {
+        check_positive("factor", factor)?;
+        if self.max().is_none() {
+            return Err(Error::new(
+                ErrorKind::Place,
+                "the field has no reached cell to flee from; raise its ",
+            )
+            .naming("limit", ""));
+        }
+        let cells = self.grid().terrain().layout.all_cells();
+        let sources = cells.filter_map(|cell| Some((cell, self.get(cell)? * -factor)));
+        let mut query = Distance::new(self.grid()).travel(self.problem.travel);
+        query.settings.options = self.problem.options;
+        query.settings.options.clearance = None;
+        Ok(query.sources_with_starts(sources))
+    }
+
+    #[inline]
+    pub(super) fn index(&self, (row, col): Cell) -> usize {
+        row * self.cols() + col
+    }
+
+    #[inline]
+    fn at(&self, index: usize) -> f64 {
+        match &self.values {
+            Stored::Int(values) => values[index].to_f64(),
+            Stored::Float(values) => values[index],
+        }
+    }
+}
+
+impl std::fmt::Debug for Field<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Field")
+            .field("grid", self.grid())
+            .field("sources", &self.problem.sources.len())
+            .finish_non_exhaustive()
+    }
+}

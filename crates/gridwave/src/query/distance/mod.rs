@@ -1,0 +1,151 @@
+//! How far every cell is from the sources.
+
+mod directions;
+mod field;
+mod problem;
+mod solve;
+mod steps;
+mod value;
+
+use std::borrow::Cow;
+
+pub use field::Field;
+use problem::FieldProblem;
+pub(super) use steps::StepField;
+pub use value::{Value, Values};
+
+use super::options::{Settings, shared_options};
+use crate::memory::{ItemList, zeroed};
+use crate::{Cell, Grid, Result, Travel};
+
+/// A query for a distance field: in each cell, the least over the sources of a start value plus the
+/// cost of a route.
+///
+/// ```
+/// use gridwave::{Distance, Grid, Values};
+///
+/// let grid = Grid::open(1, 4)?;
+/// let field = Distance::new(&grid).sources([(0, 0), (0, 3)]).run()?;
+/// assert_eq!(field.values(), Values::Int(&[0, 1, 1, 0]));
+/// # Ok::<(), gridwave::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a query does nothing until it is run"]
+pub struct Distance<'a> {
+    settings: Settings<'a>,
+    sources: ItemList<(Cell, f64)>,
+    travel: Travel,
+    limit: f64,
+}
+
+impl<'a> Distance<'a> {
+    /// A query with no sources yet. It needs at least one.
+    pub fn new(grid: &'a Grid) -> Self {
+        Self {
+            settings: Settings::new(grid),
+            sources: ItemList::new([]),
+            travel: Travel::To,
+            limit: f64::INFINITY,
+        }
+    }
+
+    /// Adds open cells as sources with the start value 0. Sources are numbered from 0 as they are added.
+    pub fn sources(self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.sources_with_starts(cells.into_iter().map(|cell| (cell, 0.0)))
+    }
+
+    /// Adds sources with their start values, which are finite and may be negative.
+    ///
+    /// ```
+    /// use gridwave::{Distance, Grid, Values};
+    ///
+    /// let grid = Grid::open(1, 4)?;
+    /// let field = Distance::new(&grid).sources_with_starts([((0, 0), -2.0), ((0, 3), 0.0)]).run()?;
+    /// assert_eq!(field.values(), Values::Int(&[-2, -1, 0, 0]));
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn sources_with_starts(mut self, sources: impl IntoIterator<Item = (Cell, f64)>) -> Self {
+        // Adding 0 turns -0 into 0.
+        self.sources = self
+            .sources
+            .and(sources.into_iter().map(|(cell, start)| (cell, start + 0.0)));
+        self
+    }
+
+    /// Whether the field holds the cost to the sources, which is the default, or from them.
+    pub fn travel(mut self, travel: Travel) -> Self {
+        self.travel = travel;
+        self
+    }
+
+    /// Leaves cells with a larger value unreached, and spares the work of finding them. A limit may
+    /// be negative only as far as the lowest start value.
+    pub fn limit(mut self, limit: f64) -> Self {
+        self.limit = limit;
+        self
+    }
+
+    shared_options!();
+
+    /// Whether the field is one of exact integers. That takes a plain map, moves of length 1 and
+    /// whole start values.
+    pub fn gives_integers(&self) -> bool {
+        let uniform = self
+            .settings
+            .metric()
+            .is_ok_and(|metric| metric.uniform() == Some(1.0));
+        uniform
+            && self
+                .sources
+                .get()
+                .is_ok_and(|sources| sources.iter().all(|&(_, start)| problem::is_whole(start)))
+    }
+
+    /// Solves the field. An integer past 2³¹ − 2 is an error.
+    pub fn run(&self) -> Result<Field<'static>> {
+        let problem = FieldProblem::new(self)?;
+        if problem.gives_integers() {
+            self.run_owned::<i32>(problem)
+        } else {
+            self.run_owned::<f64>(problem)
+        }
+    }
+
+    fn run_owned<T: Value>(&self, problem: FieldProblem) -> Result<Field<'static>> {
+        let mut values = zeroed::<T>(problem.grid.terrain().layout.cells())?;
+        T::solve(&problem, self.settings.progress, &mut values)?;
+        Ok(Field::new(problem, T::store(Cow::Owned(values))))
+    }
+
+    /// Solves the field into `out`, which has one item for each cell, in row order. `f64` always
+    /// works, and `i32` if [`Distance::gives_integers`]. After an error, `out` holds nothing of use.
+    ///
+    /// Scratch space is reused, so on one thread a query that is kept and run again this way
+    /// allocates nothing. A new query allocates only its list of sources.
+    ///
+    /// ```
+    /// use gridwave::{Distance, Grid};
+    ///
+    /// let grid = Grid::open(2, 2)?;
+    /// let mut steps = [0; 4];
+    /// for player in [(0, 0), (1, 1)] {
+    ///     Distance::new(&grid).sources([player]).run_into(&mut steps)?;
+    /// }
+    /// assert_eq!(steps, [2, 1, 1, 0]);
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn run_into<'o, T: Value>(&self, out: &'o mut [T]) -> Result<Field<'o>> {
+        let problem = FieldProblem::new(self)?;
+        problem.check_array::<T>(out.len())?;
+        T::solve(&problem, self.settings.progress, out)?;
+        Ok(Field::new(problem, T::store(Cow::Borrowed(out))))
+    }
+
+    /// The field for `values` that this query solved earlier, without a search. With any other
+    /// values, what the field derives from them means nothing.
+    pub fn attach<'o, T: Value>(&self, values: &'o [T]) -> Result<Field<'o>> {
+        let problem = FieldProblem::new(self)?;
+        problem.check_array::<T>(values.len())?;
+        Ok(Field::new(problem, T::store(Cow::Borrowed(values))))
+    }
+}

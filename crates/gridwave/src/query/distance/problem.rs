@@ -1,0 +1,102 @@
+//! A distance query, checked, and put in the units that the engine will count in.
+
+use std::sync::Arc;
+
+use super::{Distance, Value};
+use crate::error::{check_range, short};
+use crate::graph::Graph;
+use crate::query::options::{Options, missing};
+use crate::query::planner::Units;
+use crate::{Cell, Error, Grid, Result, TOLERANCE, Travel};
+
+const LARGEST_START: f64 = 1e300;
+
+#[derive(Clone, Debug)]
+pub(super) struct FieldProblem {
+    /// The map with the clearance applied.
+    pub grid: Grid,
+    pub sources: Arc<Vec<(Cell, f64)>>,
+    /// The lowest and the highest start value.
+    pub starts: (f64, f64),
+    /// The moves are priced for a wave from the sources, whichever way the field is travelled.
+    pub units: Units,
+    /// The largest count that is reached.
+    pub last: f64,
+    pub options: Options,
+    pub travel: Travel,
+}
+
+#[inline]
+pub(super) fn is_whole(value: f64) -> bool {
+    // Floats from 2⁵² up are all whole. This avoids a library call on CPUs without rounding.
+    value as i64 as f64 == value || value.abs() > 1e18
+}
+
+impl FieldProblem {
+    pub fn new(query: &Distance) -> Result<Self> {
+        let (settings, limit) = (&query.settings, query.limit);
+        let metric = match query.travel {
+            Travel::From => settings.metric()?,
+            Travel::To => settings.metric()?.reversed(),
+        };
+        let grid = settings.walkable()?.into_owned();
+        let sources = Arc::clone(query.sources.get()?);
+        if sources.is_empty() {
+            return Err(missing("source"));
+        }
+        let (mut lowest, mut highest, mut whole) = (f64::INFINITY, f64::NEG_INFINITY, true);
+        for &(cell, start) in &*sources {
+            settings.check_place(&grid, "source", cell)?;
+            check_range("start_values", start, -LARGEST_START, LARGEST_START)
+                .map_err(|error| error.at(cell))?;
+            (lowest, highest) = (lowest.min(start), highest.max(start));
+            whole &= is_whole(start);
+        }
+        if limit.is_nan() || limit < lowest.min(0.0) {
+            let [least, limit] = [lowest.min(0.0), limit].map(short);
+            let complaint = format!("must be a number from {least} up, not {limit}");
+            return Err(Error::in_option("limit", complaint));
+        }
+        let starts = (lowest, highest);
+        let units = Units::choose(metric, |step| starts == (0.0, 0.0) || step == 1.0 && whole);
+        Ok(Self {
+            grid,
+            sources,
+            starts,
+            units,
+            last: last_count(limit, &units),
+            options: settings.options,
+            travel: query.travel,
+        })
+    }
+
+    pub fn graph(&self) -> Graph<'_> {
+        Graph::new(self.grid.terrain(), self.units.metric)
+    }
+
+    pub fn gives_integers(&self) -> bool {
+        self.units.are_integers()
+    }
+
+    pub fn check_array<T: Value>(&self, len: usize) -> Result<()> {
+        if T::IS_INTEGER && !self.gives_integers() {
+            let complaint = "holds integers, which takes a plain map, moves of length 1 and whole start values; use 64-bit floats";
+            return Err(Error::in_option("out", complaint));
+        }
+        self.grid
+            .terrain()
+            .layout
+            .check_len(len, |error| error.then("the array"))
+    }
+}
+
+fn last_count(limit: f64, units: &Units) -> f64 {
+    // The tolerance is for a limit that was rounded, and must not let in a whole step more.
+    let most = if units.are_integers() {
+        0.25
+    } else {
+        f64::INFINITY
+    };
+    let last = (limit + (limit.abs() * TOLERANCE).min(most)) / units.scale;
+    if units.whole { last.floor() } else { last }
+}

@@ -1,0 +1,77 @@
+//! A field of plain steps, as a part of another query.
+
+use super::Distance;
+use crate::engine::kernel::Line;
+use crate::graph::SIDE;
+use crate::memory::Aligned;
+use crate::query::options::Settings;
+use crate::{Cell, Grid, Result, UNREACHED};
+
+pub(in crate::query) struct StepField {
+    values: Aligned<Line<i32>>,
+    rows: usize,
+    cols: usize,
+}
+
+impl StepField {
+    /// `grid` is plain, and `settings` have four moves. There need not be a source.
+    pub fn new(grid: &Grid, settings: &Settings, sources: &[Cell]) -> Result<Self> {
+        let (rows, cols, mut grid) = (grid.rows(), grid.cols(), grid.clone());
+        grid.set_cell_size(1.0, 1.0)?;
+        let mut values: Aligned<Line<i32>> = Aligned::zeroed((rows * cols).div_ceil(SIDE))?;
+        let out = &mut values.as_flattened_mut()[..rows * cols];
+        if sources.is_empty() {
+            out.fill(UNREACHED);
+        } else {
+            let mut query = Distance::new(&grid).sources(sources.iter().copied());
+            query.settings.options.threads = settings.options.threads;
+            query.settings.progress = settings.progress;
+            query.run_into(out)?;
+        }
+        Ok(Self { values, rows, cols })
+    }
+
+    pub fn row(&self, row: usize) -> &[i32] {
+        &self.values.as_flattened()[row * self.cols..][..self.cols]
+    }
+
+    /// +∞ if the cell is unreached.
+    pub fn get(&self, (row, col): Cell) -> f64 {
+        let steps = self.row(row)[col];
+        if steps == UNREACHED {
+            f64::INFINITY
+        } else {
+            steps.into()
+        }
+    }
+
+    /// 0 if no cell is reached.
+    pub fn most(&self) -> f64 {
+        let steps = &self.values.as_flattened()[..self.rows * self.cols];
+        steps
+            .iter()
+            .fold(0, |most, &steps| {
+                most.max(if steps == UNREACHED { 0 } else { steps })
+            })
+            .into()
+    }
+
+    /// Fills `least` with the least of each cell's four neighbours.
+    pub fn least_beside(&self, row: usize, least: &mut [i32]) {
+        fn lower(least: &mut [i32], others: &[i32]) {
+            least
+                .iter_mut()
+                .zip(others)
+                .for_each(|(least, &other)| *least = other.min(*least));
+        }
+        least.fill(UNREACHED);
+        lower(least, &self.row(row)[1..]);
+        lower(&mut least[1..], self.row(row));
+        for other in [row.wrapping_sub(1), row + 1]
+            .into_iter()
+            .filter(|&other| other < self.rows)
+        {
+            lower(least, self.row(other));
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Reading the slack out of the backward wave.
+
+use fearless_simd::{f64x4, mask64x4, prelude::*};
+
+use super::clock::Clock;
+use crate::Cell;
+use crate::engine::kernel::{Line, join_quads};
+use crate::engine::tiles::{Convert, TileLane, TileValues};
+use crate::graph::Bits;
+
+/// Sixteen-bit lanes have no room for an infinite slack. But they run only without breaks or arrival
+/// times, where a walker whose own cell never burns can meet no fire at all.
+pub(super) struct Backward<'a, T: TileLane> {
+    /// These are `top` minus the slack, so that lower is better, as in any wave.
+    pub values: TileValues<T>,
+    pub top: f64,
+    pub fire: &'a TileValues<T>,
+    pub walls: &'a [Bits],
+    pub clock: &'a Clock,
+}
+
+impl<T: TileLane> Backward<'_, T> {
+    /// A cell's slack, in the clock's counts.
+    pub fn slack_at(&self, cell: Cell) -> f64 {
+        let value = self.values.get(cell);
+        let never_burns =
+            T::IS_INTEGER && self.fire.get(cell) == f64::INFINITY && value < f64::INFINITY;
+        if never_burns {
+            f64::INFINITY
+        } else {
+            self.top - value
+        }
+    }
+}
+
+/// This is [`Backward::slack_at`] as a time, with NaN in walls.
+impl<T: TileLane> Convert<T, f64> for &Backward<'_, T> {
+    #[inline(always)]
+    fn line<S: Simd>(&self, simd: S, values: &Line<T>, tile: usize, row: usize) -> Line<f64> {
+        let walls = self.walls[tile][row];
+        let never_burns = if T::IS_INTEGER {
+            T::reached(simd, values) & !T::reached(simd, self.fire.line(tile, row))
+        } else {
+            0
+        };
+        let mut quads = T::quads(simd, values);
+        for (at, quad) in quads.iter_mut().enumerate() {
+            *quad = self.clock.times(f64x4::splat(simd, self.top) - *quad);
+            for (bits, value) in [(never_burns, f64::INFINITY), (walls, f64::NAN)] {
+                *quad = mask64x4::from_bitmask(simd, u64::from(bits >> (4 * at)))
+                    .select(f64x4::splat(simd, value), *quad);
+            }
+        }
+        join_quads(quads)
+    }
+}

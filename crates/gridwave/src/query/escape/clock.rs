@@ -1,0 +1,87 @@
+//! The unit of time that the engine counts in.
+
+use fearless_simd::{Simd, f64x4};
+
+use super::Escape;
+use crate::engine::kernel::{Lane, Line, MOST_STEP, join_quads};
+use crate::engine::tiles::Convert;
+use crate::graph::{Graph, Metric};
+use crate::{Result, TOLERANCE};
+
+/// Where all moves are equally long and the speeds are in a simple ratio, both the fire's step and
+/// the walker's take a whole number of ticks. Every comparison is then exact, and 16 bits may do.
+pub(super) struct Clock {
+    pub ticks: bool,
+    /// A count is `count × length ÷ rate` of time.
+    length: f64,
+    rate: f64,
+    /// The moves of the fire and of the walker, priced in counts.
+    pub fire: Metric,
+    pub walker: Metric,
+}
+
+impl Clock {
+    pub fn new(query: &Escape) -> Result<Self> {
+        let (flat, walker) = (query.settings.lengths()?, query.settings.metric()?);
+        let length = walker.uniform().filter(|_| query.arrival.is_none());
+        let steps = simple_ratio(query.speed / query.fire_speed);
+        if let Some((length, (fire_step, step))) = length.zip(steps) {
+            return Ok(Self {
+                ticks: true,
+                length,
+                rate: query.speed * step,
+                fire: flat.in_steps_of(fire_step),
+                walker: flat.in_steps_of(step),
+            });
+        }
+        let walker = walker.at_speed(query.speed);
+        Graph::new(query.settings.grid.terrain(), walker).check_sums()?;
+        Ok(Self {
+            ticks: false,
+            length: 1.0,
+            rate: 1.0,
+            fire: flat.at_speed(query.fire_speed),
+            walker,
+        })
+    }
+
+    #[inline(always)]
+    pub fn time(&self, count: f64) -> f64 {
+        count * self.length / self.rate
+    }
+
+    #[inline(always)]
+    pub fn times<S: Simd>(&self, counts: f64x4<S>) -> f64x4<S> {
+        counts * self.length / self.rate
+    }
+
+    /// The one comparison behind every verdict: a walker is safe whose slack, in counts, is above this.
+    pub fn needed(&self, delay: f64, latest_fire: f64) -> f64 {
+        let needed = delay * self.rate / self.length + latest_fire.abs() * TOLERANCE;
+        if self.ticks {
+            needed.floor() + 0.5
+        } else {
+            needed
+        }
+    }
+}
+
+impl<T: Lane> Convert<T, f64> for &Clock {
+    #[inline(always)]
+    fn line<S: Simd>(&self, simd: S, counts: &Line<T>, _: usize, _: usize) -> Line<f64> {
+        let mut quads = T::quads(simd, counts);
+        for quad in &mut quads {
+            *quad = self.times(*quad);
+        }
+        join_quads(quads)
+    }
+}
+
+/// `ratio` as a small numerator and denominator, if it is one but for rounding.
+fn simple_ratio(ratio: f64) -> Option<(f64, f64)> {
+    (1..=MOST_STEP).map(f64::from).find_map(|below| {
+        let above = (ratio * below).round();
+        let close = (ratio * below - above).abs() <= above * 4.0 * f64::EPSILON;
+        (close && (1.0..=MOST_STEP.into()).contains(&above)).then_some((above, below))
+    })
+}

@@ -1,0 +1,162 @@
+//! Getting out ahead of a spreading fire.
+
+mod backward;
+mod check;
+mod clock;
+mod problem;
+mod results;
+mod two_fields;
+
+use problem::{Asked, EscapeProblem};
+pub use results::{Outcome, Slack};
+
+use super::options::{Settings, shared_options};
+use crate::memory::ItemList;
+use crate::{Cell, Grid, Result};
+
+/// A query for a walker's way out ahead of a fire.
+///
+/// The fire starts at time 0, has the walker's moves, and ignores costs and clearance. The walker may
+/// be in a cell only strictly before the fire: a tie burns. The model has no crowding, and it
+/// certifies no building.
+///
+/// ```
+/// use gridwave::{Escape, Grid};
+///
+/// let hall = Grid::open(1, 7)?;
+/// let query = Escape::new(&hall, (0, 3)).fires([(0, 0)]).exits([(0, 6)]);
+/// let out = query.run()?;
+/// assert_eq!((out.time(), out.slack()), (Some(3.0), 3.0));
+/// assert!(!query.delay(3.0).run()?.escaped());
+/// # Ok::<(), gridwave::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a query does nothing until it is run"]
+pub struct Escape<'a> {
+    settings: Settings<'a>,
+    start: Option<Cell>,
+    fires: ItemList<Cell>,
+    exits: Option<ItemList<Cell>>,
+    speed: f64,
+    fire_speed: f64,
+    arrival: Option<&'a [f64]>,
+    delay: f64,
+    safest: bool,
+    breaks: u64,
+}
+
+impl<'a> Escape<'a> {
+    /// For a walker who starts in an open cell.
+    pub fn new(grid: &'a Grid, start: Cell) -> Self {
+        Self {
+            start: Some(start),
+            ..Self::everyone(grid)
+        }
+    }
+
+    /// With no start, for [`Escape::slack`] and [`Escape::fire_times`].
+    pub fn everyone(grid: &'a Grid) -> Self {
+        Self {
+            settings: Settings::new(grid),
+            start: None,
+            fires: ItemList::new([]),
+            exits: None,
+            speed: 1.0,
+            fire_speed: 1.0,
+            arrival: None,
+            delay: 0.0,
+            safest: false,
+            breaks: 0,
+        }
+    }
+
+    /// Adds open cells that burn from time 0. There need not be any.
+    pub fn fires(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.fires = self.fires.and(cells);
+        self
+    }
+
+    /// Adds cells in which the walker is out. Once this is called, there must be at least one. Until
+    /// then the walker steps off the map from any border cell, which takes one more cell length.
+    pub fn exits(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.exits = Some(self.exits.unwrap_or_else(|| ItemList::new([])).and(cells));
+        self
+    }
+
+    /// The cost that the walker covers in a unit of time: above 0, and 1 by default.
+    pub fn speed(mut self, speed: f64) -> Self {
+        self.speed = speed;
+        self
+    }
+
+    /// The length that the fire covers in a unit of time: above 0, and 1 by default.
+    pub fn fire_speed(mut self, speed: f64) -> Self {
+        self.fire_speed = speed;
+        self
+    }
+
+    /// When each cell, in row order, is lost according to another model of fire, smoke or flood. NaN
+    /// and infinities mean never. These times do not spread. With fires too, the earlier time counts.
+    pub fn arrival(mut self, times: &'a [f64]) -> Self {
+        self.arrival = Some(times);
+        self
+    }
+
+    /// When the walker sets off: 0 or more, and 0 by default.
+    pub fn delay(mut self, delay: f64) -> Self {
+        self.delay = delay;
+        self
+    }
+
+    /// Asks for the quickest of the routes that attain the start's slack, not the quickest of all.
+    pub fn safest(mut self, safest: bool) -> Self {
+        self.safest = safest;
+        self
+    }
+
+    /// Lets the walker enter up to `most` walls that are not solid. The fire spreads over the intact
+    /// map, and a wall never burns. That is true to life only where fire behind the walker cannot
+    /// catch up, so this is refused with costs, arrival times, or a fire faster than the walker. It
+    /// does not combine with clearance.
+    pub fn breaks(mut self, most: u64) -> Self {
+        self.breaks = most;
+        self
+    }
+
+    shared_options!();
+
+    /// Whether the walker gets out, when, by which way, and with what slack.
+    pub fn run(&self) -> Result<Outcome> {
+        Ok(EscapeProblem::new(self)?.run(Asked::Outcome)?.0)
+    }
+
+    /// The earliest moment out alone, or `None`. It is often much quicker than [`Escape::run`].
+    pub fn time(&self) -> Result<Option<f64>> {
+        Ok(EscapeProblem::new(self)?.run(Asked::Time)?.0.time())
+    }
+
+    /// The slack of every cell, from one backward pass.
+    ///
+    /// ```
+    /// use gridwave::{Escape, Grid};
+    ///
+    /// let hall = Grid::open(1, 4)?;
+    /// let slack = Escape::everyone(&hall).fires([(0, 1)]).exits([(0, 3)]).slack()?;
+    /// assert_eq!(slack.values(), [-1.0, 0.0, 1.0, 2.0]);
+    /// assert_eq!((slack.safe(), slack.trapped(), slack.sealed()), (2, 2, 0));
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn slack(&self) -> Result<Slack> {
+        Ok(EscapeProblem::new(self)?.run(Asked::Slack)?.1)
+    }
+
+    /// [`Escape::run`] and [`Escape::slack`] at once, with no pass done twice.
+    pub fn run_with_slack(&self) -> Result<(Outcome, Slack)> {
+        EscapeProblem::new(self)?.run(Asked::Both)
+    }
+
+    /// When each cell burns, in row order. It is +∞ in walls and where the fire never comes.
+    pub fn fire_times(&self) -> Result<Vec<f64>> {
+        EscapeProblem::new(self)?.fire_times()
+    }
+}

@@ -1,0 +1,125 @@
+//! The answers to an escape query.
+
+use crate::graph::Layout;
+use crate::{Cell, Route};
+
+/// How an [`Escape`](crate::Escape) ends for one walker.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub(super) time: Option<f64>,
+    pub(super) route: Option<Route>,
+    pub(super) times: Vec<f64>,
+    pub(super) slack: f64,
+}
+
+impl Outcome {
+    pub(super) fn empty() -> Self {
+        Self {
+            time: None,
+            route: None,
+            times: Vec::new(),
+            slack: f64::NEG_INFINITY,
+        }
+    }
+
+    /// Whether the walker gets out. That is so exactly when the delay is below the slack.
+    pub fn escaped(&self) -> bool {
+        self.time.is_some()
+    }
+
+    /// The moment out, with the delay and any step off the map.
+    pub fn time(&self) -> Option<f64> {
+        self.time
+    }
+
+    /// The way from the start to the exit, or to the border cell.
+    pub fn route(&self) -> Option<&Route> {
+        self.route.as_ref()
+    }
+
+    /// When the walker is in each cell of the route.
+    pub fn times(&self) -> &[f64] {
+        &self.times
+    }
+
+    /// The start's slack. See [`Slack`].
+    pub fn slack(&self) -> f64 {
+        self.slack
+    }
+}
+
+/// How long a walker in each cell may wait: the best, over the routes from the cell to an exit, of
+/// the least lead over the fire along the route.
+///
+/// It is +∞ where some route never burns, and -∞ where none leads out. It is not the fire's time
+/// minus the distance to the exit, since the fire may cut a route anywhere.
+#[derive(Clone, Debug)]
+pub struct Slack {
+    layout: Layout,
+    values: Vec<f64>,
+    /// This is the delay, with the tolerance for ties.
+    needed: f64,
+}
+
+impl Slack {
+    pub(super) fn new(layout: Layout, values: Vec<f64>, needed: f64) -> Self {
+        Self {
+            layout,
+            values,
+            needed,
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.layout.rows
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.layout.cols
+    }
+
+    /// Every cell's slack, in row order, with NaN in walls.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// [`Slack::values`], without a copy.
+    pub fn into_values(self) -> Vec<f64> {
+        self.values
+    }
+
+    /// A cell's slack. `None` in a wall and off the map.
+    pub fn get(&self, cell: Cell) -> Option<f64> {
+        self.layout
+            .contains(cell)
+            .then(|| self.values[cell.0 * self.layout.cols + cell.1])
+            .filter(|slack| !slack.is_nan())
+    }
+
+    /// Whether a walker in the cell gets out after the query's delay. A slack within 10⁻⁹ × the latest
+    /// fire time of the delay is a tie, and burns.
+    pub fn is_safe(&self, cell: Cell) -> bool {
+        self.get(cell).is_some_and(|slack| slack > self.needed)
+    }
+
+    /// Counts the cells from which a walker gets out.
+    pub fn safe(&self) -> usize {
+        self.count(|slack| slack > self.needed)
+    }
+
+    /// Counts the cells that have a way out, but not in time.
+    pub fn trapped(&self) -> usize {
+        self.count(|slack| slack <= self.needed && slack > f64::NEG_INFINITY)
+    }
+
+    /// Counts the open cells that have no way out, fire or not.
+    pub fn sealed(&self) -> usize {
+        self.count(|slack| slack == f64::NEG_INFINITY)
+    }
+
+    fn count(&self, counts: impl Fn(f64) -> bool) -> usize {
+        self.values.iter().filter(|&&slack| counts(slack)).count()
+    }
+}

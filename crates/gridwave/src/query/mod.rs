@@ -1,0 +1,13 @@
+//! The three questions. Each query checks its options, has the [`planner`] pick a solver, and reads
+//! its routes out with the [`tracer`].
+
+pub(crate) mod distance;
+pub(crate) mod escape;
+mod options;
+mod path;
+mod planner;
+pub(crate) mod route;
+mod search;
+mod tracer;
+
+pub use path::Route;

@@ -1,0 +1,174 @@
+//! The options that every query has.
+
+use std::borrow::Cow;
+
+use crate::graph::{Graph, Metric};
+use crate::workers::{Progress, Workers};
+use crate::{Cell, CostModel, Error, ErrorKind, Grid, Moves, Result};
+
+const MOST_THREADS: usize = 4096;
+
+/// These own all that they hold, so a result can keep them and solve its map again.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Options {
+    pub moves: Moves,
+    pub cost_model: CostModel,
+    pub clearance: Option<f64>,
+    pub threads: Option<usize>,
+}
+
+impl Options {
+    pub fn workers<'a>(&self, progress: Option<Progress<'a>>) -> Result<Workers<'a>> {
+        match self.threads {
+            Some(count) if !(1..=MOST_THREADS).contains(&count) => Err(Error::in_option(
+                "threads",
+                format!("must be from 1 to {MOST_THREADS}, not {count}"),
+            )),
+            threads => Ok(Workers::new(threads, progress)),
+        }
+    }
+}
+
+/// A query's options, with what it borrows.
+#[derive(Clone, Copy)]
+pub(super) struct Settings<'a> {
+    pub grid: &'a Grid,
+    pub options: Options,
+    pub progress: Option<Progress<'a>>,
+}
+
+impl<'a> Settings<'a> {
+    pub fn new(grid: &'a Grid) -> Self {
+        Self {
+            grid,
+            options: Options::default(),
+            progress: None,
+        }
+    }
+
+    /// The moves, priced at their lengths alone.
+    pub fn lengths(&self) -> Result<Metric> {
+        Metric::lengths(self.options.moves, self.grid.cell_size())
+    }
+
+    /// The walker's moves, for a wave that runs in the way of travel.
+    pub fn metric(&self) -> Result<Metric> {
+        if !self.grid.has_costs() {
+            return self.lengths();
+        }
+        let metric = self.lengths()?.with_costs(self.options.cost_model);
+        Graph::new(self.grid.terrain(), metric).check_sums()?;
+        Ok(metric)
+    }
+
+    pub fn workers(&self) -> Result<Workers<'a>> {
+        self.options.workers(self.progress)
+    }
+
+    /// The map that the walker sees.
+    pub fn walkable(&self) -> Result<Cow<'a, Grid>> {
+        match self.options.clearance {
+            Some(radius) if radius != 0.0 => self.grid.with_clearance(radius).map(Cow::Owned),
+            _ => Ok(Cow::Borrowed(self.grid)),
+        }
+    }
+
+    pub fn check_breaks(&self, breaks: u64) -> Result<()> {
+        if breaks > 0 && self.options.clearance.is_some_and(|radius| radius != 0.0) {
+            return Err(Error::in_option("clearance", "does not combine with ")
+                .naming("breaks", "; leave one of them out"));
+        }
+        Ok(())
+    }
+
+    /// Checks a place where the walker must be able to stand.
+    #[inline]
+    pub fn check_place(&self, walkable: &Grid, role: &str, cell: Cell) -> Result<()> {
+        if walkable.is_open(cell) {
+            return Ok(());
+        }
+        self.grid.check_open(role, cell)?;
+        let message = format!("the {role} {cell:?} is too near a wall; move it, or lower ");
+        Err(Error::new(ErrorKind::Place, message)
+            .naming("clearance", "")
+            .at(cell))
+    }
+
+    /// Checks goals or exits, which may be breakable walls if there are breaks to spend.
+    pub fn check_ends(
+        &self,
+        walkable: &Grid,
+        role: &str,
+        ends: &[Cell],
+        breaks: u64,
+    ) -> Result<()> {
+        if ends.is_empty() {
+            return Err(missing(role));
+        }
+        let breakable = |cell| {
+            breaks > 0 && walkable.terrain().layout.contains(cell) && !walkable.is_solid(cell)
+        };
+        ends.iter()
+            .filter(|&&cell| !breakable(cell))
+            .try_for_each(|&cell| self.check_place(walkable, role, cell))
+    }
+}
+
+pub(super) fn missing(role: &str) -> Error {
+    Error::new(
+        ErrorKind::Place,
+        format!("there is no {role}; give an open cell as one"),
+    )
+}
+
+impl std::fmt::Debug for Settings<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Settings")
+            .field("grid", self.grid)
+            .field("options", &self.options)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The builder methods of a query that has a `settings` field and a lifetime `'a`.
+macro_rules! shared_options {
+    () => {
+        /// The moves allowed. The default is [`Moves::FOUR`](crate::Moves::FOUR).
+        pub fn moves(mut self, moves: crate::Moves) -> Self {
+            self.settings.options.moves = moves;
+            self
+        }
+
+        /// How cell costs price a move. The default is [`CostModel::Mean`](crate::CostModel::Mean).
+        pub fn cost_model(mut self, model: crate::CostModel) -> Self {
+            self.settings.options.cost_model = model;
+            self
+        }
+
+        /// The walker's radius, 0 or more, in the unit of the cell size. See
+        /// [`Grid::with_clearance`](crate::Grid::with_clearance).
+        pub fn clearance(mut self, radius: f64) -> Self {
+            self.settings.options.clearance = Some(radius);
+            self
+        }
+
+        /// The most threads to use, from 1. The default is one for each core. Small queries start
+        /// none, and the result is the same bits at any count.
+        pub fn threads(mut self, count: usize) -> Self {
+            self.settings.options.threads = Some(count);
+            self
+        }
+
+        /// Calls `report` every few milliseconds of a long search, on the calling thread, with a
+        /// rough share of the work done, from 0 to 1. If it answers `Break`, the query ends with
+        /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+        pub fn progress(
+            mut self,
+            report: &'a (dyn Fn(f64) -> std::ops::ControlFlow<()> + Sync),
+        ) -> Self {
+            self.settings.progress = Some(report);
+            self
+        }
+    };
+}
+pub(super) use shared_options;

@@ -1,0 +1,283 @@
+//! The cheapest route from a start to any goal: one layer of the wave for each unit of budget.
+
+use super::path::Path;
+use super::tracer::{Settled, Tracer};
+use crate::engine::kernel::Block;
+use crate::engine::tiles::{Attempt, Halt, Heuristic, Rule, TileLane};
+use crate::engine::{LayerSeeds, Wave};
+use crate::graph::{BudgetMove, Graph, SIDE, TileCell};
+use crate::memory::{push, reserve};
+use crate::workers::Workers;
+use crate::{Cell, TOLERANCE};
+
+/// Up to this budget, solving the layers in full is quicker than trying again under a low ceiling.
+const FEW_LAYERS: u64 = 24;
+
+/// Into how many spans a replay cuts its layers, at least.
+const LEAST_PARTS: u64 = 4;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Want {
+    Cost,
+    Route,
+    /// The cost at every budget, not only at the best.
+    Tradeoff,
+}
+
+pub(super) struct RouteSearch<'a> {
+    pub start: Cell,
+    pub goals: &'a [Cell],
+    pub spend: BudgetMove,
+    pub budget: u64,
+    pub want: Want,
+    /// Whether to explore every equally cheap route, so that the one traced does not depend on the lane type.
+    pub keep_ties: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    /// The budgets at which the cost falls. Only the last is sure, unless the trade-off was wanted.
+    pub costs: Vec<(u64, f64)>,
+    /// This runs from the start to the goal. It is empty unless a route was wanted and found.
+    pub path: Path,
+}
+
+impl Found {
+    pub fn cost(&self) -> Option<f64> {
+        self.costs.last().map(|&(_, cost)| cost)
+    }
+}
+
+/// Until a layer reaches the goal, only this bounds the search. Without it, a goal that is close
+/// but walled in would flood the map, and a large budget would solve each poor layer in full.
+struct Ceiling {
+    /// The least that a route can cost.
+    floor: f64,
+    room: f64,
+    /// So much room that it prunes little on the way to the goal.
+    generous: f64,
+}
+
+impl Ceiling {
+    fn height(&self) -> f64 {
+        (self.floor + self.room).next_up()
+    }
+
+    fn raise(&mut self, least_pruned: f64, covered_much: bool) {
+        self.room = 4.0
+            * self
+                .room
+                .max(least_pruned - self.floor)
+                .max(self.floor * TOLERANCE);
+        if covered_much && self.room > self.generous {
+            self.room = f64::INFINITY;
+        }
+    }
+}
+
+impl RouteSearch<'_> {
+    pub fn run<T: TileLane>(&self, rule: Rule<T>, workers: &Workers) -> Attempt<Found> {
+        let (graph, layout) = (rule.graph, rule.graph.terrain.layout);
+        let mut goals: Vec<TileCell> = Vec::new();
+        reserve(&mut goals, self.goals.len())?;
+        goals.extend(self.goals.iter().map(|&goal| layout.tile_cell(goal)));
+        goals.sort_unstable();
+        let heuristic = Heuristic::new(&graph, &goals, self.least_cost(&graph));
+        let mut ceiling = self.first_ceiling(&graph, heuristic, &goals);
+        let mut may_be_sealed =
+            self.budget > FEW_LAYERS && self.breaks_walls() && !graph.terrain.solid.is_empty();
+        // Long detours in poor layers must not end the use of integer lanes.
+        let room = match self.want {
+            Want::Tradeoff => f64::INFINITY,
+            _ => T::ROOM.into(),
+        };
+        loop {
+            let mut wave = Wave::new(rule.toward(heuristic), workers)?;
+            wave.set_end(ceiling.height().min(room));
+            let (mut found, goal) = self.climb(&mut wave)?;
+            let least_pruned = wave.values.state().bound.least_pruned;
+            let covered_much = 8 * wave.values.state().touched.len() > layout.tiles();
+            match goal.zip(found.costs.last().copied()) {
+                // A thriftier route of the same cost may have been just over the ceiling.
+                Some((_, (_, cost))) if cost * (1.0 + 2.0 * TOLERANCE) >= ceiling.height() => {
+                    ceiling.raise(cost, false)
+                }
+                Some((goal, best)) if self.want == Want::Route => {
+                    found.path = self.trace(&mut wave, layout.cell(goal), best)?;
+                    return Ok(found);
+                }
+                None if least_pruned < f64::INFINITY => {
+                    if ceiling.height() >= room {
+                        return Err(Halt::Outgrown);
+                    }
+                    let check = covered_much && std::mem::take(&mut may_be_sealed);
+                    if check && self.is_sealed::<T>(&graph, workers)? {
+                        return Ok(found);
+                    }
+                    ceiling.raise(least_pruned, covered_much);
+                }
+                _ => return Ok(found),
+            }
+        }
+    }
+
+    fn breaks_walls(&self) -> bool {
+        self.budget > 0 && self.spend != BudgetMove::Jump
+    }
+
+    /// The least that a cell of a route can cost.
+    fn least_cost(&self, graph: &Graph) -> f64 {
+        let open = graph.costs().map_or(1.0, |costs| costs.least);
+        if self.breaks_walls() {
+            open.min(1.0)
+        } else {
+            open
+        }
+    }
+
+    /// Whether solid walls alone cut the goals off, so that no number of breaks can help.
+    fn is_sealed<T: TileLane>(&self, graph: &Graph, workers: &Workers) -> Attempt<bool> {
+        let solid = graph.terrain.only_solid()?;
+        let rule = Rule::<T>::new(Graph::new(&solid, graph.metric.in_steps_of(1.0)));
+        let (budget, want) = (0, Want::Cost);
+        let walk = Self {
+            budget,
+            want,
+            ..*self
+        };
+        Ok(walk.run(rule, workers)?.cost().is_none())
+    }
+
+    fn first_ceiling(
+        &self,
+        graph: &Graph,
+        mut heuristic: Heuristic,
+        goals: &[TileCell],
+    ) -> Ceiling {
+        if self.spend == BudgetMove::Jump {
+            heuristic.allow_jumps(self.budget);
+        }
+        let tile = SIDE as f64 * graph.metric.diagonal.length();
+        let length = Heuristic::new(graph, goals, 1.0).estimate(self.start, 1);
+        let cost = graph.terrain.cost(self.start);
+        let generous = (length + 2.0 * tile) * cost;
+        let room = match self.budget {
+            _ if self.want == Want::Tradeoff => f64::INFINITY,
+            0 => f64::INFINITY,
+            1..=FEW_LAYERS => generous,
+            _ => tile * cost,
+        };
+        let floor = heuristic.estimate(self.start, 1);
+        Ceiling {
+            floor,
+            room,
+            generous,
+        }
+    }
+
+    fn set_budget_left<T: TileLane>(&self, wave: &mut Wave<T>, left: u64) {
+        if let (BudgetMove::Jump, Some(heuristic)) = (self.spend, &mut wave.rule.heuristic) {
+            heuristic.allow_jumps(left);
+        }
+    }
+
+    /// Solves layer after layer while a cheaper route is possible. Returns the costs, and the best goal.
+    fn climb<T: TileLane>(&self, wave: &mut Wave<T>) -> Attempt<(Found, Option<TileCell>)> {
+        let (mut found, mut goal, mut seeds) = (Found::default(), None, LayerSeeds::default());
+        let leeway = if self.keep_ties {
+            TOLERANCE / 10.0
+        } else {
+            0.0
+        };
+        wave.values.state_mut().bound.leeway = Some(leeway);
+        self.set_budget_left(wave, self.budget);
+        let least_possible = wave.rule.cost_left(self.start, 1);
+        wave.seed(self.start, 0.0);
+        let mut history_full_at = None;
+        for layer in 0..=self.budget {
+            (wave.workers).begin_stage(stage(layer, self.budget), stage(layer + 1, self.budget));
+            if layer > 0 && self.want == Want::Route {
+                let layers = &mut wave.values.state_mut().layers;
+                if layers.bytes() >= wave.workers.tuning.history_bytes {
+                    history_full_at.get_or_insert(layer);
+                }
+                // Once the history is full, spans double in length, so their number grows slowly.
+                let span_length = history_full_at.map_or(0, |full| (layer - full).div_ceil(2));
+                layers.remember(layer, span_length)?;
+            }
+            self.set_budget_left(wave, self.budget - layer);
+            if layer > 0 && !wave.spend(self.spend, &mut seeds)? {
+                break;
+            }
+            wave.settle()?;
+            if let Some((cost, best)) = wave.values.state_mut().bound.best.take() {
+                push(&mut found.costs, (layer, cost))?;
+                goal = Some(best);
+                // More budget must buy more than rounding.
+                let end = cost * (1.0 - TOLERANCE);
+                wave.set_end(end);
+                if end <= least_possible {
+                    break;
+                }
+            }
+        }
+        Ok((found, goal))
+    }
+
+    /// Walks back from the goal, undoing the layers. Spans of several are replayed in shorter ones.
+    fn trace<T: TileLane>(
+        &self,
+        wave: &mut Wave<T>,
+        goal: Cell,
+        (spent, cost): (u64, f64),
+    ) -> Attempt<Path> {
+        let (mut tracer, mut seeds) = (Tracer::new(goal, wave.workers), LayerSeeds::default());
+        wave.values.state_mut().bound.leeway = None;
+        wave.set_end((cost * (1.0 + TOLERANCE)).next_up());
+        while let Some(span) = wave.values.state().layers.spans.last() {
+            let (first, layers) = (span.first, span.layers);
+            if first > spent {
+                wave.values.undo();
+            } else if layers == 1 {
+                tracer.walk(&settled(wave), self.start)?;
+                wave.values.undo();
+                tracer.drop_a_layer(&settled(wave), self.spend)?;
+            } else {
+                wave.values.undo();
+                let layers = layers.min(spent + 1 - first);
+                let span_length = layers.div_ceil(affordable_spans(wave).max(LEAST_PARTS));
+                for layer in first..first + layers {
+                    let span_length = if layer == first { 0 } else { span_length };
+                    (wave.values.state_mut().layers).remember(layer, span_length)?;
+                    self.set_budget_left(wave, spent - layer);
+                    wave.spend(self.spend, &mut seeds)?;
+                    wave.settle()?;
+                }
+            }
+        }
+        tracer.walk(&settled(wave), self.start)?;
+        assert_eq!(
+            tracer.here(),
+            self.start,
+            "every reached cell has a predecessor"
+        );
+        Ok(tracer.finish().reversed())
+    }
+}
+
+fn settled<'a, T: TileLane>(wave: &'a Wave<T>) -> Settled<'a, impl Fn(Cell) -> f64> {
+    Settled {
+        graph: wave.rule.graph,
+        value: |cell| wave.values.get(cell),
+    }
+}
+
+fn affordable_spans<T: TileLane>(wave: &Wave<T>) -> u64 {
+    let layer_bytes = wave.values.state().touched.len() * size_of::<Block<T>>();
+    (wave.workers.tuning.history_bytes / layer_bytes) as u64
+}
+
+/// The share of the work that lies before a layer. A huge budget is never used up, so it counts less.
+pub(super) fn stage(layer: u64, budget: u64) -> f64 {
+    layer as f64 / (budget as f64 + 1.0).min(layer as f64 + 64.0)
+}

@@ -1,0 +1,188 @@
+//! Reading a route out of settled values, from its far end back to where the wave began.
+
+use super::path::Path;
+use crate::graph::{Bits, BudgetMove, Graph, Move, MoveKind};
+use crate::memory::{push, reserve, zeroed};
+use crate::workers::Workers;
+use crate::{Cell, Result};
+
+/// The work of looking around one cell.
+const CELL_WORK: u64 = 30;
+
+/// A graph with a settled value in each cell, and +∞ in those just off the map.
+pub(super) struct Settled<'a, V> {
+    pub graph: Graph<'a>,
+    pub value: V,
+}
+
+impl<V: Fn(Cell) -> f64> Settled<'_, V> {
+    /// Of some moves, those that arrive with at most `level`, each as its start and the value there.
+    #[inline(always)]
+    fn tight(
+        &self,
+        moves: impl Iterator<Item = Move>,
+        level: f64,
+    ) -> impl Iterator<Item = (Cell, f64)> {
+        moves.filter_map(
+            #[inline(always)]
+            move |step| {
+                let value = (self.value)(step.from);
+                (value <= level && self.graph.after(value, &step) <= level)
+                    .then_some((step.from, value))
+            },
+        )
+    }
+
+    /// The neighbours from which a walk explains the value `level` in a cell, with their own values.
+    #[inline(always)]
+    pub fn tight_walks(&self, cell: Cell, level: f64) -> impl Iterator<Item = (Cell, f64)> {
+        self.tight(self.graph.predecessors(cell), level)
+    }
+}
+
+pub(super) struct Tracer<'a> {
+    workers: &'a Workers<'a>,
+    /// The way back so far.
+    path: Path,
+    /// The value in the path's last cell.
+    level: f64,
+    /// Where the way back is stuck, these are the cells that free moves lead from, each with the
+    /// index of the cell that it leads to. The first is the path's last.
+    plateau: Vec<(Cell, usize)>,
+    /// The cells of the plateau but its first, by tile. It is empty until there is one.
+    seen: Vec<Bits>,
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(end: Cell, workers: &'a Workers<'a>) -> Self {
+        let (cells, kinds) = (vec![end], Vec::new());
+        Self {
+            workers,
+            path: Path { cells, kinds },
+            level: 0.0,
+            plateau: Vec::new(),
+            seen: Vec::new(),
+        }
+    }
+
+    pub fn here(&self) -> Cell {
+        self.path.cells[self.path.cells.len() - 1]
+    }
+
+    pub fn finish(self) -> Path {
+        self.path
+    }
+
+    /// Walks back to a neighbour.
+    pub fn step_to(&mut self, cell: Cell) -> Result<()> {
+        push(&mut self.path.cells, cell)
+    }
+
+    /// Takes the first tight walk to a lower value, again and again. Returns whether it came to an origin.
+    #[inline]
+    pub fn descend(
+        &mut self,
+        settled: &Settled<impl Fn(Cell) -> f64>,
+        is_origin: impl Fn(Cell) -> bool,
+    ) -> Result<bool> {
+        let mut cell = self.here();
+        self.level = (settled.value)(cell);
+        while !is_origin(cell) {
+            let level = self.level;
+            let Some(lower) = settled.tight_walks(cell, level).find(|walk| walk.1 < level) else {
+                return Ok(false);
+            };
+            (cell, self.level) = lower;
+            self.step_to(cell)?;
+            self.workers.count(CELL_WORK, 1.0)?;
+        }
+        Ok(true)
+    }
+
+    /// Goes back as far as walks explain the values, over free ground too.
+    pub fn walk(&mut self, settled: &Settled<impl Fn(Cell) -> f64>, origin: Cell) -> Result<()> {
+        let layout = settled.graph.terrain.layout;
+        loop {
+            for (cell, _) in self.plateau.drain(..).skip(1) {
+                layout.tile_cell(cell).set(&mut self.seen, false);
+            }
+            if self.descend(settled, |cell| cell == origin)?
+                || !self.cross_plateau(settled, origin)?
+            {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Searches the moves that cost nothing breadth first, which cannot circle. Returns whether
+    /// they led to lower ground or to the origin.
+    fn cross_plateau(
+        &mut self,
+        settled: &Settled<impl Fn(Cell) -> f64>,
+        origin: Cell,
+    ) -> Result<bool> {
+        let (first, level, mut at) = (self.here(), self.level, 0);
+        let layout = settled.graph.terrain.layout;
+        push(&mut self.plateau, (first, 0))?;
+        while let Some(&(here, _)) = self.plateau.get(at) {
+            for (before, value) in settled.tight_walks(here, level) {
+                if value < level || before == origin {
+                    return self
+                        .leave_plateau(at, before, MoveKind::Walk)
+                        .map(|()| true);
+                }
+                if self.seen.is_empty() {
+                    self.seen = zeroed(layout.tiles())?;
+                }
+                if before != first && !layout.tile_cell(before).is_set(&self.seen) {
+                    layout.tile_cell(before).set(&mut self.seen, true);
+                    push(&mut self.plateau, (before, at))?;
+                }
+            }
+            at += 1;
+            self.workers.count(CELL_WORK, 1.0)?;
+        }
+        Ok(false)
+    }
+
+    /// Takes the break or the jump at which the last walk was stuck, if the layer `below` needs one.
+    pub fn drop_a_layer(
+        &mut self,
+        below: &Settled<impl Fn(Cell) -> f64>,
+        spend: BudgetMove,
+    ) -> Result<()> {
+        let level = self.level;
+        let was_as_low = |cell| (below.value)(cell) <= level;
+        if self.plateau.is_empty() || was_as_low(self.here()) {
+            return Ok(());
+        }
+        for at in 0..self.plateau.len() {
+            let (cell, next) = self.plateau[at];
+            if was_as_low(cell) {
+                return self.leave_plateau(next, cell, MoveKind::Walk);
+            }
+            let moves = below.graph.budget_predecessors(spend, cell);
+            if let Some((before, _)) = below.tight(moves, level).next() {
+                return self.leave_plateau(at, before, spend.kind());
+            }
+        }
+        unreachable!("a value that is new in a layer comes from the layer before")
+    }
+
+    /// Goes back over the plateau to its cell number `at`, and from there to `before`.
+    fn leave_plateau(&mut self, mut at: usize, before: Cell, kind: MoveKind) -> Result<()> {
+        let Path { cells, kinds } = &mut self.path;
+        reserve(cells, self.plateau.len())?;
+        let from = cells.len();
+        cells.push(before);
+        while at != 0 {
+            cells.push(self.plateau[at].0);
+            at = self.plateau[at].1;
+        }
+        cells[from..].reverse();
+        match kind {
+            MoveKind::Walk => Ok(()),
+            _ => push(kinds, (cells.len() - 2, kind)),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Each kernel, against the moves that the graph lists one by one.
+
+use super::random::{Random, Variety};
+use super::world::World;
+use super::{for_cases, on_every_path};
+use crate::engine::kernel::downhill::{self, LEVEL, STAY};
+use crate::engine::tiles::{Rule, TileLane};
+use crate::engine::{LayerSeeds, Wave};
+use crate::graph::{BudgetMove, Graph, Metric, Move, SIDE, Stencil, offset_between};
+use crate::simd::with_simd;
+use crate::workers::Workers;
+use crate::{Cell, Grid, tuning};
+
+#[derive(Debug)]
+struct Case {
+    world: World,
+    source: Cell,
+    spend: BudgetMove,
+}
+
+impl Case {
+    fn new(random: &mut Random) -> Self {
+        let variety = random.pick(&[Variety::Steps, Variety::Costs]);
+        let world = random.world(variety);
+        Self {
+            source: random.pick(&world.open_cells()),
+            spend: random.pick(&[BudgetMove::Jump, BudgetMove::Break { extra: 2.0 }]),
+            world,
+        }
+    }
+
+    fn graph<'a>(&self, grid: &'a Grid) -> Graph<'a> {
+        let lengths = Metric::lengths(self.world.moves(), grid.cell_size()).unwrap();
+        let metric = match grid.has_costs() {
+            true => lengths.with_costs(self.world.model),
+            false => lengths,
+        };
+        Graph::new(grid.terrain(), metric)
+    }
+
+    fn value(&self, values: &[f64], cell: Cell) -> f64 {
+        let on_map = cell.0 < self.world.rows && cell.1 < self.world.cols;
+        if on_map {
+            values[self.world.index(cell)]
+        } else {
+            f64::INFINITY
+        }
+    }
+
+    /// The values before and after one unit of budget.
+    fn layers<T: TileLane>(&self, graph: Graph) -> [Vec<f64>; 2] {
+        let workers = Workers::new(None, None);
+        let mut wave = Wave::<T>::new(Rule::new(graph), &workers).unwrap();
+        let read =
+            |wave: &Wave<T>| Vec::from_iter(self.world.cells().map(|cell| wave.values.get(cell)));
+        wave.seed(self.source, 0.0);
+        wave.settle().unwrap();
+        let walked = read(&wave);
+        wave.spend(self.spend, &mut LayerSeeds::default()).unwrap();
+        [walked, read(&wave)]
+    }
+
+    fn check_layers(&self, graph: Graph, [walked, spent]: &[Vec<f64>; 2]) {
+        let offer = |step: Move| graph.after(self.value(walked, step.from), &step);
+        for (index, cell) in self.world.cells().enumerate() {
+            let own = if cell == self.source {
+                0.0
+            } else {
+                f64::INFINITY
+            };
+            let best = graph.predecessors(cell).map(offer).fold(own, f64::min);
+            assert_eq!(walked[index], best, "walking to {cell:?}");
+            let bought = graph.budget_predecessors(self.spend, cell).map(offer);
+            let best = bought.fold(best, f64::min);
+            let is_rounding = spent[index] == walked[index] && spent[index] <= best * (1.0 + 2e-13);
+            assert!(spent[index] == best || is_rounding, "spending to {cell:?}");
+        }
+    }
+
+    fn check_downhill(&self, graph: Graph, values: &[f64]) {
+        let mut moves = vec![STAY; values.len()];
+        for (tile_row, out) in moves.chunks_mut(SIDE * self.world.cols).enumerate() {
+            with_simd!(tuning::get().level, simd => downhill::point(simd, &graph, values, tile_row, out));
+        }
+        for (cell, (&offset, &value)) in self.world.cells().zip(moves.iter().zip(values)) {
+            let lower = graph.predecessors(cell).find(|step| {
+                let there = self.value(values, step.from);
+                there < value && graph.after(there, step) <= value
+            });
+            let stuck = if value.is_finite() { LEVEL } else { STAY };
+            let expected = lower.map_or(stuck, |step| offset_between(cell, step.from));
+            assert_eq!(offset, expected, "from {cell:?}");
+        }
+    }
+}
+
+#[test]
+fn kernels_make_the_moves_of_the_graph() {
+    for_cases(200, 50, Case::new, |case| {
+        let grid = case.world.grid();
+        let graph = case.graph(&grid);
+        on_every_path(|| {
+            let layers = case.layers::<f64>(graph);
+            case.check_layers(graph, &layers);
+            case.check_downhill(graph, &layers[0]);
+            if graph.metric.uniform() == Some(1.0) && graph.metric.stencil == Stencil::Four {
+                case.check_layers(graph, &case.layers::<u16>(graph));
+            }
+        });
+    });
+}
+
+#[test]
+fn the_graph_lists_the_same_moves_forward_and_backward() {
+    for_cases(200, 40, Case::new, |case| {
+        let (grid, world) = (case.world.grid(), &case.world);
+        let graph = case.graph(&grid);
+        let (mut forward, mut backward, mut expected) = (Vec::new(), Vec::new(), Vec::new());
+        for cell in world.open_cells() {
+            graph.for_successors(cell, |step| forward.push((step.from, step.to)));
+            let arriving = graph.predecessors(cell).map(|step| (step.from, step.to));
+            backward.extend(arriving.filter(|step| grid.is_open(step.0)));
+            let leaving = world.neighbours(cell).map(|(to, _)| (cell, to));
+            expected.extend(leaving.filter(|step| world.is_open(step.1)));
+        }
+        forward.sort_unstable();
+        backward.sort_unstable();
+        assert_eq!((&forward, &backward), (&expected, &expected));
+    });
+}

@@ -1,0 +1,99 @@
+//! The thresholds that choose between engine paths. Tests replace them, to force each path.
+
+use fearless_simd::Level;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    pub level: Level,
+    /// Whether jobs that fit integer lanes use them.
+    pub integer_lanes: bool,
+    /// A wave hands over to a scalar search after this much work, whether sweeps are wasteful or not.
+    pub hand_over_at: Option<u64>,
+    /// How much work comes before threads start, and how many cells must be left for them.
+    pub threads_from: u64,
+    /// The least height of a thread's band, in tiles.
+    #[cfg_attr(not(feature = "threads"), allow(dead_code))]
+    pub band_height: usize,
+    /// How many bytes of layers a route keeps before it keeps checkpoints only.
+    pub history_bytes: usize,
+    /// The number of threads for a query that names none.
+    pub threads: Option<usize>,
+}
+
+impl Tuning {
+    #[inline]
+    fn measured() -> Self {
+        Self {
+            level: Level::new(),
+            integer_lanes: true,
+            hand_over_at: None,
+            threads_from: 500_000,
+            band_height: 16,
+            history_bytes: 48 << 20,
+            threads: None,
+        }
+    }
+}
+
+#[cfg(not(test))]
+#[inline]
+pub(crate) fn get() -> Tuning {
+    Tuning::measured()
+}
+
+#[cfg(test)]
+pub(crate) use forced::{each, get};
+
+#[cfg(test)]
+mod forced {
+    use std::cell::Cell;
+
+    use super::{Level, Tuning};
+
+    thread_local!(static FORCED: Cell<Option<Tuning>> = const { Cell::new(None) });
+
+    pub(crate) fn get() -> Tuning {
+        FORCED.get().unwrap_or_else(Tuning::measured)
+    }
+
+    /// Each engine path, with its name.
+    #[rustfmt::skip]
+    fn paths() -> Vec<(&'static str, Tuning)> {
+        let usual = Tuning::measured();
+        let handing_over = |work, tuning| Tuning { hand_over_at: Some(work), ..tuning };
+        let tiles = handing_over(u64::MAX, usual);
+        let floats = Tuning { integer_lanes: false, ..tiles };
+        let bands = Tuning { threads: Some(3), threads_from: 0, band_height: 1, ..tiles };
+        let mut paths = vec![
+            ("default", usual),
+            ("tiles only", tiles),
+            ("queue or heap only", handing_over(0, usual)),
+            ("hand-over part-way", handing_over(600, usual)),
+            ("f64 lanes", floats),
+            ("f64 lanes, late hand-over", handing_over(5000, floats)),
+            ("bands", bands),
+            ("bands, then hand-over", handing_over(1500, bands)),
+            ("checkpoints", Tuning { history_bytes: 0, ..usual }),
+        ];
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sse2) = usual.level.as_sse2() {
+            paths.push(("SSE2", Tuning { level: Level::Sse2(sse2), ..tiles }));
+        }
+        paths
+    }
+
+    /// Runs `check` once on each engine path, with the path's name.
+    pub(crate) fn each(mut check: impl FnMut(&str)) {
+        struct Restore;
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                FORCED.set(None);
+            }
+        }
+        let _restore = Restore;
+        for (name, tuning) in paths() {
+            FORCED.set(Some(tuning));
+            check(name);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The threads and the progress callback of one query.
+
+use std::cell::Cell;
+#[cfg(feature = "threads")]
+use std::cell::OnceCell;
+use std::ops::ControlFlow;
+
+use crate::tuning::{self, Tuning};
+use crate::{Error, Result};
+
+pub(crate) type Progress<'a> = &'a (dyn Fn(f64) -> ControlFlow<()> + Sync);
+
+/// The work between two reports. Work is counted in rough nanoseconds, and never timed.
+pub(crate) const WORK_PER_REPORT: u64 = 3_000_000;
+
+/// How much output takes about as long.
+const ITEMS_PER_REPORT: usize = 1 << 24;
+
+pub(crate) struct Workers<'a> {
+    pub tuning: Tuning,
+    progress: Option<Progress<'a>>,
+    /// The part of the whole query that the current pass stands for.
+    stage: Cell<(f64, f64)>,
+    reported: Cell<f64>,
+    unreported_work: Cell<u64>,
+    #[cfg_attr(not(feature = "threads"), allow(dead_code))]
+    threads: Option<usize>,
+    /// A pool of its own, started on first use, leaves nothing behind for a fork to break.
+    #[cfg(feature = "threads")]
+    pool: OnceCell<Option<rayon::ThreadPool>>,
+}
+
+impl<'a> Workers<'a> {
+    pub fn new(threads: Option<usize>, progress: Option<Progress<'a>>) -> Self {
+        let tuning = tuning::get();
+        Self {
+            tuning,
+            progress,
+            stage: Cell::new((0.0, 1.0)),
+            reported: Cell::new(0.0),
+            unreported_work: Cell::new(0),
+            threads: threads.or(tuning.threads),
+            #[cfg(feature = "threads")]
+            pool: OnceCell::new(),
+        }
+    }
+
+    /// The next pass runs from share `from` to share `to` of the query.
+    pub fn begin_stage(&self, from: f64, to: f64) {
+        self.stage.set((from, to));
+    }
+
+    /// Counts work, and reports the share of the pass that is done if enough has added up.
+    pub fn count(&self, work: u64, share: f64) -> Result<()> {
+        let Some(report) = self.progress else {
+            return Ok(());
+        };
+        self.unreported_work.set(self.unreported_work.get() + work);
+        if self.unreported_work.get() < WORK_PER_REPORT {
+            return Ok(());
+        }
+        self.unreported_work.set(0);
+        let (from, to) = self.stage.get();
+        self.reported.set(
+            self.reported
+                .get()
+                .max(from + (to - from) * share.clamp(0.0, 1.0)),
+        );
+        if report(self.reported.get()).is_break() {
+            Err(Error::cancelled())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// `None` if there is one thread only, or the system refuses more.
+    #[cfg(feature = "threads")]
+    pub fn pool(&self) -> Option<&rayon::ThreadPool> {
+        let start = || {
+            let threads = self
+                .threads
+                .or_else(|| std::thread::available_parallelism().ok().map(usize::from));
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads.filter(|&count| count > 1)?)
+                .build()
+                .ok()
+        };
+        self.pool.get_or_init(start).as_ref()
+    }
+
+    /// Calls `fill` with the number and the items of each chunk, on all threads if there are many items.
+    pub fn for_chunks<O: Send>(
+        &self,
+        items: &mut [O],
+        chunk: usize,
+        fill: impl Fn(usize, &mut [O]) + Sync,
+    ) -> Result<()> {
+        #[cfg(feature = "threads")]
+        let pool = (items.len() as u64 >= 4 * self.tuning.threads_from)
+            .then(|| self.pool())
+            .flatten();
+        let chunks_per_report = (ITEMS_PER_REPORT / chunk).max(1);
+        for (first, part) in (0..)
+            .step_by(chunks_per_report)
+            .zip(items.chunks_mut(chunks_per_report * chunk))
+        {
+            self.count(
+                WORK_PER_REPORT * part.len() as u64 / ITEMS_PER_REPORT as u64,
+                1.0,
+            )?;
+            let fill = |(at, items): (usize, &mut [O])| fill(first + at, items);
+            #[cfg(feature = "threads")]
+            if let Some(pool) = pool {
+                use rayon::prelude::*;
+                pool.install(|| part.par_chunks_mut(chunk).enumerate().for_each(fill));
+                continue;
+            }
+            part.chunks_mut(chunk).enumerate().for_each(fill);
+        }
+        Ok(())
+    }
+}
