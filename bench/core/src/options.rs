@@ -6,11 +6,11 @@ use std::time::Duration;
 use lexopt::prelude::*;
 
 use crate::Result;
-use crate::sections::{SECTIONS, Section};
+use crate::sections::Section;
 
 pub enum Command {
     Help,
-    Run(Vec<&'static Section>, Options),
+    Run(Vec<Section>, Options),
     /// One measurement of the `scale` section, which starts a process for each.
     Probe {
         query: String,
@@ -26,7 +26,7 @@ pub struct Options {
 }
 
 impl Command {
-    pub fn parse() -> Result<Self> {
+    pub fn parse(known: &[Section]) -> Result<Self> {
         let mut parser = lexopt::Parser::from_env();
         let mut options = Options::default();
         let mut sections = Vec::new();
@@ -42,14 +42,14 @@ impl Command {
                     return Ok(Self::Probe { query, side });
                 }
                 Value(name) => {
-                    let section = SECTIONS.iter().find(|section| name == section.name);
+                    let section = known.iter().copied().find(|section| name == section.name);
                     sections.push(section.ok_or(format!("no section {name:?}: see --help"))?);
                 }
                 _ => return Err(arg.unexpected().into()),
             }
         }
         if sections.is_empty() {
-            sections.extend(SECTIONS);
+            sections.extend(known);
         }
         if let (None, Some(data)) = (&options.maps, std::env::var_os("GRIDWAVE_DATA")) {
             options.maps = Some(PathBuf::from(data).join("movingai"));
@@ -75,9 +75,9 @@ impl Options {
     }
 }
 
-pub fn help() -> String {
+pub fn help(sections: &[Section]) -> String {
     let mut text = String::from(
-        "Usage: cargo run --release -p gridwave-bench -- [SECTION...] [OPTIONS]
+        "Arguments: [SECTION...] [OPTIONS]
 
 Options:
   --maps DIR        a folder of Moving AI maps and scenarios [default: $GRIDWAVE_DATA/movingai]
@@ -87,7 +87,7 @@ Options:
 Sections (default: all):
 ",
     );
-    for Section { name, about, .. } in SECTIONS {
+    for Section { name, about, .. } in sections {
         text += &format!("  {name:8} {about}\n");
     }
     text

@@ -119,6 +119,15 @@ impl Region {
         picks.copied().collect()
     }
 
+    /// The same 200 pairs of cells on every run, each at most 48 rows and columns apart.
+    pub fn near_pairs(&self) -> Vec<(Cell, Cell)> {
+        let (cells, is_near) = (self.sample(20_000), |&(a, b): &(Cell, Cell)| {
+            a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)) <= 48
+        });
+        let pairs = cells.chunks_exact(2).map(|pair| (pair[0], pair[1]));
+        pairs.filter(is_near).take(200).collect()
+    }
+
     pub fn nearest(&self, (row, col): Cell) -> Cell {
         let away = |cell: &Cell| cell.0.abs_diff(row) + cell.1.abs_diff(col);
         let nearest = self.0.iter().copied().min_by_key(away);

@@ -9,6 +9,7 @@ use super::Mask;
 use crate::Result;
 use crate::options::Options;
 
+#[derive(Clone)]
 pub struct Scenario {
     pub map: PathBuf,
     pub start: Cell,
@@ -57,7 +58,25 @@ fn parse_map(text: &str) -> Option<Mask> {
     (rows.checked_mul(cols)? == cells.len()).then_some(Mask { rows, cols, cells })
 }
 
-pub fn read_scenarios(path: &Path) -> Result<Vec<Scenario>> {
+/// The map of a scenario file, with `count` of its scenarios, evenly spaced.
+pub fn sample(path: &Path, count: usize) -> Result<(Mask, Vec<Scenario>)> {
+    let mut all = read_scenarios(path)?;
+    let map_path = all
+        .first()
+        .ok_or_else(|| at(path, "there is no scenario"))?
+        .map
+        .clone();
+    let map = read_map(&map_path)?;
+    let is_open = |cell: Cell| map.step(cell, (0, 0)).is_some_and(|cell| map.get(cell));
+    all.retain(|one| one.map == map_path && is_open(one.start) && is_open(one.goal));
+    if all.is_empty() {
+        return Err(at(path, format!("no scenario fits {}", map_path.display())).into());
+    }
+    let middles = (0..count).map(|part| (2 * part + 1) * all.len() / (2 * count));
+    Ok((map, middles.map(|at| all[at].clone()).collect()))
+}
+
+fn read_scenarios(path: &Path) -> Result<Vec<Scenario>> {
     let text = fs::read_to_string(path).map_err(|error| at(path, error))?;
     let mut scenarios = Vec::new();
     for (line, number) in text.lines().zip(1..) {

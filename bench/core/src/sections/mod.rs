@@ -12,13 +12,14 @@ mod worst;
 use crate::Result;
 use crate::options::Options;
 
+#[derive(Clone, Copy)]
 pub struct Section {
     pub name: &'static str,
     pub about: &'static str,
     pub run: fn(&Options) -> Result<()>,
 }
 
-const fn section(
+pub const fn section(
     name: &'static str,
     run: fn(&Options) -> Result<()>,
     about: &'static str,

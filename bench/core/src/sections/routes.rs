@@ -27,18 +27,7 @@ pub fn scenarios(options: &Options) -> Result<()> {
     );
     let mut rows = Vec::new();
     for (name, path) in movingai::files(options, "scen")? {
-        let mut all = movingai::read_scenarios(&path)?;
-        let Some(map_path) = all.first().map(|first| first.map.clone()) else {
-            continue;
-        };
-        let map = movingai::read_map(&map_path)?;
-        let is_open = |cell: Cell| map.step(cell, (0, 0)).is_some_and(|cell| map.get(cell));
-        all.retain(|one| one.map == map_path && is_open(one.start) && is_open(one.goal));
-        if all.is_empty() {
-            return Err(format!("{name}: no scenario fits {}", map_path.display()).into());
-        }
-        let middles = (0..count).map(|part| (2 * part + 1) * all.len() / (2 * count));
-        let sample: Vec<_> = middles.map(|at| &all[at]).collect();
+        let (map, sample) = movingai::sample(&path, count)?;
         let trips: Vec<_> = sample.iter().map(|one| (one.start, one.goal)).collect();
         let (times, costs) = time_routes(&name, &map, &trips, options.patience(400))?;
         for (scenario, cost) in sample.iter().zip(costs) {
@@ -65,10 +54,7 @@ pub fn near(options: &Options) -> Result<()> {
     );
     const DISTRICT: usize = 256;
     let district = generate::city(DISTRICT);
-    let cells = district.largest_region().sample(20_000);
-    let is_near = |&(a, b): &(Cell, Cell)| a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)) <= 48;
-    let pairs = cells.chunks_exact(2).map(|pair| (pair[0], pair[1]));
-    let pairs: Vec<_> = pairs.filter(is_near).take(200).collect();
+    let pairs = district.largest_region().near_pairs();
     for side in [DISTRICT, options.side(8192)] {
         let name = format!("city, {side}²");
         if options.wants(&name) {

@@ -1,0 +1,95 @@
+//! Single routes, with every cell listed.
+
+use gridwave::Cell;
+use gridwave_bench::Result;
+use gridwave_bench::maps::{Mask, generate, movingai};
+use gridwave_bench::options::Options;
+use gridwave_bench::sections::{Section, section};
+use gridwave_bench::table::Unit;
+use gridwave_bench::timing::Times;
+
+use crate::{both, compare, table};
+
+#[rustfmt::skip]
+pub const SECTIONS: &[Section] = &[
+    section("routes", |options| scenarios(options, Kind::Never), "routes with 8 moves"),
+    section("four", |options| scenarios(options, Kind::Four), "routes with 4 moves"),
+    section("one", |options| scenarios(options, Kind::One), "routes that cut one corner"),
+    section("always", |options| scenarios(options, Kind::Always), "routes that cut any corner"),
+    section("near", near, "routes to a near goal"),
+];
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Four,
+    Never,
+    One,
+    Always,
+}
+
+fn scenarios(options: &Options, kind: Kind) -> Result<()> {
+    let count = if options.quick { 2 } else { 40 };
+    let moves = [
+        "4 moves",
+        "8 moves",
+        "8 moves past one wall",
+        "8 moves between walls",
+    ][kind as usize];
+    let method = format!("{count} evenly spaced scenarios of each file, on one thread.");
+    let (mut table, mut rows) = (
+        table(
+            &format!("Routes with {moves}"),
+            &method,
+            Unit::MicrosPerRoute,
+        ),
+        Vec::new(),
+    );
+    for (name, path) in movingai::files(options, "scen")? {
+        let (map, sample) = movingai::sample(&path, count)?;
+        let trips = Vec::from_iter(sample.iter().map(|one| (one.start, one.goal)));
+        let times = time(&name, &map, &trips, kind, options)?;
+        table.row(&name, times);
+        rows.push(times);
+    }
+    table.mean("scenario files", &rows);
+    Ok(())
+}
+
+fn near(options: &Options) -> Result<()> {
+    let method = "200 routes between cells at most 48 rows and columns apart, in a 256² city.";
+    let (mut table, city) = (
+        table("A near goal", method, Unit::MicrosPerRoute),
+        generate::city(256),
+    );
+    let trips = city.largest_region().near_pairs();
+    for (name, kind) in [("4 moves", Kind::Four), ("8 moves", Kind::Never)] {
+        table.row(name, time(name, &city, &trips, kind, options)?);
+    }
+    Ok(())
+}
+
+fn time(
+    name: &str,
+    map: &Mask,
+    trips: &[(Cell, Cell)],
+    kind: Kind,
+    options: &Options,
+) -> Result<Times> {
+    let versions = both!(api => {
+        let grid = api::Grid::from_mask(map.rows, map.cols, &map.cells)?;
+        let moves = match kind {
+            Kind::Four => api::Moves::FOUR,
+            Kind::Never => api::Moves::EIGHT,
+            Kind::One => api::Moves::EIGHT.corners(api::Corners::One),
+            Kind::Always => api::Moves::EIGHT.corners(api::Corners::Always),
+        };
+        move |_| {
+            let cost = |&(start, goal): &(Cell, Cell)| {
+                let route = api::RouteQuery::new(&grid, start, goal).moves(moves).threads(1).run();
+                route.expect("both ends are open").map_or(f64::INFINITY, |route| route.cost())
+            };
+            Vec::from_iter(trips.iter().map(cost))
+        }
+    });
+    Ok(compare(name, options, versions)?.per(trips.len()))
+}
