@@ -16,6 +16,11 @@ pub(crate) struct Tuning {
     pub band_height: usize,
     /// How many bytes of layers a route keeps before it keeps checkpoints only.
     pub history_bytes: usize,
+    /// Layers give way to a search without a budget after this much work, dear or not.
+    pub unbudgeted_at: Option<u64>,
+    /// A field is solved in its output where tiles would hold more cells off the map than this
+    /// gives for the number of cells on it.
+    pub most_padding: fn(usize) -> usize,
     /// The number of threads for a query that names none.
     pub threads: Option<usize>,
 }
@@ -30,6 +35,8 @@ impl Tuning {
             threads_from: 500_000,
             band_height: 16,
             history_bytes: 48 << 20,
+            unbudgeted_at: None,
+            most_padding: |cells| cells.saturating_mul(5).saturating_add(1 << 18),
             threads: None,
         }
     }
@@ -73,7 +80,8 @@ mod forced {
             ("f64 lanes, late hand-over", handing_over(5000, floats)),
             ("bands", bands),
             ("bands, then hand-over", handing_over(1500, bands)),
-            ("checkpoints", Tuning { history_bytes: 0, ..usual }),
+            ("checkpoints", Tuning { history_bytes: 0, unbudgeted_at: Some(u64::MAX), ..usual }),
+            ("no layers and no tiles", Tuning { unbudgeted_at: Some(0), most_padding: |_| 0, ..usual }),
         ];
         #[cfg(target_arch = "x86_64")]
         if let Some(sse2) = usual.level.as_sse2() {

@@ -6,7 +6,7 @@
 use super::Wave;
 use super::kernel::budget::Window;
 use super::kernel::{Changes, Lines, rows_of};
-use super::tiles::{Effort, TileLane};
+use super::tiles::TileLane;
 use crate::Result;
 use crate::graph::{BudgetMove, SIDE};
 use crate::memory::{push, reserve};
@@ -34,7 +34,7 @@ impl<T: TileLane> Wave<'_, T> {
         );
         state.layers.changed.clear();
         state.layers.stamp += 1;
-        state.effort = Effort::default();
+        state.layers.work += work + std::mem::take(&mut state.effort).work;
         self.workers.count(work, 0.0)?;
         with_simd!(self.workers.tuning.level, simd => {
             let (graph, mut window) = (self.rule.graph, Window::new());

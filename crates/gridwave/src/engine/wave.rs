@@ -3,7 +3,7 @@
 use super::kernel::Changes;
 use super::scalar::{Fallback, dijkstra};
 use super::tiles::{Attempt, Halt, Rule, TileLane, TileQueue, TileValues};
-use crate::graph::SIDE;
+use crate::graph::{BudgetMove, SIDE};
 use crate::workers::{WORK_PER_REPORT, Workers};
 use crate::{Cell, Result};
 
@@ -67,7 +67,7 @@ impl<'a, T: TileLane> Wave<'a, T> {
             if before.work >= allowance {
                 match fallback {
                     Fallback::BreadthFirst => return Err(Halt::Wasteful),
-                    Fallback::Dijkstra => dijkstra::finish(&mut band, rule, workers)?,
+                    Fallback::Dijkstra => dijkstra::finish(&mut band, rule, None, workers)?,
                 }
                 continue;
             }
@@ -84,6 +84,17 @@ impl<'a, T: TileLane> Wave<'a, T> {
             let share = after.cells as f64 / terrain.open_count.max(1) as f64;
             workers.count(after.work - before.work, share)?;
         }
+    }
+
+    /// Spreads the seeds cell by cell, with as many breaks or jumps as help.
+    pub fn settle_spending(&mut self, spend: BudgetMove) -> Attempt<()> {
+        dijkstra::finish(
+            &mut self.values.band(),
+            &self.rule,
+            Some(spend),
+            self.workers,
+        )?;
+        self.values.take_halt().map_or(Ok(()), Err)
     }
 
     /// Lowers each open cell to its finite number in the row-major `values`. Nothing spreads.

@@ -52,22 +52,46 @@ impl Graph<'_> {
         }
     }
 
+    #[inline(always)]
+    fn budget_move(&self, spend: BudgetMove, from: Cell, to: Cell, offset: Offset) -> Move {
+        let (kind, (price, extra)) = (spend.kind(), self.budget_price(spend, offset));
+        Move {
+            from,
+            to,
+            kind,
+            price,
+            extra,
+        }
+    }
+
+    /// This is [`Graph::budget_targets`] for one cell, which may lie just off the map.
+    #[inline(always)]
+    fn is_budget_target(&self, spend: BudgetMove, cell: Cell) -> bool {
+        let terrain = self.terrain;
+        match spend {
+            BudgetMove::Jump => !terrain.is_wall(cell),
+            _ => terrain.is_wall(cell) && terrain.layout.contains(cell) && !terrain.is_solid(cell),
+        }
+    }
+
+    /// The moves of this kind from a cell of the map.
+    #[inline(always)]
+    pub fn budget_successors(&self, spend: BudgetMove, from: Cell) -> impl Iterator<Item = Move> {
+        self.budget_offsets(spend)
+            .iter()
+            .filter_map(move |&offset| {
+                let to = shifted(from, offset);
+                (self.is_budget_target(spend, to) && self.passes(from, offset))
+                    .then(|| self.budget_move(spend, from, to, offset))
+            })
+    }
+
     /// The moves of this kind that end in a cell of the map. They may start just off it.
     pub fn budget_predecessors(&self, spend: BudgetMove, to: Cell) -> impl Iterator<Item = Move> {
-        let (is_wall, is_jump) = (self.terrain.is_wall(to), spend == BudgetMove::Jump);
-        let is_target = is_wall != is_jump && !self.terrain.is_solid(to);
+        let is_target = self.is_budget_target(spend, to);
         let offsets = self.budget_offsets(spend).iter();
         offsets
             .filter(move |&&back| is_target && self.passes(to, back))
-            .map(move |&back| {
-                let (price, extra) = self.budget_price(spend, back);
-                Move {
-                    from: shifted(to, back),
-                    to,
-                    kind: spend.kind(),
-                    price,
-                    extra,
-                }
-            })
+            .map(move |&back| self.budget_move(spend, shifted(to, back), to, back))
     }
 }

@@ -52,6 +52,12 @@ impl Layout {
         self.rows * self.cols
     }
 
+    /// A cell's place in row order.
+    #[inline(always)]
+    pub fn index(&self, (row, col): Cell) -> usize {
+        row * self.cols + col
+    }
+
     /// How many rows of real tiles there are.
     pub fn tile_rows(&self) -> usize {
         self.rows.div_ceil(SIDE)

@@ -1,6 +1,7 @@
 //! Which moves exist on a map, and what they cost. Nothing else in the crate decides either.
 
 mod budget;
+mod costs;
 mod layout;
 mod metric;
 mod moves;
@@ -9,11 +10,12 @@ mod stencil;
 mod terrain;
 
 pub(crate) use budget::BudgetMove;
+pub(crate) use costs::{CostTile, Costs, check_cost};
 pub(crate) use layout::{Bits, Layout, SIDE, TileCell, ones, open_count, shifted};
 pub(crate) use metric::{Metric, Price};
 pub use moves::{Corners, CostModel, Moves, Travel};
 pub(crate) use stencil::{OFFSETS, Offset, Stencil};
-pub(crate) use terrain::{CostTile, Costs, Terrain, check_cost};
+pub(crate) use terrain::Terrain;
 
 use crate::{Cell, Error, ErrorKind, Result};
 
@@ -131,12 +133,10 @@ impl<'a> Graph<'a> {
             || (self.metric.stencil).stopped(wall([down, 0]), wall([0, right])) & 1 == 0
     }
 
-    /// The cells of a real tile from which the walls beside a move let it pass.
+    /// The cells of a real tile from which the walls beside a diagonal let it pass.
     #[inline(always)]
     pub fn passing(&self, tile: usize, offset @ [down, right]: Offset) -> Bits {
-        if !is_diagonal(offset) {
-            return [u16::MAX; SIDE];
-        }
+        debug_assert!(is_diagonal(offset));
         let sides = [[down, 0], [0, right]].map(|side| self.terrain.walls_beside(tile, side));
         std::array::from_fn(|row| !self.metric.stencil.stopped(sides[0][row], sides[1][row]))
     }
@@ -172,7 +172,7 @@ impl<'a> Graph<'a> {
 }
 
 #[inline(always)]
-fn is_diagonal(offset: Offset) -> bool {
+pub(crate) fn is_diagonal(offset: Offset) -> bool {
     offset.map(i8::abs) == [1, 1]
 }
 

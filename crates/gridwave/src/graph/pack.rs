@@ -2,7 +2,7 @@
 
 use fearless_simd::{f64x4, prelude::*, u8x16};
 
-use super::terrain::BROKEN_WALL_COST;
+use super::costs::BROKEN_WALL_COST;
 use super::{Bits, CostTile, Layout, SIDE};
 
 /// Returns how many cells are open.

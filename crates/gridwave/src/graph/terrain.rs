@@ -3,15 +3,10 @@
 use fearless_simd::Level;
 
 use super::pack::{pack_costs, pack_rows};
-use super::{Bits, Layout, Offset, SIDE, TileCell, open_count, shifted};
-use crate::error::short;
-use crate::memory::{Aligned, copied, zeroed};
+use super::{Bits, Costs, Layout, Offset, SIDE, check_cost, open_count, shifted};
+use crate::memory::{copied, zeroed};
 use crate::simd::with_simd;
-use crate::{Cell, Error, ErrorKind, Result};
-
-pub(crate) type CostTile = [[f64; SIDE]; SIDE];
-
-pub(super) const BROKEN_WALL_COST: f64 = 1.0;
+use crate::{Cell, Result};
 
 #[derive(Debug)]
 pub(crate) struct Terrain {
@@ -22,22 +17,6 @@ pub(crate) struct Terrain {
     pub solid: Vec<Bits>,
     pub costs: Option<Costs>,
     pub open_count: usize,
-}
-
-#[derive(Debug)]
-pub(crate) struct Costs {
-    /// These are finite everywhere, in walls too.
-    pub tiles: Aligned<CostTile>,
-    /// Bounds on the open cells' costs. Edits only widen them.
-    pub least: f64,
-    pub greatest: f64,
-}
-
-impl Costs {
-    #[inline(always)]
-    pub fn get(&self, at: TileCell) -> f64 {
-        self.tiles[at.tile][at.row][at.col]
-    }
 }
 
 impl Terrain {
@@ -55,13 +34,7 @@ impl Terrain {
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        let costs = match &self.costs {
-            Some(costs) => Some(Costs {
-                tiles: costs.tiles.try_clone()?,
-                ..*costs
-            }),
-            None => None,
-        };
+        let costs = self.costs.as_ref().map(Costs::try_clone).transpose()?;
         Ok(Self {
             walls: copied(&self.walls)?,
             solid: copied(&self.solid)?,
@@ -165,37 +138,49 @@ impl Terrain {
             with_simd!(Level::new(), simd => pack_rows(simd, layout, first_row, open, walls));
     }
 
+    /// A cost map that is all wall.
+    pub fn priced(layout: Layout) -> Result<Self> {
+        let costs = Some(Costs::new(layout)?);
+        Ok(Self {
+            costs,
+            ..Self::walled(layout)?
+        })
+    }
+
     /// Fills a row, which must be all wall so far, of a map that has costs.
     pub fn price_row(&mut self, row: usize, values: &[f64]) -> Result<()> {
-        let tiles = self.layout.tiles_of_row(row);
         let costs = self.costs.as_mut().expect("the map has costs");
-        let (tiles, walls) = (&mut costs.tiles[tiles.clone()], &mut self.walls[tiles]);
+        let Some(tiles) = costs.separate_tiles() else {
+            return (0..values.len()).try_for_each(|col| self.set_cost((row, col), values[col]));
+        };
+        let range = self.layout.tiles_of_row(row);
+        let (tiles, walls) = (&mut tiles[range.clone()], &mut self.walls[range]);
         let seen =
             with_simd!(Level::new(), simd => pack_costs(simd, values, row % SIDE, tiles, walls));
-        (costs.least, costs.greatest) = (
-            costs.least.min(seen.least),
-            costs.greatest.max(seen.greatest),
-        );
+        costs.least = costs.least.min(seen.least);
+        costs.greatest = costs.greatest.max(seen.greatest);
         self.open_count += seen.open_count;
         if seen.any_nan || seen.least < 0.0 {
             for (col, &cost) in values.iter().enumerate() {
-                check_cost((row, col), cost)?;
-                if cost.is_nan() {
-                    self.make_solid((row, col))?;
+                if cost.is_nan() || cost < 0.0 {
+                    self.set_cost((row, col), cost)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Gives the map costs, all 0 so far.
-    pub fn add_costs(&mut self) -> Result<&mut Costs> {
-        let tiles = Aligned::zeroed(self.layout.tiles())?;
-        Ok(self.costs.insert(Costs {
-            tiles,
-            least: f64::INFINITY,
-            greatest: 0.0,
-        }))
+    /// Sets a cell's cost, where +∞ is a wall and NaN a solid one. A plain map becomes a cost map.
+    pub fn set_cost(&mut self, cell: Cell, cost: f64) -> Result<()> {
+        check_cost(cell, cost)?;
+        if self.costs.is_none() {
+            self.costs = Some(Costs::ones(self.layout)?);
+        }
+        if cost.is_nan() {
+            return self.make_solid(cell);
+        }
+        self.set(cell, cost.is_finite().then_some(cost));
+        Ok(())
     }
 
     /// Makes a cell open at `cost`, or a breakable wall for `None`. A plain map ignores the amount.
@@ -208,9 +193,7 @@ impl Terrain {
             spot.set(&mut self.solid, false);
         }
         if let Some(costs) = &mut self.costs {
-            costs.tiles[spot.tile][spot.row][spot.col] = cost.unwrap_or(BROKEN_WALL_COST) + 0.0;
-            costs.least = costs.least.min(cost.unwrap_or(f64::INFINITY));
-            costs.greatest = costs.greatest.max(cost.unwrap_or(0.0));
+            costs.set(spot, cost);
         }
     }
 
@@ -222,15 +205,4 @@ impl Terrain {
         self.layout.tile_cell(cell).set(&mut self.solid, true);
         Ok(())
     }
-}
-
-pub(crate) fn check_cost(cell: Cell, cost: f64) -> Result<()> {
-    if cost < 0.0 {
-        let message = format!(
-            "cell {cell:?} costs {}, but a cost must be 0 or more; make it a wall if it is one",
-            short(cost)
-        );
-        return Err(Error::new(ErrorKind::Cost, message).at(cell));
-    }
-    Ok(())
 }

@@ -97,8 +97,7 @@ impl Grid {
     pub fn from_costs(rows: usize, cols: usize, costs: &[f64]) -> Result<Self> {
         let layout = Layout::new(rows, cols)?;
         layout.check_len(costs.len(), |error| error.then("the array of costs"))?;
-        let mut terrain = Terrain::walled(layout)?;
-        terrain.add_costs()?;
+        let mut terrain = Terrain::priced(layout)?;
         for (row, line) in costs.chunks_exact(cols).enumerate() {
             terrain.price_row(row, line)?;
         }
@@ -112,8 +111,7 @@ impl Grid {
         cols: usize,
         mut fill: impl FnMut(usize, &mut [f64]),
     ) -> Result<Self> {
-        let mut terrain = Terrain::walled(Layout::new(rows, cols)?)?;
-        terrain.add_costs()?;
+        let mut terrain = Terrain::priced(Layout::new(rows, cols)?)?;
         let mut line = zeroed(cols)?;
         for row in 0..rows {
             fill(row, &mut line);

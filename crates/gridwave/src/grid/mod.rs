@@ -7,7 +7,7 @@ mod regions;
 use std::sync::{Arc, Mutex};
 
 use crate::error::check_positive;
-use crate::graph::{SIDE, Terrain, check_cost};
+use crate::graph::{Terrain, check_cost};
 use crate::memory::zeroed;
 use crate::{Cell, Error, ErrorKind, Result};
 
@@ -137,17 +137,7 @@ impl Grid {
     pub fn set_cost(&mut self, cell: Cell, cost: f64) -> Result<()> {
         self.check_on_map("cell", cell)?;
         check_cost(cell, cost)?;
-        let terrain = self.edit()?;
-        if terrain.costs.is_none() {
-            let costs = terrain.add_costs()?;
-            costs.tiles.fill([[1.0; SIDE]; SIDE]);
-            (costs.least, costs.greatest) = (1.0, 1.0);
-        }
-        if cost.is_nan() {
-            return terrain.make_solid(cell);
-        }
-        terrain.set(cell, cost.is_finite().then_some(cost));
-        Ok(())
+        self.edit()?.set_cost(cell, cost)
     }
 
     /// Sets the height and width of a cell, in any unit of length. Both must be above 0.

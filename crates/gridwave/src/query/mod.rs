@@ -9,5 +9,6 @@ mod planner;
 pub(crate) mod route;
 mod search;
 mod tracer;
+mod unbudgeted;
 
 pub use path::Route;

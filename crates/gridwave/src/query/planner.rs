@@ -4,7 +4,7 @@ use super::search::Want;
 use crate::engine::kernel::MOST_BREAK_COST;
 use crate::engine::scalar::BreadthFirst;
 use crate::engine::tiles::{Attempt, Halt};
-use crate::graph::{BudgetMove, Graph, Metric, Stencil};
+use crate::graph::{BudgetMove, Graph, Metric, SIDE, Stencil};
 use crate::{Result, UNREACHED, tuning};
 
 /// What the solvers of a query count in. All use the same, so the answer does not depend on which
@@ -45,6 +45,8 @@ impl Units {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Solver {
+    /// Dijkstra's search in the output itself, for a field on a very thin map.
+    Flat,
     /// A wave in 16-bit lanes.
     IntegerTiles,
     /// Two plain fields, whose breadth-first search is by far the quickest along corridors that are
@@ -107,16 +109,25 @@ impl Job {
 }
 
 impl Solver {
-    const QUICKEST_FIRST: [Self; 3] = [Self::IntegerTiles, Self::TwoFields, Self::FloatTiles];
+    const QUICKEST_FIRST: [Self; 4] = [
+        Self::Flat,
+        Self::IntegerTiles,
+        Self::TwoFields,
+        Self::FloatTiles,
+    ];
 
     fn suits(self, job: Job, graph: &Graph, whole: bool) -> bool {
         let steps = whole && graph.metric.stencil == Stencil::Four && job.fits_integers(graph);
+        let layout = graph.terrain.layout;
         match self {
+            Self::Flat => {
+                let padding = layout.tile_rows() * layout.stride * SIDE * SIDE - layout.cells();
+                matches!(job, Job::Field { .. })
+                    && padding > (tuning::get().most_padding)(layout.cells())
+            }
             Self::IntegerTiles => steps && tuning::get().integer_lanes,
             // The steps of two routes must add up in 32 bits.
-            Self::TwoFields => {
-                steps && job.follows_from_two_fields() && graph.terrain.layout.cells() <= 1 << 30
-            }
+            Self::TwoFields => steps && job.follows_from_two_fields() && layout.cells() <= 1 << 30,
             Self::FloatTiles => true,
         }
     }

@@ -11,7 +11,11 @@ use crate::workers::Workers;
 use crate::{Cell, TOLERANCE};
 
 /// Up to this budget, solving the layers in full is quicker than trying again under a low ceiling.
-const FEW_LAYERS: u64 = 24;
+pub(super) const FEW_LAYERS: u64 = 24;
+
+/// For each tile that they touch, layers may do this much work before the budget is put to the test.
+/// It is about a quarter of what the search without a budget takes.
+const LAYER_WORK_PER_TILE: u64 = 4000;
 
 /// Into how many spans a replay cuts its layers, at least.
 const LEAST_PARTS: u64 = 4;
@@ -83,7 +87,18 @@ impl RouteSearch<'_> {
         goals.extend(self.goals.iter().map(|&goal| layout.tile_cell(goal)));
         goals.sort_unstable();
         let heuristic = Heuristic::new(&graph, &goals, self.least_cost(&graph));
-        let mut ceiling = self.first_ceiling(&graph, heuristic, &goals);
+        let ceiling = self.first_ceiling(&graph, heuristic, &goals);
+        self.run_under(ceiling, rule.toward(heuristic), workers)
+    }
+
+    /// Raises the ceiling until the answer is sure.
+    fn run_under<T: TileLane>(
+        &self,
+        mut ceiling: Ceiling,
+        rule: Rule<T>,
+        workers: &Workers,
+    ) -> Attempt<Found> {
+        let (graph, layout) = (rule.graph, rule.graph.terrain.layout);
         let mut may_be_sealed =
             self.budget > FEW_LAYERS && self.breaks_walls() && !graph.terrain.solid.is_empty();
         // Long detours in poor layers must not end the use of integer lanes.
@@ -91,10 +106,18 @@ impl RouteSearch<'_> {
             Want::Tradeoff => f64::INFINITY,
             _ => T::ROOM.into(),
         };
+        let mut may_not_bind = self.budget > FEW_LAYERS && self.want != Want::Tradeoff;
         loop {
-            let mut wave = Wave::new(rule.toward(heuristic), workers)?;
+            let mut wave = Wave::new(rule, workers)?;
             wave.set_end(ceiling.height().min(room));
-            let (mut found, goal) = self.climb(&mut wave)?;
+            let Some((mut found, goal)) = self.climb(&mut wave, may_not_bind)? else {
+                drop(wave);
+                if let Some(found) = self.run_unbudgeted(rule, workers)? {
+                    return Ok(found);
+                }
+                may_not_bind = false;
+                continue;
+            };
             let least_pruned = wave.values.state().bound.least_pruned;
             let covered_much = 8 * wave.values.state().touched.len() > layout.tiles();
             match goal.zip(found.costs.last().copied()) {
@@ -175,14 +198,19 @@ impl RouteSearch<'_> {
         }
     }
 
-    fn set_budget_left<T: TileLane>(&self, wave: &mut Wave<T>, left: u64) {
+    pub(super) fn set_budget_left<T: TileLane>(&self, wave: &mut Wave<T>, left: u64) {
         if let (BudgetMove::Jump, Some(heuristic)) = (self.spend, &mut wave.rule.heuristic) {
             heuristic.allow_jumps(left);
         }
     }
 
     /// Solves layer after layer while a cheaper route is possible. Returns the costs, and the best goal.
-    fn climb<T: TileLane>(&self, wave: &mut Wave<T>) -> Attempt<(Found, Option<TileCell>)> {
+    /// If the budget `may_not_bind`, it gives up with `None` once the layers prove dear.
+    fn climb<T: TileLane>(
+        &self,
+        wave: &mut Wave<T>,
+        may_not_bind: bool,
+    ) -> Attempt<Option<(Found, Option<TileCell>)>> {
         let (mut found, mut goal, mut seeds) = (Found::default(), None, LayerSeeds::default());
         let leeway = if self.keep_ties {
             TOLERANCE / 10.0
@@ -210,6 +238,9 @@ impl RouteSearch<'_> {
                 break;
             }
             wave.settle()?;
+            if may_not_bind && layers_prove_dear(wave) {
+                return Ok(None);
+            }
             if let Some((cost, best)) = wave.values.state_mut().bound.best.take() {
                 push(&mut found.costs, (layer, cost))?;
                 goal = Some(best);
@@ -221,7 +252,7 @@ impl RouteSearch<'_> {
                 }
             }
         }
-        Ok((found, goal))
+        Ok(Some((found, goal)))
     }
 
     /// Walks back from the goal, undoing the layers. Spans of several are replayed in shorter ones.
@@ -270,6 +301,11 @@ fn settled<'a, T: TileLane>(wave: &'a Wave<T>) -> Settled<'a, impl Fn(Cell) -> f
         graph: wave.rule.graph,
         value: |cell| wave.values.get(cell),
     }
+}
+
+fn layers_prove_dear<T: TileLane>(wave: &Wave<T>) -> bool {
+    let (state, forced) = (wave.values.state(), wave.workers.tuning.unbudgeted_at);
+    state.layers.work >= forced.unwrap_or(LAYER_WORK_PER_TILE * (state.touched.len() as u64 + 8))
 }
 
 fn affordable_spans<T: TileLane>(wave: &Wave<T>) -> u64 {

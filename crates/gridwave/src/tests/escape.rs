@@ -4,7 +4,9 @@ use super::oracle::escape::{Oracle, Scene, simulate};
 use super::oracle::route::{Curve, replay};
 use super::random::{Random, Variety};
 use super::world::{Ground, World};
-use super::{assert_close, bits, close_within, finite, for_cases, on_every_path, with_rules};
+use super::{
+    assert_close, bits, by_path, close_within, finite, for_cases, on_every_path, with_rules,
+};
 use crate::{Cell, Escape, Grid, Outcome, Slack};
 
 #[derive(Debug)]
@@ -139,13 +141,19 @@ fn arrival(random: &mut Random, scene: &Scene) -> Vec<f64> {
 }
 
 fn check(case: &Case) {
+    let checker = checker(case);
+    on_every_path(|| checker(""));
+}
+
+/// Checks the case on the current path of the engine, and returns a fingerprint.
+fn checker(case: &Case) -> impl Fn(&str) -> (Vec<u64>, Vec<u64>, [Answer; 2]) {
     let (grid, oracle) = (case.scene.world.grid(), Oracle::new(&case.scene));
     let mut curve = oracle.quickest(case.start, case.delay);
     if case.safest && curve.best().is_some() {
         curve = oracle.safest(case.start);
     }
     let time = curve.best().map(|cost| oracle.time_out(case.delay, cost));
-    on_every_path(|| {
+    move |_| {
         let query = case.walker(&grid, case.start);
         let burns = query.fire_times().unwrap();
         for ((cell, &time), &expected) in oracle.floor.cells().zip(&burns).zip(&oracle.burns) {
@@ -172,8 +180,11 @@ fn check(case: &Case) {
             (outcome.time(), outcome.route().map(|r| r.cells().to_vec()))
         });
         (bits(&burns), bits(slack.values()), outcomes)
-    });
+    }
 }
+
+/// The time out, and the route's cells.
+type Answer = (Option<f64>, Option<Vec<Cell>>);
 
 fn check_slack(case: &Case, oracle: &Oracle, slack: &Slack) {
     let (mut safe, mut trapped, mut sealed) = (0, 0, 0);
@@ -260,6 +271,58 @@ fn escapes_through_walls_match_the_oracle() {
 #[test]
 fn escapes_across_many_tiles_match_the_oracle() {
     for_cases(16, 200, Case::mixed, check);
+}
+
+#[test]
+fn escapes_with_more_breaks_than_they_need_match_the_oracle() {
+    let make = |random: &mut Random| {
+        let mut scene = Case::breaking(random).scene;
+        let walls = scene.world.ground.len() - scene.world.open_cells().len();
+        scene.breaks = random.pick(&[25, 25 + walls]);
+        Case::with_walker(random, scene)
+    };
+    // Which of several equal routes comes out depends on whether the layers gave way.
+    for_cases(120, 12, make, |case| drop(by_path(checker(case))));
+}
+
+#[test]
+fn neither_a_late_cell_nor_the_clocks_origin_changes_a_verdict() {
+    let make = |random: &mut Random| {
+        let mut case = Case::mixed(random);
+        let times = arrival(random, &case.scene).into_iter().map(f64::round);
+        (case.scene.arrival, case.scene.fires) = (Some(times.collect()), Vec::new());
+        (case.scene.speed, case.scene.world.has_costs) = (random.pick(&[0.5, 1.0, 2.0]), false);
+        case.scene.world = case.scene.world.bare();
+        (case.scene.world.cell_size, case.delay) = ((1.0, 1.0), random.pick(&[0.0, 1.0, 5.0]));
+        (
+            case,
+            random.pick(&[1e12, 1e30, i64::MAX as f64, f64::MAX]),
+            random.pick(&[0.0, 1.7e9]),
+        )
+    };
+    for_cases(300, 40, make, |(case, never, origin)| {
+        let (grid, times) = (
+            case.scene.world.grid(),
+            case.scene.arrival.as_ref().unwrap(),
+        );
+        let restate = |&time: &f64| {
+            if time.is_finite() {
+                time + origin
+            } else {
+                *never
+            }
+        };
+        let restated = Vec::from_iter(times.iter().map(restate));
+        let query = case.walker(&grid, case.start).safest(false);
+        let (outcome, slack) = query.run_with_slack().unwrap();
+        let query = query.arrival(&restated).delay(case.delay + origin);
+        let (same_outcome, same_slack) = query.run_with_slack().unwrap();
+        let cost = |outcome: &Outcome| outcome.route().map(|route| route.cost());
+        assert_close("the route's cost", cost(&same_outcome), cost(&outcome));
+        for cell in case.scene.world.cells() {
+            assert_eq!(same_slack.is_safe(cell), slack.is_safe(cell), "at {cell:?}");
+        }
+    });
 }
 
 #[test]

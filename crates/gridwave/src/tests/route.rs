@@ -191,3 +191,12 @@ fn large_budgets_match_a_layered_search() {
     };
     for_cases(160, 40, make, check_against_layers);
 }
+
+#[test]
+fn budgets_that_seldom_bind_match_a_layered_search() {
+    let make = |random: &mut Random| match random.chance(0.5) {
+        true => Case::breaking(random, &[25, 40]),
+        false => Case::jumping(random, &[25]),
+    };
+    for_cases(200, 36, make, check_against_layers);
+}

@@ -48,6 +48,18 @@ fn a_field_can_be_cancelled() {
 }
 
 #[test]
+fn directions_and_labels_can_be_cancelled() {
+    let open = Grid::open(2 * SIDE, SIDE).unwrap();
+    let free = Grid::from_costs(700, 700, &vec![0.0; 700 * 700]).unwrap();
+    for grid in [open, free] {
+        let field = Distance::new(&grid).sources([(0, 0)]).run().unwrap();
+        assert_cancels(|progress| field.directions_with(progress));
+        assert_cancels(|progress| field.nearest_with(progress));
+        assert_eq!(field.directions().unwrap()[1], [0, -1]);
+    }
+}
+
+#[test]
 fn a_route_can_be_cancelled() {
     let grid = serpentine(SIDE);
     let query = || RouteQuery::new(&grid, (0, 0), (SIDE - 2, 0));

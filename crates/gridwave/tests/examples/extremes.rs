@@ -1,5 +1,8 @@
 //! Extreme shapes, values and budgets.
 
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use gridwave::{Distance, ErrorKind, Escape, Grid, Moves, RouteQuery, Values};
 
 use crate::{INF, assert_close, corner_to_corner, plain, serpentine, values};
@@ -252,4 +255,95 @@ fn any_number_of_threads_gives_the_same_bits() {
         let route = |threads| query.clone().threads(threads).run().unwrap().unwrap();
         assert!(route(1).cells() == route(2).cells());
     }
+}
+
+/// How many times a search reports, which follows the work that it counts.
+fn reports(search: impl FnOnce(&(dyn Fn(f64) -> ControlFlow<()> + Sync))) -> usize {
+    let count = AtomicUsize::new(0);
+    search(&|_| {
+        count.fetch_add(1, Ordering::Relaxed);
+        ControlFlow::Continue(())
+    });
+    count.into_inner()
+}
+
+#[test]
+fn a_budget_that_never_binds_takes_the_work_of_a_few_searches() {
+    let (side, mut rng) = (500, fastrand::Rng::with_seed(5));
+    let cost = |_| {
+        if rng.f64() < 0.4 {
+            INF
+        } else {
+            f64::from(rng.u8(1..=8))
+        }
+    };
+    let mut costs = Vec::from_iter((0..side * side).map(cost));
+    costs[..side].fill(1.0);
+    (0..side).for_each(|row| costs[row * side + side - 1] = 8.0);
+    let grid = Grid::from_costs(side, side, &costs).unwrap();
+    let query = || corner_to_corner(&grid);
+    for (huge, enough) in [
+        (
+            query().breaks(1 << 30).break_cost(3.0),
+            query().breaks(1000).break_cost(3.0),
+        ),
+        (query().jumps(1 << 30), query().jumps(1000)),
+    ] {
+        let mut found = None;
+        assert!(reports(|progress| found = huge.progress(progress).run().unwrap()) < 30);
+        assert_eq!(found, enough.run().unwrap());
+    }
+    let plain = Grid::from_fn(side, side, |cell| grid.is_open(cell)).unwrap();
+    let walker = Escape::new(&plain, (0, 5))
+        .fires([(0, 0)])
+        .exits([(side - 1, side - 1)]);
+    let (walker, mut time) = (walker.breaks(1 << 30), None);
+    assert!(reports(|progress| time = walker.progress(progress).time().unwrap()) < 60);
+    assert_eq!(time, Some(993.0));
+}
+
+#[test]
+fn a_field_on_a_thin_map_takes_little_more_memory_than_on_a_square_one() {
+    let costs = vec![2.0; 640 * 640];
+    let peak = |rows: usize, cols: usize| {
+        gridwave::release_scratch();
+        let used = allocation_counter::measure(|| {
+            let grid = Grid::from_costs(rows, cols, &costs).unwrap();
+            let field = Distance::new(&grid).sources([(0, 0)]).threads(1).run();
+            assert_eq!(field.unwrap().max(), Some(2.0 * (rows + cols - 2) as f64));
+        });
+        used.bytes_max
+    };
+    let square = peak(640, 640);
+    for width in [1, 2, 10, 16, 20] {
+        let length = costs.len() / width;
+        assert!(
+            peak(width, length).max(peak(length, width)) < 3 * square,
+            "{width} wide"
+        );
+    }
+}
+
+#[test]
+fn one_late_cell_widens_no_tie() {
+    let hall = Grid::open(2, 10).unwrap();
+    for never in [1e12, 1e30, i64::MAX as f64] {
+        let mut times = [20.0; 20];
+        times[15] = never;
+        let walker = Escape::new(&hall, (0, 0)).exits([(0, 9)]).arrival(&times);
+        let (outcome, slack) = walker.run_with_slack().unwrap();
+        assert_eq!(
+            (outcome.time(), outcome.slack(), slack.safe()),
+            (Some(9.0), 11.0, 20)
+        );
+    }
+    let unix = [1.7e9 + 10.0; 20];
+    let walker = |delay| {
+        Escape::new(&hall, (0, 0))
+            .exits([(0, 9)])
+            .arrival(&unix)
+            .delay(delay)
+    };
+    assert_eq!(walker(1.7e9).time(), Ok(Some(1.7e9 + 9.0)));
+    assert_eq!(walker(1.7e9 + 1.0).time(), Ok(None));
 }

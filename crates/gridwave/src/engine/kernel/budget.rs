@@ -1,7 +1,7 @@
 //! What one break or jump offers to each cell of a tile.
 
 use super::{Lane, Lines, gather};
-use crate::graph::{BudgetMove, Graph, SIDE};
+use crate::graph::{BudgetMove, Graph, SIDE, is_diagonal};
 
 /// How far a move reaches, in rows or columns.
 const RIM: usize = 2;
@@ -42,20 +42,23 @@ impl<T: Lane> Window<T> {
         gather(&mut self.values, layout, tile, slanted, values_of);
         if let Some(costs) = graph.costs() {
             gather(&mut self.costs, layout, tile, slanted, |tile| {
-                &costs.tiles[tile]
+                costs.tile(tile)
             });
         }
         for &back in offsets {
             let [top, left] = back.map(|way| RIM.wrapping_add_signed(way.into()).min(2 * RIM));
             let (price, extra) = graph.budget_price(spend, back);
-            let (extra, passing) = (T::from_f64(extra), graph.passing(tile, back));
+            let (extra, mut allowed) = (T::from_f64(extra), targets);
+            if is_diagonal(back) {
+                let passing = graph.passing(tile, back);
+                allowed = std::array::from_fn(|row| targets[row] & passing[row]);
+            }
             for row in 0..SIDE {
-                let allowed = targets[row] & passing[row];
                 for col in 0..SIDE {
                     let value = self.values[top + row][left + col];
                     let left_cost = self.costs[top + row][left + col];
                     let offer = value.after(price, left_cost, self.costs[RIM + row][RIM + col]);
-                    let offer = kept(allowed & (1 << col) != 0, offer.plus(extra));
+                    let offer = kept(allowed[row] & (1 << col) != 0, offer.plus(extra));
                     best[row][col] = offer.lesser(best[row][col]);
                 }
             }

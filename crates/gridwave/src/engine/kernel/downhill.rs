@@ -53,7 +53,7 @@ pub(crate) fn point<S: Simd, T: Number>(
         }
         gather_field(&mut values, field, layout.cols, (tile_row * SIDE, left));
         if let Some(map) = graph.costs() {
-            super::gather(&mut costs, layout, tile, true, |tile| &map.tiles[tile]);
+            super::gather(&mut costs, layout, tile, true, |tile| map.tile(tile));
         }
         let mut passing = [[u16::MAX; SIDE]; 8];
         for way in 4..graph.metric.stencil.offsets().len() {

@@ -8,8 +8,8 @@ use fearless_simd::Simd;
 use super::Fallback;
 use crate::engine::kernel::{Block, edge};
 use crate::engine::tiles::{Band, Halt, Keyed, Rule, TileLane, TileQueue, reserve_heap};
-use crate::graph::{OFFSETS, SIDE, TileCell};
-use crate::simd::{prefetch, with_simd};
+use crate::graph::{BudgetMove, Move, OFFSETS, SIDE, TileCell};
+use crate::simd::{prefetch, prefetch_at, with_simd};
 use crate::workers::Workers;
 use crate::{Cell, Result};
 
@@ -43,9 +43,11 @@ fn entry<T: TileLane>(rule: &Rule<T>, (cell, value): (Cell, f64)) -> Entry {
 }
 
 /// Empties the queue of a band that is the whole map, and settles its layer unless the band halts.
+/// With `spend`, those moves can be made any number of times.
 pub(crate) fn finish<T: TileLane>(
     band: &mut Band<T>,
     rule: &Rule<T>,
+    spend: Option<BudgetMove>,
     workers: &Workers,
 ) -> Result<()> {
     debug_assert_eq!(band.first, 0);
@@ -54,8 +56,8 @@ pub(crate) fn finish<T: TileLane>(
         take_over(band, rule, tile as usize, &mut frontier)?;
     }
     while !frontier.is_empty() && band.state.halt.is_none() {
-        reserve_heap(&mut frontier, OFFSETS.len() * CELLS_PER_COUNT)?;
-        with_simd!(workers.tuning.level, simd => settle_some(simd, band, rule, &mut frontier));
+        reserve_heap(&mut frontier, 2 * OFFSETS.len() * CELLS_PER_COUNT)?;
+        with_simd!(workers.tuning.level, simd => settle_some(simd, band, rule, spend, &mut frontier));
         let work = Fallback::Dijkstra.work_per_cell(frontier.len() / SIDE);
         let share = band.state.effort.cells as f64 / rule.graph.terrain.open_count as f64;
         workers.count(CELLS_PER_COUNT as u64 * work, share)?;
@@ -105,16 +107,19 @@ fn settle_some<S: Simd, T: TileLane>(
     simd: S,
     band: &mut Band<T>,
     rule: &Rule<T>,
+    spend: Option<BudgetMove>,
     frontier: &mut Frontier,
 ) {
-    let (graph, layout) = (rule.graph, rule.graph.terrain.layout);
     // This is the last cell to gain. In a corridor it is the next to go, and needs no heap.
     let mut latest: Option<(Cell, f64)> = None;
     for _ in 0..CELLS_PER_COUNT {
         let Some((cell, value)) = next_cell(band, rule, frontier, latest.take()) else {
             return;
         };
-        let (bound, from) = (&mut band.state.bound, layout.tile_cell(cell));
+        let (bound, from) = (
+            &mut band.state.bound,
+            rule.graph.terrain.layout.tile_cell(cell),
+        );
         if bound.end < f64::INFINITY && bound.prunes(key(rule, cell, value)) {
             return frontier.clear();
         }
@@ -125,29 +130,61 @@ fn settle_some<S: Simd, T: TileLane>(
         if (rule.heuristic.as_ref()).is_some_and(|goals| goals.is_goal(from)) {
             bound.reach_goal(from, value);
         }
-        graph.for_successors(
+        rule.graph.for_successors(
             cell,
             #[inline(always)]
             |step| {
-                let to = layout.tile_cell(step.to);
-                if to.tile != from.tile {
-                    open(band, rule, to.tile);
-                    if frontier.len() < SIDE {
-                        fetch_beyond(simd, band, rule, from, to);
-                    }
-                }
-                let offer = rule.past_fire(to, graph.after(value, &step));
-                let held = &mut band.blocks[to.tile][to.row][to.col];
-                if T::from_f64(offer) < *held {
-                    *held = T::from_f64(offer);
-                    if let Some(earlier) = latest.replace((step.to, offer)) {
-                        frontier.push(entry(rule, earlier));
-                    }
-                }
+                relax(
+                    simd,
+                    band,
+                    rule,
+                    (from, value),
+                    step,
+                    (frontier, &mut latest),
+                )
             },
         );
+        if let Some(spend) = spend {
+            for step in rule.graph.budget_successors(spend, cell) {
+                relax(
+                    simd,
+                    band,
+                    rule,
+                    (from, value),
+                    step,
+                    (frontier, &mut latest),
+                );
+            }
+        }
     }
     frontier.extend(latest.map(|latest| entry(rule, latest)));
+}
+
+/// Makes a move from a cell with its value. If the other end gains, it becomes `latest`.
+#[inline(always)]
+fn relax<S: Simd, T: TileLane>(
+    simd: S,
+    band: &mut Band<T>,
+    rule: &Rule<T>,
+    (from, value): (TileCell, f64),
+    step: Move,
+    (frontier, latest): (&mut Frontier, &mut Option<(Cell, f64)>),
+) {
+    let to = rule.graph.terrain.layout.tile_cell(step.to);
+    if to.tile != from.tile {
+        open(band, rule, to.tile);
+        if frontier.len() < SIDE {
+            fetch_beyond(simd, band, rule, from, to);
+        }
+    }
+    let offer = rule.past_fire(to, rule.graph.after(value, &step));
+    let held = &mut band.blocks[to.tile][to.row][to.col];
+    if T::from_f64(offer) < *held {
+        *held = T::from_f64(offer);
+        if let Some(earlier) = latest.replace((step.to, offer)) {
+            frontier.push(entry(rule, earlier));
+        }
+    }
 }
 
 /// The cell with the lowest key, of the frontier's and `latest`, with its value.
@@ -198,13 +235,12 @@ fn fetch_beyond<S: Simd, T: TileLane>(
         true => (to.row * SIDE, SIDE / 2, 2),
         false => (to.col, SIDE, SIDE),
     };
-    let costs = rule.graph.costs().and_then(|costs| costs.tiles.get(tile));
     for at in (0..count).map(|at| first + at * gap) {
         if let Some(block) = band.blocks.get(tile) {
             prefetch(simd, block.as_flattened(), at);
         }
-        if let Some(costs) = costs {
-            prefetch(simd, costs.as_flattened(), at);
+        if let Some(costs) = rule.graph.costs() {
+            prefetch_at(simd, costs.address(tile, at));
         }
     }
 }

@@ -3,9 +3,11 @@
 
 mod breadth_first;
 pub(super) mod dijkstra;
+mod flat;
 mod front;
 
 pub(crate) use breadth_first::BreadthFirst;
+pub(crate) use flat::settle_flat;
 
 use crate::graph::Layout;
 use crate::tuning::Tuning;

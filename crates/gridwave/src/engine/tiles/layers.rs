@@ -20,6 +20,8 @@ pub(crate) struct Layers<T> {
     pub stamp: u32,
     /// The tiles that the current layer has changed.
     pub changed: Vec<u32>,
+    /// The work of all layers before the current one.
+    pub work: u64,
     pub spans: Vec<Span>,
     saved: Vec<(u32, Block<T>)>,
 }
@@ -28,6 +30,7 @@ impl<T> Default for Layers<T> {
     fn default() -> Self {
         Self {
             stamp: 1,
+            work: 0,
             changed: Vec::new(),
             spans: Vec::new(),
             saved: Vec::new(),
@@ -86,7 +89,7 @@ impl<T: Lane> Layers<T> {
     }
 
     pub(super) fn clear(&mut self) {
-        self.stamp = 1;
+        (self.stamp, self.work) = (1, 0);
         self.changed.clear();
         self.spans.clear();
         self.saved.clear();

@@ -16,7 +16,9 @@ use std::thread::LocalKey;
 
 use fearless_simd::Simd;
 
-pub(crate) use band::{Band, BandState, Effort};
+#[cfg(feature = "threads")]
+pub(crate) use band::Effort;
+pub(crate) use band::{Band, BandState};
 pub(crate) use bound::Bound;
 pub(crate) use heuristic::Heuristic;
 pub(crate) use output::Convert;

@@ -10,7 +10,7 @@ use super::{Band, Keyed, Rule, Scratch, TileLane};
 use crate::engine::kernel::float::{Ground, Tile, Transposed};
 use crate::engine::kernel::{Changes, Lane, edge, rows_of};
 use crate::graph::{CostTile, OFFSETS, SIDE};
-use crate::simd::prefetch;
+use crate::simd::prefetch_at;
 
 static ONES: CostTile = [[1.0; SIDE]; SIDE];
 
@@ -64,7 +64,7 @@ impl TileLane for f64 {
 #[inline(always)]
 fn ground<'a>(rule: &Rule<'a, f64>, tile: usize) -> Ground<'a> {
     Ground {
-        costs: rule.graph.costs().map_or(&ONES, |costs| &costs.tiles[tile]),
+        costs: rule.graph.costs().map_or(&ONES, |costs| costs.tile(tile)),
         walls: &rule.graph.terrain.walls[tile],
         fire: rule.fire_in(tile).map(|(fire, rule)| (rows_of(fire), rule)),
     }
@@ -79,7 +79,7 @@ fn fetch_ahead<S: Simd>(simd: S, band: &Band<f64>, rule: &Rule<f64>, tile: usize
         let state = band.tiles.get(next.wrapping_sub(band.first));
         if rule.heuristic.is_none() && state.is_some_and(|state| !state.is_touched()) {
             if let Some(costs) = graph.costs() {
-                prefetch(simd, &costs.tiles, next);
+                prefetch_at(simd, costs.address(next, 0).cast::<CostTile>());
             }
             band.fetch(simd, rule, next);
         }

@@ -1,6 +1,7 @@
 //! The way down a field. Moves are read off the values afterwards, in a fixed order, so they do not
 //! depend on how the wave ran.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::value::Stored;
@@ -11,7 +12,12 @@ use crate::memory::{push, reserve, zeroed};
 use crate::query::tracer::{Settled, Tracer};
 use crate::simd::with_simd;
 use crate::workers::Workers;
-use crate::{Cell, Error, ErrorKind, Result, Route};
+use crate::{Cell, Result, Route};
+
+/// The work of looking for a way out of one level cell.
+const LEVEL_WORK: u64 = 30;
+
+pub(super) const UNWATCHED: fn(f64) -> ControlFlow<()> = |_| ControlFlow::Continue(());
 
 impl Field<'_> {
     /// For each cell, in row order, the next move toward its source on a cheapest route, as
@@ -26,10 +32,18 @@ impl Field<'_> {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn directions(&self) -> Result<&[[i8; 2]]> {
+        self.directions_with(&UNWATCHED)
+    }
+
+    /// [`Field::directions`], with a callback as for [`Distance::progress`](crate::Distance::progress).
+    pub fn directions_with(
+        &self,
+        progress: &(dyn Fn(f64) -> ControlFlow<()> + Sync),
+    ) -> Result<&[[i8; 2]]> {
         if let Some(directions) = self.directions.get() {
             return Ok(directions);
         }
-        let workers = self.problem.options.workers(None)?;
+        let workers = self.problem.options.workers(Some(progress))?;
         let mut directions = zeroed(self.rows() * self.cols())?;
         let mut level = match &self.values {
             Stored::Int(values) => self.point_downhill(values, &workers, &mut directions)?,
@@ -39,51 +53,9 @@ impl Field<'_> {
             level -= usize::from(std::mem::replace(&mut directions[index], STAY) == LEVEL);
         }
         if level > 0 {
-            self.cross_level_ground(&mut directions)?;
+            self.cross_level_ground(&workers, &mut directions)?;
         }
         Ok(self.directions.get_or_init(|| directions))
-    }
-
-    /// For each cell, in row order, the number of the source where its [directions](Field::directions)
-    /// end, or -1.
-    ///
-    /// ```
-    /// use gridwave::{Distance, Grid};
-    ///
-    /// let field = Distance::new(&Grid::open(1, 4)?).sources([(0, 3), (0, 0)]).run()?;
-    /// assert_eq!(field.nearest()?, [1, 1, 0, 0]);
-    /// # Ok::<(), gridwave::Error>(())
-    /// ```
-    pub fn nearest(&self) -> Result<Vec<i32>> {
-        if self.problem.sources.len() > i32::MAX as usize {
-            return Err(Error::new(
-                ErrorKind::Overflow,
-                "there are too many sources to number in 32 bits",
-            ));
-        }
-        let (directions, cols) = (self.directions()?, self.cols() as isize);
-        let next = |index: usize| {
-            index.wrapping_add_signed(
-                isize::from(directions[index][0]) * cols + isize::from(directions[index][1]),
-            )
-        };
-        let mut nearest = zeroed(directions.len())?;
-        nearest.fill(-1);
-        self.roots()?
-            .iter()
-            .for_each(|&(index, source)| nearest[index] = source as i32);
-        for first in 0..nearest.len() {
-            let mut end = first;
-            while nearest[end] < 0 && directions[end] != STAY {
-                end = next(end);
-            }
-            let mut index = first;
-            while index != end {
-                nearest[index] = nearest[end];
-                index = next(index);
-            }
-        }
-        Ok(nearest)
     }
 
     /// The route that the [directions](Field::directions) take from an open cell to its source, or
@@ -108,7 +80,7 @@ impl Field<'_> {
     }
 
     /// The sources that no other source undercuts. Of several in one cell, the first counts.
-    fn roots(&self) -> Result<&[(usize, usize)]> {
+    pub(super) fn roots(&self) -> Result<&[(usize, usize)]> {
         if let Some(roots) = self.roots.get() {
             return Ok(roots);
         }
@@ -159,7 +131,7 @@ impl Field<'_> {
 
     /// Resolves the cells that only free moves leave, breadth first from where their ground ends.
     /// Each then points to a cell that was resolved before it, so there is no cycle.
-    fn cross_level_ground(&self, directions: &mut [Offset]) -> Result<()> {
+    fn cross_level_ground(&self, workers: &Workers, directions: &mut [Offset]) -> Result<()> {
         let (settled, cols) = (self.settled(), self.cols());
         let way_out = |cell: Cell, directions: &[Offset]| {
             let mut walks = settled.tight_walks(cell, (settled.value)(cell));
@@ -171,6 +143,7 @@ impl Field<'_> {
             if let Some(found) = way_out((index / cols, index % cols), directions) {
                 push(&mut ring, found)?;
             }
+            workers.count(LEVEL_WORK, 1.0)?;
         }
         while !ring.is_empty() {
             for &(cell, offset) in &ring {
@@ -178,6 +151,7 @@ impl Field<'_> {
             }
             for (cell, _) in ring.drain(..) {
                 reserve(&mut next, OFFSETS.len())?;
+                workers.count(4 * LEVEL_WORK, 1.0)?;
                 settled.graph.for_successors(cell, |step| {
                     if directions[self.index(step.to)] == LEVEL {
                         next.extend(way_out(step.to, directions));

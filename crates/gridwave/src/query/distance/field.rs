@@ -155,8 +155,8 @@ impl<'a> Field<'a> {
     }
 
     #[inline]
-    pub(super) fn index(&self, (row, col): Cell) -> usize {
-        row * self.cols() + col
+    pub(super) fn index(&self, cell: Cell) -> usize {
+        self.grid().terrain().layout.index(cell)
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 mod directions;
 mod field;
+mod nearest;
 mod problem;
 mod solve;
 mod steps;

@@ -6,10 +6,11 @@ use fearless_simd::{f64x4, i32x8, prelude::*, u16x16};
 use super::{FieldProblem, Value};
 use crate::engine::Wave;
 use crate::engine::kernel::{Lane, Line, join_quads};
-use crate::engine::scalar::{BreadthFirst, Fallback};
+use crate::engine::scalar::{BreadthFirst, Fallback, settle_flat};
 use crate::engine::tiles::{Attempt, Convert, Halt, Rule, TileValues};
 use crate::error::short;
 use crate::graph::SIDE;
+use crate::memory::zeroed;
 use crate::query::planner::{self, Job, Solver};
 use crate::workers::{Progress, Workers};
 use crate::{Error, ErrorKind, Result, UNREACHED};
@@ -28,6 +29,7 @@ pub(super) fn solve<O: Value>(
     let largest_start = lowest.abs().max(highest.abs());
     let (job, whole) = (Job::Field { largest_start }, problem.units.whole);
     planner::solve(job, &problem.graph(), whole, |solver| match solver {
+        Solver::Flat => Ok(in_place(problem, &workers, out)?),
         Solver::IntegerTiles => Ok(in_steps(problem, &workers, out)?),
         _ => in_floats(problem, &workers, out),
     })
@@ -106,6 +108,32 @@ fn in_floats<O: Value>(problem: &FieldProblem, workers: &Workers, out: &mut [O])
     }
     let convert = Scaled::new(0.0, problem.units.scale, end);
     Ok(wave.values.write(workers, out, convert)?)
+}
+
+/// Solves in `out` if it holds floats, and else in a copy that does.
+fn in_place<O: Value>(problem: &FieldProblem, workers: &Workers, out: &mut [O]) -> Result<()> {
+    let mut copy = zeroed(if O::IS_INTEGER { out.len() } else { 0 })?;
+    let values = if O::IS_INTEGER {
+        &mut copy
+    } else {
+        bytemuck::cast_slice_mut(out)
+    };
+    values.fill(f64::INFINITY);
+    settle_flat(
+        &problem.graph(),
+        &problem.sources,
+        problem.last.next_up(),
+        workers,
+        values,
+    )?;
+    values
+        .iter_mut()
+        .for_each(|value| *value *= problem.units.scale);
+    for (cell, value) in out.iter_mut().zip(copy) {
+        check_fits::<O>(if value.is_finite() { value } else { 0.0 })?;
+        *cell = O::from_f64(value);
+    }
+    Ok(())
 }
 
 /// This gives `(base + value) × scale` for the values below `end`.

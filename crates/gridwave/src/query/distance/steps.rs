@@ -45,17 +45,6 @@ impl StepField {
         }
     }
 
-    /// 0 if no cell is reached.
-    pub fn most(&self) -> f64 {
-        let steps = &self.values.as_flattened()[..self.rows * self.cols];
-        steps
-            .iter()
-            .fold(0, |most, &steps| {
-                most.max(if steps == UNREACHED { 0 } else { steps })
-            })
-            .into()
-    }
-
     /// Fills `least` with the least of each cell's four neighbours.
     pub fn least_beside(&self, row: usize, least: &mut [i32]) {
         fn lower(least: &mut [i32], others: &[i32]) {

@@ -56,12 +56,11 @@ impl Clock {
     }
 
     /// The one comparison behind every verdict: a walker is safe whose slack, in counts, is above this.
-    pub fn needed(&self, delay: f64, latest_fire: f64) -> f64 {
-        let needed = delay * self.rate / self.length + latest_fire.abs() * TOLERANCE;
-        if self.ticks {
-            needed.floor() + 0.5
-        } else {
-            needed
+    pub fn needed(&self, delay: f64) -> f64 {
+        match self.ticks {
+            // Only the delay can have been rounded.
+            true => (delay * self.rate / self.length * (1.0 + TOLERANCE)).floor() + 0.5,
+            false => delay,
         }
     }
 }

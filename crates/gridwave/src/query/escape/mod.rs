@@ -5,7 +5,9 @@ mod check;
 mod clock;
 mod problem;
 mod results;
+mod ties;
 mod two_fields;
+mod waves;
 
 use problem::{Asked, EscapeProblem};
 pub use results::{Outcome, Slack};

@@ -98,8 +98,7 @@ impl Slack {
             .filter(|slack| !slack.is_nan())
     }
 
-    /// Whether a walker in the cell gets out after the query's delay. A slack within 10⁻⁹ × the latest
-    /// fire time of the delay is a tie, and burns.
+    /// Whether a walker in the cell gets out after the query's delay. A tie burns.
     pub fn is_safe(&self, cell: Cell) -> bool {
         self.get(cell).is_some_and(|slack| slack > self.needed)
     }

@@ -12,7 +12,7 @@ impl EscapeProblem<'_> {
         let start = [start];
         let (fire, walker) = (steps_from(&query.fires.get()?[..])?, steps_from(&start)?);
         let (step, fire_step) = (clock.walker.vertical.enter, clock.fire.vertical.enter);
-        let needed = clock.needed(query.delay, fire.most() * fire_step);
+        let needed = clock.needed(query.delay);
         let in_time = |&end: &Cell| {
             let count = walker.get(end) * step;
             (count.is_finite() && fire.get(end) * fire_step - count > needed).then_some(count)

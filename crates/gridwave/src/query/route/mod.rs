@@ -152,7 +152,7 @@ impl<'a> RouteQuery<'a> {
         let mut found = planner::solve(job, &graph, units.whole, |solver| match solver {
             Solver::IntegerTiles => search.run(Rule::<u16>::new(graph), &workers),
             Solver::TwoFields => Ok(two_fields::cost(&search, extra, &walkable, settings)?),
-            Solver::FloatTiles => search.run(Rule::<f64>::new(graph), &workers),
+            _ => search.run(Rule::<f64>::new(graph), &workers),
         })?;
         for (_, cost) in &mut found.costs {
             *cost *= units.scale;

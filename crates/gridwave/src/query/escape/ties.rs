@@ -1,0 +1,64 @@
+//! How small a lead over the fire is a tie, where times are not whole ticks.
+//!
+//! A tie is as wide as the rounding of the two times that meet in a cell could be. That follows how
+//! long the walker has walked and the fire has spread, and neither a far cell nor the clock's origin.
+
+use crate::TOLERANCE;
+use crate::graph::Metric;
+
+/// A time that was given, not summed, is trusted to this share of its size.
+const GIVEN_TIME_TOLERANCE: f64 = 1e-13;
+
+/// A stand-in for the walker, whose plain comparison with the fire allows for ties.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    /// When the stand-in leaves.
+    pub departure: f64,
+    /// How many times as long each of its moves takes.
+    stretch: f64,
+}
+
+impl Pace {
+    pub fn exact(departure: f64) -> Self {
+        let stretch = 1.0;
+        Self { departure, stretch }
+    }
+
+    /// For a walker who leaves at `delay`, and burns in a tie. `spread_for` is how long any fire spreads.
+    pub fn losing_ties(delay: f64, spread_for: f64) -> Self {
+        Self {
+            departure: delay + width(delay, spread_for),
+            stretch: 1.0 + TOLERANCE,
+        }
+    }
+
+    /// For a walker who leaves at the last moment, and survives a tie.
+    pub fn winning_ties(slack: f64, spread_for: f64) -> Self {
+        Self {
+            departure: slack - width(slack.min(f64::MAX), spread_for),
+            stretch: 1.0 - TOLERANCE,
+        }
+    }
+
+    /// A pace that leaves earlier and walks faster, by a share of each.
+    pub fn eased(self, share: f64) -> Self {
+        Self {
+            departure: self.departure * (1.0 - share),
+            stretch: self.stretch * (1.0 - share),
+        }
+    }
+
+    pub fn apply(self, walker: Metric) -> Metric {
+        walker.at_speed(1.0 / self.stretch)
+    }
+}
+
+/// The width of a tie at the moment of leaving.
+fn width(departure: f64, spread_for: f64) -> f64 {
+    departure.min(spread_for) * TOLERANCE + departure * GIVEN_TIME_TOLERANCE
+}
+
+/// Whether a slack is above the delay by so little that it may be a tie, if no cell burns after `latest`.
+pub(super) fn is_close(slack: f64, delay: f64, latest: f64) -> bool {
+    delay < slack && slack - delay <= 4.0 * TOLERANCE * latest
+}

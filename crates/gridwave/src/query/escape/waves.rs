@@ -1,0 +1,198 @@
+//! The three waves of an escape: the fire, the slack back from the exits, and the walker.
+
+use super::backward::Backward;
+use super::problem::{Asked, EscapeProblem};
+use super::ties::{Pace, is_close};
+use super::{Outcome, Slack};
+use crate::engine::kernel::FireRule;
+use crate::engine::tiles::{Attempt, Halt, Rule, TileLane, TileValues};
+use crate::engine::{LayerSeeds, Wave};
+use crate::graph::{BudgetMove, Graph};
+use crate::memory::zeroed;
+use crate::query::search::{FEW_LAYERS, Found, RouteSearch, Want, stage};
+use crate::{Cell, Result};
+
+/// When each cell burns, in the clock's counts.
+pub(super) struct Fire<'a, T: TileLane> {
+    problem: &'a EscapeProblem<'a>,
+    times: TileValues<T>,
+    /// The latest of all times, and of those that the fire took to spread.
+    latest: f64,
+    spread_for: f64,
+}
+
+impl<'a, T: TileLane> Fire<'a, T> {
+    pub fn spread(problem: &'a EscapeProblem) -> Attempt<Self> {
+        let (query, workers) = (problem.query, &problem.workers);
+        workers.begin_stage(0.0, 0.3);
+        let graph = Graph::new(query.settings.grid.terrain(), problem.clock.fire);
+        let mut wave = Wave::new(Rule::new(graph), workers)?;
+        for &fire in query.fires.get()?.iter() {
+            wave.seed(fire, 0.0);
+        }
+        wave.settle()?;
+        let largest = |wave: &Wave<T>| wave.values.largest(workers, f64::INFINITY).unwrap_or(0.0);
+        let spread_for = largest(&wave);
+        let latest = match query.arrival {
+            Some(times) => wave.overlay(times).map(|()| largest(&wave))?,
+            None => spread_for,
+        };
+        Ok(Self {
+            problem,
+            times: wave.values,
+            latest,
+            spread_for,
+        })
+    }
+
+    pub fn into_times(self) -> Result<Vec<f64>> {
+        let mut times = zeroed(self.times.layout.cells())?;
+        (self.times).write(&self.problem.workers, &mut times, &self.problem.clock)?;
+        Ok(times)
+    }
+
+    /// The part that was not asked for is empty.
+    pub fn race(&self, asked: Asked, start: Option<Cell>) -> Attempt<(Outcome, Slack)> {
+        let (problem, clock, query) = (self.problem, &self.problem.clock, self.problem.query);
+        let (mut outcome, needed) = (Outcome::empty(), clock.time(clock.needed(query.delay)));
+        // In whole ticks the walker's own wave cannot disagree with the slack, so a time needs none.
+        let (mut start_slack, mut slacks) = (f64::INFINITY, Vec::new());
+        if asked != Asked::Time || !clock.ticks || query.safest {
+            let top = if T::IS_INTEGER { self.latest } else { 0.0 };
+            let backward = self.spread_slack(Pace::exact(top))?;
+            if matches!(asked, Asked::Slack | Asked::Both) {
+                slacks = zeroed(self.times.layout.cells())?;
+                (backward.values).write(&problem.workers, &mut slacks, &backward)?;
+            }
+            start_slack = start.map_or(start_slack, |start| backward.slack_at(start));
+        }
+        if !clock.ticks {
+            let cells = self.times.layout.all_cells().zip(&mut slacks);
+            self.settle_ties(cells.chain(start.zip(Some(&mut start_slack))))?;
+        }
+        outcome.slack = clock.time(start_slack);
+        if let Some(start) = start.filter(|_| outcome.slack > needed) {
+            // Only in ticks is the walker's own pace searched, so else the route must give the time.
+            let only_time = asked == Asked::Time && clock.ticks;
+            let want = if only_time { Want::Cost } else { Want::Route };
+            problem.describe(self.walk(start, start_slack, want)?, &mut outcome)?;
+        }
+        Ok((outcome, Slack::new(self.times.layout, slacks, needed)))
+    }
+
+    /// Lowers each slack that ties with the delay to the delay. Only a close one needs a second wave.
+    fn settle_ties<'s>(&self, slacks: impl Iterator<Item = (Cell, &'s mut f64)>) -> Attempt<()> {
+        let delay = self.problem.query.delay;
+        let mut close = slacks.filter(|(_, slack)| is_close(**slack, delay, self.latest));
+        if let Some(first) = close.next() {
+            let wary = self.spread_slack(Pace::losing_ties(delay, self.spread_for))?;
+            for (cell, slack) in std::iter::once(first).chain(close) {
+                if wary.values.get(cell) >= 0.0 {
+                    *slack = delay;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Spreads the slack back from the ends. Each value is the pace's departure minus the slack.
+    fn spread_slack(&self, pace: Pace) -> Attempt<Backward<'_, T>> {
+        let (problem, top, breaks) = (self.problem, pace.departure, self.problem.query.breaks);
+        if top > T::ROOM.into() {
+            return Err(Halt::Outgrown);
+        }
+        let graph = problem.graph(pace.apply(problem.clock.walker).reversed());
+        let rule = Rule::new(graph).with_fire(&self.times, FireRule::Floor { top });
+        let (mut wave, mut seeds) = (Wave::new(rule, &problem.workers)?, LayerSeeds::default());
+        let out = if T::IS_INTEGER {
+            0.0
+        } else {
+            f64::NEG_INFINITY
+        };
+        let walls = graph.terrain.layout.cells() - graph.terrain.open_count;
+        let unlimited = breaks > FEW_LAYERS && breaks >= walls as u64;
+        for layer in 0..=breaks {
+            let [from, to] = [layer, layer + 1].map(|layer| 0.3 + 0.4 * stage(layer, breaks));
+            problem.workers.begin_stage(from, to);
+            if layer > 0 && !wave.spend(BudgetMove::FREE_BREAK, &mut seeds)? && layer > 1 {
+                break;
+            }
+            for &end in problem.ends.get()?.iter() {
+                // An exit in a wall takes one break.
+                if unlimited || u64::from(!problem.walkable.is_open(end)) == layer {
+                    wave.seed(end, out);
+                }
+            }
+            if unlimited {
+                wave.settle_spending(BudgetMove::FREE_BREAK)?;
+                break;
+            }
+            wave.settle()?;
+        }
+        Ok(Backward {
+            values: wave.values,
+            fire: &self.times,
+            top,
+            walls: &graph.terrain.walls,
+            clock: &problem.clock,
+        })
+    }
+
+    /// The way out for a walker whose slack is enough.
+    fn walk(&self, start: Cell, slack: f64, want: Want) -> Attempt<Found> {
+        let (query, clock) = (self.problem.query, &self.problem.clock);
+        self.problem.workers.begin_stage(0.7, 1.0);
+        if clock.ticks {
+            let departure = if query.safest {
+                slack - 0.5
+            } else {
+                clock.needed(query.delay)
+            };
+            return self.walk_at(Pace::exact(departure), start, want);
+        }
+        let (first, last) = (
+            Pace::losing_ties(query.delay, self.spread_for),
+            Pace::winning_ties(slack, self.spread_for),
+        );
+        let pace = if query.safest && last.departure > first.departure {
+            last
+        } else {
+            first
+        };
+        // Sums round differently forward and backward. The slack has decided, so the walk must be
+        // allowed whatever that difference is.
+        let mut found = Found::default();
+        for rounding in [0.0, 1e-15, 1e-13, 1e-11, 1e-9, 1e-7] {
+            found = self.walk_at(pace.eased(rounding), start, want)?;
+            if found.cost().is_some() {
+                break;
+            }
+        }
+        debug_assert!(found.cost().is_some());
+        Ok(found)
+    }
+
+    /// The quickest way out that stays strictly ahead of the fire.
+    fn walk_at(&self, pace: Pace, start: Cell, want: Want) -> Attempt<Found> {
+        let (problem, goals) = (self.problem, self.problem.ends.get()?);
+        if goals.is_empty() {
+            return Ok(Found::default());
+        }
+        // An infinite margin still leaves the cells that never burn.
+        let margin = pace.departure.min(f64::MAX);
+        let rule = Rule::new(problem.graph(pace.apply(problem.clock.walker)));
+        let search = RouteSearch {
+            start,
+            goals,
+            spend: BudgetMove::FREE_BREAK,
+            budget: problem.query.breaks,
+            want,
+            // Threads can change whether the fire outgrew 16 bits, and must not change the route.
+            keep_ties: true,
+        };
+        search.run(
+            rule.with_fire(&self.times, FireRule::Before { margin }),
+            &problem.workers,
+        )
+    }
+}
