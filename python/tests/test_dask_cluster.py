@@ -66,6 +66,23 @@ def test_the_workers_do_the_work_and_keep_nothing(client, tmp_path):
     assert not client.futures
 
 
+@pytest.mark.parametrize("filled", [False, True])
+def test_a_worker_frees_its_scratch_space(client, filled):
+    """A chunk's scratch takes 50 MiB, which the allocator hands straight back to the system."""
+
+    def freed_by_releasing():
+        before = psutil.Process().memory_info().rss
+        gw.release_scratch()
+        return before - psutil.Process().memory_info().rss
+
+    field = gridwave.dask.distance(da.ones((2400, 2400), chunks=-1), [(7, 9)])
+    if filled:
+        assert field.max().compute() == 2392 + 2390
+    # A task runs on the worker's one thread, where the scratch space would be.
+    for worker in client.nthreads():
+        assert client.submit(freed_by_releasing, workers=worker, pure=False).result() < 2**24
+
+
 def test_persisted_inputs_and_a_chunked_mask(client):
     grid = da.from_array(COSTS > 2, chunks=50).persist()
     mask = da.from_array(COSTS > 8.99, chunks=33).persist()

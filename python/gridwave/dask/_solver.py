@@ -104,6 +104,9 @@ class Solver:
             ).values
         except ValueError as error:
             raise relocated(error, ground.box) from None
+        finally:
+            # Dask's threads outlive the search, and it can neither count nor spill this memory.
+            gridwave.release_scratch()
         if limit > self.limit or (self.counts_steps and not fits):
             last = self.limit if self.counts_steps else _with_tolerance(self.limit)
             values[values > last] = _nothing(values.dtype)
