@@ -1,6 +1,6 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Final, Literal, SupportsIndex, TypeAlias, TypedDict, final
+from typing import Any, Final, Literal, Protocol, SupportsIndex, TypeAlias, TypedDict, final
 
 import numpy as np
 import xarray
@@ -32,6 +32,12 @@ _CellSize: TypeAlias = float | tuple[float, float]
 _Path: TypeAlias = str | os.PathLike[str]
 _Corners: TypeAlias = Literal["never", "one", "always"]
 _FileValues: TypeAlias = float | str | Iterable[float | str]
+
+class _Affine(Protocol):
+    def to_gdal(self) -> Sequence[float]: ...
+
+class _Crs(Protocol):
+    def to_wkt(self) -> str: ...
 
 class _MoveOptions(TypedDict, total=False):
     moves: int
@@ -82,12 +88,17 @@ class Grid:
     """A map, prepared once for many searches. It can be edited in place, and it pickles."""
 
     _labels: Any
+    @property
+    def _crs(self) -> tuple[str | None, bool] | None: ...
     def __new__(
         cls,
         array: ArrayLike,
         wall: ArrayLike | None = None,
         solid: ArrayLike | None = None,
         cell_size: _CellSize | None = None,
+        *,
+        transform: _Affine | Sequence[float] | None = None,
+        crs: int | str | _Crs | Grid | None = None,
     ) -> Grid: ...
     @staticmethod
     def from_costs(
@@ -95,6 +106,9 @@ class Grid:
         wall: ArrayLike | None = None,
         solid: ArrayLike | None = None,
         cell_size: _CellSize | None = None,
+        *,
+        transform: _Affine | Sequence[float] | None = None,
+        crs: int | str | _Crs | Grid | None = None,
     ) -> Grid:
         """A map of costs, on which 0 is free unless `wall` names it."""
     @staticmethod

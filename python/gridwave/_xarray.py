@@ -7,10 +7,14 @@ imported to recognise its arrays: whoever has one has imported it.
 from __future__ import annotations
 
 import sys
+import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+from gridwave._coordinates import UNEVEN, cell_size_of, crs_of, mapping_name, transform_of
+from gridwave._crs import wkt_of
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Hashable
@@ -20,9 +24,7 @@ if TYPE_CHECKING:
     import gridwave
 
 _NO_DATA_KEYS = ("_FillValue", "missing_value", "nodata")
-_ANGLE_NAMES = {"lat", "latitude", "lon", "long", "longitude"}
-_UNEVEN = 1e-3
-"""How far, in cells, a coordinate may stray from its place; stored ones are often rounded."""
+_UNSCALED = {"scale_factor": 1, "add_offset": 0}
 
 
 def is_data_array(obj: object) -> bool:
@@ -33,10 +35,15 @@ def is_data_array(obj: object) -> bool:
 def to_grid(obj: object, make: Callable[..., gridwave.Grid], **options: Any) -> gridwave.Grid:
     """Prepares a `DataArray` with `make`, which is `Grid` or `Grid.from_costs`."""
     raster = _in_memory(obj)
+    for name in ("transform", "crs"):
+        if options.get(name) is not None:
+            raise ValueError(f"`{name}` is for a bare array; a DataArray brings its own")
     labels = Labels.of(raster)
     options = {name: unlabelled(value, labels, name) for name, value in options.items()}
     if options.get("cell_size") is None:
         options["cell_size"] = cell_size_of(raster)
+    if transform := transform_of(raster):
+        options |= {"transform": transform, "crs": crs_of(raster)}
     grid = make(_masked(raster.values, no_data(raster)), **options)
     grid._labels = labels
     return grid
@@ -44,7 +51,7 @@ def to_grid(obj: object, make: Callable[..., gridwave.Grid], **options: Any) -> 
 
 def to_data_array(values: Any, grid: gridwave.Grid) -> DataArray:
     """A field's values, labelled as its map was."""
-    labels: Labels = grid._labels or Labels.of_transform(grid.transform, grid.shape)
+    labels: Labels = grid._labels or Labels.of_grid(grid)
     return labels.attach(values)
 
 
@@ -64,7 +71,10 @@ def _in_memory(obj: Any) -> DataArray:
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """The dimensions, coordinates and projection of a raster, without its cells."""
+    """The dimensions, coordinates and projection of a raster, without its cells.
+
+    Pickled grids hold one, so its module, name and fields must stay.
+    """
 
     dims: tuple[Hashable, ...]
     coords: dict[Hashable, Any]
@@ -72,19 +82,25 @@ class Labels:
 
     @classmethod
     def of(cls, raster: DataArray) -> Labels:
-        mapping = raster.encoding.get("grid_mapping", raster.attrs.get("grid_mapping"))
-        if mapping is None and "spatial_ref" in raster.coords:
-            mapping = "spatial_ref"
-        return cls(raster.dims, dict(raster.coords.variables), mapping)
+        return cls(raster.dims, dict(raster.coords.variables), mapping_name(raster))
 
     @classmethod
-    def of_transform(cls, transform: tuple[float, ...] | None, shape: tuple[int, int]) -> Labels:
-        """The centres of the cells, from a transform in GDAL's order."""
-        if transform is None or transform[2] or transform[4]:
+    def of_grid(cls, grid: gridwave.Grid) -> Labels:
+        """The centres of the cells, with the transform and projection as rioxarray keeps them."""
+        if grid.transform is None:
             return cls(("row", "col"), {}, None)
-        left, width, _, top, _, height = transform
-        y, x = (np.arange(length) + 0.5 for length in shape)
-        return cls(("y", "x"), {"y": top + y * height, "x": left + x * width}, None)
+        mapping = {"GeoTransform": " ".join(map(repr, grid.transform))}
+        if wkt := wkt_of(grid):
+            mapping |= {"crs_wkt": wkt, "spatial_ref": wkt}
+        if grid._crs is not None and grid._crs[1]:
+            mapping["grid_mapping_name"] = "latitude_longitude"
+        coords: dict[Hashable, Any] = {"spatial_ref": ((), 0, mapping)}
+        left, width, x_skew, top, y_skew, height = grid.transform
+        if x_skew or y_skew:
+            return cls(("row", "col"), coords, "spatial_ref")
+        y, x = (np.arange(length) + 0.5 for length in grid.shape)
+        coords |= {"y": top + y * height, "x": left + x * width}
+        return cls(("y", "x"), coords, "spatial_ref")
 
     def attach(self, values: Any) -> DataArray:
         try:
@@ -99,7 +115,7 @@ class Labels:
 
 
 def as_raster(array: DataArray, name: str) -> DataArray:
-    """Drops leading dimensions of length 1, such as the band of a GeoTIFF."""
+    """One layer of real values: without a band of length 1, and with its scale applied."""
     for dim in array.dims:
         if array.ndim > 2 and array.sizes[dim] == 1:
             array = array.squeeze(dim)
@@ -108,7 +124,29 @@ def as_raster(array: DataArray, name: str) -> DataArray:
             f"`{name}` must have two dimensions, but has {dict(array.sizes)}; "
             "choose one layer with .isel() or .sel()"
         )
-    return array
+    return _unpacked(array, name)
+
+
+def _unpacked(raster: DataArray, name: str) -> DataArray:
+    """Applies the scale and offset that the attributes declare. No-data becomes NaN."""
+    scale, offset = (np.ravel(raster.attrs.get(key, n))[0] for key, n in _UNSCALED.items())
+    if raster.dtype == bool or (scale, offset) == (1, 0):
+        return raster
+    # Arithmetic keeps the attributes and drops the encoding, which only a file's own values have.
+    if raster.dtype.kind == "f" and not {"dtype", "rasterio_dtype"} & raster.encoding.keys():
+        warnings.warn(
+            f"`{name}` has a scale_factor or add_offset, but was changed after it was read, so "
+            "they are not applied; open it with mask_and_scale=True, or drop those attributes",
+            stacklevel=2,
+        )
+        return raster
+    cells = raster.data.astype(np.float64)
+    for value in no_data(raster):
+        cells = np.where(raster.data == value, np.nan, cells)
+    unpacked = raster.copy(deep=False, data=cells * float(scale) + float(offset))
+    stale = (*_UNSCALED, *_NO_DATA_KEYS)
+    unpacked.attrs = {key: value for key, value in raster.attrs.items() if key not in stale}
+    return unpacked
 
 
 def unlabelled(value: Any, labels: Labels | None, name: str) -> Any:
@@ -149,7 +187,7 @@ def _same_places(layer: DataArray, labels: Labels, dim: Hashable) -> bool:
         return np.array_equal(ours, theirs)
     ours = ours.astype(np.float64)
     step = np.ptp(ours) / max(len(ours) - 1, 1)
-    return np.allclose(ours, theirs, rtol=0, atol=_UNEVEN * step)
+    return np.allclose(ours, theirs, rtol=0, atol=UNEVEN * step)
 
 
 def no_data(raster: DataArray) -> tuple[float, ...]:
@@ -159,56 +197,3 @@ def no_data(raster: DataArray) -> tuple[float, ...]:
     declared = [raster.attrs[key] for key in _NO_DATA_KEYS if raster.attrs.get(key) is not None]
     values = {value for entry in declared for value in np.ravel(entry).tolist()}
     return tuple(v for v in values if isinstance(v, int | float) and not np.isnan(v))
-
-
-def cell_size_of(raster: DataArray) -> tuple[float, float]:
-    """The height and width of a cell, from the spacing of the coordinates."""
-    _check_is_planar(raster)
-    found = [_spacing(raster, dim) for dim in raster.dims if raster.sizes[dim] > 1]
-    if not found:
-        return 1.0, 1.0
-    (height, height_error), (width, width_error) = found[0], found[-1]
-    if abs(height - width) <= height_error + width_error:
-        height = width = height if height_error <= width_error else width
-    return height, width
-
-
-def _check_is_planar(raster: DataArray) -> None:
-    axes = [raster.coords[dim] for dim in raster.dims if dim in raster.coords]
-    if not axes and any(c.ndim == 2 and c.dtype.kind == "f" for c in raster.coords.values()):
-        raise ValueError(
-            "the map has only two-dimensional coordinates, as a rotated or curvilinear raster "
-            "does; reproject it to a regular grid, or pass `cell_size`"
-        )
-    mappings = [coord.attrs.get("grid_mapping_name") for coord in raster.coords.values()]
-    units = {str(axis.name).lower(): str(axis.attrs.get("units", "")).lower() for axis in axes}
-    if "latitude_longitude" in mappings or any(
-        unit.startswith("deg") if unit else name in _ANGLE_NAMES for name, unit in units.items()
-    ):
-        raise ValueError(
-            "the map's coordinates are in degrees, so its cells have no single size; "
-            "reproject it, or pass `cell_size`"
-        )
-
-
-def _spacing(raster: DataArray, dim: Hashable) -> tuple[float, float]:
-    """The step along `dim`, and how far the rounding of its coordinates leaves that in doubt."""
-    stored = raster[dim].values
-    if stored.dtype.kind not in "iuf":
-        raise ValueError(
-            f"the {dim!r} coordinates are {stored.dtype}, not lengths; pass `cell_size`"
-        )
-    places = stored.astype(np.float64)
-    steps = len(places) - 1
-    step = abs(float(places[-1] - places[0])) / steps
-    rounding = 2 * float(np.spacing(np.abs(stored).max())) if stored.dtype.kind == "f" else 0.0
-    stray = np.abs(places - np.linspace(places[0], places[-1], len(places))).max()
-    if not (step > 0 and stray <= rounding + _UNEVEN * step):
-        raise ValueError(
-            f"the {dim!r} coordinates are not evenly spaced; "
-            "resample the map to a regular grid, or pass `cell_size`"
-        )
-    # The shortest number that the coordinates allow: 0.1, not 0.10000000000582.
-    error = rounding / steps
-    candidates = (float(f"{step:.{digits}g}") for digits in range(1, 18))
-    return next(short for short in candidates if abs(short - step) <= error), error

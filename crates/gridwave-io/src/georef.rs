@@ -198,6 +198,37 @@ impl Georef {
     }
 }
 
+/// Coordinates for a map that comes from memory, as the Python package's may.
+#[doc(hidden)]
+impl Georef {
+    /// A map with this transform, in GDAL's order, and no coordinate system.
+    pub fn from_transform(rows: usize, cols: usize, transform: [f64; 6]) -> Result<Georef> {
+        Georef::new(rows, cols, transform, None)
+    }
+
+    /// The same coordinates, in the system that this WKT describes.
+    pub fn with_wkt(self, wkt: String) -> Georef {
+        let crs = Some(Crs::Prj(wkt));
+        Georef { crs, ..self }
+    }
+
+    /// The same coordinates, in the system of another map.
+    pub fn with_crs_of(self, other: Option<&Georef>) -> Georef {
+        let crs = other.and_then(|other| other.crs.clone());
+        Georef { crs, ..self }
+    }
+
+    /// Whether a coordinate system is named.
+    pub fn has_crs(&self) -> bool {
+        self.crs.as_ref().is_some_and(Crs::is_defined)
+    }
+
+    /// The coordinate system's text, unless only GeoTIFF keys describe it.
+    pub fn crs_text(&self) -> Option<&str> {
+        self.crs.as_ref()?.prj()
+    }
+}
+
 /// Drops the rounding noise from a coordinate that people will read.
 pub(crate) fn tidy(value: f64) -> f64 {
     format!("{value:.10}")

@@ -19,7 +19,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// `array` is boolean (True is open) or holds costs. With `wall`, a value or a list of values,
 /// it is a plain map on which every other value is open. `solid` gives the values, or a boolean
 /// mask, of walls that never break. NaN and masked cells are solid walls, and +inf is a wall.
-/// `cell_size` is a cell's side, or its (height, width). The array is copied.
+/// `cell_size` is a cell's side, or its (height, width). `transform` and `crs` give the map
+/// coordinates: an Affine or GDAL's six numbers, and an EPSG code, WKT, a CRS, or a Grid that has
+/// one. The array is copied.
 ///
 ///     >>> grid = gw.Grid([[1, 1, 1], [1, 0, 1]], wall=0)
 ///     >>> gw.route(grid, (1, 0), (1, 2)).cost
@@ -40,13 +42,15 @@ impl Grid {
     fn from_array<'py>(
         array: Object<'_, 'py>,
         costs: bool,
-        [wall, solid, cell_size]: [Option<Object<'_, 'py>>; 3],
+        [wall, solid, cell_size, transform, crs]: [Option<Object<'_, 'py>>; 5],
     ) -> Result<Self> {
         let reading = ArrayOptions {
             costs,
             wall,
             solid,
             cell_size,
+            transform,
+            crs,
         };
         LabelledMap::read(array, &reading).map(Self::from)
     }
@@ -62,8 +66,8 @@ impl Grid {
     }
 
     fn with_georef<T>(&self, work: impl FnOnce(&Georef) -> Result<T>) -> Result<T> {
-        let message = "this map has no coordinates: only a ROS map, an Esri grid or a GeoTIFF \
-                       read by gw.load has them";
+        let message = "this map has no coordinates: give gw.Grid a `transform`, or gw.load a ROS \
+                       map, an Esri grid or a GeoTIFF";
         let missing = || value_error(message.into(), None, None);
         work(self.snapshot().base.georef().ok_or_else(missing)?)
     }
@@ -114,14 +118,16 @@ type PickledFile = (Option<String>, Vec<PathBuf>, [Vec<Cell>; 3]);
 #[pymethods]
 impl Grid {
     #[new]
-    #[pyo3(signature = (array, wall=None, solid=None, cell_size=None))]
+    #[pyo3(signature = (array, wall=None, solid=None, cell_size=None, *, transform=None, crs=None))]
     fn new<'py>(
         array: Object<'_, 'py>,
         wall: Option<Object<'_, 'py>>,
         solid: Option<Object<'_, 'py>>,
         cell_size: Option<Object<'_, 'py>>,
+        transform: Option<Object<'_, 'py>>,
+        crs: Option<Object<'_, 'py>>,
     ) -> Result<Self> {
-        Self::from_array(array, false, [wall, solid, cell_size])
+        Self::from_array(array, false, [wall, solid, cell_size, transform, crs])
     }
 
     /// A map of costs, on which 0 is free unless `wall` names it. The options are Grid's.
@@ -130,14 +136,16 @@ impl Grid {
     ///     >>> gw.route(grid, (1, 0), (1, 2), cost_model="enter").cost
     ///     13.0
     #[staticmethod]
-    #[pyo3(signature = (array, wall=None, solid=None, cell_size=None))]
+    #[pyo3(signature = (array, wall=None, solid=None, cell_size=None, *, transform=None, crs=None))]
     fn from_costs<'py>(
         array: Object<'_, 'py>,
         wall: Option<Object<'_, 'py>>,
         solid: Option<Object<'_, 'py>>,
         cell_size: Option<Object<'_, 'py>>,
+        transform: Option<Object<'_, 'py>>,
+        crs: Option<Object<'_, 'py>>,
     ) -> Result<Self> {
-        Self::from_array(array, true, [wall, solid, cell_size])
+        Self::from_array(array, true, [wall, solid, cell_size, transform, crs])
     }
 
     /// A map from the contents of a text file. The options are those of `load`.
@@ -351,6 +359,14 @@ impl Grid {
         }
         self.set_labels(labels);
         Ok(())
+    }
+
+    /// If the map has a coordinate system: its text, where it has one, and whether it is in degrees.
+    #[getter]
+    fn _crs(&self) -> Option<(Option<String>, bool)> {
+        let map = self.snapshot().base;
+        let georef = map.georef().filter(|georef| georef.has_crs())?;
+        Some((georef.crs_text().map(str::to_owned), georef.in_degrees()))
     }
 
     #[getter]

@@ -6,6 +6,7 @@
 //! The doc comments of exported items are their Python docstrings, and `python/tests` runs the examples.
 
 mod arrays;
+mod coordinates;
 mod distance;
 mod error;
 mod escape;

@@ -25,6 +25,8 @@ pub struct ArrayOptions<'a, 'py> {
     pub wall: Option<&'a Bound<'py, PyAny>>,
     pub solid: Option<&'a Bound<'py, PyAny>>,
     pub cell_size: Option<&'a Bound<'py, PyAny>>,
+    pub transform: Option<&'a Bound<'py, PyAny>>,
+    pub crs: Option<&'a Bound<'py, PyAny>>,
 }
 
 impl<T: Into<Basemap>> From<T> for LabelledMap {
@@ -51,7 +53,8 @@ impl LabelledMap {
     }
 
     pub fn read(object: &Bound<'_, PyAny>, reading: &ArrayOptions<'_, '_>) -> Result<Self> {
-        let as_it_is = !reading.costs && reading.wall.is_none() && reading.solid.is_none();
+        let changes = [reading.wall, reading.solid, reading.transform];
+        let as_it_is = !reading.costs && changes.iter().all(Option::is_none);
         let mut map = if as_it_is && let Ok(grid) = object.cast::<Grid>() {
             grid.get().snapshot()
         } else if as_it_is && let Some(layers) = MapArrays::of_plain(object) {
@@ -69,6 +72,7 @@ impl LabelledMap {
             };
             arrays.to_grid(reading.costs)?.into()
         };
+        crate::coordinates::place(&mut map.base, reading)?;
         if let Some(size) = reading.cell_size {
             let (height, width) = cell_size(size, "cell_size")?;
             map.base.grid.set_cell_size(height, width)?;
@@ -105,6 +109,8 @@ fn through_xarray(
         ("wall", reading.wall),
         ("solid", reading.solid),
         ("cell_size", reading.cell_size),
+        ("transform", reading.transform),
+        ("crs", reading.crs),
     ]);
     let options = options.into_dict(py)?;
     let grid = xarray_hook(py, "to_grid")?.call((object, make), Some(&options))?;

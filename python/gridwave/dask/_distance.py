@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 import dask.array as da
 from numpy.typing import ArrayLike, DTypeLike
 
-from gridwave import _xarray
+from gridwave import _coordinates, _xarray
 from gridwave.dask._problem import UNSET, Problem, check_grid, check_terrain
 from gridwave.dask._progress import Progress, metered
 from gridwave.dask._result import lazy_field
@@ -67,7 +67,7 @@ def distance(
     no_data: tuple[float, ...] = ()
     if _xarray.is_data_array(cells):
         raster = _xarray.as_raster(cells, "grid")
-        cell_size = _xarray.cell_size_of(raster) if cell_size is None else cell_size
+        cell_size = _coordinates.cell_size_of(raster) if cell_size is None else cell_size
         labels, no_data = _xarray.Labels.of(raster), _xarray.no_data(raster)
         cells = raster if raster.chunks is None else raster.data
 
