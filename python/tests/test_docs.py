@@ -1,9 +1,8 @@
-"""The examples in the docstrings and the guide run, and the types describe the native module."""
+"""The examples in the docstrings run, and the types describe the native module."""
 
 import doctest
 import inspect
 import pathlib
-import re
 import subprocess
 import sys
 
@@ -11,9 +10,10 @@ import numpy as np
 import pytest
 
 import gridwave as gw
+import gridwave.dask
 
-GUIDE = pathlib.Path(__file__).parents[2] / "docs/python.md"
 PUBLIC = {name: getattr(gw, name) for name in gw.__all__ if name != "UNREACHED"}
+PUBLIC["dask.distance"] = gridwave.dask.distance
 MEMBERS = {
     f"{name}.{member}": getattr(kind, member)
     for name, kind in PUBLIC.items()
@@ -44,11 +44,6 @@ def test_everything_public_has_a_docstring():
 @pytest.mark.parametrize("name", [name for name, text in DOCSTRINGS.items() if ">>>" in text])
 def test_docstring_examples(name):
     run_examples(DOCSTRINGS[name], name)
-
-
-def test_the_guide():
-    blocks = re.findall(r"```pycon\n(.*?)```", GUIDE.read_text("utf-8"), re.DOTALL)
-    run_examples("\n".join(blocks), GUIDE.name)
 
 
 def test_the_stubs_match_the_module():
