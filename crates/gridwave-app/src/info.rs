@@ -81,7 +81,7 @@ impl MapReport {
         facts.push(("regions", format!("{regions}, with {move_count} moves")));
         facts.extend(cost_range(grid).map(|range| ("costs", span(range))));
         for (marker, label) in MARKERS {
-            match map.marked(marker).as_slice() {
+            match map.marked(marker)?.as_slice() {
                 [] => {}
                 [cell] => facts.push((label, format!("{cell:?}"))),
                 [first, rest @ ..] => {

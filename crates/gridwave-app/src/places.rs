@@ -132,7 +132,7 @@ impl<'a> Locator<'a> {
     /// The cells of the places or, if none is given, of the role's markers. There may be none.
     pub fn any(&mut self, role: Role, places: &[Place]) -> Result<Vec<Cell>> {
         let Some((first, rest)) = places.split_first() else {
-            return Ok(self.map.marked(role.marker));
+            return self.map.marked(role.marker);
         };
         let mut cells = self.locate(role, first)?;
         for place in rest {

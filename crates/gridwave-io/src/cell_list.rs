@@ -4,10 +4,10 @@ use gridwave::Cell;
 
 use crate::error::{bail, quoted};
 use crate::text::{Line, Lines, parse_count, parse_number};
-use crate::{Map, Place, Result, memory};
+use crate::{Located, Map, Place, Result, memory};
 
 /// The cells that a text lists, or nothing if it is not a list.
-pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Vec<Cell>>> {
+pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Located>> {
     let mut entries = lines
         .filter(|line| fields(line).next().is_some() && !is_comment(line))
         .map(without_remark)
@@ -40,13 +40,14 @@ pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Vec<Cell>>> {
             );
         }
     }
-    let mut cells = Vec::new();
+    let mut list = Located::default();
     for line in entries {
         let cell =
             read_entry(&line, has_header, map).map_err(|error| error.in_line(line.number))?;
-        memory::push(&mut cells, cell)?;
+        memory::push(&mut list.cells, cell)?;
+        memory::push(&mut list.lines, line.number)?;
     }
-    Ok(Some(cells))
+    Ok(Some(list))
 }
 
 /// Refuses a title that can't safely be skipped. `names` are its first two fields.

@@ -66,6 +66,28 @@ impl Crs {
         }
     }
 
+    /// Whether this is a Mercator of the whole world, which stretches lengths away from the equator.
+    pub fn is_world_mercator(&self) -> bool {
+        const CODES: [u16; 3] = [3857, 3785, 3395];
+        const NAMES: [&str; 7] = [
+            "PSEUDOMERCATOR",
+            "WEBMERCATOR",
+            "WORLDMERCATOR",
+            "MERCATORAUXILIARYSPHERE",
+            "POPULARVISUALISATION",
+            "GOOGLEMAPSGLOBALMERCATOR",
+            "EPSG3857",
+        ];
+        let (code, text) = match self {
+            Crs::Keys(keys) => (keys.get(PROJECTED_TYPE), &keys.ascii),
+            Crs::Prj(text) => (None, text),
+        };
+        let letters = text.chars().take(4096).filter(char::is_ascii_alphanumeric);
+        let letters = letters.collect::<String>().to_ascii_uppercase();
+        code.is_some_and(|code| CODES.contains(&code))
+            || NAMES.iter().any(|name| letters.contains(name))
+    }
+
     /// Whether a system is named at all: GeoTIFF keys may only say what a pixel is.
     pub fn is_defined(&self) -> bool {
         match self {

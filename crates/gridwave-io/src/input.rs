@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::error::{escaped, path_name};
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
 
 /// A file, or bytes that were read already.
 #[derive(Clone, Copy, Debug)]
@@ -64,14 +64,16 @@ pub(crate) fn extension(path: &Path) -> String {
 
 /// Reads a whole file. A refused allocation is an error.
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|cause| Error::io(path, "read", cause))
+    std::fs::read(path)
+        .map_err(|cause| Error::io(path, "read", cause))
+        .and_then(memory::leaving_room)
 }
 
 /// Reads all of standard input. A refused allocation is an error.
 pub fn read_stdin() -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     match io::stdin().lock().read_to_end(&mut bytes) {
-        Ok(_) => Ok(bytes),
+        Ok(_) => memory::leaving_room(bytes),
         Err(cause) => Err(Error::io(Path::new("standard input"), "read", cause)),
     }
 }

@@ -10,8 +10,8 @@
 //! let map = load(&path, &ReadOptions::default().wall('~'))?;
 //! assert!(map.warnings().is_empty() && map.georef().is_none());
 //!
-//! let field = Distance::new(map.grid()).sources(map.marked(Marker::Goal)).run()?;
-//! assert_eq!(field.get(map.marked(Marker::Start)[0]), Some(5.0));
+//! let field = Distance::new(map.grid()).sources(map.marked(Marker::Goal)?).run()?;
+//! assert_eq!(field.get(map.marked(Marker::Start)?[0]), Some(5.0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

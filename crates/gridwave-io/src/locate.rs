@@ -17,12 +17,22 @@ use crate::{Input, Map, Message, Place, Result, decode_text, memory};
 pub struct Located {
     /// There is at least one cell, and all are on the map.
     pub cells: Vec<Cell>,
+    /// The line of each cell, if they come from a list.
+    pub lines: Vec<usize>,
     /// Whether the place picks only open cells, as `border` and a raster do. Others may name walls.
     pub is_mask: bool,
     /// Every file that was read for it.
     pub inputs: Vec<PathBuf>,
     /// What the user should know about how they were read.
     pub warnings: Vec<Message>,
+}
+
+impl Located {
+    /// The first line of the list that names this cell.
+    pub fn line_of(&self, cell: Cell) -> Option<usize> {
+        let index = self.cells.iter().position(|&listed| listed == cell)?;
+        self.lines.get(index).copied()
+    }
 }
 
 impl Map {
@@ -96,11 +106,10 @@ impl Map {
         let bytes = input.bytes()?;
         if !is_binary(&bytes) {
             let listed = decode_text(&bytes).and_then(|text| read_list(Lines::new(&text), self));
-            if let Some(cells) = listed.map_err(|error| error.in_file(input))? {
+            if let Some(list) = listed.map_err(|error| error.in_file(input))? {
                 return Ok(Located {
-                    cells,
                     inputs: input.paths(),
-                    ..Located::default()
+                    ..list
                 });
             }
         }
@@ -127,6 +136,7 @@ impl Map {
             is_mask: true,
             inputs: content.inputs,
             warnings: content.warnings,
+            lines: Vec::new(),
         })
     }
 }

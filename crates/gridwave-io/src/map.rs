@@ -52,6 +52,23 @@ pub(crate) fn degrees_error(content: &Content, options: &ReadOptions) -> Option<
     })
 }
 
+/// A warning, if the projection stretches the map's lengths by more than 1%.
+fn mercator_warning(georef: &Georef) -> Option<Message> {
+    const EARTH_RADIUS: f64 = 6_378_137.0;
+    georef.crs.as_ref().filter(|crs| crs.is_world_mercator())?;
+    let [_, south, _, north] = georef.extent();
+    let stretch = |y: f64| (y / EARTH_RADIUS).cosh();
+    let (least, most) = (
+        stretch(0_f64.clamp(south, north)),
+        stretch(south).max(stretch(north)),
+    );
+    let times = match most / least < 1.05 {
+        true => format!("about {most:.2}"),
+        false => format!("{least:.2} to {most:.2}"),
+    };
+    (most > 1.01).then(|| message!("the raster is in Web Mercator or its like, whose lengths are {times} times the ground's here; reproject it with gdalwarp, or give a `cell_size`"))
+}
+
 /// A cell's height and width: the options', else the file's, else 1.
 pub(crate) fn cell_size(content: &Content, options: &ReadOptions) -> (f64, f64) {
     options
@@ -69,6 +86,11 @@ impl Map {
     ) -> Result<Map> {
         let (height, width) = cell_size(&content, options);
         grid.set_cell_size(height, width)?;
+        let own_size = content
+            .georef
+            .as_ref()
+            .filter(|_| options.cell_size.is_none());
+        content.warnings.extend(own_size.and_then(mercator_warning));
         if options.threshold.is_some() && content.format != Format::Image {
             content.warnings.push(message!(
                 "`threshold` is for images, and has no effect on a map read as {}",
@@ -131,23 +153,35 @@ impl Map {
         }
     }
 
+    /// The number that a cell held in the file, with NaN for no-data, on a map that isn't characters.
+    pub fn number_at(&self, (row, col): Cell) -> Option<f64> {
+        match &self.content.values {
+            Values::Numbers(samples) if row < self.content.rows && col < self.content.cols => {
+                Some(samples.get(row * self.content.cols + col))
+            }
+            _ => None,
+        }
+    }
+
     /// The open cells of a character map that hold a marker, in row order.
-    pub fn marked(&self, marker: Marker) -> Vec<Cell> {
+    ///
+    /// # Errors
+    ///
+    /// It fails only if there is no memory for the list.
+    pub fn marked(&self, marker: Marker) -> Result<Vec<Cell>> {
         let (Values::Characters(characters), Format::Chars) =
             (&self.content.values, self.content.format)
         else {
-            return Vec::new();
+            return Ok(Vec::new());
         };
         let indices = marker
             .letters()
             .chars()
             .flat_map(|letter| characters.positions(letter));
-        let mut cells: Vec<Cell> = indices
-            .map(|index| self.cell_at(index))
-            .filter(|&cell| self.grid.is_open(cell))
-            .collect();
+        let cells = indices.map(|index| self.cell_at(index));
+        let mut cells = crate::memory::collect(cells.filter(|&cell| self.grid.is_open(cell)))?;
         cells.sort_unstable();
-        cells
+        Ok(cells)
     }
 
     pub(crate) fn cell_at(&self, index: usize) -> Cell {

@@ -53,9 +53,36 @@ pub(crate) fn refused(bytes: usize) -> Error {
     )
 }
 
+/// Checks that a library can allocate this much, since it would abort if it couldn't.
+///
+/// The margin covers the small allocations that follow, here and in the library.
+pub(crate) fn check_room(bytes: usize) -> Result<()> {
+    const MARGIN: usize = 1 << 20;
+    let (mut probe, bytes) = (Vec::<u8>::new(), bytes.saturating_add(MARGIN));
+    probe.try_reserve_exact(bytes).map_err(|_| refused(bytes))?;
+    // An allocation that nothing uses would be optimised away.
+    std::hint::black_box(&mut probe);
+    // Once it has freed a large block, glibc clears the next ones by hand instead of mapping fresh pages.
+    probe.shrink_to(1);
+    Ok(())
+}
+
+/// Passes on a new allocation, unless it is large and left no room for the small ones that follow.
+pub(crate) fn leaving_room<T>(items: Vec<T>) -> Result<Vec<T>> {
+    const LARGE: usize = 64 << 10;
+    let bytes = items.capacity() * size_of::<T>();
+    if bytes >= LARGE && check_room(0).is_err() {
+        drop(items);
+        return Err(refused(bytes));
+    }
+    Ok(items)
+}
+
 /// Zeroes that the system maps on first use, so a file that turns out broken costs little.
 pub fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
-    bytemuck::try_zeroed_vec(len).map_err(|()| refused(len.saturating_mul(size_of::<T>())))
+    bytemuck::try_zeroed_vec(len)
+        .map_err(|()| refused(len.saturating_mul(size_of::<T>())))
+        .and_then(leaving_room)
 }
 
 pub fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
@@ -63,20 +90,31 @@ pub fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
     items
         .try_reserve_exact(len)
         .map_err(|_| refused(len.saturating_mul(size_of::<T>())))?;
-    Ok(items)
+    leaving_room(items)
 }
 
 pub(crate) fn string_with_capacity(len: usize) -> Result<String> {
-    let mut text = String::new();
-    text.try_reserve_exact(len).map_err(|_| refused(len))?;
-    Ok(text)
+    Ok(String::from_utf8(with_capacity(len)?).expect("an empty text is UTF-8"))
 }
 
+pub(crate) fn copy_of(text: &str) -> Result<String> {
+    Ok(string_with_capacity(text.len())? + text)
+}
+
+#[inline]
 pub fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
-    items
-        .try_reserve(1)
-        .map_err(|_| refused(size_of_val(items.as_slice())))?;
+    if items.len() == items.capacity() {
+        grow(items)?;
+    }
     items.push(item);
+    Ok(())
+}
+
+#[cold]
+fn grow<T>(items: &mut Vec<T>) -> Result<()> {
+    let size = size_of_val(items.as_slice());
+    items.try_reserve(1).map_err(|_| refused(size))?;
+    *items = leaving_room(std::mem::take(items))?;
     Ok(())
 }
 

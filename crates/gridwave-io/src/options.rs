@@ -20,13 +20,13 @@ pub enum Format {
     Npy,
     /// A Moving AI benchmark map.
     MovingAi,
-    /// PNG, PGM or BMP.
+    /// PNG, JPEG, PGM or BMP.
     Image,
     /// A ROS map's YAML file.
     Ros,
     /// An Esri ASCII grid.
     Asc,
-    /// A one-band TIFF.
+    /// One band of a TIFF.
     GeoTiff,
 }
 
@@ -196,6 +196,12 @@ impl ReadOptions {
     /// Sets a cell's size, in place of the file's. Coordinates don't change.
     pub fn cell_size(mut self, height: f64, width: f64) -> Self {
         self.cell_size = Some((height, width));
+        self
+    }
+
+    /// Picks one band of a GeoTIFF that has several. Bands count from 1.
+    pub fn band(mut self, band: usize) -> Self {
+        self.band = Some(band);
         self
     }
 

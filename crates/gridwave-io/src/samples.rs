@@ -136,24 +136,73 @@ impl Samples {
         text.trim_end_matches(".0").to_owned()
     }
 
-    /// Turns the cells that hold this value into no-data.
+    /// Turns the cells that hold exactly this value into no-data.
     pub fn mark_no_data(&mut self, value: f64) {
-        // The extreme f32 is a common choice, which headers and cells round to different digits.
-        let is_extreme =
-            |number: f64| (number / f64::from(f32::MAX).copysign(value) - 1.0).abs() < 1e-5;
-        let (exact, loosely) = (self.rounded(value), is_extreme(value));
-        let matches = |number: f64| number == exact || (loosely && is_extreme(number));
+        self.mark_no_data_between(value, value, value);
+    }
+
+    /// Turns the cells that hold this value, give or take the rounding of an f32, into no-data.
+    pub fn mark_no_data_near(&mut self, value: f64) {
+        // This is GDAL's tolerance, for f64 too.
+        const TOLERANCE: f64 = 4.0 * f32::EPSILON as f64;
+        if value.is_nan() {
+            return;
+        }
+        let rounded = self.rounded(value);
+        // The extreme f32 is a common choice, which headers and cells round to even fewer digits.
+        let extreme = f64::from(f32::MAX).copysign(value);
+        let (centre, tolerance) = match (value / extreme - 1.0).abs() < 1e-5 {
+            true => (extreme, 1e-5),
+            false => (rounded, TOLERANCE),
+        };
+        let reach = if centre.is_finite() {
+            centre.abs() * tolerance
+        } else {
+            0.0
+        };
+        // The reach of a finite value stops short of infinity, which means a wall that can break.
+        let most = match self {
+            _ if centre.is_infinite() => f64::INFINITY,
+            Samples::Singles(_) => f32::MAX.into(),
+            _ => f64::MAX,
+        };
+        self.mark_no_data_between(
+            value,
+            (centre - reach).max(-most),
+            (centre + reach).min(most),
+        );
+    }
+
+    fn mark_no_data_between(&mut self, value: f64, least: f64, greatest: f64) {
+        fn mark<T: Copy + PartialOrd>(values: &mut [T], least: T, greatest: T, nan: T) {
+            for value in values {
+                *value = if (least <= *value) & (*value <= greatest) {
+                    nan
+                } else {
+                    *value
+                };
+            }
+        }
         match self {
             Samples::Bytes { no_data, .. } => {
                 *no_data = Some(value as u8).filter(|&byte| f64::from(byte) == value)
             }
-            Samples::Singles(values) => values
-                .iter_mut()
-                .for_each(|v| *v = if matches((*v).into()) { f32::NAN } else { *v }),
-            Samples::Doubles(values) => values
-                .iter_mut()
-                .for_each(|v| *v = if matches(*v) { f64::NAN } else { *v }),
+            Samples::Singles(values) => mark(values, least as f32, greatest as f32, f32::NAN),
+            Samples::Doubles(values) => mark(values, least, greatest, f64::NAN),
         }
+    }
+
+    /// Turns the cells where a mask holds 0 into no-data.
+    pub fn keep_where(&mut self, mask: &Samples) -> Result<()> {
+        debug_assert_eq!(self.len(), mask.len());
+        for index in mask.positions(0.0) {
+            // Every byte may be in use, so no-data needs a wider type.
+            if matches!(self, Samples::Bytes { .. }) {
+                *self = Samples::Singles(memory::collect(self.iter().map(|value| value as f32))?);
+            }
+            self.fill(index..index + 1, f64::NAN);
+        }
+        Ok(())
     }
 
     pub fn into_doubles(self) -> Result<Vec<f64>> {

@@ -63,6 +63,10 @@ fn parse(mut lines: Lines) -> Result<Vec<Scenario>> {
     for line in lines.filter(|line| !line.is_blank()) {
         let scenario = Scenario::parse(&line).map_err(|error| error.in_line(line.number))?;
         memory::push(&mut scenarios, scenario)?;
+        // The maps' names are many small allocations.
+        if scenarios.len().is_multiple_of(1024) {
+            memory::check_room(0)?;
+        }
     }
     if scenarios.is_empty() {
         bail!(
@@ -102,7 +106,7 @@ impl Scenario {
         let scenario = Scenario {
             line: line.number,
             bucket: count("bucket", bucket)? as u64,
-            map: map.trim().to_owned(),
+            map: memory::copy_of(map.trim())?,
             cols: count("width", width)?,
             rows: count("height", height)?,
             start: (count("start y", start_y)?, count("start x", start_x)?),

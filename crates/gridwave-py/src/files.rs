@@ -73,7 +73,9 @@ pub fn read(
         .iter()
         .try_for_each(|warning| warn(py, warning))?;
     let mut file = MapFile::of(&map);
-    file.markers = MARKERS.map(|(marker, _)| map.marked(marker));
+    for (cells, (marker, _)) in file.markers.iter_mut().zip(MARKERS) {
+        *cells = map.marked(marker)?;
+    }
     Ok(LabelledMap::from(Basemap::new(map.into_grid(), file)).into())
 }
 

@@ -1,18 +1,24 @@
 //! Esri ASCII grids.
 
-use std::path::{Path, PathBuf};
-
 use super::fields::Separator;
+use super::metadata::{Metadata, gis_number};
+use super::side_files::SideFiles;
 use super::{Content, Purpose, Request, Values, plain_lines};
-use crate::crs::Crs;
+
 use crate::error::{bail, error, quoted};
-use crate::input::pinned;
+
 use crate::samples::Samples;
-use crate::text::{Line, Lines, parse_decimal_comma, parse_number};
-use crate::{Format, Georef, Result, decode_text, memory, message, read_file};
+use crate::text::{Line, Lines};
+use crate::{Format, Message, Result, memory, message};
 
 /// What stands for infinity in a format that has none.
 pub const INFINITY: f64 = 1e30;
+
+/// This is Esri's no-data value for a header that gives none.
+const DEFAULT_NO_DATA: f64 = -9999.0;
+
+/// GRASS writes this for no-data, in the header and in the cells.
+const STAR: &str = "*";
 
 const KEYS: [&str; 12] = [
     "ncols",
@@ -29,8 +35,11 @@ const KEYS: [&str; 12] = [
     "nodata_value",
 ];
 
-/// The value of each of [`KEYS`].
-struct Header([Option<f64>; KEYS.len()]);
+struct Header {
+    /// The value of each of [`KEYS`].
+    values: [Option<f64>; KEYS.len()],
+    has_star: bool,
+}
 
 /// The index of a header line's key, and the text of its value.
 fn entry<'a>(line: &Line<'a>) -> Option<(usize, &'a str)> {
@@ -50,21 +59,20 @@ pub fn starts_header(line: &Line) -> bool {
     entry(line).is_some_and(|(key, value)| key < 2 && !value.is_empty() && !value.contains(' '))
 }
 
-/// ArcGIS writes decimal commas in some locales.
-#[inline]
-fn number(text: &str) -> Option<f64> {
-    parse_number(text).or_else(|| parse_decimal_comma(text))
-}
-
 impl Header {
     fn read(lines: &mut Lines) -> Result<Header> {
-        let mut header = Header([None; KEYS.len()]);
+        let mut header = Header {
+            values: [None; KEYS.len()],
+            has_star: false,
+        };
         lines.skip_all(|line| entry(line).is_none());
         while let Some(line) = lines.next_if(|line| line.is_blank() || entry(line).is_some()) {
             let Some((key, text)) = entry(&line) else {
                 continue;
             };
-            let Some(value) = number(text) else {
+            let is_star = text == STAR && KEYS[key] == "nodata_value";
+            header.has_star |= is_star;
+            let Some(value) = gis_number(text).or(is_star.then_some(f64::NAN)) else {
                 bail!(
                     Format,
                     line: line.number,
@@ -73,7 +81,7 @@ impl Header {
                     quoted(text)
                 );
             };
-            if header.0[key].replace(value).is_some() {
+            if header.values[key].replace(value).is_some() {
                 bail!(
                     Format,
                     line: line.number,
@@ -86,7 +94,7 @@ impl Header {
     }
 
     fn get(&self, key: &str) -> Option<f64> {
-        self.0[KEYS.iter().position(|&known| known == key)?]
+        self.values[KEYS.iter().position(|&known| known == key)?]
     }
 
     fn count(&self, key: &str) -> Result<usize> {
@@ -137,10 +145,20 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
     if cells > lines.rest().len().div_ceil(2) {
         return Err(memory::truncated(rows, cols));
     }
-    let mut samples = read_cells(&lines, rows, cols)?;
-    if let Some(no_data) = header.get("nodata_value") {
-        samples.mark_no_data(no_data);
-    }
+    let mut side = SideFiles::of(request.input);
+    let mut samples = read_cells(&lines, (rows, cols), header.has_star, &mut side.warnings)?;
+    let top = bottom + height * rows as f64;
+    let no_data = header.get("nodata_value").unwrap_or(DEFAULT_NO_DATA);
+    let metadata = Metadata {
+        transform: Some([left, width, 0.0, top, 0.0, -height]),
+        crs: side.prj()?,
+        no_data: Some(no_data),
+        ..side.aux_xml(0)?
+    };
+    // GDAL takes a grid for integers unless something in it says otherwise.
+    let are_floats = f64::from(no_data as i32) != no_data
+        || (matches!(samples, Samples::Doubles(_)) && has_fractions(lines.rest()));
+    metadata.interpret(&mut samples, are_floats, side.mask(0, (rows, cols))?)?;
     if let (Samples::Doubles(values), Purpose::Numbers) = (&mut samples, request.purpose) {
         values
             .iter_mut()
@@ -148,45 +166,44 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
             .for_each(|value| *value *= f64::INFINITY);
     }
 
-    let prj = request.input.path().and_then(prj_beside);
-    let crs = prj.as_deref().map(read_prj).transpose()?;
-    let transform = [
-        left,
-        width,
-        0.0,
-        bottom + height * rows as f64,
-        0.0,
-        -height,
-    ];
     let mut content = Content::new(Format::Asc, rows, cols, Values::Numbers(samples));
-    content.georef = Some(Georef::new(rows, cols, transform, crs)?);
-    content.inputs.extend(prj.as_deref().map(pinned));
     let has_rows_for_columns = |line: Line| line.text.split_ascii_whitespace().count() == rows;
     if rows != cols && rows > 1 && cols > 1 && lines.all(has_rows_for_columns) {
         content.warnings.push(message!(
             "every line has {rows} numbers, but they are wrapped into rows of {cols}; check that ncols and nrows aren't swapped"
         ));
     }
-    Ok(content)
+    side.finish(content, metadata)
+}
+
+fn has_fractions(text: &str) -> bool {
+    let text = text.as_bytes();
+    memchr::memchr2(b'.', b',', text)
+        .or_else(|| memchr::memchr2(b'e', b'E', text))
+        .is_some()
 }
 
 /// Rows may wrap, so only the count of numbers is fixed.
-fn read_cells(lines: &Lines, rows: usize, cols: usize) -> Result<Samples> {
+fn read_cells(
+    lines: &Lines,
+    (rows, cols): (usize, usize),
+    has_star: bool,
+    warnings: &mut Vec<Message>,
+) -> Result<Samples> {
     let cells = rows * cols;
     let mut samples = Samples::with_capacity(cells)?;
     let mut first_uneven_line = None;
     for line in lines.clone() {
-        if !plain_lines::push_line(&mut samples, line.text, Separator::Blanks)? {
-            for (field, column) in line.text.split_ascii_whitespace().zip(1..) {
-                let Some(value) = number(field) else {
-                    bail!(
-                        Format,
-                        line: line.number,
-                        "line {line}, column {column}: {} is not a number",
-                        quoted(field)
-                    );
-                };
-                samples.push(value)?;
+        if let Some((column, word)) = push_line(&mut samples, line.text, has_star)? {
+            if samples.len() < cells {
+                bail!(Format, line: line.number, "line {line}, column {column}: {} is not a number", quoted(word));
+            } else if samples.len() == cells {
+                warnings.push(message!(
+                    "line {}: the text after the last cell, from {}, is ignored",
+                    line.number,
+                    quoted(word)
+                ));
+                break;
             }
         }
         if samples.len() > cells {
@@ -213,15 +230,21 @@ fn read_cells(lines: &Lines, rows: usize, cols: usize) -> Result<Samples> {
     Ok(samples)
 }
 
-fn prj_beside(path: &Path) -> Option<PathBuf> {
-    ["prj", "PRJ"]
-        .into_iter()
-        .map(|extension| path.with_extension(extension))
-        .find(|prj| prj != path && prj.is_file())
-}
-
-fn read_prj(path: &Path) -> Result<Crs> {
-    let bytes = read_file(path)?;
-    let text = decode_text(&bytes).map_err(|error| error.in_file(crate::Input::Path(path)))?;
-    Ok(Crs::Prj(text.into_owned()))
+/// Pushes a line's numbers, up to the first word that is none. Gives that word and its column.
+fn push_line<'a>(
+    samples: &mut Samples,
+    text: &'a str,
+    has_star: bool,
+) -> Result<Option<(usize, &'a str)>> {
+    if plain_lines::push_line(samples, text, Separator::Blanks)? {
+        return Ok(None);
+    }
+    for (column, field) in (1..).zip(text.split_ascii_whitespace()) {
+        match gis_number(field) {
+            Some(value) => samples.push(value)?,
+            None if has_star && field == STAR => samples.push(f64::NAN)?,
+            None => return Ok(Some((column, field))),
+        }
+    }
+    Ok(None)
 }

@@ -1,6 +1,7 @@
 //! Character maps.
 
 use super::preamble::{Legend, SizeLine, no_rows, uneven_rows};
+use super::separated::Spacing;
 use super::{Content, Request, Values};
 use crate::characters::Characters;
 use crate::error::{bail, quoted};
@@ -10,6 +11,38 @@ use crate::{Format, Result};
 pub fn read(mut lines: Lines, guessed_encoding: bool, request: &Request) -> Result<Content> {
     let legend = Legend::new(request.options);
     let size = skip_preamble(&mut lines, &legend)?;
+    let spacing = Spacing::of(&lines, request.options).filter(|_| request.options.format.is_none());
+    let Some(spacing) = spacing else {
+        return read_rows(lines, size, &legend, guessed_encoding, request);
+    };
+    let joined = spacing.join(&lines)?;
+    let mut rows = lines.replaced_by(&joined);
+    rows.skip_all(Line::is_blank);
+    // Once they are joined, letters are cells even if they spell a word.
+    let options = request.options.clone().format(Format::Chars);
+    let request = Request {
+        options: &options,
+        ..*request
+    };
+    let legend = legend.with_letters_of(&joined);
+    let mut content = read_rows(rows, size, &legend, guessed_encoding, &request)?;
+    content.warnings.extend(spacing.doubt(&lines));
+    Ok(content)
+}
+
+/// Whether the text is a character map with separators between its cells.
+pub fn is_separated(mut lines: Lines, request: &Request) -> bool {
+    skip_preamble(&mut lines, &Legend::new(request.options)).is_ok()
+        && Spacing::of(&lines, request.options).is_some()
+}
+
+fn read_rows(
+    lines: Lines,
+    size: Option<SizeLine>,
+    legend: &Legend,
+    guessed_encoding: bool,
+    request: &Request,
+) -> Result<Content> {
     let (mut rows, mut narrowest, mut cols) = (0, usize::MAX, 0);
     for width in lines.clone().map(|line| line.width()) {
         (rows, narrowest, cols) = (rows + 1, narrowest.min(width), cols.max(width));
@@ -17,7 +50,7 @@ pub fn read(mut lines: Lines, guessed_encoding: bool, request: &Request) -> Resu
     if cols == 0 {
         return Err(no_rows());
     }
-    if narrowest < cols && !uses_spaces(&lines, cols, &legend) {
+    if narrowest < cols && !uses_spaces(&lines, cols, legend) {
         return Err(uneven_rows(lines, Line::width));
     }
     if let Some(size) = size {
@@ -40,8 +73,7 @@ pub fn read(mut lines: Lines, guessed_encoding: bool, request: &Request) -> Resu
         );
     }
     if request.options.format.is_none() && rows > 1 {
-        refuse_prose(&lines, &legend)?;
-        refuse_separators(&lines)?;
+        refuse_prose(&lines, legend)?;
     }
     let characters = Characters::from_rows(lines.clone(), rows, cols)?;
     let mut content = Content::new(Format::Chars, rows, cols, Values::Characters(characters));
@@ -149,30 +181,6 @@ fn refuse_prose(rows: &Lines, legend: &Legend) -> Result<()> {
             line: line.number,
             "line {line}: {} could be a title or a row of the map; remove it, or set `format` to chars to keep it as a row",
             quoted(line.text)
-        );
-    }
-    Ok(())
-}
-
-/// Refuses "# . . #", whose spaces could be open cells or separators.
-fn refuse_separators(rows: &Lines) -> Result<()> {
-    let Some(first) = rows.peek() else {
-        return Ok(());
-    };
-    let Some(separator @ (' ' | ',' | ';')) = first.text.chars().nth(1) else {
-        return Ok(());
-    };
-    let alternates = |line: Line| {
-        line.text
-            .chars()
-            .enumerate()
-            .all(|(index, c)| (c == separator) == (index % 2 == 1))
-    };
-    if rows.clone().all(alternates) && (separator != ' ' || rows.rest().contains('.')) {
-        bail!(
-            Ambiguous,
-            line: first.number,
-            "line {line}: every second character is \"{separator}\", which could be a separator or a cell; remove them, or set `format` to chars to keep them as open cells"
         );
     }
     Ok(())

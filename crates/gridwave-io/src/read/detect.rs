@@ -2,7 +2,7 @@
 
 use super::fields::{FieldCounts, words};
 use super::preamble::Legend;
-use super::{Purpose, Request, asc, bitmap, movingai, npy, ros, tiff};
+use super::{Purpose, Request, asc, bitmap, chars, movingai, npy, ros, tiff};
 use crate::error::{bail, quoted};
 use crate::input::extension;
 use crate::text::{Line, Lines, Text, parse_number};
@@ -17,8 +17,7 @@ const LONG_SAMPLE: usize = 7;
 const LONGEST_HEADER_LINE: usize = 256;
 
 /// Files that people may try, with what to do about each.
-const UNSUPPORTED: [(&[u8], &str); 8] = [
-    (b"\xff\xd8\xff", "a JPEG image; save it as PNG"),
+const UNSUPPORTED: [(&[u8], &str); 7] = [
     (b"GIF87a", "a GIF image; save it as PNG"),
     (b"GIF89a", "a GIF image; save it as PNG"),
     (b"%PDF-", "a PDF; export the page as PNG"),
@@ -67,6 +66,9 @@ pub fn text_format(lines: &Lines, request: &Request) -> Result<Format> {
         return Ok(format);
     }
     let extension = request.input.path().map(extension).unwrap_or_default();
+    if !matches!(extension.as_str(), "yaml" | "yml") {
+        refuse_markup(lines)?;
+    }
     refuse_lookalikes(lines)?;
     let by_cells = by_cells(lines, &extension, request);
     let has_cells =
@@ -78,15 +80,45 @@ pub fn text_format(lines: &Lines, request: &Request) -> Result<Format> {
         ),
         "yaml" | "yml" if !has_cells || lines.rest().contains(':') => Ok(Format::Ros),
         "npy" if !has_cells => Ok(Format::Npy),
-        "png" | "pgm" | "bmp" if !has_cells => Ok(Format::Image),
+        "png" | "jpg" | "jpeg" | "pgm" | "bmp" if !has_cells => Ok(Format::Image),
         "tif" | "tiff" if !has_cells => Ok(Format::GeoTiff),
         "asc" if !has_cells => Ok(Format::Asc),
-        "csv" | "tsv" if !has_cells => Ok(Format::Numbers),
+        "csv" | "tsv" if !has_cells && !chars::is_separated(lines.clone(), request) => {
+            Ok(Format::Numbers)
+        }
         _ if by_cells == Format::Chars && request.purpose == Purpose::Numbers => {
             Ok(Format::Numbers)
         }
         _ => Ok(by_cells),
     }
+}
+
+/// Refuses XML and JSON, whose lines would pass for rows of characters.
+fn refuse_markup(lines: &Lines) -> Result<()> {
+    let text = lines.rest().trim();
+    let is_xml = text.strip_prefix('<').is_some_and(|rest| {
+        rest.starts_with("?xml")
+            || (rest.starts_with(|c: char| c.is_alphabetic() || c == '!')
+                && (rest.contains("</") || rest.ends_with("/>")))
+    });
+    let inside = text.trim_start_matches(|c: char| c == '[' || c == '{' || c.is_whitespace());
+    let is_json =
+        text.starts_with(['{', '[']) && inside.starts_with('"') && text.ends_with(['}', ']']);
+    let advice = match text {
+        _ if is_xml && text.contains("<VRTDataset") => {
+            "a GDAL virtual raster; convert it to GeoTIFF with gdal_translate"
+        }
+        _ if is_xml && text.contains("<svg") => "an SVG drawing; export it as PNG",
+        _ if is_xml => "XML, not a map; export the cells as CSV, an image or GeoTIFF",
+        _ if is_json && text.contains("\"coordinates\"") => {
+            "GeoJSON; turn it into a raster with gdal_rasterize"
+        }
+        _ if is_json => {
+            "JSON, not a map; write one row of cells to a line, or save the array as .npy"
+        }
+        _ => return Ok(()),
+    };
+    bail!(Format, "this file is {advice}")
 }
 
 /// Refuses texts that would pass for a table with titles, or for a character map, and lose their meaning.

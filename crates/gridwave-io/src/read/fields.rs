@@ -199,14 +199,14 @@ impl<'a> FieldParser<'a> {
                 "{} is not a number; write no thousands separators, and use decimal commas only between semicolons or tabs",
                 quoted(field)
             ),
-            _ if self.purpose == Purpose::Numbers => bail!(
+            _ if self.purpose == Purpose::Numbers || field.contains([' ', '!', '?']) => bail!(
                 Format,
                 "{} is not a number; write one, or nan for no-data",
                 quoted(field)
             ),
             _ => bail!(
                 Format,
-                "{} is not a number; mend it, or set `format` to chars for a character map",
+                "{} is not a number; mend it, or for a character map, remove any separators and set `format` to chars",
                 quoted(field)
             ),
         }

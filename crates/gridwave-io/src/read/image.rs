@@ -1,7 +1,9 @@
 //! Images as maps: dark is wall.
 
-use super::bitmap::{Bitmap, level};
+use super::bitmap::{Bitmap, jpeg, level};
+use super::side_files::SideFiles;
 use super::{Content, Purpose, Request, Values};
+use crate::error::bail;
 use crate::samples::Samples;
 use crate::terrain::Terrain;
 use crate::{Format, Result};
@@ -9,6 +11,12 @@ use crate::{Format, Result};
 const DEFAULT_THRESHOLD: f64 = 0.5;
 
 pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
+    if request.purpose == Purpose::Numbers && jpeg::recognises(bytes) {
+        bail!(
+            Format,
+            "JPEG blurs its numbers, so it can't be a mask or a raster of times; draw it as PNG"
+        );
+    }
     let bitmap = Bitmap::decode(bytes, request.limit)?;
     let threshold = request.options.threshold.unwrap_or(DEFAULT_THRESHOLD);
     let (samples, terrain) = match request.purpose {
@@ -25,13 +33,18 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
             None,
         ),
     };
-    Ok(Content {
-        terrain,
-        ..Content::new(
-            Format::Image,
-            bitmap.rows,
-            bitmap.cols,
-            Values::Numbers(samples),
-        )
-    })
+    let mut content = Content::new(
+        Format::Image,
+        bitmap.rows,
+        bitmap.cols,
+        Values::Numbers(samples),
+    );
+    content.terrain = terrain;
+    if jpeg::is_turned(bytes) {
+        content.warnings.push("viewers show this photo turned or mirrored, but it is read as it is stored; to match them, save it as PNG".into());
+    }
+    let mut side = SideFiles::of(request.input);
+    let mut metadata = side.aux_xml(0)?;
+    side.place_by_world_file(&mut metadata)?;
+    side.finish(content, metadata)
 }

@@ -9,12 +9,15 @@ mod dtype;
 mod fields;
 
 mod image;
+mod metadata;
 mod movingai;
 mod npy;
 mod numbers;
 mod plain_lines;
 mod preamble;
 mod ros;
+mod separated;
+mod side_files;
 pub(crate) mod tiff;
 
 use std::path::{Path, PathBuf};
@@ -22,7 +25,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use asc::INFINITY as ASC_INFINITY;
 
 use crate::characters::Characters;
-use crate::error::bail;
+use crate::error::{bail, error};
 use crate::input::head_of_large_file;
 use crate::memory::CellLimit;
 use crate::samples::Samples;
@@ -128,6 +131,13 @@ impl<'a> Request<'a> {
         let mut content = self
             .dispatch(bytes)
             .map_err(|error| error.in_file(self.input))?;
+        if self.options.band.is_some() && content.format != Format::GeoTiff {
+            let error = error!(
+                Option,
+                "`band` is for GeoTIFF, but this map is read as {}; leave it out", content.format
+            );
+            return Err(error.in_file(self.input));
+        }
         content.inputs.splice(0..0, self.input.paths());
         Ok(content)
     }

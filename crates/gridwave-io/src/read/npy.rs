@@ -113,15 +113,20 @@ impl<'a> Header<'a> {
         };
         let sides = after("shape")?.strip_prefix('(')?.split_once(')')?.0;
         let sides = sides.trim().split_terminator(',');
+        // Python 2 wrote an "L" after a long integer, and a "u" before a Unicode string.
         Some(Header {
-            descr: after("descr")?.strip_prefix(QUOTES)?.split_once(QUOTES)?.0,
+            descr: after("descr")?
+                .trim_start_matches('u')
+                .strip_prefix(QUOTES)?
+                .split_once(QUOTES)?
+                .0,
             is_fortran_order: match after("fortran_order")?.split(',').next()?.trim() {
                 "True" => true,
                 "False" => false,
                 _ => return None,
             },
             shape: sides
-                .map(|side| side.trim().parse().ok())
+                .map(|side| side.trim().trim_end_matches('L').parse().ok())
                 .collect::<Option<_>>()?,
         })
     }

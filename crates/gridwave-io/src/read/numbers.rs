@@ -3,6 +3,7 @@
 use super::fields::{FieldCounts, FieldParser, Separator, words};
 use super::preamble::{SizeLine, no_rows, uneven_rows};
 use super::{Content, Request, Values, plain_lines};
+use crate::characters::single;
 use crate::error::{bail, quoted};
 use crate::samples::Samples;
 use crate::text::{Line, Lines};
@@ -52,7 +53,8 @@ fn is_title(line: &Line, row: &FieldCounts) -> bool {
         .split(|c: char| !c.is_alphabetic())
         .any(|word| word.len() > 1);
     let is_heading = counts.numbers == 0 || (has_long_word && counts.leading_numbers == 0);
-    if !is_comment && repeats_one_word(text) {
+    let is_comment = is_comment && !text[1..].starts_with([',', ';']);
+    if is_row_of_letters(text) || (!is_comment && repeats_a_word(text)) {
         return false;
     }
     (is_comment && !text.split([' ', ',']).all(is_printed_cell))
@@ -68,11 +70,32 @@ fn starts_with_spreadsheet_error(text: &str) -> bool {
         && !field.contains(char::is_lowercase)
 }
 
-/// Columns have different names, so "X,X,X" is a row.
-fn repeats_one_word(text: &str) -> bool {
-    let mut rest = words(text).peekable();
-    let first = rest.next();
-    rest.peek().is_some() && rest.all(|word| Some(word) == first)
+/// Columns have different names, so "wall,wall,open" is a row.
+fn repeats_a_word(text: &str) -> bool {
+    let first_words = || words(text).take(256);
+    first_words()
+        .enumerate()
+        .any(|(index, word)| first_words().take(index).any(|earlier| earlier == word))
+}
+
+/// Single characters are cells, as in "#,#,x", unless they run through the alphabet, as in "x,y,z".
+fn is_row_of_letters(text: &str) -> bool {
+    let letters = || words(text).map(single);
+    let is_next = |(a, b): (Option<char>, Option<char>)| {
+        a.zip(b)
+            .is_some_and(|(a, b)| a.is_alphabetic() && a as u32 + 1 == b as u32)
+    };
+    letters().all(|letter| letter.is_some()) && !letters().zip(letters().skip(1)).all(is_next)
+}
+
+/// Whether the first row counts 0, 1, 2 and so on, as the header that pandas writes does.
+fn numbers_the_columns(samples: &Samples, cols: usize) -> bool {
+    // On a narrow map of 0 and 1, such a row is too likely to be worth a word.
+    let is_likely = || cols == 2 && samples.iter().all(|value| value == 0.0 || value == 1.0);
+    samples.len() > cols
+        && cols > 1
+        && (0..cols).all(|col| samples.get(col) == col as f64)
+        && !is_likely()
 }
 
 fn is_printed_cell(field: &str) -> bool {
@@ -138,9 +161,10 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
     size.map_or(Ok(()), |size| size.check(rows, cols))?;
 
     let mut warnings = Vec::new();
-    let numbers_the_columns =
-        rows > 1 && cols > 3 && (0..cols).all(|col| samples.get(col) == col as f64);
-    if numbers_the_columns && separator != Separator::Blanks {
+    if numbers_the_columns(&samples, cols)
+        && first.text.contains([',', ';', '\t'])
+        && !first.text.contains('.')
+    {
         warnings.push(message!("line {}: {} is read as a row; if it numbers the columns, remove it (in pandas, header=False)", first.number, quoted(first.text)));
     }
     warnings.extend(lines.clone().find(is_gap).map(gap_warning));

@@ -26,6 +26,16 @@ impl Legend {
         )
     }
 
+    /// Adds the characters of a text that is known to hold only cells. A map has at most 256 kinds.
+    pub fn with_letters_of(mut self, text: &str) -> Legend {
+        for c in text.chars() {
+            if self.0.len() < 512 && !self.knows(c) {
+                self.0.push(c);
+            }
+        }
+        self
+    }
+
     fn knows(&self, c: char) -> bool {
         self.0.contains(&c)
     }
@@ -111,6 +121,7 @@ impl SizeLine {
 }
 
 /// Blames the first row that differs from the usual width, in a map whose rows are not all alike.
+#[cold]
 pub fn uneven_rows<'a>(
     rows: impl Iterator<Item = Line<'a>> + Clone,
     width_of: impl Fn(&Line<'a>) -> usize,

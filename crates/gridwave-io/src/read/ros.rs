@@ -5,15 +5,18 @@ use std::path::{Path, PathBuf};
 
 use super::bitmap::{Bitmap, level};
 use super::{Content, Request, Values};
-use crate::error::{error, quoted};
+use crate::error::{counted, error, quoted};
 use crate::input::pinned;
 use crate::samples::Samples;
 use crate::terrain::Terrain;
 use crate::text::yaml::{Node, Value};
-use crate::text::{Line, Lines};
-use crate::{Format, Georef, Result, Unknown, read_file};
+use crate::text::{Line, Lines, parse_number};
+use crate::{Format, Georef, Message, ReadOptions, Result, Unknown, message, read_file};
 
 const OCCUPIED: u8 = 100;
+
+/// Map savers write this grey for space that the robot never saw.
+const UNMAPPED: u8 = 205;
 
 struct Description {
     image: String,
@@ -45,6 +48,7 @@ fn number(node: &Node) -> Result<f64> {
     match text.to_ascii_lowercase().as_str() {
         "true" | "yes" | "on" => Ok(1.0),
         "false" | "no" | "off" => Ok(0.0),
+        ".nan" | "-.nan" | "nan(ind)" | "-nan(ind)" => Ok(f64::NAN),
         other => other
             .parse()
             .map_err(|_| error!(Format, "{} is not a number", quoted(text)).in_line(node.line)),
@@ -121,23 +125,50 @@ impl Description {
     }
 
     fn image_path(&self, yaml: Option<&Path>) -> Result<PathBuf> {
-        let path = yaml
-            .and_then(Path::parent)
-            .unwrap_or(Path::new(""))
-            .join(&self.image);
-        if !path.is_file() {
-            let from = if yaml.is_some() {
-                "the YAML file's folder"
-            } else {
-                "the working directory"
-            };
-            let missing = std::io::Error::new(
-                std::io::ErrorKind::NotFound,
-                format!("no such file; the image's path is taken from {from}"),
-            );
-            return Err(crate::Error::io(&path, "read", missing));
+        let folder = yaml.and_then(Path::parent).unwrap_or(Path::new(""));
+        let path = folder.join(&self.image);
+        if path.is_file() {
+            return Ok(path);
         }
-        Ok(path)
+        let name = self.image.rsplit(['/', '\\']).next().unwrap_or_default();
+        let why = match yaml {
+            Some(_) if folder.join(name).is_file() => format!(
+                "no such file, but {} lies beside the YAML file; if that is the image, write \"image: {name}\"",
+                folder.join(name).display()
+            ),
+            Some(_) => "no such file; the image's path is taken from the YAML file's folder".into(),
+            None => "no such file; the image's path is taken from the working directory".into(),
+        };
+        let missing = std::io::Error::new(std::io::ErrorKind::NotFound, why);
+        Err(crate::Error::io(&path, "read", missing))
+    }
+
+    /// A warning, if the thresholds open the cells that map savers mean as unknown.
+    fn unmapped_warning(
+        &self,
+        greys: &[u8],
+        terrain: &[Terrain],
+        options: &ReadOptions,
+    ) -> Option<Message> {
+        let mut typed = options.walls.iter().chain(&options.solids);
+        let is_intended = options.unknown == Unknown::Open
+            || typed.any(|value| parse_number(value.trim()) == Some(UNMAPPED.into()));
+        if self.mode != Mode::Trinary || self.occupancy(UNMAPPED) != Some(0) || is_intended {
+            return None;
+        }
+        let is_opened =
+            |&grey: &u8, &cell: &Terrain| u8::from((grey == UNMAPPED) & (cell == Terrain::Open));
+        // Sums that fit in a byte vectorise.
+        let blocks = greys.chunks(128).zip(terrain.chunks(128));
+        let count = |(greys, terrain): (&[u8], &[Terrain])| {
+            greys
+                .iter()
+                .zip(terrain)
+                .map(|(grey, cell)| is_opened(grey, cell))
+                .sum::<u8>()
+        };
+        let cells: usize = blocks.map(count).map(usize::from).sum();
+        (cells > 0).then(|| message!("free_thresh {} opens {} of grey {UNMAPPED}, which map savers write for unmapped space; nav2 does the same, but to keep out of them, use `wall` {UNMAPPED}", self.free_thresh, counted(cells, "cell")))
     }
 }
 
@@ -154,22 +185,32 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
     };
     let (greys, terrain) = bitmap.split(|pixel| {
         let grey = level(pixel.grey());
-        let occupancy = description.occupancy(grey).filter(|_| pixel.is_opaque());
+        let occupancy = description
+            .occupancy(grey)
+            .filter(|_| pixel.is_opaque() || description.mode == Mode::Raw);
         (
             grey,
             occupancy.map_or(unknown, |occupancy| Terrain::open_if(occupancy < OCCUPIED)),
         )
     })?;
     let (rows, cols) = (bitmap.rows, bitmap.cols);
+    let mut warnings =
+        Vec::from_iter(description.unmapped_warning(&greys, &terrain, request.options));
+    let mut origin = description.origin;
+    if origin[2].is_nan() {
+        origin[2] = 0.0;
+        warnings.push("the origin's yaw is not a number, and is taken as 0".into());
+    }
     Ok(Content {
         terrain: Some(terrain),
         georef: Some(Georef::from_bottom_left(
             rows,
             cols,
-            description.origin,
+            origin,
             description.resolution,
         )?),
         inputs: vec![pinned(&path)],
+        warnings,
         ..Content::new(
             Format::Ros,
             rows,

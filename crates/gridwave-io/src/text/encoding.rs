@@ -51,7 +51,7 @@ fn refuse_binary(bytes: &[u8]) -> Result<()> {
     if memchr::memchr(0, bytes).is_some() {
         bail!(
             Format,
-            "this is neither text nor a PNG, PGM, BMP, GeoTIFF or .npy file; convert it to one of those"
+            "this is neither text nor a PNG, JPEG, PGM, BMP, GeoTIFF or .npy file; convert it to one of those"
         );
     }
     Ok(())

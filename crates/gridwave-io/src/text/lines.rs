@@ -18,6 +18,7 @@ impl Line<'_> {
     }
 
     /// The width in characters.
+    #[inline(never)]
     pub fn width(&self) -> usize {
         if self.text.is_ascii() {
             self.text.len()
@@ -58,6 +59,15 @@ impl<'a> Lines<'a> {
         }
         .without_last(char::is_whitespace);
         lines.inside_fence().unwrap_or(lines)
+    }
+
+    /// The lines of another text, which stands line for line in place of the rest of this one.
+    pub fn replaced_by<'b>(&self, text: &'b str) -> Lines<'b> {
+        let lines = Lines {
+            rest: text,
+            next_number: self.next_number,
+        };
+        lines.without_last(char::is_whitespace)
     }
 
     /// The lines of a Markdown code block that was pasted with its fences.
@@ -111,6 +121,8 @@ impl<'a> Lines<'a> {
 impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
+    // A call for each line costs nothing, and a copy in each of its many callers slows the build.
+    #[inline(never)]
     fn next(&mut self) -> Option<Line<'a>> {
         if self.rest.is_empty() {
             return None;

@@ -3,6 +3,7 @@
 mod encoding;
 mod lines;
 mod number;
+pub(crate) mod xml;
 pub(crate) mod yaml;
 
 pub(crate) use encoding::Text;

@@ -17,13 +17,34 @@ pub(crate) fn parse_number(text: &str) -> Option<f64> {
             Some(f64::from((tens - b'0') * 10 + (ones - b'0')))
         }
         _ => match text.parse::<f64>() {
-            // 1e999 is a mistake, not a way to write infinity.
             Ok(value) if value.is_infinite() && text.ends_with(|c: char| c.is_ascii_digit()) => {
-                None
+                parse_overflow(text)
             }
             Ok(value) => Some(value),
             Err(_) => parse_rare(text),
         },
+    }
+}
+
+/// R and .NET round the greatest f64 up when they print it. Any other overflow, such as 1e999, is a mistake.
+#[cold]
+fn parse_overflow(text: &str) -> Option<f64> {
+    let (digits, exponent) = text.split_once(['e', 'E'])?;
+    let digits: f64 = digits.parse().ok()?;
+    (exponent.parse() == Ok(308) && digits.abs() <= 1.8).then(|| f64::MAX.copysign(digits))
+}
+
+/// Microsoft's C library prints "1.#INF", "-1.#IND", "1.#QNAN0" and "-nan(ind)".
+fn parse_microsoft(text: &str) -> Option<f64> {
+    let sign = if text.starts_with('-') { -1.0 } else { 1.0 };
+    match text
+        .strip_prefix(['-', '+'])
+        .unwrap_or(text)
+        .trim_end_matches('0')
+    {
+        "1.#INF" => Some(sign * f64::INFINITY),
+        "1.#IND" | "1.#QNAN" | "1.#SNAN" | "nan(ind)" | "nan(snan)" => Some(f64::NAN),
+        _ => None,
     }
 }
 
@@ -40,6 +61,7 @@ fn parse_rare(text: &str) -> Option<f64> {
         .iter()
         .any(|word| word.eq_ignore_ascii_case(text))
         .then_some(f64::NAN)
+        .or_else(|| parse_microsoft(text))
 }
 
 /// A number with a comma for its decimal point.

@@ -36,6 +36,8 @@ impl Node {
         if lines.rest().len() > MOST_BYTES {
             bail!(Format, "this is too long to be a map's YAML file");
         }
+        // The parser and the tree take up to this much for a list of single letters.
+        crate::memory::check_room(256 * lines.rest().len())?;
         let mut builder = Builder {
             parser: Parser::new_from_str(lines.rest()),
             lines_above: lines.peek().map_or(0, |line| line.number - 1),

@@ -101,3 +101,9 @@ fn every_16_bit_float_keeps_its_value() {
         assert!(ours == theirs || ours.is_nan() && theirs.is_nan(), "{bits}");
     }
 }
+
+#[test]
+fn python_2_wrote_long_integers_in_the_shape() {
+    let file = npy("'|b1'", false, "(2L, 3L)", &[1, 0, 1, 1, 1, 0]);
+    assert_reads(file, &ReadOptions::default(), ".#./..#");
+}

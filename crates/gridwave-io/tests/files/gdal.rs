@@ -12,10 +12,10 @@ const ROWS: usize = 37;
 const COLS: usize = 45;
 
 /// A folder with `in.asc`: UTM cells of 10 m with no-data 0, in a size that is no multiple of a tile.
-struct Gdal(Folder);
+pub struct Gdal(pub Folder);
 
 impl Gdal {
-    fn new() -> Option<Gdal> {
+    pub fn new() -> Option<Gdal> {
         if Command::new("gdalinfo").arg("--version").output().is_err() {
             skip("GDAL's gdalinfo is not installed");
             return None;
@@ -44,7 +44,7 @@ impl Gdal {
         Some(Gdal(folder))
     }
 
-    fn run(&self, command: &str) -> String {
+    pub fn run(&self, command: &str) -> String {
         let mut words = command.split_whitespace();
         let output = Command::new(words.next().unwrap())
             .args(words)
@@ -59,7 +59,7 @@ impl Gdal {
         String::from_utf8(output.stdout).unwrap()
     }
 
-    fn info(&self, name: &str) -> Value {
+    pub fn info(&self, name: &str) -> Value {
         serde_json::from_str(&self.run(&format!("gdalinfo -json -proj4 {name}"))).unwrap()
     }
 
@@ -153,8 +153,15 @@ fn what_we_cannot_honour_is_named() {
         ("-a_srs EPSG:4326 -a_ullr 10 50 11 49", "in degrees"),
         ("-b 1 -b 1", "2 bands"),
         ("-ot CFloat32", "complex"),
-        ("-ot UInt16 -co NBITS=12", "12-bit"),
-        ("-ot Byte -co COMPRESS=JPEG", "JPEG compression"),
+        (
+            "-co COMPRESS=LZMA",
+            "LZMA compression; convert it with gdal_translate",
+        ),
+        ("-co COMPRESS=LERC", "LERC compression"),
+        (
+            "-ot Byte -co NBITS=1 -co COMPRESS=CCITTFAX3",
+            "CCITT group 3",
+        ),
         ("-gcp 0 0 1 1 -gcp 9 0 5 1 -gcp 0 9 1 5", "control points"),
     ] {
         gdal.run(&format!("gdal_translate {options} in.asc out.tif"));
@@ -163,16 +170,23 @@ fn what_we_cannot_honour_is_named() {
             words,
         );
     }
-    for (options, words) in [
-        ("-a_scale 0.5", "scale and offset"),
-        ("-mask 1 --config GDAL_TIFF_INTERNAL_MASK YES", "mask band"),
-    ] {
-        gdal.run(&format!("gdal_translate {options} in.asc out.tif"));
-        assert!(
-            gdal.map("out.tif").warnings().concat().contains(words),
-            "{words}"
-        );
-    }
+}
+
+#[test]
+fn an_aux_xml_overrules_the_tags() {
+    let Some(gdal) = Gdal::new() else { return };
+    gdal.run("gdal_translate -a_scale 2 in.asc out.tif");
+    let band =
+        "<PAMRasterBand band=\"1\"><NoDataValue>7</NoDataValue><Scale>3</Scale></PAMRasterBand>";
+    gdal.0.file(
+        "out.tif.aux.xml",
+        format!("<PAMDataset><GeoTransform>1, 2, 0, 3, 0, -2</GeoTransform>{band}</PAMDataset>"),
+    );
+    let (ours, theirs) = (gdal.raster("out.tif"), &gdal.info("out.tif")["bands"][0]);
+    gdal.assert_placed("out.tif", ours.georef.unwrap().transform());
+    assert_eq!(theirs["noDataValue"].as_f64(), Some(7.0));
+    // GDAL 3.10 prefers this scale too, though 3.6 keeps the tag's.
+    assert_eq!(format!("{:?}", &ours.values[808..811]), "[0.0, NaN, 42.0]");
 }
 
 #[test]

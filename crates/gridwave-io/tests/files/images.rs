@@ -225,3 +225,100 @@ fn every_kind_of_bmp_reads_as_the_image_crate_reads_it() {
         );
     }
 }
+
+#[test]
+fn a_jpeg_plan_is_read_but_never_as_a_mask() {
+    let is_wall = |index: usize| index % 40 / 8 == 2;
+    let rgb: Vec<u8> = (0..40 * 21)
+        .flat_map(|index| {
+            if is_wall(index) {
+                [20, 0, 90]
+            } else {
+                [250; 3]
+            }
+        })
+        .collect();
+    let mut file = Vec::new();
+    image::codecs::jpeg::JpegEncoder::new(&mut file)
+        .encode(&rgb, 40, 21, ExtendedColorType::Rgb8)
+        .unwrap();
+    let row = format!("{0}########{0}", ".".repeat(16));
+    assert_reads(&file, &ReadOptions::default(), &vec![row; 21].join("/"));
+    assert_refused(read(&file[..file.len() - 40]), "truncated");
+
+    let folder = Folder::new();
+    assert_refused(
+        read(&file)
+            .unwrap()
+            .read_raster(&folder.file("a.jpg", &file)),
+        "JPEG blurs",
+    );
+    let exif =
+        b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let turned = read([&file[..2], exif, &file[2..]].concat()).unwrap();
+    assert!(turned.warnings()[0].contains("turned"));
+}
+
+#[test]
+fn unmapped_space_that_the_thresholds_open_draws_a_warning() {
+    let folder = Folder::new();
+    let warnings = |keys, options| {
+        load(&ros(&folder, "P2 3 1 255 205 254 205", keys), &options)
+            .warnings()
+            .concat()
+    };
+    let warning = warnings("free_thresh: 0.25", ReadOptions::default());
+    assert!(warning.contains("2 cells of grey 205") && warning.ends_with("`wall` 205"));
+    assert_eq!(warnings("free_thresh: 0.25", walls(&["205"])), "");
+    assert_eq!(warnings("", ReadOptions::default()), "");
+}
+
+#[test]
+fn raw_mode_ignores_alpha() {
+    let (folder, image) = (
+        Folder::new(),
+        png(2, 1, GrayscaleAlpha, Eight, &[0, 255, 0, 10]),
+    );
+    assert_eq!(
+        sketch(&load(
+            &ros(&folder, image, "mode: raw"),
+            &ReadOptions::default()
+        )),
+        ".."
+    );
+}
+
+#[test]
+fn what_map_savers_get_wrong_is_mended_or_explained() {
+    let folder = Folder::new();
+    let read = |keys: &str| {
+        read_map(
+            Input::Path(&ros(&folder, "P2 1 1 1 1", keys)),
+            &ReadOptions::default(),
+        )
+    };
+    for yaw in ["nan", "-nan", ".nan"] {
+        let map = read(&format!("origin: [2, 3, {yaw}]")).unwrap();
+        assert_eq!(map.georef().unwrap().xy((0, 0)), (2.5, 3.5));
+        assert!(map.warnings()[0].contains("yaw"));
+    }
+    assert_refused(read("origin: [nan, 3, 0]"), "must be finite");
+    for path in ["/no/such/folder/map.pgm", "C:\\maps\\map.pgm"] {
+        assert_refused(read(&format!("image: {path}")), "write \"image: map.pgm\"");
+    }
+    assert_refused(
+        read("negate: 0\nnegate: 1"),
+        "line 7: the key \"negate\" is given twice",
+    );
+    assert_refused(read("mode: [raw"), "not valid YAML");
+    assert_refused(
+        read(&format!("a: {}", "[".repeat(99) + &"]".repeat(99))),
+        "nested too deeply",
+    );
+    assert_eq!(
+        read("a: &side 0.5\nresolution: *side")
+            .map(|map| map.grid().cell_size())
+            .ok(),
+        Some((0.5, 0.5))
+    );
+}

@@ -100,6 +100,9 @@ mod under_a_memory_cap {
             .arg(std::env::current_exe().unwrap())
             .arg(std::thread::current().name().unwrap())
             .env("GRIDWAVE_TEST_IS_CAPPED", "1")
+            // Otherwise glibc serves the test's thread from a reserve that the cap has counted already.
+            .env("MALLOC_ARENA_MAX", "1")
+            .env("MALLOC_MMAP_THRESHOLD_", "65536")
             .output()
             .unwrap();
         assert!(
@@ -160,6 +163,91 @@ mod under_a_memory_cap {
                 "`max_cells`",
             );
             assert_refused(read("65536 65536\n..\n.."), "header");
+        }
+    }
+
+    /// Reserves all the memory that the cap allows, except for about `spared` bytes.
+    fn ballast(spared: usize) -> Vec<u8> {
+        let fits = |bytes: usize| {
+            std::hint::black_box(&mut Vec::<u8>::new())
+                .try_reserve_exact(bytes)
+                .is_ok()
+        };
+        let bits = (12..31).rev().map(|power| 1 << power);
+        let most = bits.fold(0, |sum, bit| if fits(sum + bit) { sum + bit } else { sum });
+        Vec::with_capacity(most - spared)
+    }
+
+    /// A map of about 2^18 cells in each format. The wide ones strain the decoders' row buffers.
+    fn large_files(folder: &Folder) -> Vec<std::path::PathBuf> {
+        const SIDE: usize = 512;
+        let (side, greys) = (SIDE as u32, vec![200; SIDE * SIDE]);
+        let table = |cell: &str| (cell.repeat(SIDE) + "\n").repeat(SIDE);
+        let mut jpeg = Vec::new();
+        image::codecs::jpeg::JpegEncoder::new(&mut jpeg)
+            .encode(&greys, 32_768, 8, image::ExtendedColorType::L8)
+            .unwrap();
+        let mut lzw = Cursor::new(Vec::new());
+        let mut encoder = TiffEncoder::new(&mut lzw)
+            .unwrap()
+            .with_compression(Compression::Lzw);
+        encoder.write_image::<Gray8>(side, side, &greys).unwrap();
+        folder.file(
+            "0.aux.xml",
+            "<PAMDataset><PAMRasterBand band='1'><Scale>2</Scale></PAMRasterBand></PAMDataset>",
+        );
+        let files = [
+            lzw.into_inner(),
+            jpeg,
+            png(
+                side * side,
+                1,
+                png::ColorType::Rgba,
+                png::BitDepth::Eight,
+                &greys.repeat(4),
+            ),
+            bmp(side, side, image::ExtendedColorType::L8, &greys),
+            npy("'<u2'", true, "(512, 512)", &greys.repeat(2)),
+            table("F").into(),
+            table("F,").into(),
+            table("2.5 ")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect(),
+            asc(SIDE, SIDE, &table("2.5 ")).into(),
+        ];
+        let paths = files
+            .iter()
+            .enumerate()
+            .map(|(index, file)| folder.file(&index.to_string(), file));
+        let yaml = format!("notes: [{}]", "a,".repeat(10_000));
+        paths
+            .chain([ros(folder, format!("P2 512 512 9 {}", table("9 ")), &yaml)])
+            .collect()
+    }
+
+    #[test]
+    fn every_cap_gives_a_map_or_an_error() {
+        if !is_capped() {
+            return;
+        }
+        let folder = Folder::new();
+        for path in large_files(&folder) {
+            let attempt = |spared| {
+                let _ballast = std::hint::black_box(ballast(spared));
+                let map = read_map(Input::Path(&path), &ReadOptions::default())?;
+                map.marked(gridwave_io::Marker::Fire)
+                    .map(|_| map.grid().open_count())
+            };
+            let mut results = (1..100).map(|step| attempt(step * 400_000));
+            assert_eq!(
+                results.next().unwrap().unwrap_err().kind(),
+                ErrorKind::OutOfMemory
+            );
+            let last = results.find(
+                |result| !matches!(result, Err(error) if error.kind() == ErrorKind::OutOfMemory),
+            );
+            assert_eq!(last.unwrap().unwrap(), 1 << 18, "{path:?}");
         }
     }
 

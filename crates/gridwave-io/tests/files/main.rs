@@ -3,6 +3,7 @@
 mod arrays;
 mod errors;
 mod gdal;
+mod gdal_sweep;
 mod images;
 mod limits;
 mod places;
@@ -11,4 +12,5 @@ mod rasters;
 mod scenarios;
 mod support;
 mod texts;
+mod tiffs;
 mod writing;

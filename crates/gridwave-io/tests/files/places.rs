@@ -188,3 +188,14 @@ fn a_yaw_turns_the_map_about_its_bottom_left_corner() {
         assert_eq!(georef.cell(x, y).unwrap(), cell);
     }
 }
+
+#[test]
+fn a_listed_cell_remembers_its_line() {
+    let folder = Folder::new();
+    let list = Place::File(folder.file("list", "row,col\n0,0\n\n# the wall\n0,1\n0,1"));
+    let located = read(".#.").unwrap().resolve(&list).unwrap();
+    assert_eq!(
+        (located.line_of((0, 1)), located.line_of((0, 2))),
+        (Some(5), None)
+    );
+}

@@ -169,3 +169,51 @@ fn arrival_times_are_plain_numbers_of_the_maps_shape() {
     assert!(elsewhere.warnings[0].contains("coordinates differ"));
     assert_eq!(elsewhere.values[5], f64::INFINITY);
 }
+
+#[test]
+fn no_data_is_found_however_it_is_spelt_or_rounded() {
+    for (declared, held) in [
+        ("3.4e+38", "3.3999999521443642e+38"),
+        ("-3.4e+38", "-3.3999999521443642e+38"),
+        ("1e20", "1.0000000200408773e+20"),
+        ("-999.9", "-999.900024414"),
+        ("*", "*"),
+        ("-1.#INF", "-1.#INF00"),
+        ("1.#QNAN", "1.#QNAN"),
+        ("-9999", "-1.#IND"),
+        ("-nan(ind)", "-nan(ind)"),
+        ("-1.79769313486232e+308", "-1.79769313486232e+308"),
+        ("-1.79769313486232e+308", "-1.7976931348623157e+308"),
+    ] {
+        assert_reads(
+            asc(1, 3, &format!("NODATA_value {declared}\n0 {held} 2")),
+            &costs(),
+            "0 X 2",
+        );
+    }
+    let neighbours = "NODATA_value 2147483647\n2147483647 2147483646";
+    assert_reads(asc(1, 2, neighbours), &costs(), "X 2147483646");
+    assert_reads(
+        asc(1, 2, "NODATA_value 99.5\n99.5 99.501"),
+        &costs(),
+        "X 99.501",
+    );
+    assert_refused(read(asc(1, 2, "1 *")), "\"*\" is not a number");
+}
+
+#[test]
+fn an_asc_without_a_no_data_value_has_esris() {
+    assert_reads(asc(1, 3, "1 -9999 1"), &walls(&["0"]), ".X.");
+    assert!(numbers(asc(1, 2, "-9999 1"))[0].is_nan());
+    assert_eq!(numbers(asc(1, 2, "NODATA_value 0\n-9999 1"))[0], -9999.0);
+}
+
+#[test]
+fn words_after_the_last_cell_are_ignored_with_a_warning() {
+    for rest in ["1 2\n3 4\nCRS 32633\n5", "1 2\n3 4 end"] {
+        let map = read(asc(2, 2, rest)).unwrap();
+        assert_eq!(sketch(&map), "1 2/3 4");
+        assert!(map.warnings()[0].contains("after the last cell"));
+    }
+    assert_refused(read(asc(1, 2, "1 2 3 end")), "more numbers");
+}

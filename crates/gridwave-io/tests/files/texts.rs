@@ -212,7 +212,6 @@ fn broken_or_ambiguous_text_is_refused_with_its_cause() {
         ("....\n\n....", "line 2 is blank"),
         ("....\n....\nTotal: 8 cells", "line 3"),
         ("Maze\n....\n#..#", "could be a title or a row"),
-        ("# . #\n. . .", "every second character"),
         ("..\t.\n....", "line 1, column 3"),
         (
             "3 4\n....\n....",
@@ -354,9 +353,9 @@ fn values_that_may_be_misread_draw_one_warning() {
 #[test]
 fn markers_come_in_either_case_and_only_on_character_maps() {
     let map = read("e.jF\nG#fS").unwrap();
-    assert_eq!(map.marked(Marker::Start), [(0, 2), (1, 3)]);
-    assert_eq!(map.marked(Marker::Goal), [(0, 0), (1, 0)]);
-    assert_eq!(map.marked(Marker::Fire), [(0, 3), (1, 2)]);
+    assert_eq!(map.marked(Marker::Start).unwrap(), [(0, 2), (1, 3)]);
+    assert_eq!(map.marked(Marker::Goal).unwrap(), [(0, 0), (1, 0)]);
+    assert_eq!(map.marked(Marker::Fire).unwrap(), [(0, 3), (1, 2)]);
     assert_eq!(
         (map.char_at((1, 1)), map.char_at((0, 4))),
         (Some('#'), None)
@@ -364,7 +363,8 @@ fn markers_come_in_either_case_and_only_on_character_maps() {
     assert_eq!(
         read("type octile\nheight 1\nwidth 2\nmap\nSG")
             .unwrap()
-            .marked(Marker::Start),
+            .marked(Marker::Start)
+            .unwrap(),
         []
     );
 }
@@ -423,4 +423,105 @@ proptest! {
             assert_reads(spell(&cells, palette, gap, "\n"), &costs(), &spell(&cells, palette, " ", "/"));
         }
     }
+}
+
+#[test]
+fn letters_with_separators_are_one_to_a_cell() {
+    let folder = Folder::new();
+    let plan = ["WWW", "WSW", "WWW", "WEW", "WWW"];
+    for (before, between, after) in [
+        ("", " ", ""),
+        ("", ",", ""),
+        ("  ", ";  ", ""),
+        ("", "\t", ""),
+        ("\"", "\",\"", "\""),
+        ("", ", ", ","),
+        ("  ", "  ", ""),
+    ] {
+        let row = |row: &str| {
+            format!(
+                "{before}{}{after}\n",
+                row.chars()
+                    .map(String::from)
+                    .collect::<Vec<_>>()
+                    .join(between)
+            )
+        };
+        let clean = plan.map(row).concat();
+        for saved in other_savings(&clean)
+            .into_iter()
+            .chain([format!("5 3\n{clean}").into()])
+        {
+            assert_reads(saved, &walls(&["W"]), "###/#.#/###/#.#/###");
+        }
+        let map = load(&folder.file("plan.csv", &clean), &walls(&["W"]));
+        assert_eq!(map.marked(Marker::Goal).unwrap(), [(3, 1)]);
+    }
+    let none = ReadOptions::default();
+    assert_reads("# . #\n. . .", &none, "#.#/...");
+    assert_reads("#,#,#,#\n#,,S,\n#,#,#,#", &none, "####/#.../####");
+    assert_reads("W W\nS E", &walls(&["W"]).format(Format::Chars), "#.#/...");
+    for (text, words) in [
+        ("W,W,W\nW,SS,W\nW,W,W", "line 2, column 2"),
+        ("W W W\nW SS W\nW W W", "line 2, column 4"),
+        ("W,W,W\nW,S\nW,W,W", "line 2 has 2 cells"),
+        ("0,1,2\nW,W,W\nW,S,W\nW,W,W", "line 1"),
+    ] {
+        assert_refused(read_with(text, &walls(&["W"])), words);
+    }
+}
+
+#[test]
+fn spaces_that_are_cells_stay_cells() {
+    assert_reads("XXXXX\nX S X\nXXXXX", &walls(&["X"]), "#####/#...#/#####");
+    assert_reads("X   X\nX   X", &walls(&["X"]), "#...#/#...#");
+    assert_reads("S # G", &ReadOptions::default(), "..#..");
+    assert_reads(",,#,\n,S.,", &ReadOptions::default(), "..#./....");
+    let doubtful = read("# # # #\n# S   #\n# # # #").unwrap();
+    assert_eq!(sketch(&doubtful), "####/#..#/####");
+    assert_eq!(doubtful.warnings()[0].options(), ["format"]);
+}
+
+#[test]
+fn a_header_and_a_first_row_are_not_taken_for_each_other_in_silence() {
+    for table in ["0,1,2\n1,1,1", "0\t1\t2\n1\t1\t1", "0,1\n2.5,3.5"] {
+        assert!(read_with(table, &costs()).unwrap().warnings()[0].contains("header=False"));
+    }
+    assert_eq!(read_with("0,1\n1,0", &costs()).unwrap().warnings(), [""; 0]);
+    for row in [
+        "#,#,x",
+        "x,#,#",
+        "# # x",
+        "S,.,G",
+        "W,S,W",
+        "wall,wall,open",
+        "#,#,door",
+    ] {
+        let ones = if row.contains(',') { "1,1,1" } else { "1 1 1" };
+        assert_refused(read(format!("{row}\n{ones}\n{ones}\n{ones}")), "line 1");
+    }
+    for header in ["x,y,z", "#,cost,time", "# east west"] {
+        assert_reads(format!("{header}\n1,2,3"), &costs(), "1 2 3");
+    }
+}
+
+#[test]
+fn xml_and_json_are_refused_by_name() {
+    for (text, words) in [
+        ("<?xml version=\"1.0\"?>\n<map/>", "XML"),
+        (
+            "<VRTDataset rasterXSize=\"3\">\n</VRTDataset>",
+            "gdal_translate",
+        ),
+        ("{\n  \"rows\": 2\n}", "JSON"),
+        ("[\"#.\",\n \".#\"]", "JSON"),
+        (
+            "{\"type\": \"Point\", \"coordinates\": [1, 2]}",
+            "gdal_rasterize",
+        ),
+    ] {
+        assert_refused(read(text), words);
+        assert_eq!(read(text).unwrap_err().options(), [""; 0]);
+    }
+    assert_reads("<S.\n#.>", &ReadOptions::default(), ".../#..");
 }

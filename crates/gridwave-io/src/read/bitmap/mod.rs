@@ -1,6 +1,7 @@
 //! Decodes PNG, Netpbm and BMP files to greys and opacities.
 
 mod bmp;
+pub mod jpeg;
 mod netpbm;
 
 use std::io::Cursor;
@@ -15,7 +16,10 @@ const PNG_MAGIC: &[u8] = b"\x89PNG";
 pub const DEFLATE_RATIO: usize = 1032;
 
 pub fn recognises(bytes: &[u8]) -> bool {
-    bytes.starts_with(PNG_MAGIC) || bmp::recognises(bytes) || netpbm::recognises(bytes)
+    bytes.starts_with(PNG_MAGIC)
+        || jpeg::recognises(bytes)
+        || bmp::recognises(bytes)
+        || netpbm::recognises(bytes)
 }
 
 /// A pixel's Rec. 601 luma and its opacity, as whole numbers so that thresholds are exact.
@@ -68,13 +72,15 @@ pub struct Bitmap {
     channels: usize,
     /// The value of white. Above 255 a sample takes two bytes, the high one first.
     full: u32,
-    data: Vec<u8>,
+    pub data: Vec<u8>,
 }
 
 impl Bitmap {
     pub fn decode(bytes: &[u8], limit: CellLimit) -> Result<Bitmap> {
         if bytes.starts_with(PNG_MAGIC) {
             decode_png(bytes, limit)
+        } else if jpeg::recognises(bytes) {
+            jpeg::decode(bytes, limit)
         } else if bmp::recognises(bytes) {
             bmp::decode(bytes, limit)
         } else if netpbm::recognises(bytes.trim_ascii_start()) {
@@ -82,7 +88,7 @@ impl Bitmap {
         } else {
             bail!(
                 Format,
-                "this is not a PNG, PGM or BMP image: it lacks their signatures; save it as one of those"
+                "this is not a PNG, JPEG, PGM or BMP image: it lacks their signatures; save it as one of those"
             )
         }
     }
@@ -153,8 +159,12 @@ fn decode_png(bytes: &[u8], limit: CellLimit) -> Result<Bitmap> {
     if limit.check(rows, cols)? * info.bits_per_pixel() / 8 / DEFLATE_RATIO > bytes.len() {
         return Err(memory::truncated(rows, cols));
     }
+    // The decoder keeps several rows of up to 8 bytes a pixel, in buffers that grow by doubling.
+    let working_room = 16 * (cols * info.bits_per_pixel().max(32) / 8);
+    memory::check_room(working_room + bytes.len())?;
     let mut reader = decoder.read_info().map_err(damaged)?;
     let mut data = memory::zeroed(reader.output_buffer_size().unwrap_or(usize::MAX))?;
+    memory::check_room(working_room)?;
     let frame = reader.next_frame(&mut data).map_err(damaged)?;
     reader.finish().map_err(damaged)?;
     if (frame.height as usize, frame.width as usize) != (rows, cols) {

@@ -1,101 +1,160 @@
 //! Assembles a band from its chunks, which are strips or tiles.
 
-use super::codec::Codec;
+use super::codec::{ChunkSize, Codec};
 use super::directory::{Directory, damaged, tag};
 use super::pixels::PixelFormat;
+use crate::error::bail;
 use crate::samples::Samples;
 use crate::{Result, memory};
 
-/// A whole row of a tile is decoded at once, so tiles can't be absurdly wide.
-const WIDEST_TILE: usize = 1 << 20;
+/// Tiles may pad a raster to four times its size and this many bytes, but no further.
+const MOST_PADDING: usize = 256 << 20;
 
 pub struct Band<'a> {
     rows: usize,
     cols: usize,
-    chunk_rows: usize,
-    chunk_cols: usize,
+    size: ChunkSize,
     /// Each chunk's bytes. A sparse file leaves out the chunks that hold only no-data.
     chunks: Vec<&'a [u8]>,
     pub format: PixelFormat,
     codec: Codec,
+    /// Whether each stored byte has its low bit first.
+    is_mirrored: bool,
 }
 
 impl<'a> Band<'a> {
-    pub fn new(image: &Directory<'a>, rows: usize, cols: usize) -> Result<Band<'a>> {
-        let (chunk_rows, chunk_cols, offsets, lengths) = match image.integer(tag::TILE_WIDTH)? {
-            Some(width) => {
-                let height = image.integer(tag::TILE_HEIGHT)?.unwrap_or(0);
-                (height, width, tag::TILE_OFFSETS, tag::TILE_LENGTHS)
-            }
-            None => {
-                let height = image.integer(tag::STRIP_ROWS)?.unwrap_or(rows);
-                (height, cols, tag::STRIP_OFFSETS, tag::STRIP_LENGTHS)
-            }
+    /// The band with this index, from 0.
+    pub fn new(image: &Directory<'a>, index: usize) -> Result<Band<'a>> {
+        let (rows, cols) = image.size()?;
+        let (chunk_rows, chunk_cols, tags) = match image.integer(tag::TILE_WIDTH)? {
+            Some(width) => (
+                image.integer(tag::TILE_HEIGHT)?.unwrap_or(0),
+                width,
+                [tag::TILE_OFFSETS, tag::TILE_LENGTHS],
+            ),
+            None => (
+                rows.min(image.integer(tag::STRIP_ROWS)?.unwrap_or(rows)),
+                cols,
+                [tag::STRIP_OFFSETS, tag::STRIP_LENGTHS],
+            ),
         };
         if chunk_rows == 0 || chunk_cols == 0 {
             return Err(damaged("its strips or tiles have no size"));
         }
+        // Bands either take turns within each row, or have chunks of their own.
+        let (stride, turn, plane) = match image.integer(tag::PLANAR)? {
+            Some(2) => (1, 0, index),
+            _ => (image.bands()?, index, 0),
+        };
+        let codec = Codec::of(image)?;
+        let format = PixelFormat::of(image, stride, turn, codec.takes_predictor())?;
         let mut band = Band {
             rows,
             cols,
-            chunk_rows,
-            chunk_cols,
+            size: ChunkSize {
+                rows: chunk_rows,
+                cols: chunk_cols,
+                row_bytes: format.row_bytes(chunk_cols),
+            },
             chunks: Vec::new(),
-            format: PixelFormat::of(image)?,
-            codec: Codec::of(image)?,
+            is_mirrored: image.integer(tag::FILL_ORDER)? == Some(2)
+                && !matches!(codec, Codec::Jpeg(..)),
+            format,
+            codec,
         };
-        let count = rows.div_ceil(chunk_rows) * cols.div_ceil(chunk_cols);
-        for (offset, length) in image
+        band.find_chunks(image, tags, plane)?;
+        band.check_padding()?;
+        Ok(band)
+    }
+
+    /// Checks that each chunk lies in the file, and is long enough for its cells.
+    fn find_chunks(
+        &mut self,
+        image: &Directory<'a>,
+        [offsets, lengths]: [u16; 2],
+        plane: usize,
+    ) -> Result<()> {
+        let (rows, cols) = (self.rows, self.cols);
+        let count = rows.div_ceil(self.size.rows) * cols.div_ceil(self.size.cols);
+        let mut places = image
             .integers(offsets)?
             .zip(image.integers(lengths)?)
-            .take(count)
-        {
-            let needed = band.decoded_bytes(band.chunks.len());
-            let can_hold =
-                |stored: &&[u8]| needed <= stored.len().saturating_mul(band.codec.best_ratio());
-            let stored = image
-                .slice(offset, length)
-                .filter(|stored| (offset, length) == (0, 0) || can_hold(stored));
+            .skip(plane.saturating_mul(count));
+        for chunk in 0..count {
+            let can_hold = |stored: &&[u8]| {
+                self.decoded_bytes(chunk) <= stored.len().saturating_mul(self.codec.best_ratio())
+            };
+            let stored = places.next().and_then(|place| match place {
+                (0, 0) => Some(&[][..]),
+                (offset, length) => image.slice(offset, length).filter(can_hold),
+            });
             memory::push(
-                &mut band.chunks,
+                &mut self.chunks,
                 stored.ok_or_else(|| memory::truncated(rows, cols))?,
             )?;
         }
-        if band.chunks.len() < count || chunk_cols > cols.max(WIDEST_TILE) {
-            return Err(memory::truncated(rows, cols));
+        Ok(())
+    }
+
+    /// Chunks may share their bytes, so a small file could otherwise take minutes to decode.
+    fn check_padding(&self) -> Result<()> {
+        const MOST_BANDS: usize = 256;
+        let ChunkSize {
+            rows,
+            cols,
+            row_bytes,
+        } = self.size;
+        let decoded_rows = match self.codec.decodes_whole_chunks() {
+            true => self.rows.next_multiple_of(rows),
+            false => self.rows,
+        };
+        let decoded = row_bytes
+            .saturating_mul(decoded_rows)
+            .saturating_mul(self.cols.div_ceil(cols));
+        let useful_row = self
+            .format
+            .row_bytes(self.cols)
+            .min(self.cols * self.format.dtype.bytes * MOST_BANDS);
+        if decoded.saturating_sub(MOST_PADDING) / 4 > useful_row.saturating_mul(self.rows) {
+            bail!(
+                Format,
+                "the TIFF's strips or tiles, of {rows} x {cols}, hold far more than its {} x {} cells; rewrite it with gdal_translate -b 1",
+                self.rows,
+                self.cols
+            );
         }
-        Ok(band)
+        Ok(())
     }
 
     /// A chunk's top row and left column, and how many rows and columns of the map it holds.
     fn window(&self, chunk: usize) -> [usize; 4] {
-        let across = self.cols.div_ceil(self.chunk_cols);
+        let across = self.cols.div_ceil(self.size.cols);
         let (top, left) = (
-            chunk / across * self.chunk_rows,
-            chunk % across * self.chunk_cols,
+            chunk / across * self.size.rows,
+            chunk % across * self.size.cols,
         );
         debug_assert!(top < self.rows);
         let (rows, cols) = (self.rows - top, self.cols - left);
         [
             top,
             left,
-            self.chunk_rows.min(rows),
-            self.chunk_cols.min(cols),
+            self.size.rows.min(rows),
+            self.size.cols.min(cols),
         ]
     }
 
     /// The size of those rows of a chunk that lie on the map.
     fn decoded_bytes(&self, chunk: usize) -> usize {
         let [_, _, rows, _] = self.window(chunk);
-        self.format.row_bytes(self.chunk_cols).saturating_mul(rows)
+        self.size.row_bytes.saturating_mul(rows)
     }
 
     /// The band's samples, with `absent` in the chunks that are left out.
     pub fn read(mut self, absent: f64) -> Result<Samples> {
-        let (dtype, row_bytes) = (self.format.dtype, self.format.row_bytes(self.chunk_cols));
+        let (dtype, row_bytes) = (self.format.dtype, self.size.row_bytes);
         let mut samples = dtype.samples(self.rows * self.cols)?;
         let mut buffer = memory::zeroed(self.decoded_bytes(0))?;
-        let mut spare = memory::zeroed(self.chunk_cols.min(self.cols) * dtype.bytes)?;
+        let mut spare = memory::zeroed(self.size.cols.min(self.cols) * dtype.bytes)?;
         for (chunk, stored) in self.chunks.iter().enumerate() {
             let [top, left, rows, cols] = self.window(chunk);
             let starts = (top..top + rows).map(|row| row * self.cols + left);
@@ -104,7 +163,12 @@ impl<'a> Band<'a> {
                 continue;
             }
             let decoded = &mut buffer[..rows * row_bytes];
-            self.codec.decode(stored, decoded)?;
+            if self.is_mirrored {
+                let mended = memory::collect(stored.iter().map(|byte| byte.reverse_bits()))?;
+                self.codec.decode(&mended, self.size, decoded)?;
+            } else {
+                self.codec.decode(stored, self.size, decoded)?;
+            }
             for (row, start) in decoded.chunks_exact_mut(row_bytes).zip(starts) {
                 let raw = self
                     .format

@@ -5,22 +5,27 @@ use crate::{Error, Result, memory};
 
 /// The numbers of the tags that are read or written.
 pub mod tag {
+    pub const SUBFILE_TYPE: u16 = 254;
     pub const WIDTH: u16 = 256;
     pub const HEIGHT: u16 = 257;
     pub const BITS_PER_SAMPLE: u16 = 258;
     pub const COMPRESSION: u16 = 259;
     pub const PHOTOMETRIC: u16 = 262;
+    pub const FILL_ORDER: u16 = 266;
     pub const STRIP_OFFSETS: u16 = 273;
+    pub const ORIENTATION: u16 = 274;
     pub const BANDS: u16 = 277;
     pub const STRIP_ROWS: u16 = 278;
     pub const STRIP_LENGTHS: u16 = 279;
+    pub const PLANAR: u16 = 284;
     pub const PREDICTOR: u16 = 317;
     pub const TILE_WIDTH: u16 = 322;
     pub const TILE_HEIGHT: u16 = 323;
     pub const TILE_OFFSETS: u16 = 324;
     pub const TILE_LENGTHS: u16 = 325;
+    pub const EXTRA_SAMPLES: u16 = 338;
     pub const SAMPLE_FORMAT: u16 = 339;
-    pub const SUBFILE_TYPE: u16 = 254;
+    pub const JPEG_TABLES: u16 = 347;
     pub const PIXEL_SCALE: u16 = 33550;
     pub const TIE_POINTS: u16 = 33922;
     pub const TRANSFORMATION: u16 = 34264;
@@ -47,7 +52,7 @@ pub fn damaged(cause: impl std::fmt::Display) -> Error {
 
 #[derive(Clone, Copy)]
 pub struct Directory<'a> {
-    pub file: &'a [u8],
+    file: &'a [u8],
     pub big_endian: bool,
     /// An offset takes 4 bytes, or 8 in a BigTIFF.
     offset_size: usize,
@@ -145,6 +150,19 @@ impl<'a> Directory<'a> {
     pub fn integer(&self, tag: u16) -> Result<Option<usize>> {
         let first = self.integers(tag)?.next();
         Ok(first.map(|value| value.min(u32::MAX.into()) as usize))
+    }
+
+    /// The image's rows and columns.
+    pub fn size(&self) -> Result<(usize, usize)> {
+        let size = self.integer(tag::HEIGHT)?.zip(self.integer(tag::WIDTH)?);
+        size.ok_or_else(|| damaged("it gives no size"))
+    }
+
+    pub fn bands(&self) -> Result<usize> {
+        match self.integer(tag::BANDS)?.unwrap_or(1) {
+            bands @ 1..=0xffff => Ok(bands),
+            _ => Err(damaged("its number of bands is impossible")),
+        }
     }
 
     pub fn floats(&self, tag: u16) -> Result<Vec<f64>> {

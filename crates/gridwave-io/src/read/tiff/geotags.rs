@@ -1,39 +1,40 @@
-//! What a GeoTIFF's tags say of its place and its no-data.
+//! What a GeoTIFF's tags say of its place, its no-data and its scale.
 
 use super::directory::{Directory, tag};
 use crate::crs::{Crs, GeoKeys};
-use crate::error::{bail, error, quoted};
-use crate::text::{parse_decimal_comma, parse_number};
-use crate::{Georef, Message, Result, memory};
+use crate::error::bail;
+use crate::read::metadata::{Metadata, optional_number, placed_by_control_points};
+use crate::text::xml::Element;
+use crate::{Result, memory};
 
-/// The bit of `NewSubfileType` that marks a transparency mask.
-const MASK: usize = 4;
-
-pub fn no_data(image: &Directory) -> Result<Option<f64>> {
-    let text = image.text(tag::GDAL_NO_DATA)?;
-    if text.trim().is_empty() {
-        return Ok(None);
-    }
-    let value = parse_number(text.trim()).or_else(|| parse_decimal_comma(text.trim()));
-    value.map(Some).ok_or_else(|| {
-        error!(
-            Format,
-            "the no-data value {} is not a number; set it with gdal_translate -a_nodata",
-            quoted(&text)
-        )
-    })
-}
-
-pub fn georef(image: &Directory, rows: usize, cols: usize) -> Result<Option<Georef>> {
-    let Some(mut transform) = transform(image)? else {
-        return Ok(None);
-    };
+/// Fills in what the metadata lacks. As in GDAL, an `.aux.xml` overrules the tags.
+pub fn complete(metadata: &mut Metadata, image: &Directory, band: usize) -> Result<()> {
     let mut keys = geo_keys(image)?;
-    if keys.as_mut().is_some_and(GeoKeys::make_pixels_areas) {
-        transform[0] -= (transform[1] + transform[2]) / 2.0;
-        transform[3] -= (transform[4] + transform[5]) / 2.0;
+    let is_by_centres = keys.as_mut().is_some_and(GeoKeys::make_pixels_areas);
+    metadata.crs = metadata.crs.take().or(keys.map(Crs::Keys));
+    if metadata.transform.is_none() {
+        metadata.transform = transform(image)?.map(|[x, a, b, y, d, e]| match is_by_centres {
+            true => [x - (a + b) / 2.0, a, b, y - (d + e) / 2.0, d, e],
+            false => [x, a, b, y, d, e],
+        });
     }
-    Georef::new(rows, cols, transform, keys.map(Crs::Keys)).map(Some)
+    let no_data = optional_number("no-data value", Some(&image.text(tag::GDAL_NO_DATA)?))?;
+    metadata.no_data = metadata.no_data.or(no_data);
+
+    let (xml, label) = (image.text(tag::GDAL_METADATA)?, band.to_string());
+    let number = |role| {
+        let mut items = Element::root(&xml)
+            .into_iter()
+            .flat_map(|root| root.children("Item"));
+        let item = items.find(|item| {
+            item.attribute("role") == Some(role) && item.attribute("sample") == Some(&label)
+        });
+        optional_number(role, item.map(Element::raw_text))
+    };
+    if metadata.scale.or(metadata.offset).is_none() && xml.contains("role=") {
+        (metadata.scale, metadata.offset) = (number("scale")?, number("offset")?);
+    }
+    Ok(())
 }
 
 fn transform(image: &Directory) -> Result<Option<[f64; 6]>> {
@@ -57,10 +58,7 @@ fn transform(image: &Directory) -> Result<Option<[f64; 6]>> {
         (_, _, &[a, b, _, x, d, e, _, y, ..]) => Ok(Some([x, a, b, y, d, e])),
         (&[width, height, ..], [], []) => Ok(Some([0.0, width, 0.0, 0.0, 0.0, -height])),
         ([], [], []) => Ok(None),
-        _ => bail!(
-            Format,
-            "the raster is placed by control points, so it has no cell size; resample it with gdalwarp"
-        ),
+        _ => Err(placed_by_control_points()),
     }
 }
 
@@ -82,31 +80,4 @@ fn geo_keys(image: &Directory) -> Result<Option<GeoKeys>> {
         doubles,
         ascii,
     }))
-}
-
-/// Warnings for what changes the values in some tools but not here.
-pub fn ignored_parts(image: &Directory) -> Vec<Message> {
-    let mut warnings = Vec::new();
-    let metadata = image.text(tag::GDAL_METADATA).unwrap_or_default();
-    let differs = |role: &str, neutral: f64| {
-        let value = metadata
-            .split_once(&format!("role=\"{role}\">"))
-            .and_then(|(_, rest)| rest.split('<').next());
-        value
-            .and_then(parse_number)
-            .is_some_and(|value| value != neutral)
-    };
-    if differs("scale", 1.0) || differs("offset", 0.0) {
-        warnings.push("the band's scale and offset are not applied; to apply them, use gdal_translate -unscale -ot Float64".into());
-    }
-    if let Ok(Some(next)) = image.next()
-        && next
-            .integer(tag::SUBFILE_TYPE)
-            .is_ok_and(|kind| kind.unwrap_or(0) & MASK != 0)
-    {
-        warnings.push(
-            "the mask band is not applied; to turn it into no-data, use gdalwarp -dstnodata".into(),
-        );
-    }
-    warnings
 }

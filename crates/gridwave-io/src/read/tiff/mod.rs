@@ -9,39 +9,125 @@ mod directory;
 mod geotags;
 mod pixels;
 
-pub use directory::{recognises, tag};
+pub use directory::{Directory, recognises, tag};
 
 use self::band::Band;
-use self::directory::{Directory, damaged};
-use super::dtype::Class;
-use super::{Content, Request, Values};
+use super::dtype::{Class, Dtype};
+use super::metadata::Metadata;
+use super::side_files::SideFiles;
+use super::{Content, Purpose, Request, Values};
 use crate::error::bail;
-use crate::{Format, Result};
+use crate::samples::Samples;
+use crate::{Format, Message, Result};
+
+/// These bits of an image's subfile type mark an overview and a mask.
+const OVERVIEW: usize = 1;
+const MASK: usize = 4;
+
+/// A damaged file may chain its images in a loop.
+const MOST_IMAGES: usize = 256;
 
 pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
     let image = Directory::first(bytes)?;
-    let size = image.integer(tag::HEIGHT)?.zip(image.integer(tag::WIDTH)?);
-    let (rows, cols) = size.ok_or_else(|| damaged("it gives no size"))?;
+    let (rows, cols) = image.size()?;
     request.limit.check(rows, cols)?;
-    let bands = image.integer(tag::BANDS)?.unwrap_or(1);
-    if bands != 1 {
+    let index = choose_band(&image, request)?;
+    let band = Band::new(&image, index)?;
+    let dtype = band.format.dtype;
+
+    let mut side = SideFiles::of(request.input);
+    let mut metadata = side.aux_xml(index)?;
+    geotags::complete(&mut metadata, &image, index)?;
+    side.place_by_world_file(&mut metadata)?;
+    let mut samples = band.read(metadata.no_data.unwrap_or(0.0))?;
+    let mask = match internal_mask(&image, &mut side.warnings) {
+        Some(mask) => Some(read_mask(&mask, index, (rows, cols))?),
+        None => side.mask(index, (rows, cols))?,
+    };
+    let mask = match mask {
+        None => alpha_mask(&image, index, dtype, &metadata)?,
+        found => found,
+    };
+    metadata.interpret(&mut samples, dtype.class == Class::Float, mask)?;
+    let content = Content::new(Format::GeoTiff, rows, cols, Values::Numbers(samples));
+    side.finish(content, metadata)
+}
+
+/// The index, from 0, of the band to read.
+fn choose_band(image: &Directory, request: &Request) -> Result<usize> {
+    let bands = image.bands()?;
+    let is_grey_and_alpha = bands == 2 && has_alpha(image, Band::new(image, 0)?.format.dtype)?;
+    match request.options.band {
+        Some(band) if (1..=bands).contains(&band) => Ok(band - 1),
+        Some(band) => bail!(
+            Option,
+            "`band` must be from 1 to {bands} for this file, not {band}"
+        ),
+        None if bands == 1 || is_grey_and_alpha => Ok(0),
+        None if request.purpose == Purpose::Map => bail!(
+            Ambiguous,
+            "the TIFF has {bands} bands, but a map has one; pick it with `band`, or save a picture as PNG"
+        ),
+        None => bail!(
+            Ambiguous,
+            "the TIFF has {bands} bands, but one is needed; pick it with gdal_translate -b 1"
+        ),
+    }
+}
+
+/// Whether the last band is an alpha band of the kind that GDAL takes for a mask.
+fn has_alpha(image: &Directory, dtype: Dtype) -> Result<bool> {
+    let is_alpha = matches!(image.integers(tag::EXTRA_SAMPLES)?.last(), Some(1 | 2));
+    Ok(is_alpha
+        && matches!(image.bands()?, 2 | 4)
+        && dtype.class == Class::Unsigned
+        && dtype.bytes <= 2)
+}
+
+/// As in GDAL, a no-data value overrules the alpha band.
+fn alpha_mask(
+    image: &Directory,
+    index: usize,
+    dtype: Dtype,
+    metadata: &Metadata,
+) -> Result<Option<Samples>> {
+    let last = image.bands()? - 1;
+    if index == last || metadata.no_data.is_some() || !has_alpha(image, dtype)? {
+        return Ok(None);
+    }
+    Band::new(image, last)?.read(0.0).map(Some)
+}
+
+/// The full-size mask among the images that follow the first.
+fn internal_mask<'a>(image: &Directory<'a>, warnings: &mut Vec<Message>) -> Option<Directory<'a>> {
+    let search = || -> Result<Option<Directory<'a>>> {
+        let mut current = *image;
+        for _ in 0..MOST_IMAGES {
+            let Some(next) = current.next()? else { break };
+            let kind = next.integer(tag::SUBFILE_TYPE)?.unwrap_or(0);
+            if kind & (MASK | OVERVIEW) == MASK && next.size()? == image.size()? {
+                return Ok(Some(next));
+            }
+            current = next;
+        }
+        Ok(None)
+    };
+    search().unwrap_or_else(|_| {
+        warnings.push(
+            "the TIFF is damaged after its first image, so any mask band is lost; copy it again"
+                .into(),
+        );
+        None
+    })
+}
+
+/// A mask has one band for all, or one for each.
+pub fn read_mask(mask: &Directory, index: usize, (rows, cols): (usize, usize)) -> Result<Samples> {
+    if mask.size()? != (rows, cols) {
         bail!(
             Format,
-            "the TIFF has {bands} bands, but a map has one; pick it with gdal_translate -b 1, or save a picture as PNG"
+            "the mask is not of its raster's size, {rows} x {cols}; remove it if it is stale"
         );
     }
-    let band = Band::new(&image, rows, cols)?;
-    let no_data = geotags::no_data(&image)?;
-    let georef = geotags::georef(&image, rows, cols)?;
-    let holds_floats = band.format.dtype.class == Class::Float;
-    let mut samples = band.read(no_data.unwrap_or(0.0))?;
-    // An integer band has no cell that a fractional no-data value could round to.
-    if let Some(no_data) = no_data.filter(|value| holds_floats || value.fract() == 0.0) {
-        samples.mark_no_data(no_data);
-    }
-    Ok(Content {
-        georef,
-        warnings: geotags::ignored_parts(&image),
-        ..Content::new(Format::GeoTiff, rows, cols, Values::Numbers(samples))
-    })
+    Band::new(mask, index.min(mask.bands()? - 1))?.read(0.0)
 }

@@ -1,0 +1,85 @@
+//! What a GIS raster says about itself besides its cells, in its own header or in side files.
+
+use crate::crs::Crs;
+use crate::error::{error, quoted};
+use crate::samples::Samples;
+use crate::text::{parse_decimal_comma, parse_number};
+use crate::{Error, Result, memory};
+
+#[derive(Default)]
+pub struct Metadata {
+    pub transform: Option<[f64; 6]>,
+    pub crs: Option<Crs>,
+    pub no_data: Option<f64>,
+    pub scale: Option<f64>,
+    pub offset: Option<f64>,
+}
+
+impl Metadata {
+    /// Turns stored numbers into the values that they stand for. No-data refers to the stored ones.
+    pub fn interpret(
+        &self,
+        samples: &mut Samples,
+        are_floats: bool,
+        mask: Option<Samples>,
+    ) -> Result<()> {
+        match self.no_data {
+            Some(no_data) if are_floats => samples.mark_no_data_near(no_data),
+            // No integer equals a fraction, though the type that holds them might round it to one.
+            Some(no_data) if no_data.fract() == 0.0 => samples.mark_no_data(no_data),
+            _ => {}
+        }
+        if let Some(mask) = mask {
+            samples.keep_where(&mask)?;
+        }
+        let (scale, offset) = (self.scale.unwrap_or(1.0), self.offset.unwrap_or(0.0));
+        if !(scale.is_finite() && offset.is_finite()) {
+            return Err(error!(
+                Format,
+                "the band's scale or offset is not finite; set them with gdal_translate -a_scale and -a_offset"
+            ));
+        }
+        if (scale, offset) == (1.0, 0.0) {
+            return Ok(());
+        }
+        // 3 / 10 is the 0.3 that a user would type as a wall, and 3 * 0.1 is not.
+        let divisor = scale.recip().round();
+        let shift = (offset * divisor).round();
+        let is_decimal = divisor.recip() == scale && shift / divisor == offset;
+        *samples = Samples::Doubles(memory::collect(samples.iter().map(
+            |stored| match is_decimal {
+                true => (stored + shift) / divisor,
+                false => stored * scale + offset,
+            },
+        ))?);
+        Ok(())
+    }
+}
+
+/// ArcGIS writes decimal commas in some locales.
+#[inline]
+pub fn gis_number(text: &str) -> Option<f64> {
+    parse_number(text).or_else(|| parse_decimal_comma(text))
+}
+
+/// The number that a piece of metadata holds, unless it is absent or blank.
+pub fn optional_number(name: &str, text: Option<&str>) -> Result<Option<f64>> {
+    let Some(text) = text.map(str::trim).filter(|text| !text.is_empty()) else {
+        return Ok(None);
+    };
+    let refusal = || {
+        error!(
+            Format,
+            "the {name} {} is not a number; set it with gdal_edit",
+            quoted(text)
+        )
+    };
+    gis_number(text).map(Some).ok_or_else(refusal)
+}
+
+pub fn placed_by_control_points() -> Error {
+    error!(
+        Format,
+        "the raster is placed by control points, so it has no cell size; resample it with gdalwarp"
+    )
+}

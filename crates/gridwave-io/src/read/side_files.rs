@@ -1,0 +1,199 @@
+//! The files that GIS tools keep beside a raster: `.aux.xml`, a world file, `.prj` and `.msk`.
+
+use std::path::{Path, PathBuf};
+
+use super::metadata::{Metadata, gis_number, optional_number, placed_by_control_points};
+use super::{Content, tiff};
+use crate::crs::Crs;
+use crate::error::{error, path_name};
+use crate::input::{extension, pinned};
+use crate::samples::Samples;
+use crate::text::xml::Element;
+use crate::{Format, Georef, Input, Message, Result, decode_text, memory, read_file};
+
+/// Finds a raster's side files, and remembers those that it read.
+pub struct SideFiles<'a> {
+    raster: Option<&'a Path>,
+    inputs: Vec<PathBuf>,
+    has_control_points: bool,
+    pub warnings: Vec<Message>,
+}
+
+impl<'a> SideFiles<'a> {
+    pub fn of(input: Input<'a>) -> SideFiles<'a> {
+        SideFiles {
+            raster: input.path(),
+            inputs: Vec::new(),
+            has_control_points: false,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The file with this ending, in either case, which replaces the extension unless it starts with a dot.
+    fn find(&self, ending: &str) -> Option<PathBuf> {
+        let raster = self.raster?;
+        let beside = |ending: String| match ending.strip_prefix('.') {
+            Some(_) => [raster.as_os_str(), ending.as_ref()]
+                .into_iter()
+                .collect::<std::ffi::OsString>()
+                .into(),
+            None => raster.with_extension(ending),
+        };
+        let mut paths = [ending.to_owned(), ending.to_uppercase()]
+            .into_iter()
+            .map(beside);
+        paths.find(|path: &PathBuf| path != raster && path.is_file())
+    }
+
+    fn read<T>(
+        &mut self,
+        path: Option<PathBuf>,
+        parse: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let Some(path) = path else { return Ok(None) };
+        self.inputs.push(pinned(&path));
+        let parsed = parse(&read_file(&path)?);
+        parsed
+            .map(Some)
+            .map_err(|error| error.in_file(Input::Path(&path)))
+    }
+
+    pub fn prj(&mut self) -> Result<Option<Crs>> {
+        self.read(self.find("prj"), |bytes| {
+            Ok(Crs::Prj(memory::copy_of(&decode_text(bytes)?)?))
+        })
+    }
+
+    pub fn mask(&mut self, band: usize, size: (usize, usize)) -> Result<Option<Samples>> {
+        self.read(self.find(".msk"), |bytes| {
+            tiff::read_mask(&tiff::Directory::first(bytes)?, band, size)
+        })
+    }
+
+    /// What GDAL's `.aux.xml` says of a band, counted from 0.
+    pub fn aux_xml(&mut self, band: usize) -> Result<Metadata> {
+        let path = self.find(".aux.xml");
+        let found = self.read(path.clone(), |bytes| {
+            let text = decode_text(bytes)?;
+            let root = Element::root(&text).filter(|root| root.name() == "PAMDataset");
+            let has_points = root.is_some_and(|root| root.child("GCPList").is_some());
+            Ok((
+                root.map(|root| parse_aux_xml(root, band)).transpose()?,
+                has_points,
+            ))
+        })?;
+        let Some((path, (metadata, has_control_points))) = path.zip(found) else {
+            return Ok(Metadata::default());
+        };
+        self.has_control_points = has_control_points;
+        if metadata.is_none() {
+            let warning = format!(
+                "{} is damaged, and is ignored; mend or remove it",
+                path_name(&path)
+            );
+            self.warnings.push(warning.into());
+        }
+        Ok(metadata.unwrap_or_default())
+    }
+
+    /// Uses a world file, and a `.prj` with it, if nothing else has placed the raster.
+    pub fn place_by_world_file(&mut self, metadata: &mut Metadata) -> Result<()> {
+        let (Some(raster), None) = (self.raster, metadata.transform) else {
+            return Ok(());
+        };
+        // "map.tif" goes with "map.tfw", "map.tifw" or "map.wld".
+        let extension = extension(raster);
+        let ends = extension.chars().take(1).chain(extension.chars().last());
+        let endings = [
+            ends.chain(['w']).collect(),
+            extension.clone() + "w",
+            "wld".into(),
+        ];
+        let path = endings
+            .iter()
+            .filter(|ending| ending.len() > 2)
+            .find_map(|ending| self.find(ending));
+        metadata.transform = self.read(path, |bytes| parse_world_file(&decode_text(bytes)?))?;
+        if metadata.transform.is_some() && !metadata.crs.as_ref().is_some_and(Crs::is_defined) {
+            metadata.crs = self.prj()?;
+        }
+        Ok(())
+    }
+
+    /// Gives the content its coordinates, and the side files' paths and warnings.
+    pub fn finish(mut self, mut content: Content, metadata: Metadata) -> Result<Content> {
+        let georef = match metadata.transform {
+            Some(transform) => {
+                Georef::new(content.rows, content.cols, transform, metadata.crs).map(Some)
+            }
+            None if self.has_control_points => Err(placed_by_control_points()),
+            None => Ok(None),
+        };
+        match georef {
+            // A scanned plan is often placed roughly, and is still a map of pixels.
+            Err(error) if content.format == Format::Image => self.warnings.push(
+                error
+                    .into_message()
+                    .within("it is read without its coordinates"),
+            ),
+            georef => content.georef = georef?,
+        }
+        content.inputs.append(&mut self.inputs);
+        content.warnings.append(&mut self.warnings);
+        Ok(content)
+    }
+}
+
+fn six_numbers<'a>(mut fields: impl Iterator<Item = &'a str>) -> Option<[f64; 6]> {
+    let mut numbers = [0.0; 6];
+    for number in &mut numbers {
+        *number = gis_number(fields.next()?.trim())?;
+    }
+    Some(numbers)
+}
+
+/// A world file gives the centre of the top left cell, where a transform gives its corner.
+fn parse_world_file(text: &str) -> Result<[f64; 6]> {
+    let [a, d, b, e, x, y] = six_numbers(text.split_whitespace()).ok_or_else(|| {
+        error!(
+            Format,
+            "a world file holds six numbers, one to a line; mend or remove it"
+        )
+    })?;
+    Ok([x - 0.5 * a - 0.5 * b, a, b, y - 0.5 * d - 0.5 * e, d, e])
+}
+
+fn parse_aux_xml(root: Element, band: usize) -> Result<Metadata> {
+    let label = (band + 1).to_string();
+    let band = root
+        .children("PAMRasterBand")
+        .find(|band| band.attribute("band") == Some(&label));
+    let number = |name| {
+        optional_number(
+            name,
+            band.and_then(|band| band.child(name))
+                .map(Element::raw_text),
+        )
+    };
+    // GDAL adds the bytes of a no-data value whose digits would round.
+    let exact_no_data = band.and_then(|band| band.child("NoDataValue")?.attribute("le_hex_equiv"));
+    let exact_no_data = exact_no_data.and_then(|hex| u64::from_str_radix(hex, 16).ok());
+    let transform = root.child("GeoTransform").map(|element| {
+        six_numbers(element.raw_text().split(',')).ok_or_else(|| {
+            error!(
+                Format,
+                "the GeoTransform must be six numbers; mend or remove the file"
+            )
+        })
+    });
+    let system = root.child("SRS").map(Element::text).transpose()?;
+    Ok(Metadata {
+        transform: transform.transpose()?,
+        crs: system.filter(|text| !text.is_empty()).map(Crs::Prj),
+        no_data: exact_no_data
+            .map(|bits| f64::from_bits(bits.swap_bytes()))
+            .or(number("NoDataValue")?),
+        scale: number("Scale")?,
+        offset: number("Offset")?,
+    })
+}
