@@ -8,7 +8,8 @@ use gridwave_io::{
 
 const MAX_CELLS: u64 = 1 << 16;
 
-const OPTIONS: [&str; 9] = [
+const OPTIONS: [&str; 10] = [
+    "band",
     "wall",
     "solid",
     "costs",
@@ -55,6 +56,7 @@ pub fn read_as(input: Input, length: usize, format: Option<Format>) {
             Vec::new()
         },
         costs: length.is_multiple_of(7),
+        band: (format.is_none() && length % 4 == 1).then_some(length / 4 % 3 + 1),
         max_cells: Some(MAX_CELLS),
         ..ReadOptions::default()
     };
@@ -64,7 +66,7 @@ pub fn read_as(input: Input, length: usize, format: Option<Format>) {
         map.warnings()
             .iter()
             .for_each(|warning| check_message(warning));
-        for cell in map.marked(Marker::Start) {
+        for cell in map.marked(Marker::Start).unwrap() {
             assert!(matches!(map.char_at(cell), Some('S' | 's' | 'J' | 'j')));
         }
         if let Some(georef) = map.georef() {

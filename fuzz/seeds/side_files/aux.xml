@@ -1,0 +1,1 @@
+<PAMDataset><SRS>PROJCS[&quot;Web_Mercator&quot;]</SRS><GeoTransform>0,1,0,8e6,0,-1</GeoTransform><PAMRasterBand band="1"><NoDataValue le_hex_equiv="000000000000F03F">1</NoDataValue><Scale>0.1</Scale><Offset>2</Offset></PAMRasterBand></PAMDataset>
