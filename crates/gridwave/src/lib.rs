@@ -2,8 +2,8 @@
 //!
 //! | question | query | answer |
 //! | --- | --- | --- |
-//! | How far is every cell from the goals? | [`Distance`] | [`Field`] |
-//! | What is the shortest route if K walls may be broken? | [`RouteQuery`] | [`Route`] |
+//! | How far is every cell from the goals? | [`Distance`] | [`Field`], [`Reach`] |
+//! | What is the shortest route if K walls may be broken? | [`RouteQuery`], [`Routes`] | [`Route`] |
 //! | Can someone get out ahead of a fire, and how long may they wait? | [`Escape`] | [`Outcome`], [`Slack`] |
 //!
 //! ```
@@ -47,11 +47,11 @@ mod workers;
 
 pub use error::{Error, ErrorKind, Result};
 pub use graph::{Corners, CostModel, Moves, Travel};
-pub use grid::Grid;
+pub use grid::{Edit, Grid};
 pub use query::Route;
-pub use query::distance::{Distance, Field, Value, Values};
+pub use query::distance::{Distance, Field, Reach, Value, Values};
 pub use query::escape::{Escape, Outcome, Slack};
-pub use query::route::RouteQuery;
+pub use query::route::{RouteQuery, Routes};
 
 /// A cell as `(row, col)`, counted from 0 at the top left.
 pub type Cell = (usize, usize);

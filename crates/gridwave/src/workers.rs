@@ -88,6 +88,72 @@ impl<'a> Workers<'a> {
         self.pool.get_or_init(start).as_ref()
     }
 
+    /// Sets each item to what `solve` gives for its number. The rest are shared out among the
+    /// threads as soon as the job `is_long`.
+    pub fn fill_each<O: Send>(
+        &self,
+        items: &mut [O],
+        is_long: impl Fn() -> bool,
+        solve: impl Fn(usize, &Workers) -> Result<O> + Sync,
+    ) -> Result<()> {
+        for at in 0..items.len() {
+            if items.len() - at > 1 && is_long() {
+                #[cfg(feature = "threads")]
+                if let Some(pool) = self.pool() {
+                    return self.fill_on(pool, &mut items[at..], |more, workers| {
+                        solve(at + more, workers)
+                    });
+                }
+            }
+            items[at] = solve(at, self)?;
+        }
+        Ok(())
+    }
+
+    /// The calling thread only reports, and tells the others when to stop.
+    #[cfg(feature = "threads")]
+    fn fill_on<O: Send>(
+        &self,
+        pool: &rayon::ThreadPool,
+        items: &mut [O],
+        solve: impl Fn(usize, &Workers) -> Result<O> + Sync,
+    ) -> Result<()> {
+        use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+        use std::sync::mpsc::{RecvTimeoutError, channel};
+
+        use rayon::prelude::*;
+
+        let (cancelled, tuning) = (AtomicBool::new(false), self.tuning);
+        let watch = |_| match cancelled.load(Relaxed) {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        };
+        let alone = || Workers {
+            tuning,
+            ..Workers::new(Some(1), Some(&watch))
+        };
+        let (mut filled, mut reported) = (Ok(()), Ok(()));
+        pool.in_place_scope(|scope| {
+            let (running, ended) = channel::<()>();
+            scope.spawn(|_| {
+                let _running = running;
+                let items = items.par_iter_mut().enumerate().with_max_len(1);
+                filled = items.try_for_each_init(alone, |workers, (at, item)| {
+                    if cancelled.load(Relaxed) {
+                        return Err(Error::cancelled());
+                    }
+                    solve(at, workers).map(|solved| *item = solved)
+                });
+            });
+            let pause = std::time::Duration::from_millis(4);
+            while reported.is_ok() && ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                reported = self.count(WORK_PER_REPORT, 0.0);
+            }
+            cancelled.store(reported.is_err(), Relaxed);
+        });
+        reported.and(filled)
+    }
+
     /// Calls `fill` with the number and the items of each chunk, on all threads if there are many items.
     pub fn for_chunks<O: Send>(
         &self,

@@ -3,6 +3,7 @@
 mod budgets;
 mod escape;
 mod fields;
+mod local;
 pub mod probe;
 mod routes;
 mod scale;
@@ -37,6 +38,7 @@ pub const SECTIONS: &[Section] = &[
     section("jumps", budgets::jumps, "routes with knight's jumps"),
     section("routes", routes::scenarios, "single routes from scenario files, against A*"),
     section("near", routes::near, "a near goal on a small map and on a huge one"),
+    section("local", local::run, "edits, wide walkers, reach and closest, on a small map and a large one"),
     section("threads", threads::run, "two threads against one"),
     section("scale", scale::run, "time and peak memory from 256² to 16384²"),
 ];

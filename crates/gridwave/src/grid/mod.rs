@@ -1,21 +1,30 @@
 //! The map that every query runs on.
 
+mod body;
 mod build;
-mod clearance;
+mod edit;
+mod narrowed;
+mod nearest;
 mod regions;
+mod wall_distance;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+
+pub use edit::Edit;
+use narrowed::NarrowedMaps;
+pub(crate) use nearest::{Nearest, check_snap};
 
 use crate::error::check_positive;
-use crate::graph::{Terrain, check_cost};
+use crate::graph::Terrain;
 use crate::memory::zeroed;
 use crate::{Cell, Error, ErrorKind, Result};
 
 /// A map, prepared once for any number of queries. It is *plain*, with walls and open cells that
 /// cost 1, or it has a cost for each cell.
 ///
-/// Cloning is free: clones share their cells until one is edited. Results hold such a clone, so
-/// they stay true after an edit.
+/// Cloning is free: clones share their cells until one is edited. A [`Field`](crate::Field) holds
+/// such a clone, so it stays true after an edit. The first edit while it lives copies the map: a few
+/// bits for each cell, and 8 bytes on a cost map. Other edits take no time to speak of.
 ///
 /// ```
 /// use gridwave::{Grid, RouteQuery};
@@ -26,56 +35,61 @@ use crate::{Cell, Error, ErrorKind, Result};
 /// assert_eq!(RouteQuery::new(&grid, (0, 0), (0, 2)).cost()?, Some(2.0));
 /// # Ok::<(), gridwave::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Grid {
-    terrain: Arc<Terrain>,
+    map: Arc<Map>,
     cell_size: (f64, f64),
-    /// The last radius asked for, and the map that an agent of that radius sees.
-    narrowed: Mutex<Option<(f64, Arc<Terrain>)>>,
+}
+
+/// What clones share.
+struct Map {
+    terrain: Terrain,
+    narrowed: NarrowedMaps,
 }
 
 impl Grid {
     fn of(terrain: Terrain) -> Self {
+        let narrowed = NarrowedMaps::default();
         Self {
-            terrain: Arc::new(terrain),
+            map: Arc::new(Map { terrain, narrowed }),
             cell_size: (1.0, 1.0),
-            narrowed: Mutex::default(),
         }
     }
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.terrain.layout.rows
+        self.terrain().layout.rows
     }
 
     /// The number of columns.
     pub fn cols(&self) -> usize {
-        self.terrain.layout.cols
+        self.terrain().layout.cols
     }
 
     /// Whether this is a cost map, not a plain one.
     pub fn has_costs(&self) -> bool {
-        self.terrain.costs.is_some()
+        self.terrain().costs.is_some()
     }
 
     /// How many cells are open.
     pub fn open_count(&self) -> usize {
-        self.terrain.open_count
+        self.terrain().open_count
     }
 
     /// Whether a cell is on the map and no wall.
     #[inline]
     pub fn is_open(&self, cell: Cell) -> bool {
-        self.terrain.layout.contains(cell) && !self.terrain.is_wall(cell)
+        self.terrain().layout.contains(cell) && !self.terrain().is_wall(cell)
     }
 
     /// Whether a cell is a wall that never breaks.
     pub fn is_solid(&self, cell: Cell) -> bool {
-        self.terrain.layout.contains(cell) && self.terrain.is_solid(cell)
+        self.terrain().layout.contains(cell) && self.terrain().is_solid(cell)
     }
 
     /// What an open cell costs. `None` in a wall and off the map.
     pub fn cost(&self, cell: Cell) -> Option<f64> {
-        self.is_open(cell).then(|| self.terrain.cost(cell))
+        self.is_open(cell).then(|| self.terrain().cost(cell))
     }
 
     /// The height and width of a cell, which scale every length. Both are 1 at first.
@@ -85,7 +99,7 @@ impl Grid {
 
     /// The open cells on the map's edge, in row order.
     pub fn border(&self) -> Vec<Cell> {
-        self.terrain
+        self.terrain()
             .layout
             .border()
             .filter(|&cell| self.is_open(cell))
@@ -94,16 +108,16 @@ impl Grid {
 
     /// Whether each cell is open, in row order.
     pub fn to_mask(&self) -> Result<Vec<bool>> {
-        let mut mask = zeroed(self.terrain.layout.cells())?;
+        let mut mask = zeroed(self.terrain().layout.cells())?;
         for (row, line) in mask.chunks_exact_mut(self.cols()).enumerate() {
-            self.terrain.read_row(row, line);
+            self.terrain().read_row(row, line);
         }
         Ok(mask)
     }
 
     /// Each cell's cost, in row order, as [`Grid::from_costs`] takes them.
     pub fn to_costs(&self) -> Result<Vec<f64>> {
-        let mut costs = zeroed(self.terrain.layout.cells())?;
+        let mut costs = zeroed(self.terrain().layout.cells())?;
         for (row, line) in costs.chunks_exact_mut(self.cols()).enumerate() {
             for (col, cost) in line.iter_mut().enumerate() {
                 let wall = || {
@@ -119,51 +133,22 @@ impl Grid {
         Ok(costs)
     }
 
-    /// Opens a cell, or makes it a breakable wall. An opened wall costs 1.
-    pub fn set_open(&mut self, cell: Cell, open: bool) -> Result<()> {
-        self.check_on_map("cell", cell)?;
-        let cost = open.then(|| self.cost(cell).unwrap_or(1.0));
-        self.edit()?.set(cell, cost);
-        Ok(())
-    }
-
-    /// Makes a cell a wall that never breaks.
-    pub fn set_solid(&mut self, cell: Cell) -> Result<()> {
-        self.check_on_map("cell", cell)?;
-        self.edit()?.make_solid(cell)
-    }
-
-    /// Sets a cell as [`Grid::from_costs`] would. A plain map becomes a cost map.
-    pub fn set_cost(&mut self, cell: Cell, cost: f64) -> Result<()> {
-        self.check_on_map("cell", cell)?;
-        check_cost(cell, cost)?;
-        self.edit()?.set_cost(cell, cost)
-    }
-
     /// Sets the height and width of a cell, in any unit of length. Both must be above 0.
     pub fn set_cell_size(&mut self, height: f64, width: f64) -> Result<()> {
         check_positive("cell_size", height)?;
         check_positive("cell_size", width)?;
         self.cell_size = (height, width);
-        self.narrowed = Mutex::default();
         Ok(())
     }
 
-    fn edit(&mut self) -> Result<&mut Terrain> {
-        self.narrowed = Mutex::default();
-        if Arc::get_mut(&mut self.terrain).is_none() {
-            self.terrain = Arc::new(self.terrain.try_clone()?);
-        }
-        Ok(Arc::get_mut(&mut self.terrain).expect("the terrain is no longer shared"))
-    }
-
+    #[inline]
     pub(crate) fn terrain(&self) -> &Terrain {
-        &self.terrain
+        &self.map.terrain
     }
 
     /// `role` names the place in the message.
     pub(crate) fn check_on_map(&self, role: &str, cell: Cell) -> Result<()> {
-        if self.terrain.layout.contains(cell) {
+        if self.terrain().layout.contains(cell) {
             return Ok(());
         }
         let (rows, cols) = (self.rows(), self.cols());
@@ -190,21 +175,6 @@ impl Grid {
             format!("the {role} {cell:?} is in a {wall}; choose an open cell"),
         )
         .at(cell))
-    }
-}
-
-impl Clone for Grid {
-    fn clone(&self) -> Self {
-        let narrowed = self
-            .narrowed
-            .try_lock()
-            .ok()
-            .and_then(|narrowed| narrowed.clone());
-        Self {
-            terrain: Arc::clone(&self.terrain),
-            cell_size: self.cell_size,
-            narrowed: Mutex::new(narrowed),
-        }
     }
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod distance;
 pub(crate) mod escape;
 mod options;
 mod path;
+mod places;
 mod planner;
 pub(crate) mod route;
 mod search;

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use crate::graph::{Graph, Metric};
+use crate::grid::check_snap;
 use crate::workers::{Progress, Workers};
-use crate::{Cell, CostModel, Error, ErrorKind, Grid, Moves, Result};
+use crate::{CostModel, Error, ErrorKind, Grid, Moves, Result};
 
 const MOST_THREADS: usize = 4096;
 
@@ -14,10 +15,22 @@ pub(super) struct Options {
     pub moves: Moves,
     pub cost_model: CostModel,
     pub clearance: Option<f64>,
+    pub size: Option<usize>,
+    pub snap: Option<f64>,
     pub threads: Option<usize>,
 }
 
 impl Options {
+    /// The clearance, if it has an effect.
+    pub fn radius(&self) -> Option<f64> {
+        self.clearance.filter(|&radius| radius != 0.0)
+    }
+
+    /// The size, if it has an effect.
+    pub fn side(&self) -> Option<usize> {
+        self.size.filter(|&side| side != 1)
+    }
+
     pub fn workers<'a>(&self, progress: Option<Progress<'a>>) -> Result<Workers<'a>> {
         match self.threads {
             Some(count) if !(1..=MOST_THREADS).contains(&count) => Err(Error::in_option(
@@ -67,51 +80,26 @@ impl<'a> Settings<'a> {
 
     /// The map that the walker sees.
     pub fn walkable(&self) -> Result<Cow<'a, Grid>> {
-        match self.options.clearance {
-            Some(radius) if radius != 0.0 => self.grid.with_clearance(radius).map(Cow::Owned),
-            _ => Ok(Cow::Borrowed(self.grid)),
+        self.options.snap.map_or(Ok(()), check_snap)?;
+        match (self.options.radius(), self.options.side()) {
+            (None, None) => Ok(Cow::Borrowed(self.grid)),
+            (Some(radius), None) => self.grid.with_clearance(radius).map(Cow::Owned),
+            (None, Some(side)) => self.grid.with_size(side).map(Cow::Owned),
+            (Some(_), Some(_)) => Err(conflict("size", "clearance")),
         }
     }
 
     pub fn check_breaks(&self, breaks: u64) -> Result<()> {
-        if breaks > 0 && self.options.clearance.is_some_and(|radius| radius != 0.0) {
-            return Err(Error::in_option("clearance", "does not combine with ")
-                .naming("breaks", "; leave one of them out"));
+        match (self.options.radius(), self.options.side()) {
+            (Some(_), _) if breaks > 0 => Err(conflict("clearance", "breaks")),
+            (_, Some(_)) if breaks > 0 => Err(conflict("size", "breaks")),
+            _ => Ok(()),
         }
-        Ok(())
     }
+}
 
-    /// Checks a place where the walker must be able to stand.
-    #[inline]
-    pub fn check_place(&self, walkable: &Grid, role: &str, cell: Cell) -> Result<()> {
-        if walkable.is_open(cell) {
-            return Ok(());
-        }
-        self.grid.check_open(role, cell)?;
-        let message = format!("the {role} {cell:?} is too near a wall; move it, or lower ");
-        Err(Error::new(ErrorKind::Place, message)
-            .naming("clearance", "")
-            .at(cell))
-    }
-
-    /// Checks goals or exits, which may be breakable walls if there are breaks to spend.
-    pub fn check_ends(
-        &self,
-        walkable: &Grid,
-        role: &str,
-        ends: &[Cell],
-        breaks: u64,
-    ) -> Result<()> {
-        if ends.is_empty() {
-            return Err(missing(role));
-        }
-        let breakable = |cell| {
-            breaks > 0 && walkable.terrain().layout.contains(cell) && !walkable.is_solid(cell)
-        };
-        ends.iter()
-            .filter(|&&cell| !breakable(cell))
-            .try_for_each(|&cell| self.check_place(walkable, role, cell))
-    }
+pub(super) fn conflict(option: &'static str, other: &'static str) -> Error {
+    Error::in_option(option, "does not combine with ").naming(other, "; leave one of them out")
 }
 
 pub(super) fn missing(role: &str) -> Error {
@@ -149,6 +137,21 @@ macro_rules! shared_options {
         /// [`Grid::with_clearance`](crate::Grid::with_clearance).
         pub fn clearance(mut self, radius: f64) -> Self {
             self.settings.options.clearance = Some(radius);
+            self
+        }
+
+        /// Makes the walker a square of `side` × `side` cells. Its top left cell is where it is said
+        /// to be, and the one whose cost it pays. This does not combine with clearance or breaks. See
+        /// [`Grid::with_size`](crate::Grid::with_size).
+        pub fn size(mut self, side: usize) -> Self {
+            self.settings.options.size = Some(side);
+            self
+        }
+
+        /// Moves each place that is in a wall, or too near one for the walker, to the nearest open
+        /// cell `within` this distance. Farther is still an error. See [`Grid::snap`](crate::Grid::snap).
+        pub fn snap(mut self, within: f64) -> Self {
+            self.settings.options.snap = Some(within);
             self
         }
 

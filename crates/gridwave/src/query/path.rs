@@ -33,6 +33,7 @@ pub struct Route {
     path: Path,
     cost: f64,
     broken: Vec<Cell>,
+    complete: bool,
 }
 
 impl Route {
@@ -42,7 +43,23 @@ impl Route {
         for step in path.steps(MoveKind::Break) {
             crate::memory::push(&mut broken, path.cells[step + 1])?;
         }
-        Ok(Self { path, cost, broken })
+        Ok(Self {
+            path,
+            cost,
+            broken,
+            complete: true,
+        })
+    }
+
+    /// This route, marked as incomplete unless it ends in one of `goals`.
+    pub(super) fn toward(self, goals: &[Cell]) -> Self {
+        let complete = self.cells().last().is_some_and(|end| goals.contains(end));
+        Self { complete, ..self }
+    }
+
+    /// Whether the route ends in a goal. Only [`closest`](crate::RouteQuery::closest) gives one that doesn't.
+    pub fn complete(&self) -> bool {
+        self.complete
     }
 
     /// The cells in order, both ends included.

@@ -4,7 +4,7 @@ use super::oracle::{distances, field_step};
 use super::random::{Random, Variety};
 use super::world::World;
 use super::{assert_close, bits, close_within, finite, for_cases, on_every_path, with_rules};
-use crate::{Cell, Distance, Field, Grid, Travel, UNREACHED, Values};
+use crate::{Cell, Distance, Field, Grid, Reach, Travel, UNREACHED, Values};
 
 #[derive(Debug)]
 struct Case {
@@ -102,7 +102,16 @@ impl<'a> Expected<'a> {
     /// Checks the whole field, and returns its fingerprint.
     fn check(&self, field: &Field) -> (Vec<u64>, Vec<[i8; 2]>, Vec<i32>) {
         let values = self.check_values(field);
+        let steps = self
+            .floor
+            .cells()
+            .map(|cell| field.next_step(cell).unwrap());
+        let steps = Vec::from_iter(steps);
         let directions = field.directions().unwrap();
+        for ((cell, step), &[down, right]) in self.floor.cells().zip(steps).zip(directions) {
+            let next = self.floor.shifted(cell, down.into(), right.into());
+            assert_eq!(step, next.filter(|&next| next != cell), "from {cell:?}");
+        }
         let nearest = field.nearest().unwrap();
         self.check_flow(&values, directions, &nearest);
         for cell in self.floor.cells().step_by(1 + values.len() / 7) {
@@ -217,8 +226,18 @@ fn check(case: &Case) {
             [whole, query.gives_integers()],
             [case.has_whole_values(); 2]
         );
+        check_reach(&query.reach().unwrap(), &field, &case.world);
         expected.check(&field)
     });
+}
+
+/// The field itself is checked against the oracle.
+fn check_reach(reach: &Reach, field: &Field, world: &World) {
+    let reached = world.cells().filter(|&cell| field.get(cell).is_some());
+    assert_eq!(reach.cells(), Vec::from_iter(reached));
+    assert!(world.cells().all(|cell| reach.get(cell) == field.get(cell)));
+    let is_whole = |values| matches!(values, Values::Int(_));
+    assert_eq!(is_whole(reach.values()), is_whole(field.values()));
 }
 
 #[test]

@@ -156,7 +156,7 @@ fn checker(case: &Case) -> impl Fn(&str) -> (Vec<u64>, Vec<u64>, [Answer; 2]) {
     move |_| {
         let query = case.walker(&grid, case.start);
         let burns = query.fire_times().unwrap();
-        for ((cell, &time), &expected) in oracle.floor.cells().zip(&burns).zip(&oracle.burns) {
+        for ((cell, &time), &expected) in oracle.floor.cells().zip(&burns).zip(&oracle.fire) {
             let right = close_within(time, expected, 0.0);
             assert!(right, "{cell:?} burns at {time}, not {expected}");
         }

@@ -4,7 +4,7 @@ use super::oracle::distances;
 use super::random::{Random, Variety};
 use super::world::{Ground, World};
 use super::{assert_close, finite, for_cases, on_every_path, with_rules};
-use crate::{Cell, Distance, Grid, Travel};
+use crate::{Cell, Distance, Edit, Grid, Travel};
 
 fn assert_holds(grid: &Grid, world: &World) {
     assert_eq!((grid.rows(), grid.cols()), (world.rows, world.cols));
@@ -50,38 +50,107 @@ fn every_constructor_gives_the_same_map() {
     });
 }
 
+/// The map that a world's walker sees.
+fn narrowed(grid: &Grid, world: &World) -> Grid {
+    let grid = grid.with_size(world.size.unwrap_or(1)).unwrap();
+    grid.with_clearance(world.clearance.unwrap_or(0.0)).unwrap()
+}
+
 #[test]
-fn clearance_matches_brute_force() {
+fn clearance_and_size_match_brute_force() {
     let make = |random: &mut Random| {
         let mut world = any_world(random);
         random.add_clearance(&mut world);
         world
     };
     for_cases(500, 70, make, |world| {
-        let (grid, radius) = (world.grid(), world.clearance.unwrap_or(0.0));
-        // Another radius first, since the grid remembers the last.
-        grid.with_clearance(radius + 1.0).unwrap();
-        let mask = grid.with_clearance(radius).unwrap().to_mask().unwrap();
-        assert_eq!(mask, world.cleared().mask());
+        let grid = world.grid();
+        // Another radius first, since the grid keeps its results.
+        grid.with_clearance(world.clearance.unwrap_or(0.0) + 1.0)
+            .unwrap();
+        assert_holds(&narrowed(&grid, world), &world.cleared());
         assert_holds(&grid, world);
+    });
+}
+
+/// Several walkers take turns, so each narrowed map misses some edits, and clones hold some.
+#[test]
+fn narrowed_maps_follow_any_edits() {
+    let make = |random: &mut Random| {
+        let mut world = any_world(random);
+        let walkers = [(); 3].map(|()| {
+            random.add_clearance(&mut world);
+            (world.clearance, world.size)
+        });
+        let cost = Ground::Open(if world.has_costs || random.chance(0.1) {
+            7.0
+        } else {
+            1.0
+        });
+        let (cells, grounds) = (
+            Vec::from_iter(world.cells()),
+            [Ground::Wall, Ground::Solid, Ground::Open(1.0), cost],
+        );
+        let frames = [(); 10].map(|()| {
+            let edits = random.some(&cells, 0..=4).into_iter();
+            let edits = Vec::from_iter(edits.map(|cell| (cell, random.pick(&grounds))));
+            (edits, random.pick(&walkers), random.chance(0.3))
+        });
+        (world, frames)
+    };
+    for_cases(150, 60, make, |(world, frames)| {
+        let (mut world, mut grid, mut held) = (world.clone(), world.grid(), Vec::new());
+        for (edits, walker, is_held) in frames {
+            let edits = edits
+                .iter()
+                .map(|&(cell, ground)| (cell, edit(&mut world, cell, ground)));
+            grid.edit(edits).unwrap();
+            (world.clearance, world.size) = *walker;
+            let (seen, floor) = (narrowed(&grid, &world), world.cleared());
+            assert_holds(&seen, &floor);
+            if *is_held {
+                held.push((seen, grid.clone(), floor, world.clone()));
+            }
+        }
+        for (seen, grid, floor, world) in held {
+            assert_holds(&seen, &floor);
+            assert_holds(&narrowed(&grid, &world), &floor);
+        }
     });
 }
 
 #[test]
 fn regions_match_flood_fills() {
     for_cases(300, 40, any_world, |world| {
-        let mut unseen = world.open_cells();
-        let mut regions = 0;
-        while let Some(&seed) = unseen.first() {
-            let values = distances(world, &[(seed, 0.0)], Travel::To);
-            unseen.retain(|&cell| values[world.index(cell)] == f64::INFINITY);
-            regions += 1;
+        let (mut labels, mut regions) = (vec![-1; world.ground.len()], 0);
+        for seed in world.open_cells() {
+            if labels[world.index(seed)] < 0 {
+                let values = distances(world, &[(seed, 0.0)], Travel::To);
+                let reached = labels
+                    .iter_mut()
+                    .zip(values)
+                    .filter(|(_, value)| value.is_finite());
+                reached.for_each(|(label, _)| *label = regions as i32);
+                regions += 1;
+            }
         }
-        assert_eq!(world.grid().regions(world.moves()).unwrap(), regions);
+        assert_eq!(world.grid().regions(world.moves()), Ok(regions));
+        assert_eq!(world.grid().region_labels(world.moves()), Ok(labels));
     });
 }
 
-/// A query between the edits fills whatever the grid caches, which each edit must then drop.
+#[test]
+fn wall_distances_match_brute_force() {
+    for_cases(300, 45, any_world, |world| {
+        let walls = Vec::from_iter(world.cells().filter(|&cell| !world.is_open(cell)));
+        for (cell, distance) in world.cells().zip(world.grid().wall_distance().unwrap()) {
+            let nearest = walls.iter().map(|&wall| world.straight(cell, wall));
+            assert_close("a distance", finite(distance), nearest.reduce(f64::min));
+        }
+    });
+}
+
+/// A query between the edits fills whatever the grid keeps, which must then follow each edit.
 #[test]
 fn an_edited_grid_answers_as_a_new_one() {
     let make = |random: &mut Random| {
@@ -99,7 +168,7 @@ fn an_edited_grid_answers_as_a_new_one() {
         let (mut world, mut grid) = (original.clone(), original.grid());
         let untouched = grid.clone();
         for &(cell, ground) in edits {
-            edit(&mut grid, &mut world, cell, ground);
+            grid.edit([(cell, edit(&mut world, cell, ground))]).unwrap();
             assert_holds(&grid, &world);
             let floor = world.cleared();
             let Some(&source) = floor.open_cells().first() else {
@@ -116,16 +185,15 @@ fn an_edited_grid_answers_as_a_new_one() {
     });
 }
 
-fn edit(grid: &mut Grid, world: &mut World, cell: Cell, ground: Ground) {
-    match ground {
-        Ground::Wall => grid.set_open(cell, false),
-        Ground::Solid => grid.set_solid(cell),
-        Ground::Open(1.0) if !world.is_open(cell) => grid.set_open(cell, true),
-        Ground::Open(cost) => {
-            world.has_costs = true;
-            grid.set_cost(cell, cost)
-        }
-    }
-    .unwrap();
+/// Changes a world, and returns the edit that does the same to its grid.
+fn edit(world: &mut World, cell: Cell, ground: Ground) -> Edit {
+    let edit = match ground {
+        Ground::Wall => Edit::Wall,
+        Ground::Solid => Edit::Solid,
+        Ground::Open(1.0) if !world.has_costs || !world.is_open(cell) => Edit::Open,
+        Ground::Open(cost) => Edit::Cost(cost),
+    };
+    world.has_costs |= matches!(edit, Edit::Cost(_));
     world.set(cell, ground);
+    edit
 }

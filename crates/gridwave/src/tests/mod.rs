@@ -7,6 +7,7 @@
 
 mod distance;
 mod escape;
+mod game;
 mod grid;
 mod kernels;
 mod oracle;
@@ -95,9 +96,10 @@ fn bits(values: &[f64]) -> Vec<u64> {
 macro_rules! with_rules {
     ($query:expr, $world:expr) => {{
         let query = $query.moves($world.moves()).cost_model($world.model);
-        match $world.clearance {
-            Some(radius) => query.clearance(radius),
-            None => query,
+        match ($world.clearance, $world.size) {
+            (Some(radius), _) => query.clearance(radius),
+            (_, Some(side)) => query.size(side),
+            _ => query,
         }
     }};
 }

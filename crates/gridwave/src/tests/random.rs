@@ -67,6 +67,7 @@ impl Random {
             diagonal: None,
             model: self.pick(&[CostModel::Mean, CostModel::Enter]),
             clearance: None,
+            size: None,
         };
         if variety >= Variety::Lengths && self.chance(0.4) {
             let mut size = || self.pick(&[0.1, 0.05, 0.5, 1.0, 2.0, 3.0, 30.0]);
@@ -96,13 +97,17 @@ impl Random {
         world
     }
 
-    /// Gives the walker a radius, unless that would leave it no room. Many reach a centre exactly.
+    /// Gives the walker a radius or a size, unless that would leave it no room. Many radii reach a centre exactly.
     pub fn add_clearance(&mut self, world: &mut World) {
         let any = self.real(0.0, 9.0);
         let cells = self.pick(&[0.0, 0.5, 1.0, 1.0, SQRT_2, 2.0, 3.0, 5.0, 17.0, any]);
         world.clearance = Some(cells * self.pick(&[world.cell_size.0, world.cell_size.1]));
+        world.size = None;
+        if self.chance(0.35) {
+            (world.clearance, world.size) = (None, Some(self.pick(&[1, 2, 2, 3, 4, 17])));
+        }
         if world.cleared().open_cells().is_empty() {
-            world.clearance = None;
+            (world.clearance, world.size) = (None, None);
         }
     }
 

@@ -24,6 +24,7 @@ pub struct World {
     pub diagonal: Option<f64>,
     pub model: CostModel,
     pub clearance: Option<f64>,
+    pub size: Option<usize>,
 }
 
 impl World {
@@ -138,9 +139,32 @@ impl World {
         }
     }
 
-    /// The world as the walker sees it: every wall blocks every cell within the clearance.
+    /// The straight distance between two centres.
+    pub fn straight(&self, a: Cell, b: Cell) -> f64 {
+        let (height, width) = self.cell_size;
+        (a.0.abs_diff(b.0) as f64 * height).hypot(a.1.abs_diff(b.1) as f64 * width)
+    }
+
+    /// The cells that the walker covers from a cell, with `None` for each that is off the map.
+    pub fn covered(&self, cell: Cell) -> impl Iterator<Item = Option<Cell>> {
+        let side = self.size.unwrap_or(1) as isize;
+        (0..side * side).map(move |at| self.shifted(cell, at / side, at % side))
+    }
+
+    /// The world as the walker sees it: every wall blocks every cell within the clearance, and
+    /// every square that holds it.
     pub fn cleared(&self) -> Self {
         let mut cleared = self.clone();
+        if cleared.size.take().is_some() {
+            for cell in self.open_cells() {
+                if !self
+                    .covered(cell)
+                    .all(|part| part.is_some_and(|part| self.is_open(part)))
+                {
+                    cleared.set(cell, Ground::Wall);
+                }
+            }
+        }
         let Some(radius) = cleared.clearance.take() else {
             return cleared;
         };
@@ -159,10 +183,10 @@ impl World {
         cleared
     }
 
-    /// The world as a fire sees it: no costs and no clearance.
+    /// The world as a fire sees it: no costs, and no width.
     pub fn bare(&self) -> Self {
         let mut bare = self.clone();
-        (bare.has_costs, bare.clearance) = (false, None);
+        (bare.has_costs, bare.clearance, bare.size) = (false, None, None);
         for cell in self.open_cells() {
             bare.set(cell, Ground::Open(1.0));
         }
@@ -175,7 +199,11 @@ impl fmt::Debug for World {
         let Self { rows, cols, .. } = self;
         writeln!(f, "{rows} × {cols}, cell size {:?},", self.cell_size)?;
         write!(f, "{:?}, {:?}, ", self.moves(), self.model)?;
-        writeln!(f, "clearance {:?} (X is solid)", self.clearance)?;
+        writeln!(
+            f,
+            "clearance {:?}, size {:?} (X is solid)",
+            self.clearance, self.size
+        )?;
         for row in self.ground.chunks(self.cols) {
             let words = row.iter().map(|ground| match ground {
                 Ground::Open(cost) if self.has_costs => cost.to_string(),

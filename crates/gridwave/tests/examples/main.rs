@@ -6,6 +6,7 @@ mod cases;
 mod edits;
 mod errors;
 mod extremes;
+mod game;
 mod layers;
 mod model;
 

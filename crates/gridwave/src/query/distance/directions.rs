@@ -96,7 +96,7 @@ impl Field<'_> {
     }
 
     /// The field as the tracer reads it.
-    fn settled(&self) -> Settled<'_, impl Fn(Cell) -> f64> {
+    pub(super) fn settled(&self) -> Settled<'_, impl Fn(Cell) -> f64> {
         let units = &self.problem.units;
         // Scaled steps are rounded, but any lower neighbour is then exactly one step lower.
         let metric = match units.scale {

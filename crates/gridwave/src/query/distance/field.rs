@@ -49,7 +49,7 @@ impl<'a> Field<'a> {
         self.problem.grid.cols()
     }
 
-    /// The map as it was searched, with the clearance applied.
+    /// The map as it was searched, with the clearance or size applied.
     pub fn grid(&self) -> &Grid {
         &self.problem.grid
     }
@@ -151,6 +151,7 @@ impl<'a> Field<'a> {
         let mut query = Distance::new(self.grid()).travel(self.problem.travel);
         query.settings.options = self.problem.options;
         query.settings.options.clearance = None;
+        query.settings.options.size = None;
         Ok(query.sources_with_starts(sources))
     }
 

@@ -3,7 +3,9 @@
 mod directions;
 mod field;
 mod nearest;
+mod next_step;
 mod problem;
+mod reach;
 mod solve;
 mod steps;
 mod value;
@@ -12,6 +14,7 @@ use std::borrow::Cow;
 
 pub use field::Field;
 use problem::FieldProblem;
+pub use reach::Reach;
 pub(super) use steps::StepField;
 pub use value::{Value, Values};
 

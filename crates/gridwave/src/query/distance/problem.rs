@@ -40,7 +40,9 @@ impl FieldProblem {
             Travel::To => settings.metric()?.reversed(),
         };
         let grid = settings.walkable()?.into_owned();
-        let sources = Arc::clone(query.sources.get()?);
+        let sources = settings.snap_all(query.sources.get()?, |&(cell, start)| {
+            Ok((settings.snap(&grid, cell)?, start))
+        })?;
         if sources.is_empty() {
             return Err(missing("source"));
         }

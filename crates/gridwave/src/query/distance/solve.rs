@@ -35,7 +35,7 @@ pub(super) fn solve<O: Value>(
     })
 }
 
-fn check_fits<O: Value>(value: f64) -> Result<()> {
+pub(super) fn check_fits<O: Value>(value: f64) -> Result<()> {
     if O::IS_INTEGER && value.abs() > MOST_INTEGER {
         let message = format!(
             "a distance of {} does not fit an integer field, which ends at ±{MOST_INTEGER}; use smaller start values, or a ",

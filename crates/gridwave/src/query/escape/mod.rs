@@ -5,6 +5,7 @@ mod check;
 mod clock;
 mod problem;
 mod results;
+mod square;
 mod ties;
 mod two_fields;
 mod waves;
@@ -18,9 +19,9 @@ use crate::{Cell, Grid, Result};
 
 /// A query for a walker's way out ahead of a fire.
 ///
-/// The fire starts at time 0, has the walker's moves, and ignores costs and clearance. The walker may
-/// be in a cell only strictly before the fire: a tie burns. The model has no crowding, and it
-/// certifies no building.
+/// The fire starts at time 0, has the walker's moves, and ignores costs, clearance and size. The walker
+/// may be in a cell only strictly before the fire: a tie burns. One with a size is in every cell of
+/// its square. The model has no crowding, and it certifies no building.
 ///
 /// ```
 /// use gridwave::{Escape, Grid};
@@ -119,7 +120,7 @@ impl<'a> Escape<'a> {
     /// Lets the walker enter up to `most` walls that are not solid. The fire spreads over the intact
     /// map, and a wall never burns. That is true to life only where fire behind the walker cannot
     /// catch up, so this is refused with costs, arrival times, or a fire faster than the walker. It
-    /// does not combine with clearance.
+    /// does not combine with clearance or size.
     pub fn breaks(mut self, most: u64) -> Self {
         self.breaks = most;
         self
@@ -129,12 +130,12 @@ impl<'a> Escape<'a> {
 
     /// Whether the walker gets out, when, by which way, and with what slack.
     pub fn run(&self) -> Result<Outcome> {
-        Ok(EscapeProblem::new(self)?.run(Asked::Outcome)?.0)
+        Ok(self.solve(Asked::Outcome)?.0)
     }
 
     /// The earliest moment out alone, or `None`. It is often much quicker than [`Escape::run`].
     pub fn time(&self) -> Result<Option<f64>> {
-        Ok(EscapeProblem::new(self)?.run(Asked::Time)?.0.time())
+        Ok(self.solve(Asked::Time)?.0.time())
     }
 
     /// The slack of every cell, from one backward pass.
@@ -149,16 +150,30 @@ impl<'a> Escape<'a> {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn slack(&self) -> Result<Slack> {
-        Ok(EscapeProblem::new(self)?.run(Asked::Slack)?.1)
+        Ok(self.solve(Asked::Slack)?.1)
     }
 
     /// [`Escape::run`] and [`Escape::slack`] at once, with no pass done twice.
     pub fn run_with_slack(&self) -> Result<(Outcome, Slack)> {
-        EscapeProblem::new(self)?.run(Asked::Both)
+        self.solve(Asked::Both)
     }
 
     /// When each cell burns, in row order. It is +∞ in walls and where the fire never comes.
     pub fn fire_times(&self) -> Result<Vec<f64>> {
         EscapeProblem::new(self)?.fire_times()
+    }
+
+    fn solve(&self, asked: Asked) -> Result<(Outcome, Slack)> {
+        let Some(side) = self.settings.options.side() else {
+            return EscapeProblem::new(self)?.run(asked);
+        };
+        let mut times = self.fire_times()?;
+        square::spread_over_squares(&mut times, self.settings.grid.cols(), side);
+        let query = Escape {
+            fires: ItemList::new([]),
+            arrival: Some(&times),
+            ..self.clone()
+        };
+        EscapeProblem::new(&query)?.run(asked)
     }
 }

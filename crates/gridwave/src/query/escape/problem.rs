@@ -1,15 +1,18 @@
 //! An escape query, checked, and given to a solver.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::check::check_options;
 use super::clock::Clock;
+use super::square::border;
 use super::waves::Fire;
 use super::{Escape, Outcome, Slack};
 use crate::engine::tiles::Attempt;
 use crate::graph::{Graph, Metric};
 use crate::memory::{ItemList, reserve};
 use crate::query::options::missing;
+use crate::query::places::is_breakable;
 use crate::query::planner::{self, Job, Solver};
 use crate::query::search::Found;
 use crate::workers::Workers;
@@ -26,9 +29,11 @@ pub(super) enum Asked {
 /// An escape query that has been checked.
 pub(super) struct EscapeProblem<'a> {
     pub query: &'a Escape<'a>,
+    start: Option<Cell>,
+    pub fires: Arc<Vec<Cell>>,
     pub walkable: Cow<'a, Grid>,
     /// The exits, or the border cells that the walker can be in.
-    pub ends: ItemList<Cell>,
+    pub ends: Arc<Vec<Cell>>,
     pub clock: Clock,
     pub workers: Workers<'a>,
 }
@@ -42,25 +47,32 @@ impl<'a> EscapeProblem<'a> {
             settings.workers()?,
             settings.walkable()?,
         );
-        if let Some(start) = query.start {
-            settings.check_place(&walkable, "start", start)?;
-        }
-        for &fire in query.fires.get()?.iter() {
-            grid.check_open("fire", fire)?;
-        }
+        let start = query
+            .start
+            .map(|start| settings.place(&walkable, "start", start));
+        let start = start.transpose()?;
+        let fires = settings.place_all(query.fires.get()?, |fire| {
+            settings.place(grid, "fire", fire)
+        })?;
         let ends = match &query.exits {
-            Some(exits) => settings
-                .check_ends(&walkable, "exit", exits.get()?, query.breaks)
-                .map(|()| exits.clone())?,
+            Some(exits) if exits.get()?.is_empty() => return Err(missing("exit")),
+            Some(exits) => settings.place_all(exits.get()?, |exit| {
+                match is_breakable(&walkable, exit, query.breaks) {
+                    true => Ok(exit),
+                    false => settings.place(&walkable, "exit", exit),
+                }
+            })?,
             None => {
                 let passable = |&cell: &Cell| {
-                    walkable.is_open(cell) || query.breaks > 0 && !walkable.is_solid(cell)
+                    walkable.is_open(cell) || is_breakable(&walkable, cell, query.breaks)
                 };
-                ItemList::new(grid.terrain().layout.border().filter(passable))
+                Arc::clone(ItemList::new(border(query).filter(passable)).get()?)
             }
         };
         Ok(Self {
             query,
+            start,
+            fires,
             walkable,
             ends,
             clock,
@@ -87,7 +99,7 @@ impl<'a> EscapeProblem<'a> {
     pub fn run(&self, asked: Asked) -> Result<(Outcome, Slack)> {
         let start = match asked {
             Asked::Slack => None,
-            _ => Some(self.query.start.ok_or_else(|| missing("start"))?),
+            _ => Some(self.start.ok_or_else(|| missing("start"))?),
         };
         self.solve(asked == Asked::Time, |solver| match (solver, start) {
             (Solver::IntegerTiles, _) => Fire::<u16>::spread(self)?.race(asked, start),

@@ -10,14 +10,14 @@ impl EscapeProblem<'_> {
         let (query, clock) = (self.query, &self.clock);
         let steps_from = |sources| StepField::new(&self.walkable, &query.settings, sources);
         let start = [start];
-        let (fire, walker) = (steps_from(&query.fires.get()?[..])?, steps_from(&start)?);
+        let (fire, walker) = (steps_from(&self.fires[..])?, steps_from(&start)?);
         let (step, fire_step) = (clock.walker.vertical.enter, clock.fire.vertical.enter);
         let needed = clock.needed(query.delay);
         let in_time = |&end: &Cell| {
             let count = walker.get(end) * step;
             (count.is_finite() && fire.get(end) * fire_step - count > needed).then_some(count)
         };
-        let count = self.ends.get()?.iter().filter_map(in_time).reduce(f64::min);
+        let count = self.ends.iter().filter_map(in_time).reduce(f64::min);
         Ok(Outcome {
             time: count.map(|count| self.time_out(count)),
             ..Outcome::empty()

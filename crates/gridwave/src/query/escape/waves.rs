@@ -27,7 +27,7 @@ impl<'a, T: TileLane> Fire<'a, T> {
         workers.begin_stage(0.0, 0.3);
         let graph = Graph::new(query.settings.grid.terrain(), problem.clock.fire);
         let mut wave = Wave::new(Rule::new(graph), workers)?;
-        for &fire in query.fires.get()?.iter() {
+        for &fire in problem.fires.iter() {
             wave.seed(fire, 0.0);
         }
         wave.settle()?;
@@ -117,7 +117,7 @@ impl<'a, T: TileLane> Fire<'a, T> {
             if layer > 0 && !wave.spend(BudgetMove::FREE_BREAK, &mut seeds)? && layer > 1 {
                 break;
             }
-            for &end in problem.ends.get()?.iter() {
+            for &end in problem.ends.iter() {
                 // An exit in a wall takes one break.
                 if unlimited || u64::from(!problem.walkable.is_open(end)) == layer {
                     wave.seed(end, out);
@@ -174,7 +174,7 @@ impl<'a, T: TileLane> Fire<'a, T> {
 
     /// The quickest way out that stays strictly ahead of the fire.
     fn walk_at(&self, pace: Pace, start: Cell, want: Want) -> Attempt<Found> {
-        let (problem, goals) = (self.problem, self.problem.ends.get()?);
+        let (problem, goals) = (self.problem, &self.problem.ends);
         if goals.is_empty() {
             return Ok(Found::default());
         }

@@ -1,16 +1,26 @@
 //! The cheapest route between places, with a budget of breaks or jumps.
 
+mod closest;
+mod goal_tree;
+mod many;
+mod options;
 mod two_fields;
 
+use std::borrow::Cow;
+
+pub use many::Routes;
+use options::{RouteOptions, route_options};
+
 use super::Route;
-use super::options::{Settings, shared_options};
+use super::options::{Settings, conflict, missing, shared_options};
+use super::places::is_breakable;
 use super::planner::{self, Job, Solver, Units};
 use super::search::{Found, RouteSearch, Want};
 use crate::engine::tiles::Rule;
-use crate::error::{LARGEST, check_range};
 use crate::graph::{BudgetMove, Graph};
 use crate::memory::ItemList;
-use crate::{Cell, Error, Grid, Result};
+use crate::workers::Workers;
+use crate::{Cell, Grid, Result};
 
 /// A query for the cheapest route from a start to any goal. Of equally cheap routes, it gives one
 /// that spends the least of its budget.
@@ -33,9 +43,7 @@ pub struct RouteQuery<'a> {
     settings: Settings<'a>,
     start: Cell,
     goals: ItemList<Cell>,
-    breaks: u64,
-    jumps: u64,
-    break_cost: Option<f64>,
+    options: RouteOptions,
 }
 
 impl<'a> RouteQuery<'a> {
@@ -50,92 +58,121 @@ impl<'a> RouteQuery<'a> {
             settings: Settings::new(grid),
             start,
             goals: ItemList::new(goals),
-            breaks: 0,
-            jumps: 0,
-            break_cost: None,
+            options: RouteOptions::default(),
         }
     }
 
-    /// Lets the route enter up to `most` walls that are not solid, and lets a goal be such a wall. A
-    /// broken wall costs 1, and still stands for the corner rule. This does not combine with jumps
-    /// or clearance.
-    pub fn breaks(mut self, most: u64) -> Self {
-        self.breaks = most;
-        self
-    }
-
-    /// What entering a wall costs on top of the move: 0 or more, and not scaled by the cell size. It
-    /// is 0 by default on a plain map, and required on a cost map, where digging could undercut walking.
-    pub fn break_cost(mut self, cost: f64) -> Self {
-        self.break_cost = Some(cost);
-        self
-    }
-
-    /// Lets the route make up to `most` knight's jumps. A jump is priced as one straight move, passes
-    /// over anything, and lands on an open cell.
-    pub fn jumps(mut self, most: u64) -> Self {
-        self.jumps = most;
-        self
-    }
-
+    route_options!();
     shared_options!();
 
     /// The route, or `None` if there is none.
     pub fn run(&self) -> Result<Option<Route>> {
-        let found = self.search(Want::Route)?;
-        found
-            .cost()
-            .map(|cost| Route::new(found.path, cost))
-            .transpose()
+        self.with_problem(|problem, start, goals, workers| problem.route(start, goals, workers))
     }
 
     /// The route's cost alone, which takes less time and memory.
     pub fn cost(&self) -> Result<Option<f64>> {
-        Ok(self.search(Want::Cost)?.cost())
+        Ok(self.find(Want::Cost)?.cost())
     }
 
     /// Each budget, from 0 up to the one given, at which a route first exists or its cost falls, with
-    /// that cost.
+    /// that cost. This does not combine with `closest`.
     pub fn tradeoff(&self) -> Result<Vec<(u64, f64)>> {
-        Ok(self.search(Want::Tradeoff)?.costs)
+        if self.options.closest {
+            return Err(conflict("closest", "tradeoff"));
+        }
+        Ok(self.find(Want::Tradeoff)?.costs)
     }
 
-    fn checked_break_cost(&self) -> Result<f64> {
-        self.settings.check_breaks(self.breaks)?;
-        if self.breaks > 0 && self.jumps > 0 {
-            return Err(Error::in_option("jumps", "does not combine with ")
-                .naming("breaks", "; a route spends one kind of budget"));
-        }
-        match self.break_cost {
-            Some(_) if self.jumps > 0 => Err(Error::in_option(
-                "break_cost",
-                "does not apply to ").naming("jumps", "; leave it out")),
-            Some(cost) => check_range("break_cost", cost, 0.0, LARGEST).map(|()| cost),
-            None if self.breaks > 0 && self.settings.grid.has_costs() => Err(Error::in_option(
-                "break_cost",
-                "is required with ").naming("breaks", " on a cost map, where digging could undercut walking; give 0 if a wall is to cost only 1",
-            )),
-            None => Ok(0.0),
-        }
+    fn find(&self, want: Want) -> Result<Found> {
+        self.with_problem(|problem, start, goals, workers| {
+            problem.find(start, goals, want, workers)
+        })
     }
 
-    fn search(&self, want: Want) -> Result<Found> {
-        let (settings, extra) = (&self.settings, self.checked_break_cost()?);
-        let (metric, workers) = (settings.metric()?, settings.workers()?);
-        let (walkable, goals) = (settings.walkable()?, self.goals.get()?);
-        settings.check_place(&walkable, "start", self.start)?;
-        settings.check_ends(&walkable, "goal", goals, self.breaks)?;
+    /// Checks the query, and calls `solve` with its start and goals.
+    fn with_problem<R>(
+        &self,
+        solve: impl FnOnce(&RouteProblem, Cell, &[Cell], &Workers) -> Result<R>,
+    ) -> Result<R> {
+        let problem = RouteProblem::new(&self.settings, self.options)?;
+        let (workers, start) = (self.settings.workers()?, problem.start(self.start)?);
+        let goals = (self.settings).place_all(self.goals.get()?, |goal| problem.goal(goal))?;
+        if goals.is_empty() {
+            return Err(missing("goal"));
+        }
+        solve(&problem, start, &goals, &workers)
+    }
+}
 
-        let units = Units::choose(metric, |step| {
+/// A map with checked options, ready for any number of routes.
+struct RouteProblem<'a> {
+    settings: &'a Settings<'a>,
+    options: RouteOptions,
+    walkable: Cow<'a, Grid>,
+    units: Units,
+    /// The cost of a break, on top of its move.
+    extra: f64,
+}
+
+impl<'a> RouteProblem<'a> {
+    fn new(settings: &'a Settings<'a>, options: RouteOptions) -> Result<Self> {
+        let extra = options.checked_break_cost(settings)?;
+        let units = Units::choose(settings.metric()?, |step| {
             extra == 0.0 || step == 1.0 && extra.fract() == 0.0
         });
-        let graph = Graph::new(walkable.terrain(), units.metric);
-        let (spend, budget) = match self.jumps {
-            0 => (BudgetMove::Break { extra }, self.breaks),
+        Ok(Self {
+            settings,
+            options,
+            walkable: settings.walkable()?,
+            units,
+            extra,
+        })
+    }
+
+    fn start(&self, cell: Cell) -> Result<Cell> {
+        self.settings.place(&self.walkable, "start", cell)
+    }
+
+    fn goal(&self, cell: Cell) -> Result<Cell> {
+        if is_breakable(&self.walkable, cell, self.options.breaks) {
+            Ok(cell)
+        } else if self.options.closest {
+            self.walkable.check_on_map("goal", cell)?;
+            self.settings.snap(&self.walkable, cell)
+        } else {
+            self.settings.place(&self.walkable, "goal", cell)
+        }
+    }
+
+    /// The move that the budget pays for, and how many of them.
+    fn budget(&self) -> (BudgetMove, u64) {
+        match self.options.jumps {
+            0 => (BudgetMove::Break { extra: self.extra }, self.options.breaks),
             jumps => (BudgetMove::Jump, jumps),
-        };
+        }
+    }
+
+    fn route(&self, start: Cell, goals: &[Cell], workers: &Workers) -> Result<Option<Route>> {
+        let found = self.find(start, goals, Want::Route, workers)?;
+        let route = found.cost().map(|cost| Route::new(found.path, cost));
+        Ok(route.transpose()?.map(|route| route.toward(goals)))
+    }
+
+    fn find(&self, start: Cell, goals: &[Cell], want: Want, workers: &Workers) -> Result<Found> {
+        match self.options.closest {
+            true => self.closest(start, goals, want, workers),
+            false => self.search(start, goals, want, workers),
+        }
+    }
+
+    fn search(&self, start: Cell, goals: &[Cell], want: Want, workers: &Workers) -> Result<Found> {
+        let (settings, walkable, units, extra) =
+            (self.settings, &*self.walkable, self.units, self.extra);
+        let (graph, (spend, budget)) =
+            (Graph::new(walkable.terrain(), units.metric), self.budget());
         let search = RouteSearch {
-            start: self.start,
+            start,
             goals,
             spend,
             budget,
@@ -150,9 +187,9 @@ impl<'a> RouteQuery<'a> {
             goals_are_open,
         };
         let mut found = planner::solve(job, &graph, units.whole, |solver| match solver {
-            Solver::IntegerTiles => search.run(Rule::<u16>::new(graph), &workers),
-            Solver::TwoFields => Ok(two_fields::cost(&search, extra, &walkable, settings)?),
-            _ => search.run(Rule::<f64>::new(graph), &workers),
+            Solver::IntegerTiles => search.run(Rule::<u16>::new(graph), workers),
+            Solver::TwoFields => Ok(two_fields::cost(&search, extra, walkable, settings)?),
+            _ => search.run(Rule::<f64>::new(graph), workers),
         })?;
         for (_, cost) in &mut found.costs {
             *cost *= units.scale;

@@ -22,6 +22,8 @@ pub struct Oracle<'a> {
     /// The world with the clearance applied.
     pub floor: World,
     /// When each cell burns; +inf for never.
+    pub fire: Vec<f64>,
+    /// When the walker would burn in each cell.
     pub burns: Vec<f64>,
     /// Times this close are a tie.
     pub tie: f64,
@@ -33,8 +35,16 @@ pub struct Oracle<'a> {
 
 impl<'a> Oracle<'a> {
     pub fn new(scene: &'a Scene) -> Self {
-        let (floor, burns) = (scene.world.cleared(), fire_times(scene));
-        let border = || floor.cells().filter(|&at| floor.on_border(at)).collect();
+        let (world, floor, fire) = (&scene.world, scene.world.cleared(), fire_times(scene));
+        let parts = |cell| world.covered(cell).flatten();
+        let first_burnt = |cell| {
+            parts(cell)
+                .map(|part| fire[world.index(part)])
+                .fold(f64::INFINITY, f64::min)
+        };
+        let burns = Vec::from_iter(world.cells().map(first_burnt));
+        let at_edge = |&cell: &Cell| parts(cell).any(|part| world.on_border(part));
+        let border = || floor.cells().filter(at_edge).collect();
         let ways_out: Vec<Cell> = scene.exits.clone().unwrap_or_else(border);
         let finite_times = burns.iter().filter(|time| time.is_finite());
         Self {
@@ -42,6 +52,7 @@ impl<'a> Oracle<'a> {
             tie: 1e-9 * finite_times.fold(0.0, |latest: f64, &time| latest.max(time)),
             slack: slack(scene, &floor, &burns, &ways_out),
             floor,
+            fire,
             burns,
             ways_out,
         }

@@ -1,0 +1,150 @@
+//! The shape of a walker who is wider than a cell, and the cells where walls leave it no room.
+
+use std::ops::Range;
+
+use crate::graph::{Layout, Terrain};
+use crate::memory::zeroed;
+use crate::{Cell, Result, TOLERANCE};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Body {
+    /// Named by its centre. It may overhang the map's edge.
+    Disc { radius: f64, cell_size: (f64, f64) },
+    /// Named by its top left cell. It stays on the map.
+    Square { side: usize },
+}
+
+/// A rectangle of cells.
+#[derive(Clone, Debug)]
+pub(super) struct Window {
+    pub rows: Range<usize>,
+    pub cols: Range<usize>,
+}
+
+impl Window {
+    pub fn whole(layout: Layout) -> Self {
+        Self {
+            rows: 0..layout.rows,
+            cols: 0..layout.cols,
+        }
+    }
+
+    /// The least window that holds the cells. There must be one.
+    pub fn around(cells: &[Cell]) -> Self {
+        let span = |of: fn(&Cell) -> usize| {
+            let (first, all) = (of(&cells[0]), cells.iter().map(of));
+            all.clone().fold(first, usize::min)..all.fold(first, usize::max) + 1
+        };
+        Self {
+            rows: span(|cell| cell.0),
+            cols: span(|cell| cell.1),
+        }
+    }
+
+    pub fn cells(&self) -> usize {
+        self.rows.len() * self.cols.len()
+    }
+}
+
+/// The cells that one wall blocks.
+pub(super) struct Shadow {
+    /// How many lie to one side, the wall's own column included, by their distance in rows.
+    spans: Vec<usize>,
+    /// Whether they lie below and to the right too, and not only above and to the left.
+    is_round: bool,
+    layout: Layout,
+}
+
+const FAR: usize = usize::MAX / 2;
+
+impl Shadow {
+    pub fn new(body: Body, layout: Layout) -> Result<Self> {
+        let Layout { rows, cols, .. } = layout;
+        let mut spans: Vec<usize>;
+        match body {
+            Body::Disc { radius, cell_size } => {
+                let (radius, (height, width)) = (radius * (1.0 + TOLERANCE), cell_size);
+                spans = zeroed(((radius / height) as usize).min(rows) + 1)?;
+                for (gap, span) in spans.iter_mut().enumerate() {
+                    let rise = gap as f64 * height;
+                    let run = ((radius - rise) * (radius + rise)).max(0.0).sqrt();
+                    *span = ((run / width) as usize).min(cols) + 1;
+                }
+            }
+            Body::Square { side } => {
+                spans = zeroed(side.min(rows + 1))?;
+                spans.fill(side.min(cols + 1));
+            }
+        }
+        Ok(Self {
+            spans,
+            is_round: matches!(body, Body::Disc { .. }),
+            layout,
+        })
+    }
+
+    /// The cells that walls in a window can block, which are also those whose walls can block the window.
+    pub fn spread(&self, window: &Window) -> Window {
+        let widen = |range: &Range<usize>, by: usize, end: usize| {
+            range.start.saturating_sub(by)..(range.end + by).min(end)
+        };
+        Window {
+            rows: widen(&window.rows, self.spans.len() - 1, self.layout.rows),
+            cols: widen(&window.cols, self.spans[0] - 1, self.layout.cols),
+        }
+    }
+
+    /// Calls `visit` with each open cell of a window, and whether a wall blocks it. The nearest wall
+    /// in each column blocks a span of the row, so the time for a cell does not depend on the body.
+    #[inline]
+    pub fn cast(
+        &self,
+        terrain: &Terrain,
+        window: &Window,
+        mut visit: impl FnMut(Cell, bool),
+    ) -> Result<()> {
+        let Window { rows, cols } = self.spread(window);
+        // To a square, all that lies off the map is wall.
+        let (floor, from_right_edge) = match self.is_round {
+            true => (FAR, 0),
+            false => (
+                self.layout.rows,
+                self.spans[0].saturating_sub(self.layout.cols - cols.end),
+            ),
+        };
+        let next_wall = |from: usize, col: usize| {
+            let mut rest = from..rows.end;
+            rest.find(|&row| terrain.is_wall((row, col)))
+                .unwrap_or(floor)
+        };
+        // For each column: the rows of the nearest walls, and the span that is blocked from there.
+        let mut columns: Vec<[usize; 3]> = zeroed(cols.len())?;
+        for (col, column) in cols.clone().zip(&mut columns) {
+            *column = [FAR, next_wall(rows.start, col), 0];
+        }
+        for row in rows.start..window.rows.end {
+            let mut from_left = 0usize;
+            for (col, [above, below, blocked]) in cols.clone().zip(&mut columns) {
+                if *below == row {
+                    (*above, *below) = (row, next_wall(row + 1, col));
+                }
+                let is_behind = !self.is_round && *above != row;
+                let gap = if is_behind { FAR } else { row.abs_diff(*above) };
+                let span = self.spans.get(gap.min(*below - row)).copied().unwrap_or(0);
+                from_left = from_left.saturating_sub(1).max(span);
+                *blocked = span.max(usize::from(self.is_round).min(from_left));
+            }
+            if row < window.rows.start {
+                continue;
+            }
+            let mut from_right = from_right_edge;
+            for (col, &[above, _, blocked]) in cols.clone().zip(&columns).rev() {
+                from_right = from_right.saturating_sub(1).max(blocked);
+                if above != row && window.cols.contains(&col) {
+                    visit((row, col), from_right > 0);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! Changing the cells of a [`Grid`].
+
+use std::sync::Arc;
+
+use super::{Grid, Map};
+use crate::graph::check_cost;
+use crate::memory::{ItemList, zeroed};
+use crate::{Cell, Result};
+
+/// A change to one cell, for [`Grid::edit`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Opens the cell. An opened wall costs 1, and an open cell keeps its cost.
+    Open,
+    /// Makes it a breakable wall.
+    Wall,
+    /// Makes it a wall that never breaks.
+    Solid,
+    /// Sets it as [`Grid::from_costs`] would. A plain map becomes a cost map.
+    Cost(f64),
+}
+
+impl Grid {
+    /// Opens a cell, or makes it a breakable wall. An opened wall costs 1.
+    pub fn set_open(&mut self, cell: Cell, open: bool) -> Result<()> {
+        self.apply(&[(cell, if open { Edit::Open } else { Edit::Wall })])
+    }
+
+    /// Makes a cell a wall that never breaks.
+    pub fn set_solid(&mut self, cell: Cell) -> Result<()> {
+        self.apply(&[(cell, Edit::Solid)])
+    }
+
+    /// Sets a cell as [`Grid::from_costs`] would. A plain map becomes a cost map.
+    pub fn set_cost(&mut self, cell: Cell, cost: f64) -> Result<()> {
+        self.apply(&[(cell, Edit::Cost(cost))])
+    }
+
+    /// Changes many cells, in order. After an error, none has changed.
+    ///
+    /// ```
+    /// use gridwave::{Edit, Grid};
+    ///
+    /// let mut grid = Grid::open(2, 2)?;
+    /// grid.edit([((0, 0), Edit::Wall), ((0, 1), Edit::Cost(3.0))])?;
+    /// assert!(grid.edit([((1, 0), Edit::Wall), ((9, 9), Edit::Wall)]).is_err());
+    /// assert_eq!(grid.to_costs()?, [f64::INFINITY, 3.0, 1.0, 1.0]);
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn edit(&mut self, edits: impl IntoIterator<Item = (Cell, Edit)>) -> Result<()> {
+        self.apply(ItemList::new(edits).get()?)
+    }
+
+    pub(super) fn apply(&mut self, edits: &[(Cell, Edit)]) -> Result<()> {
+        let (mut needs_solid, mut first_priced) = (false, None);
+        for &(cell, edit) in edits {
+            self.check_on_map("cell", cell)?;
+            needs_solid |= edit == Edit::Solid;
+            if let Edit::Cost(cost) = edit {
+                check_cost(cell, cost)?;
+                needs_solid |= cost.is_nan();
+                first_priced.get_or_insert((cell, cost));
+            }
+        }
+        if edits.is_empty() {
+            return Ok(());
+        }
+        // All that can run out of memory comes before the first change.
+        let Map { terrain, narrowed } = self.own_map()?;
+        if needs_solid && terrain.solid.is_empty() {
+            terrain.solid = zeroed(terrain.layout.tiles())?;
+        }
+        if let Some((cell, cost)) = first_priced.filter(|_| terrain.costs.is_none()) {
+            terrain.set_cost(cell, cost)?;
+        }
+        for &(cell, edit) in edits {
+            narrowed.note(cell);
+            match edit {
+                Edit::Open if !terrain.is_wall(cell) => {}
+                Edit::Open => terrain.set(cell, Some(1.0)),
+                Edit::Wall => terrain.set(cell, None),
+                Edit::Solid => terrain.make_solid(cell)?,
+                Edit::Cost(cost) => terrain.set_cost(cell, cost)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies the cells if a clone shares them.
+    fn own_map(&mut self) -> Result<&mut Map> {
+        if Arc::get_mut(&mut self.map).is_none() {
+            self.map = Arc::new(Map {
+                terrain: self.terrain().try_clone()?,
+                narrowed: self.map.narrowed.clone(),
+            });
+        }
+        Ok(Arc::get_mut(&mut self.map).expect("the map is no longer shared"))
+    }
+}

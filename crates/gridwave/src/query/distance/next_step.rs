@@ -1,0 +1,38 @@
+//! One move down a field.
+
+use super::Field;
+use crate::graph::shifted;
+use crate::{Cell, Result};
+
+impl Field<'_> {
+    /// The next cell on the way from a cell of the map to its source. It is `None` where the moves
+    /// end, and in walls and unreached cells.
+    ///
+    /// It agrees with [`Field::directions`], but reads only the cell's neighbours. Only ground that
+    /// costs nothing makes it work out all the directions, once.
+    ///
+    /// ```
+    /// use gridwave::{Distance, Grid};
+    ///
+    /// let field = Distance::new(&Grid::open(1, 3)?).sources([(0, 0)]).run()?;
+    /// assert_eq!(field.next_step((0, 2))?, Some((0, 1)));
+    /// assert_eq!(field.next_step((0, 0))?, None);
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn next_step(&self, cell: Cell) -> Result<Option<Cell>> {
+        self.grid().check_on_map("cell", cell)?;
+        let (Some(level), index) = (self.get(cell), self.index(cell)) else {
+            return Ok(None);
+        };
+        if self.directions.get().is_none() {
+            if (self.roots()?.binary_search_by_key(&index, |root| root.0)).is_ok() {
+                return Ok(None);
+            }
+            let settled = self.settled();
+            if let Some((next, _)) = settled.tight_walks(cell, level).find(|walk| walk.1 < level) {
+                return Ok(Some(next));
+            }
+        }
+        Ok(Some(shifted(cell, self.directions()?[index])).filter(|&next| next != cell))
+    }
+}

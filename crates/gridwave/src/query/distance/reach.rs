@@ -1,0 +1,137 @@
+//! A field as a list of the cells that it reaches.
+
+use std::borrow::Cow;
+
+use super::solve::check_fits;
+use super::value::Stored;
+use super::{Distance, FieldProblem, Value, Values};
+use crate::engine::Wave;
+use crate::engine::tiles::{Attempt, Halt, Rule, TileLane};
+use crate::graph::SIDE;
+use crate::memory::{push, reserve};
+use crate::query::planner::{self, Job, Solver};
+use crate::workers::Workers;
+use crate::{Cell, Result};
+
+/// The work of listing the cells of one tile.
+const TILE_WORK: u64 = 500;
+
+/// The cells that a [`Distance`] query reaches, with their values: a unit's movement range.
+///
+/// ```
+/// use gridwave::{Distance, Grid, Values};
+///
+/// let grid = Grid::from_rows(&[".#..", "...."])?;
+/// let range = Distance::new(&grid).sources([(0, 0)]).limit(2.0).reach()?;
+/// assert_eq!(range.cells(), [(0, 0), (1, 0), (1, 1)]);
+/// assert_eq!(range.values(), Values::Int(&[0, 1, 2]));
+/// assert_eq!((range.get((1, 1)), range.get((1, 2))), (Some(2.0), None));
+/// # Ok::<(), gridwave::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Reach {
+    cells: Vec<Cell>,
+    values: Stored<'static>,
+}
+
+impl Reach {
+    /// The reached cells, in row order.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// The value of each of [`Reach::cells`].
+    pub fn values(&self) -> Values<'_> {
+        match &self.values {
+            Stored::Int(values) => Values::Int(values),
+            Stored::Float(values) => Values::Float(values),
+        }
+    }
+
+    /// A cell's value, or `None` if it is not reached.
+    pub fn get(&self, cell: Cell) -> Option<f64> {
+        let at = self.cells.binary_search(&cell).ok()?;
+        Some(match self.values() {
+            Values::Int(values) => values[at].into(),
+            Values::Float(values) => values[at],
+        })
+    }
+}
+
+impl std::fmt::Debug for Reach {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Reach")
+            .field("cells", &self.cells)
+            .field("values", &self.values())
+            .finish()
+    }
+}
+
+impl Distance<'_> {
+    /// Lists the reached cells, with the values that [`Distance::run`] gives them. Time and memory
+    /// follow their number, so with a small [limit](Distance::limit) this is quick on any map.
+    pub fn reach(&self) -> Result<Reach> {
+        let (problem, workers) = (FieldProblem::new(self)?, self.settings.workers()?);
+        let (lowest, highest) = problem.starts;
+        let largest_start = lowest.abs().max(highest.abs());
+        let (job, whole) = (Job::Field { largest_start }, problem.units.whole);
+        planner::solve(job, &problem.graph(), whole, |solver| match solver {
+            // This one works in an array of the map's size.
+            Solver::Flat => Err(Halt::Wasteful),
+            Solver::IntegerTiles => spread::<u16>(&problem, &workers),
+            _ => spread::<f64>(&problem, &workers),
+        })
+    }
+}
+
+fn spread<T: TileLane>(problem: &FieldProblem, workers: &Workers) -> Attempt<Reach> {
+    // Whole steps count from the lowest start value.
+    let (base, end) = match T::IS_INTEGER {
+        true => (problem.starts.0, problem.last - problem.starts.0 + 1.0),
+        false => (0.0, problem.last.next_up()),
+    };
+    let mut wave = Wave::<T>::new(Rule::new(problem.graph()), workers)?;
+    wave.set_end(end);
+    for &(cell, start) in &*problem.sources {
+        wave.seed(cell, start - base);
+    }
+    wave.settle()?;
+    let value = |count: f64| (count + base) * problem.units.scale;
+    Ok(match problem.gives_integers() {
+        true => list::<T, i32>(&wave, end, value)?,
+        false => list::<T, f64>(&wave, end, value)?,
+    })
+}
+
+/// The cells whose counts are below `end`.
+fn list<T: TileLane, O: Value>(
+    wave: &Wave<T>,
+    end: f64,
+    value: impl Fn(f64) -> f64,
+) -> Result<Reach> {
+    let (layout, mut tiles) = (wave.values.layout, Vec::new());
+    for (tile, block) in wave.values.touched() {
+        if layout.is_real(tile) {
+            push(&mut tiles, (layout.corner(tile), block))?;
+        }
+    }
+    tiles.sort_unstable_by_key(|&(corner, _)| corner);
+    let (mut cells, mut values) = (Vec::new(), Vec::new());
+    for abreast in tiles.chunk_by(|a, b| a.0.0 == b.0.0) {
+        wave.workers.count(TILE_WORK * abreast.len() as u64, 1.0)?;
+        for row in 0..SIDE {
+            reserve(&mut cells, SIDE * abreast.len())?;
+            reserve(&mut values, SIDE * abreast.len())?;
+            for &((top, left), block) in abreast {
+                let counts = (left..).zip(block[row].map(T::widened));
+                for (col, count) in counts.filter(|&(_, count)| count < end) {
+                    check_fits::<O>(value(count))?;
+                    cells.push((top + row, col));
+                    values.push(O::from_f64(value(count)));
+                }
+            }
+        }
+    }
+    let values = O::store(Cow::Owned(values));
+    Ok(Reach { cells, values })
+}

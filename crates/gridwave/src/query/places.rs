@@ -1,0 +1,93 @@
+//! Snapping and checking the cells that a query names.
+
+use std::sync::Arc;
+
+use super::options::Settings;
+use crate::error::short;
+use crate::memory::reserve;
+use crate::{Cell, Error, ErrorKind, Grid, Result};
+
+impl Settings<'_> {
+    /// Where `snap` moves a cell on `walkable`. One that it cannot help stays.
+    #[inline]
+    pub(super) fn snap(&self, walkable: &Grid, cell: Cell) -> Result<Cell> {
+        match self.options.snap {
+            Some(within) if walkable.terrain().layout.contains(cell) => {
+                Ok(walkable.snap(cell, within)?.unwrap_or(cell))
+            }
+            _ => Ok(cell),
+        }
+    }
+
+    /// The items as `snap` leaves them, if the option is set.
+    pub(super) fn snap_all<T: Clone>(
+        &self,
+        items: &Arc<Vec<T>>,
+        snap: impl Fn(&T) -> Result<T>,
+    ) -> Result<Arc<Vec<T>>> {
+        if self.options.snap.is_none() {
+            return Ok(Arc::clone(items));
+        }
+        let mut snapped = Vec::new();
+        reserve(&mut snapped, items.len())?;
+        for item in &**items {
+            snapped.push(snap(item)?);
+        }
+        Ok(Arc::new(snapped))
+    }
+
+    /// Checks a place, already snapped, where the walker must be able to stand.
+    #[inline]
+    pub(super) fn check_place(&self, walkable: &Grid, role: &str, cell: Cell) -> Result<()> {
+        match walkable.is_open(cell) {
+            true => Ok(()),
+            false => Err(self.misplaced(role, cell)),
+        }
+    }
+
+    /// Snaps and checks a place.
+    pub(super) fn place(&self, walkable: &Grid, role: &str, cell: Cell) -> Result<Cell> {
+        let cell = self.snap(walkable, cell)?;
+        self.check_place(walkable, role, cell).map(|()| cell)
+    }
+
+    /// The cells as `place` snaps and checks them. Without `snap`, they are not copied.
+    pub(super) fn place_all(
+        &self,
+        cells: &Arc<Vec<Cell>>,
+        place: impl Fn(Cell) -> Result<Cell>,
+    ) -> Result<Arc<Vec<Cell>>> {
+        cells.iter().try_for_each(|&cell| place(cell).map(drop))?;
+        self.snap_all(cells, |&cell| place(cell))
+    }
+
+    #[cold]
+    fn misplaced(&self, role: &str, cell: Cell) -> Error {
+        let refusal = |complaint, option| {
+            let message = format!("the {role} {cell:?} {complaint}; move it, or lower ");
+            Error::new(ErrorKind::Place, message)
+                .naming(option, "")
+                .at(cell)
+        };
+        let error = match self.grid.check_open(role, cell) {
+            Err(error) => error,
+            Ok(()) if self.options.side().is_some() => refusal(
+                "is the top left of a square that meets a wall or leaves the map",
+                "size",
+            ),
+            Ok(()) => refusal("is too near a wall", "clearance"),
+        };
+        match self.options.snap {
+            Some(within) if self.grid.terrain().layout.contains(cell) => {
+                let advice = format!(", since no cell within {} will do", short(within));
+                error.then(", or raise ").naming("snap", advice)
+            }
+            _ => error,
+        }
+    }
+}
+
+/// Whether a goal or an exit is a wall that the walker may break, and so needs no open cell.
+pub(super) fn is_breakable(walkable: &Grid, cell: Cell, breaks: u64) -> bool {
+    breaks > 0 && walkable.terrain().layout.contains(cell) && !walkable.is_solid(cell)
+}

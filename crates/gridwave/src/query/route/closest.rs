@@ -1,0 +1,114 @@
+//! The route that comes closest to goals that it cannot reach.
+
+use super::RouteProblem;
+use super::goal_tree::GoalTree;
+use crate::engine::kernel::rows_of;
+use crate::engine::tiles::{Attempt, Halt, Rule};
+use crate::engine::{LayerSeeds, Wave};
+use crate::graph::{BudgetMove, Graph, SIDE};
+use crate::grid::Nearest;
+use crate::memory::push;
+use crate::query::places::is_breakable;
+use crate::query::search::{Found, Want};
+use crate::workers::Workers;
+use crate::{Cell, Result};
+
+/// How many cells from a goal in a wall to look for its shore, before flooding from the start.
+const SHORE: f64 = 32.0;
+
+/// The work of looking around one goal, or at the cells of one tile.
+const LOOK_WORK: u64 = 1000;
+
+impl RouteProblem<'_> {
+    /// The search for the cheapest of the reachable cells that are nearest to a goal.
+    pub(super) fn closest(
+        &self,
+        start: Cell,
+        goals: &[Cell],
+        want: Want,
+        workers: &Workers,
+    ) -> Result<Found> {
+        // Mostly one of the very nearest places can be reached, and the search then stays local.
+        let places = self.places_beside(goals, workers)?;
+        if !places.is_empty() {
+            let found = self.search(start, &places, want, workers)?;
+            if found.cost().is_some() {
+                return Ok(found);
+            }
+        }
+        let places = match self.flood(start, workers) {
+            Ok(wave) => self.nearest_in(&wave, goals)?,
+            Err(Halt::Failed(error)) => return Err(error),
+            Err(_) => unreachable!("a wave in f64 neither overflows nor gives up"),
+        };
+        self.search(start, &places, want, workers)
+    }
+
+    /// Of the cells that a route could end in, those nearest to a goal, if they are close by.
+    fn places_beside(&self, goals: &[Cell], workers: &Workers) -> Result<Vec<Cell>> {
+        let (grid, (height, width)) = (&*self.walkable, self.walkable.cell_size());
+        let may_end_in = |cell| grid.is_open(cell) || is_breakable(grid, cell, self.options.breaks);
+        let within = match goals.iter().any(|&goal| may_end_in(goal)) {
+            true => 0.0,
+            false => SHORE * height.min(width),
+        };
+        let mut nearest = Nearest::new(grid, within);
+        for &goal in goals {
+            nearest.look_around(grid, goal, may_end_in)?;
+            workers.count(LOOK_WORK, 0.0)?;
+        }
+        Ok(nearest.cells)
+    }
+
+    /// Every cell that the budget lets the walker reach. Moves are free, so a layer changes only new cells.
+    fn flood<'w>(&'w self, start: Cell, workers: &'w Workers) -> Attempt<Wave<'w, f64>> {
+        let graph = Graph::new(self.walkable.terrain(), self.units.metric.in_steps_of(0.0));
+        let (spend, budget) = match self.budget() {
+            (BudgetMove::Break { .. }, most) => (BudgetMove::Break { extra: 0.0 }, most),
+            other => other,
+        };
+        let (mut wave, mut seeds) = (Wave::new(Rule::new(graph), workers)?, LayerSeeds::default());
+        wave.seed(start, 0.0);
+        wave.settle()?;
+        for _ in 0..budget {
+            if !wave.spend(spend, &mut seeds)? {
+                break;
+            }
+            wave.settle()?;
+        }
+        Ok(wave)
+    }
+
+    /// The cells of a flood that are nearest to a goal.
+    fn nearest_in(&self, flood: &Wave<f64>, goals: &[Cell]) -> Result<Vec<Cell>> {
+        let (layout, goals) = (flood.values.layout, GoalTree::new(goals)?);
+        let mut nearest = Nearest::new(&self.walkable, f64::INFINITY);
+        // The nearest tiles come first, so that the rest need no look at their cells.
+        let mut tiles = Vec::new();
+        for (tile, block) in flood
+            .values
+            .touched()
+            .filter(|&(tile, _)| layout.is_real(tile))
+        {
+            let corner = layout.corner(tile);
+            push(
+                &mut tiles,
+                (goals.least_square(corner, SIDE, &nearest), corner, block),
+            )?;
+            flood.workers.count(LOOK_WORK / 10, 1.0)?;
+        }
+        tiles.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        for (square, (top, left), block) in tiles {
+            if !nearest.admits(square) {
+                break;
+            }
+            for (row, line) in (top..).zip(rows_of(block)) {
+                for (col, _) in (left..).zip(line).filter(|(_, value)| value.is_finite()) {
+                    nearest.offer((row, col), goals.least_square((row, col), 1, &nearest))?;
+                }
+            }
+            flood.workers.count(10 * LOOK_WORK, 1.0)?;
+        }
+        Ok(nearest.cells)
+    }
+}
