@@ -63,6 +63,8 @@ def places(value: object, name: str, labels: Labels | None = None) -> Array:
         return cells if masked is None else cells & ~masked
     if cells.shape in ((0,), (0, 2)):
         return np.empty((0, 2), np.int64)
+    if cells.dtype.kind == "f" and cells.shape[-1:] == (2,):
+        raise float_cells(name, repr(value) if cells.size == 2 else f"{cells.dtype} pairs")
     if cells.dtype.kind not in "iu" or cells.ndim == 0:
         given = type(value).__name__ if cells.ndim == 0 else f"{cells.dtype} of shape {cells.shape}"
         raise TypeError(f"`{name}` must be integer (row, col) pairs or a boolean mask, not {given}")
@@ -71,6 +73,14 @@ def places(value: object, name: str, labels: Labels | None = None) -> Array:
     if cells.max(initial=0) > np.iinfo(np.int64).max:
         raise _bad(name, f"has the index {cells.max()}, which is off the map")
     return cells.astype(np.int64)
+
+
+def float_cells(name: str, given: str) -> TypeError:
+    """The error for floats in a cell's place, which are most often map coordinates."""
+    return TypeError(
+        f"`{name}` takes integer (row, col) pairs, not {given}: grid.cell(xy) gives the cell "
+        "at a point in the map's coordinates, and int() makes an index of a whole float"
+    )
 
 
 def floats(value: object, name: str, labels: Labels | None = None) -> NDArray[np.float64]:
@@ -82,7 +92,7 @@ def floats(value: object, name: str, labels: Labels | None = None) -> NDArray[np
     if masked is not None:
         copy[masked] = np.nan
     if name == "arrival" and given.dtype.kind == "i" and given.dtype.itemsize == 4:
-        # An integer field's no-data. As a time it would widen the tolerance of a tie to 2.
+        # An integer field's no-data. It means never, not a very late time.
         copy[given == UNREACHED] = np.nan
     return copy
 

@@ -1,5 +1,7 @@
 """Bad values raise ValueError and wrong types TypeError, with a message that says where."""
 
+import errno
+import os
 import pickle
 
 import numpy as np
@@ -173,3 +175,62 @@ def test_a_numpy_boolean_is_no_number():
         gw.distance(room, (0, 0), limit=np.True_)
     # Before NumPy 2.3 its booleans pass for indices, and so would these rows for cells.
     assert gw.distance(room, list(np.eye(3, 2, dtype=bool))).sources == [(0, 0), (1, 1)]
+
+
+@pytest.mark.parametrize("cell", [(1.0, 1.0), [1, 0.5], np.array([1, 1], np.float32)])
+def test_float_cells_point_to_grid_cell(cell):
+    grid = gw.Grid(ROOM)
+    for call in [
+        lambda: gw.route(grid, cell, (0, 0)),
+        lambda: gw.route(grid, (0, 0), cell),
+        lambda: gw.distance(grid, [cell, cell, cell]),
+        lambda: gw.escape(grid, (0, 0), fires=cell),
+        lambda: grid[cell],
+    ]:
+        with pytest.raises(TypeError, match=r"grid\.cell\(xy\)"):
+            call()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
+def test_an_os_error_has_its_errno_and_filename(tmp_path):
+    (tmp_path / "folder.csv").mkdir()
+    (tmp_path / "loop.csv").symlink_to("loop.csv")
+    field = gw.distance(ROOM, (0, 0))
+    for name, number in [
+        ("absent/a.csv", errno.ENOENT),
+        ("folder.csv", errno.EISDIR),
+        ("loop.csv", errno.ELOOP),
+        ("n" * 300 + ".csv", errno.ENAMETOOLONG),
+    ]:
+        for call in field.save, gw.load:
+            with pytest.raises(type(OSError(number, "")), match="can't") as caught:
+                call(tmp_path / name)
+            assert (caught.value.errno, caught.value.filename) == (number, str(tmp_path / name))
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.float64])
+@pytest.mark.parametrize("order", "CF")
+def test_a_refused_call_leaves_the_earlier_field_in_its_out(dtype, order):
+    out = np.zeros(ROOM.shape, dtype, order)
+    field = gw.distance(ROOM, (0, 0), out=out)
+    for source, options in [
+        ((0, 2), {}),
+        ((9, 9), {}),
+        ((0, 1), {"threads": 0}),
+        ((0, 1), {"limit": np.nan}),
+        ((0, 1), {"start_values": np.inf}),
+        ((0, 1), {"progress": 1}),
+    ]:
+        with pytest.raises((ValueError, TypeError)):
+            gw.distance(ROOM, source, out=out, **options)
+    assert field.route_from((1, 2)).cost == 3
+
+
+def test_a_call_that_fails_after_writing_ends_the_earlier_field():
+    out = np.zeros(ROOM.shape)
+    field = gw.distance(ROOM, (0, 0), out=out)
+    assert field.reached.sum() == 5
+    with pytest.raises(ZeroDivisionError):
+        gw.distance(ROOM, (0, 1), out=out, progress=lambda _: 1 / 0)
+    with pytest.raises(ValueError, match="reused"):
+        field.route_from((1, 2))

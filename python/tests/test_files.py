@@ -73,6 +73,25 @@ def test_routes_and_slack_are_saved(tmp_path):
         assert_array_equal(np.load(file), expected, name)
 
 
+def test_an_infinite_slack_may_have_a_finite_stand_in(tmp_path):
+    grid, fire = gw.Grid.from_text("...#.#.."), {"fires": (0, 0), "exits": [(0, 2), (0, 7)]}
+    for result in gw.escape(grid, (0, 1), **fire), gw.escape_everyone(grid, **fire):
+        result.save(tmp_path / "a.npy", infinity=99)
+        assert_array_equal(np.load(tmp_path / "a.npy"), [[0, 1, 2, np.nan, -99, np.nan, 99, 99]])
+        for name, infinity in ("a.npy", 2), ("a.npy", np.nan), ("a.png", 99):
+            with pytest.raises(ValueError, match="infinity"):
+                result.save(tmp_path / name, infinity=infinity)
+
+
+def test_one_band_of_several(tmp_path):
+    Image.fromarray(np.array([[[1, 2, 3], [4, 5, 6]]], np.uint8)).save(tmp_path / "bands.tif")
+    assert gw.load(tmp_path / "bands.tif", band=2).to_costs().tolist() == [[2, 5]]
+    done = command("distance", tmp_path / "bands.tif", "--band", 3, "--to", "0,0")
+    assert done.stdout.split() == ["0", "4.5"]
+    with pytest.raises(ValueError, match="band"):
+        gw.load(tmp_path / "bands.tif", band=4)
+
+
 def test_refused_saves_leave_files_alone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "map.asc").write_text(ASC)

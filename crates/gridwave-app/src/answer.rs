@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use gridwave_io::{OutputFormat, Result, check_output, write_atomically};
+use gridwave_io::{OutputFormat, Result, write_atomically};
 use gridwave_picture::{Colour, Picture};
 
 use crate::{Basemap, Progress};
@@ -18,7 +18,8 @@ pub enum Medium {
 }
 
 impl Medium {
-    pub(crate) fn render(self, picture: Picture) -> Result<Vec<u8>> {
+    pub(crate) fn render(self, picture: Picture, progress: Progress) -> Result<Vec<u8>> {
+        let picture = picture.progress(progress);
         match self {
             Medium::Png => picture.png(),
             Medium::Gif => picture.gif(),
@@ -41,12 +42,12 @@ pub trait Answer: Sync {
     /// Writes a picture or data, whole or not at all, and never over one of the map's inputs.
     fn save(&self, path: &Path, progress: Progress) -> Result<()> {
         let (format, inputs) = (OutputFormat::of(path)?, self.map().inputs());
-        check_output(path, inputs)?;
+        self.map().check_output(path)?;
         let bytes = match format {
             OutputFormat::Png => self.draw(Medium::Png, progress)?,
             OutputFormat::Gif => self.draw(Medium::Gif, progress)?,
             _ => return self.save_data(path, progress),
         };
-        write_atomically(path, inputs, |out| out.write_all(&bytes))
+        write_atomically(path, inputs, progress, |out| out.write_all(&bytes))
     }
 }

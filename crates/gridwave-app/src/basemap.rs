@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gridwave::{Cell, Grid};
-use gridwave_io::{Format, Georef, Layer, Map, Result};
+use gridwave_io::{Format, Georef, Layer, Map, Result, check_output, check_raster};
+
+use crate::Progress;
 
 /// A grid, and what its file said besides. A clone is O(1), and later edits don't reach it.
 #[derive(Clone)]
@@ -64,8 +66,16 @@ impl Basemap {
         self.file.as_ref()?.unit
     }
 
+    /// Checks that a result on this map can be saved at `path`, before any work is spent on it.
+    pub fn check_output(&self, path: &Path) -> Result<()> {
+        check_output(path, self.inputs())?;
+        check_raster(path, self.georef(), self.inputs())
+    }
+
     /// Writes a value for each cell, placed as the map is.
-    pub(crate) fn save(&self, layer: Layer, path: &Path) -> Result<()> {
-        layer.save(path, self.georef(), self.inputs())
+    pub(crate) fn save(&self, layer: Layer, path: &Path, progress: Progress) -> Result<()> {
+        layer
+            .progress(progress)
+            .save(path, self.georef(), self.inputs())
     }
 }

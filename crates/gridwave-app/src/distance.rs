@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use gridwave::{Cell, Distance, Field, Travel};
+use gridwave::{Cell, Distance, Field, Grid, Travel};
 use gridwave_io::{Layer, Result, bail, memory};
 use gridwave_picture::Picture;
 use serde::Serialize;
 
 use crate::json::Number;
 use crate::options::{Words, with_given, with_options};
+use crate::polled::feed;
 use crate::text::{counted, rounded};
 use crate::{Answer, Basemap, Medium, Progress, SearchOptions, UNWATCHED};
 
@@ -42,8 +43,9 @@ impl DistanceRequest {
                 travel,
                 limit,
             } => {
-                let query =
-                    Distance::new(&self.map.grid).sources_with_starts(cells.iter().copied());
+                let query = feed(cells, progress, |cells| {
+                    Distance::new(&self.map.grid).sources_with_starts(cells)
+                })?;
                 with_given!(with_options!(query, self.options, progress), travel: *travel, limit: *limit)
             }
             // The other field's query has the options already.
@@ -53,10 +55,20 @@ impl DistanceRequest {
 
     pub fn gives_integers(&self) -> bool {
         // A flee field is float whatever its factor, so that its type doesn't hang on a value.
-        matches!(self.sources, Sources::Listed { .. })
-            && self
-                .query(UNWATCHED)
-                .is_ok_and(|query| query.gives_integers())
+        let Sources::Listed { cells, .. } = &self.sources else {
+            return false;
+        };
+        // Only a start value other than 0 can be a fraction, so most sources need no copying.
+        let starts = cells.iter().copied().filter(|&(_, start)| start != 0.0);
+        let query = Distance::new(&self.map.grid).sources_with_starts(starts);
+        with_options!(query, self.options, UNWATCHED).gives_integers()
+    }
+
+    fn limit(&self) -> Option<f64> {
+        match self.sources {
+            Sources::Listed { limit, .. } => limit,
+            Sources::Flee { .. } => None,
+        }
     }
 
     /// The sources, in the order that `nearest` counts them.
@@ -116,13 +128,55 @@ impl FieldAnswer<'_> {
         }
     }
 
-    pub fn summary(&self) -> String {
-        let open = counted(self.field.grid().open_count(), "open cell");
-        let text = format!("Reached {} of {open}", self.field.reached());
-        match self.field.max() {
-            Some(max) => format!("{text}, the farthest at {}", rounded(max)),
-            None => text,
+    pub fn summary(&self, progress: Progress) -> Result<String> {
+        Ok(self.summary_with(self.unlimited(progress)?.as_ref()))
+    }
+
+    fn summary_with(&self, unlimited: Option<&Field>) -> String {
+        let (open, reached) = (self.field.grid().open_count(), self.field.reached());
+        let text = format!("Reached {reached} of {}", counted(open, "open cell"));
+        let past = unlimited.map_or(0, |field| field.reached() - reached);
+        match (self.request.limit(), self.field.max()) {
+            (Some(limit), _) if past > 0 => {
+                let sealed = match open - reached - past {
+                    0 => String::new(),
+                    sealed => format!(", and {sealed} sealed off"),
+                };
+                format!(
+                    "{text}; the limit of {} cut the field, with {} past it{sealed}",
+                    rounded(limit),
+                    counted(past, "cell")
+                )
+            }
+            (_, Some(max)) => format!("{text}, the farthest at {}", rounded(max)),
+            (_, None) => text,
         }
+    }
+
+    /// If a limit may have cut the field, one that reaches every cell which it would without.
+    fn unlimited(&self, progress: Progress) -> Result<Option<Field<'static>>> {
+        let Sources::Listed {
+            cells,
+            travel,
+            limit: Some(_),
+        } = &self.request.sources
+        else {
+            return Ok(None);
+        };
+        let walkable = self.field.grid();
+        if self.field.reached() == walkable.open_count() {
+            return Ok(None);
+        }
+        // Costs and start values don't decide what is reached, and a plain map is far quicker.
+        let plain = Grid::from_mask(walkable.rows(), walkable.cols(), &walkable.to_mask()?)?;
+        let query = Distance::new(&plain).sources(cells.iter().map(|&(cell, _)| cell));
+        let options = SearchOptions {
+            clearance: None,
+            ..self.request.options
+        };
+        Ok(Some(
+            with_given!(with_options!(query, options, progress), travel: *travel).run()?,
+        ))
     }
 }
 
@@ -131,7 +185,7 @@ impl Answer for FieldAnswer<'_> {
         &self.request.map
     }
 
-    fn draw(&self, medium: Medium, _progress: Progress) -> Result<Vec<u8>> {
+    fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>> {
         if self.part != FieldPart::Values {
             bail!(Option, "`part` must be \"values\" for a picture");
         }
@@ -143,21 +197,24 @@ impl Answer for FieldAnswer<'_> {
             Sources::Flee { .. } => (Vec::new(), false),
         };
         let unit = self.map().unit().or(in_steps.then_some("steps"));
+        let unlimited = self.unlimited(progress)?;
+        let title = self.summary_with(unlimited.as_ref());
+        let picture = Picture::field(&self.map().grid, self.field.values())
+            .clearance(self.field.grid())
+            .sources(&sources)
+            .title(&title);
         medium.render(
-            Picture::field(&self.map().grid, self.field.values())
-                .clearance(self.field.grid())
-                .sources(&sources)
-                .unit(unit.unwrap_or_default())
-                .title(&self.summary()),
+            with_given!(picture, unit: unit, past_limit: &unlimited),
+            progress,
         )
     }
 
-    fn save_data(&self, path: &Path, _progress: Progress) -> Result<()> {
+    fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {
         let layer = match self.part {
             FieldPart::Values => Layer::field(self.field),
-            FieldPart::Nearest => Layer::nearest(self.field)?,
-            FieldPart::Directions => Layer::directions(self.field)?,
+            FieldPart::Nearest => Layer::nearest(self.field, progress)?,
+            FieldPart::Directions => Layer::directions(self.field, progress)?,
         };
-        self.map().save(layer, path)
+        self.map().save(layer, path, progress)
     }
 }

@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use gridwave::{Cell, Escape, Outcome, Route, Slack};
-use gridwave_io::{Layer, Result};
+use gridwave_io::{Layer, Result, bail, memory};
 use gridwave_picture::Picture;
 use serde::Serialize;
 
 use crate::json::{Centres, Number};
 use crate::options::{with_given, with_options};
+use crate::polled::feed;
 use crate::route::spending;
 use crate::text::{counted, rounded};
 use crate::{Answer, Basemap, Medium, Progress, SearchOptions};
@@ -31,21 +32,23 @@ pub struct EscapeRequest {
 }
 
 impl EscapeRequest {
-    pub fn query<'a>(&'a self, progress: Progress<'a>) -> Escape<'a> {
+    pub fn query<'a>(&'a self, progress: Progress<'a>) -> Result<Escape<'a>> {
         let query = match self.start {
             Some(start) => Escape::new(&self.map.grid, start),
             None => Escape::everyone(&self.map.grid),
         };
-        let query = query.fires(self.fires.iter().copied()).safest(self.safest);
-        with_given!(
-            with_options!(query, self.options, progress),
-            exits: self.exits.as_ref().map(|exits| exits.iter().copied()),
+        let mut query = feed(&self.fires, progress, |fires| query.fires(fires))?;
+        if let Some(exits) = &self.exits {
+            query = feed(exits, progress, |exits| query.exits(exits))?;
+        }
+        Ok(with_given!(
+            with_options!(query.safest(self.safest), self.options, progress),
             arrival: self.arrival.as_deref(),
             speed: self.speed,
             fire_speed: self.fire_speed,
             delay: self.delay,
             breaks: self.breaks,
-        )
+        ))
     }
 }
 
@@ -78,6 +81,8 @@ pub struct EscapeAnswer<'a> {
     pub counts_everyone: bool,
     /// Whether a GIF shows the fire as it spreads, and not the slack.
     pub animates: bool,
+    /// The number that data files hold in place of an infinite slack, with its sign.
+    pub infinity: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -157,7 +162,7 @@ impl EscapeAnswer<'_> {
     fn solved_slack(&self, progress: Progress) -> Result<Cow<'_, Slack>> {
         Ok(match self.slack {
             Some(slack) => Cow::Borrowed(slack),
-            None => Cow::Owned(self.request.query(progress).slack()?),
+            None => Cow::Owned(self.request.query(progress)?.slack()?),
         })
     }
 }
@@ -195,27 +200,54 @@ impl Answer for EscapeAnswer<'_> {
         };
         let (fire_times, slack);
         let picture = if shows_fire {
-            fire_times = request.query(progress).fire_times()?;
+            fire_times = request.query(progress)?.fire_times()?;
             Picture::escape(grid, &fire_times)
         } else {
             slack = self.solved_slack(progress)?;
             Picture::slack(grid, slack.values(), request.delay.unwrap_or(0.0)).verdicts(&slack)
         };
         let (walkable, summaries) = (request.options.walkable(grid)?, self.summaries());
-        medium.render(with_given!(
-            picture
-                .walker(self.cells(), self.outcome.map_or(&[], Outcome::times))
-                .clearance(&walkable)
-                .fires(&request.fires),
-            start: request.start,
-            exits: request.exits.as_deref(),
-            title: summaries.first(),
-        ))
+        medium.render(
+            with_given!(
+                picture
+                    .walker(self.cells(), self.outcome.map_or(&[], Outcome::times))
+                    .clearance(&walkable)
+                    .fires(&request.fires),
+                start: request.start,
+                exits: request.exits.as_deref(),
+                title: summaries.first(),
+            ),
+            progress,
+        )
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {
         let slack = self.solved_slack(progress)?;
-        self.map()
-            .save(Layer::slack(&self.map().grid, slack.values())?, path)
+        let values = match self.infinity {
+            Some(stand_in) => Cow::Owned(made_finite(slack.values(), stand_in)?),
+            None => Cow::Borrowed(slack.values()),
+        };
+        let layer = Layer::slack(&self.map().grid, &values)?;
+        self.map().save(layer, path, progress)
     }
+}
+
+fn made_finite(slack: &[f64], stand_in: f64) -> Result<Vec<f64>> {
+    if !(stand_in > 0.0 && stand_in <= 1e30) {
+        bail!(
+            Option,
+            "`infinity` must be a number above 0, and at most 1e30"
+        );
+    }
+    let finite = slack.iter().filter(|value| value.is_finite());
+    let largest = finite.fold(0.0, |most, value| value.abs().max(most));
+    if largest >= stand_in {
+        bail!(
+            Option,
+            "`infinity` would pass for a real slack; make it more than {}",
+            rounded(largest)
+        );
+    }
+    // Clamping leaves the NaN of a wall as it is.
+    memory::collect(slack.iter().map(|value| value.clamp(-stand_in, stand_in)))
 }

@@ -29,8 +29,11 @@ impl Answer for MapAnswer<'_> {
         self.map
     }
 
-    fn draw(&self, medium: Medium, _progress: Progress) -> Result<Vec<u8>> {
-        medium.render(Picture::map(&self.map.grid).clearance(self.walkable))
+    fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>> {
+        medium.render(
+            Picture::map(&self.map.grid).clearance(self.walkable),
+            progress,
+        )
     }
 
     fn save_data(&self, _path: &Path, _progress: Progress) -> Result<()> {

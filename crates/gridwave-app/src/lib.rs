@@ -12,6 +12,7 @@ mod info;
 pub mod json;
 pub mod options;
 mod places;
+mod polled;
 mod route;
 pub mod text;
 
@@ -19,8 +20,9 @@ pub use answer::{Answer, Medium};
 pub use basemap::{Basemap, MapFile};
 pub use distance::{DistanceRequest, FieldAnswer, FieldPart, Sources};
 pub use escape::{EscapeAnswer, EscapeRequest, Fate};
+pub use gridwave_io::progress::{Progress, UNWATCHED};
 pub use gridwave_picture::Colour;
 pub use info::{MARKERS, MapAnswer, MapReport};
-pub use options::{Progress, SearchOptions, UNWATCHED};
+pub use options::SearchOptions;
 pub use places::{Locator, Places, Role, Warn};
 pub use route::{RouteAnswer, RouteRequest};

@@ -1,15 +1,9 @@
 //! The options that every search has, and the words that users give for them.
 
 use std::borrow::Cow;
-use std::ops::ControlFlow;
 
 use gridwave::{Corners, CostModel, Grid, Moves, Travel};
 use gridwave_io::{Result, Unknown, bail};
-
-/// Is told the share of the work that is done, and may stop it.
-pub type Progress<'a> = &'a (dyn Fn(f64) -> ControlFlow<()> + Sync);
-
-pub const UNWATCHED: Progress<'static> = &|_| ControlFlow::Continue(());
 
 /// The words that an option may hold, each with its meaning.
 pub type Words<T> = &'static [(&'static str, T)];

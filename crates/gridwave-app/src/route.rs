@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::json::{Centres, Number};
 use crate::options::{with_given, with_options};
+use crate::polled::feed;
 use crate::text::{counted, rounded};
 use crate::{Answer, Basemap, Medium, Progress, SearchOptions};
 
@@ -38,10 +39,12 @@ impl RouteRequest {
         }
     }
 
-    pub fn query<'a>(&'a self, progress: Progress<'a>) -> RouteQuery<'a> {
-        let query = RouteQuery::to_any(&self.map.grid, self.start, self.goals.iter().copied());
+    pub fn query<'a>(&'a self, progress: Progress<'a>) -> Result<RouteQuery<'a>> {
+        let query = feed(&self.goals, progress, |goals| {
+            RouteQuery::to_any(&self.map.grid, self.start, goals)
+        })?;
         let query = with_options!(query, self.options, progress);
-        with_given!(query, breaks: self.breaks, jumps: self.jumps, break_cost: self.break_cost)
+        Ok(with_given!(query, breaks: self.breaks, jumps: self.jumps, break_cost: self.break_cost))
     }
 }
 
@@ -127,7 +130,7 @@ impl Answer for RouteAnswer<'_> {
         &self.request.map
     }
 
-    fn draw(&self, medium: Medium, _progress: Progress) -> Result<Vec<u8>> {
+    fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>> {
         let walkable = self.request.options.walkable(&self.map().grid)?;
         medium.render(
             Picture::route(&self.map().grid, self.cells())
@@ -135,10 +138,17 @@ impl Answer for RouteAnswer<'_> {
                 .start(self.request.start)
                 .goals(&self.request.goals)
                 .title(&self.summary()),
+            progress,
         )
     }
 
-    fn save_data(&self, path: &Path, _progress: Progress) -> Result<()> {
-        save_route(path, self.cells(), self.map().georef(), self.map().inputs())
+    fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {
+        save_route(
+            path,
+            self.cells(),
+            self.map().georef(),
+            self.map().inputs(),
+            progress,
+        )
     }
 }

@@ -30,6 +30,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(usage) => {
+            let usage = terminal::harmless_usage(usage);
             // If help can't be printed, neither can a complaint about that.
             let _ = usage.print();
             return if usage.use_stderr() { 2 } else { 0 };

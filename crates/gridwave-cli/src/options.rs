@@ -46,6 +46,10 @@ pub struct MapOptions {
     #[arg(long, value_name = "T", value_parser = values::non_negative, allow_hyphen_values = true, help_heading = READING)]
     threshold: Option<f64>,
 
+    /// The band to read from a TIFF that has several, counted from 1
+    #[arg(long, value_name = "N", value_parser = values::positive_count, allow_hyphen_values = true, help_heading = READING)]
+    band: Option<u64>,
+
     /// The map's format [default: by content, then by extension]
     #[arg(long, value_name = "NAME", help_heading = READING,
           value_parser = PossibleValuesParser::new(Format::NAMES).try_map(|name| values::parsed::<Format>(&name)))]
@@ -93,7 +97,7 @@ impl MapOptions {
             max_cells: self.max_cells,
             solids: solids.to_vec(),
             markers,
-            ..ReadOptions::default()
+            band: self.band.map(|band| band.try_into().unwrap_or(usize::MAX)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use gridwave_app::{Answer, Warn};
+use gridwave_app::{Answer, Basemap, Warn};
 use gridwave_io::OutputFormat::{self, Asc, Csv, GeoTiff, Gif, Npy, Png, Txt};
 
 use crate::error::{Result, bail};
@@ -47,7 +47,7 @@ impl Outputs {
         }
         gridwave_io::check_output(path, &self.inputs)?;
         let mut earlier = self.files.iter();
-        if let Some((other, _)) = earlier.find(|(_, other)| resolved(other) == resolved(path)) {
+        if let Some((other, _)) = earlier.find(|(_, other)| gridwave_io::same_output(other, path)) {
             bail!(
                 "{flag} {shown}: {other} already writes this file; give each output a name of its own"
             );
@@ -56,13 +56,13 @@ impl Outputs {
         Ok(())
     }
 
-    /// Guards the files that reading turned up, such as a ROS map's image.
-    pub fn protect(&mut self, inputs: &[PathBuf]) -> Result<()> {
-        self.inputs.extend_from_slice(inputs);
-        for (_, path) in &self.files {
-            gridwave_io::check_output(path, &self.inputs)?;
-        }
-        Ok(())
+    /// Checks the files again, now that the map and all its inputs, such as a ROS map's image, are known.
+    pub fn check_against(&mut self, map: &Basemap) -> Result<()> {
+        self.inputs.extend_from_slice(map.inputs());
+        Ok(self
+            .files
+            .iter()
+            .try_for_each(|(_, path)| map.check_output(path))?)
     }
 
     /// Saves an answer to each file of `flag`.
@@ -88,22 +88,4 @@ fn extension(format: OutputFormat) -> &'static str {
         Png => ".png",
         Gif => ".gif",
     }
-}
-
-/// One spelling for all the names of a file, which need not exist yet.
-fn resolved(path: &Path) -> PathBuf {
-    let in_folder = || {
-        let absolute = std::path::absolute(path).ok()?;
-        Some(
-            absolute
-                .parent()?
-                .canonicalize()
-                .ok()?
-                .join(absolute.file_name()?),
-        )
-    };
-    path.canonicalize()
-        .ok()
-        .or_else(in_folder)
-        .unwrap_or_else(|| path.into())
 }

@@ -85,7 +85,7 @@ impl ProgressBar {
 
     /// The callback for long work.
     pub fn share(&self, done: f64) -> ControlFlow<()> {
-        lock(&self.status).share = Some(done.clamp(0.0, 1.0));
+        lock(&self.status).share = (done > 0.0).then_some(done.min(1.0));
         ControlFlow::Continue(())
     }
 

@@ -5,8 +5,9 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
 use anstyle::{AnsiColor, Style};
+use clap::error::ContextValue;
 use gridwave_app::{Answer, Colour, Medium, UNWATCHED, json};
-use gridwave_io::Message;
+use gridwave_io::{Message, memory};
 use terminal_size::{Height, Width, terminal_size_of};
 
 use crate::commands::Verdict;
@@ -16,6 +17,7 @@ pub type Out = BufWriter<StdoutLock<'static>>;
 
 /// Writes to standard output. A reader that leaves early, as `head` does, is no error.
 pub fn print(write: impl FnOnce(&mut Out) -> Result<()>) -> Result<()> {
+    memory::check_spare(0)?;
     let mut out = BufWriter::with_capacity(1 << 15, io::stdout().lock());
     match write(&mut out).and_then(|()| Ok(out.flush()?)) {
         Err(error) if error.is_closed_pipe() => Ok(()),
@@ -49,13 +51,32 @@ fn report(label: &str, colour: AnsiColor, message: &str) {
 /// Escapes control characters, so that a file's name or content can't drive the terminal.
 pub fn harmless(text: &str) -> String {
     let escape = |c: char| {
-        if c.is_control() {
+        let turns_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if c.is_control() || turns_text {
             c.escape_default().to_string()
         } else {
             c.to_string()
         }
     };
     text.chars().map(escape).collect()
+}
+
+/// Escapes the arguments that a usage error quotes.
+pub fn harmless_usage(mut usage: clap::Error) -> clap::Error {
+    let mut escaped = Vec::new();
+    for (kind, value) in usage.context() {
+        if let ContextValue::String(text) = value
+            && harmless(text) != *text
+        {
+            escaped.push((kind, harmless(text)));
+        }
+    }
+    for (kind, text) in escaped {
+        usage.insert(kind, ContextValue::String(text));
+        // A tip repeats the argument among clap's own escapes, where it can't be told from them.
+        usage.remove(clap::error::ContextKind::Suggested);
+    }
+    usage
 }
 
 pub fn is_dumb() -> bool {

@@ -32,6 +32,8 @@ pub mod memory;
 mod message;
 mod options;
 mod place;
+#[doc(hidden)]
+pub mod progress;
 mod raster;
 mod read;
 mod samples;
@@ -61,4 +63,7 @@ pub use {
 };
 
 #[doc(hidden)]
-pub use write::{Layer, OutputFormat, check_output, output_warning, save_route, write_atomically};
+pub use write::{
+    Layer, OutputFormat, check_output, check_raster, output_warning, same_output, save_route,
+    write_atomically,
+};

@@ -130,3 +130,12 @@ pub fn collect<T>(source: impl Iterator<Item = T>) -> Result<Vec<T>> {
     }
     Ok(items)
 }
+
+/// Checks that `bytes` and a little more can be had, before code that aborts if they can't.
+pub fn check_spare(bytes: usize) -> Result<()> {
+    const SMALL_ALLOCATIONS: usize = 2 << 20;
+    let room = with_capacity::<u8>(bytes.saturating_add(SMALL_ALLOCATIONS))?;
+    // The compiler may otherwise drop an allocation that is never used.
+    std::hint::black_box(room);
+    Ok(())
+}

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, ScaleFont};
+use gridwave_io::{Result, memory};
 use tiny_skia::{
-    Color, FillRule, LineCap, LineJoin, Paint, Path, Pixmap, PremultipliedColorU8, Stroke,
+    FillRule, IntSize, LineCap, LineJoin, Paint, Path, Pixmap, PremultipliedColorU8, Stroke,
     StrokeDash, Transform,
 };
 
@@ -33,15 +34,30 @@ pub struct Pen {
     pub align: Align,
 }
 
-#[derive(Clone)]
 pub struct Canvas(Pixmap);
 
 impl Canvas {
-    pub fn new(width: usize, height: usize) -> Self {
-        let mut pixmap = Pixmap::new(width as u32, height as u32)
-            .expect("a figure has margins, and a bounded size");
-        pixmap.fill(Color::WHITE);
-        Self(pixmap)
+    /// A white canvas.
+    pub fn new(width: usize, height: usize) -> Result<Self> {
+        let mut bytes = memory::with_capacity(4 * width * height)?;
+        bytes.resize(4 * width * height, 255);
+        Self::of(bytes, (width, height))
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        let mut bytes = memory::with_capacity(self.0.data().len())?;
+        bytes.extend_from_slice(self.0.data());
+        Self::of(bytes, self.size())
+    }
+
+    fn of(bytes: Vec<u8>, (width, height): (usize, usize)) -> Result<Self> {
+        // Paths and glyphs take a little memory, and abort if it is refused.
+        memory::check_spare(0)?;
+        let size = IntSize::from_wh(width as u32, height as u32);
+        let pixmap = size.and_then(|size| Pixmap::from_vec(bytes, size));
+        Ok(Self(
+            pixmap.expect("a figure has margins, and a bounded size"),
+        ))
     }
 
     pub fn size(&self) -> (usize, usize) {

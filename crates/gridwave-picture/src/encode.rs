@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::io::{self, Write};
 use std::ops::Range;
 
-use gridwave_io::{Error, Result, error};
+use gridwave_io::{Error, Result, error, memory};
 
 use super::canvas::Canvas;
 use super::palette::{Rgb, difference};
@@ -14,13 +15,34 @@ use super::palette::{Rgb, difference};
 const UNCHANGED: u8 = 0;
 const GIF_COLOURS: usize = 255;
 
+/// The bytes of a file. Unlike a `Vec`, it fails if memory is refused.
+#[derive(Default)]
+struct Encoded(Vec<u8>);
+
+impl Write for Encoded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.try_reserve(bytes.len())?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The encoders gather their output in a `Vec`, which may double while the old one still stands.
+fn check_room_to_compress(bytes: usize) -> Result<()> {
+    memory::check_spare(3 * bytes)
+}
+
 pub fn png(canvas: &Canvas) -> Result<Vec<u8>> {
     let (width, height) = canvas.size();
-    let mut pixels = Vec::with_capacity(3 * width * height);
+    let mut pixels = memory::with_capacity(3 * width * height)?;
     for pixel in canvas.rows().flat_map(|row| row.chunks_exact(4)) {
         pixels.extend_from_slice(&pixel[..3]);
     }
-    let mut bytes = Vec::new();
+    check_room_to_compress(pixels.len())?;
+    let mut bytes = Encoded::default();
     let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
     encoder.set_color(png::ColorType::Rgb);
     // Flat colours compress best when each row is compared with the one above.
@@ -28,33 +50,39 @@ pub fn png(canvas: &Canvas) -> Result<Vec<u8>> {
     let mut writer = encoder.write_header().map_err(failed)?;
     writer.write_image_data(&pixels).map_err(failed)?;
     writer.finish().map_err(failed)?;
-    Ok(bytes)
+    Ok(bytes.0)
 }
 
 /// Each frame comes with its time on screen, in hundredths of a second. Only two are held at once.
 pub fn gif(
     (width, height): (usize, usize),
-    frames: impl ExactSizeIterator<Item = (Canvas, u16)>,
+    frames: impl ExactSizeIterator<Item = Result<(Canvas, u16)>>,
 ) -> Result<Vec<u8>> {
     let mut encoder =
-        gif::Encoder::new(Vec::new(), width as u16, height as u16, &[]).map_err(failed)?;
+        gif::Encoder::new(Encoded::default(), width as u16, height as u16, &[]).map_err(failed)?;
     if frames.len() > 1 {
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     }
     let mut previous = None;
-    for (canvas, delay) in frames {
+    for frame in frames {
+        let (canvas, delay) = frame?;
         let frame = gif::Frame {
             delay,
-            ..changes(previous.as_ref(), &canvas)
+            ..changes(previous.as_ref(), &canvas)?
         };
+        check_room_to_compress(2 * frame.buffer.len())?;
         encoder.write_frame(&frame).map_err(failed)?;
         previous = Some(canvas);
     }
-    encoder.into_inner().map_err(failed)
+    Ok(encoder.into_inner().map_err(failed)?.0)
 }
 
+/// The sizes are valid and the file is in memory, so only memory can run out.
 fn failed(cause: impl Display) -> Error {
-    error!(Format, "cannot encode the picture: {cause}")
+    error!(
+        OutOfMemory,
+        "not enough memory to encode the picture ({cause}); free some"
+    )
 }
 
 /// Changed pixels in a row, all of one colour.
@@ -64,7 +92,7 @@ struct Run {
     colour: Rgb,
 }
 
-fn changed_runs(previous: Option<&Canvas>, canvas: &Canvas) -> Vec<Run> {
+fn changed_runs(previous: Option<&Canvas>, canvas: &Canvas) -> Result<Vec<Run>> {
     let mut old_rows = previous.map(Canvas::rows);
     let mut runs: Vec<Run> = Vec::new();
     for (y, row) in canvas.rows().enumerate() {
@@ -79,28 +107,33 @@ fn changed_runs(previous: Option<&Canvas>, canvas: &Canvas) -> Vec<Run> {
             let colour = [pixel[0], pixel[1], pixel[2]];
             match runs.last_mut() {
                 Some(run) if (run.y, run.xs.end, run.colour) == (y, x, colour) => run.xs.end += 1,
-                _ => runs.push(Run {
-                    y,
-                    xs: x..x + 1,
-                    colour,
-                }),
+                _ => memory::push(
+                    &mut runs,
+                    Run {
+                        y,
+                        xs: x..x + 1,
+                        colour,
+                    },
+                )?,
             }
         }
     }
-    runs
+    Ok(runs)
 }
 
 /// A frame that holds only the pixels that changed, which is what keeps an animation small.
-fn changes(previous: Option<&Canvas>, canvas: &Canvas) -> gif::Frame<'static> {
-    let runs = changed_runs(previous, canvas);
+fn changes(previous: Option<&Canvas>, canvas: &Canvas) -> Result<gif::Frame<'static>> {
+    let runs = changed_runs(previous, canvas)?;
     let left = runs.iter().map(|run| run.xs.start).min().unwrap_or(0);
     let width = runs.iter().map(|run| run.xs.end).max().unwrap_or(1) - left;
     let top = runs.first().map_or(0, |run| run.y);
     let height = runs.last().map_or(0, |run| run.y) + 1 - top;
 
+    let mut buffer = memory::with_capacity(width * height)?;
+    buffer.resize(width * height, UNCHANGED);
+    memory::check_spare(0)?;
     let colours = choose_colours(&runs);
     let mut entries = HashMap::new();
-    let mut buffer = vec![UNCHANGED; width * height];
     for Run { y, xs, colour } in runs {
         let nearest = || (0..colours.len()).min_by_key(|&entry| difference(colours[entry], colour));
         let entry = *entries
@@ -108,7 +141,7 @@ fn changes(previous: Option<&Canvas>, canvas: &Canvas) -> gif::Frame<'static> {
             .or_insert_with(|| nearest().map_or(UNCHANGED, |entry| entry as u8 + 1));
         buffer[(y - top) * width..][xs.start - left..xs.end - left].fill(entry);
     }
-    gif::Frame {
+    Ok(gif::Frame {
         left: left as u16,
         top: top as u16,
         width: width as u16,
@@ -118,7 +151,7 @@ fn changes(previous: Option<&Canvas>, canvas: &Canvas) -> gif::Frame<'static> {
         palette: Some([&[0; 3], colours.as_flattened()].concat()),
         buffer: buffer.into(),
         ..gif::Frame::default()
-    }
+    })
 }
 
 /// The commonest colours exactly, then rarer ones that differ enough from those. A general

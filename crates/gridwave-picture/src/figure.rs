@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use gridwave::Cell;
+use gridwave_io::Result;
+use gridwave_io::progress::{CELLS_PER_POLL, poll};
 
 use super::canvas::{Align, Canvas, Pen, Point, text_width};
 use super::legend::{self, Legend};
@@ -39,18 +41,18 @@ pub struct Figure<'a> {
 }
 
 impl<'a> Figure<'a> {
-    pub fn new(picture: &'a Picture<'a>, view: View) -> Self {
+    pub fn new(picture: &'a Picture<'a>, view: View) -> Result<Self> {
         let timeline = Timeline::new(picture);
-        let scene = Scene::new(picture, view, BANDS, timeline.end());
+        let scene = Scene::new(picture, view, BANDS, timeline.end())?;
         let left = (MARGIN + 4.0 + text_width(&(view.y.cells - 1).to_string(), AXIS_TEXT)).round();
         let width = (view.x.pixels as f32).max(NARROWEST);
         let title = wrap(picture.title, width);
         let map_at = (left, MARGIN + title.len() as f32 * (TITLE + 3.0) + 20.0);
-        let legend = Legend::new(&scene, &MarkedCells::new(picture, &timeline.last()), width);
+        let legend = Legend::new(&scene, &MarkedCells::new(picture, &timeline.last())?, width);
         let legend_at = (left, map_at.1 + view.y.pixels as f32 + 22.0);
         let height = legend_at.1 + legend.height + MARGIN / 2.0;
 
-        let mut backdrop = Canvas::new((left + width + MARGIN + 4.0) as usize, height as usize);
+        let mut backdrop = Canvas::new((left + width + MARGIN + 4.0) as usize, height as usize)?;
         for (line, text) in title.iter().enumerate() {
             let pen = Pen {
                 size: TITLE,
@@ -65,29 +67,30 @@ impl<'a> Figure<'a> {
         }
         draw_axes(&mut backdrop, view, map_at);
         legend.draw(&mut backdrop, &scene, legend_at);
-        Self {
+        Ok(Self {
             scene,
             legend,
             backdrop,
             map_at,
             legend_at,
-        }
+        })
     }
 
     pub fn size(&self) -> (usize, usize) {
         self.backdrop.size()
     }
 
-    pub fn draw(&self, moment: &Moment) -> Canvas {
-        let mut canvas = self.backdrop.clone();
+    pub fn draw(&self, moment: &Moment) -> Result<Canvas> {
+        let places = MarkedCells::new(self.scene.picture, moment)?;
+        let mut canvas = self.backdrop.try_clone()?;
         self.draw_ground(&mut canvas, moment);
-        self.draw_places(&mut canvas, moment);
+        self.draw_places(&mut canvas, &places, moment)?;
         if let Subject::Escape { .. } = self.scene.picture.subject {
             self.draw_clock(&mut canvas, moment);
         } else if self.scene.view.cell_side() >= NUMBERED_CELL {
             self.draw_numbers(&mut canvas, moment);
         }
-        canvas
+        Ok(canvas)
     }
 
     fn pixels_of(&self, row: usize, col: usize) -> (Range<usize>, Range<usize>) {
@@ -131,16 +134,22 @@ impl<'a> Figure<'a> {
         }
     }
 
-    fn draw_places(&self, canvas: &mut Canvas, moment: &Moment) {
-        let picture = self.scene.picture;
-        let places = MarkedCells::new(picture, moment);
+    fn draw_places(
+        &self,
+        canvas: &mut Canvas,
+        places: &MarkedCells,
+        moment: &Moment,
+    ) -> Result<()> {
         let side = self.scene.view.cell_side();
         let radius = (side * 0.2).clamp(9.5, 13.0);
         let crowded = |cells: &[Cell]| cells.len() > MOST_MARKS && side < 2.0 * radius;
 
-        let walker = self.draw_route(canvas, &places, moment);
+        let walker = self.draw_route(canvas, places, moment);
         for (mark, cells) in places.groups() {
-            for &cell in cells {
+            for (index, &cell) in cells.iter().enumerate() {
+                if (index + 1) % CELLS_PER_POLL == 0 {
+                    poll(self.scene.picture.progress, 0.0)?;
+                }
                 if crowded(cells) {
                     self.paint_cell(canvas, cell, mark);
                 } else {
@@ -151,6 +160,7 @@ impl<'a> Figure<'a> {
         if let Some(point) = walker {
             Mark::Walker.draw(canvas, point, radius);
         }
+        Ok(())
     }
 
     /// Returns where the walker is, if it is on its way.

@@ -27,6 +27,7 @@ pub enum Symbol {
     Safe,
     Trapped,
     NeverBurns,
+    PastLimit,
     CutOff,
     Cover(Cover),
 }
@@ -39,6 +40,7 @@ impl Symbol {
             Self::Safe => palette::SAFE.at(0.5),
             Self::Trapped => palette::TRAPPED.at(0.5),
             Self::NeverBurns => palette::NEVER_BURNS,
+            Self::PastLimit => palette::PAST_LIMIT,
             Self::CutOff => palette::CUT_OFF,
             Self::Cover(cover) => cover.colour(),
         }
@@ -68,6 +70,9 @@ pub fn key(scene: &Scene, places: &MarkedCells) -> Vec<(Symbol, String)> {
         }
         add(Symbol::Trapped, census.negative, "{} trapped");
         add(Symbol::CutOff, census.cut_off, "{} sealed in");
+    } else if scene.picture.reachable.is_some() {
+        add(Symbol::PastLimit, census.past_limit, "past the limit");
+        add(Symbol::CutOff, census.cut_off, "sealed off");
     } else {
         add(Symbol::CutOff, census.cut_off, "unreached");
     }

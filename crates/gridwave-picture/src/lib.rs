@@ -17,8 +17,9 @@ mod tests;
 mod timeline;
 mod view;
 
-use gridwave::{Cell, Grid, Slack, Values};
-use gridwave_io::{Result, bail};
+use gridwave::{Cell, Field, Grid, Slack, Values};
+use gridwave_io::progress::{Progress, UNWATCHED, poll};
+use gridwave_io::{Result, bail, memory};
 
 use figure::Figure;
 pub use terminal::Colour;
@@ -32,6 +33,8 @@ pub struct Picture<'a> {
     subject: Subject<'a>,
     walkable: Option<&'a Grid>,
     verdicts: Option<&'a Slack>,
+    reachable: Option<&'a Field<'a>>,
+    progress: Progress<'a>,
     route: &'a [Cell],
     times: &'a [f64],
     start: Option<Cell>,
@@ -58,6 +61,8 @@ impl<'a> Picture<'a> {
             subject: Subject::Map,
             walkable: None,
             verdicts: None,
+            reachable: None,
+            progress: UNWATCHED,
             route: &[],
             times: &[],
             start: None,
@@ -147,13 +152,24 @@ impl<'a> Picture<'a> {
         }
     }
 
-    /// Takes who is safe from the library's own verdicts. Without them a tie with the fire is judged
-    /// against the largest slack, since the latest fire time is not known here.
+    /// Takes who is safe from the library's own verdicts. Without them a slack within
+    /// rounding of the delay is a tie with the fire.
     pub fn verdicts(self, slack: &'a Slack) -> Self {
         Self {
             verdicts: Some(slack),
             ..self
         }
+    }
+
+    /// Tells the cells past a field's limit, which have a value in `unlimited`, from those sealed off.
+    pub fn past_limit(self, unlimited: &'a Field<'a>) -> Self {
+        let reachable = Some(unlimited);
+        Self { reachable, ..self }
+    }
+
+    /// Reports the progress of drawing to a callback, which may stop it.
+    pub fn progress(self, progress: Progress<'a>) -> Self {
+        Self { progress, ..self }
     }
 
     /// Names the unit of the legend's numbers.
@@ -169,8 +185,8 @@ impl<'a> Picture<'a> {
     /// The bytes of a PNG file.
     pub fn png(&self) -> Result<Vec<u8>> {
         self.check()?;
-        let figure = Figure::new(self, View::for_still(self.grid));
-        encode::png(&figure.draw(&Timeline::new(self).last()))
+        let figure = Figure::new(self, View::for_still(self.grid))?;
+        encode::png(&figure.draw(&Timeline::new(self).last())?)
     }
 
     /// The bytes of a GIF file: an animation for an escape, and one frame for the rest.
@@ -181,17 +197,18 @@ impl<'a> Picture<'a> {
             1 => View::for_still(self.grid),
             _ => View::for_animation(self.grid),
         };
-        let figure = Figure::new(self, view);
-        let frames = moments
-            .iter()
-            .map(|moment| (figure.draw(moment), moment.centiseconds));
+        let figure = Figure::new(self, view)?;
+        let frames = moments.iter().enumerate().map(|(done, moment)| {
+            poll(self.progress, done as f64 / moments.len() as f64)?;
+            Ok((figure.draw(moment)?, moment.centiseconds))
+        });
         encode::gif(figure.size(), frames)
     }
 
     /// Text that fits in `columns` × `lines`, its key included, and ends with a newline.
     pub fn terminal(&self, columns: usize, lines: usize, colour: Colour) -> Result<String> {
         self.check()?;
-        Ok(terminal::draw(self, columns.max(1), lines.max(1), colour))
+        terminal::draw(self, columns.max(1), lines.max(1), colour)
     }
 
     fn check(&self) -> Result<()> {
@@ -236,7 +253,8 @@ impl<'a> Picture<'a> {
                 "cannot draw cell ({row}, {col}): it is off the map of {rows} × {cols}"
             );
         }
-        self.check_times()
+        self.check_times()?;
+        memory::check_spare(0)
     }
 
     fn check_times(&self) -> Result<()> {

@@ -1,6 +1,7 @@
 //! What is drawn over the map: the marks of places, and the line of a route.
 
 use gridwave::Cell;
+use gridwave_io::{Result, memory};
 use tiny_skia::{Path, PathBuilder, StrokeDash, Transform};
 
 use super::canvas::{Canvas, Point};
@@ -107,29 +108,26 @@ pub struct MarkedCells<'a> {
 }
 
 impl<'a> MarkedCells<'a> {
-    pub fn new(picture: &'a Picture<'a>, moment: &Moment) -> Self {
+    pub fn new(picture: &'a Picture<'a>, moment: &Moment) -> Result<Self> {
         let walked = match moment.walker {
             Some(Walker::Waiting) => &[],
             Some(Walker::Running(moves)) => &picture.route[..=moves as usize],
             _ => picture.route,
         };
-        let broken = walked
-            .iter()
-            .copied()
-            .filter(|&cell| !picture.grid.is_open(cell))
-            .collect();
+        let is_wall = |&cell: &Cell| !picture.grid.is_open(cell);
+        let broken = memory::collect(walked.iter().copied().filter(is_wall))?;
         let start_mark = if moment.walker == Some(Walker::Caught) {
             Mark::Caught
         } else {
             Mark::Start
         };
-        Self {
+        Ok(Self {
             picture,
             walked,
             broken,
             start: picture.start_cell(),
             start_mark,
-        }
+        })
     }
 
     pub fn groups(&self) -> impl Iterator<Item = (Mark, &[Cell])> {

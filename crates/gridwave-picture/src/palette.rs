@@ -12,6 +12,7 @@ pub const WALL: Rgb = [38, 43, 54];
 pub const SOLID: Rgb = [132, 139, 152];
 pub const MARGIN: Rgb = [226, 208, 222];
 pub const CUT_OFF: Rgb = [228, 230, 234];
+pub const PAST_LIMIT: Rgb = [250, 190, 160];
 pub const HATCH: Rgb = [184, 189, 198];
 pub const NEVER_BURNS: Rgb = [176, 226, 208];
 pub const FIRE_FRONT: Rgb = [255, 236, 130];

@@ -1,6 +1,8 @@
 //! A picture's cells, reduced in one pass to the blocks of a view and a scale to colour them by.
 
 use gridwave::{Cell, UNREACHED, Values};
+use gridwave_io::progress::poll;
+use gridwave_io::{Result, memory};
 
 use super::palette::{self, Rgb, mix};
 use super::scale::Scale;
@@ -8,12 +10,17 @@ use super::timeline::Moment;
 use super::view::View;
 use super::{Picture, Subject};
 
+/// Without this bound, one huge slack or a late clock would round away every other cell's margin.
+const WIDEST_TIE: f64 = 1e-6;
+
 /// What the open ground of a cell or block shows.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Ground {
     Floor,
     NeverBurns,
-    /// Unreached, or sealed in.
+    /// A field would reach the cell but for its limit.
+    PastLimit,
+    /// The cell is unreached, or sealed in.
     CutOff,
     Value(f64),
 }
@@ -47,6 +54,7 @@ pub struct Block {
 #[derive(Default)]
 pub struct Census {
     pub covers: [usize; 3],
+    pub past_limit: usize,
     pub cut_off: usize,
     pub never_burns: usize,
     pub negative: usize,
@@ -60,6 +68,7 @@ impl Census {
         match ground {
             Ground::Floor => {}
             Ground::NeverBurns => self.never_burns += 1,
+            Ground::PastLimit => self.past_limit += 1,
             Ground::CutOff => self.cut_off += 1,
             Ground::Value(value) => {
                 self.negative += usize::from(value < 0.0);
@@ -79,6 +88,7 @@ impl Census {
 struct Tally {
     bare: usize,
     covers: [usize; 3],
+    past_limit: bool,
     cut_off: bool,
     never_burns: bool,
     values: usize,
@@ -95,6 +105,7 @@ impl Tally {
         match ground {
             Ground::Floor => {}
             Ground::NeverBurns => self.never_burns = true,
+            Ground::PastLimit => self.past_limit = true,
             Ground::CutOff => self.cut_off = true,
             Ground::Value(value) => {
                 self.least = if self.values == 0 {
@@ -111,6 +122,7 @@ impl Tally {
     /// Costs are averaged. Elsewhere the least value counts: the worst slack, the first flame.
     fn finish(&self, averaged: bool) -> Block {
         let ground = match self.values {
+            0 if self.past_limit => Ground::PastLimit,
             0 if self.cut_off => Ground::CutOff,
             0 if self.never_burns => Ground::NeverBurns,
             0 => Ground::Floor,
@@ -139,10 +151,10 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// The scale gets at most `bands` bands. A fire's scale stops at the time `end`.
-    pub fn new(picture: &'a Picture<'a>, view: View, bands: usize, end: f64) -> Self {
+    pub fn new(picture: &'a Picture<'a>, view: View, bands: usize, end: f64) -> Result<Self> {
         let tie = match picture.subject {
             Subject::Slack { slack, delay } => {
-                (1e-9 * largest_finite(slack).max(delay)).max(f64::MIN_POSITIVE)
+                (1e-9 * largest_finite(slack).max(delay)).clamp(f64::MIN_POSITIVE, WIDEST_TIE)
             }
             _ => 0.0,
         };
@@ -151,23 +163,24 @@ impl<'a> Scene<'a> {
             view,
             census: Census::default(),
             scale: None,
-            blocks: Vec::new(),
+            blocks: memory::with_capacity(view.x.blocks() * view.y.blocks())?,
             tie,
         };
-        scene.read_cells();
+        memory::check_spare(0)?;
+        scene.read_cells()?;
         scene.scale = scene
             .census
             .range
             .map(|(low, high)| scene.choose_scale(low, high, bands, end));
-        scene
+        Ok(scene)
     }
 
-    fn read_cells(&mut self) {
+    fn read_cells(&mut self) -> Result<()> {
         let View { x, y } = self.view;
         let averaged = matches!(self.picture.subject, Subject::Map);
         let spans: Vec<_> = (0..x.blocks()).map(|block| x.cells_of(block)).collect();
-        self.blocks.reserve_exact(x.blocks() * y.blocks());
         for block_row in 0..y.blocks() {
+            poll(self.picture.progress, 0.0)?;
             let mut tallies = vec![Tally::default(); x.blocks()];
             for row in y.cells_of(block_row) {
                 for (tally, span) in tallies.iter_mut().zip(&spans) {
@@ -185,6 +198,7 @@ impl<'a> Scene<'a> {
                 }
             }
         }
+        Ok(())
     }
 
     fn read_cell(&self, cell: Cell) -> (Ground, Option<Cover>) {
@@ -214,10 +228,10 @@ impl<'a> Scene<'a> {
             }
             Subject::Map => Ground::Floor,
             Subject::Field(Values::Int(values)) => match values[index] {
-                UNREACHED => Ground::CutOff,
+                UNREACHED => self.unreached(cell),
                 steps => Ground::Value(steps.into()),
             },
-            Subject::Field(Values::Float(values)) => finite_or(values[index], Ground::CutOff),
+            Subject::Field(Values::Float(values)) => finite_or(values[index], self.unreached(cell)),
             Subject::Slack { slack, delay } => match slack[index] {
                 f64::INFINITY => Ground::NeverBurns,
                 // Only clearance leaves an open cell without a slack.
@@ -227,6 +241,13 @@ impl<'a> Scene<'a> {
             },
         };
         (ground, margin)
+    }
+
+    fn unreached(&self, cell: Cell) -> Ground {
+        match self.picture.reachable.and_then(|field| field.get(cell)) {
+            Some(_) => Ground::PastLimit,
+            None => Ground::CutOff,
+        }
     }
 
     /// The result is negative exactly when the cell is trapped.
@@ -289,6 +310,7 @@ impl<'a> Scene<'a> {
             (Ground::Value(time), _) if time > moment.front_since => palette::FIRE_FRONT,
             (Ground::Value(value), Some(scale)) => scale.colour(value),
             (Ground::NeverBurns, _) => palette::NEVER_BURNS,
+            (Ground::PastLimit, _) => palette::PAST_LIMIT,
             (Ground::CutOff, _) => palette::CUT_OFF,
             _ => palette::FLOOR,
         };

@@ -1,5 +1,7 @@
 //! A scene as text. In colour a character is two pixels, one above the other; without, it is one.
 
+use gridwave_io::{Result, memory};
+
 use super::legend::{self, Symbol};
 use super::marks::{Mark, MarkedCells};
 use super::palette::{self, Rgb};
@@ -12,6 +14,8 @@ use super::{Picture, Subject};
 const KEY_LINES: usize = 3;
 /// One band for each digit.
 const BANDS: usize = 10;
+/// This bounds the memory of the glyphs and their escape codes.
+const BYTES_PER_PIXEL: usize = 128;
 const BURNT: char = '^';
 const RESET: &str = "\x1b[0m";
 
@@ -30,7 +34,12 @@ pub enum Colour {
 #[derive(Clone, Copy)]
 struct Glyph(char, Option<[Rgb; 2]>);
 
-pub(super) fn draw(picture: &Picture, columns: usize, lines: usize, colour: Colour) -> String {
+pub(super) fn draw(
+    picture: &Picture,
+    columns: usize,
+    lines: usize,
+    colour: Colour,
+) -> Result<String> {
     let key_lines = KEY_LINES.min(lines / 2);
     let mut view = View::within(picture.grid, columns, 2 * (lines - key_lines));
     if colour == Colour::None {
@@ -44,8 +53,9 @@ pub(super) fn draw(picture: &Picture, columns: usize, lines: usize, colour: Colo
     }
     let timeline = Timeline::new(picture);
     let moment = timeline.last();
-    let scene = Scene::new(picture, view, BANDS, timeline.end());
-    let places = MarkedCells::new(picture, &moment);
+    let scene = Scene::new(picture, view, BANDS, timeline.end())?;
+    let places = MarkedCells::new(picture, &moment)?;
+    memory::check_spare(BYTES_PER_PIXEL * view.x.pixels * view.y.pixels)?;
     let figure = TextFigure {
         scene: &scene,
         places: &places,
@@ -55,9 +65,10 @@ pub(super) fn draw(picture: &Picture, columns: usize, lines: usize, colour: Colo
 
     let mut rows = figure.map();
     rows.extend(figure.key(columns).into_iter().take(key_lines));
-    rows.iter()
+    Ok(rows
+        .iter()
         .map(|row| encode(&row[..row.len().min(columns)], colour))
-        .collect()
+        .collect())
 }
 
 struct TextFigure<'a> {
@@ -128,6 +139,7 @@ impl TextFigure<'_> {
                 digit(scale.band(value))
             }
             (Ground::NeverBurns, ..) => letter(Symbol::NeverBurns),
+            (Ground::PastLimit, ..) => letter(Symbol::PastLimit),
             (Ground::CutOff, ..) => letter(Symbol::CutOff),
             _ if wall >= 64 => '▒',
             _ if wall >= 8 => '░',
@@ -222,6 +234,7 @@ fn letter(symbol: Symbol) -> char {
         Symbol::Safe => '+',
         Symbol::Trapped => '!',
         Symbol::NeverBurns => '.',
+        Symbol::PastLimit => '>',
         Symbol::CutOff => '-',
         Symbol::Cover(Cover::Wall) => '█',
         Symbol::Cover(Cover::Solid) => '▓',

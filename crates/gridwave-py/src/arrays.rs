@@ -4,11 +4,13 @@ use crate::error::{Result, reserve, value_error};
 use crate::map::LabelledMap;
 use crate::raw::{MaskBytes, NewArray};
 use gridwave::{Cell, Grid};
+use gridwave_io::progress::CELLS_PER_POLL;
 use numpy::ndarray::ArrayView2;
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArray2, PyArrayDyn, PyReadonlyArray2, PyUntypedArray};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
+use pyo3::types::PyList;
 
 pub type Array<'py> = Bound<'py, PyUntypedArray>;
 
@@ -77,6 +79,16 @@ pub fn floats(
     Ok((copy, array.shape().to_vec()))
 }
 
+/// A list of numbers or pairs. PyO3 panics if it can't make one of them, so the room is checked first.
+pub fn list<'py, T: IntoPyObject<'py>>(
+    py: Python<'py>,
+    items: impl ExactSizeIterator<Item = T>,
+) -> Result<Bound<'py, PyList>> {
+    const BYTES_PER_PAIR: usize = 160;
+    gridwave_io::memory::check_spare(items.len().saturating_mul(BYTES_PER_PAIR))?;
+    Ok(PyList::new(py, items)?)
+}
+
 /// A shape as Python prints it.
 pub fn shape_text(shape: &[usize]) -> String {
     let sides: Vec<_> = shape.iter().map(usize::to_string).collect();
@@ -96,17 +108,31 @@ pub fn check_shape(name: &str, shape: &[usize], grid: &Grid) -> PyResult<()> {
 
 /// The cells where a 2-D boolean array is true, in row order.
 pub fn true_cells(mask: &Array<'_>) -> PyResult<Vec<Cell>> {
-    let bytes = MaskBytes::new(mask)?;
-    let (bytes, cols) = (bytes.bytes(), mask.shape()[1].max(1));
-    let mut cells = reserve(bytes.iter().filter(|&&byte| byte != 0).count())?;
-    for (row, bytes) in bytes.chunks_exact(cols).enumerate() {
-        // Most rows of most masks are empty, and this test vectorises.
-        if bytes.iter().fold(0, |any, byte| any | byte) != 0 {
-            cells.extend(
-                (0..cols)
-                    .filter(|&col| bytes[col] != 0)
-                    .map(|col| (row, col)),
-            );
+    let (py, cols) = (mask.py(), mask.shape()[1].max(1));
+    let mask = MaskBytes::new(mask)?;
+    // A signal handler may change the array, so its bytes are not held while one can run.
+    let chunk = |first: usize| {
+        let rest = mask.bytes().get(first..).unwrap_or_default();
+        &rest[..rest.len().min(CELLS_PER_POLL)]
+    };
+    let firsts = (0..mask.bytes().len()).step_by(CELLS_PER_POLL);
+    let mut count = 0;
+    for first in firsts.clone() {
+        py.check_signals()?;
+        count += chunk(first)
+            .iter()
+            .map(|&byte| u32::from(byte != 0))
+            .sum::<u32>() as usize;
+    }
+    let mut cells = reserve(count)?;
+    for first in firsts {
+        py.check_signals()?;
+        for (start, bytes) in (first..).step_by(64).zip(chunk(first).chunks(64)) {
+            // Most of most masks is empty, and this test vectorises.
+            if bytes.iter().fold(0, |any, byte| any | byte) != 0 {
+                let picked = (start..).zip(bytes).filter(|(_, byte)| **byte != 0);
+                cells.extend(picked.map(|(index, _)| (index / cols, index % cols)));
+            }
         }
     }
     Ok(cells)

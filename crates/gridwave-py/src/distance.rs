@@ -11,6 +11,7 @@ use crate::values::Solution;
 use gridwave::Cell;
 use gridwave_app::options::TRAVELS;
 use gridwave_app::{DistanceRequest, Sources};
+use gridwave_io::progress::CELLS_PER_POLL;
 use pyo3::prelude::*;
 
 /// The cost of the cheapest route between every cell and its nearest source, as a Field.
@@ -88,11 +89,21 @@ fn solve<'py>(
     let (py, options) = (grid.py(), keywords.search_options()?);
     let map = LabelledMap::for_search(grid, keywords)?;
     let places = places(sources, "sources", &map)?;
-    let mut cells = with_starts(&places.cells, keywords.get("start_values"), &map)?;
-    if places.is_mask {
-        let walkable = py.detach(|| options.walkable(&map.base.grid))?;
-        cells.retain(|&(cell, _)| walkable.is_open(cell));
+    let walkable = places
+        .is_mask
+        .then(|| py.detach(|| options.walkable(&map.base.grid)))
+        .transpose()?;
+    let starts = StartValues::new(keywords.get("start_values"), places.cells.len(), &map)?;
+    let mut cells = reserve(places.cells.len())?;
+    for (index, &cell) in places.cells.iter().enumerate() {
+        if (index + 1) % CELLS_PER_POLL == 0 {
+            py.check_signals()?;
+        }
+        if walkable.as_ref().is_none_or(|grid| grid.is_open(cell)) {
+            cells.push((cell, starts.of(index, cell)));
+        }
     }
+    drop((places, walkable));
     let sources = Sources::Listed {
         cells,
         travel: keywords.choose("travel", TRAVELS)?,
@@ -109,34 +120,44 @@ fn solve<'py>(
     Ok(Field::new(solution, labels))
 }
 
-fn with_starts(
-    cells: &[Cell],
-    starts: Option<&Bound<'_, PyAny>>,
-    map: &LabelledMap,
-) -> PyResult<Vec<(Cell, f64)>> {
-    let mut sources = reserve(cells.len())?;
-    sources.extend(cells.iter().map(|&cell| (cell, 0.0)));
-    let Some(starts) = starts else {
-        return Ok(sources);
-    };
-    let (starts, shape) = floats(starts, "start_values", map)?;
-    let [rows, cols] = map.base.shape();
-    if !(shape.is_empty() || shape == [cells.len()] || shape == [rows, cols]) {
-        let (shape, count) = (shape_text(&shape), cells.len());
-        let complaint = format!(
-            "has shape {shape}: give one number, one for each source (shape ({count},)), \
-             or one for each cell (shape ({rows}, {cols}))"
-        );
-        return Err(bad_value("start_values", complaint));
-    }
-    for (index, ((row, col), start)) in sources.iter_mut().enumerate() {
-        *start = match shape.len() {
-            0 => starts[0],
-            1 => starts[index],
-            _ if *row < rows && *col < cols => starts[*row * cols + *col],
-            // The library reports a source off the map.
-            _ => 0.0,
+/// The `start_values` option.
+enum StartValues {
+    Same(f64),
+    BySource(Vec<f64>),
+    ByCell(Vec<f64>, [usize; 2]),
+}
+
+impl StartValues {
+    fn new(given: Option<Object<'_, '_>>, count: usize, map: &LabelledMap) -> PyResult<Self> {
+        let Some(given) = given else {
+            return Ok(Self::Same(0.0));
         };
+        let (starts, shape) = floats(given, "start_values", map)?;
+        let [rows, cols] = map.base.shape();
+        match shape[..] {
+            [] => Ok(Self::Same(starts[0])),
+            [len] if len == count => Ok(Self::BySource(starts)),
+            _ if shape == [rows, cols] => Ok(Self::ByCell(starts, [rows, cols])),
+            _ => {
+                let complaint = format!(
+                    "has shape {}: give one number, one for each source (shape ({count},)), \
+                     or one for each cell (shape ({rows}, {cols}))",
+                    shape_text(&shape)
+                );
+                Err(bad_value("start_values", complaint))
+            }
+        }
     }
-    Ok(sources)
+
+    fn of(&self, index: usize, (row, col): Cell) -> f64 {
+        match self {
+            Self::Same(start) => *start,
+            Self::BySource(starts) => starts[index],
+            Self::ByCell(starts, [rows, cols]) if row < *rows && col < *cols => {
+                starts[row * cols + col]
+            }
+            // The library reports a source off the map.
+            Self::ByCell(..) => 0.0,
+        }
+    }
 }

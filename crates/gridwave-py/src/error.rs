@@ -2,8 +2,10 @@
 
 use gridwave::Cell;
 use gridwave_io::ErrorKind;
-use pyo3::exceptions::{PyMemoryError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use std::io;
+use std::path::Path;
 
 /// A failure that can be made without the GIL.
 pub enum Error {
@@ -38,15 +40,36 @@ impl From<Error> for PyErr {
             Error::Gridwave(error) => error,
         };
         let message = error.to_string();
-        match (error.kind(), error.io_kind()) {
+        match (error.kind(), error.io_error()) {
             (ErrorKind::OutOfMemory, _) => PyMemoryError::new_err(message),
-            (_, Some(kind)) => std::io::Error::new(kind, message).into(),
+            (_, Some(cause)) => os_error(cause, message, error.file()),
             (ErrorKind::Option, _) => {
                 value_error(message, error.options().first().copied(), error.cell())
             }
             _ => value_error(message, None, error.cell()),
         }
     }
+}
+
+/// An `OSError` with its `errno` and `filename`. Python picks the subclass by the number.
+fn os_error(cause: &io::Error, message: String, file: Option<&Path>) -> PyErr {
+    let name = match cause.kind() {
+        io::ErrorKind::NotFound => "ENOENT",
+        io::ErrorKind::PermissionDenied => "EACCES",
+        io::ErrorKind::IsADirectory => "EISDIR",
+        io::ErrorKind::InvalidInput => "EINVAL",
+        _ => "EIO",
+    };
+    // Only on Unix is the system's number an `errno`. Our own refusals have none.
+    let errno: PyResult<i32> = match cause.raw_os_error().filter(|_| cfg!(unix)) {
+        Some(errno) => Ok(errno),
+        None => Python::attach(|py| py.import("errno")?.getattr(name)?.extract()),
+    };
+    let filename = file.map(|file| file.as_os_str().to_owned());
+    errno.map_or_else(
+        |error| error,
+        |errno| PyOSError::new_err((errno, message, filename)),
+    )
 }
 
 /// A `ValueError` whose `option` and `cell` attributes say what it is about.

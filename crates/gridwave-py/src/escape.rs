@@ -1,7 +1,7 @@
 //! `gridwave.escape`, `slack` and `escape_everyone`, and their results.
 
-use crate::arrays::{adopt, check_shape, filled, floats, mask_where};
-use crate::error::Result;
+use crate::arrays::{adopt, check_shape, filled, floats, list, mask_where};
+use crate::error::{Result, bad_value};
 use crate::field::LazyArray;
 use crate::files;
 use crate::interrupt::interruptible;
@@ -11,9 +11,10 @@ use crate::places::{cell, places};
 use crate::route::{Route, rounded};
 use gridwave::{Cell, Outcome, Slack};
 use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, SearchOptions};
+use gridwave_io::{OutputFormat, memory};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use std::path::PathBuf;
+use pyo3::types::{PyBytes, PyDict, PyList};
+use std::path::{Path, PathBuf};
 
 const FIRE_OPTIONS: &[&str] = &["speed", "fire_speed", "arrival", "breaks", "solid"];
 
@@ -63,6 +64,21 @@ fn request<'py>(
     })
 }
 
+fn save(
+    py: Python<'_>,
+    mut answer: EscapeAnswer,
+    path: &Path,
+    infinity: Option<Object<'_, '_>>,
+) -> Result<()> {
+    answer.infinity = infinity
+        .map(|value| number(value, "infinity"))
+        .transpose()?;
+    if infinity.is_some() && OutputFormat::of(path)?.is_picture() {
+        return Err(bad_value("infinity", "is for data files, and this is a picture").into());
+    }
+    files::save(py, &answer, path)
+}
+
 /// The quickest way out from `start` that stays strictly ahead of the fire, as an Escape.
 ///
 /// `fires` and `exits` are places, like the sources of `distance`. With no exits, the walker
@@ -101,7 +117,7 @@ pub fn escape<'py>(
     let start = cell(start, "start")?;
     let request = request(grid, Some(start), [fires, exits], &keywords)?;
     let outcome = interruptible(grid.py(), keywords.get("progress"), |progress| {
-        Ok(request.query(progress).run()?)
+        Ok(request.query(progress)?.run()?)
     })?;
     Ok(Escape { request, outcome })
 }
@@ -168,6 +184,7 @@ impl Escape {
             slack: None,
             counts_everyone: false,
             animates: true,
+            infinity: None,
         }
     }
 }
@@ -188,15 +205,22 @@ impl Escape {
 
     /// The Route to the exit or border cell, or None.
     #[getter]
-    fn route(&self) -> Option<Route> {
-        let (route, request) = (self.outcome.route()?.clone(), &self.request);
-        Some(Route::new(route, request.map.clone(), request.options))
+    fn route(&self) -> Result<Option<Route>> {
+        let (Some(route), request) = (self.outcome.route(), &self.request) else {
+            return Ok(None);
+        };
+        memory::check_spare(size_of_val(route.cells()) + size_of_val(route.broken()))?;
+        Ok(Some(Route::new(
+            route.clone(),
+            request.map.clone(),
+            request.options,
+        )))
     }
 
     /// When the walker is in each cell of the route.
     #[getter]
-    fn times(&self) -> Vec<f64> {
-        self.outcome.times().to_vec()
+    fn times<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
+        list(py, self.outcome.times().iter())
     }
 
     /// The start's slack: the walker gets out with any delay below it.
@@ -207,8 +231,11 @@ impl Escape {
 
     /// Write a picture to .png, an animation to .gif, or every cell's slack to .npy, .csv, .txt,
     /// .asc or .tif.
-    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        files::save(py, &self.answer(), &path)
+    ///
+    /// With `infinity`, a data file holds that number, or its negative, for an infinite slack.
+    #[pyo3(signature = (path, *, infinity=None))]
+    fn save(&self, py: Python<'_>, path: PathBuf, infinity: Option<Object<'_, '_>>) -> Result<()> {
+        save(py, self.answer(), &path, infinity)
     }
 
     fn __bool__(&self) -> bool {
@@ -223,7 +250,7 @@ impl Escape {
         }
     }
 
-    fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
+    fn _repr_png_(&self, py: Python<'_>) -> Result<Py<PyBytes>> {
         files::png(py, &self.answer())
     }
 }
@@ -254,7 +281,7 @@ impl Evacuation {
     ) -> Result<Self> {
         let request = request(grid, None, [fires, exits], keywords)?;
         let slack = interruptible(grid.py(), keywords.get("progress"), |progress| {
-            Ok(request.query(progress).slack()?)
+            Ok(request.query(progress)?.slack()?)
         })?;
         let (values, masks) = Default::default();
         Ok(Self {
@@ -277,6 +304,7 @@ impl Evacuation {
             slack: Some(&self.slack),
             counts_everyone: true,
             animates: false,
+            infinity: None,
         }
     }
 }
@@ -310,8 +338,11 @@ impl Evacuation {
     }
 
     /// Write the slack to .npy, .csv, .txt, .asc or .tif, or its picture to .png or .gif.
-    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        files::save(py, &self.answer(), &path)
+    ///
+    /// With `infinity`, a data file holds that number, or its negative, for an infinite slack.
+    #[pyo3(signature = (path, *, infinity=None))]
+    fn save(&self, py: Python<'_>, path: PathBuf, infinity: Option<Object<'_, '_>>) -> Result<()> {
+        save(py, self.answer(), &path, infinity)
     }
 
     fn __repr__(&self) -> String {
@@ -320,7 +351,7 @@ impl Evacuation {
         format!("<Evacuation: {safe} safe, {trapped} trapped, {sealed} sealed>")
     }
 
-    fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
+    fn _repr_png_(&self, py: Python<'_>) -> Result<Py<PyBytes>> {
         files::png(py, &self.answer())
     }
 }

@@ -1,9 +1,10 @@
 //! `gridwave.Field`.
 
-use crate::arrays::{adopt, filled};
+use crate::arrays::{adopt, filled, list};
 use crate::error::Result;
 use crate::files;
 use crate::grid::Grid;
+use crate::interrupt::interruptible;
 use crate::keywords::number;
 use crate::map::{LabelledMap, xarray_hook};
 use crate::output::OutArray;
@@ -14,7 +15,7 @@ use gridwave::{UNREACHED, Values};
 use gridwave_app::options::choose;
 use gridwave_app::{Basemap, DistanceRequest, FieldAnswer, FieldPart, Sources};
 use pyo3::prelude::*;
-use pyo3::types::IntoPyDict;
+use pyo3::types::{IntoPyDict, PyBytes, PyList};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -111,7 +112,8 @@ impl Field {
     fn nearest(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
         self.nearest.get(|| {
             let field = self.solution.field(py)?;
-            Ok(adopt(py, &self.map().grid, py.detach(|| field.nearest())?)?)
+            let sources = interruptible(py, None, |progress| Ok(field.nearest_with(progress)?))?;
+            Ok(adopt(py, &self.map().grid, sources)?)
         })
     }
 
@@ -121,7 +123,8 @@ impl Field {
     fn directions(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
         self.directions.get(|| {
             let (field, [rows, cols]) = (self.solution.field(py)?, self.map().shape());
-            let moves = py.detach(|| field.directions())?.as_flattened();
+            let moves = interruptible(py, None, |progress| Ok(field.directions_with(progress)?))?
+                .as_flattened();
             Ok(filled(py, [rows, cols, 2], |out| {
                 out.copy_from_slice(moves)
             })?)
@@ -130,8 +133,8 @@ impl Field {
 
     /// The sources that were used, as a list of (row, col). A mask gives its open cells in row order.
     #[getter]
-    fn sources(&self) -> Result<Vec<gridwave::Cell>> {
-        Ok(self.solution.request.source_cells()?)
+    fn sources<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
+        list(py, self.solution.request.source_cells()?.into_iter())
     }
 
     /// The Route from `cell` down to its source, or None if the cell is unreached.
@@ -210,7 +213,7 @@ impl Field {
         format!("<Field {rows} x {cols}>")
     }
 
-    fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
+    fn _repr_png_(&self, py: Python<'_>) -> Result<Py<PyBytes>> {
         files::png(py, &self.answer(py, FieldPart::Values)?)
     }
 }

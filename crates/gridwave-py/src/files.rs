@@ -2,14 +2,14 @@
 
 use crate::error::{Result, wrong_type};
 use crate::grid::Grid;
-use crate::interrupt::interruptible;
+use crate::interrupt::{interruptible, interruptible_to_the_end};
 use crate::keywords::{Keywords, cell_size, count, flag, number, text};
 use crate::map::LabelledMap;
 use gridwave_app::options::UNKNOWNS;
 use gridwave_app::{Answer, Basemap, MARKERS, MapFile, Medium};
 use gridwave_io::{Input, ReadOptions};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::{PyBytes, PyDict, PyString};
 use std::path::{Path, PathBuf};
 
 const READ_OPTIONS: &[&str] = &[
@@ -19,6 +19,7 @@ const READ_OPTIONS: &[&str] = &[
     "cell_size",
     "unknown",
     "threshold",
+    "band",
     "format",
     "max_cells",
 ];
@@ -29,6 +30,7 @@ const READ_OPTIONS: &[&str] = &[
 /// images, ROS maps, Esri ASCII grids and GeoTIFF. `wall` and `solid` are values or characters,
 /// one or a list. Numbers are costs unless `wall` is given without `costs=True`. `unknown`
 /// ("wall" or "open") is for ROS maps, and `threshold` is the grey below which a pixel is a wall.
+/// `band` picks one band of a TIFF, counted from 1.
 ///
 ///     >>> _ = pathlib.Path("room.txt").write_text("..#\n...\n")
 ///     >>> gw.load("room.txt")
@@ -37,7 +39,7 @@ const READ_OPTIONS: &[&str] = &[
 #[pyo3(
     signature = (path, **options),
     text_signature = "(path, *, wall=None, solid=None, costs=False, cell_size=None, \
-        unknown='wall', threshold=None, format=None, max_cells=None)"
+        unknown='wall', threshold=None, format=None, max_cells=None, band=None)"
 )]
 pub fn load(py: Python<'_>, path: PathBuf, options: Option<&Bound<'_, PyDict>>) -> Result<Grid> {
     read(py, "load", Input::Path(&path), options)
@@ -66,7 +68,9 @@ pub fn read(
             .iter()
             .flat_map(|(marker, _)| marker.values())
             .collect(),
-        ..ReadOptions::default()
+        band: keywords
+            .read("band", count)?
+            .map(|band| band.try_into().unwrap_or(usize::MAX)),
     };
     let map = py.detach(|| gridwave_io::read_map(input, &options))?;
     map.warnings()
@@ -100,8 +104,14 @@ fn spellings(values: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<String>> {
     }
 }
 
-pub fn png(py: Python<'_>, answer: &dyn Answer) -> Result<Vec<u8>> {
-    interruptible(py, None, |progress| Ok(answer.draw(Medium::Png, progress)?))
+pub fn png(py: Python<'_>, answer: &dyn Answer) -> Result<Py<PyBytes>> {
+    let png = interruptible(py, None, |progress| Ok(answer.draw(Medium::Png, progress)?))?;
+    // Unlike `PyBytes::new`, this raises if memory is refused.
+    let bytes = PyBytes::new_with(py, png.len(), |bytes| {
+        bytes.copy_from_slice(&png);
+        Ok(())
+    });
+    Ok(bytes?.unbind())
 }
 
 /// Writes a picture or data, by the extension.
@@ -109,5 +119,5 @@ pub fn save(py: Python<'_>, answer: &dyn Answer, path: &Path) -> Result<()> {
     if let Some(warning) = gridwave_io::output_warning(path, answer.map().georef()) {
         warn(py, &warning)?;
     }
-    interruptible(py, None, |progress| Ok(answer.save(path, progress)?))
+    interruptible_to_the_end(py, |progress| Ok(answer.save(path, progress)?))
 }

@@ -1,6 +1,6 @@
 //! `gridwave.Grid`.
 
-use crate::arrays::{adopt, helper, mask_where};
+use crate::arrays::{adopt, helper, list, mask_where};
 use crate::error::{Result, bad_value, value_error};
 use crate::files;
 use crate::keywords::{Keywords, MOVE_OPTIONS, Object, cell_size, number, pair};
@@ -10,7 +10,7 @@ use gridwave::Cell;
 use gridwave_app::{MARKERS, MapAnswer, MapFile};
 use gridwave_io::Georef;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PySlice, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PySlice, PyTuple};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -104,9 +104,10 @@ impl Grid {
             _ => key,
         };
         let cells = with_walls(key, "index", &self.snapshot())?;
-        cells
-            .iter()
-            .try_for_each(|&cell| self.on_map(key.py(), cell).map(drop))?;
+        let (rows, cols) = self.shape();
+        if let Some(&stray) = cells.iter().find(|cell| cell.0 >= rows || cell.1 >= cols) {
+            self.on_map(key.py(), stray)?;
+        }
         Ok(cells)
     }
 }
@@ -194,13 +195,15 @@ impl Grid {
     ///     >>> gw.Grid.from_text("S.G").markers
     ///     {'start': [(0, 0)], 'goal': [(0, 2)], 'fire': []}
     #[getter]
-    fn markers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let cells = self.snapshot().base.file.map(|file| file.markers.clone());
-        let named = MARKERS
-            .map(|(_, name)| name)
-            .into_iter()
-            .zip(cells.unwrap_or_default());
-        pyo3::types::IntoPyDict::into_py_dict(named, py)
+    fn markers<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyDict>> {
+        let (file, markers) = (
+            self.snapshot().base.file.unwrap_or_default(),
+            PyDict::new(py),
+        );
+        for ((_, name), cells) in MARKERS.iter().zip(&file.markers) {
+            markers.set_item(name, list(py, cells.iter())?)?;
+        }
+        Ok(markers)
     }
 
     /// The six numbers that place the map, in GDAL's order, or None without coordinates.
@@ -299,6 +302,8 @@ impl Grid {
     fn __setitem__(&self, key: Object<'_, '_>, value: Object<'_, '_>) -> Result<()> {
         let cells = self.cells_at(key)?;
         let edit = Edit::new(value, self.has_costs())?;
+        // This is the last chance to stop, since an edit is never left half done.
+        key.py().check_signals()?;
         let grid = &mut self.lock().base.grid;
         Ok(cells.into_iter().try_for_each(|cell| match edit {
             Edit::Open(open) => grid.set_open(cell, open),
@@ -393,7 +398,7 @@ impl Grid {
         format!("<Grid {rows} x {cols}, {kind}, {open} open>")
     }
 
-    fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
+    fn _repr_png_(&self, py: Python<'_>) -> Result<Py<PyBytes>> {
         let map = &self.snapshot().base;
         let walkable = &map.grid;
         files::png(py, &MapAnswer { map, walkable })

@@ -17,6 +17,23 @@ pub fn interruptible<T: Send>(
     callback: Option<&Bound<'_, PyAny>>,
     work: impl Send + FnOnce(Progress<'_>) -> Result<T>,
 ) -> Result<T> {
+    watch(py, callback, f64::INFINITY, work)
+}
+
+/// The same for work that can't be undone once it has reported 1, so a signal is looked for just then.
+pub fn interruptible_to_the_end<T: Send>(
+    py: Python<'_>,
+    work: impl Send + FnOnce(Progress<'_>) -> Result<T>,
+) -> Result<T> {
+    watch(py, None, 1.0, work)
+}
+
+fn watch<T: Send>(
+    py: Python<'_>,
+    callback: Option<&Bound<'_, PyAny>>,
+    urgent_from: f64,
+    work: impl Send + FnOnce(Progress<'_>) -> Result<T>,
+) -> Result<T> {
     if let Some(callback) = callback.filter(|callback| !callback.is_callable()) {
         return Err(wrong_type("progress", "a function", callback).into());
     }
@@ -29,7 +46,9 @@ pub fn interruptible<T: Send>(
     };
     let progress = |done: f64| {
         let mut last_poll = last_poll.lock().unwrap_or_else(PoisonError::into_inner);
-        if last_poll.get_or_insert_with(Instant::now).elapsed() >= POLL_INTERVAL {
+        if last_poll.get_or_insert_with(Instant::now).elapsed() >= POLL_INTERVAL
+            || done >= urgent_from
+        {
             if let Some(Err(error)) = Python::try_attach(|py| poll(py, done)) {
                 raised.get_or_init(|| error);
             }

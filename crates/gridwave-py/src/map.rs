@@ -6,6 +6,7 @@ use crate::grid::Grid;
 use crate::keywords::{Keywords, cell_size};
 use crate::places::with_walls;
 use gridwave_app::Basemap;
+use gridwave_io::progress::CELLS_PER_POLL;
 use pyo3::prelude::*;
 use std::sync::Arc;
 
@@ -45,8 +46,11 @@ impl LabelledMap {
         };
         let mut map = Self::read(object, &reading)?;
         if let Some(solid) = keywords.get("solid") {
-            for cell in with_walls(solid, "solid", &map)? {
-                map.base.grid.set_solid(cell)?;
+            for cells in with_walls(solid, "solid", &map)?.chunks(CELLS_PER_POLL) {
+                object.py().check_signals()?;
+                cells
+                    .iter()
+                    .try_for_each(|&cell| map.base.grid.set_solid(cell))?;
             }
         }
         Ok(map)

@@ -87,9 +87,9 @@ fn leases() -> MutexGuard<'static, BTreeMap<usize, u64>> {
 }
 
 impl Lease {
-    pub fn new<T>(data: *const T) -> Self {
+    pub fn new(address: usize) -> Self {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
-        let (address, serial) = (data.addr(), SERIAL.fetch_add(1, Ordering::Relaxed));
+        let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
         leases().insert(address, serial);
         Self { address, serial }
     }

@@ -2,7 +2,7 @@
 
 use crate::arrays::{Array, check_shape, helper, plain, shape_text, true_cells};
 use crate::error::{bad_value, reserve, wrong_type};
-use crate::keywords::{integer, pair};
+use crate::keywords::{integer, number, pair};
 use crate::map::LabelledMap;
 use gridwave::{Cell, Grid};
 use gridwave_app::Places;
@@ -15,6 +15,13 @@ use pyo3::types::{PyList, PyString};
 pub fn cell(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Cell> {
     if let Some(cell) = try_cell(value, name)? {
         return Ok(cell);
+    }
+    let is_float =
+        |part: &Bound<'_, PyAny>| number(part, name).is_ok() && matches!(integer(part), Ok(None));
+    if pair(value).is_some_and(|parts| parts.iter().any(is_float)) {
+        return Err(PyErr::from_value(
+            helper(value.py(), "float_cells")?.call1((name, value.repr()?))?,
+        ));
     }
     match value.len() {
         Ok(len) if len != 2 && !value.is_instance_of::<PyString>() => Err(bad_value(

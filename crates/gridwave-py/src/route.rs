@@ -1,15 +1,15 @@
 //! `gridwave.route`, `gridwave.tradeoff` and `gridwave.Route`.
 
+use crate::arrays::list;
 use crate::error::Result;
 use crate::files;
 use crate::interrupt::interruptible;
 use crate::keywords::{Keywords, MOVE_OPTIONS, SEARCH_OPTIONS, count, number};
 use crate::map::LabelledMap;
 use crate::places::{cell, places};
-use gridwave::Cell;
 use gridwave_app::{Basemap, Progress, RouteAnswer, RouteRequest, SearchOptions};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyBytes, PyDict, PyList};
 use std::path::PathBuf;
 
 const ROUTE_OPTIONS: &[&str] = &["breaks", "jumps", "break_cost", "solid"];
@@ -49,7 +49,7 @@ pub fn route<'py>(
         [grid, start, goal],
         options,
         |request, progress| {
-            let route = request.query(progress).run()?;
+            let route = request.query(progress)?.run()?;
             Ok(route.map(|route| Route::new(route, request.map, request.options)))
         },
     )
@@ -73,7 +73,7 @@ pub fn tradeoff<'py>(
         "tradeoff",
         [grid, start, goal],
         options,
-        |request, progress| Ok(request.query(progress).tradeoff()?),
+        |request, progress| Ok(request.query(progress)?.tradeoff()?),
     )
 }
 
@@ -147,8 +147,8 @@ pub fn rounded(number: f64) -> String {
 impl Route {
     /// The cells as a list of (row, col), both ends included.
     #[getter]
-    fn cells(&self) -> Vec<Cell> {
-        self.route.cells().to_vec()
+    fn cells<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
+        list(py, self.route.cells().iter())
     }
 
     /// The cost of all its moves, break costs included.
@@ -159,8 +159,8 @@ impl Route {
 
     /// The wall cells that it enters, in order.
     #[getter]
-    fn broken(&self) -> Vec<Cell> {
-        self.route.broken().to_vec()
+    fn broken<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
+        list(py, self.route.broken().iter())
     }
 
     /// How many knight's jumps it makes.
@@ -171,9 +171,11 @@ impl Route {
 
     /// The centres of its cells as a list of (x, y), or None on a map without coordinates.
     #[getter]
-    fn xy(&self) -> Option<Vec<(f64, f64)>> {
-        let (georef, cells) = (self.request.map.georef()?, self.route.cells());
-        Some(cells.iter().map(|&cell| georef.xy(cell)).collect())
+    fn xy<'py>(&self, py: Python<'py>) -> Result<Option<Bound<'py, PyList>>> {
+        let (georef, cells) = (self.request.map.georef(), self.route.cells().iter());
+        georef
+            .map(|georef| list(py, cells.map(|&cell| georef.xy(cell))))
+            .transpose()
     }
 
     /// Write the cells to .csv, .txt or .npy, or a picture to .png or .gif.
@@ -187,7 +189,7 @@ impl Route {
         format!("<Route from {first:?} to {last:?}, cost {cost}>")
     }
 
-    fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
+    fn _repr_png_(&self, py: Python<'_>) -> Result<Py<PyBytes>> {
         files::png(py, &self.answer())
     }
 }

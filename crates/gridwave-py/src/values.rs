@@ -9,7 +9,7 @@ use crate::error::{Result, bad_value};
 use crate::interrupt::interruptible;
 use crate::output::{Dtype, Lease, OutArray};
 use crate::raw::NewArray;
-use gridwave::{Field, Value, Values};
+use gridwave::{ErrorKind, Field, Value, Values};
 use gridwave_app::{DistanceRequest, UNWATCHED};
 use numpy::prelude::*;
 use numpy::{BorrowError, Element, PyArrayDyn, PyReadonlyArrayDyn, PyReadwriteArrayDyn};
@@ -52,17 +52,28 @@ impl Solution {
             .as_ref()
             .map(|out| writable::<T>(out))
             .transpose()?;
-        let lease = out.as_ref().map(|out| Lease::new(out.data()));
-        let run = |cells: &mut [T]| {
+        let address = out.as_ref().map(|out| out.data().addr());
+        let mut is_written = false;
+        let mut run = |cells: &mut [T]| {
             interruptible(py, callback, |progress| {
-                Ok(hash_of(request.query(progress)?.run_into(cells)?.values()))
+                let query = request.query(progress)?;
+                let solved = query.run_into(cells).map(|field| hash_of(field.values()));
+                // `attach` checks the sources and the map as a search does before it writes.
+                is_written = solved.as_ref().err().is_none_or(|error| {
+                    error.kind() != ErrorKind::Option && query.attach(cells).is_ok()
+                });
+                Ok(solved?)
             })
         };
         let (hash, array) = match out {
-            Some(mut out) if out.is_c_contiguous() && out.is_aligned() => (
-                run(out.as_slice_mut().map_err(PyErr::from)?)?,
-                out.as_any().clone(),
-            ),
+            Some(mut out) if out.is_c_contiguous() && out.is_aligned() => {
+                let hash = run(out.as_slice_mut().map_err(PyErr::from)?);
+                // A refused call leaves the earlier field alone, but one that fails part-way ends its lease.
+                if hash.is_err() && is_written {
+                    drop(address.map(Lease::new));
+                }
+                (hash?, out.as_any().clone())
+            }
             out => {
                 let mut fresh = NewArray::new(py, request.map.shape())?;
                 let (hash, mut array) = (run(fresh.items()?)?, fresh.into_array());
@@ -78,8 +89,8 @@ impl Solution {
             request,
             array: array.unbind(),
             hash,
-            handed_out: AtomicBool::new(lease.is_some()),
-            lease,
+            handed_out: AtomicBool::new(address.is_some()),
+            lease: address.map(Lease::new),
             private: OnceLock::new(),
         })
     }

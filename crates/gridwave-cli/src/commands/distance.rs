@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anstyle::{Ansi256Color, Style};
 use gridwave::{Cell, Field, Travel};
 use gridwave_app::text::rounded;
-use gridwave_app::{DistanceRequest, FieldAnswer, FieldPart, Locator, Role, Sources};
+use gridwave_app::{DistanceRequest, FieldAnswer, FieldPart, Locator, Role, Sources, UNWATCHED};
 use gridwave_io::{Layer, Source};
 
 use super::{PLACES, Verdict};
@@ -74,7 +74,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
         map: locator.basemap(),
         options,
     };
-    outputs.protect(request.map.inputs())?;
+    outputs.check_against(&request.map)?;
 
     bar.stage("Searching");
     let found = request.query(&|done| bar.share(done))?.run();
@@ -95,7 +95,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     } else if args.options.outputs.is_empty() {
         terminal::print(|out| write_field(out, &answer))?;
     } else {
-        terminal::print(|out| Ok(writeln!(out, "{}", answer.summary())?))?;
+        terminal::print(|out| Ok(writeln!(out, "{}", answer.summary(UNWATCHED)?)?))?;
     }
     Ok(Verdict::Yes)
 }
@@ -163,7 +163,7 @@ fn write_field(out: &mut Out, answer: &FieldAnswer) -> Result<()> {
             return write_table(out, &screen, field, width, least);
         }
     }
-    writeln!(out, "{}", answer.summary())?;
+    writeln!(out, "{}", answer.summary(UNWATCHED)?)?;
     Screen::detect().below(1).write_picture(out, answer)
 }
 

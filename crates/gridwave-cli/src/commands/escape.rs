@@ -8,7 +8,7 @@ use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, Locator, Role, SearchOptio
 use gridwave_io::{OutputFormat, Place};
 
 use super::{PLACES, Verdict};
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::options::MapOptions;
 use crate::outputs::{Outputs, RASTERS_AND_PICTURES};
 use crate::progress::ProgressBar;
@@ -79,13 +79,17 @@ pub struct Args {
     #[arg(long)]
     everyone: bool,
 
+    /// In data files, write an infinite slack as V or -V, so that GIS statistics work
+    #[arg(long, value_name = "V", value_parser = values::positive, allow_hyphen_values = true)]
+    infinity: Option<f64>,
+
     #[command(flatten)]
     options: MapOptions,
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
     let options = args.options.search(4)?;
-    let mut outputs = Outputs::plan(&args.options.outputs, RASTERS_AND_PICTURES, &args.map)?;
+    let mut outputs = args.outputs()?;
     let bar = ProgressBar::default();
     let markers = [
         Role::START.values(&args.from),
@@ -95,11 +99,11 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let reading = args.options.reading(&args.solids, markers.concat());
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
     let request = args.request(&mut locator, options)?;
-    outputs.protect(request.map.inputs())?;
+    outputs.check_against(&request.map)?;
 
     bar.stage("Searching");
     let progress = |done| bar.share(done);
-    let query = request.query(&progress);
+    let query = request.query(&progress)?;
     let found = match request.start {
         None => query.slack().map(|slack| (None, Some(slack))),
         Some(_) if args.needs_slack() => query
@@ -114,6 +118,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
         slack: slack.as_ref(),
         counts_everyone: args.everyone,
         animates: true,
+        infinity: args.infinity,
     };
     outputs.save("-o", &answer, &bar)?;
     bar.finish();
@@ -126,6 +131,15 @@ pub fn run(args: &Args) -> Result<Verdict> {
 }
 
 impl Args {
+    fn outputs(&self) -> Result<Outputs> {
+        let is_picture =
+            |path: &PathBuf| OutputFormat::of(path).is_ok_and(OutputFormat::is_picture);
+        if self.infinity.is_some() && self.options.outputs.iter().all(is_picture) {
+            bail!("--infinity is for data files; add one, such as -o slack.tif, or leave it out");
+        }
+        Outputs::plan(&self.options.outputs, RASTERS_AND_PICTURES, &self.map)
+    }
+
     fn request(&self, locator: &mut Locator, options: SearchOptions) -> Result<EscapeRequest> {
         // Under --everyone there is no walker, unless --from asks about one too.
         let has_walker = !self.everyone || self.from.is_some();

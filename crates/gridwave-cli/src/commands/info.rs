@@ -46,7 +46,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
         Inspection::Ambiguous(summary) => return describe_ambiguous(args, &summary, &bar),
     };
     let (map, walkable) = (&locator.basemap(), &locator.walkable);
-    outputs.protect(map.inputs())?;
+    outputs.check_against(map)?;
 
     bar.stage("Counting regions");
     let report = MapReport::of(&locator, options.moves, args.options.moves.unwrap_or(4))?;

@@ -85,11 +85,11 @@ pub fn run(args: &Args) -> Result<Verdict> {
         jumps: args.jumps,
         break_cost: args.break_cost,
     };
-    outputs.protect(request.map.inputs())?;
+    outputs.check_against(&request.map)?;
 
     bar.stage("Searching");
     let progress = |done| bar.share(done);
-    let query = request.query(&progress);
+    let query = request.query(&progress)?;
     let route = query.run().map_err(|error| locator.explain(error))?;
     bar.stage("Comparing budgets");
     let tradeoff = args.tradeoff.then(|| query.tradeoff()).transpose()?;

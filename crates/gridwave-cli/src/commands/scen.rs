@@ -7,10 +7,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use gridwave::Grid;
+use gridwave::{Cell, ErrorKind, Grid};
 use gridwave_app::text::counted;
 use gridwave_app::{RouteRequest, SearchOptions, UNWATCHED};
-use gridwave_io::{OutputFormat, Scenario};
+use gridwave_io::{OutputFormat, Scenario, memory};
 use serde::Serialize;
 
 use super::Verdict;
@@ -31,6 +31,9 @@ Lengths are for 8 moves that cut no corner, and match within 0.005 plus a millio
 
 /// How many disagreements are spelled out.
 const LISTED: usize = 20;
+
+/// The address space that a thread's stack and heap take. With less to spare, starting one may abort.
+const THREAD_BYTES: usize = 160 << 20;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -54,6 +57,21 @@ struct ScenarioCounts {
     mismatched: usize,
 }
 
+/// What the search found for one scenario.
+#[derive(Clone, Copy)]
+enum Finding {
+    /// The length of the route, if there is one.
+    Length(Option<f64>),
+    /// The walker can't stand in this cell, which is the start or the goal.
+    Blocked(Cell),
+}
+
+impl Finding {
+    fn matches(self, scenario: &Scenario) -> bool {
+        matches!(self, Finding::Length(length) if scenario.agrees(length))
+    }
+}
+
 pub fn run(args: &Args) -> Result<Verdict> {
     let options = args.options.search(8)?;
     if is_stdin(&args.file) && args.map.as_deref().is_some_and(is_stdin) {
@@ -70,7 +88,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
 
     bar.stage("Scenarios");
     let solved = AtomicUsize::new(0);
-    let costs = solve_all(&scenarios, options.threads, |scenario| {
+    let findings = solve_all(&scenarios, options.threads, |scenario| {
         let _ = bar.share(solved.fetch_add(1, Ordering::Relaxed) as f64 / scenarios.len() as f64);
         solve(scenario, &grids[scenario.map.as_str()], options).map_err(|error| {
             error.within(format_args!(
@@ -82,11 +100,13 @@ pub fn run(args: &Args) -> Result<Verdict> {
     })?;
     bar.finish();
 
-    let results = || scenarios.iter().zip(costs.iter().copied());
+    let results = || scenarios.iter().zip(findings.iter().copied());
     for path in &args.options.outputs {
-        gridwave_io::write_atomically(path, &outputs.inputs, |out| write_csv(out, results()))?;
+        gridwave_io::write_atomically(path, &outputs.inputs, UNWATCHED, |out| {
+            write_csv(out, results())
+        })?;
     }
-    let disagreements = || results().filter(|&(scenario, cost)| !scenario.agrees(cost));
+    let disagreements = || results().filter(|&(scenario, found)| !found.matches(scenario));
     let mismatched = disagreements().count();
     let counts = ScenarioCounts {
         scenarios: scenarios.len(),
@@ -100,7 +120,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     Ok((mismatched == 0).into())
 }
 
-fn solve(scenario: &Scenario, grid: &Grid, mut options: SearchOptions) -> Result<Option<f64>> {
+fn solve(scenario: &Scenario, grid: &Grid, mut options: SearchOptions) -> Result<Finding> {
     // Whole scenarios go to the threads, which shares the work better than splitting each.
     options.threads = Some(1);
     let request = RouteRequest::new(
@@ -109,18 +129,28 @@ fn solve(scenario: &Scenario, grid: &Grid, mut options: SearchOptions) -> Result
         scenario.start,
         vec![scenario.goal],
     );
-    Ok(request.query(UNWATCHED).cost()?)
+    match request.query(UNWATCHED)?.cost() {
+        Ok(length) => Ok(Finding::Length(length)),
+        Err(error) => match (error.kind(), error.cell()) {
+            (ErrorKind::Place, Some(cell)) => Ok(Finding::Blocked(cell)),
+            _ => Err(error.into()),
+        },
+    }
 }
 
 fn write_disagreements<'a>(
     out: &mut Out,
-    disagreements: impl Iterator<Item = (&'a Scenario, Option<f64>)>,
+    disagreements: impl Iterator<Item = (&'a Scenario, Finding)>,
     counts: &ScenarioCounts,
 ) -> Result<()> {
     let length = |cost: Option<f64>| cost.map_or("no route".into(), |cost| format!("{cost:.3}"));
-    for (scenario, cost) in disagreements.take(LISTED) {
+    for (scenario, finding) in disagreements.take(LISTED) {
         let (line, start, goal) = (scenario.line, scenario.start, scenario.goal);
-        let (expected, found) = (length(scenario.expected()), length(cost));
+        let expected = length(scenario.expected());
+        let found = match finding {
+            Finding::Length(found) => length(found),
+            Finding::Blocked(cell) => format!("that {cell:?} is blocked"),
+        };
         writeln!(
             out,
             "line {line}: {start:?} to {goal:?}: expected {expected}, found {found}"
@@ -145,7 +175,7 @@ fn read_maps<'a>(
 ) -> Result<HashMap<&'a str, Grid>> {
     let mut read = |path: &Path| -> Result<Grid> {
         let locator = load::read_map(path, &args.options.reading(&[], Vec::new()), options, bar)?;
-        outputs.protect(&locator.file.inputs)?;
+        outputs.check_against(&locator.basemap())?;
         Ok(locator.map.grid().clone())
     };
     let given = args.map.as_deref().map(&mut read).transpose()?;
@@ -166,14 +196,14 @@ fn read_maps<'a>(
     Ok(grids)
 }
 
-/// Each scenario's cost, in order, or the error of the first that has one, at any thread count.
+/// Each scenario's finding, in order, or the error of the first that has one, at any thread count.
 fn solve_all(
     scenarios: &[Scenario],
     threads: Option<u64>,
-    solve: impl Fn(&Scenario) -> Result<Option<f64>> + Sync,
-) -> Result<Vec<Option<f64>>> {
-    let mut costs = filled(scenarios.len(), None)?;
-    let waiting = Mutex::new(scenarios.iter().zip(&mut costs));
+    solve: impl Fn(&Scenario) -> Result<Finding> + Sync,
+) -> Result<Vec<Finding>> {
+    let mut findings = filled(scenarios.len(), Finding::Length(None))?;
+    let waiting = Mutex::new(scenarios.iter().zip(&mut findings));
     let queue = || {
         waiting
             .lock()
@@ -181,9 +211,9 @@ fn solve_all(
     };
     let take = || queue().next();
     let work = || {
-        while let Some((scenario, cost)) = take() {
+        while let Some((scenario, finding)) = take() {
             match solve(scenario) {
-                Ok(found) => *cost = found,
+                Ok(found) => *finding = found,
                 Err(error) => {
                     // Earlier scenarios are all taken, so later ones no longer matter.
                     queue().by_ref().for_each(drop);
@@ -198,6 +228,7 @@ fn solve_all(
     let first_error = thread::scope(|scope| {
         // A thread that can't be started leaves its share to the others.
         let others: Vec<_> = (1..threads.min(scenarios.len()))
+            .take_while(|_| memory::check_spare(THREAD_BYTES).is_ok())
             .filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
             .collect();
         let own = work();
@@ -208,24 +239,28 @@ fn solve_all(
         });
         others.chain(own).min_by_key(|(line, _)| *line)
     });
-    first_error.map_or(Ok(costs), |(_, error)| Err(error))
+    first_error.map_or(Ok(findings), |(_, error)| Err(error))
 }
 
 fn write_csv<'a>(
     out: &mut impl Write,
-    results: impl Iterator<Item = (&'a Scenario, Option<f64>)>,
+    results: impl Iterator<Item = (&'a Scenario, Finding)>,
 ) -> io::Result<()> {
     let length = |cost: Option<f64>| cost.map(|cost| cost.to_string()).unwrap_or_default();
     writeln!(
         out,
         "line,start_row,start_col,goal_row,goal_col,expected,found,matched"
     )?;
-    for (scenario, cost) in results {
+    for (scenario, finding) in results {
         let (line, (row, col), (goal_row, goal_col)) =
             (scenario.line, scenario.start, scenario.goal);
         write!(out, "{line},{row},{col},{goal_row},{goal_col},")?;
-        let (expected, found) = (length(scenario.expected()), length(cost));
-        writeln!(out, "{expected},{found},{}", scenario.agrees(cost))?;
+        let expected = length(scenario.expected());
+        let found = match finding {
+            Finding::Length(found) => length(found),
+            Finding::Blocked(_) => String::new(),
+        };
+        writeln!(out, "{expected},{found},{}", finding.matches(scenario))?;
     }
     Ok(())
 }

@@ -168,3 +168,29 @@ fn a_refused_allocation_is_an_error() {
         .shell("ulimit -v 120000; tr '\\0' 1 < /dev/zero | \"$0\" judge 2206")
         .refuses(&["memory"]);
 }
+
+#[test]
+fn no_argument_can_steer_the_terminal() {
+    let evil = "a\u{1b}]0;x\u{7}\u{9b}2J\r\u{202e}z";
+    let cases: [&[&str]; 9] = [
+        &["@"],
+        &["route", "@"],
+        &["route", "-", "@"],
+        &["route", "-", "--@"],
+        &["route", "-", "--json=@"],
+        &["route", "-", "--moves", "@"],
+        &["route", "-", "--breaks", "@"],
+        &["route", "-", "--to", "@"],
+        &["route", "-", "-o", "@"],
+    ];
+    for args in cases {
+        let mut command = std::process::Command::new(crate::PROGRAM);
+        command.args(args.iter().map(|arg| arg.replace('@', evil)));
+        // Without colours, clap would strip some of the escapes itself.
+        command.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1");
+        let run = crate::Run::of(&args.join(" "), command.output().unwrap());
+        run.refuses(&["a\\u{1b}]0;x"]);
+        let steers = run.stderr.contains(['\u{7}', '\u{9b}', '\r', '\u{202e}']);
+        assert!(!steers && !run.stderr.contains("\u{1b}]"), "{run:?}");
+    }
+}

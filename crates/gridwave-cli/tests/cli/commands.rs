@@ -249,9 +249,45 @@ fn scen_names_the_scenarios_that_disagree() {
             .ends_with("\n3,0,0,0,2,3,2,false\n")
     );
     folder.run("scen b.scen").refuses(&["other.map", "--map"]);
-    folder
-        .run("scen b.scen --map room.map")
-        .refuses(&["b.scen", "line 2", "(1, 2)"]);
+    let told = "line 2: (0, 0) to (1, 2): expected 3.000, found that (1, 2) is blocked/\
+                line 3: (1, 2) to (0, 0): expected 3.000, found that (1, 2) is blocked/\
+                3 scenarios: 1 matched, 2 mismatched";
+    let run = folder.run("scen b.scen --map room.map -o results.csv");
+    assert_eq!(run.exits(1), lines(told));
+    assert!(
+        folder
+            .read("results.csv")
+            .ends_with("\n3,1,2,0,0,3,,false\n")
+    );
+}
+
+#[test]
+fn a_limit_that_cuts_the_field_is_named() {
+    let folder = Folder::new()
+        .with("hall.txt", "G....#.\n")
+        .with("costs.csv", "1,1,9,9,0,1\n");
+    for (args, told) in [
+        (
+            "hall.txt --limit 2.5",
+            "Reached 3 of 6 open cells; the limit of 2.5 cut the field, with 2 cells past it, and 1 sealed off",
+        ),
+        (
+            "hall.txt --limit 4",
+            "Reached 5 of 6 open cells, the farthest at 4",
+        ),
+        (
+            "hall.txt --limit 4 --to G --to 0,6=5",
+            "Reached 5 of 6 open cells; the limit of 4 cut the field, with 1 cell past it",
+        ),
+        (
+            "costs.csv --costs --wall 0 --to 0,0 --limit 6",
+            "Reached 3 of 5 open cells; the limit of 6 cut the field, with 1 cell past it, and 1 sealed off",
+        ),
+    ] {
+        folder
+            .run(&format!("distance {args} -o a.csv"))
+            .prints(told);
+    }
 }
 
 #[test]

@@ -172,3 +172,74 @@ fn a_full_disk_is_an_error() {
         .shell("\"$0\" escape hall.txt > /dev/full")
         .refuses(&["standard output"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn an_output_that_links_or_its_name_would_lose_is_refused_before_the_map_is_read() {
+    let folder = Folder::new().with("bad.txt", "S..\n.\n..G\n");
+    for (link, target) in [
+        ("l.csv", "t.csv"),
+        ("m.csv", "here/l.csv"),
+        ("here", "."),
+        ("loop.csv", "loop.csv"),
+        ("lost.csv", "absent/t.csv"),
+    ] {
+        std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
+    }
+    let (before, long) = (folder.names(), "n".repeat(300) + ".csv");
+    for (args, told) in [
+        ("l.csv --nearest t.csv", "already"),
+        ("t.csv --directions m.csv", "already"),
+        ("loop.csv", "can't write loop.csv"),
+        ("lost.csv", "folder doesn't exist"),
+        ("t.csv/", "names a folder"),
+        ("bad.txt/t.csv", "can't write bad.txt/t.csv"),
+        (&long, "too long"),
+    ] {
+        folder
+            .run(&format!("distance bad.txt -o {args}"))
+            .refuses(&[told]);
+    }
+    assert_eq!(folder.names(), before);
+}
+
+#[test]
+fn a_prj_that_cannot_be_written_is_refused_before_any_output() {
+    let folder = Folder::new()
+        .with(
+            "in.asc",
+            "ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 1\n",
+        )
+        .with("in.prj", "LOCAL_CS[\"site\"]");
+    fs::create_dir(folder.path("out.prj")).unwrap();
+    folder
+        .run("distance in.asc --to 0,0 -o a.csv -o out.asc")
+        .refuses(&["out.prj"]);
+    assert_eq!(folder.names(), ["in.asc", "in.prj", "out.prj"]);
+}
+
+#[test]
+fn side_files_of_an_earlier_raster_are_named_and_kept() {
+    let stale = ["a.tif.ovr", "a.tif.aux.xml", "a.tif.msk", "a.asc.aux.xml"];
+    let folder = stale
+        .iter()
+        .fold(hall(), |folder, name| folder.with(name, "old"));
+    let run = folder.run("escape hall.txt -o a.tif -o a.asc");
+    run.exits(0);
+    for name in stale {
+        assert!(run.stderr.contains(name), "{run:?}");
+        assert_eq!(folder.read(name), "old");
+    }
+    assert_eq!(folder.run("escape hall.txt -o b.tif -o a.csv").stderr, "");
+}
+
+#[test]
+fn an_infinite_slack_may_have_a_finite_stand_in() {
+    let folder = Folder::new().with("rooms.txt", "F.E#.#.E\n");
+    let run = |args| folder.run(&format!("escape rooms.txt --everyone {args}"));
+    run("--infinity 99 -o a.txt -o a.png").exits(0);
+    assert_eq!(folder.read("a.txt"), lines("0 1 2 # -99 # 99 99"));
+    run("--infinity 2 -o b.txt").refuses(&["--infinity", "more than 2"]);
+    run("--infinity 1e31 -o b.txt").refuses(&["--infinity", "1e30"]);
+    run("--infinity 99 -o b.png").refuses(&["--infinity", "data"]);
+}

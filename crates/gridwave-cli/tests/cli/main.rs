@@ -5,6 +5,8 @@ mod cases;
 mod commands;
 mod files;
 mod judge;
+#[cfg(target_os = "linux")]
+mod memory;
 mod naive;
 mod public_data;
 #[cfg(target_os = "linux")]

@@ -4,12 +4,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::Layer;
-use super::atomic::{Draft, is_input};
+use super::atomic::{Draft, check_output, is_input};
 use super::table::{Style, write_table};
 use crate::error::{bail, path_name};
+use crate::progress::poll;
 use crate::{Georef, Result};
 
-pub fn save(layer: &Layer, path: &Path, georef: Option<&Georef>, inputs: &[PathBuf]) -> Result<()> {
+/// Checks that the map can be written as an .asc, and gives the .prj to write beside it.
+pub fn check(path: &Path, georef: Option<&Georef>, inputs: &[PathBuf]) -> Result<Option<String>> {
     if georef.is_some_and(|georef| !georef.is_north_up()) {
         bail!(
             Option,
@@ -17,18 +19,32 @@ pub fn save(layer: &Layer, path: &Path, georef: Option<&Georef>, inputs: &[PathB
             path_name(path)
         );
     }
-    let transform = georef.map_or_else(|| layer.default_transform(), Georef::transform);
     let prj_path = path.with_extension("prj");
     // The map's own .prj already says the right thing.
     let prj = georef
         .and_then(|georef| georef.crs.as_ref()?.prj())
         .filter(|_| !is_input(&prj_path, inputs));
-
-    // Both files are complete before either replaces an earlier one.
-    let grid = Draft::write(path, inputs, |out| write(layer, transform, out))?;
-    if let Some(text) = prj {
-        Draft::write(&prj_path, inputs, |out| out.write_all(text.as_bytes()))?.publish()?;
+    if prj.is_some() {
+        check_output(&prj_path, inputs)?;
     }
+    Ok(prj.map(Into::into))
+}
+
+pub fn save(layer: &Layer, path: &Path, georef: Option<&Georef>, inputs: &[PathBuf]) -> Result<()> {
+    let (prj, prj_path) = (check(path, georef, inputs)?, path.with_extension("prj"));
+    let transform = georef.map_or_else(|| layer.default_transform(), Georef::transform);
+    // Both files are complete before either replaces an earlier one.
+    let grid = Draft::write(path, inputs, layer.progress, |out| {
+        write(layer, transform, out)
+    })?;
+    let write_prj = |text: String| {
+        Draft::write(&prj_path, inputs, layer.progress, |out| {
+            out.write_all(text.as_bytes())
+        })
+    };
+    let prj = prj.map(write_prj).transpose()?;
+    poll(layer.progress, 1.0)?;
+    prj.map_or(Ok(()), Draft::publish)?;
     grid.publish()
 }
 
@@ -49,10 +65,9 @@ fn write(
         writeln!(out, "dx {width}\ndy {height}")?;
     }
     // GDAL takes a grid for integers unless it sees a decimal point.
-    let no_data = if layer.holds_floats() {
-        format!("{:?}", layer.no_data())
-    } else {
-        layer.no_data().to_string()
+    let no_data = match layer.holds_floats() {
+        true => format!("{:?}", layer.no_data()?),
+        false => layer.no_data()?.to_string(),
     };
     writeln!(out, "NODATA_value {no_data}")?;
     let infinity = format!("{:e}", crate::read::ASC_INFINITY);

@@ -1,16 +1,21 @@
 //! Writes a file whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::scratch::Scratch;
 use crate::error::{bail, path_name};
-use crate::{Error, Result};
+use crate::progress::{Progress, poll};
+use crate::{Error, Result, memory};
+
+/// Syncing can't be interrupted, so it is done in pieces of this size.
+const SYNC_BYTES: usize = 16 << 20;
 
 /// Checks that a path can be written, and is none of the inputs by any name or link.
 pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     let refuse = |kind, why: &str| Err(Error::io(path, "write", io::Error::new(kind, why)));
+    let target = behind_links(path);
     match fs::metadata(path) {
         Ok(found) if found.is_dir() => {
             refuse(io::ErrorKind::IsADirectory, "it is a folder; name a file")
@@ -30,13 +35,39 @@ pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<()> {
             io::ErrorKind::PermissionDenied,
             "it is read-only; choose another name",
         ),
-        Err(_) if !folder_of(path).is_dir() => refuse(
+        // This covers a loop of links, a name that is too long, and a file in a folder's place.
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+            Err(Error::io(path, "write", cause))
+        }
+        Err(_) if names_a_folder(&target) => refuse(
+            io::ErrorKind::IsADirectory,
+            "it names a folder; name a file",
+        ),
+        Err(_) if !folder_of(&target).is_dir() => refuse(
             io::ErrorKind::NotFound,
             "its folder doesn't exist; create that first",
         ),
-        _ => check_folder(folder_of(&behind_links(path)))
-            .map_err(|cause| Error::io(path, "write", cause)),
+        _ => check_folder(folder_of(&target)).map_err(|cause| Error::io(path, "write", cause)),
     }
+}
+
+/// Whether the path goes on after its file name, as `a.csv/` does.
+fn names_a_folder(path: &Path) -> bool {
+    let spelt = path.as_os_str().as_encoded_bytes();
+    path.file_name()
+        .is_none_or(|name| !spelt.ends_with(name.as_encoded_bytes()))
+}
+
+/// Whether writing to one path would replace what is written to the other. Neither need exist yet.
+pub fn same_output(one: &Path, other: &Path) -> bool {
+    let [one, other] = [one, other].map(behind_links);
+    let folder = |path| folder_of(path).canonicalize().ok();
+    let same_name = one.file_name() == other.file_name() && folder(&one) == folder(&other);
+    // On a file system that ignores case, only files that exist can be told to be one.
+    same_name
+        || one
+            .canonicalize()
+            .is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 #[cfg(target_os = "linux")]
@@ -57,13 +88,41 @@ pub(super) fn is_input(path: &Path, inputs: &[PathBuf]) -> bool {
 
 /// Writes a file beside `path`, and renames it to `path` once it is complete and on disk.
 ///
-/// A file that is replaced keeps its permissions, and a symbolic link stays a link.
+/// A file that is replaced keeps its permissions, and a symbolic link stays a link. `progress`
+/// may stop the write until it is told 1, which happens just before the rename.
 pub fn write_atomically(
     path: &Path,
     inputs: &[PathBuf],
-    write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+    progress: Progress,
+    write: impl FnOnce(&mut BufWriter<DraftFile>) -> io::Result<()>,
 ) -> Result<()> {
-    Draft::write(path, inputs, write)?.publish()
+    let draft = Draft::write(path, inputs, progress, write)?;
+    poll(progress, 1.0)?;
+    draft.publish()
+}
+
+/// The file of a draft, which asks before each write whether to go on.
+pub struct DraftFile<'a> {
+    file: &'a File,
+    progress: Progress<'a>,
+    unsynced: usize,
+}
+
+impl Write for DraftFile<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        poll(self.progress, 0.0).map_err(io::Error::other)?;
+        let written = self.file.write(&bytes[..bytes.len().min(SYNC_BYTES)])?;
+        self.unsynced += written;
+        if self.unsynced >= SYNC_BYTES {
+            self.flush()?;
+        }
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.unsynced = 0;
+        self.file.sync_data()
+    }
 }
 
 /// A complete file that is not yet in place. Dropping it deletes it.
@@ -77,24 +136,36 @@ impl<'a> Draft<'a> {
     pub fn write(
         path: &'a Path,
         inputs: &[PathBuf],
-        write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+        progress: Progress,
+        write: impl FnOnce(&mut BufWriter<DraftFile>) -> io::Result<()>,
     ) -> Result<Draft<'a>> {
         check_output(path, inputs)?;
+        memory::check_spare(0)?;
         let target = behind_links(path);
         let scratch = Scratch::create(folder_of(&target)).and_then(|scratch| {
             if let Ok(earlier) = fs::metadata(&target) {
                 // Some file systems have no permissions to set.
                 let _ = scratch.file().set_permissions(earlier.permissions());
             }
-            let mut out = BufWriter::with_capacity(1 << 16, scratch.file());
+            let file = DraftFile {
+                file: scratch.file(),
+                progress,
+                unsynced: 0,
+            };
+            let mut out = BufWriter::with_capacity(1 << 16, file);
             write(&mut out)?;
-            out.into_inner()?.sync_data()?;
+            out.flush()?;
+            drop(out);
             Ok(scratch)
         });
+        let scratch = scratch.map_err(|cause| match cause.downcast::<Error>() {
+            Ok(cancelled) => cancelled,
+            Err(cause) => Error::io(path, "write", cause),
+        })?;
         Ok(Draft {
             path,
             target,
-            scratch: scratch.map_err(|cause| Error::io(path, "write", cause))?,
+            scratch,
         })
     }
 
@@ -111,8 +182,8 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 /// Where a chain of links ends, even if no file is there yet.
-fn behind_links(path: &Path) -> PathBuf {
-    const LONGEST_CHAIN: usize = 40;
+pub(super) fn behind_links(path: &Path) -> PathBuf {
+    const LONGEST_CHAIN: usize = 64;
     let follow = |link: &PathBuf| {
         fs::read_link(link)
             .ok()

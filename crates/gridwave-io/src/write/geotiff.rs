@@ -54,7 +54,7 @@ pub fn write(layer: &Layer, georef: Option<&Georef>, mut out: impl Write) -> io:
         false => (b"II+\0\x08\0\0\0", 8),
     };
     let start = 2 * offset_size as u64;
-    let no_data = layer.no_data();
+    let no_data = layer.no_data()?;
     let mut entries = layout([rows, cols], size, offset_size);
     entries.push(integers(tag::SAMPLE_FORMAT, 2, [sample_format]));
     let transform = georef.map_or_else(|| layer.default_transform(), Georef::transform);

@@ -2,28 +2,45 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use gridwave::{Field, Grid, UNREACHED, Values};
 
 use super::table::{Style, write_table};
 use super::{OutputFormat, asc, geotiff, npy, write_atomically};
 use crate::error::{bail, path_name};
+use crate::progress::{CELLS_PER_POLL, Progress, UNWATCHED, poll};
 use crate::{Georef, Result};
 
-/// Esri's codes for the moves, by row and column. East is 1, and they double clockwise.
+/// Esri's codes for the moves on a north-up map, by row and column. East is 1, and they double clockwise.
 const D8: [[u8; 3]; 3] = [[32, 64, 128], [16, 0, 1], [8, 4, 2]];
 
+/// The codes on a map that may be flipped or turned. Each axis counts as the compass point nearest to it.
+fn d8_codes(georef: &Georef) -> [[u8; 3]; 3] {
+    let [_, col_x, row_x, _, col_y, row_y] = georef.transform();
+    let along = |index: usize, rising: bool| if rising { index } else { 2 - index };
+    let code = |row, col| match col_x.abs() >= col_y.abs() {
+        true => D8[along(row, row_y < 0.0)][along(col, col_x > 0.0)],
+        false => D8[along(col, col_y < 0.0)][along(row, row_x > 0.0)],
+    };
+    [0, 1, 2].map(|row| [0, 1, 2].map(|col| code(row, col)))
+}
+
 /// A field, its labels, its directions, or the slack of every cell, ready to be written.
+#[derive(Clone)]
 pub struct Layer<'a> {
     pub(super) grid: &'a Grid,
     pub(super) cells: Cells<'a>,
+    pub(super) progress: Progress<'a>,
+    d8: [[u8; 3]; 3],
 }
 
+#[derive(Clone)]
 pub(super) enum Cells<'a> {
     Steps(&'a [i32]),
     Distances(&'a [f64]),
     Slack(&'a [f64]),
-    Nearest(Vec<i32>),
+    Nearest(Arc<Vec<i32>>),
     Directions {
         moves: &'a [[i8; 2]],
         field: Values<'a>,
@@ -31,35 +48,45 @@ pub(super) enum Cells<'a> {
 }
 
 impl<'a> Layer<'a> {
+    fn new(grid: &'a Grid, cells: Cells<'a>) -> Layer<'a> {
+        Layer {
+            grid,
+            cells,
+            progress: UNWATCHED,
+            d8: D8,
+        }
+    }
+
+    /// Lets `progress` stop [`save`](Self::save), which then leaves the earlier file.
+    pub fn progress(self, progress: Progress<'a>) -> Layer<'a> {
+        Layer { progress, ..self }
+    }
+
     /// The values of a distance field.
     pub fn field(field: &'a Field) -> Layer<'a> {
         let cells = match field.values() {
             Values::Int(steps) => Cells::Steps(steps),
             Values::Float(distances) => Cells::Distances(distances),
         };
-        Layer {
-            grid: field.grid(),
-            cells,
-        }
+        Layer::new(field.grid(), cells)
     }
 
     /// The index of each cell's source.
-    pub fn nearest(field: &'a Field) -> Result<Layer<'a>> {
-        Ok(Layer {
-            grid: field.grid(),
-            cells: Cells::Nearest(field.nearest()?),
-        })
+    pub fn nearest(field: &'a Field, progress: Progress) -> Result<Layer<'a>> {
+        Ok(Layer::new(
+            field.grid(),
+            Cells::Nearest(field.nearest_with(progress)?.into()),
+        ))
     }
 
     /// Each cell's next move toward its source.
-    pub fn directions(field: &'a Field) -> Result<Layer<'a>> {
-        Ok(Layer {
-            grid: field.grid(),
-            cells: Cells::Directions {
-                moves: field.directions()?,
-                field: field.values(),
-            },
-        })
+    pub fn directions(field: &'a Field, progress: Progress) -> Result<Layer<'a>> {
+        let (grid, moves, field) = (
+            field.grid(),
+            field.directions_with(progress)?,
+            field.values(),
+        );
+        Ok(Layer::new(grid, Cells::Directions { moves, field }))
     }
 
     /// The slack of every cell, with NaN in walls.
@@ -73,10 +100,7 @@ impl<'a> Layer<'a> {
                 grid.cols()
             );
         }
-        Ok(Layer {
-            grid,
-            cells: Cells::Slack(values),
-        })
+        Ok(Layer::new(grid, Cells::Slack(values)))
     }
 
     /// Writes numbers between spaces, with `#` for a wall and `-` for an unreached cell.
@@ -86,16 +110,20 @@ impl<'a> Layer<'a> {
 
     /// Writes the data format that the path's extension names, whole or not at all, and never over an input.
     pub fn save(&self, path: &Path, georef: Option<&Georef>, inputs: &[PathBuf]) -> Result<()> {
+        let (d8, progress) = (georef.map_or(D8, d8_codes), self.progress);
+        let layer = &Layer { d8, ..self.clone() };
         match OutputFormat::of(path)? {
-            OutputFormat::Npy => write_atomically(path, inputs, |out| npy::write_layer(self, out)),
-            OutputFormat::Csv => write_atomically(path, inputs, |out| {
-                write_table(self, &self.csv_style(), out)
-            }),
-            OutputFormat::Txt => write_atomically(path, inputs, |out| self.print(out)),
-            OutputFormat::Asc => asc::save(self, path, georef, inputs),
-            OutputFormat::GeoTiff => {
-                write_atomically(path, inputs, |out| geotiff::write(self, georef, out))
+            OutputFormat::Npy => {
+                write_atomically(path, inputs, progress, |out| npy::write_layer(layer, out))
             }
+            OutputFormat::Csv => write_atomically(path, inputs, progress, |out| {
+                write_table(layer, &layer.csv_style(), out)
+            }),
+            OutputFormat::Txt => write_atomically(path, inputs, progress, |out| layer.print(out)),
+            OutputFormat::Asc => asc::save(layer, path, georef, inputs),
+            OutputFormat::GeoTiff => write_atomically(path, inputs, progress, |out| {
+                geotiff::write(layer, georef, out)
+            }),
             OutputFormat::Png | OutputFormat::Gif => {
                 bail!(
                     Option,
@@ -140,22 +168,29 @@ impl<'a> Layer<'a> {
                     Values::Float(distances) => distances[index].is_finite(),
                 };
                 let [down, right] = moves[index].map(|step| (step + 1) as usize);
-                reached.then(|| D8[down][right].into())
+                reached.then(|| self.d8[down][right].into())
             }
         }
     }
 
     /// The usual no-data value, unless a cell holds it, even when read in single precision.
-    pub(super) fn no_data(&self) -> f64 {
-        let values =
-            || (0..self.grid.rows() * self.grid.cols()).filter_map(|index| self.get(index));
-        let is_free = |candidate: &f64| values().all(|value| value as f32 != *candidate as f32);
-        match self.cells {
-            Cells::Nearest(_) => -1.0,
-            Cells::Directions { .. } => 255.0,
-            Cells::Steps(_) => Some(-9999.0).filter(is_free).unwrap_or(UNREACHED.into()),
-            _ => Some(-9999.0).filter(is_free).unwrap_or(f32::MIN.into()),
+    pub(super) fn no_data(&self) -> io::Result<f64> {
+        const USUAL: f32 = -9999.0;
+        let other = match self.cells {
+            Cells::Nearest(_) => return Ok(-1.0),
+            Cells::Directions { .. } => return Ok(255.0),
+            Cells::Steps(_) => UNREACHED.into(),
+            _ => f32::MIN.into(),
+        };
+        for index in 0..self.grid.rows() * self.grid.cols() {
+            if index % CELLS_PER_POLL == 0 {
+                poll(self.progress, 0.0).map_err(io::Error::other)?;
+            }
+            if self.get(index).is_some_and(|value| value as f32 == USUAL) {
+                return Ok(other);
+            }
         }
+        Ok(USUAL.into())
     }
 
     /// Where to put a map that has no coordinates: its bottom left corner at the origin.

@@ -9,9 +9,9 @@ mod route;
 mod scratch;
 mod table;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-pub use atomic::{check_output, write_atomically};
+pub use atomic::{check_output, same_output, write_atomically};
 pub use layer::Layer;
 pub use route::save_route;
 
@@ -63,8 +63,54 @@ impl OutputFormat {
     }
 }
 
-/// A warning, if a raster saved at this path won't carry the map's coordinate system.
+/// Checks what [`check_output`] can't: that the path's format can place this map.
+pub fn check_raster(path: &Path, georef: Option<&Georef>, inputs: &[PathBuf]) -> Result<()> {
+    match OutputFormat::of(path)? {
+        OutputFormat::Asc => asc::check(path, georef, inputs).map(drop),
+        _ => Ok(()),
+    }
+}
+
+/// What the user should know before a raster is saved at this path.
 pub fn output_warning(path: &Path, georef: Option<&Georef>) -> Option<String> {
+    let warnings = [crs_warning(path, georef), stale_files_warning(path)];
+    warnings
+        .into_iter()
+        .flatten()
+        .reduce(|one, other| format!("{one}. Also, {other}"))
+}
+
+/// GDAL prefers the overviews, statistics and mask beside a raster to what the raster says.
+fn stale_files_warning(path: &Path) -> Option<String> {
+    let (OutputFormat::Asc | OutputFormat::GeoTiff) = OutputFormat::of(path).ok()? else {
+        return None;
+    };
+    let mut rasters = vec![path.to_owned(), atomic::behind_links(path)];
+    rasters.dedup();
+    let mut stale = Vec::new();
+    for raster in rasters {
+        for ending in [".ovr", ".aux.xml", ".aux", ".msk"] {
+            let spellings = [ending.to_owned(), ending.to_uppercase()].map(|ending| {
+                let mut name = raster.clone().into_os_string();
+                name.push(ending);
+                PathBuf::from(name)
+            });
+            stale.extend(
+                spellings
+                    .iter()
+                    .find(|file| file.exists())
+                    .map(|file| path_name(file)),
+            );
+        }
+    }
+    (!stale.is_empty()).then(|| {
+        let (name, stale) = (path_name(path), stale.join(" and "));
+        format!("GIS tools may show the old values of {name}, until you delete {stale}")
+    })
+}
+
+/// A warning, if a raster saved at this path won't carry the map's coordinate system.
+fn crs_warning(path: &Path, georef: Option<&Georef>) -> Option<String> {
     let crs = georef
         .and_then(|georef| georef.crs.as_ref())
         .filter(|crs| crs.is_defined());

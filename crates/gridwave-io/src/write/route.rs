@@ -8,6 +8,7 @@ use gridwave::Cell;
 use super::{OutputFormat, npy, write_atomically};
 use crate::error::{bail, path_name};
 use crate::georef::tidy;
+use crate::progress::Progress;
 use crate::{Georef, Result, memory};
 
 /// Writes a route's cells as `.csv` (with x and y where the map has them), `.txt` or `.npy`.
@@ -16,16 +17,19 @@ pub fn save_route(
     cells: &[Cell],
     georef: Option<&Georef>,
     inputs: &[PathBuf],
+    progress: Progress,
 ) -> Result<()> {
     match OutputFormat::of(path)? {
-        OutputFormat::Csv => write_atomically(path, inputs, |out| {
+        OutputFormat::Csv => write_atomically(path, inputs, progress, |out| {
             writeln!(out, "row,col{}", if georef.is_some() { ",x,y" } else { "" })?;
             write_lines(cells, georef, out)
         }),
-        OutputFormat::Txt => write_atomically(path, inputs, |out| write_lines(cells, None, out)),
+        OutputFormat::Txt => {
+            write_atomically(path, inputs, progress, |out| write_lines(cells, None, out))
+        }
         OutputFormat::Npy => {
             let pairs = memory::collect(cells.iter().map(|&(row, col)| [row as i64, col as i64]))?;
-            write_atomically(path, inputs, |out| {
+            write_atomically(path, inputs, progress, |out| {
                 npy::write_array(pairs.as_flattened(), &[cells.len(), 2], out)
             })
         }

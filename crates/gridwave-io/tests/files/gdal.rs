@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use gridwave::Distance;
+use gridwave_io::progress::UNWATCHED;
 use gridwave_io::{Input, Layer, Map, Raster, ReadOptions, output_warning, read_map, read_raster};
 use serde_json::{Value, json};
 
@@ -199,8 +200,8 @@ fn gdal_reads_what_we_write() {
         let next_door = field.get((20, 4)).unwrap();
         let layers = [
             (Layer::field(&field), -9999.0, next_door),
-            (Layer::nearest(&field).unwrap(), -1.0, 0.0),
-            (Layer::directions(&field).unwrap(), 255.0, 16.0),
+            (Layer::nearest(&field, UNWATCHED).unwrap(), -1.0, 0.0),
+            (Layer::directions(&field, UNWATCHED).unwrap(), 255.0, 16.0),
         ];
         for (layer, no_data, next_door) in &layers {
             for name in outputs {

@@ -2,11 +2,13 @@
 
 use std::fs;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 
 use gridwave::{Distance, Field, Grid, Moves};
+use gridwave_io::progress::UNWATCHED;
 use gridwave_io::{
-    Input, Layer, OutputFormat, Place, ReadOptions, check_output, output_warning, read_raster,
-    save_route, write_atomically,
+    ErrorKind, Georef, Input, Layer, OutputFormat, Place, ReadOptions, check_output,
+    output_warning, read_raster, save_route, write_atomically,
 };
 
 use crate::support::*;
@@ -111,7 +113,7 @@ fn directions_are_d8_codes_or_pairs() {
         .moves(Moves::EIGHT)
         .run()
         .unwrap();
-    let layer = Layer::directions(&field).unwrap();
+    let layer = Layer::directions(&field, UNWATCHED).unwrap();
     assert_eq!(
         saved_text(&layer, "a.txt"),
         "2 4 8 # -\n1 0 16 # -\n128 64 32 # -\n"
@@ -121,7 +123,7 @@ fn directions_are_d8_codes_or_pairs() {
     assert!(String::from_utf8_lossy(&array).contains("(3, 5, 2"));
     assert!(array.ends_with(&[255, 1, 255, 0, 255, 255, 0, 0, 0, 0]));
     assert_eq!(
-        saved_text(&Layer::nearest(&steps()).unwrap(), "a.csv"),
+        saved_text(&Layer::nearest(&steps(), UNWATCHED).unwrap(), "a.csv"),
         "0,0,-1,-1\n0,0,-1,-1\n"
     );
 }
@@ -170,23 +172,23 @@ fn a_saved_route_is_a_list_of_places() {
         ("a.csv", "row,col,x,y\n0,0,105,215\n1,2,125,205\n"),
         ("a.txt", "0,0\n1,2\n"),
     ] {
-        save_route(&folder.path(name), &route, map.georef(), &[]).unwrap();
+        save_route(&folder.path(name), &route, map.georef(), &[], UNWATCHED).unwrap();
         assert_eq!(fs::read_to_string(folder.path(name)).unwrap(), expected);
         assert_eq!(
             map.resolve(&Place::File(folder.path(name))).unwrap().cells,
             route
         );
     }
-    save_route(&folder.path("a.npy"), &route, None, &[]).unwrap();
+    save_route(&folder.path("a.npy"), &route, None, &[], UNWATCHED).unwrap();
     assert_eq!(
         read_raster(Input::Path(&folder.path("a.npy")), None)
             .unwrap()
             .values,
         [0.0, 0.0, 1.0, 2.0]
     );
-    save_route(&folder.path("none.npy"), &[], None, &[]).unwrap();
+    save_route(&folder.path("none.npy"), &[], None, &[], UNWATCHED).unwrap();
     assert_refused(
-        save_route(&folder.path("a.tif"), &route, None, &[]),
+        save_route(&folder.path("a.tif"), &route, None, &[], UNWATCHED),
         "can't hold a route",
     );
 }
@@ -195,7 +197,7 @@ fn a_saved_route_is_a_list_of_places() {
 fn a_failed_write_leaves_the_earlier_file_whole() {
     let folder = Folder::new();
     let path = folder.file("out.csv", "earlier");
-    let failed = write_atomically(&path, &[], |out| {
+    let failed = write_atomically(&path, &[], UNWATCHED, |out| {
         out.write_all(&[b'x'; 1 << 20])?;
         // What a kill at this moment would leave.
         assert_eq!(fs::read(&path)?, b"earlier");
@@ -239,8 +241,12 @@ fn permissions_and_links_are_as_after_a_plain_write() {
             .mode()
             & 0o777
     };
-    let write =
-        |name| write_atomically(&folder.path(name), &[], |out| out.write_all(b"new")).unwrap();
+    let write = |name| {
+        write_atomically(&folder.path(name), &[], UNWATCHED, |out| {
+            out.write_all(b"new")
+        })
+        .unwrap()
+    };
     let earlier = folder.file("earlier", "old");
     write("fresh");
     assert_eq!(mode("fresh"), mode("earlier"));
@@ -254,4 +260,49 @@ fn permissions_and_links_are_as_after_a_plain_write() {
     );
     assert!(folder.path("link").is_symlink());
     assert_eq!(folder.names(), ["earlier", "fresh", "link"]);
+}
+
+#[test]
+fn d8_codes_are_compass_points_however_the_map_lies() {
+    let grid = Grid::open(3, 3).unwrap();
+    let query = Distance::new(&grid).sources([(1, 1)]).moves(Moves::EIGHT);
+    let (field, folder) = (query.run().unwrap(), Folder::new());
+    for [a, b] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
+        for transform in [[0.0, a, 0.0, 0.0, 0.0, b], [0.0, 0.0, a, 0.0, b, 0.0]] {
+            let json = format!(
+                r#"{{"rows":3,"cols":3,"transform":{transform:?},"cell_size":[1,1],"crs":null}}"#
+            );
+            let (georef, path) = (Georef::from_json(&json).unwrap(), folder.path("a.tif"));
+            Layer::directions(&field, UNWATCHED)
+                .unwrap()
+                .save(&path, Some(&georef), &[])
+                .unwrap();
+            let codes = read_raster(Input::Path(&path), None).unwrap().values;
+            for index in (0..9).filter(|&index| index != 4) {
+                let (from, to) = (georef.xy((index / 3, index % 3)), georef.xy((1, 1)));
+                let clockwise = (from.1 - to.1).atan2(to.0 - from.0).to_degrees();
+                let code = (clockwise / 45.0).round().rem_euclid(8.0).exp2();
+                assert_eq!(codes[index], code, "cell {index} under {transform:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_save_that_is_stopped_at_any_point_leaves_the_earlier_file() {
+    let field = steps();
+    for name in ["a.npy", "a.csv", "a.txt", "a.asc", "a.tif"] {
+        for stop_at in [0.0, 1.0] {
+            let folder = Folder::new();
+            let path = folder.file(name, "earlier");
+            let stop = |done| match done == stop_at {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            };
+            let saved = Layer::field(&field).progress(&stop).save(&path, None, &[]);
+            assert_eq!(saved.unwrap_err().kind(), ErrorKind::Cancelled);
+            assert_eq!(fs::read(&path).unwrap(), b"earlier");
+            assert_eq!(folder.names(), [name]);
+        }
+    }
 }

@@ -106,3 +106,15 @@ fn other_pictures_are_one_frame_with_their_exact_colours() {
         }
     }
 }
+
+#[test]
+fn an_animation_can_be_stopped_between_its_frames() {
+    use std::ops::ControlFlow::{Break, Continue};
+    let grid = grid(&["..."]);
+    let halfway = |done| if done > 0.5 { Break(()) } else { Continue(()) };
+    let picture = Picture::escape(&grid, &[0.0, 1.0, 2.0]).progress(&halfway);
+    assert_eq!(
+        picture.gif().unwrap_err().kind(),
+        gridwave_io::ErrorKind::Cancelled
+    );
+}

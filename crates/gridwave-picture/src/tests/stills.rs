@@ -275,3 +275,27 @@ fn inputs_that_do_not_fit_the_map_are_errors() {
         }
     }
 }
+
+#[test]
+fn cells_past_a_limit_differ_from_sealed_ones() {
+    let grid = grid(&["...#."]);
+    let query = gridwave::Distance::new(&grid).sources([(0, 0)]);
+    let (unlimited, field) = (query.run().unwrap(), query.limit(1.0).run().unwrap());
+    let picture = Picture::field(&grid, field.values()).past_limit(&unlimited);
+    let text = picture.terminal(80, 24, Colour::None).unwrap();
+    assert!(
+        text.starts_with("01>█-\n") && text.contains("> past the limit"),
+        "{text}"
+    );
+    let map = map_of(picture);
+    assert_eq!(map.cell(&grid, (0, 2)).ground(), palette::PAST_LIMIT);
+    assert!(map.cell(&grid, (0, 4)).has(palette::HATCH));
+}
+
+#[test]
+fn one_huge_slack_leaves_the_other_margins_as_they_are() {
+    let grid = grid(&["...."]);
+    let map = map_of(Picture::slack(&grid, &[-8.0, -1.0, 3.0, 1e30], 0.0));
+    let [late, near, safe] = [0, 1, 2].map(|col| map.cell(&grid, (0, col)).ground());
+    assert!(is_warm(late) && is_warm(near) && late != near && is_blue(safe));
+}
