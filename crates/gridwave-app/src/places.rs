@@ -49,6 +49,14 @@ impl Role {
         }
     }
 
+    /// Starts an error with the option and the place that it is about.
+    fn blame(self, place: &Place, error: Error) -> Error {
+        let option = self.option;
+        error
+            .within(format_args!("`{option}` {place}"))
+            .naming(option)
+    }
+
     /// The values that this role gives a meaning, so that the reader doesn't warn of them.
     pub fn values<'a>(self, places: impl IntoIterator<Item = &'a Place>) -> Vec<String> {
         let named = places.into_iter().filter_map(Place::value);
@@ -73,6 +81,14 @@ pub struct Locator<'a> {
     /// What messages call the map.
     name: String,
     user: &'a dyn Warn,
+    lists: Vec<BlockedInList>,
+}
+
+/// The cells of an `@FILE` list where its role can't stand, each with its line.
+struct BlockedInList {
+    role: Role,
+    place: Place,
+    lines: Vec<(Cell, usize)>,
 }
 
 impl<'a> Locator<'a> {
@@ -89,6 +105,7 @@ impl<'a> Locator<'a> {
             map,
             name,
             user,
+            lists: Vec::new(),
         })
     }
 
@@ -99,12 +116,7 @@ impl<'a> Locator<'a> {
 
     /// The cells of one place. `border` and masks give only cells where the role can be.
     pub fn locate(&mut self, role: Role, place: &Place) -> Result<Vec<Cell>> {
-        let option = role.option;
-        let under_option = |error: Error| {
-            error
-                .within(format_args!("`{option}` {place}"))
-                .naming(option)
-        };
+        let under_option = |error| role.blame(place, error);
         let found = self.map.resolve(place).map_err(under_option)?;
         self.file.inputs.extend(found.inputs);
         found
@@ -118,6 +130,10 @@ impl<'a> Locator<'a> {
         } else {
             &self.walkable
         };
+        let listed = cells.iter().copied().zip(found.lines);
+        let lines = memory::collect(listed.filter(|&(cell, _)| !grid.is_open(cell)))?;
+        let place = place.clone();
+        self.lists.push(BlockedInList { role, place, lines });
         let cells = Places { cells, is_mask }.on(grid, &SearchOptions::default())?;
         if cells.is_empty() {
             let advice = "use a smaller radius or another place";
@@ -186,14 +202,21 @@ impl<'a> Locator<'a> {
         Ok(raster.values)
     }
 
-    /// Names the map in a search's error about one of its cells, and offers a place that would do.
+    /// Names the list or the map in a search's error about a cell, and offers a place that would do.
     pub fn explain(&self, error: impl Into<Error>) -> Error {
         let error = error.into();
         let Some(cell) = error.cell() else {
             return error;
         };
         let is_blocked = error.kind() == ErrorKind::Place && !self.walkable.is_open(cell);
-        let error = error.within(&self.name);
+        let listed = self.lists.iter().find_map(|list| {
+            let &(_, line) = list.lines.iter().find(|entry| entry.0 == cell)?;
+            Some((list, line))
+        });
+        let error = match listed.filter(|_| is_blocked) {
+            Some((list, line)) => list.role.blame(&list.place, error.in_line(line)),
+            None => error.within(&self.name),
+        };
         match open_cell_near(&self.walkable, cell).filter(|_| is_blocked) {
             Some(near) => error.advising(format!("; {near:?} is open and close by").into()),
             None => error,

@@ -17,7 +17,7 @@ pub type Out = BufWriter<StdoutLock<'static>>;
 
 /// Writes to standard output. A reader that leaves early, as `head` does, is no error.
 pub fn print(write: impl FnOnce(&mut Out) -> Result<()>) -> Result<()> {
-    memory::check_spare(0)?;
+    memory::check_room(0)?;
     let mut out = BufWriter::with_capacity(1 << 15, io::stdout().lock());
     match write(&mut out).and_then(|()| Ok(out.flush()?)) {
         Err(error) if error.is_closed_pipe() => Ok(()),

@@ -44,7 +44,7 @@ impl Map {
             Place::Xy(x, y) => vec![self.cell_of(*x, *y)?],
             Place::Value(value) => self.cells_holding(value)?,
             Place::File(path) => return self.resolve_file(path),
-            Place::Border => self.grid().border(),
+            Place::Border => memory::border(self.grid())?,
         };
         if cells.is_empty() {
             bail!(

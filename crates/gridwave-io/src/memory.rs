@@ -1,5 +1,7 @@
 //! Size limits, and allocations that fail with an error in place of an abort.
 
+use gridwave::{Cell, Grid};
+
 use crate::error::{bail, error};
 use crate::{Error, Result};
 
@@ -56,7 +58,7 @@ pub(crate) fn refused(bytes: usize) -> Error {
 /// Checks that a library can allocate this much, since it would abort if it couldn't.
 ///
 /// The margin covers the small allocations that follow, here and in the library.
-pub(crate) fn check_room(bytes: usize) -> Result<()> {
+pub fn check_room(bytes: usize) -> Result<()> {
     const MARGIN: usize = 1 << 20;
     let (mut probe, bytes) = (Vec::<u8>::new(), bytes.saturating_add(MARGIN));
     probe.try_reserve_exact(bytes).map_err(|_| refused(bytes))?;
@@ -67,9 +69,20 @@ pub(crate) fn check_room(bytes: usize) -> Result<()> {
     Ok(())
 }
 
+/// Below this size, an allocation is not worth the system calls of a check.
+const LARGE: usize = 64 << 10;
+
+/// As [`check_room`], for calls that must stay quick on small inputs.
+pub fn check_room_if_large(bytes: usize) -> Result<()> {
+    if bytes < LARGE {
+        Ok(())
+    } else {
+        check_room(bytes)
+    }
+}
+
 /// Passes on a new allocation, unless it is large and left no room for the small ones that follow.
 pub(crate) fn leaving_room<T>(items: Vec<T>) -> Result<Vec<T>> {
-    const LARGE: usize = 64 << 10;
     let bytes = items.capacity() * size_of::<T>();
     if bytes >= LARGE && check_room(0).is_err() {
         drop(items);
@@ -131,11 +144,9 @@ pub fn collect<T>(source: impl Iterator<Item = T>) -> Result<Vec<T>> {
     Ok(items)
 }
 
-/// Checks that `bytes` and a little more can be had, before code that aborts if they can't.
-pub fn check_spare(bytes: usize) -> Result<()> {
-    const SMALL_ALLOCATIONS: usize = 2 << 20;
-    let room = with_capacity::<u8>(bytes.saturating_add(SMALL_ALLOCATIONS))?;
-    // The compiler may otherwise drop an allocation that is never used.
-    std::hint::black_box(room);
-    Ok(())
+/// The open cells on a map's edge. The library aborts if it can't grow that list, which may double.
+pub fn border(grid: &Grid) -> Result<Vec<Cell>> {
+    let (rows, cols) = (grid.rows(), grid.cols());
+    check_room_if_large(3 * size_of::<Cell>() * (2 * (rows + cols)).min(rows * cols))?;
+    Ok(grid.border())
 }

@@ -41,23 +41,19 @@ impl Canvas {
     pub fn new(width: usize, height: usize) -> Result<Self> {
         let mut bytes = memory::with_capacity(4 * width * height)?;
         bytes.resize(4 * width * height, 255);
-        Self::of(bytes, (width, height))
+        Ok(Self::of(bytes, (width, height)))
     }
 
     pub fn try_clone(&self) -> Result<Self> {
         let mut bytes = memory::with_capacity(self.0.data().len())?;
         bytes.extend_from_slice(self.0.data());
-        Self::of(bytes, self.size())
+        Ok(Self::of(bytes, self.size()))
     }
 
-    fn of(bytes: Vec<u8>, (width, height): (usize, usize)) -> Result<Self> {
-        // Paths and glyphs take a little memory, and abort if it is refused.
-        memory::check_spare(0)?;
+    fn of(bytes: Vec<u8>, (width, height): (usize, usize)) -> Self {
         let size = IntSize::from_wh(width as u32, height as u32);
         let pixmap = size.and_then(|size| Pixmap::from_vec(bytes, size));
-        Ok(Self(
-            pixmap.expect("a figure has margins, and a bounded size"),
-        ))
+        Self(pixmap.expect("a figure has margins, and a bounded size"))
     }
 
     pub fn size(&self) -> (usize, usize) {

@@ -32,7 +32,7 @@ impl Write for Encoded {
 
 /// The encoders gather their output in a `Vec`, which may double while the old one still stands.
 fn check_room_to_compress(bytes: usize) -> Result<()> {
-    memory::check_spare(3 * bytes)
+    memory::check_room(3 * bytes)
 }
 
 pub fn png(canvas: &Canvas) -> Result<Vec<u8>> {
@@ -131,7 +131,6 @@ fn changes(previous: Option<&Canvas>, canvas: &Canvas) -> Result<gif::Frame<'sta
 
     let mut buffer = memory::with_capacity(width * height)?;
     buffer.resize(width * height, UNCHANGED);
-    memory::check_spare(0)?;
     let colours = choose_colours(&runs);
     let mut entries = HashMap::new();
     for Run { y, xs, colour } in runs {

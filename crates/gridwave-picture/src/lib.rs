@@ -254,7 +254,7 @@ impl<'a> Picture<'a> {
             );
         }
         self.check_times()?;
-        memory::check_spare(0)
+        memory::check_room(0)
     }
 
     fn check_times(&self) -> Result<()> {

@@ -166,7 +166,6 @@ impl<'a> Scene<'a> {
             blocks: memory::with_capacity(view.x.blocks() * view.y.blocks())?,
             tie,
         };
-        memory::check_spare(0)?;
         scene.read_cells()?;
         scene.scale = scene
             .census

@@ -55,7 +55,7 @@ pub(super) fn draw(
     let moment = timeline.last();
     let scene = Scene::new(picture, view, BANDS, timeline.end())?;
     let places = MarkedCells::new(picture, &moment)?;
-    memory::check_spare(BYTES_PER_PIXEL * view.x.pixels * view.y.pixels)?;
+    memory::check_room(BYTES_PER_PIXEL * view.x.pixels * view.y.pixels)?;
     let figure = TextFigure {
         scene: &scene,
         places: &places,

@@ -85,7 +85,7 @@ pub fn list<'py, T: IntoPyObject<'py>>(
     items: impl ExactSizeIterator<Item = T>,
 ) -> Result<Bound<'py, PyList>> {
     const BYTES_PER_PAIR: usize = 160;
-    gridwave_io::memory::check_spare(items.len().saturating_mul(BYTES_PER_PAIR))?;
+    gridwave_io::memory::check_room_if_large(items.len().saturating_mul(BYTES_PER_PAIR))?;
     Ok(PyList::new(py, items)?)
 }
 

@@ -209,7 +209,7 @@ impl Escape {
         let (Some(route), request) = (self.outcome.route(), &self.request) else {
             return Ok(None);
         };
-        memory::check_spare(size_of_val(route.cells()) + size_of_val(route.broken()))?;
+        memory::check_room_if_large(size_of_val(route.cells()) + size_of_val(route.broken()))?;
         Ok(Some(Route::new(
             route.clone(),
             request.map.clone(),

@@ -26,11 +26,11 @@ const READ_OPTIONS: &[&str] = &[
 
 /// Read a map in any format that the command line reads, and return a Grid.
 ///
-/// The formats are character maps, tables of numbers, .npy, Moving AI maps, PNG, PGM and BMP
-/// images, ROS maps, Esri ASCII grids and GeoTIFF. `wall` and `solid` are values or characters,
-/// one or a list. Numbers are costs unless `wall` is given without `costs=True`. `unknown`
-/// ("wall" or "open") is for ROS maps, and `threshold` is the grey below which a pixel is a wall.
-/// `band` picks one band of a TIFF, counted from 1.
+/// The formats are character maps, tables of numbers, .npy, Moving AI maps, PNG, JPEG, PGM and
+/// BMP images, ROS maps, Esri ASCII grids and GeoTIFF. `wall` and `solid` are values or
+/// characters, one or a list. Numbers are costs unless `wall` is given without
+/// `costs=True`. `unknown` ("wall" or "open") is for ROS maps, and `threshold` is the grey below
+/// which a pixel is a wall. `band` picks one band of a TIFF, counted from 1.
 ///
 ///     >>> _ = pathlib.Path("room.txt").write_text("..#\n...\n")
 ///     >>> gw.load("room.txt")

@@ -1,11 +1,12 @@
 //! Cells and sets of cells, as Python gives them.
 
 use crate::arrays::{Array, check_shape, helper, plain, shape_text, true_cells};
-use crate::error::{bad_value, reserve, wrong_type};
+use crate::error::{Error, bad_value, reserve, wrong_type};
 use crate::keywords::{integer, number, pair};
 use crate::map::LabelledMap;
 use gridwave::{Cell, Grid};
 use gridwave_app::Places;
+use gridwave_io::memory;
 use numpy::PyArray2;
 use numpy::prelude::*;
 use pyo3::prelude::*;
@@ -71,7 +72,7 @@ pub fn places(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> PyResu
     }
     if let Ok(word) = value.cast::<PyString>() {
         return match &*word.to_cow()? {
-            "border" => Ok(picked(grid.border())),
+            "border" => Ok(picked(memory::border(grid).map_err(Error::from)?)),
             other => Err(bad_value(
                 name,
                 format!("must be cells, a boolean mask or \"border\", not {other:?}"),

@@ -228,7 +228,7 @@ fn solve_all(
     let first_error = thread::scope(|scope| {
         // A thread that can't be started leaves its share to the others.
         let others: Vec<_> = (1..threads.min(scenarios.len()))
-            .take_while(|_| memory::check_spare(THREAD_BYTES).is_ok())
+            .take_while(|_| memory::check_room(THREAD_BYTES).is_ok())
             .filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
             .collect();
         let own = work();

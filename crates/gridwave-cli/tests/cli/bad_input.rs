@@ -44,6 +44,26 @@ fn a_bad_place_is_named_with_its_cell() {
 }
 
 #[test]
+fn a_blocked_place_in_a_list_is_named_with_its_line() {
+    let folder = Folder::new()
+        .with("hall.txt", "S..#..\n")
+        .with("list.txt", "0,0\n\n0,2\n0,3\n");
+    for (args, told) in [
+        ("distance hall.txt --to @list.txt", "--to @list.txt: line 4"),
+        (
+            "escape hall.txt --fire @list.txt",
+            "--fire @list.txt: line 4",
+        ),
+        (
+            "route hall.txt --to 0,5 --to @list.txt --clearance 1",
+            "--to @list.txt: line 3",
+        ),
+    ] {
+        folder.run(args).refuses(&[told]);
+    }
+}
+
+#[test]
 fn a_nan_negative_or_absurd_value_names_its_option() {
     let options = [
         ("distance", "--limit"),

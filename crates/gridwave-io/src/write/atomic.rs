@@ -140,7 +140,7 @@ impl<'a> Draft<'a> {
         write: impl FnOnce(&mut BufWriter<DraftFile>) -> io::Result<()>,
     ) -> Result<Draft<'a>> {
         check_output(path, inputs)?;
-        memory::check_spare(0)?;
+        memory::check_room(0)?;
         let target = behind_links(path);
         let scratch = Scratch::create(folder_of(&target)).and_then(|scratch| {
             if let Ok(earlier) = fs::metadata(&target) {
