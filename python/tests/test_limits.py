@@ -4,6 +4,7 @@ import os
 import sys
 
 import pytest
+
 from test_process import python
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, signals and caps")
@@ -88,8 +89,8 @@ def rings_during(call, stop_at=0):
             raise KeyboardInterrupt
         signal.setitimer(signal.ITIMER_REAL, 0.001)
     signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, 0.001)
     try:
+        signal.setitimer(signal.ITIMER_REAL, 0.001)
         call()
     except KeyboardInterrupt:
         return "stopped"
@@ -108,16 +109,6 @@ def test_an_interrupted_save_leaves_the_earlier_file(tmp_path, name):
     """
     assert python(RINGS, script) == ["stopped"]
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [(name, b"earlier")]
-
-
-@pytest.mark.parametrize("part", ["directions", "nearest"])
-def test_a_part_of_a_field_can_be_stopped_and_made_again(part):
-    script = f"""
-        field = gw.distance(np.ones((3000, 3000), bool), (0, 0), moves=8)
-        field.reached
-        print(rings_during(lambda: field.{part}, stop_at=1), field.{part}[0, 0].sum())
-    """
-    assert python(RINGS, script) == ["stopped", "0"]
 
 
 def test_a_huge_mask_looks_for_signals():

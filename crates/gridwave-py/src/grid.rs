@@ -5,7 +5,7 @@ use crate::error::{Result, bad_value, value_error};
 use crate::files;
 use crate::keywords::{Keywords, MOVE_OPTIONS, Object, cell_size, number, pair};
 use crate::map::{ArrayOptions, LabelledMap};
-use crate::places::{cell, with_walls};
+use crate::places::{cell, places, with_walls};
 use gridwave::Cell;
 use gridwave_app::{MARKERS, MapAnswer, MapFile};
 use gridwave_io::Georef;
@@ -113,8 +113,8 @@ impl Grid {
 }
 
 /// What a pickle holds beside the cells: the georeferencing, inputs and markers of a file, and labels.
-type Pickled<'py> = (Option<PickledFile>, Option<Bound<'py, PyAny>>);
-type PickledFile = (Option<String>, Vec<PathBuf>, [Vec<Cell>; 3]);
+type Pickled<'py> = (Option<PickledFile<'py>>, Option<Bound<'py, PyAny>>);
+type PickledFile<'py> = (Option<String>, Vec<PathBuf>, [Bound<'py, PyAny>; 3]);
 
 #[pymethods]
 impl Grid {
@@ -343,10 +343,22 @@ impl Grid {
             let any = solids.call_method0(py, "any")?.is_truthy(py)?;
             (class.into_any(), self.to_mask(py)?, any.then_some(solids))
         };
-        let file = map.base.file.as_ref().map(|file| {
-            let georef = file.georef.as_ref().map(Georef::to_json);
-            (georef, file.inputs.clone(), file.markers.clone())
-        });
+        let mut file = None;
+        if let Some(MapFile {
+            georef,
+            inputs,
+            markers,
+            ..
+        }) = map.base.file.as_deref()
+        {
+            let [start, goal, fire] = markers.each_ref().map(|cells| list(py, cells.iter()));
+            let markers = [start?, goal?, fire?].map(Bound::into_any);
+            file = Some((
+                georef.as_ref().map(Georef::to_json),
+                inputs.clone(),
+                markers,
+            ));
+        }
         let state: Pickled<'py> = (file, self._labels(py));
         Ok((make, (cells, py.None(), solids, grid.cell_size()), state).into_pyobject(py)?)
     }
@@ -355,6 +367,9 @@ impl Grid {
         let (file, labels) = state;
         if let Some((georef, inputs, markers)) = file {
             let georef = georef.as_deref().map(Georef::from_json).transpose()?;
+            let [start, goal, fire] =
+                markers.map(|cells| places(&cells, "markers", &self.snapshot()));
+            let markers = [start?.cells, goal?.cells, fire?.cells];
             self.lock().base.file = Some(Arc::new(MapFile {
                 georef,
                 inputs,

@@ -79,12 +79,13 @@ fn a_slack_key_counts_everyone() {
 
 #[test]
 fn a_slack_picture_follows_the_librarys_verdicts() {
-    // One very late fire time widens the library's tolerance for a tie to 10.
-    let (grid, arrival) = (grid(&["..#."]), [5.0, 50.0, INF, 1e10]);
+    // On so late a clock, the library takes a lead of 0.00001 for a tie.
+    let (grid, delay) = (grid(&["..#."]), 1.7e9);
+    let arrival = [1e-5, 50.0, INF, 1e10].map(|lead| delay + lead);
     let query = Escape::everyone(&grid).exits([(0, 1)]).arrival(&arrival);
-    let slack = query.slack().unwrap();
+    let slack = query.delay(delay).slack().unwrap();
     assert_eq!((slack.safe(), slack.trapped()), (1, 1));
-    let text = colourless(Picture::slack(&grid, slack.values(), 0.0).verdicts(&slack));
+    let text = colourless(Picture::slack(&grid, slack.values(), delay).verdicts(&slack));
     assert!(text.starts_with("!+█-\n+ 1 safe  ! 1 trapped"), "{text}");
 }
 
