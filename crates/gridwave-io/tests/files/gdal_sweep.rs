@@ -1,6 +1,6 @@
 //! Seeded random rasters that GDAL writes, which must read as GDAL reads them.
 //!
-//! `GRIDWAVE_GDAL_ROUNDS` sets the number of rasters.
+//! `GRIDWAVE_GDAL_ROUNDS` picks other rounds, as in `54..2000`. A round's number is its seed.
 
 use fastrand::Rng;
 use gridwave_io::{Input, ReadOptions, read_map};
@@ -273,9 +273,10 @@ fn check_round(gdal: &Gdal, round: usize) {
 
 #[test]
 fn random_rasters_read_as_gdal_reads_them() {
-    let rounds = std::env::var("GRIDWAVE_GDAL_ROUNDS").map_or(54, |text| text.parse().unwrap());
+    let rounds = std::env::var("GRIDWAVE_GDAL_ROUNDS").unwrap_or("0..54".into());
+    let (first, end) = rounds.split_once("..").unwrap_or(("0", &rounds));
     let Some(gdal) = Gdal::new() else { return };
-    for round in 0..rounds {
+    for round in first.parse().unwrap()..end.parse().unwrap() {
         for name in gdal.0.names() {
             std::fs::remove_file(gdal.0.path(&name)).unwrap();
         }

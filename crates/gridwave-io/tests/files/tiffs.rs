@@ -84,6 +84,31 @@ fn one_band_of_several_must_be_named() {
 }
 
 #[test]
+fn a_band_that_gdal_notes_as_data_is_no_alpha_band() {
+    let note =
+        "<GDALMetadata><Item sample=\"3\" role=\"colorinterp\">Undefined</Item></GDALMetadata>";
+    let words: Vec<u32> = note
+        .as_bytes()
+        .chunks(4)
+        .map(|four| {
+            four.iter()
+                .rev()
+                .fold(0, |word, &byte| word << 8 | u32::from(byte))
+        })
+        .collect();
+    let rgba = |note: &[u32]| {
+        tiff(
+            1,
+            1,
+            &[(BANDS, &[4]), (338, &[2]), (42112, note)],
+            &[7, 7, 7, 0],
+        )
+    };
+    assert_reads(rgba(&[]), &costs().band(1), "X");
+    assert_reads(rgba(&words), &costs().band(1), "7");
+}
+
+#[test]
 fn tiles_that_dwarf_the_raster_are_refused_before_decoding() {
     let (offsets, lengths) = ([8; 2000], [70_000; 2000]);
     let tags: [(u16, &[u32]); 6] = [

@@ -116,11 +116,11 @@ impl<'a> Directory<'a> {
         }
     }
 
-    /// A tag's type and the bytes of its values. A missing tag has no values.
-    fn values(&self, tag: u16) -> Result<(u64, std::slice::ChunksExact<'a, u8>)> {
+    /// A tag's type, the size of one value, and the bytes of all. A missing tag has no values.
+    fn values(&self, tag: u16) -> Result<(u64, usize, &'a [u8])> {
         let mut entries = self.entries.chunks_exact(4 + 2 * self.offset_size);
         let Some(entry) = entries.find(|entry| self.unsigned(&entry[..2]) == u64::from(tag)) else {
-            return Ok((0, [].chunks_exact(1)));
+            return Ok((0, 1, &[]));
         };
         let kind = self.unsigned(&entry[2..4]);
         let size = match kind {
@@ -138,12 +138,14 @@ impl<'a> Directory<'a> {
             false => self.slice(self.unsigned(value), length),
         };
         let bytes = bytes.ok_or_else(|| damaged(format_args!("tag {tag} lies past its end")))?;
-        Ok((kind, bytes.chunks_exact(size as usize)))
+        Ok((kind, size as usize, bytes))
     }
 
     pub fn integers(&self, tag: u16) -> Result<impl ExactSizeIterator<Item = u64> + use<'a>> {
-        let directory = *self;
-        Ok(self.values(tag)?.1.map(move |raw| directory.unsigned(raw)))
+        let (directory, (_, size, bytes)) = (*self, self.values(tag)?);
+        Ok(bytes
+            .chunks_exact(size)
+            .map(move |raw| directory.unsigned(raw)))
     }
 
     /// A tag's first value.
@@ -166,20 +168,25 @@ impl<'a> Directory<'a> {
     }
 
     pub fn floats(&self, tag: u16) -> Result<Vec<f64>> {
-        let (kind, values) = self.values(tag)?;
-        memory::collect(values.map(|raw| match (kind, self.unsigned(raw)) {
-            (11, bits) => f32::from_bits(bits as u32).into(),
-            (12, bits) => f64::from_bits(bits),
-            (_, integer) => integer as f64,
-        }))
+        let (kind, size, bytes) = self.values(tag)?;
+        memory::collect(
+            bytes
+                .chunks_exact(size)
+                .map(|raw| match (kind, self.unsigned(raw)) {
+                    (11, bits) => f32::from_bits(bits as u32).into(),
+                    (12, bits) => f64::from_bits(bits),
+                    (_, integer) => integer as f64,
+                }),
+        )
     }
 
     /// A tag's text. Each byte beyond ASCII becomes "?", because GeoTIFF's keys point into it by offset.
     pub fn text(&self, tag: u16) -> Result<String> {
-        let bytes = self.integers(tag)?;
-        let mut text = memory::string_with_capacity(bytes.len())?;
-        let ascii = |byte| if byte < 128 { byte as u8 as char } else { '?' };
-        text.extend(bytes.take_while(|&byte| byte != 0).map(ascii));
-        Ok(text)
+        let bytes = self.values(tag)?.2;
+        let bytes = &bytes[..memchr::memchr(0, bytes).unwrap_or(bytes.len())];
+        let ascii = bytes
+            .iter()
+            .map(|&byte| if byte.is_ascii() { byte } else { b'?' });
+        Ok(String::from_utf8(memory::collect(ascii)?).expect("ASCII is UTF-8"))
     }
 }

@@ -21,20 +21,26 @@ pub fn complete(metadata: &mut Metadata, image: &Directory, band: usize) -> Resu
     let no_data = optional_number("no-data value", Some(&image.text(tag::GDAL_NO_DATA)?))?;
     metadata.no_data = metadata.no_data.or(no_data);
 
-    let (xml, label) = (image.text(tag::GDAL_METADATA)?, band.to_string());
-    let number = |role| {
-        let mut items = Element::root(&xml)
-            .into_iter()
-            .flat_map(|root| root.children("Item"));
-        let item = items.find(|item| {
-            item.attribute("role") == Some(role) && item.attribute("sample") == Some(&label)
-        });
-        optional_number(role, item.map(Element::raw_text))
-    };
-    if metadata.scale.or(metadata.offset).is_none() && xml.contains("role=") {
+    if metadata.scale.or(metadata.offset).is_none() {
+        let number = |role| optional_number(role, band_property(image, band, role)?.as_deref());
         (metadata.scale, metadata.offset) = (number("scale")?, number("offset")?);
     }
     Ok(())
+}
+
+/// What GDAL's own tag gives as a band's "scale", "offset" or "colorinterp".
+pub fn band_property(image: &Directory, band: usize, role: &str) -> Result<Option<String>> {
+    let (xml, label) = (image.text(tag::GDAL_METADATA)?, band.to_string());
+    // The tag is often long, and seldom holds the role.
+    let root = memchr::memmem::find(xml.as_bytes(), b"role=")
+        .is_some()
+        .then(|| Element::root(&xml))
+        .flatten();
+    let mut items = root.into_iter().flat_map(|root| root.children("Item"));
+    let item = items.find(|item| {
+        item.attribute("role") == Some(role) && item.attribute("sample") == Some(&label)
+    });
+    item.map(Element::text).transpose()
 }
 
 fn transform(image: &Directory) -> Result<Option<[f64; 6]>> {

@@ -77,11 +77,17 @@ fn choose_band(image: &Directory, request: &Request) -> Result<usize> {
 
 /// Whether the last band is an alpha band of the kind that GDAL takes for a mask.
 fn has_alpha(image: &Directory, dtype: Dtype) -> Result<bool> {
-    let is_alpha = matches!(image.integers(tag::EXTRA_SAMPLES)?.last(), Some(1 | 2));
-    Ok(is_alpha
-        && matches!(image.bands()?, 2 | 4)
-        && dtype.class == Class::Unsigned
-        && dtype.bytes <= 2)
+    let bands = image.bands()?;
+    if !matches!(bands, 2 | 4) || dtype.class != Class::Unsigned || dtype.bytes > 2 {
+        return Ok(false);
+    }
+    // GDAL tags any four bands of bytes as RGBA, and notes beside that what they really are.
+    Ok(
+        match geotags::band_property(image, bands - 1, "colorinterp")? {
+            Some(meaning) => meaning.eq_ignore_ascii_case("alpha"),
+            None => matches!(image.integers(tag::EXTRA_SAMPLES)?.last(), Some(1 | 2)),
+        },
+    )
 }
 
 /// As in GDAL, a no-data value overrules the alpha band.
