@@ -1,6 +1,6 @@
 //! Decides which cells are walls and what the others cost, from a file's values and the options.
 
-use gridwave::Grid;
+use gridwave::{Edit, Grid};
 
 use crate::characters::{Characters, single};
 use crate::error::{bail, error, quoted};
@@ -67,8 +67,11 @@ pub(crate) fn build_grid(content: &mut Content, options: &ReadOptions) -> Result
     debug_assert_eq!(terrain.len(), rows * cols);
     let bytes: &[u8] = bytemuck::cast_slice(&terrain);
     let mut grid = Grid::from_bytes(rows, cols, bytes)?;
-    for index in memchr::memchr_iter(Terrain::Solid as u8, bytes) {
-        grid.set_solid((index / cols, index % cols))?;
+    let mut solid = memchr::memchr_iter(Terrain::Solid as u8, bytes).peekable();
+    // A batch shares the checks of an edit, and a small one takes little memory.
+    while solid.peek().is_some() {
+        let batch = solid.by_ref().take(1024);
+        grid.edit(batch.map(|index| ((index / cols, index % cols), Edit::Solid)))?;
     }
     Ok(grid)
 }

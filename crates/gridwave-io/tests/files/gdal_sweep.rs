@@ -212,6 +212,8 @@ fn gdal_values(gdal: &Gdal, name: &str, band: usize, info: &Value) -> Vec<f64> {
     );
     // A mask band hides the no-data value from GDAL's mask, but its tools honour both.
     let no_data = info["noDataValue"].as_f64().map(|value| value as f32);
+    // Here alone gridwave follows Esri rather than GDAL.
+    let no_data = no_data.or(name.ends_with(".asc").then_some(-9999.0));
     let meaning = |(&value, &mask): (&f64, &f64)| match mask == 0.0 || Some(value as f32) == no_data
     {
         true => f64::NAN,

@@ -32,7 +32,7 @@ pub fn complete(metadata: &mut Metadata, image: &Directory, band: usize) -> Resu
 pub fn band_property(image: &Directory, band: usize, role: &str) -> Result<Option<String>> {
     let (xml, label) = (image.text(tag::GDAL_METADATA)?, band.to_string());
     // The tag is often long, and seldom holds the role.
-    let root = memchr::memmem::find(xml.as_bytes(), b"role=")
+    let root = memchr::memmem::find(xml.as_bytes(), role.as_bytes())
         .is_some()
         .then(|| Element::root(&xml))
         .flatten();
