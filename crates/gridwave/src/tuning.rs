@@ -21,6 +21,10 @@ pub(crate) struct Tuning {
     /// A field is solved in its output where tiles would hold more cells off the map than this
     /// gives for the number of cells on it.
     pub most_padding: fn(usize) -> usize,
+    /// Whether routes that jump point search can serve use it, whatever the walls are like.
+    pub jump_points: Option<bool>,
+    /// A search first looks whether its goals are shut in after this much work.
+    pub first_look: Option<u64>,
     /// The number of threads for a query that names none.
     pub threads: Option<usize>,
 }
@@ -36,6 +40,8 @@ impl Tuning {
             band_height: 16,
             history_bytes: 48 << 20,
             unbudgeted_at: None,
+            jump_points: None,
+            first_look: None,
             most_padding: |cells| cells.saturating_mul(5).saturating_add(1 << 18),
             threads: None,
         }
@@ -49,7 +55,7 @@ pub(crate) fn get() -> Tuning {
 }
 
 #[cfg(test)]
-pub(crate) use forced::{each, get};
+pub(crate) use forced::{each, get, on};
 
 #[cfg(test)]
 mod forced {
@@ -67,7 +73,7 @@ mod forced {
     #[rustfmt::skip]
     fn paths() -> Vec<(&'static str, Tuning)> {
         let usual = Tuning::measured();
-        let handing_over = |work, tuning| Tuning { hand_over_at: Some(work), ..tuning };
+        let handing_over = |work, tuning| Tuning { hand_over_at: Some(work), jump_points: Some(false), ..tuning };
         let tiles = handing_over(u64::MAX, usual);
         let floats = Tuning { integer_lanes: false, ..tiles };
         let bands = Tuning { threads: Some(3), threads_from: 0, band_height: 1, ..tiles };
@@ -78,6 +84,8 @@ mod forced {
             ("hand-over part-way", handing_over(600, usual)),
             ("f64 lanes", floats),
             ("f64 lanes, late hand-over", handing_over(5000, floats)),
+            ("jump points", Tuning { jump_points: Some(true), ..usual }),
+            ("a look at the goals first", Tuning { first_look: Some(0), ..usual }),
             ("bands", bands),
             ("bands, then hand-over", handing_over(1500, bands)),
             ("checkpoints", Tuning { history_bytes: 0, unbudgeted_at: Some(u64::MAX), ..usual }),
@@ -86,22 +94,28 @@ mod forced {
         #[cfg(target_arch = "x86_64")]
         if let Some(sse2) = usual.level.as_sse2() {
             paths.push(("SSE2", Tuning { level: Level::Sse2(sse2), ..tiles }));
+            paths.push(("SSE2 jump points", Tuning { level: Level::Sse2(sse2), jump_points: Some(true), ..usual }));
         }
         paths
     }
 
     /// Runs `check` once on each engine path, with the path's name.
     pub(crate) fn each(mut check: impl FnMut(&str)) {
+        for (name, _) in paths() {
+            on(name, || check(name));
+        }
+    }
+
+    /// Runs `work` on the engine path of this name.
+    pub(crate) fn on<R>(name: &str, work: impl FnOnce() -> R) -> R {
         struct Restore;
         impl Drop for Restore {
             fn drop(&mut self) {
                 FORCED.set(None);
             }
         }
-        let _restore = Restore;
-        for (name, tuning) in paths() {
-            FORCED.set(Some(tuning));
-            check(name);
-        }
+        let (_restore, path) = (Restore, paths().into_iter().find(|path| path.0 == name));
+        FORCED.set(Some(path.expect("the path has a name").1));
+        work()
     }
 }

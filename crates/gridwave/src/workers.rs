@@ -14,7 +14,7 @@ pub(crate) type Progress<'a> = &'a (dyn Fn(f64) -> ControlFlow<()> + Sync);
 pub(crate) const WORK_PER_REPORT: u64 = 3_000_000;
 
 /// How much output takes about as long.
-const ITEMS_PER_REPORT: usize = 1 << 24;
+const ITEMS_PER_REPORT: usize = 1 << 22;
 
 pub(crate) struct Workers<'a> {
     pub tuning: Tuning,
@@ -71,6 +71,22 @@ impl<'a> Workers<'a> {
         } else {
             Ok(())
         }
+    }
+
+    /// Calls `each` for every item of a list that may be as long as the map, and counts that as work.
+    #[inline]
+    pub fn for_all<T>(
+        &self,
+        items: impl IntoIterator<Item = T>,
+        mut each: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        for (done, item) in (1u64..).zip(items) {
+            each(item)?;
+            if done.is_multiple_of(1 << 14) {
+                self.count(10 << 14, 0.0)?;
+            }
+        }
+        Ok(())
     }
 
     /// `None` if there is one thread only, or the system refuses more.

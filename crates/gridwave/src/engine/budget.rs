@@ -59,7 +59,7 @@ impl<T: TileLane> Wave<'_, T> {
                 for line in gains {
                     band.check_room(simd, line);
                 }
-                band.schedule(tile as usize, key, Changes { rows: u16::MAX, cols: u16::MAX });
+                band.schedule(tile as usize, key, Changes::ALL);
             }
             Ok(!seeds.gains.is_empty())
         })

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::scalar::Fallback;
-use super::tiles::{Band, BandState, Effort, Halt, Rule, TileLane, TileQueue};
+use super::tiles::{Band, BandState, Effort, Halt, Rule, Stint, TileLane, TileQueue};
 use crate::Result;
 use crate::memory::reserve;
 use crate::simd::with_simd;
@@ -138,7 +138,7 @@ fn rounds<T: TileLane>(
         rule.graph,
         WORK_PER_ROUND * rayon::current_num_threads() as u64,
     );
-    let least_cost = graph.costs().map_or(1.0, |costs| costs.least);
+    let least_cost = graph.costs().map_or(1.0, |costs| costs.least.overall);
     // The horizon lies this far past the lowest key. It follows the work that rounds turn out to do.
     let mut window = (graph.metric.vertical.length() * least_cost).max(f64::MIN_POSITIVE);
     let mut work_before = bands[0].state.effort.work;
@@ -152,12 +152,8 @@ fn rounds<T: TileLane>(
             window = window.max(lowest.abs() * 1e-6).min(1e300);
         }
         bands.par_iter_mut().with_max_len(1).for_each(|band| {
-            band.run(
-                tuning,
-                rule,
-                lowest + window,
-                band.state.effort.work + wanted,
-            );
+            let (horizon, most_work) = (lowest + window, band.state.effort.work + wanted);
+            T::run(band, tuning, rule, Stint { horizon, most_work });
         });
         deliver_across_cuts(bands, rule, tuning);
 

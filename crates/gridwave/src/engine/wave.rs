@@ -2,7 +2,7 @@
 
 use super::kernel::Changes;
 use super::scalar::{Fallback, dijkstra};
-use super::tiles::{Attempt, Halt, Rule, TileLane, TileQueue, TileValues};
+use super::tiles::{Attempt, Halt, Rule, Stint, TileLane, TileQueue, TileValues, Watch};
 use crate::graph::{BudgetMove, SIDE};
 use crate::workers::{WORK_PER_REPORT, Workers};
 use crate::{Cell, Result};
@@ -12,6 +12,7 @@ pub(crate) struct Wave<'a, T: TileLane> {
     pub values: TileValues<T>,
     pub workers: &'a Workers<'a>,
     pub fallback: Fallback,
+    pub watch: Option<Watch<'a>>,
 }
 
 impl<'a, T: TileLane> Wave<'a, T> {
@@ -21,12 +22,20 @@ impl<'a, T: TileLane> Wave<'a, T> {
             rule,
             workers,
             fallback: Fallback::Dijkstra,
+            watch: None,
         })
     }
 
     /// Values from `end` up are not wanted. Those that cells hold afterwards may be too high.
     pub fn set_end(&mut self, end: f64) {
         self.values.state_mut().bound.end = end;
+    }
+
+    pub fn seed_all(&mut self, seeds: impl Iterator<Item = (Cell, f64)>) -> Result<()> {
+        self.workers.for_all(seeds, |(cell, value)| {
+            self.seed(cell, value);
+            Ok(())
+        })
     }
 
     /// Offers a value to a cell, in the current layer.
@@ -55,6 +64,7 @@ impl<'a, T: TileLane> Wave<'a, T> {
     pub fn settle(&mut self) -> Attempt<()> {
         let (rule, workers, fallback) = (&self.rule, self.workers, self.fallback);
         let (terrain, tuning) = (rule.graph.terrain, &workers.tuning);
+        let mut next_look = self.watch.map_or(u64::MAX, |_| 0);
         loop {
             self.values.take_halt().map_or(Ok(()), Err)?;
             let mut band = self.values.band();
@@ -63,10 +73,14 @@ impl<'a, T: TileLane> Wave<'a, T> {
                 return Ok(());
             }
             let (before, waiting) = (band.state.effort, band.state.queue.waiting());
+            if let Some(watch) = self.watch.filter(|_| before.work >= next_look) {
+                next_look = watch(before.work)?;
+            }
             let allowance = fallback.allowance(tuning, terrain.layout, before.cells, waiting);
             if before.work >= allowance {
                 match fallback {
                     Fallback::BreadthFirst => return Err(Halt::Wasteful),
+                    _ if may_outgrow(rule, before.cells) => return Err(Halt::Outgrown),
                     Fallback::Dijkstra => dijkstra::finish(&mut band, rule, None, workers)?,
                 }
                 continue;
@@ -79,11 +93,24 @@ impl<'a, T: TileLane> Wave<'a, T> {
                 continue;
             }
             let pause = before.work + WORK_PER_REPORT.min(tuning.threads_from).max(1);
-            band.run(tuning, rule, f64::INFINITY, allowance.min(pause));
+            let (horizon, most_work) = (f64::INFINITY, allowance.min(pause).min(next_look));
+            T::run(&mut band, tuning, rule, Stint { horizon, most_work });
             let after = band.state.effort;
             let share = after.cells as f64 / terrain.open_count.max(1) as f64;
             workers.count(after.work - before.work, share)?;
         }
+    }
+
+    /// Whether the seeds spread to their fixed point with so much work. If not, the wave is of no use.
+    pub fn settles_within(&mut self, most_work: u64) -> bool {
+        let (horizon, mut band) = (f64::INFINITY, self.values.band());
+        T::run(
+            &mut band,
+            &self.workers.tuning,
+            &self.rule,
+            Stint { horizon, most_work },
+        );
+        band.state.queue.lowest() == f64::INFINITY && band.state.halt.is_none()
     }
 
     /// Spreads the seeds cell by cell, with as many breaks or jumps as help.
@@ -114,4 +141,14 @@ impl<'a, T: TileLane> Wave<'a, T> {
         }
         self.values.take_halt().map_or(Ok(()), Err)
     }
+}
+
+/// Whether a field with diagonals has only begun, in corridors that could take it past its lanes.
+/// Starting again in wider ones costs little now, and would cost much later.
+fn may_outgrow<T: TileLane>(rule: &Rule<T>, cells_done: u64) -> bool {
+    let (metric, cells) = (&rule.graph.metric, rule.graph.terrain.open_count);
+    let is_field = rule.heuristic.is_none() && metric.stencil.has_diagonals();
+    is_field
+        && 16 * cells_done < cells as u64
+        && cells as f64 * metric.vertical.enter > T::ROOM.into()
 }

@@ -96,13 +96,19 @@ impl Metric {
 
     /// The same moves, each priced `step` whatever the cells cost.
     pub fn in_steps_of(self, step: f64) -> Self {
-        let price = Price {
-            leave: 0.0,
-            enter: step,
-        };
+        self.in_counts(step, step)
+    }
+
+    /// The same moves, with these prices whatever the cells cost.
+    pub fn in_counts(self, straight: f64, diagonal: f64) -> Self {
+        let [vertical, horizontal, diagonal] =
+            [straight, straight, diagonal].map(|enter| Price { leave: 0.0, enter });
         Self {
             priced: false,
-            ..self.map(|_| price)
+            vertical,
+            horizontal,
+            diagonal,
+            ..self
         }
     }
 

@@ -1,8 +1,10 @@
 //! Which moves exist on a map, and what they cost. Nothing else in the crate decides either.
 
 mod budget;
+mod cheap;
 mod costs;
 mod layout;
+mod lines;
 mod metric;
 mod moves;
 mod pack;
@@ -12,6 +14,7 @@ mod terrain;
 pub(crate) use budget::BudgetMove;
 pub(crate) use costs::{CostTile, Costs, check_cost};
 pub(crate) use layout::{Bits, Layout, SIDE, TileCell, ones, open_count, shifted};
+pub(crate) use lines::WallLines;
 pub(crate) use metric::{Metric, Price};
 pub use moves::{Corners, CostModel, Moves, Travel};
 pub(crate) use stencil::{OFFSETS, Offset, Stencil};
@@ -36,6 +39,23 @@ pub(crate) struct Move {
     extra: f64,
 }
 
+impl Move {
+    /// This is [`Graph::after`] for a caller who has both cells' costs from [`Graph::cost_tile`].
+    #[inline(always)]
+    pub fn after(&self, value: f64, cost_left: f64, cost_entered: f64) -> f64 {
+        self.plus_extra(self.price.after(value, cost_left, cost_entered))
+    }
+
+    #[inline(always)]
+    fn plus_extra(&self, value: f64) -> f64 {
+        if self.kind == MoveKind::Break {
+            value + self.extra
+        } else {
+            value
+        }
+    }
+}
+
 /// A map with its moves. A walk never enters a wall but may leave one, since a wall that a budget
 /// has broken holds a value like any other cell.
 #[derive(Clone, Copy)]
@@ -57,20 +77,21 @@ impl<'a> Graph<'a> {
         self.terrain.costs.as_ref().filter(|_| self.metric.priced)
     }
 
+    /// What the cells of a tile cost, as far as moves are concerned.
+    #[inline(always)]
+    pub fn cost_tile(&self, tile: usize) -> &'a CostTile {
+        static ONES: CostTile = [[1.0; SIDE]; SIDE];
+        self.costs().map_or(&ONES, |costs| costs.tile(tile))
+    }
+
     /// The value at the end of a move that starts with `value`.
     #[inline(always)]
     pub fn after(&self, value: f64, step: &Move) -> f64 {
-        let value = match self.costs() {
-            Some(costs) => {
-                let cost = |cell| costs.get(self.terrain.layout.tile_cell(cell));
-                step.price.after(value, cost(step.from), cost(step.to))
-            }
-            None => value + step.price.enter,
+        let Some(costs) = self.costs() else {
+            return step.plus_extra(value + step.price.enter);
         };
-        match step.kind {
-            MoveKind::Break => value + step.extra,
-            _ => value,
-        }
+        let cost = |cell| costs.get(self.terrain.layout.tile_cell(cell));
+        step.after(value, cost(step.from), cost(step.to))
     }
 
     #[inline(always)]
@@ -92,10 +113,17 @@ impl<'a> Graph<'a> {
             .then(|| self.walk(from, to, offset))
     }
 
+    /// The walk that ends in a cell of the map, and starts at one of the stencil's offsets from it, if it is legal.
+    #[inline(always)]
+    pub fn predecessor(&self, to: Cell, back: Offset) -> Option<Move> {
+        (!self.terrain.is_wall(to) && self.passes(to, back))
+            .then(|| self.walk(shifted(to, back), to, back))
+    }
+
     /// Calls `visit` with each walk from a cell of the map.
     #[inline(always)]
     pub fn for_successors(&self, from: Cell, mut visit: impl FnMut(Move)) {
-        let [_, ways] = (self.metric.stencil).moves_among(self.terrain.walls_around(from));
+        let ways = (self.metric.stencil).open_moves(self.terrain.walls_around(from));
         // A branch for each move lets the CPU run ahead, where a loop over the bits would wait for them.
         macro_rules! visit_each {
             ($($way:literal)*) => {$(
@@ -117,7 +145,7 @@ impl<'a> Graph<'a> {
         let ways = match self.metric.stencil {
             _ if self.terrain.is_wall(to) => 0,
             Stencil::Four => 0b1111,
-            stencil => stencil.moves_among(self.terrain.walls_around(to))[0],
+            stencil => stencil.passing_moves(self.terrain.walls_around(to)),
         };
         ones(ways.into()).map(
             #[inline(always)]

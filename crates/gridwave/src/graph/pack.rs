@@ -43,7 +43,7 @@ pub(super) struct Seen {
     pub any_nan: bool,
 }
 
-/// Writes `values` to row `row` of each tile.
+/// Writes `values` to row `row` of each tile, and lowers the tile's least cost to them.
 #[inline(always)]
 pub(super) fn pack_costs<S: Simd>(
     simd: S,
@@ -51,14 +51,16 @@ pub(super) fn pack_costs<S: Simd>(
     row: usize,
     tiles: &mut [CostTile],
     walls: &mut [Bits],
+    least_by_tile: &mut [f64],
 ) -> Seen {
     let (whole, rest) = values.as_chunks::<SIDE>();
     let mut padded = [f64::INFINITY; SIDE];
     padded[..rest.len()].copy_from_slice(rest);
     let (never, zero) = (f64x4::splat(simd, f64::INFINITY), f64x4::splat(simd, 0.0));
-    let (mut least, mut greatest, mut nan, mut open_count) = (never, zero, zero.is_nan(), 0);
+    let (mut overall, mut greatest, mut nan, mut open_count) =
+        (f64::INFINITY, zero, zero.is_nan(), 0);
     for (at, (tile, walls)) in tiles.iter_mut().zip(walls).enumerate() {
-        let (line, mut open_bits) = (whole.get(at).unwrap_or(&padded), 0u16);
+        let (line, mut open_bits, mut least) = (whole.get(at).unwrap_or(&padded), 0u16, never);
         for part in 0..4 {
             // Adding 0 turns -0 into 0.
             let costs = f64x4::from_slice(simd, &line[4 * part..][..4]) + 0.0;
@@ -70,11 +72,14 @@ pub(super) fn pack_costs<S: Simd>(
                 .store_slice(&mut tile[row][4 * part..][..4]);
             open_bits |= (open.to_bitmask() as u16) << (4 * part);
         }
+        let lesser = |a: f64, b: f64| if a < b { a } else { b };
+        least_by_tile[at] = lesser(least.reduce_min(), least_by_tile[at]);
+        overall = lesser(least.reduce_min(), overall);
         walls[row] = !open_bits;
         open_count += open_bits.count_ones() as usize;
     }
     Seen {
-        least: least.reduce_min(),
+        least: overall,
         greatest: greatest.reduce_max(),
         open_count,
         any_nan: nan.any_true(),

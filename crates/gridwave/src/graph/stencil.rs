@@ -64,10 +64,21 @@ impl Stencil {
         self.stopped(1, 1) & 1 == 0
     }
 
-    /// A bit for each of [`OFFSETS`] that the corner rule lets pass, and one for each that also ends
-    /// in an open cell. `walls` are the 3 × 3 cells around the move's start, in row order.
+    /// A bit for each of [`OFFSETS`] that the corner rule lets pass. `walls` are the 3 × 3 cells
+    /// around the move's start, in row order.
     #[inline(always)]
-    pub(super) fn moves_among(self, walls: u32) -> [u8; 2] {
+    pub(super) fn passing_moves(self, walls: u32) -> u8 {
+        self.moves_among(walls)[0]
+    }
+
+    /// Those of [`Stencil::passing_moves`] that end in an open cell.
+    #[inline(always)]
+    pub fn open_moves(self, walls: u32) -> u8 {
+        self.moves_among(walls)[1]
+    }
+
+    #[inline(always)]
+    fn moves_among(self, walls: u32) -> [u8; 2] {
         let table = match self {
             Self::Four => 0,
             Self::Eight(corners) => 1 + corners as usize,

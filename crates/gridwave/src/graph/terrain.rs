@@ -1,9 +1,11 @@
 //! A map as the engine reads it: walls as bits and costs as numbers, tile by tile.
 
+use std::sync::OnceLock;
+
 use fearless_simd::Level;
 
 use super::pack::{pack_costs, pack_rows};
-use super::{Bits, Costs, Layout, Offset, SIDE, check_cost, open_count, shifted};
+use super::{Bits, Costs, Layout, Offset, SIDE, WallLines, check_cost, open_count, shifted};
 use crate::memory::{copied, zeroed};
 use crate::simd::with_simd;
 use crate::{Cell, Result};
@@ -17,6 +19,8 @@ pub(crate) struct Terrain {
     pub solid: Vec<Bits>,
     pub costs: Option<Costs>,
     pub open_count: usize,
+    /// These are made when a search first needs them, and edited with the walls from then on.
+    lines: OnceLock<WallLines>,
 }
 
 impl Terrain {
@@ -30,17 +34,28 @@ impl Terrain {
             solid: Vec::new(),
             costs: None,
             open_count: 0,
+            lines: OnceLock::new(),
         })
     }
 
     pub fn try_clone(&self) -> Result<Self> {
         let costs = self.costs.as_ref().map(Costs::try_clone).transpose()?;
+        let lines = self.lines.get().map(WallLines::try_clone).transpose()?;
         Ok(Self {
+            lines: lines.map_or_else(OnceLock::new, OnceLock::from),
             walls: copied(&self.walls)?,
             solid: copied(&self.solid)?,
             costs,
             ..*self
         })
+    }
+
+    pub fn wall_lines(&self) -> Result<&WallLines> {
+        // Never waiting while another thread builds them keeps this safe in a forked child.
+        if self.lines.get().is_none() {
+            let _ = self.lines.set(WallLines::new(self.layout, &self.walls)?);
+        }
+        Ok(self.lines.wait())
     }
 
     #[inline(always)]
@@ -150,14 +165,14 @@ impl Terrain {
     /// Fills a row, which must be all wall so far, of a map that has costs.
     pub fn price_row(&mut self, row: usize, values: &[f64]) -> Result<()> {
         let costs = self.costs.as_mut().expect("the map has costs");
-        let Some(tiles) = costs.separate_tiles() else {
+        let Some((tiles, least)) = costs.separate_tiles() else {
             return (0..values.len()).try_for_each(|col| self.set_cost((row, col), values[col]));
         };
         let range = self.layout.tiles_of_row(row);
-        let (tiles, walls) = (&mut tiles[range.clone()], &mut self.walls[range]);
-        let seen =
-            with_simd!(Level::new(), simd => pack_costs(simd, values, row % SIDE, tiles, walls));
-        costs.least = costs.least.min(seen.least);
+        let (tiles, walls) = (&mut tiles[range.clone()], &mut self.walls[range.clone()]);
+        let least = &mut least[range.clone()];
+        let seen = with_simd!(Level::new(), simd => pack_costs(simd, values, row % SIDE, tiles, walls, least));
+        costs.least.lower_row_of(range.start, seen.least);
         costs.greatest = costs.greatest.max(seen.greatest);
         self.open_count += seen.open_count;
         if seen.any_nan || seen.least < 0.0 {
@@ -174,7 +189,7 @@ impl Terrain {
     pub fn set_cost(&mut self, cell: Cell, cost: f64) -> Result<()> {
         check_cost(cell, cost)?;
         if self.costs.is_none() {
-            self.costs = Some(Costs::ones(self.layout)?);
+            self.costs = Some(Costs::ones(self.layout, &self.walls)?);
         }
         if cost.is_nan() {
             return self.make_solid(cell);
@@ -193,7 +208,10 @@ impl Terrain {
             spot.set(&mut self.solid, false);
         }
         if let Some(costs) = &mut self.costs {
-            costs.set(spot, cost);
+            costs.set(spot, cost, &self.walls[spot.tile]);
+        }
+        if let Some(lines) = self.lines.get_mut() {
+            lines.set(cell, cost.is_none());
         }
     }
 

@@ -2,6 +2,7 @@
 //! its routes out with the [`tracer`].
 
 pub(crate) mod distance;
+mod enclosure;
 pub(crate) mod escape;
 mod options;
 mod path;
@@ -11,5 +12,6 @@ pub(crate) mod route;
 mod search;
 mod tracer;
 mod unbudgeted;
+mod units;
 
 pub use path::Route;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::options::Settings;
 use crate::error::short;
 use crate::memory::reserve;
+use crate::workers::Workers;
 use crate::{Cell, Error, ErrorKind, Grid, Result};
 
 impl Settings<'_> {
@@ -55,9 +56,10 @@ impl Settings<'_> {
     pub(super) fn place_all(
         &self,
         cells: &Arc<Vec<Cell>>,
+        workers: &Workers,
         place: impl Fn(Cell) -> Result<Cell>,
     ) -> Result<Arc<Vec<Cell>>> {
-        cells.iter().try_for_each(|&cell| place(cell).map(drop))?;
+        workers.for_all(cells.iter(), |&cell| place(cell).map(drop))?;
         self.snap_all(cells, |&cell| place(cell))
     }
 

@@ -1,54 +1,23 @@
-//! The one place that decides what a query counts in, and which solver answers it.
+//! The one place that decides which solver answers a query.
 
 use super::search::Want;
-use crate::engine::kernel::MOST_BREAK_COST;
-use crate::engine::scalar::BreadthFirst;
+use crate::engine::kernel::{MOST_BREAK_COST, MOST_STEP};
+use crate::engine::scalar::{BreadthFirst, JumpPoints};
 use crate::engine::tiles::{Attempt, Halt};
-use crate::graph::{BudgetMove, Graph, Metric, SIDE, Stencil};
-use crate::{Result, UNREACHED, tuning};
-
-/// What the solvers of a query count in. All use the same, so the answer does not depend on which
-/// one finishes.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Units {
-    /// The moves, priced in counts.
-    pub metric: Metric,
-    /// Whether every value is a whole number of counts.
-    pub whole: bool,
-    /// The length of a count.
-    pub scale: f64,
-}
-
-impl Units {
-    /// Counts steps where all moves are equally long and `is_whole`, given that length, agrees that
-    /// all else that the query adds is a whole number of steps.
-    pub fn choose(metric: Metric, is_whole: impl Fn(f64) -> bool) -> Self {
-        match metric.uniform().filter(|&step| is_whole(step)) {
-            Some(scale) => Self {
-                metric: metric.in_steps_of(1.0),
-                whole: true,
-                scale,
-            },
-            None => Self {
-                metric,
-                whole: false,
-                scale: 1.0,
-            },
-        }
-    }
-
-    /// Whether counts are the lengths themselves, and whole.
-    pub fn are_integers(&self) -> bool {
-        self.whole && self.scale == 1.0
-    }
-}
+use crate::graph::{BudgetMove, Graph, SIDE, Stencil};
+use crate::tuning::Tuning;
+use crate::{Cell, Result, UNREACHED};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Solver {
     /// Dijkstra's search in the output itself, for a field on a very thin map.
     Flat,
+    /// Jump point search, for one goal among walls with few corners.
+    JumpPoints,
     /// A wave in 16-bit lanes.
-    IntegerTiles,
+    Tiles16,
+    /// A wave in 32-bit lanes, for eight moves.
+    Tiles32,
     /// Two plain fields, whose breadth-first search is by far the quickest along corridors that are
     /// too long for 16 bits.
     TwoFields,
@@ -67,6 +36,8 @@ pub(super) enum Job {
         spend: BudgetMove,
         budget: u64,
         goals_are_open: bool,
+        /// The start, and the goal if there is only one.
+        ends: Option<[Cell; 2]>,
     },
     Escape {
         breaks: u64,
@@ -77,7 +48,7 @@ pub(super) enum Job {
 }
 
 impl Job {
-    /// Whether the job's own numbers fit 16-bit lanes.
+    /// Whether the job's own numbers fit integer lanes.
     fn fits_integers(self, graph: &Graph) -> bool {
         match self {
             Self::Field { largest_start } => {
@@ -87,7 +58,8 @@ impl Job {
                 BudgetMove::Break { extra } => extra <= MOST_BREAK_COST.into(),
                 BudgetMove::Jump => true,
             },
-            Self::Escape { breaks, .. } => breaks == 0,
+            // Only the kernel for four moves knows of fire.
+            Self::Escape { breaks, .. } => breaks == 0 && graph.metric.stencil == Stencil::Four,
         }
     }
 
@@ -99,6 +71,7 @@ impl Job {
                 spend,
                 budget,
                 goals_are_open,
+                ..
             } => want == Want::Cost && goals_are_open && budget <= 1 && spend != BudgetMove::Jump,
             Self::Escape {
                 decided_at_the_exits,
@@ -109,23 +82,39 @@ impl Job {
 }
 
 impl Solver {
-    const QUICKEST_FIRST: [Self; 4] = [
+    const QUICKEST_FIRST: [Self; 6] = [
         Self::Flat,
-        Self::IntegerTiles,
+        Self::JumpPoints,
+        Self::Tiles16,
+        Self::Tiles32,
         Self::TwoFields,
         Self::FloatTiles,
     ];
 
-    fn suits(self, job: Job, graph: &Graph, whole: bool) -> bool {
-        let steps = whole && graph.metric.stencil == Stencil::Four && job.fits_integers(graph);
+    fn suits(self, job: Job, graph: &Graph, whole: bool, tuning: &Tuning) -> bool {
+        let whole = whole && job.fits_integers(graph);
+        let (steps, integers) = (
+            whole && graph.metric.stencil == Stencil::Four,
+            whole && tuning.integer_lanes,
+        );
         let layout = graph.terrain.layout;
         match self {
             Self::Flat => {
                 let padding = layout.tile_rows() * layout.stride * SIDE * SIDE - layout.cells();
-                matches!(job, Job::Field { .. })
-                    && padding > (tuning::get().most_padding)(layout.cells())
+                matches!(job, Job::Field { .. }) && padding > (tuning.most_padding)(layout.cells())
             }
-            Self::IntegerTiles => steps && tuning::get().integer_lanes,
+            Self::JumpPoints => match job {
+                Job::Route {
+                    budget: 0,
+                    ends: Some(ends),
+                    ..
+                } if whole && JumpPoints::fits(graph) => tuning
+                    .jump_points
+                    .unwrap_or_else(|| JumpPoints::pays(graph, ends)),
+                _ => false,
+            },
+            Self::Tiles16 => integers && graph.metric.diagonal.enter <= MOST_STEP.into(),
+            Self::Tiles32 => integers && graph.metric.stencil.has_diagonals(),
             // The steps of two routes must add up in 32 bits.
             Self::TwoFields => steps && job.follows_from_two_fields() && layout.cells() <= 1 << 30,
             Self::FloatTiles => true,
@@ -140,14 +129,15 @@ pub(super) fn solve<R>(
     job: Job,
     graph: &Graph,
     whole: bool,
+    tuning: &Tuning,
     mut attempt: impl FnMut(Solver) -> Attempt<R>,
 ) -> Result<R> {
     for solver in Solver::QUICKEST_FIRST {
-        if solver.suits(job, graph, whole) {
+        if solver.suits(job, graph, whole, tuning) {
             match attempt(solver) {
                 Ok(answer) => return Ok(answer),
                 Err(Halt::Failed(error)) => return Err(error),
-                Err(Halt::Outgrown | Halt::Wasteful) => {}
+                Err(_) => {}
             }
         }
     }

@@ -1,12 +1,14 @@
 //! The cheapest route from a start to any goal: one layer of the wave for each unit of budget.
 
+use super::enclosure::Enclosure;
 use super::path::Path;
 use super::tracer::{Settled, Tracer};
 use crate::engine::kernel::Block;
-use crate::engine::tiles::{Attempt, Halt, Heuristic, Rule, TileLane};
+use crate::engine::scalar::JumpPoints;
+use crate::engine::tiles::{Attempt, Goals, Halt, Heuristic, Rule, TileLane};
 use crate::engine::{LayerSeeds, Wave};
 use crate::graph::{BudgetMove, Graph, SIDE, TileCell};
-use crate::memory::{push, reserve};
+use crate::memory::push;
 use crate::workers::Workers;
 use crate::{Cell, TOLERANCE};
 
@@ -81,14 +83,14 @@ impl Ceiling {
 
 impl RouteSearch<'_> {
     pub fn run<T: TileLane>(&self, rule: Rule<T>, workers: &Workers) -> Attempt<Found> {
-        let (graph, layout) = (rule.graph, rule.graph.terrain.layout);
-        let mut goals: Vec<TileCell> = Vec::new();
-        reserve(&mut goals, self.goals.len())?;
-        goals.extend(self.goals.iter().map(|&goal| layout.tile_cell(goal)));
-        goals.sort_unstable();
-        let heuristic = Heuristic::new(&graph, &goals, self.least_cost(&graph));
+        let graph = rule.graph;
+        let goals = Goals::new(graph.terrain.layout, self.goals, workers)?;
+        let heuristic = self.heuristic(&graph, &goals);
         let ceiling = self.first_ceiling(&graph, heuristic, &goals);
-        self.run_under(ceiling, rule.toward(heuristic), workers)
+        match self.run_under(ceiling, rule.toward(heuristic), workers) {
+            Err(Halt::NoRoute) => Ok(Found::default()),
+            result => result,
+        }
     }
 
     /// Raises the ceiling until the answer is sure.
@@ -107,8 +109,10 @@ impl RouteSearch<'_> {
             _ => T::ROOM.into(),
         };
         let mut may_not_bind = self.budget > FEW_LAYERS && self.want != Want::Tradeoff;
+        let enclosure = self.enclosure(graph, workers);
         loop {
             let mut wave = Wave::new(rule, workers)?;
+            wave.watch = Some(&enclosure);
             wave.set_end(ceiling.height().min(room));
             let Some((mut found, goal)) = self.climb(&mut wave, may_not_bind)? else {
                 drop(wave);
@@ -148,14 +152,56 @@ impl RouteSearch<'_> {
         self.budget > 0 && self.spend != BudgetMove::Jump
     }
 
-    /// The least that a cell of a route can cost.
-    fn least_cost(&self, graph: &Graph) -> f64 {
-        let open = graph.costs().map_or(1.0, |costs| costs.least);
-        if self.breaks_walls() {
-            open.min(1.0)
-        } else {
-            open
+    fn heuristic<'g>(&self, graph: &Graph, goals: &'g Goals) -> Heuristic<'g> {
+        match (self.budget, self.spend) {
+            (0, _) => Heuristic::around_cheap_cells(graph, goals, f64::INFINITY),
+            (_, BudgetMove::Break { .. }) => Heuristic::around_cheap_cells(graph, goals, 1.0),
+            (_, BudgetMove::Jump) => Heuristic::new(
+                graph,
+                goals,
+                graph.costs().map_or(1.0, |costs| costs.least.overall),
+            ),
         }
+    }
+
+    /// Watches for goals that are shut in, where nothing but walls can stop the walker.
+    fn enclosure<'e>(
+        &'e self,
+        graph: Graph<'e>,
+        workers: &'e Workers,
+    ) -> impl Fn(u64) -> Attempt<u64> {
+        let enclosure = Enclosure {
+            graph,
+            start: self.start,
+            goals: self.goals,
+            workers,
+        };
+        move |work| {
+            if self.budget == 0 {
+                enclosure.look(work)
+            } else {
+                Ok(u64::MAX)
+            }
+        }
+    }
+
+    /// For one goal, and no budget.
+    pub fn run_by_jump_points(&self, graph: Graph, workers: &Workers) -> Attempt<Found> {
+        let search = JumpPoints {
+            graph,
+            start: self.start,
+            goal: self.goals[0],
+            wants_cells: self.want == Want::Route,
+            watch: &self.enclosure(graph, workers),
+            may_give_up: workers.tuning.jump_points.is_none(),
+        };
+        let mut found = Found::default();
+        match search.run(workers) {
+            Ok((cost, cells)) => (found.costs, found.path.cells) = (vec![(0, cost)], cells),
+            Err(Halt::NoRoute) => {}
+            Err(halt) => return Err(halt),
+        }
+        Ok(found)
     }
 
     /// Whether solid walls alone cut the goals off, so that no number of breaks can help.
@@ -171,12 +217,7 @@ impl RouteSearch<'_> {
         Ok(walk.run(rule, workers)?.cost().is_none())
     }
 
-    fn first_ceiling(
-        &self,
-        graph: &Graph,
-        mut heuristic: Heuristic,
-        goals: &[TileCell],
-    ) -> Ceiling {
+    fn first_ceiling(&self, graph: &Graph, mut heuristic: Heuristic, goals: &Goals) -> Ceiling {
         if self.spend == BudgetMove::Jump {
             heuristic.allow_jumps(self.budget);
         }
@@ -263,6 +304,13 @@ impl RouteSearch<'_> {
         (spent, cost): (u64, f64),
     ) -> Attempt<Path> {
         let (mut tracer, mut seeds) = (Tracer::new(goal, wave.workers), LayerSeeds::default());
+        tracer.expect(
+            2 * self
+                .start
+                .0
+                .abs_diff(goal.0)
+                .max(self.start.1.abs_diff(goal.1)),
+        )?;
         wave.values.state_mut().bound.leeway = None;
         wave.set_end((cost * (1.0 + TOLERANCE)).next_up());
         while let Some(span) = wave.values.state().layers.spans.last() {

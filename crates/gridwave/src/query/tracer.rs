@@ -1,7 +1,7 @@
 //! Reading a route out of settled values, from its far end back to where the wave began.
 
 use super::path::Path;
-use crate::graph::{Bits, BudgetMove, Graph, Move, MoveKind};
+use crate::graph::{Bits, BudgetMove, Graph, Move, MoveKind, Offset, offset_between};
 use crate::memory::{push, reserve, zeroed};
 use crate::workers::Workers;
 use crate::{Cell, Result};
@@ -65,6 +65,11 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    /// Makes room for about this many more cells, which spares the path from growing step by step.
+    pub fn expect(&mut self, cells: usize) -> Result<()> {
+        reserve(&mut self.path.cells, cells + 8)
+    }
+
     pub fn here(&self) -> Cell {
         self.path.cells[self.path.cells.len() - 1]
     }
@@ -78,25 +83,43 @@ impl<'a> Tracer<'a> {
         push(&mut self.path.cells, cell)
     }
 
-    /// Takes the first tight walk to a lower value, again and again. Returns whether it came to an origin.
-    #[inline]
-    pub fn descend(
+    /// Takes the first tight walk to a lower value, and returns its offset.
+    #[inline(always)]
+    pub fn step_down(&mut self, settled: &Settled<impl Fn(Cell) -> f64>) -> Result<Option<Offset>> {
+        let (cell, level) = (self.here(), (settled.value)(self.here()));
+        self.workers.count(CELL_WORK, 1.0)?;
+        self.level = level;
+        let Some((lower, value)) = settled.tight_walks(cell, level).find(|walk| walk.1 < level)
+        else {
+            return Ok(None);
+        };
+        self.level = value;
+        self.step_to(lower)?;
+        Ok(Some(offset_between(cell, lower)))
+    }
+
+    /// Repeats the last step for as long as that is tight and leads lower. A branch predictor can
+    /// follow that, and a walker likes few turns too.
+    #[inline(always)]
+    fn keep_straight(
         &mut self,
         settled: &Settled<impl Fn(Cell) -> f64>,
-        is_origin: impl Fn(Cell) -> bool,
-    ) -> Result<bool> {
-        let mut cell = self.here();
-        self.level = (settled.value)(cell);
-        while !is_origin(cell) {
-            let level = self.level;
-            let Some(lower) = settled.tight_walks(cell, level).find(|walk| walk.1 < level) else {
-                return Ok(false);
-            };
-            (cell, self.level) = lower;
+        back: Offset,
+        origin: Cell,
+    ) -> Result<()> {
+        let (mut cell, mut level) = (self.here(), self.level);
+        while cell != origin {
+            match settled
+                .tight(settled.graph.predecessor(cell, back).into_iter(), level)
+                .next()
+            {
+                Some(lower) if lower.1 < level => (cell, level) = lower,
+                _ => break,
+            }
             self.step_to(cell)?;
-            self.workers.count(CELL_WORK, 1.0)?;
         }
-        Ok(true)
+        self.level = level;
+        Ok(())
     }
 
     /// Goes back as far as walks explain the values, over free ground too.
@@ -106,9 +129,12 @@ impl<'a> Tracer<'a> {
             for (cell, _) in self.plateau.drain(..).skip(1) {
                 layout.tile_cell(cell).set(&mut self.seen, false);
             }
-            if self.descend(settled, |cell| cell == origin)?
-                || !self.cross_plateau(settled, origin)?
+            while self.here() != origin
+                && let Some(back) = self.step_down(settled)?
             {
+                self.keep_straight(settled, back, origin)?;
+            }
+            if self.here() == origin || !self.cross_plateau(settled, origin)? {
                 return Ok(());
             }
         }

@@ -276,6 +276,19 @@ fn fields_across_many_tiles_match_dijkstra() {
 }
 
 #[test]
+fn fields_wider_than_a_strip_of_directions_match_dijkstra() {
+    let make = |random: &mut Random| {
+        let mut world = random.world(Variety::Costs);
+        let (cols, period) = (random.pick(&[511, 512, 513, 1030]), world.cols);
+        let cells =
+            (0..world.rows * cols).map(|index| world.at((index / cols, index % cols % period)));
+        (world.ground, world.cols) = (cells.collect(), cols);
+        Case::simple(random, world)
+    };
+    for_cases(24, 12, make, check);
+}
+
+#[test]
 fn a_dirty_output_gets_the_same_field_and_can_be_attached() {
     let make = |random: &mut Random| {
         let variety = random.pick(&[Variety::Steps, Variety::WildCosts]);

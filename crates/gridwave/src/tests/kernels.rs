@@ -3,10 +3,10 @@
 use super::random::{Random, Variety};
 use super::world::World;
 use super::{for_cases, on_every_path};
-use crate::engine::kernel::downhill::{self, LEVEL, STAY};
+use crate::engine::kernel::downhill::{self, Floats, LEVEL, STAY};
 use crate::engine::tiles::{Rule, TileLane};
 use crate::engine::{LayerSeeds, Wave};
-use crate::graph::{BudgetMove, Graph, Metric, Move, SIDE, Stencil, offset_between};
+use crate::graph::{BudgetMove, Graph, Metric, Move, offset_between};
 use crate::simd::with_simd;
 use crate::workers::Workers;
 use crate::{Cell, Grid, tuning};
@@ -79,9 +79,8 @@ impl Case {
 
     fn check_downhill(&self, graph: Graph, values: &[f64]) {
         let mut moves = vec![STAY; values.len()];
-        for (tile_row, out) in moves.chunks_mut(SIDE * self.world.cols).enumerate() {
-            with_simd!(tuning::get().level, simd => downhill::point(simd, &graph, values, tile_row, out));
-        }
+        let reader = Floats { graph, values };
+        with_simd!(tuning::get().level, simd => downhill::point(simd, &graph, &reader, 0, &mut moves));
         for (cell, (&offset, &value)) in self.world.cells().zip(moves.iter().zip(values)) {
             let lower = graph.predecessors(cell).find(|step| {
                 let there = self.value(values, step.from);
@@ -103,9 +102,17 @@ fn kernels_make_the_moves_of_the_graph() {
             let layers = case.layers::<f64>(graph);
             case.check_layers(graph, &layers);
             case.check_downhill(graph, &layers[0]);
-            if graph.metric.uniform() == Some(1.0) && graph.metric.stencil == Stencil::Four {
+            let counted = |straight, diagonal| {
+                Graph::new(graph.terrain, graph.metric.in_counts(straight, diagonal))
+            };
+            for graph in [counted(1.0, 1.0), counted(2.0, 3.0), counted(1.0, 2.0)] {
                 case.check_layers(graph, &case.layers::<u16>(graph));
+                if !graph.metric.stencil.has_diagonals() {
+                    return;
+                }
             }
+            let graph = counted(33461.0, 47321.0);
+            case.check_layers(graph, &case.layers::<u32>(graph));
         });
     });
 }

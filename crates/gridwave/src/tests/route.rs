@@ -144,6 +144,7 @@ fn check(case: &Case, curve: &Curve) {
     // Equal routes may differ between methods, which the input alone chooses, but not between CPUs.
     if let Some(other_cpu) = results.get("SSE2") {
         assert_eq!(*other_cpu, results["tiles only"]);
+        assert_eq!(results["SSE2 jump points"], results["jump points"]);
     }
 }
 
@@ -199,4 +200,101 @@ fn budgets_that_seldom_bind_match_a_layered_search() {
         false => Case::jumping(random, &[25]),
     };
     for_cases(200, 36, make, check_against_layers);
+}
+
+#[test]
+fn jump_points_find_the_cheapest_route_between_any_two_cells() {
+    let make = |random: &mut Random| {
+        let mut world = random.world(Variety::Steps);
+        let diagonal = random.pick(&[None, None, Some(1.5), Some(1.1), Some(1.9)]);
+        world.diagonal = diagonal.filter(|_| world.corners.is_some());
+        // A few edits show that the scanned lines follow the walls.
+        let edits = random.some(&Vec::from_iter(world.cells()), 0..=20);
+        (random.some(&world.open_cells(), 30..=30), edits, world)
+    };
+    let check = |(cells, edits, world): &(Vec<Cell>, Vec<Cell>, World)| {
+        let (mut grid, mut world, start) = (world.grid(), world.clone(), cells[0]);
+        let budget = Budget::free_breaks(0);
+        for edits in [&[][..], edits] {
+            for &cell in edits.iter().filter(|cell| !cells.contains(cell)) {
+                let opens = !world.is_open(cell);
+                grid.set_open(cell, opens).unwrap();
+                world.set(
+                    cell,
+                    if opens {
+                        Ground::Open(1.0)
+                    } else {
+                        Ground::Wall
+                    },
+                );
+            }
+            let costs = layers(&world, start, budget, |_, _| true).remove(0);
+            for &goal in cells {
+                let query = RouteQuery::new(&grid, start, goal).moves(world.moves());
+                let route = crate::tuning::on("jump points", || query.run().unwrap());
+                let expected = super::finite(costs[world.index(goal)]);
+                assert_close("the cost", route.as_ref().map(Route::cost), expected);
+                if let Some(route) = route {
+                    replay(&world, &route, budget);
+                    assert_eq!(
+                        (route.cells()[0], route.cells().last()),
+                        (start, Some(&goal))
+                    );
+                }
+            }
+        }
+    };
+    for_cases(1000, 70, make, check);
+    // Scans and runs pause only on larger maps.
+    for_cases(20, 450, make, check);
+}
+
+#[test]
+fn routes_stay_cheapest_as_cheap_cells_come_and_go() {
+    let make = |random: &mut Random| {
+        let mut world = random.world(Variety::Lengths);
+        let (usual, cells) = (random.pick(&[1.0, 5.0, 1e9]), world.open_cells());
+        world.has_costs = true;
+        cells
+            .iter()
+            .for_each(|&cell| world.set(cell, Ground::Open(usual)));
+        let mut edits = random.some(&cells, 1..=12);
+        let (row, col) = edits[0];
+        edits.extend(
+            cells
+                .iter()
+                .filter(|cell| cell.0 == row && cell.1.abs_diff(col) < 9),
+        );
+        edits.extend(random.some(&edits.clone(), 0..=20));
+        let edits = Vec::from_iter(
+            edits
+                .into_iter()
+                .map(|cell| (cell, usual * random.pick(&[0.0, 0.01, 0.5, 1.0, 3.0]))),
+        );
+        let most = random.pick(&[0, 0, 0, 1]);
+        (
+            Case::new(random, world, Budget::Breaks { most, cost: 0.5 }),
+            edits,
+        )
+    };
+    for_cases(150, 130, make, |(case, edits)| {
+        let (mut grid, mut world) = (case.world.grid(), case.world.clone());
+        for some in edits.chunks(edits.len().div_ceil(3)) {
+            for &(cell, cost) in some {
+                grid.set_cost(cell, cost).unwrap();
+                world.set(cell, Ground::Open(cost));
+            }
+            let least = world.costs().into_iter().fold(f64::INFINITY, f64::min);
+            assert_eq!(grid.terrain().costs.as_ref().unwrap().least.overall, least);
+            let layers = layers(&world, case.start, case.budget, |_, _| true);
+            let expected = Curve::from_layers(&world, &layers, &case.goals).best();
+            for path in ["tiles only", "queue or heap only"] {
+                assert_close(
+                    "the cost",
+                    crate::tuning::on(path, || case.query(&grid).cost().unwrap()),
+                    expected,
+                );
+            }
+        }
+    });
 }

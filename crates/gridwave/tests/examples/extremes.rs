@@ -347,3 +347,75 @@ fn one_late_cell_widens_no_tie() {
     assert_eq!(walker(1.7e9).time(), Ok(Some(1.7e9 + 9.0)));
     assert_eq!(walker(1.7e9 + 1.0).time(), Ok(None));
 }
+
+#[test]
+fn a_goal_in_a_sealed_room_floods_nothing_else() {
+    let is_open = |(row, col): (usize, usize)| {
+        row.abs_diff(2500).max(col.abs_diff(2500)) != 12 && (row * 7 + col * col) % 23 != 0
+    };
+    let plain = Grid::from_fn(3000, 3000, is_open).unwrap();
+    let mut priced = plain.clone();
+    priced.set_cost((1, 1), 2.0).unwrap();
+    for grid in [plain, priced] {
+        for moves in [Moves::FOUR, Moves::EIGHT] {
+            let query = RouteQuery::new(&grid, (1, 2), (2500, 2501)).moves(moves);
+            assert_eq!(
+                reports(|progress| assert_eq!(query.progress(progress).run(), Ok(None))),
+                0
+            );
+        }
+    }
+}
+
+#[test]
+fn cheap_cells_far_away_or_gone_do_not_widen_a_search() {
+    let mut grid = Grid::from_costs(2000, 2000, &vec![5.0; 2000 * 2000]).unwrap();
+    let check = |grid: &Grid| {
+        let query = RouteQuery::new(grid, (1000, 500), (1000, 1500));
+        assert_eq!(
+            reports(|progress| assert_eq!(query.progress(progress).cost(), Ok(Some(5000.0)))),
+            0
+        );
+    };
+    for cell in [(3, 3), (1990, 40), (17, 1999)] {
+        grid.set_cost(cell, 0.0).unwrap();
+        check(&grid);
+    }
+    for cost in [0.0, 5.0] {
+        (0..2000).for_each(|row| grid.set_cost((row, 9), cost).unwrap());
+    }
+    check(&grid);
+}
+
+#[test]
+fn diagonals_stay_exact_past_what_32_bits_count() {
+    // Each of the 279 turns cuts two corners.
+    let grid = serpentine(560);
+    let moves = Moves::EIGHT.corners(gridwave::Corners::One);
+    let field = Distance::new(&grid)
+        .sources([(0, 0)])
+        .moves(moves)
+        .run()
+        .unwrap();
+    let route = field.route_from((558, 0)).unwrap().unwrap();
+    let expected = 280.0 * 559.0 - 2.0 * 279.0 + 2.0 * 279.0 * std::f64::consts::SQRT_2;
+    assert_close(field.get((558, 0)).unwrap(), expected);
+    assert_eq!(
+        Some(route.cost()),
+        RouteQuery::new(&grid, (0, 0), (558, 0))
+            .moves(moves)
+            .cost()
+            .unwrap()
+    );
+    let directions = field.directions().unwrap();
+    for pair in route.cells().windows(2) {
+        let [down, right] = directions[pair[0].0 * 560 + pair[0].1].map(isize::from);
+        assert_eq!(
+            (
+                pair[0].0.wrapping_add_signed(down),
+                pair[0].1.wrapping_add_signed(right)
+            ),
+            pair[1]
+        );
+    }
+}

@@ -1,7 +1,7 @@
 //! What one break or jump offers to each cell of a tile.
 
-use super::{Lane, Lines, gather};
-use crate::graph::{BudgetMove, Graph, SIDE, is_diagonal};
+use super::{Lane, Lines};
+use crate::graph::{BudgetMove, Graph, Layout, SIDE, is_diagonal};
 
 /// How far a move reaches, in rows or columns.
 const RIM: usize = 2;
@@ -78,4 +78,33 @@ impl<T: Lane> Window<T> {
 #[inline(always)]
 fn kept<T: Lane>(keep: bool, value: T) -> T {
     if keep { value } else { T::NEVER }
+}
+
+/// Copies a tile and its rim. The rim's corners are left as they were unless `slanted`.
+#[inline(always)]
+fn gather<'a, T: Copy + 'a>(
+    window: &mut [[T; WIDTH]; WIDTH],
+    layout: Layout,
+    tile: usize,
+    slanted: bool,
+    lines_of: impl Fn(usize) -> &'a Lines<T>,
+) {
+    for (down, from, to, rows) in [
+        (-1, SIDE - RIM, 0, RIM),
+        (0, 0, RIM, SIDE),
+        (1, 0, RIM + SIDE, RIM),
+    ] {
+        let middle = layout.beside(tile, down, 0);
+        let lines = lines_of(middle);
+        for row in 0..rows {
+            window[to + row][RIM..][..SIDE].copy_from_slice(&lines[from + row]);
+        }
+        if down == 0 || slanted {
+            let (left, right) = (lines_of(middle - 1), lines_of(middle + 1));
+            for row in 0..rows {
+                window[to + row][..RIM].copy_from_slice(&left[from + row][SIDE - RIM..]);
+                window[to + row][RIM + SIDE..].copy_from_slice(&right[from + row][..RIM]);
+            }
+        }
+    }
 }

@@ -1,70 +1,110 @@
-//! The first tight move to a lower value, for each cell of a finished field.
+//! The first tight move to a lower value, for each cell of a finished field. The loops are plain,
+//! since the compiler vectorises them.
 
-use bytemuck::{Pod, cast};
-use fearless_simd::{f64x4, i32x8, mask16x16, prelude::*, u16x16};
+use std::ops::Range;
 
-use crate::graph::{Bits, Graph, OFFSETS, Offset, SIDE};
-use crate::{Cell, UNREACHED};
+use bytemuck::cast;
+use fearless_simd::Simd;
+
+use crate::UNREACHED;
+use crate::graph::{Corners, Graph, OFFSETS, Offset, SIDE, Stencil};
+use crate::simd::prefetch_at;
 
 pub(crate) const STAY: Offset = [0, 0];
 /// This marks a reached cell that has no lower neighbour to go to.
 pub(crate) const LEVEL: Offset = [2, 2];
 
-/// What a finished field holds. Integers count steps of 1.
-pub(crate) trait Number: Pod + Sync {
-    const IS_INTEGER: bool;
-    const UNREACHED: Self;
+/// How many columns are worked on at once.
+const WIDTH: usize = 512;
+
+/// Each loop covers this many of them, and starts loading as many for the row after next.
+const PART: usize = 32;
+
+/// Part of a row, with one more cell at each end.
+type Strip<V> = [V; WIDTH + 2];
+
+/// A way to read a field, and to compare the values of neighbours.
+pub(crate) trait Reader {
+    type Strip;
+
+    /// Cells off the map, which are not reached.
+    fn blank() -> Self::Strip;
+
+    /// Reads some columns of a row into a strip, from its place `at` on.
+    fn read(&self, row: usize, cols: Range<usize>, strip: &mut Self::Strip, at: usize);
+
+    /// Starts loading a part of a row, which need not exist.
+    fn fetch<S: Simd>(&self, simd: S, row: usize, col: usize);
+
+    fn clear(strip: &mut Self::Strip, places: Range<usize>);
+
+    fn is_reached(strip: &Self::Strip, at: usize) -> bool;
+
+    /// Whether a cell beside a tight diagonal is open.
+    fn is_open(strip: &Self::Strip, at: usize) -> bool;
+
+    /// Whether `there` is lower than `here`, and explains its value by a move of this offset.
+    fn is_tight(
+        &self,
+        offset: Offset,
+        there: (&Self::Strip, usize),
+        here: (&Self::Strip, usize),
+    ) -> bool;
 }
 
-impl Number for i32 {
-    const IS_INTEGER: bool = true;
-    const UNREACHED: Self = UNREACHED;
-}
-
-impl Number for f64 {
-    const IS_INTEGER: bool = false;
-    const UNREACHED: Self = Self::INFINITY;
-}
-
-/// A tile with the cells around it.
-type Window<T> = [[T; SIDE + 2]; SIDE + 2];
-
-/// Fills `out`, which holds the map's rows in one row of tiles and starts as `STAY`. Returns how many
-/// cells are `LEVEL`.
+/// Fills `out` with the moves of the map's rows from `top` on. Returns how many cells are `LEVEL`.
 #[inline(always)]
-pub(crate) fn point<S: Simd, T: Number>(
+pub(crate) fn point<S: Simd, R: Reader>(
     simd: S,
     graph: &Graph,
-    field: &[T],
-    tile_row: usize,
+    reader: &R,
+    top: usize,
     out: &mut [Offset],
 ) -> usize {
     let (layout, mut level) = (graph.terrain.layout, 0);
-    let (mut values, mut costs) = (
-        [[T::UNREACHED; SIDE + 2]; SIDE + 2],
-        [[1.0; SIDE + 2]; SIDE + 2],
-    );
-    for (left, tile) in (0..)
-        .step_by(SIDE)
-        .zip(layout.tiles_of_row(tile_row * SIDE))
-    {
-        if graph.terrain.walls[tile] == [u16::MAX; SIDE] {
-            continue;
-        }
-        gather_field(&mut values, field, layout.cols, (tile_row * SIDE, left));
-        if let Some(map) = graph.costs() {
-            super::gather(&mut costs, layout, tile, true, |tile| map.tile(tile));
-        }
-        let mut passing = [[u16::MAX; SIDE]; 8];
-        for way in 4..graph.metric.stencil.offsets().len() {
-            passing[way] = graph.passing(tile, OFFSETS[way]);
-        }
-        for (row, line) in (0..SIDE).zip(out.chunks_exact_mut(layout.cols)) {
-            let (moves, unresolved) = point_line(simd, graph, (&values, &costs), &passing, row);
-            level += unresolved.count_ones() as usize;
-            match line[left..].first_chunk_mut() {
-                Some(whole) => *whole = moves,
-                None => line[left..].copy_from_slice(&moves[..layout.cols - left]),
+    let [above, here, below] = &mut [R::blank(), R::blank(), R::blank()];
+    let mut strips = [above, here, below];
+    for left in (0..layout.cols).step_by(WIDTH) {
+        let width = WIDTH.min(layout.cols - left);
+        let cols = left.saturating_sub(1)..layout.cols.min(left + width + 1);
+        let first = cols.start + 1 - left;
+        // Each row is read one turn before its moves are found, and the first of all two turns.
+        for turn in 0..out.len() / layout.cols + 2 {
+            strips.rotate_left(1);
+            let row = (top + turn).wrapping_sub(1);
+            if row < layout.rows {
+                R::clear(strips[2], 0..1);
+                R::clear(strips[2], width + 1..width.next_multiple_of(PART) + 2);
+                reader.read(row, cols.clone(), strips[2], first);
+            } else {
+                R::clear(strips[2], 0..width.next_multiple_of(PART) + 2);
+            }
+            let Some(done) = turn.checked_sub(2) else {
+                continue;
+            };
+            let (strips, out) = (
+                [&*strips[0], &*strips[1], &*strips[2]],
+                &mut out[done * layout.cols + left..][..width],
+            );
+            for (first, out) in (0..WIDTH).step_by(PART).zip(out.chunks_mut(PART)) {
+                reader.fetch(simd, row + 2, left + first);
+                let (moves, count) = match graph.metric.stencil {
+                    Stencil::Four => point_part(reader, strips, first, Stencil::Four),
+                    Stencil::Eight(Corners::Never) => {
+                        point_part(reader, strips, first, Stencil::Eight(Corners::Never))
+                    }
+                    Stencil::Eight(Corners::One) => {
+                        point_part(reader, strips, first, Stencil::Eight(Corners::One))
+                    }
+                    Stencil::Eight(Corners::Always) => {
+                        point_part(reader, strips, first, Stencil::Eight(Corners::Always))
+                    }
+                };
+                level += count;
+                match out.first_chunk_mut() {
+                    Some(whole) => *whole = moves,
+                    None => out.copy_from_slice(&moves[..out.len()]),
+                }
             }
         }
     }
@@ -72,104 +112,233 @@ pub(crate) fn point<S: Simd, T: Number>(
 }
 
 #[inline(always)]
-fn gather_field<T: Number>(window: &mut Window<T>, field: &[T], cols: usize, (top, left): Cell) {
-    let (first, end) = (left.saturating_sub(1), (left + SIDE + 1).min(cols));
-    for (row, line) in window.iter_mut().enumerate() {
-        let start = (top + row).checked_sub(1).map(|row| row * cols);
-        let cells = start.and_then(|start| field.get(start + first..start + end));
-        match cells.and_then(<[T]>::first_chunk) {
-            Some(whole) => *line = *whole,
-            None => {
-                *line = [T::UNREACHED; SIDE + 2];
-                let cells = cells.unwrap_or_default();
-                line[first + 1 - left..][..cells.len()].copy_from_slice(cells);
+fn point_part<R: Reader>(
+    reader: &R,
+    strips: [&R::Strip; 3],
+    first: usize,
+    stencil: Stencil,
+) -> ([Offset; PART], usize) {
+    let code = |offset: Offset| u32::from(cast::<_, u16>(offset));
+    let (mut moves, mut level) = ([0u16; PART], 0u32);
+    assert!(first <= WIDTH - PART);
+    for (col, direction) in moves.iter_mut().enumerate() {
+        let at = first + col + 1;
+        let cell = |[down, right]: Offset| {
+            (
+                strips[(down + 1) as usize],
+                at.wrapping_add_signed(right.into()),
+            )
+        };
+        let wall = |offset| u16::from(!R::is_open(cell(offset).0, cell(offset).1));
+        let mut pick = code(LEVEL);
+        macro_rules! try_ways {
+            ($($way:literal)*) => {$(
+                let offset @ [down, right] = OFFSETS[$way];
+                let passes = $way < 4 || stencil.stopped(wall([down, 0]), wall([0, right])) == 0;
+                pick = if passes & reader.is_tight(offset, cell(offset), cell(STAY)) { code(offset) } else { pick };
+            )*};
+        }
+        if stencil.has_diagonals() {
+            try_ways!(7 6 5 4);
+        }
+        try_ways!(3 2 1 0);
+        pick = if R::is_reached(strips[1], at) {
+            pick
+        } else {
+            code(STAY)
+        };
+        level += u32::from(pick == code(LEVEL));
+        *direction = pick as u16;
+    }
+    (cast(moves), level as usize)
+}
+
+/// Reads a field of whole counts, as `count` gives them for each value.
+pub(crate) struct Counts<'a, T, F> {
+    values: &'a [T],
+    cols: usize,
+    count: F,
+    straight: i32,
+    diagonal: i32,
+}
+
+impl<'a, T, F: Fn(T) -> i32> Counts<'a, T, F> {
+    /// No count may be within a move of the lowest `i32`.
+    pub fn new(graph: &Graph, values: &'a [T], count: F) -> Self {
+        let (cols, metric) = (graph.terrain.layout.cols, &graph.metric);
+        let (straight, diagonal) = (metric.vertical.enter as i32, metric.diagonal.enter as i32);
+        Self {
+            values,
+            cols,
+            count,
+            straight,
+            diagonal,
+        }
+    }
+}
+
+impl<T: Copy, F: Fn(T) -> i32> Reader for Counts<'_, T, F> {
+    type Strip = Strip<i32>;
+
+    #[inline(always)]
+    fn blank() -> Self::Strip {
+        [UNREACHED; WIDTH + 2]
+    }
+
+    #[inline(always)]
+    fn read(&self, row: usize, cols: Range<usize>, strip: &mut Self::Strip, at: usize) {
+        for (count, &value) in strip[at..]
+            .iter_mut()
+            .zip(&self.values[row * self.cols..][cols])
+        {
+            *count = (self.count)(value);
+        }
+    }
+
+    #[inline(always)]
+    fn fetch<S: Simd>(&self, simd: S, row: usize, col: usize) {
+        prefetch_at(
+            simd,
+            self.values
+                .as_ptr()
+                .wrapping_add(row * self.cols + col)
+                .cast::<[T; PART]>(),
+        );
+    }
+
+    #[inline(always)]
+    fn clear(strip: &mut Self::Strip, places: Range<usize>) {
+        strip[places].fill(UNREACHED);
+    }
+
+    #[inline(always)]
+    fn is_reached(strip: &Self::Strip, at: usize) -> bool {
+        strip[at] != UNREACHED
+    }
+
+    /// An open cell there is no farther than the diagonal's end, so it is reached.
+    #[inline(always)]
+    fn is_open(strip: &Self::Strip, at: usize) -> bool {
+        Self::is_reached(strip, at)
+    }
+
+    #[inline(always)]
+    fn is_tight(
+        &self,
+        offset: Offset,
+        there: (&Self::Strip, usize),
+        here: (&Self::Strip, usize),
+    ) -> bool {
+        let step = if offset[0] * offset[1] == 0 {
+            self.straight
+        } else {
+            self.diagonal
+        };
+        there.0[there.1] < here.0[here.1].wrapping_sub(step - 1)
+    }
+}
+
+/// Reads any field of floats, with the costs under it.
+pub(crate) struct Floats<'a> {
+    pub graph: Graph<'a>,
+    pub values: &'a [f64],
+}
+
+pub(crate) struct FloatStrip {
+    values: Strip<f64>,
+    /// These are +∞ in walls.
+    costs: Strip<f64>,
+}
+
+impl Reader for Floats<'_> {
+    type Strip = FloatStrip;
+
+    #[inline(always)]
+    fn blank() -> FloatStrip {
+        let (values, costs) = ([f64::INFINITY; WIDTH + 2], [f64::INFINITY; WIDTH + 2]);
+        FloatStrip { values, costs }
+    }
+
+    #[inline(always)]
+    fn read(&self, row: usize, cols: Range<usize>, strip: &mut FloatStrip, at: usize) {
+        let (terrain, layout) = (self.graph.terrain, self.graph.terrain.layout);
+        strip.values[at..][..cols.len()]
+            .copy_from_slice(&self.values[row * layout.cols..][cols.clone()]);
+        let first_tile = layout.tiles_of_row(row).start;
+        for part in cols.start / SIDE..cols.end.div_ceil(SIDE) {
+            let (tile, left) = (first_tile + part, part * SIDE);
+            let mut costs = self.graph.cost_tile(tile)[row % SIDE];
+            let walls = u64::from(terrain.walls[tile][row % SIDE]);
+            for (col, cost) in costs.iter_mut().enumerate() {
+                *cost = if walls & (1 << col) != 0 {
+                    f64::INFINITY
+                } else {
+                    *cost
+                };
+            }
+            let (from, to) = (cols.start.max(left), cols.end.min(left + SIDE));
+            let places = &mut strip.costs[at + from - cols.start..][..to - from];
+            match places.first_chunk_mut() {
+                Some(whole) => *whole = costs,
+                None => places.copy_from_slice(&costs[from - left..to - left]),
             }
         }
     }
-}
 
-/// The moves of one row, and a bit for each of its reached cells that has none.
-#[inline(always)]
-fn point_line<S: Simd, T: Number>(
-    simd: S,
-    graph: &Graph,
-    windows: (&Window<T>, &Window<f64>),
-    passing: &[Bits; 8],
-    row: usize,
-) -> ([Offset; SIDE], u16) {
-    let mut unresolved = below(simd, &windows.0[row + 1][1..], &[T::UNREACHED; SIDE]);
-    let mut moves = u16x16::splat(simd, cast(STAY));
-    macro_rules! assign {
-        ($cells:expr, $offset:expr) => {
-            let cells = mask16x16::from_bitmask(simd, u64::from($cells));
-            moves = cells.select(u16x16::splat(simd, cast($offset)), moves);
-        };
-    }
-    macro_rules! try_ways {
-        ($($way:literal)*) => {$(
-            let ways = tight(simd, graph, windows, row, OFFSETS[$way]) & passing[$way][row];
-            assign!(ways & unresolved, OFFSETS[$way]);
-            unresolved &= !ways;
-        )*};
-    }
-    try_ways!(0 1 2 3);
-    if unresolved != 0 {
-        if graph.metric.stencil.has_diagonals() {
-            try_ways!(4 5 6 7);
-        }
-        assign!(unresolved, LEVEL);
-    }
-    (cast(moves.to_array()), unresolved)
-}
-
-/// The cells of a row whose neighbour at `offset` is lower, and explains their value.
-#[inline(always)]
-fn tight<S: Simd, T: Number>(
-    simd: S,
-    graph: &Graph,
-    (values, costs): (&Window<T>, &Window<f64>),
-    row: usize,
-    offset: Offset,
-) -> u16 {
-    let [down, col] = offset.map(|way| (way + 1) as usize);
-    let (there, here) = (&values[row + down][col..], &values[row + 1][1..]);
-    if T::IS_INTEGER {
-        return below(simd, there, here);
-    }
-    let (price, mut bits) = (graph.metric.price(offset), 0);
-    for at in [0, 4, 8, 12] {
-        let (there, here) = (quad(simd, there, at), quad(simd, here, at));
-        let arrival = match graph.metric.priced {
-            true => {
-                let leaving = there + quad(simd, &costs[row + down][col..], at) * price.leave;
-                leaving + quad(simd, &costs[row + 1][1..], at) * price.enter
+    #[inline(always)]
+    fn fetch<S: Simd>(&self, simd: S, row: usize, col: usize) {
+        let (layout, index) = (
+            self.graph.terrain.layout,
+            self.graph.terrain.layout.index((row, col)),
+        );
+        prefetch_at(
+            simd,
+            self.values
+                .as_ptr()
+                .wrapping_add(index)
+                .cast::<[f64; PART]>(),
+        );
+        for at in (col..col + PART)
+            .step_by(SIDE)
+            .map(|col| layout.tile_cell((row, col)))
+        {
+            if let Some(costs) = self.graph.costs() {
+                prefetch_at(
+                    simd,
+                    costs.address(at.tile, at.row * SIDE).cast::<[f64; SIDE]>(),
+                );
             }
-            false => there + price.enter,
-        };
-        bits |= ((arrival.simd_le(here) & there.simd_lt(here)).to_bitmask() as u16) << at;
-    }
-    bits
-}
-
-/// A bit for each of the first sixteen places in which `a` is below `b`.
-#[inline(always)]
-fn below<S: Simd, T: Number>(simd: S, a: &[T], b: &[T]) -> u16 {
-    let mut bits = 0;
-    if T::IS_INTEGER {
-        for at in [0, 8] {
-            let a = i32x8::from_slice(simd, bytemuck::cast_slice(&a[at..][..8]));
-            let b = i32x8::from_slice(simd, bytemuck::cast_slice(&b[at..][..8]));
-            bits |= (a.simd_lt(b).to_bitmask() as u16) << at;
-        }
-    } else {
-        for at in [0, 4, 8, 12] {
-            bits |= (quad(simd, a, at).simd_lt(quad(simd, b, at)).to_bitmask() as u16) << at;
         }
     }
-    bits
-}
 
-#[inline(always)]
-fn quad<S: Simd, T: Number>(simd: S, line: &[T], at: usize) -> f64x4<S> {
-    f64x4::from_slice(simd, bytemuck::cast_slice(&line[at..][..4]))
+    #[inline(always)]
+    fn clear(strip: &mut FloatStrip, places: Range<usize>) {
+        strip.values[places.clone()].fill(f64::INFINITY);
+        strip.costs[places].fill(f64::INFINITY);
+    }
+
+    #[inline(always)]
+    fn is_reached(strip: &FloatStrip, at: usize) -> bool {
+        strip.values[at] < f64::INFINITY
+    }
+
+    #[inline(always)]
+    fn is_open(strip: &FloatStrip, at: usize) -> bool {
+        strip.costs[at] < f64::INFINITY
+    }
+
+    #[inline(always)]
+    fn is_tight(
+        &self,
+        offset: Offset,
+        (there, from): (&FloatStrip, usize),
+        (here, to): (&FloatStrip, usize),
+    ) -> bool {
+        let arrival = self.graph.metric.price(offset).after(
+            there.values[from],
+            there.costs[from],
+            here.costs[to],
+        );
+        (arrival <= here.values[to]) & (there.values[from] < here.values[to])
+    }
 }

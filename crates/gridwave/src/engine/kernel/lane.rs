@@ -3,6 +3,7 @@
 use bytemuck::Pod;
 use fearless_simd::{f64x4, prelude::*};
 
+use super::Ramp;
 use crate::graph::{Price, SIDE};
 
 /// A row or a column of a tile.
@@ -65,7 +66,7 @@ pub(crate) mod edge {
 pub(crate) const MOST_STEP: u16 = 32;
 pub(crate) const MOST_BREAK_COST: u16 = 1000;
 
-/// `u16` counts whole steps on plain maps with four moves. `f64` does everything.
+/// `u16` and `u32` hold whole counts on plain maps. `f64` does everything.
 pub(crate) trait Lane: Pod + Default + PartialOrd + Into<f64> + Send + Sync {
     /// What a cell holds until it is reached.
     const NEVER: Self;
@@ -89,6 +90,9 @@ pub(crate) trait Lane: Pod + Default + PartialOrd + Into<f64> + Send + Sync {
 
     /// The least value of a line.
     fn least<S: Simd>(simd: S, line: &Line<Self>) -> Self;
+
+    /// The least of value plus bound along a line of whole counts, in which some lane is reached.
+    fn least_on_ramp<S: Simd>(simd: S, line: &Line<Self>, ramp: Ramp) -> Self;
 
     /// The largest value below `end`, or -∞.
     fn largest_below<S: Simd>(simd: S, lines: &Lines<Self>, end: f64) -> f64;

@@ -1,16 +1,16 @@
 //! Turning a tile's rows into its columns. Portable interleaving crosses the halves of an AVX2
 //! register at every round, so that level has its own shuffles.
 
-use fearless_simd::{f64x4, prelude::*, u16x16};
+use fearless_simd::{f64x4, prelude::*, u16x16, u32x4};
 
 use super::Line;
 use crate::graph::{Bits, SIDE};
 
 #[inline(always)]
-pub(super) fn steps<S: Simd>(simd: S, from: &[Line<u16>; SIDE], to: &mut [Line<u16>; SIDE]) {
+pub(super) fn halves<S: Simd>(simd: S, from: &[Line<u16>; SIDE], to: &mut [Line<u16>; SIDE]) {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
-        return x86::steps(avx2, from, to);
+        return x86::halves(avx2, from, to);
     }
     let mut lines = [u16x16::splat(simd, 0); SIDE];
     for at in 0..SIDE {
@@ -24,6 +24,23 @@ pub(super) fn steps<S: Simd>(simd: S, from: &[Line<u16>; SIDE], to: &mut [Line<u
     }
     for at in 0..SIDE {
         lines[at].store_array(&mut to[at]);
+    }
+}
+
+#[inline(always)]
+pub(super) fn words<S: Simd>(simd: S, from: &[Line<u32>; SIDE], to: &mut [Line<u32>; SIDE]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        return x86::words(avx2, from, to);
+    }
+    for (top, left) in (0..SIDE).map(|square| (square / 4 * 4, square % 4 * 4)) {
+        let mut square = [u32x4::splat(simd, 0); 4];
+        for at in 0..4 {
+            square[at] = u32x4::from_slice(simd, &from[top + at][left..][..4]);
+        }
+        for (at, column) in interleave_twice(square).iter().enumerate() {
+            column.store_slice(&mut to[left + at][top..][..4]);
+        }
     }
 }
 
@@ -58,6 +75,11 @@ fn four_by_four<S: Simd>(
             d.simd_into(simd),
         ];
     }
+    interleave_twice([a, b, c, d])
+}
+
+#[inline(always)]
+fn interleave_twice<S: Simd, V: SimdBase<S>>([a, b, c, d]: [V; 4]) -> [V; 4] {
     let ((left_ac, right_ac), (left_bd, right_bd)) = (a.interleave(c), b.interleave(d));
     let ((first, second), (third, fourth)) =
         (left_ac.interleave(left_bd), right_ac.interleave(right_bd));
@@ -76,13 +98,13 @@ pub(super) fn column_bits<S: Simd>(simd: S, bits: &Bits, col: usize) -> u16 {
 mod x86 {
     use std::arch::x86_64::*;
 
-    use bytemuck::{cast, cast_ref};
+    use bytemuck::{cast, cast_mut, cast_ref};
 
     use super::{Line, SIDE};
 
     fearless_simd::kernel!(
         #[inline(always)]
-        pub fn steps(_avx2: Avx2, from: &[Line<u16>; SIDE], to: &mut [Line<u16>; SIDE]) {
+        pub fn halves(_avx2: Avx2, from: &[Line<u16>; SIDE], to: &mut [Line<u16>; SIDE]) {
             let halves: &[[[u16; 8]; 2]; SIDE] = cast_ref(from);
             // Loading rows r and r + 8 side by side leaves two 8 × 8 transposes, one in each half.
             for half in 0..2 {
@@ -103,6 +125,36 @@ mod x86 {
                 for at in [0, 2, 4, 6] {
                     to[8 * half + at] = cast(_mm256_unpacklo_epi64(a[at], a[at + 1]));
                     to[8 * half + at + 1] = cast(_mm256_unpackhi_epi64(a[at], a[at + 1]));
+                }
+            }
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn words(_avx2: Avx2, from: &[Line<u32>; SIDE], to: &mut [Line<u32>; SIDE]) {
+            let quarters: &[[[u32; 4]; 4]; SIDE] = cast_ref(from);
+            let halves: &mut [[[u32; 8]; 2]; SIDE] = cast_mut(to);
+            // Loading rows r and r + 4 side by side leaves two 4 × 4 transposes, one in each half.
+            for half in 0..2 {
+                for quarter in 0..4 {
+                    let mut a = [_mm256_setzero_si256(); 4];
+                    for at in 0..4 {
+                        let (low, high) = (&quarters[8 * half + at], &quarters[8 * half + at + 4]);
+                        a[at] = _mm256_set_m128i(cast(high[quarter]), cast(low[quarter]));
+                    }
+                    let low = [
+                        _mm256_unpacklo_epi32(a[0], a[1]),
+                        _mm256_unpacklo_epi32(a[2], a[3]),
+                    ];
+                    let high = [
+                        _mm256_unpackhi_epi32(a[0], a[1]),
+                        _mm256_unpackhi_epi32(a[2], a[3]),
+                    ];
+                    for (at, [upper, lower]) in [(4 * quarter, low), (4 * quarter + 2, high)] {
+                        halves[at][half] = cast(_mm256_unpacklo_epi64(upper, lower));
+                        halves[at + 1][half] = cast(_mm256_unpackhi_epi64(upper, lower));
+                    }
                 }
             }
         }

@@ -8,7 +8,7 @@ use fearless_simd::Simd;
 use super::Fallback;
 use crate::engine::kernel::{Block, edge};
 use crate::engine::tiles::{Band, Halt, Keyed, Rule, TileLane, TileQueue, reserve_heap};
-use crate::graph::{BudgetMove, Move, OFFSETS, SIDE, TileCell};
+use crate::graph::{BudgetMove, CostTile, Move, OFFSETS, SIDE, TileCell};
 use crate::simd::{prefetch, prefetch_at, with_simd};
 use crate::workers::Workers;
 use crate::{Cell, Result};
@@ -130,6 +130,7 @@ fn settle_some<S: Simd, T: TileLane>(
         if (rule.heuristic.as_ref()).is_some_and(|goals| goals.is_goal(from)) {
             bound.reach_goal(from, value);
         }
+        let costs = rule.graph.cost_tile(from.tile);
         rule.graph.for_successors(
             cell,
             #[inline(always)]
@@ -138,24 +139,39 @@ fn settle_some<S: Simd, T: TileLane>(
                     simd,
                     band,
                     rule,
-                    (from, value),
+                    (from, value, costs),
                     step,
                     (frontier, &mut latest),
                 )
             },
         );
         if let Some(spend) = spend {
-            for step in rule.graph.budget_successors(spend, cell) {
-                relax(
-                    simd,
-                    band,
-                    rule,
-                    (from, value),
-                    step,
-                    (frontier, &mut latest),
-                );
-            }
+            spend_from(simd, band, rule, (cell, value), spend, frontier);
         }
+    }
+    frontier.extend(latest.map(|latest| entry(rule, latest)));
+}
+
+#[inline(never)]
+fn spend_from<S: Simd, T: TileLane>(
+    simd: S,
+    band: &mut Band<T>,
+    rule: &Rule<T>,
+    (cell, value): (Cell, f64),
+    spend: BudgetMove,
+    frontier: &mut Frontier,
+) {
+    let (from, mut latest) = (rule.graph.terrain.layout.tile_cell(cell), None);
+    let costs = rule.graph.cost_tile(from.tile);
+    for step in rule.graph.budget_successors(spend, cell) {
+        relax(
+            simd,
+            band,
+            rule,
+            (from, value, costs),
+            step,
+            (frontier, &mut latest),
+        );
     }
     frontier.extend(latest.map(|latest| entry(rule, latest)));
 }
@@ -166,18 +182,25 @@ fn relax<S: Simd, T: TileLane>(
     simd: S,
     band: &mut Band<T>,
     rule: &Rule<T>,
-    (from, value): (TileCell, f64),
+    (from, value, costs): (TileCell, f64, &CostTile),
     step: Move,
     (frontier, latest): (&mut Frontier, &mut Option<(Cell, f64)>),
 ) {
     let to = rule.graph.terrain.layout.tile_cell(step.to);
+    let mut costs_there = costs;
     if to.tile != from.tile {
+        costs_there = rule.graph.cost_tile(to.tile);
         open(band, rule, to.tile);
         if frontier.len() < SIDE {
             fetch_beyond(simd, band, rule, from, to);
         }
     }
-    let offer = rule.past_fire(to, rule.graph.after(value, &step));
+    let offer = step.after(
+        value,
+        costs[from.row][from.col],
+        costs_there[to.row][to.col],
+    );
+    let offer = rule.past_fire(to, offer);
     let held = &mut band.blocks[to.tile][to.row][to.col];
     if T::from_f64(offer) < *held {
         *held = T::from_f64(offer);

@@ -11,7 +11,7 @@ use crate::{Cell, Result};
 /// Lowers `values`, which start as +∞, to the wave's values below `end`.
 pub(crate) fn settle_flat(
     graph: &Graph,
-    sources: &[(Cell, f64)],
+    sources: impl Iterator<Item = (Cell, f64)>,
     end: f64,
     workers: &Workers,
     values: &mut [f64],
@@ -25,8 +25,8 @@ pub(crate) fn settle_flat(
             frontier.push(Keyed::new(value, cell));
         }
     };
-    reserve_heap(&mut frontier, sources.len())?;
-    for &(cell, start) in sources {
+    for (cell, start) in sources {
+        reserve_heap(&mut frontier, 1)?;
         offer(&mut frontier, cell, start);
     }
     while let Some(next) = frontier.pop() {

@@ -5,9 +5,11 @@ mod breadth_first;
 pub(super) mod dijkstra;
 mod flat;
 mod front;
+mod jump_points;
 
 pub(crate) use breadth_first::BreadthFirst;
 pub(crate) use flat::settle_flat;
+pub(crate) use jump_points::JumpPoints;
 
 use crate::graph::Layout;
 use crate::tuning::Tuning;
@@ -44,4 +46,5 @@ impl Fallback {
 pub(super) fn release_scratch() {
     breadth_first::release_scratch();
     dijkstra::release_scratch();
+    jump_points::release_scratch();
 }

@@ -6,13 +6,12 @@ use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
 use super::layers::Layers;
-use super::{Bound, Halt, Rule, TileLane, TileQueue};
+use super::{Bound, Halt, Rule, Stint, TileLane, TileQueue};
 use crate::Result;
 use crate::engine::kernel::{Block, Changes, Line, edge};
-use crate::graph::{SIDE, open_count};
+use crate::graph::{SIDE, TileCell, open_count};
 use crate::memory::push;
-use crate::simd::{prefetch, with_simd};
-use crate::tuning::Tuning;
+use crate::simd::prefetch;
 
 /// The scheduler's state for one tile.
 #[derive(Clone, Copy, Zeroable)]
@@ -88,21 +87,16 @@ pub(crate) struct Band<'a, T: TileLane> {
 }
 
 impl<T: TileLane> Band<'_, T> {
-    /// Visits waiting tiles, up to the key `horizon` and until the work reaches `most_work`.
-    #[inline(never)]
-    pub fn run(&mut self, tuning: &Tuning, rule: &Rule<T>, horizon: f64, most_work: u64) {
-        if T::IS_INTEGER && rule.fire.is_none() && rule.heuristic.is_none() {
-            // A plain field's visits are short enough to gain by a loop of their own.
-            with_simd!(tuning.level, simd => self.visit_all(simd, &Rule::new(rule.graph), horizon, most_work));
-        } else {
-            with_simd!(tuning.level, simd => self.visit_all(simd, rule, horizon, most_work));
-        }
-    }
-
+    /// Calls `visit` for one waiting tile after another. It settles the tile, makes offers to the
+    /// neighbours, and returns the work.
     #[inline(always)]
-    fn visit_all<S: Simd>(&mut self, simd: S, rule: &Rule<T>, horizon: f64, most_work: u64) {
-        // Local copies stay in registers, which the compiler cannot assume of the originals.
-        let (rule, mut space) = (&{ *rule }, T::Workspace::default());
+    pub(super) fn visit_all(
+        &mut self,
+        rule: &Rule<T>,
+        Stint { horizon, most_work }: Stint,
+        mut visit: impl FnMut(&mut Band<T>, usize) -> u64,
+    ) {
+        // A local copy stays in registers, which the compiler cannot assume of the original.
         let band = &mut Band {
             first: self.first,
             blocks: &mut *self.blocks,
@@ -118,7 +112,7 @@ impl<T: TileLane> Band<'_, T> {
             if band.state.bound.prunes(key) {
                 continue;
             }
-            band.state.effort.work += T::visit(simd, band, rule, tile, &mut space);
+            band.state.effort.work += visit(band, tile);
             if let Some(heuristic) = &rule.heuristic {
                 for &goal in heuristic.goals_in(tile) {
                     let value = band.blocks[tile - band.first][goal.row][goal.col];
@@ -154,12 +148,40 @@ impl<T: TileLane> Band<'_, T> {
         side: usize,
         offers: &Line<T>,
     ) -> Line<T> {
+        T::gains(simd, offers, &self.held(tile)[side])
+    }
+
+    /// A tile's values. Those in another band are unknown, and count as not reached.
+    #[inline(always)]
+    pub(super) fn held(&self, tile: usize) -> &Block<T> {
         let at = tile.wrapping_sub(self.first);
-        let held = match self.tiles.get(at) {
+        match self.tiles.get(at) {
             Some(state) => select_unpredictable(state.is_touched(), &self.blocks[at], T::BLANK),
             None => T::BLANK,
-        };
-        T::gains(simd, offers, &held[side])
+        }
+    }
+
+    /// This is [`Band::deliver`] for one cell, in the first or the last row of its tile.
+    #[inline(always)]
+    pub(super) fn deliver_to_corner<S: Simd>(
+        &mut self,
+        simd: S,
+        rule: &Rule<T>,
+        to: TileCell,
+        offer: f64,
+    ) {
+        let (value, mut gains) = (T::from_f64(offer), T::BLANK[0]);
+        if value < self.held(to.tile)[to.row][to.col] {
+            // Selecting keeps the line in registers, where a store to one lane would stall its load.
+            for (col, gain) in gains.iter_mut().enumerate() {
+                *gain = if col as u8 == to.col as u8 {
+                    value
+                } else {
+                    *gain
+                };
+            }
+            self.accept(simd, rule, to.tile, to.row, &gains, value);
+        }
     }
 
     /// Takes [`Band::gains`], of which `least` is the least.

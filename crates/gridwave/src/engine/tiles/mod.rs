@@ -2,33 +2,32 @@
 
 mod band;
 mod bound;
+mod goals;
 mod heuristic;
+mod lanes;
 mod layers;
+mod offers;
 mod output;
 mod queue;
 mod rule;
 mod values;
+mod visit_diagonal;
 mod visit_float;
-mod visit_integer;
+mod visit_straight;
 
-use std::cell::RefCell;
-use std::thread::LocalKey;
-
-use fearless_simd::Simd;
-
-#[cfg(feature = "threads")]
 pub(crate) use band::Effort;
 pub(crate) use band::{Band, BandState};
 pub(crate) use bound::Bound;
+pub(crate) use goals::Goals;
 pub(crate) use heuristic::Heuristic;
+pub(super) use lanes::release_scratch;
+pub(crate) use lanes::{Stint, TileLane};
 pub(crate) use output::Convert;
 pub(crate) use queue::{Keyed, TileQueue, reserve_heap};
 pub(crate) use rule::Rule;
 pub(crate) use values::TileValues;
 
-use super::kernel::Lane;
 use crate::Error;
-use values::Scratch;
 
 /// Why a solver stopped short of the answer.
 #[derive(Debug)]
@@ -37,37 +36,18 @@ pub(crate) enum Halt {
     Outgrown,
     /// Another solver would be quicker on this map.
     Wasteful,
+    /// The goals have proved out of reach.
+    NoRoute,
     Failed(Error),
 }
 
 pub(crate) type Attempt<T> = std::result::Result<T, Halt>;
 
+/// A search calls this with its work so far, first with 0. It answers when to call again, or halts the search.
+pub(crate) type Watch<'a> = &'a dyn Fn(u64) -> Attempt<u64>;
+
 impl From<Error> for Halt {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
-}
-
-/// A number type with a kernel, and with the queue that suits its keys.
-pub(crate) trait TileLane: Lane {
-    type Queue: TileQueue;
-    /// The space that visits share.
-    type Workspace: Default;
-
-    /// What this thread has kept from earlier waves.
-    fn spare() -> &'static LocalKey<RefCell<Vec<Scratch<Self>>>>;
-
-    /// Settles a tile, and makes offers to its neighbours. Returns the work.
-    fn visit<S: Simd>(
-        simd: S,
-        band: &mut Band<Self>,
-        rule: &Rule<Self>,
-        tile: usize,
-        space: &mut Self::Workspace,
-    ) -> u64;
-}
-
-pub(super) fn release_scratch() {
-    u16::spare().take();
-    f64::spare().take();
 }

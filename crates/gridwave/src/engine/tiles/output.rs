@@ -39,12 +39,14 @@ impl<T: TileLane> TileValues<T> {
             with_simd!(level, simd => {
                 // A local copy stays in registers.
                 let (convert, tiles) = (convert, layout.tiles_of_row(tile_row * SIDE));
+                let below = blocks.as_ptr().wrapping_add(tiles.start + layout.stride);
                 let (blocks, states) = (&blocks[tiles.clone()], &states[tiles.clone()]);
                 for (row, line) in (0..SIDE).zip(out.chunks_exact_mut(layout.cols)) {
                     let (whole, rest) = line.as_chunks_mut::<SIDE>();
                     let (last, ahead) = (whole.len(), whole.as_ptr().wrapping_add(AHEAD));
                     for (at, ((cells, block), mark)) in whole.iter_mut().zip(blocks).zip(states).enumerate() {
                         prefetch_at(simd, ahead.wrapping_add(at));
+                        prefetch_at(simd, below.wrapping_add(at).cast::<Line<T>>().wrapping_add(row));
                         let block = select_unpredictable(mark.is_touched(), block, T::BLANK);
                         *cells = convert.line(simd, &block[row], tiles.start + at, row);
                     }

@@ -22,9 +22,10 @@ pub(crate) trait TileQueue: Default + Send + Sync {
     fn clear(&mut self);
 }
 
-/// A queue for small whole keys. Each bucket is a linked stack.
+/// A queue for whole keys. Those that differ only in their last `SHIFT` bits share a bucket, which is
+/// a linked stack.
 #[derive(Default)]
-pub(crate) struct Buckets {
+pub(crate) struct Buckets<const SHIFT: u32> {
     /// The position of each bucket's top entry plus 1, or 0.
     tops: Vec<u32>,
     /// A tile, and the link to the entry under it.
@@ -34,12 +35,10 @@ pub(crate) struct Buckets {
     taken: usize,
 }
 
-const BUCKET_WIDTH: usize = 4;
-
-impl TileQueue for Buckets {
+impl<const SHIFT: u32> TileQueue for Buckets<SHIFT> {
     #[inline(always)]
     fn push(&mut self, key: f64, tile: u32) -> Result<()> {
-        let bucket = key as u32 as usize / BUCKET_WIDTH;
+        let bucket = (key as u32 >> SHIFT) as usize;
         if bucket >= self.tops.len() {
             reserve(&mut self.tops, bucket + 32)?;
             self.tops.resize(bucket + 32, 0);
@@ -54,7 +53,7 @@ impl TileQueue for Buckets {
     fn lowest(&mut self) -> f64 {
         while let Some(&top) = self.tops.get(self.cursor) {
             if top != 0 {
-                return f64::from((self.cursor * BUCKET_WIDTH) as u32);
+                return f64::from((self.cursor as u32) << SHIFT);
             }
             self.cursor += 1;
         }

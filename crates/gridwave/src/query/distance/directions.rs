@@ -4,18 +4,25 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::Field;
 use super::value::Stored;
-use super::{Field, Value};
-use crate::engine::kernel::downhill::{self, LEVEL, STAY};
-use crate::graph::{Graph, OFFSETS, Offset, SIDE, offset_between, shifted};
+use crate::engine::kernel::downhill::{self, Counts, Floats, LEVEL, Reader, STAY};
+use crate::graph::{Graph, OFFSETS, Offset, offset_between, shifted};
 use crate::memory::{push, reserve, zeroed};
 use crate::query::tracer::{Settled, Tracer};
+use crate::query::units::ROUNDER;
 use crate::simd::with_simd;
 use crate::workers::Workers;
-use crate::{Cell, Result, Route};
+use crate::{Cell, Result, Route, UNREACHED};
 
 /// The work of looking for a way out of one level cell.
 const LEVEL_WORK: u64 = 30;
+
+/// Counts up to this size fit 32 bits, with room for a move.
+const MOST_COUNT: f64 = 2e9;
+
+/// How many rows a thread takes at a time.
+const ROWS: usize = 64;
 
 pub(super) const UNWATCHED: fn(f64) -> ControlFlow<()> = |_| ControlFlow::Continue(());
 
@@ -45,10 +52,7 @@ impl Field<'_> {
         }
         let workers = self.problem.options.workers(Some(progress))?;
         let mut directions = zeroed(self.rows() * self.cols())?;
-        let mut level = match &self.values {
-            Stored::Int(values) => self.point_downhill(values, &workers, &mut directions)?,
-            Stored::Float(values) => self.point_downhill(values, &workers, &mut directions)?,
-        };
+        let mut level = self.point_downhill(&workers, &mut directions)?;
         for &(index, _) in self.roots()? {
             level -= usize::from(std::mem::replace(&mut directions[index], STAY) == LEVEL);
         }
@@ -68,7 +72,11 @@ impl Field<'_> {
         let (roots, workers) = (self.roots()?, Workers::new(None, None));
         let is_root = |cell| (roots.binary_search_by_key(&self.index(cell), |root| root.0)).is_ok();
         let mut tracer = Tracer::new(start, &workers);
-        while !tracer.descend(&self.settled(), is_root)? {
+        let settled = self.settled();
+        while !is_root(tracer.here()) {
+            if tracer.step_down(&settled)?.is_some() {
+                continue;
+            }
             match self.directions()?[self.index(tracer.here())] {
                 STAY => return Ok(None),
                 offset => tracer.step_to(shifted(tracer.here(), offset))?,
@@ -76,7 +84,7 @@ impl Field<'_> {
         }
         let (path, graph) = (tracer.finish(), self.problem.graph());
         let count = graph.along(path.cells.iter().rev().copied()).last();
-        Route::new(path, count.unwrap_or(0.0) * self.problem.units.scale).map(Some)
+        Route::new(path, self.problem.units.length(count.unwrap_or(0.0))).map(Some)
     }
 
     /// The sources that no other source undercuts. Of several in one cell, the first counts.
@@ -97,12 +105,7 @@ impl Field<'_> {
 
     /// The field as the tracer reads it.
     pub(super) fn settled(&self) -> Settled<'_, impl Fn(Cell) -> f64> {
-        let units = &self.problem.units;
-        // Scaled steps are rounded, but any lower neighbour is then exactly one step lower.
-        let metric = match units.scale {
-            1.0 => units.metric,
-            _ => units.metric.in_steps_of(0.0),
-        };
+        let metric = self.problem.units.metric_of_lengths();
         Settled {
             graph: Graph::new(self.grid().terrain(), metric),
             value: |cell| self.get(cell).unwrap_or(f64::INFINITY),
@@ -110,23 +113,51 @@ impl Field<'_> {
     }
 
     /// Points each cell where the tracer would go from it. Returns how many are left `LEVEL`.
-    fn point_downhill<T: Value>(
-        &self,
-        values: &[T],
-        workers: &Workers,
-        directions: &mut [Offset],
-    ) -> Result<usize> {
-        let (graph, level, left) = (
-            self.settled().graph,
-            workers.tuning.level,
-            AtomicUsize::new(0),
-        );
-        workers.for_chunks(directions, SIDE * self.cols(), |tile_row, out| {
-            let count =
-                with_simd!(level, simd => downhill::point(simd, &graph, values, tile_row, out));
-            left.fetch_add(count, Relaxed);
-        })?;
-        Ok(left.into_inner())
+    fn point_downhill(&self, workers: &Workers, out: &mut [Offset]) -> Result<usize> {
+        let (graph, units) = (self.problem.graph(), &self.problem.units);
+        let values = match &self.values {
+            Stored::Int(values) => {
+                return point(
+                    &graph,
+                    Counts::new(&graph, values, |count| count),
+                    workers,
+                    out,
+                );
+            }
+            Stored::Float(values) => values,
+        };
+        // Whole counts fit twice as many to a vector as lengths do. One that is too large for that
+        // is left level, as only a source can be on a plain map.
+        if units.whole && self.problem.starts.0 > -MOST_COUNT {
+            let per_length = 1.0 / units.scale;
+            let count = move |length: f64| {
+                let count = length * per_length - 0.2;
+                let most = if length < f64::INFINITY {
+                    MOST_COUNT
+                } else {
+                    UNREACHED.into()
+                };
+                (if count < most {
+                    count + ROUNDER
+                } else {
+                    most + ROUNDER
+                })
+                .to_bits() as i32
+            };
+            let level = point(&graph, Counts::new(&graph, values, count), workers, out)?;
+            if level
+                == self
+                    .roots()?
+                    .iter()
+                    .filter(|root| out[root.0] == LEVEL)
+                    .count()
+                && self.problem.starts.1 < MOST_COUNT
+            {
+                return Ok(level);
+            }
+        }
+        let graph = self.settled().graph;
+        point(&graph, Floats { graph, values }, workers, out)
     }
 
     /// Resolves the cells that only free moves leave, breadth first from where their ground ends.
@@ -171,4 +202,19 @@ impl Field<'_> {
         }
         Ok(())
     }
+}
+
+fn point(
+    graph: &Graph,
+    reader: impl Reader + Sync,
+    workers: &Workers,
+    out: &mut [Offset],
+) -> Result<usize> {
+    let (simd_level, level) = (workers.tuning.level, AtomicUsize::new(0));
+    workers.for_chunks(out, ROWS * graph.terrain.layout.cols, |chunk, out| {
+        let count =
+            with_simd!(simd_level, simd => downhill::point(simd, graph, &reader, chunk * ROWS, out));
+        level.fetch_add(count, Relaxed);
+    })?;
+    Ok(level.into_inner())
 }

@@ -19,6 +19,7 @@ pub(super) use steps::StepField;
 pub use value::{Value, Values};
 
 use super::options::{Settings, shared_options};
+use super::units::Units;
 use crate::memory::{ItemList, zeroed};
 use crate::{Cell, Grid, Result, Travel};
 
@@ -94,15 +95,10 @@ impl<'a> Distance<'a> {
     /// Whether the field is one of exact integers. That takes a plain map, moves of length 1 and
     /// whole start values.
     pub fn gives_integers(&self) -> bool {
-        let uniform = self
-            .settings
-            .metric()
-            .is_ok_and(|metric| metric.uniform() == Some(1.0));
-        uniform
-            && self
-                .sources
-                .get()
-                .is_ok_and(|sources| sources.iter().all(|&(_, start)| problem::is_whole(start)))
+        let (Ok(metric), Ok(sources)) = (self.settings.metric(), self.sources.get()) else {
+            return false;
+        };
+        Units::choose(metric, sources.iter().map(|source| source.1)).are_integers()
     }
 
     /// Solves the field. An integer past 2³¹ − 2 is an error.

@@ -1,13 +1,15 @@
 //! The source in which each cell's directions end.
 
-use std::ops::ControlFlow;
+use std::hint::select_unpredictable;
+use std::ops::{ControlFlow, Range, Sub};
 
-use bytemuck::Pod;
+use bytemuck::{Pod, cast};
 
 use super::Field;
 use super::directions::UNWATCHED;
-use crate::graph::Offset;
+use crate::graph::{Offset, SIDE};
 use crate::memory::zeroed;
+use crate::simd::with_simd;
 use crate::workers::Workers;
 use crate::{Error, ErrorKind, Result};
 
@@ -53,7 +55,7 @@ impl Field<'_> {
 }
 
 /// A label from -1 up, or below that a link to the cell whose label this one shares.
-trait Entry: Pod + Into<i64> {
+trait Entry: Pod + Ord + From<i32> + Into<i64> + Sub<Output = Self> {
     fn new(value: i64) -> Self;
 
     #[inline(always)]
@@ -79,8 +81,8 @@ impl Entry for i64 {
     }
 }
 
-/// Following each cell's moves would jump between rows. So one pass in row order skips all moves up
-/// and left, and one pass back then finds nearly every link already labelled.
+/// Following each cell's moves would jump between rows. So one pass in row order skips all moves but
+/// those down, and one pass back then finds nearly every link already labelled.
 fn label<E: Entry>(
     directions: &[Offset],
     cols: usize,
@@ -88,45 +90,119 @@ fn label<E: Entry>(
     workers: &Workers,
 ) -> Result<Vec<E>> {
     let mut entries: Vec<E> = zeroed(directions.len())?;
-    let (mut roots, mut first) = (roots.iter().peekable(), 0);
-    while first < entries.len() {
-        let end = roots
-            .peek()
-            .map_or(entries.len(), |root| root.0)
-            .min(first + PART);
-        for (index, &[down, right]) in (first..).zip(&directions[first..end]) {
-            let next =
-                index.wrapping_add_signed(isize::from(down) * cols as isize + isize::from(right));
-            entries[index] = match next.cmp(&index) {
-                std::cmp::Ordering::Less => entries[next],
-                std::cmp::Ordering::Equal => E::new(-1),
-                std::cmp::Ordering::Greater => E::link_to(next),
-            };
+    let mut roots = roots.iter().peekable();
+    for (first, moves) in (0..).step_by(cols).zip(directions.chunks_exact(cols)) {
+        let (done, rest) = entries.split_at_mut(first);
+        let (above, row) = (&done[first.saturating_sub(cols)..], &mut rest[..cols]);
+        with_simd!(workers.tuning.level, _simd => link_row(moves, first, above, row));
+        while let Some(&(index, source)) = roots.next_if(|root| root.0 < first + cols) {
+            row[index - first] = E::new(source as i64);
         }
-        workers.count((end - first) as u64, 1.0)?;
-        first = end;
-        if let Some(&(index, source)) = roots.next_if(|root| root.0 == end) {
-            (entries[index], first) = (E::new(source as i64), index + 1);
-        }
+        with_simd!(workers.tuning.level, _simd => skip_along_row(moves, row));
+        workers.count(cols as u64, 1.0)?;
     }
     for first in (0..entries.len()).step_by(PART).rev() {
-        for index in (first..entries.len().min(first + PART)).rev() {
-            if let Some(link) = entries[index].link() {
-                let known = entries[link];
-                entries[index] = if known.link().is_none() {
-                    known
-                } else {
-                    resolve(&mut entries, link)
-                };
-            }
-        }
+        let part = first..entries.len().min(first + PART);
+        with_simd!(workers.tuning.level, _simd => label_part(&mut entries, part));
         workers.count(PART as u64, 1.0)?;
     }
     Ok(entries)
 }
 
+/// Gives each cell of a row the entry of the cell that it moves up to, or else a link to its next cell.
+#[inline(always)]
+fn link_row<E: Entry>(moves: &[Offset], first: usize, above: &[E], row: &mut [E]) {
+    let (cols, own) = (E::new(row.len() as i64), E::link_to(first));
+    for ((entry, &[down, right]), col) in row.iter_mut().zip(moves).zip(0..i32::MAX) {
+        let link =
+            own - E::from(col) - E::from(right.into()) - if down > 0 { cols } else { E::from(0) };
+        *entry = if [down, right] == [0, 0] {
+            E::from(-1)
+        } else {
+            link
+        };
+    }
+    for (skip_own, skip_above, offset) in [(0, 0, [-1, 0]), (1, 0, [-1, -1]), (0, 1, [-1, 1])] {
+        let cells = row[skip_own..].iter_mut().zip(&moves[skip_own..]);
+        for ((entry, &taken), &next) in cells.zip(above.get(skip_above..).unwrap_or_default()) {
+            *entry = select_unpredictable(
+                cast::<_, u16>(taken) == cast::<Offset, u16>(offset),
+                next,
+                *entry,
+            );
+        }
+    }
+}
+
+/// Gives each cell that moves left or right the entry of the cell where it leaves the row.
+#[inline(always)]
+fn skip_along_row<E: Entry>(moves: &[Offset], row: &mut [E]) {
+    let is = |taken: Offset, wanted: Offset| cast::<_, u16>(taken) == cast::<_, u16>(wanted);
+    let has = |part: &[Offset], wanted| {
+        part.iter()
+            .fold(false, |any, &taken| any | is(taken, wanted))
+    };
+    let mut carried = row[0];
+    for (entries, moves) in row.chunks_mut(SIDE).zip(moves.chunks(SIDE)) {
+        for (entry, &taken) in entries
+            .iter_mut()
+            .zip(if has(moves, [0, -1]) { moves } else { &[] })
+        {
+            carried = select_unpredictable(is(taken, [0, -1]), carried, *entry);
+            *entry = carried;
+        }
+        carried = entries[entries.len() - 1];
+    }
+    for (entries, moves) in row.rchunks_mut(SIDE).zip(moves.rchunks(SIDE)) {
+        for (entry, &taken) in entries
+            .iter_mut()
+            .zip(if has(moves, [0, 1]) { moves } else { &[] })
+            .rev()
+        {
+            carried = select_unpredictable(is(taken, [0, 1]), carried, *entry);
+            *entry = carried;
+        }
+        carried = entries[0];
+    }
+}
+
+/// Labels some cells, last first. All after them are labelled.
+#[inline(always)]
+fn label_part<E: Entry>(entries: &mut [E], part: Range<usize>) {
+    for first in part.clone().step_by(SIDE).rev() {
+        let cells = first..part.end.min(first + SIDE);
+        let (least, own) = (entries[cells.clone()].iter().copied().min(), entries[first]);
+        if least >= Some(E::from(-1)) {
+            continue;
+        }
+        // Cells side by side often lead to one cell, or to as many side by side.
+        let link = own.link().unwrap_or(first);
+        let pairs = entries[cells.clone()].iter().zip(0..);
+        if pairs
+            .clone()
+            .fold(true, |all, (&entry, _)| all & (entry == own))
+        {
+            let label = resolve(entries, link);
+            entries[cells].fill(label);
+        } else if link >= cells.end
+            && pairs.fold(true, |all, (&entry, at)| all & (entry == own - E::from(at)))
+        {
+            entries.copy_within(link..link + cells.len(), first);
+        } else {
+            for index in cells.rev() {
+                let known = entries[entries[index].link().unwrap_or(index)];
+                entries[index] = if known < E::from(-1) {
+                    resolve(entries, index)
+                } else {
+                    known
+                };
+            }
+        }
+    }
+}
+
 /// Follows the links from a cell to a label, and gives it to every cell on the way.
-#[cold]
+#[inline(never)]
 fn resolve<E: Entry>(entries: &mut [E], mut index: usize) -> E {
     let mut label = entries[index];
     while let Some(link) = label.link() {

@@ -6,7 +6,7 @@ use super::{Distance, Value};
 use crate::error::{check_range, short};
 use crate::graph::Graph;
 use crate::query::options::{Options, missing};
-use crate::query::planner::Units;
+use crate::query::units::Units;
 use crate::{Cell, Error, Grid, Result, TOLERANCE, Travel};
 
 const LARGEST_START: f64 = 1e300;
@@ -16,7 +16,7 @@ pub(super) struct FieldProblem {
     /// The map with the clearance applied.
     pub grid: Grid,
     pub sources: Arc<Vec<(Cell, f64)>>,
-    /// The lowest and the highest start value.
+    /// The lowest and the highest start value, in counts.
     pub starts: (f64, f64),
     /// The moves are priced for a wave from the sources, whichever way the field is travelled.
     pub units: Units,
@@ -24,12 +24,6 @@ pub(super) struct FieldProblem {
     pub last: f64,
     pub options: Options,
     pub travel: Travel,
-}
-
-#[inline]
-pub(super) fn is_whole(value: f64) -> bool {
-    // Floats from 2⁵² up are all whole. This avoids a library call on CPUs without rounding.
-    value as i64 as f64 == value || value.abs() > 1e18
 }
 
 impl FieldProblem {
@@ -46,21 +40,23 @@ impl FieldProblem {
         if sources.is_empty() {
             return Err(missing("source"));
         }
-        let (mut lowest, mut highest, mut whole) = (f64::INFINITY, f64::NEG_INFINITY, true);
-        for &(cell, start) in &*sources {
-            settings.check_place(&grid, "source", cell)?;
-            check_range("start_values", start, -LARGEST_START, LARGEST_START)
-                .map_err(|error| error.at(cell))?;
-            (lowest, highest) = (lowest.min(start), highest.max(start));
-            whole &= is_whole(start);
-        }
+        let (mut lowest, mut highest) = (f64::INFINITY, f64::NEG_INFINITY);
+        settings
+            .workers()?
+            .for_all(sources.iter(), |&(cell, start)| {
+                settings.check_place(&grid, "source", cell)?;
+                check_range("start_values", start, -LARGEST_START, LARGEST_START)
+                    .map_err(|error| error.at(cell))?;
+                (lowest, highest) = (lowest.min(start), highest.max(start));
+                Ok(())
+            })?;
         if limit.is_nan() || limit < lowest.min(0.0) {
             let [least, limit] = [lowest.min(0.0), limit].map(short);
             let complaint = format!("must be a number from {least} up, not {limit}");
             return Err(Error::in_option("limit", complaint));
         }
-        let starts = (lowest, highest);
-        let units = Units::choose(metric, |step| starts == (0.0, 0.0) || step == 1.0 && whole);
+        let units = Units::choose(metric, sources.iter().map(|source| source.1));
+        let starts = (units.count(lowest), units.count(highest));
         Ok(Self {
             grid,
             sources,
@@ -74,6 +70,11 @@ impl FieldProblem {
 
     pub fn graph(&self) -> Graph<'_> {
         Graph::new(self.grid.terrain(), self.units.metric)
+    }
+
+    /// Each source, with its start value in counts.
+    pub fn seeds(&self) -> impl Iterator<Item = (Cell, f64)> + Clone {
+        (self.sources.iter()).map(|&(cell, start)| (cell, self.units.count(start)))
     }
 
     pub fn gives_integers(&self) -> bool {
@@ -99,6 +100,5 @@ fn last_count(limit: f64, units: &Units) -> f64 {
     } else {
         f64::INFINITY
     };
-    let last = (limit + (limit.abs() * TOLERANCE).min(most)) / units.scale;
-    if units.whole { last.floor() } else { last }
+    units.last_within(limit + (limit.abs() * TOLERANCE).min(most))
 }

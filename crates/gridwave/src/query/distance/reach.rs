@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::solve::check_fits;
+use super::solve::{Output, check_fits, seeded};
 use super::value::Stored;
 use super::{Distance, FieldProblem, Value, Values};
 use crate::engine::Wave;
-use crate::engine::tiles::{Attempt, Halt, Rule, TileLane};
+use crate::engine::tiles::{Attempt, Halt, TileLane};
 use crate::graph::SIDE;
 use crate::memory::{push, reserve};
 use crate::query::planner::{self, Job, Solver};
@@ -75,28 +75,26 @@ impl Distance<'_> {
         let (lowest, highest) = problem.starts;
         let largest_start = lowest.abs().max(highest.abs());
         let (job, whole) = (Job::Field { largest_start }, problem.units.whole);
-        planner::solve(job, &problem.graph(), whole, |solver| match solver {
-            // This one works in an array of the map's size.
-            Solver::Flat => Err(Halt::Wasteful),
-            Solver::IntegerTiles => spread::<u16>(&problem, &workers),
-            _ => spread::<f64>(&problem, &workers),
-        })
+        planner::solve(
+            job,
+            &problem.graph(),
+            whole,
+            &workers.tuning,
+            |solver| match solver {
+                // This one works in an array of the map's size.
+                Solver::Flat => Err(Halt::Wasteful),
+                Solver::Tiles16 => spread::<u16>(&problem, &workers),
+                Solver::Tiles32 => spread::<u32>(&problem, &workers),
+                _ => spread::<f64>(&problem, &workers),
+            },
+        )
     }
 }
 
 fn spread<T: TileLane>(problem: &FieldProblem, workers: &Workers) -> Attempt<Reach> {
-    // Whole steps count from the lowest start value.
-    let (base, end) = match T::IS_INTEGER {
-        true => (problem.starts.0, problem.last - problem.starts.0 + 1.0),
-        false => (0.0, problem.last.next_up()),
-    };
-    let mut wave = Wave::<T>::new(Rule::new(problem.graph()), workers)?;
-    wave.set_end(end);
-    for &(cell, start) in &*problem.sources {
-        wave.seed(cell, start - base);
-    }
+    let (mut wave, Output { base, end, .. }) = seeded::<T>(problem, workers)?;
     wave.settle()?;
-    let value = |count: f64| (count + base) * problem.units.scale;
+    let value = |count: f64| problem.units.length(count + base);
     Ok(match problem.gives_integers() {
         true => list::<T, i32>(&wave, end, value)?,
         false => list::<T, f64>(&wave, end, value)?,

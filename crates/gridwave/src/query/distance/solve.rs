@@ -7,11 +7,12 @@ use super::{FieldProblem, Value};
 use crate::engine::Wave;
 use crate::engine::kernel::{Lane, Line, join_quads};
 use crate::engine::scalar::{BreadthFirst, Fallback, settle_flat};
-use crate::engine::tiles::{Attempt, Convert, Halt, Rule, TileValues};
+use crate::engine::tiles::{Attempt, Convert, Halt, Rule, TileLane, TileValues};
 use crate::error::short;
-use crate::graph::SIDE;
+use crate::graph::{SIDE, Stencil};
 use crate::memory::zeroed;
 use crate::query::planner::{self, Job, Solver};
+use crate::query::units::Units;
 use crate::workers::{Progress, Workers};
 use crate::{Error, ErrorKind, Result, UNREACHED};
 
@@ -28,11 +29,21 @@ pub(super) fn solve<O: Value>(
     }
     let largest_start = lowest.abs().max(highest.abs());
     let (job, whole) = (Job::Field { largest_start }, problem.units.whole);
-    planner::solve(job, &problem.graph(), whole, |solver| match solver {
-        Solver::Flat => Ok(in_place(problem, &workers, out)?),
-        Solver::IntegerTiles => Ok(in_steps(problem, &workers, out)?),
-        _ => in_floats(problem, &workers, out),
-    })
+    planner::solve(
+        job,
+        &problem.graph(),
+        whole,
+        &workers.tuning,
+        |solver| match solver {
+            Solver::Flat => Ok(in_place(problem, &workers, out)?),
+            Solver::Tiles16 if problem.units.metric.stencil == Stencil::Four => {
+                Ok(in_steps(problem, &workers, out)?)
+            }
+            Solver::Tiles16 => on_tiles::<u16, O>(problem, &workers, out),
+            Solver::Tiles32 => on_tiles::<u32, O>(problem, &workers, out),
+            _ => on_tiles::<f64, O>(problem, &workers, out),
+        },
+    )
 }
 
 pub(super) fn check_fits<O: Value>(value: f64) -> Result<()> {
@@ -46,68 +57,61 @@ pub(super) fn check_fits<O: Value>(value: f64) -> Result<()> {
     Ok(())
 }
 
-/// Counts from the lowest start value, in 16-bit lanes and then, if they stop short, breadth first.
-fn in_steps<O: Value>(problem: &FieldProblem, workers: &Workers, out: &mut [O]) -> Result<()> {
-    let (graph, base, scale) = (problem.graph(), problem.starts.0, problem.units.scale);
-    let last = (problem.last - base).min(1e18);
-    let sources = (problem.sources.iter()).map(|&(cell, start)| (start - base, cell));
-    let mut wave = Wave::<u16>::new(Rule::new(graph), workers)?;
-    wave.fallback = Fallback::BreadthFirst;
-    wave.set_end(last + 1.0);
-    (sources.clone()).for_each(|(steps, cell)| wave.seed(cell, steps));
-    let end = (last + 1.0) as u16;
-    match wave.settle() {
-        Ok(()) => write_steps(&wave.values, problem, workers, end, out),
-        Err(Halt::Failed(error)) => Err(error),
-        Err(Halt::Outgrown | Halt::Wasteful) => {
-            let rest = BreadthFirst::new(graph, wave.values, workers);
-            write_steps(
-                &rest.values,
-                problem,
-                workers,
-                rest.settled_below.min(end),
-                out,
-            )?;
-            let (sources, first) = (
-                sources.map(|(steps, cell)| (steps as i64, cell)),
-                base as i64,
-            );
-            let convert = move |steps| O::from_steps(first + steps, scale);
-            check_fits::<O>(base + rest.finish(sources, last as i64, out, convert)? as f64)
-        }
-    }
+/// A wave from the sources. Integer lanes count from the lowest start value.
+pub(super) fn seeded<'a, T: TileLane>(
+    problem: &'a FieldProblem,
+    workers: &'a Workers,
+) -> Result<(Wave<'a, T>, Output<'a>)> {
+    let base = if T::IS_INTEGER { problem.starts.0 } else { 0.0 };
+    let end = match T::IS_INTEGER {
+        true => (problem.last - base).min(1e18) + 1.0,
+        false => problem.last.next_up(),
+    };
+    let mut wave = Wave::new(Rule::new(problem.graph()), workers)?;
+    wave.set_end(end);
+    wave.seed_all(problem.seeds().map(|(cell, start)| (cell, start - base)))?;
+    Ok((
+        wave,
+        Output {
+            problem,
+            workers,
+            base,
+            end,
+        },
+    ))
 }
 
-/// Writes the values below `end`. All other cells are unreached.
-fn write_steps<O: Value>(
-    values: &TileValues<u16>,
+fn on_tiles<T: TileLane, O: Value>(
     problem: &FieldProblem,
     workers: &Workers,
-    end: u16,
     out: &mut [O],
-) -> Result<()> {
-    let (base, end) = (problem.starts.0, f64::from(end));
-    if base + end > MOST_INTEGER {
-        check_fits::<O>(base + values.largest(workers, end - 1.0).unwrap_or(0.0))?;
-    }
-    values.write(workers, out, Scaled::new(base, problem.units.scale, end))
+) -> Attempt<()> {
+    let (mut wave, output) = seeded::<T>(problem, workers)?;
+    wave.settle()?;
+    Ok(output.write(&wave.values, out)?)
 }
 
-fn in_floats<O: Value>(problem: &FieldProblem, workers: &Workers, out: &mut [O]) -> Attempt<()> {
-    let (mut wave, end) = (
-        Wave::<f64>::new(Rule::new(problem.graph()), workers)?,
-        problem.last.next_up(),
-    );
-    wave.set_end(end);
-    for &(cell, start) in &*problem.sources {
-        wave.seed(cell, start);
+/// Solves a field of four moves in 16-bit lanes and then, if they stop short, breadth first.
+fn in_steps<O: Value>(problem: &FieldProblem, workers: &Workers, out: &mut [O]) -> Result<()> {
+    let (mut wave, output) = seeded::<u16>(problem, workers)?;
+    wave.fallback = Fallback::BreadthFirst;
+    match wave.settle() {
+        Ok(()) => output.write(&wave.values, out),
+        Err(Halt::Failed(error)) => Err(error),
+        Err(_) => {
+            let (base, last, scale) = (
+                output.base as i64,
+                output.end as i64 - 1,
+                problem.units.scale,
+            );
+            let rest = BreadthFirst::new(problem.graph(), wave.values, workers);
+            let end = output.end.min(rest.settled_below.into());
+            Output { end, ..output }.write(&rest.values, out)?;
+            let sources = (problem.seeds()).map(|(cell, start)| (start as i64 - base, cell));
+            let convert = move |steps| O::from_steps(base + steps, scale);
+            check_fits::<O>((base + rest.finish(sources, last, out, convert)?) as f64)
+        }
     }
-    wave.settle()?;
-    if O::IS_INTEGER && problem.starts.1 + out.len() as f64 > MOST_INTEGER {
-        check_fits::<O>(wave.values.largest(workers, problem.last).unwrap_or(0.0))?;
-    }
-    let convert = Scaled::new(0.0, problem.units.scale, end);
-    Ok(wave.values.write(workers, out, convert)?)
 }
 
 /// Solves in `out` if it holds floats, and else in a copy that does.
@@ -121,14 +125,14 @@ fn in_place<O: Value>(problem: &FieldProblem, workers: &Workers, out: &mut [O]) 
     values.fill(f64::INFINITY);
     settle_flat(
         &problem.graph(),
-        &problem.sources,
+        problem.seeds(),
         problem.last.next_up(),
         workers,
         values,
     )?;
     values
         .iter_mut()
-        .for_each(|value| *value *= problem.units.scale);
+        .for_each(|value| *value = problem.units.length(*value));
     for (cell, value) in out.iter_mut().zip(copy) {
         check_fits::<O>(if value.is_finite() { value } else { 0.0 })?;
         *cell = O::from_f64(value);
@@ -136,47 +140,82 @@ fn in_place<O: Value>(problem: &FieldProblem, workers: &Workers, out: &mut [O]) 
     Ok(())
 }
 
-/// This gives `(base + value) × scale` for the values below `end`.
-#[derive(Clone, Copy)]
-struct Scaled {
-    base: f64,
-    scale: f64,
-    end: f64,
-    /// These are `base` and `end` for whole steps.
-    whole: (i32, i32),
+/// How a wave's values become a field. Those below `end` are counts from `base`, and the rest are unreached.
+pub(super) struct Output<'a> {
+    problem: &'a FieldProblem,
+    workers: &'a Workers<'a>,
+    pub base: f64,
+    pub end: f64,
 }
 
-impl Scaled {
-    fn new(base: f64, scale: f64, end: f64) -> Self {
-        Self {
-            base,
-            scale,
-            end,
-            whole: (base as i32, end as i32),
+impl Output<'_> {
+    fn write<T: TileLane, O: Value>(&self, values: &TileValues<T>, out: &mut [O]) -> Result<()> {
+        let (base, units, end) = (self.base, self.problem.units, self.end.min(T::NEVER.into()));
+        if O::IS_INTEGER && self.problem.starts.1 + out.len() as f64 > MOST_INTEGER {
+            check_fits::<O>(base + values.largest(self.workers, end.next_down()).unwrap_or(0.0))?;
+        }
+        let whole = (base as i32, end as i32);
+        if !O::IS_INTEGER && size_of::<T>() > 2 && units.has_root_two() {
+            values.write(
+                self.workers,
+                out,
+                Lengths::<true> {
+                    base,
+                    end,
+                    whole,
+                    units,
+                },
+            )
+        } else {
+            values.write(
+                self.workers,
+                out,
+                Lengths::<false> {
+                    base,
+                    end,
+                    whole,
+                    units,
+                },
+            )
         }
     }
 }
 
-impl<T: Lane, O: Value> Convert<T, O> for Scaled {
+#[derive(Clone, Copy)]
+struct Lengths<const ROOT_TWO: bool> {
+    base: f64,
+    end: f64,
+    /// These are `base` and `end` for 16-bit lanes.
+    whole: (i32, i32),
+    units: Units,
+}
+
+impl<T: Lane, O: Value, const ROOT_TWO: bool> Convert<T, O> for Lengths<ROOT_TWO> {
     #[inline(always)]
     fn line<S: Simd>(&self, simd: S, values: &Line<T>, _: usize, _: usize) -> Line<O> {
-        if T::IS_INTEGER && O::IS_INTEGER {
+        if size_of::<T>() == 2 && O::IS_INTEGER {
             let (low, high) = u16x16::load_array(simd, cast(*values)).widen();
-            let (base, end) = self.whole;
+            let ((base, end), unreached) = (self.whole, i32x8::splat(simd, UNREACHED));
             let mut halves: [i32x8<S>; 2] = [low.bitcast(), high.bitcast()];
             for half in &mut halves {
-                *half = half
-                    .simd_lt(end)
-                    .select(*half + base, i32x8::splat(simd, UNREACHED));
+                *half = half.simd_lt(end).select(*half + base, unreached);
             }
             return cast([halves[0].to_array(), halves[1].to_array()]);
         }
-        let mut quads = T::quads(simd, values);
-        for quad in &mut quads {
-            *quad = quad.simd_lt(self.end).select(
-                (*quad + self.base) * self.scale,
-                f64x4::splat(simd, f64::NEVER),
-            );
+        if ROOT_TWO && T::reached(simd, values) == 0 {
+            return [O::from_f64(f64::INFINITY); SIDE];
+        }
+        let mut quads = [f64x4::splat(simd, 0.0); 4];
+        for (quad, &[a, b, c, d]) in quads.iter_mut().zip(values.as_chunks().0) {
+            *quad = f64x4::load_array(simd, [a.into(), b.into(), c.into(), d.into()]);
+            let lengths = match ROOT_TWO {
+                true if T::IS_INTEGER => self.units.exact_length(*quad + self.base),
+                true => self.units.root_two_lengths(*quad + self.base),
+                false => (*quad + self.base) * self.units.scale,
+            };
+            *quad = quad
+                .simd_lt(self.end)
+                .select(lengths, f64x4::splat(simd, f64::INFINITY));
         }
         if !O::IS_INTEGER {
             return cast(join_quads(quads));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{FieldProblem, solve};
-use crate::engine::kernel::downhill::Number;
+use crate::query::units::ROUNDER;
 use crate::workers::Progress;
 use crate::{Result, UNREACHED};
 
@@ -29,7 +29,9 @@ pub(super) enum Stored<'a> {
     Float(Cow<'a, [f64]>),
 }
 
-pub(super) trait Sealed: Number {
+pub(super) trait Sealed: bytemuck::Pod {
+    const IS_INTEGER: bool;
+
     /// +∞ is unreached.
     fn from_f64(value: f64) -> Self;
 
@@ -46,7 +48,9 @@ pub(super) trait Sealed: Number {
 }
 
 impl Sealed for i32 {
-    /// The value must be whole and in range. Adding 1.5 × 2⁵² leaves the integer in the low bits, and unlike
+    const IS_INTEGER: bool = true;
+
+    /// The value must be whole and in range. Adding `ROUNDER` leaves the integer in the low bits, and unlike
     /// `as`, that vectorises.
     #[inline(always)]
     fn from_f64(value: f64) -> Self {
@@ -55,7 +59,7 @@ impl Sealed for i32 {
         } else {
             f64::from(UNREACHED)
         };
-        (capped + (3u64 << 51) as f64).to_bits() as Self
+        (capped + ROUNDER).to_bits() as Self
     }
 
     #[inline(always)]
@@ -82,6 +86,8 @@ impl Sealed for i32 {
 }
 
 impl Sealed for f64 {
+    const IS_INTEGER: bool = false;
+
     #[inline(always)]
     fn from_f64(value: f64) -> Self {
         value

@@ -3,9 +3,10 @@
 use fearless_simd::{Simd, f64x4};
 
 use super::Escape;
-use crate::engine::kernel::{Lane, Line, MOST_STEP, join_quads};
+use crate::engine::kernel::{Lane, Line, join_quads};
 use crate::engine::tiles::Convert;
 use crate::graph::{Graph, Metric};
+use crate::query::units::simple_ratio;
 use crate::{Result, TOLERANCE};
 
 /// Where all moves are equally long and the speeds are in a simple ratio, both the fire's step and
@@ -25,7 +26,7 @@ impl Clock {
         let (flat, walker) = (query.settings.lengths()?, query.settings.metric()?);
         let length = walker.uniform().filter(|_| query.arrival.is_none());
         let steps = simple_ratio(query.speed / query.fire_speed);
-        if let Some((length, (fire_step, step))) = length.zip(steps) {
+        if let Some((length, [fire_step, step])) = length.zip(steps) {
             return Ok(Self {
                 ticks: true,
                 length,
@@ -74,13 +75,4 @@ impl<T: Lane> Convert<T, f64> for &Clock {
         }
         join_quads(quads)
     }
-}
-
-/// `ratio` as a small numerator and denominator, if it is one but for rounding.
-fn simple_ratio(ratio: f64) -> Option<(f64, f64)> {
-    (1..=MOST_STEP).map(f64::from).find_map(|below| {
-        let above = (ratio * below).round();
-        let close = (ratio * below - above).abs() <= above * 4.0 * f64::EPSILON;
-        (close && (1.0..=MOST_STEP.into()).contains(&above)).then_some((above, below))
-    })
 }

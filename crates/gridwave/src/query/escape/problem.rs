@@ -51,17 +51,19 @@ impl<'a> EscapeProblem<'a> {
             .start
             .map(|start| settings.place(&walkable, "start", start));
         let start = start.transpose()?;
-        let fires = settings.place_all(query.fires.get()?, |fire| {
+        let fires = settings.place_all(query.fires.get()?, &workers, |fire| {
             settings.place(grid, "fire", fire)
         })?;
         let ends = match &query.exits {
             Some(exits) if exits.get()?.is_empty() => return Err(missing("exit")),
-            Some(exits) => settings.place_all(exits.get()?, |exit| {
-                match is_breakable(&walkable, exit, query.breaks) {
-                    true => Ok(exit),
-                    false => settings.place(&walkable, "exit", exit),
-                }
-            })?,
+            Some(exits) => {
+                settings.place_all(exits.get()?, &workers, |exit| {
+                    match is_breakable(&walkable, exit, query.breaks) {
+                        true => Ok(exit),
+                        false => settings.place(&walkable, "exit", exit),
+                    }
+                })?
+            }
             None => {
                 let passable = |&cell: &Cell| {
                     walkable.is_open(cell) || is_breakable(&walkable, cell, query.breaks)
@@ -92,7 +94,13 @@ impl<'a> EscapeProblem<'a> {
             breaks: query.breaks,
             decided_at_the_exits: only_time && !query.safest && same_walls && fire_keeps_up,
         };
-        planner::solve(job, &self.graph(clock.walker), clock.ticks, attempt)
+        planner::solve(
+            job,
+            &self.graph(clock.walker),
+            clock.ticks,
+            &self.workers.tuning,
+            attempt,
+        )
     }
 
     /// The part that was not asked for is empty.
@@ -102,7 +110,7 @@ impl<'a> EscapeProblem<'a> {
             _ => Some(self.start.ok_or_else(|| missing("start"))?),
         };
         self.solve(asked == Asked::Time, |solver| match (solver, start) {
-            (Solver::IntegerTiles, _) => Fire::<u16>::spread(self)?.race(asked, start),
+            (Solver::Tiles16, _) => Fire::<u16>::spread(self)?.race(asked, start),
             (Solver::TwoFields, Some(start)) => Ok((
                 self.time_from_fields(start)?,
                 Slack::new(self.walkable.terrain().layout, Vec::new(), 0.0),
@@ -122,7 +130,7 @@ impl<'a> EscapeProblem<'a> {
 
     pub fn fire_times(&self) -> Result<Vec<f64>> {
         self.solve(false, |solver| match solver {
-            Solver::IntegerTiles => Ok(Fire::<u16>::spread(self)?.into_times()?),
+            Solver::Tiles16 => Ok(Fire::<u16>::spread(self)?.into_times()?),
             _ => Ok(Fire::<f64>::spread(self)?.into_times()?),
         })
     }

@@ -27,9 +27,7 @@ impl<'a, T: TileLane> Fire<'a, T> {
         workers.begin_stage(0.0, 0.3);
         let graph = Graph::new(query.settings.grid.terrain(), problem.clock.fire);
         let mut wave = Wave::new(Rule::new(graph), workers)?;
-        for &fire in problem.fires.iter() {
-            wave.seed(fire, 0.0);
-        }
+        wave.seed_all(problem.fires.iter().map(|&fire| (fire, 0.0)))?;
         wave.settle()?;
         let largest = |wave: &Wave<T>| wave.values.largest(workers, f64::INFINITY).unwrap_or(0.0);
         let spread_for = largest(&wave);
@@ -117,12 +115,17 @@ impl<'a, T: TileLane> Fire<'a, T> {
             if layer > 0 && !wave.spend(BudgetMove::FREE_BREAK, &mut seeds)? && layer > 1 {
                 break;
             }
-            for &end in problem.ends.iter() {
-                // An exit in a wall takes one break.
-                if unlimited || u64::from(!problem.walkable.is_open(end)) == layer {
-                    wave.seed(end, out);
-                }
-            }
+            // An exit in a wall takes one break.
+            let is_due =
+                |&end: &Cell| unlimited || u64::from(!problem.walkable.is_open(end)) == layer;
+            wave.seed_all(
+                problem
+                    .ends
+                    .iter()
+                    .copied()
+                    .filter(is_due)
+                    .map(|end| (end, out)),
+            )?;
             if unlimited {
                 wave.settle_spending(BudgetMove::FREE_BREAK)?;
                 break;

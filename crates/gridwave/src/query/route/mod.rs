@@ -14,8 +14,9 @@ use options::{RouteOptions, route_options};
 use super::Route;
 use super::options::{Settings, conflict, missing, shared_options};
 use super::places::is_breakable;
-use super::planner::{self, Job, Solver, Units};
+use super::planner::{self, Job, Solver};
 use super::search::{Found, RouteSearch, Want};
+use super::units::Units;
 use crate::engine::tiles::Rule;
 use crate::graph::{BudgetMove, Graph};
 use crate::memory::ItemList;
@@ -97,7 +98,8 @@ impl<'a> RouteQuery<'a> {
     ) -> Result<R> {
         let problem = RouteProblem::new(&self.settings, self.options)?;
         let (workers, start) = (self.settings.workers()?, problem.start(self.start)?);
-        let goals = (self.settings).place_all(self.goals.get()?, |goal| problem.goal(goal))?;
+        let goals =
+            (self.settings).place_all(self.goals.get()?, &workers, |goal| problem.goal(goal))?;
         if goals.is_empty() {
             return Err(missing("goal"));
         }
@@ -118,15 +120,13 @@ struct RouteProblem<'a> {
 impl<'a> RouteProblem<'a> {
     fn new(settings: &'a Settings<'a>, options: RouteOptions) -> Result<Self> {
         let extra = options.checked_break_cost(settings)?;
-        let units = Units::choose(settings.metric()?, |step| {
-            extra == 0.0 || step == 1.0 && extra.fract() == 0.0
-        });
+        let units = Units::choose(settings.metric()?, [extra].into_iter());
         Ok(Self {
             settings,
             options,
             walkable: settings.walkable()?,
             units,
-            extra,
+            extra: units.count(extra),
         })
     }
 
@@ -185,14 +185,24 @@ impl<'a> RouteProblem<'a> {
             spend,
             budget,
             goals_are_open,
+            ends: (goals.len() == 1).then(|| [start, goals[0]]),
         };
-        let mut found = planner::solve(job, &graph, units.whole, |solver| match solver {
-            Solver::IntegerTiles => search.run(Rule::<u16>::new(graph), workers),
-            Solver::TwoFields => Ok(two_fields::cost(&search, extra, walkable, settings)?),
-            _ => search.run(Rule::<f64>::new(graph), workers),
-        })?;
+        let mut found =
+            planner::solve(
+                job,
+                &graph,
+                units.whole,
+                &workers.tuning,
+                |solver| match solver {
+                    Solver::JumpPoints => search.run_by_jump_points(graph, workers),
+                    Solver::Tiles16 => search.run(Rule::<u16>::new(graph), workers),
+                    Solver::Tiles32 => search.run(Rule::<u32>::new(graph), workers),
+                    Solver::TwoFields => Ok(two_fields::cost(&search, extra, walkable, settings)?),
+                    _ => search.run(Rule::<f64>::new(graph), workers),
+                },
+            )?;
         for (_, cost) in &mut found.costs {
-            *cost *= units.scale;
+            *cost = units.length(*cost);
         }
         Ok(found)
     }

@@ -9,7 +9,7 @@ use fearless_simd::{f64x4, prelude::*};
 use relax::lesser;
 pub(crate) use tile::{Ground, Tile, Transposed};
 
-use super::{Block, Lane, Line, Quads, join_quads};
+use super::{Block, Lane, Line, Quads, Ramp, join_quads};
 use crate::graph::{Price, SIDE};
 
 const LAST: usize = SIDE - 1;
@@ -47,6 +47,10 @@ impl Lane for f64 {
     fn least<S: Simd>(simd: S, line: &Line<Self>) -> Self {
         let [a, b, c, d] = load(simd, line);
         a.min(b).min(c.min(d)).reduce_min()
+    }
+
+    fn least_on_ramp<S: Simd>(_: S, _: &Line<Self>, _: Ramp) -> Self {
+        unreachable!("only whole lanes have ramps")
     }
 
     #[inline(always)]

@@ -2,8 +2,7 @@
 
 use fearless_simd::{prelude::*, u16x16};
 
-use super::{lanes, load};
-use crate::engine::kernel::Line;
+use crate::engine::kernel::{Line, Whole};
 
 /// A [`FireRule`](crate::engine::kernel::FireRule) as a type, so that each has a sweep of its own.
 pub(super) trait LineFireRule<S: Simd>: Copy {
@@ -34,12 +33,8 @@ impl<S: Simd> Before<S> {
 impl<S: Simd> LineFireRule<S> for Before<S> {
     #[inline(always)]
     fn apply(self, offers: u16x16<S>, fire: &Line<u16>) -> u16x16<S> {
-        offers
-            | !lanes(
-                offers
-                    .saturating_add(self.0)
-                    .simd_le(load(offers.simd, fire)),
-            )
+        let in_time = (offers.saturating_add(self.0)).simd_le(u16::load(offers.simd, fire));
+        offers | !in_time.to_vector().bitcast::<u16x16<S>>()
     }
 }
 
@@ -56,6 +51,6 @@ impl<S: Simd> Floor<S> {
 impl<S: Simd> LineFireRule<S> for Floor<S> {
     #[inline(always)]
     fn apply(self, offers: u16x16<S>, fire: &Line<u16>) -> u16x16<S> {
-        offers.max(self.0.saturating_sub(load(offers.simd, fire)))
+        offers.max(self.0.saturating_sub(u16::load(offers.simd, fire)))
     }
 }

@@ -5,8 +5,7 @@ use fearless_simd::{prelude::*, u16x16};
 
 use super::fire::{Before, Floor, LineFireRule, NoFire};
 use super::open::settle_open;
-use super::{Lines, load, row_walls, sign_lanes};
-use crate::engine::kernel::{Block, Changes, FireRule, Lane, Line, edge, rows_of, transpose};
+use crate::engine::kernel::{Block, Changes, FireRule, Lane, Line, Lines, Whole, edge, rows_of};
 use crate::graph::{Bits, SIDE};
 
 /// The first and the last of a tile's rows.
@@ -16,10 +15,10 @@ const BOTH_EDGES: u16 = 1 | 1 << (SIDE - 1);
 #[derive(Default)]
 #[repr(align(64))]
 pub(crate) struct Transposed {
-    values: Lines,
-    fire: Lines,
+    values: Lines<u16>,
+    fire: Lines<u16>,
     /// What entering each cell adds, by row and by column.
-    steps: [Lines; 2],
+    steps: [Lines<u16>; 2],
 }
 
 /// Settles a tile whose `fresh` rows and columns have new values. Returns how many sweeps ran.
@@ -37,7 +36,7 @@ pub(crate) fn settle_tile<S: Simd>(
     if let Some((fire, rule)) = fire {
         return settle_burning(simd, block, walls, step, space, rows_of(fire), rule);
     }
-    let obstacles = load(simd, walls) | (fresh.rows & !BOTH_EDGES);
+    let obstacles = u16::load(simd, walls) | (fresh.rows & !BOTH_EDGES);
     if obstacles.simd_eq(0).all_true() {
         settle_open(simd, block, step, fresh.rows, fresh.cols);
         return 0;
@@ -56,11 +55,10 @@ pub(crate) fn offers_across<S: Simd>(
     fire: Option<(&Block<u16>, FireRule)>,
 ) -> Line<u16> {
     let blocked = match side {
-        edge::LEFT => sign_lanes(load(simd, walls) << 15),
-        edge::RIGHT => sign_lanes(load(simd, walls)),
-        row => row_walls(simd, walls, row),
+        edge::LEFT | edge::RIGHT => u16::column_walls(simd, walls, edge::position(side)),
+        row => u16::walls(simd, walls[row]),
     };
-    let offers = load(simd, values).saturating_add(blocked | step);
+    let offers = u16::load(simd, values).saturating_add(blocked | step);
     let offers = match fire {
         None => offers,
         Some((fire, FireRule::Before { margin })) => {
@@ -78,13 +76,13 @@ fn settle_burning<S: Simd>(
     walls: &Bits,
     step: u16x16<S>,
     space: &mut Transposed,
-    fire: &Lines,
+    fire: &Lines<u16>,
     rule: FireRule,
 ) -> u64 {
     simd.vectorize(
         #[inline(always)]
         || {
-            transpose::steps(simd, fire, &mut space.fire);
+            u16::transpose(simd, fire, &mut space.fire);
             match rule {
                 FireRule::Before { margin } => {
                     let rule = Before::new(simd, margin);
@@ -106,15 +104,13 @@ fn settle<S: Simd>(
     walls: &Bits,
     step: u16x16<S>,
     transposed: &mut Transposed,
-    fire: &Lines,
+    fire: &Lines<u16>,
     rule: impl LineFireRule<S>,
 ) -> u64 {
     let [row_steps, column_steps] = &mut transposed.steps;
-    let mut bits = load(simd, walls);
-    for at in (0..SIDE).rev() {
-        row_steps[at] = (row_walls(simd, walls, at) | step).to_array();
-        column_steps[at] = (sign_lanes(bits) | step).to_array();
-        bits += bits;
+    for at in 0..SIDE {
+        row_steps[at] = (u16::walls(simd, walls[at]) | step).to_array();
+        column_steps[at] = (u16::column_walls(simd, walls, at) | step).to_array();
     }
     let (rows, sides) = block
         .split_first_chunk_mut::<SIDE>()
@@ -122,19 +118,19 @@ fn settle<S: Simd>(
     let columns = &mut transposed.values;
 
     sweep(simd, rows, row_steps, fire, rule);
-    transpose::steps(simd, rows, columns);
+    u16::transpose(simd, rows, columns);
     columns[0] = u16::lower(simd, &columns[0], &sides[0]);
     columns[SIDE - 1] = u16::lower(simd, &columns[SIDE - 1], &sides[1]);
     let mut sweeps = 1;
     loop {
         sweep(simd, columns, column_steps, &transposed.fire, rule);
-        transpose::steps(simd, columns, rows);
+        u16::transpose(simd, columns, rows);
         sweeps += 1;
         if is_settled(simd, rows, row_steps, fire, rule) {
             break;
         }
         sweep(simd, rows, row_steps, fire, rule);
-        transpose::steps(simd, rows, columns);
+        u16::transpose(simd, rows, columns);
         sweeps += 1;
         if is_settled(simd, columns, column_steps, &transposed.fire, rule) {
             break;
@@ -148,21 +144,30 @@ fn settle<S: Simd>(
 #[inline(always)]
 fn sweep<S: Simd>(
     simd: S,
-    lines: &mut Lines,
-    steps: &Lines,
-    fire: &Lines,
+    lines: &mut Lines<u16>,
+    steps: &Lines<u16>,
+    fire: &Lines<u16>,
     rule: impl LineFireRule<S>,
 ) {
-    let (mut forward, mut backward) = (load(simd, &lines[0]), load(simd, &lines[SIDE - 1]));
+    let (mut forward, mut backward) = (
+        u16::load(simd, &lines[0]),
+        u16::load(simd, &lines[SIDE - 1]),
+    );
     for at in 1..SIDE {
         forward = rule
-            .apply(forward.saturating_add(load(simd, &steps[at])), &fire[at])
-            .min(load(simd, &lines[at]));
+            .apply(
+                forward.saturating_add(u16::load(simd, &steps[at])),
+                &fire[at],
+            )
+            .min(u16::load(simd, &lines[at]));
         forward.store_array(&mut lines[at]);
         let at = SIDE - 1 - at;
         backward = rule
-            .apply(backward.saturating_add(load(simd, &steps[at])), &fire[at])
-            .min(load(simd, &lines[at]));
+            .apply(
+                backward.saturating_add(u16::load(simd, &steps[at])),
+                &fire[at],
+            )
+            .min(u16::load(simd, &lines[at]));
         backward.store_array(&mut lines[at]);
     }
 }
@@ -171,23 +176,27 @@ fn sweep<S: Simd>(
 #[inline(always)]
 fn is_settled<S: Simd>(
     simd: S,
-    lines: &Lines,
-    steps: &Lines,
-    fire: &Lines,
+    lines: &Lines<u16>,
+    steps: &Lines<u16>,
+    fire: &Lines<u16>,
     rule: impl LineFireRule<S>,
 ) -> bool {
     let mut gain = u16x16::splat(simd, 0);
-    let (mut before, mut here) = (load(simd, &lines[1]), load(simd, &lines[0]));
+    let (mut before, mut here) = (u16::load(simd, &lines[1]), u16::load(simd, &lines[0]));
     for at in 0..SIDE {
         let after = if at + 1 < SIDE {
-            load(simd, &lines[at + 1])
+            u16::load(simd, &lines[at + 1])
         } else {
             before
         };
-        gain |= here.saturating_sub(rule.apply(
-            before.min(after).saturating_add(load(simd, &steps[at])),
-            &fire[at],
-        ));
+        gain |= here.saturating_sub(
+            rule.apply(
+                before
+                    .min(after)
+                    .saturating_add(u16::load(simd, &steps[at])),
+                &fire[at],
+            ),
+        );
         (before, here) = (here, after);
     }
     gain.simd_eq(0).all_true()

@@ -2,8 +2,7 @@
 
 use fearless_simd::{prelude::*, u16x16};
 
-use super::load;
-use crate::engine::kernel::{Block, Line, edge};
+use crate::engine::kernel::{Block, Line, Whole, edge};
 use crate::graph::SIDE;
 
 /// In a tile with no walls, a cell is reached in a straight line from an edge, once that edge is
@@ -24,17 +23,17 @@ pub(super) fn settle_open<S: Simd>(
     ];
     loop {
         let (from_bottom, from_right) = (usize::from(rows & 1 == 0), usize::from(cols & 1 == 0));
-        let level = load(simd, &block[from_bottom * LAST]);
-        let upright = load(simd, &block[edge::LEFT + from_right]);
+        let level = u16::load(simd, &block[from_bottom * LAST]);
+        let upright = u16::load(simd, &block[edge::LEFT + from_right]);
         let (mut level, upright) = settle_edges(level, upright, step);
-        let down = load(simd, &RAMPS[from_bottom]) * step;
-        let across = load(simd, &RAMPS[from_right]) * step;
+        let down = u16::load(simd, &RAMPS[from_bottom]) * step;
+        let across = u16::load(simd, &RAMPS[from_right]) * step;
         for (side, col) in [(edge::LEFT, 0), (edge::RIGHT, LAST)] {
             let offers = down
                 .saturating_add(level[col])
                 .min(upright.saturating_add(across[col]));
             offers
-                .min(load(simd, &block[side]))
+                .min(u16::load(simd, &block[side]))
                 .store_array(&mut block[side]);
         }
         let upright = upright.to_array();
@@ -42,7 +41,7 @@ pub(super) fn settle_open<S: Simd>(
             let row = distance ^ (from_bottom * LAST);
             let offers = across.saturating_add(upright[row]).min(level);
             offers
-                .min(load(simd, &block[row]))
+                .min(u16::load(simd, &block[row]))
                 .store_array(&mut block[row]);
             level = level.saturating_add(step);
         }
@@ -73,8 +72,5 @@ fn settle_edges<S: Simd>(
 /// Lets each lane take a step from the lanes beside it.
 #[inline(always)]
 fn spread_one<S: Simd>(line: u16x16<S>, step: u16x16<S>) -> u16x16<S> {
-    let beside = line
-        .shift_elements_left::<1>(u16::MAX)
-        .min(line.shift_elements_right::<1>(u16::MAX));
-    line.min(beside.saturating_add(step))
+    line.min(u16::beside(line).saturating_add(step))
 }

@@ -1,0 +1,217 @@
+//! Jump point search (Harabor and Grastien, 2011 and 2014): A* over only the cells where a wall
+//! forces a route to turn, found by scanning the walls a word at a time. It serves one goal on a
+//! plain map, in whole counts.
+
+mod nodes;
+mod roughness;
+mod scan;
+mod turns;
+
+use std::cell::RefCell;
+
+use nodes::{Node, Nodes, Point};
+use roughness::is_rough;
+use scan::{MOST_NEW_NODES, MOST_RISE, Scanner};
+use turns::ANY_WAY;
+
+use crate::engine::tiles::{Attempt, Halt, Watch};
+use crate::graph::{Corners, Graph, SIDE, Stencil};
+use crate::memory::reserve;
+use crate::simd::with_simd;
+use crate::workers::Workers;
+use crate::{Cell, Result};
+
+/// Above this key, the keys of the next nodes might not fit.
+const MOST_KEY: u32 = u32::MAX - (1 << 28);
+
+/// The work of a node, with the scans that it starts, and of listing a cell.
+const NODE_WORK: u64 = 40;
+const CELL_WORK: u64 = 4;
+
+/// The walls around the search are first looked at after twice this much work.
+const FIRST_LOOK: u64 = 8000;
+
+const MOST_SPARE_BYTES: usize = 32 << 20;
+
+thread_local!(static SPARE: RefCell<Nodes> = RefCell::default());
+
+pub(super) fn release_scratch() {
+    SPARE.take();
+}
+
+pub(crate) struct JumpPoints<'a> {
+    pub graph: Graph<'a>,
+    pub start: Cell,
+    pub goal: Cell,
+    pub wants_cells: bool,
+    pub watch: Watch<'a>,
+    /// Whether to halt as wasteful on finding itself among rough walls.
+    pub may_give_up: bool,
+}
+
+impl JumpPoints<'_> {
+    /// Whether nodes can name the map's cells, and a key holds the way across it.
+    pub fn fits(graph: &Graph) -> bool {
+        let (layout, metric) = (graph.terrain.layout, &graph.metric);
+        let (straight, diagonal) = (metric.vertical.enter, metric.diagonal.enter);
+        // Where a diagonal ties with one straight move or with two, the order of moves proves nothing.
+        let is_strict = straight < diagonal && diagonal < 2.0 * straight;
+        layout.rows.max(layout.cols) < 0xFFFF && (is_strict || !metric.stencil.has_diagonals())
+    }
+
+    /// Whether the walls between two cells suggest that this is quicker than tiles.
+    pub fn pays(graph: &Graph, [start, goal]: [Cell; 2]) -> bool {
+        let parts = (start.0.abs_diff(goal.0).max(start.1.abs_diff(goal.1)) / SIDE).clamp(1, 7);
+        let between =
+            |from: usize, to: usize, part: usize| (from * (parts - part) + to * part) / parts;
+        let samples = (0..=parts).map(|part| {
+            (
+                between(start.0, goal.0, part),
+                between(start.1, goal.1, part),
+            )
+        });
+        !is_rough(graph, samples, 1)
+    }
+
+    /// The cost, and the cells if they are wanted.
+    pub fn run(&self, workers: &Workers) -> Attempt<(f64, Vec<Cell>)> {
+        debug_assert!(Self::fits(&self.graph) && !self.graph.metric.priced);
+        let mut nodes = SPARE.try_with(RefCell::take).unwrap_or_default();
+        let last = self.search(&mut nodes, workers);
+        let answer =
+            last.and_then(|last| Ok((last.cost.into(), self.cells_to(last, &nodes, workers)?)));
+        if nodes.bytes() <= MOST_SPARE_BYTES {
+            let _ = SPARE.try_with(|spare| spare.replace(nodes));
+        }
+        answer
+    }
+
+    fn search(&self, nodes: &mut Nodes, workers: &Workers) -> Attempt<Node> {
+        let metric = &self.graph.metric;
+        let (straight, diagonal) = (metric.vertical.enter as u32, metric.diagonal.enter as u32);
+        let scanner = &mut Scanner {
+            lines: self.graph.terrain.wall_lines()?,
+            goal: point(self.goal),
+            straight,
+            diagonal: if metric.stencil.has_diagonals() {
+                diagonal
+            } else {
+                2 * straight
+            },
+            nodes,
+            parent: 0,
+        };
+        // With the stencil as a constant, each kind has a loop of its own.
+        match metric.stencil {
+            Stencil::Four => {
+                with_simd!(workers.tuning.level, _simd => self.expand_all(scanner, Stencil::Four, workers))
+            }
+            Stencil::Eight(Corners::Never) => {
+                with_simd!(workers.tuning.level, _simd => self.expand_all(scanner, Stencil::Eight(Corners::Never), workers))
+            }
+            Stencil::Eight(corners) => with_simd!(workers.tuning.level, _simd => {
+                let corners = if corners == Corners::One { Corners::One } else { Corners::Always };
+                self.expand_all(scanner, Stencil::Eight(corners), workers)
+            }),
+        }
+    }
+
+    /// Returns the goal's node.
+    #[inline(always)]
+    fn expand_all(
+        &self,
+        scanner: &mut Scanner,
+        stencil: Stencil,
+        workers: &Workers,
+    ) -> Attempt<Node> {
+        let first_key = scanner.key(point(self.start), 0);
+        if first_key > u64::from(MOST_KEY) {
+            return Err(Halt::Outgrown);
+        }
+        scanner.nodes.reset(first_key as u32, scanner.straight);
+        scanner.nodes.make_room(1, first_key as u32)?;
+        scanner.add(point(self.start), 0, ANY_WAY);
+        // Keys in a bucket come in any order, so the goal's must be emptied.
+        let (mut best, mut best_key, mut work, mut next_look) = (None, u32::MAX, 0, 0);
+        while let Some((node, number)) = scanner.nodes.pop(best_key) {
+            if node.key >= best_key {
+                continue;
+            }
+            if node.point() == scanner.goal {
+                (best, best_key) = (Some(node), node.key);
+                continue;
+            }
+            if work >= next_look || node.key > MOST_KEY {
+                next_look = self.look(node, work)?;
+            }
+            work += NODE_WORK;
+            workers.count(NODE_WORK, 0.0)?;
+            (scanner.nodes).make_room(MOST_NEW_NODES, node.key + MOST_RISE * scanner.straight)?;
+            scanner.parent = number;
+            scanner.expand(stencil, node);
+        }
+        best.ok_or(Halt::NoRoute)
+    }
+
+    /// Gives up if another solver should go on, and else says after how much work to look again.
+    #[cold]
+    fn look(&self, node: Node, work: u64) -> Attempt<u64> {
+        let [row, col] = node.point.map(usize::from);
+        if node.key > MOST_KEY {
+            return Err(Halt::Outgrown);
+        }
+        let around = (0..9).map(|at| {
+            (
+                (row + at / 3 * SIDE).saturating_sub(SIDE),
+                (col + at % 3 * SIDE).saturating_sub(SIDE),
+            )
+        });
+        if work > 0 && self.may_give_up && is_rough(&self.graph, around, 2) {
+            return Err(Halt::Wasteful);
+        }
+        Ok((self.watch)(work)?.min(2 * work.max(FIRST_LOOK)))
+    }
+
+    /// Lists every cell up to a node. From each node to the next there is a run, and then a scan.
+    fn cells_to(&self, last: Node, nodes: &Nodes, workers: &Workers) -> Result<Vec<Cell>> {
+        let mut cells = Vec::new();
+        if !self.wants_cells {
+            return Ok(cells);
+        }
+        let most_moves = f64::from(last.cost) / self.graph.metric.vertical.enter;
+        reserve(&mut cells, most_moves as usize + 1)?;
+        let mut node = last;
+        while usize::from(node.way_in) != ANY_WAY {
+            let parent = nodes.get(node.parent);
+            let (mut here, [row, col]) = (node.point(), parent.point());
+            let (down, right) = (row - here[0], col - here[1]);
+            let run = match self.graph.metric.stencil.has_diagonals() {
+                true => [down, right].map(|way| way.signum() * down.abs().min(right.abs())),
+                false => [down, 0],
+            };
+            for leg in [[down - run[0], right - run[1]], run] {
+                let step = leg.map(i32::signum);
+                let cell = |at: i32| {
+                    (
+                        (here[0] + at * step[0]) as usize,
+                        (here[1] + at * step[1]) as usize,
+                    )
+                };
+                cells.extend((0..leg[0].abs().max(leg[1].abs())).map(cell));
+                here = [here[0] + leg[0], here[1] + leg[1]];
+            }
+            workers.count(
+                CELL_WORK * u64::from(down.unsigned_abs() + right.unsigned_abs()),
+                1.0,
+            )?;
+            node = parent;
+        }
+        cells.push(self.start);
+        cells.reverse();
+        Ok(cells)
+    }
+}
+
+fn point((row, col): Cell) -> Point {
+    [row as i32, col as i32]
+}

@@ -1,0 +1,43 @@
+//! The goals of a wave, in the order of the tiles.
+
+use crate::graph::{Bits, Layout, SIDE, TileCell, ones};
+use crate::memory::{reserve, zeroed};
+use crate::workers::Workers;
+use crate::{Cell, Result};
+
+pub(crate) struct Goals {
+    /// These are sorted.
+    pub(super) cells: Vec<TileCell>,
+    /// The first and last row, and column, that hold a goal.
+    pub(super) bounds: [[u32; 2]; 2],
+}
+
+impl Goals {
+    pub fn new(layout: Layout, goals: &[Cell], workers: &Workers) -> Result<Self> {
+        let (mut cells, mut bounds) = (Vec::new(), [[u32::MAX, 0]; 2]);
+        reserve(&mut cells, goals.len())?;
+        // Marking many goals on the map sorts them in linear time, and can be cancelled.
+        let mut marks: Vec<Bits> = zeroed(if goals.len() > layout.tiles() {
+            layout.tiles()
+        } else {
+            0
+        })?;
+        workers.for_all(goals, |&(row, col)| {
+            for ([low, high], place) in bounds.iter_mut().zip([row as u32, col as u32]) {
+                (*low, *high) = (place.min(*low), place.max(*high));
+            }
+            match marks.is_empty() {
+                true => cells.push(layout.tile_cell((row, col))),
+                false => layout.tile_cell((row, col)).set(&mut marks, true),
+            }
+            Ok(())
+        })?;
+        cells.sort_unstable();
+        workers.for_all(marks.as_flattened().iter().enumerate(), |(at, &bits)| {
+            let (tile, row) = (at / SIDE, at % SIDE);
+            cells.extend(ones(bits.into()).map(|col| TileCell { tile, row, col }));
+            Ok(())
+        })?;
+        Ok(Self { cells, bounds })
+    }
+}

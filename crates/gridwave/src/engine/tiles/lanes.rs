@@ -1,0 +1,109 @@
+//! Which kernel and which queue serve each number type.
+
+use std::cell::RefCell;
+use std::collections::BinaryHeap;
+use std::thread::LocalKey;
+
+use super::queue::Buckets;
+use super::values::Scratch;
+use super::{Band, Keyed, Rule, TileQueue, visit_diagonal, visit_float, visit_straight};
+use crate::engine::kernel::Lane;
+use crate::simd::with_simd;
+use crate::tuning::Tuning;
+
+/// How far to run: up to a key, and until the work reaches an amount.
+#[derive(Clone, Copy)]
+pub(crate) struct Stint {
+    pub horizon: f64,
+    pub most_work: u64,
+}
+
+pub(crate) trait TileLane: Lane {
+    type Queue: TileQueue;
+
+    /// What this thread has kept from earlier waves.
+    fn spare() -> &'static LocalKey<RefCell<Vec<Scratch<Self>>>>;
+
+    /// Visits waiting tiles, with the best instructions that the CPU has.
+    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, stint: Stint);
+}
+
+macro_rules! spare {
+    ($lane:ty) => {
+        fn spare() -> &'static LocalKey<RefCell<Vec<Scratch<Self>>>> {
+            thread_local!(static SPARE: RefCell<Vec<Scratch<$lane>>> = const { RefCell::new(Vec::new()) });
+            &SPARE
+        }
+    };
+}
+
+macro_rules! run {
+    ($band:expr, $tuning:expr, $rule:expr, $stint:expr, $kernel:ident) => {
+        with_simd!($tuning.level, simd => {
+            // A local copy stays in registers, which the compiler cannot assume of the original.
+            let (rule, mut space) = (&$rule, Default::default());
+            $band.visit_all(rule, $stint, #[inline(always)] |band, tile| $kernel::visit(simd, band, rule, tile, &mut space))
+        })
+    };
+}
+
+impl TileLane for u16 {
+    type Queue = Buckets<2>;
+
+    spare!(u16);
+
+    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, stint: Stint) {
+        if rule.graph.metric.stencil.has_diagonals() {
+            run!(
+                band,
+                tuning,
+                Rule {
+                    fire: None,
+                    ..*rule
+                },
+                stint,
+                visit_diagonal
+            );
+        } else if rule.fire.is_none() && rule.heuristic.is_none() {
+            // A plain field's visits are short enough to gain by a loop of their own.
+            run!(band, tuning, Rule::new(rule.graph), stint, visit_straight);
+        } else {
+            run!(band, tuning, { *rule }, stint, visit_straight);
+        }
+    }
+}
+
+impl TileLane for u32 {
+    type Queue = Buckets<15>;
+
+    spare!(u32);
+
+    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, stint: Stint) {
+        run!(
+            band,
+            tuning,
+            Rule {
+                fire: None,
+                ..*rule
+            },
+            stint,
+            visit_diagonal
+        );
+    }
+}
+
+impl TileLane for f64 {
+    type Queue = BinaryHeap<Keyed<u32>>;
+
+    spare!(f64);
+
+    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, stint: Stint) {
+        run!(band, tuning, { *rule }, stint, visit_float);
+    }
+}
+
+pub(crate) fn release_scratch() {
+    u16::spare().take();
+    u32::spare().take();
+    f64::spare().take();
+}

@@ -1,0 +1,50 @@
+//! Noticing that the goals are shut in a small room, before a search has flooded the rest of the map.
+
+use crate::Cell;
+use crate::engine::Wave;
+use crate::engine::tiles::{Attempt, Halt, Rule};
+use crate::graph::Graph;
+use crate::workers::Workers;
+
+/// The goals are first looked at after this much work. It comes before any hand-over.
+const FIRST_LOOK: u64 = 16_000;
+
+/// A look gets this share of the work so far, and at least enough for a few dozen tiles.
+const SHARE: u64 = 24;
+const LEAST_LOOK: u64 = 2500;
+
+/// About what flooding a tile takes.
+const TILE_WORK: u64 = 50;
+
+pub(super) struct Enclosure<'a> {
+    pub graph: Graph<'a>,
+    pub start: Cell,
+    pub goals: &'a [Cell],
+    pub workers: &'a Workers<'a>,
+}
+
+impl Enclosure<'_> {
+    /// A search calls this with its work so far, from 0, and is told when to call again. It halts
+    /// with `NoRoute` if a short flood from the goals ends without meeting the start.
+    pub fn look(&self, work: u64) -> Attempt<u64> {
+        let first = self.workers.tuning.first_look.unwrap_or(FIRST_LOOK);
+        if work < first {
+            return Ok(first);
+        }
+        let flood = TILE_WORK * self.graph.terrain.layout.tiles() as u64;
+        if work > flood || self.goals.len() as u64 * TILE_WORK > work.max(FIRST_LOOK) {
+            return Ok(u64::MAX);
+        }
+        let graph = Graph::new(self.graph.terrain, self.graph.metric.in_steps_of(1.0));
+        let mut wave = Wave::<u16>::new(Rule::new(graph), self.workers)?;
+        for &goal in self.goals {
+            wave.seed(goal, 0.0);
+        }
+        if wave.settles_within(LEAST_LOOK.max(work / SHARE))
+            && wave.values.get(self.start) == f64::INFINITY
+        {
+            return Err(Halt::NoRoute);
+        }
+        Ok(4 * work.max(FIRST_LOOK))
+    }
+}

@@ -1,0 +1,199 @@
+//! What the solvers of a query count in. All use the same, so the answer does not depend on which
+//! one finishes.
+
+use std::f64::consts::SQRT_2;
+use std::ops::{Add, Mul};
+
+use fearless_simd::{f64x4, prelude::*};
+
+use crate::engine::kernel::MOST_STEP;
+use crate::graph::{Metric, Stencil};
+
+/// A diagonal of √2 counts as this many, and a straight move as that many. Their ratio is a
+/// convergent of √2, so routes whose numbers of diagonals differ by less than 33461 compare exactly,
+/// and all others to 3 parts in 10¹⁰.
+const ROOT_TWO: [f64; 2] = [47321.0, 33461.0];
+
+/// Up to this count, the numbers of straight moves and diagonals can be recovered from their sum.
+const MOST_RECOVERED: f64 = (1u64 << 35) as f64;
+
+/// Adding and subtracting this rounds to a whole number, on CPUs that have no instruction for it too.
+pub(super) const ROUNDER: f64 = (3u64 << 51) as f64;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Units {
+    /// The moves, priced in counts.
+    pub metric: Metric,
+    /// Whether every value is a whole number of counts.
+    pub whole: bool,
+    /// The length of a straight move, and of a count. Both are 1 unless counts are whole.
+    side: f64,
+    pub scale: f64,
+}
+
+impl Units {
+    /// Counts are whole if the moves allow that, and each of `amounts`, which the query adds to
+    /// them, is a whole number of counts too.
+    pub fn choose(metric: Metric, mut amounts: impl Iterator<Item = f64>) -> Self {
+        let whole =
+            Self::whole(metric).filter(|units| amounts.all(|amount| units.is_whole(amount)));
+        whole.unwrap_or(Self {
+            metric,
+            whole: false,
+            side: 1.0,
+            scale: 1.0,
+        })
+    }
+
+    fn whole(metric: Metric) -> Option<Self> {
+        let (side, diagonal) = (metric.vertical.enter, metric.diagonal.enter);
+        let [diagonal, straight] = match metric.stencil {
+            _ if metric.priced || metric.horizontal.enter != side => return None,
+            Stencil::Four => [1.0; 2],
+            _ if diagonal == side * SQRT_2 => ROOT_TWO,
+            _ => simple_ratio(diagonal / side)?,
+        };
+        Some(Self {
+            metric: metric.in_counts(straight, diagonal),
+            whole: true,
+            side,
+            scale: side / straight,
+        })
+    }
+
+    #[inline]
+    fn is_whole(&self, amount: f64) -> bool {
+        let count = self.count(amount);
+        // Every float from 2⁵² up is whole, but only steps of 1 add up there as lengths do.
+        let is_exact = count.abs() < MOST_RECOVERED / 2.0 && self.length(count) == amount;
+        amount == 0.0
+            || match self.has_root_two() {
+                // Many diagonals, less many straight moves, would not stay exact as more are added.
+                true => is_exact && matches!(moves_in(count), (0.0.., _) | (_, 0.0)),
+                false => {
+                    is_exact || self.are_integers() && (count == amount || amount.abs() > 1e18)
+                }
+            }
+    }
+
+    /// Whether counts are the lengths themselves, and every move is one.
+    pub fn are_integers(&self) -> bool {
+        self.whole && self.scale == 1.0 && self.metric.uniform() == Some(1.0)
+    }
+
+    #[inline(always)]
+    pub fn has_root_two(&self) -> bool {
+        self.whole && self.metric.diagonal.enter == ROOT_TWO[0]
+    }
+
+    /// The count for an amount that [`Units::choose`] was given, or for a cell's value.
+    #[inline]
+    pub fn count(&self, length: f64) -> f64 {
+        match self.whole {
+            true if length != 0.0 && !self.are_integers() => (length / self.scale + 0.25).floor(),
+            true if length.abs() < 1e18 => length as i64 as f64,
+            _ => length,
+        }
+    }
+
+    #[inline]
+    pub fn length(&self, count: f64) -> f64 {
+        match self.has_root_two() && count < MOST_RECOVERED {
+            true => self.exact_length(count),
+            false => count * self.scale,
+        }
+    }
+
+    /// This is [`Units::length`] for four counts, where a diagonal is √2.
+    #[inline(always)]
+    pub fn root_two_lengths<S: Simd>(&self, counts: f64x4<S>) -> f64x4<S> {
+        (counts.simd_lt(MOST_RECOVERED)).select(self.exact_length(counts), counts * self.scale)
+    }
+
+    /// This is the same for counts that are within 32 bits of a start value, and so can be recovered.
+    #[inline(always)]
+    pub fn exact_length<N: Number>(&self, count: N) -> N {
+        let (straights, diagonals) = moves_in(count);
+        (straights + diagonals * SQRT_2) * self.side
+    }
+
+    /// The largest count whose length is at most `limit`.
+    pub fn last_within(&self, limit: f64) -> f64 {
+        let last = limit / self.scale;
+        match self.whole {
+            true if self.has_root_two() && self.length(last.floor()) > limit => last.floor() - 1.0,
+            true => last.floor(),
+            false => last,
+        }
+    }
+
+    /// The moves, priced for comparing lengths. Those are rounded, so each move is half a count short.
+    pub fn metric_of_lengths(&self) -> Metric {
+        let length = |counts: f64| (counts - 0.5) * self.scale;
+        match self.whole && !self.are_integers() {
+            true => (self.metric).in_counts(
+                length(self.metric.vertical.enter),
+                length(self.metric.diagonal.enter),
+            ),
+            false => self.metric,
+        }
+    }
+}
+
+/// How many straight moves and diagonals make up a count, with fewer than 33461 diagonals. Since
+/// 47321 × 19601 = 33461 × 27720 + 1, the diagonals are 19601 × `count`, modulo 33461.
+#[inline(always)]
+fn moves_in<N: Number>(count: N) -> (N, N) {
+    let [diagonal, straight] = ROOT_TWO;
+    let quotient = count * (19601.0 / straight) + (0.5 / straight - 0.5) + ROUNDER + -ROUNDER;
+    (
+        quotient * diagonal + count * -27720.0,
+        count * 19601.0 + quotient * -straight,
+    )
+}
+
+/// A float, or a vector of them.
+pub(super) trait Number:
+    Copy + Add<Output = Self> + Add<f64, Output = Self> + Mul<f64, Output = Self>
+{
+}
+
+impl Number for f64 {}
+impl<S: Simd> Number for f64x4<S> {}
+
+/// `ratio` as a small numerator and denominator, if it is one but for rounding.
+pub(super) fn simple_ratio(ratio: f64) -> Option<[f64; 2]> {
+    (1..=MOST_STEP).map(f64::from).find_map(|below| {
+        let above = (ratio * below).round();
+        let close = (ratio * below - above).abs() <= above * 4.0 * f64::EPSILON;
+        (close && (1.0..=MOST_STEP.into()).contains(&above)).then_some([above, below])
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Moves;
+
+    #[test]
+    fn a_count_gives_back_its_moves_and_its_length_gives_back_the_count() {
+        let metric = Metric::lengths(Moves::EIGHT, (0.05, 0.05)).unwrap();
+        let (units, mut rng) = (
+            Units::choose(metric, [0.0].into_iter()),
+            fastrand::Rng::with_seed(1),
+        );
+        for _ in 0..100_000 {
+            let (straights, diagonals) =
+                (f64::from(rng.u32(..900_000)), f64::from(rng.u32(..33461)));
+            let count = straights * 33461.0 + diagonals * 47321.0;
+            assert_eq!(moves_in(count), (straights, diagonals));
+            assert_eq!(units.count(units.length(count)), count);
+            // Past the range of exact lengths, they are still within the tolerance.
+            let (count, length) = (
+                count + 3e6 * 47321.0,
+                (straights + (diagonals + 3e6) * SQRT_2) * 0.05,
+            );
+            assert!((units.length(count) / length - 1.0).abs() < 3e-10);
+        }
+    }
+}
