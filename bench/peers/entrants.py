@@ -36,6 +36,18 @@ def with_infinity(field: Array) -> Array:
 
 def with_gridwave(job: Job) -> Entry:
     cells, start, goal = job.cells, job.start, job.goal
+    if goal is not None and job.prepared:
+        grid = gw.Grid(cells)
+        return Entry(
+            lambda: gw.route(grid, start, goal, moves=8, corners="always"), lambda r: r.cost
+        )
+    if job.directions:
+
+        def flow() -> tuple[Array, Array]:
+            field = gw.distance(cells, [start], threads=1)
+            return field.values, field.directions
+
+        return Entry(flow, lambda both: with_infinity(both[0]))
     if goal is not None:
         return Entry(lambda: gw.route(cells, start, goal, threads=1), lambda r: r.cost)
     if job.moves == 4 and job.model == "mean":
@@ -80,8 +92,9 @@ def with_scipy(job: Job) -> Entry:
     start = int(np.ravel_multi_index(job.start, shape))
     if job.goal is not None:
         # The route's length is a limit that a user would have to guess.
+        limit = np.inf if job.prepared else 100
         return Entry(
-            lambda: csgraph.dijkstra(graph, indices=start, limit=100),
+            lambda: csgraph.dijkstra(graph, indices=start, limit=limit),
             lambda field: field.reshape(shape)[job.goal],
         )
 
@@ -119,7 +132,7 @@ def as_graph(job: Job) -> Any:
 
 def with_dijkstra3d(job: Job) -> Entry | None:
     start, goal = job.start, job.goal
-    if job.is_plain and job.moves == 8:
+    if job.is_plain and job.moves == 8 and goal is None:
         mask = np.asfortranarray(job.cells)
         return Entry(lambda: dijkstra3d.euclidean_distance_field(mask, start))
     if not job.adds_entered_cells:

@@ -25,6 +25,9 @@ class Job:
     goal: Cell | None = None
     moves: int = 4
     model: Literal["mean", "enter"] = "mean"
+    # Whether gridwave also gives each cell's next move, and whether it gets a prepared Grid.
+    directions: bool = False
+    prepared: bool = False
 
     @property
     def is_plain(self) -> bool:
@@ -49,9 +52,11 @@ def all_jobs(side: int, city_file: Path | None) -> list[Job]:
     steps = gw.distance(town, square).values
     near = np.argwhere(steps == 50)
     goal = near[len(near) // 3]
+    far = np.unravel_index(np.where(steps < town.size, steps, -1).argmax(), town.shape)
     return [
         Job("City", f"{town_size}, 4 moves", town, square),
         Job("City, diagonals", f"{town_size}, 8 moves", town, square, moves=8),
+        Job("Flow field", "the city, 4 moves", town, square, directions=True),
         Job("Smooth costs", f"{size}, 8 moves", terrain(side), centre, moves=8),
         Job("Noisy costs", f"{size}, 4 moves", noise(side), centre, model="enter"),
         Job("Dungeon", "80 \N{MULTIPLICATION SIGN} 50, 4 moves", rooms, central_cell(rooms)),
@@ -62,6 +67,15 @@ def all_jobs(side: int, city_file: Path | None) -> list[Job]:
             (1, 1),
         ),
         Job("Short route", "50 steps in the city", town, square, (int(goal[0]), int(goal[1]))),
+        Job(
+            "Long route",
+            "to the city's far end, 8 moves",
+            town,
+            square,
+            (int(far[0]), int(far[1])),
+            moves=8,
+            prepared=True,
+        ),
     ]
 
 

@@ -21,7 +21,10 @@ from report import Results, draw_chart, markdown
 
 HERE = Path(__file__).resolve().parent
 DOCS = HERE.parents[1] / "docs"
-CRATES = ("pathfinding", "bracket-pathfinding")
+CRATES = ("pathfinding", "bracket-pathfinding", "grid_pathfinding")
+
+# The first two answer in float32, and dijkstra3d adds in it too. The third takes 99/70 for √2.
+TOLERANCES = {"dijkstra3d": 1e-4, "xarray-spatial": 1e-6, "grid_pathfinding": 1e-4}
 
 # Runs for so many seconds, and gives the best time and the answer.
 Timer = Callable[[float], tuple[float, Any]]
@@ -60,6 +63,8 @@ def timers(job: Job) -> dict[str, Timer]:
     # Its own documentation says that it is wrong on moves of unequal cost.
     if job.is_plain and job.moves == 4 and job.goal is None:
         found["bracket-pathfinding"] = partial(time_rust, "bracket-pathfinding", job)
+    if job.goal is not None:
+        found["grid_pathfinding"] = partial(time_rust, "grid_pathfinding", job)
     return found
 
 
@@ -73,8 +78,7 @@ def measure(job: Job, rounds: int, seconds: float) -> dict[str, float]:
         for name, timer in entered.items():
             taken, answer = timer(seconds)
             best[name] = min(best[name], taken)
-            # These two answer in float32, and dijkstra3d adds in it too.
-            tolerance = {"dijkstra3d": 1e-4, "xarray-spatial": 1e-6}.get(name, 1e-9)
+            tolerance = TOLERANCES.get(name, 1e-9)
             np.testing.assert_allclose(answer, expected, tolerance, err_msg=f"{name}, {job.name}")
     return best
 

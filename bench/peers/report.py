@@ -13,6 +13,7 @@ from jobs import Job
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 LABELS = {
+    "grid_pathfinding": "grid_pathfinding (Rust)",
     "scipy": "SciPy",
     "pathfinding": "pathfinding (Rust)",
     "bracket-pathfinding": "bracket-pathfinding (Rust)",

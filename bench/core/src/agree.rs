@@ -93,3 +93,20 @@ pub fn equation(case: &str, field: &Field, source: Cell, diagonals: bool) -> Res
     }
     Ok(())
 }
+
+/// Checks that on a plain map each cell's move leads down by its own length, and only a source has none.
+pub fn directions(case: &str, field: &Field) -> Result<()> {
+    for (index, &[down, right]) in field.directions()?.iter().enumerate() {
+        let (row, col) = (index / field.cols(), index % field.cols());
+        let next = (
+            row.wrapping_add_signed(down.into()),
+            col.wrapping_add_signed(right.into()),
+        );
+        let length = f64::from(down).hypot(right.into());
+        let through = field
+            .get(next)
+            .map(|there| if length > 0.0 { there + length } else { 0.0 });
+        value(case, field.get((row, col)), through)?;
+    }
+    Ok(())
+}

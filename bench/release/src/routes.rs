@@ -17,6 +17,7 @@ pub const SECTIONS: &[Section] = &[
     section("one", |options| scenarios(options, Kind::One), "routes that cut one corner"),
     section("always", |options| scenarios(options, Kind::Always), "routes that cut any corner"),
     section("near", near, "routes to a near goal"),
+    section("cheap", cheap_cells, "routes on a cost map that has, or had, a few cheap cells"),
 ];
 
 #[derive(Clone, Copy)]
@@ -64,6 +65,42 @@ fn near(options: &Options) -> Result<()> {
     let trips = city.largest_region().near_pairs();
     for (name, kind) in [("4 moves", Kind::Four), ("8 moves", Kind::Never)] {
         table.row(name, time(name, &city, &trips, kind, options)?);
+    }
+    Ok(())
+}
+
+fn cheap_cells(options: &Options) -> Result<()> {
+    // A rival that floods the map empties the cache, which one route alone would mostly measure.
+    const REPEATS: usize = 10;
+    let side = options.side(4096);
+    let method = format!(
+        "8 moves across {side}² cells that cost 5, a quarter of the way along a row and an eighth down."
+    );
+    let mut table = table("Cheap cells", &method, Unit::MicrosPerRoute);
+    let (start, goal) = ((side / 2, side / 4), (side * 5 / 8, side / 2));
+    let far = [
+        (3, 3),
+        (9, side - 9),
+        (side - 5, 40),
+        (side - 30, side - 2),
+        (side / 9, side / 2),
+    ];
+    let cases: [(&str, &[(Cell, f64)]); 3] = [
+        ("no cheap cell", &[]),
+        ("one set and removed", &[(start, 0.01), (start, 5.0)]),
+        ("five far away", &far.map(|cell| (cell, 0.01))),
+    ];
+    for (name, edits) in cases {
+        let versions = both!(api => {
+            let mut grid = api::Grid::from_cost_rows(side, side, |_, costs| costs.fill(5.0))?;
+            edits.iter().try_for_each(|&(cell, cost)| grid.set_cost(cell, cost))?;
+            move |_| {
+                let query = api::RouteQuery::new(&grid, start, goal).moves(api::Moves::EIGHT);
+                let route = |_| query.run().expect("both ends are open");
+                Vec::from_iter((0..REPEATS).filter_map(route).map(|route| route.cost()))
+            }
+        });
+        table.row(name, compare(name, options, versions)?.per(REPEATS));
     }
     Ok(())
 }

@@ -65,6 +65,11 @@ const CASES: &[Case] = &[
         },
     },
     Case {
+        name: "no route, to a sealed room",
+        call: |scene| Ok(cost(scene.route(START, ROOM))?.or(Some(f64::INFINITY))),
+        expected: |map| field(map, START).get(ROOM),
+    },
+    Case {
         name: "closest, from a sealed room",
         call: |scene| cost(scene.route(ROOM, GOAL).closest(true)),
         expected: |map| field(map, ROOM).get((ROOM.0 + 3, ROOM.1 + 3)),

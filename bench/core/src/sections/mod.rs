@@ -3,6 +3,7 @@
 mod budgets;
 mod escape;
 mod fields;
+mod flow;
 mod local;
 pub mod probe;
 mod routes;
@@ -32,6 +33,7 @@ pub const fn section(
 pub const SECTIONS: &[Section] = &[
     section("plain", fields::plain, "fields with 4 moves, on Moving AI and generated maps"),
     section("costs", fields::costs, "fields with costs and 8 moves"),
+    section("flow", flow::run, "fields with their directions"),
     section("worst", worst::run, "serpentines, a spiral and wild costs, at two sizes"),
     section("escape", escape::run, "escape, slack, and both at once"),
     section("breaks", budgets::breaks, "routes that break walls"),

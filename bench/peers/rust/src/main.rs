@@ -5,6 +5,8 @@
 //! of the route to `GOAL`. Cells are flat indices. The best time in seconds is printed.
 
 use bracket_pathfinding::prelude::{BaseMap, DijkstraMap, SmallVec};
+use grid_pathfinding::PathingGrid;
+use grid_util::{ValueGrid, point::Point};
 use ordered_float::OrderedFloat;
 use pathfinding::prelude::{astar, bfs_reach, dijkstra_reach};
 use std::error::Error;
@@ -137,6 +139,38 @@ fn a_star(map: &Map, start: usize, goal: usize) -> Option<usize> {
     astar(&start, onward, left, |&cell| cell == goal).map(|(_, steps)| steps)
 }
 
+/// The length of a route on a plain map with 8 moves.
+fn a_star_with_diagonals(map: &Map, start: usize, goal: usize) -> Option<f64> {
+    let onward = |&from: &usize| {
+        map.neighbours(from)
+            .map(|(to, length)| (to, OrderedFloat(length)))
+    };
+    let left = |&cell: &usize| {
+        let (down, across) = (
+            (cell / map.cols).abs_diff(goal / map.cols),
+            (cell % map.cols).abs_diff(goal % map.cols),
+        );
+        OrderedFloat(down.min(across) as f64 * SQRT_2 + down.abs_diff(across) as f64)
+    };
+    astar(&start, onward, left, |&cell| cell == goal).map(|(_, length)| length.0)
+}
+
+/// Times jump point search on a plain map that it has prepared, and gives the route's length.
+fn jump_points(map: &Map, seconds: f64, ends: [usize; 2]) -> Option<f64> {
+    let point = |cell: usize| Point::new((cell % map.cols) as i32, (cell / map.cols) as i32);
+    let mut grid = PathingGrid::new(map.cols, map.open.len() / map.cols, false);
+    grid.allow_diagonal_move = map.moves.len() == 8;
+    for (cell, &open) in map.open.iter().enumerate() {
+        grid.set_point(point(cell), !open);
+    }
+    grid.initialize();
+    let [start, goal] = ends.map(point);
+    let route = timed(seconds, || grid.get_path_single_goal(start, goal, false))?;
+    let length =
+        |pair: &[Point]| f64::from(pair[0].x - pair[1].x).hypot(f64::from(pair[0].y - pair[1].y));
+    Some(route.windows(2).map(length).sum())
+}
+
 fn bracket(map: &Map, start: usize) -> Vec<f32> {
     let rows = map.open.len() / map.cols;
     let mut field = DijkstraMap::new(map.cols, rows, &[start], map, f32::MAX).map;
@@ -198,6 +232,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("pathfinding", [goal], true) => {
             let goal = map.padded(goal.parse()?);
             vec![timed(seconds, || a_star(map, start, goal)).ok_or("no route")? as f64]
+        }
+        ("pathfinding", [goal], false) => {
+            let goal = map.padded(goal.parse()?);
+            vec![timed(seconds, || a_star_with_diagonals(map, start, goal)).ok_or("no route")?]
+        }
+        ("grid_pathfinding", [goal], _) => {
+            vec![jump_points(map, seconds, [start, map.padded(goal.parse()?)]).ok_or("no route")?]
         }
         _ => return Err(format!("{peer} doesn't do this job").into()),
     };
