@@ -18,6 +18,8 @@ cost_model: a move costs its length times the "mean" of both cells (the default)
     cell that it will "enter".
 cell_size: a cell's side, or its (height, width). It scales every length.
 clearance: the agent's radius. Cells that near a wall are blocked.
+size: the agent is a square of this many cells a side, named by its top left cell.
+snap: a blocked place moves to the nearest open cell within this distance.
 threads: the most threads to use on a large map. The default is one for each core.
 progress: a function that gets the share done, from 0 to 1, about ten times a second.
 
@@ -35,8 +37,10 @@ from gridwave._native import (
     escape,
     escape_everyone,
     load,
+    reach,
     release_scratch,
     route,
+    routes,
     slack,
     tradeoff,
 )
@@ -53,8 +57,10 @@ __all__ = [
     "escape",
     "escape_everyone",
     "load",
+    "reach",
     "release_scratch",
     "route",
+    "routes",
     "slack",
     "tradeoff",
 ]

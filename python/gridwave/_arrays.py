@@ -103,6 +103,26 @@ def block(key: tuple[Any, Any], shape: tuple[int, int]) -> Array:
     return np.stack(np.meshgrid(rows, cols, indexing="ij"), axis=-1).reshape(-1, 2)
 
 
+def edit_values(
+    key: Any, value: object, count: int, shape: tuple[int, int]
+) -> tuple[NDArray[np.float64], bool]:
+    """A number for each cell of `grid[key] = value`, and whether they were booleans."""
+    if isinstance(key, str):
+        raise _bad("value", f"must be one value for {key!r}; list the cells to give each its own")
+    parts = key if isinstance(key, tuple | list) and len(key) == 2 else (key,)
+    is_block = any(isinstance(part, slice) for part in parts)
+    wanted = np.broadcast_to(0, shape)[tuple(parts)].shape if is_block else (count,)
+    given, masked = _split(value, "value")
+    numbers = given.astype(np.float64)
+    if masked is not None:
+        numbers[masked] = np.nan
+    try:
+        return np.broadcast_to(numbers, wanted).flatten(), given.dtype == bool
+    except ValueError:
+        complaint = f"has shape {given.shape}: give one value, or one for each cell, as {wanted}"
+        raise _bad("value", complaint) from None
+
+
 def _span(part: Any, size: int) -> Array:
     if not isinstance(part, slice):
         return np.array([operator.index(part)])

@@ -19,8 +19,10 @@ __all__ = [
     "escape",
     "escape_everyone",
     "load",
+    "reach",
     "release_scratch",
     "route",
+    "routes",
     "run_command",
     "slack",
     "tradeoff",
@@ -48,16 +50,25 @@ class _SearchOptions(_MoveOptions, total=False):
     cost_model: Literal["mean", "enter"]
     cell_size: _CellSize | None
     clearance: float | None
+    size: int | None
+    snap: float | None
     threads: int | None
     progress: Callable[[float], object] | None
+
+class _ReachOptions(_SearchOptions, total=False):
+    start_values: ArrayLike | None
+    travel: Literal["to", "from"]
 
 class _BreakOptions(_SearchOptions, total=False):
     breaks: int | None
     solid: _Places | None
 
-class _RouteOptions(_BreakOptions, total=False):
+class _BudgetOptions(_BreakOptions, total=False):
     jumps: int | None
     break_cost: float | None
+
+class _RouteOptions(_BudgetOptions, total=False):
+    closest: bool
 
 class _SlackOptions(_BreakOptions, total=False):
     speed: float
@@ -137,13 +148,21 @@ class Grid:
     def to_costs(self) -> NDArray[np.float64]: ...
     def with_clearance(self, radius: float) -> Grid:
         """The map that an agent of this radius sees."""
+    def with_size(self, side: int) -> Grid:
+        """The map that a square of this many cells a side sees, by its top left cell."""
+    def snap(self, cell: _Cell, within: float) -> tuple[int, int] | None:
+        """The nearest open cell within a distance, or None."""
+    def wall_distance(self) -> NDArray[np.float64]:
+        """The straight distance from each cell's centre to the nearest wall's."""
+    def region_labels(self, **options: Unpack[_MoveOptions]) -> NDArray[np.int32]:
+        """Each cell's region, from 0 in row order, with -1 in walls."""
     def regions(self, **options: Unpack[_MoveOptions]) -> int:
         """The number of connected regions of open cells."""
     def copy(self) -> Grid: ...
     def __copy__(self) -> Grid: ...
     def __getitem__(self, key: _Cell, /) -> float: ...
     def __setitem__(
-        self, key: _Places | slice | tuple[int | slice, int | slice], value: float | np.bool_, /
+        self, key: _Places | slice | tuple[int | slice, int | slice], value: ArrayLike, /
     ) -> None: ...
     def __array__(
         self, dtype: DTypeLike | None = None, copy: bool | None = None
@@ -167,6 +186,8 @@ class Field:
         """Each cell's next move toward its source, as (d_row, d_col)."""
     @property
     def sources(self) -> list[tuple[int, int]]: ...
+    def next_step(self, cell: _Cell) -> tuple[int, int] | None:
+        """The next cell on the way from a cell to its source, or None."""
     def route_from(self, cell: _Cell) -> Route | None:
         """The route from a cell down to its source, or None if it is unreached."""
     def flee(self, factor: float = 1.2) -> Field:
@@ -188,6 +209,8 @@ class Route:
     def cells(self) -> list[tuple[int, int]]: ...
     @property
     def cost(self) -> float: ...
+    @property
+    def complete(self) -> bool: ...
     @property
     def broken(self) -> list[tuple[int, int]]: ...
     @property
@@ -245,18 +268,33 @@ def distance(
     cost_model: Literal["mean", "enter"] = "mean",
     cell_size: _CellSize | None = None,
     clearance: float | None = None,
+    size: int | None = None,
+    snap: float | None = None,
     threads: int | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> Field:
     """The cost of the cheapest route between every cell and its nearest source."""
+
+def reach(
+    grid: ArrayLike, sources: _Places, limit: float, **options: Unpack[_ReachOptions]
+) -> tuple[NDArray[np.int64], NDArray[Any]]:
+    """The cells within `limit` of the sources, in row order, and their values."""
 
 def route(
     grid: ArrayLike, start: _Cell, goal: _Places, **options: Unpack[_RouteOptions]
 ) -> Route | None:
     """The cheapest route from `start` to any goal, or None."""
 
+def routes(
+    grid: ArrayLike,
+    starts: Iterable[_Cell] | ArrayLike,
+    goals: Iterable[_Cell] | ArrayLike,
+    **options: Unpack[_RouteOptions],
+) -> list[Route | None]:
+    """The route from each start to its own goal, or None, on several threads."""
+
 def tradeoff(
-    grid: ArrayLike, start: _Cell, goal: _Places, **options: Unpack[_RouteOptions]
+    grid: ArrayLike, start: _Cell, goal: _Places, **options: Unpack[_BudgetOptions]
 ) -> list[tuple[int, float]]:
     """Each (budget, cost) at which a route first exists or gets cheaper."""
 

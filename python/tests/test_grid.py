@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import gridwave as gw
+import pages
 
 ASC = (
     "ncols 3\nnrows 2\nxllcorner 0.1\nyllcorner 7\ncellsize 30\nNODATA_value -1\n1 -1 0.5\n4 5 6\n"
@@ -122,3 +123,11 @@ def test_coordinates():
         grid.xy((2, 0))
     with pytest.raises(ValueError, match="no coordinates"):
         gw.Grid([[True]]).xy((0, 0))
+
+
+def test_a_pickled_map_keeps_its_unit():
+    grid = gw.load(pages.ROOT / "examples/workshop.yaml")
+    routes = [
+        gw.route(each, (31, 20), (31, 30)) for each in (grid, pickle.loads(pickle.dumps(grid)))
+    ]
+    assert routes[0]._repr_png_() == routes[1]._repr_png_()

@@ -13,6 +13,7 @@ import pytest
 import rasterio
 import rioxarray
 import xarray as xr
+from scipy import ndimage
 
 import gridwave as gw
 import gridwave.dask
@@ -23,7 +24,7 @@ PLACE = {"crs": "EPSG:32633", "transform": rasterio.Affine(10, 0, 500_000, 0, -1
 
 @pytest.fixture
 def code(request, tmp_path, monkeypatch):
-    name = request.node.originalname
+    name = getattr(request, "param", request.node.originalname)
     marked = [b.code for page in pages.PAGES for b in pages.blocks(page) if b.test == name]
     assert marked, f"no block is marked as run by {name}"
     pages.prepare(tmp_path)
@@ -64,6 +65,49 @@ def test_the_first_rust(code, tmp_path):
 def test_loading_in_rust(code, tmp_path):
     (tmp_path / "plan.txt").write_text("S~G\n...\n")
     assert pages.rust(code + 'print!("{:?}", field.get((0, 0)));', tmp_path) == "Some(4.0)"
+
+
+def test_the_tower_defence(code, tmp_path):
+    """A stand-in spares a release build."""
+    example = pages.ROOT / "crates/gridwave/examples/tower_defence.rs"
+    source = example.read_text("utf-8").replace("fn main()", "pub fn main()")
+    pages.rust(f"mod game {{\n{source}}}\ngame::main()?;", tmp_path)
+    pages.program(
+        tmp_path / "bin/cargo", f'test "$*" = "run --release --example {example.stem}" && ./main'
+    )
+    assert succeeds(code, tmp_path).startswith(
+        "889 towers were built, and 7 refused.\nThe way is now 1003.8 long"
+    )
+
+
+def test_a_frame_of_tower_defence(code, tmp_path):
+    show = 'print!("{:?}", (grid.is_open((1, 2)), grid.is_open((2, 2)), units[1]));'
+    assert pages.rust(code + show, tmp_path) == "(false, true, (2, 2))"
+
+
+def check_track(track, path, person, goal):
+    """The robot arrives, and keeps its radius from the walls and the person."""
+    walls = gw.load(path)
+    assert walls.cell(track[-1]) == walls.cell(goal)
+    room = ndimage.distance_transform_edt(walls.to_mask(), walls.cell_size)
+    assert min(room[walls.cell(point)] for point in track) > 0.3
+    assert 0.3 < min(math.dist(point, walls.xy(walls.cell(person))) for point in track) < 1
+
+
+def test_replanning(code):
+    names = {}
+    exec(code, names)
+    check_track(names["track"], "examples/workshop.yaml", (2.6, 3.0), (6.9, 3.4))
+
+
+@pytest.mark.parametrize("code", ["test_replanning"], indirect=True)
+def test_replanning_in_a_warehouse(code, data):
+    names, path = {}, data / "ros/warehouse.yaml"
+    exec(code, names)
+    planner, start, goal = names["Planner"](path), (0, 0), (3, 5)
+    unseen = planner.plan(start, goal).xy
+    person = unseen[len(unseen) // 2]
+    check_track(list(names["drive"](planner, start, goal, lambda _: [person])), path, person, goal)
 
 
 def test_scenario_files(code, tmp_path):

@@ -21,7 +21,7 @@ pub struct MapFile {
     /// The files that were read. No result may be saved over them.
     pub inputs: Vec<PathBuf>,
     /// The unit of lengths, where the format fixes one.
-    pub unit: Option<&'static str>,
+    pub unit: Option<String>,
     /// The cells of each of [`MARKERS`](crate::MARKERS), for a front end that hands them out.
     pub markers: [Vec<Cell>; 3],
 }
@@ -32,7 +32,7 @@ impl MapFile {
         MapFile {
             georef: map.georef().cloned(),
             inputs: map.inputs().to_vec(),
-            unit: (map.format() == Format::Ros).then_some("m"),
+            unit: (map.format() == Format::Ros).then(|| "m".into()),
             markers: Default::default(),
         }
     }
@@ -62,8 +62,8 @@ impl Basemap {
         self.file.as_ref().map_or(&[], |file| &file.inputs)
     }
 
-    pub(crate) fn unit(&self) -> Option<&'static str> {
-        self.file.as_ref()?.unit
+    pub fn unit(&self) -> Option<&str> {
+        self.file.as_ref()?.unit.as_deref()
     }
 
     /// Checks that a result on this map can be saved at `path`, before any work is spent on it.

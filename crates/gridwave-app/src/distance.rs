@@ -29,9 +29,14 @@ pub enum Sources {
     },
     /// Every reached cell of another field, starting at its value times `-factor`.
     Flee {
-        from: Arc<Field<'static>>,
+        from: Arc<dyn HeldField>,
         factor: f64,
     },
+}
+
+/// A field, together with whatever owns its values.
+pub trait HeldField: Send + Sync {
+    fn field(&self) -> &Field<'_>;
 }
 
 impl DistanceRequest {
@@ -49,7 +54,7 @@ impl DistanceRequest {
                 with_given!(with_options!(query, self.options, progress), travel: *travel, limit: *limit)
             }
             // The other field's query has the options already.
-            Sources::Flee { from, factor } => from.flee_query(*factor)?.progress(progress),
+            Sources::Flee { from, factor } => from.field().flee_query(*factor)?.progress(progress),
         })
     }
 
@@ -71,14 +76,23 @@ impl DistanceRequest {
         }
     }
 
-    /// The sources, in the order that `nearest` counts them.
+    /// The sources as `snap` leaves them, in the order that `nearest` counts them.
     pub fn source_cells(&self) -> Result<Vec<Cell>> {
         match &self.sources {
-            Sources::Listed { cells, .. } => memory::collect(cells.iter().map(|&(cell, _)| cell)),
+            Sources::Listed { cells, .. } => {
+                let mut cells = memory::collect(cells.iter().map(|&(cell, _)| cell))?;
+                if let Some(within) = self.options.snap {
+                    let walkable = self.options.walkable(&self.map.grid)?;
+                    for cell in &mut cells {
+                        *cell = walkable.snap(*cell, within)?.unwrap_or(*cell);
+                    }
+                }
+                Ok(cells)
+            }
             Sources::Flee { from, .. } => {
                 let [rows, cols] = self.map.shape();
                 let all = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
-                memory::collect(all.filter(|&cell| from.get(cell).is_some()))
+                memory::collect(all.filter(|&cell| from.field().get(cell).is_some()))
             }
         }
     }
@@ -156,9 +170,9 @@ impl FieldAnswer<'_> {
     /// If a limit may have cut the field, one that reaches every cell which it would without.
     fn unlimited(&self, progress: Progress) -> Result<Option<Field<'static>>> {
         let Sources::Listed {
-            cells,
             travel,
             limit: Some(_),
+            ..
         } = &self.request.sources
         else {
             return Ok(None);
@@ -169,9 +183,10 @@ impl FieldAnswer<'_> {
         }
         // Costs and start values don't decide what is reached, and a plain map is far quicker.
         let plain = Grid::from_mask(walkable.rows(), walkable.cols(), &walkable.to_mask()?)?;
-        let query = Distance::new(&plain).sources(cells.iter().map(|&(cell, _)| cell));
+        let query = Distance::new(&plain).sources(self.request.source_cells()?);
         let options = SearchOptions {
             clearance: None,
+            size: None,
             ..self.request.options
         };
         Ok(Some(

@@ -45,6 +45,8 @@ macro_rules! with_options {
             $query.moves($options.moves).progress($progress),
             cost_model: $options.cost_model,
             clearance: $options.clearance,
+            size: $options.side(),
+            snap: $options.snap,
             threads: $options.threads.map(|count| count.try_into().unwrap_or(usize::MAX)),
         )
     };
@@ -67,15 +69,27 @@ pub struct SearchOptions {
     pub moves: Moves,
     pub cost_model: Option<CostModel>,
     pub clearance: Option<f64>,
+    pub size: Option<u64>,
+    pub snap: Option<f64>,
     pub threads: Option<u64>,
 }
 
 impl SearchOptions {
+    pub(crate) fn side(&self) -> Option<usize> {
+        self.size.map(|side| side.try_into().unwrap_or(usize::MAX))
+    }
+
     /// The map as the walker sees it.
     pub fn walkable<'a>(&self, grid: &'a Grid) -> Result<Cow<'a, Grid>> {
-        Ok(match self.clearance {
-            Some(radius) => Cow::Owned(grid.with_clearance(radius)?),
-            None => Cow::Borrowed(grid),
+        let radius = self.clearance.filter(|&radius| radius != 0.0);
+        Ok(match (radius, self.side().filter(|&side| side != 1)) {
+            (None, None) => Cow::Borrowed(grid),
+            (Some(radius), None) => Cow::Owned(grid.with_clearance(radius)?),
+            (None, Some(side)) => Cow::Owned(grid.with_size(side)?),
+            (Some(_), Some(_)) => bail!(
+                Option,
+                "`size` does not combine with `clearance`; leave one of them out"
+            ),
         })
     }
 }

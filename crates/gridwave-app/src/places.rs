@@ -3,9 +3,15 @@
 use std::path::Path;
 
 use gridwave::{Cell, Grid};
-use gridwave_io::{Error, ErrorKind, Format, Map, Marker, Message, Place, Result, error, memory};
+use gridwave_io::{
+    Error, ErrorKind, Format, Map, Marker, Message, Place, Result, error, memory, message,
+};
 
+use crate::text::rounded;
 use crate::{Basemap, MapFile, SearchOptions};
+
+/// Within how many cells an error looks for a place to suggest.
+const CLOSE_BY: f64 = 100.0;
 
 /// Several cells, as they were given.
 pub struct Places {
@@ -78,6 +84,9 @@ pub struct Locator<'a> {
     /// The map as the walker sees it.
     pub walkable: Grid,
     pub file: MapFile,
+    /// Whether a goal or an exit may be a breakable wall, which then does not snap.
+    pub breaks_walls: bool,
+    options: SearchOptions,
     /// What messages call the map.
     name: String,
     user: &'a dyn Warn,
@@ -102,6 +111,8 @@ impl<'a> Locator<'a> {
         Ok(Locator {
             walkable: options.walkable(map.grid())?.into_owned(),
             file: MapFile::of(&map),
+            breaks_walls: false,
+            options: *options,
             map,
             name,
             user,
@@ -124,23 +135,60 @@ impl<'a> Locator<'a> {
             .iter()
             .for_each(|warning| self.user.warn(warning));
         let (cells, is_mask) = (found.cells, found.is_mask);
-        // Fire ignores clearance.
-        let grid = if role.marker == Marker::Fire {
-            self.map.grid()
-        } else {
-            &self.walkable
-        };
+        let grid = self.grid_for(role).clone();
         let listed = cells.iter().copied().zip(found.lines);
         let lines = memory::collect(listed.filter(|&(cell, _)| !grid.is_open(cell)))?;
         let place = place.clone();
         self.lists.push(BlockedInList { role, place, lines });
-        let cells = Places { cells, is_mask }.on(grid, &SearchOptions::default())?;
+        let cells = Places { cells, is_mask }.on(&grid, &SearchOptions::default())?;
         if cells.is_empty() {
-            let advice = "use a smaller radius or another place";
-            return Err(under_option(error!(
-                Place,
-                "`clearance` blocks all of its cells; {advice}"
-            )));
+            return Err(under_option(match self.options.size {
+                Some(2..) => error!(
+                    Place,
+                    "`size` blocks all of its cells; use a smaller size or another place"
+                ),
+                _ => error!(
+                    Place,
+                    "`clearance` blocks all of its cells; use a smaller radius or another place"
+                ),
+            }));
+        }
+        self.snapped(role, cells)
+    }
+
+    /// The map on which a role must find open cells. A fire has no width.
+    fn grid_for(&self, role: Role) -> &Grid {
+        match role.marker {
+            Marker::Fire => self.map.grid(),
+            _ => &self.walkable,
+        }
+    }
+
+    /// Moves the cells as the search would, and warns of each.
+    fn snapped(&self, role: Role, mut cells: Vec<Cell>) -> Result<Vec<Cell>> {
+        let Some(within) = self.options.snap else {
+            return Ok(cells);
+        };
+        let (grid, noun) = (self.grid_for(role), role.noun);
+        let may_break = self.breaks_walls && role.marker == Marker::Goal;
+        for cell in &mut cells {
+            let given = *cell;
+            if !may_break || grid.is_solid(given) {
+                *cell = grid.snap(given, within)?.unwrap_or(given);
+            }
+            if *cell != given {
+                let (height, width) = grid.cell_size();
+                let (down, across) = (cell.0.abs_diff(given.0), cell.1.abs_diff(given.1));
+                let away = rounded((down as f64 * height).hypot(across as f64 * width));
+                let unit = self
+                    .file
+                    .unit
+                    .as_ref()
+                    .map_or(String::new(), |unit| format!(" {unit}"));
+                self.user.warn(&message!(
+                    "the {noun} {given:?} is blocked, so `snap` moved it to {cell:?}, {away}{unit} away"
+                ));
+            }
         }
         Ok(cells)
     }
@@ -148,7 +196,7 @@ impl<'a> Locator<'a> {
     /// The cells of the places or, if none is given, of the role's markers. There may be none.
     pub fn any(&mut self, role: Role, places: &[Place]) -> Result<Vec<Cell>> {
         let Some((first, rest)) = places.split_first() else {
-            return self.map.marked(role.marker);
+            return self.snapped(role, self.map.marked(role.marker)?);
         };
         let mut cells = self.locate(role, first)?;
         for place in rest {
@@ -217,17 +265,12 @@ impl<'a> Locator<'a> {
             Some((list, line)) => list.role.blame(&list.place, error.in_line(line)),
             None => error.within(&self.name),
         };
-        match open_cell_near(&self.walkable, cell).filter(|_| is_blocked) {
+        let near = self
+            .walkable
+            .snap(cell, CLOSE_BY * self.walkable.cell_size().0);
+        match near.ok().flatten().filter(|_| is_blocked) {
             Some(near) => error.advising(format!("; {near:?} is open and close by").into()),
             None => error,
         }
     }
-}
-
-fn open_cell_near(grid: &Grid, (row, col): Cell) -> Option<Cell> {
-    const REACH: usize = 100;
-    let around = |middle: usize| middle.saturating_sub(REACH)..=middle.saturating_add(REACH);
-    let cells = around(row).flat_map(|row| around(col).map(move |col| (row, col)));
-    let open = cells.filter(|&cell| grid.is_open(cell));
-    open.min_by_key(|near| near.0.abs_diff(row).pow(2) + near.1.abs_diff(col).pow(2))
 }

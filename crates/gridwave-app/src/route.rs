@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gridwave::{Cell, Route, RouteQuery};
+use gridwave::{Cell, Route, RouteQuery, Routes};
 use gridwave_io::{Result, save_route};
 use gridwave_picture::Picture;
 use serde::Serialize;
@@ -13,29 +13,43 @@ use crate::polled::feed;
 use crate::text::{counted, rounded};
 use crate::{Answer, Basemap, Medium, Progress, SearchOptions};
 
-pub struct RouteRequest {
-    pub map: Basemap,
-    pub options: SearchOptions,
-    pub start: Cell,
-    /// The route ends at the cheapest of these.
-    pub goals: Vec<Cell>,
+/// The options that only routes have.
+#[derive(Clone, Copy, Default)]
+pub struct RouteOptions {
     pub breaks: Option<u64>,
     pub jumps: Option<u64>,
     pub break_cost: Option<f64>,
+    pub closest: bool,
+}
+
+/// Applies the options of a request to the library's query for one route, or for many.
+macro_rules! with_route_options {
+    ($query:expr, $request:expr, $progress:expr) => {{
+        let RouteOptions { breaks, jumps, break_cost, closest } = $request.routing;
+        let query = with_options!($query.closest(closest), $request.options, $progress);
+        with_given!(query, breaks: breaks, jumps: jumps, break_cost: break_cost)
+    }};
+}
+
+pub struct RouteRequest {
+    pub map: Basemap,
+    pub options: SearchOptions,
+    pub routing: RouteOptions,
+    pub start: Cell,
+    /// The route ends at the cheapest of these.
+    pub goals: Vec<Cell>,
 }
 
 impl RouteRequest {
     /// A request with no budget to spend.
     pub fn new(map: Basemap, options: SearchOptions, start: Cell, goals: Vec<Cell>) -> Self {
-        let (breaks, jumps, break_cost) = (None, None, None);
+        let routing = RouteOptions::default();
         RouteRequest {
             map,
             options,
+            routing,
             start,
             goals,
-            breaks,
-            jumps,
-            break_cost,
         }
     }
 
@@ -43,8 +57,24 @@ impl RouteRequest {
         let query = feed(&self.goals, progress, |goals| {
             RouteQuery::to_any(&self.map.grid, self.start, goals)
         })?;
-        let query = with_options!(query, self.options, progress);
-        Ok(with_given!(query, breaks: self.breaks, jumps: self.jumps, break_cost: self.break_cost))
+        Ok(with_route_options!(query, self, progress))
+    }
+}
+
+pub struct RoutesRequest {
+    pub map: Basemap,
+    pub options: SearchOptions,
+    pub routing: RouteOptions,
+    /// Each start with its goal.
+    pub pairs: Vec<(Cell, Cell)>,
+}
+
+impl RoutesRequest {
+    pub fn query<'a>(&'a self, progress: Progress<'a>) -> Result<Routes<'a>> {
+        let query = feed(&self.pairs, progress, |pairs| {
+            Routes::new(&self.map.grid, pairs)
+        })?;
+        Ok(with_route_options!(query, self, progress))
     }
 }
 
@@ -58,6 +88,8 @@ pub struct RouteAnswer<'a> {
 #[derive(Serialize)]
 struct RouteReport<'a> {
     found: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    closest: Option<bool>,
     cost: Option<Number>,
     route: &'a [Cell],
     broken: &'a [Cell],
@@ -79,13 +111,19 @@ impl RouteAnswer<'_> {
         self.route.map_or(&[], Route::cells)
     }
 
+    /// Whether a goal was reached.
+    pub fn found(&self) -> bool {
+        self.route.is_some_and(Route::complete)
+    }
+
     pub fn report(&self) -> impl Serialize {
         let offer = |&(budget, cost)| Offer {
             budget,
             cost: Number(cost),
         };
         RouteReport {
-            found: self.route.is_some(),
+            found: self.found(),
+            closest: self.request.routing.closest.then(|| !self.found()),
             cost: self.route.map(|route| Number(route.cost())),
             route: self.cells(),
             broken: self.route.map_or(&[], Route::broken),
@@ -104,8 +142,12 @@ impl RouteAnswer<'_> {
             return format!("No route from {start:?}");
         };
         let unit = self.map().unit().map(|unit| format!(" {unit}"));
+        let opening = match route.complete() {
+            true => format!("Route from {start:?} to {goal:?}"),
+            false => format!("No route from {start:?}; the closest ends at {goal:?}"),
+        };
         format!(
-            "Route from {start:?} to {goal:?}: cost {}{} in {}{}",
+            "{opening}: cost {}{} in {}{}",
             rounded(route.cost()),
             unit.unwrap_or_default(),
             counted(route.cells().len() - 1, "move"),

@@ -79,9 +79,28 @@ pub struct MapOptions {
     #[arg(long, value_name = "R", value_parser = values::non_negative, allow_hyphen_values = true, help_heading = MOVING)]
     clearance: Option<f64>,
 
+    /// The agent is a square of N by N cells, named by its top left cell
+    #[arg(long, value_name = "N", value_parser = values::positive_count, allow_hyphen_values = true, help_heading = MOVING)]
+    size: Option<u64>,
+
     /// Use at most this many threads; the result is the same [default: every core]
     #[arg(long, value_name = "N", value_parser = values::positive_count, allow_hyphen_values = true)]
     threads: Option<u64>,
+}
+
+/// The flag of the commands that take places.
+#[derive(Args)]
+pub struct Snap {
+    /// Move a blocked place to the nearest open cell within this distance, with a warning
+    #[arg(long, value_name = "D", value_parser = values::non_negative, allow_hyphen_values = true)]
+    snap: Option<f64>,
+}
+
+impl Snap {
+    pub fn add_to(&self, options: SearchOptions) -> SearchOptions {
+        let snap = self.snap;
+        SearchOptions { snap, ..options }
+    }
 }
 
 impl MapOptions {
@@ -112,6 +131,8 @@ impl MapOptions {
             moves: moves(count, self.corners, self.diagonal)?,
             cost_model: self.cost_model,
             clearance: self.clearance,
+            size: self.size,
+            snap: None,
             threads: self.threads,
         })
     }

@@ -3,7 +3,7 @@
 use crate::error::{Result, reserve, value_error};
 use crate::map::LabelledMap;
 use crate::raw::{MaskBytes, NewArray};
-use gridwave::{Cell, Grid};
+use gridwave::{Cell, Grid, Values};
 use gridwave_io::progress::CELLS_PER_POLL;
 use numpy::ndarray::ArrayView2;
 use numpy::prelude::*;
@@ -36,6 +36,18 @@ pub fn filled<T: Element + bytemuck::Pod, const N: usize>(
     let items = array.items()?;
     py.detach(|| fill(items));
     Ok(array.into_array().into_any().unbind())
+}
+
+/// A new array that holds a field's values.
+pub fn copy_of<const N: usize>(
+    py: Python<'_>,
+    shape: [usize; N],
+    values: Values,
+) -> PyResult<Py<PyAny>> {
+    match values {
+        Values::Int(values) => filled(py, shape, |out| out.copy_from_slice(values)),
+        Values::Float(values) => filled(py, shape, |out| out.copy_from_slice(values)),
+    }
 }
 
 /// A boolean array of the map's shape.

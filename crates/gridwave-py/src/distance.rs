@@ -1,18 +1,20 @@
-//! `gridwave.distance`.
+//! `gridwave.distance` and `gridwave.reach`.
 
-use crate::arrays::{floats, shape_text};
+use crate::arrays::{copy_of, filled, floats, shape_text};
 use crate::error::{Result, bad_value, reserve};
 use crate::field::Field;
-use crate::keywords::{Keywords, Object, number};
+use crate::interrupt::interruptible;
+use crate::keywords::{Keywords, MOVE_OPTIONS, Object, SEARCH_OPTIONS, number};
 use crate::map::LabelledMap;
 use crate::output::OutArray;
 use crate::places::places;
 use crate::values::Solution;
 use gridwave::Cell;
 use gridwave_app::options::TRAVELS;
-use gridwave_app::{DistanceRequest, Sources};
+use gridwave_app::{DistanceRequest, SearchOptions, Sources};
 use gridwave_io::progress::CELLS_PER_POLL;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 /// The cost of the cheapest route between every cell and its nearest source, as a Field.
 ///
@@ -38,11 +40,11 @@ use pyo3::prelude::*;
     signature = (
         grid, sources, *, start_values=None, travel=None, limit=None, dtype=None, out=None,
         moves=None, diagonal=None, corners=None, cost_model=None, cell_size=None, clearance=None,
-        threads=None, progress=None
+        size=None, snap=None, threads=None, progress=None
     ),
     text_signature = "(grid, sources, *, start_values=None, travel='to', limit=None, dtype=None, \
         out=None, moves=4, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
-        clearance=None, threads=None, progress=None)"
+        clearance=None, size=None, snap=None, threads=None, progress=None)"
 )]
 // Unlike the other searches it names each option, because `**options` costs a third of a microsecond.
 #[expect(clippy::too_many_arguments)]
@@ -60,6 +62,8 @@ pub fn distance<'py>(
     cost_model: Option<Object<'_, 'py>>,
     cell_size: Option<Object<'_, 'py>>,
     clearance: Option<Object<'_, 'py>>,
+    size: Option<Object<'_, 'py>>,
+    snap: Option<Object<'_, 'py>>,
     threads: Option<Object<'_, 'py>>,
     progress: Option<Object<'_, 'py>>,
 ) -> Result<Field> {
@@ -75,25 +79,78 @@ pub fn distance<'py>(
         ("cost_model", cost_model),
         ("cell_size", cell_size),
         ("clearance", clearance),
+        ("size", size),
+        ("snap", snap),
         ("threads", threads),
         ("progress", progress),
     ]);
-    solve(grid, sources, &keywords)
+    let (options, limit) = (keywords.search_options()?, keywords.read("limit", number)?);
+    let map = LabelledMap::for_search(grid, &keywords)?;
+    let sources = listed(sources, limit, &map, &options, &keywords)?;
+    let out = OutArray::new(&keywords, &map.base.grid)?;
+    let LabelledMap { base: map, labels } = map;
+    let request = DistanceRequest {
+        map,
+        options,
+        sources,
+    };
+    let solution = Solution::new(grid.py(), request, &out, keywords.get("progress"))?;
+    Ok(Field::new(solution, labels))
 }
 
-fn solve<'py>(
+/// The cells within `limit` of the sources, and their values: a unit's movement range.
+///
+/// It returns (cells, values): an int64 array of shape (n, 2) in row order, and what `distance`
+/// gives in those cells. On a Grid, time and memory follow n, however large the map is. The
+/// options are those of `distance`, without `dtype` and `out`.
+///
+///     >>> cells, values = gw.reach(gw.Grid.from_text(".#..\n...."), [(0, 0)], 2)
+///     >>> cells.tolist(), values.tolist()
+///     ([[0, 0], [1, 0], [1, 1]], [0, 1, 2])
+#[pyfunction]
+#[pyo3(signature = (grid, sources, limit, **options))]
+pub fn reach<'py>(
     grid: Object<'_, 'py>,
     sources: Object<'_, 'py>,
+    limit: Object<'_, 'py>,
+    options: Option<&Bound<'py, PyDict>>,
+) -> Result<(Py<PyAny>, Py<PyAny>)> {
+    let known = [&["start_values", "travel"], MOVE_OPTIONS, SEARCH_OPTIONS];
+    let (py, keywords) = (grid.py(), Keywords::new("reach", options, &known)?);
+    let (options, limit) = (keywords.search_options()?, number(limit, "limit")?);
+    let map = LabelledMap::for_search(grid, &keywords)?;
+    let sources = listed(sources, Some(limit), &map, &options, &keywords)?;
+    let request = DistanceRequest {
+        map: map.base,
+        options,
+        sources,
+    };
+    let reach = interruptible(py, keywords.get("progress"), |progress| {
+        Ok(request.query(progress)?.reach()?)
+    })?;
+    let count = reach.cells().len();
+    let cells = filled(py, [count, 2], |out: &mut [i64]| {
+        for (out, &(row, col)) in out.as_chunks_mut().0.iter_mut().zip(reach.cells()) {
+            *out = [row as i64, col as i64];
+        }
+    })?;
+    Ok((cells, copy_of(py, [count], reach.values())?))
+}
+
+/// The sources of a call, each with its start value.
+fn listed<'py>(
+    sources: Object<'_, 'py>,
+    limit: Option<f64>,
+    map: &LabelledMap,
+    options: &SearchOptions,
     keywords: &Keywords<'py>,
-) -> Result<Field> {
-    let (py, options) = (grid.py(), keywords.search_options()?);
-    let map = LabelledMap::for_search(grid, keywords)?;
-    let places = places(sources, "sources", &map)?;
+) -> Result<Sources> {
+    let (py, places) = (sources.py(), places(sources, "sources", map)?);
     let walkable = places
         .is_mask
         .then(|| py.detach(|| options.walkable(&map.base.grid)))
         .transpose()?;
-    let starts = StartValues::new(keywords.get("start_values"), places.cells.len(), &map)?;
+    let starts = StartValues::new(keywords.get("start_values"), places.cells.len(), map)?;
     let mut cells = reserve(places.cells.len())?;
     for (index, &cell) in places.cells.iter().enumerate() {
         if (index + 1) % CELLS_PER_POLL == 0 {
@@ -103,21 +160,12 @@ fn solve<'py>(
             cells.push((cell, starts.of(index, cell)));
         }
     }
-    drop((places, walkable));
-    let sources = Sources::Listed {
+    let travel = keywords.choose("travel", TRAVELS)?;
+    Ok(Sources::Listed {
         cells,
-        travel: keywords.choose("travel", TRAVELS)?,
-        limit: keywords.read("limit", number)?,
-    };
-    let out = OutArray::new(keywords, &map.base.grid)?;
-    let LabelledMap { base: map, labels } = map;
-    let request = DistanceRequest {
-        map,
-        options,
-        sources,
-    };
-    let solution = Solution::new(py, request, &out, keywords.get("progress"))?;
-    Ok(Field::new(solution, labels))
+        travel,
+        limit,
+    })
 }
 
 /// The `start_values` option.

@@ -7,6 +7,7 @@ use crate::files;
 use crate::interrupt::interruptible;
 use crate::keywords::{Keywords, MOVE_OPTIONS, Object, SEARCH_OPTIONS, count, flag, number};
 use crate::map::LabelledMap;
+use crate::moment::Moment;
 use crate::places::{cell, places};
 use crate::route::{Route, rounded};
 use gridwave::{Cell, Outcome, Slack};
@@ -42,7 +43,7 @@ fn request<'py>(
             listed => listed.cells,
         })
     };
-    // Fire ignores clearance.
+    // A fire has no width.
     let fires = fires.map(|fires| cells(fires, "fires", SearchOptions::default()));
     Ok(EscapeRequest {
         fires: fires.transpose()?.unwrap_or_default(),
@@ -104,7 +105,8 @@ fn save(
     signature = (grid, start, fires=None, exits=None, **options),
     text_signature = "(grid, start, fires=None, exits=None, *, delay=0, safest=False, speed=1, \
         fire_speed=1, arrival=None, breaks=None, solid=None, moves=4, diagonal=None, corners=None, \
-        cost_model='mean', cell_size=None, clearance=None, threads=None, progress=None)"
+        cost_model='mean', cell_size=None, clearance=None, size=None, snap=None, \
+        threads=None, progress=None)"
 )]
 pub fn escape<'py>(
     grid: Object<'_, 'py>,
@@ -212,8 +214,9 @@ impl Escape {
         memory::check_room_if_large(size_of_val(route.cells()) + size_of_val(route.broken()))?;
         Ok(Some(Route::new(
             route.clone(),
-            request.map.clone(),
+            Moment::of(request.map.clone()),
             request.options,
+            &[],
         )))
     }
 

@@ -7,13 +7,14 @@ use crate::grid::Grid;
 use crate::interrupt::interruptible;
 use crate::keywords::number;
 use crate::map::{LabelledMap, xarray_hook};
+use crate::moment::Moment;
 use crate::output::OutArray;
 use crate::places;
 use crate::route::Route;
 use crate::values::Solution;
-use gridwave::{UNREACHED, Values};
+use gridwave::{Cell, UNREACHED, Values};
 use gridwave_app::options::choose;
-use gridwave_app::{Basemap, DistanceRequest, FieldAnswer, FieldPart, Sources};
+use gridwave_app::{Basemap, DistanceRequest, FieldAnswer, FieldPart, HeldField, Sources};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyList};
 use std::path::PathBuf;
@@ -71,12 +72,29 @@ impl Field {
         &self.solution.request.map
     }
 
-    fn answer(&self, py: Python<'_>, part: FieldPart) -> Result<FieldAnswer<'_>> {
-        let (request, field) = (&self.solution.request, &**self.solution.field(py)?);
-        Ok(FieldAnswer {
-            request,
-            field,
-            part,
+    /// An array that is made from the whole field on first use.
+    fn part<'a>(
+        &self,
+        py: Python<'_>,
+        array: &'a LazyArray,
+        make: impl Fn(&gridwave::Field) -> Result<Py<PyAny>>,
+    ) -> Result<&'a Py<PyAny>> {
+        array.get(|| self.solution.with_field(py, make))
+    }
+
+    fn with_answer<R>(
+        &self,
+        py: Python<'_>,
+        part: FieldPart,
+        work: impl Fn(&FieldAnswer) -> Result<R>,
+    ) -> Result<R> {
+        let request = &self.solution.request;
+        (self.solution).with_field(py, |field| {
+            work(&FieldAnswer {
+                request,
+                field,
+                part,
+            })
         })
     }
 }
@@ -85,8 +103,8 @@ impl Field {
 impl Field {
     /// The distances: int32 with UNREACHED in walls and unreached cells, or float64 with +inf.
     #[getter]
-    fn values(&self) -> &Py<PyAny> {
-        self.solution.hand_out()
+    fn values(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
+        self.solution.hand_out(py)
     }
 
     /// A boolean array, True where the field has a value.
@@ -97,8 +115,7 @@ impl Field {
                 *byte = (value != unreached).into();
             }
         }
-        self.reached.get(|| {
-            let field = self.solution.field(py)?;
+        self.part(py, &self.reached, |field| {
             let bytes = filled(py, self.map().shape(), |bytes| match field.values() {
                 Values::Int(values) => mark(bytes, values, UNREACHED),
                 Values::Float(values) => mark(bytes, values, f64::INFINITY),
@@ -110,8 +127,7 @@ impl Field {
     /// For each cell, the index in `sources` of the source that its moves end at: int32, -1 for none.
     #[getter]
     fn nearest(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
-        self.nearest.get(|| {
-            let field = self.solution.field(py)?;
+        self.part(py, &self.nearest, |field| {
             let sources = interruptible(py, None, |progress| Ok(field.nearest_with(progress)?))?;
             Ok(adopt(py, &self.map().grid, sources)?)
         })
@@ -121,8 +137,8 @@ impl Field {
     /// It is (0, 0) where the moves end or there is none.
     #[getter]
     fn directions(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
-        self.directions.get(|| {
-            let (field, [rows, cols]) = (self.solution.field(py)?, self.map().shape());
+        self.part(py, &self.directions, |field| {
+            let [rows, cols] = self.map().shape();
             let moves = interruptible(py, None, |progress| Ok(field.directions_with(progress)?))?
                 .as_flattened();
             Ok(filled(py, [rows, cols, 2], |out| {
@@ -137,15 +153,27 @@ impl Field {
         list(py, self.solution.request.source_cells()?.into_iter())
     }
 
+    /// The next cell on the way from `cell` to its source. It is None where the moves end, and in
+    /// walls and unreached cells. It agrees with `directions`, but reads only the neighbours.
+    ///
+    ///     >>> field = gw.distance(gw.Grid.from_text("..."), [(0, 0)])
+    ///     >>> field.next_step((0, 2)), field.next_step((0, 0))
+    ///     ((0, 1), None)
+    fn next_step(&self, cell: &Bound<'_, PyAny>) -> Result<Option<Cell>> {
+        let (py, cell) = (cell.py(), places::cell(cell, "cell")?);
+        Ok(self.solution.held(py)?.field().next_step(cell)?)
+    }
+
     /// The Route from `cell` down to its source, or None if the cell is unreached.
     ///
     ///     >>> gw.distance(gw.Grid.from_text(".#\n.."), [(0, 0)]).route_from((1, 1)).cells
     ///     [(1, 1), (1, 0), (0, 0)]
     fn route_from(&self, cell: &Bound<'_, PyAny>) -> Result<Option<Route>> {
         let (py, cell) = (cell.py(), places::cell(cell, "cell")?);
-        let (request, field) = (&self.solution.request, self.solution.field(py)?);
-        let route = py.detach(|| field.route_from(cell))?;
-        Ok(route.map(|route| Route::new(route, request.map.clone(), request.options)))
+        let (request, held) = (&self.solution.request, self.solution.held(py)?);
+        let route = py.detach(|| held.field().route_from(cell))?;
+        Ok(route
+            .map(|route| Route::new(route, Moment::of(request.map.clone()), request.options, &[])))
     }
 
     /// A Field that leads away from the sources: values x -factor as start values, solved again.
@@ -158,7 +186,7 @@ impl Field {
     #[pyo3(signature = (factor=None), text_signature = "($self, factor=1.2)")]
     fn flee(&self, py: Python<'_>, factor: Option<&Bound<'_, PyAny>>) -> Result<Self> {
         let factor = factor.map_or(Ok(1.2), |factor| number(factor, "factor"))?;
-        let from = self.solution.field(py)?.clone();
+        let from = self.solution.held(py)?;
         let request = DistanceRequest {
             map: self.map().clone(),
             options: self.solution.request.options,
@@ -178,7 +206,7 @@ impl Field {
     #[pyo3(signature = (path, part="values"))]
     fn save(&self, py: Python<'_>, path: PathBuf, part: &str) -> Result<()> {
         let part = choose("part", FieldPart::WORDS, part)?;
-        files::save(py, &self.answer(py, part)?, &path)
+        self.with_answer(py, part, |answer| files::save(py, answer, &path))
     }
 
     /// The values as an xarray.DataArray, with the coordinates of the input.
@@ -186,7 +214,7 @@ impl Field {
         self.solution.check_lease()?;
         let (base, labels) = (self.map().clone(), self.labels.clone());
         let grid = Grid::from(LabelledMap { base, labels });
-        xarray_hook(py, "to_data_array")?.call1((self.values(), grid))
+        xarray_hook(py, "to_data_array")?.call1((self.values(py)?, grid))
     }
 
     #[pyo3(signature = (dtype=None, copy=None))]
@@ -196,7 +224,7 @@ impl Field {
         dtype: Option<&Bound<'py, PyAny>>,
         copy: Option<bool>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (numpy, arguments) = (py.import("numpy")?, (self.values(), dtype));
+        let (numpy, arguments) = (py.import("numpy")?, (self.values(py)?, dtype));
         match copy {
             // NumPy 1 refuses `copy=None`.
             None => numpy.call_method1("asarray", arguments),
@@ -214,6 +242,6 @@ impl Field {
     }
 
     fn _repr_png_(&self, py: Python<'_>) -> Result<Py<PyBytes>> {
-        files::png(py, &self.answer(py, FieldPart::Values)?)
+        self.with_answer(py, FieldPart::Values, |answer| files::png(py, answer))
     }
 }

@@ -1,10 +1,12 @@
 //! `gridwave.Grid`.
 
 use crate::arrays::{adopt, helper, list, mask_where};
+use crate::edit::Edits;
 use crate::error::{Result, bad_value, value_error};
 use crate::files;
-use crate::keywords::{Keywords, MOVE_OPTIONS, Object, cell_size, number, pair};
+use crate::keywords::{Keywords, MOVE_OPTIONS, Object, cell_size, count, number, pair};
 use crate::map::{ArrayOptions, LabelledMap};
+use crate::moment::{Journal, Moment};
 use crate::places::{cell, places, with_walls};
 use gridwave::Cell;
 use gridwave_app::{MARKERS, MapAnswer, MapFile};
@@ -30,11 +32,17 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 ///     >>> gw.route(grid, (1, 0), (1, 2)).cost
 ///     2.0
 #[pyclass(module = "gridwave", frozen, mapping)]
-pub struct Grid(Mutex<LabelledMap>);
+pub struct Grid {
+    map: Mutex<LabelledMap>,
+    journal: Mutex<Journal>,
+}
 
 impl From<LabelledMap> for Grid {
     fn from(map: LabelledMap) -> Self {
-        Self(Mutex::new(map))
+        Self {
+            map: Mutex::new(map),
+            journal: Mutex::default(),
+        }
     }
 }
 
@@ -62,7 +70,17 @@ impl Grid {
 
     /// No Python code may run while this is held, so that it is free whenever the GIL changes hands.
     fn lock(&self) -> MutexGuard<'_, LabelledMap> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.map.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The same holds for this lock.
+    fn journal(&self) -> MutexGuard<'_, Journal> {
+        self.journal.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The map as it is now, for a result that must not make the next edit copy it.
+    pub fn moment(&self) -> Moment {
+        self.journal().now(self.lock().base.clone())
     }
 
     fn with_georef<T>(&self, work: impl FnOnce(&Georef) -> Result<T>) -> Result<T> {
@@ -113,6 +131,7 @@ impl Grid {
 }
 
 /// What a pickle holds beside the cells: the georeferencing, inputs and markers of a file, and labels.
+/// Later versions of the state add items, and its length tells them apart. The third is the unit.
 type Pickled<'py> = (Option<PickledFile<'py>>, Option<Bound<'py, PyAny>>);
 type PickledFile<'py> = (Option<String>, Vec<PathBuf>, [Bound<'py, PyAny>; 3]);
 
@@ -261,6 +280,54 @@ impl Grid {
         Ok(map.into())
     }
 
+    /// The map that a square of `side` x `side` cells sees, by its top left cell.
+    ///
+    ///     >>> gw.Grid.from_text("#..\n...").with_size(2).to_mask()[0]
+    ///     array([False,  True, False])
+    fn with_size(&self, side: Object<'_, '_>) -> Result<Self> {
+        let (py, side, mut map) = (side.py(), count(side, "side")?, self.snapshot());
+        let side = side.try_into().unwrap_or(usize::MAX);
+        map.base.grid = py.detach(|| map.base.grid.with_size(side))?;
+        Ok(map.into())
+    }
+
+    /// The open cell nearest to `cell` in a straight line, or None if none is `within` that distance.
+    ///
+    ///     >>> gw.Grid.from_text("##..").snap((0, 0), 2)
+    ///     (0, 2)
+    fn snap(&self, cell: Object<'_, '_>, within: Object<'_, '_>) -> Result<Option<Cell>> {
+        let (py, within) = (cell.py(), number(within, "within")?);
+        let (cell, grid) = (
+            self.on_map(py, self::cell(cell, "cell")?)?,
+            self.snapshot().base.grid,
+        );
+        Ok(py.detach(|| grid.snap(cell, within))?)
+    }
+
+    /// A new float64 array of the straight distance from each cell's centre to the nearest wall's.
+    ///
+    ///     >>> gw.Grid.from_text("#...", cell_size=0.5).wall_distance()
+    ///     array([[0. , 0.5, 1. , 1.5]])
+    fn wall_distance(&self, py: Python<'_>) -> Result<Py<PyAny>> {
+        let grid = self.snapshot().base.grid;
+        Ok(adopt(py, &grid, py.detach(|| grid.wall_distance())?)?)
+    }
+
+    /// A new int32 array of each cell's region, from 0 in row order, with -1 in walls.
+    ///
+    ///     >>> gw.Grid.from_text("..#.").region_labels()
+    ///     array([[ 0,  0, -1,  1]], dtype=int32)
+    #[pyo3(signature = (**options), text_signature = "($self, *, moves=4, diagonal=None, corners=None)")]
+    fn region_labels(
+        &self,
+        py: Python<'_>,
+        options: Option<&Bound<'_, PyDict>>,
+    ) -> Result<Py<PyAny>> {
+        let moves = Keywords::new("region_labels", options, &[MOVE_OPTIONS])?.moves()?;
+        let grid = self.snapshot().base.grid;
+        Ok(adopt(py, &grid, py.detach(|| grid.region_labels(moves))?)?)
+    }
+
     /// The number of connected regions of open cells.
     ///
     ///     >>> grid = gw.Grid.from_text(".#\n#.")
@@ -301,15 +368,14 @@ impl Grid {
 
     fn __setitem__(&self, key: Object<'_, '_>, value: Object<'_, '_>) -> Result<()> {
         let cells = self.cells_at(key)?;
-        let edit = Edit::new(value, self.has_costs())?;
+        let edits = Edits::new([key, value], cells.len(), self.shape(), self.has_costs())?;
         // This is the last chance to stop, since an edit is never left half done.
         key.py().check_signals()?;
-        let grid = &mut self.lock().base.grid;
-        Ok(cells.into_iter().try_for_each(|cell| match edit {
-            Edit::Open(open) => grid.set_open(cell, open),
-            Edit::Solid => grid.set_solid(cell),
-            Edit::Cost(cost) => grid.set_cost(cell, cost),
-        })?)
+        let edits = cells
+            .iter()
+            .enumerate()
+            .map(|(index, &cell)| (cell, edits.get(index)));
+        self.journal().edit(&mut self.lock().base.grid, edits)
     }
 
     #[pyo3(signature = (dtype=None, copy=None))]
@@ -359,12 +425,17 @@ impl Grid {
                 markers,
             ));
         }
-        let state: Pickled<'py> = (file, self._labels(py));
+        let file: Option<PickledFile<'py>> = file;
+        let state = (file, self._labels(py), map.base.unit());
         Ok((make, (cells, py.None(), solids, grid.cell_size()), state).into_pyobject(py)?)
     }
 
-    fn __setstate__(&self, state: Pickled<'_>) -> Result<()> {
-        let (file, labels) = state;
+    fn __setstate__(&self, state: &Bound<'_, PyTuple>) -> Result<()> {
+        let (file, labels): Pickled<'_> = state.get_slice(0, 2).extract()?;
+        let unit: Option<String> = state
+            .iter()
+            .nth(2)
+            .map_or(Ok(None), |unit| unit.extract())?;
         if let Some((georef, inputs, markers)) = file {
             let georef = georef.as_deref().map(Georef::from_json).transpose()?;
             let [start, goal, fire] =
@@ -374,7 +445,7 @@ impl Grid {
                 georef,
                 inputs,
                 markers,
-                unit: None,
+                unit,
             }));
         }
         self.set_labels(labels);
@@ -417,39 +488,5 @@ impl Grid {
         let map = &self.snapshot().base;
         let walkable = &map.grid;
         files::png(py, &MapAnswer { map, walkable })
-    }
-}
-
-/// What `grid[key] = value` does to each cell.
-#[derive(Clone, Copy)]
-enum Edit {
-    Open(bool),
-    Solid,
-    Cost(f64),
-}
-
-impl Edit {
-    fn new(value: Object<'_, '_>, has_costs: bool) -> PyResult<Self> {
-        if let Ok(open) = value.extract() {
-            return Ok(Self::Open(open));
-        }
-        let cost = number(value, "value")?;
-        // A boolean array of no dimensions, such as one cell of a DataArray, passes for a number.
-        if let Some(dtype) = value.getattr_opt("dtype")?
-            && dtype.eq("bool")?
-        {
-            return Ok(Self::Open(cost != 0.0));
-        }
-        Ok(match cost {
-            cost if cost.is_nan() => Self::Solid,
-            f64::INFINITY => Self::Open(false),
-            1.0 if !has_costs => Self::Open(true),
-            0.0 if !has_costs => {
-                let advice = "0 could mean a wall or free ground on a plain map: assign False for \
-                              a wall, or make the map with gw.Grid.from_costs";
-                return Err(bad_value("value", advice));
-            }
-            cost => Self::Cost(cost),
-        })
     }
 }

@@ -17,6 +17,8 @@ pub const SEARCH_OPTIONS: &[&str] = &[
     "cost_model",
     "cell_size",
     "clearance",
+    "size",
+    "snap",
     "threads",
     "progress",
 ];
@@ -94,6 +96,8 @@ impl<'py> Keywords<'py> {
             moves: self.moves()?,
             cost_model: self.choose("cost_model", COST_MODELS)?,
             clearance: self.read("clearance", number)?,
+            size: self.read("size", count)?,
+            snap: self.read("snap", number)?,
         })
     }
 }

@@ -8,6 +8,7 @@
 mod arrays;
 mod coordinates;
 mod distance;
+mod edit;
 mod error;
 mod escape;
 mod field;
@@ -16,6 +17,7 @@ mod grid;
 mod interrupt;
 mod keywords;
 mod map;
+mod moment;
 mod output;
 mod places;
 mod raw;
@@ -41,13 +43,13 @@ fn run_command(py: Python<'_>, argv: Vec<std::ffi::OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        distance::distance,
+        distance::{distance, reach},
         escape::{Escape, Evacuation, escape, escape_everyone, slack},
         field::Field,
         files::load,
         grid::Grid,
         release_scratch,
-        route::{Route, route, tradeoff},
+        route::{Route, route, routes, tradeoff},
         run_command,
     };
 

@@ -4,6 +4,8 @@
 //! about a microsecond a call, which is a sixth of the search of an 80 x 50 map.
 #![allow(unsafe_code)]
 
+use gridwave::Field;
+use gridwave_app::HeldField;
 use numpy::npyffi::{PY_ARRAY_API, npy_intp};
 use numpy::prelude::*;
 use numpy::{Element, PyArray2, PyArrayDyn};
@@ -36,6 +38,45 @@ impl<'py, T: Element + bytemuck::Pod> NewArray<'py, T> {
 
     pub fn into_array(self) -> Bound<'py, PyArrayDyn<T>> {
         self.0
+    }
+}
+
+/// A field that owns its values. They may lie in a NumPy array that Python has never seen.
+pub struct PrivateField {
+    /// It borrows from `array`, and so is dropped first.
+    field: Field<'static>,
+    array: Option<Py<PyAny>>,
+}
+
+impl PrivateField {
+    /// Keeps the field that `solve` writes to the array.
+    pub fn new<T: Element + bytemuck::Pod, E: From<PyErr>>(
+        mut array: NewArray<'_, T>,
+        solve: impl for<'a> FnOnce(&'a mut [T]) -> Result<Field<'a>, E>,
+    ) -> Result<Self, E> {
+        let field = solve(array.items()?)?;
+        // SAFETY: the items stay where they are and unchanged while `self` holds the only reference
+        // to the array. `field` lends the field for no longer than that, and `into_array` drops it.
+        let field = unsafe { std::mem::transmute::<Field<'_>, Field<'static>>(field) };
+        let array = Some(array.into_array().into_any().unbind());
+        Ok(Self { field, array })
+    }
+
+    /// Gives up the field for its array, if it has one.
+    pub fn into_array(self) -> Option<Py<PyAny>> {
+        self.array
+    }
+}
+
+impl From<Field<'static>> for PrivateField {
+    fn from(field: Field<'static>) -> Self {
+        Self { field, array: None }
+    }
+}
+
+impl HeldField for PrivateField {
+    fn field(&self) -> &Field<'_> {
+        &self.field
     }
 }
 

@@ -1,13 +1,19 @@
-//! `gridwave.route`, `gridwave.tradeoff` and `gridwave.Route`.
+//! `gridwave.route`, `routes` and `tradeoff`, and `gridwave.Route`.
 
 use crate::arrays::list;
-use crate::error::Result;
+use crate::error::{Result, bad_value};
 use crate::files;
+use crate::grid::Grid;
 use crate::interrupt::interruptible;
-use crate::keywords::{Keywords, MOVE_OPTIONS, SEARCH_OPTIONS, count, number};
+use crate::keywords::{Keywords, MOVE_OPTIONS, SEARCH_OPTIONS, count, flag, number};
 use crate::map::LabelledMap;
+use crate::moment::Moment;
 use crate::places::{cell, places};
-use gridwave_app::{Basemap, Progress, RouteAnswer, RouteRequest, SearchOptions};
+use gridwave::Cell;
+use gridwave_app::{
+    Progress, RouteAnswer, RouteOptions, RouteRequest, RoutesRequest, SearchOptions,
+};
+use gridwave_io::{counted, memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList};
 use std::path::PathBuf;
@@ -23,6 +29,8 @@ const ROUTE_OPTIONS: &[&str] = &["breaks", "jumps", "break_cost", "solid"];
 /// jumps: the most knight's jumps that it may make. It doesn't combine with `breaks`.
 /// break_cost: what breaking a wall adds. It is 0 on a plain map, and required on a cost map.
 /// solid: cells, or a boolean mask, that are walls and never break.
+/// closest: if no goal can be reached, end as near to one as possible, in a straight line. The
+///     route is then not `complete`. A goal may be a wall.
 ///
 /// help(gridwave) describes the options that every search has.
 ///
@@ -35,8 +43,8 @@ const ROUTE_OPTIONS: &[&str] = &["breaks", "jumps", "break_cost", "solid"];
 #[pyo3(
     signature = (grid, start, goal, **options),
     text_signature = "(grid, start, goal, *, breaks=None, jumps=None, break_cost=None, solid=None, \
-        moves=4, diagonal=None, corners=None, cost_model='mean', cell_size=None, clearance=None, \
-        threads=None, progress=None)"
+        closest=False, moves=4, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
+        clearance=None, size=None, snap=None, threads=None, progress=None)"
 )]
 pub fn route<'py>(
     grid: &Bound<'py, PyAny>,
@@ -44,20 +52,65 @@ pub fn route<'py>(
     goal: &Bound<'py, PyAny>,
     options: Option<&Bound<'py, PyDict>>,
 ) -> Result<Option<Route>> {
-    ask(
-        "route",
-        [grid, start, goal],
+    let call = Call::new("route", grid, options, &["closest"])?;
+    let (moment, options) = (call.moment.clone(), call.options);
+    call.ask(start, goal, |request, progress| {
+        let route = request.query(progress)?.run()?;
+        Ok(route.map(|route| Route::new(route, moment, options, &request.goals)))
+    })
+}
+
+/// A list with the Route from each of `starts` to the same one of `goals`, or None where there is none.
+///
+/// Both are sequences of cells, or arrays of shape (n, 2). Long jobs use several threads. The
+/// options are those of `route`. Where many walkers share a goal, one `distance` field is quicker.
+///
+///     >>> gw.routes(gw.Grid.from_text("..#."), [(0, 0), (0, 0)], [(0, 1), (0, 3)])
+///     [<Route from (0, 0) to (0, 1), cost 1>, None]
+#[pyfunction]
+#[pyo3(signature = (grid, starts, goals, **options))]
+pub fn routes<'py>(
+    grid: &Bound<'py, PyAny>,
+    starts: &Bound<'py, PyAny>,
+    goals: &Bound<'py, PyAny>,
+    options: Option<&Bound<'py, PyDict>>,
+) -> Result<Bound<'py, PyList>> {
+    let Call {
+        keywords,
         options,
-        |request, progress| {
-            let route = request.query(progress)?.run()?;
-            Ok(route.map(|route| Route::new(route, request.map, request.options)))
-        },
-    )
+        routing,
+        map,
+        moment,
+    } = Call::new("routes", grid, options, &["closest"])?;
+    let listed = |cells, name| match places(cells, name, &map)? {
+        places if places.is_mask => Err(bad_value(name, "must list cells, one for each route")),
+        places => Ok(places.cells),
+    };
+    let (starts, goals) = (listed(starts, "starts")?, listed(goals, "goals")?);
+    if starts.len() != goals.len() {
+        let (starts, goals) = (starts.len(), counted(goals.len(), "cell"));
+        let complaint = format!("has {goals}, but `starts` has {starts}: give one for each start");
+        return Err(bad_value("goals", complaint).into());
+    }
+    let pairs = memory::collect(starts.into_iter().zip(goals))?;
+    let request = RoutesRequest {
+        map: map.base,
+        options,
+        routing,
+        pairs,
+    };
+    let routes = interruptible(grid.py(), keywords.get("progress"), |progress| {
+        Ok(request.query(progress)?.run()?)
+    })?;
+    let wrap = |(route, &(_, goal)): (Option<_>, _)| {
+        route.map(|route| Route::new(route, moment.clone(), options, &[goal]))
+    };
+    list(grid.py(), routes.into_iter().zip(&request.pairs).map(wrap))
 }
 
 /// Each budget, up to `breaks` or `jumps`, at which a route first exists or gets cheaper.
 ///
-/// It returns a list of (budget, cost). The arguments are those of `route`.
+/// It returns a list of (budget, cost). The arguments are those of `route`, without `closest`.
 ///
 ///     >>> gw.tradeoff(gw.Grid.from_text(".#.\n.#.\n..."), (0, 0), (0, 2), breaks=8)
 ///     [(0, 6.0), (1, 2.0)]
@@ -69,43 +122,78 @@ pub fn tradeoff<'py>(
     goal: &Bound<'py, PyAny>,
     options: Option<&Bound<'py, PyDict>>,
 ) -> Result<Vec<(u64, f64)>> {
-    ask(
-        "tradeoff",
-        [grid, start, goal],
-        options,
-        |request, progress| Ok(request.query(progress)?.tradeoff()?),
-    )
+    let call = Call::new("tradeoff", grid, options, &[])?;
+    call.ask(start, goal, |request, progress| {
+        Ok(request.query(progress)?.tradeoff()?)
+    })
 }
 
-/// Builds the request of a call, and has `answer` run it without the GIL.
-fn ask<'py, T: Send>(
-    function: &str,
-    [grid, start, goal]: [&Bound<'py, PyAny>; 3],
-    options: Option<&Bound<'py, PyDict>>,
-    answer: fn(RouteRequest, Progress) -> Result<T>,
-) -> Result<T> {
-    let known = [ROUTE_OPTIONS, MOVE_OPTIONS, SEARCH_OPTIONS];
-    let keywords = Keywords::new(function, options, &known)?;
-    let options = keywords.search_options()?;
-    let breaks = keywords.read("breaks", count)?;
-    let jumps = keywords.read("jumps", count)?;
-    let break_cost = keywords.read("break_cost", number)?;
-    let map = LabelledMap::for_search(grid, &keywords)?;
-    let (start, goals) = (cell(start, "start")?, places(goal, "goal", &map)?);
-    let map = map.base;
-    interruptible(grid.py(), keywords.get("progress"), |progress| {
-        let goals = goals.on(&map.grid, &options)?;
-        let request = RouteRequest {
-            map,
-            options,
-            start,
-            goals,
-            breaks,
-            jumps,
-            break_cost,
+/// The map and the options of a call.
+struct Call<'py> {
+    keywords: Keywords<'py>,
+    options: SearchOptions,
+    routing: RouteOptions,
+    map: LabelledMap,
+    moment: Moment,
+}
+
+impl<'py> Call<'py> {
+    fn new(
+        function: &str,
+        grid: &Bound<'py, PyAny>,
+        options: Option<&Bound<'py, PyDict>>,
+        own: &[&'static str],
+    ) -> Result<Self> {
+        let known = [ROUTE_OPTIONS, own, MOVE_OPTIONS, SEARCH_OPTIONS];
+        let keywords = Keywords::new(function, options, &known)?;
+        let options = keywords.search_options()?;
+        let routing = RouteOptions {
+            breaks: keywords.read("breaks", count)?,
+            jumps: keywords.read("jumps", count)?,
+            break_cost: keywords.read("break_cost", number)?,
+            closest: keywords.read("closest", flag)?.unwrap_or_default(),
         };
-        answer(request, progress)
-    })
+        // No Python code runs between this and the snapshot, so the two are of one map.
+        let shared = grid
+            .cast::<Grid>()
+            .ok()
+            .filter(|_| keywords.get("solid").is_none());
+        let moment = shared.map(|grid| grid.get().moment());
+        let map = LabelledMap::for_search(grid, &keywords)?;
+        let mut moment = moment.unwrap_or_else(|| Moment::of(map.base.clone()));
+        moment.cell_size = map.base.grid.cell_size();
+        Ok(Self {
+            keywords,
+            options,
+            routing,
+            map,
+            moment,
+        })
+    }
+
+    /// Builds the request for one route, and has `answer` run it without the GIL.
+    fn ask<T: Send>(
+        self,
+        start: &Bound<'py, PyAny>,
+        goal: &Bound<'py, PyAny>,
+        answer: impl Send + FnOnce(RouteRequest, Progress) -> Result<T>,
+    ) -> Result<T> {
+        let (start, goals) = (cell(start, "start")?, places(goal, "goal", &self.map)?);
+        let (map, options, routing) = (self.map.base, self.options, self.routing);
+        interruptible(goal.py(), self.keywords.get("progress"), |progress| {
+            let goals = goals.on(&map.grid, &options)?;
+            answer(
+                RouteRequest {
+                    map,
+                    options,
+                    routing,
+                    start,
+                    goals,
+                },
+                progress,
+            )
+        })
+    }
 }
 
 /// A route: its cells, its cost, and the budget that it spends.
@@ -116,22 +204,36 @@ fn ask<'py, T: Send>(
 #[pyclass(module = "gridwave", frozen)]
 pub struct Route {
     route: gridwave::Route,
-    /// What a picture needs. It lists no goals, since the route's end is marked as one.
-    request: RouteRequest,
+    /// The rest is what a picture needs.
+    moment: Moment,
+    options: SearchOptions,
+    /// The goals that it did not reach. The end of a complete route is marked as its goal.
+    missed: Vec<Cell>,
 }
 
 impl Route {
-    pub fn new(route: gridwave::Route, map: Basemap, options: SearchOptions) -> Self {
-        let request = RouteRequest::new(map, options, route.cells()[0], Vec::new());
-        Self { route, request }
+    pub fn new(
+        route: gridwave::Route,
+        moment: Moment,
+        options: SearchOptions,
+        goals: &[Cell],
+    ) -> Self {
+        let missed = if route.complete() { &[] } else { goals }.to_vec();
+        Self {
+            route,
+            moment,
+            options,
+            missed,
+        }
     }
 
-    fn answer(&self) -> RouteAnswer<'_> {
-        RouteAnswer {
-            request: &self.request,
+    fn with_answer<T>(&self, work: impl FnOnce(&RouteAnswer) -> Result<T>) -> Result<T> {
+        let (start, goals) = (self.route.cells()[0], self.missed.clone());
+        work(&RouteAnswer {
+            request: &RouteRequest::new(self.moment.map()?, self.options, start, goals),
             route: Some(&self.route),
             tradeoff: None,
-        }
+        })
     }
 }
 
@@ -157,6 +259,12 @@ impl Route {
         self.route.cost()
     }
 
+    /// Whether it ends at a goal. Only `closest=True` gives a route that doesn't.
+    #[getter]
+    fn complete(&self) -> bool {
+        self.route.complete()
+    }
+
     /// The wall cells that it enters, in order.
     #[getter]
     fn broken<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
@@ -172,7 +280,7 @@ impl Route {
     /// The centres of its cells as a list of (x, y), or None on a map without coordinates.
     #[getter]
     fn xy<'py>(&self, py: Python<'py>) -> Result<Option<Bound<'py, PyList>>> {
-        let (georef, cells) = (self.request.map.georef(), self.route.cells().iter());
+        let (georef, cells) = (self.moment.georef(), self.route.cells().iter());
         georef
             .map(|georef| list(py, cells.map(|&cell| georef.xy(cell))))
             .transpose()
@@ -180,16 +288,17 @@ impl Route {
 
     /// Write the cells to .csv, .txt or .npy, or a picture to .png or .gif.
     fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        files::save(py, &self.answer(), &path)
+        self.with_answer(|answer| files::save(py, answer, &path))
     }
 
     fn __repr__(&self) -> String {
         let (cells, cost) = (self.route.cells(), rounded(self.cost()));
         let (first, last) = (cells[0], cells[cells.len() - 1]);
-        format!("<Route from {first:?} to {last:?}, cost {cost}>")
+        let note = if self.complete() { "" } else { ", incomplete" };
+        format!("<Route from {first:?} to {last:?}, cost {cost}{note}>")
     }
 
     fn _repr_png_(&self, py: Python<'_>) -> Result<Py<PyBytes>> {
-        files::png(py, &self.answer())
+        self.with_answer(|answer| files::png(py, answer))
     }
 }

@@ -1,31 +1,32 @@
-//! A field's values. They live in a NumPy array that the user may write to, so directions and
-//! routes are never made from that array, but from a private copy that is known to be true.
+//! A field's values. The user may write to their array, and the other parts must stay true.
 //!
-//! Nothing is copied until such a part is wanted. Floats are then checked against a hash taken
-//! after the search. Integers come so fast that a hash would slow every search noticeably, so they
-//! are solved again if the user has had the array.
+//! The array is private until the user asks for it. From then on, a hash tells whether it is still
+//! true, and only if it is not is the field solved again. Calls that read a few cells can't afford
+//! that hash each time, so they make a private copy.
 
+use crate::arrays::copy_of;
 use crate::error::{Result, bad_value};
+use crate::field::LazyArray;
 use crate::interrupt::interruptible;
 use crate::output::{Dtype, Lease, OutArray};
-use crate::raw::NewArray;
+use crate::raw::{NewArray, PrivateField};
 use gridwave::{ErrorKind, Field, Value, Values};
-use gridwave_app::{DistanceRequest, UNWATCHED};
+use gridwave_app::{DistanceRequest, HeldField, UNWATCHED};
+use gridwave_io::progress::CELLS_PER_POLL;
 use numpy::prelude::*;
 use numpy::{BorrowError, Element, PyArrayDyn, PyReadonlyArrayDyn, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub struct Solution {
     pub request: DistanceRequest,
-    array: Py<PyAny>,
-    /// Only floats are hashed.
-    hash: Option<u64>,
-    handed_out: AtomicBool,
+    dtype: Dtype,
+    private: Mutex<Option<Arc<PrivateField>>>,
+    /// The user's array, and the hash that it had if it is no copy.
+    array: LazyArray,
+    hash: OnceLock<u64>,
     /// There is one if the array is the caller's `out`.
     lease: Option<Lease>,
-    private: OnceLock<Arc<Field<'static>>>,
 }
 
 impl Solution {
@@ -35,28 +36,47 @@ impl Solution {
         output: &OutArray<'py>,
         callback: Option<&Bound<'py, PyAny>>,
     ) -> Result<Self> {
-        match output.dtype(request.gives_integers())? {
-            Dtype::Int32 => Self::solve::<i32>(py, request, output, callback),
-            Dtype::Float64 => Self::solve::<f64>(py, request, output, callback),
-        }
+        let mut solution = Self {
+            dtype: output.dtype(request.gives_integers())?,
+            request,
+            private: Mutex::default(),
+            array: LazyArray::default(),
+            hash: OnceLock::new(),
+            lease: None,
+        };
+        match (solution.dtype, &output.out) {
+            (Dtype::Int32, None) => solution.solve::<i32>(py, callback),
+            (Dtype::Float64, None) => solution.solve::<f64>(py, callback),
+            (Dtype::Int32, Some(out)) => solution.solve_into::<i32>(writable(out)?, callback),
+            (Dtype::Float64, Some(out)) => solution.solve_into::<f64>(writable(out)?, callback),
+        }?;
+        Ok(solution)
     }
 
-    fn solve<'py, T: Element + Value + bytemuck::Pod>(
-        py: Python<'py>,
-        request: DistanceRequest,
-        output: &OutArray<'py>,
-        callback: Option<&Bound<'py, PyAny>>,
-    ) -> Result<Self> {
-        let out = output
-            .out
-            .as_ref()
-            .map(|out| writable::<T>(out))
-            .transpose()?;
-        let address = out.as_ref().map(|out| out.data().addr());
-        let mut is_written = false;
+    fn solve<T: Element + Value + bytemuck::Pod>(
+        &mut self,
+        py: Python<'_>,
+        callback: Option<&Bound<'_, PyAny>>,
+    ) -> Result<()> {
+        let array = NewArray::<T>::new(py, self.request.map.shape())?;
+        let field = PrivateField::new(array, |cells| {
+            interruptible(py, callback, |progress| {
+                Ok(self.request.query(progress)?.run_into(cells)?)
+            })
+        })?;
+        *self.private() = Some(Arc::new(field));
+        Ok(())
+    }
+
+    fn solve_into<T: Element + Value + bytemuck::Pod>(
+        &mut self,
+        mut out: PyReadwriteArrayDyn<'_, T>,
+        callback: Option<&Bound<'_, PyAny>>,
+    ) -> Result<()> {
+        let (py, address, mut is_written) = (out.py(), out.data().addr(), false);
         let mut run = |cells: &mut [T]| {
             interruptible(py, callback, |progress| {
-                let query = request.query(progress)?;
+                let query = self.request.query(progress)?;
                 let solved = query.run_into(cells).map(|field| hash_of(field.values()));
                 // `attach` checks the sources and the map as a search does before it writes.
                 is_written = solved.as_ref().err().is_none_or(|error| {
@@ -65,40 +85,50 @@ impl Solution {
                 Ok(solved?)
             })
         };
-        let (hash, array) = match out {
-            Some(mut out) if out.is_c_contiguous() && out.is_aligned() => {
-                let hash = run(out.as_slice_mut().map_err(PyErr::from)?);
-                // A refused call leaves the earlier field alone, but one that fails part-way ends its lease.
-                if hash.is_err() && is_written {
-                    drop(address.map(Lease::new));
-                }
-                (hash?, out.as_any().clone())
+        let hash = if out.is_c_contiguous() && out.is_aligned() {
+            let hash = run(out.as_slice_mut().map_err(PyErr::from)?);
+            // A refused call leaves the earlier field alone, but one that fails part-way ends its lease.
+            if hash.is_err() && is_written {
+                drop(Lease::new(address));
             }
-            out => {
-                let mut fresh = NewArray::new(py, request.map.shape())?;
-                let (hash, mut array) = (run(fresh.items()?)?, fresh.into_array());
-                // The engine writes in row order, so any other `out` gets a copy.
-                if let Some(out) = out {
-                    array.copy_to(&out)?;
-                    array = Bound::clone(&out);
-                }
-                (hash, array.into_any())
-            }
+            hash?
+        } else {
+            // The engine writes in row order, so any other `out` gets a copy.
+            let mut fresh = NewArray::new(py, self.request.map.shape())?;
+            let hash = run(fresh.items()?)?;
+            fresh.into_array().copy_to(&out)?;
+            hash
         };
-        Ok(Self {
-            request,
-            array: array.unbind(),
-            hash,
-            handed_out: AtomicBool::new(address.is_some()),
-            lease: address.map(Lease::new),
-            private: OnceLock::new(),
-        })
+        (self.hash, self.lease) = (hash.into(), Some(Lease::new(address)));
+        self.array
+            .get(|| Ok(out.as_any().clone().unbind()))
+            .map(drop)
     }
 
-    /// The array, for the user.
-    pub fn hand_out(&self) -> &Py<PyAny> {
-        self.handed_out.store(true, Ordering::Relaxed);
-        &self.array
+    /// It is locked only under the GIL, so a fork never finds it held.
+    fn private(&self) -> MutexGuard<'_, Option<Arc<PrivateField>>> {
+        self.private.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The array, for the user. It is the search's own, unless something is still reading that.
+    pub fn hand_out(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
+        self.array.get(|| {
+            let unshared = self
+                .private()
+                .take_if(|field| Arc::strong_count(field) == 1);
+            let array = unshared.and_then(Arc::into_inner).and_then(|private| {
+                self.hash.get_or_init(|| hash_of(private.field().values()));
+                private.into_array()
+            });
+            match array {
+                Some(array) => Ok(array),
+                None => Ok(copy_of(
+                    py,
+                    self.request.map.shape(),
+                    self.held(py)?.field().values(),
+                )?),
+            }
+        })
     }
 
     /// Fails once another field has been written to the caller's `out`.
@@ -109,71 +139,84 @@ impl Solution {
         }
     }
 
-    /// The field as the search left it.
-    pub fn field(&self, py: Python<'_>) -> Result<&Arc<Field<'static>>> {
+    /// The field as the search left it, for calls that may come again and again.
+    pub fn held(&self, py: Python<'_>) -> Result<Arc<PrivateField>> {
         self.check_lease()?;
-        if let Some(field) = self.private.get() {
-            return Ok(field);
+        if let Some(private) = self.private().clone() {
+            return Ok(private);
         }
-        let field = match self.hash {
-            Some(hash) => self.recover_floats(py, hash)?,
-            None => self.recover_integers(py)?,
+        let field = match self.with_users_array(py, |field| match field.values() {
+            Values::Int(values) => self.copy(py, values),
+            Values::Float(values) => self.copy(py, values),
+        })? {
+            Some(copy) => copy,
+            None if self.lease.is_some() => return Err(reused().into()),
+            None => interruptible(py, None, |progress| {
+                Ok(self.request.query(progress)?.run()?.into())
+            })?,
         };
-        Ok(self.private.get_or_init(|| Arc::new(field)))
+        Ok(self.private().get_or_insert(Arc::new(field)).clone())
     }
 
-    fn recover_floats(&self, py: Python<'_>, hash: u64) -> Result<Field<'static>> {
-        // The copy is what gets hashed, so a write by another thread can't slip in between.
-        match self.copy::<f64>(py)? {
-            Some(copy) if py.detach(|| hash_of(copy.values())) == Some(hash) => Ok(copy),
-            _ if self.lease.is_some() => Err(reused().into()),
-            _ => self.solve_again(py),
-        }
-    }
-
-    fn recover_integers(&self, py: Python<'_>) -> Result<Field<'static>> {
-        if !self.handed_out.load(Ordering::Relaxed)
-            && let Some(copy) = self.copy::<i32>(py)?
-        {
-            return Ok(copy);
-        }
-        let field = self.solve_again(py)?;
-        if self.lease.is_some() {
-            let out = self.in_row_order::<i32>(py)?;
-            let held = out.as_ref().and_then(|out| out.as_slice().ok());
-            if !matches!(field.values(), Values::Int(values) if held == Some(values)) {
-                return Err(reused().into());
+    fn copy<T: Element + Value + bytemuck::Pod>(
+        &self,
+        py: Python<'_>,
+        values: &[T],
+    ) -> Result<PrivateField> {
+        PrivateField::new(NewArray::new(py, self.request.map.shape())?, |cells| {
+            for (to, from) in cells
+                .chunks_mut(CELLS_PER_POLL)
+                .zip(values.chunks(CELLS_PER_POLL))
+            {
+                py.check_signals()?;
+                to.copy_from_slice(from);
             }
-        }
-        Ok(field)
-    }
-
-    fn solve_again(&self, py: Python<'_>) -> Result<Field<'static>> {
-        interruptible(py, None, |progress| {
-            Ok(self.request.query(progress)?.run()?)
+            Ok(self.request.query(UNWATCHED)?.attach(cells)?)
         })
     }
 
-    /// The field that the array holds now, read under the GIL.
-    fn copy<T: Element + Value>(&self, py: Python<'_>) -> Result<Option<Field<'static>>> {
+    /// Lends the field to work that reads it all once, which needs no copy.
+    pub fn with_field<R>(&self, py: Python<'_>, work: impl Fn(&Field) -> Result<R>) -> Result<R> {
+        self.check_lease()?;
+        let is_handed_out = self.private().is_none();
+        if is_handed_out && let Some(done) = self.with_users_array(py, |field| work(&field))? {
+            return Ok(done);
+        }
+        work(self.held(py)?.field())
+    }
+
+    /// Gives `None` if the array no longer holds the field.
+    fn with_users_array<R>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(Field) -> Result<R>,
+    ) -> Result<Option<R>> {
+        match self.dtype {
+            Dtype::Int32 => self.with_checked::<i32, R>(py, work),
+            Dtype::Float64 => self.with_checked::<f64, R>(py, work),
+        }
+    }
+
+    fn with_checked<T: Element + Value, R>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(Field) -> Result<R>,
+    ) -> Result<Option<R>> {
         let Some(array) = self.in_row_order::<T>(py)? else {
             return Ok(None);
         };
-        let values = array.as_slice().map_err(PyErr::from)?;
-        Ok(Some(
-            self.request
-                .query(UNWATCHED)?
-                .attach(values)?
-                .into_owned()?,
-        ))
+        let field =
+            (self.request.query(UNWATCHED)?).attach(array.as_slice().map_err(PyErr::from)?)?;
+        let is_true = self.hash.get() == Some(&hash_of(field.values()));
+        is_true.then(|| work(field)).transpose()
     }
 
     /// Gives `None` if the user has changed the array's dtype or shape, or a search is writing to it.
     fn in_row_order<'py, T: Element>(
         &self,
         py: Python<'py>,
-    ) -> PyResult<Option<PyReadonlyArrayDyn<'py, T>>> {
-        let array = self.array.bind(py).cast::<PyArrayDyn<T>>().ok();
+    ) -> Result<Option<PyReadonlyArrayDyn<'py, T>>> {
+        let array = self.hand_out(py)?.bind(py).cast::<PyArrayDyn<T>>().ok();
         let Some(array) = array.filter(|array| array.shape() == self.request.map.shape()) else {
             return Ok(None);
         };
@@ -184,11 +227,11 @@ impl Solution {
     }
 }
 
-fn hash_of(values: Values<'_>) -> Option<u64> {
-    match values {
-        Values::Int(_) => None,
-        Values::Float(values) => Some(twox_hash::XxHash3_64::oneshot(bytemuck::cast_slice(values))),
-    }
+fn hash_of(values: Values<'_>) -> u64 {
+    twox_hash::XxHash3_64::oneshot(match values {
+        Values::Int(values) => bytemuck::cast_slice(values),
+        Values::Float(values) => bytemuck::cast_slice(values),
+    })
 }
 
 fn writable<'py, T: Element>(out: &Bound<'py, PyAny>) -> PyResult<PyReadwriteArrayDyn<'py, T>> {

@@ -11,7 +11,7 @@ use gridwave_io::{Layer, Source};
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
-use crate::options::MapOptions;
+use crate::options::{MapOptions, Snap};
 use crate::outputs::{Outputs, RASTERS, RASTERS_AND_PICTURES};
 use crate::progress::ProgressBar;
 use crate::terminal::{self, Out, Screen};
@@ -54,11 +54,14 @@ pub struct Args {
     directions: Option<PathBuf>,
 
     #[command(flatten)]
+    snap: Snap,
+
+    #[command(flatten)]
     options: MapOptions,
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.options.search(4)?;
+    let options = args.snap.add_to(args.options.search(4)?);
     let (given, role, travel) = args.sources()?;
     let mut outputs = args.outputs()?;
     let bar = ProgressBar::default();

@@ -9,7 +9,7 @@ use gridwave_io::{OutputFormat, Place};
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
-use crate::options::MapOptions;
+use crate::options::{MapOptions, Snap};
 use crate::outputs::{Outputs, RASTERS_AND_PICTURES};
 use crate::progress::ProgressBar;
 use crate::sketch::{Highlight, Sketch};
@@ -84,11 +84,14 @@ pub struct Args {
     infinity: Option<f64>,
 
     #[command(flatten)]
+    snap: Snap,
+
+    #[command(flatten)]
     options: MapOptions,
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.options.search(4)?;
+    let options = args.snap.add_to(args.options.search(4)?);
     let mut outputs = args.outputs()?;
     let bar = ProgressBar::default();
     let markers = [
@@ -98,6 +101,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     ];
     let reading = args.options.reading(&args.solids, markers.concat());
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
+    locator.breaks_walls = args.breaks > Some(0);
     let request = args.request(&mut locator, options)?;
     outputs.check_against(&request.map)?;
 

@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use gridwave_app::{MARKERS, MapAnswer, MapReport, Warn};
+use gridwave_app::{MARKERS, MapAnswer, MapReport, RegionsAnswer, WallDistanceAnswer, Warn};
 use gridwave_io::{Inspection, Summary};
 
 use super::Verdict;
 use crate::error::{Error, Result, flag};
 use crate::load;
 use crate::options::MapOptions;
-use crate::outputs::{Outputs, PICTURES};
+use crate::outputs::{Outputs, PICTURES, RASTERS, RASTERS_AND_PICTURES};
 use crate::progress::ProgressBar;
 use crate::terminal::{self, Out, Screen, harmless};
 
@@ -19,6 +19,7 @@ Examples:
   gridwave info depot.yaml
   gridwave info depot.yaml --clearance 0.4 --moves 8 --json
   gridwave info plan.png --threshold 0.8 -o walls.png
+  gridwave info depot.yaml --wall-distance room.tif --region-labels parts.npy
 
 For numbers that could be read in two ways, it lists the values.
 -o draws the map as it was read, as .png or .gif.";
@@ -29,13 +30,21 @@ pub struct Args {
     /// The map's file, or - for standard input
     map: PathBuf,
 
+    /// Write the number of each cell's region, from 0 in row order, as the agent sees the map
+    #[arg(long, value_name = "FILE")]
+    region_labels: Option<PathBuf>,
+
+    /// Write or draw each cell's straight distance to the nearest wall
+    #[arg(long, value_name = "FILE")]
+    wall_distance: Option<PathBuf>,
+
     #[command(flatten)]
     options: MapOptions,
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
     let options = args.options.search(4)?;
-    let mut outputs = Outputs::plan(&args.options.outputs, PICTURES, &args.map)?;
+    let mut outputs = args.outputs()?;
     let bar = ProgressBar::default();
     let markers = MARKERS.iter().flat_map(|(marker, _)| marker.values());
     let reading = args.options.reading(&[], markers.collect());
@@ -52,13 +61,24 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let report = MapReport::of(&locator, options.moves, args.options.moves.unwrap_or(4))?;
     let answer = MapAnswer { map, walkable };
     outputs.save("-o", &answer, &bar)?;
+    let moves = options.moves;
+    outputs.save(
+        "--region-labels",
+        &RegionsAnswer {
+            map,
+            walkable,
+            moves,
+        },
+        &bar,
+    )?;
+    outputs.save("--wall-distance", &WallDistanceAnswer { map }, &bar)?;
     bar.finish();
     if args.options.json {
         return terminal::print_json(&report).map(|()| Verdict::Yes);
     }
     terminal::print(|out| {
         write_facts(out, &report)?;
-        match args.options.outputs.is_empty() {
+        match !args.writes_files() {
             true => Screen::detect()
                 .below(report.facts.len())
                 .write_picture(out, &answer),
@@ -68,9 +88,27 @@ pub fn run(args: &Args) -> Result<Verdict> {
     Ok(Verdict::Yes)
 }
 
+impl Args {
+    fn outputs(&self) -> Result<Outputs> {
+        let mut outputs = Outputs::plan(&self.options.outputs, PICTURES, &self.map)?;
+        if let Some(path) = &self.region_labels {
+            outputs.claim("--region-labels", path, RASTERS)?;
+        }
+        if let Some(path) = &self.wall_distance {
+            outputs.claim("--wall-distance", path, RASTERS_AND_PICTURES)?;
+        }
+        Ok(outputs)
+    }
+
+    fn writes_files(&self) -> bool {
+        let rasters = self.region_labels.is_some() || self.wall_distance.is_some();
+        rasters || !self.options.outputs.is_empty()
+    }
+}
+
 fn describe_ambiguous(args: &Args, summary: &Summary, bar: &ProgressBar) -> Result<Verdict> {
     let reason = summary.reason.to_string_with(flag);
-    if !args.options.outputs.is_empty() {
+    if args.writes_files() {
         return Err(Error::new(reason));
     }
     summary

@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use gridwave_app::text::{counted, rounded};
-use gridwave_app::{Locator, Role, RouteAnswer, RouteRequest};
+use gridwave_app::{Locator, Role, RouteAnswer, RouteOptions, RouteRequest};
 use gridwave_io::Place;
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
-use crate::options::MapOptions;
+use crate::options::{MapOptions, Snap};
 use crate::outputs::{LISTS_AND_PICTURES, Outputs};
 use crate::progress::ProgressBar;
 use crate::sketch::{Highlight, Sketch};
@@ -24,7 +24,7 @@ Examples:
   gridwave route depot.yaml --from xy:2,3 --to xy:20,9 --clearance 0.3 --json
 
 -o writes the route's cells as .csv .txt or .npy, or draws it as .png or .gif.
-The status is 1 if there is no route.";
+The status is 1 if no goal can be reached.";
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{EXAMPLES}\n\n{PLACES}"))]
@@ -60,12 +60,19 @@ pub struct Args {
     #[arg(long)]
     tradeoff: bool,
 
+    /// If no goal can be reached, go as near to one as possible; a goal may be a wall
+    #[arg(long, conflicts_with = "tradeoff")]
+    closest: bool,
+
+    #[command(flatten)]
+    snap: Snap,
+
     #[command(flatten)]
     options: MapOptions,
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.options.search(4)?;
+    let options = args.snap.add_to(args.options.search(4)?);
     if args.break_cost.is_some() && args.breaks.is_none() {
         bail!(
             "--break-cost prices broken walls, but none may break; add --breaks K, or leave it out"
@@ -76,14 +83,18 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let markers = [Role::START.values(&args.from), Role::GOAL.values(&args.to)];
     let reading = args.options.reading(&args.solids, markers.concat());
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
+    locator.breaks_walls = args.breaks > Some(0);
     let request = RouteRequest {
         start: locator.start(args.from.as_ref())?,
         goals: locator.at_least_one(Role::GOAL, &args.to)?,
         map: locator.basemap(),
         options,
-        breaks: args.breaks,
-        jumps: args.jumps,
-        break_cost: args.break_cost,
+        routing: RouteOptions {
+            breaks: args.breaks,
+            jumps: args.jumps,
+            break_cost: args.break_cost,
+            closest: args.closest,
+        },
     };
     outputs.check_against(&request.map)?;
 
@@ -105,13 +116,13 @@ pub fn run(args: &Args) -> Result<Verdict> {
         true => terminal::print_json(&answer.report())?,
         false => terminal::print(|out| write_answer(out, args, &answer, &locator))?,
     }
-    Ok(route.is_some().into())
+    Ok(answer.found().into())
 }
 
 fn write_answer(out: &mut Out, args: &Args, answer: &RouteAnswer, locator: &Locator) -> Result<()> {
     let offers = answer.tradeoff.unwrap_or_default();
     let screen = Screen::detect().below(1 + offers.len());
-    screen.write_verdict(out, answer.route.is_some().into(), answer.summary())?;
+    screen.write_verdict(out, answer.found().into(), answer.summary())?;
     for &(budget, cost) in offers {
         let budget = counted(budget as usize, args.jumps.map_or("break", |_| "jump"));
         writeln!(out, "  with {budget}: cost {}", rounded(cost))?;

@@ -4,6 +4,7 @@ mod bad_input;
 mod cases;
 mod commands;
 mod files;
+mod game;
 mod judge;
 #[cfg(target_os = "linux")]
 mod memory;

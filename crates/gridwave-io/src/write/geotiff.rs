@@ -39,7 +39,7 @@ fn text(tag: u16, text: &str) -> Entry {
 pub fn write(layer: &Layer, georef: Option<&Georef>, mut out: impl Write) -> io::Result<()> {
     let (size, sample_format) = match layer.cells {
         Cells::Distances(_) | Cells::Slack(_) => (8, 3),
-        Cells::Steps(_) | Cells::Nearest(_) => (4, 2),
+        Cells::Steps(_) | Cells::Labels(_) => (4, 2),
         Cells::Directions { .. } => (1, 1),
     };
     let side = |cells| {

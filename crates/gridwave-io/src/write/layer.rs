@@ -40,7 +40,7 @@ pub(super) enum Cells<'a> {
     Steps(&'a [i32]),
     Distances(&'a [f64]),
     Slack(&'a [f64]),
-    Nearest(Arc<Vec<i32>>),
+    Labels(Arc<Vec<i32>>),
     Directions {
         moves: &'a [[i8; 2]],
         field: Values<'a>,
@@ -71,12 +71,21 @@ impl<'a> Layer<'a> {
         Layer::new(field.grid(), cells)
     }
 
+    /// A distance for each cell, with +∞ for none.
+    pub fn distances(grid: &'a Grid, distances: &'a [f64]) -> Layer<'a> {
+        debug_assert_eq!(distances.len(), grid.rows() * grid.cols());
+        Layer::new(grid, Cells::Distances(distances))
+    }
+
+    /// A number for each cell, with -1 for none.
+    pub fn labels(grid: &'a Grid, labels: Vec<i32>) -> Layer<'a> {
+        debug_assert_eq!(labels.len(), grid.rows() * grid.cols());
+        Layer::new(grid, Cells::Labels(labels.into()))
+    }
+
     /// The index of each cell's source.
     pub fn nearest(field: &'a Field, progress: Progress) -> Result<Layer<'a>> {
-        Ok(Layer::new(
-            field.grid(),
-            Cells::Nearest(field.nearest_with(progress)?.into()),
-        ))
+        Ok(Layer::labels(field.grid(), field.nearest_with(progress)?))
     }
 
     /// Each cell's next move toward its source.
@@ -138,7 +147,7 @@ impl<'a> Layer<'a> {
         let none = match self.cells {
             Cells::Steps(_) | Cells::Distances(_) => "inf",
             Cells::Slack(_) => "nan",
-            Cells::Nearest(_) | Cells::Directions { .. } => "-1",
+            Cells::Labels(_) | Cells::Directions { .. } => "-1",
         };
         Style {
             separator: b',',
@@ -161,7 +170,7 @@ impl<'a> Layer<'a> {
                 Some(distances[index]).filter(|distance| distance.is_finite())
             }
             Cells::Slack(slack) => Some(slack[index]).filter(|slack| !slack.is_nan()),
-            Cells::Nearest(sources) => (sources[index] >= 0).then(|| sources[index].into()),
+            Cells::Labels(labels) => (labels[index] >= 0).then(|| labels[index].into()),
             Cells::Directions { moves, field } => {
                 let reached = match field {
                     Values::Int(steps) => steps[index] != UNREACHED,
@@ -177,7 +186,7 @@ impl<'a> Layer<'a> {
     pub(super) fn no_data(&self) -> io::Result<f64> {
         const USUAL: f32 = -9999.0;
         let other = match self.cells {
-            Cells::Nearest(_) => return Ok(-1.0),
+            Cells::Labels(_) => return Ok(-1.0),
             Cells::Directions { .. } => return Ok(255.0),
             Cells::Steps(_) => UNREACHED.into(),
             _ => f32::MIN.into(),

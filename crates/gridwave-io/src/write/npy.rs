@@ -9,7 +9,7 @@ pub fn write_layer(layer: &Layer, out: &mut impl Write) -> io::Result<()> {
     let (rows, cols) = (layer.grid.rows(), layer.grid.cols());
     match &layer.cells {
         Cells::Steps(values) => write_array(values, &[rows, cols], out),
-        Cells::Nearest(values) => write_array(values, &[rows, cols], out),
+        Cells::Labels(values) => write_array(values, &[rows, cols], out),
         Cells::Distances(values) | Cells::Slack(values) => write_array(values, &[rows, cols], out),
         Cells::Directions { moves, .. } => write_array(moves.as_flattened(), &[rows, cols, 2], out),
     }

@@ -1,0 +1,58 @@
+//! The rasters that follow from a map alone.
+
+use std::path::Path;
+
+use gridwave::{Grid, Moves, Values};
+use gridwave_io::{Layer, Result, bail};
+use gridwave_picture::Picture;
+
+use crate::options::with_given;
+use crate::{Answer, Basemap, Medium, Progress};
+
+/// The number of each cell's region.
+pub struct RegionsAnswer<'a> {
+    pub map: &'a Basemap,
+    /// The map as the walker sees it.
+    pub walkable: &'a Grid,
+    pub moves: Moves,
+}
+
+impl Answer for RegionsAnswer<'_> {
+    fn map(&self) -> &Basemap {
+        self.map
+    }
+
+    fn draw(&self, _medium: Medium, _progress: Progress) -> Result<Vec<u8>> {
+        bail!(Option, "regions have no picture; save them as a raster")
+    }
+
+    fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {
+        let labels = self.walkable.region_labels(self.moves)?;
+        self.map
+            .save(Layer::labels(self.walkable, labels), path, progress)
+    }
+}
+
+/// How far each cell is from a wall.
+pub struct WallDistanceAnswer<'a> {
+    pub map: &'a Basemap,
+}
+
+impl Answer for WallDistanceAnswer<'_> {
+    fn map(&self) -> &Basemap {
+        self.map
+    }
+
+    fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>> {
+        let distances = self.map.grid.wall_distance()?;
+        let picture = Picture::field(&self.map.grid, Values::Float(&distances));
+        let picture = picture.title("The distance to the nearest wall");
+        medium.render(with_given!(picture, unit: self.map.unit()), progress)
+    }
+
+    fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {
+        let (grid, distances) = (&self.map.grid, self.map.grid.wall_distance()?);
+        self.map
+            .save(Layer::distances(grid, &distances), path, progress)
+    }
+}
