@@ -16,6 +16,7 @@ pub const SECTIONS: &[Section] = &[
     section("four", |options| scenarios(options, Kind::Four), "routes with 4 moves"),
     section("one", |options| scenarios(options, Kind::One), "routes that cut one corner"),
     section("always", |options| scenarios(options, Kind::Always), "routes that cut any corner"),
+    section("made", generated, "routes on generated maps that don't suit jump points"),
     section("near", near, "routes to a near goal"),
     section("cheap", cheap_cells, "routes on a cost map that has, or had, a few cheap cells"),
 ];
@@ -53,6 +54,38 @@ fn scenarios(options: &Options, kind: Kind) -> Result<()> {
         rows.push(times);
     }
     table.mean("scenario files", &rows);
+    Ok(())
+}
+
+fn generated(options: &Options) -> Result<()> {
+    let (side, method) = (
+        options.side(2048),
+        "20 routes between seeded cells, on one thread.",
+    );
+    let mut table = table("Routes on generated maps", method, Unit::MicrosPerRoute);
+    for (kind, map) in [
+        ("open", generate::open(side)),
+        (
+            "pillars",
+            Mask::square(side, |(row, col)| row % 16 != 0 || col % 16 != 0),
+        ),
+        ("0.1% walls", generate::noise(side, 0.001)),
+        ("2% walls", generate::noise(side, 0.02)),
+        (
+            "pillars and a long wall",
+            Mask::square(side, |(row, col)| {
+                (row % 16 != 0 || col % 16 != 0) && (row != side / 2 || col < 9)
+            }),
+        ),
+        ("rooms", generate::rooms(side)),
+    ] {
+        let cells = map.largest_region().sample(40);
+        let trips = Vec::from_iter(cells.chunks_exact(2).map(|pair| (pair[0], pair[1])));
+        for (moves, rule) in [(4, Kind::Four), (8, Kind::Never)] {
+            let name = format!("{kind}, {side}², {moves} moves");
+            table.row(&name, time(&name, &map, &trips, rule, options)?);
+        }
+    }
     Ok(())
 }
 

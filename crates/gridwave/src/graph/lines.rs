@@ -32,9 +32,10 @@ impl BitLines {
         (((line + 1) * self.stride as isize + MARGIN as isize) * 8 + place) as usize
     }
 
+    /// How many bits it is from one line to the next.
     #[inline(always)]
-    pub fn is_wall(&self, position: usize) -> bool {
-        self.bytes[position / 8] >> (position % 8) & 1 != 0
+    pub fn line_bits(&self) -> isize {
+        8 * self.stride as isize
     }
 
     /// At least 57 walls from a position on, in its own line and in the two beside it. Going

@@ -14,7 +14,7 @@ mod terrain;
 pub(crate) use budget::BudgetMove;
 pub(crate) use costs::{CostTile, Costs, check_cost};
 pub(crate) use layout::{Bits, Layout, SIDE, TileCell, ones, open_count, shifted};
-pub(crate) use lines::WallLines;
+pub(crate) use lines::{BitLines, WallLines};
 pub(crate) use metric::{Metric, Price};
 pub use moves::{Corners, CostModel, Moves, Travel};
 pub(crate) use stencil::{OFFSETS, Offset, Stencil};

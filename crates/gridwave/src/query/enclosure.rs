@@ -13,8 +13,9 @@ const FIRST_LOOK: u64 = 16_000;
 const SHARE: u64 = 24;
 const LEAST_LOOK: u64 = 2500;
 
-/// About what flooding a tile takes.
-const TILE_WORK: u64 = 50;
+/// About what flooding a tile takes, and seeding a goal.
+const FLOOD_WORK: u64 = 100;
+const SEED_WORK: u64 = 50;
 
 pub(super) struct Enclosure<'a> {
     pub graph: Graph<'a>,
@@ -31,8 +32,9 @@ impl Enclosure<'_> {
         if work < first {
             return Ok(first);
         }
-        let flood = TILE_WORK * self.graph.terrain.layout.tiles() as u64;
-        if work > flood || self.goals.len() as u64 * TILE_WORK > work.max(FIRST_LOOK) {
+        // Once the search has done more than a whole flood takes, little is left to save.
+        let flood = FLOOD_WORK * self.graph.terrain.layout.tiles() as u64;
+        if work > flood || self.goals.len() as u64 * SEED_WORK > work.max(FIRST_LOOK) {
             return Ok(u64::MAX);
         }
         let graph = Graph::new(self.graph.terrain, self.graph.metric.in_steps_of(1.0));

@@ -60,5 +60,5 @@ fn width(departure: f64, spread_for: f64) -> f64 {
 
 /// Whether a slack is above the delay by so little that it may be a tie, if no cell burns after `latest`.
 pub(super) fn is_close(slack: f64, delay: f64, latest: f64) -> bool {
-    delay < slack && slack - delay <= 4.0 * TOLERANCE * latest
+    (delay < slack) & (slack - delay <= 4.0 * TOLERANCE * latest)
 }

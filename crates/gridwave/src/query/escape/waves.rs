@@ -65,7 +65,14 @@ impl<'a, T: TileLane> Fire<'a, T> {
             start_slack = start.map_or(start_slack, |start| backward.slack_at(start));
         }
         if !clock.ticks {
-            let cells = self.times.layout.all_cells().zip(&mut slacks);
+            // Mostly none is close, which a pass without branches finds quickest.
+            let is_close = |any, &slack: &f64| any | is_close(slack, query.delay, self.latest);
+            let doubted = if slacks.iter().fold(false, is_close) {
+                &mut slacks[..]
+            } else {
+                &mut []
+            };
+            let cells = self.times.layout.all_cells().zip(doubted);
             self.settle_ties(cells.chain(start.zip(Some(&mut start_slack))))?;
         }
         outcome.slack = clock.time(start_slack);

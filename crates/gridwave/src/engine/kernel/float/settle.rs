@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::relax::{LineMoves, lesser, relax};
 use super::tile::{Ground, TileView};
 use super::{LAST, Lines, load};
-use crate::engine::kernel::{Block, Changes, Lane, join_quads, transpose};
+use crate::engine::kernel::{Block, Changes, Lane, Quads, join_quads, transpose};
 use crate::graph::SIDE;
 
 /// The work of a transpose, and of relaxing one line.
@@ -43,7 +43,7 @@ pub(super) fn settle<S: Simd>(
         };
         let swept = sweep_both_ways(simd, lines, views[axis], unspread[axis]);
         work += swept.lines_relaxed * LINE_WORK;
-        unspread[axis] = if may_turn_back { swept.on_way_back } else { 0 };
+        unspread[axis] = if may_turn_back { swept.lines } else { 0 };
         unspread[1 - axis] |= swept.lanes;
         changed[axis] |= swept.lines;
         changed[1 - axis] |= swept.lanes;
@@ -63,8 +63,6 @@ struct Swept {
     /// The lines, and the lanes, in which some value fell.
     lines: u16,
     lanes: u16,
-    /// The lines that changed in the second direction.
-    on_way_back: u16,
     lines_relaxed: u64,
 }
 
@@ -81,8 +79,9 @@ fn sweep_both_ways<S: Simd>(simd: S, lines: &mut Lines, view: &TileView, unsprea
     }
 }
 
-/// Spreads the `unspread` lines forward and then back. The constants repeat what `view` says, so
-/// that each loop holds only its own arithmetic. `CLEAR` means no wall and no fire.
+/// Spreads the `unspread` lines in both directions at once, which halves the latency. The constants
+/// repeat what `view` says, so that each loop holds only its own arithmetic. `CLEAR` means no wall
+/// and no fire.
 #[inline(never)]
 fn sweep<S: Simd, const PRICED: bool, const DIAGONALS: bool, const CLEAR: bool>(
     simd: S,
@@ -95,60 +94,74 @@ fn sweep<S: Simd, const PRICED: bool, const DIAGONALS: bool, const CLEAR: bool>(
         || {
             let (ground, mut moves, mut swept) = (view.ground, view.moves, Swept::default());
             moves.priced = PRICED;
-            for flip in [0, LAST] {
-                let sources = match flip {
-                    0 => unspread,
-                    _ => (unspread | swept.lines).reverse_bits(),
-                };
-                swept.on_way_back = sweep_one_way::<S, DIAGONALS, CLEAR>(
-                    simd, lines, &ground, &moves, sources, flip, &mut swept,
-                );
-                swept.lines |= swept.on_way_back;
+            let mut forward = Pass::<S, 0>::new(simd, lines, unspread);
+            let mut backward = Pass::<S, LAST>::new(simd, lines, unspread.reverse_bits());
+            while forward.is_live() | backward.is_live() {
+                if forward.is_live() {
+                    forward.advance::<DIAGONALS, CLEAR>(lines, &ground, &moves, &mut swept);
+                }
+                if backward.is_live() {
+                    backward.advance::<DIAGONALS, CLEAR>(lines, &ground, &moves, &mut swept);
+                }
             }
             swept
         },
     )
 }
 
-/// Returns the lines that changed. XOR with `flip` numbers the lines in the order of the sweep,
-/// which is the order of the bits of `sources`.
-#[inline(always)]
-fn sweep_one_way<S: Simd, const DIAGONALS: bool, const CLEAR: bool>(
-    simd: S,
-    lines: &mut Lines,
-    ground: &Ground,
-    moves: &LineMoves,
-    sources: u16,
-    flip: usize,
-    swept: &mut Swept,
-) -> u16 {
-    let (mut live, mut at) = (u32::from(sources), sources.trailing_zeros() as usize);
-    if at >= LAST {
-        return 0;
+/// A sweep in one direction. XOR with `FLIP` numbers the lines in its order.
+struct Pass<S: Simd, const FLIP: usize> {
+    /// The values of line `at`.
+    carried: Quads<S>,
+    at: usize,
+    /// The lines with values to spread.
+    live: u32,
+}
+
+impl<S: Simd, const FLIP: usize> Pass<S, FLIP> {
+    #[inline(always)]
+    fn new(simd: S, lines: &Lines, sources: u16) -> Self {
+        let (at, live) = (sources.trailing_zeros() as usize, sources.into());
+        let carried = load(simd, &lines[(at ^ FLIP) % SIDE]);
+        Self { carried, at, live }
     }
-    let (mut carried, mut changed) = (load(simd, &lines[at ^ flip]), 0);
-    while at < LAST && live >> at != 0 {
-        let (from, to) = ((at ^ flip) % SIDE, ((at + 1) ^ flip) % SIDE);
+
+    #[inline(always)]
+    fn is_live(&self) -> bool {
+        (self.live & ((1 << LAST) - 1)) >> self.at != 0
+    }
+
+    #[inline(always)]
+    fn advance<const DIAGONALS: bool, const CLEAR: bool>(
+        &mut self,
+        lines: &mut Lines,
+        ground: &Ground,
+        moves: &LineMoves,
+        swept: &mut Swept,
+    ) {
+        let (simd, [from, to]) = (
+            self.carried[0].simd,
+            [self.at, self.at + 1].map(|at| (at ^ FLIP) % SIDE),
+        );
         let (behind, ahead) = (ground.line(from), ground.line(to));
-        let offers = relax::<S, DIAGONALS, CLEAR>(simd, carried, &behind, &ahead, moves);
+        let offers = relax::<S, DIAGONALS, CLEAR>(simd, self.carried, &behind, &ahead, moves);
         let (held, mut fell) = (load(simd, &lines[to]), 0);
         for part in 0..4 {
             fell |= (offers[part].simd_lt(held[part]).to_bitmask() as u16) << (4 * part);
         }
         // Where nothing falls, the branch frees the next line from waiting for this one.
         // Among costs it is too hard to predict.
-        carried = held;
+        self.carried = held;
         if moves.priced || fell != 0 {
-            carried = lesser(offers, held);
-            lines[to] = join_quads(carried);
+            self.carried = lesser(offers, held);
+            lines[to] = join_quads(self.carried);
         }
-        at += 1;
+        self.at += 1;
+        self.live |= u32::from(fell != 0) << self.at;
         swept.lanes |= fell;
-        live |= u32::from(fell != 0) << at;
-        changed |= u16::from(fell != 0) << to;
+        swept.lines |= u16::from(fell != 0) << to;
         swept.lines_relaxed += 1;
     }
-    changed
 }
 
 #[inline(never)]

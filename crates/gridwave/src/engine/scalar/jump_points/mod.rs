@@ -3,6 +3,7 @@
 //! plain map, in whole counts.
 
 mod nodes;
+mod ray;
 mod roughness;
 mod scan;
 mod turns;
@@ -10,7 +11,7 @@ mod turns;
 use std::cell::RefCell;
 
 use nodes::{Node, Nodes, Point};
-use roughness::is_rough;
+use roughness::{Extent, Walls};
 use scan::{MOST_NEW_NODES, MOST_RISE, Scanner};
 use turns::ANY_WAY;
 
@@ -24,12 +25,16 @@ use crate::{Cell, Result};
 /// Above this key, the keys of the next nodes might not fit.
 const MOST_KEY: u32 = u32::MAX - (1 << 28);
 
-/// The work of a node, with the scans that it starts, and of listing a cell.
-const NODE_WORK: u64 = 40;
+/// The work of a node, its runs aside, and of listing a cell.
+const NODE_WORK: u64 = 25;
 const CELL_WORK: u64 = 4;
 
 /// The walls around the search are first looked at after twice this much work.
 const FIRST_LOOK: u64 = 8000;
+
+/// The search gives up once it has done this much work for each tile that it spans and each move of
+/// the stencil, which is about what sweeping those tiles takes.
+const FLOOD_WORK: u64 = 50;
 
 const MOST_SPARE_BYTES: usize = 32 << 20;
 
@@ -45,7 +50,7 @@ pub(crate) struct JumpPoints<'a> {
     pub goal: Cell,
     pub wants_cells: bool,
     pub watch: Watch<'a>,
-    /// Whether to halt as wasteful on finding itself among rough walls.
+    /// Whether to halt as wasteful on finding itself among rough walls, or slower than tiles would be.
     pub may_give_up: bool,
 }
 
@@ -70,7 +75,9 @@ impl JumpPoints<'_> {
                 between(start.1, goal.1, part),
             )
         });
-        !is_rough(graph, samples, 1)
+        let walls = Walls::at(graph, samples);
+        // With four moves, tiles go straight to the goal unless long walls stand in the way.
+        !walls.are_rough(1) && (graph.metric.stencil.has_diagonals() || walls.are_long())
     }
 
     /// The cost, and the cells if they are wanted.
@@ -100,6 +107,7 @@ impl JumpPoints<'_> {
             },
             nodes,
             parent: 0,
+            work: 0,
         };
         // With the stencil as a constant, each kind has a loop of its own.
         match metric.stencil {
@@ -132,7 +140,8 @@ impl JumpPoints<'_> {
         scanner.nodes.make_room(1, first_key as u32)?;
         scanner.add(point(self.start), 0, ANY_WAY);
         // Keys in a bucket come in any order, so the goal's must be emptied.
-        let (mut best, mut best_key, mut work, mut next_look) = (None, u32::MAX, 0, 0);
+        let (mut best, mut best_key, mut next_look) = (None, u32::MAX, 0);
+        let mut extent = Extent::of(scanner.goal.map(|place| place as u16));
         while let Some((node, number)) = scanner.nodes.pop(best_key) {
             if node.key >= best_key {
                 continue;
@@ -141,35 +150,37 @@ impl JumpPoints<'_> {
                 (best, best_key) = (Some(node), node.key);
                 continue;
             }
+            let work = scanner.work;
+            extent.include(node.point);
             if work >= next_look || node.key > MOST_KEY {
-                next_look = self.look(node, work)?;
+                next_look = self.look(node, extent, work)?;
             }
-            work += NODE_WORK;
-            workers.count(NODE_WORK, 0.0)?;
             (scanner.nodes).make_room(MOST_NEW_NODES, node.key + MOST_RISE * scanner.straight)?;
-            scanner.parent = number;
+            (scanner.parent, scanner.work) = (number, work + NODE_WORK);
             scanner.expand(stencil, node);
+            workers.count(scanner.work - work, 0.0)?;
         }
         best.ok_or(Halt::NoRoute)
     }
 
     /// Gives up if another solver should go on, and else says after how much work to look again.
     #[cold]
-    fn look(&self, node: Node, work: u64) -> Attempt<u64> {
-        let [row, col] = node.point.map(usize::from);
+    fn look(&self, node: Node, extent: Extent, work: u64) -> Attempt<u64> {
         if node.key > MOST_KEY {
             return Err(Halt::Outgrown);
         }
-        let around = (0..9).map(|at| {
-            (
-                (row + at / 3 * SIDE).saturating_sub(SIDE),
-                (col + at % 3 * SIDE).saturating_sub(SIDE),
-            )
-        });
-        if work > 0 && self.may_give_up && is_rough(&self.graph, around, 2) {
-            return Err(Halt::Wasteful);
+        let next_look = (self.watch)(work)?.min(2 * work.max(FIRST_LOOK));
+        let [row, col] = node.point.map(usize::from);
+        if work > 0 && self.may_give_up {
+            let walls = Walls::around(&self.graph, (row, col));
+            let moves = self.graph.metric.stencil.offsets().len() as u64;
+            let outlasts_tiles =
+                work > FLOOD_WORK * moves * extent.tiles() && !walls.are_corridors();
+            if outlasts_tiles || walls.are_rough(2) {
+                return Err(Halt::Wasteful);
+            }
         }
-        Ok((self.watch)(work)?.min(2 * work.max(FIRST_LOOK)))
+        Ok(next_look)
     }
 
     /// Lists every cell up to a node. From each node to the next there is a run, and then a scan.

@@ -6,21 +6,84 @@ use crate::graph::{Bits, Graph, SIDE, open_count};
 /// With more corners than this to a tile, sweeping it is quicker than turning at each of them.
 const MOST_CORNERS: u32 = 32;
 
-/// Whether the tiles of some cells have `margin` times more corners than pays. Narrow corridors
-/// never do, since sweeps gain nothing in them.
-pub(super) fn is_rough(graph: &Graph, cells: impl Iterator<Item = Cell>, margin: u32) -> bool {
-    let (terrain, layout) = (graph.terrain, graph.terrain.layout);
-    let (mut tiles, mut open, mut corners, mut clearings) = (0, 0, 0, 0);
-    for cell in cells.filter(|&cell| layout.contains(cell)) {
-        let walls = &terrain.walls[layout.tile_cell(cell).tile];
-        let squares = count_squares(walls);
-        (corners, clearings) = (corners + squares.0, clearings + squares.1);
-        (tiles, open) = (tiles + 1, open + open_count(walls) as u32);
+/// What some tiles hold, in all.
+#[derive(Default)]
+pub(super) struct Walls {
+    tiles: u32,
+    open: u32,
+    corners: u32,
+    clearings: u32,
+    has_diagonals: bool,
+}
+
+impl Walls {
+    /// Samples the tiles of some cells.
+    pub fn at(graph: &Graph, cells: impl Iterator<Item = Cell>) -> Self {
+        let (terrain, layout, mut sum) = (graph.terrain, graph.terrain.layout, Self::default());
+        for cell in cells.filter(|&cell| layout.contains(cell)) {
+            let walls = &terrain.walls[layout.tile_cell(cell).tile];
+            let (corners, clearings) = count_squares(walls);
+            (sum.corners, sum.clearings) = (sum.corners + corners, sum.clearings + clearings);
+            (sum.tiles, sum.open) = (sum.tiles + 1, sum.open + open_count(walls) as u32);
+        }
+        sum.has_diagonals = graph.metric.stencil.has_diagonals();
+        sum
     }
-    // Sweeps with four moves are so cheap that they also win in caves, where the way winds a lot.
-    let is_cave =
-        !graph.metric.stencil.has_diagonals() && 2 * margin * open < tiles * (SIDE * SIDE) as u32;
-    (corners > margin * MOST_CORNERS * tiles || is_cave) && clearings > tiles
+
+    /// Samples a cell's tile and those beside it.
+    pub fn around(graph: &Graph, (row, col): Cell) -> Self {
+        let beside = |middle: usize, at: usize| (middle + at * SIDE).wrapping_sub(SIDE);
+        Self::at(
+            graph,
+            (0..9).map(|at| (beside(row, at / 3), beside(col, at % 3))),
+        )
+    }
+
+    /// Whether the ways are one cell wide, so that sweeps gain nothing.
+    pub fn are_corridors(&self) -> bool {
+        self.clearings <= self.tiles
+    }
+
+    /// Whether there are walls, and they are mostly more than specks.
+    pub fn are_long(&self) -> bool {
+        3 * self.corners + self.open < self.tiles * (SIDE * SIDE) as u32
+    }
+
+    /// Whether sweeps would be quicker, by a `margin` from 1 up.
+    pub fn are_rough(&self, margin: u32) -> bool {
+        // Sweeps with four moves are so cheap that they also win in caves, where the way winds a lot.
+        let is_cave =
+            !self.has_diagonals && 2 * margin * self.open < self.tiles * (SIDE * SIDE) as u32;
+        (self.corners > margin * MOST_CORNERS * self.tiles || is_cave) && !self.are_corridors()
+    }
+}
+
+/// The box around the goal and the cells that a search has expanded.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    low: [u16; 2],
+    high: [u16; 2],
+}
+
+impl Extent {
+    pub fn of(goal: [u16; 2]) -> Self {
+        let (low, high) = (goal, goal);
+        Self { low, high }
+    }
+
+    #[inline(always)]
+    pub fn include(&mut self, point: [u16; 2]) {
+        for at in 0..2 {
+            self.low[at] = self.low[at].min(point[at]);
+            self.high[at] = self.high[at].max(point[at]);
+        }
+    }
+
+    /// Scans reach past the box, so it counts a few tiles more each way.
+    pub fn tiles(self) -> u64 {
+        let side = |at: usize| u64::from(self.high[at] - self.low[at]) / SIDE as u64 + 4;
+        side(0) * side(1)
+    }
 }
 
 /// How many 2 × 2 squares of a tile hold one wall, and how many hold none.

@@ -1,14 +1,11 @@
-//! Finding a node's successors, by scanning the walls a word at a time.
+//! Finding a node's successors.
 
 use super::nodes::{Node, Nodes, Point};
+use super::ray::{LONGEST_SCAN, Ray};
 use super::turns::{cuts_corners, turns};
 use crate::graph::{OFFSETS, Stencil, WallLines, ones};
 
-/// A scan moves on by this many cells with each word, and pauses after so many words. A run
-/// pauses after so many cells, or once it has strayed so many moves from the way to the goal. The
-/// pauses keep the work for a near goal small on a large, empty map.
-const CELLS_PER_WORD: i32 = 55;
-const WORDS_PER_SCAN: i32 = 6;
+/// A run pauses too, after so many cells, or once it has strayed so many moves from the way to the goal.
 const CELLS_PER_RUN: usize = 48;
 const STRAY_MOVES: u32 = 24;
 
@@ -16,7 +13,10 @@ const STRAY_MOVES: u32 = 24;
 pub(super) const MOST_NEW_NODES: usize = 8 * CELLS_PER_RUN + 4;
 
 /// No key is more moves than this above that of the node that it was found from.
-pub(super) const MOST_RISE: u32 = STRAY_MOVES + 4 + 2 * (CELLS_PER_WORD * WORDS_PER_SCAN) as u32;
+pub(super) const MOST_RISE: u32 = STRAY_MOVES + 16 + 2 * LONGEST_SCAN;
+
+/// The work of one cell of a run, with the first words of its two scans.
+const RUN_WORK: u64 = 10;
 
 pub(super) struct Scanner<'a> {
     pub lines: &'a WallLines,
@@ -27,6 +27,7 @@ pub(super) struct Scanner<'a> {
     pub nodes: &'a mut Nodes,
     /// The number of the node that is being expanded.
     pub parent: u32,
+    pub work: u64,
 }
 
 impl Scanner<'_> {
@@ -61,10 +62,10 @@ impl Scanner<'_> {
             match (way, stencil) {
                 (0, Stencil::Four) => self.run::<0, 1, 2>(stencil, here, cost, most_key),
                 (3, Stencil::Four) => self.run::<3, 1, 2>(stencil, here, cost, most_key),
-                (0, _) => _ = self.scan::<0>(stencil, here, cost),
-                (1, _) => _ = self.scan::<1>(stencil, here, cost),
-                (2, _) => _ = self.scan::<2>(stencil, here, cost),
-                (3, _) => _ = self.scan::<3>(stencil, here, cost),
+                (0, _) => self.scan_from_node::<0>(stencil, here, cost),
+                (1, _) => self.scan_from_node::<1>(stencil, here, cost),
+                (2, _) => self.scan_from_node::<2>(stencil, here, cost),
+                (3, _) => self.scan_from_node::<3>(stencil, here, cost),
                 (_, Stencil::Four) => {}
                 (4, _) => self.run::<4, 0, 1>(stencil, here, cost, most_key),
                 (5, _) => self.run::<5, 0, 2>(stencil, here, cost, most_key),
@@ -74,104 +75,101 @@ impl Scanner<'_> {
         }
     }
 
-    /// Looks along a straight line for the goal or a forced turn, and adds a node there. Returns
-    /// whether the very next cell is a wall.
     #[inline(always)]
-    fn scan<const WAY: usize>(&mut self, stencil: Stencil, from: Point, cost: u32) -> bool {
-        let [down, right] = OFFSETS[WAY].map(i32::from);
-        let (lines, along) = if down == 0 {
-            (&self.lines.rows, 1)
-        } else {
-            (&self.lines.cols, 0)
-        };
-        let (first, sign) = (
-            lines.position(from[1 - along] as isize, from[along] as isize),
-            down + right,
+    fn scan_from_node<const WAY: usize>(&mut self, stencil: Stencil, from: Point, cost: u32) {
+        let ray = Ray::<WAY>::new(self.lines, from);
+        let (along, (mut moves, mut is_dead_end)) = (
+            Ray::<WAY>::ALONG,
+            ray.first_stop(stencil, ray.words(0), from, &mut self.work),
         );
-        let (mut moves, mut is_dead_end) = (0, false);
-        for _ in 0..WORDS_PER_SCAN {
-            let position = first.wrapping_add_signed((sign * moves) as isize);
-            let stop = match sign {
-                1 => first_stop::<true>(stencil, lines.words::<true>(position)),
-                _ => first_stop::<false>(stencil, lines.words::<false>(position)),
-            };
-            moves += stop.0.min(CELLS_PER_WORD);
-            if stop.0 <= CELLS_PER_WORD {
-                is_dead_end = stop.1;
-                break;
-            }
-        }
-        let (is_blocked, to_goal) = (
-            is_dead_end & (moves == 1),
-            (self.goal[along] - from[along]) * sign,
-        );
+        let to_goal = (self.goal[along] - from[along]) * Ray::<WAY>::SIGN;
         if from[1 - along] == self.goal[1 - along] && (1..=moves).contains(&to_goal) {
             (moves, is_dead_end) = (to_goal, false);
         }
+        self.end_scan::<WAY>(from, cost, (moves, is_dead_end));
+    }
+
+    #[inline(always)]
+    fn end_scan<const WAY: usize>(
+        &mut self,
+        from: Point,
+        cost: u32,
+        (moves, is_dead_end): (i32, bool),
+    ) {
         if !is_dead_end {
+            let [down, right] = OFFSETS[WAY].map(i32::from);
             let end = [from[0] + down * moves, from[1] + right * moves];
             self.add(end, cost + moves as u32 * self.straight, WAY);
         }
-        is_blocked
     }
 
     /// Goes along a diagonal, or with four moves along a column, and scans in two directions from
-    /// each cell. Its first move must be legal.
+    /// each cell. Its first move must be legal. It pauses in line with the goal, so that these scans
+    /// need not look for it.
     #[inline(always)]
     fn run<const WAY: usize, const ONE: usize, const OTHER: usize>(
         &mut self,
         stencil: Stencil,
-        mut here: Point,
+        from: Point,
         mut cost: u32,
         most_key: u32,
     ) {
-        let ([down, right], rows) = (OFFSETS[WAY].map(i32::from), &self.lines.rows);
-        let wall = |[row, col]: Point| rows.is_wall(rows.position(row as isize, col as isize));
+        let offset @ [down, right] = OFFSETS[WAY].map(i32::from);
+        let (mut one, mut other) = (
+            Ray::<ONE>::new(self.lines, from),
+            Ray::<OTHER>::new(self.lines, from),
+        );
+        let (step, mut here, mut work) = (
+            if right == 0 {
+                self.straight
+            } else {
+                self.diagonal
+            },
+            from,
+            self.work,
+        );
         for left in (0..CELLS_PER_RUN).rev() {
-            let [row, col] = [here[0] + down, here[1] + right];
-            (here, cost) = (
-                [row, col],
-                cost + if right == 0 {
-                    self.straight
-                } else {
-                    self.diagonal
-                },
+            (here, cost, work) = (
+                [here[0] + down, here[1] + right],
+                cost + step,
+                work + RUN_WORK,
             );
-            let must_turn = cuts_corners(stencil)
-                && (wall([row - down, col]) & !wall([row - down, col + right])
-                    | wall([row, col - right]) & !wall([row + down, col - right]));
-            if left == 0 || must_turn || here == self.goal || self.key(here, cost) > most_key.into()
-            {
-                return self.add(here, cost, WAY);
+            (one, other) = (one.moved(offset), other.moved(offset));
+            let (one_words, other_words) = (one.words(0), other.words(0));
+            let [ahead, behind] =
+                if down > 0 { [2, 1] } else { [1, 2] }.map(|line| other_words[line]);
+            let wall = Ray::<OTHER>::is_wall;
+            let must_turn = cuts_corners(stencil) && {
+                let beside = one_words[if right > 0 { 1 } else { 2 }];
+                (wall(behind, 0) & !wall(behind, 1))
+                    | (Ray::<ONE>::is_wall(beside, 0) & !Ray::<ONE>::is_wall(beside, 1))
+            };
+            let is_in_line = here[0] == self.goal[0] || right != 0 && here[1] == self.goal[1];
+            let has_strayed =
+                left % 4 == 0 && (left == 0 || self.key(here, cost) > most_key.into());
+            if must_turn || is_in_line || has_strayed {
+                self.add(here, cost, WAY);
+                break;
             }
-            let sides = [
-                self.scan::<ONE>(stencil, here, cost),
-                self.scan::<OTHER>(stencil, here, cost),
-            ];
-            let is_stopped = right != 0 && stencil.stopped(sides[0].into(), sides[1].into()) != 0;
-            if is_stopped | wall([row + down, col + right]) {
-                return;
+            self.end_scan::<ONE>(
+                here,
+                cost,
+                one.first_stop(stencil, one_words, here, &mut work),
+            );
+            self.end_scan::<OTHER>(
+                here,
+                cost,
+                other.first_stop(stencil, other_words, here, &mut work),
+            );
+            let sides = [wall(ahead, 0), wall(other_words[0], 1)].map(u16::from);
+            let is_stopped = match right {
+                0 => sides[0] != 0,
+                _ => wall(ahead, 1) | (stencil.stopped(sides[0], sides[1]) != 0),
+            };
+            if is_stopped {
+                break;
             }
         }
+        self.work = work;
     }
-}
-
-/// How far it is to the first wall or forced turn in some words of walls, and whether that is a wall.
-#[inline(always)]
-fn first_stop<const FORWARD: bool>(stencil: Stencil, [own, one, other]: [u64; 3]) -> (i32, bool) {
-    let later = |bits: u64| if FORWARD { bits << 1 } else { bits >> 1 };
-    let earlier = |bits: u64| if FORWARD { bits >> 1 } else { bits << 1 };
-    let wall_ends = |side: u64| match cuts_corners(stencil) {
-        true => side & !earlier(side),
-        false => later(side) & !side,
-    };
-    let stops = later(earlier(own | wall_ends(one) | wall_ends(other)));
-    let first = |bits: u64| {
-        if FORWARD {
-            bits.trailing_zeros()
-        } else {
-            bits.leading_zeros()
-        }
-    };
-    (first(stops) as i32, first(stops) == first(own))
 }
