@@ -82,24 +82,11 @@ pub(crate) fn point<S: Simd, R: Reader>(
             let Some(done) = turn.checked_sub(2) else {
                 continue;
             };
-            let (strips, out) = (
-                [&*strips[0], &*strips[1], &*strips[2]],
-                &mut out[done * layout.cols + left..][..width],
-            );
+            let strips = [&*strips[0], &*strips[1], &*strips[2]];
+            let out = &mut out[done * layout.cols + left..][..width];
             for (first, out) in (0..WIDTH).step_by(PART).zip(out.chunks_mut(PART)) {
                 reader.fetch(simd, row + 2, left + first);
-                let (moves, count) = match graph.metric.stencil {
-                    Stencil::Four => point_part(reader, strips, first, Stencil::Four),
-                    Stencil::Eight(Corners::Never) => {
-                        point_part(reader, strips, first, Stencil::Eight(Corners::Never))
-                    }
-                    Stencil::Eight(Corners::One) => {
-                        point_part(reader, strips, first, Stencil::Eight(Corners::One))
-                    }
-                    Stencil::Eight(Corners::Always) => {
-                        point_part(reader, strips, first, Stencil::Eight(Corners::Always))
-                    }
-                };
+                let (moves, count) = point_any_part(reader, strips, first, graph.metric.stencil);
                 level += count;
                 match out.first_chunk_mut() {
                     Some(whole) => *whole = moves,
@@ -111,6 +98,25 @@ pub(crate) fn point<S: Simd, R: Reader>(
     level
 }
 
+/// With the stencil as a constant, each has a loop of its own.
+#[inline(always)]
+fn point_any_part<R: Reader>(
+    reader: &R,
+    strips: [&R::Strip; 3],
+    first: usize,
+    stencil: Stencil,
+) -> ([Offset; PART], usize) {
+    use Corners::{Always, Never, One};
+    use Stencil::{Eight, Four};
+    match stencil {
+        Four => point_part(reader, strips, first, Four),
+        Eight(Never) => point_part(reader, strips, first, Eight(Never)),
+        Eight(One) => point_part(reader, strips, first, Eight(One)),
+        Eight(Always) => point_part(reader, strips, first, Eight(Always)),
+    }
+}
+
+/// The moves of a part of the middle strip, and how many of them are `LEVEL`.
 #[inline(always)]
 fn point_part<R: Reader>(
     reader: &R,

@@ -58,6 +58,12 @@ impl<'a, const WAY: usize> Ray<'a, WAY> {
         word >> if Self::SIGN > 0 { moves } else { 63 - moves } & 1 != 0
     }
 
+    /// Whether a line starts with the last cell of a wall.
+    #[inline(always)]
+    pub fn is_wall_end(word: u64) -> bool {
+        Self::is_wall(word, 0) & !Self::is_wall(word, 1)
+    }
+
     /// How far it is to a wall, a forced turn or a pause, and whether that is a wall. `words` are the first.
     #[inline(always)]
     pub fn first_stop(

@@ -115,61 +115,49 @@ impl Scanner<'_> {
         most_key: u32,
     ) {
         let offset @ [down, right] = OFFSETS[WAY].map(i32::from);
-        let (mut one, mut other) = (
-            Ray::<ONE>::new(self.lines, from),
-            Ray::<OTHER>::new(self.lines, from),
-        );
-        let (step, mut here, mut work) = (
-            if right == 0 {
-                self.straight
-            } else {
-                self.diagonal
-            },
-            from,
-            self.work,
-        );
+        let mut one = Ray::<ONE>::new(self.lines, from);
+        let mut other = Ray::<OTHER>::new(self.lines, from);
+        let step = [self.straight, self.diagonal][usize::from(right != 0)];
+        let (mut here, mut work) = (from, self.work);
         for left in (0..CELLS_PER_RUN).rev() {
-            (here, cost, work) = (
-                [here[0] + down, here[1] + right],
-                cost + step,
-                work + RUN_WORK,
-            );
-            (one, other) = (one.moved(offset), other.moved(offset));
-            let (one_words, other_words) = (one.words(0), other.words(0));
-            let [ahead, behind] =
-                if down > 0 { [2, 1] } else { [1, 2] }.map(|line| other_words[line]);
-            let wall = Ray::<OTHER>::is_wall;
-            let must_turn = cuts_corners(stencil) && {
-                let beside = one_words[if right > 0 { 1 } else { 2 }];
-                (wall(behind, 0) & !wall(behind, 1))
-                    | (Ray::<ONE>::is_wall(beside, 0) & !Ray::<ONE>::is_wall(beside, 1))
-            };
+            here = [here[0] + down, here[1] + right];
+            (one, other, cost) = (one.moved(offset), other.moved(offset), cost + step);
+            work += RUN_WORK;
+            let words = [one.words(0), other.words(0)];
+            let must_turn = cuts_corners(stencil)
+                && Ray::<ONE>::is_wall_end(words[0][behind(right)])
+                    | Ray::<OTHER>::is_wall_end(words[1][behind(down)]);
             let is_in_line = here[0] == self.goal[0] || right != 0 && here[1] == self.goal[1];
-            let has_strayed =
-                left % 4 == 0 && (left == 0 || self.key(here, cost) > most_key.into());
-            if must_turn || is_in_line || has_strayed {
+            let pauses = left % 4 == 0 && (left == 0 || self.key(here, cost) > most_key.into());
+            if must_turn || is_in_line || pauses {
                 self.add(here, cost, WAY);
                 break;
             }
-            self.end_scan::<ONE>(
-                here,
-                cost,
-                one.first_stop(stencil, one_words, here, &mut work),
-            );
-            self.end_scan::<OTHER>(
-                here,
-                cost,
-                other.first_stop(stencil, other_words, here, &mut work),
-            );
-            let sides = [wall(ahead, 0), wall(other_words[0], 1)].map(u16::from);
-            let is_stopped = match right {
-                0 => sides[0] != 0,
-                _ => wall(ahead, 1) | (stencil.stopped(sides[0], sides[1]) != 0),
-            };
-            if is_stopped {
+            let stop = one.first_stop(stencil, words[0], here, &mut work);
+            self.end_scan::<ONE>(here, cost, stop);
+            let stop = other.first_stop(stencil, words[1], here, &mut work);
+            self.end_scan::<OTHER>(here, cost, stop);
+            if is_blocked::<OTHER>(stencil, offset, words[1]) {
                 break;
             }
         }
         self.work = work;
+    }
+}
+
+/// Which of a ray's words holds the line that a run has just left, if it crosses lines this `way`.
+#[inline(always)]
+fn behind(way: i32) -> usize {
+    if way > 0 { 1 } else { 2 }
+}
+
+/// Whether a run's next move is illegal, given the words of its ray along the row.
+#[inline(always)]
+fn is_blocked<const WAY: usize>(stencil: Stencil, [down, right]: Point, words: [u64; 3]) -> bool {
+    let (wall, ahead) = (Ray::<WAY>::is_wall, words[behind(-down)]);
+    let [upright, level] = [wall(ahead, 0), wall(words[0], 1)].map(u16::from);
+    match right {
+        0 => upright != 0,
+        _ => wall(ahead, 1) | (stencil.stopped(upright, level) != 0),
     }
 }
