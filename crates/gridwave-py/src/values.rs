@@ -1,8 +1,8 @@
 //! A field's values. The user may write to their array, and the other parts must stay true.
 //!
-//! The array is private until the user asks for it. From then on, a hash tells whether it is still
+//! The array is private until the user asks for it. From then on, a check tells whether it is still
 //! true, and only if it is not is the field solved again. Calls that read a few cells can't afford
-//! that hash each time, so they make a private copy.
+//! that check each time, so they make a private copy.
 
 use crate::arrays::copy_of;
 use crate::error::{Result, bad_value};
@@ -22,7 +22,7 @@ pub struct Solution {
     pub request: DistanceRequest,
     dtype: Dtype,
     private: Mutex<Option<Arc<PrivateField>>>,
-    /// The user's array, and the hash that it had if it is no copy.
+    /// The user's array, and the hash that it had, unless it is a copy or the library can verify it.
     array: LazyArray,
     hash: OnceLock<u64>,
     /// There is one if the array is the caller's `out`.
@@ -117,7 +117,9 @@ impl Solution {
                 .private()
                 .take_if(|field| Arc::strong_count(field) == 1);
             let array = unshared.and_then(Arc::into_inner).and_then(|private| {
-                self.hash.get_or_init(|| hash_of(private.field().values()));
+                if !private.field().is_verifiable() {
+                    self.hash.get_or_init(|| hash_of(private.field().values()));
+                }
                 private.into_array()
             });
             match array {
@@ -207,7 +209,10 @@ impl Solution {
         };
         let field =
             (self.request.query(UNWATCHED)?).attach(array.as_slice().map_err(PyErr::from)?)?;
-        let is_true = self.hash.get() == Some(&hash_of(field.values()));
+        let is_true = match self.hash.get() {
+            Some(&hash) => hash == hash_of(field.values()),
+            None => field.verify()?,
+        };
         is_true.then(|| work(field)).transpose()
     }
 

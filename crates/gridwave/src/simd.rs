@@ -21,25 +21,25 @@ pub(crate) use with_simd;
 
 /// Asks for an item to be brought into the cache. It is only a hint, so `index` may be out of range.
 #[inline(always)]
-pub(crate) fn prefetch<S: fearless_simd::Simd, T>(simd: S, items: &[T], index: usize) {
-    prefetch_at(simd, items.as_ptr().wrapping_add(index));
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+    prefetch_at(items.as_ptr().wrapping_add(index));
 }
 
-/// [`prefetch`] for any address.
+/// This is [`prefetch`] for any address.
 #[inline(always)]
 #[allow(unused_variables)]
-pub(crate) fn prefetch_at<S: fearless_simd::Simd, T>(simd: S, item: *const T) {
+pub(crate) fn prefetch_at<T>(item: *const T) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = simd.level().as_avx2() {
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
         fearless_simd::kernel!(
             #[inline(always)]
-            fn lines(_avx2: Avx2, start: *const i8, len: usize) {
+            fn lines(_sse2: Sse2, start: *const i8, len: usize) {
                 for offset in (0..len).step_by(64) {
                     _mm_prefetch::<_MM_HINT_T1>(start.wrapping_add(offset));
                 }
             }
         );
-        lines(avx2, item.cast(), size_of::<T>());
+        lines(sse2, item.cast(), size_of::<T>());
     }
 }

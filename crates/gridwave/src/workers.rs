@@ -175,7 +175,7 @@ impl<'a> Workers<'a> {
         &self,
         items: &mut [O],
         chunk: usize,
-        fill: impl Fn(usize, &mut [O]) + Sync,
+        fill: &(dyn Fn(usize, &mut [O]) + Sync),
     ) -> Result<()> {
         #[cfg(feature = "threads")]
         let pool = (items.len() as u64 >= 4 * self.tuning.threads_from)

@@ -341,3 +341,40 @@ fn a_flee_map_is_the_field_from_scaled_start_values() {
         });
     });
 }
+
+#[test]
+fn only_a_fields_own_steps_pass_for_it() {
+    let make = |random: &mut Random| {
+        let mut case = Case::mixed(random, Variety::Steps);
+        (case.world.corners, case.world.diagonal) = (None, None);
+        let mut cells = random.some(&Vec::from_iter(case.world.cells()), 6..=6);
+        cells.extend(case.sources.iter().take(3).map(|source| source.0));
+        (case, cells)
+    };
+    for_cases(300, 40, make, |(case, cells)| {
+        let (grid, mut steps) = (case.world.grid(), vec![0; case.world.ground.len()]);
+        let query = case.query(&grid);
+        if query.run_into::<i32>(&mut steps).is_err() {
+            return assert!(!case.has_whole_values());
+        }
+        let passes = |values: &[i32]| query.attach(values).unwrap().verify().unwrap();
+        assert!(passes(&steps));
+        let changes: [fn(i32) -> i32; 4] =
+            [|v| v - 1, |v| v.saturating_add(1), |_| 0, |_| UNREACHED];
+        for change in changes {
+            let everywhere = Vec::from_iter(steps.iter().map(|&value| {
+                if value == UNREACHED {
+                    value
+                } else {
+                    change(value)
+                }
+            }));
+            assert_eq!(passes(&everywhere), everywhere == steps);
+            for index in cells.iter().map(|&cell| case.world.index(cell)) {
+                let mut changed = steps.clone();
+                changed[index] = change(steps[index]);
+                assert_eq!(passes(&changed), changed == steps, "at {index}");
+            }
+        }
+    });
+}

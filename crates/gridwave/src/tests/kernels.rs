@@ -80,7 +80,7 @@ impl Case {
     fn check_downhill(&self, graph: Graph, values: &[f64]) {
         let mut moves = vec![STAY; values.len()];
         let reader = Floats { graph, values };
-        with_simd!(tuning::get().level, simd => downhill::point(simd, &graph, &reader, 0, &mut moves));
+        with_simd!(tuning::get().level, _simd => downhill::point(&graph, &reader, 0, &mut moves));
         for (cell, (&offset, &value)) in self.world.cells().zip(moves.iter().zip(values)) {
             let lower = graph.predecessors(cell).find(|step| {
                 let there = self.value(values, step.from);

@@ -4,7 +4,6 @@
 use std::ops::Range;
 
 use bytemuck::cast;
-use fearless_simd::Simd;
 
 use crate::UNREACHED;
 use crate::graph::{Corners, Graph, OFFSETS, Offset, SIDE, Stencil};
@@ -34,7 +33,7 @@ pub(crate) trait Reader {
     fn read(&self, row: usize, cols: Range<usize>, strip: &mut Self::Strip, at: usize);
 
     /// Starts loading a part of a row, which need not exist.
-    fn fetch<S: Simd>(&self, simd: S, row: usize, col: usize);
+    fn fetch(&self, row: usize, col: usize);
 
     fn clear(strip: &mut Self::Strip, places: Range<usize>);
 
@@ -54,13 +53,7 @@ pub(crate) trait Reader {
 
 /// Fills `out` with the moves of the map's rows from `top` on. Returns how many cells are `LEVEL`.
 #[inline(always)]
-pub(crate) fn point<S: Simd, R: Reader>(
-    simd: S,
-    graph: &Graph,
-    reader: &R,
-    top: usize,
-    out: &mut [Offset],
-) -> usize {
+pub(crate) fn point<R: Reader>(graph: &Graph, reader: &R, top: usize, out: &mut [Offset]) -> usize {
     let (layout, mut level) = (graph.terrain.layout, 0);
     let [above, here, below] = &mut [R::blank(), R::blank(), R::blank()];
     let mut strips = [above, here, below];
@@ -85,7 +78,7 @@ pub(crate) fn point<S: Simd, R: Reader>(
             let strips = [&*strips[0], &*strips[1], &*strips[2]];
             let out = &mut out[done * layout.cols + left..][..width];
             for (first, out) in (0..WIDTH).step_by(PART).zip(out.chunks_mut(PART)) {
-                reader.fetch(simd, row + 2, left + first);
+                reader.fetch(row + 2, left + first);
                 let (moves, count) = point_any_part(reader, strips, first, graph.metric.stencil);
                 level += count;
                 match out.first_chunk_mut() {
@@ -202,9 +195,8 @@ impl<T: Copy, F: Fn(T) -> i32> Reader for Counts<'_, T, F> {
     }
 
     #[inline(always)]
-    fn fetch<S: Simd>(&self, simd: S, row: usize, col: usize) {
+    fn fetch(&self, row: usize, col: usize) {
         prefetch_at(
-            simd,
             self.values
                 .as_ptr()
                 .wrapping_add(row * self.cols + col)
@@ -292,13 +284,12 @@ impl Reader for Floats<'_> {
     }
 
     #[inline(always)]
-    fn fetch<S: Simd>(&self, simd: S, row: usize, col: usize) {
+    fn fetch(&self, row: usize, col: usize) {
         let (layout, index) = (
             self.graph.terrain.layout,
             self.graph.terrain.layout.index((row, col)),
         );
         prefetch_at(
-            simd,
             self.values
                 .as_ptr()
                 .wrapping_add(index)
@@ -309,10 +300,7 @@ impl Reader for Floats<'_> {
             .map(|col| layout.tile_cell((row, col)))
         {
             if let Some(costs) = self.graph.costs() {
-                prefetch_at(
-                    simd,
-                    costs.address(at.tile, at.row * SIDE).cast::<[f64; SIDE]>(),
-                );
+                prefetch_at(costs.address(at.tile, at.row * SIDE).cast::<[f64; SIDE]>());
             }
         }
     }

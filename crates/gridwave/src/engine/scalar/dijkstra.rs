@@ -3,13 +3,11 @@
 use std::cell::RefCell;
 use std::collections::BinaryHeap;
 
-use fearless_simd::Simd;
-
 use super::Fallback;
 use crate::engine::kernel::{Block, edge};
 use crate::engine::tiles::{Band, Halt, Keyed, Rule, TileLane, TileQueue, reserve_heap};
 use crate::graph::{BudgetMove, CostTile, Move, OFFSETS, SIDE, TileCell};
-use crate::simd::{prefetch, prefetch_at, with_simd};
+use crate::simd::{prefetch, prefetch_at};
 use crate::workers::Workers;
 use crate::{Cell, Result};
 
@@ -57,7 +55,7 @@ pub(crate) fn finish<T: TileLane>(
     }
     while !frontier.is_empty() && band.state.halt.is_none() {
         reserve_heap(&mut frontier, 2 * OFFSETS.len() * CELLS_PER_COUNT)?;
-        with_simd!(workers.tuning.level, simd => settle_some(simd, band, rule, spend, &mut frontier));
+        settle_some(band, rule, spend, &mut frontier);
         let work = Fallback::Dijkstra.work_per_cell(frontier.len() / SIDE);
         let share = band.state.effort.cells as f64 / rule.graph.terrain.open_count as f64;
         workers.count(CELLS_PER_COUNT as u64 * work, share)?;
@@ -103,8 +101,7 @@ fn take_over<T: TileLane>(
 }
 
 #[inline(always)]
-fn settle_some<S: Simd, T: TileLane>(
-    simd: S,
+fn settle_some<T: TileLane>(
     band: &mut Band<T>,
     rule: &Rule<T>,
     spend: Option<BudgetMove>,
@@ -136,7 +133,6 @@ fn settle_some<S: Simd, T: TileLane>(
             #[inline(always)]
             |step| {
                 relax(
-                    simd,
                     band,
                     rule,
                     (from, value, costs),
@@ -146,15 +142,14 @@ fn settle_some<S: Simd, T: TileLane>(
             },
         );
         if let Some(spend) = spend {
-            spend_from(simd, band, rule, (cell, value), spend, frontier);
+            spend_from(band, rule, (cell, value), spend, frontier);
         }
     }
     frontier.extend(latest.map(|latest| entry(rule, latest)));
 }
 
 #[inline(never)]
-fn spend_from<S: Simd, T: TileLane>(
-    simd: S,
+fn spend_from<T: TileLane>(
     band: &mut Band<T>,
     rule: &Rule<T>,
     (cell, value): (Cell, f64),
@@ -165,7 +160,6 @@ fn spend_from<S: Simd, T: TileLane>(
     let costs = rule.graph.cost_tile(from.tile);
     for step in rule.graph.budget_successors(spend, cell) {
         relax(
-            simd,
             band,
             rule,
             (from, value, costs),
@@ -178,8 +172,7 @@ fn spend_from<S: Simd, T: TileLane>(
 
 /// Makes a move from a cell with its value. If the other end gains, it becomes `latest`.
 #[inline(always)]
-fn relax<S: Simd, T: TileLane>(
-    simd: S,
+fn relax<T: TileLane>(
     band: &mut Band<T>,
     rule: &Rule<T>,
     (from, value, costs): (TileCell, f64, &CostTile),
@@ -192,7 +185,7 @@ fn relax<S: Simd, T: TileLane>(
         costs_there = rule.graph.cost_tile(to.tile);
         open(band, rule, to.tile);
         if frontier.len() < SIDE {
-            fetch_beyond(simd, band, rule, from, to);
+            fetch_beyond(band, rule, from, to);
         }
     }
     let offer = step.after(
@@ -245,13 +238,7 @@ fn next_cell<T: TileLane>(
 /// Starts loading the cells where a straight corridor, which has just crossed between two tiles,
 /// will cross the next one.
 #[inline(always)]
-fn fetch_beyond<S: Simd, T: TileLane>(
-    simd: S,
-    band: &Band<T>,
-    rule: &Rule<T>,
-    from: TileCell,
-    to: TileCell,
-) {
+fn fetch_beyond<T: TileLane>(band: &Band<T>, rule: &Rule<T>, from: TileCell, to: TileCell) {
     let tile = (2 * to.tile).wrapping_sub(from.tile);
     // A row is two cache lines, and a column sixteen.
     let (first, gap, count) = match from.row == to.row {
@@ -260,10 +247,10 @@ fn fetch_beyond<S: Simd, T: TileLane>(
     };
     for at in (0..count).map(|at| first + at * gap) {
         if let Some(block) = band.blocks.get(tile) {
-            prefetch(simd, block.as_flattened(), at);
+            prefetch(block.as_flattened(), at);
         }
         if let Some(costs) = rule.graph.costs() {
-            prefetch_at(simd, costs.address(tile, at));
+            prefetch_at(costs.address(tile, at));
         }
     }
 }

@@ -223,11 +223,11 @@ impl<T: TileLane> Band<'_, T> {
 
     /// Starts loading a tile that the wave is likely to touch soon. It need not exist.
     #[inline(always)]
-    pub(super) fn fetch<S: Simd>(&self, simd: S, rule: &Rule<T>, tile: usize) {
+    pub(super) fn fetch(&self, rule: &Rule<T>, tile: usize) {
         let at = tile.wrapping_sub(self.first);
-        prefetch(simd, self.blocks, at);
-        prefetch(simd, self.tiles, at);
-        prefetch(simd, &rule.graph.terrain.walls, tile);
+        prefetch(self.blocks, at);
+        prefetch(self.tiles, at);
+        prefetch(&rule.graph.terrain.walls, tile);
     }
 
     /// Halts the wave if a value is too large to spread.

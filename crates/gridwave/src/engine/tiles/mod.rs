@@ -15,6 +15,7 @@ mod visit_diagonal;
 mod visit_float;
 mod visit_straight;
 
+#[cfg(feature = "threads")]
 pub(crate) use band::Effort;
 pub(crate) use band::{Band, BandState};
 pub(crate) use bound::Bound;

@@ -37,7 +37,7 @@ impl<T: TileLane> Band<'_, T> {
         for way in ones(gaining).map(|way| way % 4) {
             let (next, side) = (neighbours[way], edge::CROSSINGS[way].3);
             if size_of_val(self.blocks) > CACHED_BYTES {
-                self.fetch(simd, rule, (2 * next).wrapping_sub(tile));
+                self.fetch(rule, (2 * next).wrapping_sub(tile));
             }
             self.accept(simd, rule, next, side, &gains[way], least[way]);
         }

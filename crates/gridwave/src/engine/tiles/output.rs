@@ -35,7 +35,7 @@ impl<T: TileLane> TileValues<T> {
     ) -> Result<()> {
         let (layout, level) = (self.layout, workers.tuning.level);
         let (blocks, states) = (&*self.scratch.blocks, &self.scratch.tiles);
-        workers.for_chunks(out, SIDE * layout.cols, |tile_row, out| {
+        workers.for_chunks(out, SIDE * layout.cols, &|tile_row, out| {
             with_simd!(level, simd => {
                 // A local copy stays in registers.
                 let (convert, tiles) = (convert, layout.tiles_of_row(tile_row * SIDE));
@@ -45,8 +45,8 @@ impl<T: TileLane> TileValues<T> {
                     let (whole, rest) = line.as_chunks_mut::<SIDE>();
                     let (last, ahead) = (whole.len(), whole.as_ptr().wrapping_add(AHEAD));
                     for (at, ((cells, block), mark)) in whole.iter_mut().zip(blocks).zip(states).enumerate() {
-                        prefetch_at(simd, ahead.wrapping_add(at));
-                        prefetch_at(simd, below.wrapping_add(at).cast::<Line<T>>().wrapping_add(row));
+                        prefetch_at(ahead.wrapping_add(at));
+                        prefetch_at(below.wrapping_add(at).cast::<Line<T>>().wrapping_add(row));
                         let block = select_unpredictable(mark.is_touched(), block, T::BLANK);
                         *cells = convert.line(simd, &block[row], tiles.start + at, row);
                     }

@@ -21,7 +21,7 @@ pub(super) fn visit<S: Simd>(
 ) -> u64 {
     let (graph, at) = (&rule.graph, tile - band.first);
     let fresh = std::mem::take(&mut band.tiles[at].fresh);
-    fetch_ahead(simd, band, rule, tile);
+    fetch_ahead(band, rule, tile);
     let mut views = Tile::new(simd, ground(rule, tile), &graph.metric, space);
     let (changed, work) = views.settle(simd, &mut band.blocks[at], fresh);
     for (ours, down, right, theirs) in edge::CROSSINGS {
@@ -55,16 +55,16 @@ fn ground<'a>(rule: &Rule<'a, f64>, tile: usize) -> Ground<'a> {
 
 /// Starts loading the tiles that this visit is likely to touch for the first time.
 #[inline(always)]
-fn fetch_ahead<S: Simd>(simd: S, band: &Band<f64>, rule: &Rule<f64>, tile: usize) {
+fn fetch_ahead(band: &Band<f64>, rule: &Rule<f64>, tile: usize) {
     let graph = &rule.graph;
     for &[down, right] in graph.metric.stencil.offsets() {
         let next = graph.terrain.layout.beside(tile, down.into(), right.into());
         let state = band.tiles.get(next.wrapping_sub(band.first));
         if rule.heuristic.is_none() && state.is_some_and(|state| !state.is_touched()) {
             if let Some(costs) = graph.costs() {
-                prefetch_at(simd, costs.address(next, 0).cast::<CostTile>());
+                prefetch_at(costs.address(next, 0).cast::<CostTile>());
             }
-            band.fetch(simd, rule, next);
+            band.fetch(rule, next);
         }
     }
 }

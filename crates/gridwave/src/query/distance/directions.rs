@@ -211,9 +211,9 @@ fn point(
     out: &mut [Offset],
 ) -> Result<usize> {
     let (simd_level, level) = (workers.tuning.level, AtomicUsize::new(0));
-    workers.for_chunks(out, ROWS * graph.terrain.layout.cols, |chunk, out| {
+    workers.for_chunks(out, ROWS * graph.terrain.layout.cols, &|chunk, out| {
         let count =
-            with_simd!(simd_level, simd => downhill::point(simd, graph, &reader, chunk * ROWS, out));
+            with_simd!(simd_level, _simd => downhill::point(graph, &reader, chunk * ROWS, out));
         level.fetch_add(count, Relaxed);
     })?;
     Ok(level.into_inner())

@@ -9,6 +9,7 @@ mod reach;
 mod solve;
 mod steps;
 mod value;
+mod verify;
 
 use std::borrow::Cow;
 

@@ -47,20 +47,28 @@ impl StepField {
 
     /// Fills `least` with the least of each cell's four neighbours.
     pub fn least_beside(&self, row: usize, least: &mut [i32]) {
-        fn lower(least: &mut [i32], others: &[i32]) {
-            least
-                .iter_mut()
-                .zip(others)
-                .for_each(|(least, &other)| *least = other.min(*least));
-        }
-        least.fill(UNREACHED);
-        lower(least, &self.row(row)[1..]);
-        lower(&mut least[1..], self.row(row));
-        for other in [row.wrapping_sub(1), row + 1]
-            .into_iter()
-            .filter(|&other| other < self.rows)
-        {
-            lower(least, self.row(other));
+        least_beside(
+            &self.values.as_flattened()[..self.rows * self.cols],
+            row,
+            least,
+        );
+    }
+}
+
+/// Fills `least` with the least of the four neighbours of each cell in a row of a field.
+#[inline(always)]
+pub(super) fn least_beside(field: &[i32], row: usize, least: &mut [i32]) {
+    #[inline(always)]
+    fn lower(least: &mut [i32], others: &[i32]) {
+        for (least, &other) in least.iter_mut().zip(others) {
+            *least = other.min(*least);
         }
     }
+    let cols = least.len();
+    let line = |row: usize| field.chunks_exact(cols).nth(row).unwrap_or_default();
+    least.fill(UNREACHED);
+    lower(least, &line(row)[1..]);
+    lower(&mut least[1..], line(row));
+    lower(least, line(row.wrapping_sub(1)));
+    lower(least, line(row + 1));
 }

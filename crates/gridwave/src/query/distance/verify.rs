@@ -1,0 +1,64 @@
+//! Checking that an array still holds its field, for the Python binding, whose users may write to
+//! it. Steps with four moves are solved so quickly that a hash of each such field would show.
+
+use super::steps::least_beside;
+use super::{Field, Values};
+use crate::graph::{SIDE, Stencil};
+use crate::memory::zeroed;
+use crate::simd::with_simd;
+use crate::{Cell, Result, UNREACHED, tuning};
+
+impl Field<'_> {
+    /// This is internal. It says whether [`Field::verify`] serves this field.
+    #[doc(hidden)]
+    pub fn is_verifiable(&self) -> bool {
+        matches!(self.values(), Values::Int(_))
+            && self.problem.units.metric.stencil == Stencil::Four
+    }
+
+    /// This is internal. It says whether a verifiable field has the values that its query gives. They
+    /// are the only ones in which each cell is one step above its lowest neighbour, or is a lower source.
+    #[doc(hidden)]
+    pub fn verify(&self) -> Result<bool> {
+        let (Values::Int(values), true) = (self.values(), self.is_verifiable()) else {
+            return Ok(false);
+        };
+        let (problem, value) = (&self.problem, |cell| {
+            self.get(cell).unwrap_or(f64::INFINITY)
+        });
+        let is_honoured =
+            |&(cell, start): &(Cell, f64)| start > problem.last || value(cell) <= start;
+        let mut lower_sources = 0;
+        for &(_, source) in self.roots()? {
+            let (cell, start) = problem.sources[source];
+            let undercuts = problem
+                .graph()
+                .predecessors(cell)
+                .all(|step| value(step.from) >= start);
+            lower_sources += usize::from(undercuts && start <= problem.last);
+        }
+        Ok(problem.sources.iter().all(is_honoured)
+            && self.count_unexplained(values)? == lower_sources)
+    }
+
+    /// How many cells don't hold what their neighbours give them.
+    fn count_unexplained(&self, values: &[i32]) -> Result<usize> {
+        let (terrain, cols) = (self.grid().terrain(), self.cols());
+        let (last, mut count) = (self.problem.last.min((UNREACHED - 1).into()) as i32, 0);
+        let mut expected: Vec<i32> = zeroed(cols.next_multiple_of(SIDE))?;
+        with_simd!(tuning::get().level, _simd => {
+            for (row, held) in values.chunks_exact(cols).enumerate() {
+                least_beside(values, row, &mut expected[..cols]);
+                let tiles = &terrain.walls[terrain.layout.tiles_of_row(row)];
+                for (line, walls) in expected.as_chunks_mut::<SIDE>().0.iter_mut().zip(tiles) {
+                    for (col, least) in line.iter_mut().enumerate() {
+                        let is_open = i32::from(walls[row % SIDE]) & (1 << col) == 0;
+                        *least = if is_open & (*least < last) { least.wrapping_add(1) } else { UNREACHED };
+                    }
+                }
+                count += held.iter().zip(&expected).map(|(a, b)| u32::from(a != b)).sum::<u32>() as usize;
+            }
+        });
+        Ok(count)
+    }
+}
