@@ -53,7 +53,7 @@ impl<'a, T: TileLane> Wave<'a, T> {
             return;
         }
         band.open(&self.rule, at.tile)[at.row][at.col] = T::from_f64(value);
-        // An integer sweep takes a single row for an edge that was delivered to.
+        // Integer kernels have a shortcut for new values on edges, which a seed must not take.
         let rows = if T::IS_INTEGER { u16::MAX } else { 1 << at.row };
         let cols = 1 << at.col;
         band.schedule(at.tile, key, Changes { rows, cols });

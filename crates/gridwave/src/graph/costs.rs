@@ -104,7 +104,7 @@ impl Costs {
         self.cells()[self.packing.start(at.tile) + at.row * SIDE + at.col]
     }
 
-    /// Where a cell's cost lies, for prefetching. The tile need not exist.
+    /// Where a cell's cost lies unless tiles overlap, which will do for prefetching. The tile need not exist.
     #[inline(always)]
     pub fn address(&self, tile: usize, index: usize) -> *const f64 {
         (self.cells().as_ptr()).wrapping_add(tile.wrapping_mul(TILE).wrapping_add(index))

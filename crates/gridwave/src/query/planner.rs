@@ -16,7 +16,7 @@ pub(super) enum Solver {
     JumpPoints,
     /// A wave in 16-bit lanes.
     Tiles16,
-    /// A wave in 32-bit lanes, for eight moves.
+    /// A wave in 32-bit lanes, for diagonals of √2.
     Tiles32,
     /// Two plain fields, whose breadth-first search is by far the quickest along corridors that are
     /// too long for 16 bits.
@@ -114,7 +114,7 @@ impl Solver {
                 _ => false,
             },
             Self::Tiles16 => integers && graph.metric.diagonal.enter <= MOST_STEP.into(),
-            Self::Tiles32 => integers && graph.metric.stencil.has_diagonals(),
+            Self::Tiles32 => integers && graph.metric.diagonal.enter > MOST_STEP.into(),
             // The steps of two routes must add up in 32 bits.
             Self::TwoFields => steps && job.follows_from_two_fields() && layout.cells() <= 1 << 30,
             Self::FloatTiles => true,

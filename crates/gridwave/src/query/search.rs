@@ -207,7 +207,13 @@ impl RouteSearch<'_> {
     /// Whether solid walls alone cut the goals off, so that no number of breaks can help.
     fn is_sealed<T: TileLane>(&self, graph: &Graph, workers: &Workers) -> Attempt<bool> {
         let solid = graph.terrain.only_solid()?;
-        let rule = Rule::<T>::new(Graph::new(&solid, graph.metric.in_steps_of(1.0)));
+        // Integer lanes have a queue that suits the size of their own counts.
+        let metric = if T::IS_INTEGER {
+            graph.metric
+        } else {
+            graph.metric.in_steps_of(1.0)
+        };
+        let rule = Rule::<T>::new(Graph::new(&solid, metric));
         let (budget, want) = (0, Want::Cost);
         let walk = Self {
             budget,

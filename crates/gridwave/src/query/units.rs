@@ -14,7 +14,7 @@ use crate::graph::{Metric, Stencil};
 /// and all others to 3 parts in 10¹⁰.
 const ROOT_TWO: [f64; 2] = [47321.0, 33461.0];
 
-/// Up to this count, the numbers of straight moves and diagonals can be recovered from their sum.
+/// Up to this count, [`moves_in`] is exact in floating point.
 const MOST_RECOVERED: f64 = (1u64 << 35) as f64;
 
 /// Adding and subtracting this rounds to a whole number, on CPUs that have no instruction for it too.
@@ -63,17 +63,18 @@ impl Units {
 
     #[inline]
     fn is_whole(&self, amount: f64) -> bool {
+        if amount == 0.0 {
+            return true;
+        }
         let count = self.count(amount);
-        // Every float from 2⁵² up is whole, but only steps of 1 add up there as lengths do.
-        let is_exact = count.abs() < MOST_RECOVERED / 2.0 && self.length(count) == amount;
-        amount == 0.0
-            || match self.has_root_two() {
-                // Many diagonals, less many straight moves, would not stay exact as more are added.
-                true => is_exact && matches!(moves_in(count), (0.0.., _) | (_, 0.0)),
-                false => {
-                    is_exact || self.are_integers() && (count == amount || amount.abs() > 1e18)
-                }
-            }
+        if self.are_integers() {
+            return count == amount;
+        }
+        // Past 33460 diagonals a length is a little short. A start value must neither be near that
+        // number, nor so far below 0 that it cancels the rest of such a length.
+        let keeps_precision = !self.has_root_two()
+            || count > -30_000.0 * ROOT_TWO[1] && matches!(moves_in(count), (0.0.., _) | (_, 0.0));
+        count.abs() < MOST_RECOVERED / 2.0 && self.length(count) == amount && keeps_precision
     }
 
     /// Whether counts are the lengths themselves, and every move is one.
@@ -110,7 +111,7 @@ impl Units {
         (counts.simd_lt(MOST_RECOVERED)).select(self.exact_length(counts), counts * self.scale)
     }
 
-    /// This is the same for counts that are within 32 bits of a start value, and so can be recovered.
+    /// This is the same for counts that are within 32 bits of a start value, and so below [`MOST_RECOVERED`].
     #[inline(always)]
     pub fn exact_length<N: Number>(&self, count: N) -> N {
         let (straights, diagonals) = moves_in(count);

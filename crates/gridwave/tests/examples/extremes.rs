@@ -419,3 +419,17 @@ fn diagonals_stay_exact_past_what_32_bits_count() {
         );
     }
 }
+
+#[test]
+fn a_start_far_below_zero_keeps_the_precision_of_many_diagonals() {
+    let zigzag = Grid::from_fn(2, 40_000, |(row, col)| (row + col) % 2 == 0).unwrap();
+    let query = Distance::new(&zigzag).moves(Moves::EIGHT.corners(gridwave::Corners::Always));
+    let field = query
+        .sources_with_starts([((0, 0), -47_000.0)])
+        .run()
+        .unwrap();
+    assert_close(
+        field.get((1, 33_461)).unwrap(),
+        33_461.0 * std::f64::consts::SQRT_2 - 47_000.0,
+    );
+}

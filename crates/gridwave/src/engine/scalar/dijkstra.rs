@@ -12,6 +12,7 @@ use crate::workers::Workers;
 use crate::{Cell, Result};
 
 const CELLS_PER_COUNT: usize = 1 << 10;
+const MOST_SPARE_BYTES: usize = 32 << 20;
 
 type Entry = Keyed<u64>;
 
@@ -65,7 +66,9 @@ pub(crate) fn finish<T: TileLane>(
         merge_sides(&mut band.blocks[tile as usize]);
     }
     frontier.clear();
-    let _ = SPARE.try_with(|spare| spare.replace(frontier));
+    if frontier.capacity() * size_of::<Entry>() <= MOST_SPARE_BYTES {
+        let _ = SPARE.try_with(|spare| spare.replace(frontier));
+    }
     Ok(())
 }
 

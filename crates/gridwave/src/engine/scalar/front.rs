@@ -112,7 +112,7 @@ impl<'a> Front<'a> {
     }
 }
 
-/// EntryMoves the open neighbours of `level` from the mask to `next`. Returns how many.
+/// Moves the open neighbours of `level` from the mask to `next`. Returns how many.
 #[inline(always)]
 fn expand<S: Simd>(
     simd: S,

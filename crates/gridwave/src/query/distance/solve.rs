@@ -40,7 +40,7 @@ pub(super) fn solve<O: Value>(
                 Ok(in_steps(problem, &workers, out)?)
             }
             Solver::Tiles16 => on_tiles::<u16, O>(problem, &workers, out),
-            Solver::Tiles32 => on_tiles::<u32, O>(problem, &workers, out),
+            Solver::Tiles32 if !O::IS_INTEGER => on_tiles::<u32, O>(problem, &workers, out),
             _ => on_tiles::<f64, O>(problem, &workers, out),
         },
     )

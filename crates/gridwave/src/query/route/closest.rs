@@ -9,7 +9,7 @@ use crate::graph::{BudgetMove, Graph, SIDE};
 use crate::grid::Nearest;
 use crate::memory::push;
 use crate::query::places::is_breakable;
-use crate::query::search::{Found, Want};
+use crate::query::search::{FEW_LAYERS, Found, Want};
 use crate::workers::Workers;
 use crate::{Cell, Result};
 
@@ -69,6 +69,10 @@ impl RouteProblem<'_> {
         };
         let (mut wave, mut seeds) = (Wave::new(Rule::new(graph), workers)?, LayerSeeds::default());
         wave.seed(start, 0.0);
+        // No way has more moves than the map has cells, so such a budget never runs out.
+        if budget > FEW_LAYERS && budget >= graph.terrain.layout.cells() as u64 {
+            return wave.settle_spending(spend).map(|()| wave);
+        }
         wave.settle()?;
         for _ in 0..budget {
             if !wave.spend(spend, &mut seeds)? {

@@ -55,7 +55,7 @@ pub(crate) struct JumpPoints<'a> {
 }
 
 impl JumpPoints<'_> {
-    /// Whether nodes can name the map's cells, and a key holds the way across it.
+    /// Whether nodes can name the map's cells, and the moves suit the search.
     pub fn fits(graph: &Graph) -> bool {
         let (layout, metric) = (graph.terrain.layout, &graph.metric);
         let (straight, diagonal) = (metric.vertical.enter, metric.diagonal.enter);
@@ -87,7 +87,8 @@ impl JumpPoints<'_> {
         let last = self.search(&mut nodes, workers);
         let answer =
             last.and_then(|last| Ok((last.cost.into(), self.cells_to(last, &nodes, workers)?)));
-        if nodes.bytes() <= MOST_SPARE_BYTES {
+        // A refused allocation may have left the nodes half grown.
+        if nodes.bytes() <= MOST_SPARE_BYTES && !matches!(answer, Err(Halt::Failed(_))) {
             let _ = SPARE.try_with(|spare| spare.replace(nodes));
         }
         answer

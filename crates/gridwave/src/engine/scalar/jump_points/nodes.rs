@@ -140,7 +140,7 @@ impl Nodes {
     }
 
     pub fn bytes(&self) -> usize {
-        self.slots.capacity() * 16
+        self.slots.capacity() * 16 + self.tops.capacity() * 4
     }
 }
 
