@@ -127,6 +127,14 @@ def test_start_values_in_another_chunk_decide_the_rounding():
     assert values[0, 10] == np.cumsum([0.1] * 10)[-1] != 10 * 0.1
 
 
+@pytest.mark.parametrize("starts", [[0, 0], [0, 20], [0, 0.3], [-20, 0], [2**0.5, 3]])
+@pytest.mark.parametrize("cell_size", [1, 0.1])
+@pytest.mark.parametrize("diagonal", [None, 1.4, 1.5])
+def test_diagonals_round_alike_whether_or_not_they_are_counted(starts, cell_size, diagonal):
+    options = {"moves": 8, "diagonal": diagonal, "cell_size": cell_size, "start_values": starts}
+    solve(np.ones((70, 90), bool), [(0, 0), (69, 89)], 32, **options)
+
+
 def test_integers_up_to_the_largest():
     cells = np.ones((1, 30), bool)
     values, _ = solve(cells, [(0, 0)], 7, start_values=gw.UNREACHED - 30)

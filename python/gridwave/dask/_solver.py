@@ -1,7 +1,7 @@
 """Calls the engine on a part of the raster, so that it rounds as it would on the whole.
 
 A float field is the fixed point of one expression for a step, wherever the map is cut. But the
-engine counts whole steps where it can, and scales them afterwards, which rounds differently. It
+engine counts whole moves where it can, and scales them afterwards, which rounds differently. It
 decides that from the start values, so the choice is made here once, for all chunks.
 """
 
@@ -32,9 +32,10 @@ class Solver:
     dtype: np.dtype[Any]
     """The type of the result."""
     limit: float
-    uniform: bool
-    """Whether the map is plain and all moves are equally long, so that steps can be counted."""
+    adds_lengths: bool
+    """Whether the engine must be kept from counting moves on a chunk, as it can't on the whole."""
     counts_steps: bool
+    """Whether values are numbers of equally long steps."""
     scale: float = 1.0
 
     @classmethod
@@ -59,11 +60,13 @@ class Solver:
         square = abs(height - width) <= _TOLERANCE * max(height, width)
         uniform = square and result_type(np.zeros(1), cell_size=1) == np.int32
         if integers:
-            return cls(options, dtype, _last_integer(limit), uniform, counts_steps=True)
+            return cls(options, dtype, _last_integer(limit), False, counts_steps=True)
         if uniform and not starts.any():
             steps = np.floor(_with_tolerance(limit) / height)
-            return cls(options | {"cell_size": 1}, dtype, steps, uniform, True, scale=height)
-        return cls(options, dtype, limit, uniform, counts_steps=False)
+            return cls(options | {"cell_size": 1}, dtype, steps, False, True, scale=height)
+        # Where diagonals are longer, the engine finds the counts in the values that seed a chunk.
+        adds_lengths = plain and square and (uniform or not _counts_moves(starts, options))
+        return cls(options, dtype, limit, adds_lengths, counts_steps=False)
 
     def search(self, ground: Patch, seeds: Seeds) -> Patch:
         """The field of `seeds`, as int32 or float64."""
@@ -86,7 +89,7 @@ class Solver:
         cells, options = ground.values, self.options
         # A value that would overflow now may yet be improved, so it must not be an error.
         fits = self.counts_steps and seeds.values.max() + cells.size < gridwave.UNREACHED
-        if self.uniform and not fits:
+        if self.adds_lengths or (self.counts_steps and not fits):
             # These costs round as a plain map's moves do, and keep the engine in floats.
             cells = np.where(cells, np.float32(1), np.float32(np.inf))
             options = options | {"cost_model": "enter", "travel": "from"}
@@ -111,6 +114,19 @@ class Solver:
             last = self.limit if self.counts_steps else _with_tolerance(self.limit)
             values[values > last] = _nothing(values.dtype)
         return values
+
+
+def _counts_moves(starts: NDArray[np.float64], options: dict[str, Any]) -> bool:
+    """Whether the engine still counts moves with these start values, here put in a sealed cell."""
+    cells = np.ones((64, 66), bool)
+    cells[:, 64] = False
+
+    def field(others: NDArray[np.float64]) -> NDArray[np.float64]:
+        sources = [(0, 0)] + [(0, 65)] * len(others)
+        values = gridwave.distance(cells, sources, start_values=[0, *others], **options).values
+        return np.asarray(values[:, :64], np.float64)
+
+    return np.array_equal(field(np.unique(starts)), field(np.zeros(0)))
 
 
 def as_floats(values: NDArray[Any]) -> NDArray[np.float64]:

@@ -9,9 +9,9 @@ use crate::workers::Workers;
 /// The goals are first looked at after this much work. It comes before any hand-over.
 const FIRST_LOOK: u64 = 16_000;
 
-/// A look gets this share of the work so far, and at least enough for a few dozen tiles.
+/// A look gets this share of the work so far, and at least enough for a few tiles.
 const SHARE: u64 = 24;
-const LEAST_LOOK: u64 = 2500;
+const LEAST_LOOK: u64 = 900;
 
 /// About what flooding a tile takes, and seeding a goal.
 const FLOOD_WORK: u64 = 100;

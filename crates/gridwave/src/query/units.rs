@@ -17,6 +17,9 @@ const ROOT_TWO: [f64; 2] = [47321.0, 33461.0];
 /// Up to this count, [`moves_in`] is exact in floating point.
 const MOST_RECOVERED: f64 = (1u64 << 35) as f64;
 
+/// Up to this count, a length gives its count back.
+const MOST_EXACT: f64 = (1u64 << 48) as f64;
+
 /// Adding and subtracting this rounds to a whole number, on CPUs that have no instruction for it too.
 pub(super) const ROUNDER: f64 = (3u64 << 51) as f64;
 
@@ -67,14 +70,14 @@ impl Units {
             return true;
         }
         let count = self.count(amount);
-        if self.are_integers() {
-            return count == amount;
+        if self.metric.uniform().is_some() {
+            return self.scale == 1.0 && count == amount;
         }
-        // Past 33460 diagonals a length is a little short. A start value must neither be near that
-        // number, nor so far below 0 that it cancels the rest of such a length.
-        let keeps_precision = !self.has_root_two()
-            || count > -30_000.0 * ROOT_TWO[1] && matches!(moves_in(count), (0.0.., _) | (_, 0.0));
-        count.abs() < MOST_RECOVERED / 2.0 && self.length(count) == amount && keeps_precision
+        // Each value of a field can start another, which then goes on with the same bits. Past 33460
+        // diagonals a length is a little short, which would show if a negative part cancelled the rest.
+        let has_no_negative_part =
+            !self.has_root_two() || count >= MOST_RECOVERED || moves_in(count).0 >= 0.0;
+        (0.0..MOST_EXACT).contains(&count) && self.length(count) == amount && has_no_negative_part
     }
 
     /// Whether counts are the lengths themselves, and every move is one.
@@ -147,9 +150,10 @@ impl Units {
 fn moves_in<N: Number>(count: N) -> (N, N) {
     let [diagonal, straight] = ROOT_TWO;
     let quotient = count * (19601.0 / straight) + (0.5 / straight - 0.5) + ROUNDER + -ROUNDER;
+    let straights = quotient.exact_mul_add(diagonal, count * -27720.0);
     (
-        quotient * diagonal + count * -27720.0,
-        count * 19601.0 + quotient * -straight,
+        straights,
+        quotient.exact_mul_add(-straight, count * 19601.0),
     )
 }
 
@@ -157,10 +161,21 @@ fn moves_in<N: Number>(count: N) -> (N, N) {
 pub(super) trait Number:
     Copy + Add<Output = Self> + Add<f64, Output = Self> + Mul<f64, Output = Self>
 {
+    /// This is fused on some CPUs only, so the product and the sum must both be exact.
+    #[inline(always)]
+    fn exact_mul_add(self, factor: f64, term: Self) -> Self {
+        self * factor + term
+    }
 }
 
 impl Number for f64 {}
-impl<S: Simd> Number for f64x4<S> {}
+
+impl<S: Simd> Number for f64x4<S> {
+    #[inline(always)]
+    fn exact_mul_add(self, factor: f64, term: Self) -> Self {
+        self.mul_add(factor, term)
+    }
+}
 
 /// `ratio` as a small numerator and denominator, if it is one but for rounding.
 pub(super) fn simple_ratio(ratio: f64) -> Option<[f64; 2]> {

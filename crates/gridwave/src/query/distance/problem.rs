@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use super::{Distance, Value};
+use crate::engine::tiles::Attempt;
 use crate::error::{check_range, short};
 use crate::graph::Graph;
 use crate::query::options::{Options, missing};
+use crate::query::planner::{self, Job, Solver};
 use crate::query::units::Units;
+use crate::workers::Workers;
 use crate::{Cell, Error, Grid, Result, TOLERANCE, Travel};
 
 const LARGEST_START: f64 = 1e300;
@@ -70,6 +73,17 @@ impl FieldProblem {
 
     pub fn graph(&self) -> Graph<'_> {
         Graph::new(self.grid.terrain(), self.units.metric)
+    }
+
+    /// Has the planner try its solvers.
+    pub fn solve<R>(
+        &self,
+        workers: &Workers,
+        attempt: impl FnMut(Solver) -> Attempt<R>,
+    ) -> Result<R> {
+        let largest_start = self.starts.0.abs().max(self.starts.1.abs());
+        let (job, graph) = (Job::Field { largest_start }, self.graph());
+        planner::solve(job, &graph, self.units.whole, &workers.tuning, attempt)
     }
 
     /// Each source, with its start value in counts.

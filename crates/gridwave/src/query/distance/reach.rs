@@ -9,7 +9,7 @@ use crate::engine::Wave;
 use crate::engine::tiles::{Attempt, Halt, TileLane};
 use crate::graph::SIDE;
 use crate::memory::{push, reserve};
-use crate::query::planner::{self, Job, Solver};
+use crate::query::planner::Solver;
 use crate::workers::Workers;
 use crate::{Cell, Result};
 
@@ -72,22 +72,13 @@ impl Distance<'_> {
     /// follow their number, so with a small [limit](Distance::limit) this is quick on any map.
     pub fn reach(&self) -> Result<Reach> {
         let (problem, workers) = (FieldProblem::new(self)?, self.settings.workers()?);
-        let (lowest, highest) = problem.starts;
-        let largest_start = lowest.abs().max(highest.abs());
-        let (job, whole) = (Job::Field { largest_start }, problem.units.whole);
-        planner::solve(
-            job,
-            &problem.graph(),
-            whole,
-            &workers.tuning,
-            |solver| match solver {
-                // This one works in an array of the map's size.
-                Solver::Flat => Err(Halt::Wasteful),
-                Solver::Tiles16 => spread::<u16>(&problem, &workers),
-                Solver::Tiles32 => spread::<u32>(&problem, &workers),
-                _ => spread::<f64>(&problem, &workers),
-            },
-        )
+        problem.solve(&workers, |solver| match solver {
+            // This one works in an array of the map's size.
+            Solver::Flat => Err(Halt::Wasteful),
+            Solver::Tiles16 => spread::<u16>(&problem, &workers),
+            Solver::Tiles32 => spread::<u32>(&problem, &workers),
+            _ => spread::<f64>(&problem, &workers),
+        })
     }
 }
 

@@ -5,13 +5,13 @@ use fearless_simd::{f64x4, i32x8, prelude::*, u16x16};
 
 use super::{FieldProblem, Value};
 use crate::engine::Wave;
-use crate::engine::kernel::{Lane, Line, join_quads};
+use crate::engine::kernel::{Lane, Line, Quads, join_quads};
 use crate::engine::scalar::{BreadthFirst, Fallback, settle_flat};
 use crate::engine::tiles::{Attempt, Convert, Halt, Rule, TileLane, TileValues};
 use crate::error::short;
 use crate::graph::{SIDE, Stencil};
 use crate::memory::zeroed;
-use crate::query::planner::{self, Job, Solver};
+use crate::query::planner::Solver;
 use crate::query::units::Units;
 use crate::workers::{Progress, Workers};
 use crate::{Error, ErrorKind, Result, UNREACHED};
@@ -23,27 +23,19 @@ pub(super) fn solve<O: Value>(
     progress: Option<Progress>,
     out: &mut [O],
 ) -> Result<()> {
-    let (workers, (lowest, highest)) = (problem.options.workers(progress)?, problem.starts);
+    let (workers, lowest) = (problem.options.workers(progress)?, problem.starts.0);
     if lowest <= problem.last {
         check_fits::<O>(lowest)?;
     }
-    let largest_start = lowest.abs().max(highest.abs());
-    let (job, whole) = (Job::Field { largest_start }, problem.units.whole);
-    planner::solve(
-        job,
-        &problem.graph(),
-        whole,
-        &workers.tuning,
-        |solver| match solver {
-            Solver::Flat => Ok(in_place(problem, &workers, out)?),
-            Solver::Tiles16 if problem.units.metric.stencil == Stencil::Four => {
-                Ok(in_steps(problem, &workers, out)?)
-            }
-            Solver::Tiles16 => on_tiles::<u16, O>(problem, &workers, out),
-            Solver::Tiles32 if !O::IS_INTEGER => on_tiles::<u32, O>(problem, &workers, out),
-            _ => on_tiles::<f64, O>(problem, &workers, out),
-        },
-    )
+    problem.solve(&workers, |solver| match solver {
+        Solver::Flat => Ok(in_place(problem, &workers, out)?),
+        Solver::Tiles16 if problem.units.metric.stencil == Stencil::Four => {
+            Ok(in_steps(problem, &workers, out)?)
+        }
+        Solver::Tiles16 => on_tiles::<u16, O>(problem, &workers, out),
+        Solver::Tiles32 if !O::IS_INTEGER => on_tiles::<u32, O>(problem, &workers, out),
+        _ => on_tiles::<f64, O>(problem, &workers, out),
+    })
 }
 
 pub(super) fn check_fits<O: Value>(value: f64) -> Result<()> {
@@ -205,17 +197,16 @@ impl<T: Lane, O: Value, const ROOT_TWO: bool> Convert<T, O> for Lengths<ROOT_TWO
         if ROOT_TWO && T::reached(simd, values) == 0 {
             return [O::from_f64(f64::INFINITY); SIDE];
         }
-        let mut quads = [f64x4::splat(simd, 0.0); 4];
-        for (quad, &[a, b, c, d]) in quads.iter_mut().zip(values.as_chunks().0) {
-            *quad = f64x4::load_array(simd, [a.into(), b.into(), c.into(), d.into()]);
+        let (mut quads, shift) = shifted_quads(simd, values);
+        for quad in &mut quads {
+            let counts = *quad + (self.base + shift);
             let lengths = match ROOT_TWO {
-                true if T::IS_INTEGER => self.units.exact_length(*quad + self.base),
-                true => self.units.root_two_lengths(*quad + self.base),
-                false => (*quad + self.base) * self.units.scale,
+                true if T::IS_INTEGER => self.units.exact_length(counts),
+                true => self.units.root_two_lengths(counts),
+                false => counts * self.units.scale,
             };
-            *quad = quad
-                .simd_lt(self.end)
-                .select(lengths, f64x4::splat(simd, f64::INFINITY));
+            let is_reached = quad.simd_lt(self.end - shift);
+            *quad = is_reached.select(lengths, f64x4::splat(simd, f64::INFINITY));
         }
         if !O::IS_INTEGER {
             return cast(join_quads(quads));
@@ -226,4 +217,26 @@ impl<T: Lane, O: Value, const ROOT_TWO: bool> Convert<T, O> for Lengths<ROOT_TWO
         }
         cells
     }
+}
+
+/// A line as floats, each less the shift that comes with them. CPUs convert only signed integers quickly.
+#[inline(always)]
+fn shifted_quads<S: Simd, T: Lane>(simd: S, values: &Line<T>) -> (Quads<S>, f64) {
+    let is_unsigned = size_of::<T>() == size_of::<u32>();
+    let float = |value: T| match is_unsigned {
+        true => f64::from(cast::<T, i32>(value) ^ i32::MIN),
+        false => value.into(),
+    };
+    let mut quads = [f64x4::splat(simd, 0.0); 4];
+    for (quad, &[a, b, c, d]) in quads.iter_mut().zip(values.as_chunks().0) {
+        *quad = f64x4::load_array(simd, [float(a), float(b), float(c), float(d)]);
+    }
+    (
+        quads,
+        if is_unsigned {
+            -f64::from(i32::MIN)
+        } else {
+            0.0
+        },
+    )
 }
