@@ -56,7 +56,7 @@ pub(crate) trait Reader {
 pub(crate) fn point<R: Reader>(graph: &Graph, reader: &R, top: usize, out: &mut [Offset]) -> usize {
     let (layout, mut level) = (graph.terrain.layout, 0);
     let [above, here, below] = &mut [R::blank(), R::blank(), R::blank()];
-    let mut strips = [above, here, below];
+    let (mut strips, mut moves) = ([above, here, below], [0u16; WIDTH]);
     for left in (0..layout.cols).step_by(WIDTH) {
         let width = WIDTH.min(layout.cols - left);
         let cols = left.saturating_sub(1)..layout.cols.min(left + width + 1);
@@ -76,16 +76,14 @@ pub(crate) fn point<R: Reader>(graph: &Graph, reader: &R, top: usize, out: &mut 
                 continue;
             };
             let strips = [&*strips[0], &*strips[1], &*strips[2]];
-            let out = &mut out[done * layout.cols + left..][..width];
-            for (first, out) in (0..WIDTH).step_by(PART).zip(out.chunks_mut(PART)) {
+            // The compiler vectorises stores to a local array, which it knows to overlap nothing.
+            let parts = moves.as_chunks_mut().0.iter_mut();
+            for (first, part) in (0..width).step_by(PART).zip(parts) {
                 reader.fetch(row + 2, left + first);
-                let (moves, count) = point_any_part(reader, strips, first, graph.metric.stencil);
-                level += count;
-                match out.first_chunk_mut() {
-                    Some(whole) => *whole = moves,
-                    None => out.copy_from_slice(&moves[..out.len()]),
-                }
+                level += point_any_part(reader, strips, first, graph.metric.stencil, part);
             }
+            let out = &mut out[done * layout.cols + left..][..width];
+            out.copy_from_slice(bytemuck::cast_slice(&moves[..width]));
         }
     }
     level
@@ -98,28 +96,40 @@ fn point_any_part<R: Reader>(
     strips: [&R::Strip; 3],
     first: usize,
     stencil: Stencil,
-) -> ([Offset; PART], usize) {
+    moves: &mut [u16; PART],
+) -> usize {
     use Corners::{Always, Never, One};
     use Stencil::{Eight, Four};
     match stencil {
-        Four => point_part(reader, strips, first, Four),
-        Eight(Never) => point_part(reader, strips, first, Eight(Never)),
-        Eight(One) => point_part(reader, strips, first, Eight(One)),
-        Eight(Always) => point_part(reader, strips, first, Eight(Always)),
+        Four => point_part(reader, strips, first, Four, moves),
+        Eight(Never) => point_part(reader, strips, first, Eight(Never), moves),
+        Eight(One) => point_part(reader, strips, first, Eight(One), moves),
+        Eight(Always) => point_part(reader, strips, first, Eight(Always), moves),
     }
 }
 
-/// The moves of a part of the middle strip, and how many of them are `LEVEL`.
+/// Finds the moves of a part of the middle strip. Returns how many of them are `LEVEL`.
 #[inline(always)]
 fn point_part<R: Reader>(
     reader: &R,
     strips: [&R::Strip; 3],
     first: usize,
     stencil: Stencil,
-) -> ([Offset; PART], usize) {
+    moves: &mut [u16; PART],
+) -> usize {
     let code = |offset: Offset| u32::from(cast::<_, u16>(offset));
-    let (mut moves, mut level) = ([0u16; PART], 0u32);
+    let (one_stops, both_stop) = (
+        stencil.stopped(1, 0) & 1 != 0,
+        stencil.stopped(1, 1) & 1 != 0,
+    );
+    let mut level = 0u32;
     assert!(first <= WIDTH - PART);
+    if !(0..PART).fold(false, |any, col| {
+        any | R::is_reached(strips[1], first + col + 1)
+    }) {
+        *moves = [cast(STAY); PART];
+        return 0;
+    }
     for (col, direction) in moves.iter_mut().enumerate() {
         let at = first + col + 1;
         let cell = |[down, right]: Offset| {
@@ -128,12 +138,13 @@ fn point_part<R: Reader>(
                 at.wrapping_add_signed(right.into()),
             )
         };
-        let wall = |offset| u16::from(!R::is_open(cell(offset).0, cell(offset).1));
+        let wall = |offset| !R::is_open(cell(offset).0, cell(offset).1);
         let mut pick = code(LEVEL);
         macro_rules! try_ways {
             ($($way:literal)*) => {$(
                 let offset @ [down, right] = OFFSETS[$way];
-                let passes = $way < 4 || stencil.stopped(wall([down, 0]), wall([0, right])) == 0;
+                let (one, other) = (wall([down, 0]), wall([0, right]));
+                let passes = $way < 4 || !(one_stops & (one | other) | both_stop & one & other);
                 pick = if passes & reader.is_tight(offset, cell(offset), cell(STAY)) { code(offset) } else { pick };
             )*};
         }
@@ -149,7 +160,7 @@ fn point_part<R: Reader>(
         level += u32::from(pick == code(LEVEL));
         *direction = pick as u16;
     }
-    (cast(moves), level as usize)
+    level as usize
 }
 
 /// Reads a field of whole counts, as `count` gives them for each value.

@@ -7,7 +7,7 @@ use super::Fallback;
 use crate::engine::kernel::{Block, edge};
 use crate::engine::tiles::{Band, Halt, Keyed, Rule, TileLane, TileQueue, reserve_heap};
 use crate::graph::{BudgetMove, CostTile, Move, OFFSETS, SIDE, TileCell};
-use crate::simd::{prefetch, prefetch_at};
+use crate::simd::{prefetch, prefetch_at, with_simd};
 use crate::workers::Workers;
 use crate::{Cell, Result};
 
@@ -56,7 +56,13 @@ pub(crate) fn finish<T: TileLane>(
     }
     while !frontier.is_empty() && band.state.halt.is_none() {
         reserve_heap(&mut frontier, 2 * OFFSETS.len() * CELLS_PER_COUNT)?;
-        settle_some(band, rule, spend, &mut frontier);
+        // Integer lanes come here too seldom to earn a copy for each instruction set.
+        match T::IS_INTEGER {
+            true => settle_some(band, rule, spend, &mut frontier),
+            false => {
+                with_simd!(workers.tuning.level, _simd => settle_some(band, rule, spend, &mut frontier))
+            }
+        }
         let work = Fallback::Dijkstra.work_per_cell(frontier.len() / SIDE);
         let share = band.state.effort.cells as f64 / rule.graph.terrain.open_count as f64;
         workers.count(CELLS_PER_COUNT as u64 * work, share)?;
