@@ -19,7 +19,7 @@ use crate::workers::{WORK_PER_REPORT, Workers};
 const BANDS_PER_THREAD: usize = 8;
 
 /// The work of a round, for each thread. Shorter rounds wait more, and longer ones redo more.
-const WORK_PER_ROUND: u64 = 100_000;
+const WORK_PER_ROUND: u64 = 400_000;
 
 /// Whether a wave has proved large, and has far to go.
 pub(super) fn pays<T: TileLane>(band: &Band<T>, rule: &Rule<T>, tuning: &Tuning) -> bool {
@@ -49,6 +49,8 @@ pub(super) fn run<T: TileLane>(
     let (terrain, tuning) = (rule.graph.terrain, workers.tuning);
     let height = terrain.layout.tile_rows() / (pool.current_num_threads() * BANDS_PER_THREAD);
     let band_tiles = height.max(tuning.band_height) * terrain.layout.stride;
+    // A wave with a limit or a goal takes memory only where it passes. An end of 1e18 means none.
+    let may_fill_the_map = whole.state.bound.end >= 1e18 && whole.state.bound.leeway.is_none();
     let mut states = split(whole, band_tiles)?;
     let parts = (whole.blocks.chunks_mut(band_tiles)).zip(whole.tiles.chunks_mut(band_tiles));
     let mut bands = Vec::new();
@@ -67,6 +69,9 @@ pub(super) fn run<T: TileLane>(
         let (running, ended) = mpsc::channel::<()>();
         scope.spawn(|_| {
             let _running = running;
+            if may_fill_the_map {
+                bands.par_iter_mut().for_each(Band::touch_pages);
+            }
             rounds(&mut bands, rule, &tuning, fallback, &signals);
         });
         let pause = Duration::from_millis(4);

@@ -221,6 +221,18 @@ impl<T: TileLane> Band<'_, T> {
         self.schedule(tile, key, Changes { rows, cols });
     }
 
+    /// Has the system supply all of the band's memory now. In a round, the other threads would wait
+    /// for each new page.
+    #[cfg(feature = "threads")]
+    pub fn touch_pages(&mut self) {
+        let tiles = self.blocks.iter_mut().zip(&*self.tiles);
+        for (block, state) in tiles.step_by(crate::memory::HUGE_PAGE / size_of::<Block<T>>()) {
+            if !state.is_touched() {
+                block[0][0] = T::NEVER;
+            }
+        }
+    }
+
     /// Starts loading a tile that the wave is likely to touch soon. It need not exist.
     #[inline(always)]
     pub(super) fn fetch(&self, rule: &Rule<T>, tile: usize) {
