@@ -19,7 +19,7 @@ use crate::workers::{WORK_PER_REPORT, Workers};
 const BANDS_PER_THREAD: usize = 8;
 
 /// The work of a round, for each thread. Shorter rounds wait more, and longer ones redo more.
-const WORK_PER_ROUND: u64 = 400_000;
+const WORK_PER_ROUND: u64 = 100_000;
 
 /// Whether a wave has proved large, and has far to go.
 pub(super) fn pays<T: TileLane>(band: &Band<T>, rule: &Rule<T>, tuning: &Tuning) -> bool {
