@@ -8,7 +8,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::scalar::Fallback;
-use super::tiles::{Band, BandState, Effort, Halt, Rule, Stint, TileLane, TileQueue};
+use super::tiles::{Band, BandState, Bound, Effort, Halt, Rule, Stint, TileLane, TileQueue};
 use crate::Result;
 use crate::memory::reserve;
 use crate::simd::with_simd;
@@ -49,8 +49,9 @@ pub(super) fn run<T: TileLane>(
     let (terrain, tuning) = (rule.graph.terrain, workers.tuning);
     let height = terrain.layout.tile_rows() / (pool.current_num_threads() * BANDS_PER_THREAD);
     let band_tiles = height.max(tuning.band_height) * terrain.layout.stride;
-    // A wave with a limit or a goal takes memory only where it passes. An end of 1e18 means none.
-    let may_fill_the_map = whole.state.bound.end >= 1e18 && whole.state.bound.leeway.is_none();
+    // A wave with a limit or a goal takes memory only where it passes.
+    let bound = whole.state.bound;
+    let may_fill_the_map = bound.end >= Bound::FAR_END && bound.leeway.is_none();
     let mut states = split(whole, band_tiles)?;
     let parts = (whole.blocks.chunks_mut(band_tiles)).zip(whole.tiles.chunks_mut(band_tiles));
     let mut bands = Vec::new();

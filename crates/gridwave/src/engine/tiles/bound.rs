@@ -27,6 +27,9 @@ impl Default for Bound {
 }
 
 impl Bound {
+    /// An end from here up stands for no limit, where it must be a finite whole number.
+    pub const FAR_END: f64 = 1e18;
+
     #[inline(always)]
     pub fn prunes(&mut self, key: f64) -> bool {
         if key >= self.end {

@@ -54,16 +54,7 @@ impl TileLane for u16 {
 
     fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, stint: Stint) {
         if rule.graph.metric.stencil.has_diagonals() {
-            run!(
-                band,
-                tuning,
-                Rule {
-                    fire: None,
-                    ..*rule
-                },
-                stint,
-                visit_diagonal
-            );
+            run!(band, tuning, rule.without_fire(), stint, visit_diagonal);
         } else if rule.fire.is_none() && rule.heuristic.is_none() {
             // A plain field's visits are short enough to gain by a loop of their own.
             run!(band, tuning, Rule::new(rule.graph), stint, visit_straight);
@@ -79,16 +70,7 @@ impl TileLane for u32 {
     spare!(u32);
 
     fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, stint: Stint) {
-        run!(
-            band,
-            tuning,
-            Rule {
-                fire: None,
-                ..*rule
-            },
-            stint,
-            visit_diagonal
-        );
+        run!(band, tuning, rule.without_fire(), stint, visit_diagonal);
     }
 }
 

@@ -15,6 +15,15 @@ pub(crate) struct Rule<'a, T: TileLane> {
 }
 
 impl<'a, T: TileLane> Rule<'a, T> {
+    /// Lets the compiler drop the fire's branches from a kernel that never meets one.
+    #[inline(always)]
+    pub fn without_fire(&self) -> Self {
+        Self {
+            fire: None,
+            ..*self
+        }
+    }
+
     #[inline(always)]
     pub fn new(graph: Graph<'a>) -> Self {
         Self {

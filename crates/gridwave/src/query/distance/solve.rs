@@ -7,7 +7,7 @@ use super::{FieldProblem, Value};
 use crate::engine::Wave;
 use crate::engine::kernel::{Lane, Line, Quads, join_quads};
 use crate::engine::scalar::{BreadthFirst, Fallback, settle_flat};
-use crate::engine::tiles::{Attempt, Convert, Halt, Rule, TileLane, TileValues};
+use crate::engine::tiles::{Attempt, Bound, Convert, Halt, Rule, TileLane, TileValues};
 use crate::error::short;
 use crate::graph::{SIDE, Stencil};
 use crate::memory::zeroed;
@@ -56,7 +56,7 @@ pub(super) fn seeded<'a, T: TileLane>(
 ) -> Result<(Wave<'a, T>, Output<'a>)> {
     let base = if T::IS_INTEGER { problem.starts.0 } else { 0.0 };
     let end = match T::IS_INTEGER {
-        true => (problem.last - base).min(1e18) + 1.0,
+        true => (problem.last - base).min(Bound::FAR_END) + 1.0,
         false => problem.last.next_up(),
     };
     let mut wave = Wave::new(Rule::new(problem.graph()), workers)?;
