@@ -49,6 +49,7 @@ struct Details {
     rest: Vec<(&'static str, String)>,
     option: Option<&'static str>,
     cell: Option<Cell>,
+    position: Option<(usize, usize, usize)>,
 }
 
 impl Error {
@@ -65,6 +66,11 @@ impl Error {
     /// The cell at fault.
     pub fn cell(&self) -> Option<Cell> {
         self.0.cell
+    }
+
+    /// The layer, row and column of the cell at fault, if the map is a stack.
+    pub fn position(&self) -> Option<(usize, usize, usize)> {
+        self.0.position
     }
 
     /// The message, with each option's name as `spell` writes it.
@@ -92,6 +98,7 @@ impl Error {
             rest: Vec::new(),
             option: None,
             cell: None,
+            position: None,
         }))
     }
 
@@ -118,6 +125,12 @@ impl Error {
     pub(crate) fn at(mut self, cell: Cell) -> Self {
         self.0.cell = Some(cell);
         self
+    }
+
+    /// Blames a cell of a map whose layers have `layer_rows` each, if it is a stack.
+    pub(crate) fn in_stack(mut self, cell @ (row, col): Cell, layer_rows: Option<usize>) -> Self {
+        self.0.position = layer_rows.map(|rows| (row / rows, row % rows, col));
+        self.at(cell)
     }
 
     pub(crate) fn out_of_memory(bytes: usize) -> Self {

@@ -38,6 +38,7 @@ mod error;
 mod graph;
 mod grid;
 mod memory;
+mod number;
 mod query;
 mod simd;
 #[cfg(test)]
@@ -46,7 +47,7 @@ mod tuning;
 mod workers;
 
 pub use error::{Error, ErrorKind, Result};
-pub use graph::{Corners, CostModel, Moves, Travel};
+pub use graph::{Corners, CostModel, Hex, Link, Moves, Travel, Walk};
 pub use grid::{Edit, Grid};
 pub use query::Route;
 pub use query::distance::{Distance, Field, Reach, Value, Values};

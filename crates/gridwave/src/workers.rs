@@ -92,6 +92,10 @@ impl<'a> Workers<'a> {
     /// `None` if there is one thread only, or the system refuses more.
     #[cfg(feature = "threads")]
     pub fn pool(&self) -> Option<&rayon::ThreadPool> {
+        // WebAssembly can't start a thread, and this lets the linker drop the pool.
+        if cfg!(target_family = "wasm") {
+            return None;
+        }
         let start = || {
             let threads = self
                 .threads

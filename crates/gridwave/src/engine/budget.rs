@@ -8,7 +8,7 @@ use super::kernel::budget::Window;
 use super::kernel::{Changes, Lines, rows_of};
 use super::tiles::TileLane;
 use crate::Result;
-use crate::graph::{BudgetMove, SIDE};
+use crate::graph::{BudgetMove, Layout, SIDE, TileCell, ones};
 use crate::memory::{push, reserve};
 use crate::simd::with_simd;
 
@@ -40,7 +40,10 @@ impl<T: TileLane> Wave<'_, T> {
             let (graph, mut window) = (self.rule.graph, Window::new());
             for &tile in &seeds.tiles {
                 let values_of = |tile| rows_of(self.values.block(tile).unwrap_or(T::BLANK));
-                let gains = window.gains(&graph, spend, tile as usize, values_of);
+                let gains = match graph.metric.is_weighted {
+                    true => self.weighted_gains(spend, tile as usize),
+                    false => window.gains(&graph, spend, tile as usize, values_of),
+                };
                 let mut least = [T::NEVER; SIDE];
                 for line in &gains {
                     least = T::lower(simd, &least, line);
@@ -65,10 +68,29 @@ impl<T: TileLane> Wave<'_, T> {
         })
     }
 
+    /// The offers to a real tile that beat its values, found cell by cell.
+    fn weighted_gains(&self, spend: BudgetMove, tile: usize) -> Lines<T> {
+        let (graph, values, mut gains) = (&self.rule.graph, &self.values, [T::BLANK[0]; SIDE]);
+        for (row, targets) in graph.budget_targets(spend, tile).into_iter().enumerate() {
+            for col in ones(targets.into()) {
+                let cell = values.layout.cell(TileCell { tile, row, col });
+                let held = values.get(cell);
+                let moves = graph.budget_predecessors(spend, cell, |from| values.get(from) < held);
+                let offers = moves.map(|step| graph.after(values.get(step.from), &step));
+                let best = T::from_f64(offers.fold(f64::INFINITY, f64::min));
+                if best.clearly_below(T::from_f64(held)) {
+                    gains[row][col] = best;
+                }
+            }
+        }
+        gains
+    }
+
     /// Lists the real tiles that a move from a changed tile can end in, in order.
     fn list_tiles_in_reach(&mut self, spend: BudgetMove, tiles: &mut Vec<u32>) -> Result<()> {
         let layout = self.values.layout;
-        let slanted = self.rule.graph.budget_offsets(spend).len() > 4;
+        let stencil = self.rule.graph.metric.stencil;
+        let slanted = spend == BudgetMove::Jump || stencil.has_diagonals();
         let (stride, lean) = (layout.stride as u32, u32::from(slanted));
         let changed = &mut self.values.state_mut().layers.changed;
         changed.sort_unstable();
@@ -82,9 +104,31 @@ impl<T: TileLane> Wave<'_, T> {
                 unseen = middle + lean + 1;
             }
         }
+        if layout.wraps {
+            list_across_the_seam(layout, tiles)?;
+        }
+        tiles.retain(|&tile| layout.is_real(tile as usize));
+        for at in (0..tiles.len()).filter(|_| stencil.joins_layers()) {
+            for other in [-1, 1].map(|deep| layout.in_layer_beside(tiles[at] as usize, deep)) {
+                other.map_or(Ok(()), |other| push(tiles, other as u32))?;
+            }
+        }
         tiles.sort();
         tiles.dedup();
-        tiles.retain(|&tile| layout.is_real(tile as usize));
         Ok(())
     }
+}
+
+/// Adds the tiles at both ends of each row that has one such in the list. The last may be narrower than a move.
+fn list_across_the_seam(layout: Layout, tiles: &mut Vec<u32>) -> Result<()> {
+    let stride = layout.stride as u32;
+    for at in 0..tiles.len() {
+        let (row, col) = (tiles[at] / stride * stride, tiles[at] % stride);
+        if col <= 1 || col + 2 >= stride {
+            [1, stride - 2, stride - 1]
+                .into_iter()
+                .try_for_each(|col| push(tiles, row + col))?;
+        }
+    }
+    Ok(())
 }

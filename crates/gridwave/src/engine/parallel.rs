@@ -167,7 +167,7 @@ fn rounds<T: TileLane>(
         let work: u64 = states().map(|state| state.effort.work).sum();
         let cells = states().map(|state| state.effort.cells).sum();
         let waiting = states().map(|state| state.queue.waiting()).sum();
-        let allowance = fallback.allowance(tuning, graph.terrain.layout, cells, waiting);
+        let allowance = fallback.allowance(tuning, &graph, cells, waiting);
         if work >= allowance || states().any(|state| state.halt.is_some()) {
             return;
         }

@@ -1,6 +1,5 @@
 //! One fixed point, from its seeds to the end: on tiles while they pay, and cell by cell after.
 
-use super::kernel::Changes;
 use super::scalar::{Fallback, dijkstra};
 use super::tiles::{Attempt, Halt, Rule, Stint, TileLane, TileQueue, TileValues, Watch};
 use crate::graph::{BudgetMove, SIDE};
@@ -41,22 +40,7 @@ impl<'a, T: TileLane> Wave<'a, T> {
     /// Offers a value to a cell, in the current layer.
     #[inline]
     pub fn seed(&mut self, cell: Cell, value: f64) {
-        let at = self.values.layout.tile_cell(cell);
-        let value = self.rule.past_fire(at, value);
-        let key = value + self.rule.cost_left(cell, 1);
-        if value >= self.values.get(cell) || self.values.state_mut().bound.prunes(key) {
-            return;
-        }
-        let mut band = self.values.band();
-        if key > T::ROOM.into() {
-            band.state.halt.get_or_insert(Halt::Outgrown);
-            return;
-        }
-        band.open(&self.rule, at.tile)[at.row][at.col] = T::from_f64(value);
-        // Integer kernels have a shortcut for new values on edges, which a seed must not take.
-        let rows = if T::IS_INTEGER { u16::MAX } else { 1 << at.row };
-        let cols = 1 << at.col;
-        band.schedule(at.tile, key, Changes { rows, cols });
+        self.values.band().offer_cell(&self.rule, cell, value);
     }
 
     /// Spreads the seeds until nothing below the end can improve. It halts as wasteful only if its
@@ -76,7 +60,7 @@ impl<'a, T: TileLane> Wave<'a, T> {
             if let Some(watch) = self.watch.filter(|_| before.work >= next_look) {
                 next_look = watch(before.work)?;
             }
-            let allowance = fallback.allowance(tuning, terrain.layout, before.cells, waiting);
+            let allowance = fallback.allowance(tuning, &rule.graph, before.cells, waiting);
             if before.work >= allowance {
                 match fallback {
                     Fallback::BreadthFirst => return Err(Halt::Wasteful),
@@ -128,9 +112,10 @@ impl<'a, T: TileLane> Wave<'a, T> {
     pub fn overlay(&mut self, values: &[f64]) -> Attempt<()> {
         let (layout, mut band) = (self.values.layout, self.values.band());
         for (row, line) in values.chunks_exact(layout.cols).enumerate() {
-            for (part, tile) in line.chunks(SIDE).zip(layout.tiles_of_row(row)) {
-                let walls = self.rule.graph.terrain.walls[tile][row % SIDE];
-                let held = &mut band.open(&self.rule, tile)[row % SIDE];
+            let (tiles, row) = (layout.tiles_of_row(row), layout.row_in_tile(row));
+            for (part, tile) in line.chunks(SIDE).zip(tiles) {
+                let walls = self.rule.graph.terrain.walls[tile][row];
+                let held = &mut band.open(&self.rule, tile)[row];
                 for (col, (held, &value)) in held.iter_mut().zip(part).enumerate() {
                     let counts = value.is_finite() && walls >> col & 1 == 0;
                     // Adding 0 turns -0 into 0.
@@ -147,7 +132,8 @@ impl<'a, T: TileLane> Wave<'a, T> {
 /// Starting again in wider ones costs little now, and would cost much later.
 fn may_outgrow<T: TileLane>(rule: &Rule<T>, cells_done: u64) -> bool {
     let (metric, cells) = (&rule.graph.metric, rule.graph.terrain.open_count);
-    let is_field = rule.heuristic.is_none() && metric.stencil.has_diagonals();
+    let is_field =
+        rule.heuristic.is_none() && metric.stencil.has_diagonals() && !metric.is_weighted;
     is_field
         && 16 * cells_done < cells as u64
         && cells as f64 * metric.vertical.enter > T::ROOM.into()

@@ -1,7 +1,7 @@
 //! The moves that spend a unit of budget.
 
 use super::stencil::KNIGHT_JUMPS;
-use super::{Bits, Graph, Move, MoveKind, Offset, Price, shifted};
+use super::{Bits, Graph, Move, MoveKind, Offset, Price};
 use crate::Cell;
 
 /// What one unit of budget buys.
@@ -16,6 +16,18 @@ pub(crate) enum BudgetMove {
 impl BudgetMove {
     pub const FREE_BREAK: Self = Self::Break { extra: 0.0 };
 
+    /// The break that makes a weighted walk into a wall. No weighted metric has jumps.
+    fn applied_to(self, walk: Move) -> Move {
+        let Self::Break { extra } = self else {
+            unreachable!("queries refuse jumps among weighted moves")
+        };
+        Move {
+            kind: MoveKind::Break,
+            extra: walk.extra + extra,
+            ..walk
+        }
+    }
+
     pub fn kind(self) -> MoveKind {
         match self {
             Self::Break { .. } => MoveKind::Break,
@@ -25,10 +37,11 @@ impl BudgetMove {
 }
 
 impl Graph<'_> {
-    /// The offsets of these moves. The reverse of each is among them too.
+    /// The offsets of these moves, unless they have weights. The reverse of each is among them too.
     #[inline(always)]
     pub fn budget_offsets(&self, spend: BudgetMove) -> &'static [Offset] {
         match spend {
+            _ if self.metric.is_weighted => &[],
             BudgetMove::Break { .. } => self.metric.stencil.offsets(),
             BudgetMove::Jump => &KNIGHT_JUMPS,
         }
@@ -53,12 +66,19 @@ impl Graph<'_> {
     }
 
     #[inline(always)]
-    fn budget_move(&self, spend: BudgetMove, from: Cell, to: Cell, offset: Offset) -> Move {
+    fn budget_move(
+        &self,
+        spend: BudgetMove,
+        from: Cell,
+        to: Cell,
+        offset @ [down, right]: Offset,
+    ) -> Move {
         let (kind, (price, extra)) = (spend.kind(), self.budget_price(spend, offset));
         Move {
             from,
             to,
             kind,
+            offset: [0, down, right],
             price,
             extra,
         }
@@ -77,21 +97,40 @@ impl Graph<'_> {
     /// The moves of this kind from a cell of the map.
     #[inline(always)]
     pub fn budget_successors(&self, spend: BudgetMove, from: Cell) -> impl Iterator<Item = Move> {
-        self.budget_offsets(spend)
+        let layout = &self.terrain.layout;
+        let plain = self
+            .budget_offsets(spend)
             .iter()
             .filter_map(move |&offset| {
-                let to = shifted(from, offset);
+                let to = layout.shifted(from, offset);
                 (self.is_budget_target(spend, to) && self.passes(from, offset))
                     .then(|| self.budget_move(spend, from, to, offset))
-            })
+            });
+        plain.chain(self.weighted_offsets().iter().filter_map(move |&offset| {
+            let to = layout
+                .moved(from, offset)
+                .filter(|&to| self.is_budget_target(spend, to))?;
+            Some(spend.applied_to(self.weighted_move(from, to, offset)?))
+        }))
     }
 
-    /// The moves of this kind that end in a cell of the map. They may start just off it.
-    pub fn budget_predecessors(&self, spend: BudgetMove, to: Cell) -> impl Iterator<Item = Move> {
-        let is_target = self.is_budget_target(spend, to);
-        let offsets = self.budget_offsets(spend).iter();
-        offsets
-            .filter(move |&&back| is_target && self.passes(to, back))
-            .map(move |&back| self.budget_move(spend, shifted(to, back), to, back))
+    /// The moves of this kind that end in a cell of the map. They may start just off it, and those
+    /// that don't start in a cell that is `wanted` may be left out.
+    pub fn budget_predecessors(
+        &self,
+        spend: BudgetMove,
+        to: Cell,
+        wanted: impl Fn(Cell) -> bool,
+    ) -> impl Iterator<Item = Move> {
+        let (plain, weighted) = match self.is_budget_target(spend, to) {
+            true => (self.budget_offsets(spend), self.weighted_offsets()),
+            false => (&[][..], &[][..]),
+        };
+        let plain = (plain.iter().filter(move |&&back| self.passes(to, back))).map(move |&back| {
+            let from = self.terrain.layout.shifted(to, back);
+            self.budget_move(spend, from, to, back.map(|way| -way))
+        });
+        let weighted = self.weighted_moves_into(to, weighted, wanted);
+        plain.chain(weighted.map(move |walk| spend.applied_to(walk)))
     }
 }

@@ -1,6 +1,6 @@
 //! How a map is cut into tiles.
 
-use super::Offset;
+use super::{Offset, Offset3};
 use crate::{Cell, Error, ErrorKind, Result};
 
 /// Cells along the side of a tile.
@@ -10,14 +10,24 @@ pub(crate) const SIDE: usize = 16;
 pub(crate) type Bits = [u16; SIDE];
 
 /// The numbering of a map's tiles, in row order. A ring of spare tiles lies around the map, so that
-/// each real tile has eight neighbours at fixed offsets.
+/// each real tile has eight neighbours at fixed offsets. Each layer of a stack starts a row of tiles,
+/// and a spare row lies between it and the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Layout {
     pub rows: usize,
     pub cols: usize,
     /// The difference between the numbers of a tile and the one below it. One spare column serves both sides of the map.
     pub stride: usize,
+    layer_rows: u32,
+    /// How many rows of padding follow each layer. With one layer it is 0.
+    gap: u8,
+    pub is_stack: bool,
+    /// Whether the last column lies beside the first.
+    pub wraps: bool,
 }
+
+/// What a move off a layer ends in. It lies in a spare tile.
+const NOWHERE: Cell = (usize::MAX, usize::MAX);
 
 /// A cell by its tile, and its row and column within the tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +39,11 @@ pub(crate) struct TileCell {
 
 impl Layout {
     pub fn new(rows: usize, cols: usize) -> Result<Self> {
+        Self::with_layers(rows, cols, None)
+    }
+
+    /// `rows` counts those of all layers, and is a multiple of their number.
+    pub fn with_layers(rows: usize, cols: usize, layers: Option<usize>) -> Result<Self> {
         let refuse = |why| {
             Err(Error::new(
                 ErrorKind::Shape,
@@ -39,13 +54,108 @@ impl Layout {
             return refuse("is empty; it needs at least one row and one column");
         }
         let stride = cols.div_ceil(SIDE) + 1;
-        let tiles = (rows.div_ceil(SIDE) + 3).saturating_mul(stride);
+        let (is_stack, layers) = (layers.is_some(), layers.unwrap_or(1));
+        let layer_rows = rows / layers;
+        let tile_rows = (layer_rows.div_ceil(SIDE) + 1).saturating_mul(layers);
+        let tiles = tile_rows.saturating_add(2).saturating_mul(stride);
         // Tiles, rows and columns are each numbered in 32 bits.
         if tiles.max(rows).max(cols) > i32::MAX as usize || tiles.checked_mul(SIDE * SIDE).is_none()
         {
             return refuse("is too large; solve it in parts");
         }
-        Ok(Self { rows, cols, stride })
+        let gap = layer_rows.next_multiple_of(SIDE) + SIDE - layer_rows;
+        Ok(Self {
+            rows,
+            cols,
+            stride,
+            layer_rows: layer_rows as u32,
+            gap: if layers > 1 { gap as u8 } else { 0 },
+            is_stack,
+            wraps: false,
+        })
+    }
+
+    #[inline(always)]
+    pub fn layer_rows(&self) -> usize {
+        self.layer_rows as usize
+    }
+
+    pub fn layers(&self) -> usize {
+        self.rows / self.layer_rows()
+    }
+
+    /// Whether the map has one layer, which ends at its edges.
+    #[inline(always)]
+    pub fn is_flat(&self) -> bool {
+        self.gap == 0 && !self.wraps
+    }
+
+    /// A cell's layer, its row within that, and its column.
+    #[inline(always)]
+    pub fn position(&self, (row, col): Cell) -> [usize; 3] {
+        if self.gap == 0 {
+            return [0, row, col];
+        }
+        let (layer, row) = (row as u32 / self.layer_rows, row as u32 % self.layer_rows);
+        [layer as usize, row as usize, col]
+    }
+
+    /// The rows of the layer that holds a row.
+    pub fn layer_around(&self, row: usize) -> std::ops::Range<usize> {
+        let first = row - self.position((row, 0))[1];
+        first..first + self.layer_rows()
+    }
+
+    /// Has an error name a cell as its place.
+    pub fn blame(&self, cell: Cell, error: Error) -> Error {
+        error.in_stack(cell, self.is_stack.then_some(self.layer_rows()))
+    }
+
+    /// A cell as messages write it.
+    pub fn name(&self, cell @ (row, col): Cell) -> String {
+        match self.is_stack {
+            true => format!(
+                "{:?}",
+                (row / self.layer_rows(), row % self.layer_rows(), col)
+            ),
+            false => format!("{cell:?}"),
+        }
+    }
+
+    /// The cell at an offset from a cell of the map. It may lie just off the map, but never in the wrong layer.
+    #[inline(always)]
+    pub fn shifted(&self, cell: Cell, offset @ [down, right]: Offset) -> Cell {
+        match self.is_flat() {
+            true => shifted(cell, offset),
+            false => self.moved(cell, [0, down, right]).unwrap_or(NOWHERE),
+        }
+    }
+
+    /// The cell at an offset from a cell of the map, if there is one.
+    #[inline]
+    pub fn moved(&self, cell: Cell, [deep, down, right]: Offset3) -> Option<Cell> {
+        let within = self.position(cell)[1].wrapping_add_signed(down.into());
+        let (row, mut col) = shifted(cell, [down, right]);
+        if self.wraps {
+            col = col.wrapping_add(self.cols) % self.cols;
+        }
+        let row = row.wrapping_add_signed(isize::from(deep) * self.layer_rows as isize);
+        (within < self.layer_rows() && self.contains((row, col))).then_some((row, col))
+    }
+
+    /// A row's number if the padding between layers counts too.
+    #[inline(always)]
+    fn padded(&self, row: usize) -> usize {
+        match self.gap == 0 || row >= self.rows {
+            true => row,
+            false => row + (row as u32 / self.layer_rows) as usize * usize::from(self.gap),
+        }
+    }
+
+    /// How many rows of tiles it is from a layer to the next.
+    #[inline(always)]
+    fn layer_pitch(&self) -> u32 {
+        self.layer_rows.div_ceil(SIDE as u32) + 1
     }
 
     pub fn cells(&self) -> usize {
@@ -58,9 +168,9 @@ impl Layout {
         row * self.cols + col
     }
 
-    /// How many rows of real tiles there are.
+    /// How many rows of tiles there are, from the first real one to the last.
     pub fn tile_rows(&self) -> usize {
-        self.rows.div_ceil(SIDE)
+        self.padded(self.rows - 1) / SIDE + 1
     }
 
     /// How many tiles there are, spare ones included.
@@ -71,14 +181,22 @@ impl Layout {
     /// The real tiles that hold the map's row `row`.
     #[inline(always)]
     pub fn tiles_of_row(&self, row: usize) -> std::ops::Range<usize> {
-        let first = (row / SIDE + 1) * self.stride + 1;
+        let first = (self.padded(row) / SIDE + 1) * self.stride + 1;
         first..first + self.stride - 1
+    }
+
+    /// Which row of its tiles the map's row `row` is.
+    #[inline(always)]
+    pub fn row_in_tile(&self, row: usize) -> usize {
+        self.padded(row) % SIDE
     }
 
     /// Whether a tile holds cells of the map.
     pub fn is_real(&self, tile: usize) -> bool {
         (self.stride..self.tiles() - self.stride).contains(&tile)
             && !(tile as u32).is_multiple_of(self.stride as u32)
+            && (self.gap == 0
+                || !(tile as u32 / self.stride as u32).is_multiple_of(self.layer_pitch()))
     }
 
     pub fn contains(&self, (row, col): Cell) -> bool {
@@ -88,7 +206,7 @@ impl Layout {
     /// This is right for cells just off the map too, even those that wrapped below 0.
     #[inline(always)]
     pub fn tile_cell(&self, (row, col): Cell) -> TileCell {
-        let (row, col) = (row.wrapping_add(SIDE), col.wrapping_add(SIDE));
+        let (row, col) = (self.padded(row).wrapping_add(SIDE), col.wrapping_add(SIDE));
         TileCell {
             tile: row / SIDE * self.stride + col / SIDE,
             row: row % SIDE,
@@ -107,10 +225,20 @@ impl Layout {
     pub fn corner(&self, tile: usize) -> Cell {
         debug_assert!(self.is_real(tile));
         let (tile, stride) = (tile as u32, self.stride as u32);
-        (
-            ((tile / stride) as usize - 1) * SIDE,
-            ((tile % stride) as usize - 1) * SIDE,
-        )
+        let mut row = ((tile / stride) as usize - 1) * SIDE;
+        if self.gap != 0 {
+            row -= (tile / stride / self.layer_pitch()) as usize * usize::from(self.gap);
+        }
+        (row, ((tile % stride) as usize - 1) * SIDE)
+    }
+
+    /// The tile in the same place as a real one, in the layer before or after, if there is that layer.
+    #[inline(always)]
+    pub fn in_layer_beside(&self, tile: usize, deep: i8) -> Option<usize> {
+        let other = self.beside(tile, isize::from(deep) * self.layer_pitch() as isize, 0);
+        (self.stride..self.tiles() - self.stride)
+            .contains(&other)
+            .then_some(other)
     }
 
     /// The tile that lies `down` and `right` tiles from `tile`.
@@ -124,12 +252,17 @@ impl Layout {
         (0..self.rows).flat_map(move |row| (0..self.cols).map(move |col| (row, col)))
     }
 
-    /// The cells on the map's edge, in row order.
-    pub fn border(self) -> impl Iterator<Item = Cell> {
+    /// The cells on the edge of each layer, in row order, as if `trim` fewer rows and columns ended it.
+    pub fn border(self, trim: usize) -> impl Iterator<Item = Cell> {
+        let [rows, cols] =
+            [self.layer_rows(), self.cols].map(|len| len.saturating_sub(trim).max(1));
         (0..self.rows).flat_map(move |row| {
-            let whole = row == 0 || row + 1 == self.rows;
-            let gap = if whole { 1 } else { (self.cols - 1).max(1) };
-            (0..self.cols).step_by(gap).map(move |col| (row, col))
+            let (gap, end) = match self.position((row, 0))[1] {
+                within if within == 0 || within + 1 == rows => (1, cols),
+                within if within >= rows || self.wraps => (1, 0),
+                _ => ((cols - 1).max(1), cols),
+            };
+            (0..end).step_by(gap).map(move |col| (row, col))
         })
     }
 

@@ -1,6 +1,8 @@
 //! What each move costs.
 
-use super::{CostModel, Moves, Offset, Stencil};
+use super::links::LinkPrice;
+use super::weights::Weights;
+use super::{CostModel, Moves, Offset, Stencil, Walk};
 use crate::{Error, Result, TOLERANCE};
 
 /// What each unit of cost adds, in the cell that a move leaves and in the one that it enters.
@@ -23,50 +25,82 @@ impl Price {
     }
 }
 
-/// The walking moves with their prices, on no map in particular.
+/// The moves with their prices, on no map in particular.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Metric {
     pub stencil: Stencil,
     /// Whether cell costs count. If not, each is 1 and `leave` is 0.
     pub priced: bool,
+    /// The prices of the moves within a layer, on level ground.
     pub vertical: Price,
     pub horizontal: Price,
     pub diagonal: Price,
+    /// Whether those three don't say all, so that each walk has a [weight](Metric::weigh) of its own.
+    pub is_weighted: bool,
+    pub(super) weights: Weights,
+    /// Whether the wave runs against the way of travel.
+    pub(super) is_backward: bool,
+    pub(super) links: LinkPrice,
 }
 
 impl Metric {
     /// Prices each move at its length, whatever the cells cost.
-    pub fn lengths(moves: Moves, (height, width): (f64, f64)) -> Result<Self> {
+    pub fn lengths(moves: Moves, [depth, height, width]: [f64; 3]) -> Result<Self> {
         let stencil = moves.stencil()?;
-        let oblong = (height - width).abs() > TOLERANCE * height.max(width);
-        let (width, diagonal) = match (oblong, moves.diagonal_length()) {
+        let differs = |side: f64| (height - side).abs() > TOLERANCE * height.max(side);
+        let is_hex = moves.hex_layout().is_some();
+        let (width, diagonal) = match (differs(width), moves.diagonal_length()) {
+            (false, _) if is_hex => (height, height),
             (false, length) => (height, height * length.unwrap_or(std::f64::consts::SQRT_2)),
             // Unlike `hypot`, a square root rounds the same way on every platform.
-            (true, None) => (width, (height * height + width * width).sqrt()),
-            (true, Some(_)) => {
-                let complaint = format!(
-                    "does not apply to oblong cells ({height} × {width}), whose diagonal is their hypotenuse; leave it out"
-                );
-                return Err(Error::in_option("diagonal", complaint));
-            }
+            (true, None) if !is_hex => (width, (height * height + width * width).sqrt()),
+            (true, _) => return Err(refusing_oblong_cells(is_hex, height, width)),
         };
-        let [vertical, horizontal, diagonal] =
-            [height, width, diagonal].map(|enter| Price { leave: 0.0, enter });
+        let depth = if differs(depth) { depth } else { height };
+        let price = |enter| Price { leave: 0.0, enter };
         Ok(Self {
             stencil,
             priced: false,
-            vertical,
-            horizontal,
-            diagonal,
+            vertical: price(height),
+            horizontal: price(width),
+            diagonal: price(diagonal),
+            is_weighted: !matches!(stencil, Stencil::Four | Stencil::Eight(_)),
+            weights: Weights::new([depth, height, width], diagonal),
+            is_backward: false,
+            links: LinkPrice::AS_GIVEN,
         })
     }
 
+    /// For a map in degrees, whose own table has the lengths.
+    pub fn in_degrees(mut self) -> Self {
+        (self.is_weighted, self.weights.in_degrees) = (true, true);
+        self
+    }
+
+    /// Prices times on the map's slopes, and forbids steep moves.
+    pub fn on_slopes(mut self, walk: Option<Walk>, max_slope: Option<f64>) -> Self {
+        (self.weights.walk, self.weights.max_slope) = (walk, max_slope);
+        self.is_weighted |= self.reads_heights();
+        let pace = walk.map_or(1.0, |walk| walk.time(1.0, 0.0, None));
+        self.map(|price| Price {
+            leave: price.leave * pace,
+            enter: price.enter * pace,
+        })
+    }
+
+    /// Leaves out the links that fire does not take.
+    pub fn for_fire(mut self) -> Self {
+        self.links.is_for_fire = true;
+        self
+    }
+
     /// Multiplies the lengths by the cells' costs.
-    pub fn with_costs(self, model: CostModel) -> Self {
+    pub fn with_costs(mut self, model: CostModel) -> Self {
         let share_left = match model {
             CostModel::Mean => 0.5,
             CostModel::Enter => 0.0,
         };
+        self.weights.share_left = share_left;
         let split = |price: Price| Price {
             leave: price.length() * share_left,
             enter: price.length() * (1.0 - share_left),
@@ -78,7 +112,9 @@ impl Metric {
     }
 
     /// The prices for a wave that runs against the way of travel.
-    pub fn reversed(self) -> Self {
+    pub fn reversed(mut self) -> Self {
+        self.is_backward ^= true;
+        self.weights.share_left = 1.0 - self.weights.share_left;
         let swap = |Price { leave, enter }| Price {
             leave: enter,
             enter: leave,
@@ -87,20 +123,32 @@ impl Metric {
     }
 
     /// Prices times in place of lengths.
-    pub fn at_speed(self, speed: f64) -> Self {
+    pub fn at_speed(mut self, speed: f64) -> Self {
+        self.weights.per_speed /= speed;
+        self.weights.count = self.weights.count.map(|count| count / speed);
+        self.links.per_speed /= speed;
         self.map(|price| Price {
             leave: price.leave / speed,
             enter: price.enter / speed,
         })
     }
 
-    /// The same moves, each priced `step` whatever the cells cost.
+    /// The same moves, each priced `step` whatever the cells cost, and links too.
     pub fn in_steps_of(self, step: f64) -> Self {
-        self.in_counts(step, step)
+        self.in_counts(step, step).with_links_at(0.0, step)
     }
 
-    /// The same moves, with these prices whatever the cells cost.
-    pub fn in_counts(self, straight: f64, diagonal: f64) -> Self {
+    /// Prices each link at `scale` times its cost, and `plus` on top.
+    pub fn with_links_at(mut self, scale: f64, plus: f64) -> Self {
+        self.links = self.links.at(scale, plus, false);
+        self
+    }
+
+    /// The same moves, with these prices whatever the cells cost. Weighted moves all get the first.
+    /// Each link must be a whole number of counts.
+    pub fn in_counts(mut self, straight: f64, diagonal: f64) -> Self {
+        self.weights.count = Some(straight);
+        self.links = self.links.at(straight / self.vertical.length(), 0.25, true);
         let [vertical, horizontal, diagonal] =
             [straight, straight, diagonal].map(|enter| Price { leave: 0.0, enter });
         Self {
@@ -125,8 +173,8 @@ impl Metric {
     pub fn uniform(&self) -> Option<f64> {
         let length = self.vertical.enter;
         let mut offsets = self.stencil.offsets().iter();
-        (!self.priced && offsets.all(|&offset| self.price(offset).enter == length))
-            .then_some(length)
+        let is_even = !self.priced && offsets.all(|&offset| self.price(offset).enter == length);
+        (is_even && (!self.is_weighted || self.has_even_weights())).then_some(length)
     }
 
     #[inline(always)]
@@ -137,4 +185,16 @@ impl Metric {
             _ => self.diagonal,
         }
     }
+}
+
+fn refusing_oblong_cells(is_hex: bool, height: f64, width: f64) -> Error {
+    let (option, advice) = match is_hex {
+        true => ("hex", "; give one cell size"),
+        false => (
+            "diagonal",
+            ", whose diagonal is their hypotenuse; leave it out",
+        ),
+    };
+    let complaint = format!("does not apply to oblong cells ({height} × {width}){advice}");
+    Error::in_option(option, complaint)
 }

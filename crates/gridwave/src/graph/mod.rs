@@ -3,22 +3,31 @@
 mod budget;
 mod cheap;
 mod costs;
+mod degrees;
 mod layout;
 mod lines;
+mod links;
 mod metric;
 mod moves;
+mod numbers;
 mod pack;
 mod stencil;
 mod terrain;
+mod weighted;
+mod weights;
 
 pub(crate) use budget::BudgetMove;
-pub(crate) use costs::{CostTile, Costs, check_cost};
+pub(crate) use costs::{Costs, check_cost};
+pub(crate) use degrees::Degrees;
 pub(crate) use layout::{Bits, Layout, SIDE, TileCell, ones, open_count, shifted};
 pub(crate) use lines::{BitLines, WallLines};
+pub use links::Link;
+pub(crate) use links::Links;
 pub(crate) use metric::{Metric, Price};
-pub use moves::{Corners, CostModel, Moves, Travel};
-pub(crate) use stencil::{OFFSETS, Offset, Stencil};
-pub(crate) use terrain::Terrain;
+pub use moves::{Corners, CostModel, Hex, Moves, Travel, Walk};
+pub(crate) use numbers::{CellNumbers, CostTile};
+pub(crate) use stencil::{OFFSETS, Offset, Offset3, Stencil};
+pub(crate) use terrain::{Heights, Terrain};
 
 use crate::{Cell, Error, ErrorKind, Result};
 
@@ -27,6 +36,7 @@ pub(crate) enum MoveKind {
     Walk,
     Break,
     Jump,
+    Link,
 }
 
 /// One legal move, in the direction of the wave.
@@ -35,11 +45,27 @@ pub(crate) struct Move {
     pub from: Cell,
     pub to: Cell,
     pub kind: MoveKind,
+    /// This is all 0 for a link.
+    pub offset: Offset3,
     price: Price,
     extra: f64,
 }
 
 impl Move {
+    /// A move that adds `weight`, whatever its cells cost.
+    #[inline(always)]
+    fn weighing(from: Cell, to: Cell, kind: MoveKind, offset: Offset3, weight: f64) -> Self {
+        let (leave, enter) = (0.0, 0.0);
+        Self {
+            from,
+            to,
+            kind,
+            offset,
+            price: Price { leave, enter },
+            extra: weight,
+        }
+    }
+
     /// This is [`Graph::after`] for a caller who has both cells' costs from [`Graph::cost_tile`].
     #[inline(always)]
     pub fn after(&self, value: f64, cost_left: f64, cost_entered: f64) -> f64 {
@@ -48,7 +74,7 @@ impl Move {
 
     #[inline(always)]
     fn plus_extra(&self, value: f64) -> f64 {
-        if self.kind == MoveKind::Break {
+        if self.extra != 0.0 {
             value + self.extra
         } else {
             value
@@ -71,6 +97,18 @@ impl<'a> Graph<'a> {
         Self { terrain, metric }
     }
 
+    /// Whether this is one flat map with four or eight moves, and nothing else.
+    #[inline(always)]
+    pub fn is_simple(&self) -> bool {
+        !self.metric.is_weighted && self.terrain.layout.is_flat() && self.terrain.links.is_empty()
+    }
+
+    /// No more walks, breaks, jumps and links than this start in so many cells.
+    pub fn most_moves(&self, cells: usize) -> usize {
+        2 * self.metric.stencil.walks().len().max(OFFSETS.len()) * cells
+            + 2 * self.terrain.links.all().len()
+    }
+
     /// The cell costs, if they count. A fire ignores those of its map.
     #[inline(always)]
     pub fn costs(&self) -> Option<&'a Costs> {
@@ -81,7 +119,7 @@ impl<'a> Graph<'a> {
     #[inline(always)]
     pub fn cost_tile(&self, tile: usize) -> &'a CostTile {
         static ONES: CostTile = [[1.0; SIDE]; SIDE];
-        self.costs().map_or(&ONES, |costs| costs.tile(tile))
+        self.costs().map_or(&ONES, |costs| costs.cells.tile(tile))
     }
 
     /// The value at the end of a move that starts with `value`.
@@ -90,16 +128,18 @@ impl<'a> Graph<'a> {
         let Some(costs) = self.costs() else {
             return step.plus_extra(value + step.price.enter);
         };
-        let cost = |cell| costs.get(self.terrain.layout.tile_cell(cell));
+        let cost = |cell| costs.cells.get(self.terrain.layout.tile_cell(cell));
         step.after(value, cost(step.from), cost(step.to))
     }
 
     #[inline(always)]
-    fn walk(&self, from: Cell, to: Cell, offset: Offset) -> Move {
+    fn walk(&self, from: Cell, to: Cell, offset @ [down, right]: Offset) -> Move {
+        debug_assert!(!self.metric.is_weighted);
         Move {
             from,
             to,
             kind: MoveKind::Walk,
+            offset: [0, down, right],
             price: self.metric.price(offset),
             extra: 0.0,
         }
@@ -107,22 +147,44 @@ impl<'a> Graph<'a> {
 
     /// The walk from a cell of the map by one of the stencil's offsets, if it is legal.
     #[inline(always)]
-    pub fn successor(&self, from: Cell, offset: Offset) -> Option<Move> {
-        let to = shifted(from, offset);
+    pub fn successor(&self, from: Cell, offset @ [down, right]: Offset) -> Option<Move> {
+        if self.metric.is_weighted {
+            return self.weighted_successor(from, [0, down, right]);
+        }
+        let to = self.terrain.layout.shifted(from, offset);
         (!self.terrain.is_wall(to) && self.passes(from, offset))
             .then(|| self.walk(from, to, offset))
     }
 
-    /// The walk that ends in a cell of the map, and starts at one of the stencil's offsets from it, if it is legal.
+    /// The walk without a weight that ends in a cell of the map, and starts at one of the stencil's
+    /// offsets from it, if it is legal.
     #[inline(always)]
     pub fn predecessor(&self, to: Cell, back: Offset) -> Option<Move> {
-        (!self.terrain.is_wall(to) && self.passes(to, back))
-            .then(|| self.walk(shifted(to, back), to, back))
+        (!self.terrain.is_wall(to) && self.passes(to, back)).then(|| self.walk_into(to, back))
     }
 
-    /// Calls `visit` with each walk from a cell of the map.
+    #[inline(always)]
+    fn walk_into(&self, to: Cell, back: Offset) -> Move {
+        self.walk(
+            self.terrain.layout.shifted(to, back),
+            to,
+            back.map(|way| -way),
+        )
+    }
+
+    /// Calls `visit` with each walk and link from a cell of the map.
     #[inline(always)]
     pub fn for_successors(&self, from: Cell, mut visit: impl FnMut(Move)) {
+        self.for_plain_successors(from, &mut visit);
+        self.other_successors(from).for_each(visit);
+    }
+
+    /// Those of [`Graph::for_successors`] that are walks without a weight.
+    #[inline(always)]
+    pub fn for_plain_successors(&self, from: Cell, mut visit: impl FnMut(Move)) {
+        if self.metric.is_weighted {
+            return;
+        }
         let ways = (self.metric.stencil).open_moves(self.terrain.walls_around(from));
         // A branch for each move lets the CPU run ahead, where a loop over the bits would wait for them.
         macro_rules! visit_each {
@@ -138,25 +200,55 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// The walks that end in a cell of the map, in the order of [`OFFSETS`] as seen from that cell.
-    /// They may start in a wall, or just off the map.
+    /// The rest of them.
+    #[inline(always)]
+    pub fn other_successors(&self, from: Cell) -> impl Iterator<Item = Move> {
+        let walks = self.weighted_offsets().iter();
+        (walks.filter_map(move |&offset| self.weighted_successor(from, offset)))
+            .chain(self.links_at(from, true))
+    }
+
+    /// The walks that end in a cell of the map, in the stencil's order as seen from that cell, and
+    /// then the links. Walks may start in a wall, or just off the map.
     #[inline(always)]
     pub fn predecessors(&self, to: Cell) -> impl Iterator<Item = Move> {
-        let ways = match self.metric.stencil {
-            _ if self.terrain.is_wall(to) => 0,
-            Stencil::Four => 0b1111,
-            stencil => stencil.passing_moves(self.terrain.walls_around(to)),
+        self.predecessors_among(to, |_| true)
+    }
+
+    /// The same, but it may leave out those that don't start in a cell that is `wanted`.
+    #[inline(always)]
+    pub fn predecessors_among(
+        &self,
+        to: Cell,
+        wanted: impl Fn(Cell) -> bool,
+    ) -> impl Iterator<Item = Move> {
+        let (ways, weighted) = match self.metric.stencil {
+            _ if self.terrain.is_wall(to) => (0, &[][..]),
+            _ if self.metric.is_weighted => (0, self.weighted_offsets()),
+            Stencil::Four => (0b1111, &[][..]),
+            stencil => (
+                stencil.passing_moves(self.terrain.walls_around(to)),
+                &[][..],
+            ),
         };
-        ones(ways.into()).map(
+        let plain = ones(ways.into()).map(
             #[inline(always)]
-            move |way| self.walk(shifted(to, OFFSETS[way % 8]), to, OFFSETS[way % 8]),
-        )
+            move |way| self.walk_into(to, OFFSETS[way % 8]),
+        );
+        plain
+            .chain(self.weighted_moves_into(to, weighted, wanted))
+            .chain(self.links_at(to, false))
     }
 
     /// Whether the walls beside a move let it pass. Its two ends are not looked at.
     #[inline(always)]
     fn passes(&self, cell: Cell, offset @ [down, right]: Offset) -> bool {
-        let wall = |offset| u16::from(self.terrain.is_wall(shifted(cell, offset)));
+        let wall = |offset| {
+            u16::from(
+                self.terrain
+                    .is_wall(self.terrain.layout.shifted(cell, offset)),
+            )
+        };
         !is_diagonal(offset)
             || (self.metric.stencil).stopped(wall([down, 0]), wall([0, right])) & 1 == 0
     }
@@ -169,21 +261,29 @@ impl<'a> Graph<'a> {
         std::array::from_fn(|row| !self.metric.stencil.stopped(sides[0][row], sides[1][row]))
     }
 
-    /// The value in each of some adjacent cells, for a walker who starts with 0 in the first.
-    pub fn along(&self, cells: impl Iterator<Item = Cell>) -> impl Iterator<Item = f64> {
-        cells.scan(None, move |last: &mut Option<(Cell, f64)>, to| {
-            let value = last.map_or(0.0, |(from, value)| {
-                self.after(value, &self.walk(from, to, offset_between(from, to)))
-            });
-            *last = Some((to, value));
-            Some(value)
-        })
+    /// The value after the cheapest link between two cells, or else after the walk, which may end in a wall.
+    pub fn after_step(&self, value: f64, from: Cell, to: Cell, kind: MoveKind) -> f64 {
+        let least = |moves: &mut dyn Iterator<Item = Move>| {
+            let values = moves
+                .filter(|step| step.from == from)
+                .map(|step| self.after(value, &step));
+            values.fold(f64::INFINITY, f64::min)
+        };
+        match (kind, self.weighted_offsets()) {
+            (MoveKind::Link, _) => least(&mut self.links_at(to, false)),
+            (_, []) => self.after(value, &self.walk(from, to, offset_between(from, to))),
+            (_, offsets) => least(&mut self.weighted_moves_into(to, offsets, |cell| cell == from)),
+        }
     }
 
     /// Refuses costs so large that a route's sum could become infinite, and so pass for a wall.
     pub fn check_sums(&self) -> Result<()> {
         let (terrain, layout) = (self.terrain, self.terrain.layout);
-        let most = 1e300 / self.metric.diagonal.length().max(1.0) / layout.cells() as f64;
+        let longest = match self.metric.stencil.joins_layers() {
+            true => self.metric.length([1; 3]) * self.metric.weights.per_speed,
+            false => self.metric.diagonal.length(),
+        };
+        let most = 1e300 / longest.max(1.0) / self.metric.greatest_pace() / layout.cells() as f64;
         if self.costs().is_none_or(|costs| costs.greatest <= most) {
             return Ok(());
         }
@@ -192,10 +292,11 @@ impl<'a> Graph<'a> {
             return Ok(());
         };
         let message = format!(
-            "cell {cell:?} costs {:e}, which is too large to add up; if it is a wall, make it one",
+            "cell {} costs {:e}, which is too large to add up; if it is a wall, make it one",
+            layout.name(cell),
             terrain.cost(cell)
         );
-        Err(Error::new(ErrorKind::Overflow, message).at(cell))
+        Err(layout.blame(cell, Error::new(ErrorKind::Overflow, message)))
     }
 }
 
@@ -206,7 +307,7 @@ pub(crate) fn is_diagonal(offset: Offset) -> bool {
 
 /// The offset from a cell to one that is a move away.
 #[inline(always)]
-pub(crate) fn offset_between(from: Cell, to: Cell) -> Offset {
+fn offset_between(from: Cell, to: Cell) -> Offset {
     [
         to.0.wrapping_sub(from.0) as i8,
         to.1.wrapping_sub(from.1) as i8,

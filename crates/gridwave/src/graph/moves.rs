@@ -4,7 +4,7 @@ use super::Stencil;
 use crate::error::check_range;
 use crate::{Error, Result};
 
-/// The moves that a walker may make: four straight ones, or eight with the diagonals.
+/// The moves that a walker may make: between squares, hexagons or voxels.
 ///
 /// ```
 /// use gridwave::{Corners, Grid, Moves, RouteQuery};
@@ -16,26 +16,79 @@ use crate::{Error, Result};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Moves {
-    eight: bool,
+    kind: Kind,
     corners: Option<Corners>,
     diagonal: Option<f64>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Kind {
+    #[default]
+    Four,
+    Eight,
+    Sixteen,
+    Hex(Hex),
+    Six,
+    Eighteen,
+    TwentySix,
+}
+
 impl Moves {
     /// Up, down, left and right. This is the default.
-    pub const FOUR: Self = Self {
-        eight: false,
-        corners: None,
-        diagonal: None,
-    };
+    pub const FOUR: Self = Self::of(Kind::Four);
 
     /// The diagonals too. They are √2 long and cut no corner, unless told otherwise.
-    pub const EIGHT: Self = Self {
-        eight: true,
-        ..Self::FOUR
-    };
+    pub const EIGHT: Self = Self::of(Kind::Eight);
 
-    /// When a diagonal may pass a wall. A query refuses this with four moves.
+    /// The knight's moves too, at their true length. Each passes over two cells, which must be open
+    /// under any corner rule, and whose costs count as those of its ends do.
+    pub const SIXTEEN: Self = Self::of(Kind::Sixteen);
+
+    /// Between the voxels of a stack that share a face.
+    pub const SIX: Self = Self::of(Kind::Six);
+
+    /// Between voxels that share a face or an edge, at the true length.
+    pub const EIGHTEEN: Self = Self::of(Kind::Eighteen);
+
+    /// Between voxels that share a face, an edge or a corner, at the true length.
+    pub const TWENTY_SIX: Self = Self::of(Kind::TwentySix);
+
+    const fn of(kind: Kind) -> Self {
+        Self {
+            kind,
+            corners: None,
+            diagonal: None,
+        }
+    }
+
+    /// The six moves between hexagons, each one cell size long.
+    ///
+    /// ```
+    /// use gridwave::{Distance, Grid, Hex, Moves, Values};
+    ///
+    /// let grid = Grid::open(2, 3)?;
+    /// let field = Distance::new(&grid).sources([(0, 1)]).moves(Moves::hex(Hex::OddR)).run()?;
+    /// assert_eq!(field.values(), Values::Int(&[1, 0, 1, 1, 1, 2]));
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub const fn hex(layout: Hex) -> Self {
+        Self::of(Kind::Hex(layout))
+    }
+
+    /// How the hexagons lie, if the moves are between hexagons.
+    pub const fn hex_layout(self) -> Option<Hex> {
+        match self.kind {
+            Kind::Hex(layout) => Some(layout),
+            _ => None,
+        }
+    }
+
+    /// Whether the moves make voxels of a stack. Under any others it is floors, which only links join.
+    pub const fn joins_layers(self) -> bool {
+        matches!(self.kind, Kind::Six | Kind::Eighteen | Kind::TwentySix)
+    }
+
+    /// When a diagonal may pass a wall. A query refuses this with moves that have no diagonals.
     #[must_use]
     pub const fn corners(self, corners: Corners) -> Self {
         Self {
@@ -44,7 +97,7 @@ impl Moves {
         }
     }
 
-    /// The length of a diagonal in cells, from 1 to 2. A query refuses this with four moves, and on
+    /// The length of a diagonal in cells, from 1 to 2. A query takes this with eight moves only, and not on
     /// oblong cells, where a diagonal is the hypotenuse.
     #[must_use]
     pub const fn diagonal(self, length: f64) -> Self {
@@ -54,27 +107,69 @@ impl Moves {
         }
     }
 
-    pub(super) fn diagonal_length(self) -> Option<f64> {
+    pub(crate) fn diagonal_length(self) -> Option<f64> {
         self.diagonal
     }
 
     /// Checks the options, and gives the moves that they describe.
     pub(crate) fn stencil(self) -> Result<Stencil> {
+        let corners = self.corners.unwrap_or_default();
+        let stencil = match self.kind {
+            Kind::Four => Stencil::Four,
+            Kind::Eight => Stencil::Eight(corners),
+            Kind::Sixteen => Stencil::Sixteen(corners),
+            Kind::Hex(layout) => Stencil::Hex(layout),
+            Kind::Six => Stencil::Six,
+            Kind::Eighteen => Stencil::Eighteen(corners),
+            Kind::TwentySix => Stencil::TwentySix(corners),
+        };
         for (option, given) in [
             ("corners", self.corners.is_some()),
             ("diagonal", self.diagonal.is_some()),
         ] {
-            if given && !self.eight {
-                return Err(Error::in_option(option, "applies to diagonals only; set ")
-                    .naming("moves", " to 8, or leave it out"));
+            match self.kind {
+                _ if !given => {}
+                Kind::Four => {
+                    return Err(Error::in_option(option, "applies to diagonals only; set ")
+                        .naming("moves", " to 8, or leave it out"));
+                }
+                Kind::Eight => {}
+                Kind::Sixteen | Kind::Eighteen | Kind::TwentySix if option == "corners" => {}
+                _ => return Err(stencil.refusing(option)),
             }
         }
+        if self.joins_layers() && corners == Corners::One {
+            let complaint = "must be \"never\" or \"always\" for voxels, not \"one\"";
+            return Err(Error::in_option("corners", complaint));
+        }
         check_range("diagonal", self.diagonal.unwrap_or(1.0), 1.0, 2.0)?;
-        Ok(match self.eight {
-            true => Stencil::Eight(self.corners.unwrap_or_default()),
-            false => Stencil::Four,
-        })
+        Ok(stencil)
     }
+}
+
+/// How the rows and columns of a map lie as hexagons.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hex {
+    /// The odd rows lie half a cell to the right.
+    OddR,
+    /// The even rows lie half a cell to the right.
+    EvenR,
+    /// The odd columns lie half a cell down.
+    OddQ,
+    /// The even columns lie half a cell down.
+    EvenQ,
+}
+
+/// How long a move takes on a slope, in seconds. Its `run` is its length on the flat and its `rise`
+/// its gain in height, both in metres, and `c` is what the cost model gives for a unit of its length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Walk {
+    /// Tobler's hiking function: 6 × exp(−3.5 × |rise ÷ run + 0.05|) km/h. On a cost map the time is multiplied by `c`.
+    Tobler,
+    /// The rule of GRASS `r.walk`: 0.72 × run + k × rise, plus `c` × run on a cost map. k is 6 uphill,
+    /// 1.9998 downhill, and −1.9998 where rise ÷ run is below −0.2125.
+    RWalk,
 }
 
 /// When a diagonal move may cut a corner. It passes between two side cells.
@@ -101,7 +196,7 @@ pub enum CostModel {
     Enter,
 }
 
-/// Which way a distance field is travelled. It matters under [`CostModel::Enter`] only.
+/// Which way a distance field is travelled. It matters under [`CostModel::Enter`], on slopes, and with one-way links.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Travel {
     /// Each cell holds the cost of going to the sources.

@@ -17,10 +17,13 @@ pub(super) fn pack_rows<S: Simd>(
     let mut count = 0;
     for (row, line) in (first_row..).zip(open.chunks_exact(layout.cols)) {
         let (whole, rest) = line.as_chunks::<SIDE>();
-        let tiles = &mut walls[layout.tiles_of_row(row)];
+        let (tiles, row) = (
+            &mut walls[layout.tiles_of_row(row)],
+            layout.row_in_tile(row),
+        );
         for (bytes, tile) in whole.iter().zip(&mut *tiles) {
             let bits = u8x16::load_array_ref(simd, bytes).simd_eq(0).to_bitmask() as u16;
-            tile[row % SIDE] = bits;
+            tile[row] = bits;
             count += bits.count_zeros() as usize;
         }
         if let Some(tile) = tiles.get_mut(whole.len()) {
@@ -28,7 +31,7 @@ pub(super) fn pack_rows<S: Simd>(
                 .iter()
                 .rev()
                 .fold(0u16, |bits, &byte| bits << 1 | u16::from(byte != 0));
-            tile[row % SIDE] = !open;
+            tile[row] = !open;
             count += open.count_ones() as usize;
         }
     }

@@ -1,11 +1,15 @@
 //! Which neighbours a cell has, and when walls beside a move stop it.
 
-use super::Corners;
+use super::{Corners, Hex};
+use crate::Error;
 
 /// A move as `[down, right]`.
 pub(crate) type Offset = [i8; 2];
 
-/// Every walking move, straight ones first. Ties are broken in this order.
+/// A move as `[deep, down, right]`, where `deep` counts layers.
+pub(crate) type Offset3 = [i8; 3];
+
+/// The moves to a square's eight neighbours, straight ones first. Ties are broken in this order.
 pub(crate) const OFFSETS: [Offset; 8] = [
     [-1, 0],
     [0, -1],
@@ -21,14 +25,37 @@ pub(crate) const OFFSETS: [Offset; 8] = [
 pub(super) const KNIGHT_JUMPS: [Offset; 8] =
     [[-2, -1], [-2, 1], [-1, -2], [-1, 2], [1, -2], [1, 2], [2, -1], [2, 1]];
 
+/// The walks within a layer. Each stencil has the first so many, and breaks ties in this order.
+#[rustfmt::skip]
+const FLAT_WALKS: [Offset3; 16] = [
+    [0, -1, 0], [0, 0, -1], [0, 0, 1], [0, 1, 0],
+    [0, -1, -1], [0, -1, 1], [0, 1, -1], [0, 1, 1],
+    [0, -2, -1], [0, -2, 1], [0, -1, -2], [0, -1, 2], [0, 1, -2], [0, 1, 2], [0, 2, -1], [0, 2, 1],
+];
+
+/// The same for voxels.
+#[rustfmt::skip]
+const VOXEL_WALKS: [Offset3; 26] = [
+    [0, -1, 0], [0, 0, -1], [0, 0, 1], [0, 1, 0], [-1, 0, 0], [1, 0, 0],
+    [0, -1, -1], [0, -1, 1], [0, 1, -1], [0, 1, 1],
+    [-1, -1, 0], [-1, 0, -1], [-1, 0, 1], [-1, 1, 0], [1, -1, 0], [1, 0, -1], [1, 0, 1], [1, 1, 0],
+    [-1, -1, -1], [-1, -1, 1], [-1, 1, -1], [-1, 1, 1], [1, -1, -1], [1, -1, 1], [1, 1, -1], [1, 1, 1],
+];
+
 /// The walking moves of a query.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Stencil {
     Four,
     Eight(Corners),
+    Sixteen(Corners),
+    /// Eight moves, of which each cell lacks two diagonals.
+    Hex(Hex),
+    Six,
+    Eighteen(Corners),
+    TwentySix(Corners),
 }
 
-/// For each stencil and each set of walls around a cell, the moves that the corner rule lets pass
+/// For four or eight moves and each set of walls around a cell, the moves that the corner rule lets pass
 /// in the low byte, and those that also end in an open cell in the high byte.
 static MOVES_BY_WALLS: [[u16; 512]; 4] = [
     Stencil::Four.tabulate(),
@@ -40,28 +67,99 @@ static MOVES_BY_WALLS: [[u16; 512]; 4] = [
 impl Stencil {
     #[inline(always)]
     pub const fn has_diagonals(self) -> bool {
-        matches!(self, Self::Eight(_))
+        !matches!(self, Self::Four | Self::Six)
     }
 
+    #[inline(always)]
+    pub const fn joins_layers(self) -> bool {
+        matches!(self, Self::Six | Self::Eighteen(_) | Self::TwentySix(_))
+    }
+
+    /// The moves to a cell's neighbours in its own layer.
     #[inline(always)]
     pub const fn offsets(self) -> &'static [Offset] {
         OFFSETS.split_at(if self.has_diagonals() { 8 } else { 4 }).0
     }
 
-    /// The corner rule. Each bit stands for one diagonal, and is set where it has a wall on that side.
+    /// All moves. The reverse of each is among them too.
     #[inline(always)]
-    pub const fn stopped(self, one_side: u16, other_side: u16) -> u16 {
+    pub fn walks(self) -> &'static [Offset3] {
         match self {
-            Self::Four => u16::MAX,
-            Self::Eight(Corners::Never) => one_side | other_side,
-            Self::Eight(Corners::One) => one_side & other_side,
-            Self::Eight(Corners::Always) => 0,
+            Self::Four => &FLAT_WALKS[..4],
+            Self::Eight(_) | Self::Hex(_) => &FLAT_WALKS[..8],
+            Self::Sixteen(_) => &FLAT_WALKS,
+            Self::Six => &VOXEL_WALKS[..6],
+            Self::Eighteen(_) => &VOXEL_WALKS[..18],
+            Self::TwentySix(_) => &VOXEL_WALKS,
         }
     }
 
-    /// Whether a diagonal can join cells that straight moves don't.
-    pub fn slips_between_walls(self) -> bool {
-        self.stopped(1, 1) & 1 == 0
+    /// The same moves, on a map whose rows and columns are swapped.
+    #[inline(always)]
+    pub fn transposed(self) -> Self {
+        match self {
+            Self::Hex(Hex::OddR) => Self::Hex(Hex::OddQ),
+            Self::Hex(Hex::EvenR) => Self::Hex(Hex::EvenQ),
+            Self::Hex(Hex::OddQ) => Self::Hex(Hex::OddR),
+            Self::Hex(Hex::EvenQ) => Self::Hex(Hex::EvenR),
+            _ => self,
+        }
+    }
+
+    /// The corner rule. Each bit stands for one diagonal, and is set where it has a wall on that side.
+    #[inline(always)]
+    pub const fn stopped(self, one_side: u16, other_side: u16) -> u16 {
+        let corners = match self {
+            Self::Four | Self::Six => return u16::MAX,
+            Self::Hex(_) => Corners::Always,
+            Self::Eight(rule) | Self::Sixteen(rule) => rule,
+            Self::Eighteen(rule) | Self::TwentySix(rule) => rule,
+        };
+        match corners {
+            Corners::Never => one_side | other_side,
+            Corners::One => one_side & other_side,
+            Corners::Always => 0,
+        }
+    }
+
+    /// The cells of row `row` of a tile from which one of [`Stencil::walks`] cannot be made, whatever
+    /// its two ends are. `walls` gives those cells that have a wall at an offset.
+    #[inline(always)]
+    pub fn barred(self, offset: Offset3, row: usize, walls: impl Fn(Offset3) -> u16) -> u16 {
+        match offset {
+            [0, 0, _] | [0, _, 0] | [_, 0, 0] => 0,
+            [0, down, right] => match (self, passed_over(offset)) {
+                (Self::Hex(layout), _) => layout.lacking([down, right], row),
+                (_, Some([one, other])) => walls(one) | walls(other),
+                _ => self.stopped(walls([0, down, 0]), walls([0, 0, right])),
+            },
+            [deep, 0, right] => self.stopped(walls([deep, 0, 0]), walls([0, 0, right])),
+            [deep, down, 0] => self.stopped(walls([deep, 0, 0]), walls([0, down, 0])),
+            [deep, down, right] => self.stopped(
+                walls([0, down, 0]) | walls([0, 0, right]) | walls([0, down, right]),
+                walls([deep, 0, 0]) | walls([deep, down, 0]) | walls([deep, 0, right]),
+            ),
+        }
+    }
+
+    /// The fewest moves that join the same cells as these do.
+    pub fn least_joining(self) -> Self {
+        let slips_between_walls = self.stopped(1, 1) & 1 == 0;
+        match self {
+            Self::Sixteen(corners) if slips_between_walls => Self::Eight(corners),
+            _ if slips_between_walls => self,
+            _ if self.joins_layers() => Self::Six,
+            _ => Self::Four,
+        }
+    }
+
+    /// The error for an option that these moves do not take.
+    pub fn refusing(self, option: &'static str) -> Error {
+        let error = Error::in_option(option, "does not combine with ");
+        match self {
+            Self::Hex(_) => error.naming("hex", "; leave it out"),
+            _ => error.naming("moves", format!(" of {}; leave it out", self.walks().len())),
+        }
     }
 
     /// A bit for each of [`OFFSETS`] that the corner rule lets pass. `walls` are the 3 × 3 cells
@@ -80,8 +178,8 @@ impl Stencil {
     #[inline(always)]
     fn moves_among(self, walls: u32) -> [u8; 2] {
         let table = match self {
-            Self::Four => 0,
             Self::Eight(corners) => 1 + corners as usize,
+            _ => 0,
         };
         MOVES_BY_WALLS[table][walls as usize % 512].to_le_bytes()
     }
@@ -102,4 +200,36 @@ impl Stencil {
         }
         table
     }
+}
+
+impl Hex {
+    /// Whether it is rows that are shifted, not columns.
+    #[inline(always)]
+    pub(crate) fn shifts_rows(self) -> bool {
+        matches!(self, Self::OddR | Self::EvenR)
+    }
+
+    /// Whether the row, or the column, with this number is shifted.
+    #[inline(always)]
+    pub(crate) fn shifts(self, line: usize) -> bool {
+        (line % 2 == 1) == matches!(self, Self::OddR | Self::OddQ)
+    }
+
+    /// The cells of row `row` of a tile that do not have this diagonal.
+    #[inline(always)]
+    pub(crate) fn lacking(self, [down, right]: Offset, row: usize) -> u16 {
+        match self.shifts_rows() {
+            true if self.shifts(row) == (right > 0) => 0,
+            true => u16::MAX,
+            false if self.shifts(0) == (down > 0) => 0xAAAA,
+            false => 0x5555,
+        }
+    }
+}
+
+/// The two cells that a knight's move passes over. `None` for any other move.
+#[inline(always)]
+pub(super) fn passed_over([_, down, right]: Offset3) -> Option<[Offset3; 2]> {
+    (down.abs().max(right.abs()) == 2)
+        .then(|| [[0, down / 2, right / 2], [0, down.signum(), right.signum()]])
 }

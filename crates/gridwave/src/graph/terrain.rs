@@ -1,11 +1,14 @@
 //! A map as the engine reads it: walls as bits and costs as numbers, tile by tile.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use fearless_simd::Level;
 
 use super::pack::{pack_costs, pack_rows};
-use super::{Bits, Costs, Layout, Offset, SIDE, WallLines, check_cost, open_count, shifted};
+use super::{
+    Bits, CellNumbers, Costs, Degrees, Layout, Links, Offset, SIDE, TileCell, WallLines,
+    check_cost, ones, open_count,
+};
 use crate::memory::{copied, zeroed};
 use crate::simd::with_simd;
 use crate::{Cell, Result};
@@ -19,8 +22,24 @@ pub(crate) struct Terrain {
     pub solid: Vec<Bits>,
     pub costs: Option<Costs>,
     pub open_count: usize,
+    pub links: Links,
+    pub heights: Option<Arc<Heights>>,
+    pub degrees: Option<Arc<Degrees>>,
     /// These are made when a search first needs them, and edited with the walls from then on.
     lines: OnceLock<WallLines>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Heights {
+    pub cells: CellNumbers,
+    /// The cells that have no height. Empty if there is none.
+    pub missing: Vec<Bits>,
+}
+
+impl Heights {
+    pub fn get(&self, at: TileCell) -> Option<f64> {
+        (self.missing.is_empty() || !at.is_set(&self.missing)).then(|| self.cells.get(at))
+    }
 }
 
 impl Terrain {
@@ -34,6 +53,9 @@ impl Terrain {
             solid: Vec::new(),
             costs: None,
             open_count: 0,
+            links: Links::default(),
+            heights: None,
+            degrees: None,
             lines: OnceLock::new(),
         })
     }
@@ -46,6 +68,9 @@ impl Terrain {
             walls: copied(&self.walls)?,
             solid: copied(&self.solid)?,
             costs,
+            links: self.links.try_clone()?,
+            heights: self.heights.clone(),
+            degrees: self.degrees.clone(),
             ..*self
         })
     }
@@ -70,20 +95,20 @@ impl Terrain {
     #[inline(always)]
     pub fn cost(&self, cell: Cell) -> f64 {
         let at = self.layout.tile_cell(cell);
-        self.costs.as_ref().map_or(1.0, |costs| costs.get(at))
+        self.costs.as_ref().map_or(1.0, |costs| costs.cells.get(at))
     }
 
     /// A bit for each wall among the 3 × 3 cells around a cell of the map, in row order.
     #[inline(always)]
     pub fn walls_around(&self, cell: Cell) -> u32 {
-        let mut walls = 0;
-        for down in [1, 0, -1] {
-            let at = self.layout.tile_cell(shifted(cell, [down, 0]));
-            let row = |tile: usize| u32::from(self.walls[tile][at.row]);
+        let (at, stride, mut walls) = (self.layout.tile_cell(cell), self.layout.stride, 0);
+        for line in [at.row + SIDE + 1, at.row + SIDE, at.row + SIDE - 1] {
+            let tile = at.tile + line / SIDE * stride - stride;
+            let row = |tile: usize| u32::from(self.walls[tile][line % SIDE]);
             let three = match at.col {
-                0 => row(at.tile) << 1 | row(at.tile - 1) >> (SIDE - 1),
-                col if col == SIDE - 1 => row(at.tile) >> (col - 1) | row(at.tile + 1) << 2,
-                col => row(at.tile) >> (col - 1),
+                0 => row(tile) << 1 | row(tile - 1) >> (SIDE - 1),
+                col if col == SIDE - 1 => row(tile) >> (col - 1) | row(tile + 1) << 2,
+                col => row(tile) >> (col - 1),
             };
             walls = walls << 3 | three & 7;
         }
@@ -109,7 +134,7 @@ impl Terrain {
     pub fn breakable(&self, tile: usize) -> Bits {
         let (top, left) = self.layout.corner(tile);
         let on_map = u16::MAX >> (left + SIDE).saturating_sub(self.layout.cols);
-        let rows = (self.layout.rows - top).min(SIDE) as u16;
+        let rows = (self.layout.layer_around(top).end - top).min(SIDE) as u16;
         let (walls, solid) = (
             &self.walls[tile],
             self.solid.get(tile).unwrap_or(&[0; SIDE]),
@@ -125,7 +150,12 @@ impl Terrain {
 
     /// A plain map that has only this one's solid walls.
     pub fn only_solid(&self) -> Result<Self> {
-        let mut razed = Self::walled(self.layout)?;
+        let mut razed = Self {
+            links: self.links.try_clone()?,
+            heights: self.heights.clone(),
+            degrees: self.degrees.clone(),
+            ..Self::walled(self.layout)?
+        };
         for tile in (0..self.layout.tiles()).filter(|&tile| self.layout.is_real(tile)) {
             let breakable = self.breakable(tile);
             razed.walls[tile] = std::array::from_fn(|row| self.walls[tile][row] & !breakable[row]);
@@ -136,12 +166,33 @@ impl Terrain {
 
     /// Whether each cell of a row is open.
     pub fn read_row(&self, row: usize, open: &mut [bool]) {
+        let line = self.layout.row_in_tile(row);
         for (cells, walls) in open
             .chunks_mut(SIDE)
             .zip(&self.walls[self.layout.tiles_of_row(row)])
         {
             for (col, cell) in cells.iter_mut().enumerate() {
-                *cell = walls[row % SIDE] >> col & 1 == 0;
+                *cell = walls[line] >> col & 1 == 0;
+            }
+        }
+    }
+
+    /// The cost of each cell of a row, with +∞ for a wall and NaN for a solid one.
+    pub fn read_costs(&self, row: usize, costs: &mut [f64]) {
+        let line = self.layout.row_in_tile(row);
+        for (cells, tile) in costs.chunks_mut(SIDE).zip(self.layout.tiles_of_row(row)) {
+            match &self.costs {
+                Some(costs) => cells.copy_from_slice(&costs.cells.tile(tile)[line][..cells.len()]),
+                None => cells.fill(1.0),
+            }
+            let solid = self.solid.get(tile).map_or(0, |solid| solid[line]);
+            let on_map = u16::MAX >> (SIDE - cells.len());
+            for col in ones((self.walls[tile][line] & on_map).into()) {
+                cells[col] = if solid >> col & 1 != 0 {
+                    f64::NAN
+                } else {
+                    f64::INFINITY
+                };
             }
         }
     }
@@ -168,10 +219,11 @@ impl Terrain {
         let Some((tiles, least)) = costs.separate_tiles() else {
             return (0..values.len()).try_for_each(|col| self.set_cost((row, col), values[col]));
         };
-        let range = self.layout.tiles_of_row(row);
+        let (range, line) = (self.layout.tiles_of_row(row), self.layout.row_in_tile(row));
         let (tiles, walls) = (&mut tiles[range.clone()], &mut self.walls[range.clone()]);
         let least = &mut least[range.clone()];
-        let seen = with_simd!(Level::new(), simd => pack_costs(simd, values, row % SIDE, tiles, walls, least));
+        let seen =
+            with_simd!(Level::new(), simd => pack_costs(simd, values, line, tiles, walls, least));
         costs.least.lower_row_of(range.start, seen.least);
         costs.greatest = costs.greatest.max(seen.greatest);
         self.open_count += seen.open_count;
@@ -187,7 +239,7 @@ impl Terrain {
 
     /// Sets a cell's cost, where +∞ is a wall and NaN a solid one. A plain map becomes a cost map.
     pub fn set_cost(&mut self, cell: Cell, cost: f64) -> Result<()> {
-        check_cost(cell, cost)?;
+        check_cost(&self.layout, cell, cost)?;
         if self.costs.is_none() {
             self.costs = Some(Costs::ones(self.layout, &self.walls)?);
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::graph::{Layout, Terrain};
 use crate::memory::zeroed;
-use crate::{Cell, Result, TOLERANCE};
+use crate::{Cell, Moves, Result, TOLERANCE};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Body {
@@ -12,9 +12,15 @@ pub(super) enum Body {
     Disc { radius: f64, cell_size: (f64, f64) },
     /// Named by its top left cell. It stays on the map.
     Square { side: usize },
+    /// A disc among hexagons, or a ball among voxels. It has no [`Shadow`], so an edit makes its map anew.
+    Round {
+        radius: f64,
+        sides: [f64; 3],
+        moves: Moves,
+    },
 }
 
-/// A rectangle of cells.
+/// A rectangle of cells in one layer.
 #[derive(Clone, Debug)]
 pub(super) struct Window {
     pub rows: Range<usize>,
@@ -22,11 +28,13 @@ pub(super) struct Window {
 }
 
 impl Window {
-    pub fn whole(layout: Layout) -> Self {
-        Self {
-            rows: 0..layout.rows,
-            cols: 0..layout.cols,
-        }
+    pub fn layers(layout: Layout) -> impl Iterator<Item = Self> {
+        (0..layout.rows)
+            .step_by(layout.layer_rows())
+            .map(move |top| Self {
+                rows: layout.layer_around(top),
+                cols: 0..layout.cols,
+            })
     }
 
     /// The least window that holds the cells. There must be one.
@@ -58,8 +66,8 @@ pub(super) struct Shadow {
 const FAR: usize = usize::MAX / 2;
 
 impl Shadow {
-    pub fn new(body: Body, layout: Layout) -> Result<Self> {
-        let Layout { rows, cols, .. } = layout;
+    pub fn new(body: Body, layout: Layout) -> Result<Option<Self>> {
+        let (rows, cols) = (layout.layer_rows(), layout.cols);
         let mut spans: Vec<usize>;
         match body {
             Body::Disc { radius, cell_size } => {
@@ -75,22 +83,24 @@ impl Shadow {
                 spans = zeroed(side.min(rows + 1))?;
                 spans.fill(side.min(cols + 1));
             }
+            Body::Round { .. } => return Ok(None),
         }
-        Ok(Self {
+        Ok(Some(Self {
             spans,
             is_round: matches!(body, Body::Disc { .. }),
             layout,
-        })
+        }))
     }
 
     /// The cells that walls in a window can block, which are also those whose walls can block the window.
     pub fn spread(&self, window: &Window) -> Window {
-        let widen = |range: &Range<usize>, by: usize, end: usize| {
-            range.start.saturating_sub(by)..(range.end + by).min(end)
+        let widen = |range: &Range<usize>, by: usize, within: Range<usize>| {
+            range.start.saturating_sub(by).max(within.start)..(range.end + by).min(within.end)
         };
+        let layer = self.layout.layer_around(window.rows.start);
         Window {
-            rows: widen(&window.rows, self.spans.len() - 1, self.layout.rows),
-            cols: widen(&window.cols, self.spans[0] - 1, self.layout.cols),
+            rows: widen(&window.rows, self.spans.len() - 1, layer),
+            cols: widen(&window.cols, self.spans[0] - 1, 0..self.layout.cols),
         }
     }
 
@@ -108,7 +118,7 @@ impl Shadow {
         let (floor, from_right_edge) = match self.is_round {
             true => (FAR, 0),
             false => (
-                self.layout.rows,
+                self.layout.layer_around(rows.start).end,
                 self.spans[0].saturating_sub(self.layout.cols - cols.end),
             ),
         };

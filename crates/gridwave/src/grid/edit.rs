@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Grid, Map};
-use crate::graph::check_cost;
+use crate::graph::{Terrain, check_cost};
 use crate::memory::{ItemList, zeroed};
 use crate::{Cell, Result};
 
@@ -56,9 +56,10 @@ impl Grid {
         let (mut needs_solid, mut first_priced) = (false, None);
         for &(cell, edit) in edits {
             self.check_on_map("cell", cell)?;
+            self.check_has_height(cell, edit)?;
             needs_solid |= edit == Edit::Solid;
             if let Edit::Cost(cost) = edit {
-                check_cost(cell, cost)?;
+                check_cost(&self.terrain().layout, cell, cost)?;
                 needs_solid |= cost.is_nan();
                 first_priced.get_or_insert((cell, cost));
             }
@@ -85,6 +86,13 @@ impl Grid {
             }
         }
         Ok(())
+    }
+
+    /// The map, for a change that is not to single cells, which its narrowed copies cannot follow.
+    pub(super) fn own_terrain(&mut self) -> Result<&mut Terrain> {
+        let map = self.own_map()?;
+        map.narrowed = Default::default();
+        Ok(&mut map.terrain)
     }
 
     /// Copies the cells if a clone shares them.

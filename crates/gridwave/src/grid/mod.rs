@@ -3,16 +3,19 @@
 mod body;
 mod build;
 mod edit;
+mod layers;
+mod links;
 mod narrowed;
 mod nearest;
 mod regions;
+mod surface;
 mod wall_distance;
 
 use std::sync::Arc;
 
 pub use edit::Edit;
 use narrowed::NarrowedMaps;
-pub(crate) use nearest::{Nearest, check_snap};
+pub(crate) use nearest::{Nearest, Point, check_snap};
 
 use crate::error::check_positive;
 use crate::graph::Terrain;
@@ -39,6 +42,7 @@ use crate::{Cell, Error, ErrorKind, Result};
 pub struct Grid {
     map: Arc<Map>,
     cell_size: (f64, f64),
+    cell_depth: Option<f64>,
 }
 
 /// What clones share.
@@ -53,10 +57,11 @@ impl Grid {
         Self {
             map: Arc::new(Map { terrain, narrowed }),
             cell_size: (1.0, 1.0),
+            cell_depth: None,
         }
     }
 
-    /// The number of rows.
+    /// The number of rows, in all layers together.
     pub fn rows(&self) -> usize {
         self.terrain().layout.rows
     }
@@ -97,11 +102,11 @@ impl Grid {
         self.cell_size
     }
 
-    /// The open cells on the map's edge, in row order.
+    /// The open cells on the edge of the map, or of each layer, in row order.
     pub fn border(&self) -> Vec<Cell> {
         self.terrain()
             .layout
-            .border()
+            .border(0)
             .filter(|&cell| self.is_open(cell))
             .collect()
     }
@@ -119,24 +124,20 @@ impl Grid {
     pub fn to_costs(&self) -> Result<Vec<f64>> {
         let mut costs = zeroed(self.terrain().layout.cells())?;
         for (row, line) in costs.chunks_exact_mut(self.cols()).enumerate() {
-            for (col, cost) in line.iter_mut().enumerate() {
-                let wall = || {
-                    if self.is_solid((row, col)) {
-                        f64::NAN
-                    } else {
-                        f64::INFINITY
-                    }
-                };
-                *cost = self.cost((row, col)).unwrap_or_else(wall);
-            }
+            self.terrain().read_costs(row, line);
         }
         Ok(costs)
     }
 
     /// Sets the height and width of a cell, in any unit of length. Both must be above 0.
+    /// A map that was [in degrees](Grid::set_degrees) no longer is.
     pub fn set_cell_size(&mut self, height: f64, width: f64) -> Result<()> {
         check_positive("cell_size", height)?;
         check_positive("cell_size", width)?;
+        if self.degrees().is_some() {
+            let terrain = self.own_terrain()?;
+            (terrain.degrees, terrain.layout.wraps) = (None, false);
+        }
         self.cell_size = (height, width);
         Ok(())
     }
@@ -151,13 +152,22 @@ impl Grid {
         if self.terrain().layout.contains(cell) {
             return Ok(());
         }
+        if self.is_stack() {
+            return Err(self.terrain().layout.blame(
+                cell,
+                self.off_the_stack(role, &self.terrain().layout.name(cell)),
+            ));
+        }
         let (rows, cols) = (self.rows(), self.cols());
         let message = format!(
             "the {role} {cell:?} is off the {rows} × {cols} map; rows run from 0 to {} and columns from 0 to {}",
             rows - 1,
             cols - 1
         );
-        Err(Error::new(ErrorKind::Place, message).at(cell))
+        Err(self
+            .terrain()
+            .layout
+            .blame(cell, Error::new(ErrorKind::Place, message)))
     }
 
     pub(crate) fn check_open(&self, role: &str, cell: Cell) -> Result<()> {
@@ -170,11 +180,12 @@ impl Grid {
         } else {
             "wall"
         };
-        Err(Error::new(
-            ErrorKind::Place,
-            format!("the {role} {cell:?} is in a {wall}; choose an open cell"),
-        )
-        .at(cell))
+        let name = self.terrain().layout.name(cell);
+        let message = format!("the {role} {name} is in a {wall}; choose an open cell");
+        Err(self
+            .terrain()
+            .layout
+            .blame(cell, Error::new(ErrorKind::Place, message)))
     }
 }
 

@@ -7,7 +7,7 @@ use super::body::{Body, Shadow, Window};
 use super::{Edit, Grid};
 use crate::error::{LARGEST, check_range};
 use crate::memory::push;
-use crate::{Cell, Error, Result};
+use crate::{Cell, Error, Moves, Result, TOLERANCE};
 
 const MOST_KEPT: usize = 8;
 
@@ -19,7 +19,8 @@ const LOCK_TRIES: usize = 2000;
 
 impl Grid {
     /// This map with a wall in every cell whose centre is within `radius` of a wall's centre
-    /// (inclusive, Euclidean, in the unit of the cell size). The map's edge is no wall.
+    /// (inclusive, Euclidean, in the unit of the cell size). The map's edge is no wall, and
+    /// a stack is floors.
     ///
     /// Queries do this themselves for their `clearance` option. The first call for a radius reads
     /// the whole map. The last few results are kept, so later calls do work only around new edits.
@@ -30,9 +31,26 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn with_clearance(&self, radius: f64) -> Result<Self> {
+        self.as_seen_by(Moves::FOUR, radius)
+    }
+
+    /// [`Grid::with_clearance`] for a walker with these moves: across layers for voxels, and between
+    /// the true centres for hexagons. For those two, an edit makes the next call read the whole map.
+    pub fn as_seen_by(&self, moves: Moves, radius: f64) -> Result<Self> {
         check_range("clearance", radius, 0.0, LARGEST)?;
-        let cell_size = self.cell_size;
-        self.narrowed(Body::Disc { radius, cell_size })
+        if radius == 0.0 {
+            return Ok(self.clone());
+        }
+        self.check_not_in_degrees("clearance")?;
+        let (cell_size, sides) = (self.cell_size, self.sides());
+        self.narrowed(match moves.joins_layers() || moves.hex_layout().is_some() {
+            true => Body::Round {
+                radius,
+                sides,
+                moves,
+            },
+            false => Body::Disc { radius, cell_size },
+        })
     }
 
     /// This map as a square of `side` × `side` cells sees it: a cell is open if the square that has
@@ -50,7 +68,10 @@ impl Grid {
         match side {
             0 => Err(Error::in_option("size", "must be 1 or more, not 0")),
             1 => Ok(self.clone()),
-            _ => self.narrowed(Body::Square { side }),
+            _ => {
+                self.check_not_in_degrees("size")?;
+                self.narrowed(Body::Square { side })
+            }
         }
     }
 
@@ -59,15 +80,26 @@ impl Grid {
             return Ok(known);
         }
         let (terrain, mut narrowed) = (self.terrain(), self.terrain().try_clone()?);
-        let everywhere = Window::whole(terrain.layout);
-        Shadow::new(body, terrain.layout)?.cast(terrain, &everywhere, |cell, is_blocked| {
+        let mut block = |cell, is_blocked| {
             if is_blocked {
                 narrowed.set(cell, None);
             }
-        })?;
+        };
+        if let Some(shadow) = Shadow::new(body, terrain.layout)? {
+            Window::layers(terrain.layout)
+                .try_for_each(|layer| shadow.cast(terrain, &layer, &mut block))?;
+        } else if let Body::Round { radius, moves, .. } = body {
+            for (cell, gap) in terrain
+                .layout
+                .all_cells()
+                .zip(self.wall_distance_for(moves)?)
+            {
+                block(cell, 0.0 < gap && gap <= radius * (1.0 + TOLERANCE));
+            }
+        }
         let grid = Self {
-            cell_size: self.cell_size,
-            ..Self::of(narrowed)
+            map: Self::of(narrowed).map,
+            ..*self
         };
         self.map.narrowed.keep(body, &grid);
         Ok(grid)
@@ -107,7 +139,7 @@ impl NarrowedMaps {
         if !kept.edited.is_empty() && !kept.mend(original)? {
             return Ok(None);
         }
-        kept.grid.cell_size = original.cell_size;
+        (kept.grid.cell_size, kept.grid.cell_depth) = (original.cell_size, original.cell_depth);
         let grid = kept.grid.clone();
         all.push(kept);
         Ok(Some(grid))
@@ -154,9 +186,10 @@ impl Kept {
     /// Catches up with the edits, a tile's at a time. Returns false if they are too widespread.
     fn mend(&mut self, original: &Grid) -> Result<bool> {
         let (terrain, layout) = (original.terrain(), original.terrain().layout);
-        let (shadow, tile) = (Shadow::new(self.body, layout)?, |cell: &Cell| {
-            layout.tile_cell(*cell).tile
-        });
+        let Some(shadow) = Shadow::new(self.body, layout)? else {
+            return Ok(false);
+        };
+        let tile = |cell: &Cell| layout.tile_cell(*cell).tile;
         self.edited.sort_unstable_by_key(tile);
         let groups = self.edited.chunk_by(|a, b| tile(a) == tile(b));
         let windows = groups.map(|cells| shadow.spread(&Window::around(cells)));

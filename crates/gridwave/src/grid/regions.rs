@@ -1,8 +1,9 @@
 //! The connected parts of a map.
 
 use super::Grid;
+use crate::graph::Stencil;
 use crate::memory::{push, zeroed};
-use crate::{Error, ErrorKind, Moves, Result};
+use crate::{Cell, Error, ErrorKind, Moves, Result};
 
 /// Open cells `start..end` of one row.
 struct Run {
@@ -12,7 +13,8 @@ struct Run {
 }
 
 impl Grid {
-    /// How many groups of open cells there are between which `moves` find no way.
+    /// How many groups of open cells there are between which `moves` find no way. A link joins
+    /// its ends whichever way it leads.
     ///
     /// ```
     /// use gridwave::{Corners, Grid, Moves};
@@ -23,14 +25,20 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn regions(&self, moves: Moves) -> Result<usize> {
-        let parents = self.join_runs(moves, |_, _| {})?;
+        let stencil = self.stencil_of(moves)?.least_joining();
+        if !self.has_only_runs(stencil) {
+            let last = self.region_labels(moves)?.into_iter().fold(-1, i32::max);
+            return Ok((last + 1) as usize);
+        }
+        let parents = self.join_runs(stencil, |_, _| {})?;
         Ok((0..parents.len())
             .filter(|&run| parents[run] == run)
             .count())
     }
 
     /// The number of each cell's [region](Grid::regions), in row order, or -1 in a wall. Regions
-    /// count from 0, by their first cell. Two cells have a route exactly when their numbers agree.
+    /// count from 0, by their first cell. Unless a link is one-way, two cells have a route exactly
+    /// when their numbers agree.
     ///
     /// ```
     /// use gridwave::{Grid, Moves};
@@ -41,13 +49,17 @@ impl Grid {
     /// ```
     pub fn region_labels(&self, moves: Moves) -> Result<Vec<i32>> {
         let (cols, mut labels) = (self.cols(), zeroed::<i32>(self.terrain().layout.cells())?);
+        let stencil = self.stencil_of(moves)?.least_joining();
         // Until the runs are joined, a cell holds one more than the number of its run.
-        let mut parents = self.join_runs(moves, |row, run| {
+        let mut parents = self.join_runs(stencil, |row, run| {
             labels[row * cols..][run.start..run.end].fill((run.label + 1) as i32);
         })?;
         if parents.len() > i32::MAX as usize {
             let message = "the map has too many parts to number in 32 bits; label it in pieces";
             return Err(Error::new(ErrorKind::Overflow, message));
+        }
+        if !self.has_only_runs(stencil) {
+            self.join_the_rest(stencil, &labels, &mut parents);
         }
         let (mut numbers, mut count) = (zeroed::<i32>(parents.len() + 1)?, 0);
         numbers.fill(-1);
@@ -64,13 +76,66 @@ impl Grid {
         Ok(labels)
     }
 
+    /// Checks that the moves suit the map.
+    pub(crate) fn stencil_of(&self, moves: Moves) -> Result<Stencil> {
+        let stencil = moves.stencil()?;
+        if stencil.joins_layers() && !self.is_stack() {
+            let complaint = format!(
+                "of {} is for voxels, but the map is flat; use 4, 8 or 16, or cut it into ",
+                stencil.walks().len()
+            );
+            return Err(Error::in_option("moves", complaint).naming("layers", ""));
+        }
+        Ok(stencil)
+    }
+
+    /// Whether [`Grid::join_runs`] makes every move.
+    fn has_only_runs(&self, stencil: Stencil) -> bool {
+        let terrain = self.terrain();
+        matches!(stencil, Stencil::Four | Stencil::Eight(_))
+            && terrain.links.is_empty()
+            && !terrain.layout.wraps
+    }
+
+    /// Joins runs across all moves, one by one. None of the stencil's depends on the walls beside it.
+    fn join_the_rest(&self, stencil: Stencil, runs: &[i32], parents: &mut [usize]) {
+        let layout = self.terrain().layout;
+        let mut join = |one: Cell, other: Cell| {
+            let [one, other] = [one, other].map(|cell| runs[layout.index(cell)]);
+            if one > 0 && other > 0 {
+                let [one, other] = [one, other].map(|run| root(parents, run as usize - 1));
+                parents[one.min(other)] = one.max(other);
+            }
+        };
+        for cell in layout.all_cells().filter(|&cell| self.is_open(cell)) {
+            let at = layout.tile_cell(cell);
+            for &offset in stencil.walks().iter().filter(|&&offset| offset > [0; 3]) {
+                if let Some(next) = layout.moved(cell, offset)
+                    && stencil.barred(offset, at.row, |_| 0) >> at.col & 1 == 0
+                {
+                    join(cell, next);
+                }
+            }
+        }
+        self.links()
+            .iter()
+            .for_each(|link| join(link.from(), link.to()));
+    }
+
     /// Calls `visit` with each run and its row, in row order. Returns the parent of each run, in a
-    /// forest that has a tree for each region.
-    fn join_runs(&self, moves: Moves, mut visit: impl FnMut(usize, &Run)) -> Result<Vec<usize>> {
-        let lean = usize::from(moves.stencil()?.slips_between_walls());
+    /// forest that has a tree for each part that the moves between squares join.
+    fn join_runs(
+        &self,
+        stencil: Stencil,
+        mut visit: impl FnMut(usize, &Run),
+    ) -> Result<Vec<usize>> {
+        let lean = usize::from(matches!(stencil, Stencil::Eight(_)));
         let mut line = zeroed(self.cols())?;
         let (mut parents, mut above, mut here) = (Vec::new(), Vec::<Run>::new(), Vec::new());
         for row in 0..self.rows() {
+            if row.is_multiple_of(self.layer_rows()) {
+                above.clear();
+            }
             self.terrain().read_row(row, &mut line);
             let (mut end, mut first_above) = (0, 0);
             for cells in line.chunk_by(|a, b| a == b) {

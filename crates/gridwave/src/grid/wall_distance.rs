@@ -1,13 +1,14 @@
 //! How far each cell is from a wall, in a straight line.
 
 use super::Grid;
-use crate::Result;
+use super::nearest::{HEX_PITCH, in_heights};
 use crate::memory::{reserve, zeroed};
+use crate::{Hex, Moves, Result};
 
 impl Grid {
     /// For each cell, in row order, the exact straight distance from its centre to the nearest
     /// wall's, in the unit of the cell size. It is 0 in walls, and +∞ on a map that has none. The
-    /// map's edge is no wall.
+    /// map's edge is no wall, and a stack is floors.
     ///
     /// ```
     /// let grid = gridwave::Grid::from_rows(&["#..", "..."])?;
@@ -15,36 +16,114 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn wall_distance(&self) -> Result<Vec<f64>> {
-        let (cols, aspect, height) = (self.cols(), self.aspect(), self.cell_size.0);
-        let mut distances: Vec<f64> = zeroed(self.terrain().layout.cells())?;
+        self.wall_distance_for(Moves::FOUR)
+    }
+
+    /// [`Grid::wall_distance`] for a walker with these moves: across layers for voxels, and between
+    /// the true centres for hexagons.
+    pub fn wall_distance_for(&self, moves: Moves) -> Result<Vec<f64>> {
+        self.check_not_in_degrees("wall_distance")?;
+        if let Some(hex) = moves.hex_layout() {
+            return self.wall_distance_among(hex);
+        }
+        let (layout, [depth, height, _]) = (self.terrain().layout, self.sides());
+        let mut distances: Vec<f64> = zeroed(layout.cells())?;
+        let (layer_cells, mut envelope) = (layout.layer_rows() * layout.cols, Vec::new());
+        reserve(&mut envelope, layout.cols.max(layout.layers()))?;
+        for (layer, cells) in distances.chunks_exact_mut(layer_cells).enumerate() {
+            self.measure_layer(layer * layout.layer_rows(), cells, &mut envelope)?;
+        }
+        let (mut gaps, mut line) = (zeroed(layout.layers())?, zeroed(layout.layers())?);
+        for first in (0..layer_cells).filter(|_| moves.joins_layers()) {
+            for (gap, distance) in gaps
+                .iter_mut()
+                .zip(distances[first..].iter().step_by(layer_cells))
+            {
+                *gap = distance / height;
+            }
+            line.fill(f64::INFINITY);
+            measure_line(
+                &gaps,
+                in_heights(depth, height),
+                height,
+                &mut envelope,
+                &mut line,
+            );
+            for (distance, &least) in distances[first..]
+                .iter_mut()
+                .step_by(layer_cells)
+                .zip(&line)
+            {
+                *distance = least;
+            }
+        }
+        Ok(distances)
+    }
+
+    fn measure_layer(
+        &self,
+        top: usize,
+        distances: &mut [f64],
+        envelope: &mut Vec<Wall>,
+    ) -> Result<()> {
+        let (cols, (height, width)) = (self.cols(), self.cell_size);
         let (mut open, mut gaps) = (zeroed(cols)?, zeroed::<f64>(cols)?);
         // First the rows to the nearest wall above, and then to the nearest in the whole column.
         gaps.fill(f64::INFINITY);
-        for (row, line) in distances.chunks_exact_mut(cols).enumerate() {
+        for (row, line) in (top..).zip(distances.chunks_exact_mut(cols)) {
             self.terrain().read_row(row, &mut open);
             for (gap, &is_open) in gaps.iter_mut().zip(&open) {
                 *gap = if is_open { *gap + 1.0 } else { 0.0 };
             }
             line.copy_from_slice(&gaps);
         }
-        let mut envelope = Vec::new();
-        reserve(&mut envelope, cols)?;
         for line in distances.chunks_exact_mut(cols).rev() {
             for (gap, &above) in gaps.iter_mut().zip(&*line) {
                 *gap = above.min(*gap + 1.0);
             }
-            find_envelope(&gaps, aspect, &mut envelope);
-            let mut end = cols;
-            for wall in envelope.iter().rev() {
-                let first = ((wall.nearest_from + 1.0) as usize).min(end);
-                for (col, distance) in (first..).zip(&mut line[first..end]) {
-                    let across = (col as f64 - wall.col) * aspect;
-                    *distance = (wall.gap_squared + across * across).sqrt() * height;
-                }
-                end = first;
-            }
+            measure_line(&gaps, in_heights(width, height), height, envelope, line);
+        }
+        Ok(())
+    }
+
+    /// The centres of hexagons are every second cell of a map that has two cells for each.
+    fn wall_distance_among(&self, hex: Hex) -> Result<Vec<f64>> {
+        let (layout, side) = (self.terrain().layout, self.cell_size.0);
+        let (tall, wide) = if hex.shifts_rows() { (1, 2) } else { (2, 1) };
+        let centre = |cell @ (row, col): (usize, usize)| match hex.shifts_rows() {
+            true => (
+                row,
+                2 * col + usize::from(hex.shifts(layout.position(cell)[1])),
+            ),
+            false => (2 * row + usize::from(hex.shifts(col)), col),
+        };
+        let mut halves = Self::from_fn(tall * layout.rows, wide * layout.cols, |half| {
+            let cell = (half.0 / tall, half.1 / wide);
+            centre(cell) != half || self.is_open(cell)
+        })?;
+        halves.set_layers(layout.layers())?;
+        let length = |parts| side * if parts == 2 { 0.5 } else { HEX_PITCH };
+        halves.cell_size = (length(tall), length(wide));
+        let (all, mut distances) = (halves.wall_distance()?, zeroed(layout.cells())?);
+        for (distance, cell) in distances.iter_mut().zip(layout.all_cells()) {
+            *distance = all[halves.terrain().layout.index(centre(cell))];
         }
         Ok(distances)
+    }
+}
+
+/// Writes each cell's distance from the nearest wall, if there is one. Each cell of the line has one
+/// at a gap across it. The gaps, and the line's `pitch`, are in units of `height`.
+fn measure_line(gaps: &[f64], pitch: f64, height: f64, envelope: &mut Vec<Wall>, line: &mut [f64]) {
+    find_envelope(gaps, pitch, envelope);
+    let mut end = line.len();
+    for wall in envelope.iter().rev() {
+        let first = ((wall.nearest_from + 1.0) as usize).min(end);
+        for (col, distance) in (first..).zip(&mut line[first..end]) {
+            let across = (col as f64 - wall.col) * pitch;
+            *distance = (wall.gap_squared + across * across).sqrt() * height;
+        }
+        end = first;
     }
 }
 

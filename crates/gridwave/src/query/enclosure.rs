@@ -2,7 +2,7 @@
 
 use crate::Cell;
 use crate::engine::Wave;
-use crate::engine::tiles::{Attempt, Halt, Rule};
+use crate::engine::tiles::{Attempt, Halt, Rule, TileLane};
 use crate::graph::Graph;
 use crate::workers::Workers;
 
@@ -37,16 +37,26 @@ impl Enclosure<'_> {
         if work > flood || self.goals.len() as u64 * SEED_WORK > work.max(FIRST_LOOK) {
             return Ok(u64::MAX);
         }
-        let graph = Graph::new(self.graph.terrain, self.graph.metric.in_steps_of(1.0));
-        let mut wave = Wave::<u16>::new(Rule::new(graph), self.workers)?;
+        let (metric, most_work) = (
+            self.graph.metric.in_steps_of(1.0).reversed(),
+            LEAST_LOOK.max(work / SHARE),
+        );
+        let graph = Graph::new(self.graph.terrain, metric);
+        match metric.is_weighted && metric.uniform().is_none() {
+            true => self.flood::<f64>(graph, most_work)?,
+            false => self.flood::<u16>(graph, most_work)?,
+        }
+        Ok(4 * work.max(FIRST_LOOK))
+    }
+
+    fn flood<T: TileLane>(&self, graph: Graph, most_work: u64) -> Attempt<()> {
+        let mut wave = Wave::<T>::new(Rule::new(graph), self.workers)?;
         for &goal in self.goals {
             wave.seed(goal, 0.0);
         }
-        if wave.settles_within(LEAST_LOOK.max(work / SHARE))
-            && wave.values.get(self.start) == f64::INFINITY
-        {
-            return Err(Halt::NoRoute);
+        match wave.settles_within(most_work) && wave.values.get(self.start) == f64::INFINITY {
+            true => Err(Halt::NoRoute),
+            false => Ok(()),
         }
-        Ok(4 * work.max(FIRST_LOOK))
     }
 }

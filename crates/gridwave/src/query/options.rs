@@ -2,17 +2,21 @@
 
 use std::borrow::Cow;
 
+use crate::error::{LARGEST, check_range};
 use crate::graph::{Graph, Metric};
 use crate::grid::check_snap;
 use crate::workers::{Progress, Workers};
-use crate::{CostModel, Error, ErrorKind, Grid, Moves, Result};
+use crate::{CostModel, Error, ErrorKind, Grid, Moves, Result, Walk};
 
 const MOST_THREADS: usize = 4096;
 
 /// These own all that they hold, so a result can keep them and solve its map again.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Options {
-    pub moves: Moves,
+    /// This is `None` until it is set.
+    pub moves: Option<Moves>,
+    pub walk: Option<Walk>,
+    pub max_slope: Option<f64>,
     pub cost_model: CostModel,
     pub clearance: Option<f64>,
     pub size: Option<usize>,
@@ -21,6 +25,15 @@ pub(super) struct Options {
 }
 
 impl Options {
+    pub fn moves(&self) -> Moves {
+        self.moves.unwrap_or_default()
+    }
+
+    /// The name of an option that reads the map's heights, if one is set.
+    pub fn slope_option(&self) -> Option<&'static str> {
+        (self.walk.map(|_| "walk")).or(self.max_slope.map(|_| "max_slope"))
+    }
+
     /// The clearance, if it has an effect.
     pub fn radius(&self) -> Option<f64> {
         self.clearance.filter(|&radius| radius != 0.0)
@@ -61,15 +74,42 @@ impl<'a> Settings<'a> {
 
     /// The moves, priced at their lengths alone.
     pub fn lengths(&self) -> Result<Metric> {
-        Metric::lengths(self.options.moves, self.grid.cell_size())
+        let (grid, moves) = (self.grid, self.options.moves());
+        if self.options.moves.is_none() && grid.is_stack() && grid.links().is_empty() {
+            let complaint = "must be given for a stack with no links: 6, 18 or 26 for voxels, or 4 or 8 for separate floors";
+            return Err(Error::in_option("moves", complaint));
+        }
+        grid.stencil_of(moves)?;
+        let metric = Metric::lengths(moves, grid.sides())?;
+        if grid.degrees().is_none() {
+            return Ok(metric);
+        }
+        match (moves.hex_layout(), moves.diagonal_length()) {
+            (Some(_), _) => grid.check_not_in_degrees("hex").map(|()| metric),
+            (_, Some(_)) => grid.check_not_in_degrees("diagonal").map(|()| metric),
+            _ => Ok(metric.in_degrees()),
+        }
     }
 
     /// The walker's moves, for a wave that runs in the way of travel.
     pub fn metric(&self) -> Result<Metric> {
-        if !self.grid.has_costs() {
-            return self.lengths();
+        let (options, mut metric) = (&self.options, self.lengths()?);
+        if let Some(option) = options.slope_option() {
+            if !self.grid.has_elevation() {
+                return Err(
+                    Error::in_option(option, "needs the height of each cell; give an ")
+                        .naming("elevation", ""),
+                );
+            } else if metric.stencil.joins_layers() {
+                return Err(metric.stencil.refusing(option));
+            }
+            check_range("max_slope", options.max_slope.unwrap_or(0.0), 0.0, LARGEST)?;
+            metric = metric.on_slopes(options.walk, options.max_slope);
         }
-        let metric = self.lengths()?.with_costs(self.options.cost_model);
+        if !self.grid.has_costs() {
+            return Ok(metric);
+        }
+        let metric = metric.with_costs(options.cost_model);
         Graph::new(self.grid.terrain(), metric).check_sums()?;
         Ok(metric)
     }
@@ -81,9 +121,13 @@ impl<'a> Settings<'a> {
     /// The map that the walker sees.
     pub fn walkable(&self) -> Result<Cow<'a, Grid>> {
         self.options.snap.map_or(Ok(()), check_snap)?;
+        let moves = self.options.moves();
         match (self.options.radius(), self.options.side()) {
             (None, None) => Ok(Cow::Borrowed(self.grid)),
-            (Some(radius), None) => self.grid.with_clearance(radius).map(Cow::Owned),
+            (Some(radius), None) => self.grid.as_seen_by(moves, radius).map(Cow::Owned),
+            (None, Some(_)) if moves.joins_layers() || moves.hex_layout().is_some() => {
+                Err(moves.stencil()?.refusing("size"))
+            }
             (None, Some(side)) => self.grid.with_size(side).map(Cow::Owned),
             (Some(_), Some(_)) => Err(conflict("size", "clearance")),
         }
@@ -121,9 +165,23 @@ impl std::fmt::Debug for Settings<'_> {
 /// The builder methods of a query that has a `settings` field and a lifetime `'a`.
 macro_rules! shared_options {
     () => {
-        /// The moves allowed. The default is [`Moves::FOUR`](crate::Moves::FOUR).
+        /// The moves allowed. The default is [`Moves::FOUR`](crate::Moves::FOUR), but a stack with no links has none.
         pub fn moves(mut self, moves: crate::Moves) -> Self {
-            self.settings.options.moves = moves;
+            self.settings.options.moves = Some(moves);
+            self
+        }
+
+        /// Prices each move in seconds, by its slope. The map needs an [elevation](crate::Grid::set_elevation),
+        /// and its lengths and heights are metres.
+        pub fn walk(mut self, walk: crate::Walk) -> Self {
+            self.settings.options.walk = Some(walk);
+            self
+        }
+
+        /// Forbids each move whose rise or fall, divided by its length on the flat, is above `slope`. The
+        /// map needs an [elevation](crate::Grid::set_elevation).
+        pub fn max_slope(mut self, slope: f64) -> Self {
+            self.settings.options.max_slope = Some(slope);
             self
         }
 

@@ -13,9 +13,9 @@ impl Settings<'_> {
     #[inline]
     pub(super) fn snap(&self, walkable: &Grid, cell: Cell) -> Result<Cell> {
         match self.options.snap {
-            Some(within) if walkable.terrain().layout.contains(cell) => {
-                Ok(walkable.snap(cell, within)?.unwrap_or(cell))
-            }
+            Some(within) if walkable.terrain().layout.contains(cell) => Ok(walkable
+                .snap_for(self.options.moves(), cell, within)?
+                .unwrap_or(cell)),
             _ => Ok(cell),
         }
     }
@@ -66,10 +66,12 @@ impl Settings<'_> {
     #[cold]
     fn misplaced(&self, role: &str, cell: Cell) -> Error {
         let refusal = |complaint, option| {
-            let message = format!("the {role} {cell:?} {complaint}; move it, or lower ");
-            Error::new(ErrorKind::Place, message)
-                .naming(option, "")
-                .at(cell)
+            let name = self.grid.terrain().layout.name(cell);
+            let message = format!("the {role} {name} {complaint}; move it, or lower ");
+            (self.grid.terrain().layout).blame(
+                cell,
+                Error::new(ErrorKind::Place, message).naming(option, ""),
+            )
         };
         let error = match self.grid.check_open(role, cell) {
             Err(error) => error,

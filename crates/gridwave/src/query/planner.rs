@@ -6,7 +6,7 @@ use crate::engine::scalar::{BreadthFirst, JumpPoints};
 use crate::engine::tiles::{Attempt, Halt};
 use crate::graph::{BudgetMove, Graph, SIDE, Stencil};
 use crate::tuning::Tuning;
-use crate::{Cell, Result, UNREACHED};
+use crate::{Cell, Link, Result, UNREACHED};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Solver {
@@ -58,8 +58,13 @@ impl Job {
                 BudgetMove::Break { extra } => extra <= MOST_BREAK_COST.into(),
                 BudgetMove::Jump => true,
             },
-            // Only the kernel for four moves knows of fire.
-            Self::Escape { breaks, .. } => breaks == 0 && graph.metric.stencil == Stencil::Four,
+            // Only the kernel for straight moves knows of fire, and only where it goes wherever the walker can.
+            Self::Escape { breaks, .. } => {
+                let is_mutual = |link: &Link| link.carries_fire() && !link.is_one_way();
+                breaks == 0
+                    && !graph.metric.stencil.has_diagonals()
+                    && graph.terrain.links.all().iter().all(is_mutual)
+            }
         }
     }
 
@@ -94,7 +99,7 @@ impl Solver {
     fn suits(self, job: Job, graph: &Graph, whole: bool, tuning: &Tuning) -> bool {
         let whole = whole && job.fits_integers(graph);
         let (steps, integers) = (
-            whole && graph.metric.stencil == Stencil::Four,
+            whole && graph.is_simple() && graph.metric.stencil == Stencil::Four,
             whole && tuning.integer_lanes,
         );
         let layout = graph.terrain.layout;

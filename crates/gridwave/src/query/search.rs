@@ -310,13 +310,8 @@ impl RouteSearch<'_> {
         (spent, cost): (u64, f64),
     ) -> Attempt<Path> {
         let (mut tracer, mut seeds) = (Tracer::new(goal, wave.workers), LayerSeeds::default());
-        tracer.expect(
-            2 * self
-                .start
-                .0
-                .abs_diff(goal.0)
-                .max(self.start.1.abs_diff(goal.1)),
-        )?;
+        let [from, to] = [self.start, goal].map(|cell| wave.values.layout.position(cell));
+        tracer.expect(2 * from[1].abs_diff(to[1]).max(from[2].abs_diff(to[2])))?;
         wave.values.state_mut().bound.leeway = None;
         wave.set_end((cost * (1.0 + TOLERANCE)).next_up());
         while let Some(span) = wave.values.state().layers.spans.last() {

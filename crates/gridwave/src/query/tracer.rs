@@ -1,7 +1,7 @@
 //! Reading a route out of settled values, from its far end back to where the wave began.
 
 use super::path::Path;
-use crate::graph::{Bits, BudgetMove, Graph, Move, MoveKind, Offset, offset_between};
+use crate::graph::{Bits, BudgetMove, Graph, Move, MoveKind, Offset};
 use crate::memory::{push, reserve, zeroed};
 use crate::workers::Workers;
 use crate::{Cell, Result};
@@ -16,27 +16,33 @@ pub(super) struct Settled<'a, V> {
 }
 
 impl<V: Fn(Cell) -> f64> Settled<'_, V> {
-    /// Of some moves, those that arrive with at most `level`, each as its start and the value there.
+    /// Of some moves, those that arrive with at most `level`, each with the value at its start.
     #[inline(always)]
     fn tight(
         &self,
         moves: impl Iterator<Item = Move>,
         level: f64,
-    ) -> impl Iterator<Item = (Cell, f64)> {
+    ) -> impl Iterator<Item = (Move, f64)> {
         moves.filter_map(
             #[inline(always)]
             move |step| {
                 let value = (self.value)(step.from);
-                (value <= level && self.graph.after(value, &step) <= level)
-                    .then_some((step.from, value))
+                (value <= level && self.graph.after(value, &step) <= level).then_some((step, value))
             },
         )
     }
 
-    /// The neighbours from which a walk explains the value `level` in a cell, with their own values.
+    /// The walks and links that explain the value `level` in a cell, with the values at their starts.
     #[inline(always)]
-    pub fn tight_walks(&self, cell: Cell, level: f64) -> impl Iterator<Item = (Cell, f64)> {
-        self.tight(self.graph.predecessors(cell), level)
+    pub fn tight_walks(&self, cell: Cell, level: f64) -> impl Iterator<Item = (Move, f64)> {
+        let is_low_enough = move |from| (self.value)(from) <= level;
+        self.tight(self.graph.predecessors_among(cell, is_low_enough), level)
+    }
+
+    /// The first of them that starts lower.
+    #[inline(always)]
+    pub fn way_down(&self, cell: Cell, level: f64) -> Option<(Move, f64)> {
+        self.tight_walks(cell, level).find(|walk| walk.1 < level)
     }
 }
 
@@ -47,8 +53,8 @@ pub(super) struct Tracer<'a> {
     /// The value in the path's last cell.
     level: f64,
     /// Where the way back is stuck, these are the cells that free moves lead from, each with the
-    /// index of the cell that it leads to. The first is the path's last.
-    plateau: Vec<(Cell, usize)>,
+    /// index of the cell that it leads to, and the kind of that move. The first is the path's last.
+    plateau: Vec<(Cell, usize, MoveKind)>,
     /// The cells of the plateau but its first, by tile. It is empty until there is one.
     seen: Vec<Bits>,
 }
@@ -78,24 +84,24 @@ impl<'a> Tracer<'a> {
         self.path
     }
 
-    /// Walks back to a neighbour.
-    pub fn step_to(&mut self, cell: Cell) -> Result<()> {
-        push(&mut self.path.cells, cell)
+    /// Goes back by one move.
+    #[inline(always)]
+    pub fn step_to(&mut self, cell: Cell, kind: MoveKind) -> Result<()> {
+        self.path.push(cell, kind)
     }
 
-    /// Takes the first tight walk to a lower value, and returns its offset.
+    /// Takes the first tight move from a lower value, and returns it.
     #[inline(always)]
-    pub fn step_down(&mut self, settled: &Settled<impl Fn(Cell) -> f64>) -> Result<Option<Offset>> {
+    pub fn step_down(&mut self, settled: &Settled<impl Fn(Cell) -> f64>) -> Result<Option<Move>> {
         let (cell, level) = (self.here(), (settled.value)(self.here()));
         self.workers.count(CELL_WORK, 1.0)?;
         self.level = level;
-        let Some((lower, value)) = settled.tight_walks(cell, level).find(|walk| walk.1 < level)
-        else {
+        let Some((step, value)) = settled.way_down(cell, level) else {
             return Ok(None);
         };
         self.level = value;
-        self.step_to(lower)?;
-        Ok(Some(offset_between(cell, lower)))
+        self.step_to(step.from, step.kind)?;
+        Ok(Some(step))
     }
 
     /// Repeats the last step for as long as that is tight and leads lower. A branch predictor can
@@ -113,10 +119,10 @@ impl<'a> Tracer<'a> {
                 .tight(settled.graph.predecessor(cell, back).into_iter(), level)
                 .next()
             {
-                Some(lower) if lower.1 < level => (cell, level) = lower,
+                Some((step, lower)) if lower < level => (cell, level) = (step.from, lower),
                 _ => break,
             }
-            self.step_to(cell)?;
+            self.step_to(cell, MoveKind::Walk)?;
         }
         self.level = level;
         Ok(())
@@ -126,13 +132,19 @@ impl<'a> Tracer<'a> {
     pub fn walk(&mut self, settled: &Settled<impl Fn(Cell) -> f64>, origin: Cell) -> Result<()> {
         let layout = settled.graph.terrain.layout;
         loop {
-            for (cell, _) in self.plateau.drain(..).skip(1) {
+            for (cell, ..) in self.plateau.drain(..).skip(1) {
                 layout.tile_cell(cell).set(&mut self.seen, false);
             }
             while self.here() != origin
-                && let Some(back) = self.step_down(settled)?
+                && let Some(Move {
+                    kind,
+                    offset: [_, down, right],
+                    ..
+                }) = self.step_down(settled)?
             {
-                self.keep_straight(settled, back, origin)?;
+                if kind == MoveKind::Walk && !settled.graph.metric.is_weighted {
+                    self.keep_straight(settled, [-down, -right], origin)?;
+                }
             }
             if self.here() == origin || !self.cross_plateau(settled, origin)? {
                 return Ok(());
@@ -149,20 +161,24 @@ impl<'a> Tracer<'a> {
     ) -> Result<bool> {
         let (first, level, mut at) = (self.here(), self.level, 0);
         let layout = settled.graph.terrain.layout;
-        push(&mut self.plateau, (first, 0))?;
-        while let Some(&(here, _)) = self.plateau.get(at) {
-            for (before, value) in settled.tight_walks(here, level) {
+        push(&mut self.plateau, (first, 0, MoveKind::Walk))?;
+        while let Some(&(here, ..)) = self.plateau.get(at) {
+            for (
+                Move {
+                    from: before, kind, ..
+                },
+                value,
+            ) in settled.tight_walks(here, level)
+            {
                 if value < level || before == origin {
-                    return self
-                        .leave_plateau(at, before, MoveKind::Walk)
-                        .map(|()| true);
+                    return self.leave_plateau(at, before, kind).map(|()| true);
                 }
                 if self.seen.is_empty() {
                     self.seen = zeroed(layout.tiles())?;
                 }
                 if before != first && !layout.tile_cell(before).is_set(&self.seen) {
                     layout.tile_cell(before).set(&mut self.seen, true);
-                    push(&mut self.plateau, (before, at))?;
+                    push(&mut self.plateau, (before, at, kind))?;
                 }
             }
             at += 1;
@@ -183,13 +199,13 @@ impl<'a> Tracer<'a> {
             return Ok(());
         }
         for at in 0..self.plateau.len() {
-            let (cell, next) = self.plateau[at];
+            let (cell, next, kind) = self.plateau[at];
             if was_as_low(cell) {
-                return self.leave_plateau(next, cell, MoveKind::Walk);
+                return self.leave_plateau(next, cell, kind);
             }
-            let moves = below.graph.budget_predecessors(spend, cell);
-            if let Some((before, _)) = below.tight(moves, level).next() {
-                return self.leave_plateau(at, before, spend.kind());
+            let moves = below.graph.budget_predecessors(spend, cell, was_as_low);
+            if let Some((step, _)) = below.tight(moves, level).next() {
+                return self.leave_plateau(at, step.from, step.kind);
             }
         }
         unreachable!("a value that is new in a layer comes from the layer before")
@@ -197,18 +213,13 @@ impl<'a> Tracer<'a> {
 
     /// Goes back over the plateau to its cell number `at`, and from there to `before`.
     fn leave_plateau(&mut self, mut at: usize, before: Cell, kind: MoveKind) -> Result<()> {
-        let Path { cells, kinds } = &mut self.path;
-        reserve(cells, self.plateau.len())?;
-        let from = cells.len();
-        cells.push(before);
+        let mut steps = Vec::new();
         while at != 0 {
-            cells.push(self.plateau[at].0);
-            at = self.plateau[at].1;
+            let (cell, next, kind) = self.plateau[at];
+            push(&mut steps, (cell, kind))?;
+            at = next;
         }
-        cells[from..].reverse();
-        match kind {
-            MoveKind::Walk => Ok(()),
-            _ => push(kinds, (cells.len() - 2, kind)),
-        }
+        (steps.into_iter().rev()).try_for_each(|(cell, kind)| self.step_to(cell, kind))?;
+        self.step_to(before, kind)
     }
 }

@@ -2,12 +2,13 @@
 //! one finishes.
 
 use std::f64::consts::SQRT_2;
-use std::ops::{Add, Mul};
 
 use fearless_simd::{f64x4, prelude::*};
 
+use crate::Link;
 use crate::engine::kernel::MOST_STEP;
 use crate::graph::{Metric, Stencil};
+use crate::number::{Number, ROUNDER};
 
 /// A diagonal of √2 counts as this many, and a straight move as that many. Their ratio is a
 /// convergent of √2, so routes whose numbers of diagonals differ by less than 33461 compare exactly,
@@ -19,9 +20,6 @@ const MOST_RECOVERED: f64 = (1u64 << 35) as f64;
 
 /// Up to this count, a length gives its count back.
 const MOST_EXACT: f64 = (1u64 << 48) as f64;
-
-/// Adding and subtracting this rounds to a whole number, on CPUs that have no instruction for it too.
-pub(super) const ROUNDER: f64 = (3u64 << 51) as f64;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Units {
@@ -36,8 +34,9 @@ pub(super) struct Units {
 
 impl Units {
     /// Counts are whole if the moves allow that, and each of `amounts`, which the query adds to
-    /// them, is a whole number of counts too.
-    pub fn choose(metric: Metric, mut amounts: impl Iterator<Item = f64>) -> Self {
+    /// them, is a whole number of counts too, as each link is.
+    pub fn choose(metric: Metric, links: &[Link], amounts: impl Iterator<Item = f64>) -> Self {
+        let mut amounts = amounts.chain(links.iter().map(Link::cost));
         let whole =
             Self::whole(metric).filter(|units| amounts.all(|amount| units.is_whole(amount)));
         whole.unwrap_or(Self {
@@ -52,7 +51,8 @@ impl Units {
         let (side, diagonal) = (metric.vertical.enter, metric.diagonal.enter);
         let [diagonal, straight] = match metric.stencil {
             _ if metric.priced || metric.horizontal.enter != side => return None,
-            Stencil::Four => [1.0; 2],
+            Stencil::Four if !metric.is_weighted => [1.0; 2],
+            _ if metric.is_weighted => metric.uniform().map(|_| [1.0; 2])?,
             _ if diagonal == side * SQRT_2 => ROOT_TWO,
             _ => simple_ratio(diagonal / side)?,
         };
@@ -135,10 +135,11 @@ impl Units {
     pub fn metric_of_lengths(&self) -> Metric {
         let length = |counts: f64| (counts - 0.5) * self.scale;
         match self.whole && !self.are_integers() {
-            true => (self.metric).in_counts(
-                length(self.metric.vertical.enter),
-                length(self.metric.diagonal.enter),
-            ),
+            true => {
+                let moves = [self.metric.vertical, self.metric.diagonal];
+                let [straight, diagonal] = moves.map(|price| length(price.enter));
+                (self.metric.in_counts(straight, diagonal)).with_links_at(1.0, length(0.0))
+            }
             false => self.metric,
         }
     }
@@ -157,26 +158,6 @@ fn moves_in<N: Number>(count: N) -> (N, N) {
     )
 }
 
-/// A float, or a vector of them.
-pub(super) trait Number:
-    Copy + Add<Output = Self> + Add<f64, Output = Self> + Mul<f64, Output = Self>
-{
-    /// This is fused on some CPUs only, so the product and the sum must both be exact.
-    #[inline(always)]
-    fn exact_mul_add(self, factor: f64, term: Self) -> Self {
-        self * factor + term
-    }
-}
-
-impl Number for f64 {}
-
-impl<S: Simd> Number for f64x4<S> {
-    #[inline(always)]
-    fn exact_mul_add(self, factor: f64, term: Self) -> Self {
-        self.mul_add(factor, term)
-    }
-}
-
 /// `ratio` as a small numerator and denominator, if it is one but for rounding.
 pub(super) fn simple_ratio(ratio: f64) -> Option<[f64; 2]> {
     (1..=MOST_STEP).map(f64::from).find_map(|below| {
@@ -193,9 +174,9 @@ mod tests {
 
     #[test]
     fn a_count_gives_back_its_moves_and_its_length_gives_back_the_count() {
-        let metric = Metric::lengths(Moves::EIGHT, (0.05, 0.05)).unwrap();
+        let metric = Metric::lengths(Moves::EIGHT, [0.05; 3]).unwrap();
         let (units, mut rng) = (
-            Units::choose(metric, [0.0].into_iter()),
+            Units::choose(metric, &[], [0.0].into_iter()),
             fastrand::Rng::with_seed(1),
         );
         for _ in 0..100_000 {

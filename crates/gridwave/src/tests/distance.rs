@@ -1,10 +1,13 @@
 //! Distance fields, and all that is read from them.
 
+use super::geometry::{Shape, Surface};
 use super::oracle::{distances, field_step};
 use super::random::{Random, Variety};
 use super::world::World;
-use super::{assert_close, bits, close_within, finite, for_cases, on_every_path, with_rules};
-use crate::{Cell, Distance, Field, Grid, Reach, Travel, UNREACHED, Values};
+use super::{
+    assert_close, bits, close_within, finite, for_cases, for_flat_cases, on_every_path, with_rules,
+};
+use crate::{Cell, Distance, Field, Grid, Link, Reach, Travel, UNREACHED, Values};
 
 #[derive(Debug)]
 struct Case {
@@ -70,7 +73,14 @@ impl Case {
         let world = &self.world;
         let unit_diagonal = world.corners.is_none() || world.diagonal == Some(1.0);
         let unit_moves = !world.has_costs && world.cell_size == (1.0, 1.0) && unit_diagonal;
-        unit_moves && self.sources.iter().all(|(_, start)| start.fract() == 0.0)
+        let is_even = world.surface == Surface::default()
+            && (world.depth == 1.0 || world.shape != Shape::Voxels(1));
+        let starts = self.sources.iter().map(|source| source.1);
+        unit_moves
+            && is_even
+            && starts
+                .chain(world.links.iter().map(Link::cost))
+                .all(|amount| amount.fract() == 0.0)
     }
 }
 
@@ -100,24 +110,33 @@ impl<'a> Expected<'a> {
     }
 
     /// Checks the whole field, and returns its fingerprint.
-    fn check(&self, field: &Field) -> (Vec<u64>, Vec<[i8; 2]>, Vec<i32>) {
+    fn check(&self, field: &Field) -> (Vec<u64>, Vec<Option<Cell>>, Vec<i32>) {
         let values = self.check_values(field);
         let steps = self
             .floor
             .cells()
             .map(|cell| field.next_step(cell).unwrap());
         let steps = Vec::from_iter(steps);
-        let directions = field.directions().unwrap();
-        for ((cell, step), &[down, right]) in self.floor.cells().zip(steps).zip(directions) {
-            let next = self.floor.shifted(cell, down.into(), right.into());
-            assert_eq!(step, next.filter(|&next| next != cell), "from {cell:?}");
+        let directions = field.directions_3d().unwrap();
+        match field.directions() {
+            Ok(flat) => assert!(
+                flat.iter()
+                    .map(|&[down, right]| [0, down, right])
+                    .eq(directions.iter().copied())
+            ),
+            Err(_) => assert!(matches!(self.floor.shape, Shape::Voxels(_))),
+        }
+        for ((cell, &step), &direction) in self.floor.cells().zip(&steps).zip(directions) {
+            assert_eq!(field.next_step(cell), Ok(step), "from {cell:?}");
+            let next = self.floor.shifted(cell, direction.map(isize::from));
+            assert!(direction == [0; 3] || step == next, "from {cell:?}");
         }
         let nearest = field.nearest().unwrap();
-        self.check_flow(&values, directions, &nearest);
+        self.check_flow(&values, &steps, directions, &nearest);
         for cell in self.floor.cells().step_by(1 + values.len() / 7) {
             self.check_route_from(field, cell, &nearest);
         }
-        (bits(&values), directions.to_vec(), nearest)
+        (bits(&values), steps, nearest)
     }
 
     fn check_values(&self, field: &Field) -> Vec<f64> {
@@ -146,7 +165,15 @@ impl<'a> Expected<'a> {
         values
     }
 
-    fn step(&self, cell: Cell, nearer: Cell) -> f64 {
+    fn step(&self, cell: Cell, nearer: Cell, is_link: bool) -> f64 {
+        if is_link {
+            let (from, to) = if self.case.travel == Travel::To {
+                (cell, nearer)
+            } else {
+                (nearer, cell)
+            };
+            return self.floor.link_cost(from, to).expect("there is a link");
+        }
         let length = self.floor.length(cell, nearer);
         let Some(length) = length.filter(|_| self.floor.is_open(nearer)) else {
             panic!("{cell:?} to {nearer:?} is no move");
@@ -155,15 +182,24 @@ impl<'a> Expected<'a> {
     }
 
     /// Directions must be tight moves that form a forest, whose roots are the nearest sources.
-    fn check_flow(&self, values: &[f64], directions: &[[i8; 2]], nearest: &[i32]) {
+    fn check_flow(
+        &self,
+        values: &[f64],
+        steps: &[Option<Cell>],
+        directions: &[[i8; 3]],
+        nearest: &[i32],
+    ) {
         let floor = &self.floor;
         let mut children = vec![Vec::new(); values.len()];
         let mut rooted = Vec::new();
         for (index, cell) in floor.cells().enumerate() {
-            let [down, right] = directions[index];
             if values[index] == f64::INFINITY {
-                assert_eq!((down, right, nearest[index]), (0, 0, -1), "at {cell:?}");
-            } else if (down, right) == (0, 0) {
+                assert_eq!(
+                    (steps[index], directions[index], nearest[index]),
+                    (None, [0; 3], -1),
+                    "at {cell:?}"
+                );
+            } else if steps[index].is_none() {
                 let (source, start) = self.case.sources[nearest[index] as usize];
                 assert_eq!(source, cell, "the moves end off their source");
                 assert!(
@@ -172,8 +208,9 @@ impl<'a> Expected<'a> {
                 );
                 rooted.push(index);
             } else {
-                let next = floor.shifted(cell, down.into(), right.into()).unwrap();
-                let through = values[floor.index(next)] + self.step(cell, next);
+                let next = steps[index].unwrap();
+                let through =
+                    values[floor.index(next)] + self.step(cell, next, directions[index] == [0; 3]);
                 assert!(self.close(through, values[index]), "{cell:?} points astray");
                 assert_eq!(nearest[index], nearest[floor.index(next)], "at {cell:?}");
                 children[floor.index(next)].push(index);
@@ -198,7 +235,9 @@ impl<'a> Expected<'a> {
         let cells = route.cells();
         assert_eq!((cells[0], cells[cells.len() - 1]), (cell, source));
         assert_eq!((route.broken().len(), route.jumps()), (0, 0));
-        let cost: f64 = cells.windows(2).map(|w| self.step(w[0], w[1])).sum();
+        let step =
+            |(at, pair): (usize, &[Cell])| self.step(pair[0], pair[1], route.links().contains(&at));
+        let cost: f64 = cells.windows(2).enumerate().map(step).sum();
         assert_close("the route's stated cost", Some(route.cost()), Some(cost));
         let value = field.get(cell).unwrap();
         assert!(self.close(start + cost, value), "{cells:?} is not cheapest");
@@ -285,7 +324,7 @@ fn fields_wider_than_a_strip_of_directions_match_dijkstra() {
         (world.ground, world.cols) = (cells.collect(), cols);
         Case::simple(random, world)
     };
-    for_cases(24, 12, make, check);
+    for_flat_cases(24, 12, make, check);
 }
 
 #[test]
@@ -351,7 +390,7 @@ fn only_a_fields_own_steps_pass_for_it() {
         cells.extend(case.sources.iter().take(3).map(|source| source.0));
         (case, cells)
     };
-    for_cases(300, 40, make, |(case, cells)| {
+    for_flat_cases(300, 40, make, |(case, cells)| {
         let (grid, mut steps) = (case.world.grid(), vec![0; case.world.ground.len()]);
         let query = case.query(&grid);
         if query.run_into::<i32>(&mut steps).is_err() {

@@ -5,7 +5,8 @@ use super::oracle::route::{Curve, replay};
 use super::random::{Random, Variety};
 use super::world::{Ground, World};
 use super::{
-    assert_close, bits, by_path, close_within, finite, for_cases, on_every_path, with_rules,
+    assert_close, bits, by_path, close_within, finite, for_cases, for_flat_cases, on_every_path,
+    with_rules,
 };
 use crate::{Cell, Escape, Grid, Outcome, Slack};
 
@@ -20,7 +21,8 @@ struct Case {
 impl Case {
     /// A case in whole ticks, which can be simulated.
     fn ticking(random: &mut Random) -> Self {
-        let world = random.world(Variety::Steps);
+        let mut world = random.world(Variety::Steps);
+        world.links.clear();
         let breaks = random.pick(&[0, 0, 0, 1, 2]);
         let mut scene = scene(random, world, breaks);
         scene.fire_speed = 1.0 / random.pick(&[1.0, 1.0, 2.0, 3.0]);
@@ -104,7 +106,8 @@ impl Case {
     }
 }
 
-fn scene(random: &mut Random, world: World, breaks: usize) -> Scene {
+fn scene(random: &mut Random, mut world: World, breaks: usize) -> Scene {
+    world.surface.walk = world.surface.walk.filter(|_| breaks == 0);
     let mut doors = world.cleared().open_cells();
     if breaks > 0 && random.chance(0.2) {
         doors.extend(world.cells().filter(|&cell| world.at(cell) == Ground::Wall));
@@ -114,7 +117,7 @@ fn scene(random: &mut Random, world: World, breaks: usize) -> Scene {
         fires: random.some(&world.open_cells(), fires..=fires),
         fire_speed: 1.0,
         arrival: None,
-        exits: random.chance(0.6).then(|| random.some(&doors, 1..=3)),
+        exits: (random.chance(0.6) || world.layers.is_some()).then(|| random.some(&doors, 1..=3)),
         speed: 1.0,
         breaks,
         world,
@@ -300,7 +303,7 @@ fn neither_a_late_cell_nor_the_clocks_origin_changes_a_verdict() {
             random.pick(&[0.0, 1.7e9]),
         )
     };
-    for_cases(300, 40, make, |(case, never, origin)| {
+    for_flat_cases(300, 40, make, |(case, never, origin)| {
         let (grid, times) = (
             case.scene.world.grid(),
             case.scene.arrival.as_ref().unwrap(),

@@ -6,8 +6,16 @@ use super::world::{Ground, World};
 use super::{assert_close, close_within, for_cases, on_every_path, with_rules};
 use crate::{Cell, Distance, ErrorKind, Escape, RouteQuery, Routes};
 
+/// A world whose cells have one size.
+fn even_world(random: &mut Random) -> World {
+    let mut worlds = std::iter::repeat_with(|| random.world(Variety::Costs));
+    worlds
+        .find(|world| world.surface.degrees.is_none())
+        .unwrap()
+}
+
 fn any_world(random: &mut Random) -> World {
-    let mut world = random.world(Variety::Costs);
+    let mut world = even_world(random);
     if random.chance(0.3) {
         random.add_clearance(&mut world);
     }
@@ -19,23 +27,25 @@ fn any_cells(random: &mut Random, world: &World, most: usize) -> Vec<Cell> {
 }
 
 /// Of some cells, in their order, those nearest to any of `places` and at most `within` from it.
-fn nearest(world: &World, cells: Vec<Cell>, places: &[Cell], within: f64) -> Vec<Cell> {
+/// Those on the nearest floor come before all others, and count only if it is the same one or `within` is `None`.
+fn nearest(world: &World, cells: Vec<Cell>, places: &[Cell], within: Option<f64>) -> Vec<Cell> {
+    let lesser = |a: (usize, f64), b| if b < a { b } else { a };
     let away = |cell: Cell| {
-        places
-            .iter()
-            .map(|&place| world.straight(cell, place))
-            .fold(f64::INFINITY, f64::min)
+        let to = |&place: &Cell| {
+            world
+                .straight(cell, place)
+                .map_or(world.apart(cell, place), |gap| (0, gap))
+        };
+        places.iter().map(to).reduce(lesser).unwrap()
     };
-    let least = cells.iter().map(|&cell| away(cell)).fold(within, f64::min);
-    Vec::from_iter(
-        cells
-            .into_iter()
-            .filter(|&cell| away(cell) < least || close_within(away(cell), least, 0.0)),
-    )
+    let most = within.map_or((usize::MAX, 0.0), |within| (0, within));
+    let least = cells.iter().map(|&cell| away(cell)).fold(most, lesser);
+    let ties = |(floors, gap)| floors == least.0 && close_within(gap, least.1, 0.0);
+    Vec::from_iter(cells.into_iter().filter(|&cell| ties(away(cell))))
 }
 
 fn snapped(world: &World, cell: Cell, within: f64) -> Option<Cell> {
-    nearest(world, world.open_cells(), &[cell], within)
+    nearest(world, world.open_cells(), &[cell], Some(within))
         .first()
         .copied()
 }
@@ -52,7 +62,7 @@ fn each_query_snaps_its_places_to_the_nearest_open_cells() {
         let (grid, floor, within) = (world.grid(), world.cleared(), *within);
         let ends = [start, goal].map(|&cell| snapped(&floor, cell, within));
         let flame = snapped(world, *fire, within);
-        assert_eq!(grid.snap(*fire, within), Ok(flame));
+        assert_eq!(grid.snap_for(world.moves(), *fire, within), Ok(flame));
 
         let route = |start, goal| with_rules!(RouteQuery::new(&grid, start, goal), world);
         let field = |source| with_rules!(Distance::new(&grid), world).sources([source]);
@@ -83,7 +93,7 @@ fn each_query_snaps_its_places_to_the_nearest_open_cells() {
 
 /// A world in pieces, with a budget that its walker may have.
 fn broken_world(random: &mut Random) -> (World, Budget) {
-    let mut world = random.world(Variety::Costs);
+    let mut world = even_world(random);
     let (rubble, spared) = (
         random.pick(&[0.0, 0.3, 0.6]),
         random.pick(&world.open_cells()),
@@ -99,7 +109,11 @@ fn broken_world(random: &mut Random) -> (World, Budget) {
         none,
         none,
         Budget::Breaks { most, cost },
-        Budget::Jumps { most },
+        if world.allows_jumps() {
+            Budget::Jumps { most }
+        } else {
+            none
+        },
     ]);
     if !matches!(budget, Budget::Breaks { most: 1.., .. }) && random.chance(0.3) {
         random.add_clearance(&mut world);
@@ -139,7 +153,7 @@ fn the_closest_route_is_the_cheapest_to_the_nearest_cells_in_reach() {
             world,
             floor.cells().filter(is_reached).collect(),
             goals,
-            f64::INFINITY,
+            None,
         );
         let curve = Curve::from_layers(&floor, &layers, &ends);
         on_every_path(|| {

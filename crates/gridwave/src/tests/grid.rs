@@ -3,7 +3,7 @@
 use super::oracle::distances;
 use super::random::{Random, Variety};
 use super::world::{Ground, World};
-use super::{assert_close, finite, for_cases, on_every_path, with_rules};
+use super::{assert_close, finite, for_cases, for_flat_cases, on_every_path, with_rules};
 use crate::{Cell, Distance, Edit, Grid, Travel};
 
 fn assert_holds(grid: &Grid, world: &World) {
@@ -32,7 +32,7 @@ fn any_world(random: &mut Random) -> World {
 
 #[test]
 fn every_constructor_gives_the_same_map() {
-    for_cases(300, 140, any_world, |world| {
+    for_flat_cases(300, 140, any_world, |world| {
         let (rows, cols, mask, costs) = (world.rows, world.cols, world.mask(), world.costs());
         let byte = |(index, &open): (usize, &bool)| u8::from(open) << (index % 8);
         let bytes = Vec::from_iter(mask.iter().enumerate().map(byte));
@@ -53,7 +53,8 @@ fn every_constructor_gives_the_same_map() {
 /// The map that a world's walker sees.
 fn narrowed(grid: &Grid, world: &World) -> Grid {
     let grid = grid.with_size(world.size.unwrap_or(1)).unwrap();
-    grid.with_clearance(world.clearance.unwrap_or(0.0)).unwrap()
+    grid.as_seen_by(world.moves(), world.clearance.unwrap_or(0.0))
+        .unwrap()
 }
 
 #[test]
@@ -66,8 +67,8 @@ fn clearance_and_size_match_brute_force() {
     for_cases(500, 70, make, |world| {
         let grid = world.grid();
         // Another radius first, since the grid keeps its results.
-        grid.with_clearance(world.clearance.unwrap_or(0.0) + 1.0)
-            .unwrap();
+        let other = grid.as_seen_by(world.moves(), world.clearance.unwrap_or(0.0) + 1.0);
+        assert_eq!(other.is_err(), world.surface.degrees.is_some());
         assert_holds(&narrowed(&grid, world), &world.cleared());
         assert_holds(&grid, world);
     });
@@ -123,9 +124,15 @@ fn narrowed_maps_follow_any_edits() {
 fn regions_match_flood_fills() {
     for_cases(300, 40, any_world, |world| {
         let (mut labels, mut regions) = (vec![-1; world.ground.len()], 0);
+        let mut both_ways = world.clone();
+        both_ways.surface.max_slope = None;
+        both_ways
+            .links
+            .iter_mut()
+            .for_each(|link| *link = link.one_way(false));
         for seed in world.open_cells() {
             if labels[world.index(seed)] < 0 {
-                let values = distances(world, &[(seed, 0.0)], Travel::To);
+                let values = distances(&both_ways, &[(seed, 0.0)], Travel::To);
                 let reached = labels
                     .iter_mut()
                     .zip(values)
@@ -143,8 +150,11 @@ fn regions_match_flood_fills() {
 fn wall_distances_match_brute_force() {
     for_cases(300, 45, any_world, |world| {
         let walls = Vec::from_iter(world.cells().filter(|&cell| !world.is_open(cell)));
-        for (cell, distance) in world.cells().zip(world.grid().wall_distance().unwrap()) {
-            let nearest = walls.iter().map(|&wall| world.straight(cell, wall));
+        let Ok(distances) = world.grid().wall_distance_for(world.moves()) else {
+            return assert!(world.surface.degrees.is_some());
+        };
+        for (cell, distance) in world.cells().zip(distances) {
+            let nearest = walls.iter().filter_map(|&wall| world.straight(cell, wall));
             assert_close("a distance", finite(distance), nearest.reduce(f64::min));
         }
     });

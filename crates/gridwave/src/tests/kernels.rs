@@ -6,7 +6,7 @@ use super::{for_cases, on_every_path};
 use crate::engine::kernel::downhill::{self, Floats, LEVEL, STAY};
 use crate::engine::tiles::{Rule, TileLane};
 use crate::engine::{LayerSeeds, Wave};
-use crate::graph::{BudgetMove, Graph, Metric, Move, offset_between};
+use crate::graph::{BudgetMove, Graph, Metric, Move};
 use crate::simd::with_simd;
 use crate::workers::Workers;
 use crate::{Cell, Grid, tuning};
@@ -24,13 +24,21 @@ impl Case {
         let world = random.world(variety);
         Self {
             source: random.pick(&world.open_cells()),
-            spend: random.pick(&[BudgetMove::Jump, BudgetMove::Break { extra: 2.0 }]),
+            spend: match random.chance(0.5) && world.allows_jumps() {
+                true => BudgetMove::Jump,
+                false => BudgetMove::Break { extra: 2.0 },
+            },
             world,
         }
     }
 
     fn graph<'a>(&self, grid: &'a Grid) -> Graph<'a> {
-        let lengths = Metric::lengths(self.world.moves(), grid.cell_size()).unwrap();
+        let (surface, lengths) = (
+            &self.world.surface,
+            Metric::lengths(self.world.moves(), grid.sides()).unwrap(),
+        );
+        let lengths = surface.degrees.map_or(lengths, |_| lengths.in_degrees());
+        let lengths = lengths.on_slopes(surface.walk, surface.max_slope);
         let metric = match grid.has_costs() {
             true => lengths.with_costs(self.world.model),
             false => lengths,
@@ -70,7 +78,9 @@ impl Case {
             };
             let best = graph.predecessors(cell).map(offer).fold(own, f64::min);
             assert_eq!(walked[index], best, "walking to {cell:?}");
-            let bought = graph.budget_predecessors(self.spend, cell).map(offer);
+            let bought = graph
+                .budget_predecessors(self.spend, cell, |_| true)
+                .map(offer);
             let best = bought.fold(best, f64::min);
             let is_rounding = spent[index] == walked[index] && spent[index] <= best * (1.0 + 2e-13);
             assert!(spent[index] == best || is_rounding, "spending to {cell:?}");
@@ -87,7 +97,7 @@ impl Case {
                 there < value && graph.after(there, step) <= value
             });
             let stuck = if value.is_finite() { LEVEL } else { STAY };
-            let expected = lower.map_or(stuck, |step| offset_between(cell, step.from));
+            let expected = lower.map_or(stuck, |step| [-step.offset[1], -step.offset[2]]);
             assert_eq!(offset, expected, "from {cell:?}");
         }
     }
@@ -101,7 +111,14 @@ fn kernels_make_the_moves_of_the_graph() {
         on_every_path(|| {
             let layers = case.layers::<f64>(graph);
             case.check_layers(graph, &layers);
-            case.check_downhill(graph, &layers[0]);
+            if graph.is_simple() {
+                case.check_downhill(graph, &layers[0]);
+            }
+            let steps = Graph::new(graph.terrain, graph.metric.in_steps_of(1.0));
+            if !graph.is_simple() {
+                return (steps.metric.uniform())
+                    .map_or((), |_| case.check_layers(steps, &case.layers::<u16>(steps)));
+            }
             let counted = |straight, diagonal| {
                 Graph::new(graph.terrain, graph.metric.in_counts(straight, diagonal))
             };
@@ -129,9 +146,11 @@ fn the_graph_lists_the_same_moves_forward_and_backward() {
             backward.extend(arriving.filter(|step| grid.is_open(step.0)));
             let leaving = world.neighbours(cell).map(|(to, _)| (cell, to));
             expected.extend(leaving.filter(|step| world.is_open(step.1)));
+            expected.extend(world.links_at(cell, true).map(|(to, _)| (cell, to)));
         }
         forward.sort_unstable();
         backward.sort_unstable();
+        expected.sort_unstable();
         assert_eq!((&forward, &backward), (&expected, &expected));
     });
 }

@@ -5,9 +5,11 @@
 //! Cases are seeded and grow from 1 × 1, so the first failure is a small one. It prints its
 //! seed: `GRIDWAVE_SEED=n` runs that case alone. `GRIDWAVE_ROUNDS=n` runs n times as many.
 
+mod beyond;
 mod distance;
 mod escape;
 mod game;
+mod geometry;
 mod grid;
 mod kernels;
 mod oracle;
@@ -20,8 +22,31 @@ use std::fmt::Debug;
 
 use random::Random;
 
-/// Checks `count` random cases, on maps of up to `largest` cells a side.
+/// Seeds from here up give worlds that leave the flat map.
+const BEYOND: u64 = 1_000_000_000;
+
+/// Checks `count` random cases on flat maps of up to `largest` cells a side, and half as many on all other kinds.
 fn for_cases<C: Debug>(
+    count: u64,
+    largest: usize,
+    make: impl Fn(&mut Random) -> C,
+    check: impl Fn(&C),
+) {
+    for_flat_cases(count, largest, &make, &check);
+    for_seeds(BEYOND, count.div_ceil(2), largest * 3 / 4, make, check);
+}
+
+fn for_flat_cases<C: Debug>(
+    count: u64,
+    largest: usize,
+    make: impl Fn(&mut Random) -> C,
+    check: impl Fn(&C),
+) {
+    for_seeds(0, count, largest, make, check);
+}
+
+fn for_seeds<C: Debug>(
+    first: u64,
     count: u64,
     largest: usize,
     make: impl Fn(&mut Random) -> C,
@@ -29,12 +54,12 @@ fn for_cases<C: Debug>(
 ) {
     let setting = |name| Some(std::env::var(name).ok()?.parse::<u64>().expect(name));
     let seeds = match setting("GRIDWAVE_SEED") {
-        Some(seed) => seed..seed + 1,
-        None => 0..count * setting("GRIDWAVE_ROUNDS").unwrap_or(1),
+        Some(seed) => seed..seed + u64::from(seed / BEYOND * BEYOND == first),
+        None => first..first + count * setting("GRIDWAVE_ROUNDS").unwrap_or(1),
     };
     for seed in seeds {
-        let side = 1 + largest * (seed % count) as usize / count as usize;
-        let case = make(&mut Random::new(seed, side));
+        let side = 1 + largest * ((seed - first) % count) as usize / count as usize;
+        let case = make(&mut Random::new(seed, side, first == BEYOND));
         let _note = OnFailure(|| format!("GRIDWAVE_SEED={seed}\n{case:?}"));
         check(&case);
     }
@@ -95,7 +120,13 @@ fn bits(values: &[f64]) -> Vec<u64> {
 /// Gives a query of any type the options of a [`world::World`] that all queries share.
 macro_rules! with_rules {
     ($query:expr, $world:expr) => {{
-        let query = $query.moves($world.moves()).cost_model($world.model);
+        let mut query = $query.moves($world.moves()).cost_model($world.model);
+        if let Some(walk) = $world.surface.walk {
+            query = query.walk(walk);
+        }
+        if let Some(slope) = $world.surface.max_slope {
+            query = query.max_slope(slope);
+        }
         match ($world.clearance, $world.size) {
             (Some(radius), _) => query.clearance(radius),
             (_, Some(side)) => query.size(side),

@@ -3,6 +3,7 @@
 use std::f64::consts::SQRT_2;
 use std::ops::RangeInclusive;
 
+use super::geometry::{Shape, Surface};
 use super::world::{Ground, World};
 use crate::{Cell, Corners, CostModel};
 
@@ -24,12 +25,18 @@ pub enum Variety {
 pub struct Random {
     rng: fastrand::Rng,
     largest: usize,
+    /// Whether worlds may be more than one flat map with four or eight moves.
+    leaves_the_flat: bool,
 }
 
 impl Random {
-    pub fn new(seed: u64, largest: usize) -> Self {
+    pub fn new(seed: u64, largest: usize, leaves_the_flat: bool) -> Self {
         let rng = fastrand::Rng::with_seed(seed);
-        Self { rng, largest }
+        Self {
+            rng,
+            largest,
+            leaves_the_flat,
+        }
     }
 
     pub fn chance(&mut self, share: f64) -> bool {
@@ -63,6 +70,11 @@ impl Random {
             ground: Vec::new(),
             has_costs: variety >= Variety::Costs && self.chance(0.5),
             cell_size: (1.0, 1.0),
+            shape: Shape::Squares,
+            layers: None,
+            depth: 1.0,
+            links: Vec::new(),
+            surface: Surface::default(),
             corners: eight.then(|| self.pick(&[Corners::Never, Corners::One, Corners::Always])),
             diagonal: None,
             model: self.pick(&[CostModel::Mean, CostModel::Enter]),
@@ -80,11 +92,25 @@ impl Random {
             let any = self.real(1.0, 2.0);
             world.diagonal = Some(self.pick(&[1.0, 1.0, 1.5, 2.0, any]));
         }
+        if self.leaves_the_flat {
+            self.reshape(&mut world, variety);
+        }
+        self.fill(&mut world, variety);
+        if self.leaves_the_flat {
+            self.furnish(&mut world, variety);
+        }
+        world
+    }
 
-        let mut open = self.layout(&world);
+    fn fill(&mut self, world: &mut World, variety: Variety) {
+        let (rows, cols) = (world.rows, world.cols);
+        let mut open = self.layout(&World {
+            layers: None,
+            ..world.clone()
+        });
         open[self.whole(0..=rows * cols - 1)] = true;
         let costs = match world.has_costs {
-            true => self.costs(&world, variety),
+            true => self.costs(world, variety),
             false => vec![1.0; rows * cols],
         };
         let solid_share = self.pick(&[0.0, 0.0, 0.1, 0.6]);
@@ -94,7 +120,6 @@ impl Random {
             false => Ground::Wall,
         });
         world.ground = ground.collect();
-        world
     }
 
     /// Gives the walker a radius or a size, unless that would leave it no room. Many radii reach a centre exactly.
@@ -103,10 +128,10 @@ impl Random {
         let cells = self.pick(&[0.0, 0.5, 1.0, 1.0, SQRT_2, 2.0, 3.0, 5.0, 17.0, any]);
         world.clearance = Some(cells * self.pick(&[world.cell_size.0, world.cell_size.1]));
         world.size = None;
-        if self.chance(0.35) {
+        if self.chance(0.35) && world.has_even_squares() {
             (world.clearance, world.size) = (None, Some(self.pick(&[1, 2, 2, 3, 4, 17])));
         }
-        if world.cleared().open_cells().is_empty() {
+        if world.surface.degrees.is_some() || world.cleared().open_cells().is_empty() {
             (world.clearance, world.size) = (None, None);
         }
     }
@@ -144,7 +169,7 @@ impl Random {
         let mut trail = vec![(0, 0)];
         while let Some(&here) = trail.last() {
             let ways = [(0, 2), (0, -2), (2, 0), (-2, 0)].into_iter();
-            let ends = ways.filter_map(|(down, right)| world.shifted(here, down, right));
+            let ends = ways.filter_map(|(down, right)| world.shifted(here, [0, down, right]));
             let fresh: Vec<Cell> = ends.filter(|&end| !open[world.index(end)]).collect();
             if fresh.is_empty() {
                 trail.pop();

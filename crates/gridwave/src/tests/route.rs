@@ -3,7 +3,7 @@
 use super::oracle::route::{Budget, Curve, layers, replay};
 use super::random::{Random, Variety};
 use super::world::{Ground, World};
-use super::{assert_close, by_path, for_cases, with_rules};
+use super::{assert_close, by_path, for_cases, for_flat_cases, with_rules};
 use crate::{Cell, Grid, Route, RouteQuery};
 
 #[derive(Debug)]
@@ -67,6 +67,9 @@ impl Case {
 
     fn jumping(random: &mut Random, budgets: &[usize]) -> Self {
         let mut world = any_world(random);
+        while !world.allows_jumps() {
+            world = any_world(random);
+        }
         if random.chance(0.1) {
             random.add_clearance(&mut world);
         }
@@ -244,9 +247,9 @@ fn jump_points_find_the_cheapest_route_between_any_two_cells() {
             }
         }
     };
-    for_cases(1000, 70, make, check);
+    for_flat_cases(1000, 70, make, check);
     // Scans and runs pause only on larger maps.
-    for_cases(20, 450, make, check);
+    for_flat_cases(20, 450, make, check);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! A map and the rules of moving on it, as plain data: the model that the oracles search.
 
-use std::f64::consts::SQRT_2;
 use std::fmt;
 
-use crate::{Cell, Corners, CostModel, Grid, Moves};
+use super::geometry::{Shape, Surface};
+use crate::{Cell, Corners, CostModel, Grid, Link, Moves};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ground {
@@ -19,7 +19,13 @@ pub struct World {
     pub ground: Vec<Ground>,
     pub has_costs: bool,
     pub cell_size: (f64, f64),
-    /// `None` is 4 moves.
+    pub shape: Shape,
+    /// `rows` counts those of all layers.
+    pub layers: Option<usize>,
+    pub depth: f64,
+    pub links: Vec<Link>,
+    pub surface: Surface,
+    /// Among squares, `None` is 4 moves.
     pub corners: Option<Corners>,
     pub diagonal: Option<f64>,
     pub model: CostModel,
@@ -29,24 +35,67 @@ pub struct World {
 
 impl World {
     pub fn grid(&self) -> Grid {
-        let mut grid = if self.has_costs {
-            Grid::from_costs(self.rows, self.cols, &self.costs()).unwrap()
-        } else {
-            let mut grid = Grid::from_mask(self.rows, self.cols, &self.mask()).unwrap();
-            for cell in self.cells().filter(|&cell| self.at(cell) == Ground::Solid) {
-                grid.set_solid(cell).unwrap();
-            }
-            grid
-        };
+        // A link's ends may turn into walls once it is made.
+        let (mut opened, ends) = (
+            self.clone(),
+            self.links.iter().flat_map(|link| [link.from(), link.to()]),
+        );
+        let closed = Vec::from_iter(ends.filter(|&end| !self.is_open(end)));
+        closed
+            .iter()
+            .for_each(|&end| opened.set(end, Ground::Open(1.0)));
+        let mut grid = opened.cells_as_grid();
         let (height, width) = self.cell_size;
         grid.set_cell_size(height, width).unwrap();
+        grid.set_cell_depth(self.depth).unwrap();
+        self.links.iter().for_each(|&link| grid.link(link).unwrap());
+        for end in closed {
+            match self.at(end) {
+                Ground::Solid => grid.set_solid(end).unwrap(),
+                _ => grid.set_open(end, false).unwrap(),
+            }
+        }
+        if !self.surface.heights.is_empty() {
+            grid.set_elevation(&self.surface.heights).unwrap();
+        }
+        if let Some((top, height, width)) = self.surface.degrees {
+            grid.set_degrees(top, height, width).unwrap();
+        }
+        self.layers
+            .inspect(|&count| grid.set_layers(count).unwrap());
+        grid
+    }
+
+    fn cells_as_grid(&self) -> Grid {
+        if self.has_costs {
+            return Grid::from_costs(self.rows, self.cols, &self.costs()).unwrap();
+        }
+        let mut grid = Grid::from_mask(self.rows, self.cols, &self.mask()).unwrap();
+        for cell in self.cells().filter(|&cell| self.at(cell) == Ground::Solid) {
+            grid.set_solid(cell).unwrap();
+        }
         grid
     }
 
     pub fn moves(&self) -> Moves {
-        let eight = |corners| Moves::EIGHT.corners(corners);
-        let moves = self.corners.map_or(Moves::FOUR, eight);
+        let moves = match self.shape {
+            Shape::Squares if self.corners.is_none() => Moves::FOUR,
+            Shape::Squares => Moves::EIGHT,
+            Shape::Knights => Moves::SIXTEEN,
+            Shape::Hexagons(layout) => Moves::hex(layout),
+            Shape::Voxels(axes) => [Moves::SIX, Moves::EIGHTEEN, Moves::TWENTY_SIX][axes - 1],
+        };
+        let moves = self.corners.map_or(moves, |corners| moves.corners(corners));
         self.diagonal.map_or(moves, |length| moves.diagonal(length))
+    }
+
+    /// Whether the walker may have a size.
+    pub fn has_even_squares(&self) -> bool {
+        matches!(self.shape, Shape::Squares | Shape::Knights) && self.surface.degrees.is_none()
+    }
+
+    pub fn allows_jumps(&self) -> bool {
+        self.shape == Shape::Squares && self.surface == Surface::default()
     }
 
     pub fn mask(&self) -> Vec<bool> {
@@ -89,66 +138,33 @@ impl World {
         matches!(self.at(cell), Ground::Open(_))
     }
 
-    pub fn on_border(&self, (row, col): Cell) -> bool {
-        row == 0 || col == 0 || row == self.rows - 1 || col == self.cols - 1
+    /// The links that can be taken from a cell, or else to it: each as its other end and its cost.
+    pub fn links_at(&self, cell: Cell, leaving: bool) -> impl Iterator<Item = (Cell, f64)> {
+        let usable = self
+            .links
+            .iter()
+            .filter(|link| self.is_open(link.from()) && self.is_open(link.to()));
+        usable.filter_map(move |link| {
+            let (near, far) = if leaving {
+                (link.from(), link.to())
+            } else {
+                (link.to(), link.from())
+            };
+            let back = (far == cell && !link.is_one_way()).then_some(near);
+            Some(((near == cell).then_some(far).or(back)?, link.cost()))
+        })
     }
 
-    pub fn shifted(&self, (row, col): Cell, down: isize, right: isize) -> Option<Cell> {
-        let row = row.checked_add_signed(down)?;
-        let col = col.checked_add_signed(right)?;
-        (row < self.rows && col < self.cols).then_some((row, col))
-    }
-
-    /// The length of the move between two cells, if there is one. The cells themselves may be walls.
-    pub fn length(&self, from: Cell, to: Cell) -> Option<f64> {
-        let (height, width) = self.cell_size;
-        match (from.0.abs_diff(to.0), from.1.abs_diff(to.1)) {
-            (1, 0) => Some(height),
-            (0, 1) => Some(width),
-            (1, 1) => {
-                let sides = [(from.0, to.1), (to.0, from.1)].map(|side| self.is_open(side));
-                let passes = match self.corners? {
-                    Corners::Never => sides[0] && sides[1],
-                    Corners::One => sides[0] || sides[1],
-                    Corners::Always => true,
-                };
-                passes.then(|| match height == width {
-                    true => height * self.diagonal.unwrap_or(SQRT_2),
-                    false => height.hypot(width),
-                })
-            }
-            _ => None,
-        }
-    }
-
-    /// Every move from a cell, into walls too, with its length.
-    pub fn neighbours(&self, from: Cell) -> impl Iterator<Item = (Cell, f64)> {
-        let around = (0..9).filter_map(move |way| self.shifted(from, way / 3 - 1, way % 3 - 1));
-        around.filter_map(move |to| Some((to, self.length(from, to)?)))
-    }
-
-    /// What a move costs, before any charge for breaking. A broken wall costs 1.
-    pub fn price(&self, from: Cell, to: Cell, length: f64) -> f64 {
-        let cost = |cell| match self.at(cell) {
-            Ground::Open(cost) => cost,
-            _ => 1.0,
-        };
-        match self.model {
-            CostModel::Mean => length * (cost(from) + cost(to)) / 2.0,
-            CostModel::Enter => length * cost(to),
-        }
-    }
-
-    /// The straight distance between two centres.
-    pub fn straight(&self, a: Cell, b: Cell) -> f64 {
-        let (height, width) = self.cell_size;
-        (a.0.abs_diff(b.0) as f64 * height).hypot(a.1.abs_diff(b.1) as f64 * width)
+    /// The cost of the cheapest link from one cell to another.
+    pub fn link_cost(&self, from: Cell, to: Cell) -> Option<f64> {
+        let links = self.links_at(from, true).filter(|link| link.0 == to);
+        links.map(|link| link.1).reduce(f64::min)
     }
 
     /// The cells that the walker covers from a cell, with `None` for each that is off the map.
     pub fn covered(&self, cell: Cell) -> impl Iterator<Item = Option<Cell>> {
         let side = self.size.unwrap_or(1) as isize;
-        (0..side * side).map(move |at| self.shifted(cell, at / side, at % side))
+        (0..side * side).map(move |at| self.shifted(cell, [0, at / side, at % side]))
     }
 
     /// The world as the walker sees it: every wall blocks every cell within the clearance, and
@@ -168,13 +184,11 @@ impl World {
         let Some(radius) = cleared.clearance.take() else {
             return cleared;
         };
-        let (height, width) = self.cell_size;
         let walls: Vec<Cell> = self.cells().filter(|&cell| !self.is_open(cell)).collect();
         for cell in self.open_cells() {
-            let blocks = |wall: &Cell| {
-                let down = cell.0.abs_diff(wall.0) as f64 * height;
-                let across = cell.1.abs_diff(wall.1) as f64 * width;
-                down * down + across * across <= radius * radius * (1.0 + 1e-10)
+            let blocks = |&wall: &Cell| {
+                self.straight(cell, wall)
+                    .is_some_and(|gap| gap <= radius * (1.0 + 5e-11))
             };
             if walls.iter().any(blocks) {
                 cleared.set(cell, Ground::Wall);
@@ -183,10 +197,12 @@ impl World {
         cleared
     }
 
-    /// The world as a fire sees it: no costs, and no width.
+    /// The world as a fire sees it: no costs, no slopes, no width, and only the links that it takes.
     pub fn bare(&self) -> Self {
         let mut bare = self.clone();
         (bare.has_costs, bare.clearance, bare.size) = (false, None, None);
+        (bare.surface.walk, bare.surface.max_slope) = (None, None);
+        bare.links.retain(Link::carries_fire);
         for cell in self.open_cells() {
             bare.set(cell, Ground::Open(1.0));
         }
@@ -198,6 +214,11 @@ impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { rows, cols, .. } = self;
         writeln!(f, "{rows} × {cols}, cell size {:?},", self.cell_size)?;
+        writeln!(
+            f,
+            "layers {:?} of depth {}, {:?}, {:?},",
+            self.layers, self.depth, self.links, self.surface
+        )?;
         write!(f, "{:?}, {:?}, ", self.moves(), self.model)?;
         writeln!(
             f,

@@ -1,16 +1,13 @@
 //! What one break or jump offers to each cell of a tile.
 
+use super::window::{Padded, RIM, WIDTH, gather};
 use super::{Lane, Lines};
-use crate::graph::{BudgetMove, Graph, Layout, SIDE, is_diagonal};
-
-/// How far a move reaches, in rows or columns.
-const RIM: usize = 2;
-const WIDTH: usize = SIDE + 2 * RIM;
+use crate::graph::{BudgetMove, Graph, SIDE, is_diagonal};
 
 /// The values and the costs of a tile, with the rim of cells around it.
 pub(crate) struct Window<T> {
-    values: [[T; WIDTH]; WIDTH],
-    costs: [[f64; WIDTH]; WIDTH],
+    values: Padded<T>,
+    costs: Padded<f64>,
 }
 
 impl<T: Lane> Window<T> {
@@ -42,7 +39,7 @@ impl<T: Lane> Window<T> {
         gather(&mut self.values, layout, tile, slanted, values_of);
         if let Some(costs) = graph.costs() {
             gather(&mut self.costs, layout, tile, slanted, |tile| {
-                costs.tile(tile)
+                costs.cells.tile(tile)
             });
         }
         for &back in offsets {
@@ -78,33 +75,4 @@ impl<T: Lane> Window<T> {
 #[inline(always)]
 fn kept<T: Lane>(keep: bool, value: T) -> T {
     if keep { value } else { T::NEVER }
-}
-
-/// Copies a tile and its rim. The rim's corners are left as they were unless `slanted`.
-#[inline(always)]
-fn gather<'a, T: Copy + 'a>(
-    window: &mut [[T; WIDTH]; WIDTH],
-    layout: Layout,
-    tile: usize,
-    slanted: bool,
-    lines_of: impl Fn(usize) -> &'a Lines<T>,
-) {
-    for (down, from, to, rows) in [
-        (-1, SIDE - RIM, 0, RIM),
-        (0, 0, RIM, SIDE),
-        (1, 0, RIM + SIDE, RIM),
-    ] {
-        let middle = layout.beside(tile, down, 0);
-        let lines = lines_of(middle);
-        for row in 0..rows {
-            window[to + row][RIM..][..SIDE].copy_from_slice(&lines[from + row]);
-        }
-        if down == 0 || slanted {
-            let (left, right) = (lines_of(middle - 1), lines_of(middle + 1));
-            for row in 0..rows {
-                window[to + row][..RIM].copy_from_slice(&left[from + row][SIDE - RIM..]);
-                window[to + row][RIM + SIDE..].copy_from_slice(&right[from + row][..RIM]);
-            }
-        }
-    }
 }

@@ -51,10 +51,11 @@ pub(crate) trait Reader {
     ) -> bool;
 }
 
-/// Fills `out` with the moves of the map's rows from `top` on. Returns how many cells are `LEVEL`.
+/// Fills `out` with the moves of one layer's rows from `top` on. Returns how many cells are `LEVEL`.
 #[inline(always)]
 pub(crate) fn point<R: Reader>(graph: &Graph, reader: &R, top: usize, out: &mut [Offset]) -> usize {
     let (layout, mut level) = (graph.terrain.layout, 0);
+    let layer = layout.layer_around(top);
     let [above, here, below] = &mut [R::blank(), R::blank(), R::blank()];
     let (mut strips, mut moves) = ([above, here, below], [0u16; WIDTH]);
     for left in (0..layout.cols).step_by(WIDTH) {
@@ -65,7 +66,7 @@ pub(crate) fn point<R: Reader>(graph: &Graph, reader: &R, top: usize, out: &mut 
         for turn in 0..out.len() / layout.cols + 2 {
             strips.rotate_left(1);
             let row = (top + turn).wrapping_sub(1);
-            if row < layout.rows {
+            if layer.contains(&row) {
                 R::clear(strips[2], 0..1);
                 R::clear(strips[2], width + 1..width.next_multiple_of(PART) + 2);
                 reader.read(row, cols.clone(), strips[2], first);
@@ -98,13 +99,14 @@ fn point_any_part<R: Reader>(
     stencil: Stencil,
     moves: &mut [u16; PART],
 ) -> usize {
+    debug_assert!(matches!(stencil, Stencil::Four | Stencil::Eight(_)));
     use Corners::{Always, Never, One};
     use Stencil::{Eight, Four};
     match stencil {
         Four => point_part(reader, strips, first, Four, moves),
         Eight(Never) => point_part(reader, strips, first, Eight(Never), moves),
         Eight(One) => point_part(reader, strips, first, Eight(One), moves),
-        Eight(Always) => point_part(reader, strips, first, Eight(Always), moves),
+        _ => point_part(reader, strips, first, Eight(Always), moves),
     }
 }
 
@@ -273,11 +275,11 @@ impl Reader for Floats<'_> {
         let (terrain, layout) = (self.graph.terrain, self.graph.terrain.layout);
         strip.values[at..][..cols.len()]
             .copy_from_slice(&self.values[row * layout.cols..][cols.clone()]);
-        let first_tile = layout.tiles_of_row(row).start;
+        let (first_tile, line) = (layout.tiles_of_row(row).start, layout.row_in_tile(row));
         for part in cols.start / SIDE..cols.end.div_ceil(SIDE) {
             let (tile, left) = (first_tile + part, part * SIDE);
-            let mut costs = self.graph.cost_tile(tile)[row % SIDE];
-            let walls = u64::from(terrain.walls[tile][row % SIDE]);
+            let mut costs = self.graph.cost_tile(tile)[line];
+            let walls = u64::from(terrain.walls[tile][line]);
             for (col, cost) in costs.iter_mut().enumerate() {
                 *cost = if walls & (1 << col) != 0 {
                     f64::INFINITY
@@ -311,7 +313,12 @@ impl Reader for Floats<'_> {
             .map(|col| layout.tile_cell((row, col)))
         {
             if let Some(costs) = self.graph.costs() {
-                prefetch_at(costs.address(at.tile, at.row * SIDE).cast::<[f64; SIDE]>());
+                prefetch_at(
+                    costs
+                        .cells
+                        .address(at.tile, at.row * SIDE)
+                        .cast::<[f64; SIDE]>(),
+                );
             }
         }
     }

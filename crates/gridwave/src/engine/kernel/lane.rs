@@ -43,13 +43,13 @@ pub(crate) mod edge {
     pub const LEFT: usize = SIDE;
     pub const RIGHT: usize = SIDE + 1;
 
-    /// The number of the row or the column that an edge lies in.
+    /// The number of the row or the column that a line of a block lies in.
     #[inline(always)]
     pub const fn position(side: usize) -> usize {
-        if side.is_multiple_of(SIDE) {
-            0
+        if side < SIDE {
+            side
         } else {
-            SIDE - 1
+            (side - SIDE) * (SIDE - 1)
         }
     }
 

@@ -5,16 +5,20 @@ pub(crate) mod budget;
 pub(crate) mod diagonal;
 pub(crate) mod downhill;
 pub(crate) mod float;
+pub(crate) mod hexagon;
 mod lane;
 pub(crate) mod straight;
 mod transpose;
+pub(crate) mod weighted;
 mod whole;
+mod window;
 
 pub(crate) use lane::{
     Block, Lane, Line, Lines, MOST_BREAK_COST, MOST_STEP, Quads, edge, join_quads, rows_of,
 };
 
 pub(crate) use whole::{Ramp, Whole};
+pub(crate) use window::{Padded, RIM, WIDTH};
 
 /// The rows and the columns of a tile in which values have fallen, as bits.
 #[derive(Clone, Copy, Default, bytemuck::Zeroable)]

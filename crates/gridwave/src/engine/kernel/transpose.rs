@@ -45,9 +45,13 @@ pub(super) fn words<S: Simd>(simd: S, from: &[Line<u32>; SIDE], to: &mut [Line<u
 }
 
 #[inline(always)]
-pub(super) fn floats<S: Simd>(simd: S, from: &[Line<f64>; SIDE], to: &mut [Line<f64>; SIDE]) {
+pub(super) fn floats<S: Simd, const N: usize>(
+    simd: S,
+    from: &[[f64; N]; N],
+    to: &mut [[f64; N]; N],
+) {
     for (down, rows) in from.as_chunks::<4>().0.iter().enumerate() {
-        for across in 0..4 {
+        for across in 0..N / 4 {
             let mut square = [f64x4::splat(simd, 0.0); 4];
             for at in 0..4 {
                 square[at] = f64x4::from_slice(simd, &rows[at][4 * across..][..4]);

@@ -56,7 +56,9 @@ impl<'a> BreadthFirst<'a> {
 
     /// Takes over the values of a wave that has halted.
     pub fn new(graph: Graph<'a>, mut values: TileValues<u16>, workers: &'a Workers<'a>) -> Self {
-        debug_assert!(graph.metric.stencil == Stencil::Four && Self::fits(values.layout));
+        debug_assert!(
+            graph.is_simple() && graph.metric.stencil == Stencil::Four && Self::fits(values.layout)
+        );
         let lowest = values.state_mut().queue.lowest();
         Self {
             graph,

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::Fallback;
 use crate::engine::kernel::{Block, edge};
 use crate::engine::tiles::{Band, Halt, Keyed, Rule, TileLane, TileQueue, reserve_heap};
-use crate::graph::{BudgetMove, CostTile, Move, OFFSETS, SIDE, TileCell};
+use crate::graph::{BudgetMove, CostTile, Move, SIDE, TileCell};
 use crate::simd::{prefetch, prefetch_at, with_simd};
 use crate::workers::Workers;
 use crate::{Cell, Result};
@@ -55,7 +55,7 @@ pub(crate) fn finish<T: TileLane>(
         take_over(band, rule, tile as usize, &mut frontier)?;
     }
     while !frontier.is_empty() && band.state.halt.is_none() {
-        reserve_heap(&mut frontier, 2 * OFFSETS.len() * CELLS_PER_COUNT)?;
+        reserve_heap(&mut frontier, rule.graph.most_moves(CELLS_PER_COUNT))?;
         // Integer lanes come here too seldom to earn a copy for each instruction set.
         match T::IS_INTEGER {
             true => settle_some(band, rule, spend, &mut frontier),
@@ -118,6 +118,7 @@ fn settle_some<T: TileLane>(
 ) {
     // This is the last cell to gain. In a corridor it is the next to go, and needs no heap.
     let mut latest: Option<(Cell, f64)> = None;
+    let is_simple = !rule.graph.metric.is_weighted && rule.graph.terrain.links.is_empty();
     for _ in 0..CELLS_PER_COUNT {
         let Some((cell, value)) = next_cell(band, rule, frontier, latest.take()) else {
             return;
@@ -137,7 +138,7 @@ fn settle_some<T: TileLane>(
             bound.reach_goal(from, value);
         }
         let costs = rule.graph.cost_tile(from.tile);
-        rule.graph.for_successors(
+        rule.graph.for_plain_successors(
             cell,
             #[inline(always)]
             |step| {
@@ -150,24 +151,33 @@ fn settle_some<T: TileLane>(
                 )
             },
         );
-        if let Some(spend) = spend {
-            spend_from(band, rule, (cell, value), spend, frontier);
+        if spend.is_some() || !is_simple {
+            relax_the_rest(band, rule, (cell, value), spend, frontier);
         }
     }
     frontier.extend(latest.map(|latest| entry(rule, latest)));
 }
 
+/// Makes the moves from a cell that are no plain walks.
 #[inline(never)]
-fn spend_from<T: TileLane>(
+fn relax_the_rest<T: TileLane>(
     band: &mut Band<T>,
     rule: &Rule<T>,
     (cell, value): (Cell, f64),
-    spend: BudgetMove,
+    spend: Option<BudgetMove>,
     frontier: &mut Frontier,
 ) {
     let (from, mut latest) = (rule.graph.terrain.layout.tile_cell(cell), None);
     let costs = rule.graph.cost_tile(from.tile);
-    for step in rule.graph.budget_successors(spend, cell) {
+    let bought = spend
+        .into_iter()
+        .flat_map(|spend| rule.graph.budget_successors(spend, cell));
+    for step in rule.graph.other_successors(cell).chain(bought) {
+        // Only a link can take a value so far past the room in integer lanes that it would be lost.
+        if T::IS_INTEGER && rule.graph.after(value, &step) >= T::NEVER.into() {
+            band.offer_cell(rule, step.to, rule.graph.after(value, &step));
+            continue;
+        }
         relax(
             band,
             rule,
@@ -259,7 +269,7 @@ fn fetch_beyond<T: TileLane>(band: &Band<T>, rule: &Rule<T>, from: TileCell, to:
             prefetch(block.as_flattened(), at);
         }
         if let Some(costs) = rule.graph.costs() {
-            prefetch_at(costs.address(tile, at));
+            prefetch_at(costs.cells.address(tile, at));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 
 use super::Fallback;
 use crate::engine::tiles::{Keyed, reserve_heap};
-use crate::graph::{Graph, OFFSETS};
+use crate::graph::Graph;
 use crate::workers::Workers;
 use crate::{Cell, Result};
 
@@ -31,7 +31,7 @@ pub(crate) fn settle_flat(
     }
     while let Some(next) = frontier.pop() {
         if next.key() == held(next.item).get() {
-            reserve_heap(&mut frontier, OFFSETS.len())?;
+            reserve_heap(&mut frontier, graph.most_moves(1))?;
             graph.for_successors(next.item, |step| {
                 offer(&mut frontier, step.to, graph.after(next.key(), &step));
             });

@@ -11,8 +11,11 @@ pub(crate) use breadth_first::BreadthFirst;
 pub(crate) use flat::settle_flat;
 pub(crate) use jump_points::JumpPoints;
 
-use crate::graph::Layout;
+use crate::graph::Graph;
 use crate::tuning::Tuning;
+
+/// The work of weighing one move by itself.
+const WEIGHT_WORK: u64 = 15;
 
 /// The search that a wave hands over to.
 #[derive(Clone, Copy)]
@@ -34,12 +37,16 @@ impl Fallback {
 
     /// Sweeps may do as much work as settling their `cells` one by one would have taken. That
     /// bounds the worst case at twice the fallback's.
-    pub fn allowance(self, tuning: &Tuning, layout: Layout, cells: u64, waiting: usize) -> u64 {
+    pub fn allowance(self, tuning: &Tuning, graph: &Graph, cells: u64, waiting: usize) -> u64 {
         let setup = match self {
             Self::Dijkstra => 20_000,
-            Self::BreadthFirst => 1000 + layout.cells() as u64 / 16,
+            Self::BreadthFirst => 1000 + graph.terrain.layout.cells() as u64 / 16,
         };
-        (tuning.hand_over_at).unwrap_or(setup + cells * self.work_per_cell(waiting))
+        let weighing = match graph.metric.is_weighted {
+            true => WEIGHT_WORK * graph.metric.stencil.walks().len() as u64,
+            false => 0,
+        };
+        (tuning.hand_over_at).unwrap_or(setup + cells * (self.work_per_cell(waiting) + weighing))
     }
 }
 

@@ -31,7 +31,7 @@ impl TileState {
     }
 }
 
-/// Offers for an edge of a tile in another band.
+/// Offers for a line of a tile in another band.
 #[cfg_attr(not(feature = "threads"), allow(dead_code))]
 pub(crate) struct EdgeOffers<T> {
     pub tile: usize,
@@ -113,6 +113,9 @@ impl<T: TileLane> Band<'_, T> {
                 continue;
             }
             band.state.effort.work += visit(band, tile);
+            if rule.graph.has_far_moves(tile) {
+                band.offer_far(rule, tile);
+            }
             if let Some(heuristic) = &rule.heuristic {
                 for &goal in heuristic.goals_in(tile) {
                     let value = band.blocks[tile - band.first][goal.row][goal.col];
@@ -122,7 +125,7 @@ impl<T: TileLane> Band<'_, T> {
         }
     }
 
-    /// Offers values to an edge of `tile`, and queues the tile if it gains by any.
+    /// Offers values to an edge or a row of `tile`, and queues the tile if it gains by any.
     #[inline(always)]
     pub fn deliver<S: Simd>(
         &mut self,
@@ -195,10 +198,8 @@ impl<T: TileLane> Band<'_, T> {
         gains: &Line<T>,
         least: T,
     ) {
-        if tile.wrapping_sub(self.first) >= self.tiles.len() {
-            let offers = *gains;
-            let sent = push(&mut self.state.outbox, EdgeOffers { tile, side, offers });
-            return self.state.check(sent);
+        if !self.owns(tile) {
+            return self.send(tile, side, *gains);
         }
         let key = match &rule.heuristic {
             Some(heuristic) => heuristic.key(simd, tile, side, gains),
@@ -219,6 +220,18 @@ impl<T: TileLane> Band<'_, T> {
         let bit = 1 << edge::position(side);
         let (rows, cols) = select_unpredictable(side < SIDE, (bit, lanes), (lanes, bit));
         self.schedule(tile, key, Changes { rows, cols });
+    }
+
+    #[inline(always)]
+    pub(super) fn owns(&self, tile: usize) -> bool {
+        tile.wrapping_sub(self.first) < self.tiles.len()
+    }
+
+    /// Keeps offers for a line of a tile in another band, until the round ends.
+    #[inline(always)]
+    pub(super) fn send(&mut self, tile: usize, side: usize, offers: Line<T>) {
+        let sent = push(&mut self.state.outbox, EdgeOffers { tile, side, offers });
+        self.state.check(sent);
     }
 
     /// Has the system supply all of the band's memory now. In a round, the other threads would wait

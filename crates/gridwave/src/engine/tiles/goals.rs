@@ -8,13 +8,13 @@ use crate::{Cell, Result};
 pub(crate) struct Goals {
     /// These are sorted.
     pub(super) cells: Vec<TileCell>,
-    /// The first and last row, and column, that hold a goal.
-    pub(super) bounds: [[u32; 2]; 2],
+    /// The first and last layer, row within a layer, and column, that hold a goal.
+    pub(super) bounds: [[u32; 2]; 3],
 }
 
 impl Goals {
     pub fn new(layout: Layout, goals: &[Cell], workers: &Workers) -> Result<Self> {
-        let (mut cells, mut bounds) = (Vec::new(), [[u32::MAX, 0]; 2]);
+        let (mut cells, mut bounds) = (Vec::new(), [[u32::MAX, 0]; 3]);
         reserve(&mut cells, goals.len())?;
         // Marking many goals on the map sorts them in linear time, and can be cancelled.
         let mut marks: Vec<Bits> = zeroed(if goals.len() > layout.tiles() {
@@ -23,7 +23,10 @@ impl Goals {
             0
         })?;
         workers.for_all(goals, |&(row, col)| {
-            for ([low, high], place) in bounds.iter_mut().zip([row as u32, col as u32]) {
+            for ([low, high], place) in bounds
+                .iter_mut()
+                .zip(layout.position((row, col)).map(|at| at as u32))
+            {
                 (*low, *high) = (place.min(*low), place.max(*high));
             }
             match marks.is_empty() {

@@ -3,27 +3,20 @@
 use fearless_simd::{f64x4, prelude::*};
 
 use super::Goals;
+use super::span::Span;
 use crate::Cell;
 use crate::engine::kernel::{Lane, Line, Ramp, edge};
 use crate::graph::{Graph, Layout, SIDE, TileCell};
-
-/// Overestimating by this factor settles ties in favour of the tile nearer the goal. It is above
-/// rounding noise, and far below the tolerance of a result.
-const LEAN: f64 = 1.0 + 1e-11;
+use crate::number::Number;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Heuristic<'a> {
     layout: Layout,
     /// These are sorted.
     goals: &'a [TileCell],
-    /// The first and last row, and column, that hold a goal.
-    rows: [f64; 2],
-    cols: [f64; 2],
-    /// The least that a move can cost.
-    vertical: f64,
-    horizontal: f64,
-    /// What a diagonal saves over two straight moves.
-    shortcut: f64,
+    /// The first and last layer, row and column that hold a goal.
+    bounds: [[f64; 2]; 3],
+    span: Span,
     /// Jumps, or a few cheap cells, leave at least this share of the walk's cost, and save at most
     /// this amount. They save nothing on a walk that costs up to `too_near`.
     share: f64,
@@ -35,33 +28,35 @@ pub(crate) struct Heuristic<'a> {
 
 impl<'a> Heuristic<'a> {
     pub fn new(graph: &Graph, goals: &'a Goals, least_cost: f64) -> Self {
-        let (layout, metric) = (graph.terrain.layout, graph.metric);
-        let [rows, cols] = goals.bounds.map(|ends| ends.map(f64::from));
-        let [vertical, horizontal, diagonal] =
-            [metric.vertical, metric.horizontal, metric.diagonal]
-                .map(|price| price.length() * least_cost * LEAN);
-        let shortcut = if metric.stencil.has_diagonals() {
-            vertical + horizontal - diagonal
-        } else {
-            0.0
-        };
-        Self {
+        let (layout, span) = (graph.terrain.layout, Span::new(graph, least_cost));
+        let mut bound = Self {
             layout,
             goals: &goals.cells,
-            rows,
-            cols,
-            vertical,
-            horizontal,
-            shortcut,
+            bounds: goals.bounds.map(|ends| ends.map(f64::from)),
+            span,
             share: 1.0,
             rebate: 0.0,
             too_near: 0.0,
             whole: (
-                goals.bounds,
-                (vertical + 0.5) as u16,
-                (shortcut + 0.5) as u16,
+                [goals.bounds[1], goals.bounds[2]],
+                (span.vertical + 0.5) as u16,
+                (span.shortcut + 0.5) as u16,
             ),
+        };
+        if !graph.terrain.links.is_empty() {
+            bound.allow_links(graph);
         }
+        bound
+    }
+
+    /// A link that costs at least as much as it gains on the goals leaves the bound as it is. A route
+    /// that takes others costs at least as much as the last of them, and the way on from there.
+    fn allow_links(&mut self, graph: &Graph) {
+        let onward = graph.link_moves().filter_map(|step| {
+            let through = graph.after(self.estimate(step.to, 1), &step);
+            (through < self.estimate(step.from, 1)).then_some(through)
+        });
+        self.span = self.span.at_most(onward.fold(f64::INFINITY, f64::min));
     }
 
     /// A bound for walking, and for breaking walls if `most` is what those cost. It sets a few cheap
@@ -72,14 +67,14 @@ impl<'a> Heuristic<'a> {
         };
         let (least, cheap) = (costs.least.overall.min(most), costs.least.cheap_tiles());
         let usual = cheap.usual.min(most);
-        if usual <= 1.05 * least {
+        if usual <= 1.05 * least || graph.metric.is_weighted {
             return Self::new(graph, goals, least);
         }
         let (mut bound, mut saved, mut nearest) =
             (Self::new(graph, goals, usual), 0.0, f64::INFINITY);
         for &tile in &cheap.tiles {
             let cells = costs.open_in(tile, &graph.terrain.walls[tile]);
-            saved += cells.map(|cost| greater(usual - cost, 0.0)).sum::<f64>();
+            saved += cells.map(|cost| (usual - cost).at_least(0.0)).sum::<f64>();
             nearest = nearest.min(bound.estimate(bound.layout.corner(tile), SIDE));
         }
         // A cell counts for one diagonal at most. The margin covers rounding where the rebate cancels the walk.
@@ -90,11 +85,16 @@ impl<'a> Heuristic<'a> {
 
     /// Keeps the bound valid while `jumps` knight's jumps are left.
     pub fn allow_jumps(&mut self, jumps: u64) {
-        let longest =
-            self.vertical + self.horizontal - self.shortcut + self.vertical.max(self.horizontal);
+        let Span {
+            vertical,
+            horizontal,
+            shortcut,
+            ..
+        } = self.span;
+        let longest = vertical + horizontal - shortcut + vertical.max(horizontal);
         if longest > 0.0 {
-            self.share = self.vertical / longest;
-            self.rebate = (longest - self.vertical) * jumps as f64;
+            self.share = vertical / longest;
+            self.rebate = (longest - vertical) * jumps as f64;
         }
     }
 
@@ -118,28 +118,27 @@ impl<'a> Heuristic<'a> {
         }
     }
 
-    /// The bound for the best cell in a square of `side` cells from `(row, col)`.
+    /// The bound for the best cell in a square of `side` cells from `corner`.
     #[inline(always)]
-    pub fn estimate(&self, (row, col): Cell, side: usize) -> f64 {
-        let gap = |first: usize, [low, high]: [f64; 2]| {
-            greater(
-                greater(
-                    low - f64::from((first + side - 1) as u32),
-                    f64::from(first as u32) - high,
-                ),
-                0.0,
-            )
-        };
-        let (down, across) = (gap(row, self.rows), gap(col, self.cols));
-        let walk =
-            down * self.vertical + across * self.horizontal - down.lesser(across) * self.shortcut;
-        greater(
-            greater(walk * self.share, walk - self.rebate),
-            walk.lesser(self.too_near),
-        )
+    pub fn estimate(&self, corner: Cell, side: usize) -> f64 {
+        let [layer, row, col] = self.layout.position(corner).map(|at| f64::from(at as u32));
+        self.bound(layer, row, col, f64::from(side as u32 - 1))
     }
 
-    /// The least of value plus bound along an edge of a tile.
+    /// The bound for squares that reach `extent` down and right from a row and a column of a layer.
+    #[inline(always)]
+    fn bound<N: Number>(&self, layer: f64, row: N, col: N, extent: f64) -> N {
+        let [layers, rows, cols] = self.bounds;
+        let walk = self.span.across(
+            gap(layer, 0.0, layers),
+            gap(row, extent, rows),
+            gap(col, extent, cols),
+        );
+        ((walk * self.share).at_least(walk + -self.rebate))
+            .at_least(walk.at_most(walk.filled(self.too_near)))
+    }
+
+    /// The least of value plus bound along a line of a tile.
     #[inline(always)]
     pub fn key<S: Simd, T: Lane>(
         &self,
@@ -148,27 +147,26 @@ impl<'a> Heuristic<'a> {
         side: usize,
         values: &Line<T>,
     ) -> f64 {
-        let (top, left) = self.layout.corner(tile);
-        if T::IS_INTEGER && self.rebate == 0.0 {
-            return self.whole_key(simd, [top as u32, left as u32], side, values);
+        let corner = self
+            .layout
+            .position(self.layout.corner(tile))
+            .map(|at| at as u32);
+        if T::IS_INTEGER && self.rebate == 0.0 && self.span.is_flat() {
+            return self.whole_key(simd, [corner[1], corner[2]], side, values);
         }
-        let (top, left) = (f64::from(top as u32), f64::from(left as u32));
-        let last = (SIDE - 1) as f64;
+        let ([layer, top, left], line) = (
+            corner.map(f64::from),
+            f64::from(edge::position(side) as u32),
+        );
         let (row, row_step, col, col_step) = match side {
-            edge::TOP => (top, 0.0, left, 1.0),
-            edge::BOTTOM => (top + last, 0.0, left, 1.0),
-            edge::LEFT => (top, 1.0, left, 0.0),
-            _ => (top, 1.0, left + last, 0.0),
+            edge::LEFT | edge::RIGHT => (top, 1.0, left + line, 0.0),
+            _ => (top + line, 0.0, left, 1.0),
         };
         let mut key = f64x4::splat(simd, f64::INFINITY);
         let mut lanes = f64x4::load_array(simd, [0.0, 1.0, 2.0, 3.0]);
         for &part in &T::quads(simd, values) {
-            let down = gaps(lanes * row_step + row, self.rows);
-            let across = gaps(lanes * col_step + col, self.cols);
-            let walk =
-                down * self.vertical + across * self.horizontal - down.min(across) * self.shortcut;
-            let bound = (walk * self.share).max(walk - self.rebate);
-            key = key.min(part + bound.max(walk.min(self.too_near)));
+            key = key
+                .min(part + self.bound(layer, lanes * row_step + row, lanes * col_step + col, 0.0));
             lanes += 4.0;
         }
         key.reduce_min()
@@ -209,13 +207,8 @@ impl<'a> Heuristic<'a> {
     }
 }
 
-/// This is `f64::max` without its care for NaN.
+/// How far the range from `first` to `first + extent` is from another.
 #[inline(always)]
-fn greater(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
-}
-
-#[inline(always)]
-fn gaps<S: Simd>(positions: f64x4<S>, [low, high]: [f64; 2]) -> f64x4<S> {
-    (-positions + low).max(positions - high).max(0.0)
+fn gap<N: Number>(first: N, extent: f64, [low, high]: [f64; 2]) -> N {
+    ((first.filled(low - extent) - first).at_least(first + -high)).at_least(first.filled(0.0))
 }

@@ -6,8 +6,12 @@ use std::thread::LocalKey;
 
 use super::queue::Buckets;
 use super::values::Scratch;
-use super::{Band, Keyed, Rule, TileQueue, visit_diagonal, visit_float, visit_straight};
+use super::{
+    Band, Keyed, Rule, TileQueue, visit_diagonal, visit_float, visit_hexagon, visit_straight,
+    visit_weighted,
+};
 use crate::engine::kernel::Lane;
+use crate::graph::Stencil;
 use crate::simd::with_simd;
 use crate::tuning::Tuning;
 
@@ -38,11 +42,11 @@ macro_rules! spare {
 }
 
 macro_rules! run {
-    ($band:expr, $tuning:expr, $rule:expr, $stint:expr, $kernel:ident) => {
+    ($band:expr, $tuning:expr, $rule:expr, $stint:expr, $visit:path) => {
         with_simd!($tuning.level, simd => {
             // A local copy stays in registers, which the compiler cannot assume of the original.
             let (rule, mut space) = (&$rule, Default::default());
-            $band.visit_all(rule, $stint, #[inline(always)] |band, tile| $kernel::visit(simd, band, rule, tile, &mut space))
+            $band.visit_all(rule, $stint, #[inline(always)] |band, tile| $visit(simd, band, rule, tile, &mut space))
         })
     };
 }
@@ -53,13 +57,35 @@ impl TileLane for u16 {
     spare!(u16);
 
     fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, stint: Stint) {
-        if rule.graph.metric.stencil.has_diagonals() {
-            run!(band, tuning, rule.without_fire(), stint, visit_diagonal);
+        if let Stencil::Hex(_) = rule.graph.metric.stencil {
+            run!(
+                band,
+                tuning,
+                rule.without_fire(),
+                stint,
+                visit_hexagon::visit
+            );
+        } else if rule.graph.metric.stencil == Stencil::Six {
+            run!(band, tuning, { *rule }, stint, visit_straight::visit_voxels);
+        } else if rule.graph.metric.stencil.has_diagonals() {
+            run!(
+                band,
+                tuning,
+                rule.without_fire(),
+                stint,
+                visit_diagonal::visit
+            );
         } else if rule.fire.is_none() && rule.heuristic.is_none() {
             // A plain field's visits are short enough to gain by a loop of their own.
-            run!(band, tuning, Rule::new(rule.graph), stint, visit_straight);
+            run!(
+                band,
+                tuning,
+                Rule::new(rule.graph),
+                stint,
+                visit_straight::visit
+            );
         } else {
-            run!(band, tuning, { *rule }, stint, visit_straight);
+            run!(band, tuning, { *rule }, stint, visit_straight::visit);
         }
     }
 }
@@ -70,7 +96,13 @@ impl TileLane for u32 {
     spare!(u32);
 
     fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, stint: Stint) {
-        run!(band, tuning, rule.without_fire(), stint, visit_diagonal);
+        run!(
+            band,
+            tuning,
+            rule.without_fire(),
+            stint,
+            visit_diagonal::visit
+        );
     }
 }
 
@@ -80,7 +112,11 @@ impl TileLane for f64 {
     spare!(f64);
 
     fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, stint: Stint) {
-        run!(band, tuning, { *rule }, stint, visit_float);
+        if rule.graph.metric.is_weighted {
+            run!(band, tuning, { *rule }, stint, visit_weighted::visit);
+        } else {
+            run!(band, tuning, { *rule }, stint, visit_float::visit);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod band;
 mod bound;
+mod deliveries;
 mod goals;
 mod heuristic;
 mod lanes;
@@ -10,10 +11,13 @@ mod offers;
 mod output;
 mod queue;
 mod rule;
+mod span;
 mod values;
 mod visit_diagonal;
 mod visit_float;
+mod visit_hexagon;
 mod visit_straight;
+mod visit_weighted;
 
 #[cfg(feature = "threads")]
 pub(crate) use band::Effort;

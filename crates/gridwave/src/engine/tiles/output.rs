@@ -35,13 +35,14 @@ impl<T: TileLane> TileValues<T> {
     ) -> Result<()> {
         let (layout, level) = (self.layout, workers.tuning.level);
         let (blocks, states) = (&*self.scratch.blocks, &self.scratch.tiles);
-        workers.for_chunks(out, SIDE * layout.cols, &|tile_row, out| {
+        workers.for_chunks(out, SIDE * layout.cols, &|chunk, out| {
             with_simd!(level, simd => {
                 // A local copy stays in registers.
-                let (convert, tiles) = (convert, layout.tiles_of_row(tile_row * SIDE));
-                let below = blocks.as_ptr().wrapping_add(tiles.start + layout.stride);
-                let (blocks, states) = (&blocks[tiles.clone()], &states[tiles.clone()]);
-                for (row, line) in (0..SIDE).zip(out.chunks_exact_mut(layout.cols)) {
+                let convert = convert;
+                for (row, line) in (chunk * SIDE..).zip(out.chunks_exact_mut(layout.cols)) {
+                    let (tiles, row) = (layout.tiles_of_row(row), layout.row_in_tile(row));
+                    let below = blocks.as_ptr().wrapping_add(tiles.start + layout.stride);
+                    let (blocks, states) = (&blocks[tiles.clone()], &states[tiles.clone()]);
                     let (whole, rest) = line.as_chunks_mut::<SIDE>();
                     let (last, ahead) = (whole.len(), whole.as_ptr().wrapping_add(AHEAD));
                     for (at, ((cells, block), mark)) in whole.iter_mut().zip(blocks).zip(states).enumerate() {

@@ -62,7 +62,7 @@ fn fetch_ahead(band: &Band<f64>, rule: &Rule<f64>, tile: usize) {
         let state = band.tiles.get(next.wrapping_sub(band.first));
         if rule.heuristic.is_none() && state.is_some_and(|state| !state.is_touched()) {
             if let Some(costs) = graph.costs() {
-                prefetch_at(costs.address(next, 0).cast::<CostTile>());
+                prefetch_at(costs.cells.address(next, 0).cast::<CostTile>());
             }
             band.fetch(rule, next);
         }

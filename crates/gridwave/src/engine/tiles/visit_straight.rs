@@ -1,14 +1,17 @@
-//! One visit to a tile of whole steps with four moves.
+//! One visit to a tile of whole steps with four moves, or six.
 
 use fearless_simd::Simd;
 
 use super::{Band, Rule};
 use crate::engine::kernel::straight::{Transposed, offers_across, settle_tile};
-use crate::graph::Stencil;
+use crate::graph::SIDE;
 
 /// The work of a visit, and of each sweep with its transpose.
 const VISIT_WORK: u64 = 55;
 const SWEEP_WORK: u64 = 22;
+
+/// The work of the offers to another layer.
+const LAYER_WORK: u64 = 50;
 
 #[inline(always)]
 pub(super) fn visit<S: Simd>(
@@ -23,7 +26,7 @@ pub(super) fn visit<S: Simd>(
         &rule.graph.metric,
         tile - band.first,
     );
-    debug_assert!(metric.stencil == Stencil::Four && metric.uniform().is_some());
+    debug_assert!(!metric.stencil.has_diagonals() && metric.uniform().is_some());
     let (step, fire) = (metric.vertical.enter as u16, rule.fire_in(tile));
     let (block, fresh) = (
         &mut band.blocks[at],
@@ -40,4 +43,33 @@ pub(super) fn visit<S: Simd>(
         },
     );
     VISIT_WORK + SWEEP_WORK * sweeps
+}
+
+/// The same for voxels, which then make their moves to the two layers beside.
+#[inline(always)]
+pub(super) fn visit_voxels<S: Simd>(
+    simd: S,
+    band: &mut Band<u16>,
+    rule: &Rule<u16>,
+    tile: usize,
+    space: &mut Transposed,
+) -> u64 {
+    let (terrain, step) = (rule.graph.terrain, rule.graph.metric.vertical.enter as u16);
+    let work = visit(simd, band, rule, tile, space);
+    let values = band.blocks[tile - band.first];
+    for other in [-1, 1]
+        .into_iter()
+        .filter_map(|deep| terrain.layout.in_layer_beside(tile, deep))
+    {
+        let (walls, fire) = (&terrain.walls[other], rule.fire_in(other));
+        band.deliver_rows(
+            simd,
+            rule,
+            other,
+            0..SIDE,
+            #[inline(always)]
+            |row| offers_across(simd, &values[row], row, walls, step, fire),
+        );
+    }
+    work + 2 * LAYER_WORK
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use super::flow::Flow;
 use super::value::{Sealed, Stored};
 use super::{FieldProblem, Value, Values};
 use crate::error::check_positive;
@@ -26,7 +27,8 @@ pub struct Field<'a> {
     pub(super) values: Stored<'a>,
     /// The cells where moves end, by index, each with the number of its source, in order.
     pub(super) roots: OnceLock<Vec<(usize, usize)>>,
-    pub(super) directions: OnceLock<Vec<[i8; 2]>>,
+    pub(super) flow: OnceLock<Flow>,
+    pub(super) directions_3d: OnceLock<Vec<[i8; 3]>>,
 }
 
 impl<'a> Field<'a> {
@@ -35,11 +37,12 @@ impl<'a> Field<'a> {
             problem,
             values,
             roots: OnceLock::new(),
-            directions: OnceLock::new(),
+            flow: OnceLock::new(),
+            directions_3d: OnceLock::new(),
         }
     }
 
-    /// The number of rows.
+    /// The number of rows, in all layers together.
     pub fn rows(&self) -> usize {
         self.problem.grid.rows()
     }
@@ -116,7 +119,8 @@ impl<'a> Field<'a> {
             problem: self.problem,
             values,
             roots: self.roots,
-            directions: self.directions,
+            flow: self.flow,
+            directions_3d: self.directions_3d,
         })
     }
 

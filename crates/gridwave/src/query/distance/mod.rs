@@ -1,7 +1,9 @@
 //! How far every cell is from the sources.
 
 mod directions;
+mod downhill;
 mod field;
+mod flow;
 mod nearest;
 mod next_step;
 mod problem;
@@ -94,12 +96,17 @@ impl<'a> Distance<'a> {
     shared_options!();
 
     /// Whether the field is one of exact integers. That takes a plain map, moves of length 1 and
-    /// whole start values.
+    /// whole start values and links.
     pub fn gives_integers(&self) -> bool {
         let (Ok(metric), Ok(sources)) = (self.settings.metric(), self.sources.get()) else {
             return false;
         };
-        Units::choose(metric, sources.iter().map(|source| source.1)).are_integers()
+        Units::choose(
+            metric,
+            self.settings.grid.links(),
+            sources.iter().map(|source| source.1),
+        )
+        .are_integers()
     }
 
     /// Solves the field. An integer past 2³¹ − 2 is an error.

@@ -7,7 +7,8 @@ use bytemuck::{Pod, cast};
 
 use super::Field;
 use super::directions::UNWATCHED;
-use crate::graph::{Offset, SIDE};
+use super::flow::Flow;
+use crate::graph::{OFFSETS, Offset, SIDE};
 use crate::memory::zeroed;
 use crate::simd::with_simd;
 use crate::workers::Workers;
@@ -40,12 +41,14 @@ impl Field<'_> {
             let message = "there are too many sources to number in 32 bits";
             return Err(Error::new(ErrorKind::Overflow, message));
         }
-        let (directions, roots) = (self.directions_with(progress)?, self.roots()?);
-        let workers = Workers::new(None, Some(progress));
-        if directions.len() < i32::MAX as usize {
-            return label::<i32>(directions, self.cols(), roots, &workers);
+        let (flow, workers) = (
+            self.flow_with(progress)?,
+            Workers::new(None, Some(progress)),
+        );
+        if flow.offsets.len() < i32::MAX as usize {
+            return self.label::<i32>(flow, &workers);
         }
-        let wide = label::<i64>(directions, self.cols(), roots, &workers)?;
+        let wide = self.label::<i64>(flow, &workers)?;
         let mut labels = zeroed(wide.len())?;
         for (label, wide) in labels.iter_mut().zip(wide) {
             *label = wide as i32;
@@ -81,32 +84,55 @@ impl Entry for i64 {
     }
 }
 
-/// Following each cell's moves would jump between rows. So one pass in row order skips all moves but
-/// those down, and one pass back then finds nearly every link already labelled.
-fn label<E: Entry>(
-    directions: &[Offset],
-    cols: usize,
-    roots: &[(usize, usize)],
-    workers: &Workers,
-) -> Result<Vec<E>> {
-    let mut entries: Vec<E> = zeroed(directions.len())?;
-    let mut roots = roots.iter().peekable();
-    for (first, moves) in (0..).step_by(cols).zip(directions.chunks_exact(cols)) {
-        let (done, rest) = entries.split_at_mut(first);
-        let (above, row) = (&done[first.saturating_sub(cols)..], &mut rest[..cols]);
-        with_simd!(workers.tuning.level, _simd => link_row(moves, first, above, row));
-        while let Some(&(index, source)) = roots.next_if(|root| root.0 < first + cols) {
-            row[index - first] = E::new(source as i64);
+impl Field<'_> {
+    /// Following each cell's moves would jump between rows. So one pass in row order skips all moves but
+    /// those down, and one pass back then finds nearly every link already labelled.
+    fn label<E: Entry>(&self, flow: &Flow, workers: &Workers) -> Result<Vec<E>> {
+        let (layout, cols, stencil) = (
+            self.grid().terrain().layout,
+            self.cols(),
+            self.problem.units.metric.stencil,
+        );
+        let stays_near =
+            stencil.walks().len() <= OFFSETS.len() && !stencil.joins_layers() && !layout.wraps;
+        let mut entries: Vec<E> = zeroed(layout.cells())?;
+        let (mut roots, mut links) = (
+            self.roots()?.iter().peekable(),
+            flow.links.iter().peekable(),
+        );
+        for (first, moves) in (0..).step_by(cols).zip(flow.offsets.chunks_exact(cols)) {
+            let (done, rest) = entries.split_at_mut(first);
+            let (above, row) = (&done[first.saturating_sub(cols)..], &mut rest[..cols]);
+            if stays_near {
+                with_simd!(workers.tuning.level, _simd => link_row(moves, first, above, row));
+            } else {
+                for (col, entry) in row.iter_mut().enumerate() {
+                    let next = flow
+                        .next((first / cols, col))
+                        .map(|(next, _)| layout.index(next));
+                    *entry = next.map_or(E::from(-1), |next| {
+                        done.get(next).copied().unwrap_or(E::link_to(next))
+                    });
+                }
+            }
+            while let Some(&(index, source)) = roots.next_if(|root| root.0 < first + cols) {
+                row[index - first] = E::new(source as i64);
+            }
+            while let Some(&(index, next)) = links.next_if(|link| link.0 < first + cols) {
+                row[index - first] = E::link_to(layout.index(next));
+            }
+            if stays_near {
+                with_simd!(workers.tuning.level, _simd => skip_along_row(moves, row));
+            }
+            workers.count(cols as u64, 1.0)?;
         }
-        with_simd!(workers.tuning.level, _simd => skip_along_row(moves, row));
-        workers.count(cols as u64, 1.0)?;
+        for first in (0..entries.len()).step_by(PART).rev() {
+            let part = first..entries.len().min(first + PART);
+            with_simd!(workers.tuning.level, _simd => label_part(&mut entries, part));
+            workers.count(PART as u64, 1.0)?;
+        }
+        Ok(entries)
     }
-    for first in (0..entries.len()).step_by(PART).rev() {
-        let part = first..entries.len().min(first + PART);
-        with_simd!(workers.tuning.level, _simd => label_part(&mut entries, part));
-        workers.count(PART as u64, 1.0)?;
-    }
-    Ok(entries)
 }
 
 /// Gives each cell of a row the entry of the cell that it moves up to, or else a link to its next cell.
@@ -227,8 +253,8 @@ mod tests {
             .sources([(0, 0), (299, 5), (151, 299)])
             .run()
             .unwrap();
-        let (moves, roots) = (field.directions().unwrap(), field.roots().unwrap());
-        let wide = label::<i64>(moves, 300, roots, &Workers::new(None, None)).unwrap();
+        let flow = field.flow_with(&UNWATCHED).unwrap();
+        let wide = field.label::<i64>(flow, &Workers::new(None, None)).unwrap();
         assert!(
             wide.into_iter()
                 .eq(field.nearest().unwrap().into_iter().map(i64::from))

@@ -1,14 +1,14 @@
 //! One move down a field.
 
 use super::Field;
-use crate::graph::shifted;
+use super::directions::UNWATCHED;
 use crate::{Cell, Result};
 
 impl Field<'_> {
     /// The next cell on the way from a cell of the map to its source. It is `None` where the moves
     /// end, and in walls and unreached cells.
     ///
-    /// It agrees with [`Field::directions`], but reads only the cell's neighbours. Only ground that
+    /// It follows links, and else agrees with [`Field::directions`], but reads only the cell's neighbours. Only ground that
     /// costs nothing makes it work out all the directions, once.
     ///
     /// ```
@@ -24,15 +24,14 @@ impl Field<'_> {
         let (Some(level), index) = (self.get(cell), self.index(cell)) else {
             return Ok(None);
         };
-        if self.directions.get().is_none() {
+        if self.flow.get().is_none() {
             if (self.roots()?.binary_search_by_key(&index, |root| root.0)).is_ok() {
                 return Ok(None);
             }
-            let settled = self.settled();
-            if let Some((next, _)) = settled.tight_walks(cell, level).find(|walk| walk.1 < level) {
-                return Ok(Some(next));
+            if let Some((step, _)) = self.settled().way_down(cell, level) {
+                return Ok(Some(step.from));
             }
         }
-        Ok(Some(shifted(cell, self.directions()?[index])).filter(|&next| next != cell))
+        Ok(self.flow_with(&UNWATCHED)?.next(cell).map(|(next, _)| next))
     }
 }

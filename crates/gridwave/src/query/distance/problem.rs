@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Distance, Value};
 use crate::engine::tiles::Attempt;
 use crate::error::{check_range, short};
-use crate::graph::Graph;
+use crate::graph::{Graph, Stencil};
 use crate::query::options::{Options, missing};
 use crate::query::planner::{self, Job, Solver};
 use crate::query::units::Units;
@@ -49,7 +49,7 @@ impl FieldProblem {
             .for_all(sources.iter(), |&(cell, start)| {
                 settings.check_place(&grid, "source", cell)?;
                 check_range("start_values", start, -LARGEST_START, LARGEST_START)
-                    .map_err(|error| error.at(cell))?;
+                    .map_err(|error| grid.terrain().layout.blame(cell, error))?;
                 (lowest, highest) = (lowest.min(start), highest.max(start));
                 Ok(())
             })?;
@@ -58,7 +58,7 @@ impl FieldProblem {
             let complaint = format!("must be a number from {least} up, not {limit}");
             return Err(Error::in_option("limit", complaint));
         }
-        let units = Units::choose(metric, sources.iter().map(|source| source.1));
+        let units = Units::choose(metric, grid.links(), sources.iter().map(|source| source.1));
         let starts = (units.count(lowest), units.count(highest));
         Ok(Self {
             grid,
@@ -95,9 +95,14 @@ impl FieldProblem {
         self.units.are_integers()
     }
 
+    /// Whether these are the four moves of one flat map, if their counts are whole.
+    pub fn is_in_plain_steps(&self) -> bool {
+        self.graph().is_simple() && self.units.metric.stencil == Stencil::Four
+    }
+
     pub fn check_array<T: Value>(&self, len: usize) -> Result<()> {
         if T::IS_INTEGER && !self.gives_integers() {
-            let complaint = "holds integers, which takes a plain map, moves of length 1 and whole start values; use 64-bit floats";
+            let complaint = "holds integers, which takes a plain map, moves of length 1 and whole start values and links; use 64-bit floats";
             return Err(Error::in_option("out", complaint));
         }
         self.grid

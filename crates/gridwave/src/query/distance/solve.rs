@@ -9,12 +9,12 @@ use crate::engine::kernel::{Lane, Line, Quads, join_quads};
 use crate::engine::scalar::{BreadthFirst, Fallback, settle_flat};
 use crate::engine::tiles::{Attempt, Bound, Convert, Halt, Rule, TileLane, TileValues};
 use crate::error::short;
-use crate::graph::{SIDE, Stencil};
+use crate::graph::SIDE;
 use crate::memory::zeroed;
 use crate::query::planner::Solver;
 use crate::query::units::Units;
 use crate::workers::{Progress, Workers};
-use crate::{Error, ErrorKind, Result, UNREACHED};
+use crate::{Error, ErrorKind, Link, Result, UNREACHED};
 
 const MOST_INTEGER: f64 = (UNREACHED - 1) as f64;
 
@@ -29,9 +29,7 @@ pub(super) fn solve<O: Value>(
     }
     problem.solve(&workers, |solver| match solver {
         Solver::Flat => Ok(in_place(problem, &workers, out)?),
-        Solver::Tiles16 if problem.units.metric.stencil == Stencil::Four => {
-            Ok(in_steps(problem, &workers, out)?)
-        }
+        Solver::Tiles16 if problem.is_in_plain_steps() => Ok(in_steps(problem, &workers, out)?),
         Solver::Tiles16 => on_tiles::<u16, O>(problem, &workers, out),
         Solver::Tiles32 if !O::IS_INTEGER => on_tiles::<u32, O>(problem, &workers, out),
         _ => on_tiles::<f64, O>(problem, &workers, out),
@@ -143,7 +141,8 @@ pub(super) struct Output<'a> {
 impl Output<'_> {
     fn write<T: TileLane, O: Value>(&self, values: &TileValues<T>, out: &mut [O]) -> Result<()> {
         let (base, units, end) = (self.base, self.problem.units, self.end.min(T::NEVER.into()));
-        if O::IS_INTEGER && self.problem.starts.1 + out.len() as f64 > MOST_INTEGER {
+        let linked: f64 = self.problem.grid.links().iter().map(Link::cost).sum();
+        if O::IS_INTEGER && self.problem.starts.1 + out.len() as f64 + linked > MOST_INTEGER {
             check_fits::<O>(base + values.largest(self.workers, end.next_down()).unwrap_or(0.0))?;
         }
         let whole = (base as i32, end as i32);

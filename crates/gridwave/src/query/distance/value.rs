@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{FieldProblem, solve};
-use crate::query::units::ROUNDER;
+use crate::number::ROUNDER;
 use crate::workers::Progress;
 use crate::{Result, UNREACHED};
 

@@ -3,7 +3,7 @@
 
 use super::steps::least_beside;
 use super::{Field, Values};
-use crate::graph::{SIDE, Stencil};
+use crate::graph::SIDE;
 use crate::memory::zeroed;
 use crate::simd::with_simd;
 use crate::{Cell, Result, UNREACHED, tuning};
@@ -12,8 +12,7 @@ impl Field<'_> {
     /// This is internal. It says whether [`Field::verify`] serves this field.
     #[doc(hidden)]
     pub fn is_verifiable(&self) -> bool {
-        matches!(self.values(), Values::Int(_))
-            && self.problem.units.metric.stencil == Stencil::Four
+        matches!(self.values(), Values::Int(_)) && self.problem.is_in_plain_steps()
     }
 
     /// This is internal. It says whether a verifiable field has the values that its query gives. They

@@ -19,6 +19,7 @@ pub(super) fn check_options(query: &Escape) -> Result<()> {
     let refusal = match query.breaks {
         0 => return Ok(()),
         _ if grid.has_costs() => refusal().then("a cost map"),
+        _ if query.settings.options.walk.is_some() => refusal().naming("walk", ""),
         _ if query.arrival.is_some() => refusal().naming("arrival", ""),
         _ if query.fire_speed > query.speed => {
             let faster = refusal().then("a ").naming("fire_speed", " above ");

@@ -24,15 +24,18 @@ pub(super) struct Clock {
 impl Clock {
     pub fn new(query: &Escape) -> Result<Self> {
         let (flat, walker) = (query.settings.lengths()?, query.settings.metric()?);
-        let length = walker.uniform().filter(|_| query.arrival.is_none());
+        let links = query.settings.grid.links();
+        let length = walker.uniform().filter(|&length| {
+            query.arrival.is_none() && links.iter().all(|link| is_whole(link.cost() / length))
+        });
         let steps = simple_ratio(query.speed / query.fire_speed);
         if let Some((length, [fire_step, step])) = length.zip(steps) {
             return Ok(Self {
                 ticks: true,
                 length,
                 rate: query.speed * step,
-                fire: flat.in_steps_of(fire_step),
-                walker: flat.in_steps_of(step),
+                fire: flat.in_counts(fire_step, fire_step).for_fire(),
+                walker: flat.in_counts(step, step),
             });
         }
         let walker = walker.at_speed(query.speed);
@@ -41,7 +44,7 @@ impl Clock {
             ticks: false,
             length: 1.0,
             rate: 1.0,
-            fire: flat.at_speed(query.fire_speed),
+            fire: flat.at_speed(query.fire_speed).for_fire(),
             walker,
         })
     }
@@ -64,6 +67,11 @@ impl Clock {
             false => delay,
         }
     }
+}
+
+/// Whether a number of steps is whole but for rounding, and small enough to add up exactly.
+fn is_whole(steps: f64) -> bool {
+    steps < 1e9 && (steps - steps.round()).abs() <= steps * 4.0 * f64::EPSILON
 }
 
 impl<T: Lane> Convert<T, f64> for &Clock {

@@ -19,7 +19,7 @@ use crate::{Cell, Grid, Result};
 
 /// A query for a walker's way out ahead of a fire.
 ///
-/// The fire starts at time 0, has the walker's moves, and ignores costs, clearance and size. The walker
+/// The fire starts at time 0, has the walker's moves, and ignores costs, slopes, clearance and size. The walker
 /// may be in a cell only strictly before the fire: a tie burns. One with a size is in every cell of
 /// its square. The model has no crowding, and it certifies no building.
 ///
@@ -80,7 +80,8 @@ impl<'a> Escape<'a> {
     }
 
     /// Adds cells in which the walker is out. Once this is called, there must be at least one. Until
-    /// then the walker steps off the map from any border cell, which takes one more cell length.
+    /// then the walker steps off the map from any border cell, which takes one more cell length. A
+    /// stack needs exits.
     pub fn exits(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
         self.exits = Some(self.exits.unwrap_or_else(|| ItemList::new([])).and(cells));
         self

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::check::check_options;
 use super::clock::Clock;
-use super::square::border;
 use super::waves::Fire;
 use super::{Escape, Outcome, Slack};
 use crate::engine::tiles::Attempt;
@@ -16,7 +15,7 @@ use crate::query::places::is_breakable;
 use crate::query::planner::{self, Job, Solver};
 use crate::query::search::Found;
 use crate::workers::Workers;
-use crate::{Cell, Grid, Result, Route};
+use crate::{Cell, Error, Grid, Result, Route};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Asked {
@@ -68,7 +67,12 @@ impl<'a> EscapeProblem<'a> {
                 let passable = |&cell: &Cell| {
                     walkable.is_open(cell) || is_breakable(&walkable, cell, query.breaks)
                 };
-                Arc::clone(ItemList::new(border(query).filter(passable)).get()?)
+                // A square walker is named by its top left cell.
+                let border = grid
+                    .terrain()
+                    .layout
+                    .border(settings.options.side().unwrap_or(1) - 1);
+                Arc::clone(ItemList::new(border.filter(passable)).get()?)
             }
         };
         Ok(Self {
@@ -109,6 +113,12 @@ impl<'a> EscapeProblem<'a> {
             Asked::Slack => None,
             _ => Some(self.start.ok_or_else(|| missing("start"))?),
         };
+        if self.query.exits.is_none() && self.walkable.is_stack() {
+            return Err(Error::in_option(
+                "exits",
+                "must be given for a stack, where the edge of a layer is no way out",
+            ));
+        }
         self.solve(asked == Asked::Time, |solver| match (solver, start) {
             (Solver::Tiles16, _) => Fire::<u16>::spread(self)?.race(asked, start),
             (Solver::TwoFields, Some(start)) => Ok((
@@ -146,13 +156,13 @@ impl<'a> EscapeProblem<'a> {
             self.graph(clock.walker),
             self.graph(query.settings.metric()?),
         );
-        for count in timed.along(cells.iter().copied()) {
+        for count in found.path.values(&timed) {
             outcome.times.push(query.delay + clock.time(count));
             outcome.time = Some(self.time_out(count));
         }
         let cost = match priced.metric.uniform() {
-            Some(length) => (cells.len() - 1) as f64 * length,
-            None => priced.along(cells.iter().copied()).last().unwrap_or(0.0),
+            Some(length) if priced.terrain.links.is_empty() => (cells.len() - 1) as f64 * length,
+            _ => found.path.values(&priced).last().unwrap_or(0.0),
         };
         outcome.route = Some(Route::new(found.path, cost)?);
         Ok(())

@@ -52,9 +52,9 @@ impl RouteProblem<'_> {
             true => 0.0,
             false => SHORE * height.min(width),
         };
-        let mut nearest = Nearest::new(grid, within);
+        let mut nearest = Nearest::new(grid, self.settings.options.moves(), goals[0], within);
         for &goal in goals {
-            nearest.look_around(grid, goal, may_end_in)?;
+            nearest.look_around(goal, may_end_in)?;
             workers.count(LOOK_WORK, 0.0)?;
         }
         Ok(nearest.cells)
@@ -85,8 +85,9 @@ impl RouteProblem<'_> {
 
     /// The cells of a flood that are nearest to a goal.
     fn nearest_in(&self, flood: &Wave<f64>, goals: &[Cell]) -> Result<Vec<Cell>> {
-        let (layout, goals) = (flood.values.layout, GoalTree::new(goals)?);
-        let mut nearest = Nearest::new(&self.walkable, f64::INFINITY);
+        let (layout, moves) = (flood.values.layout, self.settings.options.moves());
+        let mut nearest = Nearest::new(&self.walkable, moves, goals[0], f64::INFINITY);
+        let goals = GoalTree::new(goals, &nearest)?;
         // The nearest tiles come first, so that the rest need no look at their cells.
         let mut tiles = Vec::new();
         for (tile, block) in flood

@@ -119,8 +119,9 @@ struct RouteProblem<'a> {
 
 impl<'a> RouteProblem<'a> {
     fn new(settings: &'a Settings<'a>, options: RouteOptions) -> Result<Self> {
-        let extra = options.checked_break_cost(settings)?;
-        let units = Units::choose(settings.metric()?, [extra].into_iter());
+        let (extra, metric) = (options.checked_break_cost(settings)?, settings.metric()?);
+        options.check_map(settings, &metric)?;
+        let units = Units::choose(metric, settings.grid.links(), [extra].into_iter());
         Ok(Self {
             settings,
             options,

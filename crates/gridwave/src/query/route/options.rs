@@ -1,7 +1,8 @@
 //! The options of one route, or of many.
 
 use crate::error::{LARGEST, check_range};
-use crate::query::options::Settings;
+use crate::graph::Metric;
+use crate::query::options::{Settings, conflict};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,6 +14,21 @@ pub(super) struct RouteOptions {
 }
 
 impl RouteOptions {
+    /// Refuses what needs squares of one size.
+    pub fn check_map(&self, settings: &Settings, metric: &Metric) -> Result<()> {
+        if self.closest {
+            settings.grid.check_not_in_degrees("closest")?;
+        }
+        if self.jumps == 0 || !metric.is_weighted {
+            return Ok(());
+        }
+        settings.grid.check_not_in_degrees("jumps")?;
+        Err(match settings.options.slope_option() {
+            Some(option) => conflict("jumps", option),
+            None => metric.stencil.refusing("jumps"),
+        })
+    }
+
     pub fn checked_break_cost(&self, settings: &Settings) -> Result<f64> {
         settings.check_breaks(self.breaks)?;
         if self.breaks > 0 && self.jumps > 0 {
@@ -52,7 +68,7 @@ macro_rules! route_options {
         }
 
         /// Lets the route make up to `most` knight's jumps. A jump is priced as one straight move, passes
-        /// over anything, and lands on an open cell.
+        /// over anything, and lands on an open cell. It goes with four or eight moves on level ground only.
         pub fn jumps(mut self, most: u64) -> Self {
             self.options.jumps = most;
             self

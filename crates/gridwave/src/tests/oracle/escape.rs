@@ -122,6 +122,9 @@ fn slack(scene: &Scene, floor: &World, burns: &[f64], ways_out: &[Cell]) -> Vec<
                 offers.push(((from, needed), deadline(from).max(value + walk)));
             }
         }
+        for (from, cost) in floor.links_at(to, false) {
+            offers.push(((from, left), deadline(from).max(value + cost / scene.speed)));
+        }
     });
     let value = |cell| match floor.is_open(cell) {
         true => -layers[scene.breaks][floor.index(cell)],

@@ -63,6 +63,8 @@ pub fn distances(world: &World, sources: &[(Cell, f64)], travel: Travel) -> Vec<
                 offers.push(((cell, 0), value + step));
             }
         }
+        let links = world.links_at(nearer, travel == Travel::From);
+        offers.extend(links.map(|(cell, cost)| ((cell, 0), value + cost)));
     });
     layers.remove(0)
 }

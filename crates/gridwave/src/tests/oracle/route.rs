@@ -23,7 +23,8 @@ impl Budget {
 
     /// The cost of a single move and the budget that it spends, if it is allowed.
     pub fn toll(self, world: &World, from: Cell, to: Cell) -> Option<(f64, usize)> {
-        let is_jump = from.0.abs_diff(to.0) * from.1.abs_diff(to.1) == 2;
+        let [deep, down, right] = world.gap(from, to);
+        let is_jump = deep == 0 && (down * right).abs() == 2;
         let walk = || Some(world.price(from, to, world.length(from, to)?));
         match (self, world.at(to)) {
             (Self::Jumps { .. }, Ground::Open(_)) if is_jump => {
@@ -50,14 +51,14 @@ pub fn layers(
     };
     let seed = may_enter(start, 0.0).then_some(((start, 0), 0.0));
     least_values(world, budget.most(), seed, |(from, spent), cost, offers| {
-        for down in -reach..=reach {
-            for right in -reach..=reach {
-                if let Some(to) = world.shifted(from, down, right)
-                    && let Some((toll, spends)) = budget.toll(world, from, to)
-                    && may_enter(to, cost + toll)
-                {
-                    offers.push(((to, spent + spends), cost + toll));
-                }
+        let walks = world
+            .around(from, reach)
+            .filter_map(|to| Some((to, budget.toll(world, from, to)?)));
+        for (to, (toll, spends)) in
+            walks.chain(world.links_at(from, true).map(|(to, cost)| (to, (cost, 0))))
+        {
+            if may_enter(to, cost + toll) {
+                offers.push(((to, spent + spends), cost + toll));
             }
         }
     })
@@ -88,6 +89,11 @@ impl Curve {
                     let toll = budget.toll(world, from, to);
                     offers.extend(toll.map(|(toll, _)| ((to, 0), cost + toll)));
                 }
+                offers.extend(
+                    world
+                        .links_at(from, true)
+                        .map(|(to, toll)| ((to, 0), cost + toll)),
+                );
             });
             let cost = Self::from_layers(world, &reached, goals).0[0];
             for best in &mut costs[set.count_ones() as usize..] {
@@ -136,8 +142,12 @@ pub fn replay(world: &World, route: &Route, budget: Budget) -> (Vec<f64>, usize)
     let cells = route.cells();
     let (mut cost, mut spent) = (0.0, 0);
     let mut costs = vec![cost];
-    for pair in cells.windows(2) {
-        let Some((toll, spends)) = budget.toll(world, pair[0], pair[1]) else {
+    for (at, pair) in cells.windows(2).enumerate() {
+        let toll = match route.links().contains(&at) {
+            true => world.link_cost(pair[0], pair[1]).map(|cost| (cost, 0)),
+            false => budget.toll(world, pair[0], pair[1]),
+        };
+        let Some((toll, spends)) = toll else {
             panic!("{pair:?} is no move, in {cells:?}");
         };
         (cost, spent) = (cost + toll, spent + spends);

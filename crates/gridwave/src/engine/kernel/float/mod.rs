@@ -6,6 +6,7 @@ mod tile;
 
 use fearless_simd::{f64x4, prelude::*};
 
+pub(super) use relax::block;
 use relax::lesser;
 pub(crate) use tile::{Ground, Tile, Transposed};
 
@@ -101,7 +102,7 @@ impl Lane for f64 {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, line: &Line<f64>) -> Quads<S> {
+pub(super) fn load<S: Simd>(simd: S, line: &Line<f64>) -> Quads<S> {
     let mut parts = [f64x4::splat(simd, 0.0); 4];
     for at in 0..4 {
         parts[at] = f64x4::from_slice(simd, &line[4 * at..][..4]);

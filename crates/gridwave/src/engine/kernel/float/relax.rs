@@ -51,7 +51,11 @@ static BARRIERS: Barriers = {
 };
 
 #[inline(always)]
-fn block<S: Simd>(simd: S, mut values: Quads<S>, bits: u16) -> Quads<S> {
+pub(in crate::engine::kernel) fn block<S: Simd>(
+    simd: S,
+    mut values: Quads<S>,
+    bits: u16,
+) -> Quads<S> {
     for part in 0..4 {
         let barrier = &BARRIERS.0[usize::from(bits) >> (4 * part) & 15];
         values[part] = values[part].max(f64x4::load_array_ref(simd, barrier));

@@ -61,7 +61,9 @@ impl JumpPoints<'_> {
         let (straight, diagonal) = (metric.vertical.enter, metric.diagonal.enter);
         // Where a diagonal ties with one straight move or with two, the order of moves proves nothing.
         let is_strict = straight < diagonal && diagonal < 2.0 * straight;
-        layout.rows.max(layout.cols) < 0xFFFF && (is_strict || !metric.stencil.has_diagonals())
+        graph.is_simple()
+            && layout.rows.max(layout.cols) < 0xFFFF
+            && (is_strict || !metric.stencil.has_diagonals())
     }
 
     /// Whether the walls between two cells suggest that this is quicker than tiles.
@@ -118,8 +120,8 @@ impl JumpPoints<'_> {
             Stencil::Eight(Corners::Never) => {
                 with_simd!(workers.tuning.level, _simd => self.expand_all(scanner, Stencil::Eight(Corners::Never), workers))
             }
-            Stencil::Eight(corners) => with_simd!(workers.tuning.level, _simd => {
-                let corners = if corners == Corners::One { Corners::One } else { Corners::Always };
+            stencil => with_simd!(workers.tuning.level, _simd => {
+                let corners = if stencil == Stencil::Eight(Corners::One) { Corners::One } else { Corners::Always };
                 self.expand_all(scanner, Stencil::Eight(corners), workers)
             }),
         }

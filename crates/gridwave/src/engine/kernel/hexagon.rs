@@ -1,0 +1,129 @@
+//! The kernel for whole steps between hexagons. Sweeps from one shifted line to the next make four of
+//! the six moves, and those along the lines the other two.
+
+use fearless_simd::{prelude::*, u16x16};
+
+use super::{Block, Lane, Line, Lines, Whole, edge};
+use crate::graph::{Bits, Hex, SIDE, Stencil};
+
+const LAST: usize = SIDE - 1;
+
+/// Space for a tile's columns, and for what entering each cell adds, by row and by column.
+#[derive(Default)]
+#[repr(align(64))]
+pub(crate) struct Space {
+    columns: Lines<u16>,
+    steps: [Lines<u16>; 2],
+}
+
+/// Settles a tile. Returns how many sweeps ran.
+#[inline(always)]
+pub(crate) fn settle_tile<S: Simd>(
+    simd: S,
+    block: &mut Block<u16>,
+    walls: &Bits,
+    step: u16,
+    hex: Hex,
+    space: &mut Space,
+) -> u64 {
+    let [row_steps, column_steps] = &mut space.steps;
+    for at in 0..SIDE {
+        row_steps[at] = (u16::walls(simd, walls[at]) | step).to_array();
+        column_steps[at] = (u16::column_walls(simd, walls, at) | step).to_array();
+    }
+    let (rows, sides) = block
+        .split_first_chunk_mut::<SIDE>()
+        .expect("a block starts with its rows");
+    let columns = &mut space.columns;
+    u16::transpose(simd, rows, columns);
+    columns[0] = u16::lower(simd, &columns[0], &sides[0]);
+    columns[LAST] = u16::lower(simd, &columns[LAST], &sides[1]);
+    let (shifted, crossing, steps) = match hex.shifts_rows() {
+        true => {
+            u16::transpose(simd, columns, rows);
+            (&mut *rows, &mut *columns, [&*row_steps, &*column_steps])
+        }
+        false => (&mut *columns, &mut *rows, [&*column_steps, &*row_steps]),
+    };
+    let is_open = *walls == [0; SIDE];
+    let sweeps = match hex.shifts(0) {
+        true => settle::<S, true>(simd, [shifted, crossing], steps, is_open),
+        false => settle::<S, false>(simd, [shifted, crossing], steps, is_open),
+    };
+    (sides[0], sides[1]) = (columns[0], columns[LAST]);
+    sweeps
+}
+
+/// With no wall in the way, any route can make its moves along the lines last, so one round is enough.
+#[inline(always)]
+fn settle<S: Simd, const EVEN_SHIFTED: bool>(
+    simd: S,
+    [shifted, crossing]: [&mut Lines<u16>; 2],
+    steps: [&Lines<u16>; 2],
+    is_open: bool,
+) -> u64 {
+    let mut sweeps = 0;
+    loop {
+        let changed = sweep::<S, true, EVEN_SHIFTED>(simd, shifted, steps[0]);
+        if !changed && sweeps > 0 {
+            return sweeps + 1;
+        }
+        u16::transpose(simd, shifted, crossing);
+        sweep::<S, false, false>(simd, crossing, steps[1]);
+        u16::transpose(simd, crossing, shifted);
+        sweeps += 2;
+        if is_open {
+            return sweeps;
+        }
+    }
+}
+
+/// Carries values from line to line, in both directions at once. Returns whether any fell.
+#[inline(always)]
+fn sweep<S: Simd, const SHIFTED: bool, const EVEN_SHIFTED: bool>(
+    simd: S,
+    lines: &mut Lines<u16>,
+    steps: &Lines<u16>,
+) -> bool {
+    let mut carried = [u16::load(simd, &lines[0]), u16::load(simd, &lines[LAST])];
+    let mut changes = u16x16::splat(simd, 0);
+    macro_rules! advance {
+        ($($at:literal)*) => {$(
+            for (way, to) in [(0, $at), (1, LAST - $at)] {
+                let (values, held) = (carried[way], u16::load(simd, &lines[to]));
+                let nearer = match (SHIFTED, (to % 2 == 0) == EVEN_SHIFTED) {
+                    (false, _) => values,
+                    (true, true) => values.min(values.shift_elements_left::<1>(u16::MAX)),
+                    (true, false) => values.min(values.shift_elements_right::<1>(u16::MAX)),
+                };
+                carried[way] = held.min(nearer.saturating_add(u16::load(simd, &steps[to])));
+                changes |= carried[way] ^ held;
+                lines[to] = carried[way].to_array();
+            }
+        )*};
+    }
+    advance!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+    !changes.simd_eq(0).all_true()
+}
+
+/// What an edge of a tile offers to the facing edge `side` of a neighbour with these walls.
+#[inline(always)]
+pub(crate) fn offers_across<S: Simd>(
+    simd: S,
+    values: &Line<u16>,
+    side: usize,
+    walls: &Bits,
+    step: u16,
+    hex: Hex,
+) -> Line<u16> {
+    let (stencil, theirs) = (Stencil::Hex(hex), edge::position(side));
+    let (stencil, blocked) = match side {
+        edge::LEFT | edge::RIGHT => (stencil.transposed(), u16::column_walls(simd, walls, theirs)),
+        _ => (stencil, u16::walls(simd, walls[theirs])),
+    };
+    let (values, onward) = (u16::load(simd, values), if theirs == 0 { 1 } else { -1 });
+    let barred = |lean| stencil.barred([0, onward, lean], LAST - theirs, |_| 0);
+    let lower = (values | u16::walls(simd, barred(-1))).shift_elements_left::<1>(u16::MAX);
+    let higher = (values | u16::walls(simd, barred(1))).shift_elements_right::<1>(u16::MAX);
+    (values.min(lower).min(higher).saturating_add(blocked | step)).to_array()
+}

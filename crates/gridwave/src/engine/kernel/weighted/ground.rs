@@ -1,0 +1,159 @@
+//! The cells around a tile, and the weights of the moves from its lines.
+
+use fearless_simd::prelude::*;
+
+use super::{line_at, place};
+use crate::engine::kernel::float::{block, load};
+use crate::engine::kernel::window::{Padded, RIM, WIDTH, gather};
+use crate::engine::kernel::{FireRule, Lines, transpose};
+use crate::graph::{Graph, Offset3, SIDE, Stencil, ones};
+use crate::number::{Number, Sixteen};
+
+/// A tile and its rim, upright or transposed. Only the parts that the wave reads are filled.
+#[derive(Default)]
+#[repr(align(64))]
+pub(crate) struct Ground {
+    costs: Padded<f64>,
+    heights: Padded<f64>,
+    times: Padded<f64>,
+    /// A bit for each wall in each row.
+    walls: [u32; WIDTH],
+    /// Whether any move may be barred.
+    has_bars: bool,
+    rule: Option<FireRule>,
+    is_transposed: bool,
+    /// The map's row in which the tile starts.
+    top: usize,
+}
+
+impl Ground {
+    /// `fire` gives the times of any tile.
+    #[inline(always)]
+    pub fn read<'a>(
+        &mut self,
+        graph: &Graph,
+        tile: usize,
+        fire: Option<(impl Fn(usize) -> &'a Lines<f64>, FireRule)>,
+    ) {
+        let (terrain, layout) = (graph.terrain, graph.terrain.layout);
+        if let Some(costs) = graph.costs() {
+            gather(&mut self.costs, layout, tile, true, |tile| {
+                costs.cells.tile(tile)
+            });
+        }
+        if let Some(heights) = terrain
+            .heights
+            .as_ref()
+            .filter(|_| graph.metric.reads_heights())
+        {
+            gather(&mut self.heights, layout, tile, true, |tile| {
+                heights.cells.tile(tile)
+            });
+        }
+        self.rule = fire.map(|(times, rule)| {
+            gather(&mut self.times, layout, tile, true, times);
+            rule
+        });
+        for (at, walls) in (SIDE - RIM..).zip(&mut self.walls) {
+            let middle = tile + at / SIDE * layout.stride - layout.stride;
+            let [left, own, right] = [middle - 1, middle, middle + 1]
+                .map(|tile| u32::from(terrain.walls[tile][at % SIDE]));
+            *walls = left >> (SIDE - RIM) | own << RIM | (right << (RIM + SIDE)) % (1 << WIDTH);
+        }
+        self.has_bars = self.walls != [0; WIDTH] || matches!(graph.metric.stencil, Stencil::Hex(_));
+        (self.is_transposed, self.top) = (false, layout.corner(tile).0);
+    }
+
+    /// Becomes the transpose of an upright ground.
+    #[inline(always)]
+    pub(super) fn turn<S: Simd>(&mut self, simd: S, graph: &Graph, upright: &Self) {
+        for (is_read, from, to) in [
+            (graph.metric.priced, &upright.costs, &mut self.costs),
+            (
+                graph.metric.reads_heights(),
+                &upright.heights,
+                &mut self.heights,
+            ),
+            (upright.rule.is_some(), &upright.times, &mut self.times),
+        ] {
+            if is_read {
+                transpose::floats(simd, from, to);
+            }
+        }
+        self.walls = [0; WIDTH];
+        for (row, &walls) in upright.walls.iter().enumerate() {
+            ones(walls).for_each(|col| self.walls[col % WIDTH] |= 1 << row);
+        }
+        (self.has_bars, self.rule) = (upright.has_bars, upright.rule);
+        (self.is_transposed, self.top) = (true, upright.top);
+    }
+
+    #[inline(always)]
+    pub(super) fn fire(&self) -> Option<(&Padded<f64>, FireRule)> {
+        self.rule.map(|rule| (&self.times, rule))
+    }
+
+    /// The weights of the moves by an offset from one line, with +∞ for those that cannot be made.
+    /// `beyond` is the layer in which they end.
+    #[inline(always)]
+    pub fn weights<S: Simd>(
+        &self,
+        simd: S,
+        graph: &Graph,
+        line: usize,
+        offset: Offset3,
+        beyond: &Self,
+    ) -> Sixteen<S> {
+        let layer = |part: Offset3| if part[0] == 0 { self } else { beyond };
+        let weights = graph.metric.weigh(
+            offset,
+            self.lengths(simd, graph, line, offset),
+            #[inline(always)]
+            |part| Sixteen(load(simd, line_at(&layer(part).costs, line, part))),
+            #[inline(always)]
+            |part| Sixteen(load(simd, line_at(&layer(part).heights, line, part))),
+        );
+        if !(self.has_bars || beyond.has_bars) {
+            return weights;
+        }
+        let walls = |part @ [_, down, right]: Offset3| {
+            let [row, col] = place(line, down, right);
+            (layer(part).walls[row] >> col) as u16
+        };
+        let stencil = graph.metric.stencil;
+        let stencil = if self.is_transposed {
+            stencil.transposed()
+        } else {
+            stencil
+        };
+        Sixteen(block(
+            simd,
+            weights.0,
+            walls(offset) | stencil.barred(offset, line, walls),
+        ))
+    }
+
+    #[inline(always)]
+    fn lengths<S: Simd>(
+        &self,
+        simd: S,
+        graph: &Graph,
+        line: usize,
+        [deep, along, across]: Offset3,
+    ) -> Sixteen<S> {
+        let offset = if self.is_transposed {
+            [deep, across, along]
+        } else {
+            [deep, along, across]
+        };
+        let length = match &graph.terrain.degrees {
+            None => graph.metric.length(offset),
+            Some(degrees) if !self.is_transposed => degrees.lengths(self.top + line, offset)[0],
+            Some(degrees) => {
+                let lengths = degrees.lengths(self.top, offset).first_chunk();
+                return Sixteen(load(simd, lengths.expect("the table covers whole tiles")));
+            }
+        };
+        Sixteen(load(simd, &[0.0; SIDE])).filled(length)
+    }
+}

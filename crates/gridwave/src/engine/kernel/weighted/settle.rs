@@ -1,0 +1,214 @@
+//! Settling a tile by sweeps down, up, right and left. Each makes the moves within 45° of its own
+//! direction, so a straight way takes one sweep.
+
+use fearless_simd::prelude::*;
+
+use super::{Ground, line_at, lower};
+use crate::engine::kernel::float::load;
+use crate::engine::kernel::window::{Padded, RIM, WIDTH};
+use crate::engine::kernel::{Changes, Line, Lines, join_quads, transpose};
+use crate::graph::{Graph, SIDE, Stencil, ones};
+use crate::number::Sixteen;
+
+/// The moves of a sweep, as the lines and the lanes that they cross. A stencil has the first so many.
+const CONE: [[i8; 2]; 5] = [[1, 0], [1, -1], [1, 1], [2, -1], [2, 1]];
+
+/// The work of a transpose, and of one move from one line.
+const TRANSPOSE_WORK: u64 = 70;
+const MOVE_WORK: u64 = 8;
+
+const UNREACHED: Padded<f64> = [[f64::INFINITY; WIDTH]; WIDTH];
+
+/// The tile along one axis.
+#[derive(Default)]
+#[repr(align(64))]
+struct View {
+    ground: Ground,
+    values: Padded<f64>,
+    /// The weights of each move from each line, for the sweep forward and the one backward.
+    weights: [[[Line<f64>; CONE.len()]; SIDE]; 2],
+    /// For each of the two sweeps, the lines whose weights are known, and those with values to spread.
+    weighed: [u16; 2],
+    unspread: [u16; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct Space {
+    views: [View; 2],
+    /// The same tile in another layer, and what is offered to it.
+    pub beyond: Ground,
+    offered: Padded<f64>,
+}
+
+impl Space {
+    #[inline(always)]
+    pub fn ground(&mut self) -> &mut Ground {
+        &mut self.views[0].ground
+    }
+
+    /// The settled tile, with what it offers to its rim.
+    #[inline(always)]
+    pub fn values(&self) -> &Padded<f64> {
+        &self.views[0].values
+    }
+
+    /// Spreads the `fresh` rows and columns over the ground. Returns the rows that changed, and the work.
+    #[inline(always)]
+    pub fn settle<S: Simd>(
+        &mut self,
+        simd: S,
+        graph: &Graph,
+        rows: &mut Lines<f64>,
+        fresh: Changes,
+    ) -> (u16, u64) {
+        let [upright, sideways] = &mut self.views;
+        sideways.ground.turn(simd, graph, &upright.ground);
+        upright.values = UNREACHED;
+        for (line, row) in upright.values[RIM..].iter_mut().zip(&*rows) {
+            line[RIM..][..SIDE].copy_from_slice(row);
+        }
+        (upright.weighed, upright.unspread) = ([0; 2], [fresh.rows; 2]);
+        (sideways.weighed, sideways.unspread) = ([0; 2], [fresh.cols; 2]);
+        let (mut changed, mut work) = (fresh.rows, 0);
+        // A wave that has come in by a side crosses the tile soonest that way.
+        let mut skips_upright = fresh.cols.count_ones() < fresh.rows.count_ones();
+        while upright.unspread != [0; 2] || sideways.unspread != [0; 2] {
+            if !std::mem::take(&mut skips_upright) {
+                let (lines, lanes) = upright.sweep(simd, graph, &mut work);
+                sideways.unspread = sideways.unspread.map(|unspread| unspread | lanes);
+                changed |= lines;
+            }
+            if sideways.unspread != [0; 2] {
+                transpose::floats(simd, &upright.values, &mut sideways.values);
+                let (_, lanes) = sideways.sweep(simd, graph, &mut work);
+                upright.unspread = upright.unspread.map(|unspread| unspread | lanes);
+                changed |= lanes;
+                transpose::floats(simd, &sideways.values, &mut upright.values);
+                work += 2 * TRANSPOSE_WORK;
+            }
+        }
+        for (row, line) in rows.iter_mut().zip(&upright.values[RIM..]) {
+            row.copy_from_slice(&line[RIM..][..SIDE]);
+        }
+        (changed, work)
+    }
+
+    /// What some `rows` of the settled tile offer to the layer `deep` from it, whose ground is `beyond`. The work comes with it.
+    #[inline(always)]
+    pub fn offers_beyond<S: Simd>(
+        &mut self,
+        simd: S,
+        graph: &Graph,
+        deep: i8,
+        rows: u16,
+    ) -> (&Padded<f64>, u64) {
+        let (View { ground, values, .. }, mut work) = (&self.views[0], 0);
+        self.offered = UNREACHED;
+        for &offset in graph
+            .metric
+            .stencil
+            .walks()
+            .iter()
+            .filter(|offset| offset[0] == deep)
+        {
+            for row in ones(rows.into()).map(|row| row % SIDE) {
+                let weights = ground.weights(simd, graph, row, offset, &self.beyond);
+                let offers = Sixteen(load(simd, line_at(values, row, [0; 3]))) + weights;
+                lower(
+                    simd,
+                    &mut self.offered,
+                    (row, offset),
+                    offers,
+                    self.beyond.fire(),
+                );
+                work += MOVE_WORK;
+            }
+        }
+        (&self.offered, work)
+    }
+}
+
+impl View {
+    /// Sweeps both ways. Returns the lines and the lanes of the tile in which values fell.
+    #[inline(never)]
+    fn sweep<S: Simd>(&mut self, simd: S, graph: &Graph, work: &mut u64) -> (u16, u16) {
+        simd.vectorize(
+            #[inline(always)]
+            || match graph.metric.stencil {
+                stencil if !stencil.has_diagonals() => self.sweep_with::<S, 1>(simd, graph, work),
+                Stencil::Sixteen(_) => self.sweep_with::<S, 5>(simd, graph, work),
+                _ => self.sweep_with::<S, 3>(simd, graph, work),
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn sweep_with<S: Simd, const MOVES: usize>(
+        &mut self,
+        simd: S,
+        graph: &Graph,
+        work: &mut u64,
+    ) -> (u16, u16) {
+        let (mut lines, mut lanes) = (0, 0);
+        // The sweep that leads away from the new values goes first.
+        let first =
+            usize::from(self.unspread[0].trailing_zeros() > self.unspread[0].leading_zeros());
+        for way in [first, 1 - first] {
+            while self.unspread[way] != 0 {
+                let line = match way {
+                    0 => self.unspread[way].trailing_zeros() as usize,
+                    _ => self.unspread[way].ilog2() as usize,
+                };
+                self.unspread[way] &= !(1 << line);
+                let (fallen_lines, fallen_lanes) =
+                    self.relax::<S, MOVES>(simd, graph, way, line % SIDE);
+                self.unspread = self.unspread.map(|unspread| unspread | fallen_lines);
+                (lines, lanes) = (lines | fallen_lines, lanes | fallen_lanes);
+                *work += MOVES as u64 * MOVE_WORK;
+            }
+        }
+        (lines, lanes)
+    }
+
+    /// Makes a sweep's moves from one line. Returns the lines and the lanes of the tile in which values fell.
+    #[inline(always)]
+    fn relax<S: Simd, const MOVES: usize>(
+        &mut self,
+        simd: S,
+        graph: &Graph,
+        way: usize,
+        line: usize,
+    ) -> (u16, u16) {
+        let (onward, weights) = (1 - 2 * way as i8, &mut self.weights[way][line]);
+        let offset = |at: usize| [0, CONE[at][0] * onward, CONE[at][1]];
+        if self.weighed[way] >> line & 1 == 0 {
+            self.weighed[way] |= 1 << line;
+            for at in 0..MOVES {
+                weights[at] = join_quads(
+                    self.ground
+                        .weights(simd, graph, line, offset(at), &self.ground)
+                        .0,
+                );
+            }
+        }
+        let values = Sixteen(load(simd, line_at(&self.values, line, [0; 3])));
+        let (mut lines, mut lanes) = (0, 0);
+        for at in 0..MOVES {
+            let (offset @ [_, along, across], offers) =
+                (offset(at), values + Sixteen(load(simd, &weights[at])));
+            let fell = lower(
+                simd,
+                &mut self.values,
+                (line, offset),
+                offers,
+                self.ground.fire(),
+            );
+            // Bits that are shifted out belong to the rim.
+            let fell = (u32::from(fell) << (across + 1) >> 1) as u16;
+            let target = (1u32 << (line + RIM).wrapping_add_signed(along.into()) >> RIM) as u16;
+            lines |= if fell != 0 { target } else { 0 };
+            lanes |= if target != 0 { fell } else { 0 };
+        }
+        (lines, lanes)
+    }
+}

@@ -1,0 +1,140 @@
+//! Offers to a tile that are not for one of its edges: to a cell, or to many lines at once.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
+use super::{Band, Halt, Rule, TileLane};
+use crate::Cell;
+use crate::engine::kernel::{Changes, Line, RIM};
+use crate::graph::{SIDE, TileCell, ones};
+
+impl<T: TileLane> Band<'_, T> {
+    /// Offers a value to a cell of the map, and queues its tile if it gains.
+    #[inline]
+    pub fn offer_cell(&mut self, rule: &Rule<T>, cell: Cell, value: f64) {
+        let at @ TileCell { tile, row, col } = rule.graph.terrain.layout.tile_cell(cell);
+        let value = rule.past_fire(at, value);
+        let key = value + rule.cost_left(cell, 1);
+        if value >= self.held(tile)[row][col].widened() || self.state.bound.prunes(key) {
+            return;
+        }
+        if key > T::ROOM.into() {
+            self.state.halt.get_or_insert(Halt::Outgrown);
+        } else if self.owns(tile) {
+            self.open(rule, tile)[row][col] = T::from_f64(value);
+            // Integer kernels have a shortcut for new values on edges, which this must not take.
+            let rows = if T::IS_INTEGER { u16::MAX } else { 1 << row };
+            self.schedule(
+                tile,
+                key,
+                Changes {
+                    rows,
+                    cols: 1 << col,
+                },
+            );
+        } else {
+            let mut offers = T::BLANK[0];
+            offers[col] = T::from_f64(value);
+            self.send(tile, row, offers);
+        }
+    }
+
+    /// Makes the moves from a settled tile over links, and across the seam.
+    #[inline(never)]
+    pub(super) fn offer_far(&mut self, rule: &Rule<T>, tile: usize) {
+        rule.graph.for_far_moves(tile, |step| {
+            let from = rule.graph.terrain.layout.tile_cell(step.from);
+            let value = self.held(tile)[from.row][from.col].widened();
+            self.offer_cell(rule, step.to, rule.graph.after(value, &step));
+        });
+    }
+
+    /// Offers values to some rows of a tile, and queues it once if it gains by any.
+    #[inline(always)]
+    pub(super) fn deliver_rows<S: Simd>(
+        &mut self,
+        simd: S,
+        rule: &Rule<T>,
+        tile: usize,
+        rows: Range<usize>,
+        offers: impl Fn(usize) -> Line<T>,
+    ) {
+        let (held, mut gains) = (self.held(tile), [T::BLANK[0]; SIDE]);
+        let (mut least, mut gaining) = (T::BLANK[0], 0);
+        for row in rows.map(|row| row % SIDE) {
+            gains[row] = T::gains(simd, &offers(row), &held[row]);
+            least = T::lower(simd, &least, &gains[row]);
+            gaining |= u16::from(T::reached(simd, &gains[row]) != 0) << row;
+        }
+        let rows = || ones(gaining.into()).map(|row| row % SIDE);
+        if gaining == 0 || !self.owns(tile) {
+            return rows().for_each(|row| self.send(tile, row, gains[row]));
+        }
+        let mut key = T::least(simd, &least).into();
+        if let Some(heuristic) = &rule.heuristic {
+            key = f64::INFINITY;
+            for row in rows() {
+                key = key.min(heuristic.key(simd, tile, row, &gains[row]));
+            }
+        }
+        if self.state.bound.prunes(key) {
+            return;
+        }
+        for row in rows() {
+            self.check_room(simd, &gains[row]);
+        }
+        let block = self.open(rule, tile);
+        for row in rows() {
+            block[row] = T::lower(simd, &block[row], &gains[row]);
+        }
+        // Integer sweeps need to know the rows only.
+        let cols = if T::IS_INTEGER {
+            0
+        } else {
+            T::reached(simd, &least)
+        };
+        self.schedule(
+            tile,
+            key,
+            Changes {
+                rows: gaining,
+                cols,
+            },
+        );
+    }
+}
+
+impl Band<'_, f64> {
+    /// The same for a rim's few columns, from `left` on.
+    #[inline(always)]
+    pub(super) fn deliver_columns<S: Simd>(
+        &mut self,
+        simd: S,
+        rule: &Rule<f64>,
+        tile: usize,
+        (rows, left): (Range<usize>, usize),
+        offers: impl Fn(usize) -> [f64; RIM],
+    ) {
+        let (held, mut gains) = (self.held(tile), false);
+        for row in rows.clone() {
+            for (offer, &held) in offers(row).into_iter().zip(&held[row % SIDE][left..]) {
+                gains |= offer < held;
+            }
+        }
+        if gains {
+            self.deliver_rows(
+                simd,
+                rule,
+                tile,
+                rows,
+                #[inline(always)]
+                |row| {
+                    let mut line = [f64::INFINITY; SIDE];
+                    line[left..][..RIM].copy_from_slice(&offers(row));
+                    line
+                },
+            );
+        }
+    }
+}

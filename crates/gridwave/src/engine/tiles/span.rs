@@ -1,0 +1,140 @@
+//! The least that it costs to cross so many layers, rows and columns, whatever lies between.
+
+use crate::graph::{Graph, Stencil};
+use crate::number::Number;
+
+/// Overestimating by this factor settles ties in favour of the tile nearer the goal. It is above
+/// rounding noise, and far below the tolerance of a result.
+const LEAN: f64 = 1.0 + 1e-11;
+
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    /// The least that a straight move can cost.
+    pub vertical: f64,
+    pub horizontal: f64,
+    /// What a diagonal saves over two straight moves.
+    pub shortcut: f64,
+    /// `None` unless there are voxels, or links that are shortcuts.
+    more: Option<More>,
+}
+
+#[derive(Clone, Copy)]
+struct More {
+    /// The least cost of a move to the next layer, what it saves together with a vertical move and with
+    /// a horizontal one, and what those three savings count twice.
+    deep: f64,
+    savings: [f64; 2],
+    overlap: f64,
+    most: f64,
+}
+
+impl More {
+    const NONE: Self = Self {
+        deep: 0.0,
+        savings: [0.0; 2],
+        overlap: 0.0,
+        most: f64::INFINITY,
+    };
+}
+
+impl Span {
+    #[inline]
+    pub fn new(graph: &Graph, least_cost: f64) -> Self {
+        let least = |offset| graph.least_price(offset, least_cost) * LEAN;
+        let (vertical, horizontal) = (least([0, 1, 0]), least([0, 0, 1]));
+        let shortcut = match graph.metric.stencil.has_diagonals() {
+            true => vertical + horizontal - least([0, 1, 1]),
+            false => 0.0,
+        };
+        let span = Self {
+            vertical,
+            horizontal,
+            shortcut,
+            more: None,
+        };
+        if graph.metric.is_weighted {
+            span.for_weights(graph, least_cost)
+        } else {
+            span
+        }
+    }
+
+    fn for_weights(mut self, graph: &Graph, least_cost: f64) -> Self {
+        let (stencil, least) = (graph.metric.stencil, |offset| {
+            graph.least_price(offset, least_cost) * LEAN
+        });
+        if graph.terrain.layout.wraps {
+            // Any column may be close, by way of the seam.
+            self.horizontal = 0.0;
+        }
+        self.shortcut = self.shortcut.clamp(0.0, self.vertical.min(self.horizontal));
+        if stencil.joins_layers() {
+            let mut more = More {
+                deep: least([1, 0, 0]),
+                ..More::NONE
+            };
+            if stencil != Stencil::Six {
+                more.savings = [
+                    more.deep + self.vertical - least([1, 1, 0]),
+                    more.deep + self.horizontal - least([1, 0, 1]),
+                ];
+                self.more = Some(more);
+                more.overlap = least([1; 3]) - self.across(1.0, 1.0, 1.0);
+            }
+            return Self {
+                more: Some(more),
+                ..self
+            };
+        }
+        // A knight's move is shorter than a straight one and a diagonal, and in degrees the least lengths may not add up.
+        let share = stencil.walks().iter().fold(1.0, |share: f64, &offset| {
+            let [_, down, right] = offset.map(|way| f64::from(way.abs()));
+            share.min(least(offset) / self.across(0.0, down, right))
+        });
+        let [vertical, horizontal, shortcut] =
+            [self.vertical, self.horizontal, self.shortcut].map(|price| price * share);
+        Self {
+            vertical,
+            horizontal,
+            shortcut,
+            more: None,
+        }
+    }
+
+    /// No way costs more than `most`, as far as this knows.
+    pub fn at_most(self, most: f64) -> Self {
+        let more = (most < f64::INFINITY).then_some(More {
+            most,
+            ..self.more.unwrap_or(More::NONE)
+        });
+        Self {
+            more: more.or(self.more),
+            ..self
+        }
+    }
+
+    /// Whether the three public prices say all.
+    #[inline(always)]
+    pub fn is_flat(&self) -> bool {
+        self.more.is_none()
+    }
+
+    #[inline(always)]
+    pub fn across<N: Number>(&self, layers: f64, rows: N, cols: N) -> N {
+        let diagonals = rows.at_most(cols);
+        let walk = rows * self.vertical + cols * self.horizontal - diagonals * self.shortcut;
+        let Some(More {
+            deep,
+            savings,
+            overlap,
+            most,
+        }) = self.more
+        else {
+            return walk;
+        };
+        let layers = walk.filled(layers);
+        let saved = rows.at_most(layers) * savings[0] + cols.at_most(layers) * savings[1];
+        (walk + layers * deep - saved + diagonals.at_most(layers) * overlap)
+            .at_most(walk.filled(most))
+    }
+}

@@ -1,0 +1,100 @@
+//! One visit to a tile whose moves have weights.
+
+use fearless_simd::Simd;
+
+use super::{Band, Rule, TileValues};
+use crate::engine::kernel::weighted::{Ground, Space};
+use crate::engine::kernel::{Lane, Padded, RIM, WIDTH, rows_of};
+use crate::graph::SIDE;
+
+/// The work of reading the ground of one layer, and of delivering to it.
+const LAYER_WORK: u64 = 600;
+
+#[inline(always)]
+pub(super) fn visit<S: Simd>(
+    simd: S,
+    band: &mut Band<f64>,
+    rule: &Rule<f64>,
+    tile: usize,
+    space: &mut Space,
+) -> u64 {
+    let (graph, at) = (&rule.graph, tile - band.first);
+    let fresh = std::mem::take(&mut band.tiles[at].fresh);
+    read(space.ground(), rule, tile);
+    let rows = band.blocks[at]
+        .first_chunk_mut()
+        .expect("a block starts with its rows");
+    let (changed, mut work) = space.settle(simd, graph, rows, fresh);
+    deliver(simd, band, rule, tile, space.values(), false);
+    for deep in [-1, 1]
+        .into_iter()
+        .filter(|_| graph.metric.stencil.joins_layers())
+    {
+        if let Some(other) = graph.terrain.layout.in_layer_beside(tile, deep) {
+            read(&mut space.beyond, rule, other);
+            let (offers, more_work) = space.offers_beyond(simd, graph, deep, changed);
+            deliver(simd, band, rule, other, offers, true);
+            work += LAYER_WORK + more_work;
+        }
+    }
+    LAYER_WORK + work
+}
+
+#[inline(always)]
+fn read<'a>(ground: &mut Ground, rule: &Rule<'a, f64>, tile: usize) {
+    let times_in =
+        |fire: &'a TileValues<f64>| move |tile| rows_of(fire.block(tile).unwrap_or(f64::BLANK));
+    ground.read(
+        &rule.graph,
+        tile,
+        rule.fire.map(|(fire, rule)| (times_in(fire), rule)),
+    );
+}
+
+/// Delivers the rim of a window to the eight tiles around one, and perhaps its `middle` too.
+#[inline(never)]
+fn deliver<S: Simd>(
+    simd: S,
+    band: &mut Band<f64>,
+    rule: &Rule<f64>,
+    tile: usize,
+    offers: &Padded<f64>,
+    middle: bool,
+) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let layout = &rule.graph.terrain.layout;
+            for (down, rows, first) in [
+                (-1, SIDE - RIM..SIDE, 0),
+                (0, 0..SIDE, RIM),
+                (1, 0..RIM, RIM + SIDE),
+            ] {
+                let (offers, beside) = (&offers[first..], |right| layout.beside(tile, down, right));
+                let start = rows.start;
+                if down != 0 || middle {
+                    band.deliver_rows(
+                        simd,
+                        rule,
+                        beside(0),
+                        rows.clone(),
+                        #[inline(always)]
+                        |row| {
+                            *offers[row - start][RIM..]
+                                .first_chunk()
+                                .expect("a window is wider than a tile")
+                        },
+                    );
+                }
+                for (right, from, to) in [(-1, 0, SIDE - RIM), (1, WIDTH - RIM, 0)] {
+                    let lanes = |row: usize| {
+                        *offers[row - start][from..]
+                            .first_chunk::<RIM>()
+                            .expect("a window has a rim")
+                    };
+                    band.deliver_columns(simd, rule, beside(right), (rows.clone(), to), lanes);
+                }
+            }
+        },
+    );
+}

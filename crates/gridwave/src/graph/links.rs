@@ -1,0 +1,226 @@
+//! Moves between any two cells.
+
+use super::{Bits, Graph, Layout, Move, MoveKind};
+use crate::memory::{copied, reserve, zeroed};
+use crate::{Cell, Error, ErrorKind, Result};
+
+/// One more move, between any two cells: a stair, a door, a ledge or a teleporter. Its cost does not
+/// depend on what the cells cost, nor on their size. It is unused while an end is a wall, or too near one.
+///
+/// ```
+/// use gridwave::{Grid, Link, RouteQuery};
+///
+/// let mut grid = Grid::from_rows(&["..#.."])?;
+/// grid.link(Link::new((0, 1), (0, 3), 5.0).one_way(true))?;
+/// let route = RouteQuery::new(&grid, (0, 0), (0, 4)).run()?.unwrap();
+/// assert_eq!((route.cost(), route.links()), (7.0, &[1][..]));
+/// assert_eq!(RouteQuery::new(&grid, (0, 4), (0, 0)).cost()?, None);
+/// # Ok::<(), gridwave::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    ends: [Cell; 2],
+    cost: f64,
+    one_way: bool,
+    fire: bool,
+}
+
+impl Link {
+    /// A link that leads both ways, and that fire takes too. Its cost is finite, and 0 or more.
+    pub fn new(from: Cell, to: Cell, cost: f64) -> Self {
+        Self {
+            ends: [from, to],
+            // Adding 0 turns -0 into 0.
+            cost: cost + 0.0,
+            one_way: false,
+            fire: true,
+        }
+    }
+
+    /// Lets it lead only from its first cell to its second.
+    #[must_use]
+    pub fn one_way(self, one_way: bool) -> Self {
+        Self { one_way, ..self }
+    }
+
+    /// Whether fire takes it, in the same direction as a walker, and in its cost ÷ the fire's speed.
+    #[must_use]
+    pub fn fire(self, fire: bool) -> Self {
+        Self { fire, ..self }
+    }
+
+    /// Its first cell.
+    pub fn from(&self) -> Cell {
+        self.ends[0]
+    }
+
+    /// Its second cell.
+    pub fn to(&self) -> Cell {
+        self.ends[1]
+    }
+
+    /// What taking it costs.
+    pub fn cost(&self) -> f64 {
+        self.cost
+    }
+
+    /// Whether it leads only from its first cell to its second.
+    pub fn is_one_way(&self) -> bool {
+        self.one_way
+    }
+
+    /// Whether fire takes it.
+    pub fn carries_fire(&self) -> bool {
+        self.fire
+    }
+}
+
+/// How a link's cost becomes what it adds to a wave's value.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LinkPrice {
+    scale: f64,
+    plus: f64,
+    is_whole: bool,
+    pub per_speed: f64,
+    pub is_for_fire: bool,
+}
+
+impl LinkPrice {
+    pub const AS_GIVEN: Self = Self {
+        scale: 1.0,
+        plus: 0.0,
+        is_whole: false,
+        per_speed: 1.0,
+        is_for_fire: false,
+    };
+
+    /// `scale` times the cost, and `plus` on top. With `is_whole`, that is rounded down.
+    pub fn at(self, scale: f64, plus: f64, is_whole: bool) -> Self {
+        Self {
+            scale,
+            plus,
+            is_whole,
+            per_speed: 1.0,
+            ..self
+        }
+    }
+
+    fn of(&self, link: &Link) -> f64 {
+        let price = link.cost * self.scale + self.plus;
+        self.per_speed * if self.is_whole { price.floor() } else { price }
+    }
+}
+
+/// A map's links, with a list of their ends for each tile. End `2 × i + 1` is the first cell of link
+/// `i`, the next number its second, and 0 ends a list.
+#[derive(Debug, Default)]
+pub(crate) struct Links {
+    all: Vec<Link>,
+    /// The first end in each tile's list. It is empty until there is a link, as `marks` is.
+    first: Vec<u32>,
+    /// The end that follows each one in its list.
+    next: Vec<u32>,
+    /// The cells that are ends.
+    marks: Vec<Bits>,
+}
+
+impl Links {
+    #[inline(always)]
+    pub fn all(&self) -> &[Link] {
+        &self.all
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn new(layout: Layout, links: impl IntoIterator<Item = Link>) -> Result<Self> {
+        let mut listed = Self::default();
+        (links.into_iter()).try_for_each(|link| listed.add(layout, link))?;
+        Ok(listed)
+    }
+
+    pub(super) fn try_clone(&self) -> Result<Self> {
+        let mut all = Vec::new();
+        reserve(&mut all, self.all.len())?;
+        all.extend_from_slice(&self.all);
+        Ok(Self {
+            all,
+            first: copied(&self.first)?,
+            next: copied(&self.next)?,
+            marks: copied(&self.marks)?,
+        })
+    }
+
+    pub fn add(&mut self, layout: Layout, link: Link) -> Result<()> {
+        if self.all.len() >= i32::MAX as usize {
+            let message = "there are too many links to number in 32 bits";
+            return Err(Error::new(ErrorKind::Overflow, message));
+        }
+        if self.first.is_empty() {
+            (self.first, self.marks) = (zeroed(layout.tiles())?, zeroed(layout.tiles())?);
+        }
+        reserve(&mut self.all, 1)?;
+        reserve(&mut self.next, 2)?;
+        self.all.push(link);
+        for at in link.ends.map(|end| layout.tile_cell(end)) {
+            self.next.push(self.first[at.tile]);
+            self.first[at.tile] = self.next.len() as u32;
+            at.set(&mut self.marks, true);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn end_in(&self, tile: usize) -> bool {
+        self.first.get(tile).is_some_and(|&end| end != 0)
+    }
+
+    /// The ends in the list that starts with `end`: each as its link, and which of the two it is.
+    #[inline(always)]
+    fn list(&self, mut end: u32) -> impl Iterator<Item = (&Link, usize)> {
+        std::iter::from_fn(move || {
+            let at = end.checked_sub(1)? as usize;
+            end = self.next[at];
+            Some((&self.all[at / 2], at % 2))
+        })
+    }
+}
+
+impl Graph<'_> {
+    /// The wave's move from one end of a link to the other, if it can make that.
+    fn link_move(&self, link: &Link, from_end: usize) -> Option<Move> {
+        let (metric, from, to) = (&self.metric, link.ends[from_end], link.ends[1 - from_end]);
+        let is_usable = (!link.one_way || from_end == usize::from(metric.is_backward))
+            && (link.fire || !metric.links.is_for_fire)
+            && link.ends.iter().all(|&end| !self.terrain.is_wall(end));
+        is_usable.then(|| Move::weighing(from, to, MoveKind::Link, [0; 3], metric.links.of(link)))
+    }
+
+    /// The moves over links that start in a cell, or else those that end in it.
+    #[inline(always)]
+    pub(super) fn links_at(&self, cell: Cell, leaving: bool) -> impl Iterator<Item = Move> {
+        let (links, mut first) = (&self.terrain.links, 0);
+        if !links.is_empty() {
+            let at = self.terrain.layout.tile_cell(cell);
+            first = links.first[at.tile] * u32::from(at.is_set(&links.marks));
+        }
+        (links.list(first))
+            .filter(move |(link, end)| link.ends[*end] == cell)
+            .filter_map(move |(link, end)| self.link_move(link, end ^ usize::from(!leaving)))
+    }
+
+    /// The moves over links that start in a tile.
+    pub(super) fn links_from(&self, tile: usize) -> impl Iterator<Item = Move> {
+        let links = &self.terrain.links;
+        let ends = links.list(links.first.get(tile).copied().unwrap_or(0));
+        ends.filter_map(move |(link, end)| self.link_move(link, end))
+    }
+
+    /// All moves over links.
+    pub fn link_moves(&self) -> impl Iterator<Item = Move> {
+        let links = self.terrain.links.all.iter();
+        links.flat_map(move |link| (0..2).filter_map(move |end| self.link_move(link, end)))
+    }
+}

@@ -1,0 +1,141 @@
+//! A map as part of the earth's surface: its heights, and its place in degrees.
+
+use std::sync::Arc;
+
+use super::{Edit, Grid};
+use crate::error::{LARGEST, check_positive, short};
+use crate::graph::{CellNumbers, Degrees, Heights};
+use crate::memory::zeroed;
+use crate::{Cell, Error, ErrorKind, Result};
+
+/// An edge may miss a pole or the seam by this share of a cell, as rounded cell sizes make it.
+const LEEWAY: f64 = 0.01;
+
+impl Grid {
+    /// Gives each cell, in row order, a height, in the unit of the cell size. A cell whose height is
+    /// NaN becomes a solid wall. Heights count only in a query with `walk` or `max_slope`.
+    ///
+    /// ```
+    /// use gridwave::{Grid, RouteQuery, Walk};
+    ///
+    /// let mut grid = Grid::open(1, 2)?;
+    /// grid.set_cell_size(100.0, 100.0)?;
+    /// grid.set_elevation(&[0.0, 10.0])?;
+    /// let uphill = RouteQuery::new(&grid, (0, 0), (0, 1)).walk(Walk::RWalk);
+    /// assert_eq!(uphill.cost()?, Some(72.0 + 60.0));
+    /// assert_eq!(uphill.max_slope(0.05).cost()?, None);
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn set_elevation(&mut self, heights: &[f64]) -> Result<()> {
+        let layout = self.terrain().layout;
+        layout.check_len(heights.len(), |error| error.naming("elevation", ""))?;
+        let cell = |index: usize| (index / layout.cols, index % layout.cols);
+        if let Some(index) = heights.iter().position(|height| height.abs() > LARGEST) {
+            let (height, name) = (short(heights[index]), layout.name(cell(index)));
+            let complaint =
+                format!("is {height} in cell {name}; if the cell has no height, give NaN");
+            return Err(layout.blame(cell(index), Error::in_option("elevation", complaint)));
+        }
+        let has_gaps = heights.iter().any(|height| height.is_nan());
+        let (cells, mut missing) = (
+            CellNumbers::from_rows(layout, heights)?,
+            zeroed(layout.tiles() * usize::from(has_gaps))?,
+        );
+        let terrain = self.own_terrain()?;
+        for index in (0..heights.len()).filter(|&index| has_gaps && heights[index].is_nan()) {
+            terrain.make_solid(cell(index))?;
+            layout.tile_cell(cell(index)).set(&mut missing, true);
+        }
+        terrain.heights = Some(Arc::new(Heights { cells, missing }));
+        Ok(())
+    }
+
+    /// Whether the cells have heights.
+    pub fn has_elevation(&self) -> bool {
+        self.terrain().heights.is_some()
+    }
+
+    /// Each cell's height, as [`Grid::set_elevation`] takes them, if they have been set.
+    pub fn to_elevation(&self) -> Result<Option<Vec<f64>>> {
+        let (layout, Some(heights)) = (self.terrain().layout, &self.terrain().heights) else {
+            return Ok(None);
+        };
+        let mut all = zeroed(layout.cells())?;
+        for (height, cell) in all.iter_mut().zip(layout.all_cells()) {
+            *height = heights.get(layout.tile_cell(cell)).unwrap_or(f64::NAN);
+        }
+        Ok(Some(all))
+    }
+
+    /// A cell with no height must stay a solid wall.
+    pub(super) fn check_has_height(&self, cell: Cell, edit: Edit) -> Result<()> {
+        let (layout, heights) = (&self.terrain().layout, self.terrain().heights.as_ref());
+        let stays_solid = edit == Edit::Solid || matches!(edit, Edit::Cost(cost) if cost.is_nan());
+        if stays_solid || heights.is_none_or(|all| all.get(layout.tile_cell(cell)).is_some()) {
+            return Ok(());
+        }
+        let message = format!(
+            "cell {} has no height, so it stays a solid wall; give it one in ",
+            layout.name(cell)
+        );
+        Err(layout.blame(
+            cell,
+            Error::new(ErrorKind::Place, message).naming("elevation", " first"),
+        ))
+    }
+
+    /// Puts the map in longitude and latitude. A move's length is then the distance in metres between
+    /// its two centres on WGS 84, and a map that spans 360° joins at its seam.
+    ///
+    /// `top` is the latitude of the edge above row 0. `height` and `width` are a cell's, in degrees,
+    /// and `height` is negative if the rows run north. [`Grid::cell_size`] becomes that of the middle row, in metres.
+    ///
+    /// ```
+    /// use gridwave::{Grid, RouteQuery};
+    ///
+    /// let mut equator = Grid::open(1, 360)?;
+    /// equator.set_degrees(0.5, 1.0, 1.0)?;
+    /// let metres = RouteQuery::new(&equator, (0, 0), (0, 359)).cost()?.unwrap();
+    /// assert_eq!(metres.round(), 111_319.0);
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn set_degrees(&mut self, top: f64, height: f64, width: f64) -> Result<()> {
+        check_positive("cell_size", height.abs())?;
+        check_positive("cell_size", width)?;
+        let (rows, span) = (self.rows(), width * self.cols() as f64);
+        let centres = [0.5, rows as f64 - 0.5].map(|row| top - row * height);
+        let is_on_earth = centres
+            .iter()
+            .all(|centre| centre.abs() <= 90.0 + LEEWAY * height.abs());
+        if !is_on_earth || span > 360.0 + LEEWAY * width || self.is_stack() {
+            let [top, bottom, span] = [top, top - rows as f64 * height, span].map(short);
+            let what = if self.is_stack() { "a stack" } else { "a map" };
+            let message = format!(
+                "{what} from latitude {top} to {bottom}, and {span}° wide, cannot lie on the earth; check its coordinates, or give a "
+            );
+            return Err(Error::new(ErrorKind::Shape, message).naming("cell_size", ""));
+        }
+        let (degrees, wraps) = (
+            Degrees::new(rows, (top, height, width))?,
+            self.cols() > 2 && span > 360.0 - LEEWAY * width,
+        );
+        let cell_size = degrees.cell_size((rows - 1) / 2);
+        let terrain = self.own_terrain()?;
+        (terrain.degrees, terrain.layout.wraps) = (Some(Arc::new(degrees)), wraps);
+        self.cell_size = cell_size;
+        Ok(())
+    }
+
+    /// What [`Grid::set_degrees`] was given, if the map is in degrees.
+    pub fn degrees(&self) -> Option<(f64, f64, f64)> {
+        Some(self.terrain().degrees.as_ref()?.given)
+    }
+
+    /// Refuses an option that needs cells of one size.
+    pub(crate) fn check_not_in_degrees(&self, option: &'static str) -> Result<()> {
+        match self.degrees() {
+            None => Ok(()),
+            Some(_) => Err(Error::in_option(option, "does not apply to a map in degrees, whose cells differ in size; project the map, or give a ").naming("cell_size", "")),
+        }
+    }
+}

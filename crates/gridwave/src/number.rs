@@ -1,0 +1,203 @@
+//! Arithmetic that is written once, for one cell and for a line of them, so that both give the same bits.
+
+use std::ops::{Add, Div, Mul, Sub};
+
+use fearless_simd::{f64x4, prelude::*, u64x4};
+
+/// Adding and subtracting this rounds to a whole number, on CPUs that have no instruction for it too.
+pub(crate) const ROUNDER: f64 = (3u64 << 51) as f64;
+
+/// A float, or a vector of them.
+pub(crate) trait Number:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Add<f64, Output = Self>
+    + Mul<f64, Output = Self>
+{
+    /// `value`, in as many lanes as this has.
+    fn filled(self, value: f64) -> Self;
+
+    /// `then` where this is below `other`, and `otherwise` elsewhere.
+    fn if_below(self, other: Self, then: Self, otherwise: Self) -> Self;
+
+    fn at_most(self, other: Self) -> Self;
+
+    fn at_least(self, other: Self) -> Self;
+
+    /// 2 to the power of a small whole number, to which [`ROUNDER`] has been added.
+    fn power_of_two(self) -> Self;
+
+    /// This is fused on some CPUs only, so the product and the sum must both be exact.
+    #[inline(always)]
+    fn exact_mul_add(self, factor: f64, term: Self) -> Self {
+        self * factor + term
+    }
+
+    #[inline(always)]
+    fn size(self) -> Self {
+        self.at_least(self * -1.0)
+    }
+
+    /// e to the power of a number from 0 to 700, to 3 parts in 10¹³. The system's function neither
+    /// vectorises nor rounds the same way everywhere.
+    #[inline(always)]
+    fn exponential(self) -> Self {
+        let twos = self * std::f64::consts::LOG2_E + ROUNDER;
+        let rest = self - (twos + -ROUNDER) * std::f64::consts::LN_2;
+        let mut sum = self.filled(1.0 / 3_628_800.0);
+        for factorial in [
+            362_880.0, 40_320.0, 5040.0, 720.0, 120.0, 24.0, 6.0, 2.0, 1.0, 1.0,
+        ] {
+            sum = sum * rest + 1.0 / factorial;
+        }
+        sum * twos.power_of_two()
+    }
+}
+
+impl Number for f64 {
+    #[inline(always)]
+    fn filled(self, value: f64) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn if_below(self, other: Self, then: Self, otherwise: Self) -> Self {
+        if self < other { then } else { otherwise }
+    }
+
+    #[inline(always)]
+    fn at_most(self, other: Self) -> Self {
+        self.if_below(other, self, other)
+    }
+
+    #[inline(always)]
+    fn at_least(self, other: Self) -> Self {
+        other.if_below(self, self, other)
+    }
+
+    #[inline(always)]
+    fn power_of_two(self) -> Self {
+        Self::from_bits((self.to_bits() + 1023) << 52)
+    }
+}
+
+impl<S: Simd> Number for f64x4<S> {
+    #[inline(always)]
+    fn filled(self, value: f64) -> Self {
+        Self::splat(self.simd, value)
+    }
+
+    #[inline(always)]
+    fn if_below(self, other: Self, then: Self, otherwise: Self) -> Self {
+        self.simd_lt(other).select(then, otherwise)
+    }
+
+    #[inline(always)]
+    fn at_most(self, other: Self) -> Self {
+        self.min(other)
+    }
+
+    #[inline(always)]
+    fn at_least(self, other: Self) -> Self {
+        self.max(other)
+    }
+
+    #[inline(always)]
+    fn power_of_two(self) -> Self {
+        ((self.bitcast::<u64x4<S>>() + 1023) << 52).bitcast()
+    }
+
+    #[inline(always)]
+    fn exact_mul_add(self, factor: f64, term: Self) -> Self {
+        self.mul_add(factor, term)
+    }
+}
+
+/// A whole line of a tile.
+#[derive(Clone, Copy)]
+pub(crate) struct Sixteen<S: Simd>(pub [f64x4<S>; 4]);
+
+/// Applies an expression to each quarter of some lines.
+macro_rules! each {
+    (|$($line:ident),*| $body:expr) => {
+        Sixteen([each!(0, $($line),*; $body), each!(1, $($line),*; $body), each!(2, $($line),*; $body), each!(3, $($line),*; $body)])
+    };
+    ($at:literal, $($line:ident),*; $body:expr) => {{
+        $(let $line = $line.0[$at];)*
+        $body
+    }};
+}
+
+macro_rules! operators {
+    ($($name:ident $method:ident)*) => {$(
+        impl<S: Simd> $name for Sixteen<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                let line = self;
+                each!(|line, other| line.$method(other))
+            }
+        }
+
+        impl<S: Simd> $name<f64> for Sixteen<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: f64) -> Self {
+                self.$method(self.filled(other))
+            }
+        }
+    )*};
+}
+operators!(Add add Sub sub Mul mul Div div);
+
+impl<S: Simd> Number for Sixteen<S> {
+    #[inline(always)]
+    fn filled(self, value: f64) -> Self {
+        Self([self.0[0].filled(value); 4])
+    }
+
+    #[inline(always)]
+    fn if_below(self, other: Self, then: Self, otherwise: Self) -> Self {
+        let line = self;
+        each!(|line, other, then, otherwise| line.if_below(other, then, otherwise))
+    }
+
+    #[inline(always)]
+    fn at_most(self, other: Self) -> Self {
+        let line = self;
+        each!(|line, other| line.min(other))
+    }
+
+    #[inline(always)]
+    fn at_least(self, other: Self) -> Self {
+        let line = self;
+        each!(|line, other| line.max(other))
+    }
+
+    #[inline(always)]
+    fn power_of_two(self) -> Self {
+        let line = self;
+        each!(|line| line.power_of_two())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Number;
+
+    #[test]
+    fn the_exponential_matches_the_systems() {
+        for step in 0..70_000 {
+            let power = f64::from(step) / 100.0;
+            assert!(
+                (power.exponential() / power.exp() - 1.0).abs() < 5e-13,
+                "{power}"
+            );
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Finding the way down a field. Moves are read off the values afterwards, in a fixed order, so they
+//! do not depend on how the wave ran.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::Field;
+use super::flow::Flow;
+use super::value::Stored;
+use crate::engine::kernel::downhill::{self, Counts, Floats, LEVEL, Reader, STAY};
+use crate::graph::{Graph, Move, Offset};
+use crate::memory::{push, reserve};
+use crate::number::ROUNDER;
+use crate::simd::with_simd;
+use crate::workers::Workers;
+use crate::{Cell, Result, UNREACHED};
+
+/// The work of looking for a way out of one level cell.
+const LEVEL_WORK: u64 = 30;
+
+/// Counts up to this size fit 32 bits, with room for a move.
+const MOST_COUNT: f64 = 2e9;
+
+/// How many rows a thread takes at a time.
+const ROWS: usize = 64;
+
+impl Field<'_> {
+    pub(super) fn find_flow(&self, workers: &Workers) -> Result<Flow> {
+        let (settled, mut flow) = (self.settled(), Flow::new(&self.problem.graph())?);
+        let mut level = match settled.graph.metric.is_weighted {
+            true => self.point_by_weights(workers, &mut flow)?,
+            false => self.point_downhill(workers, &mut flow.offsets)?,
+        };
+        for &(index, _) in self.roots()? {
+            level -= usize::from(flow.offsets[index] == LEVEL);
+            flow.set(index, [0; 3]);
+        }
+        for end in settled.graph.link_moves().map(|step| step.to) {
+            if flow.is_level(end)
+                && let Some((step, _)) = settled.way_down(end, (settled.value)(end))
+            {
+                flow.reverse(&step)?;
+                level -= 1;
+            }
+        }
+        if level > 0 {
+            self.cross_level_ground(workers, &mut flow)?;
+        }
+        flow.links.sort_unstable();
+        Ok(flow)
+    }
+
+    /// Points each cell where the tracer would walk from it, if moves have weights. Returns how many are left `LEVEL`.
+    fn point_by_weights(&self, workers: &Workers, flow: &mut Flow) -> Result<usize> {
+        let (settled, mut level) = (self.settled(), 0);
+        workers.for_all(self.grid().terrain().layout.all_cells(), |cell| {
+            if let Some(value) = self.get(cell) {
+                match settled
+                    .way_down(cell, value)
+                    .filter(|(step, _)| step.offset != [0; 3])
+                {
+                    Some((step, _)) => flow.reverse(&step)?,
+                    None => (flow.offsets[self.index(cell)], level) = (LEVEL, level + 1),
+                }
+            }
+            Ok(())
+        })?;
+        Ok(level)
+    }
+
+    /// Points each cell where the tracer would walk from it, unless moves have weights. Returns how many are left `LEVEL`.
+    fn point_downhill(&self, workers: &Workers, out: &mut [Offset]) -> Result<usize> {
+        let (graph, units) = (self.problem.graph(), &self.problem.units);
+        let values = match &self.values {
+            Stored::Int(values) => {
+                return point(
+                    &graph,
+                    Counts::new(&graph, values, |count| count),
+                    workers,
+                    out,
+                );
+            }
+            Stored::Float(values) => values,
+        };
+        // Whole counts fit twice as many to a vector as lengths do. One that is too large for that
+        // is left level, as only a source can be on a plain map.
+        if units.whole && self.problem.starts.0 > -MOST_COUNT {
+            let per_length = 1.0 / units.scale;
+            let count = move |length: f64| {
+                let count = length * per_length - 0.2;
+                let most = if length < f64::INFINITY {
+                    MOST_COUNT
+                } else {
+                    UNREACHED.into()
+                };
+                (if count < most {
+                    count + ROUNDER
+                } else {
+                    most + ROUNDER
+                })
+                .to_bits() as i32
+            };
+            let level = point(&graph, Counts::new(&graph, values, count), workers, out)?;
+            if level
+                == self
+                    .roots()?
+                    .iter()
+                    .filter(|root| out[root.0] == LEVEL)
+                    .count()
+                && self.problem.starts.1 < MOST_COUNT
+            {
+                return Ok(level);
+            }
+        }
+        let graph = self.settled().graph;
+        point(&graph, Floats { graph, values }, workers, out)
+    }
+
+    /// Resolves the cells that only free moves leave, breadth first from where their ground ends.
+    /// Each then points to a cell that was resolved before it, so there is no cycle.
+    fn cross_level_ground(&self, workers: &Workers, flow: &mut Flow) -> Result<()> {
+        let settled = self.settled();
+        let way_out = |cell: Cell, flow: &Flow| {
+            let mut moves = settled
+                .tight_walks(cell, (settled.value)(cell))
+                .map(|walk| walk.0);
+            moves.find(|step| !flow.is_level(step.from))
+        };
+        let (mut ring, mut next) = (Vec::<Move>::new(), Vec::new());
+        for cell in self
+            .grid()
+            .terrain()
+            .layout
+            .all_cells()
+            .filter(|&cell| flow.is_level(cell))
+        {
+            way_out(cell, flow).map_or(Ok(()), |step| push(&mut ring, step))?;
+            workers.count(LEVEL_WORK, 1.0)?;
+        }
+        while !ring.is_empty() {
+            ring.iter().try_for_each(|step| flow.reverse(step))?;
+            for step in ring.drain(..) {
+                reserve(&mut next, settled.graph.most_moves(1))?;
+                workers.count(4 * LEVEL_WORK, 1.0)?;
+                (settled.graph).for_successors(step.to, |step| {
+                    next.extend(flow.is_level(step.to).then_some(step.to))
+                });
+            }
+            next.sort_unstable();
+            next.dedup();
+            reserve(&mut ring, next.len())?;
+            ring.extend(next.drain(..).filter_map(|cell| way_out(cell, flow)));
+        }
+        // Only values that this query did not write can leave any.
+        for offset in flow.offsets.iter_mut().filter(|offset| **offset == LEVEL) {
+            *offset = STAY;
+        }
+        Ok(())
+    }
+}
+
+fn point(
+    graph: &Graph,
+    reader: impl Reader + Sync,
+    workers: &Workers,
+    out: &mut [Offset],
+) -> Result<usize> {
+    let (layout, simd_level, level) = (
+        graph.terrain.layout,
+        workers.tuning.level,
+        AtomicUsize::new(0),
+    );
+    workers.for_chunks(out, ROWS * layout.cols, &|chunk, mut out| {
+        let mut top = chunk * ROWS;
+        while !out.is_empty() {
+            let end = layout.layer_around(top).end;
+            let (part, rest) = out.split_at_mut(out.len().min((end - top) * layout.cols));
+            level.fetch_add(
+                with_simd!(simd_level, _simd => downhill::point(graph, &reader, top, part)),
+                Relaxed,
+            );
+            (top, out) = (end, rest);
+        }
+    })?;
+    Ok(level.into_inner())
+}

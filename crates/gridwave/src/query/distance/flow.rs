@@ -1,0 +1,72 @@
+//! Each cell's next move down a field.
+
+use crate::engine::kernel::downhill::{LEVEL, STAY};
+use crate::graph::{Graph, Layout, Move, MoveKind, Offset, Offset3};
+use crate::memory::{push, zeroed};
+use crate::{Cell, Result};
+
+#[derive(Clone)]
+pub(super) struct Flow {
+    layout: Layout,
+    /// The part of each move within its layer, in row order. It is [`STAY`] for a link.
+    pub offsets: Vec<Offset>,
+    /// The layers that each move crosses. Empty unless there are voxels.
+    pub deep: Vec<i8>,
+    /// The cells that leave by a link, by their place in row order, each with the other end. They are sorted in the end.
+    pub links: Vec<(usize, Cell)>,
+}
+
+impl Flow {
+    pub fn new(graph: &Graph) -> Result<Self> {
+        let layout = graph.terrain.layout;
+        Ok(Self {
+            layout,
+            offsets: zeroed(layout.cells())?,
+            deep: zeroed(layout.cells() * usize::from(graph.metric.stencil.joins_layers()))?,
+            links: Vec::new(),
+        })
+    }
+
+    pub fn is_level(&self, cell: Cell) -> bool {
+        self.offsets[self.layout.index(cell)] == LEVEL
+    }
+
+    /// Points the end of one of the wave's moves back along it.
+    pub fn reverse(&mut self, step: &Move) -> Result<()> {
+        let index = self.layout.index(step.to);
+        self.set(index, step.offset.map(|way| -way));
+        match step.kind {
+            MoveKind::Link => push(&mut self.links, (index, step.from)),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn set(&mut self, index: usize, [deep, down, right]: Offset3) {
+        self.offsets[index] = [down, right];
+        if let Some(held) = self.deep.get_mut(index) {
+            *held = deep;
+        }
+    }
+
+    #[inline]
+    pub fn offset(&self, index: usize) -> Offset3 {
+        let [down, right] = self.offsets[index];
+        [self.deep.get(index).copied().unwrap_or(0), down, right]
+    }
+
+    /// The cell that follows a cell of the map, and the kind of the move there.
+    #[inline]
+    pub fn next(&self, cell: Cell) -> Option<(Cell, MoveKind)> {
+        let index = self.layout.index(cell);
+        match self.offset(index) {
+            [0, rest @ ..] if rest == STAY => {
+                let at = self
+                    .links
+                    .binary_search_by_key(&index, |link| link.0)
+                    .ok()?;
+                Some((self.links[at].1, MoveKind::Link))
+            }
+            offset => Some((self.layout.moved(cell, offset)?, MoveKind::Walk)),
+        }
+    }
+}
