@@ -87,9 +87,20 @@ pub fn equation(case: &str, field: &Field, source: Cell, diagonals: bool) -> Res
             );
             let length = (down as f64).hypot(right as f64);
             let offer = field.get(to)? + length * (cost + grid.cost(to)?) / 2.0;
-            (grid.is_open((to.0, col)) && grid.is_open((row, to.1))).then_some(offer)
+            let is_on_floor = grid.position(to).0 == grid.position((row, col)).0;
+            (is_on_floor && grid.is_open((to.0, col)) && grid.is_open((row, to.1))).then_some(offer)
         });
-        value(case, offers.reduce(f64::min), field.get((row, col)))?;
+        let linked = grid.links().iter().filter_map(|link| {
+            let ends = [link.from(), link.to()];
+            Some(
+                field.get(ends[1 - ends.iter().position(|&end| end == (row, col))?])? + link.cost(),
+            )
+        });
+        value(
+            case,
+            offers.chain(linked).reduce(f64::min),
+            field.get((row, col)),
+        )?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The benchmark's sections, each of which prints one or two tables.
 
+mod beyond;
 mod budgets;
 mod escape;
 mod fields;
@@ -8,6 +9,7 @@ mod local;
 pub mod probe;
 mod routes;
 mod scale;
+mod terrain;
 mod threads;
 mod worst;
 
@@ -34,6 +36,9 @@ pub const SECTIONS: &[Section] = &[
     section("plain", fields::plain, "fields with 4 moves, on Moving AI and generated maps"),
     section("costs", fields::costs, "fields with costs and 8 moves"),
     section("flow", flow::run, "fields with their directions"),
+    section("floors", beyond::floors, "ten floors with links, against one flat map"),
+    section("shapes", beyond::shapes, "fields among hexagons and voxels"),
+    section("terrain", terrain::run, "fields with 16 moves, on slopes, and in degrees"),
     section("worst", worst::run, "serpentines, a spiral and wild costs, at two sizes"),
     section("escape", escape::run, "escape, slack, and both at once"),
     section("breaks", budgets::breaks, "routes that break walls"),

@@ -5,12 +5,14 @@ mod bfs;
 mod budget;
 mod dijkstra;
 mod escape;
+mod general;
 
 pub use astar::AStar;
 pub use bfs::Bfs;
 pub use budget::{Budget, PrunedSearch, StateSearch};
 pub use dijkstra::Dijkstra;
 pub use escape::{Evacuation, Fire};
+pub use general::General;
 
 use gridwave::Cell;
 

@@ -86,10 +86,10 @@ impl Random {
     }
 
     fn put_in_degrees(&mut self, world: &mut World) {
-        let height = self.pick(&[1e-5, 1e-3, 0.1]);
-        let width = match world.cols >= 5 && self.chance(0.5) {
-            true => 360.0 / world.cols as f64,
-            false => height * self.pick(&[1.0, 2.5]),
+        let side = self.pick(&[1e-5, 1e-3, 0.1]);
+        let (height, width) = match world.cols >= 5 && self.chance(0.5) {
+            true => (90.0 / world.rows as f64, 360.0 / world.cols as f64),
+            false => (side, side * self.pick(&[1.0, 2.5])),
         };
         let (top, height) = self.pick(&[
             (90.0, height),

@@ -34,12 +34,15 @@ impl Surface {
     pub fn set_degrees(&mut self, rows: usize, degrees @ (top, height, width): (f64, f64, f64)) {
         let latitude = |row: usize| (top - (row as f64 + 0.5) * height).clamp(-90.0, 90.0);
         let metres = |row: usize, down: usize, across: usize| -> f64 {
-            Geodesic::wgs84().inverse(
+            let exact: f64 = Geodesic::wgs84().inverse(
                 latitude(row),
-                10.0,
+                0.0,
                 latitude(row + down),
-                10.0 + across as f64 * width,
-            )
+                across as f64 * width,
+            );
+            // The model keeps 33 binary digits.
+            let unit = (exact.max(1e-9).log2().floor() - 32.0).exp2();
+            (exact / unit).round() * unit
         };
         let table = |row| [0, 1, 2].map(|down| [0, 1, 2].map(|across| metres(row, down, across)));
         (self.degrees, self.metres) = (Some(degrees), (0..rows).map(table).collect());
@@ -48,7 +51,7 @@ impl Surface {
 
 impl World {
     pub fn layer_rows(&self) -> usize {
-        self.rows / self.layers.unwrap_or(1)
+        self.layers.map_or(self.rows, |layers| self.rows / layers)
     }
 
     fn wraps(&self) -> bool {
@@ -58,7 +61,10 @@ impl World {
     }
 
     fn position(&self, (row, col): Cell) -> Gap {
-        [row / self.layer_rows(), row % self.layer_rows(), col].map(|at| at as isize)
+        let (layer, row) = self.layers.map_or((0, row), |_| {
+            (row / self.layer_rows(), row % self.layer_rows())
+        });
+        [layer, row, col].map(|at| at as isize)
     }
 
     pub fn on_border(&self, cell: Cell) -> bool {
@@ -121,20 +127,22 @@ impl World {
     }
 
     /// The cells that a knight's move passes over, or the rest of the box of any other move.
-    fn passed(&self, from: Cell, gap: Gap) -> Vec<Cell> {
-        let parts = match gap {
-            [0, down @ (-2 | 2), right] => vec![[0, down / 2, 0], [0, down / 2, right]],
-            [0, down, right @ (-2 | 2)] => vec![[0, 0, right / 2], [0, down, right / 2]],
-            _ => Vec::from_iter(
-                (0..8).map(|corner: isize| [0, 1, 2].map(|axis| gap[axis] * (corner >> axis & 1))),
-            ),
+    fn passed(&self, from: Cell, gap: Gap) -> impl Iterator<Item = Cell> {
+        let (corners, part): (_, fn(Gap, isize) -> Gap) = match gap {
+            [0, -2 | 2, _] => (0..2, |[_, down, right], corner| {
+                [0, down / 2, right * corner]
+            }),
+            [0, _, -2 | 2] => (0..2, |[_, down, right], corner| {
+                [0, down * corner, right / 2]
+            }),
+            _ => (1..7, |gap, corner| {
+                [0, 1, 2].map(|axis| gap[axis] * (corner >> axis & 1))
+            }),
         };
-        let between = parts
-            .into_iter()
-            .filter(|&part| part != gap && part != [0; 3]);
-        between
-            .map(|part| self.shifted(from, part).unwrap())
-            .collect()
+        let between = corners
+            .map(move |corner| part(gap, corner))
+            .filter(move |&part| part != gap && part != [0; 3]);
+        between.map(move |part| self.shifted(from, part).unwrap())
     }
 
     /// Whether the rules have a move between two cells.
@@ -179,6 +187,8 @@ impl World {
             }
             _ if matches!(self.shape, Shape::Hexagons(_)) => height,
             [0, 1, 1] if height == width => height * self.diagonal.unwrap_or(SQRT_2),
+            [0, 1, 0] => height,
+            [0, 0, 1] => width,
             _ => self.straight(from, to)?,
         };
         let is_steep = |most| self.rise(from, to).abs() / length > most;

@@ -22,7 +22,7 @@ fn escape(grid: &Grid) -> Escape<'_> {
 }
 
 #[track_caller]
-fn refusal<T>(result: Result<T>, kind: ErrorKind) -> Error {
+pub fn refusal<T>(result: Result<T>, kind: ErrorKind) -> Error {
     let error = result.err().expect("bad input was accepted");
     assert_eq!(error.kind(), kind, "{error}");
     error
@@ -30,7 +30,7 @@ fn refusal<T>(result: Result<T>, kind: ErrorKind) -> Error {
 
 /// The error must blame one of `options`, and its message must name them all.
 #[track_caller]
-fn assert_names<T>(result: Result<T>, options: &[&str]) {
+pub fn assert_names<T>(result: Result<T>, options: &[&str]) {
     let error = refusal(result, ErrorKind::Option);
     assert!(options.contains(&error.option().unwrap()), "{error}");
     for option in options {

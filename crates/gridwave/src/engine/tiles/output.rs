@@ -38,7 +38,7 @@ impl<T: TileLane> TileValues<T> {
         workers.for_chunks(out, SIDE * layout.cols, &|chunk, out| {
             with_simd!(level, simd => {
                 // A local copy stays in registers.
-                let convert = convert;
+                let (convert, layout) = (convert, layout);
                 for (row, line) in (chunk * SIDE..).zip(out.chunks_exact_mut(layout.cols)) {
                     let (tiles, row) = (layout.tiles_of_row(row), layout.row_in_tile(row));
                     let below = blocks.as_ptr().wrapping_add(tiles.start + layout.stride);

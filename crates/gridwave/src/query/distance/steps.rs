@@ -5,7 +5,7 @@ use crate::engine::kernel::Line;
 use crate::graph::SIDE;
 use crate::memory::Aligned;
 use crate::query::options::Settings;
-use crate::{Cell, Grid, Result, UNREACHED};
+use crate::{Cell, Grid, Moves, Result, UNREACHED};
 
 pub(in crate::query) struct StepField {
     values: Aligned<Line<i32>>,
@@ -23,7 +23,9 @@ impl StepField {
         if sources.is_empty() {
             out.fill(UNREACHED);
         } else {
-            let mut query = Distance::new(&grid).sources(sources.iter().copied());
+            let mut query = Distance::new(&grid)
+                .moves(Moves::FOUR)
+                .sources(sources.iter().copied());
             query.settings.options.threads = settings.options.threads;
             query.settings.progress = settings.progress;
             query.run_into(out)?;

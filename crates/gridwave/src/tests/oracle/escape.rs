@@ -3,7 +3,7 @@
 use super::route::{Budget, Curve, layers};
 use super::{distances, least_values};
 use crate::tests::world::{Ground, World};
-use crate::{Cell, Travel};
+use crate::{Cell, Travel, Walk};
 
 /// Everything about an escape but the walker's start and delay.
 #[derive(Clone, Debug)]
@@ -88,7 +88,14 @@ impl<'a> Oracle<'a> {
     pub fn time_out(&self, delay: f64, cost: f64) -> f64 {
         let step_off = match self.scene.exits {
             Some(_) => 0.0,
-            None => self.floor.cell_size.0,
+            None => {
+                self.floor.cell_size.0
+                    * match self.floor.surface.walk {
+                        None => 1.0,
+                        Some(Walk::Tobler) => 3.6 / (6.0 * (-3.5 * 0.05f64).exp()),
+                        Some(_) => 0.72,
+                    }
+            }
         };
         delay + (cost + step_off) / self.scene.speed
     }

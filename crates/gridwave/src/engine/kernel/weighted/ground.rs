@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::{line_at, place};
 use crate::engine::kernel::float::{block, load};
 use crate::engine::kernel::window::{Padded, RIM, WIDTH, gather};
-use crate::engine::kernel::{FireRule, Lines, transpose};
+use crate::engine::kernel::{FireRule, Lines, join_quads, transpose};
 use crate::graph::{Graph, Offset3, SIDE, Stencil, ones};
 use crate::number::{Number, Sixteen};
 
@@ -58,7 +58,7 @@ impl Ground {
             let middle = tile + at / SIDE * layout.stride - layout.stride;
             let [left, own, right] = [middle - 1, middle, middle + 1]
                 .map(|tile| u32::from(terrain.walls[tile][at % SIDE]));
-            *walls = left >> (SIDE - RIM) | own << RIM | (right << (RIM + SIDE)) % (1 << WIDTH);
+            *walls = left >> (SIDE - RIM) | own << RIM | (right & ((1 << RIM) - 1)) << (RIM + SIDE);
         }
         self.has_bars = self.walls != [0; WIDTH] || matches!(graph.metric.stencil, Stencil::Hex(_));
         (self.is_transposed, self.top) = (false, layout.corner(tile).0);
@@ -93,10 +93,30 @@ impl Ground {
         self.rule.map(|rule| (&self.times, rule))
     }
 
-    /// The weights of the moves by an offset from one line, with +∞ for those that cannot be made.
-    /// `beyond` is the layer in which they end.
+    /// Writes the weights of the moves by an offset from some `lines`, with +∞ for those that cannot be
+    /// made. `beyond` is the layer in which they end.
+    #[inline(never)]
+    pub(super) fn weigh<S: Simd>(
+        &self,
+        simd: S,
+        graph: &Graph,
+        (lines, offset): (u16, Offset3),
+        beyond: &Self,
+        weights: &mut Lines<f64>,
+    ) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let graph = &{ *graph };
+                for line in ones(lines.into()).map(|line| line % SIDE) {
+                    weights[line] = join_quads(self.weights(simd, graph, line, offset, beyond).0);
+                }
+            },
+        );
+    }
+
     #[inline(always)]
-    pub fn weights<S: Simd>(
+    fn weights<S: Simd>(
         &self,
         simd: S,
         graph: &Graph,

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::{Ground, line_at, lower};
 use crate::engine::kernel::float::load;
 use crate::engine::kernel::window::{Padded, RIM, WIDTH};
-use crate::engine::kernel::{Changes, Line, Lines, join_quads, transpose};
+use crate::engine::kernel::{Changes, Lines, transpose};
 use crate::graph::{Graph, SIDE, Stencil, ones};
 use crate::number::Sixteen;
 
@@ -26,7 +26,7 @@ struct View {
     ground: Ground,
     values: Padded<f64>,
     /// The weights of each move from each line, for the sweep forward and the one backward.
-    weights: [[[Line<f64>; CONE.len()]; SIDE]; 2],
+    weights: [[Lines<f64>; CONE.len()]; 2],
     /// For each of the two sweeps, the lines whose weights are known, and those with values to spread.
     weighed: [u16; 2],
     unspread: [u16; 2],
@@ -35,9 +35,10 @@ struct View {
 #[derive(Default)]
 pub(crate) struct Space {
     views: [View; 2],
-    /// The same tile in another layer, and what is offered to it.
+    /// The same tile in another layer, what is offered to it, and the weights of one move there.
     pub beyond: Ground,
     offered: Padded<f64>,
+    weights: Lines<f64>,
 }
 
 impl Space {
@@ -111,9 +112,10 @@ impl Space {
             .iter()
             .filter(|offset| offset[0] == deep)
         {
+            ground.weigh(simd, graph, (rows, offset), &self.beyond, &mut self.weights);
             for row in ones(rows.into()).map(|row| row % SIDE) {
-                let weights = ground.weights(simd, graph, row, offset, &self.beyond);
-                let offers = Sixteen(load(simd, line_at(values, row, [0; 3]))) + weights;
+                let offers = Sixteen(load(simd, line_at(values, row, [0; 3])))
+                    + Sixteen(load(simd, &self.weights[row]));
                 lower(
                     simd,
                     &mut self.offered,
@@ -179,15 +181,19 @@ impl View {
         way: usize,
         line: usize,
     ) -> (u16, u16) {
-        let (onward, weights) = (1 - 2 * way as i8, &mut self.weights[way][line]);
+        let (onward, weights) = (1 - 2 * way as i8, &mut self.weights[way]);
         let offset = |at: usize| [0, CONE[at][0] * onward, CONE[at][1]];
         if self.weighed[way] >> line & 1 == 0 {
-            self.weighed[way] |= 1 << line;
+            // Lines are weighed four at a time, which shares the cost of choosing the formula.
+            let lines = 0b1111 << (line / 4 * 4);
+            self.weighed[way] |= lines;
             for at in 0..MOVES {
-                weights[at] = join_quads(
-                    self.ground
-                        .weights(simd, graph, line, offset(at), &self.ground)
-                        .0,
+                (self.ground).weigh(
+                    simd,
+                    graph,
+                    (lines, offset(at)),
+                    &self.ground,
+                    &mut weights[at],
                 );
             }
         }
@@ -195,7 +201,7 @@ impl View {
         let (mut lines, mut lanes) = (0, 0);
         for at in 0..MOVES {
             let (offset @ [_, along, across], offers) =
-                (offset(at), values + Sixteen(load(simd, &weights[at])));
+                (offset(at), values + Sixteen(load(simd, &weights[at][line])));
             let fell = lower(
                 simd,
                 &mut self.values,
