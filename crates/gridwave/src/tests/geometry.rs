@@ -152,11 +152,7 @@ impl World {
             gap.iter().filter(|&&way| way != 0).count(),
             gap.map(isize::abs).into_iter().max(),
         );
-        let open = || {
-            self.passed(from, gap)
-                .into_iter()
-                .map(|cell| self.is_open(cell))
-        };
+        let open = || self.passed(from, gap).map(|cell| self.is_open(cell));
         let passes = || match self.corners {
             _ if axes == 1 => true,
             None => false,
@@ -231,7 +227,7 @@ impl World {
         if let (Shape::Knights, gap @ ([_, -2 | 2, _] | [_, _, -2 | 2])) =
             (self.shape, self.gap(from, to))
         {
-            sum += self.passed(from, gap).into_iter().map(cost).sum::<f64>();
+            sum += self.passed(from, gap).map(cost).sum::<f64>();
             count += 2.0;
         }
         let (flat, Some(walk)) = (length * sum / count, self.surface.walk) else {
