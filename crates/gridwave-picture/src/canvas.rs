@@ -34,6 +34,20 @@ pub struct Pen {
     pub align: Align,
 }
 
+impl Pen {
+    pub fn ink(size: f32, align: Align) -> Self {
+        Self {
+            size,
+            colour: palette::INK,
+            align,
+        }
+    }
+
+    pub fn coloured(self, colour: Rgb) -> Self {
+        Self { colour, ..self }
+    }
+}
+
 pub struct Canvas(Pixmap);
 
 impl Canvas {
@@ -78,11 +92,17 @@ impl Canvas {
         }
     }
 
+    /// Sets one pixel, which must be on the canvas.
+    pub fn set(&mut self, x: usize, y: usize, colour: Rgb) {
+        let at = 4 * (y * self.size().0 + x);
+        self.0.data_mut()[at..at + 3].copy_from_slice(&colour);
+    }
+
     /// Draws slanting stripes, which tell an area apart without the help of colour.
     pub fn hatch(&mut self, xs: Range<usize>, ys: Range<usize>) {
         for y in ys {
-            for x in xs.clone().filter(|x| (x + y) % 6 == 0) {
-                self.fill(x..x + 1, y..y + 1, palette::HATCH);
+            for x in xs.clone().filter(|&x| is_stripe(x, y)) {
+                self.set(x, y, palette::HATCH);
             }
         }
     }
@@ -138,6 +158,14 @@ impl Canvas {
         }
     }
 
+    /// As [`text`](Self::text), with a white rim that sets it off from any ground.
+    pub fn haloed_text(&mut self, text: &str, (x, y): Point, pen: Pen) {
+        for (dx, dy) in (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| (dx as f32, dy as f32))) {
+            self.text(text, (x + dx, y + dy), pen.coloured(palette::PAPER));
+        }
+        self.text(text, (x, y), pen);
+    }
+
     fn blend(&mut self, (x, y): Point, colour: Rgb, coverage: f32) {
         let (width, height) = self.size();
         if (0.0..width as f32).contains(&x) && (0.0..height as f32).contains(&y) {
@@ -148,6 +176,17 @@ impl Canvas {
             pixel.copy_from_slice(&mixed);
         }
     }
+}
+
+pub fn is_stripe(x: usize, y: usize) -> bool {
+    (x + y).is_multiple_of(6)
+}
+
+/// A user's words on one line, with no code that a terminal would obey, and cut short past `most`.
+pub fn one_line(text: &str, most: usize) -> String {
+    let printable = |letter: char| if letter.is_control() { ' ' } else { letter };
+    let cut = text.chars().nth(most).map(|_| '…');
+    text.chars().take(most).map(printable).chain(cut).collect()
 }
 
 pub fn text_width(text: &str, size: f32) -> f32 {

@@ -1,56 +1,101 @@
 //! Pictures of maps and answers: PNG, GIF and terminal text.
 //!
-//! A [`Picture`] says what to show. `scene` reduces it to at most one block per pixel, so all
-//! later work follows the picture's size and not the map's. `figure` and `terminal` draw a scene.
+//! A [`Picture`] says what to show. It has `panels`, one for each layer and each stage of a wave,
+//! and a `view` maps the cells of a panel to pixels. `scene` reduces the panels to at most one block
+//! per pixel, so all later work follows the picture's size and not the map's. `figure` and
+//! `terminal` draw a scene.
 
+mod areas;
+mod axes;
+mod block;
 mod canvas;
+mod check;
 mod encode;
 mod figure;
+mod ground;
+mod hexagons;
+mod key;
 mod legend;
+mod line;
+mod links;
 mod marks;
+mod numbers;
+mod overlay;
 mod palette;
+mod panels;
+mod places;
+mod reader;
+mod relief;
 mod scale;
 mod scene;
 mod terminal;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod trail;
 mod view;
+mod world;
 
-use gridwave::{Cell, Field, Grid, Slack, Values};
+use gridwave::{Cell, Field, Grid, Moves, Route, Slack, Values};
 use gridwave_io::progress::{Progress, UNWATCHED, poll};
-use gridwave_io::{Result, bail, memory};
+use gridwave_io::{Georef, Result};
 
+pub use check::check_levels;
 use figure::Figure;
 pub use terminal::Colour;
 use timeline::Timeline;
-use view::View;
 
 /// What a picture shows, and what is marked on it. Nothing is checked or drawn until
 /// [`png`](Self::png), [`gif`](Self::gif) or [`terminal`](Self::terminal) is called.
 pub struct Picture<'a> {
     grid: &'a Grid,
     subject: Subject<'a>,
+    animated: bool,
+    moves: Moves,
+    georef: Option<&'a Georef>,
     walkable: Option<&'a Grid>,
     verdicts: Option<&'a Slack>,
     reachable: Option<&'a Field<'a>>,
     progress: Progress<'a>,
     route: &'a [Cell],
+    links_taken: &'a [usize],
+    may_jump: bool,
     times: &'a [f64],
     start: Option<Cell>,
     sources: &'a [Cell],
     goals: &'a [Cell],
     exits: &'a [Cell],
     fires: &'a [Cell],
+    levels: &'a [f64],
+    quantity: &'a str,
     unit: &'a str,
+    length_unit: &'a str,
     title: &'a str,
 }
 
 enum Subject<'a> {
     Map,
     Field(Values<'a>),
-    Slack { slack: &'a [f64], delay: f64 },
-    Escape { fire_times: &'a [f64] },
+    Wave(&'a Wave),
+    Areas {
+        labels: &'a [i32],
+        name: &'a dyn Fn(i32) -> String,
+    },
+    Slack {
+        slack: &'a [f64],
+        delay: f64,
+    },
+    Escape {
+        fire_times: &'a [f64],
+    },
+}
+
+/// The search for a route, as it spreads from the start.
+pub struct Wave {
+    /// Stage k holds each cell's cost with at most k breaks or jumps, or +∞, in row order.
+    pub stages: Vec<Vec<f64>>,
+    /// Whether the budget is of jumps, and not of breaks.
+    pub jumps: bool,
 }
 
 impl<'a> Picture<'a> {
@@ -59,18 +104,26 @@ impl<'a> Picture<'a> {
         Self {
             grid,
             subject: Subject::Map,
+            animated: false,
+            moves: Moves::FOUR,
+            georef: None,
             walkable: None,
             verdicts: None,
             reachable: None,
             progress: UNWATCHED,
             route: &[],
+            links_taken: &[],
+            may_jump: true,
             times: &[],
             start: None,
             sources: &[],
             goals: &[],
             exits: &[],
             fires: &[],
+            levels: &[],
+            quantity: "",
             unit: "",
+            length_unit: "",
             title: "",
         }
     }
@@ -87,6 +140,15 @@ impl<'a> Picture<'a> {
     /// A route, empty if there is none. Its jumps and broken walls are read from its cells.
     pub fn route(grid: &'a Grid, cells: &'a [Cell]) -> Self {
         Self::map(grid).walker(cells, &[])
+    }
+
+    /// Catchments or regions. Cells with one label are an area, and a negative label is none.
+    pub fn areas(grid: &'a Grid, labels: &'a [i32], name: &'a dyn Fn(i32) -> String) -> Self {
+        let subject = Subject::Areas { labels, name };
+        Self {
+            subject,
+            ..Self::map(grid)
+        }
     }
 
     /// Who is safe, trapped or sealed in when everyone leaves at `delay`, and by how much.
@@ -114,6 +176,56 @@ impl<'a> Picture<'a> {
             times,
             ..self
         }
+    }
+
+    /// Tells the route's links and jumps from its walks. Without this, every long step is a jump.
+    pub fn steps_of(self, route: &'a Route) -> Self {
+        Self {
+            links_taken: route.links(),
+            may_jump: route.jumps() > 0,
+            ..self
+        }
+    }
+
+    /// Makes the GIF of a field show it spreading.
+    pub fn animate(self) -> Self {
+        let animated = matches!(self.subject, Subject::Field(_) | Subject::Wave(_));
+        Self { animated, ..self }
+    }
+
+    /// Shows a route over the wave that found it, with a panel for each stage. The GIF is animated.
+    pub fn wave(self, wave: &'a Wave) -> Self {
+        let subject = Subject::Wave(wave);
+        Self { subject, ..self }.animate()
+    }
+
+    /// The walker's moves, which say whether the cells are hexagons.
+    pub fn moves(self, moves: Moves) -> Self {
+        Self { moves, ..self }
+    }
+
+    /// Puts the map's coordinates on the axes, and adds a scale bar.
+    pub fn georef(self, georef: &'a Georef) -> Self {
+        let georef = Some(georef);
+        Self { georef, ..self }
+    }
+
+    /// Names the unit of the coordinates and the cell size, and adds a scale bar.
+    pub fn length_unit(self, length_unit: &'a str) -> Self {
+        Self {
+            length_unit,
+            ..self
+        }
+    }
+
+    /// Sets the edges of the bands. A value on an edge then belongs to the band below it.
+    pub fn levels(self, levels: &'a [f64]) -> Self {
+        Self { levels, ..self }
+    }
+
+    /// Names what the scale measures.
+    pub fn quantity(self, quantity: &'a str) -> Self {
+        Self { quantity, ..self }
     }
 
     /// Marks the start. The default is the route's first cell.
@@ -185,19 +297,16 @@ impl<'a> Picture<'a> {
     /// The bytes of a PNG file.
     pub fn png(&self) -> Result<Vec<u8>> {
         self.check()?;
-        let figure = Figure::new(self, View::for_still(self.grid))?;
-        encode::png(&figure.draw(&Timeline::new(self).last())?)
+        let timeline = Timeline::new(self);
+        encode::png(&Figure::new(self, &timeline, false)?.draw(&timeline.last())?)
     }
 
-    /// The bytes of a GIF file: an animation for an escape, and one frame for the rest.
+    /// The bytes of a GIF file: an animation for an escape or a wave, and one frame for the rest.
     pub fn gif(&self) -> Result<Vec<u8>> {
         self.check()?;
-        let moments = Timeline::new(self).moments();
-        let view = match moments.len() {
-            1 => View::for_still(self.grid),
-            _ => View::for_animation(self.grid),
-        };
-        let figure = Figure::new(self, view)?;
+        let timeline = Timeline::new(self);
+        let figure = Figure::new(self, &timeline, timeline.is_animated())?;
+        let moments = timeline.moments(&figure.scene);
         let frames = moments.iter().enumerate().map(|(done, moment)| {
             poll(self.progress, done as f64 / moments.len() as f64)?;
             Ok((figure.draw(moment)?, moment.centiseconds))
@@ -211,70 +320,10 @@ impl<'a> Picture<'a> {
         terminal::draw(self, columns.max(1), lines.max(1), colour)
     }
 
-    fn check(&self) -> Result<()> {
-        let (rows, cols) = (self.grid.rows(), self.grid.cols());
-        let count = match self.subject {
-            Subject::Map => rows * cols,
-            Subject::Field(Values::Int(values)) => values.len(),
-            Subject::Field(Values::Float(values))
-            | Subject::Slack { slack: values, .. }
-            | Subject::Escape { fire_times: values } => values.len(),
-        };
-        if count != rows * cols {
-            bail!(
-                Option,
-                "cannot draw {count} values on a map of {rows} × {cols}: give one for each cell"
-            );
-        }
-        if self
-            .walkable
-            .is_some_and(|seen| (seen.rows(), seen.cols()) != (rows, cols))
-        {
-            bail!(
-                Option,
-                "cannot draw the clearance of another map: it must be {rows} × {cols}"
-            );
-        }
-        let places = [
-            self.route,
-            self.start.as_slice(),
-            self.sources,
-            self.goals,
-            self.exits,
-            self.fires,
-        ];
-        if let Some((row, col)) = places
-            .into_iter()
-            .flatten()
-            .find(|cell| cell.0 >= rows || cell.1 >= cols)
-        {
-            bail!(
-                Option,
-                "cannot draw cell ({row}, {col}): it is off the map of {rows} × {cols}"
-            );
-        }
-        self.check_times()?;
-        memory::check_room(0)
-    }
-
-    fn check_times(&self) -> Result<()> {
+    fn stages(&self) -> usize {
         match self.subject {
-            Subject::Slack { delay, .. } if !delay.is_finite() => bail!(
-                Option,
-                "cannot draw a `delay` of {delay}: it must be finite"
-            ),
-            Subject::Escape { .. }
-                if self.times.len() != self.route.len()
-                    || !self.times.iter().all(|time| time.is_finite())
-                    || !self.times.is_sorted() =>
-            {
-                bail!(
-                    Option,
-                    "cannot draw the walker: give a finite time for each of its {} cells, in order",
-                    self.route.len()
-                )
-            }
-            _ => Ok(()),
+            Subject::Wave(wave) => wave.stages.len(),
+            _ => 1,
         }
     }
 

@@ -16,6 +16,9 @@ pub const PAST_LIMIT: Rgb = [250, 190, 160];
 pub const HATCH: Rgb = [184, 189, 198];
 pub const NEVER_BURNS: Rgb = [176, 226, 208];
 pub const FIRE_FRONT: Rgb = [255, 236, 130];
+pub const WAVE_FRONT: Rgb = [255, 134, 84];
+pub const NO_GAIN: Rgb = [206, 214, 226];
+pub const BORDER: Rgb = [62, 66, 78];
 
 pub const ROUTE: Rgb = [20, 100, 225];
 pub const EXIT: Rgb = [0, 140, 100];
@@ -23,6 +26,23 @@ pub const GOAL: Rgb = [255, 196, 30];
 pub const FLAME: Rgb = [236, 72, 24];
 pub const BREACH: Rgb = [214, 40, 130];
 pub const CAUGHT: Rgb = [104, 48, 190];
+pub const LINK: Rgb = [128, 56, 180];
+/// Thin lines are halfway between wall and floor, so that they show on both.
+pub const LINK_ARC: Rgb = [178, 126, 224];
+pub const SHADOW: Rgb = [158, 164, 176];
+
+/// There is one tint of an area for each digit.
+pub const TINTS: usize = 10;
+
+/// ColorBrewer's Set3, without its grey and its second yellow, and paler so that names stand out.
+pub fn tint(number: u8) -> Rgb {
+    const ORDER: [usize; TINTS] = [0, 5, 2, 6, 3, 4, 1, 9, 10, 7];
+    mix(
+        colorous::SET3[ORDER[usize::from(number)]].into_array(),
+        PAPER,
+        56,
+    )
+}
 
 /// The part of a published gradient that stands apart from both walls and floor.
 #[derive(Clone, Copy)]

@@ -1,12 +1,24 @@
 //! Bands of colour between round numbers.
 
+use super::numbers::{round_step, tidy};
 use super::palette::{self, Ramp, Rgb};
 
 /// Band `i` has `colours[i]`, and holds the values from `edges[i]` up to `edges[i + 1]`.
 pub struct Scale {
+    /// The outer two are infinite if their bands have no end.
     pub edges: Vec<f64>,
     pub colours: Vec<Rgb>,
+    /// Whether a value on an edge belongs to the band below it.
+    closed_above: bool,
 }
+
+/// The steps within a power of ten that graded bands may take, the finest first.
+const GRADES: [&[f64]; 4] = [
+    &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0],
+    &[1.0, 2.0, 5.0],
+    &[1.0, 3.0],
+    &[1.0],
+];
 
 impl Scale {
     /// At most `most` equal bands (3 or more) that cover `low..=high`.
@@ -40,31 +52,100 @@ impl Scale {
         Self::coloured(edges, ramp)
     }
 
+    /// Bands that widen as they rise from `low`, if most of the sorted `sample` would share the
+    /// first few equal bands. The last has no end, and takes whatever lies far beyond the rest.
+    pub fn graded(low: f64, sample: &[f64], whole: bool, most: usize, ramp: Ramp) -> Option<Self> {
+        let rise = |share: f64| sample[((sample.len() - 1) as f64 * share) as usize] - low;
+        if sample.len() < 100 || rise(0.75) > 0.25 * rise(1.0) {
+            return None;
+        }
+        let far = rise(0.995);
+        let near = rise(0.05).max(far * 1e-6).max(f64::from(u8::from(whole)));
+        if !(near < far && near > 1e-9 * low.abs().max(1e-290) && far < 1e300) {
+            return None;
+        }
+        let powers = near.log10().floor() as i32..=far.log10().floor() as i32;
+        let first = 10f64.powi(*powers.start());
+        let round = |rise: f64, unit: f64| tidy(tidy((low + rise) / unit).floor() * unit);
+        let edges = GRADES.iter().map(|steps| {
+            let mut edges = vec![round(0.0, first)];
+            for decade in powers.clone().map(|power| 10f64.powi(power)) {
+                let rises = steps
+                    .iter()
+                    .map(|step| step * decade)
+                    .filter(|&rise| rise <= far);
+                // No band is narrower than the first.
+                edges.extend(rises.map(|rise| round(rise, first.max(decade / 2.0))));
+            }
+            edges.push(f64::INFINITY);
+            edges.dedup_by(|next, last| next <= last);
+            edges
+        });
+        let edges = edges.into_iter().find(|edges| edges.len() <= most + 1)?;
+        (edges.len() > 3).then(|| Self::coloured(edges, ramp))
+    }
+
+    /// The user's bands. All are kept, with or without values, so that two pictures compare.
+    pub fn chosen(levels: &[f64], low: f64, ramp: Ramp) -> Self {
+        let first = match levels[0] {
+            0.0 if low >= 0.0 => None,
+            _ if low >= 0.0 && levels[0] > 0.0 => Some(0.0),
+            _ => Some(f64::NEG_INFINITY),
+        };
+        let edges = first.iter().chain(levels).chain(&[f64::INFINITY]);
+        Self {
+            closed_above: true,
+            ..Self::coloured(edges.copied().collect(), ramp)
+        }
+    }
+
+    /// As [`diverging`](Self::diverging), with the user's bands on each side of 0.
+    pub fn chosen_around_zero(levels: &[f64]) -> Self {
+        let below = levels.iter().filter(|&&level| level < 0.0);
+        let above = levels.iter().filter(|&&level| level > 0.0);
+        let edges = [f64::NEG_INFINITY].iter().chain(below).chain(&[0.0]);
+        Self::two_sided(
+            edges
+                .chain(above)
+                .chain(&[f64::INFINITY])
+                .copied()
+                .collect(),
+        )
+    }
+
     /// Orange below 0 and blue from 0 up. Each side has its own step, so neither is crowded out.
     /// `below` and `above` say how far the values reach from 0, if there are any on that side.
     pub fn diverging(below: Option<f64>, above: Option<f64>, whole: bool, most: usize) -> Self {
         let side = |reach: f64| round_edges(0.0, reach, whole, (most / 2).max(3));
-        let (mut edges, mut colours) = (vec![0.0], Vec::new());
-        if let Some(reach) = below {
-            edges = side(reach).iter().rev().map(|edge| 0.0 - edge).collect();
-            let pale_first: Vec<Rgb> = palette::TRAPPED.colours(edges.len() - 1).collect();
-            colours.extend(pale_first.iter().rev());
+        let below = below.map_or(vec![0.0], side);
+        let above = above.map_or(vec![0.0], side);
+        let below = below.iter().rev().map(|edge| 0.0 - edge);
+        Self::two_sided(below.chain(above[1..].iter().copied()).collect())
+    }
+
+    fn two_sided(edges: Vec<f64>) -> Self {
+        let trapped = edges.partition_point(|&edge| edge < 0.0);
+        let mut colours: Vec<Rgb> = palette::TRAPPED.colours(trapped).collect();
+        colours.reverse();
+        colours.extend(palette::SAFE.colours(edges.len() - 1 - trapped));
+        Self {
+            edges,
+            colours,
+            closed_above: false,
         }
-        if let Some(reach) = above {
-            let above = side(reach);
-            colours.extend(palette::SAFE.colours(above.len() - 1));
-            edges.extend(&above[1..]);
-        }
-        Self { edges, colours }
     }
 
     fn coloured(edges: Vec<f64>, ramp: Ramp) -> Self {
-        let colours = ramp.colours(edges.len() - 1).collect();
-        Self { edges, colours }
+        Self {
+            colours: ramp.colours(edges.len() - 1).collect(),
+            edges,
+            closed_above: false,
+        }
     }
 
     pub fn band(&self, value: f64) -> usize {
-        self.edges[1..self.colours.len()].partition_point(|&edge| edge <= value)
+        let is_passed = |&edge: &f64| edge < value || (edge == value && !self.closed_above);
+        self.edges[1..self.colours.len()].partition_point(is_passed)
     }
 
     pub fn colour(&self, value: f64) -> Rgb {
@@ -75,7 +156,23 @@ impl Scale {
     pub fn position(&self, value: f64) -> f32 {
         let band = self.band(value);
         let (from, to) = (self.edges[band], self.edges[band + 1]);
-        band as f32 + ((value - from) / (to - from)).clamp(0.0, 1.0) as f32
+        let share = match to - from {
+            f64::INFINITY => 0.5,
+            width => ((value - from) / width).clamp(0.0, 1.0),
+        };
+        band as f32 + share as f32
+    }
+
+    /// `count` + 1 values from `low` to `high`, with equally many in each band.
+    pub fn spread(&self, low: f64, high: f64, count: usize) -> Vec<f64> {
+        let inner = self.edges.iter().filter(|&&edge| low < edge && edge < high);
+        let stops: Vec<f64> = [low].iter().chain(inner).chain(&[high]).copied().collect();
+        let value = |place: usize| {
+            let along = (place * (stops.len() - 1)) as f64 / count as f64;
+            let (band, share) = (along as usize, along.fract());
+            stops[band] * (1.0 - share) + stops[band + 1] * share
+        };
+        (0..count).map(value).chain([high]).collect()
     }
 
     /// The edges to label when labels must be `stride` bands apart: the set with the roundest one.
@@ -83,6 +180,8 @@ impl Scale {
         let digits = |edge: f64| {
             if edge == 0.0 {
                 0
+            } else if edge.is_infinite() {
+                usize::MAX
             } else {
                 format!("{:e}", edge.abs()).len()
             }
@@ -94,16 +193,8 @@ impl Scale {
             .enumerate()
             .skip(roundest.unwrap_or(0) % stride)
             .step_by(stride)
+            .filter(|(_, edge)| edge.is_finite())
     }
-}
-
-/// The least of 1, 2 and 5 times a power of ten that is `at_least`.
-pub fn round_step(at_least: f64) -> f64 {
-    let decade = 10f64.powf(at_least.log10().floor());
-    let mut steps = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * decade);
-    steps
-        .find(|&step| step >= at_least)
-        .unwrap_or(10.0 * decade)
 }
 
 /// Multiples of a round step, from the last at or below `low` to the first above `high`.
@@ -122,33 +213,4 @@ fn round_edges(low: f64, high: f64, whole: bool, most: usize) -> Vec<f64> {
         }
         step = round_step(step * 1.5);
     }
-}
-
-/// Drops the noise of binary fractions, so that 3 × 0.1 is 0.3.
-fn tidy(value: f64) -> f64 {
-    significant(value, 12)
-}
-
-fn significant(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
-}
-
-/// A number as a reader would write it.
-pub fn number(value: f64) -> String {
-    let size = tidy(value.abs());
-    let sign = if value < 0.0 { "−" } else { "" };
-    if size == 0.0 || (1e-4..1e7).contains(&size) {
-        format!("{sign}{size}")
-    } else {
-        format!("{sign}{size:e}").replace('-', "−")
-    }
-}
-
-/// A number to three digits, or to a whole number if that is longer.
-pub fn short_number(value: f64) -> String {
-    number(if (100.0..1e7).contains(&value.abs()) {
-        value.round()
-    } else {
-        significant(value, 3)
-    })
 }

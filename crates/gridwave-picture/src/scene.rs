@@ -1,181 +1,97 @@
-//! A picture's cells, reduced in one pass to the blocks of a view and a scale to colour them by.
+//! A picture's cells, reduced in one pass to the blocks of its panels and a scale to colour them by.
 
-use gridwave::{Cell, UNREACHED, Values};
 use gridwave_io::progress::poll;
 use gridwave_io::{Result, memory};
 
+use super::block::{Block, Census, Cover, Ground, Tally};
+use super::canvas::one_line;
+use super::links::Badges;
 use super::palette::{self, Rgb, mix};
+use super::panels::Panels;
+use super::reader::Reader;
 use super::scale::Scale;
 use super::timeline::Moment;
 use super::view::View;
-use super::{Picture, Subject};
+use super::{Picture, Subject, areas, relief};
 
-/// Without this bound, one huge slack or a late clock would round away every other cell's margin.
-const WIDEST_TIE: f64 = 1e-6;
+/// This many values are enough to tell how all are spread.
+const SAMPLE: usize = 8192;
+const COST: &str = "Cost of a cell";
+const UNITS_OF_TIME: [&str; 14] = [
+    "s", "sec", "second", "seconds", "min", "mins", "minute", "minutes", "h", "hr", "hour",
+    "hours", "day", "days",
+];
 
-/// What the open ground of a cell or block shows.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Ground {
-    Floor,
-    NeverBurns,
-    /// A field would reach the cell but for its limit.
-    PastLimit,
-    /// The cell is unreached, or sealed in.
-    CutOff,
-    Value(f64),
-}
-
-/// What may lie over the ground.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Cover {
-    /// Open, but too near a wall for the agent.
-    Margin,
-    Solid,
-    Wall,
-}
-
-impl Cover {
-    /// From the bottom up.
-    pub const ALL: [Self; 3] = [Self::Margin, Self::Solid, Self::Wall];
-
-    pub fn colour(self) -> Rgb {
-        [palette::MARGIN, palette::SOLID, palette::WALL][self as usize]
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Block {
-    pub ground: Ground,
-    /// For each cover, its share (0 to 255) of the cells that no higher cover hides.
-    pub covers: [u8; 3],
-}
-
-/// How many cells of each kind the whole map has, and the range of their values.
-#[derive(Default)]
-pub struct Census {
-    pub covers: [usize; 3],
-    pub past_limit: usize,
-    pub cut_off: usize,
-    pub never_burns: usize,
-    pub negative: usize,
-    pub non_negative: usize,
-    range: Option<(f64, f64)>,
-    least_positive: Option<f64>,
-}
-
-impl Census {
-    fn add(&mut self, ground: Ground) {
-        match ground {
-            Ground::Floor => {}
-            Ground::NeverBurns => self.never_burns += 1,
-            Ground::PastLimit => self.past_limit += 1,
-            Ground::CutOff => self.cut_off += 1,
-            Ground::Value(value) => {
-                self.negative += usize::from(value < 0.0);
-                self.non_negative += usize::from(value >= 0.0);
-                let (low, high) = self.range.unwrap_or((value, value));
-                self.range = Some((low.min(value), high.max(value)));
-                if value > 0.0 && self.least_positive.is_none_or(|least| value < least) {
-                    self.least_positive = Some(value);
-                }
-            }
-        }
-    }
-}
-
-/// The cells of one block, as they are read.
-#[derive(Clone, Default)]
-struct Tally {
-    bare: usize,
-    covers: [usize; 3],
-    past_limit: bool,
-    cut_off: bool,
-    never_burns: bool,
-    values: usize,
-    least: f64,
-    sum: f64,
-}
-
-impl Tally {
-    fn add(&mut self, ground: Ground, cover: Option<Cover>) {
-        match cover {
-            Some(cover) => self.covers[cover as usize] += 1,
-            None => self.bare += 1,
-        }
-        match ground {
-            Ground::Floor => {}
-            Ground::NeverBurns => self.never_burns = true,
-            Ground::PastLimit => self.past_limit = true,
-            Ground::CutOff => self.cut_off = true,
-            Ground::Value(value) => {
-                self.least = if self.values == 0 {
-                    value
-                } else {
-                    self.least.min(value)
-                };
-                self.sum += value;
-                self.values += 1;
-            }
-        }
-    }
-
-    /// Costs are averaged. Elsewhere the least value counts: the worst slack, the first flame.
-    fn finish(&self, averaged: bool) -> Block {
-        let ground = match self.values {
-            0 if self.past_limit => Ground::PastLimit,
-            0 if self.cut_off => Ground::CutOff,
-            0 if self.never_burns => Ground::NeverBurns,
-            0 => Ground::Floor,
-            count if averaged => Ground::Value(self.sum / count as f64),
-            _ => Ground::Value(self.least),
-        };
-        let mut visible = self.bare;
-        let covers = self.covers.map(|count| {
-            visible += count;
-            (255 * count as u64).div_ceil(visible.max(1) as u64) as u8
-        });
-        Block { ground, covers }
-    }
+/// How much a medium can show.
+#[derive(Clone, Copy)]
+pub struct Detail {
+    /// The most bands of a default scale.
+    pub bands: usize,
+    /// The width of a link's badge, in pixels.
+    pub badge: f32,
 }
 
 pub struct Scene<'a> {
     pub picture: &'a Picture<'a>,
+    pub reader: Reader<'a>,
+    pub panels: Panels<'a>,
     pub view: View,
+    pub badges: Badges,
     pub census: Census,
     /// This is `None` if no cell has a value.
     pub scale: Option<Scale>,
+    /// Whether every value is a whole number.
+    pub whole: bool,
+    /// The blocks of one panel after another.
     blocks: Vec<Block>,
-    /// A slack this close to the delay is a tie, and burns.
-    tie: f64,
 }
 
 impl<'a> Scene<'a> {
-    /// The scale gets at most `bands` bands. A fire's scale stops at the time `end`.
-    pub fn new(picture: &'a Picture<'a>, view: View, bands: usize, end: f64) -> Result<Self> {
-        let tie = match picture.subject {
-            Subject::Slack { slack, delay } => {
-                (1e-9 * largest_finite(slack).max(delay)).clamp(f64::MIN_POSITIVE, WIDEST_TIE)
-            }
-            _ => 0.0,
-        };
+    /// A fire's scale stops at the time `end`.
+    pub fn new(
+        picture: &'a Picture<'a>,
+        (panels, view): (Panels<'a>, View),
+        detail: Detail,
+        end: f64,
+    ) -> Result<Self> {
+        let overlap = (detail.badge / view.cell_side()).ceil() as usize - 1;
         let mut scene = Self {
             picture,
+            reader: Reader::new(picture),
+            blocks: memory::with_capacity(panels.count() * view.blocks())?,
+            panels,
             view,
+            badges: Badges::new(picture.grid, overlap)?,
             census: Census::default(),
             scale: None,
-            blocks: memory::with_capacity(view.x.blocks() * view.y.blocks())?,
-            tie,
+            whole: true,
         };
-        scene.read_cells()?;
-        scene.scale = scene
-            .census
-            .range
-            .map(|(low, high)| scene.choose_scale(low, high, bands, end));
+        for stage in scene.panels.stages.clone() {
+            for layer in 0..picture.grid.layers() {
+                scene.read_layer(stage, layer)?;
+            }
+        }
+        if let Some(heights) = picture.grid.to_elevation()? {
+            scene.shade(&heights)?;
+        }
+        if let Subject::Areas { .. } = picture.subject {
+            areas::tint(&mut scene.blocks, view)?;
+        }
+        let whole = (scene.values()).all(|value| scene.reader.shown(value).fract() == 0.0);
+        scene.whole = whole;
+        scene.scale =
+            (scene.census.range).map(|range| scene.choose_scale(range, detail.bands, end));
         Ok(scene)
     }
 
-    fn read_cells(&mut self) -> Result<()> {
-        let View { x, y } = self.view;
+    /// The key counts everyone's fate, so a slack is read even where it has no panel.
+    fn read_layer(&mut self, stage: usize, layer: usize) -> Result<()> {
+        let View { x, y, .. } = self.view;
+        let top = layer * y.cells;
+        let is_shown = self.panels.find(stage, (top, 0)).is_some();
+        if !is_shown && !matches!(self.picture.subject, Subject::Slack { .. }) {
+            return Ok(());
+        }
         let averaged = matches!(self.picture.subject, Subject::Map);
         let spans: Vec<_> = (0..x.blocks()).map(|block| x.cells_of(block)).collect();
         for block_row in 0..y.blocks() {
@@ -184,135 +100,134 @@ impl<'a> Scene<'a> {
             for row in y.cells_of(block_row) {
                 for (tally, span) in tallies.iter_mut().zip(&spans) {
                     for col in span.clone() {
-                        let (ground, cover) = self.read_cell((row, col));
+                        let (ground, cover) = self.reader.cell(stage, (top + row, col));
                         tally.add(ground, cover);
-                        self.census.add(ground);
+                        self.census.add(ground, cover);
                     }
                 }
             }
-            for tally in &tallies {
-                self.blocks.push(tally.finish(averaged));
-                for (total, count) in self.census.covers.iter_mut().zip(tally.covers) {
-                    *total += count;
+            if is_shown {
+                (self.blocks).extend(tallies.iter().map(|tally| tally.finish(averaged)));
+            }
+        }
+        Ok(())
+    }
+
+    fn shade(&mut self, heights: &[f64]) -> Result<()> {
+        let (view, grid) = (self.view, self.picture.grid);
+        for layer in 0..grid.layers() {
+            let top = layer * grid.layer_rows();
+            for (panel, _) in self.panels.find_all((top, 0)) {
+                let shades = relief::shades(&heights[top * grid.cols()..], view)?;
+                for (block, shade) in self.blocks[panel * view.blocks()..].iter_mut().zip(shades) {
+                    block.shade = Some(shade);
                 }
             }
         }
         Ok(())
     }
 
-    fn read_cell(&self, cell: Cell) -> (Ground, Option<Cover>) {
-        let (grid, subject) = (self.picture.grid, &self.picture.subject);
-        if !grid.is_open(cell) {
-            let cover = if grid.is_solid(cell) {
-                Cover::Solid
-            } else {
-                Cover::Wall
-            };
-            return (Ground::Floor, Some(cover));
-        }
-        let margin = (self.picture.walkable)
-            .is_some_and(|seen| !seen.is_open(cell))
-            .then_some(Cover::Margin);
-        let index = cell.0 * self.view.x.cells + cell.1;
-        let finite_or = |value: f64, other| match value.is_finite() {
-            true => Ground::Value(value),
-            false => other,
-        };
-        let ground = match *subject {
-            // Fire ignores clearance.
-            Subject::Escape { fire_times } => finite_or(fire_times[index], Ground::Floor),
-            _ if margin.is_some() => Ground::Floor,
-            Subject::Map if grid.has_costs() => {
-                grid.cost(cell).map_or(Ground::Floor, Ground::Value)
-            }
-            Subject::Map => Ground::Floor,
-            Subject::Field(Values::Int(values)) => match values[index] {
-                UNREACHED => self.unreached(cell),
-                steps => Ground::Value(steps.into()),
-            },
-            Subject::Field(Values::Float(values)) => finite_or(values[index], self.unreached(cell)),
-            Subject::Slack { slack, delay } => match slack[index] {
-                f64::INFINITY => Ground::NeverBurns,
-                // Only clearance leaves an open cell without a slack.
-                blocked if blocked.is_nan() => return (Ground::Floor, Some(Cover::Margin)),
-                f64::NEG_INFINITY => Ground::CutOff,
-                slack => finite_or(self.time_to_spare(cell, slack - delay), Ground::CutOff),
-            },
-        };
-        (ground, margin)
+    fn values(&self) -> impl Iterator<Item = f64> {
+        self.blocks.iter().filter_map(|block| match block.ground {
+            Ground::Value(value) => Some(value),
+            _ => None,
+        })
     }
 
-    fn unreached(&self, cell: Cell) -> Ground {
-        match self.picture.reachable.and_then(|field| field.get(cell)) {
-            Some(_) => Ground::PastLimit,
-            None => Ground::CutOff,
-        }
-    }
-
-    /// The result is negative exactly when the cell is trapped.
-    fn time_to_spare(&self, cell: Cell, margin: f64) -> f64 {
-        match self.picture.verdicts.map(|slack| slack.is_safe(cell)) {
-            None => margin - self.tie,
-            Some(true) => (margin - self.tie).max(0.0),
-            Some(false) => margin.min(0.0) - self.tie,
-        }
-    }
-
-    fn choose_scale(&self, low: f64, high: f64, bands: usize, end: f64) -> Scale {
-        let is_whole = |block: &Block| match block.ground {
-            Ground::Value(value) => self.shown(value).fract() == 0.0,
-            _ => true,
+    fn choose_scale(&self, (low, high): (f64, f64), bands: usize, end: f64) -> Scale {
+        let (subject, whole) = (&self.picture.subject, self.whole);
+        let ramp = match subject {
+            Subject::Map => palette::COST,
+            Subject::Escape { .. } => palette::FIRE,
+            _ => palette::DISTANCE,
         };
-        let whole = self.blocks.iter().all(is_whole);
-        match (&self.picture.subject, self.census.least_positive) {
-            (Subject::Map, Some(least)) if high > 50.0 * least => {
-                Scale::logarithmic(low, least, high, bands, palette::COST)
-            }
-            (Subject::Map, _) => Scale::linear(low, high, whole, bands, palette::COST),
-            (Subject::Field(_), _) => Scale::linear(low, high, whole, bands, palette::DISTANCE),
-            (Subject::Slack { .. }, _) => {
-                let below = (low < 0.0).then(|| -self.shown(low));
+        match (subject, self.picture.levels, self.census.least_positive) {
+            (Subject::Slack { .. }, [], _) => {
+                let below = (low < 0.0).then(|| -self.reader.shown(low));
                 Scale::diverging(below, (high >= 0.0).then_some(high), whole, bands)
             }
-            (Subject::Escape { .. }, _) => {
-                Scale::linear(low.min(0.0), end.max(0.0), whole, bands, palette::FIRE)
+            (Subject::Slack { .. }, levels, _) => Scale::chosen_around_zero(levels),
+            (_, levels @ [_, ..], _) => Scale::chosen(levels, low, ramp),
+            (Subject::Escape { .. }, ..) => {
+                Scale::linear(low.min(0.0), end.max(0.0), whole, bands, ramp)
             }
+            (Subject::Map, _, Some(least)) if high > 50.0 * least => {
+                Scale::logarithmic(low, least, high, bands, ramp)
+            }
+            _ => Scale::graded(low, &self.sample(high), whole, bands, ramp)
+                .unwrap_or_else(|| Scale::linear(low, high, whole, bands, ramp)),
         }
     }
 
-    /// The number that a block's value stands for.
-    pub fn shown(&self, value: f64) -> f64 {
-        let value = value + self.tie;
-        if (value - value.round()).abs() <= self.tie {
-            value.round()
-        } else {
-            value
+    /// Values from all over the picture, sorted, and then the highest.
+    fn sample(&self, high: f64) -> Vec<f64> {
+        // An odd stride is less likely to keep to the same columns.
+        let stride = (self.values().count() / SAMPLE) | 1;
+        let mut sample: Vec<f64> = self.values().step_by(stride).collect();
+        sample.sort_unstable_by(f64::total_cmp);
+        sample.push(high);
+        sample
+    }
+
+    /// The blocks of a panel in row order, once everything has happened.
+    pub fn blocks(&self, panel: usize) -> &[Block] {
+        &self.blocks[panel * self.view.blocks()..][..self.view.blocks()]
+    }
+
+    /// The same at a moment: ground that a fire or a wave has yet to reach is floor.
+    pub fn blocks_at(&self, panel: usize, moment: &Moment) -> impl Iterator<Item = Block> {
+        let is_fire = matches!(self.picture.subject, Subject::Escape { .. });
+        self.blocks(panel).iter().copied().map(move |mut block| {
+            match block.ground {
+                Ground::Value(time) | Ground::NoGain(time) if time > moment.time => {
+                    block.ground = Ground::Floor
+                }
+                Ground::CutOff | Ground::PastLimit if moment.time.is_finite() => {
+                    block.ground = Ground::Floor
+                }
+                Ground::Value(_) if is_fire => block.covers[Cover::Margin as usize] = 0,
+                _ => {}
+            }
+            block
+        })
+    }
+
+    /// Areas have borders. So do bands over hills, whose shading would blur their edges.
+    pub fn has_borders(&self) -> bool {
+        match self.picture.subject {
+            Subject::Areas { .. } => true,
+            Subject::Map => false,
+            _ => self.picture.grid.has_elevation(),
         }
     }
 
-    /// A block as it is at a moment: ground that the fire has yet to reach is floor.
-    pub fn block(&self, row: usize, col: usize, moment: &Moment) -> Block {
-        let mut block = self.blocks[row * self.view.x.blocks() + col];
-        if let (Subject::Escape { .. }, Ground::Value(time)) = (&self.picture.subject, block.ground)
-        {
-            if time > moment.time {
-                block.ground = Ground::Floor;
-            } else {
-                block.covers[Cover::Margin as usize] = 0;
-            }
+    /// A border runs between two blocks of different zones.
+    pub fn zone(&self, block: Block) -> Option<usize> {
+        match (block.ground, &self.scale) {
+            _ if !self.has_borders() => None,
+            (Ground::Area { label, .. }, _) => Some(label as usize),
+            (Ground::Value(value), Some(scale)) => Some(scale.band(value)),
+            _ => None,
         }
-        block
     }
 
     pub fn colour(&self, block: Block, moment: &Moment) -> Rgb {
         let mut colour = match (block.ground, &self.scale) {
-            (Ground::Value(time), _) if time > moment.front_since => palette::FIRE_FRONT,
+            (Ground::Value(time), _) if time > moment.front_since => match self.picture.subject {
+                Subject::Escape { .. } => palette::FIRE_FRONT,
+                _ => palette::WAVE_FRONT,
+            },
             (Ground::Value(value), Some(scale)) => scale.colour(value),
+            (Ground::NoGain(_), _) => palette::NO_GAIN,
+            (Ground::Area { tint, .. }, _) => palette::tint(tint),
             (Ground::NeverBurns, _) => palette::NEVER_BURNS,
             (Ground::PastLimit, _) => palette::PAST_LIMIT,
             (Ground::CutOff, _) => palette::CUT_OFF,
             _ => palette::FLOOR,
         };
+        if let Some(shade) = block.shade {
+            colour = relief::shaded(colour, shade);
+        }
         for cover in Cover::ALL {
             colour = match block.covers[cover as usize] {
                 0 => colour,
@@ -331,25 +246,27 @@ impl<'a> Scene<'a> {
 
     /// What the scale measures.
     pub fn caption(&self) -> String {
+        let Picture { grid, unit, .. } = *self.picture;
         let name = match self.picture.subject {
-            Subject::Map => return "Cost of a cell".to_owned(),
-            Subject::Field(_) if self.picture.grid.has_costs() => "Accumulated cost",
-            Subject::Field(_) => "Distance",
+            _ if !self.picture.quantity.is_empty() => self.picture.quantity,
+            // The unit of a route's cost is not that of a cell's.
+            Subject::Map if self.picture.start_cell().is_some() => return COST.to_owned(),
+            Subject::Map => COST,
             Subject::Slack { delay: 0.0, .. } => "Slack",
             Subject::Slack { .. } => "Slack minus delay",
             Subject::Escape { .. } => "Time the fire arrives",
+            _ if UNITS_OF_TIME
+                .iter()
+                .any(|time| time.eq_ignore_ascii_case(unit)) =>
+            {
+                "Travel time"
+            }
+            _ if grid.has_costs() => "Accumulated cost",
+            _ => "Distance",
         };
-        match self.picture.unit {
-            "" => name.to_owned(),
-            unit => format!("{name} ({})", unit.replace(char::is_control, " ")),
+        match unit {
+            "" => one_line(name, 60),
+            unit => format!("{} ({})", one_line(name, 60), one_line(unit, 40)),
         }
     }
-}
-
-/// The largest magnitude among the finite values, or 0.
-pub fn largest_finite(values: &[f64]) -> f64 {
-    values
-        .iter()
-        .filter(|value| value.is_finite())
-        .fold(0.0, |most, value| value.abs().max(most))
 }

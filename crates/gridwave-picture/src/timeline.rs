@@ -1,7 +1,8 @@
-//! The moments that a picture shows: many for an animated escape, and one for anything else.
+//! The moments that a picture shows: many for an escape or an animated wave, and one for anything else.
 
-use super::scale::short_number;
-use super::scene::largest_finite;
+use super::numbers::short_number;
+use super::reader::largest_finite;
+use super::scene::Scene;
 use super::{Picture, Subject};
 
 const FEWEST_FRAMES: usize = 24;
@@ -9,6 +10,9 @@ const MOST_FRAMES: usize = 96;
 const FRAME_CENTISECONDS: u16 = 7;
 const FIRST_FRAME_CENTISECONDS: u16 = 80;
 const LAST_FRAME_CENTISECONDS: u16 = 250;
+/// A wave of few steps is slowed toward this length, but no step lasts longer than the other.
+const WAVE_CENTISECONDS: usize = 700;
+const SLOWEST_STEP_CENTISECONDS: usize = 50;
 /// The bright front is what caught fire within this share of the whole time.
 const FRONT_SHARE: f64 = 0.025;
 
@@ -24,10 +28,11 @@ pub enum Walker {
 }
 
 pub struct Moment {
+    /// This is infinite once a wave has ended, and in a picture without time.
     pub time: f64,
     /// The time as the clock shows it.
     pub clock: String,
-    /// What caught fire after this time is drawn as the front.
+    /// What was reached after this time is drawn as the front.
     pub front_since: f64,
     /// This is `None` unless the picture is of one person's escape.
     pub walker: Option<Walker>,
@@ -72,7 +77,7 @@ impl<'a> Timeline<'a> {
 
     pub fn last(&self) -> Moment {
         Moment {
-            time: self.end(),
+            time: self.end.unwrap_or(f64::INFINITY),
             clock: short_number(self.end()),
             front_since: f64::INFINITY,
             walker: self.walker_at(self.end()),
@@ -80,11 +85,53 @@ impl<'a> Timeline<'a> {
         }
     }
 
-    pub fn moments(&self) -> Vec<Moment> {
-        let end = self.end();
-        if end <= 0.0 {
-            return vec![self.last()];
+    pub fn is_animated(&self) -> bool {
+        self.end.map_or(self.picture.animated, |end| end > 0.0)
+    }
+
+    pub fn moments(&self, scene: &Scene) -> Vec<Moment> {
+        match self.end {
+            _ if !self.is_animated() => vec![self.last()],
+            Some(end) => self.of_escape(end),
+            None => self.of_wave(scene),
         }
+    }
+
+    /// A frame for each step if there are few. Otherwise each band of the scale takes as long.
+    fn of_wave(&self, scene: &Scene) -> Vec<Moment> {
+        let (Some(scale), Some((low, high))) = (&scene.scale, scene.census.range) else {
+            return vec![self.last()];
+        };
+        let mut times: Vec<f64> = match high - low {
+            steps if scene.whole && steps < MOST_FRAMES as f64 => {
+                (0..=steps as usize).map(|step| low + step as f64).collect()
+            }
+            _ => scale.spread(low, high, MOST_FRAMES * 3 / 4),
+        };
+        if scene.whole {
+            times.iter_mut().for_each(|time| *time = time.floor());
+        }
+        times.dedup();
+        let pace = (WAVE_CENTISECONDS / times.len()).min(SLOWEST_STEP_CENTISECONDS) as u16;
+        let moment = |(frame, &time): (usize, &f64)| Moment {
+            time,
+            clock: short_number(time),
+            front_since: (frame.checked_sub(1)).map_or(f64::NEG_INFINITY, |before| times[before]),
+            walker: None,
+            centiseconds: if frame == 0 {
+                FIRST_FRAME_CENTISECONDS
+            } else {
+                pace
+            },
+        };
+        let last = Moment {
+            clock: short_number(high),
+            ..self.last()
+        };
+        times.iter().enumerate().map(moment).chain([last]).collect()
+    }
+
+    fn of_escape(&self, end: f64) -> Vec<Moment> {
         let frames = match self.picture.route.len() {
             0 => MOST_FRAMES / 2,
             cells => (2 * cells).clamp(FEWEST_FRAMES, MOST_FRAMES),

@@ -1,13 +1,20 @@
-//! How cells map to pixels.
+//! How the cells of one panel map to pixels.
 
 use std::ops::Range;
 
-use gridwave::Grid;
+use gridwave::Cell;
+
+use super::Picture;
+use super::canvas::Point;
+use super::hexagons::Honeycomb;
+use super::world;
 
 /// The largest side of a cell, in pixels: room for a mark and a number.
 const LARGEST_CELL: f64 = 72.0;
 /// A thin map is stretched across to this many pixels, so that it stays visible.
 const THINNEST_MAP: usize = 32;
+/// Hexagons of fewer pixels have no shape to show, and are drawn as rectangles.
+const SMALLEST_HEXAGON: f32 = 2.5;
 
 /// One direction of a view. It is cut into blocks: each holds whole cells and covers whole pixels.
 #[derive(Clone, Copy)]
@@ -49,34 +56,50 @@ impl Axis {
     }
 }
 
+/// One layer of a map, at no size in particular.
 #[derive(Clone, Copy)]
-pub struct View {
-    pub x: Axis,
-    pub y: Axis,
+pub struct Shape {
+    pub rows: usize,
+    pub cols: usize,
+    pub honeycomb: Option<Honeycomb>,
+    /// The width and height, measured in the longer side of a cell.
+    pub extent: (f64, f64),
+    /// That side, in the unit of the scale bar.
+    pub side: f64,
 }
 
-impl View {
-    pub fn for_still(grid: &Grid) -> Self {
-        Self::for_image(grid, 1100.0, 1500.0)
-    }
-
-    pub fn for_animation(grid: &Grid) -> Self {
-        Self::for_image(grid, 900.0, 1100.0)
+impl Shape {
+    pub fn of(picture: &Picture) -> Self {
+        let (rows, cols) = (picture.grid.layer_rows(), picture.grid.cols());
+        let honeycomb = (picture.moves.hex_layout()).map(|hex| Honeycomb::new(hex, rows, cols));
+        let (height, width) = world::cell_size(picture);
+        let side = height.max(width);
+        let rectangle = (cols as f64 * (width / side), rows as f64 * (height / side));
+        Self {
+            rows,
+            cols,
+            honeycomb,
+            extent: honeycomb.map_or(rectangle, Honeycomb::extent),
+            side,
+        }
     }
 
     /// The largest view within `width` × `height` that gives no cell's longer side two pixels.
-    pub fn within(grid: &Grid, width: usize, height: usize) -> Self {
-        let (across, down) = extent(grid);
+    pub fn within(self, width: usize, height: usize) -> View {
+        let (across, down) = self.extent;
         let zoom = (width as f64 / across).min(height as f64 / down).min(1.0);
         let fit = |length: f64, most: usize| ((length * zoom).round() as usize).clamp(1, most);
-        Self::sized(grid, fit(across, width), fit(down, height))
+        self.sized(
+            fit(across, width.min(self.cols)),
+            fit(down, height.min(self.rows)),
+        )
     }
 
-    /// Enlarges up to `wanted` pixels or shrinks down to `most`, by a whole factor, so that
-    /// cells are all one size and regular patterns get no moiré.
-    fn for_image(grid: &Grid, wanted: f64, most: f64) -> Self {
-        let (across, down) = extent(grid);
-        let longest = across.max(down);
+    /// Enlarges a table of panels up to `wanted` pixels or shrinks it down to `most`. The factor is
+    /// whole, so that cells are all one size and regular patterns get no moiré.
+    pub fn for_image(self, (columns, rows): (usize, usize), [wanted, most]: [f64; 2]) -> View {
+        let (across, down) = self.extent;
+        let longest = (across * columns as f64).max(down * rows as f64);
         let pixels = |length: f64| {
             if longest <= wanted {
                 (length * (wanted / longest).floor().min(LARGEST_CELL)).round() as usize
@@ -85,34 +108,66 @@ impl View {
             }
         };
         let visible = |length| pixels(length).max(THINNEST_MAP);
-        Self::sized(grid, visible(across), visible(down))
+        self.sized(visible(across), visible(down))
     }
 
-    pub fn sized(grid: &Grid, width: usize, height: usize) -> Self {
-        Self {
-            x: Axis {
-                cells: grid.cols(),
-                pixels: width,
-            },
-            y: Axis {
-                cells: grid.rows(),
-                pixels: height,
-            },
+    pub fn sized(self, width: usize, height: usize) -> View {
+        let axis = |cells, pixels| Axis { cells, pixels };
+        let mut view = View {
+            x: axis(self.cols, width),
+            y: axis(self.rows, height),
+            honeycomb: None,
+        };
+        view.honeycomb = (self.honeycomb).filter(|_| view.cell_side() >= SMALLEST_HEXAGON);
+        view
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct View {
+    pub x: Axis,
+    pub y: Axis,
+    /// If cells are drawn as hexagons, each is a block.
+    pub honeycomb: Option<Honeycomb>,
+}
+
+impl View {
+    pub fn size(self) -> (usize, usize) {
+        (self.x.pixels, self.y.pixels)
+    }
+
+    pub fn blocks(self) -> usize {
+        self.x.blocks() * self.y.blocks()
+    }
+
+    pub fn block_of(self, (row, col): Cell) -> (usize, usize) {
+        (self.y.block_of(row), self.x.block_of(col))
+    }
+
+    pub fn centre(self, cell @ (row, col): Cell) -> Point {
+        match self.honeycomb {
+            Some(honeycomb) => honeycomb.centre(cell, self.size()),
+            None => (self.x.centre(col), self.y.centre(row)),
         }
+    }
+
+    /// The pixels of a block, as (across, down). For a hexagon they are a rectangle within it.
+    pub fn pixels_of(self, (row, col): (usize, usize)) -> (Range<usize>, Range<usize>) {
+        if self.honeycomb.is_none() {
+            return (self.x.pixels_of(col), self.y.pixels_of(row));
+        }
+        let ((x, y), reach) = (self.centre((row, col)), 0.37 * self.cell_side());
+        let around = |at: f32| (at - reach).round() as usize..(at + reach).round() as usize;
+        (around(x), around(y))
     }
 
     /// The shorter side of a cell, in pixels.
     pub fn cell_side(self) -> f32 {
-        self.x.pixels_per_cell().min(self.y.pixels_per_cell())
+        match self.honeycomb.map(Honeycomb::extent) {
+            Some((across, down)) => {
+                (self.x.pixels as f64 / across).min(self.y.pixels as f64 / down) as f32
+            }
+            None => self.x.pixels_per_cell().min(self.y.pixels_per_cell()),
+        }
     }
-}
-
-/// The map's width and height, measured in the longer side of a cell.
-fn extent(grid: &Grid) -> (f64, f64) {
-    let (height, width) = grid.cell_size();
-    let longer = height.max(width);
-    (
-        grid.cols() as f64 * (width / longer),
-        grid.rows() as f64 * (height / longer),
-    )
 }

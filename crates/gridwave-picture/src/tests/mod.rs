@@ -1,20 +1,40 @@
 //! Pictures are decoded, and judged by their pixels.
 
 mod animation;
+mod areas;
+mod hexagons;
+mod report;
 mod scales;
+mod stacks;
 mod stills;
 mod text;
+mod waves;
 
 use std::io::Cursor;
 
 use gridwave::{Cell, Grid};
 
 use super::palette::{self, Rgb};
+use super::{Colour, Picture};
 
 const INF: f64 = f64::INFINITY;
 
 fn grid(rows: &[&str]) -> Grid {
     Grid::from_rows(rows).unwrap()
+}
+
+fn stack(layers: usize, rows: &[&str]) -> Grid {
+    let mut grid = grid(rows);
+    grid.set_layers(layers).unwrap();
+    grid
+}
+
+fn image(picture: &Picture) -> Image {
+    Image::from_png(&picture.png().unwrap())
+}
+
+fn colourless(picture: Picture) -> String {
+    picture.terminal(80, 24, Colour::None).unwrap()
 }
 
 #[derive(Clone)]
@@ -63,27 +83,39 @@ impl Image {
         self.pixels[y * self.width + x]
     }
 
-    /// The map, found by the frame around it.
+    /// The first panel.
     fn map(&self) -> Self {
-        let corner = self
-            .pixels
-            .windows(32)
-            .position(|run| run == [palette::RULE; 32])
-            .unwrap();
-        let (left, top) = (corner % self.width, corner / self.width);
-        let width = self.pixels[corner..]
-            .iter()
-            .take_while(|&&pixel| pixel == palette::RULE)
-            .count()
-            - 2;
-        let is_bottom = |&y: &usize| (left..left + width).all(|x| self.at(x, y) == palette::RULE);
-        let bottom = (top + 1..).find(is_bottom).unwrap();
-        let rows =
-            (top + 1..bottom).flat_map(|y| &self.pixels[y * self.width + left + 1..][..width]);
-        Self {
-            width,
-            pixels: rows.copied().collect(),
+        self.panels().swap_remove(0)
+    }
+
+    /// Each panel, found by the frame around it.
+    fn panels(&self) -> Vec<Self> {
+        let is_rule =
+            |x: usize, y: usize| self.pixels.get(y * self.width + x) == Some(&palette::RULE);
+        let mut panels = Vec::new();
+        for (corner, run) in self.pixels.windows(33).enumerate() {
+            if run[0] == palette::RULE || run[1..] != [palette::RULE; 32] {
+                continue;
+            }
+            let (left, top) = (corner % self.width + 1, corner / self.width);
+            // An arc may cross the frame, and hide a little of it.
+            let side = |is_rule: &dyn Fn(usize) -> bool| {
+                (0..)
+                    .take_while(|&along| (along..along + 12).any(is_rule))
+                    .count()
+                    .saturating_sub(2)
+            };
+            let height = side(&|down| is_rule(left, top + down));
+            let width = side(&|right| is_rule(left + right, top));
+            let rows = (top + 1..=top + height)
+                .flat_map(|y| &self.pixels[y * self.width + left + 1..][..width]);
+            // The frame's last line looks like a corner too, of something very low.
+            if height >= 30 {
+                let pixels = rows.copied().collect();
+                panels.push(Self { width, pixels });
+            }
         }
+        panels
     }
 
     fn size(&self) -> (usize, usize) {
@@ -92,7 +124,7 @@ impl Image {
 
     /// One cell of an enlarged map.
     fn cell(&self, grid: &Grid, (row, col): Cell) -> Self {
-        let (width, height) = (self.width / grid.cols(), self.size().1 / grid.rows());
+        let (width, height) = (self.width / grid.cols(), self.size().1 / grid.layer_rows());
         let rows = (row * height..(row + 1) * height)
             .flat_map(|y| &self.pixels[y * self.width + col * width..][..width]);
         Self {

@@ -1,5 +1,6 @@
+use crate::numbers::{number, short_number};
 use crate::palette::{COST, DISTANCE};
-use crate::scale::{Scale, number, short_number};
+use crate::scale::Scale;
 use crate::view::Axis;
 
 fn labels(scale: &Scale, stride: usize) -> String {
@@ -95,4 +96,25 @@ fn blocks_share_out_every_cell_and_pixel_once() {
         );
         assert!((0..axis.cells).all(|cell| axis.cells_of(axis.block_of(cell)).contains(&cell)));
     }
+}
+
+#[test]
+fn only_skewed_values_get_graded_bands() {
+    let graded = |value: fn(f64) -> f64, whole| {
+        let sample: Vec<f64> = (0..=1000).map(|place| value(f64::from(place))).collect();
+        Scale::graded(sample[0], &sample, whole, 18, DISTANCE).map(|scale| labels(&scale, 1))
+    };
+    assert_eq!(graded(|place| place, true), None);
+    assert_eq!(
+        graded(|place| place / (1.01 - place / 1000.0) / 4.0, false).unwrap(),
+        "0 10 20 50 100 200 500 1000 2000 5000 10000"
+    );
+    let steps = |place: f64| {
+        if place < 999.0 {
+            (place / 50.0).floor()
+        } else {
+            1e6
+        }
+    };
+    assert_eq!(graded(steps, true).unwrap(), "0 1 2 3 5 7 10 15");
 }

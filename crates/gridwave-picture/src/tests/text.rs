@@ -1,6 +1,6 @@
-use gridwave::{Escape, Grid, UNREACHED, Values};
+use gridwave::{Escape, Grid, Hex, Moves, UNREACHED, Values};
 
-use super::{INF, grid};
+use super::{INF, colourless, grid};
 use crate::{Colour, Picture};
 
 fn without_codes(text: &str) -> String {
@@ -9,10 +9,6 @@ fn without_codes(text: &str) -> String {
     std::iter::once(first)
         .chain(pieces.map(|piece| piece.split_once('m').unwrap().1))
         .collect()
-}
-
-fn colourless(picture: Picture) -> String {
-    picture.terminal(80, 24, Colour::None).unwrap()
 }
 
 #[test]
@@ -33,6 +29,26 @@ fn a_picture_and_its_key_fit_any_terminal() {
                     "{text}"
                 );
                 assert!(text.contains('S'), "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn panels_of_any_cells_fit_any_terminal() {
+    for (layers, rows, cols) in [(2, 1, 1), (3, 9, 30), (7, 50, 3), (24, 4, 4), (300, 12, 90)] {
+        let mut grid = Grid::open(layers * rows, cols).unwrap();
+        grid.set_layers(layers).unwrap();
+        for moves in [Moves::FOUR, Moves::hex(Hex::OddR), Moves::hex(Hex::EvenQ)] {
+            let picture = Picture::map(&grid).moves(moves);
+            let picture = picture.start((layers * rows - 1, cols - 1));
+            for (columns, lines) in [(80, 24), (200, 60), (30, 9), (7, 3), (1, 1)] {
+                for colour in [Colour::None, Colour::True] {
+                    let text = without_codes(&picture.terminal(columns, lines, colour).unwrap());
+                    let fits = text.lines().all(|line| line.chars().count() <= columns);
+                    assert!(fits && text.lines().count() <= lines, "{text}");
+                    assert!(text.split("S start").any(|map| map.contains('S')), "{text}");
+                }
             }
         }
     }

@@ -4,6 +4,7 @@ mod closest;
 mod goal_tree;
 mod many;
 mod options;
+mod stages;
 mod two_fields;
 
 use std::borrow::Cow;

@@ -1,0 +1,188 @@
+//! Paints the blocks of a panel, as rectangles or as hexagons.
+
+use std::ops::Range;
+
+use gridwave_io::{Result, memory};
+
+use super::block::Block;
+use super::canvas::{Canvas, Point, is_stripe};
+use super::hexagons::Tessera;
+use super::palette::{self, Rgb, mix};
+use super::scene::Scene;
+use super::timeline::Moment;
+use super::view::View;
+
+/// Cells of this many pixels get grid lines.
+const RULED_CELL: f32 = 12.0;
+/// A wall of this many pixels has room for a spot in the colour of the wave that enters it.
+pub const SPOTTED_CELL: f32 = 6.0;
+
+/// The middle third of some pixels.
+pub fn middle(pixels: Range<usize>) -> Range<usize> {
+    let third = (pixels.len() + 1) / 3;
+    pixels.start + third..pixels.end - third
+}
+
+/// The pixels of a block on the canvas, in a panel with this corner.
+pub fn pixels_of(view: View, (left, top): Point, block: (usize, usize)) -> [Range<usize>; 2] {
+    let (xs, ys) = view.pixels_of(block);
+    [(xs, left), (ys, top)].map(|(range, by)| range.start + by as usize..range.end + by as usize)
+}
+
+fn differ(a: Option<usize>, b: Option<usize>) -> bool {
+    a.zip(b).is_some_and(|(a, b)| a != b)
+}
+
+/// What a hexagon shows, worked out once for all its pixels.
+struct Look {
+    block: Block,
+    colour: Rgb,
+    spot: Option<Rgb>,
+    zone: Option<usize>,
+}
+
+pub struct Painter {
+    view: View,
+    /// The hexagons of each pixel, which all panels and frames share. Rectangles need none.
+    mosaic: Option<Vec<Tessera>>,
+}
+
+impl Painter {
+    pub fn new(view: View) -> Result<Self> {
+        let mosaic = view
+            .honeycomb
+            .map(|honeycomb| honeycomb.mosaic(view.size()));
+        let mosaic = mosaic.transpose()?;
+        Ok(Self { view, mosaic })
+    }
+
+    pub fn paint(
+        &self,
+        canvas: &mut Canvas,
+        scene: &Scene,
+        (panel, corner): (usize, Point),
+        moment: &Moment,
+    ) -> Result<()> {
+        let blocks = scene.blocks_at(panel, moment);
+        let colour = |block| scene.colour(block, moment);
+        match &self.mosaic {
+            Some(mosaic) => {
+                let look = |block| Look {
+                    block,
+                    colour: colour(block),
+                    spot: block.is_entered().then(|| colour(block.bare())),
+                    zone: scene.zone(block),
+                };
+                let blocks = memory::collect(blocks.map(look))?;
+                self.paint_hexagons(canvas, corner, mosaic, &blocks);
+            }
+            None => {
+                self.paint_rectangles(canvas, corner, blocks, colour);
+                if scene.has_borders() {
+                    let zones = scene
+                        .blocks_at(panel, moment)
+                        .map(|block| scene.zone(block));
+                    self.paint_borders(canvas, corner, &memory::collect(zones)?);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn paint_rectangles(
+        &self,
+        canvas: &mut Canvas,
+        corner: Point,
+        mut blocks: impl Iterator<Item = Block>,
+        colour: impl Fn(Block) -> Rgb,
+    ) {
+        let view = self.view;
+        let ruled = view.cell_side() >= RULED_CELL;
+        for row in 0..view.y.blocks() {
+            let mut col = 0;
+            // Equal neighbours are painted at once, unless a grid line parts them.
+            let blocks: Vec<_> = blocks.by_ref().take(view.x.blocks()).collect();
+            for run in blocks.chunk_by(|a, b| !ruled && a == b && !a.is_entered()) {
+                let (colour, spot) = (
+                    colour(run[0]),
+                    run[0].is_entered().then(|| colour(run[0].bare())),
+                );
+                let [mut xs, mut ys] = pixels_of(view, corner, (row, col));
+                col += run.len();
+                xs.end = pixels_of(view, corner, (row, col - 1))[0].end;
+                if ruled && colour != palette::WALL {
+                    canvas.fill(xs.clone(), ys.clone(), mix(colour, palette::WALL, 14));
+                    (xs.end, ys.end) = (xs.end - 1, ys.end - 1);
+                }
+                canvas.fill(xs.clone(), ys.clone(), colour);
+                if run[0].is_hatched() {
+                    canvas.hatch(xs, ys);
+                } else if let Some(spot) = spot.filter(|_| view.cell_side() >= SPOTTED_CELL) {
+                    canvas.fill(middle(xs), middle(ys), spot);
+                }
+            }
+        }
+    }
+
+    /// A border takes the last pixels of the block on its left, or above it.
+    fn paint_borders(&self, canvas: &mut Canvas, corner: Point, zones: &[Option<usize>]) {
+        let width = self.view.x.blocks();
+        for (index, &zone) in zones.iter().enumerate() {
+            let borders = |step| {
+                zones
+                    .get(index + step)
+                    .is_some_and(|&other| differ(zone, other))
+            };
+            let [xs, ys] = pixels_of(self.view, corner, (index / width, index % width));
+            if (index + 1) % width > 0 && borders(1) {
+                canvas.fill(xs.end - 1..xs.end, ys.clone(), palette::BORDER);
+            }
+            if borders(width) {
+                canvas.fill(xs, ys.end - 1..ys.end, palette::BORDER);
+            }
+        }
+    }
+
+    fn paint_hexagons(
+        &self,
+        canvas: &mut Canvas,
+        (left, top): Point,
+        mosaic: &[Tessera],
+        blocks: &[Look],
+    ) {
+        let side = self.view.cell_side();
+        let (ruled, is_spotted) = (side >= RULED_CELL, side >= SPOTTED_CELL);
+        for (index, tessera) in mosaic.iter().enumerate() {
+            let x = left as usize + index % self.view.x.pixels;
+            let y = top as usize + index / self.view.x.pixels;
+            let [own, other] = tessera.cells.map(|cell| blocks.get(cell as usize));
+            let look = |cell: Option<&Look>| match cell {
+                Some(look) if look.block.is_hatched() && is_stripe(x, y) => palette::HATCH,
+                Some(look) if is_spotted && tessera.depth > 0.32 * side => {
+                    look.spot.unwrap_or(look.colour)
+                }
+                Some(look) => look.colour,
+                None => palette::PAPER,
+            };
+            let mut colour = look(own);
+            if tessera.depth < 1.0 {
+                let within =
+                    |reach: f32, most: f32| (most * (reach - tessera.depth).max(0.0)) as u8;
+                colour = mix(colour, look(other), within(0.5, 255.0));
+                if own.zip(other).is_some_and(|(a, b)| differ(a.zone, b.zone)) {
+                    colour = mix(colour, palette::BORDER, within(1.0, 255.0));
+                } else if ruled && own.or(other).is_some() {
+                    // Unlike squares, hexagons are hard to count without lines, in walls too.
+                    let in_wall = look(own) == palette::WALL;
+                    let rule = if in_wall {
+                        palette::SOLID
+                    } else {
+                        palette::WALL
+                    };
+                    colour = mix(colour, rule, within(1.0, 56.0));
+                }
+            }
+            canvas.set(x, y, colour);
+        }
+    }
+}

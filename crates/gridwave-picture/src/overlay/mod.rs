@@ -1,0 +1,120 @@
+//! Draws what lies over the ground of all panels: links, the route, marks, names and numbers.
+
+mod lines;
+mod words;
+
+use gridwave::Cell;
+use gridwave_io::Result;
+use gridwave_io::progress::{CELLS_PER_POLL, poll};
+
+use crate::Subject;
+use crate::canvas::{Canvas, Point};
+use crate::ground::pixels_of;
+use crate::links::draw_badge;
+use crate::marks::Mark;
+use crate::palette::Rgb;
+use crate::places::Places;
+use crate::scene::Scene;
+use crate::timeline::Moment;
+
+/// Cells of this many pixels get their values written in them.
+const NUMBERED_CELL: f32 = 40.0;
+/// More places of one kind than this are painted as cells, since marks would bury the map.
+const MOST_MARKS: usize = 48;
+
+/// A panel, and a cell within it.
+type Spot = (usize, Cell);
+
+pub struct Overlay<'a> {
+    scene: &'a Scene<'a>,
+    /// The top left corner of each panel.
+    corners: &'a [Point],
+    moment: &'a Moment,
+    places: Places<'a>,
+    /// The size of a mark.
+    radius: f32,
+}
+
+impl<'a> Overlay<'a> {
+    pub fn new(scene: &'a Scene<'a>, corners: &'a [Point], moment: &'a Moment) -> Result<Self> {
+        Ok(Self {
+            scene,
+            corners,
+            moment,
+            places: Places::new(scene.picture, &scene.badges, moment)?,
+            radius: (scene.view.cell_side() * 0.2).clamp(9.5, 13.0),
+        })
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) -> Result<()> {
+        self.draw_arcs(canvas);
+        let walker = self.draw_route(canvas);
+        for badge in &self.scene.badges.lettered {
+            for spot in self.scene.panels.find_all(badge.cell) {
+                draw_badge(
+                    canvas,
+                    badge.letter,
+                    badge.dead_end,
+                    self.centre(spot),
+                    self.radius,
+                );
+            }
+        }
+        self.draw_marks(canvas)?;
+        if let Some(point) = walker {
+            Mark::Walker.draw(canvas, point, self.radius);
+        }
+        for panel in 0..self.corners.len() {
+            match self.scene.picture.subject {
+                Subject::Escape { .. } => {}
+                Subject::Areas { labels, name } => self.draw_names(canvas, panel, labels, name)?,
+                _ if self.scene.view.cell_side() >= NUMBERED_CELL => {
+                    self.draw_numbers(canvas, panel)
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn centre(&self, (panel, cell): Spot) -> Point {
+        let ((left, top), (x, y)) = (self.corners[panel], self.scene.view.centre(cell));
+        (left + x, top + y)
+    }
+
+    fn draw_marks(&self, canvas: &mut Canvas) -> Result<()> {
+        let panels = &self.scene.panels;
+        for group in self.places.groups() {
+            // The marks of a link are small, and those of a climb are spread over the panels.
+            let most = match group.mark {
+                Mark::Link | Mark::Up | Mark::Down => MOST_MARKS * panels.count(),
+                _ => MOST_MARKS,
+            };
+            let crowded = self.scene.view.cell_side() < 2.0 * self.radius
+                && group
+                    .spots(panels)
+                    .nth(most * panels.stages.len())
+                    .is_some();
+            for (index, spot) in group.spots(panels).enumerate() {
+                if (index + 1) % CELLS_PER_POLL == 0 {
+                    poll(self.scene.picture.progress, 0.0)?;
+                }
+                match crowded {
+                    true => self.paint_cell(canvas, spot, group.mark.colour(), 3),
+                    false => group.mark.draw(canvas, self.centre(spot), self.radius),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A cell of fewer pixels than `least` spills over by one.
+    fn paint_cell(&self, canvas: &mut Canvas, (panel, cell): Spot, colour: Rgb, least: usize) {
+        let view = self.scene.view;
+        let [xs, ys] = pixels_of(view, self.corners[panel], view.block_of(cell)).map(|range| {
+            let spill = usize::from(range.len() < least);
+            range.start - spill..range.end + spill
+        });
+        canvas.fill(xs, ys, colour);
+    }
+}

@@ -1,0 +1,89 @@
+//! The names of areas, and the numbers in cells.
+
+use gridwave::Cell;
+use gridwave_io::Result;
+
+use super::{MOST_MARKS, Overlay, Spot};
+use crate::areas::{self, Namer};
+use crate::block::Ground;
+use crate::canvas::{Align, Canvas, Pen, Point, one_line, text_width};
+use crate::ground::pixels_of;
+use crate::numbers::short_number;
+use crate::palette;
+
+impl Overlay<'_> {
+    pub(super) fn draw_names(
+        &self,
+        canvas: &mut Canvas,
+        panel: usize,
+        labels: &[i32],
+        name: &dyn Fn(i32) -> String,
+    ) -> Result<()> {
+        let (scene, picture) = (self.scene, self.scene.picture);
+        let marked = Some(picture.sources).filter(|sources| sources.len() <= MOST_MARKS);
+        let source = |&cell: &Cell| {
+            let spot = scene.panels.find(0, cell).filter(|spot| spot.0 == panel)?;
+            Some((
+                labels[cell.0 * picture.grid.cols() + cell.1],
+                self.centre(spot),
+            ))
+        };
+        let (owners, points): (Vec<i32>, Vec<Point>) =
+            marked.into_iter().flatten().filter_map(source).unzip();
+        let mut namer = Namer::new(self.corners[panel], scene.view, &points, self.radius);
+        for heart in areas::hearts(scene.blocks(panel), scene.view)? {
+            let mut own = owners
+                .iter()
+                .zip(&points)
+                .filter(|(owner, _)| **owner == heart.label);
+            let only = own
+                .next()
+                .filter(|_| own.next().is_none())
+                .map(|(_, &point)| point);
+            let middle = self.centre((panel, heart.cell(scene.view)));
+            namer.write(canvas, &one_line(&name(heart.label), 32), only, middle);
+        }
+        Ok(())
+    }
+
+    pub(super) fn draw_numbers(&self, canvas: &mut Canvas, panel: usize) {
+        let (scene, view) = (self.scene, self.scene.view);
+        for (index, block) in scene.blocks_at(panel, self.moment).enumerate() {
+            let Ground::Value(value) = block.ground else {
+                continue;
+            };
+            let text = short_number(scene.reader.shown(value));
+            let cell = (index / view.x.blocks(), index % view.x.blocks());
+            let (point, room, align) = self.place_of_number((panel, cell));
+            let size = (room.0 * 0.3)
+                .max(17.0)
+                .min(room.1 / text_width(&text, 1.0));
+            let point = match align {
+                Align::Right => (point.0, point.1 - 0.26 * size),
+                _ => point,
+            };
+            let colour = palette::legible_on(scene.colour(block, self.moment));
+            canvas.text(&text, point, Pen::ink(size, align).coloured(colour));
+        }
+    }
+
+    /// The point for a cell's number, the cell's width and the number's, and its alignment.
+    fn place_of_number(&self, spot @ (panel, cell): Spot) -> (Point, (f32, f32), Align) {
+        let (scene, view) = (self.scene, self.scene.view);
+        let Some(honeycomb) = view.honeycomb else {
+            let [xs, ys] = pixels_of(view, self.corners[panel], cell);
+            let (corner, width) = ((xs.end as f32 - 5.0, ys.end as f32 - 5.0), xs.len() as f32);
+            return (corner, (width, width - 8.0), Align::Right);
+        };
+        let linked = scene.badges.lettered.iter().map(|badge| badge.cell);
+        let mut others = linked.chain(scene.picture.route.iter().copied());
+        let is_busy = others.any(|cell| scene.panels.find_all(cell).any(|other| other == spot))
+            || (self.places.groups())
+                .any(|group| group.spots(&scene.panels).any(|other| other == spot));
+        // A line passes between a hexagon's corners, so one of those is always free.
+        let (side, (x, y)) = (view.cell_side(), self.centre(spot));
+        let (dx, dy) = honeycomb.turned((0.0, if is_busy { 0.34 * side } else { 0.0 }));
+        let room = if is_busy { 0.36 * side } else { 0.8 * side };
+        ((x + dx, y + dy), (side, room), Align::Centre)
+    }
+}

@@ -1,0 +1,129 @@
+//! What is marked on a picture at one moment, and in which panels.
+
+use gridwave::Cell;
+use gridwave_io::{Result, memory};
+
+use super::links::Badges;
+use super::marks::Mark;
+use super::panels::Panels;
+use super::timeline::{Moment, Walker};
+use super::trail::{self, Leg, Step};
+use super::{Picture, Subject};
+
+/// The cells that have one mark.
+pub struct Group<'a> {
+    pub mark: Mark,
+    pub cells: &'a [Cell],
+    /// The stage of each cell. If this is empty, they are marked at every stage.
+    stages: &'a [usize],
+}
+
+impl Group<'_> {
+    /// Each panel and cell in it that gets the mark.
+    pub fn spots<'s>(&'s self, panels: &'s Panels<'s>) -> impl Iterator<Item = (usize, Cell)> {
+        self.cells
+            .iter()
+            .enumerate()
+            .flat_map(move |(index, &cell)| {
+                let stages = self.stages.get(index..=index).unwrap_or(&panels.stages);
+                (stages.iter()).filter_map(move |&stage| panels.find(stage, cell))
+            })
+    }
+}
+
+pub struct Places<'a> {
+    picture: &'a Picture<'a>,
+    badges: &'a Badges,
+    /// How many steps of the route are behind the walker.
+    walked: usize,
+    /// The marks along those steps, each with its cells and their stages.
+    passed: [(Mark, Vec<Cell>, Vec<usize>); 3],
+    start: Option<Cell>,
+    start_mark: Mark,
+}
+
+impl<'a> Places<'a> {
+    pub fn new(picture: &'a Picture<'a>, badges: &'a Badges, moment: &Moment) -> Result<Self> {
+        let walked = match moment.walker {
+            Some(Walker::Waiting) => 0,
+            Some(Walker::Running(moves)) => moves as usize,
+            // A route is known only once its wave has ended.
+            None if moment.time.is_finite() => 0,
+            _ => picture.route.len(),
+        };
+        let mut passed = [Mark::Up, Mark::Down, Mark::Broken].map(|mark| (mark, vec![], vec![]));
+        for step in trail::steps(picture).take(walked) {
+            let breaks = !picture.grid.is_open(step.to);
+            let climbs = step.leg == Leg::Climb;
+            let stage_left = step.stage.saturating_sub(breaks.into());
+            let marked = [
+                (climbs && step.to > step.from, step.from, stage_left),
+                (climbs && step.to < step.from, step.from, stage_left),
+                (breaks, step.to, step.stage),
+            ];
+            for ((_, cells, stages), (applies, cell, stage)) in passed.iter_mut().zip(marked) {
+                if applies {
+                    memory::push(cells, cell)?;
+                    memory::push(stages, stage)?;
+                }
+            }
+        }
+        Ok(Self {
+            picture,
+            badges,
+            walked,
+            passed,
+            start: picture.start_cell(),
+            start_mark: match moment.walker {
+                Some(Walker::Caught) => Mark::Caught,
+                _ => Mark::Start,
+            },
+        })
+    }
+
+    /// The steps that are behind the walker.
+    pub fn steps(&self) -> impl Iterator<Item = Step> {
+        trail::steps(self.picture).take(self.walked)
+    }
+
+    /// The groups that have cells, from the bottom up.
+    pub fn groups(&self) -> impl Iterator<Item = Group<'_>> {
+        let Picture {
+            route,
+            sources,
+            mut goals,
+            mut exits,
+            fires,
+            ..
+        } = *self.picture;
+        let end = &route[route.len().saturating_sub(1)..];
+        match self.picture.subject {
+            Subject::Map | Subject::Wave(_) if goals.is_empty() => goals = end,
+            Subject::Slack { .. } | Subject::Escape { .. } if exits.is_empty() => exits = end,
+            _ => {}
+        }
+        let always = |(mark, cells)| Group {
+            mark,
+            cells,
+            stages: &[],
+        };
+        let passed = self.passed.iter().map(|(mark, cells, stages)| Group {
+            mark: *mark,
+            cells,
+            stages,
+        });
+        let below = [
+            (Mark::Link, &self.badges.unlettered[..]),
+            (Mark::Source, sources),
+            (Mark::Fire, fires),
+        ];
+        let above = [
+            (Mark::Exit, exits),
+            (Mark::Goal, goals),
+            (self.start_mark, self.start.as_slice()),
+        ];
+        (below.map(always).into_iter().chain(passed))
+            .chain(above.map(always))
+            .filter(|group| !group.cells.is_empty())
+    }
+}

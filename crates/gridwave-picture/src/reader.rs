@@ -1,0 +1,126 @@
+//! Reads a picture's cells, one at a time.
+
+use gridwave::{Cell, UNREACHED, Values};
+
+use super::block::{Cover, Ground};
+use super::{Picture, Subject, Wave};
+
+/// Without this bound, one huge slack or a late clock would round away every other cell's margin.
+const WIDEST_TIE: f64 = 1e-6;
+
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    picture: &'a Picture<'a>,
+    /// A slack this close to the delay is a tie, and burns.
+    tie: f64,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(picture: &'a Picture<'a>) -> Self {
+        let tie = match picture.subject {
+            Subject::Slack { slack, delay } => {
+                (1e-9 * largest_finite(slack).max(delay)).clamp(f64::MIN_POSITIVE, WIDEST_TIE)
+            }
+            _ => 0.0,
+        };
+        Self { picture, tie }
+    }
+
+    pub fn cell(&self, stage: usize, cell: Cell) -> (Ground, Option<Cover>) {
+        let (grid, subject) = (self.picture.grid, &self.picture.subject);
+        let index = cell.0 * grid.cols() + cell.1;
+        if !grid.is_open(cell) {
+            let cover = if grid.is_solid(cell) {
+                Cover::Solid
+            } else {
+                Cover::Wall
+            };
+            let ground = match subject {
+                Subject::Wave(wave) => Some(wave_ground(wave, stage, index)),
+                _ => None,
+            };
+            let entered = ground.filter(|ground| matches!(ground, Ground::Value(_)));
+            return (entered.unwrap_or(Ground::Floor), Some(cover));
+        }
+        let margin = (self.picture.walkable)
+            .is_some_and(|seen| !seen.is_open(cell))
+            .then_some(Cover::Margin);
+        let finite_or = |value: f64, other| match value.is_finite() {
+            true => Ground::Value(value),
+            false => other,
+        };
+        let ground = match *subject {
+            // Fire ignores clearance.
+            Subject::Escape { fire_times } => finite_or(fire_times[index], Ground::Floor),
+            _ if margin.is_some() => Ground::Floor,
+            Subject::Map if grid.has_costs() => {
+                grid.cost(cell).map_or(Ground::Floor, Ground::Value)
+            }
+            Subject::Map => Ground::Floor,
+            Subject::Field(Values::Int(values)) => match values[index] {
+                UNREACHED => self.unreached(cell),
+                steps => Ground::Value(steps.into()),
+            },
+            Subject::Field(Values::Float(values)) => finite_or(values[index], self.unreached(cell)),
+            Subject::Wave(wave) => wave_ground(wave, stage, index),
+            Subject::Areas { labels, .. } => match labels[index] {
+                ..0 => self.unreached(cell),
+                label => Ground::Area { label, tint: 0 },
+            },
+            Subject::Slack { slack, delay } => match slack[index] {
+                f64::INFINITY => Ground::NeverBurns,
+                // Only clearance leaves an open cell without a slack.
+                blocked if blocked.is_nan() => return (Ground::Floor, Some(Cover::Margin)),
+                f64::NEG_INFINITY => Ground::CutOff,
+                slack => finite_or(self.time_to_spare(cell, slack - delay), Ground::CutOff),
+            },
+        };
+        (ground, margin)
+    }
+
+    fn unreached(&self, cell: Cell) -> Ground {
+        match self.picture.reachable.and_then(|field| field.get(cell)) {
+            Some(_) => Ground::PastLimit,
+            None => Ground::CutOff,
+        }
+    }
+
+    /// The result is negative exactly when the cell is trapped.
+    fn time_to_spare(&self, cell: Cell, margin: f64) -> f64 {
+        match self.picture.verdicts.map(|slack| slack.is_safe(cell)) {
+            None => margin - self.tie,
+            Some(true) => (margin - self.tie).max(0.0),
+            Some(false) => margin.min(0.0) - self.tie,
+        }
+    }
+
+    /// The number that a block's value stands for.
+    pub fn shown(&self, value: f64) -> f64 {
+        let value = value + self.tie;
+        if (value - value.round()).abs() <= self.tie {
+            value.round()
+        } else {
+            value
+        }
+    }
+}
+
+fn wave_ground(wave: &Wave, stage: usize, index: usize) -> Ground {
+    let before = stage.checked_sub(1).map(|stage| wave.stages[stage][index]);
+    match wave.stages[stage][index] {
+        value if !value.is_finite() => Ground::Floor,
+        // Costs this close count as equal, as they do in a search.
+        value if before.is_some_and(|before| before <= value * (1.0 + 1e-9)) => {
+            Ground::NoGain(value)
+        }
+        value => Ground::Value(value),
+    }
+}
+
+/// The largest magnitude among the finite values, or 0.
+pub fn largest_finite(values: &[f64]) -> f64 {
+    values
+        .iter()
+        .filter(|value| value.is_finite())
+        .fold(0.0, |most, value| value.abs().max(most))
+}

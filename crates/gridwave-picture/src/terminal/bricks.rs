@@ -1,0 +1,146 @@
+//! How panels fit a terminal. A block is one pixel there, and a hexagon a brick in a staggered wall.
+
+use gridwave::Cell;
+
+use super::ansi::Colour;
+use crate::Picture;
+use crate::hexagons::Honeycomb;
+use crate::panels::{MOST_PANELS, Panels};
+use crate::view::{Shape, View};
+
+/// The characters between two panels.
+pub const GUTTER: usize = 2;
+/// Panels are left out before they shrink below this many characters and lines.
+const SMALLEST_PANEL: (usize, usize) = (24, 8);
+
+#[derive(Clone, Copy)]
+pub struct Bricks {
+    /// It never enlarges, so its pixels are its blocks.
+    pub view: View,
+    /// How many panels stand side by side.
+    pub columns: usize,
+    /// Whether each has a line for its heading.
+    pub headed: bool,
+    /// A panel's width and height, in pixels.
+    pub size: (usize, usize),
+    /// The pixels in one line of text.
+    pub per_line: usize,
+    brick: (usize, usize),
+    honeycomb: Option<Honeycomb>,
+}
+
+impl Bricks {
+    pub fn fit<'a>(
+        picture: &'a Picture<'a>,
+        (width, lines): (usize, usize),
+        colour: Colour,
+    ) -> (Panels<'a>, Self) {
+        let (shape, per_line) = (Shape::of(picture), 1 + usize::from(colour != Colour::None));
+        let whole = Self::whole(shape, per_line);
+        let (whole_width, whole_lines) = (whole.size.0, whole.size.1.div_ceil(per_line));
+
+        let all = Panels::new(picture, MOST_PANELS);
+        let heading = all.headings().map(|text| text.len()).max().unwrap_or(0);
+        let headed = heading > 0 && lines > 1;
+        let across = (width + GUTTER) / (whole_width.min(SMALLEST_PANEL.0).max(heading) + GUTTER);
+        let down = lines / (whole_lines.min(SMALLEST_PANEL.1) + usize::from(headed));
+        let (across, down) = (across.max(1), down.max(1));
+        let panels = Panels::new(picture, across * down);
+
+        let room = |columns: usize, rows: usize| {
+            let width = ((width + GUTTER) / columns).saturating_sub(GUTTER);
+            (
+                width.max(1),
+                (lines / rows).saturating_sub(headed.into()).max(1),
+            )
+        };
+        let (columns, rows) = panels.arrange(|columns, rows| {
+            let (width, lines) = room(columns, rows);
+            let zoom = (width as f64 / whole_width as f64).min(lines as f64 / whole_lines as f64);
+            // Of tables that show every cell, the widest reads best.
+            let worth = if zoom >= 1.0 {
+                2.0 + columns as f64
+            } else {
+                zoom
+            };
+            worth * f64::from(u8::from(columns <= across && rows <= down))
+        });
+        let (width, lines) = room(columns, rows);
+        let bricks = match shape.honeycomb {
+            Some(_) if whole_width <= width && whole_lines <= lines => whole,
+            _ => Self::scaled(shape, (width, lines), per_line),
+        };
+        let bricks = Self {
+            columns,
+            headed,
+            ..bricks
+        };
+        (panels, bricks)
+    }
+
+    /// One brick for each cell.
+    fn whole(shape: Shape, per_line: usize) -> Self {
+        let plain = Self::plain(shape.sized(shape.cols, shape.rows), per_line);
+        let Some(honeycomb) = shape.honeycomb else {
+            return plain;
+        };
+        // A shift of half a brick must be a whole pixel, and a character is twice as tall as wide.
+        let brick = match (honeycomb.in_rows, per_line) {
+            (true, _) => (2, per_line),
+            (false, 1) => (3, 2),
+            (false, _) => (2, 2),
+        };
+        let shift = honeycomb.turned((1, 0));
+        Self {
+            size: (
+                shape.cols * brick.0 + shift.0,
+                shape.rows * brick.1 + shift.1,
+            ),
+            brick,
+            honeycomb: Some(honeycomb),
+            ..plain
+        }
+    }
+
+    fn scaled(shape: Shape, (width, lines): (usize, usize), per_line: usize) -> Self {
+        let mut view = shape.within(width, 2 * lines);
+        // A character is twice as tall as it is wide, but a map that fits keeps all its rows.
+        if per_line == 1 && (view.x.pixels < view.x.cells || view.y.pixels > lines) {
+            view.y.pixels = view.y.pixels.div_ceil(2);
+        }
+        Self::plain(view, per_line)
+    }
+
+    fn plain(view: View, per_line: usize) -> Self {
+        Self {
+            view,
+            columns: 1,
+            headed: false,
+            size: view.size(),
+            per_line,
+            brick: (1, 1),
+            honeycomb: None,
+        }
+    }
+
+    fn corner(self, block @ (row, col): (usize, usize)) -> (usize, usize) {
+        let shifted = self
+            .honeycomb
+            .filter(|honeycomb| honeycomb.is_shifted(block));
+        let shift = shifted.map_or((0, 0), |honeycomb| honeycomb.turned((1, 0)));
+        (col * self.brick.0 + shift.0, row * self.brick.1 + shift.1)
+    }
+
+    /// The places of a block's pixels in a panel, in row order.
+    pub fn pixels_of(self, block: (usize, usize)) -> impl Iterator<Item = usize> {
+        let (left, top) = self.corner(block);
+        let row = move |y: usize| (left..left + self.brick.0).map(move |x| y * self.size.0 + x);
+        (top..top + self.brick.1).flat_map(row)
+    }
+
+    /// The column and line for a cell's mark.
+    pub fn middle(self, cell: Cell) -> (usize, usize) {
+        let (left, top) = self.corner(self.view.block_of(cell));
+        (left + (self.brick.0 - 1) / 2, top / self.per_line)
+    }
+}

@@ -1,0 +1,115 @@
+//! The lines below a picture in a terminal.
+
+use gridwave_io::Result;
+
+use super::ansi::{Colour, Glyph, plain};
+use super::{BURNT, TextFigure, digit};
+use crate::canvas::one_line;
+use crate::key::{self, Symbol};
+use crate::numbers::number;
+use crate::scale::Scale;
+use crate::trail::Leg;
+use crate::view::View;
+use crate::{Subject, areas, palette};
+
+impl TextFigure<'_> {
+    pub(super) fn key(&self, columns: usize, areas: &[(Glyph, String)]) -> Vec<Vec<Glyph>> {
+        let entry = |sample, label: &str| [vec![sample], plain(&format!(" {label}"))].concat();
+        let mut entries = Vec::new();
+        match (&self.scene.scale, &self.scene.picture.subject, self.colour) {
+            (None, ..) | (_, Subject::Slack { .. }, Colour::None) => {}
+            (_, Subject::Escape { .. }, Colour::None) => {
+                entries.push(entry(
+                    Glyph(BURNT, None),
+                    &format!("burnt by time {}", self.moment.clock),
+                ));
+            }
+            (Some(scale), ..) => entries.push(self.bar(scale)),
+        }
+        for (symbol, label) in key::entries(self.scene, self.places) {
+            if is_drawn(symbol) {
+                entries.push(entry(self.sample(symbol), &label));
+            }
+        }
+        entries.extend((self.scene.panels.omissions()).map(|note| plain(&format!("({note})"))));
+        let View { x, y, .. } = self.scene.view;
+        if (x.pixels, y.pixels) != (x.cells, y.cells) {
+            entries.push(plain(&format!("(scaled from {} × {})", y.cells, x.cells)));
+        }
+        entries.extend(areas.iter().map(|(sample, name)| entry(*sample, name)));
+        let mut lines: Vec<Vec<Glyph>> = Vec::new();
+        for entry in entries {
+            match lines.last_mut() {
+                Some(line) if line.len() + 2 + entry.len() <= columns => {
+                    line.extend([plain("  "), entry].concat())
+                }
+                _ => lines.push(entry),
+            }
+        }
+        lines
+    }
+
+    /// The look and the name of each area of the first panel, if no two look the same.
+    pub(super) fn areas(&self) -> Result<Vec<(Glyph, String)>> {
+        let Subject::Areas { name, .. } = self.scene.picture.subject else {
+            return Ok(Vec::new());
+        };
+        let (view, blocks) = (self.scene.view, self.scene.blocks(0));
+        let mut hearts = areas::hearts(blocks, view)?;
+        hearts.sort_unstable_by_key(|heart| heart.label);
+        let named = hearts.iter().map(|heart| {
+            let block = blocks[heart.block.0 * view.x.blocks() + heart.block.1];
+            let bare = block.bare();
+            let sample = match self.colour {
+                Colour::None => Glyph(self.ground_letter(bare), None),
+                _ => Glyph(' ', Some([self.scene.colour(bare, self.moment); 2])),
+            };
+            (sample, one_line(&name(heart.label), 24))
+        });
+        Ok(named.filter(|_| hearts.len() <= palette::TINTS).collect())
+    }
+
+    fn bar(&self, scale: &Scale) -> Vec<Glyph> {
+        let (caption, last) = (self.scene.caption(), scale.colours.len() - 1);
+        if self.colour == Colour::None {
+            let meaning = |band: usize| {
+                let ends @ [from, to] = [scale.edges[band], scale.edges[band + 1]];
+                let span = match ends.map(f64::is_finite) {
+                    [false, _] => format!("up to {}", number(to)),
+                    [_, false] => format!("over {}", number(from)),
+                    _ => format!("{} to {}", number(from), number(to)),
+                };
+                format!("{} is {span}", digit(band))
+            };
+            let rest = if last > 0 {
+                format!(" … {}", meaning(last))
+            } else {
+                String::new()
+            };
+            return plain(&format!("{caption}: {}{rest}", meaning(0)));
+        }
+        let is_uneven = scale.edges[last + 1].is_infinite();
+        let mut bar = plain(&format!("{caption}:"));
+        for (index, &edge) in scale.edges.iter().enumerate() {
+            if edge.is_finite() && (is_uneven || edge == 0.0 || index == 0 || index > last) {
+                let space = if index > last { "" } else { " " };
+                bar.extend(plain(&format!(" {}{space}", number(edge))));
+            }
+            if let Some(&colour) = scale.colours.get(index) {
+                bar.extend(vec![
+                    Glyph(' ', Some([colour; 2]));
+                    if is_uneven { 1 } else { 2 }
+                ]);
+            }
+        }
+        bar
+    }
+}
+
+/// Text has no room for arcs, shadows or a second kind of badge.
+fn is_drawn(symbol: Symbol) -> bool {
+    !matches!(
+        symbol,
+        Symbol::Route(Leg::Jump | Leg::Link) | Symbol::Shadow | Symbol::Badge { dead_end: true }
+    )
+}

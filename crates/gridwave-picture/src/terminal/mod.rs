@@ -1,0 +1,237 @@
+//! A scene as text. In colour a character is two pixels, one above the other; without, it is one.
+
+mod ansi;
+mod bricks;
+mod legend;
+
+use gridwave::Cell;
+use gridwave_io::{Result, memory};
+
+use crate::block::{Block, Cover, Ground};
+use crate::key::{self, Symbol};
+use crate::marks::Mark;
+use crate::palette::{self, Rgb};
+use crate::places::Places;
+use crate::scene::{Detail, Scene};
+use crate::timeline::{Moment, Timeline};
+use crate::trail::Leg;
+use crate::{Picture, Subject};
+pub use ansi::Colour;
+use ansi::{Glyph, encode, plain};
+use bricks::{Bricks, GUTTER};
+
+const KEY_LINES: usize = 3;
+/// There is one band for each digit.
+const DETAIL: Detail = Detail {
+    bands: 10,
+    badge: 1.0,
+};
+/// This bounds the memory of the glyphs and their escape codes.
+const BYTES_PER_PIXEL: usize = 128;
+const BURNT: char = '^';
+
+pub(super) fn draw(
+    picture: &Picture,
+    columns: usize,
+    lines: usize,
+    colour: Colour,
+) -> Result<String> {
+    let key_lines = KEY_LINES.min(lines / 2);
+    let (panels, bricks) = Bricks::fit(picture, (columns, lines - key_lines), colour);
+    let timeline = Timeline::new(picture);
+    let moment = timeline.last();
+    let scene = Scene::new(picture, (panels, bricks.view), DETAIL, timeline.end())?;
+    let places = Places::new(picture, &scene.badges, &moment)?;
+    memory::check_room(BYTES_PER_PIXEL * scene.panels.count() * bricks.size.0 * bricks.size.1)?;
+    let figure = TextFigure {
+        scene: &scene,
+        places: &places,
+        moment: &moment,
+        bricks,
+        colour,
+    };
+
+    let mut rows = figure.table();
+    rows.extend(
+        figure
+            .key(columns, &figure.areas()?)
+            .into_iter()
+            .take(key_lines),
+    );
+    Ok(rows
+        .iter()
+        .map(|row| encode(&row[..row.len().min(columns)], colour))
+        .collect())
+}
+
+/// A letter for a terminal without colour, and a colour for one with. Off the map there is neither.
+type Pixel = Option<(char, Rgb)>;
+
+struct TextFigure<'a> {
+    scene: &'a Scene<'a>,
+    places: &'a Places<'a>,
+    moment: &'a Moment,
+    bricks: Bricks,
+    colour: Colour,
+}
+
+impl TextFigure<'_> {
+    /// The lines of all panels, side by side under their headings.
+    fn table(&self) -> Vec<Vec<Glyph>> {
+        let mut panels: Vec<_> = self
+            .pixels()
+            .iter()
+            .map(|panel| self.lines(panel))
+            .collect();
+        let mut stamp = |(panel, cell): (usize, Cell), glyph| {
+            let (x, line) = self.bricks.middle(cell);
+            panels[panel][line][x] = glyph;
+        };
+        for badge in &self.scene.badges.lettered {
+            let glyph = Glyph(badge.letter, self.sample(Symbol::Mark(Mark::Link)).1);
+            (self.scene.panels.find_all(badge.cell)).for_each(|spot| stamp(spot, glyph));
+        }
+        for group in self.places.groups() {
+            let glyph = self.sample(Symbol::Mark(group.mark));
+            (group.spots(&self.scene.panels)).for_each(|spot| stamp(spot, glyph));
+        }
+        if self.bricks.headed {
+            for (panel, heading) in panels.iter_mut().zip(self.scene.panels.headings()) {
+                panel.insert(0, plain(&heading));
+            }
+        }
+        let widest = panels.iter().flatten().map(Vec::len).max().unwrap_or(0);
+        let join = |row: &[Vec<Vec<Glyph>>], line: usize| {
+            let mut joined = Vec::new();
+            for (column, panel) in row.iter().enumerate() {
+                joined.resize(column * (widest + GUTTER), Glyph(' ', None));
+                joined.extend(&panel[line]);
+            }
+            joined
+        };
+        let rows = panels.chunks(self.bricks.columns);
+        rows.flat_map(|row| (0..row[0].len()).map(|line| join(row, line)))
+            .collect()
+    }
+
+    /// The ground and the route of each panel, in row order.
+    fn pixels(&self) -> Vec<Vec<Pixel>> {
+        let (scene, (width, height)) = (self.scene, self.bricks.size);
+        let mut panels = vec![vec![None; width * height]; scene.panels.count()];
+        let mut lay = |panel: usize, block, look| {
+            (self.bricks.pixels_of(block)).for_each(|at| panels[panel][at] = Some(look));
+        };
+        let across = scene.view.x.blocks();
+        for panel in 0..scene.panels.count() {
+            for (index, block) in scene.blocks_at(panel, self.moment).enumerate() {
+                let look = (self.ground_letter(block), scene.colour(block, self.moment));
+                lay(panel, (index / across, index % across), look);
+            }
+        }
+        let look = (letter(Symbol::Route(Leg::Walk)), self.route_colour());
+        for step in self.places.steps() {
+            if let Some((panel, cell)) = scene.panels.find(step.stage, step.to) {
+                lay(panel, scene.view.block_of(cell), look);
+            }
+        }
+        panels
+    }
+
+    fn lines(&self, pixels: &[Pixel]) -> Vec<Vec<Glyph>> {
+        let width = self.bricks.size.0;
+        let line = |rows: &[Pixel]| {
+            let glyph = |x: usize| match (rows[x], rows[rows.len() - width + x]) {
+                (None, None) => Glyph(' ', None),
+                (Some((letter, _)), _) if self.colour == Colour::None => Glyph(letter, None),
+                (upper, lower) => {
+                    let colour = |pixel: Pixel| pixel.map_or(palette::PAPER, |(_, colour)| colour);
+                    Glyph('▀', Some([upper, lower].map(colour)))
+                }
+            };
+            (0..width).map(glyph).collect()
+        };
+        pixels
+            .chunks(width * self.bricks.per_line)
+            .map(line)
+            .collect()
+    }
+
+    fn route_colour(&self) -> Rgb {
+        key::line_colours(self.scene)[1]
+    }
+
+    fn ground_letter(&self, block: Block) -> char {
+        let [margin, solid, wall] = block.covers;
+        if wall >= 160 {
+            return letter(Symbol::Cover(Cover::Wall));
+        }
+        if solid >= 160 {
+            return letter(Symbol::Cover(Cover::Solid));
+        }
+        match (block.ground, &self.scene.picture.subject, &self.scene.scale) {
+            (Ground::Value(_), Subject::Escape { .. }, _) if wall < 64 => BURNT,
+            (Ground::Value(_), Subject::Escape { .. }, _) => '▒',
+            (Ground::Value(spare), Subject::Slack { .. }, _) => letter(if spare < 0.0 {
+                Symbol::Trapped
+            } else {
+                Symbol::Safe
+            }),
+            (Ground::Value(value), _, Some(scale)) => digit(scale.band(value)),
+            (Ground::Area { tint, .. }, ..) => digit(tint.into()),
+            (Ground::NoGain(_), ..) => letter(Symbol::NoGain),
+            (Ground::NeverBurns, ..) => letter(Symbol::NeverBurns),
+            (Ground::PastLimit, ..) => letter(Symbol::PastLimit),
+            (Ground::CutOff, ..) => letter(Symbol::CutOff),
+            _ if wall >= 64 => '▒',
+            _ if wall >= 8 => '░',
+            _ if margin >= 128 => letter(Symbol::Cover(Cover::Margin)),
+            _ => ' ',
+        }
+    }
+
+    /// How a symbol looks, on the map and in the key.
+    fn sample(&self, symbol: Symbol) -> Glyph {
+        let colour = if matches!(symbol, Symbol::Route(_)) {
+            self.route_colour()
+        } else {
+            symbol.colour()
+        };
+        match symbol {
+            _ if self.colour == Colour::None => Glyph(letter(symbol), None),
+            Symbol::Mark(_) | Symbol::Badge { .. } => {
+                Glyph(letter(symbol), Some([palette::legible_on(colour), colour]))
+            }
+            _ => Glyph(' ', Some([colour; 2])),
+        }
+    }
+}
+
+fn letter(symbol: Symbol) -> char {
+    match symbol {
+        Symbol::Mark(Mark::Source) => '@',
+        Symbol::Mark(Mark::Fire) => 'F',
+        Symbol::Mark(Mark::Exit) => 'E',
+        Symbol::Mark(Mark::Goal) => 'G',
+        Symbol::Mark(Mark::Broken) => 'X',
+        Symbol::Mark(Mark::Start | Mark::Walker | Mark::Caught) => 'S',
+        Symbol::Mark(Mark::Link) => 'L',
+        Symbol::Mark(Mark::Up) => '↑',
+        Symbol::Mark(Mark::Down) => '↓',
+        Symbol::Badge { .. } => 'a',
+        Symbol::Route(_) | Symbol::Shadow => '*',
+        Symbol::NoGain => '=',
+        Symbol::Safe => '+',
+        Symbol::Trapped => '!',
+        Symbol::NeverBurns => '.',
+        Symbol::PastLimit => '>',
+        Symbol::CutOff => '-',
+        Symbol::Cover(Cover::Wall) | Symbol::EnteredWall => '█',
+        Symbol::Cover(Cover::Solid) => '▓',
+        Symbol::Cover(Cover::Margin) => ':',
+    }
+}
+
+/// Latin letters are taken, so chosen bands past the tenth are Greek.
+fn digit(band: usize) -> char {
+    ('0'..='9').chain('α'..).nth(band).unwrap_or('ω')
+}
