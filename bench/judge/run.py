@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `gridwave judge` beside textbook C++ solutions, as whole processes, at 1000 x 1000.
+"""Times `gridwave judge` beside textbook C++ solutions, as whole processes, on 10^6 cells.
 
 It builds both, checks that their outputs are the same bytes, and prints a Markdown table.
 """
@@ -69,12 +69,24 @@ def break_input(board: Board) -> str:
     return spell(board, "10F")
 
 
+def stack_input(board: Board) -> str:
+    """The same cells as a cube, with one ripe tomato in a corner."""
+    board[0][0] = "F"
+    words = [{"#": "-1", ".": "0", "F": "1"}[cell] for row in board for cell in row]
+    rows = (" ".join(words[first : first + 100]) + "\n" for first in range(0, len(words), 100))
+    return "100 100 100\n" + "".join(rows)
+
+
 KINDS = {"open": open_ground, "30% walls": random_walls, "serpentine": serpentine}
 PROBLEMS: dict[str, Callable[[Board], str]] = {
     "14940": field_input,
     "4179": fire_input,
     "2206": break_input,
+    "16946": break_input,
+    "7569": stack_input,
 }
+# A serpentine does not survive being cut into a cube.
+ROWS = [(p, kind) for p in PROBLEMS for kind in KINDS if (p, kind) != ("7569", "serpentine")]
 
 
 def build() -> None:
@@ -82,11 +94,11 @@ def build() -> None:
     cargo = ["cargo", "build", "--quiet", "--release", "-p", "gridwave-cli"]
     subprocess.run(cargo, cwd=HERE, check=True)
     WORK.mkdir(parents=True, exist_ok=True)
-    for problem, make_input in PROBLEMS.items():
+    for problem in PROBLEMS:
         compiler = [os.environ.get("CXX", "g++"), "-O2", "-std=c++17"]
         subprocess.run([*compiler, HERE / f"{problem}.cpp", "-o", WORK / problem], check=True)
-        for kind, make_board in KINDS.items():
-            input_path(problem, kind).write_text(make_input(make_board()))
+    for problem, kind in ROWS:
+        input_path(problem, kind).write_text(PROBLEMS[problem](KINDS[kind]()))
 
 
 def input_path(problem: str, kind: str) -> Path:
@@ -126,10 +138,9 @@ def main() -> None:
         build()
     print("| problem | map | C++ (ms) | gridwave (ms) | ratio |")
     print("| --- | --- | ---: | ---: | ---: |")
-    for problem in PROBLEMS:
-        for kind in KINDS:
-            theirs, ours = compare(problem, kind, runs=3 if args.quick else 21)
-            print(f"| {problem} | {kind} | {theirs:.1f} | {ours:.1f} | {theirs / ours:.1f}x |")
+    for problem, kind in ROWS:
+        theirs, ours = compare(problem, kind, runs=3 if args.quick else 21)
+        print(f"| {problem} | {kind} | {theirs:.1f} | {ours:.1f} | {theirs / ours:.1f}x |")
 
 
 if __name__ == "__main__":

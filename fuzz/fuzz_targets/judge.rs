@@ -1,27 +1,40 @@
-//! The inputs of the eight judge problems. The first byte picks the problem.
+//! The inputs of the judge problems. The first byte picks the problem: `A` is the first.
 #![no_main]
 
-use gridwave_cli::answer_for_fuzzing;
+use gridwave_judge::{PROBLEMS, Problem};
+
+fn answer(problem: &Problem, mut input: &[u8]) -> Option<String> {
+    let mut out = Vec::new();
+    let result = problem.answer(&mut input, &mut out);
+    assert!(
+        result.is_ok() || out.is_empty(),
+        "bad input got part of an answer"
+    );
+    result.ok().map(|()| String::from_utf8(out).unwrap())
+}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some((&problem, input)) = bytes.split_first() else {
+    let Some((&choice, input)) = bytes.split_first() else {
         return;
     };
-    let answer = answer_for_fuzzing(problem, input);
-    // An answer is whole lines of numbers or IMPOSSIBLE.
-    if let Some(answer) = &answer {
-        let text = str::from_utf8(answer).unwrap();
-        let is_word =
-            |word: &str| word == "IMPOSSIBLE" || word.parse::<i32>().is_ok_and(|n| n >= -1);
-        assert!(text.is_empty() || text.ends_with('\n'), "{text:?}");
-        assert!(
-            text.lines().all(|line| line.split(' ').all(is_word)),
-            "{text:?}"
-        );
+    let problem = &PROBLEMS[usize::from(choice.wrapping_sub(b'A')) % PROBLEMS.len()];
+    let found = answer(problem, input);
+    // Whatever can be read has an answer and an explanation, and can be written again.
+    match problem.read(&mut &input[..]) {
+        Ok(boards) => {
+            let text = found.as_ref().unwrap();
+            assert!(boards.is_empty() || text.ends_with('\n'), "{text:?}");
+            problem.explain(&boards, &mut std::io::sink()).unwrap();
+            let again = problem.read(&mut problem.text(&boards).as_bytes());
+            assert_eq!(again.unwrap(), boards);
+        }
+        Err(_) => assert_eq!(found, None),
     }
     // Line ends make no difference.
-    if input.is_ascii() && !input.contains(&0) {
-        let crlf = str::from_utf8(input).unwrap().replace('\n', "\r\n");
-        assert_eq!(answer_for_fuzzing(problem, crlf.as_bytes()), answer);
+    if let Ok(text) = str::from_utf8(input) {
+        assert_eq!(
+            answer(problem, text.replace('\n', "\r\n").as_bytes()),
+            found
+        );
     }
 });

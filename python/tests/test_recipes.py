@@ -136,16 +136,6 @@ def test_completion_scripts(code, tmp_path):
     )
 
 
-@pytest.mark.parametrize(("third", "complaint"), [("#J.", "< 2\n---\n> 1\n"), ("JJ.", "error")])
-def test_the_contest_loop(code, tmp_path, third, complaint):
-    """The solution always answers 1, and the generator's third case is wrong for it, or invalid."""
-    generator = f'[ "$1" = 3 ] && row="{third}" || row="#.J"; printf "3 3\\n###\\n$row\\n###\\n"'
-    pages.program(tmp_path / "generate", generator)
-    pages.program(tmp_path / "solution", "echo 1")
-    assert complaint in pages.shell(code, tmp_path).stdout
-    assert (tmp_path / "case.txt").read_text() == f"3 3\n###\n{third}\n###\n"
-
-
 def test_dask_on_zarr(code):
     costs = np.random.default_rng(0).uniform(1, 9, (150, 400))
     da.from_array(costs, chunks=128).to_zarr("costs.zarr")

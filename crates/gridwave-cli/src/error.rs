@@ -95,14 +95,3 @@ pub fn flag(option: &'static str) -> String {
         _ => format!("--{}", option.replace('_', "-")),
     }
 }
-
-/// The start of some input in double quotes, safe to show on a terminal.
-pub fn quote(bytes: impl AsRef<[u8]>) -> String {
-    const LONGEST: usize = 40;
-    let bytes = bytes.as_ref();
-    let shown = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST)]);
-    format!(
-        "{shown:?}{}",
-        if bytes.len() > LONGEST { "..." } else { "" }
-    )
-}

@@ -19,13 +19,10 @@ use clap::Parser;
 
 use commands::{Cli, Verdict};
 
-#[doc(hidden)]
-pub use commands::judge::answer_for_fuzzing;
-
 /// Runs a command line, given with the program's name first, and returns its exit status:
 /// 0 for an answer; 1 for no route, no escape or a scenario that disagrees; 2 for bad input or usage.
 ///
-/// It never ends the process and installs no signal handler.
+/// It never ends the process. Only `judge --test` handles signals, to end the solution first.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,

@@ -4,7 +4,7 @@ mod completions;
 mod distance;
 mod escape;
 mod info;
-pub mod judge;
+mod judge;
 mod route;
 mod scen;
 
@@ -46,7 +46,7 @@ enum Command {
     Route(route::Args),
     /// The way out ahead of a fire, and how long one may wait
     Escape(escape::Args),
-    /// Answer a Baekjoon problem, exactly as its judge expects
+    /// Answer a contest problem, or find an input that breaks your solution
     Judge(judge::Args),
     /// Check the route lengths of a Moving AI scenario file
     Scen(scen::Args),

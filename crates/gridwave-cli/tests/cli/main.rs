@@ -9,6 +9,7 @@ mod judge;
 #[cfg(target_os = "linux")]
 mod memory;
 mod naive;
+mod practice;
 mod public_data;
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -5,7 +5,7 @@
 
 use std::io::{ErrorKind, Read};
 
-use crate::error::Result;
+use crate::{Error, Result};
 
 const BLOCK: usize = 1 << 16;
 
@@ -85,7 +85,7 @@ impl<R: Read> Lines<R> {
                     return Ok(count > 0);
                 }
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(super::unreadable(error)),
+                Err(error) => return Err(Error::unreadable(error)),
             }
         }
     }

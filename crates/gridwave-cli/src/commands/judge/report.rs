@@ -1,0 +1,174 @@
+//! Tells what a test found, to a person or as JSON.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::path::Path;
+
+use gridwave_io::counted;
+use gridwave_judge::Problem;
+use serde::Serialize;
+
+use super::hunt::{Case, Fault, Finding, Hunt, cell_count, tokens};
+use super::solution::Ending;
+use crate::commands::Verdict;
+use crate::error::Result;
+use crate::terminal::{self, Out, Screen, harmless};
+
+/// A larger input is explained without its maps.
+const DRAWN_CELLS: usize = 400;
+/// How much of a long text a person is shown.
+const SHOWN_LINES: usize = 40;
+const SHOWN_COLUMNS: usize = 120;
+
+#[derive(Serialize)]
+struct Json<'a> {
+    passed: bool,
+    cases: u64,
+    seed: u64,
+    #[serde(flatten)]
+    failure: Option<FailureJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct FailureJson<'a> {
+    verdict: Option<Fault>,
+    input: &'a str,
+    expected: Cow<'a, str>,
+    got: Cow<'a, str>,
+    stderr: Cow<'a, str>,
+    explanation: String,
+}
+
+pub fn print_json(hunt: &Hunt, finding: &Finding) -> Result<()> {
+    let failure = match &finding.failure {
+        None => None,
+        Some(case) => Some(FailureJson {
+            verdict: case.fault(),
+            input: &case.input,
+            expected: String::from_utf8_lossy(&case.expected),
+            got: String::from_utf8_lossy(&case.run.stdout),
+            stderr: String::from_utf8_lossy(&case.run.stderr),
+            explanation: explanation(hunt.problem, case)?,
+        }),
+    };
+    terminal::print_json(&Json {
+        passed: failure.is_none(),
+        cases: finding.cases,
+        seed: hunt.seed,
+        failure,
+    })
+}
+
+pub fn print(hunt: &Hunt, finding: &Finding, saved: Option<&Path>) -> Result<()> {
+    let screen = Screen::detect();
+    terminal::print(|out| {
+        let Some(case) = &finding.failure else {
+            let cases = counted(finding.cases as usize, "case");
+            screen.write_verdict(out, Verdict::Yes, format_args!("Passed {cases}"))?;
+            let slowest = finding.slowest.as_secs_f64();
+            return Ok(writeln!(out, "The slowest took {slowest:.2} s.")?);
+        };
+        screen.write_verdict(out, Verdict::No, headline(hunt, finding, case))?;
+        let is_whole = section(out, "Input", case.input.as_bytes())?;
+        let is_plain =
+            section(out, "Expected", &case.expected)? & section(out, "Got", &case.run.stdout)?;
+        if case.fault() == Some(Fault::Wrong) && (!is_plain || tokens(&case.expected).count() > 4) {
+            writeln!(out, "\n{}", first_difference(case))?;
+        }
+        if !case.run.stderr.is_empty() {
+            section(out, "Standard error", last_lines(&case.run.stderr))?;
+        }
+        write!(out, "\n{}", explanation(hunt.problem, case)?)?;
+        match saved.map(|path| harmless(&path.display().to_string())) {
+            Some(name) => writeln!(out, "\nThe input is in {name}.")?,
+            None if !is_whole => writeln!(out, "\nAdd --save FILE to keep the whole input.")?,
+            None => {}
+        }
+        Ok(())
+    })
+}
+
+fn headline(hunt: &Hunt, finding: &Finding, case: &Case) -> String {
+    let what = match case.run.ending {
+        Ending::OutOfTime => format!("Timeout after {} s", hunt.time_limit.as_secs_f64()),
+        Ending::Flooded => "Wrong answer, with far too much output,".into(),
+        Ending::Exited(status) if status.success() => "Wrong answer".into(),
+        Ending::Exited(status) => format!("Crash ({status})"),
+    };
+    let shrunk = match cell_count(&case.boards) {
+        cells if cells < finding.cells => {
+            format!(", shrunk from {} cells to {cells}", finding.cells)
+        }
+        _ => String::new(),
+    };
+    format!("{what} on case {} of {}{shrunk}", finding.cases, hunt.cases)
+}
+
+/// Shows the start of a text under a title, and returns whether that was all of it.
+fn section(out: &mut Out, title: &str, text: &[u8]) -> Result<bool> {
+    let text = String::from_utf8_lossy(text.trim_ascii_end());
+    writeln!(
+        out,
+        "\n{title}:{}",
+        if text.is_empty() { " nothing" } else { "" }
+    )?;
+    let mut is_whole = true;
+    for line in text.lines().take(SHOWN_LINES) {
+        let shown: String = line.chars().take(SHOWN_COLUMNS).collect();
+        let more = if shown.len() < line.len() {
+            " (and more)"
+        } else {
+            ""
+        };
+        writeln!(out, "{}{more}", harmless(&shown.replace('\t', "    ")))?;
+        is_whole &= more.is_empty();
+    }
+    let left = text.lines().skip(SHOWN_LINES).count();
+    if left > 0 {
+        writeln!(out, "(and {})", counted(left, "more line"))?;
+    }
+    Ok(is_whole && left == 0)
+}
+
+fn last_lines(text: &[u8]) -> &[u8] {
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    let length: usize = lines.rev().take(SHOWN_LINES).map(<[u8]>::len).sum();
+    &text[text.len() - length..]
+}
+
+/// Names the first token that differs, by its place in the expected answer.
+fn first_difference(case: &Case) -> String {
+    let mut got = tokens(&case.run.stdout);
+    for (line, text) in (1..).zip(case.expected.split(|&byte| byte == b'\n')) {
+        for (number, expected) in (1..).zip(tokens(text)) {
+            match got.next() {
+                Some(token) if token == expected => {}
+                Some(token) => {
+                    let same = expected
+                        .iter()
+                        .zip(token)
+                        .take_while(|(a, b)| a == b)
+                        .count();
+                    return match expected.len() {
+                        ..=10 => format!("The first difference is at line {line}, token {number}."),
+                        _ => format!(
+                            "The first difference is at line {line}, character {}.",
+                            same + 1
+                        ),
+                    };
+                }
+                None => return format!("The output ends before line {line}, token {number}."),
+            }
+        }
+    }
+    "The output goes on after the right answer.".into()
+}
+
+fn explanation(problem: &Problem, case: &Case) -> Result<String> {
+    let mut text = Vec::new();
+    match cell_count(&case.boards) {
+        ..=DRAWN_CELLS => problem.explain(&case.boards, &mut text)?,
+        _ => problem.explain_briefly(&case.boards, &mut text)?,
+    }
+    Ok(String::from_utf8_lossy(&text).into())
+}

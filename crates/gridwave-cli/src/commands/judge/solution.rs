@@ -1,0 +1,165 @@
+//! Runs someone's program on one input, within limits on its time and its output.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::family::Family;
+use crate::error::{Error, Result};
+
+/// The bytes that are kept of a flood, and of the end of standard error, where a crash is explained.
+const SAMPLE: usize = 4096;
+/// How often a silent program is looked at.
+const TICK: Duration = Duration::from_millis(10);
+/// A longer gap between two looks means that we were suspended, and is not charged to the program.
+const LONGEST_GAP: Duration = Duration::from_millis(200);
+
+pub struct Solution<'a> {
+    /// The program and its arguments.
+    command: &'a [OsString],
+}
+
+#[derive(Clone, Copy)]
+pub enum Ending {
+    Exited(ExitStatus),
+    OutOfTime,
+    /// It printed more than any right answer holds.
+    Flooded,
+}
+
+pub struct Run {
+    pub ending: Ending,
+    pub time: Duration,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+enum Piece {
+    Stdout(Vec<u8>),
+    Stderr(Vec<u8>),
+}
+
+impl<'a> Solution<'a> {
+    /// `command` must not be empty.
+    pub fn new(command: &'a [OsString]) -> Result<Self> {
+        Family::end_on_signals().map_err(|cause| failed("watch for Ctrl-C", cause))?;
+        Ok(Solution { command })
+    }
+
+    pub fn run(&self, input: &str, time_limit: Duration, most_bytes: usize) -> Result<Run> {
+        let input = as_file(input).map_err(|cause| failed("write a temporary file", cause))?;
+        let mut command = Command::new(&self.command[0]);
+        command.args(&self.command[1..]).stdin(input);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut family = Family::start(&mut command).map_err(|cause| self.cannot_start(cause))?;
+        listen(&mut family)
+            .and_then(|pieces| watch(family, &pieces, time_limit, most_bytes))
+            .map_err(|cause| failed("follow the solution", cause))
+    }
+
+    fn cannot_start(&self, cause: io::Error) -> Error {
+        let program = Path::new(&self.command[0]);
+        let name = program.display().to_string();
+        let advice = match cause.kind() {
+            ErrorKind::NotFound if program.is_file() && program.components().count() == 1 => {
+                format!("for the file in this folder, write ./{name}")
+            }
+            ErrorKind::NotFound if name.contains(' ') => {
+                "no shell reads the command, so give its words without quotes".into()
+            }
+            ErrorKind::NotFound if !program.exists() => "check its name".into(),
+            _ => "compile it first, or name its interpreter before it, such as python3".into(),
+        };
+        Error::new(format!("can't start {name}: {cause}; {advice}"))
+    }
+}
+
+fn failed(task: &str, cause: io::Error) -> Error {
+    Error::new(format!("can't {task}: {cause}"))
+}
+
+/// As on a judge, the input is a file. Some solutions ask for its size or map it, and some never read it.
+fn as_file(input: &str) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(input.as_bytes())?;
+    file.rewind()?;
+    Ok(file)
+}
+
+/// What the program prints, as it comes.
+fn listen(family: &mut Family) -> io::Result<Receiver<Piece>> {
+    let (sender, pieces) = mpsc::sync_channel(4);
+    if let (Some(stdout), Some(stderr)) = (family.0.stdout.take(), family.0.stderr.take()) {
+        forward(stdout, Piece::Stdout, sender.clone())?;
+        forward(stderr, Piece::Stderr, sender)?;
+    }
+    Ok(pieces)
+}
+
+/// Nobody waits for the thread, since a process that left the family may hold the pipe open.
+fn forward(
+    mut pipe: impl Read + Send + 'static,
+    piece: fn(Vec<u8>) -> Piece,
+    sender: SyncSender<Piece>,
+) -> io::Result<()> {
+    let copy = move || {
+        let mut buffer = [0; 1 << 16];
+        loop {
+            match pipe.read(&mut buffer) {
+                Ok(count @ 1..) if sender.send(piece(buffer[..count].to_vec())).is_ok() => {}
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                _ => break,
+            }
+        }
+    };
+    thread::Builder::new().spawn(copy).map(drop)
+}
+
+/// Collects the output until the program has ended and its pipes are empty, or it passes a limit.
+fn watch(
+    mut family: Family,
+    pieces: &Receiver<Piece>,
+    time_limit: Duration,
+    most_bytes: usize,
+) -> io::Result<Run> {
+    let mut run = Run {
+        ending: Ending::OutOfTime,
+        time: Duration::ZERO,
+        stdout: Vec::new(),
+        stderr: Vec::new(),
+    };
+    let (mut last_look, mut pause) = (Instant::now(), TICK / 256);
+    while run.time <= time_limit {
+        if let (Ending::OutOfTime, Some(status)) = (run.ending, family.0.try_wait()?) {
+            run.ending = Ending::Exited(status);
+            // What it leaves behind would keep the pipes open.
+            family.end();
+        }
+        match pieces.recv_timeout(TICK) {
+            Ok(Piece::Stdout(bytes)) => run.stdout.extend(bytes),
+            Ok(Piece::Stderr(bytes)) => {
+                run.stderr.extend(bytes);
+                run.stderr.drain(..run.stderr.len().saturating_sub(SAMPLE));
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(_) if matches!(run.ending, Ending::Exited(_)) => break,
+            Err(_) => {
+                thread::sleep(pause);
+                pause = TICK.min(pause * 2);
+            }
+        }
+        if run.stdout.len() > most_bytes {
+            run.stdout.truncate(SAMPLE);
+            run.ending = Ending::Flooded;
+            break;
+        }
+        let now = Instant::now();
+        run.time += LONGEST_GAP.min(now - std::mem::replace(&mut last_look, now));
+    }
+    Ok(run)
+}

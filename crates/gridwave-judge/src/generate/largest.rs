@@ -1,0 +1,131 @@
+//! The largest boards that the limits allow, each aimed at one weakness.
+
+use fastrand::Rng;
+
+use crate::board::{GOAL, OPEN, SOURCE, START, Size, Tile, WALL};
+use crate::{Board, Problem, Question, Result};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pattern {
+    /// The widest wave, and the most routes that tie.
+    Open,
+    /// One corridor through the whole map: the deepest recursion, and answers past 16 bits.
+    Serpentine,
+    /// Many cells are reached again with another budget.
+    Noise,
+    /// The same with the far end walled off, so that no search ends early.
+    Sealed,
+    /// The longest queue: the far half is full of sources.
+    Crowded,
+    /// The most regions, and the most walls beside them.
+    Checkerboard,
+    /// The least rows, or the least columns, for arrays whose sides are swapped.
+    Wide,
+    Tall,
+}
+
+pub const PATTERNS: [Pattern; 8] = {
+    use Pattern::*;
+    [
+        Open,
+        Serpentine,
+        Noise,
+        Sealed,
+        Crowded,
+        Checkerboard,
+        Wide,
+        Tall,
+    ]
+};
+
+pub fn board(problem: &Problem, pattern: Pattern, rng: &mut Rng) -> Result<Board> {
+    let board = draw(problem, pattern, rng);
+    if problem.allows(&board)? {
+        return Ok(board);
+    }
+    // A maze must have a way through, which other noise soon gives.
+    self::board(problem, Pattern::Noise, rng)
+}
+
+fn draw(problem: &Problem, pattern: Pattern, rng: &mut Rng) -> Board {
+    let limits = &problem.limits;
+    // Without a frame, a walker would step off the map at once.
+    let frame = if problem.question == Question::Fire {
+        2
+    } else {
+        0
+    };
+    let (least, most) = (*limits.sides.start(), limits.sides.end() - frame);
+    let size = match pattern {
+        Pattern::Wide => [*limits.layers.start(), least, most],
+        Pattern::Tall => [*limits.layers.start(), most, least],
+        _ => [*limits.layers.end(), most, most],
+    };
+    let budget = *limits.budget.end();
+    let board = Board::from_fn(size, budget, |position| {
+        match is_wall(pattern, size, budget, position, rng) {
+            true => WALL,
+            false => OPEN,
+        }
+    });
+    let mut board = problem.with_open_corners(board);
+    place_markers(problem, pattern, &mut board);
+    if frame > 0 { framed(&board) } else { board }
+}
+
+fn is_wall(pattern: Pattern, size: Size, budget: usize, position: Size, rng: &mut Rng) -> bool {
+    /// Noise keeps this far from both ends, so that it seldom shuts one in.
+    const CLEARING: usize = 6;
+    let from_first: usize = position.iter().sum();
+    let from_last = size.iter().sum::<usize>() - 3 - from_first;
+    match pattern {
+        Pattern::Open | Pattern::Crowded | Pattern::Wide | Pattern::Tall => false,
+        Pattern::Serpentine => is_off_serpentine(size, position),
+        Pattern::Noise => from_first.min(from_last) > CLEARING && rng.f64() < 0.3,
+        // The seal is too thick for every break, and for a jump.
+        Pattern::Sealed if from_last <= budget + 3 => from_last > 0,
+        Pattern::Sealed => from_first > CLEARING && rng.f64() < 0.1,
+        Pattern::Checkerboard => from_first % 2 == 1,
+    }
+}
+
+/// Every other row is a wall with a gap at one end, and every other layer one with a gap in a corner.
+fn is_off_serpentine([layers, rows, cols]: Size, [layer, row, col]: Size) -> bool {
+    let is_divider = |index: usize, count: usize| index % 2 == 1 && index + 1 < count;
+    let gap = |divider: usize, count: usize| if divider % 4 == 1 { count - 1 } else { 0 };
+    if is_divider(layer, layers) {
+        return (row, col) != (gap(layer, rows), gap(layer, cols));
+    }
+    is_divider(row, rows) && col != gap(row, cols)
+}
+
+/// A source goes in the first cell, the start beside it, and the goal in the last cell.
+fn place_markers(problem: &Problem, pattern: Pattern, board: &mut Board) {
+    let (count, has_source) = (board.cell_count(), problem.legend.source.is_some());
+    if pattern == Pattern::Crowded && has_source && problem.question != Question::Field {
+        board.tiles[count / 2..].fill(SOURCE);
+    }
+    for (tile, _) in problem.legend.markers() {
+        let index = match tile {
+            START => usize::from(has_source),
+            GOAL => count - 1,
+            _ => 0,
+        };
+        board.tiles[index] = tile;
+    }
+}
+
+/// The board within four walls, which have one door, below its last cell.
+fn framed(board: &Board) -> Board {
+    let [_, rows, cols] = board.size;
+    let tile = |[_, row, col]: Size| -> Tile {
+        if (1..=rows).contains(&row) && (1..=cols).contains(&col) {
+            board.tiles[board.index((row - 1, col - 1))]
+        } else if (row, col) == (rows + 1, cols) {
+            OPEN
+        } else {
+            WALL
+        }
+    };
+    Board::from_fn([1, rows + 2, cols + 2], board.budget, tile)
+}

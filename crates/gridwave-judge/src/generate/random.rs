@@ -1,0 +1,90 @@
+//! Small random boards.
+//!
+//! Most random boards are dull: the walker starts at the edge, or no fire comes near. So a board is
+//! the most telling of several, judged by the right answer alone.
+
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+
+use crate::board::{OPEN, SOURCE, WALL};
+use crate::{Board, Problem, Question, Result};
+
+/// The sides grow as `progress` goes from 0 to 1.
+pub fn board(problem: &Problem, progress: f64, rng: &mut Rng) -> Result<Board> {
+    let longest = match progress {
+        ..0.85 => 3 + (progress * 8.0) as usize,
+        _ => 30,
+    };
+    let mut best = None;
+    for _ in 0..one_of(&[1, 3, 10, 30], rng) {
+        let board = allowed(problem, longest, rng)?;
+        let score = interest(problem.question, &board)?;
+        if best.as_ref().is_none_or(|(most, _)| score > *most) {
+            best = Some((score, board));
+        }
+    }
+    Ok(best.expect("at least one board is drawn").1)
+}
+
+/// Whether the answer needs the whole budget or the last source, and then how long the way is.
+fn interest(question: Question, board: &Board) -> Result<(bool, Option<u64>)> {
+    let answer = question.measure(board)?;
+    let mut lesser = board.clone();
+    match board.tiles.iter().rposition(|&tile| tile == SOURCE) {
+        Some(last) if question != Question::Field => lesser.tiles[last] = OPEN,
+        None if board.budget > 0 => lesser.budget -= 1,
+        _ => return Ok((false, answer)),
+    }
+    let other = question.measure(&lesser)?;
+    Ok((answer != other, answer.max(other)))
+}
+
+fn allowed(problem: &Problem, longest: usize, rng: &mut Rng) -> Result<Board> {
+    loop {
+        let board = draw(problem, longest, rng);
+        if problem.allows(&board)? {
+            return Ok(board);
+        }
+    }
+}
+
+/// A board that may break a promise, such as by placing the goal on the start.
+fn draw(problem: &Problem, longest: usize, rng: &mut Rng) -> Board {
+    let limits = &problem.limits;
+    let layers = up_to(longest.div_ceil(2), &limits.layers, rng);
+    let [rows, cols] = [(); 2].map(|()| up_to(longest, &limits.sides, rng));
+    let budget = up_to(one_of(&[1, 2, 3, longest], rng), &limits.budget, rng);
+    let walls = one_of(&[0.05, 0.2, 0.3, 0.4, 0.5, 0.7], rng);
+    let board = Board::from_fn([layers, rows, cols], budget, |_| {
+        if rng.f64() < walls { WALL } else { OPEN }
+    });
+    let mut board = problem.with_open_corners(board);
+    let markers: Vec<_> = problem.legend.markers().collect();
+    // The start and the goal come last, so that no source covers them.
+    for &(tile, _) in markers.iter().rev() {
+        let count = match tile == SOURCE && problem.question != Question::Field {
+            true => one_of(&[0, 1, 1, 2, 2, 3, 5], rng),
+            false => 1,
+        };
+        for _ in 0..count {
+            let index = between(0..=board.cell_count() - 1, rng);
+            board.tiles[index] = tile;
+        }
+    }
+    board
+}
+
+/// Draws 32 bits on every platform, so that a seed means the same everywhere.
+fn between(range: RangeInclusive<usize>, rng: &mut Rng) -> usize {
+    rng.u32(*range.start() as u32..=*range.end() as u32) as usize
+}
+
+fn up_to(most: usize, limit: &RangeInclusive<usize>, rng: &mut Rng) -> usize {
+    let (least, greatest) = (*limit.start(), *limit.end());
+    between(least..=most.clamp(least, greatest), rng)
+}
+
+fn one_of<T: Copy>(choices: &[T], rng: &mut Rng) -> T {
+    choices[between(0..=choices.len() - 1, rng)]
+}

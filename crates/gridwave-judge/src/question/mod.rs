@@ -1,0 +1,129 @@
+//! What the problems ask. Each module puts some questions to the library, and explains the answers.
+
+mod decimals;
+mod race;
+mod regions;
+mod route;
+mod spread;
+mod table;
+
+use std::io::{Read, Write};
+
+use crate::problem::Series;
+use crate::{Board, Problem, Result};
+use table::Page;
+
+/// Judges count processor time, which threads only add to.
+const THREADS: usize = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    /// Every cell's steps to a source.
+    Field,
+    /// The most steps from the sources to any open cell.
+    Ripening,
+    /// The steps off the map, ahead of a fire.
+    Fire,
+    /// The steps to the goal, ahead of water that never enters it.
+    Flood,
+    /// The cells on a route.
+    Maze,
+    /// The steps of a route.
+    Dungeon,
+    /// The cells on a route that may break walls.
+    Breaks,
+    /// The moves of a route that may jump.
+    Jumps,
+    /// The fewest walls on a route.
+    FewestBreaks,
+    /// The size of each wall's region, once it is opened.
+    Regions,
+}
+
+impl Question {
+    /// The number that is asked for, if there is one. For a field, that is its largest.
+    pub(crate) fn measure(self, board: &Board) -> Result<Option<u64>> {
+        use Question::*;
+        let value = match self {
+            Field => spread::field(board)?.max(),
+            Ripening => spread::days(board)?,
+            Fire | Flood => race::time(self, board)?,
+            Maze | Dungeon | Breaks | Jumps => route::length(self, board)?,
+            FewestBreaks => Some(route::fewest_breaks(board)?),
+            Regions => None,
+        };
+        Ok(value.map(|value| value as u64))
+    }
+
+    fn answer(self, board: &Board, out: &mut dyn Write) -> Result<()> {
+        use Question::*;
+        let written = match self {
+            Field => return spread::write_field(board, out),
+            Regions => return regions::write(board, out),
+            _ => match (self, self.measure(board)?) {
+                (Dungeon, Some(minutes)) => writeln!(out, "Escaped in {minutes} minute(s)."),
+                (_, Some(number)) => writeln!(out, "{number}"),
+                (Dungeon, None) => writeln!(out, "Trapped!"),
+                (Fire, None) => writeln!(out, "IMPOSSIBLE"),
+                (Flood, None) => writeln!(out, "KAKTUS"),
+                (_, None) => writeln!(out, "-1"),
+            },
+        };
+        Ok(written?)
+    }
+
+    fn explain(self, page: &mut Page) -> Result<()> {
+        use Question::*;
+        match self {
+            Field => spread::explain_field(page),
+            Ripening => spread::explain_days(page),
+            Fire | Flood => race::explain(self, page),
+            Maze | Dungeon | Breaks | Jumps => route::explain(self, page),
+            FewestBreaks => route::explain_fewest_breaks(page),
+            Regions => regions::explain(page),
+        }
+    }
+}
+
+impl Problem {
+    /// Reads one whole input and writes its answer. Bad input gets no part of an answer.
+    pub fn answer(&self, source: &mut dyn Read, out: &mut dyn Write) -> Result<()> {
+        const LONGEST_LINE: usize = 64;
+        if self.series == Series::One {
+            return self.read_each(source, |board| self.question.answer(&board, out));
+        }
+        let mut lines = Vec::new();
+        self.read_each(source, |board| {
+            lines.try_reserve(LONGEST_LINE)?;
+            self.question.answer(&board, &mut lines)
+        })?;
+        Ok(out.write_all(&lines)?)
+    }
+
+    /// Says why each board has its answer, and shows that on the map.
+    pub fn explain(&self, boards: &[Board], out: &mut dyn Write) -> Result<()> {
+        self.write_pages(boards, true, out)
+    }
+
+    /// As [`Problem::explain`], without the maps.
+    pub fn explain_briefly(&self, boards: &[Board], out: &mut dyn Write) -> Result<()> {
+        self.write_pages(boards, false, out)
+    }
+
+    fn write_pages(&self, boards: &[Board], has_maps: bool, out: &mut dyn Write) -> Result<()> {
+        for (index, board) in boards.iter().enumerate() {
+            if index > 0 && has_maps {
+                writeln!(out)?;
+            }
+            if boards.len() > 1 {
+                write!(out, "Map {}: ", index + 1)?;
+            }
+            self.question.explain(&mut Page {
+                board,
+                has_maps,
+                out,
+            })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,175 @@
+//! Reads an input, a board at a time. It may exceed the problem's limits.
+
+mod lines;
+mod row;
+
+use std::io::Read;
+
+use crate::board::{Board, GOAL, SOURCE, START, WALL};
+use crate::error::{bail, quote};
+use crate::problem::{Number, Series, names};
+use crate::{Problem, Question, Result};
+use lines::Lines;
+use row::{Rows, words};
+
+/// The most that a header alone can make us set aside. Beyond it, memory follows the rows read.
+const TRUSTED_CELLS: usize = 1 << 22;
+
+impl Problem {
+    pub fn read(&self, source: &mut dyn Read) -> Result<Vec<Board>> {
+        let mut boards = Vec::new();
+        self.read_each(source, |board| {
+            boards.try_reserve(1)?;
+            boards.push(board);
+            Ok(())
+        })?;
+        Ok(boards)
+    }
+
+    /// Hands each board to `take`. The only board of an input comes once all of it is checked.
+    pub(crate) fn read_each(
+        &self,
+        source: &mut dyn Read,
+        mut take: impl FnMut(Board) -> Result<()>,
+    ) -> Result<()> {
+        let lines = Lines::new(source as &mut dyn Read);
+        let mut reader = Reader {
+            problem: self,
+            lines,
+        };
+        let count = match self.series {
+            Series::One => 1,
+            Series::Counted => reader.numbers("cases")?.1[0],
+            Series::UntilZeros => usize::MAX,
+        };
+        for _ in 0..count {
+            let Some(mut board) = reader.header()? else {
+                break;
+            };
+            let lines = reader.fill(&mut board)?;
+            if self.series == Series::One {
+                reader.finish()?;
+            }
+            self.check_places(&board, lines)?;
+            take(board)?;
+        }
+        match self.series {
+            Series::One => Ok(()),
+            _ => reader.finish(),
+        }
+    }
+
+    /// Refuses a board that lacks a place which the question needs. Its rows are on `first..=last`.
+    fn check_places(&self, board: &Board, (first, last): (usize, usize)) -> Result<()> {
+        for (tile, symbol) in self.legend.markers() {
+            let lacked = match tile {
+                START => "start",
+                GOAL => "goal",
+                SOURCE if self.question == Question::Field => "goal",
+                _ => continue,
+            };
+            if board.find(tile).is_none() {
+                bail!(
+                    "line {first}: the map that begins here has no {lacked}; mark one cell with {}",
+                    quote([symbol])
+                );
+            }
+        }
+        for (index, line) in self.corners(board).zip([first, last]) {
+            if board.tiles[index] == WALL {
+                bail!(
+                    "line {line}: the corner {:?} is a wall, but the problem promises that it is open; check which digit means a wall",
+                    board.cell(index)
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Reader<'a> {
+    problem: &'a Problem,
+    lines: Lines<&'a mut dyn Read>,
+}
+
+impl Reader<'_> {
+    /// The next line's number, and a whole number from it for each word of `wanted`.
+    fn numbers(&mut self, wanted: &str) -> Result<(usize, Vec<usize>)> {
+        let Some((number, line)) = self.lines.next()? else {
+            let or = match self.problem.series {
+                Series::UntilZeros => " or \"0 0 0\"",
+                _ => "",
+            };
+            bail!("the input ends where a line with \"{wanted}\"{or} should be");
+        };
+        let count = wanted.split(' ').count();
+        let parse = |word| str::from_utf8(word).ok()?.parse().ok();
+        let values: Option<Vec<_>> = words(line).take(count + 1).map(parse).collect();
+        match values {
+            Some(values) if values.len() == count => Ok((number, values)),
+            _ => bail!(
+                "line {number}: expected \"{wanted}\" in whole numbers from 0 up, but found {}",
+                quote(line)
+            ),
+        }
+    }
+
+    /// A board without its tiles, or None at the zeros that end a series.
+    fn header(&mut self) -> Result<Option<Board>> {
+        let mut board = Board {
+            size: [1; 3],
+            budget: *self.problem.limits.budget.start(),
+            tiles: Vec::new(),
+        };
+        for numbers in self.problem.header {
+            let (line, values) = self.numbers(&names(numbers))?;
+            if self.problem.series == Series::UntilZeros && values == [0, 0, 0] {
+                return Ok(None);
+            }
+            for (&number, value) in numbers.iter().zip(values) {
+                match (number, value) {
+                    (Number::Budget, _) => board.budget = value,
+                    (Number::Layers, 0) => {
+                        bail!("line {line}: layers is 0, but a map needs at least one")
+                    }
+                    (_, 0) => bail!(
+                        "line {line}: {} is 0, but a map needs at least one row and one column",
+                        number.name()
+                    ),
+                    _ => board.size[number as usize] = value,
+                }
+            }
+        }
+        Ok(Some(board))
+    }
+
+    /// Reads the tiles, and returns the numbers of the first and the last line that hold them.
+    fn fill(&mut self, board: &mut Board) -> Result<(usize, usize)> {
+        let [layers, rows, cols] = board.size;
+        let rows = layers.saturating_mul(rows);
+        let trusted = rows.saturating_mul(cols).min(TRUSTED_CELLS);
+        board.tiles.try_reserve(trusted)?;
+        let (mut parser, mut span) = (Rows::new(&self.problem.legend, board), (0, 0));
+        for row in 0..rows {
+            let Some((number, line)) = self.lines.next()? else {
+                bail!(
+                    "the input ends after {row} of the {rows} rows that its header promises; correct the header or add the rows"
+                );
+            };
+            span = (if row == 0 { number } else { span.0 }, number);
+            let pushed = parser.push(row, line);
+            pushed.map_err(|error| error.on_line(number))?;
+        }
+        Ok(span)
+    }
+
+    /// Refuses anything after the last board.
+    fn finish(&mut self) -> Result<()> {
+        match self.lines.next()? {
+            Some((number, _)) => bail!(
+                "line {number}: the input goes on past what its header promises; correct the header or remove the rest"
+            ),
+            None => Ok(()),
+        }
+    }
+}

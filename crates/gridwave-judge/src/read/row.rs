@@ -1,0 +1,138 @@
+//! Turns the lines of a board into its tiles.
+
+use gridwave::Cell;
+
+use crate::board::{Board, SOURCE, START, Tile};
+use crate::error::{bail, quote};
+use crate::legend::Legend;
+use crate::{Error, Result};
+
+/// The symbols that are searched for markers at once.
+const RUN: usize = 64;
+
+pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty())
+}
+
+/// A board while its rows come in.
+pub struct Rows<'a> {
+    legend: &'a Legend,
+    board: &'a mut Board,
+    /// The current row of a spaced board, a byte to a cell.
+    symbols: Vec<u8>,
+    start: Option<Cell>,
+    goal: Option<Cell>,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(legend: &'a Legend, board: &'a mut Board) -> Self {
+        Rows {
+            legend,
+            board,
+            symbols: Vec::new(),
+            start: None,
+            goal: None,
+        }
+    }
+
+    pub fn push(&mut self, row: usize, line: &[u8]) -> Result<()> {
+        if !self.legend.spaced {
+            return self.push_symbols(row, line);
+        }
+        let mut symbols = std::mem::take(&mut self.symbols);
+        self.unspace(row, line, &mut symbols)?;
+        self.push_symbols(row, &symbols)?;
+        self.symbols = symbols;
+        Ok(())
+    }
+
+    /// Turns a spaced line into a byte for each cell.
+    fn unspace(&self, row: usize, line: &[u8], symbols: &mut Vec<u8>) -> Result<()> {
+        symbols.clear();
+        symbols.try_reserve(line.len() / 2 + 1)?;
+        // The usual row, single characters between single spaces, is read without a branch.
+        let (pairs, last) = line.as_chunks::<2>();
+        let pairs = pairs.iter().map(|pair| u16::from_le_bytes(*pair));
+        let digit_then_space = |pair: u16| pair & 0xfff0 == u16::from_le_bytes(*b"0 ");
+        if let [last @ b'0'..=b'9'] = last
+            && pairs
+                .clone()
+                .fold(true, |all, pair| all & digit_then_space(pair))
+        {
+            symbols.extend(pairs.map(|pair| pair as u8));
+            symbols.push(*last);
+            return Ok(());
+        }
+        let wall = self.legend.wall.as_bytes();
+        for word in words(line) {
+            if !matches!(word, [b'0'..=b'9']) && word != wall {
+                return Err(self.stranger(word, (row, symbols.len())));
+            }
+            symbols.push(word[0]);
+        }
+        Ok(())
+    }
+
+    fn push_symbols(&mut self, row: usize, symbols: &[u8]) -> Result<()> {
+        let (wall, open) = (self.legend.wall_symbol(), self.legend.open);
+        let plain = |symbol: u8| (symbol == wall) | (symbol == open);
+        let (first, cols) = (self.board.tiles.len(), self.board.cols());
+        self.board.tiles.try_reserve(symbols.len())?;
+        let tiles = symbols.iter().map(|&symbol| Tile::from(symbol != wall));
+        self.board.tiles.extend(tiles);
+        for (index, run) in symbols.chunks(RUN).enumerate() {
+            // `fold` is vectorised where `all` is not, and most runs hold no marker.
+            if run.iter().fold(true, |all, &symbol| all & plain(symbol)) {
+                continue;
+            }
+            for (col, &symbol) in (index * RUN..).zip(run).filter(|cell| !plain(*cell.1)) {
+                self.board.tiles[first + col] = match self.legend.source == Some(symbol) {
+                    true => SOURCE,
+                    false => self.single(symbol, (row, col))?,
+                };
+            }
+        }
+        // Symbols come before the length, since a stray one is the likelier cause.
+        if symbols.len() != cols {
+            bail!(
+                "the row has {} cells, but the header promises {cols}; mend the row, or check the order of the header's sizes",
+                symbols.len()
+            );
+        }
+        Ok(())
+    }
+
+    /// The tile of a start or a goal, of which there may be only one.
+    fn single(&mut self, symbol: u8, cell: Cell) -> Result<Tile> {
+        let Some((tile, _)) = self.legend.markers().find(|marker| marker.1 == symbol) else {
+            return Err(self.stranger(&[symbol], cell));
+        };
+        let (name, seen) = match tile {
+            START => ("start", &mut self.start),
+            _ => ("goal", &mut self.goal),
+        };
+        if let Some(first) = seen.replace(cell) {
+            let [cell, first] = [cell, first].map(|cell| self.board.name(cell));
+            let symbol = quote([symbol]);
+            bail!("a second {name} {symbol} at {cell}, after the one at {first}; keep only one");
+        }
+        Ok(tile)
+    }
+
+    fn stranger(&self, symbol: &[u8], cell: Cell) -> Error {
+        let legend = self.legend;
+        let markers = legend.markers().map(|marker| marker.1);
+        let others: String = std::iter::once(legend.open)
+            .chain(markers)
+            .flat_map(|symbol| [' ', symbol.into()])
+            .collect();
+        Error::Input(format!(
+            "cell {} is {}, but this problem's cells are {}{others}, with {} between them",
+            self.board.name(cell),
+            quote(symbol),
+            legend.wall,
+            if legend.spaced { "spaces" } else { "nothing" }
+        ))
+    }
+}
