@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+import volumes
 from entrants import ENTRANTS, Entry
 from jobs import Job, all_jobs
 from report import Results, draw_chart, markdown
@@ -89,11 +90,19 @@ def versions() -> dict[str, str]:
     return {name: version(name) for name in ENTRANTS} | {name: crates[name] for name in CRATES}
 
 
-def rewrite_page(table: str) -> None:
+def rewrite_page(part: str, table: str) -> None:
     page = DOCS / "peers.md"
-    before, rest = page.read_text("utf-8").split("<!-- results -->\n")
-    _, after = rest.split("<!-- end of results -->\n")
-    page.write_text(f"{before}<!-- results -->\n{table}<!-- end of results -->\n{after}", "utf-8")
+    opening, closing = f"<!-- {part} -->\n", f"<!-- end of {part} -->\n"
+    before, rest = page.read_text("utf-8").split(opening)
+    _, after = rest.split(closing)
+    page.write_text(f"{before}{opening}{table}{closing}{after}", "utf-8")
+
+
+def run_volumes(args: argparse.Namespace) -> None:
+    table = volumes.table(side=32 if args.quick else 256, rounds=2)
+    print(table, end="")
+    if args.write:
+        rewrite_page("volumes", table)
 
 
 def main() -> None:
@@ -106,12 +115,16 @@ def main() -> None:
         help="the city map (default: $GRIDWAVE_DATA/movingai/Berlin_0_1024.map, or a made one)",
     )
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the chart in this file")
+    parser.add_argument("--volumes", action="store_true", help="time voxels, and no flat map")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--quick", action="store_true", help="small maps, to check the answers")
     mode.add_argument(
         "--write", action="store_true", help="rewrite docs/peers.md and docs/images/peers.png"
     )
     args = parser.parse_args()
+    if args.volumes:
+        run_volumes(args)
+        return
     if data and not args.city and not args.quick:
         args.city = Path(data, "movingai/Berlin_0_1024.map")
 
@@ -124,7 +137,7 @@ def main() -> None:
 
     print(markdown(results), end="")
     if args.write:
-        rewrite_page(markdown(results))
+        rewrite_page("results", markdown(results))
         draw_chart(results, DOCS / "images/peers.png")
     if args.chart:
         draw_chart(results, args.chart)

@@ -45,6 +45,13 @@ def processor() -> str:
     return name[1] if name else platform.processor() or platform.machine()
 
 
+def machine() -> str:
+    return (
+        f"One thread of {processor()}, {platform.system()}, "
+        f"Python {platform.python_version()}, NumPy {np.__version__}."
+    )
+
+
 def markdown(results: Results) -> str:
     def cell(name: str, times: dict[str, float]) -> str:
         if name not in times:
@@ -62,10 +69,7 @@ def markdown(results: Results) -> str:
     for name, version in results.versions.items():
         rows.append([LABELS.get(name, name), version, *(cell(name, t) for _, t in results.times)])
     table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
-    return (
-        f"{table}\nOne thread of {processor()}, {platform.system()}, "
-        f"Python {platform.python_version()}, NumPy {np.__version__}. City map: {results.city}.\n"
-    )
+    return f"{table}\n{machine()} City map: {results.city}.\n"
 
 
 def draw_chart(results: Results, path: Path) -> None:

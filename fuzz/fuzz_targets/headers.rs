@@ -1,10 +1,10 @@
-//! Moving AI maps and scenarios, and Esri ASCII grids.
+//! Moving AI maps, voxels and scenarios, and Esri ASCII grids.
 #![no_main]
 
 use gridwave_io::{Format, Input, read_scenarios};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    gridwave_fuzz::read_every_way(bytes, &[Format::MovingAi, Format::Asc]);
+    gridwave_fuzz::read_every_way(bytes, &[Format::MovingAi, Format::Voxels, Format::Asc]);
     let scenarios = gridwave_fuzz::checked(read_scenarios(Input::Bytes {
         bytes,
         name: "input",

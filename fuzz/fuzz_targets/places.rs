@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 use gridwave_fuzz::{checked, scratch_file};
 use gridwave_io::{Input, Map, Place, ReadOptions, Source, read_map};
 
-static MAPS: LazyLock<[Map; 2]> = LazyLock::new(|| {
+static MAPS: LazyLock<[Map; 3]> = LazyLock::new(|| {
     let texts = [
         "S#\n.█",
         "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2 3 4 nan 6",
+        "voxel 3 1 2\n1 0 1",
     ];
     texts.map(|text| {
         read_map(

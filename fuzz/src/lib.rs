@@ -8,7 +8,7 @@ use gridwave_io::{
 
 const MAX_CELLS: u64 = 1 << 16;
 
-const OPTIONS: [&str; 10] = [
+const OPTIONS: [&str; 13] = [
     "band",
     "wall",
     "solid",
@@ -19,6 +19,9 @@ const OPTIONS: [&str; 10] = [
     "cell_size",
     "max_cells",
     "map",
+    "layers",
+    "link",
+    "cost",
 ];
 
 /// A message can't steer a terminal, and only options stand in its backticks.
@@ -57,6 +60,7 @@ pub fn read_as(input: Input, length: usize, format: Option<Format>) {
         },
         costs: length.is_multiple_of(7),
         band: (format.is_none() && length % 4 == 1).then_some(length / 4 % 3 + 1),
+        layers: length.is_multiple_of(11).then_some(2),
         max_cells: Some(MAX_CELLS),
         ..ReadOptions::default()
     };

@@ -9,14 +9,19 @@
     3.0
 
 A cell is (row, col), from 0 at the top left. A map is a boolean array (True is open), an array
-of costs, or a Grid. Every search has these options:
+of costs, or a Grid. An array of three dimensions is a stack of layers, whose cells are
+(layer, row, col). Every search has these options:
 
-moves: 4 or 8.
+moves: 4 or 8, which make a stack floors that only links join; or 6, 18 or 26, which make it voxels.
+    A stack with no links has no default.
+hex: "odd-r", "even-r", "odd-q" or "even-q", in place of `moves`: cells are hexagons, and those
+    rows (r) lie half a cell to the right, or those columns (q) half a cell down.
 diagonal: the length of a diagonal move, from 1 to 2. The default is the square root of 2.
 corners: when a diagonal may cut a wall's corner: "never" (the default), past "one", or "always".
 cost_model: a move costs its length times the "mean" of both cells (the default), or times the
     cell that it will "enter".
-cell_size: a cell's side, or its (height, width). It scales every length.
+cell_size: a cell's side, or its (height, width), after its depth on a stack. It scales every
+    length.
 clearance: the agent's radius. Cells that near a wall are blocked.
 size: the agent is a square of this many cells a side, named by its top left cell.
 snap: a blocked place moves to the nearest open cell within this distance.
@@ -26,6 +31,7 @@ progress: a function that gets the share done, from 0 to 1, about ten times a se
 Bad values raise ValueError, wrong types TypeError, and a refused allocation MemoryError.
 """
 
+from gridwave._links import Link
 from gridwave._native import (
     UNREACHED,
     Escape,
@@ -52,6 +58,7 @@ __all__ = [
     "Evacuation",
     "Field",
     "Grid",
+    "Link",
     "Route",
     "distance",
     "escape",

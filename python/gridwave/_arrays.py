@@ -3,7 +3,7 @@
 import numbers
 import operator
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from typing import Any, TypeAlias
 
@@ -36,8 +36,9 @@ def layers(
         # Reading it as an array would lose its cell size and coordinates.
         raise TypeError("this is a Grid already: edit it, or pass its .to_mask() or .to_costs()")
     cells, no_data = _split(value, "grid")
-    if cells.ndim != 2:
-        raise _bad("grid", f"has shape {cells.shape}, but a map has two dimensions: (rows, cols)")
+    if cells.ndim not in (2, 3):
+        shapes = "two dimensions, (rows, cols), or three, (layers, rows, cols)"
+        raise _bad("grid", f"has shape {cells.shape}, but a map has {shapes}")
     if costs and cells.dtype == bool:
         raise TypeError("costs must be numbers, not booleans: pass a mask to gw.Grid")
 
@@ -51,9 +52,9 @@ def layers(
     return ~walls, None, solids
 
 
-def places(value: object, name: str, labels: Labels | None = None) -> Array:
-    """Several places, as a boolean mask or as an int64 array of shape (n, 2)."""
-    if isinstance(value, tuple) and len(value) == 2 and all(_is_vector(part) for part in value):
+def places(value: object, name: str, labels: Labels | None = None, ndim: int = 2) -> Array:
+    """Several places, as a boolean mask or as an int64 array with a row for each cell."""
+    if isinstance(value, tuple) and len(value) == ndim and all(map(_is_vector, value)):
         # With two cells in it, np.nonzero's (rows, cols) would pass for two pairs.
         raise _bad(name, "looks like (rows, cols) from np.nonzero: pass the mask or np.argwhere's")
     if isinstance(value, Iterator | AbstractSet):
@@ -61,13 +62,14 @@ def places(value: object, name: str, labels: Labels | None = None) -> Array:
     cells, masked = _split(unlabelled(value, labels, name), name)
     if cells.dtype == bool and cells.ndim > 0:
         return cells if masked is None else cells & ~masked
-    if cells.shape in ((0,), (0, 2)):
-        return np.empty((0, 2), np.int64)
-    if cells.dtype.kind == "f" and cells.shape[-1:] == (2,):
+    if cells.shape in ((0,), (0, ndim)):
+        return np.empty((0, ndim), np.int64)
+    if cells.dtype.kind == "f" and cells.shape[-1:] == (2,) == (ndim,):
         raise float_cells(name, repr(value) if cells.size == 2 else f"{cells.dtype} pairs")
     if cells.dtype.kind not in "iu" or cells.ndim == 0:
         given = type(value).__name__ if cells.ndim == 0 else f"{cells.dtype} of shape {cells.shape}"
-        raise TypeError(f"`{name}` must be integer (row, col) pairs or a boolean mask, not {given}")
+        form = "(row, col) pairs" if ndim == 2 else "(layer, row, col) triples"
+        raise TypeError(f"`{name}` must be integer {form} or a boolean mask, not {given}")
     if masked is not None:
         raise _bad(name, "has masked coordinates")
     if cells.max(initial=0) > np.iinfo(np.int64).max:
@@ -97,19 +99,20 @@ def floats(value: object, name: str, labels: Labels | None = None) -> NDArray[np
     return copy
 
 
-def block(key: tuple[Any, Any], shape: tuple[int, int]) -> Array:
-    """The cells of `grid[rows, cols]`, where either may be a slice."""
-    rows, cols = (_span(part, size) for part, size in zip(key, shape, strict=True))
-    return np.stack(np.meshgrid(rows, cols, indexing="ij"), axis=-1).reshape(-1, 2)
+def block(key: Sequence[Any], shape: tuple[int, ...]) -> Array:
+    """The cells of `grid[rows, cols]`, where any part may be a slice, as in NumPy."""
+    parts = [*key, *[slice(None)] * (len(shape) - len(key))]
+    spans = (_span(part, size) for part, size in zip(parts, shape, strict=True))
+    return np.stack(np.meshgrid(*spans, indexing="ij"), axis=-1).reshape(-1, len(shape))
 
 
 def edit_values(
-    key: Any, value: object, count: int, shape: tuple[int, int]
+    key: Any, value: object, count: int, shape: tuple[int, ...]
 ) -> tuple[NDArray[np.float64], bool]:
     """A number for each cell of `grid[key] = value`, and whether they were booleans."""
     if isinstance(key, str):
         raise _bad("value", f"must be one value for {key!r}; list the cells to give each its own")
-    parts = key if isinstance(key, tuple | list) and len(key) == 2 else (key,)
+    parts = key if isinstance(key, tuple | list) and len(key) <= len(shape) else (key,)
     is_block = any(isinstance(part, slice) for part in parts)
     wanted = np.broadcast_to(0, shape)[tuple(parts)].shape if is_block else (count,)
     given, masked = _split(value, "value")

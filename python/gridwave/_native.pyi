@@ -7,6 +7,8 @@ import xarray
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 from typing_extensions import Unpack
 
+from gridwave._links import Link
+
 __all__ = [
     "UNREACHED",
     "Escape",
@@ -30,7 +32,10 @@ __all__ = [
 
 _Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
 _Places: TypeAlias = _Cell | Iterable[_Cell] | ArrayLike | Literal["border"]
-_CellSize: TypeAlias = float | tuple[float, float]
+_CellSize: TypeAlias = float | tuple[float, float] | tuple[float, float, float]
+# A pair, or on a stack a triple. Which one is known only at run time.
+_Tuple: TypeAlias = tuple[Any, ...]
+_Hex: TypeAlias = Literal["odd-r", "even-r", "odd-q", "even-q"]
 _Path: TypeAlias = str | os.PathLike[str]
 _Corners: TypeAlias = Literal["never", "one", "always"]
 _FileValues: TypeAlias = float | str | Iterable[float | str]
@@ -43,6 +48,7 @@ class _Crs(Protocol):
 
 class _MoveOptions(TypedDict, total=False):
     moves: int
+    hex: _Hex | None
     diagonal: float | None
     corners: _Corners | None
 
@@ -91,6 +97,8 @@ class _ReadOptions(TypedDict, total=False):
     format: str | None
     max_cells: int | None
     band: int | None
+    layers: int | None
+    links: _Path | None
 
 __version__: Final[str]
 UNREACHED: Final[int]
@@ -127,32 +135,40 @@ class Grid:
     def from_text(text: str, **options: Unpack[_ReadOptions]) -> Grid:
         """A map from the contents of a text file."""
     @property
-    def shape(self) -> tuple[int, int]: ...
+    def shape(self) -> _Tuple: ...
     @property
     def has_costs(self) -> bool: ...
     @property
-    def cell_size(self) -> tuple[float, float]: ...
+    def cell_size(self) -> _Tuple: ...
     @cell_size.setter
     def cell_size(self, size: _CellSize) -> None: ...
     @property
-    def markers(self) -> dict[Literal["start", "goal", "fire"], list[tuple[int, int]]]: ...
+    def markers(self) -> dict[Literal["start", "goal", "fire"], list[_Tuple]]: ...
     @property
     def transform(self) -> tuple[float, float, float, float, float, float] | None: ...
     @property
     def extent(self) -> tuple[float, float, float, float] | None: ...
+    @property
+    def links(self) -> list[Link]: ...
+    def link(
+        self, a: _Cell, b: _Cell, cost: float, one_way: bool = False, fire: bool = True
+    ) -> None:
+        """Join two open cells by one more move."""
+    def unlink(self, a: _Cell, b: _Cell) -> int:
+        """Remove the links between two cells, and return how many there were."""
     def xy(self, cell: _Cell) -> tuple[float, float]:
         """The (x, y) of a cell's centre."""
-    def cell(self, xy: Sequence[float] | NDArray[Any]) -> tuple[int, int]:
+    def cell(self, xy: Sequence[float] | NDArray[Any]) -> _Tuple:
         """The (row, col) of the cell that holds a point."""
     def to_mask(self) -> NDArray[np.bool_]: ...
     def to_costs(self) -> NDArray[np.float64]: ...
-    def with_clearance(self, radius: float) -> Grid:
+    def with_clearance(self, radius: float, **options: Unpack[_MoveOptions]) -> Grid:
         """The map that an agent of this radius sees."""
     def with_size(self, side: int) -> Grid:
         """The map that a square of this many cells a side sees, by its top left cell."""
-    def snap(self, cell: _Cell, within: float) -> tuple[int, int] | None:
+    def snap(self, cell: _Cell, within: float, **options: Unpack[_MoveOptions]) -> _Tuple | None:
         """The nearest open cell within a distance, or None."""
-    def wall_distance(self) -> NDArray[np.float64]:
+    def wall_distance(self, **options: Unpack[_MoveOptions]) -> NDArray[np.float64]:
         """The straight distance from each cell's centre to the nearest wall's."""
     def region_labels(self, **options: Unpack[_MoveOptions]) -> NDArray[np.int32]:
         """Each cell's region, from 0 in row order, with -1 in walls."""
@@ -162,7 +178,7 @@ class Grid:
     def __copy__(self) -> Grid: ...
     def __getitem__(self, key: _Cell, /) -> float: ...
     def __setitem__(
-        self, key: _Places | slice | tuple[int | slice, int | slice], value: ArrayLike, /
+        self, key: _Places | slice | tuple[int | slice, ...], value: ArrayLike, /
     ) -> None: ...
     def __array__(
         self, dtype: DTypeLike | None = None, copy: bool | None = None
@@ -183,17 +199,21 @@ class Field:
         """Each cell's source, as an index in `sources`; -1 for none."""
     @property
     def directions(self) -> NDArray[np.int8]:
-        """Each cell's next move toward its source, as (d_row, d_col)."""
+        """Each cell's next move toward its source, as ([d_layer,] d_row, d_col)."""
     @property
-    def sources(self) -> list[tuple[int, int]]: ...
-    def next_step(self, cell: _Cell) -> tuple[int, int] | None:
+    def sources(self) -> list[_Tuple]: ...
+    def next_step(self, cell: _Cell) -> _Tuple | None:
         """The next cell on the way from a cell to its source, or None."""
     def route_from(self, cell: _Cell) -> Route | None:
         """The route from a cell down to its source, or None if it is unreached."""
     def flee(self, factor: float = 1.2) -> Field:
         """A field that leads away from the sources."""
     def save(
-        self, path: _Path, part: Literal["values", "nearest", "directions"] = "values"
+        self,
+        path: _Path,
+        part: Literal["values", "nearest", "directions"] = "values",
+        *,
+        animate: bool = False,
     ) -> None: ...
     def to_xarray(self) -> xarray.DataArray: ...
     def __array__(
@@ -206,15 +226,18 @@ class Route:
     """A route: its cells, its cost, and the budget that it spends."""
 
     @property
-    def cells(self) -> list[tuple[int, int]]: ...
+    def cells(self) -> list[_Tuple]: ...
     @property
     def cost(self) -> float: ...
     @property
     def complete(self) -> bool: ...
     @property
-    def broken(self) -> list[tuple[int, int]]: ...
+    def broken(self) -> list[_Tuple]: ...
     @property
     def jumps(self) -> int: ...
+    @property
+    def links(self) -> list[int]:
+        """Each i where the move from `cells[i]` to `cells[i + 1]` is a link."""
     @property
     def xy(self) -> list[tuple[float, float]] | None: ...
     def save(self, path: _Path) -> None: ...
@@ -263,6 +286,7 @@ def distance(
     dtype: DTypeLike | None = None,
     out: NDArray[np.int32] | NDArray[np.float64] | None = None,
     moves: int = 4,
+    hex: _Hex | None = None,
     diagonal: float | None = None,
     corners: _Corners | None = None,
     cost_model: Literal["mean", "enter"] = "mean",

@@ -87,6 +87,8 @@ class Labels:
     @classmethod
     def of_grid(cls, grid: gridwave.Grid) -> Labels:
         """The centres of the cells, with the transform and projection as rioxarray keeps them."""
+        if len(grid.shape) == 3:
+            return cls(("layer", "row", "col"), {}, None)
         if grid.transform is None:
             return cls(("row", "col"), {}, None)
         mapping = {"GeoTransform": " ".join(map(repr, grid.transform))}
@@ -122,7 +124,7 @@ def as_raster(array: DataArray, name: str) -> DataArray:
     if array.ndim != 2:
         raise ValueError(
             f"`{name}` must have two dimensions, but has {dict(array.sizes)}; "
-            "choose one layer with .isel() or .sel()"
+            "choose one layer with .isel() or .sel(), or pass its .values as a stack in memory"
         )
     return _unpacked(array, name)
 

@@ -25,7 +25,7 @@ every_search = pytest.mark.parametrize("search", CALLS.values(), ids=CALLS.keys(
 def test_bad_maps(search):
     for grid, error, message in [
         (np.ones(5, bool), ValueError, r"\(5,\)"),
-        (np.ones((2, 3, 4)), ValueError, r"\(2, 3, 4\)"),
+        (np.ones((2, 3, 4, 5)), ValueError, r"\(2, 3, 4, 5\)"),
         (np.ones((0, 3), bool), ValueError, r"0\D+3"),
         (np.ones((3, 0)), ValueError, r"3\D+0"),
         ([[1, 2], [3]], ValueError, "rectangular"),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gridwave::{Cell, Grid};
-use gridwave_io::{Format, Georef, Layer, Map, Result, check_output, check_raster};
+use gridwave_io::{Format, Georef, Layer, Map, Result, Shape, check_output, check_raster};
 
 use crate::Progress;
 
@@ -50,8 +50,8 @@ impl Basemap {
         Basemap { grid, file }
     }
 
-    pub fn shape(&self) -> [usize; 2] {
-        [self.grid.rows(), self.grid.cols()]
+    pub fn shape(&self) -> Shape {
+        Shape::of(&self.grid)
     }
 
     pub fn georef(&self) -> Option<&Georef> {

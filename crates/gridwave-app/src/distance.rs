@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gridwave::{Cell, Distance, Field, Grid, Travel};
-use gridwave_io::{Layer, Result, bail, memory};
+use gridwave_io::{Layer, OutputFormat, Result, Shape, bail, memory};
 use gridwave_picture::Picture;
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ use crate::json::Number;
 use crate::options::{Words, with_given, with_options};
 use crate::polled::feed;
 use crate::text::{counted, rounded};
-use crate::{Answer, Basemap, Medium, Progress, SearchOptions, UNWATCHED};
+use crate::{Answer, Basemap, Medium, Progress, SearchOptions, UNWATCHED, restore_links};
 
 pub struct DistanceRequest {
     pub map: Basemap,
@@ -84,13 +84,16 @@ impl DistanceRequest {
                 if let Some(within) = self.options.snap {
                     let walkable = self.options.walkable(&self.map.grid)?;
                     for cell in &mut cells {
-                        *cell = walkable.snap(*cell, within)?.unwrap_or(*cell);
+                        *cell = self
+                            .options
+                            .snap_on(&walkable, *cell, within)?
+                            .unwrap_or(*cell);
                     }
                 }
                 Ok(cells)
             }
             Sources::Flee { from, .. } => {
-                let [rows, cols] = self.map.shape();
+                let (rows, cols) = (self.map.grid.rows(), self.map.grid.cols());
                 let all = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
                 memory::collect(all.filter(|&cell| from.field().get(cell).is_some()))
             }
@@ -119,12 +122,14 @@ pub struct FieldAnswer<'a> {
     pub request: &'a DistanceRequest,
     pub field: &'a Field<'a>,
     pub part: FieldPart,
+    /// Whether a GIF shows the wave as it spreads.
+    pub animates: bool,
 }
 
 #[derive(Serialize)]
 struct FieldReport {
-    rows: usize,
-    cols: usize,
+    #[serde(flatten)]
+    shape: Shape,
     reached: usize,
     unreached: usize,
     max: Option<Number>,
@@ -134,8 +139,7 @@ impl FieldAnswer<'_> {
     pub fn report(&self) -> impl Serialize {
         let (field, reached) = (self.field, self.field.reached());
         FieldReport {
-            rows: field.rows(),
-            cols: field.cols(),
+            shape: self.map().shape(),
             reached,
             unreached: field.grid().open_count() - reached,
             max: field.max().map(Number),
@@ -182,7 +186,9 @@ impl FieldAnswer<'_> {
             return Ok(None);
         }
         // Costs and start values don't decide what is reached, and a plain map is far quicker.
-        let plain = Grid::from_mask(walkable.rows(), walkable.cols(), &walkable.to_mask()?)?;
+        let mut plain = Grid::from_mask(walkable.rows(), walkable.cols(), &walkable.to_mask()?)?;
+        self.map().shape().cut(&mut plain)?;
+        restore_links(&mut plain, self.map().grid.links())?;
         let query = Distance::new(&plain).sources(self.request.source_cells()?);
         let options = SearchOptions {
             clearance: None,
@@ -225,7 +231,16 @@ impl Answer for FieldAnswer<'_> {
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {
+        let has_compass = !self.request.options.joins_layers();
         let layer = match self.part {
+            FieldPart::Directions
+                if !has_compass && OutputFormat::of(path)? != OutputFormat::Npy =>
+            {
+                bail!(
+                    Option,
+                    "a move between voxels has no compass code; save the directions as .npy"
+                )
+            }
             FieldPart::Values => Layer::field(self.field),
             FieldPart::Nearest => Layer::nearest(self.field, progress)?,
             FieldPart::Directions => Layer::directions(self.field, progress)?,

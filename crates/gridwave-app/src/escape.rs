@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use gridwave::{Cell, Escape, Outcome, Route, Slack};
-use gridwave_io::{Layer, Result, bail, memory};
+use gridwave_io::{Layer, Result, Shape, bail, memory};
 use gridwave_picture::Picture;
 use serde::Serialize;
 
-use crate::json::{Centres, Number};
+use crate::json::{Cells, Centres, Number};
 use crate::options::{with_given, with_options};
 use crate::polled::feed;
-use crate::route::spending;
+use crate::route::{links_taken, spending};
 use crate::text::{counted, rounded};
 use crate::{Answer, Basemap, Medium, Progress, SearchOptions};
 
@@ -104,8 +104,10 @@ struct FateCounts {
 struct WalkerReport<'a> {
     escaped: bool,
     time: Option<Number>,
-    route: &'a [Cell],
-    broken: &'a [Cell],
+    route: Cells<'a>,
+    broken: Cells<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    links: Option<&'a [usize]>,
     slack: Number,
     #[serde(skip_serializing_if = "Option::is_none")]
     route_xy: Option<Centres<'a>>,
@@ -131,11 +133,13 @@ impl EscapeAnswer<'_> {
     }
 
     pub fn report(&self) -> impl Serialize {
+        let shape = self.map().shape();
         let walker = self.outcome.map(|outcome| WalkerReport {
             escaped: outcome.escaped(),
             time: outcome.time().map(Number),
-            route: self.cells(),
-            broken: self.route().map_or(&[], Route::broken),
+            route: Cells(shape, self.cells()),
+            broken: Cells(shape, self.route().map_or(&[], Route::broken)),
+            links: links_taken(self.map(), self.route()),
             slack: Number(outcome.slack()),
             route_xy: self
                 .map()
@@ -155,7 +159,10 @@ impl EscapeAnswer<'_> {
         });
         everyone
             .into_iter()
-            .chain(self.outcome.map(verdict))
+            .chain(
+                self.outcome
+                    .map(|outcome| verdict(outcome, self.map().shape())),
+            )
             .collect()
     }
 
@@ -167,7 +174,7 @@ impl EscapeAnswer<'_> {
     }
 }
 
-fn verdict(outcome: &Outcome) -> String {
+fn verdict(outcome: &Outcome, shape: Shape) -> String {
     let slack = rounded(outcome.slack());
     let (Some(time), Some(route)) = (outcome.time(), outcome.route()) else {
         return match outcome.slack() {
@@ -178,7 +185,10 @@ fn verdict(outcome: &Outcome) -> String {
             _ => format!("No escape: the fire cuts off every route (slack {slack})"),
         };
     };
-    let (time, exit) = (rounded(time), route.cells()[route.cells().len() - 1]);
+    let (time, exit) = (
+        rounded(time),
+        shape.position(route.cells()[route.cells().len() - 1]),
+    );
     let text = format!("Escaped at time {time} through {exit:?}{}", spending(route));
     match outcome.slack() {
         f64::INFINITY => text + ", with a way out that never burns",

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gridwave::{Grid, Moves};
-use gridwave_io::{Format, Georef, Marker, Result, Summary, bail};
+use gridwave_io::{CellSize, Format, Georef, Marker, Result, Shape, Summary, bail};
 use gridwave_picture::Picture;
 use serde::Serialize;
 
@@ -22,6 +22,7 @@ pub struct MapAnswer<'a> {
     pub map: &'a Basemap,
     /// The map as the walker sees it.
     pub walkable: &'a Grid,
+    pub moves: Option<Moves>,
 }
 
 impl Answer for MapAnswer<'_> {
@@ -48,12 +49,14 @@ impl Answer for MapAnswer<'_> {
 #[derive(Default, Serialize)]
 pub struct MapReport {
     format: &'static str,
-    rows: usize,
-    cols: usize,
+    #[serde(flatten)]
+    shape: Shape,
     open: Option<usize>,
     walls: Option<usize>,
-    cell_size: [Number; 2],
+    cell_size: Vec<Number>,
     regions: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    links: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     extent: Option<[Number; 4]>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,26 +73,32 @@ struct ValueCount {
 }
 
 impl MapReport {
-    /// Describes a map as the walker sees it, with its regions under these moves.
-    pub fn of(locator: &Locator, moves: Moves, move_count: u64) -> Result<Self> {
-        let (map, grid) = (&locator.map, &locator.walkable);
-        let (rows, cols) = (grid.rows(), grid.cols());
-        let mut report = Self::outline(map.format(), (rows, cols), grid.cell_size(), map.georef());
-        let (open, regions) = (grid.open_count(), grid.regions(moves)?);
-        let walls = rows * cols - open;
-        (report.open, report.walls, report.regions) = (Some(open), Some(walls), Some(regions));
+    /// Describes a map as the walker sees it, who has so many moves.
+    pub fn of(locator: &Locator, move_count: u64) -> Result<Self> {
+        let (map, grid, shape) = (&locator.map, &locator.walkable, locator.map.shape());
+        let mut report = Self::outline(map.format(), shape, CellSize::of(grid), map.georef());
+        let open = grid.open_count();
+        let walls = grid.rows() * grid.cols() - open;
+        // A stack can be described before the user knows whether it holds floors or voxels.
+        let moves = locator.options.moves_on(grid).ok();
+        let regions = moves.map(|moves| grid.regions(moves)).transpose()?;
+        (report.open, report.walls, report.regions) = (Some(open), Some(walls), regions);
+        report.links = Some(map.grid().links().len()).filter(|&count| count > 0);
         let facts = &mut report.facts;
         facts.push(("open", open.to_string()));
         facts.push(("walls", walls.to_string()));
-        facts.push(("regions", format!("{regions}, with {move_count} moves")));
+        facts.extend(report.links.map(|count| ("links", count.to_string())));
+        let regions = regions.map(|count| format!("{count}, with {move_count} moves"));
+        let regions = regions.unwrap_or("not counted, since no moves are given".into());
+        facts.push(("regions", regions));
         facts.extend(cost_range(grid).map(|range| ("costs", span(range))));
         for (marker, label) in MARKERS {
-            match map.marked(marker)?.as_slice() {
-                [] => {}
-                [cell] => facts.push((label, format!("{cell:?}"))),
-                [first, rest @ ..] => {
-                    facts.push((label, format!("{first:?} and {} more", rest.len())))
-                }
+            if let Some((&first, rest)) = map.marked(marker)?.split_first() {
+                let first = shape.position(first);
+                facts.push(match rest.len() {
+                    0 => (label, format!("{first:?}")),
+                    more => (label, format!("{first:?} and {more} more")),
+                });
             }
         }
         Ok(report)
@@ -97,8 +106,7 @@ impl MapReport {
 
     /// Lists the values of a map whose walls are not known.
     pub fn of_ambiguous(map: &Summary) -> Self {
-        let shape = (map.rows, map.cols);
-        let mut report = Self::outline(map.format, shape, map.cell_size, map.georef.as_ref());
+        let mut report = Self::outline(map.format, map.shape, map.cell_size, map.georef.as_ref());
         let (facts, values) = (&mut report.facts, report.values.insert(Vec::new()));
         facts.extend(map.range.map(|range| ("values", span(range))));
         for &(value, cells) in &map.values {
@@ -112,16 +120,24 @@ impl MapReport {
     }
 
     /// What is known of a map however its values are read.
-    fn outline(
-        format: Format,
-        (rows, cols): (usize, usize),
-        (height, width): (f64, f64),
-        georef: Option<&Georef>,
-    ) -> Self {
-        let size = format!("{}, {}", counted(rows, "row"), counted(cols, "column"));
-        let sides = match [height, width].map(rounded) {
-            [height, width] if height == width => height,
-            [height, width] => format!("{height} high, {width} wide"),
+    fn outline(format: Format, shape: Shape, cell_size: CellSize, georef: Option<&Georef>) -> Self {
+        let counts = [
+            (shape.layers, "layer"),
+            (Some(shape.rows), "row"),
+            (Some(shape.cols), "column"),
+        ];
+        let counts = counts
+            .into_iter()
+            .filter_map(|(count, noun)| Some(counted(count?, noun)));
+        let size = counts.collect::<Vec<_>>().join(", ");
+        let cell_size = cell_size.sides(shape);
+        let sides: Vec<_> = cell_size.iter().copied().map(rounded).collect();
+        let sides = match &sides[..] {
+            [height, width] if height != width => format!("{height} high, {width} wide"),
+            [depth, height, width] if depth != width || height != width => {
+                format!("{depth} deep, {height} high, {width} wide")
+            }
+            _ => sides[0].clone(),
         };
         let mut facts = vec![
             ("format", format.to_string()),
@@ -135,9 +151,8 @@ impl MapReport {
         }
         MapReport {
             format: format.name(),
-            rows,
-            cols,
-            cell_size: [height, width].map(Number),
+            shape,
+            cell_size: cell_size.into_iter().map(Number).collect(),
             extent: extent.map(|edges| edges.map(Number)),
             facts,
             ..MapReport::default()

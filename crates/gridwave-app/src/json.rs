@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use gridwave::Cell;
-use gridwave_io::Georef;
+use gridwave_io::{Georef, Shape};
 use serde::{Serialize, Serializer};
 
 /// Writes one object on one line, with the version of its keys first.
@@ -30,6 +30,15 @@ impl Serialize for Number {
         } else {
             serializer.serialize_f64(self.0)
         }
+    }
+}
+
+/// Cells as `[row, col]`, or `[layer, row, col]` on a stack.
+pub(crate) struct Cells<'a>(pub Shape, pub &'a [Cell]);
+
+impl Serialize for Cells<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.1.iter().map(|&cell| self.0.position(cell)))
     }
 }
 

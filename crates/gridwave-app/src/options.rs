@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use gridwave::{Corners, CostModel, Grid, Moves, Travel};
+use gridwave::{Cell, Corners, CostModel, Grid, Hex, Moves, Travel};
 use gridwave_io::{Result, Unknown, bail};
 
 /// The words that an option may hold, each with its meaning.
@@ -14,6 +14,12 @@ pub const CORNERS: Words<Corners> = &[
     ("always", Corners::Always),
 ];
 pub const COST_MODELS: Words<CostModel> = &[("mean", CostModel::Mean), ("enter", CostModel::Enter)];
+pub const HEXES: Words<Hex> = &[
+    ("odd-r", Hex::OddR),
+    ("even-r", Hex::EvenR),
+    ("odd-q", Hex::OddQ),
+    ("even-q", Hex::EvenQ),
+];
 pub const TRAVELS: Words<Travel> = &[("to", Travel::To), ("from", Travel::From)];
 pub const UNKNOWNS: Words<Unknown> = &[("wall", Unknown::Wall), ("open", Unknown::Open)];
 
@@ -42,7 +48,8 @@ macro_rules! with_given {
 macro_rules! with_options {
     ($query:expr, $options:expr, $progress:expr) => {
         $crate::options::with_given!(
-            $query.moves($options.moves).progress($progress),
+            $query.progress($progress),
+            moves: $options.moves,
             cost_model: $options.cost_model,
             clearance: $options.clearance,
             size: $options.side(),
@@ -54,19 +61,39 @@ macro_rules! with_options {
 
 pub(crate) use {with_given, with_options};
 
-/// The moves that the options `moves`, `corners` and `diagonal` describe.
-pub fn moves(count: u64, corners: Option<Corners>, diagonal: Option<f64>) -> Result<Moves> {
-    let moves = match count {
-        4 => Moves::FOUR,
-        8 => Moves::EIGHT,
-        _ => bail!(Option, "`moves` must be 4 or 8, not {count}"),
+/// The moves that the options `moves`, `hex`, `corners` and `diagonal` describe, if any is given.
+pub fn moves(
+    count: Option<u64>,
+    hex: Option<Hex>,
+    corners: Option<Corners>,
+    diagonal: Option<f64>,
+) -> Result<Option<Moves>> {
+    let moves = match (count, hex) {
+        (None, None) if corners.is_none() && diagonal.is_none() => return Ok(None),
+        (None, Some(layout)) => Moves::hex(layout),
+        (Some(_), Some(_)) => bail!(
+            Option,
+            "`hex` does not combine with `moves`, since a hexagon has its own six; leave one of them out"
+        ),
+        (None | Some(4), _) => Moves::FOUR,
+        (Some(8), _) => Moves::EIGHT,
+        (Some(6), _) => Moves::SIX,
+        (Some(18), _) => Moves::EIGHTEEN,
+        (Some(26), _) => Moves::TWENTY_SIX,
+        (Some(count), _) => bail!(
+            Option,
+            "`moves` must be 4 or 8, or 6, 18 or 26 between voxels, not {count}"
+        ),
     };
-    Ok(with_given!(moves, corners: corners, diagonal: diagonal))
+    Ok(Some(
+        with_given!(moves, corners: corners, diagonal: diagonal),
+    ))
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct SearchOptions {
-    pub moves: Moves,
+    /// Without them the walker has four, but a stack with no links is refused.
+    pub moves: Option<Moves>,
     pub cost_model: Option<CostModel>,
     pub clearance: Option<f64>,
     pub size: Option<u64>,
@@ -79,12 +106,33 @@ impl SearchOptions {
         self.size.map(|side| side.try_into().unwrap_or(usize::MAX))
     }
 
+    /// The moves, for work that is no search. A search refuses the same maps itself.
+    pub fn moves_on(&self, grid: &Grid) -> Result<Moves> {
+        if self.moves.is_none() && grid.is_stack() && grid.links().is_empty() {
+            bail!(
+                Option,
+                "`moves` must be given for a stack with no links: 6, 18 or 26 for voxels, or 4 or 8 for floors"
+            );
+        }
+        Ok(self.moves.unwrap_or_default())
+    }
+
+    /// Whether the layers are voxels, and not floors.
+    pub fn joins_layers(&self) -> bool {
+        self.moves.is_some_and(Moves::joins_layers)
+    }
+
+    /// The open cell nearest to a cell in a straight line, if one is within that distance.
+    pub fn snap_on(&self, grid: &Grid, cell: Cell, within: f64) -> Result<Option<Cell>> {
+        Ok(grid.snap_for(self.moves_on(grid)?, cell, within)?)
+    }
+
     /// The map as the walker sees it.
     pub fn walkable<'a>(&self, grid: &'a Grid) -> Result<Cow<'a, Grid>> {
         let radius = self.clearance.filter(|&radius| radius != 0.0);
         Ok(match (radius, self.side().filter(|&side| side != 1)) {
             (None, None) => Cow::Borrowed(grid),
-            (Some(radius), None) => Cow::Owned(grid.with_clearance(radius)?),
+            (Some(radius), None) => Cow::Owned(grid.as_seen_by(self.moves_on(grid)?, radius)?),
             (None, Some(side)) => Cow::Owned(grid.with_size(side)?),
             (Some(_), Some(_)) => bail!(
                 Option,

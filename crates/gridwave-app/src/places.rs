@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gridwave::{Cell, Grid};
+use gridwave::{Cell, Grid, Hex, Moves};
 use gridwave_io::{
     Error, ErrorKind, Format, Map, Marker, Message, Place, Result, error, memory, message,
 };
@@ -86,7 +86,7 @@ pub struct Locator<'a> {
     pub file: MapFile,
     /// Whether a goal or an exit may be a breakable wall, which then does not snap.
     pub breaks_walls: bool,
-    options: SearchOptions,
+    pub options: SearchOptions,
     /// What messages call the map.
     name: String,
     user: &'a dyn Warn,
@@ -174,12 +174,11 @@ impl<'a> Locator<'a> {
         for cell in &mut cells {
             let given = *cell;
             if !may_break || grid.is_solid(given) {
-                *cell = grid.snap(given, within)?.unwrap_or(given);
+                *cell = self.options.snap_on(grid, given, within)?.unwrap_or(given);
             }
             if *cell != given {
-                let (height, width) = grid.cell_size();
-                let (down, across) = (cell.0.abs_diff(given.0), cell.1.abs_diff(given.1));
-                let away = rounded((down as f64 * height).hypot(across as f64 * width));
+                let away = rounded(gap(grid, self.options.moves, given, *cell));
+                let [given, cell] = [given, *cell].map(|cell| self.map.shape().position(cell));
                 let unit = self
                     .file
                     .unit
@@ -220,22 +219,27 @@ impl<'a> Locator<'a> {
         let Role { noun, option, .. } = role;
         let error = error!(
             Place,
-            "there is no {noun}; give `{option}` ROW,COL{or_mark}"
+            "there is no {noun}; give `{option}` {}{or_mark}",
+            self.map.shape().form()
         );
         Err(error.naming(option).within(&self.name))
     }
 
     pub fn start(&mut self, place: Option<&Place>) -> Result<Cell> {
         let cells = self.at_least_one(Role::START, place.map_or(&[], std::slice::from_ref))?;
-        let first @ (row, col) = cells[0];
+        let first = cells[0];
         let Some(&second) = cells.iter().find(|&&cell| cell != first) else {
             return Ok(first);
         };
+        let [one, other] = [first, second].map(|cell| self.map.shape().position(cell));
         let error = error!(
             Place,
-            "there is a second start at {second:?}, after the one at {first:?}; keep one, or choose with `from` {row},{col}"
+            "there is a second start at {other:?}, after the one at {one:?}; keep one, or choose with `from` {one}"
         );
-        Err(error.with_cell(second).within(&self.name))
+        Err(error
+            .with_cell(second)
+            .with_position(other)
+            .within(&self.name))
     }
 
     /// The values of the raster that an option names, with NaN for no-data.
@@ -265,12 +269,34 @@ impl<'a> Locator<'a> {
             Some((list, line)) => list.role.blame(&list.place, error.in_line(line)),
             None => error.within(&self.name),
         };
-        let near = self
-            .walkable
-            .snap(cell, CLOSE_BY * self.walkable.cell_size().0);
-        match near.ok().flatten().filter(|_| is_blocked) {
-            Some(near) => error.advising(format!("; {near:?} is open and close by").into()),
+        let within = CLOSE_BY * self.walkable.cell_size().0;
+        let near = is_blocked.then(|| self.options.snap_on(&self.walkable, cell, within));
+        match near.and_then(Result::ok).flatten() {
+            Some(near) => {
+                let near = self.map.shape().position(near);
+                error.advising(format!("; {near:?} is open and close by").into())
+            }
             None => error,
         }
     }
+}
+
+/// The straight distance between the centres of two cells.
+fn gap(grid: &Grid, moves: Option<Moves>, one: Cell, other: Cell) -> f64 {
+    let (height, width) = grid.cell_size();
+    let centre = |cell| {
+        let (layer, row, col) = grid.position(cell);
+        let (y, x, pitch) = (row as f64, col as f64, 3_f64.sqrt() / 2.0);
+        let shift = |index: usize, parity| if index % 2 == parity { 0.5 } else { 0.0 };
+        let (y, x) = match moves.and_then(Moves::hex_layout) {
+            Some(Hex::OddR) => (y * pitch, x + shift(row, 1)),
+            Some(Hex::EvenR) => (y * pitch, x + shift(row, 0)),
+            Some(Hex::OddQ) => (y + shift(col, 1), x * pitch),
+            Some(Hex::EvenQ) => (y + shift(col, 0), x * pitch),
+            _ => (y, x),
+        };
+        [layer as f64 * grid.cell_depth(), y * height, x * width]
+    };
+    let offsets = centre(one).into_iter().zip(centre(other));
+    offsets.fold(0.0, |length, (a, b)| length.hypot(a - b))
 }

@@ -36,6 +36,7 @@ impl Answer for RegionsAnswer<'_> {
 /// How far each cell is from a wall.
 pub struct WallDistanceAnswer<'a> {
     pub map: &'a Basemap,
+    pub moves: Moves,
 }
 
 impl Answer for WallDistanceAnswer<'_> {
@@ -44,14 +45,14 @@ impl Answer for WallDistanceAnswer<'_> {
     }
 
     fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>> {
-        let distances = self.map.grid.wall_distance()?;
+        let distances = self.map.grid.wall_distance_for(self.moves)?;
         let picture = Picture::field(&self.map.grid, Values::Float(&distances));
         let picture = picture.title("The distance to the nearest wall");
         medium.render(with_given!(picture, unit: self.map.unit()), progress)
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {
-        let (grid, distances) = (&self.map.grid, self.map.grid.wall_distance()?);
+        let (grid, distances) = (&self.map.grid, self.map.grid.wall_distance_for(self.moves)?);
         self.map
             .save(Layer::distances(grid, &distances), path, progress)
     }

@@ -7,7 +7,7 @@ use gridwave_io::{Result, save_route};
 use gridwave_picture::Picture;
 use serde::Serialize;
 
-use crate::json::{Centres, Number};
+use crate::json::{Cells, Centres, Number};
 use crate::options::{with_given, with_options};
 use crate::polled::feed;
 use crate::text::{counted, rounded};
@@ -83,6 +83,8 @@ pub struct RouteAnswer<'a> {
     pub route: Option<&'a Route>,
     /// Each budget with its cost, if they were asked for.
     pub tradeoff: Option<&'a [(u64, f64)]>,
+    /// Whether a GIF shows the wave as it spreads.
+    pub animates: bool,
 }
 
 #[derive(Serialize)]
@@ -91,9 +93,11 @@ struct RouteReport<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     closest: Option<bool>,
     cost: Option<Number>,
-    route: &'a [Cell],
-    broken: &'a [Cell],
+    route: Cells<'a>,
+    broken: Cells<'a>,
     jumps: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    links: Option<&'a [usize]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tradeoff: Option<Vec<Offer>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -121,12 +125,14 @@ impl RouteAnswer<'_> {
             budget,
             cost: Number(cost),
         };
+        let shape = self.map().shape();
         RouteReport {
             found: self.found(),
             closest: self.request.routing.closest.then(|| !self.found()),
             cost: self.route.map(|route| Number(route.cost())),
-            route: self.cells(),
-            broken: self.route.map_or(&[], Route::broken),
+            route: Cells(shape, self.cells()),
+            broken: Cells(shape, self.route.map_or(&[], Route::broken)),
+            links: links_taken(self.map(), self.route),
             jumps: self.route.map_or(0, Route::jumps),
             tradeoff: self.tradeoff.map(|costs| costs.iter().map(offer).collect()),
             route_xy: self
@@ -137,8 +143,9 @@ impl RouteAnswer<'_> {
     }
 
     pub fn summary(&self) -> String {
-        let start = self.request.start;
-        let (Some(route), Some(goal)) = (self.route, self.cells().last()) else {
+        let position = |&cell| self.map().shape().position(cell);
+        let start = position(&self.request.start);
+        let (Some(route), Some(goal)) = (self.route, self.cells().last().map(position)) else {
             return format!("No route from {start:?}");
         };
         let unit = self.map().unit().map(|unit| format!(" {unit}"));
@@ -156,11 +163,17 @@ impl RouteAnswer<'_> {
     }
 }
 
-/// The budget that a route spends, as the end of a sentence.
+/// Which of a route's moves are links, on a map that has any.
+pub(crate) fn links_taken<'a>(map: &Basemap, route: Option<&'a Route>) -> Option<&'a [usize]> {
+    (!map.grid.links().is_empty()).then(|| route.map_or(&[][..], Route::links))
+}
+
+/// The budget that a route spends and the links that it takes, as the end of a sentence.
 pub(crate) fn spending(route: &Route) -> String {
     let spent = [
         (route.broken().len(), "broken wall"),
         (route.jumps(), "jump"),
+        (route.links().len(), "link"),
     ];
     let some = spent.into_iter().filter(|&(count, _)| count > 0);
     some.map(|(count, noun)| format!(", {}", counted(count, noun)))
@@ -188,6 +201,7 @@ impl Answer for RouteAnswer<'_> {
         save_route(
             path,
             self.cells(),
+            self.map().shape(),
             self.map().georef(),
             self.map().inputs(),
             progress,

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gridwave::{Corners, CostModel};
+use gridwave::{Corners, CostModel, Hex};
 use gridwave_app::SearchOptions;
-use gridwave_app::options::{CORNERS, COST_MODELS, UNKNOWNS, moves};
-use gridwave_io::{Format, ReadOptions, Unknown};
+use gridwave_app::options::{CORNERS, COST_MODELS, HEXES, UNKNOWNS, Words, moves};
+use gridwave_io::{CellSize, Format, LinkSource, OutputFormat, Place, ReadOptions, Unknown};
 
 use crate::error::{Result, bail};
 use crate::values;
@@ -15,6 +15,9 @@ use crate::values;
 const OUTPUT: &str = "Output";
 const READING: &str = "Reading the map";
 const MOVING: &str = "Moving";
+const LINKING: &str = "Links";
+
+const MOVES: Words<u64> = &[("4", 4), ("8", 8), ("6", 6), ("18", 18), ("26", 26)];
 
 #[derive(Args)]
 pub struct MapOptions {
@@ -34,9 +37,13 @@ pub struct MapOptions {
     #[arg(long, help_heading = READING)]
     costs: bool,
 
-    /// The side of a cell, or its height and width [default: the file's, or 1]
-    #[arg(long, value_name = "S|H,W", value_parser = values::cell_size, allow_hyphen_values = true, help_heading = READING)]
-    cell_size: Option<(f64, f64)>,
+    /// The side of a cell, or its height and width, after its depth on a stack [default: the file's, or 1]
+    #[arg(long, value_name = "S|H,W|D,H,W", value_parser = values::cell_size, allow_hyphen_values = true, help_heading = READING)]
+    cell_size: Option<CellSize>,
+
+    /// Cut the map's rows into N equal layers; a cell is then LAYER,ROW,COL
+    #[arg(long, value_name = "N", value_parser = values::positive_count, allow_hyphen_values = true, help_heading = READING)]
+    layers: Option<u64>,
 
     /// What the unknown cells of a ROS map are [default: wall]
     #[arg(long, value_name = "KIND", value_parser = values::word(UNKNOWNS), help_heading = READING)]
@@ -59,9 +66,13 @@ pub struct MapOptions {
     #[arg(long, value_name = "N", value_parser = values::positive_count, allow_hyphen_values = true, help_heading = READING)]
     max_cells: Option<u64>,
 
-    /// Straight moves alone, or diagonals too [default: 4; for scen, 8]
-    #[arg(long, value_name = "N", value_parser = values::word(&[("4", 4_u64), ("8", 8)]), allow_hyphen_values = true, help_heading = MOVING)]
-    pub moves: Option<u64>,
+    /// 4 straight moves, or 8 with diagonals; 6, 18 or 26 make a stack voxels [default: 4; for scen, 8 or 26]
+    #[arg(long, value_name = "N", value_parser = values::word(MOVES), allow_hyphen_values = true, help_heading = MOVING)]
+    moves: Option<u64>,
+
+    /// Cells are hexagons: the odd or even rows (r) lie half a cell right, or those columns (q) half a cell down
+    #[arg(long, value_name = "LAYOUT", value_parser = values::word(HEXES), help_heading = MOVING)]
+    hex: Option<Hex>,
 
     /// The length of a diagonal, from 1 to 2 [default: the square root of 2]
     #[arg(long, value_name = "L", value_parser = values::diagonal, allow_hyphen_values = true, help_heading = MOVING)]
@@ -82,6 +93,18 @@ pub struct MapOptions {
     /// The agent is a square of N by N cells, named by its top left cell
     #[arg(long, value_name = "N", value_parser = values::positive_count, allow_hyphen_values = true, help_heading = MOVING)]
     size: Option<u64>,
+
+    /// Join two cells at this cost, as a stair or a door does (repeatable)
+    #[arg(long = "link", num_args = 3, value_names = ["A", "B", "COST"], allow_negative_numbers = true, help_heading = LINKING)]
+    links: Vec<String>,
+
+    /// The same, from A to B only (repeatable)
+    #[arg(long = "one-way", num_args = 3, value_names = ["A", "B", "COST"], allow_negative_numbers = true, help_heading = LINKING)]
+    one_ways: Vec<String>,
+
+    /// A CSV file of from_row,from_col,to_row,to_col,cost, and maybe from_layer,to_layer,one_way,fire (repeatable)
+    #[arg(long = "links", value_name = "FILE", help_heading = LINKING)]
+    link_tables: Vec<PathBuf>,
 
     /// Use at most this many threads; the result is the same [default: every core]
     #[arg(long, value_name = "N", value_parser = values::positive_count, allow_hyphen_values = true)]
@@ -105,8 +128,15 @@ impl Snap {
 
 impl MapOptions {
     /// `markers` are the values that the command gives a meaning.
-    pub fn reading(&self, solids: &[String], markers: Vec<String>) -> ReadOptions {
-        ReadOptions {
+    pub fn reading(&self, solids: &[String], mut markers: Vec<String>) -> Result<ReadOptions> {
+        let links = self.link_sources()?;
+        for source in &links {
+            if let LinkSource::Between { ends, .. } = source {
+                markers.extend(ends.iter().filter_map(Place::value).map(String::from));
+            }
+        }
+        let size = |count: u64| count.try_into().unwrap_or(usize::MAX);
+        Ok(ReadOptions {
             format: self.format,
             walls: self.walls.clone(),
             costs: self.costs,
@@ -116,24 +146,77 @@ impl MapOptions {
             max_cells: self.max_cells,
             solids: solids.to_vec(),
             markers,
-            band: self.band.map(|band| band.try_into().unwrap_or(usize::MAX)),
-        }
+            band: self.band.map(size),
+            layers: self.layers.map(size),
+            links,
+        })
     }
 
-    pub fn search(&self, default_moves: u64) -> Result<SearchOptions> {
-        let count = self.moves.unwrap_or(default_moves);
+    fn link_sources(&self) -> Result<Vec<LinkSource>> {
+        let both_ways = self.links.as_chunks().0.iter();
+        let one_way = self.one_ways.as_chunks().0.iter();
+        let tables = self.link_tables.iter().cloned().map(LinkSource::Table);
+        (both_ways.map(|words| typed_link(words, false)))
+            .chain(one_way.map(|words| typed_link(words, true)))
+            .chain(tables.map(Ok))
+            .collect()
+    }
+
+    /// How many moves lead out of a cell.
+    pub fn move_count(&self) -> u64 {
+        self.moves.or(self.hex.map(|_| 6)).unwrap_or(4)
+    }
+
+    pub fn search(&self) -> Result<SearchOptions> {
+        self.search_or(None)
+    }
+
+    /// The same, for a command that has a default number of moves.
+    pub fn search_or(&self, default_moves: Option<u64>) -> Result<SearchOptions> {
+        let count = self.moves.or(default_moves.filter(|_| self.hex.is_none()));
         let diagonal_flag =
             (self.diagonal.map(|_| "--diagonal")).or(self.corners.map(|_| "--corners"));
-        if let (4, Some(flag)) = (count, diagonal_flag) {
+        if let (None | Some(4), None, Some(flag)) = (count, self.hex, diagonal_flag) {
             bail!("{flag} is about diagonal moves; add --moves 8, or leave it out");
         }
         Ok(SearchOptions {
-            moves: moves(count, self.corners, self.diagonal)?,
+            moves: moves(count, self.hex, self.corners, self.diagonal)?,
             cost_model: self.cost_model,
             clearance: self.clearance,
             size: self.size,
             snap: None,
             threads: self.threads,
         })
+    }
+}
+
+fn typed_link([from, to, cost]: &[String; 3], one_way: bool) -> Result<LinkSource> {
+    let flag = if one_way { "--one-way" } else { "--link" };
+    let end = |text| values::parsed(text).map_err(|error| error.within(flag));
+    let ends = [end(from)?, end(to)?];
+    let cost = values::non_negative(cost)
+        .map_err(|error| error.within(format_args!("{flag} {} {}: the cost", ends[0], ends[1])))?;
+    Ok(LinkSource::Between {
+        ends,
+        cost,
+        one_way,
+    })
+}
+
+/// The flag of the commands that can show their wave.
+#[derive(Args)]
+pub struct Animate {
+    /// Make a .gif show the wave step by step
+    #[arg(long)]
+    animate: bool,
+}
+
+impl Animate {
+    pub fn is_asked(&self, options: &MapOptions) -> Result<bool> {
+        let is_gif = |path: &PathBuf| matches!(OutputFormat::of(path), Ok(OutputFormat::Gif));
+        if self.animate && !options.outputs.iter().any(is_gif) {
+            bail!("--animate is for a GIF; add one, such as -o wave.gif, or leave it out");
+        }
+        Ok(self.animate)
     }
 }

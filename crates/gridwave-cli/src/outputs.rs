@@ -12,6 +12,7 @@ use crate::progress::ProgressBar;
 /// The formats that one flag can write.
 pub type Formats = &'static [OutputFormat];
 
+pub const ARRAYS: Formats = &[Npy];
 pub const RASTERS: Formats = &[Npy, Csv, Txt, Asc, GeoTiff];
 pub const RASTERS_AND_PICTURES: Formats = &[Npy, Csv, Txt, Asc, GeoTiff, Png, Gif];
 pub const LISTS_AND_PICTURES: Formats = &[Npy, Csv, Txt, Png, Gif];

@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
-use gridwave::{Cell, Route};
-use gridwave_app::Locator;
+use gridwave::{Cell, Grid, Moves, Route};
+use gridwave_app::{Locator, SearchOptions};
 
 use crate::error::{Result, filled};
 use crate::terminal::{Out, Screen};
@@ -17,6 +17,7 @@ pub enum Highlight {
     Fire,
     Route,
     Broken,
+    Link,
     Blocked,
     Safe,
     Trapped,
@@ -24,10 +25,10 @@ pub enum Highlight {
 }
 
 impl Highlight {
-    const ALL: [Highlight; 10] = {
+    const ALL: [Highlight; 11] = {
         use Highlight::*;
         [
-            Start, Goal, Exit, Fire, Route, Broken, Blocked, Safe, Trapped, Sealed,
+            Start, Goal, Exit, Fire, Route, Broken, Link, Blocked, Safe, Trapped, Sealed,
         ]
     };
 
@@ -41,12 +42,18 @@ impl Highlight {
             Highlight::Fire => ('F', "fire", plain(Red).bold().invert()),
             Highlight::Route => ('*', "route", plain(Yellow).bold()),
             Highlight::Broken => ('X', "broken wall", plain(Magenta).bold().invert()),
+            Highlight::Link => ('^', "link", plain(Blue).bold().invert()),
             Highlight::Blocked => (':', "too close to a wall", plain(BrightBlack)),
             Highlight::Safe => ('.', "safe", plain(Cyan)),
             Highlight::Trapped => ('!', "trapped", plain(Red)),
             Highlight::Sealed => ('?', "sealed", plain(Magenta)),
         }
     }
+}
+
+/// Whether rows and columns of text show the map as it lies. Layers and hexagons need a picture.
+pub fn is_tabular(grid: &Grid, options: &SearchOptions) -> bool {
+    !grid.is_stack() && options.moves.and_then(Moves::hex_layout).is_none()
 }
 
 pub struct Sketch<'a> {
@@ -58,7 +65,9 @@ pub struct Sketch<'a> {
 impl<'a> Sketch<'a> {
     /// Whether the map and its key fit on the screen.
     pub fn fits(locator: &Locator, screen: &Screen) -> bool {
-        screen.fits(locator.map.grid().cols(), locator.map.grid().rows() + 1)
+        let grid = locator.map.grid();
+        let is_legible = is_tabular(grid, &locator.options) || !screen.is_terminal();
+        is_legible && screen.fits(grid.cols(), grid.rows() + 1)
     }
 
     pub fn new(locator: &'a Locator) -> Result<Self> {
@@ -86,8 +95,14 @@ impl<'a> Sketch<'a> {
     }
 
     pub fn mark_route(&mut self, route: Option<&Route>) -> &mut Self {
-        self.mark(Highlight::Route, route.map_or(&[], Route::cells))
-            .mark(Highlight::Broken, route.map_or(&[], Route::broken))
+        let Some(route) = route else {
+            return self;
+        };
+        self.mark(Highlight::Route, route.cells());
+        for &step in route.links() {
+            self.mark(Highlight::Link, &route.cells()[step..=step + 1]);
+        }
+        self.mark(Highlight::Broken, route.broken())
     }
 
     pub fn mark_each(&mut self, mark_of: impl Fn(Cell) -> Option<Highlight>) -> &mut Self {
@@ -103,13 +118,16 @@ impl<'a> Sketch<'a> {
         self
     }
 
-    /// Writes the map, and on a terminal a key to its marks.
+    /// Writes the map, with a blank line between layers, and on a terminal a key to its marks.
     pub fn write(&self, out: &mut Out, screen: &Screen) -> Result<()> {
         for (row, marks) in self
             .marks
             .chunks(self.locator.map.grid().cols())
             .enumerate()
         {
+            if row > 0 && row.is_multiple_of(self.locator.map.shape().rows) {
+                writeln!(out)?;
+            }
             for (col, mark) in marks.iter().enumerate() {
                 let (symbol, style) = match mark.map(Highlight::look) {
                     Some((symbol, _, style)) => (symbol, style),

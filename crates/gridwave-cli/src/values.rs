@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridwave_app::options::{Words, choose};
+use gridwave_io::CellSize;
 
 use crate::error::{Error, Result, bail};
 
@@ -49,12 +50,14 @@ fn whole(text: &str, least: u64) -> Result<u64> {
     }
 }
 
-/// `S` or `H,W`, as (height, width).
-pub fn cell_size(text: &str) -> Result<(f64, f64)> {
-    let (height, width) = text.split_once(',').unwrap_or((text, text));
-    match (positive(height), positive(width)) {
-        (Ok(height), Ok(width)) => Ok((height, width)),
-        _ => bail!("it must be one size, or a height and a width such as 2,3, finite and above 0"),
+/// `S`, `H,W` or `D,H,W`.
+pub fn cell_size(text: &str) -> Result<CellSize> {
+    let sides: Result<Vec<_>> = text.split(',').map(positive).collect();
+    match sides.ok().as_deref().and_then(CellSize::new) {
+        Some(size) => Ok(size),
+        None => bail!(
+            "it must be one size, or a height and a width such as 2,3, finite and above 0; on a stack, a depth comes first"
+        ),
     }
 }
 

@@ -4,7 +4,7 @@ use gridwave::Cell;
 
 use crate::error::{bail, quoted};
 use crate::text::{Line, Lines, parse_count, parse_number};
-use crate::{Located, Map, Place, Result, memory};
+use crate::{Located, Map, Place, Position, Result, memory};
 
 /// The cells that a text lists, or nothing if it is not a list.
 pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Located>> {
@@ -12,38 +12,45 @@ pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Located>> {
         .filter(|line| fields(line).next().is_some() && !is_comment(line))
         .map(without_remark)
         .peekable();
-    let mut has_header = false;
-    while let Some(title) = entries.next_if(|line| !has_header && is_title(line)) {
-        let mut names = fields(&title).map(str::to_ascii_lowercase);
-        match (names.next().as_deref(), names.next().as_deref()) {
-            (Some("row"), Some("col" | "column")) => has_header = true,
-            (Some("ncols" | "nrows" | "p2"), _) => return Ok(None),
-            (first, second) => check_title(&title, first.zip(second), map)?,
+    let (shape, form) = (map.shape(), map.shape().form());
+    // How many of a line's first fields are its cell, if a header says so.
+    let mut headed = None;
+    while let Some(title) = entries.next_if(|line| headed.is_none() && is_title(line)) {
+        let names: Vec<_> = fields(&title)
+            .take(3)
+            .map(str::to_ascii_lowercase)
+            .collect();
+        match names.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            ["row", "col" | "column", ..] => headed = Some(2),
+            ["layer", "row", "col" | "column"] => headed = Some(3),
+            ["ncols" | "nrows" | "p2" | "voxel", ..] => return Ok(None),
+            [first, second, ..] => check_title(&title, Some((first, second)), map)?,
+            _ => check_title(&title, None, map)?,
         }
     }
     let Some(first) = entries.peek().copied() else {
-        bail!(Place, "the file lists no cell; write one ROW,COL to a line");
+        bail!(Place, "the file lists no cell; write one {form} to a line");
     };
-    if !has_header && !is_point(&first) {
-        let has_comma = first.text.contains(',');
-        let is_map_shaped = map.grid().cols() == 2 && entries.clone().count() == map.grid().rows();
-        let is_pair = |line: &Line| fields(line).count() == 2;
+    if headed.is_none() && !is_point(&first) {
+        let (width, has_comma) = (fields(&first).count(), first.text.contains(','));
+        let is_map_shaped = shape.cols == width && entries.clone().count() == shape.all_rows();
         // Two numbers above rows of another width are a raster's size line.
-        let is_list = is_pair(&first) && (has_comma || entries.clone().all(|line| is_pair(&line)));
-        if !is_list || (is_map_shaped && !has_comma) {
+        let is_list = (2..=shape.axes().len()).contains(&width)
+            && (has_comma || entries.clone().all(|line| fields(&line).count() == width));
+        if !is_list || (is_map_shaped && (!has_comma || width < shape.axes().len())) {
             return Ok(None);
         }
         if is_map_shaped {
             bail!(
                 Ambiguous,
-                "this could be a list of cells or a raster of the map's shape; start a list with the line \"row,col\", or separate a raster's numbers with spaces"
+                "this could be a list of cells or a raster of the map's shape; start a list with the line \"{}\", or separate a raster's numbers with spaces",
+                form.to_lowercase()
             );
         }
     }
     let mut list = Located::default();
     for line in entries {
-        let cell =
-            read_entry(&line, has_header, map).map_err(|error| error.in_line(line.number))?;
+        let cell = read_entry(&line, headed, map).map_err(|error| error.in_line(line.number))?;
         memory::push(&mut list.cells, cell)?;
         memory::push(&mut list.lines, line.number)?;
     }
@@ -52,35 +59,38 @@ pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Located>> {
 
 /// Refuses a title that can't safely be skipped. `names` are its first two fields.
 fn check_title(title: &Line, names: Option<(&str, &str)>, map: &Map) -> Result<()> {
+    let form = map.shape().form();
     if names.is_some_and(|(first, second)| puts_column_first(first, second)) {
-        bail!(Ambiguous, line: title.number, "line {line}: the header {} doesn't put the row first; list cells as ROW,COL, or points as xy:X,Y", quoted(title.text));
+        bail!(Ambiguous, line: title.number, "line {line}: the header {} doesn't put the row first; list cells as {form}, or points as xy:X,Y", quoted(title.text));
     }
     if holds_place(title, map) {
-        bail!(Ambiguous, line: title.number, "line {line}: {} could be a title or a place; list only ROW,COL or xy:X,Y, and start a title with \"# \"", quoted(title.text));
+        bail!(Ambiguous, line: title.number, "line {line}: {} could be a title or a place; list only {form} or xy:X,Y, and start a title with \"# \"", quoted(title.text));
     }
     Ok(())
 }
 
-fn read_entry(line: &Line, has_header: bool, map: &Map) -> Result<Cell> {
+fn read_entry(line: &Line, headed: Option<usize>, map: &Map) -> Result<Cell> {
     if is_point(line)
         && let Place::Xy(x, y) = line.text.trim_start().parse()?
     {
         return map.cell_of(x, y);
     }
     // NumPy writes whole numbers as 1.0e+00.
-    let index =
-        |field| parse_number(field).filter(|number| *number >= 0.0 && number.fract() == 0.0);
-    let mut indices = fields(line).map(index);
+    let index = |field| {
+        let number = parse_number(field).filter(|number| *number >= 0.0 && number.fract() == 0.0);
+        number.map(|number| number as usize)
+    };
+    // Under a header other columns may follow, as in a saved route.
+    let indices: Option<Vec<_>> = fields(line).take(headed.unwrap_or(4)).map(index).collect();
     let has_gap = line.text.trim_start().starts_with([',', ';']) || line.text.contains(",,");
-    match (indices.next().flatten(), indices.next().flatten()) {
-        // Under a header other columns may follow, as in a saved route.
-        (Some(row), Some(col)) if !has_gap && (has_header || indices.next().is_none()) => {
-            map.on_map((row as usize, col as usize))
-        }
+    let most = headed.unwrap_or(map.shape().axes().len());
+    match indices.as_deref().and_then(Position::new) {
+        Some(position) if !has_gap && position.len() <= most => map.shape().cell(position),
         _ => bail!(
             Place,
-            "{} is not a cell; write ROW,COL with whole numbers from 0, or xy:X,Y",
-            quoted(line.text)
+            "{} is not a cell; write {} with whole numbers from 0, or xy:X,Y",
+            quoted(line.text),
+            map.shape().form()
         ),
     }
 }
@@ -127,7 +137,7 @@ fn holds_place(line: &Line, map: &Map) -> bool {
         Some(_) => run + 1,
         None => 0,
     });
-    names_cells || numbers_at_end == 2
+    names_cells || (2..=map.shape().axes().len()).contains(&numbers_at_end)
 }
 
 /// Drops the remark from "3,4 # door". A "#" with no word after it is a wall of a printed field.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use gridwave::Cell;
 
 pub(crate) use crate::message::{counted, escaped, path_name, quoted};
-use crate::{Input, Message};
+use crate::{Input, Message, Position, Shape};
 
 /// The result of reading or writing a file.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -46,6 +46,8 @@ struct Details {
     file: Option<PathBuf>,
     line: Option<usize>,
     cell: Option<Cell>,
+    /// The cell as users write it, where that differs.
+    position: Option<Position>,
     cause: Option<io::Error>,
 }
 
@@ -97,6 +99,7 @@ impl Error {
             file: None,
             line: None,
             cell: None,
+            position: None,
             cause: None,
         }))
     }
@@ -152,6 +155,32 @@ impl Error {
         self
     }
 
+    /// Records a position that the message names already.
+    pub fn with_position(mut self, position: Position) -> Error {
+        self.0.position = Some(position);
+        self
+    }
+
+    /// The cell at fault, as users write it.
+    pub fn position(&self) -> Option<Position> {
+        self.0.position.or(self.0.cell.map(Position::from))
+    }
+
+    /// Restates an error from before a map's rows were cut into layers.
+    pub fn in_shape(mut self, shape: Shape) -> Error {
+        let Some(cell) = self.0.cell else {
+            return self;
+        };
+        let position = shape.position(cell);
+        let text = self
+            .0
+            .message
+            .replace(&format!("{cell:?}"), &format!("{position:?}"));
+        let options = self.options().iter().copied();
+        self.0.message = options.fold(text.into(), Message::naming);
+        self.with_position(position)
+    }
+
     /// Records an option that the message names already.
     pub fn naming(mut self, option: &'static str) -> Error {
         self.0.message = self.0.message.naming(option);
@@ -191,6 +220,7 @@ impl From<gridwave::Error> for Error {
         });
         let mut error = Error::new(kind, text);
         error.0.cell = cause.cell();
+        error.0.position = cause.position().map(Position::from);
         options.take().into_iter().fold(error, Error::naming)
     }
 }

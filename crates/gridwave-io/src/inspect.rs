@@ -4,7 +4,7 @@ use crate::map::{cell_size, degrees_error};
 use crate::read::{Purpose, Request, Values};
 use crate::samples::Samples;
 use crate::terrain::build_grid;
-use crate::{ErrorKind, Format, Georef, Input, Map, Message, ReadOptions, Result};
+use crate::{CellSize, ErrorKind, Format, Georef, Input, Map, Message, ReadOptions, Result, Shape};
 
 const MOST_VALUES: usize = 32;
 
@@ -22,12 +22,10 @@ pub enum Inspection {
 pub struct Summary {
     /// The format that the file was read as.
     pub format: Format,
-    /// The number of rows.
-    pub rows: usize,
-    /// The number of columns.
-    pub cols: usize,
-    /// A cell's height and width.
-    pub cell_size: (f64, f64),
+    /// The map's sides.
+    pub shape: Shape,
+    /// A cell's size.
+    pub cell_size: CellSize,
     /// The map's coordinates, if it has any.
     pub georef: Option<Georef>,
     /// The first 32 different values, in ascending order, and how many cells hold each.
@@ -59,8 +57,7 @@ pub fn inspect(input: Input, options: &ReadOptions) -> Result<Inspection> {
     };
     let mut summary = Summary {
         format: content.format,
-        rows: content.rows,
-        cols: content.cols,
+        shape: content.shape(),
         cell_size: cell_size(&content, options),
         georef: content.georef.clone(),
         values: Vec::new(),

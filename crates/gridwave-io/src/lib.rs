@@ -25,6 +25,7 @@ mod error;
 mod georef;
 mod input;
 mod inspect;
+mod links;
 mod locate;
 mod map;
 #[doc(hidden)]
@@ -38,6 +39,7 @@ mod raster;
 mod read;
 mod samples;
 mod scenario;
+mod shape;
 mod terrain;
 mod text;
 mod write;
@@ -52,6 +54,7 @@ pub use options::{Format, Marker, ReadOptions, Unknown};
 pub use {
     input::{Input, read_file, read_stdin},
     inspect::{Inspection, Summary, inspect},
+    links::LinkSource,
     locate::Located,
     map::read_map,
     memory::DEFAULT_MAX_CELLS,
@@ -59,11 +62,12 @@ pub use {
     place::{Place, Source},
     raster::{Raster, read_raster},
     scenario::{Scenario, read_scenarios},
+    shape::{CellSize, Position, Shape},
     text::decode_text,
 };
 
 #[doc(hidden)]
 pub use write::{
-    Layer, OutputFormat, check_output, check_raster, output_warning, same_output, save_route,
-    write_atomically,
+    Layer, OutputFormat, check_output, check_raster, flat_directions, output_warning, same_output,
+    save_route, write_atomically,
 };

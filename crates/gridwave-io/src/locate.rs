@@ -40,7 +40,7 @@ impl Map {
     #[doc(hidden)]
     pub fn resolve(&self, place: &Place) -> Result<Located> {
         let cells = match place {
-            Place::Cell(cell) => vec![self.on_map(*cell)?],
+            Place::Cell(position) => vec![self.shape().cell(*position)?],
             Place::Xy(x, y) => vec![self.cell_of(*x, *y)?],
             Place::Value(value) => self.cells_holding(value)?,
             Place::File(path) => return self.resolve_file(path),
@@ -59,24 +59,13 @@ impl Map {
         })
     }
 
-    pub(crate) fn on_map(&self, (row, col): Cell) -> Result<Cell> {
-        let (rows, cols) = (self.content.rows, self.content.cols);
-        if row >= rows || col >= cols {
-            bail!(
-                Place,
-                cell: (row, col),
-                "cell {cell:?} is off the map, which has {rows} x {cols} cells; cells are (row, col), counted from 0"
-            );
-        }
-        Ok((row, col))
-    }
-
     pub(crate) fn cell_of(&self, x: f64, y: f64) -> Result<Cell> {
         match self.georef() {
             Some(georef) => georef.cell(x, y),
             None => bail!(
                 Place,
-                "xy:{x},{y} needs a map with coordinates, such as a ROS map, .asc or GeoTIFF; on this one, write ROW,COL"
+                "xy:{x},{y} needs a map with coordinates, such as a ROS map, .asc or GeoTIFF; on this one, write {}",
+                self.shape().form()
             ),
         }
     }
@@ -94,8 +83,9 @@ impl Map {
         if cells.is_empty() {
             bail!(
                 Place,
-                "no cell of the map holds {}; name a value that it holds, or a cell as ROW,COL",
-                quoted(value)
+                "no cell of the map holds {}; name a value that it holds, or a cell as {}",
+                quoted(value),
+                self.shape().form()
             );
         }
         Ok(cells)

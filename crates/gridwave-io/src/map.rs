@@ -7,12 +7,15 @@ use gridwave::{Cell, Grid};
 use crate::error::error;
 use crate::read::{Content, Purpose, Request, Values};
 use crate::terrain::build_grid;
-use crate::{Error, Format, Georef, Input, Marker, Message, ReadOptions, Result, Unknown, message};
+use crate::{
+    CellSize, Error, Format, Georef, Input, Marker, Message, ReadOptions, Result, Shape, Unknown,
+    message,
+};
 
 /// A grid, with what its file said besides: its values, its coordinates and any warnings.
 #[derive(Debug)]
 pub struct Map {
-    grid: Grid,
+    pub(crate) grid: Grid,
     pub(crate) content: Content,
 }
 
@@ -69,12 +72,14 @@ fn mercator_warning(georef: &Georef) -> Option<Message> {
     (most > 1.01).then(|| message!("the raster is in Web Mercator or its like, whose lengths are {times} times the ground's here; reproject it with gdalwarp, or give a `cell_size`"))
 }
 
-/// A cell's height and width: the options', else the file's, else 1.
-pub(crate) fn cell_size(content: &Content, options: &ReadOptions) -> (f64, f64) {
-    options
-        .cell_size
-        .or(content.georef.as_ref().map(Georef::cell_size))
-        .unwrap_or((1.0, 1.0))
+/// A cell's size: the options', else the file's, else 1. A raster's layers are as deep as its cells are high.
+pub(crate) fn cell_size(content: &Content, options: &ReadOptions) -> CellSize {
+    let own = content.georef.as_ref().map(Georef::cell_size);
+    options.cell_size.unwrap_or(match (own, content.layers) {
+        (None, _) => CellSize::Side(1.0),
+        (Some((height, width)), None) => CellSize::Flat(height, width),
+        (Some((height, width)), Some(_)) => CellSize::Deep(height, height, width),
+    })
 }
 
 impl Map {
@@ -84,8 +89,7 @@ impl Map {
         input: Input,
         options: &ReadOptions,
     ) -> Result<Map> {
-        let (height, width) = cell_size(&content, options);
-        grid.set_cell_size(height, width)?;
+        cell_size(&content, options).apply(&mut grid)?;
         let own_size = content
             .georef
             .as_ref()
@@ -107,10 +111,20 @@ impl Map {
             .warnings
             .iter_mut()
             .for_each(|warning| *warning = warning.clone().within(input.name()));
-        Ok(Map { grid, content })
+        let mut map = Map { grid, content };
+        for source in &options.links {
+            map.add_links(source)?;
+        }
+        Ok(map)
     }
 
-    /// The walls, costs and cell size.
+    /// The sides of the grid, as users see them.
+    #[doc(hidden)]
+    pub fn shape(&self) -> Shape {
+        self.content.shape()
+    }
+
+    /// The walls, costs, layers, links and cell size.
     pub fn grid(&self) -> &Grid {
         &self.grid
     }

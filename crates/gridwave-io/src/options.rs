@@ -1,10 +1,11 @@
 //! How a map is to be read.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::error::{bail, error, quoted};
-use crate::{Error, Result};
+use crate::{CellSize, Error, LinkSource, Result};
 
 /// A format that maps are read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,20 +29,22 @@ pub enum Format {
     Asc,
     /// One band of a TIFF.
     GeoTiff,
+    /// A Moving AI voxel map.
+    Voxels,
 }
 
 impl Format {
-    const ALL: [Format; 9] = {
+    const ALL: [Format; 10] = {
         use Format::*;
         [
-            Chars, Numbers, Digits, Npy, MovingAi, Image, Ros, Asc, GeoTiff,
+            Chars, Numbers, Digits, Npy, MovingAi, Image, Ros, Asc, GeoTiff, Voxels,
         ]
     };
 
     /// The names that users type.
     #[doc(hidden)]
-    pub const NAMES: [&str; 9] = [
-        "chars", "numbers", "digits", "npy", "movingai", "image", "ros", "asc", "geotiff",
+    pub const NAMES: [&str; 10] = [
+        "chars", "numbers", "digits", "npy", "movingai", "image", "ros", "asc", "geotiff", "3dmap",
     ];
 
     /// The name that users type.
@@ -146,11 +149,15 @@ pub struct ReadOptions {
     #[doc(hidden)]
     pub threshold: Option<f64>,
     #[doc(hidden)]
-    pub cell_size: Option<(f64, f64)>,
+    pub cell_size: Option<CellSize>,
     #[doc(hidden)]
     pub max_cells: Option<u64>,
     #[doc(hidden)]
     pub band: Option<usize>,
+    #[doc(hidden)]
+    pub layers: Option<usize>,
+    #[doc(hidden)]
+    pub links: Vec<LinkSource>,
     /// Values that the caller uses as places, which therefore draw no warning.
     #[doc(hidden)]
     pub markers: Vec<String>,
@@ -195,7 +202,25 @@ impl ReadOptions {
 
     /// Sets a cell's size, in place of the file's. Coordinates don't change.
     pub fn cell_size(mut self, height: f64, width: f64) -> Self {
-        self.cell_size = Some((height, width));
+        self.cell_size = Some(CellSize::Flat(height, width));
+        self
+    }
+
+    /// As [`cell_size`](Self::cell_size), for a stack.
+    pub fn voxel_size(mut self, depth: f64, height: f64, width: f64) -> Self {
+        self.cell_size = Some(CellSize::Deep(depth, height, width));
+        self
+    }
+
+    /// Cuts the map's rows into so many equal layers.
+    pub fn layers(mut self, count: usize) -> Self {
+        self.layers = Some(count);
+        self
+    }
+
+    /// Adds the links that a CSV file lists. Call it once for each file.
+    pub fn links(mut self, path: impl Into<PathBuf>) -> Self {
+        self.links.push(LinkSource::Table(path.into()));
         self
     }
 
@@ -217,6 +242,9 @@ impl ReadOptions {
                 Option,
                 "`threshold` is a share of full scale, from 0 to 1, not {threshold}"
             );
+        }
+        if self.layers == Some(0) {
+            bail!(Option, "`layers` must be at least 1");
         }
         Ok(())
     }

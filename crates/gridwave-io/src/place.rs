@@ -4,18 +4,16 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use gridwave::Cell;
-
 use crate::characters::single;
 use crate::error::{bail, escaped, quoted};
 use crate::text::{parse_count, parse_number};
-use crate::{Error, Result};
+use crate::{Error, Position, Result};
 
 /// A way to name cells. [`Map::resolve`](crate::Map::resolve) finds them.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Place {
-    /// `ROW,COL`.
-    Cell(Cell),
+    /// `ROW,COL`, or `LAYER,ROW,COL`.
+    Cell(Position),
     /// `xy:X,Y`, in the map's own coordinates.
     Xy(f64, f64),
     /// `border`: the open cells on the map's edge.
@@ -82,14 +80,16 @@ impl FromStr for Place {
             .trim()
             .trim_start_matches(['(', '['])
             .trim_end_matches([')', ']']);
-        match bare
-            .split_once(',')
-            .map(|(row, col)| (parse_count(row.trim()), parse_count(col.trim())))
+        let counts = bare.splitn(4, ',').map(|part| parse_count(part.trim()));
+        match counts
+            .collect::<Option<Vec<_>>>()
+            .as_deref()
+            .and_then(Position::new)
         {
-            Some((Some(row), Some(col))) => Ok(Place::Cell((row, col))),
-            Some(_) => bail!(
+            Some(position) => Ok(Place::Cell(position)),
+            None if bare.contains(',') => bail!(
                 Place,
-                "{} is not a cell; write ROW,COL with whole numbers from 0, or xy:X,Y for map coordinates",
+                "{} is not a cell; write ROW,COL with whole numbers from 0, LAYER,ROW,COL on a stack, or xy:X,Y for map coordinates",
                 quoted(text)
             ),
             None => bail!(
@@ -104,7 +104,7 @@ impl FromStr for Place {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Place::Cell((row, col)) => write!(f, "{row},{col}"),
+            Place::Cell(position) => position.fmt(f),
             Place::Xy(x, y) => write!(f, "xy:{x},{y}"),
             Place::Border => f.write_str("border"),
             Place::File(path) => write!(f, "@{}", escaped(path.display())),

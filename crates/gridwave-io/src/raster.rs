@@ -95,17 +95,28 @@ impl Map {
             ..ReadOptions::default()
         };
         let mut content = match Request::new(input, &options, Purpose::Numbers)?.decode(bytes) {
-            Err(error) if error.kind() == crate::ErrorKind::TooLarge => {
-                return Err(error!(TooLarge, "the raster is far larger than the map, which is {rows} x {cols}; resample it to the map's grid"
-                ).in_file(input))
-            }
+            Err(error) if error.kind() == crate::ErrorKind::TooLarge => return Err(error!(
+                TooLarge,
+                "the raster is far larger than the map, which is {}; resample it to the map's grid",
+                self.shape()
+            )
+            .in_file(input)),
             content => content?,
         };
-        if (content.rows, content.cols) != (rows, cols) {
-            return Err(error!(Format, "the raster is {} x {}, but the map is {rows} x {cols} (rows x columns); they must have the same shape",
-                content.rows,
-                content.cols
-            ).in_file(input));
+        let (ours, theirs) = (self.shape(), content.shape());
+        // A flat file holds a stack's layers one below another.
+        let is_sheet = theirs.layers.is_none() && (theirs.rows, theirs.cols) == (rows, cols);
+        if theirs != ours && !is_sheet {
+            let axes = if ours.layers.is_some() {
+                "layers x "
+            } else {
+                ""
+            };
+            let error = error!(
+                Format,
+                "the raster is {theirs}, but the map is {ours} ({axes}rows x columns); they must have the same shape"
+            );
+            return Err(error.in_file(input));
         }
         if let (Some(ours), Some(theirs)) = (self.georef(), &content.georef)
             && !ours.lines_up_with(theirs)

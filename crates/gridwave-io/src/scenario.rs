@@ -1,31 +1,27 @@
-//! Moving AI scenario files.
+//! Moving AI scenario files, for flat maps and for voxels.
 
 use std::path::{Path, PathBuf};
 
-use gridwave::{Cell, Grid};
+use gridwave::Grid;
 
 use crate::error::{bail, error, quoted};
 use crate::text::{Line, Lines, parse_count, parse_number};
-use crate::{Input, Result, decode_text, memory};
+use crate::{Input, Position, Result, Shape, decode_text, memory};
 
 /// A route with a published length.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
     /// The line of the file, from 1.
     pub line: usize,
-    /// The group of scenarios of about this length.
-    pub bucket: u64,
     /// The map's path, as the file gives it.
     pub map: String,
-    /// The map's height.
-    pub rows: usize,
-    /// The map's width.
-    pub cols: usize,
+    /// The map's rows and columns. A voxel scenario doesn't state them.
+    pub size: Option<(usize, usize)>,
     /// Where the route starts.
-    pub start: Cell,
+    pub start: Position,
     /// Where it ends.
-    pub goal: Cell,
-    /// Its length, with 8 moves and no corner cut.
+    pub goal: Position,
+    /// Its length, with 8 moves, or 26 between voxels, and no corner cut.
     pub length: f64,
 }
 
@@ -38,16 +34,43 @@ pub fn read_scenarios(input: Input) -> Result<Vec<Scenario>> {
 }
 
 fn parse(mut lines: Lines) -> Result<Vec<Scenario>> {
+    let voxel_map = read_header(&mut lines)?;
+    let mut scenarios = Vec::new();
+    for line in lines.filter(|line| !line.is_blank()) {
+        let scenario = match voxel_map {
+            Some(map) => Scenario::parse_voxels(&line, map),
+            None => Scenario::parse(&line),
+        };
+        let scenario = scenario.map_err(|error| error.in_line(line.number))?;
+        memory::push(&mut scenarios, scenario)?;
+        // The maps' names are many small allocations.
+        if scenarios.len().is_multiple_of(1024) {
+            memory::check_room(0)?;
+        }
+    }
+    if scenarios.is_empty() {
+        bail!(
+            Format,
+            "the file holds no scenario; each is a line with {}",
+            voxel_map.map_or(FIELDS, |_| VOXEL_FIELDS)
+        );
+    }
+    Ok(scenarios)
+}
+
+/// Moves past the titles, and gives the voxel map that one of them names.
+fn read_header<'a>(lines: &mut Lines<'a>) -> Result<Option<&'a str>> {
+    let names_voxels = |line: &Line| line.text.to_ascii_lowercase().ends_with(".3dmap");
     let is_title = |line: &Line| {
-        !line
-            .text
-            .trim_start()
-            .starts_with(|c: char| c.is_ascii_digit())
+        let text = line.text.trim_start();
+        !text.starts_with(|c: char| c.is_ascii_digit())
             && Scenario::parse(line).is_err()
+            && text.matches('\t').count() < 8
     };
-    while let Some(title) =
-        lines.next_if(|line| is_title(line) && line.text.matches('\t').count() < 8)
-    {
+    while let Some(title) = lines.next_if(|line| names_voxels(line) || is_title(line)) {
+        if names_voxels(&title) {
+            return Ok(Some(title.text.trim_start()));
+        }
         if let Some(version) = title.text.trim_start().strip_prefix("version")
             && parse_number(version.trim()).is_some_and(|number| number != 1.0)
         {
@@ -59,24 +82,28 @@ fn parse(mut lines: Lines) -> Result<Vec<Scenario>> {
             );
         }
     }
-    let mut scenarios = Vec::new();
-    for line in lines.filter(|line| !line.is_blank()) {
-        let scenario = Scenario::parse(&line).map_err(|error| error.in_line(line.number))?;
-        memory::push(&mut scenarios, scenario)?;
-        // The maps' names are many small allocations.
-        if scenarios.len().is_multiple_of(1024) {
-            memory::check_room(0)?;
-        }
-    }
-    if scenarios.is_empty() {
-        bail!(
-            Format,
-            "the file holds no scenario; each is a line with {FIELDS}"
-        );
-    }
-    Ok(scenarios)
+    Ok(None)
 }
 
+fn count(name: &str, text: &str) -> Result<usize> {
+    parse_count(text).ok_or_else(|| {
+        let text = quoted(text);
+        error!(
+            Format,
+            "the {name} must be a whole number from 0 up, not {text}"
+        )
+    })
+}
+
+fn length_in(text: &str) -> Result<f64> {
+    let length = parse_number(text).filter(|length| (0.0..f64::INFINITY).contains(length));
+    length.ok_or_else(|| {
+        let text = quoted(text);
+        error!(Format, "the length must be a number from 0 up, not {text}")
+    })
+}
+
+const VOXEL_FIELDS: &str = "the start's x, y and z, the goal's, the length and a ratio";
 const FIELDS: &str = "bucket, map, width, height, start x, start y, goal x, goal y and length";
 
 /// The map's name may hold spaces, so the numbers are taken from both ends.
@@ -91,45 +118,57 @@ fn split_fields(text: &str) -> Option<(&str, &str, [&str; 7])> {
 
 impl Scenario {
     fn parse(line: &Line) -> Result<Scenario> {
-        let (bucket, map, numbers) = split_fields(line.text)
-            .ok_or_else(|| error!(Format, "a scenario has nine fields: {FIELDS}"))?;
-        let count = |name: &str, text: &str| {
-            parse_count(text).ok_or_else(|| {
-                error!(
-                    Format,
-                    "the {name} must be a whole number from 0 up, not {}",
-                    quoted(text)
-                )
-            })
-        };
+        let (bucket, map, numbers) = split_fields(line.text).ok_or_else(|| {
+            error!(
+                Format,
+                "a scenario has nine fields: {FIELDS}; for voxels, a line above must name the .3dmap"
+            )
+        })?;
         let [width, height, start_x, start_y, goal_x, goal_y, length] = numbers;
-        let scenario = Scenario {
-            line: line.number,
-            bucket: count("bucket", bucket)? as u64,
-            map: memory::copy_of(map.trim())?,
-            cols: count("width", width)?,
-            rows: count("height", height)?,
-            start: (count("start y", start_y)?, count("start x", start_x)?),
-            goal: (count("goal y", goal_y)?, count("goal x", goal_x)?),
-            length: parse_number(length)
-                .filter(|length| (0.0..f64::INFINITY).contains(length))
-                .ok_or_else(|| {
-                    error!(
-                        Format,
-                        "the length must be a number from 0 up, not {}",
-                        quoted(length)
-                    )
-                })?,
-        };
-        for (name, (y, x)) in [("start", scenario.start), ("goal", scenario.goal)] {
-            if y >= scenario.rows || x >= scenario.cols {
+        count("bucket", bucket)?;
+        let (cols, rows) = (count("width", width)?, count("height", height)?);
+        let start = (count("start y", start_y)?, count("start x", start_x)?);
+        let goal = (count("goal y", goal_y)?, count("goal x", goal_x)?);
+        let length = length_in(length)?;
+        for (name, (y, x)) in [("start", start), ("goal", goal)] {
+            if y >= rows || x >= cols {
                 bail!(
                     Format,
-                    "the {name} at x {x}, y {y} is off a map of width {width} and height {height}"
+                    "the {name} at x {x}, y {y} is off a map of width {cols} and height {rows}"
                 );
             }
         }
-        Ok(scenario)
+        Ok(Scenario {
+            line: line.number,
+            map: memory::copy_of(map.trim())?,
+            size: Some((rows, cols)),
+            start: start.into(),
+            goal: goal.into(),
+            length,
+        })
+    }
+
+    fn parse_voxels(line: &Line, map: &str) -> Result<Scenario> {
+        let fields: Vec<_> = line.text.split_whitespace().take(9).collect();
+        let [x, y, z, goal_x, goal_y, goal_z, length, _ratio] = fields[..] else {
+            bail!(Format, "a voxel scenario has eight fields: {VOXEL_FIELDS}");
+        };
+        let voxel = |x, y, z| -> Result<Position> {
+            Ok((count("z", z)?, count("y", y)?, count("x", x)?).into())
+        };
+        Ok(Scenario {
+            line: line.number,
+            map: memory::copy_of(map)?,
+            size: None,
+            start: voxel(x, y, z)?,
+            goal: voxel(goal_x, goal_y, goal_z)?,
+            length: length_in(length)?,
+        })
+    }
+
+    /// The number of moves that the published length is for.
+    pub fn moves(&self) -> u64 {
+        if self.start.len() == 3 { 26 } else { 8 }
     }
 
     /// The published length, or nothing if the scenario has no route.
@@ -168,19 +207,19 @@ impl Scenario {
             })
     }
 
-    /// Checks that a map has the size that the scenario states.
+    /// Checks that a map has the size that the scenario states, and holds its ends.
     pub fn check_size(&self, grid: &Grid) -> Result<()> {
-        if (grid.rows(), grid.cols()) != (self.rows, self.cols) {
+        let shape = Shape::of(grid);
+        if let Some((rows, cols)) = self.size.filter(|&size| size != (shape.rows, shape.cols)) {
             bail!(
                 Format,
                 line: self.line,
-                "line {line}: the scenario is for a map of width {} and height {}, but this one has width {} and height {}; give the right one as `map`",
-                self.cols,
-                self.rows,
-                grid.cols(),
-                grid.rows()
+                "line {line}: the scenario is for a map of width {cols} and height {rows}, but this one has width {} and height {}; give the right one as `map`",
+                shape.cols,
+                shape.rows
             );
         }
-        Ok(())
+        let ends = shape.cell(self.start).and(shape.cell(self.goal));
+        ends.map(drop).map_err(|error| error.in_line(self.line))
     }
 }

@@ -7,7 +7,7 @@ use crate::error::{bail, error, quoted};
 use crate::read::{Content, Values};
 use crate::samples::Samples;
 use crate::text::parse_number;
-use crate::{Format, Message, ReadOptions, Result, memory, message};
+use crate::{Format, Message, ReadOptions, Result, Shape, memory, message};
 
 /// What a cell of a plain map is. As bytes, these are the library's mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit, bytemuck::Zeroable)]
@@ -27,7 +27,14 @@ impl Terrain {
 
 /// Makes the grid, and adds to the content's warnings.
 pub(crate) fn build_grid(content: &mut Content, options: &ReadOptions) -> Result<Grid> {
-    let (rows, cols) = (content.rows, content.cols);
+    let shape = content.shape();
+    let mut grid = flat_grid(content, options).map_err(|error| error.in_shape(shape))?;
+    shape.cut(&mut grid)?;
+    Ok(grid)
+}
+
+fn flat_grid(content: &mut Content, options: &ReadOptions) -> Result<Grid> {
+    let (rows, cols, shape) = (content.rows, content.cols, content.shape());
     let terrain = match (&content.values, content.terrain.take()) {
         (Values::Numbers(samples), None) if options.costs || options.walls.is_empty() => {
             return cost_grid(
@@ -59,7 +66,7 @@ pub(crate) fn build_grid(content: &mut Content, options: &ReadOptions) -> Result
         (Values::Characters(characters), _) => character_terrain(
             characters,
             content.format,
-            cols,
+            shape,
             options,
             &mut content.warnings,
         )?,
@@ -270,7 +277,7 @@ fn meanings(
 fn character_terrain(
     characters: &Characters,
     format: Format,
-    cols: usize,
+    shape: Shape,
     options: &ReadOptions,
     warnings: &mut Vec<Message>,
 ) -> Result<Vec<Terrain>> {
@@ -281,12 +288,12 @@ fn character_terrain(
     )?;
     unlisted.retain(|&code| meanings[usize::from(code)].is_none());
     if !unlisted.is_empty() {
-        warnings.push(unlisted_warning(characters, &unlisted, cols));
+        warnings.push(unlisted_warning(characters, &unlisted, shape));
     }
     Ok(terrain)
 }
 
-fn unlisted_warning(characters: &Characters, codes: &[u8], cols: usize) -> Message {
+fn unlisted_warning(characters: &Characters, codes: &[u8], shape: Shape) -> Message {
     const SHOWN: usize = 12;
     let names: Vec<String> = codes
         .iter()
@@ -309,10 +316,9 @@ fn unlisted_warning(characters: &Characters, codes: &[u8], cols: usize) -> Messa
         ("are", "one")
     };
     message!(
-        "{}{more} {is} read as open ground, first at cell ({}, {}); if {it} means a wall, give it to `wall`",
+        "{}{more} {is} read as open ground, first at cell {:?}; if {it} means a wall, give it to `wall`",
         names.join(", "),
-        first / cols,
-        first % cols
+        shape.position((first / shape.cols, first % shape.cols))
     )
 }
 

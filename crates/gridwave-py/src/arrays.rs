@@ -1,13 +1,14 @@
 //! NumPy arrays in and out.
 
-use crate::error::{Result, reserve, value_error};
+use crate::error::{Error, Result, reserve, value_error};
 use crate::map::LabelledMap;
 use crate::raw::{MaskBytes, NewArray};
 use gridwave::{Cell, Grid, Values};
 use gridwave_io::progress::CELLS_PER_POLL;
-use numpy::ndarray::ArrayView2;
+use gridwave_io::{Position, Shape};
+use numpy::ndarray::{ArrayViewD, Axis, Ix3};
 use numpy::prelude::*;
-use numpy::{Element, PyArray1, PyArray2, PyArrayDyn, PyReadonlyArray2, PyUntypedArray};
+use numpy::{Element, PyArray1, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyList;
@@ -27,9 +28,9 @@ pub fn plain<'a, 'py>(object: &'a Bound<'py, PyAny>) -> Option<&'a Array<'py>> {
 }
 
 /// A new array that `fill` writes in row order, without the GIL.
-pub fn filled<T: Element + bytemuck::Pod, const N: usize>(
+pub fn filled<T: Element + bytemuck::Pod>(
     py: Python<'_>,
-    shape: [usize; N],
+    shape: &[usize],
     fill: impl Send + FnOnce(&mut [T]),
 ) -> PyResult<Py<PyAny>> {
     let mut array = NewArray::new(py, shape)?;
@@ -39,11 +40,7 @@ pub fn filled<T: Element + bytemuck::Pod, const N: usize>(
 }
 
 /// A new array that holds a field's values.
-pub fn copy_of<const N: usize>(
-    py: Python<'_>,
-    shape: [usize; N],
-    values: Values,
-) -> PyResult<Py<PyAny>> {
+pub fn copy_of(py: Python<'_>, shape: &[usize], values: Values) -> PyResult<Py<PyAny>> {
     match values {
         Values::Int(values) => filled(py, shape, |out| out.copy_from_slice(values)),
         Values::Float(values) => filled(py, shape, |out| out.copy_from_slice(values)),
@@ -56,7 +53,7 @@ pub fn mask_where(
     grid: &Grid,
     test: impl Sync + Fn(Cell) -> bool,
 ) -> PyResult<Py<PyAny>> {
-    let bytes = filled(py, [grid.rows(), grid.cols()], |bytes: &mut [u8]| {
+    let bytes = filled(py, &Shape::of(grid).sides(), |bytes: &mut [u8]| {
         for (row, bytes) in bytes.chunks_exact_mut(grid.cols()).enumerate() {
             for (col, byte) in bytes.iter_mut().enumerate() {
                 *byte = test((row, col)).into();
@@ -68,7 +65,7 @@ pub fn mask_where(
 
 /// An array of the map's shape that takes over `items`, with no copy.
 pub fn adopt<T: Element>(py: Python<'_>, grid: &Grid, items: Vec<T>) -> PyResult<Py<PyAny>> {
-    let array = PyArray1::from_vec(py, items).reshape([grid.rows(), grid.cols()])?;
+    let array = PyArray1::from_vec(py, items).reshape(&*Shape::of(grid).sides())?;
     Ok(array.into_any().unbind())
 }
 
@@ -109,8 +106,8 @@ pub fn shape_text(shape: &[usize]) -> String {
 }
 
 pub fn check_shape(name: &str, shape: &[usize], grid: &Grid) -> PyResult<()> {
-    let expected = [grid.rows(), grid.cols()];
-    if shape == expected {
+    let expected = Shape::of(grid).sides();
+    if *shape == *expected {
         return Ok(());
     }
     let (shape, expected) = (shape_text(shape), shape_text(&expected));
@@ -118,9 +115,9 @@ pub fn check_shape(name: &str, shape: &[usize], grid: &Grid) -> PyResult<()> {
     Err(crate::error::bad_value(name, complaint))
 }
 
-/// The cells where a 2-D boolean array is true, in row order.
+/// The cells where a boolean array is true, in row order.
 pub fn true_cells(mask: &Array<'_>) -> PyResult<Vec<Cell>> {
-    let (py, cols) = (mask.py(), mask.shape()[1].max(1));
+    let (py, cols) = (mask.py(), mask.shape()[mask.ndim() - 1].max(1));
     let mask = MaskBytes::new(mask)?;
     // A signal handler may change the array, so its bytes are not held while one can run.
     let chunk = |first: usize| {
@@ -161,7 +158,7 @@ impl<'py> MapArrays<'py> {
     /// The map in an array that needs no tidying.
     pub fn of_plain(object: &Bound<'py, PyAny>) -> Option<Self> {
         let cells = plain(object)?;
-        let is_map = cells.ndim() == 2 && b"biuf".contains(&cells.dtype().kind());
+        let is_map = matches!(cells.ndim(), 2 | 3) && b"biuf".contains(&cells.dtype().kind());
         is_map.then(|| Self {
             cells: cells.clone(),
             walls: None,
@@ -171,10 +168,21 @@ impl<'py> MapArrays<'py> {
 
     /// Copies the arrays. A cost of 0 is an error unless `zero_is_free`.
     pub fn to_grid(&self, zero_is_free: bool) -> Result<Grid> {
-        if self.cells.dtype().kind() != b'b' {
-            return self.to_cost_grid(zero_is_free);
-        }
-        let (rows, cols) = (self.cells.shape()[0], self.cells.shape()[1]);
+        let shape = Shape::from_sides(self.cells.shape()).expect("a map has two sides or three");
+        let built = match self.cells.dtype().kind() {
+            b'b' => self.to_plain_grid(shape),
+            _ => self.to_cost_grid(shape, zero_is_free),
+        };
+        let mut grid = built.map_err(|error| match error {
+            Error::Gridwave(error) => error.in_shape(shape).into(),
+            other => other,
+        })?;
+        shape.cut(&mut grid)?;
+        Ok(grid)
+    }
+
+    fn to_plain_grid(&self, shape: Shape) -> Result<Grid> {
+        let (rows, cols) = (shape.all_rows(), shape.cols);
         let open = MaskBytes::new(&self.cells)?;
         let open = open.bytes();
         let mut grid = self.convert(|| Grid::from_bytes(rows, cols, open))?;
@@ -202,12 +210,12 @@ impl<'py> MapArrays<'py> {
         }
     }
 
-    fn to_cost_grid(&self, zero_is_free: bool) -> Result<Grid> {
+    fn to_cost_grid(&self, shape: Shape, zero_is_free: bool) -> Result<Grid> {
         macro_rules! read_in_place {
             ($($number:ty),+) => {$(
-                if let Ok(costs) = self.cells.cast::<PyArray2<$number>>() {
+                if let Ok(costs) = self.cells.cast::<PyArrayDyn<$number>>() {
                     let costs = costs.try_readonly().map_err(PyErr::from)?;
-                    return self.read_costs(costs.as_array(), |cost| cost as f64, zero_is_free);
+                    return self.read_costs(costs.as_array(), shape, |cost| cost as f64, zero_is_free);
                 }
             )+};
         }
@@ -217,13 +225,14 @@ impl<'py> MapArrays<'py> {
         }
         // Another byte order, half or extended precision, or a field of packed records.
         let costs = self.cells.call_method1("astype", ("float64", "C"))?;
-        let costs: PyReadonlyArray2<f64> = costs.extract()?;
-        self.read_costs(costs.as_array(), |cost| cost, zero_is_free)
+        let costs: PyReadonlyArrayDyn<f64> = costs.extract()?;
+        self.read_costs(costs.as_array(), shape, |cost| cost, zero_is_free)
     }
 
     fn read_costs<T: Copy + Sync>(
         &self,
-        costs: ArrayView2<'_, T>,
+        costs: ArrayViewD<'_, T>,
+        shape: Shape,
         widen: impl Sync + Fn(T) -> f64,
         zero_is_free: bool,
     ) -> Result<Grid> {
@@ -237,9 +246,17 @@ impl<'py> MapArrays<'py> {
             .iter()
             .map(|(mask, cost)| (mask.bytes(), *cost))
             .collect();
+        let layers = match shape.layers {
+            Some(_) => costs,
+            None => costs.insert_axis(Axis(0)),
+        };
+        let layers = layers
+            .into_dimensionality::<Ix3>()
+            .expect("it has three sides now");
         let mut zero = None;
-        let fill = |row, out: &mut [f64]| {
-            let given = costs.row(row);
+        let fill = |row: usize, out: &mut [f64]| {
+            let layer = layers.index_axis(Axis(0), row / shape.rows);
+            let given = layer.row(row % shape.rows);
             match given.as_slice() {
                 Some(given) => out.iter_mut().zip(given).for_each(|(o, c)| *o = widen(*c)),
                 None => out.iter_mut().zip(given).for_each(|(o, c)| *o = widen(*c)),
@@ -259,15 +276,15 @@ impl<'py> MapArrays<'py> {
                     .map(|col| (row, col));
             }
         };
-        let grid = self.convert(|| Grid::from_cost_rows(costs.nrows(), costs.ncols(), fill))?;
+        let grid = self.convert(|| Grid::from_cost_rows(shape.all_rows(), shape.cols, fill))?;
         match zero {
-            Some(cell) => Err(ambiguous_zero(cell).into()),
+            Some(cell) => Err(ambiguous_zero(shape.position(cell)).into()),
             None => Ok(grid),
         }
     }
 }
 
-fn ambiguous_zero(cell: Cell) -> PyErr {
+fn ambiguous_zero(cell: Position) -> PyErr {
     let message = format!(
         "cell {cell:?} holds 0, which is a wall to some tools and free ground to others: \
          pass gw.Grid(a, wall=0) for a mask, gw.Grid.from_costs(a, wall=0) for costs with walls, \

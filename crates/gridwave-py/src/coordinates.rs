@@ -4,7 +4,7 @@ use crate::error::{Result, bad_value};
 use crate::grid::Grid;
 use crate::map::ArrayOptions;
 use gridwave_app::{Basemap, MapFile};
-use gridwave_io::Georef;
+use gridwave_io::{Georef, Shape};
 use pyo3::prelude::*;
 use std::sync::Arc;
 
@@ -19,7 +19,10 @@ pub fn place(map: &mut Basemap, options: &ArrayOptions<'_, '_>) -> Result<()> {
         let module = value.py().import("gridwave._crs")?;
         Ok(module.call_method1(name, (value,))?.unbind())
     };
-    let (py, [rows, cols]) = (transform.py(), map.shape());
+    let (py, Shape { layers, rows, cols }) = (transform.py(), map.shape());
+    if layers.is_some() {
+        return Err(bad_value("transform", "is for flat maps, and this one is a stack").into());
+    }
     let georef =
         Georef::from_transform(rows, cols, convert("to_transform", transform)?.extract(py)?)
             .map_err(|cause| bad_value("transform", format!("is not usable: {cause}")))?;

@@ -23,7 +23,7 @@ use pyo3::types::PyDict;
 ///
 /// start_values: what each source starts at: one number, one for each source, or an array of
 ///     the map's shape. They may be negative.
-/// travel: "to" or "from" the sources, which matters under cost_model="enter".
+/// travel: "to" or "from" the sources. It matters under cost_model="enter", and on one-way links.
 /// limit: cells past this value are unreached, and are not searched.
 /// dtype: int32 or float64. The default is int32 wherever the values are exact integers.
 /// out: an array to write the values to.
@@ -39,11 +39,11 @@ use pyo3::types::PyDict;
 #[pyo3(
     signature = (
         grid, sources, *, start_values=None, travel=None, limit=None, dtype=None, out=None,
-        moves=None, diagonal=None, corners=None, cost_model=None, cell_size=None, clearance=None,
+        moves=None, hex=None, diagonal=None, corners=None, cost_model=None, cell_size=None, clearance=None,
         size=None, snap=None, threads=None, progress=None
     ),
     text_signature = "(grid, sources, *, start_values=None, travel='to', limit=None, dtype=None, \
-        out=None, moves=4, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
+        out=None, moves=4, hex=None, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
         clearance=None, size=None, snap=None, threads=None, progress=None)"
 )]
 // Unlike the other searches it names each option, because `**options` costs a third of a microsecond.
@@ -57,6 +57,7 @@ pub fn distance<'py>(
     dtype: Option<Object<'_, 'py>>,
     out: Option<Object<'_, 'py>>,
     moves: Option<Object<'_, 'py>>,
+    hex: Option<Object<'_, 'py>>,
     diagonal: Option<Object<'_, 'py>>,
     corners: Option<Object<'_, 'py>>,
     cost_model: Option<Object<'_, 'py>>,
@@ -74,6 +75,7 @@ pub fn distance<'py>(
         ("dtype", dtype),
         ("out", out),
         ("moves", moves),
+        ("hex", hex),
         ("diagonal", diagonal),
         ("corners", corners),
         ("cost_model", cost_model),
@@ -100,9 +102,9 @@ pub fn distance<'py>(
 
 /// The cells within `limit` of the sources, and their values: a unit's movement range.
 ///
-/// It returns (cells, values): an int64 array of shape (n, 2) in row order, and what `distance`
-/// gives in those cells. On a Grid, time and memory follow n, however large the map is. The
-/// options are those of `distance`, without `dtype` and `out`.
+/// It returns (cells, values): an int64 array with a row for each cell, in row order, and what
+/// `distance` gives in those cells. On a Grid, time and memory follow the number of cells, however
+/// large the map is. The options are those of `distance`, without `dtype` and `out`.
 ///
 ///     >>> cells, values = gw.reach(gw.Grid.from_text(".#..\n...."), [(0, 0)], 2)
 ///     >>> cells.tolist(), values.tolist()
@@ -128,13 +130,16 @@ pub fn reach<'py>(
     let reach = interruptible(py, keywords.get("progress"), |progress| {
         Ok(request.query(progress)?.reach()?)
     })?;
-    let count = reach.cells().len();
-    let cells = filled(py, [count, 2], |out: &mut [i64]| {
-        for (out, &(row, col)) in out.as_chunks_mut().0.iter_mut().zip(reach.cells()) {
-            *out = [row as i64, col as i64];
+    let (count, shape) = (reach.cells().len(), request.map.shape());
+    let width = shape.axes().len();
+    let cells = filled(py, &[count, width], |out: &mut [i64]| {
+        for (out, &cell) in out.chunks_exact_mut(width).zip(reach.cells()) {
+            for (out, &index) in out.iter_mut().zip(&*shape.position(cell)) {
+                *out = index as i64;
+            }
         }
     })?;
-    Ok((cells, copy_of(py, [count], reach.values())?))
+    Ok((cells, copy_of(py, &[count], reach.values())?))
 }
 
 /// The sources of a call, each with its start value.
@@ -181,15 +186,15 @@ impl StartValues {
             return Ok(Self::Same(0.0));
         };
         let (starts, shape) = floats(given, "start_values", map)?;
-        let [rows, cols] = map.base.shape();
+        let (grid, sides) = (&map.base.grid, map.base.shape().sides());
         match shape[..] {
             [] => Ok(Self::Same(starts[0])),
             [len] if len == count => Ok(Self::BySource(starts)),
-            _ if shape == [rows, cols] => Ok(Self::ByCell(starts, [rows, cols])),
+            _ if shape == *sides => Ok(Self::ByCell(starts, [grid.rows(), grid.cols()])),
             _ => {
                 let complaint = format!(
                     "has shape {}: give one number, one for each source (shape ({count},)), \
-                     or one for each cell (shape ({rows}, {cols}))",
+                     or one for each cell (shape {sides:?})",
                     shape_text(&shape)
                 );
                 Err(bad_value("start_values", complaint))

@@ -3,8 +3,9 @@
 use crate::arrays::helper;
 use crate::error::{Error, bad_value};
 use crate::keywords::{Object, number};
+use crate::places::Tuple;
 use gridwave::Edit;
-use gridwave_io::memory;
+use gridwave_io::{Shape, memory};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyString};
@@ -17,7 +18,7 @@ impl Edits {
     pub fn new(
         [key, value]: [Object<'_, '_>; 2],
         count: usize,
-        shape: (usize, usize),
+        shape: Shape,
         has_costs: bool,
     ) -> PyResult<Self> {
         let is_one = value.is_instance_of::<PyFloat>()
@@ -26,7 +27,8 @@ impl Edits {
         if is_one {
             return Ok(Self(vec![one(value, has_costs)?]));
         }
-        let values = helper(value.py(), "edit_values")?.call1((key, value, count, shape))?;
+        let values =
+            helper(value.py(), "edit_values")?.call1((key, value, count, Tuple(shape.sides())))?;
         let (numbers, are_booleans): (PyReadonlyArray1<f64>, bool) = values.extract()?;
         let numbers = numbers.as_slice()?;
         let mut edits = memory::with_capacity(count).map_err(Error::from)?;

@@ -1,7 +1,7 @@
 //! Turns the errors of the Rust crates into Python's built-in exceptions.
 
-use gridwave::Cell;
-use gridwave_io::ErrorKind;
+use crate::places::Tuple;
+use gridwave_io::{ErrorKind, Position};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use std::io;
@@ -44,9 +44,9 @@ impl From<Error> for PyErr {
             (ErrorKind::OutOfMemory, _) => PyMemoryError::new_err(message),
             (_, Some(cause)) => os_error(cause, message, error.file()),
             (ErrorKind::Option, _) => {
-                value_error(message, error.options().first().copied(), error.cell())
+                value_error(message, error.options().first().copied(), error.position())
             }
-            _ => value_error(message, None, error.cell()),
+            _ => value_error(message, None, error.position()),
         }
     }
 }
@@ -73,12 +73,12 @@ fn os_error(cause: &io::Error, message: String, file: Option<&Path>) -> PyErr {
 }
 
 /// A `ValueError` whose `option` and `cell` attributes say what it is about.
-pub fn value_error(message: String, option: Option<&str>, cell: Option<Cell>) -> PyErr {
+pub fn value_error(message: String, option: Option<&str>, cell: Option<Position>) -> PyErr {
     let error = PyValueError::new_err(message);
     Python::attach(|py| {
         let exception = error.value(py);
         exception.setattr("option", option)?;
-        exception.setattr("cell", cell)
+        exception.setattr("cell", cell.map(Tuple))
     })
     .err()
     .unwrap_or(error)

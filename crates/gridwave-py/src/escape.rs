@@ -10,7 +10,7 @@ use crate::map::LabelledMap;
 use crate::moment::Moment;
 use crate::places::{cell, places};
 use crate::route::{Route, rounded};
-use gridwave::{Cell, Outcome, Slack};
+use gridwave::{Outcome, Slack};
 use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, SearchOptions};
 use gridwave_io::{OutputFormat, memory};
 use pyo3::prelude::*;
@@ -30,12 +30,15 @@ fn keywords<'py>(
 
 fn request<'py>(
     grid: Object<'_, 'py>,
-    start: Option<Cell>,
+    start: Option<Object<'_, 'py>>,
     [fires, exits]: [Option<Object<'_, 'py>>; 2],
     keywords: &Keywords<'py>,
 ) -> Result<EscapeRequest> {
     let (py, options) = (grid.py(), keywords.search_options()?);
     let map = LabelledMap::for_search(grid, keywords)?;
+    let start = start
+        .map(|start| cell(start, "start", map.base.shape()))
+        .transpose()?;
     let grid = &map.base.grid;
     let cells = |given, name, options: SearchOptions| -> Result<_> {
         Ok(match places(given, name, &map)? {
@@ -83,7 +86,8 @@ fn save(
 /// The quickest way out from `start` that stays strictly ahead of the fire, as an Escape.
 ///
 /// `fires` and `exits` are places, like the sources of `distance`. With no exits, the walker
-/// steps off the map from a border cell. The model has no crowding, and certifies no building.
+/// steps off the map from a border cell; a stack needs exits. The model has no crowding, and
+/// certifies no building.
 ///
 /// delay: when the walker leaves. The fire starts at time 0.
 /// safest: take the quickest of the routes with the most time to spare.
@@ -104,7 +108,7 @@ fn save(
 #[pyo3(
     signature = (grid, start, fires=None, exits=None, **options),
     text_signature = "(grid, start, fires=None, exits=None, *, delay=0, safest=False, speed=1, \
-        fire_speed=1, arrival=None, breaks=None, solid=None, moves=4, diagonal=None, corners=None, \
+        fire_speed=1, arrival=None, breaks=None, solid=None, moves=4, hex=None, diagonal=None, corners=None, \
         cost_model='mean', cell_size=None, clearance=None, size=None, snap=None, \
         threads=None, progress=None)"
 )]
@@ -116,7 +120,6 @@ pub fn escape<'py>(
     options: Option<&Bound<'py, PyDict>>,
 ) -> Result<Escape> {
     let keywords = keywords("escape", options, &["delay", "safest"])?;
-    let start = cell(start, "start")?;
     let request = request(grid, Some(start), [fires, exits], &keywords)?;
     let outcome = interruptible(grid.py(), keywords.get("progress"), |progress| {
         Ok(request.query(progress)?.run()?)
@@ -319,7 +322,7 @@ impl Evacuation {
     fn slack(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
         let copy = |out: &mut [f64]| out.copy_from_slice(self.slack.values());
         self.values
-            .get(|| Ok(filled(py, self.request.map.shape(), copy)?))
+            .get(|| Ok(filled(py, &self.request.map.shape().sides(), copy)?))
     }
 
     /// The cells from which a walker gets out. Unlike `delay < slack`, rounding never decides it.

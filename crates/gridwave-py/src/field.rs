@@ -1,6 +1,6 @@
 //! `gridwave.Field`.
 
-use crate::arrays::{adopt, filled, list};
+use crate::arrays::{adopt, filled};
 use crate::error::Result;
 use crate::files;
 use crate::grid::Grid;
@@ -9,12 +9,13 @@ use crate::keywords::number;
 use crate::map::{LabelledMap, xarray_hook};
 use crate::moment::Moment;
 use crate::output::OutArray;
-use crate::places;
+use crate::places::{self, Tuple, cell_list, shown};
 use crate::route::Route;
 use crate::values::Solution;
-use gridwave::{Cell, UNREACHED, Values};
+use gridwave::{UNREACHED, Values};
 use gridwave_app::options::choose;
 use gridwave_app::{Basemap, DistanceRequest, FieldAnswer, FieldPart, HeldField, Sources};
+use gridwave_io::flat_directions;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyList};
 use std::path::PathBuf;
@@ -86,6 +87,7 @@ impl Field {
         &self,
         py: Python<'_>,
         part: FieldPart,
+        animates: bool,
         work: impl Fn(&FieldAnswer) -> Result<R>,
     ) -> Result<R> {
         let request = &self.solution.request;
@@ -94,6 +96,7 @@ impl Field {
                 request,
                 field,
                 part,
+                animates,
             })
         })
     }
@@ -116,9 +119,11 @@ impl Field {
             }
         }
         self.part(py, &self.reached, |field| {
-            let bytes = filled(py, self.map().shape(), |bytes| match field.values() {
-                Values::Int(values) => mark(bytes, values, UNREACHED),
-                Values::Float(values) => mark(bytes, values, f64::INFINITY),
+            let bytes = filled(py, &self.map().shape().sides(), |bytes| {
+                match field.values() {
+                    Values::Int(values) => mark(bytes, values, UNREACHED),
+                    Values::Float(values) => mark(bytes, values, f64::INFINITY),
+                }
             })?;
             Ok(bytes.call_method1(py, "view", ("bool",))?)
         })
@@ -134,23 +139,27 @@ impl Field {
     }
 
     /// Each cell's next move toward its source, as (d_row, d_col): int8, of shape (rows, cols, 2).
-    /// It is (0, 0) where the moves end or there is none.
+    /// On a stack it has a d_layer first. It is zeros where the moves end or there is none, and
+    /// where the next one is a link.
     #[getter]
     fn directions(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
         self.part(py, &self.directions, |field| {
-            let [rows, cols] = self.map().shape();
-            let moves = interruptible(py, None, |progress| Ok(field.directions_with(progress)?))?
-                .as_flattened();
-            Ok(filled(py, [rows, cols, 2], |out| {
+            let sides = self.map().shape().sides();
+            let moves = interruptible(py, None, |progress| Ok(flat_directions(field, progress)?))?;
+            Ok(filled(py, &[&sides[..], &[sides.len()]].concat(), |out| {
                 out.copy_from_slice(moves)
             })?)
         })
     }
 
-    /// The sources that were used, as a list of (row, col). A mask gives its open cells in row order.
+    /// The sources that were used, as a list of cells. A mask gives its open cells in row order.
     #[getter]
     fn sources<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
-        list(py, self.solution.request.source_cells()?.into_iter())
+        cell_list(
+            py,
+            self.map().shape(),
+            &self.solution.request.source_cells()?,
+        )
     }
 
     /// The next cell on the way from `cell` to its source. It is None where the moves end, and in
@@ -159,9 +168,10 @@ impl Field {
     ///     >>> field = gw.distance(gw.Grid.from_text("..."), [(0, 0)])
     ///     >>> field.next_step((0, 2)), field.next_step((0, 0))
     ///     ((0, 1), None)
-    fn next_step(&self, cell: &Bound<'_, PyAny>) -> Result<Option<Cell>> {
-        let (py, cell) = (cell.py(), places::cell(cell, "cell")?);
-        Ok(self.solution.held(py)?.field().next_step(cell)?)
+    fn next_step(&self, cell: &Bound<'_, PyAny>) -> Result<Option<Tuple>> {
+        let (py, cell) = (cell.py(), places::cell(cell, "cell", self.map().shape())?);
+        let next = self.solution.held(py)?.field().next_step(cell)?;
+        Ok(next.map(|cell| shown(self.map().shape(), cell)))
     }
 
     /// The Route from `cell` down to its source, or None if the cell is unreached.
@@ -169,7 +179,7 @@ impl Field {
     ///     >>> gw.distance(gw.Grid.from_text(".#\n.."), [(0, 0)]).route_from((1, 1)).cells
     ///     [(1, 1), (1, 0), (0, 0)]
     fn route_from(&self, cell: &Bound<'_, PyAny>) -> Result<Option<Route>> {
-        let (py, cell) = (cell.py(), places::cell(cell, "cell")?);
+        let (py, cell) = (cell.py(), places::cell(cell, "cell", self.map().shape())?);
         let (request, held) = (&self.solution.request, self.solution.held(py)?);
         let route = py.detach(|| held.field().route_from(cell))?;
         Ok(route
@@ -199,14 +209,16 @@ impl Field {
     /// Write the field to .npy, .csv, .txt, .asc or .tif, or its picture to .png or .gif.
     ///
     /// `part` is "values", "nearest" or "directions". A raster keeps the map's georeferencing.
+    /// With `animate`, a .gif shows the wave step by step.
     ///
     ///     >>> gw.distance([[2, 4, 8]], [(0, 0)]).save("field.npy")
     ///     >>> np.load("field.npy")
     ///     array([[0., 3., 9.]])
-    #[pyo3(signature = (path, part="values"))]
-    fn save(&self, py: Python<'_>, path: PathBuf, part: &str) -> Result<()> {
+    #[pyo3(signature = (path, part="values", *, animate=false))]
+    fn save(&self, py: Python<'_>, path: PathBuf, part: &str, animate: bool) -> Result<()> {
         let part = choose("part", FieldPart::WORDS, part)?;
-        self.with_answer(py, part, |answer| files::save(py, answer, &path))
+        files::check_animate(animate, &path)?;
+        self.with_answer(py, part, animate, |answer| files::save(py, answer, &path))
     }
 
     /// The values as an xarray.DataArray, with the coordinates of the input.
@@ -237,11 +249,12 @@ impl Field {
     }
 
     fn __repr__(&self) -> String {
-        let [rows, cols] = self.map().shape();
-        format!("<Field {rows} x {cols}>")
+        format!("<Field {}>", self.map().shape())
     }
 
     fn _repr_png_(&self, py: Python<'_>) -> Result<Py<PyBytes>> {
-        self.with_answer(py, FieldPart::Values, |answer| files::png(py, answer))
+        self.with_answer(py, FieldPart::Values, false, |answer| {
+            files::png(py, answer)
+        })
     }
 }

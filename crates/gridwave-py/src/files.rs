@@ -1,13 +1,13 @@
-//! ArrayOptions maps and saving results, in the command line's formats.
+//! Reading maps and saving results, in the command line's formats.
 
-use crate::error::{Result, wrong_type};
+use crate::error::{Result, bad_value, wrong_type};
 use crate::grid::Grid;
 use crate::interrupt::{interruptible, interruptible_to_the_end};
 use crate::keywords::{Keywords, cell_size, count, flag, number, text};
 use crate::map::LabelledMap;
 use gridwave_app::options::UNKNOWNS;
 use gridwave_app::{Answer, Basemap, MARKERS, MapFile, Medium};
-use gridwave_io::{Input, ReadOptions};
+use gridwave_io::{Input, LinkSource, OutputFormat, ReadOptions};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyString};
 use std::path::{Path, PathBuf};
@@ -22,15 +22,18 @@ const READ_OPTIONS: &[&str] = &[
     "band",
     "format",
     "max_cells",
+    "layers",
+    "links",
 ];
 
 /// Read a map in any format that the command line reads, and return a Grid.
 ///
-/// The formats are character maps, tables of numbers, .npy, Moving AI maps, PNG, JPEG, PGM and
-/// BMP images, ROS maps, Esri ASCII grids and GeoTIFF. `wall` and `solid` are values or
+/// The formats are character maps, tables of numbers, .npy, Moving AI maps and voxels, PNG, JPEG,
+/// PGM and BMP images, ROS maps, Esri ASCII grids and GeoTIFF. `wall` and `solid` are values or
 /// characters, one or a list. Numbers are costs unless `wall` is given without
 /// `costs=True`. `unknown` ("wall" or "open") is for ROS maps, and `threshold` is the grey below
-/// which a pixel is a wall. `band` picks one band of a TIFF, counted from 1.
+/// which a pixel is a wall. `band` picks one band of a TIFF, counted from 1. `layers` cuts the
+/// rows into so many equal layers, and `links` is the path of a CSV file of links.
 ///
 ///     >>> _ = pathlib.Path("room.txt").write_text("..#\n...\n")
 ///     >>> gw.load("room.txt")
@@ -39,7 +42,7 @@ const READ_OPTIONS: &[&str] = &[
 #[pyo3(
     signature = (path, **options),
     text_signature = "(path, *, wall=None, solid=None, costs=False, cell_size=None, \
-        unknown='wall', threshold=None, format=None, max_cells=None, band=None)"
+        unknown='wall', threshold=None, format=None, max_cells=None, band=None, layers=None, links=None)"
 )]
 pub fn load(py: Python<'_>, path: PathBuf, options: Option<&Bound<'_, PyDict>>) -> Result<Grid> {
     read(py, "load", Input::Path(&path), options)
@@ -68,9 +71,14 @@ pub fn read(
             .iter()
             .flat_map(|(marker, _)| marker.values())
             .collect(),
-        band: keywords
-            .read("band", count)?
-            .map(|band| band.try_into().unwrap_or(usize::MAX)),
+        band: keywords.read("band", size)?,
+        layers: keywords.read("layers", size)?,
+        links: Vec::from_iter(keywords.read("links", |path, name| {
+            let path = path
+                .extract()
+                .map_err(|_| wrong_type(name, "the path of a CSV file", path))?;
+            Ok(LinkSource::Table(path))
+        })?),
     };
     let map = py.detach(|| gridwave_io::read_map(input, &options))?;
     map.warnings()
@@ -81,6 +89,10 @@ pub fn read(
         *cells = map.marked(marker)?;
     }
     Ok(LabelledMap::from(Basemap::new(map.into_grid(), file)).into())
+}
+
+fn size(value: &Bound<'_, PyAny>, name: &str) -> PyResult<usize> {
+    Ok(count(value, name)?.try_into().unwrap_or(usize::MAX))
 }
 
 fn warn(py: Python<'_>, warning: &str) -> PyResult<()> {
@@ -112,6 +124,13 @@ pub fn png(py: Python<'_>, answer: &dyn Answer) -> Result<Py<PyBytes>> {
         Ok(())
     });
     Ok(bytes?.unbind())
+}
+
+pub fn check_animate(animate: bool, path: &Path) -> Result<()> {
+    if animate && OutputFormat::of(path)? != OutputFormat::Gif {
+        return Err(bad_value("animate", "is for a GIF: end the name in .gif").into());
+    }
+    Ok(())
 }
 
 /// Writes a picture or data, by the extension.

@@ -1,19 +1,19 @@
 //! `gridwave.Grid`.
 
-use crate::arrays::{adopt, helper, list, mask_where};
+use crate::arrays::{adopt, helper, mask_where};
 use crate::edit::Edits;
-use crate::error::{Result, bad_value, value_error};
+use crate::error::{Error, Result, bad_value, value_error};
 use crate::files;
-use crate::keywords::{Keywords, MOVE_OPTIONS, Object, cell_size, count, number, pair};
+use crate::keywords::{Keywords, MOVE_OPTIONS, Object, cell_size, count, flag, items, number};
 use crate::map::{ArrayOptions, LabelledMap};
 use crate::moment::{Journal, Moment};
-use crate::places::{cell, places, with_walls};
-use gridwave::Cell;
-use gridwave_app::{MARKERS, MapAnswer, MapFile};
-use gridwave_io::Georef;
+use crate::pickle;
+use crate::places::{Tuple, cell, cell_list, position, shown, with_walls};
+use gridwave::{Cell, Link, Moves};
+use gridwave_app::{MARKERS, MapAnswer};
+use gridwave_io::{CellSize, Georef, Position, Shape};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PySlice, PyTuple};
-use std::path::PathBuf;
+use pyo3::types::{PyBytes, PyDict, PyInt, PyList, PySlice, PyTuple};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A map, prepared once for many searches. It can be edited in place, and it pickles.
@@ -21,9 +21,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// `array` is boolean (True is open) or holds costs. With `wall`, a value or a list of values,
 /// it is a plain map on which every other value is open. `solid` gives the values, or a boolean
 /// mask, of walls that never break. NaN and masked cells are solid walls, and +inf is a wall.
-/// `cell_size` is a cell's side, or its (height, width). `transform` and `crs` give the map
-/// coordinates: an Affine or GDAL's six numbers, and an EPSG code, WKT, a CRS, or a Grid that has
-/// one. The array is copied.
+/// `cell_size` is a cell's side, or its (height, width). An array of three dimensions is a stack
+/// of layers, whose cells are (layer, row, col), and have a depth first. `transform` and `crs` give
+/// a flat map coordinates: an Affine or GDAL's six numbers, and an EPSG code, WKT, a CRS, or a Grid
+/// that has one. The array is copied.
 ///
 ///     >>> grid = gw.Grid([[1, 1, 1], [1, 0, 1]], wall=0)
 ///     >>> gw.route(grid, (1, 0), (1, 2)).cost
@@ -90,50 +91,83 @@ impl Grid {
         work(self.snapshot().base.georef().ok_or_else(missing)?)
     }
 
-    fn on_map(&self, py: Python<'_>, (row, col): Cell) -> PyResult<Cell> {
-        let (rows, cols) = self.shape();
-        if row < rows && col < cols {
-            return Ok((row, col));
+    fn form(&self) -> Shape {
+        self.lock().base.shape()
+    }
+
+    /// A cell that is used as an index.
+    fn on_map(&self, value: Object<'_, '_>, name: &str) -> PyResult<Cell> {
+        let shape = self.form();
+        let position = position(value, name, shape)?;
+        match shape.cell(position) {
+            Ok(cell) => Ok(cell),
+            Err(_) if position.len() == shape.axes().len() => {
+                Err(off_map(value.py(), position, shape)?)
+            }
+            Err(error) => Err(Error::from(error).into()),
         }
-        let message = format!("cell ({row}, {col}) is off the map, of shape ({rows}, {cols})");
-        Err(PyErr::from_value(
-            helper(py, "OffMapError")?.call1((message,))?,
-        ))
     }
 
     /// The cells that the key of `grid[key] = value` stands for.
     fn cells_at(&self, key: Object<'_, '_>) -> PyResult<Vec<Cell>> {
-        let is_slice = |part: &Bound<'_, PyAny>| part.is_instance_of::<PySlice>();
-        let key = match pair(key) {
-            Some(parts) if parts.iter().any(is_slice) => {
-                &helper(key.py(), "block")?.call1((key, self.shape()))?
-            }
-            Some(parts)
-                if key.is_instance_of::<PyTuple>() && parts.iter().all(|p| pair(p).is_some()) =>
-            {
-                let complaint = "could be two cells, or rows and columns as in NumPy: \
-                                 give a list of cells, as in grid[[(0, 1), (2, 3)]]";
-                return Err(bad_value("index", complaint));
-            }
-            None if is_slice(key) => {
-                let rows = (key, PySlice::full(key.py()));
-                &helper(key.py(), "block")?.call1((rows, self.shape()))?
-            }
-            _ => key,
+        let (py, shape) = (key.py(), self.form());
+        let (pair, triple) = (items::<2>(key), shape.layers.and_then(|_| items::<3>(key)));
+        let parts = match (&pair, &triple) {
+            (Some(pair), _) => &pair[..],
+            (_, Some(triple)) => &triple[..],
+            _ => std::slice::from_ref(key),
+        };
+        let is_list = |part: Object<'_, '_>| {
+            !part.is_instance_of::<PyInt>() && part.len().is_ok_and(|len| len == shape.axes().len())
+        };
+        let key = if parts.iter().any(|part| part.is_instance_of::<PySlice>()) {
+            &helper(py, "block")?.call1((parts, Tuple(shape.sides())))?
+        } else if parts.len() == shape.axes().len()
+            && key.is_instance_of::<PyTuple>()
+            && parts.iter().all(is_list)
+        {
+            let complaint = "could be cells, or rows and columns as in NumPy: \
+                             give a list of cells, as in grid[[(0, 1), (2, 3)]]";
+            return Err(bad_value("index", complaint));
+        } else {
+            key
         };
         let cells = with_walls(key, "index", &self.snapshot())?;
-        let (rows, cols) = self.shape();
-        if let Some(&stray) = cells.iter().find(|cell| cell.0 >= rows || cell.1 >= cols) {
-            self.on_map(key.py(), stray)?;
+        match cells
+            .iter()
+            .find(|cell| cell.0 >= shape.all_rows() || cell.1 >= shape.cols)
+        {
+            Some(&stray) => Err(off_map(py, shape.position(stray), shape)?),
+            None => Ok(cells),
         }
-        Ok(cells)
+    }
+
+    /// The map as it is now, and the moves that a method's options describe.
+    fn with_moves(
+        &self,
+        method: &str,
+        options: Option<&Bound<'_, PyDict>>,
+    ) -> Result<(gridwave::Grid, Moves)> {
+        let options = Keywords::new(method, options, &[MOVE_OPTIONS])?.search_options()?;
+        let grid = self.snapshot().base.grid;
+        let moves = options.moves_on(&grid)?;
+        Ok((grid, moves))
+    }
+
+    fn ends(&self, a: Object<'_, '_>, b: Object<'_, '_>) -> PyResult<(Cell, Cell)> {
+        Ok((cell(a, "a", self.form())?, cell(b, "b", self.form())?))
     }
 }
 
-/// What a pickle holds beside the cells: the georeferencing, inputs and markers of a file, and labels.
-/// Later versions of the state add items, and its length tells them apart. The third is the unit.
-type Pickled<'py> = (Option<PickledFile<'py>>, Option<Bound<'py, PyAny>>);
-type PickledFile<'py> = (Option<String>, Vec<PathBuf>, [Bound<'py, PyAny>; 3]);
+fn off_map(py: Python<'_>, position: Position, shape: Shape) -> PyResult<PyErr> {
+    let message = format!(
+        "cell {position:?} is off the map, of shape {:?}",
+        shape.sides()
+    );
+    Ok(PyErr::from_value(
+        helper(py, "OffMapError")?.call1((message,))?,
+    ))
+}
 
 #[pymethods]
 impl Grid {
@@ -185,10 +219,10 @@ impl Grid {
         )
     }
 
-    /// (rows, cols).
+    /// (rows, cols), or (layers, rows, cols).
     #[getter]
-    fn shape(&self) -> (usize, usize) {
-        self.lock().base.shape().into()
+    fn shape(&self) -> Tuple {
+        Tuple(self.form().sides())
     }
 
     /// Whether cells have costs of their own. On a plain map each costs 1.
@@ -197,16 +231,65 @@ impl Grid {
         self.lock().base.grid.has_costs()
     }
 
-    /// A cell's (height, width).
+    /// A cell's (height, width), or (depth, height, width).
     #[getter]
-    fn cell_size(&self) -> (f64, f64) {
-        self.lock().base.grid.cell_size()
+    fn cell_size<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let size = CellSize::of(&self.lock().base.grid);
+        PyTuple::new(py, size.sides(self.form()))
     }
 
     #[setter]
     fn set_cell_size(&self, size: Object<'_, '_>) -> Result<()> {
-        let (height, width) = cell_size(size, "cell_size")?;
-        Ok(self.lock().base.grid.set_cell_size(height, width)?)
+        let size = cell_size(size, "cell_size")?;
+        Ok(size.apply(&mut self.lock().base.grid)?)
+    }
+
+    /// Join two open cells by one more move: a stair, a door, a ledge or a teleporter.
+    ///
+    /// It costs `cost`, whatever the cells cost and whatever their size. With `one_way` it leads
+    /// from `a` to `b` only. Fire takes it too, unless `fire` is False.
+    ///
+    ///     >>> grid = gw.Grid.from_text("..#..")
+    ///     >>> grid.link((0, 1), (0, 3), 5)
+    ///     >>> route = gw.route(grid, (0, 0), (0, 4))
+    ///     >>> route.cost, route.links
+    ///     (7.0, [1])
+    #[pyo3(
+        signature = (a, b, cost, one_way=None, fire=None),
+        text_signature = "($self, a, b, cost, one_way=False, fire=True)"
+    )]
+    fn link<'py>(
+        &self,
+        a: Object<'_, 'py>,
+        b: Object<'_, 'py>,
+        cost: Object<'_, 'py>,
+        one_way: Option<Object<'_, 'py>>,
+        fire: Option<Object<'_, 'py>>,
+    ) -> Result<()> {
+        let (a, b) = self.ends(a, b)?;
+        let link = Link::new(a, b, number(cost, "cost")?)
+            .one_way(one_way.map_or(Ok(false), |given| flag(given, "one_way"))?)
+            .fire(fire.map_or(Ok(true), |given| flag(given, "fire"))?);
+        self.journal().close();
+        Ok(self.lock().base.grid.link(link)?)
+    }
+
+    /// Remove the links between two cells, and return how many there were.
+    fn unlink(&self, a: Object<'_, '_>, b: Object<'_, '_>) -> Result<usize> {
+        let (a, b) = self.ends(a, b)?;
+        self.journal().close();
+        Ok(self.lock().base.grid.unlink(a, b)?)
+    }
+
+    /// A new list of every Link, in the order in which they were made.
+    #[getter]
+    fn links<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
+        let class = py.import("gridwave._links")?.getattr("Link")?;
+        let links = PyList::empty(py);
+        for link in pickle::links(py, &self.snapshot().base)?.try_iter()? {
+            links.append(class.call_method1("_make", (link?,))?)?;
+        }
+        Ok(links)
     }
 
     /// The cells that a character map marks as "start" (S, J), "goal" (G, E) and "fire" (F).
@@ -220,7 +303,7 @@ impl Grid {
             PyDict::new(py),
         );
         for ((_, name), cells) in MARKERS.iter().zip(&file.markers) {
-            markers.set_item(name, list(py, cells.iter())?)?;
+            markers.set_item(name, cell_list(py, self.form(), cells)?)?;
         }
         Ok(markers)
     }
@@ -246,16 +329,16 @@ impl Grid {
     ///     >>> grid.cell((515, 15))
     ///     (0, 1)
     fn xy(&self, cell: Object<'_, '_>) -> Result<(f64, f64)> {
-        let cell = self.on_map(cell.py(), self::cell(cell, "cell")?)?;
+        let cell = self.on_map(cell, "cell")?;
         self.with_georef(|georef| Ok(georef.xy(cell)))
     }
 
     /// The (row, col) of the cell that holds the point (x, y).
-    fn cell(&self, xy: Object<'_, '_>) -> Result<Cell> {
+    fn cell(&self, xy: Object<'_, '_>) -> Result<Tuple> {
         let [x, y] =
-            pair(xy).ok_or_else(|| crate::error::wrong_type("xy", "an (x, y) pair", xy))?;
+            items(xy).ok_or_else(|| crate::error::wrong_type("xy", "an (x, y) pair", xy))?;
         let (x, y) = (number(&x, "xy")?, number(&y, "xy")?);
-        self.with_georef(|georef| Ok(georef.cell(x, y)?))
+        self.with_georef(|georef| Ok(shown(self.form(), georef.cell(x, y)?)))
     }
 
     /// A new boolean array, True where the map is open.
@@ -271,12 +354,20 @@ impl Grid {
     }
 
     /// The map that an agent of this radius sees: cells that near a wall are walls too.
+    /// Like `snap` and `wall_distance`, it needs the options of moves for hexagons and for a stack.
     ///
     ///     >>> gw.Grid.from_text("#...").with_clearance(1).to_mask()
     ///     array([[False, False,  True,  True]])
-    fn with_clearance(&self, radius: Object<'_, '_>) -> Result<Self> {
-        let (py, radius, mut map) = (radius.py(), number(radius, "radius")?, self.snapshot());
-        map.base.grid = py.detach(|| map.base.grid.with_clearance(radius))?;
+    #[pyo3(signature = (radius, **options), text_signature = "($self, radius, *, moves=4, hex=None, diagonal=None, corners=None)")]
+    fn with_clearance(
+        &self,
+        radius: Object<'_, '_>,
+        options: Option<&Bound<'_, PyDict>>,
+    ) -> Result<Self> {
+        let (py, radius) = (radius.py(), number(radius, "radius")?);
+        let ((grid, moves), mut map) =
+            (self.with_moves("with_clearance", options)?, self.snapshot());
+        map.base.grid = py.detach(|| grid.as_seen_by(moves, radius))?;
         Ok(map.into())
     }
 
@@ -295,36 +386,51 @@ impl Grid {
     ///
     ///     >>> gw.Grid.from_text("##..").snap((0, 0), 2)
     ///     (0, 2)
-    fn snap(&self, cell: Object<'_, '_>, within: Object<'_, '_>) -> Result<Option<Cell>> {
+    #[pyo3(signature = (cell, within, **options), text_signature = "($self, cell, within, *, moves=4, hex=None, diagonal=None, corners=None)")]
+    fn snap(
+        &self,
+        cell: Object<'_, '_>,
+        within: Object<'_, '_>,
+        options: Option<&Bound<'_, PyDict>>,
+    ) -> Result<Option<Tuple>> {
         let (py, within) = (cell.py(), number(within, "within")?);
-        let (cell, grid) = (
-            self.on_map(py, self::cell(cell, "cell")?)?,
-            self.snapshot().base.grid,
+        let (cell, (grid, moves)) = (
+            self.on_map(cell, "cell")?,
+            self.with_moves("snap", options)?,
         );
-        Ok(py.detach(|| grid.snap(cell, within))?)
+        let open = py.detach(|| grid.snap_for(moves, cell, within))?;
+        Ok(open.map(|cell| shown(self.form(), cell)))
     }
 
     /// A new float64 array of the straight distance from each cell's centre to the nearest wall's.
     ///
     ///     >>> gw.Grid.from_text("#...", cell_size=0.5).wall_distance()
     ///     array([[0. , 0.5, 1. , 1.5]])
-    fn wall_distance(&self, py: Python<'_>) -> Result<Py<PyAny>> {
-        let grid = self.snapshot().base.grid;
-        Ok(adopt(py, &grid, py.detach(|| grid.wall_distance())?)?)
+    #[pyo3(signature = (**options), text_signature = "($self, *, moves=4, hex=None, diagonal=None, corners=None)")]
+    fn wall_distance(
+        &self,
+        py: Python<'_>,
+        options: Option<&Bound<'_, PyDict>>,
+    ) -> Result<Py<PyAny>> {
+        let (grid, moves) = self.with_moves("wall_distance", options)?;
+        Ok(adopt(
+            py,
+            &grid,
+            py.detach(|| grid.wall_distance_for(moves))?,
+        )?)
     }
 
     /// A new int32 array of each cell's region, from 0 in row order, with -1 in walls.
     ///
     ///     >>> gw.Grid.from_text("..#.").region_labels()
     ///     array([[ 0,  0, -1,  1]], dtype=int32)
-    #[pyo3(signature = (**options), text_signature = "($self, *, moves=4, diagonal=None, corners=None)")]
+    #[pyo3(signature = (**options), text_signature = "($self, *, moves=4, hex=None, diagonal=None, corners=None)")]
     fn region_labels(
         &self,
         py: Python<'_>,
         options: Option<&Bound<'_, PyDict>>,
     ) -> Result<Py<PyAny>> {
-        let moves = Keywords::new("region_labels", options, &[MOVE_OPTIONS])?.moves()?;
-        let grid = self.snapshot().base.grid;
+        let (grid, moves) = self.with_moves("region_labels", options)?;
         Ok(adopt(py, &grid, py.detach(|| grid.region_labels(moves))?)?)
     }
 
@@ -333,10 +439,9 @@ impl Grid {
     ///     >>> grid = gw.Grid.from_text(".#\n#.")
     ///     >>> grid.regions(), grid.regions(moves=8, corners="always")
     ///     (2, 1)
-    #[pyo3(signature = (**options), text_signature = "($self, *, moves=4, diagonal=None, corners=None)")]
+    #[pyo3(signature = (**options), text_signature = "($self, *, moves=4, hex=None, diagonal=None, corners=None)")]
     fn regions(&self, py: Python<'_>, options: Option<&Bound<'_, PyDict>>) -> Result<usize> {
-        let moves = Keywords::new("regions", options, &[MOVE_OPTIONS])?.moves()?;
-        let grid = self.snapshot().base.grid;
+        let (grid, moves) = self.with_moves("regions", options)?;
         Ok(py.detach(|| grid.regions(moves))?)
     }
 
@@ -351,10 +456,7 @@ impl Grid {
 
     fn __getitem__<'py>(&self, key: Object<'_, 'py>) -> PyResult<Bound<'py, PyAny>> {
         use pyo3::IntoPyObjectExt;
-        let (cell, grid) = (
-            self.on_map(key.py(), cell(key, "index")?)?,
-            self.snapshot().base.grid,
-        );
+        let (cell, grid) = (self.on_map(key, "index")?, self.snapshot().base.grid);
         if !grid.has_costs() {
             return grid.is_open(cell).into_bound_py_any(key.py());
         }
@@ -368,7 +470,7 @@ impl Grid {
 
     fn __setitem__(&self, key: Object<'_, '_>, value: Object<'_, '_>) -> Result<()> {
         let cells = self.cells_at(key)?;
-        let edits = Edits::new([key, value], cells.len(), self.shape(), self.has_costs())?;
+        let edits = Edits::new([key, value], cells.len(), self.form(), self.has_costs())?;
         // This is the last chance to stop, since an edit is never left half done.
         key.py().check_signals()?;
         let edits = cells
@@ -409,46 +511,17 @@ impl Grid {
             let any = solids.call_method0(py, "any")?.is_truthy(py)?;
             (class.into_any(), self.to_mask(py)?, any.then_some(solids))
         };
-        let mut file = None;
-        if let Some(MapFile {
-            georef,
-            inputs,
-            markers,
-            ..
-        }) = map.base.file.as_deref()
-        {
-            let [start, goal, fire] = markers.each_ref().map(|cells| list(py, cells.iter()));
-            let markers = [start?, goal?, fire?].map(Bound::into_any);
-            file = Some((
-                georef.as_ref().map(Georef::to_json),
-                inputs.clone(),
-                markers,
-            ));
-        }
-        let file: Option<PickledFile<'py>> = file;
-        let state = (file, self._labels(py), map.base.unit());
-        Ok((make, (cells, py.None(), solids, grid.cell_size()), state).into_pyobject(py)?)
+        let arguments = (cells, py.None(), solids, self.cell_size(py)?);
+        Ok((make, arguments, pickle::state(py, &map)?).into_pyobject(py)?)
     }
 
-    fn __setstate__(&self, state: &Bound<'_, PyTuple>) -> Result<()> {
-        let (file, labels): Pickled<'_> = state.get_slice(0, 2).extract()?;
-        let unit: Option<String> = state
-            .iter()
-            .nth(2)
-            .map_or(Ok(None), |unit| unit.extract())?;
-        if let Some((georef, inputs, markers)) = file {
-            let georef = georef.as_deref().map(Georef::from_json).transpose()?;
-            let [start, goal, fire] =
-                markers.map(|cells| places(&cells, "markers", &self.snapshot()));
-            let markers = [start?.cells, goal?.cells, fire?.cells];
-            self.lock().base.file = Some(Arc::new(MapFile {
-                georef,
-                inputs,
-                markers,
-                unit,
-            }));
-        }
-        self.set_labels(labels);
+    fn __setstate__(&self, state: Object<'_, '_>) -> Result<()> {
+        let mut map = self.snapshot();
+        pickle::restore(&mut map, state)?;
+        self.journal().close();
+        let old = std::mem::replace(&mut *self.lock(), map);
+        // Dropping it may run Python code, so the lock goes first.
+        drop(old);
         Ok(())
     }
 
@@ -480,13 +553,27 @@ impl Grid {
         } else {
             "plain"
         };
-        let (rows, cols, open) = (grid.rows(), grid.cols(), grid.open_count());
-        format!("<Grid {rows} x {cols}, {kind}, {open} open>")
+        let links = match grid.links().len() {
+            0 => String::new(),
+            count => format!(", {}", gridwave_io::counted(count, "link")),
+        };
+        format!(
+            "<Grid {}, {kind}, {} open{links}>",
+            self.form(),
+            grid.open_count()
+        )
     }
 
     fn _repr_png_(&self, py: Python<'_>) -> Result<Py<PyBytes>> {
         let map = &self.snapshot().base;
-        let walkable = &map.grid;
-        files::png(py, &MapAnswer { map, walkable })
+        let (walkable, moves) = (&map.grid, None);
+        files::png(
+            py,
+            &MapAnswer {
+                map,
+                walkable,
+                moves,
+            },
+        )
     }
 }

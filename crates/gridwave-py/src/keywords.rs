@@ -5,14 +5,15 @@
 use crate::error::{Result, bad_value, wrong_type};
 use gridwave::Moves;
 use gridwave_app::SearchOptions;
-use gridwave_app::options::{self, CORNERS, COST_MODELS, Words};
+use gridwave_app::options::{self, CORNERS, COST_MODELS, HEXES, Words};
+use gridwave_io::CellSize;
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyFloat, PyInt, PyString, PyTuple};
 
 pub type Object<'a, 'py> = &'a Bound<'py, PyAny>;
 
-pub const MOVE_OPTIONS: &[&str] = &["moves", "diagonal", "corners"];
+pub const MOVE_OPTIONS: &[&str] = &["moves", "hex", "diagonal", "corners"];
 pub const SEARCH_OPTIONS: &[&str] = &[
     "cost_model",
     "cell_size",
@@ -81,13 +82,13 @@ impl<'py> Keywords<'py> {
         }
     }
 
-    pub fn moves(&self) -> Result<Moves> {
-        let count = self.read("moves", count)?.unwrap_or(4);
+    fn moves(&self) -> Result<Option<Moves>> {
+        let (count, hex) = (self.read("moves", count)?, self.choose("hex", HEXES)?);
         let (corners, diagonal) = (
             self.choose("corners", CORNERS)?,
             self.read("diagonal", number)?,
         );
-        Ok(options::moves(count, corners, diagonal)?)
+        Ok(options::moves(count, hex, corners, diagonal)?)
     }
 
     pub fn search_options(&self) -> Result<SearchOptions> {
@@ -146,20 +147,27 @@ pub fn count(value: &Bound<'_, PyAny>, name: &str) -> PyResult<u64> {
     u64::try_from(integer).map_err(|_| bad_value(name, format!("must not be negative: {value}")))
 }
 
-/// The two items of a tuple, a list or a 1-D array; `None` for anything else.
-pub fn pair<'py>(value: &Bound<'py, PyAny>) -> Option<[Bound<'py, PyAny>; 2]> {
+/// The items of a tuple, a list or a 1-D array that has just so many; `None` for anything else.
+pub fn items<'py, const N: usize>(value: &Bound<'py, PyAny>) -> Option<[Bound<'py, PyAny>; N]> {
     if let Ok(tuple) = value.cast_exact::<PyTuple>() {
-        return (tuple.len() == 2)
-            .then(|| Some([tuple.get_item(0).ok()?, tuple.get_item(1).ok()?]))?;
+        let item = |index| tuple.get_item(index).expect("a tuple keeps its length");
+        return (tuple.len() == N).then(|| std::array::from_fn(item));
     }
     let is_text = value.is_instance_of::<PyString>() || value.is_instance_of::<PyBytes>();
     if is_text { None } else { value.extract().ok() }
 }
 
-/// A cell's `(height, width)`, from one side or both.
-pub fn cell_size(value: &Bound<'_, PyAny>, name: &str) -> PyResult<(f64, f64)> {
-    match pair(value) {
-        Some([height, width]) => Ok((number(&height, name)?, number(&width, name)?)),
-        None => number(value, name).map(|side| (side, side)),
-    }
+/// One side, `(height, width)` or `(depth, height, width)`.
+pub fn cell_size(value: &Bound<'_, PyAny>, name: &str) -> PyResult<CellSize> {
+    Ok(if let Some([height, width]) = &items(value) {
+        CellSize::Flat(number(height, name)?, number(width, name)?)
+    } else if let Some([depth, height, width]) = &items(value) {
+        CellSize::Deep(
+            number(depth, name)?,
+            number(height, name)?,
+            number(width, name)?,
+        )
+    } else {
+        CellSize::Side(number(value, name)?)
+    })
 }

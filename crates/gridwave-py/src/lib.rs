@@ -19,6 +19,7 @@ mod keywords;
 mod map;
 mod moment;
 mod output;
+mod pickle;
 mod places;
 mod raw;
 mod route;

@@ -78,8 +78,7 @@ impl LabelledMap {
         };
         crate::coordinates::place(&mut map.base, reading)?;
         if let Some(size) = reading.cell_size {
-            let (height, width) = cell_size(size, "cell_size")?;
-            map.base.grid.set_cell_size(height, width)?;
+            cell_size(size, "cell_size")?.apply(&mut map.base.grid)?;
         }
         Ok(map)
     }

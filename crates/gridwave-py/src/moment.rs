@@ -5,8 +5,8 @@
 
 use crate::error::Result;
 use gridwave::{Cell, Edit, Grid};
-use gridwave_app::{Basemap, MapFile};
-use gridwave_io::{Georef, memory};
+use gridwave_app::{Basemap, MapFile, restoring};
+use gridwave_io::{CellSize, Georef, Shape, memory};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 /// After an edit for each of this many cells, a copy of the map is the cheaper to keep.
@@ -28,7 +28,8 @@ pub struct Moment {
     past: Arc<Mutex<Past>>,
     /// How many edits came before it.
     edits: usize,
-    pub cell_size: (f64, f64),
+    pub cell_size: CellSize,
+    pub shape: Shape,
     file: Option<Arc<MapFile>>,
 }
 
@@ -46,7 +47,7 @@ impl Moment {
         let past = lock(&self.past);
         let mut grid = past.latest.clone().expect("no edit is being made");
         grid.edit(past.undo[self.edits..].iter().rev().copied())?;
-        grid.set_cell_size(self.cell_size.0, self.cell_size.1)?;
+        self.cell_size.apply(&mut grid)?;
         let file = self.file.clone();
         Ok(Basemap { grid, file })
     }
@@ -59,7 +60,7 @@ pub struct Journal(Weak<Mutex<Past>>);
 impl Journal {
     /// `map` is the one whose edits all go through this journal.
     pub fn now(&mut self, Basemap { grid, file }: Basemap) -> Moment {
-        let cell_size = grid.cell_size();
+        let (cell_size, shape) = (CellSize::of(&grid), Shape::of(&grid));
         let past = self.0.upgrade().unwrap_or_else(|| {
             let (latest, undo) = (Some(grid), Vec::new());
             Arc::new(Mutex::new(Past { latest, undo }))
@@ -70,8 +71,14 @@ impl Journal {
             past,
             edits,
             cell_size,
+            shape,
             file,
         }
+    }
+
+    /// Leaves earlier moments the map as it is, before a change that can't be undone.
+    pub fn close(&mut self) {
+        self.0 = Weak::new();
     }
 
     pub fn edit(
@@ -87,7 +94,7 @@ impl Journal {
         let is_for_good = !grid.has_costs() && edits.clone().any(is_cost);
         let most = CELLS_PER_UNDO + grid.rows() * grid.cols() / CELLS_PER_UNDO;
         if is_for_good || past.undo.len() + edits.len() > most {
-            self.0 = Weak::new();
+            self.close();
             return Ok(grid.edit(edits)?);
         }
         for (cell, _) in edits.clone() {
@@ -97,15 +104,5 @@ impl Journal {
         let edited = grid.edit(edits);
         past.latest = Some(grid.clone());
         Ok(edited?)
-    }
-}
-
-/// The edit that gives a cell back what it holds now.
-fn restoring(grid: &Grid, cell: Cell) -> Edit {
-    match grid.cost(cell) {
-        Some(cost) if grid.has_costs() => Edit::Cost(cost),
-        Some(_) => Edit::Open,
-        None if grid.is_solid(cell) => Edit::Solid,
-        None => Edit::Wall,
     }
 }

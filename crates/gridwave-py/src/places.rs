@@ -1,72 +1,123 @@
 //! Cells and sets of cells, as Python gives them.
 
-use crate::arrays::{Array, check_shape, helper, plain, shape_text, true_cells};
-use crate::error::{Error, bad_value, reserve, wrong_type};
-use crate::keywords::{integer, number, pair};
+use crate::arrays::{Array, check_shape, helper, list, plain, shape_text, true_cells};
+use crate::error::{Error, Result, bad_value, reserve, value_error, wrong_type};
+use crate::keywords::{integer, items, number};
 use crate::map::LabelledMap;
 use gridwave::{Cell, Grid};
 use gridwave_app::Places;
-use gridwave_io::memory;
+use gridwave_io::{Position, Shape, memory};
 use numpy::PyArray2;
 use numpy::prelude::*;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString};
+use pyo3::types::{PyList, PyString, PyTuple};
 
-/// One `(row, col)`. The library checks that it is on the map.
-pub fn cell(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Cell> {
-    if let Some(cell) = try_cell(value, name)? {
-        return Ok(cell);
+/// A position, which Python gets as a tuple.
+pub struct Tuple(pub Position);
+
+impl<'py> IntoPyObject<'py> for Tuple {
+    type Target = PyTuple;
+    type Output = Bound<'py, PyTuple>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        match *self.0 {
+            [row, col] => (row, col).into_pyobject(py),
+            ref indices => PyTuple::new(py, indices),
+        }
+    }
+}
+
+/// A cell as Python sees it.
+pub fn shown(shape: Shape, cell: Cell) -> Tuple {
+    Tuple(shape.position(cell))
+}
+
+pub fn cell_list<'py>(py: Python<'py>, shape: Shape, cells: &[Cell]) -> Result<Bound<'py, PyList>> {
+    list(py, cells.iter().map(|&cell| shown(shape, cell)))
+}
+
+/// One `(row, col)`, or `(layer, row, col)` on a stack.
+pub fn cell(value: &Bound<'_, PyAny>, name: &str, shape: Shape) -> PyResult<Cell> {
+    located(position(value, name, shape)?, name, shape)
+}
+
+/// The same as it was given, which may be off the map.
+pub fn position(value: &Bound<'_, PyAny>, name: &str, shape: Shape) -> PyResult<Position> {
+    if let Some(position) = try_position(value, name, shape)? {
+        return Ok(position);
     }
     let is_float =
         |part: &Bound<'_, PyAny>| number(part, name).is_ok() && matches!(integer(part), Ok(None));
-    if pair(value).is_some_and(|parts| parts.iter().any(is_float)) {
+    if items::<2>(value).is_some_and(|parts| parts.iter().any(is_float)) {
         return Err(PyErr::from_value(
             helper(value.py(), "float_cells")?.call1((name, value.repr()?))?,
         ));
     }
+    let form = match shape.layers {
+        Some(_) => "(layer, row, col) triple",
+        None => "(row, col) pair",
+    };
     match value.len() {
-        Ok(len) if len != 2 && !value.is_instance_of::<PyString>() => Err(bad_value(
-            name,
-            format!("must be one (row, col) pair, but its length is {len}"),
-        )),
-        _ => Err(wrong_type(name, "a (row, col) pair of integers", value)),
+        Ok(len) if len != shape.axes().len() && !value.is_instance_of::<PyString>() => Err(
+            bad_value(name, format!("must be one {form}, but its length is {len}")),
+        ),
+        _ => Err(wrong_type(name, &format!("a {form} of integers"), value)),
     }
 }
 
-/// `None` unless `value` is a pair of integers.
-fn try_cell(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Option<Cell>> {
-    let Some([row, col]) = pair(value) else {
+/// `None` unless `value` is a pair of integers, or on a stack a triple.
+fn try_position(value: &Bound<'_, PyAny>, name: &str, shape: Shape) -> PyResult<Option<Position>> {
+    if shape.layers.is_some()
+        && let Some([layer, row, col]) = items(value)
+        && let (Some(layer), Some(row), Some(col)) =
+            (integer(&layer)?, integer(&row)?, integer(&col)?)
+    {
+        return unsigned(&[layer, row, col], name).map(Some);
+    }
+    let Some([row, col]) = items(value) else {
         return Ok(None);
     };
     match (integer(&row)?, integer(&col)?) {
-        (Some(row), Some(col)) => unsigned(row, col, name).map(Some),
+        (Some(row), Some(col)) => unsigned(&[row, col], name).map(Some),
         _ => Ok(None),
     }
 }
 
-fn unsigned(row: i64, col: i64, name: &str) -> PyResult<Cell> {
-    match (row.try_into(), col.try_into()) {
-        (Ok(row), Ok(col)) => Ok((row, col)),
-        _ => Err(bad_value(
-            name,
-            format!(
-                "has the cell ({row}, {col}), which is off the map: an index is never negative"
-            ),
-        )),
+/// There are two indices or three.
+fn unsigned(indices: &[i64], name: &str) -> PyResult<Position> {
+    let mut counts = [0; 3];
+    for (count, &index) in counts.iter_mut().zip(indices) {
+        *count = index.try_into().map_err(|_| {
+            let cell = format!("{indices:?}").replace('[', "(").replace(']', ")");
+            let complaint =
+                format!("has the cell {cell}, which is off the map: an index is never negative");
+            bad_value(name, complaint)
+        })?;
+    }
+    Ok(Position::new(&counts[..indices.len()]).expect("it is a pair or a triple"))
+}
+
+/// The library checks that a flat map holds a cell. On a stack, a row too many would be the next layer's.
+fn located(position: Position, name: &str, shape: Shape) -> PyResult<Cell> {
+    match (&*position, shape.layers) {
+        (&[row, col], None) => Ok((row, col)),
+        _ => (shape.cell(position))
+            .map_err(|error| value_error(format!("`{name}`: {error}"), Some(name), Some(position))),
     }
 }
 
 /// Cells, a boolean mask or "border".
 pub fn places(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> PyResult<Places> {
-    let grid = &map.base.grid;
-    if let Some(array) = plain(value).filter(|array| array.ndim() == 2)
+    let (grid, shape) = (&map.base.grid, map.base.shape());
+    if let Some(array) = plain(value).filter(|array| array.ndim() >= 2)
         && (array.dtype().kind() == b'b' || array.is_instance_of::<PyArray2<i64>>())
         && array.is_aligned()
     {
         return from_array(array, name, grid);
     }
     if let Ok(list) = value.cast::<PyList>()
-        && let Some(cells) = list_of_cells(list, name)?
+        && let Some(cells) = list_of_cells(list, name, shape)?
     {
         return Ok(listed(cells));
     }
@@ -79,10 +130,15 @@ pub fn places(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> PyResu
             )),
         };
     }
-    if let Some(cell) = try_cell(value, name)? {
-        return Ok(listed(vec![cell]));
+    if let Some(position) = try_position(value, name, shape)? {
+        return Ok(listed(vec![located(position, name, shape)?]));
     }
-    let array = helper(value.py(), "places")?.call1((value, name, map.labels.as_deref()))?;
+    let array = helper(value.py(), "places")?.call1((
+        value,
+        name,
+        map.labels.as_deref(),
+        shape.axes().len(),
+    ))?;
     from_array(array.cast()?, name, grid)
 }
 
@@ -101,17 +157,23 @@ fn from_array(array: &Array<'_>, name: &str, grid: &Grid) -> PyResult<Places> {
         check_shape(name, array.shape(), grid)?;
         return true_cells(array).map(picked);
     }
-    let &[count, 2] = array.shape() else {
-        let shape = shape_text(array.shape());
-        return Err(bad_value(
-            name,
-            format!("has shape {shape}: cells need shape (n, 2), and a mask must be boolean"),
-        ));
-    };
-    let pairs = array.cast::<PyArray2<i64>>()?.try_readonly()?;
-    let mut cells = reserve(count)?;
-    for pair in pairs.as_array().rows() {
-        cells.push(unsigned(pair[0], pair[1], name)?);
+    let shape = Shape::of(grid);
+    let width = shape.axes().len();
+    match *array.shape() {
+        [count, given] if given == width || count == 0 => {}
+        _ => {
+            let (given, axes) = (shape_text(array.shape()), shape.axes().join(", "));
+            let complaint = format!(
+                "has shape {given}: cells need shape (n, {width}), each as ({axes}), and a mask must be boolean"
+            );
+            return Err(bad_value(name, complaint));
+        }
+    }
+    let table = array.cast::<PyArray2<i64>>()?.try_readonly()?;
+    let mut cells = reserve(table.shape()[0])?;
+    for row in table.as_array().rows() {
+        let indices = [row[0], row[1], row[width - 1]];
+        cells.push(located(unsigned(&indices[..width], name)?, name, shape)?);
     }
     Ok(listed(cells))
 }
@@ -121,18 +183,24 @@ pub fn with_walls(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> Py
     if !value.cast::<PyString>().is_ok_and(|word| word == "border") {
         return Ok(places(value, name, map)?.cells);
     }
-    let [rows, cols] = map.base.shape();
-    let mut cells = reserve(2 * (rows + cols))?;
-    cells.extend((0..cols).flat_map(|col| [(0, col), (rows - 1, col)]));
-    cells.extend((0..rows).flat_map(|row| [(row, 0), (row, cols - 1)]));
+    let Shape { layers, rows, cols } = map.base.shape();
+    let mut cells = reserve(2 * (rows + cols) * layers.unwrap_or(1))?;
+    for top in (0..map.base.grid.rows()).step_by(rows) {
+        cells.extend((0..cols).flat_map(|col| [(top, col), (top + rows - 1, col)]));
+        cells.extend((top..top + rows).flat_map(|row| [(row, 0), (row, cols - 1)]));
+    }
     Ok(cells)
 }
 
-fn list_of_cells(list: &Bound<'_, PyList>, name: &str) -> PyResult<Option<Vec<Cell>>> {
+fn list_of_cells(
+    list: &Bound<'_, PyList>,
+    name: &str,
+    shape: Shape,
+) -> PyResult<Option<Vec<Cell>>> {
     let mut cells = reserve(list.len())?;
     for item in list {
-        match try_cell(&item, name)? {
-            Some(cell) => cells.push(cell),
+        match try_position(&item, name, shape)? {
+            Some(position) => cells.push(located(position, name, shape)?),
             None => return Ok(None),
         }
     }

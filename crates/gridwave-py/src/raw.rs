@@ -8,7 +8,7 @@ use gridwave::Field;
 use gridwave_app::HeldField;
 use numpy::npyffi::{PY_ARRAY_API, npy_intp};
 use numpy::prelude::*;
-use numpy::{Element, PyArray2, PyArrayDyn};
+use numpy::{Element, PyArrayDyn};
 use pyo3::prelude::*;
 
 /// A new array of zeros in row order, to which there is no other reference.
@@ -16,14 +16,20 @@ use pyo3::prelude::*;
 pub struct NewArray<'py, T>(Bound<'py, PyArrayDyn<T>>);
 
 impl<'py, T: Element + bytemuck::Pod> NewArray<'py, T> {
-    pub fn new<const N: usize>(py: Python<'py>, shape: [usize; N]) -> PyResult<Self> {
+    pub fn new(py: Python<'py>, shape: &[usize]) -> PyResult<Self> {
         // A side that wrapped would be negative, which NumPy refuses.
-        let mut sides = shape.map(|side| side as npy_intp);
+        let mut sides = [0; 4];
+        let sides = &mut sides[..shape.len()];
+        sides
+            .iter_mut()
+            .zip(shape)
+            .for_each(|(to, &side)| *to = side as npy_intp);
         let dtype = T::get_dtype(py).into_dtype_ptr();
-        // SAFETY: `sides` has N items. The call takes over the reference to `dtype`, and returns a
+        // SAFETY: `sides` has as many items as the call is told. The call takes over the reference to `dtype`, and returns a
         // new reference to an array of that dtype, or null with an exception set.
         unsafe {
-            let array = PY_ARRAY_API.PyArray_Zeros(py, N as _, sides.as_mut_ptr(), dtype, 0);
+            let array =
+                PY_ARRAY_API.PyArray_Zeros(py, sides.len() as _, sides.as_mut_ptr(), dtype, 0);
             Ok(Self(
                 Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked(),
             ))
@@ -82,11 +88,11 @@ impl HeldField for PrivateField {
 
 /// A boolean array as bytes in row order. NumPy lets any byte but 0 stand for True, and Pillow
 /// uses 255, so the memory can't be read as Rust's `bool`.
-pub struct MaskBytes<'py>(Bound<'py, PyArray2<bool>>);
+pub struct MaskBytes<'py>(Bound<'py, PyArrayDyn<bool>>);
 
 impl<'py> MaskBytes<'py> {
     pub fn new(mask: &Bound<'py, PyAny>) -> PyResult<Self> {
-        let mask = mask.cast::<PyArray2<bool>>()?;
+        let mask = mask.cast::<PyArrayDyn<bool>>()?;
         if mask.is_c_contiguous() {
             return Ok(Self(mask.clone()));
         }

@@ -8,12 +8,12 @@ use crate::interrupt::interruptible;
 use crate::keywords::{Keywords, MOVE_OPTIONS, SEARCH_OPTIONS, count, flag, number};
 use crate::map::LabelledMap;
 use crate::moment::Moment;
-use crate::places::{cell, places};
+use crate::places::{cell, cell_list, places};
 use gridwave::Cell;
 use gridwave_app::{
     Progress, RouteAnswer, RouteOptions, RouteRequest, RoutesRequest, SearchOptions,
 };
-use gridwave_io::{counted, memory};
+use gridwave_io::{CellSize, counted, memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList};
 use std::path::PathBuf;
@@ -43,7 +43,7 @@ const ROUTE_OPTIONS: &[&str] = &["breaks", "jumps", "break_cost", "solid"];
 #[pyo3(
     signature = (grid, start, goal, **options),
     text_signature = "(grid, start, goal, *, breaks=None, jumps=None, break_cost=None, solid=None, \
-        closest=False, moves=4, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
+        closest=False, moves=4, hex=None, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
         clearance=None, size=None, snap=None, threads=None, progress=None)"
 )]
 pub fn route<'py>(
@@ -62,7 +62,7 @@ pub fn route<'py>(
 
 /// A list with the Route from each of `starts` to the same one of `goals`, or None where there is none.
 ///
-/// Both are sequences of cells, or arrays of shape (n, 2). Long jobs use several threads. The
+/// Both are sequences of cells, or arrays of them. Long jobs use several threads. The
 /// options are those of `route`. Where many walkers share a goal, one `distance` field is quicker.
 ///
 ///     >>> gw.routes(gw.Grid.from_text("..#."), [(0, 0), (0, 0)], [(0, 1), (0, 3)])
@@ -161,7 +161,7 @@ impl<'py> Call<'py> {
         let moment = shared.map(|grid| grid.get().moment());
         let map = LabelledMap::for_search(grid, &keywords)?;
         let mut moment = moment.unwrap_or_else(|| Moment::of(map.base.clone()));
-        moment.cell_size = map.base.grid.cell_size();
+        moment.cell_size = CellSize::of(&map.base.grid);
         Ok(Self {
             keywords,
             options,
@@ -178,7 +178,10 @@ impl<'py> Call<'py> {
         goal: &Bound<'py, PyAny>,
         answer: impl Send + FnOnce(RouteRequest, Progress) -> Result<T>,
     ) -> Result<T> {
-        let (start, goals) = (cell(start, "start")?, places(goal, "goal", &self.map)?);
+        let (start, goals) = (
+            cell(start, "start", self.map.base.shape())?,
+            places(goal, "goal", &self.map)?,
+        );
         let (map, options, routing) = (self.map.base, self.options, self.routing);
         interruptible(goal.py(), self.keywords.get("progress"), |progress| {
             let goals = goals.on(&map.grid, &options)?;
@@ -233,6 +236,7 @@ impl Route {
             request: &RouteRequest::new(self.moment.map()?, self.options, start, goals),
             route: Some(&self.route),
             tradeoff: None,
+            animates: false,
         })
     }
 }
@@ -247,10 +251,10 @@ pub fn rounded(number: f64) -> String {
 
 #[pymethods]
 impl Route {
-    /// The cells as a list of (row, col), both ends included.
+    /// The cells as a list of tuples, both ends included.
     #[getter]
     fn cells<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
-        list(py, self.route.cells().iter())
+        cell_list(py, self.moment.shape, self.route.cells())
     }
 
     /// The cost of all its moves, break costs included.
@@ -268,13 +272,19 @@ impl Route {
     /// The wall cells that it enters, in order.
     #[getter]
     fn broken<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
-        list(py, self.route.broken().iter())
+        cell_list(py, self.moment.shape, self.route.broken())
     }
 
     /// How many knight's jumps it makes.
     #[getter]
     fn jumps(&self) -> usize {
         self.route.jumps()
+    }
+
+    /// Each i where the move from `cells[i]` to `cells[i + 1]` is a link.
+    #[getter]
+    fn links<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
+        list(py, self.route.links().iter())
     }
 
     /// The centres of its cells as a list of (x, y), or None on a map without coordinates.
@@ -294,6 +304,7 @@ impl Route {
     fn __repr__(&self) -> String {
         let (cells, cost) = (self.route.cells(), rounded(self.cost()));
         let (first, last) = (cells[0], cells[cells.len() - 1]);
+        let [first, last] = [first, last].map(|cell| self.moment.shape.position(cell));
         let note = if self.complete() { "" } else { ", incomplete" };
         format!("<Route from {first:?} to {last:?}, cost {cost}{note}>")
     }

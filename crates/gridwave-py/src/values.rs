@@ -58,7 +58,7 @@ impl Solution {
         py: Python<'_>,
         callback: Option<&Bound<'_, PyAny>>,
     ) -> Result<()> {
-        let array = NewArray::<T>::new(py, self.request.map.shape())?;
+        let array = NewArray::<T>::new(py, &self.request.map.shape().sides())?;
         let field = PrivateField::new(array, |cells| {
             interruptible(py, callback, |progress| {
                 Ok(self.request.query(progress)?.run_into(cells)?)
@@ -94,7 +94,7 @@ impl Solution {
             hash?
         } else {
             // The engine writes in row order, so any other `out` gets a copy.
-            let mut fresh = NewArray::new(py, self.request.map.shape())?;
+            let mut fresh = NewArray::new(py, &self.request.map.shape().sides())?;
             let hash = run(fresh.items()?)?;
             fresh.into_array().copy_to(&out)?;
             hash
@@ -126,7 +126,7 @@ impl Solution {
                 Some(array) => Ok(array),
                 None => Ok(copy_of(
                     py,
-                    self.request.map.shape(),
+                    &self.request.map.shape().sides(),
                     self.held(py)?.field().values(),
                 )?),
             }
@@ -165,16 +165,19 @@ impl Solution {
         py: Python<'_>,
         values: &[T],
     ) -> Result<PrivateField> {
-        PrivateField::new(NewArray::new(py, self.request.map.shape())?, |cells| {
-            for (to, from) in cells
-                .chunks_mut(CELLS_PER_POLL)
-                .zip(values.chunks(CELLS_PER_POLL))
-            {
-                py.check_signals()?;
-                to.copy_from_slice(from);
-            }
-            Ok(self.request.query(UNWATCHED)?.attach(cells)?)
-        })
+        PrivateField::new(
+            NewArray::new(py, &self.request.map.shape().sides())?,
+            |cells| {
+                for (to, from) in cells
+                    .chunks_mut(CELLS_PER_POLL)
+                    .zip(values.chunks(CELLS_PER_POLL))
+                {
+                    py.check_signals()?;
+                    to.copy_from_slice(from);
+                }
+                Ok(self.request.query(UNWATCHED)?.attach(cells)?)
+            },
+        )
     }
 
     /// Lends the field to work that reads it all once, which needs no copy.
@@ -222,7 +225,8 @@ impl Solution {
         py: Python<'py>,
     ) -> Result<Option<PyReadonlyArrayDyn<'py, T>>> {
         let array = self.hand_out(py)?.bind(py).cast::<PyArrayDyn<T>>().ok();
-        let Some(array) = array.filter(|array| array.shape() == self.request.map.shape()) else {
+        let Some(array) = array.filter(|array| *array.shape() == *self.request.map.shape().sides())
+        else {
             return Ok(None);
         };
         if array.is_c_contiguous() && array.is_aligned() {

@@ -9,7 +9,7 @@ import dask.array as da
 from numpy.typing import ArrayLike, DTypeLike
 
 from gridwave import _coordinates, _xarray
-from gridwave.dask._problem import UNSET, Problem, check_grid, check_terrain
+from gridwave.dask._problem import UNSET, Problem, check_flat, check_grid, check_terrain
 from gridwave.dask._progress import Progress, metered
 from gridwave.dask._result import lazy_field
 from gridwave.dask._runner import Runner
@@ -31,6 +31,7 @@ def distance(
     limit: float | None = None,
     dtype: DTypeLike | None = None,
     moves: int = 4,
+    hex: None = None,
     diagonal: float | None = None,
     corners: Literal["never", "one", "always"] | None = None,
     cost_model: Literal["mean", "enter"] = "mean",
@@ -53,7 +54,7 @@ def distance(
     progress: True for a bar, False for none, or a function that gets a `Progress` after each
         round. By default a terminal or notebook gets a bar after a second.
 
-    The other options are those of `gridwave.distance`.
+    The other options are those of `gridwave.distance`. Links, layers and `hex` are refused.
 
         >>> import dask.array as da
         >>> import gridwave.dask
@@ -62,6 +63,7 @@ def distance(
         array([[0., 2., 4., 6.],
                [2., 4., 6., 8.]])
     """
+    check_flat(grid, moves, hex)
     cells: Any = grid
     labels = None
     no_data: tuple[float, ...] = ()

@@ -9,7 +9,7 @@ import dask.array as da
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave import _arrays
+from gridwave import Grid, _arrays
 from gridwave.dask._errors import bad
 from gridwave.dask._geometry import Index, Layout
 from gridwave.dask._seeds import Seeds
@@ -59,6 +59,20 @@ class Problem:
     def keys(self, index: Index, *, with_mask: bool) -> list[tuple[str, int, int]]:
         """Dask's keys for a chunk of the grid and, if wanted and there is one, of the mask."""
         return [(array.name, *index) for array in (self.arrays if with_mask else [self.grid])]
+
+
+def check_flat(grid: object, moves: object, hex: object) -> None:
+    """Refuses the maps that only `gridwave.distance` can search."""
+    advice = "use gridwave.distance on a map in memory"
+    if isinstance(grid, Grid) and grid.links:
+        raise bad("grid", f"`grid` has links, which gridwave.dask can't follow; {advice}")
+    if isinstance(grid, da.Array | Grid) and len(grid.shape) == 3:
+        stack = f"its shape is {grid.shape}, and gridwave.dask can't search a stack of layers"
+        raise bad("grid", f"`grid` must have rows and columns only, but {stack}; {advice}")
+    if isinstance(moves, int | np.integer) and moves in (6, 18, 26):
+        raise bad("moves", f"`moves` of {moves} is for voxels, which gridwave.dask lacks; {advice}")
+    if hex is not None:
+        raise bad("hex", f"`hex` is not supported by gridwave.dask; {advice}")
 
 
 def check_grid(grid: object) -> da.Array:

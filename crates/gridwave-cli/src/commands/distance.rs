@@ -6,14 +6,17 @@ use std::path::PathBuf;
 use anstyle::{Ansi256Color, Style};
 use gridwave::{Cell, Field, Travel};
 use gridwave_app::text::rounded;
-use gridwave_app::{DistanceRequest, FieldAnswer, FieldPart, Locator, Role, Sources, UNWATCHED};
+use gridwave_app::{
+    DistanceRequest, FieldAnswer, FieldPart, Locator, Role, SearchOptions, Sources, UNWATCHED,
+};
 use gridwave_io::{Layer, Source};
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
-use crate::options::{MapOptions, Snap};
-use crate::outputs::{Outputs, RASTERS, RASTERS_AND_PICTURES};
+use crate::options::{Animate, MapOptions, Snap};
+use crate::outputs::{ARRAYS, Outputs, RASTERS, RASTERS_AND_PICTURES};
 use crate::progress::ProgressBar;
+use crate::sketch::is_tabular;
 use crate::terminal::{self, Out, Screen};
 use crate::{load, values};
 
@@ -49,9 +52,12 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     nearest: Option<PathBuf>,
 
-    /// Write each cell's next move: (d_row, d_col) in .npy, and D8 codes in other formats
+    /// Write each cell's next move: its offsets in .npy, and D8 codes in other formats
     #[arg(long, value_name = "FILE")]
     directions: Option<PathBuf>,
+
+    #[command(flatten)]
+    animate: Animate,
 
     #[command(flatten)]
     snap: Snap,
@@ -61,12 +67,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.snap.add_to(args.options.search(4)?);
+    let options = args.snap.add_to(args.options.search()?);
     let (given, role, travel) = args.sources()?;
-    let mut outputs = args.outputs()?;
+    let animates = args.animate.is_asked(&args.options)?;
+    let mut outputs = args.outputs(&options)?;
     let bar = ProgressBar::default();
     let markers = role.values(given.iter().map(|source| &source.place));
-    let reading = args.options.reading(&[], markers);
+    let reading = args.options.reading(&[], markers)?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
     let request = &DistanceRequest {
         sources: Sources::Listed {
@@ -86,6 +93,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
         request,
         field,
         part,
+        animates,
     };
     outputs.save("-o", &answer(FieldPart::Values), &bar)?;
     outputs.save("--nearest", &answer(FieldPart::Nearest), &bar)?;
@@ -118,13 +126,19 @@ impl Args {
         Ok((given, role, travel))
     }
 
-    fn outputs(&self) -> Result<Outputs> {
+    fn outputs(&self, options: &SearchOptions) -> Result<Outputs> {
         let mut outputs = Outputs::plan(&self.options.outputs, RASTERS_AND_PICTURES, &self.map)?;
         if let Some(path) = &self.nearest {
             outputs.claim("--nearest", path, RASTERS)?;
         }
         if let Some(path) = &self.directions {
-            outputs.claim("--directions", path, RASTERS)?;
+            // A move between voxels has no compass code.
+            let formats = if options.joins_layers() {
+                ARRAYS
+            } else {
+                RASTERS
+            };
+            outputs.claim("--directions", path, formats)?;
         }
         Ok(outputs)
     }
@@ -154,7 +168,7 @@ fn write_field(out: &mut Out, answer: &FieldAnswer) -> Result<()> {
     }
     let (rows, cols) = (field.rows(), field.cols());
     let fits = |width: usize| screen.fits(cols * (width + 1) - 1, rows);
-    if fits(1) {
+    if fits(1) && is_tabular(&answer.request.map.grid, &answer.request.options) {
         let values =
             || (0..rows * cols).filter_map(|index| field.get((index / cols, index % cols)));
         let width = values()

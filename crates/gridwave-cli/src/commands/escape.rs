@@ -91,7 +91,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.snap.add_to(args.options.search(4)?);
+    let options = args.snap.add_to(args.options.search()?);
     let mut outputs = args.outputs()?;
     let bar = ProgressBar::default();
     let markers = [
@@ -99,7 +99,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
         Role::FIRE.values(&args.fires),
         Role::EXIT.values(&args.exits),
     ];
-    let reading = args.options.reading(&args.solids, markers.concat());
+    let reading = args.options.reading(&args.solids, markers.concat())?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
     locator.breaks_walls = args.breaks > Some(0);
     let request = args.request(&mut locator, options)?;

@@ -43,11 +43,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.options.search(4)?;
+    let options = args.options.search()?;
     let mut outputs = args.outputs()?;
     let bar = ProgressBar::default();
     let markers = MARKERS.iter().flat_map(|(marker, _)| marker.values());
-    let reading = args.options.reading(&[], markers.collect());
+    let reading = args.options.reading(&[], markers.collect())?;
     let locator = match load::parse(&args.map, &bar, |input| {
         gridwave_io::inspect(input, &reading)
     })? {
@@ -58,20 +58,27 @@ pub fn run(args: &Args) -> Result<Verdict> {
     outputs.check_against(map)?;
 
     bar.stage("Counting regions");
-    let report = MapReport::of(&locator, options.moves, args.options.moves.unwrap_or(4))?;
-    let answer = MapAnswer { map, walkable };
-    outputs.save("-o", &answer, &bar)?;
+    let report = MapReport::of(&locator, args.options.move_count())?;
     let moves = options.moves;
-    outputs.save(
-        "--region-labels",
-        &RegionsAnswer {
+    let answer = MapAnswer {
+        map,
+        walkable,
+        moves,
+    };
+    let measured = args
+        .writes_rasters()
+        .then(|| options.moves_on(&map.grid))
+        .transpose()?;
+    outputs.save("-o", &answer, &bar)?;
+    if let Some(moves) = measured {
+        let regions = RegionsAnswer {
             map,
             walkable,
             moves,
-        },
-        &bar,
-    )?;
-    outputs.save("--wall-distance", &WallDistanceAnswer { map }, &bar)?;
+        };
+        outputs.save("--region-labels", &regions, &bar)?;
+        outputs.save("--wall-distance", &WallDistanceAnswer { map, moves }, &bar)?;
+    }
     bar.finish();
     if args.options.json {
         return terminal::print_json(&report).map(|()| Verdict::Yes);
@@ -100,9 +107,12 @@ impl Args {
         Ok(outputs)
     }
 
+    fn writes_rasters(&self) -> bool {
+        self.region_labels.is_some() || self.wall_distance.is_some()
+    }
+
     fn writes_files(&self) -> bool {
-        let rasters = self.region_labels.is_some() || self.wall_distance.is_some();
-        rasters || !self.options.outputs.is_empty()
+        self.writes_rasters() || !self.options.outputs.is_empty()
     }
 }
 

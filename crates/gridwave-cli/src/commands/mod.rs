@@ -24,7 +24,7 @@ Exit status: 0 answered; 1 no route, no escape, or a scenario that disagrees; 2 
 /// Ends the help of each command that takes places.
 const PLACES: &str = "\
 A PLACE is one of:
-  ROW,COL   a cell, counted from 0 at the top left
+  ROW,COL   a cell, counted from 0 at the top left; on a stack, LAYER,ROW,COL
   xy:X,Y    a point in the map's own coordinates
   border    every open cell on the map's edge
   @FILE     the ROW,COL lines of a file, or the cells of a raster that are not 0

@@ -9,7 +9,7 @@ use gridwave_io::Place;
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
-use crate::options::{MapOptions, Snap};
+use crate::options::{Animate, MapOptions, Snap};
 use crate::outputs::{LISTS_AND_PICTURES, Outputs};
 use crate::progress::ProgressBar;
 use crate::sketch::{Highlight, Sketch};
@@ -20,6 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   gridwave route maze.txt
   gridwave route maze.txt --breaks 3 --tradeoff
+  gridwave route floors.txt --layers 2 --link 0,1,8 1,1,8 4
   gridwave route city.map --from 10,10 --to 200,180 --moves 8 -o route.png
   gridwave route depot.yaml --from xy:2,3 --to xy:20,9 --clearance 0.3 --json
 
@@ -65,6 +66,9 @@ pub struct Args {
     closest: bool,
 
     #[command(flatten)]
+    animate: Animate,
+
+    #[command(flatten)]
     snap: Snap,
 
     #[command(flatten)]
@@ -72,16 +76,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.snap.add_to(args.options.search(4)?);
+    let options = args.snap.add_to(args.options.search()?);
     if args.break_cost.is_some() && args.breaks.is_none() {
         bail!(
             "--break-cost prices broken walls, but none may break; add --breaks K, or leave it out"
         );
     }
+    let animates = args.animate.is_asked(&args.options)?;
     let mut outputs = Outputs::plan(&args.options.outputs, LISTS_AND_PICTURES, &args.map)?;
     let bar = ProgressBar::default();
     let markers = [Role::START.values(&args.from), Role::GOAL.values(&args.to)];
-    let reading = args.options.reading(&args.solids, markers.concat());
+    let reading = args.options.reading(&args.solids, markers.concat())?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
     locator.breaks_walls = args.breaks > Some(0);
     let request = RouteRequest {
@@ -108,6 +113,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
         request: &request,
         route: route.as_ref(),
         tradeoff: tradeoff.as_deref(),
+        animates,
     };
     outputs.save("-o", &answer, &bar)?;
     bar.finish();

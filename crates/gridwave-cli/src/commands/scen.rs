@@ -7,10 +7,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use gridwave::{Cell, ErrorKind, Grid};
+use gridwave::{ErrorKind, Grid};
 use gridwave_app::text::counted;
 use gridwave_app::{RouteRequest, SearchOptions, UNWATCHED};
-use gridwave_io::{OutputFormat, Scenario, memory};
+use gridwave_io::{OutputFormat, Position, Scenario, Shape, memory};
 use serde::Serialize;
 
 use super::Verdict;
@@ -25,8 +25,9 @@ const EXAMPLES: &str = "\
 Examples:
   gridwave scen den520d.map.scen
   gridwave scen warehouse-even-1.scen --map maps/warehouse.map --json
+  gridwave scen Simple.3dmap.3dscen
 
-Lengths are for 8 moves that cut no corner, and match within 0.005 plus a millionth.
+Lengths are for 8 moves that cut no corner, or 26 in a .3dscen, and match within 0.005 plus a millionth.
 -o writes every scenario's result as .csv. The status is 1 if any disagrees.";
 
 /// How many disagreements are spelled out.
@@ -63,7 +64,7 @@ enum Finding {
     /// The length of the route, if there is one.
     Length(Option<f64>),
     /// The walker can't stand in this cell, which is the start or the goal.
-    Blocked(Cell),
+    Blocked(Position),
 }
 
 impl Finding {
@@ -73,7 +74,6 @@ impl Finding {
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.options.search(8)?;
     if is_stdin(&args.file) && args.map.as_deref().is_some_and(is_stdin) {
         bail!("the scenarios and --map can't both come from standard input; give one as a file");
     }
@@ -83,6 +83,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
         &ProgressBar::default(),
         gridwave_io::read_scenarios,
     )?;
+    let options = args.options.search_or(Some(scenarios[0].moves()))?;
     let bar = ProgressBar::default();
     let grids = read_maps(args, &options, &scenarios, &mut outputs, &bar)?;
 
@@ -103,7 +104,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let results = || scenarios.iter().zip(findings.iter().copied());
     for path in &args.options.outputs {
         gridwave_io::write_atomically(path, &outputs.inputs, UNWATCHED, |out| {
-            write_csv(out, results())
+            write_csv(out, Shape::of(&grids[scenarios[0].map.as_str()]), results())
         })?;
     }
     let disagreements = || results().filter(|&(scenario, found)| !found.matches(scenario));
@@ -123,16 +124,13 @@ pub fn run(args: &Args) -> Result<Verdict> {
 fn solve(scenario: &Scenario, grid: &Grid, mut options: SearchOptions) -> Result<Finding> {
     // Whole scenarios go to the threads, which shares the work better than splitting each.
     options.threads = Some(1);
-    let request = RouteRequest::new(
-        grid.clone().into(),
-        options,
-        scenario.start,
-        vec![scenario.goal],
-    );
+    let shape = Shape::of(grid);
+    let (start, goal) = (shape.cell(scenario.start)?, shape.cell(scenario.goal)?);
+    let request = RouteRequest::new(grid.clone().into(), options, start, vec![goal]);
     match request.query(UNWATCHED)?.cost() {
         Ok(length) => Ok(Finding::Length(length)),
         Err(error) => match (error.kind(), error.cell()) {
-            (ErrorKind::Place, Some(cell)) => Ok(Finding::Blocked(cell)),
+            (ErrorKind::Place, Some(cell)) => Ok(Finding::Blocked(shape.position(cell))),
             _ => Err(error.into()),
         },
     }
@@ -174,7 +172,7 @@ fn read_maps<'a>(
     bar: &ProgressBar,
 ) -> Result<HashMap<&'a str, Grid>> {
     let mut read = |path: &Path| -> Result<Grid> {
-        let locator = load::read_map(path, &args.options.reading(&[], Vec::new()), options, bar)?;
+        let locator = load::read_map(path, &args.options.reading(&[], Vec::new())?, options, bar)?;
         outputs.check_against(&locator.basemap())?;
         Ok(locator.map.grid().clone())
     };
@@ -244,17 +242,18 @@ fn solve_all(
 
 fn write_csv<'a>(
     out: &mut impl Write,
+    shape: Shape,
     results: impl Iterator<Item = (&'a Scenario, Finding)>,
 ) -> io::Result<()> {
     let length = |cost: Option<f64>| cost.map(|cost| cost.to_string()).unwrap_or_default();
-    writeln!(
-        out,
-        "line,start_row,start_col,goal_row,goal_col,expected,found,matched"
-    )?;
+    let [start, goal] = [",start_", ",goal_"].map(|end| end.to_owned() + &shape.axes().join(end));
+    writeln!(out, "line{start}{goal},expected,found,matched")?;
     for (scenario, finding) in results {
-        let (line, (row, col), (goal_row, goal_col)) =
-            (scenario.line, scenario.start, scenario.goal);
-        write!(out, "{line},{row},{col},{goal_row},{goal_col},")?;
+        write!(
+            out,
+            "{},{},{},",
+            scenario.line, scenario.start, scenario.goal
+        )?;
         let expected = length(scenario.expected());
         let found = match finding {
             Finding::Length(found) => length(found),

@@ -11,6 +11,7 @@ mod memory;
 mod naive;
 mod practice;
 mod public_data;
+mod spaces;
 #[cfg(target_os = "linux")]
 mod terminal;
 

@@ -172,3 +172,23 @@ fn info_describes_every_map() {
         }
     }
 }
+
+#[test]
+#[cfg_attr(not(has_data), ignore = "needs GRIDWAVE_DATA")]
+fn voxel_routes_have_their_published_lengths() {
+    for (name, count) in [("Simple.3dmap", 100), ("DA1.3dmap", 8)] {
+        let map = data("voxels").join(name);
+        let all = fs::read_to_string(map.with_extension("3dmap.3dscen")).unwrap();
+        let sample: Vec<_> = all.lines().take(2 + count).collect();
+        let folder = Folder::new().with("sample.3dscen", sample.join("\n"));
+        let args = format!("scen sample.3dscen --map {} -o all.csv", map.display());
+        folder.run(&args).exits(0);
+        let table = folder.read("all.csv");
+        let column = |index| -> Vec<f64> {
+            let field = |line: &str| line.split(',').nth(index).unwrap().parse().unwrap();
+            table.lines().skip(1).map(field).collect()
+        };
+        assert_eq!(column(7).len(), count);
+        assert_close(&column(8), &column(7), 1e-6);
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::fields::{FieldCounts, words};
 use super::preamble::Legend;
-use super::{Purpose, Request, asc, bitmap, chars, movingai, npy, ros, tiff};
+use super::{Purpose, Request, asc, bitmap, chars, movingai, npy, ros, tiff, voxels};
 use crate::error::{bail, quoted};
 use crate::input::extension;
 use crate::text::{Line, Lines, Text, parse_number};
@@ -74,10 +74,12 @@ pub fn text_format(lines: &Lines, request: &Request) -> Result<Format> {
     let has_cells =
         by_cells != Format::Chars || lines.clone().take(SAMPLE).any(|line| is_drawn(&line));
     match extension.as_str() {
-        "scen" => bail!(
+        "scen" | "3dscen" => bail!(
             Format,
-            "this is a Moving AI scenario file, not a map; give the .map file that it names"
+            "this is a Moving AI scenario file, not a map; give the .{} file that it names",
+            extension.replace("scen", "map")
         ),
+        "3dmap" => Ok(Format::Voxels),
         "yaml" | "yml" if !has_cells || lines.rest().contains(':') => Ok(Format::Ros),
         "npy" if !has_cells => Ok(Format::Npy),
         "png" | "jpg" | "jpeg" | "pgm" | "bmp" if !has_cells => Ok(Format::Image),
@@ -178,6 +180,8 @@ fn by_keywords(lines: &Lines) -> Option<Format> {
         .find_map(|line| {
             if movingai::starts_header(&line) {
                 Some(Format::MovingAi)
+            } else if voxels::starts_header(&line) {
+                Some(Format::Voxels)
             } else if asc::starts_header(&line) {
                 Some(Format::Asc)
             } else {

@@ -9,6 +9,7 @@ mod dtype;
 mod fields;
 
 mod image;
+pub(crate) mod link_table;
 mod metadata;
 mod movingai;
 mod npy;
@@ -19,24 +20,27 @@ mod ros;
 mod separated;
 mod side_files;
 pub(crate) mod tiff;
+mod voxels;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use asc::INFINITY as ASC_INFINITY;
 
 use crate::characters::Characters;
-use crate::error::{bail, error};
+use crate::error::{bail, counted, error};
 use crate::input::head_of_large_file;
 use crate::memory::CellLimit;
 use crate::samples::Samples;
 use crate::terrain::Terrain;
 use crate::text::{Lines, Text};
-use crate::{ErrorKind, Format, Georef, Input, Message, ReadOptions, Result};
+use crate::{ErrorKind, Format, Georef, Input, Message, ReadOptions, Result, Shape};
 
 /// A file's content.
 #[derive(Debug)]
 pub(crate) struct Content {
     pub format: Format,
+    pub layers: Option<usize>,
+    /// The rows of all layers together.
     pub rows: usize,
     pub cols: usize,
     pub values: Values,
@@ -65,6 +69,7 @@ impl Content {
         );
         Content {
             format,
+            layers: None,
             rows,
             cols,
             values,
@@ -73,6 +78,31 @@ impl Content {
             warnings: Vec::new(),
             inputs: Vec::new(),
         }
+    }
+
+    pub fn shape(&self) -> Shape {
+        Shape {
+            layers: self.layers,
+            rows: self.rows / self.layers.unwrap_or(1),
+            cols: self.cols,
+        }
+    }
+
+    fn cut_into(mut self, layers: Option<usize>) -> Result<Content> {
+        match (self.layers, layers) {
+            (Some(own), Some(given)) if own != given => bail!(
+                Option,
+                "`layers` is {given}, but the file holds {}; leave it out",
+                counted(own, "layer")
+            ),
+            (None, Some(given)) if !self.rows.is_multiple_of(given) => bail!(
+                Option,
+                "`layers` can't cut {} into {given} equal layers; give every layer the same number of rows",
+                counted(self.rows, "row")
+            ),
+            _ => self.layers = self.layers.or(layers),
+        }
+        Ok(self)
     }
 }
 
@@ -130,6 +160,7 @@ impl<'a> Request<'a> {
     pub fn decode(&self, bytes: &[u8]) -> Result<Content> {
         let mut content = self
             .dispatch(bytes)
+            .and_then(|content| content.cut_into(self.options.layers))
             .map_err(|error| error.in_file(self.input))?;
         if self.options.band.is_some() && content.format != Format::GeoTiff {
             let error = error!(
@@ -156,7 +187,7 @@ impl<'a> Request<'a> {
     }
 
     fn dispatch_text(&self, text: &Text, format: Option<Format>) -> Result<Content> {
-        let lines = Lines::new(&text.decoded);
+        let lines = Lines::new(&text.decoded).joining_blocks(self.options.layers.unwrap_or(1));
         if lines.rest().is_empty() {
             bail!(Format, "the file is empty; a map needs at least one cell");
         }
@@ -169,6 +200,7 @@ impl<'a> Request<'a> {
             Format::Numbers => numbers::read(lines, self),
             Format::Digits => digits::read(lines, self),
             Format::MovingAi => movingai::read(lines, self),
+            Format::Voxels => voxels::read(lines, self),
             Format::Ros => ros::read(lines, self),
             Format::Asc => asc::read(lines, self),
             Format::Npy => npy::read(text.decoded.as_bytes(), self),

@@ -5,7 +5,7 @@ use super::{Content, Purpose, Request, Values};
 use crate::error::{bail, error, escaped};
 use crate::samples::Samples;
 use crate::terrain::Terrain;
-use crate::{Format, Result, memory};
+use crate::{Format, Result, Shape, memory};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 
@@ -18,13 +18,14 @@ const BAND: usize = 64;
 pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
     let (header, data) = Header::parse(bytes)?;
     let (dtype, letter) = number_type(header.descr)?;
-    let [rows, cols] = header.shape[..] else {
+    let Some(shape) = Shape::from_sides(&header.shape) else {
         bail!(
             Format,
-            "the array has the shape {:?}, but a map has two dimensions",
+            "the array has the shape {:?}, but a map has two dimensions, or three for a stack of layers",
             header.shape
         );
     };
+    let (rows, cols) = (shape.all_rows(), shape.cols);
     if rows.checked_mul(cols).is_none() {
         bail!(
             Format,
@@ -38,12 +39,7 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
 
     let mut samples = dtype.samples(cells)?;
     if header.is_fortran_order {
-        for top in (0..rows).step_by(BAND) {
-            let band = top * dtype.bytes..rows.min(top + BAND) * dtype.bytes;
-            for (col, column) in data.chunks_exact(rows * dtype.bytes).enumerate() {
-                dtype.store(&column[band.clone()], &mut samples, top * cols + col, cols);
-            }
-        }
+        transpose(data, dtype, shape, &mut samples);
     } else {
         dtype.store(data, &mut samples, 0, 1);
     }
@@ -58,9 +54,26 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
         _ => None,
     };
     Ok(Content {
+        layers: shape.layers,
         terrain,
         ..Content::new(Format::Npy, rows, cols, Values::Numbers(samples))
     })
+}
+
+/// Stores numbers that are in Fortran order, where the first index changes fastest.
+fn transpose(data: &[u8], dtype: Dtype, shape: Shape, samples: &mut Samples) {
+    // A flat array is laid out as a stack whose layers have one row.
+    let (first, middle) = shape
+        .layers
+        .map_or((shape.rows, 1), |layers| (layers, shape.rows));
+    let step = middle * shape.cols;
+    for top in (0..first).step_by(BAND) {
+        let band = top * dtype.bytes..first.min(top + BAND) * dtype.bytes;
+        for (index, run) in data.chunks_exact(first * dtype.bytes).enumerate() {
+            let start = top * step + index % middle * shape.cols + index / middle;
+            dtype.store(&run[band.clone()], samples, start, step);
+        }
+    }
 }
 
 /// The header is a Python dictionary with these three keys.

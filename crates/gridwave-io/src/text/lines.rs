@@ -49,6 +49,7 @@ impl Line<'_> {
 pub(crate) struct Lines<'a> {
     rest: &'a str,
     next_number: usize,
+    skips_blanks: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -56,9 +57,27 @@ impl<'a> Lines<'a> {
         let lines = Lines {
             rest: text,
             next_number: 1,
+            skips_blanks: false,
         }
         .without_last(char::is_whitespace);
         lines.inside_fence().unwrap_or(lines)
+    }
+
+    /// Leaves out the blank lines, if they part the text into `count` blocks of one height.
+    pub fn joining_blocks(self, count: usize) -> Lines<'a> {
+        let mut ahead = self.clone();
+        let mut next_height = || {
+            ahead.skip_all(Line::is_blank);
+            ahead.by_ref().take_while(|line| !line.is_blank()).count()
+        };
+        let skips_blanks = count > 1 && {
+            let height = next_height();
+            height > 0 && (1..count).all(|_| next_height() == height) && next_height() == 0
+        };
+        Lines {
+            skips_blanks,
+            ..self
+        }
     }
 
     /// The lines of another text, which stands line for line in place of the rest of this one.
@@ -66,6 +85,7 @@ impl<'a> Lines<'a> {
         let lines = Lines {
             rest: text,
             next_number: self.next_number,
+            skips_blanks: self.skips_blanks,
         };
         lines.without_last(char::is_whitespace)
     }
@@ -124,22 +144,21 @@ impl<'a> Iterator for Lines<'a> {
     // A call for each line costs nothing, and a copy in each of its many callers slows the build.
     #[inline(never)]
     fn next(&mut self) -> Option<Line<'a>> {
-        if self.rest.is_empty() {
-            return None;
+        while !self.rest.is_empty() {
+            let (line, rest) = match memchr::memchr(b'\n', self.rest.as_bytes()) {
+                Some(end) => (&self.rest[..end], &self.rest[end + 1..]),
+                None => (self.rest, ""),
+            };
+            let line = Line {
+                number: self.next_number,
+                text: line.trim_end(),
+                untrimmed: line.trim_end_matches('\r'),
+            };
+            (self.rest, self.next_number) = (rest, line.number + 1);
+            if !(self.skips_blanks && line.is_blank()) {
+                return Some(line);
+            }
         }
-        let (line, rest) = match memchr::memchr(b'\n', self.rest.as_bytes()) {
-            Some(end) => (&self.rest[..end], &self.rest[end + 1..]),
-            None => (self.rest, ""),
-        };
-        let number = self.next_number;
-        *self = Lines {
-            rest,
-            next_number: number + 1,
-        };
-        Some(Line {
-            number,
-            text: line.trim_end(),
-            untrimmed: line.trim_end_matches('\r'),
-        })
+        None
     }
 }

@@ -10,7 +10,7 @@ use super::table::{Style, write_table};
 use super::{OutputFormat, asc, geotiff, npy, write_atomically};
 use crate::error::{bail, path_name};
 use crate::progress::{CELLS_PER_POLL, Progress, UNWATCHED, poll};
-use crate::{Georef, Result};
+use crate::{Georef, Result, Shape};
 
 /// Esri's codes for the moves on a north-up map, by row and column. East is 1, and they double clockwise.
 const D8: [[u8; 3]; 3] = [[32, 64, 128], [16, 0, 1], [8, 4, 2]];
@@ -24,6 +24,14 @@ fn d8_codes(georef: &Georef) -> [[u8; 3]; 3] {
         false => D8[along(col, col_y < 0.0)][along(row, row_x > 0.0)],
     };
     [0, 1, 2].map(|row| [0, 1, 2].map(|col| code(row, col)))
+}
+
+/// Each cell's next move, as one number for each of the map's dimensions.
+pub fn flat_directions<'a>(field: &'a Field, progress: Progress) -> Result<&'a [i8]> {
+    Ok(match field.grid().is_stack() {
+        true => field.directions_3d_with(progress)?.as_flattened(),
+        false => field.directions_with(progress)?.as_flattened(),
+    })
 }
 
 /// A field, its labels, its directions, or the slack of every cell, ready to be written.
@@ -42,7 +50,8 @@ pub(super) enum Cells<'a> {
     Slack(&'a [f64]),
     Labels(Arc<Vec<i32>>),
     Directions {
-        moves: &'a [[i8; 2]],
+        /// Each cell has a number for each of the map's dimensions.
+        moves: &'a [i8],
         field: Values<'a>,
     },
 }
@@ -90,11 +99,8 @@ impl<'a> Layer<'a> {
 
     /// Each cell's next move toward its source.
     pub fn directions(field: &'a Field, progress: Progress) -> Result<Layer<'a>> {
-        let (grid, moves, field) = (
-            field.grid(),
-            field.directions_with(progress)?,
-            field.values(),
-        );
+        let moves = flat_directions(field, progress)?;
+        let (grid, field) = (field.grid(), field.values());
         Ok(Layer::new(grid, Cells::Directions { moves, field }))
     }
 
@@ -176,7 +182,8 @@ impl<'a> Layer<'a> {
                     Values::Int(steps) => steps[index] != UNREACHED,
                     Values::Float(distances) => distances[index].is_finite(),
                 };
-                let [down, right] = moves[index].map(|step| (step + 1) as usize);
+                let end = (index + 1) * Shape::of(self.grid).axes().len();
+                let [down, right] = [end - 2, end - 1].map(|at| (moves[at] + 1) as usize);
                 reached.then(|| self.d8[down][right].into())
             }
         }

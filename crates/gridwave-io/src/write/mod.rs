@@ -12,7 +12,7 @@ mod table;
 use std::path::{Path, PathBuf};
 
 pub use atomic::{check_output, same_output, write_atomically};
-pub use layer::Layer;
+pub use layer::{Layer, flat_directions};
 pub use route::save_route;
 
 use crate::error::{bail, path_name};

@@ -4,14 +4,17 @@ use std::io::{self, Write};
 
 use super::Layer;
 use super::layer::Cells;
+use crate::Shape;
 
 pub fn write_layer(layer: &Layer, out: &mut impl Write) -> io::Result<()> {
-    let (rows, cols) = (layer.grid.rows(), layer.grid.cols());
+    let sides = Shape::of(layer.grid).sides();
     match &layer.cells {
-        Cells::Steps(values) => write_array(values, &[rows, cols], out),
-        Cells::Labels(values) => write_array(values, &[rows, cols], out),
-        Cells::Distances(values) | Cells::Slack(values) => write_array(values, &[rows, cols], out),
-        Cells::Directions { moves, .. } => write_array(moves.as_flattened(), &[rows, cols, 2], out),
+        Cells::Steps(values) => write_array(values, &sides, out),
+        Cells::Labels(values) => write_array(values, &sides, out),
+        Cells::Distances(values) | Cells::Slack(values) => write_array(values, &sides, out),
+        Cells::Directions { moves, .. } => {
+            write_array(moves, &[&sides[..], &[sides.len()]].concat(), out)
+        }
     }
 }
 

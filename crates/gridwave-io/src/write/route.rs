@@ -9,28 +9,34 @@ use super::{OutputFormat, npy, write_atomically};
 use crate::error::{bail, path_name};
 use crate::georef::tidy;
 use crate::progress::Progress;
-use crate::{Georef, Result, memory};
+use crate::{Georef, Result, Shape, memory};
 
 /// Writes a route's cells as `.csv` (with x and y where the map has them), `.txt` or `.npy`.
 pub fn save_route(
     path: &Path,
     cells: &[Cell],
+    shape: Shape,
     georef: Option<&Georef>,
     inputs: &[PathBuf],
     progress: Progress,
 ) -> Result<()> {
     match OutputFormat::of(path)? {
         OutputFormat::Csv => write_atomically(path, inputs, progress, |out| {
-            writeln!(out, "row,col{}", if georef.is_some() { ",x,y" } else { "" })?;
-            write_lines(cells, georef, out)
+            let point = if georef.is_some() { ",x,y" } else { "" };
+            writeln!(out, "{}{point}", shape.axes().join(","))?;
+            write_lines(cells, shape, georef, out)
         }),
-        OutputFormat::Txt => {
-            write_atomically(path, inputs, progress, |out| write_lines(cells, None, out))
-        }
+        OutputFormat::Txt => write_atomically(path, inputs, progress, |out| {
+            write_lines(cells, shape, None, out)
+        }),
         OutputFormat::Npy => {
-            let pairs = memory::collect(cells.iter().map(|&(row, col)| [row as i64, col as i64]))?;
+            let width = shape.axes().len();
+            let mut numbers = memory::with_capacity(cells.len() * width)?;
+            for &cell in cells {
+                numbers.extend(shape.position(cell).iter().map(|&index| index as i64));
+            }
             write_atomically(path, inputs, progress, |out| {
-                npy::write_array(pairs.as_flattened(), &[cells.len(), 2], out)
+                npy::write_array(&numbers, &[cells.len(), width], out)
             })
         }
         _ => bail!(
@@ -41,11 +47,17 @@ pub fn save_route(
     }
 }
 
-fn write_lines(cells: &[Cell], georef: Option<&Georef>, out: &mut impl Write) -> io::Result<()> {
-    cells.iter().try_for_each(
-        |&(row, col)| match georef.map(|georef| georef.xy((row, col))) {
-            Some((x, y)) => writeln!(out, "{row},{col},{},{}", tidy(x), tidy(y)),
-            None => writeln!(out, "{row},{col}"),
-        },
-    )
+fn write_lines(
+    cells: &[Cell],
+    shape: Shape,
+    georef: Option<&Georef>,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    cells.iter().try_for_each(|&cell| {
+        let position = shape.position(cell);
+        match georef.map(|georef| georef.xy(cell)) {
+            Some((x, y)) => writeln!(out, "{position},{},{}", tidy(x), tidy(y)),
+            None => writeln!(out, "{position}"),
+        }
+    })
 }

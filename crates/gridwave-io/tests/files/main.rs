@@ -10,6 +10,7 @@ mod places;
 mod public_data;
 mod rasters;
 mod scenarios;
+mod stacks;
 mod support;
 mod texts;
 mod tiffs;

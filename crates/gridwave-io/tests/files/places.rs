@@ -13,8 +13,8 @@ fn cells(map: &Map, place: &str) -> Result<Vec<Cell>> {
 fn places_and_start_values_parse() {
     let value = |text: &str| Place::Value(text.into());
     for (text, place, start) in [
-        ("3,4", Place::Cell((3, 4)), 0.0),
-        ("(3, 4)=-10", Place::Cell((3, 4)), -10.0),
+        ("3,4", Place::Cell((3, 4).into()), 0.0),
+        ("(3, 4)=-10", Place::Cell((3, 4).into()), -10.0),
         ("xy:-1.5,2e3=0.5", Place::Xy(-1.5, 2000.0), 0.5),
         ("border=1", Place::Border, 1.0),
         ("@a=b.txt", Place::File("a=b.txt".into()), 0.0),
@@ -35,7 +35,7 @@ fn places_and_start_values_parse() {
     for (text, words) in [
         ("-1,2", "whole numbers from 0"),
         ("1.5,2", "xy:X,Y"),
-        ("1,2,3", "not a cell"),
+        ("1,2,3,4", "not a cell"),
         ("xy:1", "not a point"),
         ("xy:nan,1", "not a point"),
         ("exit", "not a place"),

@@ -51,7 +51,7 @@ fn oblong_cells_are_height_then_width() {
     let map = read_with(
         text,
         &ReadOptions {
-            cell_size: Some((1.0, 5.0)),
+            cell_size: Some(gridwave_io::CellSize::Flat(1.0, 5.0)),
             ..ReadOptions::default()
         },
     )
@@ -107,7 +107,7 @@ fn a_raster_in_degrees_needs_a_cell_size() {
             load(
                 &path,
                 &ReadOptions {
-                    cell_size: Some((30.0, 30.0)),
+                    cell_size: Some(gridwave_io::CellSize::Flat(30.0, 30.0)),
                     ..costs()
                 }
             )

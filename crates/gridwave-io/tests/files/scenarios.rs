@@ -21,12 +21,10 @@ fn x_is_the_column() {
         let map = "maps/my town.map".to_owned();
         let expected = Scenario {
             line: 2,
-            bucket: 7,
             map,
-            rows: 2,
-            cols: 3,
-            start: (0, 2),
-            goal: (1, 0),
+            size: Some((2, 3)),
+            start: (0, 2).into(),
+            goal: (1, 0).into(),
             length: 2.41421,
         };
         assert_eq!(scenarios(text).unwrap(), [expected]);

@@ -172,23 +172,54 @@ fn a_saved_route_is_a_list_of_places() {
         ("a.csv", "row,col,x,y\n0,0,105,215\n1,2,125,205\n"),
         ("a.txt", "0,0\n1,2\n"),
     ] {
-        save_route(&folder.path(name), &route, map.georef(), &[], UNWATCHED).unwrap();
+        save_route(
+            &folder.path(name),
+            &route,
+            map.shape(),
+            map.georef(),
+            &[],
+            UNWATCHED,
+        )
+        .unwrap();
         assert_eq!(fs::read_to_string(folder.path(name)).unwrap(), expected);
         assert_eq!(
             map.resolve(&Place::File(folder.path(name))).unwrap().cells,
             route
         );
     }
-    save_route(&folder.path("a.npy"), &route, None, &[], UNWATCHED).unwrap();
+    save_route(
+        &folder.path("a.npy"),
+        &route,
+        map.shape(),
+        None,
+        &[],
+        UNWATCHED,
+    )
+    .unwrap();
     assert_eq!(
         read_raster(Input::Path(&folder.path("a.npy")), None)
             .unwrap()
             .values,
         [0.0, 0.0, 1.0, 2.0]
     );
-    save_route(&folder.path("none.npy"), &[], None, &[], UNWATCHED).unwrap();
+    save_route(
+        &folder.path("none.npy"),
+        &[],
+        map.shape(),
+        None,
+        &[],
+        UNWATCHED,
+    )
+    .unwrap();
     assert_refused(
-        save_route(&folder.path("a.tif"), &route, None, &[], UNWATCHED),
+        save_route(
+            &folder.path("a.tif"),
+            &route,
+            map.shape(),
+            None,
+            &[],
+            UNWATCHED,
+        ),
         "can't hold a route",
     );
 }

@@ -1,0 +1,80 @@
+//! Adds the links that the options name to a map.
+
+use std::path::PathBuf;
+
+use gridwave::{Cell, Link};
+
+use crate::error::{bail, counted};
+use crate::read::link_table;
+use crate::text::Lines;
+use crate::{Input, Map, Place, Result, decode_text};
+
+/// Where a map gets links from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum LinkSource {
+    /// A CSV file.
+    Table(PathBuf),
+    /// One link between two places, each of which is one cell.
+    Between {
+        /// Its start and its end.
+        ends: [Place; 2],
+        /// What it costs.
+        cost: f64,
+        /// Whether it leads only from its start to its end.
+        one_way: bool,
+    },
+}
+
+impl Map {
+    pub(crate) fn add_links(&mut self, source: &LinkSource) -> Result<()> {
+        match source {
+            LinkSource::Table(path) => self.add_link_table(Input::Path(path)),
+            LinkSource::Between {
+                ends: ends @ [from, to],
+                cost,
+                one_way,
+            } => {
+                let option = if *one_way { "one_way" } else { "link" };
+                self.add_link(ends, *cost, *one_way).map_err(|error| {
+                    let typed = format_args!("`{option}` {from} {to} {cost}");
+                    error.within(typed).naming(option)
+                })
+            }
+        }
+    }
+
+    /// Adds the links that a CSV file lists.
+    #[doc(hidden)]
+    pub fn add_link_table(&mut self, input: Input) -> Result<()> {
+        let (bytes, shape) = (input.bytes()?, self.shape());
+        let warnings = decode_text(&bytes)
+            .and_then(|text| {
+                link_table::read(Lines::new(&text), shape, |link| Ok(self.grid.link(link)?))
+            })
+            .map_err(|error| error.in_file(input))?;
+        let named = warnings.into_iter().map(|text| text.within(input.name()));
+        self.content.warnings.extend(named);
+        self.content.inputs.extend(input.paths());
+        Ok(())
+    }
+
+    fn add_link(&mut self, [from, to]: &[Place; 2], cost: f64, one_way: bool) -> Result<()> {
+        let link = Link::new(self.link_end(from)?, self.link_end(to)?, cost);
+        Ok(self.grid.link(link.one_way(one_way))?)
+    }
+
+    fn link_end(&mut self, place: &Place) -> Result<Cell> {
+        let found = self.resolve(place)?;
+        self.content.inputs.extend(found.inputs);
+        self.content.warnings.extend(found.warnings);
+        match found.cells[..] {
+            [cell] => Ok(cell),
+            _ => bail!(
+                Place,
+                "{place} names {}, but an end of a link is one; write it as {}",
+                counted(found.cells.len(), "cell"),
+                self.shape().form()
+            ),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! What a pickled `Grid` holds beside its cells and their size.
+//!
+//! Version 1 is a tuple of the file, the labels and the unit. Later ones are dictionaries with a
+//! `version`, which a release that doesn't know them refuses, so that nothing is silently lost.
+
+use crate::arrays::list;
+use crate::error::{Result, value_error};
+use crate::map::LabelledMap;
+use crate::places::{cell, cell_list, places, shown};
+use gridwave::Link;
+use gridwave_app::{Basemap, MapFile, restore_links};
+use gridwave_io::{Georef, memory};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+const VERSION: u64 = 2;
+
+/// The georeferencing, inputs and markers of a file.
+type File<'py> = (Option<String>, Vec<PathBuf>, [Bound<'py, PyAny>; 3]);
+
+/// A link as the arguments of `Grid.link`.
+pub type LinkArguments<T> = (T, T, f64, bool, bool);
+
+pub fn links<'py>(py: Python<'py>, map: &Basemap) -> Result<Bound<'py, PyAny>> {
+    let arguments = |link: &Link| -> LinkArguments<_> {
+        let [a, b] = [link.from(), link.to()].map(|end| shown(map.shape(), end));
+        (a, b, link.cost(), link.is_one_way(), link.carries_fire())
+    };
+    Ok(list(py, map.grid.links().iter().map(arguments))?.into_any())
+}
+
+pub fn state<'py>(py: Python<'py>, map: &LabelledMap) -> Result<Bound<'py, PyDict>> {
+    let pickled = |file: &MapFile| -> Result<File<'py>> {
+        let [start, goal, fire] =
+            (file.markers.each_ref()).map(|cells| cell_list(py, map.base.shape(), cells));
+        let markers = [start?, goal?, fire?].map(Bound::into_any);
+        let georef = file.georef.as_ref().map(Georef::to_json);
+        Ok((georef, file.inputs.clone(), markers))
+    };
+    let state = PyDict::new(py);
+    state.set_item("version", VERSION)?;
+    state.set_item("file", map.base.file.as_deref().map(pickled).transpose()?)?;
+    state.set_item("labels", map.labels.as_deref())?;
+    state.set_item("unit", map.base.unit())?;
+    state.set_item("links", links(py, &map.base)?)?;
+    Ok(state)
+}
+
+/// Adds a state of any version to a map that has its cells.
+pub fn restore(map: &mut LabelledMap, state: &Bound<'_, PyAny>) -> Result<()> {
+    let state = upgraded(state)?;
+    if let Some((georef, inputs, markers)) = state.get_item("file")?.extract::<Option<File>>()? {
+        let [start, goal, fire] = markers.map(|cells| places(&cells, "markers", map));
+        map.base.file = Some(Arc::new(MapFile {
+            georef: georef.as_deref().map(Georef::from_json).transpose()?,
+            inputs,
+            markers: [start?.cells, goal?.cells, fire?.cells],
+            unit: state.get_item("unit")?.extract()?,
+        }));
+    }
+    let labels = Some(state.get_item("labels")?).filter(|labels| !labels.is_none());
+    map.labels = labels.map(|labels| Arc::new(labels.unbind()));
+    let (mut links, shape) = (Vec::new(), map.base.shape());
+    for link in state.get_item("links")?.try_iter()? {
+        let (a, b, cost, one_way, fire): LinkArguments<Bound<PyAny>> = link?.extract()?;
+        let link = Link::new(cell(&a, "a", shape)?, cell(&b, "b", shape)?, cost);
+        memory::push(&mut links, link.one_way(one_way).fire(fire))?;
+    }
+    Ok(restore_links(&mut map.base.grid, &links)?)
+}
+
+/// The state as the present version has it.
+fn upgraded<'py>(state: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    if let Ok(first) = state.cast::<PyTuple>() {
+        let state = PyDict::new(first.py());
+        for (index, key) in ["file", "labels", "unit"].into_iter().enumerate() {
+            state.set_item(key, first.get_item(index).ok())?;
+        }
+        state.set_item("links", ())?;
+        return Ok(state.into_any());
+    }
+    match state.get_item("version")?.extract()? {
+        VERSION => Ok(state.clone()),
+        version => {
+            let message = format!(
+                "this Grid was pickled in version {version} of the format, but this gridwave \
+                 reads up to {VERSION}: upgrade it"
+            );
+            Err(value_error(message, None, None))
+        }
+    }
+}
