@@ -7,6 +7,7 @@ import pickle
 import dask.array as da
 import numpy as np
 import pytest
+from PIL import Image
 from scipy.sparse import csgraph
 
 import gridwave as gw
@@ -209,6 +210,20 @@ def test_files_hold_the_arrays(tmp_path):
     route = field.route_from((1, 0, 0))
     route.save(tmp_path / "out.npy")
     np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), route.cells)
+
+
+def test_a_wave_is_animated_only_when_asked(tmp_path):
+    grid = gw.Grid.from_text("..#..\n..#..")
+    for result in (
+        gw.distance(grid, (0, 0), hex="odd-q"),
+        gw.route(grid, (0, 0), (1, 4), breaks=1),
+    ):
+        for animate in (False, True):
+            result.save(tmp_path / "wave.gif", animate=animate)
+            with Image.open(tmp_path / "wave.gif") as image:
+                assert (image.n_frames > 1) == animate
+        with pytest.raises(ValueError, match="`animate` is for a GIF"):
+            result.save(tmp_path / "wave.png", animate=True)
 
 
 CUBE = np.arange(24).reshape(2, 3, 4) != 17

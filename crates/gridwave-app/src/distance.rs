@@ -224,8 +224,12 @@ impl Answer for FieldAnswer<'_> {
             .clearance(self.field.grid())
             .sources(&sources)
             .title(&title);
+        let picture = match self.animates && medium == Medium::Gif {
+            true => picture.animate(),
+            false => picture,
+        };
         medium.render(
-            with_given!(picture, unit: unit, past_limit: &unlimited),
+            with_given!(picture, moves: self.request.options.moves, unit: unit, past_limit: &unlimited),
             progress,
         )
     }

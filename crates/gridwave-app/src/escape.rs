@@ -223,6 +223,8 @@ impl Answer for EscapeAnswer<'_> {
                     .walker(self.cells(), self.outcome.map_or(&[], Outcome::times))
                     .clearance(&walkable)
                     .fires(&request.fires),
+                moves: request.options.moves,
+                steps_of: self.route(),
                 start: request.start,
                 exits: request.exits.as_deref(),
                 title: summaries.first(),

@@ -8,6 +8,7 @@ use gridwave_picture::Picture;
 use serde::Serialize;
 
 use crate::json::Number;
+use crate::options::with_given;
 use crate::text::{counted, rounded};
 use crate::{Answer, Basemap, Locator, Medium, Progress};
 
@@ -31,10 +32,8 @@ impl Answer for MapAnswer<'_> {
     }
 
     fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>> {
-        medium.render(
-            Picture::map(&self.map.grid).clearance(self.walkable),
-            progress,
-        )
+        let picture = Picture::map(&self.map.grid).clearance(self.walkable);
+        medium.render(with_given!(picture, moves: self.moves), progress)
     }
 
     fn save_data(&self, _path: &Path, _progress: Progress) -> Result<()> {

@@ -17,7 +17,7 @@ mod polled;
 mod rasters;
 mod route;
 pub mod text;
-pub mod wave;
+mod wave;
 
 pub use answer::{Answer, Medium};
 pub use basemap::{Basemap, MapFile};

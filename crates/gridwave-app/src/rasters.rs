@@ -47,7 +47,9 @@ impl Answer for WallDistanceAnswer<'_> {
     fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>> {
         let distances = self.map.grid.wall_distance_for(self.moves)?;
         let picture = Picture::field(&self.map.grid, Values::Float(&distances));
-        let picture = picture.title("The distance to the nearest wall");
+        let picture = picture
+            .moves(self.moves)
+            .title("The distance to the nearest wall");
         medium.render(with_given!(picture, unit: self.map.unit()), progress)
     }
 

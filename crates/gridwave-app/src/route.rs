@@ -11,7 +11,7 @@ use crate::json::{Cells, Centres, Number};
 use crate::options::{with_given, with_options};
 use crate::polled::feed;
 use crate::text::{counted, rounded};
-use crate::{Answer, Basemap, Medium, Progress, SearchOptions};
+use crate::{Answer, Basemap, Medium, Progress, SearchOptions, wave};
 
 /// The options that only routes have.
 #[derive(Clone, Copy, Default)]
@@ -187,14 +187,17 @@ impl Answer for RouteAnswer<'_> {
 
     fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>> {
         let walkable = self.request.options.walkable(&self.map().grid)?;
-        medium.render(
-            Picture::route(&self.map().grid, self.cells())
-                .clearance(&walkable)
-                .start(self.request.start)
-                .goals(&self.request.goals)
-                .title(&self.summary()),
-            progress,
-        )
+        let wave = (self.animates && medium == Medium::Gif)
+            .then(|| wave::of_route(self.request, self.route, progress))
+            .transpose()?;
+        let (title, moves) = (self.summary(), self.request.options.moves);
+        let picture = Picture::route(&self.map().grid, self.cells())
+            .clearance(&walkable)
+            .start(self.request.start)
+            .goals(&self.request.goals)
+            .title(&title);
+        let picture = with_given!(picture, moves: moves, steps_of: self.route, wave: &wave);
+        medium.render(picture, progress)
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {

@@ -56,7 +56,9 @@ pub fn route<'py>(
     let (moment, options) = (call.moment.clone(), call.options);
     call.ask(start, goal, |request, progress| {
         let route = request.query(progress)?.run()?;
-        Ok(route.map(|route| Route::new(route, moment, options, &request.goals)))
+        Ok(route.map(|route| {
+            Route::new(route, moment, options, &request.goals).within(request.routing)
+        }))
     })
 }
 
@@ -103,7 +105,7 @@ pub fn routes<'py>(
         Ok(request.query(progress)?.run()?)
     })?;
     let wrap = |(route, &(_, goal)): (Option<_>, _)| {
-        route.map(|route| Route::new(route, moment.clone(), options, &[goal]))
+        route.map(|route| Route::new(route, moment.clone(), options, &[goal]).within(routing))
     };
     list(grid.py(), routes.into_iter().zip(&request.pairs).map(wrap))
 }
@@ -210,6 +212,7 @@ pub struct Route {
     /// The rest is what a picture needs.
     moment: Moment,
     options: SearchOptions,
+    routing: RouteOptions,
     /// The goals that it did not reach. The end of a complete route is marked as its goal.
     missed: Vec<Cell>,
 }
@@ -226,17 +229,35 @@ impl Route {
             route,
             moment,
             options,
+            routing: RouteOptions::default(),
             missed,
         }
     }
 
-    fn with_answer<T>(&self, work: impl FnOnce(&RouteAnswer) -> Result<T>) -> Result<T> {
-        let (start, goals) = (self.route.cells()[0], self.missed.clone());
+    /// Notes the budget that it was found with.
+    fn within(self, routing: RouteOptions) -> Self {
+        Self { routing, ..self }
+    }
+
+    fn with_answer<T>(
+        &self,
+        animates: bool,
+        work: impl FnOnce(&RouteAnswer) -> Result<T>,
+    ) -> Result<T> {
+        let cells = self.route.cells();
+        let reached = cells.last().filter(|_| self.route.complete());
+        let request = &RouteRequest {
+            map: self.moment.map()?,
+            options: self.options,
+            routing: self.routing,
+            start: cells[0],
+            goals: self.missed.iter().chain(reached).copied().collect(),
+        };
         work(&RouteAnswer {
-            request: &RouteRequest::new(self.moment.map()?, self.options, start, goals),
+            request,
             route: Some(&self.route),
             tradeoff: None,
-            animates: false,
+            animates,
         })
     }
 }
@@ -297,8 +318,12 @@ impl Route {
     }
 
     /// Write the cells to .csv, .txt or .npy, or a picture to .png or .gif.
-    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        self.with_answer(|answer| files::save(py, answer, &path))
+    ///
+    /// With `animate`, a .gif shows the wave step by step.
+    #[pyo3(signature = (path, *, animate=false))]
+    fn save(&self, py: Python<'_>, path: PathBuf, animate: bool) -> Result<()> {
+        files::check_animate(animate, &path)?;
+        self.with_answer(animate, |answer| files::save(py, answer, &path))
     }
 
     fn __repr__(&self) -> String {
@@ -310,6 +335,6 @@ impl Route {
     }
 
     fn _repr_png_(&self, py: Python<'_>) -> Result<Py<PyBytes>> {
-        self.with_answer(|answer| files::png(py, answer))
+        self.with_answer(false, |answer| files::png(py, answer))
     }
 }

@@ -206,3 +206,19 @@ fn voxel_scenarios_cut_no_corner() {
     let header = "line,start_layer,start_row,start_col,goal_layer,goal_row,goal_col,expected";
     assert!(folder.read("all.csv").starts_with(header));
 }
+
+#[test]
+fn flags_reach_the_picture() {
+    let folder = Folder::new().with("map.txt", lines("S.#./..#G"));
+    let drawn = |args: String| {
+        folder.run(&format!("{args} -o out.gif"));
+        std::fs::read(folder.path("out.gif")).unwrap()
+    };
+    for command in ["distance map.txt", "route map.txt --breaks 1"] {
+        assert!(drawn(format!("{command} --animate")).len() > drawn(command.into()).len());
+    }
+    assert_ne!(
+        drawn("info map.txt --hex odd-r".into()),
+        drawn("info map.txt".into())
+    );
+}

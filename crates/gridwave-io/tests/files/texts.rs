@@ -382,7 +382,10 @@ fn an_ambiguous_map_is_described() {
     let Inspection::Ambiguous(summary) = found else {
         panic!("{found:?}")
     };
-    assert_eq!((summary.shape.rows, summary.shape.cols, summary.no_data), (2, 3, 1));
+    assert_eq!(
+        (summary.shape.rows, summary.shape.cols, summary.no_data),
+        (2, 3, 1)
+    );
     assert_eq!(summary.values, [(0.0, 1), (1.0, 3), (2.0, 1)]);
     assert_eq!(
         (summary.range, summary.more_values),
