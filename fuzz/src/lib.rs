@@ -8,7 +8,7 @@ use gridwave_io::{
 
 const MAX_CELLS: u64 = 1 << 16;
 
-const OPTIONS: [&str; 13] = [
+const OPTIONS: [&str; 17] = [
     "band",
     "wall",
     "solid",
@@ -22,6 +22,10 @@ const OPTIONS: [&str; 13] = [
     "layers",
     "link",
     "cost",
+    "cost_table",
+    "elevation",
+    "walk",
+    "id",
 ];
 
 /// A message can't steer a terminal, and only options stand in its backticks.

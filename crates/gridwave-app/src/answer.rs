@@ -3,10 +3,12 @@
 use std::io::Write;
 use std::path::Path;
 
-use gridwave_io::{OutputFormat, Result, write_atomically};
-use gridwave_picture::{Colour, Picture};
+use gridwave::{Moves, Route, Values};
+use gridwave_io::{OutputFormat, Result, bail, write_atomically};
+use gridwave_picture::{Colour, Picture, check_levels};
 
-use crate::{Basemap, Progress};
+use crate::options::with_given;
+use crate::{Basemap, Progress, vectors};
 
 /// What a picture is drawn as.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,9 +19,39 @@ pub enum Medium {
     Terminal((usize, usize), Colour),
 }
 
+/// The user's own words and bands, in place of a picture's defaults.
+#[derive(Clone, Default)]
+pub struct Style {
+    pub title: Option<String>,
+    pub units: Option<String>,
+    /// These are the polygons of a field's GeoJSON too.
+    pub levels: Vec<f64>,
+}
+
+impl Style {
+    pub fn check(&self) -> Result<()> {
+        check_levels(&self.levels)
+    }
+}
+
 impl Medium {
-    pub(crate) fn render(self, picture: Picture, progress: Progress) -> Result<Vec<u8>> {
-        let picture = picture.progress(progress);
+    /// Draws a picture, with all that every picture of this map shows.
+    pub(crate) fn render(
+        self,
+        picture: Picture,
+        map: &Basemap,
+        moves: Option<Moves>,
+        style: &Style,
+        progress: Progress,
+    ) -> Result<Vec<u8>> {
+        let picture = with_given!(
+            picture.levels(&style.levels).progress(progress),
+            moves: moves,
+            georef: map.georef(),
+            length_unit: map.unit_of_coordinates(),
+            title: &style.title,
+            unit: &style.units,
+        );
         match self {
             Medium::Png => picture.png(),
             Medium::Gif => picture.gif(),
@@ -30,22 +62,52 @@ impl Medium {
     }
 }
 
+/// What a result is as GeoJSON.
+pub enum Features<'a> {
+    Route(Option<&'a Route>),
+    Levels(Values<'a>, &'a [f64]),
+}
+
+impl<'a> Features<'a> {
+    pub(crate) fn levels(values: Values<'a>, style: &'a Style) -> Result<Self> {
+        if style.levels.is_empty() {
+            bail!(
+                Option,
+                "a field is written as the polygons within its levels; give `levels`"
+            );
+        }
+        style
+            .check()
+            .map(|()| Features::Levels(values, &style.levels))
+    }
+}
+
 /// A result, together with what was asked.
 pub trait Answer: Sync {
     fn map(&self) -> &Basemap;
 
-    fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>>;
+    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>>;
 
     /// Writes its numbers, in the format of the path's extension.
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()>;
 
+    fn features<'a>(&'a self, _style: &'a Style) -> Result<Features<'a>> {
+        bail!(
+            Option,
+            "GeoJSON holds a route, or the levels of a field or a corridor; choose another format"
+        )
+    }
+
     /// Writes a picture or data, whole or not at all, and never over one of the map's inputs.
-    fn save(&self, path: &Path, progress: Progress) -> Result<()> {
+    fn save(&self, path: &Path, style: &Style, progress: Progress) -> Result<()> {
         let (format, inputs) = (OutputFormat::of(path)?, self.map().inputs());
         self.map().check_output(path)?;
         let bytes = match format {
-            OutputFormat::Png => self.draw(Medium::Png, progress)?,
-            OutputFormat::Gif => self.draw(Medium::Gif, progress)?,
+            OutputFormat::Png => self.draw(Medium::Png, style, progress)?,
+            OutputFormat::Gif => self.draw(Medium::Gif, style, progress)?,
+            OutputFormat::GeoJson => {
+                return vectors::save(self.map(), self.features(style)?, path, progress);
+            }
             _ => return self.save_data(path, progress),
         };
         write_atomically(path, inputs, progress, |out| out.write_all(&bytes))

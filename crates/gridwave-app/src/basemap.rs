@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gridwave::{Cell, Grid};
-use gridwave_io::{Format, Georef, Layer, Map, Result, Shape, check_output, check_raster};
+use gridwave_io::{
+    Format, Georef, Layer, Map, Message, OutputFormat, Result, Shape, check_output, check_raster,
+};
 
-use crate::Progress;
+use crate::{Progress, vectors};
 
 /// A grid, and what its file said besides. A clone is O(1), and later edits don't reach it.
 #[derive(Clone)]
@@ -69,7 +71,19 @@ impl Basemap {
     /// Checks that a result on this map can be saved at `path`, before any work is spent on it.
     pub fn check_output(&self, path: &Path) -> Result<()> {
         check_output(path, self.inputs())?;
-        check_raster(path, self.georef(), self.inputs())
+        match OutputFormat::of(path)? {
+            OutputFormat::GeoJson => (vectors::check(self.georef()).map(drop))
+                .map_err(|error| error.in_file(gridwave_io::Input::Path(path))),
+            _ => check_raster(path, self.georef(), self.inputs()),
+        }
+    }
+
+    /// What the user should know before a result on this map is saved at `path`.
+    pub fn output_warning(&self, path: &Path) -> Option<Message> {
+        match OutputFormat::of(path).ok()? {
+            OutputFormat::GeoJson => vectors::check(self.georef()).ok()?,
+            _ => gridwave_io::output_warning(path, self.georef()).map(Message::from),
+        }
     }
 
     /// Writes a value for each cell, placed as the map is.

@@ -8,11 +8,15 @@ use gridwave_io::{Layer, OutputFormat, Result, Shape, bail, memory};
 use gridwave_picture::Picture;
 use serde::Serialize;
 
+use crate::answer::Features;
 use crate::json::Number;
 use crate::options::{Words, with_given, with_options};
 use crate::polled::feed;
 use crate::text::{counted, rounded};
-use crate::{Answer, Basemap, Medium, Progress, SearchOptions, UNWATCHED, restore_links};
+use crate::{
+    Answer, Basemap, Medium, NearestAnswer, Progress, SearchOptions, Style, UNWATCHED,
+    restore_links,
+};
 
 pub struct DistanceRequest {
     pub map: Basemap,
@@ -150,6 +154,14 @@ impl FieldAnswer<'_> {
         Ok(self.summary_with(self.unlimited(progress)?.as_ref()))
     }
 
+    fn nearest(&self) -> NearestAnswer<'_> {
+        NearestAnswer {
+            request: self.request,
+            field: self.field,
+            patches: None,
+        }
+    }
+
     fn summary_with(&self, unlimited: Option<&Field>) -> String {
         let (open, reached) = (self.field.grid().open_count(), self.field.reached());
         let text = format!("Reached {reached} of {}", counted(open, "open cell"));
@@ -185,16 +197,20 @@ impl FieldAnswer<'_> {
         if self.field.reached() == walkable.open_count() {
             return Ok(None);
         }
-        // Costs and start values don't decide what is reached, and a plain map is far quicker.
-        let mut plain = Grid::from_mask(walkable.rows(), walkable.cols(), &walkable.to_mask()?)?;
-        self.map().shape().cut(&mut plain)?;
-        restore_links(&mut plain, self.map().grid.links())?;
-        let query = Distance::new(&plain).sources(self.request.source_cells()?);
         let options = SearchOptions {
+            walk: None,
             clearance: None,
             size: None,
             ..self.request.options
         };
+        // Costs and start values don't decide what is reached, and a plain map is far quicker.
+        let mut plain = Grid::from_mask(walkable.rows(), walkable.cols(), &walkable.to_mask()?)?;
+        self.map().shape().cut(&mut plain)?;
+        restore_links(&mut plain, self.map().grid.links())?;
+        // But slopes do, and so does the seam of a map in degrees.
+        let needs_all = options.max_slope.is_some() || walkable.degrees().is_some();
+        let grid = if needs_all { walkable } else { &plain };
+        let query = Distance::new(grid).sources(self.request.source_cells()?);
         Ok(Some(
             with_given!(with_options!(query, options, progress), travel: *travel).run()?,
         ))
@@ -206,9 +222,13 @@ impl Answer for FieldAnswer<'_> {
         &self.request.map
     }
 
-    fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>> {
-        if self.part != FieldPart::Values {
-            bail!(Option, "`part` must be \"values\" for a picture");
+    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
+        match self.part {
+            FieldPart::Values => {}
+            FieldPart::Nearest => return self.nearest().draw(medium, style, progress),
+            FieldPart::Directions => {
+                bail!(Option, "directions have no picture; choose another `part`")
+            }
         }
         let (sources, in_steps) = match &self.request.sources {
             Sources::Listed { cells, .. } => (
@@ -217,7 +237,10 @@ impl Answer for FieldAnswer<'_> {
             ),
             Sources::Flee { .. } => (Vec::new(), false),
         };
-        let unit = self.map().unit().or(in_steps.then_some("steps"));
+        let unit = self
+            .map()
+            .unit_of_costs(&self.request.options)
+            .or(in_steps.then_some("steps"));
         let unlimited = self.unlimited(progress)?;
         let title = self.summary_with(unlimited.as_ref());
         let picture = Picture::field(&self.map().grid, self.field.values())
@@ -229,9 +252,19 @@ impl Answer for FieldAnswer<'_> {
             false => picture,
         };
         medium.render(
-            with_given!(picture, moves: self.request.options.moves, unit: unit, past_limit: &unlimited),
+            with_given!(picture, unit: unit, past_limit: &unlimited),
+            self.map(),
+            self.request.options.moves,
+            style,
             progress,
         )
+    }
+
+    fn features<'a>(&'a self, style: &'a Style) -> Result<Features<'a>> {
+        match self.part {
+            FieldPart::Values => Features::levels(self.field.values(), style),
+            _ => bail!(Option, "`part` must be \"values\" for GeoJSON"),
+        }
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {
@@ -246,7 +279,7 @@ impl Answer for FieldAnswer<'_> {
                 )
             }
             FieldPart::Values => Layer::field(self.field),
-            FieldPart::Nearest => Layer::nearest(self.field, progress)?,
+            FieldPart::Nearest => return self.nearest().save_data(path, progress),
             FieldPart::Directions => Layer::directions(self.field, progress)?,
         };
         self.map().save(layer, path, progress)

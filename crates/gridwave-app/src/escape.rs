@@ -13,7 +13,7 @@ use crate::options::{with_given, with_options};
 use crate::polled::feed;
 use crate::route::{links_taken, spending};
 use crate::text::{counted, rounded};
-use crate::{Answer, Basemap, Medium, Progress, SearchOptions};
+use crate::{Answer, Basemap, Medium, Progress, SearchOptions, Style};
 
 pub struct EscapeRequest {
     pub map: Basemap,
@@ -201,7 +201,7 @@ impl Answer for EscapeAnswer<'_> {
         &self.request.map
     }
 
-    fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>> {
+    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
         let (request, grid) = (self.request, &self.map().grid);
         let shows_fire = match medium {
             Medium::Png => false,
@@ -223,12 +223,15 @@ impl Answer for EscapeAnswer<'_> {
                     .walker(self.cells(), self.outcome.map_or(&[], Outcome::times))
                     .clearance(&walkable)
                     .fires(&request.fires),
-                moves: request.options.moves,
                 steps_of: self.route(),
                 start: request.start,
                 exits: request.exits.as_deref(),
                 title: summaries.first(),
+                unit: request.options.walk.map(|_| "s"),
             ),
+            self.map(),
+            self.request.options.moves,
+            style,
             progress,
         )
     }

@@ -8,9 +8,8 @@ use gridwave_picture::Picture;
 use serde::Serialize;
 
 use crate::json::Number;
-use crate::options::with_given;
 use crate::text::{counted, rounded};
-use crate::{Answer, Basemap, Locator, Medium, Progress};
+use crate::{Answer, Basemap, Locator, Medium, Progress, Style};
 
 /// The markers of a character map, each with its name.
 pub const MARKERS: [(Marker, &str); 3] = [
@@ -31,9 +30,9 @@ impl Answer for MapAnswer<'_> {
         self.map
     }
 
-    fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>> {
+    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
         let picture = Picture::map(&self.map.grid).clearance(self.walkable);
-        medium.render(with_given!(picture, moves: self.moves), progress)
+        medium.render(picture, self.map(), self.moves, style, progress)
     }
 
     fn save_data(&self, _path: &Path, _progress: Progress) -> Result<()> {
@@ -84,6 +83,12 @@ impl MapReport {
         (report.open, report.walls, report.regions) = (Some(open), Some(walls), regions);
         report.links = Some(map.grid().links().len()).filter(|&count| count > 0);
         let facts = &mut report.facts;
+        facts.extend(grid.degrees().map(|_| {
+            (
+                "lengths",
+                "metres on WGS 84; the cell size is the middle row's".into(),
+            )
+        }));
         facts.push(("open", open.to_string()));
         facts.push(("walls", walls.to_string()));
         facts.extend(report.links.map(|count| ("links", count.to_string())));

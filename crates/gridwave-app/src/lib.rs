@@ -6,28 +6,40 @@
 
 mod answer;
 mod basemap;
+mod corridor;
 mod distance;
 mod escape;
+mod found;
+mod ground;
 mod info;
 pub mod json;
 mod links;
+mod matrix;
+mod nearest;
 pub mod options;
+mod patches;
 mod places;
 mod polled;
 mod rasters;
 mod route;
 pub mod text;
+#[cfg_attr(not(feature = "vectors"), path = "no_vectors.rs")]
+mod vectors;
 mod wave;
 
-pub use answer::{Answer, Medium};
+pub use answer::{Answer, Medium, Style};
 pub use basemap::{Basemap, MapFile};
+pub use corridor::{CorridorAnswer, CorridorRequest};
 pub use distance::{DistanceRequest, FieldAnswer, FieldPart, HeldField, Sources};
 pub use escape::{EscapeAnswer, EscapeRequest, Fate};
 pub use gridwave_io::progress::{Progress, UNWATCHED};
 pub use gridwave_picture::Colour;
 pub use info::{MARKERS, MapAnswer, MapReport};
 pub use links::{restore_links, restoring};
+pub use matrix::{MatrixAnswer, MatrixRequest};
+pub use nearest::NearestAnswer;
 pub use options::SearchOptions;
+pub use patches::Patches;
 pub use places::{Locator, Places, Role, Warn};
 pub use rasters::{RegionsAnswer, WallDistanceAnswer};
 pub use route::{RouteAnswer, RouteOptions, RouteRequest, RoutesRequest};

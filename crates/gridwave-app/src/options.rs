@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use gridwave::{Cell, Corners, CostModel, Grid, Hex, Moves, Travel};
+use gridwave::{Cell, Corners, CostModel, Grid, Hex, Moves, Travel, Walk};
 use gridwave_io::{Result, Unknown, bail};
 
 /// The words that an option may hold, each with its meaning.
@@ -21,6 +21,7 @@ pub const HEXES: Words<Hex> = &[
     ("even-q", Hex::EvenQ),
 ];
 pub const TRAVELS: Words<Travel> = &[("to", Travel::To), ("from", Travel::From)];
+pub const WALKS: Words<Walk> = &[("tobler", Walk::Tobler), ("r.walk", Walk::RWalk)];
 pub const UNKNOWNS: Words<Unknown> = &[("wall", Unknown::Wall), ("open", Unknown::Open)];
 
 /// The meaning of the word that an option holds.
@@ -51,6 +52,8 @@ macro_rules! with_options {
             $query.progress($progress),
             moves: $options.moves,
             cost_model: $options.cost_model,
+            walk: $options.walk,
+            max_slope: $options.max_slope,
             clearance: $options.clearance,
             size: $options.side(),
             snap: $options.snap,
@@ -77,12 +80,13 @@ pub fn moves(
         ),
         (None | Some(4), _) => Moves::FOUR,
         (Some(8), _) => Moves::EIGHT,
+        (Some(16), _) => Moves::SIXTEEN,
         (Some(6), _) => Moves::SIX,
         (Some(18), _) => Moves::EIGHTEEN,
         (Some(26), _) => Moves::TWENTY_SIX,
         (Some(count), _) => bail!(
             Option,
-            "`moves` must be 4 or 8, or 6, 18 or 26 between voxels, not {count}"
+            "`moves` must be 4, 8 or 16, or 6, 18 or 26 between voxels, not {count}"
         ),
     };
     Ok(Some(
@@ -95,6 +99,8 @@ pub struct SearchOptions {
     /// Without them the walker has four, but a stack with no links is refused.
     pub moves: Option<Moves>,
     pub cost_model: Option<CostModel>,
+    pub walk: Option<Walk>,
+    pub max_slope: Option<f64>,
     pub clearance: Option<f64>,
     pub size: Option<u64>,
     pub snap: Option<f64>,

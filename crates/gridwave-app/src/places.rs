@@ -1,14 +1,14 @@
 //! From the places that users name to the cells that a search gets.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use gridwave::{Cell, Grid, Hex, Moves};
-use gridwave_io::{
-    Error, ErrorKind, Format, Map, Marker, Message, Place, Result, error, memory, message,
-};
+use gridwave_io::{Error, ErrorKind, Format, Map, Marker, Message, Place, Result, error, message};
 
+use crate::found::{Entry, Found};
 use crate::text::rounded;
-use crate::{Basemap, MapFile, SearchOptions};
+use crate::{Basemap, MapFile, Patches, SearchOptions};
 
 /// Within how many cells an error looks for a place to suggest.
 const CLOSE_BY: f64 = 100.0;
@@ -44,6 +44,8 @@ impl Role {
     pub const GOAL: Role = Role::new("goal", "to", Marker::Goal);
     pub const SOURCE_TO: Role = Role::new("source", "to", Marker::Goal);
     pub const SOURCE_FROM: Role = Role::new("source", "from", Marker::Goal);
+    pub const ORIGIN: Role = Role::new("origin", "from", Marker::Start);
+    pub const DESTINATION: Role = Role::new("destination", "to", Marker::Goal);
     pub const EXIT: Role = Role::new("exit", "exit", Marker::Goal);
     pub const FIRE: Role = Role::new("fire", "fire", Marker::Fire);
 
@@ -86,6 +88,8 @@ pub struct Locator<'a> {
     pub file: MapFile,
     /// Whether a goal or an exit may be a breakable wall, which then does not snap.
     pub breaks_walls: bool,
+    /// The property or column that names the places of a file.
+    pub id: Option<String>,
     pub options: SearchOptions,
     /// What messages call the map.
     name: String,
@@ -93,11 +97,11 @@ pub struct Locator<'a> {
     lists: Vec<BlockedInList>,
 }
 
-/// The cells of an `@FILE` list where its role can't stand, each with its line.
+/// The cells of an `@FILE` list where its role can't stand, each with its place in the file.
 struct BlockedInList {
     role: Role,
     place: Place,
-    lines: Vec<(Cell, usize)>,
+    entries: HashMap<Cell, Entry>,
 }
 
 impl<'a> Locator<'a> {
@@ -108,16 +112,22 @@ impl<'a> Locator<'a> {
         user: &'a dyn Warn,
     ) -> Result<Self> {
         map.warnings().iter().for_each(|warning| user.warn(warning));
-        Ok(Locator {
+        let locator = Locator {
             walkable: options.walkable(map.grid())?.into_owned(),
             file: MapFile::of(&map),
             breaks_walls: false,
+            id: None,
             options: *options,
             map,
             name,
             user,
             lists: Vec::new(),
-        })
+        };
+        if locator.map.grid().has_elevation() {
+            let checked = locator.basemap().check_metres();
+            checked.map_err(|error| error.within(&locator.name))?;
+        }
+        Ok(locator)
     }
 
     /// The map, with every file that has been read so far as an input.
@@ -125,23 +135,19 @@ impl<'a> Locator<'a> {
         Basemap::new(self.map.grid().clone(), self.file.clone())
     }
 
-    /// The cells of one place. `border` and masks give only cells where the role can be.
-    pub fn locate(&mut self, role: Role, place: &Place) -> Result<Vec<Cell>> {
+    /// The cells of one place. Only listed cells and points may be where the role can't.
+    pub fn locate(&mut self, role: Role, place: &Place) -> Result<Patches> {
         let under_option = |error| role.blame(place, error);
-        let found = self.map.resolve(place).map_err(under_option)?;
-        self.file.inputs.extend(found.inputs);
-        found
-            .warnings
-            .iter()
-            .for_each(|warning| self.user.warn(warning));
-        let (cells, is_mask) = (found.cells, found.is_mask);
-        let grid = self.grid_for(role).clone();
-        let listed = cells.iter().copied().zip(found.lines);
-        let lines = memory::collect(listed.filter(|&(cell, _)| !grid.is_open(cell)))?;
-        let place = place.clone();
-        self.lists.push(BlockedInList { role, place, lines });
-        let cells = Places { cells, is_mask }.on(&grid, &SearchOptions::default())?;
-        if cells.is_empty() {
+        let found = Found::of(place, &self.map, self.grid_for(role), self.id.as_deref());
+        let Found {
+            mut patches,
+            blocked,
+            inputs,
+            warnings,
+        } = found.map_err(under_option)?;
+        self.file.inputs.extend(inputs);
+        warnings.iter().for_each(|warning| self.user.warn(warning));
+        if patches.cells.is_empty() {
             return Err(under_option(match self.options.size {
                 Some(2..) => error!(
                     Place,
@@ -153,7 +159,14 @@ impl<'a> Locator<'a> {
                 ),
             }));
         }
-        self.snapped(role, cells)
+        self.snap(role, &mut patches.cells, &blocked)?;
+        let (place, entries) = (place.clone(), blocked);
+        self.lists.push(BlockedInList {
+            role,
+            place,
+            entries,
+        });
+        Ok(patches)
     }
 
     /// The map on which a role must find open cells. A fire has no width.
@@ -165,51 +178,63 @@ impl<'a> Locator<'a> {
     }
 
     /// Moves the cells as the search would, and warns of each.
-    fn snapped(&self, role: Role, mut cells: Vec<Cell>) -> Result<Vec<Cell>> {
+    fn snap(&self, role: Role, cells: &mut [Cell], entries: &HashMap<Cell, Entry>) -> Result<()> {
         let Some(within) = self.options.snap else {
-            return Ok(cells);
+            return Ok(());
         };
+        let map = self.basemap();
+        let unit = map
+            .unit_of_lengths()
+            .map_or(String::new(), |unit| format!(" {unit}"));
         let (grid, noun) = (self.grid_for(role), role.noun);
         let may_break = self.breaks_walls && role.marker == Marker::Goal;
-        for cell in &mut cells {
+        for cell in cells {
             let given = *cell;
             if !may_break || grid.is_solid(given) {
                 *cell = self.options.snap_on(grid, given, within)?.unwrap_or(given);
             }
             if *cell != given {
                 let away = rounded(gap(grid, self.options.moves, given, *cell));
-                let [given, cell] = [given, *cell].map(|cell| self.map.shape().position(cell));
-                let unit = self
-                    .file
-                    .unit
-                    .as_ref()
-                    .map_or(String::new(), |unit| format!(" {unit}"));
-                self.user.warn(&message!(
-                    "the {noun} {given:?} is blocked, so `snap` moved it to {cell:?}, {away}{unit} away"
-                ));
+                let [from, to] = [given, *cell].map(|cell| self.map.shape().position(cell));
+                let warning = message!(
+                    "the {noun} {from:?} is blocked, so `snap` moved it to {to:?}, {away}{unit} away"
+                );
+                let names = entries.get(&given).map(|entry| &entry.name);
+                self.user
+                    .warn(&names.into_iter().fold(warning, Message::within));
             }
         }
-        Ok(cells)
+        Ok(())
+    }
+
+    /// The places or, if none is given, the role's markers. There may be none.
+    fn any_patches(&mut self, role: Role, places: &[Place]) -> Result<Patches> {
+        if places.is_empty() {
+            let mut cells = self.map.marked(role.marker)?;
+            self.snap(role, &mut cells, &HashMap::new())?;
+            return Patches::of_cells(cells);
+        }
+        let mut patches = Patches::default();
+        for place in places {
+            patches.append(self.locate(role, place)?)?;
+        }
+        Ok(patches)
     }
 
     /// The cells of the places or, if none is given, of the role's markers. There may be none.
     pub fn any(&mut self, role: Role, places: &[Place]) -> Result<Vec<Cell>> {
-        let Some((first, rest)) = places.split_first() else {
-            return self.snapped(role, self.map.marked(role.marker)?);
-        };
-        let mut cells = self.locate(role, first)?;
-        for place in rest {
-            let more = self.locate(role, place)?;
-            more.into_iter()
-                .try_for_each(|cell| memory::push(&mut cells, cell))?;
-        }
-        Ok(cells)
+        Ok(self.any_patches(role, places)?.cells)
     }
 
     pub fn at_least_one(&mut self, role: Role, places: &[Place]) -> Result<Vec<Cell>> {
-        let cells = self.any(role, places)?;
-        if !cells.is_empty() {
-            return Ok(cells);
+        Ok(self.patches(role, places)?.cells)
+    }
+
+    /// As [`at_least_one`](Self::at_least_one), with the cells in their groups.
+    pub fn patches(&mut self, role: Role, places: &[Place]) -> Result<Patches> {
+        let patches = self.any_patches(role, places)?;
+        if !patches.cells.is_empty() {
+            return Ok(patches);
         }
         let or_mark = match (self.map.format(), role.marker) {
             (Format::Chars, Marker::Start) => ", or mark a cell with S or J",
@@ -261,12 +286,10 @@ impl<'a> Locator<'a> {
             return error;
         };
         let is_blocked = error.kind() == ErrorKind::Place && !self.walkable.is_open(cell);
-        let listed = self.lists.iter().find_map(|list| {
-            let &(_, line) = list.lines.iter().find(|entry| entry.0 == cell)?;
-            Some((list, line))
-        });
+        let mut lists = self.lists.iter();
+        let listed = lists.find_map(|list| Some((list, list.entries.get(&cell)?)));
         let error = match listed.filter(|_| is_blocked) {
-            Some((list, line)) => list.role.blame(&list.place, error.in_line(line)),
+            Some((list, entry)) => list.role.blame(&list.place, entry.blame(error)),
             None => error.within(&self.name),
         };
         let within = CLOSE_BY * self.walkable.cell_size().0;
@@ -283,6 +306,9 @@ impl<'a> Locator<'a> {
 
 /// The straight distance between the centres of two cells.
 fn gap(grid: &Grid, moves: Option<Moves>, one: Cell, other: Cell) -> f64 {
+    if let Some(degrees) = grid.degrees() {
+        return gap_on_a_sphere(degrees, one, other);
+    }
     let (height, width) = grid.cell_size();
     let centre = |cell| {
         let (layer, row, col) = grid.position(cell);
@@ -299,4 +325,15 @@ fn gap(grid: &Grid, moves: Option<Moves>, one: Cell, other: Cell) -> f64 {
     };
     let offsets = centre(one).into_iter().zip(centre(other));
     offsets.fold(0.0, |length, (a, b)| length.hypot(a - b))
+}
+
+/// The same in metres, on a map in degrees. A sphere is near enough for a warning.
+fn gap_on_a_sphere((top, height, width): (f64, f64, f64), one: Cell, other: Cell) -> f64 {
+    const EARTH_RADIUS: f64 = 6_371_009.0;
+    let [a, b] = [one, other].map(|(row, _)| (top - (row as f64 + 0.5) * height).to_radians());
+    let across = (one.1.abs_diff(other.1) as f64 * width).to_radians();
+    let half_chord = ((a - b) / 2.0)
+        .sin()
+        .hypot((a.cos() * b.cos()).abs().sqrt() * (across / 2.0).sin());
+    (2.0 * EARTH_RADIUS * half_chord.min(1.0).asin()).round()
 }

@@ -7,7 +7,7 @@ use gridwave_io::{Layer, Result, bail};
 use gridwave_picture::Picture;
 
 use crate::options::with_given;
-use crate::{Answer, Basemap, Medium, Progress};
+use crate::{Answer, Basemap, Medium, Progress, Style};
 
 /// The number of each cell's region.
 pub struct RegionsAnswer<'a> {
@@ -22,7 +22,7 @@ impl Answer for RegionsAnswer<'_> {
         self.map
     }
 
-    fn draw(&self, _medium: Medium, _progress: Progress) -> Result<Vec<u8>> {
+    fn draw(&self, _medium: Medium, _style: &Style, _progress: Progress) -> Result<Vec<u8>> {
         bail!(Option, "regions have no picture; save them as a raster")
     }
 
@@ -44,13 +44,17 @@ impl Answer for WallDistanceAnswer<'_> {
         self.map
     }
 
-    fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>> {
+    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
         let distances = self.map.grid.wall_distance_for(self.moves)?;
         let picture = Picture::field(&self.map.grid, Values::Float(&distances));
-        let picture = picture
-            .moves(self.moves)
-            .title("The distance to the nearest wall");
-        medium.render(with_given!(picture, unit: self.map.unit()), progress)
+        let picture = picture.title("The distance to the nearest wall");
+        medium.render(
+            with_given!(picture, unit: self.map.unit_of_lengths()),
+            self.map(),
+            Some(self.moves),
+            style,
+            progress,
+        )
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {

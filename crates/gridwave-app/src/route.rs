@@ -7,11 +7,12 @@ use gridwave_io::{Result, save_route};
 use gridwave_picture::Picture;
 use serde::Serialize;
 
+use crate::answer::Features;
 use crate::json::{Cells, Centres, Number};
 use crate::options::{with_given, with_options};
 use crate::polled::feed;
 use crate::text::{counted, rounded};
-use crate::{Answer, Basemap, Medium, Progress, SearchOptions, wave};
+use crate::{Answer, Basemap, Medium, Progress, SearchOptions, Style, wave};
 
 /// The options that only routes have.
 #[derive(Clone, Copy, Default)]
@@ -148,7 +149,10 @@ impl RouteAnswer<'_> {
         let (Some(route), Some(goal)) = (self.route, self.cells().last().map(position)) else {
             return format!("No route from {start:?}");
         };
-        let unit = self.map().unit().map(|unit| format!(" {unit}"));
+        let unit = self
+            .map()
+            .unit_of_costs(&self.request.options)
+            .map(|unit| format!(" {unit}"));
         let opening = match route.complete() {
             true => format!("Route from {start:?} to {goal:?}"),
             false => format!("No route from {start:?}; the closest ends at {goal:?}"),
@@ -185,19 +189,29 @@ impl Answer for RouteAnswer<'_> {
         &self.request.map
     }
 
-    fn draw(&self, medium: Medium, progress: Progress) -> Result<Vec<u8>> {
+    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
         let walkable = self.request.options.walkable(&self.map().grid)?;
         let wave = (self.animates && medium == Medium::Gif)
             .then(|| wave::of_route(self.request, self.route, progress))
             .transpose()?;
-        let (title, moves) = (self.summary(), self.request.options.moves);
+        let title = self.summary();
         let picture = Picture::route(&self.map().grid, self.cells())
             .clearance(&walkable)
             .start(self.request.start)
             .goals(&self.request.goals)
             .title(&title);
-        let picture = with_given!(picture, moves: moves, steps_of: self.route, wave: &wave);
-        medium.render(picture, progress)
+        let picture = with_given!(picture, steps_of: self.route, wave: &wave);
+        medium.render(
+            picture,
+            self.map(),
+            self.request.options.moves,
+            style,
+            progress,
+        )
+    }
+
+    fn features<'a>(&'a self, _style: &'a Style) -> Result<Features<'a>> {
+        Ok(Features::Route(self.route))
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {

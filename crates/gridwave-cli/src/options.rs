@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gridwave::{Corners, CostModel, Hex};
-use gridwave_app::SearchOptions;
-use gridwave_app::options::{CORNERS, COST_MODELS, HEXES, UNKNOWNS, Words, moves};
+use gridwave::{Corners, CostModel, Hex, Walk};
+use gridwave_app::options::{CORNERS, COST_MODELS, HEXES, UNKNOWNS, WALKS, Words, moves};
+use gridwave_app::{SearchOptions, Style};
 use gridwave_io::{CellSize, Format, LinkSource, OutputFormat, Place, ReadOptions, Unknown};
 
 use crate::error::{Result, bail};
@@ -15,9 +15,17 @@ use crate::values;
 const OUTPUT: &str = "Output";
 const READING: &str = "Reading the map";
 const MOVING: &str = "Moving";
+const SLOPES: &str = "Slopes";
 const LINKING: &str = "Links";
 
-const MOVES: Words<u64> = &[("4", 4), ("8", 8), ("6", 6), ("18", 18), ("26", 26)];
+const MOVES: Words<u64> = &[
+    ("4", 4),
+    ("8", 8),
+    ("16", 16),
+    ("6", 6),
+    ("18", 18),
+    ("26", 26),
+];
 
 #[derive(Args)]
 pub struct MapOptions {
@@ -29,6 +37,18 @@ pub struct MapOptions {
     #[arg(short, long = "output", value_name = "FILE", help_heading = OUTPUT)]
     pub outputs: Vec<PathBuf>,
 
+    /// The edges of a picture's bands, and the polygons of a field's .geojson
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = values::number, allow_hyphen_values = true, help_heading = OUTPUT)]
+    levels: Vec<f64>,
+
+    /// A picture's title [default: the summary]
+    #[arg(long, value_name = "TEXT", help_heading = OUTPUT)]
+    title: Option<String>,
+
+    /// What a picture calls the unit of its values, such as min; no number changes
+    #[arg(long, value_name = "TEXT", help_heading = OUTPUT)]
+    units: Option<String>,
+
     /// A character or number that is a wall, besides the format's own (repeatable)
     #[arg(long = "wall", value_name = "VALUE", allow_hyphen_values = true, help_heading = READING)]
     walls: Vec<String>,
@@ -36,6 +56,10 @@ pub struct MapOptions {
     /// Read numbers as costs, where 0 is free ground
     #[arg(long, help_heading = READING)]
     costs: bool,
+
+    /// Read numbers as classes, with their costs in this CSV file of class,cost; wall is a cost too
+    #[arg(long, value_name = "FILE", help_heading = READING)]
+    cost_table: Option<PathBuf>,
 
     /// The side of a cell, or its height and width, after its depth on a stack [default: the file's, or 1]
     #[arg(long, value_name = "S|H,W|D,H,W", value_parser = values::cell_size, allow_hyphen_values = true, help_heading = READING)]
@@ -66,7 +90,7 @@ pub struct MapOptions {
     #[arg(long, value_name = "N", value_parser = values::positive_count, allow_hyphen_values = true, help_heading = READING)]
     max_cells: Option<u64>,
 
-    /// 4 straight moves, or 8 with diagonals; 6, 18 or 26 make a stack voxels [default: 4; for scen, 8 or 26]
+    /// 4 straight moves, 8 with diagonals, or 16 with the knight's; 6, 18 or 26 make a stack voxels [default: 4; for scen, 8 or 26]
     #[arg(long, value_name = "N", value_parser = values::word(MOVES), allow_hyphen_values = true, help_heading = MOVING)]
     moves: Option<u64>,
 
@@ -93,6 +117,18 @@ pub struct MapOptions {
     /// The agent is a square of N by N cells, named by its top left cell
     #[arg(long, value_name = "N", value_parser = values::positive_count, allow_hyphen_values = true, help_heading = MOVING)]
     size: Option<u64>,
+
+    /// Price moves in seconds of walking, by their slope; without --elevation, the map is the heights
+    #[arg(long, value_name = "MODEL", value_parser = values::word(WALKS), help_heading = SLOPES)]
+    walk: Option<Walk>,
+
+    /// A raster of each cell's height in metres
+    #[arg(long, value_name = "FILE", help_heading = SLOPES)]
+    elevation: Option<PathBuf>,
+
+    /// Forbid moves whose rise or fall, divided by their length on the flat, is above this
+    #[arg(long, value_name = "S", value_parser = values::non_negative, allow_hyphen_values = true, help_heading = SLOPES)]
+    max_slope: Option<f64>,
 
     /// Join two cells at this cost, as a stair or a door does (repeatable)
     #[arg(long = "link", num_args = 3, value_names = ["A", "B", "COST"], allow_negative_numbers = true, help_heading = LINKING)]
@@ -149,7 +185,18 @@ impl MapOptions {
             band: self.band.map(size),
             layers: self.layers.map(size),
             links,
+            cost_table: self.cost_table.clone(),
+            elevation: self.elevation.clone(),
+            heights: self.walk.is_some() && self.elevation.is_none(),
         })
+    }
+
+    pub fn style(&self) -> Style {
+        Style {
+            title: self.title.clone(),
+            units: self.units.clone(),
+            levels: self.levels.clone(),
+        }
     }
 
     fn link_sources(&self) -> Result<Vec<LinkSource>> {
@@ -179,9 +226,20 @@ impl MapOptions {
         if let (None | Some(4), None, Some(flag)) = (count, self.hex, diagonal_flag) {
             bail!("{flag} is about diagonal moves; add --moves 8, or leave it out");
         }
+        match (&self.elevation, self.walk, self.max_slope) {
+            (Some(_), None, None) => {
+                bail!("--elevation has no effect by itself; add --walk or --max-slope")
+            }
+            (None, None, Some(_)) => bail!(
+                "--max-slope needs heights; add --elevation FILE, or --walk if the map holds them"
+            ),
+            _ => {}
+        }
         Ok(SearchOptions {
             moves: moves(count, self.hex, self.corners, self.diagonal)?,
             cost_model: self.cost_model,
+            walk: self.walk,
+            max_slope: self.max_slope,
             clearance: self.clearance,
             size: self.size,
             snap: None,

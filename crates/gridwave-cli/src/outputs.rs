@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use gridwave_app::{Answer, Basemap, Warn};
-use gridwave_io::OutputFormat::{self, Asc, Csv, GeoTiff, Gif, Npy, Png, Txt};
+use gridwave_app::{Answer, Basemap, Style, Warn};
+use gridwave_io::OutputFormat::{self, Asc, Csv, GeoJson, GeoTiff, Gif, Npy, Png, Txt};
 
 use crate::error::{Result, bail};
 use crate::load::guarded;
+use crate::options::MapOptions;
 use crate::progress::ProgressBar;
 
 /// The formats that one flag can write.
@@ -15,7 +16,9 @@ pub type Formats = &'static [OutputFormat];
 pub const ARRAYS: Formats = &[Npy];
 pub const RASTERS: Formats = &[Npy, Csv, Txt, Asc, GeoTiff];
 pub const RASTERS_AND_PICTURES: Formats = &[Npy, Csv, Txt, Asc, GeoTiff, Png, Gif];
-pub const LISTS_AND_PICTURES: Formats = &[Npy, Csv, Txt, Png, Gif];
+pub const FIELDS: Formats = &[Npy, Csv, Txt, Asc, GeoTiff, GeoJson, Png, Gif];
+pub const ROUTES: Formats = &[Npy, Csv, Txt, GeoJson, Png, Gif];
+pub const TABLES: Formats = &[Npy, Csv];
 pub const PICTURES: Formats = &[Png, Gif];
 
 pub struct Outputs {
@@ -23,17 +26,36 @@ pub struct Outputs {
     files: Vec<(&'static str, PathBuf)>,
     /// The files that must not be overwritten.
     pub inputs: Vec<PathBuf>,
+    pub style: Style,
+    /// Whether some file is a picture, and whether one is polygons.
+    draws: bool,
+    outlines: bool,
 }
 
 impl Outputs {
     /// Checks the files of `-o`.
-    pub fn plan(paths: &[PathBuf], formats: Formats, input: &Path) -> Result<Self> {
-        let (files, inputs) = (Vec::new(), vec![guarded(input)]);
-        let mut outputs = Outputs { files, inputs };
-        for path in paths {
-            outputs.claim("-o", path, formats)?;
-        }
+    pub fn plan(options: &MapOptions, formats: Formats, input: &Path) -> Result<Self> {
+        let mut outputs = Outputs {
+            files: Vec::new(),
+            inputs: vec![guarded(input)],
+            style: options.style(),
+            draws: false,
+            outlines: false,
+        };
+        outputs.style.check()?;
+        outputs.claim_all("-o", &options.outputs, formats)?;
         Ok(outputs)
+    }
+
+    pub fn claim_all(
+        &mut self,
+        flag: &'static str,
+        paths: &[PathBuf],
+        formats: Formats,
+    ) -> Result<()> {
+        paths
+            .iter()
+            .try_for_each(|path| self.claim(flag, path, formats))
     }
 
     /// Checks that `flag` can write `path`, and that nothing else does.
@@ -53,12 +75,22 @@ impl Outputs {
                 "{flag} {shown}: {other} already writes this file; give each output a name of its own"
             );
         }
+        let format = OutputFormat::of(path)?;
+        let outlines = format == GeoJson && formats == FIELDS;
+        if outlines && self.style.levels.is_empty() {
+            bail!(
+                "{flag} {shown}: a field is written as the polygons within its levels; add --levels A,B,..."
+            );
+        }
+        self.draws |= format.is_picture();
+        self.outlines |= outlines;
         self.files.push((flag, path.into()));
         Ok(())
     }
 
     /// Checks the files again, now that the map and all its inputs, such as a ROS map's image, are known.
     pub fn check_against(&mut self, map: &Basemap) -> Result<()> {
+        self.check_style()?;
         self.inputs.extend_from_slice(map.inputs());
         Ok(self
             .files
@@ -66,14 +98,32 @@ impl Outputs {
             .try_for_each(|(_, path)| map.check_output(path))?)
     }
 
+    /// Refuses a style that no file would show.
+    fn check_style(&self) -> Result<()> {
+        let given = [
+            ("--title", self.style.title.is_some()),
+            ("--units", self.style.units.is_some()),
+            ("--levels", !self.style.levels.is_empty() && !self.outlines),
+        ];
+        match given
+            .into_iter()
+            .find(|&(_, is_given)| is_given && !self.draws)
+        {
+            Some((flag, _)) => {
+                bail!("{flag} is for a picture; add one, such as -o map.png, or leave it out")
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Saves an answer to each file of `flag`.
     pub fn save(&self, flag: &str, answer: &dyn Answer, bar: &ProgressBar) -> Result<()> {
         for (_, path) in self.files.iter().filter(|file| file.0 == flag) {
             bar.stage("Writing");
-            if let Some(warning) = gridwave_io::output_warning(path, answer.map().georef()) {
-                bar.warn(&warning.into());
+            if let Some(warning) = answer.map().output_warning(path) {
+                bar.warn(&warning);
             }
-            answer.save(path, &|done| bar.share(done))?;
+            answer.save(path, &self.style, &|done| bar.share(done))?;
         }
         Ok(())
     }
@@ -86,6 +136,7 @@ fn extension(format: OutputFormat) -> &'static str {
         Txt => ".txt",
         Asc => ".asc",
         GeoTiff => ".tif",
+        GeoJson => ".geojson",
         Png => ".png",
         Gif => ".gif",
     }

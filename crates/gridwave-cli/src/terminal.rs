@@ -157,6 +157,10 @@ impl Screen {
             Ok("truecolor" | "24bit") => Colour::True,
             _ => Colour::Ansi256,
         };
-        Ok(out.write_all(&answer.draw(Medium::Terminal(size, colour), UNWATCHED)?)?)
+        Ok(out.write_all(&answer.draw(
+            Medium::Terminal(size, colour),
+            &Default::default(),
+            UNWATCHED,
+        )?)?)
     }
 }

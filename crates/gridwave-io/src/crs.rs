@@ -1,12 +1,18 @@
-//! Coordinate reference systems. They are carried from input to output, not interpreted.
+//! Coordinate reference systems. They are carried from input to output here, and interpreted in
+//! gridwave-vector.
 
 use serde::{Deserialize, Serialize};
 
 const MODEL_TYPE: u16 = 1024;
 const RASTER_TYPE: u16 = 1025;
 const GEOGRAPHIC_TYPE: u16 = 2048;
+const ANGULAR_UNIT: u16 = 2054;
+const MAJOR_AXIS: u16 = 2057;
 const PROJECTED_TYPE: u16 = 3072;
 const PROJECTED_CITATION: u16 = 3073;
+const VERTICAL_TYPE: u16 = 4096;
+const VERTICAL_UNIT: u16 = 4099;
+const DOUBLE_PARAMS: u16 = 34736;
 const ASCII_PARAMS: u16 = 34737;
 
 const MODEL_GEOGRAPHIC: u16 = 2;
@@ -42,6 +48,19 @@ impl GeoKeys {
             .map(|entry| entry[3])
     }
 
+    /// The numbers that a key holds. There are none if it is missing, or is text.
+    pub fn numbers(&self, key: u16) -> Vec<f64> {
+        let entry = self.directory.iter().skip(1).find(|entry| entry[0] == key);
+        match entry.copied() {
+            Some([_, 0, _, value]) => vec![value.into()],
+            Some([_, DOUBLE_PARAMS, count, start]) => {
+                let doubles = self.doubles.iter().skip(start.into());
+                doubles.take(count.into()).copied().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// Rewrites "pixel is point" as "pixel is area", and says whether the origin must move for it.
     pub fn make_pixels_areas(&mut self) -> bool {
         let as_point = [RASTER_TYPE, 0, 1, PIXEL_IS_POINT];
@@ -64,6 +83,57 @@ impl Crs {
             },
             Crs::Prj(text) => prj_in_degrees(text),
         }
+    }
+
+    /// Whether a geographic system's angles are degrees on the Earth, as far as it says.
+    pub fn is_terrestrial(&self) -> bool {
+        const DEGREES: [u16; 2] = [9102, 9122];
+        let text = self.prj().unwrap_or_default().to_ascii_uppercase();
+        let ellipsoid = text
+            .split_once("SPHEROID[")
+            .or(text.split_once("ELLIPSOID["));
+        let of_text = || {
+            ellipsoid?
+                .1
+                .split_once("\",")?
+                .1
+                .split(',')
+                .next()?
+                .trim()
+                .parse()
+                .ok()
+        };
+        let (radius, unit) = match self {
+            Crs::Keys(keys) => (keys.numbers(MAJOR_AXIS).pop(), keys.get(ANGULAR_UNIT)),
+            Crs::Prj(_) => (None, None),
+        };
+        radius
+            .or_else(of_text)
+            .is_none_or(|metres| (6.35e6..6.4e6).contains(&metres))
+            && unit.is_none_or(|code| DEGREES.contains(&code))
+            && !text.contains("UNIT[\"GRAD")
+    }
+
+    /// The unit of heights, if the system names one other than the metre.
+    pub fn height_unit(&self) -> Option<&'static str> {
+        // These are the usual vertical systems in feet: NAVD88, NGVD29 and mean sea level.
+        const IN_FEET: [u16; 5] = [6360, 8228, 5702, 8050, 8052];
+        if let Crs::Keys(keys) = self {
+            match (keys.get(VERTICAL_UNIT), keys.get(VERTICAL_TYPE)) {
+                (Some(9001), _) => return None,
+                (Some(9002 | 9003), _) => return Some("ft"),
+                (Some(9004..USER_DEFINED), _) => return Some("another unit"),
+                (_, Some(code)) if IN_FEET.contains(&code) => return Some("ft"),
+                _ => {}
+            }
+        }
+        let text = self.prj()?.to_ascii_uppercase();
+        let starts = ["VERT_CS[", "VERTCS[", "VERTCRS[", "ZUNITS"];
+        let (_, vertical) = starts
+            .into_iter()
+            .find_map(|start| text.split_once(start))?;
+        let vertical = vertical.split("\nUNITS").next()?;
+        (vertical.contains("FOOT") || vertical.contains("FEET")).then_some("ft")
     }
 
     /// Whether this is a Mercator of the whole world, which stretches lengths away from the equator.

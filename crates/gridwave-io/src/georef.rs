@@ -1,6 +1,6 @@
 //! Where a map lies in the world.
 
-use gridwave::Cell;
+use gridwave::{Cell, Grid};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -75,9 +75,27 @@ impl Georef {
     }
 
     /// The coordinates of a point so many rows and columns from the top left corner.
-    pub(crate) fn point(&self, row: f64, col: f64) -> (f64, f64) {
+    #[doc(hidden)]
+    pub fn point(&self, row: f64, col: f64) -> (f64, f64) {
         let [x, a, b, y, d, e] = self.transform;
         (x + a * col + b * row, y + d * col + e * row)
+    }
+
+    /// How many rows and columns a point lies from the top left corner.
+    #[doc(hidden)]
+    pub fn offset(&self, x: f64, y: f64) -> (f64, f64) {
+        let [left, a, b, top, d, e] = self.transform;
+        let (dx, dy, determinant) = (x - left, y - top, a * e - b * d);
+        (
+            (a * dy - d * dx) / determinant,
+            (e * dx - b * dy) / determinant,
+        )
+    }
+
+    /// The map's rows and columns.
+    #[doc(hidden)]
+    pub fn shape(&self) -> (usize, usize) {
+        (self.rows, self.cols)
     }
 
     fn corners(&self) -> [(f64, f64); 4] {
@@ -94,12 +112,7 @@ impl Georef {
     ///
     /// A point between two cells belongs to the right or upper one, and the map's outline to the map.
     pub fn cell(&self, x: f64, y: f64) -> Result<Cell> {
-        let [left, a, b, top, d, e] = self.transform;
-        let (dx, dy, determinant) = (x - left, y - top, a * e - b * d);
-        let (row, col) = (
-            (a * dy - d * dx) / determinant,
-            (e * dx - b * dy) / determinant,
-        );
+        let ([left, _, _, top, ..], (row, col)) = (self.transform, self.offset(x, y));
         // Without this margin, 0.15 on a grid of 0.05 would fall in cell 2.
         let (height, width) = self.cell_size;
         let margin = 1e-9 + 4.0 * f64::EPSILON * left.abs().max(top.abs()) / height.min(width);
@@ -218,6 +231,32 @@ impl Georef {
         Georef { crs, ..self }
     }
 
+    /// Gives a grid the lengths that these coordinates imply: its cell size, or its place in degrees.
+    pub fn measure(&self, grid: &mut Grid) -> Result<()> {
+        let ((height, width), [.., top, _, down]) = (self.cell_size, self.transform);
+        if !self.in_degrees() {
+            return Ok(grid.set_cell_size(height, width)?);
+        }
+        if self.is_rotated() {
+            bail!(
+                Format,
+                "the raster is in degrees and is rotated; resample it with gdalwarp, or give a `cell_size`"
+            );
+        }
+        if !self.crs.as_ref().is_some_and(Crs::is_terrestrial) {
+            bail!(
+                Format,
+                "the raster's angles are not degrees on the Earth; reproject it with gdalwarp, or give a `cell_size`"
+            );
+        }
+        Ok(grid.set_degrees(top, -down, width)?)
+    }
+
+    /// Whether the system is a Mercator of the whole world, whose lengths are not the ground's.
+    pub fn is_world_mercator(&self) -> bool {
+        self.crs.as_ref().is_some_and(Crs::is_world_mercator)
+    }
+
     /// Whether a coordinate system is named.
     pub fn has_crs(&self) -> bool {
         self.crs.as_ref().is_some_and(Crs::is_defined)
@@ -226,6 +265,14 @@ impl Georef {
     /// The coordinate system's text, unless only GeoTIFF keys describe it.
     pub fn crs_text(&self) -> Option<&str> {
         self.crs.as_ref()?.prj()
+    }
+
+    /// The numbers of one of the GeoTIFF keys that describe the coordinate system, if it has that key.
+    pub fn geo_key(&self, key: u16) -> Vec<f64> {
+        match &self.crs {
+            Some(Crs::Keys(keys)) => keys.numbers(key),
+            _ => Vec::new(),
+        }
     }
 }
 

@@ -23,7 +23,8 @@ pub enum Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub(crate) fn name(self) -> String {
+    /// What messages call it.
+    pub fn name(self) -> String {
         match self {
             Input::Path(path) => path_name(path),
             Input::Bytes { name, .. } => escaped(name),
@@ -37,7 +38,8 @@ impl<'a> Input<'a> {
         }
     }
 
-    pub(crate) fn paths(self) -> Vec<PathBuf> {
+    /// The file, if it is one, by a path that outlasts the working directory.
+    pub fn paths(self) -> Vec<PathBuf> {
         self.path().map(pinned).into_iter().collect()
     }
 

@@ -1,6 +1,6 @@
 //! Describes any readable map, even one that a search would refuse.
 
-use crate::map::{cell_size, degrees_error};
+use crate::map::cell_size;
 use crate::read::{Purpose, Request, Values};
 use crate::samples::Samples;
 use crate::terrain::build_grid;
@@ -42,12 +42,9 @@ pub struct Summary {
     pub warnings: Vec<Message>,
 }
 
-/// As [`read_map`](crate::read_map), but describes a map that is in degrees or holds a 0 or a negative number.
+/// As [`read_map`](crate::read_map), but describes a map that holds a 0 or a negative number.
 pub fn inspect(input: Input, options: &ReadOptions) -> Result<Inspection> {
     let mut content = Request::new(input, options, Purpose::Map)?.read()?;
-    content
-        .warnings
-        .extend(degrees_error(&content, options).map(crate::Error::into_message));
     let error = match build_grid(&mut content, options) {
         Ok(grid) => return Map::new(grid, content, input, options).map(Inspection::Map),
         Err(error) => error.in_file(input),

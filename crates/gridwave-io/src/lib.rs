@@ -20,9 +20,11 @@
 
 mod cell_list;
 mod characters;
+mod classes;
 mod crs;
 mod error;
 mod georef;
+mod heights;
 mod input;
 mod inspect;
 mod links;
@@ -52,22 +54,24 @@ pub use options::{Format, Marker, ReadOptions, Unknown};
 
 #[doc(hidden)]
 pub use {
+    classes::Classes,
+    heights::{read_elevation, set_elevation},
     input::{Input, read_file, read_stdin},
     inspect::{Inspection, Summary, inspect},
     links::LinkSource,
-    locate::Located,
+    locate::{Located, text_of},
     map::read_map,
     memory::DEFAULT_MAX_CELLS,
-    message::counted,
+    message::{counted, escaped, quoted},
     place::{Place, Source},
     raster::{Raster, read_raster},
     scenario::{Scenario, read_scenarios},
     shape::{CellSize, Position, Shape},
-    text::decode_text,
+    text::{Row, Table, decode_text},
 };
 
 #[doc(hidden)]
 pub use write::{
     Layer, OutputFormat, check_output, check_raster, flat_directions, output_warning, same_output,
-    save_route, write_atomically,
+    save_matrix, save_route, write_atomically,
 };

@@ -1,13 +1,14 @@
 //! Finds the cells that a place names.
 
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
+use std::path::PathBuf;
 
 use gridwave::Cell;
 
 use crate::cell_list::read_list;
 use crate::characters::single;
 use crate::error::{bail, error, quoted};
-use crate::raster::take_numbers;
+use crate::raster::{decode_overlay, take_numbers};
 use crate::read::{Values, is_binary};
 use crate::text::{Lines, parse_number};
 use crate::{Input, Map, Message, Place, Result, decode_text, memory};
@@ -19,6 +20,8 @@ pub struct Located {
     pub cells: Vec<Cell>,
     /// The line of each cell, if they come from a list.
     pub lines: Vec<usize>,
+    /// The value of each cell, if they come from a raster and those were asked for.
+    pub values: Vec<f64>,
     /// Whether the place picks only open cells, as `border` and a raster do. Others may name walls.
     pub is_mask: bool,
     /// Every file that was read for it.
@@ -35,6 +38,11 @@ impl Located {
     }
 }
 
+/// A file's text, if it is text.
+pub fn text_of(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    (!is_binary(bytes)).then(|| decode_text(bytes).ok())?
+}
+
 impl Map {
     /// The cells that a place names. A place that names none is an error.
     #[doc(hidden)]
@@ -43,7 +51,10 @@ impl Map {
             Place::Cell(position) => vec![self.shape().cell(*position)?],
             Place::Xy(x, y) => vec![self.cell_of(*x, *y)?],
             Place::Value(value) => self.cells_holding(value)?,
-            Place::File(path) => return self.resolve_file(path),
+            Place::File(path) => {
+                let input = Input::Path(path);
+                return self.resolve_bytes(input, &input.bytes()?, false);
+            }
             Place::Border => memory::border(self.grid())?,
         };
         if cells.is_empty() {
@@ -91,11 +102,11 @@ impl Map {
         Ok(cells)
     }
 
-    fn resolve_file(&self, path: &Path) -> Result<Located> {
-        let input = Input::Path(path);
-        let bytes = input.bytes()?;
-        if !is_binary(&bytes) {
-            let listed = decode_text(&bytes).and_then(|text| read_list(Lines::new(&text), self));
+    /// The cells of a list or a raster that has been read already.
+    #[doc(hidden)]
+    pub fn resolve_bytes(&self, input: Input, bytes: &[u8], with_values: bool) -> Result<Located> {
+        if !is_binary(bytes) {
+            let listed = decode_text(bytes).and_then(|text| read_list(Lines::new(&text), self));
             if let Some(list) = listed.map_err(|error| error.in_file(input))? {
                 return Ok(Located {
                     inputs: input.paths(),
@@ -103,7 +114,7 @@ impl Map {
                 });
             }
         }
-        let mut content = self.decode_overlay(input, &bytes)?;
+        let mut content = decode_overlay(input, bytes, self.shape(), self.georef())?;
         let mask = take_numbers(&mut content, input)?;
         let picked = mask
             .iter()
@@ -121,7 +132,9 @@ impl Map {
             )
             .in_file(input));
         }
+        let asked = cells.iter().filter(|_| with_values);
         Ok(Located {
+            values: memory::collect(asked.map(|&(row, col)| mask.get(row * content.cols + col)))?,
             cells,
             is_mask: true,
             inputs: content.inputs,

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use gridwave::{Cell, Grid};
 
-use crate::error::error;
+use crate::heights::{check_unit, read_elevation, set_elevation};
 use crate::read::{Content, Purpose, Request, Values};
-use crate::terrain::build_grid;
+use crate::terrain::{build_grid, plain_numbers};
 use crate::{
     CellSize, Error, Format, Georef, Input, Marker, Message, ReadOptions, Result, Shape, Unknown,
     message,
@@ -35,30 +35,14 @@ pub fn load(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Map> {
 /// As [`load`], but from any input, and with a warning for each marker that the options don't list.
 pub fn read_map(input: Input, options: &ReadOptions) -> Result<Map> {
     let mut content = Request::new(input, options, Purpose::Map)?.read()?;
-    let grid = match degrees_error(&content, options) {
-        Some(error) => Err(error),
-        None => build_grid(&mut content, options),
-    };
-    Map::new(
-        grid.map_err(|error| error.in_file(input))?,
-        content,
-        input,
-        options,
-    )
-}
-
-pub(crate) fn degrees_error(content: &Content, options: &ReadOptions) -> Option<Error> {
-    let unsized_cells =
-        options.cell_size.is_none() && content.georef.as_ref().is_some_and(Georef::in_degrees);
-    unsized_cells.then(|| {
-        error!(Ambiguous, "the raster is in degrees, so its cells have no single size; reproject it with gdalwarp, or give a `cell_size`")
-    })
+    let grid = build_grid(&mut content, options).map_err(|error| error.in_file(input))?;
+    Map::new(grid, content, input, options)
 }
 
 /// A warning, if the projection stretches the map's lengths by more than 1%.
 fn mercator_warning(georef: &Georef) -> Option<Message> {
     const EARTH_RADIUS: f64 = 6_378_137.0;
-    georef.crs.as_ref().filter(|crs| crs.is_world_mercator())?;
+    georef.is_world_mercator().then_some(())?;
     let [_, south, _, north] = georef.extent();
     let stretch = |y: f64| (y / EARTH_RADIUS).cosh();
     let (least, most) = (
@@ -82,6 +66,35 @@ pub(crate) fn cell_size(content: &Content, options: &ReadOptions) -> CellSize {
     })
 }
 
+/// Warnings of options that belong to other formats.
+fn idle_options(format: Format, options: &ReadOptions) -> impl Iterator<Item = Message> {
+    let threshold = (options.threshold.is_some() && format != Format::Image).then(|| {
+        message!("`threshold` is for images, and has no effect on a map read as {format}")
+    });
+    let unknown = (options.unknown == Unknown::Open && format != Format::Ros).then(|| {
+        message!("`unknown` is for ROS maps, and has no effect on a map read as {format}")
+    });
+    threshold.into_iter().chain(unknown)
+}
+
+/// Makes a map's own numbers its elevation.
+fn raise(grid: &mut Grid, content: &Content) -> Result<Vec<Message>> {
+    check_unit(content)?;
+    let numbers = plain_numbers(content, "walk")?.iter().enumerate();
+    let is_open = |at| grid.is_open((at / content.cols, at % content.cols));
+    let has_walls = grid.open_count() < content.rows * content.cols;
+    // What marks a wall is no height.
+    let height = |(at, number)| {
+        if has_walls && !is_open(at) {
+            f64::NAN
+        } else {
+            number
+        }
+    };
+    let heights = crate::memory::collect(numbers.map(height))?;
+    set_elevation(grid, content.georef.as_ref(), &heights)
+}
+
 impl Map {
     pub(crate) fn new(
         mut grid: Grid,
@@ -94,23 +107,28 @@ impl Map {
             .georef
             .as_ref()
             .filter(|_| options.cell_size.is_none());
+        let in_file = |error: Error| error.in_file(input);
+        if let Some(georef) = own_size.filter(|georef| georef.in_degrees()) {
+            georef.measure(&mut grid).map_err(in_file)?;
+        }
         content.warnings.extend(own_size.and_then(mercator_warning));
-        if options.threshold.is_some() && content.format != Format::Image {
-            content.warnings.push(message!(
-                "`threshold` is for images, and has no effect on a map read as {}",
-                content.format
-            ));
+        if options.heights {
+            let warnings = raise(&mut grid, &content).map_err(in_file)?;
+            content.warnings.extend(warnings);
         }
-        if options.unknown == Unknown::Open && content.format != Format::Ros {
-            content.warnings.push(message!(
-                "`unknown` is for ROS maps, and has no effect on a map read as {}",
-                content.format
-            ));
-        }
+        content
+            .warnings
+            .extend(idle_options(content.format, options));
         content
             .warnings
             .iter_mut()
             .for_each(|warning| *warning = warning.clone().within(input.name()));
+        if let Some(path) = &options.elevation {
+            let (warnings, inputs) =
+                read_elevation(&mut grid, content.georef.as_ref(), Input::Path(path))?;
+            content.warnings.extend(warnings);
+            content.inputs.extend(inputs);
+        }
         let mut map = Map { grid, content };
         for source in &options.links {
             map.add_links(source)?;

@@ -100,7 +100,7 @@ macro_rules! message {
 }
 
 /// Makes foreign text inert: it can't steer a terminal or pass for an option's name.
-pub(crate) fn escaped(text: impl fmt::Display) -> String {
+pub fn escaped(text: impl fmt::Display) -> String {
     let mut out = String::new();
     for c in text.to_string().chars() {
         match c {
@@ -113,7 +113,7 @@ pub(crate) fn escaped(text: impl fmt::Display) -> String {
 }
 
 /// The start of a user's text, in double quotes.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(40) {
         Some((end, _)) => format!("\"{}...\"", escaped(&text[..end])),
         None => format!("\"{}\"", escaped(text)),

@@ -158,6 +158,12 @@ pub struct ReadOptions {
     pub layers: Option<usize>,
     #[doc(hidden)]
     pub links: Vec<LinkSource>,
+    #[doc(hidden)]
+    pub cost_table: Option<PathBuf>,
+    #[doc(hidden)]
+    pub elevation: Option<PathBuf>,
+    #[doc(hidden)]
+    pub heights: bool,
     /// Values that the caller uses as places, which therefore draw no warning.
     #[doc(hidden)]
     pub markers: Vec<String>,
@@ -224,6 +230,24 @@ impl ReadOptions {
         self
     }
 
+    /// Reads numbers as classes, and takes their costs from a CSV file of `class,cost`.
+    pub fn cost_table(mut self, path: impl Into<PathBuf>) -> Self {
+        self.cost_table = Some(path.into());
+        self
+    }
+
+    /// Takes each cell's height in metres from a raster of the map's shape.
+    pub fn elevation(mut self, path: impl Into<PathBuf>) -> Self {
+        self.elevation = Some(path.into());
+        self
+    }
+
+    /// Reads numbers as heights in metres, which makes a plain map with an elevation.
+    pub fn heights(mut self, heights: bool) -> Self {
+        self.heights = heights;
+        self
+    }
+
     /// Picks one band of a GeoTIFF that has several. Bands count from 1.
     pub fn band(mut self, band: usize) -> Self {
         self.band = Some(band);
@@ -241,6 +265,12 @@ impl ReadOptions {
             bail!(
                 Option,
                 "`threshold` is a share of full scale, from 0 to 1, not {threshold}"
+            );
+        }
+        if self.heights && (self.costs || self.cost_table.is_some() || self.elevation.is_some()) {
+            bail!(
+                Option,
+                "the map can't be both heights and costs; with `costs` or `cost_table`, give the heights as `elevation`"
             );
         }
         if self.layers == Some(0) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::error::error;
 use crate::read::{Content, Purpose, Request, Values};
 use crate::samples::Samples;
-use crate::{Format, Georef, Input, Map, Message, ReadOptions, Result};
+use crate::{Format, Georef, Input, Map, Message, ReadOptions, Result, Shape};
 
 /// A file's numbers, with no reading as walls or costs.
 #[derive(Debug)]
@@ -82,47 +82,52 @@ impl Map {
     #[doc(hidden)]
     pub fn read_raster(&self, path: &Path) -> Result<Raster> {
         let input = Input::Path(path);
-        Raster::new(self.decode_overlay(input, &input.bytes()?)?, input)
+        let content = decode_overlay(input, &input.bytes()?, self.shape(), self.georef())?;
+        Raster::new(content, input)
     }
+}
 
-    /// Decodes a file of this map's shape, and warns if it lies elsewhere.
-    pub(crate) fn decode_overlay(&self, input: Input, bytes: &[u8]) -> Result<Content> {
-        let (rows, cols) = (self.content.rows, self.content.cols);
-        // Leave room for a raster of the wrong shape, so that the error can give both shapes.
-        let max_cells = (rows as u64 * cols as u64).max(1 << 22).saturating_mul(4);
-        let options = ReadOptions {
-            max_cells: Some(max_cells),
-            ..ReadOptions::default()
+/// Decodes a file of a map's shape, and warns if it lies elsewhere.
+pub(crate) fn decode_overlay(
+    input: Input,
+    bytes: &[u8],
+    ours: Shape,
+    georef: Option<&Georef>,
+) -> Result<Content> {
+    let (rows, cols) = (ours.all_rows(), ours.cols);
+    // Leave room for a raster of the wrong shape, so that the error can give both shapes.
+    let max_cells = (rows as u64 * cols as u64).max(1 << 22).saturating_mul(4);
+    let options = ReadOptions {
+        max_cells: Some(max_cells),
+        ..ReadOptions::default()
+    };
+    let mut content = match Request::new(input, &options, Purpose::Numbers)?.decode(bytes) {
+        Err(error) if error.kind() == crate::ErrorKind::TooLarge => return Err(error!(
+            TooLarge,
+            "the raster is far larger than the map, which is {ours}; resample it to the map's grid"
+        )
+        .in_file(input)),
+        content => content?,
+    };
+    let theirs = content.shape();
+    // A flat file holds a stack's layers one below another.
+    let is_sheet = theirs.layers.is_none() && (theirs.rows, theirs.cols) == (rows, cols);
+    if theirs != ours && !is_sheet {
+        let axes = if ours.layers.is_some() {
+            "layers x "
+        } else {
+            ""
         };
-        let mut content = match Request::new(input, &options, Purpose::Numbers)?.decode(bytes) {
-            Err(error) if error.kind() == crate::ErrorKind::TooLarge => return Err(error!(
-                TooLarge,
-                "the raster is far larger than the map, which is {}; resample it to the map's grid",
-                self.shape()
-            )
-            .in_file(input)),
-            content => content?,
-        };
-        let (ours, theirs) = (self.shape(), content.shape());
-        // A flat file holds a stack's layers one below another.
-        let is_sheet = theirs.layers.is_none() && (theirs.rows, theirs.cols) == (rows, cols);
-        if theirs != ours && !is_sheet {
-            let axes = if ours.layers.is_some() {
-                "layers x "
-            } else {
-                ""
-            };
-            let error = error!(
-                Format,
-                "the raster is {theirs}, but the map is {ours} ({axes}rows x columns); they must have the same shape"
-            );
-            return Err(error.in_file(input));
-        }
-        if let (Some(ours), Some(theirs)) = (self.georef(), &content.georef)
-            && !ours.lines_up_with(theirs)
-        {
-            content.warnings.push("its coordinates differ from the map's, but it is laid over the map cell by cell; if that is wrong, resample it with gdalwarp".into());
-        }
-        Ok(content)
+        let error = error!(
+            Format,
+            "the raster is {theirs}, but the map is {ours} ({axes}rows x columns); they must have the same shape"
+        );
+        return Err(error.in_file(input));
     }
+    if let (Some(ours), Some(theirs)) = (georef, &content.georef)
+        && !ours.lines_up_with(theirs)
+    {
+        content.warnings.push("its coordinates differ from the map's, but it is laid over the map cell by cell; if that is wrong, resample it with gdalwarp".into());
+    }
+    Ok(content)
 }

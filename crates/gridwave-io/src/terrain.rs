@@ -7,7 +7,7 @@ use crate::error::{bail, error, quoted};
 use crate::read::{Content, Values};
 use crate::samples::Samples;
 use crate::text::parse_number;
-use crate::{Format, Message, ReadOptions, Result, Shape, memory, message};
+use crate::{Classes, Format, Input, Message, ReadOptions, Result, Shape, memory, message};
 
 /// What a cell of a plain map is. As bytes, these are the library's mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit, bytemuck::Zeroable)]
@@ -27,15 +27,64 @@ impl Terrain {
 
 /// Makes the grid, and adds to the content's warnings.
 pub(crate) fn build_grid(content: &mut Content, options: &ReadOptions) -> Result<Grid> {
+    if options.heights {
+        plain_numbers(content, "walk")?;
+    }
     let shape = content.shape();
-    let mut grid = flat_grid(content, options).map_err(|error| error.in_shape(shape))?;
+    let grid = match &options.cost_table {
+        Some(table) => class_grid(content, options, Input::Path(table)),
+        None => flat_grid(content, options),
+    };
+    let mut grid = grid.map_err(|error| error.in_shape(shape))?;
     shape.cut(&mut grid)?;
     Ok(grid)
 }
 
+/// The numbers of a raster that has no walls of its own, for an option that needs one.
+pub(crate) fn plain_numbers<'a>(content: &'a Content, option: &'static str) -> Result<&'a Samples> {
+    let what = match (&content.values, &content.terrain, content.format) {
+        (Values::Numbers(samples), None, _) => return Ok(samples),
+        (.., Format::Npy) => "booleans",
+        (.., format) => format.name(),
+    };
+    let error = error!(
+        Option,
+        "`{option}` needs a map of numbers, but this one is read as {what}"
+    )
+    .naming(option);
+    Err(error.advising(match option {
+        "walk" => message!("; give its heights as `elevation`"),
+        _ => "; leave it out".into(),
+    }))
+}
+
+fn class_grid(content: &mut Content, options: &ReadOptions, table: Input) -> Result<Grid> {
+    let (samples, cols) = (plain_numbers(content, "cost_table")?, content.cols);
+    let (classes, walls) = (Classes::read(table)?, Walls::new(samples, options)?);
+    let grid = classes.grid(content.rows, cols, |row, values| {
+        samples.copy_to(row * cols, values);
+        for value in values {
+            match walls.terrain(*value) {
+                Terrain::Wall => *value = f64::INFINITY,
+                Terrain::Solid => *value = f64::NAN,
+                Terrain::Open => {}
+            }
+        }
+    });
+    content.inputs.extend(table.paths());
+    grid.map_err(|error| error.in_file(table))
+}
+
 fn flat_grid(content: &mut Content, options: &ReadOptions) -> Result<Grid> {
     let (rows, cols, shape) = (content.rows, content.cols, content.shape());
+    if options.costs {
+        plain_numbers(content, "costs")?;
+    }
     let terrain = match (&content.values, content.terrain.take()) {
+        (Values::Numbers(samples), None) if options.heights => {
+            let walls = Walls::new(samples, options)?;
+            memory::collect(samples.iter().map(|value| walls.terrain(value)))?
+        }
         (Values::Numbers(samples), None) if options.costs || options.walls.is_empty() => {
             return cost_grid(
                 rows,
@@ -43,17 +92,6 @@ fn flat_grid(content: &mut Content, options: &ReadOptions) -> Result<Grid> {
                 samples,
                 &Walls::new(samples, options)?,
                 options.costs,
-            );
-        }
-        _ if options.costs => {
-            let what = if content.format == Format::Npy {
-                "booleans"
-            } else {
-                content.format.name()
-            };
-            bail!(
-                Option,
-                "`costs` needs a map of numbers, but this one is read as {what}; leave it out"
             );
         }
         (Values::Numbers(samples), None) => {

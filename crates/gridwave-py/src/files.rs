@@ -79,6 +79,7 @@ pub fn read(
                 .map_err(|_| wrong_type(name, "the path of a CSV file", path))?;
             Ok(LinkSource::Table(path))
         })?),
+        ..ReadOptions::default()
     };
     let map = py.detach(|| gridwave_io::read_map(input, &options))?;
     map.warnings()
@@ -117,7 +118,9 @@ fn spellings(values: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<String>> {
 }
 
 pub fn png(py: Python<'_>, answer: &dyn Answer) -> Result<Py<PyBytes>> {
-    let png = interruptible(py, None, |progress| Ok(answer.draw(Medium::Png, progress)?))?;
+    let png = interruptible(py, None, |progress| {
+        Ok(answer.draw(Medium::Png, &Default::default(), progress)?)
+    })?;
     // Unlike `PyBytes::new`, this raises if memory is refused.
     let bytes = PyBytes::new_with(py, png.len(), |bytes| {
         bytes.copy_from_slice(&png);
@@ -135,8 +138,10 @@ pub fn check_animate(animate: bool, path: &Path) -> Result<()> {
 
 /// Writes a picture or data, by the extension.
 pub fn save(py: Python<'_>, answer: &dyn Answer, path: &Path) -> Result<()> {
-    if let Some(warning) = gridwave_io::output_warning(path, answer.map().georef()) {
+    if let Some(warning) = answer.map().output_warning(path) {
         warn(py, &warning)?;
     }
-    interruptible_to_the_end(py, |progress| Ok(answer.save(path, progress)?))
+    interruptible_to_the_end(py, |progress| {
+        Ok(answer.save(path, &Default::default(), progress)?)
+    })
 }

@@ -99,6 +99,7 @@ impl<'py> Keywords<'py> {
             clearance: self.read("clearance", number)?,
             size: self.read("size", count)?,
             snap: self.read("snap", number)?,
+            ..SearchOptions::default()
         })
     }
 }

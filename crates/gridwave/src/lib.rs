@@ -49,10 +49,10 @@ mod workers;
 pub use error::{Error, ErrorKind, Result};
 pub use graph::{Corners, CostModel, Hex, Link, Moves, Travel, Walk};
 pub use grid::{Edit, Grid};
-pub use query::Route;
 pub use query::distance::{Distance, Field, Reach, Value, Values};
 pub use query::escape::{Escape, Outcome, Slack};
 pub use query::route::{RouteQuery, Routes};
+pub use query::{Corridor, Matrix, Route};
 
 /// A cell as `(row, col)`, counted from 0 at the top left.
 pub type Cell = (usize, usize);

@@ -7,14 +7,15 @@ use anstyle::{Ansi256Color, Style};
 use gridwave::{Cell, Field, Travel};
 use gridwave_app::text::rounded;
 use gridwave_app::{
-    DistanceRequest, FieldAnswer, FieldPart, Locator, Role, SearchOptions, Sources, UNWATCHED,
+    DistanceRequest, FieldAnswer, FieldPart, Locator, NearestAnswer, Patches, Role, SearchOptions,
+    Sources, UNWATCHED,
 };
-use gridwave_io::{Layer, Source};
+use gridwave_io::{Layer, OutputFormat, Source};
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
 use crate::options::{Animate, MapOptions, Snap};
-use crate::outputs::{ARRAYS, Outputs, RASTERS, RASTERS_AND_PICTURES};
+use crate::outputs::{ARRAYS, FIELDS, Outputs, RASTERS, RASTERS_AND_PICTURES};
 use crate::progress::ProgressBar;
 use crate::sketch::is_tabular;
 use crate::terminal::{self, Out, Screen};
@@ -24,11 +25,12 @@ const EXAMPLES: &str = "\
 Examples:
   gridwave distance level.txt
   gridwave distance table.csv --wall 0 --to 2 -o field.npy -o field.png
-  gridwave distance cost.tif --from @towns.txt --moves 8 -o cost.asc --nearest town.asc
+  gridwave distance friction.tif --to @towns.geojson --moves 16 -o time.tif --nearest town.tif --id code
+  gridwave distance dem.tif --walk tobler --from xy:5200,880 --levels 1800,3600 -o within.geojson
   gridwave distance level.txt --to 1,1 --to 3,4=-10 --limit 20 --json
 
 It prints the field, with # for a wall and - for a cell that isn't reached.
--o writes it as .npy .csv .txt .asc or .tif, or draws it as .png or .gif.";
+-o writes it as .npy .csv .txt .asc or .tif, its --levels as .geojson, or draws it as .png or .gif.";
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{EXAMPLES}\n\n{PLACES}"))]
@@ -48,9 +50,13 @@ pub struct Args {
     #[arg(long, value_name = "D", value_parser = values::number, allow_hyphen_values = true)]
     limit: Option<f64>,
 
-    /// Write the number of each cell's nearest source, from 0 in the order given
+    /// Write or draw the number of each cell's nearest source, from 0 in the order given (repeatable)
     #[arg(long, value_name = "FILE")]
-    nearest: Option<PathBuf>,
+    nearest: Vec<PathBuf>,
+
+    /// Name sources in --nearest by this property or column, or by "value" in a raster
+    #[arg(long, value_name = "NAME", requires = "nearest")]
+    id: Option<String>,
 
     /// Write each cell's next move: its offsets in .npy, and D8 codes in other formats
     #[arg(long, value_name = "FILE")]
@@ -75,9 +81,12 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let markers = role.values(given.iter().map(|source| &source.place));
     let reading = args.options.reading(&[], markers)?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
+    locator.id = args.id.clone();
+    let (cells, patches) = locate(&mut locator, role, given)?;
+    args.check_ids(&patches)?;
     let request = &DistanceRequest {
         sources: Sources::Listed {
-            cells: locate(&mut locator, role, given)?,
+            cells,
             travel: Some(travel),
             limit: args.limit,
         },
@@ -96,7 +105,16 @@ pub fn run(args: &Args) -> Result<Verdict> {
         animates,
     };
     outputs.save("-o", &answer(FieldPart::Values), &bar)?;
-    outputs.save("--nearest", &answer(FieldPart::Nearest), &bar)?;
+    let patches = Some(&patches);
+    outputs.save(
+        "--nearest",
+        &NearestAnswer {
+            request,
+            field,
+            patches,
+        },
+        &bar,
+    )?;
     outputs.save("--directions", &answer(FieldPart::Directions), &bar)?;
     bar.finish();
 
@@ -126,14 +144,22 @@ impl Args {
         Ok((given, role, travel))
     }
 
-    fn outputs(&self, options: &SearchOptions) -> Result<Outputs> {
-        let mut outputs = Outputs::plan(&self.options.outputs, RASTERS_AND_PICTURES, &self.map)?;
-        if let Some(path) = &self.nearest {
-            outputs.claim("--nearest", path, RASTERS)?;
+    /// A picture shows any ID, but a raster only whole numbers.
+    fn check_ids(&self, patches: &Patches) -> Result<()> {
+        let is_raster =
+            |path: &PathBuf| OutputFormat::of(path).is_ok_and(|format| !format.is_picture());
+        if self.nearest.iter().any(is_raster) {
+            patches.raster_ids()?;
         }
+        Ok(())
+    }
+
+    fn outputs(&self, options: &SearchOptions) -> Result<Outputs> {
+        let mut outputs = Outputs::plan(&self.options, FIELDS, &self.map)?;
+        outputs.claim_all("--nearest", &self.nearest, RASTERS_AND_PICTURES)?;
         if let Some(path) = &self.directions {
-            // A move between voxels has no compass code.
-            let formats = if options.joins_layers() {
+            // A knight's move has no compass code, and nor has one between voxels.
+            let formats = if options.joins_layers() || self.options.move_count() == 16 {
                 ARRAYS
             } else {
                 RASTERS
@@ -144,20 +170,25 @@ impl Args {
     }
 }
 
-/// Each source's cells with their start value, in the order that numbers them.
-fn locate(locator: &mut Locator, role: Role, given: &[Source]) -> Result<Vec<(Cell, f64)>> {
-    let mut sources = Vec::new();
-    let mut add = |cells: Vec<Cell>, start: f64| {
-        let reserved = sources.try_reserve(cells.len());
-        reserved.map(|()| sources.extend(cells.into_iter().map(|cell| (cell, start))))
+/// Each source's cells with their start value, in the order that numbers them, and their groups.
+fn locate(
+    locator: &mut Locator,
+    role: Role,
+    given: &[Source],
+) -> Result<(Vec<(Cell, f64)>, Patches)> {
+    let (mut sources, mut patches) = (Vec::new(), Patches::default());
+    let mut add = |more: Patches, start: f64| -> Result<()> {
+        sources.try_reserve(more.cells.len())?;
+        sources.extend(more.cells.iter().map(|&cell| (cell, start)));
+        Ok(patches.append(more)?)
     };
     if given.is_empty() {
-        add(locator.at_least_one(role, &[])?, 0.0)?;
+        add(locator.patches(role, &[])?, 0.0)?;
     }
     for source in given {
         add(locator.locate(role, &source.place)?, source.start)?;
     }
-    Ok(sources)
+    Ok((sources, patches))
 }
 
 /// A pipe gets every digit. A terminal gets a table if that fits, and else a picture.

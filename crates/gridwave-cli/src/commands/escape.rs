@@ -141,7 +141,7 @@ impl Args {
         if self.infinity.is_some() && self.options.outputs.iter().all(is_picture) {
             bail!("--infinity is for data files; add one, such as -o slack.tif, or leave it out");
         }
-        Outputs::plan(&self.options.outputs, RASTERS_AND_PICTURES, &self.map)
+        Outputs::plan(&self.options, RASTERS_AND_PICTURES, &self.map)
     }
 
     fn request(&self, locator: &mut Locator, options: SearchOptions) -> Result<EscapeRequest> {

@@ -97,7 +97,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
 
 impl Args {
     fn outputs(&self) -> Result<Outputs> {
-        let mut outputs = Outputs::plan(&self.options.outputs, PICTURES, &self.map)?;
+        let mut outputs = Outputs::plan(&self.options, PICTURES, &self.map)?;
         if let Some(path) = &self.region_labels {
             outputs.claim("--region-labels", path, RASTERS)?;
         }

@@ -5,6 +5,7 @@ mod distance;
 mod escape;
 mod info;
 mod judge;
+mod matrix;
 mod route;
 mod scen;
 
@@ -27,7 +28,7 @@ A PLACE is one of:
   ROW,COL   a cell, counted from 0 at the top left; on a stack, LAYER,ROW,COL
   xy:X,Y    a point in the map's own coordinates
   border    every open cell on the map's edge
-  @FILE     the ROW,COL lines of a file, or the cells of a raster that are not 0
+  @FILE     GeoJSON, CSV of x,y or lon,lat, lines of ROW,COL, or the cells of a raster that are not 0
   VALUE     every cell that holds this character or number, such as G or 2";
 
 /// Distance fields, routes and escapes on grid maps
@@ -44,6 +45,8 @@ enum Command {
     Distance(distance::Args),
     /// The cheapest route, which may break walls or jump
     Route(route::Args),
+    /// The cost from each of many origins to each of many destinations
+    Matrix(matrix::Args),
     /// The way out ahead of a fire, and how long one may wait
     Escape(escape::Args),
     /// Answer a contest problem, or find an input that breaks your solution
@@ -75,6 +78,7 @@ impl Cli {
         match &self.command {
             Command::Distance(args) => distance::run(args),
             Command::Route(args) => route::run(args),
+            Command::Matrix(args) => matrix::run(args),
             Command::Escape(args) => escape::run(args),
             Command::Judge(args) => judge::run(args),
             Command::Scen(args) => scen::run(args),

@@ -3,14 +3,15 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use gridwave::Cell;
 use gridwave_app::text::{counted, rounded};
-use gridwave_app::{Locator, Role, RouteAnswer, RouteOptions, RouteRequest};
+use gridwave_app::{CorridorAnswer, CorridorRequest, Locator, Role, RouteAnswer, RouteOptions};
 use gridwave_io::Place;
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
 use crate::options::{Animate, MapOptions, Snap};
-use crate::outputs::{LISTS_AND_PICTURES, Outputs};
+use crate::outputs::{FIELDS, Outputs, ROUTES};
 use crate::progress::ProgressBar;
 use crate::sketch::{Highlight, Sketch};
 use crate::terminal::{self, Out, Screen};
@@ -23,8 +24,9 @@ Examples:
   gridwave route floors.txt --layers 2 --link 0,1,8 1,1,8 4
   gridwave route city.map --from 10,10 --to 200,180 --moves 8 -o route.png
   gridwave route depot.yaml --from xy:2,3 --to xy:20,9 --clearance 0.3 --json
+  gridwave route cover.tif --cost-table costs.csv --from @a.geojson --to @b.geojson --corridor c.tif
 
--o writes the route's cells as .csv .txt or .npy, or draws it as .png or .gif.
+-o writes the route's cells as .csv .txt or .npy, its line as .geojson, or draws it as .png or .gif.
 The status is 1 if no goal can be reached.";
 
 #[derive(clap::Args)]
@@ -33,7 +35,7 @@ pub struct Args {
     /// The map's file, or - for standard input
     map: PathBuf,
 
-    /// The start [default: S or J]
+    /// The start; from a file, the best of its cells [default: S or J]
     #[arg(long, value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true)]
     from: Option<Place>,
 
@@ -65,6 +67,10 @@ pub struct Args {
     #[arg(long, conflicts_with = "tradeoff")]
     closest: bool,
 
+    /// Write or draw, for each cell, the cost of the best route through it (repeatable)
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["breaks", "jumps", "closest"])]
+    corridor: Vec<PathBuf>,
+
     #[command(flatten)]
     animate: Animate,
 
@@ -77,34 +83,31 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Verdict> {
     let options = args.snap.add_to(args.options.search()?);
-    if args.break_cost.is_some() && args.breaks.is_none() {
-        bail!(
-            "--break-cost prices broken walls, but none may break; add --breaks K, or leave it out"
-        );
-    }
+    let routing = args.routing()?;
     let animates = args.animate.is_asked(&args.options)?;
-    let mut outputs = Outputs::plan(&args.options.outputs, LISTS_AND_PICTURES, &args.map)?;
+    let mut outputs = Outputs::plan(&args.options, ROUTES, &args.map)?;
+    outputs.claim_all("--corridor", &args.corridor, FIELDS)?;
     let bar = ProgressBar::default();
     let markers = [Role::START.values(&args.from), Role::GOAL.values(&args.to)];
     let reading = args.options.reading(&args.solids, markers.concat())?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
     locator.breaks_walls = args.breaks > Some(0);
-    let request = RouteRequest {
-        start: locator.start(args.from.as_ref())?,
+    let ends = CorridorRequest {
+        starts: args.starts(&mut locator)?,
         goals: locator.at_least_one(Role::GOAL, &args.to)?,
         map: locator.basemap(),
         options,
-        routing: RouteOptions {
-            breaks: args.breaks,
-            jumps: args.jumps,
-            break_cost: args.break_cost,
-            closest: args.closest,
-        },
     };
-    outputs.check_against(&request.map)?;
+    outputs.check_against(&ends.map)?;
 
     bar.stage("Searching");
     let progress = |done| bar.share(done);
+    let corridor = (!args.corridor.is_empty()).then(|| Ok(ends.query(&progress)?.run()?));
+    let corridor = corridor
+        .transpose()
+        .map_err(|error: gridwave_io::Error| locator.explain(error))?;
+    let request = ends.best_route(routing, corridor.as_deref(), &progress);
+    let request = request.map_err(|error| locator.explain(error))?;
     let query = request.query(&progress)?;
     let route = query.run().map_err(|error| locator.explain(error))?;
     bar.stage("Comparing budgets");
@@ -115,6 +118,20 @@ pub fn run(args: &Args) -> Result<Verdict> {
         tradeoff: tradeoff.as_deref(),
         animates,
     };
+    if let Some(costs) = &corridor {
+        let (request, route) = (&ends, route.as_ref());
+        outputs.save(
+            "--corridor",
+            &CorridorAnswer {
+                request,
+                costs,
+                route,
+            },
+            &bar,
+        )?;
+        // These were the corridor's. A route is drawn over the costs of single cells.
+        (outputs.style.levels, outputs.style.units) = Default::default();
+    }
     outputs.save("-o", &answer, &bar)?;
     bar.finish();
 
@@ -125,6 +142,33 @@ pub fn run(args: &Args) -> Result<Verdict> {
     Ok(answer.found().into())
 }
 
+impl Args {
+    fn routing(&self) -> Result<RouteOptions> {
+        if self.break_cost.is_some() && self.breaks.is_none() {
+            bail!(
+                "--break-cost prices broken walls, but none may break; add --breaks K, or leave it out"
+            );
+        }
+        Ok(RouteOptions {
+            breaks: self.breaks,
+            jumps: self.jumps,
+            break_cost: self.break_cost,
+            closest: self.closest,
+        })
+    }
+
+    /// A file may give a patch, where one field can tell its best cell.
+    fn starts(&self, locator: &mut Locator) -> Result<Vec<Cell>> {
+        let is_plain = self.breaks.is_none() && self.jumps.is_none() && !self.closest;
+        Ok(match &self.from {
+            Some(Place::File(_)) if is_plain => {
+                locator.at_least_one(Role::START, self.from.as_slice())?
+            }
+            _ => vec![locator.start(self.from.as_ref())?],
+        })
+    }
+}
+
 fn write_answer(out: &mut Out, args: &Args, answer: &RouteAnswer, locator: &Locator) -> Result<()> {
     let offers = answer.tradeoff.unwrap_or_default();
     let screen = Screen::detect().below(1 + offers.len());
@@ -133,7 +177,7 @@ fn write_answer(out: &mut Out, args: &Args, answer: &RouteAnswer, locator: &Loca
         let budget = counted(budget as usize, args.jumps.map_or("break", |_| "jump"));
         writeln!(out, "  with {budget}: cost {}", rounded(cost))?;
     }
-    if !args.options.outputs.is_empty() {
+    if !(args.options.outputs.is_empty() && args.corridor.is_empty()) {
         return Ok(());
     }
     if !Sketch::fits(locator, &screen) {

@@ -77,7 +77,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     if is_stdin(&args.file) && args.map.as_deref().is_some_and(is_stdin) {
         bail!("the scenarios and --map can't both come from standard input; give one as a file");
     }
-    let mut outputs = Outputs::plan(&args.options.outputs, &[OutputFormat::Csv], &args.file)?;
+    let mut outputs = Outputs::plan(&args.options, &[OutputFormat::Csv], &args.file)?;
     let scenarios = load::parse(
         &args.file,
         &ProgressBar::default(),

@@ -68,7 +68,7 @@ fn a_bad_output_is_refused_before_the_map_is_read() {
             "distance -o good.npy -o field.xyz",
             &["-o field.xyz", ".npy"],
         ),
-        ("distance --nearest near.png", &["--nearest", ".npy"]),
+        ("distance --nearest near.geojson", &["--nearest", ".npy"]),
         (
             "distance -o a.npy --directions ./a.npy",
             &["--directions", "already"],

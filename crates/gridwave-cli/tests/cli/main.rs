@@ -14,6 +14,7 @@ mod public_data;
 mod spaces;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod terrain;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

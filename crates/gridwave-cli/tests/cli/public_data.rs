@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::naive::Board;
+use crate::terrain::raster;
 use crate::{Folder, assert_close, cells, numbers, run_in, run_on_bytes};
 
 fn data(folder: &str) -> PathBuf {
@@ -190,5 +191,62 @@ fn voxel_routes_have_their_published_lengths() {
         };
         assert_eq!(column(7).len(), count);
         assert_close(&column(8), &column(7), 1e-6);
+    }
+}
+
+#[test]
+#[cfg_attr(not(has_data), ignore = "needs GRIDWAVE_DATA")]
+fn fields_on_real_terrain_are_those_of_grass() {
+    let (folder, scratch) = (data("terrain"), Folder::new());
+    let ours = scratch.path("ours.tif");
+    for (theirs, args) in [
+        ("r.cost-k", "window_cost.tif --moves 16 --cell-size 1"),
+        ("r.walk", "window_dem.tif --moves 8 --walk r.walk"),
+        ("r.walk-k", "window_dem.tif --moves 16 --walk r.walk"),
+    ] {
+        let command = format!(
+            "distance {args} --corners always --from 60,80 -o {}",
+            ours.display()
+        );
+        run_in(&folder, &command, "").exits(0);
+        let (found, expected) = (
+            raster(&ours),
+            raster(&folder.join(format!("window_{theirs}.tif"))),
+        );
+        assert_eq!(found.len(), expected.len());
+        for (found, expected) in found.into_iter().zip(expected) {
+            let agree = (found - expected).abs() <= 1e-9 * expected;
+            assert!(
+                agree || (found.is_nan() && expected.is_nan()),
+                "{theirs}: {found} is not {expected}"
+            );
+        }
+    }
+}
+
+#[test]
+#[cfg_attr(not(has_data), ignore = "needs GRIDWAVE_DATA")]
+fn each_city_of_cambodia_lies_in_its_own_catchment() {
+    let (folder, scratch) = (data("terrain"), Folder::new());
+    let (cities, nearest) = (
+        folder.join("cambodia_cities.geojson"),
+        scratch.path("city.tif"),
+    );
+    let places = "--to @cambodia_cities.geojson --id ID_HDC_G0";
+    let command = format!(
+        "distance cambodia_friction.tif {places} --json --nearest {}",
+        nearest.display()
+    );
+    run_in(&folder, &command, "").json(0);
+    let cities: serde_json::Value = serde_json::from_slice(&fs::read(cities).unwrap()).unwrap();
+    let labels = raster(&nearest);
+    for city in cities["features"].as_array().unwrap() {
+        // The raster starts at 102 1/3 E and 14 83/120 N, with 120 cells to a degree.
+        let degrees = |axis: usize| 120.0 * city["geometry"]["coordinates"][axis].as_f64().unwrap();
+        let (row, col) = (
+            (1763.0 - degrees(1)) as usize,
+            (degrees(0) - 12280.0) as usize,
+        );
+        assert_eq!(city["properties"]["ID_HDC_G0"], labels[row * 636 + col]);
     }
 }

@@ -13,6 +13,7 @@ pub struct Metadata {
     pub no_data: Option<f64>,
     pub scale: Option<f64>,
     pub offset: Option<f64>,
+    pub unit: Option<String>,
 }
 
 impl Metadata {

@@ -47,6 +47,8 @@ pub(crate) struct Content {
     /// Walls and open cells, where the format itself decides them and the values don't show it.
     pub terrain: Option<Vec<Terrain>>,
     pub georef: Option<Georef>,
+    /// The unit of the values, if the file names one.
+    pub unit: Option<String>,
     pub warnings: Vec<Message>,
     pub inputs: Vec<PathBuf>,
 }
@@ -75,6 +77,7 @@ impl Content {
             values,
             terrain: None,
             georef: None,
+            unit: None,
             warnings: Vec::new(),
             inputs: Vec::new(),
         }

@@ -138,6 +138,7 @@ impl<'a> SideFiles<'a> {
             ),
             georef => content.georef = georef?,
         }
+        content.unit = metadata.unit;
         content.inputs.append(&mut self.inputs);
         content.warnings.append(&mut self.warnings);
         Ok(content)
@@ -186,6 +187,7 @@ fn parse_aux_xml(root: Element, band: usize) -> Result<Metadata> {
             )
         })
     });
+    let unit = band.and_then(|band| band.child("UnitType"));
     let system = root.child("SRS").map(Element::text).transpose()?;
     Ok(Metadata {
         transform: transform.transpose()?,
@@ -195,5 +197,6 @@ fn parse_aux_xml(root: Element, band: usize) -> Result<Metadata> {
             .or(number("NoDataValue")?),
         scale: number("Scale")?,
         offset: number("Offset")?,
+        unit: unit.map(Element::text).transpose()?,
     })
 }

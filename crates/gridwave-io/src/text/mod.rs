@@ -3,6 +3,7 @@
 mod encoding;
 mod lines;
 mod number;
+mod table;
 pub(crate) mod xml;
 pub(crate) mod yaml;
 
@@ -10,3 +11,4 @@ pub(crate) use encoding::Text;
 pub use encoding::decode_text;
 pub(crate) use lines::{Line, Lines};
 pub(crate) use number::{parse_count, parse_decimal_comma, parse_number};
+pub use table::{Row, Table};

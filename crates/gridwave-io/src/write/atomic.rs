@@ -1,7 +1,7 @@
 //! Writes a file whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::scratch::Scratch;
@@ -122,6 +122,12 @@ impl Write for DraftFile<'_> {
     fn flush(&mut self) -> io::Result<()> {
         self.unsynced = 0;
         self.file.sync_data()
+    }
+}
+
+impl Seek for DraftFile<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
     }
 }
 

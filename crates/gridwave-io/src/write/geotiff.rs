@@ -1,17 +1,21 @@
-//! GeoTIFF: a header, the cells in strips, then the tags.
+//! GeoTIFF: a header, the cells in compressed strips, then the tags.
 
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 
 use super::Layer;
+use super::deflate::{Deflater, predict_floats, predict_integers};
 use super::layer::Cells;
-use crate::Georef;
 use crate::crs::Crs;
+use crate::progress::poll;
 use crate::read::tiff::tag;
+use crate::{Georef, memory};
 
-/// A classic TIFF ends at 4 GiB. This leaves room for its tags.
+/// A classic TIFF ends at 4 GiB. This leaves room for its tags, and for strips that grow.
 const MOST_CLASSIC_BYTES: u64 = 4_000_000_000;
 
-const STRIP_BYTES: u64 = 1 << 20;
+const STRIP_BYTES: u64 = 1 << 18;
+
+const DEFLATE: u64 = 8;
 
 /// A tag's number, its type, how many values it has, and their bytes.
 struct Entry(u16, u16, usize, Vec<u8>);
@@ -36,27 +40,69 @@ fn text(tag: u16, text: &str) -> Entry {
     Entry(tag, 2, text.len() + 1, format!("{text}\0").into_bytes())
 }
 
-pub fn write(layer: &Layer, georef: Option<&Georef>, mut out: impl Write) -> io::Result<()> {
-    let (size, sample_format) = match layer.cells {
-        Cells::Distances(_) | Cells::Slack(_) => (8, 3),
-        Cells::Steps(_) | Cells::Labels(_) => (4, 2),
-        Cells::Directions { .. } => (1, 1),
-    };
+type Predict = fn(&[f64], &mut [u8]);
+
+/// How a layer's values are stored.
+#[derive(Clone, Copy)]
+struct Sample {
+    bytes: usize,
+    format: u64,
+    predictor: u64,
+    predict: Predict,
+}
+
+impl Sample {
+    fn of(layer: &Layer) -> Sample {
+        let (bytes, format, predictor, predict): (_, _, _, Predict) = match layer.cells {
+            Cells::Distances(_) | Cells::Slack(_) => (8, 3, 3, predict_floats),
+            Cells::Steps(_) | Cells::Labels(_) => (4, 2, 2, predict_integers::<4>),
+            Cells::Directions { .. } => (1, 1, 2, predict_integers::<1>),
+        };
+        Sample {
+            bytes,
+            format,
+            predictor,
+            predict,
+        }
+    }
+}
+
+pub fn write(layer: &Layer, georef: Option<&Georef>, mut out: impl Write + Seek) -> io::Result<()> {
     let side = |cells| {
         u32::try_from(cells)
             .map(u64::from)
             .map_err(io::Error::other)
     };
     let (rows, cols) = (side(layer.grid.rows())?, side(layer.grid.cols())?);
-    let total = rows * cols * size;
-    let (signature, offset_size): (&[u8], usize) = match total <= MOST_CLASSIC_BYTES {
+    let (sample, no_data) = (Sample::of(layer), layer.no_data()?);
+    let row_bytes = cols * sample.bytes as u64;
+    let (signature, offset_size): (&[u8], usize) = match rows * row_bytes <= MOST_CLASSIC_BYTES {
         true => (b"II*\0", 4),
         false => (b"II+\0\x08\0\0\0", 8),
     };
-    let start = 2 * offset_size as u64;
-    let no_data = layer.no_data()?;
-    let mut entries = layout([rows, cols], size, offset_size);
-    entries.push(integers(tag::SAMPLE_FORMAT, 2, [sample_format]));
+    out.write_all(signature)?;
+    out.write_all(&[0; 8][..offset_size])?;
+    let strip_rows = STRIP_BYTES.div_ceil(row_bytes).min(rows);
+    let lengths = write_strips(layer, no_data, strip_rows as usize, &mut out)?;
+
+    let mut end = 2 * offset_size as u64;
+    let offsets = lengths.iter().map(|length| {
+        end += length;
+        end - length
+    });
+    let mut entries = vec![
+        integers(tag::WIDTH, 4, [cols]),
+        integers(tag::HEIGHT, 4, [rows]),
+        integers(tag::BITS_PER_SAMPLE, 2, [8 * sample.bytes as u64]),
+        integers(tag::COMPRESSION, 2, [DEFLATE]),
+        integers(tag::PHOTOMETRIC, 2, [1]),
+        integers(tag::STRIP_OFFSETS, offset_size, offsets),
+        integers(tag::BANDS, 2, [1]),
+        integers(tag::STRIP_ROWS, 4, [strip_rows]),
+        integers(tag::STRIP_LENGTHS, offset_size, lengths),
+        integers(tag::PREDICTOR, 2, [sample.predictor]),
+        integers(tag::SAMPLE_FORMAT, 2, [sample.format]),
+    ];
     let transform = georef.map_or_else(|| layer.default_transform(), Georef::transform);
     add_place(
         &mut entries,
@@ -65,46 +111,40 @@ pub fn write(layer: &Layer, georef: Option<&Georef>, mut out: impl Write) -> io:
     );
     entries.push(text(tag::GDAL_NO_DATA, &no_data.to_string()));
 
-    let directory = start + total.next_multiple_of(2);
-    out.write_all(signature)?;
-    out.write_all(&directory.to_le_bytes()[..offset_size])?;
-    let mut values = (0..(rows * cols) as usize).map(|index| layer.get(index).unwrap_or(no_data));
-    match size {
-        8 => values.try_for_each(|value| out.write_all(&value.to_le_bytes()))?,
-        4 => values.try_for_each(|value| out.write_all(&(value as i32).to_le_bytes()))?,
-        _ => values.try_for_each(|value| out.write_all(&[value as u8]))?,
-    }
-    out.write_all(&[0][..total as usize % 2])?;
-    out.write_all(&directory_bytes(&entries, directory, offset_size))
+    let directory = end.next_multiple_of(2);
+    out.write_all(&[0][..end as usize % 2])?;
+    out.write_all(&directory_bytes(&entries, directory, offset_size))?;
+    out.seek(SeekFrom::Start(signature.len() as u64))?;
+    out.write_all(&directory.to_le_bytes()[..offset_size])
 }
 
-/// The tags for samples of `size` bytes, in strips that follow the header.
-fn layout([rows, cols]: [u64; 2], size: u64, offset_size: usize) -> Vec<Entry> {
-    let (total, strip_rows) = (
-        rows * cols * size,
-        STRIP_BYTES.div_ceil(cols * size).min(rows),
-    );
-    let (start, strip) = (2 * offset_size as u64, strip_rows * cols * size);
-    let strips = (0..rows.div_ceil(strip_rows)).map(|index| index * strip);
-    vec![
-        integers(tag::WIDTH, 4, [cols]),
-        integers(tag::HEIGHT, 4, [rows]),
-        integers(tag::BITS_PER_SAMPLE, 2, [8 * size]),
-        integers(tag::COMPRESSION, 2, [1]),
-        integers(tag::PHOTOMETRIC, 2, [1]),
-        integers(
-            tag::STRIP_OFFSETS,
-            offset_size,
-            strips.clone().map(|at| start + at),
-        ),
-        integers(tag::BANDS, 2, [1]),
-        integers(tag::STRIP_ROWS, 4, [strip_rows]),
-        integers(
-            tag::STRIP_LENGTHS,
-            offset_size,
-            strips.map(|at| strip.min(total - at)),
-        ),
-    ]
+/// Writes the cells, and returns the length of each strip.
+fn write_strips(
+    layer: &Layer,
+    no_data: f64,
+    strip_rows: usize,
+    out: &mut impl Write,
+) -> io::Result<Vec<u64>> {
+    let (rows, cols, sample) = (layer.grid.rows(), layer.grid.cols(), Sample::of(layer));
+    let row_bytes = cols * sample.bytes;
+    let mut values = memory::zeroed(cols).map_err(io::Error::other)?;
+    let mut strip = memory::zeroed(strip_rows * row_bytes).map_err(io::Error::other)?;
+    let (mut deflater, mut lengths) = (Deflater::new(), Vec::new());
+    for first in (0..rows).step_by(strip_rows) {
+        // Strips that shrink a lot seldom reach the file, which would ask.
+        poll(layer.progress, first as f64 / rows as f64).map_err(io::Error::other)?;
+        let strip = &mut strip[..strip_rows.min(rows - first) * row_bytes];
+        for (row, bytes) in (first..).zip(strip.chunks_exact_mut(row_bytes)) {
+            for (index, value) in (row * cols..).zip(&mut values) {
+                *value = layer.get(index).unwrap_or(no_data);
+            }
+            (sample.predict)(&values, bytes);
+        }
+        let packed = deflater.pack(strip)?;
+        out.write_all(packed)?;
+        lengths.push(packed.len() as u64);
+    }
+    Ok(lengths)
 }
 
 fn add_place(entries: &mut Vec<Entry>, [x, a, b, y, d, e]: [f64; 6], crs: Option<&Crs>) {

@@ -92,11 +92,6 @@ impl<'a> Layer<'a> {
         Layer::new(grid, Cells::Labels(labels.into()))
     }
 
-    /// The index of each cell's source.
-    pub fn nearest(field: &'a Field, progress: Progress) -> Result<Layer<'a>> {
-        Ok(Layer::labels(field.grid(), field.nearest_with(progress)?))
-    }
-
     /// Each cell's next move toward its source.
     pub fn directions(field: &'a Field, progress: Progress) -> Result<Layer<'a>> {
         let moves = flat_directions(field, progress)?;
@@ -128,6 +123,10 @@ impl<'a> Layer<'a> {
         let (d8, progress) = (georef.map_or(D8, d8_codes), self.progress);
         let layer = &Layer { d8, ..self.clone() };
         match OutputFormat::of(path)? {
+            format if format != OutputFormat::Npy && self.has_knights() => bail!(
+                Option,
+                "a knight's move has no compass code; save the directions as .npy"
+            ),
             OutputFormat::Npy => {
                 write_atomically(path, inputs, progress, |out| npy::write_layer(layer, out))
             }
@@ -139,14 +138,18 @@ impl<'a> Layer<'a> {
             OutputFormat::GeoTiff => write_atomically(path, inputs, progress, |out| {
                 geotiff::write(layer, georef, out)
             }),
-            OutputFormat::Png | OutputFormat::Gif => {
+            OutputFormat::Png | OutputFormat::Gif | OutputFormat::GeoJson => {
                 bail!(
                     Option,
-                    "{} names a picture, but this is data; end the name in .npy, .csv, .txt, .asc or .tif",
+                    "{} can't hold a raster; end the name in .npy, .csv, .txt, .asc or .tif",
                     path_name(path)
                 )
             }
         }
+    }
+
+    fn has_knights(&self) -> bool {
+        matches!(self.cells, Cells::Directions { moves, .. } if moves.iter().any(|step| step.abs() > 1))
     }
 
     fn csv_style(&self) -> Style<'static> {

@@ -2,6 +2,7 @@
 
 mod asc;
 mod atomic;
+mod deflate;
 mod geotiff;
 mod layer;
 mod npy;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub use atomic::{check_output, same_output, write_atomically};
 pub use layer::{Layer, flat_directions};
+pub use npy::save_matrix;
 pub use route::save_route;
 
 use crate::error::{bail, path_name};
@@ -32,6 +34,8 @@ pub enum OutputFormat {
     Asc,
     /// A GeoTIFF.
     GeoTiff,
+    /// Lines or polygons in longitude and latitude.
+    GeoJson,
     /// A still picture.
     Png,
     /// A picture that may be animated.
@@ -47,11 +51,12 @@ impl OutputFormat {
             "txt" => OutputFormat::Txt,
             "asc" => OutputFormat::Asc,
             "tif" | "tiff" => OutputFormat::GeoTiff,
+            "geojson" => OutputFormat::GeoJson,
             "png" => OutputFormat::Png,
             "gif" => OutputFormat::Gif,
             _ => bail!(
                 Option,
-                "can't tell what to write to {}; end its name in .npy, .csv, .txt, .asc, .tif, .png or .gif",
+                "can't tell what to write to {}; end its name in .npy, .csv, .txt, .asc, .tif, .geojson, .png or .gif",
                 path_name(path)
             ),
         })

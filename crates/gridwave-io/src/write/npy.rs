@@ -1,10 +1,25 @@
 //! NumPy's .npy arrays.
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use super::Layer;
 use super::layer::Cells;
-use crate::Shape;
+use super::{Layer, write_atomically};
+use crate::progress::Progress;
+use crate::{Result, Shape};
+
+/// Writes numbers in row order, as an array with these two sides.
+pub fn save_matrix(
+    path: &Path,
+    values: &[f64],
+    sides: [usize; 2],
+    inputs: &[PathBuf],
+    progress: Progress,
+) -> Result<()> {
+    write_atomically(path, inputs, progress, |out| {
+        write_array(values, &sides, out)
+    })
+}
 
 pub fn write_layer(layer: &Layer, out: &mut impl Write) -> io::Result<()> {
     let sides = Shape::of(layer.grid).sides();

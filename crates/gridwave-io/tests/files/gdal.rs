@@ -151,7 +151,7 @@ fn bits_and_no_data_are_read_in_the_bands_type() {
 fn what_we_cannot_honour_is_named() {
     let Some(gdal) = Gdal::new() else { return };
     for (options, words) in [
-        ("-a_srs EPSG:4326 -a_ullr 10 50 11 49", "in degrees"),
+        ("-a_srs EPSG:4807 -a_ullr 10 50 11 49", "not degrees"),
         ("-b 1 -b 1", "2 bands"),
         ("-ot CFloat32", "complex"),
         (
@@ -200,7 +200,11 @@ fn gdal_reads_what_we_write() {
         let next_door = field.get((20, 4)).unwrap();
         let layers = [
             (Layer::field(&field), -9999.0, next_door),
-            (Layer::nearest(&field, UNWATCHED).unwrap(), -1.0, 0.0),
+            (
+                Layer::labels(field.grid(), field.nearest().unwrap()),
+                -1.0,
+                0.0,
+            ),
             (Layer::directions(&field, UNWATCHED).unwrap(), 255.0, 16.0),
         ];
         for (layer, no_data, next_door) in &layers {
@@ -234,6 +238,35 @@ fn gdal_reads_what_we_write() {
         output_warning(&gdal.0.path("b.asc"), gdal.raster("a.tif").georef.as_ref()),
         None
     );
+}
+
+#[test]
+fn gdal_reads_every_bit_of_a_compressed_field() {
+    let Some(gdal) = Gdal::new() else { return };
+    // Rows this long have runs of noise, which are stored between the compressed stretches.
+    let (rows, cols, mut rng) = (60, 1500, fastrand::Rng::with_seed(3));
+    let value = |at: usize| match at / cols % 7 {
+        0 => f64::INFINITY,
+        _ => 1000.0 + (at % cols) as f64 + rng.f64(),
+    };
+    let values: Vec<f64> = (0..rows * cols).map(value).collect();
+    let (grid, path) = (
+        gridwave::Grid::open(rows, cols).unwrap(),
+        gdal.0.path("a.tif"),
+    );
+    Layer::distances(&grid, &values)
+        .save(&path, None, &[])
+        .unwrap();
+    assert!(path.metadata().unwrap().len() < 6 * values.len() as u64);
+    gdal.run("gdal_translate -co COMPRESS=NONE a.tif plain.tif");
+    for name in ["a.tif", "plain.tif"] {
+        let read = gdal.raster(name).values.into_iter();
+        assert!(
+            read.map(|value| value.min(f64::INFINITY))
+                .eq(values.iter().copied()),
+            "{name}"
+        );
+    }
 }
 
 #[test]

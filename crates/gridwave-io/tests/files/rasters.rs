@@ -1,6 +1,6 @@
 //! Esri ASCII grids, and files read as plain numbers.
 
-use gridwave_io::{Georef, Input, Inspection, ReadOptions, inspect, read_map};
+use gridwave_io::{Georef, Input, ReadOptions, read_map};
 
 use crate::support::*;
 
@@ -88,7 +88,7 @@ fn a_broken_asc_is_refused_with_its_cause() {
 }
 
 #[test]
-fn a_raster_in_degrees_needs_a_cell_size() {
+fn a_raster_in_degrees_must_lie_on_the_earth_or_have_a_cell_size() {
     let folder = Folder::new();
     let path = folder.file("map.asc", asc(1, 1, "1"));
     for prj in [
@@ -99,9 +99,6 @@ fn a_raster_in_degrees_needs_a_cell_size() {
         assert_refused(
             read_map(Input::Path(&path), &ReadOptions::default()),
             "`cell_size`",
-        );
-        assert!(
-            matches!(inspect(Input::Path(&path), &ReadOptions::default()), Ok(Inspection::Map(map)) if map.warnings().len() == 1)
         );
         assert_eq!(
             load(

@@ -173,7 +173,7 @@ fn a_world_file_places_a_tiff_or_an_image() {
 
         let refusal = || read_map(Input::Path(&path), &ReadOptions::default());
         folder.file("a.prj", "GEOGCS[\"WGS 84\"]");
-        assert_refused(refusal(), "in degrees");
+        assert_refused(refusal(), "cannot lie on the earth");
         folder.file(side, "30\n0\n");
         assert_eq!(refusal().unwrap_err().file(), Some(&*world));
     }

@@ -123,7 +123,10 @@ fn directions_are_d8_codes_or_pairs() {
     assert!(String::from_utf8_lossy(&array).contains("(3, 5, 2"));
     assert!(array.ends_with(&[255, 1, 255, 0, 255, 255, 0, 0, 0, 0]));
     assert_eq!(
-        saved_text(&Layer::nearest(&steps(), UNWATCHED).unwrap(), "a.csv"),
+        saved_text(
+            &Layer::labels(steps().grid(), steps().nearest().unwrap()),
+            "a.csv"
+        ),
         "0,0,-1,-1\n0,0,-1,-1\n"
     );
 }

@@ -1,9 +1,11 @@
 //! The three questions. Each query checks its options, has the [`planner`] pick a solver, and reads
 //! its routes out with the [`tracer`].
 
+mod corridor;
 pub(crate) mod distance;
 mod enclosure;
 pub(crate) mod escape;
+mod matrix;
 mod options;
 mod path;
 mod places;
@@ -14,4 +16,6 @@ mod tracer;
 mod unbudgeted;
 mod units;
 
+pub use corridor::Corridor;
+pub use matrix::Matrix;
 pub use path::Route;

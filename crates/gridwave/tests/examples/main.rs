@@ -9,6 +9,7 @@ mod errors;
 mod extremes;
 mod game;
 mod layers;
+mod matrix;
 mod model;
 
 use gridwave::{Cell, Escape, Field, Grid, RouteQuery};

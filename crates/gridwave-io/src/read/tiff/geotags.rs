@@ -20,6 +20,9 @@ pub fn complete(metadata: &mut Metadata, image: &Directory, band: usize) -> Resu
     }
     let no_data = optional_number("no-data value", Some(&image.text(tag::GDAL_NO_DATA)?))?;
     metadata.no_data = metadata.no_data.or(no_data);
+    if metadata.unit.is_none() {
+        metadata.unit = band_property(image, band, "unittype")?;
+    }
 
     if metadata.scale.or(metadata.offset).is_none() {
         let number = |role| optional_number(role, band_property(image, band, role)?.as_deref());
@@ -28,7 +31,7 @@ pub fn complete(metadata: &mut Metadata, image: &Directory, band: usize) -> Resu
     Ok(())
 }
 
-/// What GDAL's own tag gives as a band's "scale", "offset" or "colorinterp".
+/// What GDAL's own tag gives as a band's "scale", "offset", "unittype" or "colorinterp".
 pub fn band_property(image: &Directory, band: usize, role: &str) -> Result<Option<String>> {
     let (xml, label) = (image.text(tag::GDAL_METADATA)?, band.to_string());
     // The tag is often long, and seldom holds the role.

@@ -49,8 +49,13 @@ pub struct Distance<'a> {
 impl<'a> Distance<'a> {
     /// A query with no sources yet. It needs at least one.
     pub fn new(grid: &'a Grid) -> Self {
+        Self::with_settings(Settings::new(grid))
+    }
+
+    /// A query with the options of another.
+    pub(super) fn with_settings(settings: Settings<'a>) -> Self {
         Self {
-            settings: Settings::new(grid),
+            settings,
             sources: ItemList::new([]),
             travel: Travel::To,
             limit: f64::INFINITY,

@@ -1,0 +1,137 @@
+//! The cost from each origin to each destination.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::path::Path;
+
+use gridwave::Matrix;
+use gridwave_io::{OutputFormat, Result, bail, save_matrix, write_atomically};
+use serde::{Serialize, Serializer};
+
+use crate::json::Number;
+use crate::options::with_options;
+use crate::text::{counted, rounded};
+use crate::{Answer, Basemap, Medium, Patches, Progress, SearchOptions, Style};
+
+pub struct MatrixRequest {
+    pub map: Basemap,
+    pub options: SearchOptions,
+    pub origins: Patches,
+    pub destinations: Patches,
+}
+
+impl MatrixRequest {
+    pub fn query<'a>(&'a self, progress: Progress<'a>) -> Result<Matrix<'a>> {
+        let query = with_options!(Matrix::new(&self.map.grid), self.options, progress);
+        let query = self
+            .origins
+            .groups()?
+            .into_iter()
+            .fold(query, Matrix::origin);
+        Ok(self
+            .destinations
+            .groups()?
+            .into_iter()
+            .fold(query, Matrix::destination))
+    }
+}
+
+pub struct MatrixAnswer<'a> {
+    pub request: &'a MatrixRequest,
+    /// These are in row order, with a row for each origin.
+    pub costs: &'a [f64],
+}
+
+#[derive(Serialize)]
+struct MatrixReport<'a> {
+    origins: Vec<String>,
+    destinations: Vec<String>,
+    matrix: Vec<Row<'a>>,
+}
+
+struct Row<'a>(&'a [f64]);
+
+impl Serialize for Row<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().copied().map(Number))
+    }
+}
+
+fn names(patches: &Patches) -> Vec<String> {
+    (0..patches.count())
+        .map(|number| patches.name(number))
+        .collect()
+}
+
+impl MatrixAnswer<'_> {
+    fn rows(&self) -> impl Iterator<Item = &[f64]> {
+        self.costs.chunks(self.request.destinations.count().max(1))
+    }
+
+    pub fn report(&self) -> impl Serialize {
+        MatrixReport {
+            origins: names(&self.request.origins),
+            destinations: names(&self.request.destinations),
+            matrix: self.rows().map(Row).collect(),
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        let found = || self.costs.iter().copied().filter(|cost| cost.is_finite());
+        let text = format!(
+            "Routes for {} of {}",
+            found().count(),
+            counted(self.costs.len(), "pair")
+        );
+        let unit = self.map().unit_of_costs(&self.request.options);
+        let unit = unit.map_or(String::new(), |unit| format!(" {unit}"));
+        match found().reduce(f64::max) {
+            Some(most) => format!("{text}, the dearest at {}{unit}", rounded(most)),
+            None => text,
+        }
+    }
+
+    /// Writes CSV with a line for each origin, under a header of the destinations.
+    pub fn print(&self, out: &mut dyn Write) -> io::Result<()> {
+        write!(out, "origin")?;
+        for name in names(&self.request.destinations) {
+            write!(out, ",{}", as_text(&name))?;
+        }
+        for (name, row) in names(&self.request.origins).iter().zip(self.rows()) {
+            write!(out, "\n{}", as_text(name))?;
+            row.iter().try_for_each(|cost| write!(out, ",{cost}"))?;
+        }
+        writeln!(out)
+    }
+}
+
+/// A name as a field of CSV that no spreadsheet runs as a formula, and that can't steer a terminal.
+fn as_text(name: &str) -> Cow<'_, str> {
+    let is_formula =
+        name.trim_start().starts_with(['=', '+', '-', '@']) && name.parse::<f64>().is_err();
+    if !is_formula && !name.contains(|c: char| c.is_control() || ",;\"".contains(c)) {
+        return name.into();
+    }
+    let plain = name.replace(char::is_control, " ").replace('"', "\"\"");
+    format!("\"{}{plain}\"", if is_formula { "'" } else { "" }).into()
+}
+
+impl Answer for MatrixAnswer<'_> {
+    fn map(&self) -> &Basemap {
+        &self.request.map
+    }
+
+    fn draw(&self, _: Medium, _: &Style, _: Progress) -> Result<Vec<u8>> {
+        bail!(Option, "a matrix has no picture; save it as .csv or .npy")
+    }
+
+    fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {
+        let (request, inputs) = (self.request, self.map().inputs());
+        let shape = [request.origins.count(), request.destinations.count()];
+        match OutputFormat::of(path)? {
+            OutputFormat::Csv => write_atomically(path, inputs, progress, |out| self.print(out)),
+            OutputFormat::Npy => save_matrix(path, self.costs, shape, inputs, progress),
+            _ => bail!(Option, "a matrix is saved as .csv or .npy"),
+        }
+    }
+}

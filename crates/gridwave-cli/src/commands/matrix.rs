@@ -1,0 +1,83 @@
+//! `gridwave matrix`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use gridwave_app::{MatrixAnswer, MatrixRequest, Role};
+use gridwave_io::Place;
+
+use super::{PLACES, Verdict};
+use crate::error::Result;
+use crate::options::{MapOptions, Snap};
+use crate::outputs::{Outputs, TABLES};
+use crate::progress::ProgressBar;
+use crate::{load, terminal, values};
+
+const EXAMPLES: &str = "\
+Examples:
+  gridwave matrix level.txt --from S --to G
+  gridwave matrix friction.tif --from @villages.csv --to @clinics.geojson --id name -o minutes.csv
+  gridwave matrix cover.tif --cost-table costs.csv --from @woods.tif --to @woods.tif --id value
+
+It prints CSV with a line for each origin, and inf for no route. -o writes that as .csv, or the costs as .npy.";
+
+#[derive(clap::Args)]
+#[command(after_help = format!("{EXAMPLES}\n\n{PLACES}"))]
+pub struct Args {
+    /// The map's file, or - for standard input
+    map: PathBuf,
+
+    /// Origins: each cell, or each feature of a file, is a row (repeatable) [default: S and J]
+    #[arg(long, value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true)]
+    from: Vec<Place>,
+
+    /// Destinations, which are the columns (repeatable) [default: G and E]
+    #[arg(long, value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true)]
+    to: Vec<Place>,
+
+    /// Name places by this property or column, or by "value" in a raster; those that share a name are one
+    #[arg(long, value_name = "NAME")]
+    id: Option<String>,
+
+    #[command(flatten)]
+    snap: Snap,
+
+    #[command(flatten)]
+    options: MapOptions,
+}
+
+pub fn run(args: &Args) -> Result<Verdict> {
+    let options = args.snap.add_to(args.options.search()?);
+    let mut outputs = Outputs::plan(&args.options, TABLES, &args.map)?;
+    let bar = ProgressBar::default();
+    let markers = [
+        Role::ORIGIN.values(&args.from),
+        Role::DESTINATION.values(&args.to),
+    ];
+    let reading = args.options.reading(&[], markers.concat())?;
+    let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
+    locator.id = args.id.clone();
+    let request = &MatrixRequest {
+        origins: locator.patches(Role::ORIGIN, &args.from)?,
+        destinations: locator.patches(Role::DESTINATION, &args.to)?,
+        map: locator.basemap(),
+        options,
+    };
+    outputs.check_against(&request.map)?;
+
+    bar.stage("Searching");
+    let found = request.query(&|done| bar.share(done))?.run();
+    let costs = &found.map_err(|error| locator.explain(error))?;
+    let answer = MatrixAnswer { request, costs };
+    outputs.save("-o", &answer, &bar)?;
+    bar.finish();
+
+    if args.options.json {
+        terminal::print_json(&answer.report())?;
+    } else if args.options.outputs.is_empty() {
+        terminal::print(|out| Ok(answer.print(out)?))?;
+    } else {
+        terminal::print(|out| Ok(writeln!(out, "{}", answer.summary())?))?;
+    }
+    Ok(Verdict::Yes)
+}

@@ -1,0 +1,136 @@
+//! Tables that give each class of a raster its cost.
+
+use gridwave::Grid;
+
+use crate::error::{bail, error, quoted};
+use crate::text::{Row, Table};
+use crate::{Input, Result, decode_text, memory};
+
+const CLASS: &[&str] = &["class"];
+const COST: &[&str] = &["cost"];
+
+/// How many missing classes an error lists.
+const SHOWN: usize = 20;
+
+/// The cost of each class, with +∞ for a wall.
+#[derive(Debug, Default)]
+pub struct Classes {
+    /// These are in the order of their classes.
+    costs: Vec<(f64, f64)>,
+}
+
+impl Classes {
+    /// Reads a CSV of `class,cost`.
+    pub fn read(input: Input) -> Result<Classes> {
+        let bytes = input.bytes()?;
+        let classes = decode_text(&bytes).and_then(|text| Classes::parse(&text));
+        classes.map_err(|error| error.in_file(input))
+    }
+
+    fn parse(text: &str) -> Result<Classes> {
+        let headless = || Table::headless(text, &[CLASS[0], COST[0]]);
+        let Some(table) = Table::find(text, &[CLASS, COST]).or_else(headless) else {
+            bail!(
+                Format,
+                "no line names the columns; start the file with class,cost"
+            );
+        };
+        let (class, cost) = (table.column(CLASS)?, table.column(COST)?);
+        let cost_in = |row: &Row| match row.text(cost)?.to_ascii_lowercase().as_str() {
+            "wall" | "inf" => Ok(f64::INFINITY),
+            _ => row
+                .number(cost)
+                .map_err(|error| error.advising(", or write wall".into())),
+        };
+        let mut classes = Classes::default();
+        table.for_each_row(|row| classes.insert(row.number(class)?, cost_in(row)?))?;
+        Ok(classes)
+    }
+
+    /// Gives a class its cost, which is +∞ for a wall.
+    pub fn insert(&mut self, class: f64, cost: f64) -> Result<()> {
+        if !class.is_finite() {
+            bail!(Format, "a class must be a finite number, not {class}");
+        }
+        if cost.is_nan() || cost < 0.0 {
+            bail!(
+                Format,
+                "class {class} costs {cost}; give it a cost from 0 up, or {}",
+                quoted("wall")
+            );
+        }
+        match self.position(class) {
+            Ok(at) if self.costs[at].1 == cost => {}
+            Ok(_) => bail!(Format, "class {class} has two costs; keep one"),
+            Err(at) => {
+                memory::push(&mut self.costs, (class + 0.0, cost))?;
+                self.costs[at..].rotate_right(1);
+            }
+        }
+        Ok(())
+    }
+
+    fn position(&self, class: f64) -> std::result::Result<usize, usize> {
+        (self.costs).binary_search_by(|entry| entry.0.total_cmp(&(class + 0.0)))
+    }
+
+    /// A class of 0.1 is another number in a raster of single precision.
+    fn cost(&self, class: f64) -> Option<f64> {
+        let at = self.position(class).unwrap_or_else(|after| after);
+        let near = &self.costs[at.saturating_sub(1)..self.costs.len().min(at + 1)];
+        let is_same = |listed: f64| {
+            listed == class || (listed.fract() != 0.0 && f64::from(listed as f32) == class)
+        };
+        near.iter()
+            .rev()
+            .find(|entry| is_same(entry.0))
+            .map(|entry| entry.1)
+    }
+
+    /// The grid whose classes `fill` writes, a row at a time. NaN and +∞ stay the walls that they are.
+    pub fn grid(
+        &self,
+        rows: usize,
+        cols: usize,
+        mut fill: impl FnMut(usize, &mut [f64]),
+    ) -> Result<Grid> {
+        // Most classes are bytes, and a look-up is quicker than a search.
+        let of_bytes: [_; 256] = std::array::from_fn(|byte| self.cost(byte as f64));
+        let (mut missing, mut first) = (Vec::new(), None);
+        let grid = Grid::from_cost_rows(rows, cols, |row, cells| {
+            fill(row, cells);
+            for (col, cell) in cells.iter_mut().enumerate() {
+                let cost = match *cell {
+                    class if f64::from(class as u8) == class => of_bytes[class as usize],
+                    class if class.is_nan() || class == f64::INFINITY => Some(class),
+                    class => self.cost(class),
+                };
+                if cost.is_none() && missing.len() <= SHOWN && !missing.contains(cell) {
+                    first.get_or_insert((row, col, *cell));
+                    missing.push(*cell);
+                }
+                *cell = cost.unwrap_or(f64::NAN);
+            }
+        });
+        let Some((row, col, class)) = first else {
+            return Ok(grid?);
+        };
+        Err(error!(
+            Format,
+            cell: (row, col),
+            "the table lacks class {class}, which cell {cell:?} holds{}; give each class a cost, or {}",
+            others(&mut missing[1..]),
+            quoted("wall")
+        ))
+    }
+}
+
+fn others(classes: &mut [f64]) -> String {
+    classes.sort_by(f64::total_cmp);
+    let names: Vec<_> = classes.iter().map(f64::to_string).collect();
+    match names.len() {
+        0 => String::new(),
+        SHOWN.. => format!(", and {} and perhaps more", names.join(", ")),
+        _ => format!(", and {}", names.join(", ")),
+    }
+}

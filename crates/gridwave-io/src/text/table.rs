@@ -1,0 +1,227 @@
+//! CSV whose columns have names, and may hold any text.
+
+use csv::{ReaderBuilder, StringRecord};
+
+use super::{Lines, parse_decimal_comma, parse_number};
+use crate::Result;
+use crate::error::{bail, error, escaped, quoted};
+
+const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+
+/// How far down a header may stand, and how long it may be.
+const MOST_TITLES: usize = 50;
+const LONGEST_HEADER: usize = 1 << 16;
+
+/// A header, and the rows below it.
+pub struct Table<'a> {
+    headings: Vec<String>,
+    separator: u8,
+    body: &'a str,
+    first_line: usize,
+}
+
+/// One row of a [`Table`].
+pub struct Row<'a> {
+    table: &'a Table<'a>,
+    fields: &'a StringRecord,
+    line: usize,
+}
+
+fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    let mut builder = ReaderBuilder::new();
+    builder
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true);
+    builder.trim(csv::Trim::All).from_reader(text.as_bytes())
+}
+
+/// The fields of one line.
+fn split(line: &str, separator: u8) -> Vec<String> {
+    let record = reader(line, separator).into_records().flatten().next();
+    let fields = record.iter().flatten();
+    fields.map(|field| unquoted(field).to_owned()).collect()
+}
+
+/// A blank before a field hides its quotes from the reader.
+fn unquoted(field: &str) -> &str {
+    let inside = field
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    inside.unwrap_or(field)
+}
+
+/// Whether a heading is one of the names, in any case, and with any unit after it in brackets.
+fn is_named(heading: &str, names: &[&str]) -> bool {
+    let bare = heading.split(['(', '[']).next().unwrap_or(heading).trim();
+    names.iter().any(|name| name.eq_ignore_ascii_case(bare))
+}
+
+fn starts_with_number(line: &str) -> bool {
+    let first = line.split([',', ';', '\t', '|']).next().unwrap_or(line);
+    parse_number(unquoted(first.trim())).is_some()
+}
+
+impl<'a> Table<'a> {
+    /// The table whose header has these columns, each under one of its names. Titles above it are skipped.
+    pub fn find(text: &'a str, columns: &[&[&str]]) -> Option<Table<'a>> {
+        let mut lines = Lines::new(text);
+        for _ in 0..MOST_TITLES {
+            let line = lines.next()?;
+            if line.text.len() > LONGEST_HEADER || starts_with_number(line.text) {
+                return None;
+            }
+            for separator in SEPARATORS
+                .into_iter()
+                .filter(|_| !line.text.starts_with('#'))
+            {
+                let headings = split(line.text, separator);
+                let has = |names: &&[&str]| headings.iter().any(|name| is_named(name, names));
+                if columns.iter().all(has) {
+                    let (body, first_line) = (lines.rest(), line.number + 1);
+                    return Some(Table {
+                        headings,
+                        separator,
+                        body,
+                        first_line,
+                    });
+                }
+            }
+        }
+        None
+    }
+
+    /// A table that starts with a number and no header, as if it had these headings.
+    pub(crate) fn headless(text: &'a str, headings: &[&str]) -> Option<Table<'a>> {
+        let mut lines = Lines::new(text);
+        lines.skip_all(|line| line.is_blank() || line.text.starts_with('#'));
+        let first = lines.peek().filter(|line| starts_with_number(line.text))?;
+        let mut separators = SEPARATORS.into_iter().rev();
+        Some(Table {
+            headings: headings.iter().map(|&name| name.into()).collect(),
+            separator: separators.find(|&mark| first.text.as_bytes().contains(&mark))?,
+            body: lines.rest(),
+            first_line: first.number,
+        })
+    }
+
+    /// The number of the one column that has one of these names.
+    pub fn column(&self, names: &[&str]) -> Result<usize> {
+        let mut found = (0..self.headings.len()).filter(|&at| is_named(&self.headings[at], names));
+        let name = quoted(names[0]);
+        match (found.next(), found.next()) {
+            (Some(column), None) => Ok(column),
+            (Some(_), Some(_)) => bail!(Ambiguous, "two columns could be {name}; rename one"),
+            (None, _) => {
+                let has: Vec<_> = self
+                    .headings
+                    .iter()
+                    .take(20)
+                    .map(|name| quoted(name))
+                    .collect();
+                bail!(
+                    Format,
+                    "there is no column {name}; the header has {}",
+                    has.join(", ")
+                )
+            }
+        }
+    }
+
+    /// The column that the option `id` names. Its exact spelling comes first.
+    pub fn id_column(&self, name: &str) -> Result<usize> {
+        let exact = self.headings.iter().position(|heading| heading == name);
+        let found = exact.map_or_else(|| self.column(&[name]), Ok);
+        found.map_err(|error| error.within("`id`").naming("id"))
+    }
+
+    /// Calls `each` for every row that isn't empty or a comment, and starts its error with the line.
+    pub fn for_each_row(&self, mut each: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        let (mut rows, mut fields) = (reader(self.body, self.separator), StringRecord::new());
+        let (mut line, mut counted_to) = (self.first_line, 0);
+        let broken = |cause| error!(Format, "the CSV is broken: {}", escaped(cause));
+        while rows.read_record(&mut fields).map_err(broken)? {
+            // The reader's position lies before any blank lines.
+            let position = fields.position().map_or(0, |at| at.byte() as usize);
+            let rest = self.body.get(position..).unwrap_or_default();
+            let start = self.body.len() - rest.trim_start_matches(['\r', '\n']).len();
+            line += self.body[counted_to..start].matches('\n').count();
+            counted_to = start;
+            let row = Row {
+                table: self,
+                fields: &fields,
+                line,
+            };
+            if !row.is_filler() {
+                let text = self.body.get(start..rows.position().byte() as usize);
+                let checked = row.check(text.unwrap_or_default());
+                checked
+                    .and_then(|()| each(&row))
+                    .map_err(|error| error.in_line(line))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Row<'_> {
+    /// The line that it starts on, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// A field that must not be empty.
+    pub fn text(&self, column: usize) -> Result<&str> {
+        let field = self.fields.get(column).map(unquoted);
+        let heading = quoted(&self.table.headings[column]);
+        (field.filter(|field| !field.is_empty()))
+            .ok_or_else(|| error!(Format, "{heading} is empty; fill it in, or remove the line"))
+    }
+
+    /// A field that must be a finite number.
+    pub fn number(&self, column: usize) -> Result<f64> {
+        let (field, heading) = (self.text(column)?, &self.table.headings[column]);
+        let may_be_thousands = self.table.separator != b';'
+            && !field.starts_with('0')
+            && field
+                .split_once(',')
+                .is_some_and(|(head, tail)| head.len() < 5 && tail.len() == 3);
+        let with_comma = || parse_decimal_comma(field).filter(|_| !may_be_thousands);
+        match parse_number(field).or_else(with_comma) {
+            Some(number) if number.is_finite() => Ok(number),
+            _ => bail!(
+                Format,
+                "{} under {} is not a number; write one with a decimal point, and no unit or thousands separator",
+                quoted(field),
+                quoted(heading)
+            ),
+        }
+    }
+
+    /// A name may start with "#" too, but its row has every field.
+    fn is_filler(&self) -> bool {
+        let is_comment = self.fields.len() < self.table.headings.len()
+            && self.fields.as_slice().starts_with('#');
+        is_comment || self.fields.as_slice().is_empty()
+    }
+
+    /// Refuses a row whose fields may have shifted, or that may have swallowed those below it.
+    fn check(&self, text: &str) -> Result<()> {
+        let (fields, columns) = (self.fields.len(), self.table.headings.len());
+        if self
+            .fields
+            .iter()
+            .skip(columns)
+            .any(|field| !field.is_empty())
+        {
+            bail!(
+                Format,
+                "there are {fields} fields, but {columns} columns; put a field with a comma in quotes"
+            );
+        }
+        if text.trim_end().contains('\n') && text.matches('"').count() % 2 == 1 {
+            bail!(Format, "a quote opens and is never closed; close it");
+        }
+        Ok(())
+    }
+}

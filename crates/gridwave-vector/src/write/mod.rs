@@ -1,0 +1,130 @@
+//! Results as GeoJSON, by RFC 7946: in WGS 84, with outlines anticlockwise, and cut at 180°.
+
+mod antimeridian;
+mod outline;
+
+use std::io::{self, Write};
+
+use geojson::{Feature, FeatureCollection, GeometryValue, Position};
+use gridwave::{Cell, Values};
+use gridwave_io::progress::{Progress, poll};
+use gridwave_io::{Georef, Message, Result, bail, error, memory};
+
+use crate::system::System;
+use crate::{Point, Polygon};
+use outline::Outliner;
+
+/// Gathers the features of one file.
+pub struct GeoJsonWriter<'a> {
+    georef: &'a Georef,
+    map: System,
+    wgs_84: System,
+    collection: FeatureCollection,
+}
+
+impl<'a> GeoJsonWriter<'a> {
+    /// Fails unless the map can be placed on the Earth.
+    pub fn new(georef: Option<&'a Georef>) -> Result<Self> {
+        let Some(georef) = georef.filter(|georef| georef.has_crs()) else {
+            bail!(
+                Option,
+                "GeoJSON is in longitude and latitude, but the map names no coordinate system; give it one with gdal_translate -a_srs, or write another format"
+            );
+        };
+        Ok(GeoJsonWriter {
+            georef,
+            map: System::of_map(Some(georef))?,
+            wgs_84: System::wgs_84()?,
+            collection: FeatureCollection::new([]),
+        })
+    }
+
+    /// What the user should know about the coordinates.
+    pub fn warning(&self) -> Option<Message> {
+        self.map.warning(&self.wgs_84)
+    }
+
+    /// Adds a line through the centres of the cells, or a point if there is only one.
+    pub fn add_route(&mut self, cells: &[Cell], cost: f64) -> Result<()> {
+        let centres = cells
+            .iter()
+            .map(|&(row, col)| [col as f64 + 0.5, row as f64 + 0.5]);
+        let line = self.in_degrees(centres)?;
+        let mut parts: Vec<_> = antimeridian::cut_line(&line)
+            .iter()
+            .map(|part| positions(part))
+            .collect();
+        let geometry = match (line.len(), parts.len()) {
+            (1, _) => GeometryValue::Point {
+                coordinates: parts.remove(0).remove(0),
+            },
+            (_, 1) => GeometryValue::LineString {
+                coordinates: parts.remove(0),
+            },
+            _ => GeometryValue::MultiLineString { coordinates: parts },
+        };
+        self.add(geometry, "cost", cost);
+        Ok(())
+    }
+
+    /// Adds a feature for each level, which holds the centres of the cells whose value is at most that.
+    pub fn add_levels(&mut self, values: Values, levels: &[f64], progress: Progress) -> Result<()> {
+        let outliner = Outliner::new(values, self.georef.shape())?;
+        for (done, &level) in levels.iter().enumerate() {
+            poll(progress, done as f64 / levels.len() as f64)?;
+            let mut coordinates = Vec::new();
+            for polygon in outliner.polygons(level)? {
+                for part in antimeridian::cut_polygon(self.placed(&polygon)?) {
+                    coordinates.push(part.iter().map(|ring| positions(ring)).collect());
+                }
+            }
+            self.add(GeometryValue::MultiPolygon { coordinates }, "level", level);
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        serde_json::to_writer(&mut *out, &self.collection)?;
+        writeln!(out)
+    }
+
+    fn add(&mut self, geometry: GeometryValue, property: &str, value: f64) {
+        let mut feature = Feature::from(geometry);
+        feature.set_property(property, value);
+        self.collection.features.push(feature);
+    }
+
+    /// A polygon in degrees, with its inside still to the left of each ring.
+    fn placed(&self, polygon: &Polygon) -> Result<Polygon> {
+        let [_, a, b, _, d, e] = self.georef.transform();
+        let is_mirrored = a * e - b * d > 0.0;
+        let place = |ring: &Vec<Point>| match is_mirrored {
+            true => self.in_degrees(ring.iter().rev().copied()),
+            false => self.in_degrees(ring.iter().copied()),
+        };
+        polygon.iter().map(place).collect()
+    }
+
+    fn in_degrees(&self, path: impl ExactSizeIterator<Item = Point>) -> Result<Vec<Point>> {
+        // This covers the copies that follow.
+        memory::check_room_if_large(path.len() * 8 * size_of::<Point>())?;
+        let convert = |[col, row]: Point| {
+            let (x, mut y) = self.georef.point(row, col);
+            if self.map.in_degrees() {
+                // A raster with a row of centres on a pole reaches half a cell past it.
+                y = y.clamp(-90.0, 90.0);
+            }
+            let degrees = self.map.convert([x, y], &self.wgs_84);
+            degrees.map(antimeridian::wrapped).ok_or_else(|| {
+                error!(Format, "the map's point ({x:?}, {y:?}) is not on the Earth; check its coordinate system")
+            })
+        };
+        path.map(convert).collect()
+    }
+}
+
+/// Nine decimals of a degree are a tenth of a millimetre.
+fn positions(path: &[Point]) -> Vec<Position> {
+    let rounded = |degrees: f64| (degrees * 1e9).round() / 1e9;
+    path.iter().map(|point| point.map(rounded).into()).collect()
+}

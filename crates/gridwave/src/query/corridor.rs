@@ -1,0 +1,74 @@
+//! The cost of the best route through each cell.
+
+use std::ops::ControlFlow;
+
+use super::options::{Settings, missing, shared_options};
+use crate::memory::{ItemList, zeroed};
+use crate::{Cell, Distance, Grid, Result, Travel};
+
+/// A query for a corridor: in each cell, the cost of the cheapest way from a start to a goal that
+/// passes through it. The least of these is the cost of the best route.
+///
+/// ```
+/// use gridwave::{Corridor, Grid};
+///
+/// let grid = Grid::from_rows(&["...", "#.#"])?;
+/// let costs = Corridor::new(&grid, [(0, 0)], [(0, 2)]).run()?;
+/// assert_eq!(costs, [2.0, 2.0, 2.0, f64::INFINITY, 4.0, f64::INFINITY]);
+/// # Ok::<(), gridwave::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a query does nothing until it is run"]
+pub struct Corridor<'a> {
+    settings: Settings<'a>,
+    starts: ItemList<Cell>,
+    goals: ItemList<Cell>,
+}
+
+impl<'a> Corridor<'a> {
+    /// From any of the starts to any of the goals. All are open cells, and there is at least one of each.
+    pub fn new(
+        grid: &'a Grid,
+        starts: impl IntoIterator<Item = Cell>,
+        goals: impl IntoIterator<Item = Cell>,
+    ) -> Self {
+        Self {
+            settings: Settings::new(grid),
+            starts: ItemList::new(starts),
+            goals: ItemList::new(goals),
+        }
+    }
+
+    shared_options!();
+
+    /// Each cell's cost, in row order, with +∞ in walls and where no route passes.
+    pub fn run(&self) -> Result<Vec<f64>> {
+        let from_starts = self.half("start", &self.starts)?.travel(Travel::From);
+        let to_goals = self.half("goal", &self.goals)?.travel(Travel::To);
+        let mut costs = self.solve(from_starts, 0.0)?;
+        for (cost, rest) in costs.iter_mut().zip(self.solve(to_goals, 0.5)?) {
+            *cost += rest;
+        }
+        Ok(costs)
+    }
+
+    fn half(&self, role: &str, cells: &ItemList<Cell>) -> Result<Distance<'a>> {
+        let (settings, walkable) = (&self.settings, self.settings.walkable()?);
+        let place = |cell| settings.place(&walkable, role, cell);
+        let cells = settings.place_all(cells.get()?, &settings.workers()?, place)?;
+        match cells.is_empty() {
+            true => Err(missing(role)),
+            false => Ok(Distance::with_settings(*settings).sources(cells.iter().copied())),
+        }
+    }
+
+    fn solve(&self, half: Distance, done: f64) -> Result<Vec<f64>> {
+        let report = |share: f64| match self.settings.progress {
+            Some(report) => report(done + share / 2.0),
+            None => ControlFlow::Continue(()),
+        };
+        let mut values = zeroed(self.settings.grid.rows() * self.settings.grid.cols())?;
+        half.progress(&report).run_into(&mut values)?;
+        Ok(values)
+    }
+}
