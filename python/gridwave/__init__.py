@@ -12,8 +12,8 @@ A cell is (row, col), from 0 at the top left. A map is a boolean array (True is 
 of costs, or a Grid. An array of three dimensions is a stack of layers, whose cells are
 (layer, row, col). Every search has these options:
 
-moves: 4 or 8, which make a stack floors that only links join; or 6, 18 or 26, which make it voxels.
-    A stack with no links has no default.
+moves: 4, 8 or 16, which make a stack floors that only links join; or 6, 18 or 26, which make it
+    voxels. A stack with no links has no default.
 hex: "odd-r", "even-r", "odd-q" or "even-q", in place of `moves`: cells are hexagons, and those
     rows (r) lie half a cell to the right, or those columns (q) half a cell down.
 diagonal: the length of a diagonal move, from 1 to 2. The default is the square root of 2.
@@ -22,6 +22,9 @@ cost_model: a move costs its length times the "mean" of both cells (the default)
     cell that it will "enter".
 cell_size: a cell's side, or its (height, width), after its depth on a stack. It scales every
     length.
+elevation: each cell's height in metres, as an array or the path of a raster.
+walk: "tobler" or "r.walk" turns costs into seconds, by the slope of each move.
+max_slope: forbids a move whose rise or fall, over its run, is more than this.
 clearance: the agent's radius. Cells that near a wall are blocked.
 size: the agent is a square of this many cells a side, named by its top left cell.
 snap: a blocked place moves to the nearest open cell within this distance.
@@ -39,10 +42,12 @@ from gridwave._native import (
     Field,
     Grid,
     Route,
+    corridor,
     distance,
     escape,
     escape_everyone,
     load,
+    matrix,
     reach,
     release_scratch,
     route,
@@ -60,10 +65,12 @@ __all__ = [
     "Grid",
     "Link",
     "Route",
+    "corridor",
     "distance",
     "escape",
     "escape_everyone",
     "load",
+    "matrix",
     "reach",
     "release_scratch",
     "route",

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gridwave._crs import IDENTITY, Transform, to_wkt
+from gridwave._crs import IDENTITY, WGS_84, Transform, to_wkt
 from gridwave._native import Grid
 
 if TYPE_CHECKING:
@@ -126,9 +126,22 @@ def _measured_transform(raster: DataArray, stored: Transform | None) -> Transfor
     return edges[1], steps[1], 0.0, edges[0], 0.0, steps[0]
 
 
-def cell_size_of(raster: DataArray) -> tuple[float, float]:
+def placing(raster: DataArray, cell_size: Any) -> dict[str, Any]:
+    """The options that make a Grid lie as the raster does. A given `cell_size` stays."""
+    transform, crs = transform_of(raster), crs_of(raster)
+    if cell_size is None and _is_in_degrees(raster, crs):
+        if transform is None or transform[2] or transform[4]:
+            raise ValueError(
+                "the map's coordinates are in degrees, but are not even rows of latitude by "
+                "columns of longitude; transpose or resample it, or pass `cell_size`"
+            )
+        return {"transform": transform, "crs": crs or WGS_84}
+    size = {"cell_size": _cell_size_of(raster) if cell_size is None else cell_size}
+    return size if transform is None else size | {"transform": transform, "crs": crs}
+
+
+def _cell_size_of(raster: DataArray) -> tuple[float, float]:
     """The height and width of a cell, from the coordinates or else the stored transform."""
-    _check_not_degrees(raster)
     stored = _stored_transform(raster)
     if not any(dim in raster.coords for dim in raster.dims):
         is_placed = "GeoTransform" in _mapping(raster) or any(
@@ -159,19 +172,21 @@ def _measured_size(raster: DataArray, stored: Transform | None) -> tuple[float, 
     return height, width
 
 
-def _check_not_degrees(raster: DataArray) -> None:
+def _is_in_degrees(raster: DataArray, wkt: str | None) -> bool:
+    """Whether the coordinates are longitude and latitude. Labels that leave a doubt are refused."""
     axes = [dim for dim in raster.dims if dim in raster.coords]
-    mappings = [str(_attrs(raster, name).get("grid_mapping_name")) for name in raster.coords]
-    crs = Grid([[True]], cell_size=1, transform=IDENTITY, crs=crs_of(raster))._crs
-    if (
-        (crs is not None and crs[1])
-        or any(mapping.endswith("latitude_longitude") for mapping in mappings)
-        or any(_is_angle(raster, dim) for dim in axes)
-    ):
+    mappings = {str(_attrs(raster, name).get("grid_mapping_name")) for name in raster.coords}
+    crs = Grid([[True]], cell_size=1, transform=IDENTITY, crs=wkt)._crs
+    angles = sum(_is_angle(raster, dim) for dim in axes)
+    says_so = "latitude_longitude" in mappings or angles == 2
+    is_denied = (says_so or angles) and not (says_so if crs is None else crs[1])
+    if "rotated_latitude_longitude" in mappings or is_denied:
         raise ValueError(
-            "the map's coordinates are in degrees, so its cells have no single size; "
-            "reproject it, or pass `cell_size`"
+            "the map's coordinates are labelled as degrees, but they are not plain "
+            "longitude and latitude; reproject it, or pass `cell_size`"
         )
+    if says_so or (crs is not None and crs[1]):
+        return True
     name = mapping_name(raster)
     is_lost = name is not None and name not in raster.coords and crs is None
     if is_lost and all(_could_be_angle(raster, dim) for dim in axes):
@@ -179,6 +194,7 @@ def _check_not_degrees(raster: DataArray) -> None:
             f"the map has lost its projection, {name!r}, so its coordinates may be in degrees; "
             'open it with decode_coords="all", or pass `cell_size`'
         )
+    return False
 
 
 def _is_angle(raster: DataArray, dim: Hashable) -> bool:

@@ -21,6 +21,11 @@ Transform = tuple[float, ...]
 
 IDENTITY: Transform = (0.0, 1.0, 0.0, 0.0, 0.0, 1.0)
 
+WGS_84 = (
+    'GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],'
+    'PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433],AUTHORITY["EPSG","4326"]]'
+)
+
 _WKT = re.compile(r"\s*[A-Z_]+\[.*\]\s*", re.DOTALL)
 _WKT_1 = ("PROJCS[", "GEOGCS[", "COMPD_CS[", "LOCAL_CS[")
 

@@ -1,5 +1,5 @@
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Final, Literal, Protocol, SupportsIndex, TypeAlias, TypedDict, final
 
 import numpy as np
@@ -17,10 +17,12 @@ __all__ = [
     "Grid",
     "Route",
     "__version__",
+    "corridor",
     "distance",
     "escape",
     "escape_everyone",
     "load",
+    "matrix",
     "reach",
     "release_scratch",
     "route",
@@ -31,7 +33,8 @@ __all__ = [
 ]
 
 _Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
-_Places: TypeAlias = _Cell | Iterable[_Cell] | ArrayLike | Literal["border"]
+_Geometry: TypeAlias = _GeoInterface | Mapping[str, Any]
+_Places: TypeAlias = _Cell | _Geometry | Iterable[_Cell | _Geometry] | ArrayLike | Literal["border"]
 _CellSize: TypeAlias = float | tuple[float, float] | tuple[float, float, float]
 # A pair, or on a stack a triple. Which one is known only at run time.
 _Tuple: TypeAlias = tuple[Any, ...]
@@ -39,6 +42,17 @@ _Hex: TypeAlias = Literal["odd-r", "even-r", "odd-q", "even-q"]
 _Path: TypeAlias = str | os.PathLike[str]
 _Corners: TypeAlias = Literal["never", "one", "always"]
 _FileValues: TypeAlias = float | str | Iterable[float | str]
+_Elevation: TypeAlias = ArrayLike | _Path
+_Walk: TypeAlias = Literal["tobler", "r.walk"]
+
+class _GeoInterface(Protocol):
+    @property
+    def __geo_interface__(self) -> Mapping[str, Any]: ...
+
+class _Style(TypedDict, total=False):
+    title: str | None
+    units: str | None
+    levels: Iterable[float] | None
 
 class _Affine(Protocol):
     def to_gdal(self) -> Sequence[float]: ...
@@ -55,6 +69,9 @@ class _MoveOptions(TypedDict, total=False):
 class _SearchOptions(_MoveOptions, total=False):
     cost_model: Literal["mean", "enter"]
     cell_size: _CellSize | None
+    elevation: _Elevation | None
+    walk: _Walk | None
+    max_slope: float | None
     clearance: float | None
     size: int | None
     snap: float | None
@@ -64,6 +81,9 @@ class _SearchOptions(_MoveOptions, total=False):
 class _ReachOptions(_SearchOptions, total=False):
     start_values: ArrayLike | None
     travel: Literal["to", "from"]
+
+class _MatrixOptions(_SearchOptions, total=False):
+    id: str | None
 
 class _BreakOptions(_SearchOptions, total=False):
     breaks: int | None
@@ -99,6 +119,8 @@ class _ReadOptions(TypedDict, total=False):
     band: int | None
     layers: int | None
     links: _Path | None
+    elevation: _Elevation | bool | None
+    cost_table: _Path | None
 
 __version__: Final[str]
 UNREACHED: Final[int]
@@ -108,6 +130,8 @@ class Grid:
     """A map, prepared once for many searches. It can be edited in place, and it pickles."""
 
     _labels: Any
+    _degrees: tuple[float, float, float] | None
+    def _set_heights(self, heights: ArrayLike) -> None: ...
     @property
     def _crs(self) -> tuple[str | None, bool] | None: ...
     def __new__(
@@ -119,6 +143,7 @@ class Grid:
         *,
         transform: _Affine | Sequence[float] | None = None,
         crs: int | str | _Crs | Grid | None = None,
+        elevation: _Elevation | None = None,
     ) -> Grid: ...
     @staticmethod
     def from_costs(
@@ -129,8 +154,20 @@ class Grid:
         *,
         transform: _Affine | Sequence[float] | None = None,
         crs: int | str | _Crs | Grid | None = None,
+        elevation: _Elevation | None = None,
     ) -> Grid:
         """A map of costs, on which 0 is free unless `wall` names it."""
+    @staticmethod
+    def from_classes(
+        array: ArrayLike,
+        table: Mapping[Any, float | Literal["wall"]] | _Path,
+        *,
+        cell_size: _CellSize | None = None,
+        transform: _Affine | Sequence[float] | None = None,
+        crs: int | str | _Crs | Grid | None = None,
+        elevation: _Elevation | None = None,
+    ) -> Grid:
+        """A map of classes, each with the cost that the table gives it."""
     @staticmethod
     def from_text(text: str, **options: Unpack[_ReadOptions]) -> Grid:
         """A map from the contents of a text file."""
@@ -142,6 +179,10 @@ class Grid:
     def cell_size(self) -> _Tuple: ...
     @cell_size.setter
     def cell_size(self, size: _CellSize) -> None: ...
+    @property
+    def elevation(self) -> NDArray[np.float64] | None: ...
+    @elevation.setter
+    def elevation(self, heights: _Elevation) -> None: ...
     @property
     def markers(self) -> dict[Literal["start", "goal", "fire"], list[_Tuple]]: ...
     @property
@@ -214,6 +255,7 @@ class Field:
         part: Literal["values", "nearest", "directions"] = "values",
         *,
         animate: bool = False,
+        **style: Unpack[_Style],
     ) -> None: ...
     def to_xarray(self) -> xarray.DataArray: ...
     def __array__(
@@ -240,7 +282,7 @@ class Route:
         """Each i where the move from `cells[i]` to `cells[i + 1]` is a link."""
     @property
     def xy(self) -> list[tuple[float, float]] | None: ...
-    def save(self, path: _Path, *, animate: bool = False) -> None: ...
+    def save(self, path: _Path, *, animate: bool = False, **style: Unpack[_Style]) -> None: ...
     def _repr_png_(self) -> bytes: ...
 
 @final
@@ -257,7 +299,9 @@ class Escape:
     def times(self) -> list[float]: ...
     @property
     def slack(self) -> float: ...
-    def save(self, path: _Path, *, infinity: float | None = None) -> None: ...
+    def save(
+        self, path: _Path, *, infinity: float | None = None, **style: Unpack[_Style]
+    ) -> None: ...
     def __bool__(self) -> bool: ...
     def _repr_png_(self) -> bytes: ...
 
@@ -273,7 +317,9 @@ class Evacuation:
     def trapped(self) -> NDArray[np.bool_]: ...
     @property
     def sealed(self) -> NDArray[np.bool_]: ...
-    def save(self, path: _Path, *, infinity: float | None = None) -> None: ...
+    def save(
+        self, path: _Path, *, infinity: float | None = None, **style: Unpack[_Style]
+    ) -> None: ...
     def _repr_png_(self) -> bytes: ...
 
 def distance(
@@ -294,6 +340,10 @@ def distance(
     clearance: float | None = None,
     size: int | None = None,
     snap: float | None = None,
+    elevation: _Elevation | None = None,
+    walk: _Walk | None = None,
+    max_slope: float | None = None,
+    id: str | None = None,
     threads: int | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> Field:
@@ -305,26 +355,36 @@ def reach(
     """The cells within `limit` of the sources, in row order, and their values."""
 
 def route(
-    grid: ArrayLike, start: _Cell, goal: _Places, **options: Unpack[_RouteOptions]
+    grid: ArrayLike, start: _Cell | _Geometry, goal: _Places, **options: Unpack[_RouteOptions]
 ) -> Route | None:
     """The cheapest route from `start` to any goal, or None."""
 
 def routes(
     grid: ArrayLike,
-    starts: Iterable[_Cell] | ArrayLike,
-    goals: Iterable[_Cell] | ArrayLike,
+    starts: _Places,
+    goals: _Places,
     **options: Unpack[_RouteOptions],
 ) -> list[Route | None]:
     """The route from each start to its own goal, or None, on several threads."""
 
+def matrix(
+    grid: ArrayLike, origins: _Places, destinations: _Places, **options: Unpack[_MatrixOptions]
+) -> NDArray[np.float64]:
+    """The cost from each origin to each destination, with +inf for no route."""
+
+def corridor(
+    grid: ArrayLike, starts: _Places, goals: _Places, **options: Unpack[_SearchOptions]
+) -> NDArray[np.float64]:
+    """For each cell, the cost of the best route through it."""
+
 def tradeoff(
-    grid: ArrayLike, start: _Cell, goal: _Places, **options: Unpack[_BudgetOptions]
+    grid: ArrayLike, start: _Cell | _Geometry, goal: _Places, **options: Unpack[_BudgetOptions]
 ) -> list[tuple[int, float]]:
     """Each (budget, cost) at which a route first exists or gets cheaper."""
 
 def escape(
     grid: ArrayLike,
-    start: _Cell,
+    start: _Cell | _Geometry,
     fires: _Places | None = None,
     exits: _Places | None = None,
     **options: Unpack[_EscapeOptions],

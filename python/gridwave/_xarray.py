@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gridwave._coordinates import UNEVEN, cell_size_of, crs_of, mapping_name, transform_of
+from gridwave._coordinates import UNEVEN, mapping_name, placing
 from gridwave._crs import wkt_of
 
 if TYPE_CHECKING:
@@ -33,17 +33,14 @@ def is_data_array(obj: object) -> bool:
 
 
 def to_grid(obj: object, make: Callable[..., gridwave.Grid], **options: Any) -> gridwave.Grid:
-    """Prepares a `DataArray` with `make`, which is `Grid` or `Grid.from_costs`."""
+    """Prepares a `DataArray` with `make`, which is `Grid` or one of its kin."""
     raster = _in_memory(obj)
     for name in ("transform", "crs"):
         if options.get(name) is not None:
             raise ValueError(f"`{name}` is for a bare array; a DataArray brings its own")
     labels = Labels.of(raster)
     options = {name: unlabelled(value, labels, name) for name, value in options.items()}
-    if options.get("cell_size") is None:
-        options["cell_size"] = cell_size_of(raster)
-    if transform := transform_of(raster):
-        options |= {"transform": transform, "crs": crs_of(raster)}
+    options |= placing(raster, options.pop("cell_size", None))
     grid = make(_masked(raster.values, no_data(raster)), **options)
     grid._labels = labels
     return grid
@@ -159,7 +156,9 @@ def unlabelled(value: Any, labels: Labels | None, name: str) -> Any:
     # Numbers on other dimensions altogether may be a table of cells.
     if labels is not None and (layer.dtype == bool or set(layer.dims) & set(labels.dims)):
         layer = _aligned(layer, labels, name)
-    return _masked(layer.values, no_data(layer)) if layer.chunks is None else layer.data
+    if layer.chunks is None:
+        return _masked(layer.values, no_data(layer))
+    return layer.data.map_blocks(_masked, no_data(layer)) if no_data(layer) else layer.data
 
 
 def _masked(cells: Any, missing: tuple[float, ...]) -> Any:

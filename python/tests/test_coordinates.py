@@ -169,9 +169,14 @@ def through_zarr(raster, **options):
     ],
 )
 def test_degrees_are_never_taken_for_lengths(solve, reopen):
-    raster = reopen(geotiff(DEGREES, 4326))
-    with pytest.raises(ValueError, match="degrees"):
-        solve(raster)
+    path = geotiff(DEGREES, 4326)
+    raster = reopen(path)
+    if "spatial_ref" in raster.coords or "crs" in raster.attrs:
+        metres = gw.distance(gw.load(path, elevation=True), (0, 0)).values
+        np.testing.assert_allclose(solve(xr.ones_like(raster))[:, -1], metres[:, -1], rtol=1e-9)
+    else:
+        with pytest.raises(ValueError, match="degrees"):
+            solve(raster)
     assert solve(raster, cell_size=1)[0, 0] == 0
 
 
@@ -222,7 +227,7 @@ def test_without_a_database_a_projection_is_never_lost_in_silence(monkeypatch):
         ({"transform": (0, 0, 0, 0, 0, -1)}, ValueError, "transform"),
         ({"transform": (np.nan, 1, 0, 0, 0, -1)}, ValueError, "finite"),
         ({"transform": (0, 30, 10, 0, 0, -20)}, ValueError, "sheared"),
-        ({"transform": DEGREES, "crs": 4326}, ValueError, "degrees"),
+        ({"transform": NORTH_UP, "crs": 4326}, ValueError, "cannot lie on the earth"),
         ({"transform": NORTH_UP, "crs": "EPSG:1"}, ValueError, "not a known"),
         ({"transform": NORTH_UP, "crs": 1.5}, TypeError, "crs"),
     ],

@@ -101,7 +101,7 @@ def test_refused_saves_leave_files_alone(tmp_path, monkeypatch):
         ("map.asc", "values", ValueError),
         ("field.xyz", "values", ValueError),
         ("field.npy", "slack", ValueError),
-        ("field.png", "nearest", ValueError),
+        ("field.png", "directions", ValueError),
         ("missing/field.npy", "values", FileNotFoundError),
     ]:
         with pytest.raises(error):

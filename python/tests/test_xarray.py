@@ -84,9 +84,9 @@ def test_a_mask_is_matched_by_its_labels(solve):
         (raster().isel(x=[0, 1, 3]), "evenly spaced"),
         (raster().assign_coords(x=np.zeros(8)), "evenly spaced"),
         (raster().assign_coords(x=list("abcdefgh")), "not lengths"),
-        (raster().rename(y="lat", x="lon"), "degrees"),
+        (raster().rename(y="lat", x="lon"), "cannot lie on the earth"),
         (raster().assign_coords(x=("x", np.arange(8), {"units": "degrees_east"})), "degrees"),
-        (raster().assign_coords(c=((), 0, {"grid_mapping_name": "latitude_longitude"})), "degrees"),
+        (raster().assign_coords(c=((), 0, {"grid_mapping_name": "latitude_longitude"})), "earth"),
         (xr.DataArray(COSTS, {"xc": (("y", "x"), COSTS)}, ("y", "x")), "rotated"),
     ],
 )

@@ -24,6 +24,9 @@ pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Located>> {
             ["row", "col" | "column", ..] => headed = Some(2),
             ["layer", "row", "col" | "column"] => headed = Some(3),
             ["ncols" | "nrows" | "p2" | "voxel", ..] => return Ok(None),
+            [_, second, third] if shape.layers.is_some() && is_out_of_order(second, third) => {
+                bail!(Ambiguous, line: title.number, "line {line}: the header {} is in another order; list cells as {form}", quoted(title.text))
+            }
             [first, second, ..] => check_title(&title, Some((first, second)), map)?,
             _ => check_title(&title, None, map)?,
         }
@@ -104,6 +107,12 @@ fn fields<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> {
 fn is_point(line: &Line) -> bool {
     let start = line.text.trim_start().get(..3);
     start.is_some_and(|start| start.eq_ignore_ascii_case("xy:"))
+}
+
+/// Whether the last two of three names can't be those of the row and the column.
+fn is_out_of_order(second: &str, third: &str) -> bool {
+    let is_layer = |name| ["layer", "floor", "level", "z"].contains(&name);
+    puts_column_first(second, third) || is_layer(second) || is_layer(third)
 }
 
 /// Whether two names in lower case head columns of x and y, such as "x_px,y_px" or "lon,lat".

@@ -5,7 +5,7 @@ use crate::map::LabelledMap;
 use crate::raw::{MaskBytes, NewArray};
 use gridwave::{Cell, Grid, Values};
 use gridwave_io::progress::CELLS_PER_POLL;
-use gridwave_io::{Position, Shape};
+use gridwave_io::{Classes, Position, Shape};
 use numpy::ndarray::{ArrayViewD, Axis, Ix3};
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
@@ -152,6 +152,8 @@ pub struct MapArrays<'py> {
     pub cells: Array<'py>,
     pub walls: Option<Array<'py>>,
     pub solids: Option<Array<'py>>,
+    /// With a table, the numbers are classes, and it has their costs.
+    pub classes: Option<Classes>,
 }
 
 impl<'py> MapArrays<'py> {
@@ -163,6 +165,7 @@ impl<'py> MapArrays<'py> {
             cells: cells.clone(),
             walls: None,
             solids: None,
+            classes: None,
         })
     }
 
@@ -276,7 +279,11 @@ impl<'py> MapArrays<'py> {
                     .map(|col| (row, col));
             }
         };
-        let grid = self.convert(|| Grid::from_cost_rows(shape.all_rows(), shape.cols, fill))?;
+        let (rows, classes) = (shape.all_rows(), self.classes.as_ref());
+        let grid = self.convert(|| match classes {
+            Some(classes) => classes.grid(rows, shape.cols, fill),
+            None => Ok(Grid::from_cost_rows(rows, shape.cols, fill)?),
+        })?;
         match zero {
             Some(cell) => Err(ambiguous_zero(shape.position(cell)).into()),
             None => Ok(grid),

@@ -8,7 +8,7 @@ use gridwave_io::{Georef, Shape};
 use pyo3::prelude::*;
 use std::sync::Arc;
 
-/// Gives the map its coordinates, if the options have any, and the cell size that they imply.
+/// Gives the map its coordinates, if the options have any, and the lengths that they imply.
 pub fn place(map: &mut Basemap, options: &ArrayOptions<'_, '_>) -> Result<()> {
     let transform = match (options.transform, options.crs) {
         (Some(transform), _) => transform,
@@ -31,13 +31,9 @@ pub fn place(map: &mut Basemap, options: &ArrayOptions<'_, '_>) -> Result<()> {
         Some((crs, Err(_))) => georef.with_wkt(convert("to_wkt", crs)?.extract(py)?),
         None => georef,
     };
-    if georef.in_degrees() && options.cell_size.is_none() {
-        let complaint = "is in degrees, so cells have no single size; reproject the map, or pass \
-                         `cell_size`";
-        return Err(bad_value("crs", complaint).into());
+    if options.cell_size.is_none() {
+        georef.measure(&mut map.grid)?;
     }
-    let (height, width) = georef.cell_size();
-    map.grid.set_cell_size(height, width)?;
     map.file = Some(Arc::new(MapFile {
         georef: Some(georef),
         ..MapFile::default()

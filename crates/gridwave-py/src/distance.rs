@@ -4,14 +4,15 @@ use crate::arrays::{copy_of, filled, floats, shape_text};
 use crate::error::{Result, bad_value, reserve};
 use crate::field::Field;
 use crate::interrupt::interruptible;
-use crate::keywords::{Keywords, MOVE_OPTIONS, Object, SEARCH_OPTIONS, number};
+use crate::keywords::{Keywords, MOVE_OPTIONS, Object, SEARCH_OPTIONS, number, text};
 use crate::map::LabelledMap;
 use crate::output::OutArray;
-use crate::places::places;
+use crate::places::{Picked, no_features, picked_for};
 use crate::values::Solution;
 use gridwave::Cell;
 use gridwave_app::options::TRAVELS;
-use gridwave_app::{DistanceRequest, SearchOptions, Sources};
+use gridwave_app::{DistanceRequest, Patches, Places, SearchOptions, Sources};
+use gridwave_io::memory;
 use gridwave_io::progress::CELLS_PER_POLL;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -19,13 +20,14 @@ use pyo3::types::PyDict;
 /// The cost of the cheapest route between every cell and its nearest source, as a Field.
 ///
 /// `grid` is a boolean array (True is open), an array of costs, or a Grid. `sources` is a
-/// (row, col), a sequence of them, a boolean mask, or "border".
+/// (row, col), a sequence of them, a boolean mask, "border", or geometry.
 ///
 /// start_values: what each source starts at: one number, one for each source, or an array of
 ///     the map's shape. They may be negative.
 /// travel: "to" or "from" the sources. It matters under cost_model="enter", and on one-way links.
 /// limit: cells past this value are unreached, and are not searched.
 /// dtype: int32 or float64. The default is int32 wherever the values are exact integers.
+/// id: the property of the sources' features that `nearest` holds.
 /// out: an array to write the values to.
 ///
 /// help(gridwave) describes the options that every search has.
@@ -40,11 +42,13 @@ use pyo3::types::PyDict;
     signature = (
         grid, sources, *, start_values=None, travel=None, limit=None, dtype=None, out=None,
         moves=None, hex=None, diagonal=None, corners=None, cost_model=None, cell_size=None, clearance=None,
-        size=None, snap=None, threads=None, progress=None
+        size=None, snap=None, elevation=None, walk=None, max_slope=None, id=None, threads=None,
+        progress=None
     ),
     text_signature = "(grid, sources, *, start_values=None, travel='to', limit=None, dtype=None, \
         out=None, moves=4, hex=None, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
-        clearance=None, size=None, snap=None, threads=None, progress=None)"
+        clearance=None, size=None, snap=None, elevation=None, walk=None, max_slope=None, id=None, \
+        threads=None, progress=None)"
 )]
 // Unlike the other searches it names each option, because `**options` costs a third of a microsecond.
 #[expect(clippy::too_many_arguments)]
@@ -65,6 +69,10 @@ pub fn distance<'py>(
     clearance: Option<Object<'_, 'py>>,
     size: Option<Object<'_, 'py>>,
     snap: Option<Object<'_, 'py>>,
+    elevation: Option<Object<'_, 'py>>,
+    walk: Option<Object<'_, 'py>>,
+    max_slope: Option<Object<'_, 'py>>,
+    id: Option<Object<'_, 'py>>,
     threads: Option<Object<'_, 'py>>,
     progress: Option<Object<'_, 'py>>,
 ) -> Result<Field> {
@@ -83,12 +91,16 @@ pub fn distance<'py>(
         ("clearance", clearance),
         ("size", size),
         ("snap", snap),
+        ("elevation", elevation),
+        ("walk", walk),
+        ("max_slope", max_slope),
+        ("id", id),
         ("threads", threads),
         ("progress", progress),
     ]);
     let (options, limit) = (keywords.search_options()?, keywords.read("limit", number)?);
     let map = LabelledMap::for_search(grid, &keywords)?;
-    let sources = listed(sources, limit, &map, &options, &keywords)?;
+    let (sources, features) = listed(sources, limit, &map, &options, &keywords)?;
     let out = OutArray::new(&keywords, &map.base.grid)?;
     let LabelledMap { base: map, labels } = map;
     let request = DistanceRequest {
@@ -97,14 +109,14 @@ pub fn distance<'py>(
         sources,
     };
     let solution = Solution::new(grid.py(), request, &out, keywords.get("progress"))?;
-    Ok(Field::new(solution, labels))
+    Ok(Field::new(solution, labels, features))
 }
 
 /// The cells within `limit` of the sources, and their values: a unit's movement range.
 ///
 /// It returns (cells, values): an int64 array with a row for each cell, in row order, and what
 /// `distance` gives in those cells. On a Grid, time and memory follow the number of cells, however
-/// large the map is. The options are those of `distance`, without `dtype` and `out`.
+/// large the map is. The options are those of `distance`, without `dtype`, `out` and `id`.
 ///
 ///     >>> cells, values = gw.reach(gw.Grid.from_text(".#..\n...."), [(0, 0)], 2)
 ///     >>> cells.tolist(), values.tolist()
@@ -121,7 +133,7 @@ pub fn reach<'py>(
     let (py, keywords) = (grid.py(), Keywords::new("reach", options, &known)?);
     let (options, limit) = (keywords.search_options()?, number(limit, "limit")?);
     let map = LabelledMap::for_search(grid, &keywords)?;
-    let sources = listed(sources, Some(limit), &map, &options, &keywords)?;
+    let (sources, _) = listed(sources, Some(limit), &map, &options, &keywords)?;
     let request = DistanceRequest {
         map: map.base,
         options,
@@ -142,15 +154,23 @@ pub fn reach<'py>(
     Ok((cells, copy_of(py, &[count], reach.values())?))
 }
 
-/// The sources of a call, each with its start value.
+/// The sources of a call, each with its start value, and the features that they are from.
 fn listed<'py>(
     sources: Object<'_, 'py>,
     limit: Option<f64>,
     map: &LabelledMap,
     options: &SearchOptions,
     keywords: &Keywords<'py>,
-) -> Result<Sources> {
-    let (py, places) = (sources.py(), places(sources, "sources", map)?);
+) -> Result<(Sources, Option<Patches>)> {
+    let (py, id) = (sources.py(), keywords.read("id", text)?);
+    let (places, features) = match picked_for(sources, "sources", map, id.as_deref(), options)? {
+        Picked::Cells(_) if id.is_some() => return Err(no_features().into()),
+        Picked::Cells(places) => (places, None),
+        Picked::Features(patches) => {
+            let (cells, is_mask) = (memory::collect(patches.cells.iter().copied())?, false);
+            (Places { cells, is_mask }, Some(patches))
+        }
+    };
     let walkable = places
         .is_mask
         .then(|| py.detach(|| options.walkable(&map.base.grid)))
@@ -166,11 +186,14 @@ fn listed<'py>(
         }
     }
     let travel = keywords.choose("travel", TRAVELS)?;
-    Ok(Sources::Listed {
-        cells,
-        travel,
-        limit,
-    })
+    Ok((
+        Sources::Listed {
+            cells,
+            travel,
+            limit,
+        },
+        features,
+    ))
 }
 
 /// The `start_values` option.

@@ -8,7 +8,7 @@ use crate::interrupt::interruptible;
 use crate::keywords::{Keywords, MOVE_OPTIONS, Object, SEARCH_OPTIONS, count, flag, number};
 use crate::map::LabelledMap;
 use crate::moment::Moment;
-use crate::places::{cell, places};
+use crate::places::{self, places_for};
 use crate::route::{Route, rounded};
 use gridwave::{Outcome, Slack};
 use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, SearchOptions};
@@ -37,11 +37,11 @@ fn request<'py>(
     let (py, options) = (grid.py(), keywords.search_options()?);
     let map = LabelledMap::for_search(grid, keywords)?;
     let start = start
-        .map(|start| cell(start, "start", map.base.shape()))
+        .map(|start| places::start(start, &map, &options))
         .transpose()?;
     let grid = &map.base.grid;
     let cells = |given, name, options: SearchOptions| -> Result<_> {
-        Ok(match places(given, name, &map)? {
+        Ok(match places_for(given, name, &map, &options)? {
             mask if mask.is_mask => py.detach(|| mask.on(grid, &options))?,
             listed => listed.cells,
         })
@@ -73,6 +73,7 @@ fn save(
     mut answer: EscapeAnswer,
     path: &Path,
     infinity: Option<Object<'_, '_>>,
+    style: Option<&Bound<'_, PyDict>>,
 ) -> Result<()> {
     answer.infinity = infinity
         .map(|value| number(value, "infinity"))
@@ -80,7 +81,7 @@ fn save(
     if infinity.is_some() && OutputFormat::of(path)?.is_picture() {
         return Err(bad_value("infinity", "is for data files, and this is a picture").into());
     }
-    files::save(py, &answer, path)
+    files::save(py, &answer, path, &files::style(style, path)?)
 }
 
 /// The quickest way out from `start` that stays strictly ahead of the fire, as an Escape.
@@ -110,7 +111,7 @@ fn save(
     text_signature = "(grid, start, fires=None, exits=None, *, delay=0, safest=False, speed=1, \
         fire_speed=1, arrival=None, breaks=None, solid=None, moves=4, hex=None, diagonal=None, corners=None, \
         cost_model='mean', cell_size=None, clearance=None, size=None, snap=None, \
-        threads=None, progress=None)"
+        elevation=None, walk=None, max_slope=None, threads=None, progress=None)"
 )]
 pub fn escape<'py>(
     grid: Object<'_, 'py>,
@@ -239,9 +240,16 @@ impl Escape {
     /// .asc or .tif.
     ///
     /// With `infinity`, a data file holds that number, or its negative, for an infinite slack.
-    #[pyo3(signature = (path, *, infinity=None))]
-    fn save(&self, py: Python<'_>, path: PathBuf, infinity: Option<Object<'_, '_>>) -> Result<()> {
-        save(py, self.answer(), &path, infinity)
+    /// A picture takes `title`, `units` and `levels`, as in `Field.save`.
+    #[pyo3(signature = (path, *, infinity=None, **style))]
+    fn save(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        infinity: Option<Object<'_, '_>>,
+        style: Option<&Bound<'_, PyDict>>,
+    ) -> Result<()> {
+        save(py, self.answer(), &path, infinity, style)
     }
 
     fn __bool__(&self) -> bool {
@@ -346,9 +354,16 @@ impl Evacuation {
     /// Write the slack to .npy, .csv, .txt, .asc or .tif, or its picture to .png or .gif.
     ///
     /// With `infinity`, a data file holds that number, or its negative, for an infinite slack.
-    #[pyo3(signature = (path, *, infinity=None))]
-    fn save(&self, py: Python<'_>, path: PathBuf, infinity: Option<Object<'_, '_>>) -> Result<()> {
-        save(py, self.answer(), &path, infinity)
+    /// A picture takes `title`, `units` and `levels`, as in `Field.save`.
+    #[pyo3(signature = (path, *, infinity=None, **style))]
+    fn save(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        infinity: Option<Object<'_, '_>>,
+        style: Option<&Bound<'_, PyDict>>,
+    ) -> Result<()> {
+        save(py, self.answer(), &path, infinity, style)
     }
 
     fn __repr__(&self) -> String {

@@ -14,10 +14,12 @@ use crate::route::Route;
 use crate::values::Solution;
 use gridwave::{UNREACHED, Values};
 use gridwave_app::options::choose;
-use gridwave_app::{Basemap, DistanceRequest, FieldAnswer, FieldPart, HeldField, Sources};
+use gridwave_app::{
+    Basemap, DistanceRequest, FieldAnswer, FieldPart, HeldField, NearestAnswer, Patches, Sources,
+};
 use gridwave_io::flat_directions;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyBytes, PyList};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyList};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -38,6 +40,8 @@ pub struct Field {
     solution: Solution,
     /// See [`LabelledMap::labels`].
     labels: Option<Arc<Py<PyAny>>>,
+    /// The sources in their groups, if they were geometry.
+    features: Option<Patches>,
     reached: LazyArray,
     nearest: LazyArray,
     directions: LazyArray,
@@ -58,11 +62,16 @@ impl LazyArray {
 }
 
 impl Field {
-    pub fn new(solution: Solution, labels: Option<Arc<Py<PyAny>>>) -> Self {
+    pub fn new(
+        solution: Solution,
+        labels: Option<Arc<Py<PyAny>>>,
+        features: Option<Patches>,
+    ) -> Self {
         let (reached, nearest, directions) = Default::default();
         Self {
             solution,
             labels,
+            features,
             reached,
             nearest,
             directions,
@@ -130,10 +139,15 @@ impl Field {
     }
 
     /// For each cell, the index in `sources` of the source that its moves end at: int32, -1 for none.
+    /// If the sources were geometry, it is the number of the feature, or its `id`.
     #[getter]
     fn nearest(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
         self.part(py, &self.nearest, |field| {
-            let sources = interruptible(py, None, |progress| Ok(field.nearest_with(progress)?))?;
+            let mut sources =
+                interruptible(py, None, |progress| Ok(field.nearest_with(progress)?))?;
+            if let Some(features) = &self.features {
+                features.identify(&mut sources)?;
+            }
             Ok(adopt(py, &self.map().grid, sources)?)
         })
     }
@@ -203,22 +217,48 @@ impl Field {
             sources: Sources::Flee { from, factor },
         };
         let solution = Solution::new(py, request, &OutArray::default(), None)?;
-        Ok(Self::new(solution, self.labels.clone()))
+        Ok(Self::new(solution, self.labels.clone(), None))
     }
 
     /// Write the field to .npy, .csv, .txt, .asc or .tif, or its picture to .png or .gif.
     ///
     /// `part` is "values", "nearest" or "directions". A raster keeps the map's georeferencing.
-    /// With `animate`, a .gif shows the wave step by step.
+    /// With `animate`, a .gif shows the wave step by step. `title` and `units` are a picture's
+    /// words, and `levels` the edges of its bands. A .geojson holds a polygon for each level.
     ///
     ///     >>> gw.distance([[2, 4, 8]], [(0, 0)]).save("field.npy")
     ///     >>> np.load("field.npy")
     ///     array([[0., 3., 9.]])
-    #[pyo3(signature = (path, part="values", *, animate=false))]
-    fn save(&self, py: Python<'_>, path: PathBuf, part: &str, animate: bool) -> Result<()> {
+    #[pyo3(signature = (path, part="values", *, animate=false, **style))]
+    fn save(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        part: &str,
+        animate: bool,
+        style: Option<&Bound<'_, PyDict>>,
+    ) -> Result<()> {
         let part = choose("part", FieldPart::WORDS, part)?;
         files::check_animate(animate, &path)?;
-        self.with_answer(py, part, animate, |answer| files::save(py, answer, &path))
+        let (style, patches) = (files::style(style, &path)?, self.features.as_ref());
+        self.with_answer(
+            py,
+            part,
+            animate,
+            |answer @ &FieldAnswer { request, field, .. }| match part {
+                FieldPart::Nearest => files::save(
+                    py,
+                    &NearestAnswer {
+                        request,
+                        field,
+                        patches,
+                    },
+                    &path,
+                    &style,
+                ),
+                _ => files::save(py, answer, &path, &style),
+            },
+        )
     }
 
     /// The values as an xarray.DataArray, with the coordinates of the input.

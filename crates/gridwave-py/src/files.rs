@@ -5,11 +5,12 @@ use crate::grid::Grid;
 use crate::interrupt::{interruptible, interruptible_to_the_end};
 use crate::keywords::{Keywords, cell_size, count, flag, number, text};
 use crate::map::LabelledMap;
+use crate::terrain::set_elevation;
 use gridwave_app::options::UNKNOWNS;
-use gridwave_app::{Answer, Basemap, MARKERS, MapFile, Medium};
+use gridwave_app::{Answer, Basemap, MARKERS, MapFile, Medium, Style};
 use gridwave_io::{Input, LinkSource, OutputFormat, ReadOptions};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyString};
+use pyo3::types::{PyBool, PyBytes, PyDict, PyString};
 use std::path::{Path, PathBuf};
 
 const READ_OPTIONS: &[&str] = &[
@@ -24,6 +25,8 @@ const READ_OPTIONS: &[&str] = &[
     "max_cells",
     "layers",
     "links",
+    "elevation",
+    "cost_table",
 ];
 
 /// Read a map in any format that the command line reads, and return a Grid.
@@ -33,7 +36,9 @@ const READ_OPTIONS: &[&str] = &[
 /// characters, one or a list. Numbers are costs unless `wall` is given without
 /// `costs=True`. `unknown` ("wall" or "open") is for ROS maps, and `threshold` is the grey below
 /// which a pixel is a wall. `band` picks one band of a TIFF, counted from 1. `layers` cuts the
-/// rows into so many equal layers, and `links` is the path of a CSV file of links.
+/// rows into so many equal layers, and `links` is the path of a CSV file of links. `cost_table`
+/// is that of a CSV file of class,cost. `elevation` is an array, a path, or True if the file itself
+/// holds the heights.
 ///
 ///     >>> _ = pathlib.Path("room.txt").write_text("..#\n...\n")
 ///     >>> gw.load("room.txt")
@@ -42,7 +47,8 @@ const READ_OPTIONS: &[&str] = &[
 #[pyo3(
     signature = (path, **options),
     text_signature = "(path, *, wall=None, solid=None, costs=False, cell_size=None, \
-        unknown='wall', threshold=None, format=None, max_cells=None, band=None, layers=None, links=None)"
+        unknown='wall', threshold=None, format=None, max_cells=None, band=None, layers=None, links=None, \
+        elevation=None, cost_table=None)"
 )]
 pub fn load(py: Python<'_>, path: PathBuf, options: Option<&Bound<'_, PyDict>>) -> Result<Grid> {
     read(py, "load", Input::Path(&path), options)
@@ -55,6 +61,8 @@ pub fn read(
     options: Option<&Bound<'_, PyDict>>,
 ) -> Result<Grid> {
     let keywords = Keywords::new(function, options, &[READ_OPTIONS])?;
+    let elevation = keywords.get("elevation");
+    let is_elevation = elevation.and_then(|given| Some(given.cast::<PyBool>().ok()?.is_true()));
     let options = ReadOptions {
         format: keywords
             .read("format", text)?
@@ -73,12 +81,9 @@ pub fn read(
             .collect(),
         band: keywords.read("band", size)?,
         layers: keywords.read("layers", size)?,
-        links: Vec::from_iter(keywords.read("links", |path, name| {
-            let path = path
-                .extract()
-                .map_err(|_| wrong_type(name, "the path of a CSV file", path))?;
-            Ok(LinkSource::Table(path))
-        })?),
+        links: Vec::from_iter(keywords.read("links", table)?.map(LinkSource::Table)),
+        cost_table: keywords.read("cost_table", table)?,
+        heights: is_elevation == Some(true),
         ..ReadOptions::default()
     };
     let map = py.detach(|| gridwave_io::read_map(input, &options))?;
@@ -89,14 +94,23 @@ pub fn read(
     for (cells, (marker, _)) in file.markers.iter_mut().zip(MARKERS) {
         *cells = map.marked(marker)?;
     }
-    Ok(LabelledMap::from(Basemap::new(map.into_grid(), file)).into())
+    let mut map = LabelledMap::from(Basemap::new(map.into_grid(), file));
+    if let (Some(heights), None) = (elevation, is_elevation) {
+        set_elevation(&mut map, heights)?;
+    }
+    Ok(map.into())
+}
+
+fn table(path: &Bound<'_, PyAny>, name: &str) -> PyResult<PathBuf> {
+    path.extract()
+        .map_err(|_| wrong_type(name, "the path of a CSV file", path))
 }
 
 fn size(value: &Bound<'_, PyAny>, name: &str) -> PyResult<usize> {
     Ok(count(value, name)?.try_into().unwrap_or(usize::MAX))
 }
 
-fn warn(py: Python<'_>, warning: &str) -> PyResult<()> {
+pub fn warn(py: Python<'_>, warning: &str) -> PyResult<()> {
     py.import("warnings")?
         .call_method1("warn", (warning,))
         .map(drop)
@@ -136,12 +150,33 @@ pub fn check_animate(animate: bool, path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// The words and bands that the keywords of a `save` give.
+pub fn style(options: Option<&Bound<'_, PyDict>>, path: &Path) -> Result<Style> {
+    let keywords = Keywords::new("save", options, &[&["title", "units", "levels"]])?;
+    let format = OutputFormat::of(path)?;
+    for name in ["title", "units", "levels"] {
+        let applies = format.is_picture() || (name, format) == ("levels", OutputFormat::GeoJson);
+        if keywords.get(name).is_some() && !applies {
+            return Err(bad_value(name, "is for a picture: end the name in .png or .gif").into());
+        }
+    }
+    let levels = keywords.read("levels", |levels, name| {
+        let levels =
+            (levels.try_iter()).map_err(|_| wrong_type(name, "a list of numbers", levels))?;
+        levels.map(|level| number(&level?, name)).collect()
+    })?;
+    let style = Style {
+        title: keywords.read("title", text)?,
+        units: keywords.read("units", text)?,
+        levels: levels.unwrap_or_default(),
+    };
+    Ok(style.check().map(|()| style)?)
+}
+
 /// Writes a picture or data, by the extension.
-pub fn save(py: Python<'_>, answer: &dyn Answer, path: &Path) -> Result<()> {
+pub fn save(py: Python<'_>, answer: &dyn Answer, path: &Path, style: &Style) -> Result<()> {
     if let Some(warning) = answer.map().output_warning(path) {
         warn(py, &warning)?;
     }
-    interruptible_to_the_end(py, |progress| {
-        Ok(answer.save(path, &Default::default(), progress)?)
-    })
+    interruptible_to_the_end(py, |progress| Ok(answer.save(path, style, progress)?))
 }

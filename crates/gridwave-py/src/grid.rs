@@ -1,6 +1,6 @@
 //! `gridwave.Grid`.
 
-use crate::arrays::{adopt, helper, mask_where};
+use crate::arrays::{adopt, floats, helper, mask_where};
 use crate::edit::Edits;
 use crate::error::{Error, Result, bad_value, value_error};
 use crate::files;
@@ -9,6 +9,7 @@ use crate::map::{ArrayOptions, LabelledMap};
 use crate::moment::{Journal, Moment};
 use crate::pickle;
 use crate::places::{Tuple, cell, cell_list, position, shown, with_walls};
+use crate::terrain::{heights, set_elevation};
 use gridwave::{Cell, Link, Moves};
 use gridwave_app::{MARKERS, MapAnswer};
 use gridwave_io::{CellSize, Georef, Position, Shape};
@@ -24,7 +25,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// `cell_size` is a cell's side, or its (height, width). An array of three dimensions is a stack
 /// of layers, whose cells are (layer, row, col), and have a depth first. `transform` and `crs` give
 /// a flat map coordinates: an Affine or GDAL's six numbers, and an EPSG code, WKT, a CRS, or a Grid
-/// that has one. The array is copied.
+/// that has one. In degrees, lengths are metres. `elevation` gives each cell a height, as an array or
+/// the path of a raster. The arrays are copied.
 ///
 ///     >>> grid = gw.Grid([[1, 1, 1], [1, 0, 1]], wall=0)
 ///     >>> gw.route(grid, (1, 0), (1, 2)).cost
@@ -51,17 +53,31 @@ impl Grid {
     fn from_array<'py>(
         array: Object<'_, 'py>,
         costs: bool,
-        [wall, solid, cell_size, transform, crs]: [Option<Object<'_, 'py>>; 5],
+        [table, wall, solid, cell_size, transform, crs, elevation]: [Option<Object<'_, 'py>>; 7],
     ) -> Result<Self> {
         let reading = ArrayOptions {
             costs,
+            table,
             wall,
             solid,
             cell_size,
             transform,
             crs,
         };
-        LabelledMap::read(array, &reading).map(Self::from)
+        let mut map = LabelledMap::read(array, &reading)?;
+        elevation.map_or(Ok(()), |heights| set_elevation(&mut map, heights))?;
+        Ok(map.into())
+    }
+
+    /// Makes a change that is more than an edit of cells. It may run Python code.
+    fn change(&self, change: impl FnOnce(&mut LabelledMap) -> Result<()>) -> Result<()> {
+        let mut map = self.snapshot();
+        change(&mut map)?;
+        self.journal().close();
+        let old = std::mem::replace(&mut *self.lock(), map);
+        // Dropping it may run Python code, so the lock goes first.
+        drop(old);
+        Ok(())
     }
 
     /// The map as it is now.
@@ -172,7 +188,7 @@ fn off_map(py: Python<'_>, position: Position, shape: Shape) -> PyResult<PyErr> 
 #[pymethods]
 impl Grid {
     #[new]
-    #[pyo3(signature = (array, wall=None, solid=None, cell_size=None, *, transform=None, crs=None))]
+    #[pyo3(signature = (array, wall=None, solid=None, cell_size=None, *, transform=None, crs=None, elevation=None))]
     fn new<'py>(
         array: Object<'_, 'py>,
         wall: Option<Object<'_, 'py>>,
@@ -180,8 +196,13 @@ impl Grid {
         cell_size: Option<Object<'_, 'py>>,
         transform: Option<Object<'_, 'py>>,
         crs: Option<Object<'_, 'py>>,
+        elevation: Option<Object<'_, 'py>>,
     ) -> Result<Self> {
-        Self::from_array(array, false, [wall, solid, cell_size, transform, crs])
+        Self::from_array(
+            array,
+            false,
+            [None, wall, solid, cell_size, transform, crs, elevation],
+        )
     }
 
     /// A map of costs, on which 0 is free unless `wall` names it. The options are Grid's.
@@ -190,7 +211,7 @@ impl Grid {
     ///     >>> gw.route(grid, (1, 0), (1, 2), cost_model="enter").cost
     ///     13.0
     #[staticmethod]
-    #[pyo3(signature = (array, wall=None, solid=None, cell_size=None, *, transform=None, crs=None))]
+    #[pyo3(signature = (array, wall=None, solid=None, cell_size=None, *, transform=None, crs=None, elevation=None))]
     fn from_costs<'py>(
         array: Object<'_, 'py>,
         wall: Option<Object<'_, 'py>>,
@@ -198,8 +219,44 @@ impl Grid {
         cell_size: Option<Object<'_, 'py>>,
         transform: Option<Object<'_, 'py>>,
         crs: Option<Object<'_, 'py>>,
+        elevation: Option<Object<'_, 'py>>,
     ) -> Result<Self> {
-        Self::from_array(array, true, [wall, solid, cell_size, transform, crs])
+        Self::from_array(
+            array,
+            true,
+            [None, wall, solid, cell_size, transform, crs, elevation],
+        )
+    }
+
+    /// A map of classes, such as land cover. `table` gives each its cost, or "wall".
+    ///
+    /// It is a mapping, or the path of a CSV file of class,cost. The options are Grid's.
+    ///
+    ///     >>> gw.Grid.from_classes([[21, 41, 11]], {21: 1, 41: 2.5, 11: "wall"}).to_costs()
+    ///     array([[1. , 2.5, inf]])
+    #[staticmethod]
+    #[pyo3(signature = (array, table, *, cell_size=None, transform=None, crs=None, elevation=None))]
+    fn from_classes<'py>(
+        array: Object<'_, 'py>,
+        table: Object<'_, 'py>,
+        cell_size: Option<Object<'_, 'py>>,
+        transform: Option<Object<'_, 'py>>,
+        crs: Option<Object<'_, 'py>>,
+        elevation: Option<Object<'_, 'py>>,
+    ) -> Result<Self> {
+        Self::from_array(
+            array,
+            true,
+            [
+                Some(table),
+                None,
+                None,
+                cell_size,
+                transform,
+                crs,
+                elevation,
+            ],
+        )
     }
 
     /// A map from the contents of a text file. The options are those of `load`.
@@ -241,7 +298,38 @@ impl Grid {
     #[setter]
     fn set_cell_size(&self, size: Object<'_, '_>) -> Result<()> {
         let size = cell_size(size, "cell_size")?;
+        self.journal().close();
         Ok(size.apply(&mut self.lock().base.grid)?)
+    }
+
+    /// A new float64 array of the cells' heights in metres, or None. It can be set.
+    #[getter]
+    fn elevation(&self, py: Python<'_>) -> Result<Option<Py<PyAny>>> {
+        heights(py, &self.snapshot().base.grid)
+    }
+
+    #[setter]
+    fn set_elevation(&self, heights: Object<'_, '_>) -> Result<()> {
+        self.change(|map| set_elevation(map, heights))
+    }
+
+    /// The same without warnings, for a part of a raster that has been checked as a whole.
+    fn _set_heights(&self, heights: Object<'_, '_>) -> Result<()> {
+        let (numbers, _) = floats(heights, "elevation", &self.snapshot())?;
+        self.journal().close();
+        Ok(self.lock().base.grid.set_elevation(&numbers)?)
+    }
+
+    /// In degrees: the latitude of the top edge, and a cell's height and width.
+    #[getter]
+    fn _degrees(&self) -> Option<(f64, f64, f64)> {
+        self.lock().base.grid.degrees()
+    }
+
+    #[setter(_degrees)]
+    fn set_degrees(&self, degrees: (f64, f64, f64)) -> Result<()> {
+        self.journal().close();
+        Ok((self.lock().base.grid).set_degrees(degrees.0, degrees.1, degrees.2)?)
     }
 
     /// Join two open cells by one more move: a stair, a door, a ledge or a teleporter.
@@ -516,13 +604,7 @@ impl Grid {
     }
 
     fn __setstate__(&self, state: Object<'_, '_>) -> Result<()> {
-        let mut map = self.snapshot();
-        pickle::restore(&mut map, state)?;
-        self.journal().close();
-        let old = std::mem::replace(&mut *self.lock(), map);
-        // Dropping it may run Python code, so the lock goes first.
-        drop(old);
-        Ok(())
+        self.change(|map| pickle::restore(map, state))
     }
 
     /// If the map has a coordinate system: its text, where it has one, and whether it is in degrees.

@@ -5,7 +5,7 @@
 use crate::error::{Result, bad_value, wrong_type};
 use gridwave::Moves;
 use gridwave_app::SearchOptions;
-use gridwave_app::options::{self, CORNERS, COST_MODELS, HEXES, Words};
+use gridwave_app::options::{self, CORNERS, COST_MODELS, HEXES, WALKS, Words};
 use gridwave_io::CellSize;
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
@@ -17,6 +17,9 @@ pub const MOVE_OPTIONS: &[&str] = &["moves", "hex", "diagonal", "corners"];
 pub const SEARCH_OPTIONS: &[&str] = &[
     "cost_model",
     "cell_size",
+    "elevation",
+    "walk",
+    "max_slope",
     "clearance",
     "size",
     "snap",
@@ -99,7 +102,8 @@ impl<'py> Keywords<'py> {
             clearance: self.read("clearance", number)?,
             size: self.read("size", count)?,
             snap: self.read("snap", number)?,
-            ..SearchOptions::default()
+            walk: self.choose("walk", WALKS)?,
+            max_slope: self.read("max_slope", number)?,
         })
     }
 }

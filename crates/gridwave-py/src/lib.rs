@@ -17,12 +17,14 @@ mod grid;
 mod interrupt;
 mod keywords;
 mod map;
+mod matrix;
 mod moment;
 mod output;
 mod pickle;
 mod places;
 mod raw;
 mod route;
+mod terrain;
 mod values;
 
 use pyo3::prelude::*;
@@ -49,6 +51,7 @@ mod _native {
         field::Field,
         files::load,
         grid::Grid,
+        matrix::{corridor, matrix},
         release_scratch,
         route::{Route, route, routes, tradeoff},
         run_command,

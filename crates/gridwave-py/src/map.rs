@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::grid::Grid;
 use crate::keywords::{Keywords, cell_size};
 use crate::places::with_walls;
+use crate::terrain::{classes, set_elevation};
 use gridwave_app::Basemap;
 use gridwave_io::progress::CELLS_PER_POLL;
 use pyo3::prelude::*;
@@ -23,6 +24,8 @@ pub struct LabelledMap {
 pub struct ArrayOptions<'a, 'py> {
     /// `Grid.from_costs`: `wall` leaves the other values as costs, and 0 is free.
     pub costs: bool,
+    /// `Grid.from_classes`: the cost of each value.
+    pub table: Option<&'a Bound<'py, PyAny>>,
     pub wall: Option<&'a Bound<'py, PyAny>>,
     pub solid: Option<&'a Bound<'py, PyAny>>,
     pub cell_size: Option<&'a Bound<'py, PyAny>>,
@@ -38,13 +41,19 @@ impl<T: Into<Basemap>> From<T> for LabelledMap {
 }
 
 impl LabelledMap {
-    /// The `grid` argument of a search, with its `cell_size` and `solid` options applied.
+    /// The `grid` argument of a search, with its `cell_size`, `elevation` and `solid` applied.
     pub fn for_search(object: &Bound<'_, PyAny>, keywords: &Keywords<'_>) -> Result<Self> {
         let reading = ArrayOptions {
             cell_size: keywords.get("cell_size"),
             ..ArrayOptions::default()
         };
         let mut map = Self::read(object, &reading)?;
+        if let Some(heights) = keywords.get("elevation") {
+            set_elevation(&mut map, heights)?;
+        }
+        if keywords.get("walk").or(keywords.get("max_slope")).is_some() {
+            map.base.check_metres()?;
+        }
         if let Some(solid) = keywords.get("solid") {
             for cells in with_walls(solid, "solid", &map)?.chunks(CELLS_PER_POLL) {
                 object.py().check_signals()?;
@@ -73,6 +82,7 @@ impl LabelledMap {
                 cells,
                 walls,
                 solids,
+                classes: reading.table.map(classes).transpose()?,
             };
             arrays.to_grid(reading.costs)?.into()
         };
@@ -105,10 +115,13 @@ fn through_xarray(
 ) -> PyResult<LabelledMap> {
     let py = object.py();
     let mut make = py.get_type::<Grid>().into_any();
-    if reading.costs {
+    if reading.table.is_some() {
+        make = make.getattr("from_classes")?;
+    } else if reading.costs {
         make = make.getattr("from_costs")?;
     }
     let options = Keywords::named(&[
+        ("table", reading.table),
         ("wall", reading.wall),
         ("solid", reading.solid),
         ("cell_size", reading.cell_size),

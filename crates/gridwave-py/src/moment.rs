@@ -28,7 +28,8 @@ pub struct Moment {
     past: Arc<Mutex<Past>>,
     /// How many edits came before it.
     edits: usize,
-    pub cell_size: CellSize,
+    /// The size that the call gave, in place of the map's.
+    pub cell_size: Option<CellSize>,
     pub shape: Shape,
     file: Option<Arc<MapFile>>,
 }
@@ -47,7 +48,8 @@ impl Moment {
         let past = lock(&self.past);
         let mut grid = past.latest.clone().expect("no edit is being made");
         grid.edit(past.undo[self.edits..].iter().rev().copied())?;
-        self.cell_size.apply(&mut grid)?;
+        self.cell_size
+            .map_or(Ok(()), |size| size.apply(&mut grid))?;
         let file = self.file.clone();
         Ok(Basemap { grid, file })
     }
@@ -60,7 +62,7 @@ pub struct Journal(Weak<Mutex<Past>>);
 impl Journal {
     /// `map` is the one whose edits all go through this journal.
     pub fn now(&mut self, Basemap { grid, file }: Basemap) -> Moment {
-        let (cell_size, shape) = (CellSize::of(&grid), Shape::of(&grid));
+        let shape = Shape::of(&grid);
         let past = self.0.upgrade().unwrap_or_else(|| {
             let (latest, undo) = (Some(grid), Vec::new());
             Arc::new(Mutex::new(Past { latest, undo }))
@@ -70,7 +72,7 @@ impl Journal {
         Moment {
             past,
             edits,
-            cell_size,
+            cell_size: None,
             shape,
             file,
         }

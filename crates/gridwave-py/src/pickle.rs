@@ -3,10 +3,11 @@
 //! Version 1 is a tuple of the file, the labels and the unit. Later ones are dictionaries with a
 //! `version`, which a release that doesn't know them refuses, so that nothing is silently lost.
 
-use crate::arrays::list;
+use crate::arrays::{floats, list};
 use crate::error::{Result, value_error};
 use crate::map::LabelledMap;
-use crate::places::{cell, cell_list, places, shown};
+use crate::places::{cell, cell_list, shown, with_walls};
+use crate::terrain::heights;
 use gridwave::Link;
 use gridwave_app::{Basemap, MapFile, restore_links};
 use gridwave_io::{Georef, memory};
@@ -45,6 +46,8 @@ pub fn state<'py>(py: Python<'py>, map: &LabelledMap) -> Result<Bound<'py, PyDic
     state.set_item("labels", map.labels.as_deref())?;
     state.set_item("unit", map.base.unit())?;
     state.set_item("links", links(py, &map.base)?)?;
+    state.set_item("elevation", heights(py, &map.base.grid)?)?;
+    state.set_item("degrees", map.base.grid.degrees())?;
     Ok(state)
 }
 
@@ -52,11 +55,11 @@ pub fn state<'py>(py: Python<'py>, map: &LabelledMap) -> Result<Bound<'py, PyDic
 pub fn restore(map: &mut LabelledMap, state: &Bound<'_, PyAny>) -> Result<()> {
     let state = upgraded(state)?;
     if let Some((georef, inputs, markers)) = state.get_item("file")?.extract::<Option<File>>()? {
-        let [start, goal, fire] = markers.map(|cells| places(&cells, "markers", map));
+        let [start, goal, fire] = markers.map(|cells| with_walls(&cells, "markers", map));
         map.base.file = Some(Arc::new(MapFile {
             georef: georef.as_deref().map(Georef::from_json).transpose()?,
             inputs,
-            markers: [start?.cells, goal?.cells, fire?.cells],
+            markers: [start?, goal?, fire?],
             unit: state.get_item("unit")?.extract()?,
         }));
     }
@@ -68,14 +71,27 @@ pub fn restore(map: &mut LabelledMap, state: &Bound<'_, PyAny>) -> Result<()> {
         let link = Link::new(cell(&a, "a", shape)?, cell(&b, "b", shape)?, cost);
         memory::push(&mut links, link.one_way(one_way).fire(fire))?;
     }
-    Ok(restore_links(&mut map.base.grid, &links)?)
+    // Links go first, since an end that has lost its height can't be opened to link it.
+    restore_links(&mut map.base.grid, &links)?;
+    let heights = state.get_item("elevation")?;
+    if !heights.is_none() {
+        let (heights, _) = floats(&heights, "elevation", map)?;
+        map.base.grid.set_elevation(&heights)?;
+    }
+    if let Some((top, height, width)) = state.get_item("degrees")?.extract()? {
+        map.base.grid.set_degrees(top, height, width)?;
+    }
+    Ok(())
 }
 
 /// The state as the present version has it.
 fn upgraded<'py>(state: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     if let Ok(first) = state.cast::<PyTuple>() {
         let state = PyDict::new(first.py());
-        for (index, key) in ["file", "labels", "unit"].into_iter().enumerate() {
+        for (index, key) in ["file", "labels", "unit", "elevation", "degrees"]
+            .into_iter()
+            .enumerate()
+        {
             state.set_item(key, first.get_item(index).ok())?;
         }
         state.set_item("links", ())?;

@@ -4,8 +4,9 @@ use crate::arrays::{Array, check_shape, helper, list, plain, shape_text, true_ce
 use crate::error::{Error, Result, bad_value, reserve, value_error, wrong_type};
 use crate::keywords::{integer, items, number};
 use crate::map::LabelledMap;
+use crate::terrain::{features, geojson};
 use gridwave::{Cell, Grid};
-use gridwave_app::Places;
+use gridwave_app::{Basemap, Patches, Places, SearchOptions};
 use gridwave_io::{Position, Shape, memory};
 use numpy::PyArray2;
 use numpy::prelude::*;
@@ -107,39 +108,113 @@ fn located(position: Position, name: &str, shape: Shape) -> PyResult<Cell> {
     }
 }
 
-/// Cells, a boolean mask or "border".
-pub fn places(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> PyResult<Places> {
+/// Places, which may come in groups.
+pub enum Picked {
+    Cells(Places),
+    Features(Patches),
+}
+
+pub fn no_features() -> PyErr {
+    bad_value(
+        "id",
+        "names a property of features, but no place is geometry: leave it out",
+    )
+}
+
+/// Where a walker starts: a cell, or geometry that picks one.
+pub fn start(
+    value: &Bound<'_, PyAny>,
+    map: &LabelledMap,
+    options: &SearchOptions,
+) -> PyResult<Cell> {
+    let (name, shape) = ("start", map.base.shape());
+    if let Some(position) = try_position(value, name, shape)? {
+        return located(position, name, shape);
+    }
+    let Some(text) = geojson(value)? else {
+        return cell(value, name, shape);
+    };
+    match features((value.py(), &text), name, &map.base, None, options)?.cells[..] {
+        [cell] => Ok(cell),
+        ref cells => Err(bad_value(
+            name,
+            format!("picks {} cells: give one point", cells.len()),
+        )),
+    }
+}
+
+/// Cells, a boolean mask, "border" or geometry, for a walker with these options.
+pub fn places_for(
+    value: &Bound<'_, PyAny>,
+    name: &str,
+    map: &LabelledMap,
+    options: &SearchOptions,
+) -> PyResult<Places> {
+    Ok(match picked_for(value, name, map, None, options)? {
+        Picked::Cells(places) => places,
+        Picked::Features(patches) => listed(patches.cells),
+    })
+}
+
+/// The same, with the cells of each feature, or of each value of the property `id`, as a group.
+pub fn picked_for(
+    value: &Bound<'_, PyAny>,
+    name: &str,
+    map: &LabelledMap,
+    id: Option<&str>,
+    options: &SearchOptions,
+) -> PyResult<Picked> {
+    if let Some(places) = common_places(value, name, map)? {
+        return Ok(Picked::Cells(places));
+    }
+    match geojson(value)? {
+        Some(text) => {
+            features((value.py(), &text), name, &map.base, id, options).map(Picked::Features)
+        }
+        None => tidied_places(value, name, map).map(Picked::Cells),
+    }
+}
+
+/// The forms that are read without running any Python code.
+fn common_places(
+    value: &Bound<'_, PyAny>,
+    name: &str,
+    map: &LabelledMap,
+) -> PyResult<Option<Places>> {
     let (grid, shape) = (&map.base.grid, map.base.shape());
     if let Some(array) = plain(value).filter(|array| array.ndim() >= 2)
         && (array.dtype().kind() == b'b' || array.is_instance_of::<PyArray2<i64>>())
         && array.is_aligned()
     {
-        return from_array(array, name, grid);
+        return from_array(array, name, grid).map(Some);
     }
     if let Ok(list) = value.cast::<PyList>()
         && let Some(cells) = list_of_cells(list, name, shape)?
     {
-        return Ok(listed(cells));
+        return Ok(Some(listed(cells)));
     }
     if let Ok(word) = value.cast::<PyString>() {
         return match &*word.to_cow()? {
-            "border" => Ok(picked(memory::border(grid).map_err(Error::from)?)),
+            "border" => Ok(Some(picked(memory::border(grid).map_err(Error::from)?))),
             other => Err(bad_value(
                 name,
                 format!("must be cells, a boolean mask or \"border\", not {other:?}"),
             )),
         };
     }
-    if let Some(position) = try_position(value, name, shape)? {
-        return Ok(listed(vec![located(position, name, shape)?]));
-    }
-    let array = helper(value.py(), "places")?.call1((
+    let cell = try_position(value, name, shape)?.map(|position| located(position, name, shape));
+    Ok(cell.transpose()?.map(|cell| listed(vec![cell])))
+}
+
+fn tidied_places(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> PyResult<Places> {
+    let arguments = (
         value,
         name,
         map.labels.as_deref(),
-        shape.axes().len(),
-    ))?;
-    from_array(array.cast()?, name, grid)
+        map.base.shape().axes().len(),
+    );
+    let array = helper(value.py(), "places")?.call1(arguments)?;
+    from_array(array.cast()?, name, &map.base.grid)
 }
 
 fn listed(cells: Vec<Cell>) -> Places {
@@ -178,11 +253,24 @@ fn from_array(array: &Array<'_>, name: &str, grid: &Grid) -> PyResult<Places> {
     Ok(listed(cells))
 }
 
-/// The places to edit or to make solid, among which a mask or the border picks walls too.
+/// The places to edit or to make solid, among which a mask, the border or a polygon picks walls too.
 pub fn with_walls(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> PyResult<Vec<Cell>> {
-    if !value.cast::<PyString>().is_ok_and(|word| word == "border") {
-        return Ok(places(value, name, map)?.cells);
+    if value.cast::<PyString>().is_ok_and(|word| word == "border") {
+        return whole_border(map);
     }
+    if let Some(places) = common_places(value, name, map)? {
+        return Ok(places.cells);
+    }
+    let Some(text) = geojson(value)? else {
+        return Ok(tidied_places(value, name, map)?.cells);
+    };
+    let Basemap { grid, file } = map.base.clone();
+    let grid = Grid::open(grid.rows(), grid.cols()).map_err(Error::from)?;
+    let (bare, options) = (Basemap { grid, file }, SearchOptions::default());
+    Ok(features((value.py(), &text), name, &bare, None, &options)?.cells)
+}
+
+fn whole_border(map: &LabelledMap) -> PyResult<Vec<Cell>> {
     let Shape { layers, rows, cols } = map.base.shape();
     let mut cells = reserve(2 * (rows + cols) * layers.unwrap_or(1))?;
     for top in (0..map.base.grid.rows()).step_by(rows) {

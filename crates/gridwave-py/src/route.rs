@@ -5,15 +5,15 @@ use crate::error::{Result, bad_value};
 use crate::files;
 use crate::grid::Grid;
 use crate::interrupt::interruptible;
-use crate::keywords::{Keywords, MOVE_OPTIONS, SEARCH_OPTIONS, count, flag, number};
+use crate::keywords::{Keywords, MOVE_OPTIONS, SEARCH_OPTIONS, cell_size, count, flag, number};
 use crate::map::LabelledMap;
 use crate::moment::Moment;
-use crate::places::{cell, cell_list, places};
+use crate::places::{self, Picked, cell_list, picked_for, places_for};
 use gridwave::Cell;
 use gridwave_app::{
     Progress, RouteAnswer, RouteOptions, RouteRequest, RoutesRequest, SearchOptions,
 };
-use gridwave_io::{CellSize, counted, memory};
+use gridwave_io::{counted, memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList};
 use std::path::PathBuf;
@@ -44,7 +44,8 @@ const ROUTE_OPTIONS: &[&str] = &["breaks", "jumps", "break_cost", "solid"];
     signature = (grid, start, goal, **options),
     text_signature = "(grid, start, goal, *, breaks=None, jumps=None, break_cost=None, solid=None, \
         closest=False, moves=4, hex=None, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
-        clearance=None, size=None, snap=None, threads=None, progress=None)"
+        clearance=None, size=None, snap=None, elevation=None, walk=None, max_slope=None, \
+        threads=None, progress=None)"
 )]
 pub fn route<'py>(
     grid: &Bound<'py, PyAny>,
@@ -84,9 +85,10 @@ pub fn routes<'py>(
         map,
         moment,
     } = Call::new("routes", grid, options, &["closest"])?;
-    let listed = |cells, name| match places(cells, name, &map)? {
-        places if places.is_mask => Err(bad_value(name, "must list cells, one for each route")),
-        places => Ok(places.cells),
+    let listed = |cells, name| match picked_for(cells, name, &map, None, &options)? {
+        Picked::Cells(places) if !places.is_mask => Ok(places.cells),
+        Picked::Features(points) if points.cells.len() == points.count() => Ok(points.cells),
+        _ => Err(bad_value(name, "must list cells, one for each route")),
     };
     let (starts, goals) = (listed(starts, "starts")?, listed(goals, "goals")?);
     if starts.len() != goals.len() {
@@ -156,14 +158,16 @@ impl<'py> Call<'py> {
             closest: keywords.read("closest", flag)?.unwrap_or_default(),
         };
         // No Python code runs between this and the snapshot, so the two are of one map.
-        let shared = grid
-            .cast::<Grid>()
-            .ok()
-            .filter(|_| keywords.get("solid").is_none());
+        let shared = grid.cast::<Grid>().ok().filter(|_| {
+            keywords
+                .get("solid")
+                .or(keywords.get("elevation"))
+                .is_none()
+        });
         let moment = shared.map(|grid| grid.get().moment());
         let map = LabelledMap::for_search(grid, &keywords)?;
         let mut moment = moment.unwrap_or_else(|| Moment::of(map.base.clone()));
-        moment.cell_size = CellSize::of(&map.base.grid);
+        moment.cell_size = keywords.read("cell_size", cell_size)?;
         Ok(Self {
             keywords,
             options,
@@ -181,8 +185,8 @@ impl<'py> Call<'py> {
         answer: impl Send + FnOnce(RouteRequest, Progress) -> Result<T>,
     ) -> Result<T> {
         let (start, goals) = (
-            cell(start, "start", self.map.base.shape())?,
-            places(goal, "goal", &self.map)?,
+            places::start(start, &self.map, &self.options)?,
+            places_for(goal, "goal", &self.map, &self.options)?,
         );
         let (map, options, routing) = (self.map.base, self.options, self.routing);
         interruptible(goal.py(), self.keywords.get("progress"), |progress| {
@@ -317,13 +321,20 @@ impl Route {
             .transpose()
     }
 
-    /// Write the cells to .csv, .txt or .npy, or a picture to .png or .gif.
+    /// Write the cells to .csv, .txt or .npy, a line to .geojson, or a picture to .png or .gif.
     ///
-    /// With `animate`, a .gif shows the wave step by step.
-    #[pyo3(signature = (path, *, animate=false))]
-    fn save(&self, py: Python<'_>, path: PathBuf, animate: bool) -> Result<()> {
+    /// With `animate`, a .gif shows the wave step by step. A picture takes a `title`.
+    #[pyo3(signature = (path, *, animate=false, **style))]
+    fn save(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        animate: bool,
+        style: Option<&Bound<'_, PyDict>>,
+    ) -> Result<()> {
+        let style = files::style(style, &path)?;
         files::check_animate(animate, &path)?;
-        self.with_answer(animate, |answer| files::save(py, answer, &path))
+        self.with_answer(animate, |answer| files::save(py, answer, &path, &style))
     }
 
     fn __repr__(&self) -> String {

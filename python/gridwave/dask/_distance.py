@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 import dask.array as da
 from numpy.typing import ArrayLike, DTypeLike
 
+import gridwave
 from gridwave import _coordinates, _xarray
+from gridwave.dask._ground import Globe, with_heights
 from gridwave.dask._problem import UNSET, Problem, check_flat, check_grid, check_terrain
 from gridwave.dask._progress import Progress, metered
 from gridwave.dask._result import lazy_field
@@ -36,6 +38,9 @@ def distance(
     corners: Literal["never", "one", "always"] | None = None,
     cost_model: Literal["mean", "enter"] = "mean",
     cell_size: float | tuple[float, float] | None = None,
+    elevation: ArrayLike | None = None,
+    walk: Literal["tobler", "r.walk"] | None = None,
+    max_slope: float | None = None,
     wall: ArrayLike | None = UNSET,
     progress: bool | Callable[[Progress], object] | None = None,
 ) -> Raster:
@@ -46,9 +51,10 @@ def distance(
     fills in each chunk when it is computed or stored. The input must not change until then.
 
     grid: a Dask array of booleans (True is open) or costs. A DataArray on one supplies the cell
-        size and no-data, and gets a DataArray back.
+        size and no-data, and gets a DataArray back. In degrees, values agree within 1e-9.
     sources: a (row, col), a sequence of them, a boolean mask (chunked or not), or "border".
     start_values: one number, or one for each listed source.
+    elevation: the heights, as an array of the same shape, chunked or not.
     wall: the costs that are walls, as in `Grid.from_costs`; None for none. Unless it is given,
         a cost of 0 is refused.
     progress: True for a bar, False for none, or a function that gets a `Progress` after each
@@ -65,18 +71,27 @@ def distance(
     """
     check_flat(grid, moves, hex)
     cells: Any = grid
-    labels = None
+    labels = corner = None
     no_data: tuple[float, ...] = ()
     if _xarray.is_data_array(cells):
         raster = _xarray.as_raster(cells, "grid")
-        cell_size = _coordinates.cell_size_of(raster) if cell_size is None else cell_size
+        placing = _coordinates.placing(raster, cell_size)
+        cell_size, corner = placing.get("cell_size"), gridwave.Grid([[True]], **placing)
+        if elevation is not None:
+            # Slopes need metres, and only the coordinates can tell.
+            gridwave.distance(corner, (0, 0), elevation=[[0]], walk=walk, max_slope=max_slope)
         labels, no_data = _xarray.Labels.of(raster), _xarray.no_data(raster)
         cells = raster if raster.chunks is None else raster.data
 
     array = check_grid(cells)
+    terrain = check_terrain(array, wall, no_data)
+    if elevation is not None:
+        heights = _xarray.unlabelled(elevation, labels, "elevation")
+        array, terrain = with_heights(array, terrain, heights)
     problem = Problem.of(
         array,
-        check_terrain(array, wall, no_data),
+        terrain,
+        None if corner is None else Globe.of(corner, *array.shape),
         _xarray.unlabelled(sources, labels, "sources"),
         start_values=start_values,
         dtype=dtype,
@@ -87,6 +102,8 @@ def distance(
         corners=corners,
         cost_model=cost_model,
         cell_size=cell_size,
+        walk=walk,
+        max_slope=max_slope,
     )
     values: Any = _solve(problem, progress).rechunk(cells.chunks)
     result: Raster = values if labels is None else labels.attach(values)

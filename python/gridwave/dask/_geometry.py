@@ -19,8 +19,8 @@ Index = tuple[int, int]
 MARGIN = 4
 """How many cells of its neighbours a chunk is solved with.
 
-One is enough to be exact. With a few more, a route that weaves along a seam is found in one
-visit, and not in one for each crossing.
+As many as a move crosses are enough to be exact. With a few more, a route that weaves along a seam
+is found in one visit, and not in one for each crossing.
 """
 
 
@@ -70,6 +70,10 @@ class Patch:
         top, left = self.box.top, self.box.left
         return self.values[part.top - top : part.bottom - top, part.left - left : part.right - left]
 
+    def shifted(self, cols: int) -> Patch:
+        top, left, bottom, right = self.box
+        return Patch(Box(top, left + cols, bottom, right + cols), self.values) if cols else self
+
     def within(self, box: Box) -> Patch | None:
         """A view of the part that lies in `box`."""
         part = self.box.overlap(box)
@@ -80,10 +84,34 @@ def total_bytes(patches: Sequence[Patch]) -> int:
     return sum(patch.values.nbytes for patch in patches)
 
 
-class Layout:
-    """Where a raster is cut into chunks, none of them empty."""
+def recut(chunks: Sequence[Sequence[int]], wraps: bool) -> tuple[tuple[int, ...], ...]:
+    """Chunks as thick as a margin, and so narrow that no frame goes all round the Earth."""
+    heights, widths = map(_thickened, chunks)
+    cols = sum(widths)
+    if not wraps or max(widths) + 2 * MARGIN < cols:
+        return heights, widths
+    if cols > 4 * MARGIN + 1:
+        return heights, (cols // 2, cols - cols // 2)
+    return (sum(heights),), (cols,)
 
-    def __init__(self, heights: Sequence[int], widths: Sequence[int]) -> None:
+
+def _thickened(sizes: Sequence[int]) -> tuple[int, ...]:
+    merged = [0]
+    for size in sizes:
+        if merged[-1] >= MARGIN:
+            merged.append(0)
+        merged[-1] += size
+    if merged[-1] < MARGIN:
+        merged[-2:] = [sum(merged[-2:])]
+    return tuple(merged)
+
+
+class Layout:
+    """Where a raster is cut into chunks, none of them empty. If it `wraps`, its sides meet."""
+
+    def __init__(self, heights: Sequence[int], widths: Sequence[int], wraps: bool = False) -> None:
+        # A single chunk is joined to itself by the engine.
+        self._wraps = wraps and len(widths) > 1
         self._row_cuts = [0, *accumulate(map(int, heights))]
         self._col_cuts = [0, *accumulate(map(int, widths))]
         self._down, self._across = len(heights), len(widths)
@@ -106,17 +134,21 @@ class Layout:
         wide = self.box(index).grown(MARGIN)
         return Box(
             max(wide.top, rows[max(i - 1, 0)]),
-            max(wide.left, cols[max(j - 1, 0)]),
+            wide.left if self._wraps else max(wide.left, cols[max(j - 1, 0)]),
             min(wide.bottom, rows[min(i + 2, self._down)]),
-            min(wide.right, cols[min(j + 2, self._across)]),
+            wide.right if self._wraps else min(wide.right, cols[min(j + 2, self._across)]),
         )
 
-    def neighbours(self, index: Index) -> list[Index]:
-        """The chunks that share a side or a corner with this one."""
+    def neighbours(self, index: Index) -> list[tuple[Index, int]]:
+        """The chunks around this one, each with the columns that shift it across the seam."""
         i, j = index
         rows = range(max(i - 1, 0), min(i + 2, self._down))
-        cols = range(max(j - 1, 0), min(j + 2, self._across))
-        return [other for other in product(rows, cols) if other != index]
+        cols = [col for col in (j - 1, j, j + 1) if self._wraps or 0 <= col < self._across]
+        return [
+            ((row, col % self._across), col // self._across * self._col_cuts[-1])
+            for row, col in product(rows, cols)
+            if (row, col) != index
+        ]
 
     def group(self, cells: NDArray[np.int64]) -> dict[Index, NDArray[np.intp]]:
         """For each chunk that holds any of `cells`, their positions in that array."""

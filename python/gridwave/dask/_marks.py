@@ -26,13 +26,15 @@ class Marks:
     def __bool__(self) -> bool:
         return bool(self._picked.any())
 
-    def outline(self) -> Seeds:
+    def outline(self, reach: int) -> Seeds:
         """The picked cells from which a move may lead to one that isn't."""
-        picked = self._picked
-        columns = picked[:-2] & picked[1:-1] & picked[2:]
-        outer = picked.copy()
-        outer[1:-1, 1:-1] &= ~(columns[:, :-2] & columns[:, 1:-1] & columns[:, 2:])
-        return pick(Patch(self._box, np.broadcast_to(0.0, picked.shape)), outer)
+        inner = self._picked
+        for _ in range(reach):
+            columns = inner[:-2] & inner[1:-1] & inner[2:]
+            inner = columns[:, :-2] & columns[:, 1:-1] & columns[:, 2:]
+        outer = self._picked.copy()
+        outer[reach:-reach, reach:-reach] &= ~inner
+        return pick(Patch(self._box, np.broadcast_to(0.0, outer.shape)), outer)
 
     def fill_in(self, field: Patch) -> None:
         np.copyto(field[self._box], 0, where=self._picked)

@@ -9,9 +9,10 @@ import dask.array as da
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave import Grid, _arrays
+from gridwave import Grid, _arrays, _vectors
 from gridwave.dask._errors import bad
-from gridwave.dask._geometry import Index, Layout
+from gridwave.dask._geometry import Index, Layout, recut
+from gridwave.dask._ground import Globe
 from gridwave.dask._seeds import Seeds
 from gridwave.dask._solver import Solver
 from gridwave.dask._terrain import Terrain
@@ -40,12 +41,17 @@ class Problem:
     """The sources that were given as a mask, chunked as the grid is."""
 
     @classmethod
-    def of(cls, grid: da.Array, terrain: Terrain, sources: Any, **options: Any) -> Problem:
+    def of(
+        cls, grid: da.Array, terrain: Terrain, globe: Globe | None, sources: Any, **options: Any
+    ) -> Problem:
         """Checks the sources and the options, and sorts the sources into their chunks."""
-        places = _check_sources(sources, grid)
+        wraps = globe is not None and globe.wraps
+        if wraps or options["moves"] == 16:
+            grid = grid.rechunk(recut(grid.chunks, wraps))
+        places = _check_sources(sources, grid, wraps)
         starts = _check_starts(options.pop("start_values"), places)
-        solver = Solver.plan(terrain.plain, starts, **options)
-        layout = Layout(*grid.chunks)
+        solver = Solver.plan(terrain, globe, starts, **options)
+        layout = Layout(grid.chunks[0], grid.chunks[1], wraps)
         if isinstance(places, da.Array):
             return cls(grid, layout, terrain, solver, {}, places)
         seeds = Seeds(places, starts)
@@ -103,12 +109,14 @@ def check_terrain(grid: da.Array, wall: Any, no_data: tuple[float, ...]) -> Terr
     return Terrain(grid.dtype, (*no_data, *np.ravel(values).tolist()), allows_zero=True)
 
 
-def _check_sources(sources: Any, grid: da.Array) -> da.Array | NDArray[np.int64]:
+def _check_sources(sources: Any, grid: da.Array, wraps: bool) -> da.Array | NDArray[np.int64]:
     """A mask that is chunked as `grid` is, or an ``(n, 2)`` array of cells on the map."""
     if isinstance(sources, str):
         if sources != "border":
             raise bad("sources", f'`sources` must be cells, a mask or "border", not {sources!r}')
-        return _border(grid)
+        return _border(grid, wraps)
+    if _vectors.geojson(sources) is not None:
+        raise bad("sources", "gridwave.dask takes no geometry as `sources`; give cells or a mask")
     if not isinstance(sources, da.Array):
         sources = _arrays.places(sources, "sources")
         if sources.dtype != bool:
@@ -141,12 +149,12 @@ def _check_starts(start_values: Any, sources: da.Array | NDArray[np.int64]) -> N
     return np.broadcast_to(starts, len(sources))
 
 
-def _border(grid: da.Array) -> da.Array:
+def _border(grid: da.Array, wraps: bool) -> da.Array:
     rows, cols = (
         da.isin(da.arange(length, chunks=(sizes,)), [0, length - 1])
         for length, sizes in zip(grid.shape, grid.chunks, strict=True)
     )
-    return rows[:, np.newaxis] | cols
+    return rows[:, np.newaxis] | (cols & (not wraps))
 
 
 def _check_cells(cells: NDArray[np.int64], shape: tuple[int, int]) -> NDArray[np.int64]:

@@ -58,6 +58,6 @@ class _Fill:
         if mask is None:
             return self.solver.finish(ground, join(seeds))
         marks = Marks(self.terrain, Patch(self.box, cells), mask)
-        values = self.solver.finish(ground, join([*seeds, marks.outline()]))
+        values = self.solver.finish(ground, join([*seeds, marks.outline(self.solver.reach)]))
         marks.fill_in(Patch(self.box, values))
         return values

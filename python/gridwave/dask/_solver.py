@@ -16,8 +16,10 @@ from numpy.typing import NDArray
 
 import gridwave
 from gridwave.dask._errors import bad, relocated
-from gridwave.dask._geometry import Patch
+from gridwave.dask._geometry import Box, Patch
+from gridwave.dask._ground import Globe, prepared
 from gridwave.dask._seeds import Seeds
+from gridwave.dask._terrain import Terrain, cells_of
 
 _TOLERANCE = 1e-9
 """As in the engine, lengths this close are equal, and a value this close to `limit` is in it."""
@@ -37,11 +39,25 @@ class Solver:
     counts_steps: bool
     """Whether values are numbers of equally long steps."""
     scale: float = 1.0
+    globe: Globe | None = None
+
+    @property
+    def reach(self) -> int:
+        """The most rows or columns that a move crosses."""
+        return 2 if self.options["moves"] == 16 else 1
 
     @classmethod
-    def plan(cls, plain: bool, starts: NDArray[np.float64], dtype: Any, **options: Any) -> Solver:
+    def plan(
+        cls,
+        terrain: Terrain,
+        globe: Globe | None,
+        starts: NDArray[np.float64],
+        dtype: Any,
+        **options: Any,
+    ) -> Solver:
         """Has the engine check the options, on a map of one cell."""
-        cell = np.ones((1, 1), bool if plain else float)
+        plain = terrain.plain
+        cell = prepared(Patch(Box(0, 0, 1, 1), np.ones((1, 1), terrain.roomy_dtype())), globe)
 
         def result_type(starts: NDArray[np.float64], **changes: Any) -> np.dtype[Any]:
             sources, asked = np.zeros((len(starts), 2), np.int64), options | changes
@@ -56,6 +72,10 @@ class Solver:
         integers = result_type(starts) == np.int32
         limit = options.pop("limit")
         limit = math.inf if limit is None else float(limit)
+        has_slopes = options["walk"] is not None or options["max_slope"] is not None
+        if not integers and (globe or has_slopes or options["moves"] == 16):
+            # The engine never counts these moves.
+            return cls(options, dtype, limit, False, False, globe=globe)
         height, width = gridwave.Grid(cell, cell_size=options["cell_size"]).cell_size
         square = abs(height - width) <= _TOLERANCE * max(height, width)
         uniform = square and result_type(np.zeros(1), cell_size=1) == np.int32
@@ -86,7 +106,7 @@ class Solver:
         return np.full((rows, cols), _nothing(self.dtype), self.dtype)
 
     def _solve(self, ground: Patch, seeds: Seeds, dtype: Any) -> NDArray[Any]:
-        cells, options = ground.values, self.options
+        cells, options = cells_of(ground.values), self.options
         # A value that would overflow now may yet be improved, so it must not be an error.
         fits = self.counts_steps and seeds.values.max() + cells.size < gridwave.UNREACHED
         if self.adds_lengths or (self.counts_steps and not fits):
@@ -97,7 +117,7 @@ class Solver:
         limit = max(self.limit, min(seeds.values.min(), 0))
         try:
             values = gridwave.distance(
-                cells if cells.dtype == bool else gridwave.Grid.from_costs(cells),
+                prepared(ground, self.globe, cells),
                 seeds.cells - ground.box[:2],
                 start_values=seeds.values,
                 limit=limit,

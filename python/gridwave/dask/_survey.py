@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from gridwave.dask._errors import bad
 from gridwave.dask._geometry import MARGIN, Box, Index, Patch, total_bytes
+from gridwave.dask._ground import Peak, check_peaks, peaks
 from gridwave.dask._marks import Marks
 from gridwave.dask._problem import Problem
 from gridwave.dask._progress import Meter
 from gridwave.dask._runner import Runner
 from gridwave.dask._seeds import NO_SEEDS, Seeds
-from gridwave.dask._terrain import Terrain
+from gridwave.dask._terrain import Terrain, cells_of
 
 _CHUNKS_PER_THREAD = 16
 """Chunks are read in batches, so that progress shows, and an error comes soon."""
@@ -29,6 +30,7 @@ class Survey:
     """The input's cells that lie in the margins of its neighbours."""
     marked: bool
     """Whether the mask of sources picks any of its cells."""
+    peaks: list[Peak]
 
 
 def survey(problem: Problem, runner: Runner, meter: Meter) -> dict[Index, Survey]:
@@ -55,6 +57,7 @@ def survey(problem: Problem, runner: Runner, meter: Meter) -> dict[Index, Survey
         meter.report()
     if not problem.sources and not any(found.marked for found in surveys.values()):
         raise bad("sources", "the mask of `sources` picks no open cell; mark at least one")
+    check_peaks(peak for found in surveys.values() for peak in found.peaks)
     return surveys
 
 
@@ -75,12 +78,14 @@ class _Surveyor:
         chunk = Patch(self.box, cells)
         rim = [Patch(part, chunk[part].copy()) for part in self.box.rim(MARGIN)]
         marked = mask is not None and mask.any() and Marks(self.terrain, chunk, mask)
-        return Survey(rim, bool(marked))
+        return Survey(rim, bool(marked), peaks(chunk))
 
     def _wrong_kind(self, cells: NDArray[Any]) -> ValueError | None:
         """Dask takes an array's shape and type on trust, from `map_blocks` for one."""
         expected = self.terrain.dtype
-        fits = np.can_cast(cells.dtype, expected) and (cells.dtype == bool) == self.terrain.plain
+        fits = np.can_cast(cells.dtype, expected) and (cells.dtype == bool) == (
+            expected.kind == "b"
+        )
         if fits and cells.shape == self.box.shape:
             return None
         return bad(
@@ -94,7 +99,7 @@ class _Surveyor:
     def _bad_cost(self, cells: NDArray[Any]) -> ValueError | None:
         if self.terrain.plain:
             return None
-        costs = self.terrain.read(cells)
+        costs = cells_of(self.terrain.read(cells))
         lowest = np.fmin.reduce(costs, axis=None)
         if lowest < 0:
             row, col = np.unravel_index(np.argmax(costs < 0), costs.shape)

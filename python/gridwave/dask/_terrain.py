@@ -12,6 +12,11 @@ from numpy.typing import NDArray
 from gridwave.dask._geometry import Box, Patch
 
 
+def cells_of(values: NDArray[Any]) -> NDArray[Any]:
+    """The booleans or costs, without any heights that travel with them."""
+    return values["cell"] if values.dtype.names else values
+
+
 @dataclass(frozen=True)
 class Terrain:
     """What a raster's numbers mean."""
@@ -23,7 +28,7 @@ class Terrain:
 
     @property
     def plain(self) -> bool:
-        return self.dtype.kind == "b"
+        return (self.dtype["cell"] if self.dtype.names else self.dtype).kind == "b"
 
     def read(self, cells: NDArray[Any]) -> NDArray[Any]:
         """Booleans, or costs with NaN or +inf in every wall. Copies only to put walls in."""
@@ -34,23 +39,24 @@ class Terrain:
         walls += [data == wall for wall in self.walls]
         if not walls:
             return data
-        data = data.astype(self._roomy_dtype())
+        data = data.astype(self.roomy_dtype())
         for wall in walls:
             np.putmask(data, wall, False if self.plain else np.inf)
         return data
 
     def is_open(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
-        cells = self.read(cells)
+        cells = cells_of(self.read(cells))
         return cells if self.plain else np.isfinite(cells)
 
     def assemble(self, box: Box, patches: Iterable[Patch]) -> Patch:
         """The cells of `box`, read from patches that cover it between them."""
-        whole = Patch(box, np.empty(box.shape, self._roomy_dtype()))
+        whole = Patch(box, np.empty(box.shape, self.roomy_dtype()))
         for patch in patches:
             if part := patch.box.overlap(box):
                 whole[part][...] = self.read(patch[part])
         return whole
 
-    def _roomy_dtype(self) -> np.dtype[Any]:
+    def roomy_dtype(self) -> np.dtype[Any]:
         """The smallest type that holds every cost exactly, and a wall."""
-        return self.dtype if self.plain else np.result_type(self.dtype, np.float32)
+        is_roomy = self.plain or self.dtype.names
+        return self.dtype if is_roomy else np.result_type(self.dtype, np.float32)

@@ -2,8 +2,9 @@
 
 A field is the least of the fields of its seeds, so a later visit solves only from the edge cells
 that have improved. Most such visits change a sliver along one side. Each side therefore has a
-fence: a line of cells a little way in, whose values are kept between visits. If the strip up to
-the fence is solved and no cell of the fence improves, no cell behind it can.
+fence: a line of cells a little way in, too thick for a move to cross, whose values are kept
+between visits. If the strip up to the fence is solved and no cell of the fence improves, no cell
+behind it can.
 """
 
 from __future__ import annotations
@@ -68,7 +69,8 @@ class Visit:
             values = self._solve(chunk, self.frame, self.seeds, report)
         else:
             marks = Marks(self.terrain, chunk, mask)
-            values = self._solve(chunk, self.frame, join([self.seeds, marks.outline()]), report)
+            seeds = join([self.seeds, marks.outline(self.solver.reach)])
+            values = self._solve(chunk, self.frame, seeds, report)
             marks.fill_in(values)
         self._record(values, report)
         return report
@@ -84,7 +86,7 @@ class Visit:
         """Solves side by side until a fence gives way, and returns the seeds that are left."""
         seeds = self.seeds
         for (axis, line, strip, _), fence in zip(self._sides(), report.fences, strict=True):
-            on_side = seeds.cells[:, axis] == line
+            on_side = abs(seeds.cells[:, axis] - line) < self.solver.reach
             if not on_side.any():
                 continue
             values = self._solve(chunk, strip, seeds[on_side], report)
@@ -96,23 +98,23 @@ class Visit:
 
     def _sides(self) -> Iterator[tuple[int, int, Box, Box]]:
         """For each side: the axis that is fixed along it, at what, its strip, and its fence."""
-        box, frame = self.box, self.frame
+        box, frame, reach = self.box, self.frame, self.solver.reach
         down, across = (length // _STRIPS_PER_SIDE for length in box.shape)
 
         def rows(top: int, bottom: int) -> Box:
-            return Box(top, frame.left, bottom, frame.right)
+            return Box(max(top, frame.top), frame.left, min(bottom, frame.bottom), frame.right)
 
         def cols(left: int, right: int) -> Box:
-            return Box(frame.top, left, frame.bottom, right)
+            return Box(frame.top, max(left, frame.left), frame.bottom, min(right, frame.right))
 
         at = box.top + down
-        yield 0, box.top, rows(frame.top, at + 1), rows(at, at + 1)
-        at = box.bottom - 1 - down
-        yield 0, box.bottom - 1, rows(at, frame.bottom), rows(at, at + 1)
+        yield 0, box.top, rows(frame.top, at + reach), rows(at, at + reach)
+        at = box.bottom - reach - down
+        yield 0, box.bottom - 1, rows(at, frame.bottom), rows(at, at + reach)
         at = box.left + across
-        yield 1, box.left, cols(frame.left, at + 1), cols(at, at + 1)
-        at = box.right - 1 - across
-        yield 1, box.right - 1, cols(at, frame.right), cols(at, at + 1)
+        yield 1, box.left, cols(frame.left, at + reach), cols(at, at + reach)
+        at = box.right - reach - across
+        yield 1, box.right - 1, cols(at, frame.right), cols(at, at + reach)
 
     def _solve(self, chunk: Patch, window: Box, seeds: Seeds, report: Report) -> Patch:
         ground = self.terrain.assemble(window, [chunk, *self.margin])
@@ -123,6 +125,6 @@ class Visit:
         for fence in report.fences:
             if part := values.box.overlap(fence.box):
                 np.minimum(fence[part], as_floats(values[part]), out=fence[part])
-        for seam in self.box.grown(1).rim(2):
+        for seam in self.box.grown(self.solver.reach).rim(2 * self.solver.reach):
             if part := values.box.overlap(seam):
                 report.seams.append(Patch(part, as_floats(values[part])))

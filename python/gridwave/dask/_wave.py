@@ -89,9 +89,9 @@ class Wave:
         frame = problem.layout.frame(index)
         margin = [
             part
-            for neighbour in problem.layout.neighbours(index)
+            for neighbour, shift in problem.layout.neighbours(index)
             for patch in self._surveys[neighbour].rim
-            if (part := patch.within(frame))
+            if (part := patch.shifted(shift).within(frame))
         ]
         box, seeds = problem.layout.box(index), join(chunk.seeds)
         visit = Visit(problem.terrain, problem.solver, box, frame, margin, seeds, chunk.fences)
@@ -110,10 +110,10 @@ class Wave:
 
     def _pass_on(self, index: Index, report: Report) -> None:
         layout = self._problem.layout
-        for neighbour in layout.neighbours(index):
+        for neighbour, shift in layout.neighbours(index):
             box = layout.box(neighbour)
             for seam in report.seams:
-                if offer := seam.within(box):
+                if offer := seam.shifted(-shift).within(box):
                     self._offer(neighbour, offer)
 
     def _offer(self, index: Index, offer: Patch) -> None:
@@ -134,6 +134,6 @@ class Wave:
 
     def _reach(self, index: Index) -> _Chunk:
         if index not in self._reached:
-            sides = self._problem.layout.box(index).rim(1)
+            sides = self._problem.layout.box(index).rim(self._problem.solver.reach)
             self._reached[index] = _Chunk([Patch(s, np.full(s.shape, np.inf)) for s in sides])
         return self._reached[index]

@@ -125,7 +125,10 @@ fn places_on_a_stack_are_triples() {
     }
     assert_refused(listed(b"0,1\n1,1"), "line 1: cell (0, 1) has no layer");
     assert_refused(listed(b"row,col,layer\n0,1,1"), "has no layer");
-    assert_refused(listed(b"x,y,z\n0,1,1"), "list cells as LAYER,ROW,COL");
+    for header in ["x,y,z", "y,x,z", "layer,col,row", "row,layer,col"] {
+        let list = format!("{header}\n0,1,1");
+        assert_refused(listed(list.as_bytes()), "list cells as LAYER,ROW,COL");
+    }
     assert_refused(
         listed(&npy("'|b1'", false, "(4, 1, 3)", &mask)),
         "the map is 2 x 2 x 3",

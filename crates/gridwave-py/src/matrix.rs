@@ -1,0 +1,98 @@
+//! `gridwave.matrix` and `gridwave.corridor`.
+
+use crate::arrays::adopt;
+use crate::error::Result;
+use crate::interrupt::interruptible;
+use crate::keywords::{Keywords, MOVE_OPTIONS, Object, SEARCH_OPTIONS, text};
+use crate::map::LabelledMap;
+use crate::places::{Picked, no_features, picked_for, places_for};
+use gridwave_app::{CorridorRequest, MatrixRequest, Patches};
+use numpy::PyArray1;
+use numpy::prelude::*;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+/// The cost from each origin to each destination: float64, with a row for each origin, and +inf
+/// where there is no route.
+///
+/// Both are places, like the sources of `distance`. Each cell is one, but so is all of a line or a
+/// polygon. With `id`, the name of a property, the features that share its value are one too.
+///
+///     >>> gw.matrix(gw.Grid.from_text("...#."), [(0, 0), (0, 1)], [(0, 2), (0, 4)])
+///     array([[ 2., inf],
+///            [ 1., inf]])
+#[pyfunction]
+#[pyo3(signature = (grid, origins, destinations, **options))]
+pub fn matrix<'py>(
+    grid: Object<'_, 'py>,
+    origins: Object<'_, 'py>,
+    destinations: Object<'_, 'py>,
+    options: Option<&Bound<'py, PyDict>>,
+) -> Result<Py<PyAny>> {
+    let keywords = Keywords::new("matrix", options, &[&["id"], MOVE_OPTIONS, SEARCH_OPTIONS])?;
+    let (py, options, id) = (
+        grid.py(),
+        keywords.search_options()?,
+        keywords.read("id", text)?,
+    );
+    let map = LabelledMap::for_search(grid, &keywords)?;
+    let pick = |given, name| picked_for(given, name, &map, id.as_deref(), &options);
+    let sides = [
+        pick(origins, "origins")?,
+        pick(destinations, "destinations")?,
+    ];
+    if id.is_some() && sides.iter().all(|side| matches!(side, Picked::Cells(_))) {
+        return Err(no_features().into());
+    }
+    let [origins, destinations] = sides.map(|side| match side {
+        Picked::Features(patches) => Ok(patches),
+        Picked::Cells(places) => Patches::of_cells(places.on(&map.base.grid, &options)?),
+    });
+    let request = MatrixRequest {
+        map: map.base,
+        options,
+        origins: origins?,
+        destinations: destinations?,
+    };
+    let costs = interruptible(py, keywords.get("progress"), |progress| {
+        Ok(request.query(progress)?.run()?)
+    })?;
+    let shape = [request.origins.count(), request.destinations.count()];
+    Ok(PyArray1::from_vec(py, costs)
+        .reshape(shape)?
+        .into_any()
+        .unbind())
+}
+
+/// For each cell, the cost of the best route through it from any start to any goal, as float64.
+///
+/// It is +inf where no route passes. The cells within some margin of its least are a corridor.
+///
+///     >>> gw.corridor(gw.Grid.from_text("...\n..#"), (0, 0), (0, 2))
+///     array([[ 2.,  2.,  2.],
+///            [ 4.,  4., inf]])
+#[pyfunction]
+#[pyo3(signature = (grid, starts, goals, **options))]
+pub fn corridor<'py>(
+    grid: Object<'_, 'py>,
+    starts: Object<'_, 'py>,
+    goals: Object<'_, 'py>,
+    options: Option<&Bound<'py, PyDict>>,
+) -> Result<Py<PyAny>> {
+    let keywords = Keywords::new("corridor", options, &[MOVE_OPTIONS, SEARCH_OPTIONS])?;
+    let (py, options) = (grid.py(), keywords.search_options()?);
+    let map = LabelledMap::for_search(grid, &keywords)?;
+    let cells = |given, name| -> Result<_> {
+        Ok(places_for(given, name, &map, &options)?.on(&map.base.grid, &options)?)
+    };
+    let request = CorridorRequest {
+        starts: cells(starts, "starts")?,
+        goals: cells(goals, "goals")?,
+        map: map.base,
+        options,
+    };
+    let costs = interruptible(py, keywords.get("progress"), |progress| {
+        Ok(request.query(progress)?.run()?)
+    })?;
+    Ok(adopt(py, &request.map.grid, costs)?)
+}
