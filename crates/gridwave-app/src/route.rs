@@ -200,7 +200,8 @@ impl Answer for RouteAnswer<'_> {
             .start(self.request.start)
             .goals(&self.request.goals)
             .title(&title);
-        let picture = with_given!(picture, steps_of: self.route, wave: &wave);
+        let unit = self.map().unit_of_costs(&self.request.options);
+        let picture = with_given!(picture, steps_of: self.route, wave: &wave, unit: unit);
         medium.render(
             picture,
             self.map(),
