@@ -58,21 +58,19 @@ fn a_hang_is_a_timeout_whatever_it_does_meanwhile() {
 }
 
 #[test]
-fn a_hang_on_some_inputs_is_shrunk() {
-    let hangs_when_wide = r#"read rows cols; [ $cols -lt 4 ] || sleep 1000; { echo $rows $cols; cat; } | "$0" judge 4179"#;
-    let command = ["sh", "-c", hangs_when_wide, PROGRAM];
-    let found = test(&Folder::new(), "4179 --json --time-limit 2", &command).json(1);
-    // On a stalled machine an earlier case may time out, and that is smaller still.
-    let size = found["input"]
-        .as_str()
-        .unwrap()
-        .lines()
-        .skip(1)
-        .map(str::len);
-    assert!(
-        found["verdict"] == "timeout" && size.sum::<usize>() <= 9,
-        "{found}"
-    );
+fn a_hang_is_shrunk() {
+    // It hangs on the first wide map, and from then on always, so no run's speed decides the result.
+    let script = r#"
+        [ -e hung ] && sleep 1000
+        touch hung
+        read rows cols
+        [ $cols -lt 3 ] || sleep 1000
+        { echo $rows $cols; cat; } | "$0" judge 4179
+        rm hung"#;
+    let command = ["sh", "-c", script, PROGRAM];
+    let found = test(&Folder::new(), "4179 --json --time-limit 1", &command).json(1);
+    assert_eq!(found["verdict"], "timeout");
+    assert_eq!(found["input"], "1 1\nJ\n");
 }
 
 /// Tests a script that starts a child which would outlive it. Both inherit the pipe that is returned.
