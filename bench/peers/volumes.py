@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
+from itertools import product
+from math import hypot
 from pathlib import Path
 from typing import Any
 
@@ -47,14 +49,19 @@ class Volume:
         if self.moves == 6:
             np.testing.assert_array_equal(ours, theirs)
             return
-        # Its field takes every move's length for 1. Only its routes can weigh the true lengths.
+        # Its field takes every move's length for 1.
         assert (theirs <= ours * (1 + TOLERANCE)).all()
         assert (ours <= theirs * np.sqrt(3) * (1 + TOLERANCE)).all()
-        goal = tuple(side // 4 + axis for axis, side in enumerate(self.cells.shape))
-        route = dijkstra3d.dijkstra(self.costs(), self.start, goal, anisotropy=(1, 1, 1))
-        lengths = np.linalg.norm(np.diff(route.astype(int), axis=0), axis=1)
-        cost = lengths @ self.cells[tuple(route[1:].T)]
-        np.testing.assert_allclose(ours[goal], cost, TOLERANCE)
+        np.testing.assert_allclose(ours, self.relaxed(ours), 1e-9)
+
+    def relaxed(self, field: Array) -> Array:
+        """Each voxel's best way in from a neighbour. Only the true field stays as it is."""
+        padded, best = np.pad(field, 1, constant_values=np.inf), np.full(field.shape, np.inf)
+        for step in filter(any, product((-1, 0, 1), repeat=3)):
+            before = tuple(slice(1 + by, by - 1 or None) for by in step)
+            np.minimum(best, padded[before] + np.float64(hypot(*step)) * self.cells, out=best)
+        best[self.start] = 0
+        return best
 
 
 def all_volumes(side: int) -> list[Volume]:
