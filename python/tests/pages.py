@@ -1,6 +1,7 @@
 """Finds the fenced blocks of the docs, and runs them.
 
-A `console` or `pycon` block shows its own result. Any other block of code needs a comment on the
+A `console` or `pycon` block shows its own result, as does a `js` block, which
+`js/test/docs.test.ts` runs. Any other block of code needs a comment on the
 line above it: `<!-- run by test_NAME -->`, naming a test in `test_recipes.py`, or
 `<!-- not run: REASON -->`.
 """
@@ -17,7 +18,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("bench/*/README.md")]
-SELF_CHECKING = {"console", "pycon"}
+SELF_CHECKING = {"console", "pycon", "js"}
 DATA = {"csv", "json", "text", "toml", "yaml"}
 
 _BLOCK = re.compile(

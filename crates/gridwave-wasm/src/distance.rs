@@ -1,0 +1,151 @@
+//! `distance` and `reach`, and the parts of a field.
+
+use std::sync::Arc;
+
+use gridwave::{Cell, Distance, Field, Grid, Values};
+use gridwave_app::options::{TRAVELS, Words};
+use gridwave_app::{DistanceRequest, HeldField, Sources, UNWATCHED};
+use gridwave_io::memory;
+
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::reply::Reply;
+use crate::value::{Call, Value};
+use crate::{places, route};
+
+/// Whether each type of values is the integer one.
+const DTYPES: Words<bool> = &[("int32", true), ("float64", false)];
+
+pub struct Solved {
+    request: DistanceRequest,
+    pub(crate) field: Field<'static>,
+}
+
+impl HeldField for Solved {
+    fn field(&self) -> &Field<'_> {
+        &self.field
+    }
+}
+
+impl Solved {
+    fn new(request: DistanceRequest, in_integers: Option<bool>) -> Result<Solved> {
+        let query = request.query(UNWATCHED)?;
+        let [rows, cols] = [request.map.grid.rows(), request.map.grid.cols()];
+        let field = match in_integers.filter(|&wanted| wanted != query.gives_integers()) {
+            None => query.run()?,
+            Some(true) => solve_as::<i32>(&query, rows * cols)?,
+            Some(false) => solve_as::<f64>(&query, rows * cols)?,
+        };
+        drop(query);
+        Ok(Solved { request, field })
+    }
+}
+
+fn solve_as<T>(query: &Distance, cells: usize) -> Result<Field<'static>>
+where
+    T: gridwave::Value + bytemuck::Zeroable,
+{
+    Ok(query
+        .run_into(&mut memory::zeroed::<T>(cells)?)?
+        .into_owned()?)
+}
+
+pub fn solve(grid: Grid, call: &Call) -> Result<Solved> {
+    let mut options = Options::at(call, 1)?;
+    let (limit, in_integers) = (options.number("limit")?, options.choose("dtype", DTYPES)?);
+    // JavaScript copies the values there.
+    options.get("out");
+    Solved::new(request(grid, call, limit, options)?, in_integers)
+}
+
+pub fn flee(from: Arc<Solved>, call: &Call) -> Result<Solved> {
+    let (map, options) = (from.request.map.clone(), from.request.options);
+    let factor = call.argument(0).number("factor")?;
+    let request = DistanceRequest {
+        map,
+        options,
+        sources: Sources::Flee { from, factor },
+    };
+    Solved::new(request, Some(false))
+}
+
+pub fn reach(grid: Grid, call: &Call) -> Result<Reply> {
+    let limit = call.argument(1).number("limit")?;
+    let request = request(grid, call, Some(limit), Options::at(call, 2)?)?;
+    let reach = request.query(UNWATCHED)?.reach()?;
+    let values = match reach.values() {
+        Values::Int(values) => Reply::Integers(memory::collect(values.iter().copied())?),
+        Values::Float(values) => Reply::Floats(memory::collect(values.iter().copied())?),
+    };
+    let cells = Reply::cells(&request.map.grid, reach.cells())?;
+    Ok(Reply::record([("cells", cells), ("values", values)]))
+}
+
+fn request(
+    mut grid: Grid,
+    call: &Call,
+    limit: Option<f64>,
+    mut given: Options,
+) -> Result<DistanceRequest> {
+    let (starts, travel) = (given.get("startValues"), given.choose("travel", TRAVELS)?);
+    let options = given.search(&mut grid)?;
+    given.finish()?;
+    let places = places::places(call.argument(0), "sources", &grid)?;
+    let mut cells = with_starts(&places.cells, starts, &grid)?;
+    if places.is_mask {
+        let walkable = options.walkable(&grid)?;
+        cells.retain(|&(cell, _)| walkable.is_open(cell));
+    }
+    let sources = Sources::Listed {
+        cells,
+        travel,
+        limit,
+    };
+    Ok(DistanceRequest {
+        map: grid.into(),
+        options,
+        sources,
+    })
+}
+
+/// Pairs the sources with one start value, with one for each source, or with one for each cell.
+fn with_starts(cells: &[Cell], starts: Option<&Value>, grid: &Grid) -> Result<Vec<(Cell, f64)>> {
+    let (cells, name) = (cells.iter().copied(), "startValues");
+    let starts = match starts.unwrap_or(&Value::Number(0.0)) {
+        &Value::Number(start) => return Ok(memory::collect(cells.map(|cell| (cell, start)))?),
+        starts => starts.numbers(name)?,
+    };
+    let (given, sources, size) = (starts.len(), cells.len(), grid.rows() * grid.cols());
+    if given == sources {
+        return Ok(memory::collect(cells.zip(starts.iter().copied()))?);
+    }
+    if given != size {
+        let complaint = format!(
+            "has the length {given}: give one number, one for each of the {sources} sources, or \
+             one for each of the {size} cells"
+        );
+        return Err(Error::bad_value(name, complaint));
+    }
+    let start = |(row, col): Cell| starts[row * grid.cols() + col];
+    Ok(memory::collect(cells.map(|cell| (cell, start(cell))))?)
+}
+
+pub fn part(Solved { request, field }: &Solved, call: &Call) -> Result<Reply> {
+    let grid = field.grid();
+    let cell = || places::cell(call.argument(0), "cell", grid);
+    Ok(match call.name {
+        "nextStep" => {
+            let next = field.next_step(cell()?)?;
+            next.map(|cell| Reply::cell(grid, cell)).into()
+        }
+        "routeFrom" => route::reply(grid, field.route_from(cell()?)?.as_ref())?,
+        "reached" => Reply::mask(grid, |cell| field.get(cell).is_some())?,
+        "directions" => {
+            let moves = gridwave_io::flat_directions(field, UNWATCHED)?;
+            Reply::Offsets(memory::collect(moves.iter().copied())?)
+        }
+        "nearest" => Reply::Integers(field.nearest()?),
+        "sources" => Reply::cells(grid, &request.source_cells()?)?,
+        name => unreachable!("a field has no {name}"),
+    })
+}

@@ -1,0 +1,130 @@
+//! `Grid.fromText`: a map drawn with one character for each cell.
+//!
+//! The readers of gridwave-io would add a third to the engine's module, so they are left to `load`.
+//! The package's tests hold this reader against them.
+
+use gridwave::{Cell, Edit, Grid};
+use gridwave_io::{Shape, memory};
+
+use crate::error::{Error, Result};
+use crate::grid;
+use crate::options::Options;
+use crate::read::{notes, spellings};
+use crate::reply::Reply;
+use crate::value::{Call, Value, each};
+
+/// The letters of starts, goals and fires.
+const MARKERS: [&str; 3] = ["SsJj", "GgEe", "Ff"];
+
+struct Drawing {
+    cols: usize,
+    cells: Vec<char>,
+    is_moving_ai: bool,
+}
+
+/// The map, and its markers and warnings.
+pub fn read(call: &Call) -> Result<(Grid, Reply)> {
+    let (text, mut options) = (call.argument(0).text("text")?, Options::at(call, 1)?);
+    let walls = options.read("wall", characters)?.unwrap_or_default();
+    let solids = options.read("solid", characters)?.unwrap_or_default();
+    let layers = options.read("layers", Value::size)?;
+    let drawing = Drawing::new(text, layers.is_some())?;
+    drawing.refuse_table(!walls.is_empty())?;
+    let (own_walls, floors, markers) = match drawing.is_moving_ai {
+        true => ("@OTW", ".GS", [""; 3]),
+        false => ("#█", ". ", MARKERS),
+    };
+    let is_wall = |c: char| own_walls.contains(c) || walls.contains(&c) || solids.contains(&c);
+    let open = each(&drawing.cells, |&c| Ok(u8::from(!is_wall(c))))?;
+    let mut grid = Grid::from_bytes(open.len() / drawing.cols, drawing.cols, &open)?;
+    grid.edit(
+        drawing
+            .find(|c| solids.contains(&c))
+            .map(|cell| (cell, Edit::Solid)),
+    )?;
+    layers.map_or(Ok(()), |count| grid.set_layers(count))?;
+    grid::arrange(&mut grid, &mut options)?;
+    options.finish()?;
+
+    let marked = each(&markers, |letters| {
+        Ok(memory::collect(
+            drawing.find(|c| letters.contains(c) && !is_wall(c)),
+        )?)
+    })?;
+    let is_marker = |c| markers.iter().any(|letters| letters.contains(c));
+    let stray = drawing
+        .find(|c| !is_wall(c) && !floors.contains(c) && !is_marker(c))
+        .next();
+    let warning = stray.map(|cell @ (row, col)| {
+        let (stray, cell) = (
+            drawing.cells[row * drawing.cols + col],
+            Shape::of(&grid).position(cell),
+        );
+        format!("'{stray}' at {cell:?} is read as open ground; if it is a wall, name it in `wall`")
+    });
+    let notes = notes(&grid, &marked, warning.into_iter().collect())?;
+    Ok((grid, notes))
+}
+
+fn characters(values: &Value, name: &str) -> Result<Vec<char>> {
+    each(&spellings(values, name)?, |text| {
+        let complaint = |_| Error::bad_value(name, "takes one character for each kind of wall");
+        text.parse().map_err(complaint)
+    })
+}
+
+fn refusal(cause: impl std::fmt::Display) -> Error {
+    let advice = "it takes one character for each cell, and load() reads other formats";
+    Error::bad_value("text", format_args!("{cause}; {advice}"))
+}
+
+impl Drawing {
+    /// Blank lines may part the layers of a stack.
+    fn new(text: &str, is_stack: bool) -> Result<Drawing> {
+        let text = text.trim_start_matches(['\u{feff}', '\r', '\n']);
+        let mut lines = memory::collect(text.lines())?;
+        while lines.pop_if(|line| line.is_empty()).is_some() {}
+        lines.retain(|line| !(is_stack && line.is_empty()));
+        let is_moving_ai = text.starts_with("type ") && lines.get(3) == Some(&"map");
+        let (header, rows) = lines.split_at(if is_moving_ai { 4 } else { 0 });
+        let cols = rows.first().map_or(0, |row| row.chars().count());
+        if cols == 0 {
+            return Err(refusal("has no cells"));
+        }
+        if let Some(row) = rows.iter().position(|row| row.chars().count() != cols) {
+            return Err(refusal(format_args!(
+                "has {cols} cells in row 0, but not in row {row}"
+            )));
+        }
+        let size = [format!("height {}", rows.len()), format!("width {cols}")];
+        if is_moving_ai && header[1..3] != size {
+            return Err(refusal(format_args!(
+                "has {} and {}, unlike its header",
+                size[0], size[1]
+            )));
+        }
+        Ok(Drawing {
+            cols,
+            cells: memory::collect(rows.iter().flat_map(|row| row.chars()))?,
+            is_moving_ai,
+        })
+    }
+
+    /// Joined digits are a drawing, once their wall is named. Other numbers are not.
+    fn refuse_table(&self, names_walls: bool) -> Result<()> {
+        let has = |characters: &str| self.cells.iter().any(|&c| characters.contains(c));
+        let has_numbers = has("0123456789") && !has("#█") && (!names_walls || has(" "));
+        let first = &self.cells[..self.cols];
+        let is_spaced = |word: &[char]| word[0].is_ascii_digit() && word[1] == ' ';
+        let has_header = first.windows(2).any(is_spaced) && !first.contains(&'#');
+        match has_numbers || has_header || has(",;\t\r") {
+            true => Err(refusal("looks like a table")),
+            false => Ok(()),
+        }
+    }
+
+    fn find(&self, wanted: impl Fn(char) -> bool) -> impl Iterator<Item = Cell> {
+        let found = (0..self.cells.len()).filter(move |&index| wanted(self.cells[index]));
+        found.map(|index| (index / self.cols, index % self.cols))
+    }
+}

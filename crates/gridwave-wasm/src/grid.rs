@@ -1,0 +1,166 @@
+//! Making a map, and reading it.
+
+use gridwave::Grid;
+use gridwave_io::{CellSize, Shape, memory};
+
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::reply::Reply;
+use crate::value::{Call, Value, each};
+use crate::{links, places};
+
+/// `fromMask` and `fromCosts`, whose arguments are the rows, the columns, the cells and the options.
+pub fn from_data(call: &Call) -> Result<Grid> {
+    let mut options = Options::at(call, 3)?;
+    let shape = Shape {
+        layers: options.read("layers", Value::size)?,
+        rows: call.argument(0).size("rows")?,
+        cols: call.argument(1).size("cols")?,
+    };
+    let (rows, cols) = (shape.all_rows(), shape.cols);
+    let walls = options.read("wall", |walls, name| {
+        each(walls.items(), |wall| wall.number(name))
+    })?;
+    let mut grid = match call.name {
+        "fromCosts" => priced(rows, cols, call.argument(2), &walls.unwrap_or_default())?,
+        _ => plain(rows, cols, call.argument(2), walls.as_deref())?,
+    };
+    shape.cut(&mut grid)?;
+    options.solidify(&mut grid)?;
+    arrange(&mut grid, &mut options)?;
+    options.finish()?;
+    Ok(grid)
+}
+
+/// Applies the options that every way to make a map has.
+pub fn arrange(grid: &mut Grid, options: &mut Options) -> Result<()> {
+    options.read(
+        "degrees",
+        |degrees, name| match degrees.numbers(name)?[..] {
+            [top, height, width] => Ok(grid.set_degrees(top, height, width)?),
+            _ => Err(Error::bad_value(name, "must be [top, height, width]")),
+        },
+    )?;
+    options.measure(grid)?;
+    options.read("links", |given, _| links::restore(grid, given))?;
+    Ok(())
+}
+
+fn plain(rows: usize, cols: usize, mask: &Value, walls: Option<&[f64]>) -> Result<Grid> {
+    let is_open = |value: f64| !value.is_nan() && !walls.unwrap_or(&[0.0]).contains(&value);
+    let open = match mask {
+        Value::Bytes(open) if walls.is_none() => return Ok(Grid::from_bytes(rows, cols, open)?),
+        Value::List(items) if matches!(items.first(), Some(Value::Flag(_))) => {
+            each(items, |item| Ok(is_open(item.flag("mask")?.into())))?
+        }
+        _ => each(&mask.numbers("mask")?, |&value| Ok(is_open(value)))?,
+    };
+    Ok(Grid::from_mask(rows, cols, &open)?)
+}
+
+fn priced(rows: usize, cols: usize, costs: &Value, walls: &[f64]) -> Result<Grid> {
+    let mut costs = costs.numbers("costs")?;
+    if !walls.is_empty() {
+        let walled = |cost: &f64| {
+            Ok(if walls.contains(cost) {
+                f64::INFINITY
+            } else {
+                *cost
+            })
+        };
+        costs = each(&costs, walled)?.into();
+    }
+    Ok(Grid::from_costs(rows, cols, &costs)?)
+}
+
+pub fn cell_size(size: &Value) -> Result<CellSize> {
+    let sides = each(size.items(), |side| side.number("cellSize"))?;
+    let complaint = "must be one side, [height, width] or [depth, height, width]";
+    CellSize::new(&sides).ok_or_else(|| Error::bad_value("cellSize", complaint))
+}
+
+fn sides(grid: &Grid) -> Reply {
+    Reply::numbers(CellSize::of(grid).sides(Shape::of(grid)))
+}
+
+pub fn shape(grid: &Grid) -> Reply {
+    Reply::sizes(&Shape::of(grid).sides())
+}
+
+fn mask(grid: &Grid) -> Result<Reply> {
+    let open = grid.to_mask()?;
+    Ok(Reply::Bytes(memory::collect(
+        open.into_iter().map(u8::from),
+    )?))
+}
+
+/// The arguments from which [`from_data`] makes the same map.
+pub fn to_data(grid: &Grid) -> Result<Reply> {
+    let (cells, solid) = match grid.has_costs() {
+        true => (Reply::Floats(grid.to_costs()?), Reply::Null),
+        false => (mask(grid)?, Reply::mask(grid, |cell| grid.is_solid(cell))?),
+    };
+    let (shape, count) = (Shape::of(grid), |count| Reply::Number(count as f64));
+    let options = Reply::record([
+        ("layers", shape.layers.map(count).into()),
+        match grid.degrees() {
+            Some(degrees) => ("degrees", Reply::numbers(<[f64; 3]>::from(degrees))),
+            None => ("cellSize", sides(grid)),
+        },
+        ("solid", solid),
+        ("elevation", grid.to_elevation()?.map(Reply::Floats).into()),
+        ("links", links::reply(grid)?),
+    ]);
+    Ok(Reply::record([
+        ("version", count(1)),
+        ("rows", count(shape.rows)),
+        ("cols", count(shape.cols)),
+        ("cells", cells),
+        ("options", options),
+    ]))
+}
+
+/// Another map, made as the first argument says.
+pub fn derive(grid: Grid, call: &Call) -> Result<Grid> {
+    Ok(match call.argument(0).text("kind")? {
+        "withClearance" => {
+            let moves = Options::of("withClearance", call.argument(2))?.only_moves(&grid)?;
+            grid.as_seen_by(moves, call.argument(1).number("radius")?)?
+        }
+        "withSize" => grid.with_size(call.argument(1).size("side")?)?,
+        _ => grid,
+    })
+}
+
+/// Answers a question that takes no search.
+pub fn inspect(grid: &Grid, call: &Call) -> Result<Reply> {
+    let moves = |index| Options::at(call, index)?.only_moves(grid);
+    Ok(match call.name {
+        "get" => get(grid, call.argument(0))?,
+        "hasCosts" => Reply::Flag(grid.has_costs()),
+        "cellSize" => sides(grid),
+        "links" => links::reply(grid)?,
+        "toMask" => mask(grid)?,
+        "toCosts" => Reply::Floats(grid.to_costs()?),
+        "toData" => to_data(grid)?,
+        "snap" => {
+            let cell = places::cell(call.argument(0), "cell", grid)?;
+            let near = grid.snap_for(moves(2)?, cell, call.argument(1).number("within")?)?;
+            near.map(|cell| Reply::cell(grid, cell)).into()
+        }
+        "regions" => Reply::Number(grid.regions(moves(0)?)? as f64),
+        "regionLabels" => Reply::Integers(grid.region_labels(moves(0)?)?),
+        "wallDistance" => Reply::Floats(grid.wall_distance_for(moves(0)?)?),
+        name => unreachable!("a map has no {name}"),
+    })
+}
+
+fn get(grid: &Grid, cell: &Value) -> Result<Reply> {
+    let cell = places::cell(cell, "cell", grid)?;
+    Ok(match grid.cost(cell) {
+        cost if !grid.has_costs() => Reply::Flag(cost.is_some()),
+        Some(cost) => Reply::Number(cost),
+        None if grid.is_solid(cell) => Reply::Number(f64::NAN),
+        None => Reply::Number(f64::INFINITY),
+    })
+}

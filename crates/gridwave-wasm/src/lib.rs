@@ -1,0 +1,76 @@
+//! The inside of the npm package. This crate is internal: its API may change in any release.
+//!
+//! JavaScript writes a call as a tape of 64-bit words, and reads the reply from another. The modules
+//! import nothing, so building them takes cargo alone. `js/src/tape.ts` is the other end.
+
+pub mod cache;
+mod distance;
+mod drawing;
+mod edit;
+mod error;
+mod escape;
+mod grid;
+mod links;
+mod options;
+mod places;
+pub mod port;
+pub mod read;
+mod reply;
+mod route;
+mod travel;
+mod value;
+
+use cache::{Id, Object};
+use error::Result;
+use gridwave::Grid;
+use reply::Reply;
+use value::Call;
+
+/// Answers a call about the object `subject`, and keeps any object that it makes as `product`.
+pub fn run(call: &Call, subject: Id, product: Id) -> Result<Reply> {
+    let (made, reply) = match cache::get(subject) {
+        None => create(call)?,
+        Some(Object::Grid(grid)) if call.name == "edit" => {
+            // While this clone lives, an edit would copy the whole map.
+            drop(grid);
+            return cache::change(subject, product, |grid| edit::apply(grid, call));
+        }
+        Some(Object::Grid(grid)) => ask_grid(grid, call)?,
+        Some(Object::Field(field)) if call.name == "flee" => kept(distance::flee(field, call)?),
+        Some(Object::Field(field)) => (None, distance::part(&field, call)?),
+    };
+    if let Some(object) = made {
+        cache::keep(product, object);
+    }
+    Ok(reply)
+}
+
+type Outcome = (Option<Object>, Reply);
+
+fn create(call: &Call) -> Result<Outcome> {
+    let (grid, notes) = match call.name {
+        "fromText" => drawing::read(call)?,
+        _ => (grid::from_data(call)?, Reply::Null),
+    };
+    let reply = Reply::List(vec![grid::shape(&grid), notes]);
+    Ok((Some(Object::Grid(grid)), reply))
+}
+
+fn ask_grid(grid: Grid, call: &Call) -> Result<Outcome> {
+    let reply = match call.name {
+        "distance" => return Ok(kept(distance::solve(grid, call)?)),
+        "derive" => return Ok((Some(Object::Grid(grid::derive(grid, call)?)), Reply::Null)),
+        "reach" => distance::reach(grid, call),
+        "route" | "tradeoff" => route::one(grid, call),
+        "matrix" | "corridor" => travel::solve(grid, call),
+        "routes" => route::many(grid, call),
+        "escape" | "slack" | "escapeEveryone" | "fireTimes" => escape::solve(grid, call),
+        _ => grid::inspect(&grid, call),
+    };
+    Ok((None, reply?))
+}
+
+fn kept(solved: distance::Solved) -> Outcome {
+    let solved = std::sync::Arc::new(solved);
+    (Some(Object::Field(solved.clone())), Reply::Values(solved))
+}

@@ -1,0 +1,51 @@
+//! Links, as arguments and as replies.
+
+use gridwave::{Grid, Link};
+
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::places;
+use crate::reply::Reply;
+use crate::value::{Value, each};
+
+/// A link from its ends, its cost and its options.
+pub fn link([from, to, cost]: [&Value; 3], mut options: Options, grid: &Grid) -> Result<Link> {
+    let (from, to) = (
+        places::cell(from, "from", grid)?,
+        places::cell(to, "to", grid)?,
+    );
+    let link = Link::new(from, to, cost.number("cost")?)
+        .one_way(options.flag("oneWay")?)
+        .fire(options.read("fire", Value::flag)?.unwrap_or(true));
+    options.finish().map(|()| link)
+}
+
+/// Adds links in the form that [`reply`] gives them. Their ends may be walls by now.
+pub fn restore(grid: &mut Grid, links: &Value) -> Result<()> {
+    let links = each(links.items(), |given| {
+        if !matches!(given, Value::Record(_)) {
+            return Err(Error::expected(
+                "links",
+                "objects, each with from, to and cost",
+                given,
+            ));
+        }
+        let mut options = Options::of("link", given)?;
+        let parts = ["from", "to", "cost"].map(|name| options.get(name).unwrap_or(&Value::Missing));
+        link(parts, options, grid)
+    })?;
+    Ok(gridwave_app::restore_links(grid, &links)?)
+}
+
+pub fn reply(grid: &Grid) -> Result<Reply> {
+    let links = each(grid.links(), |link| {
+        Ok(Reply::record([
+            ("from", Reply::cell(grid, link.from())),
+            ("to", Reply::cell(grid, link.to())),
+            ("cost", Reply::Number(link.cost())),
+            ("oneWay", Reply::Flag(link.is_one_way())),
+            ("fire", Reply::Flag(link.carries_fire())),
+        ]))
+    })?;
+    Ok(Reply::List(links))
+}

@@ -1,0 +1,70 @@
+//! `load`, which reads maps in the command line's formats.
+
+use gridwave::{Cell, Grid};
+use gridwave_app::MARKERS;
+use gridwave_io::{Input, ReadOptions};
+
+use crate::error::{Error, Result, warning};
+use crate::grid;
+use crate::options::Options;
+use crate::reply::Reply;
+use crate::value::{Call, Value, each};
+
+/// `load`: the map's data, and its markers and warnings.
+pub fn file(call: &Call) -> Result<Reply> {
+    let &Value::Bytes(bytes) = call.argument(0) else {
+        let wanted = "a Blob, an ArrayBuffer or a Uint8Array";
+        return Err(Error::expected("file", wanted, call.argument(0)));
+    };
+    let (name, options) = (call.argument(2).text("name")?, Options::at(call, 1)?);
+    let map = gridwave_io::read_map(Input::Bytes { bytes, name }, &read_options(options)?)?;
+    let marked = each(&MARKERS, |&(marker, _)| Ok(map.marked(marker)?))?;
+    let notes = notes(
+        map.grid(),
+        &marked,
+        map.warnings().iter().map(warning).collect(),
+    )?;
+    Ok(Reply::List(vec![grid::to_data(map.grid())?, notes]))
+}
+
+/// What a file said besides its cells. `marked` follows the order of [`MARKERS`].
+pub(crate) fn notes(grid: &Grid, marked: &[Vec<Cell>], warnings: Vec<String>) -> Result<Reply> {
+    let markers = MARKERS.iter().zip(marked);
+    let markers = markers.map(|(&(_, name), cells)| Ok((name, Reply::cells(grid, cells)?)));
+    Ok(Reply::record([
+        ("markers", Reply::Record(markers.collect::<Result<_>>()?)),
+        (
+            "warnings",
+            Reply::List(warnings.into_iter().map(Reply::Text).collect()),
+        ),
+    ]))
+}
+
+fn read_options(mut options: Options) -> Result<ReadOptions> {
+    let markers = MARKERS.iter().flat_map(|(marker, _)| marker.values());
+    let read = ReadOptions {
+        format: options.read("format", |word, name| Ok(word.text(name)?.parse()?))?,
+        walls: options.read("wall", spellings)?.unwrap_or_default(),
+        solids: options.read("solid", spellings)?.unwrap_or_default(),
+        costs: options.flag("costs")?,
+        heights: options.flag("heights")?,
+        threshold: options.number("threshold")?,
+        cell_size: options.read("cellSize", |size, _| grid::cell_size(size))?,
+        layers: options.read("layers", Value::size)?,
+        max_cells: options.count("maxCells")?,
+        band: options.read("band", Value::size)?,
+        markers: markers.collect(),
+        ..ReadOptions::default()
+    };
+    options.finish()?;
+    Ok(read)
+}
+
+/// One value or several, as they would be typed on the command line.
+pub(crate) fn spellings(values: &Value, name: &str) -> Result<Vec<String>> {
+    each(values.items(), |value| match *value {
+        Value::Text(text) => Ok(text.into()),
+        Value::Number(number) => Ok(number.to_string()),
+        _ => Err(Error::expected(name, "a number or a character", value)),
+    })
+}

@@ -1,0 +1,56 @@
+// Builds the package's two WebAssembly modules into js/dist. It needs Rust.
+
+import { spawnSync } from "node:child_process";
+import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+
+const TARGET = "wasm32-unknown-unknown";
+const FLAGS = [
+  "-Ctarget-feature=+simd128",
+  "-Clink-arg=--compress-relocations",
+  // The engine marks what must be inlined, so inlining less of the rest costs it no speed.
+  "-Cllvm-args=-inline-threshold=25",
+  "-Cllvm-args=-inlinehint-threshold=75",
+];
+const root = join(import.meta.dirname, "..");
+
+// GRIDWAVE_WASM_RUST is the folder of a Rust to use in place of the one on the PATH.
+const rust = process.env.GRIDWAVE_WASM_RUST;
+if (rust) process.env.PATH = `${join(rust, "bin")}${delimiter}${process.env.PATH}`;
+
+function hasTarget() {
+  const question = ["--print", "target-libdir", "--target", TARGET];
+  const answer = spawnSync("rustc", question, { cwd: root, encoding: "utf8" });
+  return answer.status === 0 && existsSync(answer.stdout.trim());
+}
+
+/** @param {string} message */
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+if (!hasTarget()) spawnSync("rustup", ["target", "add", TARGET], { cwd: root, stdio: "inherit" });
+if (!hasTarget()) {
+  fail(
+    `gridwave is built with Rust 1.89 or later, for ${TARGET}. Install it with rustup, or set ` +
+      `GRIDWAVE_WASM_RUST to an environment with conda-forge's rust and rust-std-${TARGET}.`,
+  );
+}
+
+// A folder of its own keeps these flags from making other builds start again.
+const targetDir = join(resolve(root, process.env.CARGO_TARGET_DIR ?? "target"), "npm");
+const build = ["build", "--locked", "--package=gridwave-wasm", "--profile=wasm"];
+const built = spawnSync("cargo", [...build, "--target", TARGET, "--target-dir", targetDir], {
+  cwd: root,
+  stdio: "inherit",
+  env: { ...process.env, CARGO_ENCODED_RUSTFLAGS: FLAGS.join("\x1f") },
+});
+if (built.status !== 0) fail("cargo could not build gridwave's WebAssembly modules.");
+
+const dist = join(root, "js", "dist");
+rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
+for (const name of ["engine.wasm", "files.wasm"]) {
+  copyFileSync(join(targetDir, TARGET, "wasm", name), join(dist, name));
+}

@@ -1,0 +1,85 @@
+// The engine, and the maps and fields that it holds.
+//
+// The engine's memory is only a cache. Here each object keeps the call that made it, which gives
+// the same bits when it is run again. So the garbage collector alone decides what lives.
+
+import { compile, Instance, type ModuleSource } from "./module.js";
+import { write } from "./tape.js";
+
+let module: WebAssembly.Module | undefined;
+let loading: Promise<void> | undefined;
+let instance: Instance | undefined;
+let lastId = 0;
+
+/**
+ * Loads the engine. Await it once, before anything else, and once in each worker.
+ *
+ * It finds `engine.wasm` beside this script, unless `source` says where that is.
+ */
+export function init(source?: ModuleSource | Promise<Response>): Promise<void> {
+  loading ??= compile(source ?? new URL("./engine.wasm", import.meta.url)).then(
+    (compiled) => {
+      module = compiled;
+    },
+    (error: unknown) => {
+      loading = undefined;
+      throw error;
+    },
+  );
+  return loading;
+}
+
+/** Gives all the engine's memory back, as after work on a huge map. Grids and results stay valid. */
+export function releaseScratch(): void {
+  instance = undefined;
+}
+
+/** A map or a field, as the call that makes it from its parent. */
+export interface Recipe {
+  readonly id: number;
+  readonly tape: Float64Array;
+  readonly parent: Recipe | undefined;
+}
+
+/** Asks the engine about an object. */
+export function ask<T>(subject: Recipe, name: string, ...parameters: unknown[]): T {
+  return run(write(name, parameters), subject, 0) as T;
+}
+
+/** Has the engine make an object, and returns it with the reply. */
+export function make<T>(
+  parent: Recipe | undefined,
+  name: string,
+  parameters: unknown[],
+  out?: Int32Array | Float64Array,
+): [Recipe, T] {
+  const recipe = { id: ++lastId, tape: write(name, parameters).slice(), parent };
+  return [recipe, run(recipe.tape, parent, recipe.id, out) as T];
+}
+
+function run(
+  tape: Float64Array,
+  subject: Recipe | undefined,
+  product: number,
+  out?: Int32Array | Float64Array,
+): unknown {
+  if (module === undefined) throw new Error("gridwave is not loaded yet: `await init()` first");
+  instance ??= new Instance(module);
+  try {
+    if (subject !== undefined && !instance.holds(subject.id)) restore(instance, subject);
+    return instance.call(tape, subject?.id, product, out);
+  } catch (error) {
+    // A trap leaves the memory in an unknown state, so the next call starts with a new one.
+    if (error instanceof WebAssembly.RuntimeError) instance = undefined;
+    throw error;
+  }
+}
+
+/** Makes an object again, from the nearest of its ancestors that is still held. */
+function restore(instance: Instance, lost: Recipe): void {
+  const steps = [];
+  for (let step: Recipe | undefined = lost; step && !instance.holds(step.id); step = step.parent) {
+    steps.push(step);
+  }
+  for (const { tape, parent, id } of steps.reverse()) instance.call(tape, parent?.id, id);
+}

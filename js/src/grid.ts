@@ -1,0 +1,226 @@
+import { ask, make, type Recipe } from "./engine.js";
+import { write } from "./tape.js";
+import type * as T from "./types.js";
+
+/** What a file said besides its cells. */
+export interface Notes<C extends T.AnyCell> {
+  markers: T.Markers<C>;
+  warnings: string[];
+}
+
+type Mask = T.Numbers | readonly boolean[];
+type Stack = Grid<T.StackCell>;
+type StackOptions = T.MapOptions<T.StackCell> & T.Layered;
+
+/** What an edit's recipe takes in memory, besides its tape. */
+const BYTES_PER_EDIT = 256;
+
+/** The map as it is now. Later edits don't reach it. */
+export let recipeOf: (grid: Grid<T.AnyCell>) => Recipe;
+
+/** A grid of another module's making. */
+export let adopt: <C extends T.AnyCell>(data: T.GridData, notes: Notes<C>) => Grid<C>;
+
+/** A map, prepared once for many searches. It can be edited, and earlier results stay true. */
+export class Grid<C extends T.AnyCell = T.Cell> {
+  /** `[rows, cols]`, or `[layers, rows, cols]`. */
+  readonly shape: C;
+  /** The start, goal and fire cells of a character map. */
+  readonly markers: T.Markers<C>;
+  /** What the user should know about how its text or file was read. */
+  readonly warnings: readonly string[];
+  #recipe: Recipe;
+  /** What the edits in the recipe take in memory. */
+  #editBytes = 0;
+
+  static {
+    recipeOf = (grid) => {
+      if (typeof grid === "object" && grid !== null && #recipe in grid) return grid.#recipe;
+      throw new TypeError("`grid` must be a Grid: make one with Grid.fromMask or Grid.fromCosts");
+    };
+    adopt = (data, notes) => {
+      const grid = Grid.fromData<never>(data);
+      return new Grid(grid.#recipe, grid.shape, notes);
+    };
+  }
+
+  private constructor(recipe: Recipe, shape: C, notes: Notes<C> | null) {
+    if (!(recipe?.tape instanceof Float64Array)) {
+      throw new TypeError("make a Grid with Grid.fromMask, Grid.fromCosts or Grid.fromText");
+    }
+    this.#recipe = recipe;
+    this.shape = Object.freeze(shape);
+    this.markers = notes?.markers ?? { start: [], goal: [], fire: [] };
+    this.warnings = notes?.warnings ?? [];
+  }
+
+  static #create<C extends T.AnyCell>(name: string, parameters: unknown[]): Grid<C> {
+    const [recipe, [shape, notes]] = make<[C, Notes<C> | null]>(undefined, name, parameters);
+    return new Grid(recipe, shape, notes);
+  }
+
+  /** A plain map, on which each open cell costs 1. In `mask`, 0 or false is a wall. It is copied. */
+  static fromMask(rows: number, cols: number, mask: Mask, options?: T.MapOptions): Grid;
+  /** A plain stack, whose layers each have `rows` rows. */
+  static fromMask(rows: number, cols: number, mask: Mask, options: StackOptions): Stack;
+  static fromMask(...parameters: unknown[]): Grid<T.AnyCell> {
+    return Grid.#create("fromMask", parameters);
+  }
+
+  /** A map of costs. 0 is free, `Infinity` is a wall, and `NaN` a wall that never breaks. */
+  static fromCosts(rows: number, cols: number, costs: T.Numbers, options?: T.MapOptions): Grid;
+  /** A stack of costs, whose layers each have `rows` rows. */
+  static fromCosts(rows: number, cols: number, costs: T.Numbers, options: StackOptions): Stack;
+  static fromCosts(...parameters: unknown[]): Grid<T.AnyCell> {
+    return Grid.#create("fromCosts", parameters);
+  }
+
+  /** A map with one character for each cell, where `#` is a wall, or a Moving AI map. */
+  static fromText(text: string, options?: T.TextOptions): Grid;
+  /** A stack, whose layers are drawn one below another. */
+  static fromText(text: string, options: T.TextOptions<T.StackCell> & T.Layered): Stack;
+  static fromText(...parameters: unknown[]): Grid<T.AnyCell> {
+    return Grid.#create("fromText", parameters);
+  }
+
+  /** The map that `toData` described. */
+  static fromData<C extends T.AnyCell = T.Cell>(data: T.GridData): Grid<C> {
+    if (typeof data?.version !== "number") throw new TypeError("`data` must come from toData()");
+    if (data.version !== 1) {
+      throw new RangeError(`\`data\` has version ${data.version}; update gridwave to read it`);
+    }
+    return Grid.#create(...creation(data));
+  }
+
+  /** The map in a form that `postMessage` can send to a worker. It leaves out the markers. */
+  toData(): T.GridData {
+    return ask(this.#recipe, "toData");
+  }
+
+  get rows(): number {
+    return this.shape.at(-2) as number;
+  }
+
+  get cols(): number {
+    return this.shape.at(-1) as number;
+  }
+
+  /** Whether cells have costs of their own. */
+  get hasCosts(): boolean {
+    return ask(this.#recipe, "hasCosts");
+  }
+
+  /** A cell's side along each of the map's. It can also be set to one number. */
+  get cellSize(): number[] {
+    return ask(this.#recipe, "cellSize");
+  }
+
+  set cellSize(size: T.CellSize) {
+    this.#edit("cellSize", size);
+  }
+
+  /** On a plain map, whether the cell is open. On a cost map, its cost, as in `fromCosts`. */
+  get(cell: C): boolean | number {
+    return ask(this.#recipe, "get", cell);
+  }
+
+  /**
+   * Sets cells to one value, or each to its own. After an error, none has changed.
+   *
+   * True opens a cell, false or `Infinity` makes a wall, `NaN` a wall that never breaks, and
+   * another number is a cost. 0 is refused on a plain map.
+   */
+  set(cells: T.Places<C>, value: boolean | number | ArrayLike<boolean | number>): void {
+    this.#edit("set", cells, value);
+  }
+
+  /** Adds a move between two open cells. It is unused while one of them is a wall. */
+  link(from: C, to: C, cost: number, options?: T.LinkOptions): void {
+    this.#edit("link", from, to, cost, options);
+  }
+
+  /** Removes every link between two cells, whichever way it leads, and returns their number. */
+  unlink(from: C, to: C): number {
+    return this.#edit("unlink", from, to);
+  }
+
+  /** The links, in the order in which they were made. */
+  get links(): Required<T.Link<C>>[] {
+    return ask(this.#recipe, "links");
+  }
+
+  /** A byte for each cell: 1 where it is open, and 0 in a wall. */
+  toMask(): Uint8Array {
+    return ask(this.#recipe, "toMask");
+  }
+
+  /** Each cell's cost, as `fromCosts` takes them. */
+  toCosts(): Float64Array {
+    return ask(this.#recipe, "toCosts");
+  }
+
+  /** A copy, made at once: the two share their cells until one is edited. */
+  copy(): Grid<C> {
+    return this.#derive("copy");
+  }
+
+  /** The map that a walker of this radius sees: cells that near a wall are walls too. */
+  withClearance(radius: number, options?: T.MoveOptions): Grid<C> {
+    return this.#derive("withClearance", radius, options);
+  }
+
+  /** The map that a square of `side` × `side` cells sees, by its top left cell. */
+  withSize(side: number): Grid<C> {
+    return this.#derive("withSize", side);
+  }
+
+  /** The open cell nearest to `cell` in a straight line, or null if none is `within` that distance. */
+  snap(cell: C, within: number, options?: T.MoveOptions): C | null {
+    return ask(this.#recipe, "snap", cell, within, options);
+  }
+
+  /** The number of connected regions of open cells. */
+  regions(options?: T.MoveOptions): number {
+    return ask(this.#recipe, "regions", options);
+  }
+
+  /** Each cell's region, from 0 in row order, with -1 in walls. */
+  regionLabels(options?: T.MoveOptions): Int32Array {
+    return ask(this.#recipe, "regionLabels", options);
+  }
+
+  /** The straight distance from each cell's centre to the nearest wall's. */
+  wallDistance(options?: T.MoveOptions): Float64Array {
+    return ask(this.#recipe, "wallDistance", options);
+  }
+
+  #derive(...parameters: unknown[]): Grid<C> {
+    const grid = new Grid(this.#recipe, this.shape, this as unknown as Notes<C>);
+    grid.#editBytes = this.#editBytes;
+    grid.#follow("derive", parameters);
+    return grid;
+  }
+
+  #edit<R>(...parameters: unknown[]): R {
+    return this.#follow("edit", parameters);
+  }
+
+  /** Adds a step to the recipe, which starts anew once its steps outweigh the map. */
+  #follow<R>(name: string, parameters: unknown[]): R {
+    const cells = (this.shape as readonly number[]).reduce((product, side) => product * side);
+    if (this.#editBytes > Math.max(4 * cells, 1 << 16)) {
+      const tape = write(...creation(this.toData())).slice();
+      this.#recipe = { id: this.#recipe.id, tape, parent: undefined };
+      this.#editBytes = 0;
+    }
+    const [recipe, reply] = make<R>(this.#recipe, name, parameters);
+    this.#recipe = recipe;
+    this.#editBytes += BYTES_PER_EDIT + recipe.tape.byteLength;
+    return reply;
+  }
+}
+
+/** The call that makes the map. */
+function creation({ rows, cols, cells, options }: T.GridData): [string, unknown[]] {
+  return [cells?.BYTES_PER_ELEMENT === 8 ? "fromCosts" : "fromMask", [rows, cols, cells, options]];
+}

@@ -1,0 +1,9 @@
+// gridwave: a wavefront engine for grids. docs/javascript.md is the manual.
+
+export { init, releaseScratch } from "./engine.js";
+export { Field, UNREACHED } from "./field.js";
+export { Grid } from "./grid.js";
+export { load } from "./load.js";
+export type { ModuleSource } from "./module.js";
+export * from "./searches.js";
+export type * from "./types.js";

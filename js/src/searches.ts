@@ -1,0 +1,128 @@
+import { ask, make } from "./engine.js";
+import { Field } from "./field.js";
+import { type Grid, recipeOf } from "./grid.js";
+import type * as T from "./types.js";
+
+/** The cost of the cheapest route between every cell and its nearest source. */
+export function distance<C extends T.AnyCell>(
+  grid: Grid<C>,
+  sources: T.Places<NoInfer<C>>,
+  options?: T.DistanceOptions,
+): Field<C> {
+  const [map, out] = [recipeOf(grid), options?.out ?? undefined];
+  // The old contents of `out` need not be sent.
+  const sent = out === undefined ? options : { ...options, out: null, dtype: dtypeOf(out, grid) };
+  if (options?.dtype && options.dtype !== sent?.dtype) {
+    throw new RangeError(`\`dtype\` is ${options.dtype}, but \`out\` holds ${sent?.dtype}`);
+  }
+  return new Field(make(map, "distance", [sources, sent], out), grid.shape);
+}
+
+/** Checks that an array can hold a field of the map. */
+function dtypeOf(out: T.Values, { shape }: Grid<T.AnyCell>): "int32" | "float64" {
+  const tag = out[Symbol.toStringTag];
+  if (tag !== "Int32Array" && tag !== "Float64Array") {
+    throw new TypeError("`out` must be an Int32Array or a Float64Array");
+  }
+  const cells = shape.reduce((product, side) => product * side);
+  if (out.length !== cells) {
+    throw new RangeError(`\`out\` has the length ${out.length}, but the map has ${cells} cells`);
+  }
+  return tag === "Int32Array" ? "int32" : "float64";
+}
+
+/** The cells within `limit` of the sources: a movement range. Its time follows their number. */
+export function reach<C extends T.AnyCell>(
+  grid: Grid<C>,
+  sources: T.Places<NoInfer<C>>,
+  limit: number,
+  options?: T.ReachOptions,
+): T.Reach<C> {
+  return ask(recipeOf(grid), "reach", sources, limit, options);
+}
+
+/** The cheapest route from the start to any of the goals, or null if there is none. */
+export function route<C extends T.AnyCell>(
+  grid: Grid<C>,
+  start: NoInfer<C>,
+  goal: T.Places<NoInfer<C>>,
+  options?: T.RouteOptions<NoInfer<C>>,
+): T.Route<C> | null {
+  return ask(recipeOf(grid), "route", start, goal, options);
+}
+
+/** A route or null for each start, to the goal of the same index. */
+export function routes<C extends T.AnyCell>(
+  grid: Grid<C>,
+  starts: readonly NoInfer<C>[],
+  goals: readonly NoInfer<C>[],
+  options?: T.RouteOptions<NoInfer<C>>,
+): (T.Route<C> | null)[] {
+  return ask(recipeOf(grid), "routes", starts, goals, options);
+}
+
+/** Each budget, up to `breaks` or `jumps`, at which a route first exists or gets cheaper. */
+export function tradeoff<C extends T.AnyCell>(
+  grid: Grid<C>,
+  start: NoInfer<C>,
+  goal: T.Places<NoInfer<C>>,
+  options?: T.TradeoffOptions<NoInfer<C>>,
+): [budget: number, cost: number][] {
+  return ask(recipeOf(grid), "tradeoff", start, goal, options);
+}
+
+/** The cost from each origin to each destination: a row for each origin, and `Infinity` for none. */
+export function matrix<C extends T.AnyCell>(
+  grid: Grid<C>,
+  origins: T.Places<NoInfer<C>>,
+  destinations: T.Places<NoInfer<C>>,
+  options?: T.SearchOptions,
+): Float64Array {
+  return ask(recipeOf(grid), "matrix", origins, destinations, options);
+}
+
+/** For each cell, the cost of the best route from a start to a goal that passes through it. */
+export function corridor<C extends T.AnyCell>(
+  grid: Grid<C>,
+  starts: T.Places<NoInfer<C>>,
+  goals: T.Places<NoInfer<C>>,
+  options?: T.SearchOptions,
+): Float64Array {
+  return ask(recipeOf(grid), "corridor", starts, goals, options);
+}
+
+/** The quickest way out ahead of the fire, and how long the walker may wait. */
+export function escape<C extends T.AnyCell>(
+  grid: Grid<C>,
+  start: NoInfer<C>,
+  options?: T.EscapeOptions<NoInfer<C>>,
+): T.Escape<C> {
+  return ask(recipeOf(grid), "escape", start, options);
+}
+
+/**
+ * How long a walker in each cell may wait. It is `Infinity` where some way out never burns,
+ * `-Infinity` where none leads out, and `NaN` in walls.
+ */
+export function slack<C extends T.AnyCell>(
+  grid: Grid<C>,
+  options?: T.SlackOptions<NoInfer<C>>,
+): Float64Array {
+  return ask(recipeOf(grid), "slack", options);
+}
+
+/** Every cell's slack, and who is safe, trapped or sealed in. */
+export function escapeEveryone<C extends T.AnyCell>(
+  grid: Grid<C>,
+  options?: T.EvacuationOptions<NoInfer<C>>,
+): T.Evacuation {
+  return ask(recipeOf(grid), "escapeEveryone", options);
+}
+
+/** When the fire reaches each cell, or `Infinity`: what a picture of an escape needs. */
+export function fireTimes<C extends T.AnyCell>(
+  grid: Grid<C>,
+  options?: T.SlackOptions<NoInfer<C>>,
+): Float64Array {
+  return ask(recipeOf(grid), "fireTimes", options);
+}

@@ -1,0 +1,28 @@
+// The search that a scene asks for. The page runs it, and prints it as a command or as code.
+
+import type { Cell, EscapeOptions, RouteOptions } from "gridwave";
+import { cellsOf, isPlan, Kind, type Scene } from "./scene.js";
+
+/** The moves whose lengths come closest to a straight line's. */
+export const TRUEST_MOVES = 16;
+
+export function walking(scene: Scene): { moves: Scene["moves"]; cellSize?: number } {
+  const moves = isPlan(scene) ? TRUEST_MOVES : scene.moves;
+  return isPlan(scene) ? { moves, cellSize: scene.cellSize } : { moves };
+}
+
+export function sources({ target, goal, terrain }: Scene): Cell[] {
+  return target === "goal" ? [goal] : cellsOf(terrain, Kind.exit);
+}
+
+export function routing(scene: Scene): RouteOptions {
+  const { spend, budget, terrain } = scene;
+  const mustPrice = spend === "breaks" && budget > 0 && terrain.costs !== null;
+  return { ...walking(scene), ...(budget > 0 && { [spend]: budget }), ...(mustPrice && { breakCost: 0 }) };
+}
+
+export function escaping(scene: Scene): EscapeOptions & { fires: Cell[]; exits?: Cell[] } {
+  const { fireSpeed, delay, terrain } = scene;
+  const [fires, exits] = [cellsOf(terrain, Kind.fire), cellsOf(terrain, Kind.exit)];
+  return { ...walking(scene), fireSpeed, delay, fires, ...(exits.length > 0 && { exits }) };
+}

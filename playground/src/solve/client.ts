@@ -1,0 +1,90 @@
+// The page's side of the worker.
+
+import type { Cell } from "gridwave";
+import type { Scene } from "../map/scene.js";
+import type { Frame, Jobs } from "./worker.js";
+
+/** After so many milliseconds, a search that is out of date is stopped, and not waited for. */
+const PATIENCE = 1500;
+
+const spawn = () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+
+type Input<Job extends keyof Jobs> = Parameters<Jobs[Job]>[0];
+type Output<Job extends keyof Jobs> = Awaited<ReturnType<Jobs[Job]>>;
+
+function send<Job extends keyof Jobs>(worker: Worker, job: Job, input: Input<Job>): Promise<Output<Job>> {
+  return new Promise((resolve, reject) => {
+    worker.onmessage = ({ data }) => ("error" in data ? reject(new Error(data.error)) : resolve(data.result));
+    worker.onerror = () => reject(new Error("The engine did not start. It needs WebAssembly with SIMD."));
+    worker.postMessage([job, input]);
+  });
+}
+
+/** Runs one job in a worker of its own. */
+export function aside<Job extends keyof Jobs>(job: Job, input: Input<Job>): Promise<Output<Job>> {
+  const worker = spawn();
+  return send(worker, job, input).finally(() => worker.terminate());
+}
+
+export interface Wish {
+  scene: Scene;
+  time: number | null;
+  probe: Cell | null;
+}
+
+/** Asks for one frame at a time, and always for the latest that is wanted. */
+export class Renderer {
+  #worker = spawn();
+  /** The scene that the worker has. */
+  #sent: Scene | undefined;
+  #next: Wish | undefined;
+  #isBusy = false;
+  #impatience: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly show: (frame: Frame, wish: Wish) => void,
+    private readonly fail: (error: Error) => void,
+  ) {}
+
+  get isBusy(): boolean {
+    return this.#isBusy;
+  }
+
+  want(wish: Wish): void {
+    this.#next = wish;
+    if (!this.#isBusy) this.#ask();
+    else if (wish.scene !== this.#sent) this.#impatience ??= setTimeout(() => this.#restart(), PATIENCE);
+  }
+
+  #restart(): void {
+    this.#worker.terminate();
+    [this.#worker, this.#sent] = [spawn(), undefined];
+    this.#ask();
+  }
+
+  #ask(): void {
+    clearTimeout(this.#impatience);
+    const wish = this.#next;
+    [this.#next, this.#impatience, this.#isBusy] = [undefined, undefined, wish !== undefined];
+    if (wish === undefined) return;
+    const { scene, ...moment } = wish;
+    const { terrain, ...settings } = scene;
+    const changes = {
+      ...(terrain !== this.#sent?.terrain && { terrain }),
+      ...(scene !== this.#sent && { settings }),
+    };
+    this.#sent = scene;
+    send(this.#worker, "render", { ...moment, ...changes }).then(
+      (frame) => {
+        // The worker starts on the next frame while this one is drawn.
+        this.#ask();
+        this.show(frame, wish);
+      },
+      (error) => {
+        this.#sent = undefined;
+        this.#ask();
+        this.fail(error);
+      },
+    );
+  }
+}

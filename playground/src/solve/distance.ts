@@ -1,0 +1,46 @@
+import { distance, type Grid } from "gridwave";
+import { sources, walking } from "../map/query.js";
+import { indexOf, type Scene, type Terrain } from "../map/scene.js";
+import { COLOURS, pixel, ramp, SCALES } from "./colours.js";
+import { advice, key, largest, levelsPer, type Solution, shadeGround, shown } from "./solution.js";
+
+const DISTANCE = ramp(SCALES.distance, 32);
+
+/** Colours a field from 0 to `most`, as far as its wave has come. */
+export function shadeField(
+  pixels: Int32Array,
+  terrain: Terrain,
+  values: Float64Array,
+  most: number,
+  time: number | null,
+): void {
+  if (time === null) pixels.fill(pixel(COLOURS.cutOff));
+  else shadeGround(pixels, terrain);
+  const [scale, front] = [levelsPer(most), Math.min(time ?? most, most)];
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at] as number;
+    if (value <= front) pixels[at] = DISTANCE[(value * scale) | 0] as number;
+  }
+}
+
+export function solveDistance(scene: Scene, grid: Grid): Solution {
+  const [{ terrain, start }, ends] = [scene, sources(scene)];
+  if (ends.length === 0) return advice(terrain, "Paint an exit", "Distances are to the nearest one.");
+  const field = distance(grid, ends, { ...walking(scene), dtype: "float64" });
+  const values = field.values as Float64Array;
+  const [most, fromStart] = [largest(values), values[indexOf(terrain, start)] as number];
+  const end = scene.target === "goal" ? "the goal" : "an exit";
+  const isCutOff = fromStart === Infinity;
+  return {
+    summary: {
+      verdict: isCutOff ? `The start can't reach ${end}` : `The start is ${shown(fromStart)} from ${end}`,
+      detail: `One search gave every cell its distance. The farthest is ${shown(most)} away.`,
+      isBad: isCutOff,
+      route: field.routeFrom(start),
+      duration: most,
+      legend: [{ colours: SCALES.distance, labels: ["0", shown(most)] }, key(COLOURS.cutOff, "cut off")],
+    },
+    shade: (pixels, time) => shadeField(pixels, terrain, values, most, time),
+    read: (at) => (values[at] === Infinity ? "cut off" : `distance ${shown(values[at] as number)}`),
+  };
+}

@@ -1,0 +1,78 @@
+// Searches, colours and reads files, away from the page's own thread.
+
+import { type Cell, type Grid, init } from "gridwave";
+import { open } from "../map/open.js";
+import { mapText } from "../map/save.js";
+import { indexOf, isPlan, isWall, type Scene, type Settings, type Terrain } from "../map/scene.js";
+import { solveDistance } from "./distance.js";
+import { solveEscape } from "./escape.js";
+import { solvePlan } from "./plan.js";
+import { solveRoute } from "./route.js";
+import { advice, gridOf, type Solution, type Summary, shadeKinds, shown } from "./solution.js";
+
+/** The worker keeps the terrain and the settings, so each is sent only when it has changed. */
+export interface Request {
+  terrain?: Terrain;
+  settings?: Settings;
+  time: number | null;
+  probe: Cell | null;
+}
+
+/** What is left out has not changed. */
+export interface Frame {
+  summary?: Summary & { milliseconds: number };
+  image?: ImageData;
+  reading: string;
+}
+
+let held: { terrain: Terrain; grid: Grid };
+let solution: Solution;
+let shadedAt: number | null;
+
+function solve(scene: Scene, grid: Grid): Solution {
+  const solvers = { distance: solveDistance, route: solveRoute, escape: solveEscape };
+  try {
+    return (isPlan(scene) ? solvePlan : solvers[scene.question])(scene, grid);
+  } catch (error) {
+    return advice(scene.terrain, "This can't be asked", (error as Error).message);
+  }
+}
+
+function render({ terrain, settings, time, probe }: Request): Frame {
+  const frame: Frame = { reading: "" };
+  if (terrain) held = { terrain, grid: gridOf(terrain) };
+  if (settings) {
+    const began = performance.now();
+    solution = solve({ ...settings, terrain: held.terrain }, held.grid);
+    frame.summary = { ...solution.summary, milliseconds: performance.now() - began };
+  }
+  if (settings || time !== shadedAt) {
+    shadedAt = time;
+    frame.image = new ImageData(held.terrain.cols, held.terrain.rows);
+    const pixels = new Int32Array(frame.image.data.buffer);
+    solution.shade(pixels, time);
+    shadeKinds(pixels, held.terrain);
+  }
+  return probe ? { ...frame, reading: read(held.terrain, probe) } : frame;
+}
+
+function read(terrain: Terrain, cell: Cell): string {
+  const index = indexOf(terrain, cell);
+  const cost = terrain.costs ? `cost ${shown(terrain.costs[index] as number)}` : "";
+  const words = isWall(terrain.kinds[index]) ? ["wall"] : [cost, solution.read(index)];
+  return [`Row ${cell[0]}, column ${cell[1]}`, ...words].filter(Boolean).join(" · ");
+}
+
+const JOBS = { render, open, mapText };
+export type Jobs = typeof JOBS;
+
+onmessage = async ({ data: [job, input] }: MessageEvent<[keyof Jobs, never]>) => {
+  try {
+    await init();
+    const result = await JOBS[job](input);
+    const image = (result as Frame).image;
+    postMessage({ result }, { transfer: image ? [image.data.buffer] : [] });
+  } catch (error) {
+    postMessage({ error: (error as Error).message });
+  }
+};

@@ -1,0 +1,91 @@
+import type { Cell } from "gridwave";
+import { COLOURS } from "../solve/colours.js";
+import type { Summary } from "../solve/solution.js";
+import { Camera } from "./camera.js";
+import { create, input } from "./dom.js";
+import type { Editor } from "./editor.js";
+import { drawMarks, Pen } from "./marks.js";
+
+/** The longer side of a saved picture, unless the map has more cells. */
+const PICTURE_SIDE = 1600;
+
+/** The canvas. It is drawn at most once for each frame of the screen. */
+export class View {
+  readonly camera = new Camera();
+  summary: Summary | undefined;
+  /** A pixel for each cell. */
+  readonly #cells = create("canvas", { width: 1, height: 1 });
+  #isDue = false;
+
+  constructor(
+    readonly canvas: HTMLCanvasElement,
+    private readonly editor: Editor,
+  ) {
+    editor.listen(() => this.redraw());
+    new ResizeObserver(() => this.redraw()).observe(canvas);
+  }
+
+  showCells(image: ImageData): void {
+    resize(this.#cells, image.width, image.height).putImageData(image, 0, 0);
+    this.redraw();
+  }
+
+  /** Colours cells at once, while the worker may still be busy. */
+  dab(cells: Cell[], colour: string): void {
+    const context = this.#cells.getContext("2d") as CanvasRenderingContext2D;
+    context.fillStyle = colour;
+    for (const [row, col] of cells) context.fillRect(col, row, 1, 1);
+  }
+
+  redraw(): void {
+    if (!this.#isDue) requestAnimationFrame(() => this.#draw());
+    this.#isDue = true;
+  }
+
+  /** The whole map as a PNG, whatever the zoom. */
+  picture(): Promise<Blob | null> {
+    const { rows, cols } = this.editor.scene.terrain;
+    const scale = Math.max(1, Math.floor(PICTURE_SIDE / Math.max(rows, cols)));
+    const [canvas, camera] = [create("canvas", {}), new Camera()];
+    const context = resize(canvas, cols * scale, rows * scale);
+    // At half the scale, marks have the size that they have on a screen.
+    camera.follow(canvas.width / 2, canvas.height / 2, rows, cols);
+    const density = scale / camera.scale;
+    camera.follow(canvas.width / density, canvas.height / density, rows, cols);
+    this.#drawMap(context, camera, density);
+    return new Promise((resolve) => canvas.toBlob(resolve));
+  }
+
+  #draw(): void {
+    this.#isDue = false;
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    const { scene, cursor, sketch } = this.editor;
+    const density = devicePixelRatio;
+    const context = resize(this.canvas, Math.round(width * density), Math.round(height * density));
+    this.camera.follow(width, height, scene.terrain.rows, scene.terrain.cols);
+    const pen = this.#drawMap(context, this.camera, density);
+    if (sketch) pen.line(sketch, COLOURS.link);
+    if (cursor) pen.frame(cursor, input("size").offsetParent ? input("size").valueAsNumber : 1);
+  }
+
+  #drawMap(context: CanvasRenderingContext2D, camera: Camera, density: number): Pen {
+    const { scene, time } = this.editor;
+    const [{ rows, cols }, { left, top, scale }] = [scene.terrain, camera];
+    context.reset();
+    context.scale(density, density);
+    const pen = new Pen(context, camera);
+    // Until the worker has answered for a new map, there is only the old one's picture.
+    if (this.#cells.width !== cols || this.#cells.height !== rows) return pen;
+    // Smoothing keeps thin walls on a map that is shrunk.
+    context.imageSmoothingEnabled = scale * density < 1;
+    context.imageSmoothingQuality = "high";
+    context.drawImage(this.#cells, left, top, cols * scale, rows * scale);
+    drawMarks(pen, scene, this.summary, time);
+    return pen;
+  }
+}
+
+function resize(canvas: HTMLCanvasElement, width: number, height: number): CanvasRenderingContext2D {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  return canvas.getContext("2d") as CanvasRenderingContext2D;
+}
