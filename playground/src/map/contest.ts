@@ -17,7 +17,10 @@ export interface Contest {
 const COUNTS_CELLS = "It counts cells, which is one more than the moves.";
 
 export function recognise(text: string): Contest | null {
-  const lines = text.split(/\r?\n/).map((line) => line.trim()).filter(Boolean);
+  const lines = text
+    .split(/\r?\n/)
+    .map((line) => line.trim())
+    .filter(Boolean);
   const numbers = (line = "") => (/^\d+(\s+\d+)*$/.test(line) ? line.split(/\s+/).map(Number) : []);
   const [first, second] = [numbers(lines[0]), numbers(lines[1])];
   if (first.length === 1 && second.length === 2) {
@@ -28,8 +31,15 @@ export function recognise(text: string): Contest | null {
 }
 
 /** Whether there are so many rows of so many cells, each of which matches. */
-function fits(body: string[], rows: number, cols: number, cell: RegExp, between: RegExp | ""): boolean {
-  const isRow = (cells: string[]) => cells.length === cols && cells.every((each) => cell.test(each));
+function fits(
+  body: string[],
+  rows: number,
+  cols: number,
+  cell: RegExp,
+  between: RegExp | "",
+): boolean {
+  const isRow = (cells: string[]) =>
+    cells.length === cols && cells.every((each) => cell.test(each));
   return rows > 0 && body.length === rows && body.every((line) => isRow(line.split(between)));
 }
 
@@ -44,7 +54,12 @@ const FIRE: Partial<Settings> = { question: "escape", fireSpeed: 1 };
 function counted(count: number, body: string[], rows: number, cols: number): Contest | null {
   if (fits(body, rows, cols, /^[#.@*]$/, "")) {
     const marked = body.map((line) => line.replaceAll("@", "J").replaceAll("*", "F"));
-    return contest(count > 1 ? "5427: its first case." : "5427.", marked, { format: "chars" }, FIRE);
+    return contest(
+      count > 1 ? "5427: its first case." : "5427.",
+      marked,
+      { format: "chars" },
+      FIRE,
+    );
   }
   if (!fits(body, rows, cols, /^[01]$/, /\s+/)) return null;
   const settings = { question: "route", spend: "jumps", budget: count } as const;

@@ -38,14 +38,17 @@ function office(): Scene {
   fill(terrain, [...OFFICE.walls, ...OFFICE.desks], terrain.kinds, Kind.wall);
   fill(terrain, OFFICE.doors, terrain.kinds, Kind.open);
   fill(terrain, OFFICE.exits, terrain.kinds, Kind.exit);
-  fill(terrain, [[3, 24, 3, 25]], terrain.kinds, Kind.fire);
+  fill(terrain, [[15, 17, 15, 17]], terrain.kinds, Kind.fire);
   return { ...DEFAULTS, terrain, start: [42, 5], goal: [4, 64], cellSize: 0.5, maxTravel: 25 };
 }
 
 /** Smooth noise from 0 to 1, with features about `scale` cells wide. */
 function noise([row, col]: Cell, scale: number): number {
   const corner = (y: number, x: number) => {
-    const mixed = Math.imul(Math.imul(y, 0x27d4eb2d) ^ Math.imul(x + scale, 0x165667b1), 0x85ebca6b);
+    const mixed = Math.imul(
+      Math.imul(y, 0x27d4eb2d) ^ Math.imul(x + scale, 0x165667b1),
+      0x85ebca6b,
+    );
     return (Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 0) / 2 ** 32;
   };
   const blend = (a: number, b: number, share: number) => a + (b - a) * share ** 2 * (3 - 2 * share);
@@ -83,5 +86,10 @@ export const EXAMPLES = {
     landscape(128, 192, (cell) =>
       noise(cell, 11) > 0.85 ? Infinity : 1 + Math.round(9 * noise(cell, 17) ** 2),
     ),
-  blank: (): Scene => ({ ...DEFAULTS, terrain: blankTerrain(48, 72), start: [36, 12], goal: [12, 60] }),
+  blank: (): Scene => ({
+    ...DEFAULTS,
+    terrain: blankTerrain(48, 72),
+    start: [36, 12],
+    goal: [12, 60],
+  }),
 };

@@ -44,7 +44,10 @@ function read(file: File, options?: LoadOptions): Promise<Grid> {
 
 async function openPlan(file: File): Promise<Opened> {
   const scene: Scene = { ...sceneOf(await read(file)), target: "plan", cellSize: 0.05 };
-  return { scene, note: `Opened ${file.name}. Set its scale, and paint an exit across each outer door.` };
+  return {
+    scene,
+    note: `Opened ${file.name}. Set its scale, and paint an exit across each outer door.`,
+  };
 }
 
 async function openContest(contest: Contest, name: string): Promise<Opened> {
@@ -69,7 +72,10 @@ async function openMap(file: File, text: string): Promise<Opened> {
   });
   // Both G and E mark a goal. With E as a wall, only the others are left.
   const goals = grid.markers.goal.length > 0 ? await read(file, { wall: ["E", "e"] }) : grid;
-  return { scene: sceneOf(grid, goals.markers.goal[0]), note: [...notes, ...grid.warnings].join(" ") };
+  return {
+    scene: sceneOf(grid, goals.markers.goal[0]),
+    note: [...notes, ...grid.warnings].join(" "),
+  };
 }
 
 /** The start and the goal are the first and the last open cells, unless the map marks them. */

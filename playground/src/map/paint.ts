@@ -41,7 +41,9 @@ export function paint(scene: Scene, path: Cell[], { kind, cost, size }: Brush): 
     terrain.kinds[index] = kind;
     if (terrain.costs) terrain.costs[index] = cost;
     if (kind === Kind.open && cost === 1 && pinned.has(index)) {
-      terrain.links = terrain.links.filter(({ from, to }) => !isSame(from, cell) && !isSame(to, cell));
+      terrain.links = terrain.links.filter(
+        ({ from, to }) => !isSame(from, cell) && !isSame(to, cell),
+      );
     }
   }
   if (terrain.costs?.every((each) => each === 1)) terrain.costs = null;

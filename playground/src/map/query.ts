@@ -1,14 +1,16 @@
 // The search that a scene asks for. The page runs it, and prints it as a command or as code.
 
-import type { Cell, EscapeOptions, RouteOptions } from "gridwave";
+import type { Cell, EscapeOptions, RouteOptions, SearchOptions } from "gridwave";
 import { cellsOf, isPlan, Kind, type Scene } from "./scene.js";
 
-/** The moves whose lengths come closest to a straight line's. */
-export const TRUEST_MOVES = 16;
+/** The moves that measure a floor plan, and what the page says of them. */
+export const TRUEST = {
+  moves: 16,
+  words: "Measured with 16 moves, up to 2.8% over a straight line.",
+} as const;
 
-export function walking(scene: Scene): { moves: Scene["moves"]; cellSize?: number } {
-  const moves = isPlan(scene) ? TRUEST_MOVES : scene.moves;
-  return isPlan(scene) ? { moves, cellSize: scene.cellSize } : { moves };
+export function walking(scene: Scene): SearchOptions {
+  return isPlan(scene) ? { moves: TRUEST.moves, cellSize: scene.cellSize } : { moves: scene.moves };
 }
 
 export function sources({ target, goal, terrain }: Scene): Cell[] {
@@ -18,7 +20,11 @@ export function sources({ target, goal, terrain }: Scene): Cell[] {
 export function routing(scene: Scene): RouteOptions {
   const { spend, budget, terrain } = scene;
   const mustPrice = spend === "breaks" && budget > 0 && terrain.costs !== null;
-  return { ...walking(scene), ...(budget > 0 && { [spend]: budget }), ...(mustPrice && { breakCost: 0 }) };
+  return {
+    ...walking(scene),
+    ...(budget > 0 && { [spend]: budget }),
+    ...(mustPrice && { breakCost: 0 }),
+  };
 }
 
 export function escaping(scene: Scene): EscapeOptions & { fires: Cell[]; exits?: Cell[] } {

@@ -11,7 +11,8 @@ export const SOLID = "X";
 const LETTERS = `.#${SOLID}FE`;
 
 /** Whether a text looks like a drawing that was saved here, with walls that never break. */
-export const isSaved = (text: string): boolean => text.includes(SOLID) && !/[^.#XFESG\n]/.test(text);
+export const isSaved = (text: string): boolean =>
+  text.includes(SOLID) && !/[^.#XFESG\n]/.test(text);
 
 export const fileName = ({ costs }: Terrain): string => (costs ? "map.csv" : "map.txt");
 
@@ -21,11 +22,16 @@ export function mapText({ terrain, start, goal, question }: Scene): string {
   const marked = new Map([[indexOf(terrain, start), "S"]]);
   // In an escape, the command line would take the goal for an exit.
   if (question !== "escape") marked.set(indexOf(terrain, goal), "G");
-  const letter = (kind: number, at: number) => (kind === Kind.open && marked.get(at)) || LETTERS[kind];
+  const letter = (kind: number, at: number) =>
+    (kind === Kind.open && marked.get(at)) || LETTERS[kind];
   const number = (kind: number, at: number) => [null, "inf", "nan"][kind] ?? costs?.[at];
   const row = (first: number) =>
-    Array.from(kinds.subarray(first, first + cols), (kind, col) => (costs ? number : letter)(kind, first + col));
-  return Array.from({ length: rows }, (_, at) => `${row(at * cols).join(costs ? "," : "")}\n`).join("");
+    Array.from(kinds.subarray(first, first + cols), (kind, col) =>
+      (costs ? number : letter)(kind, first + col),
+    );
+  return Array.from({ length: rows }, (_, at) => `${row(at * cols).join(costs ? "," : "")}\n`).join(
+    "",
+  );
 }
 
 const hasSolidLetters = ({ costs, kinds }: Terrain) => !costs && kinds.includes(Kind.solid);
@@ -54,7 +60,8 @@ export function command(scene: Scene): string {
     words.push(...flags({ from: start, ...options }));
   }
   if (terrain.costs) words.push("--costs");
-  if (hasSolidLetters(terrain)) words.push(`${question === "distance" ? "--wall" : "--solid"} ${SOLID}`);
+  if (hasSolidLetters(terrain))
+    words.push(`${question === "distance" ? "--wall" : "--solid"} ${SOLID}`);
   words.push(...terrain.links.map(({ from, to, cost }) => `--link ${from} ${to} ${cost}`));
   return `${words.join(" ")} -o answer.png`;
 }
@@ -70,7 +77,11 @@ export function code(scene: Scene): string {
   const { terrain, start, goal, question } = scene;
   const call = (name: string, first: string, ...rest: unknown[]) =>
     `${name}(${[first, ...rest.map(literal)].join(", ")})`;
-  const reading = terrain.costs ? [{ costs: true }] : hasSolidLetters(terrain) ? [{ solid: SOLID }] : [];
+  const reading = terrain.costs
+    ? [{ costs: true }]
+    : hasSolidLetters(terrain)
+      ? [{ solid: SOLID }]
+      : [];
   const parameters = {
     distance: () => [sources(scene), walking(scene)],
     route: () => [start, goal, routing(scene)],

@@ -40,8 +40,10 @@ export const RANGES = {
   maxTravel: [0, 1e9],
 } as const;
 
-export type Settings = { [Name in keyof typeof CHOICES]: (typeof CHOICES)[Name][number] } & {
-  [Name in keyof typeof RANGES]: number;
+export type Settings = {
+  -readonly [Name in keyof typeof CHOICES]: (typeof CHOICES)[Name][number];
+} & {
+  -readonly [Name in keyof typeof RANGES]: number;
 } & { start: Cell; goal: Cell };
 
 export type Scene = Settings & { terrain: Terrain };

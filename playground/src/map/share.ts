@@ -25,10 +25,13 @@ async function pipe(parts: BlobPart[], stream: GenericTransformStream, most: num
 export async function encode({ terrain, ...settings }: Scene): Promise<string> {
   const { kinds, costs, ...outline } = terrain;
   const parts = [`${JSON.stringify({ ...settings, ...outline })}\n`, kinds, costs ?? ""];
-  const packed = await pipe(parts as BlobPart[], new CompressionStream("deflate"), 0.75 * LONGEST)
-    .catch(() => {
-      throw new RangeError("This map is too large for an address. Save the map instead.");
-    });
+  const packed = await pipe(
+    parts as BlobPart[],
+    new CompressionStream("deflate"),
+    0.75 * LONGEST,
+  ).catch(() => {
+    throw new RangeError("This map is too large for an address. Save the map instead.");
+  });
   const base64 = btoa(Array.from(packed, (byte) => String.fromCharCode(byte)).join(""));
   return `v${VERSION}=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
@@ -65,7 +68,11 @@ function unpack(bytes: Uint8Array): Scene {
     check(isCost(cost));
     terrain.links.push({ from: place(from), to: place(to), cost });
   }
-  const scene: Record<string, unknown> = { terrain, start: place(head.start), goal: place(head.goal) };
+  const scene: Record<string, unknown> = {
+    terrain,
+    start: place(head.start),
+    goal: place(head.goal),
+  };
   for (const [name, choices] of Object.entries<readonly unknown[]>(CHOICES)) {
     check(choices.includes(head[name]));
     scene[name] = head[name];

@@ -12,10 +12,16 @@ const spawn = () => new Worker(new URL("./worker.ts", import.meta.url), { type: 
 type Input<Job extends keyof Jobs> = Parameters<Jobs[Job]>[0];
 type Output<Job extends keyof Jobs> = Awaited<ReturnType<Jobs[Job]>>;
 
-function send<Job extends keyof Jobs>(worker: Worker, job: Job, input: Input<Job>): Promise<Output<Job>> {
+function send<Job extends keyof Jobs>(
+  worker: Worker,
+  job: Job,
+  input: Input<Job>,
+): Promise<Output<Job>> {
   return new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }) => ("error" in data ? reject(new Error(data.error)) : resolve(data.result));
-    worker.onerror = () => reject(new Error("The engine did not start. It needs WebAssembly with SIMD."));
+    worker.onmessage = ({ data }) =>
+      "error" in data ? reject(new Error(data.error)) : resolve(data.result);
+    worker.onerror = () =>
+      reject(new Error("The engine did not start. It needs WebAssembly with SIMD."));
     worker.postMessage([job, input]);
   });
 }
@@ -53,7 +59,8 @@ export class Renderer {
   want(wish: Wish): void {
     this.#next = wish;
     if (!this.#isBusy) this.#ask();
-    else if (wish.scene !== this.#sent) this.#impatience ??= setTimeout(() => this.#restart(), PATIENCE);
+    else if (wish.scene !== this.#sent)
+      this.#impatience ??= setTimeout(() => this.#restart(), PATIENCE);
   }
 
   #restart(): void {

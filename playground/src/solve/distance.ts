@@ -6,6 +6,14 @@ import { advice, key, largest, levelsPer, type Solution, shadeGround, shown } fr
 
 const DISTANCE = ramp(SCALES.distance, 32);
 
+let reused = new Float64Array(0);
+
+/** Only the latest solution is ever shown, so one array serves them all. */
+function valuesFor({ kinds }: Terrain): Float64Array {
+  if (reused.length !== kinds.length) reused = new Float64Array(kinds.length);
+  return reused;
+}
+
 /** Colours a field from 0 to `most`, as far as its wave has come. */
 export function shadeField(
   pixels: Int32Array,
@@ -25,20 +33,26 @@ export function shadeField(
 
 export function solveDistance(scene: Scene, grid: Grid): Solution {
   const [{ terrain, start }, ends] = [scene, sources(scene)];
-  if (ends.length === 0) return advice(terrain, "Paint an exit", "Distances are to the nearest one.");
-  const field = distance(grid, ends, { ...walking(scene), dtype: "float64" });
-  const values = field.values as Float64Array;
+  if (ends.length === 0)
+    return advice(terrain, "Paint an exit", "Distances are to the nearest one.");
+  const values = valuesFor(terrain);
+  const field = distance(grid, ends, { ...walking(scene), out: values });
   const [most, fromStart] = [largest(values), values[indexOf(terrain, start)] as number];
   const end = scene.target === "goal" ? "the goal" : "an exit";
   const isCutOff = fromStart === Infinity;
   return {
     summary: {
-      verdict: isCutOff ? `The start can't reach ${end}` : `The start is ${shown(fromStart)} from ${end}`,
+      verdict: isCutOff
+        ? `The start can't reach ${end}`
+        : `The start is ${shown(fromStart)} from ${end}`,
       detail: `One search gave every cell its distance. The farthest is ${shown(most)} away.`,
       isBad: isCutOff,
       route: field.routeFrom(start),
       duration: most,
-      legend: [{ colours: SCALES.distance, labels: ["0", shown(most)] }, key(COLOURS.cutOff, "cut off")],
+      legend: [
+        { colours: SCALES.distance, labels: ["0", shown(most)] },
+        key(COLOURS.cutOff, "cut off"),
+      ],
     },
     shade: (pixels, time) => shadeField(pixels, terrain, values, most, time),
     read: (at) => (values[at] === Infinity ? "cut off" : `distance ${shown(values[at] as number)}`),

@@ -37,9 +37,10 @@ export function solveEscape(scene: Scene, grid: Grid): Solution {
       shadeFire(pixels, burns, time, lastBurn / 4);
     },
     read(at) {
-      const burning = burns[at] === Infinity ? "never burns" : `burns at ${shown(burns[at] as number)}`;
-      if (slack[at] === -Infinity) return `${burning}, sealed`;
-      return `${burning}, slack ${shown(slack[at] as number)}`;
+      const burning =
+        burns[at] === Infinity ? "never burns" : `burns at ${shown(burns[at] as number)}`;
+      if (slack[at] === -Infinity) return `${burning} · sealed`;
+      return `${burning} · slack ${shown(slack[at] as number)}`;
     },
   };
 }
@@ -47,20 +48,30 @@ export function solveEscape(scene: Scene, grid: Grid): Solution {
 function verdict({ time, slack }: Escape): string {
   if (time === null && slack === -Infinity) return "No way leads out";
   if (time === null) {
-    return slack > 0 ? `Too late: leave before time ${shown(slack)}` : "The fire cuts off every way out";
+    return slack > 0
+      ? `Too late: leave before time ${shown(slack)}`
+      : "The fire cuts off every way out";
   }
   const wait = slack === Infinity ? "with no hurry" : `if you leave before ${shown(slack)}`;
-  return `Out at time ${shown(time)}, ${wait}`;
+  return `Out at ${shown(time)}, ${wait}`;
 }
 
-function shadeSlack(pixels: Int32Array, slack: Float64Array, safe: Uint8Array, delay: number): void {
+function shadeSlack(
+  pixels: Int32Array,
+  slack: Float64Array,
+  safe: Uint8Array,
+  delay: number,
+): void {
   const spare = levelsPer(largest(slack) - delay);
   const late = levelsPer(largest(slack.map((value) => delay - value)));
   const [neverBurns, sealed] = [pixel(COLOURS.neverBurns), pixel(COLOURS.cutOff)];
   for (let at = 0; at < slack.length; at++) {
     const lead = (slack[at] as number) - delay;
     if (!Number.isFinite(lead)) pixels[at] = lead > 0 ? neverBurns : sealed;
-    else pixels[at] = (safe[at] ? SAFE[(lead * spare) | 0] : TRAPPED[Math.max(0, -lead * late) | 0]) as number;
+    else
+      pixels[at] = (
+        safe[at] ? SAFE[(lead * spare) | 0] : TRAPPED[Math.max(0, -lead * late) | 0]
+      ) as number;
   }
 }
 

@@ -1,50 +1,78 @@
 // A floor plan's travel distance: how far each place inside is from the nearest exit.
 
 import { type Cell, distance, type Grid } from "gridwave";
-import { sources, TRUEST_MOVES, walking } from "../map/query.js";
-import { cellAt, type Scene, type Terrain } from "../map/scene.js";
+import { sources, TRUEST, walking } from "../map/query.js";
+import { cellAt, isWall, type Scene, type Terrain } from "../map/scene.js";
 import { COLOURS, pixel, SCALES } from "./colours.js";
 import { shadeField } from "./distance.js";
 import { advice, key, largest, type Solution, shown } from "./solution.js";
 
 /** The cells that the map's edge reaches without crossing an exit. */
-function outsideOf(grid: Grid, exits: Cell[]): Uint8Array {
+function outsideOf(grid: Grid, exits: Cell[]): Int32Array {
   const closed = grid.copy();
   closed.set(exits, false);
-  const { rows, cols } = grid;
-  const labels = closed.regionLabels();
-  const isOnEdge = (at: number) => at < cols || at >= (rows - 1) * cols || (at + 1) % cols < 2;
-  const regions = new Set(labels.filter((label, at) => label >= 0 && isOnEdge(at)));
-  return Uint8Array.from(labels, (label) => Number(regions.has(label)));
+  const [{ rows, cols }, labels] = [grid, closed.regionLabels()];
+  const regions = new Set([...labels.subarray(0, cols), ...labels.subarray(-cols)]);
+  for (let row = 0; row < rows; row++) {
+    regions.add(labels[row * cols] as number).add(labels[(row + 1) * cols - 1] as number);
+  }
+  return labels.map((label) => Number(label >= 0 && regions.has(label)));
+}
+
+interface Survey {
+  /** It is infinite outside. */
+  values: Float64Array;
+  outside: Int32Array;
+  /** Whether no exit has a room behind it that the outside can't get into. All then counts. */
+  leaks: boolean;
+}
+
+function survey(all: Float64Array, outside: Int32Array): Survey {
+  const values = all.map((value, at) => (outside[at] ? Infinity : value));
+  const leaks = largest(values) === 0;
+  return leaks ? { values: all, outside: outside.fill(0), leaks } : { values, outside, leaks };
+}
+
+function findings(
+  { terrain, maxTravel, cellSize }: Scene,
+  { values, outside, leaks }: Survey,
+): string {
+  let [over, sealed] = [0, 0];
+  values.forEach((value, at) => {
+    if (value < Infinity) over += Number(value > maxTravel);
+    else sealed += Number(!outside[at] && !isWall(terrain.kinds[at]));
+  });
+  const [area, limit] = [
+    (cells: number) => `${shown(cells * cellSize ** 2)} m²`,
+    `${shown(maxTravel)} m`,
+  ];
+  const sentences = [
+    over > 0
+      ? `${area(over)} is past the limit of ${limit}.`
+      : `That is within the limit of ${limit}.`,
+    sealed * cellSize ** 2 >= 1 && `${area(sealed)} is sealed off, and not measured.`,
+    leaks && "The outside counts too, since it gets in past the exits.",
+    TRUEST.words,
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
 
 export function solvePlan(scene: Scene, grid: Grid): Solution {
-  const [{ terrain, maxTravel, cellSize }, exits] = [scene, sources(scene)];
+  const [{ terrain, maxTravel }, exits] = [scene, sources(scene)];
   if (exits.length === 0) {
     const steps = "Set the scale with the ruler, and paint an exit across each outer door.";
     return advice(terrain, "Where are the exits?", steps);
   }
   const field = distance(grid, exits, { ...walking(scene), dtype: "float64" });
-  const outside = outsideOf(grid, exits);
-  const inside = Float64Array.from(field.values, (value, at) => (outside[at] ? Infinity : value));
-  // If no exit has a room behind it, the outside has leaked in, and there is no telling them apart.
-  const leaks = largest(inside) === 0;
-  const values = leaks ? (field.values as Float64Array) : inside;
-  if (leaks) outside.fill(0);
+  const surveyed = survey(field.values as Float64Array, outsideOf(grid, exits));
+  const { values, outside } = surveyed;
   const most = largest(values);
-  const over = values.reduce((count, value) => count + Number(value > maxTravel && value < Infinity), 0);
   const farthest = cellAt(terrain, values.indexOf(most));
-  const limit = `the limit of ${shown(maxTravel)} m`;
-  const detail = [
-    over > 0 ? `${shown(over * cellSize ** 2)} m² is past ${limit}.` : `All is within ${limit}.`,
-    `Measured with ${TRUEST_MOVES} moves, which can add 2.8% to a straight line.`,
-    leaks ? "The outside counts too, since it gets in without crossing an exit." : "",
-  ];
   return {
     summary: {
       verdict: `The farthest point is ${shown(most)} m from an exit`,
-      detail: detail.join(" ").trim(),
-      isBad: over > 0,
+      detail: findings(scene, surveyed),
+      isBad: most > maxTravel,
       route: field.routeFrom(farthest),
       farthest,
       duration: most,
@@ -67,7 +95,13 @@ export function solvePlan(scene: Scene, grid: Grid): Solution {
 }
 
 /** Stripes the cells whose values are past `from`, up to `to`. */
-function hatch(pixels: Int32Array, { cols }: Terrain, values: Float64Array, from: number, to: number) {
+function hatch(
+  pixels: Int32Array,
+  { cols }: Terrain,
+  values: Float64Array,
+  from: number,
+  to: number,
+) {
   const [stripe, width] = [pixel(COLOURS.breach), Math.ceil(cols / 200)];
   values.forEach((value, at) => {
     if (value <= from || value > to) return;
@@ -75,7 +109,7 @@ function hatch(pixels: Int32Array, { cols }: Terrain, values: Float64Array, from
   });
 }
 
-function whiten(pixels: Int32Array, outside: Uint8Array): void {
+function whiten(pixels: Int32Array, outside: Int32Array): void {
   const white = pixel(COLOURS.outside);
   for (let at = 0; at < outside.length; at++) if (outside[at]) pixels[at] = white;
 }

@@ -1,24 +1,25 @@
-import { type Grid, route, tradeoff } from "gridwave";
+import { type Grid, route } from "gridwave";
 import { routing, walking } from "../map/query.js";
 import { cellAt, isSame, type Scene } from "../map/scene.js";
 import { COLOURS, SCALES } from "./colours.js";
 import { counted, key, type Solution, shadeGround, shown } from "./solution.js";
-
-const MOST_OFFERS = 6;
 
 export function solveRoute(scene: Scene, grid: Grid): Solution {
   const { terrain, start, goal, spend, budget } = scene;
   const noun = spend === "breaks" ? "broken wall" : "jump";
   const way = route(grid, start, goal, routing(scene));
   const spent = way ? way.broken.length + way.jumps : 0;
-  const offers = spent > 0 ? tradeoff(grid, start, goal, routing(scene)).slice(0, -1) : [];
-  const others = offers.slice(0, MOST_OFFERS).map(([used, cost]) => `${shown(cost)} with ${used || "none"}`);
   const detour = spent > 0 ? route(grid, start, goal, walking(scene)) : null;
-  const unspent = budget > 0 ? `No ${noun} would shorten it.` : `Allow some ${spend}, and see it shorten.`;
-  const fewer = others.length > 0 ? `It costs ${others.join(", ")}.` : "With fewer there is no way.";
+  const unspent =
+    budget > 0 ? `No ${noun} would shorten it.` : `Allow some ${spend}, and see it shorten.`;
+  const fewer = detour
+    ? `With none it would cost ${shown(detour.cost)}.`
+    : "With none there is no way.";
   return {
     summary: {
-      verdict: way ? `The route costs ${shown(way.cost)}, with ${counted(spent, noun)}` : "There is no route",
+      verdict: way
+        ? `The route costs ${shown(way.cost)}, with ${counted(spent, noun)}`
+        : "There is no route",
       detail: way ? (spent > 0 ? fewer : unspent) : `Allow more ${spend}, or erase a wall.`,
       isBad: way === null,
       route: way,

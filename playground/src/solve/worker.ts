@@ -3,12 +3,9 @@
 import { type Cell, type Grid, init } from "gridwave";
 import { open } from "../map/open.js";
 import { mapText } from "../map/save.js";
-import { indexOf, isPlan, isWall, type Scene, type Settings, type Terrain } from "../map/scene.js";
-import { solveDistance } from "./distance.js";
-import { solveEscape } from "./escape.js";
-import { solvePlan } from "./plan.js";
-import { solveRoute } from "./route.js";
-import { advice, gridOf, type Solution, type Summary, shadeKinds, shown } from "./solution.js";
+import { indexOf, isWall, type Settings, type Terrain } from "../map/scene.js";
+import { gridOf, type Solution, type Summary, shadeKinds, shown } from "./solution.js";
+import { solve } from "./solve.js";
 
 /** The worker keeps the terrain and the settings, so each is sent only when it has changed. */
 export interface Request {
@@ -28,15 +25,6 @@ export interface Frame {
 let held: { terrain: Terrain; grid: Grid };
 let solution: Solution;
 let shadedAt: number | null;
-
-function solve(scene: Scene, grid: Grid): Solution {
-  const solvers = { distance: solveDistance, route: solveRoute, escape: solveEscape };
-  try {
-    return (isPlan(scene) ? solvePlan : solvers[scene.question])(scene, grid);
-  } catch (error) {
-    return advice(scene.terrain, "This can't be asked", (error as Error).message);
-  }
-}
 
 function render({ terrain, settings, time, probe }: Request): Frame {
   const frame: Frame = { reading: "" };
@@ -66,7 +54,7 @@ function read(terrain: Terrain, cell: Cell): string {
 const JOBS = { render, open, mapText };
 export type Jobs = typeof JOBS;
 
-onmessage = async ({ data: [job, input] }: MessageEvent<[keyof Jobs, never]>) => {
+self.onmessage = async ({ data: [job, input] }: MessageEvent<[keyof Jobs, never]>) => {
   try {
     await init();
     const result = await JOBS[job](input);

@@ -40,7 +40,10 @@ export function bindOpening(editor: Editor): void {
   };
   document.ondragover = (event) => event.preventDefault();
   document.ondrop = (event) => receive(event, event.dataTransfer);
-  document.addEventListener("paste", (event) => isTyping(event) || receive(event, event.clipboardData));
+  document.addEventListener(
+    "paste",
+    (event) => isTyping(event) || receive(event, event.clipboardData),
+  );
   on("open", () => dialog("opener").showModal());
   on("read", () => openFile(textFile(input("pasted").value)));
   input("file").onchange = () => {
@@ -53,7 +56,8 @@ export function bindOpening(editor: Editor): void {
       show({ ...example(), question: editor.scene.question });
     });
   }
-  window.onhashchange = () => location.hash.length > 1 && decode(location.hash.slice(1)).then(show, tell);
+  window.onhashchange = () =>
+    location.hash.length > 1 && decode(location.hash.slice(1)).then(show, tell);
   window.dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
@@ -66,7 +70,12 @@ function download(name: string, content: Blob | null): void {
 
 /** A page that is not served securely has no clipboard. */
 async function copy(text: string): Promise<boolean> {
-  return navigator.clipboard?.writeText(text).then(() => true, () => false) ?? false;
+  return (
+    navigator.clipboard?.writeText(text).then(
+      () => true,
+      () => false,
+    ) ?? false
+  );
 }
 
 export function bindSaving(editor: Editor, view: View): void {
@@ -88,7 +97,9 @@ export function bindSaving(editor: Editor, view: View): void {
   for (const id of ["command", "code"]) {
     on(`copy-${id}`, async () => {
       getSelection()?.selectAllChildren(element(id));
-      element(`copy-${id}`).textContent = (await copy(element(id).innerText)) ? "Copied" : "Selected";
+      element(`copy-${id}`).textContent = (await copy(element(id).textContent))
+        ? "Copied"
+        : "Selected";
     });
   }
 }

@@ -5,6 +5,9 @@ export type Point = readonly [x: number, y: number];
 
 const LARGEST_CELL = 64;
 
+/** Room for the badges on the map's edge. */
+const MARGIN = 8;
+
 /** Where the map lies on the canvas. */
 export class Camera {
   /** Pixels for a cell. */
@@ -24,7 +27,11 @@ export class Camera {
 
   fit(): void {
     const { width, height, rows, cols } = this.#size;
-    this.scale = this.#fitted = Math.min(width / cols, height / rows, LARGEST_CELL);
+    this.scale = this.#fitted = Math.min(
+      (width - 2 * MARGIN) / cols,
+      (height - 2 * MARGIN) / rows,
+      LARGEST_CELL,
+    );
     this.pan(0, 0);
   }
 
@@ -32,7 +39,7 @@ export class Camera {
   pan(across: number, down: number): void {
     const { width, height, rows, cols } = this.#size;
     const held = (offset: number, room: number) =>
-      room >= 0 ? room / 2 : Math.min(0, Math.max(room, offset));
+      room >= 0 ? room / 2 : Math.min(MARGIN, Math.max(room - MARGIN, offset));
     this.left = held(this.left + across, width - cols * this.scale);
     this.top = held(this.top + down, height - rows * this.scale);
   }

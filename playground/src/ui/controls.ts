@@ -31,7 +31,8 @@ export function bindControls(editor: Editor): void {
 
 function bind(field: HTMLInputElement, editor: Editor): void {
   const name = field.name as Name;
-  if (field.type === "number") [field.min, field.max] = RANGES[name as "budget"].map(String) as [string, string];
+  if (field.type === "number")
+    [field.min, field.max] = RANGES[name as "budget"].map(String) as [string, string];
   let gesture = {};
   field.oninput = () => {
     const value = typeof editor.scene[name] === "number" ? Number(field.value) : field.value;
@@ -60,6 +61,7 @@ function showParts(settings: Settings): void {
     const isHidden = !part.dataset.for?.split(" ").some((word) => applying.includes(word));
     if (part.hidden !== isHidden) part.hidden = isHidden;
   }
+  element("answer").classList.toggle("long", isPlan(settings));
   if (document.querySelector("[hidden] > [name=tool]:checked")) pickTool("wall");
 }
 
@@ -69,7 +71,8 @@ export function showSummary(summary: NonNullable<Frame["summary"]>): void {
   element("verdict").textContent = summary.verdict;
   element("verdict").classList.toggle("bad", summary.isBad === true);
   element("detail").textContent = summary.detail;
-  element("speed").textContent = summary.milliseconds < 1 ? "Under 1 ms" : `${shown(summary.milliseconds)} ms`;
+  element("speed").textContent =
+    summary.milliseconds < 1 ? "Under 1 ms" : `${shown(summary.milliseconds)} ms`;
   if (JSON.stringify(summary.legend) === shownLegend) return;
   shownLegend = JSON.stringify(summary.legend);
   element("legend").replaceChildren(...summary.legend.map(legendItem));
@@ -77,7 +80,8 @@ export function showSummary(summary: NonNullable<Frame["summary"]>): void {
 
 function legendItem({ colours, labels }: Key): HTMLElement {
   const swatch = create("i", { className: colours.length > 1 ? "scale" : "" });
-  swatch.style.background = colours.length > 1 ? `linear-gradient(to right, ${colours})` : `${colours}`;
+  swatch.style.background =
+    colours.length > 1 ? `linear-gradient(to right, ${colours})` : `${colours}`;
   const item = create("li", {});
   item.append(...labels.slice(0, -1), swatch, ...labels.slice(-1));
   return item;

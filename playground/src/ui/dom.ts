@@ -14,7 +14,8 @@ let fading: ReturnType<typeof setTimeout> | undefined;
 
 /** Shows a message over the map. An error stays until it is dismissed. */
 export function tell(message: string | Error): void {
-  const [notice, isError] = [element("notice"), message instanceof Error];
+  const notice = element("notice");
+  const isError = message instanceof Error;
   element("message").textContent = isError ? message.message : message;
   notice.classList.toggle("bad", isError);
   notice.hidden = false;

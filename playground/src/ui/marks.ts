@@ -1,7 +1,8 @@
 // What is drawn over the cells: routes, links and places. Each has a shape of its own, and a rim.
 
 import type { Cell, Route } from "gridwave";
-import { isPlan, type Scene, usesGoal } from "../map/scene.js";
+import { middles } from "../map/patches.js";
+import { isPlan, Kind, type Scene, usesGoal } from "../map/scene.js";
 import { COLOURS } from "../solve/colours.js";
 import type { Summary } from "../solve/solution.js";
 import type { Camera, Point } from "./camera.js";
@@ -31,7 +32,12 @@ export class Pen {
     context.setLineDash([]);
   }
 
-  badge(cell: Cell, fill: string, text: string, { size = 1, ink = "#fff", isSquare = false } = {}): void {
+  badge(
+    cell: Cell,
+    fill: string,
+    text: string,
+    { size = 1, ink = "#fff", isSquare = false } = {},
+  ): void {
     const { context } = this;
     const [[x, y], radius]: [Point, number] = [this.camera.centre(cell), size * this.radius];
     context.beginPath();
@@ -71,21 +77,35 @@ function drawRoute(pen: Pen, { cells, links, broken }: Route, last: number): voi
   for (const cell of broken) pen.badge(cell, COLOURS.breach, "×", { size: 0.7, isSquare: true });
 }
 
-export function drawMarks(pen: Pen, scene: Scene, summary: Summary | undefined, time: number | null): void {
+export function drawMarks(
+  pen: Pen,
+  scene: Scene,
+  summary: Summary | undefined,
+  time: number | null,
+): void {
   for (const { from, to } of scene.terrain.links) {
     pen.line([from, to], COLOURS.link, true);
     for (const end of [from, to]) pen.badge(end, COLOURS.link, "", { size: 0.45 });
   }
+  for (const cell of middles(scene.terrain, Kind.exit)) {
+    pen.badge(cell, COLOURS.exit, "E", { size: 0.8, isSquare: true });
+  }
+  for (const cell of middles(scene.terrain, Kind.fire))
+    pen.badge(cell, COLOURS.flame, "F", { size: 0.8 });
   const { route, times, detour, farthest } = summary ?? {};
   if (detour) pen.line(detour.cells, COLOURS.solid, true);
   let walker = scene.start;
   if (route && time === null) drawRoute(pen, route, route.cells.length - 1);
   if (route && time !== null && times) {
-    const last = Math.max(0, Array.from(times).findLastIndex((each) => each <= time));
+    const last = Math.max(
+      0,
+      Array.from(times).findLastIndex((each) => each <= time),
+    );
     drawRoute(pen, route, last);
     walker = route.cells[last] as Cell;
   }
   if (farthest) pen.badge(farthest, COLOURS.breach, "!");
-  if (usesGoal(scene)) pen.badge(scene.goal, COLOURS.goal, "G", { ink: COLOURS.wall, isSquare: true });
+  if (usesGoal(scene))
+    pen.badge(scene.goal, COLOURS.goal, "G", { ink: COLOURS.wall, isSquare: true });
   if (!isPlan(scene)) pen.badge(walker, COLOURS.route, "S");
 }

@@ -54,6 +54,7 @@ export class Player {
     const { time } = this.editor;
     if (time === null) this.#pause();
     input("time").value = String(this.#share);
-    element("clock").textContent = input("time").ariaValueText = time === null ? "All" : shown(time);
+    element("clock").textContent = input("time").ariaValueText =
+      time === null ? "All" : shown(time);
   }
 }

@@ -22,11 +22,15 @@ export class Pointer {
     canvas.onpointerdown = (event) => this.#press(event);
     canvas.onpointermove = (event) => this.#move(event);
     canvas.onpointerup = canvas.onpointercancel = (event) => this.#release(event);
-    canvas.onpointerleave = ({ pointerType }) => pointerType === "mouse" && editor.look({ cursor: null });
+    canvas.onpointerleave = ({ pointerType }) =>
+      pointerType === "mouse" && editor.look({ cursor: null });
     canvas.oncontextmenu = (event) => event.preventDefault();
     canvas.onwheel = (event) => {
       event.preventDefault();
-      view.camera.zoom(Math.exp(-Math.max(-100, Math.min(100, event.deltaY)) / 400), this.#point(event));
+      view.camera.zoom(
+        Math.exp(-Math.max(-100, Math.min(100, event.deltaY)) / 400),
+        this.#point(event),
+      );
       view.redraw();
     };
   }
@@ -56,7 +60,9 @@ export class Pointer {
       return;
     }
     this.#hover(event);
-    const tool = [this.#grabbed(event) ?? currentTool(), "look" as const, "erase" as const][event.button];
+    const tool = [this.#grabbed(event) ?? currentTool(), "look" as const, "erase" as const][
+      event.button
+    ];
     if (tool === undefined || tool === "look" || editor.cursor === null) return;
     const before = editor.scene;
     this.#cancel = () => (editor.scene === before ? editor.look({ sketch: null }) : editor.undo());
@@ -74,10 +80,13 @@ export class Pointer {
   #drag(from: Point, to: Point): void {
     const [{ camera }, count] = [this.view, this.#down.size];
     const other = [...this.#down.values()].find((point) => point !== to);
-    camera.pan((to[0] - from[0]) / count, (to[1] - from[1]) / count);
     if (other && apart(from, other) > 0) {
-      camera.zoom(apart(to, other) / apart(from, other), [(to[0] + other[0]) / 2, (to[1] + other[1]) / 2]);
+      camera.zoom(apart(to, other) / apart(from, other), [
+        (from[0] + other[0]) / 2,
+        (from[1] + other[1]) / 2,
+      ]);
     }
+    camera.pan((to[0] - from[0]) / count, (to[1] - from[1]) / count);
     this.view.redraw();
   }
 

@@ -61,7 +61,8 @@ function carry(place: "start" | "goal", editor: Editor): Gesture {
   return {
     move(cell) {
       const { scene } = editor;
-      if (isOpen(scene.terrain, cell) && !isSame(cell, scene[place])) editor.change({ [place]: cell }, this);
+      if (isOpen(scene.terrain, cell) && !isSame(cell, scene[place]))
+        editor.change({ [place]: cell }, this);
     },
   };
 }
@@ -78,7 +79,10 @@ function brush(tool: keyof typeof BRUSHES, first: Cell, editor: Editor, view: Vi
       const path = line(last, cell);
       [last, isOwn] = [cell, true];
       terrain = paint({ ...editor.scene, terrain }, path, { kind, cost, size });
-      view.dab(path.flatMap((centre) => square(centre, size)), colour);
+      view.dab(
+        path.flatMap((centre) => square(centre, size)),
+        colour,
+      );
       editor.change({ terrain }, this);
     },
   };

@@ -49,10 +49,8 @@ export class View {
     const [canvas, camera] = [create("canvas", {}), new Camera()];
     const context = resize(canvas, cols * scale, rows * scale);
     // At half the scale, marks have the size that they have on a screen.
-    camera.follow(canvas.width / 2, canvas.height / 2, rows, cols);
-    const density = scale / camera.scale;
-    camera.follow(canvas.width / density, canvas.height / density, rows, cols);
-    this.#drawMap(context, camera, density);
+    camera.scale = scale / 2;
+    this.#drawMap(context, camera, 2);
     return new Promise((resolve) => canvas.toBlob(resolve));
   }
 
@@ -85,7 +83,11 @@ export class View {
   }
 }
 
-function resize(canvas: HTMLCanvasElement, width: number, height: number): CanvasRenderingContext2D {
+function resize(
+  canvas: HTMLCanvasElement,
+  width: number,
+  height: number,
+): CanvasRenderingContext2D {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   return canvas.getContext("2d") as CanvasRenderingContext2D;
 }

@@ -1,0 +1,72 @@
+import { deepEqual, match, ok, rejects } from "node:assert/strict";
+import { test } from "node:test";
+import { deflateSync, inflateSync } from "node:zlib";
+import { seeded } from "../../js/test/support.js";
+import { EXAMPLES } from "../src/map/examples.js";
+import { blankTerrain, isOpen, type Scene } from "../src/map/scene.js";
+import { decode, encode } from "../src/map/share.js";
+
+const SMALL: Scene = {
+  ...EXAMPLES.blank(),
+  start: [0, 0],
+  goal: [1, 2],
+  terrain: {
+    rows: 2,
+    cols: 3,
+    kinds: Uint8Array.of(0, 1, 2, 3, 4, 0),
+    costs: Float64Array.of(1, 1, 1, 0.1, 2, 0),
+    links: [{ from: [0, 0], to: [1, 2], cost: 2.5 }],
+  },
+};
+
+const address = (bytes: Uint8Array) => `v1=${deflateSync(bytes).toString("base64url")}`;
+
+test("an address holds the whole scene", async () => {
+  for (const scene of [SMALL, ...Object.values(EXAMPLES).map((example) => example())]) {
+    const fragment = await encode(scene);
+    match(fragment, /^v1=[\w-]+$/);
+    deepEqual(await decode(fragment), scene);
+  }
+});
+
+test("an address of the first format still opens", async () => {
+  deepEqual(
+    await decode(
+      "v1=eJxdTkluAjEQHBJOPKPOLWRASFFfkj_AbTQHM26QhWdM3GYXDyE_ya94AmIRB-pSKqm2I37XotnHFgznNdu2FhCyTQvJYCyiDSDoSloHxiyJXSoITdyIgr8Is7W7W4eEuU8yWYk4sOmPCU6C3YMNoZYQJv4g4AGhsbtpshsJ4JEhaLYpg0tDpqLHIJcDGlaEFLd6b65jUPCIEHy7VHB5xDzF5pXK8ZWpo97e9Men6tQrOh-f3eKBy_c7_51v-H_q4ufJxRWh4E0f",
+    ),
+    SMALL,
+  );
+});
+
+test("a later format, and an address that is cut short, are refused by name", async () => {
+  const fragment = await encode(SMALL);
+  await rejects(decode(fragment.replace("v1", "v2")), /format 2/);
+  for (const length of [0, 2, 3, 40, fragment.length - 1]) {
+    await rejects(decode(fragment.slice(0, length)), /damaged or cut short/);
+  }
+});
+
+test("a map that no address could hold is refused", async () => {
+  const [terrain, random] = [blankTerrain(256, 256), seeded(1)];
+  terrain.costs = Float64Array.from(terrain.kinds, () => random(1e9) / 7);
+  await rejects(encode({ ...SMALL, terrain }), /Save the map instead/);
+});
+
+test("changed contents give a sound scene or the one message", async () => {
+  const sound = inflateSync(Buffer.from((await encode(SMALL)).slice(3), "base64url"));
+  const [random, letters] = [seeded(2), Buffer.from('0123456789-.e,[]{}"\n\0\x05\xff', "latin1")];
+  let opened = 0;
+  for (let round = 0; round < 500; round++) {
+    const bytes = Uint8Array.from(sound);
+    bytes[random(bytes.length)] = letters[random(letters.length)] as number;
+    const scene = await decode(address(bytes)).catch((error) => match(error.message, /damaged/));
+    if (!scene) continue;
+    const { terrain, start, goal } = scene;
+    const places = [start, goal, ...terrain.links.flatMap(({ from, to }) => [from, to])];
+    ok(places.every((cell) => isOpen(terrain, cell)));
+    ok(terrain.kinds.length === terrain.rows * terrain.cols);
+    ok(terrain.costs?.every((cost) => cost >= 0 && cost < Infinity));
+    opened++;
+  }
+  ok(opened > 0);
+});
