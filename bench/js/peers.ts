@@ -27,6 +27,8 @@ function pathFinding(grid: Grid, name: string, moves: 4 | 8): Router {
   const { Never, OnlyWhenNoObstacles } = library.DiagonalMovement;
   const finder = new library[name]({
     diagonalMovement: moves === 4 ? Never : OnlyWhenNoObstacles,
+    // Its default overestimates with diagonals, and then misses the shortest route.
+    heuristic: moves === 4 ? library.Heuristic.manhattan : library.Heuristic.octile,
   });
   const original = new library.Grid(matrix(grid));
   let fresh = original.clone();

@@ -1,6 +1,6 @@
 // The page in a real Chromium. Screenshots go to target/screenshots.
 
-import { deepEqual, equal, match, notEqual, ok } from "node:assert/strict";
+import { deepEqual, doesNotMatch, equal, match, notEqual, ok } from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, type TestContext, test } from "node:test";
@@ -203,8 +203,9 @@ function files(): void {
     await site.page.keyboard.press("Enter");
     await site.page.waitForSelector("[name=tool][value=exit]:checked", { state: "attached" });
     ok(Math.abs(Number(await site.page.inputValue("[name=cellSize]")) - 0.05) < 0.001);
-    await site.drag([725, 280], [725, 320]);
+    await site.drag([725, 280], [725, 450]);
     match(await site.text("verdict"), /^The farthest point is \d+(\.\d)? m from an exit/);
+    doesNotMatch(await site.text("detail"), /outside counts/);
     await shoot(site, "plan");
   });
 
