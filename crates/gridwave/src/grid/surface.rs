@@ -55,6 +55,15 @@ impl Grid {
         self.terrain().heights.is_some()
     }
 
+    /// A cell's height. `None` if it has none, or is off the map.
+    #[inline]
+    pub fn height(&self, cell: Cell) -> Option<f64> {
+        let layout = &self.terrain().layout;
+        (self.terrain().heights.as_ref())
+            .filter(|_| layout.contains(cell))?
+            .get(layout.tile_cell(cell))
+    }
+
     /// Each cell's height, as [`Grid::set_elevation`] takes them, if they have been set.
     pub fn to_elevation(&self) -> Result<Option<Vec<f64>>> {
         let (layout, Some(heights)) = (self.terrain().layout, &self.terrain().heights) else {

@@ -117,6 +117,10 @@ fn a_cell_with_no_height_stays_a_wall() {
     grid.set_elevation(&[3.0, f64::NAN]).unwrap();
     assert!(grid.is_solid((0, 1)) && grid.to_elevation().unwrap().unwrap()[1].is_nan());
     assert_eq!(
+        [0, 1, 2].map(|col| grid.height((0, col))),
+        [Some(3.0), None, None]
+    );
+    assert_eq!(
         refusal(grid.set_open((0, 1), true), ErrorKind::Place).cell(),
         Some((0, 1))
     );

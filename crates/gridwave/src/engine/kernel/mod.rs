@@ -20,6 +20,8 @@ pub(crate) use lane::{
 pub(crate) use whole::{Ramp, Whole};
 pub(crate) use window::{Padded, RIM, WIDTH};
 
+use crate::number::Number;
+
 /// The rows and the columns of a tile in which values have fallen, as bits.
 #[derive(Clone, Copy, Default, bytemuck::Zeroable)]
 pub(crate) struct Changes {
@@ -45,12 +47,12 @@ pub(crate) enum FireRule {
 
 impl FireRule {
     #[inline(always)]
-    pub fn apply(self, value: f64, fire: f64) -> f64 {
+    pub fn apply<N: Number>(self, value: N, fire: N) -> N {
         match self {
-            Self::Before { margin } if value < fire - margin => value,
-            Self::Before { .. } => f64::INFINITY,
-            Self::Floor { top } if value > top - fire => value,
-            Self::Floor { top } => top - fire,
+            Self::Before { margin } => {
+                value.if_below(fire + -margin, value, value.filled(f64::INFINITY))
+            }
+            Self::Floor { top } => value.at_least(fire.filled(top) - fire),
         }
     }
 }

@@ -5,9 +5,11 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::Field;
 use super::flow::Flow;
-use super::value::Stored;
+use super::value::{Sealed, Stored};
 use crate::engine::kernel::downhill::{self, Counts, Floats, LEVEL, Reader, STAY};
-use crate::graph::{Graph, Move, Offset};
+use crate::engine::kernel::weighted::Downhill;
+use crate::engine::kernel::{Padded, RIM};
+use crate::graph::{Graph, Move, MoveKind, Offset, SIDE, ones};
 use crate::memory::{push, reserve};
 use crate::number::ROUNDER;
 use crate::simd::with_simd;
@@ -16,6 +18,9 @@ use crate::{Cell, Result, UNREACHED};
 
 /// The work of looking for a way out of one level cell.
 const LEVEL_WORK: u64 = 30;
+
+/// The work of pointing one tile whose moves have weights.
+const TILE_WORK: u64 = 2000;
 
 /// Counts up to this size fit 32 bits, with room for a move.
 const MOST_COUNT: f64 = 2e9;
@@ -51,20 +56,65 @@ impl Field<'_> {
 
     /// Points each cell where the tracer would walk from it, if moves have weights. Returns how many are left `LEVEL`.
     fn point_by_weights(&self, workers: &Workers, flow: &mut Flow) -> Result<usize> {
-        let (settled, mut level) = (self.settled(), 0);
-        workers.for_all(self.grid().terrain().layout.all_cells(), |cell| {
-            if let Some(value) = self.get(cell) {
-                match settled
-                    .way_down(cell, value)
-                    .filter(|(step, _)| step.offset != [0; 3])
-                {
-                    Some((step, _)) => flow.reverse(&step)?,
-                    None => (flow.offsets[self.index(cell)], level) = (LEVEL, level + 1),
+        let (settled, layout) = (self.settled(), self.grid().terrain().layout);
+        let (uphill, mut space, mut level) = (
+            Graph::new(settled.graph.terrain, settled.graph.metric.reversed()),
+            Downhill::default(),
+            0,
+        );
+        for tile in (0..layout.tiles()).filter(|&tile| layout.is_real(tile)) {
+            let first = layout.index(layout.corner(tile));
+            let mut point = |offset, row: usize, cells: u16| {
+                ones(cells.into())
+                    .for_each(|col| flow.set(first + row * layout.cols + col, offset));
+            };
+            let read = |tile, values: &mut _| self.read_around(tile, values);
+            let stuck = with_simd!(workers.tuning.level, simd => space.point(simd, &uphill, tile, read, &mut point));
+            for (row, cells) in stuck.into_iter().enumerate() {
+                point([0, LEVEL[0], LEVEL[1]], row, cells);
+                level += cells.count_ones() as usize;
+            }
+            workers.count(TILE_WORK, 1.0)?;
+        }
+        // The kernel sees no move across the seam.
+        let seam =
+            (0..layout.cols).filter(|&col| layout.wraps && (col < RIM || col + RIM >= layout.cols));
+        for cell in seam.flat_map(|col| (0..layout.rows).map(move |row| (row, col))) {
+            let step = self
+                .get(cell)
+                .and_then(|value| settled.way_down(cell, value));
+            if let Some((step, _)) = step.filter(|(step, _)| step.kind == MoveKind::Walk) {
+                level -= usize::from(flow.is_level(cell));
+                flow.reverse(&step)?;
+            }
+        }
+        Ok(level)
+    }
+
+    /// The values of a real tile and its rim.
+    fn read_around(&self, tile: usize, values: &mut Padded<f64>) {
+        let layout = self.grid().terrain().layout;
+        let (top, left) = layout.corner(tile);
+        let (layer, cols) = (
+            layout.layer_around(top),
+            left.saturating_sub(RIM)..layout.cols.min(left + SIDE + RIM),
+        );
+        for (row, line) in (top..).map(|row| row.wrapping_sub(RIM)).zip(values) {
+            line.fill(f64::INFINITY);
+            if layer.contains(&row) {
+                let (line, first) = (
+                    &mut line[cols.start + RIM - left..][..cols.len()],
+                    layout.index((row, cols.start)),
+                );
+                match &self.values {
+                    Stored::Float(all) => line.copy_from_slice(&all[first..][..cols.len()]),
+                    Stored::Int(all) => line
+                        .iter_mut()
+                        .zip(&all[first..])
+                        .for_each(|(value, count)| *value = count.to_f64()),
                 }
             }
-            Ok(())
-        })?;
-        Ok(level)
+        }
     }
 
     /// Points each cell where the tracer would walk from it, unless moves have weights. Returns how many are left `LEVEL`.

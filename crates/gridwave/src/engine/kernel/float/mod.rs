@@ -6,8 +6,8 @@ mod tile;
 
 use fearless_simd::{f64x4, prelude::*};
 
-pub(super) use relax::block;
 use relax::lesser;
+pub(super) use relax::{block, neighbours};
 pub(crate) use tile::{Ground, Tile, Transposed};
 
 use super::{Block, Lane, Line, Quads, Ramp, join_quads};

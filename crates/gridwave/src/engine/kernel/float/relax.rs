@@ -5,6 +5,7 @@ use fearless_simd::{f64x4, prelude::*};
 use super::load;
 use crate::engine::kernel::{FireRule, Line, Quads};
 use crate::graph::{Corners, Metric, Price, Stencil};
+use crate::number::Sixteen;
 
 /// The cells under a line of values.
 pub(super) struct LineGround<'a> {
@@ -82,7 +83,10 @@ fn add_cost<S: Simd>(simd: S, mut values: Quads<S>, costs: &Line<f64>, factor: f
 
 /// Each lane's lower neighbour, and its upper one.
 #[inline(always)]
-fn neighbours<S: Simd>(simd: S, values: Quads<S>) -> (Quads<S>, Quads<S>) {
+pub(in crate::engine::kernel) fn neighbours<S: Simd>(
+    simd: S,
+    values: Quads<S>,
+) -> (Quads<S>, Quads<S>) {
     let never = f64x4::splat(simd, f64::INFINITY);
     let padded = [never, values[0], values[1], values[2], values[3], never];
     let (mut lower, mut upper) = (values, values);
@@ -115,7 +119,7 @@ pub(super) fn relax<S: Simd, const DIAGONALS: bool, const CLEAR: bool>(
         return offers;
     }
     if let Some((fire, rule)) = to.fire {
-        offers = burn(simd, offers, fire, rule);
+        offers = rule.apply(Sixteen(offers), Sixteen(load(simd, fire))).0;
     }
     block(simd, offers, to.walls)
 }
@@ -176,24 +180,4 @@ fn better_diagonal<S: Simd, const CLEAR: bool>(
             lesser(lower, upper)
         }
     }
-}
-
-/// This is [`FireRule::apply`] for a line.
-#[inline(always)]
-fn burn<S: Simd>(simd: S, mut offers: Quads<S>, fire: &Line<f64>, rule: FireRule) -> Quads<S> {
-    let (fire, never) = (load(simd, fire), f64x4::splat(simd, f64::INFINITY));
-    match rule {
-        FireRule::Before { margin } => {
-            for part in 0..4 {
-                let in_time = offers[part].simd_lt(fire[part] - margin);
-                offers[part] = in_time.select(offers[part], never);
-            }
-        }
-        FireRule::Floor { top } => {
-            for part in 0..4 {
-                offers[part] = offers[part].max(f64x4::splat(simd, top) - fire[part]);
-            }
-        }
-    }
-    offers
 }

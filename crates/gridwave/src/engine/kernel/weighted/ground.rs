@@ -89,8 +89,8 @@ impl Ground {
     }
 
     #[inline(always)]
-    pub(super) fn fire(&self) -> Option<(&Padded<f64>, FireRule)> {
-        self.rule.map(|rule| (&self.times, rule))
+    pub(super) fn fire(&self, row: usize) -> Option<(&[f64; WIDTH], FireRule)> {
+        self.rule.map(|rule| (&self.times[row], rule))
     }
 
     /// Writes the weights of the moves by an offset from some `lines`, with +∞ for those that cannot be

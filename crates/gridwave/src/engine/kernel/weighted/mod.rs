@@ -1,17 +1,19 @@
 //! The kernel in f64 for any stencil whose moves have weights. It works on a tile with its rim, so the
 //! moves that leave the tile need no code of their own: what they offer is left in the rim.
 
+mod downhill;
 mod ground;
 mod settle;
 
 use fearless_simd::prelude::*;
 
+pub(crate) use downhill::Downhill;
 pub(crate) use ground::Ground;
 pub(crate) use settle::Space;
 
-use super::float::load;
+use super::float::{load, neighbours};
 use super::window::{Padded, RIM, WIDTH};
-use super::{FireRule, Line};
+use super::{FireRule, Line, join_quads};
 use crate::graph::{Offset3, SIDE};
 use crate::number::{Number, Sixteen};
 
@@ -34,38 +36,74 @@ fn place(row: usize, down: i8, right: i8) -> [usize; 2] {
     ]
 }
 
-/// Lowers the cells at an offset from a row to what arrives there. Returns a bit for each that fell.
-/// An offer is NaN where -∞ meets a barred move, and then lowers nothing.
+/// The weights of the moves from one line to another: straight ahead, and to the lane on either side.
+#[derive(Clone, Copy)]
+struct Fan<'a> {
+    ahead: Option<&'a Line<f64>>,
+    sideways: Option<[&'a Line<f64>; 2]>,
+}
+
+/// Lowers a row of a window to what the moves from a line of `values` offer. Returns a bit for each
+/// cell that fell, but for those in the rim to the left and right.
 #[inline(always)]
 fn lower<S: Simd>(
     simd: S,
-    values: &mut Padded<f64>,
-    (row, offset @ [_, down, right]): (usize, Offset3),
-    mut offers: Sixteen<S>,
-    fire: Option<(&Padded<f64>, FireRule)>,
+    values: Sixteen<S>,
+    fan: Fan,
+    row: &mut [f64; WIDTH],
+    fire: Option<(&[f64; WIDTH], FireRule)>,
 ) -> u16 {
-    if let Some((times, rule)) = fire {
-        let times = Sixteen(load(simd, line_at(times, row, offset)));
-        offers = match rule {
-            FireRule::Before { margin } => {
-                offers.if_below(times - margin, offers, offers.filled(f64::INFINITY))
-            }
-            FireRule::Floor { top } => {
-                let floor = times.filled(top) - times;
-                offers.if_below(floor, floor, offers)
-            }
+    let mut offers = match fan.ahead {
+        Some(weights) => after(simd, values, weights, fire.is_some()),
+        None => values.filled(f64::INFINITY),
+    };
+    if let Some([left, right]) = fan.sideways {
+        let (left, right) = (
+            after(simd, values, left, fire.is_some()),
+            after(simd, values, right, fire.is_some()),
+        );
+        let beside =
+            Sixteen(neighbours(simd, left.0).1).at_most(Sixteen(neighbours(simd, right.0).0));
+        offers = if fan.ahead.is_some() {
+            offers.at_most(beside)
+        } else {
+            beside
         };
+        for (col, offer) in [(RIM - 1, left.0[0][0]), (RIM + SIDE, right.0[3][3])] {
+            row[col] =
+                row[col].at_most(fire.map_or(offer, |(times, rule)| rule.apply(offer, times[col])));
+        }
     }
-    let (held, [row, col], mut fell) = (
-        load(simd, line_at(values, row, offset)),
-        place(row, down, right),
-        0,
-    );
+    if let Some((times, rule)) = fire {
+        offers = rule.apply(offers, Sixteen(load(simd, middle(times))));
+    }
+    let (held, mut fell) = (Sixteen(load(simd, middle(row))), 0);
     for part in 0..4 {
-        let is_lower = offers.0[part].simd_lt(held[part]);
-        fell |= (is_lower.to_bitmask() as u16) << (4 * part);
-        (is_lower.select(offers.0[part], held[part]))
-            .store_slice(&mut values[row][col + 4 * part..][..4]);
+        fell |= (offers.0[part].simd_lt(held.0[part]).to_bitmask() as u16) << (4 * part);
     }
+    row[RIM..][..SIDE].copy_from_slice(&join_quads(offers.at_most(held).0));
     fell
+}
+
+/// Only a slack can be -∞, which a barred move would turn into NaN.
+#[inline(always)]
+fn after<S: Simd>(
+    simd: S,
+    values: Sixteen<S>,
+    weights: &Line<f64>,
+    may_be_slack: bool,
+) -> Sixteen<S> {
+    let (weights, never) = (Sixteen(load(simd, weights)), values.filled(f64::INFINITY));
+    match may_be_slack {
+        true => weights.if_below(never, values + weights, never),
+        false => values + weights,
+    }
+}
+
+/// A row of a window without its rim.
+#[inline(always)]
+fn middle(row: &[f64; WIDTH]) -> &Line<f64> {
+    row[RIM..]
+        .first_chunk()
+        .expect("a window is wider than a tile")
 }

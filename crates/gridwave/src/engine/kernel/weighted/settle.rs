@@ -3,7 +3,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Ground, line_at, lower};
+use super::{Fan, Ground, lower, middle, place};
 use crate::engine::kernel::float::load;
 use crate::engine::kernel::window::{Padded, RIM, WIDTH};
 use crate::engine::kernel::{Changes, Lines, transpose};
@@ -35,10 +35,10 @@ struct View {
 #[derive(Default)]
 pub(crate) struct Space {
     views: [View; 2],
-    /// The same tile in another layer, what is offered to it, and the weights of one move there.
+    /// The same tile in another layer, what is offered to it, and the weights of the moves to one row there.
     pub beyond: Ground,
     offered: Padded<f64>,
-    weights: Lines<f64>,
+    weights: [Lines<f64>; 3],
 }
 
 impl Space {
@@ -105,25 +105,33 @@ impl Space {
     ) -> (&Padded<f64>, u64) {
         let (View { ground, values, .. }, mut work) = (&self.views[0], 0);
         self.offered = UNREACHED;
-        for &offset in graph
-            .metric
-            .stencil
-            .walks()
-            .iter()
-            .filter(|offset| offset[0] == deep)
-        {
-            ground.weigh(simd, graph, (rows, offset), &self.beyond, &mut self.weights);
+        let has = |offset| graph.metric.stencil.walks().contains(&offset);
+        for down in (-1..=1).filter(|&down| has([deep, down, 0])) {
+            let moves = if has([deep, down, 1]) { 3 } else { 1 };
+            for (weights, [_, right]) in self.weights.iter_mut().zip(&CONE[..moves]) {
+                ground.weigh(
+                    simd,
+                    graph,
+                    (rows, [deep, down, *right]),
+                    &self.beyond,
+                    weights,
+                );
+            }
             for row in ones(rows.into()).map(|row| row % SIDE) {
-                let offers = Sixteen(load(simd, line_at(values, row, [0; 3])))
-                    + Sixteen(load(simd, &self.weights[row]));
+                let ([ahead, left, right], [to, _]) = (&self.weights, place(row, down, 0));
+                let fan = Fan {
+                    ahead: Some(&ahead[row]),
+                    sideways: (moves > 1).then_some([&left[row], &right[row]]),
+                };
+                let values = Sixteen(load(simd, middle(&values[RIM + row])));
                 lower(
                     simd,
-                    &mut self.offered,
-                    (row, offset),
-                    offers,
-                    self.beyond.fire(),
+                    values,
+                    fan,
+                    &mut self.offered[to],
+                    self.beyond.fire(to),
                 );
-                work += MOVE_WORK;
+                work += moves as u64 * MOVE_WORK;
             }
         }
         (&self.offered, work)
@@ -197,23 +205,35 @@ impl View {
                 );
             }
         }
-        let values = Sixteen(load(simd, line_at(&self.values, line, [0; 3])));
-        let (mut lines, mut lanes) = (0, 0);
-        for at in 0..MOVES {
-            let (offset @ [_, along, across], offers) =
-                (offset(at), values + Sixteen(load(simd, &weights[at][line])));
-            let fell = lower(
-                simd,
-                &mut self.values,
-                (line, offset),
-                offers,
-                self.ground.fire(),
-            );
-            // Bits that are shifted out belong to the rim.
-            let fell = (u32::from(fell) << (across + 1) >> 1) as u16;
-            let target = (1u32 << (line + RIM).wrapping_add_signed(along.into()) >> RIM) as u16;
-            lines |= if fell != 0 { target } else { 0 };
-            lanes |= if target != 0 { fell } else { 0 };
+        let values = Sixteen(load(simd, middle(&self.values[RIM + line])));
+        let (mut lines, mut lanes, weights) = (0, 0, weights.each_ref().map(|all| &all[line]));
+        let near = Fan {
+            ahead: Some(weights[0]),
+            sideways: (MOVES > 1).then_some([weights[1], weights[2]]),
+        };
+        let far = Fan {
+            ahead: None,
+            sideways: Some([weights[3], weights[4]]),
+        };
+        macro_rules! reach {
+            ($fan:expr, $lines:expr) => {
+                let [to, _] = place(line, $lines * onward, 0);
+                let fell = lower(
+                    simd,
+                    values,
+                    $fan,
+                    &mut self.values[to],
+                    self.ground.fire(to),
+                );
+                // Bits that are shifted out belong to the rim.
+                let target = (1u32 << to >> RIM) as u16;
+                lines |= if fell != 0 { target } else { 0 };
+                lanes |= if target != 0 { fell } else { 0 };
+            };
+        }
+        reach!(near, 1);
+        if MOVES > 3 {
+            reach!(far, 2);
         }
         (lines, lanes)
     }
