@@ -27,6 +27,8 @@ pub(crate) trait Number:
 
     fn at_least(self, other: Self) -> Self;
 
+    fn root(self) -> Self;
+
     /// 2 to the power of a small whole number, to which [`ROUNDER`] has been added.
     fn power_of_two(self) -> Self;
 
@@ -79,6 +81,11 @@ impl Number for f64 {
     }
 
     #[inline(always)]
+    fn root(self) -> Self {
+        self.sqrt()
+    }
+
+    #[inline(always)]
     fn power_of_two(self) -> Self {
         Self::from_bits((self.to_bits() + 1023) << 52)
     }
@@ -103,6 +110,11 @@ impl<S: Simd> Number for f64x4<S> {
     #[inline(always)]
     fn at_least(self, other: Self) -> Self {
         self.max(other)
+    }
+
+    #[inline(always)]
+    fn root(self) -> Self {
+        self.sqrt()
     }
 
     #[inline(always)]
@@ -177,6 +189,12 @@ impl<S: Simd> Number for Sixteen<S> {
     fn at_least(self, other: Self) -> Self {
         let line = self;
         each!(|line, other| line.max(other))
+    }
+
+    #[inline(always)]
+    fn root(self) -> Self {
+        let line = self;
+        each!(|line| line.sqrt())
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! The benchmark's sections, each of which prints one or two tables.
 
+mod any_angle;
 mod beyond;
 mod budgets;
 mod escape;
@@ -39,6 +40,7 @@ pub const SECTIONS: &[Section] = &[
     section("floors", beyond::floors, "ten floors with links, against one flat map"),
     section("shapes", beyond::shapes, "fields among hexagons and voxels"),
     section("terrain", terrain::run, "fields with 16 moves, on slopes, and in degrees"),
+    section("angles", any_angle::run, "fields and routes at any angle: their error, and their time"),
     section("worst", worst::run, "serpentines, a spiral and wild costs, at two sizes"),
     section("escape", escape::run, "escape, slack, and both at once"),
     section("breaks", budgets::breaks, "routes that break walls"),

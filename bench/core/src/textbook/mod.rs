@@ -6,6 +6,7 @@ mod budget;
 mod dijkstra;
 mod escape;
 mod general;
+mod visibility;
 
 pub use astar::AStar;
 pub use bfs::Bfs;
@@ -13,6 +14,7 @@ pub use budget::{Budget, PrunedSearch, StateSearch};
 pub use dijkstra::Dijkstra;
 pub use escape::{Evacuation, Fire};
 pub use general::General;
+pub use visibility::TrueDistance;
 
 use gridwave::Cell;
 

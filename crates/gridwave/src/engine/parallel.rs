@@ -28,7 +28,13 @@ pub(super) fn pays<T: TileLane>(band: &Band<T>, rule: &Rule<T>, tuning: &Tuning)
     let work_left = cells_left.saturating_mul(work) / cells.max(1);
     let is_large = work >= tuning.threads_from && work_left >= 4 * tuning.threads_from;
     let is_tall = terrain.layout.tile_rows() > tuning.band_height;
-    rule.heuristic.is_none() && band.state.layers.stamp == 1 && is_tall && is_large
+    // At any angle, the last bits depend on the order of the tiles.
+    let has_one_answer = !rule.graph.metric.is_any_angle;
+    has_one_answer
+        && rule.heuristic.is_none()
+        && band.state.layers.stamp == 1
+        && is_tall
+        && is_large
 }
 
 /// What the calling thread and the pool tell each other.

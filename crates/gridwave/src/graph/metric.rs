@@ -37,6 +37,8 @@ pub(crate) struct Metric {
     pub diagonal: Price,
     /// Whether those three don't say all, so that each walk has a [weight](Metric::weigh) of its own.
     pub is_weighted: bool,
+    /// Whether a cell may also be reached from any point between two neighbours, one straight and one diagonal.
+    pub is_any_angle: bool,
     pub(super) weights: Weights,
     /// Whether the wave runs against the way of travel.
     pub(super) is_backward: bool,
@@ -65,6 +67,7 @@ impl Metric {
             horizontal: price(width),
             diagonal: price(diagonal),
             is_weighted: !matches!(stencil, Stencil::Four | Stencil::Eight(_)),
+            is_any_angle: moves.is_any_angle(),
             weights: Weights::new([depth, height, width], diagonal),
             is_backward: false,
             links: LinkPrice::AS_GIVEN,
@@ -81,11 +84,7 @@ impl Metric {
     pub fn on_slopes(mut self, walk: Option<Walk>, max_slope: Option<f64>) -> Self {
         (self.weights.walk, self.weights.max_slope) = (walk, max_slope);
         self.is_weighted |= self.reads_heights();
-        let pace = walk.map_or(1.0, |walk| walk.time(1.0, 0.0, None));
-        self.map(|price| Price {
-            leave: price.leave * pace,
-            enter: price.enter * pace,
-        })
+        self.scaled(walk.map_or(1.0, |walk| walk.time(1.0, 0.0, None)))
     }
 
     /// Leaves out the links that fire does not take.
@@ -122,6 +121,33 @@ impl Metric {
         if self.priced { self.map(swap) } else { self }
     }
 
+    /// The moves, priced so that each cell of a finished wave has one that is tight. At any angle, the
+    /// best neighbour lies up to half a triangle off the way, and so gains less than its price.
+    #[inline]
+    pub fn for_descent(self) -> Self {
+        if !self.is_any_angle {
+            return self;
+        }
+        let cosine = self.vertical.length().min(self.horizontal.length()) / self.diagonal.length();
+        self.scaled(0.995 * (0.5 + 0.5 * cosine).sqrt())
+    }
+
+    /// The same for ground so cheap beside its values that rounding may have spoiled that.
+    pub fn for_level_ground(self) -> Self {
+        if self.is_any_angle {
+            self.scaled(0.0)
+        } else {
+            self
+        }
+    }
+
+    fn scaled(self, factor: f64) -> Self {
+        self.map(|price| Price {
+            leave: price.leave * factor,
+            enter: price.enter * factor,
+        })
+    }
+
     /// Prices times in place of lengths.
     pub fn at_speed(mut self, speed: f64) -> Self {
         self.weights.per_speed /= speed;
@@ -147,7 +173,7 @@ impl Metric {
     /// The same moves, with these prices whatever the cells cost. Weighted moves all get the first.
     /// Each link must be a whole number of counts.
     pub fn in_counts(mut self, straight: f64, diagonal: f64) -> Self {
-        self.weights.count = Some(straight);
+        (self.weights.count, self.is_any_angle) = (Some(straight), false);
         self.links = self.links.at(straight / self.vertical.length(), 0.25, true);
         let [vertical, horizontal, diagonal] =
             [straight, straight, diagonal].map(|enter| Price { leave: 0.0, enter });

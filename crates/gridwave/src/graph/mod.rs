@@ -11,6 +11,7 @@ mod metric;
 mod moves;
 mod numbers;
 mod pack;
+mod sight;
 mod stencil;
 mod terrain;
 mod weighted;
@@ -24,6 +25,7 @@ pub(crate) use lines::{BitLines, WallLines};
 pub use links::Link;
 pub(crate) use links::Links;
 pub(crate) use metric::{Metric, Price};
+pub(crate) use moves::refusing_any_angle;
 pub use moves::{Corners, CostModel, Hex, Moves, Travel, Walk};
 pub(crate) use numbers::{CellNumbers, CostTile};
 pub(crate) use stencil::{OFFSETS, Offset, Offset3, Stencil};
@@ -283,7 +285,13 @@ impl<'a> Graph<'a> {
             true => self.metric.length([1; 3]) * self.metric.weights.per_speed,
             false => self.metric.diagonal.length(),
         };
-        let most = 1e300 / longest.max(1.0) / self.metric.greatest_pace() / layout.cells() as f64;
+        // At any angle, prices are squared.
+        let most = if self.metric.is_any_angle {
+            1e150
+        } else {
+            1e300
+        };
+        let most = most / longest.max(1.0) / self.metric.greatest_pace() / layout.cells() as f64;
         if self.costs().is_none_or(|costs| costs.greatest <= most) {
             return Ok(());
         }

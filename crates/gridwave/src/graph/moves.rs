@@ -27,6 +27,7 @@ enum Kind {
     Four,
     Eight,
     Sixteen,
+    Any,
     Hex(Hex),
     Six,
     Eighteen,
@@ -43,6 +44,19 @@ impl Moves {
     /// The knight's moves too, at their true length. Each passes over two cells, which must be open
     /// under any corner rule, and whose costs count as those of its ends do.
     pub const SIXTEEN: Self = Self::of(Kind::Sixteen);
+
+    /// At any angle: the walker is a square one cell wide, which slides in straight lines and never
+    /// overlaps a wall. This is the one inexact metric. A field is never below the true distance, and
+    /// never above that of eight moves. A route lists its start, its bends and its goal.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Moves, RouteQuery};
+    ///
+    /// let route = RouteQuery::new(&Grid::open(4, 5)?, (0, 0), (3, 4)).moves(Moves::ANY).run()?.unwrap();
+    /// assert_eq!((route.cells(), route.cost()), (&[(0, 0), (3, 4)][..], 5.0));
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub const ANY: Self = Self::of(Kind::Any);
 
     /// Between the voxels of a stack that share a face.
     pub const SIX: Self = Self::of(Kind::Six);
@@ -107,6 +121,10 @@ impl Moves {
         }
     }
 
+    pub(crate) fn is_any_angle(self) -> bool {
+        self.kind == Kind::Any
+    }
+
     pub(crate) fn diagonal_length(self) -> Option<f64> {
         self.diagonal
     }
@@ -116,7 +134,7 @@ impl Moves {
         let corners = self.corners.unwrap_or_default();
         let stencil = match self.kind {
             Kind::Four => Stencil::Four,
-            Kind::Eight => Stencil::Eight(corners),
+            Kind::Eight | Kind::Any => Stencil::Eight(corners),
             Kind::Sixteen => Stencil::Sixteen(corners),
             Kind::Hex(layout) => Stencil::Hex(layout),
             Kind::Six => Stencil::Six,
@@ -134,6 +152,7 @@ impl Moves {
                         .naming("moves", " to 8, or leave it out"));
                 }
                 Kind::Eight => {}
+                Kind::Any => return Err(refusing_any_angle(option)),
                 Kind::Sixteen | Kind::Eighteen | Kind::TwentySix if option == "corners" => {}
                 _ => return Err(stencil.refusing(option)),
             }
@@ -145,6 +164,14 @@ impl Moves {
         check_range("diagonal", self.diagonal.unwrap_or(1.0), 1.0, 2.0)?;
         Ok(stencil)
     }
+}
+
+/// The error for an option that needs moves from cell to cell.
+pub(crate) fn refusing_any_angle(option: &'static str) -> Error {
+    Error::in_option(option, "does not combine with ").naming(
+        "moves",
+        " at any angle; use 8 or 16, which are within 8.3% and 2.8% of the true distance",
+    )
 }
 
 /// How the rows and columns of a map lie as hexagons.

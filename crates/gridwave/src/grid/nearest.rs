@@ -1,4 +1,4 @@
-//! The cells that are nearest in a straight line, whatever lies between.
+//! Straight lines between cells: whether one is clear, and which cells are nearest whatever lies between.
 
 use std::ops::Range;
 
@@ -18,6 +18,20 @@ pub(super) const HEX_PITCH: f64 = 0.866_025_403_784_438_6;
 pub(crate) type Point = [f64; 3];
 
 impl Grid {
+    /// Whether a square one cell wide can slide straight from one centre to another without overlapping
+    /// a wall. It cannot from or to a cell that is off the map, nor from one layer to another.
+    ///
+    /// ```
+    /// let grid = gridwave::Grid::from_rows(&["....", "...#", "...."])?;
+    /// assert!(grid.is_clear((0, 0), (2, 2)) && !grid.is_clear((0, 0), (2, 3)));
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn is_clear(&self, from: Cell, to: Cell) -> bool {
+        let is_on_one_floor =
+            self.is_open(from) && self.is_open(to) && self.position(from).0 == self.position(to).0;
+        is_on_one_floor && self.terrain().is_clear(from, to)
+    }
+
     /// The open cell nearest to a cell of the map, if one is `within` that distance: a straight line
     /// between centres, in the unit of the cell size. On a tie it is the first in row order. An open
     /// cell snaps to itself, and on a stack a cell stays in its layer.

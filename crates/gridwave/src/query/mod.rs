@@ -12,6 +12,7 @@ mod places;
 mod planner;
 pub(crate) mod route;
 mod search;
+mod taut;
 mod tracer;
 mod unbudgeted;
 mod units;

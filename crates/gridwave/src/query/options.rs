@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::error::{LARGEST, check_range};
-use crate::graph::{Graph, Metric};
+use crate::graph::{Graph, Metric, refusing_any_angle};
 use crate::grid::check_snap;
 use crate::workers::{Progress, Workers};
 use crate::{CostModel, Error, ErrorKind, Grid, Moves, Result, Walk};
@@ -87,6 +87,10 @@ impl<'a> Settings<'a> {
         match (moves.hex_layout(), moves.diagonal_length()) {
             (Some(_), _) => grid.check_not_in_degrees("hex").map(|()| metric),
             (_, Some(_)) => grid.check_not_in_degrees("diagonal").map(|()| metric),
+            _ if metric.is_any_angle => Err(Error::in_option(
+                "moves",
+                "at any angle needs cells of one size, and the map is in degrees; use 16",
+            )),
             _ => Ok(metric.in_degrees()),
         }
     }
@@ -100,6 +104,8 @@ impl<'a> Settings<'a> {
                     Error::in_option(option, "needs the height of each cell; give an ")
                         .naming("elevation", ""),
                 );
+            } else if metric.is_any_angle {
+                return Err(refusing_any_angle(option));
             } else if metric.stencil.joins_layers() {
                 return Err(metric.stencil.refusing(option));
             }

@@ -106,7 +106,9 @@ impl Solver {
         match self {
             Self::Flat => {
                 let padding = layout.tile_rows() * layout.stride * SIDE * SIDE - layout.cells();
-                matches!(job, Job::Field { .. }) && padding > (tuning.most_padding)(layout.cells())
+                matches!(job, Job::Field { .. })
+                    && !graph.metric.is_any_angle
+                    && padding > (tuning.most_padding)(layout.cells())
             }
             Self::JumpPoints => match job {
                 Job::Route {

@@ -336,6 +336,9 @@ impl RouteSearch<'_> {
             }
         }
         tracer.walk(&settled(wave), self.start)?;
+        if tracer.here() != self.start {
+            tracer.walk(&settled(wave).on_level_ground(), self.start)?;
+        }
         assert_eq!(
             tracer.here(),
             self.start,
@@ -347,7 +350,10 @@ impl RouteSearch<'_> {
 
 fn settled<'a, T: TileLane>(wave: &'a Wave<T>) -> Settled<'a, impl Fn(Cell) -> f64> {
     Settled {
-        graph: wave.rule.graph,
+        graph: Graph::new(
+            wave.rule.graph.terrain,
+            wave.rule.graph.metric.for_descent(),
+        ),
         value: |cell| wave.values.get(cell),
     }
 }

@@ -16,6 +16,12 @@ pub(super) struct Settled<'a, V> {
 }
 
 impl<V: Fn(Cell) -> f64> Settled<'_, V> {
+    /// See [`Metric::for_level_ground`](crate::graph::Metric::for_level_ground).
+    pub fn on_level_ground(mut self) -> Self {
+        self.graph.metric = self.graph.metric.for_level_ground();
+        self
+    }
+
     /// Of some moves, those that arrive with at most `level`, each with the value at its start.
     #[inline(always)]
     fn tight(

@@ -50,7 +50,9 @@ impl Units {
     fn whole(metric: Metric) -> Option<Self> {
         let (side, diagonal) = (metric.vertical.enter, metric.diagonal.enter);
         let [diagonal, straight] = match metric.stencil {
-            _ if metric.priced || metric.horizontal.enter != side => return None,
+            _ if metric.priced || metric.is_any_angle || metric.horizontal.enter != side => {
+                return None;
+            }
             Stencil::Four if !metric.is_weighted => [1.0; 2],
             _ if metric.is_weighted => metric.uniform().map(|_| [1.0; 2])?,
             _ if diagonal == side * SQRT_2 => ROOT_TWO,
@@ -140,7 +142,7 @@ impl Units {
                 let [straight, diagonal] = moves.map(|price| length(price.enter));
                 (self.metric.in_counts(straight, diagonal)).with_links_at(1.0, length(0.0))
             }
-            false => self.metric,
+            false => self.metric.for_descent(),
         }
     }
 }

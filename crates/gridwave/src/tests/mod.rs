@@ -5,6 +5,7 @@
 //! Cases are seeded and grow from 1 × 1, so the first failure is a small one. It prints its
 //! seed: `GRIDWAVE_SEED=n` runs that case alone. `GRIDWAVE_ROUNDS=n` runs n times as many.
 
+mod any_angle;
 mod beyond;
 mod distance;
 mod escape;

@@ -164,7 +164,7 @@ impl Random {
         open
     }
 
-    fn maze(&mut self, world: &World) -> Vec<bool> {
+    pub fn maze(&mut self, world: &World) -> Vec<bool> {
         let mut open: Vec<bool> = world.cells().map(|cell| cell == (0, 0)).collect();
         let mut trail = vec![(0, 0)];
         while let Some(&here) = trail.last() {

@@ -36,8 +36,11 @@ impl Fallback {
     }
 
     /// Sweeps may do as much work as settling their `cells` one by one would have taken. That
-    /// bounds the worst case at twice the fallback's.
+    /// bounds the worst case at twice the fallback's. No scalar search moves at any angle.
     pub fn allowance(self, tuning: &Tuning, graph: &Graph, cells: u64, waiting: usize) -> u64 {
+        if graph.metric.is_any_angle {
+            return u64::MAX;
+        }
         let setup = match self {
             Self::Dijkstra => 20_000,
             Self::BreadthFirst => 1000 + graph.terrain.layout.cells() as u64 / 16,

@@ -112,7 +112,15 @@ impl TileLane for f64 {
     spare!(f64);
 
     fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, stint: Stint) {
-        if rule.graph.metric.is_weighted {
+        if rule.graph.metric.is_any_angle {
+            run!(
+                band,
+                tuning,
+                rule.without_fire(),
+                stint,
+                visit_weighted::visit_any_angle
+            );
+        } else if rule.graph.metric.is_weighted {
             run!(band, tuning, { *rule }, stint, visit_weighted::visit);
         } else {
             run!(band, tuning, { *rule }, stint, visit_float::visit);

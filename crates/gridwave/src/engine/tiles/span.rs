@@ -14,7 +14,7 @@ pub(super) struct Span {
     pub horizontal: f64,
     /// What a diagonal saves over two straight moves.
     pub shortcut: f64,
-    /// `None` unless there are voxels, or links that are shortcuts.
+    /// `None` unless there are voxels, moves at any angle, or links that are shortcuts.
     more: Option<More>,
 }
 
@@ -26,6 +26,8 @@ struct More {
     savings: [f64; 2],
     overlap: f64,
     most: f64,
+    /// Whether the way is a straight line, and not made of straight moves and diagonals.
+    is_direct: bool,
 }
 
 impl More {
@@ -34,6 +36,7 @@ impl More {
         savings: [0.0; 2],
         overlap: 0.0,
         most: f64::INFINITY,
+        is_direct: false,
     };
 }
 
@@ -50,7 +53,10 @@ impl Span {
             vertical,
             horizontal,
             shortcut,
-            more: None,
+            more: graph.metric.is_any_angle.then_some(More {
+                is_direct: true,
+                ..More::NONE
+            }),
         };
         if graph.metric.is_weighted {
             span.for_weights(graph, least_cost)
@@ -128,10 +134,17 @@ impl Span {
             savings,
             overlap,
             most,
+            is_direct,
         }) = self.more
         else {
             return walk;
         };
+        if is_direct {
+            let (down, across) = (rows * self.vertical, cols * self.horizontal);
+            return (down * down + across * across)
+                .root()
+                .at_most(walk.filled(most));
+        }
         let layers = walk.filled(layers);
         let saved = rows.at_most(layers) * savings[0] + cols.at_most(layers) * savings[1];
         (walk + layers * deep - saved + diagonals.at_most(layers) * overlap)

@@ -1,9 +1,9 @@
-//! One visit to a tile whose moves have weights.
+//! One visit to a tile whose moves have weights, or are at any angle.
 
 use fearless_simd::Simd;
 
 use super::{Band, Rule, TileValues};
-use crate::engine::kernel::weighted::{Ground, Space};
+use crate::engine::kernel::weighted::{AnyAngle, Ground, Space};
 use crate::engine::kernel::{Lane, Padded, RIM, WIDTH, rows_of};
 use crate::graph::SIDE;
 
@@ -37,6 +37,26 @@ pub(super) fn visit<S: Simd>(
             work += LAYER_WORK + more_work;
         }
     }
+    LAYER_WORK + work
+}
+
+/// The band must be the whole map, so that it knows the values around the tile.
+#[inline(always)]
+pub(super) fn visit_any_angle<S: Simd>(
+    simd: S,
+    band: &mut Band<f64>,
+    rule: &Rule<f64>,
+    tile: usize,
+    space: &mut AnyAngle,
+) -> u64 {
+    debug_assert!(band.first == 0 && rule.fire.is_none());
+    let fresh = std::mem::take(&mut band.tiles[tile].fresh);
+    space.read(simd, &rule.graph, tile, |tile| rows_of(band.held(tile)));
+    let rows = band.blocks[tile]
+        .first_chunk_mut()
+        .expect("a block starts with its rows");
+    let (values, work) = space.settle(simd, &rule.graph, rows, fresh);
+    deliver(simd, band, rule, tile, values, false);
     LAYER_WORK + work
 }
 

@@ -6,6 +6,7 @@ use super::Field;
 use super::flow::Flow;
 use crate::graph::Graph;
 use crate::memory::{push, zeroed};
+use crate::query::taut::pulled_taut;
 use crate::query::tracer::{Settled, Tracer};
 use crate::workers::Workers;
 use crate::{Cell, Error, ErrorKind, Result, Route};
@@ -76,7 +77,8 @@ impl Field<'_> {
     }
 
     /// The route that the [directions](Field::directions) take from an open cell to its source, or
-    /// `None` if the cell is unreached. Its cost leaves out the source's start value.
+    /// `None` if the cell is unreached. Its cost leaves out the source's start value. At any angle it is
+    /// pulled taut, and lists its bends.
     pub fn route_from(&self, start: Cell) -> Result<Option<Route>> {
         self.grid().check_open("start", start)?;
         if self.get(start).is_none() {
@@ -96,6 +98,10 @@ impl Field<'_> {
             }
         }
         let path = tracer.finish().reversed();
+        if self.problem.units.metric.is_any_angle {
+            let (path, cost) = pulled_taut(&self.problem.graph(), &path)?;
+            return Route::new(path.reversed(), cost).map(Some);
+        }
         let count = path.values(&self.problem.graph()).last();
         Route::new(
             path.reversed(),

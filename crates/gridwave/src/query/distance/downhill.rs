@@ -168,7 +168,7 @@ impl Field<'_> {
     /// Resolves the cells that only free moves leave, breadth first from where their ground ends.
     /// Each then points to a cell that was resolved before it, so there is no cycle.
     fn cross_level_ground(&self, workers: &Workers, flow: &mut Flow) -> Result<()> {
-        let settled = self.settled();
+        let settled = self.settled().on_level_ground();
         let way_out = |cell: Cell, flow: &Flow| {
             let mut moves = settled
                 .tight_walks(cell, (settled.value)(cell))

@@ -6,6 +6,12 @@ use crate::{Error, Result};
 
 pub(super) fn check_options(query: &Escape) -> Result<()> {
     let grid = query.settings.grid;
+    if query.settings.options.moves().is_any_angle() {
+        return Err(Error::in_option(
+            "moves",
+            "at any angle is not exact enough for a race with fire; use 16, which is within 2.8% of the true distance",
+        ));
+    }
     check_positive("speed", query.speed)?;
     check_positive("fire_speed", query.fire_speed)?;
     check_range("delay", query.delay, 0.0, LARGEST)?;

@@ -17,6 +17,7 @@ use super::options::{Settings, conflict, missing, shared_options};
 use super::places::is_breakable;
 use super::planner::{self, Job, Solver};
 use super::search::{Found, RouteSearch, Want};
+use super::taut::pulled_taut;
 use super::units::Units;
 use crate::engine::tiles::Rule;
 use crate::graph::{BudgetMove, Graph};
@@ -173,6 +174,12 @@ impl<'a> RouteProblem<'a> {
             (self.settings, &*self.walkable, self.units, self.extra);
         let (graph, (spend, budget)) =
             (Graph::new(walkable.terrain(), units.metric), self.budget());
+        // At any angle, the cost is that of the route once it is taut.
+        let want = if units.metric.is_any_angle {
+            Want::Route
+        } else {
+            want
+        };
         let search = RouteSearch {
             start,
             goals,
@@ -205,6 +212,9 @@ impl<'a> RouteProblem<'a> {
             )?;
         for (_, cost) in &mut found.costs {
             *cost = units.length(*cost);
+        }
+        if let (true, [(_, cost)]) = (units.metric.is_any_angle, &mut found.costs[..]) {
+            (found.path, *cost) = pulled_taut(&graph, &found.path)?;
         }
         Ok(found)
     }

@@ -1,7 +1,7 @@
 //! The options of one route, or of many.
 
 use crate::error::{LARGEST, check_range};
-use crate::graph::Metric;
+use crate::graph::{Metric, refusing_any_angle};
 use crate::query::options::{Settings, conflict};
 use crate::{Error, Result};
 
@@ -18,6 +18,11 @@ impl RouteOptions {
     pub fn check_map(&self, settings: &Settings, metric: &Metric) -> Result<()> {
         if self.closest {
             settings.grid.check_not_in_degrees("closest")?;
+        }
+        for (option, budget) in [("breaks", self.breaks), ("jumps", self.jumps)] {
+            if budget > 0 && metric.is_any_angle {
+                return Err(refusing_any_angle(option));
+            }
         }
         if self.jumps == 0 || !metric.is_weighted {
             return Ok(());

@@ -52,13 +52,14 @@ static BARRIERS: Barriers = {
 };
 
 #[inline(always)]
-pub(in crate::engine::kernel) fn block<S: Simd>(
+pub(in crate::engine::kernel) fn block<S: Simd, const N: usize>(
     simd: S,
-    mut values: Quads<S>,
-    bits: u16,
-) -> Quads<S> {
-    for part in 0..4 {
-        let barrier = &BARRIERS.0[usize::from(bits) >> (4 * part) & 15];
+    mut values: [f64x4<S>; N],
+    bits: impl Into<u32>,
+) -> [f64x4<S>; N] {
+    let bits = bits.into() as usize;
+    for part in 0..N {
+        let barrier = &BARRIERS.0[bits >> (4 * part) & 15];
         values[part] = values[part].max(f64x4::load_array_ref(simd, barrier));
     }
     values
@@ -83,16 +84,19 @@ fn add_cost<S: Simd>(simd: S, mut values: Quads<S>, costs: &Line<f64>, factor: f
 
 /// Each lane's lower neighbour, and its upper one.
 #[inline(always)]
-pub(in crate::engine::kernel) fn neighbours<S: Simd>(
+pub(in crate::engine::kernel) fn neighbours<S: Simd, const N: usize>(
     simd: S,
-    values: Quads<S>,
-) -> (Quads<S>, Quads<S>) {
+    values: [f64x4<S>; N],
+) -> ([f64x4<S>; N], [f64x4<S>; N]) {
     let never = f64x4::splat(simd, f64::INFINITY);
-    let padded = [never, values[0], values[1], values[2], values[3], never];
     let (mut lower, mut upper) = (values, values);
-    for part in 0..4 {
-        lower[part] = padded[part].slide::<3>(padded[part + 1]);
-        upper[part] = padded[part + 1].slide::<1>(padded[part + 2]);
+    for part in 0..N {
+        lower[part] = if part > 0 { values[part - 1] } else { never }.slide::<3>(values[part]);
+        upper[part] = values[part].slide::<1>(if part + 1 < N {
+            values[part + 1]
+        } else {
+            never
+        });
     }
     (lower, upper)
 }

@@ -13,11 +13,11 @@ use crate::number::{Number, Sixteen};
 #[derive(Default)]
 #[repr(align(64))]
 pub(crate) struct Ground {
-    costs: Padded<f64>,
+    pub(super) costs: Padded<f64>,
     heights: Padded<f64>,
     times: Padded<f64>,
     /// A bit for each wall in each row.
-    walls: [u32; WIDTH],
+    pub(super) walls: [u32; WIDTH],
     /// Whether any move may be barred.
     has_bars: bool,
     rule: Option<FireRule>,

@@ -1,12 +1,14 @@
 //! The kernel in f64 for any stencil whose moves have weights. It works on a tile with its rim, so the
 //! moves that leave the tile need no code of their own: what they offer is left in the rim.
 
+mod any_angle;
 mod downhill;
 mod ground;
 mod settle;
 
 use fearless_simd::prelude::*;
 
+pub(crate) use any_angle::AnyAngle;
 pub(crate) use downhill::Downhill;
 pub(crate) use ground::Ground;
 pub(crate) use settle::Space;

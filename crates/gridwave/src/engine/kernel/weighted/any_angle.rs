@@ -1,0 +1,271 @@
+//! The kernel for moves at any angle. A cell is reached from the best point between a straight neighbour
+//! and a diagonal one, where the value is taken to be linear. The true distance is convex there, so it is never undercut.
+//!
+//! Those two neighbours may lie in different tiles, so this kernel reads the values of its rim.
+
+use fearless_simd::{f64x4, prelude::*};
+
+use super::Ground;
+use crate::engine::kernel::float::{block, neighbours};
+use crate::engine::kernel::window::{Padded, RIM, WIDTH, gather};
+use crate::engine::kernel::{Changes, FireRule, Lines, transpose};
+use crate::graph::{Graph, Price, SIDE};
+
+const QUADS: usize = WIDTH / 4;
+
+/// A value falls only by more than this share of a move. Less is rounding, and not worth spreading.
+const LEAST_GAIN: f64 = 1e-10;
+
+/// The work of a transpose, and of relaxing one line.
+const TRANSPOSE_WORK: u64 = 70;
+const LINE_WORK: u64 = 20;
+
+type Row<S> = [f64x4<S>; QUADS];
+
+#[derive(Default)]
+#[repr(align(64))]
+pub(crate) struct AnyAngle {
+    /// These are upright, and then transposed.
+    values: [Padded<f64>; 2],
+    grounds: [Ground; 2],
+}
+
+impl AnyAngle {
+    /// `values_of` gives any tile's.
+    #[inline(always)]
+    pub fn read<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        graph: &Graph,
+        tile: usize,
+        values_of: impl Fn(usize) -> &'a Lines<f64>,
+    ) {
+        let [upright, sideways] = &mut self.grounds;
+        upright.read(graph, tile, None::<(fn(usize) -> &'a Lines<f64>, FireRule)>);
+        sideways.turn(simd, graph, upright);
+        gather(
+            &mut self.values[0],
+            graph.terrain.layout,
+            tile,
+            true,
+            values_of,
+        );
+    }
+
+    /// Spreads the `fresh` rows and columns, and writes the tile to `rows`. Returns it with its rim, and the work.
+    #[inline(always)]
+    pub fn settle<S: Simd>(
+        &mut self,
+        simd: S,
+        graph: &Graph,
+        rows: &mut Lines<f64>,
+        fresh: Changes,
+    ) -> (&Padded<f64>, u64) {
+        let (metric, [upright, sideways]) = (&graph.metric, &mut self.values);
+        let mut unspread = [fresh.rows, fresh.cols].map(|lines| [u32::from(lines) << RIM; 2]);
+        // A wave that has come in by a side crosses the tile soonest that way.
+        let (mut axis, mut work) = (
+            usize::from(fresh.cols.count_ones() < fresh.rows.count_ones()),
+            0,
+        );
+        while unspread != [[0; 2]; 2] {
+            let moves = Triangles::new(
+                [metric.vertical, metric.horizontal],
+                axis,
+                metric.diagonal,
+                metric.priced,
+            );
+            let (ground, lines) = (&self.grounds[axis], &mut unspread[axis]);
+            let lanes = if axis == 0 {
+                moves.sweep(simd, upright, ground, lines, &mut work)
+            } else if *lines != [0; 2] {
+                transpose::floats(simd, upright, sideways);
+                let lanes = moves.sweep(simd, sideways, ground, lines, &mut work);
+                if lanes != 0 {
+                    transpose::floats(simd, sideways, upright);
+                }
+                work += 2 * TRANSPOSE_WORK;
+                lanes
+            } else {
+                0
+            };
+            axis = 1 - axis;
+            unspread[axis] = unspread[axis].map(|lines| lines | lanes);
+        }
+        for (row, line) in rows.iter_mut().zip(&upright[RIM..]) {
+            row.copy_from_slice(&line[RIM..][..SIDE]);
+        }
+        (upright, work)
+    }
+}
+
+/// The ways from one line to the next.
+#[derive(Clone, Copy)]
+struct Triangles {
+    straight: Price,
+    diagonal: Price,
+    priced: bool,
+    /// The distance between lines, in lane widths.
+    aspect: f64,
+    /// For each unit of a straight move's price: how much lower a diagonal neighbour must be for the
+    /// best point to be that cell itself, and what is then added to the straight neighbour's value.
+    most_slant: f64,
+    least_rise: f64,
+}
+
+impl Triangles {
+    #[inline(always)]
+    fn new(straights: [Price; 2], axis: usize, diagonal: Price, priced: bool) -> Self {
+        let [along, across] = [axis, 1 - axis].map(|axis| straights[axis].length());
+        Self {
+            straight: straights[axis],
+            diagonal,
+            priced,
+            aspect: along / across,
+            most_slant: across / along * across / diagonal.length(),
+            least_rise: along / diagonal.length(),
+        }
+    }
+
+    /// Sweeps both ways. Returns the lanes in which values fell.
+    #[inline(never)]
+    fn sweep<S: Simd>(
+        self,
+        simd: S,
+        values: &mut Padded<f64>,
+        ground: &Ground,
+        unspread: &mut [u32; 2],
+        work: &mut u64,
+    ) -> u32 {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let (mut waiting, mut lanes) = (*unspread, 0);
+                // The sweep that leads away from the new values goes first.
+                let first = usize::from(
+                    waiting[0].trailing_zeros() + (32 - WIDTH as u32) > waiting[0].leading_zeros(),
+                );
+                for way in [first, 1 - first] {
+                    while waiting[way] != 0 {
+                        let from = if way == 0 {
+                            waiting[way].trailing_zeros()
+                        } else {
+                            waiting[way].ilog2()
+                        } as usize;
+                        waiting[way] &= !(1 << from);
+                        let to = (from + 1).wrapping_sub(2 * way);
+                        if from < WIDTH && to < WIDTH {
+                            let fell = self.relax(simd, values, ground, [from, to]);
+                            waiting = waiting.map(|lines| lines | u32::from(fell != 0) << to);
+                            (lanes, *work) = (lanes | fell, *work + LINE_WORK);
+                        }
+                    }
+                }
+                *unspread = waiting;
+                lanes
+            },
+        )
+    }
+
+    /// Lowers one line from the one beside it. Returns the lanes that fell.
+    #[inline(always)]
+    fn relax<S: Simd>(
+        &self,
+        simd: S,
+        values: &mut Padded<f64>,
+        ground: &Ground,
+        lines @ [from, to]: [usize; 2],
+    ) -> u32 {
+        let (behind, held, zero) = (
+            load(simd, &values[from]),
+            load(simd, &values[to]),
+            f64x4::splat(simd, 0.0),
+        );
+        let (sides, prices, diagonals) = self.sides(simd, behind, ground, lines);
+        // This is the straight neighbour's value, or less where the diagonal one is best by itself.
+        let mut starts = behind;
+        for part in 0..QUADS {
+            starts[part] = behind[part].min(sides[part] + prices[part] * self.most_slant);
+        }
+        let (starts, mut may_fall) = (
+            block(simd, starts, ground.walls[from] | ground.walls[to]),
+            zero.simd_lt(zero),
+        );
+        for part in 0..QUADS {
+            may_fall |= (starts[part] + prices[part] * self.least_rise)
+                .min(diagonals[part])
+                .simd_lt(held[part]);
+        }
+        if !may_fall.any_true() {
+            return 0;
+        }
+        let mut fell = 0;
+        for part in 0..QUADS {
+            let (start, side, price) = (starts[part], sides[part], prices[part]);
+            let slant = side
+                .simd_lt(start)
+                .select((start - side) * self.aspect, zero)
+                .min(price);
+            let offer = (start + (price * price - slant * slant).sqrt()).min(diagonals[part]);
+            let is_lower = (offer + price * LEAST_GAIN).simd_lt(held[part]);
+            fell |= (is_lower.to_bitmask() as u32) << (4 * part);
+            (is_lower.select(offer, held[part])).store_slice(&mut values[to][4 * part..][..4]);
+        }
+        fell
+    }
+
+    /// For each lane: the value of the better diagonal neighbour, the price of the straight move, and what a
+    /// diagonal move offers if it may be better than a triangle's. Those are priced as the straight move is, so a dearer neighbour is raised.
+    #[inline(always)]
+    fn sides<S: Simd>(
+        &self,
+        simd: S,
+        behind: Row<S>,
+        ground: &Ground,
+        [from, to]: [usize; 2],
+    ) -> (Row<S>, Row<S>, Row<S>) {
+        let (mut sides, upper) = neighbours(simd, block(simd, behind, ground.walls[to]));
+        let mut prices = [f64x4::splat(simd, self.straight.enter); QUADS];
+        let mut diagonals = [f64x4::splat(simd, f64::INFINITY); QUADS];
+        if !self.priced {
+            for part in 0..QUADS {
+                sides[part] = sides[part].min(upper[part]);
+            }
+            return (sides, prices, diagonals);
+        }
+        let (left, entered) = (
+            load(simd, &ground.costs[from]),
+            load(simd, &ground.costs[to]),
+        );
+        let mut leaving = left;
+        for part in 0..QUADS {
+            leaving[part] = left[part] * self.diagonal.leave;
+        }
+        let (lower_leaving, upper_leaving) = neighbours(simd, leaving);
+        for part in 0..QUADS {
+            let (lower, upper) = (
+                (sides[part], lower_leaving[part]),
+                (upper[part], upper_leaving[part]),
+            );
+            diagonals[part] =
+                (lower.0 + lower.1).min(upper.0 + upper.1) + entered[part] * self.diagonal.enter;
+            sides[part] = (lower.0 + (lower.1 - leaving[part]).max(0.0))
+                .min(upper.0 + (upper.1 - leaving[part]).max(0.0));
+            prices[part] = left[part] * self.straight.leave + entered[part] * self.straight.enter;
+        }
+        (
+            sides,
+            prices,
+            block(simd, diagonals, ground.walls[from] | ground.walls[to]),
+        )
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, line: &[f64; WIDTH]) -> Row<S> {
+    let mut row = [f64x4::splat(simd, 0.0); QUADS];
+    for part in 0..QUADS {
+        row[part] = f64x4::from_slice(simd, &line[4 * part..][..4]);
+    }
+    row
+}

@@ -1,0 +1,101 @@
+//! Straight legs between two centres, for a walker who is a square one cell wide.
+
+use std::ops::RangeInclusive;
+
+use super::{Graph, SIDE, Terrain};
+use crate::Cell;
+
+impl Terrain {
+    /// Whether the walker can slide between two cells of one layer without overlapping a wall.
+    pub fn is_clear(&self, one: Cell, other: Cell) -> bool {
+        let ((top, from), (bottom, to)) = (one.min(other), one.max(other));
+        if top == bottom {
+            return self.is_open_along(top, from..=to);
+        }
+        // Between two rows it overlaps both, in every column that it comes within a cell of.
+        let (down, across) = ((bottom - top) as i64, to as i64 - from as i64);
+        (top..bottom).zip(0..).all(|(row, step)| {
+            let ends = [step, step + 1].map(|step| from as i64 * down + across * step);
+            let cols = (ends[0].min(ends[1]) / down) as usize
+                ..=((ends[0].max(ends[1]) + down - 1) / down) as usize;
+            self.is_open_along(row, cols.clone()) && self.is_open_along(row + 1, cols)
+        })
+    }
+
+    fn is_open_along(&self, row: usize, cols: RangeInclusive<usize>) -> bool {
+        !self.is_wall((row, *cols.start()))
+            && self.open_run([row; 2], *cols.start(), cols.clone()) == cols
+    }
+
+    /// The columns around `col`, and `within` a range, that are open in both of two rows, as `col` is.
+    pub fn open_run(
+        &self,
+        rows: [usize; 2],
+        col: usize,
+        within: RangeInclusive<usize>,
+    ) -> RangeInclusive<usize> {
+        let lines = rows.map(|row| {
+            (
+                self.layout.tiles_of_row(row).start,
+                self.layout.row_in_tile(row),
+            )
+        });
+        let walls = |col: usize| {
+            lines.iter().fold(0u16, |walls, &(first, line)| {
+                walls | self.walls[first + col / SIDE][line]
+            })
+        };
+        let (mut first, mut last) = (col, col);
+        while first > *within.start() {
+            let ahead = walls(first - 1) << (SIDE - 1 - (first - 1) % SIDE);
+            first -= (ahead.leading_zeros() as usize).min((first - 1) % SIDE + 1);
+            if ahead != 0 {
+                break;
+            }
+        }
+        while last < *within.end() {
+            let ahead = walls(last + 1) >> ((last + 1) % SIDE);
+            last += (ahead.trailing_zeros() as usize).min(SIDE - (last + 1) % SIDE);
+            if ahead != 0 {
+                break;
+            }
+        }
+        first.max(*within.start())..=last.min(*within.end())
+    }
+}
+
+impl Graph<'_> {
+    /// The integral of the cost along a straight line between two centres, with each cell's cost the same all over it.
+    pub fn leg_cost(&self, from: Cell, to: Cell) -> f64 {
+        let (down, across) = (from.0.abs_diff(to.0), from.1.abs_diff(to.1));
+        let [tall, wide] = [
+            down as f64 * self.metric.vertical.length(),
+            across as f64 * self.metric.horizontal.length(),
+        ];
+        let length = (tall * tall + wide * wide).sqrt();
+        if !self.metric.priced {
+            return length;
+        }
+        // The leg is cut into parts so small that it crosses each side of a cell between two of them.
+        let (row_pitch, col_pitch) = (across.max(1) as u64, down.max(1) as u64);
+        let parts = 2 * row_pitch * col_pitch;
+        let first = |count: usize, pitch| if count > 0 { pitch } else { parts };
+        let (mut next_row, mut next_col) = (first(down, row_pitch), first(across, col_pitch));
+        let toward = |at: usize, end: usize| if at < end { at + 1 } else { at - 1 };
+        let (mut cell, mut done, mut sum) = (from, 0, 0.0);
+        loop {
+            let next = next_row.min(next_col).min(parts);
+            sum += self.terrain.cost(cell) * (next - done) as f64;
+            if next == parts {
+                return sum / parts as f64 * length;
+            }
+            if next == next_row {
+                (cell.0, next_row) = (toward(cell.0, to.0), next_row + 2 * row_pitch);
+            }
+            if next == next_col {
+                (cell.1, next_col) = (toward(cell.1, to.1), next_col + 2 * col_pitch);
+            }
+            done = next;
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Pulling a way from cell to cell taut, into a few straight legs.
+
+use super::path::Path;
+use crate::graph::{Graph, MoveKind, Terrain};
+use crate::memory::push;
+use crate::{Cell, Result};
+
+/// The start, the bends and the end of a way of walks and links, with its cost.
+pub(super) fn pulled_taut(graph: &Graph, way: &Path) -> Result<(Path, f64)> {
+    let (mut taut, mut cost, mut first) = (Path::default(), 0.0, 0);
+    taut.push(way.cells[0], MoveKind::Walk)?;
+    for last in way.steps(MoveKind::Link).chain([way.cells.len() - 1]) {
+        let cells = &way.cells[first..=last];
+        let mut bends = Bends::new(cells[0])?;
+        match graph.metric.priced {
+            true => cut_corners(graph, cells, &mut bends)?,
+            false => pull_through(&gates(graph.terrain, cells)?, &mut bends)?,
+        }
+        for leg in bends.0.windows(2) {
+            cost += graph.leg_cost(leg[0], leg[1]);
+            taut.push(leg[1], MoveKind::Walk)?;
+        }
+        if let Some(&beyond) = way.cells.get(last + 1) {
+            cost = graph.after_step(cost, way.cells[last], beyond, MoveKind::Link);
+            taut.push(beyond, MoveKind::Link)?;
+        }
+        first = last + 1;
+    }
+    Ok((taut, cost))
+}
+
+/// Some cells, of which no three in a row lie on one line.
+struct Bends(Vec<Cell>);
+
+impl Bends {
+    fn new(start: Cell) -> Result<Self> {
+        let mut cells = Vec::new();
+        push(&mut cells, start).map(|()| Self(cells))
+    }
+
+    fn last(&self) -> Cell {
+        self.0[self.0.len() - 1]
+    }
+
+    fn go_to(&mut self, cell: Cell) -> Result<()> {
+        if let [.., before, last] = self.0[..]
+            && turn(before, last, cell) == 0
+        {
+            self.0.pop();
+        }
+        if cell == self.last() {
+            Ok(())
+        } else {
+            push(&mut self.0, cell)
+        }
+    }
+}
+
+/// This is above 0 if, on the way down from `from`, `other` lies to the right of the line through `one`.
+fn turn(from: Cell, one: Cell, other: Cell) -> i64 {
+    let [one, other] =
+        [one, other].map(|cell| [cell.0 as i64 - from.0 as i64, cell.1 as i64 - from.1 as i64]);
+    one[0] * other[1] - one[1] * other[0]
+}
+
+/// A part of a row that the way must touch.
+#[derive(Clone, Copy, PartialEq)]
+struct Gate {
+    row: usize,
+    first: usize,
+    last: usize,
+}
+
+impl Gate {
+    fn at((row, col): Cell) -> Self {
+        Self {
+            row,
+            first: col,
+            last: col,
+        }
+    }
+}
+
+/// The gates of all ways that pass each wall on the same side as `cells` do. From one single cell to the next, they only descend or only climb.
+///
+/// Between two rows the walker's centre is free in a rectangle for each run of columns that are open in both. The way crosses each by its top and its bottom.
+fn gates(terrain: &Terrain, cells: &[Cell]) -> Result<Vec<Gate>> {
+    let (left, right) = (cells.iter()).fold((usize::MAX, 0), |(left, right), cell| {
+        (cell.1.min(left), cell.1.max(right))
+    });
+    let mut crossings: Vec<[Gate; 2]> = Vec::new();
+    for step in cells.windows(2).filter(|step| step[0].0 != step[1].0) {
+        let (first, last) = terrain
+            .open_run([step[0].0, step[1].0], step[0].1, left..=right)
+            .into_inner();
+        let [from, to] = [step[0].0, step[1].0].map(|row| Gate { row, first, last });
+        if crossings.pop_if(|before| *before == [to, from]).is_none() {
+            push(&mut crossings, [from, to])?;
+        }
+    }
+    let (mut gates, mut arrival) = (Vec::new(), Gate::at(cells[0]));
+    for [departure, next] in crossings
+        .into_iter()
+        .chain([[Gate::at(cells[cells.len() - 1]); 2]])
+    {
+        let (row, first, last) = (
+            arrival.row,
+            arrival.first.max(departure.first),
+            arrival.last.min(departure.last),
+        );
+        if first <= last {
+            push(&mut gates, Gate { row, first, last })?;
+        } else {
+            // The way runs along the row, from the end of one rectangle to the start of the other.
+            let cols = if arrival.last == last {
+                [last, first]
+            } else {
+                [first, last]
+            };
+            cols.into_iter()
+                .try_for_each(|col| push(&mut gates, Gate::at((row, col))))?;
+        }
+        arrival = next;
+    }
+    Ok(gates)
+}
+
+/// Finds the shortest way through the gates, by narrowing a funnel from each bend until its sides cross.
+fn pull_through(gates: &[Gate], bends: &mut Bends) -> Result<()> {
+    let mut apex = 0;
+    while apex + 1 < gates.len() {
+        let (from, mut sides) = (bends.last(), [apex + 1; 2]);
+        let end = |at: usize, side: usize| (gates[at].row, [gates[at].first, gates[at].last][side]);
+        let is_right_of = |one: Cell, other: Cell| {
+            turn(from, one, other) * if one.0 > from.0 { 1 } else { -1 } > 0
+        };
+        let (mut at, mut bend) = (apex + 1, None);
+        while bend.is_none() {
+            let [left, right] = [0, 1].map(|side| end(sides[side], side));
+            if is_right_of(right, end(at, 0)) {
+                bend = Some((sides[1], right));
+            } else if is_right_of(end(at, 1), left) {
+                bend = Some((sides[0], left));
+            } else if gates[at].first == gates[at].last {
+                bend = Some((at, end(at, 0)));
+            }
+            sides[0] = if is_right_of(end(at, 0), left) {
+                sides[0]
+            } else {
+                at
+            };
+            sides[1] = if is_right_of(right, end(at, 1)) {
+                sides[1]
+            } else {
+                at
+            };
+            at += 1;
+        }
+        let (at, cell) = bend.expect("the loop ends with a bend");
+        bends.go_to(cell)?;
+        apex = at;
+    }
+    Ok(())
+}
+
+/// Among costs, replaces parts of the way with straight legs that are clear and no dearer, each about as long as can be.
+fn cut_corners(graph: &Graph, cells: &[Cell], bends: &mut Bends) -> Result<()> {
+    let mut costs = Vec::new();
+    for (at, &cell) in cells.iter().enumerate() {
+        let before = costs
+            .last()
+            .map_or(0.0, |cost| cost + graph.leg_cost(cells[at - 1], cell));
+        push(&mut costs, before)?;
+    }
+    let mut from = 0;
+    while from + 1 < cells.len() {
+        let pays = |to: usize| {
+            to < cells.len()
+                && graph.terrain.is_clear(cells[from], cells[to])
+                && graph.leg_cost(cells[from], cells[to])
+                    <= (costs[to] - costs[from]) * (1.0 + 1e-12)
+        };
+        let (mut to, mut stride) = (from + 1, 1);
+        while pays(to + stride) {
+            (to, stride) = (to + stride, 2 * stride);
+        }
+        while stride > 1 {
+            stride /= 2;
+            to += if pays(to + stride) { stride } else { 0 };
+        }
+        bends.go_to(cells[to])?;
+        from = to;
+    }
+    Ok(())
+}
