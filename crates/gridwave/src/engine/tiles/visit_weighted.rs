@@ -10,6 +10,11 @@ use crate::graph::SIDE;
 /// The work of reading the ground of one layer, and of delivering to it.
 const LAYER_WORK: u64 = 600;
 
+/// At any angle, gains below these shares of a move do not spread. In a field they are rounding. A route
+/// needs its wave only to tell on which side to pass each wall, and meets tiles out of order, so that such gains are many.
+const LEAST_FIELD_GAIN: f64 = 1e-10;
+const LEAST_ROUTE_GAIN: f64 = 1e-2;
+
 #[inline(always)]
 pub(super) fn visit<S: Simd>(
     simd: S,
@@ -55,7 +60,10 @@ pub(super) fn visit_any_angle<S: Simd>(
     let rows = band.blocks[tile]
         .first_chunk_mut()
         .expect("a block starts with its rows");
-    let (values, work) = space.settle(simd, &rule.graph, rows, fresh);
+    let least_gain = rule
+        .heuristic
+        .map_or(LEAST_FIELD_GAIN, |_| LEAST_ROUTE_GAIN);
+    let (values, work) = space.settle(simd, &rule.graph, rows, fresh, least_gain);
     deliver(simd, band, rule, tile, values, false);
     LAYER_WORK + work
 }

@@ -9,12 +9,9 @@ use super::Ground;
 use crate::engine::kernel::float::{block, neighbours};
 use crate::engine::kernel::window::{Padded, RIM, WIDTH, gather};
 use crate::engine::kernel::{Changes, FireRule, Lines, transpose};
-use crate::graph::{Graph, Price, SIDE};
+use crate::graph::{Graph, Metric, Price, SIDE};
 
 const QUADS: usize = WIDTH / 4;
-
-/// A value falls only by more than this share of a move. Less is rounding, and not worth spreading.
-const LEAST_GAIN: f64 = 1e-10;
 
 /// The work of a transpose, and of relaxing one line.
 const TRANSPOSE_WORK: u64 = 70;
@@ -53,6 +50,7 @@ impl AnyAngle {
     }
 
     /// Spreads the `fresh` rows and columns, and writes the tile to `rows`. Returns it with its rim, and the work.
+    /// A value falls only by more than `least_gain` times the price of a move.
     #[inline(always)]
     pub fn settle<S: Simd>(
         &mut self,
@@ -60,6 +58,7 @@ impl AnyAngle {
         graph: &Graph,
         rows: &mut Lines<f64>,
         fresh: Changes,
+        least_gain: f64,
     ) -> (&Padded<f64>, u64) {
         let (metric, [upright, sideways]) = (&graph.metric, &mut self.values);
         let mut unspread = [fresh.rows, fresh.cols].map(|lines| [u32::from(lines) << RIM; 2]);
@@ -69,12 +68,7 @@ impl AnyAngle {
             0,
         );
         while unspread != [[0; 2]; 2] {
-            let moves = Triangles::new(
-                [metric.vertical, metric.horizontal],
-                axis,
-                metric.diagonal,
-                metric.priced,
-            );
+            let moves = Triangles::new(metric, axis, least_gain);
             let (ground, lines) = (&self.grounds[axis], &mut unspread[axis]);
             let lanes = if axis == 0 {
                 moves.sweep(simd, upright, ground, lines, &mut work)
@@ -111,11 +105,17 @@ struct Triangles {
     /// best point to be that cell itself, and what is then added to the straight neighbour's value.
     most_slant: f64,
     least_rise: f64,
+    least_gain: f64,
 }
 
 impl Triangles {
     #[inline(always)]
-    fn new(straights: [Price; 2], axis: usize, diagonal: Price, priced: bool) -> Self {
+    fn new(metric: &Metric, axis: usize, least_gain: f64) -> Self {
+        let (straights, diagonal, priced) = (
+            [metric.vertical, metric.horizontal],
+            metric.diagonal,
+            metric.priced,
+        );
         let [along, across] = [axis, 1 - axis].map(|axis| straights[axis].length());
         Self {
             straight: straights[axis],
@@ -123,6 +123,7 @@ impl Triangles {
             priced,
             aspect: along / across,
             most_slant: across / along * across / diagonal.length(),
+            least_gain,
             least_rise: along / diagonal.length(),
         }
     }
@@ -207,7 +208,7 @@ impl Triangles {
                 .select((start - side) * self.aspect, zero)
                 .min(price);
             let offer = (start + (price * price - slant * slant).sqrt()).min(diagonals[part]);
-            let is_lower = (offer + price * LEAST_GAIN).simd_lt(held[part]);
+            let is_lower = (offer + price * self.least_gain).simd_lt(held[part]);
             fell |= (is_lower.to_bitmask() as u32) << (4 * part);
             (is_lower.select(offer, held[part])).store_slice(&mut values[to][4 * part..][..4]);
         }
