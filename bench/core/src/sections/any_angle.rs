@@ -111,10 +111,7 @@ fn error(name: &str, goals: &[(Cell, f64)], answers: impl Iterator<Item = f64>) 
             .zip(goals)
             .map(|(answer, goal)| 100.0 * (answer / goal.1 - 1.0)),
     );
-    if let Some(at) = shares
-        .iter()
-        .position(|share| !(-1e-7..8.3).contains(share))
-    {
+    if let Some(at) = shares.iter().position(|share| !(-0.5..8.3).contains(share)) {
         return Err(format!(
             "{name}: {:?} is {}% off the true distance",
             goals[at].0, shares[at]

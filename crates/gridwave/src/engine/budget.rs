@@ -69,6 +69,7 @@ impl<T: TileLane> Wave<'_, T> {
     }
 
     /// The offers to a real tile that beat its values, found cell by cell.
+    #[inline(never)]
     fn weighted_gains(&self, spend: BudgetMove, tile: usize) -> Lines<T> {
         let (graph, values, mut gains) = (&self.rule.graph, &self.values, [T::BLANK[0]; SIDE]);
         for (row, targets) in graph.budget_targets(spend, tile).into_iter().enumerate() {

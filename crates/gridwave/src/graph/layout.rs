@@ -124,11 +124,16 @@ impl Layout {
 
     /// The cell at an offset from a cell of the map. It may lie just off the map, but never in the wrong layer.
     #[inline(always)]
-    pub fn shifted(&self, cell: Cell, offset @ [down, right]: Offset) -> Cell {
+    pub fn shifted(&self, cell: Cell, offset: Offset) -> Cell {
         match self.is_flat() {
             true => shifted(cell, offset),
-            false => self.moved(cell, [0, down, right]).unwrap_or(NOWHERE),
+            false => self.shifted_in_layer(cell, offset),
         }
+    }
+
+    #[inline(never)]
+    fn shifted_in_layer(&self, cell: Cell, [down, right]: Offset) -> Cell {
+        self.moved(cell, [0, down, right]).unwrap_or(NOWHERE)
     }
 
     /// The cell at an offset from a cell of the map, if there is one.
@@ -223,13 +228,23 @@ impl Layout {
     /// The top left cell of a real tile.
     #[inline(always)]
     pub fn corner(&self, tile: usize) -> Cell {
+        let [layer, row, col] = self.corner_position(tile);
+        (layer * self.layer_rows() + row, col)
+    }
+
+    /// The [position](Layout::position) of that cell.
+    #[inline(always)]
+    pub fn corner_position(&self, tile: usize) -> [usize; 3] {
         debug_assert!(self.is_real(tile));
-        let (tile, stride) = (tile as u32, self.stride as u32);
-        let mut row = ((tile / stride) as usize - 1) * SIDE;
-        if self.gap != 0 {
-            row -= (tile / stride / self.layer_pitch()) as usize * usize::from(self.gap);
-        }
-        (row, ((tile % stride) as usize - 1) * SIDE)
+        let (row, col) = (
+            tile as u32 / self.stride as u32 - 1,
+            tile as u32 % self.stride as u32 - 1,
+        );
+        let (layer, row) = match self.gap {
+            0 => (0, row),
+            _ => (row / self.layer_pitch(), row % self.layer_pitch()),
+        };
+        [layer as usize, row as usize * SIDE, col as usize * SIDE]
     }
 
     /// The tile in the same place as a real one, in the layer before or after, if there is that layer.

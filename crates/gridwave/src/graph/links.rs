@@ -190,6 +190,7 @@ impl Links {
 
 impl Graph<'_> {
     /// The wave's move from one end of a link to the other, if it can make that.
+    #[inline(never)]
     fn link_move(&self, link: &Link, from_end: usize) -> Option<Move> {
         let (metric, from, to) = (&self.metric, link.ends[from_end], link.ends[1 - from_end]);
         let is_usable = (!link.one_way || from_end == usize::from(metric.is_backward))

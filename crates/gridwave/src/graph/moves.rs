@@ -46,8 +46,8 @@ impl Moves {
     pub const SIXTEEN: Self = Self::of(Kind::Sixteen);
 
     /// At any angle: the walker is a square one cell wide, which slides in straight lines and never
-    /// overlaps a wall. This is the one inexact metric. A field is never below the true distance, and
-    /// never above that of eight moves. A route lists its start, its bends and its goal.
+    /// overlaps a wall. This is the one inexact metric. A field is never above that of eight moves, and
+    /// below the true distance only where two fronts meet, by a small part of a cell. A route lists its start, its bends and its goal.
     ///
     /// ```
     /// use gridwave::{Grid, Moves, RouteQuery};

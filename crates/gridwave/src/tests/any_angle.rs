@@ -4,7 +4,7 @@ use super::geometry::{Shape, Surface};
 use super::oracle::distances;
 use super::random::{Random, Variety};
 use super::world::{Ground, World};
-use super::{assert_close, bits, for_cases, on_every_path};
+use super::{assert_close, bits, finite, for_cases, on_every_path};
 use crate::{Cell, Corners, Distance, Moves, Route, RouteQuery, Travel};
 
 /// A world whose own moves are the eight that cut no corner.
@@ -128,11 +128,17 @@ fn fields_and_routes_lie_between_the_true_distance_and_that_of_eight_moves() {
         } else {
             true_distances(world, start)
         };
-        let check = |cell: Cell, value: Option<f64>, is_bounded: bool| {
+        let check = |cell: Cell, value: Option<f64>, is_field: bool| {
+            // Where two fronts meet the distance is not convex, and a field may fall a little short.
+            let dip = if is_field {
+                0.15 * world.cell_size.0.max(world.cell_size.1)
+            } else {
+                0.0
+            };
             let (least, most) = (least[world.index(cell)], most[world.index(cell)]);
             assert_eq!(value.is_some(), most.is_finite(), "at {cell:?}");
             let is_right = |value| {
-                least * (1.0 - 1e-9) <= value && (value <= most * (1.0 + 1e-9) || !is_bounded)
+                least * (1.0 - 1e-9) - dip <= value && (value <= most * (1.0 + 1e-9) || !is_field)
             };
             assert!(
                 value.is_none_or(is_right),
@@ -209,7 +215,7 @@ fn the_only_way_is_pulled_exactly_taut() {
                 .moves(Moves::ANY)
                 .cost()
                 .unwrap();
-            assert_close("the length", cost, Some(expected[world.index(goal)]));
+            assert_close("the length", cost, finite(expected[world.index(goal)]));
         }
     });
 }

@@ -46,30 +46,28 @@ pub(crate) fn settle_tile<S: Simd>(
         false => (&mut *columns, &mut *rows, [&*column_steps, &*row_steps]),
     };
     let is_open = *walls == [0; SIDE];
-    let sweeps = match hex.shifts(0) {
-        true => settle::<S, true>(simd, [shifted, crossing], steps, is_open),
-        false => settle::<S, false>(simd, [shifted, crossing], steps, is_open),
-    };
+    let sweeps = settle(simd, [shifted, crossing], steps, hex, is_open);
     (sides[0], sides[1]) = (columns[0], columns[LAST]);
     sweeps
 }
 
 /// With no wall in the way, any route can make its moves along the lines last, so one round is enough.
 #[inline(always)]
-fn settle<S: Simd, const EVEN_SHIFTED: bool>(
+fn settle<S: Simd>(
     simd: S,
     [shifted, crossing]: [&mut Lines<u16>; 2],
     steps: [&Lines<u16>; 2],
+    hex: Hex,
     is_open: bool,
 ) -> u64 {
     let mut sweeps = 0;
     loop {
-        let changed = sweep::<S, true, EVEN_SHIFTED>(simd, shifted, steps[0]);
+        let changed = sweep(simd, shifted, steps[0], Some(hex));
         if !changed && sweeps > 0 {
             return sweeps + 1;
         }
         u16::transpose(simd, shifted, crossing);
-        sweep::<S, false, false>(simd, crossing, steps[1]);
+        sweep(simd, crossing, steps[1], None);
         u16::transpose(simd, crossing, shifted);
         sweeps += 2;
         if is_open {
@@ -80,29 +78,29 @@ fn settle<S: Simd, const EVEN_SHIFTED: bool>(
 
 /// Carries values from line to line, in both directions at once. Returns whether any fell.
 #[inline(always)]
-fn sweep<S: Simd, const SHIFTED: bool, const EVEN_SHIFTED: bool>(
+fn sweep<S: Simd>(
     simd: S,
     lines: &mut Lines<u16>,
     steps: &Lines<u16>,
+    shifts: Option<Hex>,
 ) -> bool {
     let mut carried = [u16::load(simd, &lines[0]), u16::load(simd, &lines[LAST])];
     let mut changes = u16x16::splat(simd, 0);
-    macro_rules! advance {
-        ($($at:literal)*) => {$(
-            for (way, to) in [(0, $at), (1, LAST - $at)] {
-                let (values, held) = (carried[way], u16::load(simd, &lines[to]));
-                let nearer = match (SHIFTED, (to % 2 == 0) == EVEN_SHIFTED) {
-                    (false, _) => values,
-                    (true, true) => values.min(values.shift_elements_left::<1>(u16::MAX)),
-                    (true, false) => values.min(values.shift_elements_right::<1>(u16::MAX)),
-                };
-                carried[way] = held.min(nearer.saturating_add(u16::load(simd, &steps[to])));
-                changes |= carried[way] ^ held;
-                lines[to] = carried[way].to_array();
-            }
-        )*};
+    for at in 1..SIDE {
+        for (way, to) in [(0, at), (1, LAST - at)] {
+            let (values, held) = (carried[way], u16::load(simd, &lines[to]));
+            let nearer = match shifts {
+                None => values,
+                Some(hex) if hex.shifts(to) => {
+                    values.min(values.shift_elements_left::<1>(u16::MAX))
+                }
+                Some(_) => values.min(values.shift_elements_right::<1>(u16::MAX)),
+            };
+            carried[way] = held.min(nearer.saturating_add(u16::load(simd, &steps[to])));
+            changes |= carried[way] ^ held;
+            lines[to] = carried[way].to_array();
+        }
     }
-    advance!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
     !changes.simd_eq(0).all_true()
 }
 

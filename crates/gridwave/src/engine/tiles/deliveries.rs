@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 
 use super::{Band, Halt, Rule, TileLane};
 use crate::Cell;
-use crate::engine::kernel::{Changes, Line, RIM};
+use crate::engine::kernel::{Changes, Lines};
 use crate::graph::{SIDE, TileCell, ones};
 
 impl<T: TileLane> Band<'_, T> {
@@ -50,20 +50,35 @@ impl<T: TileLane> Band<'_, T> {
         });
     }
 
-    /// Offers values to some rows of a tile, and queues it once if it gains by any.
-    #[inline(always)]
+    /// Offers values to some rows of a tile, and queues it once if it gains by any. `offers` is left spoiled.
+    #[inline(never)]
     pub(super) fn deliver_rows<S: Simd>(
         &mut self,
         simd: S,
         rule: &Rule<T>,
         tile: usize,
         rows: Range<usize>,
-        offers: impl Fn(usize) -> Line<T>,
+        offers: &mut Lines<T>,
     ) {
-        let (held, mut gains) = (self.held(tile), [T::BLANK[0]; SIDE]);
+        simd.vectorize(
+            #[inline(always)]
+            || self.keep_gains(simd, rule, tile, rows, offers),
+        );
+    }
+
+    #[inline(always)]
+    fn keep_gains<S: Simd>(
+        &mut self,
+        simd: S,
+        rule: &Rule<T>,
+        tile: usize,
+        rows: Range<usize>,
+        gains: &mut Lines<T>,
+    ) {
+        let held = self.held(tile);
         let (mut least, mut gaining) = (T::BLANK[0], 0);
         for row in rows.map(|row| row % SIDE) {
-            gains[row] = T::gains(simd, &offers(row), &held[row]);
+            gains[row] = T::gains(simd, &gains[row], &held[row]);
             least = T::lower(simd, &least, &gains[row]);
             gaining |= u16::from(T::reached(simd, &gains[row]) != 0) << row;
         }
@@ -102,39 +117,5 @@ impl<T: TileLane> Band<'_, T> {
                 cols,
             },
         );
-    }
-}
-
-impl Band<'_, f64> {
-    /// The same for a rim's few columns, from `left` on.
-    #[inline(always)]
-    pub(super) fn deliver_columns<S: Simd>(
-        &mut self,
-        simd: S,
-        rule: &Rule<f64>,
-        tile: usize,
-        (rows, left): (Range<usize>, usize),
-        offers: impl Fn(usize) -> [f64; RIM],
-    ) {
-        let (held, mut gains) = (self.held(tile), false);
-        for row in rows.clone() {
-            for (offer, &held) in offers(row).into_iter().zip(&held[row % SIDE][left..]) {
-                gains |= offer < held;
-            }
-        }
-        if gains {
-            self.deliver_rows(
-                simd,
-                rule,
-                tile,
-                rows,
-                #[inline(always)]
-                |row| {
-                    let mut line = [f64::INFINITY; SIDE];
-                    line[left..][..RIM].copy_from_slice(&offers(row));
-                    line
-                },
-            );
-        }
     }
 }

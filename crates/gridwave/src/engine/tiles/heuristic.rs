@@ -121,8 +121,17 @@ impl<'a> Heuristic<'a> {
     /// The bound for the best cell in a square of `side` cells from `corner`.
     #[inline(always)]
     pub fn estimate(&self, corner: Cell, side: usize) -> f64 {
-        let [layer, row, col] = self.layout.position(corner).map(|at| f64::from(at as u32));
-        self.bound(layer, row, col, f64::from(side as u32 - 1))
+        let float = |at: usize| f64::from(at as u32);
+        match self.layout.is_flat() && self.span.is_flat() {
+            true => self.bound(0.0, float(corner.0), float(corner.1), float(side - 1)),
+            false => self.estimate_anywhere(corner, side),
+        }
+    }
+
+    #[inline(never)]
+    fn estimate_anywhere(&self, corner: Cell, side: usize) -> f64 {
+        let [layer, row, col] = self.layout.position(corner).map(|at| at as f64);
+        self.bound(layer, row, col, (side - 1) as f64)
     }
 
     /// The bound for squares that reach `extent` down and right from a row and a column of a layer.
@@ -147,13 +156,36 @@ impl<'a> Heuristic<'a> {
         side: usize,
         values: &Line<T>,
     ) -> f64 {
-        let corner = self
-            .layout
-            .position(self.layout.corner(tile))
-            .map(|at| at as u32);
-        if T::IS_INTEGER && self.rebate == 0.0 && self.span.is_flat() {
-            return self.whole_key(simd, [corner[1], corner[2]], side, values);
+        let corner = self.layout.corner_position(tile).map(|at| at as u32);
+        match T::IS_INTEGER && self.rebate == 0.0 && self.span.is_flat() {
+            true => self.whole_key(simd, [corner[1], corner[2]], side, values),
+            false => self.float_key_apart(simd, corner, side, values),
         }
+    }
+
+    /// One copy of this serves all kernels, which shortens the build.
+    #[inline(never)]
+    fn float_key_apart<S: Simd, T: Lane>(
+        &self,
+        simd: S,
+        corner: [u32; 3],
+        side: usize,
+        values: &Line<T>,
+    ) -> f64 {
+        simd.vectorize(
+            #[inline(always)]
+            || self.float_key(simd, corner, side, values),
+        )
+    }
+
+    #[inline(always)]
+    fn float_key<S: Simd, T: Lane>(
+        &self,
+        simd: S,
+        corner: [u32; 3],
+        side: usize,
+        values: &Line<T>,
+    ) -> f64 {
         let ([layer, top, left], line) = (
             corner.map(f64::from),
             f64::from(edge::position(side) as u32),

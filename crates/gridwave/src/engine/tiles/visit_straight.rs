@@ -4,6 +4,7 @@ use fearless_simd::Simd;
 
 use super::{Band, Rule};
 use crate::engine::kernel::straight::{Transposed, offers_across, settle_tile};
+use crate::engine::kernel::{Lane, rows_of};
 use crate::graph::SIDE;
 
 /// The work of a visit, and of each sweep with its transpose.
@@ -56,20 +57,16 @@ pub(super) fn visit_voxels<S: Simd>(
 ) -> u64 {
     let (terrain, step) = (rule.graph.terrain, rule.graph.metric.vertical.enter as u16);
     let work = visit(simd, band, rule, tile, space);
-    let values = band.blocks[tile - band.first];
+    let mut offers = [u16::BLANK[0]; SIDE];
     for other in [-1, 1]
         .into_iter()
         .filter_map(|deep| terrain.layout.in_layer_beside(tile, deep))
     {
         let (walls, fire) = (&terrain.walls[other], rule.fire_in(other));
-        band.deliver_rows(
-            simd,
-            rule,
-            other,
-            0..SIDE,
-            #[inline(always)]
-            |row| offers_across(simd, &values[row], row, walls, step, fire),
-        );
+        for (row, values) in rows_of(&band.blocks[tile - band.first]).iter().enumerate() {
+            offers[row] = offers_across(simd, values, row, walls, step, fire);
+        }
+        band.deliver_rows(simd, rule, other, 0..SIDE, &mut offers);
     }
     work + 2 * LAYER_WORK
 }

@@ -86,43 +86,43 @@ fn deliver<S: Simd>(
     band: &mut Band<f64>,
     rule: &Rule<f64>,
     tile: usize,
-    offers: &Padded<f64>,
+    window: &Padded<f64>,
     middle: bool,
 ) {
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let layout = &rule.graph.terrain.layout;
-            for (down, rows, first) in [
-                (-1, SIDE - RIM..SIDE, 0),
-                (0, 0..SIDE, RIM),
-                (1, 0..RIM, RIM + SIDE),
-            ] {
-                let (offers, beside) = (&offers[first..], |right| layout.beside(tile, down, right));
-                let start = rows.start;
-                if down != 0 || middle {
-                    band.deliver_rows(
-                        simd,
-                        rule,
-                        beside(0),
-                        rows.clone(),
-                        #[inline(always)]
-                        |row| {
-                            *offers[row - start][RIM..]
-                                .first_chunk()
-                                .expect("a window is wider than a tile")
-                        },
-                    );
+    let (layout, mut offers) = (&rule.graph.terrain.layout, [[0.0; SIDE]; SIDE]);
+    for (down, rows, first) in [
+        (-1, SIDE - RIM..SIDE, 0),
+        (0, 0..SIDE, RIM),
+        (1, 0..RIM, RIM + SIDE),
+    ] {
+        let lines = || rows.clone().map(|row| row % SIDE).zip(&window[first..]);
+        if down != 0 || middle {
+            lines().for_each(|(row, line)| offers[row].copy_from_slice(&line[RIM..][..SIDE]));
+            band.deliver_rows(
+                simd,
+                rule,
+                layout.beside(tile, down, 0),
+                rows.clone(),
+                &mut offers,
+            );
+        }
+        for (right, from, to) in [(-1, 0, SIDE - RIM), (1, WIDTH - RIM, 0)] {
+            let (next, held) = (
+                layout.beside(tile, down, right),
+                band.held(layout.beside(tile, down, right)),
+            );
+            let gains = |(row, line): (usize, &[f64; WIDTH])| {
+                (0..RIM).fold(false, |any, at| {
+                    any | (line[from + at] < held[row][to + at])
+                })
+            };
+            if lines().fold(false, |any, line| any | gains(line)) {
+                for (row, line) in lines() {
+                    offers[row] = f64::BLANK[0];
+                    offers[row][to..][..RIM].copy_from_slice(&line[from..][..RIM]);
                 }
-                for (right, from, to) in [(-1, 0, SIDE - RIM), (1, WIDTH - RIM, 0)] {
-                    let lanes = |row: usize| {
-                        *offers[row - start][from..]
-                            .first_chunk::<RIM>()
-                            .expect("a window has a rim")
-                    };
-                    band.deliver_columns(simd, rule, beside(right), (rows.clone(), to), lanes);
-                }
+                band.deliver_rows(simd, rule, next, rows.clone(), &mut offers);
             }
-        },
-    );
+        }
+    }
 }

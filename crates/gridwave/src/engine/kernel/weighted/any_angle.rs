@@ -1,5 +1,6 @@
 //! The kernel for moves at any angle. A cell is reached from the best point between a straight neighbour
-//! and a diagonal one, where the value is taken to be linear. The true distance is convex there, so it is never undercut.
+//! and a diagonal one, where the value is taken to be linear. The true distance is convex there, and so
+//! not undercut, unless two fronts meet between those neighbours.
 //!
 //! Those two neighbours may lie in different tiles, so this kernel reads the values of its rim.
 

@@ -144,21 +144,17 @@ impl View {
     fn sweep<S: Simd>(&mut self, simd: S, graph: &Graph, work: &mut u64) -> (u16, u16) {
         simd.vectorize(
             #[inline(always)]
-            || match graph.metric.stencil {
-                stencil if !stencil.has_diagonals() => self.sweep_with::<S, 1>(simd, graph, work),
-                Stencil::Sixteen(_) => self.sweep_with::<S, 5>(simd, graph, work),
-                _ => self.sweep_with::<S, 3>(simd, graph, work),
-            },
+            || self.sweep_both_ways(simd, graph, work),
         )
     }
 
     #[inline(always)]
-    fn sweep_with<S: Simd, const MOVES: usize>(
-        &mut self,
-        simd: S,
-        graph: &Graph,
-        work: &mut u64,
-    ) -> (u16, u16) {
+    fn sweep_both_ways<S: Simd>(&mut self, simd: S, graph: &Graph, work: &mut u64) -> (u16, u16) {
+        let moves = match graph.metric.stencil {
+            Stencil::Four | Stencil::Six => 1,
+            Stencil::Sixteen(_) => 5,
+            _ => 3,
+        };
         let (mut lines, mut lanes) = (0, 0);
         // The sweep that leads away from the new values goes first.
         let first =
@@ -170,11 +166,10 @@ impl View {
                     _ => self.unspread[way].ilog2() as usize,
                 };
                 self.unspread[way] &= !(1 << line);
-                let (fallen_lines, fallen_lanes) =
-                    self.relax::<S, MOVES>(simd, graph, way, line % SIDE);
+                let (fallen_lines, fallen_lanes) = self.relax(simd, graph, moves, way, line % SIDE);
                 self.unspread = self.unspread.map(|unspread| unspread | fallen_lines);
                 (lines, lanes) = (lines | fallen_lines, lanes | fallen_lanes);
-                *work += MOVES as u64 * MOVE_WORK;
+                *work += moves as u64 * MOVE_WORK;
             }
         }
         (lines, lanes)
@@ -182,10 +177,11 @@ impl View {
 
     /// Makes a sweep's moves from one line. Returns the lines and the lanes of the tile in which values fell.
     #[inline(always)]
-    fn relax<S: Simd, const MOVES: usize>(
+    fn relax<S: Simd>(
         &mut self,
         simd: S,
         graph: &Graph,
+        moves: usize,
         way: usize,
         line: usize,
     ) -> (u16, u16) {
@@ -195,7 +191,7 @@ impl View {
             // Lines are weighed four at a time, which shares the cost of choosing the formula.
             let lines = 0b1111 << (line / 4 * 4);
             self.weighed[way] |= lines;
-            for at in 0..MOVES {
+            for at in 0..moves {
                 (self.ground).weigh(
                     simd,
                     graph,
@@ -209,7 +205,7 @@ impl View {
         let (mut lines, mut lanes, weights) = (0, 0, weights.each_ref().map(|all| &all[line]));
         let near = Fan {
             ahead: Some(weights[0]),
-            sideways: (MOVES > 1).then_some([weights[1], weights[2]]),
+            sideways: (moves > 1).then_some([weights[1], weights[2]]),
         };
         let far = Fan {
             ahead: None,
@@ -232,7 +228,7 @@ impl View {
             };
         }
         reach!(near, 1);
-        if MOVES > 3 {
+        if moves > 3 {
             reach!(far, 2);
         }
         (lines, lanes)
