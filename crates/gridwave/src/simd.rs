@@ -14,10 +14,17 @@ macro_rules! with_simd {
             _ => unreachable!("every x86-64 CPU has SSE2"),
         }
         #[cfg(not(target_arch = "x86_64"))]
-        fearless_simd::dispatch!(level, $simd => $body)
+        $crate::simd::apart(#[inline(always)] || fearless_simd::dispatch!(level, $simd => $body))
     }};
 }
 pub(crate) use with_simd;
+
+/// Keeps each loop in a function of its own, since V8 allocates registers poorly in a huge one.
+#[cfg(not(target_arch = "x86_64"))]
+#[cfg_attr(target_family = "wasm", inline(never))]
+pub(crate) fn apart<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
 
 /// Asks for an item to be brought into the cache. It is only a hint, so `index` may be out of range.
 #[inline(always)]
