@@ -86,6 +86,15 @@ impl<'a> Places<'a> {
         trail::steps(self.picture).take(self.walked)
     }
 
+    /// Each panel and cell in it that those steps enter.
+    pub fn trodden<'s>(&'s self, panels: &'s Panels<'s>) -> impl Iterator<Item = (usize, Cell)> {
+        let spots = move |step: Step| {
+            step.cells()
+                .filter_map(move |cell| panels.find(step.stage, cell))
+        };
+        self.steps().flat_map(spots)
+    }
+
     /// The groups that have cells, from the bottom up.
     pub fn groups(&self) -> impl Iterator<Item = Group<'_>> {
         let Picture {

@@ -1,5 +1,6 @@
 //! Hill shading, with the light from the top left.
 
+use gridwave::Grid;
 use gridwave_io::{Result, memory};
 
 use super::palette::{self, Rgb, mix};
@@ -8,14 +9,17 @@ use super::view::{Axis, View};
 /// Shades run from minus this, facing away from the light, to plus this. Few suit a GIF's palette.
 const STEPS: i16 = 12;
 
-/// The shade of each block of one layer. Slopes are measured against the layer's own mean, so that
-/// lowlands show their shape as mountains do.
-pub fn shades(heights: &[f64], View { x, y, .. }: View) -> Result<Vec<i8>> {
+/// The shade of each block of the layer that starts at the row `top`. Slopes are measured against
+/// the layer's own mean, so that lowlands show their shape as mountains do.
+pub fn shades(grid: &Grid, top: usize, View { x, y, .. }: View) -> Result<Vec<i8>> {
     let middle = |axis: Axis, block: usize| {
         let cells = axis.cells_of(block.min(axis.blocks() - 1));
         cells.start + cells.len() / 2
     };
-    let height = |row, col| heights[middle(y, row) * x.cells + middle(x, col)];
+    let height = |row, col| {
+        grid.height((top + middle(y, row), middle(x, col)))
+            .unwrap_or(f64::NAN)
+    };
     let facing = |block: usize| {
         let (row, col) = (block / x.blocks(), block % x.blocks());
         let across = height(row, col + 1) - height(row, col.saturating_sub(1));

@@ -71,8 +71,8 @@ impl<'a> Scene<'a> {
                 scene.read_layer(stage, layer)?;
             }
         }
-        if let Some(heights) = picture.grid.to_elevation()? {
-            scene.shade(&heights)?;
+        if picture.grid.has_elevation() {
+            scene.shade()?;
         }
         if let Subject::Areas { .. } = picture.subject {
             areas::tint(&mut scene.blocks, view)?;
@@ -113,12 +113,12 @@ impl<'a> Scene<'a> {
         Ok(())
     }
 
-    fn shade(&mut self, heights: &[f64]) -> Result<()> {
+    fn shade(&mut self) -> Result<()> {
         let (view, grid) = (self.view, self.picture.grid);
         for layer in 0..grid.layers() {
             let top = layer * grid.layer_rows();
             for (panel, _) in self.panels.find_all((top, 0)) {
-                let shades = relief::shades(&heights[top * grid.cols()..], view)?;
+                let shades = relief::shades(grid, top, view)?;
                 for (block, shade) in self.blocks[panel * view.blocks()..].iter_mut().zip(shades) {
                     block.shade = Some(shade);
                 }

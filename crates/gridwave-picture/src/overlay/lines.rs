@@ -65,10 +65,7 @@ impl Overlay<'_> {
         let (scene, walker) = (self.scene, self.walker());
         let colours @ [_, core] = key::line_colours(scene);
         if scene.picture.route.len() > LONGEST_LINE {
-            let spots = self
-                .places
-                .steps()
-                .filter_map(|step| scene.panels.find(step.stage, step.to));
+            let spots = self.places.trodden(&scene.panels);
             spots.for_each(|spot| self.paint_cell(canvas, spot, core, 0));
             return walker.map(|(point, _)| point);
         }

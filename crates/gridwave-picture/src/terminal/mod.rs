@@ -129,10 +129,8 @@ impl TextFigure<'_> {
             }
         }
         let look = (letter(Symbol::Route(Leg::Walk)), self.route_colour());
-        for step in self.places.steps() {
-            if let Some((panel, cell)) = scene.panels.find(step.stage, step.to) {
-                lay(panel, scene.view.block_of(cell), look);
-            }
+        for (panel, cell) in self.places.trodden(&scene.panels) {
+            lay(panel, scene.view.block_of(cell), look);
         }
         panels
     }

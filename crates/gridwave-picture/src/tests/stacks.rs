@@ -75,12 +75,16 @@ fn a_link_on_a_flat_map_is_no_jump_and_a_long_walk_is_none_either() {
     use crate::trail::Leg::{Jump, Link as Linked, Seam, Walk};
     assert!(legs(Picture::route(&grid, route.cells()).steps_of(&route)) == [Walk, Linked, Walk]);
     let cells = [(0, 3), (0, 5), (0, 7), (0, 0)];
-    assert!(legs(Picture::route(&grid, &cells)) == [Jump, Jump, Seam]);
+    assert!(legs(Picture::route(&grid, &cells)) == [Jump, Jump, Jump]);
     let walk = RouteQuery::new(&grid, (0, 3), (0, 7))
         .run()
         .unwrap()
         .unwrap();
-    assert!(legs(Picture::route(&grid, &cells).steps_of(&walk)) == [Walk, Walk, Seam]);
+    assert!(legs(Picture::route(&grid, &cells).steps_of(&walk)) == [Walk, Walk, Walk]);
+    let text = colourless(Picture::route(&grid, &[(0, 3), (0, 7)]).steps_of(&walk));
+    assert!(text.starts_with(" a█Sa**G"), "{text}");
+    grid.set_degrees(45.0, 45.0, 45.0).unwrap();
+    assert!(legs(Picture::route(&grid, &cells)) == [Jump, Jump, Seam]);
 }
 
 #[test]
