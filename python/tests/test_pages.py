@@ -97,7 +97,7 @@ def parsed(text, folder):
     [
         "```sh\nls\n```\n",
         "```\nls\n```\n",
-        "1. A step\n   ~~~js\n   run()\n   ~~~\n",
+        "1. A step\n   ~~~ruby\n   run()\n   ~~~\n",
         "<!-- not run:  -->\n```python\nrun()\n```\n",
         "<!-- run by test_nothing -->\n```rust\nrun();\n```\n",
     ],
