@@ -151,7 +151,8 @@ impl<'a> Graph<'a> {
     #[inline(always)]
     pub fn successor(&self, from: Cell, offset @ [down, right]: Offset) -> Option<Move> {
         if self.metric.is_weighted {
-            return self.weighted_successor(from, [0, down, right]);
+            // Lending a copy lets a kernel keep its own graph in registers.
+            return Self::weighted_successor(&{ *self }, from, [0, down, right]);
         }
         let to = self.terrain.layout.shifted(from, offset);
         (!self.terrain.is_wall(to) && self.passes(from, offset))

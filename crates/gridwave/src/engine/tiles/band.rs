@@ -87,6 +87,16 @@ pub(crate) struct Band<'a, T: TileLane> {
 }
 
 impl<T: TileLane> Band<'_, T> {
+    #[inline(always)]
+    fn copy(&mut self) -> Band<'_, T> {
+        Band {
+            first: self.first,
+            blocks: self.blocks,
+            tiles: self.tiles,
+            state: self.state,
+        }
+    }
+
     /// Calls `visit` for one waiting tile after another. It settles the tile, makes offers to the
     /// neighbours, and returns the work.
     #[inline(always)]
@@ -97,12 +107,7 @@ impl<T: TileLane> Band<'_, T> {
         mut visit: impl FnMut(&mut Band<T>, usize) -> u64,
     ) {
         // A local copy stays in registers, which the compiler cannot assume of the original.
-        let band = &mut Band {
-            first: self.first,
-            blocks: &mut *self.blocks,
-            tiles: &mut *self.tiles,
-            state: &mut *self.state,
-        };
+        let band = &mut self.copy();
         while band.state.effort.work < most_work && band.state.halt.is_none() {
             let Some(tile) = band.state.queue.pop(horizon) else {
                 break;
@@ -114,7 +119,8 @@ impl<T: TileLane> Band<'_, T> {
             }
             band.state.effort.work += visit(band, tile);
             if rule.graph.has_far_moves(tile) {
-                band.offer_far(rule, tile);
+                // Lending the local copies themselves would move them out of registers.
+                band.copy().offer_far(&{ *rule }, tile);
             }
             if let Some(heuristic) = &rule.heuristic {
                 for &goal in heuristic.goals_in(tile) {

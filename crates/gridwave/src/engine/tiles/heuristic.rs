@@ -157,13 +157,17 @@ impl<'a> Heuristic<'a> {
         values: &Line<T>,
     ) -> f64 {
         let corner = self.layout.corner_position(tile).map(|at| at as u32);
-        match T::IS_INTEGER && self.rebate == 0.0 && self.span.is_flat() {
-            true => self.whole_key(simd, [corner[1], corner[2]], side, values),
-            false => self.float_key_apart(simd, corner, side, values),
+        if !self.span.is_flat() {
+            Self::float_key_apart(&{ *self }, simd, corner, side, values)
+        } else if T::IS_INTEGER && self.rebate == 0.0 {
+            self.whole_key(simd, [corner[1], corner[2]], side, values)
+        } else {
+            self.float_key(simd, corner, side, values)
         }
     }
 
-    /// One copy of this serves all kernels, which shortens the build.
+    /// For the rarer bounds one copy serves all kernels, which shortens the build. It borrows a copy of the
+    /// bound, so that they can keep their own in registers.
     #[inline(never)]
     fn float_key_apart<S: Simd, T: Lane>(
         &self,
