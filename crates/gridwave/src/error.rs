@@ -127,10 +127,9 @@ impl Error {
         self
     }
 
-    /// Blames a cell of a map whose layers have `layer_rows` each, if it is a stack.
-    pub(crate) fn in_stack(mut self, cell @ (row, col): Cell, layer_rows: Option<usize>) -> Self {
-        self.0.position = layer_rows.map(|rows| (row / rows, row % rows, col));
-        self.at(cell)
+    pub(crate) fn at_position(mut self, position: Option<(usize, usize, usize)>) -> Self {
+        self.0.position = position;
+        self
     }
 
     pub(crate) fn out_of_memory(bytes: usize) -> Self {

@@ -2,15 +2,12 @@
 
 use geographiclib_rs::{Geodesic, InverseGeodesic};
 
-use super::{Offset3, SIDE};
+use super::{Offset3, REACH, SIDE};
 use crate::Result;
 use crate::memory::zeroed;
 
 /// Each shape of move, as the rows and the columns that it crosses.
 const SHAPES: [[i8; 2]; 5] = [[1, 0], [0, 1], [1, 1], [2, 1], [1, 2]];
-
-/// The tables start this many rows above the map, for the moves that leave it.
-const MARGIN: usize = 2;
 
 /// A move along a pole has no length, and a slope is divided by it.
 const LEAST_LENGTH: f64 = 1e-9;
@@ -19,7 +16,8 @@ const LEAST_LENGTH: f64 = 1e-9;
 pub(crate) struct Degrees {
     /// The latitude of the top edge, and the height and width of a cell.
     pub given: (f64, f64, f64),
-    /// For each shape, the metres of a move by the upper of its two rows.
+    /// For each shape, the metres of a move by the upper of its two rows. They start [`REACH`] rows
+    /// above the map, for the moves that leave it.
     lengths: [Vec<f64>; 5],
     least: [f64; 5],
 }
@@ -34,9 +32,9 @@ impl Degrees {
             .into_iter()
             .enumerate()
         {
-            lengths[shape] = zeroed(MARGIN + rows.next_multiple_of(SIDE))?;
+            lengths[shape] = zeroed(REACH + rows.next_multiple_of(SIDE))?;
             lengths[shape].fill(LEAST_LENGTH);
-            for (row, length) in lengths[shape][MARGIN..][..rows].iter_mut().enumerate() {
+            for (row, length) in lengths[shape][REACH..][..rows].iter_mut().enumerate() {
                 let [from, to] = [row as f64, row as f64 + down].map(latitude);
                 *length = trimmed(earth.inverse(from, 0.0, to, right * width)).max(LEAST_LENGTH);
                 least[shape] = least[shape].min(*length);
@@ -52,7 +50,7 @@ impl Degrees {
     /// The lengths of the moves by one offset from `row` and the rows below it, to the end of its tile at least.
     #[inline(always)]
     pub fn lengths(&self, row: usize, offset: Offset3) -> &[f64] {
-        &self.lengths[shape(offset)][(MARGIN + row).wrapping_add_signed(offset[1].min(0).into())..]
+        &self.lengths[shape(offset)][(REACH + row).wrapping_add_signed(offset[1].min(0).into())..]
     }
 
     /// The height and width of a row's cells.

@@ -1,6 +1,6 @@
 //! How a map is cut into tiles.
 
-use super::{Offset, Offset3};
+use super::{Offset, Offset3, REACH};
 use crate::{Cell, Error, ErrorKind, Result};
 
 /// Cells along the side of a tile.
@@ -90,6 +90,16 @@ impl Layout {
         self.gap == 0 && !self.wraps
     }
 
+    /// Whether a move from this column may cross the seam.
+    pub fn is_at_seam(&self, col: usize) -> bool {
+        self.wraps && (col < REACH || col + REACH >= self.cols)
+    }
+
+    /// This is [`Layout::position`] as users get it. The cell need not be on the map.
+    pub fn triple(&self, (row, col): Cell) -> (usize, usize, usize) {
+        (row / self.layer_rows(), row % self.layer_rows(), col)
+    }
+
     /// A cell's layer, its row within that, and its column.
     #[inline(always)]
     pub fn position(&self, (row, col): Cell) -> [usize; 3] {
@@ -108,16 +118,15 @@ impl Layout {
 
     /// Has an error name a cell as its place.
     pub fn blame(&self, cell: Cell, error: Error) -> Error {
-        error.in_stack(cell, self.is_stack.then_some(self.layer_rows()))
+        error
+            .at(cell)
+            .at_position(self.is_stack.then(|| self.triple(cell)))
     }
 
     /// A cell as messages write it.
-    pub fn name(&self, cell @ (row, col): Cell) -> String {
+    pub fn name(&self, cell: Cell) -> String {
         match self.is_stack {
-            true => format!(
-                "{:?}",
-                (row / self.layer_rows(), row % self.layer_rows(), col)
-            ),
+            true => format!("{:?}", self.triple(cell)),
             false => format!("{cell:?}"),
         }
     }

@@ -49,16 +49,19 @@ impl Metric {
     /// Prices each move at its length, whatever the cells cost.
     pub fn lengths(moves: Moves, [depth, height, width]: [f64; 3]) -> Result<Self> {
         let stencil = moves.stencil()?;
-        let differs = |side: f64| (height - side).abs() > TOLERANCE * height.max(side);
         let is_hex = moves.hex_layout().is_some();
-        let (width, diagonal) = match (differs(width), moves.diagonal_length()) {
+        let (width, diagonal) = match (sides_differ(width, height), moves.diagonal_length()) {
             (false, _) if is_hex => (height, height),
             (false, length) => (height, height * length.unwrap_or(std::f64::consts::SQRT_2)),
             // Unlike `hypot`, a square root rounds the same way on every platform.
             (true, None) if !is_hex => (width, (height * height + width * width).sqrt()),
             (true, _) => return Err(refusing_oblong_cells(is_hex, height, width)),
         };
-        let depth = if differs(depth) { depth } else { height };
+        let depth = if sides_differ(depth, height) {
+            depth
+        } else {
+            height
+        };
         let price = |enter| Price { leave: 0.0, enter };
         Ok(Self {
             stencil,
@@ -211,6 +214,11 @@ impl Metric {
             _ => self.diagonal,
         }
     }
+}
+
+/// Whether two sides of a cell differ by more than rounding.
+pub(crate) fn sides_differ(one: f64, other: f64) -> bool {
+    (one - other).abs() > TOLERANCE * one.max(other)
 }
 
 fn refusing_oblong_cells(is_hex: bool, height: f64, width: f64) -> Error {

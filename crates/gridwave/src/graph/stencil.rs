@@ -9,6 +9,9 @@ pub(crate) type Offset = [i8; 2];
 /// A move as `[deep, down, right]`, where `deep` counts layers.
 pub(crate) type Offset3 = [i8; 3];
 
+/// How many rows or columns a walk or a jump can cross.
+pub(crate) const REACH: usize = 2;
+
 /// The moves to a square's eight neighbours, straight ones first. Ties are broken in this order.
 pub(crate) const OFFSETS: [Offset; 8] = [
     [-1, 0],

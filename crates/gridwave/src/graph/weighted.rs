@@ -3,9 +3,6 @@
 use super::{Graph, Move, MoveKind, Offset3, SIDE, TileCell};
 use crate::Cell;
 
-/// How many columns a walk can cross.
-const REACH: usize = 2;
-
 impl Graph<'_> {
     /// The offsets of the walks that have weights. There is none under a plain metric.
     #[inline(always)]
@@ -89,8 +86,7 @@ impl Graph<'_> {
         self.links_from(tile).for_each(&mut visit);
         let layout = &self.terrain.layout;
         let (top, left) = layout.corner(tile);
-        let is_at_seam = |col: usize| layout.wraps && (col < REACH || col + REACH >= layout.cols);
-        for col in (left..layout.cols.min(left + SIDE)).filter(|&col| is_at_seam(col)) {
+        for col in (left..layout.cols.min(left + SIDE)).filter(|&col| layout.is_at_seam(col)) {
             let crosses =
                 |offset: &&Offset3| col.wrapping_add_signed(offset[2].into()) >= layout.cols;
             for &offset in self.weighted_offsets().iter().filter(crosses) {

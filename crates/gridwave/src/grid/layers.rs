@@ -70,8 +70,8 @@ impl Grid {
     }
 
     /// A cell's layer, its row within that, and its column.
-    pub fn position(&self, (row, col): Cell) -> (usize, usize, usize) {
-        (row / self.layer_rows(), row % self.layer_rows(), col)
+    pub fn position(&self, cell: Cell) -> (usize, usize, usize) {
+        self.terrain().layout.triple(cell)
     }
 
     /// The distance from one layer of voxels to the next. Until it is set, it is a cell's height.

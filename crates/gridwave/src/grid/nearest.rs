@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Grid;
 use crate::error::{LARGEST, check_range};
-use crate::graph::Layout;
+use crate::graph::{Layout, sides_differ};
 use crate::memory::push;
 use crate::{Cell, Hex, Moves, Result, TOLERANCE};
 
@@ -64,8 +64,11 @@ impl Grid {
 
 /// One side of a cell in heights, which is exactly 1 if the two are as good as equal.
 pub(super) fn in_heights(side: f64, height: f64) -> f64 {
-    let differs = (height - side).abs() > TOLERANCE * height.max(side);
-    if differs { side / height } else { 1.0 }
+    if sides_differ(side, height) {
+        side / height
+    } else {
+        1.0
+    }
 }
 
 pub(crate) fn check_snap(within: f64) -> Result<()> {

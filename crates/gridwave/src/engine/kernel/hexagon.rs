@@ -3,6 +3,7 @@
 
 use fearless_simd::{prelude::*, u16x16};
 
+use super::straight::entry_steps;
 use super::{Block, Lane, Line, Lines, Whole, edge};
 use crate::graph::{Bits, Hex, SIDE, Stencil};
 
@@ -26,11 +27,8 @@ pub(crate) fn settle_tile<S: Simd>(
     hex: Hex,
     space: &mut Space,
 ) -> u64 {
-    let [row_steps, column_steps] = &mut space.steps;
-    for at in 0..SIDE {
-        row_steps[at] = (u16::walls(simd, walls[at]) | step).to_array();
-        column_steps[at] = (u16::column_walls(simd, walls, at) | step).to_array();
-    }
+    let [row_steps, column_steps] =
+        entry_steps(simd, walls, u16::splat(simd, step), &mut space.steps);
     let (rows, sides) = block
         .split_first_chunk_mut::<SIDE>()
         .expect("a block starts with its rows");
@@ -41,9 +39,9 @@ pub(crate) fn settle_tile<S: Simd>(
     let (shifted, crossing, steps) = match hex.shifts_rows() {
         true => {
             u16::transpose(simd, columns, rows);
-            (&mut *rows, &mut *columns, [&*row_steps, &*column_steps])
+            (&mut *rows, &mut *columns, [row_steps, column_steps])
         }
-        false => (&mut *columns, &mut *rows, [&*column_steps, &*row_steps]),
+        false => (&mut *columns, &mut *rows, [column_steps, row_steps]),
     };
     let is_open = *walls == [0; SIDE];
     let sweeps = settle(simd, [shifted, crossing], steps, hex, is_open);

@@ -1,10 +1,10 @@
 //! A tile with the rim of cells around it, in one piece.
 
 use super::Lines;
-use crate::graph::{Layout, SIDE};
+use crate::graph::{Layout, REACH, SIDE};
 
-/// How far a move reaches, in rows or columns.
-pub(crate) const RIM: usize = 2;
+/// Every move from a tile ends within its rim.
+pub(crate) const RIM: usize = REACH;
 pub(crate) const WIDTH: usize = SIDE + 2 * RIM;
 
 pub(crate) type Padded<T> = [[T; WIDTH]; WIDTH];

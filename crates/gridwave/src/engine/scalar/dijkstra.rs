@@ -118,7 +118,8 @@ fn settle_some<T: TileLane>(
 ) {
     // This is the last cell to gain. In a corridor it is the next to go, and needs no heap.
     let mut latest: Option<(Cell, f64)> = None;
-    let is_simple = !rule.graph.metric.is_weighted && rule.graph.terrain.links.is_empty();
+    let has_only_plain_walks =
+        !rule.graph.metric.is_weighted && rule.graph.terrain.links.is_empty();
     for _ in 0..CELLS_PER_COUNT {
         let Some((cell, value)) = next_cell(band, rule, frontier, latest.take()) else {
             return;
@@ -151,7 +152,7 @@ fn settle_some<T: TileLane>(
                 )
             },
         );
-        if spend.is_some() || !is_simple {
+        if spend.is_some() || !has_only_plain_walks {
             relax_the_rest(band, rule, (cell, value), spend, frontier);
         }
     }

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::{Band, Rule, TileValues};
+use super::{Band, Rule};
 use crate::engine::kernel::weighted::{AnyAngle, Ground, Space};
 use crate::engine::kernel::{Lane, Padded, RIM, WIDTH, rows_of};
 use crate::graph::SIDE;
@@ -69,14 +69,12 @@ pub(super) fn visit_any_angle<S: Simd>(
 }
 
 #[inline(always)]
-fn read<'a>(ground: &mut Ground, rule: &Rule<'a, f64>, tile: usize) {
-    let times_in =
-        |fire: &'a TileValues<f64>| move |tile| rows_of(fire.block(tile).unwrap_or(f64::BLANK));
-    ground.read(
-        &rule.graph,
-        tile,
-        rule.fire.map(|(fire, rule)| (times_in(fire), rule)),
-    );
+fn read(ground: &mut Ground, rule: &Rule<f64>, tile: usize) {
+    ground.read(&rule.graph, tile);
+    if let Some((fire, fire_rule)) = rule.fire {
+        let times = |tile| rows_of(fire.block(tile).unwrap_or(f64::BLANK));
+        ground.read_fire(&rule.graph, tile, times, fire_rule);
+    }
 }
 
 /// Delivers the rim of a window to the eight tiles around one, and perhaps its `middle` too.

@@ -77,8 +77,7 @@ impl Field<'_> {
             workers.count(TILE_WORK, 1.0)?;
         }
         // The kernel sees no move across the seam.
-        let seam =
-            (0..layout.cols).filter(|&col| layout.wraps && (col < RIM || col + RIM >= layout.cols));
+        let seam = (0..layout.cols).filter(|&col| layout.is_at_seam(col));
         for cell in seam.flat_map(|col| (0..layout.rows).map(move |row| (row, col))) {
             let step = self
                 .get(cell)

@@ -4,4 +4,5 @@ mod fire;
 mod open;
 mod settle;
 
+pub(super) use settle::entry_steps;
 pub(crate) use settle::{Transposed, offers_across, settle_tile};

@@ -96,6 +96,22 @@ fn settle_burning<S: Simd>(
     )
 }
 
+/// Fills `steps` with what entering each cell adds, by row and by column.
+#[inline(always)]
+pub(in crate::engine::kernel) fn entry_steps<'a, S: Simd>(
+    simd: S,
+    walls: &Bits,
+    step: u16x16<S>,
+    steps: &'a mut [Lines<u16>; 2],
+) -> &'a [Lines<u16>; 2] {
+    let [row_steps, column_steps] = steps;
+    for at in 0..SIDE {
+        row_steps[at] = (u16::walls(simd, walls[at]) | step).to_array();
+        column_steps[at] = (u16::column_walls(simd, walls, at) | step).to_array();
+    }
+    steps
+}
+
 /// Sweeps the rows and the columns in turn until neither can improve. Returns how many sweeps ran.
 #[inline(always)]
 fn settle<S: Simd>(
@@ -107,11 +123,7 @@ fn settle<S: Simd>(
     fire: &Lines<u16>,
     rule: impl LineFireRule<S>,
 ) -> u64 {
-    let [row_steps, column_steps] = &mut transposed.steps;
-    for at in 0..SIDE {
-        row_steps[at] = (u16::walls(simd, walls[at]) | step).to_array();
-        column_steps[at] = (u16::column_walls(simd, walls, at) | step).to_array();
-    }
+    let [row_steps, column_steps] = entry_steps(simd, walls, step, &mut transposed.steps);
     let (rows, sides) = block
         .split_first_chunk_mut::<SIDE>()
         .expect("a block starts with its rows");

@@ -9,7 +9,7 @@ use fearless_simd::{f64x4, prelude::*};
 use super::Ground;
 use crate::engine::kernel::float::{block, neighbours};
 use crate::engine::kernel::window::{Padded, RIM, WIDTH, gather};
-use crate::engine::kernel::{Changes, FireRule, Lines, transpose};
+use crate::engine::kernel::{Changes, Lines, transpose};
 use crate::graph::{Graph, Metric, Price, SIDE};
 
 const QUADS: usize = WIDTH / 4;
@@ -39,7 +39,7 @@ impl AnyAngle {
         values_of: impl Fn(usize) -> &'a Lines<f64>,
     ) {
         let [upright, sideways] = &mut self.grounds;
-        upright.read(graph, tile, None::<(fn(usize) -> &'a Lines<f64>, FireRule)>);
+        upright.read(graph, tile);
         sideways.turn(simd, graph, upright);
         gather(
             &mut self.values[0],

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::{Ground, line_at};
 use crate::engine::kernel::float::load;
-use crate::engine::kernel::{FireRule, Lane, Lines, Padded};
+use crate::engine::kernel::{Lane, Lines, Padded};
 use crate::graph::{Bits, Graph, Offset3, SIDE};
 
 /// A tile with its rim, in the layer before, in its own and in the one after.
@@ -35,11 +35,7 @@ impl Downhill {
         {
             if let Some(tile) = uphill.terrain.layout.in_layer_beside(tile, deep) {
                 read(tile, &mut self.values[at]);
-                self.grounds[at].read(
-                    uphill,
-                    tile,
-                    None::<(fn(usize) -> &'static Lines<f64>, FireRule)>,
-                );
+                self.grounds[at].read(uphill, tile);
                 known[at] = true;
             }
         }

@@ -27,14 +27,9 @@ pub(crate) struct Ground {
 }
 
 impl Ground {
-    /// `fire` gives the times of any tile.
+    /// Reads all but the fire.
     #[inline(always)]
-    pub fn read<'a>(
-        &mut self,
-        graph: &Graph,
-        tile: usize,
-        fire: Option<(impl Fn(usize) -> &'a Lines<f64>, FireRule)>,
-    ) {
+    pub fn read(&mut self, graph: &Graph, tile: usize) {
         let (terrain, layout) = (graph.terrain, graph.terrain.layout);
         if let Some(costs) = graph.costs() {
             gather(&mut self.costs, layout, tile, true, |tile| {
@@ -50,10 +45,7 @@ impl Ground {
                 heights.cells.tile(tile)
             });
         }
-        self.rule = fire.map(|(times, rule)| {
-            gather(&mut self.times, layout, tile, true, times);
-            rule
-        });
+        self.rule = None;
         for (at, walls) in (SIDE - RIM..).zip(&mut self.walls) {
             let middle = tile + at / SIDE * layout.stride - layout.stride;
             let [left, own, right] = [middle - 1, middle, middle + 1]
@@ -62,6 +54,19 @@ impl Ground {
         }
         self.has_bars = self.walls != [0; WIDTH] || matches!(graph.metric.stencil, Stencil::Hex(_));
         (self.is_transposed, self.top) = (false, layout.corner(tile).0);
+    }
+
+    /// Adds a fire to what was read. `times` gives those of any tile.
+    #[inline(always)]
+    pub fn read_fire<'a>(
+        &mut self,
+        graph: &Graph,
+        tile: usize,
+        times: impl Fn(usize) -> &'a Lines<f64>,
+        rule: FireRule,
+    ) {
+        gather(&mut self.times, graph.terrain.layout, tile, true, times);
+        self.rule = Some(rule);
     }
 
     /// Becomes the transpose of an upright ground.
