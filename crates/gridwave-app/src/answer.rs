@@ -15,6 +15,8 @@ use crate::{Basemap, Progress, vectors};
 pub enum Medium {
     Png,
     Gif,
+    /// A PNG of one layer, for a page, which has the title.
+    Figure(usize),
     /// Text of at most so many columns and lines.
     Terminal((usize, usize), Colour),
 }
@@ -45,7 +47,7 @@ impl Medium {
         progress: Progress,
     ) -> Result<Vec<u8>> {
         let picture = with_given!(
-            picture.levels(&style.levels).progress(progress),
+            picture.levels(&style.levels).floors(&map.plan().floors).progress(progress),
             moves: moves,
             georef: map.georef(),
             length_unit: map.unit_of_coordinates(),
@@ -55,6 +57,7 @@ impl Medium {
         match self {
             Medium::Png => picture.png(),
             Medium::Gif => picture.gif(),
+            Medium::Figure(layer) => picture.only_layer(layer).title("").png(),
             Medium::Terminal((columns, lines), colour) => {
                 Ok(picture.terminal(columns, lines, colour)?.into_bytes())
             }
@@ -98,6 +101,14 @@ pub trait Answer: Sync {
         )
     }
 
+    /// A report, as one page of HTML.
+    fn page(&self, _style: &Style, _progress: Progress) -> Result<String> {
+        bail!(
+            Option,
+            "a page reports on an egress or an escape; choose another format"
+        )
+    }
+
     /// Writes a picture or data, whole or not at all, and never over one of the map's inputs.
     fn save(&self, path: &Path, style: &Style, progress: Progress) -> Result<()> {
         let (format, inputs) = (OutputFormat::of(path)?, self.map().inputs());
@@ -105,6 +116,7 @@ pub trait Answer: Sync {
         let bytes = match format {
             OutputFormat::Png => self.draw(Medium::Png, style, progress)?,
             OutputFormat::Gif => self.draw(Medium::Gif, style, progress)?,
+            OutputFormat::Html => self.page(style, progress)?.into_bytes(),
             OutputFormat::GeoJson => {
                 return vectors::save(self.map(), self.features(style)?, path, progress);
             }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use gridwave::{Cell, Grid};
 use gridwave_io::{
-    Format, Georef, Layer, Map, Message, OutputFormat, Result, Shape, check_output, check_raster,
+    Format, Georef, Layer, Map, Message, OutputFormat, Plan, Result, Shape, check_output,
+    check_raster,
 };
 
 use crate::{Progress, vectors};
@@ -26,6 +27,7 @@ pub struct MapFile {
     pub unit: Option<String>,
     /// The cells of each of [`MARKERS`](crate::MARKERS), for a front end that hands them out.
     pub markers: [Vec<Cell>; 3],
+    pub plan: Plan,
 }
 
 impl MapFile {
@@ -36,6 +38,7 @@ impl MapFile {
             inputs: map.inputs().to_vec(),
             unit: (map.format() == Format::Ros).then(|| "m".into()),
             markers: Default::default(),
+            plan: map.plan().clone(),
         }
     }
 }
@@ -58,6 +61,10 @@ impl Basemap {
 
     pub fn georef(&self) -> Option<&Georef> {
         self.file.as_ref()?.georef.as_ref()
+    }
+
+    pub fn plan(&self) -> &Plan {
+        self.file.as_ref().map_or(Plan::BLANK, |file| &file.plan)
     }
 
     pub fn inputs(&self) -> &[PathBuf] {

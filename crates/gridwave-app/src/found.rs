@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use gridwave::{Cell, Grid};
 use gridwave_io::{
-    Error, Input, Located, Map, Message, Place, Result, Table, bail, memory, quoted, text_of,
+    Error, Georef, Input, Located, Map, Message, Place, Result, Table, bail, memory, quoted,
+    text_of,
 };
 
 use crate::{Patches, vectors};
@@ -112,6 +113,16 @@ impl Found {
             self.blocked.entry(cell).or_insert_with(entry);
         }
     }
+}
+
+/// The cells of a text of vectors, in no groups. This is the reader's [`PickVectors`](gridwave_io::PickVectors).
+pub fn pick_vectors(
+    text: &str,
+    grid: &Grid,
+    georef: Option<&Georef>,
+) -> Result<Option<(Vec<Cell>, Vec<Message>)>> {
+    let found = vectors::find(text, grid, georef, None)?;
+    Ok(found.map(|found| (found.patches.cells, found.warnings)))
 }
 
 fn refuse_foreign(path: &Path) -> Result<()> {

@@ -39,12 +39,12 @@ impl Basemap {
         }
     }
 
-    /// Checks that lengths are metres, as slopes need them, unless nothing says what they are.
-    pub fn check_metres(&self) -> Result<()> {
+    /// Checks that lengths are metres, as some `users` need them, unless nothing says what they are.
+    pub fn check_metres(&self, users: &str) -> Result<()> {
         match self.metres_per_length().filter(|&metres| metres != 1.0) {
             Some(metres) => bail!(
                 Option,
-                "the map's lengths are in {}, but slopes need metres; reproject it with gdalwarp, or give a `cell_size` in metres, such as {}",
+                "the map's lengths are in {}, but {users} need metres; reproject it with gdalwarp, or give a `cell_size` in metres, such as {}",
                 unit_name(metres).map_or_else(|| format!("units of {metres} m"), String::from),
                 rounded(self.grid.cell_size().0 * metres)
             ),

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use gridwave::{Grid, Moves};
-use gridwave_io::{CellSize, Format, Georef, Marker, Result, Shape, Summary, bail};
+use gridwave_io::{CellSize, Format, Georef, Marker, Result, Shape, Summary, bail, escaped};
 use gridwave_picture::Picture;
 use serde::Serialize;
 
 use crate::json::Number;
+use crate::options::with_given;
 use crate::text::{counted, rounded};
 use crate::{Answer, Basemap, Locator, Medium, Progress, Style};
 
@@ -32,6 +33,7 @@ impl Answer for MapAnswer<'_> {
 
     fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
         let picture = Picture::map(&self.map.grid).clearance(self.walkable);
+        let picture = with_given!(picture, as_drawn: &self.map.plan().drawn);
         medium.render(picture, self.map(), self.moves, style, progress)
     }
 
@@ -55,6 +57,10 @@ pub struct MapReport {
     regions: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     links: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    floors: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    erased: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     extent: Option<[Number; 4]>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,8 +77,8 @@ struct ValueCount {
 }
 
 impl MapReport {
-    /// Describes a map as the walker sees it, who has so many moves.
-    pub fn of(locator: &Locator, move_count: u64) -> Result<Self> {
+    /// Describes a map as the walker sees it.
+    pub fn of(locator: &Locator) -> Result<Self> {
         let (map, grid, shape) = (&locator.map, &locator.walkable, locator.map.shape());
         let mut report = Self::outline(map.format(), shape, CellSize::of(grid), map.georef());
         let open = grid.open_count();
@@ -89,10 +95,26 @@ impl MapReport {
                 "metres on WGS 84; the cell size is the middle row's".into(),
             )
         }));
+        let names = map.plan().floors.iter().map(|floor| floor.name.clone());
+        report.floors = names.collect();
+        let names = report
+            .floors
+            .iter()
+            .map(escaped)
+            .reduce(|all, name| all + ", " + &name);
+        facts.extend(names.map(|names| ("floors", names)));
+        let erased = (map.plan().drawn.as_ref()).map(|drawn| erased(drawn, map.grid()));
+        report.erased = erased;
+        facts.extend(erased.map(|cells| {
+            (
+                "erased",
+                format!("{} drawn, but no wall", counted(cells, "cell")),
+            )
+        }));
         facts.push(("open", open.to_string()));
         facts.push(("walls", walls.to_string()));
         facts.extend(report.links.map(|count| ("links", count.to_string())));
-        let regions = regions.map(|count| format!("{count}, with {move_count} moves"));
+        let regions = regions.map(|count| format!("{count}, {}", locator.options.describe_moves()));
         let regions = regions.unwrap_or("not counted, since no moves are given".into());
         facts.push(("regions", regions));
         facts.extend(cost_range(grid).map(|range| ("costs", span(range))));
@@ -162,6 +184,14 @@ impl MapReport {
             ..MapReport::default()
         }
     }
+}
+
+/// Counts the walls of a drawing that are open on the map.
+fn erased(drawn: &Grid, grid: &Grid) -> usize {
+    let cells = (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
+    cells
+        .filter(|&cell| grid.is_open(cell) && !drawn.is_open(cell))
+        .count()
 }
 
 fn span((least, most): (f64, f64)) -> String {

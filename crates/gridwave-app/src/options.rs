@@ -8,6 +8,16 @@ use gridwave_io::{Result, Unknown, bail};
 /// The words that an option may hold, each with its meaning.
 pub type Words<T> = &'static [(&'static str, T)];
 
+pub const MOVES: Words<Moves> = &[
+    ("4", Moves::FOUR),
+    ("8", Moves::EIGHT),
+    ("16", Moves::SIXTEEN),
+    ("any", Moves::ANY),
+    ("6", Moves::SIX),
+    ("18", Moves::EIGHTEEN),
+    ("26", Moves::TWENTY_SIX),
+];
+pub const OUTSIDES: Words<Outside> = &[("edge", Outside::Edge), ("none", Outside::None)];
 pub const CORNERS: Words<Corners> = &[
     ("never", Corners::Never),
     ("one", Corners::One),
@@ -23,6 +33,22 @@ pub const HEXES: Words<Hex> = &[
 pub const TRAVELS: Words<Travel> = &[("to", Travel::To), ("from", Travel::From)];
 pub const WALKS: Words<Walk> = &[("tobler", Walk::Tobler), ("r.walk", Walk::RWalk)];
 pub const UNKNOWNS: Words<Unknown> = &[("wall", Unknown::Wall), ("open", Unknown::Open)];
+
+/// Which open cells are outside a building, and so are not counted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outside {
+    /// Those that the map's edge reaches without crossing an exit.
+    Edge,
+    None,
+}
+
+/// The word for a meaning.
+pub fn word_for<T: PartialEq>(words: Words<T>, meaning: T) -> Option<&'static str> {
+    words
+        .iter()
+        .find(|word| word.1 == meaning)
+        .map(|word| word.0)
+}
 
 /// The meaning of the word that an option holds.
 pub fn choose<T: Copy>(option: &'static str, words: Words<T>, given: &str) -> Result<T> {
@@ -64,30 +90,32 @@ macro_rules! with_options {
 
 pub(crate) use {with_given, with_options};
 
+/// The moves that a number stands for.
+pub fn counted_moves(count: u64) -> Result<Moves> {
+    match MOVES.iter().find(|(word, _)| word.parse() == Ok(count)) {
+        Some(&(_, moves)) => Ok(moves),
+        None => bail!(
+            Option,
+            "`moves` must be 4, 8, 16 or \"any\", or 6, 18 or 26 between voxels, not {count}"
+        ),
+    }
+}
+
 /// The moves that the options `moves`, `hex`, `corners` and `diagonal` describe, if any is given.
 pub fn moves(
-    count: Option<u64>,
+    kind: Option<Moves>,
     hex: Option<Hex>,
     corners: Option<Corners>,
     diagonal: Option<f64>,
 ) -> Result<Option<Moves>> {
-    let moves = match (count, hex) {
+    let moves = match (kind, hex) {
         (None, None) if corners.is_none() && diagonal.is_none() => return Ok(None),
         (None, Some(layout)) => Moves::hex(layout),
         (Some(_), Some(_)) => bail!(
             Option,
             "`hex` does not combine with `moves`, since a hexagon has its own six; leave one of them out"
         ),
-        (None | Some(4), _) => Moves::FOUR,
-        (Some(8), _) => Moves::EIGHT,
-        (Some(16), _) => Moves::SIXTEEN,
-        (Some(6), _) => Moves::SIX,
-        (Some(18), _) => Moves::EIGHTEEN,
-        (Some(26), _) => Moves::TWENTY_SIX,
-        (Some(count), _) => bail!(
-            Option,
-            "`moves` must be 4, 8 or 16, or 6, 18 or 26 between voxels, not {count}"
-        ),
+        (kind, None) => kind.unwrap_or_default(),
     };
     Ok(Some(
         with_given!(moves, corners: corners, diagonal: diagonal),
@@ -121,6 +149,15 @@ impl SearchOptions {
             );
         }
         Ok(self.moves.unwrap_or_default())
+    }
+
+    /// How the walker moves, as the end of a sentence.
+    pub fn describe_moves(&self) -> String {
+        let moves = self.moves.unwrap_or_default();
+        match moves.count() {
+            Some(count) => format!("with {count} moves"),
+            None => "at any angle".into(),
+        }
     }
 
     /// Whether the layers are voxels, and not floors.

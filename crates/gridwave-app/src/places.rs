@@ -21,6 +21,12 @@ pub struct Places {
 }
 
 impl Places {
+    /// The exits of a building, which pick the cells that a walker fits in.
+    pub fn doors(cells: Vec<Cell>) -> Self {
+        let is_mask = true;
+        Places { cells, is_mask }
+    }
+
     /// The cells to search with, for a walker with these options.
     pub fn on(mut self, grid: &Grid, options: &SearchOptions) -> Result<Vec<Cell>> {
         if self.is_mask {
@@ -124,7 +130,7 @@ impl<'a> Locator<'a> {
             lists: Vec::new(),
         };
         if locator.map.grid().has_elevation() {
-            let checked = locator.basemap().check_metres();
+            let checked = locator.basemap().check_metres("slopes");
             checked.map_err(|error| error.within(&locator.name))?;
         }
         Ok(locator)
@@ -211,6 +217,10 @@ impl<'a> Locator<'a> {
     fn any_patches(&mut self, role: Role, places: &[Place]) -> Result<Patches> {
         if places.is_empty() {
             let mut cells = self.map.marked(role.marker)?;
+            // A building's exits are doors from wall to wall, whose ends a wide walker can't reach.
+            if self.map.plan().is_building() && role.marker == Marker::Goal {
+                cells = Places::doors(cells).on(self.map.grid(), &self.options)?;
+            }
             self.snap(role, &mut cells, &HashMap::new())?;
             return Patches::of_cells(cells);
         }
@@ -226,6 +236,18 @@ impl<'a> Locator<'a> {
         Ok(self.any_patches(role, places)?.cells)
     }
 
+    /// The whole width of the exits: with the cells that the walker doesn't fit in.
+    pub fn doors(&self, places: &[Place]) -> Result<Vec<Cell>> {
+        if places.is_empty() {
+            return self.map.marked(Marker::Goal);
+        }
+        let mut patches = Patches::default();
+        for place in places {
+            patches.append(Found::of(place, &self.map, self.map.grid(), None)?.patches)?;
+        }
+        Ok(patches.cells)
+    }
+
     pub fn at_least_one(&mut self, role: Role, places: &[Place]) -> Result<Vec<Cell>> {
         Ok(self.patches(role, places)?.cells)
     }
@@ -239,6 +261,7 @@ impl<'a> Locator<'a> {
         let or_mark = match (self.map.format(), role.marker) {
             (Format::Chars, Marker::Start) => ", or mark a cell with S or J",
             (Format::Chars, Marker::Goal) => ", or mark a cell with G or E",
+            (Format::Building, Marker::Goal) => ", or list exits in the building file",
             _ => "",
         };
         let Role { noun, option, .. } = role;

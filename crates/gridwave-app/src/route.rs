@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gridwave::{Cell, Route, RouteQuery, Routes};
+use gridwave::{Cell, Moves, Route, RouteQuery, Routes};
 use gridwave_io::{Result, save_route};
 use gridwave_picture::Picture;
 use serde::Serialize;
@@ -153,6 +153,10 @@ impl RouteAnswer<'_> {
             .map()
             .unit_of_costs(&self.request.options)
             .map(|unit| format!(" {unit}"));
+        let noun = match self.request.options.moves {
+            Some(Moves::ANY) => "leg",
+            _ => "move",
+        };
         let opening = match route.complete() {
             true => format!("Route from {start:?} to {goal:?}"),
             false => format!("No route from {start:?}; the closest ends at {goal:?}"),
@@ -161,7 +165,7 @@ impl RouteAnswer<'_> {
             "{opening}: cost {}{} in {}{}",
             rounded(route.cost()),
             unit.unwrap_or_default(),
-            counted(route.cells().len() - 1, "move"),
+            counted(route.cells().len() - 1, noun),
             spending(route)
         )
     }

@@ -21,6 +21,14 @@ pub fn rounded(value: f64) -> String {
     }
 }
 
+/// A measure of a building, which has no more than two decimals to give. A small one keeps its digits.
+pub fn measured(value: f64) -> String {
+    match (value * 100.0).round() / 100.0 {
+        near if near != 0.0 && near.is_finite() => rounded(near),
+        _ => rounded(value),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::rounded;

@@ -8,6 +8,7 @@ mod error;
 mod load;
 mod options;
 mod outputs;
+mod people;
 mod progress;
 mod sketch;
 mod terminal;

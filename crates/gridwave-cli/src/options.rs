@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gridwave::{Corners, CostModel, Hex, Walk};
-use gridwave_app::options::{CORNERS, COST_MODELS, HEXES, UNKNOWNS, WALKS, Words, moves};
-use gridwave_app::{SearchOptions, Style};
+use gridwave::{Corners, CostModel, Hex, Moves, Walk};
+use gridwave_app::options::{CORNERS, COST_MODELS, HEXES, MOVES, UNKNOWNS, WALKS, moves};
+use gridwave_app::{SearchOptions, Style, pick_vectors};
 use gridwave_io::{CellSize, Format, LinkSource, OutputFormat, Place, ReadOptions, Unknown};
 
 use crate::error::{Result, bail};
@@ -14,18 +14,10 @@ use crate::values;
 
 const OUTPUT: &str = "Output";
 const READING: &str = "Reading the map";
+const DRAWING: &str = "Plans as they are drawn";
 const MOVING: &str = "Moving";
 const SLOPES: &str = "Slopes";
 const LINKING: &str = "Links";
-
-const MOVES: Words<u64> = &[
-    ("4", 4),
-    ("8", 8),
-    ("16", 16),
-    ("6", 6),
-    ("18", 18),
-    ("26", 26),
-];
 
 #[derive(Args)]
 pub struct MapOptions {
@@ -90,9 +82,21 @@ pub struct MapOptions {
     #[arg(long, value_name = "N", value_parser = values::positive_count, allow_hyphen_values = true, help_heading = READING)]
     max_cells: Option<u64>,
 
-    /// 4 straight moves, 8 with diagonals, or 16 with the knight's; 6, 18 or 26 make a stack voxels [default: 4; for scen, 8 or 26]
+    /// Strokes thinner than this, in the map's units, are no walls: door swings, labels, furniture
+    #[arg(long, value_name = "W", value_parser = values::non_negative, allow_hyphen_values = true, help_heading = DRAWING)]
+    min_wall: Option<f64>,
+
+    /// Make these cells open (repeatable)
+    #[arg(long = "open", value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true, help_heading = DRAWING)]
+    opened: Vec<Place>,
+
+    /// Make these cells walls, even where --open, a stair or an exit is (repeatable)
+    #[arg(long = "block", value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true, help_heading = DRAWING)]
+    blocked: Vec<Place>,
+
+    /// 4 straight moves, 8 with diagonals, 16 with the knight's, or any angle; 6, 18 or 26 make a stack voxels [default: 4; for egress, any; for scen, 8 or 26]
     #[arg(long, value_name = "N", value_parser = values::word(MOVES), allow_hyphen_values = true, help_heading = MOVING)]
-    moves: Option<u64>,
+    pub moves: Option<Moves>,
 
     /// Cells are hexagons: the odd or even rows (r) lie half a cell right, or those columns (q) half a cell down
     #[arg(long, value_name = "LAYOUT", value_parser = values::word(HEXES), help_heading = MOVING)]
@@ -171,6 +175,8 @@ impl MapOptions {
                 markers.extend(ends.iter().filter_map(Place::value).map(String::from));
             }
         }
+        let edited = self.opened.iter().chain(&self.blocked);
+        markers.extend(edited.filter_map(Place::value).map(String::from));
         let size = |count: u64| count.try_into().unwrap_or(usize::MAX);
         Ok(ReadOptions {
             format: self.format,
@@ -187,6 +193,10 @@ impl MapOptions {
             links,
             cost_table: self.cost_table.clone(),
             elevation: self.elevation.clone(),
+            min_wall: self.min_wall,
+            opened: self.opened.clone(),
+            blocked: self.blocked.clone(),
+            pick_vectors: Some(pick_vectors),
             heights: self.walk.is_some() && self.elevation.is_none(),
         })
     }
@@ -209,21 +219,16 @@ impl MapOptions {
             .collect()
     }
 
-    /// How many moves lead out of a cell.
-    pub fn move_count(&self) -> u64 {
-        self.moves.or(self.hex.map(|_| 6)).unwrap_or(4)
-    }
-
     pub fn search(&self) -> Result<SearchOptions> {
         self.search_or(None)
     }
 
-    /// The same, for a command that has a default number of moves.
-    pub fn search_or(&self, default_moves: Option<u64>) -> Result<SearchOptions> {
-        let count = self.moves.or(default_moves.filter(|_| self.hex.is_none()));
+    /// The same, for a command that has default moves of its own.
+    pub fn search_or(&self, default_moves: Option<Moves>) -> Result<SearchOptions> {
+        let kind = self.moves.or(default_moves.filter(|_| self.hex.is_none()));
         let diagonal_flag =
             (self.diagonal.map(|_| "--diagonal")).or(self.corners.map(|_| "--corners"));
-        if let (None | Some(4), None, Some(flag)) = (count, self.hex, diagonal_flag) {
+        if let (None | Some(Moves::FOUR), None, Some(flag)) = (kind, self.hex, diagonal_flag) {
             bail!("{flag} is about diagonal moves; add --moves 8, or leave it out");
         }
         match (&self.elevation, self.walk, self.max_slope) {
@@ -236,7 +241,7 @@ impl MapOptions {
             _ => {}
         }
         Ok(SearchOptions {
-            moves: moves(count, self.hex, self.corners, self.diagonal)?,
+            moves: moves(kind, self.hex, self.corners, self.diagonal)?,
             cost_model: self.cost_model,
             walk: self.walk,
             max_slope: self.max_slope,

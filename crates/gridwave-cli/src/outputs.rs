@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gridwave_app::{Answer, Basemap, Style, Warn};
-use gridwave_io::OutputFormat::{self, Asc, Csv, GeoJson, GeoTiff, Gif, Npy, Png, Txt};
+use gridwave_io::OutputFormat::{self, Asc, Csv, GeoJson, GeoTiff, Gif, Html, Npy, Png, Txt};
 
 use crate::error::{Result, bail};
 use crate::load::guarded;
@@ -17,6 +17,8 @@ pub const ARRAYS: Formats = &[Npy];
 pub const RASTERS: Formats = &[Npy, Csv, Txt, Asc, GeoTiff];
 pub const RASTERS_AND_PICTURES: Formats = &[Npy, Csv, Txt, Asc, GeoTiff, Png, Gif];
 pub const FIELDS: Formats = &[Npy, Csv, Txt, Asc, GeoTiff, GeoJson, Png, Gif];
+pub const ESCAPES: Formats = &[Npy, Csv, Txt, Asc, GeoTiff, Png, Gif, Html];
+pub const CHECKS: Formats = &[Npy, Csv, Txt, Asc, GeoTiff, GeoJson, Png, Gif, Html];
 pub const ROUTES: Formats = &[Npy, Csv, Txt, GeoJson, Png, Gif];
 pub const TABLES: Formats = &[Npy, Csv];
 pub const PICTURES: Formats = &[Png, Gif];
@@ -76,7 +78,7 @@ impl Outputs {
             );
         }
         let format = OutputFormat::of(path)?;
-        let outlines = format == GeoJson && formats == FIELDS;
+        let outlines = format == GeoJson && formats != ROUTES;
         if outlines && self.style.levels.is_empty() {
             bail!(
                 "{flag} {shown}: a field is written as the polygons within its levels; add --levels A,B,..."
@@ -139,5 +141,6 @@ fn extension(format: OutputFormat) -> &'static str {
         GeoJson => ".geojson",
         Png => ".png",
         Gif => ".gif",
+        Html => ".html",
     }
 }

@@ -5,6 +5,7 @@ use std::io::Write;
 use anstyle::{AnsiColor, Style};
 use gridwave::{Cell, Grid, Moves, Route};
 use gridwave_app::{Locator, SearchOptions};
+use gridwave_io::line_cells;
 
 use crate::error::{Result, filled};
 use crate::terminal::{Out, Screen};
@@ -99,6 +100,13 @@ impl<'a> Sketch<'a> {
             return self;
         };
         self.mark(Highlight::Route, route.cells());
+        if self.locator.options.moves == Some(Moves::ANY) {
+            let legs = route.cells().windows(2).enumerate();
+            for (_, leg) in legs.filter(|(step, _)| !route.links().contains(step)) {
+                let cells = Vec::from_iter(line_cells(leg[0], leg[1]));
+                self.mark(Highlight::Route, &cells);
+            }
+        }
         for &step in route.links() {
             self.mark(Highlight::Link, &route.cells()[step..=step + 1]);
         }

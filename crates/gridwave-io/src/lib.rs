@@ -1,4 +1,4 @@
-//! Opens map files for [`gridwave`]: text, CSV, `.npy`, Moving AI, images, ROS, Esri ASCII and GeoTIFF.
+//! Opens map files for [`gridwave`]: text, CSV, `.npy`, Moving AI, images, ROS, Esri ASCII, GeoTIFF and buildings.
 //!
 //! ```
 //! use gridwave::Distance;
@@ -18,11 +18,14 @@
 //! What these pages show is stable. Items hidden from them are internal: they serve gridwave's own
 //! front ends, and may change in any release.
 
+mod building;
 mod cell_list;
 mod characters;
 mod classes;
 mod crs;
+mod edits;
 mod error;
+mod figures;
 mod georef;
 mod heights;
 mod input;
@@ -35,6 +38,7 @@ pub mod memory;
 mod message;
 mod options;
 mod place;
+mod plan;
 #[doc(hidden)]
 pub mod progress;
 mod raster;
@@ -55,6 +59,8 @@ pub use options::{Format, Marker, ReadOptions, Unknown};
 #[doc(hidden)]
 pub use {
     classes::Classes,
+    edits::PickVectors,
+    figures::{Figure, line_cells},
     heights::{read_elevation, set_elevation},
     input::{Input, read_file, read_stdin},
     inspect::{Inspection, Summary, inspect},
@@ -64,6 +70,7 @@ pub use {
     memory::DEFAULT_MAX_CELLS,
     message::{counted, escaped, quoted},
     place::{Place, Source},
+    plan::{Floor, Plan},
     raster::{Raster, read_raster},
     scenario::{Scenario, read_scenarios},
     shape::{CellSize, Position, Shape},

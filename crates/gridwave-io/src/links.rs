@@ -7,7 +7,7 @@ use gridwave::{Cell, Link};
 use crate::error::{bail, counted};
 use crate::read::link_table;
 use crate::text::Lines;
-use crate::{Input, Map, Place, Result, decode_text};
+use crate::{Input, Map, Place, ReadOptions, Result, decode_text};
 
 /// Where a map gets links from.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +26,7 @@ pub enum LinkSource {
 }
 
 impl Map {
-    pub(crate) fn add_links(&mut self, source: &LinkSource) -> Result<()> {
+    pub(crate) fn add_links(&mut self, source: &LinkSource, options: &ReadOptions) -> Result<()> {
         match source {
             LinkSource::Table(path) => self.add_link_table(Input::Path(path)),
             LinkSource::Between {
@@ -35,7 +35,9 @@ impl Map {
                 one_way,
             } => {
                 let option = if *one_way { "one_way" } else { "link" };
-                self.add_link(ends, *cost, *one_way).map_err(|error| {
+                let added = self.link_between(ends, *cost, options);
+                let added = added.and_then(|link| Ok(self.grid.link(link.one_way(*one_way))?));
+                added.map_err(|error| {
                     let typed = format_args!("`{option}` {from} {to} {cost}");
                     error.within(typed).naming(option)
                 })
@@ -58,21 +60,27 @@ impl Map {
         Ok(())
     }
 
-    fn add_link(&mut self, [from, to]: &[Place; 2], cost: f64, one_way: bool) -> Result<()> {
-        let link = Link::new(self.link_end(from)?, self.link_end(to)?, cost);
-        Ok(self.grid.link(link.one_way(one_way))?)
+    pub(crate) fn link_between(
+        &mut self,
+        [from, to]: &[Place; 2],
+        cost: f64,
+        options: &ReadOptions,
+    ) -> Result<Link> {
+        Ok(Link::new(
+            self.link_end(from, options)?,
+            self.link_end(to, options)?,
+            cost,
+        ))
     }
 
-    fn link_end(&mut self, place: &Place) -> Result<Cell> {
-        let found = self.resolve(place)?;
-        self.content.inputs.extend(found.inputs);
-        self.content.warnings.extend(found.warnings);
-        match found.cells[..] {
+    fn link_end(&mut self, place: &Place, options: &ReadOptions) -> Result<Cell> {
+        let cells = self.pick(place, options)?;
+        match cells[..] {
             [cell] => Ok(cell),
             _ => bail!(
                 Place,
                 "{place} names {}, but an end of a link is one; write it as {}",
-                counted(found.cells.len(), "cell"),
+                counted(cells.len(), "cell"),
                 self.shape().form()
             ),
         }

@@ -22,7 +22,7 @@ pub struct Located {
     pub lines: Vec<usize>,
     /// The value of each cell, if they come from a raster and those were asked for.
     pub values: Vec<f64>,
-    /// Whether the place picks only open cells, as `border` and a raster do. Others may name walls.
+    /// Whether the place picks only open cells, as `border`, a line, a box and a raster do. Others may name walls.
     pub is_mask: bool,
     /// Every file that was read for it.
     pub inputs: Vec<PathBuf>,
@@ -50,6 +50,7 @@ impl Map {
         let cells = match place {
             Place::Cell(position) => vec![self.shape().cell(*position)?],
             Place::Xy(x, y) => vec![self.cell_of(*x, *y)?],
+            Place::Figure(figure, ends) => figure.cells(*ends, self.shape())?,
             Place::Value(value) => self.cells_holding(value)?,
             Place::File(path) => {
                 let input = Input::Path(path);
@@ -63,9 +64,16 @@ impl Map {
                 "every cell on the map's border is a wall; name another place"
             );
         }
+        let is_mask = matches!(place, Place::Border | Place::Figure(..));
+        if is_mask && !cells.iter().any(|&cell| self.grid().is_open(cell)) {
+            bail!(
+                Place,
+                "all of its cells are walls; move it, or make them open first"
+            );
+        }
         Ok(Located {
             cells,
-            is_mask: *place == Place::Border,
+            is_mask,
             ..Located::default()
         })
     }
@@ -82,15 +90,15 @@ impl Map {
     }
 
     fn cells_holding(&self, value: &str) -> Result<Vec<Cell>> {
-        let cells = match (&self.content.values, single(value), parse_number(value)) {
-            (Values::Characters(characters), Some(c), _) => {
-                memory::collect(characters.positions(c).map(|index| self.cell_at(index)))?
+        let mut cells = Vec::new();
+        for sheet in self.content.sheets() {
+            let mut add = |index| memory::push(&mut cells, sheet.cell(index));
+            match (&sheet.content.values, single(value), parse_number(value)) {
+                (Values::Characters(all), Some(c), _) => all.positions(c).try_for_each(&mut add)?,
+                (Values::Numbers(all), _, Some(n)) => all.positions(n).try_for_each(&mut add)?,
+                _ => {}
             }
-            (Values::Numbers(samples), _, Some(number)) => {
-                memory::collect(samples.positions(number).map(|index| self.cell_at(index)))?
-            }
-            _ => Vec::new(),
-        };
+        }
         if cells.is_empty() {
             bail!(
                 Place,

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use gridwave::{Cell, Grid};
 
+use crate::building::{Building, Entry};
 use crate::heights::{check_unit, read_elevation, set_elevation};
 use crate::read::{Content, Purpose, Request, Values};
 use crate::terrain::{build_grid, plain_numbers};
 use crate::{
-    CellSize, Error, Format, Georef, Input, Marker, Message, ReadOptions, Result, Shape, Unknown,
-    message,
+    CellSize, Error, Format, Georef, Input, Marker, Message, Place, Plan, ReadOptions, Result,
+    Shape, Unknown, message,
 };
 
 /// A grid, with what its file said besides: its values, its coordinates and any warnings.
@@ -17,6 +18,9 @@ use crate::{
 pub struct Map {
     pub(crate) grid: Grid,
     pub(crate) content: Content,
+    pub(crate) plan: Plan,
+    /// The cells of the exits that a building file lists.
+    pub(crate) exits: Vec<Cell>,
 }
 
 /// Opens a map file in any supported format. The [crate's page](crate) has an example.
@@ -56,22 +60,28 @@ fn mercator_warning(georef: &Georef) -> Option<Message> {
     (most > 1.01).then(|| message!("the raster is in Web Mercator or its like, whose lengths are {times} times the ground's here; reproject it with gdalwarp, or give a `cell_size`"))
 }
 
-/// A cell's size: the options', else the file's, else 1. A raster's layers are as deep as its cells are high.
-pub(crate) fn cell_size(content: &Content, options: &ReadOptions) -> CellSize {
+/// A cell's size, if the options give one or the file does. A raster's layers are as deep as its cells are high.
+fn known_cell_size(content: &Content, options: &ReadOptions) -> Option<CellSize> {
     let own = content.georef.as_ref().map(Georef::cell_size);
-    options.cell_size.unwrap_or(match (own, content.layers) {
-        (None, _) => CellSize::Side(1.0),
-        (Some((height, width)), None) => CellSize::Flat(height, width),
-        (Some((height, width)), Some(_)) => CellSize::Deep(height, height, width),
-    })
+    let own = own.map(|(height, width)| match content.layers {
+        None => CellSize::Flat(height, width),
+        Some(_) => CellSize::Deep(height, height, width),
+    });
+    (options.cell_size.or(own)).or_else(|| content.building()?.size_of_cells())
+}
+
+pub(crate) fn cell_size(content: &Content, options: &ReadOptions) -> CellSize {
+    known_cell_size(content, options).unwrap_or(CellSize::Side(1.0))
 }
 
 /// Warnings of options that belong to other formats.
 fn idle_options(format: Format, options: &ReadOptions) -> impl Iterator<Item = Message> {
-    let threshold = (options.threshold.is_some() && format != Format::Image).then(|| {
+    // A building's floors may be of any format.
+    let is_not = |wanted| format != wanted && format != Format::Building;
+    let threshold = (options.threshold.is_some() && is_not(Format::Image)).then(|| {
         message!("`threshold` is for images, and has no effect on a map read as {format}")
     });
-    let unknown = (options.unknown == Unknown::Open && format != Format::Ros).then(|| {
+    let unknown = (options.unknown == Unknown::Open && is_not(Format::Ros)).then(|| {
         message!("`unknown` is for ROS maps, and has no effect on a map read as {format}")
     });
     threshold.into_iter().chain(unknown)
@@ -129,11 +139,69 @@ impl Map {
             content.warnings.extend(warnings);
             content.inputs.extend(inputs);
         }
-        let mut map = Map { grid, content };
-        for source in &options.links {
-            map.add_links(source)?;
+        let building = content.building();
+        let is_image =
+            content.format == Format::Image || building.is_some_and(Building::has_images);
+        let plan = Plan {
+            floors: building.map(Building::outlines).unwrap_or_default(),
+            lacks_scale: is_image && known_cell_size(&content, options).is_none(),
+            ..Plan::default()
+        };
+        let exits = Vec::new();
+        let mut map = Map {
+            grid,
+            content,
+            plan,
+            exits,
+        };
+        map.finish(input, options).map(|()| map)
+    }
+
+    /// Does what the options and a building file ask. Blocks come last, so that one may shut a stair or an exit.
+    fn finish(&mut self, input: Input, options: &ReadOptions) -> Result<()> {
+        let none = Building::default();
+        let building = self.content.building().unwrap_or(&none);
+        let (stairs, min_wall) = (
+            building.stairs.clone(),
+            options.min_wall.or(building.min_wall),
+        );
+        let [opened, exits, blocked] =
+            [&building.opened, &building.exits, &building.blocked].map(Vec::clone);
+        let set_open = |map: &mut Map, listed: &[Entry<Place>], typed: &[Place], open| {
+            let option = if open { "open" } else { "block" };
+            for entry in listed {
+                let done = map.set_open(&entry.value, open, options);
+                done.map_err(|error| entry.blame(error).in_file(input))?;
+            }
+            typed.iter().try_for_each(|place| {
+                let done = map.set_open(place, open, options);
+                done.map_err(|error| {
+                    error
+                        .within(format_args!("`{option}` {place}"))
+                        .naming(option)
+                })
+            })
+        };
+        min_wall.map_or(Ok(()), |width| self.drop_thin_walls(width))?;
+        set_open(self, &opened, &options.opened, true)?;
+        for stair in &stairs {
+            let added = self.add_stair(&stair.value, options);
+            added.map_err(|error| stair.blame(error).in_file(input))?;
         }
-        Ok(map)
+        for exit in &exits {
+            let added = self.add_exit(&exit.value, options);
+            added.map_err(|error| exit.blame(error).in_file(input))?;
+        }
+        for source in &options.links {
+            self.add_links(source, options)?;
+        }
+        set_open(self, &blocked, &options.blocked, false)
+    }
+
+    /// Its floors, and what was done to its drawing.
+    #[doc(hidden)]
+    pub fn plan(&self) -> &Plan {
+        &self.plan
     }
 
     /// The sides of the grid, as users see them.
@@ -174,44 +242,45 @@ impl Map {
     }
 
     /// The character that a cell was drawn with, on a character or Moving AI map.
-    pub fn char_at(&self, (row, col): Cell) -> Option<char> {
-        match &self.content.values {
-            Values::Characters(characters)
-                if row < self.content.rows && col < self.content.cols =>
-            {
-                Some(characters.character(characters.codes()[row * self.content.cols + col]))
-            }
+    pub fn char_at(&self, cell: Cell) -> Option<char> {
+        match self.content.holder(cell)? {
+            (Values::Characters(all), index) => Some(all.character(all.codes()[index])),
             _ => None,
         }
     }
 
     /// The number that a cell held in the file, with NaN for no-data, on a map that isn't characters.
-    pub fn number_at(&self, (row, col): Cell) -> Option<f64> {
-        match &self.content.values {
-            Values::Numbers(samples) if row < self.content.rows && col < self.content.cols => {
-                Some(samples.get(row * self.content.cols + col))
-            }
+    pub fn number_at(&self, cell: Cell) -> Option<f64> {
+        match self.content.holder(cell)? {
+            (Values::Numbers(samples), index) => Some(samples.get(index)),
             _ => None,
         }
     }
 
-    /// The open cells of a character map that hold a marker, in row order.
+    /// The open cells of a character map that hold a marker, in row order. If a building file lists
+    /// exits, those are its goals, in their own order.
     ///
     /// # Errors
     ///
     /// It fails only if there is no memory for the list.
     pub fn marked(&self, marker: Marker) -> Result<Vec<Cell>> {
-        let (Values::Characters(characters), Format::Chars) =
-            (&self.content.values, self.content.format)
-        else {
-            return Ok(Vec::new());
-        };
-        let indices = marker
-            .letters()
-            .chars()
-            .flat_map(|letter| characters.positions(letter));
-        let cells = indices.map(|index| self.cell_at(index));
-        let mut cells = crate::memory::collect(cells.filter(|&cell| self.grid.is_open(cell)))?;
+        let is_open = |&cell: &Cell| self.grid.is_open(cell);
+        if marker == Marker::Goal && !self.exits.is_empty() {
+            return crate::memory::collect(self.exits.iter().copied().filter(is_open));
+        }
+        let mut cells = Vec::new();
+        for sheet in self.content.sheets() {
+            if let (Values::Characters(all), Format::Chars) =
+                (&sheet.content.values, sheet.content.format)
+            {
+                let indices = marker
+                    .letters()
+                    .chars()
+                    .flat_map(|letter| all.positions(letter));
+                let mut marked = indices.map(|index| sheet.cell(index)).filter(is_open);
+                marked.try_for_each(|cell| crate::memory::push(&mut cells, cell))?;
+            }
+        }
         cells.sort_unstable();
         Ok(cells)
     }

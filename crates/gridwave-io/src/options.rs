@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::error::{bail, error, quoted};
-use crate::{CellSize, Error, LinkSource, Result};
+use crate::{CellSize, Error, LinkSource, PickVectors, Place, Result};
 
 /// A format that maps are read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,20 +31,23 @@ pub enum Format {
     GeoTiff,
     /// A Moving AI voxel map.
     Voxels,
+    /// A YAML file of floors, stairs and exits.
+    Building,
 }
 
 impl Format {
-    const ALL: [Format; 10] = {
+    const ALL: [Format; 11] = {
         use Format::*;
         [
-            Chars, Numbers, Digits, Npy, MovingAi, Image, Ros, Asc, GeoTiff, Voxels,
+            Chars, Numbers, Digits, Npy, MovingAi, Image, Ros, Asc, GeoTiff, Voxels, Building,
         ]
     };
 
     /// The names that users type.
     #[doc(hidden)]
-    pub const NAMES: [&str; 10] = [
+    pub const NAMES: [&str; 11] = [
         "chars", "numbers", "digits", "npy", "movingai", "image", "ros", "asc", "geotiff", "3dmap",
+        "building",
     ];
 
     /// The name that users type.
@@ -164,6 +167,14 @@ pub struct ReadOptions {
     pub elevation: Option<PathBuf>,
     #[doc(hidden)]
     pub heights: bool,
+    #[doc(hidden)]
+    pub min_wall: Option<f64>,
+    #[doc(hidden)]
+    pub opened: Vec<Place>,
+    #[doc(hidden)]
+    pub blocked: Vec<Place>,
+    #[doc(hidden)]
+    pub pick_vectors: Option<PickVectors>,
     /// Values that the caller uses as places, which therefore draw no warning.
     #[doc(hidden)]
     pub markers: Vec<String>,
@@ -245,6 +256,12 @@ impl ReadOptions {
     /// Reads numbers as heights in metres, which makes a plain map with an elevation.
     pub fn heights(mut self, heights: bool) -> Self {
         self.heights = heights;
+        self
+    }
+
+    /// Leaves out the walls that are thinner than this, as [`Grid::with_min_wall`](gridwave::Grid::with_min_wall) does.
+    pub fn min_wall(mut self, width: f64) -> Self {
+        self.min_wall = Some(width);
         self
     }
 

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use crate::characters::single;
 use crate::error::{bail, escaped, quoted};
 use crate::text::{parse_count, parse_number};
-use crate::{Error, Position, Result};
+use crate::{Error, Figure, Position, Result};
 
 /// A way to name cells. [`Map::resolve`](crate::Map::resolve) finds them.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +16,8 @@ pub enum Place {
     Cell(Position),
     /// `xy:X,Y`, in the map's own coordinates.
     Xy(f64, f64),
+    /// `line:A:B` or `box:A:B`, between two cells.
+    Figure(Figure, [Position; 2]),
     /// `border`: the open cells on the map's edge.
     Border,
     /// `@FILE`: a list of cells, or a mask.
@@ -46,6 +48,22 @@ fn finite(text: &str) -> Option<f64> {
     parse_number(text.trim()).filter(|number| number.is_finite())
 }
 
+/// What follows a word and a colon at the start of a text.
+fn after<'a>(word: &str, text: &'a str) -> Option<&'a str> {
+    let (first, rest) = text.split_once(':')?;
+    first.eq_ignore_ascii_case(word).then_some(rest)
+}
+
+fn position(text: &str) -> Option<Position> {
+    // Brackets are allowed, since messages and JSON print cells in them.
+    let bare = text
+        .trim()
+        .trim_start_matches(['(', '['])
+        .trim_end_matches([')', ']']);
+    let counts = bare.splitn(4, ',').map(|part| parse_count(part.trim()));
+    Position::new(&counts.collect::<Option<Vec<_>>>()?)
+}
+
 impl FromStr for Place {
     type Err = Error;
 
@@ -59,14 +77,25 @@ impl FromStr for Place {
         if text.eq_ignore_ascii_case("border") {
             return Ok(Place::Border);
         }
-        if text
-            .get(..3)
-            .is_some_and(|prefix| prefix.eq_ignore_ascii_case("xy:"))
-        {
-            return match text[3..]
-                .split_once(',')
-                .map(|(x, y)| (finite(x), finite(y)))
+        for figure in Figure::ALL {
+            let Some(ends) = after(figure.name(), text) else {
+                continue;
+            };
+            return match ends
+                .split_once(':')
+                .map(|(a, b)| (position(a), position(b)))
             {
+                Some((Some(a), Some(b))) => Ok(Place::Figure(figure, [a, b])),
+                _ => bail!(
+                    Place,
+                    "{} is not a {name}; write {name}:A:B with two cells, as in {name}:40,10:40,28",
+                    quoted(text),
+                    name = figure.name()
+                ),
+            };
+        }
+        if let Some(point) = after("xy", text) {
+            return match point.split_once(',').map(|(x, y)| (finite(x), finite(y))) {
                 Some((Some(x), Some(y))) => Ok(Place::Xy(x, y)),
                 _ => bail!(
                     Place,
@@ -75,26 +104,16 @@ impl FromStr for Place {
                 ),
             };
         }
-        // Brackets are allowed, since messages and JSON print cells in them.
-        let bare = text
-            .trim()
-            .trim_start_matches(['(', '['])
-            .trim_end_matches([')', ']']);
-        let counts = bare.splitn(4, ',').map(|part| parse_count(part.trim()));
-        match counts
-            .collect::<Option<Vec<_>>>()
-            .as_deref()
-            .and_then(Position::new)
-        {
+        match position(text) {
             Some(position) => Ok(Place::Cell(position)),
-            None if bare.contains(',') => bail!(
+            None if text.contains(',') => bail!(
                 Place,
                 "{} is not a cell; write ROW,COL with whole numbers from 0, LAYER,ROW,COL on a stack, or xy:X,Y for map coordinates",
                 quoted(text)
             ),
             None => bail!(
                 Place,
-                "{} is not a place; write ROW,COL, xy:X,Y, border, @FILE, or one value that the map holds",
+                "{} is not a place; write ROW,COL, xy:X,Y, line:A:B, box:A:B, border, @FILE, or one value that the map holds",
                 quoted(text)
             ),
         }
@@ -106,6 +125,7 @@ impl fmt::Display for Place {
         match self {
             Place::Cell(position) => position.fmt(f),
             Place::Xy(x, y) => write!(f, "xy:{x},{y}"),
+            Place::Figure(figure, [a, b]) => write!(f, "{}:{a}:{b}", figure.name()),
             Place::Border => f.write_str("border"),
             Place::File(path) => write!(f, "@{}", escaped(path.display())),
             Place::Value(value) => f.write_str(&escaped(value)),
@@ -113,12 +133,12 @@ impl fmt::Display for Place {
     }
 }
 
-/// A source of a distance field: `PLACE`, or `PLACE=START`.
+/// A source of a distance field, or a fire: `PLACE`, or `PLACE=START`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
     /// Where the source is.
     pub place: Place,
-    /// The value that the field starts with there.
+    /// The value that the field starts with there, or the time at which the fire does.
     pub start: f64,
 }
 
@@ -140,7 +160,7 @@ impl FromStr for Source {
             }
             Some((_, start, None)) => bail!(
                 Place,
-                "the start value in {} must be a finite number, not {}",
+                "the number after = in {} must be a finite number, not {}",
                 quoted(text),
                 quoted(start)
             ),

@@ -166,9 +166,12 @@ impl Scenario {
         })
     }
 
-    /// The number of moves that the published length is for.
-    pub fn moves(&self) -> u64 {
-        if self.start.len() == 3 { 26 } else { 8 }
+    /// The moves that the published length is for.
+    pub fn moves(&self) -> gridwave::Moves {
+        match self.start.len() {
+            3 => gridwave::Moves::TWENTY_SIX,
+            _ => gridwave::Moves::EIGHT,
+        }
     }
 
     /// The published length, or nothing if the scenario has no route.

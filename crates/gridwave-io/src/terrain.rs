@@ -31,11 +31,20 @@ pub(crate) fn build_grid(content: &mut Content, options: &ReadOptions) -> Result
         plain_numbers(content, "walk")?;
     }
     let shape = content.shape();
-    let grid = match &options.cost_table {
-        Some(table) => class_grid(content, options, Input::Path(table)),
-        None => flat_grid(content, options),
-    };
-    let mut grid = grid.map_err(|error| error.in_shape(shape))?;
+    let mut grid = match (&mut content.values, &options.cost_table) {
+        (Values::Building(building), _) => {
+            let grid = building.stack((shape.rows, shape.cols), options)?;
+            for floor in building.floors.iter_mut().map(|floor| &mut floor.value) {
+                let named = |warning: Message| warning.within(Input::Path(&floor.path).name());
+                (content.warnings).extend(floor.content.warnings.drain(..).map(named));
+                content.inputs.append(&mut floor.content.inputs);
+            }
+            Ok(grid)
+        }
+        (_, Some(table)) => class_grid(content, options, Input::Path(table)),
+        (_, None) => flat_grid(content, options),
+    }
+    .map_err(|error| error.in_shape(shape))?;
     shape.cut(&mut grid)?;
     Ok(grid)
 }
@@ -108,9 +117,14 @@ fn flat_grid(content: &mut Content, options: &ReadOptions) -> Result<Grid> {
             options,
             &mut content.warnings,
         )?,
+        (Values::Building(_), _) => unreachable!("a building's grid is stacked from its floors'"),
     };
+    plain_grid(rows, cols, &terrain)
+}
+
+pub(crate) fn plain_grid(rows: usize, cols: usize, terrain: &[Terrain]) -> Result<Grid> {
     debug_assert_eq!(terrain.len(), rows * cols);
-    let bytes: &[u8] = bytemuck::cast_slice(&terrain);
+    let bytes: &[u8] = bytemuck::cast_slice(terrain);
     let mut grid = Grid::from_bytes(rows, cols, bytes)?;
     let mut solid = memchr::memchr_iter(Terrain::Solid as u8, bytes).peekable();
     // A batch shares the checks of an edit, and a small one takes little memory.

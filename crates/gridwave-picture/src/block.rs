@@ -23,6 +23,10 @@ pub enum Ground {
 /// What may lie over the ground.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cover {
+    /// The paper around a building.
+    Outside,
+    /// Open, but drawn as a wall.
+    Erased,
     /// Open, but too near a wall for the agent.
     Margin,
     Solid,
@@ -31,18 +35,27 @@ pub enum Cover {
 
 impl Cover {
     /// From the bottom up.
-    pub const ALL: [Self; 3] = [Self::Margin, Self::Solid, Self::Wall];
+    pub const ALL: [Self; COVERS] = [
+        Self::Outside,
+        Self::Erased,
+        Self::Margin,
+        Self::Solid,
+        Self::Wall,
+    ];
 
     pub fn colour(self) -> Rgb {
-        [palette::MARGIN, palette::SOLID, palette::WALL][self as usize]
+        use palette::*;
+        [PAPER, ERASED, MARGIN, SOLID, WALL][self as usize]
     }
 }
+
+const COVERS: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Block {
     pub ground: Ground,
     /// For each cover, its share (0 to 255) of the cells that no higher cover hides.
-    pub covers: [u8; 3],
+    pub covers: [u8; COVERS],
     /// How the ground faces the light, if the map has heights.
     pub shade: Option<i8>,
 }
@@ -56,7 +69,7 @@ impl Block {
     }
 
     pub fn is_hatched(&self) -> bool {
-        self.ground == Ground::CutOff && self.covers == [0; 3]
+        self.ground == Ground::CutOff && self.covers == [0; COVERS]
     }
 
     /// Whether this is a wall that a wave has entered.
@@ -66,7 +79,7 @@ impl Block {
 
     /// The ground alone.
     pub fn bare(self) -> Self {
-        let covers = [0; 3];
+        let covers = [0; COVERS];
         Self { covers, ..self }
     }
 }
@@ -74,7 +87,7 @@ impl Block {
 /// How many cells of each kind the whole map has, and the range of their values.
 #[derive(Default)]
 pub struct Census {
-    pub covers: [usize; 3],
+    pub covers: [usize; COVERS],
     pub past_limit: usize,
     pub cut_off: usize,
     pub never_burns: usize,
@@ -115,7 +128,7 @@ impl Census {
 #[derive(Clone, Default)]
 pub struct Tally {
     bare: usize,
-    covers: [usize; 3],
+    covers: [usize; COVERS],
     past_limit: bool,
     cut_off: bool,
     never_burns: bool,

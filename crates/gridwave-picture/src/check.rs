@@ -39,10 +39,10 @@ impl Picture<'_> {
                 "cannot draw {count} values on a map of {rows} × {cols}: give one for each cell"
             );
         }
-        if self
-            .walkable
-            .is_some_and(|seen| (seen.rows(), seen.cols()) != (rows, cols))
-        {
+        let mut others = [self.walkable, self.inside, self.drawn]
+            .into_iter()
+            .flatten();
+        if others.any(|other| (other.rows(), other.cols()) != (rows, cols)) {
             bail!(
                 Option,
                 "cannot draw the clearance of another map: it must be {rows} × {cols}"

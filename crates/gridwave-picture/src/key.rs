@@ -1,13 +1,15 @@
 //! The symbols that a picture uses, and their meanings.
 
-use super::Subject;
 use super::block::Cover;
+use super::canvas::one_line;
 use super::ground::SPOTTED_CELL;
 use super::marks::Mark;
+use super::numbers::number;
 use super::palette::{self, Rgb};
 use super::places::{Group, Places};
 use super::scene::Scene;
 use super::trail::{Leg, Step};
+use super::{Picture, Subject};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Symbol {
@@ -53,6 +55,7 @@ pub fn entries(scene: &Scene, places: &Places) -> Vec<(Symbol, String)> {
         (Cover::Wall, "wall"),
         (Cover::Solid, "solid or no data"),
         (Cover::Margin, "too near a wall"),
+        (Cover::Erased, "drawn, but no wall"),
     ];
     let covers = covers.map(|(cover, label)| {
         (
@@ -65,9 +68,27 @@ pub fn entries(scene: &Scene, places: &Places) -> Vec<(Symbol, String)> {
         .into_iter()
         .chain(marks(scene, places))
         .chain(covers);
-    all.filter(|&(_, count, _)| count > 0)
-        .map(|(symbol, count, label)| (symbol, label.replace("{}", &count.to_string())))
-        .collect()
+    let worded = |(symbol, count, label): Entry| match symbol {
+        Symbol::Mark(Mark::Fire | Mark::Hazard) => (symbol, one_line(scene.picture.hazard, 24)),
+        _ => (symbol, label.replace("{}", &count.to_string())),
+    };
+    let entries = all.filter(|&(_, count, _)| count > 0).map(worded);
+    over_limit(scene).into_iter().chain(entries).collect()
+}
+
+/// The bands that a user chose have colours of their own.
+fn over_limit(scene: &Scene) -> Option<(Symbol, String)> {
+    let Picture {
+        limit,
+        levels,
+        unit,
+        ..
+    } = *scene.picture;
+    let (limit, (_, high)) = limit
+        .zip(scene.census.range)
+        .filter(|_| levels.is_empty())?;
+    let label = format!("over {} {}", number(limit), one_line(unit, 40));
+    (high > limit).then_some((Symbol::Trapped, label))
 }
 
 /// A symbol, how often it occurs, and its meaning, in which `{}` stands for that count.
@@ -107,6 +128,7 @@ fn grounds(scene: &Scene) -> Vec<Entry> {
             (Symbol::PastLimit, census.past_limit, "past the limit"),
             (Symbol::CutOff, census.cut_off, "sealed off"),
         ],
+        _ if scene.picture.is_egress => vec![(Symbol::CutOff, census.cut_off, "sealed")],
         _ => vec![(Symbol::CutOff, census.cut_off, "unreached")],
     }
 }
@@ -114,7 +136,11 @@ fn grounds(scene: &Scene) -> Vec<Entry> {
 fn marks(scene: &Scene, places: &Places) -> Vec<Entry> {
     let mark = |group: Group| {
         let shown = group.spots(&scene.panels).take(1).count();
-        (Symbol::Mark(group.mark), shown, group.mark.name())
+        let name = match group.mark {
+            Mark::Start if scene.picture.is_egress => "farthest point",
+            mark => mark.name(),
+        };
+        (Symbol::Mark(group.mark), shown, name)
     };
     let mut entries: Vec<_> = places.groups().map(mark).collect();
     entries.reverse();
@@ -123,7 +149,14 @@ fn marks(scene: &Scene, places: &Places) -> Vec<Entry> {
         (Leg::Jump, "jump"),
         (Leg::Link, "link taken"),
     ] {
-        let count = places.steps().filter(|step| step.leg == leg).count();
+        let is_shown = |step: &Step| {
+            let is_in_figure = |cell| scene.panels.find(step.stage, cell).is_some();
+            scene.picture.only_layer.is_none() || (is_in_figure(step.from) && is_in_figure(step.to))
+        };
+        let count = places
+            .steps()
+            .filter(|step| step.leg == leg && is_shown(step))
+            .count();
         entries.push((Symbol::Route(leg), count, label));
     }
     let shadow = usize::from(has_shadow(places));

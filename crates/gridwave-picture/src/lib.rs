@@ -11,6 +11,7 @@ mod block;
 mod canvas;
 mod check;
 mod encode;
+mod exits;
 mod figure;
 mod ground;
 mod hexagons;
@@ -38,12 +39,15 @@ mod world;
 
 use gridwave::{Cell, Field, Grid, Moves, Route, Slack, Values};
 use gridwave_io::progress::{Progress, UNWATCHED, poll};
-use gridwave_io::{Georef, Result};
+use gridwave_io::{Floor, Georef, Result};
 
 pub use check::check_levels;
 use figure::Figure;
 pub use terminal::Colour;
 use timeline::Timeline;
+
+/// What a hazard is called until it is named.
+pub const FIRE: &str = "fire";
 
 /// What a picture shows, and what is marked on it. Nothing is checked or drawn until
 /// [`png`](Self::png), [`gif`](Self::gif) or [`terminal`](Self::terminal) is called.
@@ -54,6 +58,13 @@ pub struct Picture<'a> {
     moves: Moves,
     georef: Option<&'a Georef>,
     walkable: Option<&'a Grid>,
+    inside: Option<&'a Grid>,
+    drawn: Option<&'a Grid>,
+    floors: &'a [Floor],
+    only_layer: Option<usize>,
+    is_egress: bool,
+    limit: Option<f64>,
+    hazard: &'a str,
     verdicts: Option<&'a Slack>,
     reachable: Option<&'a Field<'a>>,
     progress: Progress<'a>,
@@ -108,6 +119,13 @@ impl<'a> Picture<'a> {
             moves: Moves::FOUR,
             georef: None,
             walkable: None,
+            inside: None,
+            drawn: None,
+            floors: &[],
+            only_layer: None,
+            is_egress: false,
+            limit: None,
+            hazard: FIRE,
             verdicts: None,
             reachable: None,
             progress: UNWATCHED,
@@ -134,6 +152,15 @@ impl<'a> Picture<'a> {
         Self {
             subject,
             ..Self::map(grid)
+        }
+    }
+
+    /// The distances to a plan's exits, with those over a `limit` set apart. Its route starts in the farthest cell.
+    pub fn egress(grid: &'a Grid, values: Values<'a>, limit: Option<f64>) -> Self {
+        Self {
+            is_egress: true,
+            limit,
+            ..Self::field(grid, values)
         }
     }
 
@@ -246,7 +273,7 @@ impl<'a> Picture<'a> {
         Self { goals, ..self }
     }
 
-    /// Marks the exits. The default is the last cell of the walker's route.
+    /// Marks the exits, once for all cells that touch. The default is the last cell of the walker's route.
     pub fn exits(self, exits: &'a [Cell]) -> Self {
         Self { exits, ..self }
     }
@@ -262,6 +289,34 @@ impl<'a> Picture<'a> {
             walkable: Some(seen),
             ..self
         }
+    }
+
+    /// Leaves blank the open cells that are walls in `inside`.
+    pub fn inside(self, inside: &'a Grid) -> Self {
+        let inside = Some(inside);
+        Self { inside, ..self }
+    }
+
+    /// Tints the open cells that are walls in `drawn`, the map before its thin strokes went.
+    pub fn as_drawn(self, drawn: &'a Grid) -> Self {
+        let drawn = Some(drawn);
+        Self { drawn, ..self }
+    }
+
+    /// Names the layers, and leaves their padding blank.
+    pub fn floors(self, floors: &'a [Floor]) -> Self {
+        Self { floors, ..self }
+    }
+
+    /// Shows one layer alone, on the scale of them all, with its exits numbered for a table.
+    pub fn only_layer(self, layer: usize) -> Self {
+        let only_layer = Some(layer);
+        Self { only_layer, ..self }
+    }
+
+    /// Names what spreads, if it is no fire.
+    pub fn hazard(self, hazard: &'a str) -> Self {
+        Self { hazard, ..self }
     }
 
     /// Takes who is safe from the library's own verdicts. Without them a slack within

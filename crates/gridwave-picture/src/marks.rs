@@ -10,6 +10,8 @@ use super::palette::{self, Rgb};
 pub enum Mark {
     Source,
     Fire,
+    /// Where smoke, water or anything else but fire starts.
+    Hazard,
     Exit,
     Goal,
     Broken,
@@ -27,6 +29,7 @@ impl Mark {
         match self {
             Self::Source => "source",
             Self::Fire => "fire",
+            Self::Hazard => "hazard",
             Self::Exit => "exit",
             Self::Goal => "goal",
             Self::Broken => "broken wall",
@@ -42,7 +45,7 @@ impl Mark {
     pub fn colour(self) -> Rgb {
         match self {
             Self::Source | Self::Broken => palette::BREACH,
-            Self::Fire => palette::FLAME,
+            Self::Fire | Self::Hazard => palette::FLAME,
             Self::Exit => palette::EXIT,
             Self::Goal => palette::GOAL,
             Self::Start | Self::Walker | Self::Up | Self::Down => palette::ROUTE,
@@ -55,6 +58,10 @@ impl Mark {
         let place = Transform::from_scale(radius, radius).post_translate(x, y);
         let (body, rim) = match self {
             Self::Fire => (flame(1.0), palette::PAPER),
+            Self::Hazard => (
+                polygon([(0.0, -1.1), (1.1, 0.85), (-1.1, 0.85)]),
+                palette::PAPER,
+            ),
             Self::Goal => (star(), palette::INK),
             Self::Exit | Self::Broken => (
                 polygon([(-0.8, -0.8), (0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)]),
@@ -83,6 +90,10 @@ impl Mark {
                 palette::FIRE_FRONT,
                 place.pre_translate(0.0, 0.4),
             ),
+            Self::Hazard => {
+                let sign = strokes(&[[(0.0, -0.4), (0.0, 0.15)], [(0.0, 0.52), (0.0, 0.55)]]);
+                canvas.stroke(&sign, palette::PAPER, 0.22, None, place);
+            }
             Self::Start => canvas.fill_path(&disc(0.45), palette::PAPER, place),
             Self::Exit => {
                 let arrow = strokes(&[

@@ -11,6 +11,7 @@ pub const FLOOR: Rgb = [247, 246, 242];
 pub const WALL: Rgb = [38, 43, 54];
 pub const SOLID: Rgb = [132, 139, 152];
 pub const MARGIN: Rgb = [226, 208, 222];
+pub const ERASED: Rgb = [232, 96, 32];
 pub const CUT_OFF: Rgb = [228, 230, 234];
 pub const PAST_LIMIT: Rgb = [250, 190, 160];
 pub const HATCH: Rgb = [184, 189, 198];

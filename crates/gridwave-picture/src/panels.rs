@@ -5,6 +5,7 @@ use std::ops::Range;
 use gridwave::{Cell, Grid};
 use gridwave_io::counted;
 
+use super::canvas::one_line;
 use super::{Picture, Subject};
 
 /// Up to this many panels, none is left out.
@@ -25,7 +26,9 @@ impl<'a> Panels<'a> {
         let room = room.clamp(1, MOST_PANELS);
         let stages = sample(0..picture.stages(), room, []);
         let (grid, room) = (picture.grid, room / stages.len());
-        let layers = if grid.layers() <= room {
+        let layers = if let Some(layer) = picture.only_layer {
+            vec![layer]
+        } else if grid.layers() <= room {
             (0..grid.layers()).collect()
         } else {
             sample(busy_layers(picture), room, notable_layers(picture))
@@ -70,7 +73,10 @@ impl<'a> Panels<'a> {
     }
 
     fn heading(&self, stage: usize, layer: usize) -> String {
-        let layer = (self.picture.grid.is_stack()).then(|| format!("layer {layer}"));
+        let layer = match self.picture.floors.get(layer) {
+            Some(floor) => Some(format!("{} (layer {layer})", one_line(&floor.name, 24))),
+            None => (self.picture.grid.is_stack()).then(|| format!("layer {layer}")),
+        };
         let stage = match self.picture.subject {
             Subject::Wave(wave) if wave.stages.len() > 1 => {
                 Some(counted(stage, if wave.jumps { "jump" } else { "break" }))
@@ -98,7 +104,8 @@ impl<'a> Panels<'a> {
             1 => "layers",
             _ => "panels",
         };
-        (self.count() < all).then(|| format!("{} of {all} {noun}", self.count()))
+        (self.count() < all && self.picture.only_layer.is_none())
+            .then(|| format!("{} of {all} {noun}", self.count()))
     }
 }
 

@@ -8,7 +8,7 @@ use super::marks::Mark;
 use super::panels::Panels;
 use super::timeline::{Moment, Walker};
 use super::trail::{self, Leg, Step};
-use super::{Picture, Subject};
+use super::{FIRE, Picture, Subject};
 
 /// The cells that have one mark.
 pub struct Group<'a> {
@@ -121,10 +121,14 @@ impl<'a> Places<'a> {
             cells,
             stages,
         });
+        let hazard = match self.picture.hazard {
+            FIRE => Mark::Fire,
+            _ => Mark::Hazard,
+        };
         let below = [
             (Mark::Link, &self.badges.unlettered[..]),
             (Mark::Source, sources),
-            (Mark::Fire, fires),
+            (hazard, fires),
         ];
         let above = [
             (Mark::Exit, exits),

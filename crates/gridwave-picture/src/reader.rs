@@ -29,7 +29,15 @@ impl<'a> Reader<'a> {
     pub fn cell(&self, stage: usize, cell: Cell) -> (Ground, Option<Cover>) {
         let (grid, subject) = (self.picture.grid, &self.picture.subject);
         let index = cell.0 * grid.cols() + cell.1;
-        if !grid.is_open(cell) {
+        if self.is_outside(cell) {
+            // A fire still spreads there.
+            return match subject {
+                Subject::Escape { fire_times } if fire_times[index].is_finite() => {
+                    (Ground::Value(fire_times[index]), None)
+                }
+                _ => (Ground::Floor, Some(Cover::Outside)),
+            };
+        } else if !grid.is_open(cell) {
             let cover = if grid.is_solid(cell) {
                 Cover::Solid
             } else {
@@ -41,6 +49,9 @@ impl<'a> Reader<'a> {
             };
             let entered = ground.filter(|ground| matches!(ground, Ground::Value(_)));
             return (entered.unwrap_or(Ground::Floor), Some(cover));
+        }
+        if (self.picture.drawn).is_some_and(|drawn| !drawn.is_open(cell)) {
+            return (Ground::Floor, Some(Cover::Erased));
         }
         let margin = (self.picture.walkable)
             .is_some_and(|seen| !seen.is_open(cell))
@@ -61,7 +72,9 @@ impl<'a> Reader<'a> {
                 UNREACHED => self.unreached(cell),
                 steps => Ground::Value(steps.into()),
             },
-            Subject::Field(Values::Float(values)) => finite_or(values[index], self.unreached(cell)),
+            Subject::Field(Values::Float(values)) => {
+                finite_or(self.held_to_limit(values[index]), self.unreached(cell))
+            }
             Subject::Wave(wave) => wave_ground(wave, stage, index),
             Subject::Areas { labels, .. } => match labels[index] {
                 ..0 => self.unreached(cell),
@@ -76,6 +89,30 @@ impl<'a> Reader<'a> {
             },
         };
         (ground, margin)
+    }
+
+    /// Whether a cell is the paper around a building, or the padding of a small floor.
+    fn is_outside(&self, cell: Cell) -> bool {
+        let Picture {
+            grid,
+            inside,
+            floors,
+            ..
+        } = *self.picture;
+        if grid.is_open(cell) || floors.is_empty() {
+            return inside.is_some_and(|inside| grid.is_open(cell) && !inside.is_open(cell));
+        }
+        let (layer, row, col) = grid.position(cell);
+        (floors.get(layer)).is_some_and(|floor| row >= floor.rows || col >= floor.cols)
+    }
+
+    /// A distance within rounding of the limit is not over it, as in the check.
+    fn held_to_limit(&self, value: f64) -> f64 {
+        let limit = self
+            .picture
+            .limit
+            .filter(|limit| value <= limit * (1.0 + 1e-9));
+        limit.map_or(value, |limit| value.min(limit))
     }
 
     fn unreached(&self, cell: Cell) -> Ground {

@@ -123,6 +123,30 @@ impl Scale {
         Self::two_sided(below.chain(above[1..].iter().copied()).collect())
     }
 
+    /// Blue from 0 up to a limit, which is an edge, and orange from there to `high`.
+    pub fn against_limit(limit: f64, high: f64, whole: bool, most: usize) -> Self {
+        let mut edges = round_edges(0.0, high, whole, (most * 2 / 3).max(3));
+        // An edge just beside the limit would make a band too thin to see.
+        let (near, last) = (edges[1] / 3.0, edges[edges.len() - 1]);
+        let stays = |edge: f64| match edge {
+            0.0 => limit > 0.0,
+            _ if edge > limit => high > limit && (edge == last || edge - limit > near),
+            _ => limit - edge > near,
+        };
+        edges.retain(|&edge| stays(edge));
+        let within = edges.partition_point(|&edge| edge < limit);
+        edges.insert(within, limit);
+        if edges.len() == 1 {
+            edges.push(last);
+        }
+        let over = palette::TRAPPED.colours(edges.len() - 1 - within);
+        Self {
+            colours: palette::SAFE.colours(within).chain(over).collect(),
+            edges,
+            closed_above: true,
+        }
+    }
+
     fn two_sided(edges: Vec<f64>) -> Self {
         let trapped = edges.partition_point(|&edge| edge < 0.0);
         let mut colours: Vec<Rgb> = palette::TRAPPED.colours(trapped).collect();

@@ -5,6 +5,7 @@ use gridwave_io::{Result, memory};
 
 use super::block::{Block, Census, Cover, Ground, Tally};
 use super::canvas::one_line;
+use super::exits::Doors;
 use super::links::Badges;
 use super::palette::{self, Rgb, mix};
 use super::panels::Panels;
@@ -37,6 +38,7 @@ pub struct Scene<'a> {
     pub panels: Panels<'a>,
     pub view: View,
     pub badges: Badges,
+    pub doors: Doors,
     pub census: Census,
     /// This is `None` if no cell has a value.
     pub scale: Option<Scale>,
@@ -62,6 +64,7 @@ impl<'a> Scene<'a> {
             panels,
             view,
             badges: Badges::new(picture.grid, overlap)?,
+            doors: Doors::new(picture)?,
             census: Census::default(),
             scale: None,
             whole: true,
@@ -84,12 +87,15 @@ impl<'a> Scene<'a> {
         Ok(scene)
     }
 
-    /// The key counts everyone's fate, so a slack is read even where it has no panel.
+    /// The key counts everyone's fate, so a slack is read even where it has no panel. The figure
+    /// of one layer counts only that, and takes just the range of its scale from the others.
     fn read_layer(&mut self, stage: usize, layer: usize) -> Result<()> {
         let View { x, y, .. } = self.view;
         let top = layer * y.cells;
         let is_shown = self.panels.find(stage, (top, 0)).is_some();
-        if !is_shown && !matches!(self.picture.subject, Subject::Slack { .. }) {
+        if !is_shown && self.picture.only_layer.is_some() {
+            return self.widen_range(stage, top);
+        } else if !is_shown && !matches!(self.picture.subject, Subject::Slack { .. }) {
             return Ok(());
         }
         let averaged = matches!(self.picture.subject, Subject::Map);
@@ -110,6 +116,21 @@ impl<'a> Scene<'a> {
                 (self.blocks).extend(tallies.iter().map(|tally| tally.finish(averaged)));
             }
         }
+        Ok(())
+    }
+
+    fn widen_range(&mut self, stage: usize, top: usize) -> Result<()> {
+        let (range, grid) = (self.census.range, self.picture.grid);
+        let mut others = Census {
+            range,
+            ..Census::default()
+        };
+        for row in top..top + grid.layer_rows() {
+            poll(self.picture.progress, 0.0)?;
+            (0..grid.cols())
+                .for_each(|col| others.add(self.reader.cell(stage, (row, col)).0, None));
+        }
+        self.census.range = others.range;
         Ok(())
     }
 
@@ -148,6 +169,10 @@ impl<'a> Scene<'a> {
             }
             (Subject::Slack { .. }, levels, _) => Scale::chosen_around_zero(levels),
             (_, levels @ [_, ..], _) => Scale::chosen(levels, low, ramp),
+            _ if self.picture.is_egress => match self.picture.limit {
+                Some(limit) => Scale::against_limit(limit, high, whole, bands),
+                None => Scale::linear(low, high, whole, bands, ramp),
+            },
             (Subject::Escape { .. }, ..) => {
                 Scale::linear(low.min(0.0), end.max(0.0), whole, bands, ramp)
             }
@@ -233,7 +258,7 @@ impl<'a> Scene<'a> {
                 0 => colour,
                 255 => cover.colour(),
                 // Walls count for more than their area, or thin ones would fade from a shrunk map.
-                share if cover == Cover::Wall => mix(
+                share if matches!(cover, Cover::Wall | Cover::Erased) => mix(
                     colour,
                     cover.colour(),
                     (u16::from(share) * 255).isqrt() as u8,
@@ -247,6 +272,7 @@ impl<'a> Scene<'a> {
     /// What the scale measures.
     pub fn caption(&self) -> String {
         let Picture { grid, unit, .. } = *self.picture;
+        let arrives = format!("Time the {} arrives", self.picture.hazard);
         let name = match self.picture.subject {
             _ if !self.picture.quantity.is_empty() => self.picture.quantity,
             // The unit of a route's cost is not that of a cell's.
@@ -254,7 +280,8 @@ impl<'a> Scene<'a> {
             Subject::Map => COST,
             Subject::Slack { delay: 0.0, .. } => "Slack",
             Subject::Slack { .. } => "Slack minus delay",
-            Subject::Escape { .. } => "Time the fire arrives",
+            Subject::Escape { .. } => &arrives,
+            _ if self.picture.is_egress => "Way to the nearest exit",
             _ if UNITS_OF_TIME
                 .iter()
                 .any(|time| time.eq_ignore_ascii_case(unit)) =>

@@ -104,9 +104,14 @@ impl Error {
 
     /// `complaint` continues a sentence that begins with the option's name.
     pub(crate) fn in_option(option: &'static str, complaint: impl fmt::Display) -> Self {
-        let mut error = Self::new(ErrorKind::Option, "").naming(option, format!(" {complaint}"));
-        error.0.option = Some(option);
-        error
+        let error = Self::new(ErrorKind::Option, "").naming(option, format!(" {complaint}"));
+        error.about(option)
+    }
+
+    /// Records the option at fault.
+    pub(crate) fn about(mut self, option: &'static str) -> Self {
+        self.0.option = Some(option);
+        self
     }
 
     /// Continues the message with an option's name, and then with `text`.

@@ -6,6 +6,8 @@
 //! | What is the shortest route if K walls may be broken? | [`RouteQuery`], [`Routes`] | [`Route`] |
 //! | Can someone get out ahead of a fire, and how long may they wait? | [`Escape`] | [`Outcome`], [`Slack`] |
 //!
+//! [`Egress`] asks the first of a building: how far its exits are, and how long they take to clear.
+//!
 //! ```
 //! use gridwave::{Distance, Escape, Grid, RouteQuery};
 //!
@@ -50,9 +52,10 @@ pub use error::{Error, ErrorKind, Result};
 pub use graph::{Corners, CostModel, Hex, Link, Moves, Travel, Walk};
 pub use grid::{Edit, Grid};
 pub use query::distance::{Distance, Field, Reach, Value, Values};
+pub use query::egress::{Egress, EgressCheck, Exit, ExitLoad, Room};
 pub use query::escape::{Escape, Outcome, Slack};
 pub use query::route::{RouteQuery, Routes};
-pub use query::{Corridor, Matrix, Route};
+pub use query::{Corridor, Headcount, Matrix, People, Route};
 
 /// A cell as `(row, col)`, counted from 0 at the top left.
 pub type Cell = (usize, usize);

@@ -159,11 +159,12 @@ impl Args {
         outputs.claim_all("--nearest", &self.nearest, RASTERS_AND_PICTURES)?;
         if let Some(path) = &self.directions {
             // A knight's move has no compass code, and nor has one between voxels.
-            let formats = if options.joins_layers() || self.options.move_count() == 16 {
-                ARRAYS
-            } else {
-                RASTERS
-            };
+            let formats =
+                if options.joins_layers() || self.options.moves == Some(gridwave::Moves::SIXTEEN) {
+                    ARRAYS
+                } else {
+                    RASTERS
+                };
             outputs.claim("--directions", path, formats)?;
         }
         Ok(outputs)

@@ -3,14 +3,15 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use gridwave::Outcome;
-use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, Locator, Role, SearchOptions};
-use gridwave_io::{OutputFormat, Place};
+use gridwave::{Cell, Outcome};
+use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, Locator, Role, SearchOptions, Warn};
+use gridwave_io::{OutputFormat, Place, Source, memory};
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
 use crate::options::{MapOptions, Snap};
-use crate::outputs::{Outputs, RASTERS_AND_PICTURES};
+use crate::outputs::{ESCAPES, Outputs};
+use crate::people::Occupants;
 use crate::progress::ProgressBar;
 use crate::sketch::{Highlight, Sketch};
 use crate::terminal::{self, Out, Screen};
@@ -21,13 +22,15 @@ Examples:
   gridwave escape floor.txt
   gridwave escape floor.txt --fire-speed 0.5 --delay 10 -o escape.gif
   gridwave escape plan.png --fire 40,60 --exit @doors.txt --everyone -o slack.png
+  gridwave escape building.yaml --fire 0,40,60=30 --hazard smoke --everyone --people 300 -o report.html
   gridwave escape valley.asc --from xy:5200,880 --arrival flood.asc --speed 1.2 --safest
 
 The walker must be in each cell strictly before the fire. A cell's slack is how long one
 may wait there and still get out. The model has no crowding and certifies no building.
 
--o writes every cell's slack as .npy .csv .txt .asc or .tif, draws it as .png, or animates
-the escape as .gif. The status is 1 if there is no escape, and always 0 with --everyone.";
+-o writes every cell's slack as .npy .csv .txt .asc or .tif, draws it as .png, animates the
+escape as .gif, or writes a report as .html. The status is 1 if there is no escape, and always 0
+with --everyone. The outside of a building file, or around a number of --people, is not counted.";
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{EXAMPLES}\n\n{PLACES}"))]
@@ -39,11 +42,11 @@ pub struct Args {
     #[arg(long, value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true)]
     from: Option<Place>,
 
-    /// Where a fire starts, at time 0 (repeatable) [default: F]
-    #[arg(long = "fire", value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true)]
-    fires: Vec<Place>,
+    /// Where a fire starts, at time 0 or at the TIME given (repeatable) [default: F]
+    #[arg(long = "fire", value_name = "PLACE[=TIME]", value_parser = values::parsed::<Source>, allow_hyphen_values = true)]
+    fires: Vec<Source>,
 
-    /// A way out (repeatable) [default: G and E, or else a step off the map]
+    /// A way out (repeatable) [default: the building's exits, G and E, or else a step off the map]
     #[arg(long = "exit", value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true)]
     exits: Vec<Place>,
 
@@ -58,6 +61,14 @@ pub struct Args {
     /// A raster of the times when fire, smoke or flood arrives; the earlier time counts
     #[arg(long, value_name = "FILE")]
     arrival: Option<PathBuf>,
+
+    /// The hazard is known only up to this time, so every cell counts as reached by then
+    #[arg(long, value_name = "T", value_parser = values::non_negative, allow_hyphen_values = true)]
+    until: Option<f64>,
+
+    /// What verdicts and pictures call the hazard, such as smoke or water [default: fire]
+    #[arg(long, value_name = "NAME")]
+    hazard: Option<String>,
 
     /// When the walker leaves [default: 0]
     #[arg(long, value_name = "T", value_parser = values::non_negative, allow_hyphen_values = true)]
@@ -79,6 +90,9 @@ pub struct Args {
     #[arg(long)]
     everyone: bool,
 
+    #[command(flatten)]
+    occupants: Occupants,
+
     /// In data files, write an infinite slack as V or -V, so that GIS statistics work
     #[arg(long, value_name = "V", value_parser = values::positive, allow_hyphen_values = true)]
     infinity: Option<f64>,
@@ -96,13 +110,17 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let bar = ProgressBar::default();
     let markers = [
         Role::START.values(&args.from),
-        Role::FIRE.values(&args.fires),
+        Role::FIRE.values(args.fires.iter().map(|fire| &fire.place)),
         Role::EXIT.values(&args.exits),
     ];
     let reading = args.options.reading(&args.solids, markers.concat())?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
     locator.breaks_walls = args.breaks > Some(0);
-    let request = args.request(&mut locator, options)?;
+    let mut request = args.request(&mut locator, options)?;
+    let leak = request.find_inside(args.occupants.outside, || locator.doors(&args.exits));
+    if let Some(leak) = leak.map_err(|error| locator.explain(error))? {
+        bar.warn(&leak);
+    }
     outputs.check_against(&request.map)?;
 
     bar.stage("Searching");
@@ -116,7 +134,9 @@ pub fn run(args: &Args) -> Result<Verdict> {
         Some(_) => query.run().map(|outcome| (Some(outcome), None)),
     };
     let (outcome, slack) = found.map_err(|error| locator.explain(error))?;
+    let headcount = slack.as_ref().map(|slack| request.headcount(slack));
     let answer = EscapeAnswer {
+        headcount: headcount.transpose()?.flatten(),
         request: &request,
         outcome: outcome.as_ref(),
         slack: slack.as_ref(),
@@ -141,23 +161,31 @@ impl Args {
         if self.infinity.is_some() && self.options.outputs.iter().all(is_picture) {
             bail!("--infinity is for data files; add one, such as -o slack.tif, or leave it out");
         }
-        Outputs::plan(&self.options, RASTERS_AND_PICTURES, &self.map)
+        if self.occupants.has_people() && !self.everyone {
+            bail!("--people are counted by --everyone; add that, or leave it out");
+        }
+        Outputs::plan(&self.options, ESCAPES, &self.map)
     }
 
     fn request(&self, locator: &mut Locator, options: SearchOptions) -> Result<EscapeRequest> {
         // Under --everyone there is no walker, unless --from asks about one too.
         let has_walker = !self.everyone || self.from.is_some();
+        let start = has_walker.then(|| locator.start(self.from.as_ref()));
+        let (start, (fires, fire_times)) = (start.transpose()?, self.fires(locator)?);
         Ok(EscapeRequest {
-            start: has_walker
-                .then(|| locator.start(self.from.as_ref()))
-                .transpose()?,
-            fires: locator.any(Role::FIRE, &self.fires)?,
+            start,
+            fires,
+            fire_times,
             exits: Some(locator.any(Role::EXIT, &self.exits)?).filter(|exits| !exits.is_empty()),
             arrival: match &self.arrival {
                 Some(path) => Some(locator.raster("arrival", path)?),
                 None => None,
             },
+            people: self.occupants.population(locator)?,
             map: locator.basemap(),
+            hazard: self.hazard.clone(),
+            until: self.until,
+            inside: None,
             options,
             speed: self.speed,
             fire_speed: self.fire_speed,
@@ -165,6 +193,22 @@ impl Args {
             safest: self.safest,
             breaks: self.breaks,
         })
+    }
+
+    /// The cells of the fires, and when each starts, if any does so at a time other than 0.
+    fn fires(&self, locator: &mut Locator) -> Result<(Vec<Cell>, Option<Vec<f64>>)> {
+        if self.fires.iter().all(|fire| fire.start == 0.0) {
+            let places: Vec<_> = self.fires.iter().map(|fire| fire.place.clone()).collect();
+            return Ok((locator.any(Role::FIRE, &places)?, None));
+        }
+        let (mut cells, mut times) = (Vec::new(), Vec::new());
+        for fire in &self.fires {
+            for cell in locator.locate(Role::FIRE, &fire.place)?.cells {
+                memory::push(&mut cells, cell)?;
+                memory::push(&mut times, fire.start)?;
+            }
+        }
+        Ok((cells, Some(times)))
     }
 
     /// Solving the slack together with the walker is quicker than one after the other.

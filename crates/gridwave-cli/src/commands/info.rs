@@ -18,11 +18,11 @@ const EXAMPLES: &str = "\
 Examples:
   gridwave info depot.yaml
   gridwave info depot.yaml --clearance 0.4 --moves 8 --json
-  gridwave info plan.png --threshold 0.8 -o walls.png
+  gridwave info plan.png --threshold 0.8 --cell-size 0.05 --min-wall 0.12 -o walls.png
   gridwave info depot.yaml --wall-distance room.tif --region-labels parts.npy
 
 For numbers that could be read in two ways, it lists the values.
--o draws the map as it was read, as .png or .gif.";
+-o draws the map as it was read, as .png or .gif, and tints the strokes that went.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -58,7 +58,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     outputs.check_against(map)?;
 
     bar.stage("Counting regions");
-    let report = MapReport::of(&locator, args.options.move_count())?;
+    let report = MapReport::of(&locator)?;
     let moves = options.moves;
     let answer = MapAnswer {
         map,

@@ -2,6 +2,7 @@
 
 mod completions;
 mod distance;
+mod egress;
 mod escape;
 mod info;
 mod judge;
@@ -16,17 +17,20 @@ use crate::error::Result;
 const EXAMPLES: &str = "\
 Examples:
   gridwave escape floor.txt                          Can S get out ahead of the fires F?
+  gridwave egress building.yaml --max-travel 45      Is any point too far from an exit?
   gridwave route maze.txt --breaks 2                 From S to G, through two walls at most
   gridwave distance cost.tif --to 4,5 -o field.tif   The cost from every cell to one
   gridwave judge 4179 < input.txt                    A contest problem's answer
 
-Exit status: 0 answered; 1 no route, no escape, or a scenario that disagrees; 2 bad input or usage.";
+Exit status: 0 answered; 1 no route, no escape, a failed check, or a scenario that disagrees; 2 bad input or usage.";
 
 /// Ends the help of each command that takes places.
 const PLACES: &str = "\
 A PLACE is one of:
   ROW,COL   a cell, counted from 0 at the top left; on a stack, LAYER,ROW,COL
   xy:X,Y    a point in the map's own coordinates
+  line:A:B  the open cells along a line between two cells, as in line:40,10:40,28
+  box:A:B   the open cells in a box between two cells
   border    every open cell on the map's edge
   @FILE     GeoJSON, CSV of x,y or lon,lat, lines of ROW,COL, or the cells of a raster that are not 0
   VALUE     every cell that holds this character or number, such as G or 2";
@@ -49,6 +53,8 @@ enum Command {
     Matrix(matrix::Args),
     /// The way out ahead of a fire, and how long one may wait
     Escape(escape::Args),
+    /// Check a building: its longest way to an exit, and how long its people take to leave
+    Egress(egress::Args),
     /// Answer a contest problem, or find an input that breaks your solution
     Judge(judge::Args),
     /// Check the route lengths of a Moving AI scenario file
@@ -63,7 +69,7 @@ enum Command {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
     Yes,
-    /// No route, no escape, or a scenario that disagrees.
+    /// No route, no escape, a failed check, or a scenario that disagrees.
     No,
 }
 
@@ -80,6 +86,7 @@ impl Cli {
             Command::Route(args) => route::run(args),
             Command::Matrix(args) => matrix::run(args),
             Command::Escape(args) => escape::run(args),
+            Command::Egress(args) => egress::run(args),
             Command::Judge(args) => judge::run(args),
             Command::Scen(args) => scen::run(args),
             Command::Info(args) => info::run(args),

@@ -2,7 +2,7 @@
 
 use super::fields::{FieldCounts, words};
 use super::preamble::Legend;
-use super::{Purpose, Request, asc, bitmap, chars, movingai, npy, ros, tiff, voxels};
+use super::{Purpose, Request, asc, bitmap, building, chars, movingai, npy, ros, tiff, voxels};
 use crate::error::{bail, quoted};
 use crate::input::extension;
 use crate::text::{Line, Lines, Text, parse_number};
@@ -66,7 +66,13 @@ pub fn text_format(lines: &Lines, request: &Request) -> Result<Format> {
         return Ok(format);
     }
     let extension = request.input.path().map(extension).unwrap_or_default();
-    if !matches!(extension.as_str(), "yaml" | "yml") {
+    let is_yaml = matches!(extension.as_str(), "yaml" | "yml");
+    let mut head = lines
+        .clone()
+        .take(if is_yaml { usize::MAX } else { SAMPLE });
+    if head.any(|line| building::marks_building(&line, is_yaml)) {
+        return Ok(Format::Building);
+    } else if !is_yaml {
         refuse_markup(lines)?;
     }
     refuse_lookalikes(lines)?;

@@ -2,6 +2,7 @@
 
 mod asc;
 mod bitmap;
+mod building;
 mod chars;
 mod detect;
 mod digits;
@@ -26,6 +27,9 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use asc::INFINITY as ASC_INFINITY;
 
+use gridwave::Cell;
+
+use crate::building::Building;
 use crate::characters::Characters;
 use crate::error::{bail, counted, error};
 use crate::input::head_of_large_file;
@@ -58,6 +62,23 @@ pub(crate) struct Content {
 pub(crate) enum Values {
     Characters(Characters),
     Numbers(Samples),
+    Building(Box<Building>),
+}
+
+/// A file's own cells, and the row of the map at which they start.
+pub(crate) struct Sheet<'a> {
+    top: usize,
+    pub content: &'a Content,
+}
+
+impl Sheet<'_> {
+    /// The map's cell for one of the file's.
+    pub fn cell(&self, index: usize) -> Cell {
+        (
+            self.top + index / self.content.cols,
+            index % self.content.cols,
+        )
+    }
 }
 
 impl Content {
@@ -67,6 +88,7 @@ impl Content {
             match &values {
                 Values::Characters(characters) => characters.codes().len(),
                 Values::Numbers(samples) => samples.len(),
+                Values::Building(_) => rows * cols,
             }
         );
         Content {
@@ -89,6 +111,35 @@ impl Content {
             rows: self.rows / self.layers.unwrap_or(1),
             cols: self.cols,
         }
+    }
+
+    pub fn building(&self) -> Option<&Building> {
+        match &self.values {
+            Values::Building(building) => Some(building),
+            _ => None,
+        }
+    }
+
+    fn sheet(&self, number: usize) -> Option<Sheet<'_>> {
+        let content = match self.building() {
+            Some(building) => &building.floors.get(number)?.value.content,
+            None => (number == 0).then_some(self)?,
+        };
+        let top = number * self.shape().rows;
+        Some(Sheet { top, content })
+    }
+
+    /// The floors of a building, or else this content alone.
+    pub fn sheets(&self) -> impl Iterator<Item = Sheet<'_>> {
+        (0..).map_while(|number| self.sheet(number))
+    }
+
+    /// The values that hold a cell of the map, and its place among them.
+    pub fn holder(&self, (row, col): Cell) -> Option<(&Values, usize)> {
+        let number = self.building().map_or(0, |_| row / self.shape().rows);
+        let Sheet { top, content } = self.sheet(number)?;
+        (row - top < content.rows && col < content.cols)
+            .then(|| (&content.values, (row - top) * content.cols + col))
     }
 
     fn cut_into(mut self, layers: Option<usize>) -> Result<Content> {
@@ -118,11 +169,14 @@ pub(crate) enum Purpose {
 }
 
 /// What every reader is told besides the bytes.
+#[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
     pub input: Input<'a>,
     pub options: &'a ReadOptions,
     pub purpose: Purpose,
     pub limit: CellLimit,
+    /// Whether a building names this file, which then can't be a building itself.
+    pub is_floor: bool,
 }
 
 impl<'a> Request<'a> {
@@ -137,6 +191,7 @@ impl<'a> Request<'a> {
             options,
             purpose,
             limit: CellLimit::new(options.max_cells)?,
+            is_floor: false,
         })
     }
 
@@ -205,6 +260,7 @@ impl<'a> Request<'a> {
             Format::MovingAi => movingai::read(lines, self),
             Format::Voxels => voxels::read(lines, self),
             Format::Ros => ros::read(lines, self),
+            Format::Building => building::read(lines, self),
             Format::Asc => asc::read(lines, self),
             Format::Npy => npy::read(text.decoded.as_bytes(), self),
             Format::Image => image::read(text.decoded.as_bytes(), self),

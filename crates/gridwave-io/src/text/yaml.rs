@@ -27,7 +27,8 @@ pub(crate) struct Node {
 pub(crate) enum Value {
     Text(String),
     List(Vec<Rc<Node>>),
-    Table(BTreeMap<String, Rc<Node>>),
+    /// Each key has its line, and its value.
+    Table(BTreeMap<String, (usize, Rc<Node>)>),
 }
 
 impl Node {
@@ -54,7 +55,10 @@ impl Node {
             return None;
         };
         let is_null = |node: &Node| matches!(node.text(), Ok("" | "~" | "null" | "Null" | "NULL"));
-        table.get(key).map(Rc::as_ref).filter(|node| !is_null(node))
+        table
+            .get(key)
+            .map(|entry| entry.1.as_ref())
+            .filter(|node| !is_null(node))
     }
 
     pub fn text(&self) -> Result<&str> {
@@ -108,7 +112,7 @@ impl Builder<'_> {
         let height = match &value {
             Value::Text(_) => None,
             Value::List(items) => items.iter().map(|item| item.height + 1).max(),
-            Value::Table(table) => table.values().map(|item| item.height + 1).max(),
+            Value::Table(table) => table.values().map(|item| item.1.height + 1).max(),
         };
         let node = Rc::new(Node {
             line,
@@ -124,7 +128,10 @@ impl Builder<'_> {
         while let Some(key) = self.next(depth)?
             && let Some(value) = self.next(depth)?
         {
-            if table.insert(key.text()?.to_owned(), value).is_some() {
+            if table
+                .insert(key.text()?.to_owned(), (key.line, value))
+                .is_some()
+            {
                 bail!(Format, line: key.line, "line {line}: the key {} is given twice; keep one", quoted(key.text()?));
             }
         }

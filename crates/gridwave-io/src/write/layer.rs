@@ -138,7 +138,7 @@ impl<'a> Layer<'a> {
             OutputFormat::GeoTiff => write_atomically(path, inputs, progress, |out| {
                 geotiff::write(layer, georef, out)
             }),
-            OutputFormat::Png | OutputFormat::Gif | OutputFormat::GeoJson => {
+            OutputFormat::Png | OutputFormat::Gif | OutputFormat::Html | OutputFormat::GeoJson => {
                 bail!(
                     Option,
                     "{} can't hold a raster; end the name in .npy, .csv, .txt, .asc or .tif",

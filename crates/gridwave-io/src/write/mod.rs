@@ -40,6 +40,8 @@ pub enum OutputFormat {
     Png,
     /// A picture that may be animated.
     Gif,
+    /// A report, as one page.
+    Html,
 }
 
 impl OutputFormat {
@@ -54,17 +56,21 @@ impl OutputFormat {
             "geojson" => OutputFormat::GeoJson,
             "png" => OutputFormat::Png,
             "gif" => OutputFormat::Gif,
+            "html" | "htm" => OutputFormat::Html,
             _ => bail!(
                 Option,
-                "can't tell what to write to {}; end its name in .npy, .csv, .txt, .asc, .tif, .geojson, .png or .gif",
+                "can't tell what to write to {}; end its name in .npy, .csv, .txt, .asc, .tif, .geojson, .png, .gif or .html",
                 path_name(path)
             ),
         })
     }
 
-    /// Whether the format holds a picture, not data.
+    /// Whether the format holds pictures, not data.
     pub fn is_picture(self) -> bool {
-        matches!(self, OutputFormat::Png | OutputFormat::Gif)
+        matches!(
+            self,
+            OutputFormat::Png | OutputFormat::Gif | OutputFormat::Html
+        )
     }
 }
 

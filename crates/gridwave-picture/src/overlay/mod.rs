@@ -9,6 +9,7 @@ use gridwave_io::progress::{CELLS_PER_POLL, poll};
 
 use crate::Subject;
 use crate::canvas::{Canvas, Point};
+use crate::exits::draw_numbered;
 use crate::ground::pixels_of;
 use crate::links::draw_badge;
 use crate::marks::Mark;
@@ -85,6 +86,10 @@ impl<'a> Overlay<'a> {
     fn draw_marks(&self, canvas: &mut Canvas) -> Result<()> {
         let panels = &self.scene.panels;
         for group in self.places.groups() {
+            if group.mark == Mark::Exit && !self.scene.doors.middles.is_empty() {
+                self.draw_doors(canvas)?;
+                continue;
+            }
             // The marks of a link are small, and those of a climb are spread over the panels.
             let most = match group.mark {
                 Mark::Link | Mark::Up | Mark::Down => MOST_MARKS * panels.count(),
@@ -103,6 +108,35 @@ impl<'a> Overlay<'a> {
                     true => self.paint_cell(canvas, spot, group.mark.colour(), 3),
                     false => group.mark.draw(canvas, self.centre(spot), self.radius),
                 }
+            }
+        }
+        Ok(())
+    }
+
+    fn draw_doors(&self, canvas: &mut Canvas) -> Result<()> {
+        let Scene {
+            doors,
+            panels,
+            view,
+            picture,
+            ..
+        } = self.scene;
+        for cells in doors.wide.chunks(CELLS_PER_POLL) {
+            poll(picture.progress, 0.0)?;
+            let spots = cells.iter().flat_map(|&cell| panels.find_all(cell));
+            spots.for_each(|spot| self.paint_cell(canvas, spot, Mark::Exit.colour(), 3));
+        }
+        let spots = || {
+            let numbered = (1..).zip(&doors.middles);
+            numbered
+                .flat_map(|(number, &cell)| panels.find_all(cell).map(move |spot| (number, spot)))
+        };
+        let crowded = view.cell_side() < 2.0 * self.radius && spots().nth(MOST_MARKS).is_some();
+        for (number, spot) in spots() {
+            match picture.only_layer {
+                _ if crowded => self.paint_cell(canvas, spot, Mark::Exit.colour(), 3),
+                Some(_) => draw_numbered(canvas, number, self.centre(spot), self.radius),
+                None => Mark::Exit.draw(canvas, self.centre(spot), self.radius),
             }
         }
         Ok(())

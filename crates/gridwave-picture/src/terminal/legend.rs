@@ -10,7 +10,7 @@ use crate::numbers::number;
 use crate::scale::Scale;
 use crate::trail::Leg;
 use crate::view::View;
-use crate::{Subject, areas, palette};
+use crate::{FIRE, Subject, areas, palette};
 
 impl TextFigure<'_> {
     pub(super) fn key(&self, columns: usize, areas: &[(Glyph, String)]) -> Vec<Vec<Glyph>> {
@@ -19,9 +19,13 @@ impl TextFigure<'_> {
         match (&self.scene.scale, &self.scene.picture.subject, self.colour) {
             (None, ..) | (_, Subject::Slack { .. }, Colour::None) => {}
             (_, Subject::Escape { .. }, Colour::None) => {
+                let state = match self.scene.picture.hazard {
+                    FIRE => "burnt",
+                    _ => "reached",
+                };
                 entries.push(entry(
                     Glyph(BURNT, None),
-                    &format!("burnt by time {}", self.moment.clock),
+                    &format!("{state} by time {}", self.moment.clock),
                 ));
             }
             (Some(scale), ..) => entries.push(self.bar(scale)),

@@ -159,7 +159,7 @@ impl TextFigure<'_> {
     }
 
     fn ground_letter(&self, block: Block) -> char {
-        let [margin, solid, wall] = block.covers;
+        let [_, erased, margin, solid, wall] = block.covers;
         if wall >= 160 {
             return letter(Symbol::Cover(Cover::Wall));
         }
@@ -174,6 +174,11 @@ impl TextFigure<'_> {
             } else {
                 Symbol::Safe
             }),
+            (Ground::Value(value), ..)
+                if self.scene.picture.limit.is_some_and(|limit| value > limit) =>
+            {
+                letter(Symbol::Trapped)
+            }
             (Ground::Value(value), _, Some(scale)) => digit(scale.band(value)),
             (Ground::Area { tint, .. }, ..) => digit(tint.into()),
             (Ground::NoGain(_), ..) => letter(Symbol::NoGain),
@@ -182,6 +187,7 @@ impl TextFigure<'_> {
             (Ground::CutOff, ..) => letter(Symbol::CutOff),
             _ if wall >= 64 => '▒',
             _ if wall >= 8 => '░',
+            _ if erased >= 32 => letter(Symbol::Cover(Cover::Erased)),
             _ if margin >= 128 => letter(Symbol::Cover(Cover::Margin)),
             _ => ' ',
         }
@@ -207,7 +213,7 @@ impl TextFigure<'_> {
 fn letter(symbol: Symbol) -> char {
     match symbol {
         Symbol::Mark(Mark::Source) => '@',
-        Symbol::Mark(Mark::Fire) => 'F',
+        Symbol::Mark(Mark::Fire | Mark::Hazard) => 'F',
         Symbol::Mark(Mark::Exit) => 'E',
         Symbol::Mark(Mark::Goal) => 'G',
         Symbol::Mark(Mark::Broken) => 'X',
@@ -226,6 +232,8 @@ fn letter(symbol: Symbol) -> char {
         Symbol::Cover(Cover::Wall) | Symbol::EnteredWall => '█',
         Symbol::Cover(Cover::Solid) => '▓',
         Symbol::Cover(Cover::Margin) => ':',
+        Symbol::Cover(Cover::Erased) => '~',
+        Symbol::Cover(Cover::Outside) => ' ',
     }
 }
 

@@ -271,6 +271,12 @@ impl Layout {
         tile.wrapping_add_signed(down * self.stride as isize + right)
     }
 
+    /// The cells of its own layer that touch a cell, by a side or a corner.
+    pub fn neighbours(self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let offsets = super::OFFSETS.iter();
+        offsets.filter_map(move |&[down, right]| self.moved(cell, [0, down, right]))
+    }
+
     /// Every cell, in row order.
     pub fn all_cells(self) -> impl Iterator<Item = Cell> {
         (0..self.rows).flat_map(move |row| (0..self.cols).map(move |col| (row, col)))

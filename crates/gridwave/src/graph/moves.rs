@@ -121,6 +121,19 @@ impl Moves {
         }
     }
 
+    /// How many moves lead out of a cell in the open. At any angle there is no such number.
+    pub const fn count(self) -> Option<usize> {
+        match self.kind {
+            Kind::Four => Some(4),
+            Kind::Hex(_) | Kind::Six => Some(6),
+            Kind::Eight => Some(8),
+            Kind::Sixteen => Some(16),
+            Kind::Eighteen => Some(18),
+            Kind::TwentySix => Some(26),
+            Kind::Any => None,
+        }
+    }
+
     pub(crate) fn is_any_angle(self) -> bool {
         self.kind == Kind::Any
     }

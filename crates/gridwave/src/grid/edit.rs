@@ -88,6 +88,18 @@ impl Grid {
         Ok(())
     }
 
+    /// A copy in which the cells that `picks` are all opened, or all made walls.
+    pub(crate) fn with_all(&self, open: bool, picks: impl Fn(Cell) -> bool) -> Result<Self> {
+        let mut grid = self.clone();
+        let terrain = grid.own_terrain()?;
+        for cell in terrain.layout.all_cells() {
+            if terrain.is_wall(cell) == open && picks(cell) && !terrain.is_solid(cell) {
+                terrain.set(cell, open.then_some(1.0));
+            }
+        }
+        Ok(grid)
+    }
+
     /// The map, for a change that is not to single cells, which its narrowed copies cannot follow.
     pub(super) fn own_terrain(&mut self) -> Result<&mut Terrain> {
         let map = self.own_map()?;

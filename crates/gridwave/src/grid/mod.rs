@@ -8,6 +8,7 @@ mod links;
 mod narrowed;
 mod nearest;
 mod regions;
+mod strokes;
 mod surface;
 mod wall_distance;
 

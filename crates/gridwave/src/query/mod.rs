@@ -3,11 +3,13 @@
 
 mod corridor;
 pub(crate) mod distance;
+pub(crate) mod egress;
 mod enclosure;
 pub(crate) mod escape;
 mod matrix;
 mod options;
 mod path;
+mod people;
 mod places;
 mod planner;
 pub(crate) mod route;
@@ -20,3 +22,4 @@ mod units;
 pub use corridor::Corridor;
 pub use matrix::Matrix;
 pub use path::Route;
+pub use people::{Headcount, People};

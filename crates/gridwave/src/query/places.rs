@@ -53,12 +53,12 @@ impl Settings<'_> {
     }
 
     /// The cells as `place` snaps and checks them. Without `snap`, they are not copied.
-    pub(super) fn place_all(
+    pub(super) fn place_all<T: Copy>(
         &self,
-        cells: &Arc<Vec<Cell>>,
+        cells: &Arc<Vec<T>>,
         workers: &Workers,
-        place: impl Fn(Cell) -> Result<Cell>,
-    ) -> Result<Arc<Vec<Cell>>> {
+        place: impl Fn(T) -> Result<T>,
+    ) -> Result<Arc<Vec<T>>> {
         workers.for_all(cells.iter(), |&cell| place(cell).map(drop))?;
         self.snap_all(cells, |&cell| place(cell))
     }

@@ -2,7 +2,7 @@
 
 use super::Escape;
 use crate::error::{LARGEST, check_positive, check_range};
-use crate::{Error, Result};
+use crate::{Error, Grid, Result};
 
 pub(super) fn check_options(query: &Escape) -> Result<()> {
     let grid = query.settings.grid;
@@ -15,6 +15,23 @@ pub(super) fn check_options(query: &Escape) -> Result<()> {
     check_positive("speed", query.speed)?;
     check_positive("fire_speed", query.fire_speed)?;
     check_range("delay", query.delay, 0.0, LARGEST)?;
+    check_range("until", query.until.unwrap_or(0.0), 0.0, LARGEST)?;
+    for &(cell, time) in query.fires.get()?.iter() {
+        check_range("fire_times", time, -LARGEST, LARGEST)
+            .map_err(|error| grid.terrain().layout.blame(cell, error))?;
+    }
+    let sides = |grid: &Grid| (grid.rows(), grid.cols());
+    if query
+        .within
+        .is_some_and(|counted| sides(counted) != sides(grid))
+    {
+        let complaint = format!(
+            "must have the map's {} rows and {} columns",
+            grid.rows(),
+            grid.cols()
+        );
+        return Err(Error::in_option("within", complaint));
+    }
     query.arrival.map_or(Ok(()), |times| {
         grid.terrain()
             .layout
@@ -24,6 +41,9 @@ pub(super) fn check_options(query: &Escape) -> Result<()> {
     let refusal = || Error::in_option("breaks", "does not combine with ");
     let refusal = match query.breaks {
         0 => return Ok(()),
+        _ if query.until.is_some() => {
+            return Err(refusal().naming("until", ", since a broken wall never burns"));
+        }
         _ if grid.has_costs() => refusal().then("a cost map"),
         _ if query.settings.options.walk.is_some() => refusal().naming("walk", ""),
         _ if query.arrival.is_some() => refusal().naming("arrival", ""),

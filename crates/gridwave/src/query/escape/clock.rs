@@ -25,8 +25,10 @@ impl Clock {
     pub fn new(query: &Escape) -> Result<Self> {
         let (flat, walker) = (query.settings.lengths()?, query.settings.metric()?);
         let links = query.settings.grid.links();
+        let starts_at_0 = query.fires.get()?.iter().all(|&(_, time)| time == 0.0);
+        let is_spread_only = starts_at_0 && query.arrival.is_none();
         let length = walker.uniform().filter(|&length| {
-            query.arrival.is_none() && links.iter().all(|link| is_whole(link.cost() / length))
+            is_spread_only && links.iter().all(|link| is_whole(link.cost() / length))
         });
         let steps = simple_ratio(query.speed / query.fire_speed);
         if let Some((length, [fire_step, step])) = length.zip(steps) {

@@ -19,7 +19,7 @@ use crate::{Cell, Grid, Result};
 
 /// A query for a walker's way out ahead of a fire.
 ///
-/// The fire starts at time 0, has the walker's moves, and ignores costs, slopes, clearance and size. The walker
+/// The fire has the walker's moves, and ignores costs, slopes, clearance and size. The walker
 /// may be in a cell only strictly before the fire: a tie burns. One with a size is in every cell of
 /// its square. The model has no crowding, and it certifies no building.
 ///
@@ -38,11 +38,14 @@ use crate::{Cell, Grid, Result};
 pub struct Escape<'a> {
     settings: Settings<'a>,
     start: Option<Cell>,
-    fires: ItemList<Cell>,
+    /// Each cell, with the time at which it starts to burn.
+    fires: ItemList<(Cell, f64)>,
     exits: Option<ItemList<Cell>>,
     speed: f64,
     fire_speed: f64,
     arrival: Option<&'a [f64]>,
+    until: Option<f64>,
+    within: Option<&'a Grid>,
     delay: f64,
     safest: bool,
     breaks: u64,
@@ -67,6 +70,8 @@ impl<'a> Escape<'a> {
             speed: 1.0,
             fire_speed: 1.0,
             arrival: None,
+            until: None,
+            within: None,
             delay: 0.0,
             safest: false,
             breaks: 0,
@@ -74,8 +79,23 @@ impl<'a> Escape<'a> {
     }
 
     /// Adds open cells that burn from time 0. There need not be any.
-    pub fn fires(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
-        self.fires = self.fires.and(cells);
+    pub fn fires(self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.fires_with_times(cells.into_iter().map(|cell| (cell, 0.0)))
+    }
+
+    /// Adds open cells with the times at which they start to burn, which may be before 0.
+    ///
+    /// ```
+    /// use gridwave::{Escape, Grid};
+    ///
+    /// let hall = Grid::open(1, 4)?;
+    /// let query = Escape::everyone(&hall).fires_with_times([((0, 0), 10.0), ((0, 3), 11.5)]);
+    /// assert_eq!(query.fire_times()?, [10.0, 11.0, 12.0, 11.5]);
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn fires_with_times(mut self, fires: impl IntoIterator<Item = (Cell, f64)>) -> Self {
+        // Adding 0 turns -0 into 0.
+        self.fires = (self.fires).and(fires.into_iter().map(|(cell, time)| (cell, time + 0.0)));
         self
     }
 
@@ -106,6 +126,19 @@ impl<'a> Escape<'a> {
         self
     }
 
+    /// The hazard is known only up to this time, as when a simulation ends. So every cell counts as reached by then.
+    pub fn until(mut self, time: f64) -> Self {
+        self.until = Some(time);
+        self
+    }
+
+    /// Counts only the cells that are open on another map of this size, such as the plan's [inside](Grid::inside).
+    /// The others have no [`Slack`], as walls have none. The fire and the walker still cross them.
+    pub fn within(mut self, counted: &'a Grid) -> Self {
+        self.within = Some(counted);
+        self
+    }
+
     /// When the walker sets off: 0 or more, and 0 by default.
     pub fn delay(mut self, delay: f64) -> Self {
         self.delay = delay;
@@ -120,7 +153,7 @@ impl<'a> Escape<'a> {
 
     /// Lets the walker enter up to `most` walls that are not solid. The fire spreads over the intact
     /// map, and a wall never burns. That is true to life only where fire behind the walker cannot
-    /// catch up, so this is refused with costs, arrival times, or a fire faster than the walker. It
+    /// catch up, so this is refused with costs, arrival times, `until`, or a fire faster than the walker. It
     /// does not combine with clearance or size.
     pub fn breaks(mut self, most: u64) -> Self {
         self.breaks = most;
@@ -161,18 +194,42 @@ impl<'a> Escape<'a> {
 
     /// When each cell burns, in row order. It is +∞ in walls and where the fire never comes.
     pub fn fire_times(&self) -> Result<Vec<f64>> {
-        EscapeProblem::new(self)?.fire_times()
+        let mut times = EscapeProblem::new(self)?.fire_times()?;
+        if let Some(until) = self.until {
+            let (grid, cells) = (
+                self.settings.grid,
+                self.settings.grid.terrain().layout.all_cells(),
+            );
+            let open = cells
+                .zip(&mut times)
+                .filter(|&(cell, _)| grid.is_open(cell));
+            open.for_each(|(_, time)| *time = time.min(until));
+        }
+        Ok(times)
     }
 
     fn solve(&self, asked: Asked) -> Result<(Outcome, Slack)> {
-        let Some(side) = self.settings.options.side() else {
+        let (outcome, mut slack) = self.race(asked)?;
+        if let Some(counted) = self.within {
+            slack.keep_within(counted);
+        }
+        Ok((outcome, slack))
+    }
+
+    /// Whatever changes the fire's times is done first, and the race is then against those.
+    fn race(&self, asked: Asked) -> Result<(Outcome, Slack)> {
+        let side = self.settings.options.side();
+        if side.is_none() && self.until.is_none() {
             return EscapeProblem::new(self)?.run(asked);
-        };
+        }
         let mut times = self.fire_times()?;
-        square::spread_over_squares(&mut times, self.settings.grid.cols(), side);
+        if let Some(side) = side {
+            square::spread_over_squares(&mut times, self.settings.grid.cols(), side);
+        }
         let query = Escape {
             fires: ItemList::new([]),
             arrival: Some(&times),
+            until: None,
             ..self.clone()
         };
         EscapeProblem::new(&query)?.run(asked)

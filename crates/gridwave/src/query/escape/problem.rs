@@ -29,7 +29,7 @@ pub(super) enum Asked {
 pub(super) struct EscapeProblem<'a> {
     pub query: &'a Escape<'a>,
     start: Option<Cell>,
-    pub fires: Arc<Vec<Cell>>,
+    pub fires: Arc<Vec<(Cell, f64)>>,
     pub walkable: Cow<'a, Grid>,
     /// The exits, or the border cells that the walker can be in.
     pub ends: Arc<Vec<Cell>>,
@@ -50,8 +50,8 @@ impl<'a> EscapeProblem<'a> {
             .start
             .map(|start| settings.place(&walkable, "start", start));
         let start = start.transpose()?;
-        let fires = settings.place_all(query.fires.get()?, &workers, |fire| {
-            settings.place(grid, "fire", fire)
+        let fires = settings.place_all(query.fires.get()?, &workers, |(fire, time)| {
+            Ok((settings.place(grid, "fire", fire)?, time))
         })?;
         let ends = match &query.exits {
             Some(exits) if exits.get()?.is_empty() => return Err(missing("exit")),

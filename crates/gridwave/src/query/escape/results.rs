@@ -1,7 +1,7 @@
 //! The answers to an escape query.
 
 use crate::graph::Layout;
-use crate::{Cell, Route};
+use crate::{Cell, Grid, Headcount, People, Result, Route};
 
 /// How an [`Escape`](crate::Escape) ends for one walker.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,6 +70,12 @@ impl Slack {
         }
     }
 
+    pub(super) fn keep_within(&mut self, counted: &Grid) {
+        let cells = self.layout.all_cells().zip(&mut self.values);
+        let others = cells.filter(|&(cell, _)| !counted.is_open(cell));
+        others.for_each(|(_, slack)| *slack = f64::NAN);
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.layout.rows
@@ -116,6 +122,32 @@ impl Slack {
     /// Counts the open cells that have no way out, fire or not.
     pub fn sealed(&self) -> usize {
         self.count(|slack| slack == f64::NEG_INFINITY)
+    }
+
+    /// Counts people in place of cells.
+    ///
+    /// ```
+    /// use gridwave::{Escape, Grid, People};
+    ///
+    /// let hall = Grid::open(1, 4)?;
+    /// let slack = Escape::everyone(&hall).fires([(0, 0)]).exits([(0, 3)]).slack()?;
+    /// let count = slack.headcount(People::Evenly(100.0))?;
+    /// assert_eq!((count.safe, count.trapped), (75.0, 25.0));
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn headcount(&self, people: People) -> Result<Headcount> {
+        let crowd = people.over(self.layout, self.count(|slack| !slack.is_nan()))?;
+        let mut fates = [0.0; 4];
+        for (index, &slack) in self.values.iter().enumerate() {
+            let fate = match slack {
+                _ if slack > self.needed => 0,
+                _ if slack > f64::NEG_INFINITY => 1,
+                f64::NEG_INFINITY => 2,
+                _ => 3,
+            };
+            fates[fate] += crowd.shares(index, !slack.is_nan());
+        }
+        Ok(crowd.headcount(fates))
     }
 
     fn count(&self, counts: impl Fn(f64) -> bool) -> usize {

@@ -1,6 +1,7 @@
 //! The time out, where the fire matters only at the exits.
 
 use super::{EscapeProblem, Outcome};
+use crate::memory::ItemList;
 use crate::query::distance::StepField;
 use crate::{Cell, Result};
 
@@ -9,8 +10,9 @@ impl EscapeProblem<'_> {
     pub(super) fn time_from_fields(&self, start: Cell) -> Result<Outcome> {
         let (query, clock) = (self.query, &self.clock);
         let steps_from = |sources| StepField::new(&self.walkable, &query.settings, sources);
-        let start = [start];
-        let (fire, walker) = (steps_from(&self.fires[..])?, steps_from(&start)?);
+        // In whole ticks, every fire starts at 0.
+        let (fires, start) = (ItemList::new(self.fires.iter().map(|fire| fire.0)), [start]);
+        let (fire, walker) = (steps_from(&fires.get()?[..])?, steps_from(&start)?);
         let (step, fire_step) = (clock.walker.vertical.enter, clock.fire.vertical.enter);
         let needed = clock.needed(query.delay);
         let in_time = |&end: &Cell| {

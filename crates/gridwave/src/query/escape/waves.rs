@@ -27,19 +27,20 @@ impl<'a, T: TileLane> Fire<'a, T> {
         workers.begin_stage(0.0, 0.3);
         let graph = Graph::new(query.settings.grid.terrain(), problem.clock.fire);
         let mut wave = Wave::new(Rule::new(graph), workers)?;
-        wave.seed_all(problem.fires.iter().map(|&fire| (fire, 0.0)))?;
+        wave.seed_all(problem.fires.iter().copied())?;
         wave.settle()?;
         let largest = |wave: &Wave<T>| wave.values.largest(workers, f64::INFINITY).unwrap_or(0.0);
-        let spread_for = largest(&wave);
+        let last = largest(&wave);
+        let first = (problem.fires.iter()).fold(last, |first, fire| first.min(fire.1));
         let latest = match query.arrival {
             Some(times) => wave.overlay(times).map(|()| largest(&wave))?,
-            None => spread_for,
+            None => last,
         };
         Ok(Self {
             problem,
             times: wave.values,
             latest,
-            spread_for,
+            spread_for: last - first,
         })
     }
 

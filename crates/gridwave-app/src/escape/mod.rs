@@ -1,19 +1,19 @@
 //! Escapes, of one walker or of everyone.
 
+mod page;
+mod report;
+
 use std::borrow::Cow;
 use std::path::Path;
 
-use gridwave::{Cell, Escape, Outcome, Route, Slack};
-use gridwave_io::{Layer, Result, Shape, bail, memory};
-use gridwave_picture::Picture;
-use serde::Serialize;
+use gridwave::{Cell, Escape, Grid, Headcount, Outcome, Route, Slack};
+use gridwave_io::{Layer, Message, Result, bail, memory};
+use gridwave_picture::{FIRE, Picture};
 
-use crate::json::{Cells, Centres, Number};
-use crate::options::{with_given, with_options};
+use crate::options::{Outside, with_given, with_options};
 use crate::polled::feed;
-use crate::route::{links_taken, spending};
-use crate::text::{counted, rounded};
-use crate::{Answer, Basemap, Medium, Progress, SearchOptions, Style};
+use crate::text::rounded;
+use crate::{Answer, Basemap, Medium, Population, Progress, SearchOptions, Style};
 
 pub struct EscapeRequest {
     pub map: Basemap,
@@ -21,6 +21,14 @@ pub struct EscapeRequest {
     /// Without a start, only the slack can be asked for.
     pub start: Option<Cell>,
     pub fires: Vec<Cell>,
+    /// When each of the fires starts, unless all do at 0.
+    pub fire_times: Option<Vec<f64>>,
+    /// What spreads, if it is no fire.
+    pub hazard: Option<String>,
+    pub until: Option<f64>,
+    pub people: Option<Population>,
+    /// The cells that count, once [`EscapeRequest::find_inside`] has set some apart.
+    pub inside: Option<Grid>,
     /// Without exits, the walker steps off the map.
     pub exits: Option<Vec<Cell>>,
     pub arrival: Option<Vec<f64>>,
@@ -32,18 +40,96 @@ pub struct EscapeRequest {
 }
 
 impl EscapeRequest {
+    /// A request with no places, and every default.
+    pub fn new(map: Basemap, options: SearchOptions) -> Self {
+        EscapeRequest {
+            map,
+            options,
+            start: None,
+            fires: Vec::new(),
+            fire_times: None,
+            hazard: None,
+            until: None,
+            people: None,
+            inside: None,
+            exits: None,
+            arrival: None,
+            speed: None,
+            fire_speed: None,
+            delay: None,
+            safest: false,
+            breaks: None,
+        }
+    }
+
+    /// Leaves the outside out of the counts. `doors` gives the whole width of the exits.
+    ///
+    /// Unless it is asked for, that is done for a building file and for people who are spread evenly. Open
+    /// ground has no outside, so a plan that leaks is then counted whole, with this warning.
+    pub fn find_inside(
+        &mut self,
+        outside: Option<Outside>,
+        doors: impl FnOnce() -> Result<Vec<Cell>>,
+    ) -> Result<Option<Message>> {
+        let (grid, plan) = (&self.map.grid, self.map.plan());
+        let is_implied = plan.is_building() || matches!(self.people, Some(Population::Evenly(_)));
+        match (outside, &self.exits) {
+            (Some(Outside::Edge), None) => bail!(
+                Option,
+                "`outside` is what the map's edge reaches without crossing an exit; give the exits too"
+            ),
+            (Some(Outside::Edge), _) => {}
+            (None, Some(_)) if is_implied && !self.options.joins_layers() => {}
+            _ => return Ok(None),
+        }
+        match grid.inside(&doors()?, &plan.edge(grid)?) {
+            Ok(inside) => self.inside = Some(inside),
+            Err(leak) if outside.is_none() && leak.option() == Some("outside") => {
+                let leak = gridwave_io::Error::from(leak).into_message();
+                return Ok(Some(leak.within("every open cell is counted")));
+            }
+            Err(error) => return Err(error.into()),
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn hazard(&self) -> &str {
+        self.hazard.as_deref().unwrap_or(FIRE)
+    }
+
+    /// What becomes of the people, if there are any.
+    pub fn headcount(&self, slack: &Slack) -> Result<Option<Headcount>> {
+        let count = (self.people.as_ref()).map(|people| slack.headcount(people.lend()));
+        Ok(count.transpose()?)
+    }
+
     pub fn query<'a>(&'a self, progress: Progress<'a>) -> Result<Escape<'a>> {
         let query = match self.start {
             Some(start) => Escape::new(&self.map.grid, start),
             None => Escape::everyone(&self.map.grid),
         };
-        let mut query = feed(&self.fires, progress, |fires| query.fires(fires))?;
+        let times = self.fire_times.as_deref().unwrap_or_default();
+        if self.fire_times.is_some() && times.len() != self.fires.len() {
+            let (times, fires) = (times.len(), self.fires.len());
+            bail!(
+                Option,
+                "`fire_times` must have a time for each of the {fires} cells of fire, but has {times}"
+            );
+        } else if self.hazard().trim().is_empty() {
+            bail!(Option, "`hazard` must be a name, such as smoke or water");
+        }
+        let times = times.iter().copied().chain(std::iter::repeat(0.0));
+        let mut query = feed(&self.fires, progress, |fires| {
+            query.fires_with_times(fires.zip(times))
+        })?;
         if let Some(exits) = &self.exits {
             query = feed(exits, progress, |exits| query.exits(exits))?;
         }
         Ok(with_given!(
             with_options!(query.safest(self.safest), self.options, progress),
             arrival: self.arrival.as_deref(),
+            until: self.until,
+            within: &self.inside,
             speed: self.speed,
             fire_speed: self.fire_speed,
             delay: self.delay,
@@ -72,6 +158,7 @@ impl Fate {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct EscapeAnswer<'a> {
     pub request: &'a EscapeRequest,
     pub outcome: Option<&'a Outcome>,
@@ -79,38 +166,11 @@ pub struct EscapeAnswer<'a> {
     pub slack: Option<&'a Slack>,
     /// Whether reports count the fates in `slack`.
     pub counts_everyone: bool,
+    pub headcount: Option<Headcount>,
     /// Whether a GIF shows the fire as it spreads, and not the slack.
     pub animates: bool,
     /// The number that data files hold in place of an infinite slack, with its sign.
     pub infinity: Option<f64>,
-}
-
-#[derive(Serialize)]
-struct EscapeReport<'a> {
-    #[serde(flatten)]
-    everyone: Option<FateCounts>,
-    #[serde(flatten)]
-    walker: Option<WalkerReport<'a>>,
-}
-
-#[derive(Serialize)]
-struct FateCounts {
-    safe: usize,
-    trapped: usize,
-    sealed: usize,
-}
-
-#[derive(Serialize)]
-struct WalkerReport<'a> {
-    escaped: bool,
-    time: Option<Number>,
-    route: Cells<'a>,
-    broken: Cells<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    links: Option<&'a [usize]>,
-    slack: Number,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    route_xy: Option<Centres<'a>>,
 }
 
 impl EscapeAnswer<'_> {
@@ -122,77 +182,11 @@ impl EscapeAnswer<'_> {
         self.route().map_or(&[], Route::cells)
     }
 
-    fn counts(&self) -> Option<FateCounts> {
-        let slack = self.slack.filter(|_| self.counts_everyone)?;
-        let (safe, trapped, sealed) = (slack.safe(), slack.trapped(), slack.sealed());
-        Some(FateCounts {
-            safe,
-            trapped,
-            sealed,
-        })
-    }
-
-    pub fn report(&self) -> impl Serialize {
-        let shape = self.map().shape();
-        let walker = self.outcome.map(|outcome| WalkerReport {
-            escaped: outcome.escaped(),
-            time: outcome.time().map(Number),
-            route: Cells(shape, self.cells()),
-            broken: Cells(shape, self.route().map_or(&[], Route::broken)),
-            links: links_taken(self.map(), self.route()),
-            slack: Number(outcome.slack()),
-            route_xy: self
-                .map()
-                .georef()
-                .map(|georef| Centres(georef, self.cells())),
-        });
-        let everyone = self.counts();
-        EscapeReport { everyone, walker }
-    }
-
-    /// A line for everyone, a line for the walker, or both.
-    pub fn summaries(&self) -> Vec<String> {
-        let everyone = self.counts().map(|counts| {
-            let (safe, trapped, sealed) = (counts.safe, counts.trapped, counts.sealed);
-            let open = counted(safe + trapped + sealed, "open cell");
-            format!("Of {open}: {safe} safe, {trapped} trapped, {sealed} sealed")
-        });
-        everyone
-            .into_iter()
-            .chain(
-                self.outcome
-                    .map(|outcome| verdict(outcome, self.map().shape())),
-            )
-            .collect()
-    }
-
     fn solved_slack(&self, progress: Progress) -> Result<Cow<'_, Slack>> {
         Ok(match self.slack {
             Some(slack) => Cow::Borrowed(slack),
             None => Cow::Owned(self.request.query(progress)?.slack()?),
         })
-    }
-}
-
-fn verdict(outcome: &Outcome, shape: Shape) -> String {
-    let slack = rounded(outcome.slack());
-    let (Some(time), Some(route)) = (outcome.time(), outcome.route()) else {
-        return match outcome.slack() {
-            f64::NEG_INFINITY => "No escape: no route leads out".into(),
-            margin if margin > 0.0 => {
-                format!("No escape: too late; the walker must leave before time {slack}")
-            }
-            _ => format!("No escape: the fire cuts off every route (slack {slack})"),
-        };
-    };
-    let (time, exit) = (
-        rounded(time),
-        shape.position(route.cells()[route.cells().len() - 1]),
-    );
-    let text = format!("Escaped at time {time} through {exit:?}{}", spending(route));
-    match outcome.slack() {
-        f64::INFINITY => text + ", with a way out that never burns",
-        _ => format!("{text}, slack {slack}"),
     }
 }
 
@@ -204,7 +198,7 @@ impl Answer for EscapeAnswer<'_> {
     fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
         let (request, grid) = (self.request, &self.map().grid);
         let shows_fire = match medium {
-            Medium::Png => false,
+            Medium::Png | Medium::Figure(_) => false,
             Medium::Gif => self.animates,
             Medium::Terminal(..) => self.slack.is_none(),
         };
@@ -222,7 +216,9 @@ impl Answer for EscapeAnswer<'_> {
                 picture
                     .walker(self.cells(), self.outcome.map_or(&[], Outcome::times))
                     .clearance(&walkable)
+                    .hazard(request.hazard())
                     .fires(&request.fires),
+                inside: &request.inside,
                 steps_of: self.route(),
                 start: request.start,
                 exits: request.exits.as_deref(),
@@ -234,6 +230,16 @@ impl Answer for EscapeAnswer<'_> {
             style,
             progress,
         )
+    }
+
+    fn page(&self, style: &Style, progress: Progress) -> Result<String> {
+        // Every floor's figure needs the slack.
+        let solved = self.solved_slack(progress)?;
+        let answer = EscapeAnswer {
+            slack: Some(&solved),
+            ..*self
+        };
+        Ok(answer.to_page(&solved, style, progress)?.html(style))
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {

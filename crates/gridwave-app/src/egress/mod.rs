@@ -1,0 +1,121 @@
+//! The check of a plan with no fire.
+
+mod page;
+mod report;
+
+use std::path::Path;
+
+use gridwave::{Cell, Egress, EgressCheck, Moves};
+use gridwave_io::{Layer, Result, bail, memory};
+use gridwave_picture::Picture;
+
+use crate::answer::Features;
+use crate::options::{Outside, with_given, with_options};
+use crate::polled::feed;
+use crate::{Answer, Basemap, Medium, Population, Progress, SearchOptions, Style};
+
+pub struct EgressRequest {
+    pub map: Basemap,
+    pub options: SearchOptions,
+    /// The whole width of each exit, whether the walker fits in it or not.
+    pub exits: Vec<Cell>,
+    pub outside: Option<Outside>,
+    pub max_travel: Option<f64>,
+    pub people: Option<Population>,
+    pub speed: Option<f64>,
+    pub flow: Option<f64>,
+    pub delay: Option<f64>,
+}
+
+impl EgressRequest {
+    pub fn run(&self, progress: Progress) -> Result<EgressCheck> {
+        let (grid, plan) = (&self.map.grid, self.map.plan());
+        if plan.lacks_scale && grid.cell_size() == (1.0, 1.0) {
+            bail!(
+                Option,
+                "a plan is checked in metres, but nothing says how large this image's pixels are; give the side of one as `cell_size`, such as 0.05"
+            );
+        } else if self.flow.is_some() && self.people.is_none() {
+            bail!(
+                Option,
+                "`flow` is the pace of a queue; give `people` too, or leave it out"
+            );
+        }
+        self.map.check_metres("the checks of a plan")?;
+        let edge = match self.outside {
+            Some(Outside::None) => Vec::new(),
+            _ => plan.edge(grid)?,
+        };
+        let query = feed(&self.exits, progress, |exits| {
+            Egress::new(grid).exits(exits)
+        })?;
+        let query = with_given!(
+            with_options!(query.outside(&edge), self.options, progress),
+            max_travel: self.max_travel,
+            people: self.people.as_ref().map(Population::lend),
+            speed: self.speed,
+            flow: self.flow,
+            delay: self.delay,
+        );
+        Ok(query.run()?)
+    }
+
+    /// The options as the search has them.
+    pub fn walker(&self) -> SearchOptions {
+        let moves = self.options.moves.or(Some(Moves::ANY));
+        SearchOptions {
+            moves,
+            ..self.options
+        }
+    }
+}
+
+pub struct EgressAnswer<'a> {
+    pub request: &'a EgressRequest,
+    pub check: &'a EgressCheck,
+}
+
+impl Answer for EgressAnswer<'_> {
+    fn map(&self) -> &Basemap {
+        &self.request.map
+    }
+
+    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
+        let (check, title) = (self.check, self.verdict());
+        let exits = check.exits().iter().flat_map(|load| load.exit().cells());
+        let exits = memory::collect(exits.copied())?;
+        let picture = Picture::egress(
+            &self.map().grid,
+            check.field().values(),
+            self.request.max_travel,
+        )
+        .inside(check.inside())
+        .clearance(check.field().grid())
+        .walker(check.route().cells(), &[])
+        .steps_of(check.route())
+        .exits(&exits)
+        .unit("m")
+        .length_unit("m")
+        .title(&title);
+        medium.render(
+            picture,
+            self.map(),
+            self.request.walker().moves,
+            style,
+            progress,
+        )
+    }
+
+    fn page(&self, style: &Style, progress: Progress) -> Result<String> {
+        Ok(self.to_page(style, progress)?.html(style))
+    }
+
+    fn features<'a>(&'a self, style: &'a Style) -> Result<Features<'a>> {
+        Features::levels(self.check.field().values(), style)
+    }
+
+    fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {
+        self.map()
+            .save(Layer::field(self.check.field()), path, progress)
+    }
+}

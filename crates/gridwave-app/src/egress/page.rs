@@ -1,0 +1,143 @@
+//! What the page of a check holds.
+
+use gridwave::{Egress, Moves};
+use gridwave_io::Result;
+
+use super::EgressAnswer;
+use crate::options::Outside;
+use crate::page::{Page, Table, figures, inputs};
+use crate::text::{measured, rounded};
+use crate::{Answer, Population, Progress, Style};
+
+const LIMITS: [&str; 5] = [
+    "Inner doors, corridors and stairs have no queue, and a crowd does not slow anyone down. So real times are longer",
+    "No one chooses an exit for its shorter queue, turns back, or needs help",
+    "There is no fire and no smoke, and every exit can be used",
+    "Furniture counts only where it is drawn as a wall, and doors only as gaps",
+    "A sealed room has no way to measure, and fails nothing. It may be a shaft or a hollow wall, or a room whose door is drawn shut: look at each",
+];
+
+impl EgressAnswer<'_> {
+    pub(super) fn to_page(&self, style: &Style, progress: Progress) -> Result<Page> {
+        Ok(Page {
+            title: "Travel distance and clearing time".into(),
+            passed: self.check.passed(),
+            findings: self.findings(),
+            tables: vec![self.exit_table(), self.floor_table(), self.room_table()],
+            figures: figures(self, false, style, progress)?,
+            inputs: self.inputs(),
+            assumptions: self.assumptions(),
+            limits: LIMITS.map(String::from).into(),
+        })
+    }
+
+    fn exit_table(&self) -> Table {
+        let rows = self.check.exits().iter().enumerate().map(|(index, load)| {
+            let [floor, cell] = self.map().columns_of(load.exit().cell());
+            [
+                ("Exit", Some((index + 1).to_string())),
+                ("Floor", floor),
+                ("Cell", cell),
+                ("Width (m)", Some(measured(load.exit().width()))),
+                ("Serves (m²)", Some(measured(load.area()))),
+                ("Longest way (m)", Some(measured(load.farthest()))),
+                ("People", load.people().map(measured)),
+                ("Clear after (s)", load.time().map(measured)),
+            ]
+        });
+        Table::new("Exits", rows)
+    }
+
+    fn floor_table(&self) -> Table {
+        let (field, limit) = (self.check.field(), self.request.max_travel);
+        let (grid, (height, width)) = (field.grid(), field.grid().cell_size());
+        let area = |cells: usize| measured(cells as f64 * height * width);
+        let layers = 0..if grid.is_stack() { grid.layers() } else { 0 };
+        let rows = layers.map(|layer| {
+            let rows = layer * grid.layer_rows()..(layer + 1) * grid.layer_rows();
+            let cells = rows.flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
+            let counted = cells.filter(|&cell| grid.is_open(cell));
+            let ways = counted.clone().filter_map(|cell| field.get(cell));
+            let over = |limit: f64| {
+                ways.clone()
+                    .filter(|&way| way > limit * (1.0 + 1e-9))
+                    .count()
+            };
+            let (counted, longest) = (counted.count(), ways.clone().reduce(f64::max));
+            [
+                ("Floor", self.map().floor_name(layer)),
+                ("Counted (m²)", Some(area(counted))),
+                ("Sealed (m²)", Some(area(counted - ways.clone().count()))),
+                (
+                    "Longest way (m)",
+                    Some(longest.map_or("none".into(), measured)),
+                ),
+                ("Over the limit (m²)", limit.map(over).map(area)),
+            ]
+        });
+        Table::new("Floors", rows)
+    }
+
+    fn room_table(&self) -> Table {
+        let rows = self.sealed_rooms().iter().map(|room| {
+            let [floor, cell] = self.map().columns_of(room.cell());
+            [
+                ("Floor", floor),
+                ("Cell", cell),
+                ("Area (m²)", Some(measured(room.area()))),
+            ]
+        });
+        Table::new("Sealed rooms", rows)
+    }
+
+    fn inputs(&self) -> Vec<(&'static str, String)> {
+        let request = self.request;
+        let in_unit = |value: f64, unit: &str| format!("{} {unit}", rounded(value));
+        let mut inputs = inputs(self.map(), &request.walker(), " m");
+        inputs.extend(
+            request
+                .max_travel
+                .map(|limit| ("Longest way allowed", in_unit(limit, "m"))),
+        );
+        inputs.push((
+            "Speed",
+            in_unit(request.speed.unwrap_or(Egress::SPEED), "m/s"),
+        ));
+        inputs.push(("Delay", in_unit(request.delay.unwrap_or(0.0), "s")));
+        if let Some(people) = request.people.as_ref().map(Population::describe) {
+            let flow = request.flow.unwrap_or(Egress::FLOW);
+            inputs.push(("People", people));
+            inputs.push((
+                "Flow",
+                in_unit(flow, "people a second for each metre of an exit"),
+            ));
+        }
+        inputs
+    }
+
+    fn assumptions(&self) -> Vec<String> {
+        let distance = match self.request.walker().moves == Some(Moves::ANY) {
+            true => {
+                "Distances are walked around the walls, at any angle. Beyond 20 cells they are up to about 1.5% too long among rooms, and more among clutter. A stair counts with its given length"
+            }
+            false => {
+                "Distances are walked around the walls by the grid's moves, so a slanted way is too long: by up to 41% with 4 moves, 8.2% with 8 and 2.8% with 16. A stair counts with its given length"
+            }
+        };
+        let counted = match self.request.outside {
+            Some(Outside::None) => {
+                "Every open cell is counted, but for those that the walker does not fit in"
+            }
+            _ => {
+                "What the edge of the drawing reaches without crossing an exit is outside, and is not counted. Nor are the cells that the walker does not fit in"
+            }
+        };
+        let assumptions = [
+            distance,
+            counted,
+            "Everyone leaves after the same delay, and walks at the same speed to the nearest exit",
+            "An exit passes people at a steady rate, by its whole width with no boundary layer. Those who come faster wait",
+        ];
+        assumptions.map(String::from).into()
+    }
+}

@@ -1,0 +1,194 @@
+//! A check's findings, as JSON and as sentences.
+
+use gridwave::{Cell, ExitLoad, Room};
+use gridwave_io::{Position, escaped};
+use serde::Serialize;
+
+use super::EgressAnswer;
+use crate::Answer;
+use crate::json::{Cells, Number};
+use crate::people::{left_out, people};
+use crate::route::links_taken;
+use crate::text::{counted, measured, rounded};
+
+/// A smaller sealed part, in m², is mostly the inside of a letter or of a piece of furniture.
+const LEAST_ROOM: f64 = 1.0;
+
+/// The most sealed rooms that one sentence names.
+const MOST_NAMED: usize = 12;
+
+#[derive(Serialize)]
+struct EgressReport<'a> {
+    farthest: Number,
+    farthest_cell: Position,
+    route: Cells<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    links: Option<&'a [usize]>,
+    walk_time: Number,
+    area: Number,
+    area_sealed: Number,
+    sealed_rooms: Vec<RoomReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    area_over: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    passed: Option<bool>,
+    #[serde(flatten)]
+    people: Option<PeopleReport>,
+    exits: Vec<ExitReport>,
+}
+
+#[derive(Serialize)]
+struct RoomReport {
+    cell: Position,
+    area: Number,
+}
+
+#[derive(Serialize)]
+struct PeopleReport {
+    time: Number,
+    people_sealed: Number,
+    people_left_out: Number,
+}
+
+#[derive(Serialize)]
+struct ExitReport {
+    cell: Position,
+    width: Number,
+    area: Number,
+    farthest: Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    people: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<Number>,
+}
+
+impl EgressAnswer<'_> {
+    /// The sealed parts that are large enough to be rooms, the largest first.
+    pub fn sealed_rooms(&self) -> &[Room] {
+        let rooms = self.check.sealed_rooms();
+        &rooms[..rooms.partition_point(|room| room.area() >= LEAST_ROOM * (1.0 - 1e-9))]
+    }
+
+    pub fn report(&self) -> impl Serialize {
+        let (check, shape) = (self.check, self.map().shape());
+        let room = |room: &Room| RoomReport {
+            cell: shape.position(room.cell()),
+            area: Number(room.area()),
+        };
+        let exit = |load: &ExitLoad| ExitReport {
+            cell: shape.position(load.exit().cell()),
+            width: Number(load.exit().width()),
+            area: Number(load.area()),
+            farthest: Number(load.farthest()),
+            people: load.people().map(Number),
+            time: load.time().map(Number),
+        };
+        EgressReport {
+            farthest: Number(check.farthest()),
+            farthest_cell: shape.position(check.farthest_cell()),
+            route: Cells(shape, check.route().cells()),
+            links: links_taken(self.map(), Some(check.route())),
+            walk_time: Number(check.walk_time()),
+            area: Number(check.area()),
+            area_sealed: Number(check.area_sealed()),
+            sealed_rooms: self.sealed_rooms().iter().map(room).collect(),
+            area_over: check.area_over().map(Number),
+            passed: check.passed(),
+            people: check
+                .time()
+                .zip(check.headcount())
+                .map(|(time, count)| PeopleReport {
+                    time: Number(time),
+                    people_sealed: Number(count.sealed),
+                    people_left_out: Number(count.left_out),
+                }),
+            exits: check.exits().iter().map(exit).collect(),
+        }
+    }
+
+    /// One sentence: pass or fail, or else the longest way. It never hides that some rooms have none.
+    pub fn verdict(&self) -> String {
+        let (check, limit) = (self.check, self.request.max_travel.map(rounded));
+        let verdict = match (limit, check.area_over()) {
+            (Some(limit), Some(0.0)) => format!("Passes: no way out is longer than {limit} m"),
+            (Some(limit), Some(over)) => {
+                format!(
+                    "Fails: {} m² is more than {limit} m from an exit",
+                    measured(over)
+                )
+            }
+            _ => format!("The longest way out is {} m", measured(check.farthest())),
+        };
+        match self.sealed_rooms().len() {
+            0 => verdict,
+            1 => verdict + ", and 1 room is sealed",
+            rooms => format!("{verdict}, and {rooms} rooms are sealed"),
+        }
+    }
+
+    /// The verdict, and then what stands behind it.
+    pub fn findings(&self) -> Vec<String> {
+        let check = self.check;
+        let farthest = format!(
+            "The farthest point is {}: {} m from exit {}, and out after {} s with no queue",
+            self.name(check.farthest_cell()),
+            measured(check.farthest()),
+            check.farthest_exit() + 1,
+            measured(check.walk_time())
+        );
+        let mut findings = vec![self.verdict(), farthest, self.areas()];
+        if let Some((time, count)) = check.time().zip(check.headcount()) {
+            let sealed =
+                (count.sealed > 0.0).then(|| format!(", and {} sealed in", measured(count.sealed)));
+            let (out, time) = (people(count.safe), measured(time));
+            findings.push(format!(
+                "Out after {time} s: {out}{}",
+                sealed.unwrap_or_default()
+            ));
+            findings.extend(left_out(&count));
+        }
+        findings
+    }
+
+    /// A sentence for each exit.
+    pub fn exit_lines(&self) -> impl Iterator<Item = String> {
+        (1..).zip(self.check.exits()).map(|(number, load)| {
+            let (name, width) = (self.name(load.exit().cell()), measured(load.exit().width()));
+            let queue = (load.people().zip(load.time())).map(|(count, time)| {
+                format!(", {}, clear after {} s", people(count), measured(time))
+            });
+            let (area, queue) = (measured(load.area()), queue.unwrap_or_default());
+            format!("Exit {number} at {name}: {width} m wide, for {area} m²{queue}")
+        })
+    }
+
+    fn areas(&self) -> String {
+        let (check, rooms) = (self.check, self.sealed_rooms());
+        let counted_area = format!("{} m² is counted", measured(check.area()));
+        let room =
+            |room: &Room| format!("{} m² at {}", measured(room.area()), self.name(room.cell()));
+        let mut named: Vec<_> = rooms.iter().take(MOST_NAMED).map(room).collect();
+        let more = rooms.len() - named.len();
+        named.extend((more > 0).then(|| format!("and {}", counted(more, "smaller room"))));
+        let sealed = measured(check.area_sealed());
+        match check.area_sealed() {
+            0.0 => counted_area + ", and all of it has a way out",
+            _ if named.is_empty() => {
+                format!("{counted_area}, of which {sealed} m² is sealed, in parts under 1 m²")
+            }
+            _ => format!(
+                "{counted_area}, of which {sealed} m² is sealed: {}",
+                named.join(", ")
+            ),
+        }
+    }
+
+    /// A cell, with its floor's name if it has one.
+    fn name(&self, cell: Cell) -> String {
+        let (map, position) = (self.map(), self.map().shape().position(cell));
+        match map.plan().floors.get(map.grid.position(cell).0) {
+            Some(floor) => format!("{position:?} on {}", escaped(&floor.name)),
+            None => format!("{position:?}"),
+        }
+    }
+}

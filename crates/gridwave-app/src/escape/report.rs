@@ -1,0 +1,139 @@
+//! An escape's findings, as JSON and as sentences.
+
+use gridwave::{Headcount, Outcome, Route};
+use gridwave_io::{Shape, escaped};
+use gridwave_picture::FIRE;
+use serde::Serialize;
+
+use super::EscapeAnswer;
+use crate::Answer;
+use crate::json::{Cells, Centres, Number};
+use crate::people::{left_out, people};
+use crate::route::{links_taken, spending};
+use crate::text::{counted, measured, rounded};
+
+#[derive(Serialize)]
+struct EscapeReport<'a> {
+    #[serde(flatten)]
+    everyone: Option<FateCounts>,
+    #[serde(flatten)]
+    people: Option<PeopleCounts>,
+    #[serde(flatten)]
+    walker: Option<WalkerReport<'a>>,
+}
+
+#[derive(Serialize)]
+struct FateCounts {
+    safe: usize,
+    trapped: usize,
+    sealed: usize,
+}
+
+#[derive(Serialize)]
+struct PeopleCounts {
+    people_safe: Number,
+    people_trapped: Number,
+    people_sealed: Number,
+    people_left_out: Number,
+}
+
+#[derive(Serialize)]
+struct WalkerReport<'a> {
+    escaped: bool,
+    time: Option<Number>,
+    route: Cells<'a>,
+    broken: Cells<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    links: Option<&'a [usize]>,
+    slack: Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    route_xy: Option<Centres<'a>>,
+}
+
+impl EscapeAnswer<'_> {
+    fn counts(&self) -> Option<FateCounts> {
+        let slack = self.slack.filter(|_| self.counts_everyone)?;
+        let (safe, trapped, sealed) = (slack.safe(), slack.trapped(), slack.sealed());
+        Some(FateCounts {
+            safe,
+            trapped,
+            sealed,
+        })
+    }
+
+    pub fn report(&self) -> impl Serialize {
+        let shape = self.map().shape();
+        let walker = self.outcome.map(|outcome| WalkerReport {
+            escaped: outcome.escaped(),
+            time: outcome.time().map(Number),
+            route: Cells(shape, self.cells()),
+            broken: Cells(shape, self.route().map_or(&[], Route::broken)),
+            links: links_taken(self.map(), self.route()),
+            slack: Number(outcome.slack()),
+            route_xy: self
+                .map()
+                .georef()
+                .map(|georef| Centres(georef, self.cells())),
+        });
+        let everyone = self.counts();
+        let people = self.headcount.map(|count| PeopleCounts {
+            people_safe: Number(count.safe),
+            people_trapped: Number(count.trapped),
+            people_sealed: Number(count.sealed),
+            people_left_out: Number(count.left_out),
+        });
+        EscapeReport {
+            everyone,
+            people,
+            walker,
+        }
+    }
+
+    /// The lines for everyone, a line for the walker, or both.
+    pub fn summaries(&self) -> Vec<String> {
+        let everyone = self.counts().map(|counts| {
+            let (safe, trapped, sealed) = (counts.safe, counts.trapped, counts.sealed);
+            let open = counted(safe + trapped + sealed, "open cell");
+            format!("Of {open}: {safe} safe, {trapped} trapped, {sealed} sealed")
+        });
+        let hazard = escaped(self.request.hazard());
+        let walker = (self.outcome).map(|outcome| verdict(outcome, self.map().shape(), &hazard));
+        let left_out = self.headcount.as_ref().and_then(left_out);
+        let lines = [
+            self.headcount.as_ref().map(fates),
+            everyone,
+            left_out,
+            walker,
+        ];
+        lines.into_iter().flatten().collect()
+    }
+}
+
+fn fates(count: &Headcount) -> String {
+    let all = people(count.safe + count.trapped + count.sealed);
+    let [safe, trapped, sealed] = [count.safe, count.trapped, count.sealed].map(measured);
+    format!("Of {all}: {safe} safe, {trapped} trapped, {sealed} sealed")
+}
+
+fn verdict(outcome: &Outcome, shape: Shape, hazard: &str) -> String {
+    let slack = rounded(outcome.slack());
+    let (Some(time), Some(route)) = (outcome.time(), outcome.route()) else {
+        return match outcome.slack() {
+            f64::NEG_INFINITY => "No escape: no route leads out".into(),
+            margin if margin > 0.0 => {
+                format!("No escape: too late; the walker must leave before time {slack}")
+            }
+            _ => format!("No escape: the {hazard} cuts off every route (slack {slack})"),
+        };
+    };
+    let (time, exit) = (
+        rounded(time),
+        shape.position(route.cells()[route.cells().len() - 1]),
+    );
+    let text = format!("Escaped at time {time} through {exit:?}{}", spending(route));
+    match outcome.slack() {
+        f64::INFINITY if hazard == FIRE => text + ", with a way out that never burns",
+        f64::INFINITY => format!("{text}, with a way out that the {hazard} never reaches"),
+        _ => format!("{text}, slack {slack}"),
+    }
+}

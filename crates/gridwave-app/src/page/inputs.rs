@@ -1,0 +1,96 @@
+//! What a report says of its map and its walker, so that someone else can repeat it.
+
+use gridwave::Link;
+
+use super::MOST_ROWS;
+use crate::options::{WALKS, word_for};
+use crate::text::rounded;
+use crate::{Basemap, SearchOptions};
+
+/// `unit` follows each length.
+pub(crate) fn inputs(
+    map: &Basemap,
+    options: &SearchOptions,
+    unit: &str,
+) -> Vec<(&'static str, String)> {
+    let length = |value: f64| format!("{}{unit}", rounded(value));
+    // A folder's name says more of the author's computer than of the plan.
+    let mut files = Vec::new();
+    for name in map.inputs().iter().filter_map(|path| path.file_name()) {
+        let name = name.to_string_lossy().into_owned();
+        files.extend((!files.contains(&name)).then_some(name));
+    }
+    let cell_size = match map.grid.cell_size() {
+        (height, width) if height == width => length(height),
+        (height, width) => format!("{} high, {} wide", length(height), length(width)),
+    };
+    let changes = |wanted: &str| {
+        let given = map
+            .plan()
+            .changes
+            .iter()
+            .filter(|(option, _)| option == wanted);
+        lines(given.map(|(_, value)| value.clone()))
+    };
+    let link = |link: &Link| {
+        let [from, to] = [link.from(), link.to()].map(|end| map.shape().position(end));
+        let is_shut = !map.grid.is_open(link.from()) || !map.grid.is_open(link.to());
+        let notes = [
+            (link.is_one_way(), ", one way"),
+            (!link.carries_fire(), ", stops a hazard"),
+            (is_shut, ", blocked"),
+        ];
+        let notes: String = notes
+            .into_iter()
+            .filter_map(|(holds, note)| holds.then_some(note))
+            .collect();
+        format!("{from:?} to {to:?}, {}{notes}", length(link.cost()))
+    };
+    let inputs = [
+        ("Files", lines(files.into_iter())),
+        ("Map", Some(format!("{} cells", map.shape()))),
+        ("Cell size", Some(cell_size)),
+        (
+            "Costs",
+            map.grid
+                .has_costs()
+                .then(|| "each length is multiplied by its cells' cost".into()),
+        ),
+        (
+            "Thinnest wall",
+            changes("min_wall").map(|width| width + unit),
+        ),
+        ("Opened", changes("open")),
+        ("Blocked", changes("block")),
+        ("Stairs and links", lines(map.grid.links().iter().map(link))),
+        ("Walking", Some(options.describe_moves())),
+        ("Clearance from walls", options.clearance.map(length)),
+        (
+            "Walker's size",
+            options.size.map(|side| format!("{side} × {side} cells")),
+        ),
+        ("Steepest slope", options.max_slope.map(rounded)),
+        (
+            "Pace on slopes",
+            options
+                .walk
+                .and_then(|walk| word_for(WALKS, walk))
+                .map(String::from),
+        ),
+    ];
+    inputs
+        .into_iter()
+        .filter_map(|(name, value)| Some((name, value?)))
+        .collect()
+}
+
+/// One text to a line, if there are any.
+pub(crate) fn lines(mut texts: impl Iterator<Item = String>) -> Option<String> {
+    let mut lines: Vec<_> = texts.by_ref().take(MOST_ROWS).collect();
+    lines.extend(
+        Some(texts.count())
+            .filter(|&more| more > 0)
+            .map(|more| format!("and {more} more")),
+    );
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}

@@ -1,0 +1,175 @@
+//! Puts a building together: its floors as one stack, and then its stairs and exits.
+
+use std::path::PathBuf;
+
+use gridwave::Grid;
+
+use crate::error::{bail, error};
+use crate::read::Content;
+use crate::terrain::{Terrain, build_grid, plain_grid};
+use crate::{
+    CellSize, Error, Floor, Format, Georef, Input, Map, Place, ReadOptions, Result, memory,
+};
+
+/// What a building file says.
+#[derive(Debug, Default)]
+pub(crate) struct Building {
+    pub cell_size: Option<f64>,
+    pub min_wall: Option<f64>,
+    pub floors: Vec<Entry<Storey>>,
+    pub stairs: Vec<Entry<Stair>>,
+    pub exits: Vec<Entry<Place>>,
+    pub opened: Vec<Entry<Place>>,
+    pub blocked: Vec<Entry<Place>>,
+}
+
+/// Something that the file says, and where.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry<T> {
+    pub line: usize,
+    pub key: String,
+    pub value: T,
+}
+
+#[derive(Debug)]
+pub(crate) struct Storey {
+    pub name: String,
+    pub path: PathBuf,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Stair {
+    pub ends: [Place; 2],
+    pub length: f64,
+    pub one_way: bool,
+    pub fire: bool,
+}
+
+impl<T> Entry<T> {
+    pub fn blame(&self, error: Error) -> Error {
+        let error = match self.key.is_empty() {
+            true => error,
+            false => error.within(&self.key),
+        };
+        // An error in a floor's own file keeps its line in that.
+        let line = error.line().unwrap_or(self.line);
+        error.in_line(self.line).with_line(line)
+    }
+}
+
+impl Building {
+    fn own_sizes(&self) -> impl Iterator<Item = Option<(f64, f64)>> {
+        let floors = self.floors.iter();
+        floors.map(|floor| floor.value.content.georef.as_ref().map(Georef::cell_size))
+    }
+
+    /// The size of a cell, if the file gives one or its floors do.
+    pub fn size_of_cells(&self) -> Option<CellSize> {
+        let own = self.own_sizes().next().flatten();
+        let own = own.map(|(height, width)| CellSize::Deep(height, height, width));
+        self.cell_size.map(CellSize::Side).or(own)
+    }
+
+    /// Checks that the floors agree on the size of a cell, unless one is given for all.
+    pub fn check_scale(&self, options: &ReadOptions) -> Result<()> {
+        let first = self.own_sizes().next().flatten();
+        let is_odd = |(floor, size): &(&Entry<Storey>, _)| {
+            *size != first
+                || floor
+                    .value
+                    .content
+                    .georef
+                    .as_ref()
+                    .is_some_and(Georef::in_degrees)
+        };
+        match self.floors.iter().zip(self.own_sizes()).find(is_odd) {
+            Some((floor, _)) if self.cell_size.is_none() && options.cell_size.is_none() => {
+                Err(floor.blame(error!(
+                    Format,
+                    "the floors must have cells of one size, and not in degrees; resample them, or add the key cell_size"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn has_images(&self) -> bool {
+        (self.floors.iter()).any(|floor| floor.value.content.format == Format::Image)
+    }
+
+    pub fn outlines(&self) -> Vec<Floor> {
+        let outline = |Storey { name, content, .. }: &Storey| Floor {
+            name: name.clone(),
+            rows: content.rows,
+            cols: content.cols,
+        };
+        self.floors
+            .iter()
+            .map(|floor| outline(&floor.value))
+            .collect()
+    }
+
+    /// The floors one below another, each padded with solid walls to a layer of `rows` × `cols`.
+    pub fn stack(&mut self, (rows, cols): (usize, usize), options: &ReadOptions) -> Result<Grid> {
+        let ends = self.stairs.iter().flat_map(|stair| &stair.value.ends);
+        let others = [&self.exits, &self.opened, &self.blocked]
+            .into_iter()
+            .flatten();
+        let places = ends.chain(others.map(|entry| &entry.value));
+        let mut options = options.clone();
+        (options.markers).extend(places.filter_map(Place::value).map(String::from));
+        let mut grids = Vec::new();
+        for floor in &mut self.floors {
+            let grid = build_grid(&mut floor.value.content, &options);
+            let in_file = |error: Error| floor.blame(error.in_file(Input::Path(&floor.value.path)));
+            grids.push(grid.map_err(in_file)?);
+        }
+        let cost = |row: usize, col| {
+            let (floor, cell) = (&grids[row / rows], (row % rows, col));
+            let is_padding = cell.0 >= floor.rows() || col >= floor.cols();
+            floor
+                .cost(cell)
+                .unwrap_or(match is_padding || floor.is_solid(cell) {
+                    true => f64::NAN,
+                    false => f64::INFINITY,
+                })
+        };
+        let all_rows = grids.len() * rows;
+        if grids.iter().any(Grid::has_costs) {
+            return Ok(Grid::from_cost_rows(all_rows, cols, |row, costs| {
+                (0..)
+                    .zip(costs)
+                    .for_each(|(col, held)| *held = cost(row, col));
+            })?);
+        }
+        let terrain = (0..all_rows * cols).map(|index| match cost(index / cols, index % cols) {
+            cost if cost.is_nan() => Terrain::Solid,
+            cost => Terrain::open_if(cost.is_finite()),
+        });
+        plain_grid(all_rows, cols, &memory::collect(terrain)?)
+    }
+}
+
+impl Map {
+    pub(crate) fn add_stair(&mut self, stair: &Stair, options: &ReadOptions) -> Result<()> {
+        let link = self.link_between(&stair.ends, stair.length, options)?;
+        Ok(self
+            .grid
+            .link(link.one_way(stair.one_way).fire(stair.fire))?)
+    }
+
+    pub(crate) fn add_exit(&mut self, place: &Place, options: &ReadOptions) -> Result<()> {
+        let cells = self.pick(place, options)?;
+        if let Some(&wall) = cells.iter().find(|&&cell| !self.grid.is_open(cell)) {
+            let position = self.shape().position(wall);
+            bail!(
+                Place,
+                "the exit {position:?} is in a wall; move it, or list it under the key open too"
+            );
+        }
+        cells
+            .into_iter()
+            .try_for_each(|cell| memory::push(&mut self.exits, cell))
+    }
+}

@@ -1,0 +1,55 @@
+//! What is known of a map as the drawing of a building.
+
+use gridwave::{Cell, Grid};
+
+use crate::{Result, memory};
+
+/// A building's floors, and what was done to its drawing.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// One for each layer of a building file, and none for any other map.
+    pub floors: Vec<Floor>,
+    /// The map as it was drawn, if any of its walls have been left out since.
+    pub drawn: Option<Grid>,
+    /// Each option that changed the walls, with its value.
+    pub changes: Vec<(String, String)>,
+    /// Whether it is an image, and nothing says how large its pixels are.
+    pub lacks_scale: bool,
+}
+
+/// A floor, which lies at the top left of its layer. The rest of that is padding.
+#[derive(Clone, Debug)]
+pub struct Floor {
+    /// What its users call it.
+    pub name: String,
+    /// The rows of its own map.
+    pub rows: usize,
+    /// The columns of its own map.
+    pub cols: usize,
+}
+
+impl Plan {
+    /// That of a map from no file.
+    pub const BLANK: &Plan = &Plan {
+        floors: Vec::new(),
+        drawn: None,
+        changes: Vec::new(),
+        lacks_scale: false,
+    };
+
+    /// Whether the map comes from a building file.
+    pub fn is_building(&self) -> bool {
+        !self.floors.is_empty()
+    }
+
+    /// The cells from which the outside is found: the edge of the map, or of each floor's own drawing.
+    pub fn edge(&self, grid: &Grid) -> Result<Vec<Cell>> {
+        let mut edge = memory::border(grid)?;
+        for (top, floor) in (0..).step_by(grid.layer_rows()).zip(&self.floors) {
+            let bottom = (0..floor.cols).map(|col| (top + floor.rows - 1, col));
+            let right = (0..floor.rows).map(|row| (top + row, floor.cols - 1));
+            (bottom.chain(right)).try_for_each(|cell| memory::push(&mut edge, cell))?;
+        }
+        Ok(edge)
+    }
+}

@@ -1,0 +1,324 @@
+//! Building files: floors, stairs and exits, in YAML.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::{Content, Request, Values};
+use crate::building::{Building, Entry, Stair, Storey};
+use crate::error::{bail, error, quoted};
+use crate::text::yaml::{Node, Value};
+use crate::text::{Line, Lines, parse_number};
+use crate::{Error, Format, Input, Place, ReadOptions, Result};
+
+const VERSION: &str = "1";
+
+const KEYS: &[&str] = &[
+    "gridwave",
+    "cell_size",
+    "min_wall",
+    "threshold",
+    "floors",
+    "stairs",
+    "exits",
+    "open",
+    "block",
+];
+
+/// Whether a line holds the key that marks a building file. In a file named as YAML, that of its floors does too.
+pub fn marks_building(line: &Line, is_yaml: bool) -> bool {
+    let text = line.text.trim_start_matches([' ', '{', '"', '\'']);
+    let has_key = |key| {
+        let rest = text.strip_prefix(key);
+        rest.is_some_and(|rest| rest.trim_start_matches([' ', '"', '\'']).starts_with(':'))
+    };
+    has_key("gridwave") || (is_yaml && has_key("floors"))
+}
+
+/// A node, and the keys that lead to it, such as `floors[1].map`.
+#[derive(Clone)]
+struct Item<'a> {
+    node: &'a Node,
+    key: String,
+}
+
+impl<'a> Item<'a> {
+    fn entry<T>(&self, value: T) -> Entry<T> {
+        let (line, key) = (self.node.line, self.key.clone());
+        Entry { line, key, value }
+    }
+
+    fn blame(&self, error: Error) -> Error {
+        self.entry(()).blame(error)
+    }
+
+    fn below(&self, key: &str) -> String {
+        match self.key.is_empty() {
+            true => key.into(),
+            false => format!("{}.{key}", self.key),
+        }
+    }
+
+    /// Checks that this is a table, and that no key of it is misspelt.
+    fn with_keys(self, known: &[&str]) -> Result<Self> {
+        let list = known.join(", ");
+        let Value::Table(table) = &self.node.value else {
+            return Err(self.blame(error!(Format, "this must be a table, with the keys {list}")));
+        };
+        let unknown = table
+            .iter()
+            .filter(|(key, _)| !known.contains(&key.as_str()));
+        let Some((key, &(line, _))) = unknown.min_by_key(|(_, entry)| entry.0) else {
+            return Ok(self);
+        };
+        let error = match parse_number(key) {
+            Some(_) => error!(Format, "a comma has split a cell; put each place in quotes"),
+            None => error!(
+                Format,
+                "{} is no key here; the keys are {list}",
+                quoted(key)
+            ),
+        };
+        Err(Entry {
+            line,
+            ..self.entry(())
+        }
+        .blame(error))
+    }
+
+    fn get(&self, key: &str) -> Option<Item<'a>> {
+        let (node, key) = (self.node.get(key)?, self.below(key));
+        Some(Item { node, key })
+    }
+
+    fn required(&self, key: &str, example: &str) -> Result<Item<'a>> {
+        let missing = || {
+            error!(
+                Format,
+                "the key {key} is missing; add it, as in {key}: {example}"
+            )
+        };
+        self.get(key).ok_or_else(|| self.blame(missing()))
+    }
+
+    /// The items of the list under a key. One value alone is a list too.
+    fn list(&self, key: &str) -> Vec<Item<'a>> {
+        let Some(Item { node, key }) = self.get(key) else {
+            return Vec::new();
+        };
+        let Value::List(nodes) = &node.value else {
+            return vec![Item { node, key }];
+        };
+        let item = |(index, node): (usize, &'a Rc<Node>)| Item {
+            node,
+            key: format!("{key}[{index}]"),
+        };
+        nodes.iter().enumerate().map(item).collect()
+    }
+
+    fn text(&self) -> Result<&'a str> {
+        let error = || error!(Format, "a list or table stands where one value belongs");
+        self.node.text().map_err(|_| self.blame(error()))
+    }
+
+    fn number(&self, allows: fn(f64) -> bool, words: &str) -> Result<f64> {
+        let text = self.text()?;
+        let number = parse_number(text).filter(|&number| allows(number));
+        number
+            .ok_or_else(|| self.blame(error!(Format, "this must be {words}, not {}", quoted(text))))
+    }
+
+    fn length(&self) -> Result<f64> {
+        self.number(
+            |length| (0.0..=1e30).contains(&length),
+            "a number from 0 up",
+        )
+    }
+
+    fn flag(&self) -> Result<bool> {
+        match self.text()?.to_ascii_lowercase().as_str() {
+            "true" | "yes" => Ok(true),
+            "false" | "no" => Ok(false),
+            other => Err(self.blame(error!(
+                Format,
+                "this must be true or false, not {}",
+                quoted(other)
+            ))),
+        }
+    }
+
+    /// A place as it is typed, or a cell as a list of numbers.
+    fn place(&self, folder: &Path) -> Result<Place> {
+        let text = match &self.node.value {
+            Value::List(parts) => {
+                let parts = parts.iter().map(|node| {
+                    Item {
+                        node,
+                        ..self.clone()
+                    }
+                    .text()
+                });
+                parts.collect::<Result<Vec<_>>>()?.join(",")
+            }
+            _ => self.text()?.into(),
+        };
+        match text.parse() {
+            Ok(Place::File(path)) => self.file(folder, &path).map(Place::File),
+            // YAML splits an unquoted cell at its commas, and each number would pass for a value.
+            Ok(Place::Value(value)) if parse_number(&value).is_some() => Err(self.blame(error!(
+                Place,
+                "{value} is not a place; write \"LAYER,ROW,COL\", \"line:A:B\" or \"box:A:B\", in quotes"
+            ))),
+            Ok(place) => Ok(place),
+            Err(error) => Err(self.blame(error.advising(", and put it in quotes".into()))),
+        }
+    }
+
+    fn file(&self, folder: &Path, path: &Path) -> Result<PathBuf> {
+        let path = folder.join(path);
+        if path.is_file() {
+            return Ok(path);
+        }
+        let why = "no such file; paths are taken from the building file's folder";
+        let missing = std::io::Error::new(std::io::ErrorKind::NotFound, why);
+        Err(self.blame(Error::io(&path, "read", missing)))
+    }
+}
+
+pub fn read(lines: Lines, request: &Request) -> Result<Content> {
+    if request.is_floor {
+        bail!(
+            Format,
+            "a floor is one flat map, but this is a building file"
+        );
+    }
+    let (node, key) = (Node::parse(&lines)?, String::new());
+    let file = Item { node: &node, key };
+    let version = file.required("gridwave", VERSION)?;
+    if version.text()? != VERSION {
+        return Err(version.blame(error!(
+            Format,
+            "this file is in version {} of the format, but this gridwave reads version {VERSION}; upgrade it, or mend the number",
+            quoted(version.text()?)
+        )));
+    }
+    let file = file.with_keys(KEYS)?;
+    let folder = request
+        .input
+        .path()
+        .and_then(Path::parent)
+        .unwrap_or(Path::new(""));
+    let number = |key, allows, words| {
+        file.get(key)
+            .map(|item| item.number(allows, words))
+            .transpose()
+    };
+    let places = |key| -> Result<Vec<_>> {
+        let place = |item: &Item| Ok(item.entry(item.place(folder)?));
+        file.list(key).iter().map(place).collect()
+    };
+    let threshold = number(
+        "threshold",
+        |share| (0.0..=1.0).contains(&share),
+        "from 0 to 1",
+    )?;
+    let options = ReadOptions {
+        format: None,
+        layers: None,
+        threshold: request.options.threshold.or(threshold),
+        ..request.options.clone()
+    };
+    let stairs = file
+        .list("stairs")
+        .into_iter()
+        .map(|item| stair(item, folder));
+    let building = Building {
+        cell_size: number(
+            "cell_size",
+            |side| (1e-30..=1e30).contains(&side),
+            "a number above 0",
+        )?,
+        min_wall: file.get("min_wall").map(|item| item.length()).transpose()?,
+        stairs: stairs.collect::<Result<_>>()?,
+        exits: places("exits")?,
+        opened: places("open")?,
+        blocked: places("block")?,
+        floors: floors(
+            &file,
+            folder,
+            &Request {
+                options: &options,
+                ..*request
+            },
+        )?,
+    };
+    building.check_scale(request.options)?;
+    let (layers, (rows, cols)) = (building.floors.len(), extent(&building.floors));
+    Ok(Content {
+        layers: Some(layers),
+        ..Content::new(
+            Format::Building,
+            layers * rows,
+            cols,
+            Values::Building(building.into()),
+        )
+    })
+}
+
+fn stair(item: Item, folder: &Path) -> Result<Entry<Stair>> {
+    let item = item.with_keys(&["from", "to", "length", "one_way", "fire"])?;
+    let end = |key| item.required(key, "\"0,40,10\"")?.place(folder);
+    let flag = |key, default| item.get(key).map_or(Ok(default), |item| item.flag());
+    Ok(item.entry(Stair {
+        ends: [end("from")?, end("to")?],
+        length: item.required("length", "9.5")?.length()?,
+        one_way: flag("one_way", false)?,
+        fire: flag("fire", true)?,
+    }))
+}
+
+/// The rows and columns of a layer that holds any of the floors.
+fn extent(floors: &[Entry<Storey>]) -> (usize, usize) {
+    let sides = floors.iter().map(|floor| &floor.value.content);
+    sides.fold((0, 0), |(rows, cols), floor| {
+        (floor.rows.max(rows), floor.cols.max(cols))
+    })
+}
+
+fn floors(file: &Item, folder: &Path, request: &Request) -> Result<Vec<Entry<Storey>>> {
+    const EXAMPLE: &str = "[{name: ground, map: ground.png}]";
+    let (listed, items) = (file.required("floors", EXAMPLE)?, file.list("floors"));
+    if items.is_empty() {
+        return Err(listed.blame(error!(
+            Format,
+            "there is no floor; list one, as in {EXAMPLE}"
+        )));
+    }
+    let (count, mut floors, mut rows, mut cols) = (items.len(), Vec::new(), 0, 0);
+    for (layer, item) in items.into_iter().enumerate() {
+        let item = item.with_keys(&["name", "map"])?;
+        let name = item.get("name").map(|name| name.text()).transpose()?;
+        let map = item.required("map", "ground.png")?;
+        let path = map.file(folder, Path::new(map.text()?))?;
+        let floor = Request {
+            input: Input::Path(&path),
+            is_floor: true,
+            ..*request
+        };
+        let content = floor.read().map_err(|error| map.blame(error))?;
+        if content.layers.is_some() {
+            let error = error!(Format, "a floor is one flat map, but this is a stack");
+            return Err(map.blame(error.in_file(floor.input)));
+        }
+        (rows, cols) = (content.rows.max(rows), content.cols.max(cols));
+        let name = name.map_or_else(|| format!("floor {layer}"), String::from);
+        floors.push(map.entry(Storey {
+            name,
+            path,
+            content,
+        }));
+        // A short file can name one large map many times.
+        let size = request.limit.check(rows.saturating_mul(count), cols);
+        size.map_err(|error| listed.blame(error))?;
+    }
+    Ok(floors)
+}

@@ -1,0 +1,45 @@
+//! Exits as doors: one mark for each, however wide it is.
+
+use gridwave::{Cell, Exit};
+use gridwave_io::{Result, memory};
+
+use super::Picture;
+use super::canvas::{Align, Canvas, Pen, Point, text_width};
+use super::palette;
+
+/// The exits whose cells are painted, each with one mark on top. Among hexagons there are none.
+pub struct Doors {
+    /// The cell in the middle of each.
+    pub middles: Vec<Cell>,
+    /// The cells of those that have several.
+    pub wide: Vec<Cell>,
+}
+
+impl Doors {
+    pub fn new(picture: &Picture) -> Result<Self> {
+        let exits = match picture.moves.hex_layout() {
+            None => picture.grid.group_exits(picture.exits)?,
+            Some(_) => Vec::new(),
+        };
+        let wide = exits
+            .iter()
+            .map(Exit::cells)
+            .filter(|cells| cells.len() > 1);
+        Ok(Self {
+            middles: memory::collect(exits.iter().map(Exit::cell))?,
+            wide: memory::collect(wide.flatten().copied())?,
+        })
+    }
+}
+
+/// The mark of an exit, with its number in place of the arrow.
+pub fn draw_numbered(canvas: &mut Canvas, number: usize, (x, y): Point, radius: f32) {
+    let (text, size) = (number.to_string(), 2.0 * radius);
+    let half_width = (text_width(&text, size) / 2.0 + 3.0).max(radius);
+    for (rim, colour) in [(2.0, palette::PAPER), (0.0, palette::EXIT)] {
+        let span = |at: f32, half: f32| (at - half - rim) as usize..(at + half + rim) as usize;
+        canvas.fill(span(x, half_width), span(y, radius), colour);
+    }
+    let pen = Pen::ink(size, Align::Centre).coloured(palette::PAPER);
+    canvas.text(&text, (x, y), pen);
+}

@@ -1,0 +1,110 @@
+//! Telling the walls of a drawing from its thin strokes.
+
+use std::ops::Range;
+
+use super::Grid;
+use crate::error::{LARGEST, check_range};
+use crate::graph::Layout;
+use crate::memory::{push, zeroed};
+use crate::{Cell, Result, TOLERANCE};
+
+/// A shape, as the columns that it covers in each of its rows.
+type Brush = Vec<Range<usize>>;
+
+impl Grid {
+    /// The map without the walls that are thinner than `width`, in the unit of the cell size: the door
+    /// swings, labels and furniture of a drawing. Solid walls stay.
+    ///
+    /// A wall stays where a square or a disc of that width, rounded up to whole cells, fits in it.
+    ///
+    /// ```
+    /// use gridwave::Grid;
+    ///
+    /// let plan = Grid::from_rows(&["##..#.", "##..#.", "##...#"])?;
+    /// assert_eq!(plan.with_min_wall(2.0)?.open_count(), 12);
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn with_min_wall(&self, width: f64) -> Result<Self> {
+        check_range("min_wall", width, 0.0, LARGEST)?;
+        self.check_not_in_degrees("min_wall")?;
+        let layout = self.terrain().layout;
+        let cells = |side: f64, most: usize| {
+            ((width / side * (1.0 - TOLERANCE)).ceil() as usize).clamp(1, most + 1)
+        };
+        let rows = cells(self.cell_size.0, layout.layer_rows());
+        let cols = cells(self.cell_size.1, layout.cols);
+        let (walls, mut cover) = (WallRuns::new(self)?, zeroed::<usize>(layout.cells())?);
+        let (square, disc) = (brush(rows, |_| 0..cols)?, disc(rows, cols)?);
+        for cell in layout.all_cells() {
+            // A disc keeps slanted walls. One that can't move a cell is only where two strokes cross.
+            let mut around = (layout.neighbours(cell)).filter(|&next| walls.hold(&disc, next));
+            let brush = match cell {
+                _ if walls.hold(&square, cell) => &square,
+                _ if walls.hold(&disc, cell) && around.next().is_some() => &disc,
+                _ => continue,
+            };
+            for (row, span) in (cell.0..).zip(brush) {
+                let length = &mut cover[layout.index((row, cell.1 + span.start))];
+                *length = span.len().max(*length);
+            }
+        }
+        // Each cell holds the longest span that starts in it, and from here on what is left of any span.
+        for index in 1..cover.len() {
+            cover[index] = cover[index].max(cover[index - 1].saturating_sub(1));
+        }
+        self.with_all(true, |cell| cover[layout.index(cell)] == 0)
+    }
+}
+
+fn brush(rows: usize, span: impl Fn(usize) -> Range<usize>) -> Result<Brush> {
+    let mut brush = Vec::new();
+    (0..rows).try_for_each(|row| push(&mut brush, span(row)))?;
+    Ok(brush)
+}
+
+/// The least disc that is so many cells high and wide.
+fn disc(rows: usize, cols: usize) -> Result<Brush> {
+    // These are in half cells, from the middle. An even side has no cell in its middle.
+    let half_axis = |along: usize, across: usize| match across % 2 {
+        1 => along as f64 - 1.0,
+        _ => (along as f64 - 1.0).hypot(along as f64 / across as f64),
+    };
+    let (tall, wide) = (half_axis(rows, cols), half_axis(cols, rows));
+    brush(rows, |row| {
+        let rise = (2 * row + 1).abs_diff(rows) as f64 / tall.max(1.0);
+        let reach = wide * (1.0 - rise * rise).max(0.0).sqrt() + 1e-6;
+        let inset = ((cols as f64 - 1.0 - reach) / 2.0).ceil() as usize;
+        let inset = inset.min((cols - 1) / 2);
+        inset..cols - inset
+    })
+}
+
+/// For each cell, how many walls in a row start in it and run to the right.
+struct WallRuns {
+    layout: Layout,
+    lengths: Vec<usize>,
+}
+
+impl WallRuns {
+    fn new(grid: &Grid) -> Result<Self> {
+        let layout = grid.terrain().layout;
+        let mut lengths = zeroed(layout.cells())?;
+        for (row, line) in lengths.chunks_exact_mut(layout.cols).enumerate() {
+            let mut run = 0;
+            for (col, length) in line.iter_mut().enumerate().rev() {
+                run = if grid.is_open((row, col)) { 0 } else { run + 1 };
+                *length = run;
+            }
+        }
+        Ok(Self { layout, lengths })
+    }
+
+    /// Whether a brush with this top left corner covers only walls, all in one layer.
+    fn hold(&self, brush: &Brush, (top, left): Cell) -> bool {
+        let fits = |(row, span): (usize, &Range<usize>)| {
+            let first = (row, left + span.start);
+            self.layout.contains(first) && self.lengths[self.layout.index(first)] >= span.len()
+        };
+        (top..).zip(brush).all(fits) && top + brush.len() <= self.layout.layer_around(top).end
+    }
+}

@@ -1,0 +1,112 @@
+//! Exits, as groups of cells that touch.
+
+use crate::memory::{push, reserve, zeroed};
+use crate::{Cell, Grid, Result};
+
+/// A way out: some cells of one floor that touch, by a side or a corner.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Exit {
+    cells: Vec<Cell>,
+    cell: Cell,
+    width: f64,
+}
+
+impl Grid {
+    /// Groups the cells that touch. The exits are in the order of their first cells in `cells`.
+    ///
+    /// ```
+    /// use gridwave::Grid;
+    ///
+    /// let exits = Grid::open(3, 9)?.group_exits(&[(0, 1), (0, 2), (0, 3), (2, 8)])?;
+    /// assert_eq!((exits.len(), exits[0].cell(), exits[0].width()), (2, (0, 2), 3.0));
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn group_exits(&self, cells: &[Cell]) -> Result<Vec<Exit>> {
+        let (layout, mut sorted) = (self.terrain().layout, Vec::new());
+        reserve(&mut sorted, cells.len())?;
+        for &cell in cells {
+            self.check_on_map("exit", cell)?;
+            sorted.push(cell);
+        }
+        sorted.sort_unstable();
+        let mut is_taken = zeroed::<bool>(sorted.len())?;
+        let mut take = |cell: Cell| {
+            let at = sorted.partition_point(|&other| other < cell);
+            sorted.get(at) == Some(&cell) && !std::mem::replace(&mut is_taken[at], true)
+        };
+        let mut exits = Vec::new();
+        for &first in cells {
+            if !take(first) {
+                continue;
+            }
+            let (mut group, mut done) = (vec![first], 0);
+            while let Some(&cell) = group.get(done) {
+                let mut touching = layout.neighbours(cell).filter(|&next| take(next));
+                touching.try_for_each(|next| push(&mut group, next))?;
+                done += 1;
+            }
+            push(&mut exits, Exit::new(group, self.cell_size())?)?;
+        }
+        Ok(exits)
+    }
+}
+
+impl Exit {
+    fn new(mut cells: Vec<Cell>, (height, width): (f64, f64)) -> Result<Self> {
+        cells.sort_unstable();
+        let length = |(down, across): (f64, f64)| (down * height).hypot(across * width);
+        let corners = corners(&cells)?;
+        let between = |a: [i64; 2], b: [i64; 2]| ((a[0] - b[0]) as f64, (a[1] - b[1]) as f64);
+        let pairs = corners
+            .iter()
+            .flat_map(|&a| corners.iter().map(move |&b| between(a, b)));
+        let longest = pairs.max_by(|&a, &b| length(a).total_cmp(&length(b)));
+        // The cell that is added lies along the exit, which matters if cells are oblong.
+        let width = match longest.filter(|&span| span != (0.0, 0.0)) {
+            Some(span) => length(span) + length(span) / span.0.hypot(span.1),
+            None => height,
+        };
+        let mean = |of: fn(&Cell) -> usize| {
+            cells.iter().map(|cell| of(cell) as f64).sum::<f64>() / cells.len() as f64
+        };
+        let middle = (mean(|cell| cell.0), mean(|cell| cell.1));
+        let off_middle = |cell: &Cell| length((cell.0 as f64 - middle.0, cell.1 as f64 - middle.1));
+        let nearest = cells
+            .iter()
+            .min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)));
+        let cell = *nearest.expect("a group has a cell");
+        Ok(Self { cells, cell, width })
+    }
+
+    /// Its cells, in row order.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// The one of them that is nearest to its middle.
+    pub fn cell(&self) -> Cell {
+        self.cell
+    }
+
+    /// The distance between its two farthest centres, plus one cell.
+    pub fn width(&self) -> f64 {
+        self.width
+    }
+}
+
+/// The corners of the convex hull of some cells in row order. The farthest two are among them.
+fn corners(cells: &[Cell]) -> Result<Vec<[i64; 2]>> {
+    let mut corners: Vec<[i64; 2]> = Vec::new();
+    for side in [1, -1] {
+        let start = corners.len();
+        for next in cells.iter().map(|&(row, col)| [row as i64, col as i64]) {
+            while let [.., a, b] = corners[start..]
+                && side * ((b[0] - a[0]) * (next[1] - a[1]) - (b[1] - a[1]) * (next[0] - a[0])) <= 0
+            {
+                corners.pop();
+            }
+            push(&mut corners, next)?;
+        }
+    }
+    Ok(corners)
+}

@@ -1,0 +1,102 @@
+//! Telling a building from the paper around it.
+
+use super::Exit;
+use super::leak::find_leak;
+use crate::error::short;
+use crate::memory::{push, zeroed};
+use crate::{Cell, Error, ErrorKind, Grid, Moves, Result};
+
+impl Grid {
+    /// The map with walls in all that is *outside*: the open cells that `edge` reaches without crossing an
+    /// exit or a link. `edge` is mostly the map's [border](Grid::border), and its walls are ignored.
+    ///
+    /// An exit with no inside beside it, or a link that ends outside, is an error that says where the plan leaks.
+    ///
+    /// ```
+    /// use gridwave::Grid;
+    ///
+    /// let plan = Grid::from_rows(&[".....", ".###.", ".#...", ".###."])?;
+    /// assert_eq!(plan.inside(&[(2, 3)], &plan.border())?.open_count(), 2);
+    /// assert!(plan.inside(&[(2, 4)], &plan.border()).is_ok());
+    /// assert!(plan.inside(&[(0, 0)], &plan.border()).is_err());
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn inside(&self, exits: &[Cell], edge: &[Cell]) -> Result<Grid> {
+        self.inside_of(&self.group_exits(exits)?, edge)
+    }
+
+    pub(super) fn inside_of(&self, exits: &[Exit], edge: &[Cell]) -> Result<Grid> {
+        let (layout, mut open) = (self.terrain().layout, self.to_mask()?);
+        for &cell in exits.iter().flat_map(Exit::cells) {
+            open[layout.index(cell)] = false;
+        }
+        let mut shut = Grid::from_mask(layout.rows, layout.cols, &open)?;
+        if self.is_stack() {
+            shut.set_layers(self.layers())?;
+        }
+        let labels = shut.region_labels(Moves::FOUR)?;
+        // Walls have the label -1, and so the first place.
+        let region = |cell| (labels[layout.index(cell)] + 1) as usize;
+        let mut reached = zeroed::<bool>((labels.iter().fold(-1, |a, &b| b.max(a)) + 2) as usize)?;
+        for &cell in edge {
+            self.check_on_map("cell of the edge", cell)?;
+            reached[region(cell)] = shut.is_open(cell);
+        }
+        let is_outside = |cell| reached[region(cell)];
+        let leak = |subject: String, cells: &[Cell]| -> Result<Grid> {
+            Err(self.leaking(subject, find_leak(self, &shut, edge, cells)?))
+        };
+
+        let ends = self
+            .links()
+            .iter()
+            .flat_map(|link| [link.from(), link.to()]);
+        let mut ends = ends.filter(|&end| self.is_open(end));
+        if let Some(end) = ends.clone().find(|&end| is_outside(end)) {
+            return leak(
+                format!("a link ends outside, at {}", layout.name(end)),
+                &[end],
+            );
+        }
+        let mut landings = Vec::new();
+        ends.try_for_each(|end| push(&mut landings, end))?;
+        landings.sort_unstable();
+        for exit in exits {
+            let around = exit
+                .cells()
+                .iter()
+                .flat_map(|&cell| layout.neighbours(cell));
+            let mut beside = Vec::new();
+            (around.filter(|&cell| shut.is_open(cell)))
+                .try_for_each(|cell| push(&mut beside, cell))?;
+            let is_landing = |cell: &Cell| landings.binary_search(cell).is_ok();
+            let is_cut_off = !beside.is_empty() && beside.iter().all(|&cell| is_outside(cell));
+            if is_cut_off && !exit.cells().iter().any(is_landing) {
+                let name = layout.name(exit.cell());
+                return leak(
+                    format!("the exit at {name} has no inside beside it"),
+                    &beside,
+                );
+            }
+        }
+        self.with_all(false, is_outside)
+    }
+
+    fn leaking(&self, subject: String, (gap, width): (Cell, f64)) -> Error {
+        let layout = self.terrain().layout;
+        let width = match width {
+            f64::INFINITY => String::new(),
+            _ => format!(", which is about {} wide", short(two_digits(width))),
+        };
+        let message = format!(
+            "{subject}: the plan leaks to the map's edge at {}{width}; if that is a door, make it an exit, or else close it with a wall. To count every open cell, set ",
+            layout.name(gap)
+        );
+        let error = Error::new(ErrorKind::Place, message).naming("outside", " to none");
+        layout.blame(gap, error.about("outside"))
+    }
+}
+
+fn two_digits(value: f64) -> f64 {
+    format!("{value:.1e}").parse().unwrap_or(value)
+}

@@ -1,0 +1,186 @@
+//! Checking a building with no fire: how far its exits are, and how long they take to clear.
+
+mod exits;
+mod inside;
+mod leak;
+mod queues;
+mod results;
+mod survey;
+
+pub use exits::Exit;
+pub use results::{EgressCheck, ExitLoad, Room};
+
+use super::options::{Settings, missing, shared_options};
+use crate::error::{LARGEST, check_positive, check_range};
+use crate::memory::{ItemList, push};
+use crate::{Cell, Distance, Error, ErrorKind, Grid, Moves, People, Result};
+
+/// A query for the travel distances of a plan, and the time that its people take to leave.
+///
+/// Lengths are metres, and the moves are [`Moves::ANY`] by default. Everyone leaves at once, walks to the
+/// nearest exit, and queues there. Inner doors and stairs have no queue, and the model certifies no building.
+///
+/// ```
+/// use gridwave::{Egress, Grid, People};
+///
+/// let plan = Grid::from_rows(&["######", "#.....", "######"])?;
+/// let query = Egress::new(&plan).exits([(1, 5)]).max_travel(3.0);
+/// let check = query.people(People::Evenly(13.0)).run()?;
+/// assert_eq!((check.farthest(), check.farthest_cell()), (4.0, (1, 1)));
+/// assert_eq!((check.passed(), check.area_over()), (Some(false), Some(1.0)));
+/// assert_eq!(check.time(), Some(10.0));
+/// # Ok::<(), gridwave::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a query does nothing until it is run"]
+pub struct Egress<'a> {
+    settings: Settings<'a>,
+    exits: ItemList<Cell>,
+    edge: Option<&'a [Cell]>,
+    max_travel: Option<f64>,
+    people: Option<People<'a>>,
+    speed: f64,
+    flow: f64,
+    delay: f64,
+}
+
+impl<'a> Egress<'a> {
+    /// The default walking speed, in metres a second.
+    pub const SPEED: f64 = 1.19;
+
+    /// The default flow, in people a second through each metre of an exit's width.
+    pub const FLOW: f64 = 1.3;
+
+    /// A query with no exits yet. It needs at least one.
+    pub fn new(grid: &'a Grid) -> Self {
+        let query = Self {
+            settings: Settings::new(grid),
+            exits: ItemList::new([]),
+            edge: None,
+            max_travel: None,
+            people: None,
+            speed: Self::SPEED,
+            flow: Self::FLOW,
+            delay: 0.0,
+        };
+        query.moves(Moves::ANY)
+    }
+
+    /// Adds open cells in which people are out. Those that touch are one [`Exit`]. Give a door's whole width,
+    /// even where the clearance blocks it.
+    pub fn exits(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.exits = self.exits.and(cells);
+        self
+    }
+
+    /// The cells from which the outside is found, as for [`Grid::inside`]. The default is the map's border.
+    /// With none, every open cell counts.
+    pub fn outside(mut self, edge: &'a [Cell]) -> Self {
+        self.edge = Some(edge);
+        self
+    }
+
+    /// The longest way to an exit that passes the check.
+    pub fn max_travel(mut self, length: f64) -> Self {
+        self.max_travel = Some(length);
+        self
+    }
+
+    /// The people who leave.
+    pub fn people(mut self, people: People<'a>) -> Self {
+        self.people = Some(people);
+        self
+    }
+
+    /// The length that everyone walks in a second: above 0, and [`Egress::SPEED`] by default.
+    pub fn speed(mut self, speed: f64) -> Self {
+        self.speed = speed;
+        self
+    }
+
+    /// The people who pass each metre of an exit in a second: above 0, and [`Egress::FLOW`] by default.
+    pub fn flow(mut self, flow: f64) -> Self {
+        self.flow = flow;
+        self
+    }
+
+    /// When everyone sets off: 0 or more, and 0 by default.
+    pub fn delay(mut self, delay: f64) -> Self {
+        self.delay = delay;
+        self
+    }
+
+    shared_options!();
+
+    /// Checks the plan.
+    pub fn run(&self) -> Result<EgressCheck> {
+        self.check_options()?;
+        let (settings, grid) = (&self.settings, self.settings.grid);
+        let (walkable, workers) = (settings.walkable()?, settings.workers()?);
+        let place = |exit| settings.place(grid, "exit", exit);
+        let exits = grid.group_exits(&settings.place_all(self.exits.get()?, &workers, place)?)?;
+        if exits.is_empty() {
+            return Err(missing("exit"));
+        }
+        let inside = match self.edge {
+            Some(edge) => grid.inside_of(&exits, edge)?,
+            None => grid.inside_of(&exits, &grid.border())?,
+        };
+        let counted = walkable.with_all(false, |cell| !inside.is_open(cell))?;
+
+        let (mut sources, mut exit_of) = (Vec::new(), Vec::new());
+        for (number, exit) in exits.iter().enumerate() {
+            for &cell in exit.cells().iter().filter(|&&cell| counted.is_open(cell)) {
+                push(&mut sources, cell)?;
+                push(&mut exit_of, number)?;
+            }
+            if exit_of.last() != Some(&number) {
+                return Err(self.too_narrow(exit));
+            }
+        }
+        let mut settings = Settings {
+            grid: &counted,
+            ..*settings
+        };
+        (settings.options.clearance, settings.options.size) = (None, None);
+        let field = Distance::with_settings(settings).sources(sources).run()?;
+        self.survey(field, inside, exits, &exit_of)
+    }
+
+    fn check_options(&self) -> Result<()> {
+        let (options, grid) = (&self.settings.options, self.settings.grid);
+        let is_on_floors =
+            "is not for the floors of a building; use any angle, or 4, 8 or 16 moves";
+        if options.moves().hex_layout().is_some() {
+            return Err(Error::in_option("hex", is_on_floors));
+        } else if options.moves().joins_layers() {
+            return Err(Error::in_option(
+                "moves",
+                format!("between voxels {is_on_floors}"),
+            ));
+        } else if options.walk.is_some() {
+            let complaint = "gives seconds, but a plan is checked in metres; leave it out";
+            return Err(Error::in_option("walk", complaint));
+        } else if grid.degrees().is_some() {
+            let message = "a plan needs cells of one size, but the map is in degrees; reproject it, or give a ";
+            return Err(Error::new(ErrorKind::Option, message).naming("cell_size", ""));
+        }
+        check_positive("speed", self.speed)?;
+        check_positive("flow", self.flow)?;
+        check_range("delay", self.delay, 0.0, LARGEST)?;
+        check_range("max_travel", self.max_travel.unwrap_or(0.0), 0.0, LARGEST)
+    }
+
+    fn too_narrow(&self, exit: &Exit) -> Error {
+        let layout = self.settings.grid.terrain().layout;
+        let message = format!(
+            "the walker fits in no cell of the exit at {}; give the door's whole width, or lower ",
+            layout.name(exit.cell())
+        );
+        let option = self.settings.options.side().map_or("clearance", |_| "size");
+        layout.blame(
+            exit.cell(),
+            Error::new(ErrorKind::Place, message).naming(option, ""),
+        )
+    }
+}

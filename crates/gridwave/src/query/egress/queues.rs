@@ -1,0 +1,38 @@
+//! The queue at an exit.
+
+use crate::Result;
+use crate::memory::push;
+use crate::query::people::Crowd;
+
+/// When the people of each occupied cell arrive, and their shares.
+#[derive(Default)]
+pub(super) struct Queue(Vec<(f64, f64)>);
+
+/// How many people an exit passes, and when the last is through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Cleared {
+    pub people: f64,
+    pub time: f64,
+}
+
+impl Queue {
+    pub fn join(&mut self, time: f64, shares: f64) -> Result<()> {
+        match shares > 0.0 {
+            true => push(&mut self.0, (time, shares)),
+            false => Ok(()),
+        }
+    }
+
+    /// An exit that passes `rate` people a second never idles after the last moment at which its queue is empty.
+    /// So it is clear at the latest, over all arrivals, of that time plus the passing of all who come no earlier.
+    pub fn clear(mut self, crowd: Crowd, rate: f64) -> Cleared {
+        (self.0).sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.total_cmp(&b.1)));
+        let (mut later, mut time) = (0.0, 0.0_f64);
+        for (arrival, shares) in self.0 {
+            later += shares;
+            time = time.max(arrival + crowd.people(later) / rate);
+        }
+        let people = crowd.people(later);
+        Cleared { people, time }
+    }
+}

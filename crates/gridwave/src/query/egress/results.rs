@@ -1,0 +1,158 @@
+//! The answer to an egress query.
+
+use super::Exit;
+use super::queues::Cleared;
+use crate::{Cell, Field, Grid, Headcount, Route};
+
+/// What an [`Egress`](crate::Egress) query found. Its cells are *counted* if they are inside, and the walker fits in them.
+#[derive(Clone, Debug)]
+pub struct EgressCheck {
+    pub(super) field: Field<'static>,
+    pub(super) inside: Grid,
+    pub(super) farthest: f64,
+    pub(super) farthest_exit: usize,
+    pub(super) route: Route,
+    pub(super) walk_time: f64,
+    pub(super) area: f64,
+    pub(super) area_sealed: f64,
+    pub(super) area_over: Option<f64>,
+    pub(super) sealed_rooms: Vec<Room>,
+    pub(super) exits: Vec<ExitLoad>,
+    pub(super) headcount: Option<Headcount>,
+}
+
+impl EgressCheck {
+    /// Each cell's distance to its nearest exit. The open cells of [its map](Field::grid) are the counted ones.
+    pub fn field(&self) -> &Field<'static> {
+        &self.field
+    }
+
+    /// The map with walls in all that is outside.
+    pub fn inside(&self) -> &Grid {
+        &self.inside
+    }
+
+    /// The longest way to an exit, from a cell that has one.
+    pub fn farthest(&self) -> f64 {
+        self.farthest
+    }
+
+    /// Where that way starts: the first such cell in row order.
+    pub fn farthest_cell(&self) -> Cell {
+        self.route.cells()[0]
+    }
+
+    /// The place in [`EgressCheck::exits`] of that cell's nearest exit.
+    pub fn farthest_exit(&self) -> usize {
+        self.farthest_exit
+    }
+
+    /// That way. At any angle its cost is its exact length, which is mostly a little below [`EgressCheck::farthest`].
+    pub fn route(&self) -> &Route {
+        &self.route
+    }
+
+    /// When someone from the farthest cell is out who meets no queue, delay included.
+    pub fn walk_time(&self) -> f64 {
+        self.walk_time
+    }
+
+    /// The area of the counted cells.
+    pub fn area(&self) -> f64 {
+        self.area
+    }
+
+    /// The part of it that has no way out.
+    pub fn area_sealed(&self) -> f64 {
+        self.area_sealed
+    }
+
+    /// The part whose way out is longer than `max_travel`, if that was given.
+    pub fn area_over(&self) -> Option<f64> {
+        self.area_over
+    }
+
+    /// Whether no way out is longer than `max_travel`, if that was given. A sealed room has no way
+    /// to measure, and may be a shaft or a hollow wall. So it fails nothing: look at [`EgressCheck::sealed_rooms`].
+    pub fn passed(&self) -> Option<bool> {
+        self.area_over.map(|area| area == 0.0)
+    }
+
+    /// The parts that have no way out, the largest first.
+    pub fn sealed_rooms(&self) -> &[Room] {
+        &self.sealed_rooms
+    }
+
+    /// Each exit with those who use it, in the order in which they were given.
+    pub fn exits(&self) -> &[ExitLoad] {
+        &self.exits
+    }
+
+    /// When the last exit is clear, if `people` were given.
+    pub fn time(&self) -> Option<f64> {
+        self.exits
+            .iter()
+            .filter_map(ExitLoad::time)
+            .reduce(f64::max)
+    }
+
+    /// What becomes of the `people`, if they were given. With no fire, no one is trapped.
+    pub fn headcount(&self) -> Option<Headcount> {
+        self.headcount
+    }
+}
+
+/// An exit, and the part of a plan for which it is the nearest.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExitLoad {
+    pub(super) exit: Exit,
+    pub(super) area: f64,
+    pub(super) farthest: f64,
+    pub(super) cleared: Option<Cleared>,
+}
+
+impl ExitLoad {
+    /// Its cells and its width.
+    pub fn exit(&self) -> &Exit {
+        &self.exit
+    }
+
+    /// The area that it serves.
+    pub fn area(&self) -> f64 {
+        self.area
+    }
+
+    /// The longest way to it from there.
+    pub fn farthest(&self) -> f64 {
+        self.farthest
+    }
+
+    /// How many use it, if `people` were given.
+    pub fn people(&self) -> Option<f64> {
+        self.cleared.map(|cleared| cleared.people)
+    }
+
+    /// When the last of them is through, delay included, or 0 if no one comes.
+    pub fn time(&self) -> Option<f64> {
+        self.cleared.map(|cleared| cleared.time)
+    }
+}
+
+/// A part of a plan that has no way out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Room {
+    pub(super) cell: Cell,
+    pub(super) area: f64,
+}
+
+impl Room {
+    /// The one of its cells that is nearest to its middle.
+    pub fn cell(&self) -> Cell {
+        self.cell
+    }
+
+    /// Its area.
+    pub fn area(&self) -> f64 {
+        self.area
+    }
+}

@@ -1,0 +1,93 @@
+//! The people on a map, and what becomes of them.
+
+use crate::error::{LARGEST, check_range, short};
+use crate::graph::Layout;
+use crate::{Error, Result};
+
+/// Where people are. They need not be whole numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum People<'a> {
+    /// So many in all, spread evenly over the cells that are counted.
+    Evenly(f64),
+    /// So many in each cell, in row order. NaN is no one.
+    PerCell(&'a [f64]),
+}
+
+/// How many people meet each fate.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Headcount {
+    /// Those who get out.
+    pub safe: f64,
+    /// Those who have a way out, but not in time.
+    pub trapped: f64,
+    /// Those who have no way out.
+    pub sealed: f64,
+    /// Those whom [`People::PerCell`] puts in cells that are not counted: in a wall, too near one, or outside.
+    pub left_out: f64,
+}
+
+impl<'a> People<'a> {
+    /// Checks the numbers, for a map on which so many cells are counted.
+    pub(super) fn over(self, layout: Layout, counted: usize) -> Result<Crowd<'a>> {
+        match self {
+            People::Evenly(count) => check_range("people", count, 0.0, LARGEST)?,
+            People::PerCell(counts) => {
+                layout.check_len(counts.len(), |error| error.naming("people", ""))?;
+                let is_bad = |count: &f64| !count.is_nan() && !(0.0..=LARGEST).contains(count);
+                if let Some(index) = counts.iter().position(is_bad) {
+                    let cell = (index / layout.cols, index % layout.cols);
+                    let complaint = format!(
+                        "holds {} in cell {}; give each cell a number from 0 up, or no data",
+                        short(counts[index]),
+                        layout.name(cell)
+                    );
+                    return Err(layout.blame(cell, Error::in_option("people", complaint)));
+                }
+            }
+        }
+        let (people, counted) = (self, counted.max(1) as f64);
+        Ok(Crowd { people, counted })
+    }
+}
+
+/// People, checked against a map.
+///
+/// Sums are taken in shares. Those of an even spread are whole cells, so all of them add up to just the number given.
+#[derive(Clone, Copy)]
+pub(super) struct Crowd<'a> {
+    people: People<'a>,
+    counted: f64,
+}
+
+impl Crowd<'_> {
+    /// The shares in a cell.
+    pub fn shares(&self, index: usize, is_counted: bool) -> f64 {
+        match self.people {
+            People::Evenly(count) => f64::from(u8::from(is_counted && count > 0.0)),
+            // This makes 0 of NaN.
+            People::PerCell(counts) => counts[index].max(0.0),
+        }
+    }
+
+    /// The people in so many shares.
+    pub fn people(&self, shares: f64) -> f64 {
+        match self.people {
+            People::Evenly(count) if shares == self.counted => count,
+            People::Evenly(count) => count * shares / self.counted,
+            People::PerCell(_) => shares,
+        }
+    }
+
+    /// The people in these shares of the safe, the trapped, the sealed and those left out.
+    pub fn headcount(&self, shares: [f64; 4]) -> Headcount {
+        let [safe, trapped, sealed, left_out] = shares.map(|shares| self.people(shares));
+        Headcount {
+            safe,
+            trapped,
+            sealed,
+            left_out,
+        }
+    }
+}
