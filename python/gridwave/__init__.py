@@ -12,8 +12,8 @@ A cell is (row, col), from 0 at the top left. A map is a boolean array (True is 
 of costs, or a Grid. An array of three dimensions is a stack of layers, whose cells are
 (layer, row, col). Every search has these options:
 
-moves: 4, 8 or 16, which make a stack floors that only links join; or 6, 18 or 26, which make it
-    voxels. A stack with no links has no default.
+moves: 4, 8, 16 or "any", for any angle, which make a stack floors that only links join; or 6, 18
+    or 26, which make it voxels. A stack with no links has no default.
 hex: "odd-r", "even-r", "odd-q" or "even-q", in place of `moves`: cells are hexagons, and those
     rows (r) lie half a cell to the right, or those columns (q) half a cell down.
 diagonal: the length of a diagonal move, from 1 to 2. The default is the square root of 2.
@@ -34,9 +34,11 @@ progress: a function that gets the share done, from 0 to 1, about ten times a se
 Bad values raise ValueError, wrong types TypeError, and a refused allocation MemoryError.
 """
 
+from gridwave._egress import Exit, Room
 from gridwave._links import Link
 from gridwave._native import (
     UNREACHED,
+    Egress,
     Escape,
     Evacuation,
     Field,
@@ -44,6 +46,7 @@ from gridwave._native import (
     Route,
     corridor,
     distance,
+    egress,
     escape,
     escape_everyone,
     load,
@@ -59,14 +62,18 @@ from gridwave._native import __version__ as __version__
 
 __all__ = [
     "UNREACHED",
+    "Egress",
     "Escape",
     "Evacuation",
+    "Exit",
     "Field",
     "Grid",
     "Link",
+    "Room",
     "Route",
     "corridor",
     "distance",
+    "egress",
     "escape",
     "escape_everyone",
     "load",

@@ -7,10 +7,12 @@ import xarray
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 from typing_extensions import Unpack
 
+from gridwave._egress import Exit, Room
 from gridwave._links import Link
 
 __all__ = [
     "UNREACHED",
+    "Egress",
     "Escape",
     "Evacuation",
     "Field",
@@ -19,6 +21,7 @@ __all__ = [
     "__version__",
     "corridor",
     "distance",
+    "egress",
     "escape",
     "escape_everyone",
     "load",
@@ -34,7 +37,8 @@ __all__ = [
 
 _Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
 _Geometry: TypeAlias = _GeoInterface | Mapping[str, Any]
-_Places: TypeAlias = _Cell | _Geometry | Iterable[_Cell | _Geometry] | ArrayLike | Literal["border"]
+_Places: TypeAlias = _Cell | _Geometry | Iterable[_Cell | _Geometry | str] | ArrayLike | str
+_Moves: TypeAlias = int | Literal["any"]
 _CellSize: TypeAlias = float | tuple[float, float] | tuple[float, float, float]
 # A pair, or on a stack a triple. Which one is known only at run time.
 _Tuple: TypeAlias = tuple[Any, ...]
@@ -61,7 +65,7 @@ class _Crs(Protocol):
     def to_wkt(self) -> str: ...
 
 class _MoveOptions(TypedDict, total=False):
-    moves: int
+    moves: _Moves
     hex: _Hex | None
     diagonal: float | None
     corners: _Corners | None
@@ -96,15 +100,30 @@ class _BudgetOptions(_BreakOptions, total=False):
 class _RouteOptions(_BudgetOptions, total=False):
     closest: bool
 
-class _SlackOptions(_BreakOptions, total=False):
+class _PlanOptions(TypedDict, total=False):
     speed: float
+    outside: Literal["edge", "none"] | None
+    min_wall: float | None
+
+class _EgressOptions(_SearchOptions, _PlanOptions, total=False):
+    max_travel: float | None
+    people: ArrayLike | None
+    flow: float
+    delay: float
+
+class _SlackOptions(_BreakOptions, _PlanOptions, total=False):
     fire_speed: float
+    fire_times: ArrayLike | None
     arrival: ArrayLike | None
+    until: float | None
+    hazard: str
 
 class _EveryoneOptions(_SlackOptions, total=False):
     delay: float
+    people: ArrayLike | None
 
-class _EscapeOptions(_EveryoneOptions, total=False):
+class _EscapeOptions(_SlackOptions, total=False):
+    delay: float
     safest: bool
 
 class _ReadOptions(TypedDict, total=False):
@@ -121,6 +140,9 @@ class _ReadOptions(TypedDict, total=False):
     links: _Path | None
     elevation: _Elevation | bool | None
     cost_table: _Path | None
+    min_wall: float | None
+    open: str | _Cell | Iterable[str | _Cell] | None
+    block: str | _Cell | Iterable[str | _Cell] | None
 
 __version__: Final[str]
 UNREACHED: Final[int]
@@ -207,6 +229,12 @@ class Grid:
         """The map that an agent of this radius sees."""
     def with_size(self, side: int) -> Grid:
         """The map that a square of this many cells a side sees, by its top left cell."""
+    def with_min_wall(self, width: float) -> Grid:
+        """The map without the walls that are thinner than this."""
+    def is_clear(self, a: _Cell, b: _Cell) -> bool:
+        """Whether a square one cell wide can slide straight from one cell to another."""
+    @property
+    def floors(self) -> list[str]: ...
     def snap(self, cell: _Cell, within: float, **options: Unpack[_MoveOptions]) -> _Tuple | None:
         """The nearest open cell within a distance, or None."""
     def wall_distance(self, **options: Unpack[_MoveOptions]) -> NDArray[np.float64]:
@@ -317,9 +345,53 @@ class Evacuation:
     def trapped(self) -> NDArray[np.bool_]: ...
     @property
     def sealed(self) -> NDArray[np.bool_]: ...
+    @property
+    def people_safe(self) -> float | None: ...
+    @property
+    def people_trapped(self) -> float | None: ...
+    @property
+    def people_sealed(self) -> float | None: ...
+    @property
+    def people_left_out(self) -> float | None: ...
     def save(
         self, path: _Path, *, infinity: float | None = None, **style: Unpack[_Style]
     ) -> None: ...
+    def _repr_png_(self) -> bytes: ...
+
+@final
+class Egress:
+    """The result of `egress`. It is true unless a way out is longer than `max_travel`."""
+
+    @property
+    def farthest(self) -> float: ...
+    @property
+    def farthest_cell(self) -> _Tuple: ...
+    @property
+    def route(self) -> Route: ...
+    @property
+    def walk_time(self) -> float: ...
+    @property
+    def values(self) -> NDArray[np.float64]: ...
+    @property
+    def area(self) -> float: ...
+    @property
+    def area_sealed(self) -> float: ...
+    @property
+    def area_over(self) -> float | None: ...
+    @property
+    def passed(self) -> bool | None: ...
+    @property
+    def sealed_rooms(self) -> list[Room]: ...
+    @property
+    def exits(self) -> list[Exit]: ...
+    @property
+    def time(self) -> float | None: ...
+    @property
+    def people_sealed(self) -> float | None: ...
+    @property
+    def people_left_out(self) -> float | None: ...
+    def save(self, path: _Path, **style: Unpack[_Style]) -> None: ...
+    def __bool__(self) -> bool: ...
     def _repr_png_(self) -> bytes: ...
 
 def distance(
@@ -331,7 +403,7 @@ def distance(
     limit: float | None = None,
     dtype: DTypeLike | None = None,
     out: NDArray[np.int32] | NDArray[np.float64] | None = None,
-    moves: int = 4,
+    moves: _Moves = 4,
     hex: _Hex | None = None,
     diagonal: float | None = None,
     corners: _Corners | None = None,
@@ -406,6 +478,11 @@ def escape_everyone(
     **options: Unpack[_EveryoneOptions],
 ) -> Evacuation:
     """Who gets out when everyone leaves at `delay`."""
+
+def egress(
+    grid: ArrayLike, exits: _Places | None = None, **options: Unpack[_EgressOptions]
+) -> Egress:
+    """Check a plan with no fire: its longest way out, and how long its people take to leave."""
 
 def load(path: _Path, **options: Unpack[_ReadOptions]) -> Grid:
     """Read a map in any format that the command line reads."""

@@ -67,6 +67,20 @@ impl Basemap {
         self.file.as_ref().map_or(Plan::BLANK, |file| &file.plan)
     }
 
+    /// The map without its thin strokes, which its picture then shows.
+    pub fn with_min_wall(&self, width: f64) -> Result<Self> {
+        let mut map = self.clone();
+        let plan = &mut Arc::make_mut(map.file.get_or_insert_default()).plan;
+        plan.drop_thin_walls(&mut map.grid, width).map(|()| map)
+    }
+
+    /// Notes that the user has said how large a cell is.
+    pub fn note_scale(&mut self) {
+        if let Some(file) = self.file.as_mut().filter(|file| file.plan.lacks_scale) {
+            Arc::make_mut(file).plan.lacks_scale = false;
+        }
+    }
+
     pub fn inputs(&self) -> &[PathBuf] {
         self.file.as_ref().map_or(&[], |file| &file.inputs)
     }

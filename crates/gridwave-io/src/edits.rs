@@ -9,15 +9,6 @@ pub type PickVectors =
     fn(&str, &Grid, Option<&Georef>) -> Result<Option<(Vec<Cell>, Vec<Message>)>>;
 
 impl Map {
-    pub(crate) fn drop_thin_walls(&mut self, width: f64) -> Result<()> {
-        let thick = self.grid.with_min_wall(width)?;
-        self.plan.drawn = Some(std::mem::replace(&mut self.grid, thick));
-        self.plan
-            .changes
-            .push(("min_wall".into(), width.to_string()));
-        Ok(())
-    }
-
     /// Opens a place, or makes walls of its open cells.
     pub(crate) fn set_open(
         &mut self,

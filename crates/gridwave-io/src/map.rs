@@ -182,7 +182,9 @@ impl Map {
                 })
             })
         };
-        min_wall.map_or(Ok(()), |width| self.drop_thin_walls(width))?;
+        min_wall.map_or(Ok(()), |width| {
+            self.plan.drop_thin_walls(&mut self.grid, width)
+        })?;
         set_open(self, &opened, &options.opened, true)?;
         for stair in &stairs {
             let added = self.add_stair(&stair.value, options);

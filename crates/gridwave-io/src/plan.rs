@@ -42,6 +42,14 @@ impl Plan {
         !self.floors.is_empty()
     }
 
+    /// Takes the thin strokes out of a grid, and notes that.
+    pub fn drop_thin_walls(&mut self, grid: &mut Grid, width: f64) -> Result<()> {
+        let thick = grid.with_min_wall(width)?;
+        self.drawn.get_or_insert(std::mem::replace(grid, thick));
+        self.changes.push(("min_wall".into(), width.to_string()));
+        Ok(())
+    }
+
     /// The cells from which the outside is found: the edge of the map, or of each floor's own drawing.
     pub fn edge(&self, grid: &Grid) -> Result<Vec<Cell>> {
         let mut edge = memory::border(grid)?;

@@ -74,6 +74,8 @@ impl<'a> Panels<'a> {
 
     fn heading(&self, stage: usize, layer: usize) -> String {
         let layer = match self.picture.floors.get(layer) {
+            // A page has its own headings.
+            _ if self.picture.only_layer.is_some() => None,
             Some(floor) => Some(format!("{} (layer {layer})", one_line(&floor.name, 24))),
             None => (self.picture.grid.is_stack()).then(|| format!("layer {layer}")),
         };

@@ -1,15 +1,15 @@
 //! `gridwave.distance` and `gridwave.reach`.
 
-use crate::arrays::{copy_of, filled, floats, shape_text};
-use crate::error::{Result, bad_value, reserve};
+use crate::arrays::{copy_of, filled};
+use crate::error::{Result, reserve};
 use crate::field::Field;
 use crate::interrupt::interruptible;
 use crate::keywords::{Keywords, MOVE_OPTIONS, Object, SEARCH_OPTIONS, number, text};
 use crate::map::LabelledMap;
 use crate::output::OutArray;
 use crate::places::{Picked, no_features, picked_for};
+use crate::start_values::StartValues;
 use crate::values::Solution;
-use gridwave::Cell;
 use gridwave_app::options::TRAVELS;
 use gridwave_app::{DistanceRequest, Patches, Places, SearchOptions, Sources};
 use gridwave_io::memory;
@@ -175,7 +175,12 @@ fn listed<'py>(
         .is_mask
         .then(|| py.detach(|| options.walkable(&map.base.grid)))
         .transpose()?;
-    let starts = StartValues::new(keywords.get("start_values"), places.cells.len(), map)?;
+    let starts = StartValues::new(
+        keywords,
+        ("start_values", "source"),
+        places.cells.len(),
+        map,
+    )?;
     let mut cells = reserve(places.cells.len())?;
     for (index, &cell) in places.cells.iter().enumerate() {
         if (index + 1) % CELLS_PER_POLL == 0 {
@@ -194,46 +199,4 @@ fn listed<'py>(
         },
         features,
     ))
-}
-
-/// The `start_values` option.
-enum StartValues {
-    Same(f64),
-    BySource(Vec<f64>),
-    ByCell(Vec<f64>, [usize; 2]),
-}
-
-impl StartValues {
-    fn new(given: Option<Object<'_, '_>>, count: usize, map: &LabelledMap) -> PyResult<Self> {
-        let Some(given) = given else {
-            return Ok(Self::Same(0.0));
-        };
-        let (starts, shape) = floats(given, "start_values", map)?;
-        let (grid, sides) = (&map.base.grid, map.base.shape().sides());
-        match shape[..] {
-            [] => Ok(Self::Same(starts[0])),
-            [len] if len == count => Ok(Self::BySource(starts)),
-            _ if shape == *sides => Ok(Self::ByCell(starts, [grid.rows(), grid.cols()])),
-            _ => {
-                let complaint = format!(
-                    "has shape {}: give one number, one for each source (shape ({count},)), \
-                     or one for each cell (shape {sides:?})",
-                    shape_text(&shape)
-                );
-                Err(bad_value("start_values", complaint))
-            }
-        }
-    }
-
-    fn of(&self, index: usize, (row, col): Cell) -> f64 {
-        match self {
-            Self::Same(start) => *start,
-            Self::BySource(starts) => starts[index],
-            Self::ByCell(starts, [rows, cols]) if row < *rows && col < *cols => {
-                starts[row * cols + col]
-            }
-            // The library reports a source off the map.
-            Self::ByCell(..) => 0.0,
-        }
-    }
 }

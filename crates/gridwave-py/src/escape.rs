@@ -5,19 +5,33 @@ use crate::error::{Result, bad_value};
 use crate::field::LazyArray;
 use crate::files;
 use crate::interrupt::interruptible;
-use crate::keywords::{Keywords, MOVE_OPTIONS, Object, SEARCH_OPTIONS, count, flag, number};
+use crate::keywords::{Keywords, MOVE_OPTIONS, Object, SEARCH_OPTIONS, count, flag, number, text};
 use crate::map::LabelledMap;
 use crate::moment::Moment;
+use crate::people;
 use crate::places::{self, places_for};
 use crate::route::{Route, rounded};
-use gridwave::{Outcome, Slack};
-use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, SearchOptions};
+use crate::start_values::StartValues;
+use gridwave::{Cell, Headcount, Outcome, Slack};
+use gridwave_app::options::OUTSIDES;
+use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, Places, SearchOptions};
 use gridwave_io::{OutputFormat, memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList};
 use std::path::{Path, PathBuf};
 
-const FIRE_OPTIONS: &[&str] = &["speed", "fire_speed", "arrival", "breaks", "solid"];
+const FIRE_OPTIONS: &[&str] = &[
+    "speed",
+    "fire_speed",
+    "fire_times",
+    "arrival",
+    "until",
+    "hazard",
+    "breaks",
+    "solid",
+    "min_wall",
+    "outside",
+];
 
 fn keywords<'py>(
     function: &str,
@@ -40,19 +54,30 @@ fn request<'py>(
         .map(|start| places::start(start, &map, &options))
         .transpose()?;
     let grid = &map.base.grid;
-    let cells = |given, name, options: SearchOptions| -> Result<_> {
-        Ok(match places_for(given, name, &map, &options)? {
-            mask if mask.is_mask => py.detach(|| mask.on(grid, &options))?,
+    // A fire has no width, and a door is as wide as it is drawn.
+    let thin = SearchOptions::default();
+    let (fires, fire_times) = match fires {
+        Some(fires) => timed_fires(places_for(fires, "fires", &map, &thin)?, keywords, &map)?,
+        None if keywords.get("fire_times").is_some() => {
+            return Err(bad_value("fire_times", "needs `fires` to start").into());
+        }
+        None => Default::default(),
+    };
+    let exits_for = |walker: &SearchOptions| -> Result<_> {
+        Ok(match people::exits(exits, &map, walker)? {
+            mask if mask.is_mask => py.detach(|| mask.on(grid, walker))?,
             listed => listed.cells,
         })
     };
-    // A fire has no width.
-    let fires = fires.map(|fires| cells(fires, "fires", SearchOptions::default()));
-    Ok(EscapeRequest {
-        fires: fires.transpose()?.unwrap_or_default(),
-        exits: exits
-            .map(|exits| cells(exits, "exits", options))
-            .transpose()?,
+    let has_exits = exits.is_some() || map.base.plan().is_building();
+    let mut request = EscapeRequest {
+        fires,
+        fire_times,
+        exits: has_exits.then(|| exits_for(&options)).transpose()?,
+        until: keywords.read("until", number)?,
+        hazard: keywords.read("hazard", text)?,
+        people: people::population(keywords, &map)?,
+        inside: None,
         arrival: keywords.read("arrival", |arrival, name| {
             let (times, shape) = floats(arrival, name, &map)?;
             check_shape(name, &shape, grid).map(|()| times)
@@ -62,10 +87,35 @@ fn request<'py>(
         delay: keywords.read("delay", number)?,
         safest: keywords.read("safest", flag)?.unwrap_or_default(),
         breaks: keywords.read("breaks", count)?,
-        map: map.base,
+        map: map.base.clone(),
         options,
         start,
-    })
+    };
+    let outside = keywords.choose("outside", OUTSIDES)?;
+    if request.has_outside(outside)? {
+        let doors = exits_for(&thin)?;
+        if let Some(leak) = py.detach(|| request.find_inside(outside, &doors))? {
+            files::warn(py, &leak)?;
+        }
+    }
+    Ok(request)
+}
+
+/// The cells that burn, and their `fire_times`, if those are given.
+fn timed_fires(
+    fires: Places,
+    keywords: &Keywords,
+    map: &LabelledMap,
+) -> Result<(Vec<Cell>, Option<Vec<f64>>)> {
+    let starts = StartValues::new(keywords, ("fire_times", "fire"), fires.cells.len(), map)?;
+    let burns = |&(_, &cell): &(usize, &Cell)| !fires.is_mask || map.base.grid.is_open(cell);
+    let burning = fires.cells.iter().enumerate().filter(burns);
+    let times = burning.clone().map(|(index, &cell)| starts.of(index, cell));
+    let times = keywords.get("fire_times").map(|_| memory::collect(times));
+    Ok((
+        memory::collect(burning.map(|(_, &cell)| cell))?,
+        times.transpose()?,
+    ))
 }
 
 fn save(
@@ -87,14 +137,19 @@ fn save(
 /// The quickest way out from `start` that stays strictly ahead of the fire, as an Escape.
 ///
 /// `fires` and `exits` are places, like the sources of `distance`. With no exits, the walker
-/// steps off the map from a border cell; a stack needs exits. The model has no crowding, and
-/// certifies no building.
+/// takes those of a building file, or steps off the map from a border cell; a stack needs exits. The
+/// model has no crowding, and certifies no building.
 ///
-/// delay: when the walker leaves. The fire starts at time 0.
+/// delay: when the walker leaves.
+/// fire_times: when the fires start: one number, one for each fire, or one for each cell. The default is 0.
 /// safest: take the quickest of the routes with the most time to spare.
 /// speed, fire_speed: the length that the walker and the fire cover in a unit of time.
 /// arrival: an array of the times at which each cell burns, with NaN or inf for never. It
 ///     replaces `fires` or joins them, and the earlier time counts.
+/// until: the hazard is known only up to this time, so every cell counts as reached by then.
+/// hazard: what pictures and reports call it, such as "smoke" or "water".
+/// outside, min_wall: as in `egress`. Only a building file, or a number of `people`, has an outside
+///     by default. It is in no count, and its slack is NaN.
 /// breaks, solid: as in `route`.
 ///
 /// help(gridwave) describes the options that every search has.
@@ -109,7 +164,8 @@ fn save(
 #[pyo3(
     signature = (grid, start, fires=None, exits=None, **options),
     text_signature = "(grid, start, fires=None, exits=None, *, delay=0, safest=False, speed=1, \
-        fire_speed=1, arrival=None, breaks=None, solid=None, moves=4, hex=None, diagonal=None, corners=None, \
+        fire_speed=1, fire_times=None, arrival=None, until=None, hazard='fire', outside=None, min_wall=None, \
+        breaks=None, solid=None, moves=4, hex=None, diagonal=None, corners=None, \
         cost_model='mean', cell_size=None, clearance=None, size=None, snap=None, \
         elevation=None, walk=None, max_slope=None, threads=None, progress=None)"
 )]
@@ -154,7 +210,8 @@ pub fn slack<'py>(
 
 /// Who gets out when everyone leaves at `delay`, as an Evacuation.
 ///
-/// The arguments are those of `escape`, without `start` and `safest`.
+/// The arguments are those of `escape`, without `start` and `safest`. `people` is a number, spread
+/// evenly over the counted cells, or an array of people per cell.
 ///
 ///     >>> hall = gw.Grid.from_text(".....#.")
 ///     >>> gw.escape_everyone(hall, fires=[(0, 0)], exits=[(0, 3)], delay=1)
@@ -167,7 +224,7 @@ pub fn escape_everyone<'py>(
     exits: Option<Object<'_, 'py>>,
     options: Option<&Bound<'py, PyDict>>,
 ) -> Result<Evacuation> {
-    let keywords = keywords("escape_everyone", options, &["delay"])?;
+    let keywords = keywords("escape_everyone", options, &["delay", "people"])?;
     Evacuation::new(grid, fires, exits, &keywords)
 }
 
@@ -189,6 +246,7 @@ impl Escape {
             outcome: Some(&self.outcome),
             slack: None,
             counts_everyone: false,
+            headcount: None,
             animates: true,
             infinity: None,
         }
@@ -236,8 +294,8 @@ impl Escape {
         self.outcome.slack()
     }
 
-    /// Write a picture to .png, an animation to .gif, or every cell's slack to .npy, .csv, .txt,
-    /// .asc or .tif.
+    /// Write a picture to .png, an animation to .gif, a report to .html, or every cell's slack to
+    /// .npy, .csv, .txt, .asc or .tif.
     ///
     /// With `infinity`, a data file holds that number, or its negative, for an infinite slack.
     /// A picture takes `title`, `units` and `levels`, as in `Field.save`.
@@ -281,6 +339,7 @@ impl Escape {
 pub struct Evacuation {
     request: EscapeRequest,
     slack: Slack,
+    headcount: Option<Headcount>,
     values: LazyArray,
     /// There is one for each `Fate`.
     masks: [LazyArray; 3],
@@ -299,6 +358,7 @@ impl Evacuation {
         })?;
         let (values, masks) = Default::default();
         Ok(Self {
+            headcount: grid.py().detach(|| request.headcount(&slack))?,
             request,
             slack,
             values,
@@ -317,6 +377,7 @@ impl Evacuation {
             outcome: None,
             slack: Some(&self.slack),
             counts_everyone: true,
+            headcount: self.headcount,
             animates: false,
             infinity: None,
         }
@@ -351,7 +412,31 @@ impl Evacuation {
         self.mask(py, Fate::Sealed)
     }
 
-    /// Write the slack to .npy, .csv, .txt, .asc or .tif, or its picture to .png or .gif.
+    /// How many of the `people` get out, or None if none were given.
+    #[getter]
+    fn people_safe(&self) -> Option<f64> {
+        self.headcount.map(|count| count.safe)
+    }
+
+    /// How many have a way out, but not in time.
+    #[getter]
+    fn people_trapped(&self) -> Option<f64> {
+        self.headcount.map(|count| count.trapped)
+    }
+
+    /// How many have no way out.
+    #[getter]
+    fn people_sealed(&self) -> Option<f64> {
+        self.headcount.map(|count| count.sealed)
+    }
+
+    /// How many an array puts in a wall, too near one, or outside. They are in no other count.
+    #[getter]
+    fn people_left_out(&self) -> Option<f64> {
+        self.headcount.map(|count| count.left_out)
+    }
+
+    /// Write the slack to .npy, .csv, .txt, .asc or .tif, its picture to .png or .gif, or a report to .html.
     ///
     /// With `infinity`, a data file holds that number, or its negative, for an infinite slack.
     /// A picture takes `title`, `units` and `levels`, as in `Field.save`.

@@ -5,9 +5,10 @@ use crate::grid::Grid;
 use crate::interrupt::{interruptible, interruptible_to_the_end};
 use crate::keywords::{Keywords, cell_size, count, flag, number, text};
 use crate::map::LabelledMap;
+use crate::places::typed_places;
 use crate::terrain::set_elevation;
 use gridwave_app::options::UNKNOWNS;
-use gridwave_app::{Answer, Basemap, MARKERS, MapFile, Medium, Style};
+use gridwave_app::{Answer, Basemap, MARKERS, MapFile, Medium, Style, pick_vectors};
 use gridwave_io::{Input, LinkSource, OutputFormat, ReadOptions};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyDict, PyString};
@@ -27,18 +28,22 @@ const READ_OPTIONS: &[&str] = &[
     "links",
     "elevation",
     "cost_table",
+    "min_wall",
+    "open",
+    "block",
 ];
 
 /// Read a map in any format that the command line reads, and return a Grid.
 ///
 /// The formats are character maps, tables of numbers, .npy, Moving AI maps and voxels, PNG, JPEG,
-/// PGM and BMP images, ROS maps, Esri ASCII grids and GeoTIFF. `wall` and `solid` are values or
+/// PGM and BMP images, ROS maps, Esri ASCII grids, GeoTIFF and building files. `wall` and `solid` are values or
 /// characters, one or a list. Numbers are costs unless `wall` is given without
 /// `costs=True`. `unknown` ("wall" or "open") is for ROS maps, and `threshold` is the grey below
 /// which a pixel is a wall. `band` picks one band of a TIFF, counted from 1. `layers` cuts the
 /// rows into so many equal layers, and `links` is the path of a CSV file of links. `cost_table`
 /// is that of a CSV file of class,cost. `elevation` is an array, a path, or True if the file itself
-/// holds the heights.
+/// holds the heights. Strokes thinner than `min_wall`, in the map's units, are no walls. `open` and
+/// `block` are places as the command line takes them, one or a list, such as "line:40,10:40,28".
 ///
 ///     >>> _ = pathlib.Path("room.txt").write_text("..#\n...\n")
 ///     >>> gw.load("room.txt")
@@ -48,7 +53,7 @@ const READ_OPTIONS: &[&str] = &[
     signature = (path, **options),
     text_signature = "(path, *, wall=None, solid=None, costs=False, cell_size=None, \
         unknown='wall', threshold=None, format=None, max_cells=None, band=None, layers=None, links=None, \
-        elevation=None, cost_table=None)"
+        elevation=None, cost_table=None, min_wall=None, open=None, block=None)"
 )]
 pub fn load(py: Python<'_>, path: PathBuf, options: Option<&Bound<'_, PyDict>>) -> Result<Grid> {
     read(py, "load", Input::Path(&path), options)
@@ -84,6 +89,10 @@ pub fn read(
         links: Vec::from_iter(keywords.read("links", table)?.map(LinkSource::Table)),
         cost_table: keywords.read("cost_table", table)?,
         heights: is_elevation == Some(true),
+        min_wall: keywords.read("min_wall", number)?,
+        opened: keywords.read("open", typed_places)?.unwrap_or_default(),
+        blocked: keywords.read("block", typed_places)?.unwrap_or_default(),
+        pick_vectors: Some(pick_vectors),
         ..ReadOptions::default()
     };
     let map = py.detach(|| gridwave_io::read_map(input, &options))?;

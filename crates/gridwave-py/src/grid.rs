@@ -1,20 +1,20 @@
 //! `gridwave.Grid`.
 
-use crate::arrays::{adopt, floats, helper, mask_where};
+use crate::arrays::{adopt, floats, mask_where};
 use crate::edit::Edits;
-use crate::error::{Error, Result, bad_value, value_error};
+use crate::error::{Result, bad_value, value_error};
 use crate::files;
 use crate::keywords::{Keywords, MOVE_OPTIONS, Object, cell_size, count, flag, items, number};
 use crate::map::{ArrayOptions, LabelledMap};
 use crate::moment::{Journal, Moment};
 use crate::pickle;
-use crate::places::{Tuple, cell, cell_list, position, shown, with_walls};
+use crate::places::{Tuple, cell, cell_list, shown};
 use crate::terrain::{heights, set_elevation};
 use gridwave::{Cell, Link, Moves};
 use gridwave_app::{MARKERS, MapAnswer};
-use gridwave_io::{CellSize, Georef, Position, Shape};
+use gridwave_io::{CellSize, Georef, Shape};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyInt, PyList, PySlice, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A map, prepared once for many searches. It can be edited in place, and it pickles.
@@ -107,55 +107,8 @@ impl Grid {
         work(self.snapshot().base.georef().ok_or_else(missing)?)
     }
 
-    fn form(&self) -> Shape {
+    pub fn form(&self) -> Shape {
         self.lock().base.shape()
-    }
-
-    /// A cell that is used as an index.
-    fn on_map(&self, value: Object<'_, '_>, name: &str) -> PyResult<Cell> {
-        let shape = self.form();
-        let position = position(value, name, shape)?;
-        match shape.cell(position) {
-            Ok(cell) => Ok(cell),
-            Err(_) if position.len() == shape.axes().len() => {
-                Err(off_map(value.py(), position, shape)?)
-            }
-            Err(error) => Err(Error::from(error).into()),
-        }
-    }
-
-    /// The cells that the key of `grid[key] = value` stands for.
-    fn cells_at(&self, key: Object<'_, '_>) -> PyResult<Vec<Cell>> {
-        let (py, shape) = (key.py(), self.form());
-        let (pair, triple) = (items::<2>(key), shape.layers.and_then(|_| items::<3>(key)));
-        let parts = match (&pair, &triple) {
-            (Some(pair), _) => &pair[..],
-            (_, Some(triple)) => &triple[..],
-            _ => std::slice::from_ref(key),
-        };
-        let is_list = |part: Object<'_, '_>| {
-            !part.is_instance_of::<PyInt>() && part.len().is_ok_and(|len| len == shape.axes().len())
-        };
-        let key = if parts.iter().any(|part| part.is_instance_of::<PySlice>()) {
-            &helper(py, "block")?.call1((parts, Tuple(shape.sides())))?
-        } else if parts.len() == shape.axes().len()
-            && key.is_instance_of::<PyTuple>()
-            && parts.iter().all(is_list)
-        {
-            let complaint = "could be cells, or rows and columns as in NumPy: \
-                             give a list of cells, as in grid[[(0, 1), (2, 3)]]";
-            return Err(bad_value("index", complaint));
-        } else {
-            key
-        };
-        let cells = with_walls(key, "index", &self.snapshot())?;
-        match cells
-            .iter()
-            .find(|cell| cell.0 >= shape.all_rows() || cell.1 >= shape.cols)
-        {
-            Some(&stray) => Err(off_map(py, shape.position(stray), shape)?),
-            None => Ok(cells),
-        }
     }
 
     /// The map as it is now, and the moves that a method's options describe.
@@ -173,16 +126,6 @@ impl Grid {
     fn ends(&self, a: Object<'_, '_>, b: Object<'_, '_>) -> PyResult<(Cell, Cell)> {
         Ok((cell(a, "a", self.form())?, cell(b, "b", self.form())?))
     }
-}
-
-fn off_map(py: Python<'_>, position: Position, shape: Shape) -> PyResult<PyErr> {
-    let message = format!(
-        "cell {position:?} is off the map, of shape {:?}",
-        shape.sides()
-    );
-    Ok(PyErr::from_value(
-        helper(py, "OffMapError")?.call1((message,))?,
-    ))
 }
 
 #[pymethods]
@@ -299,7 +242,8 @@ impl Grid {
     fn set_cell_size(&self, size: Object<'_, '_>) -> Result<()> {
         let size = cell_size(size, "cell_size")?;
         self.journal().close();
-        Ok(size.apply(&mut self.lock().base.grid)?)
+        let map = &mut self.lock().base;
+        Ok(size.apply(&mut map.grid).map(|()| map.note_scale())?)
     }
 
     /// A new float64 array of the cells' heights in metres, or None. It can be set.
@@ -381,6 +325,7 @@ impl Grid {
     }
 
     /// The cells that a character map marks as "start" (S, J), "goal" (G, E) and "fire" (F).
+    /// A building file's exits are its goals.
     ///
     ///     >>> gw.Grid.from_text("S.G").markers
     ///     {'start': [(0, 0)], 'goal': [(0, 2)], 'fire': []}
@@ -468,6 +413,37 @@ impl Grid {
         let side = side.try_into().unwrap_or(usize::MAX);
         map.base.grid = py.detach(|| map.base.grid.with_size(side))?;
         Ok(map.into())
+    }
+
+    /// The map without the walls that are thinner than `width`: door swings, labels and furniture.
+    ///
+    ///     >>> gw.Grid.from_text("##.#.\n##.#.").with_min_wall(2).to_mask()[0]
+    ///     array([False, False,  True,  True,  True])
+    fn with_min_wall(&self, width: Object<'_, '_>) -> Result<Self> {
+        let (py, width, mut map) = (width.py(), number(width, "width")?, self.snapshot());
+        map.base = py.detach(|| map.base.with_min_wall(width))?;
+        Ok(map.into())
+    }
+
+    /// Whether a square one cell wide can slide straight from `a` to `b`, and overlap no wall.
+    ///
+    ///     >>> grid = gw.Grid.from_text("...\n..#")
+    ///     >>> grid.is_clear((0, 0), (1, 1)), grid.is_clear((1, 0), (0, 2))
+    ///     (True, False)
+    fn is_clear(&self, a: Object<'_, '_>, b: Object<'_, '_>) -> Result<bool> {
+        let (a, b) = (self.on_map(a, "a")?, self.on_map(b, "b")?);
+        Ok(self.lock().base.grid.is_clear(a, b))
+    }
+
+    /// The names of a building file's floors, by layer. Any other map has none.
+    #[getter]
+    fn floors(&self) -> Vec<String> {
+        let map = self.snapshot().base;
+        map.plan()
+            .floors
+            .iter()
+            .map(|floor| floor.name.clone())
+            .collect()
     }
 
     /// The open cell nearest to `cell` in a straight line, or None if none is `within` that distance.

@@ -85,19 +85,28 @@ impl<'py> Keywords<'py> {
         }
     }
 
-    fn moves(&self) -> Result<Option<Moves>> {
-        let (count, hex) = (self.read("moves", count)?, self.choose("hex", HEXES)?);
+    fn moves(&self, default: Option<Moves>) -> Result<Option<Moves>> {
+        let (kind, hex) = (
+            self.get("moves").map(moves).transpose()?,
+            self.choose("hex", HEXES)?,
+        );
         let (corners, diagonal) = (
             self.choose("corners", CORNERS)?,
             self.read("diagonal", number)?,
         );
-        Ok(options::moves(count, hex, corners, diagonal)?)
+        let kind = kind.or(default.filter(|_| hex.is_none()));
+        Ok(options::moves(kind, hex, corners, diagonal)?)
     }
 
     pub fn search_options(&self) -> Result<SearchOptions> {
+        self.search_options_or(None)
+    }
+
+    /// The same, for a function that has default moves of its own.
+    pub fn search_options_or(&self, default_moves: Option<Moves>) -> Result<SearchOptions> {
         Ok(SearchOptions {
             threads: self.read("threads", count)?,
-            moves: self.moves()?,
+            moves: self.moves(default_moves)?,
             cost_model: self.choose("cost_model", COST_MODELS)?,
             clearance: self.read("clearance", number)?,
             size: self.read("size", count)?,
@@ -106,6 +115,16 @@ impl<'py> Keywords<'py> {
             max_slope: self.read("max_slope", number)?,
         })
     }
+}
+
+/// A number of moves, or "any".
+fn moves(value: &Bound<'_, PyAny>) -> Result<Moves> {
+    if value.cast::<PyString>().is_ok_and(|word| word == "any") {
+        return Ok(Moves::ANY);
+    } else if integer(value)?.is_none() {
+        return Err(wrong_type("moves", "an integer or \"any\"", value).into());
+    }
+    Ok(options::counted_moves(count(value, "moves")?)?)
 }
 
 pub fn text(value: &Bound<'_, PyAny>, name: &str) -> PyResult<String> {

@@ -9,21 +9,25 @@ mod arrays;
 mod coordinates;
 mod distance;
 mod edit;
+mod egress;
 mod error;
 mod escape;
 mod field;
 mod files;
 mod grid;
+mod index;
 mod interrupt;
 mod keywords;
 mod map;
 mod matrix;
 mod moment;
 mod output;
+mod people;
 mod pickle;
 mod places;
 mod raw;
 mod route;
+mod start_values;
 mod terrain;
 mod values;
 
@@ -47,6 +51,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         distance::{distance, reach},
+        egress::{Egress, egress},
         escape::{Escape, Evacuation, escape, escape_everyone, slack},
         field::Field,
         files::load,

@@ -3,7 +3,7 @@
 use crate::arrays::{MapArrays, helper};
 use crate::error::Result;
 use crate::grid::Grid;
-use crate::keywords::{Keywords, cell_size};
+use crate::keywords::{Keywords, cell_size, number};
 use crate::places::with_walls;
 use crate::terrain::{classes, set_elevation};
 use gridwave_app::Basemap;
@@ -52,7 +52,10 @@ impl LabelledMap {
             set_elevation(&mut map, heights)?;
         }
         if keywords.get("walk").or(keywords.get("max_slope")).is_some() {
-            map.base.check_metres()?;
+            map.base.check_metres("slopes")?;
+        }
+        if let Some(width) = keywords.read("min_wall", number)? {
+            map.base = object.py().detach(|| map.base.with_min_wall(width))?;
         }
         if let Some(solid) = keywords.get("solid") {
             for cells in with_walls(solid, "solid", &map)?.chunks(CELLS_PER_POLL) {
@@ -89,6 +92,7 @@ impl LabelledMap {
         crate::coordinates::place(&mut map.base, reading)?;
         if let Some(size) = reading.cell_size {
             cell_size(size, "cell_size")?.apply(&mut map.base.grid)?;
+            map.base.note_scale();
         }
         Ok(map)
     }

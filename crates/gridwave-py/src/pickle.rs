@@ -10,7 +10,7 @@ use crate::places::{cell, cell_list, shown, with_walls};
 use crate::terrain::heights;
 use gridwave::Link;
 use gridwave_app::{Basemap, MapFile, restore_links};
-use gridwave_io::{Georef, memory};
+use gridwave_io::{Floor, Georef, Plan, Shape, memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use std::path::PathBuf;
@@ -32,6 +32,38 @@ pub fn links<'py>(py: Python<'py>, map: &Basemap) -> Result<Bound<'py, PyAny>> {
     Ok(list(py, map.grid.links().iter().map(arguments))?.into_any())
 }
 
+/// A building's floors, what was done to its walls, and whether it lacks a scale.
+type PlanParts = (Vec<(String, usize, usize)>, Vec<(String, String)>, bool);
+
+/// The map as it was drawn only tints a picture, and would double the size.
+fn plan(plan: &Plan) -> PlanParts {
+    let floors = (plan.floors.iter()).map(|floor| (floor.name.clone(), floor.rows, floor.cols));
+    (floors.collect(), plan.changes.clone(), plan.lacks_scale)
+}
+
+fn restored_plan(parts: Option<PlanParts>, shape: Shape) -> PyResult<Plan> {
+    let (floors, changes, lacks_scale) = parts.unwrap_or_default();
+    let fits = |(_, rows, cols): &(_, _, _)| {
+        (1..=shape.rows).contains(rows) && (1..=shape.cols).contains(cols)
+    };
+    if !floors.is_empty() && (Some(floors.len()) != shape.layers || !floors.iter().all(fits)) {
+        return Err(value_error(
+            "this pickled Grid is damaged: its floors don't fit it".into(),
+            None,
+            None,
+        ));
+    }
+    let floors = floors
+        .into_iter()
+        .map(|(name, rows, cols)| Floor { name, rows, cols });
+    Ok(Plan {
+        floors: floors.collect(),
+        drawn: None,
+        changes,
+        lacks_scale,
+    })
+}
+
 pub fn state<'py>(py: Python<'py>, map: &LabelledMap) -> Result<Bound<'py, PyDict>> {
     let pickled = |file: &MapFile| -> Result<File<'py>> {
         let [start, goal, fire] =
@@ -45,6 +77,7 @@ pub fn state<'py>(py: Python<'py>, map: &LabelledMap) -> Result<Bound<'py, PyDic
     state.set_item("file", map.base.file.as_deref().map(pickled).transpose()?)?;
     state.set_item("labels", map.labels.as_deref())?;
     state.set_item("unit", map.base.unit())?;
+    state.set_item("plan", plan(map.base.plan()))?;
     state.set_item("links", links(py, &map.base)?)?;
     state.set_item("elevation", heights(py, &map.base.grid)?)?;
     state.set_item("degrees", map.base.grid.degrees())?;
@@ -61,6 +94,7 @@ pub fn restore(map: &mut LabelledMap, state: &Bound<'_, PyAny>) -> Result<()> {
             inputs,
             markers: [start?, goal?, fire?],
             unit: state.get_item("unit")?.extract()?,
+            plan: restored_plan(state.get_item("plan")?.extract()?, map.base.shape())?,
         }));
     }
     let labels = Some(state.get_item("labels")?).filter(|labels| !labels.is_none());
@@ -88,7 +122,7 @@ pub fn restore(map: &mut LabelledMap, state: &Bound<'_, PyAny>) -> Result<()> {
 fn upgraded<'py>(state: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     if let Ok(first) = state.cast::<PyTuple>() {
         let state = PyDict::new(first.py());
-        for (index, key) in ["file", "labels", "unit", "elevation", "degrees"]
+        for (index, key) in ["file", "labels", "unit", "elevation", "degrees", "plan"]
             .into_iter()
             .enumerate()
         {

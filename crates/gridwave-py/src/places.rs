@@ -7,7 +7,7 @@ use crate::map::LabelledMap;
 use crate::terrain::{features, geojson};
 use gridwave::{Cell, Grid};
 use gridwave_app::{Basemap, Patches, Places, SearchOptions};
-use gridwave_io::{Position, Shape, memory};
+use gridwave_io::{Place, Position, Shape, memory};
 use numpy::PyArray2;
 use numpy::prelude::*;
 use pyo3::prelude::*;
@@ -193,17 +193,82 @@ fn common_places(
     {
         return Ok(Some(listed(cells)));
     }
-    if let Ok(word) = value.cast::<PyString>() {
-        return match &*word.to_cow()? {
-            "border" => Ok(Some(picked(memory::border(grid).map_err(Error::from)?))),
-            other => Err(bad_value(
-                name,
-                format!("must be cells, a boolean mask or \"border\", not {other:?}"),
-            )),
-        };
+    if value.cast::<PyString>().is_ok_and(|word| word == "border") {
+        return Ok(Some(picked(memory::border(grid).map_err(Error::from)?)));
+    }
+    if let Some(figures) = figures(value, name, shape)? {
+        let is_walled = |cells: &&Vec<Cell>| !cells.iter().any(|&cell| grid.is_open(cell));
+        if let Some(walls) = figures.iter().find(is_walled) {
+            let first = shape.position(walls[0]);
+            let complaint =
+                format!("has a line or box, from {first:?}, whose cells are all walls: move it");
+            return Err(bad_value(name, complaint));
+        }
+        return Ok(Some(picked(joined(figures)?)));
     }
     let cell = try_position(value, name, shape)?.map(|position| located(position, name, shape));
     Ok(cell.transpose()?.map(|cell| listed(vec![cell])))
+}
+
+/// The cells of each "line:A:B" or "box:A:B", if the value is a text or a list that has one.
+fn figures(value: &Bound<'_, PyAny>, name: &str, shape: Shape) -> PyResult<Option<Vec<Vec<Cell>>>> {
+    let is_text = |value: &Bound<'_, PyAny>| value.is_instance_of::<PyString>();
+    let is_sequence = value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>();
+    let items: Vec<Bound<'_, PyAny>> = match is_sequence {
+        // Only its ends are looked at, since a list of cells may be long.
+        true if [0, -1]
+            .iter()
+            .any(|&end| value.get_item(end).is_ok_and(|item| is_text(&item))) =>
+        {
+            value.extract()?
+        }
+        false if is_text(value) => vec![value.clone()],
+        _ => return Ok(None),
+    };
+    let cells = |item: &Bound<'_, PyAny>| {
+        let typed = item
+            .extract::<String>()
+            .ok()
+            .filter(|text| text.contains(':'));
+        match typed.map(|text| text.parse()) {
+            Some(Ok(Place::Figure(figure, ends))) => figure.cells(ends, shape),
+            Some(Err(error)) => Err(error),
+            _ => {
+                let kinds = "cells, a boolean mask, \"border\", or else only texts such as \"line:0,1:0,5\" and \"box:2,3:2,3\"";
+                return Err(bad_value(name, format!("must be {kinds}, not {}", item.repr()?)));
+            }
+        }
+        .map_err(|error| value_error(format!("`{name}`: {error}"), Some(name), error.position()))
+    };
+    items.iter().map(cells).collect::<PyResult<_>>().map(Some)
+}
+
+fn joined(figures: Vec<Vec<Cell>>) -> PyResult<Vec<Cell>> {
+    Ok(memory::collect(figures.into_iter().flatten()).map_err(Error::from)?)
+}
+
+/// One place or a list of them, each as the command line takes it, or as a cell.
+pub fn typed_places(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<Place>> {
+    let stack = Shape::from_sides(&[1; 3]).expect("it has three sides");
+    let one = |value: &Bound<'_, PyAny>| match value.extract::<String>() {
+        Ok(text) => (text.parse().map(Some))
+            .map_err(|error| value_error(format!("`{name}`: {error}"), Some(name), None)),
+        Err(_) => Ok(try_position(value, name, stack)?.map(Place::Cell)),
+    };
+    let refusal = |value: &Bound<'_, PyAny>| {
+        wrong_type(
+            name,
+            "a cell, a text such as \"line:0,1:0,5\", or a list of them",
+            value,
+        )
+    };
+    if let Some(place) = one(value)? {
+        return Ok(vec![place]);
+    }
+    let items = value.try_iter().map_err(|_| refusal(value))?;
+    items
+        .map(|item| item.and_then(|item| one(&item)?.ok_or_else(|| refusal(&item))))
+        .collect()
 }
 
 fn tidied_places(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> PyResult<Places> {
@@ -257,6 +322,8 @@ fn from_array(array: &Array<'_>, name: &str, grid: &Grid) -> PyResult<Places> {
 pub fn with_walls(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> PyResult<Vec<Cell>> {
     if value.cast::<PyString>().is_ok_and(|word| word == "border") {
         return whole_border(map);
+    } else if let Some(figures) = figures(value, name, map.base.shape())? {
+        return joined(figures);
     }
     if let Some(places) = common_places(value, name, map)? {
         return Ok(places.cells);

@@ -51,8 +51,7 @@ fn request(mut grid: Grid, call: &Call) -> Result<EscapeRequest> {
         },
         safest: has_walker && given.flag("safest")?,
         breaks: given.count("breaks")?,
-        map: grid.into(),
-        options,
+        ..EscapeRequest::new(grid.into(), options)
     };
     given.finish()?;
     Ok(request)

@@ -83,10 +83,14 @@ impl<'c, 'a> Options<'c, 'a> {
 
     /// The options that say how a walker moves.
     pub fn moves(&mut self) -> Result<SearchOptions> {
-        let (count, hex) = (self.count("moves")?, self.choose("hex", HEXES)?);
+        let kind = self.read("moves", |moves, name| match moves.text(name) {
+            Ok("any") => Ok(Moves::ANY),
+            _ => Ok(options::counted_moves(moves.count(name)?)?),
+        })?;
+        let hex = self.choose("hex", HEXES)?;
         let (corners, diagonal) = (self.choose("corners", CORNERS)?, self.number("diagonal")?);
         Ok(SearchOptions {
-            moves: options::moves(count, hex, corners, diagonal)?,
+            moves: options::moves(kind, hex, corners, diagonal)?,
             ..SearchOptions::default()
         })
     }

@@ -77,6 +77,9 @@ def check_flat(grid: object, moves: object, hex: object) -> None:
         raise bad("grid", f"`grid` must have rows and columns only, but {stack}; {advice}")
     if isinstance(moves, int | np.integer) and moves in (6, 18, 26):
         raise bad("moves", f"`moves` of {moves} is for voxels, which gridwave.dask lacks; {advice}")
+    if isinstance(moves, str) and moves == "any":
+        inexact = "is not exact, so its chunks would not agree"
+        raise bad("moves", f'`moves` of "any" {inexact}; give 16, or {advice}')
     if hex is not None:
         raise bad("hex", f"`hex` is not supported by gridwave.dask; {advice}")
 

@@ -30,7 +30,7 @@ pub struct EgressRequest {
 impl EgressRequest {
     pub fn run(&self, progress: Progress) -> Result<EgressCheck> {
         let (grid, plan) = (&self.map.grid, self.map.plan());
-        if plan.lacks_scale && grid.cell_size() == (1.0, 1.0) {
+        if plan.lacks_scale {
             bail!(
                 Option,
                 "a plan is checked in metres, but nothing says how large this image's pixels are; give the side of one as `cell_size`, such as 0.05"

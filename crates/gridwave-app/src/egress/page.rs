@@ -10,7 +10,7 @@ use crate::text::{measured, rounded};
 use crate::{Answer, Population, Progress, Style};
 
 const LIMITS: [&str; 5] = [
-    "Inner doors, corridors and stairs have no queue, and a crowd does not slow anyone down. So real times are longer",
+    "Inner doors, corridors and stairs have no queue, and a crowd does not slow anyone down. So real times may be much longer",
     "No one chooses an exit for its shorter queue, turns back, or needs help",
     "There is no fire and no smoke, and every exit can be used",
     "Furniture counts only where it is drawn as a wall, and doors only as gaps",

@@ -14,7 +14,10 @@ use crate::text::{counted, measured, rounded};
 /// A smaller sealed part, in m², is mostly the inside of a letter or of a piece of furniture.
 const LEAST_ROOM: f64 = 1.0;
 
-/// The most sealed rooms that one sentence names.
+/// No door is narrower than this, in metres.
+const LEAST_DOOR: f64 = 0.4;
+
+/// The most sealed rooms, or narrow exits, that the findings name.
 const MOST_NAMED: usize = 12;
 
 #[derive(Serialize)]
@@ -147,7 +150,24 @@ impl EgressAnswer<'_> {
             ));
             findings.extend(left_out(&count));
         }
+        findings.extend(self.narrow_exits());
         findings
+    }
+
+    /// A crack in a drawing that an exit's line crosses is an exit too, and its queue would pass for the building's.
+    fn narrow_exits(&self) -> impl Iterator<Item = String> {
+        let doubt = |(number, load): (usize, &ExitLoad)| match load.exit().width() {
+            _ if load.area() == 0.0 => Some(format!("The walker does not fit in exit {number}")),
+            width if width < LEAST_DOOR => Some(format!(
+                "Exit {number} is only {} m wide; give a door from wall to wall, and block a crack in the drawing",
+                measured(width)
+            )),
+            _ => None,
+        };
+        (1..)
+            .zip(self.check.exits())
+            .filter_map(doubt)
+            .take(MOST_NAMED)
     }
 
     /// A sentence for each exit.

@@ -62,27 +62,31 @@ impl EscapeRequest {
         }
     }
 
-    /// Leaves the outside out of the counts. `doors` gives the whole width of the exits.
-    ///
-    /// Unless it is asked for, that is done for a building file and for people who are spread evenly. Open
-    /// ground has no outside, so a plan that leaks is then counted whole, with this warning.
-    pub fn find_inside(
-        &mut self,
-        outside: Option<Outside>,
-        doors: impl FnOnce() -> Result<Vec<Cell>>,
-    ) -> Result<Option<Message>> {
-        let (grid, plan) = (&self.map.grid, self.map.plan());
-        let is_implied = plan.is_building() || matches!(self.people, Some(Population::Evenly(_)));
-        match (outside, &self.exits) {
+    /// Whether there is an outside to find. Unless the user says, there is one around a building file,
+    /// and around people who are spread evenly.
+    pub fn has_outside(&self, outside: Option<Outside>) -> Result<bool> {
+        let is_implied =
+            self.map.plan().is_building() || matches!(self.people, Some(Population::Evenly(_)));
+        Ok(match (outside, &self.exits) {
             (Some(Outside::Edge), None) => bail!(
                 Option,
                 "`outside` is what the map's edge reaches without crossing an exit; give the exits too"
             ),
-            (Some(Outside::Edge), _) => {}
-            (None, Some(_)) if is_implied && !self.options.joins_layers() => {}
-            _ => return Ok(None),
-        }
-        match grid.inside(&doors()?, &plan.edge(grid)?) {
+            (Some(outside), _) => outside == Outside::Edge,
+            (None, exits) => is_implied && exits.is_some() && !self.options.joins_layers(),
+        })
+    }
+
+    /// Leaves the outside out of the counts. `doors` is the whole width of the exits.
+    ///
+    /// Open ground has no outside. So unless the user asked for one, a plan that leaks is counted whole, with this warning.
+    pub fn find_inside(
+        &mut self,
+        outside: Option<Outside>,
+        doors: &[Cell],
+    ) -> Result<Option<Message>> {
+        let (grid, plan) = (&self.map.grid, self.map.plan());
+        match grid.inside(doors, &plan.edge(grid)?) {
             Ok(inside) => self.inside = Some(inside),
             Err(leak) if outside.is_none() && leak.option() == Some("outside") => {
                 let leak = gridwave_io::Error::from(leak).into_message();

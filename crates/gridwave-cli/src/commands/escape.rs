@@ -117,9 +117,12 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
     locator.breaks_walls = args.breaks > Some(0);
     let mut request = args.request(&mut locator, options)?;
-    let leak = request.find_inside(args.occupants.outside, || locator.doors(&args.exits));
-    if let Some(leak) = leak.map_err(|error| locator.explain(error))? {
-        bar.warn(&leak);
+    let outside = args.occupants.outside;
+    if request.has_outside(outside)? {
+        let leak = request.find_inside(outside, &locator.doors(&args.exits)?);
+        if let Some(leak) = leak.map_err(|error| locator.explain(error))? {
+            bar.warn(&leak);
+        }
     }
     outputs.check_against(&request.map)?;
 

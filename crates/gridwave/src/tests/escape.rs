@@ -53,6 +53,20 @@ impl Case {
         Self::with_walker(random, scene)
     }
 
+    /// Fires start at their own times, and the last of what is known may come first.
+    fn timed(random: &mut Random) -> Self {
+        let mut scene = match random.chance(0.3) {
+            true => Self::breaking(random).scene,
+            false => Self::mixed(random).scene,
+        };
+        let times = [0.0, 1.0, 2.5, 7.0, 40.0, -3.0];
+        scene.ignitions = scene.fires.iter().map(|_| random.pick(&times)).collect();
+        if scene.breaks == 0 && random.chance(0.5) {
+            scene.until = Some(random.pick(&[0.0, 3.0, 12.5, 60.0]));
+        }
+        Self::with_walker(random, scene)
+    }
+
     fn breaking(random: &mut Random) -> Self {
         let variety = random.pick(&[Variety::Steps, Variety::Lengths]);
         let (world, breaks) = (random.world(variety), random.pick(&[1, 1, 2, 3, 9]));
@@ -85,7 +99,7 @@ impl Case {
     fn query<'a>(&'a self, query: Escape<'a>) -> Escape<'a> {
         let scene = &self.scene;
         let mut query = with_rules!(query, scene.world)
-            .fires(scene.fires.iter().copied())
+            .fires_with_times(scene.timed_fires())
             .fire_speed(scene.fire_speed)
             .speed(scene.speed)
             .delay(self.delay);
@@ -94,6 +108,9 @@ impl Case {
         }
         if let Some(arrival) = &scene.arrival {
             query = query.arrival(arrival);
+        }
+        if let Some(until) = scene.until {
+            query = query.until(until);
         }
         if scene.breaks > 0 {
             query = query.breaks(scene.breaks as u64);
@@ -115,6 +132,8 @@ fn scene(random: &mut Random, mut world: World, breaks: usize) -> Scene {
     let fires = random.pick(&[0, 1, 1, 1, 1, 2, 3, 8]);
     Scene {
         fires: random.some(&world.open_cells(), fires..=fires),
+        ignitions: Vec::new(),
+        until: None,
         fire_speed: 1.0,
         arrival: None,
         exits: (random.chance(0.6) || world.layers.is_some()).then(|| random.some(&doors, 1..=3)),
@@ -269,6 +288,11 @@ fn escapes_with_every_option_match_the_oracle() {
 #[test]
 fn escapes_through_walls_match_the_oracle() {
     for_cases(350, 50, Case::breaking, check);
+}
+
+#[test]
+fn fires_that_start_late_and_hazards_that_end_match_the_oracle() {
+    for_cases(250, 50, Case::timed, check);
 }
 
 #[test]

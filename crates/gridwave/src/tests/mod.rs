@@ -8,6 +8,7 @@
 mod any_angle;
 mod beyond;
 mod distance;
+mod egress;
 mod escape;
 mod game;
 mod geometry;
@@ -16,6 +17,7 @@ mod kernels;
 mod oracle;
 mod random;
 mod route;
+mod strokes;
 mod world;
 
 use std::collections::BTreeMap;

@@ -67,7 +67,7 @@ impl<'a> Egress<'a> {
     }
 
     /// Adds open cells in which people are out. Those that touch are one [`Exit`]. Give a door's whole width,
-    /// even where the clearance blocks it.
+    /// even where the clearance blocks it. An exit in which the walker doesn't fit at all serves no one.
     pub fn exits(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
         self.exits = self.exits.and(cells);
         self
@@ -134,9 +134,9 @@ impl<'a> Egress<'a> {
                 push(&mut sources, cell)?;
                 push(&mut exit_of, number)?;
             }
-            if exit_of.last() != Some(&number) {
-                return Err(self.too_narrow(exit));
-            }
+        }
+        if sources.is_empty() {
+            return Err(self.too_narrow(&exits[0]));
         }
         let mut settings = Settings {
             grid: &counted,
@@ -174,7 +174,7 @@ impl<'a> Egress<'a> {
     fn too_narrow(&self, exit: &Exit) -> Error {
         let layout = self.settings.grid.terrain().layout;
         let message = format!(
-            "the walker fits in no cell of the exit at {}; give the door's whole width, or lower ",
+            "the walker fits in no exit, such as the one at {}; give each door's whole width, or lower ",
             layout.name(exit.cell())
         );
         let option = self.settings.options.side().map_or("clearance", |_| "size");

@@ -10,6 +10,9 @@ use crate::{Cell, Travel, Walk};
 pub struct Scene {
     pub world: World,
     pub fires: Vec<Cell>,
+    /// When each of the first fires starts. The others do at 0.
+    pub ignitions: Vec<f64>,
+    pub until: Option<f64>,
     pub fire_speed: f64,
     pub arrival: Option<Vec<f64>>,
     pub exits: Option<Vec<Cell>>,
@@ -101,15 +104,29 @@ impl<'a> Oracle<'a> {
     }
 }
 
+impl Scene {
+    pub fn timed_fires(&self) -> impl Iterator<Item = (Cell, f64)> {
+        let times = self.ignitions.iter().copied().chain(std::iter::repeat(0.0));
+        self.fires.iter().copied().zip(times)
+    }
+}
+
 fn fire_times(scene: &Scene) -> Vec<f64> {
     let world = scene.world.bare();
-    let fires = Vec::from_iter(scene.fires.iter().map(|&fire| (fire, 0.0)));
-    let lengths = distances(&world, &fires, Travel::From);
+    let mut spread = Vec::from_iter(world.cells().map(|_| f64::INFINITY));
+    for (fire, ignition) in scene.timed_fires() {
+        let lengths = distances(&world, &[(fire, 0.0)], Travel::From);
+        for (time, length) in spread.iter_mut().zip(lengths) {
+            *time = time.min(ignition + length / scene.fire_speed);
+        }
+    }
     let time = |cell| {
         let index = world.index(cell);
         let given = scene.arrival.as_ref().filter(|_| world.is_open(cell));
         // `min` passes over NaN, which means never.
-        (lengths[index] / scene.fire_speed).min(given.map_or(f64::NAN, |times| times[index]))
+        let until = scene.until.filter(|_| world.is_open(cell));
+        let time = spread[index].min(given.map_or(f64::NAN, |times| times[index]));
+        time.min(until.unwrap_or(f64::NAN))
     };
     world.cells().map(time).collect()
 }
