@@ -8,7 +8,8 @@ use gridwave_io::{
 
 const MAX_CELLS: u64 = 1 << 16;
 
-const OPTIONS: [&str; 17] = [
+const OPTIONS: [&str; 18] = [
+    "min_wall",
     "band",
     "wall",
     "solid",

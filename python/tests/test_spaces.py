@@ -268,6 +268,7 @@ def test_dask_names_what_it_lacks():
         (da.ones((2, 4, 4), chunks=2), {}, "a stack of layers"),
         (flat, {"moves": 26}, "voxels"),
         (flat, {"hex": "odd-r"}, "`hex`"),
+        (flat, {"moves": "any"}, "give 16"),
         (linked, {}, "links"),
     ]:
         with pytest.raises(ValueError, match=words):

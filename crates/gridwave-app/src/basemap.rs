@@ -33,10 +33,11 @@ pub struct MapFile {
 impl MapFile {
     /// All but the markers, which take a pass over the map to find.
     pub fn of(map: &Map) -> Self {
+        let is_scaled_building = map.plan().is_building() && map.grid().cell_size() != (1.0, 1.0);
         MapFile {
             georef: map.georef().cloned(),
             inputs: map.inputs().to_vec(),
-            unit: (map.format() == Format::Ros).then(|| "m".into()),
+            unit: (map.format() == Format::Ros || is_scaled_building).then(|| "m".into()),
             markers: Default::default(),
             plan: map.plan().clone(),
         }

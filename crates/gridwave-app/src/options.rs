@@ -175,7 +175,9 @@ impl SearchOptions {
         let radius = self.clearance.filter(|&radius| radius != 0.0);
         Ok(match (radius, self.side().filter(|&side| side != 1)) {
             (None, None) => Cow::Borrowed(grid),
-            (Some(radius), None) => Cow::Owned(grid.as_seen_by(self.moves_on(grid)?, radius)?),
+            (Some(radius), None) => {
+                Cow::Owned(grid.with_clearance_for(self.moves_on(grid)?, radius)?)
+            }
             (None, Some(side)) => Cow::Owned(grid.with_size(side)?),
             (Some(_), Some(_)) => bail!(
                 Option,

@@ -97,6 +97,13 @@ type Entry = (Symbol, usize, &'static str);
 fn grounds(scene: &Scene) -> Vec<Entry> {
     let census = &scene.census;
     match scene.picture.subject {
+        // A building is counted in people and areas, and a number of cells would pass for one of those.
+        Subject::Slack { .. } if scene.picture.inside.is_some() => vec![
+            (Symbol::Safe, census.non_negative, "safe"),
+            (Symbol::NeverBurns, census.never_burns, "safe at any delay"),
+            (Symbol::Trapped, census.negative, "trapped"),
+            (Symbol::CutOff, census.cut_off, "sealed in"),
+        ],
         Subject::Slack { .. } => {
             let (safe, always) = match census.non_negative {
                 0 => (0, "{} safe at any delay"),

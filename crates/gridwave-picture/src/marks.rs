@@ -44,8 +44,8 @@ impl Mark {
 
     pub fn colour(self) -> Rgb {
         match self {
-            Self::Source | Self::Broken => palette::BREACH,
-            Self::Fire | Self::Hazard => palette::FLAME,
+            Self::Source | Self::Broken | Self::Hazard => palette::BREACH,
+            Self::Fire => palette::FLAME,
             Self::Exit => palette::EXIT,
             Self::Goal => palette::GOAL,
             Self::Start | Self::Walker | Self::Up | Self::Down => palette::ROUTE,

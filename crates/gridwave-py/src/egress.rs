@@ -52,8 +52,8 @@ const OPTIONS: &[&str] = &[
 #[pyo3(
     signature = (grid, exits=None, **options),
     text_signature = "(grid, exits=None, *, max_travel=None, people=None, speed=1.19, flow=1.3, delay=0, \
-        outside='edge', min_wall=None, moves='any', diagonal=None, corners=None, cost_model='mean', cell_size=None, \
-        clearance=None, size=None, snap=None, elevation=None, max_slope=None, threads=None, progress=None)"
+        outside='edge', min_wall=None, moves='any', hex=None, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
+        clearance=None, size=None, snap=None, elevation=None, walk=None, max_slope=None, threads=None, progress=None)"
 )]
 pub fn egress<'py>(
     grid: Object<'_, 'py>,

@@ -400,7 +400,7 @@ impl Grid {
         let (py, radius) = (radius.py(), number(radius, "radius")?);
         let ((grid, moves), mut map) =
             (self.with_moves("with_clearance", options)?, self.snapshot());
-        map.base.grid = py.detach(|| grid.as_seen_by(moves, radius))?;
+        map.base.grid = py.detach(|| grid.with_clearance_for(moves, radius))?;
         Ok(map.into())
     }
 

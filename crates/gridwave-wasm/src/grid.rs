@@ -125,7 +125,7 @@ pub fn derive(grid: Grid, call: &Call) -> Result<Grid> {
     Ok(match call.argument(0).text("kind")? {
         "withClearance" => {
             let moves = Options::of("withClearance", call.argument(2))?.only_moves(&grid)?;
-            grid.as_seen_by(moves, call.argument(1).number("radius")?)?
+            grid.with_clearance_for(moves, call.argument(1).number("radius")?)?
         }
         "withSize" => grid.with_size(call.argument(1).size("side")?)?,
         _ => grid,

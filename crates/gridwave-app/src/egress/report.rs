@@ -122,10 +122,14 @@ impl EgressAnswer<'_> {
             }
             _ => format!("The longest way out is {} m", measured(check.farthest())),
         };
+        let and = match check.passed() {
+            Some(false) => "and",
+            _ => "but",
+        };
         match self.sealed_rooms().len() {
             0 => verdict,
-            1 => verdict + ", and 1 room is sealed",
-            rooms => format!("{verdict}, and {rooms} rooms are sealed"),
+            1 => format!("{verdict}, {and} 1 room is sealed"),
+            rooms => format!("{verdict}, {and} {rooms} rooms are sealed"),
         }
     }
 

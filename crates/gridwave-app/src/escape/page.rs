@@ -135,7 +135,8 @@ impl EscapeAnswer<'_> {
         let own = own
             .into_iter()
             .filter_map(|(name, value)| Some((name, value?)));
-        inputs(self.map(), &request.options, "")
+        let unit = self.map().unit_of_lengths().map(|unit| format!(" {unit}"));
+        inputs(self.map(), &request.options, &unit.unwrap_or_default())
             .into_iter()
             .chain(own)
             .collect()

@@ -1,6 +1,8 @@
 //! The command as users run it. All tests share one binary, because linking is slow.
 
 mod bad_input;
+mod building_files;
+mod buildings;
 mod cases;
 mod commands;
 mod files;

@@ -78,7 +78,7 @@ fn x_y_and_z_are_the_column_the_row_and_the_layer() {
     );
     assert_eq!(
         (&*scenario.map, scenario.length, scenario.moves()),
-        ("3d town.3dmap", 7.5, 26)
+        ("3d town.3dmap", 7.5, gridwave::Moves::TWENTY_SIX)
     );
     assert_refused(
         scenario.check_size(map.grid()),

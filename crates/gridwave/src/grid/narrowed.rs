@@ -31,12 +31,12 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn with_clearance(&self, radius: f64) -> Result<Self> {
-        self.as_seen_by(Moves::FOUR, radius)
+        self.with_clearance_for(Moves::FOUR, radius)
     }
 
     /// [`Grid::with_clearance`] for a walker with these moves: across layers for voxels, and between
     /// the true centres for hexagons. For those two, an edit makes the next call read the whole map.
-    pub fn as_seen_by(&self, moves: Moves, radius: f64) -> Result<Self> {
+    pub fn with_clearance_for(&self, moves: Moves, radius: f64) -> Result<Self> {
         check_range("clearance", radius, 0.0, LARGEST)?;
         if radius == 0.0 {
             return Ok(self.clone());

@@ -62,17 +62,13 @@ fn brush(rows: usize, span: impl Fn(usize) -> Range<usize>) -> Result<Brush> {
     Ok(brush)
 }
 
-/// The least disc that is so many cells high and wide.
+/// A disc that is so many cells high and wide. It is half a cell short of touching those sides, or it would be a square.
 fn disc(rows: usize, cols: usize) -> Result<Brush> {
-    // These are in half cells, from the middle. An even side has no cell in its middle.
-    let half_axis = |along: usize, across: usize| match across % 2 {
-        1 => along as f64 - 1.0,
-        _ => (along as f64 - 1.0).hypot(along as f64 / across as f64),
-    };
-    let (tall, wide) = (half_axis(rows, cols), half_axis(cols, rows));
+    // These are in half cells, from the middle.
+    let (tall, wide) = (rows as f64 - 0.5, cols as f64 - 0.5);
     brush(rows, |row| {
-        let rise = (2 * row + 1).abs_diff(rows) as f64 / tall.max(1.0);
-        let reach = wide * (1.0 - rise * rise).max(0.0).sqrt() + 1e-6;
+        let rise = (2 * row + 1).abs_diff(rows) as f64 / tall;
+        let reach = wide * (1.0 - rise * rise).sqrt();
         let inset = ((cols as f64 - 1.0 - reach) / 2.0).ceil() as usize;
         let inset = inset.min((cols - 1) / 2);
         inset..cols - inset

@@ -130,7 +130,7 @@ impl<'a> Settings<'a> {
         let moves = self.options.moves();
         match (self.options.radius(), self.options.side()) {
             (None, None) => Ok(Cow::Borrowed(self.grid)),
-            (Some(radius), None) => self.grid.as_seen_by(moves, radius).map(Cow::Owned),
+            (Some(radius), None) => self.grid.with_clearance_for(moves, radius).map(Cow::Owned),
             (None, Some(_)) if moves.joins_layers() || moves.hex_layout().is_some() => {
                 Err(moves.stencil()?.refusing("size"))
             }

@@ -340,10 +340,7 @@ fn bad_options_are_refused_by_name() {
     for (query, option) in [
         (escape().until(-1.0), "until"),
         (escape().until(9.0).breaks(1), "breaks"),
-        (
-            escape().fires_with_times([((1, 1), f64::NAN)]),
-            "fire_times",
-        ),
+        (escape().fires_with_times([((1, 1), -1.0)]), "fire_times"),
         (escape().within(&other), "within"),
     ] {
         assert_eq!(query.slack().unwrap_err().option(), Some(option));

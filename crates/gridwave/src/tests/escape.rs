@@ -59,7 +59,7 @@ impl Case {
             true => Self::breaking(random).scene,
             false => Self::mixed(random).scene,
         };
-        let times = [0.0, 1.0, 2.5, 7.0, 40.0, -3.0];
+        let times = [0.0, 1.0, 2.5, 7.0, 40.0];
         scene.ignitions = scene.fires.iter().map(|_| random.pick(&times)).collect();
         if scene.breaks == 0 && random.chance(0.5) {
             scene.until = Some(random.pick(&[0.0, 3.0, 12.5, 60.0]));

@@ -53,7 +53,7 @@ fn every_constructor_gives_the_same_map() {
 /// The map that a world's walker sees.
 fn narrowed(grid: &Grid, world: &World) -> Grid {
     let grid = grid.with_size(world.size.unwrap_or(1)).unwrap();
-    grid.as_seen_by(world.moves(), world.clearance.unwrap_or(0.0))
+    grid.with_clearance_for(world.moves(), world.clearance.unwrap_or(0.0))
         .unwrap()
 }
 
@@ -67,7 +67,7 @@ fn clearance_and_size_match_brute_force() {
     for_cases(500, 70, make, |world| {
         let grid = world.grid();
         // Another radius first, since the grid keeps its results.
-        let other = grid.as_seen_by(world.moves(), world.clearance.unwrap_or(0.0) + 1.0);
+        let other = grid.with_clearance_for(world.moves(), world.clearance.unwrap_or(0.0) + 1.0);
         assert_eq!(other.is_err(), world.surface.degrees.is_some());
         assert_holds(&narrowed(&grid, world), &world.cleared());
         assert_holds(&grid, world);

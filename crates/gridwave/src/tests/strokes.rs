@@ -18,7 +18,7 @@ fn band(thickness: f64, degrees: f64, shift: f64) -> Grid {
 
 #[test]
 fn a_wall_of_the_width_stays_shut_at_any_angle_and_a_thin_stroke_goes() {
-    for width in [2.0, 3.0, 4.0, 5.0, 8.0] {
+    for width in [3.0, 4.0, 5.0, 6.0, 8.0] {
         for (degrees, shift) in
             (0..36).flat_map(|step| [0.1, 0.6].map(|shift| (f64::from(step) * 5.0, shift)))
         {
@@ -35,7 +35,7 @@ fn a_wall_of_the_width_stays_shut_at_any_angle_and_a_thin_stroke_goes() {
                 thick.regions(Moves::FOUR).unwrap() >= 2,
                 "{width} at {degrees}°"
             );
-            let thin = band(width - 1.5, degrees, shift)
+            let thin = band(width - 2.0, degrees, shift)
                 .with_min_wall(width)
                 .unwrap();
             assert_eq!(thin.open_count(), 61 * 61, "{width} at {degrees}°");

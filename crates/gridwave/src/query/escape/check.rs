@@ -17,7 +17,7 @@ pub(super) fn check_options(query: &Escape) -> Result<()> {
     check_range("delay", query.delay, 0.0, LARGEST)?;
     check_range("until", query.until.unwrap_or(0.0), 0.0, LARGEST)?;
     for &(cell, time) in query.fires.get()?.iter() {
-        check_range("fire_times", time, -LARGEST, LARGEST)
+        check_range("fire_times", time, 0.0, LARGEST)
             .map_err(|error| grid.terrain().layout.blame(cell, error))?;
     }
     let sides = |grid: &Grid| (grid.rows(), grid.cols());

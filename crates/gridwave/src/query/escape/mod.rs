@@ -83,7 +83,7 @@ impl<'a> Escape<'a> {
         self.fires_with_times(cells.into_iter().map(|cell| (cell, 0.0)))
     }
 
-    /// Adds open cells with the times at which they start to burn, which may be before 0.
+    /// Adds open cells with the times at which they start to burn: 0 or more.
     ///
     /// ```
     /// use gridwave::{Escape, Grid};

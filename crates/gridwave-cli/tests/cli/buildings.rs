@@ -1,0 +1,212 @@
+//! Checks of a building, escapes from it, and their reports.
+
+use serde_json::json;
+
+use crate::building_files::{EXIT, HEAD, STAIR, building};
+use crate::{Folder, run};
+
+const ROOM: &str = "#######/#.#...E/#######";
+
+#[test]
+fn a_check_passes_or_fails_and_names_sealed_rooms() {
+    let check = run(
+        "egress - --max-travel 2 --people 26 --delay 10 --json",
+        ROOM,
+    )
+    .json(1);
+    let exit =
+        json!({"cell": [1, 6], "width": 1, "area": 4, "farthest": 3, "people": 20.8, "time": 26});
+    let expected = json!({
+        "schema": 1, "farthest": 3, "farthest_cell": [1, 3], "route": [[1, 3], [1, 6]], "walk_time": 10.0 + 3.0 / 1.19,
+        "area": 5, "area_sealed": 1, "sealed_rooms": [{"cell": [1, 1], "area": 1}], "area_over": 1, "passed": false,
+        "time": 26, "people_sealed": 5.2, "people_left_out": 0, "exits": [exit],
+    });
+    assert_eq!(check, expected);
+    let passed = run("egress - --max-travel 3", ROOM);
+    assert!(
+        passed
+            .exits(0)
+            .starts_with("Passes: no way out is longer than 3 m, but 1 room is sealed\n")
+    );
+    assert!(passed.stdout.contains("1 m² at (1, 1)"));
+    assert!(
+        run("egress - --cell-size 0.25", ROOM)
+            .exits(0)
+            .contains("Exit 1 is only 0.25 m wide")
+    );
+}
+
+#[test]
+fn a_clearance_narrows_no_exit_but_may_shut_one() {
+    let hall = "#EEEEE###/#.......#/#.......E/#.......#/#########";
+    let check = run("egress - --clearance 1 --json", hall).json(0);
+    assert_eq!(
+        [&check["exits"][0]["width"], &check["exits"][1]["area"]],
+        [5, 0]
+    );
+    assert!(
+        run("egress - --clearance 1", hall)
+            .exits(0)
+            .contains("does not fit in exit 2")
+    );
+    run("egress - --clearance 9", hall).refuses(&["fits in no exit", "--clearance"]);
+}
+
+#[test]
+fn what_a_check_cannot_do_is_refused_by_name() {
+    let image = Folder::new().with("plan.pgm", "P2 3 1 255 255 255 255");
+    image
+        .run("egress plan.pgm --exit 0,0")
+        .refuses(&["--cell-size"]);
+    image
+        .run("egress plan.pgm --exit 0,0 --cell-size 1")
+        .refuses(&["leaks", "--outside"]);
+    assert_eq!(
+        image
+            .run("egress plan.pgm --exit 0,0 --cell-size 1 --outside none --json")
+            .json(0)["farthest"],
+        2
+    );
+    for (flags, part) in [
+        ("--flow 2", "--people"),
+        ("--people -3", "--people"),
+        ("--people lost.csv", "lost.csv"),
+        ("--hex odd-r", "--hex"),
+        ("--walk tobler", "--walk"),
+        ("--corners one", "--corners"),
+    ] {
+        run(&format!("egress - {flags}"), ROOM).refuses(&[part]);
+    }
+    run("escape - --moves any", "S..").refuses(&["--moves", "16"]);
+    run("escape - --people 5", "S..").refuses(&["--everyone"]);
+    run("escape - --outside edge", "S..").refuses(&["--outside", "exits"]);
+    run("escape - --fire 0,2=soon", "S..").refuses(&["soon"]);
+    run("route - -o way.html", "S.G").refuses(&["way.html"]);
+}
+
+#[test]
+fn a_route_at_any_angle_has_legs() {
+    let way = run("route - --moves any --json", "S..../...../...../....G").json(0);
+    assert_eq!(
+        (&way["cost"], &way["route"]),
+        (&json!(5), &json!([[0, 0], [3, 4]]))
+    );
+    run("route - --moves any", "S..../....G")
+        .prints("Route from (0, 0) to (1, 4): cost 4.12311 in 1 leg/S**../..**G");
+    let folder = Folder::new().with("map.txt", "S.#..\n....G\n");
+    folder
+        .run("route map.txt --moves any --animate -o wave.gif")
+        .exits(0);
+}
+
+#[test]
+fn fires_start_at_their_own_times_and_nothing_is_known_past_the_last() {
+    let slack =
+        |flags: &str| run(&format!("escape - --json {flags}"), "...S..E").json(0)["slack"].clone();
+    assert_eq!(slack("--fire 0,0"), 3);
+    assert_eq!(slack("--fire 0,0=10"), 13);
+    assert_eq!(slack("--fire 0,0=10 --fire 0,6=7.5"), 4.5);
+    assert_eq!(slack("--fire 0,0=10 --until 9"), 6);
+    let flooded = run("escape - --fire 0,5 --hazard water", "...S..E");
+    assert!(
+        flooded
+            .exits(1)
+            .starts_with("No escape: the water cuts off")
+    );
+}
+
+#[test]
+fn an_escape_counts_the_people_inside() {
+    let folder = building(&format!("{HEAD}{STAIR}{EXIT}"))
+        .with("people.csv", "1,1,1,1,1,1,1,1\n".repeat(12));
+    let count = folder
+        .run("escape house.yaml --everyone --until 6 --people 32 --json")
+        .json(0);
+    assert_eq!(
+        [&count["safe"], &count["trapped"], &count["sealed"]],
+        [10, 6, 0]
+    );
+    assert_eq!(
+        [
+            &count["people_safe"],
+            &count["people_trapped"],
+            &count["people_sealed"]
+        ],
+        [20, 12, 0]
+    );
+    let placed = folder
+        .run("escape house.yaml --everyone --until 6 --people people.csv --json")
+        .json(0);
+    assert_eq!(
+        [&placed["people_safe"], &placed["people_left_out"]],
+        [10, 80]
+    );
+    assert_eq!(
+        folder
+            .run("escape house.yaml --everyone --outside none --json")
+            .json(0)["sealed"],
+        3
+    );
+
+    let open = run("escape - --everyone --people 8 --json", "F..E");
+    assert_eq!(open.json(0)["people_safe"], 6);
+    assert!(open.stderr.contains("every open cell is counted"));
+    run("escape - --everyone --outside edge", "F..E").refuses(&["leaks"]);
+}
+
+#[test]
+fn a_report_is_one_page_in_which_text_stays_text() {
+    let head = HEAD.replace("name: first", "name: '<img src=x onerror=\"go()\">&'");
+    let folder = building(&format!("{head}{STAIR}{EXIT}"));
+    folder
+        .run("egress house.yaml --max-travel 5 --people 9 --title </title><script> -o check.html")
+        .exits(1);
+    folder
+        .run("escape house.yaml --from 1,1,1 --fire 1,1,3=40 --hazard <b>gas -o race.html")
+        .exits(0);
+    for (name, parts) in [
+        (
+            "check.html",
+            [
+                "&lt;/title&gt;&lt;script&gt;",
+                "Fails: ",
+                "Clear after",
+                "1.3 people a second",
+            ],
+        ),
+        (
+            "race.html",
+            [
+                "&lt;b&gt;gas",
+                "Escaped at time",
+                "Lost at",
+                "(1, 1, 3), at time 40",
+            ],
+        ),
+    ] {
+        let page = folder.read(name);
+        let shared = [
+            "&lt;img src=x onerror=&quot;go()&quot;&gt;&amp;",
+            "first.txt",
+            "9.5",
+            "certifies no building",
+        ];
+        assert!(
+            parts.iter().chain(&shared).all(|part| page.contains(part)),
+            "{name}"
+        );
+        assert_eq!(
+            [
+                page.matches("<img").count(),
+                page.matches("src=\"data:image/png").count()
+            ],
+            [2, 2]
+        );
+        let folder_name = folder.path("").display().to_string();
+        assert!(
+            ["<script", "<b>", "http:", "https:", &folder_name]
+                .iter()
+                .all(|part| !page.contains(part))
+        );
+    }
+}
