@@ -174,6 +174,16 @@ export class Grid<C extends T.AnyCell = T.Cell> {
     return this.#derive("withSize", side);
   }
 
+  /** The map without the walls that are thinner than this: door swings, labels and furniture. */
+  withMinWall(width: number): Grid<C> {
+    return this.#derive("withMinWall", width);
+  }
+
+  /** Whether a square one cell wide can slide straight from `a` to `b`, and overlap no wall. */
+  isClear(a: C, b: C): boolean {
+    return ask(this.#recipe, "isClear", a, b);
+  }
+
   /** The open cell nearest to `cell` in a straight line, or null if none is `within` that distance. */
   snap(cell: C, within: number, options?: T.MoveOptions): C | null {
     return ask(this.#recipe, "snap", cell, within, options);

@@ -193,8 +193,12 @@ export class Reader {
       case 10:
         return this.#cells();
       default: {
-        const [isTypeError, message, option] = this.#list() as [boolean, string, string | null];
-        throw Object.assign(new (isTypeError ? TypeError : RangeError)(message), { option });
+        const [isTypeError, message, option, cell] = this.#list() as [
+          boolean,
+          string,
+          ...unknown[],
+        ];
+        throw Object.assign(new (isTypeError ? TypeError : RangeError)(message), { option, cell });
       }
     }
   }

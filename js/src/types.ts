@@ -101,8 +101,11 @@ export interface Markers<C extends AnyCell = Cell> {
 }
 
 export interface MoveOptions {
-  /** It is 4 by default. 6, 18 and 26 make voxels of a stack's layers, and the others floors. */
-  moves?: 4 | 8 | 16 | 6 | 18 | 26;
+  /**
+   * It is 4 by default, and `"any"` is any angle. 6, 18 and 26 make voxels of a stack's layers, and
+   * the others floors.
+   */
+  moves?: 4 | 8 | 16 | "any" | 6 | 18 | 26;
   /** Hexagons, whose odd or even rows (r) or columns (q) lie half a cell along. Not with `moves`. */
   hex?: "odd-r" | "even-r" | "odd-q" | "even-q";
   /** A diagonal's length, from 1 to 2. It is √2 by default. */
@@ -163,8 +166,14 @@ export interface RouteOptions<C extends AnyCell = Cell> extends TradeoffOptions<
 }
 
 export interface SlackOptions<C extends AnyCell = Cell> extends SearchOptions {
-  /** Where fires start, at time 0. */
+  /** Where fires start. */
   fires?: Places<C>;
+  /** When they do: one number, or one for each burning cell. It is 0 by default. */
+  fireTimes?: number | Numbers;
+  /** The hazard is known only up to this time, so every cell counts as reached by then. */
+  until?: number;
+  /** With `"edge"`, what the map's edge reaches without crossing an exit has no slack, and is in no count. */
+  outside?: "edge" | "none";
   /** With none, the walker steps off the map's edge. */
   exits?: Places<C>;
   /** The walker's, in length per unit of time. It is 1 by default. */
@@ -182,9 +191,12 @@ export interface SlackOptions<C extends AnyCell = Cell> extends SearchOptions {
 export interface EvacuationOptions<C extends AnyCell = Cell> extends SlackOptions<C> {
   /** When the walker leaves. */
   delay?: number;
+  /** A number, spread evenly over the counted cells, or one for each cell. */
+  people?: number | Numbers;
 }
 
-export interface EscapeOptions<C extends AnyCell = Cell> extends EvacuationOptions<C> {
+export interface EscapeOptions<C extends AnyCell = Cell>
+  extends Omit<EvacuationOptions<C>, "people"> {
   /** Takes the quickest of the routes with the most time to spare. */
   safest?: boolean;
 }
@@ -230,6 +242,12 @@ export interface Evacuation {
   trapped: Uint8Array;
   /** There is no way out, fire or not. */
   sealed: Uint8Array;
+  /** These count the `people`, and are null without them. */
+  peopleSafe: number | null;
+  peopleTrapped: number | null;
+  peopleSealed: number | null;
+  /** Those whom an array puts in a wall, too near one, or outside. */
+  peopleLeftOut: number | null;
 }
 
 /** A map as `postMessage` and IndexedDB can copy it. Only `Grid.fromData` should read it. */

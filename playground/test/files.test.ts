@@ -93,7 +93,7 @@ for (const cost of [1, 3]) {
       writeFileSync(join(folder, fileName(scene.terrain)), mapText(scene));
       // A debug build draws slowly, so the picture is left out.
       const report = cli(folder, ...command(scene).split(" ").slice(1, -2));
-      const figure = (report.max ?? report.cost ?? report.time) as number;
+      const figure = (report.max ?? report.farthest ?? report.cost ?? report.time) as number;
       const { verdict, detail } = summaryOf(scene);
       ok(`${verdict} ${detail}`.includes(` ${shown(figure)}`), `${figure} in ${verdict} ${detail}`);
 
@@ -106,7 +106,7 @@ for (const cost of [1, 3]) {
   });
 }
 
-test("a floor plan leaves out the outside, unless that leaks in", async () => {
+test("a floor plan leaves out the outside, and marks where that leaks in", async () => {
   const plan = [".........", ".#####...", ".#...E...", ".#####...", "........."];
   const verdict = async (rows: string[]) => {
     const { scene } = await paste(rows.join("\n"));
@@ -114,6 +114,7 @@ test("a floor plan leaves out the outside, unless that leaks in", async () => {
   };
   const sound = await verdict(plan);
   deepEqual([sound.verdict, sound.farthest], ["The farthest point is 6 m from an exit", [2, 2]]);
-  match(sound.detail, /^4 m² is past the limit of 5 m. Measured /);
-  match((await verdict(plan.with(1, ".##.##..."))).detail, /The outside counts too/);
+  equal(sound.detail, "4 m² is past the limit of 5 m.");
+  const leaky = await verdict(plan.with(1, ".##.##..."));
+  deepEqual([leaky.verdict, leaky.farthest?.[1]], ["The outside gets in", 3]);
 });

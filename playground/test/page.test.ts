@@ -205,7 +205,16 @@ function files(): void {
     ok(Math.abs(Number(await site.page.inputValue("[name=cellSize]")) - 0.05) < 0.001);
     await site.drag([725, 280], [725, 450]);
     match(await site.text("verdict"), /^The farthest point is \d+(\.\d)? m from an exit/);
-    doesNotMatch(await site.text("detail"), /outside counts/);
+    const sealed = async () =>
+      Number.parseFloat(/[\d.]+ m² in/.exec(await site.text("detail"))?.[0] ?? "");
+    const drawn = await sealed();
+    await site.page.fill("[name=minWall]", "0.12");
+    await site.page.keyboard.press("Enter");
+    await site.page.waitForFunction(
+      (was) => !document.body.textContent.includes(`${was} m² in`),
+      drawn,
+    );
+    ok((await sealed()) < drawn);
     await shoot(site, "plan");
   });
 

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use gridwave::{Grid, Moves};
-use gridwave_io::{CellSize, Format, Georef, Marker, Result, Shape, Summary, bail, escaped};
+use gridwave_io::{CellSize, Format, Georef, Marker, Result, Shape, Summary, bail};
 use gridwave_picture::Picture;
 use serde::Serialize;
 
 use crate::json::Number;
 use crate::options::with_given;
-use crate::text::{counted, rounded};
+use crate::text::{counted, named, rounded};
 use crate::{Answer, Basemap, Locator, Medium, Progress, Style};
 
 /// The markers of a character map, each with its name.
@@ -100,7 +100,7 @@ impl MapReport {
         let names = report
             .floors
             .iter()
-            .map(escaped)
+            .map(|name| named(name))
             .reduce(|all, name| all + ", " + &name);
         facts.extend(names.map(|names| ("floors", names)));
         let erased = (map.plan().drawn.as_ref()).map(|drawn| erased(drawn, map.grid()));

@@ -29,9 +29,23 @@ pub fn measured(value: f64) -> String {
     }
 }
 
+/// A user's name for something, in a sentence. Its accents and scripts stay, but nothing that could
+/// steer a terminal or turn the rest of the line around.
+pub fn named(name: &str) -> String {
+    let steers =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    name.replace(steers, "\u{fffd}")
+}
+
 #[cfg(test)]
 mod tests {
-    use super::rounded;
+    use super::{named, rounded};
+
+    #[test]
+    fn a_name_keeps_its_accents_and_loses_its_escapes() {
+        assert_eq!(named("Cafe\u{301} पहली"), "Cafe\u{301} पहली");
+        assert_eq!(named("a\x1b[2J\u{202e}"), "a\u{fffd}[2J\u{fffd}");
+    }
 
     #[test]
     fn rounds_to_six_digits_without_losing_the_size() {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use gridwave_io::{ErrorKind, Message};
+use gridwave_io::{ErrorKind, Message, Position};
 
 use crate::reply::Reply;
 use crate::value::Value;
@@ -16,6 +16,7 @@ struct Details {
     is_type_error: bool,
     message: String,
     option: Option<String>,
+    cell: Option<Position>,
 }
 
 impl Error {
@@ -24,6 +25,7 @@ impl Error {
             is_type_error,
             message,
             option,
+            cell: None,
         }))
     }
 
@@ -66,7 +68,9 @@ impl From<gridwave_io::Error> for Error {
         let option = error.options().first();
         let at_fault = option.filter(|_| error.kind() == ErrorKind::Option);
         let message = error.to_string_with(spelled);
-        Error::new(false, message, at_fault.map(|name| camel_case(name)))
+        let mut thrown = Error::new(false, message, at_fault.map(|name| camel_case(name)));
+        thrown.0.cell = error.position();
+        thrown
     }
 }
 
@@ -82,6 +86,7 @@ impl From<Error> for Reply {
             Reply::Flag(details.is_type_error),
             Reply::Text(details.message),
             details.option.map(Reply::Text).into(),
+            details.cell.map(|cell| Reply::sizes(&cell)).into(),
         ])
     }
 }

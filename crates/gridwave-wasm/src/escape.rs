@@ -1,9 +1,11 @@
 //! `escape`, `slack`, `escapeEveryone` and `fireTimes`.
 
 use gridwave::{Grid, Outcome, Slack, UNREACHED};
+use gridwave_app::options::{OUTSIDES, Outside};
 use gridwave_app::{EscapeRequest, Fate, SearchOptions, UNWATCHED};
 use gridwave_io::memory;
 
+use crate::egress::{self, optional};
 use crate::error::Result;
 use crate::options::Options;
 use crate::places::{self, places};
@@ -16,7 +18,7 @@ pub fn solve(grid: Grid, call: &Call) -> Result<Reply> {
     let (query, grid) = (request.query(UNWATCHED)?, &request.map.grid);
     match call.name {
         "escape" => outcome(grid, &query.run()?),
-        "escapeEveryone" => evacuation(grid, query.slack()?),
+        "escapeEveryone" => evacuation(&request, query.slack()?),
         "slack" => Ok(Reply::Floats(query.slack()?.into_values())),
         _ => Ok(Reply::Floats(query.fire_times()?)),
     }
@@ -27,20 +29,33 @@ fn request(mut grid: Grid, call: &Call) -> Result<EscapeRequest> {
     let mut given = Options::at(call, usize::from(has_walker))?;
     given.solidify(&mut grid)?;
     let options = given.search(&mut grid)?;
-    let mut located = |name, walker: &SearchOptions| {
-        given.read(name, |value, name| {
-            Ok(places(value, name, &grid)?.on(&grid, walker)?)
-        })
+    let located = |value, name, walker: &SearchOptions| -> Result<_> {
+        Ok(places(value, name, &grid)?.on(&grid, walker)?)
     };
     // A fire has no width.
-    let fires = located("fires", &SearchOptions::default())?.unwrap_or_default();
-    let exits = located("exits", &options)?;
+    let fires = given.read("fires", |fires, name| {
+        located(fires, name, &SearchOptions::default())
+    })?;
+    let (fires, doors) = (fires.unwrap_or_default(), given.get("exits"));
+    let exits = doors
+        .map(|exits| located(exits, "exits", &options))
+        .transpose()?;
+    let fire_times = given.read("fireTimes", |times, name| match times {
+        Value::Number(time) => Ok(memory::collect(fires.iter().map(|_| *time))?),
+        _ => Ok(memory::collect(times.numbers(name)?.iter().copied())?),
+    })?;
     let start = has_walker.then(|| places::cell(call.argument(0), "start", &grid));
     let has_delay = has_walker || call.name == "escapeEveryone";
-    let request = EscapeRequest {
+    let mut request = EscapeRequest {
         start: start.transpose()?,
         fires,
+        fire_times,
         exits,
+        until: given.number("until")?,
+        people: match call.name {
+            "escapeEveryone" => egress::population(&mut given, &grid)?,
+            _ => None,
+        },
         arrival: given.read("arrival", |times, name| arrival(times, name, &grid))?,
         speed: given.number("speed")?,
         fire_speed: given.number("fireSpeed")?,
@@ -53,7 +68,12 @@ fn request(mut grid: Grid, call: &Call) -> Result<EscapeRequest> {
         breaks: given.count("breaks")?,
         ..EscapeRequest::new(grid.into(), options)
     };
+    // There is no one to warn of a leak, so the outside is left out only when that is asked for.
+    let outside = given.choose("outside", OUTSIDES)?.or(Some(Outside::None));
     given.finish()?;
+    if let (true, Some(doors)) = (request.has_outside(outside)?, doors) {
+        request.find_inside(outside, &egress::doors(doors, &request.map.grid)?)?;
+    }
     Ok(request)
 }
 
@@ -80,12 +100,17 @@ fn outcome(grid: &Grid, outcome: &Outcome) -> Result<Reply> {
     ]))
 }
 
-fn evacuation(grid: &Grid, slack: Slack) -> Result<Reply> {
+fn evacuation(request: &EscapeRequest, slack: Slack) -> Result<Reply> {
+    let (grid, count) = (&request.map.grid, request.headcount(&slack)?);
     let mask = |fate| Reply::mask(grid, |cell| Fate::of(&slack, cell) == Some(fate));
     Ok(Reply::record([
         ("safe", mask(Fate::Safe)?),
         ("trapped", mask(Fate::Trapped)?),
         ("sealed", mask(Fate::Sealed)?),
+        ("peopleSafe", optional(count.map(|count| count.safe))),
+        ("peopleTrapped", optional(count.map(|count| count.trapped))),
+        ("peopleSealed", optional(count.map(|count| count.sealed))),
+        ("peopleLeftOut", optional(count.map(|count| count.left_out))),
         ("slack", Reply::Floats(slack.into_values())),
     ]))
 }

@@ -127,6 +127,7 @@ pub fn derive(grid: Grid, call: &Call) -> Result<Grid> {
             let moves = Options::of("withClearance", call.argument(2))?.only_moves(&grid)?;
             grid.with_clearance_for(moves, call.argument(1).number("radius")?)?
         }
+        "withMinWall" => grid.with_min_wall(call.argument(1).number("width")?)?,
         "withSize" => grid.with_size(call.argument(1).size("side")?)?,
         _ => grid,
     })
@@ -147,6 +148,10 @@ pub fn inspect(grid: &Grid, call: &Call) -> Result<Reply> {
             let cell = places::cell(call.argument(0), "cell", grid)?;
             let near = grid.snap_for(moves(2)?, cell, call.argument(1).number("within")?)?;
             near.map(|cell| Reply::cell(grid, cell)).into()
+        }
+        "isClear" => {
+            let end = |index, name| places::cell(call.argument(index), name, grid);
+            Reply::Flag(grid.is_clear(end(0, "a")?, end(1, "b")?))
         }
         "regions" => Reply::Number(grid.regions(moves(0)?)? as f64),
         "regionLabels" => Reply::Integers(grid.region_labels(moves(0)?)?),

@@ -7,6 +7,7 @@ pub mod cache;
 mod distance;
 mod drawing;
 mod edit;
+mod egress;
 mod error;
 mod escape;
 mod grid;
@@ -65,6 +66,7 @@ fn ask_grid(grid: Grid, call: &Call) -> Result<Outcome> {
         "matrix" | "corridor" => travel::solve(grid, call),
         "routes" => route::many(grid, call),
         "escape" | "slack" | "escapeEveryone" | "fireTimes" => escape::solve(grid, call),
+        "egress" => egress::solve(grid, call),
         _ => grid::inspect(&grid, call),
     };
     Ok((None, reply?))

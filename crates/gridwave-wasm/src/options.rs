@@ -13,6 +13,8 @@ pub struct Options<'c, 'a> {
     function: &'a str,
     given: &'c [(&'a str, Value<'a>)],
     known: Vec<&'static str>,
+    /// The moves of a function that has a default of its own.
+    pub default_moves: Option<Moves>,
 }
 
 impl<'c, 'a> Options<'c, 'a> {
@@ -32,6 +34,7 @@ impl<'c, 'a> Options<'c, 'a> {
             function,
             given,
             known,
+            default_moves: None,
         })
     }
 
@@ -88,6 +91,7 @@ impl<'c, 'a> Options<'c, 'a> {
             _ => Ok(options::counted_moves(moves.count(name)?)?),
         })?;
         let hex = self.choose("hex", HEXES)?;
+        let kind = kind.or(self.default_moves.filter(|_| hex.is_none()));
         let (corners, diagonal) = (self.choose("corners", CORNERS)?, self.number("diagonal")?);
         Ok(SearchOptions {
             moves: options::moves(kind, hex, corners, diagonal)?,

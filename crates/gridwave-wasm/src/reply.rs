@@ -23,7 +23,7 @@ pub enum Reply {
     Floats(Vec<f64>),
     /// A field's values, which are not copied first.
     Values(Arc<Solved>),
-    /// Whether it is a `TypeError`, its message, and its option.
+    /// Whether it is a `TypeError`, its message, its option and its cell.
     Failure(Vec<Reply>),
 }
 

@@ -1,16 +1,13 @@
 // The search that a scene asks for. The page runs it, and prints it as a command or as code.
 
-import type { Cell, EscapeOptions, RouteOptions, SearchOptions } from "gridwave";
-import { cellsOf, isPlan, Kind, type Scene } from "./scene.js";
+import type { Cell, EgressOptions, EscapeOptions, RouteOptions, SearchOptions } from "gridwave";
+import { cellsOf, Kind, type Scene } from "./scene.js";
 
-/** The moves that measure a floor plan, and what the page says of them. */
-export const TRUEST = {
-  moves: 16,
-  words: "Measured with 16 moves, up to 2.8% over a straight line.",
-} as const;
+export const walking = ({ moves }: Scene): SearchOptions => ({ moves });
 
-export function walking(scene: Scene): SearchOptions {
-  return isPlan(scene) ? { moves: TRUEST.moves, cellSize: scene.cellSize } : { moves: scene.moves };
+/** A floor plan is checked in metres, at any angle. */
+export function checking({ cellSize, minWall, maxTravel }: Scene): EgressOptions {
+  return { cellSize, ...(minWall > 0 && { minWall }), maxTravel };
 }
 
 export function sources({ target, goal, terrain }: Scene): Cell[] {

@@ -1,8 +1,8 @@
 // A scene as a map file, and the command and the code that ask its question of that file.
 
 import type { Cell } from "gridwave";
-import { escaping, routing, sources, walking } from "./query.js";
-import { indexOf, Kind, type Scene, type Terrain } from "./scene.js";
+import { checking, escaping, routing, sources, walking } from "./query.js";
+import { indexOf, isPlan, Kind, type Scene, type Terrain } from "./scene.js";
 
 /** The letter of a wall that never breaks. */
 export const SOLID = "X";
@@ -36,13 +36,17 @@ export function mapText({ terrain, start, goal, question }: Scene): string {
 
 const hasSolidLetters = ({ costs, kinds }: Terrain) => !costs && kinds.includes(Kind.solid);
 
+/** The name of the command, and of the function, that asks a scene's question. */
+const askedBy = (scene: Scene): Scene["question"] | "egress" =>
+  isPlan(scene) ? "egress" : scene.question;
+
 function flags(options: object): string[] {
   const flag = (name: string) => `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
   return Object.entries(options).map(([name, value]) => `${flag(name)} ${value}`);
 }
 
 export function command(scene: Scene): string {
-  const { terrain, start, goal, question } = scene;
+  const [{ terrain, start, goal }, question] = [scene, askedBy(scene)];
   // A drawing's letter stands for all of its cells.
   const places = (flag: string, cells: Cell[], letter?: string) =>
     letter && !terrain.costs && cells.length > 0
@@ -52,6 +56,8 @@ export function command(scene: Scene): string {
   if (question === "distance") {
     const letter = scene.target === "goal" ? undefined : "E";
     words.push(...places("--to", sources(scene), letter), ...flags(walking(scene)));
+  } else if (question === "egress") {
+    words.push(...places("--exit", sources(scene), "E"), ...flags(checking(scene)));
   } else if (question === "route") {
     words.push(...flags({ from: start, to: goal, ...routing(scene) }));
   } else {
@@ -61,7 +67,7 @@ export function command(scene: Scene): string {
   }
   if (terrain.costs) words.push("--costs");
   if (hasSolidLetters(terrain))
-    words.push(`${question === "distance" ? "--wall" : "--solid"} ${SOLID}`);
+    words.push(`${scene.question === "distance" ? "--wall" : "--solid"} ${SOLID}`);
   words.push(...terrain.links.map(({ from, to, cost }) => `--link ${from} ${to} ${cost}`));
   return `${words.join(" ")} -o answer.png`;
 }
@@ -74,7 +80,7 @@ function literal(value: unknown): string {
 }
 
 export function code(scene: Scene): string {
-  const { terrain, start, goal, question } = scene;
+  const [{ terrain, start, goal }, question] = [scene, askedBy(scene)];
   const call = (name: string, first: string, ...rest: unknown[]) =>
     `${name}(${[first, ...rest.map(literal)].join(", ")})`;
   const reading = terrain.costs
@@ -84,6 +90,7 @@ export function code(scene: Scene): string {
       : [];
   const parameters = {
     distance: () => [sources(scene), walking(scene)],
+    egress: () => [sources(scene), checking(scene)],
     route: () => [start, goal, routing(scene)],
     escape: () => [start, escaping(scene)],
   }[question]();

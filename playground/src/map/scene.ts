@@ -37,6 +37,7 @@ export const RANGES = {
   fireSpeed: [0.01, 100],
   delay: [0, 1e9],
   cellSize: [1e-6, 1e6],
+  minWall: [0, 1e6],
   maxTravel: [0, 1e9],
 } as const;
 
@@ -57,6 +58,7 @@ export const DEFAULTS: Omit<Settings, "start" | "goal"> = {
   fireSpeed: 0.5,
   delay: 0,
   cellSize: 1,
+  minWall: 0,
   maxTravel: 30,
 };
 

@@ -1,80 +1,52 @@
 // A floor plan's travel distance: how far each place inside is from the nearest exit.
 
-import { type Cell, distance, type Grid } from "gridwave";
-import { sources, TRUEST, walking } from "../map/query.js";
-import { cellAt, isWall, type Scene, type Terrain } from "../map/scene.js";
+import { type Cell, type Egress, egress, type Grid } from "gridwave";
+import { checking, sources } from "../map/query.js";
+import type { Scene, Terrain } from "../map/scene.js";
 import { COLOURS, pixel, SCALES } from "./colours.js";
 import { shadeField } from "./distance.js";
-import { advice, key, largest, type Solution, shown } from "./solution.js";
+import { advice, counted, key, type Solution, shown } from "./solution.js";
 
-/** The cells that the map's edge reaches without crossing an exit. */
-function outsideOf(grid: Grid, exits: Cell[]): Int32Array {
-  const closed = grid.copy();
-  closed.set(exits, false);
-  const [{ rows, cols }, labels] = [grid, closed.regionLabels()];
-  const regions = new Set([...labels.subarray(0, cols), ...labels.subarray(-cols)]);
-  for (let row = 0; row < rows; row++) {
-    regions.add(labels[row * cols] as number).add(labels[(row + 1) * cols - 1] as number);
-  }
-  return labels.map((label) => Number(label >= 0 && regions.has(label)));
-}
-
-interface Survey {
-  /** It is infinite outside. */
-  values: Float64Array;
-  outside: Int32Array;
-  /** Whether no exit has a room behind it that the outside can't get into. All then counts. */
-  leaks: boolean;
-}
-
-function survey(all: Float64Array, outside: Int32Array): Survey {
-  const values = all.map((value, at) => (outside[at] ? Infinity : value));
-  const leaks = largest(values) === 0;
-  return leaks ? { values: all, outside: outside.fill(0), leaks } : { values, outside, leaks };
-}
-
-function findings(
-  { terrain, maxTravel, cellSize }: Scene,
-  { values, outside, leaks }: Survey,
-): string {
-  let [over, sealed] = [0, 0];
-  values.forEach((value, at) => {
-    if (value < Infinity) over += Number(value > maxTravel);
-    else sealed += Number(!outside[at] && !isWall(terrain.kinds[at]));
-  });
-  const [area, limit] = [
-    (cells: number) => `${shown(cells * cellSize ** 2)} m²`,
-    `${shown(maxTravel)} m`,
-  ];
+function findings({ maxTravel }: Scene, { areaOver, areaSealed, sealedRooms }: Egress): string {
+  const [limit, rooms] = [`the limit of ${shown(maxTravel)} m`, sealedRooms.length];
   const sentences = [
-    over > 0
-      ? `${area(over)} is past the limit of ${limit}.`
-      : `That is within the limit of ${limit}.`,
-    sealed * cellSize ** 2 >= 1 && `${area(sealed)} is sealed off, and not measured.`,
-    leaks && "The outside counts too, since it gets in past the exits.",
-    TRUEST.words,
+    areaOver ? `${shown(areaOver)} m² is past ${limit}.` : `That is within ${limit}.`,
+    rooms > 0 &&
+      `${shown(areaSealed)} m² in ${counted(rooms, "room")} is sealed, and not measured.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }
 
+function leaking({ terrain }: Scene, gap: Cell): Solution {
+  const remedy = "Paint an exit or a wall across the gap at the mark.";
+  const solution = advice(terrain, "The outside gets in", remedy);
+  return { ...solution, summary: { ...solution.summary, isBad: true, farthest: gap } };
+}
+
 export function solvePlan(scene: Scene, grid: Grid): Solution {
-  const [{ terrain, maxTravel }, exits] = [scene, sources(scene)];
+  const exits = sources(scene);
   if (exits.length === 0) {
     const steps = "Set the scale with the ruler, and paint an exit across each outer door.";
-    return advice(terrain, "Where are the exits?", steps);
+    return advice(scene.terrain, "Where are the exits?", steps);
   }
-  const field = distance(grid, exits, { ...walking(scene), dtype: "float64" });
-  const surveyed = survey(field.values as Float64Array, outsideOf(grid, exits));
-  const { values, outside } = surveyed;
-  const most = largest(values);
-  const farthest = cellAt(terrain, values.indexOf(most));
+  try {
+    return checked(scene, egress(grid, exits, checking(scene)));
+  } catch (error) {
+    const { option, cell } = error as { option?: string; cell?: Cell };
+    if (option === "outside" && cell) return leaking(scene, cell);
+    throw error;
+  }
+}
+
+function checked(scene: Scene, check: Egress): Solution {
+  const [{ terrain, maxTravel }, { values, outside, farthest: most }] = [scene, check];
   return {
     summary: {
       verdict: `The farthest point is ${shown(most)} m from an exit`,
-      detail: findings(scene, surveyed),
-      isBad: most > maxTravel,
-      route: field.routeFrom(farthest),
-      farthest,
+      detail: findings(scene, check),
+      isBad: !check.passed,
+      route: check.route,
+      farthest: check.farthestCell,
       duration: most,
       legend: [
         { colours: SCALES.distance, labels: ["0", `${shown(most)} m`] },
@@ -109,7 +81,7 @@ function hatch(
   });
 }
 
-function whiten(pixels: Int32Array, outside: Int32Array): void {
+function whiten(pixels: Int32Array, outside: Uint8Array): void {
   const white = pixel(COLOURS.outside);
   for (let at = 0; at < outside.length; at++) if (outside[at]) pixels[at] = white;
 }

@@ -1,7 +1,7 @@
 //! A check's findings, as JSON and as sentences.
 
 use gridwave::{Cell, ExitLoad, Room};
-use gridwave_io::{Position, escaped};
+use gridwave_io::Position;
 use serde::Serialize;
 
 use super::EgressAnswer;
@@ -9,7 +9,7 @@ use crate::Answer;
 use crate::json::{Cells, Number};
 use crate::people::{left_out, people};
 use crate::route::links_taken;
-use crate::text::{counted, measured, rounded};
+use crate::text::{counted, measured, named, rounded};
 
 /// A smaller sealed part, in m², is mostly the inside of a letter or of a piece of furniture.
 const LEAST_ROOM: f64 = 1.0;
@@ -211,7 +211,7 @@ impl EgressAnswer<'_> {
     fn name(&self, cell: Cell) -> String {
         let (map, position) = (self.map(), self.map().shape().position(cell));
         match map.plan().floors.get(map.grid.position(cell).0) {
-            Some(floor) => format!("{position:?} on {}", escaped(&floor.name)),
+            Some(floor) => format!("{position:?} on {}", named(&floor.name)),
             None => format!("{position:?}"),
         }
     }

@@ -1,7 +1,7 @@
 //! An escape's findings, as JSON and as sentences.
 
 use gridwave::{Headcount, Outcome, Route};
-use gridwave_io::{Shape, escaped};
+use gridwave_io::Shape;
 use gridwave_picture::FIRE;
 use serde::Serialize;
 
@@ -10,7 +10,7 @@ use crate::Answer;
 use crate::json::{Cells, Centres, Number};
 use crate::people::{left_out, people};
 use crate::route::{links_taken, spending};
-use crate::text::{counted, measured, rounded};
+use crate::text::{counted, measured, named, rounded};
 
 #[derive(Serialize)]
 struct EscapeReport<'a> {
@@ -96,7 +96,7 @@ impl EscapeAnswer<'_> {
             let open = counted(safe + trapped + sealed, "open cell");
             format!("Of {open}: {safe} safe, {trapped} trapped, {sealed} sealed")
         });
-        let hazard = escaped(self.request.hazard());
+        let hazard = named(self.request.hazard());
         let walker = (self.outcome).map(|outcome| verdict(outcome, self.map().shape(), &hazard));
         let left_out = self.headcount.as_ref().and_then(left_out);
         let lines = [

@@ -180,6 +180,7 @@ fn an_error_gives_its_line_and_key() {
             format!("{HEAD}block: ['line:0,1,1:1,1,1']"),
             &["line 5: block[0]:", "one layer"],
         ),
+        ("gridwave:\u{a0}1".into(), &["line 1:", "ordinary space"]),
         (format!("{HEAD}exits: ["), &["line", "not valid YAML"]),
     ] {
         building(&file)

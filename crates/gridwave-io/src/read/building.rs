@@ -193,6 +193,13 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
     }
     let (node, key) = (Node::parse(&lines)?, String::new());
     let file = Item { node: &node, key };
+    if !matches!(node.value, Value::Table(_)) {
+        let error = error!(
+            Format,
+            "there is no key here; write a colon and an ordinary space after each"
+        );
+        return Err(file.blame(error));
+    }
     let version = file.required("gridwave", VERSION)?;
     if version.text()? != VERSION {
         return Err(version.blame(error!(

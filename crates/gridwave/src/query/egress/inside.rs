@@ -92,7 +92,7 @@ impl Grid {
             "{subject}: the plan leaks to the map's edge at {}{width}; if that is a door, make it an exit, or else close it with a wall. To count every open cell, set ",
             layout.name(gap)
         );
-        let error = Error::new(ErrorKind::Place, message).naming("outside", " to none");
+        let error = Error::new(ErrorKind::Option, message).naming("outside", " to none");
         layout.blame(gap, error.about("outside"))
     }
 }

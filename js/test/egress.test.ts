@@ -1,0 +1,54 @@
+import { deepEqual, equal, ok, throws } from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { type Cell, egress, escape, escapeEveryone, Grid, init, load, route } from "gridwave";
+import { bytes, flags, npy } from "./parity.js";
+import { command, ROOT, scratch } from "./support.js";
+
+await init();
+
+test("a route at any angle has clear legs", () => {
+  const yard = Grid.fromText(".....\n..#..\n..#..");
+  const cells = route(yard, [2, 0], [2, 4], { moves: "any" })?.cells ?? [];
+  equal(cells.length, 4);
+  ok(cells.slice(1).every((cell, at) => yard.isClear(cells[at] as Cell, cell)));
+  equal(yard.isClear([2, 0], [2, 4]), false);
+  throws(() => escape(yard, [0, 0], { moves: "any" }), RangeError);
+});
+
+test("a check of a drawn plan gives the same bits as the command line", async (t) => {
+  const [plan, folder] = [join(ROOT, "examples/building/ground.png"), scratch(t)];
+  const grid = (await load(readFileSync(plan), { cellSize: 0.05 })).withMinWall(0.12);
+  const west = Array.from({ length: 22 }, (_, at): Cell => [189 + at, 32]);
+  const south = Array.from({ length: 36 }, (_, at): Cell => [357, 392 + at]);
+  const options = { maxTravel: 20, people: 120, clearance: 0.2 };
+  const check = egress(grid, [...west, ...south], options);
+  const doors = ["--exit=line:189,32:210,32", "--exit=line:357,392:357,427"];
+  const reading = { cellSize: 0.05, minWall: 0.12, output: "v.npy" };
+  const theirs = command(folder, "egress", plan, ...doors, ...flags({ ...options, ...reading }));
+  deepEqual(bytes(check.values), npy(join(folder, "v.npy")));
+  deepEqual(
+    [check.passed, check.areaOver, check.time, check.exits, check.sealedRooms, check.route.cells],
+    [false, theirs.area_over, theirs.time, theirs.exits, theirs.sealed_rooms, theirs.route],
+  );
+  equal(check.outside[0], 1);
+  throws(() => egress(grid, west), { name: "RangeError", option: "outside", cell: [359, 409] });
+});
+
+test("an escape has ignition times, an end and people", () => {
+  const hall = Grid.fromText(".......");
+  const scene = {
+    fires: [
+      [0, 0],
+      [0, 6],
+    ],
+    exits: [0, 6],
+  } as const;
+  equal(escape(hall, [0, 3], { ...scene, fireTimes: [10, 7.5] }).slack, 4.5);
+  equal(escape(hall, [0, 3], { ...scene, fireTimes: 10, until: 9 }).slack, 6);
+  throws(() => escape(hall, [0, 3], { ...scene, fireTimes: [1] }), /fireTimes/);
+  const house = Grid.fromText(".....\n.###.\n.#...\n.###.");
+  const count = escapeEveryone(house, { exits: [2, 3], until: 1, people: 10, outside: "edge" });
+  deepEqual([count.peopleSafe, count.peopleTrapped, count.peopleSealed], [5, 5, 0]);
+});
