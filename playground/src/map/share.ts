@@ -78,8 +78,10 @@ function unpack(bytes: Uint8Array): Scene {
     scene[name] = head[name];
   }
   for (const [name, [least, most]] of Object.entries(RANGES)) {
-    check(typeof head[name] === "number" && head[name] >= least && head[name] <= most);
-    scene[name] = head[name];
+    // The first addresses had no thinnest wall.
+    const value = name === "minWall" ? (head[name] ?? 0) : head[name];
+    check(typeof value === "number" && value >= least && value <= most);
+    scene[name] = value;
   }
   return scene as Scene;
 }

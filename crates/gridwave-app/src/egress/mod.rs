@@ -107,7 +107,7 @@ impl Answer for EgressAnswer<'_> {
     }
 
     fn page(&self, style: &Style, progress: Progress) -> Result<String> {
-        Ok(self.to_page(style, progress)?.html(style))
+        Ok(self.contents(style, progress)?.html(style))
     }
 
     fn features<'a>(&'a self, style: &'a Style) -> Result<Features<'a>> {

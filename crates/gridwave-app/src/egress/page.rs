@@ -18,7 +18,7 @@ const LIMITS: [&str; 5] = [
 ];
 
 impl EgressAnswer<'_> {
-    pub(super) fn to_page(&self, style: &Style, progress: Progress) -> Result<Page> {
+    pub(super) fn contents(&self, style: &Style, progress: Progress) -> Result<Page> {
         Ok(Page {
             title: "Travel distance and clearing time".into(),
             passed: self.check.passed(),

@@ -243,7 +243,7 @@ impl Answer for EscapeAnswer<'_> {
             slack: Some(&solved),
             ..*self
         };
-        Ok(answer.to_page(&solved, style, progress)?.html(style))
+        Ok(answer.contents(&solved, style, progress)?.html(style))
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {

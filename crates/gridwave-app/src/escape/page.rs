@@ -9,7 +9,12 @@ use crate::text::{measured, rounded};
 use crate::{Answer, Population, Progress, Style};
 
 impl EscapeAnswer<'_> {
-    pub(super) fn to_page(&self, slack: &Slack, style: &Style, progress: Progress) -> Result<Page> {
+    pub(super) fn contents(
+        &self,
+        slack: &Slack,
+        style: &Style,
+        progress: Progress,
+    ) -> Result<Page> {
         let (hazard, options) = (self.request.hazard(), &self.request.options);
         Ok(Page {
             title: format!("Escape ahead of the {hazard}"),

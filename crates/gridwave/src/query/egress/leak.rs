@@ -1,6 +1,6 @@
 //! Finding the gap through which the outside gets into a building.
 
-use crate::{Cell, Distance, Grid, Result};
+use crate::{Cell, Distance, Exit, Grid, Moves, Result};
 
 /// A way has passed a gap once it is this many times as wide again.
 const WIDENING: f64 = 1.3;
@@ -30,19 +30,18 @@ pub(super) fn find_leak(
         shunning.set_layers(plan.layers())?;
     }
     let sources = edge.iter().copied().filter(|&cell| shut.is_open(cell));
-    let query = Distance::new(&shunning).moves(crate::Moves::FOUR);
+    let query = Distance::new(&shunning).moves(Moves::FOUR);
     let field = query.sources(sources).run()?;
-    // Beside a wall every cell is dear to reach, so depth is compared in the middle of a doorway.
-    let widest = cells
-        .iter()
-        .fold(0.0, |most, &cell| room_at(cell).max(most));
-    let middle = cells
-        .iter()
-        .filter(|&&cell| room_at(cell) * WIDENING >= widest);
-    let depth = |&&cell: &&Cell| field.get(cell).unwrap_or(0.0);
-    let deepest = *middle
+    // Beside a wall every cell is dear to reach, so depth is compared in the middle of each side of a door.
+    let sides = shut.group_exits(cells)?;
+    let middles = sides.iter().map(Exit::cells).flat_map(|side| {
+        let widest = side.iter().fold(0.0, |most, &cell| room_at(cell).max(most));
+        (side.iter().copied()).filter(move |&cell| room_at(cell) * WIDENING >= widest)
+    });
+    let depth = |&cell: &Cell| field.get(cell).unwrap_or(0.0);
+    let deepest = middles
         .max_by(|a, b| depth(a).total_cmp(&depth(b)))
-        .unwrap_or(&cells[0]);
+        .unwrap_or(cells[0]);
 
     let way = field.route_from(deepest)?;
     let mut inward = way.iter().flat_map(|way| way.cells()).rev().copied();
