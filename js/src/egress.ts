@@ -4,7 +4,7 @@ import { ask } from "./engine.js";
 import { type Grid, recipeOf } from "./grid.js";
 import type * as T from "./types.js";
 
-export interface EgressOptions extends Omit<T.SearchOptions, "hex" | "walk"> {
+export interface EgressOptions extends Omit<T.SearchOptions, "hex" | "walk" | "size" | "diagonal"> {
   /** The longest way out that passes. */
   maxTravel?: number;
   /** A number, spread evenly over the counted cells, or one for each cell. */
@@ -48,8 +48,9 @@ export interface Egress<C extends T.AnyCell = T.Cell> {
   /** The area that is counted. */
   area: number;
   areaSealed: number;
+  areaOutside: number;
   areaOver: number | null;
-  /** A sealed room fails nothing, so look at `sealedRooms` too. */
+  /** A sealed room fails it only if it has a stair, so look at `sealedRooms` too. */
   passed: boolean | null;
   /** The sealed parts of 1 m² or more, the largest first. */
   sealedRooms: { cell: C; area: number }[];

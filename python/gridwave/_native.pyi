@@ -360,7 +360,7 @@ class Evacuation:
 
 @final
 class Egress:
-    """The result of `egress`. It is true unless a way out is longer than `max_travel`."""
+    """The result of `egress`. It is true unless `passed` is False."""
 
     @property
     def farthest(self) -> float: ...
@@ -376,6 +376,8 @@ class Egress:
     def area(self) -> float: ...
     @property
     def area_sealed(self) -> float: ...
+    @property
+    def area_outside(self) -> float: ...
     @property
     def area_over(self) -> float | None: ...
     @property

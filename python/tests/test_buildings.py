@@ -72,6 +72,8 @@ def test_each_exit_serves_the_area_that_is_nearest_to_it():
 def test_a_building_pickles_with_its_floors_and_exits(building):
     copy = pickle.loads(pickle.dumps(building))
     assert copy.floors == ["ground", "first"]
+    with pytest.raises(ValueError, match="ceilings"):
+        gw.distance(copy, (0, 199, 32), moves=6)
     assert gw.egress(copy).exits == gw.egress(building).exits
 
 
@@ -112,6 +114,10 @@ def test_an_escape_has_ignition_times_an_end_and_people(building, tmp_path):
     fires = [(0, 0), (0, 6)]
     assert gw.escape(hall, (0, 3), fires, (0, 6), fire_times=[10, 7.5]).slack == 4.5
     assert gw.escape(hall, (0, 3), fires, (0, 6), fire_times=10, until=9).slack == 6
+    assert (
+        gw.escape(hall, (0, 3), ["line:0,0:0,1", "box:0,6:0,6"], (0, 6), fire_times=[10, 7.5]).slack
+        == 4.5
+    )
     with pytest.raises(ValueError, match="one for each fire"):
         gw.escape(hall, (0, 3), fires, fire_times=[1, 2, 3])
     with pytest.warns(UserWarning, match="every open cell is counted"):

@@ -198,6 +198,7 @@ impl FieldAnswer<'_> {
             return Ok(None);
         }
         let options = SearchOptions {
+            moves: Some(self.request.options.moves_on(walkable)?),
             walk: None,
             clearance: None,
             size: None,

@@ -142,13 +142,7 @@ impl SearchOptions {
 
     /// The moves, for work that is no search. A search refuses the same maps itself.
     pub fn moves_on(&self, grid: &Grid) -> Result<Moves> {
-        if self.moves.is_none() && grid.is_stack() && grid.links().is_empty() {
-            bail!(
-                Option,
-                "`moves` must be given for a stack with no links: 6, 18 or 26 for voxels, or 4 or 8 for floors"
-            );
-        }
-        Ok(self.moves.unwrap_or_default())
+        Ok(self.moves.map_or_else(|| grid.default_moves(), Ok)?)
     }
 
     /// How the walker moves, as the end of a sentence.

@@ -217,9 +217,20 @@ impl<'a> Locator<'a> {
     fn any_patches(&mut self, role: Role, places: &[Place]) -> Result<Patches> {
         if places.is_empty() {
             let mut cells = self.map.marked(role.marker)?;
+            let had_goals =
+                role.marker == Marker::Goal && (self.map.had_goals() || !cells.is_empty());
             // A building's exits are doors from wall to wall, whose ends a wide walker can't reach.
             if self.map.plan().is_building() && role.marker == Marker::Goal {
                 cells = Places::doors(cells).on(self.map.grid(), &self.options)?;
+            }
+            // Or an escape would step off the map, and be the quicker for it.
+            if had_goals && cells.is_empty() {
+                let error = error!(
+                    Place,
+                    "every {} that the map marks is blocked, or too narrow for the walker; leave one open",
+                    role.noun
+                );
+                return Err(error.within(&self.name));
             }
             self.snap(role, &mut cells, &HashMap::new())?;
             return Patches::of_cells(cells);

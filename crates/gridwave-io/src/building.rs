@@ -16,6 +16,7 @@ use crate::{
 pub(crate) struct Building {
     pub cell_size: Option<f64>,
     pub min_wall: Option<f64>,
+    pub threshold: Option<f64>,
     pub floors: Vec<Entry<Storey>>,
     pub stairs: Vec<Entry<Stair>>,
     pub exits: Vec<Entry<Place>>,
@@ -42,7 +43,6 @@ pub(crate) struct Storey {
 pub(crate) struct Stair {
     pub ends: [Place; 2],
     pub length: f64,
-    pub one_way: bool,
     pub fire: bool,
 }
 
@@ -154,9 +154,7 @@ impl Building {
 impl Map {
     pub(crate) fn add_stair(&mut self, stair: &Stair, options: &ReadOptions) -> Result<()> {
         let link = self.link_between(&stair.ends, stair.length, options)?;
-        Ok(self
-            .grid
-            .link(link.one_way(stair.one_way).fire(stair.fire))?)
+        Ok(self.grid.link(link.fire(stair.fire))?)
     }
 
     pub(crate) fn add_exit(&mut self, place: &Place, options: &ReadOptions) -> Result<()> {

@@ -21,6 +21,7 @@ pub struct Map {
     pub(crate) plan: Plan,
     /// The cells of the exits that a building file lists.
     pub(crate) exits: Vec<Cell>,
+    had_goals: bool,
 }
 
 /// Opens a map file in any supported format. The [crate's page](crate) has an example.
@@ -153,6 +154,7 @@ impl Map {
             content,
             plan,
             exits,
+            had_goals: false,
         };
         map.finish(input, options).map(|()| map)
     }
@@ -167,6 +169,8 @@ impl Map {
         );
         let [opened, exits, blocked] =
             [&building.opened, &building.exits, &building.blocked].map(Vec::clone);
+        let threshold = options.threshold.or(building.threshold);
+        (self.plan.changes).extend(threshold.map(|share| ("threshold".into(), share.to_string())));
         let set_open = |map: &mut Map, listed: &[Entry<Place>], typed: &[Place], open| {
             let option = if open { "open" } else { "block" };
             for entry in listed {
@@ -185,6 +189,16 @@ impl Map {
         min_wall.map_or(Ok(()), |width| {
             self.plan.drop_thin_walls(&mut self.grid, width)
         })?;
+        let (height, width) = self.grid.cell_size();
+        if let Some(thinnest) =
+            min_wall.filter(|&thinnest| thinnest > 0.0 && thinnest <= height.min(width))
+        {
+            let warning = message!(
+                "a `min_wall` of {thinnest} erases nothing, since a cell is {} wide; check the `cell_size`",
+                height.min(width)
+            );
+            self.content.warnings.push(warning);
+        }
         set_open(self, &opened, &options.opened, true)?;
         for stair in &stairs {
             let added = self.add_stair(&stair.value, options);
@@ -197,7 +211,16 @@ impl Map {
         for source in &options.links {
             self.add_links(source, options)?;
         }
+        if !blocked.is_empty() || !options.blocked.is_empty() {
+            self.had_goals = !self.marked(Marker::Goal)?.is_empty();
+        }
         set_open(self, &blocked, &options.blocked, false)
+    }
+
+    /// Whether it marked goals or exits before any place was blocked. This is false if none was.
+    #[doc(hidden)]
+    pub fn had_goals(&self) -> bool {
+        self.had_goals
     }
 
     /// Its floors, and what was done to its drawing.

@@ -45,7 +45,10 @@ pub(crate) fn build_grid(content: &mut Content, options: &ReadOptions) -> Result
         (_, None) => flat_grid(content, options),
     }
     .map_err(|error| error.in_shape(shape))?;
-    shape.cut(&mut grid)?;
+    match content.building() {
+        Some(building) => grid.set_floors(building.floors.len())?,
+        None => shape.cut(&mut grid)?,
+    }
     Ok(grid)
 }
 

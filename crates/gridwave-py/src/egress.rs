@@ -88,7 +88,7 @@ pub fn egress<'py>(
     })
 }
 
-/// The result of `egress`. It is true unless a way out is longer than `max_travel`.
+/// The result of `egress`. It is true unless `passed` is False.
 ///
 ///     >>> check = gw.egress(gw.Grid.from_text("######\n#.#..E\n######"))
 ///     >>> check.area, check.sealed_rooms
@@ -174,13 +174,20 @@ impl Egress {
         self.check.area_sealed()
     }
 
-    /// The part that is farther than `max_travel`, or None without that.
+    /// The open area that is outside, and so not counted. A part of the building that leaks is in it.
+    #[getter]
+    fn area_outside(&self) -> f64 {
+        self.check.area_outside()
+    }
+
+    /// The counted area that is farther than `max_travel`, or None without that.
     #[getter]
     fn area_over(&self) -> Option<f64> {
         self.check.area_over()
     }
 
-    /// Whether no way out is longer than `max_travel`, or None without that. A sealed room fails nothing.
+    /// Whether no way out is longer than `max_travel`, or None without that. A sealed room fails
+    /// it only if it has a stair.
     #[getter]
     fn passed(&self) -> Option<bool> {
         self.check.passed()

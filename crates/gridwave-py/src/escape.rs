@@ -14,7 +14,7 @@ use crate::route::{Route, rounded};
 use crate::start_values::StartValues;
 use gridwave::{Cell, Headcount, Outcome, Slack};
 use gridwave_app::options::OUTSIDES;
-use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, Places, SearchOptions};
+use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, SearchOptions};
 use gridwave_io::{OutputFormat, memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList};
@@ -57,7 +57,7 @@ fn request<'py>(
     // A fire has no width, and a door is as wide as it is drawn.
     let thin = SearchOptions::default();
     let (fires, fire_times) = match fires {
-        Some(fires) => timed_fires(places_for(fires, "fires", &map, &thin)?, keywords, &map)?,
+        Some(fires) => timed_fires(fires, keywords, &map)?,
         None if keywords.get("fire_times").is_some() => {
             return Err(bad_value("fire_times", "needs `fires` to start").into());
         }
@@ -103,14 +103,28 @@ fn request<'py>(
 
 /// The cells that burn, and their `fire_times`, if those are given.
 fn timed_fires(
-    fires: Places,
+    given: Object<'_, '_>,
     keywords: &Keywords,
     map: &LabelledMap,
 ) -> Result<(Vec<Cell>, Option<Vec<f64>>)> {
-    let starts = StartValues::new(keywords, ("fire_times", "fire"), fires.cells.len(), map)?;
+    let fires = places_for(given, "fires", map, &SearchOptions::default())?;
+    // A line or a box is one fire, as on the command line.
+    let sizes = places::figures(given, "fires", map.base.shape())?
+        .into_iter()
+        .flatten()
+        .map(|cells| cells.len());
+    let owners = memory::collect(
+        sizes
+            .enumerate()
+            .flat_map(|(fire, size)| std::iter::repeat_n(fire, size)),
+    )?;
+    let count = owners.last().map_or(fires.cells.len(), |last| last + 1);
+    let starts = StartValues::new(keywords, ("fire_times", "fire"), count, map)?;
     let burns = |&(_, &cell): &(usize, &Cell)| !fires.is_mask || map.base.grid.is_open(cell);
     let burning = fires.cells.iter().enumerate().filter(burns);
-    let times = burning.clone().map(|(index, &cell)| starts.of(index, cell));
+    let times = burning
+        .clone()
+        .map(|(index, &cell)| starts.of(owners.get(index).map_or(index, |&fire| fire), cell));
     let times = keywords.get("fire_times").map(|_| memory::collect(times));
     Ok((
         memory::collect(burning.map(|(_, &cell)| cell))?,

@@ -97,6 +97,9 @@ pub fn restore(map: &mut LabelledMap, state: &Bound<'_, PyAny>) -> Result<()> {
             plan: restored_plan(state.get_item("plan")?.extract()?, map.base.shape())?,
         }));
     }
+    if map.base.plan().is_building() {
+        map.base.grid.set_floors(map.base.grid.layers())?;
+    }
     let labels = Some(state.get_item("labels")?).filter(|labels| !labels.is_none());
     map.labels = labels.map(|labels| Arc::new(labels.unbind()));
     let (mut links, shape) = (Vec::new(), map.base.shape());

@@ -211,7 +211,11 @@ fn common_places(
 }
 
 /// The cells of each "line:A:B" or "box:A:B", if the value is a text or a list that has one.
-fn figures(value: &Bound<'_, PyAny>, name: &str, shape: Shape) -> PyResult<Option<Vec<Vec<Cell>>>> {
+pub fn figures(
+    value: &Bound<'_, PyAny>,
+    name: &str,
+    shape: Shape,
+) -> PyResult<Option<Vec<Vec<Cell>>>> {
     let is_text = |value: &Bound<'_, PyAny>| value.is_instance_of::<PyString>();
     let is_sequence = value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>();
     let items: Vec<Bound<'_, PyAny>> = match is_sequence {

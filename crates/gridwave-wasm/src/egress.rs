@@ -93,6 +93,7 @@ fn reply(request: &EgressRequest, check: &EgressCheck) -> Result<Reply> {
         ("outside", Reply::mask(grid, is_outside)?),
         ("area", Reply::Number(check.area())),
         ("areaSealed", Reply::Number(check.area_sealed())),
+        ("areaOutside", Reply::Number(check.area_outside())),
         ("areaOver", optional(check.area_over())),
         ("passed", check.passed().map(Reply::Flag).into()),
         (

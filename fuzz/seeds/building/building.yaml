@@ -6,7 +6,7 @@ floors:
   - {name: ground, map: a.pgm}
   - map: b.txt
 stairs:
-  - {from: "0,1,1", to: [1, 2, 3], length: 9.5, one_way: no, fire: true}
+  - {from: "0,1,1", to: [1, 2, 3], length: 9.5, fire: true}
 exits: ["line:0,0,0:0,1,2", E]
 open: "box:0,0,0:1,0,2"
 block: ["1,1,1", S]

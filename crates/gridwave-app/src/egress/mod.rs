@@ -1,5 +1,6 @@
 //! The check of a plan with no fire.
 
+mod doubts;
 mod page;
 mod report;
 

@@ -14,7 +14,7 @@ const LIMITS: [&str; 5] = [
     "No one chooses an exit for its shorter queue, turns back, or needs help",
     "There is no fire and no smoke, and every exit can be used",
     "Furniture counts only where it is drawn as a wall, and doors only as gaps",
-    "A sealed room has no way to measure, and fails nothing. It may be a shaft or a hollow wall, or a room whose door is drawn shut: look at each",
+    "A sealed room has no way to measure, and fails nothing unless it has a stair. It may be a shaft or a hollow wall, or a room whose door is drawn shut: look at each",
 ];
 
 impl EgressAnswer<'_> {
@@ -56,6 +56,9 @@ impl EgressAnswer<'_> {
         let rows = layers.map(|layer| {
             let rows = layer * grid.layer_rows()..(layer + 1) * grid.layer_rows();
             let cells = rows.flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
+            let is_outside =
+                |&cell: &_| self.map().grid.is_open(cell) && !self.check.inside().is_open(cell);
+            let outside = cells.clone().filter(is_outside).count();
             let counted = cells.filter(|&cell| grid.is_open(cell));
             let ways = counted.clone().filter_map(|cell| field.get(cell));
             let over = |limit: f64| {
@@ -66,6 +69,7 @@ impl EgressAnswer<'_> {
             let (counted, longest) = (counted.count(), ways.clone().reduce(f64::max));
             [
                 ("Floor", self.map().floor_name(layer)),
+                ("Outside (m²)", Some(area(outside))),
                 ("Counted (m²)", Some(area(counted))),
                 ("Sealed (m²)", Some(area(counted - ways.clone().count()))),
                 (

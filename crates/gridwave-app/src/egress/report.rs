@@ -14,10 +14,7 @@ use crate::text::{counted, measured, named, rounded};
 /// A smaller sealed part, in m², is mostly the inside of a letter or of a piece of furniture.
 const LEAST_ROOM: f64 = 1.0;
 
-/// No door is narrower than this, in metres.
-const LEAST_DOOR: f64 = 0.4;
-
-/// The most sealed rooms, or narrow exits, that the findings name.
+/// The most sealed rooms that one sentence names.
 const MOST_NAMED: usize = 12;
 
 #[derive(Serialize)]
@@ -30,6 +27,7 @@ struct EgressReport<'a> {
     walk_time: Number,
     area: Number,
     area_sealed: Number,
+    area_outside: Number,
     sealed_rooms: Vec<RoomReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     area_over: Option<Number>,
@@ -94,6 +92,7 @@ impl EgressAnswer<'_> {
             walk_time: Number(check.walk_time()),
             area: Number(check.area()),
             area_sealed: Number(check.area_sealed()),
+            area_outside: Number(check.area_outside()),
             sealed_rooms: self.sealed_rooms().iter().map(room).collect(),
             area_over: check.area_over().map(Number),
             passed: check.passed(),
@@ -112,7 +111,15 @@ impl EgressAnswer<'_> {
     /// One sentence: pass or fail, or else the longest way. It never hides that some rooms have none.
     pub fn verdict(&self) -> String {
         let (check, limit) = (self.check, self.request.max_travel.map(rounded));
+        let cut_off = check.sealed_rooms().iter().filter(|room| room.has_stair());
+        let cut_off: f64 = cut_off.map(Room::area).sum();
         let verdict = match (limit, check.area_over()) {
+            (Some(_), _) if cut_off > 0.0 => {
+                return format!(
+                    "Fails: {} m² has a stair, but no way out",
+                    measured(cut_off)
+                );
+            }
             (Some(limit), Some(0.0)) => format!("Passes: no way out is longer than {limit} m"),
             (Some(limit), Some(over)) => {
                 format!(
@@ -126,10 +133,17 @@ impl EgressAnswer<'_> {
             Some(false) => "and",
             _ => "but",
         };
-        match self.sealed_rooms().len() {
+        let (rooms, sealed) = (
+            self.sealed_rooms(),
+            self.sealed_rooms().iter().map(Room::area),
+        );
+        match rooms.len() {
             0 => verdict,
-            1 => format!("{verdict}, {and} 1 room is sealed"),
-            rooms => format!("{verdict}, {and} {rooms} rooms are sealed"),
+            count => format!(
+                "{verdict}, {and} {} m² in {} is sealed",
+                measured(sealed.sum()),
+                counted(count, "room")
+            ),
         }
     }
 
@@ -154,24 +168,8 @@ impl EgressAnswer<'_> {
             ));
             findings.extend(left_out(&count));
         }
-        findings.extend(self.narrow_exits());
+        findings.extend(self.doubts());
         findings
-    }
-
-    /// A crack in a drawing that an exit's line crosses is an exit too, and its queue would pass for the building's.
-    fn narrow_exits(&self) -> impl Iterator<Item = String> {
-        let doubt = |(number, load): (usize, &ExitLoad)| match load.exit().width() {
-            _ if load.area() == 0.0 => Some(format!("The walker does not fit in exit {number}")),
-            width if width < LEAST_DOOR => Some(format!(
-                "Exit {number} is only {} m wide; give a door from wall to wall, and block a crack in the drawing",
-                measured(width)
-            )),
-            _ => None,
-        };
-        (1..)
-            .zip(self.check.exits())
-            .filter_map(doubt)
-            .take(MOST_NAMED)
     }
 
     /// A sentence for each exit.
@@ -188,7 +186,14 @@ impl EgressAnswer<'_> {
 
     fn areas(&self) -> String {
         let (check, rooms) = (self.check, self.sealed_rooms());
-        let counted_area = format!("{} m² is counted", measured(check.area()));
+        let counted_area = match check.area_outside() {
+            0.0 => format!("{} m² is counted", measured(check.area())),
+            outside => format!(
+                "{} m² is outside. {} m² is counted",
+                measured(outside),
+                measured(check.area())
+            ),
+        };
         let room =
             |room: &Room| format!("{} m² at {}", measured(room.area()), self.name(room.cell()));
         let mut named: Vec<_> = rooms.iter().take(MOST_NAMED).map(room).collect();
@@ -208,7 +213,7 @@ impl EgressAnswer<'_> {
     }
 
     /// A cell, with its floor's name if it has one.
-    fn name(&self, cell: Cell) -> String {
+    pub(super) fn name(&self, cell: Cell) -> String {
         let (map, position) = (self.map(), self.map().shape().position(cell));
         match map.plan().floors.get(map.grid.position(cell).0) {
             Some(floor) => format!("{position:?} on {}", named(&floor.name)),

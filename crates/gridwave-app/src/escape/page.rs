@@ -45,11 +45,17 @@ impl EscapeAnswer<'_> {
         let exits = grid.group_exits(request.exits.as_deref().unwrap_or_default())?;
         let times = request.query(progress)?.fire_times()?;
         let time = |time: Option<f64>| {
-            Some(
-                time.filter(|time| time.is_finite())
-                    .map_or("never".into(), measured),
-            )
+            Some(match (time.unwrap_or(f64::INFINITY), request.until) {
+                (time, Some(until)) if time >= until => format!("not before {}", rounded(until)),
+                (f64::INFINITY, _) => "never".into(),
+                (time, _) => measured(time),
+            })
         };
+        let unit = self
+            .map()
+            .unit_of_lengths()
+            .map(|unit| format!(" {unit}"))
+            .unwrap_or_default();
         let rows = exits.iter().enumerate().map(|(index, exit)| {
             let [floor, cell] = self.map().columns_of(exit.cell());
             let times = exit
@@ -68,7 +74,7 @@ impl EscapeAnswer<'_> {
                 ("Exit", Some((index + 1).to_string())),
                 ("Floor", floor),
                 ("Cell", cell),
-                ("Usable width", Some(measured(exit.width()))),
+                ("Usable width", Some(measured(exit.width()) + &unit)),
                 ("First reached at", time(times.clone().reduce(f64::min))),
                 ("Lost at", time(times.reduce(f64::max))),
                 ("Taken by the walker", self.cells().last().map(is_taken)),
@@ -80,6 +86,11 @@ impl EscapeAnswer<'_> {
     fn floor_table(&self, slack: &Slack) -> Table {
         let grid = &self.map().grid;
         let (height, width) = grid.cell_size();
+        let unit = self
+            .map()
+            .unit_of_lengths()
+            .map(|unit| format!(" {unit}²"))
+            .unwrap_or_default();
         let rows = (0..grid.layers()).map(|layer| {
             let mut cells = [0_usize; 3];
             for row in layer * grid.layer_rows()..(layer + 1) * grid.layer_rows() {
@@ -87,7 +98,7 @@ impl EscapeAnswer<'_> {
                 fates.for_each(|fate| cells[fate as usize] += 1);
             }
             let [safe, trapped, sealed] =
-                cells.map(|cells| Some(measured(cells as f64 * height * width)));
+                cells.map(|cells| Some(measured(cells as f64 * height * width) + &unit));
             [
                 ("Floor", self.map().floor_name(layer)),
                 ("Safe", safe),

@@ -96,12 +96,20 @@ impl EscapeAnswer<'_> {
             let open = counted(safe + trapped + sealed, "open cell");
             format!("Of {open}: {safe} safe, {trapped} trapped, {sealed} sealed")
         });
-        let hazard = named(self.request.hazard());
-        let walker = (self.outcome).map(|outcome| verdict(outcome, self.map().shape(), &hazard));
+        let (hazard, until) = (named(self.request.hazard()), self.request.until);
+        let unknown = until.filter(|_| everyone.is_some()).map(|until| {
+            format!(
+                "All who are not out by time {}, the last that is known, count as trapped",
+                rounded(until)
+            )
+        });
+        let walker =
+            (self.outcome).map(|outcome| verdict(outcome, self.map().shape(), &hazard, until));
         let left_out = self.headcount.as_ref().and_then(left_out);
         let lines = [
             self.headcount.as_ref().map(fates),
             everyone,
+            unknown,
             left_out,
             walker,
         ];
@@ -115,7 +123,7 @@ fn fates(count: &Headcount) -> String {
     format!("Of {all}: {safe} safe, {trapped} trapped, {sealed} sealed")
 }
 
-fn verdict(outcome: &Outcome, shape: Shape, hazard: &str) -> String {
+fn verdict(outcome: &Outcome, shape: Shape, hazard: &str, until: Option<f64>) -> String {
     let slack = rounded(outcome.slack());
     let (Some(time), Some(route)) = (outcome.time(), outcome.route()) else {
         return match outcome.slack() {
@@ -123,7 +131,12 @@ fn verdict(outcome: &Outcome, shape: Shape, hazard: &str) -> String {
             margin if margin > 0.0 => {
                 format!("No escape: too late; the walker must leave before time {slack}")
             }
-            _ => format!("No escape: the {hazard} cuts off every route (slack {slack})"),
+            _ => match until.map(rounded) {
+                None => format!("No escape: the {hazard} cuts off every route (slack {slack})"),
+                Some(until) => format!(
+                    "No escape: no route is ahead of the {hazard} and out by time {until} (slack {slack})"
+                ),
+            },
         };
     };
     let (time, exit) = (

@@ -3,7 +3,7 @@
 use gridwave::Link;
 
 use super::MOST_ROWS;
-use crate::options::{WALKS, word_for};
+use crate::options::{CORNERS, WALKS, word_for};
 use crate::text::rounded;
 use crate::{Basemap, SearchOptions};
 
@@ -32,13 +32,18 @@ pub(crate) fn inputs(
             .filter(|(option, _)| option == wanted);
         lines(given.map(|(_, value)| value.clone()))
     };
+    let (moves, walkable) = (
+        options.moves.unwrap_or_default(),
+        options.walkable(&map.grid),
+    );
+    let walkable = walkable.as_deref().unwrap_or(&map.grid);
     let link = |link: &Link| {
         let [from, to] = [link.from(), link.to()].map(|end| map.shape().position(end));
-        let is_shut = !map.grid.is_open(link.from()) || !map.grid.is_open(link.to());
+        let is_shut = !walkable.is_open(link.from()) || !walkable.is_open(link.to());
         let notes = [
-            (link.is_one_way(), ", one way"),
+            (link.is_one_way(), ", one way, for a hazard too"),
             (!link.carries_fire(), ", stops a hazard"),
-            (is_shut, ", blocked"),
+            (is_shut, ", blocked for the walker"),
         ];
         let notes: String = notes
             .into_iter()
@@ -60,10 +65,19 @@ pub(crate) fn inputs(
             "Thinnest wall",
             changes("min_wall").map(|width| width + unit),
         ),
+        ("Grey that is a wall, below", changes("threshold")),
         ("Opened", changes("open")),
         ("Blocked", changes("block")),
         ("Stairs and links", lines(map.grid.links().iter().map(link))),
         ("Walking", Some(options.describe_moves())),
+        (
+            "Corners cut",
+            moves
+                .corner_rule()
+                .and_then(|rule| word_for(CORNERS, rule))
+                .map(String::from),
+        ),
+        ("A diagonal's length", moves.diagonal_length().map(rounded)),
         ("Clearance from walls", options.clearance.map(length)),
         (
             "Walker's size",

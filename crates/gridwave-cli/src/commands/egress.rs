@@ -31,7 +31,8 @@ doors and stairs have no queue, and the model certifies no building. The paper a
 building is not counted, unless --outside is none.
 
 -o writes a report as .html, a picture as .png, or every cell's distance as .npy .csv .txt
-.asc .tif or .geojson. The status is 1 if a way out is longer than --max-travel.";
+.asc .tif or .geojson. With --max-travel, the status is 1 if a way out is longer, or if a
+part with a stair has none.";
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{EXAMPLES}\n\n{PLACES}"))]

@@ -164,6 +164,12 @@ impl Args {
         if self.infinity.is_some() && self.options.outputs.iter().all(is_picture) {
             bail!("--infinity is for data files; add one, such as -o slack.tif, or leave it out");
         }
+        if let Some(fire) = self.fires.iter().find(|fire| fire.start < 0.0) {
+            bail!(
+                "--fire {} starts before time 0; start it at 0, and add the difference to --delay",
+                fire.place
+            );
+        }
         if self.occupants.has_people() && !self.everyone {
             bail!("--people are counted by --everyone; add that, or leave it out");
         }

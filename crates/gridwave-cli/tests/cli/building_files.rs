@@ -78,7 +78,19 @@ fn a_block_shuts_a_stair_or_an_exit_and_the_file_opens_a_door() {
     );
     folder
         .run("egress house.yaml --block box:0,0,6:0,5,6")
-        .refuses(&["no exit"]);
+        .refuses(&["every exit", "blocked"]);
+    run("escape - --block E", "S.E").refuses(&["every exit", "blocked"]);
+    let cut_off = folder.run("egress house.yaml --block 1,2,2 --max-travel 99");
+    assert!(
+        cut_off
+            .exits(1)
+            .starts_with("Fails: 5 m² has a stair, but no way out")
+    );
+    assert!(
+        cut_off
+            .stdout
+            .contains("The stair at (1, 2, 2) on first is unused")
+    );
     let doors = building(&format!(
         "{HEAD}{STAIR}open: \"0,1,3\"\nblock: line:0,0,6:0,5,6\nexits: [[0, 1, 3]]"
     ));
@@ -90,14 +102,26 @@ fn a_block_shuts_a_stair_or_an_exit_and_the_file_opens_a_door() {
 
 #[test]
 fn the_markers_and_values_of_each_floor_are_places() {
-    let folder = building(&format!(
-        "{HEAD}stairs: [{{from: a, to: b, length: 3, one_way: true}}]"
-    ))
-    .with("ground.txt", "b..E\n")
-    .with("first.txt", "S\na\n");
+    let folder = building(&format!("{HEAD}stairs: [{{from: a, to: b, length: 3}}]"))
+        .with("ground.txt", "b..E\n")
+        .with("first.txt", "S\na\n");
     let way = folder.run("route house.yaml --json");
     assert_eq!((&way.json(0)["cost"], way.stderr.as_str()), (&json!(7), ""));
-    folder.run("route house.yaml --from E --to S").exits(1);
+}
+
+#[test]
+fn floors_need_no_moves_and_are_never_voxels() {
+    let folder = building(&format!("{HEAD}{EXIT}"));
+    assert_eq!(
+        folder.run("escape house.yaml --everyone --json").json(0)["sealed"],
+        6
+    );
+    folder
+        .run("distance house.yaml --limit 1 -o near.png")
+        .exits(0);
+    folder
+        .run("distance house.yaml --moves 6")
+        .refuses(&["--moves", "ceilings"]);
 }
 
 #[test]
@@ -233,5 +257,10 @@ fn thin_strokes_go_and_are_counted() {
     assert_eq!(
         [&info["erased"], &info["walls"], &info["regions"]],
         [3, 6, 1]
+    );
+    assert!(
+        run("info - --min-wall 0.2", plan)
+            .stderr
+            .contains("erases nothing")
     );
 }

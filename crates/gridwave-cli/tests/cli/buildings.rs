@@ -18,7 +18,7 @@ fn a_check_passes_or_fails_and_names_sealed_rooms() {
         json!({"cell": [1, 6], "width": 1, "area": 4, "farthest": 3, "people": 20.8, "time": 26});
     let expected = json!({
         "schema": 1, "farthest": 3, "farthest_cell": [1, 3], "route": [[1, 3], [1, 6]], "walk_time": 10.0 + 3.0 / 1.19,
-        "area": 5, "area_sealed": 1, "sealed_rooms": [{"cell": [1, 1], "area": 1}], "area_over": 1, "passed": false,
+        "area": 5, "area_sealed": 1, "area_outside": 0, "sealed_rooms": [{"cell": [1, 1], "area": 1}], "area_over": 1, "passed": false,
         "time": 26, "people_sealed": 5.2, "people_left_out": 0, "exits": [exit],
     });
     assert_eq!(check, expected);
@@ -26,7 +26,7 @@ fn a_check_passes_or_fails_and_names_sealed_rooms() {
     assert!(
         passed
             .exits(0)
-            .starts_with("Passes: no way out is longer than 3 m, but 1 room is sealed\n")
+            .starts_with("Passes: no way out is longer than 3 m, but 1 m² in 1 room is sealed\n")
     );
     assert!(passed.stdout.contains("1 m² at (1, 1)"));
     assert!(
@@ -34,6 +34,26 @@ fn a_check_passes_or_fails_and_names_sealed_rooms() {
             .exits(0)
             .contains("Exit 1 is only 0.25 m wide")
     );
+}
+
+#[test]
+fn an_exit_that_is_wider_than_its_door_is_doubted_and_so_is_a_narrow_failure() {
+    let hut = "####./#..#./#..../#..#./####.";
+    assert!(
+        run("egress - --exit line:0,4:4,4", hut)
+            .exits(0)
+            .contains("is 5 m wide, but only 1 m of it")
+    );
+    assert!(
+        !run("egress - --exit 2,3", hut)
+            .exits(0)
+            .contains("but only")
+    );
+    let close = run(
+        "egress - --exit 0,0 --outside none --max-travel 4.13",
+        "...../.....",
+    );
+    assert!(close.exits(1).contains("4.12 m, so the excess is within"));
 }
 
 #[test]
@@ -107,6 +127,12 @@ fn fires_start_at_their_own_times_and_nothing_is_known_past_the_last() {
     assert_eq!(slack("--fire 0,0=10"), 13);
     assert_eq!(slack("--fire 0,0=10 --fire 0,6=7.5"), 4.5);
     assert_eq!(slack("--fire 0,0=10 --until 9"), 6);
+    assert!(
+        run("escape - --until 2", "...S..E")
+            .exits(1)
+            .contains("out by time 2")
+    );
+    run("escape - --fire 0,0=-3", "...S..E").refuses(&["--fire 0,0", "--delay"]);
     let flooded = run("escape - --fire 0,5 --hazard water", "...S..E");
     assert!(
         flooded

@@ -245,6 +245,7 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
             "a number above 0",
         )?,
         min_wall: file.get("min_wall").map(|item| item.length()).transpose()?,
+        threshold: options.threshold,
         stairs: stairs.collect::<Result<_>>()?,
         exits: places("exits")?,
         opened: places("open")?,
@@ -272,14 +273,12 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
 }
 
 fn stair(item: Item, folder: &Path) -> Result<Entry<Stair>> {
-    let item = item.with_keys(&["from", "to", "length", "one_way", "fire"])?;
+    let item = item.with_keys(&["from", "to", "length", "fire"])?;
     let end = |key| item.required(key, "\"0,40,10\"")?.place(folder);
-    let flag = |key, default| item.get(key).map_or(Ok(default), |item| item.flag());
     Ok(item.entry(Stair {
         ends: [end("from")?, end("to")?],
         length: item.required("length", "9.5")?.length()?,
-        one_way: flag("one_way", false)?,
-        fire: flag("fire", true)?,
+        fire: item.get("fire").map_or(Ok(true), |item| item.flag())?,
     }))
 }
 

@@ -133,10 +133,10 @@ impl<'a> Overlay<'a> {
         };
         let crowded = view.cell_side() < 2.0 * self.radius && spots().nth(MOST_MARKS).is_some();
         for (number, spot) in spots() {
-            match picture.only_layer {
+            match picture.is_egress || picture.only_layer.is_some() {
                 _ if crowded => self.paint_cell(canvas, spot, Mark::Exit.colour(), 3),
-                Some(_) => draw_numbered(canvas, number, self.centre(spot), self.radius),
-                None => Mark::Exit.draw(canvas, self.centre(spot), self.radius),
+                true => draw_numbered(canvas, number, self.centre(spot), self.radius),
+                false => Mark::Exit.draw(canvas, self.centre(spot), self.radius),
             }
         }
         Ok(())

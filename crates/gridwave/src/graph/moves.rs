@@ -138,7 +138,13 @@ impl Moves {
         self.kind == Kind::Any
     }
 
-    pub(crate) fn diagonal_length(self) -> Option<f64> {
+    /// The rule that [`Moves::corners`] was given, if any.
+    pub const fn corner_rule(self) -> Option<Corners> {
+        self.corners
+    }
+
+    /// The length that [`Moves::diagonal`] was given, if any.
+    pub const fn diagonal_length(self) -> Option<f64> {
         self.diagonal
     }
 

@@ -4,7 +4,7 @@ use super::Grid;
 use crate::error::check_positive;
 use crate::graph::{Layout, Links, Terrain};
 use crate::memory::zeroed;
-use crate::{Cell, Error, ErrorKind, Result};
+use crate::{Cell, Error, ErrorKind, Moves, Result};
 
 impl Grid {
     /// Cuts the rows into equal layers. A [`Cell`] stays a pair, whose row counts through all of them,
@@ -42,8 +42,22 @@ impl Grid {
         if let Some(heights) = self.to_elevation()? {
             stack.set_elevation(&heights)?;
         }
-        self.map = stack.map;
+        (self.map, self.has_floors) = (stack.map, false);
         Ok(())
+    }
+
+    /// [`Grid::set_layers`], for the floors of a building. They need no `moves`, and refuse those of voxels.
+    pub fn set_floors(&mut self, count: usize) -> Result<()> {
+        self.set_layers(count).map(|()| self.has_floors = true)
+    }
+
+    /// The moves of a query that names none. A stack that could be floors or voxels has no default.
+    pub fn default_moves(&self) -> Result<Moves> {
+        if self.is_stack() && !self.has_floors && self.links().is_empty() {
+            let complaint = "must be given for a stack with no links: 6, 18 or 26 for voxels, or 4 or 8 for separate floors";
+            return Err(Error::in_option("moves", complaint));
+        }
+        Ok(Moves::FOUR)
     }
 
     /// Whether the map has been [cut into layers](Grid::set_layers), even if into one.

@@ -44,6 +44,8 @@ pub struct Grid {
     map: Arc<Map>,
     cell_size: (f64, f64),
     cell_depth: Option<f64>,
+    /// Whether the layers are known to be floors.
+    has_floors: bool,
 }
 
 /// What clones share.
@@ -59,6 +61,7 @@ impl Grid {
             map: Arc::new(Map { terrain, narrowed }),
             cell_size: (1.0, 1.0),
             cell_depth: None,
+            has_floors: false,
         }
     }
 

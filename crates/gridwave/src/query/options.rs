@@ -74,11 +74,11 @@ impl<'a> Settings<'a> {
 
     /// The moves, priced at their lengths alone.
     pub fn lengths(&self) -> Result<Metric> {
-        let (grid, moves) = (self.grid, self.options.moves());
-        if self.options.moves.is_none() && grid.is_stack() && grid.links().is_empty() {
-            let complaint = "must be given for a stack with no links: 6, 18 or 26 for voxels, or 4 or 8 for separate floors";
-            return Err(Error::in_option("moves", complaint));
-        }
+        let grid = self.grid;
+        let moves = self
+            .options
+            .moves
+            .map_or_else(|| grid.default_moves(), Ok)?;
         grid.stencil_of(moves)?;
         let metric = Metric::lengths(moves, grid.sides())?;
         if grid.degrees().is_none() {

@@ -299,6 +299,19 @@ fn floors_are_joined_by_stairs_and_the_paper_is_in_no_count() {
         (12.5, (6, 3), 0.0)
     );
 
+    let mut blocked = grid.clone();
+    blocked.set_open((6, 2), false).unwrap();
+    let cut_off = |grid| {
+        Egress::new(grid)
+            .exits(doors.iter().copied())
+            .max_travel(99.0)
+            .run()
+    };
+    assert_eq!(cut_off(&blocked).unwrap().passed(), Some(false));
+    let mut leaking = blocked.clone();
+    leaking.set_open((5, 3), true).unwrap();
+    assert_eq!(cut_off(&leaking).unwrap_err().option(), Some("outside"));
+
     let inside = grid.inside(&doors, &grid.border()).unwrap();
     let query = Escape::everyone(&grid).exits(doors).until(5.0);
     let slack = query.clone().within(&inside).slack().unwrap();
@@ -323,6 +336,8 @@ fn bad_options_are_refused_by_name() {
         (query().people(People::PerCell(&[1.0])), "people"),
         (query().moves(Moves::hex(crate::Hex::OddR)), "hex"),
         (query().moves(Moves::SIX), "moves"),
+        (query().moves(Moves::EIGHT.diagonal(1.0)), "diagonal"),
+        (query().size(2), "size"),
         (query().walk(crate::Walk::Tobler), "walk"),
     ];
     for (query, option) in refused {

@@ -64,7 +64,8 @@ impl Exit {
         // The cell that is added lies along the exit, which matters if cells are oblong.
         let width = match longest.filter(|&span| span != (0.0, 0.0)) {
             Some(span) => length(span) + length(span) / span.0.hypot(span.1),
-            None => height,
+            // Nothing says which way one cell faces, so it errs on the safe side.
+            None => height.min(width),
         };
         let mean = |of: fn(&Cell) -> usize| {
             cells.iter().map(|cell| of(cell) as f64).sum::<f64>() / cells.len() as f64

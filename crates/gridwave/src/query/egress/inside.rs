@@ -51,13 +51,19 @@ impl Grid {
             .links()
             .iter()
             .flat_map(|link| [link.from(), link.to()]);
-        let mut ends = ends.filter(|&end| self.is_open(end));
-        if let Some(end) = ends.clone().find(|&end| is_outside(end)) {
+        // A stair that is blocked still shows where the building is.
+        let around = |end| layout.neighbours(end).filter(move |_| !self.is_open(end));
+        if let Some(end) = ends
+            .clone()
+            .flat_map(|end| around(end).chain([end]))
+            .find(|&cell| is_outside(cell))
+        {
             return leak(
                 format!("a link ends outside, at {}", layout.name(end)),
                 &[end],
             );
         }
+        let mut ends = ends.filter(|&end| self.is_open(end));
         let mut landings = Vec::new();
         ends.try_for_each(|end| push(&mut landings, end))?;
         landings.sort_unstable();

@@ -142,7 +142,7 @@ impl<'a> Egress<'a> {
             grid: &counted,
             ..*settings
         };
-        (settings.options.clearance, settings.options.size) = (None, None);
+        settings.options.clearance = None;
         let field = Distance::with_settings(settings).sources(sources).run()?;
         self.survey(field, inside, exits, &exit_of)
     }
@@ -158,6 +158,12 @@ impl<'a> Egress<'a> {
                 "moves",
                 format!("between voxels {is_on_floors}"),
             ));
+        } else if options.side().is_some() {
+            let complaint = "names a walker by one corner, which may not reach a door; give a ";
+            return Err(Error::in_option("size", complaint).naming("clearance", ""));
+        } else if options.moves().diagonal_length().is_some() {
+            let complaint = "gives lengths that are not true; leave it out";
+            return Err(Error::in_option("diagonal", complaint));
         } else if options.walk.is_some() {
             let complaint = "gives seconds, but a plan is checked in metres; leave it out";
             return Err(Error::in_option("walk", complaint));
@@ -177,10 +183,9 @@ impl<'a> Egress<'a> {
             "the walker fits in no exit, such as the one at {}; give each door's whole width, or lower ",
             layout.name(exit.cell())
         );
-        let option = self.settings.options.side().map_or("clearance", |_| "size");
         layout.blame(
             exit.cell(),
-            Error::new(ErrorKind::Place, message).naming(option, ""),
+            Error::new(ErrorKind::Place, message).naming("clearance", ""),
         )
     }
 }

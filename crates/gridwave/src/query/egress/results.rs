@@ -15,6 +15,7 @@ pub struct EgressCheck {
     pub(super) walk_time: f64,
     pub(super) area: f64,
     pub(super) area_sealed: f64,
+    pub(super) area_outside: f64,
     pub(super) area_over: Option<f64>,
     pub(super) sealed_rooms: Vec<Room>,
     pub(super) exits: Vec<ExitLoad>,
@@ -67,15 +68,21 @@ impl EgressCheck {
         self.area_sealed
     }
 
-    /// The part whose way out is longer than `max_travel`, if that was given.
+    /// The open area that is outside, and so not counted. A part of the building that leaks is in it.
+    pub fn area_outside(&self) -> f64 {
+        self.area_outside
+    }
+
+    /// The counted area whose way out is longer than `max_travel`, if that was given.
     pub fn area_over(&self) -> Option<f64> {
         self.area_over
     }
 
-    /// Whether no way out is longer than `max_travel`, if that was given. A sealed room has no way
-    /// to measure, and may be a shaft or a hollow wall. So it fails nothing: look at [`EgressCheck::sealed_rooms`].
+    /// Whether no way out is longer than `max_travel`, if that was given, and no sealed room [has a stair](Room::has_stair).
+    /// Another sealed room may be a shaft or a hollow wall, so it fails nothing: look at [`EgressCheck::sealed_rooms`].
     pub fn passed(&self) -> Option<bool> {
-        self.area_over.map(|area| area == 0.0)
+        let is_cut_off = self.sealed_rooms.iter().any(Room::has_stair);
+        self.area_over.map(|area| area == 0.0 && !is_cut_off)
     }
 
     /// The parts that have no way out, the largest first.
@@ -143,9 +150,15 @@ impl ExitLoad {
 pub struct Room {
     pub(super) cell: Cell,
     pub(super) area: f64,
+    pub(super) has_stair: bool,
 }
 
 impl Room {
+    /// Whether a link ends in it, usable or not. It is then a place where people go.
+    pub fn has_stair(&self) -> bool {
+        self.has_stair
+    }
+
     /// The one of its cells that is nearest to its middle.
     pub fn cell(&self) -> Cell {
         self.cell

@@ -68,6 +68,7 @@ impl Egress<'_> {
             walk_time: self.delay + farthest.0 / self.speed,
             area: area(counted.open_count()),
             area_sealed: area(counted.open_count() - field.reached()),
+            area_outside: area(self.settings.grid.open_count() - inside.open_count()),
             area_over: limit.map(|_| area(over)),
             sealed_rooms: sealed_rooms(&field, self, area)?,
             headcount: crowd.map(|crowd| crowd.headcount(fates)),
@@ -106,13 +107,31 @@ fn sealed_rooms(field: &Field, query: &Egress, area: impl Fn(usize) -> f64) -> R
         match rooms.get_mut(room) {
             None => {
                 let area = area(sums[room][0] as usize);
-                push(&mut rooms, Room { cell, area })?
+                push(
+                    &mut rooms,
+                    Room {
+                        cell,
+                        area,
+                        has_stair: false,
+                    },
+                )?
             }
             Some(held) if off_middle(cell, sums[room]) < off_middle(held.cell, sums[room]) => {
                 held.cell = cell
             }
             Some(_) => {}
         }
+    }
+    let (layout, counted) = (sealed.terrain().layout, field.grid());
+    for end in counted
+        .links()
+        .iter()
+        .flat_map(|link| [link.from(), link.to()])
+    {
+        let around = layout.neighbours(end).filter(|_| !counted.is_open(end));
+        let beside = around.chain([end]).map(|cell| labels[layout.index(cell)]);
+        let beside = beside.filter_map(|label| usize::try_from(label).ok());
+        beside.for_each(|room| rooms[room].has_stair = true);
     }
     rooms.sort_unstable_by(|a, b| b.area.total_cmp(&a.area).then(a.cell.cmp(&b.cell)));
     Ok(rooms)
