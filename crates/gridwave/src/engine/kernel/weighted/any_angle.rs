@@ -208,8 +208,15 @@ impl Triangles {
                 .simd_lt(start)
                 .select((start - side) * self.aspect, zero)
                 .min(price);
-            let offer = (start + (price * price - slant * slant).sqrt()).min(diagonals[part]);
-            let is_lower = (offer + price * self.least_gain).simd_lt(held[part]);
+            let (between, diagonal) = (
+                start + (price * price - slant * slant).sqrt(),
+                diagonals[part],
+            );
+            // A diagonal may be far cheaper than the straight move, whose price then says nothing of its gain.
+            let is_lower = (between + price * self.least_gain)
+                .min(diagonal)
+                .simd_lt(held[part]);
+            let offer = between.min(diagonal);
             fell |= (is_lower.to_bitmask() as u32) << (4 * part);
             (is_lower.select(offer, held[part])).store_slice(&mut values[to][4 * part..][..4]);
         }
