@@ -93,7 +93,8 @@ impl<T: TileLane> Band<'_, T> {
                 key = key.min(heuristic.key(simd, tile, row, &gains[row]));
             }
         }
-        if self.state.bound.prunes(key) {
+        // At any angle, the tile that offers these may have lowered its own cells by way of them, and a route must find the way back.
+        if self.state.bound.prunes(key) && !rule.graph.metric.is_any_angle {
             return;
         }
         for row in rows() {
