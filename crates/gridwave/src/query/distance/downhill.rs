@@ -12,6 +12,7 @@ use crate::engine::kernel::{Padded, RIM};
 use crate::graph::{Graph, Move, MoveKind, Offset, SIDE, ones};
 use crate::memory::{push, reserve};
 use crate::number::ROUNDER;
+use crate::query::tracer::Settled;
 use crate::simd::with_simd;
 use crate::workers::Workers;
 use crate::{Cell, Result, UNREACHED};
@@ -48,7 +49,15 @@ impl Field<'_> {
             }
         }
         if level > 0 {
-            self.cross_level_ground(workers, &mut flow)?;
+            self.cross_level_ground(&settled, workers, &mut flow)?;
+            // Moves that are truly free come first, and then those that rounding has spoiled.
+            if settled.graph.metric.is_any_angle {
+                self.cross_level_ground(&settled.on_level_ground(), workers, &mut flow)?;
+            }
+            // Only values that this query did not write can leave any.
+            for offset in flow.offsets.iter_mut().filter(|offset| **offset == LEVEL) {
+                *offset = STAY;
+            }
         }
         flow.links.sort_unstable();
         Ok(flow)
@@ -166,8 +175,12 @@ impl Field<'_> {
 
     /// Resolves the cells that only free moves leave, breadth first from where their ground ends.
     /// Each then points to a cell that was resolved before it, so there is no cycle.
-    fn cross_level_ground(&self, workers: &Workers, flow: &mut Flow) -> Result<()> {
-        let settled = self.settled().on_level_ground();
+    fn cross_level_ground(
+        &self,
+        settled: &Settled<impl Fn(Cell) -> f64>,
+        workers: &Workers,
+        flow: &mut Flow,
+    ) -> Result<()> {
         let way_out = |cell: Cell, flow: &Flow| {
             let mut moves = settled
                 .tight_walks(cell, (settled.value)(cell))
@@ -198,10 +211,6 @@ impl Field<'_> {
             next.dedup();
             reserve(&mut ring, next.len())?;
             ring.extend(next.drain(..).filter_map(|cell| way_out(cell, flow)));
-        }
-        // Only values that this query did not write can leave any.
-        for offset in flow.offsets.iter_mut().filter(|offset| **offset == LEVEL) {
-            *offset = STAY;
         }
         Ok(())
     }
