@@ -23,6 +23,8 @@ pub(crate) struct Tuning {
     pub most_padding: fn(usize) -> usize,
     /// Whether routes that jump point search can serve use it, whatever the walls are like.
     pub jump_points: Option<bool>,
+    /// Cones give a route up to a wave after this much work for each tile that they span.
+    pub cone_work_per_tile: u64,
     /// A search first looks whether its goals are shut in after this much work.
     pub first_look: Option<u64>,
     /// The number of threads for a query that names none.
@@ -41,6 +43,7 @@ impl Tuning {
             history_bytes: 48 << 20,
             unbudgeted_at: None,
             jump_points: None,
+            cone_work_per_tile: 12_000,
             first_look: None,
             most_padding: |cells| cells.saturating_mul(5).saturating_add(1 << 18),
             threads: None,
@@ -73,7 +76,7 @@ mod forced {
     #[rustfmt::skip]
     fn paths() -> Vec<(&'static str, Tuning)> {
         let usual = Tuning::measured();
-        let handing_over = |work, tuning| Tuning { hand_over_at: Some(work), jump_points: Some(false), ..tuning };
+        let handing_over = |work, tuning| Tuning { hand_over_at: Some(work), jump_points: Some(false), cone_work_per_tile: 0, ..tuning };
         let tiles = handing_over(u64::MAX, usual);
         let floats = Tuning { integer_lanes: false, ..tiles };
         let bands = Tuning { threads: Some(3), threads_from: 0, band_height: 1, ..tiles };
@@ -81,10 +84,10 @@ mod forced {
             ("default", usual),
             ("tiles only", tiles),
             ("queue or heap only", handing_over(0, usual)),
-            ("hand-over part-way", handing_over(600, usual)),
+            ("hand-over part-way", Tuning { cone_work_per_tile: 20, ..handing_over(600, usual) }),
             ("f64 lanes", floats),
             ("f64 lanes, late hand-over", handing_over(5000, floats)),
-            ("jump points", Tuning { jump_points: Some(true), ..usual }),
+            ("jump points and cones", Tuning { jump_points: Some(true), cone_work_per_tile: u64::MAX, ..usual }),
             ("a look at the goals first", Tuning { first_look: Some(0), ..usual }),
             ("bands", bands),
             ("bands, then hand-over", handing_over(1500, bands)),

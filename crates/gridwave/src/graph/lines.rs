@@ -38,6 +38,13 @@ impl BitLines {
         8 * self.stride as isize
     }
 
+    /// At least 57 walls from a position on, which start at the lowest bit.
+    #[inline(always)]
+    pub fn word(&self, position: usize) -> u64 {
+        let bytes = &self.bytes[position / 8..][..8];
+        u64::from_le_bytes(bytes.try_into().expect("a word has eight bytes")) >> (position % 8)
+    }
+
     /// At least 57 walls from a position on, in its own line and in the two beside it. Going
     /// `FORWARD` they start at the lowest bit, and else at the highest.
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::search::Want;
 use crate::engine::kernel::{MOST_BREAK_COST, MOST_STEP};
-use crate::engine::scalar::{BreadthFirst, JumpPoints};
+use crate::engine::scalar::{BreadthFirst, Cones, JumpPoints};
 use crate::engine::tiles::{Attempt, Halt};
 use crate::graph::{BudgetMove, Graph, SIDE, Stencil};
 use crate::tuning::Tuning;
@@ -14,6 +14,8 @@ pub(super) enum Solver {
     Flat,
     /// Jump point search, for one goal among walls with few corners.
     JumpPoints,
+    /// Cones of rays from the corners of walls, for one goal at any angle.
+    Cones,
     /// A wave in 16-bit lanes.
     Tiles16,
     /// A wave in 32-bit lanes, for diagonals of √2.
@@ -87,9 +89,10 @@ impl Job {
 }
 
 impl Solver {
-    const QUICKEST_FIRST: [Self; 6] = [
+    const QUICKEST_FIRST: [Self; 7] = [
         Self::Flat,
         Self::JumpPoints,
+        Self::Cones,
         Self::Tiles16,
         Self::Tiles32,
         Self::TwoFields,
@@ -120,6 +123,7 @@ impl Solver {
                     .unwrap_or_else(|| JumpPoints::pays(graph, ends)),
                 _ => false,
             },
+            Self::Cones => matches!(job, Job::Route { ends: Some(_), .. }) && Cones::fits(graph),
             Self::Tiles16 => integers && graph.metric.diagonal.enter <= MOST_STEP.into(),
             Self::Tiles32 => integers && graph.metric.diagonal.enter > MOST_STEP.into(),
             // The steps of two routes must add up in 32 bits.

@@ -2,9 +2,10 @@
 
 use super::enclosure::Enclosure;
 use super::path::Path;
+use super::taut::{cost_of_legs, pulled_taut};
 use super::tracer::{Settled, Tracer};
 use crate::engine::kernel::Block;
-use crate::engine::scalar::JumpPoints;
+use crate::engine::scalar::{Cones, JumpPoints};
 use crate::engine::tiles::{Attempt, Goals, Halt, Heuristic, Rule, TileLane};
 use crate::engine::{LayerSeeds, Wave};
 use crate::graph::{BudgetMove, Graph, SIDE, TileCell};
@@ -204,6 +205,36 @@ impl RouteSearch<'_> {
         Ok(found)
     }
 
+    /// For one goal at any angle.
+    pub fn run_by_cones(&self, graph: Graph, workers: &Workers) -> Attempt<Found> {
+        let search = Cones {
+            graph,
+            start: self.start,
+            goal: self.goals[0],
+            watch: &self.enclosure(graph, workers),
+        };
+        let mut found = Found::default();
+        match search.run(workers) {
+            Ok(bends) => {
+                (found.costs, found.path.cells) =
+                    (vec![(0, cost_of_legs(&graph, 0.0, &bends))], bends);
+            }
+            Err(Halt::NoRoute) => {}
+            Err(halt) => return Err(halt),
+        }
+        Ok(found)
+    }
+
+    /// For any map at any angle. The cost is that of the route once it is taut, so one is always traced.
+    pub fn run_and_pull_taut(&self, graph: Graph, workers: &Workers) -> Attempt<Found> {
+        let want = Want::Route;
+        let mut found = Self { want, ..*self }.run(Rule::<f64>::new(graph), workers)?;
+        if let [(_, cost)] = &mut found.costs[..] {
+            (found.path, *cost) = pulled_taut(&graph, &found.path)?;
+        }
+        Ok(found)
+    }
+
     /// Whether solid walls alone cut the goals off, so that no number of breaks can help.
     fn is_sealed<T: TileLane>(&self, graph: &Graph, workers: &Workers) -> Attempt<bool> {
         let solid = graph.terrain.only_solid()?;
@@ -336,8 +367,14 @@ impl RouteSearch<'_> {
             }
         }
         tracer.walk(&settled(wave), self.start)?;
-        if tracer.here() != self.start {
-            tracer.walk(&settled(wave).on_level_ground(), self.start)?;
+        // Where rounding has spoiled a descent at any angle, one free move gets past that.
+        while tracer.here() != self.start {
+            let level = settled(wave).on_level_ground();
+            if tracer.step_down(&level)?.is_none() {
+                tracer.walk(&level, self.start)?;
+                break;
+            }
+            tracer.walk(&settled(wave), self.start)?;
         }
         assert_eq!(
             tracer.here(),

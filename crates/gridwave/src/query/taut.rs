@@ -2,8 +2,11 @@
 
 use super::path::Path;
 use crate::graph::{Graph, MoveKind, Terrain};
-use crate::memory::push;
+use crate::memory::{copied, push};
 use crate::{Cell, Result};
+
+/// A pass may double the length of each leg, so these are enough for any map.
+const MOST_PASSES: usize = 32;
 
 /// The start, the bends and the end of a way of walks and links, with its cost.
 pub(super) fn pulled_taut(graph: &Graph, way: &Path) -> Result<(Path, f64)> {
@@ -16,9 +19,9 @@ pub(super) fn pulled_taut(graph: &Graph, way: &Path) -> Result<(Path, f64)> {
             true => cut_corners(graph, cells, &mut bends)?,
             false => pull_through(&gates(graph.terrain, cells)?, &mut bends)?,
         }
-        for leg in bends.0.windows(2) {
-            cost += graph.leg_cost(leg[0], leg[1]);
-            taut.push(leg[1], MoveKind::Walk)?;
+        cost = cost_of_legs(graph, cost, &bends.0);
+        for &bend in &bends.0[1..] {
+            taut.push(bend, MoveKind::Walk)?;
         }
         if let Some(&beyond) = way.cells.get(last + 1) {
             cost = graph.after_step(cost, way.cells[last], beyond, MoveKind::Link);
@@ -27,6 +30,11 @@ pub(super) fn pulled_taut(graph: &Graph, way: &Path) -> Result<(Path, f64)> {
         first = last + 1;
     }
     Ok((taut, cost))
+}
+
+/// A cost so far, plus that of going straight from each bend to the next.
+pub(super) fn cost_of_legs(graph: &Graph, before: f64, bends: &[Cell]) -> f64 {
+    (bends.windows(2)).fold(before, |cost, leg| cost + graph.leg_cost(leg[0], leg[1]))
 }
 
 /// Some cells, of which no three in a row lie on one line.
@@ -163,33 +171,27 @@ fn pull_through(gates: &[Gate], bends: &mut Bends) -> Result<()> {
     Ok(())
 }
 
-/// Among costs, replaces parts of the way with straight legs that are clear and no dearer, each about as long as can be.
+/// Among costs, drops each cell that a clear leg can skip at no more cost. A pass never drops two in a row, so that
+/// legs grow evenly. One that grew at once for as long as it beat the steps would bend away from a curve.
 fn cut_corners(graph: &Graph, cells: &[Cell], bends: &mut Bends) -> Result<()> {
-    let mut costs = Vec::new();
-    for (at, &cell) in cells.iter().enumerate() {
-        let before = costs
-            .last()
-            .map_or(0.0, |cost| cost + graph.leg_cost(cells[at - 1], cell));
-        push(&mut costs, before)?;
-    }
-    let mut from = 0;
-    while from + 1 < cells.len() {
-        let pays = |to: usize| {
-            to < cells.len()
-                && graph.terrain.is_clear(cells[from], cells[to])
-                && graph.leg_cost(cells[from], cells[to])
-                    <= (costs[to] - costs[from]) * (1.0 + 1e-12)
-        };
-        let (mut to, mut stride) = (from + 1, 1);
-        while pays(to + stride) {
-            (to, stride) = (to + stride, 2 * stride);
+    let mut kept = copied(cells)?;
+    for _ in 0..MOST_PASSES {
+        let (mut last, mut at) = (0, 1);
+        while at < kept.len() {
+            let skips = kept.get(at + 1).is_some_and(|&to| {
+                let (from, by) = (kept[last], kept[at]);
+                graph.terrain.is_clear(from, to)
+                    && graph.leg_cost(from, to)
+                        <= cost_of_legs(graph, 0.0, &[from, by, to]) * (1.0 + 1e-12)
+            });
+            at += usize::from(skips);
+            kept[last + 1] = kept[at];
+            (last, at) = (last + 1, at + 1);
         }
-        while stride > 1 {
-            stride /= 2;
-            to += if pays(to + stride) { stride } else { 0 };
+        if last + 1 == kept.len() {
+            break;
         }
-        bends.go_to(cells[to])?;
-        from = to;
+        kept.truncate(last + 1);
     }
-    Ok(())
+    kept.into_iter().try_for_each(|cell| bends.go_to(cell))
 }

@@ -147,7 +147,10 @@ fn check(case: &Case, curve: &Curve) {
     // Equal routes may differ between methods, which the input alone chooses, but not between CPUs.
     if let Some(other_cpu) = results.get("SSE2") {
         assert_eq!(*other_cpu, results["tiles only"]);
-        assert_eq!(results["SSE2 jump points"], results["jump points"]);
+        assert_eq!(
+            results["SSE2 jump points"],
+            results["jump points and cones"]
+        );
     }
 }
 
@@ -234,7 +237,7 @@ fn jump_points_find_the_cheapest_route_between_any_two_cells() {
             let costs = layers(&world, start, budget, |_, _| true).remove(0);
             for &goal in cells {
                 let query = RouteQuery::new(&grid, start, goal).moves(world.moves());
-                let route = crate::tuning::on("jump points", || query.run().unwrap());
+                let route = crate::tuning::on("jump points and cones", || query.run().unwrap());
                 let expected = super::finite(costs[world.index(goal)]);
                 assert_close("the cost", route.as_ref().map(Route::cost), expected);
                 if let Some(route) = route {

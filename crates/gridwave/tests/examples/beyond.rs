@@ -180,14 +180,6 @@ fn moves_that_do_not_suit_the_map_or_an_option_are_refused_by_name() {
         assert_names(route(grid, moves).jumps(1).run(), &["jumps", name]);
         assert_names(route(grid, moves.diagonal(1.5)).run(), &["diagonal", name]);
     }
-    assert_names(
-        route(&flat, Moves::ANY).breaks(1).run(),
-        &["breaks", "moves"],
-    );
-    assert_names(
-        Escape::new(&flat, (0, 0)).moves(Moves::ANY).run(),
-        &["moves"],
-    );
     assert_names(route(&flat, hex).size(2).run(), &["size", "hex"]);
 }
 

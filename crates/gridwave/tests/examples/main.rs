@@ -1,6 +1,7 @@
 //! Examples with known answers, through the public API.
 
 mod allocation;
+mod any_angle;
 mod beyond;
 mod cancel;
 mod cases;

@@ -2,12 +2,15 @@
 //! sweeps, and so bound the worst case.
 
 mod breadth_first;
+mod cones;
 pub(super) mod dijkstra;
+mod extent;
 mod flat;
 mod front;
 mod jump_points;
 
 pub(crate) use breadth_first::BreadthFirst;
+pub(crate) use cones::Cones;
 pub(crate) use flat::settle_flat;
 pub(crate) use jump_points::JumpPoints;
 
@@ -36,7 +39,7 @@ impl Fallback {
     }
 
     /// Sweeps may do as much work as settling their `cells` one by one would have taken. That
-    /// bounds the worst case at twice the fallback's. No scalar search moves at any angle.
+    /// bounds the worst case at twice the fallback's. No scalar search can finish a wave at any angle.
     pub fn allowance(self, tuning: &Tuning, graph: &Graph, cells: u64, waiting: usize) -> u64 {
         if graph.metric.is_any_angle {
             return u64::MAX;

@@ -17,7 +17,6 @@ use super::options::{Settings, conflict, missing, shared_options};
 use super::places::is_breakable;
 use super::planner::{self, Job, Solver};
 use super::search::{Found, RouteSearch, Want};
-use super::taut::pulled_taut;
 use super::units::Units;
 use crate::engine::tiles::Rule;
 use crate::graph::{BudgetMove, Graph};
@@ -174,12 +173,6 @@ impl<'a> RouteProblem<'a> {
             (self.settings, &*self.walkable, self.units, self.extra);
         let (graph, (spend, budget)) =
             (Graph::new(walkable.terrain(), units.metric), self.budget());
-        // At any angle, the cost is that of the route once it is taut.
-        let want = if units.metric.is_any_angle {
-            Want::Route
-        } else {
-            want
-        };
         let search = RouteSearch {
             start,
             goals,
@@ -204,17 +197,16 @@ impl<'a> RouteProblem<'a> {
                 &workers.tuning,
                 |solver| match solver {
                     Solver::JumpPoints => search.run_by_jump_points(graph, workers),
+                    Solver::Cones => search.run_by_cones(graph, workers),
                     Solver::Tiles16 => search.run(Rule::<u16>::new(graph), workers),
                     Solver::Tiles32 => search.run(Rule::<u32>::new(graph), workers),
                     Solver::TwoFields => Ok(two_fields::cost(&search, extra, walkable, settings)?),
+                    _ if graph.metric.is_any_angle => search.run_and_pull_taut(graph, workers),
                     _ => search.run(Rule::<f64>::new(graph), workers),
                 },
             )?;
         for (_, cost) in &mut found.costs {
             *cost = units.length(*cost);
-        }
-        if let (true, [(_, cost)]) = (units.metric.is_any_angle, &mut found.costs[..]) {
-            (found.path, *cost) = pulled_taut(&graph, &found.path)?;
         }
         Ok(found)
     }

@@ -11,10 +11,11 @@ mod turns;
 use std::cell::RefCell;
 
 use nodes::{Node, Nodes, Point};
-use roughness::{Extent, Walls};
+use roughness::Walls;
 use scan::{MOST_NEW_NODES, MOST_RISE, Scanner};
 use turns::ANY_WAY;
 
+use super::extent::Extent;
 use crate::engine::tiles::{Attempt, Halt, Watch};
 use crate::graph::{Corners, Graph, SIDE, Stencil};
 use crate::memory::reserve;

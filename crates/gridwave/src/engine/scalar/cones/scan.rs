@@ -1,0 +1,268 @@
+//! Following a cone across the walls. They narrow it and split it, and each corner that it touches starts new ones.
+
+use super::bends::{Bend, Bends};
+use super::cone::{Cone, Slope, length, place_of, slope};
+use super::queue::Queue;
+use crate::Result;
+use crate::graph::{BitLines, WallLines};
+
+/// A cone works out its key after every so many lines, and waits if that has risen by so many cells.
+const LINES_PER_KEY: i64 = 8;
+const STRAY: f64 = 1.0;
+
+/// Two lengths are a tie if they differ by less than this share, which covers their rounding.
+const TIE: f64 = 1e-13;
+
+/// How many places a word is sure to hold.
+const WORD: i64 = 56;
+
+/// The work of reading a word of two lines, of a gap between walls, and of a corner.
+const WORD_WORK: u64 = 3;
+const GAP_WORK: u64 = 10;
+const CORNER_WORK: u64 = 25;
+
+pub(super) struct Scanner<'a> {
+    lines: &'a WallLines,
+    goal: [u16; 2],
+    pub bends: Bends,
+    pub queue: Queue,
+    /// The length of the shortest route so far, and the number of its last bend.
+    pub best: (f64, u32),
+    pub work: u64,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(lines: &'a WallLines, start: [u16; 2], goal: [u16; 2]) -> Result<Self> {
+        let key = between(start, goal);
+        let mut queue = Queue::default();
+        for cone in Cone::all_around(0) {
+            queue.add(cone, key)?;
+        }
+        Ok(Self {
+            lines,
+            goal,
+            bends: Bends::new(start)?,
+            queue,
+            best: (f64::INFINITY, 0),
+            work: 0,
+        })
+    }
+
+    /// Follows a cone until it ends, or must wait for those whose keys are about `key`.
+    #[inline(always)]
+    pub fn follow(&mut self, mut cone: Cone, key: f64) -> Result<()> {
+        let (from, axis) = (self.bends.all[cone.bend as usize], usize::from(cone.axis));
+        if from.length == f64::INFINITY {
+            return Ok(());
+        }
+        let to_goal = |axis: usize| i64::from(self.goal[axis]) - i64::from(from.point[axis]);
+        let goal = [to_goal(axis) * i64::from(cone.sign), to_goal(1 - axis)];
+        let lines = [&self.lines.rows, &self.lines.cols][axis];
+        let mut strip = Strip::new(lines, from.point, &cone);
+        loop {
+            let [low, high] = cone.slopes;
+            if strip.line == goal[0] && (low..=high).contains(&slope(goal[0], goal[1])) {
+                self.arrive(from.length + between(from.point, self.goal), cone.bend);
+                return Ok(());
+            }
+            let places = cone.places(strip.line);
+            self.work += WORD_WORK;
+            if !strip.is_plain(places) {
+                match self.pass_walls(&cone, &from, &strip, places[1], goal)? {
+                    Some(slopes) => cone.slopes = slopes,
+                    None => return Ok(()),
+                }
+            }
+            strip.advance();
+            if strip.line % LINES_PER_KEY == 0 {
+                let new_key = from.length + cone.least_length(strip.line, goal);
+                if new_key > key + STRAY {
+                    cone.line = strip.line as u16;
+                    return self.queue.add(cone, new_key);
+                }
+            }
+        }
+    }
+
+    fn arrive(&mut self, length: f64, last_bend: u32) {
+        if length < self.best.0 {
+            self.best = (length, last_bend);
+        }
+    }
+
+    /// Takes a cone through each gap between the walls of a strip. Returns its last part, and queues the others.
+    #[inline(always)]
+    fn pass_walls(
+        &mut self,
+        cone: &Cone,
+        from: &Bend,
+        strip: &Strip,
+        [first, last]: [i64; 2],
+        goal: [i64; 2],
+    ) -> Result<Option<[Slope; 2]>> {
+        let (mut left, mut part) = (strip.find(false, first, last), None);
+        self.work += WORD_WORK * ((last - first) / WORD) as u64;
+        while left <= last {
+            let right = strip.find(true, left, last) - 1;
+            // Rays that slant toward a side of the gap are stopped at its far end, and others at its near end.
+            let is_far = [left <= 0, right >= 0];
+            let [left_line, right_line] = is_far.map(|is_far| strip.line + i64::from(is_far));
+            let bounds = [
+                if left > first {
+                    slope(left_line, left)
+                } else {
+                    Slope::MIN
+                },
+                if right < last {
+                    slope(right_line, right)
+                } else {
+                    Slope::MAX
+                },
+            ];
+            let slopes @ [low, high] =
+                [cone.slopes[0].max(bounds[0]), cone.slopes[1].min(bounds[1])];
+            let mut goes_on = low <= high;
+            for (end, corner, side) in [(0, [left_line, left], -1), (1, [right_line, right], 1)] {
+                let [low, high] = if is_far[end] { slopes } else { cone.slopes };
+                if (low..=high).contains(&bounds[end])
+                    && strip.is_open([corner[0], corner[1] + side])
+                {
+                    goes_on &= self.turn(cone, from, strip, corner, side, slopes[1 - end])?;
+                }
+            }
+            if goes_on && let Some(slopes) = part.replace(slopes) {
+                let line = strip.line as u16 + 1;
+                let cone = Cone {
+                    line,
+                    slopes,
+                    ..*cone
+                };
+                self.queue
+                    .add(cone, from.length + cone.least_length(line.into(), goal))?;
+            }
+            self.work += GAP_WORK;
+            left = strip.find(false, right + 1, last);
+        }
+        Ok(part)
+    }
+
+    /// Starts the cones around a corner, if no way there is as short. Returns whether the rays from the
+    /// corner to the `farthest` are still of use: they are not if that other way gets to all of them sooner.
+    /// A tie is not enough, since two cones might then each leave the rest to the other.
+    #[inline(always)]
+    fn turn(
+        &mut self,
+        cone: &Cone,
+        from: &Bend,
+        strip: &Strip,
+        corner @ [line, place]: [i64; 2],
+        side: i64,
+        farthest: Slope,
+    ) -> Result<bool> {
+        let ahead = line * i64::from(cone.sign);
+        let offset = if cone.axis == 0 {
+            [ahead, place]
+        } else {
+            [place, ahead]
+        };
+        let bend = Bend {
+            point: [0, 1].map(|axis| (i64::from(from.point[axis]) + offset[axis]) as u16),
+            parent: cone.bend,
+            length: from.length + length(line as f64, place as f64),
+        };
+        if bend.point == self.goal {
+            self.arrive(bend.length, cone.bend);
+            return Ok(false);
+        }
+        let (slot, tie) = (self.bends.slot(bend.point), TIE * bend.length);
+        self.work += CORNER_WORK;
+        match self.bends.in_slot(slot) {
+            Some(other) if other.length > bend.length + tie => other.length = f64::INFINITY,
+            // One ray may touch two walls' corners in one cell.
+            Some(other) if other.parent != bend.parent => {
+                let far = place_of(farthest, line);
+                let straight = from.length + length(line as f64, far);
+                return Ok(other.length + (far - place as f64).abs() > straight - tie);
+            }
+            _ => {}
+        }
+        let key = bend.length + between(bend.point, self.goal);
+        let (one, other) = cone.around(self.bends.add(slot, bend)?, corner, side);
+        self.queue.add(one, key)?;
+        // In a narrow way, only the ray along the wall gets anywhere.
+        let aside = if place == 0 { side } else { place.signum() };
+        if let Some(other) = other.filter(|_| strip.is_open([line + 1, place + aside])) {
+            self.queue.add(other, key)?;
+        }
+        Ok(true)
+    }
+}
+
+#[inline(always)]
+fn between(one: [u16; 2], other: [u16; 2]) -> f64 {
+    let [down, across] = [0, 1].map(|axis| f64::from(one[axis].abs_diff(other[axis])));
+    length(down, across)
+}
+
+/// The line that a cone has reached, and the next. Between them the walker overlaps both.
+struct Strip<'a> {
+    lines: &'a BitLines,
+    line: i64,
+    /// The bit of place 0 in the near line, and how far it is from there to the other.
+    position: i64,
+    step: i64,
+}
+
+impl<'a> Strip<'a> {
+    #[inline(always)]
+    fn new(lines: &'a BitLines, bend: [u16; 2], cone: &Cone) -> Self {
+        let [along, across] = [cone.axis, 1 - cone.axis].map(|axis| bend[usize::from(axis)]);
+        let (line, step) = (
+            i64::from(cone.line),
+            lines.line_bits() as i64 * i64::from(cone.sign),
+        );
+        Self {
+            lines,
+            line,
+            position: lines.position(along as isize, across as isize) as i64 + line * step,
+            step,
+        }
+    }
+
+    #[inline(always)]
+    fn advance(&mut self) {
+        (self.line, self.position) = (self.line + 1, self.position + self.step);
+    }
+
+    #[inline(always)]
+    fn walls(&self, lines_on: i64, place: i64) -> u64 {
+        (self.lines).word((self.position + lines_on * self.step + place) as usize)
+    }
+
+    #[inline(always)]
+    fn is_open(&self, [line, place]: [i64; 2]) -> bool {
+        self.walls(line - self.line, place) & 1 == 0
+    }
+
+    /// Whether one word shows that a cone meets no wall, and that none which it touches begins or ends here.
+    #[inline(always)]
+    fn is_plain(&self, [overlapped, [first, last]]: [[i64; 2]; 2]) -> bool {
+        let within = |[from, to]: [i64; 2]| (2u64 << (to - first)) - (1 << (from - first));
+        let [near, far] = [self.walls(0, first), self.walls(1, first)];
+        last - first < WORD && near & within(overlapped) | (near ^ far) & within([first, last]) == 0
+    }
+
+    /// The first place from `place` on that has a wall in either line, or that has none. It is at most `last + 1`.
+    #[inline(always)]
+    fn find(&self, is_wall: bool, mut place: i64, last: i64) -> i64 {
+        while place <= last {
+            let walls = self.walls(0, place) | self.walls(1, place);
+            let passed = i64::from(if is_wall { walls } else { !walls }.trailing_zeros());
+            place += passed.min(WORD);
+            if passed < WORD {
+                break;
+            }
+        }
+        place.min(last + 1)
+    }
+}
