@@ -1,5 +1,6 @@
 //! Times gridwave beside textbook searches, checks that the answers agree, and prints Markdown.
 
+pub mod accuracy;
 pub mod agree;
 pub mod maps;
 pub mod options;

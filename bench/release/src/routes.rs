@@ -6,7 +6,7 @@ use gridwave_bench::maps::{Mask, generate, movingai};
 use gridwave_bench::options::Options;
 use gridwave_bench::sections::{Section, section};
 use gridwave_bench::table::Unit;
-use gridwave_bench::timing::Times;
+use gridwave_bench::timing::{Times, duel};
 
 use crate::{both, compare, table};
 
@@ -16,6 +16,7 @@ pub const SECTIONS: &[Section] = &[
     section("four", |options| scenarios(options, Kind::Four), "routes with 4 moves"),
     section("one", |options| scenarios(options, Kind::One), "routes that cut one corner"),
     section("always", |options| scenarios(options, Kind::Always), "routes that cut any corner"),
+    section("any", |options| scenarios(options, Kind::Any), "routes at any angle, beside the release's with 8 moves"),
     section("made", generated, "routes on generated maps that don't suit jump points"),
     section("near", near, "routes to a near goal"),
     section("cheap", cheap_cells, "routes on a cost map that has, or had, a few cheap cells"),
@@ -27,7 +28,15 @@ enum Kind {
     Never,
     One,
     Always,
+    /// The release has no such moves, and takes 8.
+    Any,
 }
+
+const MOVES: [(&str, Kind); 3] = [
+    ("4 moves", Kind::Four),
+    ("8 moves", Kind::Never),
+    ("any angle (the release has 8 moves)", Kind::Any),
+];
 
 fn scenarios(options: &Options, kind: Kind) -> Result<()> {
     let count = if options.quick { 2 } else { 40 };
@@ -36,6 +45,7 @@ fn scenarios(options: &Options, kind: Kind) -> Result<()> {
         "8 moves",
         "8 moves past one wall",
         "8 moves between walls",
+        "any angle now, and 8 moves in the release",
     ][kind as usize];
     let method = format!("{count} evenly spaced scenarios of each file, on one thread.");
     let (mut table, mut rows) = (
@@ -81,8 +91,8 @@ fn generated(options: &Options) -> Result<()> {
     ] {
         let cells = map.largest_region().sample(40);
         let trips = Vec::from_iter(cells.chunks_exact(2).map(|pair| (pair[0], pair[1])));
-        for (moves, rule) in [(4, Kind::Four), (8, Kind::Never)] {
-            let name = format!("{kind}, {side}², {moves} moves");
+        for (moves, rule) in MOVES {
+            let name = format!("{kind}, {side}², {moves}");
             table.row(&name, time(&name, &map, &trips, rule, options)?);
         }
     }
@@ -96,7 +106,7 @@ fn near(options: &Options) -> Result<()> {
         generate::city(256),
     );
     let trips = city.largest_region().near_pairs();
-    for (name, kind) in [("4 moves", Kind::Four), ("8 moves", Kind::Never)] {
+    for (name, kind) in MOVES {
         table.row(name, time(name, &city, &trips, kind, options)?);
     }
     Ok(())
@@ -145,21 +155,42 @@ fn time(
     kind: Kind,
     options: &Options,
 ) -> Result<Times> {
-    let versions = both!(api => {
-        let grid = api::Grid::from_mask(map.rows, map.cols, &map.cells)?;
-        let moves = match kind {
-            Kind::Four => api::Moves::FOUR,
-            Kind::Never => api::Moves::EIGHT,
-            Kind::One => api::Moves::EIGHT.corners(api::Corners::One),
-            Kind::Always => api::Moves::EIGHT.corners(api::Corners::Always),
-        };
-        move |_| {
-            let cost = |&(start, goal): &(Cell, Cell)| {
-                let route = api::RouteQuery::new(&grid, start, goal).moves(moves).threads(1).run();
-                route.expect("both ends are open").map_or(f64::INFINITY, |route| route.cost())
-            };
-            Vec::from_iter(trips.iter().map(cost))
-        }
+    let mut moves = both!(api => match kind {
+        Kind::Four => api::Moves::FOUR,
+        Kind::Never | Kind::Any => api::Moves::EIGHT,
+        Kind::One => api::Moves::EIGHT.corners(api::Corners::One),
+        Kind::Always => api::Moves::EIGHT.corners(api::Corners::Always),
     });
-    Ok(compare(name, options, versions)?.per(trips.len()))
+    if matches!(kind, Kind::Any) {
+        moves.1 = gridwave::Moves::ANY;
+    }
+    macro_rules! costs {
+        ($api:ident, $moves:expr) => {{
+            let grid = $api::Grid::from_mask(map.rows, map.cols, &map.cells)?;
+            move |_| {
+                let cost = |&(start, goal): &(Cell, Cell)| {
+                    let route = $api::RouteQuery::new(&grid, start, goal)
+                        .moves($moves)
+                        .threads(1)
+                        .run();
+                    route
+                        .expect("both ends are open")
+                        .map_or(f64::INFINITY, |route| route.cost())
+                };
+                Vec::from_iter(trips.iter().map(cost))
+            }
+        }};
+    }
+    let (before, now) = (costs!(released, moves.0), costs!(gridwave, moves.1));
+    if !matches!(kind, Kind::Any) {
+        return Ok(compare(name, options, (before, now))?.per(trips.len()));
+    }
+    let (times, eight, any) = duel(options.patience(400), || before(false), || now(false));
+    for (eight, any) in eight.into_iter().zip(any) {
+        // Eight moves are at most 8.3% above the true distance.
+        if !(eight / 1.083..=eight * (1.0 + 1e-9)).contains(&any) {
+            return Err(format!("{name}: a route costs {any}, and {eight} with 8 moves").into());
+        }
+    }
+    Ok(times.per(trips.len()))
 }
