@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+import angles
 import volumes
 from entrants import ENTRANTS, Entry
 from jobs import Job, all_jobs
@@ -98,11 +99,10 @@ def rewrite_page(part: str, table: str) -> None:
     page.write_text(f"{before}{opening}{table}{closing}{after}", "utf-8")
 
 
-def run_volumes(args: argparse.Namespace) -> None:
-    table = volumes.table(side=32 if args.quick else 256, rounds=2)
+def show(part: str, table: str, write: bool) -> None:
     print(table, end="")
-    if args.write:
-        rewrite_page("volumes", table)
+    if write:
+        rewrite_page(part, table)
 
 
 def main() -> None:
@@ -115,7 +115,9 @@ def main() -> None:
         help="the city map (default: $GRIDWAVE_DATA/movingai/Berlin_0_1024.map, or a made one)",
     )
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the chart in this file")
-    parser.add_argument("--volumes", action="store_true", help="time voxels, and no flat map")
+    part = parser.add_mutually_exclusive_group()
+    part.add_argument("--volumes", action="store_true", help="time voxels, and no flat map")
+    part.add_argument("--angles", action="store_true", help="time fields at any angle only")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--quick", action="store_true", help="small maps, to check the answers")
     mode.add_argument(
@@ -123,10 +125,13 @@ def main() -> None:
     )
     args = parser.parse_args()
     if args.volumes:
-        run_volumes(args)
+        show("volumes", volumes.table(side=32 if args.quick else 256, rounds=2), args.write)
         return
     if data and not args.city and not args.quick:
         args.city = Path(data, "movingai/Berlin_0_1024.map")
+    if args.angles:
+        show("angles", angles.table(384 if args.quick else 1024, args.city, rounds=5), args.write)
+        return
 
     crate = HERE / "rust"
     build = ["cargo", "build", "--quiet", "--release", "--locked", "--target-dir", "target"]
