@@ -122,7 +122,7 @@ impl EgressAnswer<'_> {
     fn assumptions(&self) -> Vec<String> {
         let distance = match self.request.walker().moves == Some(Moves::ANY) {
             true => {
-                "Distances are walked around the walls, at any angle. Beyond 20 cells they are up to about 1.5% too long among rooms, and more among clutter. A stair counts with its given length"
+                "Distances are walked around the walls, at any angle. Beyond 20 cells they are up to about 2% too long among rooms, and more among clutter. A stair counts with its given length"
             }
             false => {
                 "Distances are walked around the walls by the grid's moves, so a slanted way is too long: by up to 41% with 4 moves, 8.2% with 8 and 2.8% with 16. A stair counts with its given length"
