@@ -12,6 +12,7 @@ mod edit;
 mod egress;
 mod error;
 mod escape;
+mod evacuation;
 mod field;
 mod files;
 mod grid;
@@ -52,7 +53,8 @@ mod _native {
     use super::{
         distance::{distance, reach},
         egress::{Egress, egress},
-        escape::{Escape, Evacuation, escape, escape_everyone, slack},
+        escape::{Escape, escape},
+        evacuation::{Evacuation, escape_everyone, slack},
         field::Field,
         files::load,
         grid::Grid,
