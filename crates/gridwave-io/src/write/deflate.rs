@@ -1,14 +1,19 @@
 //! Packs the strips of a TIFF: a predictor, then Deflate.
 
 use std::io;
+use std::ops::Range;
 
-use flate2::{Compress, Compression, FlushCompress};
+use flate2::{Compress, Compression, FlushCompress, Status};
+
+use super::huffman::{Bits, put_block};
 
 /// Bytes are judged to be noise in pieces of this size.
 const PIECE: usize = 1024;
 
-/// Setting noise aside restarts the compressor, which pays only for a run of this length.
+/// Setting noise aside starts a new block, which pays only for a run of this length.
 const LEAST_NOISE: usize = 4 * PIECE;
+
+const MOST_STORED: usize = u16::MAX as usize;
 
 /// Puts a row of doubles in the form of TIFF's predictor 3: a plane for each byte, as differences.
 pub fn predict_floats(row: &[f64], out: &mut [u8]) {
@@ -36,7 +41,8 @@ pub fn predict_integers<const SIZE: usize>(row: &[f64], out: &mut [u8]) {
 }
 
 /// Makes zlib streams. The low bytes of a field's values are noise, on which a compressor would
-/// spend most of its time for no gain, so long runs of it are stored as they are.
+/// spend most of its time for no gain, so long runs of it are stored as they are. Such a field has
+/// no repeats to search for in its high bytes either.
 pub struct Deflater {
     compressor: Compress,
     stream: Vec<u8>,
@@ -45,58 +51,73 @@ pub struct Deflater {
 impl Deflater {
     pub fn new() -> Deflater {
         Deflater {
-            compressor: Compress::new(Compression::fast(), false),
+            compressor: Compress::new(Compression::fast(), true),
             stream: Vec::new(),
         }
     }
 
     pub fn pack(&mut self, bytes: &[u8]) -> io::Result<&[u8]> {
-        self.compressor.reset();
         self.stream.clear();
-        // A block that would grow is stored, so this is room enough.
+        // No code averages much over 9 bits for a byte, so this is room enough.
         self.stream
             .try_reserve(bytes.len() + bytes.len() / 4 + PIECE)?;
-        self.stream.extend([0x78, 0x01]);
-        let (mut packed, mut at) = (0, 0);
-        while at < bytes.len() {
-            let noise = bytes[at..]
-                .chunks_exact(PIECE)
-                .take_while(|piece| is_noise(piece));
-            let end = at + noise.count() * PIECE;
-            if end - at >= LEAST_NOISE {
-                // A full flush ends on a byte, and lets nothing after it refer to what came before.
-                self.compress(&bytes[packed..at], FlushCompress::Full)?;
-                self.store(&bytes[at..end]);
-                packed = end;
-            }
-            at = end + PIECE;
+        let noise = bytes.chunks_exact(PIECE).filter(|piece| is_noise(piece));
+        match noise.count() * PIECE > bytes.len() / 8 {
+            true => self.pack_around_noise(bytes),
+            false => self.compress(bytes)?,
         }
-        self.compress(&bytes[packed..], FlushCompress::Finish)?;
-        self.stream
-            .extend(simd_adler32::adler32(&bytes).to_be_bytes());
         Ok(&self.stream)
     }
 
-    fn compress(&mut self, bytes: &[u8], flush: FlushCompress) -> io::Result<()> {
-        let before = self.compressor.total_in();
-        self.compressor
-            .compress_vec(bytes, &mut self.stream, flush)?;
-        let is_whole = self.compressor.total_in() - before == bytes.len() as u64;
-        match is_whole && self.stream.len() < self.stream.capacity() {
-            true => Ok(()),
-            false => Err(io::Error::other("a strip grew when it was compressed")),
+    fn compress(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.compressor.reset();
+        let finish = FlushCompress::Finish;
+        match (self.compressor).compress_vec(bytes, &mut self.stream, finish)? {
+            Status::StreamEnd => Ok(()),
+            _ => Err(io::Error::other("a strip grew when it was compressed")),
         }
     }
 
-    fn store(&mut self, bytes: &[u8]) {
-        for block in bytes.chunks(u16::MAX.into()) {
-            let length = block.len() as u16;
-            self.stream.push(0);
-            self.stream
-                .extend([length.to_le_bytes(), (!length).to_le_bytes()].as_flattened());
-            self.stream.extend(block);
+    fn pack_around_noise(&mut self, bytes: &[u8]) {
+        self.stream.extend([0x78, 0x01]);
+        let mut rest = bytes;
+        while !rest.is_empty() {
+            let noise = next_noise(rest).unwrap_or(rest.len()..rest.len());
+            let (coded, stored) = rest[..noise.end].split_at(noise.start);
+            rest = &rest[noise.end..];
+            self.add(coded, stored, rest.is_empty());
         }
+        self.stream
+            .extend(simd_adler32::adler32(&bytes).to_be_bytes());
     }
+
+    /// Adds a coded block, and then a stored one, which ends on a byte.
+    fn add(&mut self, coded: &[u8], stored: &[u8], is_last: bool) {
+        let mut bits = Bits::after(&mut self.stream);
+        if !coded.is_empty() {
+            put_block(coded, &mut bits);
+        }
+        bits.put(is_last.into(), 3);
+        bits.finish();
+        let length = stored.len() as u16;
+        self.stream
+            .extend([length.to_le_bytes(), (!length).to_le_bytes()].as_flattened());
+        self.stream.extend(stored);
+    }
+}
+
+/// The first run of noise that is worth storing, or as much of it as one block can take.
+fn next_noise(bytes: &[u8]) -> Option<Range<usize>> {
+    let mut at = 0;
+    while at < bytes.len() {
+        let pieces = bytes[at..].chunks_exact(PIECE).take(MOST_STORED / PIECE);
+        let end = at + pieces.take_while(|piece| is_noise(piece)).count() * PIECE;
+        if end - at >= LEAST_NOISE {
+            return Some(at..end);
+        }
+        at = end + PIECE;
+    }
+    None
 }
 
 /// Of random differences, one in eight is small. Of those that follow a pattern, far more are.
@@ -105,4 +126,50 @@ fn is_noise(piece: &[u8]) -> bool {
         .iter()
         .map(|byte| u16::from(byte.wrapping_add(16) < 32));
     usize::from(small.sum::<u16>()) < piece.len() / 5
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use super::{Deflater, LEAST_NOISE, MOST_STORED, PIECE};
+
+    /// Noise, runs of one byte, and bytes whose odds differ so much that the longest code must be cut.
+    fn strip(rng: &mut fastrand::Rng) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for _ in 0..rng.usize(1..12) {
+            let most = [3, 300, 3 * LEAST_NOISE, 3 * MOST_STORED][rng.usize(..4)];
+            let (kind, length) = (rng.u8(..4), rng.usize(1..most));
+            let (end, longest) = (bytes.len() + length, rng.usize(2..600));
+            while bytes.len() < end {
+                match kind {
+                    0 => bytes.push(rng.u8(..)),
+                    1 => bytes.push(rng.u32(..).trailing_zeros() as u8),
+                    2 => bytes.push(0),
+                    _ => bytes.resize(bytes.len() + rng.usize(1..longest), rng.u8(..3)),
+                }
+            }
+            if rng.bool() {
+                bytes.resize(bytes.len().next_multiple_of(PIECE), 1);
+            }
+        }
+        bytes
+    }
+
+    #[test]
+    fn two_readers_get_every_strip_back() {
+        let mut deflater = Deflater::new();
+        for seed in 0..150 {
+            let bytes = strip(&mut fastrand::Rng::with_seed(seed));
+            let (packed, mut read) = (deflater.pack(&bytes).unwrap(), Vec::new());
+            let mut reader = flate2::read::ZlibDecoder::new(packed);
+            reader.read_to_end(&mut read).unwrap();
+            assert!(read == bytes, "seed {seed}");
+            assert_eq!(reader.total_in(), packed.len() as u64, "seed {seed}");
+            assert!(
+                fdeflate::decompress_to_vec(packed).unwrap() == bytes,
+                "seed {seed}"
+            );
+        }
+    }
 }

@@ -135,9 +135,7 @@ fn write_strips(
         poll(layer.progress, first as f64 / rows as f64).map_err(io::Error::other)?;
         let strip = &mut strip[..strip_rows.min(rows - first) * row_bytes];
         for (row, bytes) in (first..).zip(strip.chunks_exact_mut(row_bytes)) {
-            for (index, value) in (row * cols..).zip(&mut values) {
-                *value = layer.get(index).unwrap_or(no_data);
-            }
+            layer.copy_to(row * cols, &mut values, no_data);
             (sample.predict)(&values, bytes);
         }
         let packed = deflater.pack(strip)?;

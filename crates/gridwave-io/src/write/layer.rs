@@ -192,6 +192,17 @@ impl<'a> Layer<'a> {
         }
     }
 
+    /// Fills `out` with the values from `start` on, and with `none` for cells that have none.
+    pub(super) fn copy_to(&self, start: usize, out: &mut [f64], none: f64) {
+        // The largest files hold distances, whose own loop vectorises.
+        match self.cells {
+            Cells::Distances(values) => (out.iter_mut().zip(&values[start..]))
+                .for_each(|(slot, &value)| *slot = if value.is_finite() { value } else { none }),
+            _ => (out.iter_mut().zip(start..))
+                .for_each(|(slot, index)| *slot = self.get(index).unwrap_or(none)),
+        }
+    }
+
     /// The usual no-data value, unless a cell holds it, even when read in single precision.
     pub(super) fn no_data(&self) -> io::Result<f64> {
         const USUAL: f32 = -9999.0;
@@ -201,11 +212,15 @@ impl<'a> Layer<'a> {
             Cells::Steps(_) => UNREACHED.into(),
             _ => f32::MIN.into(),
         };
-        for index in 0..self.grid.rows() * self.grid.cols() {
-            if index % CELLS_PER_POLL == 0 {
+        let (cells, mut values) = (self.grid.rows() * self.grid.cols(), [0.0; 1024]);
+        for start in (0..cells).step_by(values.len()) {
+            if start % CELLS_PER_POLL == 0 {
                 poll(self.progress, 0.0).map_err(io::Error::other)?;
             }
-            if self.get(index).is_some_and(|value| value as f32 == USUAL) {
+            let count = values.len().min(cells - start);
+            self.copy_to(start, &mut values[..count], 0.0);
+            let is_usual = |any, &value: &f64| any | (value as f32 == USUAL);
+            if values[..count].iter().fold(false, is_usual) {
                 return Ok(other);
             }
         }

@@ -4,6 +4,7 @@ mod asc;
 mod atomic;
 mod deflate;
 mod geotiff;
+mod huffman;
 mod layer;
 mod npy;
 mod route;
