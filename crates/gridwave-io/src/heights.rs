@@ -10,7 +10,8 @@ use crate::read::Content;
 use crate::{Error, Georef, Input, Message, Result, Shape, message};
 
 /// The deepest trench and the highest summit lie within these heights.
-const ON_EARTH: std::ops::RangeInclusive<f64> = -11_000.0..=8_900.0;
+const DEEPEST: f64 = -11_000.0;
+const HIGHEST: f64 = 8_900.0;
 
 const METRES: [&str; 6] = ["m", "metre", "metres", "meter", "meters", "unknown"];
 
@@ -21,17 +22,45 @@ pub fn set_elevation(
     heights: &[f64],
 ) -> Result<Vec<Message>> {
     grid.set_elevation(heights)?;
-    let is_odd =
-        |&height: &f64| height == -9999.0 || !(height.is_nan() || ON_EARTH.contains(&height));
-    let odd_height = heights.iter().position(is_odd).map(|at| {
-        let (height, cell) = (heights[at], Shape::of(grid).position((at / grid.cols(), at % grid.cols())));
+    Ok(warnings(grid, georef, first_odd(heights)))
+}
+
+/// As [`set_elevation`]. `fill` writes the heights from the cell with an index on, a row at a time.
+pub(crate) fn set_elevation_rows(
+    grid: &mut Grid,
+    georef: Option<&Georef>,
+    fill: impl Fn(usize, &mut [f64]),
+) -> Result<Vec<Message>> {
+    let mut odd = None;
+    grid.set_elevation_rows(|row, heights| {
+        let start = row * heights.len();
+        fill(start, heights);
+        odd = odd.or_else(|| first_odd(heights).map(|(col, height)| (start + col, height)));
+    })?;
+    Ok(warnings(grid, georef, odd))
+}
+
+/// The first height that is unlikely to be one, with its index.
+fn first_odd(heights: &[f64]) -> Option<(usize, f64)> {
+    let is_odd = |height: f64| (height == -9999.0) | (height < DEEPEST) | (height > HIGHEST);
+    // Most maps have none, and this test vectorises.
+    let has_any = heights
+        .iter()
+        .fold(false, |any, &height| any | is_odd(height));
+    let mut all = heights.iter().copied().enumerate();
+    has_any.then(|| all.find(|&(_, height)| is_odd(height)))?
+}
+
+fn warnings(grid: &Grid, georef: Option<&Georef>, odd: Option<(usize, f64)>) -> Vec<Message> {
+    let odd_height = odd.map(|(at, height)| {
+        let cell = Shape::of(grid).position((at / grid.cols(), at % grid.cols()));
         message!("cell {cell:?} is {height} m high; if that means no-data, declare it so, and if it is not in metres, convert the heights")
     });
     let odd_cells = georef.filter(|georef| may_be_degrees(georef, grid)).map(|georef| {
         let side = georef.cell_size().0;
         message!("cells are taken to be {side} m wide; if those are degrees, give the map its coordinate system")
     });
-    Ok(odd_height.into_iter().chain(odd_cells).collect())
+    odd_height.into_iter().chain(odd_cells).collect()
 }
 
 fn may_be_degrees(georef: &Georef, grid: &Grid) -> bool {
@@ -50,8 +79,9 @@ pub fn read_elevation(
         let in_file = |error: Error| error.in_file(input);
         check_unit(&content).map_err(in_file)?;
         check_lengths(&content, grid, georef).map_err(in_file)?;
-        let heights = take_numbers(&mut content, input)?.into_doubles()?;
-        let warnings = set_elevation(grid, georef, &heights).map_err(in_file)?;
+        let heights = take_numbers(&mut content, input)?;
+        let fill = |start, row: &mut [f64]| heights.copy_to(start, row);
+        let warnings = set_elevation_rows(grid, georef, fill).map_err(in_file)?;
         let named = warnings
             .into_iter()
             .map(|warning| warning.within(input.name()));

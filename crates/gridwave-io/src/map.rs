@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use gridwave::{Cell, Grid};
 
-use crate::heights::{check_unit, read_elevation, set_elevation};
+use crate::heights::{check_unit, read_elevation, set_elevation_rows};
 use crate::read::{Content, Purpose, Request, Values};
 use crate::terrain::{build_grid, plain_numbers};
 use crate::{
@@ -80,19 +80,20 @@ fn idle_options(format: Format, options: &ReadOptions) -> impl Iterator<Item = M
 /// Makes a map's own numbers its elevation.
 fn raise(grid: &mut Grid, content: &Content) -> Result<Vec<Message>> {
     check_unit(content)?;
-    let numbers = plain_numbers(content, "walk")?.iter().enumerate();
-    let is_open = |at| grid.is_open((at / content.cols, at % content.cols));
-    let has_walls = grid.open_count() < content.rows * content.cols;
-    // What marks a wall is no height.
-    let height = |(at, number)| {
-        if has_walls && !is_open(at) {
-            f64::NAN
-        } else {
-            number
+    let numbers = plain_numbers(content, "walk")?;
+    let walled = (grid.open_count() < content.rows * content.cols).then(|| grid.clone());
+    set_elevation_rows(grid, content.georef.as_ref(), |start, heights| {
+        numbers.copy_to(start, heights);
+        // What marks a wall is no height.
+        if let Some(grid) = &walled {
+            let row = start / content.cols;
+            for (col, height) in heights.iter_mut().enumerate() {
+                if !grid.is_open((row, col)) {
+                    *height = f64::NAN;
+                }
+            }
         }
-    };
-    let heights = crate::memory::collect(numbers.map(height))?;
-    set_elevation(grid, content.georef.as_ref(), &heights)
+    })
 }
 
 impl Map {

@@ -51,28 +51,17 @@ pub(crate) struct CellNumbers {
 }
 
 impl CellNumbers {
-    pub(super) fn zeroed(layout: Layout) -> Result<Self> {
+    pub fn zeroed(layout: Layout) -> Result<Self> {
         let packing = Packing::of(layout);
         let values = Aligned::zeroed(packing.start(layout.tiles() - 1).div_ceil(TILE) + 1)?;
         Ok(Self { values, packing })
     }
 
-    /// From an array in row order, with 0 for each NaN.
-    pub fn from_rows(layout: Layout, values: &[f64]) -> Result<Self> {
-        let mut numbers = Self::zeroed(layout)?;
-        for (row, line) in values.chunks_exact(layout.cols).enumerate() {
-            for (part, tile) in line.chunks(SIDE).zip(layout.tiles_of_row(row)) {
-                let (row, col) = (layout.row_in_tile(row), 0);
-                for (held, &value) in numbers
-                    .starting_at(TileCell { tile, row, col })
-                    .iter_mut()
-                    .zip(part)
-                {
-                    *held = if value.is_nan() { 0.0 } else { value };
-                }
-            }
+    pub fn set_row(&mut self, layout: Layout, row: usize, line: &[f64]) {
+        let (tiles, row) = (layout.tiles_of_row(row), layout.row_in_tile(row));
+        for (part, tile) in line.chunks(SIDE).zip(tiles) {
+            self.starting_at(TileCell { tile, row, col: 0 })[..part.len()].copy_from_slice(part);
         }
-        Ok(numbers)
     }
 
     pub(super) fn try_clone(&self) -> Result<Self> {

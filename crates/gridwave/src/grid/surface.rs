@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Edit, Grid};
 use crate::error::{LARGEST, check_positive, short};
-use crate::graph::{CellNumbers, Degrees, Heights};
+use crate::graph::{CellNumbers, Degrees, Heights, Layout};
 use crate::memory::zeroed;
 use crate::{Cell, Error, ErrorKind, Result};
 
@@ -29,22 +29,50 @@ impl Grid {
     pub fn set_elevation(&mut self, heights: &[f64]) -> Result<()> {
         let layout = self.terrain().layout;
         layout.check_len(heights.len(), |error| error.naming("elevation", ""))?;
-        let cell = |index: usize| (index / layout.cols, index % layout.cols);
-        if let Some(index) = heights.iter().position(|height| height.abs() > LARGEST) {
-            let (height, name) = (short(heights[index]), layout.name(cell(index)));
-            let complaint =
-                format!("is {height} in cell {name}; if the cell has no height, give NaN");
-            return Err(layout.blame(cell(index), Error::in_option("elevation", complaint)));
+        self.set_elevation_rows(|row, line| {
+            line.copy_from_slice(&heights[row * layout.cols..][..layout.cols]);
+        })
+    }
+
+    /// As [`Grid::set_elevation`], without a whole array: `fill` gets each row's number, from the top,
+    /// and must write all of that row's heights.
+    pub fn set_elevation_rows(&mut self, mut fill: impl FnMut(usize, &mut [f64])) -> Result<()> {
+        self.raise(&mut fill)
+    }
+
+    fn raise(&mut self, fill: &mut dyn FnMut(usize, &mut [f64])) -> Result<()> {
+        let layout = self.terrain().layout;
+        let (mut cells, mut missing) = (CellNumbers::zeroed(layout)?, Vec::new());
+        let mut line = zeroed(layout.cols)?;
+        for row in 0..layout.rows {
+            fill(row, &mut line);
+            let is_plain = |height: f64| height.abs() <= LARGEST;
+            // Most rows need no second look, and this test vectorises.
+            if !line
+                .iter()
+                .fold(true, |all, &height| all & is_plain(height))
+            {
+                for (col, height) in line.iter_mut().enumerate() {
+                    if height.is_nan() {
+                        if missing.is_empty() {
+                            missing = zeroed(layout.tiles())?;
+                        }
+                        layout.tile_cell((row, col)).set(&mut missing, true);
+                        *height = 0.0;
+                    } else if !is_plain(*height) {
+                        return Err(refusing_height(layout, (row, col), *height));
+                    }
+                }
+            }
+            cells.set_row(layout, row, &line);
         }
-        let has_gaps = heights.iter().any(|height| height.is_nan());
-        let (cells, mut missing) = (
-            CellNumbers::from_rows(layout, heights)?,
-            zeroed(layout.tiles() * usize::from(has_gaps))?,
-        );
         let terrain = self.own_terrain()?;
-        for index in (0..heights.len()).filter(|&index| has_gaps && heights[index].is_nan()) {
-            terrain.make_solid(cell(index))?;
-            layout.tile_cell(cell(index)).set(&mut missing, true);
+        if !missing.is_empty() {
+            for cell in layout.all_cells() {
+                if layout.tile_cell(cell).is_set(&missing) {
+                    terrain.make_solid(cell)?;
+                }
+            }
         }
         terrain.heights = Some(Arc::new(Heights { cells, missing }));
         Ok(())
@@ -147,4 +175,10 @@ impl Grid {
             Some(_) => Err(Error::in_option(option, "does not apply to a map in degrees, whose cells differ in size; project the map, or give a ").naming("cell_size", "")),
         }
     }
+}
+
+fn refusing_height(layout: Layout, cell: Cell, height: f64) -> Error {
+    let (height, name) = (short(height), layout.name(cell));
+    let complaint = format!("is {height} in cell {name}; if the cell has no height, give NaN");
+    layout.blame(cell, Error::in_option("elevation", complaint))
 }
