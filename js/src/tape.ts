@@ -135,6 +135,8 @@ export function write(name: string, parameters: readonly unknown[]): Float64Arra
   return writer.words.subarray(0, writer.length);
 }
 
+type Kind<T> = new (buffer: ArrayBuffer, address: number, length: number) => T;
+
 /** Reads replies from a module's memory, for as long as that does not grow. */
 export class Reader {
   readonly words: Float64Array;
@@ -164,8 +166,13 @@ export class Reader {
     return this.words[this.#at++] as number;
   }
 
-  #view<T>(kind: new (buffer: ArrayBuffer, address: number, length: number) => T): T {
+  #view<T>(kind: Kind<T>): T {
     return new kind(this.#buffer, this.#word(), this.#word());
+  }
+
+  /** Unlike `slice`, a constructor does not clear the new array first. */
+  #copy<T>(kind: Kind<T> & (new (items: NoInfer<T>) => T)): T {
+    return new kind(this.#view(kind));
   }
 
   #value(): unknown {
@@ -183,13 +190,13 @@ export class Reader {
       case 5:
         return this.#record();
       case 6:
-        return this.#view(Uint8Array).slice();
+        return this.#copy(Uint8Array);
       case 7:
-        return this.#view(Int32Array).slice();
+        return this.#copy(Int32Array);
       case 8:
-        return this.#view(Float64Array).slice();
+        return this.#copy(Float64Array);
       case 9:
-        return this.#view(Int8Array).slice();
+        return this.#copy(Int8Array);
       case 10:
         return this.#cells();
       default: {

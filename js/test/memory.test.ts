@@ -52,6 +52,23 @@ test("fields on a large map reuse their memory", () => {
   ok(moduleBytes() < 12 << 20, `${moduleBytes()} bytes`);
 });
 
+test("a field that takes over an older one's array has no trace of it, and spoils no other", () => {
+  const [grids, random] = [[Grid.fromText(ROOM), openGrid(5, 3), openGrid(40, 40)], seeded(5)];
+  const solvers = Array.from({ length: 200 }, () => {
+    const grid = grids[random(3)] as Grid;
+    const options = { limit: random(9), dtype: random(3) === 0 ? "float64" : "int32" } as const;
+    const source: gw.Cell = [random(3), random(2)];
+    return () => distance(grid, source, options);
+  });
+  const fields = solvers.map((solve) => solve());
+  const parts = (field: gw.Field) => [field.values, field.directions];
+  const alone = solvers.map((solve) => {
+    gw.releaseScratch();
+    return parts(solve());
+  });
+  deepEqual(fields.map(parts), alone);
+});
+
 test("each field keeps the map that it was solved on, through any number of edits", () => {
   const [side, random] = [12, seeded(4)];
   const grid = Grid.fromCosts(side, side, new Float64Array(side * side).fill(1));

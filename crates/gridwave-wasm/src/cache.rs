@@ -4,7 +4,6 @@
 //! JavaScript keeps the calls that made each object, to make it again if it has been dropped.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gridwave::Grid;
@@ -43,13 +42,15 @@ impl Object {
 }
 
 struct Entry {
+    id: Id,
     object: Object,
     last_use: u64,
 }
 
 #[derive(Default)]
 struct Cache {
-    entries: BTreeMap<Id, Entry>,
+    /// These are in the order of their ids.
+    entries: Vec<Entry>,
     unasked: Vec<Id>,
     bytes: usize,
     clock: u64,
@@ -60,16 +61,28 @@ thread_local! {
 }
 
 pub fn holds(id: Id) -> bool {
-    CACHE.with_borrow(|cache| cache.entries.contains_key(&id))
+    CACHE.with_borrow(|cache| cache.find(id).is_some())
 }
 
 pub(crate) fn get(id: Id) -> Option<Object> {
     CACHE.with_borrow_mut(|cache| {
         cache.unasked.retain(|&other| other != id);
         cache.clock += 1;
-        let entry = cache.entries.get_mut(&id)?;
+        let at = cache.find(id)?;
+        let entry = &mut cache.entries[at];
         entry.last_use = cache.clock;
         Some(entry.object.clone())
+    })
+}
+
+/// Drops the field that the next one will displace, and returns it unless another is made from it.
+pub(crate) fn make_room_for_field() -> Option<Solved> {
+    CACHE.with_borrow_mut(|cache| {
+        let oldest = (cache.unasked.len() >= UNASKED_FIELDS).then(|| cache.unasked.remove(0))?;
+        match cache.remove(oldest)? {
+            Object::Field(solved) => Arc::into_inner(solved),
+            Object::Grid(_) => None,
+        }
     })
 }
 
@@ -77,10 +90,6 @@ pub(crate) fn keep(id: Id, object: Object) {
     CACHE.with_borrow_mut(|cache| {
         if let Object::Field(_) = object {
             cache.unasked.push(id);
-        }
-        if cache.unasked.len() > UNASKED_FIELDS {
-            let oldest = cache.unasked.remove(0);
-            cache.remove(oldest);
         }
         cache.insert(id, object);
     });
@@ -99,14 +108,27 @@ pub(crate) fn change<T>(old: Id, new: Id, edit: impl FnOnce(&mut Grid) -> Result
 }
 
 impl Cache {
+    fn find(&self, id: Id) -> Option<usize> {
+        (self.entries.binary_search_by_key(&id, |entry| entry.id)).ok()
+    }
+
     fn insert(&mut self, id: Id, object: Object) {
+        self.remove(id);
         self.clock += 1;
         self.bytes = self.bytes.saturating_add(object.bytes());
         let last_use = self.clock;
-        self.entries.insert(id, Entry { object, last_use });
+        let at = self.entries.partition_point(|entry| entry.id < id);
+        self.entries.insert(
+            at,
+            Entry {
+                id,
+                object,
+                last_use,
+            },
+        );
         while self.is_full() {
-            let oldest = self.entries.iter().min_by_key(|(_, entry)| entry.last_use);
-            self.remove(oldest.map_or(id, |(&oldest, _)| oldest));
+            let oldest = self.entries.iter().min_by_key(|entry| entry.last_use);
+            self.remove(oldest.map_or(id, |oldest| oldest.id));
         }
     }
 
@@ -116,7 +138,7 @@ impl Cache {
     }
 
     fn remove(&mut self, id: Id) -> Option<Object> {
-        let Entry { object, .. } = self.entries.remove(&id)?;
+        let Entry { object, .. } = self.entries.remove(self.find(id)?);
         self.bytes = self.bytes.saturating_sub(object.bytes());
         Some(object)
     }

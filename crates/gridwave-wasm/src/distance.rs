@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::reply::Reply;
 use crate::value::{Call, Value};
-use crate::{places, route};
+use crate::{cache, places, route};
 
 /// Whether each type of values is the integer one.
 const DTYPES: Words<bool> = &[("int32", true), ("float64", false)];
@@ -30,11 +30,10 @@ impl HeldField for Solved {
 impl Solved {
     fn new(request: DistanceRequest, in_integers: Option<bool>) -> Result<Solved> {
         let query = request.query(UNWATCHED)?;
-        let [rows, cols] = [request.map.grid.rows(), request.map.grid.cols()];
-        let field = match in_integers.filter(|&wanted| wanted != query.gives_integers()) {
-            None => query.run()?,
-            Some(true) => solve_as::<i32>(&query, rows * cols)?,
-            Some(false) => solve_as::<f64>(&query, rows * cols)?,
+        let cells = request.map.grid.rows() * request.map.grid.cols();
+        let field = match in_integers.unwrap_or_else(|| query.gives_integers()) {
+            true => solve_as::<i32>(&query, cells)?,
+            false => solve_as::<f64>(&query, cells)?,
         };
         drop(query);
         Ok(Solved { request, field })
@@ -45,9 +44,12 @@ fn solve_as<T>(query: &Distance, cells: usize) -> Result<Field<'static>>
 where
     T: gridwave::Value + bytemuck::Zeroable,
 {
-    Ok(query
-        .run_into(&mut memory::zeroed::<T>(cells)?)?
-        .into_owned()?)
+    let spare = cache::make_room_for_field().and_then(|solved| solved.field.into_vec::<T>());
+    let values = match spare.filter(|values| values.len() == cells) {
+        Some(values) => values,
+        None => memory::zeroed(cells)?,
+    };
+    Ok(query.run_into_vec(values)?)
 }
 
 pub fn solve(grid: Grid, call: &Call) -> Result<Solved> {

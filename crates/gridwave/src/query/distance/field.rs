@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use bytemuck::cast_vec;
+
 use super::flow::Flow;
 use super::value::{Sealed, Stored};
 use super::{FieldProblem, Value, Values};
@@ -122,6 +124,15 @@ impl<'a> Field<'a> {
             flow: self.flow,
             directions_3d: self.directions_3d,
         })
+    }
+
+    /// The array of values, if the field owns one of this type.
+    pub fn into_vec<T: Value>(self) -> Option<Vec<T>> {
+        match (self.values, T::IS_INTEGER) {
+            (Stored::Int(Cow::Owned(values)), true) => Some(cast_vec(values)),
+            (Stored::Float(Cow::Owned(values)), false) => Some(cast_vec(values)),
+            _ => None,
+        }
     }
 
     /// A flee map: each reached cell starts at its value times `-factor`, and the field is solved

@@ -154,6 +154,24 @@ impl<'a> Distance<'a> {
         Ok(Field::new(problem, T::store(Cow::Borrowed(out))))
     }
 
+    /// As [`Distance::run_into`], for a field that owns its array. [`Field::into_vec`] gives it back, and
+    /// using it again spares clearing a new one.
+    ///
+    /// ```
+    /// use gridwave::{Distance, Grid};
+    ///
+    /// let grid = Grid::open(1, 3)?;
+    /// let steps = Distance::new(&grid).sources([(0, 0)]).run()?.into_vec::<i32>().unwrap();
+    /// let field = Distance::new(&grid).sources([(0, 2)]).run_into_vec(steps)?;
+    /// assert_eq!(field.clone().into_vec::<f64>(), None);
+    /// assert_eq!(field.into_vec(), Some(vec![2, 1, 0]));
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn run_into_vec<T: Value>(&self, mut out: Vec<T>) -> Result<Field<'static>> {
+        let problem = self.run_into(&mut out)?.problem;
+        Ok(Field::new(problem, T::store(Cow::Owned(out))))
+    }
+
     /// The field for `values` that this query solved earlier, without a search. With any other
     /// values, what the field derives from them means nothing.
     pub fn attach<'o, T: Value>(&self, values: &'o [T]) -> Result<Field<'o>> {
