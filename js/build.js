@@ -11,6 +11,13 @@ const FLAGS = [
   // The engine marks what must be inlined, so inlining less of the rest costs it no speed.
   "-Cllvm-args=-inline-threshold=25",
   "-Cllvm-args=-inlinehint-threshold=75",
+  // Only the loops over a line's four vectors must be unrolled. Browsers unroll the rest themselves.
+  "-Cllvm-args=-unroll-full-max-count=4",
+  "-Cllvm-args=-unroll-runtime=false",
+  "-Cllvm-args=-unroll-allow-partial=false",
+  "-Cllvm-args=-unroll-allow-peeling=false",
+  // Strength reduction keeps offsets out of loads and stores, which costs an addition for each.
+  "-Cllvm-args=-disable-lsr",
 ];
 const root = join(import.meta.dirname, "..");
 

@@ -41,6 +41,7 @@ mod memory;
 mod number;
 mod query;
 mod simd;
+mod sorting;
 #[cfg(test)]
 mod tests;
 mod tuning;

@@ -1,5 +1,7 @@
 //! Arithmetic that is written once, for one cell and for a line of them, so that both give the same bits.
 
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use std::arch::wasm32::{f64x2_pmax, f64x2_pmin, v128};
 use std::ops::{Add, Div, Mul, Sub};
 
 use fearless_simd::{f64x4, prelude::*, u64x4};
@@ -104,11 +106,17 @@ impl<S: Simd> Number for f64x4<S> {
 
     #[inline(always)]
     fn at_most(self, other: Self) -> Self {
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        return by_halves(other, self, |a, b| f64x2_pmin(a, b));
+        #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
         self.min(other)
     }
 
     #[inline(always)]
     fn at_least(self, other: Self) -> Self {
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        return by_halves(other, self, |a, b| f64x2_pmax(a, b));
+        #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
         self.max(other)
     }
 
@@ -126,6 +134,19 @@ impl<S: Simd> Number for f64x4<S> {
     fn exact_mul_add(self, factor: f64, term: Self) -> Self {
         self.mul_add(factor, term)
     }
+}
+
+/// WebAssembly's usual minimum and maximum take eight instructions on x86, to pass on a NaN. Its other
+/// pair takes one, and chooses as the scalar code does.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[inline(always)]
+fn by_halves<S: Simd>(a: f64x4<S>, b: f64x4<S>, choose: impl Fn(v128, v128) -> v128) -> f64x4<S> {
+    let [a_halves, b_halves]: [[v128; 2]; 2] = bytemuck::cast([a.to_array(), b.to_array()]);
+    let chosen = [
+        choose(a_halves[0], b_halves[0]),
+        choose(a_halves[1], b_halves[1]),
+    ];
+    f64x4::load_array(a.simd, bytemuck::cast(chosen))
 }
 
 /// A whole line of a tile.
@@ -182,13 +203,13 @@ impl<S: Simd> Number for Sixteen<S> {
     #[inline(always)]
     fn at_most(self, other: Self) -> Self {
         let line = self;
-        each!(|line, other| line.min(other))
+        each!(|line, other| line.at_most(other))
     }
 
     #[inline(always)]
     fn at_least(self, other: Self) -> Self {
         let line = self;
-        each!(|line, other| line.max(other))
+        each!(|line, other| line.at_least(other))
     }
 
     #[inline(always)]

@@ -1,4 +1,7 @@
 //! Choosing the instruction set at run time.
+//!
+//! A loop gets its instructions only for what is inlined into it, so the engine inlines always. WebAssembly
+//! has one set and is downloaded, so there the larger of those functions are left to the compiler.
 
 /// Runs an expression with `$simd` bound to the best token that `$level` allows.
 ///

@@ -11,6 +11,7 @@ use crate::Result;
 use crate::graph::{BudgetMove, Layout, SIDE, TileCell, ones};
 use crate::memory::{push, reserve};
 use crate::simd::with_simd;
+use crate::sorting::{sort, sort_runs};
 
 /// The work of looking for gains in one tile.
 const TILE_WORK: u64 = 150;
@@ -94,10 +95,10 @@ impl<T: TileLane> Wave<'_, T> {
         let slanted = spend == BudgetMove::Jump || stencil.has_diagonals();
         let (stride, lean) = (layout.stride as u32, u32::from(slanted));
         let changed = &mut self.values.state_mut().layers.changed;
-        changed.sort_unstable();
+        sort(changed);
         tiles.clear();
         reserve(tiles, 9 * changed.len())?;
-        // These are three sorted runs, which a stable sort merges in linear time.
+        // These are three sorted runs.
         for (shift, lean) in [(stride.wrapping_neg(), lean), (0, 1), (stride, lean)] {
             let mut unseen = 0;
             for middle in changed.iter().map(|tile| tile.wrapping_add(shift)) {
@@ -114,7 +115,7 @@ impl<T: TileLane> Wave<'_, T> {
                 other.map_or(Ok(()), |other| push(tiles, other as u32))?;
             }
         }
-        tiles.sort();
+        sort_runs(tiles);
         tiles.dedup();
         Ok(())
     }

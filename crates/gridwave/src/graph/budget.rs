@@ -57,7 +57,7 @@ impl Graph<'_> {
     }
 
     /// The cells of a real tile in which such moves may end.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn budget_targets(&self, spend: BudgetMove, tile: usize) -> Bits {
         match spend {
             BudgetMove::Break { .. } => self.terrain.breakable(tile),
@@ -85,7 +85,7 @@ impl Graph<'_> {
     }
 
     /// This is [`Graph::budget_targets`] for one cell, which may lie just off the map.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn is_budget_target(&self, spend: BudgetMove, cell: Cell) -> bool {
         let terrain = self.terrain;
         match spend {

@@ -101,7 +101,7 @@ impl Layout {
     }
 
     /// A cell's layer, its row within that, and its column.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn position(&self, (row, col): Cell) -> [usize; 3] {
         if self.gap == 0 {
             return [0, row, col];
@@ -228,21 +228,21 @@ impl Layout {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn cell(&self, spot: TileCell) -> Cell {
         let (top, left) = self.corner(spot.tile);
         (top + spot.row, left + spot.col)
     }
 
     /// The top left cell of a real tile.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn corner(&self, tile: usize) -> Cell {
         let [layer, row, col] = self.corner_position(tile);
         (layer * self.layer_rows() + row, col)
     }
 
     /// The [position](Layout::position) of that cell.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn corner_position(&self, tile: usize) -> [usize; 3] {
         debug_assert!(self.is_real(tile));
         let (row, col) = (
@@ -257,7 +257,7 @@ impl Layout {
     }
 
     /// The tile in the same place as a real one, in the layer before or after, if there is that layer.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn in_layer_beside(&self, tile: usize, deep: i8) -> Option<usize> {
         let other = self.beside(tile, isize::from(deep) * self.layer_pitch() as isize, 0);
         (self.stride..self.tiles() - self.stride)

@@ -200,7 +200,7 @@ impl Graph<'_> {
     }
 
     /// The moves over links that start in a cell, or else those that end in it.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn links_at(&self, cell: Cell, leaving: bool) -> impl Iterator<Item = Move> {
         let (links, mut first) = (&self.terrain.links, 0);
         if !links.is_empty() {

@@ -118,14 +118,14 @@ impl<'a> Graph<'a> {
     }
 
     /// What the cells of a tile cost, as far as moves are concerned.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn cost_tile(&self, tile: usize) -> &'a CostTile {
         static ONES: CostTile = [[1.0; SIDE]; SIDE];
         self.costs().map_or(&ONES, |costs| costs.cells.tile(tile))
     }
 
     /// The value at the end of a move that starts with `value`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn after(&self, value: f64, step: &Move) -> f64 {
         let Some(costs) = self.costs() else {
             return step.plus_extra(value + step.price.enter);
@@ -148,7 +148,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The walk from a cell of the map by one of the stencil's offsets, if it is legal.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn successor(&self, from: Cell, offset @ [down, right]: Offset) -> Option<Move> {
         if self.metric.is_weighted {
             // Lending a copy lets a kernel keep its own graph in registers.
@@ -244,7 +244,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Whether the walls beside a move let it pass. Its two ends are not looked at.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn passes(&self, cell: Cell, offset @ [down, right]: Offset) -> bool {
         let wall = |offset| {
             u16::from(
@@ -257,7 +257,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The cells of a real tile from which the walls beside a diagonal let it pass.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn passing(&self, tile: usize, offset @ [down, right]: Offset) -> Bits {
         debug_assert!(is_diagonal(offset));
         let sides = [[down, 0], [0, right]].map(|side| self.terrain.walls_beside(tile, side));

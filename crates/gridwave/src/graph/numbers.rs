@@ -78,7 +78,7 @@ impl CellNumbers {
         self.values.as_flattened().as_flattened()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn tile(&self, tile: usize) -> &CostTile {
         let cells = &self.cells()[self.packing.start(tile)..][..TILE];
         cells.as_chunks().0.try_into().expect("a tile is square")

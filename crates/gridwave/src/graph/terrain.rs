@@ -83,7 +83,7 @@ impl Terrain {
         Ok(self.lines.wait())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn is_wall(&self, cell: Cell) -> bool {
         self.layout.tile_cell(cell).is_set(&self.walls)
     }
@@ -92,14 +92,14 @@ impl Terrain {
         !self.solid.is_empty() && self.layout.tile_cell(cell).is_set(&self.solid)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn cost(&self, cell: Cell) -> f64 {
         let at = self.layout.tile_cell(cell);
         self.costs.as_ref().map_or(1.0, |costs| costs.cells.get(at))
     }
 
     /// A bit for each wall among the 3 × 3 cells around a cell of the map, in row order.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn walls_around(&self, cell: Cell) -> u32 {
         let (at, stride, mut walls) = (self.layout.tile_cell(cell), self.layout.stride, 0);
         for line in [at.row + SIDE + 1, at.row + SIDE, at.row + SIDE - 1] {
@@ -116,7 +116,7 @@ impl Terrain {
     }
 
     /// The cells of a real tile that have a wall one straight move away.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn walls_beside(&self, tile: usize, offset @ [down, right]: Offset) -> Bits {
         debug_assert!(down.abs() + right.abs() == 1);
         let own = &self.walls[tile];
@@ -130,7 +130,7 @@ impl Terrain {
     }
 
     /// The walls of a real tile that can be broken.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn breakable(&self, tile: usize) -> Bits {
         let (top, left) = self.layout.corner(tile);
         let on_map = u16::MAX >> (left + SIDE).saturating_sub(self.layout.cols);

@@ -7,6 +7,7 @@ use super::body::{Body, Shadow, Window};
 use super::{Edit, Grid};
 use crate::error::{LARGEST, check_range};
 use crate::memory::push;
+use crate::sorting::sort_by_key;
 use crate::{Cell, Error, Moves, Result, TOLERANCE};
 
 const MOST_KEPT: usize = 8;
@@ -190,7 +191,7 @@ impl Kept {
             return Ok(false);
         };
         let tile = |cell: &Cell| layout.tile_cell(*cell).tile;
-        self.edited.sort_unstable_by_key(tile);
+        sort_by_key(&mut self.edited, tile);
         let groups = self.edited.chunk_by(|a, b| tile(a) == tile(b));
         let windows = groups.map(|cells| shadow.spread(&Window::around(cells)));
         let work = windows.clone().map(|window| shadow.spread(&window).cells());

@@ -39,14 +39,14 @@ impl<V: Fn(Cell) -> f64> Settled<'_, V> {
     }
 
     /// The walks and links that explain the value `level` in a cell, with the values at their starts.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn tight_walks(&self, cell: Cell, level: f64) -> impl Iterator<Item = (Move, f64)> {
         let is_low_enough = move |from| (self.value)(from) <= level;
         self.tight(self.graph.predecessors_among(cell, is_low_enough), level)
     }
 
     /// The first of them that starts lower.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn way_down(&self, cell: Cell, level: f64) -> Option<(Move, f64)> {
         self.tight_walks(cell, level).find(|walk| walk.1 < level)
     }
@@ -91,13 +91,13 @@ impl<'a> Tracer<'a> {
     }
 
     /// Goes back by one move.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn step_to(&mut self, cell: Cell, kind: MoveKind) -> Result<()> {
         self.path.push(cell, kind)
     }
 
     /// Takes the first tight move from a lower value, and returns it.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn step_down(&mut self, settled: &Settled<impl Fn(Cell) -> f64>) -> Result<Option<Move>> {
         let (cell, level) = (self.here(), (settled.value)(self.here()));
         self.workers.count(CELL_WORK, 1.0)?;

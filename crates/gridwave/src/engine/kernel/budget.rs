@@ -4,6 +4,16 @@ use super::window::{Padded, RIM, WIDTH, gather};
 use super::{Lane, Lines};
 use crate::graph::{BudgetMove, Graph, SIDE, is_diagonal};
 
+/// Not every CPU can shift each lane by its own amount.
+const COLUMN_BITS: [u16; SIDE] = {
+    let (mut bits, mut col) = ([0; SIDE], 0);
+    while col < SIDE {
+        bits[col] = 1 << col;
+        col += 1;
+    }
+    bits
+};
+
 /// The values and the costs of a tile, with the rim of cells around it.
 pub(crate) struct Window<T> {
     values: Padded<T>,
@@ -55,7 +65,7 @@ impl<T: Lane> Window<T> {
                     let value = self.values[top + row][left + col];
                     let left_cost = self.costs[top + row][left + col];
                     let offer = value.after(price, left_cost, self.costs[RIM + row][RIM + col]);
-                    let offer = kept(allowed[row] & (1 << col) != 0, offer.plus(extra));
+                    let offer = kept(allowed[row] & COLUMN_BITS[col] != 0, offer.plus(extra));
                     best[row][col] = offer.lesser(best[row][col]);
                 }
             }

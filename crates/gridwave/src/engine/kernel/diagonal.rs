@@ -71,7 +71,7 @@ impl<S: Simd, T: Whole> Steps<S, T> {
     }
 
     /// What an edge of a tile with the walls `ours` offers to the facing edge `side` of its neighbour.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn offers_across(
         &self,
         values: &Line<T>,
@@ -164,7 +164,7 @@ impl<S: Simd, T: Whole> Steps<S, T> {
 
     /// Carries values from line to line, in both directions at once, which halves the latency.
     /// Returns whether any fell.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn sweep<const CORNERS: u8, const DIAGONALS: bool>(
         &self,
         lines: &mut Lines<T>,
@@ -175,20 +175,25 @@ impl<S: Simd, T: Whole> Steps<S, T> {
             [T::load(simd, &lines[0]), T::load(simd, &lines[LAST])],
             none,
         );
-        for at in 1..SIDE {
-            for (way, from, to) in [(0, at - 1, at), (1, SIDE - at, LAST - at)] {
-                let held = T::load(simd, &lines[to]);
+        // A loop over the two ways is too long to be unrolled for every target.
+        macro_rules! carry {
+            ($way:literal, $from:expr, $to:expr) => {
+                let held = T::load(simd, &lines[$to]);
                 let walls = match CORNERS {
                     NO_WALLS => [none; 2],
-                    _ => [T::load(simd, &walls[from]), T::load(simd, &walls[to])],
+                    _ => [T::load(simd, &walls[$from]), T::load(simd, &walls[$to])],
                 };
-                carried[way] = match DIAGONALS {
-                    true => self.relax::<CORNERS>(carried[way], walls, held),
-                    false => held.min(T::advance(carried[way], self.straight, walls[1])),
+                carried[$way] = match DIAGONALS {
+                    true => self.relax::<CORNERS>(carried[$way], walls, held),
+                    false => held.min(T::advance(carried[$way], self.straight, walls[1])),
                 };
-                changes |= carried[way] ^ held;
-                lines[to] = carried[way].to_array();
-            }
+                changes |= carried[$way] ^ held;
+                lines[$to] = carried[$way].to_array();
+            };
+        }
+        for at in 1..SIDE {
+            carry!(0, at - 1, at);
+            carry!(1, SIDE - at, LAST - at);
         }
         !changes.simd_eq(none).all_true()
     }

@@ -75,7 +75,7 @@ fn settle<S: Simd>(
 }
 
 /// Carries values from line to line, in both directions at once. Returns whether any fell.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn sweep<S: Simd>(
     simd: S,
     lines: &mut Lines<u16>,
@@ -103,7 +103,7 @@ fn sweep<S: Simd>(
 }
 
 /// What an edge of a tile offers to the facing edge `side` of a neighbour with these walls.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn offers_across<S: Simd>(
     simd: S,
     values: &Line<u16>,

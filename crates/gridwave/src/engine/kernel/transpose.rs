@@ -1,50 +1,55 @@
 //! Turning a tile's rows into its columns. Portable interleaving crosses the halves of an AVX2
 //! register at every round, so that level has its own shuffles.
 
-use fearless_simd::{f64x4, prelude::*, u16x16, u32x4};
+use fearless_simd::{f64x4, prelude::*, u16x8, u16x16, u32x4};
 
 use super::Line;
 use crate::graph::{Bits, SIDE};
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn halves<S: Simd>(simd: S, from: &[Line<u16>; SIDE], to: &mut [Line<u16>; SIDE]) {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
         return x86::halves(avx2, from, to);
     }
-    let mut lines = [u16x16::splat(simd, 0); SIDE];
-    for at in 0..SIDE {
-        lines[at] = u16x16::load_array_ref(simd, &from[at]);
-    }
-    for _ in 0..4 {
-        let before = lines;
-        for at in 0..8 {
-            (lines[2 * at], lines[2 * at + 1]) = before[at].interleave(before[at + 8]);
+    // A square of 8 × 8 stays in registers of 128 bits.
+    for square in 0..4 {
+        let (top, left) = (square / 2 * 8, square % 2 * 8);
+        let (rows, columns) = (&from[top..][..8], &mut to[left..][..8]);
+        macro_rules! load {
+            ($($at:literal)*) => { [$(u16x8::from_slice(simd, &rows[$at][left..][..8])),*] };
         }
-    }
-    for at in 0..SIDE {
-        lines[at].store_array(&mut to[at]);
+        let [even, odd] = [load!(0 2 4 6), load!(1 3 5 7)];
+        let (even, odd) = (interleave_twice(even), interleave_twice(odd));
+        for at in 0..4 {
+            let (first, second) = even[at].interleave(odd[at]);
+            first.store_slice(&mut columns[2 * at][top..][..8]);
+            second.store_slice(&mut columns[2 * at + 1][top..][..8]);
+        }
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn words<S: Simd>(simd: S, from: &[Line<u32>; SIDE], to: &mut [Line<u32>; SIDE]) {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
         return x86::words(avx2, from, to);
     }
-    for (top, left) in (0..SIDE).map(|square| (square / 4 * 4, square % 4 * 4)) {
-        let mut square = [u32x4::splat(simd, 0); 4];
-        for at in 0..4 {
-            square[at] = u32x4::from_slice(simd, &from[top + at][left..][..4]);
-        }
-        for (at, column) in interleave_twice(square).iter().enumerate() {
-            column.store_slice(&mut to[left + at][top..][..4]);
+    for (down, rows) in from.as_chunks::<4>().0.iter().enumerate() {
+        for across in 0..4 {
+            let mut square = [u32x4::splat(simd, 0); 4];
+            for at in 0..4 {
+                square[at] = u32x4::from_slice(simd, &rows[at][4 * across..][..4]);
+            }
+            let square = interleave_twice(square);
+            for at in 0..4 {
+                square[at].store_slice(&mut to[4 * across + at][4 * down..][..4]);
+            }
         }
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn floats<S: Simd, const N: usize>(
     simd: S,
     from: &[[f64; N]; N],
@@ -107,7 +112,7 @@ mod x86 {
     use super::{Line, SIDE};
 
     fearless_simd::kernel!(
-        #[inline(always)]
+        #[cfg_attr(not(target_family = "wasm"), inline(always))]
         pub fn halves(_avx2: Avx2, from: &[Line<u16>; SIDE], to: &mut [Line<u16>; SIDE]) {
             let halves: &[[[u16; 8]; 2]; SIDE] = cast_ref(from);
             // Loading rows r and r + 8 side by side leaves two 8 × 8 transposes, one in each half.
@@ -135,7 +140,7 @@ mod x86 {
     );
 
     fearless_simd::kernel!(
-        #[inline(always)]
+        #[cfg_attr(not(target_family = "wasm"), inline(always))]
         pub fn words(_avx2: Avx2, from: &[Line<u32>; SIDE], to: &mut [Line<u32>; SIDE]) {
             let quarters: &[[[u32; 4]; 4]; SIDE] = cast_ref(from);
             let halves: &mut [[[u32; 8]; 2]; SIDE] = cast_mut(to);

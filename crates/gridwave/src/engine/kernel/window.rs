@@ -10,7 +10,7 @@ pub(crate) const WIDTH: usize = SIDE + 2 * RIM;
 pub(crate) type Padded<T> = [[T; WIDTH]; WIDTH];
 
 /// Copies a tile and its rim. The rim's corners are left as they were unless `slanted`.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn gather<'a, T: Copy + 'a>(
     window: &mut Padded<T>,
     layout: Layout,

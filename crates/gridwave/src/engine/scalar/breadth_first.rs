@@ -12,6 +12,7 @@ use crate::engine::tiles::{TileQueue, TileValues};
 use crate::graph::{Graph, Layout, SIDE, Stencil, ones, shifted};
 use crate::memory::{push, zeroed};
 use crate::simd::with_simd;
+use crate::sorting::sort;
 use crate::workers::Workers;
 use crate::{Cell, Result};
 
@@ -101,7 +102,7 @@ impl<'a> BreadthFirst<'a> {
         for source in sources.filter(|source| source.0 > steps) {
             push(&mut scratch.late, source)?;
         }
-        scratch.late.sort_unstable();
+        sort(&mut scratch.late);
         self.fill_mask(&mut scratch.mask)?;
         self.close_settled(&mut scratch.mask, &mut scratch.level)?;
         let mut sources = scratch.late.iter().peekable();

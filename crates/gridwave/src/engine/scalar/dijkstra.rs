@@ -33,7 +33,7 @@ fn key<T: TileLane>(rule: &Rule<T>, cell: Cell, value: f64) -> f64 {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn entry<T: TileLane>(rule: &Rule<T>, (cell, value): (Cell, f64)) -> Entry {
     Keyed::new(
         key(rule, cell, value),
@@ -191,7 +191,7 @@ fn relax_the_rest<T: TileLane>(
 }
 
 /// Makes a move from a cell with its value. If the other end gains, it becomes `latest`.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn relax<T: TileLane>(
     band: &mut Band<T>,
     rule: &Rule<T>,
@@ -257,7 +257,7 @@ fn next_cell<T: TileLane>(
 
 /// Starts loading the cells where a straight corridor, which has just crossed between two tiles,
 /// will cross the next one.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn fetch_beyond<T: TileLane>(band: &Band<T>, rule: &Rule<T>, from: TileCell, to: TileCell) {
     let tile = (2 * to.tile).wrapping_sub(from.tile);
     // A row is two cache lines, and a column sixteen.

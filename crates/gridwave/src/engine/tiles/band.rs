@@ -69,7 +69,7 @@ impl<T: TileLane> BandState<T> {
     }
 
     /// Halts the wave at its next pause if an allocation was refused.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn check(&mut self, result: Result<()>) {
         if let Err(error) = result {
             self.halt = Some(error.into());
@@ -132,7 +132,7 @@ impl<T: TileLane> Band<'_, T> {
     }
 
     /// Offers values to an edge or a row of `tile`, and queues the tile if it gains by any.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn deliver<S: Simd>(
         &mut self,
         simd: S,
@@ -171,7 +171,7 @@ impl<T: TileLane> Band<'_, T> {
     }
 
     /// This is [`Band::deliver`] for one cell, in the first or the last row of its tile.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn deliver_to_corner<S: Simd>(
         &mut self,
         simd: S,
@@ -194,7 +194,7 @@ impl<T: TileLane> Band<'_, T> {
     }
 
     /// Takes [`Band::gains`], of which `least` is the least.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn accept<S: Simd>(
         &mut self,
         simd: S,
@@ -234,7 +234,7 @@ impl<T: TileLane> Band<'_, T> {
     }
 
     /// Keeps offers for a line of a tile in another band, until the round ends.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn send(&mut self, tile: usize, side: usize, offers: Line<T>) {
         let sent = push(&mut self.state.outbox, EdgeOffers { tile, side, offers });
         self.state.check(sent);
@@ -270,7 +270,7 @@ impl<T: TileLane> Band<'_, T> {
     }
 
     /// The tile's block, ready to be changed.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn open(&mut self, rule: &Rule<T>, tile: usize) -> &mut Block<T> {
         debug_assert!(rule.graph.terrain.layout.is_real(tile));
         let (at, state) = (tile - self.first, &mut *self.state);
@@ -291,7 +291,7 @@ impl<T: TileLane> Band<'_, T> {
     }
 
     /// Queues an opened tile that has new values.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn schedule(&mut self, tile: usize, key: f64, fresh: Changes) {
         let own = &mut self.tiles[tile - self.first];
         debug_assert!(own.is_touched() && !key.is_nan());

@@ -2,6 +2,7 @@
 
 use crate::graph::{Bits, Layout, SIDE, TileCell, ones};
 use crate::memory::{reserve, zeroed};
+use crate::sorting::sort;
 use crate::workers::Workers;
 use crate::{Cell, Result};
 
@@ -35,7 +36,7 @@ impl Goals {
             }
             Ok(())
         })?;
-        cells.sort_unstable();
+        sort(&mut cells);
         workers.for_all(marks.as_flattened().iter().enumerate(), |(at, &bits)| {
             let (tile, row) = (at / SIDE, at % SIDE);
             cells.extend(ones(bits.into()).map(|col| TileCell { tile, row, col }));

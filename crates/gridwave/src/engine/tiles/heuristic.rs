@@ -98,7 +98,7 @@ impl<'a> Heuristic<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn goals_in(&self, tile: usize) -> &'a [TileCell] {
         let from_here = &self.goals[self.goals.partition_point(|goal| goal.tile < tile)..];
         &from_here[..from_here
@@ -119,7 +119,7 @@ impl<'a> Heuristic<'a> {
     }
 
     /// The bound for the best cell in a square of `side` cells from `corner`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn estimate(&self, corner: Cell, side: usize) -> f64 {
         let float = |at: usize| f64::from(at as u32);
         match self.layout.is_flat() && self.span.is_flat() {
@@ -148,7 +148,7 @@ impl<'a> Heuristic<'a> {
     }
 
     /// The least of value plus bound along a line of a tile.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn key<S: Simd, T: Lane>(
         &self,
         simd: S,
@@ -182,7 +182,7 @@ impl<'a> Heuristic<'a> {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn float_key<S: Simd, T: Lane>(
         &self,
         simd: S,
@@ -201,8 +201,9 @@ impl<'a> Heuristic<'a> {
         let mut key = f64x4::splat(simd, f64::INFINITY);
         let mut lanes = f64x4::load_array(simd, [0.0, 1.0, 2.0, 3.0]);
         for &part in &T::quads(simd, values) {
-            key = key
-                .min(part + self.bound(layer, lanes * row_step + row, lanes * col_step + col, 0.0));
+            key = key.at_most(
+                part + self.bound(layer, lanes * row_step + row, lanes * col_step + col, 0.0),
+            );
             lanes += 4.0;
         }
         key.reduce_min()

@@ -40,7 +40,7 @@ impl<T> Default for Layers<T> {
 
 impl<T: Lane> Layers<T> {
     /// Notes the current layer's first change to a tile that last changed at `stamp`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn note_change(&mut self, tile: usize, stamp: u32, block: &Block<T>) -> Result<()> {
         debug_assert!(stamp < self.stamp);
         push(&mut self.changed, tile as u32)?;

@@ -44,7 +44,7 @@ impl<T: TileLane> Band<'_, T> {
     }
 
     /// Makes the diagonal moves that leave by those of the tile's corners that have `changed`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn offer_corners<S: Simd>(
         &mut self,
         simd: S,

@@ -51,7 +51,7 @@ impl<'a, T: TileLane> Rule<'a, T> {
     }
 
     /// What the fire leaves of a value that arrives in a cell.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn past_fire(&self, at: TileCell, value: f64) -> f64 {
         match self.fire_in(at.tile) {
             Some((fire, rule)) => rule.apply(value, fire[at.row][at.col].widened()),

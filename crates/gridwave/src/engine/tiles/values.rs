@@ -76,14 +76,14 @@ impl<T: TileLane> TileValues<T> {
     }
 
     /// `None` if no cell of the tile is reached.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn block(&self, tile: usize) -> Option<&Block<T>> {
         let is_touched = self.scratch.tiles[tile].is_touched();
         is_touched.then(|| &self.scratch.blocks[tile])
     }
 
     /// +∞ if the cell is not reached. It may lie just off the map.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn get(&self, cell: Cell) -> f64 {
         let at = self.layout.tile_cell(cell);
         self.block(at.tile)

@@ -44,7 +44,7 @@ pub(super) fn visit<S: Simd>(
     VISIT_WORK + work
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn ground<'a>(rule: &Rule<'a, f64>, tile: usize) -> Ground<'a> {
     Ground {
         costs: rule.graph.cost_tile(tile),

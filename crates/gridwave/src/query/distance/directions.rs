@@ -8,6 +8,7 @@ use crate::graph::Graph;
 use crate::memory::{push, zeroed};
 use crate::query::taut::pulled_taut;
 use crate::query::tracer::{Settled, Tracer};
+use crate::sorting::sort;
 use crate::workers::Workers;
 use crate::{Cell, Error, ErrorKind, Result, Route};
 
@@ -121,7 +122,7 @@ impl Field<'_> {
                 push(&mut roots, (self.index(cell), source))?;
             }
         }
-        roots.sort_unstable();
+        sort(&mut roots);
         roots.dedup_by_key(|root| root.0);
         Ok(self.roots.get_or_init(|| roots))
     }

@@ -13,6 +13,7 @@ use crate::graph::{Graph, Move, MoveKind, Offset, SIDE, ones};
 use crate::memory::{push, reserve};
 use crate::number::ROUNDER;
 use crate::simd::with_simd;
+use crate::sorting::sort;
 use crate::workers::Workers;
 use crate::{Cell, Result, UNREACHED};
 
@@ -50,7 +51,7 @@ impl Field<'_> {
         if level > 0 {
             self.cross_level_ground(workers, &mut flow)?;
         }
-        flow.links.sort_unstable();
+        sort(&mut flow.links);
         Ok(flow)
     }
 
@@ -194,7 +195,7 @@ impl Field<'_> {
                     next.extend(flow.is_level(step.to).then_some(step.to))
                 });
             }
-            next.sort_unstable();
+            sort(&mut next);
             next.dedup();
             reserve(&mut ring, next.len())?;
             ring.extend(next.drain(..).filter_map(|cell| way_out(cell, flow)));

@@ -10,6 +10,7 @@ use crate::engine::tiles::{Attempt, Halt, TileLane};
 use crate::graph::SIDE;
 use crate::memory::{push, reserve};
 use crate::query::planner::Solver;
+use crate::sorting::sort_by_key;
 use crate::workers::Workers;
 use crate::{Cell, Result};
 
@@ -104,7 +105,7 @@ fn list<T: TileLane, O: Value>(
             push(&mut tiles, (layout.corner(tile), block))?;
         }
     }
-    tiles.sort_unstable_by_key(|&(corner, _)| corner);
+    sort_by_key(&mut tiles, |&(corner, _)| corner);
     let (mut cells, mut values) = (Vec::new(), Vec::new());
     for abreast in tiles.chunk_by(|a, b| a.0.0 == b.0.0) {
         wave.workers.count(TILE_WORK * abreast.len() as u64, 1.0)?;

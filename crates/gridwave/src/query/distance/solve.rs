@@ -1,7 +1,7 @@
 //! Running the engine for a distance field.
 
 use bytemuck::cast;
-use fearless_simd::{f64x4, i32x8, prelude::*, u16x16};
+use fearless_simd::{f64x4, i32x8, prelude::*, u16x16, u32x8};
 
 use super::{FieldProblem, Value};
 use crate::engine::Wave;
@@ -218,24 +218,23 @@ impl<T: Lane, O: Value, const ROOT_TWO: bool> Convert<T, O> for Lengths<ROOT_TWO
     }
 }
 
-/// A line as floats, each less the shift that comes with them. CPUs convert only signed integers quickly.
+/// A line as floats, each less the shift that comes with them. CPUs convert only signed integers quickly,
+/// so those of 32 bits become the low bits of 2⁵².
 #[inline(always)]
 fn shifted_quads<S: Simd, T: Lane>(simd: S, values: &Line<T>) -> (Quads<S>, f64) {
-    let is_unsigned = size_of::<T>() == size_of::<u32>();
-    let float = |value: T| match is_unsigned {
-        true => f64::from(cast::<T, i32>(value) ^ i32::MIN),
-        false => value.into(),
-    };
+    const BIAS: f64 = (1u64 << 52) as f64;
     let mut quads = [f64x4::splat(simd, 0.0); 4];
-    for (quad, &[a, b, c, d]) in quads.iter_mut().zip(values.as_chunks().0) {
-        *quad = f64x4::load_array(simd, [float(a), float(b), float(c), float(d)]);
+    if size_of::<T>() == size_of::<u32>() {
+        let halves: [[u32; 8]; 2] = cast(*values);
+        for at in 0..2 {
+            let (low, high) = u32x8::load_array(simd, halves[at]).widen();
+            quads[2 * at] = (low | BIAS.to_bits()).bitcast();
+            quads[2 * at + 1] = (high | BIAS.to_bits()).bitcast();
+        }
+        return (quads, -BIAS);
     }
-    (
-        quads,
-        if is_unsigned {
-            -f64::from(i32::MIN)
-        } else {
-            0.0
-        },
-    )
+    for (quad, &[a, b, c, d]) in quads.iter_mut().zip(values.as_chunks().0) {
+        *quad = f64x4::load_array(simd, [a.into(), b.into(), c.into(), d.into()]);
+    }
+    (quads, 0.0)
 }

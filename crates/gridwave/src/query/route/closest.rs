@@ -10,6 +10,7 @@ use crate::grid::Nearest;
 use crate::memory::push;
 use crate::query::places::is_breakable;
 use crate::query::search::{FEW_LAYERS, Found, Want};
+use crate::sorting::sort_by_key;
 use crate::workers::Workers;
 use crate::{Cell, Result};
 
@@ -102,7 +103,10 @@ impl RouteProblem<'_> {
             )?;
             flood.workers.count(LOOK_WORK / 10, 1.0)?;
         }
-        tiles.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        // No square is negative, so their bits are in the same order.
+        sort_by_key(&mut tiles, |&(square, corner, _)| {
+            (square.to_bits(), corner)
+        });
         for (square, (top, left), block) in tiles {
             if !nearest.admits(square) {
                 break;

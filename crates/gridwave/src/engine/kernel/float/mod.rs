@@ -12,6 +12,7 @@ pub(crate) use tile::{Ground, Tile, Transposed};
 
 use super::{Block, Lane, Line, Quads, Ramp, join_quads};
 use crate::graph::{Price, SIDE};
+use crate::number::Number;
 
 const LAST: usize = SIDE - 1;
 
@@ -47,7 +48,7 @@ impl Lane for f64 {
     #[inline(always)]
     fn least<S: Simd>(simd: S, line: &Line<Self>) -> Self {
         let [a, b, c, d] = load(simd, line);
-        a.min(b).min(c.min(d)).reduce_min()
+        a.at_most(b).at_most(c.at_most(d)).reduce_min()
     }
 
     fn least_on_ramp<S: Simd>(_: S, _: &Line<Self>, _: Ramp) -> Self {

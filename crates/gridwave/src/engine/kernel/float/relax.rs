@@ -5,7 +5,7 @@ use fearless_simd::{f64x4, prelude::*};
 use super::load;
 use crate::engine::kernel::{FireRule, Line, Quads};
 use crate::graph::{Corners, Metric, Price, Stencil};
-use crate::number::Sixteen;
+use crate::number::{Number, Sixteen};
 
 /// The cells under a line of values.
 pub(super) struct LineGround<'a> {
@@ -60,7 +60,7 @@ pub(in crate::engine::kernel) fn block<S: Simd, const N: usize>(
     let bits = bits.into() as usize;
     for part in 0..N {
         let barrier = &BARRIERS.0[bits >> (4 * part) & 15];
-        values[part] = values[part].max(f64x4::load_array_ref(simd, barrier));
+        values[part] = values[part].at_least(f64x4::load_array_ref(simd, barrier));
     }
     values
 }
@@ -68,7 +68,7 @@ pub(in crate::engine::kernel) fn block<S: Simd, const N: usize>(
 #[inline(always)]
 pub(super) fn lesser<S: Simd>(mut a: Quads<S>, b: Quads<S>) -> Quads<S> {
     for part in 0..4 {
-        a[part] = a[part].min(b[part]);
+        a[part] = a[part].at_most(b[part]);
     }
     a
 }

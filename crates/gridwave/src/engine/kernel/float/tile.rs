@@ -103,7 +103,7 @@ impl<'a> Tile<'a> {
     }
 
     /// What an edge of this tile offers to the facing edge `side` of a neighbour. `None` if that is all wall.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn offers_across<S: Simd>(
         &self,
         simd: S,

@@ -22,7 +22,7 @@ pub(crate) struct Transposed {
 }
 
 /// Settles a tile whose `fresh` rows and columns have new values. Returns how many sweeps ran.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn settle_tile<S: Simd>(
     simd: S,
     block: &mut Block<u16>,
@@ -97,7 +97,7 @@ fn settle_burning<S: Simd>(
 }
 
 /// Fills `steps` with what entering each cell adds, by row and by column.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(in crate::engine::kernel) fn entry_steps<'a, S: Simd>(
     simd: S,
     walls: &Bits,
@@ -153,7 +153,7 @@ fn settle<S: Simd>(
 }
 
 /// Carries values from line to line. Both directions run at once, which halves the latency.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn sweep<S: Simd>(
     simd: S,
     lines: &mut Lines<u16>,
@@ -185,7 +185,7 @@ fn sweep<S: Simd>(
 }
 
 /// Whether a sweep would change nothing. This is cheaper than one, since no line waits for another.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn is_settled<S: Simd>(
     simd: S,
     lines: &Lines<u16>,

@@ -28,7 +28,7 @@ pub(crate) struct Ground {
 
 impl Ground {
     /// Reads all but the fire.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn read(&mut self, graph: &Graph, tile: usize) {
         let (terrain, layout) = (graph.terrain, graph.terrain.layout);
         if let Some(costs) = graph.costs() {
@@ -57,7 +57,7 @@ impl Ground {
     }
 
     /// Adds a fire to what was read. `times` gives those of any tile.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn read_fire<'a>(
         &mut self,
         graph: &Graph,

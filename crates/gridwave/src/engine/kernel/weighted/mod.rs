@@ -47,7 +47,7 @@ struct Fan<'a> {
 
 /// Lowers a row of a window to what the moves from a line of `values` offer. Returns a bit for each
 /// cell that fell, but for those in the rim to the left and right.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn lower<S: Simd>(
     simd: S,
     values: Sixteen<S>,

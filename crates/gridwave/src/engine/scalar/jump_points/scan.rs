@@ -41,7 +41,7 @@ impl Scanner<'_> {
             + straights * u64::from(self.straight)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn add(&mut self, point: Point, cost: u32, way_in: usize) {
         self.nodes.add(Node {
             point: point.map(|place| place as u16),
