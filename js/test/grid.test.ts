@@ -104,6 +104,13 @@ test("fromText reads a drawing as load does", async () => {
   }
 });
 
+test("fromText takes the spaces at the ends of lines as load does", async () => {
+  for (const text of ["#.# \n#.# \n", " \n#.#\n#.#  \n  \n", "# #\n#\n###", "###\n#  \n###"]) {
+    deepEqual(Grid.fromText(text).toData(), (await load(new Blob([text]))).toData(), text);
+  }
+  throws(() => Grid.fromText("###\n# \n###"), /row 1/);
+});
+
 test("load reads rasters and images", async () => {
   const terrain = await load(readFileSync("examples/terrain.asc"));
   ok(terrain.hasCosts && terrain.cellSize.every((side) => side > 1));

@@ -81,17 +81,27 @@ fn refusal(cause: impl std::fmt::Display) -> Error {
 impl Drawing {
     /// Blank lines may part the layers of a stack.
     fn new(text: &str, is_stack: bool) -> Result<Drawing> {
-        let text = text.trim_start_matches(['\u{feff}', '\r', '\n']);
-        let mut lines = memory::collect(text.lines())?;
-        while lines.pop_if(|line| line.is_empty()).is_some() {}
-        lines.retain(|line| !(is_stack && line.is_empty()));
-        let is_moving_ai = text.starts_with("type ") && lines.get(3) == Some(&"map");
+        let all = text.trim_start_matches('\u{feff}').lines();
+        let mut lines = memory::collect(all.skip_while(|line| line.trim_ascii_end().is_empty()))?;
+        while lines
+            .pop_if(|line| line.trim_ascii_end().is_empty())
+            .is_some()
+        {}
+        lines.retain(|line| !(is_stack && line.trim_ascii_end().is_empty()));
+        let is_moving_ai = lines.len() > 3 && lines[0].starts_with("type ") && lines[3] == "map";
         let (header, rows) = lines.split_at(if is_moving_ai { 4 } else { 0 });
-        let cols = rows.first().map_or(0, |row| row.chars().count());
+        let width = |row: &&str| row.trim_ascii_end().chars().count();
+        let cols = rows.iter().map(width).max().unwrap_or(0);
         if cols == 0 {
             return Err(refusal("has no cells"));
         }
-        if let Some(row) = rows.iter().position(|row| row.chars().count() != cols) {
+        // Editors add and trim spaces at the ends of lines, so those count only within the widest row.
+        let has_spaces = |row: &&str| {
+            row.trim_ascii_end().contains(' ') || row.ends_with(' ') && row.chars().count() == cols
+        };
+        let uneven = rows.iter().position(|row| width(row) != width(&rows[0]));
+        if let Some(row) = uneven.filter(|_| !rows.iter().any(has_spaces)) {
+            let cols = width(&rows[0]);
             return Err(refusal(format_args!(
                 "has {cols} cells in row 0, but not in row {row}"
             )));
@@ -103,9 +113,14 @@ impl Drawing {
                 size[0], size[1]
             )));
         }
+        let mut cells = memory::with_capacity(rows.len().saturating_mul(cols))?;
+        for (done, row) in (1..).zip(rows) {
+            cells.extend(row.trim_ascii_end().chars());
+            cells.resize(done * cols, ' ');
+        }
         Ok(Drawing {
             cols,
-            cells: memory::collect(rows.iter().flat_map(|row| row.chars()))?,
+            cells,
             is_moving_ai,
         })
     }
