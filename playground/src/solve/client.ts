@@ -58,9 +58,13 @@ export class Renderer {
 
   want(wish: Wish): void {
     this.#next = wish;
-    if (!this.#isBusy) this.#ask();
-    else if (wish.scene !== this.#sent)
+    if (!this.#isBusy) {
+      // One event may move the cursor and then the goal, and the second must not wait for a reply.
+      this.#isBusy = true;
+      queueMicrotask(() => this.#ask());
+    } else if (wish.scene !== this.#sent) {
       this.#impatience ??= setTimeout(() => this.#restart(), PATIENCE);
+    }
   }
 
   #restart(): void {

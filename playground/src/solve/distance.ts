@@ -33,8 +33,7 @@ export function shadeField(
 
 export function solveDistance(scene: Scene, grid: Grid): Solution {
   const [{ terrain, start }, ends] = [scene, sources(scene)];
-  if (ends.length === 0)
-    return advice(terrain, "Paint an exit", "Distances are to the nearest one.");
+  if (ends.length === 0) return advice("Paint an exit", "Distances are to the nearest one.");
   const values = valuesFor(terrain);
   const field = distance(grid, ends, { ...walking(scene), out: values });
   const [most, fromStart] = [largest(values), values[indexOf(terrain, start)] as number];

@@ -61,7 +61,7 @@ export function solvePlan(scene: Scene, grid: Grid): Solution {
   const [{ terrain, maxTravel }, exits] = [scene, sources(scene)];
   if (exits.length === 0) {
     const steps = "Set the scale with the ruler, and paint an exit across each outer door.";
-    return advice(terrain, "Where are the exits?", steps);
+    return advice("Where are the exits?", steps);
   }
   const field = distance(grid, exits, { ...walking(scene), dtype: "float64" });
   const surveyed = survey(field.values as Float64Array, outsideOf(grid, exits));

@@ -2,7 +2,7 @@ import { type Grid, route } from "gridwave";
 import { routing, walking } from "../map/query.js";
 import { cellAt, isSame, type Scene } from "../map/scene.js";
 import { COLOURS, SCALES } from "./colours.js";
-import { counted, key, type Solution, shadeGround, shown } from "./solution.js";
+import { counted, key, type Solution, shown } from "./solution.js";
 
 export function solveRoute(scene: Scene, grid: Grid): Solution {
   const { terrain, start, goal, spend, budget } = scene;
@@ -33,7 +33,6 @@ export function solveRoute(scene: Scene, grid: Grid): Solution {
         ...(terrain.costs ? [{ colours: SCALES.cost, labels: ["cheap", "dear"] }] : []),
       ],
     },
-    shade: (pixels) => shadeGround(pixels, terrain),
     read(at) {
       const step = way?.cells.findIndex((cell) => isSame(cell, cellAt(terrain, at))) ?? -1;
       return step < 0 ? "" : `move ${step} of the route`;

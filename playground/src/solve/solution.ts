@@ -28,8 +28,11 @@ export interface Summary {
 
 export interface Solution {
   summary: Summary;
-  /** Colours the open cells as they are at a time, or with null as the whole answer. */
-  shade(pixels: Int32Array, time: number | null): void;
+  /**
+   * Colours the open cells as they are at a time, or with null as the whole answer. Without it, they
+   * show the bare ground.
+   */
+  shade?(pixels: Int32Array, time: number | null): void;
   /** A cell's values, in words. */
   read(index: number): string;
 }
@@ -90,10 +93,9 @@ export function shadeKinds(pixels: Int32Array, { kinds }: Terrain): void {
 }
 
 /** An answer that is only advice, over the bare map. */
-export function advice(terrain: Terrain, verdict: string, detail: string): Solution {
+export function advice(verdict: string, detail: string): Solution {
   return {
     summary: { verdict, detail, duration: 0, legend: [] },
-    shade: (pixels) => shadeGround(pixels, terrain),
     read: () => "",
   };
 }

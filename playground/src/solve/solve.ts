@@ -13,6 +13,6 @@ export function solve(scene: Scene, grid: Grid): Solution {
   try {
     return (isPlan(scene) ? solvePlan : SOLVERS[scene.question])(scene, grid);
   } catch (error) {
-    return advice(scene.terrain, "This can't be asked", (error as Error).message);
+    return advice("This can't be asked", (error as Error).message);
   }
 }

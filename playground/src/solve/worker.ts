@@ -4,7 +4,7 @@ import { type Cell, type Grid, init } from "gridwave";
 import { open } from "../map/open.js";
 import { mapText } from "../map/save.js";
 import { indexOf, isWall, type Settings, type Terrain } from "../map/scene.js";
-import { gridOf, type Solution, type Summary, shadeKinds, shown } from "./solution.js";
+import { gridOf, type Solution, type Summary, shadeGround, shadeKinds, shown } from "./solution.js";
 import { solve } from "./solve.js";
 
 /** The worker keeps the terrain and the settings, so each is sent only when it has changed. */
@@ -24,7 +24,8 @@ export interface Frame {
 
 let held: { terrain: Terrain; grid: Grid };
 let solution: Solution;
-let shadedAt: number | null;
+/** What the last image showed. Bare ground stays as it is while the goal or the time moves. */
+let shaded: { subject: Solution | Terrain; time: number | null } | undefined;
 
 function render({ terrain, settings, time, probe }: Request): Frame {
   const frame: Frame = { reading: "" };
@@ -34,11 +35,15 @@ function render({ terrain, settings, time, probe }: Request): Frame {
     solution = solve({ ...settings, terrain: held.terrain }, held.grid);
     frame.summary = { ...solution.summary, milliseconds: performance.now() - began };
   }
-  if (settings || time !== shadedAt) {
-    shadedAt = time;
+  const wanted = solution.shade
+    ? { subject: solution, time }
+    : { subject: held.terrain, time: null };
+  if (wanted.subject !== shaded?.subject || wanted.time !== shaded.time) {
+    shaded = wanted;
     frame.image = new ImageData(held.terrain.cols, held.terrain.rows);
     const pixels = new Int32Array(frame.image.data.buffer);
-    solution.shade(pixels, time);
+    if (solution.shade) solution.shade(pixels, time);
+    else shadeGround(pixels, held.terrain);
     shadeKinds(pixels, held.terrain);
   }
   return probe ? { ...frame, reading: read(held.terrain, probe) } : frame;
