@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { type Cell, distance, type Grid, UNREACHED } from "gridwave";
 import type { Benchmark } from "./maps.js";
 import { breadthFirst } from "./peers.js";
-import { best, columnMeans, printHead, printRow } from "./timing.js";
+import { best, columnMeans, inTurns, printHead, printRow } from "./timing.js";
 
 const isReached = (value: number): boolean => value !== UNREACHED && value !== Infinity;
 
@@ -40,14 +40,15 @@ export function fields(maps: Iterable<Benchmark>): void {
   for (const { name, grid, pairs } of maps) {
     const source = pairs.at(-1)?.[0] as Cell;
     const out = new Int32Array(grid.rows * grid.cols);
-    const time = best(() => distance(grid, source));
-    const natively = native(grid, source, 4);
-    const row = [
-      flood(grid, source) / time,
-      time / natively,
-      best(() => distance(grid, source, { out })) / natively,
-      best(() => distance(grid, source, { moves: 8 })) / native(grid, source, 8),
-    ];
+    const [time = NaN, natively = NaN, withOut = NaN, eight = NaN, eightNatively = NaN] = inTurns([
+      () => best(() => distance(grid, source)),
+      () => native(grid, source, 4),
+      () => best(() => distance(grid, source, { out })),
+      () => best(() => distance(grid, source, { moves: 8 })),
+      () => native(grid, source, 8),
+    ]);
+    const peer = flood(grid, source);
+    const row = [peer / time, time / natively, withOut / natively, eight / eightNatively];
     printRow(name, [time, ...row]);
     rows.push(row);
   }

@@ -14,6 +14,12 @@ export function best(work: () => unknown, prepare?: () => void, span = 200): num
   return least;
 }
 
+/** The least result of each timing. They take turns, so that a slow spell of the machine favours none. */
+export function inTurns(timings: (() => number)[], turns = 3): number[] {
+  const all = Array.from({ length: turns }, () => timings.map((timing) => timing()));
+  return timings.map((_, at) => Math.min(...all.map((turn) => turn[at] ?? NaN)));
+}
+
 /** The geometric mean of each column. */
 export function columnMeans(rows: number[][]): number[] {
   const logs = (column: number) => rows.reduce((sum, row) => sum + Math.log(row[column] ?? NaN), 0);
