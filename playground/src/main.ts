@@ -2,7 +2,7 @@ import { EXAMPLES } from "./map/examples.js";
 import { Renderer, type Wish } from "./solve/client.js";
 import type { Frame } from "./solve/worker.js";
 import { bindButtons, bindOpening, bindSaving } from "./ui/actions.js";
-import { bindControls, showSummary } from "./ui/controls.js";
+import { bindControls, showLegend, showSummary } from "./ui/controls.js";
 import { element, tell } from "./ui/dom.js";
 import { Editor } from "./ui/editor.js";
 import { listenToMapKeys, listenToShortcuts } from "./ui/keyboard.js";
@@ -22,13 +22,14 @@ function showBusy(): void {
   element("stage").ariaBusy = String(renderer.isBusy);
 }
 
-function showFrame({ summary, image, reading }: Frame, { scene }: Wish): void {
+function showFrame({ summary, image, reading }: Frame, { scene, time }: Wish): void {
   if (summary) {
     view.summary = summary;
     player.duration = summary.duration;
     showSummary(summary);
     element("cells").textContent = `${scene.terrain.rows} × ${scene.terrain.cols} cells`;
   }
+  if (view.summary) showLegend(view.summary, time);
   if (image) view.showCells(image);
   element("reading").textContent = reading;
   showBusy();

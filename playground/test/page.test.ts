@@ -59,7 +59,9 @@ function questions(): void {
         match(await site.text("verdict"), verdict);
         await shoot(site, `${name}-${index + 1}`);
       }
+      match(await site.text("legend"), /too late/);
       await site.page.fill("#time", "0.6");
+      match(await site.text("legend"), /^just alight/);
       await shoot(site, `${name}-race`);
       equal(
         await site.page.evaluate(() => document.documentElement.scrollWidth),

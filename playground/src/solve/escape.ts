@@ -30,6 +30,7 @@ export function solveEscape(scene: Scene, grid: Grid): Solution {
         key(COLOURS.neverBurns, "no hurry"),
         key(COLOURS.cutOff, "sealed"),
       ],
+      playingLegend: [{ colours: SCALES.fire, labels: ["just alight", "long alight"] }],
     },
     shade(pixels, time) {
       if (time === null) return shadeSlack(pixels, slack, safe, delay);

@@ -24,6 +24,8 @@ export interface Summary {
   /** How long it plays. */
   duration: number;
   legend: Key[];
+  /** The legend while it plays, if that shows other colours. */
+  playingLegend?: Key[];
 }
 
 export interface Solution {

@@ -1,7 +1,7 @@
 // The form that holds a scene's settings, and the words and legend of the answer.
 
 import { CHOICES, isPlan, RANGES, type Settings, usesGoal } from "../map/scene.js";
-import { type Key, shown } from "../solve/solution.js";
+import { type Key, type Summary, shown } from "../solve/solution.js";
 import type { Frame } from "../solve/worker.js";
 import { create, element } from "./dom.js";
 import type { Editor } from "./editor.js";
@@ -65,17 +65,21 @@ function showParts(settings: Settings): void {
   if (document.querySelector("[hidden] > [name=tool]:checked")) pickTool("wall");
 }
 
-let shownLegend = "";
-
 export function showSummary(summary: NonNullable<Frame["summary"]>): void {
   element("verdict").textContent = summary.verdict;
   element("verdict").classList.toggle("bad", summary.isBad === true);
   element("detail").textContent = summary.detail;
   element("speed").textContent =
     summary.milliseconds < 1 ? "Under 1 ms" : `${shown(summary.milliseconds)} ms`;
-  if (JSON.stringify(summary.legend) === shownLegend) return;
-  shownLegend = JSON.stringify(summary.legend);
-  element("legend").replaceChildren(...summary.legend.map(legendItem));
+}
+
+let shownLegend = "";
+
+export function showLegend({ legend, playingLegend = legend }: Summary, time: number | null): void {
+  const keys = time === null ? legend : playingLegend;
+  if (JSON.stringify(keys) === shownLegend) return;
+  shownLegend = JSON.stringify(keys);
+  element("legend").replaceChildren(...keys.map(legendItem));
 }
 
 function legendItem({ colours, labels }: Key): HTMLElement {

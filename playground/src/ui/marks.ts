@@ -87,11 +87,6 @@ export function drawMarks(
     pen.line([from, to], COLOURS.link, true);
     for (const end of [from, to]) pen.badge(end, COLOURS.link, "", { size: 0.45 });
   }
-  for (const cell of middles(scene.terrain, Kind.exit)) {
-    pen.badge(cell, COLOURS.exit, "E", { size: 0.8, isSquare: true });
-  }
-  for (const cell of middles(scene.terrain, Kind.fire))
-    pen.badge(cell, COLOURS.flame, "F", { size: 0.8 });
   const { route, times, detour, farthest } = summary ?? {};
   if (detour) pen.line(detour.cells, COLOURS.solid, true);
   let walker = scene.start;
@@ -104,6 +99,11 @@ export function drawMarks(
     drawRoute(pen, route, last);
     walker = route.cells[last] as Cell;
   }
+  for (const cell of middles(scene.terrain, Kind.exit)) {
+    pen.badge(cell, COLOURS.exit, "E", { size: 0.8, isSquare: true });
+  }
+  for (const cell of middles(scene.terrain, Kind.fire))
+    pen.badge(cell, COLOURS.flame, "F", { size: 0.8 });
   if (farthest) pen.badge(farthest, COLOURS.breach, "!");
   if (usesGoal(scene))
     pen.badge(scene.goal, COLOURS.goal, "G", { ink: COLOURS.wall, isSquare: true });
