@@ -12,6 +12,9 @@ use crate::{Error, Result, memory};
 /// Syncing can't be interrupted, so it is done in pieces of this size.
 const SYNC_BYTES: usize = 16 << 20;
 
+/// The disk is given each piece of this size at once, so that it works while the next is made.
+const WRITE_BACK_BYTES: usize = 1 << 20;
+
 /// Checks that a path can be written, and is none of the inputs by any name or link.
 pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     let refuse = |kind, why: &str| Err(Error::io(path, "write", io::Error::new(kind, why)));
@@ -106,6 +109,7 @@ pub struct DraftFile<'a> {
     file: &'a File,
     progress: Progress<'a>,
     unsynced: usize,
+    unsent: usize,
 }
 
 impl Write for DraftFile<'_> {
@@ -113,6 +117,10 @@ impl Write for DraftFile<'_> {
         poll(self.progress, 0.0).map_err(io::Error::other)?;
         let written = self.file.write(&bytes[..bytes.len().min(SYNC_BYTES)])?;
         self.unsynced += written;
+        self.unsent += written;
+        if self.unsent >= WRITE_BACK_BYTES {
+            start_write_back(self.file, std::mem::take(&mut self.unsent));
+        }
         if self.unsynced >= SYNC_BYTES {
             self.flush()?;
         }
@@ -124,6 +132,20 @@ impl Write for DraftFile<'_> {
         self.file.sync_data()
     }
 }
+
+/// Starts to put the last `bytes` written on the disk, without waiting. It is only a hint.
+#[cfg(target_os = "linux")]
+fn start_write_back(mut file: &File, bytes: usize) {
+    use rustix::fs::{Advice, fadvise};
+    if let Ok(end) = file.stream_position() {
+        // Linux answers this advice by writing the pages, and keeps those that it is still writing.
+        let start = end.saturating_sub(bytes as u64);
+        let _ = fadvise(file, start, (end - start).try_into().ok(), Advice::DontNeed);
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn start_write_back(_: &File, _: usize) {}
 
 impl Seek for DraftFile<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
@@ -157,6 +179,7 @@ impl<'a> Draft<'a> {
                 file: scratch.file(),
                 progress,
                 unsynced: 0,
+                unsent: 0,
             };
             let mut out = BufWriter::with_capacity(1 << 16, file);
             write(&mut out)?;
