@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use flate2::{Compress, Compression, FlushCompress, Status};
 
-use super::huffman::{Bits, put_block};
+use super::huffman::add_block;
 
 /// Bytes are judged to be noise in pieces of this size.
 const PIECE: usize = 1024;
@@ -17,17 +17,28 @@ const MOST_STORED: usize = u16::MAX as usize;
 
 /// Puts a row of doubles in the form of TIFF's predictor 3: a plane for each byte, as differences.
 pub fn predict_floats(row: &[f64], out: &mut [u8]) {
-    let mut last = 0_u8;
-    for (plane, shift) in out
-        .chunks_exact_mut(row.len())
-        .zip([56, 48, 40, 32, 24, 16, 8, 0])
-    {
-        let byte = |value: &f64| (value.to_bits() >> shift) as u8;
-        plane[0] = byte(&row[0]).wrapping_sub(last);
-        for ((slot, value), before) in plane[1..].iter_mut().zip(&row[1..]).zip(row) {
-            *slot = byte(value).wrapping_sub(byte(before));
+    const PART: usize = 256;
+    // Bytes come out of 32 bits far more quickly than out of 64.
+    let mut words = [0_u32; PART + 1];
+    for (planes, shift) in out.chunks_exact_mut(4 * row.len()).zip([32, 0]) {
+        for (start, part) in (0..).step_by(PART).zip(row.chunks(PART)) {
+            words[0] = words[PART];
+            for (word, value) in words[1..].iter_mut().zip(part) {
+                *word = (value.to_bits() >> shift) as u32;
+            }
+            for (plane, shift) in planes.chunks_exact_mut(row.len()).zip([24, 16, 8, 0]) {
+                let slots = plane[start..][..part.len()].iter_mut();
+                for ((slot, word), before) in slots.zip(&words[1..]).zip(&words) {
+                    *slot = (word >> shift).wrapping_sub(before >> shift) as u8;
+                }
+            }
         }
-        last = byte(&row[row.len() - 1]);
+    }
+    // Each plane goes on from the end of the one before.
+    let [first, last] = [row[0], row[row.len() - 1]].map(f64::to_be_bytes);
+    out[0] = first[0];
+    for plane in 1..8 {
+        out[plane * row.len()] = first[plane].wrapping_sub(last[plane - 1]);
     }
 }
 
@@ -93,12 +104,10 @@ impl Deflater {
 
     /// Adds a coded block, and then a stored one, which ends on a byte.
     fn add(&mut self, coded: &[u8], stored: &[u8], is_last: bool) {
-        let mut bits = Bits::after(&mut self.stream);
-        if !coded.is_empty() {
-            put_block(coded, &mut bits);
+        match coded {
+            [] => self.stream.push(is_last.into()),
+            _ => add_block(coded, is_last.into(), &mut self.stream),
         }
-        bits.put(is_last.into(), 3);
-        bits.finish();
         let length = stored.len() as u16;
         self.stream
             .extend([length.to_le_bytes(), (!length).to_le_bytes()].as_flattened());
@@ -154,6 +163,24 @@ mod tests {
             }
         }
         bytes
+    }
+
+    #[test]
+    fn the_running_sum_of_predicted_floats_is_their_planes() {
+        for cols in [1, 2, 255, 256, 257, 700] {
+            let mut rng = fastrand::Rng::with_seed(cols as u64);
+            let row: Vec<f64> = (0..cols).map(|_| f64::from_bits(rng.u64(..))).collect();
+            let (mut bytes, mut sum) = (vec![7; 8 * cols], 0_u8);
+            super::predict_floats(&row, &mut bytes);
+            for (at, byte) in bytes.into_iter().enumerate() {
+                sum = sum.wrapping_add(byte);
+                assert_eq!(
+                    sum,
+                    row[at % cols].to_be_bytes()[at / cols],
+                    "{at} of {cols}"
+                );
+            }
+        }
     }
 
     #[test]

@@ -7,6 +7,9 @@ const END_OF_BLOCK: usize = 256;
 /// There is a symbol for each byte, one for the end, and 29 for the lengths of runs.
 const SYMBOLS: usize = 286;
 
+/// A header has fewer than 8 bits for each symbol, with a few bytes around them.
+const MOST_HEADER_BYTES: usize = SYMBOLS + 16;
+
 const LONGEST_RUN: usize = 258;
 
 /// Runs are looked for in words of this many bytes.
@@ -24,78 +27,98 @@ struct Code {
     length: u8,
 }
 
-/// Adds bits to a stream.
-pub struct Bits<'a> {
-    stream: &'a mut Vec<u8>,
+/// Writes bits into room that is a word longer than they need.
+struct Bits<'a> {
+    room: &'a mut [u8],
+    /// The whole bytes so far, and the bits after them.
+    bytes: usize,
     waiting: u64,
     count: u32,
 }
 
-impl<'a> Bits<'a> {
-    pub fn after(stream: &'a mut Vec<u8>) -> Bits<'a> {
-        Bits {
-            stream,
-            waiting: 0,
-            count: 0,
-        }
-    }
-
-    /// It takes up to 32 bits.
+impl Bits<'_> {
+    /// It takes up to 56 bits. Storing a whole word each time spares a branch that can't be predicted.
     #[inline(always)]
-    pub fn put(&mut self, bits: u64, length: u32) {
+    fn put(&mut self, bits: u64, length: u32) {
         self.waiting |= bits << self.count;
         self.count += length;
-        if self.count >= 32 {
-            self.stream.extend((self.waiting as u32).to_le_bytes());
-            (self.waiting, self.count) = (self.waiting >> 32, self.count - 32);
-        }
+        self.room[self.bytes..][..WORD].copy_from_slice(&self.waiting.to_le_bytes());
+        self.bytes += self.count as usize / 8;
+        (self.waiting, self.count) = (self.waiting >> (self.count / 8 * 8), self.count % 8);
     }
 
     #[inline(always)]
-    fn put_code(&mut self, code: Code) {
-        self.put(code.bits.into(), code.length.into());
-    }
-
-    /// Fills the last byte with zeros.
-    pub fn finish(self) {
-        let bytes = self.count.div_ceil(8) as usize;
-        self.stream.extend(&self.waiting.to_le_bytes()[..bytes]);
+    fn put_codes<const N: usize>(&mut self, codes: [Code; N]) {
+        let (mut bits, mut length) = (0, 0);
+        for code in codes {
+            bits |= u64::from(code.bits) << length;
+            length += u32::from(code.length);
+        }
+        self.put(bits, length);
     }
 }
 
-/// Adds a block that is not the stream's last.
-#[inline(always)]
-pub fn put_block(bytes: &[u8], out: &mut Bits) {
-    let mut counts = [0; SYMBOLS];
+/// Adds a block that is not the stream's last, and then the three bits that start the `next` block.
+/// Zeros fill the last byte.
+pub fn add_block(bytes: &[u8], next: u8, stream: &mut Vec<u8>) {
+    let stretches: Vec<_> = stretches(bytes).collect();
+    let counts = count_symbols(&stretches);
+    let codes = codes_for(&counts, 15);
+    // A run's symbol has up to six more bits after it.
+    let bits =
+        |symbol: usize| usize::from(codes[symbol].length) + 6 * usize::from(symbol > END_OF_BLOCK);
+    let most_bits: usize = (0..SYMBOLS)
+        .map(|symbol| counts[symbol] * bits(symbol))
+        .sum();
+    let start = stream.len();
+    stream.resize(start + most_bits / 8 + MOST_HEADER_BYTES + WORD, 0);
+    let mut out = Bits {
+        room: stream,
+        bytes: start,
+        waiting: 0,
+        count: 0,
+    };
+    put_header(&codes, &mut out);
+    let code = |byte: u8| codes[usize::from(byte)];
+    for (literals, run) in stretches {
+        let (triples, rest) = literals.as_chunks();
+        for &[first, second, third] in triples {
+            out.put_codes([code(first), code(second), code(third)]);
+        }
+        for &byte in rest {
+            out.put_codes([code(byte)]);
+        }
+        if run > 0 {
+            let (symbol, extra, length) = run_symbol(run);
+            out.put_codes([codes[symbol]]);
+            // The distance of 1 follows as a single 0.
+            out.put(extra, length + 1);
+        }
+    }
+    out.put_codes([codes[END_OF_BLOCK]]);
+    out.put(next.into(), 3);
+    let end = out.bytes + usize::from(out.count > 0);
+    stream.truncate(end);
+}
+
+fn count_symbols(stretches: &[(&[u8], usize)]) -> [usize; SYMBOLS] {
+    // With two tables, a byte that repeats does not wait for its last count to be stored.
+    let [mut counts, mut others] = [[0; SYMBOLS]; 2];
     counts[END_OF_BLOCK] = 1;
-    for (literals, run) in stretches(bytes) {
-        for &byte in literals {
+    for &(literals, run) in stretches {
+        let (pairs, rest) = literals.as_chunks();
+        for &[one, other] in pairs {
+            counts[usize::from(one)] += 1;
+            others[usize::from(other)] += 1;
+        }
+        if let &[byte] = rest {
             counts[usize::from(byte)] += 1;
         }
         if run > 0 {
             counts[run_symbol(run).0] += 1;
         }
     }
-    let codes = codes_for(&counts, 15);
-    put_header(&codes, out);
-    for (literals, run) in stretches(bytes) {
-        let (pairs, rest) = literals.as_chunks::<2>();
-        for pair in pairs {
-            let [one, other] = pair.map(|byte| codes[usize::from(byte)]);
-            let bits = u64::from(one.bits) | u64::from(other.bits) << one.length;
-            out.put(bits, (one.length + other.length).into());
-        }
-        if let &[byte] = rest {
-            out.put_code(codes[usize::from(byte)]);
-        }
-        if run > 0 {
-            let (symbol, extra, length) = run_symbol(run);
-            out.put_code(codes[symbol]);
-            // The distance of 1 follows as a single 0.
-            out.put(extra, length + 1);
-        }
-    }
-    out.put_code(codes[END_OF_BLOCK]);
+    std::array::from_fn(|symbol| counts[symbol] + others[symbol])
 }
 
 /// Cuts bytes into literals, each with the number of times that the byte before then repeats.
@@ -151,7 +174,7 @@ fn put_header(codes: &[Code; SYMBOLS], out: &mut Bits) {
         out.put(header[symbol].length.into(), 3);
     }
     for length in lengths() {
-        out.put_code(header[length]);
+        out.put_codes([header[length]]);
     }
 }
 
