@@ -66,7 +66,14 @@ pub(crate) fn extension(path: &Path) -> String {
 
 /// Reads a whole file. A refused allocation is an error.
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path)
+    let read = || {
+        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        let size = file.metadata().map_or(0, |found| found.len());
+        bytes.try_reserve_exact(size.try_into().unwrap_or(usize::MAX))?;
+        gridwave::prefer_huge_pages(bytes.spare_capacity_mut());
+        file.read_to_end(&mut bytes).map(|_| bytes)
+    };
+    read()
         .map_err(|cause| Error::io(path, "read", cause))
         .and_then(memory::leaving_room)
 }

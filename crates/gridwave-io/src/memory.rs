@@ -93,9 +93,10 @@ pub(crate) fn leaving_room<T>(items: Vec<T>) -> Result<Vec<T>> {
 
 /// Zeroes that the system maps on first use, so a file that turns out broken costs little.
 pub fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
-    bytemuck::try_zeroed_vec(len)
-        .map_err(|()| refused(len.saturating_mul(size_of::<T>())))
-        .and_then(leaving_room)
+    let mut items =
+        bytemuck::try_zeroed_vec(len).map_err(|()| refused(len.saturating_mul(size_of::<T>())))?;
+    gridwave::prefer_huge_pages(&mut items);
+    leaving_room(items)
 }
 
 pub fn with_capacity<T>(len: usize) -> Result<Vec<T>> {

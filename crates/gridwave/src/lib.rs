@@ -50,6 +50,8 @@ mod workers;
 pub use error::{Error, ErrorKind, Result};
 pub use graph::{Corners, CostModel, Hex, Link, Moves, Travel, Walk};
 pub use grid::{Edit, Grid};
+#[doc(hidden)]
+pub use memory::prefer_huge_pages;
 pub use query::distance::{Distance, Field, Reach, Value, Values};
 pub use query::escape::{Escape, Outcome, Slack};
 pub use query::route::{RouteQuery, Routes};

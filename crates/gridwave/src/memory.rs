@@ -79,7 +79,7 @@ pub(crate) fn copied<T: Zeroable + Copy>(items: &[T]) -> Result<Vec<T>> {
 /// meets a new small page on every tile.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
-fn prefer_huge_pages<T>(items: &mut [T]) {
+pub fn prefer_huge_pages<T>(items: &mut [T]) {
     let start = items.as_mut_ptr().cast::<u8>();
     let skip = start.align_offset(HUGE_PAGE);
     let len = size_of_val(items).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
@@ -90,8 +90,9 @@ fn prefer_huge_pages<T>(items: &mut [T]) {
     }
 }
 
+/// Only Linux is asked for huge pages.
 #[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages<T>(_: &mut [T]) {}
+pub fn prefer_huge_pages<T>(_: &mut [T]) {}
 
 /// Zeroed items that start on a cache line, or on a huge page if they fill half of one. Asking the
 /// allocator for that alignment would make it write every page.
