@@ -43,6 +43,7 @@ mod memory;
 mod number;
 mod query;
 mod simd;
+mod sorting;
 #[cfg(test)]
 mod tests;
 mod tuning;
@@ -51,6 +52,8 @@ mod workers;
 pub use error::{Error, ErrorKind, Result};
 pub use graph::{Corners, CostModel, Hex, Link, Moves, Travel, Walk};
 pub use grid::{Edit, Grid};
+#[doc(hidden)]
+pub use memory::prefer_huge_pages;
 pub use query::distance::{Distance, Field, Reach, Value, Values};
 pub use query::egress::{Egress, EgressCheck, Exit, ExitLoad, Room};
 pub use query::escape::{Escape, Outcome, Slack};

@@ -17,9 +17,9 @@ function findings({ maxTravel }: Scene, { areaOver, areaSealed, sealedRooms }: E
   return sentences.filter(Boolean).join(" ");
 }
 
-function leaking({ terrain }: Scene, gap: Cell): Solution {
+function leaking(gap: Cell): Solution {
   const remedy = "Paint an exit or a wall across the gap at the mark.";
-  const solution = advice(terrain, "The outside gets in", remedy);
+  const solution = advice("The outside gets in", remedy);
   return { ...solution, summary: { ...solution.summary, isBad: true, farthest: gap } };
 }
 
@@ -27,13 +27,13 @@ export function solvePlan(scene: Scene, grid: Grid): Solution {
   const exits = sources(scene);
   if (exits.length === 0) {
     const steps = "Set the scale with the ruler, and paint an exit across each outer door.";
-    return advice(scene.terrain, "Where are the exits?", steps);
+    return advice("Where are the exits?", steps);
   }
   try {
     return checked(scene, egress(grid, exits, checking(scene)));
   } catch (error) {
     const { option, cell } = error as { option?: string; cell?: Cell };
-    if (option === "outside" && cell) return leaking(scene, cell);
+    if (option === "outside" && cell) return leaking(cell);
     throw error;
   }
 }

@@ -14,6 +14,7 @@ use crate::memory::{push, reserve};
 use crate::number::ROUNDER;
 use crate::query::tracer::Settled;
 use crate::simd::with_simd;
+use crate::sorting::sort;
 use crate::workers::Workers;
 use crate::{Cell, Result, UNREACHED};
 
@@ -59,7 +60,7 @@ impl Field<'_> {
                 *offset = STAY;
             }
         }
-        flow.links.sort_unstable();
+        sort(&mut flow.links);
         Ok(flow)
     }
 
@@ -207,7 +208,7 @@ impl Field<'_> {
                     next.extend(flow.is_level(step.to).then_some(step.to))
                 });
             }
-            next.sort_unstable();
+            sort(&mut next);
             next.dedup();
             reserve(&mut ring, next.len())?;
             ring.extend(next.drain(..).filter_map(|cell| way_out(cell, flow)));
