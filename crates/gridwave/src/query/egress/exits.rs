@@ -1,6 +1,7 @@
 //! Exits, as groups of cells that touch.
 
 use crate::memory::{push, reserve, zeroed};
+use crate::sorting::sort;
 use crate::{Cell, Grid, Result};
 
 /// A way out: some cells of one floor that touch, by a side or a corner.
@@ -28,7 +29,7 @@ impl Grid {
             self.check_on_map("exit", cell)?;
             sorted.push(cell);
         }
-        sorted.sort_unstable();
+        sort(&mut sorted);
         let mut is_taken = zeroed::<bool>(sorted.len())?;
         let mut take = |cell: Cell| {
             let at = sorted.partition_point(|&other| other < cell);
@@ -53,7 +54,7 @@ impl Grid {
 
 impl Exit {
     fn new(mut cells: Vec<Cell>, (height, width): (f64, f64)) -> Result<Self> {
-        cells.sort_unstable();
+        sort(&mut cells);
         let length = |(down, across): (f64, f64)| (down * height).hypot(across * width);
         let corners = corners(&cells)?;
         let between = |a: [i64; 2], b: [i64; 2]| ((a[0] - b[0]) as f64, (a[1] - b[1]) as f64);

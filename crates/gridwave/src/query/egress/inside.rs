@@ -4,6 +4,7 @@ use super::Exit;
 use super::leak::find_leak;
 use crate::error::short;
 use crate::memory::{push, zeroed};
+use crate::sorting::sort;
 use crate::{Cell, Error, ErrorKind, Grid, Moves, Result};
 
 impl Grid {
@@ -66,7 +67,7 @@ impl Grid {
         let mut ends = ends.filter(|&end| self.is_open(end));
         let mut landings = Vec::new();
         ends.try_for_each(|end| push(&mut landings, end))?;
-        landings.sort_unstable();
+        sort(&mut landings);
         for exit in exits {
             let around = exit
                 .cells()
@@ -92,7 +93,10 @@ impl Grid {
         let layout = self.terrain().layout;
         let width = match width {
             f64::INFINITY => String::new(),
-            _ => format!(", which is about {} wide", short(two_digits(width))),
+            _ => format!(
+                ", which is about {} wide",
+                short((width * 100.0).round() / 100.0)
+            ),
         };
         let message = format!(
             "{subject}: the plan leaks to the map's edge at {}{width}; if that is a door, make it an exit, or else close it with a wall. To count every open cell, set ",
@@ -101,8 +105,4 @@ impl Grid {
         let error = Error::new(ErrorKind::Option, message).naming("outside", " to none");
         layout.blame(gap, error.about("outside"))
     }
-}
-
-fn two_digits(value: f64) -> f64 {
-    format!("{value:.1e}").parse().unwrap_or(value)
 }

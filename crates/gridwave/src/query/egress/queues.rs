@@ -1,8 +1,11 @@
 //! The queue at an exit.
 
+use std::cmp::Reverse;
+
 use crate::Result;
 use crate::memory::push;
 use crate::query::people::Crowd;
+use crate::sorting::sort_by_key;
 
 /// When the people of each occupied cell arrive, and their shares.
 #[derive(Default)]
@@ -26,7 +29,10 @@ impl Queue {
     /// An exit that passes `rate` people a second never idles after the last moment at which its queue is empty.
     /// So it is clear at the latest, over all arrivals, of that time plus the passing of all who come no earlier.
     pub fn clear(mut self, crowd: Crowd, rate: f64) -> Cleared {
-        (self.0).sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.total_cmp(&b.1)));
+        // Numbers from 0 up are in the order of their bits.
+        sort_by_key(&mut self.0, |(time, shares)| {
+            (Reverse(time.to_bits()), shares.to_bits())
+        });
         let (mut later, mut time) = (0.0, 0.0_f64);
         for (arrival, shares) in self.0 {
             later += shares;

@@ -1,8 +1,11 @@
 //! Reading a check's figures off the field of distances to the exits.
 
+use std::cmp::Reverse;
+
 use super::queues::Queue;
 use super::{Egress, EgressCheck, Exit, ExitLoad, Room};
 use crate::memory::{push, zeroed};
+use crate::sorting::sort_by_key;
 use crate::{Cell, Field, Grid, Result, TOLERANCE};
 
 /// What is known of an exit while the cells are passed.
@@ -133,6 +136,6 @@ fn sealed_rooms(field: &Field, query: &Egress, area: impl Fn(usize) -> f64) -> R
         let beside = beside.filter_map(|label| usize::try_from(label).ok());
         beside.for_each(|room| rooms[room].has_stair = true);
     }
-    rooms.sort_unstable_by(|a, b| b.area.total_cmp(&a.area).then(a.cell.cmp(&b.cell)));
+    sort_by_key(&mut rooms, |room| (Reverse(room.area.to_bits()), room.cell));
     Ok(rooms)
 }
