@@ -8,6 +8,7 @@ use fearless_simd::{f64x4, prelude::*};
 
 use relax::lesser;
 pub(super) use relax::{block, neighbours};
+pub(super) use settle::turn;
 pub(crate) use tile::{Ground, Tile, Transposed};
 
 use super::{Block, Lane, Line, Quads, Ramp, join_quads};

@@ -165,7 +165,7 @@ impl<S: Simd, const FLIP: usize> Pass<S, FLIP> {
 }
 
 #[inline(never)]
-pub(super) fn turn<S: Simd>(simd: S, from: &Lines, to: &mut Lines) {
+pub(in crate::engine::kernel) fn turn<S: Simd>(simd: S, from: &Lines, to: &mut Lines) {
     simd.vectorize(
         #[inline(always)]
         || transpose::floats(simd, from, to),

@@ -1,10 +1,12 @@
 //! Settling a tile by sweeps down, up, right and left. Each makes the moves within 45° of its own
 //! direction, so a straight way takes one sweep.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::{Fan, Ground, lower, middle, place};
-use crate::engine::kernel::float::load;
+use crate::engine::kernel::float::{load, turn};
 use crate::engine::kernel::window::{Padded, RIM, WIDTH};
 use crate::engine::kernel::{Changes, Lines, transpose};
 use crate::graph::{Graph, SIDE, Stencil, ones};
@@ -12,6 +14,9 @@ use crate::number::Sixteen;
 
 /// The moves of a sweep, as the lines and the lanes that they cross. A stencil has the first so many.
 const CONE: [[i8; 2]; 5] = [[1, 0], [1, -1], [1, 1], [2, -1], [2, 1]];
+
+/// Where the diagonals are among those.
+const DIAGONALS: Range<usize> = 1..3;
 
 /// The work of a transpose, and of one move from one line.
 const TRANSPOSE_WORK: u64 = 70;
@@ -30,6 +35,8 @@ struct View {
     /// For each of the two sweeps, the lines whose weights are known, and those with values to spread.
     weighed: [u16; 2],
     unspread: [u16; 2],
+    /// Whether the weights of all diagonals are known, from the other view.
+    has_diagonals: bool,
 }
 
 #[derive(Default)]
@@ -70,17 +77,20 @@ impl Space {
         }
         (upright.weighed, upright.unspread) = ([0; 2], [fresh.rows; 2]);
         (sideways.weighed, sideways.unspread) = ([0; 2], [fresh.cols; 2]);
+        (upright.has_diagonals, sideways.has_diagonals) = (false, false);
         let (mut changed, mut work) = (fresh.rows, 0);
         // A wave that has come in by a side crosses the tile soonest that way.
         let mut skips_upright = fresh.cols.count_ones() < fresh.rows.count_ones();
         while upright.unspread != [0; 2] || sideways.unspread != [0; 2] {
             if !std::mem::take(&mut skips_upright) {
+                upright.take_diagonals(simd, graph, sideways);
                 let (lines, lanes) = upright.sweep(simd, graph, &mut work);
                 sideways.unspread = sideways.unspread.map(|unspread| unspread | lanes);
                 changed |= lines;
             }
             if sideways.unspread != [0; 2] {
                 transpose::floats(simd, &upright.values, &mut sideways.values);
+                sideways.take_diagonals(simd, graph, upright);
                 let (_, lanes) = sideways.sweep(simd, graph, &mut work);
                 upright.unspread = upright.unspread.map(|unspread| unspread | lanes);
                 changed |= lanes;
@@ -139,6 +149,21 @@ impl Space {
 }
 
 impl View {
+    /// Both views make the diagonal moves, and turning their weights over is quicker than weighing them again.
+    #[inline(always)]
+    fn take_diagonals<S: Simd>(&mut self, simd: S, graph: &Graph, other: &Self) {
+        let pays = self.weighed == [0; 2] && other.weighed == [u16::MAX; 2];
+        if pays && !self.has_diagonals && graph.metric.stencil.has_diagonals() {
+            for (way, weights) in self.weights.iter_mut().enumerate() {
+                for at in DIAGONALS {
+                    // A move's way in one view is its lean in the other.
+                    turn(simd, &other.weights[2 - at][2 - way], &mut weights[at]);
+                }
+            }
+            self.has_diagonals = true;
+        }
+    }
+
     /// Sweeps both ways. Returns the lines and the lanes of the tile in which values fell.
     #[inline(never)]
     fn sweep<S: Simd>(&mut self, simd: S, graph: &Graph, work: &mut u64) -> (u16, u16) {
@@ -191,7 +216,7 @@ impl View {
             // Lines are weighed four at a time, which shares the cost of choosing the formula.
             let lines = 0b1111 << (line / 4 * 4);
             self.weighed[way] |= lines;
-            for at in 0..moves {
+            for at in (0..moves).filter(|at| !(self.has_diagonals && DIAGONALS.contains(at))) {
                 (self.ground).weigh(
                     simd,
                     graph,
