@@ -10,8 +10,7 @@ use crate::read::Content;
 use crate::{Error, Georef, Input, Message, Result, Shape, message};
 
 /// The deepest trench and the highest summit lie within these heights.
-const DEEPEST: f64 = -11_000.0;
-const HIGHEST: f64 = 8_900.0;
+const ON_EARTH: std::ops::RangeInclusive<f64> = -11_000.0..=8_900.0;
 
 const METRES: [&str; 6] = ["m", "metre", "metres", "meter", "meters", "unknown"];
 
@@ -42,7 +41,8 @@ pub(crate) fn set_elevation_rows(
 
 /// The first height that is unlikely to be one, with its index.
 fn first_odd(heights: &[f64]) -> Option<(usize, f64)> {
-    let is_odd = |height: f64| (height == -9999.0) | (height < DEEPEST) | (height > HIGHEST);
+    let is_odd =
+        |height: f64| (height == -9999.0) | !(height.is_nan() | ON_EARTH.contains(&height));
     // Most maps have none, and this test vectorises.
     let has_any = heights
         .iter()

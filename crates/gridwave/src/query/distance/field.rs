@@ -97,11 +97,23 @@ impl<'a> Field<'a> {
                     .fold(i32::MIN, |most, value| most.max(value.wrapping_add(1)));
                 most.checked_sub(1).map(f64::from)
             }
-            Values::Float(values) => values
-                .iter()
-                .copied()
-                .filter(|&value| value < f64::INFINITY)
-                .reduce(f64::max),
+            Values::Float(values) => {
+                // A running maximum for each lane vectorises, where a single one waits for itself.
+                let mut lanes = [f64::NEG_INFINITY; 8];
+                let mut raise = |part: &[f64]| {
+                    for (most, &value) in lanes.iter_mut().zip(part) {
+                        let counts = (value > *most) & (value < f64::INFINITY);
+                        *most = if counts { value } else { *most };
+                    }
+                };
+                let (parts, rest) = values.as_chunks::<8>();
+                parts.iter().for_each(|part| raise(part));
+                raise(rest);
+                lanes
+                    .into_iter()
+                    .filter(|most| most.is_finite())
+                    .reduce(f64::max)
+            }
         }
     }
 
