@@ -1,8 +1,9 @@
 // Builds the package's two WebAssembly modules into js/dist. It needs Rust.
 
 import { spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 
 const TARGET = "wasm32-unknown-unknown";
 const FLAGS = [
@@ -18,6 +19,16 @@ const FLAGS = [
   "-Cllvm-args=-unroll-allow-peeling=false",
   // Strength reduction keeps offsets out of loads and stores, which costs an addition for each.
   "-Cllvm-args=-disable-lsr",
+];
+// Functions of like names are alike, and compress better side by side. Inlining would undo that.
+const SHRINKING = [
+  "-O2",
+  "--skip-pass=inlining-optimizing",
+  "--skip-pass=reorder-functions",
+  "--reorder-functions-by-name",
+  "--strip-debug",
+  "--strip-producers",
+  "--strip-target-features",
 ];
 const root = join(import.meta.dirname, "..");
 
@@ -55,9 +66,12 @@ const built = spawnSync("cargo", [...build, "--target", TARGET, "--target-dir", 
 });
 if (built.status !== 0) fail("cargo could not build gridwave's WebAssembly modules.");
 
+const wasmOpt = fileURLToPath(import.meta.resolve("binaryen/bin/wasm-opt"));
 const dist = join(root, "js", "dist");
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
 for (const name of ["engine.wasm", "files.wasm"]) {
-  copyFileSync(join(targetDir, TARGET, "wasm", name), join(dist, name));
+  const files = [join(targetDir, TARGET, "wasm", name), "--output", join(dist, name)];
+  const shrunk = spawnSync(process.execPath, [wasmOpt, ...SHRINKING, ...files], { stdio: "inherit" });
+  if (shrunk.status !== 0) fail(`wasm-opt could not shrink ${name}.`);
 }

@@ -92,7 +92,10 @@ pub(crate) use {with_given, with_options};
 
 /// The moves that a number stands for.
 pub fn counted_moves(count: u64) -> Result<Moves> {
-    match MOVES.iter().find(|(word, _)| word.parse() == Ok(count)) {
+    match MOVES
+        .iter()
+        .find(|(_, moves)| moves.count().is_some_and(|own| own as u64 == count))
+    {
         Some(&(_, moves)) => Ok(moves),
         None => bail!(
             Option,

@@ -21,7 +21,7 @@ pub(super) fn find_leak(
     let mut shunning = Grid::from_cost_rows(layout.rows, layout.cols, |row, costs| {
         for (col, cost) in costs.iter_mut().enumerate() {
             *cost = match shut.is_open((row, col)) {
-                true => 1e-6 + room_at((row, col)).max(1e-3).powi(-2),
+                true => 1e-6 + 1.0 / room_at((row, col)).max(1e-3).powi(2),
                 false => f64::INFINITY,
             };
         }
