@@ -72,6 +72,8 @@ rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
 for (const name of ["engine.wasm", "files.wasm"]) {
   const files = [join(targetDir, TARGET, "wasm", name), "--output", join(dist, name)];
-  const shrunk = spawnSync(process.execPath, [wasmOpt, ...SHRINKING, ...files], { stdio: "inherit" });
+  const shrunk = spawnSync(process.execPath, [wasmOpt, ...SHRINKING, ...files], {
+    stdio: "inherit",
+  });
   if (shrunk.status !== 0) fail(`wasm-opt could not shrink ${name}.`);
 }

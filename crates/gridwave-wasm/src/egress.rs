@@ -53,56 +53,61 @@ pub fn population(given: &mut Options, grid: &Grid) -> Result<Option<Population>
     })
 }
 
-pub fn optional(number: Option<f64>) -> Reply {
-    number.map(Reply::Number).into()
+/// The entries of a record, with null for each number that is missing.
+pub fn numbers(figures: &[(&'static str, Option<f64>)]) -> Vec<(&'static str, Reply)> {
+    let entry = |&(name, figure): &(_, Option<f64>)| (name, figure.map(Reply::Number).into());
+    figures.iter().map(entry).collect()
+}
+
+/// A record of a cell and some numbers.
+fn placed(grid: &Grid, cell: Cell, figures: &[(&'static str, Option<f64>)]) -> Reply {
+    let mut entries = numbers(figures);
+    entries.push(("cell", Reply::cell(grid, cell)));
+    Reply::Record(entries)
 }
 
 fn reply(request: &EgressRequest, check: &EgressCheck) -> Result<Reply> {
     let (grid, count) = (&request.map.grid, check.headcount());
-    let room = |room: &Room| {
-        Ok(Reply::record([
-            ("cell", Reply::cell(grid, room.cell())),
-            ("area", Reply::Number(room.area())),
-        ]))
-    };
+    let room = |room: &Room| Ok(placed(grid, room.cell(), &[("area", Some(room.area()))]));
     let exit = |load: &ExitLoad| {
-        Ok(Reply::record([
-            ("cell", Reply::cell(grid, load.exit().cell())),
-            ("width", Reply::Number(load.exit().width())),
-            ("area", Reply::Number(load.area())),
-            ("farthest", Reply::Number(load.farthest())),
-            ("people", optional(load.people())),
-            ("time", optional(load.time())),
-        ]))
+        let figures = [
+            ("width", Some(load.exit().width())),
+            ("area", Some(load.area())),
+            ("farthest", Some(load.farthest())),
+            ("people", load.people()),
+            ("time", load.time()),
+        ];
+        Ok(placed(grid, load.exit().cell(), &figures))
     };
-    let distance = |index: usize| {
-        check
-            .field()
-            .get((index / grid.cols(), index % grid.cols()))
-    };
-    let values =
-        (0..grid.rows() * grid.cols()).map(|index| distance(index).unwrap_or(f64::INFINITY));
+    let mut values = memory::zeroed(grid.rows() * grid.cols())?;
+    for (index, value) in values.iter_mut().enumerate() {
+        let cell = (index / grid.cols(), index % grid.cols());
+        *value = check.field().get(cell).unwrap_or(f64::INFINITY);
+    }
     let is_outside = |cell| grid.is_open(cell) && !check.inside().is_open(cell);
     let answer = EgressAnswer { request, check };
-    Ok(Reply::record([
-        ("farthest", Reply::Number(check.farthest())),
-        ("farthestCell", Reply::cell(grid, check.farthest_cell())),
-        ("route", route::reply(grid, Some(check.route()))?),
-        ("walkTime", Reply::Number(check.walk_time())),
-        ("values", Reply::Floats(memory::collect(values)?)),
-        ("outside", Reply::mask(grid, is_outside)?),
-        ("area", Reply::Number(check.area())),
-        ("areaSealed", Reply::Number(check.area_sealed())),
-        ("areaOutside", Reply::Number(check.area_outside())),
-        ("areaOver", optional(check.area_over())),
-        ("passed", check.passed().map(Reply::Flag).into()),
-        (
-            "sealedRooms",
-            Reply::List(each(answer.sealed_rooms(), room)?),
-        ),
-        ("exits", Reply::List(each(check.exits(), exit)?)),
-        ("time", optional(check.time())),
-        ("peopleSealed", optional(count.map(|count| count.sealed))),
-        ("peopleLeftOut", optional(count.map(|count| count.left_out))),
-    ]))
+    let figures = [
+        ("farthest", Some(check.farthest())),
+        ("walkTime", Some(check.walk_time())),
+        ("area", Some(check.area())),
+        ("areaSealed", Some(check.area_sealed())),
+        ("areaOutside", Some(check.area_outside())),
+        ("areaOver", check.area_over()),
+        ("time", check.time()),
+        ("peopleSealed", count.map(|count| count.sealed)),
+        ("peopleLeftOut", count.map(|count| count.left_out)),
+    ];
+    let mut entries = numbers(&figures);
+    let mut add = |name, reply| entries.push((name, reply));
+    add("farthestCell", Reply::cell(grid, check.farthest_cell()));
+    add("passed", check.passed().map(Reply::Flag).into());
+    add("route", route::reply(grid, Some(check.route()))?);
+    add("values", Reply::Floats(values));
+    add("outside", Reply::mask(grid, is_outside)?);
+    add(
+        "sealedRooms",
+        Reply::List(each(answer.sealed_rooms(), room)?),
+    );
+    add("exits", Reply::List(each(check.exits(), exit)?));
+    Ok(Reply::Record(entries))
 }

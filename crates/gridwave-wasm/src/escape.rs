@@ -5,7 +5,7 @@ use gridwave_app::options::{OUTSIDES, Outside};
 use gridwave_app::{EscapeRequest, Fate, SearchOptions, UNWATCHED};
 use gridwave_io::memory;
 
-use crate::egress::{self, optional};
+use crate::egress;
 use crate::error::Result;
 use crate::options::Options;
 use crate::places::{self, places};
@@ -103,14 +103,19 @@ fn outcome(grid: &Grid, outcome: &Outcome) -> Result<Reply> {
 fn evacuation(request: &EscapeRequest, slack: Slack) -> Result<Reply> {
     let (grid, count) = (&request.map.grid, request.headcount(&slack)?);
     let mask = |fate| Reply::mask(grid, |cell| Fate::of(&slack, cell) == Some(fate));
-    Ok(Reply::record([
-        ("safe", mask(Fate::Safe)?),
-        ("trapped", mask(Fate::Trapped)?),
-        ("sealed", mask(Fate::Sealed)?),
-        ("peopleSafe", optional(count.map(|count| count.safe))),
-        ("peopleTrapped", optional(count.map(|count| count.trapped))),
-        ("peopleSealed", optional(count.map(|count| count.sealed))),
-        ("peopleLeftOut", optional(count.map(|count| count.left_out))),
-        ("slack", Reply::Floats(slack.into_values())),
-    ]))
+    let mut entries = egress::numbers(&[
+        ("peopleSafe", count.map(|count| count.safe)),
+        ("peopleTrapped", count.map(|count| count.trapped)),
+        ("peopleSealed", count.map(|count| count.sealed)),
+        ("peopleLeftOut", count.map(|count| count.left_out)),
+    ]);
+    for (name, fate) in [
+        ("safe", Fate::Safe),
+        ("trapped", Fate::Trapped),
+        ("sealed", Fate::Sealed),
+    ] {
+        entries.push((name, mask(fate)?));
+    }
+    entries.push(("slack", Reply::Floats(slack.into_values())));
+    Ok(Reply::Record(entries))
 }

@@ -18,7 +18,7 @@ pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
 }
 
 /// Makes room for `more` items.
-#[inline]
+#[cfg_attr(not(target_family = "wasm"), inline)]
 pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     items.try_reserve(more).map_err(|_| {
         Error::out_of_memory(
@@ -31,7 +31,7 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
 }
 
 /// This is `Vec::push`, with an error in place of an abort.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
     if items.len() == items.capacity() {
         grow(items)?;

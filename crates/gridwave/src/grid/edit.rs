@@ -89,7 +89,7 @@ impl Grid {
     }
 
     /// A copy in which the cells that `picks` are all opened, or all made walls.
-    pub(crate) fn with_all(&self, open: bool, picks: impl Fn(Cell) -> bool) -> Result<Self> {
+    pub(crate) fn with_all(&self, open: bool, picks: &dyn Fn(Cell) -> bool) -> Result<Self> {
         let mut grid = self.clone();
         let terrain = grid.own_terrain()?;
         for cell in terrain.layout.all_cells() {

@@ -52,7 +52,7 @@ impl Grid {
         for index in 1..cover.len() {
             cover[index] = cover[index].max(cover[index - 1].saturating_sub(1));
         }
-        self.with_all(true, |cell| cover[layout.index(cell)] == 0)
+        self.with_all(true, &|cell| cover[layout.index(cell)] == 0)
     }
 }
 

@@ -113,7 +113,7 @@ fn list<T: TileLane, O: Value>(
             reserve(&mut cells, SIDE * abreast.len())?;
             reserve(&mut values, SIDE * abreast.len())?;
             for &((top, left), block) in abreast {
-                let counts = (left..).zip(block[row].map(T::widened));
+                let counts = (left..).zip(block[row].iter().copied().map(T::widened));
                 for (col, count) in counts.filter(|&(_, count)| count < end) {
                     check_fits::<O>(value(count))?;
                     cells.push((top + row, col));

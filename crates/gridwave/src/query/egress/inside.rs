@@ -86,7 +86,7 @@ impl Grid {
                 );
             }
         }
-        self.with_all(false, is_outside)
+        self.with_all(false, &is_outside)
     }
 
     fn leaking(&self, subject: String, (gap, width): (Cell, f64)) -> Error {

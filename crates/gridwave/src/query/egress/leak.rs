@@ -1,5 +1,6 @@
 //! Finding the gap through which the outside gets into a building.
 
+use crate::memory::zeroed;
 use crate::{Cell, Distance, Exit, Grid, Moves, Result};
 
 /// A way has passed a gap once it is this many times as wide again.
@@ -18,14 +19,14 @@ pub(super) fn find_leak(
     let room = plan.wall_distance()?;
     let room_at = |cell| room[layout.index(cell)] / side;
     // A way that shuns walls keeps to the middle, where the room around it is half the width.
-    let mut shunning = Grid::from_cost_rows(layout.rows, layout.cols, |row, costs| {
-        for (col, cost) in costs.iter_mut().enumerate() {
-            *cost = match shut.is_open((row, col)) {
-                true => 1e-6 + 1.0 / room_at((row, col)).max(1e-3).powi(2),
-                false => f64::INFINITY,
-            };
-        }
-    })?;
+    let mut costs = zeroed(layout.cells())?;
+    for (cell, cost) in layout.all_cells().zip(&mut costs) {
+        *cost = match shut.is_open(cell) {
+            true => 1e-6 + 1.0 / room_at(cell).max(1e-3).powi(2),
+            false => f64::INFINITY,
+        };
+    }
+    let mut shunning = Grid::from_costs(layout.rows, layout.cols, &costs)?;
     if plan.is_stack() {
         shunning.set_layers(plan.layers())?;
     }

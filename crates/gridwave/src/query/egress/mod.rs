@@ -126,7 +126,7 @@ impl<'a> Egress<'a> {
             Some(edge) => grid.inside_of(&exits, edge)?,
             None => grid.inside_of(&exits, &grid.border())?,
         };
-        let counted = walkable.with_all(false, |cell| !inside.is_open(cell))?;
+        let counted = walkable.with_all(false, &|cell| !inside.is_open(cell))?;
 
         let (mut sources, mut exit_of) = (Vec::new(), Vec::new());
         for (number, exit) in exits.iter().enumerate() {

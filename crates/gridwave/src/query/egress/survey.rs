@@ -90,7 +90,7 @@ fn sealed_rooms(field: &Field, query: &Egress, area: impl Fn(usize) -> f64) -> R
     }
     let sealed = field
         .grid()
-        .with_all(false, |cell| field.get(cell).is_some())?;
+        .with_all(false, &|cell| field.get(cell).is_some())?;
     let labels = sealed.region_labels(query.settings.options.moves())?;
     let count = labels.iter().fold(-1, |most, &label| label.max(most)) + 1;
     let cells = || {
