@@ -118,6 +118,7 @@ def test_an_escape_has_ignition_times_an_end_and_people(building, tmp_path):
         gw.escape(hall, (0, 3), ["line:0,0:0,1", "box:0,6:0,6"], (0, 6), fire_times=[10, 7.5]).slack
         == 4.5
     )
+    assert gw.slack(np.ones((3, 3), bool), "border", (1, 1), fire_times=4)[1, 1] == 5
     with pytest.raises(ValueError, match="one for each fire"):
         gw.escape(hall, (0, 3), fires, fire_times=[1, 2, 3])
     with pytest.warns(UserWarning, match="every open cell is counted"):

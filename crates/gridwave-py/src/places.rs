@@ -210,7 +210,7 @@ fn common_places(
     Ok(cell.transpose()?.map(|cell| listed(vec![cell])))
 }
 
-/// The cells of each "line:A:B" or "box:A:B", if the value is a text or a list that has one.
+/// The cells of each "line:A:B" or "box:A:B", if the value is a text other than "border", or a list that has one.
 pub fn figures(
     value: &Bound<'_, PyAny>,
     name: &str,
@@ -226,7 +226,7 @@ pub fn figures(
         {
             value.extract()?
         }
-        false if is_text(value) => vec![value.clone()],
+        false if is_text(value) && value.ne("border")? => vec![value.clone()],
         _ => return Ok(None),
     };
     let cells = |item: &Bound<'_, PyAny>| {
