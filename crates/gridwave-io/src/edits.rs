@@ -1,4 +1,4 @@
-//! Changes a map's walls once it is read: thin strokes, and the places that are opened or blocked.
+//! Opens and blocks places on a map that has been read.
 
 use gridwave::{Cell, Edit, Grid};
 

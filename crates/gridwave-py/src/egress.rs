@@ -138,7 +138,7 @@ impl Egress {
         Route::new(
             self.check.route().clone(),
             moment,
-            self.request.walker(),
+            self.request.options,
             &[],
         )
     }

@@ -107,6 +107,10 @@ fn timed_fires(
     map: &LabelledMap,
 ) -> Result<(Vec<Cell>, Option<Vec<f64>>)> {
     let fires = places_for(given, "fires", map, &SearchOptions::default())?;
+    if keywords.get("fire_times").is_none() {
+        let on_map = || fires.on(&map.base.grid, &SearchOptions::default());
+        return Ok((given.py().detach(on_map)?, None));
+    }
     // A line or a box is one fire, as on the command line.
     let sizes = places::figures(given, "fires", map.base.shape())?
         .into_iter()
@@ -124,11 +128,8 @@ fn timed_fires(
     let times = burning
         .clone()
         .map(|(index, &cell)| starts.of(owners.get(index).map_or(index, |&fire| fire), cell));
-    let times = keywords.get("fire_times").map(|_| memory::collect(times));
-    Ok((
-        memory::collect(burning.map(|(_, &cell)| cell))?,
-        times.transpose()?,
-    ))
+    let cells = memory::collect(burning.map(|(_, &cell)| cell))?;
+    Ok((cells, Some(memory::collect(times)?)))
 }
 
 pub fn save(

@@ -6,7 +6,7 @@ mod report;
 
 use std::path::Path;
 
-use gridwave::{Cell, Egress, EgressCheck, Moves};
+use gridwave::{Cell, Egress, EgressCheck};
 use gridwave_io::{Layer, Result, bail, memory};
 use gridwave_picture::Picture;
 
@@ -17,6 +17,7 @@ use crate::{Answer, Basemap, Medium, Population, Progress, SearchOptions, Style}
 
 pub struct EgressRequest {
     pub map: Basemap,
+    /// Its moves are given, and are any angle unless the user chose others.
     pub options: SearchOptions,
     /// The whole width of each exit, whether the walker fits in it or not.
     pub exits: Vec<Cell>,
@@ -60,15 +61,6 @@ impl EgressRequest {
         );
         Ok(query.run()?)
     }
-
-    /// The options as the search has them.
-    pub fn walker(&self) -> SearchOptions {
-        let moves = self.options.moves.or(Some(Moves::ANY));
-        SearchOptions {
-            moves,
-            ..self.options
-        }
-    }
 }
 
 pub struct EgressAnswer<'a> {
@@ -101,7 +93,7 @@ impl Answer for EgressAnswer<'_> {
         medium.render(
             picture,
             self.map(),
-            self.request.walker().moves,
+            self.request.options.moves,
             style,
             progress,
         )

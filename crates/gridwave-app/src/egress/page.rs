@@ -97,7 +97,7 @@ impl EgressAnswer<'_> {
     fn inputs(&self) -> Vec<(&'static str, String)> {
         let request = self.request;
         let in_unit = |value: f64, unit: &str| format!("{} {unit}", rounded(value));
-        let mut inputs = inputs(self.map(), &request.walker(), " m");
+        let mut inputs = inputs(self.map(), &request.options, " m");
         inputs.extend(
             request
                 .max_travel
@@ -120,7 +120,7 @@ impl EgressAnswer<'_> {
     }
 
     fn assumptions(&self) -> Vec<String> {
-        let distance = match self.request.walker().moves == Some(Moves::ANY) {
+        let distance = match self.request.options.moves == Some(Moves::ANY) {
             true => {
                 "Distances are walked around the walls, at any angle. Beyond 20 cells they are up to about 2% too long among rooms, and more among clutter. A stair counts with its given length"
             }

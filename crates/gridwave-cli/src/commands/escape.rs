@@ -204,11 +204,10 @@ impl Args {
         })
     }
 
-    /// The cells of the fires, and when each starts, if any does so at a time other than 0.
+    /// The cells of the fires, and when each starts, unless they are the map's markers.
     fn fires(&self, locator: &mut Locator) -> Result<(Vec<Cell>, Option<Vec<f64>>)> {
-        if self.fires.iter().all(|fire| fire.start == 0.0) {
-            let places: Vec<_> = self.fires.iter().map(|fire| fire.place.clone()).collect();
-            return Ok((locator.any(Role::FIRE, &places)?, None));
+        if self.fires.is_empty() {
+            return Ok((locator.any(Role::FIRE, &[])?, None));
         }
         let (mut cells, mut times) = (Vec::new(), Vec::new());
         for fire in &self.fires {

@@ -284,16 +284,7 @@ fn cones_find_the_shortest_route_before_and_after_edits() {
         let (mut grid, mut world) = (world.grid(), world.clone());
         check_shortest(&world, &grid, cells);
         for &cell in edits.iter().filter(|cell| !cells.contains(cell)) {
-            let opens = !world.is_open(cell);
-            grid.set_open(cell, opens).unwrap();
-            world.set(
-                cell,
-                if opens {
-                    Ground::Open(1.0)
-                } else {
-                    Ground::Wall
-                },
-            );
+            world.toggle(&mut grid, cell);
         }
         check_shortest(&world, &grid, cells);
     });

@@ -223,16 +223,7 @@ fn jump_points_find_the_cheapest_route_between_any_two_cells() {
         let budget = Budget::free_breaks(0);
         for edits in [&[][..], edits] {
             for &cell in edits.iter().filter(|cell| !cells.contains(cell)) {
-                let opens = !world.is_open(cell);
-                grid.set_open(cell, opens).unwrap();
-                world.set(
-                    cell,
-                    if opens {
-                        Ground::Open(1.0)
-                    } else {
-                        Ground::Wall
-                    },
-                );
+                world.toggle(&mut grid, cell);
             }
             let costs = layers(&world, start, budget, |_, _| true).remove(0);
             for &goal in cells {

@@ -129,6 +129,20 @@ impl World {
         self.ground[self.index(cell)]
     }
 
+    /// Opens a wall or builds one, here and on this world's grid.
+    pub fn toggle(&mut self, grid: &mut Grid, cell: Cell) {
+        let opens = !self.is_open(cell);
+        grid.set_open(cell, opens).unwrap();
+        self.set(
+            cell,
+            if opens {
+                Ground::Open(1.0)
+            } else {
+                Ground::Wall
+            },
+        );
+    }
+
     pub fn set(&mut self, cell: Cell, ground: Ground) {
         let index = self.index(cell);
         self.ground[index] = ground;

@@ -48,26 +48,19 @@ impl Grid {
             Err(self.leaking(subject, find_leak(self, &shut, edge, cells)?))
         };
 
-        let ends = self
-            .links()
-            .iter()
-            .flat_map(|link| [link.from(), link.to()]);
-        // A stair that is blocked still shows where the building is.
-        let around = |end| layout.neighbours(end).filter(move |_| !self.is_open(end));
-        if let Some(end) = ends
-            .clone()
-            .flat_map(|end| around(end).chain([end]))
-            .find(|&cell| is_outside(cell))
-        {
+        if let Some(end) = self.landings().find(|&cell| is_outside(cell)) {
             return leak(
                 format!("a link ends outside, at {}", layout.name(end)),
                 &[end],
             );
         }
-        let mut ends = ends.filter(|&end| self.is_open(end));
-        let mut landings = Vec::new();
-        ends.try_for_each(|end| push(&mut landings, end))?;
-        sort(&mut landings);
+        let ends = self
+            .links()
+            .iter()
+            .flat_map(|link| [link.from(), link.to()]);
+        let mut open_ends = Vec::new();
+        (ends.filter(|&end| self.is_open(end))).try_for_each(|end| push(&mut open_ends, end))?;
+        sort(&mut open_ends);
         for exit in exits {
             let around = exit
                 .cells()
@@ -76,9 +69,9 @@ impl Grid {
             let mut beside = Vec::new();
             (around.filter(|&cell| shut.is_open(cell)))
                 .try_for_each(|cell| push(&mut beside, cell))?;
-            let is_landing = |cell: &Cell| landings.binary_search(cell).is_ok();
+            let is_link_end = |cell: &Cell| open_ends.binary_search(cell).is_ok();
             let is_cut_off = !beside.is_empty() && beside.iter().all(|&cell| is_outside(cell));
-            if is_cut_off && !exit.cells().iter().any(is_landing) {
+            if is_cut_off && !exit.cells().iter().any(is_link_end) {
                 let name = layout.name(exit.cell());
                 return leak(
                     format!("the exit at {name} has no inside beside it"),
@@ -87,6 +80,19 @@ impl Grid {
             }
         }
         self.with_all(false, &is_outside)
+    }
+
+    /// The ends of the links, and the cells around each end that is blocked. A stair that can't be used
+    /// still shows where people go.
+    pub(super) fn landings(&self) -> impl Iterator<Item = Cell> {
+        let ends = self
+            .links()
+            .iter()
+            .flat_map(|link| [link.from(), link.to()]);
+        ends.flat_map(move |end| {
+            let around = self.terrain().layout.neighbours(end);
+            around.filter(move |_| !self.is_open(end)).chain([end])
+        })
     }
 
     fn leaking(&self, subject: String, (gap, width): (Cell, f64)) -> Error {

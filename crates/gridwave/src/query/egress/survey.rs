@@ -125,16 +125,10 @@ fn sealed_rooms(field: &Field, query: &Egress, area: impl Fn(usize) -> f64) -> R
             Some(_) => {}
         }
     }
-    let (layout, counted) = (sealed.terrain().layout, field.grid());
-    for end in counted
-        .links()
-        .iter()
-        .flat_map(|link| [link.from(), link.to()])
-    {
-        let around = layout.neighbours(end).filter(|_| !counted.is_open(end));
-        let beside = around.chain([end]).map(|cell| labels[layout.index(cell)]);
-        let beside = beside.filter_map(|label| usize::try_from(label).ok());
-        beside.for_each(|room| rooms[room].has_stair = true);
+    for cell in field.grid().landings() {
+        if let Ok(room) = usize::try_from(labels[sealed.terrain().layout.index(cell)]) {
+            rooms[room].has_stair = true;
+        }
     }
     sort_by_key(&mut rooms, |room| (Reverse(room.area.to_bits()), room.cell));
     Ok(rooms)
