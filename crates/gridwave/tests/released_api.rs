@@ -1,4 +1,4 @@
-//! Names the whole API of release 5916a08, with its types, so this compiles only while it stands.
+//! Names the whole API of releases 5916a08 and ab7907f, with its types, so this compiles only while it stands.
 //!
 //! It catches a changed parameter or return type, which cargo-semver-checks does not compare.
 //! A release adds lines here. None is ever changed or removed.
@@ -10,8 +10,8 @@ use std::ops::ControlFlow;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use gridwave::{
-    Cell, Corners, CostModel, Distance, Error, ErrorKind, Escape, Field, Grid, Moves, Outcome,
-    Result, Route, RouteQuery, Slack, Travel, UNREACHED, Value, Values,
+    Cell, Corners, Corridor, CostModel, Distance, Edit, Egress, EgressCheck, Error, ErrorKind,
+    Escape, Exit, ExitLoad, Field, Grid, Headcount, Hex, Link, Matrix, Moves, Outcome, People, Reach, Result, Room, Route, RouteQuery, Routes, Slack, Travel, UNREACHED, Value, Values, Walk,
 };
 
 /// Each type has each of the traits.
@@ -99,6 +99,9 @@ macro_rules! shared_options {
         let _: fn($query, usize) -> $query = <$query>::threads;
         let _: fn($query, &$a(dyn Fn(f64) -> ControlFlow<()> + Sync)) -> $query =
             <$query>::progress;
+        let _: fn($query, Walk) -> $query = <$query>::walk;
+        let _: [fn($query, f64) -> $query; 2] = [<$query>::max_slope, <$query>::snap];
+        let _: fn($query, usize) -> $query = <$query>::size;
     };
 }
 
@@ -174,6 +177,135 @@ fn escape<'a, 'i>(_: &'a (), _: &'i ()) {
     let _: fn(&Slack, Cell) -> bool = Slack::is_safe;
 }
 
+fn layers_links_and_terrain<'i>(_: &'i ()) {
+    implement!([Link, Edit]: Copy + Debug + PartialEq + Send + Sync + Unpin);
+    implement!([Hex, Walk]: Copy + Debug + Eq + Hash + Send + Sync);
+    let (Hex::OddR | Hex::EvenR | Hex::OddQ | Hex::EvenQ) = Hex::OddR;
+    let _ = [Edit::Open, Edit::Wall, Edit::Solid, Edit::Cost(1.5_f64)];
+    let _: fn(&mut Grid, Items<'i, (Cell, Edit)>) -> Result<()> = Grid::edit;
+
+    let _: [fn(&mut Grid, usize) -> Result<()>; 2] = [Grid::set_layers, Grid::set_floors];
+    let _: [fn(&Grid) -> bool; 2] = [Grid::is_stack, Grid::has_elevation];
+    let _: [fn(&Grid) -> usize; 2] = [Grid::layers, Grid::layer_rows];
+    let _: fn(&Grid, usize, usize, usize) -> Result<Cell> = Grid::cell_at;
+    let _: fn(&Grid, Cell) -> (usize, usize, usize) = Grid::position;
+    let _: fn(&Grid) -> f64 = Grid::cell_depth;
+    let _: fn(&mut Grid, f64) -> Result<()> = Grid::set_cell_depth;
+    let _: fn(&Grid) -> Result<Moves> = Grid::default_moves;
+
+    let _: fn(&mut Grid, Link) -> Result<()> = Grid::link;
+    let _: fn(&mut Grid, Cell, Cell) -> Result<usize> = Grid::unlink;
+    let _: fn(&Grid) -> &[Link] = Grid::links;
+    let _: fn(Cell, Cell, f64) -> Link = Link::new;
+    let _: [fn(Link, bool) -> Link; 2] = [Link::one_way, Link::fire];
+    let _: [fn(&Link) -> Cell; 2] = [Link::from, Link::to];
+    let _: fn(&Link) -> f64 = Link::cost;
+    let _: [fn(&Link) -> bool; 2] = [Link::is_one_way, Link::carries_fire];
+
+    let _: fn(&mut Grid, &[f64]) -> Result<()> = Grid::set_elevation;
+    let _: fn(&mut Grid, &'i mut dyn FnMut(usize, &mut [f64])) -> Result<()> =
+        Grid::set_elevation_rows;
+    let _: fn(&Grid, Cell) -> Option<f64> = Grid::height;
+    let _: fn(&Grid) -> Result<Option<Vec<f64>>> = Grid::to_elevation;
+    let _: fn(&mut Grid, f64, f64, f64) -> Result<()> = Grid::set_degrees;
+    let _: fn(&Grid) -> Option<(f64, f64, f64)> = Grid::degrees;
+
+    let _: fn(&Grid, Moves, f64) -> Result<Grid> = Grid::with_clearance_for;
+    let _: fn(&Grid, usize) -> Result<Grid> = Grid::with_size;
+    let _: fn(&Grid, Cell, Cell) -> bool = Grid::is_clear;
+    let _: fn(&Grid, Cell, f64) -> Result<Option<Cell>> = Grid::snap;
+    let _: fn(&Grid, Moves, Cell, f64) -> Result<Option<Cell>> = Grid::snap_for;
+    let _: fn(&Grid) -> Result<Vec<f64>> = Grid::wall_distance;
+    let _: fn(&Grid, Moves) -> Result<Vec<f64>> = Grid::wall_distance_for;
+    let _: fn(&Grid, Moves) -> Result<Vec<i32>> = Grid::region_labels;
+
+    let _: fn(Hex) -> Moves = Moves::hex;
+    let _: fn(Moves) -> Option<Hex> = Moves::hex_layout;
+    let _: fn(Moves) -> bool = Moves::joins_layers;
+    let _: fn(Moves) -> Option<usize> = Moves::count;
+    let _: fn(Moves) -> Option<Corners> = Moves::corner_rule;
+    let _: fn(Moves) -> Option<f64> = Moves::diagonal_length;
+    let _: fn(&Error) -> Option<(usize, usize, usize)> = Error::position;
+}
+
+fn ranges_and_batches<'a, 'i, T: Value>(_: &'a (), _: &'i ()) {
+    implement!([Reach, Routes<'a>, Matrix<'a>, Corridor<'a>]: Clone + Debug + Send + Sync + Unpin);
+    let _: fn(&Distance<'a>, Vec<T>) -> Result<Field<'static>> = Distance::run_into_vec::<T>;
+    let _: fn(Field<'a>) -> Option<Vec<T>> = Field::into_vec::<T>;
+    let _: fn(&Field<'a>, Cell) -> Result<Option<Cell>> = Field::next_step;
+    let _: fn(&Distance<'a>) -> Result<Reach> = Distance::reach;
+    let _: fn(&Reach) -> &[Cell] = Reach::cells;
+    let _: fn(&Reach) -> Values<'_> = Reach::values;
+    let _: fn(&Reach, Cell) -> Option<f64> = Reach::get;
+
+    let _: fn(RouteQuery<'a>, bool) -> RouteQuery<'a> = RouteQuery::closest;
+    let _: fn(&Route) -> bool = Route::complete;
+    let _: fn(&Route) -> &[usize] = Route::links;
+    shared_options!(Routes<'a>, 'a);
+    let _: fn(&'a Grid, Items<'i, (Cell, Cell)>) -> Routes<'a> = Routes::new;
+    let _: [fn(Routes<'a>, u64) -> Routes<'a>; 2] = [Routes::breaks, Routes::jumps];
+    let _: fn(Routes<'a>, f64) -> Routes<'a> = Routes::break_cost;
+    let _: fn(Routes<'a>, bool) -> Routes<'a> = Routes::closest;
+    let _: fn(&Routes<'a>) -> Result<Vec<Option<Route>>> = Routes::run;
+
+    shared_options!(Matrix<'a>, 'a);
+    let _: fn(&'a Grid) -> Matrix<'a> = Matrix::new;
+    let _: [fn(Matrix<'a>, Items<'i, Cell>) -> Matrix<'a>; 4] =
+        [Matrix::origins, Matrix::origin, Matrix::destinations, Matrix::destination];
+    let _: fn(&Matrix<'a>) -> Result<Vec<f64>> = Matrix::run;
+    shared_options!(Corridor<'a>, 'a);
+    let _: fn(&'a Grid, Items<'i, Cell>, Items<'i, Cell>) -> Corridor<'a> = Corridor::new;
+    let _: fn(&Corridor<'a>) -> Result<Vec<f64>> = Corridor::run;
+}
+
+fn buildings<'a, 'i>(_: &'a (), _: &'i (), count: Headcount) -> [f64; 6] {
+    implement!([Egress<'a>, EgressCheck]: Clone + Debug + Send + Sync + Unpin);
+    implement!([Exit, ExitLoad]: Clone + Debug + PartialEq + Send + Sync + Unpin);
+    implement!([Room, Headcount, People<'a>]: Copy + Debug + PartialEq + Send + Sync + Unpin);
+    let _: fn(&Grid, f64) -> Result<Grid> = Grid::with_min_wall;
+    let _: fn(&Grid, &[Cell], &[Cell]) -> Result<Grid> = Grid::inside;
+    let _: fn(&Grid, &[Cell]) -> Result<Vec<Exit>> = Grid::group_exits;
+    let _: [People; 2] = [People::Evenly(1.5_f64), People::PerCell(&[1.5_f64])];
+
+    shared_options!(Egress<'a>, 'a);
+    let _: fn(&'a Grid) -> Egress<'a> = Egress::new;
+    let _: fn(Egress<'a>, Items<'i, Cell>) -> Egress<'a> = Egress::exits;
+    let _: fn(Egress<'a>, &'a [Cell]) -> Egress<'a> = Egress::outside;
+    let _: fn(Egress<'a>, People<'a>) -> Egress<'a> = Egress::people;
+    let _: [fn(Egress<'a>, f64) -> Egress<'a>; 4] =
+        [Egress::max_travel, Egress::speed, Egress::flow, Egress::delay];
+    let _: fn(&Egress<'a>) -> Result<EgressCheck> = Egress::run;
+
+    use EgressCheck as Check;
+    let _: fn(&Check) -> &Field<'static> = Check::field;
+    let _: fn(&Check) -> &Grid = Check::inside;
+    let _: [fn(&Check) -> f64; 2] = [Check::farthest, Check::walk_time];
+    let _: [fn(&Check) -> f64; 3] = [Check::area, Check::area_sealed, Check::area_outside];
+    let _: [fn(&Check) -> Option<f64>; 2] = [Check::area_over, Check::time];
+    let _: fn(&Check) -> Cell = Check::farthest_cell;
+    let _: fn(&Check) -> usize = Check::farthest_exit;
+    let _: fn(&Check) -> &Route = Check::route;
+    let _: fn(&Check) -> Option<bool> = Check::passed;
+    let _: fn(&Check) -> &[Room] = Check::sealed_rooms;
+    let _: fn(&Check) -> &[ExitLoad] = Check::exits;
+    let _: fn(&Check) -> Option<Headcount> = Check::headcount;
+    let _: fn(&ExitLoad) -> &Exit = ExitLoad::exit;
+    let _: [fn(&ExitLoad) -> f64; 2] = [ExitLoad::area, ExitLoad::farthest];
+    let _: [fn(&ExitLoad) -> Option<f64>; 2] = [ExitLoad::people, ExitLoad::time];
+    let _: fn(&Exit) -> &[Cell] = Exit::cells;
+    let _: fn(&Exit) -> Cell = Exit::cell;
+    let _: fn(&Exit) -> f64 = Exit::width;
+    let _: fn(&Room) -> bool = Room::has_stair;
+    let _: fn(&Room) -> Cell = Room::cell;
+    let _: fn(&Room) -> f64 = Room::area;
+
+    let _: fn(Escape<'a>, Items<'i, (Cell, f64)>) -> Escape<'a> = Escape::fires_with_times;
+    let _: fn(Escape<'a>, f64) -> Escape<'a> = Escape::until;
+    let _: fn(Escape<'a>, &'a Grid) -> Escape<'a> = Escape::within;
+    let _: fn(&Slack, People) -> Result<Headcount> = Slack::headcount;
+    [Egress::SPEED, Egress::FLOW, count.safe, count.trapped, count.sealed, count.left_out]
+}
+
 fn errors_and_scratch() {
     use ErrorKind as Kind;
     let _ = [Kind::Shape, Kind::Cost, Kind::Place, Kind::Option];
@@ -185,6 +317,8 @@ fn errors_and_scratch() {
 }
 
 const _: Moves = Moves::EIGHT.corners(Corners::One).diagonal(1.5_f64);
+const _: [Moves; 5] = [Moves::SIXTEEN, Moves::ANY, Moves::SIX, Moves::EIGHTEEN, Moves::TWENTY_SIX];
+const _: [Walk; 2] = [Walk::Tobler, Walk::RWalk];
 const _: (Corners, CostModel) = (Corners::Always, CostModel::Enter);
 
 #[test]

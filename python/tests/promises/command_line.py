@@ -35,6 +35,12 @@ CALLS = [
     "info costs.asc",
     "info unclear.csv",
     "scen lane.map.scen",
+    "egress shut.txt",
+    "egress hall.txt --outside none --max-travel 2.5 --people 3",
+    "escape hall.txt --everyone --outside none --people 7",
+    "matrix costs.asc --from 0,0 --to 0,1 --to 1,1",
+    "route shut.txt --closest",
+    "route shut.txt --link 1,1 1,3 2.5",
 ]
 
 _ARGUMENTS = re.compile(r"^(?: *\(([\w-]+)\)\n)? *_arguments .*? : \\\n(.*?)&& ret=0", re.M | re.S)
