@@ -7,7 +7,7 @@ import type * as T from "./types.js";
 export interface EgressOptions extends Omit<T.SearchOptions, "hex" | "walk" | "size" | "diagonal"> {
   /** The longest way out that passes. */
   maxTravel?: number;
-  /** A number, spread evenly over the counted cells, or one for each cell. */
+  /** A number, spread evenly where there is a way out, or one for each cell. */
   people?: number | T.Numbers;
   /** In metres a second. It is 1.19 by default. */
   speed?: number;
@@ -19,6 +19,10 @@ export interface EgressOptions extends Omit<T.SearchOptions, "hex" | "walk" | "s
   outside?: "edge" | "none";
   /** Strokes thinner than this are no walls. */
   minWall?: number;
+  /** No way out leads through a narrower opening. It is 0.4 by default. */
+  minGap?: number;
+  /** With `"ignore"`, a room that is drawn shut, with no people and no stair, is taken for a shaft. */
+  sealed?: "fail" | "ignore";
 }
 
 /** Some exit cells that touch, and the part of the plan for which they are the nearest. */
@@ -50,9 +54,9 @@ export interface Egress<C extends T.AnyCell = T.Cell> {
   areaSealed: number;
   areaOutside: number;
   areaOver: number | null;
-  /** A sealed room fails it only if it has a stair, so look at `sealedRooms` too. */
+  /** Whether no way out is longer than `maxTravel`, and no room is sealed. */
   passed: boolean | null;
-  /** The sealed parts of 1 m² or more, the largest first. */
+  /** The sealed parts that are 1 m² or more, or fail the check, the largest first. */
   sealedRooms: { cell: C; area: number }[];
   exits: Exit<C>[];
   /** When the last exit is clear. */
@@ -60,6 +64,8 @@ export interface Egress<C extends T.AnyCell = T.Cell> {
   peopleSealed: number | null;
   /** Those whom an array puts in a wall, too near one, or outside. */
   peopleLeftOut: number | null;
+  /** Sentences on what is worth a look, such as an exit or a stair that no one can use. */
+  doubts: string[];
 }
 
 /**

@@ -86,7 +86,8 @@ export class Grid<C extends T.AnyCell = T.Cell> {
   /** The map that `toData` described. */
   static fromData<C extends T.AnyCell = T.Cell>(data: T.GridData): Grid<C> {
     if (typeof data?.version !== "number") throw new TypeError("`data` must come from toData()");
-    if (data.version !== 1) {
+    // Version 1 differs only in having no kind of map among its options.
+    if (data.version !== 1 && data.version !== 2) {
       throw new RangeError(`\`data\` has version ${data.version}; update gridwave to read it`);
     }
     return Grid.#create(...creation(data));
@@ -232,5 +233,6 @@ export class Grid<C extends T.AnyCell = T.Cell> {
 
 /** The call that makes the map. */
 function creation({ rows, cols, cells, options }: T.GridData): [string, unknown[]] {
-  return [cells?.BYTES_PER_ELEMENT === 8 ? "fromCosts" : "fromMask", [rows, cols, cells, options]];
+  const name = cells?.BYTES_PER_ELEMENT === 8 ? "fromCosts" : "fromMask";
+  return [name, [rows, cols, cells, options, true]];
 }

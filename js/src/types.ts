@@ -45,6 +45,10 @@ export interface GridOptions<C extends AnyCell = Cell> {
   elevation?: Numbers;
   /** The top edge's latitude, and a cell's height and width, in degrees. Lengths are then metres. */
   degrees?: readonly [top: number, height: number, width: number];
+  /** The same for rows of different heights, as on a Mercator map: each row's latitude. */
+  latitudes?: Numbers;
+  /** With `latitudes`, the degrees of longitude in a cell. */
+  longitudeStep?: number;
 }
 
 export interface MapOptions<C extends AnyCell = Cell> extends GridOptions<C> {
@@ -52,6 +56,8 @@ export interface MapOptions<C extends AnyCell = Cell> extends GridOptions<C> {
   wall?: number | readonly number[];
   /** Walls that never break. */
   solid?: Places<C>;
+  /** What the map stands for. A plan and ground have 8 moves by default. */
+  kind?: "board" | "array" | "image" | "plan" | "ground";
 }
 
 export interface WallOptions {
@@ -72,6 +78,10 @@ export interface LoadOptions extends WallOptions, Partial<Layered> {
   cellSize?: CellSize;
   /** Reads numbers as costs, where 0 is free ground. */
   costs?: boolean;
+  /** Reads all numbers that are no walls as open ground of cost 1, even if they differ. */
+  plain?: boolean;
+  /** How a text file is stored, such as `windows-1252`. The default is UTF-8. */
+  encoding?: string;
   /** Reads numbers as the elevation of a plain map. */
   heights?: boolean;
   /** By default the content decides. */
@@ -102,8 +112,8 @@ export interface Markers<C extends AnyCell = Cell> {
 
 export interface MoveOptions {
   /**
-   * It is 4 by default, and `"any"` is any angle. 6, 18 and 26 make voxels of a stack's layers, and
-   * the others floors.
+   * It is 8 by default on real ground and with `walk`, and else 4. `"any"` is any angle. 6, 18 and 26
+   * make voxels of a stack's layers, and the others floors.
    */
   moves?: 4 | 8 | 16 | "any" | 6 | 18 | 26;
   /** Hexagons, whose odd or even rows (r) or columns (q) lie half a cell along. Not with `moves`. */
@@ -136,7 +146,7 @@ export interface SearchOptions extends MoveOptions {
 export interface ReachOptions extends SearchOptions {
   /** One number, one for each source, or one for each cell of the map. It is 0 by default. */
   startValues?: number | Numbers;
-  /** Whether values are the cost to the sources (the default), or from them. */
+  /** Whether values are the cost to the sources, as in a field, or from them, as in a range. */
   travel?: "to" | "from";
 }
 
@@ -172,15 +182,20 @@ export interface SlackOptions<C extends AnyCell = Cell> extends SearchOptions {
   fireTimes?: number | Numbers;
   /** The hazard is known only up to this time, so every cell counts as reached by then. */
   until?: number;
-  /** With `"edge"`, what the map's edge reaches without crossing an exit has no slack, and is in no count. */
+  /**
+   * With `"edge"`, what the map's edge reaches without crossing an exit has no slack, and is in no
+   * count. That is the default around a number of `people`.
+   */
   outside?: "edge" | "none";
+  /** The walker passes no narrower opening. It is 0.4 on the plan of a building, and else 0. */
+  minGap?: number;
   /** With none, the walker steps off the map's edge. */
   exits?: Places<C>;
-  /** The walker's, in length per unit of time. It is 1 by default. */
+  /** The walker's, in length per unit of time. With `walk`, in metres a second on level ground. */
   speed?: number;
   /** It is 1 by default. */
   fireSpeed?: number;
-  /** When each cell burns, by another model. `NaN`, `Infinity` and `UNREACHED` mean never. */
+  /** When each cell burns, by another model. `NaN`, `Infinity` and `UNREACHED` mean never, and `-Infinity` from the start. */
   arrival?: Numbers;
   /** The most walls to enter. */
   breaks?: number;
@@ -191,7 +206,7 @@ export interface SlackOptions<C extends AnyCell = Cell> extends SearchOptions {
 export interface EvacuationOptions<C extends AnyCell = Cell> extends SlackOptions<C> {
   /** When the walker leaves. */
   delay?: number;
-  /** A number, spread evenly over the counted cells, or one for each cell. */
+  /** A number, spread evenly where there is a way out, or one for each cell. */
   people?: number | Numbers;
 }
 
@@ -252,7 +267,7 @@ export interface Evacuation {
 
 /** A map as `postMessage` and IndexedDB can copy it. Only `Grid.fromData` should read it. */
 export interface GridData {
-  version: 1;
+  version: 1 | 2;
   rows: number;
   cols: number;
   cells: Uint8Array | Float64Array;

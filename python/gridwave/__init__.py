@@ -13,7 +13,8 @@ of costs, or a Grid. An array of three dimensions is a stack of layers, whose ce
 (layer, row, col). Every search has these options:
 
 moves: 4, 8, 16 or "any", for any angle, which make a stack floors that only links join; or 6, 18
-    or 26, which make it voxels. A stack with no links has no default.
+    or 26, which make it voxels. The default is 8 on a map with coordinates, a building, an image
+    with a cell size and with `walk`, and else 4. A stack with no links has none.
 hex: "odd-r", "even-r", "odd-q" or "even-q", in place of `moves`: cells are hexagons, and those
     rows (r) lie half a cell to the right, or those columns (q) half a cell down.
 diagonal: the length of a diagonal move, from 1 to 2. The default is the square root of 2.

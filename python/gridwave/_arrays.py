@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._native import UNREACHED, Grid
-from gridwave._xarray import Labels, unlabelled
+from gridwave._xarray import NOWHERE, Layout, unlabelled
 
 Array: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -52,14 +52,14 @@ def layers(
     return ~walls, None, solids
 
 
-def places(value: object, name: str, labels: Labels | None = None, ndim: int = 2) -> Array:
+def places(value: object, name: str, layout: Layout = NOWHERE, ndim: int = 2) -> Array:
     """Several places, as a boolean mask or as an int64 array with a row for each cell."""
     if isinstance(value, tuple) and len(value) == ndim and all(map(_is_vector, value)):
         # With two cells in it, np.nonzero's (rows, cols) would pass for two pairs.
         raise _bad(name, "looks like (rows, cols) from np.nonzero: pass the mask or np.argwhere's")
     if isinstance(value, Iterator | AbstractSet):
         value = list(value)
-    cells, masked = _split(unlabelled(value, labels, name), name)
+    cells, masked = _split(unlabelled(value, layout, name), name)
     if cells.dtype == bool and cells.ndim > 0:
         return cells if masked is None else cells & ~masked
     if cells.shape in ((0,), (0, ndim)):
@@ -85,9 +85,9 @@ def float_cells(name: str, given: str) -> TypeError:
     )
 
 
-def floats(value: object, name: str, labels: Labels | None = None) -> NDArray[np.float64]:
+def floats(value: object, name: str, layout: Layout = NOWHERE) -> NDArray[np.float64]:
     """Numbers as a new float64 array in row order, with NaN where they are masked or no data."""
-    given, masked = _split(unlabelled(value, labels, name), name)
+    given, masked = _split(unlabelled(value, layout, name), name)
     if given.dtype == bool:
         raise TypeError(f"`{name}` must hold numbers, not booleans")
     copy = given.astype(np.float64, order="C")
@@ -99,11 +99,13 @@ def floats(value: object, name: str, labels: Labels | None = None) -> NDArray[np
     return copy
 
 
-def block(key: Sequence[Any], shape: tuple[int, ...]) -> Array:
-    """The cells of `grid[rows, cols]`, where any part may be a slice, as in NumPy."""
+def spans(key: Sequence[Any], shape: tuple[int, ...]) -> list[tuple[int, int, int]]:
+    """Along each axis, the first index, the step and the count of `grid[rows, cols]`."""
     parts = [*key, *[slice(None)] * (len(shape) - len(key))]
-    spans = (_span(part, size) for part, size in zip(parts, shape, strict=True))
-    return np.stack(np.meshgrid(*spans, indexing="ij"), axis=-1).reshape(-1, len(shape))
+    picked = [_span(part, size) for part, size in zip(parts, shape, strict=True)]
+    if any(span and span[0] >= size for span, size in zip(picked, shape, strict=True)):
+        raise OffMapError(f"the index {tuple(key)} is off the map, of shape {shape}")
+    return [(max(span.start, 0), span.step if len(span) > 1 else 1, len(span)) for span in picked]
 
 
 def edit_values(
@@ -116,22 +118,21 @@ def edit_values(
     is_block = any(isinstance(part, slice) for part in parts)
     wanted = np.broadcast_to(0, shape)[tuple(parts)].shape if is_block else (count,)
     given, masked = _split(value, "value")
-    numbers = given.astype(np.float64)
+    numbers = given.astype(np.float64, copy=masked is not None)
     if masked is not None:
         numbers[masked] = np.nan
     try:
-        return np.broadcast_to(numbers, wanted).flatten(), given.dtype == bool
+        return np.require(np.broadcast_to(numbers, wanted).ravel(), None, "CA"), given.dtype == bool
     except ValueError:
         complaint = f"has shape {given.shape}: give one value, or one for each cell, as {wanted}"
         raise _bad("value", complaint) from None
 
 
-def _span(part: Any, size: int) -> Array:
-    if not isinstance(part, slice):
-        return np.array([operator.index(part)])
-    if any(end is not None and end < 0 for end in (part.start, part.stop)):
+def _span(part: Any, size: int) -> range:
+    ends = (part.start, part.stop) if isinstance(part, slice) else (operator.index(part),)
+    if any(end is not None and end < 0 for end in ends):
         raise _bad("index", f"is never negative, but this one is {part}")
-    return np.arange(*part.indices(size))
+    return range(*part.indices(size)) if isinstance(part, slice) else range(ends[0], ends[0] + 1)
 
 
 def _split(value: Any, name: str) -> tuple[Array, Mask | None]:

@@ -5,13 +5,12 @@ Coordinates are read from `coords.variables`, since making a `DataArray` of each
 
 from __future__ import annotations
 
-import warnings
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gridwave._crs import IDENTITY, WGS_84, Transform, to_wkt
-from gridwave._native import Grid
+from gridwave._native import Grid, _Frame
 
 if TYPE_CHECKING:
     from collections.abc import Hashable
@@ -25,6 +24,13 @@ _LONGITUDES, _LATITUDES = {"lon", "long", "longitude"}, {"lat", "latitude"}
 _AXIS_NAMES = {
     "X": {"x", "east", "easting", "projection_x_coordinate", *_LONGITUDES},
     "Y": {"y", "north", "northing", "projection_y_coordinate", *_LATITUDES},
+}
+_METRES_IN = {
+    **dict.fromkeys(("km", "kilometre", "kilometres", "kilometer", "kilometers"), "1000"),
+    **dict.fromkeys(("ft", "foot", "feet"), "0.3048"),
+    **dict.fromkeys(("mi", "mile", "miles"), "1609.344"),
+    "cm": "0.01",
+    "mm": "0.001",
 }
 _INDICES = (IDENTITY, (-0.5, 1.0, 0.0, -0.5, 0.0, 1.0))
 """The transforms of coordinates that only count the cells."""
@@ -53,9 +59,7 @@ def crs_of(raster: DataArray) -> str | None:
             return to_wkt(given)
         except (TypeError, ValueError):
             continue
-        except ImportError as error:
-            warnings.warn(f"the map's coordinate system is not read: {error}", stacklevel=2)
-    return None
+        return None
 
 
 def transform_of(raster: DataArray) -> Transform | None:
@@ -65,7 +69,7 @@ def transform_of(raster: DataArray) -> Transform | None:
     stored = _stored_transform(raster)
     if stored is not None and _fits(stored, raster):
         found = stored
-    elif {_axis(raster, dim) for dim in raster.dims} == {"X", "Y"}:
+    elif {axis_of(raster, dim) for dim in raster.dims} == {"X", "Y"}:
         try:
             found = _measured_transform(raster, stored)
         except ValueError:
@@ -75,7 +79,14 @@ def transform_of(raster: DataArray) -> Transform | None:
     return None if found in _INDICES and crs_of(raster) is None else found
 
 
-def _axis(raster: DataArray, dim: Hashable) -> str | None:
+def frame_of(raster: DataArray) -> _Frame | None:
+    """The same, with its coordinate system."""
+    transform = transform_of(raster)
+    return None if transform is None else _Frame(raster.shape, transform, crs_of(raster))
+
+
+def axis_of(raster: DataArray, dim: Hashable) -> str | None:
+    """Whether a dimension runs along "X" or "Y", if its labels say."""
     attrs = _attrs(raster, dim)
     names = {str(name).lower() for name in (dim, attrs.get("axis"), attrs.get("standard_name"))}
     return next((axis for axis, known in _AXIS_NAMES.items() if names & known), None)
@@ -89,7 +100,7 @@ def _stored_transform(raster: DataArray) -> Transform | None:
         return None
     if not abs(a * b + d * e) < 1e-6 * np.hypot(a, d) * np.hypot(b, e):
         return None  # The cells are sheared.
-    return (x, b, a, y, e, d) if _axis(raster, raster.dims[0]) == "X" else (x, a, b, y, d, e)
+    return (x, b, a, y, e, d) if axis_of(raster, raster.dims[0]) == "X" else (x, a, b, y, d, e)
 
 
 def _fits(transform: Transform, raster: DataArray) -> bool:
@@ -100,7 +111,10 @@ def _fits(transform: Transform, raster: DataArray) -> bool:
     longest = max(raster.shape)
     row, col = (np.arange(longest) * length // longest for length in raster.shape)
     picks = dict(zip(raster.dims, (row, col), strict=True))
-    names = {dim: _axis(raster, dim) for dim in raster.dims} | {"xc": "X", "yc": "Y"}
+    names = {dim: axis_of(raster, dim) for dim in raster.dims} | {"xc": "X", "yc": "Y"}
+    # With no coordinates, only the file's own shape shows that nothing was cut away.
+    if not names.keys() & raster.coords.keys():
+        return _is_whole(raster)
     for name in names.keys() & raster.coords.keys():
         given = raster.coords.variables[name]
         if names[name] is None or given.dtype.kind not in "iuf":
@@ -112,16 +126,21 @@ def _fits(transform: Transform, raster: DataArray) -> bool:
     return True
 
 
+def _is_whole(raster: DataArray) -> bool:
+    whole = raster.encoding.get("original_shape") or _mapping(raster).get("shape")
+    return whole is not None and tuple(whole)[-2:] == raster.shape
+
+
 def _measured_transform(raster: DataArray, stored: Transform | None) -> Transform:
     if not all(dim in raster.coords for dim in raster.dims):
         raise ValueError("a dimension has no coordinates")
     edges, steps = [], []
     for dim, size in zip(raster.dims, _measured_size(raster, stored), strict=True):
         first, last = raster.coords.variables[dim].values[[0, -1]].astype(np.float64).tolist()
-        rises = last > first or (last == first and _axis(raster, dim) == "X")
+        rises = last > first or (last == first and axis_of(raster, dim) == "X")
         steps.append(size if rises else -size)
         edges.append(first - steps[-1] / 2)
-    if _axis(raster, raster.dims[0]) == "X":
+    if axis_of(raster, raster.dims[0]) == "X":
         return edges[0], 0.0, steps[0], edges[1], steps[1], 0.0
     return edges[1], steps[1], 0.0, edges[0], 0.0, steps[0]
 
@@ -136,23 +155,52 @@ def placing(raster: DataArray, cell_size: Any) -> dict[str, Any]:
                 "columns of longitude; transpose or resample it, or pass `cell_size`"
             )
         return {"transform": transform, "crs": crs or WGS_84}
-    size = {"cell_size": _cell_size_of(raster) if cell_size is None else cell_size}
-    return size if transform is None else size | {"transform": transform, "crs": crs}
+    if cell_size is None:
+        own_size = _cell_size_of(raster)
+        crs = crs or _plane_of(raster)
+        cell_size = own_size if transform is None else None
+    place = {} if transform is None else {"transform": transform, "crs": crs}
+    return {"cell_size": cell_size} | place
+
+
+def _plane_of(raster: DataArray) -> str | None:
+    """A system that says only the unit of the coordinates, if their labels name one."""
+    units = {str(_attrs(raster, dim).get("units", "")).lower() for dim in raster.dims}
+    metres = _METRES_IN.get(units.pop()) if len(units) == 1 else None
+    return metres and f'LOCAL_CS["plane",UNIT["unit",{metres}]]'
 
 
 def _cell_size_of(raster: DataArray) -> tuple[float, float]:
     """The height and width of a cell, from the coordinates or else the stored transform."""
     stored = _stored_transform(raster)
+        is_curvilinear = any(
+        each.ndim == 2 and each.dtype.kind == "f" and axis_of(raster, name)
+        for name, each in raster.coords.variables.items()
+    )
+    if is_curvilinear and all(_only_counts(raster, dim) for dim in raster.dims):
+        raise ValueError(
+            "the map's longitudes and latitudes are 2-D, and its sides only count its cells; "
+            "reproject it to a regular grid, or pass `cell_size`"
+        )
     if not any(dim in raster.coords for dim in raster.dims):
         is_placed = "GeoTransform" in _mapping(raster) or any(
             each.ndim == 2 and each.dtype.kind == "f" for each in raster.coords.variables.values()
         )
         if is_placed and (stored is None or not _fits(stored, raster)):
             raise ValueError(
-                "the map has no coordinates along its sides, and is rotated, sheared or "
-                "curvilinear; reproject it to a regular grid, or pass `cell_size`"
+                "the map has no coordinates along its sides, so a slice of it can't be told from "
+                "the whole; open it with its coordinates, or pass `cell_size`"
             )
-    return _measured_size(raster, stored)
+return _measured_size(raster, stored)
+
+
+def _only_counts(raster: DataArray, dim: Hashable) -> bool:
+    """Whether a dimension has no coordinates, or only the numbers of its cells."""
+    if dim not in raster.coords:
+        return True
+    given = raster.coords.variables[dim]
+    is_number = "units" not in given.attrs and given.dtype.kind in "iuf"
+    return is_number and bool((np.diff(given.values) == 1).all())
 
 
 def _measured_size(raster: DataArray, stored: Transform | None) -> tuple[float, float]:
@@ -205,7 +253,7 @@ def _is_angle(raster: DataArray, dim: Hashable) -> bool:
 
 
 def _could_be_angle(raster: DataArray, dim: Hashable) -> bool:
-    axis, most = raster.coords.variables[dim], 91 if _axis(raster, dim) == "Y" else 361
+    axis, most = raster.coords.variables[dim], 91 if axis_of(raster, dim) == "Y" else 361
     is_bare_number = "units" not in axis.attrs and axis.dtype.kind in "iuf"
     return is_bare_number and bool(np.abs(axis.values).max(initial=0) <= most)
 

@@ -65,7 +65,7 @@ class _Crs(Protocol):
     def to_wkt(self) -> str: ...
 
 class _MoveOptions(TypedDict, total=False):
-    moves: _Moves
+    moves: _Moves | None
     hex: _Hex | None
     diagonal: float | None
     corners: _Corners | None
@@ -101,12 +101,14 @@ class _RouteOptions(_BudgetOptions, total=False):
     closest: bool
 
 class _PlanOptions(TypedDict, total=False):
-    speed: float
+    speed: float | None
+    min_gap: float | None
     outside: Literal["edge", "none"] | None
     min_wall: float | None
 
 class _EgressOptions(_SearchOptions, _PlanOptions, total=False):
     max_travel: float | None
+    sealed: Literal["fail", "ignore"]
     people: ArrayLike | None
     flow: float
     delay: float
@@ -126,10 +128,22 @@ class _EscapeOptions(_SlackOptions, total=False):
     delay: float
     safest: bool
 
+@final
+class _Frame:
+    def __new__(cls, shape: tuple[int, ...], transform: Any, crs: Any) -> _Frame: ...
+    @property
+    def shape(self) -> tuple[int, int]: ...
+    @property
+    def transform(self) -> list[float]: ...
+    def laying(self, layer: _Frame, name: str) -> tuple[bool, list[tuple[int, int]]]: ...
+    def column(self, cell_size: Any) -> Grid: ...
+
 class _ReadOptions(TypedDict, total=False):
     wall: _FileValues | None
     solid: _FileValues | None
     costs: bool
+    plain: bool
+    encoding: str | None
     cell_size: _CellSize | None
     unknown: Literal["wall", "open"]
     threshold: float | None
@@ -152,7 +166,9 @@ class Grid:
     """A map, prepared once for many searches. It can be edited in place, and it pickles."""
 
     _labels: Any
-    _degrees: tuple[float, float, float] | None
+    _latitudes: tuple[list[float], float] | None
+    @property
+    def _moves(self) -> int: ...
     def _set_heights(self, heights: ArrayLike) -> None: ...
     @property
     def _crs(self) -> tuple[str | None, bool] | None: ...
@@ -383,6 +399,8 @@ class Egress:
     @property
     def passed(self) -> bool | None: ...
     @property
+    def doubts(self) -> list[str]: ...
+    @property
     def sealed_rooms(self) -> list[Room]: ...
     @property
     def exits(self) -> list[Exit]: ...
@@ -405,7 +423,7 @@ def distance(
     limit: float | None = None,
     dtype: DTypeLike | None = None,
     out: NDArray[np.int32] | NDArray[np.float64] | None = None,
-    moves: _Moves = 4,
+    moves: _Moves | None = None,
     hex: _Hex | None = None,
     diagonal: float | None = None,
     corners: _Corners | None = None,

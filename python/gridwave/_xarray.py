@@ -7,14 +7,14 @@ imported to recognise its arrays: whoever has one has imported it.
 from __future__ import annotations
 
 import sys
-import warnings
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from gridwave._coordinates import UNEVEN, mapping_name, placing
+from gridwave._coordinates import UNEVEN, axis_of, frame_of, mapping_name, placing
 from gridwave._crs import wkt_of
+from gridwave._native import UNREACHED, _Frame
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Hashable
@@ -25,6 +25,12 @@ if TYPE_CHECKING:
 
 _NO_DATA_KEYS = ("_FillValue", "missing_value", "nodata")
 _UNSCALED = {"scale_factor": 1, "add_offset": 0}
+_METRES = ("", "m", "metre", "metres", "meter", "meters", "unknown")
+
+Layout: TypeAlias = tuple["Labels | None", _Frame | None]
+"""What a layer is laid by: the labels of the map's own array, and the map's coordinates."""
+
+NOWHERE: Layout = None, None
 
 
 def is_data_array(obj: object) -> bool:
@@ -39,9 +45,12 @@ def to_grid(obj: object, make: Callable[..., gridwave.Grid], **options: Any) -> 
         if options.get(name) is not None:
             raise ValueError(f"`{name}` is for a bare array; a DataArray brings its own")
     labels = Labels.of(raster)
-    options = {name: unlabelled(value, labels, name) for name, value in options.items()}
-    options |= placing(raster, options.pop("cell_size", None))
-    grid = make(_masked(raster.values, no_data(raster)), **options)
+        place = placing(raster, options.pop("cell_size", None))
+    if any(map(is_data_array, options.values())):
+        layout = labels, frame_of(raster)
+        options = {name: unlabelled(value, layout, name) for name, value in options.items()}
+    options |= place
+grid = make(_masked(raster.values, no_data(raster)), **options)
     grid._labels = labels
     return grid
 
@@ -88,7 +97,7 @@ class Labels:
             return cls(("layer", "row", "col"), {}, None)
         if grid.transform is None:
             return cls(("row", "col"), {}, None)
-        mapping = {"GeoTransform": " ".join(map(repr, grid.transform))}
+        mapping: dict[str, Any] = {"GeoTransform": " ".join(map(repr, grid.transform))}
         if wkt := wkt_of(grid):
             mapping |= {"crs_wkt": wkt, "spatial_ref": wkt}
         if grid._crs is not None and grid._crs[1]:
@@ -96,6 +105,7 @@ class Labels:
         coords: dict[Hashable, Any] = {"spatial_ref": ((), 0, mapping)}
         left, width, x_skew, top, y_skew, height = grid.transform
         if x_skew or y_skew:
+            mapping["shape"] = list(grid.shape)
             return cls(("row", "col"), coords, "spatial_ref")
         y, x = (np.arange(length) + 0.5 for length in grid.shape)
         coords |= {"y": top + y * height, "x": left + x * width}
@@ -108,6 +118,8 @@ class Labels:
             raise ImportError("to_xarray() needs xarray; run: pip install xarray") from error
 
         result = xarray.DataArray(values, coords=self.coords, dims=self.dims, name="distance")
+        if values.dtype.kind == "i":
+            result.attrs["_FillValue"] = values.dtype.type(UNREACHED)
         if self.grid_mapping in result.coords:
             result.encoding["grid_mapping"] = self.grid_mapping
         return result
@@ -133,13 +145,12 @@ def _unpacked(raster: DataArray, name: str) -> DataArray:
         return raster
     # Arithmetic keeps the attributes and drops the encoding, which only a file's own values have.
     if raster.dtype.kind == "f" and not {"dtype", "rasterio_dtype"} & raster.encoding.keys():
-        warnings.warn(
+                raise ValueError(
             f"`{name}` has a scale_factor or add_offset, but was changed after it was read, so "
-            "they are not applied; open it with mask_and_scale=True, or drop those attributes",
-            stacklevel=2,
+            "they may have been applied already; open it with mask_and_scale=True, or drop "
+            "those attributes if its values are final"
         )
-        return raster
-    cells = raster.data.astype(np.float64)
+cells = raster.data.astype(np.float64)
     for value in no_data(raster):
         cells = np.where(raster.data == value, np.nan, cells)
     unpacked = raster.copy(deep=False, data=cells * float(scale) + float(offset))
@@ -148,17 +159,56 @@ def _unpacked(raster: DataArray, name: str) -> DataArray:
     return unpacked
 
 
-def unlabelled(value: Any, labels: Labels | None, name: str) -> Any:
+def unlabelled(value: Any, layout: Layout, name: str) -> Any:
     """The data of a labelled layer, such as a mask, in the map's order; else `value`."""
     if not is_data_array(value) or value.ndim < 2:
         return value
     layer = as_raster(value, name)
+        if name == "elevation":
+        _check_metres(layer)
+    labels, frame = layout
+    if frame is not None and (own := frame_of(layer)) is not None:
+        layer = _laid(layer, frame.laying(own, name), frame.shape)
     # Numbers on other dimensions altogether may be a table of cells.
-    if labels is not None and (layer.dtype == bool or set(layer.dims) & set(labels.dims)):
+    elif labels is not None and (layer.dtype == bool or set(layer.dims) & set(labels.dims)):
         layer = _aligned(layer, labels, name)
-    if layer.chunks is None:
+    elif frame is not None:
+        layer = _by_axes(layer, frame, name)
+if layer.chunks is None:
         return _masked(layer.values, no_data(layer))
     return layer.data.map_blocks(_masked, no_data(layer)) if no_data(layer) else layer.data
+
+
+def _check_metres(heights: DataArray) -> None:
+    unit = str(heights.attrs.get("units") or "").strip()
+    if unit.lower().replace("(", " ").replace(".", " ").split(" ")[0] not in _METRES:
+        raise ValueError(
+            f"`elevation` is in {unit!r}, but must be metres; convert it, and set its units to 'm'"
+        )
+
+
+def _laid(
+    layer: DataArray, laying: tuple[bool, list[tuple[int, int]]], shape: tuple[int, int]
+) -> DataArray:
+    """The part of a layer that lies on the map, turned and mirrored as the map is."""
+    is_transposed, lines = laying
+    layer = layer.T if is_transposed else layer
+    layer = layer[tuple(slice(first, None, step) for first, step in lines)]
+    return layer[: shape[0], : shape[1]]
+
+
+def _by_axes(layer: DataArray, frame: _Frame, name: str) -> DataArray:
+    """A layer that can't be placed by its coordinates, with x and y as the map has them."""
+    axes = [axis_of(layer, dim) for dim in layer.dims]
+    if any(axis and dim in layer.coords for axis, dim in zip(axes, layer.dims, strict=True)):
+        counts = (np.array_equal(layer[dim], np.arange(layer.sizes[dim])) for dim in layer.dims)
+        if not all(counts):
+            raise ValueError(
+                f"`{name}` has coordinates that are not a regular grid, so it can't be placed "
+                "on the map; resample it to the map's cells, or pass its .data"
+            )
+    runs_down_x = abs(frame.transform[2]) > abs(frame.transform[5])
+    return layer.T if axes == (["Y", "X"] if runs_down_x else ["X", "Y"]) else layer
 
 
 def _masked(cells: Any, missing: tuple[float, ...]) -> Any:

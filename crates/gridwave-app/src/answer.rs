@@ -15,8 +15,8 @@ use crate::{Basemap, Progress, vectors};
 pub enum Medium {
     Png,
     Gif,
-    /// A PNG of one layer, for a page, which has the title.
-    Figure(usize),
+    /// A PNG of each layer, for a page, which has the title.
+    Figures,
     /// Text of at most so many columns and lines.
     Terminal((usize, usize), Colour),
 }
@@ -45,7 +45,7 @@ impl Medium {
         moves: Option<Moves>,
         style: &Style,
         progress: Progress,
-    ) -> Result<Vec<u8>> {
+    ) -> Result<Vec<Vec<u8>>> {
         let picture = with_given!(
             picture.levels(&style.levels).floors(&map.plan().floors).progress(progress),
             moves: moves,
@@ -54,20 +54,21 @@ impl Medium {
             title: &style.title,
             unit: &style.units,
         );
-        match self {
-            Medium::Png => picture.png(),
-            Medium::Gif => picture.gif(),
-            Medium::Figure(layer) => picture.only_layer(layer).title("").png(),
+        Ok(match self {
+            Medium::Png => vec![picture.png()?],
+            Medium::Gif => vec![picture.gif()?],
+            Medium::Figures => picture.title("").figures()?,
             Medium::Terminal((columns, lines), colour) => {
-                Ok(picture.terminal(columns, lines, colour)?.into_bytes())
+                vec![picture.terminal(columns, lines, colour)?.into_bytes()]
             }
-        }
+        })
     }
 }
 
 /// What a result is as GeoJSON.
 pub enum Features<'a> {
-    Route(Option<&'a Route>),
+    /// With the names of its start and its goal, where they have any.
+    Route(Option<&'a Route>, [Option<&'a str>; 2]),
     Levels(Values<'a>, &'a [f64]),
 }
 
@@ -89,7 +90,12 @@ impl<'a> Features<'a> {
 pub trait Answer: Sync {
     fn map(&self) -> &Basemap;
 
-    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>>;
+    /// There is one for each layer in [`Medium::Figures`], and one in any other medium.
+    fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>>;
+
+    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
+        Ok(self.pictures(medium, style, progress)?.swap_remove(0))
+    }
 
     /// Writes its numbers, in the format of the path's extension.
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()>;

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gridwave::{Cell, Grid};
+use gridwave::{Cell, Grid, MapKind};
 use gridwave_io::{
-    Format, Georef, Layer, Map, Message, OutputFormat, Plan, Result, Shape, check_output,
+    Format, Georef, Layer, Map, Message, OutputFormat, Plan, Result, Shape, bail, check_output,
     check_raster,
 };
 
@@ -28,6 +28,8 @@ pub struct MapFile {
     /// The cells of each of [`MARKERS`](crate::MARKERS), for a front end that hands them out.
     pub markers: [Vec<Cell>; 3],
     pub plan: Plan,
+    /// What the user was told of the inputs, for a report that others will read.
+    pub warnings: Vec<Message>,
 }
 
 impl MapFile {
@@ -40,6 +42,7 @@ impl MapFile {
             unit: (map.format() == Format::Ros || is_scaled_building).then(|| "m".into()),
             markers: Default::default(),
             plan: map.plan().clone(),
+            warnings: map.warnings().to_vec(),
         }
     }
 }
@@ -75,11 +78,17 @@ impl Basemap {
         plan.drop_thin_walls(&mut map.grid, width).map(|()| map)
     }
 
-    /// Notes that the user has said how large a cell is.
-    pub fn note_scale(&mut self) {
-        if let Some(file) = self.file.as_mut().filter(|file| file.plan.lacks_scale) {
-            Arc::make_mut(file).plan.lacks_scale = false;
-        }
+    /// Checks that something says how large a cell is, since some `users` work in metres.
+    pub(crate) fn check_scale(&self, users: &str) -> Result<()> {
+        let cells = match self.grid.kind() {
+            MapKind::Image => "image's pixels",
+            MapKind::Array => "array's cells",
+            _ => return Ok(()),
+        };
+        bail!(
+            Option,
+            "{users} in metres, but nothing says how large this {cells} are; give the side of one as `cell_size`, such as 0.05"
+        )
     }
 
     pub fn inputs(&self) -> &[PathBuf] {
@@ -94,7 +103,7 @@ impl Basemap {
     pub fn check_output(&self, path: &Path) -> Result<()> {
         check_output(path, self.inputs())?;
         match OutputFormat::of(path)? {
-            OutputFormat::GeoJson => (vectors::check(self.georef()).map(drop))
+            OutputFormat::GeoJson => vectors::check(self.georef())
                 .map_err(|error| error.in_file(gridwave_io::Input::Path(path))),
             _ => check_raster(path, self.georef(), self.inputs()),
         }
@@ -102,10 +111,7 @@ impl Basemap {
 
     /// What the user should know before a result on this map is saved at `path`.
     pub fn output_warning(&self, path: &Path) -> Option<Message> {
-        match OutputFormat::of(path).ok()? {
-            OutputFormat::GeoJson => vectors::check(self.georef()).ok()?,
-            _ => gridwave_io::output_warning(path, self.georef()).map(Message::from),
-        }
+        gridwave_io::output_warning(path, self.georef()).map(Message::from)
     }
 
     /// Writes a value for each cell, placed as the map is.

@@ -24,7 +24,7 @@ impl CorridorRequest {
         let query = feed(&self.starts, progress, |starts| {
             Corridor::new(&self.map.grid, starts, self.goals.iter().copied())
         })?;
-        Ok(with_options!(query, self.options, progress))
+        Ok(with_options!(query, self.options, &self.map.grid, progress))
     }
 
     /// The request for the route from the best of the starts. Their `corridor` spares a search.
@@ -63,7 +63,7 @@ impl CorridorRequest {
             return Ok(start);
         }
         let query = Distance::new(&self.map.grid).sources(self.goals.iter().copied());
-        let field = with_options!(query, self.options, progress).run()?;
+        let field = with_options!(query, self.options, &self.map.grid, progress).run()?;
         Ok(cheapest(&|cell| field.get(cell).unwrap_or(f64::INFINITY)))
     }
 }
@@ -80,7 +80,7 @@ impl Answer for CorridorAnswer<'_> {
         &self.request.map
     }
 
-    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
+    fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
         let CorridorRequest {
             map,
             options,

@@ -55,7 +55,7 @@ impl DistanceRequest {
                 let query = feed(cells, progress, |cells| {
                     Distance::new(&self.map.grid).sources_with_starts(cells)
                 })?;
-                with_given!(with_options!(query, self.options, progress), travel: *travel, limit: *limit)
+                with_given!(with_options!(query, self.options, &self.map.grid, progress), travel: *travel, limit: *limit)
             }
             // The other field's query has the options already.
             Sources::Flee { from, factor } => from.field().flee_query(*factor)?.progress(progress),
@@ -70,7 +70,7 @@ impl DistanceRequest {
         // Only a start value other than 0 can be a fraction, so most sources need no copying.
         let starts = cells.iter().copied().filter(|&(_, start)| start != 0.0);
         let query = Distance::new(&self.map.grid).sources_with_starts(starts);
-        with_options!(query, self.options, UNWATCHED).gives_integers()
+        with_options!(query, self.options, &self.map.grid, UNWATCHED).gives_integers()
     }
 
     fn limit(&self) -> Option<f64> {
@@ -90,7 +90,7 @@ impl DistanceRequest {
                     for cell in &mut cells {
                         *cell = self
                             .options
-                            .snap_on(&walkable, *cell, within)?
+                            .snap_on([&self.map.grid, &walkable], *cell, within)?
                             .unwrap_or(*cell);
                     }
                 }
@@ -164,7 +164,11 @@ impl FieldAnswer<'_> {
 
     fn summary_with(&self, unlimited: Option<&Field>) -> String {
         let (open, reached) = (self.field.grid().open_count(), self.field.reached());
-        let text = format!("Reached {reached} of {}", counted(open, "open cell"));
+        let moves = self.request.options.describe_moves(&self.map().grid);
+        let text = format!(
+            "Reached {reached} of {} {moves}",
+            counted(open, "open cell")
+        );
         let past = unlimited.map_or(0, |field| field.reached() - reached);
         match (self.request.limit(), self.field.max()) {
             (Some(limit), _) if past > 0 => {
@@ -209,11 +213,11 @@ impl FieldAnswer<'_> {
         self.map().shape().cut(&mut plain)?;
         restore_links(&mut plain, self.map().grid.links())?;
         // But slopes do, and so does the seam of a map in degrees.
-        let needs_all = options.max_slope.is_some() || walkable.degrees().is_some();
+        let needs_all = options.max_slope.is_some() || walkable.wraps();
         let grid = if needs_all { walkable } else { &plain };
         let query = Distance::new(grid).sources(self.request.source_cells()?);
         Ok(Some(
-            with_given!(with_options!(query, options, progress), travel: *travel).run()?,
+            with_given!(with_options!(query, options, grid, progress), travel: *travel).run()?,
         ))
     }
 }
@@ -223,10 +227,10 @@ impl Answer for FieldAnswer<'_> {
         &self.request.map
     }
 
-    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
+    fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
         match self.part {
             FieldPart::Values => {}
-            FieldPart::Nearest => return self.nearest().draw(medium, style, progress),
+            FieldPart::Nearest => return self.nearest().pictures(medium, style, progress),
             FieldPart::Directions => {
                 bail!(Option, "directions have no picture; choose another `part`")
             }

@@ -1,12 +1,12 @@
 //! What one place turns out to be: typed cells, a list, a raster or vectors.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use gridwave::{Cell, Grid};
 use gridwave_io::{
     Error, Georef, Input, Located, Map, Message, Place, Result, Table, bail, memory, quoted,
-    text_of,
 };
 
 use crate::{Patches, vectors};
@@ -19,8 +19,19 @@ pub(crate) struct Found {
     pub patches: Patches,
     /// The listed cells where the walker can't stand, each with its place in the file.
     pub blocked: HashMap<Cell, Entry>,
+    /// The names of features, each with the places of its cells among the patches'.
+    pub names: Vec<(String, Range<usize>)>,
     pub inputs: Vec<PathBuf>,
     pub warnings: Vec<Message>,
+}
+
+/// How the places of a file become patches.
+#[derive(Clone, Default)]
+pub struct Grouping {
+    /// The property or column that names them. Places that share a name are one patch.
+    pub id: Option<String>,
+    /// Whether each needs all its cells, as in a matrix. Otherwise a cell that several cover goes to the first.
+    pub keeps_overlaps: bool,
 }
 
 /// A line or a feature of a file.
@@ -41,21 +52,26 @@ impl Found {
     /// Masks, lines and polygons give only cells that are open on `walkable`.
     ///
     /// With an `id`, cells that share one are one patch, and a typed place is its own ID.
-    pub fn of(place: &Place, map: &Map, walkable: &Grid, id: Option<&str>) -> Result<Found> {
+    pub fn of(place: &Place, map: &Map, walkable: &Grid, grouping: &Grouping) -> Result<Found> {
         if let Place::File(path) = place {
-            return Found::in_file(path, map, walkable, id);
+            return Found::in_file(path, map, walkable, grouping);
         }
         let name = place.to_string();
-        Found::located(map.resolve(place)?, walkable, id.map(|_| |_| name.clone()))
+        Found::located(
+            map.resolve(place)?,
+            walkable,
+            grouping.id.as_ref().map(|_| |_| name.clone()),
+        )
     }
 
-    fn in_file(path: &Path, map: &Map, walkable: &Grid, id: Option<&str>) -> Result<Found> {
+    fn in_file(path: &Path, map: &Map, walkable: &Grid, grouping: &Grouping) -> Result<Found> {
+        let id = grouping.id.as_deref();
         let (input, bytes) = (Input::Path(path), gridwave_io::read_file(path)?);
         let in_file = |error: Error| error.in_file(input);
         refuse_foreign(path).map_err(in_file)?;
-        let text = text_of(&bytes).unwrap_or_default();
+        let text = map.text_of(&bytes).unwrap_or_default();
         if let Some(mut found) =
-            vectors::find(&text, walkable, map.georef(), id).map_err(in_file)?
+            vectors::find(&text, walkable, map.georef(), grouping).map_err(in_file)?
         {
             let named = found
                 .warnings
@@ -104,6 +120,8 @@ impl Found {
                 .patches
                 .add(Some(&id_of(at)), is_kept(cell).then_some(cell))?;
         }
+        // The cells of a raster's patch are one place.
+        found.patches.joined *= usize::from(!located.is_mask);
         Ok(found)
     }
 
@@ -121,7 +139,7 @@ pub fn pick_vectors(
     grid: &Grid,
     georef: Option<&Georef>,
 ) -> Result<Option<(Vec<Cell>, Vec<Message>)>> {
-    let found = vectors::find(text, grid, georef, None)?;
+    let found = vectors::find(text, grid, georef, &Grouping::default())?;
     Ok(found.map(|found| (found.patches.cells, found.warnings)))
 }
 

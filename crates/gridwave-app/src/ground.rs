@@ -6,16 +6,16 @@ use std::sync::Arc;
 use gridwave_io::{Input, Message, Result, bail, error};
 
 use crate::text::rounded;
-use crate::{Basemap, Patches, SearchOptions, vectors};
+use crate::{Basemap, Grouping, Patches, SearchOptions, vectors};
 
 impl Basemap {
     /// The metres in a unit of length, if the map's coordinates give its lengths and say their unit.
-    fn metres_per_length(&self) -> Option<f64> {
-        if self.grid.degrees().is_some() {
+    pub(crate) fn metres_per_length(&self) -> Option<f64> {
+        if self.grid.latitudes().is_some() {
             return Some(1.0);
         }
         let georef = self.georef()?;
-        (georef.cell_size() == self.grid.cell_size()).then(|| vectors::metres_per_unit(georef))?
+        (georef.cell_size() == self.grid.cell_size()).then(|| georef.metres_per_unit())?
     }
 
     /// The unit of lengths, if the format or the coordinates say it.
@@ -25,9 +25,8 @@ impl Basemap {
 
     /// The unit of the coordinates, if it is known and they are true to the ground.
     pub(crate) fn unit_of_coordinates(&self) -> Option<&str> {
-        let georef = self.georef().filter(|georef| !georef.is_world_mercator())?;
-        self.unit()
-            .or_else(|| unit_name(vectors::metres_per_unit(georef)?))
+        let georef = self.georef().filter(|georef| georef.is_true_to_scale())?;
+        self.unit().or_else(|| unit_name(georef.metres_per_unit()?))
     }
 
     /// The unit of a route's cost, if it is known.
@@ -52,10 +51,12 @@ impl Basemap {
         }
     }
 
-    /// Gives each cell its height in metres, and returns any warnings.
-    pub fn set_elevation(&mut self, heights: &[f64]) -> Result<Vec<Message>> {
-        let georef = self.file.as_ref().and_then(|file| file.georef.as_ref());
-        gridwave_io::set_elevation(&mut self.grid, georef, heights)
+    /// Gives each cell its height in metres.
+    pub fn set_elevation(&mut self, heights: &[f64]) -> Result<()> {
+        gridwave_io::set_elevation(&mut self.grid, heights)?;
+        (self.georef()).map_or(Ok(()), |georef| {
+            gridwave_io::check_not_degrees(&self.grid, georef)
+        })
     }
 
     /// The same from a raster, which becomes one of the map's inputs.
@@ -71,10 +72,15 @@ impl Basemap {
     pub fn pick(
         &self,
         text: &str,
-        id: Option<&str>,
+        grouping: &Grouping,
         options: &SearchOptions,
     ) -> Result<(Patches, Vec<Message>)> {
-        let found = vectors::find(text, &*options.walkable(&self.grid)?, self.georef(), id)?;
+        let found = vectors::find(
+            text,
+            &*options.walkable(&self.grid)?,
+            self.georef(),
+            grouping,
+        )?;
         let found = found.ok_or_else(|| error!(Format, "this is not GeoJSON"))?;
         Ok((found.patches, found.warnings))
     }

@@ -31,7 +31,7 @@ impl Answer for MapAnswer<'_> {
         self.map
     }
 
-    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
+    fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
         let picture = Picture::map(&self.map.grid).clearance(self.walkable);
         let picture = with_given!(picture, as_drawn: &self.map.plan().drawn);
         medium.render(picture, self.map(), self.moves, style, progress)
@@ -89,7 +89,7 @@ impl MapReport {
         (report.open, report.walls, report.regions) = (Some(open), Some(walls), regions);
         report.links = Some(map.grid().links().len()).filter(|&count| count > 0);
         let facts = &mut report.facts;
-        facts.extend(grid.degrees().map(|_| {
+        facts.extend(grid.latitudes().map(|_| {
             (
                 "lengths",
                 "metres on WGS 84; the cell size is the middle row's".into(),
@@ -114,7 +114,8 @@ impl MapReport {
         facts.push(("open", open.to_string()));
         facts.push(("walls", walls.to_string()));
         facts.extend(report.links.map(|count| ("links", count.to_string())));
-        let regions = regions.map(|count| format!("{count}, {}", locator.options.describe_moves()));
+        let regions =
+            regions.map(|count| format!("{count}, {}", locator.options.describe_moves(grid)));
         let regions = regions.unwrap_or("not counted, since no moves are given".into());
         facts.push(("regions", regions));
         facts.extend(cost_range(grid).map(|range| ("costs", span(range))));

@@ -36,7 +36,7 @@ pub use corridor::{CorridorAnswer, CorridorRequest};
 pub use distance::{DistanceRequest, FieldAnswer, FieldPart, HeldField, Sources};
 pub use egress::{EgressAnswer, EgressRequest};
 pub use escape::{EscapeAnswer, EscapeRequest, Fate};
-pub use found::pick_vectors;
+pub use found::{Grouping, pick_vectors};
 pub use gridwave_io::progress::{Progress, UNWATCHED};
 pub use gridwave_picture::Colour;
 pub use info::{MARKERS, MapAnswer, MapReport};

@@ -22,7 +22,12 @@ pub struct MatrixRequest {
 
 impl MatrixRequest {
     pub fn query<'a>(&'a self, progress: Progress<'a>) -> Result<Matrix<'a>> {
-        let query = with_options!(Matrix::new(&self.map.grid), self.options, progress);
+        let query = with_options!(
+            Matrix::new(&self.map.grid),
+            self.options,
+            &self.map.grid,
+            progress
+        );
         let query = self
             .origins
             .groups()?
@@ -79,16 +84,39 @@ impl MatrixAnswer<'_> {
     pub fn summary(&self) -> String {
         let found = || self.costs.iter().copied().filter(|cost| cost.is_finite());
         let text = format!(
-            "Routes for {} of {}",
+            "Routes for {} of {} {}",
             found().count(),
-            counted(self.costs.len(), "pair")
+            counted(self.costs.len(), "pair"),
+            self.request.options.describe_moves(&self.map().grid)
         );
         let unit = self.map().unit_of_costs(&self.request.options);
         let unit = unit.map_or(String::new(), |unit| format!(" {unit}"));
-        match found().reduce(f64::max) {
+        let text = match found().reduce(f64::max) {
             Some(most) => format!("{text}, the dearest at {}{unit}", rounded(most)),
             None => text,
-        }
+        };
+        self.joining()
+            .map_or(text.clone(), |joining| format!("{text}; {joining}"))
+    }
+
+    /// How many places became how many rows and columns, if some share an ID.
+    pub fn joining(&self) -> Option<String> {
+        let ends = [
+            (&self.request.origins, "origin"),
+            (&self.request.destinations, "destination"),
+        ];
+        let joined = ends
+            .into_iter()
+            .filter(|(patches, _)| patches.joined > 0)
+            .map(|(patches, noun)| {
+                format!(
+                    "{} into {}",
+                    counted(patches.count() + patches.joined, "place"),
+                    counted(patches.count(), noun)
+                )
+            });
+        let joined = joined.collect::<Vec<_>>().join(" and ");
+        (!joined.is_empty()).then(|| format!("shared IDs joined {joined}"))
     }
 
     /// Writes CSV with a line for each origin, under a header of the destinations.
@@ -121,7 +149,7 @@ impl Answer for MatrixAnswer<'_> {
         &self.request.map
     }
 
-    fn draw(&self, _: Medium, _: &Style, _: Progress) -> Result<Vec<u8>> {
+    fn pictures(&self, _: Medium, _: &Style, _: Progress) -> Result<Vec<Vec<u8>>> {
         bail!(Option, "a matrix has no picture; save it as .csv or .npy")
     }
 

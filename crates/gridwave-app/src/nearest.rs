@@ -20,7 +20,7 @@ impl Answer for NearestAnswer<'_> {
         &self.request.map
     }
 
-    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
+    fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
         let mut labels = self.field.nearest_with(progress)?;
         self.patches
             .inspect(|patches| patches.renumber(&mut labels));

@@ -3,26 +3,17 @@
 use std::path::Path;
 
 use gridwave::Grid;
-use gridwave_io::{Georef, Message, Result, bail};
+use gridwave_io::{Georef, Result, bail};
 
 use crate::answer::Features;
-use crate::found::Found;
+use crate::found::{Found, Grouping};
 use crate::{Basemap, Progress};
 
-pub(crate) fn metres_per_unit(_: &Georef) -> Option<f64> {
-    None
-}
-
-pub(crate) fn find(
-    _: &str,
-    _: &Grid,
-    _: Option<&Georef>,
-    _: Option<&str>,
-) -> Result<Option<Found>> {
+pub(crate) fn find(_: &str, _: &Grid, _: Option<&Georef>, _: &Grouping) -> Result<Option<Found>> {
     Ok(None)
 }
 
-pub(crate) fn check(_: Option<&Georef>) -> Result<Option<Message>> {
+pub(crate) fn check(_: Option<&Georef>) -> Result<()> {
     bail!(
         Option,
         "this build writes no GeoJSON; choose another format"
@@ -30,5 +21,5 @@ pub(crate) fn check(_: Option<&Georef>) -> Result<Option<Message>> {
 }
 
 pub(crate) fn save(map: &Basemap, _: Features, _: &Path, _: Progress) -> Result<()> {
-    check(map.georef()).map(drop)
+    check(map.georef())
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use gridwave::{Cell, Corners, CostModel, Grid, Hex, Moves, Travel, Walk};
+use gridwave::{Cell, Corners, CostModel, Grid, Hex, MapKind, Moves, Travel, Walk};
 use gridwave_io::{Result, Unknown, bail};
 
 /// The words that an option may hold, each with its meaning.
@@ -18,6 +18,16 @@ pub const MOVES: Words<Moves> = &[
     ("26", Moves::TWENTY_SIX),
 ];
 pub const OUTSIDES: Words<Outside> = &[("edge", Outside::Edge), ("none", Outside::None)];
+/// Whether the rooms that are drawn with no way out are ignored.
+pub const SEALED: Words<bool> = &[("fail", false), ("ignore", true)];
+/// Stored maps hold these words.
+pub const KINDS: Words<MapKind> = &[
+    ("board", MapKind::Board),
+    ("array", MapKind::Array),
+    ("image", MapKind::Image),
+    ("plan", MapKind::Plan),
+    ("ground", MapKind::Ground),
+];
 pub const CORNERS: Words<Corners> = &[
     ("never", Corners::Never),
     ("one", Corners::One),
@@ -73,10 +83,11 @@ macro_rules! with_given {
 
 /// Applies [`SearchOptions`] to any of the library's queries, which share no trait.
 macro_rules! with_options {
-    ($query:expr, $options:expr, $progress:expr) => {
+    ($query:expr, $options:expr, $grid:expr, $progress:expr) => {
         $crate::options::with_given!(
             $query.progress($progress),
-            moves: $options.moves,
+            // Where there are none, the query gives the same refusal.
+            moves: $options.moves_on($grid).ok(),
             cost_model: $options.cost_model,
             walk: $options.walk,
             max_slope: $options.max_slope,
@@ -104,31 +115,23 @@ pub fn counted_moves(count: u64) -> Result<Moves> {
     }
 }
 
-/// The moves that the options `moves`, `hex`, `corners` and `diagonal` describe, if any is given.
-pub fn moves(
-    kind: Option<Moves>,
-    hex: Option<Hex>,
-    corners: Option<Corners>,
-    diagonal: Option<f64>,
-) -> Result<Option<Moves>> {
-    let moves = match (kind, hex) {
-        (None, None) if corners.is_none() && diagonal.is_none() => return Ok(None),
-        (None, Some(layout)) => Moves::hex(layout),
-        (Some(_), Some(_)) => bail!(
+/// The moves that the options `moves` and `hex` name, or else those that are `usual` for a question.
+pub fn moves(kind: Option<Moves>, hex: Option<Hex>, usual: Option<Moves>) -> Result<Option<Moves>> {
+    if kind.is_some() && hex.is_some() {
+        bail!(
             Option,
             "`hex` does not combine with `moves`, since a hexagon has its own six; leave one of them out"
-        ),
-        (kind, None) => kind.unwrap_or_default(),
-    };
-    Ok(Some(
-        with_given!(moves, corners: corners, diagonal: diagonal),
-    ))
+        );
+    }
+    Ok(kind.or(hex.map(Moves::hex)).or(usual))
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct SearchOptions {
-    /// Without them the walker has four, but a stack with no links is refused.
+    /// Without them the map decides. [`SearchOptions::moves_on`] adds the next two.
     pub moves: Option<Moves>,
+    pub corners: Option<Corners>,
+    pub diagonal: Option<f64>,
     pub cost_model: Option<CostModel>,
     pub walk: Option<Walk>,
     pub max_slope: Option<f64>,
@@ -143,14 +146,15 @@ impl SearchOptions {
         self.size.map(|side| side.try_into().unwrap_or(usize::MAX))
     }
 
-    /// The moves, for work that is no search. A search refuses the same maps itself.
+    /// The walker's moves on a map.
     pub fn moves_on(&self, grid: &Grid) -> Result<Moves> {
-        Ok(self.moves.map_or_else(|| grid.default_moves(), Ok)?)
+        let moves = (self.moves).map_or_else(|| grid.default_moves_with(self.walk), Ok)?;
+        Ok(with_given!(moves, corners: self.corners, diagonal: self.diagonal))
     }
 
     /// How the walker moves, as the end of a sentence.
-    pub fn describe_moves(&self) -> String {
-        let moves = self.moves.unwrap_or_default();
+    pub fn describe_moves(&self, grid: &Grid) -> String {
+        let moves = self.moves_on(grid).unwrap_or_default();
         match moves.count() {
             Some(count) => format!("with {count} moves"),
             None => "at any angle".into(),
@@ -162,9 +166,14 @@ impl SearchOptions {
         self.moves.is_some_and(Moves::joins_layers)
     }
 
-    /// The open cell nearest to a cell in a straight line, if one is within that distance.
-    pub fn snap_on(&self, grid: &Grid, cell: Cell, within: f64) -> Result<Option<Cell>> {
-        Ok(grid.snap_for(self.moves_on(grid)?, cell, within)?)
+    /// Where a cell of `grid` snaps to on `walkable`, if it needs to go no farther than `within`.
+    pub fn snap_on(
+        &self,
+        [grid, walkable]: [&Grid; 2],
+        cell: Cell,
+        within: f64,
+    ) -> Result<Option<Cell>> {
+        Ok(grid.snap_onto(walkable, self.moves_on(grid)?, cell, within)?)
     }
 
     /// The map as the walker sees it.

@@ -14,6 +14,8 @@ pub struct Patches {
     count: i32,
     ids: HashMap<i32, String>,
     by_id: HashMap<String, i32>,
+    /// How many places were added to an earlier one's patch.
+    pub(crate) joined: usize,
 }
 
 impl Patches {
@@ -43,6 +45,7 @@ impl Patches {
             *self = other;
             return Ok(());
         }
+        self.joined += other.joined;
         let mut renumbered = memory::with_capacity(other.count())?;
         for number in 0..other.count {
             renumbered.push(self.number_for(other.ids.get(&number).map(String::as_str))?);
@@ -58,6 +61,7 @@ impl Patches {
 
     fn number_for(&mut self, id: Option<&str>) -> Result<i32> {
         if let Some(&number) = id.and_then(|id| self.by_id.get(id)) {
+            self.joined += 1;
             return Ok(number);
         }
         let number = self.count;

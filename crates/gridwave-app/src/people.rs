@@ -21,7 +21,10 @@ impl Population {
     pub(crate) fn describe(&self) -> String {
         match self {
             Population::Evenly(count) => {
-                format!("{}, spread evenly over the counted cells", rounded(*count))
+                format!(
+                    "{}, spread evenly over the counted cells that have a way out",
+                    rounded(*count)
+                )
             }
             Population::PerCell(counts) => {
                 let all = counts.iter().filter(|count| !count.is_nan()).sum();

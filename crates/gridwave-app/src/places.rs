@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::rc::Rc;
 
 use gridwave::{Cell, Grid, Hex, Moves};
-use gridwave_io::{Error, ErrorKind, Format, Map, Marker, Message, Place, Result, error, message};
+use gridwave_io::{
+    Error, ErrorKind, Format, Map, Marker, Message, Place, Result, bail, error, message,
+};
 
-use crate::found::{Entry, Found};
+use crate::found::{Entry, Found, Grouping};
 use crate::text::rounded;
 use crate::{Basemap, MapFile, Patches, SearchOptions};
 
@@ -34,6 +37,18 @@ impl Places {
             self.cells.retain(|&cell| walkable.is_open(cell));
         }
         Ok(self.cells)
+    }
+
+    /// Checks places of fire. A mask that lay only on walls would leave no fire, and everyone safe.
+    pub fn check_burning(&self, grid: &Grid) -> Result<()> {
+        let is_open = |&cell: &Cell| grid.is_open(cell);
+        if self.is_mask && !self.cells.is_empty() && !self.cells.iter().any(is_open) {
+            bail!(
+                Option,
+                "`fires` picks only walls, which never burn; pick an open cell"
+            );
+        }
+        Ok(())
     }
 }
 
@@ -70,15 +85,6 @@ impl Role {
             .within(format_args!("`{option}` {place}"))
             .naming(option)
     }
-
-    /// The values that this role gives a meaning, so that the reader doesn't warn of them.
-    pub fn values<'a>(self, places: impl IntoIterator<Item = &'a Place>) -> Vec<String> {
-        let named = places.into_iter().filter_map(Place::value);
-        named
-            .map(String::from)
-            .chain(self.marker.values())
-            .collect()
-    }
 }
 
 /// Shows warnings as they arise, so that an error after them hides none.
@@ -94,8 +100,9 @@ pub struct Locator<'a> {
     pub file: MapFile,
     /// Whether a goal or an exit may be a breakable wall, which then does not snap.
     pub breaks_walls: bool,
-    /// The property or column that names the places of a file.
-    pub id: Option<String>,
+    pub grouping: Grouping,
+    /// The name of the feature that each cell is from. They are noted only once this is set.
+    pub names: Option<HashMap<Cell, Rc<str>>>,
     pub options: SearchOptions,
     /// What messages call the map.
     name: String,
@@ -122,7 +129,8 @@ impl<'a> Locator<'a> {
             walkable: options.walkable(map.grid())?.into_owned(),
             file: MapFile::of(&map),
             breaks_walls: false,
-            id: None,
+            grouping: Grouping::default(),
+            names: None,
             options: *options,
             map,
             name,
@@ -144,15 +152,16 @@ impl<'a> Locator<'a> {
     /// The cells of one place. Only listed cells and points may be where the role can't.
     pub fn locate(&mut self, role: Role, place: &Place) -> Result<Patches> {
         let under_option = |error| role.blame(place, error);
-        let found = Found::of(place, &self.map, self.grid_for(role), self.id.as_deref());
+        let found = Found::of(place, &self.map, self.grid_for(role), &self.grouping);
         let Found {
             mut patches,
             blocked,
+            names,
             inputs,
             warnings,
         } = found.map_err(under_option)?;
         self.file.inputs.extend(inputs);
-        warnings.iter().for_each(|warning| self.user.warn(warning));
+        warnings.into_iter().for_each(|warning| self.warn(warning));
         if patches.cells.is_empty() {
             return Err(under_option(match self.options.size {
                 Some(2..) => error!(
@@ -166,6 +175,16 @@ impl<'a> Locator<'a> {
             }));
         }
         self.snap(role, &mut patches.cells, &blocked)?;
+        if let Some(noted) = &mut self.names {
+            for (name, cells) in names {
+                let name = Rc::<str>::from(name);
+                noted.extend(
+                    patches.cells[cells]
+                        .iter()
+                        .map(|&cell| (cell, name.clone())),
+                );
+            }
+        }
         let (place, entries) = (place.clone(), blocked);
         self.lists.push(BlockedInList {
             role,
@@ -173,6 +192,11 @@ impl<'a> Locator<'a> {
             entries,
         });
         Ok(patches)
+    }
+
+    fn warn(&mut self, warning: Message) {
+        self.user.warn(&warning);
+        self.file.warnings.push(warning);
     }
 
     /// The map on which a role must find open cells. A fire has no width.
@@ -184,7 +208,12 @@ impl<'a> Locator<'a> {
     }
 
     /// Moves the cells as the search would, and warns of each.
-    fn snap(&self, role: Role, cells: &mut [Cell], entries: &HashMap<Cell, Entry>) -> Result<()> {
+    fn snap(
+        &mut self,
+        role: Role,
+        cells: &mut [Cell],
+        entries: &HashMap<Cell, Entry>,
+    ) -> Result<()> {
         let Some(within) = self.options.snap else {
             return Ok(());
         };
@@ -192,12 +221,15 @@ impl<'a> Locator<'a> {
         let unit = map
             .unit_of_lengths()
             .map_or(String::new(), |unit| format!(" {unit}"));
-        let (grid, noun) = (self.grid_for(role), role.noun);
+        let (grid, noun) = (&self.grid_for(role).clone(), role.noun);
         let may_break = self.breaks_walls && role.marker == Marker::Goal;
         for cell in cells {
             let given = *cell;
             if !may_break || grid.is_solid(given) {
-                *cell = self.options.snap_on(grid, given, within)?.unwrap_or(given);
+                *cell = self
+                    .options
+                    .snap_on([&map.grid, grid], given, within)?
+                    .unwrap_or(given);
             }
             if *cell != given {
                 let away = rounded(gap(grid, self.options.moves, given, *cell));
@@ -206,8 +238,7 @@ impl<'a> Locator<'a> {
                     "the {noun} {from:?} is blocked, so `snap` moved it to {to:?}, {away}{unit} away"
                 );
                 let names = entries.get(&given).map(|entry| &entry.name);
-                self.user
-                    .warn(&names.into_iter().fold(warning, Message::within));
+                self.warn(names.into_iter().fold(warning, Message::within));
             }
         }
         Ok(())
@@ -254,7 +285,9 @@ impl<'a> Locator<'a> {
         }
         let mut patches = Patches::default();
         for place in places {
-            patches.append(Found::of(place, &self.map, self.map.grid(), None)?.patches)?;
+            patches.append(
+                Found::of(place, &self.map, self.map.grid(), &Grouping::default())?.patches,
+            )?;
         }
         Ok(patches.cells)
     }
@@ -305,10 +338,7 @@ impl<'a> Locator<'a> {
     pub fn raster(&mut self, option: &'static str, path: &Path) -> Result<Vec<f64>> {
         let under_option = |error: Error| error.within(format_args!("`{option}`")).naming(option);
         let raster = self.map.read_raster(path).map_err(under_option)?;
-        raster
-            .warnings
-            .iter()
-            .for_each(|warning| self.user.warn(warning));
+        (raster.warnings.into_iter()).for_each(|warning| self.warn(warning));
         self.file.inputs.extend(raster.inputs);
         Ok(raster.values)
     }
@@ -327,7 +357,10 @@ impl<'a> Locator<'a> {
             None => error.within(&self.name),
         };
         let within = CLOSE_BY * self.walkable.cell_size().0;
-        let near = is_blocked.then(|| self.options.snap_on(&self.walkable, cell, within));
+        let near = is_blocked.then(|| {
+            self.options
+                .snap_on([self.map.grid(), &self.walkable], cell, within)
+        });
         match near.and_then(Result::ok).flatten() {
             Some(near) => {
                 let near = self.map.shape().position(near);
@@ -340,7 +373,7 @@ impl<'a> Locator<'a> {
 
 /// The straight distance between the centres of two cells.
 fn gap(grid: &Grid, moves: Option<Moves>, one: Cell, other: Cell) -> f64 {
-    if let Some(degrees) = grid.degrees() {
+    if let Some(degrees) = grid.latitudes() {
         return gap_on_a_sphere(degrees, one, other);
     }
     let (height, width) = grid.cell_size();
@@ -362,9 +395,9 @@ fn gap(grid: &Grid, moves: Option<Moves>, one: Cell, other: Cell) -> f64 {
 }
 
 /// The same in metres, on a map in degrees. A sphere is near enough for a warning.
-fn gap_on_a_sphere((top, height, width): (f64, f64, f64), one: Cell, other: Cell) -> f64 {
+fn gap_on_a_sphere((latitudes, width): (&[f64], f64), one: Cell, other: Cell) -> f64 {
     const EARTH_RADIUS: f64 = 6_371_009.0;
-    let [a, b] = [one, other].map(|(row, _)| (top - (row as f64 + 0.5) * height).to_radians());
+    let [a, b] = [one, other].map(|(row, _)| latitudes[row].to_radians());
     let across = (one.1.abs_diff(other.1) as f64 * width).to_radians();
     let half_chord = ((a - b) / 2.0)
         .sin()

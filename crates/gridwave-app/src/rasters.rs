@@ -22,7 +22,12 @@ impl Answer for RegionsAnswer<'_> {
         self.map
     }
 
-    fn draw(&self, _medium: Medium, _style: &Style, _progress: Progress) -> Result<Vec<u8>> {
+    fn pictures(
+        &self,
+        _medium: Medium,
+        _style: &Style,
+        _progress: Progress,
+    ) -> Result<Vec<Vec<u8>>> {
         bail!(Option, "regions have no picture; save them as a raster")
     }
 
@@ -44,7 +49,7 @@ impl Answer for WallDistanceAnswer<'_> {
         self.map
     }
 
-    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
+    fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
         let distances = self.map.grid.wall_distance_for(self.moves)?;
         let picture = Picture::field(&self.map.grid, Values::Float(&distances));
         let picture = picture.title("The distance to the nearest wall");

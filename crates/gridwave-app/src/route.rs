@@ -27,7 +27,7 @@ pub struct RouteOptions {
 macro_rules! with_route_options {
     ($query:expr, $request:expr, $progress:expr) => {{
         let RouteOptions { breaks, jumps, break_cost, closest } = $request.routing;
-        let query = with_options!($query.closest(closest), $request.options, $progress);
+        let query = with_options!($query.closest(closest), $request.options, &$request.map.grid, $progress);
         with_given!(query, breaks: breaks, jumps: jumps, break_cost: break_cost)
     }};
 }
@@ -84,6 +84,8 @@ pub struct RouteAnswer<'a> {
     pub route: Option<&'a Route>,
     /// Each budget with its cost, if they were asked for.
     pub tradeoff: Option<&'a [(u64, f64)]>,
+    /// What their files call its start and its goal.
+    pub names: [Option<&'a str>; 2],
     /// Whether a GIF shows the wave as it spreads.
     pub animates: bool,
 }
@@ -146,8 +148,9 @@ impl RouteAnswer<'_> {
     pub fn summary(&self) -> String {
         let position = |&cell| self.map().shape().position(cell);
         let start = position(&self.request.start);
+        let moves = self.request.options.describe_moves(&self.map().grid);
         let (Some(route), Some(goal)) = (self.route, self.cells().last().map(position)) else {
-            return format!("No route from {start:?}");
+            return format!("No route from {start:?} {moves}");
         };
         let unit = self
             .map()
@@ -155,14 +158,14 @@ impl RouteAnswer<'_> {
             .map(|unit| format!(" {unit}"));
         let noun = match self.request.options.moves {
             Some(Moves::ANY) => "leg",
-            _ => "move",
+            _ => "step",
         };
         let opening = match route.complete() {
             true => format!("Route from {start:?} to {goal:?}"),
             false => format!("No route from {start:?}; the closest ends at {goal:?}"),
         };
         format!(
-            "{opening}: cost {}{} in {}{}",
+            "{opening}: cost {}{} in {}{}, {moves}",
             rounded(route.cost()),
             unit.unwrap_or_default(),
             counted(route.cells().len() - 1, noun),
@@ -193,7 +196,7 @@ impl Answer for RouteAnswer<'_> {
         &self.request.map
     }
 
-    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
+    fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
         let walkable = self.request.options.walkable(&self.map().grid)?;
         let wave = (self.animates && medium == Medium::Gif)
             .then(|| wave::of_route(self.request, self.route, progress))
@@ -216,7 +219,7 @@ impl Answer for RouteAnswer<'_> {
     }
 
     fn features<'a>(&'a self, _style: &'a Style) -> Result<Features<'a>> {
-        Ok(Features::Route(self.route))
+        Ok(Features::Route(self.route, self.names))
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {

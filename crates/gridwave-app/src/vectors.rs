@@ -3,13 +3,11 @@
 use std::path::Path;
 
 use gridwave::Grid;
-use gridwave_io::{Georef, Message, Result, write_atomically};
-use gridwave_vector::{GeoJsonWriter, Origin, Vectors};
-
-pub(crate) use gridwave_vector::metres_per_unit;
+use gridwave_io::{Georef, Result, memory, write_atomically};
+use gridwave_vector::{GeoJsonWriter, Origin, Overlaps, Vectors};
 
 use crate::answer::Features;
-use crate::found::{Entry, Found};
+use crate::found::{Entry, Found, Grouping};
 use crate::{Basemap, Progress};
 
 /// The cells of each feature, unless the text holds no vectors.
@@ -17,12 +15,17 @@ pub(crate) fn find(
     text: &str,
     walkable: &Grid,
     georef: Option<&Georef>,
-    id: Option<&str>,
+    grouping: &Grouping,
 ) -> Result<Option<Found>> {
-    let Some(vectors) = Vectors::parse(text, id)? else {
+    let Some(vectors) = Vectors::parse(text, grouping.id.as_deref())? else {
         return Ok(None);
     };
-    let (picks, mut found) = (vectors.pick(walkable, georef)?, Found::default());
+    let overlaps = if grouping.keeps_overlaps {
+        Overlaps::ToAll
+    } else {
+        Overlaps::ToFirst
+    };
+    let (picks, mut found) = (vectors.pick(walkable, georef, overlaps)?, Found::default());
     for feature in picks.features {
         let (origin, id) = (feature.origin, feature.id.as_deref());
         let line = match origin {
@@ -35,17 +38,21 @@ pub(crate) fn find(
                 line,
             });
         }
+        let first = found.patches.cells.len();
         found
             .patches
             .add(id, feature.points.into_iter().chain(feature.covered))?;
+        if let Some(name) = feature.name {
+            memory::push(&mut found.names, (name, first..found.patches.cells.len()))?;
+        }
     }
     found.warnings = picks.warnings;
     Ok(Some(found))
 }
 
-/// Checks that GeoJSON can place this map, and gives any warning about that.
-pub(crate) fn check(georef: Option<&Georef>) -> Result<Option<Message>> {
-    Ok(GeoJsonWriter::new(georef)?.warning())
+/// Checks that GeoJSON can place this map.
+pub(crate) fn check(georef: Option<&Georef>) -> Result<()> {
+    GeoJsonWriter::new(georef).map(drop)
 }
 
 pub(crate) fn save(
@@ -56,8 +63,18 @@ pub(crate) fn save(
 ) -> Result<()> {
     let mut writer = GeoJsonWriter::new(map.georef())?;
     match features {
-        Features::Route(Some(route)) => writer.add_route(route.cells(), route.cost())?,
-        Features::Route(None) => {}
+        Features::Route(Some(route), names) => {
+            let cells = route.cells();
+            let name = |given: Option<&str>, cell| {
+                given.map_or_else(|| map.shape().position(cell).to_string(), String::from)
+            };
+            let names = [
+                name(names[0], cells[0]),
+                name(names[1], cells[cells.len() - 1]),
+            ];
+            writer.add_route(cells, route.cost(), names)?;
+        }
+        Features::Route(None, _) => {}
         Features::Levels(values, levels) => writer.add_levels(values, levels, progress)?,
     }
     write_atomically(path, map.inputs(), progress, |out| writer.write(out))

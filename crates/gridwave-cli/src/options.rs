@@ -7,7 +7,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridwave::{Corners, CostModel, Hex, Moves, Walk};
 use gridwave_app::options::{CORNERS, COST_MODELS, HEXES, MOVES, UNKNOWNS, WALKS, moves};
 use gridwave_app::{SearchOptions, Style, pick_vectors};
-use gridwave_io::{CellSize, Format, LinkSource, OutputFormat, Place, ReadOptions, Unknown};
+use gridwave_io::{
+    CellSize, Encoding, Format, LinkSource, Opening, OutputFormat, Place, ReadOptions, Unknown,
+};
 
 use crate::error::{Result, bail};
 use crate::values;
@@ -49,6 +51,10 @@ pub struct MapOptions {
     #[arg(long, help_heading = READING)]
     costs: bool,
 
+    /// Read all numbers that are no walls as open ground of cost 1, even if they differ
+    #[arg(long, help_heading = READING)]
+    plain: bool,
+
     /// Read numbers as classes, with their costs in this CSV file of class,cost; wall is a cost too
     #[arg(long, value_name = "FILE", help_heading = READING)]
     cost_table: Option<PathBuf>,
@@ -78,6 +84,10 @@ pub struct MapOptions {
           value_parser = PossibleValuesParser::new(Format::NAMES).try_map(|name| values::parsed::<Format>(&name)))]
     format: Option<Format>,
 
+    /// How text files are stored, such as windows-1252 or cp949 [default: UTF-8]
+    #[arg(long, value_name = "NAME", value_parser = values::parsed::<Encoding>, help_heading = READING)]
+    encoding: Option<Encoding>,
+
     /// Refuse a map with more cells than this [default: 2^30]
     #[arg(long, value_name = "N", value_parser = values::positive_count, allow_hyphen_values = true, help_heading = READING)]
     max_cells: Option<u64>,
@@ -86,15 +96,15 @@ pub struct MapOptions {
     #[arg(long, value_name = "W", value_parser = values::non_negative, allow_hyphen_values = true, help_heading = DRAWING)]
     min_wall: Option<f64>,
 
-    /// Make these cells open (repeatable)
-    #[arg(long = "open", value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true, help_heading = DRAWING)]
-    opened: Vec<Place>,
+    /// Make these cells open, at a cost if the map has costs (repeatable)
+    #[arg(long = "open", value_name = "PLACE[=COST]", value_parser = values::parsed::<Opening>, allow_hyphen_values = true, help_heading = DRAWING)]
+    opened: Vec<Opening>,
 
     /// Make these cells walls, even where --open, a stair or an exit is (repeatable)
     #[arg(long = "block", value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true, help_heading = DRAWING)]
     blocked: Vec<Place>,
 
-    /// 4 straight moves, 8 with diagonals, 16 with the knight's, or any angle; 6, 18 or 26 make a stack voxels [default: 4; for egress, any; for scen, 8 or 26]
+    /// 4 straight moves, 8 with diagonals, 16 with the knight's, or any angle; 6, 18 or 26 make a stack voxels [default: 8 on real ground, and else 4; for egress, any; for scen, 8 or 26]
     #[arg(long, value_name = "N", value_parser = values::word(MOVES), allow_hyphen_values = true, help_heading = MOVING)]
     pub moves: Option<Moves>,
 
@@ -114,7 +124,7 @@ pub struct MapOptions {
     #[arg(long, value_name = "MODEL", value_parser = values::word(COST_MODELS), help_heading = MOVING)]
     cost_model: Option<CostModel>,
 
-    /// The agent's radius: cells this close to a wall are blocked
+    /// The agent's radius: a cell is blocked if a disc there would overlap a wall
     #[arg(long, value_name = "R", value_parser = values::non_negative, allow_hyphen_values = true, help_heading = MOVING)]
     clearance: Option<f64>,
 
@@ -167,21 +177,33 @@ impl Snap {
 }
 
 impl MapOptions {
-    /// `markers` are the values that the command gives a meaning.
-    pub fn reading(&self, solids: &[String], mut markers: Vec<String>) -> Result<ReadOptions> {
+    /// `places` are those of the command. A character or a number among them is open ground.
+    pub fn reading<'a>(
+        &self,
+        solids: &[String],
+        places: impl IntoIterator<Item = &'a Place>,
+    ) -> Result<ReadOptions> {
         let links = self.link_sources()?;
-        for source in &links {
-            if let LinkSource::Between { ends, .. } = source {
-                markers.extend(ends.iter().filter_map(Place::value).map(String::from));
-            }
-        }
-        let edited = self.opened.iter().chain(&self.blocked);
-        markers.extend(edited.filter_map(Place::value).map(String::from));
+        let ends = links.iter().flat_map(|source| match source {
+            LinkSource::Between { ends, .. } => &ends[..],
+            LinkSource::Table(_) => &[],
+        });
+        let edited = self
+            .opened
+            .iter()
+            .map(|opening| &opening.place)
+            .chain(&self.blocked);
+        let value = |place: &Place| place.value().map(String::from);
+        let markers = (places.into_iter().filter_map(value))
+            .chain(ends.chain(edited).filter_map(value))
+            .collect();
         let size = |count: u64| count.try_into().unwrap_or(usize::MAX);
         Ok(ReadOptions {
             format: self.format,
             walls: self.walls.clone(),
             costs: self.costs,
+            plain: self.plain,
+            encoding: self.encoding.unwrap_or_default(),
             unknown: self.unknown.unwrap_or_default(),
             threshold: self.threshold,
             cell_size: self.cell_size,
@@ -199,6 +221,10 @@ impl MapOptions {
             pick_vectors: Some(pick_vectors),
             heights: self.walk.is_some() && self.elevation.is_none(),
         })
+    }
+
+    pub fn writes(&self, format: OutputFormat) -> bool {
+        (self.outputs.iter()).any(|path| OutputFormat::of(path).is_ok_and(|own| own == format))
     }
 
     pub fn style(&self) -> Style {
@@ -225,12 +251,6 @@ impl MapOptions {
 
     /// The same, for a command that has default moves of its own.
     pub fn search_or(&self, default_moves: Option<Moves>) -> Result<SearchOptions> {
-        let kind = self.moves.or(default_moves.filter(|_| self.hex.is_none()));
-        let diagonal_flag =
-            (self.diagonal.map(|_| "--diagonal")).or(self.corners.map(|_| "--corners"));
-        if let (None | Some(Moves::FOUR), None, Some(flag)) = (kind, self.hex, diagonal_flag) {
-            bail!("{flag} is about diagonal moves; add --moves 8, or leave it out");
-        }
         match (&self.elevation, self.walk, self.max_slope) {
             (Some(_), None, None) => {
                 bail!("--elevation has no effect by itself; add --walk or --max-slope")
@@ -241,7 +261,9 @@ impl MapOptions {
             _ => {}
         }
         Ok(SearchOptions {
-            moves: moves(kind, self.hex, self.corners, self.diagonal)?,
+            moves: moves(self.moves, self.hex, default_moves)?,
+            corners: self.corners,
+            diagonal: self.diagonal,
             cost_model: self.cost_model,
             walk: self.walk,
             max_slope: self.max_slope,
@@ -276,8 +298,7 @@ pub struct Animate {
 
 impl Animate {
     pub fn is_asked(&self, options: &MapOptions) -> Result<bool> {
-        let is_gif = |path: &PathBuf| matches!(OutputFormat::of(path), Ok(OutputFormat::Gif));
-        if self.animate && !options.outputs.iter().any(is_gif) {
+        if self.animate && !options.writes(OutputFormat::Gif) {
             bail!("--animate is for a GIF; add one, such as -o wave.gif, or leave it out");
         }
         Ok(self.animate)

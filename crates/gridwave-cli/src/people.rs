@@ -1,4 +1,4 @@
-//! The flags that say who is in a building.
+//! The flags that say who is in a building, and where they can be.
 
 use std::path::PathBuf;
 
@@ -10,13 +10,17 @@ use crate::values;
 
 #[derive(clap::Args)]
 pub struct Occupants {
-    /// How many people there are, spread evenly over the counted cells; or a raster of people per cell
+    /// How many people there are, spread evenly where there is a way out; or a raster of people per cell
     #[arg(long, value_name = "N|FILE", value_parser = people, allow_hyphen_values = true)]
     people: Option<People>,
 
     /// What is not counted: all that the map's edge reaches without crossing an exit, or nothing
     #[arg(long, value_name = "RULE", value_parser = values::word(OUTSIDES))]
     pub outside: Option<Outside>,
+
+    /// No one passes an opening narrower than this [default: 0.4 on the plan of a building]
+    #[arg(long, value_name = "W", value_parser = values::non_negative, allow_hyphen_values = true)]
+    pub min_gap: Option<f64>,
 }
 
 #[derive(Clone)]

@@ -8,7 +8,7 @@ use crate::error::{bail, error};
 use crate::read::Content;
 use crate::terrain::{Terrain, build_grid, plain_grid};
 use crate::{
-    CellSize, Error, Floor, Format, Georef, Input, Map, Place, ReadOptions, Result, memory,
+    CellSize, Error, Floor, Format, Georef, Input, Map, Opening, Place, ReadOptions, Result, memory,
 };
 
 /// What a building file says.
@@ -20,7 +20,7 @@ pub(crate) struct Building {
     pub floors: Vec<Entry<Storey>>,
     pub stairs: Vec<Entry<Stair>>,
     pub exits: Vec<Entry<Place>>,
-    pub opened: Vec<Entry<Place>>,
+    pub opened: Vec<Entry<Opening>>,
     pub blocked: Vec<Entry<Place>>,
 }
 
@@ -113,10 +113,9 @@ impl Building {
     /// The floors one below another, each padded with solid walls to a layer of `rows` × `cols`.
     pub fn stack(&mut self, (rows, cols): (usize, usize), options: &ReadOptions) -> Result<Grid> {
         let ends = self.stairs.iter().flat_map(|stair| &stair.value.ends);
-        let others = [&self.exits, &self.opened, &self.blocked]
-            .into_iter()
-            .flatten();
-        let places = ends.chain(others.map(|entry| &entry.value));
+        let others = [&self.exits, &self.blocked].into_iter().flatten();
+        let opened = self.opened.iter().map(|entry| &entry.value.place);
+        let places = ends.chain(others.map(|entry| &entry.value)).chain(opened);
         let mut options = options.clone();
         (options.markers).extend(places.filter_map(Place::value).map(String::from));
         let mut grids = Vec::new();

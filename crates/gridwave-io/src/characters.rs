@@ -1,7 +1,7 @@
 //! The characters of a map, one byte to a cell.
 
 use crate::error::{bail, quoted};
-use crate::text::Line;
+use crate::text::{Line, check_decoded};
 use crate::{Result, memory};
 
 /// ASCII stands for itself, and the codes from 128 up index the other characters met.
@@ -43,6 +43,7 @@ impl Characters {
     }
 
     fn push_unusual(&mut self, line: Line) -> Result<()> {
+        check_decoded(line.text).map_err(|error| error.in_line(line.number))?;
         for (c, column) in line.text.chars().zip(1..) {
             let number = line.number;
             if c.is_control() {

@@ -4,7 +4,7 @@ use gridwave::Grid;
 
 use crate::error::{bail, error, quoted};
 use crate::text::{Row, Table};
-use crate::{Input, Result, decode_text, memory};
+use crate::{Encoding, Input, Result, decode_text, memory};
 
 const CLASS: &[&str] = &["class"];
 const COST: &[&str] = &["cost"];
@@ -20,16 +20,25 @@ pub struct Classes {
 }
 
 impl Classes {
-    /// Reads a CSV of `class,cost`.
-    pub fn read(input: Input) -> Result<Classes> {
+    /// Reads a table of `class,cost`, as CSV or between blanks.
+    pub fn read(input: Input, encoding: Encoding) -> Result<Classes> {
         let bytes = input.bytes()?;
-        let classes = decode_text(&bytes).and_then(|text| Classes::parse(&text));
+        let classes = decode_text(&bytes, encoding).and_then(|text| Classes::parse(&text));
         classes.map_err(|error| error.in_file(input))
     }
 
     fn parse(text: &str) -> Result<Classes> {
-        let headless = || Table::headless(text, &[CLASS[0], COST[0]]);
-        let Some(table) = Table::find(text, &[CLASS, COST]).or_else(headless) else {
+        let find = |text| {
+            Table::find(text, &[CLASS, COST])
+                .or_else(|| Table::headless(text, &[CLASS[0], COST[0]]))
+        };
+        let with_tabs = |line: &str| line.split_whitespace().collect::<Vec<_>>().join("\t") + "\n";
+        let mut tabbed = String::new();
+        let found = find(text).or_else(|| {
+            tabbed = text.lines().map(with_tabs).collect();
+            find(&tabbed)
+        });
+        let Some(table) = found else {
             bail!(
                 Format,
                 "no line names the columns; start the file with class,cost"
@@ -37,7 +46,7 @@ impl Classes {
         };
         let (class, cost) = (table.column(CLASS)?, table.column(COST)?);
         let cost_in = |row: &Row| match row.text(cost)?.to_ascii_lowercase().as_str() {
-            "wall" | "inf" => Ok(f64::INFINITY),
+            "wall" | "inf" | "missing" | "na" => Ok(f64::INFINITY),
             _ => row
                 .number(cost)
                 .map_err(|error| error.advising(", or write wall".into())),

@@ -1,5 +1,4 @@
-//! Coordinate reference systems. They are carried from input to output here, and interpreted in
-//! gridwave-vector.
+//! Coordinate reference systems. This file carries them from input to output, and `projection` interprets them.
 
 use serde::{Deserialize, Serialize};
 
@@ -136,26 +135,16 @@ impl Crs {
         (vertical.contains("FOOT") || vertical.contains("FEET")).then_some("ft")
     }
 
-    /// Whether this is a Mercator of the whole world, which stretches lengths away from the equator.
-    pub fn is_world_mercator(&self) -> bool {
-        const CODES: [u16; 3] = [3857, 3785, 3395];
-        const NAMES: [&str; 7] = [
-            "PSEUDOMERCATOR",
-            "WEBMERCATOR",
-            "WORLDMERCATOR",
-            "MERCATORAUXILIARYSPHERE",
-            "POPULARVISUALISATION",
-            "GOOGLEMAPSGLOBALMERCATOR",
-            "EPSG3857",
-        ];
+    /// Whether the system has one of these EPSG codes, or its text one of these names, which are in capitals and without blanks.
+    pub fn is_among(&self, codes: &[u16], names: &[&str]) -> bool {
         let (code, text) = match self {
             Crs::Keys(keys) => (keys.get(PROJECTED_TYPE), &keys.ascii),
             Crs::Prj(text) => (None, text),
         };
         let letters = text.chars().take(4096).filter(char::is_ascii_alphanumeric);
         let letters = letters.collect::<String>().to_ascii_uppercase();
-        code.is_some_and(|code| CODES.contains(&code))
-            || NAMES.iter().any(|name| letters.contains(name))
+        code.is_some_and(|code| codes.contains(&code))
+            || names.iter().any(|name| letters.contains(name))
     }
 
     /// Whether a system is named at all: GeoTIFF keys may only say what a pixel is.

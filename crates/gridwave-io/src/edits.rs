@@ -2,41 +2,70 @@
 
 use gridwave::{Cell, Edit, Grid};
 
-use crate::{Georef, Input, Map, Message, Place, ReadOptions, Result, text_of};
+use crate::error::bail;
+use crate::{Georef, Input, Map, Message, Opening, Place, ReadOptions, Result};
 
 /// Finds the cells of a text of vectors, and any warnings, if it is such a text. This crate reads none itself.
 pub type PickVectors =
     fn(&str, &Grid, Option<&Georef>) -> Result<Option<(Vec<Cell>, Vec<Message>)>>;
 
 impl Map {
-    /// Opens a place, or makes walls of its open cells.
-    pub(crate) fn set_open(
+    /// Opens a place. On a cost map that takes a cost, unless `may_cost_1`.
+    pub(crate) fn open(
         &mut self,
-        place: &Place,
-        open: bool,
+        opening: &Opening,
+        may_cost_1: bool,
         options: &ReadOptions,
     ) -> Result<()> {
+        let mut cells = self.pick_with_walls(&opening.place, options)?;
+        cells.retain(|&cell| match opening.cost {
+            None => !self.grid.is_open(cell),
+            cost => self.grid.cost(cell) != cost,
+        });
+        let edit = match (opening.cost, self.grid.has_costs()) {
+            (None, true) if !may_cost_1 && !cells.is_empty() => bail!(
+                Ambiguous,
+                "this is a cost map, so the opened cells need a cost; write {}=COST",
+                opening.place
+            ),
+            (None, _) | (Some(1.0), false) => Edit::Open,
+            (Some(cost), _) => Edit::Cost(cost),
+        };
+        if !cells.is_empty() && self.plan.drawn.is_none() {
+            self.plan.drawn = Some(self.grid.clone());
+        }
+        self.change(cells, edit, ["open", &opening.to_string(), "open"])
+    }
+
+    /// Makes walls of a place's open cells.
+    pub(crate) fn block(&mut self, place: &Place, options: &ReadOptions) -> Result<()> {
+        let mut cells = self.pick_with_walls(place, options)?;
+        cells.retain(|&cell| self.grid.is_open(cell));
+        self.change(cells, Edit::Wall, ["block", &place.to_string(), "walls"])
+    }
+
+    fn change(
+        &mut self,
+        cells: Vec<Cell>,
+        edit: Edit,
+        [option, place, state]: [&str; 3],
+    ) -> Result<()> {
+        if cells.is_empty() {
+            let warning = format!("{place} changes nothing, since its cells are {state} already");
+            self.content.warnings.push(warning.into());
+        }
+        self.plan.changes.push((option.into(), place.into()));
+        Ok(self.grid.edit(cells.into_iter().map(|cell| (cell, edit)))?)
+    }
+
+    fn pick_with_walls(&mut self, place: &Place, options: &ReadOptions) -> Result<Vec<Cell>> {
         // On a map with no walls, a mask picks all its cells.
         let mut bare = Grid::open(self.grid.rows(), self.grid.cols())?;
         self.shape().cut(&mut bare)?;
         let grid = std::mem::replace(&mut self.grid, bare);
         let cells = self.pick(place, options);
         self.grid = grid;
-        let mut cells = cells?;
-        cells.retain(|&cell| self.grid.is_open(cell) != open);
-        let (option, edit) = match open {
-            true => ("open", Edit::Open),
-            false => ("block", Edit::Wall),
-        };
-        if cells.is_empty() {
-            let state = if open { "open" } else { "walls" };
-            let warning = format!("{place} changes nothing, since its cells are {state} already");
-            self.content.warnings.push(warning.into());
-        } else if open && self.plan.drawn.is_none() {
-            self.plan.drawn = Some(self.grid.clone());
-        }
-        self.plan.changes.push((option.into(), place.to_string()));
-        Ok(self.grid.edit(cells.into_iter().map(|cell| (cell, edit)))?)
+        cells
     }
 
     /// The cells of a place, whose files become inputs. Those of a mask are open.
@@ -45,7 +74,7 @@ impl Map {
             None => self.resolve(place)?,
             Some(input) => {
                 let (bytes, in_file) = (input.bytes()?, |error: crate::Error| error.in_file(input));
-                let vectors = (options.pick_vectors.zip(text_of(&bytes)))
+                let vectors = (options.pick_vectors.zip(self.text_of(&bytes)))
                     .map(|(pick, text)| pick(&text, &self.grid, self.georef()).map_err(in_file));
                 match vectors.transpose()?.flatten() {
                     None => self.resolve_bytes(input, &bytes, false)?,

@@ -1,11 +1,15 @@
 //! Where a map lies in the world.
 
-use gridwave::{Cell, Grid};
+use gridwave::Cell;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::crs::Crs;
 use crate::error::{bail, error, escaped};
+use crate::laying::Laying;
+
+/// A layer's centres may miss the map's by this share of a cell, and still be the nearest to them.
+const MOST_MISS: f64 = 0.49;
 
 /// The link between a map's cells and its own coordinates.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +20,9 @@ pub struct Georef {
     /// This is kept beside the transform, since recovering it from a rotation would round it.
     cell_size: (f64, f64),
     pub(crate) crs: Option<Crs>,
+    /// Whether the user gave the size of a cell, so that the coordinates need not.
+    #[serde(skip)]
+    is_overruled: bool,
 }
 
 impl Georef {
@@ -33,6 +40,7 @@ impl Georef {
             transform,
             cell_size: (height, width),
             crs,
+            is_overruled: false,
         };
         let mut numbers = transform.into_iter().chain(georef.extent());
         if !numbers.all(f64::is_finite) || !(height * width).is_normal() {
@@ -110,22 +118,25 @@ impl Georef {
 
     /// The cell that holds a point.
     ///
-    /// A point between two cells belongs to the right or upper one, and the map's outline to the map.
+    /// A point between two cells belongs to the one with the greater x or y, and the map's outline to the map.
     pub fn cell(&self, x: f64, y: f64) -> Result<Cell> {
-        let ([left, _, _, top, ..], (row, col)) = (self.transform, self.offset(x, y));
+        let ([left, a, b, top, d, e], (row, col)) = (self.transform, self.offset(x, y));
         // Without this margin, 0.15 on a grid of 0.05 would fall in cell 2.
         let (height, width) = self.cell_size;
         let margin = 1e-9 + 4.0 * f64::EPSILON * left.abs().max(top.abs()) / height.min(width);
-        let index = |along: f64, count: usize| {
-            (-margin..=count as f64 + margin)
-                .contains(&along)
-                .then(|| ((along + margin) as usize).min(count - 1))
+        let index = |along: f64, count: usize, [dx, dy]: [f64; 2]| {
+            let rises = if dx.abs() > dy.abs() {
+                dx > 0.0
+            } else {
+                dy > 0.0
+            };
+            let along = if rises { along } else { count as f64 - along };
+            let index = ((along + margin) as usize).min(count - 1);
+            let is_on_map = (-margin..=count as f64 + margin).contains(&along);
+            is_on_map.then_some(if rises { index } else { count - 1 - index })
         };
-        match (
-            index(self.rows as f64 - row, self.rows),
-            index(col, self.cols),
-        ) {
-            (Some(from_bottom), Some(col)) => Ok((self.rows - 1 - from_bottom, col)),
+        match (index(row, self.rows, [b, e]), index(col, self.cols, [a, d])) {
+            (Some(row), Some(col)) => Ok((row, col)),
             _ => {
                 let [min_x, min_y, max_x, max_y] = self.extent().map(tidy);
                 let lies = if self.is_rotated() {
@@ -169,7 +180,7 @@ impl Georef {
         self.crs.as_ref().is_some_and(Crs::in_degrees)
     }
 
-    fn is_rotated(&self) -> bool {
+    pub(crate) fn is_rotated(&self) -> bool {
         self.transform[2] != 0.0 || self.transform[4] != 0.0
     }
 
@@ -178,11 +189,63 @@ impl Georef {
         !self.is_rotated() && self.transform[1] > 0.0 && self.transform[5] < 0.0
     }
 
-    /// Whether both cover the same ground, to half a cell.
-    pub(crate) fn lines_up_with(&self, other: &Georef) -> bool {
-        let reach = self.cell_size.0.min(self.cell_size.1) / 2.0;
-        let mut corners = self.corners().into_iter().zip(other.corners());
-        corners.all(|(ours, theirs)| (ours.0 - theirs.0).hypot(ours.1 - theirs.1) < reach)
+    /// How this raster lies over a map. It must be in the map's system, and have a cell for each of the map's.
+    #[doc(hidden)]
+    pub fn laying_over(&self, map: &Georef) -> Result<Laying> {
+        const ADVICE: &str =
+            "resample it to the map's grid with gdalwarp, or with reproject_match in rioxarray";
+        if !map.shares_system_with(self) {
+            bail!(
+                Format,
+                "it is in another coordinate system than the map; {ADVICE}"
+            );
+        }
+        let under = |row: usize, col: usize| {
+            let (x, y) = map.xy((row, col));
+            <[f64; 2]>::from(self.offset(x, y))
+        };
+        let (first, below, beside) = (under(0, 0), under(1, 0), under(0, 1));
+        let is_transposed = (below[1] - first[1]).abs() > (below[0] - first[0]).abs();
+        let line = |next: [f64; 2], axis: usize| {
+            (
+                first[axis] as usize,
+                if next[axis] > first[axis] { 1 } else { -1 },
+            )
+        };
+        let laying = Laying {
+            shape: map.shape(),
+            layer_shape: self.shape(),
+            is_transposed,
+            lines: [
+                line(below, is_transposed.into()),
+                line(beside, (!is_transposed).into()),
+            ],
+        };
+        let fits = |(row, col)| {
+            let ((down, across), [y, x]) = (laying.cell(row, col), under(row, col));
+            let miss = (down as f64 + 0.5 - y)
+                .abs()
+                .max((across as f64 + 0.5 - x).abs());
+            down < self.rows && across < self.cols && miss < MOST_MISS
+        };
+        let (bottom, right) = (map.rows - 1, map.cols - 1);
+        if ![(0, 0), (0, right), (bottom, 0), (bottom, right)]
+            .into_iter()
+            .all(fits)
+        {
+            let [own, wanted] = [self, map].map(|georef| {
+                let [west, south, east, north] = georef.extent().map(tidy);
+                format!(
+                    "{} x {} cells from ({west}, {south}) to ({east}, {north})",
+                    georef.rows, georef.cols
+                )
+            });
+            bail!(
+                Format,
+                "it has {own}, which are not the map's {wanted}; {ADVICE}"
+            );
+        }
+        Ok(laying)
     }
 
     /// A text that [`from_json`](Self::from_json) restores exactly.
@@ -231,30 +294,13 @@ impl Georef {
         Georef { crs, ..self }
     }
 
-    /// Gives a grid the lengths that these coordinates imply: its cell size, or its place in degrees.
-    pub fn measure(&self, grid: &mut Grid) -> Result<()> {
-        let ((height, width), [.., top, _, down]) = (self.cell_size, self.transform);
-        if !self.in_degrees() {
-            return Ok(grid.set_cell_size(height, width)?);
-        }
-        if self.is_rotated() {
-            bail!(
-                Format,
-                "the raster is in degrees and is rotated; resample it with gdalwarp, or give a `cell_size`"
-            );
-        }
-        if !self.crs.as_ref().is_some_and(Crs::is_terrestrial) {
-            bail!(
-                Format,
-                "the raster's angles are not degrees on the Earth; reproject it with gdalwarp, or give a `cell_size`"
-            );
-        }
-        Ok(grid.set_degrees(top, -down, width)?)
+    /// Notes that the user gave the size of a cell.
+    pub fn overrule(&mut self) {
+        self.is_overruled = true;
     }
 
-    /// Whether the system is a Mercator of the whole world, whose lengths are not the ground's.
-    pub fn is_world_mercator(&self) -> bool {
-        self.crs.as_ref().is_some_and(Crs::is_world_mercator)
+    pub(crate) fn is_overruled(&self) -> bool {
+        self.is_overruled
     }
 
     /// Whether a coordinate system is named.

@@ -2,26 +2,22 @@
 
 use std::path::PathBuf;
 
-use gridwave::Grid;
+use gridwave::{Cell, Grid};
 
-use crate::error::{bail, quoted};
+use crate::error::{bail, error, quoted};
 use crate::raster::{decode_overlay, take_numbers};
 use crate::read::Content;
-use crate::{Error, Georef, Input, Message, Result, Shape, message};
+use crate::{Error, Georef, Input, Message, Result, Shape};
 
 /// The deepest trench and the highest summit lie within these heights.
 const ON_EARTH: std::ops::RangeInclusive<f64> = -11_000.0..=8_900.0;
 
 const METRES: [&str; 6] = ["m", "metre", "metres", "meter", "meters", "unknown"];
 
-/// Gives each cell its height, and returns any warnings.
-pub fn set_elevation(
-    grid: &mut Grid,
-    georef: Option<&Georef>,
-    heights: &[f64],
-) -> Result<Vec<Message>> {
+/// Gives each cell its height.
+pub fn set_elevation(grid: &mut Grid, heights: &[f64]) -> Result<()> {
     grid.set_elevation(heights)?;
-    Ok(warnings(grid, georef, first_odd(heights)))
+    check_heights(grid, has_odd(heights))
 }
 
 /// As [`set_elevation`]. `fill` writes the heights from the cell with an index on, a row at a time.
@@ -29,43 +25,64 @@ pub(crate) fn set_elevation_rows(
     grid: &mut Grid,
     georef: Option<&Georef>,
     fill: impl Fn(usize, &mut [f64]),
-) -> Result<Vec<Message>> {
-    let mut odd = None;
+) -> Result<()> {
+    let mut any_odd = false;
     grid.set_elevation_rows(|row, heights| {
-        let start = row * heights.len();
-        fill(start, heights);
-        odd = odd.or_else(|| first_odd(heights).map(|(col, height)| (start + col, height)));
+        fill(row * heights.len(), heights);
+        any_odd |= has_odd(heights);
     })?;
-    Ok(warnings(grid, georef, odd))
+    check_heights(grid, any_odd)?;
+    georef.map_or(Ok(()), |georef| check_not_degrees(grid, georef))
 }
 
-/// The first height that is unlikely to be one, with its index.
-fn first_odd(heights: &[f64]) -> Option<(usize, f64)> {
-    let is_odd =
-        |height: f64| (height == -9999.0) | !(height.is_nan() | ON_EARTH.contains(&height));
-    // Most maps have none, and this test vectorises.
-    let has_any = heights
-        .iter()
-        .fold(false, |any, &height| any | is_odd(height));
-    let mut all = heights.iter().copied().enumerate();
-    has_any.then(|| all.find(|&(_, height)| is_odd(height)))?
+/// Whether a number is unlikely to be a height.
+fn is_odd(height: f64) -> bool {
+    (height == -9999.0) | !(height.is_nan() | ON_EARTH.contains(&height))
 }
 
-fn warnings(grid: &Grid, georef: Option<&Georef>, odd: Option<(usize, f64)>) -> Vec<Message> {
-    let odd_height = odd.map(|(at, height)| {
-        let cell = Shape::of(grid).position((at / grid.cols(), at % grid.cols()));
-        message!("cell {cell:?} is {height} m high; if that means no-data, declare it so, and if it is not in metres, convert the heights")
-    });
-    let odd_cells = georef.filter(|georef| may_be_degrees(georef, grid)).map(|georef| {
-        let side = georef.cell_size().0;
-        message!("cells are taken to be {side} m wide; if those are degrees, give the map its coordinate system")
-    });
-    odd_height.into_iter().chain(odd_cells).collect()
+/// Most maps have none, and this test vectorises.
+fn has_odd(heights: &[f64]) -> bool {
+    (heights.iter()).fold(false, |any, &height| any | is_odd(height))
 }
 
-fn may_be_degrees(georef: &Georef, grid: &Grid) -> bool {
-    let is_on_globe = georef.extent().iter().all(|edge| edge.abs() <= 360.0);
-    !georef.has_crs() && is_on_globe && grid.cell_size().0 < 0.01
+/// Each open cell with its height.
+fn open_heights(grid: &Grid) -> impl Iterator<Item = (Cell, f64)> {
+    let cells = (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
+    cells.filter_map(|cell| Some((cell, grid.height(cell).filter(|_| grid.is_open(cell))?)))
+}
+
+fn check_heights(grid: &Grid, any_odd: bool) -> Result<()> {
+    let odd = open_heights(grid)
+        .take_while(|_| any_odd)
+        .find(|&(_, height)| is_odd(height));
+    match odd {
+        Some((cell, height)) => Err(error!(
+            Ambiguous,
+            cell: cell,
+            "cell {cell:?} is {height} m high, which no ground is; if that means no-data, declare it so or give NaN, and if it is not in metres, convert the heights"
+        ).in_shape(Shape::of(grid))),
+        None => Ok(()),
+    }
+}
+
+/// Refuses coordinates with no system that are likelier degrees than metres: their cells are under a
+/// centimetre, or the ground would be far taller than it is wide.
+pub fn check_not_degrees(grid: &Grid, georef: &Georef) -> Result<()> {
+    let ([west, south, east, north], side) = (georef.extent(), georef.cell_size().0);
+    let is_on_globe = west.abs().max(east.abs()) <= 361.0 && south.abs().max(north.abs()) <= 91.0;
+    let is_measured = !georef.is_overruled() && grid.cell_size() == georef.cell_size();
+    let is_tall = || {
+        let heights = || open_heights(grid).map(|(_, height)| height);
+        let relief = heights().fold(f64::MIN, f64::max) - heights().fold(f64::MAX, f64::min);
+        relief > 10.0 * (east - west).max(north - south)
+    };
+    if !georef.has_crs() && is_on_globe && is_measured && (side < 0.01 || side < 1.0 && is_tall()) {
+        bail!(
+            Ambiguous,
+            "the map names no coordinate system, and its cells of {side} look like degrees; give it a system, as in a .prj file, or give a `cell_size` in metres"
+        );
+    }
+    Ok(())
 }
 
 /// As [`set_elevation`], from a raster. It returns the files that were read, too.
@@ -81,11 +98,7 @@ pub fn read_elevation(
         check_lengths(&content, grid, georef).map_err(in_file)?;
         let heights = take_numbers(&mut content, input)?;
         let fill = |start, row: &mut [f64]| heights.copy_to(start, row);
-        let warnings = set_elevation_rows(grid, georef, fill).map_err(in_file)?;
-        let named = warnings
-            .into_iter()
-            .map(|warning| warning.within(input.name()));
-        content.warnings.extend(named);
+        set_elevation_rows(grid, georef, fill).map_err(in_file)?;
         Ok((content.warnings, content.inputs))
     };
     read().map_err(|error: Error| error.within("`elevation`").naming("elevation"))
@@ -119,15 +132,6 @@ fn check_lengths(content: &Content, grid: &Grid, map: Option<&Georef>) -> Result
         bail!(
             Ambiguous,
             "it has coordinates, but the map has none, so its cells count as 1 m wide; give a `cell_size` in metres"
-        );
-    }
-    let differs =
-        |map: &&Georef| map.has_crs() && own.has_crs() && map.in_degrees() != own.in_degrees();
-    if map.filter(differs).is_some() {
-        let which = if own.in_degrees() { "is" } else { "is not" };
-        bail!(
-            Format,
-            "it {which} in degrees, unlike the map; resample it to the map's grid with gdalwarp"
         );
     }
     Ok(())

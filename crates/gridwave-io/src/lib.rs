@@ -30,6 +30,7 @@ mod georef;
 mod heights;
 mod input;
 mod inspect;
+mod laying;
 mod links;
 mod locate;
 mod map;
@@ -41,6 +42,7 @@ mod place;
 mod plan;
 #[doc(hidden)]
 pub mod progress;
+mod projection;
 mod raster;
 mod read;
 mod samples;
@@ -55,22 +57,25 @@ pub use georef::Georef;
 pub use map::{Map, load};
 pub use message::Message;
 pub use options::{Format, Marker, ReadOptions, Unknown};
+pub use text::Encoding;
 
 #[doc(hidden)]
 pub use {
     classes::Classes,
     edits::PickVectors,
     figures::{Figure, line_cells},
-    heights::{read_elevation, set_elevation},
+    heights::{check_not_degrees, read_elevation, set_elevation},
     input::{Input, read_file, read_stdin},
     inspect::{Inspection, Summary, inspect},
+    laying::Laying,
     links::LinkSource,
-    locate::{Located, text_of},
+    locate::Located,
     map::read_map,
     memory::DEFAULT_MAX_CELLS,
     message::{counted, escaped, quoted},
-    place::{Place, Source},
+    place::{Opening, Place, Source},
     plan::{Floor, Plan},
+    projection::Formula,
     raster::{Raster, read_raster},
     scenario::{Scenario, read_scenarios},
     shape::{CellSize, Position, Shape},

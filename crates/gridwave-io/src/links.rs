@@ -49,7 +49,7 @@ impl Map {
     #[doc(hidden)]
     pub fn add_link_table(&mut self, input: Input) -> Result<()> {
         let (bytes, shape) = (input.bytes()?, self.shape());
-        let warnings = decode_text(&bytes)
+        let warnings = decode_text(&bytes, self.encoding)
             .and_then(|text| {
                 link_table::read(Lines::new(&text), shape, |link| Ok(self.grid.link(link)?))
             })

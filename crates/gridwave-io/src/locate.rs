@@ -11,7 +11,7 @@ use crate::error::{bail, error, quoted};
 use crate::raster::{decode_overlay, take_numbers};
 use crate::read::{Values, is_binary};
 use crate::text::{Lines, parse_number};
-use crate::{Input, Map, Message, Place, Result, decode_text, memory};
+use crate::{Encoding, Input, Map, Message, Place, Result, decode_text, memory};
 
 /// The cells of a place.
 #[derive(Debug, Default)]
@@ -38,12 +38,20 @@ impl Located {
     }
 }
 
-/// A file's text, if it is text.
-pub fn text_of(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    (!is_binary(bytes)).then(|| decode_text(bytes).ok())?
-}
-
 impl Map {
+    /// The text of a file that goes with this map, if it is text.
+    #[doc(hidden)]
+    pub fn text_of<'a>(&self, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
+        // JSON has one encoding, whatever the other files are in.
+        let is_json = bytes.trim_ascii_start().starts_with(b"{") && !bytes.contains(&0);
+        let encoding = if is_json {
+            Encoding::default()
+        } else {
+            self.encoding
+        };
+        (!is_binary(bytes)).then(|| decode_text(bytes, encoding).ok())?
+    }
+
     /// The cells that a place names. A place that names none is an error.
     #[doc(hidden)]
     pub fn resolve(&self, place: &Place) -> Result<Located> {
@@ -114,7 +122,8 @@ impl Map {
     #[doc(hidden)]
     pub fn resolve_bytes(&self, input: Input, bytes: &[u8], with_values: bool) -> Result<Located> {
         if !is_binary(bytes) {
-            let listed = decode_text(bytes).and_then(|text| read_list(Lines::new(&text), self));
+            let listed = decode_text(bytes, self.encoding)
+                .and_then(|text| read_list(Lines::new(&text), self));
             if let Some(list) = listed.map_err(|error| error.in_file(input))? {
                 return Ok(Located {
                     inputs: input.paths(),

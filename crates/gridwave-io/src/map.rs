@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use gridwave::{Cell, Grid};
+use gridwave::{Cell, Grid, MapKind};
 
-use crate::building::{Building, Entry};
+use crate::building::Building;
+use crate::error::bail;
 use crate::heights::{check_unit, read_elevation, set_elevation_rows};
+use crate::plan::has_ground_of_cost_1;
 use crate::read::{Content, Purpose, Request, Values};
 use crate::terrain::{build_grid, plain_numbers};
 use crate::{
-    CellSize, Error, Format, Georef, Input, Marker, Message, Place, Plan, ReadOptions, Result,
+    CellSize, Encoding, Error, Format, Georef, Input, Marker, Message, Plan, ReadOptions, Result,
     Shape, Unknown, message,
 };
 
@@ -22,6 +24,8 @@ pub struct Map {
     /// The cells of the exits that a building file lists.
     pub(crate) exits: Vec<Cell>,
     had_goals: bool,
+    /// That of the files that go with it.
+    pub(crate) encoding: Encoding,
 }
 
 /// Opens a map file in any supported format. The [crate's page](crate) has an example.
@@ -30,35 +34,14 @@ pub struct Map {
 ///
 /// A file that is damaged, unsupported or open to two readings is refused, with its place and the remedy.
 pub fn load(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Map> {
-    let mut options = options.clone();
-    options
-        .markers
-        .extend(Marker::ALL.into_iter().flat_map(Marker::values));
-    read_map(Input::Path(path.as_ref()), &options)
+    read_map(Input::Path(path.as_ref()), options)
 }
 
-/// As [`load`], but from any input, and with a warning for each marker that the options don't list.
+/// As [`load`], but from any input.
 pub fn read_map(input: Input, options: &ReadOptions) -> Result<Map> {
     let mut content = Request::new(input, options, Purpose::Map)?.read()?;
     let grid = build_grid(&mut content, options).map_err(|error| error.in_file(input))?;
     Map::new(grid, content, input, options)
-}
-
-/// A warning, if the projection stretches the map's lengths by more than 1%.
-fn mercator_warning(georef: &Georef) -> Option<Message> {
-    const EARTH_RADIUS: f64 = 6_378_137.0;
-    georef.is_world_mercator().then_some(())?;
-    let [_, south, _, north] = georef.extent();
-    let stretch = |y: f64| (y / EARTH_RADIUS).cosh();
-    let (least, most) = (
-        stretch(0_f64.clamp(south, north)),
-        stretch(south).max(stretch(north)),
-    );
-    let times = match most / least < 1.05 {
-        true => format!("about {most:.2}"),
-        false => format!("{least:.2} to {most:.2}"),
-    };
-    (most > 1.01).then(|| message!("the raster is in Web Mercator or its like, whose lengths are {times} times the ground's here; reproject it with gdalwarp, or give a `cell_size`"))
 }
 
 /// A cell's size, if the options give one or the file does. A raster's layers are as deep as its cells are high.
@@ -75,21 +58,41 @@ pub(crate) fn cell_size(content: &Content, options: &ReadOptions) -> CellSize {
     known_cell_size(content, options).unwrap_or(CellSize::Side(1.0))
 }
 
-/// Warnings of options that belong to other formats.
-fn idle_options(format: Format, options: &ReadOptions) -> impl Iterator<Item = Message> {
+/// What the map stands for, by its format, its coordinates and its scale.
+fn kind(content: &Content, options: &ReadOptions) -> MapKind {
+    let building = content.building();
+    let is_image = content.format == Format::Image || building.is_some_and(Building::has_images);
+    let is_array = matches!(content.format, Format::Npy | Format::GeoTiff);
+    match known_cell_size(content, options) {
+        _ if content.georef.is_some() => MapKind::Ground,
+        None if is_image => MapKind::Image,
+        _ if is_image || building.is_some() => MapKind::Plan,
+        None if is_array => MapKind::Array,
+        _ => MapKind::Board,
+    }
+}
+
+/// Refuses options that belong to other formats, since whoever gives one expects another reading.
+fn check_options(format: Format, options: &ReadOptions) -> Result<()> {
     // A building's floors may be of any format.
     let is_not = |wanted| format != wanted && format != Format::Building;
-    let threshold = (options.threshold.is_some() && is_not(Format::Image)).then(|| {
-        message!("`threshold` is for images, and has no effect on a map read as {format}")
-    });
-    let unknown = (options.unknown == Unknown::Open && is_not(Format::Ros)).then(|| {
-        message!("`unknown` is for ROS maps, and has no effect on a map read as {format}")
-    });
-    threshold.into_iter().chain(unknown)
+    if options.threshold.is_some() && is_not(Format::Image) {
+        bail!(
+            Option,
+            "`threshold` is for images, but this map is read as {format}; leave it out"
+        );
+    }
+    if options.unknown == Unknown::Open && is_not(Format::Ros) {
+        bail!(
+            Option,
+            "`unknown` is for ROS maps, but this map is read as {format}; leave it out"
+        );
+    }
+    Ok(())
 }
 
 /// Makes a map's own numbers its elevation.
-fn raise(grid: &mut Grid, content: &Content) -> Result<Vec<Message>> {
+fn raise(grid: &mut Grid, content: &Content) -> Result<()> {
     check_unit(content)?;
     let numbers = plain_numbers(content, "walk")?;
     let walled = (grid.open_count() < content.rows * content.cols).then(|| grid.clone());
@@ -115,22 +118,16 @@ impl Map {
         options: &ReadOptions,
     ) -> Result<Map> {
         cell_size(&content, options).apply(&mut grid)?;
-        let own_size = content
-            .georef
-            .as_ref()
-            .filter(|_| options.cell_size.is_none());
         let in_file = |error: Error| error.in_file(input);
-        if let Some(georef) = own_size.filter(|georef| georef.in_degrees()) {
-            georef.measure(&mut grid).map_err(in_file)?;
+        check_options(content.format, options).map_err(in_file)?;
+        match (&mut content.georef, options.cell_size) {
+            (Some(georef), None) => georef.measure(&mut grid).map_err(in_file)?,
+            (Some(georef), Some(_)) => georef.overrule(),
+            (None, _) => {}
         }
-        content.warnings.extend(own_size.and_then(mercator_warning));
         if options.heights {
-            let warnings = raise(&mut grid, &content).map_err(in_file)?;
-            content.warnings.extend(warnings);
+            raise(&mut grid, &content).map_err(in_file)?;
         }
-        content
-            .warnings
-            .extend(idle_options(content.format, options));
         content
             .warnings
             .iter_mut()
@@ -141,12 +138,9 @@ impl Map {
             content.warnings.extend(warnings);
             content.inputs.extend(inputs);
         }
-        let building = content.building();
-        let is_image =
-            content.format == Format::Image || building.is_some_and(Building::has_images);
+        grid.set_kind(kind(&content, options));
         let plan = Plan {
-            floors: building.map(Building::outlines).unwrap_or_default(),
-            lacks_scale: is_image && known_cell_size(&content, options).is_none(),
+            floors: (content.building().map(Building::outlines)).unwrap_or_default(),
             ..Plan::default()
         };
         let exits = Vec::new();
@@ -156,6 +150,7 @@ impl Map {
             plan,
             exits,
             had_goals: false,
+            encoding: options.encoding,
         };
         map.finish(input, options).map(|()| map)
     }
@@ -168,24 +163,14 @@ impl Map {
             building.stairs.clone(),
             options.min_wall.or(building.min_wall),
         );
-        let [opened, exits, blocked] =
-            [&building.opened, &building.exits, &building.blocked].map(Vec::clone);
+        let opened = building.opened.clone();
+        let [exits, blocked] = [&building.exits, &building.blocked].map(Vec::clone);
         let threshold = options.threshold.or(building.threshold);
         (self.plan.changes).extend(threshold.map(|share| ("threshold".into(), share.to_string())));
-        let set_open = |map: &mut Map, listed: &[Entry<Place>], typed: &[Place], open| {
-            let option = if open { "open" } else { "block" };
-            for entry in listed {
-                let done = map.set_open(&entry.value, open, options);
-                done.map_err(|error| entry.blame(error).in_file(input))?;
-            }
-            typed.iter().try_for_each(|place| {
-                let done = map.set_open(place, open, options);
-                done.map_err(|error| {
-                    error
-                        .within(format_args!("`{option}` {place}"))
-                        .naming(option)
-                })
-            })
+        let under = |option: &'static str, typed: &dyn std::fmt::Display, error: Error| {
+            error
+                .within(format_args!("`{option}` {typed}"))
+                .naming(option)
         };
         min_wall.map_or(Ok(()), |width| {
             self.plan.drop_thin_walls(&mut self.grid, width)
@@ -200,7 +185,13 @@ impl Map {
             );
             self.content.warnings.push(warning);
         }
-        set_open(self, &opened, &options.opened, true)?;
+        for entry in &opened {
+            let done = self.open(&entry.value, has_ground_of_cost_1(&self.grid), options);
+            done.map_err(|error| entry.blame(error).in_file(input))?;
+        }
+        for opening in &options.opened {
+            (self.open(opening, false, options)).map_err(|error| under("open", opening, error))?;
+        }
         for stair in &stairs {
             let added = self.add_stair(&stair.value, options);
             added.map_err(|error| stair.blame(error).in_file(input))?;
@@ -215,7 +206,14 @@ impl Map {
         if !blocked.is_empty() || !options.blocked.is_empty() {
             self.had_goals = !self.marked(Marker::Goal)?.is_empty();
         }
-        set_open(self, &blocked, &options.blocked, false)
+        for entry in &blocked {
+            (self.block(&entry.value, options))
+                .map_err(|error| entry.blame(error).in_file(input))?;
+        }
+        for place in &options.blocked {
+            (self.block(place, options)).map_err(|error| under("block", place, error))?;
+        }
+        Ok(())
     }
 
     /// Whether it marked goals or exits before any place was blocked. This is false if none was.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::error::{bail, error, quoted};
-use crate::{CellSize, Error, LinkSource, PickVectors, Place, Result};
+use crate::{CellSize, Encoding, Error, LinkSource, Opening, PickVectors, Place, Result};
 
 /// A format that maps are read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub enum Format {
     Npy,
     /// A Moving AI benchmark map.
     MovingAi,
-    /// PNG, JPEG, PGM or BMP.
+    /// PNG, JPEG, PGM, BMP, or a TIFF that is a picture.
     Image,
     /// A ROS map's YAML file.
     Ros,
@@ -33,21 +33,24 @@ pub enum Format {
     Voxels,
     /// A YAML file of floors, stairs and exits.
     Building,
+    /// One character to a cell, with blanks between the cells.
+    Spaced,
 }
 
 impl Format {
-    const ALL: [Format; 11] = {
+    const ALL: [Format; 12] = {
         use Format::*;
         [
             Chars, Numbers, Digits, Npy, MovingAi, Image, Ros, Asc, GeoTiff, Voxels, Building,
+            Spaced,
         ]
     };
 
     /// The names that users type.
     #[doc(hidden)]
-    pub const NAMES: [&str; 11] = [
+    pub const NAMES: [&str; 12] = [
         "chars", "numbers", "digits", "npy", "movingai", "image", "ros", "asc", "geotiff", "3dmap",
-        "building",
+        "building", "spaced",
     ];
 
     /// The name that users type.
@@ -128,12 +131,6 @@ impl Marker {
             Marker::Fire => "Ff",
         }
     }
-
-    /// The marker's letters in both cases, for [`ReadOptions::markers`].
-    #[doc(hidden)]
-    pub fn values(self) -> Vec<String> {
-        self.letters().chars().map(String::from).collect()
-    }
 }
 
 /// How [`load`](crate::load) reads a file. The default suits any file that has one reading.
@@ -147,6 +144,10 @@ pub struct ReadOptions {
     pub solids: Vec<String>,
     #[doc(hidden)]
     pub costs: bool,
+    #[doc(hidden)]
+    pub plain: bool,
+    #[doc(hidden)]
+    pub encoding: Encoding,
     #[doc(hidden)]
     pub unknown: Unknown,
     #[doc(hidden)]
@@ -170,12 +171,12 @@ pub struct ReadOptions {
     #[doc(hidden)]
     pub min_wall: Option<f64>,
     #[doc(hidden)]
-    pub opened: Vec<Place>,
+    pub opened: Vec<Opening>,
     #[doc(hidden)]
     pub blocked: Vec<Place>,
     #[doc(hidden)]
     pub pick_vectors: Option<PickVectors>,
-    /// Values that the caller uses as places, which therefore draw no warning.
+    /// Values that the caller uses as places, and which are therefore open ground.
     #[doc(hidden)]
     pub markers: Vec<String>,
 }
@@ -202,6 +203,18 @@ impl ReadOptions {
     /// Reads numbers as costs, even if one is 0 or a wall is named.
     pub fn costs(mut self, costs: bool) -> Self {
         self.costs = costs;
+        self
+    }
+
+    /// Reads every number that is no wall as open ground of cost 1, even if they differ.
+    pub fn plain(mut self, plain: bool) -> Self {
+        self.plain = plain;
+        self
+    }
+
+    /// Says how text files are stored. The default is UTF-8, and a byte-order mark overrules either.
+    pub fn encoding(mut self, encoding: Encoding) -> Self {
+        self.encoding = encoding;
         self
     }
 
@@ -288,6 +301,12 @@ impl ReadOptions {
             bail!(
                 Option,
                 "the map can't be both heights and costs; with `costs` or `cost_table`, give the heights as `elevation`"
+            );
+        }
+        if self.plain && (self.costs || self.cost_table.is_some()) {
+            bail!(
+                Option,
+                "`plain` does not combine with `costs` or `cost_table`; leave one of them out"
             );
         }
         if self.layers == Some(0) {

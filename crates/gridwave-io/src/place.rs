@@ -142,32 +142,66 @@ pub struct Source {
     pub start: f64,
 }
 
+/// A place, and the number after its `=` if it has one.
+fn with_number(text: &str) -> Result<(Place, Option<f64>)> {
+    let parts = text
+        .rsplit_once('=')
+        .map(|(place, number)| (place, number, finite(number)));
+    let (place, number) = match parts {
+        None | Some(("", ..)) => (text, None),
+        Some((place, _, Some(number))) => (place, Some(number)),
+        // A file's name may hold "=".
+        Some((place, number, None))
+            if place.len() > 1 && place.starts_with('@') && number.parse::<f64>().is_err() =>
+        {
+            (text, None)
+        }
+        Some((_, number, None)) => bail!(
+            Place,
+            "the number after = in {} must be a finite number, not {}",
+            quoted(text),
+            quoted(number)
+        ),
+    };
+    Ok((place.parse()?, number))
+}
+
 impl FromStr for Source {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Source> {
-        let (place, start) = match text
-            .rsplit_once('=')
-            .map(|(place, start)| (place, start, finite(start)))
-        {
-            None | Some(("", ..)) => (text, 0.0),
-            Some((place, _, Some(start))) => (place, start),
-            // A file's name may hold "=".
-            Some((place, start, None))
-                if place.len() > 1 && place.starts_with('@') && start.parse::<f64>().is_err() =>
-            {
-                (text, 0.0)
-            }
-            Some((_, start, None)) => bail!(
-                Place,
-                "the number after = in {} must be a finite number, not {}",
-                quoted(text),
-                quoted(start)
-            ),
-        };
-        Ok(Source {
-            place: place.parse()?,
-            start,
-        })
+        let (place, start) = with_number(text)?;
+        let start = start.unwrap_or(0.0);
+        Ok(Source { place, start })
+    }
+}
+
+/// A place to open: `PLACE`, or `PLACE=COST`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Opening {
+    /// The cells.
+    pub place: Place,
+    /// What each of them costs afterwards.
+    pub cost: Option<f64>,
+}
+
+impl From<Place> for Opening {
+    fn from(place: Place) -> Opening {
+        Opening { place, cost: None }
+    }
+}
+
+impl FromStr for Opening {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Opening> {
+        with_number(text).map(|(place, cost)| Opening { place, cost })
+    }
+}
+
+impl fmt::Display for Opening {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.place.fmt(f)?;
+        self.cost.map_or(Ok(()), |cost| write!(f, "={cost}"))
     }
 }

@@ -2,6 +2,7 @@
 
 use gridwave::{Cell, Grid};
 
+use crate::error::bail;
 use crate::{Result, memory};
 
 /// A building's floors, and what was done to its drawing.
@@ -13,8 +14,6 @@ pub struct Plan {
     pub drawn: Option<Grid>,
     /// Each option that changed the walls, with its value.
     pub changes: Vec<(String, String)>,
-    /// Whether it is an image, and nothing says how large its pixels are.
-    pub lacks_scale: bool,
 }
 
 /// A floor, which lies at the top left of its layer. The rest of that is padding.
@@ -34,7 +33,6 @@ impl Plan {
         floors: Vec::new(),
         drawn: None,
         changes: Vec::new(),
-        lacks_scale: false,
     };
 
     /// Whether the map comes from a building file.
@@ -45,6 +43,12 @@ impl Plan {
     /// Takes the thin strokes out of a grid, and notes that.
     pub fn drop_thin_walls(&mut self, grid: &mut Grid, width: f64) -> Result<()> {
         let thick = grid.with_min_wall(width)?;
+        if thick.open_count() > grid.open_count() && !has_ground_of_cost_1(grid) {
+            bail!(
+                Option,
+                "`min_wall` gives erased walls a cost of 1, which no cell of this cost map has; open them with `open` PLACE=COST"
+            );
+        }
         self.drawn.get_or_insert(std::mem::replace(grid, thick));
         self.changes.push(("min_wall".into(), width.to_string()));
         Ok(())
@@ -60,4 +64,10 @@ impl Plan {
         }
         Ok(edge)
     }
+}
+
+/// Whether a cost of 1, which an opened wall gets, is that of ordinary ground on this map.
+pub(crate) fn has_ground_of_cost_1(grid: &Grid) -> bool {
+    let mut cells = (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
+    !grid.has_costs() || cells.any(|cell| grid.cost(cell) == Some(1.0))
 }

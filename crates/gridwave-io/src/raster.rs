@@ -87,7 +87,7 @@ impl Map {
     }
 }
 
-/// Decodes a file of a map's shape, and warns if it lies elsewhere.
+/// Decodes a file of a map's shape, and lays it over the map by its coordinates if both have any.
 pub(crate) fn decode_overlay(
     input: Input,
     bytes: &[u8],
@@ -109,6 +109,16 @@ pub(crate) fn decode_overlay(
         .in_file(input)),
         content => content?,
     };
+    if let (Some(map), Some(own), Values::Numbers(samples)) =
+        (georef, &content.georef, &mut content.values)
+    {
+        let laying = own.laying_over(map).map_err(|error| error.in_file(input))?;
+        if !laying.is_cell_by_cell() {
+            *samples = samples.picked(laying.indices())?;
+            ((content.rows, content.cols), content.georef) =
+                (laying.shape, Some(map.clone().with_crs_of(Some(own))));
+        }
+    }
     let theirs = content.shape();
     // A flat file holds a stack's layers one below another.
     let is_sheet = theirs.layers.is_none() && (theirs.rows, theirs.cols) == (rows, cols);
@@ -123,11 +133,6 @@ pub(crate) fn decode_overlay(
             "the raster is {theirs}, but the map is {ours} ({axes}rows x columns); they must have the same shape"
         );
         return Err(error.in_file(input));
-    }
-    if let (Some(ours), Some(theirs)) = (georef, &content.georef)
-        && !ours.lines_up_with(theirs)
-    {
-        content.warnings.push("its coordinates differ from the map's, but it is laid over the map cell by cell; if that is wrong, resample it with gdalwarp".into());
     }
     Ok(content)
 }

@@ -23,12 +23,14 @@ pub struct Scenario {
     pub goal: Position,
     /// Its length, with 8 moves, or 26 between voxels, and no corner cut.
     pub length: f64,
+    /// Whether the file gives lengths at all. Some hold a 0 for each.
+    pub has_length: bool,
 }
 
 /// Reads a scenario file. One with no scenario is an error.
 pub fn read_scenarios(input: Input) -> Result<Vec<Scenario>> {
     let bytes = input.bytes()?;
-    decode_text(&bytes)
+    decode_text(&bytes, Default::default())
         .and_then(|text| parse(Lines::new(&text)))
         .map_err(|error| error.in_file(input))
 }
@@ -54,6 +56,11 @@ fn parse(mut lines: Lines) -> Result<Vec<Scenario>> {
             "the file holds no scenario; each is a line with {}",
             voxel_map.map_or(FIELDS, |_| VOXEL_FIELDS)
         );
+    }
+    if scenarios.iter().all(|scenario| scenario.length == 0.0) {
+        scenarios
+            .iter_mut()
+            .for_each(|scenario| scenario.has_length = false);
     }
     Ok(scenarios)
 }
@@ -145,6 +152,7 @@ impl Scenario {
             start: start.into(),
             goal: goal.into(),
             length,
+            has_length: true,
         })
     }
 
@@ -163,6 +171,7 @@ impl Scenario {
             start: voxel(x, y, z)?,
             goal: voxel(goal_x, goal_y, goal_z)?,
             length: length_in(length)?,
+            has_length: true,
         })
     }
 
@@ -179,12 +188,12 @@ impl Scenario {
         (self.length != 0.0 || self.start == self.goal).then_some(self.length)
     }
 
-    /// Whether a cost is the published one. Some files print only six digits.
-    pub fn agrees(&self, cost: Option<f64>) -> bool {
-        match (cost, self.expected()) {
+    /// Whether a cost is the published one, if there is any. Some files print only six digits.
+    pub fn agrees(&self, cost: Option<f64>) -> Option<bool> {
+        self.has_length.then(|| match (cost, self.expected()) {
             (Some(cost), Some(length)) => (cost - length).abs() <= 0.005 + 1e-6 * length,
             (cost, length) => cost == length,
-        }
+        })
     }
 
     /// Looks for the map from the scenario file's folder, by its file name there, then from the working directory.

@@ -7,7 +7,9 @@ use crate::error::{bail, error, quoted};
 use crate::read::{Content, Values};
 use crate::samples::Samples;
 use crate::text::parse_number;
-use crate::{Classes, Format, Input, Message, ReadOptions, Result, Shape, memory, message};
+use crate::{
+    Classes, Error, Format, Input, Marker, Message, ReadOptions, Result, Shape, memory, message,
+};
 
 /// What a cell of a plain map is. As bytes, these are the library's mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit, bytemuck::Zeroable)]
@@ -72,7 +74,10 @@ pub(crate) fn plain_numbers<'a>(content: &'a Content, option: &'static str) -> R
 
 fn class_grid(content: &mut Content, options: &ReadOptions, table: Input) -> Result<Grid> {
     let (samples, cols) = (plain_numbers(content, "cost_table")?, content.cols);
-    let (classes, walls) = (Classes::read(table)?, Walls::new(samples, options)?);
+    let (classes, walls) = (
+        Classes::read(table, options.encoding)?,
+        Walls::new(samples, options)?,
+    );
     let grid = classes.grid(content.rows, cols, |row, values| {
         samples.copy_to(row * cols, values);
         for value in values {
@@ -97,7 +102,9 @@ fn flat_grid(content: &mut Content, options: &ReadOptions) -> Result<Grid> {
             let walls = Walls::new(samples, options)?;
             memory::collect(samples.iter().map(|value| walls.terrain(value)))?
         }
-        (Values::Numbers(samples), None) if options.costs || options.walls.is_empty() => {
+        (Values::Numbers(samples), None)
+            if options.costs || (options.walls.is_empty() && !options.plain) =>
+        {
             return cost_grid(
                 rows,
                 cols,
@@ -106,20 +113,14 @@ fn flat_grid(content: &mut Content, options: &ReadOptions) -> Result<Grid> {
                 options.costs,
             );
         }
-        (Values::Numbers(samples), None) => {
-            number_terrain(samples, options, &mut content.warnings)?
-        }
+        (Values::Numbers(samples), None) => number_terrain(samples, options)?,
         (Values::Numbers(samples), Some(mut terrain)) => {
             Walls::new(samples, options)?.add_to(&mut terrain, samples);
             terrain
         }
-        (Values::Characters(characters), _) => character_terrain(
-            characters,
-            content.format,
-            shape,
-            options,
-            &mut content.warnings,
-        )?,
+        (Values::Characters(characters), _) => {
+            character_terrain(characters, content.format, shape, options)?
+        }
         (Values::Building(_), _) => unreachable!("a building's grid is stacked from its floors'"),
     };
     plain_grid(rows, cols, &terrain)
@@ -238,11 +239,7 @@ fn cost_grid(
     }
 }
 
-fn number_terrain(
-    samples: &Samples,
-    options: &ReadOptions,
-    warnings: &mut Vec<Message>,
-) -> Result<Vec<Terrain>> {
+fn number_terrain(samples: &Samples, options: &ReadOptions) -> Result<Vec<Terrain>> {
     let walls = Walls::new(samples, options)?;
     let markers: Vec<f64> = options
         .markers
@@ -275,10 +272,13 @@ fn number_terrain(
             two_that_differ(samples.iter().filter(is_ground)),
         ),
     };
-    if let Some((first, second)) = ground {
-        warnings.push(message!(
-            "open cells hold different numbers, such as {} and {}, but all cost 1; set `costs` to read them as costs", samples.spelt(first), samples.spelt(second)
-        ));
+    if let Some((first, second)) = ground.filter(|_| !options.plain) {
+        bail!(
+            Ambiguous,
+            "open cells hold different numbers, such as {} and {}; set `costs` to read them as costs, or `plain` if all cost 1",
+            samples.spelt(first),
+            samples.spelt(second)
+        );
     }
     Ok(terrain)
 }
@@ -307,7 +307,11 @@ fn meanings(
             .for_each(|code| meanings[usize::from(code)] = Some(terrain))
     };
     let markers = options.markers.iter().filter_map(|marker| single(marker));
+    let letters = Marker::ALL
+        .into_iter()
+        .flat_map(|marker| marker.letters().chars());
     open.chars()
+        .chain(letters.filter(|_| format == Format::Chars))
         .chain(markers)
         .for_each(|c| define(c, Terrain::Open));
     walls.chars().for_each(|c| define(c, Terrain::Wall));
@@ -334,7 +338,6 @@ fn character_terrain(
     format: Format,
     shape: Shape,
     options: &ReadOptions,
-    warnings: &mut Vec<Message>,
 ) -> Result<Vec<Terrain>> {
     let meanings = meanings(characters, format, options)?;
     let (terrain, mut unlisted) = look_up(
@@ -342,13 +345,13 @@ fn character_terrain(
         &meanings.map(|meaning| meaning.unwrap_or(Terrain::Open)),
     )?;
     unlisted.retain(|&code| meanings[usize::from(code)].is_none());
-    if !unlisted.is_empty() {
-        warnings.push(unlisted_warning(characters, &unlisted, shape));
+    if !unlisted.is_empty() && options.walls.is_empty() && options.solids.is_empty() {
+        return Err(refusing_unlisted(characters, &unlisted, shape));
     }
     Ok(terrain)
 }
 
-fn unlisted_warning(characters: &Characters, codes: &[u8], shape: Shape) -> Message {
+fn refusing_unlisted(characters: &Characters, codes: &[u8], shape: Shape) -> Error {
     const SHOWN: usize = 12;
     let names: Vec<String> = codes
         .iter()
@@ -365,15 +368,12 @@ fn unlisted_warning(characters: &Characters, codes: &[u8], shape: Shape) -> Mess
         .iter()
         .position(|code| codes.contains(code))
         .unwrap_or(0);
-    let (is, it) = if codes.len() == 1 {
-        ("is", "it")
-    } else {
-        ("are", "one")
-    };
-    message!(
-        "{}{more} {is} read as open ground, first at cell {:?}; if {it} means a wall, give it to `wall`",
-        names.join(", "),
-        shape.position((first / shape.cols, first % shape.cols))
+    let cell = (first / shape.cols, first % shape.cols);
+    error!(
+        Ambiguous,
+        cell: cell,
+        "{}{more} could be walls or open ground, first at cell {cell:?}; give `wall` each character that is a wall, or just # if there is no other",
+        names.join(", ")
     )
 }
 

@@ -62,6 +62,8 @@ pub struct Picture<'a> {
     drawn: Option<&'a Grid>,
     floors: &'a [Floor],
     only_layer: Option<usize>,
+    /// The least and greatest value of all layers, if an earlier figure has found them.
+    range_of_all: Option<Option<(f64, f64)>>,
     is_egress: bool,
     limit: Option<f64>,
     hazard: &'a str,
@@ -123,6 +125,7 @@ impl<'a> Picture<'a> {
             drawn: None,
             floors: &[],
             only_layer: None,
+            range_of_all: None,
             is_egress: false,
             limit: None,
             hazard: FIRE,
@@ -308,12 +311,6 @@ impl<'a> Picture<'a> {
         Self { floors, ..self }
     }
 
-    /// Shows one layer alone, on the scale of them all, with its exits numbered for a table.
-    pub fn only_layer(self, layer: usize) -> Self {
-        let only_layer = Some(layer);
-        Self { only_layer, ..self }
-    }
-
     /// Names what spreads, if it is no fire.
     pub fn hazard(self, hazard: &'a str) -> Self {
         Self { hazard, ..self }
@@ -354,6 +351,20 @@ impl<'a> Picture<'a> {
         self.check()?;
         let timeline = Timeline::new(self);
         encode::png(&Figure::new(self, &timeline, false)?.draw(&timeline.last())?)
+    }
+
+    /// A PNG of each layer alone, all on one scale.
+    pub fn figures(mut self) -> Result<Vec<Vec<u8>>> {
+        self.check()?;
+        let mut pngs = Vec::new();
+        for layer in 0..self.grid.layers() {
+            self.only_layer = Some(layer);
+            let timeline = Timeline::new(&self);
+            let figure = Figure::new(&self, &timeline, false)?;
+            pngs.push(encode::png(&figure.draw(&timeline.last())?)?);
+            self.range_of_all = Some(figure.scene.census.range);
+        }
+        Ok(pngs)
     }
 
     /// The bytes of a GIF file: an animation for an escape or a wave, and one frame for the rest.

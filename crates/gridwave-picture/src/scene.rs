@@ -120,6 +120,10 @@ impl<'a> Scene<'a> {
     }
 
     fn widen_range(&mut self, stage: usize, top: usize) -> Result<()> {
+        if let Some(known) = self.picture.range_of_all {
+            self.census.range = known;
+            return Ok(());
+        }
         let (range, grid) = (self.census.range, self.picture.grid);
         let mut others = Census {
             range,

@@ -67,7 +67,7 @@ fn leg(picture: &Picture, from: Cell, to: Cell) -> Leg {
     match (from.0.abs_diff(to.0), from.1.abs_diff(to.1)) {
         _ if grid.position(from).0 != grid.position(to).0 => Leg::Climb,
         (..=1, ..=1) => Leg::Walk,
-        (_, across @ 3..) if across + 2 >= grid.cols() && grid.degrees().is_some() => Leg::Seam,
+        (_, across @ 3..) if across + 2 >= grid.cols() && grid.wraps() => Leg::Seam,
         _ if picture.may_jump => Leg::Jump,
         _ => Leg::Walk,
     }

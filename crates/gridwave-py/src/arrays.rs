@@ -80,7 +80,7 @@ pub fn floats(
     };
     let array = match plain(object).filter(is_ready) {
         Some(_) => object.clone(),
-        None => helper(object.py(), "floats")?.call1((object, name, map.labels.as_deref()))?,
+        None => helper(object.py(), "floats")?.call1((object, name, map.layout()))?,
     };
     let array = array.cast::<PyArrayDyn<f64>>()?.try_readonly()?;
     let mut copy = reserve(array.len())?;

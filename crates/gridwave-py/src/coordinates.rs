@@ -2,7 +2,9 @@
 
 use crate::error::{Result, bad_value};
 use crate::grid::Grid;
-use crate::map::ArrayOptions;
+use crate::keywords::Object;
+use crate::map::{ArrayOptions, LabelledMap};
+use gridwave::MapKind;
 use gridwave_app::{Basemap, MapFile};
 use gridwave_io::{Georef, Shape};
 use pyo3::prelude::*;
@@ -15,28 +17,107 @@ pub fn place(map: &mut Basemap, options: &ArrayOptions<'_, '_>) -> Result<()> {
         (None, Some(_)) => return Err(bad_value("crs", "needs a `transform`").into()),
         (None, None) => return Ok(()),
     };
-    let convert = |name: &str, value: &Bound<'_, PyAny>| -> PyResult<Py<PyAny>> {
-        let module = value.py().import("gridwave._crs")?;
-        Ok(module.call_method1(name, (value,))?.unbind())
-    };
-    let (py, Shape { layers, rows, cols }) = (transform.py(), map.shape());
+    let Shape { layers, rows, cols } = map.shape();
     if layers.is_some() {
         return Err(bad_value("transform", "is for flat maps, and this one is a stack").into());
     }
+    let mut georef = read((rows, cols), transform, options.crs)?;
+    match options.cell_size {
+        None => georef.measure(&mut map.grid)?,
+        Some(_) => georef.overrule(),
+    }
+    map.grid.set_kind(MapKind::Ground);
+    map.file = Some(file_of(georef));
+    Ok(())
+}
+
+fn read(
+    (rows, cols): (usize, usize),
+    transform: Object<'_, '_>,
+    crs: Option<Object<'_, '_>>,
+) -> Result<Georef> {
+    let py = transform.py();
+    let convert = |name: &str, value: &Bound<'_, PyAny>| -> PyResult<Py<PyAny>> {
+        Ok(py
+            .import("gridwave._crs")?
+            .call_method1(name, (value,))?
+            .unbind())
+    };
     let georef =
         Georef::from_transform(rows, cols, convert("to_transform", transform)?.extract(py)?)
             .map_err(|cause| bad_value("transform", format!("is not usable: {cause}")))?;
-    let georef = match options.crs.map(|crs| (crs, crs.cast::<Grid>())) {
+    Ok(match crs.map(|crs| (crs, crs.cast::<Grid>())) {
         Some((_, Ok(other))) => georef.with_crs_of(other.get().snapshot().base.georef()),
         Some((crs, Err(_))) => georef.with_wkt(convert("to_wkt", crs)?.extract(py)?),
         None => georef,
-    };
-    if options.cell_size.is_none() {
-        georef.measure(&mut map.grid)?;
-    }
-    map.file = Some(Arc::new(MapFile {
-        georef: Some(georef),
+    })
+}
+
+fn file_of(georef: Georef) -> Arc<MapFile> {
+    let georef = Some(georef);
+    Arc::new(MapFile {
+        georef,
         ..MapFile::default()
-    }));
-    Ok(())
+    })
+}
+
+/// Where a raster lies, without its cells.
+#[pyclass(module = "gridwave._native", name = "_Frame", frozen)]
+pub struct Frame(Arc<MapFile>);
+
+impl Frame {
+    pub fn of(map: &Basemap) -> Option<Frame> {
+        map.file
+            .clone()
+            .filter(|file| file.georef.is_some())
+            .map(Frame)
+    }
+
+    fn georef(&self) -> &Georef {
+        self.0.georef.as_ref().expect("a frame has coordinates")
+    }
+}
+
+#[pymethods]
+impl Frame {
+    #[new]
+    fn new(
+        shape: (usize, usize),
+        transform: Object<'_, '_>,
+        crs: Option<Object<'_, '_>>,
+    ) -> Result<Self> {
+        Ok(Frame(file_of(read(shape, transform, crs)?)))
+    }
+
+    #[getter]
+    fn shape(&self) -> (usize, usize) {
+        self.georef().shape()
+    }
+
+    #[getter]
+    fn transform(&self) -> [f64; 6] {
+        self.georef().transform()
+    }
+
+    /// How a layer lies over this: whether it is transposed, and then along each axis its first index and its step.
+    fn laying(&self, layer: &Frame, name: &str) -> Result<(bool, [(usize, isize); 2])> {
+        let laying = layer.georef().laying_over(self.georef());
+        let laying =
+            laying.map_err(|cause| bad_value(name, format!("does not lie on the map: {cause}")))?;
+        Ok((laying.is_transposed, laying.lines))
+    }
+
+    /// The first column of the raster, all open, with the lengths that its coordinates give it.
+    fn column(&self, cell_size: Option<Object<'_, '_>>) -> Result<Grid> {
+        let mut map = Basemap::from(gridwave::Grid::open(self.shape().0, 1)?);
+        match cell_size {
+            Some(size) => crate::keywords::cell_size(size, "cell_size")?.apply(&mut map.grid)?,
+            None => {
+                self.georef().measure(&mut map.grid)?;
+                map.file = Some(self.0.clone());
+            }
+        }
+        map.grid.set_kind(MapKind::Ground);
+        Ok(LabelledMap::from(map).into())
+    }
 }

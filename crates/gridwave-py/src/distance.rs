@@ -11,7 +11,7 @@ use crate::places::{Picked, no_features, picked_for};
 use crate::start_values::StartValues;
 use crate::values::Solution;
 use gridwave_app::options::TRAVELS;
-use gridwave_app::{DistanceRequest, Patches, Places, SearchOptions, Sources};
+use gridwave_app::{DistanceRequest, Grouping, Patches, Places, SearchOptions, Sources};
 use gridwave_io::memory;
 use gridwave_io::progress::CELLS_PER_POLL;
 use pyo3::prelude::*;
@@ -46,7 +46,7 @@ use pyo3::types::PyDict;
         progress=None
     ),
     text_signature = "(grid, sources, *, start_values=None, travel='to', limit=None, dtype=None, \
-        out=None, moves=4, hex=None, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
+        out=None, moves=None, hex=None, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
         clearance=None, size=None, snap=None, elevation=None, walk=None, max_slope=None, id=None, \
         threads=None, progress=None)"
 )]
@@ -163,8 +163,13 @@ fn listed<'py>(
     keywords: &Keywords<'py>,
 ) -> Result<(Sources, Option<Patches>)> {
     let (py, id) = (sources.py(), keywords.read("id", text)?);
-    let (places, features) = match picked_for(sources, "sources", map, id.as_deref(), options)? {
-        Picked::Cells(_) if id.is_some() => return Err(no_features().into()),
+    // Of two features on a cell, the later may start lower.
+    let grouping = Grouping {
+        id,
+        keeps_overlaps: keywords.get("start_values").is_some(),
+    };
+    let (places, features) = match picked_for(sources, "sources", map, &grouping, options)? {
+        Picked::Cells(_) if grouping.id.is_some() => return Err(no_features().into()),
         Picked::Cells(places) => (places, None),
         Picked::Features(patches) => {
             let (cells, is_mask) = (memory::collect(patches.cells.iter().copied())?, false);

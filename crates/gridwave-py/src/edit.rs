@@ -1,22 +1,28 @@
 //! What `grid[key] = value` does to each cell.
 
 use crate::arrays::helper;
-use crate::error::{Error, bad_value};
+use crate::error::{Result, bad_value};
+use crate::index::Block;
 use crate::keywords::{Object, number};
 use crate::places::Tuple;
-use gridwave::Edit;
-use gridwave_io::{Shape, memory};
+use gridwave::{Edit, Grid};
+use gridwave_io::Shape;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyString};
 
-/// One edit for all the cells, or one for each.
-pub struct Edits(Vec<Edit>);
+/// One edit for all the cells, or a number for each.
+pub enum Edits<'py> {
+    One(Edit),
+    Flags(PyReadonlyArray1<'py, f64>),
+    /// With whether the map has costs afterwards.
+    Costs(PyReadonlyArray1<'py, f64>, bool),
+}
 
-impl Edits {
+impl<'py> Edits<'py> {
     /// `key` stands for `count` cells of a map of this shape.
     pub fn new(
-        [key, value]: [Object<'_, '_>; 2],
+        [key, value]: [Object<'_, 'py>; 2],
         count: usize,
         shape: Shape,
         has_costs: bool,
@@ -25,27 +31,66 @@ impl Edits {
             || value.len().is_err()
             || value.is_instance_of::<PyString>();
         if is_one {
-            return Ok(Self(vec![one(value, has_costs)?]));
+            return Ok(Self::One(one(value, has_costs)?));
         }
         let values =
             helper(value.py(), "edit_values")?.call1((key, value, count, Tuple(shape.sides())))?;
-        let (numbers, are_booleans): (PyReadonlyArray1<f64>, bool) = values.extract()?;
-        let numbers = numbers.as_slice()?;
-        let mut edits = memory::with_capacity(count).map_err(Error::from)?;
-        // A plain map stays plain if it can.
-        let is_priced = numbers.iter().any(|&cost| cost.is_finite() && cost != 1.0);
-        for &number in numbers {
-            edits.push(match number {
-                _ if are_booleans && !number.is_nan() => opening(number != 0.0),
-                1.0 if is_priced => Edit::Cost(1.0),
-                cost => pricing(cost, has_costs)?,
-            });
+        let (array, are_booleans): (PyReadonlyArray1<f64>, bool) = values.extract()?;
+        if are_booleans {
+            return Ok(Self::Flags(array));
         }
-        Ok(Self(edits))
+        let numbers = array.as_slice()?;
+        if !has_costs && numbers.contains(&0.0) {
+            pricing(0.0, has_costs)?;
+        }
+        // A plain map stays plain if it can.
+        let is_cost = |&cost: &f64| cost < f64::INFINITY && cost != 1.0;
+        let is_priced = has_costs || numbers.iter().any(is_cost);
+        Ok(Self::Costs(array, is_priced))
     }
 
-    pub fn get(&self, index: usize) -> Edit {
-        self.0[index % self.0.len()]
+    /// Whether any of them gives a cell a cost.
+    pub fn are_priced(&self) -> bool {
+        matches!(self, Self::One(Edit::Cost(_)) | Self::Costs(_, true))
+    }
+
+    /// The edit for each cell, by its place among them.
+    pub fn by_index(&self) -> PyResult<impl Fn(usize) -> Edit + Clone> {
+        let numbers = match self {
+            Self::One(_) => &[],
+            Self::Flags(array) | Self::Costs(array, _) => array.as_slice()?,
+        };
+        Ok(move |index: usize| match *self {
+            Self::One(edit) => edit,
+            Self::Costs(_, true) => Edit::Cost(numbers[index]),
+            _ if numbers[index].is_nan() => Edit::Solid,
+            _ => opening(numbers[index] != 0.0 && numbers[index].is_finite()),
+        })
+    }
+
+    /// Makes the edits to a block by writing the whole map anew.
+    pub fn rewrite(&self, grid: &mut Grid, block: &Block) -> Result<()> {
+        let (edit, [layers, rows, cols]) = (self.by_index()?, block.spans());
+        let layer_rows = grid.layer_rows();
+        Ok(grid.rewrite(self.are_priced(), |row, costs| {
+            let place = layers
+                .index_of(row / layer_rows)
+                .zip(rows.index_of(row % layer_rows));
+            let Some(first) = place.map(|(layer, row)| (layer * rows.count + row) * cols.count)
+            else {
+                return;
+            };
+            for index in 0..cols.count {
+                let cost = &mut costs[cols.at(index)];
+                *cost = match edit(first + index) {
+                    Edit::Cost(new) => new,
+                    Edit::Open if cost.is_finite() => *cost,
+                    Edit::Open => 1.0,
+                    Edit::Solid => f64::NAN,
+                    _ => f64::INFINITY,
+                };
+            }
+        })?)
     }
 }
 

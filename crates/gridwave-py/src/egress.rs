@@ -12,7 +12,7 @@ use crate::people;
 use crate::places::{Tuple, shown};
 use crate::route::Route;
 use gridwave::{Cell, EgressCheck};
-use gridwave_app::options::OUTSIDES;
+use gridwave_app::options::{OUTSIDES, SEALED};
 use gridwave_app::{EgressAnswer, EgressRequest, SearchOptions};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
@@ -26,21 +26,27 @@ const OPTIONS: &[&str] = &[
     "delay",
     "outside",
     "min_wall",
+    "min_gap",
+    "sealed",
 ];
 
 /// Check a plan with no fire: its longest way out, and how long its people take to leave.
 ///
-/// Lengths are metres, and `moves` is "any" by default. `exits` are places, from wall to wall, such as
+/// Lengths are metres, so an array or an image needs a `cell_size`. `moves` is "any" by default.
+/// `exits` are places, from wall to wall, such as
 /// "line:40,10:40,28". The default is a building file's exits, or a text map's G and E. Everyone
 /// leaves at once, walks to the nearest exit, and queues there. Inner doors and stairs have no
 /// queue, and the model certifies no building.
 ///
 /// max_travel: the longest way out that passes.
-/// people: a number, spread evenly over the counted cells, or an array of people per cell.
+/// sealed: a room with no way out will "fail" the check. With "ignore" it is taken for a shaft,
+///     unless it has people or a stair, or only the walker's width shuts it.
+/// people: a number, spread evenly where there is a way out, or an array of people per cell.
 /// speed, delay: how fast everyone walks, in metres a second, and when they leave.
 /// flow: the people who pass each metre of an exit in a second.
 /// outside: "edge" leaves out all that the map's edge reaches without crossing an exit. "none" counts it.
 /// min_wall: strokes thinner than this are no walls.
+/// min_gap: no way out leads through an opening narrower than this.
 ///
 /// help(gridwave) describes the options that every search has.
 ///
@@ -52,7 +58,7 @@ const OPTIONS: &[&str] = &[
 #[pyo3(
     signature = (grid, exits=None, **options),
     text_signature = "(grid, exits=None, *, max_travel=None, people=None, speed=1.19, flow=1.3, delay=0, \
-        outside='edge', min_wall=None, moves='any', hex=None, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
+        outside='edge', min_wall=None, min_gap=0.4, sealed='fail', moves='any', hex=None, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
         clearance=None, size=None, snap=None, elevation=None, walk=None, max_slope=None, threads=None, progress=None)"
 )]
 pub fn egress<'py>(
@@ -71,6 +77,8 @@ pub fn egress<'py>(
         exits: people::exits(exits, &map, &thin)?.on(&map.base.grid, &thin)?,
         outside: keywords.choose("outside", OUTSIDES)?,
         max_travel: keywords.read("max_travel", number)?,
+        min_gap: keywords.read("min_gap", number)?,
+        ignore_sealed: keywords.choose("sealed", SEALED)?,
         people: people::population(&keywords, &map)?,
         speed: keywords.read("speed", number)?,
         flow: keywords.read("flow", number)?,
@@ -174,7 +182,7 @@ impl Egress {
         self.check.area_sealed()
     }
 
-    /// The open area that is outside, and so not counted. A part of the building that leaks is in it.
+    /// The open area that is outside, and so not counted.
     #[getter]
     fn area_outside(&self) -> f64 {
         self.check.area_outside()
@@ -186,18 +194,18 @@ impl Egress {
         self.check.area_over()
     }
 
-    /// Whether no way out is longer than `max_travel`, or None without that. A sealed room fails
-    /// it only if it has a stair.
+    /// Whether no way out is longer than `max_travel` and no room is sealed, or None without
+    /// `max_travel`.
     #[getter]
     fn passed(&self) -> Option<bool> {
         self.check.passed()
     }
 
-    /// A Room for each sealed part of 1 m² or more, the largest first.
+    /// A Room for each sealed part that is 1 m² or more, or fails the check, the largest first.
     #[getter]
     fn sealed_rooms<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let (class, answer) = (class(py, "Room")?, self.answer());
-        let rooms = answer.sealed_rooms().iter();
+        let rooms = answer.sealed_rooms().into_iter();
         rooms
             .map(|room| class.call1((self.shown(room.cell()), room.area())))
             .collect()
@@ -219,6 +227,12 @@ impl Egress {
             ))
         });
         exits.collect()
+    }
+
+    /// Sentences on what is worth a look, such as an exit or a stair that no one can use.
+    #[getter]
+    fn doubts(&self) -> Vec<String> {
+        self.answer().doubts().collect()
     }
 
     /// When the last exit is clear, or None without `people`.

@@ -4,6 +4,7 @@ use crate::arrays::{check_shape, floats, list};
 use crate::error::{Result, bad_value};
 use crate::files;
 use crate::interrupt::interruptible;
+use crate::kept_list::KeptList;
 use crate::keywords::{Keywords, MOVE_OPTIONS, Object, SEARCH_OPTIONS, count, flag, number, text};
 use crate::map::LabelledMap;
 use crate::moment::Moment;
@@ -16,6 +17,7 @@ use gridwave_app::options::OUTSIDES;
 use gridwave_app::{EscapeAnswer, EscapeRequest, SearchOptions};
 use gridwave_io::{OutputFormat, memory};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyDict, PyList};
 use std::path::{Path, PathBuf};
 
@@ -29,6 +31,7 @@ const FIRE_OPTIONS: &[&str] = &[
     "breaks",
     "solid",
     "min_wall",
+    "min_gap",
     "outside",
 ];
 
@@ -81,6 +84,7 @@ pub fn request<'py>(
             let (times, shape) = floats(arrival, name, &map)?;
             check_shape(name, &shape, grid).map(|()| times)
         })?,
+        min_gap: keywords.read("min_gap", number)?,
         speed: keywords.read("speed", number)?,
         fire_speed: keywords.read("fire_speed", number)?,
         delay: keywords.read("delay", number)?,
@@ -93,9 +97,7 @@ pub fn request<'py>(
     let outside = keywords.choose("outside", OUTSIDES)?;
     if request.has_outside(outside)? {
         let doors = exits_for(&thin)?;
-        if let Some(leak) = py.detach(|| request.find_inside(outside, &doors))? {
-            files::warn(py, &leak)?;
-        }
+        py.detach(|| request.find_inside(outside, &doors))?;
     }
     Ok(request)
 }
@@ -107,6 +109,7 @@ fn timed_fires(
     map: &LabelledMap,
 ) -> Result<(Vec<Cell>, Option<Vec<f64>>)> {
     let fires = places_for(given, "fires", map, &SearchOptions::default())?;
+    fires.check_burning(&map.base.grid)?;
     if keywords.get("fire_times").is_none() {
         let on_map = || fires.on(&map.base.grid, &SearchOptions::default());
         return Ok((given.py().detach(on_map)?, None));
@@ -157,13 +160,15 @@ pub fn save(
 /// delay: when the walker leaves.
 /// fire_times: when the fires start: one number, one for each fire, or one for each cell. The default is 0.
 /// safest: take the quickest of the routes with the most time to spare.
-/// speed, fire_speed: the length that the walker and the fire cover in a unit of time.
-/// arrival: an array of the times at which each cell burns, with NaN or inf for never. It
-///     replaces `fires` or joins them, and the earlier time counts.
+/// speed, fire_speed: the length that the walker and the fire cover in a unit of time. With
+///     `walk`, `speed` is metres a second on level ground, and the default is the formula's own.
+/// arrival: an array of the times at which each cell burns, with NaN or inf for never, and
+///     -inf for from the start. It replaces `fires` or joins them, and the earlier time counts.
 /// until: the hazard is known only up to this time, so every cell counts as reached by then.
 /// hazard: what pictures and reports call it, such as "smoke" or "water".
 /// outside, min_wall: as in `egress`. Only a building file, or a number of `people`, has an outside
 ///     by default. It is in no count, and its slack is NaN.
+/// min_gap: as in `egress`, but the fire passes any gap. It is 0.4 on a building's plan, and else 0.
 /// breaks, solid: as in `route`.
 ///
 /// help(gridwave) describes the options that every search has.
@@ -177,9 +182,9 @@ pub fn save(
 #[pyfunction]
 #[pyo3(
     signature = (grid, start, fires=None, exits=None, **options),
-    text_signature = "(grid, start, fires=None, exits=None, *, delay=0, safest=False, speed=1, \
-        fire_speed=1, fire_times=None, arrival=None, until=None, hazard='fire', outside=None, min_wall=None, \
-        breaks=None, solid=None, moves=4, hex=None, diagonal=None, corners=None, \
+    text_signature = "(grid, start, fires=None, exits=None, *, delay=0, safest=False, speed=None, \
+        fire_speed=1, fire_times=None, arrival=None, until=None, hazard='fire', outside=None, min_wall=None, min_gap=None, \
+        breaks=None, solid=None, moves=None, hex=None, diagonal=None, corners=None, \
         cost_model='mean', cell_size=None, clearance=None, size=None, snap=None, \
         elevation=None, walk=None, max_slope=None, threads=None, progress=None)"
 )]
@@ -195,7 +200,12 @@ pub fn escape<'py>(
     let outcome = interruptible(grid.py(), keywords.get("progress"), |progress| {
         Ok(request.query(progress)?.run()?)
     })?;
-    Ok(Escape { request, outcome })
+    Ok(Escape {
+        request,
+        outcome,
+        route: PyOnceLock::new(),
+        times: KeptList::default(),
+    })
 }
 
 /// The result of `escape`. It is true if the walker gets out.
@@ -207,6 +217,9 @@ pub fn escape<'py>(
 pub struct Escape {
     request: EscapeRequest,
     outcome: Outcome,
+    /// These are made once, so that a loop may read them at each step.
+    route: PyOnceLock<Py<Route>>,
+    times: KeptList,
 }
 
 impl Escape {
@@ -239,23 +252,25 @@ impl Escape {
 
     /// The Route to the exit or border cell, or None.
     #[getter]
-    fn route(&self) -> Result<Option<Route>> {
+    fn route(&self, py: Python<'_>) -> Result<Option<&Py<Route>>> {
         let (Some(route), request) = (self.outcome.route(), &self.request) else {
             return Ok(None);
         };
-        memory::check_room_if_large(size_of_val(route.cells()) + size_of_val(route.broken()))?;
-        Ok(Some(Route::new(
-            route.clone(),
-            Moment::of(request.map.clone()),
-            request.options,
-            &[],
-        )))
+        let made = self.route.get_or_try_init(py, || {
+            memory::check_room_if_large(size_of_val(route.cells()) + size_of_val(route.broken()))?;
+            let moment = Moment::of(request.map.clone());
+            Ok(Py::new(
+                py,
+                Route::new(route.clone(), moment, request.options, &[]),
+            )?)
+        });
+        made.map(Some)
     }
 
     /// When the walker is in each cell of the route.
     #[getter]
     fn times<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
-        list(py, self.outcome.times().iter())
+        self.times.get(py, || list(py, self.outcome.times().iter()))
     }
 
     /// The start's slack: the walker gets out with any delay below it.

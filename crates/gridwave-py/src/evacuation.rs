@@ -40,7 +40,7 @@ pub fn slack<'py>(
 /// Who gets out when everyone leaves at `delay`, as an Evacuation.
 ///
 /// The arguments are those of `escape`, without `start` and `safest`. `people` is a number, spread
-/// evenly over the counted cells, or an array of people per cell.
+/// evenly where there is a way out, or an array of people per cell.
 ///
 ///     >>> hall = gw.Grid.from_text(".....#.")
 ///     >>> gw.escape_everyone(hall, fires=[(0, 0)], exits=[(0, 3)], delay=1)

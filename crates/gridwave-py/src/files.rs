@@ -18,6 +18,8 @@ const READ_OPTIONS: &[&str] = &[
     "wall",
     "solid",
     "costs",
+    "plain",
+    "encoding",
     "cell_size",
     "unknown",
     "threshold",
@@ -37,13 +39,15 @@ const READ_OPTIONS: &[&str] = &[
 ///
 /// The formats are character maps, tables of numbers, .npy, Moving AI maps and voxels, PNG, JPEG,
 /// PGM and BMP images, ROS maps, Esri ASCII grids, GeoTIFF and building files. `wall` and `solid` are values or
-/// characters, one or a list. Numbers are costs unless `wall` is given without
-/// `costs=True`. `unknown` ("wall" or "open") is for ROS maps, and `threshold` is the grey below
+/// characters, one or a list. Numbers are costs unless `wall` is given without `costs=True`. Then
+/// they must all be the same, unless `plain=True` says that they are all open. `encoding` is that of
+/// text files, such as "cp949". `unknown` ("wall" or "open") is for ROS maps, and `threshold` is the grey below
 /// which a pixel is a wall. `band` picks one band of a TIFF, counted from 1. `layers` cuts the
 /// rows into so many equal layers, and `links` is the path of a CSV file of links. `cost_table`
 /// is that of a CSV file of class,cost. `elevation` is an array, a path, or True if the file itself
 /// holds the heights. Strokes thinner than `min_wall`, in the map's units, are no walls. `open` and
 /// `block` are places as the command line takes them, one or a list, such as "line:40,10:40,28".
+/// On a cost map, a place to open ends in "=COST".
 ///
 ///     >>> _ = pathlib.Path("room.txt").write_text("..#\n...\n")
 ///     >>> gw.load("room.txt")
@@ -53,7 +57,7 @@ const READ_OPTIONS: &[&str] = &[
     signature = (path, **options),
     text_signature = "(path, *, wall=None, solid=None, costs=False, cell_size=None, \
         unknown='wall', threshold=None, format=None, max_cells=None, band=None, layers=None, links=None, \
-        elevation=None, cost_table=None, min_wall=None, open=None, block=None)"
+        elevation=None, cost_table=None, min_wall=None, open=None, block=None, plain=False, encoding=None)"
 )]
 pub fn load(py: Python<'_>, path: PathBuf, options: Option<&Bound<'_, PyDict>>) -> Result<Grid> {
     read(py, "load", Input::Path(&path), options)
@@ -80,10 +84,9 @@ pub fn read(
         threshold: keywords.read("threshold", number)?,
         cell_size: keywords.read("cell_size", cell_size)?,
         max_cells: keywords.read("max_cells", count)?,
-        markers: MARKERS
-            .iter()
-            .flat_map(|(marker, _)| marker.values())
-            .collect(),
+        plain: keywords.read("plain", flag)?.unwrap_or_default(),
+        encoding: (keywords.read("encoding", text)?)
+            .map_or(Ok(Default::default()), |name| name.parse())?,
         band: keywords.read("band", size)?,
         layers: keywords.read("layers", size)?,
         links: Vec::from_iter(keywords.read("links", table)?.map(LinkSource::Table)),

@@ -4,6 +4,7 @@ use crate::arrays::{adopt, floats, mask_where};
 use crate::edit::Edits;
 use crate::error::{Result, bad_value, value_error};
 use crate::files;
+use crate::index::Key;
 use crate::keywords::{Keywords, MOVE_OPTIONS, Object, cell_size, count, flag, items, number};
 use crate::map::{ArrayOptions, LabelledMap};
 use crate::moment::{Journal, Moment};
@@ -243,7 +244,7 @@ impl Grid {
         let size = cell_size(size, "cell_size")?;
         self.journal().close();
         let map = &mut self.lock().base;
-        Ok(size.apply(&mut map.grid).map(|()| map.note_scale())?)
+        Ok(size.apply(&mut map.grid)?)
     }
 
     /// A new float64 array of the cells' heights in metres, or None. It can be set.
@@ -264,16 +265,18 @@ impl Grid {
         Ok(self.lock().base.grid.set_elevation(&numbers)?)
     }
 
-    /// In degrees: the latitude of the top edge, and a cell's height and width.
+    /// If lengths are measured on the Earth: the latitude of each row, and the degrees in a column.
     #[getter]
-    fn _degrees(&self) -> Option<(f64, f64, f64)> {
-        self.lock().base.grid.degrees()
+    fn _latitudes(&self) -> Option<(Vec<f64>, f64)> {
+        let grid = self.snapshot().base.grid;
+        grid.latitudes()
+            .map(|(latitudes, width)| (latitudes.to_vec(), width))
     }
 
-    #[setter(_degrees)]
-    fn set_degrees(&self, degrees: (f64, f64, f64)) -> Result<()> {
+    #[setter(_latitudes)]
+    fn set_latitudes(&self, given: (Vec<f64>, f64)) -> Result<()> {
         self.journal().close();
-        Ok((self.lock().base.grid).set_degrees(degrees.0, degrees.1, degrees.2)?)
+        Ok((self.lock().base.grid).set_latitudes(&given.0, given.1)?)
     }
 
     /// Join two open cells by one more move: a stair, a door, a ledge or a teleporter.
@@ -391,7 +394,7 @@ impl Grid {
     ///
     ///     >>> gw.Grid.from_text("#...").with_clearance(1).to_mask()
     ///     array([[False, False,  True,  True]])
-    #[pyo3(signature = (radius, **options), text_signature = "($self, radius, *, moves=4, hex=None, diagonal=None, corners=None)")]
+    #[pyo3(signature = (radius, **options), text_signature = "($self, radius, *, moves=None, hex=None, diagonal=None, corners=None)")]
     fn with_clearance(
         &self,
         radius: Object<'_, '_>,
@@ -450,7 +453,7 @@ impl Grid {
     ///
     ///     >>> gw.Grid.from_text("##..").snap((0, 0), 2)
     ///     (0, 2)
-    #[pyo3(signature = (cell, within, **options), text_signature = "($self, cell, within, *, moves=4, hex=None, diagonal=None, corners=None)")]
+    #[pyo3(signature = (cell, within, **options), text_signature = "($self, cell, within, *, moves=None, hex=None, diagonal=None, corners=None)")]
     fn snap(
         &self,
         cell: Object<'_, '_>,
@@ -470,7 +473,7 @@ impl Grid {
     ///
     ///     >>> gw.Grid.from_text("#...", cell_size=0.5).wall_distance()
     ///     array([[0. , 0.5, 1. , 1.5]])
-    #[pyo3(signature = (**options), text_signature = "($self, *, moves=4, hex=None, diagonal=None, corners=None)")]
+    #[pyo3(signature = (**options), text_signature = "($self, *, moves=None, hex=None, diagonal=None, corners=None)")]
     fn wall_distance(
         &self,
         py: Python<'_>,
@@ -488,7 +491,7 @@ impl Grid {
     ///
     ///     >>> gw.Grid.from_text("..#.").region_labels()
     ///     array([[ 0,  0, -1,  1]], dtype=int32)
-    #[pyo3(signature = (**options), text_signature = "($self, *, moves=4, hex=None, diagonal=None, corners=None)")]
+    #[pyo3(signature = (**options), text_signature = "($self, *, moves=None, hex=None, diagonal=None, corners=None)")]
     fn region_labels(
         &self,
         py: Python<'_>,
@@ -503,7 +506,7 @@ impl Grid {
     ///     >>> grid = gw.Grid.from_text(".#\n#.")
     ///     >>> grid.regions(), grid.regions(moves=8, corners="always")
     ///     (2, 1)
-    #[pyo3(signature = (**options), text_signature = "($self, *, moves=4, hex=None, diagonal=None, corners=None)")]
+    #[pyo3(signature = (**options), text_signature = "($self, *, moves=None, hex=None, diagonal=None, corners=None)")]
     fn regions(&self, py: Python<'_>, options: Option<&Bound<'_, PyDict>>) -> Result<usize> {
         let (grid, moves) = self.with_moves("regions", options)?;
         Ok(py.detach(|| grid.regions(moves))?)
@@ -532,16 +535,29 @@ impl Grid {
         grid.cost(cell).unwrap_or(wall).into_bound_py_any(key.py())
     }
 
-    fn __setitem__(&self, key: Object<'_, '_>, value: Object<'_, '_>) -> Result<()> {
-        let cells = self.cells_at(key)?;
-        let edits = Edits::new([key, value], cells.len(), self.form(), self.has_costs())?;
+    fn __setitem__<'py>(&self, key: Object<'_, 'py>, value: Object<'_, 'py>) -> Result<()> {
+        let picked = self.key(key)?;
+        let count = match &picked {
+            Key::Cells(cells) => cells.len(),
+            Key::Block(block) => block.len(),
+        };
+        let edits = Edits::new([key, value], count, self.form(), self.has_costs())?;
         // This is the last chance to stop, since an edit is never left half done.
         key.py().check_signals()?;
-        let edits = cells
-            .iter()
-            .enumerate()
-            .map(|(index, &cell)| (cell, edits.get(index)));
-        self.journal().edit(&mut self.lock().base.grid, edits)
+        match picked {
+            Key::Cells(cells) => {
+                let edit = edits.by_index()?;
+                let edits = cells
+                    .iter()
+                    .enumerate()
+                    .map(|(index, &cell)| (cell, edit(index)));
+                self.journal().edit(&mut self.lock().base.grid, edits)
+            }
+            Key::Block(block) => {
+                self.journal().close();
+                edits.rewrite(&mut self.lock().base.grid, &block)
+            }
+        }
     }
 
     #[pyo3(signature = (dtype=None, copy=None))]
@@ -589,6 +605,12 @@ impl Grid {
         let map = self.snapshot().base;
         let georef = map.georef().filter(|georef| georef.has_crs())?;
         Some((georef.crs_text().map(str::to_owned), georef.in_degrees()))
+    }
+
+    /// The number of moves of a search that names none.
+    #[getter]
+    fn _moves(&self) -> Result<Option<usize>> {
+        Ok(self.lock().base.grid.default_moves()?.count())
     }
 
     #[getter]

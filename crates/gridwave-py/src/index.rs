@@ -6,9 +6,84 @@ use crate::grid::Grid;
 use crate::keywords::{Object, items};
 use crate::places::{Tuple, position, with_walls};
 use gridwave::Cell;
-use gridwave_io::{Position, Shape};
+use gridwave_io::{Position, Shape, memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PySlice, PyTuple};
+
+/// The numbers that a slice picks along one axis.
+#[derive(Clone, Copy)]
+pub struct Span {
+    first: usize,
+    step: isize,
+    pub count: usize,
+}
+
+impl Span {
+    pub fn at(self, index: usize) -> usize {
+        self.first.wrapping_add_signed(index as isize * self.step)
+    }
+
+    pub fn index_of(self, number: usize) -> Option<usize> {
+        let index = usize::try_from(number.wrapping_sub(self.first) as isize / self.step).ok()?;
+        (index < self.count && self.at(index) == number).then_some(index)
+    }
+}
+
+/// The layers, rows and columns of `grid[rows, cols]`, where any part may be a slice.
+pub struct Block([Span; 3]);
+
+impl Block {
+    pub fn spans(&self) -> [Span; 3] {
+        self.0
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|span| span.count).product()
+    }
+
+    fn cells(&self, shape: Shape) -> impl Iterator<Item = Cell> {
+        let [layers, rows, cols] = self.0;
+        (0..self.len()).map(move |index| {
+            let line = index / cols.count;
+            let top = layers.at(line / rows.count) * shape.rows;
+            (
+                top + rows.at(line % rows.count),
+                cols.at(index % cols.count),
+            )
+        })
+    }
+}
+
+/// What the key of `grid[key] = value` stands for.
+pub enum Key {
+    Cells(Vec<Cell>),
+    /// A block so large that the map is best written anew.
+    Block(Block),
+}
+
+/// A block is large if it has one in so many of the map's cells.
+const LARGE_BLOCK: usize = 10;
+
+fn block(parts: &[Bound<'_, PyAny>], shape: Shape) -> PyResult<Key> {
+    let spans = helper(parts[0].py(), "spans")?.call1((parts, Tuple(shape.sides())))?;
+    let spans: Vec<(usize, isize, usize)> = spans.extract()?;
+    let mut block = Block(
+        [Span {
+            first: 0,
+            step: 1,
+            count: 1,
+        }; 3],
+    );
+    for (span, (first, step, count)) in block.0[3 - spans.len()..].iter_mut().zip(spans) {
+        *span = Span { first, step, count };
+    }
+    Ok(
+        match block.len() * LARGE_BLOCK >= shape.all_rows() * shape.cols {
+            true => Key::Block(block),
+            false => Key::Cells(memory::collect(block.cells(shape)).map_err(Error::from)?),
+        },
+    )
+}
 
 impl Grid {
     /// A cell that is used as an index.
@@ -24,8 +99,7 @@ impl Grid {
         }
     }
 
-    /// The cells that the key of `grid[key] = value` stands for.
-    pub fn cells_at(&self, key: Object<'_, '_>) -> PyResult<Vec<Cell>> {
+    pub fn key(&self, key: Object<'_, '_>) -> PyResult<Key> {
         let (py, shape) = (key.py(), self.form());
         let (pair, triple) = (items::<2>(key), shape.layers.and_then(|_| items::<3>(key)));
         let parts = match (&pair, &triple) {
@@ -36,8 +110,8 @@ impl Grid {
         let is_list = |part: Object<'_, '_>| {
             !part.is_instance_of::<PyInt>() && part.len().is_ok_and(|len| len == shape.axes().len())
         };
-        let key = if parts.iter().any(|part| part.is_instance_of::<PySlice>()) {
-            &helper(py, "block")?.call1((parts, Tuple(shape.sides())))?
+        if parts.iter().any(|part| part.is_instance_of::<PySlice>()) {
+            return block(parts, shape);
         } else if parts.len() == shape.axes().len()
             && key.is_instance_of::<PyTuple>()
             && parts.iter().all(is_list)
@@ -45,16 +119,14 @@ impl Grid {
             let complaint = "could be cells, or rows and columns as in NumPy: \
                              give a list of cells, as in grid[[(0, 1), (2, 3)]]";
             return Err(bad_value("index", complaint));
-        } else {
-            key
-        };
+        }
         let cells = with_walls(key, "index", &self.snapshot())?;
         match cells
             .iter()
             .find(|cell| cell.0 >= shape.all_rows() || cell.1 >= shape.cols)
         {
             Some(&stray) => Err(off_map(py, shape.position(stray), shape)?),
-            None => Ok(cells),
+            None => Ok(Key::Cells(cells)),
         }
     }
 }

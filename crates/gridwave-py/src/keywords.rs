@@ -85,28 +85,18 @@ impl<'py> Keywords<'py> {
         }
     }
 
-    fn moves(&self, default: Option<Moves>) -> Result<Option<Moves>> {
-        let (kind, hex) = (
-            self.get("moves").map(moves).transpose()?,
-            self.choose("hex", HEXES)?,
-        );
-        let (corners, diagonal) = (
-            self.choose("corners", CORNERS)?,
-            self.read("diagonal", number)?,
-        );
-        let kind = kind.or(default.filter(|_| hex.is_none()));
-        Ok(options::moves(kind, hex, corners, diagonal)?)
-    }
-
     pub fn search_options(&self) -> Result<SearchOptions> {
         self.search_options_or(None)
     }
 
     /// The same, for a function that has default moves of its own.
     pub fn search_options_or(&self, default_moves: Option<Moves>) -> Result<SearchOptions> {
+        let kind = self.get("moves").map(moves).transpose()?;
         Ok(SearchOptions {
             threads: self.read("threads", count)?,
-            moves: self.moves(default_moves)?,
+            moves: options::moves(kind, self.choose("hex", HEXES)?, default_moves)?,
+            corners: self.choose("corners", CORNERS)?,
+            diagonal: self.read("diagonal", number)?,
             cost_model: self.choose("cost_model", COST_MODELS)?,
             clearance: self.read("clearance", number)?,
             size: self.read("size", count)?,

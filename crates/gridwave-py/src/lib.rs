@@ -18,6 +18,7 @@ mod files;
 mod grid;
 mod index;
 mod interrupt;
+mod kept_list;
 mod keywords;
 mod map;
 mod matrix;
@@ -51,6 +52,7 @@ fn run_command(py: Python<'_>, argv: Vec<std::ffi::OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
+        coordinates::Frame,
         distance::{distance, reach},
         egress::{Egress, egress},
         escape::{Escape, escape},

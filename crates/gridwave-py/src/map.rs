@@ -1,11 +1,13 @@
 //! The map that a call works on, and that its result keeps.
 
 use crate::arrays::{MapArrays, helper};
+use crate::coordinates::Frame;
 use crate::error::Result;
 use crate::grid::Grid;
 use crate::keywords::{Keywords, cell_size, number};
 use crate::places::with_walls;
 use crate::terrain::{classes, set_elevation};
+use gridwave::MapKind;
 use gridwave_app::Basemap;
 use gridwave_io::progress::CELLS_PER_POLL;
 use pyo3::prelude::*;
@@ -41,6 +43,11 @@ impl<T: Into<Basemap>> From<T> for LabelledMap {
 }
 
 impl LabelledMap {
+    /// What `gridwave._xarray` needs to lay a labelled layer over this map.
+    pub fn layout(&self) -> (Option<&Py<PyAny>>, Option<Frame>) {
+        (self.labels.as_deref(), Frame::of(&self.base))
+    }
+
     /// The `grid` argument of a search, with its `cell_size`, `elevation` and `solid` applied.
     pub fn for_search(object: &Bound<'_, PyAny>, keywords: &Keywords<'_>) -> Result<Self> {
         let reading = ArrayOptions {
@@ -74,7 +81,7 @@ impl LabelledMap {
         let mut map = if as_it_is && let Ok(grid) = object.cast::<Grid>() {
             grid.get().snapshot()
         } else if as_it_is && let Some(layers) = MapArrays::of_plain(object) {
-            layers.to_grid(false)?.into()
+            of_no_scale(layers.to_grid(false)?)
         } else if is_labelled_or_lazy(object)? {
             return Ok(through_xarray(object, reading)?);
         } else {
@@ -87,15 +94,19 @@ impl LabelledMap {
                 solids,
                 classes: reading.table.map(classes).transpose()?,
             };
-            arrays.to_grid(reading.costs)?.into()
+            of_no_scale(arrays.to_grid(reading.costs)?)
         };
         crate::coordinates::place(&mut map.base, reading)?;
         if let Some(size) = reading.cell_size {
             cell_size(size, "cell_size")?.apply(&mut map.base.grid)?;
-            map.base.note_scale();
         }
         Ok(map)
     }
+}
+
+fn of_no_scale(mut grid: gridwave::Grid) -> LabelledMap {
+    grid.set_kind(MapKind::Array);
+    grid.into()
 }
 
 /// Whether `object` is xarray's or Dask's, told without importing either.

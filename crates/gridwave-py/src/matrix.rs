@@ -6,7 +6,7 @@ use crate::interrupt::interruptible;
 use crate::keywords::{Keywords, MOVE_OPTIONS, Object, SEARCH_OPTIONS, text};
 use crate::map::LabelledMap;
 use crate::places::{Picked, no_features, picked_for, places_for};
-use gridwave_app::{CorridorRequest, MatrixRequest, Patches};
+use gridwave_app::{CorridorRequest, Grouping, MatrixRequest, Patches};
 use numpy::PyArray1;
 use numpy::prelude::*;
 use pyo3::prelude::*;
@@ -36,12 +36,16 @@ pub fn matrix<'py>(
         keywords.read("id", text)?,
     );
     let map = LabelledMap::for_search(grid, &keywords)?;
-    let pick = |given, name| picked_for(given, name, &map, id.as_deref(), &options);
+    let grouping = Grouping {
+        id,
+        keeps_overlaps: true,
+    };
+    let pick = |given, name| picked_for(given, name, &map, &grouping, &options);
     let sides = [
         pick(origins, "origins")?,
         pick(destinations, "destinations")?,
     ];
-    if id.is_some() && sides.iter().all(|side| matches!(side, Picked::Cells(_))) {
+    if grouping.id.is_some() && sides.iter().all(|side| matches!(side, Picked::Cells(_))) {
         return Err(no_features().into());
     }
     let [origins, destinations] = sides.map(|side| match side {

@@ -8,7 +8,8 @@ use crate::error::{Result, value_error};
 use crate::map::LabelledMap;
 use crate::places::{cell, cell_list, shown, with_walls};
 use crate::terrain::heights;
-use gridwave::Link;
+use gridwave::{Link, MapKind};
+use gridwave_app::options::{KINDS, choose, word_for};
 use gridwave_app::{Basemap, MapFile, restore_links};
 use gridwave_io::{Floor, Georef, Plan, Shape, memory};
 use pyo3::prelude::*;
@@ -16,7 +17,7 @@ use pyo3::types::{PyDict, PyTuple};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
 /// The georeferencing, inputs and markers of a file.
 type File<'py> = (Option<String>, Vec<PathBuf>, [Bound<'py, PyAny>; 3]);
@@ -32,17 +33,17 @@ pub fn links<'py>(py: Python<'py>, map: &Basemap) -> Result<Bound<'py, PyAny>> {
     Ok(list(py, map.grid.links().iter().map(arguments))?.into_any())
 }
 
-/// A building's floors, what was done to its walls, and whether it lacks a scale.
-type PlanParts = (Vec<(String, usize, usize)>, Vec<(String, String)>, bool);
+/// A building's floors, and what was done to its walls.
+type PlanParts = (Vec<(String, usize, usize)>, Vec<(String, String)>);
 
 /// The map as it was drawn only tints a picture, and would double the size.
 fn plan(plan: &Plan) -> PlanParts {
     let floors = (plan.floors.iter()).map(|floor| (floor.name.clone(), floor.rows, floor.cols));
-    (floors.collect(), plan.changes.clone(), plan.lacks_scale)
+    (floors.collect(), plan.changes.clone())
 }
 
 fn restored_plan(parts: Option<PlanParts>, shape: Shape) -> PyResult<Plan> {
-    let (floors, changes, lacks_scale) = parts.unwrap_or_default();
+    let (floors, changes) = parts.unwrap_or_default();
     let fits = |(_, rows, cols): &(_, _, _)| {
         (1..=shape.rows).contains(rows) && (1..=shape.cols).contains(cols)
     };
@@ -60,7 +61,6 @@ fn restored_plan(parts: Option<PlanParts>, shape: Shape) -> PyResult<Plan> {
         floors: floors.collect(),
         drawn: None,
         changes,
-        lacks_scale,
     })
 }
 
@@ -78,9 +78,12 @@ pub fn state<'py>(py: Python<'py>, map: &LabelledMap) -> Result<Bound<'py, PyDic
     state.set_item("labels", map.labels.as_deref())?;
     state.set_item("unit", map.base.unit())?;
     state.set_item("plan", plan(map.base.plan()))?;
+    state.set_item("kind", word_for(KINDS, map.base.grid.kind()))?;
     state.set_item("links", links(py, &map.base)?)?;
     state.set_item("elevation", heights(py, &map.base.grid)?)?;
-    state.set_item("degrees", map.base.grid.degrees())?;
+    let (degrees, latitudes) = (map.base.grid.degrees(), map.base.grid.latitudes());
+    state.set_item("degrees", degrees)?;
+    state.set_item("latitudes", latitudes.filter(|_| degrees.is_none()))?;
     Ok(state)
 }
 
@@ -95,11 +98,19 @@ pub fn restore(map: &mut LabelledMap, state: &Bound<'_, PyAny>) -> Result<()> {
             markers: [start?, goal?, fire?],
             unit: state.get_item("unit")?.extract()?,
             plan: restored_plan(state.get_item("plan")?.extract()?, map.base.shape())?,
+            warnings: Vec::new(),
         }));
     }
     if map.base.plan().is_building() {
         map.base.grid.set_floors(map.base.grid.layers())?;
     }
+    let kind = match state.get_item("kind")?.extract::<Option<String>>()? {
+        Some(word) => choose("kind", KINDS, &word)?,
+        None if map.base.georef().is_some() => MapKind::Ground,
+        None if map.base.plan().is_building() => MapKind::Plan,
+        None => MapKind::Board,
+    };
+    map.base.grid.set_kind(kind);
     let labels = Some(state.get_item("labels")?).filter(|labels| !labels.is_none());
     map.labels = labels.map(|labels| Arc::new(labels.unbind()));
     let (mut links, shape) = (Vec::new(), map.base.shape());
@@ -118,6 +129,10 @@ pub fn restore(map: &mut LabelledMap, state: &Bound<'_, PyAny>) -> Result<()> {
     if let Some((top, height, width)) = state.get_item("degrees")?.extract()? {
         map.base.grid.set_degrees(top, height, width)?;
     }
+    let uneven: Option<(Vec<f64>, f64)> = state.get_item("latitudes")?.extract()?;
+    if let Some((latitudes, width)) = uneven {
+        map.base.grid.set_latitudes(&latitudes, width)?;
+    }
     Ok(())
 }
 
@@ -125,9 +140,18 @@ pub fn restore(map: &mut LabelledMap, state: &Bound<'_, PyAny>) -> Result<()> {
 fn upgraded<'py>(state: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     if let Ok(first) = state.cast::<PyTuple>() {
         let state = PyDict::new(first.py());
-        for (index, key) in ["file", "labels", "unit", "elevation", "degrees", "plan"]
-            .into_iter()
-            .enumerate()
+        for (index, key) in [
+            "file",
+            "labels",
+            "unit",
+            "elevation",
+            "degrees",
+            "plan",
+            "kind",
+            "latitudes",
+        ]
+        .into_iter()
+        .enumerate()
         {
             state.set_item(key, first.get_item(index).ok())?;
         }
@@ -136,6 +160,14 @@ fn upgraded<'py>(state: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     }
     match state.get_item("version")?.extract()? {
         VERSION => Ok(state.clone()),
+        2 => {
+            // Its plan had a third part: whether it was an image with no scale.
+            let (second, plan) = (state.call_method0("copy")?, state.get_item("plan")?);
+            second.set_item("plan", (plan.get_item(0)?, plan.get_item(1)?))?;
+            second.set_item("kind", plan.get_item(2)?.is_truthy()?.then_some("image"))?;
+            second.set_item("latitudes", state.py().None())?;
+            Ok(second)
+        }
         version => {
             let message = format!(
                 "this Grid was pickled in version {version} of the format, but this gridwave \

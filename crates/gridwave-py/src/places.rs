@@ -6,7 +6,7 @@ use crate::keywords::{integer, items, number};
 use crate::map::LabelledMap;
 use crate::terrain::{features, geojson};
 use gridwave::{Cell, Grid};
-use gridwave_app::{Basemap, Patches, Places, SearchOptions};
+use gridwave_app::{Basemap, Grouping, Patches, Places, SearchOptions};
 use gridwave_io::{Place, Position, Shape, memory};
 use numpy::PyArray2;
 use numpy::prelude::*;
@@ -134,7 +134,15 @@ pub fn start(
     let Some(text) = geojson(value)? else {
         return cell(value, name, shape);
     };
-    match features((value.py(), &text), name, &map.base, None, options)?.cells[..] {
+    match features(
+        (value.py(), &text),
+        name,
+        &map.base,
+        &Grouping::default(),
+        options,
+    )?
+    .cells[..]
+    {
         [cell] => Ok(cell),
         ref cells => Err(bad_value(
             name,
@@ -150,10 +158,12 @@ pub fn places_for(
     map: &LabelledMap,
     options: &SearchOptions,
 ) -> PyResult<Places> {
-    Ok(match picked_for(value, name, map, None, options)? {
-        Picked::Cells(places) => places,
-        Picked::Features(patches) => listed(patches.cells),
-    })
+    Ok(
+        match picked_for(value, name, map, &Grouping::default(), options)? {
+            Picked::Cells(places) => places,
+            Picked::Features(patches) => listed(patches.cells),
+        },
+    )
 }
 
 /// The same, with the cells of each feature, or of each value of the property `id`, as a group.
@@ -161,7 +171,7 @@ pub fn picked_for(
     value: &Bound<'_, PyAny>,
     name: &str,
     map: &LabelledMap,
-    id: Option<&str>,
+    grouping: &Grouping,
     options: &SearchOptions,
 ) -> PyResult<Picked> {
     if let Some(places) = common_places(value, name, map)? {
@@ -169,7 +179,7 @@ pub fn picked_for(
     }
     match geojson(value)? {
         Some(text) => {
-            features((value.py(), &text), name, &map.base, id, options).map(Picked::Features)
+            features((value.py(), &text), name, &map.base, grouping, options).map(Picked::Features)
         }
         None => tidied_places(value, name, map).map(Picked::Cells),
     }
@@ -252,12 +262,15 @@ fn joined(figures: Vec<Vec<Cell>>) -> PyResult<Vec<Cell>> {
 }
 
 /// One place or a list of them, each as the command line takes it, or as a cell.
-pub fn typed_places(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<Place>> {
+pub fn typed_places<T>(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<T>>
+where
+    T: std::str::FromStr<Err = gridwave_io::Error> + From<Place>,
+{
     let stack = Shape::from_sides(&[1; 3]).expect("it has three sides");
     let one = |value: &Bound<'_, PyAny>| match value.extract::<String>() {
         Ok(text) => (text.parse().map(Some))
             .map_err(|error| value_error(format!("`{name}`: {error}"), Some(name), None)),
-        Err(_) => Ok(try_position(value, name, stack)?.map(Place::Cell)),
+        Err(_) => Ok(try_position(value, name, stack)?.map(|cell| Place::Cell(cell).into())),
     };
     let refusal = |value: &Bound<'_, PyAny>| {
         wrong_type(
@@ -276,12 +289,7 @@ pub fn typed_places(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<Place>
 }
 
 fn tidied_places(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> PyResult<Places> {
-    let arguments = (
-        value,
-        name,
-        map.labels.as_deref(),
-        map.base.shape().axes().len(),
-    );
+    let arguments = (value, name, map.layout(), map.base.shape().axes().len());
     let array = helper(value.py(), "places")?.call1(arguments)?;
     from_array(array.cast()?, name, &map.base.grid)
 }
@@ -338,7 +346,14 @@ pub fn with_walls(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> Py
     let Basemap { grid, file } = map.base.clone();
     let grid = Grid::open(grid.rows(), grid.cols()).map_err(Error::from)?;
     let (bare, options) = (Basemap { grid, file }, SearchOptions::default());
-    Ok(features((value.py(), &text), name, &bare, None, &options)?.cells)
+    Ok(features(
+        (value.py(), &text),
+        name,
+        &bare,
+        &Grouping::default(),
+        &options,
+    )?
+    .cells)
 }
 
 fn whole_border(map: &LabelledMap) -> PyResult<Vec<Cell>> {

@@ -5,6 +5,7 @@ use crate::error::{Result, bad_value};
 use crate::files;
 use crate::grid::Grid;
 use crate::interrupt::interruptible;
+use crate::kept_list::KeptList;
 use crate::keywords::{Keywords, MOVE_OPTIONS, SEARCH_OPTIONS, cell_size, count, flag, number};
 use crate::map::LabelledMap;
 use crate::moment::Moment;
@@ -43,7 +44,7 @@ const ROUTE_OPTIONS: &[&str] = &["breaks", "jumps", "break_cost", "solid"];
 #[pyo3(
     signature = (grid, start, goal, **options),
     text_signature = "(grid, start, goal, *, breaks=None, jumps=None, break_cost=None, solid=None, \
-        closest=False, moves=4, hex=None, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
+        closest=False, moves=None, hex=None, diagonal=None, corners=None, cost_model='mean', cell_size=None, \
         clearance=None, size=None, snap=None, elevation=None, walk=None, max_slope=None, \
         threads=None, progress=None)"
 )]
@@ -85,7 +86,7 @@ pub fn routes<'py>(
         map,
         moment,
     } = Call::new("routes", grid, options, &["closest"])?;
-    let listed = |cells, name| match picked_for(cells, name, &map, None, &options)? {
+    let listed = |cells, name| match picked_for(cells, name, &map, &Default::default(), &options)? {
         Picked::Cells(places) if !places.is_mask => Ok(places.cells),
         Picked::Features(points) if points.cells.len() == points.count() => Ok(points.cells),
         _ => Err(bad_value(name, "must list cells, one for each route")),
@@ -219,6 +220,8 @@ pub struct Route {
     routing: RouteOptions,
     /// The goals that it did not reach. The end of a complete route is marked as its goal.
     missed: Vec<Cell>,
+    /// These are `cells`, `broken`, `links` and `xy`.
+    lists: [KeptList; 4],
 }
 
 impl Route {
@@ -235,6 +238,7 @@ impl Route {
             options,
             routing: RouteOptions::default(),
             missed,
+            lists: Default::default(),
         }
     }
 
@@ -261,6 +265,7 @@ impl Route {
             request,
             route: Some(&self.route),
             tradeoff: None,
+            names: [None; 2],
             animates,
         })
     }
@@ -279,7 +284,7 @@ impl Route {
     /// The cells as a list of tuples, both ends included.
     #[getter]
     fn cells<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
-        cell_list(py, self.moment.shape, self.route.cells())
+        self.lists[0].get(py, || cell_list(py, self.moment.shape, self.route.cells()))
     }
 
     /// The cost of all its moves, break costs included.
@@ -297,7 +302,7 @@ impl Route {
     /// The wall cells that it enters, in order.
     #[getter]
     fn broken<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
-        cell_list(py, self.moment.shape, self.route.broken())
+        self.lists[1].get(py, || cell_list(py, self.moment.shape, self.route.broken()))
     }
 
     /// How many knight's jumps it makes.
@@ -309,7 +314,7 @@ impl Route {
     /// Each i where the move from `cells[i]` to `cells[i + 1]` is a link.
     #[getter]
     fn links<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
-        list(py, self.route.links().iter())
+        self.lists[2].get(py, || list(py, self.route.links().iter()))
     }
 
     /// The centres of its cells as a list of (x, y), or None on a map without coordinates.
@@ -317,7 +322,7 @@ impl Route {
     fn xy<'py>(&self, py: Python<'py>) -> Result<Option<Bound<'py, PyList>>> {
         let (georef, cells) = (self.moment.georef(), self.route.cells().iter());
         georef
-            .map(|georef| list(py, cells.map(|&cell| georef.xy(cell))))
+            .map(|georef| self.lists[3].get(py, || list(py, cells.map(|&cell| georef.xy(cell)))))
             .transpose()
     }
 

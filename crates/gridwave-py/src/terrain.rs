@@ -5,7 +5,7 @@ use crate::error::{Error, Result, wrong_type};
 use crate::files::warn;
 use crate::keywords::{Object, number};
 use crate::map::LabelledMap;
-use gridwave_app::{Basemap, Patches, SearchOptions};
+use gridwave_app::{Basemap, Grouping, Patches, SearchOptions};
 use gridwave_io::{Classes, Input, Message};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -23,7 +23,8 @@ pub fn set_elevation(map: &mut LabelledMap, given: Object<'_, '_>) -> Result<()>
         Err(_) => {
             let (heights, shape) = floats(given, "elevation", map)?;
             check_shape("elevation", &shape, &map.base.grid)?;
-            py.detach(|| map.base.set_elevation(&heights))?
+            py.detach(|| map.base.set_elevation(&heights))?;
+            Vec::new()
         }
     };
     Ok(warn_of(py, &warnings)?)
@@ -40,7 +41,7 @@ pub fn heights(py: Python<'_>, grid: &gridwave::Grid) -> Result<Option<Py<PyAny>
 /// A mapping from classes to costs, or the path of a CSV file of them.
 pub fn classes(table: Object<'_, '_>) -> Result<Classes> {
     if let Ok(path) = table.extract::<PathBuf>() {
-        return Ok(Classes::read(Input::Path(&path))?);
+        return Ok(Classes::read(Input::Path(&path), Default::default())?);
     }
     let expected = "a mapping from classes to costs, or the path of a CSV file";
     let entries =
@@ -68,11 +69,11 @@ pub fn features(
     (py, text): (Python<'_>, &str),
     name: &str,
     map: &Basemap,
-    id: Option<&str>,
+    grouping: &Grouping,
     options: &SearchOptions,
 ) -> PyResult<Patches> {
     let (patches, warnings) = py
-        .detach(|| map.pick(text, id, options))
+        .detach(|| map.pick(text, grouping, options))
         .map_err(|error| Error::from(error.within(format_args!("`{name}`"))))?;
     warn_of(py, &warnings).map(|()| patches)
 }

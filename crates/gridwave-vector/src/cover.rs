@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gridwave::Cell;
+use gridwave::{Cell, Grid};
 use gridwave_io::{Result, memory};
 
 use crate::{Point, Polygon, edges};
@@ -14,20 +14,78 @@ const GRAZE: f64 = 1e-7;
 pub struct Cover {
     rows: usize,
     cols: usize,
-    cells: Vec<Cell>,
+    /// Each is a row and some of its columns. They may overlap.
+    spans: Vec<(usize, Range<usize>)>,
+}
+
+/// A bit for each cell that earlier features have, in row order. It is empty until there is one.
+#[derive(Default)]
+pub struct Taken(Vec<u64>);
+
+impl Taken {
+    /// Takes the cells with these indices, and calls `visit` with each that was free.
+    fn take(
+        &mut self,
+        indices: Range<usize>,
+        mut visit: impl FnMut(usize) -> Result<()>,
+    ) -> Result<()> {
+        for word in indices.start / 64..indices.end.div_ceil(64) {
+            let below = |end: usize| {
+                1_u64
+                    .unbounded_shl(end.saturating_sub(word * 64).min(64) as u32)
+                    .wrapping_sub(1)
+            };
+            let mut free = below(indices.end) & !below(indices.start) & !self.0[word];
+            self.0[word] |= free;
+            while free != 0 {
+                visit(word * 64 + free.trailing_zeros() as usize)?;
+                free &= free - 1;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Cover {
     pub fn new(rows: usize, cols: usize) -> Cover {
-        let cells = Vec::new();
-        Cover { rows, cols, cells }
+        let spans = Vec::new();
+        Cover { rows, cols, spans }
     }
 
-    /// Each cell once, in row order.
-    pub fn into_cells(mut self) -> Vec<Cell> {
-        self.cells.sort_unstable();
-        self.cells.dedup();
-        self.cells
+    /// Each cell, in any order and perhaps more than once.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        (self.spans.iter()).flat_map(|(row, cols)| cols.clone().map(|col| (*row, col)))
+    }
+
+    /// Each open cell once, in row order, unless it is `taken`.
+    pub fn into_open_cells(
+        mut self,
+        grid: &Grid,
+        mut taken: Option<&mut Taken>,
+    ) -> Result<Vec<Cell>> {
+        if let Some(Taken(words)) = taken
+            .as_mut()
+            .filter(|taken| taken.0.is_empty() && !self.spans.is_empty())
+        {
+            *words = memory::zeroed((self.rows * self.cols).div_ceil(64))?;
+        }
+        self.spans
+            .sort_unstable_by_key(|(row, cols)| (*row, cols.start));
+        let (mut cells, mut done) = (Vec::new(), 0);
+        for (row, cols) in self.spans {
+            let first = row * self.cols;
+            let mut indices = (first + cols.start).max(done)..(first + cols.end).max(done);
+            done = indices.end;
+            let add = |index| match grid.is_open((row, index - first)) {
+                true => memory::push(&mut cells, (row, index - first)),
+                false => Ok(()),
+            };
+            match &mut taken {
+                Some(taken) => taken.take(indices, add)?,
+                None => indices.try_for_each(add)?,
+            }
+        }
+        Ok(cells)
     }
 
     /// Adds every cell that the line crosses.
@@ -47,7 +105,7 @@ impl Cover {
         Ok(())
     }
 
-    /// Adds the cells whose centres the polygon holds.
+    /// Adds the cells whose centres the polygon holds, or those that hold the polygon if it is too small for that.
     pub fn polygon(&mut self, polygon: &Polygon) -> Result<()> {
         let mut crossings = Vec::new();
         for (one, other) in polygon.iter().flat_map(|ring| edges(ring)) {
@@ -57,15 +115,46 @@ impl Cover {
             }
         }
         crossings.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        let before = self.spans.len();
         // A closed ring leaves each row as often as it enters.
         for &[(row, enters), (_, leaves)] in crossings.as_chunks().0 {
             self.add(row, centres(enters, leaves, self.cols))?;
         }
-        Ok(())
+        match polygon.first() {
+            Some(outline) if self.spans.len() == before && !outline.is_empty() => {
+                self.speck(outline)
+            }
+            _ => Ok(()),
+        }
     }
 
-    fn add(&mut self, row: usize, mut cols: Range<usize>) -> Result<()> {
-        cols.try_for_each(|col| memory::push(&mut self.cells, (row, col)))
+    /// Adds the cell in the middle of an outline that fits in one, or else those that a thin one crosses.
+    /// One that only reaches in from beyond the map adds none.
+    fn speck(&mut self, outline: &[Point]) -> Result<()> {
+        let [across, down] = [0, 1].map(|axis| {
+            let parts = || outline.iter().map(|point| point[axis]);
+            [
+                parts().fold(f64::MAX, f64::min),
+                parts().fold(f64::MIN, f64::max),
+            ]
+        });
+        let is_small = across[1] - across[0] <= 1.0 && down[1] - down[0] <= 1.0;
+        let is_on_map = across[0] >= 0.0
+            && down[0] >= 0.0
+            && across[1] <= self.cols as f64
+            && down[1] <= self.rows as f64;
+        match (is_small, is_on_map) {
+            (true, _) => self.line(&[[across, down].map(|[least, most]| least.midpoint(most)); 2]),
+            (_, true) => self.line(outline),
+            _ => Ok(()),
+        }
+    }
+
+    fn add(&mut self, row: usize, cols: Range<usize>) -> Result<()> {
+        match cols.is_empty() {
+            true => Ok(()),
+            false => memory::push(&mut self.spans, (row, cols)),
+        }
     }
 }
 

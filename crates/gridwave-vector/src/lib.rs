@@ -4,15 +4,16 @@
 //! In: text → [`Vectors`] → the map's coordinates → the cells of each feature.
 //! Out: a route or a field → WGS 84 → GeoJSON.
 
+mod clip;
 mod cover;
+mod overlay;
 mod pick;
 mod read;
 mod system;
 mod write;
 
-pub use pick::{Picked, Picks};
+pub use pick::{Overlaps, Picked, Picks};
 pub use read::{Origin, Vectors};
-pub use system::metres_per_unit;
 pub use write::GeoJsonWriter;
 
 /// `[x, y]`. That is longitude and latitude, or columns and rows from a map's top left corner.

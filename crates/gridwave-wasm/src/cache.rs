@@ -2,6 +2,7 @@
 //!
 //! No finalizer runs during a long loop, so nothing here waits for one. The cache is bounded, and
 //! JavaScript keeps the calls that made each object, to make it again if it has been dropped.
+//! Having to do so shows that a program uses more objects in turn than are held, so the bound then grows.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -11,15 +12,16 @@ use gridwave::Grid;
 use crate::distance::Solved;
 use crate::error::Result;
 
-const MOST_OBJECTS: usize = 512;
-const MOST_BYTES: usize = 128 << 20;
+/// The bounds at first, and those that they may grow to.
+const OBJECTS: [usize; 2] = [512, 8192];
+const BYTES: [usize; 2] = [128 << 20, 1 << 30];
 
 /// This many of the latest objects stay, however large they are.
 const ALWAYS_KEPT: usize = 4;
 
 /// Most fields are never asked for more than their values. Only so many of those stay, which lets
 /// the next field reuse memory that is still in the processor's cache.
-const UNASKED_FIELDS: usize = 2;
+const UNASKED_FIELDS: [usize; 2] = [2, 64];
 
 pub type Id = u64;
 
@@ -34,7 +36,7 @@ impl Object {
     fn bytes(&self) -> usize {
         let (grid, per_cell) = match self {
             Object::Grid(grid) => (grid, 1),
-            Object::Field(solved) => (solved.field.grid(), 10),
+            Object::Field(solved) => (solved.field().grid(), 10),
         };
         let costs = if grid.has_costs() { 8 } else { 0 };
         (grid.rows() * grid.cols()).saturating_mul(per_cell + costs)
@@ -54,6 +56,17 @@ struct Cache {
     unasked: Vec<Id>,
     bytes: usize,
     clock: u64,
+    newest: Id,
+    /// The latest objects that were dropped for lack of room.
+    displaced: Vec<Id>,
+    /// How much each of the three bounds has grown.
+    more_objects: usize,
+    more_bytes: usize,
+    more_unasked: usize,
+}
+
+fn bound([first, most]: [usize; 2], more: usize) -> usize {
+    first.saturating_add(more).min(most)
 }
 
 thread_local! {
@@ -78,7 +91,8 @@ pub(crate) fn get(id: Id) -> Option<Object> {
 /// Drops the field that the next one will displace, and returns it unless another is made from it.
 pub(crate) fn make_room_for_field() -> Option<Solved> {
     CACHE.with_borrow_mut(|cache| {
-        let oldest = (cache.unasked.len() >= UNASKED_FIELDS).then(|| cache.unasked.remove(0))?;
+        let is_full = cache.unasked.len() >= bound(UNASKED_FIELDS, cache.more_unasked);
+        let oldest = is_full.then(|| cache.unasked.remove(0))?;
         match cache.remove(oldest)? {
             Object::Field(solved) => Arc::into_inner(solved),
             Object::Grid(_) => None,
@@ -88,7 +102,14 @@ pub(crate) fn make_room_for_field() -> Option<Solved> {
 
 pub(crate) fn keep(id: Id, object: Object) {
     CACHE.with_borrow_mut(|cache| {
-        if let Object::Field(_) = object {
+        let (is_field, is_remade) = (matches!(object, Object::Field(_)), id <= cache.newest);
+        if is_remade && cache.displaced.contains(&id) {
+            cache.more_objects += 1;
+            cache.more_bytes = cache.more_bytes.saturating_add(object.bytes());
+        } else if is_remade && is_field {
+            cache.more_unasked += 1;
+        }
+        if is_field {
             cache.unasked.push(id);
         }
         cache.insert(id, object);
@@ -114,6 +135,7 @@ impl Cache {
 
     fn insert(&mut self, id: Id, object: Object) {
         self.remove(id);
+        self.newest = self.newest.max(id);
         self.clock += 1;
         self.bytes = self.bytes.saturating_add(object.bytes());
         let last_use = self.clock;
@@ -128,13 +150,19 @@ impl Cache {
         );
         while self.is_full() {
             let oldest = self.entries.iter().min_by_key(|entry| entry.last_use);
-            self.remove(oldest.map_or(id, |oldest| oldest.id));
+            let oldest = oldest.map_or(id, |oldest| oldest.id);
+            self.remove(oldest);
+            if self.displaced.len() == 2 * OBJECTS[1] {
+                self.displaced.drain(..OBJECTS[1]);
+            }
+            self.displaced.push(oldest);
         }
     }
 
     fn is_full(&self) -> bool {
         let count = self.entries.len();
-        count > MOST_OBJECTS || (count > ALWAYS_KEPT && self.bytes > MOST_BYTES)
+        count > bound(OBJECTS, self.more_objects)
+            || (count > ALWAYS_KEPT && self.bytes > bound(BYTES, self.more_bytes))
     }
 
     fn remove(&mut self, id: Id) -> Option<Object> {

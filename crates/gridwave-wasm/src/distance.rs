@@ -18,16 +18,23 @@ const DTYPES: Words<bool> = &[("int32", true), ("float64", false)];
 
 pub struct Solved {
     request: DistanceRequest,
-    pub(crate) field: Field<'static>,
+    /// A field that flees from this one holds only this part, so that a chain of them is not kept.
+    shared: Arc<Shared>,
 }
 
-impl HeldField for Solved {
+struct Shared(Field<'static>);
+
+impl HeldField for Shared {
     fn field(&self) -> &Field<'_> {
-        &self.field
+        &self.0
     }
 }
 
 impl Solved {
+    pub(crate) fn field(&self) -> &Field<'static> {
+        &self.shared.0
+    }
+
     fn new(request: DistanceRequest, in_integers: Option<bool>) -> Result<Solved> {
         let query = request.query(UNWATCHED)?;
         let cells = request.map.grid.rows() * request.map.grid.cols();
@@ -36,7 +43,8 @@ impl Solved {
             false => solve_as::<f64>(&query, cells)?,
         };
         drop(query);
-        Ok(Solved { request, field })
+        let shared = Arc::new(Shared(field));
+        Ok(Solved { request, shared })
     }
 }
 
@@ -44,7 +52,8 @@ fn solve_as<T>(query: &Distance, cells: usize) -> Result<Field<'static>>
 where
     T: gridwave::Value + bytemuck::Zeroable,
 {
-    let spare = cache::make_room_for_field().and_then(|solved| solved.field.into_vec::<T>());
+    let spare = cache::make_room_for_field()
+        .and_then(|solved| Arc::into_inner(solved.shared)?.0.into_vec::<T>());
     let values = match spare.filter(|values| values.len() == cells) {
         Some(values) => values,
         None => memory::zeroed(cells)?,
@@ -62,7 +71,7 @@ pub fn solve(grid: Grid, call: &Call) -> Result<Solved> {
 
 pub fn flee(from: Arc<Solved>, call: &Call) -> Result<Solved> {
     let (map, options) = (from.request.map.clone(), from.request.options);
-    let factor = call.argument(0).number("factor")?;
+    let (from, factor) = (from.shared.clone(), call.argument(0).number("factor")?);
     let request = DistanceRequest {
         map,
         options,
@@ -132,7 +141,8 @@ fn with_starts(cells: &[Cell], starts: Option<&Value>, grid: &Grid) -> Result<Ve
     Ok(memory::collect(cells.map(|cell| (cell, start(cell))))?)
 }
 
-pub fn part(Solved { request, field }: &Solved, call: &Call) -> Result<Reply> {
+pub fn part(solved: &Solved, call: &Call) -> Result<Reply> {
+    let (request, field) = (&solved.request, solved.field());
     let grid = field.grid();
     let cell = || places::cell(call.argument(0), "cell", grid);
     Ok(match call.name {

@@ -22,7 +22,7 @@ struct Drawing {
     is_moving_ai: bool,
 }
 
-/// The map, and its markers and warnings.
+/// The map, and its markers.
 pub fn read(call: &Call) -> Result<(Grid, Reply)> {
     let (text, mut options) = (call.argument(0).text("text")?, Options::at(call, 1)?);
     let walls = options.read("wall", characters)?.unwrap_or_default();
@@ -55,14 +55,17 @@ pub fn read(call: &Call) -> Result<(Grid, Reply)> {
     let stray = drawing
         .find(|c| !is_wall(c) && !floors.contains(c) && !is_marker(c))
         .next();
-    let warning = stray.map(|cell @ (row, col)| {
+    if let Some(cell @ (row, col)) = stray.filter(|_| walls.is_empty() && solids.is_empty()) {
         let (stray, cell) = (
             drawing.cells[row * drawing.cols + col],
             Shape::of(&grid).position(cell),
         );
-        format!("'{stray}' at {cell:?} is read as open ground; if it is a wall, name it in `wall`")
-    });
-    let notes = notes(&grid, &marked, warning.into_iter().collect())?;
+        let complaint = format_args!(
+            "must name each character that is a wall, or just #, since '{stray}' at {cell:?} could be a wall or open ground"
+        );
+        return Err(Error::bad_value("wall", complaint));
+    }
+    let notes = notes(&grid, &marked, Vec::new())?;
     Ok((grid, notes))
 }
 
@@ -78,6 +81,21 @@ fn refusal(cause: impl std::fmt::Display) -> Error {
     Error::bad_value("text", format_args!("{cause}; {advice}"))
 }
 
+/// Drops the spaces that all rows start with, on a map that draws its ground as dots.
+fn unindent(rows: &mut [&str]) -> Result<()> {
+    let indents = rows
+        .iter()
+        .map(|row| row.len() - row.trim_start_matches(' ').len());
+    let indent = indents.min().unwrap_or(0);
+    if indent > 0 && rows.iter().any(|row| row.contains('.')) {
+        rows.iter_mut().for_each(|row| *row = &row[indent..]);
+        if rows.iter().any(|row| row.trim_ascii_end().contains(' ')) {
+            return Err(refusal("has spaces that could be an indent or open cells"));
+        }
+    }
+    Ok(())
+}
+
 impl Drawing {
     /// Blank lines may part the layers of a stack.
     fn new(text: &str, is_stack: bool) -> Result<Drawing> {
@@ -88,8 +106,10 @@ impl Drawing {
             .is_some()
         {}
         lines.retain(|line| !(is_stack && line.trim_ascii_end().is_empty()));
-        let is_moving_ai = lines.len() > 3 && lines[0].starts_with("type ") && lines[3] == "map";
-        let (header, rows) = lines.split_at(if is_moving_ai { 4 } else { 0 });
+        lines.drain(..usize::from(lines.first().is_some_and(|line| line.starts_with("type "))));
+        let is_moving_ai = lines.len() > 2 && lines[0].starts_with("height ") && lines[2] == "map";
+        let (header, rows) = lines.split_at_mut(if is_moving_ai { 3 } else { 0 });
+        unindent(rows)?;
         let width = |row: &&str| row.trim_ascii_end().chars().count();
         let cols = rows.iter().map(width).max().unwrap_or(0);
         if cols == 0 {
@@ -107,7 +127,7 @@ impl Drawing {
             )));
         }
         let size = [format!("height {}", rows.len()), format!("width {cols}")];
-        if is_moving_ai && header[1..3] != size {
+        if is_moving_ai && header[..2] != size {
             return Err(refusal(format_args!(
                 "has {} and {}, unlike its header",
                 size[0], size[1]

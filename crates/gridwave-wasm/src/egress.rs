@@ -1,7 +1,7 @@
 //! `egress`, and the options that it shares with an escape.
 
 use gridwave::{Cell, EgressCheck, ExitLoad, Grid, Moves, Room};
-use gridwave_app::options::OUTSIDES;
+use gridwave_app::options::{OUTSIDES, SEALED};
 use gridwave_app::{EgressAnswer, EgressRequest, Population, SearchOptions, UNWATCHED};
 use gridwave_io::memory;
 
@@ -23,6 +23,8 @@ pub fn solve(mut grid: Grid, call: &Call) -> Result<Reply> {
         exits: doors(call.argument(0), &grid)?,
         outside: given.choose("outside", OUTSIDES)?,
         max_travel: given.number("maxTravel")?,
+        min_gap: given.number("minGap")?,
+        ignore_sealed: given.choose("sealed", SEALED)?,
         people: population(&mut given, &grid)?,
         speed: given.number("speed")?,
         flow: given.number("flow")?,
@@ -106,8 +108,12 @@ fn reply(request: &EgressRequest, check: &EgressCheck) -> Result<Reply> {
     add("outside", Reply::mask(grid, is_outside)?);
     add(
         "sealedRooms",
-        Reply::List(each(answer.sealed_rooms(), room)?),
+        Reply::List(each(&answer.sealed_rooms(), room)?),
     );
     add("exits", Reply::List(each(check.exits(), exit)?));
+    add(
+        "doubts",
+        Reply::List(answer.doubts().map(Reply::Text).collect()),
+    );
     Ok(Reply::Record(entries))
 }

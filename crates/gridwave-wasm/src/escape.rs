@@ -1,7 +1,7 @@
 //! `escape`, `slack`, `escapeEveryone` and `fireTimes`.
 
 use gridwave::{Grid, Outcome, Slack, UNREACHED};
-use gridwave_app::options::{OUTSIDES, Outside};
+use gridwave_app::options::OUTSIDES;
 use gridwave_app::{EscapeRequest, Fate, SearchOptions, UNWATCHED};
 use gridwave_io::memory;
 
@@ -29,17 +29,17 @@ fn request(mut grid: Grid, call: &Call) -> Result<EscapeRequest> {
     let mut given = Options::at(call, usize::from(has_walker))?;
     given.solidify(&mut grid)?;
     let options = given.search(&mut grid)?;
-    let located = |value, name, walker: &SearchOptions| -> Result<_> {
-        Ok(places(value, name, &grid)?.on(&grid, walker)?)
-    };
-    // A fire has no width.
     let fires = given.read("fires", |fires, name| {
-        located(fires, name, &SearchOptions::default())
+        let fires = places(fires, name, &grid)?;
+        fires.check_burning(&grid)?;
+        // A fire has no width.
+        Ok(fires.on(&grid, &SearchOptions::default())?)
     })?;
     let (fires, doors) = (fires.unwrap_or_default(), given.get("exits"));
-    let exits = doors
-        .map(|exits| located(exits, "exits", &options))
-        .transpose()?;
+    let exits = match doors {
+        Some(doors) => Some(places(doors, "exits", &grid)?.on(&grid, &options)?),
+        None => None,
+    };
     let fire_times = given.read("fireTimes", |times, name| match times {
         Value::Number(time) => Ok(memory::collect(fires.iter().map(|_| *time))?),
         _ => Ok(memory::collect(times.numbers(name)?.iter().copied())?),
@@ -57,6 +57,7 @@ fn request(mut grid: Grid, call: &Call) -> Result<EscapeRequest> {
             _ => None,
         },
         arrival: given.read("arrival", |times, name| arrival(times, name, &grid))?,
+        min_gap: given.number("minGap")?,
         speed: given.number("speed")?,
         fire_speed: given.number("fireSpeed")?,
         delay: if has_delay {
@@ -68,8 +69,7 @@ fn request(mut grid: Grid, call: &Call) -> Result<EscapeRequest> {
         breaks: given.count("breaks")?,
         ..EscapeRequest::new(grid.into(), options)
     };
-    // There is no one to warn of a leak, so the outside is left out only when that is asked for.
-    let outside = given.choose("outside", OUTSIDES)?.or(Some(Outside::None));
+    let outside = given.choose("outside", OUTSIDES)?;
     given.finish()?;
     if let (true, Some(doors)) = (request.has_outside(outside)?, doors) {
         request.find_inside(outside, &egress::doors(doors, &request.map.grid)?)?;

@@ -1,6 +1,7 @@
 //! Making a map, and reading it.
 
-use gridwave::Grid;
+use gridwave::{Grid, MapKind};
+use gridwave_app::options::{KINDS, word_for};
 use gridwave_io::{CellSize, Shape, memory};
 
 use crate::error::{Error, Result};
@@ -9,9 +10,11 @@ use crate::reply::Reply;
 use crate::value::{Call, Value, each};
 use crate::{links, places};
 
-/// `fromMask` and `fromCosts`, whose arguments are the rows, the columns, the cells and the options.
+/// `fromMask` and `fromCosts`, whose arguments are the rows, the columns, the cells, the options,
+/// and whether all that comes from `toData`.
 pub fn from_data(call: &Call) -> Result<Grid> {
     let mut options = Options::at(call, 3)?;
+    options.is_stored = matches!(call.argument(4), Value::Flag(true));
     let shape = Shape {
         layers: options.read("layers", Value::size)?,
         rows: call.argument(0).size("rows")?,
@@ -26,8 +29,12 @@ pub fn from_data(call: &Call) -> Result<Grid> {
         _ => plain(rows, cols, call.argument(2), walls.as_deref())?,
     };
     shape.cut(&mut grid)?;
+    grid.set_kind(MapKind::Array);
     options.solidify(&mut grid)?;
     arrange(&mut grid, &mut options)?;
+    if let Some(kind) = options.choose("kind", KINDS)? {
+        grid.set_kind(kind);
+    }
     options.finish()?;
     Ok(grid)
 }
@@ -41,6 +48,19 @@ pub fn arrange(grid: &mut Grid, options: &mut Options) -> Result<()> {
             _ => Err(Error::bad_value(name, "must be [top, height, width]")),
         },
     )?;
+    let step = options.number("longitudeStep")?;
+    match (options.get("latitudes"), step) {
+        (Some(latitudes), Some(step)) => {
+            grid.set_latitudes(&latitudes.numbers("latitudes")?, step)?
+        }
+        (None, None) => {}
+        _ => {
+            return Err(Error::bad_value(
+                "latitudes",
+                "and `longitudeStep` go together; give both",
+            ));
+        }
+    }
     options.measure(grid)?;
     options.read("links", |given, _| links::restore(grid, given))?;
     Ok(())
@@ -101,18 +121,30 @@ pub fn to_data(grid: &Grid) -> Result<Reply> {
         false => (mask(grid)?, Reply::mask(grid, |cell| grid.is_solid(cell))?),
     };
     let (shape, count) = (Shape::of(grid), |count| Reply::Number(count as f64));
+    let uneven = grid.latitudes().filter(|_| grid.degrees().is_none());
     let options = Reply::record([
         ("layers", shape.layers.map(count).into()),
-        match grid.degrees() {
-            Some(degrees) => ("degrees", Reply::numbers(<[f64; 3]>::from(degrees))),
-            None => ("cellSize", sides(grid)),
+        match (grid.degrees(), uneven) {
+            (Some(degrees), _) => ("degrees", Reply::numbers(<[f64; 3]>::from(degrees))),
+            (_, Some((latitudes, _))) => ("latitudes", Reply::Floats(latitudes.to_vec())),
+            _ => ("cellSize", sides(grid)),
         },
+        (
+            "longitudeStep",
+            uneven.map(|(_, step)| Reply::Number(step)).into(),
+        ),
+        (
+            "kind",
+            word_for(KINDS, grid.kind())
+                .map(|word| Reply::Text(word.into()))
+                .into(),
+        ),
         ("solid", solid),
         ("elevation", grid.to_elevation()?.map(Reply::Floats).into()),
         ("links", links::reply(grid)?),
     ]);
     Ok(Reply::record([
-        ("version", count(1)),
+        ("version", count(2)),
         ("rows", count(shape.rows)),
         ("cols", count(shape.cols)),
         ("cells", cells),

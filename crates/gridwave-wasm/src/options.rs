@@ -15,6 +15,8 @@ pub struct Options<'c, 'a> {
     known: Vec<&'static str>,
     /// The moves of a function that has a default of its own.
     pub default_moves: Option<Moves>,
+    /// Whether they come from `toData`, and so must be taken as they are.
+    pub is_stored: bool,
 }
 
 impl<'c, 'a> Options<'c, 'a> {
@@ -35,6 +37,7 @@ impl<'c, 'a> Options<'c, 'a> {
             given,
             known,
             default_moves: None,
+            is_stored: false,
         })
     }
 
@@ -91,10 +94,10 @@ impl<'c, 'a> Options<'c, 'a> {
             _ => Ok(options::counted_moves(moves.count(name)?)?),
         })?;
         let hex = self.choose("hex", HEXES)?;
-        let kind = kind.or(self.default_moves.filter(|_| hex.is_none()));
-        let (corners, diagonal) = (self.choose("corners", CORNERS)?, self.number("diagonal")?);
         Ok(SearchOptions {
-            moves: options::moves(kind, hex, corners, diagonal)?,
+            moves: options::moves(kind, hex, self.default_moves)?,
+            corners: self.choose("corners", CORNERS)?,
+            diagonal: self.number("diagonal")?,
             ..SearchOptions::default()
         })
     }
@@ -126,10 +129,14 @@ impl<'c, 'a> Options<'c, 'a> {
             "cellSize",
             |size, _| Ok(grid::cell_size(size)?.apply(grid)?),
         )?;
+        let is_stored = self.is_stored;
         self.read("elevation", |heights, name| {
             let heights = heights.numbers(name)?;
             places::check_length(name, heights.len(), grid)?;
-            Ok(grid.set_elevation(&heights)?)
+            match is_stored {
+                true => Ok(grid.set_elevation(&heights)?),
+                false => Ok(gridwave_io::set_elevation(grid, &heights)?),
+            }
         })?;
         Ok(())
     }

@@ -41,19 +41,20 @@ pub(crate) fn notes(grid: &Grid, marked: &[Vec<Cell>], warnings: Vec<String>) ->
 }
 
 fn read_options(mut options: Options) -> Result<ReadOptions> {
-    let markers = MARKERS.iter().flat_map(|(marker, _)| marker.values());
     let read = ReadOptions {
         format: options.read("format", |word, name| Ok(word.text(name)?.parse()?))?,
         walls: options.read("wall", spellings)?.unwrap_or_default(),
         solids: options.read("solid", spellings)?.unwrap_or_default(),
         costs: options.flag("costs")?,
+        plain: options.flag("plain")?,
+        encoding: (options.read("encoding", |word, name| Ok(word.text(name)?.parse()?))?)
+            .unwrap_or_default(),
         heights: options.flag("heights")?,
         threshold: options.number("threshold")?,
         cell_size: options.read("cellSize", |size, _| grid::cell_size(size))?,
         layers: options.read("layers", Value::size)?,
         max_cells: options.count("maxCells")?,
         band: options.read("band", Value::size)?,
-        markers: markers.collect(),
         ..ReadOptions::default()
     };
     options.finish()?;

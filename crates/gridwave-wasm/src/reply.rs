@@ -90,7 +90,7 @@ impl Reply {
             Reply::Bytes(bytes) => span(tape, 6, bytes),
             Reply::Integers(integers) => span(tape, 7, integers),
             Reply::Floats(floats) => span(tape, 8, floats),
-            Reply::Values(solved) => match solved.field.values() {
+            Reply::Values(solved) => match solved.field().values() {
                 Values::Int(integers) => span(tape, 7, integers),
                 Values::Float(floats) => span(tape, 8, floats),
             },

@@ -11,7 +11,8 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use gridwave::{
     Cell, Corners, Corridor, CostModel, Distance, Edit, Egress, EgressCheck, Error, ErrorKind,
-    Escape, Exit, ExitLoad, Field, Grid, Headcount, Hex, Link, Matrix, Moves, Outcome, People, Reach, Result, Room, Route, RouteQuery, Routes, Slack, Travel, UNREACHED, Value, Values, Walk,
+    Escape, Exit, ExitLoad, Field, Grid, Headcount, Hex, Link, Matrix, Moves, Outcome, People,
+    Reach, Result, Room, Route, RouteQuery, Routes, Slack, Travel, UNREACHED, Value, Values, Walk,
 };
 
 /// Each type has each of the traits.
@@ -250,8 +251,12 @@ fn ranges_and_batches<'a, 'i, T: Value>(_: &'a (), _: &'i ()) {
 
     shared_options!(Matrix<'a>, 'a);
     let _: fn(&'a Grid) -> Matrix<'a> = Matrix::new;
-    let _: [fn(Matrix<'a>, Items<'i, Cell>) -> Matrix<'a>; 4] =
-        [Matrix::origins, Matrix::origin, Matrix::destinations, Matrix::destination];
+    let _: [fn(Matrix<'a>, Items<'i, Cell>) -> Matrix<'a>; 4] = [
+        Matrix::origins,
+        Matrix::origin,
+        Matrix::destinations,
+        Matrix::destination,
+    ];
     let _: fn(&Matrix<'a>) -> Result<Vec<f64>> = Matrix::run;
     shared_options!(Corridor<'a>, 'a);
     let _: fn(&'a Grid, Items<'i, Cell>, Items<'i, Cell>) -> Corridor<'a> = Corridor::new;
@@ -272,8 +277,12 @@ fn buildings<'a, 'i>(_: &'a (), _: &'i (), count: Headcount) -> [f64; 6] {
     let _: fn(Egress<'a>, Items<'i, Cell>) -> Egress<'a> = Egress::exits;
     let _: fn(Egress<'a>, &'a [Cell]) -> Egress<'a> = Egress::outside;
     let _: fn(Egress<'a>, People<'a>) -> Egress<'a> = Egress::people;
-    let _: [fn(Egress<'a>, f64) -> Egress<'a>; 4] =
-        [Egress::max_travel, Egress::speed, Egress::flow, Egress::delay];
+    let _: [fn(Egress<'a>, f64) -> Egress<'a>; 4] = [
+        Egress::max_travel,
+        Egress::speed,
+        Egress::flow,
+        Egress::delay,
+    ];
     let _: fn(&Egress<'a>) -> Result<EgressCheck> = Egress::run;
 
     use EgressCheck as Check;
@@ -303,7 +312,14 @@ fn buildings<'a, 'i>(_: &'a (), _: &'i (), count: Headcount) -> [f64; 6] {
     let _: fn(Escape<'a>, f64) -> Escape<'a> = Escape::until;
     let _: fn(Escape<'a>, &'a Grid) -> Escape<'a> = Escape::within;
     let _: fn(&Slack, People) -> Result<Headcount> = Slack::headcount;
-    [Egress::SPEED, Egress::FLOW, count.safe, count.trapped, count.sealed, count.left_out]
+    [
+        Egress::SPEED,
+        Egress::FLOW,
+        count.safe,
+        count.trapped,
+        count.sealed,
+        count.left_out,
+    ]
 }
 
 fn errors_and_scratch() {
@@ -317,7 +333,13 @@ fn errors_and_scratch() {
 }
 
 const _: Moves = Moves::EIGHT.corners(Corners::One).diagonal(1.5_f64);
-const _: [Moves; 5] = [Moves::SIXTEEN, Moves::ANY, Moves::SIX, Moves::EIGHTEEN, Moves::TWENTY_SIX];
+const _: [Moves; 5] = [
+    Moves::SIXTEEN,
+    Moves::ANY,
+    Moves::SIX,
+    Moves::EIGHTEEN,
+    Moves::TWENTY_SIX,
+];
 const _: [Walk; 2] = [Walk::Tobler, Walk::RWalk];
 const _: (Corners, CostModel) = (Corners::Always, CostModel::Enter);
 

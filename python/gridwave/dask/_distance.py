@@ -6,10 +6,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import dask.array as da
+import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 import gridwave
 from gridwave import _coordinates, _xarray
+from gridwave._native import _Frame
 from gridwave.dask._ground import Globe, with_heights
 from gridwave.dask._problem import UNSET, Problem, check_flat, check_grid, check_terrain
 from gridwave.dask._progress import Progress, metered
@@ -32,7 +34,7 @@ def distance(
     travel: Literal["to", "from"] = "to",
     limit: float | None = None,
     dtype: DTypeLike | None = None,
-    moves: int = 4,
+    moves: int | None = None,
     hex: None = None,
     diagonal: float | None = None,
     corners: Literal["never", "one", "always"] | None = None,
@@ -48,7 +50,7 @@ def distance(
 
     The call itself checks every chunk and runs the search, on Dask's current scheduler, and keeps
     only the values along the chunks' edges. It returns a lazy array, chunked as `grid` is, that
-    fills in each chunk when it is computed or stored. The input must not change until then.
+    fills in each chunk when it is computed or stored. If the input has changed by then, that is an error.
 
     grid: a Dask array of booleans (True is open) or costs. A DataArray on one supplies the cell
         size and no-data, and gets a DataArray back. In degrees, values agree within 1e-9.
@@ -71,28 +73,35 @@ def distance(
     """
     check_flat(grid, moves, hex)
     cells: Any = grid
-    labels = corner = None
+        labels = frame = column = None
     no_data: tuple[float, ...] = ()
     if _xarray.is_data_array(cells):
         raster = _xarray.as_raster(cells, "grid")
         placing = _coordinates.placing(raster, cell_size)
-        cell_size, corner = placing.get("cell_size"), gridwave.Grid([[True]], **placing)
-        if elevation is not None:
+        cell_size = placing.get("cell_size")
+        if "transform" in placing:
+            frame = _Frame(raster.shape, placing["transform"], placing["crs"])
+            column = frame.column(cell_size)
+            cell_size = None if column._latitudes else column.cell_size
+        if column is not None and elevation is not None:
             # Slopes need metres, and only the coordinates can tell.
-            gridwave.distance(corner, (0, 0), elevation=[[0]], walk=walk, max_slope=max_slope)
+            level = np.zeros(column.shape)
+            gridwave.distance(column, (0, 0), elevation=level, walk=walk, max_slope=max_slope)
         labels, no_data = _xarray.Labels.of(raster), _xarray.no_data(raster)
         cells = raster if raster.chunks is None else raster.data
 
+if moves is None:
+        moves = 8 if walk is not None else 4 if column is None else column._moves
     array = check_grid(cells)
     terrain = check_terrain(array, wall, no_data)
     if elevation is not None:
-        heights = _xarray.unlabelled(elevation, labels, "elevation")
+        heights = _xarray.unlabelled(elevation, (labels, frame), "elevation")
         array, terrain = with_heights(array, terrain, heights)
     problem = Problem.of(
         array,
         terrain,
-        None if corner is None else Globe.of(corner, *array.shape),
-        _xarray.unlabelled(sources, labels, "sources"),
+        None if column is None else Globe.of(column, array.shape[1]),
+        _xarray.unlabelled(sources, (labels, frame), "sources"),
         start_values=start_values,
         dtype=dtype,
         travel=travel,

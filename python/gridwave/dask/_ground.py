@@ -5,7 +5,6 @@ Heights travel with their cells, as one array of records, so that the wave need 
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -24,24 +23,29 @@ Peak = tuple[float, int, int]
 """A height, with its row and column."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Globe:
-    """Where a raster in degrees lies."""
+    """Where a raster lies whose lengths are measured on the Earth."""
 
-    top: float
-    height: float
+    latitudes: NDArray[np.float64]
     width: float
     wraps: bool
 
     @classmethod
-    def of(cls, corner: gridwave.Grid, rows: int, cols: int) -> Globe | None:
-        """Has the engine check a column and a row of the raster that starts with `corner`."""
-        if corner._degrees is None:
+    def of(cls, column: gridwave.Grid, cols: int) -> Globe | None:
+        """Has the engine check a row of the raster whose first column this is."""
+        if column._latitudes is None:
             return None
-        column, row = (gridwave.Grid(np.ones(shape, bool)) for shape in ((rows, 1), (1, cols)))
-        column._degrees = row._degrees = corner._degrees
+        latitudes, width = column._latitudes
+        row = gridwave.Grid(np.ones((1, cols), bool))
+        row._latitudes = [0.0], width
+        assert row._latitudes is not None
+        _, width = row._latitudes
+        if (cols - 0.5) * width > 360:
+            advice = "drop it, or use gridwave.distance on a map in memory"
+            raise bad("grid", f"the map's last column repeats its first; {advice}")
         across = gridwave.route(row, (0, 0), (0, cols - 1))
-        return cls(*corner._degrees, wraps=across is not None and len(across.cells) < cols)
+        return cls(np.array(latitudes), width, across is not None and len(across.cells) < cols)
 
 
 def prepared(ground: Patch, globe: Globe | None, cells: Any = None) -> gridwave.Grid:
@@ -49,7 +53,8 @@ def prepared(ground: Patch, globe: Globe | None, cells: Any = None) -> gridwave.
     cells = cells_of(ground.values) if cells is None else cells
     grid = gridwave.Grid(cells) if cells.dtype == bool else gridwave.Grid.from_costs(cells)
     if globe is not None:
-        grid._degrees = globe.top - ground.box.top * globe.height, globe.height, globe.width
+        rows = globe.latitudes[ground.box.top :][: grid.shape[0]]
+        grid._latitudes = rows.tolist(), globe.width
     if ground.values.dtype.names:
         grid._set_heights(np.ascontiguousarray(ground.values["height"], np.float64))
     return grid
@@ -80,10 +85,15 @@ def _zipped(cells: Any, heights: Any, terrain: Terrain, dtype: np.dtype[Any]) ->
 
 
 def peaks(chunk: Patch) -> list[Peak]:
-    """The lowest and the highest cell of a chunk, if it has any heights."""
-    if not chunk.values.dtype.names or np.isnan(heights := chunk.values["height"]).all():
+    """The lowest and the highest open cell of a chunk, if it has any heights."""
+        if not chunk.values.dtype.names:
         return []
-    cells = (divmod(int(find(heights)), heights.shape[1]) for find in (np.nanargmin, np.nanargmax))
+    ground = chunk.values["cell"]
+    is_open = ground if ground.dtype == bool else np.isfinite(ground)
+    heights = np.where(is_open, chunk.values["height"], np.nan)
+    if np.isnan(heights).all():
+        return []
+cells = (divmod(int(find(heights)), heights.shape[1]) for find in (np.nanargmin, np.nanargmax))
     top, left = chunk.box[:2]
     return [(float(heights[row, col]), top + row, left + col) for row, col in cells]
 
@@ -92,11 +102,7 @@ def check_peaks(found: Iterable[Peak]) -> None:
     """Passes on what the engine says of the lowest and the highest cell of all."""
     ordered = sorted(found)
     for height, row, col in dict.fromkeys(ordered[:1] + ordered[-1:]):
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            try:
-                gridwave.Grid([[True]], elevation=[[height]])
-            except ValueError as error:
-                raise relocated(error, Box(row, col, row + 1, col + 1)) from None
-        for warning in caught:
-            warnings.warn(str(warning.message).replace("(0, 0)", f"{row, col}"), stacklevel=5)
+                try:
+            gridwave.Grid([[True]], elevation=[[height]])
+        except ValueError as error:
+            raise relocated(error, Box(row, col, row + 1, col + 1)) from None

@@ -12,6 +12,7 @@ import numpy as np
 from dask.highlevelgraph import HighLevelGraph
 from numpy.typing import NDArray
 
+from gridwave.dask._checksum import check_unchanged
 from gridwave.dask._geometry import Box, Index, Patch
 from gridwave.dask._marks import Marks
 from gridwave.dask._problem import Problem
@@ -32,7 +33,8 @@ def lazy_field(
         box = problem.layout.box(index)
         if index in edges:
             sources = problem.sources.get(index, NO_SEEDS)
-            fill = _Fill(problem.terrain, problem.solver, box, edges[index], sources)
+            known = surveys[index].checksum
+            fill = _Fill(problem.terrain, problem.solver, box, edges[index], sources, known)
             tasks[index] = (fill, *problem.keys(index, with_mask=surveys[index].marked))
         else:
             tasks[index] = (partial(problem.solver.unreached, *box.shape),)
@@ -51,8 +53,10 @@ class _Fill:
     box: Box
     edge: list[Patch]
     sources: Seeds
+    checksum: int
 
     def __call__(self, cells: NDArray[Any], mask: NDArray[np.bool_] | None = None) -> NDArray[Any]:
+        check_unchanged(self.box, self.checksum, cells, mask)
         seeds = [self.sources, *(pick(side, side.values < np.inf) for side in self.edge)]
         ground = Patch(self.box, self.terrain.read(cells))
         if mask is None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave.dask._checksum import checksum
 from gridwave.dask._errors import bad
 from gridwave.dask._geometry import MARGIN, Box, Index, Patch, total_bytes
 from gridwave.dask._ground import Peak, check_peaks, peaks
@@ -31,6 +32,8 @@ class Survey:
     marked: bool
     """Whether the mask of sources picks any of its cells."""
     peaks: list[Peak]
+    checksum: int
+    """That of its cells, and of its mask if that is `marked`."""
 
 
 def survey(problem: Problem, runner: Runner, meter: Meter) -> dict[Index, Survey]:
@@ -78,7 +81,7 @@ class _Surveyor:
         chunk = Patch(self.box, cells)
         rim = [Patch(part, chunk[part].copy()) for part in self.box.rim(MARGIN)]
         marked = mask is not None and mask.any() and Marks(self.terrain, chunk, mask)
-        return Survey(rim, bool(marked), peaks(chunk))
+        return Survey(rim, bool(marked), peaks(chunk), checksum(cells, mask if marked else None))
 
     def _wrong_kind(self, cells: NDArray[Any]) -> ValueError | None:
         """Dask takes an array's shape and type on trust, from `map_blocks` for one."""

@@ -23,6 +23,8 @@ pub struct EgressRequest {
     pub exits: Vec<Cell>,
     pub outside: Option<Outside>,
     pub max_travel: Option<f64>,
+    pub min_gap: Option<f64>,
+    pub ignore_sealed: Option<bool>,
     pub people: Option<Population>,
     pub speed: Option<f64>,
     pub flow: Option<f64>,
@@ -32,12 +34,8 @@ pub struct EgressRequest {
 impl EgressRequest {
     pub fn run(&self, progress: Progress) -> Result<EgressCheck> {
         let (grid, plan) = (&self.map.grid, self.map.plan());
-        if plan.lacks_scale {
-            bail!(
-                Option,
-                "a plan is checked in metres, but nothing says how large this image's pixels are; give the side of one as `cell_size`, such as 0.05"
-            );
-        } else if self.flow.is_some() && self.people.is_none() {
+        self.map.check_scale("a plan is checked")?;
+        if self.flow.is_some() && self.people.is_none() {
             bail!(
                 Option,
                 "`flow` is the pace of a queue; give `people` too, or leave it out"
@@ -52,8 +50,10 @@ impl EgressRequest {
             Egress::new(grid).exits(exits)
         })?;
         let query = with_given!(
-            with_options!(query.outside(&edge), self.options, progress),
+            with_options!(query.outside(&edge), self.options, grid, progress),
             max_travel: self.max_travel,
+            min_gap: self.min_gap,
+            ignore_sealed: self.ignore_sealed,
             people: self.people.as_ref().map(Population::lend),
             speed: self.speed,
             flow: self.flow,
@@ -73,7 +73,7 @@ impl Answer for EgressAnswer<'_> {
         &self.request.map
     }
 
-    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
+    fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
         let (check, title) = (self.check, self.verdict());
         let exits = check.exits().iter().flat_map(|load| load.exit().cells());
         let exits = memory::collect(exits.copied())?;

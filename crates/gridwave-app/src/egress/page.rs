@@ -9,12 +9,11 @@ use crate::page::{Page, Table, figures, inputs};
 use crate::text::{measured, rounded};
 use crate::{Answer, Population, Progress, Style};
 
-const LIMITS: [&str; 5] = [
+const LIMITS: [&str; 4] = [
     "Inner doors, corridors and stairs have no queue, and a crowd does not slow anyone down. So real times may be much longer",
     "No one chooses an exit for its shorter queue, turns back, or needs help",
     "There is no fire and no smoke, and every exit can be used",
     "Furniture counts only where it is drawn as a wall, and doors only as gaps",
-    "A sealed room has no way to measure, and fails nothing unless it has a stair. It may be a shaft or a hollow wall, or a room whose door is drawn shut: look at each",
 ];
 
 impl EgressAnswer<'_> {
@@ -83,12 +82,18 @@ impl EgressAnswer<'_> {
     }
 
     fn room_table(&self) -> Table {
-        let rows = self.sealed_rooms().iter().map(|room| {
+        let rows = self.sealed_rooms().into_iter().map(|room| {
             let [floor, cell] = self.map().columns_of(room.cell());
             [
                 ("Floor", floor),
                 ("Cell", cell),
                 ("Area (m²)", Some(measured(room.area()))),
+                (
+                    "Fails the check",
+                    self.check
+                        .passed()
+                        .map(|_| if room.fails() { "yes" } else { "no" }.into()),
+                ),
             ]
         });
         Table::new("Sealed rooms", rows)
@@ -103,6 +108,10 @@ impl EgressAnswer<'_> {
                 .max_travel
                 .map(|limit| ("Longest way allowed", in_unit(limit, "m"))),
         );
+        inputs.push((
+            "Narrowest opening",
+            in_unit(request.min_gap.unwrap_or(Egress::MIN_GAP), "m"),
+        ));
         inputs.push((
             "Speed",
             in_unit(request.speed.unwrap_or(Egress::SPEED), "m/s"),
@@ -136,11 +145,20 @@ impl EgressAnswer<'_> {
                 "What the edge of the drawing reaches without crossing an exit is outside, and is not counted. Nor are the cells that the walker does not fit in"
             }
         };
+        let sealed = match self.request.ignore_sealed {
+            Some(true) => {
+                "A room that is drawn with no way out is taken for a shaft, and fails the check only if it has people or a stair"
+            }
+            _ => {
+                "A part with no way out fails the check, unless it is drawn smaller than 1 m² and has no people and no stair"
+            }
+        };
         let assumptions = [
             distance,
             counted,
+            sealed,
             "Everyone leaves after the same delay, and walks at the same speed to the nearest exit",
-            "An exit passes people at a steady rate, by its whole width with no boundary layer. Those who come faster wait",
+            "An exit passes people at a steady rate, by its whole width or that of its door, with no boundary layer. Those who come faster wait",
         ];
         assumptions.map(String::from).into()
     }

@@ -11,9 +11,6 @@ use crate::people::{left_out, people};
 use crate::route::links_taken;
 use crate::text::{counted, measured, named, rounded};
 
-/// A smaller sealed part, in m², is mostly the inside of a letter or of a piece of furniture.
-const LEAST_ROOM: f64 = 1.0;
-
 /// The most sealed rooms that one sentence names.
 const MOST_NAMED: usize = 12;
 
@@ -36,6 +33,7 @@ struct EgressReport<'a> {
     #[serde(flatten)]
     people: Option<PeopleReport>,
     exits: Vec<ExitReport>,
+    doubts: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -64,10 +62,10 @@ struct ExitReport {
 }
 
 impl EgressAnswer<'_> {
-    /// The sealed parts that are large enough to be rooms, the largest first.
-    pub fn sealed_rooms(&self) -> &[Room] {
-        let rooms = self.check.sealed_rooms();
-        &rooms[..rooms.partition_point(|room| room.area() >= LEAST_ROOM * (1.0 - 1e-9))]
+    /// The sealed parts that fail the check, or are large enough to be rooms, the largest first.
+    pub fn sealed_rooms(&self) -> Vec<Room> {
+        let rooms = self.check.sealed_rooms().iter().copied();
+        (rooms.filter(|room| room.fails() || room.area() >= Room::LEAST_AREA)).collect()
     }
 
     pub fn report(&self) -> impl Serialize {
@@ -105,46 +103,75 @@ impl EgressAnswer<'_> {
                     people_left_out: Number(count.left_out),
                 }),
             exits: check.exits().iter().map(exit).collect(),
+            doubts: self.doubts().collect(),
         }
     }
 
     /// One sentence: pass or fail, or else the longest way. It never hides that some rooms have none.
     pub fn verdict(&self) -> String {
         let (check, limit) = (self.check, self.request.max_travel.map(rounded));
-        let cut_off = check.sealed_rooms().iter().filter(|room| room.has_stair());
-        let cut_off: f64 = cut_off.map(Room::area).sum();
-        let verdict = match (limit, check.area_over()) {
-            (Some(_), _) if cut_off > 0.0 => {
-                return format!(
-                    "Fails: {} m² has a stair, but no way out",
-                    measured(cut_off)
-                );
+        let rooms = self.sealed_rooms();
+        let failing = Vec::from_iter(rooms.iter().copied().filter(Room::fails));
+        let area = |rooms: &[Room]| measured(rooms.iter().map(Room::area).sum());
+        let sealed = |rooms: &[Room]| {
+            format!(
+                "{} m² in {} is sealed",
+                area(rooms),
+                counted(rooms.len(), "room")
+            )
+        };
+        let (verdict, and) = match (limit, check.area_over()) {
+            (Some(_), Some(0.0)) if !failing.is_empty() => {
+                let inside = check
+                    .headcount()
+                    .map(|count| count.sealed)
+                    .filter(|&count| count > 0.0);
+                let with = match inside {
+                    Some(count) => format!(", with {}", people(count)),
+                    None if failing.iter().any(Room::has_stair) => ", with a stair".into(),
+                    None => String::new(),
+                };
+                return format!("Fails: {}{with}", sealed(&failing));
             }
-            (Some(limit), Some(0.0)) => format!("Passes: no way out is longer than {limit} m"),
-            (Some(limit), Some(over)) => {
+            (Some(limit), Some(0.0)) => (
+                format!("Passes: no way out is longer than {limit} m"),
+                "but",
+            ),
+            (Some(limit), Some(over)) => (
                 format!(
                     "Fails: {} m² is more than {limit} m from an exit",
                     measured(over)
-                )
-            }
-            _ => format!("The longest way out is {} m", measured(check.farthest())),
-        };
-        let and = match check.passed() {
-            Some(false) => "and",
-            _ => "but",
-        };
-        let (rooms, sealed) = (
-            self.sealed_rooms(),
-            self.sealed_rooms().iter().map(Room::area),
-        );
-        match rooms.len() {
-            0 => verdict,
-            count => format!(
-                "{verdict}, {and} {} m² in {} is sealed",
-                measured(sealed.sum()),
-                counted(count, "room")
+                ),
+                "and",
             ),
+            _ => (
+                format!("The longest way out is {} m", measured(check.farthest())),
+                "but",
+            ),
+        };
+        match rooms.is_empty() {
+            true => verdict,
+            false => format!("{verdict}, {and} {}", sealed(&rooms)),
         }
+    }
+
+    /// What to do about the sealed rooms that fail the check.
+    fn remedies(&self) -> impl Iterator<Item = String> {
+        let fails = |room: &&Room| room.fails() && self.check.passed().is_some();
+        let failing = self.check.sealed_rooms().iter().filter(fails);
+        let cut_off: f64 = (failing.clone().filter(|room| room.is_cut_off()))
+            .map(Room::area)
+            .sum();
+        let is_drawn_shut = |room: &Room| !room.is_cut_off() && !room.has_stair();
+        let may_be_shaft =
+            self.request.ignore_sealed != Some(true) && failing.into_iter().any(is_drawn_shut);
+        let remedies = [
+            (cut_off > 0.0).then(|| format!("{} m² has a way out that this walker can't take", measured(cut_off))),
+            may_be_shaft.then(|| {
+                "Open the door of each sealed room. Block a shaft or a hollow wall, or set sealed to ignore".into()
+            }),
+        ];
+        remedies.into_iter().flatten()
     }
 
     /// The verdict, and then what stands behind it.
@@ -168,7 +195,7 @@ impl EgressAnswer<'_> {
             ));
             findings.extend(left_out(&count));
         }
-        findings.extend(self.doubts());
+        findings.extend(self.remedies().chain(self.doubts()));
         findings
     }
 

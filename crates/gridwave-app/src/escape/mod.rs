@@ -6,8 +6,8 @@ mod report;
 use std::borrow::Cow;
 use std::path::Path;
 
-use gridwave::{Cell, Escape, Grid, Headcount, Outcome, Route, Slack};
-use gridwave_io::{Layer, Message, Result, bail, memory};
+use gridwave::{Cell, Egress, Escape, Grid, Headcount, MapKind, Moves, Outcome, Route, Slack};
+use gridwave_io::{Layer, Result, bail, memory};
 use gridwave_picture::{FIRE, Picture};
 
 use crate::options::{Outside, with_given, with_options};
@@ -32,6 +32,7 @@ pub struct EscapeRequest {
     /// Without exits, the walker steps off the map.
     pub exits: Option<Vec<Cell>>,
     pub arrival: Option<Vec<f64>>,
+    pub min_gap: Option<f64>,
     pub speed: Option<f64>,
     pub fire_speed: Option<f64>,
     pub delay: Option<f64>,
@@ -54,6 +55,7 @@ impl EscapeRequest {
             inside: None,
             exits: None,
             arrival: None,
+            min_gap: None,
             speed: None,
             fire_speed: None,
             delay: None,
@@ -78,23 +80,45 @@ impl EscapeRequest {
     }
 
     /// Leaves the outside out of the counts. `doors` is the whole width of the exits.
-    ///
-    /// Open ground has no outside. So unless the user asked for one, a plan that leaks is counted whole, with this warning.
-    pub fn find_inside(
-        &mut self,
-        outside: Option<Outside>,
-        doors: &[Cell],
-    ) -> Result<Option<Message>> {
-        let (grid, plan) = (&self.map.grid, self.map.plan());
-        match grid.inside(doors, &plan.edge(grid)?) {
-            Ok(inside) => self.inside = Some(inside),
-            Err(leak) if outside.is_none() && leak.option() == Some("outside") => {
-                let leak = gridwave_io::Error::from(leak).into_message();
-                return Ok(Some(leak.within("every open cell is counted")));
-            }
-            Err(error) => return Err(error.into()),
+    pub fn find_inside(&mut self, outside: Option<Outside>, doors: &[Cell]) -> Result<()> {
+        self.check_scale()?;
+        let grid = self.map.grid.with_min_gap(self.min_gap_if(true))?;
+        let edge = self.map.plan().edge(&grid)?;
+        // People may be spread over a field too, which has no outside unless the user asks for one.
+        let may_be_field = outside.is_none() && grid.kind() != MapKind::Plan;
+        if !may_be_field || !grid.is_open_ground(doors, &edge)? {
+            self.inside = Some(grid.inside(doors, &edge)?);
         }
-        Ok(None)
+        Ok(())
+    }
+
+    /// Whether the map is the drawing of a building, in metres, given whether it has an inside.
+    fn is_plan_if(&self, has_inside: bool) -> bool {
+        match self.map.grid.kind() {
+            MapKind::Plan => true,
+            MapKind::Board => has_inside,
+            _ => false,
+        }
+    }
+
+    fn min_gap_if(&self, has_inside: bool) -> f64 {
+        let is_hex = self.options.moves.and_then(Moves::hex_layout).is_some();
+        let has_cracks = self.is_plan_if(has_inside) && !is_hex && !self.options.joins_layers();
+        (self.min_gap).unwrap_or(if has_cracks { Egress::MIN_GAP } else { 0.0 })
+    }
+
+    /// The narrowest opening that the walker passes. By default only a plan has such a limit.
+    pub(crate) fn min_gap(&self) -> f64 {
+        self.min_gap_if(self.inside.is_some())
+    }
+
+    /// A maze may be raced in pixels, but a speed and people belong to a place with a size.
+    fn check_scale(&self) -> Result<()> {
+        match (self.map.grid.kind(), self.speed, &self.people) {
+            (MapKind::Image, Some(_), _) => self.map.check_scale("a walker's speed is"),
+            (MapKind::Image, _, Some(_)) => self.map.check_scale("people stand on a plan"),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn hazard(&self) -> &str {
@@ -103,11 +127,19 @@ impl EscapeRequest {
 
     /// What becomes of the people, if there are any.
     pub fn headcount(&self, slack: &Slack) -> Result<Option<Headcount>> {
-        let count = (self.people.as_ref()).map(|people| slack.headcount(people.lend()));
-        Ok(count.transpose()?)
+        let Some(people) = &self.people else {
+            return Ok(None);
+        };
+        let (count, (height, width)) = (slack.headcount(people.lend())?, self.map.grid.cell_size());
+        if self.is_plan_if(self.inside.is_some()) || self.map.metres_per_length() == Some(1.0) {
+            let cells = slack.safe() + slack.trapped() + slack.sealed();
+            count.check_density(cells as f64 * height * width)?;
+        }
+        Ok(Some(count))
     }
 
     pub fn query<'a>(&'a self, progress: Progress<'a>) -> Result<Escape<'a>> {
+        self.check_scale()?;
         let query = match self.start {
             Some(start) => Escape::new(&self.map.grid, start),
             None => Escape::everyone(&self.map.grid),
@@ -130,7 +162,7 @@ impl EscapeRequest {
             query = feed(exits, progress, |exits| query.exits(exits))?;
         }
         Ok(with_given!(
-            with_options!(query.safest(self.safest), self.options, progress),
+            with_options!(query.safest(self.safest).min_gap(self.min_gap()), self.options, &self.map.grid, progress),
             arrival: self.arrival.as_deref(),
             until: self.until,
             within: &self.inside,
@@ -199,10 +231,10 @@ impl Answer for EscapeAnswer<'_> {
         &self.request.map
     }
 
-    fn draw(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<u8>> {
+    fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
         let (request, grid) = (self.request, &self.map().grid);
         let shows_fire = match medium {
-            Medium::Png | Medium::Figure(_) => false,
+            Medium::Png | Medium::Figures => false,
             Medium::Gif => self.animates,
             Medium::Terminal(..) => self.slack.is_none(),
         };
@@ -214,7 +246,8 @@ impl Answer for EscapeAnswer<'_> {
             slack = self.solved_slack(progress)?;
             Picture::slack(grid, slack.values(), request.delay.unwrap_or(0.0)).verdicts(&slack)
         };
-        let (walkable, summaries) = (request.options.walkable(grid)?, self.summaries());
+        let shut = grid.with_min_gap(request.min_gap())?;
+        let (walkable, summaries) = (request.options.walkable(&shut)?, self.summaries());
         medium.render(
             with_given!(
                 picture

@@ -1,6 +1,6 @@
 //! What the page of an escape holds.
 
-use gridwave::{Outcome, Slack};
+use gridwave::{Outcome, Slack, Walk};
 use gridwave_io::Result;
 
 use super::{EscapeAnswer, Fate};
@@ -74,7 +74,7 @@ impl EscapeAnswer<'_> {
                 ("Exit", Some((index + 1).to_string())),
                 ("Floor", floor),
                 ("Cell", cell),
-                ("Usable width", Some(measured(exit.width()) + &unit)),
+                ("Width", Some(measured(exit.width()) + &unit)),
                 ("First reached at", time(times.clone().reduce(f64::min))),
                 ("Lost at", time(times.reduce(f64::max))),
                 ("Taken by the walker", self.cells().last().map(is_taken)),
@@ -118,6 +118,7 @@ impl EscapeAnswer<'_> {
                 .map_or(0.0, |times| times[index]);
             format!("{:?}, at time {}", shape.position(cell), rounded(time))
         });
+        let own_speed = request.options.walk.map_or(1.0, Walk::level_speed);
         let spreads = !request.fires.is_empty();
         let own = [
             (
@@ -126,7 +127,13 @@ impl EscapeAnswer<'_> {
                     .start
                     .map(|cell| format!("{:?}", shape.position(cell))),
             ),
-            ("Speed", Some(rounded(request.speed.unwrap_or(1.0)))),
+            (
+                "Narrowest opening",
+                Some(request.min_gap())
+                    .filter(|&gap| gap > 0.0)
+                    .map(rounded),
+            ),
+            ("Speed", Some(rounded(request.speed.unwrap_or(own_speed)))),
             ("Delay", Some(rounded(request.delay.unwrap_or(0.0)))),
             (
                 "Walls that may be broken",

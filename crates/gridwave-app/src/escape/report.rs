@@ -6,11 +6,11 @@ use gridwave_picture::FIRE;
 use serde::Serialize;
 
 use super::EscapeAnswer;
-use crate::Answer;
 use crate::json::{Cells, Centres, Number};
 use crate::people::{left_out, people};
 use crate::route::{links_taken, spending};
 use crate::text::{counted, measured, named, rounded};
+use crate::{Answer, Population};
 
 #[derive(Serialize)]
 struct EscapeReport<'a> {
@@ -91,10 +91,11 @@ impl EscapeAnswer<'_> {
 
     /// The lines for everyone, a line for the walker, or both.
     pub fn summaries(&self) -> Vec<String> {
+        let moves = self.request.options.describe_moves(&self.map().grid);
         let everyone = self.counts().map(|counts| {
             let (safe, trapped, sealed) = (counts.safe, counts.trapped, counts.sealed);
             let open = counted(safe + trapped + sealed, "open cell");
-            format!("Of {open}: {safe} safe, {trapped} trapped, {sealed} sealed")
+            format!("Of {open}: {safe} safe, {trapped} trapped, {sealed} sealed, {moves}")
         });
         let (hazard, until) = (named(self.request.hazard()), self.request.until);
         let unknown = until.filter(|_| everyone.is_some()).map(|until| {
@@ -105,10 +106,16 @@ impl EscapeAnswer<'_> {
         });
         let walker =
             (self.outcome).map(|outcome| verdict(outcome, self.map().shape(), &hazard, until));
+        let walker = walker.map(|verdict| format!("{verdict}, {moves}"));
+        let is_spread = matches!(self.request.people, Some(Population::Evenly(_)));
+        let has_sealed = self.counts().is_some_and(|counts| counts.sealed > 0);
+        let unpeopled =
+            (is_spread && has_sealed).then(|| "No one is placed in the sealed cells".into());
         let left_out = self.headcount.as_ref().and_then(left_out);
         let lines = [
             self.headcount.as_ref().map(fates),
             everyone,
+            unpeopled,
             unknown,
             left_out,
             walker,
@@ -145,8 +152,8 @@ fn verdict(outcome: &Outcome, shape: Shape, hazard: &str, until: Option<f64>) ->
     );
     let text = format!("Escaped at time {time} through {exit:?}{}", spending(route));
     match outcome.slack() {
-        f64::INFINITY if hazard == FIRE => text + ", with a way out that never burns",
-        f64::INFINITY => format!("{text}, with a way out that the {hazard} never reaches"),
+        f64::INFINITY if hazard == FIRE => text + ", and some way out never burns",
+        f64::INFINITY => format!("{text}, and the {hazard} never reaches some way out"),
         _ => format!("{text}, slack {slack}"),
     }
 }

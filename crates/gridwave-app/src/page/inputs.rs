@@ -1,6 +1,9 @@
 //! What a report says of its map and its walker, so that someone else can repeat it.
 
+use std::path::PathBuf;
+
 use gridwave::Link;
+use gridwave_io::Message;
 
 use super::MOST_ROWS;
 use crate::options::{CORNERS, WALKS, word_for};
@@ -32,10 +35,7 @@ pub(crate) fn inputs(
             .filter(|(option, _)| option == wanted);
         lines(given.map(|(_, value)| value.clone()))
     };
-    let (moves, walkable) = (
-        options.moves.unwrap_or_default(),
-        options.walkable(&map.grid),
-    );
+    let walkable = options.walkable(&map.grid);
     let walkable = walkable.as_deref().unwrap_or(&map.grid);
     let link = |link: &Link| {
         let [from, to] = [link.from(), link.to()].map(|end| map.shape().position(end));
@@ -51,6 +51,7 @@ pub(crate) fn inputs(
             .collect();
         format!("{from:?} to {to:?}, {}{notes}", length(link.cost()))
     };
+    let warnings = map.file.iter().flat_map(|file| &file.warnings);
     let inputs = [
         ("Files", lines(files.into_iter())),
         ("Map", Some(format!("{} cells", map.shape()))),
@@ -69,20 +70,21 @@ pub(crate) fn inputs(
         ("Opened", changes("open")),
         ("Blocked", changes("block")),
         ("Stairs and links", lines(map.grid.links().iter().map(link))),
-        ("Walking", Some(options.describe_moves())),
+        ("Walking", Some(options.describe_moves(&map.grid))),
         (
             "Corners cut",
-            moves
-                .corner_rule()
+            options
+                .corners
                 .and_then(|rule| word_for(CORNERS, rule))
                 .map(String::from),
         ),
-        ("A diagonal's length", moves.diagonal_length().map(rounded)),
+        ("A diagonal's length", options.diagonal.map(rounded)),
         ("Clearance from walls", options.clearance.map(length)),
         (
             "Walker's size",
             options.size.map(|side| format!("{side} × {side} cells")),
         ),
+        ("Blocked places move up to", options.snap.map(length)),
         ("Steepest slope", options.max_slope.map(rounded)),
         (
             "Pace on slopes",
@@ -91,11 +93,23 @@ pub(crate) fn inputs(
                 .and_then(|walk| word_for(WALKS, walk))
                 .map(String::from),
         ),
+        (
+            "Warnings",
+            lines(warnings.map(|warning| without_folders(map, warning))),
+        ),
     ];
     inputs
         .into_iter()
         .filter_map(|(name, value)| Some((name, value?)))
         .collect()
+}
+
+fn without_folders(map: &Basemap, warning: &Message) -> String {
+    let shorten = |text: String, path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default();
+        text.replace(&*path.to_string_lossy(), &name.to_string_lossy())
+    };
+    map.inputs().iter().fold(warning.to_string(), shorten)
 }
 
 /// One text to a line, if there are any.

@@ -88,17 +88,20 @@ pub(crate) fn figures(
     style: &Style,
     progress: Progress,
 ) -> Result<Vec<Figure>> {
-    let map = answer.map();
-    let figure = |medium, name: Option<String>| {
-        let png = answer.draw(medium, style, progress)?;
-        let name = name.unwrap_or_else(|| "The map".into());
-        Ok(Figure { name, png })
+    let medium = if is_volume {
+        Medium::Png
+    } else {
+        Medium::Figures
     };
-    if is_volume {
-        return figure(Medium::Png, None).map(|figure| vec![figure]);
-    }
-    let floor = |layer| figure(Medium::Figure(layer), map.floor_name(layer));
-    (0..map.grid.layers()).map(floor).collect()
+    let figure = |(layer, png)| {
+        let name = answer.map().floor_name(layer).filter(|_| !is_volume);
+        Figure {
+            name: name.unwrap_or_else(|| "The map".into()),
+            png,
+        }
+    };
+    let pictures = answer.pictures(medium, style, progress)?;
+    Ok(pictures.into_iter().enumerate().map(figure).collect())
 }
 
 impl Basemap {

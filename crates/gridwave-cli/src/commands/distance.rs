@@ -78,10 +78,11 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let animates = args.animate.is_asked(&args.options)?;
     let mut outputs = args.outputs(&options)?;
     let bar = ProgressBar::default();
-    let markers = role.values(given.iter().map(|source| &source.place));
-    let reading = args.options.reading(&[], markers)?;
+    let reading = args
+        .options
+        .reading(&[], given.iter().map(|source| &source.place))?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
-    locator.id = args.id.clone();
+    locator.grouping.id = args.id.clone();
     let (cells, patches) = locate(&mut locator, role, given)?;
     args.check_ids(&patches)?;
     let request = &DistanceRequest {

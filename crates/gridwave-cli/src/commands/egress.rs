@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use gridwave::Moves;
+use gridwave_app::options::SEALED;
 use gridwave_app::text::counted;
 use gridwave_app::{EgressAnswer, EgressRequest, Role, SearchOptions};
 use gridwave_io::Place;
@@ -32,7 +33,7 @@ building is not counted, unless --outside is none.
 
 -o writes a report as .html, a picture as .png, or every cell's distance as .npy .csv .txt
 .asc .tif or .geojson. With --max-travel, the status is 1 if a way out is longer, or if a
-part with a stair has none.";
+room has none.";
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{EXAMPLES}\n\n{PLACES}"))]
@@ -48,6 +49,10 @@ pub struct Args {
     /// Fail if a way out is longer than so many metres
     #[arg(long, value_name = "L", value_parser = values::non_negative, allow_hyphen_values = true)]
     max_travel: Option<f64>,
+
+    /// Whether a room that is drawn with no way out fails, or is taken for a shaft [default: fail]
+    #[arg(long, value_name = "RULE", value_parser = values::word(SEALED))]
+    sealed: Option<bool>,
 
     #[command(flatten)]
     occupants: Occupants,
@@ -75,12 +80,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let options = args.snap.add_to(args.options.search_or(Some(Moves::ANY))?);
     let mut outputs = Outputs::plan(&args.options, CHECKS, &args.map)?;
     let bar = ProgressBar::default();
-    let markers = [
-        Role::EXIT.values(&args.exits),
-        Role::START.values([]),
-        Role::FIRE.values([]),
-    ];
-    let mut reading = args.options.reading(&[], markers.concat())?;
+    let mut reading = args.options.reading(&[], &args.exits)?;
     // The check refuses `--walk` by name, which it can only once the plan is read as one.
     reading.heights = false;
     // A door is as wide as it is drawn, however wide the walker is.
@@ -97,6 +97,8 @@ pub fn run(args: &Args) -> Result<Verdict> {
         options,
         outside: args.occupants.outside,
         max_travel: args.max_travel,
+        min_gap: args.occupants.min_gap,
+        ignore_sealed: args.sealed,
         speed: args.speed,
         flow: args.flow,
         delay: args.delay,

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use gridwave::{Cell, Outcome};
-use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, Locator, Role, SearchOptions, Warn};
+use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, Locator, Role, SearchOptions};
 use gridwave_io::{OutputFormat, Place, Source, memory};
 
 use super::{PLACES, Verdict};
@@ -21,7 +21,7 @@ const EXAMPLES: &str = "\
 Examples:
   gridwave escape floor.txt
   gridwave escape floor.txt --fire-speed 0.5 --delay 10 -o escape.gif
-  gridwave escape plan.png --fire 40,60 --exit @doors.txt --everyone -o slack.png
+  gridwave escape plan.png --cell-size 0.05 --fire 40,60 --exit @doors.txt --everyone -o slack.png
   gridwave escape building.yaml --fire 0,40,60=30 --hazard smoke --everyone --people 300 -o report.html
   gridwave escape valley.asc --from xy:5200,880 --arrival flood.asc --speed 1.2 --safest
 
@@ -50,7 +50,7 @@ pub struct Args {
     #[arg(long = "exit", value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true)]
     exits: Vec<Place>,
 
-    /// The walker's speed, in length per unit of time [default: 1]
+    /// The walker's speed, in length per unit of time [default: 1]; with --walk, in m/s on level ground [default: the model's]
     #[arg(long, value_name = "V", value_parser = values::positive, allow_hyphen_values = true)]
     speed: Option<f64>,
 
@@ -108,21 +108,17 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let options = args.snap.add_to(args.options.search()?);
     let mut outputs = args.outputs()?;
     let bar = ProgressBar::default();
-    let markers = [
-        Role::START.values(&args.from),
-        Role::FIRE.values(args.fires.iter().map(|fire| &fire.place)),
-        Role::EXIT.values(&args.exits),
-    ];
-    let reading = args.options.reading(&args.solids, markers.concat())?;
+    let fires = args.fires.iter().map(|fire| &fire.place);
+    let reading = args
+        .options
+        .reading(&args.solids, fires.chain(&args.from).chain(&args.exits))?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
     locator.breaks_walls = args.breaks > Some(0);
     let mut request = args.request(&mut locator, options)?;
     let outside = args.occupants.outside;
     if request.has_outside(outside)? {
-        let leak = request.find_inside(outside, &locator.doors(&args.exits)?);
-        if let Some(leak) = leak.map_err(|error| locator.explain(error))? {
-            bar.warn(&leak);
-        }
+        let found = request.find_inside(outside, &locator.doors(&args.exits)?);
+        found.map_err(|error| locator.explain(error))?;
     }
     outputs.check_against(&request.map)?;
 
@@ -196,6 +192,7 @@ impl Args {
             until: self.until,
             inside: None,
             options,
+            min_gap: self.occupants.min_gap,
             speed: self.speed,
             fire_speed: self.fire_speed,
             delay: self.delay,

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use gridwave_app::{MARKERS, MapAnswer, MapReport, RegionsAnswer, WallDistanceAnswer, Warn};
+use gridwave_app::{MapAnswer, MapReport, RegionsAnswer, WallDistanceAnswer, Warn};
 use gridwave_io::{Inspection, Summary};
 
 use super::Verdict;
@@ -46,8 +46,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let options = args.options.search()?;
     let mut outputs = args.outputs()?;
     let bar = ProgressBar::default();
-    let markers = MARKERS.iter().flat_map(|(marker, _)| marker.values());
-    let reading = args.options.reading(&[], markers.collect())?;
+    let reading = args.options.reading(&[], [])?;
     let locator = match load::parse(&args.map, &bar, |input| {
         gridwave_io::inspect(input, &reading)
     })? {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use gridwave_app::{MatrixAnswer, MatrixRequest, Role};
+use gridwave_app::{MatrixAnswer, MatrixRequest, Role, Warn};
 use gridwave_io::Place;
 
 use super::{PLACES, Verdict};
@@ -50,13 +50,11 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let options = args.snap.add_to(args.options.search()?);
     let mut outputs = Outputs::plan(&args.options, TABLES, &args.map)?;
     let bar = ProgressBar::default();
-    let markers = [
-        Role::ORIGIN.values(&args.from),
-        Role::DESTINATION.values(&args.to),
-    ];
-    let reading = args.options.reading(&[], markers.concat())?;
+    let reading = args
+        .options
+        .reading(&[], args.from.iter().chain(&args.to))?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
-    locator.id = args.id.clone();
+    (locator.grouping.id, locator.grouping.keeps_overlaps) = (args.id.clone(), true);
     let request = &MatrixRequest {
         origins: locator.patches(Role::ORIGIN, &args.from)?,
         destinations: locator.patches(Role::DESTINATION, &args.to)?,
@@ -70,6 +68,12 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let costs = &found.map_err(|error| locator.explain(error))?;
     let answer = MatrixAnswer { request, costs };
     outputs.save("-o", &answer, &bar)?;
+    if let Some(joining) = answer
+        .joining()
+        .filter(|_| args.options.json || args.options.outputs.is_empty())
+    {
+        bar.warn(&joining.into());
+    }
     bar.finish();
 
     if args.options.json {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use gridwave::Cell;
 use gridwave_app::text::{counted, rounded};
 use gridwave_app::{CorridorAnswer, CorridorRequest, Locator, Role, RouteAnswer, RouteOptions};
-use gridwave_io::Place;
+use gridwave_io::{OutputFormat, Place};
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
@@ -88,10 +88,15 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let mut outputs = Outputs::plan(&args.options, ROUTES, &args.map)?;
     outputs.claim_all("--corridor", &args.corridor, FIELDS)?;
     let bar = ProgressBar::default();
-    let markers = [Role::START.values(&args.from), Role::GOAL.values(&args.to)];
-    let reading = args.options.reading(&args.solids, markers.concat())?;
+    let reading = args
+        .options
+        .reading(&args.solids, args.from.iter().chain(&args.to))?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
     locator.breaks_walls = args.breaks > Some(0);
+    locator.names = args
+        .options
+        .writes(OutputFormat::GeoJson)
+        .then(Default::default);
     let ends = CorridorRequest {
         starts: args.starts(&mut locator)?,
         goals: locator.at_least_one(Role::GOAL, &args.to)?,
@@ -112,7 +117,10 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let route = query.run().map_err(|error| locator.explain(error))?;
     bar.stage("Comparing budgets");
     let tradeoff = args.tradeoff.then(|| query.tradeoff()).transpose()?;
+    let name = |cell: Option<&_>| Some(&**locator.names.as_ref()?.get(cell?)?);
+    let cells = route.as_ref().map_or(&[][..], |route| route.cells());
     let answer = RouteAnswer {
+        names: [cells.first(), cells.last()].map(name),
         request: &request,
         route: route.as_ref(),
         tradeoff: tradeoff.as_deref(),

@@ -68,8 +68,12 @@ enum Finding {
 }
 
 impl Finding {
-    fn matches(self, scenario: &Scenario) -> bool {
-        matches!(self, Finding::Length(length) if scenario.agrees(length))
+    /// Whether it is what the file says, unless that gives no length.
+    fn matches(self, scenario: &Scenario) -> Option<bool> {
+        match self {
+            Finding::Length(length) => scenario.agrees(length),
+            Finding::Blocked(_) => Some(false),
+        }
     }
 }
 
@@ -107,11 +111,14 @@ pub fn run(args: &Args) -> Result<Verdict> {
             write_csv(out, Shape::of(&grids[scenarios[0].map.as_str()]), results())
         })?;
     }
-    let disagreements = || results().filter(|&(scenario, found)| !found.matches(scenario));
+    let disagreements =
+        || results().filter(|&(scenario, found)| found.matches(scenario) == Some(false));
     let mismatched = disagreements().count();
     let counts = ScenarioCounts {
         scenarios: scenarios.len(),
-        matched: scenarios.len() - mismatched,
+        matched: results()
+            .filter(|&(scenario, found)| found.matches(scenario) == Some(true))
+            .count(),
         mismatched,
     };
     match args.options.json {
@@ -159,7 +166,12 @@ fn write_disagreements<'a>(
         writeln!(out, "and {more} more; -o FILE.csv lists all")?;
     }
     let total = counted(counts.scenarios, "scenario");
-    let summary = format!("{total}: {matched} matched, {mismatched} mismatched");
+    let summary = match matched + mismatched {
+        0 => format!(
+            "{total} solved; the file gives no lengths to compare, and -o FILE.csv lists ours"
+        ),
+        _ => format!("{total}: {matched} matched, {mismatched} mismatched"),
+    };
     Screen::detect().write_verdict(out, (mismatched == 0).into(), summary)
 }
 
@@ -172,7 +184,7 @@ fn read_maps<'a>(
     bar: &ProgressBar,
 ) -> Result<HashMap<&'a str, Grid>> {
     let mut read = |path: &Path| -> Result<Grid> {
-        let locator = load::read_map(path, &args.options.reading(&[], Vec::new())?, options, bar)?;
+        let locator = load::read_map(path, &args.options.reading(&[], [])?, options, bar)?;
         outputs.check_against(&locator.basemap())?;
         Ok(locator.map.grid().clone())
     };
@@ -259,7 +271,8 @@ fn write_csv<'a>(
             Finding::Length(found) => length(found),
             Finding::Blocked(_) => String::new(),
         };
-        writeln!(out, "{expected},{found},{}", finding.matches(scenario))?;
+        let matched = finding.matches(scenario).map(|matched| matched.to_string());
+        writeln!(out, "{expected},{found},{}", matched.unwrap_or_default())?;
     }
     Ok(())
 }

@@ -145,7 +145,7 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
     if cells > lines.rest().len().div_ceil(2) {
         return Err(memory::truncated(rows, cols));
     }
-    let mut side = SideFiles::of(request.input);
+    let mut side = SideFiles::of(request);
     let mut samples = read_cells(&lines, (rows, cols), header.has_star, &mut side.warnings)?;
     let top = bottom + height * rows as f64;
     let no_data = header.get("nodata_value").unwrap_or(DEFAULT_NO_DATA);
@@ -166,13 +166,15 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
             .for_each(|value| *value *= f64::INFINITY);
     }
 
-    let mut content = Content::new(Format::Asc, rows, cols, Values::Numbers(samples));
     let has_rows_for_columns = |line: Line| line.text.split_ascii_whitespace().count() == rows;
-    if rows != cols && rows > 1 && cols > 1 && lines.all(has_rows_for_columns) {
-        content.warnings.push(message!(
-            "every line has {rows} numbers, but they are wrapped into rows of {cols}; check that ncols and nrows aren't swapped"
-        ));
+    let may_be_swapped = rows != cols && rows > 1 && cols > 1 && request.options.format.is_none();
+    if may_be_swapped && lines.all(has_rows_for_columns) {
+        bail!(
+            Ambiguous,
+            "there are {cols} lines of {rows} numbers, but the header gives {rows} rows of {cols}; swap ncols and nrows, or set `format` to asc if the rows wrap"
+        );
     }
+    let content = Content::new(Format::Asc, rows, cols, Values::Numbers(samples));
     side.finish(content, metadata)
 }
 

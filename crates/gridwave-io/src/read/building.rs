@@ -7,8 +7,8 @@ use super::{Content, Request, Values};
 use crate::building::{Building, Entry, Stair, Storey};
 use crate::error::{bail, error, quoted};
 use crate::text::yaml::{Node, Value};
-use crate::text::{Line, Lines, parse_number};
-use crate::{Error, Format, Input, Place, ReadOptions, Result};
+use crate::text::{Line, Lines, check_decoded, parse_number};
+use crate::{Error, Format, Input, Opening, Place, ReadOptions, Result};
 
 const VERSION: &str = "1";
 
@@ -117,7 +117,9 @@ impl<'a> Item<'a> {
 
     fn text(&self) -> Result<&'a str> {
         let error = || error!(Format, "a list or table stands where one value belongs");
-        self.node.text().map_err(|_| self.blame(error()))
+        let text = self.node.text().map_err(|_| error());
+        text.and_then(check_decoded)
+            .map_err(|error| self.blame(error))
     }
 
     fn number(&self, allows: fn(f64) -> bool, words: &str) -> Result<f64> {
@@ -148,7 +150,19 @@ impl<'a> Item<'a> {
 
     /// A place as it is typed, or a cell as a list of numbers.
     fn place(&self, folder: &Path) -> Result<Place> {
-        let text = match &self.node.value {
+        self.checked(self.typed()?.parse(), folder)
+    }
+
+    /// The same, which may end in `=COST`.
+    fn opening(&self, folder: &Path) -> Result<Opening> {
+        let opening = self.typed()?.parse::<Opening>();
+        let cost = opening.as_ref().ok().and_then(|opening| opening.cost);
+        let place = self.checked(opening.map(|opening| opening.place), folder)?;
+        Ok(Opening { place, cost })
+    }
+
+    fn typed(&self) -> Result<String> {
+        Ok(match &self.node.value {
             Value::List(parts) => {
                 let parts = parts.iter().map(|node| {
                     Item {
@@ -160,8 +174,11 @@ impl<'a> Item<'a> {
                 parts.collect::<Result<Vec<_>>>()?.join(",")
             }
             _ => self.text()?.into(),
-        };
-        match text.parse() {
+        })
+    }
+
+    fn checked(&self, place: Result<Place>, folder: &Path) -> Result<Place> {
+        match place {
             Ok(Place::File(path)) => self.file(folder, &path).map(Place::File),
             // YAML splits an unquoted cell at its commas, and each number would pass for a value.
             Ok(Place::Value(value)) if parse_number(&value).is_some() => Err(self.blame(error!(
@@ -248,7 +265,9 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
         threshold: options.threshold,
         stairs: stairs.collect::<Result<_>>()?,
         exits: places("exits")?,
-        opened: places("open")?,
+        opened: (file.list("open").iter())
+            .map(|item| Ok(item.entry(item.opening(folder)?)))
+            .collect::<Result<_>>()?,
         blocked: places("block")?,
         floors: floors(
             &file,

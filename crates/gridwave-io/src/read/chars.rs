@@ -6,28 +6,48 @@ use super::{Content, Request, Values};
 use crate::characters::Characters;
 use crate::error::{bail, quoted};
 use crate::text::{Line, Lines};
-use crate::{Format, Result};
+use crate::{Format, Result, memory};
 
-pub fn read(mut lines: Lines, guessed_encoding: bool, request: &Request) -> Result<Content> {
-    let legend = Legend::new(request.options);
+pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
+    let (legend, format) = (Legend::new(request.options), request.options.format);
     let size = skip_preamble(&mut lines, &legend)?;
-    let spacing = Spacing::of(&lines, request.options).filter(|_| request.options.format.is_none());
+    let spacing = match (format, Spacing::of(&lines, request.options)) {
+        (Some(Format::Spaced), found) => Some(found.unwrap_or_else(|| Spacing::single(&lines))),
+        (None, Some(found)) => found.check(&lines).map(|()| Some(found))?,
+        _ => None,
+    };
     let Some(spacing) = spacing else {
-        return read_rows(lines, size, &legend, guessed_encoding, request);
+        if format.is_none() && lines.clone().nth(1).is_some() {
+            refuse_prose(&lines, &legend)?;
+        }
+        return read_rows(lines, size, &legend, request);
     };
     let joined = spacing.join(&lines)?;
     let mut rows = lines.replaced_by(&joined);
     rows.skip_all(Line::is_blank);
     // Once they are joined, letters are cells even if they spell a word.
-    let options = request.options.clone().format(Format::Chars);
-    let request = Request {
-        options: &options,
-        ..*request
-    };
-    let legend = legend.with_letters_of(&joined);
-    let mut content = read_rows(rows, size, &legend, guessed_encoding, &request)?;
-    content.warnings.extend(spacing.doubt(&lines));
-    Ok(content)
+    read_rows(rows, size, &legend.with_letters_of(&joined), request)
+}
+
+/// The rows without the spaces that all of them start with, on a map that draws its ground as dots.
+fn unindented(rows: &Lines) -> Result<Option<String>> {
+    let filled = || rows.clone().filter(|line| !line.is_blank());
+    let indents = || filled().map(|line| line.text.len() - line.text.trim_start_matches(' ').len());
+    if indents().any(|indent| indent == 0) || !rows.rest().contains('.') {
+        return Ok(None);
+    }
+    let indent = indents().min().unwrap_or(0);
+    if let Some(line) = filled().find(|line| line.text[indent..].contains(' ')) {
+        bail!(
+            Ambiguous,
+            line: line.number,
+            "every row starts with a space, which could be an indent, or an open cell like that in line {line}; remove an indent, or set `format` to chars to keep it"
+        );
+    }
+    let mut text = memory::string_with_capacity(rows.rest().len())?;
+    rows.clone()
+        .for_each(|line| text.extend([line.text.get(indent..).unwrap_or(""), "\n"]));
+    Ok(Some(text))
 }
 
 /// Whether the text is a character map with separators between its cells.
@@ -40,7 +60,6 @@ fn read_rows(
     lines: Lines,
     size: Option<SizeLine>,
     legend: &Legend,
-    guessed_encoding: bool,
     request: &Request,
 ) -> Result<Content> {
     let (mut rows, mut narrowest, mut cols) = (0, usize::MAX, 0);
@@ -49,6 +68,11 @@ fn read_rows(
     }
     if cols == 0 {
         return Err(no_rows());
+    }
+    let keeps_indent =
+        request.options.format.is_some() || size.is_some_and(|size| size.fits(rows, cols));
+    if !keeps_indent && let Some(text) = unindented(&lines)? {
+        return read_rows(lines.replaced_by(&text), size, legend, request);
     }
     if narrowest < cols && !uses_spaces(&lines, cols, legend) {
         return Err(uneven_rows(lines, Line::width));
@@ -65,25 +89,13 @@ fn read_rows(
         size.check(rows, cols)?;
     }
     request.limit.check(rows, cols)?;
-    if guessed_encoding && let Some(line) = lines.clone().find(|line| !line.text.is_ascii()) {
-        bail!(
-            Format,
-            line: line.number,
-            "line {line} is neither UTF-8 nor UTF-16, so its characters are in doubt; save the file as UTF-8"
-        );
-    }
-    if request.options.format.is_none() && rows > 1 {
-        refuse_prose(&lines, legend)?;
-    }
-    let characters = Characters::from_rows(lines.clone(), rows, cols)?;
-    let mut content = Content::new(Format::Chars, rows, cols, Values::Characters(characters));
-    if lines.clone().all(|line| line.text.starts_with(' ')) && lines.rest().contains('.') {
-        content.warnings.push(
-            "every row starts with a space, which is an open cell; if that is an indent, remove it"
-                .into(),
-        );
-    }
-    Ok(content)
+    let characters = Characters::from_rows(lines, rows, cols)?;
+    Ok(Content::new(
+        Format::Chars,
+        rows,
+        cols,
+        Values::Characters(characters),
+    ))
 }
 
 /// Moves past titles and a size line. A line of words is a title when its width isn't the map's.

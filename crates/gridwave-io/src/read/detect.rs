@@ -5,7 +5,7 @@ use super::preamble::Legend;
 use super::{Purpose, Request, asc, bitmap, building, chars, movingai, npy, ros, tiff, voxels};
 use crate::error::{bail, quoted};
 use crate::input::extension;
-use crate::text::{Line, Lines, Text, parse_number};
+use crate::text::{Line, Lines, decode_text, parse_number};
 use crate::{Format, Result};
 
 /// How many lines are enough to tell the formats apart.
@@ -55,7 +55,8 @@ pub fn binary_format(bytes: &[u8]) -> Result<Option<Format>> {
 /// Whether a file that starts with these bytes gives its size in a header.
 pub fn declares_size(head: &[u8]) -> bool {
     super::is_binary(head)
-        || Text::decode(head).is_ok_and(|text| by_keywords(&Lines::new(&text.decoded)).is_some())
+        || decode_text(head, Default::default())
+            .is_ok_and(|text| by_keywords(&Lines::new(&text)).is_some())
 }
 
 pub fn text_format(lines: &Lines, request: &Request) -> Result<Format> {
@@ -179,14 +180,15 @@ fn is_drawn(line: &Line) -> bool {
 }
 
 fn by_keywords(lines: &Lines) -> Option<Format> {
+    if movingai::has_header(lines.clone().take(SAMPLE)) {
+        return Some(Format::MovingAi);
+    }
     lines
         .clone()
         .take(SAMPLE)
         .filter(|line| line.text.len() < LONGEST_HEADER_LINE)
         .find_map(|line| {
-            if movingai::starts_header(&line) {
-                Some(Format::MovingAi)
-            } else if voxels::starts_header(&line) {
+            if voxels::starts_header(&line) {
                 Some(Format::Voxels)
             } else if asc::starts_header(&line) {
                 Some(Format::Asc)

@@ -3,7 +3,7 @@
 use super::Purpose;
 use crate::Result;
 use crate::error::{bail, quoted};
-use crate::text::{Line, parse_decimal_comma, parse_number};
+use crate::text::{Line, could_be_thousands, parse_count, parse_decimal_comma, parse_number};
 
 /// The fields of a line that aren't empty, whatever separates them.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -215,7 +215,7 @@ impl<'a> FieldParser<'a> {
     /// Refuses a table in which a comma or a point could be a thousands separator.
     pub fn check(&self, table: &str) -> Result<()> {
         let Some(example) = self.with_comma.map(quoted) else {
-            return Ok(());
+            return self.check_points(table);
         };
         if table.contains('.') {
             bail!(
@@ -227,6 +227,24 @@ impl<'a> FieldParser<'a> {
             bail!(
                 Ambiguous,
                 "the comma in {example} could mark decimals or thousands; write decimal points, and no thousands separators"
+            );
+        }
+        Ok(())
+    }
+
+    /// Spreadsheets that write semicolons separate thousands with a point, as in "5;20;1.000".
+    fn check_points(&self, table: &str) -> Result<()> {
+        if self.separator != Separator::Mark(b';') || !table.contains('.') {
+            return Ok(());
+        }
+        let fields = || table.lines().flat_map(words);
+        let pointed = || fields().filter(|field| field.contains('.'));
+        let is_whole = |field: &str| parse_count(field).is_some();
+        if pointed().all(|field| could_be_thousands(field, '.')) && fields().any(is_whole) {
+            bail!(
+                Ambiguous,
+                "the point in {} could mark decimals or thousands; write no thousands separators, or separate the fields with commas",
+                quoted(pointed().next().unwrap_or_default())
             );
         }
         Ok(())

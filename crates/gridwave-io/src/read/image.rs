@@ -2,7 +2,7 @@
 
 use super::bitmap::{Bitmap, jpeg, level};
 use super::side_files::SideFiles;
-use super::{Content, Purpose, Request, Values};
+use super::{Content, Purpose, Request, Values, tiff};
 use crate::error::bail;
 use crate::samples::Samples;
 use crate::terrain::Terrain;
@@ -17,7 +17,17 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
             "JPEG blurs its numbers, so it can't be a mask or a raster of times; draw it as PNG"
         );
     }
-    let bitmap = Bitmap::decode(bytes, request.limit)?;
+    let mut bitmap = Bitmap::decode(bytes, request.limit)?;
+    let mut side = SideFiles::of(request);
+    let mut metadata = side.aux_xml(0)?;
+    if tiff::recognises(bytes) {
+        tiff::geotags::complete(&mut metadata, &tiff::Directory::first(bytes)?, 0)?;
+    }
+    side.place_by_world_file(&mut metadata)?;
+    // Coordinates belong to the pixels as they are stored.
+    if metadata.transform.is_none() {
+        bitmap = bitmap.upright(bytes)?;
+    }
     let threshold = request.options.threshold.unwrap_or(DEFAULT_THRESHOLD);
     let (samples, terrain) = match request.purpose {
         Purpose::Map => {
@@ -40,11 +50,5 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
         Values::Numbers(samples),
     );
     content.terrain = terrain;
-    if jpeg::is_turned(bytes) {
-        content.warnings.push("viewers show this photo turned or mirrored, but it is read as it is stored; to match them, save it as PNG".into());
-    }
-    let mut side = SideFiles::of(request.input);
-    let mut metadata = side.aux_xml(0)?;
-    side.place_by_world_file(&mut metadata)?;
     side.finish(content, metadata)
 }

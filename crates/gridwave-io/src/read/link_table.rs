@@ -35,7 +35,9 @@ pub fn read(
             if let Some(line) = titles.find(is_numbers) {
                 bail!(Format, line: line.number, "line {line}: this link stands above the header; move it below");
             }
-            Columns::named(&header, shape).map_err(|error| error.in_line(header.number))?
+            let columns = check_other_columns(&header, rows.clone())
+                .and_then(|()| Columns::named(&header, shape));
+            columns.map_err(|error| error.in_line(header.number))?
         }
         None => (Columns::unnamed(rows.clone().next(), shape)?, Vec::new()),
     };
@@ -45,6 +47,54 @@ pub fn read(
     }
     columns.numbers.check(table)?;
     Ok(warnings)
+}
+
+/// Refuses a column that we don't know, but that may say whether or which way a link can be taken.
+fn check_other_columns<'a>(
+    header: &Line,
+    rows: impl Iterator<Item = Line<'a>> + Clone,
+) -> Result<()> {
+    const DIRECTIONS: [&str; 7] = [
+        "dir", "bidir", "undir", "oneway", "twoway", "both", "revers",
+    ];
+    const NUMBERINGS: [&str; 5] = ["", "id", "fid", "index", "name"];
+    let separator = separator_of(header);
+    let headings = separator
+        .split(header.text.trim_start_matches("# "))
+        .enumerate();
+    for (column, heading) in headings
+        .filter(|(_, heading)| known_name(heading).is_none())
+        .take(64)
+    {
+        let name = letters(heading).to_lowercase();
+        let fields = rows
+            .clone()
+            .filter_map(|line| separator.split(line.text).nth(column));
+        let mut fields = fields.filter(|field| !field.is_empty()).peekable();
+        let is_flag = fields.peek().is_some() && fields.all(|field| truth_of(field).is_some());
+        if DIRECTIONS.iter().any(|start| name.starts_with(start))
+            || is_flag && !NUMBERINGS.contains(&name.as_str())
+        {
+            bail!(
+                Ambiguous,
+                "the column {} may say how a link can be taken, but only one_way and fire do; rename it, or remove it",
+                quoted(heading)
+            );
+        }
+    }
+    Ok(())
+}
+
+fn truth_of(field: &str) -> Option<bool> {
+    match (field.to_lowercase().as_str(), parse_number(field)) {
+        ("true" | "yes" | "t" | "y", _) | (_, Some(1.0)) => Some(true),
+        ("false" | "no" | "f" | "n", _) | (_, Some(0.0)) => Some(false),
+        _ => None,
+    }
+}
+
+fn letters(text: &str) -> String {
+    text.replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 /// Whether a line is empty or a comment. NumPy writes a header as a comment.
@@ -70,7 +120,6 @@ fn separator_of(line: &Line) -> Separator {
 
 /// The column that a heading names, however it is spaced or capitalised.
 fn known_name(heading: &str) -> Option<&'static str> {
-    let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
     let heading = letters(heading).to_lowercase().replace("column", "col");
     NAMES.into_iter().find(|name| letters(name) == heading)
 }
@@ -182,14 +231,13 @@ impl<'a> Columns<'a> {
         let Some(field) = self.field(line, name) else {
             return Ok(None);
         };
-        match (field.to_lowercase().as_str(), parse_number(field)) {
-            ("true" | "yes" | "t" | "y", _) | (_, Some(1.0)) => Ok(Some(true)),
-            ("false" | "no" | "f" | "n", _) | (_, Some(0.0)) => Ok(Some(false)),
-            _ => bail!(
+        let refusal = || {
+            error!(
                 Format,
                 "{name} must be true, false, 1 or 0, not {}",
                 quoted(field)
-            ),
-        }
+            )
+        };
+        truth_of(field).map(Some).ok_or_else(refusal)
     }
 }

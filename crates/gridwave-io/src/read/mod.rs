@@ -36,7 +36,7 @@ use crate::input::head_of_large_file;
 use crate::memory::CellLimit;
 use crate::samples::Samples;
 use crate::terrain::Terrain;
-use crate::text::{Lines, Text};
+use crate::text::{Lines, decode_text};
 use crate::{ErrorKind, Format, Georef, Input, Message, ReadOptions, Result, Shape};
 
 /// A file's content.
@@ -240,12 +240,12 @@ impl<'a> Request<'a> {
             Some(Format::Npy) => npy::read(bytes, self),
             Some(Format::Image) => image::read(bytes, self),
             Some(Format::GeoTiff) => tiff::read(bytes, self),
-            _ => self.dispatch_text(&Text::decode(bytes)?, format),
+            _ => self.dispatch_text(&decode_text(bytes, self.options.encoding)?, format),
         }
     }
 
-    fn dispatch_text(&self, text: &Text, format: Option<Format>) -> Result<Content> {
-        let lines = Lines::new(&text.decoded).joining_blocks(self.options.layers.unwrap_or(1));
+    fn dispatch_text(&self, text: &str, format: Option<Format>) -> Result<Content> {
+        let lines = Lines::new(text).joining_blocks(self.options.layers.unwrap_or(1));
         if lines.rest().is_empty() {
             bail!(Format, "the file is empty; a map needs at least one cell");
         }
@@ -254,7 +254,7 @@ impl<'a> Request<'a> {
             None => detect::text_format(&lines, self)?,
         };
         match format {
-            Format::Chars => chars::read(lines, text.guessed, self),
+            Format::Chars | Format::Spaced => chars::read(lines, self),
             Format::Numbers => numbers::read(lines, self),
             Format::Digits => digits::read(lines, self),
             Format::MovingAi => movingai::read(lines, self),
@@ -262,9 +262,9 @@ impl<'a> Request<'a> {
             Format::Ros => ros::read(lines, self),
             Format::Building => building::read(lines, self),
             Format::Asc => asc::read(lines, self),
-            Format::Npy => npy::read(text.decoded.as_bytes(), self),
-            Format::Image => image::read(text.decoded.as_bytes(), self),
-            Format::GeoTiff => tiff::read(text.decoded.as_bytes(), self),
+            Format::Npy => npy::read(text.as_bytes(), self),
+            Format::Image => image::read(text.as_bytes(), self),
+            Format::GeoTiff => tiff::read(text.as_bytes(), self),
         }
     }
 }

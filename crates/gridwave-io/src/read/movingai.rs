@@ -18,8 +18,14 @@ fn entry<'a>(line: &Line<'a>) -> Option<(String, &'a str)> {
         .then(|| (key.to_ascii_lowercase(), value))
 }
 
-pub fn starts_header(line: &Line) -> bool {
-    entry(line).is_some_and(|(key, value)| key == "type" && value.eq_ignore_ascii_case("octile"))
+/// Many published maps lack the line with their type, and are known by the other three.
+pub fn has_header<'a>(lines: impl Iterator<Item = Line<'a>>) -> bool {
+    let mut sides = 0;
+    lines.filter_map(|line| entry(&line)).any(|(key, value)| {
+        sides +=
+            usize::from(matches!(key.as_str(), "height" | "width") && parse_count(value).is_some());
+        (key == "type" && value.eq_ignore_ascii_case("octile")) || (key == "map" && sides >= 2)
+    })
 }
 
 pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {

@@ -2,29 +2,21 @@
 
 use super::fields::{FieldCounts, FieldParser, Separator, words};
 use super::preamble::{SizeLine, no_rows, uneven_rows};
-use super::{Content, Request, Values, plain_lines};
+use super::{Content, Purpose, Request, Values, plain_lines};
 use crate::characters::single;
 use crate::error::{bail, quoted};
 use crate::samples::Samples;
 use crate::text::{Line, Lines};
-use crate::{Format, Message, Result, message};
+use crate::{Format, Result};
 
 pub fn read(lines: Lines, request: &Request) -> Result<Content> {
     let mut lines = lines.without_last(is_filler);
     let last = lines.clone().last().ok_or_else(no_rows)?;
     let row = FieldCounts::of(&last);
     let is_title = |line: &Line| line.number < last.number && is_title(line, &row);
-    let top = lines.clone().find(|line| !line.is_blank());
     lines.skip_all(is_title);
     let size = take_size(&mut lines, is_title)?;
-    let mut content = read_rows(lines, size, request)?;
-    if let Some(line) = top.filter(|line| line.text.chars().all(is_filler)) {
-        content.warnings.push(message!(
-            "line {} has only empty fields, and is skipped; if it is a row of no-data, write nan in each",
-            line.number
-        ));
-    }
-    Ok(content)
+    read_rows(lines, size, request)
 }
 
 /// Spreadsheets write an empty row as bare separators.
@@ -160,24 +152,46 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
     parser.check(lines.rest())?;
     size.map_or(Ok(()), |size| size.check(rows, cols))?;
 
-    let mut warnings = Vec::new();
-    if numbers_the_columns(&samples, cols)
-        && first.text.contains([',', ';', '\t'])
-        && !first.text.contains('.')
-    {
-        warnings.push(message!("line {}: {} is read as a row; if it numbers the columns, remove it (in pandas, header=False)", first.number, quoted(first.text)));
+    // A layer's shape must be the map's, which settles both doubts.
+    if request.options.format.is_none() && request.purpose == Purpose::Map && size.is_none() {
+        let is_header = first.text.contains([',', ';', '\t']) && !first.text.contains('.');
+        if is_header && numbers_the_columns(&samples, cols) {
+            bail!(
+                Ambiguous,
+                line: first.number,
+                "line {line}: {} could number the columns or be a row; remove it (in pandas, header=False), or set `format` to numbers to keep it",
+                quoted(first.text)
+            );
+        }
+        if cols > 1 {
+            refuse_blocks(&lines, rows)?;
+        }
     }
-    warnings.extend(lines.clone().find(is_gap).map(gap_warning));
-    let mut content = Content::new(Format::Numbers, rows, cols, Values::Numbers(samples));
-    content.warnings = warnings;
-    Ok(content)
+    Ok(Content::new(
+        Format::Numbers,
+        rows,
+        cols,
+        Values::Numbers(samples),
+    ))
 }
 
-fn gap_warning(gap: Line) -> Message {
-    message!(
-        "line {} is blank, and the rows around it are read as one map",
-        gap.number
-    )
+/// Refuses blank lines that part the rows into equal blocks, which may be the layers of a stack.
+fn refuse_blocks(lines: &Lines, rows: usize) -> Result<()> {
+    let height = lines.clone().take_while(|line| !line.is_blank()).count();
+    let count = rows / height.max(1);
+    if height > 1
+        && count > 1
+        && !lines
+            .clone()
+            .joining_blocks(count)
+            .any(|line| line.is_blank())
+    {
+        bail!(
+            Ambiguous,
+            "blank lines part the rows into {count} equal blocks; set `layers` to {count} if those are layers, or `format` to numbers if they are one map"
+        );
+    }
+    Ok(())
 }
 
 fn push_row<'a>(

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use super::bitmap::{Bitmap, level};
 use super::{Content, Request, Values};
-use crate::error::{counted, error, quoted};
+use crate::error::{error, quoted};
 use crate::input::pinned;
 use crate::samples::Samples;
 use crate::terrain::Terrain;
 use crate::text::yaml::{Node, Value};
-use crate::text::{Line, Lines, parse_number};
-use crate::{Format, Georef, Message, ReadOptions, Result, Unknown, message, read_file};
+use crate::text::{Line, Lines, check_decoded};
+use crate::{Format, Georef, Result, Unknown, read_file};
 
 const OCCUPIED: u8 = 100;
 
@@ -95,7 +95,7 @@ impl Description {
             }
         };
         Ok(Description {
-            image: required("image")?.text()?.to_owned(),
+            image: check_decoded(required("image")?.text()?)?.to_owned(),
             resolution: bounded(
                 "resolution",
                 f64::MIN_POSITIVE..=f64::MAX,
@@ -117,6 +117,8 @@ impl Description {
         let (free, occupied) = (self.free_thresh as f32, self.occupied_thresh as f32);
         match self.mode {
             Mode::Raw => (grey <= OCCUPIED).then_some(grey),
+            // The thresholds that nav2's saver writes would open the grey that it means as unknown.
+            Mode::Trinary if grey == UNMAPPED && p <= free => None,
             _ if p <= free => Some(0),
             _ if p >= occupied => Some(OCCUPIED),
             Mode::Scale => Some(((p - free) / (occupied - free) * 100.0).round() as u8),
@@ -142,34 +144,6 @@ impl Description {
         let missing = std::io::Error::new(std::io::ErrorKind::NotFound, why);
         Err(crate::Error::io(&path, "read", missing))
     }
-
-    /// A warning, if the thresholds open the cells that map savers mean as unknown.
-    fn unmapped_warning(
-        &self,
-        greys: &[u8],
-        terrain: &[Terrain],
-        options: &ReadOptions,
-    ) -> Option<Message> {
-        let mut typed = options.walls.iter().chain(&options.solids);
-        let is_intended = options.unknown == Unknown::Open
-            || typed.any(|value| parse_number(value.trim()) == Some(UNMAPPED.into()));
-        if self.mode != Mode::Trinary || self.occupancy(UNMAPPED) != Some(0) || is_intended {
-            return None;
-        }
-        let is_opened =
-            |&grey: &u8, &cell: &Terrain| u8::from((grey == UNMAPPED) & (cell == Terrain::Open));
-        // Sums that fit in a byte vectorise.
-        let blocks = greys.chunks(128).zip(terrain.chunks(128));
-        let count = |(greys, terrain): (&[u8], &[Terrain])| {
-            greys
-                .iter()
-                .zip(terrain)
-                .map(|(grey, cell)| is_opened(grey, cell))
-                .sum::<u8>()
-        };
-        let cells: usize = blocks.map(count).map(usize::from).sum();
-        (cells > 0).then(|| message!("free_thresh {} opens {} of grey {UNMAPPED}, which map savers write for unmapped space; nav2 does the same, but to keep out of them, use `wall` {UNMAPPED}", self.free_thresh, counted(cells, "cell")))
-    }
 }
 
 pub fn read(lines: Lines, request: &Request) -> Result<Content> {
@@ -194,12 +168,10 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
         )
     })?;
     let (rows, cols) = (bitmap.rows, bitmap.cols);
-    let mut warnings =
-        Vec::from_iter(description.unmapped_warning(&greys, &terrain, request.options));
     let mut origin = description.origin;
+    // Some savers write a yaw that is not a number for a map that is not turned.
     if origin[2].is_nan() {
         origin[2] = 0.0;
-        warnings.push("the origin's yaw is not a number, and is taken as 0".into());
     }
     Ok(Content {
         terrain: Some(terrain),
@@ -210,7 +182,6 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
             description.resolution,
         )?),
         inputs: vec![pinned(&path)],
-        warnings,
         ..Content::new(
             Format::Ros,
             rows,

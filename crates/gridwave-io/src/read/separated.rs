@@ -3,7 +3,7 @@
 use crate::characters::single;
 use crate::error::{bail, quoted};
 use crate::text::{Line, Lines};
-use crate::{Marker, Message, ReadOptions, Result, memory, message};
+use crate::{Marker, ReadOptions, Result, memory};
 
 /// What stands between the cells. An empty field, or a space in a cell's column, is an open cell.
 #[derive(Clone, Copy)]
@@ -109,16 +109,32 @@ impl Spacing {
         (is_spaced && count > 1).then_some(Spacing::Columns { indent, pitch })
     }
 
-    /// A warning, if the spaces between the cells could be open ground between pillars.
-    pub fn doubt(self, rows: &Lines) -> Option<Message> {
+    /// One space between the cells.
+    pub fn single(rows: &Lines) -> Spacing {
+        let indent = rows
+            .clone()
+            .filter_map(|line| filled_columns(&line).next())
+            .min();
+        Spacing::Columns {
+            indent: indent.unwrap_or(0),
+            pitch: 2,
+        }
+    }
+
+    /// Refuses spaces between the cells that could be open ground between pillars.
+    pub fn check(self, rows: &Lines) -> Result<()> {
         let cells = |line: Line| filled_columns(&line).count();
         let is_full = rows
             .clone()
             .all(|line| Some(cells(line)) == rows.peek().map(cells));
         let is_sure = matches!(self, Spacing::Mark(_)) || (is_full && has_other_letters(rows));
-        (!is_sure).then(|| message!(
-            "every second column is blank, and is read as a separator; if those are open cells, set `format` to chars"
-        ))
+        if !is_sure {
+            bail!(
+                Ambiguous,
+                "every second column is blank; set `format` to spaced if those only separate the cells, or to chars if they are open cells"
+            );
+        }
+        Ok(())
     }
 
     /// The same lines with the separators removed.

@@ -3,26 +3,28 @@
 use std::path::{Path, PathBuf};
 
 use super::metadata::{Metadata, gis_number, optional_number, placed_by_control_points};
-use super::{Content, tiff};
+use super::{Content, Request, tiff};
 use crate::crs::Crs;
-use crate::error::{error, path_name};
+use crate::error::error;
 use crate::input::{extension, pinned};
 use crate::samples::Samples;
 use crate::text::xml::Element;
-use crate::{Format, Georef, Input, Message, Result, decode_text, memory, read_file};
+use crate::{Format, Georef, Input, Message, Result, decode_text, memory, message, read_file};
 
 /// Finds a raster's side files, and remembers those that it read.
 pub struct SideFiles<'a> {
     raster: Option<&'a Path>,
     inputs: Vec<PathBuf>,
     has_control_points: bool,
+    has_cell_size: bool,
     pub warnings: Vec<Message>,
 }
 
 impl<'a> SideFiles<'a> {
-    pub fn of(input: Input<'a>) -> SideFiles<'a> {
+    pub fn of(request: &Request<'a>) -> SideFiles<'a> {
         SideFiles {
-            raster: input.path(),
+            raster: request.input.path(),
+            has_cell_size: request.options.cell_size.is_some(),
             inputs: Vec::new(),
             has_control_points: false,
             warnings: Vec::new(),
@@ -60,7 +62,10 @@ impl<'a> SideFiles<'a> {
 
     pub fn prj(&mut self) -> Result<Option<Crs>> {
         self.read(self.find("prj"), |bytes| {
-            Ok(Crs::Prj(memory::copy_of(&decode_text(bytes)?)?))
+            Ok(Crs::Prj(memory::copy_of(&decode_text(
+                bytes,
+                Default::default(),
+            )?)?))
         })
     }
 
@@ -72,28 +77,17 @@ impl<'a> SideFiles<'a> {
 
     /// What GDAL's `.aux.xml` says of a band, counted from 0.
     pub fn aux_xml(&mut self, band: usize) -> Result<Metadata> {
-        let path = self.find(".aux.xml");
-        let found = self.read(path.clone(), |bytes| {
-            let text = decode_text(bytes)?;
+        let found = self.read(self.find(".aux.xml"), |bytes| {
+            let text = decode_text(bytes, Default::default())?;
             let root = Element::root(&text).filter(|root| root.name() == "PAMDataset");
-            let has_points = root.is_some_and(|root| root.child("GCPList").is_some());
-            Ok((
-                root.map(|root| parse_aux_xml(root, band)).transpose()?,
-                has_points,
-            ))
+            let root = root.ok_or_else(|| {
+                error!(Format, "it is damaged, and may hold the raster's no-data or its coordinates; mend or remove it")
+            })?;
+            Ok((parse_aux_xml(root, band)?, root.child("GCPList").is_some()))
         })?;
-        let Some((path, (metadata, has_control_points))) = path.zip(found) else {
-            return Ok(Metadata::default());
-        };
+        let (metadata, has_control_points) = found.unwrap_or_default();
         self.has_control_points = has_control_points;
-        if metadata.is_none() {
-            let warning = format!(
-                "{} is damaged, and is ignored; mend or remove it",
-                path_name(&path)
-            );
-            self.warnings.push(warning.into());
-        }
-        Ok(metadata.unwrap_or_default())
+        Ok(metadata)
     }
 
     /// Uses a world file, and a `.prj` with it, if nothing else has placed the raster.
@@ -113,7 +107,9 @@ impl<'a> SideFiles<'a> {
             .iter()
             .filter(|ending| ending.len() > 2)
             .find_map(|ending| self.find(ending));
-        metadata.transform = self.read(path, |bytes| parse_world_file(&decode_text(bytes)?))?;
+        metadata.transform = self.read(path, |bytes| {
+            parse_world_file(&decode_text(bytes, Default::default())?)
+        })?;
         if metadata.transform.is_some() && !metadata.crs.as_ref().is_some_and(Crs::is_defined) {
             metadata.crs = self.prj()?;
         }
@@ -131,11 +127,12 @@ impl<'a> SideFiles<'a> {
         };
         match georef {
             // A scanned plan is often placed roughly, and is still a map of pixels.
-            Err(error) if content.format == Format::Image => self.warnings.push(
-                error
-                    .into_message()
-                    .within("it is read without its coordinates"),
-            ),
+            Err(_) if content.format == Format::Image && self.has_cell_size => {}
+            Err(error) if content.format == Format::Image => {
+                return Err(error.advising(message!(
+                    ", or give a `cell_size` to read it without coordinates"
+                )));
+            }
             georef => content.georef = georef?,
         }
         content.unit = metadata.unit;

@@ -1,92 +1,74 @@
-//! Bytes to text, however an editor saved them.
+//! Bytes to text.
 
 use std::borrow::Cow;
+use std::str::FromStr;
 
-use crate::error::{bail, error};
-use crate::{Result, memory};
+use crate::error::{bail, error, quoted};
+use crate::{Error, Result, memory};
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Every line ends in LF or CRLF.
-///
-/// Other 8-bit text is read as Windows-1252.
-pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    Text::decode(bytes).map(|text| text.decoded)
+/// How text is stored where no byte-order mark says. Parse one from a name such as `windows-1252` or `cp949`.
+#[derive(Clone, Copy, Debug)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Encoding(encoding_rs::UTF_8)
+    }
 }
 
-pub(crate) struct Text<'a> {
-    pub decoded: Cow<'a, str>,
-    /// The encoding is a guess, so characters outside ASCII can't be trusted.
-    pub guessed: bool,
-}
+impl FromStr for Encoding {
+    type Err = Error;
 
-impl<'a> Text<'a> {
-    pub fn decode(bytes: &'a [u8]) -> Result<Text<'a>> {
-        if bytes.starts_with(b"\xff\xfe\0\0") || bytes.starts_with(b"\0\0\xfe\xff") {
-            bail!(Format, "the text is UTF-32; save it as UTF-8");
-        }
-        let (content, guessed) = match bytes {
-            [0xff, 0xfe, rest @ ..] | rest @ [1..=255, 0, ..] => {
-                (from_utf16(rest, "UTF-16LE", u16::from_le_bytes)?, false)
-            }
-            [0xfe, 0xff, rest @ ..] | rest @ [0, 1..=255, ..] => {
-                (from_utf16(rest, "UTF-16BE", u16::from_be_bytes)?, false)
-            }
-            [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-                // DOS tools end a file with Ctrl-Z.
-                let rest = rest.strip_suffix(b"\x1a").unwrap_or(rest);
-                match str::from_utf8(rest) {
-                    Ok(text) => (text.trim_start_matches('\u{feff}').into(), false),
-                    Err(_) => (from_windows_1252(rest)?, true),
-                }
-            }
+    fn from_str(name: &str) -> Result<Encoding> {
+        // The web's standard lacks the names that Windows and Python give these.
+        let label = match name.to_ascii_lowercase().as_str() {
+            "cp932" => "shift_jis",
+            "cp936" => "gbk",
+            "cp949" => "euc-kr",
+            "cp950" => "big5",
+            "latin-1" => "latin1",
+            _ => name,
         };
-        refuse_binary(content.as_bytes())?;
-        Ok(Text {
-            decoded: with_line_feeds(content)?,
-            guessed,
+        let known = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        known.map(Encoding).ok_or_else(|| {
+            error!(
+                Option,
+                "`encoding` must be a name such as windows-1252, cp949 or utf-16le, not {}",
+                quoted(name)
+            )
         })
     }
 }
 
-fn refuse_binary(bytes: &[u8]) -> Result<()> {
-    if memchr::memchr(0, bytes).is_some() {
+/// Every line of the text ends in LF or CRLF. Bytes that are not of the encoding become U+FFFD, which is
+/// harmless in a title, and which [`check_decoded`] refuses in text that is used.
+pub fn decode_text(bytes: &[u8], encoding: Encoding) -> Result<Cow<'_, str>> {
+    // DOS tools end a file with Ctrl-Z.
+    let bytes = bytes.strip_suffix(b"\x1a").unwrap_or(bytes);
+    if encoding.0 != encoding_rs::UTF_8 || str::from_utf8(bytes).is_err() {
+        // The decoder aborts if it can't have the memory for its copy.
+        memory::check_room_if_large(bytes.len().saturating_mul(4))?;
+    }
+    let (text, ..) = encoding.0.decode(bytes);
+    if text.contains('\0') {
         bail!(
             Format,
-            "this is neither text nor a PNG, JPEG, PGM, BMP, GeoTIFF or .npy file; convert it to one of those"
+            "this is neither UTF-8 text nor a PNG, JPEG, PGM, BMP, GeoTIFF or .npy file; convert it to one of those, or name its `encoding`"
         );
     }
-    Ok(())
+    with_line_feeds(text)
 }
 
-fn from_utf16(bytes: &[u8], name: &str, unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>> {
-    let malformed = || {
-        error!(
+/// Refuses a name or a cell that was not stored in the encoding that it was read in.
+pub fn check_decoded(text: &str) -> Result<&str> {
+    match text.contains(char::REPLACEMENT_CHARACTER) {
+        true => bail!(
             Format,
-            "this starts like {name} text, but is truncated or is no text; save the map as UTF-8"
-        )
-    };
-    let (units, []) = bytes.as_chunks() else {
-        return Err(malformed());
-    };
-    let mut text = memory::string_with_capacity(3 * units.len())?;
-    for c in char::decode_utf16(units.iter().copied().map(unit)) {
-        text.push(c.map_err(|_| malformed())?);
+            "{} has bytes that are not UTF-8; save the file as UTF-8, or name its `encoding`, such as windows-1252 or cp949",
+            quoted(text)
+        ),
+        false => Ok(text),
     }
-    Ok(text.into())
-}
-
-fn from_windows_1252(bytes: &[u8]) -> Result<Cow<'static, str>> {
-    // The encoding differs from Latin-1 only in the 32 codes from 128.
-    const FROM_128: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    refuse_binary(bytes)?;
-    let beyond_ascii = bytes.iter().filter(|byte| !byte.is_ascii()).count();
-    let mut text = memory::string_with_capacity(bytes.len() + 2 * beyond_ascii)?;
-    text.extend(bytes.iter().map(|&byte| {
-        let special = byte
-            .checked_sub(128)
-            .and_then(|index| FROM_128.chars().nth(index.into()));
-        special.unwrap_or(byte.into())
-    }));
-    Ok(text.into())
 }
 
 /// Turns the bare carriage returns of classic Mac files into line feeds.

@@ -7,8 +7,8 @@ mod table;
 pub(crate) mod xml;
 pub(crate) mod yaml;
 
-pub(crate) use encoding::Text;
-pub use encoding::decode_text;
+pub(crate) use encoding::check_decoded;
+pub use encoding::{Encoding, decode_text};
 pub(crate) use lines::{Line, Lines};
-pub(crate) use number::{parse_count, parse_decimal_comma, parse_number};
+pub(crate) use number::{could_be_thousands, parse_count, parse_decimal_comma, parse_number};
 pub use table::{Row, Table};

@@ -73,3 +73,13 @@ pub(crate) fn parse_decimal_comma(text: &str) -> Option<f64> {
     copy[comma] = b'.';
     parse_number(std::str::from_utf8(copy).ok()?)
 }
+
+/// Whether the `mark` in a number could separate its thousands, as in 1.000 or -12,345.
+pub(crate) fn could_be_thousands(text: &str, mark: char) -> bool {
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let parts = text.trim_start_matches('-').split_once(mark);
+    parts.is_some_and(|(head, tail)| {
+        let has_sizes = (1..=3).contains(&head.len()) && tail.len() == 3;
+        has_sizes && !head.starts_with('0') && is_digits(head) && is_digits(tail)
+    })
+}

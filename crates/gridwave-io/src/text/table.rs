@@ -1,8 +1,10 @@
 //! CSV whose columns have names, and may hold any text.
 
+use std::cell::OnceCell;
+
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{Lines, parse_decimal_comma, parse_number};
+use super::{Lines, check_decoded, could_be_thousands, parse_decimal_comma, parse_number};
 use crate::Result;
 use crate::error::{bail, error, escaped, quoted};
 
@@ -18,6 +20,8 @@ pub struct Table<'a> {
     separator: u8,
     body: &'a str,
     first_line: usize,
+    /// Whether some field shows that a point marks decimals, and whether one shows that a comma does.
+    decimal_marks: OnceCell<[bool; 2]>,
 }
 
 /// One row of a [`Table`].
@@ -84,6 +88,7 @@ impl<'a> Table<'a> {
                         separator,
                         body,
                         first_line,
+                        decimal_marks: OnceCell::new(),
                     });
                 }
             }
@@ -102,6 +107,7 @@ impl<'a> Table<'a> {
             separator: separators.find(|&mark| first.text.as_bytes().contains(&mark))?,
             body: lines.rest(),
             first_line: first.number,
+            decimal_marks: OnceCell::new(),
         })
     }
 
@@ -131,8 +137,36 @@ impl<'a> Table<'a> {
     /// The column that the option `id` names. Its exact spelling comes first.
     pub fn id_column(&self, name: &str) -> Result<usize> {
         let exact = self.headings.iter().position(|heading| heading == name);
-        let found = exact.map_or_else(|| self.column(&[name]), Ok);
+        let found = exact
+            .map_or_else(|| self.column(&[name]), Ok)
+            .or_else(|error| {
+                // A name beyond ASCII may be missing only because the header is garbled.
+                let mut headings = self.headings.iter().filter(|_| !name.is_ascii());
+                headings
+                    .try_for_each(|heading| check_decoded(heading).map(drop))
+                    .and(Err(error))
+            });
         found.map_err(|error| error.within("`id`").naming("id"))
+    }
+
+    /// Whether a number's one point or comma, which has three digits after it, may separate thousands.
+    fn may_group_with(&self, mark: char) -> bool {
+        let &[point, comma] = self.decimal_marks.get_or_init(|| {
+            let shows = |mark: char| {
+                let is_proof = |field: &str| {
+                    let is_number = parse_number(field)
+                        .or_else(|| parse_decimal_comma(field))
+                        .is_some();
+                    is_number && field.contains(mark) && !could_be_thousands(field, mark)
+                };
+                let mut records = reader(self.body, self.separator).into_records().flatten();
+                records.any(|record| record.iter().map(unquoted).any(is_proof))
+            };
+            ['.', ','].map(shows)
+        });
+        // Spreadsheets write semicolons where the comma marks decimals.
+        let has_decimal_commas = !point && (comma || self.separator == b';');
+        has_decimal_commas == (mark == '.')
     }
 
     /// Calls `each` for every row that isn't empty or a comment, and starts its error with the line.
@@ -174,20 +208,31 @@ impl Row<'_> {
     pub fn text(&self, column: usize) -> Result<&str> {
         let field = self.fields.get(column).map(unquoted);
         let heading = quoted(&self.table.headings[column]);
-        (field.filter(|field| !field.is_empty()))
-            .ok_or_else(|| error!(Format, "{heading} is empty; fill it in, or remove the line"))
+        match field.filter(|field| !field.is_empty()) {
+            Some(field) => check_decoded(field),
+            None => bail!(Format, "{heading} is empty; fill it in, or remove the line"),
+        }
     }
 
     /// A field that must be a finite number.
     pub fn number(&self, column: usize) -> Result<f64> {
+        let field = self.text(column)?;
+        let is_in_doubt = |mark| could_be_thousands(field, mark) && self.table.may_group_with(mark);
+        if is_in_doubt('.') || is_in_doubt(',') {
+            bail!(
+                Ambiguous,
+                "{} under {} could have decimals or thousands; write no thousands separator, or add a fourth decimal",
+                quoted(field),
+                quoted(&self.table.headings[column])
+            );
+        }
+        self.small_number(column)
+    }
+
+    /// A finite number that can't reach a thousand, such as a latitude. Its point or comma marks decimals.
+    pub fn small_number(&self, column: usize) -> Result<f64> {
         let (field, heading) = (self.text(column)?, &self.table.headings[column]);
-        let may_be_thousands = self.table.separator != b';'
-            && !field.starts_with('0')
-            && field
-                .split_once(',')
-                .is_some_and(|(head, tail)| head.len() < 5 && tail.len() == 3);
-        let with_comma = || parse_decimal_comma(field).filter(|_| !may_be_thousands);
-        match parse_number(field).or_else(with_comma) {
+        match parse_number(field).or_else(|| parse_decimal_comma(field)) {
             Some(number) if number.is_finite() => Ok(number),
             _ => bail!(
                 Format,
@@ -219,9 +264,26 @@ impl Row<'_> {
                 "there are {fields} fields, but {columns} columns; put a field with a comma in quotes"
             );
         }
-        if text.trim_end().contains('\n') && text.matches('"').count() % 2 == 1 {
-            bail!(Format, "a quote opens and is never closed; close it");
+        if text.trim_end().contains('\n') && !has_sound_quotes(text, self.table.separator.into()) {
+            bail!(
+                Format,
+                "a quote opens and is not closed on its line, so it swallows the rows below; close it, or remove it"
+            );
         }
         Ok(())
     }
+}
+
+/// Whether each quote that opens is closed at the end of a field. Two stray ones would pair up otherwise.
+fn has_sound_quotes(record: &str, separator: char) -> bool {
+    let parts: Vec<_> = record.split('"').collect();
+    let ends_field = |after: &&str| {
+        let rest = after.trim_start_matches([' ', '\r']);
+        rest.is_empty() || rest.starts_with([separator, '\n'])
+    };
+    let holds_rows =
+        |inside: &&str| separator == '\t' && inside.contains('\t') && inside.contains('\n');
+    parts.len() % 2 == 1
+        && parts.iter().step_by(2).skip(1).all(ends_field)
+        && !parts.iter().skip(1).step_by(2).any(holds_rows)
 }

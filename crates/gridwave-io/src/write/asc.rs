@@ -8,7 +8,7 @@ use super::atomic::{Draft, check_output, is_input};
 use super::table::{Style, write_table};
 use crate::error::{bail, path_name};
 use crate::progress::poll;
-use crate::{Georef, Result};
+use crate::{Georef, Result, decode_text, read_file};
 
 /// Checks that the map can be written as an .asc, and gives the .prj to write beside it.
 pub fn check(path: &Path, georef: Option<&Georef>, inputs: &[PathBuf]) -> Result<Option<String>> {
@@ -26,8 +26,22 @@ pub fn check(path: &Path, georef: Option<&Georef>, inputs: &[PathBuf]) -> Result
         .filter(|_| !is_input(&prj_path, inputs));
     if prj.is_some() {
         check_output(&prj_path, inputs)?;
+    } else if prj_path.is_file() && !describes(&prj_path, georef)? {
+        bail!(
+            Option,
+            "can't write {}: {} is not from this map, and would misplace it; remove that, or choose another name",
+            path_name(path),
+            path_name(&prj_path)
+        );
     }
     Ok(prj.map(Into::into))
+}
+
+/// Whether a .prj file names a map's own coordinate system.
+fn describes(prj: &Path, georef: Option<&Georef>) -> Result<bool> {
+    let text = decode_text(&read_file(prj)?, Default::default())?.into_owned();
+    let georef = georef.filter(|georef| georef.has_crs());
+    Ok(georef.is_some_and(|georef| georef.shares_system_with(&georef.clone().with_wkt(text))))
 }
 
 pub fn save(layer: &Layer, path: &Path, georef: Option<&Georef>, inputs: &[PathBuf]) -> Result<()> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use gridwave::{Field, Grid, UNREACHED, Values};
 
 use super::table::{Style, write_table};
-use super::{OutputFormat, asc, geotiff, npy, write_atomically};
+use super::{OutputFormat, asc, geotiff, npy, remove_side_files, write_atomically};
 use crate::error::{bail, path_name};
 use crate::progress::{CELLS_PER_POLL, Progress, UNWATCHED, poll};
 use crate::{Georef, Result, Shape};
@@ -134,10 +134,12 @@ impl<'a> Layer<'a> {
                 write_table(layer, &layer.csv_style(), out)
             }),
             OutputFormat::Txt => write_atomically(path, inputs, progress, |out| layer.print(out)),
-            OutputFormat::Asc => asc::save(layer, path, georef, inputs),
+            OutputFormat::Asc => asc::save(layer, path, georef, inputs)
+                .and_then(|()| remove_side_files(path, inputs)),
             OutputFormat::GeoTiff => write_atomically(path, inputs, progress, |out| {
                 geotiff::write(layer, georef, out)
-            }),
+            })
+            .and_then(|()| remove_side_files(path, inputs)),
             OutputFormat::Png | OutputFormat::Gif | OutputFormat::Html | OutputFormat::GeoJson => {
                 bail!(
                     Option,

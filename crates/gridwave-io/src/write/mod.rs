@@ -20,7 +20,7 @@ pub use route::save_route;
 
 use crate::error::{bail, path_name};
 use crate::input::extension;
-use crate::{Georef, Result};
+use crate::{Error, Georef, Result};
 
 /// A format that results are written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,46 +83,27 @@ pub fn check_raster(path: &Path, georef: Option<&Georef>, inputs: &[PathBuf]) ->
     }
 }
 
-/// What the user should know before a raster is saved at this path.
-pub fn output_warning(path: &Path, georef: Option<&Georef>) -> Option<String> {
-    let warnings = [crs_warning(path, georef), stale_files_warning(path)];
-    warnings
-        .into_iter()
-        .flatten()
-        .reduce(|one, other| format!("{one}. Also, {other}"))
-}
-
-/// GDAL prefers the overviews, statistics and mask beside a raster to what the raster says.
-fn stale_files_warning(path: &Path) -> Option<String> {
-    let (OutputFormat::Asc | OutputFormat::GeoTiff) = OutputFormat::of(path).ok()? else {
-        return None;
-    };
-    let mut rasters = vec![path.to_owned(), atomic::behind_links(path)];
-    rasters.dedup();
-    let mut stale = Vec::new();
-    for raster in rasters {
+/// Deletes the overviews, statistics and mask of an earlier raster at this path, as GDAL does, since GIS
+/// tools would prefer them to what the new one says.
+fn remove_side_files(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+    for raster in [path.to_owned(), atomic::behind_links(path)] {
         for ending in [".ovr", ".aux.xml", ".aux", ".msk"] {
-            let spellings = [ending.to_owned(), ending.to_uppercase()].map(|ending| {
+            for spelling in [ending.to_owned(), ending.to_uppercase()] {
                 let mut name = raster.clone().into_os_string();
-                name.push(ending);
-                PathBuf::from(name)
-            });
-            stale.extend(
-                spellings
-                    .iter()
-                    .find(|file| file.exists())
-                    .map(|file| path_name(file)),
-            );
+                name.push(spelling);
+                let stale = PathBuf::from(name);
+                if stale.is_file() && !atomic::is_input(&stale, inputs) {
+                    std::fs::remove_file(&stale)
+                        .map_err(|cause| Error::io(&stale, "delete", cause))?;
+                }
+            }
         }
     }
-    (!stale.is_empty()).then(|| {
-        let (name, stale) = (path_name(path), stale.join(" and "));
-        format!("GIS tools may show the old values of {name}, until you delete {stale}")
-    })
+    Ok(())
 }
 
 /// A warning, if a raster saved at this path won't carry the map's coordinate system.
-fn crs_warning(path: &Path, georef: Option<&Georef>) -> Option<String> {
+pub fn output_warning(path: &Path, georef: Option<&Georef>) -> Option<String> {
     let crs = georef
         .and_then(|georef| georef.crs.as_ref())
         .filter(|crs| crs.is_defined());
@@ -130,9 +111,6 @@ fn crs_warning(path: &Path, georef: Option<&Georef>) -> Option<String> {
     match (OutputFormat::of(path).ok()?, crs) {
         (OutputFormat::Asc, Some(crs)) if crs.prj().is_none() => Some(format!(
             "{name} has the map's coordinates, but no .prj is written for its coordinate system; to keep that, write a .tif"
-        )),
-        (OutputFormat::Asc, None) if path.with_extension("prj").exists() => Some(format!(
-            "the .prj beside {name} is not from this map; remove it unless it applies"
         )),
         (OutputFormat::GeoTiff, Some(crs)) if crs.keys().is_none() => Some(format!(
             "{name} has the map's coordinates but not its coordinate system, since the .prj is not WKT; to keep that, write an .asc"

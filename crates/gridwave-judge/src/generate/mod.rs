@@ -3,6 +3,7 @@
 mod edges;
 mod largest;
 mod random;
+mod tiny;
 
 use fastrand::Rng;
 
@@ -10,22 +11,23 @@ use crate::problem::{LONGEST_SERIES, Series};
 use crate::{Board, Problem, Result};
 
 impl Problem {
-    /// `count` inputs: edge cases, then random ones that grow, then the largest.
+    /// `count` inputs: edge cases, the tiniest boards, random ones that grow, long thin ones, and the largest.
     ///
     /// A low count has the first few of each kind. Each input is made when it is asked for.
     pub fn inputs(&self, seed: u64, count: u64) -> impl Iterator<Item = Result<Vec<Board>>> {
         let mut rng = Rng::with_seed(seed);
         let mut edges = edges::boards(self);
         edges.truncate(usize::try_from(count / 2).unwrap_or(usize::MAX));
-        let large = self.largest_count().min(count / 10);
-        let random = count - large - edges.len() as u64;
-        let edges = edges.into_iter().map(|board| Ok(vec![board]));
-        edges.chain(
-            (0..random + large).map(move |index| match index.checked_sub(random) {
-                None => self.random_input(index as f64 / random as f64, &mut rng),
-                Some(kind) => self.largest_input(kind, &mut rng),
-            }),
-        )
+        let tiny = tiny::boards(self).take(usize::try_from(count / 6).unwrap_or(usize::MAX));
+        let listed: Vec<_> = edges.into_iter().map(Ok).chain(tiny).collect();
+        let (thin, large) = (count / 5, self.largest_count().min(count / 10));
+        let random = count - thin - large - listed.len() as u64;
+        let drawn = (0..random + thin + large).map(move |index| match index.checked_sub(random) {
+            None => self.random_input(index as f64 / random as f64, &mut rng),
+            Some(past) if past < thin => Ok(vec![random::thin_board(self, &mut rng)?]),
+            Some(past) => self.largest_input(past - thin, &mut rng),
+        });
+        (listed.into_iter().map(|board| Ok(vec![board?]))).chain(drawn)
     }
 
     /// A small random input.

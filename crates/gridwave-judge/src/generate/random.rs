@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-use crate::board::{OPEN, SOURCE, WALL};
+use crate::board::{OPEN, SOURCE, Size, WALL};
 use crate::{Board, Problem, Question, Result};
 
 /// The sides grow as `progress` goes from 0 to 1.
@@ -18,13 +18,28 @@ pub fn board(problem: &Problem, progress: f64, rng: &mut Rng) -> Result<Board> {
     };
     let mut best = None;
     for _ in 0..one_of(&[1, 3, 10, 30], rng) {
-        let board = allowed(problem, longest, rng)?;
+        let board = allowed(problem, rng, |rng| draw(problem, longest, rng))?;
         let score = interest(problem.question, &board)?;
         if best.as_ref().is_none_or(|(most, _)| score > *most) {
             best = Some((score, board));
         }
     }
     Ok(best.expect("at least one board is drawn").1)
+}
+
+/// A long corridor with few walls. There a route that spends nothing and one that spends its budget
+/// arrive almost together, which square boards seldom bring about.
+pub fn thin_board(problem: &Problem, rng: &mut Rng) -> Result<Board> {
+    let limits = &problem.limits;
+    let side = |range, rng: &mut Rng| {
+        between(range, rng).clamp(*limits.sides.start(), *limits.sides.end())
+    };
+    allowed(problem, rng, |rng| {
+        let mut sides = [side(2..=3, rng), side(20..=40, rng)];
+        sides.rotate_left(between(0..=1, rng));
+        let size = [*limits.layers.start(), sides[0], sides[1]];
+        filled(problem, size, up_to(2, &limits.budget, rng), 0.1, rng)
+    })
 }
 
 /// Whether the answer needs the whole budget or the last source, and then how long the way is.
@@ -40,9 +55,9 @@ fn interest(question: Question, board: &Board) -> Result<(bool, Option<u64>)> {
     Ok((answer != other, answer.max(other)))
 }
 
-fn allowed(problem: &Problem, longest: usize, rng: &mut Rng) -> Result<Board> {
+fn allowed(problem: &Problem, rng: &mut Rng, draw: impl Fn(&mut Rng) -> Board) -> Result<Board> {
     loop {
-        let board = draw(problem, longest, rng);
+        let board = draw(rng);
         if problem.allows(&board)? {
             return Ok(board);
         }
@@ -56,9 +71,18 @@ fn draw(problem: &Problem, longest: usize, rng: &mut Rng) -> Board {
     let [rows, cols] = [(); 2].map(|()| up_to(longest, &limits.sides, rng));
     let budget = up_to(one_of(&[1, 2, 3, longest], rng), &limits.budget, rng);
     let walls = one_of(&[0.05, 0.2, 0.3, 0.4, 0.5, 0.7], rng);
-    let board = Board::from_fn([layers, rows, cols], budget, |_| {
-        if rng.f64() < walls { WALL } else { OPEN }
-    });
+    filled(problem, [layers, rows, cols], budget, walls, rng)
+}
+
+/// `walls` is the chance that a cell is one.
+fn filled(problem: &Problem, size: Size, budget: usize, walls: f64, rng: &mut Rng) -> Board {
+    let board = Board::from_fn(
+        size,
+        budget,
+        |_| {
+            if rng.f64() < walls { WALL } else { OPEN }
+        },
+    );
     let mut board = problem.with_open_corners(board);
     let markers: Vec<_> = problem.legend.markers().collect();
     // The start and the goal come last, so that no source covers them.

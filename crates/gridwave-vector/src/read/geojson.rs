@@ -36,8 +36,13 @@ pub fn read(text: &str, id: Option<&str>) -> Result<Vectors> {
         bail!(Place, "the GeoJSON has no feature; add one");
     }
     let advice = "; convert the file with ogr2ogr -t_srs EPSG:4326";
-    let system = Some(system(&crs).map_err(|error| error.advising(advice.into()))?);
-    Ok(Vectors { system, features })
+    let coordinates = system(&crs)
+        .map_err(|error| error.advising(advice.into()))?
+        .into();
+    Ok(Vectors {
+        coordinates,
+        features,
+    })
 }
 
 fn take(object: &mut Value, key: &str) -> Value {
@@ -74,6 +79,10 @@ fn system(crs: &Value) -> Result<System> {
 
 fn feature(mut object: Value, origin: Origin, id: Option<&str>) -> Result<Feature> {
     let id = id.map(|name| id_of(&object, name)).transpose()?;
+    let name = object["properties"]["name"]
+        .as_str()
+        .filter(|name| !name.contains(char::REPLACEMENT_CHARACTER));
+    let name = name.map(String::from);
     let mut shape = match object["type"] == "Feature" {
         true => take(&mut object, "geometry"),
         false => object.take(),
@@ -96,6 +105,7 @@ fn feature(mut object: Value, origin: Origin, id: Option<&str>) -> Result<Featur
     Ok(Feature {
         origin,
         id,
+        name,
         geometry,
     })
 }
@@ -104,6 +114,13 @@ fn feature(mut object: Value, origin: Origin, id: Option<&str>) -> Result<Featur
 fn id_of(feature: &Value, name: &str) -> Result<String> {
     let own = feature.get("id").filter(|_| name == "id");
     match feature["properties"].get(name).or(own) {
+        Some(Value::String(text)) if text.contains(char::REPLACEMENT_CHARACTER) => {
+            bail!(
+                Format,
+                "its property {} is not UTF-8, as GeoJSON must be; save the file so",
+                quoted(name)
+            )
+        }
         Some(Value::String(text)) if !text.is_empty() => Ok(text.clone()),
         // Shapefiles turn whole numbers into 11043.0.
         Some(Value::Number(number)) => Ok(match number.as_f64().filter(|_| number.is_f64()) {

@@ -2,6 +2,7 @@
 
 mod geojson;
 mod points;
+mod well_known;
 
 use std::fmt;
 
@@ -12,14 +13,27 @@ use crate::{Point, Polygon};
 
 /// The features of one file, in its own coordinates.
 pub struct Vectors {
-    /// `None` stands for the system of the map.
-    pub(crate) system: Option<System>,
+    pub(crate) coordinates: Coordinates,
     pub(crate) features: Vec<Feature>,
+}
+
+pub(crate) enum Coordinates {
+    In(Box<System>),
+    OfTheMap,
+    /// The map's own or longitude and latitude, which the numbers must show.
+    Unnamed,
+}
+
+impl From<System> for Coordinates {
+    fn from(system: System) -> Self {
+        Coordinates::In(system.into())
+    }
 }
 
 pub(crate) struct Feature {
     pub origin: Origin,
     pub id: Option<String>,
+    pub name: Option<String>,
     pub geometry: Geometry,
 }
 
@@ -31,6 +45,17 @@ pub(crate) struct Geometry {
     pub polygons: Vec<Polygon>,
 }
 
+impl Geometry {
+    pub fn vertices(&self) -> impl Iterator<Item = &Point> {
+        let paths = self.lines.iter().chain(self.polygons.iter().flatten());
+        self.points.iter().chain(paths.flatten())
+    }
+
+    pub fn has_edges(&self) -> bool {
+        !(self.lines.is_empty() && self.polygons.is_empty())
+    }
+}
+
 /// Where something stands in its file.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Origin {
@@ -40,7 +65,7 @@ pub enum Origin {
 }
 
 impl Vectors {
-    /// Reads GeoJSON, or CSV with columns of coordinates. Any other text gives `None`.
+    /// Reads GeoJSON, or CSV with columns of coordinates or one of WKT. Any other text gives `None`.
     ///
     /// `id` is a property or column that every feature must have.
     pub fn parse(text: &str, id: Option<&str>) -> Result<Option<Vectors>> {

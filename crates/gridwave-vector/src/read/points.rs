@@ -1,12 +1,16 @@
-//! CSV with a column for each coordinate.
+//! CSV with a column for each coordinate, or one of well-known text.
 
 use gridwave_io::{Result, Row, Table, bail, memory};
 
-use super::{Feature, Geometry, Origin, Vectors};
+use super::{Coordinates, Feature, Geometry, Origin, Vectors, well_known};
 use crate::system::System;
 
 const OWN: [&[&str]; 2] = [&["x", "easting"], &["y", "northing"]];
-const DEGREES: [&[&str]; 2] = [&["lon", "longitude", "lng", "long"], &["lat", "latitude"]];
+const DEGREES: [&[&str]; 2] = [
+    &["lon", "longitude", "lng", "long", "decimalLongitude"],
+    &["lat", "latitude", "decimalLatitude"],
+];
+const SHAPES: &[&str] = &["wkt", "geometry", "geom", "the_geom"];
 const CELLS: [&[&str]; 2] = [&["row"], &["col", "column"]];
 
 pub fn read(text: &str, id: Option<&str>) -> Result<Option<Vectors>> {
@@ -14,31 +18,67 @@ pub fn read(text: &str, id: Option<&str>) -> Result<Option<Vectors>> {
     if Table::find(text, &CELLS).is_some() {
         return Ok(None);
     }
-    // Where a file has both pairs, its x and y may be in any system.
-    let (table, names, system) = match (Table::find(text, &DEGREES), Table::find(text, &OWN)) {
-        (Some(table), _) => (table, DEGREES, Some(System::wgs_84()?)),
-        (None, Some(table)) => (table, OWN, None),
-        (None, None) => return Ok(None),
+    let point = |x, y| Geometry {
+        points: vec![[x, y]],
+        ..Geometry::default()
     };
-    let columns = [table.column(names[0])?, table.column(names[1])?];
-    let id = id.map(|name| table.id_column(name)).transpose()?;
+    // Where a file has both pairs, its x and y may be in any system.
+    let (features, coordinates) = if let Some(table) = Table::find(text, &DEGREES) {
+        let [x, y] = [table.column(DEGREES[0])?, table.column(DEGREES[1])?];
+        let features = features(&table, id, |row| {
+            Ok(point(row.small_number(x)?, row.small_number(y)?))
+        })?;
+        (features, System::wgs_84()?.into())
+    } else if let Some(table) = Table::find(text, &OWN) {
+        let [x, y] = [table.column(OWN[0])?, table.column(OWN[1])?];
+        (
+            features(&table, id, |row| Ok(point(row.number(x)?, row.number(y)?)))?,
+            Coordinates::OfTheMap,
+        )
+    } else if let Some(table) = Table::find(text, &[SHAPES]) {
+        let (column, mut code) = (table.column(SHAPES)?, None);
+        let features = features(&table, id, |row| {
+            well_known::read(row.text(column)?, &mut code)
+        })?;
+        let system = code
+            .map(|code| System::named(&format!("EPSG:{code}")))
+            .transpose()?;
+        (
+            features,
+            system.map_or(Coordinates::Unnamed, Coordinates::from),
+        )
+    } else {
+        return Ok(None);
+    };
+    Ok(Some(Vectors {
+        coordinates,
+        features,
+    }))
+}
+
+fn features(
+    table: &Table,
+    id: Option<&str>,
+    mut geometry: impl FnMut(&Row) -> Result<Geometry>,
+) -> Result<Vec<Feature>> {
+    let (id, name) = (
+        id.map(|name| table.id_column(name)).transpose()?,
+        table.column(&["name"]).ok(),
+    );
     let mut features = Vec::new();
-    table.for_each_row(|row| memory::push(&mut features, feature(row, columns, id)?))?;
+    table.for_each_row(|row| {
+        let feature = Feature {
+            origin: Origin::Line(row.line()),
+            id: id
+                .map(|column| row.text(column).map(String::from))
+                .transpose()?,
+            name: name.and_then(|column| row.text(column).ok().map(String::from)),
+            geometry: geometry(row)?,
+        };
+        memory::push(&mut features, feature)
+    })?;
     if features.is_empty() {
         bail!(Place, "the file lists no point; write one to a line");
     }
-    Ok(Some(Vectors { system, features }))
-}
-
-fn feature(row: &Row, [x, y]: [usize; 2], id: Option<usize>) -> Result<Feature> {
-    Ok(Feature {
-        origin: Origin::Line(row.line()),
-        id: id
-            .map(|column| row.text(column).map(String::from))
-            .transpose()?,
-        geometry: Geometry {
-            points: vec![[row.number(x)?, row.number(y)?]],
-            ..Geometry::default()
-        },
-    })
+    Ok(features)
 }

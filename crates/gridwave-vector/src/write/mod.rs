@@ -5,20 +5,23 @@ mod outline;
 
 use std::io::{self, Write};
 
+use geographiclib_rs::{Geodesic, InverseGeodesic};
 use geojson::{Feature, FeatureCollection, GeometryValue, Position};
 use gridwave::{Cell, Values};
 use gridwave_io::progress::{Progress, poll};
-use gridwave_io::{Georef, Message, Result, bail, error, memory};
+use gridwave_io::{Georef, Result, bail, error, memory};
 
-use crate::system::System;
+use crate::system::{Conversion, System};
 use crate::{Point, Polygon};
 use outline::Outliner;
+
+/// About 10 cm, in degrees.
+const GAP: f64 = 1e-6;
 
 /// Gathers the features of one file.
 pub struct GeoJsonWriter<'a> {
     georef: &'a Georef,
-    map: System,
-    wgs_84: System,
+    conversion: Conversion,
     collection: FeatureCollection,
 }
 
@@ -33,19 +36,16 @@ impl<'a> GeoJsonWriter<'a> {
         };
         Ok(GeoJsonWriter {
             georef,
-            map: System::of_map(Some(georef))?,
-            wgs_84: System::wgs_84()?,
-            collection: FeatureCollection::new([]),
+            conversion: Conversion::new(System::wgs_84()?, georef)?,
+            collection: FeatureCollection {
+                bbox: None,
+                ..FeatureCollection::new([])
+            },
         })
     }
 
-    /// What the user should know about the coordinates.
-    pub fn warning(&self) -> Option<Message> {
-        self.map.warning(&self.wgs_84)
-    }
-
-    /// Adds a line through the centres of the cells, or a point if there is only one.
-    pub fn add_route(&mut self, cells: &[Cell], cost: f64) -> Result<()> {
+    /// Adds a line through the centres of the cells, or a point if there is only one. `names` are those of its ends.
+    pub fn add_route(&mut self, cells: &[Cell], cost: f64, [from, to]: [String; 2]) -> Result<()> {
         let centres = cells
             .iter()
             .map(|&(row, col)| [col as f64 + 0.5, row as f64 + 0.5]);
@@ -63,7 +63,14 @@ impl<'a> GeoJsonWriter<'a> {
             },
             _ => GeometryValue::MultiLineString { coordinates: parts },
         };
-        self.add(geometry, "cost", cost);
+        let earth = Geodesic::wgs84();
+        let metres =
+            |leg: &[Point]| -> f64 { earth.inverse(leg[0][1], leg[0][0], leg[1][1], leg[1][0]) };
+        let length = (line.windows(2).map(metres).sum::<f64>() * 1e3).round() / 1e3 + 0.0;
+        let feature = self.add(geometry, "cost", cost);
+        feature.set_property("length", length);
+        feature.set_property("from", from);
+        feature.set_property("to", to);
         Ok(())
     }
 
@@ -88,10 +95,15 @@ impl<'a> GeoJsonWriter<'a> {
         writeln!(out)
     }
 
-    fn add(&mut self, geometry: GeometryValue, property: &str, value: f64) {
+    fn add(&mut self, geometry: GeometryValue, property: &str, value: f64) -> &mut Feature {
         let mut feature = Feature::from(geometry);
         feature.set_property(property, value);
-        self.collection.features.push(feature);
+        let (index, features) = (
+            self.collection.features.len(),
+            &mut self.collection.features,
+        );
+        features.push(feature);
+        &mut features[index]
     }
 
     /// A polygon in degrees, with its inside still to the left of each ring.
@@ -108,13 +120,20 @@ impl<'a> GeoJsonWriter<'a> {
     fn in_degrees(&self, path: impl ExactSizeIterator<Item = Point>) -> Result<Vec<Point>> {
         // This covers the copies that follow.
         memory::check_room_if_large(path.len() * 8 * size_of::<Point>())?;
+        // A map that goes all round meets itself, where two polygons would touch along a line.
+        let [west, _, east, _] = self.georef.extent();
+        let (west, east) = match east - west > 360.0 - GAP && (west + 180.0).abs() > GAP {
+            true => (west + GAP, east.min(west + 360.0) - GAP),
+            false => (west, east),
+        };
         let convert = |[col, row]: Point| {
-            let (x, mut y) = self.georef.point(row, col);
-            if self.map.in_degrees() {
+            let (mut x, mut y) = self.georef.point(row, col);
+            if self.georef.in_degrees() {
+                x = x.clamp(west, east);
                 // A raster with a row of centres on a pole reaches half a cell past it.
                 y = y.clamp(-90.0, 90.0);
             }
-            let degrees = self.map.convert([x, y], &self.wgs_84);
+            let degrees = self.conversion.to_file([x, y]);
             degrees.map(antimeridian::wrapped).ok_or_else(|| {
                 error!(Format, "the map's point ({x:?}, {y:?}) is not on the Earth; check its coordinate system")
             })

@@ -4,7 +4,6 @@ use std::io::Write;
 use std::process::Command;
 
 use gridwave_io::{ReadOptions, load};
-use gridwave_vector::metres_per_unit;
 use serde_json::{Value, json};
 
 use crate::{Site, awkward_sites};
@@ -132,9 +131,11 @@ fn points_land_where_gdal_puts_them() {
         let theirs = gdal.run(convert, system);
         let site = gdal.site("map.tif");
         assert_eq!(site.cells(&theirs), [(1, 1)], "{system}");
-        let ours = site.written(|out| out.add_route(&[(1, 1)], 0.0));
+        let ours = site.written(|out| out.add_route(&[(1, 1)], 0.0, ["a", "b"].map(String::from)));
         assert_eq!(site.cells(&ours), [(1, 1)], "{system}");
-        let is_in_feet = metres_per_unit(&site.georef).is_some_and(|unit| unit < 0.31);
+        let is_in_feet = (&site.georef)
+            .metres_per_unit()
+            .is_some_and(|unit| unit < 0.31);
         assert_eq!(
             is_in_feet,
             system.ends_with("2263") || system.ends_with("ft")

@@ -31,7 +31,11 @@ impl Site {
 
     fn pick(&self, text: &str, id: Option<&str>) -> Result<Picks> {
         let vectors = Vectors::parse(text, id)?.expect("the text holds vectors");
-        vectors.pick(&self.grid, Some(&self.georef))
+        vectors.pick(
+            &self.grid,
+            Some(&self.georef),
+            gridwave_vector::Overlaps::ToAll,
+        )
     }
 
     /// The cells of all features. Features that pick nothing give none.

@@ -117,7 +117,9 @@ fn an_outline_lies_where_the_field_meets_the_level_and_runs_anticlockwise() {
 #[test]
 fn a_route_is_cut_where_it_crosses_the_antimeridian() {
     let site = Site::new(2, 360, [-180.0, 1.0, 0.0, 2.0, 0.0, -1.0], "EPSG:4326");
-    let route = |cells: &[Cell]| geometry(&site.written(|out| out.add_route(cells, 1.0)));
+    let route = |cells: &[Cell]| {
+        geometry(&site.written(|out| out.add_route(cells, 1.0, ["a", "b"].map(String::from))))
+    };
     let parts = [[[179.5, 1.5], [180.0, 1.0]], [[-180.0, 1.0], [-179.5, 0.5]]];
     assert_eq!(
         route(&[(0, 359), (1, 0)]),

@@ -108,7 +108,7 @@ impl<'a, T: TileLane> Wave<'a, T> {
         self.values.take_halt().map_or(Ok(()), Err)
     }
 
-    /// Lowers each open cell to its finite number in the row-major `values`. Nothing spreads.
+    /// Lowers each open cell to its number in the row-major `values`, where −∞ stands for 0. Nothing spreads.
     pub fn overlay(&mut self, values: &[f64]) -> Attempt<()> {
         let (layout, mut band) = (self.values.layout, self.values.band());
         for (row, line) in values.chunks_exact(layout.cols).enumerate() {
@@ -117,6 +117,11 @@ impl<'a, T: TileLane> Wave<'a, T> {
                 let walls = self.rule.graph.terrain.walls[tile][row];
                 let held = &mut band.open(&self.rule, tile)[row];
                 for (col, (held, &value)) in held.iter_mut().zip(part).enumerate() {
+                    let value = if value == f64::NEG_INFINITY {
+                        0.0
+                    } else {
+                        value
+                    };
                     let counts = value.is_finite() && walls >> col & 1 == 0;
                     // Adding 0 turns -0 into 0.
                     let lower = T::from_f64(value + 0.0).lesser(*held);

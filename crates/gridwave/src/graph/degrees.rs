@@ -7,15 +7,48 @@ use crate::Result;
 use crate::memory::zeroed;
 
 /// Each shape of move, as the rows and the columns that it crosses.
-const SHAPES: [[i8; 2]; 5] = [[1, 0], [0, 1], [1, 1], [2, 1], [1, 2]];
+const SHAPES: [[usize; 2]; 5] = [[1, 0], [0, 1], [1, 1], [2, 1], [1, 2]];
 
 /// A move along a pole has no length, and a slope is divided by it.
 const LEAST_LENGTH: f64 = 1e-9;
 
+/// An edge may miss a pole or the seam by this share of a cell.
+pub(crate) const LEEWAY: f64 = 0.01;
+
+/// A cell's width may be off by this share if it was written with few digits, as 0.008333 is.
+const ROUNDING: f64 = 1e-4;
+
+/// How a map's last column meets its first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Seam {
+    Apart,
+    Beside,
+    /// Both are the same meridian, as in a map with columns at −180° and at 180°.
+    Repeated,
+}
+
+impl Seam {
+    pub fn of(cols: usize, width: f64) -> Self {
+        let around = 360.0 / width;
+        // A width that divides the circle is exact, so a map that is a few columns short is cropped.
+        let is_rounded = (around - around.round()).abs() > LEEWAY;
+        let leeway = LEEWAY.max(if is_rounded { ROUNDING * around } else { 0.0 });
+        match cols as f64 - around {
+            spare if cols > 2 && spare.abs() <= leeway => Self::Beside,
+            spare if cols > 3 && (spare - 1.0).abs() <= leeway => Self::Repeated,
+            _ => Self::Apart,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Degrees {
-    /// The latitude of the top edge, and the height and width of a cell.
-    pub given: (f64, f64, f64),
+    /// The latitude of each row's centres, and a cell's width, which is mended if it was rounded.
+    pub latitudes: Vec<f64>,
+    pub width: f64,
+    /// The latitude of the top edge, and the height and width of a cell, if the rows were given that way.
+    pub even_rows: Option<(f64, f64, f64)>,
+    pub seam: Seam,
     /// For each shape, the metres of a move by the upper of its two rows. They start [`REACH`] rows
     /// above the map, for the moves that leave it.
     lengths: [Vec<f64>; 5],
@@ -23,25 +56,36 @@ pub(crate) struct Degrees {
 }
 
 impl Degrees {
-    pub fn new(rows: usize, given @ (top, height, width): (f64, f64, f64)) -> Result<Self> {
-        let earth = Geodesic::wgs84();
-        let latitude = |row: f64| (top - (row + 0.5) * height).clamp(-90.0, 90.0);
+    /// `latitude` gives that of any row, those just below the map included.
+    pub fn new(
+        [rows, cols]: [usize; 2],
+        latitude: &dyn Fn(usize) -> f64,
+        width: f64,
+    ) -> Result<Self> {
+        let (earth, seam, mut latitudes) =
+            (Geodesic::wgs84(), Seam::of(cols, width), zeroed(rows)?);
+        (latitudes.iter_mut().zip(0..)).for_each(|(centre, row)| *centre = latitude(row));
+        let width = match seam {
+            Seam::Apart => width,
+            Seam::Beside => 360.0 / cols as f64,
+            Seam::Repeated => 360.0 / (cols - 1) as f64,
+        };
         let (mut lengths, mut least) = ([const { Vec::new() }; 5], [f64::INFINITY; 5]);
-        for (shape, [down, right]) in SHAPES
-            .map(|shape| shape.map(f64::from))
-            .into_iter()
-            .enumerate()
-        {
+        for (shape, [down, right]) in SHAPES.into_iter().enumerate() {
             lengths[shape] = zeroed(REACH + rows.next_multiple_of(SIDE))?;
             lengths[shape].fill(LEAST_LENGTH);
             for (row, length) in lengths[shape][REACH..][..rows].iter_mut().enumerate() {
-                let [from, to] = [row as f64, row as f64 + down].map(latitude);
-                *length = trimmed(earth.inverse(from, 0.0, to, right * width)).max(LEAST_LENGTH);
+                let [from, to] = [row, row + down].map(|row| latitude(row).clamp(-90.0, 90.0));
+                *length =
+                    trimmed(earth.inverse(from, 0.0, to, right as f64 * width)).max(LEAST_LENGTH);
                 least[shape] = least[shape].min(*length);
             }
         }
         Ok(Self {
-            given,
+            latitudes,
+            width,
+            even_rows: None,
+            seam,
             lengths,
             least,
         })
@@ -51,6 +95,15 @@ impl Degrees {
     #[inline(always)]
     pub fn lengths(&self, row: usize, offset: Offset3) -> &[f64] {
         &self.lengths[shape(offset)][(REACH + row).wrapping_add_signed(offset[1].min(0).into())..]
+    }
+
+    /// The length of a move from `row` across the seam. A repeated column is no way from itself.
+    pub fn length_across_seam(&self, row: usize, offset @ [_, down, right]: Offset3) -> f64 {
+        match [0, down, right - right.signum()] {
+            _ if self.seam != Seam::Repeated || down.abs() == 2 => self.lengths(row, offset)[0],
+            [0, 0, 0] => LEAST_LENGTH,
+            shorter => self.lengths(row, shorter)[0],
+        }
     }
 
     /// The height and width of a row's cells.

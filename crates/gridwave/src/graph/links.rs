@@ -1,5 +1,7 @@
 //! Moves between any two cells.
 
+use std::sync::{Mutex, OnceLock};
+
 use super::{Bits, Graph, Layout, Move, MoveKind};
 use crate::memory::{copied, reserve, zeroed};
 use crate::{Cell, Error, ErrorKind, Result};
@@ -73,6 +75,10 @@ impl Link {
     pub fn carries_fire(&self) -> bool {
         self.fire
     }
+
+    fn is_removed(&self) -> bool {
+        self.cost.is_nan()
+    }
 }
 
 /// How a link's cost becomes what it adds to a wave's value.
@@ -115,7 +121,13 @@ impl LinkPrice {
 /// `i`, the next number its second, and 0 ends a list.
 #[derive(Debug, Default)]
 pub(crate) struct Links {
+    /// A removed link stays here with a cost of NaN, until half of all are removed.
     all: Vec<Link>,
+    removed: usize,
+    /// The rest, once they have been asked for while some are removed.
+    remaining: OnceLock<Vec<Link>>,
+    /// The last test of [`Links::all_costs`], and how many links in a row have passed it.
+    tested: Mutex<([f64; 3], usize)>,
     /// The first end in each tile's list. It is empty until there is a link, as `marks` is.
     first: Vec<u32>,
     /// The end that follows each one in its list.
@@ -125,9 +137,42 @@ pub(crate) struct Links {
 }
 
 impl Links {
-    #[inline(always)]
     pub fn all(&self) -> &[Link] {
-        &self.all
+        if self.removed == 0 {
+            return &self.all;
+        }
+        // Never waiting while another thread lists them keeps this safe in a forked child.
+        if self.remaining.get().is_none() {
+            let _ = self.remaining.set(self.iter().copied().collect());
+        }
+        self.remaining.wait()
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &Link> {
+        self.all.iter().filter(|link| !link.is_removed())
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.all.len() - self.removed
+    }
+
+    /// Whether every link's cost passes a test. Asking again with the same `name` looks only at new links.
+    pub fn all_costs(&self, name: [f64; 3], passes: &dyn Fn(f64) -> bool) -> bool {
+        let mut tested = self.tested.try_lock().ok();
+        let known = tested
+            .as_deref()
+            .filter(|last| last.0 == name)
+            .map_or(0, |last| last.1);
+        let rest = self.all[known..].iter();
+        let passed = known
+            + rest
+                .take_while(|link| link.is_removed() || passes(link.cost))
+                .count();
+        if let Some(tested) = &mut tested {
+            **tested = (name, passed);
+        }
+        passed == self.all.len()
     }
 
     #[inline(always)]
@@ -147,9 +192,11 @@ impl Links {
         all.extend_from_slice(&self.all);
         Ok(Self {
             all,
+            removed: self.removed,
             first: copied(&self.first)?,
             next: copied(&self.next)?,
             marks: copied(&self.marks)?,
+            ..Self::default()
         })
     }
 
@@ -164,6 +211,7 @@ impl Links {
         reserve(&mut self.all, 1)?;
         reserve(&mut self.next, 2)?;
         self.all.push(link);
+        self.remaining.take();
         for at in link.ends.map(|end| layout.tile_cell(end)) {
             self.next.push(self.first[at.tile]);
             self.first[at.tile] = self.next.len() as u32;
@@ -172,18 +220,52 @@ impl Links {
         Ok(())
     }
 
-    #[inline(always)]
-    pub fn end_in(&self, tile: usize) -> bool {
-        self.first.get(tile).is_some_and(|&end| end != 0)
+    /// The numbers of the links between two cells, whichever way they lead.
+    pub fn between(&self, layout: Layout, ends: [Cell; 2]) -> Vec<usize> {
+        let [one, other] = ends.map(|end| self.first_in(layout.tile_cell(end).tile));
+        // One of the two may be a hub with very many links.
+        let mut others = self.list(other);
+        let is_shorter = self.list(one).all(|_| others.next().is_some());
+        let joins = |(link, _, end): &(&Link, usize, usize)| {
+            !link.is_removed()
+                && [link.ends[*end], link.ends[1 - end]]
+                    == if is_shorter { ends } else { [ends[1], ends[0]] }
+        };
+        let found = self
+            .list(if is_shorter { one } else { other })
+            .filter(joins);
+        found.map(|(_, number, _)| number).collect()
     }
 
-    /// The ends in the list that starts with `end`: each as its link, and which of the two it is.
+    pub fn remove(&mut self, layout: Layout, numbers: &[usize]) -> Result<()> {
+        numbers
+            .iter()
+            .for_each(|&number| self.all[number].cost = f64::NAN);
+        self.removed += numbers.len();
+        self.remaining.take();
+        if 2 * self.removed > self.all.len() {
+            *self = Self::new(layout, self.iter().copied())?;
+        }
+        Ok(())
+    }
+
     #[inline(always)]
-    fn list(&self, mut end: u32) -> impl Iterator<Item = (&Link, usize)> {
+    pub fn end_in(&self, tile: usize) -> bool {
+        self.first_in(tile) != 0
+    }
+
+    #[inline(always)]
+    fn first_in(&self, tile: usize) -> u32 {
+        self.first.get(tile).copied().unwrap_or(0)
+    }
+
+    /// The ends in the list that starts with `end`: each as its link, that link's number, and which of the two it is.
+    #[inline(always)]
+    fn list(&self, mut end: u32) -> impl Iterator<Item = (&Link, usize, usize)> {
         std::iter::from_fn(move || {
             let at = end.checked_sub(1)? as usize;
             end = self.next[at];
-            Some((&self.all[at / 2], at % 2))
+            Some((&self.all[at / 2], at / 2, at % 2))
         })
     }
 }
@@ -193,7 +275,8 @@ impl Graph<'_> {
     #[inline(never)]
     fn link_move(&self, link: &Link, from_end: usize) -> Option<Move> {
         let (metric, from, to) = (&self.metric, link.ends[from_end], link.ends[1 - from_end]);
-        let is_usable = (!link.one_way || from_end == usize::from(metric.is_backward))
+        let is_usable = !link.is_removed()
+            && (!link.one_way || from_end == usize::from(metric.is_backward))
             && (link.fire || !metric.links.is_for_fire)
             && link.ends.iter().all(|&end| !self.terrain.is_wall(end));
         is_usable.then(|| Move::weighing(from, to, MoveKind::Link, [0; 3], metric.links.of(link)))
@@ -208,15 +291,14 @@ impl Graph<'_> {
             first = links.first[at.tile] * u32::from(at.is_set(&links.marks));
         }
         (links.list(first))
-            .filter(move |(link, end)| link.ends[*end] == cell)
-            .filter_map(move |(link, end)| self.link_move(link, end ^ usize::from(!leaving)))
+            .filter(move |(link, _, end)| link.ends[*end] == cell)
+            .filter_map(move |(link, _, end)| self.link_move(link, end ^ usize::from(!leaving)))
     }
 
-    /// The moves over links that start in a tile.
-    pub(super) fn links_from(&self, tile: usize) -> impl Iterator<Item = Move> {
-        let links = &self.terrain.links;
-        let ends = links.list(links.first.get(tile).copied().unwrap_or(0));
-        ends.filter_map(move |(link, end)| self.link_move(link, end))
+    /// The moves over links that start in a tile, or else those that end in it.
+    pub fn links_of_tile(&self, tile: usize, leaving: bool) -> impl Iterator<Item = Move> {
+        let ends = self.terrain.links.list(self.terrain.links.first_in(tile));
+        ends.filter_map(move |(link, _, end)| self.link_move(link, end ^ usize::from(!leaving)))
     }
 
     /// All moves over links.

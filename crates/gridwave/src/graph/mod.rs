@@ -19,7 +19,7 @@ mod weights;
 
 pub(crate) use budget::BudgetMove;
 pub(crate) use costs::{Costs, check_cost};
-pub(crate) use degrees::Degrees;
+pub(crate) use degrees::{Degrees, LEEWAY, Seam};
 pub(crate) use layout::{Bits, Layout, SIDE, TileCell, ones, open_count, shifted};
 pub(crate) use lines::{BitLines, WallLines};
 pub use links::Link;
@@ -108,7 +108,7 @@ impl<'a> Graph<'a> {
     /// No more walks, breaks, jumps and links than this start in so many cells.
     pub fn most_moves(&self, cells: usize) -> usize {
         2 * self.metric.stencil.walks().len().max(OFFSETS.len()) * cells
-            + 2 * self.terrain.links.all().len()
+            + 2 * self.terrain.links.len()
     }
 
     /// The cell costs, if they count. A fire ignores those of its map.

@@ -35,7 +35,7 @@ enum Kind {
 }
 
 impl Moves {
-    /// Up, down, left and right. This is the default.
+    /// Up, down, left and right.
     pub const FOUR: Self = Self::of(Kind::Four);
 
     /// The diagonals too. They are √2 long and cut no corner, unless told otherwise.
@@ -216,6 +216,17 @@ pub enum Walk {
     /// The rule of GRASS `r.walk`: 0.72 × run + k × rise, plus `c` × run on a cost map. k is 6 uphill,
     /// 1.9998 downhill, and −1.9998 where rise ÷ run is below −0.2125.
     RWalk,
+}
+
+impl Walk {
+    /// The formula's own speed on level ground, in metres a second.
+    pub const fn level_speed(self) -> f64 {
+        match self {
+            // This is 6 × exp(−3.5 × 0.05) km/h.
+            Walk::Tobler => 1.399_095_034_615_345_7,
+            Walk::RWalk => 1.0 / 0.72,
+        }
+    }
 }
 
 /// When a diagonal move may cut a corner. It passes between two side cells.

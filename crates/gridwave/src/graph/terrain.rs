@@ -148,14 +148,20 @@ impl Terrain {
         })
     }
 
-    /// A plain map that has only this one's solid walls.
-    pub fn only_solid(&self) -> Result<Self> {
-        let mut razed = Self {
+    /// A map that is all wall, with this one's links and its place on the earth.
+    pub fn emptied(&self, priced: bool) -> Result<Self> {
+        let new = if priced { Self::priced } else { Self::walled };
+        Ok(Self {
             links: self.links.try_clone()?,
             heights: self.heights.clone(),
             degrees: self.degrees.clone(),
-            ..Self::walled(self.layout)?
-        };
+            ..new(self.layout)?
+        })
+    }
+
+    /// A plain map that has only this one's solid walls.
+    pub fn only_solid(&self) -> Result<Self> {
+        let mut razed = self.emptied(false)?;
         for tile in (0..self.layout.tiles()).filter(|&tile| self.layout.is_real(tile)) {
             let breakable = self.breakable(tile);
             razed.walls[tile] = std::array::from_fn(|row| self.walls[tile][row] & !breakable[row]);

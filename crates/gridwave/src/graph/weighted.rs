@@ -30,6 +30,9 @@ impl Graph<'_> {
             return None;
         }
         let run = match &terrain.degrees {
+            Some(degrees) if from.1.wrapping_add_signed(offset[2].into()) != to.1 => {
+                degrees.length_across_seam(from.0, offset)
+            }
             Some(degrees) => degrees.lengths(from.0, offset)[0],
             None => self.metric.length(offset),
         };
@@ -83,7 +86,7 @@ impl Graph<'_> {
 
     /// Calls `visit` with each such move.
     pub fn for_far_moves(&self, tile: usize, mut visit: impl FnMut(Move)) {
-        self.links_from(tile).for_each(&mut visit);
+        self.links_of_tile(tile, true).for_each(&mut visit);
         let layout = &self.terrain.layout;
         let (top, left) = layout.corner(tile);
         for col in (left..layout.cols.min(left + SIDE)).filter(|&col| layout.is_at_seam(col)) {

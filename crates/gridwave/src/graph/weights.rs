@@ -2,7 +2,7 @@
 //! slopes, and in degrees.
 
 use super::stencil::passed_over;
-use super::{Metric, Offset3, Stencil, Walk};
+use super::{Metric, Offset3, Stencil, Walk, is_diagonal};
 use crate::number::Number;
 
 /// Tobler's exponent stops growing here, at a slope of 57, so that every time is finite.
@@ -130,10 +130,26 @@ impl Metric {
         };
         match weights.max_slope {
             Some(most) => {
-                (run.filled(most)).if_below(rise.size() / run, run.filled(f64::INFINITY), weight)
+                // A move that passes over a ridge or a ditch may be level from end to end.
+                let climb = match self.cells_passed(offset) {
+                    Some([one, other]) => {
+                        let middle = (height(one) + height(other)) * 0.5;
+                        let halves = [middle - height([0; 3]), height(offset) - middle];
+                        halves[0].size().at_least(halves[1].size()) * 2.0
+                    }
+                    None => rise.size(),
+                };
+                (run.filled(most)).if_below(climb / run, run.filled(f64::INFINITY), weight)
             }
             None => weight,
         }
+    }
+
+    /// The two cells that a move passes half way, if it needs both to be open.
+    #[inline(always)]
+    fn cells_passed(&self, offset @ [_, down, right]: Offset3) -> Option<[Offset3; 2]> {
+        let needs_sides = is_diagonal([down, right]) && self.stencil.stopped(1, 0) & 1 != 0;
+        passed_over(offset).or(needs_sides.then_some([[0, down, 0], [0, 0, right]]))
     }
 
     /// What the cost model gives for a unit of a move's length.

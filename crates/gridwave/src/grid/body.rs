@@ -71,12 +71,15 @@ impl Shadow {
         let mut spans: Vec<usize>;
         match body {
             Body::Disc { radius, cell_size } => {
-                let (radius, (height, width)) = (radius * (1.0 + TOLERANCE), cell_size);
-                spans = zeroed(((radius / height) as usize).min(rows) + 1)?;
+                // A disc that only touches a wall's square has room.
+                let (radius, (height, width)) = (radius * (1.0 - TOLERANCE), cell_size);
+                let within =
+                    |reach: f64, most: usize| ((reach + 0.5).ceil() as usize).min(most + 1);
+                spans = zeroed(within(radius / height, rows))?;
                 for (gap, span) in spans.iter_mut().enumerate() {
-                    let rise = gap as f64 * height;
+                    let rise = (gap as f64 - 0.5).max(0.0) * height;
                     let run = ((radius - rise) * (radius + rise)).max(0.0).sqrt();
-                    *span = ((run / width) as usize).min(cols) + 1;
+                    *span = within(run / width, cols);
                 }
             }
             Body::Square { side } => {

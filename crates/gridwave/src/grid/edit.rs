@@ -88,6 +88,49 @@ impl Grid {
         Ok(())
     }
 
+    /// Changes the whole map a row at a time, which is quicker than [`Grid::edit`] for more than about a
+    /// tenth of its cells. `change` gets each row's number and its costs, as [`Grid::to_costs`] has them.
+    /// A plain map stays plain if `priced` is false, and then every finite cost is an open cell. After an
+    /// error, nothing has changed.
+    ///
+    /// ```
+    /// let mut grid = gridwave::Grid::from_rows(&[".#", ".."])?;
+    /// grid.rewrite(true, |row, costs| costs[0] += row as f64)?;
+    /// assert_eq!(grid.to_costs()?, [1.0, f64::INFINITY, 2.0, 1.0]);
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn rewrite(
+        &mut self,
+        priced: bool,
+        mut change: impl FnMut(usize, &mut [f64]),
+    ) -> Result<()> {
+        let (old, cols) = (self.terrain(), self.cols());
+        let mut new = old.emptied(priced || self.has_costs())?;
+        let (mut costs, mut open) = (zeroed(cols)?, zeroed::<u8>(cols)?);
+        let lacks_heights = old
+            .heights
+            .as_ref()
+            .is_some_and(|all| !all.missing.is_empty());
+        for row in 0..self.rows() {
+            old.read_costs(row, &mut costs);
+            change(row, &mut costs);
+            for col in (0..cols).take_while(|_| lacks_heights) {
+                self.check_has_height((row, col), Edit::Cost(costs[col]))?;
+            }
+            if new.costs.is_some() {
+                new.price_row(row, &costs)?;
+                continue;
+            }
+            (open.iter_mut().zip(&costs)).for_each(|(byte, cost)| *byte = cost.is_finite().into());
+            new.open_rows(row, &open);
+            for col in (0..cols).filter(|&col| costs[col].is_nan()) {
+                new.make_solid((row, col))?;
+            }
+        }
+        self.map = Self::of(new).map;
+        Ok(())
+    }
+
     /// A copy in which the cells that `picks` are all opened, or all made walls.
     pub(crate) fn with_all(&self, open: bool, picks: &dyn Fn(Cell) -> bool) -> Result<Self> {
         let mut grid = self.clone();

@@ -4,7 +4,7 @@ use super::Grid;
 use crate::error::check_positive;
 use crate::graph::{Layout, Links, Terrain};
 use crate::memory::zeroed;
-use crate::{Cell, Error, ErrorKind, Moves, Result};
+use crate::{Cell, Error, ErrorKind, Result};
 
 impl Grid {
     /// Cuts the rows into equal layers. A [`Cell`] stays a pair, whose row counts through all of them,
@@ -31,12 +31,7 @@ impl Grid {
             );
             return Err(Error::in_option("layers", complaint));
         }
-        if self.degrees().is_some() {
-            return Err(
-                Error::in_option("layers", "does not apply to a map in degrees; give a ")
-                    .naming("cell_size", ""),
-            );
-        }
+        self.check_not_in_degrees("layers")?;
         let layout = Layout::with_layers(rows, self.cols(), Some(count))?;
         let mut stack = Self::of(restacked(self.terrain(), layout)?);
         if let Some(heights) = self.to_elevation()? {
@@ -49,15 +44,6 @@ impl Grid {
     /// [`Grid::set_layers`], for the floors of a building. They need no `moves`, and refuse those of voxels.
     pub fn set_floors(&mut self, count: usize) -> Result<()> {
         self.set_layers(count).map(|()| self.has_floors = true)
-    }
-
-    /// The moves of a query that names none. A stack that could be floors or voxels has no default.
-    pub fn default_moves(&self) -> Result<Moves> {
-        if self.is_stack() && !self.has_floors && self.links().is_empty() {
-            let complaint = "must be given for a stack with no links: 6, 18 or 26 for voxels, or 4 or 8 for separate floors";
-            return Err(Error::in_option("moves", complaint));
-        }
-        Ok(Moves::FOUR)
     }
 
     /// Whether the map has been [cut into layers](Grid::set_layers), even if into one.

@@ -2,7 +2,6 @@
 
 use super::Grid;
 use crate::error::{LARGEST, short};
-use crate::graph::Links;
 use crate::{Cell, Error, ErrorKind, Link, Result};
 
 impl Grid {
@@ -36,16 +35,12 @@ impl Grid {
     pub fn unlink(&mut self, one: Cell, other: Cell) -> Result<usize> {
         self.check_on_map("link's start", one)?;
         self.check_on_map("link's end", other)?;
-        let stays = |link: &Link| ![(one, other), (other, one)].contains(&(link.from(), link.to()));
-        let kept = Links::new(
-            self.terrain().layout,
-            self.links().iter().copied().filter(stays),
-        )?;
-        let removed = self.links().len() - kept.all().len();
-        if removed > 0 {
-            self.own_terrain()?.links = kept;
+        let layout = self.terrain().layout;
+        let numbers = self.terrain().links.between(layout, [one, other]);
+        if !numbers.is_empty() {
+            self.own_terrain()?.links.remove(layout, &numbers)?;
         }
-        Ok(removed)
+        Ok(numbers.len())
     }
 
     /// The links, in the order in which they were made.

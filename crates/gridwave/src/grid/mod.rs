@@ -3,6 +3,8 @@
 mod body;
 mod build;
 mod edit;
+mod gaps;
+mod kind;
 mod layers;
 mod links;
 mod narrowed;
@@ -15,6 +17,7 @@ mod wall_distance;
 use std::sync::Arc;
 
 pub use edit::Edit;
+pub use kind::MapKind;
 use narrowed::NarrowedMaps;
 pub(crate) use nearest::{Nearest, Point, check_snap};
 
@@ -46,6 +49,7 @@ pub struct Grid {
     cell_depth: Option<f64>,
     /// Whether the layers are known to be floors.
     has_floors: bool,
+    kind: MapKind,
 }
 
 /// What clones share.
@@ -62,6 +66,7 @@ impl Grid {
             cell_size: (1.0, 1.0),
             cell_depth: None,
             has_floors: false,
+            kind: MapKind::Board,
         }
     }
 
@@ -138,11 +143,16 @@ impl Grid {
     pub fn set_cell_size(&mut self, height: f64, width: f64) -> Result<()> {
         check_positive("cell_size", height)?;
         check_positive("cell_size", width)?;
-        if self.degrees().is_some() {
+        if self.latitudes().is_some() {
             let terrain = self.own_terrain()?;
             (terrain.degrees, terrain.layout.wraps) = (None, false);
         }
         self.cell_size = (height, width);
+        self.kind = match self.kind {
+            MapKind::Array => MapKind::Board,
+            MapKind::Image => MapKind::Plan,
+            kind => kind,
+        };
         Ok(())
     }
 

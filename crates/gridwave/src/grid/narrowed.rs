@@ -19,15 +19,14 @@ const MOST_COST_BYTES: usize = 512 << 20;
 const LOCK_TRIES: usize = 2000;
 
 impl Grid {
-    /// This map with a wall in every cell whose centre is within `radius` of a wall's centre
-    /// (inclusive, Euclidean, in the unit of the cell size). The map's edge is no wall, and
-    /// a stack is floors.
+    /// This map with a wall in every cell where a disc of this `radius`, in the unit of the cell size,
+    /// would overlap a wall's square. It may touch one. The map's edge is no wall, and a stack is floors.
     ///
     /// Queries do this themselves for their `clearance` option. The first call for a radius reads
     /// the whole map. The last few results are kept, so later calls do work only around new edits.
     ///
     /// ```
-    /// let grid = gridwave::Grid::from_rows(&["#...", "...."])?.with_clearance(1.0)?;
+    /// let grid = gridwave::Grid::from_rows(&["#...", "...."])?.with_clearance(0.6)?;
     /// assert!(!grid.is_open((0, 1)) && grid.is_open((1, 1)));
     /// # Ok::<(), gridwave::Error>(())
     /// ```
@@ -35,8 +34,8 @@ impl Grid {
         self.with_clearance_for(Moves::FOUR, radius)
     }
 
-    /// [`Grid::with_clearance`] for a walker with these moves: across layers for voxels, and between
-    /// the true centres for hexagons. For those two, an edit makes the next call read the whole map.
+    /// [`Grid::with_clearance`] for a walker with these moves: a ball among the cubes of voxels, and a
+    /// disc among the circles within hexagons. For those two, an edit makes the next call read the whole map.
     pub fn with_clearance_for(&self, moves: Moves, radius: f64) -> Result<Self> {
         check_range("clearance", radius, 0.0, LARGEST)?;
         if radius == 0.0 {
@@ -90,12 +89,11 @@ impl Grid {
             Window::layers(terrain.layout)
                 .try_for_each(|layer| shadow.cast(terrain, &layer, &mut block))?;
         } else if let Body::Round { radius, moves, .. } = body {
-            for (cell, gap) in terrain
-                .layout
-                .all_cells()
-                .zip(self.wall_distance_for(moves)?)
-            {
-                block(cell, 0.0 < gap && gap <= radius * (1.0 + TOLERANCE));
+            for (cell, room) in terrain.layout.all_cells().zip(self.room_for(moves)?) {
+                block(
+                    cell,
+                    room < radius * (1.0 - TOLERANCE) && !terrain.is_wall(cell),
+                );
             }
         }
         let grid = Self {
@@ -140,8 +138,10 @@ impl NarrowedMaps {
         if !kept.edited.is_empty() && !kept.mend(original)? {
             return Ok(None);
         }
-        (kept.grid.cell_size, kept.grid.cell_depth) = (original.cell_size, original.cell_depth);
-        let grid = kept.grid.clone();
+        let grid = Grid {
+            map: kept.grid.map.clone(),
+            ..*original
+        };
         all.push(kept);
         Ok(Some(grid))
     }

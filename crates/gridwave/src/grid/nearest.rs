@@ -1,10 +1,12 @@
 //! Straight lines between cells: whether one is clear, and which cells are nearest whatever lies between.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use super::Grid;
 use crate::error::{LARGEST, check_range};
-use crate::graph::{Layout, sides_differ};
+use crate::graph::{Graph, Layout, Metric, SIDE, sides_differ};
 use crate::memory::push;
 use crate::{Cell, Hex, Moves, Result, TOLERANCE};
 
@@ -36,13 +38,12 @@ impl Grid {
     /// between centres, in the unit of the cell size. On a tie it is the first in row order. An open
     /// cell snaps to itself, and on a stack a cell stays in its layer.
     ///
-    /// Queries do this themselves for their `snap` option, on the map that the walker sees.
+    /// Queries do this themselves for their `snap` option, as [`Grid::snap_onto`] says.
     ///
     /// ```
     /// let grid = gridwave::Grid::from_rows(&["###..."])?;
     /// assert_eq!(grid.snap((0, 1), 1.5)?, None);
     /// assert_eq!(grid.snap((0, 1), 2.0)?, Some((0, 3)));
-    /// assert_eq!(grid.with_clearance(1.0)?.snap((0, 3), 2.0)?, Some((0, 4)));
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn snap(&self, cell: Cell, within: f64) -> Result<Option<Cell>> {
@@ -51,13 +52,39 @@ impl Grid {
 
     /// [`Grid::snap`] for a walker with these moves: across layers for voxels, and between the true centres for hexagons.
     pub fn snap_for(&self, moves: Moves, cell: Cell, within: f64) -> Result<Option<Cell>> {
+        self.snap_onto(self, moves, cell, within)
+    }
+
+    /// [`Grid::snap_for`] onto `walkable`, which is this map as a wider walker sees it. A cell that is open
+    /// here never moves across a wall: it moves through open cells, each farther from it than the last.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Moves};
+    ///
+    /// let grid = Grid::from_rows(&["...#.#..."])?;
+    /// let walkable = grid.with_clearance(1.0)?;
+    /// assert_eq!(grid.snap_onto(&walkable, Moves::FOUR, (0, 2), 5.0)?, Some((0, 1)));
+    /// assert_eq!(grid.snap_onto(&walkable, Moves::FOUR, (0, 4), 5.0)?, None);
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn snap_onto(
+        &self,
+        walkable: &Self,
+        moves: Moves,
+        cell: Cell,
+        within: f64,
+    ) -> Result<Option<Cell>> {
         check_snap(within)?;
         self.check_on_map("cell", cell)?;
-        if self.is_open(cell) {
+        walkable.check_on_map("cell", cell)?;
+        if walkable.is_open(cell) {
             return Ok(Some(cell));
         }
-        let mut nearest = Nearest::new(self, moves, cell, within * (1.0 + TOLERANCE));
-        nearest.look_around(cell, |cell| self.is_open(cell))?;
+        let mut nearest = Nearest::new(walkable, moves, cell, within * (1.0 + TOLERANCE));
+        match self.is_open(cell) {
+            true => nearest.walk_outward(self, cell, walkable)?,
+            false => nearest.look_around(walkable, cell, false)?,
+        }
         Ok(nearest.cells.into_iter().min())
     }
 }
@@ -149,43 +176,101 @@ impl Nearest {
         }
     }
 
-    /// Offers the cells around `centre` that `count`, from the nearest outward. It stays on one floor.
-    pub fn look_around(&mut self, centre: Cell, counts: impl Fn(Cell) -> bool) -> Result<()> {
-        let (layout, from) = (self.layout, self.point(centre));
+    /// The square of the distance from a point to a cell.
+    fn square_to(&self, from: Point, cell: Cell) -> f64 {
+        let to = self.point(cell);
+        self.square([0, 1, 2].map(|axis| to[axis] - from[axis]))
+    }
+
+    /// Whether no cell would count that is at least so many layers, rows and columns away.
+    fn is_too_far(&self, gaps: [usize; 3]) -> bool {
+        let lean = self.moves.hex_layout().map_or(0.0, |_| 0.5);
+        !self.admits(self.square(gaps.map(|gap| (gap as f64 - lean).max(0.0))))
+    }
+
+    /// Offers the open cells around `centre`, and with `or_breakable` the breakable walls too. It stays on one floor.
+    pub fn look_around(&mut self, grid: &Grid, centre: Cell, or_breakable: bool) -> Result<()> {
+        let (layout, terrain) = (self.layout, grid.terrain());
         debug_assert!(layout.contains(centre));
         let [layer, row, col] = layout.position(centre);
-        let layers = if self.moves.joins_layers() {
-            0..layout.layers()
-        } else {
-            layer..layer + 1
+        let layers = match self.moves.joins_layers() {
+            true => 0..layout.layers(),
+            false => layer..layer + 1,
         };
-        let lean = if self.moves.hex_layout().is_some() {
-            0.5
-        } else {
-            0.0
-        };
-        let is_too_far = |nearest: &Self, gaps: [usize; 3]| {
-            !nearest.admits(nearest.square(gaps.map(|gap| (gap as f64 - lean).max(0.0))))
-        };
+        let counts = |cell| !terrain.is_wall(cell) || or_breakable && !terrain.is_solid(cell);
         for (deep, layer) in outward(layer, layers) {
-            if is_too_far(self, [deep, 0, 0]) {
+            if self.is_too_far([deep, 0, 0]) {
                 break;
             }
-            for (down, row) in outward(row, 0..layout.layer_rows()) {
-                if is_too_far(self, [deep, down, 0]) {
+            let top = layer * layout.layer_rows();
+            for (down, rows) in tiles_outward(row, layout.layer_rows()) {
+                if self.is_too_far([deep, down, 0]) {
                     break;
                 }
-                for (across, col) in outward(col, 0..layout.cols) {
-                    let cell = (layer * layout.layer_rows() + row, col);
-                    if is_too_far(self, [deep, down, across]) {
+                for (across, cols) in tiles_outward(col, layout.cols) {
+                    let tile = layout.tile_cell((top + rows.start, cols.start)).tile;
+                    if self.is_too_far([deep, down, across]) {
                         break;
-                    } else if counts(cell) {
-                        let to = self.point(cell);
-                        self.offer(
-                            cell,
-                            self.square([0, 1, 2].map(|axis| to[axis] - from[axis])),
-                        )?;
+                    } else if or_breakable || terrain.walls[tile] != [u16::MAX; SIDE] {
+                        self.look_in(centre, layer, [rows.clone(), cols], counts)?;
                     }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Offers the cells that `count` in some rows and columns of a layer.
+    fn look_in(
+        &mut self,
+        centre: Cell,
+        layer: usize,
+        [rows, cols]: [Range<usize>; 2],
+        counts: impl Fn(Cell) -> bool,
+    ) -> Result<()> {
+        let ([own_layer, row, col], from) = (self.layout.position(centre), self.point(centre));
+        let deep = layer.abs_diff(own_layer);
+        for (down, row) in outward(row, rows) {
+            if self.is_too_far([deep, down, 0]) {
+                break;
+            }
+            for (across, col) in outward(col, cols.clone()) {
+                let cell = (layer * self.layout.layer_rows() + row, col);
+                if self.is_too_far([deep, down, across]) {
+                    break;
+                } else if counts(cell) {
+                    self.offer(cell, self.square_to(from, cell))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Offers the open cells of `walkable` that can be reached on `grid` by steps that all lead away from `centre`.
+    fn walk_outward(&mut self, grid: &Grid, centre: Cell, walkable: &Grid) -> Result<()> {
+        let steps = match self.moves.hex_layout() {
+            Some(hex) => Moves::hex(hex),
+            None if self.moves.joins_layers() => Moves::SIX,
+            None => Moves::FOUR,
+        };
+        let graph = Graph::new(grid.terrain(), Metric::lengths(steps, [1.0; 3])?);
+        let (from, mut last) = (self.point(centre), None);
+        // Squares are never negative, so their bits have their order. Copies of a cell come out together.
+        let mut waiting = BinaryHeap::from([Reverse((0, centre))]);
+        while let Some(Reverse((bits, cell))) = waiting.pop() {
+            let square = f64::from_bits(bits);
+            if !self.admits(square) {
+                break;
+            } else if last.replace(cell) == Some(cell) {
+                continue;
+            } else if walkable.is_open(cell) {
+                self.offer(cell, square)?;
+            }
+            for &offset in graph.metric.stencil.walks() {
+                let next = graph.weighted_successor(cell, offset).map(|step| step.to);
+                let away = next.map(|next| (self.square_to(from, next), next));
+                if let Some((farther, next)) = away.filter(|away| away.0 > square * (1.0 + TIE)) {
+                    waiting.push(Reverse((farther.to_bits(), next)));
                 }
             }
         }
@@ -195,8 +280,18 @@ impl Nearest {
 
 /// The numbers of a range, each after its distance from `middle`, the nearest first.
 fn outward(middle: usize, range: Range<usize>) -> impl Iterator<Item = (usize, usize)> {
-    let gaps = 0..(middle + 1 - range.start).max(range.end - middle);
-    let both_sides =
-        gaps.flat_map(move |gap| [(gap, middle.wrapping_sub(gap)), (gap, middle + gap)]);
-    both_sides.skip(1).filter(move |(_, at)| range.contains(at))
+    let first = middle.clamp(range.start, range.end - 1);
+    let gaps = 0..(first + 1 - range.start).max(range.end - first);
+    let both_sides = gaps.flat_map(move |gap| [first.wrapping_sub(gap), first + gap]);
+    let within = both_sides.skip(1).filter(move |at| range.contains(at));
+    within.map(move |at| (at.abs_diff(middle), at))
+}
+
+/// The rows or columns of each tile along a line of `len`, outward from `middle`. No later tile is nearer than the gap before each.
+fn tiles_outward(middle: usize, len: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
+    let near_side = (middle % SIDE).min(SIDE - 1 - middle % SIDE);
+    outward(middle / SIDE, 0..len.div_ceil(SIDE)).map(move |(tiles, tile)| {
+        let gap = (tiles * SIDE + near_side + 1).saturating_sub(SIDE);
+        (gap, tile * SIDE..len.min((tile + 1) * SIDE))
+    })
 }

@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Edit, Grid};
+use super::{Edit, Grid, MapKind};
 use crate::error::{LARGEST, check_positive, short};
-use crate::graph::{CellNumbers, Degrees, Heights, Layout};
+use crate::graph::{CellNumbers, Degrees, Heights, LEEWAY, Layout, Seam};
 use crate::memory::zeroed;
 use crate::{Cell, Error, ErrorKind, Result};
-
-/// An edge may miss a pole or the seam by this share of a cell, as rounded cell sizes make it.
-const LEEWAY: f64 = 0.01;
 
 impl Grid {
     /// Gives each cell, in row order, a height, in the unit of the cell size. A cell whose height is
@@ -122,7 +119,8 @@ impl Grid {
     }
 
     /// Puts the map in longitude and latitude. A move's length is then the distance in metres between
-    /// its two centres on WGS 84, and a map that spans 360° joins at its seam.
+    /// its two centres on WGS 84, and a map that spans 360° joins at its seam, even if
+    /// `width` was rounded or the last column repeats the first.
     ///
     /// `top` is the latitude of the edge above row 0. `height` and `width` are a cell's, in degrees,
     /// and `height` is negative if the rows run north. [`Grid::cell_size`] becomes that of the middle row, in metres.
@@ -138,41 +136,83 @@ impl Grid {
     /// ```
     pub fn set_degrees(&mut self, top: f64, height: f64, width: f64) -> Result<()> {
         check_positive("cell_size", height.abs())?;
+        let latitude = |row: usize| top - (row as f64 + 0.5) * height;
+        self.put_on_earth(&latitude, width, Some((top, height, width)))
+    }
+
+    /// [`Grid::set_degrees`] for rows of different heights, as on a Mercator map. `latitudes` has that
+    /// of each row's centres, and must rise all the way or fall all the way.
+    pub fn set_latitudes(&mut self, latitudes: &[f64], width: f64) -> Result<()> {
+        let last = self.rows() - 1;
+        let runs = |way: f64| {
+            latitudes
+                .windows(2)
+                .all(|pair| (pair[1] - pair[0]) * way > 0.0)
+        };
+        if latitudes.len() != self.rows() || !(runs(1.0) || runs(-1.0)) {
+            let complaint = format!("must be {} numbers that all rise or all fall", self.rows());
+            return Err(Error::in_option("latitudes", complaint));
+        }
+        let last_step = match last {
+            0 => -width * 0.5,
+            _ => latitudes[last] - latitudes[last - 1],
+        };
+        let latitude =
+            |row: usize| latitudes[row.min(last)] + row.saturating_sub(last) as f64 * last_step;
+        self.put_on_earth(&latitude, width, None)
+    }
+
+    fn put_on_earth(
+        &mut self,
+        latitude: &dyn Fn(usize) -> f64,
+        width: f64,
+        even_rows: Option<(f64, f64, f64)>,
+    ) -> Result<()> {
         check_positive("cell_size", width)?;
-        let (rows, span) = (self.rows(), width * self.cols() as f64);
-        let centres = [0.5, rows as f64 - 0.5].map(|row| top - row * height);
-        let is_on_earth = centres
-            .iter()
-            .all(|centre| centre.abs() <= 90.0 + LEEWAY * height.abs());
-        if !is_on_earth || span > 360.0 + LEEWAY * width || self.is_stack() {
-            let [top, bottom, span] = [top, top - rows as f64 * height, span].map(short);
+        let (rows, cols) = (self.rows(), self.cols());
+        let (span, wraps) = (width * cols as f64, Seam::of(cols, width) != Seam::Apart);
+        let (centres, height) = ([0, rows - 1].map(latitude), latitude(0) - latitude(1));
+        let is_on_earth = |centre: &f64| centre.abs() <= 90.0 + LEEWAY * height.abs();
+        let is_too_wide = !wraps && span > 360.0 + LEEWAY * width;
+        if !centres.iter().all(is_on_earth) || is_too_wide || self.is_stack() {
+            let [top, bottom, span] =
+                [centres[0] + height / 2.0, centres[1] - height / 2.0, span].map(short);
             let what = if self.is_stack() { "a stack" } else { "a map" };
             let message = format!(
                 "{what} from latitude {top} to {bottom}, and {span}° wide, cannot lie on the earth; check its coordinates, or give a "
             );
             return Err(Error::new(ErrorKind::Shape, message).naming("cell_size", ""));
         }
-        let (degrees, wraps) = (
-            Degrees::new(rows, (top, height, width))?,
-            self.cols() > 2 && span > 360.0 - LEEWAY * width,
-        );
+        let mut degrees = Degrees::new([rows, cols], latitude, width)?;
+        degrees.even_rows = even_rows;
         let cell_size = degrees.cell_size((rows - 1) / 2);
         let terrain = self.own_terrain()?;
         (terrain.degrees, terrain.layout.wraps) = (Some(Arc::new(degrees)), wraps);
-        self.cell_size = cell_size;
+        (self.cell_size, self.kind) = (cell_size, MapKind::Ground);
         Ok(())
     }
 
-    /// What [`Grid::set_degrees`] was given, if the map is in degrees.
+    /// What [`Grid::set_degrees`] was given, if that placed the map.
     pub fn degrees(&self) -> Option<(f64, f64, f64)> {
-        Some(self.terrain().degrees.as_ref()?.given)
+        self.terrain().degrees.as_ref()?.even_rows
+    }
+
+    /// The latitude of each row and the degrees of longitude in a cell, if lengths are measured on the earth.
+    pub fn latitudes(&self) -> Option<(&[f64], f64)> {
+        let degrees = self.terrain().degrees.as_ref()?;
+        Some((&degrees.latitudes, degrees.width))
+    }
+
+    /// Whether the map goes all round the earth, so that its last column lies beside its first.
+    pub fn wraps(&self) -> bool {
+        self.terrain().layout.wraps
     }
 
     /// Refuses an option that needs cells of one size.
     pub(crate) fn check_not_in_degrees(&self, option: &'static str) -> Result<()> {
-        match self.degrees() {
+        match self.latitudes() {
             None => Ok(()),
-            Some(_) => Err(Error::in_option(option, "does not apply to a map in degrees, whose cells differ in size; project the map, or give a ").naming("cell_size", "")),
+            Some(_) => Err(Error::in_option(option, "does not apply to a map in degrees or a world projection, whose cells differ in size; project the map to a local system, or give a ").naming("cell_size", "")),
         }
     }
 }

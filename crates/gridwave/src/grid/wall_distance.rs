@@ -44,8 +44,7 @@ impl Grid {
             line.fill(f64::INFINITY);
             measure_line(
                 &gaps,
-                in_heights(depth, height),
-                height,
+                [in_heights(depth, height), height, 0.0],
                 &mut envelope,
                 &mut line,
             );
@@ -58,6 +57,48 @@ impl Grid {
             }
         }
         Ok(distances)
+    }
+
+    /// The distance from each open hexagon's or voxel's centre to the nearest wall's circle or cube.
+    pub(super) fn room_for(&self, moves: Moves) -> Result<Vec<f64>> {
+        let (layout, [depth, height, width]) = (self.terrain().layout, self.sides());
+        if let Some(hex) = moves.hex_layout() {
+            let mut room = self.wall_distance_among(hex)?;
+            room.iter_mut().for_each(|gap| *gap -= height / 2.0);
+            return Ok(room);
+        }
+        let mut room: Vec<f64> = zeroed(layout.cells())?;
+        for (gap, cell) in room.iter_mut().zip(layout.all_cells()) {
+            *gap = if self.is_open(cell) {
+                f64::INFINITY
+            } else {
+                0.0
+            };
+        }
+        // Along each axis in turn, a voxel's nearest wall is its own so far, or lies behind a face between two voxels.
+        let (mut stride, mut envelope) = (1, Vec::new());
+        for (len, side) in [
+            (layout.cols, width),
+            (layout.layer_rows(), height),
+            (layout.layers(), depth),
+        ] {
+            let (mut faces, mut line) = (zeroed(len - 1)?, zeroed(len)?);
+            reserve(&mut envelope, len)?;
+            for block in room.chunks_exact_mut(stride * len) {
+                for first in 0..stride {
+                    for (face, at) in faces.iter_mut().zip((first..).step_by(stride)) {
+                        *face = block[at].min(block[at + stride]);
+                    }
+                    line.fill(f64::INFINITY);
+                    measure_line(&faces, [side, 1.0, 0.5], &mut envelope, &mut line);
+                    for (gap, &other) in block[first..].iter_mut().step_by(stride).zip(&line) {
+                        *gap = gap.min(other);
+                    }
+                }
+            }
+            stride *= len;
+        }
+        Ok(room)
     }
 
     fn measure_layer(
@@ -81,7 +122,12 @@ impl Grid {
             for (gap, &above) in gaps.iter_mut().zip(&*line) {
                 *gap = above.min(*gap + 1.0);
             }
-            measure_line(&gaps, in_heights(width, height), height, envelope, line);
+            measure_line(
+                &gaps,
+                [in_heights(width, height), height, 0.0],
+                envelope,
+                line,
+            );
         }
         Ok(())
     }
@@ -113,14 +159,20 @@ impl Grid {
 }
 
 /// Writes each cell's distance from the nearest wall, if there is one. Each cell of the line has one
-/// at a gap across it. The gaps, and the line's `pitch`, are in units of `height`.
-fn measure_line(gaps: &[f64], pitch: f64, height: f64, envelope: &mut Vec<Wall>, line: &mut [f64]) {
+/// at a gap across it. The gaps, and the line's `pitch`, are in units of `height`. They lie `shift`
+/// cells farther along the line than the cells of the same number.
+fn measure_line(
+    gaps: &[f64],
+    [pitch, height, shift]: [f64; 3],
+    envelope: &mut Vec<Wall>,
+    line: &mut [f64],
+) {
     find_envelope(gaps, pitch, envelope);
     let mut end = line.len();
     for wall in envelope.iter().rev() {
-        let first = ((wall.nearest_from + 1.0) as usize).min(end);
+        let first = ((wall.nearest_from + shift + 1.0) as usize).min(end);
         for (col, distance) in (first..).zip(&mut line[first..end]) {
-            let across = (col as f64 - wall.col) * pitch;
+            let across = (col as f64 - shift - wall.col) * pitch;
             *distance = (wall.gap_squared + across * across).sqrt() * height;
         }
         end = first;

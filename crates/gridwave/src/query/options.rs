@@ -6,9 +6,12 @@ use crate::error::{LARGEST, check_range};
 use crate::graph::{Graph, Metric, refusing_any_angle};
 use crate::grid::check_snap;
 use crate::workers::{Progress, Workers};
-use crate::{CostModel, Error, ErrorKind, Grid, Moves, Result, Walk};
+use crate::{Corners, CostModel, Error, ErrorKind, Grid, Moves, Result, Walk};
 
 const MOST_THREADS: usize = 4096;
+
+/// At any angle, one side of a cell may be this many times the other. The error grows with the ratio.
+const MOST_ASPECT: f64 = 1.25;
 
 /// These own all that they hold, so a result can keep them and solve its map again.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,8 +28,23 @@ pub(super) struct Options {
 }
 
 impl Options {
+    /// The moves, for work that only needs to know how the cells lie, on which all defaults agree.
     pub fn moves(&self) -> Moves {
         self.moves.unwrap_or_default()
+    }
+
+    /// Checks a `min_gap`. Two walls that touch at a corner leave no gap at all, so no move may pass there.
+    pub fn shun_gaps(&mut self, min_gap: f64) -> Result<()> {
+        check_range("min_gap", min_gap, 0.0, LARGEST)?;
+        let moves = self.moves();
+        if min_gap == 0.0 {
+            return Ok(());
+        } else if moves.joins_layers() || moves.hex_layout().is_some() {
+            return Err(moves.stencil()?.refusing("min_gap"));
+        } else if moves.corner_rule() == Some(Corners::Always) {
+            self.moves = Some(moves.corners(Corners::One));
+        }
+        Ok(())
     }
 
     /// The name of an option that reads the map's heights, if one is set.
@@ -78,10 +96,17 @@ impl<'a> Settings<'a> {
         let moves = self
             .options
             .moves
-            .map_or_else(|| grid.default_moves(), Ok)?;
+            .map_or_else(|| grid.default_moves_with(self.options.walk), Ok)?;
         grid.stencil_of(moves)?;
         let metric = Metric::lengths(moves, grid.sides())?;
-        if grid.degrees().is_none() {
+        if grid.latitudes().is_none() {
+            let (height, width) = grid.cell_size();
+            if metric.is_any_angle && height.max(width) > MOST_ASPECT * height.min(width) {
+                let complaint = format!(
+                    "at any angle needs cells that are nearly square, not {height} × {width}; use 16, or resample the map"
+                );
+                return Err(Error::in_option("moves", complaint));
+            }
             return Ok(metric);
         }
         match (moves.hex_layout(), moves.diagonal_length()) {
@@ -89,7 +114,7 @@ impl<'a> Settings<'a> {
             (_, Some(_)) => grid.check_not_in_degrees("diagonal").map(|()| metric),
             _ if metric.is_any_angle => Err(Error::in_option(
                 "moves",
-                "at any angle needs cells of one size, and the map is in degrees; use 16",
+                "at any angle needs cells of one size, and the map is in degrees or a world projection; use 16",
             )),
             _ => Ok(metric.in_degrees()),
         }
@@ -114,6 +139,8 @@ impl<'a> Settings<'a> {
         }
         if !self.grid.has_costs() {
             return Ok(metric);
+        } else if metric.is_any_angle && options.cost_model == CostModel::Enter {
+            return Err(refusing_any_angle("cost_model"));
         }
         let metric = metric.with_costs(options.cost_model);
         Graph::new(self.grid.terrain(), metric).check_sums()?;
@@ -171,7 +198,7 @@ impl std::fmt::Debug for Settings<'_> {
 /// The builder methods of a query that has a `settings` field and a lifetime `'a`.
 macro_rules! shared_options {
     () => {
-        /// The moves allowed. The default is [`Moves::FOUR`](crate::Moves::FOUR), but a stack with no links has none.
+        /// The moves allowed. The default is [the map's](crate::Grid::default_moves), or eight with a `walk`.
         pub fn moves(mut self, moves: crate::Moves) -> Self {
             self.settings.options.moves = Some(moves);
             self
@@ -184,8 +211,8 @@ macro_rules! shared_options {
             self
         }
 
-        /// Forbids each move whose rise or fall, divided by its length on the flat, is above `slope`. The
-        /// map needs an [elevation](crate::Grid::set_elevation).
+        /// Forbids each move whose rise or fall, divided by its length on the flat, is above `slope`. Both
+        /// halves count of a knight's move, and of a diagonal that cuts no corner. The map needs an [elevation](crate::Grid::set_elevation).
         pub fn max_slope(mut self, slope: f64) -> Self {
             self.settings.options.max_slope = Some(slope);
             self
@@ -213,7 +240,7 @@ macro_rules! shared_options {
         }
 
         /// Moves each place that is in a wall, or too near one for the walker, to the nearest open
-        /// cell `within` this distance. Farther is still an error. See [`Grid::snap`](crate::Grid::snap).
+        /// cell `within` this distance. Farther is still an error. See [`Grid::snap_onto`](crate::Grid::snap_onto).
         pub fn snap(mut self, within: f64) -> Self {
             self.settings.options.snap = Some(within);
             self

@@ -2,13 +2,16 @@
 
 use crate::error::{LARGEST, check_range, short};
 use crate::graph::Layout;
-use crate::{Error, Result};
+use crate::{Error, Result, TOLERANCE};
+
+/// The most people who can stand on a square metre.
+const MOST_DENSE: f64 = 10.0;
 
 /// Where people are. They need not be whole numbers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum People<'a> {
-    /// So many in all, spread evenly over the cells that are counted.
+    /// So many in all, spread evenly over the counted cells that have a way out.
     Evenly(f64),
     /// So many in each cell, in row order. NaN is no one.
     PerCell(&'a [f64]),
@@ -28,8 +31,23 @@ pub struct Headcount {
     pub left_out: f64,
 }
 
+impl Headcount {
+    /// Refuses more people than can stand on an area in m². Mostly a picture has been taken for a count.
+    pub fn check_density(&self, area: f64) -> Result<()> {
+        let people = self.safe + self.trapped + self.sealed;
+        if people <= MOST_DENSE * area * (1.0 + TOLERANCE) {
+            return Ok(());
+        }
+        let [people, area] = [people, area].map(|value| short((value * 100.0).round() / 100.0));
+        let complaint = format!(
+            "puts {people} people on {area} m², where no more than 10 fit on each; a raster must hold the people in each cell, so check that, and the "
+        );
+        Err(Error::in_option("people", complaint).naming("cell_size", ""))
+    }
+}
+
 impl<'a> People<'a> {
-    /// Checks the numbers, for a map on which so many cells are counted.
+    /// Checks the numbers, for a map on which an even spread covers so many cells.
     pub(super) fn over(self, layout: Layout, counted: usize) -> Result<Crowd<'a>> {
         match self {
             People::Evenly(count) => check_range("people", count, 0.0, LARGEST)?,
@@ -62,10 +80,10 @@ pub(super) struct Crowd<'a> {
 }
 
 impl Crowd<'_> {
-    /// The shares in a cell.
-    pub fn shares(&self, index: usize, is_counted: bool) -> f64 {
+    /// The shares in a cell, given whether an even spread covers it.
+    pub fn shares(&self, index: usize, is_covered: bool) -> f64 {
         match self.people {
-            People::Evenly(count) => f64::from(u8::from(is_counted && count > 0.0)),
+            People::Evenly(count) => f64::from(u8::from(is_covered && count > 0.0)),
             // This makes 0 of NaN.
             People::PerCell(counts) => counts[index].max(0.0),
         }

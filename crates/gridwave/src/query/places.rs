@@ -13,8 +13,9 @@ impl Settings<'_> {
     #[inline]
     pub(super) fn snap(&self, walkable: &Grid, cell: Cell) -> Result<Cell> {
         match self.options.snap {
-            Some(within) if walkable.terrain().layout.contains(cell) => Ok(walkable
-                .snap_for(self.options.moves(), cell, within)?
+            Some(within) if walkable.terrain().layout.contains(cell) => Ok(self
+                .grid
+                .snap_onto(walkable, self.options.moves(), cell, within)?
                 .unwrap_or(cell)),
             _ => Ok(cell),
         }

@@ -85,7 +85,7 @@ impl Ceiling {
 impl RouteSearch<'_> {
     pub fn run<T: TileLane>(&self, rule: Rule<T>, workers: &Workers) -> Attempt<Found> {
         let graph = rule.graph;
-        let goals = Goals::new(graph.terrain.layout, self.goals, workers)?;
+        let goals = Goals::new(graph.terrain.layout, self.start, self.goals, workers)?;
         let heuristic = self.heuristic(&graph, &goals);
         let ceiling = self.first_ceiling(&graph, heuristic, &goals);
         match self.run_under(ceiling, rule.toward(heuristic), workers) {

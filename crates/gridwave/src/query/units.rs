@@ -5,9 +5,8 @@ use std::f64::consts::SQRT_2;
 
 use fearless_simd::{f64x4, prelude::*};
 
-use crate::Link;
 use crate::engine::kernel::MOST_STEP;
-use crate::graph::{Metric, Stencil};
+use crate::graph::{Links, Metric, Stencil};
 use crate::number::{Number, ROUNDER};
 
 /// A diagonal of √2 counts as this many, and a straight move as that many. Their ratio is a
@@ -35,10 +34,14 @@ pub(super) struct Units {
 impl Units {
     /// Counts are whole if the moves allow that, and each of `amounts`, which the query adds to
     /// them, is a whole number of counts too, as each link is.
-    pub fn choose(metric: Metric, links: &[Link], amounts: impl Iterator<Item = f64>) -> Self {
-        let mut amounts = amounts.chain(links.iter().map(Link::cost));
-        let whole =
-            Self::whole(metric).filter(|units| amounts.all(|amount| units.is_whole(amount)));
+    pub fn choose(metric: Metric, links: &Links, mut amounts: impl Iterator<Item = f64>) -> Self {
+        let whole = Self::whole(metric).filter(|units| {
+            let (is_whole, name) = (
+                |amount| units.is_whole(amount),
+                [units.side, units.scale, units.metric.diagonal.enter],
+            );
+            amounts.all(is_whole) && (links.is_empty() || links.all_costs(name, &is_whole))
+        });
         whole.unwrap_or(Self {
             metric,
             whole: false,
@@ -178,7 +181,7 @@ mod tests {
     fn a_count_gives_back_its_moves_and_its_length_gives_back_the_count() {
         let metric = Metric::lengths(Moves::EIGHT, [0.05; 3]).unwrap();
         let (units, mut rng) = (
-            Units::choose(metric, &[], [0.0].into_iter()),
+            Units::choose(metric, &Links::default(), [0.0].into_iter()),
             fastrand::Rng::with_seed(1),
         );
         for _ in 0..100_000 {

@@ -7,7 +7,9 @@ use super::world::{Ground, World};
 use super::{
     assert_close, bits, close_within, finite, for_cases, for_flat_cases, on_every_path, with_rules,
 };
-use crate::{Cell, Corners, Distance, Grid, Matrix, Moves, Route, RouteQuery, Travel, tuning};
+use crate::{
+    Cell, Corners, CostModel, Distance, Grid, Matrix, Moves, Route, RouteQuery, Travel, tuning,
+};
 
 /// The engine path on which cones never give up.
 const CONES: &str = "jump points and cones";
@@ -19,6 +21,8 @@ fn any_world(random: &mut Random, variety: Variety) -> World {
         .find(|world| world.shape == Shape::Squares && world.surface == Surface::default())
         .unwrap();
     (world.corners, world.diagonal) = (Some(Corners::Never), None);
+    let (height, width) = world.cell_size;
+    (world.model, world.cell_size.1) = (CostModel::Mean, width.clamp(height / 1.2, height * 1.2));
     world
 }
 
@@ -379,7 +383,7 @@ fn a_field_agrees_with_routes_limits_labels_and_a_matrix_for_any_walker() {
         let limit = field.get(cells[0]).unwrap_or(0.0);
         let (near, reach) = (
             query.clone().limit(limit).run().unwrap(),
-            query.limit(limit).reach().unwrap(),
+            query.limit(limit).travel(Travel::To).reach().unwrap(),
         );
         for cell in world.cells() {
             let (value, doubt) = (field.get(cell).unwrap_or(f64::INFINITY), 1e-7 * limit);

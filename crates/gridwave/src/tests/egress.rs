@@ -165,10 +165,11 @@ fn a_check_agrees_with_plain_fields_and_a_queue_of_single_people() {
         let sources = Vec::from_iter(sources);
         assert_eq!(check.exits().len(), runs.clone().count());
         for (load, door) in check.exits().iter().zip(runs) {
-            assert_eq!(
-                (load.exit().cells(), load.exit().width()),
-                (door, door.len() as f64 * 0.5)
-            );
+            assert_eq!(load.exit().cells(), door);
+            // Walls just inside may leave a narrower doorway than the exit.
+            let is_free = |&(row, col): &Cell| (1..=3).all(|down| grid.is_open((row + down, col)));
+            let (width, drawn) = (load.exit().width(), door.len() as f64 * 0.5);
+            assert!(width == drawn || (width >= 0.5 && width < drawn && !door.iter().all(is_free)));
             let own = ways(door);
             let comes = |&(row, col): &Cell| {
                 usize::try_from(nearest[row * cols + col])

@@ -101,7 +101,14 @@ impl Case {
         let mut query = with_rules!(query, scene.world)
             .fires_with_times(scene.timed_fires())
             .fire_speed(scene.fire_speed)
-            .speed(scene.speed)
+            .speed(
+                scene.speed
+                    * scene
+                        .world
+                        .surface
+                        .walk
+                        .map_or(1.0, crate::Walk::level_speed),
+            )
             .delay(self.delay);
         if let Some(exits) = &scene.exits {
             query = query.exits(exits.iter().copied());

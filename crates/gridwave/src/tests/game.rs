@@ -1,5 +1,8 @@
 //! Snapping, the closest route, and many routes at once.
 
+use std::collections::BTreeSet;
+
+use super::geometry::Shape;
 use super::oracle::route::{Budget, Curve, layers, replay};
 use super::random::{Random, Variety};
 use super::world::{Ground, World};
@@ -50,6 +53,34 @@ fn snapped(world: &World, cell: Cell, within: f64) -> Option<Cell> {
         .copied()
 }
 
+/// Where a place snaps for the walker. From an open cell, each step must lead through an open cell, and away.
+fn snapped_for_walker(world: &World, cell: Cell, within: f64) -> Option<Cell> {
+    let floor = world.cleared();
+    if !world.is_open(cell) {
+        return snapped(&floor, cell, within);
+    }
+    let mut straight = world.clone();
+    (straight.corners, straight.surface.max_slope) = (None, None);
+    straight.shape = match world.shape {
+        Shape::Knights => Shape::Squares,
+        Shape::Voxels(_) => Shape::Voxels(1),
+        shape => shape,
+    };
+    let away = |other| world.straight(cell, other).unwrap();
+    let (mut reached, mut waiting) = (BTreeSet::from([cell]), vec![cell]);
+    while let Some(from) = waiting.pop() {
+        for (to, _) in straight.neighbours(from) {
+            if world.is_open(to) && away(to) > away(from) * (1.0 + 1e-12) && reached.insert(to) {
+                waiting.push(to);
+            }
+        }
+    }
+    let fitting = reached.into_iter().filter(|&cell| floor.is_open(cell));
+    nearest(world, fitting.collect(), &[cell], Some(within))
+        .first()
+        .copied()
+}
+
 #[test]
 fn each_query_snaps_its_places_to_the_nearest_open_cells() {
     let make = |random: &mut Random| {
@@ -59,8 +90,8 @@ fn each_query_snaps_its_places_to_the_nearest_open_cells() {
         (world, places, within)
     };
     for_cases(600, 50, make, |(world, [start, goal, fire], within)| {
-        let (grid, floor, within) = (world.grid(), world.cleared(), *within);
-        let ends = [start, goal].map(|&cell| snapped(&floor, cell, within));
+        let (grid, within) = (world.grid(), *within);
+        let ends = [start, goal].map(|&cell| snapped_for_walker(world, cell, within));
         let flame = snapped(world, *fire, within);
         assert_eq!(grid.snap_for(world.moves(), *fire, within), Ok(flame));
 

@@ -106,6 +106,22 @@ impl World {
             .then(|| flat.hypot(deep as f64 * self.depth))
     }
 
+    /// The distance from a centre to a wall's square, cube or inner circle, unless they are on different floors.
+    pub fn room(&self, cell: Cell, wall: Cell) -> Option<f64> {
+        let (centres, (height, width)) = (self.straight(cell, wall)?, self.cell_size);
+        if matches!(self.shape, Shape::Hexagons(_)) {
+            return Some(centres - height / 2.0);
+        }
+        let gaps = self
+            .gap(cell, wall)
+            .map(|gap| (gap.abs() as f64 - 0.5).max(0.0));
+        Some(
+            (gaps[0] * self.depth)
+                .hypot(gaps[1] * height)
+                .hypot(gaps[2] * width),
+        )
+    }
+
     /// How many layers lie between two centres, and their distance as seen from above.
     pub fn apart(&self, a: Cell, b: Cell) -> (usize, f64) {
         let ((height, width), pitch) = (self.cell_size, 0.75f64.sqrt());
@@ -142,7 +158,12 @@ impl World {
         let between = corners
             .map(move |corner| part(gap, corner))
             .filter(move |&part| part != gap && part != [0; 3]);
-        between.map(move |part| self.shifted(from, part).unwrap())
+        let mut parts = Vec::from_iter(between);
+        parts.sort();
+        parts.dedup();
+        parts
+            .into_iter()
+            .map(move |part| self.shifted(from, part).unwrap())
     }
 
     /// Whether the rules have a move between two cells.
@@ -187,7 +208,20 @@ impl World {
             [0, 0, 1] => width,
             _ => self.straight(from, to)?,
         };
-        let is_steep = |most| self.rise(from, to).abs() / length > most;
+        let is_steep = |most| {
+            let (height, gap) = (|cell| surface.heights[self.index(cell)], self.gap(from, to));
+            let is_halved = match (gap[1] * gap[2]).abs() {
+                1 => self.corners == Some(Corners::Never),
+                product => product == 2,
+            };
+            if !is_halved {
+                return self.rise(from, to).abs() / length > most;
+            }
+            let middle = self.passed(from, gap).map(height).sum::<f64>() / 2.0;
+            [from, to]
+                .iter()
+                .any(|&end| (height(end) - middle).abs() / (length / 2.0) > most)
+        };
         (!surface.max_slope.is_some_and(is_steep)).then_some(length)
     }
 

@@ -122,10 +122,10 @@ impl Random {
         world.ground = ground.collect();
     }
 
-    /// Gives the walker a radius or a size, unless that would leave it no room. Many radii reach a centre exactly.
+    /// Gives the walker a radius or a size, unless that would leave it no room. Many radii just touch a wall.
     pub fn add_clearance(&mut self, world: &mut World) {
         let any = self.real(0.0, 9.0);
-        let cells = self.pick(&[0.0, 0.5, 1.0, 1.0, SQRT_2, 2.0, 3.0, 5.0, 17.0, any]);
+        let cells = self.pick(&[0.0, 0.5, 1.0, 1.5, SQRT_2 / 2.0, 2.0, 2.5, 5.5, 17.0, any]);
         world.clearance = Some(cells * self.pick(&[world.cell_size.0, world.cell_size.1]));
         world.size = None;
         if self.chance(0.35) && world.has_even_squares() {

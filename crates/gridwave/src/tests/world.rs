@@ -181,7 +181,7 @@ impl World {
         (0..side * side).map(move |at| self.shifted(cell, [0, at / side, at % side]))
     }
 
-    /// The world as the walker sees it: every wall blocks every cell within the clearance, and
+    /// The world as the walker sees it: every wall blocks every disc that overlaps it, and
     /// every square that holds it.
     pub fn cleared(&self) -> Self {
         let mut cleared = self.clone();
@@ -201,8 +201,8 @@ impl World {
         let walls: Vec<Cell> = self.cells().filter(|&cell| !self.is_open(cell)).collect();
         for cell in self.open_cells() {
             let blocks = |&wall: &Cell| {
-                self.straight(cell, wall)
-                    .is_some_and(|gap| gap <= radius * (1.0 + 5e-11))
+                self.room(cell, wall)
+                    .is_some_and(|room| room < radius * (1.0 - 5e-11))
             };
             if walls.iter().any(blocks) {
                 cleared.set(cell, Ground::Wall);

@@ -202,5 +202,8 @@ fn what_needs_cells_of_one_size_is_refused_in_degrees() {
         &["jumps", "cell_size"],
     );
     grid.set_cell_size(1.0, 1.0).unwrap();
-    assert_eq!(corner_to_corner(&grid).jumps(1).cost(), Ok(Some(2.0)));
+    assert_eq!(
+        corner_to_corner(&grid).jumps(1).cost(),
+        Ok(Some(2_f64.sqrt()))
+    );
 }

@@ -207,7 +207,7 @@ fn a_solid_wall_is_no_goal() {
 #[test]
 fn a_place_too_near_a_wall_blames_the_clearance() {
     let grid = &room();
-    let result = distance(grid).sources([(0, 1)]).clearance(1.0).run();
+    let result = distance(grid).sources([(0, 1)]).clearance(0.6).run();
     let error = refusal(result, ErrorKind::Place);
     assert_eq!(error.cell(), Some((0, 1)));
     assert!(error.to_string().contains("clearance"), "{error}");

@@ -204,7 +204,9 @@ fn read(
             return Ok(parse(&mut bytes.as_slice().chain(source))?);
         }
         source.read_to_end(&mut bytes).map_err(unreadable)?;
-        Ok(parse(&mut gridwave_io::decode_text(&bytes)?.as_bytes())?)
+        Ok(parse(
+            &mut gridwave_io::decode_text(&bytes, Default::default())?.as_bytes(),
+        )?)
     };
     decode_and_parse().map_err(|error| error.within(name_of(path)))
 }

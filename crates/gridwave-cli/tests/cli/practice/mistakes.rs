@@ -79,6 +79,18 @@ fn one_visited_flag_despite_a_budget() {
 }
 
 #[test]
+fn a_mistake_that_needs_a_long_corridor_is_caught_with_every_seed() {
+    for seed in 0..8 {
+        let found = test_contestant(
+            "2206",
+            "reads-the-last-layer",
+            &format!("--json --seed {seed}"),
+        );
+        assert_eq!(found.json(1)["verdict"], "wrong", "seed {seed}");
+    }
+}
+
+#[test]
 fn depth_first_search() {
     // Any search finds the regions of 16946.
     let problems = PROBLEMS.trim_end_matches(" 16946");

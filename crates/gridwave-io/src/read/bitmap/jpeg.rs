@@ -68,13 +68,7 @@ impl<'a> Jpeg<'a> {
         let kept_rows = 256 + if keeps_all { rows } else { 0 };
         memory::check_room(2 * stored.num_components() * kept_rows * (cols + 32))?;
         self.decoder.decode_into(&mut data).map_err(unreadable)?;
-        Ok(Bitmap {
-            rows,
-            cols,
-            channels,
-            full: 0xff,
-            data,
-        })
+        Ok(Bitmap::of_bytes(rows, cols, channels, data))
     }
 }
 
@@ -91,18 +85,7 @@ pub fn decode(bytes: &[u8], limit: CellLimit) -> Result<Bitmap> {
     jpeg.decode(Channels::Fewest)
 }
 
-/// Whether the file asks viewers to turn or mirror it.
-pub fn is_turned(bytes: &[u8]) -> bool {
-    use crate::read::tiff::{Directory, tag};
-    let orientation = |jpeg: Jpeg| {
-        Directory::first(jpeg.decoder.exif()?)
-            .ok()?
-            .integer(tag::ORIENTATION)
-            .ok()?
-    };
-    recognises(bytes)
-        && Jpeg::open(bytes)
-            .ok()
-            .and_then(orientation)
-            .is_some_and(|code| code > 1)
+/// The tags that the camera wrote, which are laid out as a TIFF's.
+pub fn exif(bytes: &[u8]) -> Option<Vec<u8>> {
+    Jpeg::open(bytes).ok()?.decoder.exif().cloned()
 }

@@ -1,4 +1,4 @@
-//! Decodes PNG, Netpbm and BMP files to greys and opacities.
+//! Decodes picture files to greys and opacities.
 
 mod bmp;
 pub mod jpeg;
@@ -6,7 +6,9 @@ mod netpbm;
 
 use std::io::Cursor;
 
+use super::tiff;
 use crate::error::{bail, error, escaped};
+use crate::laying::Laying;
 use crate::memory::{self, CellLimit};
 use crate::{Error, Result};
 
@@ -81,6 +83,8 @@ impl Bitmap {
             decode_png(bytes, limit)
         } else if jpeg::recognises(bytes) {
             jpeg::decode(bytes, limit)
+        } else if tiff::recognises(bytes) {
+            tiff::picture::decode(bytes, limit)
         } else if bmp::recognises(bytes) {
             bmp::decode(bytes, limit)
         } else if netpbm::recognises(bytes.trim_ascii_start()) {
@@ -88,9 +92,48 @@ impl Bitmap {
         } else {
             bail!(
                 Format,
-                "this is not a PNG, JPEG, PGM or BMP image: it lacks their signatures; save it as one of those"
+                "this is not a PNG, JPEG, TIFF, PGM or BMP image: it lacks their signatures; save it as one of those"
             )
         }
+    }
+
+    pub fn of_bytes(rows: usize, cols: usize, channels: usize, data: Vec<u8>) -> Bitmap {
+        Bitmap {
+            rows,
+            cols,
+            channels,
+            full: 0xff,
+            data,
+        }
+    }
+
+    /// The picture as viewers show it, if its file asks them to turn or mirror it.
+    pub fn upright(self, file: &[u8]) -> Result<Bitmap> {
+        let of = |tags: &[u8]| {
+            tiff::Directory::first(tags)
+                .ok()?
+                .integer(tiff::tag::ORIENTATION)
+                .ok()?
+        };
+        let orientation = match jpeg::recognises(file) {
+            true => jpeg::exif(file).and_then(|tags| of(&tags)),
+            false => of(file),
+        };
+        let Some(laying) = orientation.and_then(|code| Laying::of_exif(code, self.rows, self.cols))
+        else {
+            return Ok(self);
+        };
+        let stride = self.data.len() / (self.rows * self.cols);
+        let mut data = memory::with_capacity(self.data.len())?;
+        (laying.indices())
+            .for_each(|index| data.extend_from_slice(&self.data[index * stride..][..stride]));
+        let (rows, cols) = laying.shape;
+        Ok(Bitmap {
+            rows,
+            cols,
+            data,
+            ..self
+        })
     }
 
     /// Judges every pixel, and gives both parts of the verdicts in row order.

@@ -6,7 +6,8 @@
 mod band;
 mod codec;
 mod directory;
-mod geotags;
+pub mod geotags;
+pub mod picture;
 mod pixels;
 
 pub use directory::{Directory, recognises, tag};
@@ -16,9 +17,9 @@ use super::dtype::{Class, Dtype};
 use super::metadata::Metadata;
 use super::side_files::SideFiles;
 use super::{Content, Purpose, Request, Values};
-use crate::error::bail;
+use crate::error::{bail, error};
 use crate::samples::Samples;
-use crate::{Format, Message, Result};
+use crate::{Format, Result};
 
 /// These bits of an image's subfile type mark an overview and a mask.
 const OVERVIEW: usize = 1;
@@ -31,16 +32,20 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
     let image = Directory::first(bytes)?;
     let (rows, cols) = image.size()?;
     request.limit.check(rows, cols)?;
+    if request.options.threshold.is_some() && request.options.format.is_none() && !request.is_floor
+    {
+        return super::image::read(bytes, request);
+    }
     let index = choose_band(&image, request)?;
     let band = Band::new(&image, index)?;
     let dtype = band.format.dtype;
 
-    let mut side = SideFiles::of(request.input);
+    let mut side = SideFiles::of(request);
     let mut metadata = side.aux_xml(index)?;
     geotags::complete(&mut metadata, &image, index)?;
     side.place_by_world_file(&mut metadata)?;
     let mut samples = band.read(metadata.no_data.unwrap_or(0.0))?;
-    let mask = match internal_mask(&image, &mut side.warnings) {
+    let mask = match internal_mask(&image)? {
         Some(mask) => Some(read_mask(&mask, index, (rows, cols))?),
         None => side.mask(index, (rows, cols))?,
     };
@@ -48,6 +53,15 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
         None => alpha_mask(&image, index, dtype, &metadata)?,
         found => found,
     };
+    if metadata.transform.is_none() && picture::may_be_one(&image, &samples, request)? {
+        if request.is_floor {
+            return super::image::read(bytes, request);
+        }
+        bail!(
+            Ambiguous,
+            "this TIFF has no coordinates, so it could be a picture or a table of numbers; set `format` to image if dark is wall, or `costs` if its numbers are costs"
+        );
+    }
     metadata.interpret(&mut samples, dtype.class == Class::Float, mask)?;
     let content = Content::new(Format::GeoTiff, rows, cols, Values::Numbers(samples));
     side.finish(content, metadata)
@@ -66,7 +80,7 @@ fn choose_band(image: &Directory, request: &Request) -> Result<usize> {
         None if bands == 1 || is_grey_and_alpha => Ok(0),
         None if request.purpose == Purpose::Map => bail!(
             Ambiguous,
-            "the TIFF has {bands} bands, but a map has one; pick it with `band`, or save a picture as PNG"
+            "the TIFF has {bands} bands, but a map has one; pick it with `band`, or set `format` to image if it is a picture"
         ),
         None => bail!(
             Ambiguous,
@@ -105,7 +119,7 @@ fn alpha_mask(
 }
 
 /// The full-size mask among the images that follow the first.
-fn internal_mask<'a>(image: &Directory<'a>, warnings: &mut Vec<Message>) -> Option<Directory<'a>> {
+fn internal_mask<'a>(image: &Directory<'a>) -> Result<Option<Directory<'a>>> {
     let search = || -> Result<Option<Directory<'a>>> {
         let mut current = *image;
         for _ in 0..MOST_IMAGES {
@@ -118,12 +132,8 @@ fn internal_mask<'a>(image: &Directory<'a>, warnings: &mut Vec<Message>) -> Opti
         }
         Ok(None)
     };
-    search().unwrap_or_else(|_| {
-        warnings.push(
-            "the TIFF is damaged after its first image, so any mask band is lost; copy it again"
-                .into(),
-        );
-        None
+    search().map_err(|_| {
+        error!(Format, "the TIFF is damaged after its first image, where its mask of no-data would be; copy it again")
     })
 }
 

@@ -7,6 +7,8 @@ use crate::workers::Workers;
 use crate::{Cell, Result};
 
 pub(crate) struct Goals {
+    /// Where the wave toward them begins.
+    pub(super) start: Cell,
     /// These are sorted.
     pub(super) cells: Vec<TileCell>,
     /// The first and last layer, row within a layer, and column, that hold a goal.
@@ -14,7 +16,7 @@ pub(crate) struct Goals {
 }
 
 impl Goals {
-    pub fn new(layout: Layout, goals: &[Cell], workers: &Workers) -> Result<Self> {
+    pub fn new(layout: Layout, start: Cell, goals: &[Cell], workers: &Workers) -> Result<Self> {
         let (mut cells, mut bounds) = (Vec::new(), [[u32::MAX, 0]; 3]);
         reserve(&mut cells, goals.len())?;
         // Marking many goals on the map sorts them in linear time, and can be cancelled.
@@ -42,6 +44,10 @@ impl Goals {
             cells.extend(ones(bits.into()).map(|col| TileCell { tile, row, col }));
             Ok(())
         })?;
-        Ok(Self { cells, bounds })
+        Ok(Self {
+            start,
+            cells,
+            bounds,
+        })
     }
 }

@@ -6,7 +6,7 @@ use super::Goals;
 use super::span::Span;
 use crate::Cell;
 use crate::engine::kernel::{Lane, Line, Ramp, edge};
-use crate::graph::{Graph, Layout, SIDE, TileCell};
+use crate::graph::{Graph, Layout, Move, SIDE, TileCell};
 use crate::number::Number;
 
 #[derive(Clone, Copy)]
@@ -44,19 +44,56 @@ impl<'a> Heuristic<'a> {
             ),
         };
         if !graph.terrain.links.is_empty() {
-            bound.allow_links(graph);
+            bound.allow_links(graph, goals.start);
         }
         bound
     }
 
     /// A link that costs at least as much as it gains on the goals leaves the bound as it is. A route
     /// that takes others costs at least as much as the last of them, and the way on from there.
-    fn allow_links(&mut self, graph: &Graph) {
-        let onward = graph.link_moves().filter_map(|step| {
+    ///
+    /// A short route need not look at distant links: the bound then stops growing some way beyond the
+    /// start, and no link that ends farther from the goals than that can undercut it.
+    fn allow_links(&mut self, graph: &Graph, start: Cell) {
+        let through = |step: Move| {
             let through = graph.after(self.estimate(step.to, 1), &step);
             (through < self.estimate(step.from, 1)).then_some(through)
+        };
+        let (
+            layout,
+            Span {
+                vertical,
+                horizontal,
+                ..
+            },
+        ) = (self.layout, self.span);
+        let horizon = 2.0 * self.estimate(start, 1) + SIDE as f64 * vertical;
+        let [rows, cols] = [
+            (1, vertical, layout.layer_rows()),
+            (2, horizontal, layout.cols),
+        ]
+        .map(|(axis, step, len)| {
+            let ([low, high], reach) = (self.bounds[axis], (horizon / step).min(len as f64));
+            (low - reach) as usize / SIDE..((high + reach) as usize).min(len - 1) / SIDE + 1
         });
-        self.span = self.span.at_most(onward.fold(f64::INFINITY, f64::min));
+        let (tiles, mut most) = (layout.layers() * rows.len() * cols.len(), horizon);
+        if tiles > graph.terrain.links.len() / 4 || 2 * tiles > layout.tiles() {
+            most = graph
+                .link_moves()
+                .filter_map(through)
+                .fold(f64::INFINITY, f64::min);
+        } else {
+            for top in (0..layout.rows).step_by(layout.layer_rows()) {
+                for row in rows.clone() {
+                    let first = layout.tiles_of_row(top + row * SIDE).start;
+                    for col in cols.clone() {
+                        let arriving = graph.links_of_tile(first + col, false);
+                        most = arriving.filter_map(through).fold(most, f64::min);
+                    }
+                }
+            }
+        }
+        self.span = self.span.at_most(most);
     }
 
     /// A bound for walking, and for breaking walls if `most` is what those cost. It sets a few cheap

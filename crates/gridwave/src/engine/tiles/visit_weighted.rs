@@ -88,13 +88,14 @@ fn deliver<S: Simd>(
     middle: bool,
 ) {
     let (layout, mut offers) = (&rule.graph.terrain.layout, [[0.0; SIDE]; SIDE]);
+    let has_room = |tile: usize| rule.graph.terrain.walls[tile] != [u16::MAX; SIDE];
     for (down, rows, first) in [
         (-1, SIDE - RIM..SIDE, 0),
         (0, 0..SIDE, RIM),
         (1, 0..RIM, RIM + SIDE),
     ] {
         let lines = || rows.clone().map(|row| row % SIDE).zip(&window[first..]);
-        if down != 0 || middle {
+        if (down != 0 || middle) && has_room(layout.beside(tile, down, 0)) {
             lines().for_each(|(row, line)| offers[row].copy_from_slice(&line[RIM..][..SIDE]));
             band.deliver_rows(
                 simd,
@@ -114,7 +115,7 @@ fn deliver<S: Simd>(
                     any | (line[from + at] < held[row][to + at])
                 })
             };
-            if lines().fold(false, |any, line| any | gains(line)) {
+            if lines().fold(false, |any, line| any | gains(line)) && has_room(next) {
                 for (row, line) in lines() {
                     offers[row] = f64::BLANK[0];
                     offers[row][to..][..RIM].copy_from_slice(&line[from..][..RIM]);

@@ -42,7 +42,7 @@ use crate::{Cell, Grid, Result, Travel};
 pub struct Distance<'a> {
     settings: Settings<'a>,
     sources: ItemList<(Cell, f64)>,
-    travel: Travel,
+    travel: Option<Travel>,
     limit: f64,
 }
 
@@ -57,7 +57,7 @@ impl<'a> Distance<'a> {
         Self {
             settings,
             sources: ItemList::new([]),
-            travel: Travel::To,
+            travel: None,
             limit: f64::INFINITY,
         }
     }
@@ -85,9 +85,10 @@ impl<'a> Distance<'a> {
         self
     }
 
-    /// Whether the field holds the cost to the sources, which is the default, or from them.
+    /// Whether values are the cost to the sources or from them. By default a field is travelled to
+    /// them, and a [range](Distance::reach) from them.
     pub fn travel(mut self, travel: Travel) -> Self {
-        self.travel = travel;
+        self.travel = Some(travel);
         self
     }
 
@@ -108,7 +109,7 @@ impl<'a> Distance<'a> {
         };
         Units::choose(
             metric,
-            self.settings.grid.links(),
+            &self.settings.grid.terrain().links,
             sources.iter().map(|source| source.1),
         )
         .are_integers()

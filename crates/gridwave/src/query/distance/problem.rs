@@ -31,8 +31,14 @@ pub(super) struct FieldProblem {
 
 impl FieldProblem {
     pub fn new(query: &Distance) -> Result<Self> {
+        Self::travelled(query, Travel::To)
+    }
+
+    /// `usual` is the way of travel if the query names none.
+    pub fn travelled(query: &Distance, usual: Travel) -> Result<Self> {
         let (settings, limit) = (&query.settings, query.limit);
-        let metric = match query.travel {
+        let travel = query.travel.unwrap_or(usual);
+        let metric = match travel {
             Travel::From => settings.metric()?,
             Travel::To => settings.metric()?.reversed(),
         };
@@ -58,7 +64,11 @@ impl FieldProblem {
             let complaint = format!("must be a number from {least} up, not {limit}");
             return Err(Error::in_option("limit", complaint));
         }
-        let units = Units::choose(metric, grid.links(), sources.iter().map(|source| source.1));
+        let units = Units::choose(
+            metric,
+            &settings.grid.terrain().links,
+            sources.iter().map(|source| source.1),
+        );
         let starts = (units.count(lowest), units.count(highest));
         Ok(Self {
             grid,
@@ -67,7 +77,7 @@ impl FieldProblem {
             units,
             last: last_count(limit, &units),
             options: settings.options,
-            travel: query.travel,
+            travel,
         })
     }
 

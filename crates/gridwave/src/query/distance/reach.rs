@@ -12,7 +12,7 @@ use crate::memory::{push, reserve};
 use crate::query::planner::Solver;
 use crate::sorting::sort_by_key;
 use crate::workers::Workers;
-use crate::{Cell, Result};
+use crate::{Cell, Result, Travel};
 
 /// The work of listing the cells of one tile.
 const TILE_WORK: u64 = 500;
@@ -69,10 +69,12 @@ impl std::fmt::Debug for Reach {
 }
 
 impl Distance<'_> {
-    /// Lists the reached cells, with the values that [`Distance::run`] gives them. Time and memory
-    /// follow their number, so with a small [limit](Distance::limit) this is quick on any map.
+    /// Lists the reached cells, with the cost of coming to each from the sources, unless
+    /// [`Distance::travel`] says otherwise. Time and memory follow their number, so with a small
+    /// [limit](Distance::limit) this is quick on any map.
     pub fn reach(&self) -> Result<Reach> {
-        let (problem, workers) = (FieldProblem::new(self)?, self.settings.workers()?);
+        let problem = FieldProblem::travelled(self, Travel::From)?;
+        let workers = self.settings.workers()?;
         problem.solve(&workers, |solver| match solver {
             // This one works in an array of the map's size.
             Solver::Flat => Err(Halt::Wasteful),

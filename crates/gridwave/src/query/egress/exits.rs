@@ -9,7 +9,7 @@ use crate::{Cell, Grid, Result};
 pub struct Exit {
     cells: Vec<Cell>,
     cell: Cell,
-    width: f64,
+    pub(super) width: f64,
 }
 
 impl Grid {
@@ -90,7 +90,8 @@ impl Exit {
         self.cell
     }
 
-    /// The distance between its two farthest centres, plus one cell.
+    /// The distance between its two farthest centres, plus one cell. In a [check](crate::EgressCheck::exits)
+    /// it is the width of the door beside it, if that is less.
     pub fn width(&self) -> f64 {
         self.width
     }

@@ -11,7 +11,8 @@ impl Grid {
     /// The map with walls in all that is *outside*: the open cells that `edge` reaches without crossing an
     /// exit or a link. `edge` is mostly the map's [border](Grid::border), and its walls are ignored.
     ///
-    /// An exit with no inside beside it, or a link that ends outside, is an error that says where the plan leaks.
+    /// A room or a floor is never outside. If the edge reaches one, or the end of a link, or if an exit has no
+    /// inside beside it, the error says where the plan leaks.
     ///
     /// ```
     /// use gridwave::Grid;
@@ -23,63 +24,29 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn inside(&self, exits: &[Cell], edge: &[Cell]) -> Result<Grid> {
-        self.inside_of(&self.group_exits(exits)?, edge)
+        let exits = self.group_exits(exits)?;
+        let outside = Outside::new(self, &exits, edge)?;
+        outside.check_leaks(&exits)?;
+        self.with_all(false, &|cell| outside.holds(cell))
     }
 
-    pub(super) fn inside_of(&self, exits: &[Exit], edge: &[Cell]) -> Result<Grid> {
-        let (layout, mut open) = (self.terrain().layout, self.to_mask()?);
-        for &cell in exits.iter().flat_map(Exit::cells) {
-            open[layout.index(cell)] = false;
-        }
-        let mut shut = Grid::from_mask(layout.rows, layout.cols, &open)?;
-        if self.is_stack() {
-            shut.set_layers(self.layers())?;
-        }
-        let labels = shut.region_labels(Moves::FOUR)?;
-        // Walls have the label -1, and so the first place.
-        let region = |cell| (labels[layout.index(cell)] + 1) as usize;
-        let mut reached = zeroed::<bool>((labels.iter().fold(-1, |a, &b| b.max(a)) + 2) as usize)?;
-        for &cell in edge {
-            self.check_on_map("cell of the edge", cell)?;
-            reached[region(cell)] = shut.is_open(cell);
-        }
-        let is_outside = |cell| reached[region(cell)];
-        let leak = |subject: String, cells: &[Cell]| -> Result<Grid> {
-            Err(self.leaking(subject, find_leak(self, &shut, edge, cells)?))
-        };
+    /// Whether the map is no building, and so has no [inside](Grid::inside): the edge reaches all around
+    /// every exit, and passes through no room.
+    pub fn is_open_ground(&self, exits: &[Cell], edge: &[Cell]) -> Result<bool> {
+        let exits = self.group_exits(exits)?;
+        let outside = Outside::new(self, &exits, edge)?;
+        let mut beside = exits.iter().flat_map(|exit| outside.beside(exit));
+        Ok(beside.all(|cell| outside.holds(cell)) && outside.find_room(&exits)?.is_none())
+    }
 
-        if let Some(end) = self.landings().find(|&cell| is_outside(cell)) {
-            return leak(
-                format!("a link ends outside, at {}", layout.name(end)),
-                &[end],
-            );
+    /// A plain map with this one's layers and cell size, and no links.
+    pub(super) fn redrawn(&self, open: &[bool]) -> Result<Grid> {
+        let mut grid = Grid::from_mask(self.rows(), self.cols(), open)?;
+        if self.is_stack() {
+            grid.set_layers(self.layers())?;
         }
-        let ends = self
-            .links()
-            .iter()
-            .flat_map(|link| [link.from(), link.to()]);
-        let mut open_ends = Vec::new();
-        (ends.filter(|&end| self.is_open(end))).try_for_each(|end| push(&mut open_ends, end))?;
-        sort(&mut open_ends);
-        for exit in exits {
-            let around = exit
-                .cells()
-                .iter()
-                .flat_map(|&cell| layout.neighbours(cell));
-            let mut beside = Vec::new();
-            (around.filter(|&cell| shut.is_open(cell)))
-                .try_for_each(|cell| push(&mut beside, cell))?;
-            let is_link_end = |cell: &Cell| open_ends.binary_search(cell).is_ok();
-            let is_cut_off = !beside.is_empty() && beside.iter().all(|&cell| is_outside(cell));
-            if is_cut_off && !exit.cells().iter().any(is_link_end) {
-                let name = layout.name(exit.cell());
-                return leak(
-                    format!("the exit at {name} has no inside beside it"),
-                    &beside,
-                );
-            }
-        }
-        self.with_all(false, &is_outside)
+        let (height, width) = self.cell_size();
+        grid.set_cell_size(height, width).map(|()| grid)
     }
 
     /// The ends of the links, and the cells around each end that is blocked. A stair that can't be used
@@ -94,9 +61,108 @@ impl Grid {
             around.filter(move |_| !self.is_open(end)).chain([end])
         })
     }
+}
 
-    fn leaking(&self, subject: String, (gap, width): (Cell, f64)) -> Error {
-        let layout = self.terrain().layout;
+/// The cells that the edge of a plan reaches without crossing an exit or a link.
+pub(super) struct Outside<'a> {
+    pub plan: &'a Grid,
+    /// The plan with walls in its exits, and no links.
+    pub shut: Grid,
+    /// The cells of the edge that are open on the plan, in row order.
+    pub edge: Vec<Cell>,
+    /// Whether each cell is outside, in row order.
+    pub cells: Vec<bool>,
+}
+
+impl<'a> Outside<'a> {
+    pub fn new(plan: &'a Grid, exits: &[Exit], edge: &[Cell]) -> Result<Self> {
+        let (layout, mut cells) = (plan.terrain().layout, plan.to_mask()?);
+        for &cell in exits.iter().flat_map(Exit::cells) {
+            cells[layout.index(cell)] = false;
+        }
+        let (shut, mut open_edge) = (plan.redrawn(&cells)?, Vec::new());
+        for &cell in edge {
+            plan.check_on_map("cell of the edge", cell)?;
+            if plan.is_open(cell) {
+                push(&mut open_edge, cell)?;
+            }
+        }
+        sort(&mut open_edge);
+        mark_reached(&shut, &open_edge, &mut cells)?;
+        let edge = open_edge;
+        Ok(Self {
+            plan,
+            shut,
+            edge,
+            cells,
+        })
+    }
+
+    pub fn holds(&self, cell: Cell) -> bool {
+        self.cells[self.plan.terrain().layout.index(cell)]
+    }
+
+    /// The open cells that touch an exit. Most come several times.
+    pub fn beside(&self, exit: &Exit) -> impl Iterator<Item = Cell> {
+        let layout = self.plan.terrain().layout;
+        let around = (exit.cells().iter()).flat_map(move |&cell| layout.neighbours(cell));
+        around.filter(|&cell| self.shut.is_open(cell))
+    }
+
+    pub fn check_leaks(&self, exits: &[Exit]) -> Result<()> {
+        let (plan, layout) = (self.plan, self.plan.terrain().layout);
+        if let Some(end) = plan.landings().find(|&cell| self.holds(cell)) {
+            let subject = format!("a link ends outside, at {}", layout.name(end));
+            return self.refuse(subject, &[end]);
+        }
+        let ends = (plan.links().iter()).flat_map(|link| [link.from(), link.to()]);
+        let mut open_ends = Vec::new();
+        (ends.filter(|&end| plan.is_open(end))).try_for_each(|end| push(&mut open_ends, end))?;
+        sort(&mut open_ends);
+        for exit in exits {
+            let mut beside = Vec::new();
+            self.beside(exit)
+                .try_for_each(|cell| push(&mut beside, cell))?;
+            let is_link_end = |cell: &Cell| open_ends.binary_search(cell).is_ok();
+            let is_cut_off = !beside.is_empty() && beside.iter().all(|&cell| self.holds(cell));
+            if is_cut_off && !exit.cells().iter().any(is_link_end) {
+                let name = layout.name(exit.cell());
+                return self.refuse(
+                    format!("the exit at {name} has no inside beside it"),
+                    &beside,
+                );
+            }
+        }
+        if let Some(cell) = self.find_room(exits)? {
+            let subject = format!("the room at {} would count as outside", layout.name(cell));
+            return self.refuse(subject, &[cell]);
+        }
+        for top in (0..plan.rows())
+            .step_by(plan.layer_rows())
+            .filter(|_| plan.layers() > 1)
+        {
+            let cells = (layout.layer_around(top))
+                .flat_map(|row| (0..plan.cols()).map(move |col| (row, col)));
+            let mut open = cells.filter(|&cell| plan.is_open(cell));
+            if let Some(first) = open
+                .clone()
+                .next()
+                .filter(|_| open.all(|cell| self.holds(cell)))
+            {
+                let layer = plan.position(first).0;
+                return self.refuse(
+                    format!("all of layer {layer} would count as outside"),
+                    &[first],
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// The error that names the gap through which the edge reaches some cells.
+    fn refuse(&self, subject: String, cells: &[Cell]) -> Result<()> {
+        let layout = self.plan.terrain().layout;
+        let (gap, width) = find_leak(self.plan, &self.shut, &self.edge, cells)?;
         let width = match width {
             f64::INFINITY => String::new(),
             _ => format!(
@@ -109,6 +175,20 @@ impl Grid {
             layout.name(gap)
         );
         let error = Error::new(ErrorKind::Option, message).naming("outside", " to none");
-        layout.blame(gap, error.about("outside"))
+        Err(layout.blame(gap, error.about("outside")))
     }
+}
+
+/// Sets each of `marks` to whether straight moves lead to its cell from any of `starts`.
+pub(super) fn mark_reached(grid: &Grid, starts: &[Cell], marks: &mut [bool]) -> Result<()> {
+    let labels = grid.region_labels(Moves::FOUR)?;
+    // Walls have the label -1, and so the first place.
+    let mut reached = zeroed::<bool>((labels.iter().fold(-1, |a, &b| b.max(a)) + 2) as usize)?;
+    for &cell in starts {
+        reached[(labels[grid.terrain().layout.index(cell)] + 1) as usize] = grid.is_open(cell);
+    }
+    for (mark, label) in marks.iter_mut().zip(labels) {
+        *mark = reached[(label + 1) as usize];
+    }
+    Ok(())
 }

@@ -1,14 +1,19 @@
 //! Checking a building with no fire: how far its exits are, and how long they take to clear.
 
+mod doorway;
 mod exits;
+mod indoors;
 mod inside;
 mod leak;
 mod queues;
 mod results;
+mod rooms;
 mod survey;
 
 pub use exits::Exit;
-pub use results::{EgressCheck, ExitLoad, Room};
+use inside::Outside;
+pub use results::{EgressCheck, ExitLoad};
+pub use rooms::Room;
 
 use super::options::{Settings, missing, shared_options};
 use crate::error::{LARGEST, check_positive, check_range};
@@ -38,6 +43,8 @@ pub struct Egress<'a> {
     exits: ItemList<Cell>,
     edge: Option<&'a [Cell]>,
     max_travel: Option<f64>,
+    min_gap: f64,
+    ignores_sealed: bool,
     people: Option<People<'a>>,
     speed: f64,
     flow: f64,
@@ -51,6 +58,9 @@ impl<'a> Egress<'a> {
     /// The default flow, in people a second through each metre of an exit's width.
     pub const FLOW: f64 = 1.3;
 
+    /// The default width, in metres, below which an opening is a crack in the drawing.
+    pub const MIN_GAP: f64 = 0.4;
+
     /// A query with no exits yet. It needs at least one.
     pub fn new(grid: &'a Grid) -> Self {
         let query = Self {
@@ -58,6 +68,8 @@ impl<'a> Egress<'a> {
             exits: ItemList::new([]),
             edge: None,
             max_travel: None,
+            min_gap: Self::MIN_GAP,
+            ignores_sealed: false,
             people: None,
             speed: Self::SPEED,
             flow: Self::FLOW,
@@ -83,6 +95,20 @@ impl<'a> Egress<'a> {
     /// The longest way to an exit that passes the check.
     pub fn max_travel(mut self, length: f64) -> Self {
         self.max_travel = Some(length);
+        self
+    }
+
+    /// No way out leads through an opening narrower than this: 0 or more, and [`Egress::MIN_GAP`] by
+    /// default. See [`Grid::with_min_gap`].
+    pub fn min_gap(mut self, width: f64) -> Self {
+        self.min_gap = width;
+        self
+    }
+
+    /// Takes the rooms that are drawn with no way out for shafts and hollow walls, which
+    /// [fail](Room::fails) nothing unless they have people or a stair.
+    pub fn ignore_sealed(mut self, ignore: bool) -> Self {
+        self.ignores_sealed = ignore;
         self
     }
 
@@ -115,18 +141,23 @@ impl<'a> Egress<'a> {
     /// Checks the plan.
     pub fn run(&self) -> Result<EgressCheck> {
         self.check_options()?;
-        let (settings, grid) = (&self.settings, self.settings.grid);
+        let (mut settings, grid) = (self.settings, self.settings.grid);
+        settings.options.shun_gaps(self.min_gap)?;
         let (walkable, workers) = (settings.walkable()?, settings.workers()?);
         let place = |exit| settings.place(grid, "exit", exit);
-        let exits = grid.group_exits(&settings.place_all(self.exits.get()?, &workers, place)?)?;
+        let mut exits =
+            grid.group_exits(&settings.place_all(self.exits.get()?, &workers, place)?)?;
         if exits.is_empty() {
             return Err(missing("exit"));
         }
-        let inside = match self.edge {
-            Some(edge) => grid.inside_of(&exits, edge)?,
-            None => grid.inside_of(&exits, &grid.border())?,
-        };
-        let counted = walkable.with_all(false, &|cell| !inside.is_open(cell))?;
+        let border = grid.border();
+        let plan = grid.with_min_gap(self.min_gap)?;
+        let outside = Outside::new(&plan, &exits, self.edge.unwrap_or(&border))?;
+        outside.check_leaks(&exits)?;
+        outside.fit_to_doorways(&mut exits)?;
+        let inside = grid.with_all(false, &|cell| outside.holds(cell))?;
+        let floor = inside.with_all(false, &|cell| !plan.is_open(cell))?;
+        let counted = walkable.with_all(false, &|cell| !floor.is_open(cell))?;
 
         let (mut sources, mut exit_of) = (Vec::new(), Vec::new());
         for (number, exit) in exits.iter().enumerate() {
@@ -140,11 +171,11 @@ impl<'a> Egress<'a> {
         }
         let mut settings = Settings {
             grid: &counted,
-            ..*settings
+            ..settings
         };
         settings.options.clearance = None;
         let field = Distance::with_settings(settings).sources(sources).run()?;
-        self.survey(field, inside, exits, &exit_of)
+        self.survey(field, inside, &floor, exits, &exit_of)
     }
 
     fn check_options(&self) -> Result<()> {
@@ -167,7 +198,7 @@ impl<'a> Egress<'a> {
         } else if options.walk.is_some() {
             let complaint = "gives seconds, but a plan is checked in metres; leave it out";
             return Err(Error::in_option("walk", complaint));
-        } else if grid.degrees().is_some() {
+        } else if grid.latitudes().is_some() {
             let message = "a plan needs cells of one size, but the map is in degrees; reproject it, or give a ";
             return Err(Error::new(ErrorKind::Option, message).naming("cell_size", ""));
         }
@@ -179,13 +210,14 @@ impl<'a> Egress<'a> {
 
     fn too_narrow(&self, exit: &Exit) -> Error {
         let layout = self.settings.grid.terrain().layout;
+        let option = (self.settings.options.radius()).map_or("min_gap", |_| "clearance");
         let message = format!(
             "the walker fits in no exit, such as the one at {}; give each door's whole width, or lower ",
             layout.name(exit.cell())
         );
         layout.blame(
             exit.cell(),
-            Error::new(ErrorKind::Place, message).naming("clearance", ""),
+            Error::new(ErrorKind::Place, message).naming(option, ""),
         )
     }
 }

@@ -1,7 +1,7 @@
 //! The answer to an egress query.
 
-use super::Exit;
 use super::queues::Cleared;
+use super::{Exit, Room};
 use crate::{Cell, Field, Grid, Headcount, Route};
 
 /// What an [`Egress`](crate::Egress) query found. Its cells are *counted* if they are inside, and the walker fits in them.
@@ -68,7 +68,7 @@ impl EgressCheck {
         self.area_sealed
     }
 
-    /// The open area that is outside, and so not counted. A part of the building that leaks is in it.
+    /// The open area that is outside, and so not counted.
     pub fn area_outside(&self) -> f64 {
         self.area_outside
     }
@@ -78,11 +78,10 @@ impl EgressCheck {
         self.area_over
     }
 
-    /// Whether no way out is longer than `max_travel`, if that was given, and no sealed room [has a stair](Room::has_stair).
-    /// Another sealed room may be a shaft or a hollow wall, so it fails nothing: look at [`EgressCheck::sealed_rooms`].
+    /// Whether no way out is longer than `max_travel`, if that was given, and no sealed room [fails](Room::fails).
     pub fn passed(&self) -> Option<bool> {
-        let is_cut_off = self.sealed_rooms.iter().any(Room::has_stair);
-        self.area_over.map(|area| area == 0.0 && !is_cut_off)
+        let is_shut_in = self.sealed_rooms.iter().any(Room::fails);
+        self.area_over.map(|area| area == 0.0 && !is_shut_in)
     }
 
     /// The parts that have no way out, the largest first.
@@ -142,30 +141,5 @@ impl ExitLoad {
     /// When the last of them is through, delay included, or 0 if no one comes.
     pub fn time(&self) -> Option<f64> {
         self.cleared.map(|cleared| cleared.time)
-    }
-}
-
-/// A part of a plan that has no way out.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Room {
-    pub(super) cell: Cell,
-    pub(super) area: f64,
-    pub(super) has_stair: bool,
-}
-
-impl Room {
-    /// Whether a link ends in it, usable or not. It is then a place where people go.
-    pub fn has_stair(&self) -> bool {
-        self.has_stair
-    }
-
-    /// The one of its cells that is nearest to its middle.
-    pub fn cell(&self) -> Cell {
-        self.cell
-    }
-
-    /// Its area.
-    pub fn area(&self) -> f64 {
-        self.area
     }
 }

@@ -12,7 +12,7 @@ pub(super) fn check_options(query: &Escape) -> Result<()> {
             "at any angle is not exact enough for a race with fire; use 16, which is within 2.8% of the true distance",
         ));
     }
-    check_positive("speed", query.speed)?;
+    check_positive("speed", query.speed.unwrap_or(1.0))?;
     check_positive("fire_speed", query.fire_speed)?;
     check_range("delay", query.delay, 0.0, LARGEST)?;
     check_range("until", query.until.unwrap_or(0.0), 0.0, LARGEST)?;
@@ -47,7 +47,7 @@ pub(super) fn check_options(query: &Escape) -> Result<()> {
         _ if grid.has_costs() => refusal().then("a cost map"),
         _ if query.settings.options.walk.is_some() => refusal().naming("walk", ""),
         _ if query.arrival.is_some() => refusal().naming("arrival", ""),
-        _ if query.fire_speed > query.speed => {
+        _ if query.fire_speed > query.pace() => {
             let faster = refusal().then("a ").naming("fire_speed", " above ");
             faster.naming("speed", "")
         }

@@ -6,6 +6,7 @@ use super::Escape;
 use crate::engine::kernel::{Lane, Line, join_quads};
 use crate::engine::tiles::Convert;
 use crate::graph::{Graph, Metric};
+use crate::query::options::Settings;
 use crate::query::units::simple_ratio;
 use crate::{Result, TOLERANCE};
 
@@ -22,25 +23,26 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    pub fn new(query: &Escape) -> Result<Self> {
-        let (flat, walker) = (query.settings.lengths()?, query.settings.metric()?);
+    /// `walking` is the query's settings, as `min_gap` leaves them for the walker.
+    pub fn new(query: &Escape, walking: &Settings) -> Result<Self> {
+        let (flat, walker) = (walking.lengths()?, walking.metric()?);
         let links = query.settings.grid.links();
         let starts_at_0 = query.fires.get()?.iter().all(|&(_, time)| time == 0.0);
         let is_spread_only = starts_at_0 && query.arrival.is_none();
         let length = walker.uniform().filter(|&length| {
             is_spread_only && links.iter().all(|link| is_whole(link.cost() / length))
         });
-        let steps = simple_ratio(query.speed / query.fire_speed);
+        let steps = simple_ratio(query.pace() / query.fire_speed);
         if let Some((length, [fire_step, step])) = length.zip(steps) {
             return Ok(Self {
                 ticks: true,
                 length,
-                rate: query.speed * step,
+                rate: query.pace() * step,
                 fire: flat.in_counts(fire_step, fire_step).for_fire(),
                 walker: flat.in_counts(step, step),
             });
         }
-        let walker = walker.at_speed(query.speed);
+        let walker = walker.at_speed(query.pace());
         Graph::new(query.settings.grid.terrain(), walker).check_sums()?;
         Ok(Self {
             ticks: false,

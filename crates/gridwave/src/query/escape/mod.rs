@@ -15,7 +15,7 @@ pub use results::{Outcome, Slack};
 
 use super::options::{Settings, shared_options};
 use crate::memory::ItemList;
-use crate::{Cell, Grid, Result};
+use crate::{Cell, Grid, Result, Walk};
 
 /// A query for a walker's way out ahead of a fire.
 ///
@@ -41,7 +41,8 @@ pub struct Escape<'a> {
     /// Each cell, with the time at which it starts to burn.
     fires: ItemList<(Cell, f64)>,
     exits: Option<ItemList<Cell>>,
-    speed: f64,
+    speed: Option<f64>,
+    min_gap: f64,
     fire_speed: f64,
     arrival: Option<&'a [f64]>,
     until: Option<f64>,
@@ -67,7 +68,8 @@ impl<'a> Escape<'a> {
             start: None,
             fires: ItemList::new([]),
             exits: None,
-            speed: 1.0,
+            speed: None,
+            min_gap: 0.0,
             fire_speed: 1.0,
             arrival: None,
             until: None,
@@ -107,9 +109,17 @@ impl<'a> Escape<'a> {
         self
     }
 
-    /// The cost that the walker covers in a unit of time: above 0, and 1 by default.
+    /// The cost that the walker covers in a unit of time: above 0, and 1 by default. With a
+    /// [`Walk`](crate::Walk) it is metres a second on level ground, and the default is the formula's own.
     pub fn speed(mut self, speed: f64) -> Self {
-        self.speed = speed;
+        self.speed = Some(speed);
+        self
+    }
+
+    /// Keeps the walker out of openings narrower than this, as [`Grid::with_min_gap`] does. The fire
+    /// still passes them. The default is 0.
+    pub fn min_gap(mut self, width: f64) -> Self {
+        self.min_gap = width;
         self
     }
 
@@ -120,7 +130,7 @@ impl<'a> Escape<'a> {
     }
 
     /// When each cell, in row order, is lost according to another model of fire, smoke or flood. NaN
-    /// and infinities mean never. These times do not spread. With fires too, the earlier time counts.
+    /// and +∞ mean never, and −∞ from the start. These times do not spread. With fires too, the earlier time counts.
     pub fn arrival(mut self, times: &'a [f64]) -> Self {
         self.arrival = Some(times);
         self
@@ -206,6 +216,12 @@ impl<'a> Escape<'a> {
             open.for_each(|(_, time)| *time = time.min(until));
         }
         Ok(times)
+    }
+
+    /// The cost that the walker covers in a unit of time. A walk's costs are seconds at its own speed.
+    fn pace(&self) -> f64 {
+        let level_speed = (self.settings.options.walk).map_or(1.0, Walk::level_speed);
+        self.speed.map_or(1.0, |speed| speed / level_speed)
     }
 
     fn solve(&self, asked: Asked) -> Result<(Outcome, Slack)> {

@@ -15,7 +15,7 @@ use crate::query::places::is_breakable;
 use crate::query::planner::{self, Job, Solver};
 use crate::query::search::Found;
 use crate::workers::Workers;
-use crate::{Cell, Error, Grid, Result, Route};
+use crate::{Cell, Edit, Error, ErrorKind, Grid, Result, Route};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Asked {
@@ -39,10 +39,11 @@ pub(super) struct EscapeProblem<'a> {
 
 impl<'a> EscapeProblem<'a> {
     pub fn new(query: &'a Escape<'a>) -> Result<Self> {
-        let (settings, grid) = (&query.settings, query.settings.grid);
+        let (mut settings, grid) = (query.settings, query.settings.grid);
         check_options(query)?;
-        let (clock, workers, walkable) = (
-            Clock::new(query)?,
+        settings.options.shun_gaps(query.min_gap)?;
+        let (clock, workers, mut walkable) = (
+            Clock::new(query, &settings)?,
             settings.workers()?,
             settings.walkable()?,
         );
@@ -53,7 +54,7 @@ impl<'a> EscapeProblem<'a> {
         let fires = settings.place_all(query.fires.get()?, &workers, |(fire, time)| {
             Ok((settings.place(grid, "fire", fire)?, time))
         })?;
-        let ends = match &query.exits {
+        let mut ends = match &query.exits {
             Some(exits) if exits.get()?.is_empty() => return Err(missing("exit")),
             Some(exits) => {
                 settings.place_all(exits.get()?, &workers, |exit| {
@@ -75,6 +76,20 @@ impl<'a> EscapeProblem<'a> {
                 Arc::clone(ItemList::new(border.filter(passable)).get()?)
             }
         };
+        let gaps = grid.gaps(query.min_gap)?;
+        if !gaps.is_empty() {
+            let shut = walkable.to_mut();
+            shut.edit(gaps.into_iter().map(|cell| (cell, Edit::Wall)))?;
+            Arc::make_mut(&mut ends)
+                .retain(|&end| shut.is_open(end) || is_breakable(shut, end, query.breaks));
+            if let Some(start) = start.filter(|&start| !shut.is_open(start)) {
+                let layout = grid.terrain().layout;
+                let name = layout.name(start);
+                let message = format!("the start {name} is in a narrow gap; move it, or lower ");
+                let error = Error::new(ErrorKind::Place, message).naming("min_gap", "");
+                return Err(layout.blame(start, error));
+            }
+        }
         Ok(Self {
             query,
             start,

@@ -136,7 +136,13 @@ impl Slack {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn headcount(&self, people: People) -> Result<Headcount> {
-        let crowd = people.over(self.layout, self.count(|slack| !slack.is_nan()))?;
+        // With no way out anywhere, an even spread still has to stand somewhere.
+        let (ways_out, sealed) = (self.count(|slack| slack > f64::NEG_INFINITY), self.sealed());
+        let holds_people = |slack: f64| match ways_out {
+            0 => !slack.is_nan(),
+            _ => slack > f64::NEG_INFINITY,
+        };
+        let crowd = people.over(self.layout, if ways_out > 0 { ways_out } else { sealed })?;
         let mut fates = [0.0; 4];
         for (index, &slack) in self.values.iter().enumerate() {
             let fate = match slack {
@@ -145,7 +151,7 @@ impl Slack {
                 f64::NEG_INFINITY => 2,
                 _ => 3,
             };
-            fates[fate] += crowd.shares(index, !slack.is_nan());
+            fates[fate] += crowd.shares(index, holds_people(slack));
         }
         Ok(crowd.headcount(fates))
     }

@@ -55,7 +55,7 @@ impl RouteProblem<'_> {
         };
         let mut nearest = Nearest::new(grid, self.settings.options.moves(), goals[0], within);
         for &goal in goals {
-            nearest.look_around(goal, may_end_in)?;
+            nearest.look_around(grid, goal, self.options.breaks > 0)?;
             workers.count(LOOK_WORK, 0.0)?;
         }
         Ok(nearest.cells)

@@ -122,7 +122,7 @@ impl<'a> RouteProblem<'a> {
     fn new(settings: &'a Settings<'a>, options: RouteOptions) -> Result<Self> {
         let (extra, metric) = (options.checked_break_cost(settings)?, settings.metric()?);
         options.check_map(settings, &metric)?;
-        let units = Units::choose(metric, settings.grid.links(), [extra].into_iter());
+        let units = Units::choose(metric, &settings.grid.terrain().links, [extra].into_iter());
         Ok(Self {
             settings,
             options,

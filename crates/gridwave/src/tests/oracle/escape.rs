@@ -16,6 +16,7 @@ pub struct Scene {
     pub fire_speed: f64,
     pub arrival: Option<Vec<f64>>,
     pub exits: Option<Vec<Cell>>,
+    /// With a `walk`, this multiplies the formula's own speed.
     pub speed: f64,
     pub breaks: usize,
 }

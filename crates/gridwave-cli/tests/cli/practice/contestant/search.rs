@@ -128,6 +128,9 @@ impl Search<'_> {
         let count = self.map.cells.len();
         let start = self.map.find(b'S').pop().unwrap_or(0);
         let goal = self.map.find(b'G').pop().unwrap_or(count - 1);
+        if self.mistake == "reads-the-last-layer" {
+            return self.route_in_the_last_layer(goal);
+        }
         let mut least_spent = vec![NEVER; count];
         least_spent[start] = 0;
         let mut queue = VecDeque::from([(start, 0, 0)]);
@@ -153,6 +156,24 @@ impl Search<'_> {
             }
         }
         NEVER
+    }
+
+    /// Searches to the end with one break, and takes the goal's count from the layer where it ended.
+    fn route_in_the_last_layer(&self, goal: usize) -> usize {
+        let mut moves = vec![[NEVER; 2]; self.map.cells.len()];
+        moves[0][0] = 0;
+        let (mut queue, mut last) = (VecDeque::from([(0, 0)]), 0);
+        while let Some((cell, spent)) = queue.pop_front() {
+            last = spent;
+            for next in self.beside(cell) {
+                let layer = spent + usize::from(self.is_wall(next));
+                if layer < 2 && (layer > spent || moves[next][layer] == NEVER) {
+                    moves[next][layer] = moves[cell][spent] + 1;
+                    queue.push_back((next, layer));
+                }
+            }
+        }
+        moves[goal][last]
     }
 
     pub fn fewest_breaks(&self) -> usize {

@@ -125,7 +125,8 @@ impl Nodes {
     /// Takes the latest node of the lowest bucket, with its number, unless that bucket lies past `key`.
     #[inline(always)]
     pub fn pop(&mut self, key: u32) -> Option<(Node, u32)> {
-        let end = self.tops.len().min(self.bucket(key) + 1);
+        // Until the goal is found, `key` is the largest number that a 32-bit `usize` holds.
+        let end = self.tops.len().min(self.bucket(key).saturating_add(1));
         loop {
             self.cursor += self.tops[self.cursor..end]
                 .iter()

@@ -1,8 +1,8 @@
 //! A GeoTIFF's keys as a PROJ string. The numbers are those of the OGC GeoTIFF standard.
 
-use gridwave_io::{Georef, Result, bail};
-
-use super::definition_of;
+use super::formula::definition_of;
+use crate::error::bail;
+use crate::{Georef, Result};
 
 const GEOGRAPHIC_CODE: u16 = 2048;
 const DATUM: u16 = 2050;
@@ -38,6 +38,17 @@ pub fn code(georef: &Georef) -> Option<u32> {
         true => GEOGRAPHIC_CODE,
         false => PROJECTED_CODE,
     })
+}
+
+/// The code of the geographic system alone.
+pub fn base_code(georef: &Georef) -> Option<u32> {
+    // The older geographic systems are numbered 2000 below their datums.
+    let datum = Keys(georef)
+        .code(DATUM)
+        .filter(|code| (6001..7000).contains(code));
+    Keys(georef)
+        .code(GEOGRAPHIC_CODE)
+        .or(datum.map(|code| code - 2000))
 }
 
 pub fn metres_per_unit(georef: &Georef) -> Option<f64> {
@@ -94,10 +105,7 @@ impl Keys<'_> {
     }
 
     fn datum(&self) -> Result<String> {
-        // The older geographic systems are numbered 2000 below their datums.
-        let datum = self.code(DATUM).filter(|code| (6001..7000).contains(code));
-        let code = self.code(GEOGRAPHIC_CODE).or(datum.map(|code| code - 2000));
-        let known = code.and_then(|code| definition_of(code).ok());
+        let known = base_code(self.0).and_then(|code| definition_of(code).ok());
         let shift: Vec<_> = (self.0.geo_key(TO_WGS_84).iter().map(f64::to_string)).collect();
         let number = |key| self.number(&[key]);
         let datum = match (known, number(MAJOR_AXIS), number(INVERSE_FLATTENING)) {

@@ -1,0 +1,56 @@
+//! What a map's coordinate system says of the ground: where its points lie, and how long its cells are.
+
+// The library of projections needs JavaScript's help in a browser, which our modules do without.
+#[cfg_attr(target_family = "wasm", path = "web_mercator.rs")]
+mod formula;
+#[cfg(not(target_family = "wasm"))]
+mod geo_keys;
+mod lengths;
+
+pub use formula::Formula;
+
+use crate::Georef;
+
+/// Two accounts of one datum may differ by so many metres.
+const DATUM_DOUBT: f64 = 10.0;
+
+const METRES_PER_DEGREE: f64 = 111_000.0;
+
+impl Georef {
+    /// Whether another raster's coordinates mean the same places as this one's, as far as both say.
+    pub(crate) fn shares_system_with(&self, other: &Georef) -> bool {
+        if !self.has_crs() || !other.has_crs() || self.crs == other.crs {
+            return true;
+        }
+        let (Ok(ours), Ok(theirs)) = (Formula::of_map(self), Formula::of_map(other)) else {
+            return self.in_degrees() == other.in_degrees();
+        };
+        let (rows, cols) = self.shape();
+        let ((x, y), (height, width)) = (self.xy((rows / 2, cols / 2)), self.cell_size());
+        let unit = if self.in_degrees() {
+            METRES_PER_DEGREE
+        } else {
+            ours.metres_per_unit()
+        };
+        let leeway = (height.min(width) / 2.0).max(DATUM_DOUBT / unit);
+        ours.convert([x, y], &theirs).is_some_and(|[east, north]| {
+            let across = if self.in_degrees() {
+                half_turn(east - x)
+            } else {
+                east - x
+            };
+            across.hypot(north - y) < leeway
+        })
+    }
+
+    /// The length of one unit of a projected map's coordinates, if its system says.
+    #[doc(hidden)]
+    pub fn metres_per_unit(&self) -> Option<f64> {
+        (!self.in_degrees()).then(|| Formula::unit_of(self))?
+    }
+}
+
+/// A difference of longitudes, from -180 to 180.
+fn half_turn(degrees: f64) -> f64 {
+    degrees - 360.0 * (degrees / 360.0).round()
+}

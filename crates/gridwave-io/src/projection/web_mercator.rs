@@ -1,0 +1,48 @@
+//! What stands in for `formula.rs` in a browser. It knows the one projection that is common there.
+
+use crate::error::bail;
+use crate::{Georef, Result};
+
+const RADIUS: f64 = 6_378_137.0;
+
+/// Web Mercator.
+pub struct Formula;
+
+impl Formula {
+    /// The formula of a map's system.
+    pub fn of_map(georef: &Georef) -> Result<Formula> {
+        let names = [
+            "PSEUDOMERCATOR",
+            "WEBMERCATOR",
+            "MERCATORAUXILIARYSPHERE",
+            "POPULARVISUALISATION",
+            "EPSG3857",
+        ];
+        match &georef.crs {
+            Some(crs) if crs.is_among(&[3857, 3785], &names) => Ok(Formula),
+            _ => bail!(Format, "this build knows no projection but Web Mercator"),
+        }
+    }
+
+    pub(super) fn unit_of(georef: &Georef) -> Option<f64> {
+        Formula::of_map(georef)
+            .ok()
+            .map(|formula| formula.metres_per_unit())
+    }
+
+    pub(super) fn metres_per_unit(&self) -> f64 {
+        1.0
+    }
+
+    pub(super) fn is_on_earth(&self) -> bool {
+        true
+    }
+
+    pub(super) fn to_degrees(&self, [x, y]: [f64; 2]) -> Option<[f64; 2]> {
+        Some([x / RADIUS, (y / RADIUS).sinh().atan()].map(f64::to_degrees))
+    }
+
+    pub(super) fn convert(&self, point: [f64; 2], _: &Formula) -> Option<[f64; 2]> {
+        Some(point)
+    }
+}

@@ -1,0 +1,258 @@
+//! Coordinate systems, and the way from one to another.
+//!
+//! A system is first looked up in the EPSG registry of proj-core, which knows how datums lie and how
+//! well that is known. Where that lacks a projection, the formula of gridwave-io stands in.
+
+use gridwave_io::{Error, ErrorKind, Formula, Georef, Result, bail, error};
+use proj_core::{
+    AreaOfInterest, AxisOrder, Coord, CrsDef, Datum, GeographicCrsDef, SelectionOptions,
+    SelectionPolicy, Transform,
+};
+
+use crate::Point;
+
+const WGS_84: &str = "EPSG:4326";
+
+const METRES_PER_DEGREE: f64 = 111_320.0;
+
+#[derive(Clone)]
+pub(crate) enum System {
+    /// Its formula says all, as it does on WGS 84. The registry, which takes milliseconds to load, is not needed.
+    Formula(Formula),
+    Registered(CrsDef),
+    /// The registry has its datum, as a geographic system, but not its projection.
+    Projected(Formula, CrsDef),
+}
+
+impl System {
+    pub fn wgs_84() -> Result<System> {
+        System::named(WGS_84)
+    }
+
+    pub fn of_map(georef: &Georef) -> Result<System> {
+        if !georef.has_crs() {
+            bail!(
+                Place,
+                "the map names no coordinate system, so longitude and latitude can't be placed on it; give it one with gdal_translate -a_srs, or use its own coordinates"
+            );
+        }
+        let (formula, code) = (Formula::of_map(georef), Formula::code_of(georef));
+        let system = match (georef.crs_text(), code) {
+            (Some(text), None) => System::named(text),
+            (_, Some(code)) => {
+                System::coded(code, formula).and_then(|system| system.in_unit_of(georef))
+            }
+            (None, None) => System::on_datum(
+                Formula::base_code_of(georef).and_then(datum_of_system),
+                formula,
+            ),
+        };
+        system.map_err(|error| {
+            let advice = "; reproject the map with gdalwarp -t_srs, to its UTM zone for example";
+            error.within("the map").advising(advice.into())
+        })
+    }
+
+    /// Knows EPSG codes in their usual spellings, WKT and PROJ strings.
+    pub fn named(name: &str) -> Result<System> {
+        let formula = match Formula::named(name) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => return Err(error),
+            formula => formula,
+        };
+        if let Some(code) = Formula::code_in(name) {
+            return System::coded(code, formula);
+        }
+        let datum = datum_name(name).and_then(proj_core::lookup_datum_code_for_name);
+        let datum = datum.and_then(proj_core::lookup_datum_epsg);
+        match (proj_wkt::parse_crs(name).ok().and_then(plane), datum) {
+            (Some(whole), Some(datum)) => Ok(System::Registered(whole.with_datum(datum))),
+            (_, datum) => System::on_datum(datum, formula),
+        }
+    }
+
+    fn coded(code: u32, formula: Result<Formula>) -> Result<System> {
+        match formula {
+            Ok(formula) if formula.is_on_wgs_84() => Ok(System::Formula(formula)),
+            _ => match proj_core::lookup_epsg(code).and_then(plane) {
+                Some(whole) => Ok(System::Registered(whole)),
+                None => bail!(Format, "the coordinate system EPSG:{code} is unknown"),
+            },
+        }
+    }
+
+    /// As in GDAL, a unit among a GeoTIFF's keys overrules that of its code, which only the formula can follow.
+    fn in_unit_of(self, georef: &Georef) -> Result<System> {
+        let System::Registered(whole) = &self else {
+            return Ok(self);
+        };
+        let own = whole
+            .as_projected()
+            .map(|own| own.linear_unit().meters_per_unit());
+        match own.zip(georef.metres_per_unit()) {
+            Some((own, given)) if (own / given - 1.0).abs() > 1e-7 => {
+                System::on_datum(Some(whole.datum().clone()), Formula::of_map(georef))
+            }
+            _ => Ok(self),
+        }
+    }
+
+    fn on_datum(datum: Option<Datum>, formula: Result<Formula>) -> Result<System> {
+        match (formula?, datum) {
+            (formula, Some(datum)) => Ok(System::Projected(
+                formula,
+                CrsDef::Geographic(GeographicCrsDef::new(0, datum, "")),
+            )),
+            (formula, None) if formula.gives_its_shift() => Ok(System::Formula(formula)),
+            _ => bail!(
+                Format,
+                "the coordinate system's datum is unknown, so places could be hundreds of metres off"
+            ),
+        }
+    }
+
+    pub fn in_degrees(&self) -> bool {
+        match self {
+            System::Formula(formula) | System::Projected(formula, _) => formula.in_degrees(),
+            System::Registered(whole) => whole.is_geographic(),
+        }
+    }
+
+    /// What the registry takes this system for, once [`Conversion::enter`] has done the rest.
+    fn registered(&self) -> Option<CrsDef> {
+        match self {
+            System::Formula(_) => proj_core::lookup_epsg(4326),
+            System::Registered(known) | System::Projected(_, known) => Some(known.clone()),
+        }
+    }
+}
+
+/// The horizontal part of a system, with x first.
+fn plane(whole: CrsDef) -> Option<CrsDef> {
+    Some(
+        whole
+            .horizontal_crs()?
+            .with_axis_order(AxisOrder::EastNorth),
+    )
+}
+
+fn datum_of_system(code: u32) -> Option<Datum> {
+    proj_core::lookup_datum_epsg(proj_core::lookup_datum_code_for_crs(code)?)
+}
+
+fn datum_name(wkt: &str) -> Option<&str> {
+    wkt.split_once("DATUM[\"")?.1.split('"').next()
+}
+
+/// The way between a file's system and a map's, as it is best known where the map lies.
+pub(crate) struct Conversion {
+    systems: [System; 2],
+    /// From the first to the second, and back. There is none between two formulas.
+    transforms: Option<[Transform; 2]>,
+    wgs_84: Formula,
+}
+
+impl Conversion {
+    /// Refuses a shift between datums that is not known to within a cell.
+    pub fn new(file: System, georef: &Georef) -> Result<Conversion> {
+        let mut conversion = Conversion {
+            systems: [file, System::of_map(georef)?],
+            transforms: None,
+            wgs_84: Formula::named(WGS_84)?,
+        };
+        if let [System::Formula(_), System::Formula(_)] = conversion.systems {
+            return Ok(conversion);
+        }
+        let (rows, cols) = georef.shape();
+        let middle = conversion.enter(1, georef.xy((rows / 2, cols / 2)).into());
+        let ends = conversion.systems.each_ref().map(System::registered);
+        let (Some([x, y]), [Some(file), Some(map)]) = (middle, ends) else {
+            bail!(
+                Format,
+                "the map's middle is not on the Earth; check its coordinate system"
+            );
+        };
+        let options = SelectionOptions::new()
+            .with_area_of_interest(AreaOfInterest::target_crs_point(Coord::new(x, y)))
+            .with_policy(SelectionPolicy::RequireExactAreaMatch)
+            .with_wgs84_pivot();
+        let there = Transform::from_crs_defs_with_selection_options(&file, &map, options);
+        let there = there.map_err(|_| unknown_shift("is not known where the map lies"))?;
+        let unit = match georef.in_degrees() {
+            true => METRES_PER_DEGREE,
+            false => georef.metres_per_unit().unwrap_or(1.0),
+        };
+        let (height, width) = georef.cell_size();
+        match there.selected_operation().accuracy {
+            _ if file.datum().epsg() == map.datum().epsg() => {}
+            Some(accuracy) if accuracy.meters <= height.min(width) * unit => {}
+            Some(accuracy) => {
+                return Err(unknown_shift(&format!(
+                    "is known only to {} m, which is more than a cell",
+                    accuracy.meters
+                )));
+            }
+            None => return Err(unknown_shift("is of unknown accuracy")),
+        }
+        let back = there
+            .inverse()
+            .map_err(|_| unknown_shift("can't be reversed"))?;
+        conversion.transforms = Some([there, back]);
+        Ok(conversion)
+    }
+
+    pub fn file(&self) -> &System {
+        &self.systems[0]
+    }
+
+    /// A point of the file in the map's coordinates, unless it lies outside either system.
+    pub fn to_map(&self, point: Point) -> Option<Point> {
+        self.convert(0, point)
+    }
+
+    pub fn to_file(&self, point: Point) -> Option<Point> {
+        self.convert(1, point)
+    }
+
+    fn convert(&self, from: usize, point @ [x, y]: Point) -> Option<Point> {
+        let (source, target) = (&self.systems[from], &self.systems[1 - from]);
+        if source.in_degrees() && (x.abs() > 720.0 || y.abs() > 90.0 + 1e-6) {
+            return None;
+        }
+        if let (System::Formula(source), System::Formula(target)) = (source, target) {
+            return source.convert(point, target);
+        }
+        let [x, y] = self.enter(from, point)?;
+        let moved: (f64, f64) = self.transforms.as_ref()?[from].convert((x, y)).ok()?;
+        match target {
+            System::Formula(formula) => self.wgs_84.convert(moved.into(), formula),
+            System::Projected(formula, _) => formula.project(moved.into()),
+            System::Registered(_) => Some(moved.into()),
+        }
+    }
+
+    /// A point of one of the two systems, in the coordinates that the registry takes.
+    fn enter(&self, from: usize, point: Point) -> Option<Point> {
+        let [lon, lat] = match &self.systems[from] {
+            System::Formula(formula) => formula.convert(point, &self.wgs_84)?,
+            System::Projected(formula, _) => formula.to_degrees(point)?,
+            System::Registered(whole) if whole.is_geographic() => point,
+            System::Registered(_) => return Some(point),
+        };
+        Some([nearest_turn(lon, 0.0), lat.clamp(-90.0, 90.0)])
+    }
+}
+
+/// The same longitude, within 180° of another.
+pub(crate) fn nearest_turn(lon: f64, near: f64) -> f64 {
+    match (lon - near).abs() <= 180.0 {
+        true => lon,
+        false => lon - 360.0 * ((lon - near) / 360.0).round(),
+    }
+}
+
+fn unknown_shift(why: &str) -> Error {
+    error!(
+        Format,
+        "the shift between the map's datum and that of the vectors {why}; keep to the map's own coordinates, as x,y in CSV, or reproject the map to WGS 84 with gdalwarp"
+    )
+}

@@ -1,0 +1,89 @@
+//! The width of the door that an exit is drawn at, which may be less than the exit's own.
+
+use super::Exit;
+use super::inside::Outside;
+use crate::memory::push;
+use crate::sorting::sort;
+use crate::{Cell, Result};
+
+/// How far inside and outside an exit its door may be, in metres. A narrowing farther in is an inner door.
+const DEPTHS: [f64; 2] = [1.0, 3.0];
+
+impl Outside<'_> {
+    pub fn fit_to_doorways(&self, exits: &mut [Exit]) -> Result<()> {
+        let (height, width) = self.plan.cell_size();
+        for exit in exits.iter_mut().filter(|exit| exit.cells().len() > 1) {
+            let (row, col) = exit.cell();
+            let cells = || exit.cells().iter();
+            // Along a slant, the next line of cells may be shorter for no other reason.
+            let is_straight =
+                cells().all(|cell| cell.0 == row) || cells().all(|cell| cell.1 == col);
+            let leeway = height.max(width) * if is_straight { 0.5 } else { 1.5 };
+            let door = self
+                .narrowest(exit, false)?
+                .min(self.narrowest(exit, true)?);
+            if door < exit.width - leeway {
+                exit.width = door;
+            }
+        }
+        Ok(())
+    }
+
+    /// The least width of a front that spreads from one side of an exit, without its dead ends.
+    fn narrowest(&self, exit: &Exit, is_outward: bool) -> Result<f64> {
+        let (layout, (height, width)) = (self.plan.terrain().layout, self.plan.cell_size());
+        let depth = (DEPTHS[usize::from(is_outward)] / height.min(width))
+            .round()
+            .max(1.0) as usize;
+        let has = |front: &[Cell], cell: &Cell| front.binary_search(cell).is_ok();
+        let is_out = |front: &[Cell]| is_outward && front.iter().any(|cell| has(&self.edge, cell));
+        // The fronts past the depth only tell the ways that lead on from those that end.
+        let mut fronts = vec![Vec::new(), exit.cells().to_vec()];
+        while let [.., behind, front] = &fronts[..]
+            && fronts.len() - 2 <= depth.saturating_mul(2)
+            && !front.is_empty()
+            && !is_out(front)
+        {
+            let mut next = Vec::new();
+            for &cell in front {
+                let steps = [[0, -1, 0], [0, 0, -1], [0, 0, 1], [0, 1, 0]];
+                let beside = steps
+                    .into_iter()
+                    .filter_map(|step| layout.moved(cell, step));
+                let mut ahead = beside.filter(|cell| {
+                    let is_on_this_side =
+                        self.shut.is_open(*cell) && self.holds(*cell) == is_outward;
+                    is_on_this_side && !has(front, cell) && !has(behind, cell)
+                });
+                ahead.try_for_each(|cell| push(&mut next, cell))?;
+            }
+            sort(&mut next);
+            next.dedup();
+            push(&mut fronts, next)?;
+        }
+
+        let (mut least, mut onward) = (f64::INFINITY, None::<Vec<Cell>>);
+        for (steps, front) in fronts[2..].iter().enumerate().rev() {
+            let (mut cells, mut width) = (Vec::new(), 0.0);
+            for part in self.plan.group_exits(front)? {
+                let mut around = part
+                    .cells()
+                    .iter()
+                    .flat_map(|&cell| layout.neighbours(cell));
+                let leads_on =
+                    (onward.as_ref()).is_none_or(|next| around.any(|cell| has(next, &cell)));
+                // Everyone from inside crosses the first front, however near they start.
+                if leads_on || (steps == 0 && !is_outward) {
+                    width += part.width();
+                    (part.cells().iter()).try_for_each(|&cell| push(&mut cells, cell))?;
+                }
+            }
+            if steps < depth && width > 0.0 {
+                least = least.min(width);
+            }
+            sort(&mut cells);
+            onward = Some(cells);
+        }
+        Ok(least)
+    }
+}

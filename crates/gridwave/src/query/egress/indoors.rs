@@ -1,0 +1,108 @@
+//! Noticing a room among the cells that the edge of a plan reaches.
+//!
+//! A porch, a yard or a gap between two wings has a view of the edge, or is wide open. A room has neither.
+
+use super::Exit;
+use super::inside::{Outside, mark_reached};
+use crate::memory::{push, zeroed};
+use crate::{Cell, Distance, Moves, Result, Room};
+
+/// What a disc of this radius can roll to from the edge is outdoors. No door is twice as wide.
+const OPEN_AIR: f64 = 2.5;
+
+/// The bits of a view along a row or a column. The other four are those of the diagonals.
+const STRAIGHT: u8 = 0b0011_0011;
+
+impl Outside<'_> {
+    /// A cell in the largest room that is outside, if there is one.
+    pub fn find_room(&self, exits: &[Exit]) -> Result<Option<Cell>> {
+        let mut views = self.views()?;
+        // Most plans have nothing hidden, and need no more than this.
+        if self.most_hidden(&views)?.is_none() {
+            return Ok(None);
+        }
+        let (shut, layout) = (&self.shut, self.shut.terrain().layout);
+        let (gaps, mut is_wide) = (shut.wall_distance()?, zeroed::<bool>(layout.cells())?);
+        (is_wide.iter_mut().zip(gaps)).for_each(|(is_wide, gap)| *is_wide = gap >= OPEN_AIR);
+        mark_reached(&shut.redrawn(&is_wide)?, &self.edge, &mut is_wide)?;
+        let wide = layout
+            .all_cells()
+            .filter(|&cell| is_wide[layout.index(cell)]);
+        // An exit that is drawn a step inside its door leaves a strip of the room outside.
+        let doorsteps = exits.iter().flat_map(|exit| self.beside(exit));
+        let mut sources = wide.chain(doorsteps).peekable();
+        if sources.peek().is_none() {
+            return self.most_hidden(&views);
+        }
+        let query = Distance::new(shut).moves(Moves::EIGHT).limit(OPEN_AIR);
+        let outdoors = query.sources(sources).run()?;
+        for (cell, view) in layout.all_cells().zip(&mut views) {
+            if outdoors.get(cell).is_some() {
+                *view = u8::MAX;
+            }
+        }
+        self.most_hidden(&views)
+    }
+
+    /// For each cell, a bit for each of the eight directions in which a straight line leads to the edge.
+    fn views(&self) -> Result<Vec<u8>> {
+        let (layout, is_open) = (self.shut.terrain().layout, &self.cells);
+        let mut views = zeroed::<u8>(layout.cells())?;
+        (self.edge.iter())
+            .for_each(|&cell| views[layout.index(cell)] = u8::MAX * u8::from(self.holds(cell)));
+        // Each sweep passes on the views of the four neighbours that it has already met.
+        for (back, shift) in [(-1_i8, 0), (1, 4)] {
+            let turned = |at: usize, count: usize| if back < 0 { at } else { count - 1 - at };
+            for (row, col) in layout.all_cells() {
+                let cell = (turned(row, layout.rows), turned(col, layout.cols));
+                if !is_open[layout.index(cell)] {
+                    continue;
+                }
+                let view = |down, right| {
+                    let next = layout
+                        .moved(cell, [0, down, right])
+                        .map(|next| layout.index(next));
+                    next.filter(|&next| is_open[next])
+                        .map(|next| views[next] >> shift)
+                };
+                let (before, beside) = (view(back, 0), view(0, back));
+                let slanted = |right| before.and(view(0, right)).and(view(back, right));
+                let seen =
+                    [before, beside, slanted(back), slanted(-back)].map(Option::unwrap_or_default);
+                views[layout.index(cell)] |=
+                    (seen[0] & 1 | seen[1] & 2 | seen[2] & 4 | seen[3] & 8) << shift;
+            }
+        }
+        Ok(views)
+    }
+
+    /// A cell in the part that has the most area with no view at all, if that is as large as a room.
+    /// The slanted views through a door would cut a room into slivers, so only the straight ones part it.
+    fn most_hidden(&self, views: &[u8]) -> Result<Option<Cell>> {
+        let (layout, (height, width)) = (self.shut.terrain().layout, self.shut.cell_size());
+        let is_a_room =
+            |cells: usize| cells > 1 && cells as f64 * height * width >= Room::LEAST_AREA;
+        let mut hidden = Vec::new();
+        let mut blind = (0..views.len()).filter(|&index| self.cells[index] && views[index] == 0);
+        blind.try_for_each(|index| push(&mut hidden, index))?;
+        if !is_a_room(hidden.len()) {
+            return Ok(None);
+        }
+        let mut is_shaded = zeroed::<bool>(views.len())?;
+        for (index, is_shaded) in is_shaded.iter_mut().enumerate() {
+            *is_shaded = self.cells[index] && views[index] & STRAIGHT == 0;
+        }
+        let labels = self.shut.redrawn(&is_shaded)?.region_labels(Moves::FOUR)?;
+        let mut sizes = zeroed::<usize>(labels.iter().fold(0, |a, &b| b.max(a)) as usize + 1)?;
+        (hidden.iter()).for_each(|&index| sizes[labels[index] as usize] += 1);
+        let size = |index: &usize| sizes[labels[*index] as usize];
+        let most = hidden
+            .iter()
+            .map(size)
+            .max()
+            .filter(|&most| is_a_room(most));
+        let mut largest = hidden.iter().filter(|&index| Some(size(index)) == most);
+        let middle = largest.nth(most.unwrap_or(0) / 2);
+        Ok(middle.map(|index| (index / layout.cols, index % layout.cols)))
+    }
+}
