@@ -173,7 +173,7 @@ def _plane_of(raster: DataArray) -> str | None:
 def _cell_size_of(raster: DataArray) -> tuple[float, float]:
     """The height and width of a cell, from the coordinates or else the stored transform."""
     stored = _stored_transform(raster)
-        is_curvilinear = any(
+    is_curvilinear = any(
         each.ndim == 2 and each.dtype.kind == "f" and axis_of(raster, name)
         for name, each in raster.coords.variables.items()
     )
@@ -191,7 +191,7 @@ def _cell_size_of(raster: DataArray) -> tuple[float, float]:
                 "the map has no coordinates along its sides, so a slice of it can't be told from "
                 "the whole; open it with its coordinates, or pass `cell_size`"
             )
-return _measured_size(raster, stored)
+    return _measured_size(raster, stored)
 
 
 def _only_counts(raster: DataArray, dim: Hashable) -> bool:

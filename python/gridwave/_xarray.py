@@ -45,12 +45,12 @@ def to_grid(obj: object, make: Callable[..., gridwave.Grid], **options: Any) -> 
         if options.get(name) is not None:
             raise ValueError(f"`{name}` is for a bare array; a DataArray brings its own")
     labels = Labels.of(raster)
-        place = placing(raster, options.pop("cell_size", None))
+    place = placing(raster, options.pop("cell_size", None))
     if any(map(is_data_array, options.values())):
         layout = labels, frame_of(raster)
         options = {name: unlabelled(value, layout, name) for name, value in options.items()}
     options |= place
-grid = make(_masked(raster.values, no_data(raster)), **options)
+    grid = make(_masked(raster.values, no_data(raster)), **options)
     grid._labels = labels
     return grid
 
@@ -145,12 +145,12 @@ def _unpacked(raster: DataArray, name: str) -> DataArray:
         return raster
     # Arithmetic keeps the attributes and drops the encoding, which only a file's own values have.
     if raster.dtype.kind == "f" and not {"dtype", "rasterio_dtype"} & raster.encoding.keys():
-                raise ValueError(
+        raise ValueError(
             f"`{name}` has a scale_factor or add_offset, but was changed after it was read, so "
             "they may have been applied already; open it with mask_and_scale=True, or drop "
             "those attributes if its values are final"
         )
-cells = raster.data.astype(np.float64)
+    cells = raster.data.astype(np.float64)
     for value in no_data(raster):
         cells = np.where(raster.data == value, np.nan, cells)
     unpacked = raster.copy(deep=False, data=cells * float(scale) + float(offset))
@@ -164,7 +164,7 @@ def unlabelled(value: Any, layout: Layout, name: str) -> Any:
     if not is_data_array(value) or value.ndim < 2:
         return value
     layer = as_raster(value, name)
-        if name == "elevation":
+    if name == "elevation":
         _check_metres(layer)
     labels, frame = layout
     if frame is not None and (own := frame_of(layer)) is not None:
@@ -174,7 +174,7 @@ def unlabelled(value: Any, layout: Layout, name: str) -> Any:
         layer = _aligned(layer, labels, name)
     elif frame is not None:
         layer = _by_axes(layer, frame, name)
-if layer.chunks is None:
+    if layer.chunks is None:
         return _masked(layer.values, no_data(layer))
     return layer.data.map_blocks(_masked, no_data(layer)) if no_data(layer) else layer.data
 

@@ -141,6 +141,11 @@ impl MapReport {
             let value = Number(value);
             values.push(ValueCount { value, cells });
         }
+        for (&(character, cells), index) in map.characters.iter().zip(0..) {
+            let label = if index == 0 { "values" } else { "" };
+            let character = gridwave_io::quoted(&character.to_string());
+            facts.push((label, format!("{character} in {}", counted(cells, "cell"))));
+        }
         facts.extend(map.more_values.then(|| ("", "and others".into())));
         facts.extend((map.no_data > 0).then(|| ("no data", counted(map.no_data, "cell"))));
         report

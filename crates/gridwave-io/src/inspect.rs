@@ -13,11 +13,11 @@ const MOST_VALUES: usize = 32;
 pub enum Inspection {
     /// The map has one reading.
     Map(Map),
-    /// The options must say what the map's numbers mean.
+    /// The options must say what the map's numbers or characters mean.
     Ambiguous(Summary),
 }
 
-/// The numbers of a map whose walls are not known.
+/// The values of a map whose walls are not known.
 #[derive(Debug)]
 pub struct Summary {
     /// The format that the file was read as.
@@ -30,6 +30,8 @@ pub struct Summary {
     pub georef: Option<Georef>,
     /// The first 32 different values, in ascending order, and how many cells hold each.
     pub values: Vec<(f64, usize)>,
+    /// The same for a map of characters, which has all of them here.
+    pub characters: Vec<(char, usize)>,
     /// Whether there are other values too.
     pub more_values: bool,
     /// The least and the greatest value.
@@ -42,22 +44,23 @@ pub struct Summary {
     pub warnings: Vec<Message>,
 }
 
-/// As [`read_map`](crate::read_map), but describes a map that holds a 0 or a negative number.
+/// As [`read_map`](crate::read_map), but describes a map whose walls the options must name.
 pub fn inspect(input: Input, options: &ReadOptions) -> Result<Inspection> {
     let mut content = Request::new(input, options, Purpose::Map)?.read()?;
     let error = match build_grid(&mut content, options) {
         Ok(grid) => return Map::new(grid, content, input, options).map(Inspection::Map),
         Err(error) => error.in_file(input),
     };
-    let (ErrorKind::Ambiguous, Values::Numbers(samples)) = (error.kind(), &content.values) else {
+    if error.kind() != ErrorKind::Ambiguous || content.building().is_some() {
         return Err(error);
-    };
+    }
     let mut summary = Summary {
         format: content.format,
         shape: content.shape(),
         cell_size: cell_size(&content, options),
         georef: content.georef.clone(),
         values: Vec::new(),
+        characters: Vec::new(),
         more_values: false,
         range: None,
         no_data: 0,
@@ -68,7 +71,16 @@ pub fn inspect(input: Input, options: &ReadOptions) -> Result<Inspection> {
             .map(|warning| warning.clone().within(input.name()))
             .collect(),
     };
-    summary.count(samples);
+    if let Values::Numbers(samples) = &content.values {
+        summary.count(samples);
+    } else if let Values::Characters(all) = &content.values {
+        let mut counts = [0; 256];
+        (all.codes().iter()).for_each(|&code| counts[usize::from(code)] += 1);
+        let met = (0..=u8::MAX).zip(counts).filter(|&(_, cells)| cells > 0);
+        summary.characters = met
+            .map(|(code, cells)| (all.character(code), cells))
+            .collect();
+    }
     Ok(Inspection::Ambiguous(summary))
 }
 

@@ -105,8 +105,9 @@ impl Cover {
         Ok(())
     }
 
-    /// Adds the cells whose centres the polygon holds, or those that hold the polygon if it is too small for that.
-    pub fn polygon(&mut self, polygon: &Polygon) -> Result<()> {
+    /// Adds the cells whose centres the polygon holds, or those that hold the polygon if it is too small for that
+    /// and `is_whole`. A piece that was cut off another may be small by chance.
+    pub fn polygon(&mut self, polygon: &Polygon, is_whole: bool) -> Result<()> {
         let mut crossings = Vec::new();
         for (one, other) in polygon.iter().flat_map(|ring| edges(ring)) {
             let (top, bottom) = top_first(one, other);
@@ -121,7 +122,7 @@ impl Cover {
             self.add(row, centres(enters, leaves, self.cols))?;
         }
         match polygon.first() {
-            Some(outline) if self.spans.len() == before && !outline.is_empty() => {
+            Some(outline) if is_whole && self.spans.len() == before && !outline.is_empty() => {
                 self.speck(outline)
             }
             _ => Ok(()),

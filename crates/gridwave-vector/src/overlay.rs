@@ -127,7 +127,10 @@ impl<'a> Overlay<'a> {
                     Some(window) => self.in_cells(&window.ring(turned(ring)), true, 0.0),
                     None => self.in_cells(ring, true, turn),
                 };
-                cover.polygon(&rings.iter().map(place).collect::<Result<_>>()?)?;
+                let is_cut = |&[x, y]: &Point| {
+                    (self.file_in_degrees() && x.abs() == 180.0) || self.window.is_some_and(|window| !window.holds(&[x + turn, y]))
+                };
+                cover.polygon(&rings.iter().map(place).collect::<Result<_>>()?, !rings.iter().flatten().any(is_cut))?;
             }
         }
         Ok(cover)

@@ -73,7 +73,7 @@ def distance(
     """
     check_flat(grid, moves, hex)
     cells: Any = grid
-        labels = frame = column = None
+    labels = frame = column = None
     no_data: tuple[float, ...] = ()
     if _xarray.is_data_array(cells):
         raster = _xarray.as_raster(cells, "grid")
@@ -90,7 +90,7 @@ def distance(
         labels, no_data = _xarray.Labels.of(raster), _xarray.no_data(raster)
         cells = raster if raster.chunks is None else raster.data
 
-if moves is None:
+    if moves is None:
         moves = 8 if walk is not None else 4 if column is None else column._moves
     array = check_grid(cells)
     terrain = check_terrain(array, wall, no_data)

@@ -86,14 +86,14 @@ def _zipped(cells: Any, heights: Any, terrain: Terrain, dtype: np.dtype[Any]) ->
 
 def peaks(chunk: Patch) -> list[Peak]:
     """The lowest and the highest open cell of a chunk, if it has any heights."""
-        if not chunk.values.dtype.names:
+    if not chunk.values.dtype.names:
         return []
     ground = chunk.values["cell"]
     is_open = ground if ground.dtype == bool else np.isfinite(ground)
     heights = np.where(is_open, chunk.values["height"], np.nan)
     if np.isnan(heights).all():
         return []
-cells = (divmod(int(find(heights)), heights.shape[1]) for find in (np.nanargmin, np.nanargmax))
+    cells = (divmod(int(find(heights)), heights.shape[1]) for find in (np.nanargmin, np.nanargmax))
     top, left = chunk.box[:2]
     return [(float(heights[row, col]), top + row, left + col) for row, col in cells]
 
@@ -102,7 +102,7 @@ def check_peaks(found: Iterable[Peak]) -> None:
     """Passes on what the engine says of the lowest and the highest cell of all."""
     ordered = sorted(found)
     for height, row, col in dict.fromkeys(ordered[:1] + ordered[-1:]):
-                try:
+        try:
             gridwave.Grid([[True]], elevation=[[height]])
         except ValueError as error:
             raise relocated(error, Box(row, col, row + 1, col + 1)) from None

@@ -107,8 +107,8 @@ fn a_nan_negative_or_absurd_value_names_its_option() {
 fn options_that_do_not_combine_are_named() {
     let cases: [(&str, &[&str]); 10] = [
         ("distance - --to 0,0 --from 0,1", &["--to", "--from"]),
-        ("distance - --diagonal 1.5", &["--diagonal", "--moves 8"]),
-        ("distance - --corners one", &["--corners", "--moves 8"]),
+        ("distance - --diagonal 1.5", &["--diagonal", "--moves to 8"]),
+        ("distance - --corners one", &["--corners", "--moves to 8"]),
         (
             "distance - --moves 8 --diagonal 1.5 --cell-size 1,2",
             &["--diagonal"],

@@ -48,7 +48,9 @@ fn every_command_opens_a_building_as_a_stack() {
         14.5
     );
     assert_eq!(
-        folder.run("matrix house.yaml --from 1,2,3 --json").json(0)["matrix"],
+        folder
+            .run("matrix house.yaml --from 1,2,3 --moves 4 --json")
+            .json(0)["matrix"],
         json!([[12, 12.5]])
     );
     let check = folder.run("egress house.yaml --json").json(0);
@@ -84,7 +86,7 @@ fn a_block_shuts_a_stair_or_an_exit_and_the_file_opens_a_door() {
     assert!(
         cut_off
             .exits(1)
-            .starts_with("Fails: 5 m² has a stair, but no way out")
+            .starts_with("Fails: 5 m² in 1 room is sealed, with a stair")
     );
     assert!(
         cut_off

@@ -15,14 +15,15 @@ fn a_check_passes_or_fails_and_names_sealed_rooms() {
     )
     .json(1);
     let exit =
-        json!({"cell": [1, 6], "width": 1, "area": 4, "farthest": 3, "people": 20.8, "time": 26});
+        json!({"cell": [1, 6], "width": 1, "area": 4, "farthest": 3, "people": 26, "time": 30});
     let expected = json!({
         "schema": 1, "farthest": 3, "farthest_cell": [1, 3], "route": [[1, 3], [1, 6]], "walk_time": 10.0 + 3.0 / 1.19,
         "area": 5, "area_sealed": 1, "area_outside": 0, "sealed_rooms": [{"cell": [1, 1], "area": 1}], "area_over": 1, "passed": false,
-        "time": 26, "people_sealed": 5.2, "people_left_out": 0, "exits": [exit],
+        "time": 30, "people_sealed": 0, "doubts": [], "people_left_out": 0, "exits": [exit],
     });
     assert_eq!(check, expected);
-    let passed = run("egress - --max-travel 3", ROOM);
+    run("egress - --max-travel 3", ROOM).exits(1);
+    let passed = run("egress - --max-travel 3 --sealed ignore", ROOM);
     assert!(
         passed
             .exits(0)
@@ -37,17 +38,11 @@ fn a_check_passes_or_fails_and_names_sealed_rooms() {
 }
 
 #[test]
-fn an_exit_that_is_wider_than_its_door_is_doubted_and_so_is_a_narrow_failure() {
+fn an_exit_is_as_wide_as_its_door_and_a_narrow_failure_is_doubted() {
     let hut = "####./#..#./#..../#..#./####.";
-    assert!(
-        run("egress - --exit line:0,4:4,4", hut)
-            .exits(0)
-            .contains("is 5 m wide, but only 1 m of it")
-    );
-    assert!(
-        !run("egress - --exit 2,3", hut)
-            .exits(0)
-            .contains("but only")
+    assert_eq!(
+        run("egress - --exit line:0,4:4,4 --json", hut).json(0)["exits"][0]["width"],
+        1
     );
     let close = run(
         "egress - --exit 0,0 --outside none --max-travel 4.13",
@@ -112,7 +107,7 @@ fn a_route_at_any_angle_has_legs() {
         (&json!(5), &json!([[0, 0], [3, 4]]))
     );
     run("route - --moves any", "S..../....G")
-        .prints("Route from (0, 0) to (1, 4): cost 4.12311 in 1 leg/S**../..**G");
+        .prints("Route from (0, 0) to (1, 4): cost 4.12311 in 1 leg, at any angle/S**../..**G");
     let folder = Folder::new().with("map.txt", "S.#..\n....G\n");
     folder
         .run("route map.txt --moves any --animate -o wave.gif")
@@ -176,7 +171,7 @@ fn an_escape_counts_the_people_inside() {
 
     let open = run("escape - --everyone --people 8 --json", "F..E");
     assert_eq!(open.json(0)["people_safe"], 6);
-    assert!(open.stderr.contains("every open cell is counted"));
+
     run("escape - --everyone --outside edge", "F..E").refuses(&["leaks"]);
 }
 

@@ -223,7 +223,7 @@ fn rounding_beats_the_fire() {
         false
     );
     run("escape - --cell-size 0.1 --everyone", "F..E..S")
-        .prints("Of 7 open cells: 5 safe, 2 trapped, 0 sealed/F..E..!");
+        .prints("Of 7 open cells: 5 safe, 2 trapped, 0 sealed, with 4 moves/F..E..!");
 }
 
 #[test]

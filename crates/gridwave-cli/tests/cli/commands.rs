@@ -29,29 +29,26 @@ fn the_cost_model_and_the_way_of_travel_count() {
 }
 
 #[test]
-fn a_character_that_is_no_marker_draws_one_warning() {
-    let warned = run("distance - --json", "G~~@");
-    assert_eq!(warned.json(0)["reached"], 4);
-    assert!(
-        warned.stderr.starts_with("warning:") && warned.stderr.lines().count() == 1,
-        "{warned:?}"
-    );
-    assert!(
-        warned.stderr.contains('~') && warned.stderr.contains("--wall"),
-        "{warned:?}"
+fn a_character_that_is_no_marker_is_refused_until_the_walls_are_named() {
+    run("distance - --json", "G~~@").refuses(&["\"~\"", "--wall"]);
+    assert!(run("info -", "G~~@").exits(0).contains("\"~\" in 2 cells"));
+    assert_eq!(
+        run("distance - --wall # --json", "G~~@").json(0)["reached"],
+        4
     );
     assert_eq!(run("distance - --to @ --wall ~", "G~~@").stderr, "");
 }
 
 #[test]
 fn route_prints_a_verdict_and_the_map() {
-    run("route - --breaks 1", "S.#.G")
-        .prints("Route from (0, 0) to (0, 4): cost 4 in 4 moves, 1 broken wall/S*X*G");
+    run("route - --breaks 1", "S.#.G").prints(
+        "Route from (0, 0) to (0, 4): cost 4 in 4 steps, 1 broken wall, with 4 moves/S*X*G",
+    );
     run("route - --from 0,2", "S...G")
-        .prints("Route from (0, 2) to (0, 4): cost 2 in 2 moves/..S*G");
+        .prints("Route from (0, 2) to (0, 4): cost 2 in 2 steps, with 4 moves/..S*G");
     assert_eq!(
         run("route -", "S#G").exits(1),
-        lines("No route from (0, 0)/S#G")
+        lines("No route from (0, 0) with 4 moves/S#G")
     );
 }
 
@@ -96,9 +93,10 @@ fn route_lists_the_budgets_that_help() {
 
 #[test]
 fn escape_prints_a_verdict_and_the_map() {
-    run("escape -", "F..S.E").prints("Escaped at time 2 through (0, 5), slack 3/F..S*E");
+    run("escape -", "F..S.E")
+        .prints("Escaped at time 2 through (0, 5), slack 3, with 4 moves/F..S*E");
     run("escape -", "###/#J./###")
-        .prints("Escaped at time 2 through (1, 2), with a way out that never burns/###/#S*/###");
+        .prints("Escaped at time 2 through (1, 2), and some way out never burns, with 4 moves/###/#S*/###");
     assert_eq!(
         run("escape -", "S#E").exits(1),
         lines("No escape: no route leads out/S#E")
@@ -157,7 +155,7 @@ fn everyone_needs_no_start_and_always_succeeds() {
         json!({"schema": 1, "safe": 5, "trapped": 3, "sealed": 1})
     );
     run("escape - --everyone", map)
-        .prints("Of 9 open cells: 5 safe, 3 trapped, 1 sealed/F..E..!!#?");
+        .prints("Of 9 open cells: 5 safe, 3 trapped, 1 sealed, with 4 moves/F..E..!!#?");
     let both = run("escape - --everyone --from 0,7 --json", map).json(0);
     assert_eq!(
         (&both["safe"], &both["escaped"]),
@@ -269,19 +267,19 @@ fn a_limit_that_cuts_the_field_is_named() {
     for (args, told) in [
         (
             "hall.txt --limit 2.5",
-            "Reached 3 of 6 open cells; the limit of 2.5 cut the field, with 2 cells past it, and 1 sealed off",
+            "Reached 3 of 6 open cells with 4 moves; the limit of 2.5 cut the field, with 2 cells past it, and 1 sealed off",
         ),
         (
             "hall.txt --limit 4",
-            "Reached 5 of 6 open cells, the farthest at 4",
+            "Reached 5 of 6 open cells with 4 moves, the farthest at 4",
         ),
         (
             "hall.txt --limit 4 --to G --to 0,6=5",
-            "Reached 5 of 6 open cells; the limit of 4 cut the field, with 1 cell past it",
+            "Reached 5 of 6 open cells with 4 moves; the limit of 4 cut the field, with 1 cell past it",
         ),
         (
             "costs.csv --costs --wall 0 --to 0,0 --limit 6",
-            "Reached 3 of 5 open cells; the limit of 6 cut the field, with 1 cell past it, and 1 sealed off",
+            "Reached 3 of 5 open cells with 4 moves; the limit of 6 cut the field, with 1 cell past it, and 1 sealed off",
         ),
     ] {
         folder

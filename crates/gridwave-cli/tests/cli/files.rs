@@ -14,7 +14,7 @@ fn distance_writes_fields_that_read_back() {
     let command = "distance row.txt --to 0,4=1.5 --to 0,0=1 --nearest near.txt --directions way.txt -o f.txt -o f.npy -o f.csv -o f.asc -o f.tif";
     folder
         .run(command)
-        .prints("Reached 5 of 5 open cells, the farthest at 3");
+        .prints("Reached 5 of 5 open cells with 4 moves, the farthest at 3");
     assert_eq!(folder.read("f.txt"), lines("1 2 3 2.5 1.5"));
     assert_eq!(folder.read("near.txt"), lines("1 1 1 0 0"));
     assert_eq!(folder.read("way.txt"), lines("0 16 16 1 0"));
@@ -30,7 +30,7 @@ fn route_writes_its_cells_and_escape_the_slack() {
     let folder = hall();
     folder
         .run("route hall.txt -o route.csv")
-        .prints("Route from (0, 3) to (0, 5): cost 2 in 2 moves");
+        .prints("Route from (0, 3) to (0, 5): cost 2 in 2 steps, with 4 moves");
     assert_eq!(folder.read("route.csv"), lines("row,col/0,3/0,4/0,5"));
     assert_eq!(
         folder.run("escape hall.txt -o slack.txt --json").json(0)["slack"],
@@ -219,7 +219,7 @@ fn a_prj_that_cannot_be_written_is_refused_before_any_output() {
 }
 
 #[test]
-fn side_files_of_an_earlier_raster_are_named_and_kept() {
+fn side_files_of_an_earlier_raster_are_deleted_with_it() {
     let stale = ["a.tif.ovr", "a.tif.aux.xml", "a.tif.msk", "a.asc.aux.xml"];
     let folder = stale
         .iter()
@@ -227,8 +227,7 @@ fn side_files_of_an_earlier_raster_are_named_and_kept() {
     let run = folder.run("escape hall.txt -o a.tif -o a.asc");
     run.exits(0);
     for name in stale {
-        assert!(run.stderr.contains(name), "{run:?}");
-        assert_eq!(folder.read(name), "old");
+        assert!(!folder.path(name).exists(), "{name}");
     }
     assert_eq!(folder.run("escape hall.txt -o b.tif -o a.csv").stderr, "");
 }

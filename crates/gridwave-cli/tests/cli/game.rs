@@ -7,7 +7,7 @@ use crate::{Folder, lines, run};
 #[test]
 fn each_snap_is_a_warning() {
     let snapped = run("route - --from 0,0 --to 0,6 --snap 2", "##....#");
-    snapped.prints("Route from (0, 2) to (0, 5): cost 3 in 3 moves/##S**G#");
+    snapped.prints("Route from (0, 2) to (0, 5): cost 3 in 3 steps, with 4 moves/##S**G#");
     let warnings = "warning: the start (0, 0) is blocked, so --snap moved it to (0, 2), 2 away/\
                     warning: the goal (0, 6) is blocked, so --snap moved it to (0, 5), 1 away";
     assert_eq!(snapped.stderr, lines(warnings));
@@ -36,7 +36,8 @@ fn a_goal_that_may_be_broken_does_not_snap() {
 #[test]
 fn the_closest_route_is_not_found() {
     let drawn = run("route - --closest", "S..#G");
-    let expected = "No route from (0, 0); the closest ends at (0, 2): cost 2 in 2 moves/S**#G";
+    let expected =
+        "No route from (0, 0); the closest ends at (0, 2): cost 2 in 2 steps, with 4 moves/S**#G";
     assert_eq!(drawn.exits(1), lines(expected));
     let expected = json!({"schema": 1, "found": false, "closest": true, "cost": 1,
         "route": [[0, 0], [0, 1]], "broken": [], "jumps": 0});

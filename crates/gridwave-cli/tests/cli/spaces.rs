@@ -12,7 +12,7 @@ const STAIR: &str = "- --layers 2 --link < > 5";
 fn a_route_takes_the_stair() {
     let args = format!("route {STAIR} --wall F");
     run(&args, HOUSE).prints(
-        "Route from (0, 0, 0) to (1, 0, 0): cost 11 in 7 moves, 1 link/S**^/###.//G**^/###.",
+        "Route from (0, 0, 0) to (1, 0, 0): cost 11 in 7 steps, 1 link, with 4 moves/S**^/###.//G**^/###.",
     );
     let found = run(&format!("{args} --json"), HOUSE).json(0);
     assert_eq!(
@@ -57,14 +57,15 @@ fn fire_climbs_the_stair_unless_its_door_is_shut() {
         .with("open.csv", format!("{header}\n0,0,3,1,0,3,5,true"))
         .with("shut.csv", format!("{header}\n0,0,3,1,0,3,5,false"));
     let slack = |links| {
-        let args = format!("escape house.txt --layers 2 --from 1,1,3 --links {links} --json");
+        let args =
+            format!("escape house.txt --wall # --layers 2 --from 1,1,3 --links {links} --json");
         folder.run(&args).json(0)["slack"].clone()
     };
     assert_eq!(
         (slack("open.csv"), slack("shut.csv")),
         (json!(8), json!(null))
     );
-    (folder.run("distance house.txt --layers 2 --links open.csv -o open.csv"))
+    (folder.run("distance house.txt --wall # --layers 2 --links open.csv -o open.csv"))
         .refuses(&["open.csv"]);
 }
 
@@ -123,7 +124,7 @@ fn each_layout_of_hexagons_has_its_neighbours() {
 
 #[test]
 fn info_describes_a_stack_before_its_moves_are_known() {
-    let facts = run("info - --layers 2 --cell-size 3,1,1 --json", HOUSE).json(0);
+    let facts = run("info - --wall # --layers 2 --cell-size 3,1,1 --json", HOUSE).json(0);
     assert_eq!(
         (&facts["cell_size"], &facts["regions"]),
         (&json!([3, 1, 1]), &json!(null))
@@ -134,7 +135,7 @@ fn info_describes_a_stack_before_its_moves_are_known() {
         [2, 1, 1]
     );
     assert_eq!(
-        run("info - --layers 2 --moves 4 --json", HOUSE).json(0)["regions"],
+        run("info - --wall # --layers 2 --moves 4 --json", HOUSE).json(0)["regions"],
         2
     );
 }
@@ -185,7 +186,7 @@ fn mistakes_say_what_to_write() {
             &["--animate", ".gif"],
         ),
     ] {
-        run(args, HOUSE).refuses(parts);
+        run(&format!("{args} --wall #"), HOUSE).refuses(parts);
     }
     run("escape - --layers 2 --moves 6", "S./..").refuses(&["--exit"]);
     run("route - --moves 6", "S.G").refuses(&["--moves"]);

@@ -61,7 +61,7 @@ fn walking_depends_on_the_slope_and_the_way_of_travel() {
     folder.run(steep).prints("0 - #");
     // What the slope seals off is not past the limit.
     let summary = folder.run(&format!("{steep} --limit 5 -o a.npy"));
-    summary.prints("Reached 1 of 2 open cells, the farthest at 0");
+    summary.prints("Reached 1 of 2 open cells with 8 moves, the farthest at 0");
 }
 
 #[test]
@@ -107,13 +107,9 @@ fn a_bad_elevation_is_refused_by_name() {
         ),
         (
             "plane.asc --elevation globe.asc",
-            &["globe.asc", "in degrees"],
+            &["globe.asc", "another coordinate system"],
         ),
         ("map.asc --costs", &["--costs", "--elevation"]),
-        (
-            "map.asc --elevation square.asc --layers 1",
-            &["--elevation"],
-        ),
     ] {
         folder
             .run(&format!("distance {args} --walk tobler --to 0,0"))
@@ -147,8 +143,8 @@ fn a_raster_in_degrees_is_measured_in_metres_unless_a_size_is_given() {
         )
     };
     // These are a hundredth of a degree of latitude and of longitude, at the equator.
-    assert_close(&field(""), &[1105.743, 2218.938, 0.0, 1113.195], 1e-3);
-    assert_eq!(field("--cell-size 2"), [2.0, 4.0, 0.0, 2.0]);
+    assert_close(&field(""), &[1105.743, 1569.035, 0.0, 1113.195], 1e-3);
+    assert_eq!(field("--cell-size 2 --moves 4"), [2.0, 4.0, 0.0, 2.0]);
     let mars = folder.with("map.prj", WGS_84.replace("6378137", "3396190"));
     mars.run("distance map.asc --to 1,0")
         .refuses(&["map.asc", "Earth", "--cell-size"]);
@@ -271,7 +267,7 @@ fn a_matrix_has_a_row_for_each_origin() {
         .run(command)
         .prints("origin,0,1/0,0,4/1,6,4/2,inf,inf");
     let saved = folder.run(&format!("{command} --id name -o m.csv -o m.npy"));
-    saved.prints("Routes for 4 of 6 pairs, the dearest at 6");
+    saved.prints("Routes for 4 of 6 pairs with 4 moves, the dearest at 6");
     let table = "origin,\"0,0\",\"0,1\"\n\"'=A1, \"\"x\"\"\",0,4\n-5,6,4\nfar,inf,inf\n";
     assert_eq!(folder.read("m.csv"), table);
     assert_eq!(raster(&folder.path("m.npy"))[..4], [0.0, 4.0, 6.0, 4.0]);

@@ -13,7 +13,7 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
     let size = skip_preamble(&mut lines, &legend)?;
     let spacing = match (format, Spacing::of(&lines, request.options)) {
         (Some(Format::Spaced), found) => Some(found.unwrap_or_else(|| Spacing::single(&lines))),
-        (None, Some(found)) => found.check(&lines).map(|()| Some(found))?,
+        (None, found) => found,
         _ => None,
     };
     let Some(spacing) = spacing else {
@@ -23,6 +23,9 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
         return read_rows(lines, size, &legend, request);
     };
     let joined = spacing.join(&lines)?;
+    if format.is_none() {
+ spacing.check(&lines)?;
+}
     let mut rows = lines.replaced_by(&joined);
     rows.skip_all(Line::is_blank);
     // Once they are joined, letters are cells even if they spell a word.

@@ -18,8 +18,8 @@ fn options_can_be_respelt_but_users_text_cannot() {
     assert_eq!(error.options(), ["solid"]);
     assert!(!error.to_string_with(flag).contains("--wall"));
 
-    let map = read("~.").unwrap();
-    assert!(map.warnings()[0].to_string_with(flag).ends_with("--wall"));
+    let map = read_with(".", &ReadOptions::default().min_wall(0.5)).unwrap();
+    assert!(map.warnings()[0].to_string_with(flag).contains("--min"));
 }
 
 #[test]

@@ -247,7 +247,7 @@ fn check_round(gdal: &Gdal, round: usize) {
         band: (case.codec != "ASC").then_some(band),
         ..ReadOptions::default()
     };
-    let map = read_map(Input::Path(&gdal.0.path(name)), &options.wall(-1));
+    let map = read_map(Input::Path(&gdal.0.path(name)), &options.plain(true));
     let map = map.unwrap_or_else(|error| panic!("{context}: {error}"));
     let transform = map.georef().map(|georef| georef.transform());
     assert_eq!(

@@ -90,8 +90,8 @@ fn ros_greys_follow_nav2() {
     let image = "P2 8 1 255 0 89 90 100 101 204 205 254";
     for (keys, expected) in [
         ("", "##XXXXX."),
-        ("free_thresh: 0.25", "##XXX..."),
-        ("free_thresh: '0.25'", "##XXX..."),
+        ("free_thresh: 0.25", "##XXX.X."),
+        ("free_thresh: '0.25'", "##XXX.X."),
         ("negate: 1", ".XXXX###"),
         ("negate: true", ".XXXX###"),
         ("mode: scale", "##......"),
@@ -101,7 +101,7 @@ fn ros_greys_follow_nav2() {
             "#.......",
         ),
         // Both comparisons include the threshold itself.
-        ("free_thresh: 0.2\noccupied_thresh: 1", "#XXXX..."),
+        ("free_thresh: 0.2\noccupied_thresh: 1", "#XXXX.X."),
     ] {
         assert_eq!(
             sketch(&load(&ros(&folder, image, keys), &ReadOptions::default())),
@@ -253,24 +253,38 @@ fn a_jpeg_plan_is_read_but_never_as_a_mask() {
             .read_raster(&folder.file("a.jpg", &file)),
         "JPEG blurs",
     );
-    let exif =
-        b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
-    let turned = read([&file[..2], exif, &file[2..]].concat()).unwrap();
-    assert!(turned.warnings()[0].contains("turned"));
+    // Each orientation, and where the wall at columns 16 to 23 of 40 then shows.
+    let stored = read(&file).unwrap();
+    for orientation in 1..=8 {
+        let head = b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
+        let turned = read(
+            [
+                &file[..2],
+                head,
+                &[orientation, 0, 0, 0, 0, 0, 0],
+                &file[2..],
+            ]
+            .concat(),
+        )
+        .unwrap();
+        let (sideways, grid) = (orientation >= 5, turned.grid());
+        assert_eq!(
+            (grid.rows(), grid.cols()),
+            if sideways { (40, 21) } else { (21, 40) }
+        );
+        assert_eq!(grid.open_count(), stored.grid().open_count());
+        assert!(!grid.is_open(if sideways { (20, 0) } else { (0, 20) }));
+    }
 }
 
 #[test]
-fn unmapped_space_that_the_thresholds_open_draws_a_warning() {
+fn unmapped_space_is_unknown_whatever_the_thresholds() {
     let folder = Folder::new();
-    let warnings = |keys, options| {
-        load(&ros(&folder, "P2 3 1 255 205 254 205", keys), &options)
-            .warnings()
-            .concat()
-    };
-    let warning = warnings("free_thresh: 0.25", ReadOptions::default());
-    assert!(warning.contains("2 cells of grey 205") && warning.ends_with("`wall` 205"));
-    assert_eq!(warnings("free_thresh: 0.25", walls(&["205"])), "");
-    assert_eq!(warnings("", ReadOptions::default()), "");
+    let path = ros(&folder, "P2 3 1 255 205 254 205", "free_thresh: 0.25");
+    assert_eq!(sketch(&load(&path, &ReadOptions::default())), "X.X");
+    let open = ReadOptions::default().unknown(Unknown::Open);
+    assert_eq!(sketch(&load(&path, &open)), "...");
+    assert_refused(read_with("..", &open), "`unknown` is for ROS maps");
 }
 
 #[test]
@@ -300,7 +314,6 @@ fn what_map_savers_get_wrong_is_mended_or_explained() {
     for yaw in ["nan", "-nan", ".nan"] {
         let map = read(&format!("origin: [2, 3, {yaw}]")).unwrap();
         assert_eq!(map.georef().unwrap().xy((0, 0)), (2.5, 3.5));
-        assert!(map.warnings()[0].contains("yaw"));
     }
     assert_refused(read("origin: [nan, 3, 0]"), "must be finite");
     for path in ["/no/such/folder/map.pgm", "C:\\maps\\map.pgm"] {

@@ -210,7 +210,7 @@ mod under_a_memory_cap {
             npy("'<u2'", true, "(512, 512)", &greys.repeat(2)),
             table("F").into(),
             table("F,").into(),
-            table("2.5 ")
+            format!("\u{feff}{}", table("2.5 "))
                 .encode_utf16()
                 .flat_map(u16::to_le_bytes)
                 .collect(),

@@ -49,7 +49,7 @@ fn places_and_start_values_parse() {
 
 #[test]
 fn values_and_the_border_pick_cells_in_row_order() {
-    let map = read("#@#\n█.@\n###").unwrap();
+    let map = read_with("#@#\n█.@\n###", &walls(&["#"])).unwrap();
     assert_eq!(cells(&map, "@").unwrap(), [(0, 1), (1, 2)]);
     assert_eq!(cells(&map, "█").unwrap(), [(1, 0)]);
     assert_eq!(cells(&map, "border").unwrap(), [(0, 1), (1, 2)]);

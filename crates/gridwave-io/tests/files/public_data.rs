@@ -60,7 +60,8 @@ fn every_file_opens_as_its_own_format() {
                         "grass_expected_8.asc",
                     ];
                     assert!(
-                        need_flags.iter().any(|name| path.ends_with(name)),
+                        // The monsters' maps have letters that only a command's places give a meaning.
+                        folder == "monsters" || need_flags.iter().any(|name| path.ends_with(name)),
                         "{}",
                         summary.reason
                     );

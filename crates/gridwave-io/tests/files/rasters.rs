@@ -26,7 +26,13 @@ fn every_form_of_asc_header_places_the_map_alike() {
         );
         assert_eq!(map.grid().cell_size(), (10.0, 10.0));
     }
-    assert!(read(asc(2, 3, "1 2\n3 4\n5 6")).unwrap().warnings()[0].contains("swapped"));
+    let wrapped = asc(2, 3, "1 2\n3 4\n5 6");
+    assert_refused(read(&wrapped), "swap ncols and nrows");
+    assert_reads(
+        wrapped,
+        &costs().format(gridwave_io::Format::Asc),
+        "1 2 3/4 5 6",
+    );
     assert_reads(asc(1, 2, "nan 1"), &ReadOptions::default(), "X 1");
 }
 
@@ -162,9 +168,15 @@ fn arrival_times_are_plain_numbers_of_the_maps_shape() {
         raster(b"1 2\n3 4\n5 6"),
         "the raster is 3 x 2, but the map is 2 x 3",
     );
-    let elsewhere = raster(asc(2, 3, "1 1 1 1 1 1e30").replace("200", "300").as_bytes()).unwrap();
-    assert!(elsewhere.warnings[0].contains("coordinates differ"));
-    assert_eq!(elsewhere.values[5], f64::INFINITY);
+    assert_refused(
+        raster(asc(2, 3, "1 1 1 1 1 1").replace("200", "300").as_bytes()),
+        "which are not the map's",
+    );
+    let larger = asc(3, 4, "0 0 0 0\n0 1 2 3\n0 4 5 1e30").replace("xllcorner 100", "xllcorner 90");
+    assert_eq!(
+        raster(larger.as_bytes()).unwrap().values,
+        [1.0, 2.0, 3.0, 4.0, 5.0, f64::INFINITY]
+    );
 }
 
 #[test]

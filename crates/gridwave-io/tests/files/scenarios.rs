@@ -20,6 +20,7 @@ fn x_is_the_column() {
     ] {
         let map = "maps/my town.map".to_owned();
         let expected = Scenario {
+            has_length: true,
             line: 2,
             map,
             size: Some((2, 3)),
@@ -38,9 +39,13 @@ fn lengths_agree_to_their_printed_digits_and_zero_means_no_route() {
     else {
         panic!()
     };
-    assert!(far.agrees(Some(1004.1249)) && !far.agrees(Some(1004.13)) && !far.agrees(None));
-    assert!(cut_off.agrees(None) && !cut_off.agrees(Some(0.0)));
-    assert!(here.agrees(Some(0.0)) && !here.agrees(None));
+    assert!(
+        far.agrees(Some(1004.1249)).unwrap()
+            && !far.agrees(Some(1004.13)).unwrap()
+            && !far.agrees(None).unwrap()
+    );
+    assert!(cut_off.agrees(None).unwrap() && !cut_off.agrees(Some(0.0)).unwrap());
+    assert!(here.agrees(Some(0.0)).unwrap() && !here.agrees(None).unwrap());
 }
 
 #[test]

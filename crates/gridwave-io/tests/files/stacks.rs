@@ -48,8 +48,8 @@ fn rows_are_cut_into_layers_with_or_without_blank_lines() {
     assert_refused(read_with("..\n..\n..", &layers(2)), "can't cut 3 rows");
     assert_refused(read_with("..\n..\n\n..\n.", &layers(2)), "line 5");
     assert_refused(read_with("..", &layers(0)), "`layers`");
-    let warned = read_with("..\n.~", &layers(2)).unwrap();
-    assert!(warned.warnings()[0].contains("cell (1, 0, 1)"));
+    assert_refused(read_with("..\n.~", &layers(2)), "cell (1, 0, 1)");
+    assert_refused(read("1 2 3\n3 4 5\n\n5 6 7\n7 8 9"), "set `layers` to 2");
 }
 
 #[test]
@@ -155,10 +155,16 @@ fn columns_of_links_are_found_by_name() {
     }
     let mut flat = read("..").unwrap();
     flat.add_link_table(input("0,0,0,1,3")).unwrap();
-    let misspelt = "from_row,from_col,to_row,to_col,cost,directed\n0,0,0,1,3,1";
-    flat.add_link_table(input(misspelt)).unwrap();
+    let with = |heading, field| {
+        format!("from_row,from_col,to_row,to_col,cost,{heading}\n0,0,0,1,3,{field}")
+    };
+    for (heading, field) in [("directed", "true"), ("open", "0"), ("direction", "up")] {
+        assert_refused(flat.add_link_table(input(&with(heading, field))), heading);
+    }
+    flat.add_link_table(input(&with("remark", "cellar")))
+        .unwrap();
     assert_eq!(flat.grid().links(), [Link::new((0, 0), (0, 1), 3.0); 2]);
-    assert!(flat.warnings()[0].contains("\"directed\", so that is ignored"));
+    assert!(flat.warnings()[0].contains("\"remark\", so that is ignored"));
 }
 
 #[test]

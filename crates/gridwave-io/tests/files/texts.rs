@@ -31,7 +31,6 @@ fn other_savings(clean: &str) -> Vec<Vec<u8>> {
     let encoded = [
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&format!("\n{clean}"), u16::to_le_bytes),
     ];
     let latin = clean.is_ascii().then(|| {
         [
@@ -112,7 +111,7 @@ fn thin_maps_keep_their_shape() {
         ("12\n34", "1 2/3 4"),
         ("5 6\n7 8", "5 6/7 8"),
         ("J", "."),
-        ("1 1\nA", "."),
+        ("1 1\nS", "."),
         ("#\n.", "#/."),
     ] {
         assert_reads(text, &ReadOptions::default(), expected);
@@ -132,7 +131,7 @@ fn a_row_is_never_dropped_as_a_title() {
         ("#ab#\n....", "#..#/...."),
         ("1 2\n# #", ".../#.#"),
     ] {
-        assert_reads(text, &ReadOptions::default(), expected);
+        assert_reads(text, &walls(&["#"]), expected);
     }
     assert_reads("S010\n0100\n0000", &walls(&["1"]), "..#./.#../....");
     assert_reads("XXXX\nXS.X\nXXXX", &walls(&["X"]), "####/#..#/####");
@@ -157,8 +156,7 @@ fn a_first_row_with_words_in_it_is_refused_not_skipped() {
     let none = ReadOptions::default();
     assert_reads("3 rooms\n2112\n2122", &none, "2 1 1 2/2 1 2 2");
     assert_reads("## Level one\n#..#\n####", &none, "#..#/####");
-    let map = read(",,\n1,2,3").unwrap();
-    assert!(matches!(map.warnings(), [only] if only.contains("line 1 has only empty fields")));
+    assert_reads(",,\n1,2,3", &none, "1 2 3");
 }
 
 #[test]
@@ -197,7 +195,7 @@ fn other_formats_do_not_pass_for_tables_or_characters() {
     ] {
         assert_refused(read(text), words);
     }
-    assert_reads("[].\n#[]", &ReadOptions::default(), ".../#..");
+    assert_reads("[].\n#[]", &walls(&["#"]), ".../#..");
 }
 
 #[test]
@@ -255,7 +253,7 @@ fn broken_or_ambiguous_text_is_refused_with_its_cause() {
         ),
         ("type octile\nheight 1\nmap\n..", "no \"width\" line"),
         ("PK\x03\x04", "zip archive"),
-        ("ab\0\0cd", "neither text nor"),
+        ("ab\0\0cd", "neither UTF-8 text nor"),
     ] {
         assert_refused(read(text), words);
     }
@@ -269,8 +267,12 @@ fn the_format_option_overrides_the_content() {
         ..ReadOptions::default()
     };
     assert_reads("12\n34", &as_format(Format::Numbers), "12/34");
-    assert_reads("12\n34", &as_format(Format::Chars), "../..");
-    assert_reads("Maze\n#..#", &as_format(Format::Chars), "..../#..#");
+    assert_reads("12\n34", &as_format(Format::Chars).wall('#'), "../..");
+    assert_reads(
+        "Maze\n#..#",
+        &as_format(Format::Chars).wall('#'),
+        "..../#..#",
+    );
     for name in Format::NAMES {
         let format: Format = name.parse().unwrap();
         assert_eq!(format.name(), name);
@@ -295,7 +297,7 @@ fn the_flags_decide_what_numbers_mean() {
     assert_refused(read("1 0 2"), "`wall`");
     assert_refused(read("1 0 2"), "`costs`");
     assert_reads("1 0 2", &costs(), "1 0 2");
-    assert_reads("1 0 2 inf nan", &walls(&["0.0"]), ".#.#X");
+    assert_reads("1 0 2 inf nan", &walls(&["0.0"]).plain(true), ".#.#X");
     assert_reads(
         "1 0 2 -1",
         &ReadOptions {
@@ -326,28 +328,32 @@ fn the_flags_decide_what_numbers_mean() {
 }
 
 #[test]
-fn values_that_may_be_misread_draw_one_warning() {
-    let warnings = |text, options| read_with(text, &options).unwrap().warnings().to_vec();
+fn values_that_may_be_misread_are_refused() {
     let with_markers = |markers, options| ReadOptions {
         markers: strings(markers),
         ..options
     };
-    assert_eq!(
-        warnings("1 0 2", with_markers(&["2"], walls(&["0"]))),
-        [""; 0]
+    assert_reads("1 0 2", &with_markers(&["2"], walls(&["0"])), ".#.");
+    for table in ["1 0 2", "1 0 2.5"] {
+        assert_eq!(
+            read_with(table, &walls(&["0"])).unwrap_err().options(),
+            ["costs", "plain"]
+        );
+        assert_reads(table, &walls(&["0"]).plain(true), ".#.");
+    }
+    assert_reads("S.~#", &walls(&["~"]), "..##");
+    assert_reads(
+        "S.~#",
+        &with_markers(&["~"], ReadOptions::default()),
+        "...#",
     );
-    assert!(matches!(&warnings("1 0 2", walls(&["0"]))[..], [only] if only.contains("`costs`")));
-    assert!(matches!(&warnings("1 0 2.5", walls(&["0"]))[..], [only] if only.contains("`costs`")));
-    assert_eq!(
-        warnings("S.~#", with_markers(&["S"], walls(&["~"]))),
-        [""; 0]
+    assert_refused(
+        read("S.~~`#"),
+        "map: \"\\u{60}\", \"~\" could be walls or open ground, first at cell (0, 2)",
     );
-    assert_eq!(
-        warnings("S.~~`#", with_markers(&["S"], ReadOptions::default())),
-        [
-            "map: \"\\u{60}\", \"~\" are read as open ground, first at cell (0, 2); if one means a wall, give it to `wall`"
-        ]
-    );
+    for text in ["S.X.G", "Call the plumber", "&HEAD CHID='a' /\n&TAIL /"] {
+        assert!(read(text).is_err(), "{text}");
+    }
 }
 
 #[test]
@@ -417,7 +423,7 @@ proptest! {
     #[test]
     fn every_spelling_of_a_map_reads_alike(cells in cells()) {
         let plain = spell(&cells, [".", "#", ".", "#", "X"], "", "/");
-        let options = |wall: &[&str], solid| ReadOptions { solids: strings(&[solid]), ..walls(wall) };
+        let options = |wall: &[&str], solid| ReadOptions { solids: strings(&[solid]), plain: true, ..walls(wall) };
         assert_reads(spell(&cells, [".", "#", "S", "█", "*"], "", "\n"), &options(&[], "*"), &plain);
         assert_reads(spell(&cells, ["1", "0", "2", "8", "9"], "", "\n"), &options(&["0", "8"], "9"), &plain);
         for gap in [" ", ",", ";", "\t", ", "] {
@@ -479,16 +485,89 @@ fn spaces_that_are_cells_stay_cells() {
     assert_reads("XXXXX\nX S X\nXXXXX", &walls(&["X"]), "#####/#...#/#####");
     assert_reads("X   X\nX   X", &walls(&["X"]), "#...#/#...#");
     assert_reads("S # G", &ReadOptions::default(), "..#..");
-    assert_reads(",,#,\n,S.,", &ReadOptions::default(), "..#./....");
-    let doubtful = read("# # # #\n# S   #\n# # # #").unwrap();
-    assert_eq!(sketch(&doubtful), "####/#..#/####");
-    assert_eq!(doubtful.warnings()[0].options(), ["format"]);
+    assert_reads(",,#,\n,S.,", &walls(&["#"]), "..#./....");
+    let doubtful = "# # # #\n# S   #\n# # # #";
+    assert_eq!(read(doubtful).unwrap_err().options(), ["format"]);
+    assert_reads(
+        doubtful,
+        &ReadOptions::default().format(Format::Spaced),
+        "####/#..#/####",
+    );
+    assert_reads(
+        doubtful,
+        &ReadOptions::default().format(Format::Chars),
+        "#.#.#.#/#.....#/#.#.#.#",
+    );
+}
+
+#[test]
+fn an_indent_is_no_part_of_a_map() {
+    let none = ReadOptions::default();
+    assert_reads(" S.#\n ###\n ..G", &none, "..#/###/...");
+    assert_reads("3 2\n    S.#\n    ###", &none, "..#/###");
+    assert_refused(read(" S. #\n ####"), "could be an indent");
+    assert_reads(" S. #\n ####", &none.format(Format::Chars), "....#/.####");
+}
+
+#[test]
+fn a_moving_ai_map_needs_no_type() {
+    assert_reads(
+        "height 2\nwidth 3\nmap\n.T.\n.@G",
+        &ReadOptions::default(),
+        ".#./.#.",
+    );
+}
+
+#[test]
+fn text_is_utf_8_unless_a_mark_or_the_option_says_otherwise() {
+    let as_ = |name: &str| ReadOptions::default().encoding(name.parse().unwrap());
+    let bare = utf16("#.\n.#", u16::to_le_bytes);
+    assert_refused(read(&bare), "`encoding`");
+    assert_reads(&bare, &as_("utf-16le"), "#./.#");
+    assert_refused(read(b"\xdb.\n.\xdb"), "`encoding`");
+    assert_reads(b"\xdb.\n.\xdb", &as_("cp866"), "#./.#");
+    assert_refused(
+        "klingon".parse::<gridwave_io::Encoding>(),
+        "such as windows-1252",
+    );
+}
+
+#[test]
+fn a_point_that_may_separate_thousands_is_refused() {
+    assert_refused(read("5;20;1.000\n5;5;5"), "decimals or thousands");
+    assert_reads("5;2.5;1.000\n5;5;5", &costs(), "5 2.5 1/5 5 5");
+    let folder = Folder::new();
+    let classes = |table| {
+        read_with(
+            "1 2 3",
+            &ReadOptions::default().cost_table(folder.file("table", table)),
+        )
+    };
+    assert_refused(
+        classes("class;cost\n1;1\n2;2,5\n3;1.000"),
+        "decimals or thousands",
+    );
+    for (table, expected) in [
+        ("class;cost\n1;1\n2;2,5\n3;1,250", "1 2.5 1.25"),
+        ("class,cost\n1,1\n2,2.5\n3,1.000", "1 2.5 1"),
+        ("1   1\n2   2.5\n3   missing", "1 2.5 #"),
+        ("class cost\n1 NA\n2 2\n3 3", "# 2 3"),
+    ] {
+        assert_eq!(sketch(&classes(table).unwrap()), expected);
+    }
 }
 
 #[test]
 fn a_header_and_a_first_row_are_not_taken_for_each_other_in_silence() {
     for table in ["0,1,2\n1,1,1", "0\t1\t2\n1\t1\t1", "0,1\n2.5,3.5"] {
-        assert!(read_with(table, &costs()).unwrap().warnings()[0].contains("header=False"));
+        assert_refused(read_with(table, &costs()), "header=False");
+        assert_eq!(
+            read_with(table, &costs().format(Format::Numbers))
+                .unwrap()
+                .grid()
+                .rows(),
+            2
+        );
     }
     assert_eq!(read_with("0,1\n1,0", &costs()).unwrap().warnings(), [""; 0]);
     for row in [
@@ -526,5 +605,5 @@ fn xml_and_json_are_refused_by_name() {
         assert_refused(read(text), words);
         assert_eq!(read(text).unwrap_err().options(), [""; 0]);
     }
-    assert_reads("<S.\n#.>", &ReadOptions::default(), ".../#..");
+    assert_reads("<S.\n#.>", &walls(&["#"]), ".../#..");
 }

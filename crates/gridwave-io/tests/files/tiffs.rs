@@ -73,7 +73,7 @@ fn samples_may_straddle_bytes() {
 #[test]
 fn one_band_of_several_must_be_named() {
     let file = tiff(1, 2, &[(BANDS, &[2])], &[1, 2, 3, 0]);
-    assert_eq!(read(&file).unwrap_err().options(), ["band"]);
+    assert_eq!(read(&file).unwrap_err().options(), ["band", "format"]);
     assert_reads(&file, &costs().band(2), "2 0");
     for band in [0, 3] {
         assert_refused(read_with(&file, &costs().band(band)), "from 1 to 2");
@@ -144,7 +144,7 @@ fn damage_is_told_in_plain_words() {
         "a loop of images ends"
     );
     file[next..].fill(0x7f);
-    assert!(read(&file).unwrap().warnings()[0].contains("any mask band is lost"));
+    assert_refused(read(&file), "where its mask of no-data would be");
 }
 
 #[test]
@@ -180,13 +180,21 @@ fn a_world_file_places_a_tiff_or_an_image() {
 }
 
 #[test]
-fn a_sheared_world_file_stops_a_tiff_but_not_an_image() {
+fn a_sheared_world_file_stops_an_image_until_a_cell_size_is_given() {
     let folder = Folder::new();
     folder.file("a.wld", "1 0 0.5 -1 0 0");
     let raster = folder.file("a.tif", tiff(1, 1, &[], &[1]));
     assert_refused(read_map(Input::Path(&raster), &costs()), "sheared");
-    let image = load(&folder.file("a.pgm", "P2 1 1 1 1"), &ReadOptions::default());
-    assert!(image.georef().is_none() && image.warnings()[0].contains("sheared"));
+    let image = folder.file("a.pgm", "P2 1 1 1 1");
+    assert_refused(
+        read_map(Input::Path(&image), &ReadOptions::default()),
+        "`cell_size`",
+    );
+    assert!(
+        load(&image, &ReadOptions::default().cell_size(1.0, 1.0))
+            .georef()
+            .is_none()
+    );
 }
 
 #[test]
@@ -202,7 +210,10 @@ fn no_data_refers_to_stored_numbers_and_walls_to_scaled_ones() {
     assert_eq!(sketch(&load(&path, &costs().wall(0.3))), "# X 10 2");
 
     folder.file("a.tif.aux.xml", "<a>".repeat(100_000));
-    assert!(load(&path, &costs()).warnings()[0].contains("a.tif.aux.xml is damaged"));
+    assert_refused(
+        read_map(Input::Path(&path), &costs()),
+        "a.tif.aux.xml: it is damaged",
+    );
 }
 
 #[test]
@@ -228,7 +239,7 @@ fn a_mask_file_must_fit_its_raster() {
 }
 
 #[test]
-fn mercator_lengths_draw_a_warning_away_from_the_equator() {
+fn mercator_lengths_are_those_on_the_ground() {
     let at = |y| {
         tiff(
             1,
@@ -241,18 +252,41 @@ fn mercator_lengths_draw_a_warning_away_from_the_equator() {
             &[1],
         )
     };
-    let north = read(at(8_399_738)).unwrap();
-    assert_eq!(north.grid().cell_size(), (100., 100.));
-    assert!(north.warnings()[0].contains("about 2.00 times the ground's"));
-    assert_eq!(read(at(1000)).unwrap().warnings(), [""; 0]);
-    let sized = read_with(at(8_399_738), &costs().cell_size(50., 50.));
-    assert_eq!(sized.unwrap().warnings(), [""; 0]);
-
+    let width = |map: gridwave_io::Map| map.grid().cell_size().1.round();
+    assert_eq!(width(read(at(8_399_738)).unwrap()), 50.0);
+    assert_eq!(read(at(1000)).unwrap().grid().cell_size(), (100.0, 100.0));
+    assert_eq!(
+        width(read_with(at(8_399_738), &costs().cell_size(7., 7.)).unwrap()),
+        7.0
+    );
     let folder = Folder::new();
     folder.file(
         "a.prj",
         "PROJCS[\"WGS_1984_Web_Mercator_Auxiliary_Sphere\"]",
     );
     let path = folder.file("a.asc", asc(1, 1, "1").replace("200", "-8399738"));
-    assert!(load(&path, &costs()).warnings()[0].contains("about 2.00 times"));
+    assert_eq!(width(load(&path, &costs())), 5.0);
+}
+
+#[test]
+fn a_tiff_that_may_be_a_picture_is_read_as_one_only_when_asked() {
+    let (scan, none) = (tiff(1, 3, &[], &[250, 20, 250]), ReadOptions::default);
+    assert_eq!(read(&scan).unwrap_err().options(), ["format", "costs"]);
+    assert_reads(&scan, &costs(), "250 20 250");
+    assert_reads(&scan, &none().format(gridwave_io::Format::Image), ".#.");
+    assert_reads(&scan, &none().threshold(0.5), ".#.");
+    let image = none().format(gridwave_io::Format::Image);
+    let white_is_zero = tiff(1, 3, &[(262, &[0])], &[250, 20, 250]);
+    assert_reads(white_is_zero, &image, "#.#");
+    // Each orientation of the rows "#.." and "##.".
+    let shown = [
+        "#../##.", "..#/.##", ".##/..#", "##./#..", "##/.#/..", "##/#./..", "../#./##", "../.#/##",
+    ];
+    for (orientation, expected) in (1..).zip(shown) {
+        assert_reads(
+            tiff(2, 3, &[(274, &[orientation])], &[0, 255, 255, 0, 0, 255]),
+            &image,
+            expected,
+        );
+    }
 }

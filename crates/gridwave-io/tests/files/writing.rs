@@ -150,12 +150,10 @@ fn an_asc_keeps_the_inputs_header_and_prj() {
     );
     assert_eq!(fs::read_to_string(folder.path("out.prj")).unwrap(), UTM_33N);
     assert_eq!(output_warning(&folder.path("out.asc"), map.georef()), None);
-    assert!(
-        output_warning(&folder.path("out.asc"), None)
-            .unwrap()
-            .contains("not from this map")
+    assert_refused(
+        Layer::field(&steps()).save(&folder.path("out.asc"), None, &[]),
+        "not from this map",
     );
-
     let turned = load(
         &ros(&folder, "P2 4 2 1 1 1 1 1 1 1 1 1", "origin: [0, 0, 1]"),
         &ReadOptions::default(),

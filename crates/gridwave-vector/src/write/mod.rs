@@ -11,12 +11,17 @@ use gridwave::{Cell, Values};
 use gridwave_io::progress::{Progress, poll};
 use gridwave_io::{Georef, Result, bail, error, memory};
 
-use crate::system::{Conversion, System};
+use crate::system::{Conversion, System, nearest_turn};
 use crate::{Point, Polygon};
 use outline::Outliner;
 
 /// About 10 cm, in degrees.
 const GAP: f64 = 1e-6;
+
+/// An outline passes close to centres, and a route only has to stay in its cells.
+const OUTLINE_STRAY: f64 = 0.002;
+const ROUTE_STRAY: f64 = 0.1;
+const MOST_HALVINGS: usize = 16;
 
 /// Gathers the features of one file.
 pub struct GeoJsonWriter<'a> {
@@ -49,7 +54,7 @@ impl<'a> GeoJsonWriter<'a> {
         let centres = cells
             .iter()
             .map(|&(row, col)| [col as f64 + 0.5, row as f64 + 0.5]);
-        let line = self.in_degrees(centres)?;
+        let line = self.in_degrees(centres, ROUTE_STRAY)?;
         let mut parts: Vec<_> = antimeridian::cut_line(&line)
             .iter()
             .map(|part| positions(part))
@@ -111,13 +116,19 @@ impl<'a> GeoJsonWriter<'a> {
         let [_, a, b, _, d, e] = self.georef.transform();
         let is_mirrored = a * e - b * d > 0.0;
         let place = |ring: &Vec<Point>| match is_mirrored {
-            true => self.in_degrees(ring.iter().rev().copied()),
-            false => self.in_degrees(ring.iter().copied()),
+            true => self.in_degrees(ring.iter().rev().copied(), OUTLINE_STRAY),
+            false => self.in_degrees(ring.iter().copied(), OUTLINE_STRAY),
         };
         polygon.iter().map(place).collect()
     }
 
-    fn in_degrees(&self, path: impl ExactSizeIterator<Item = Point>) -> Result<Vec<Point>> {
+    /// A path in degrees. Its edges are straight there, so on a projected map they are halved until
+    /// they stray from their course by less than `most_stray` cells.
+    fn in_degrees(
+        &self,
+        path: impl ExactSizeIterator<Item = Point>,
+        most_stray: f64,
+    ) -> Result<Vec<Point>> {
         // This covers the copies that follow.
         memory::check_room_if_large(path.len() * 8 * size_of::<Point>())?;
         // A map that goes all round meets itself, where two polygons would touch along a line.
@@ -138,7 +149,26 @@ impl<'a> GeoJsonWriter<'a> {
                 error!(Format, "the map's point ({x:?}, {y:?}) is not on the Earth; check its coordinate system")
             })
         };
-        path.map(convert).collect()
+        let (mut placed, mut ahead, mut here) = (Vec::<Point>::new(), Vec::new(), [0.0; 2]);
+        for point in path {
+            ahead.push(point);
+            while let Some(&next) = ahead.last() {
+                let (end, length) = (convert(next)?, (next[0] - here[0]).hypot(next[1] - here[1]));
+                // Meridians fan out by no more than the longitude between them.
+                let turn = placed
+                    .last()
+                    .map_or(0.0, |last| nearest_turn(end[0] - last[0], 0.0).abs());
+                let strays = turn.to_radians() * length / 4.0 > most_stray;
+                if strays && !self.georef.in_degrees() && ahead.len() < MOST_HALVINGS {
+                    ahead.push([0, 1].map(|axis| here[axis].midpoint(next[axis])));
+                } else {
+                    memory::push(&mut placed, end)?;
+                    here = next;
+                    ahead.pop();
+                }
+            }
+        }
+        Ok(placed)
     }
 }
 

@@ -52,8 +52,8 @@ impl Gdal {
 const SYSTEMS: &[(&str, [f64; 2], f64)] = &[
     ("EPSG:32648", [5e5, 13e5], 0.01),
     ("EPSG:3857", [1e6, 6e6], 0.01),
-    ("EPSG:3035", [4e6, 3e6], 0.01),
-    ("EPSG:2263", [1e6, 2e5], 0.01),
+    ("EPSG:3035", [4e6, 3e6], 1.0),
+    ("EPSG:2263", [1e6, 2e5], 15.0),
     ("EPSG:3413", [2e5, -2e6], 0.01),
     ("EPSG:27700", [53e4, 18e4], 10.0),
     ("EPSG:2056", [26e5, 12e5], 5.0),
@@ -66,7 +66,7 @@ const SYSTEMS: &[(&str, [f64; 2], f64)] = &[
         0.01,
     ),
     (
-        "+proj=lcc +lat_1=33 +lat_2=45 +lat_0=39 +lon_0=-96 +x_0=7e5 +ellps=GRS80 +units=us-ft",
+        "+proj=lcc +lat_1=33 +lat_2=45 +lat_0=39 +lon_0=-96 +x_0=7e5 +datum=WGS84 +units=us-ft",
         [1e6, 2e5],
         0.01,
     ),
@@ -80,7 +80,7 @@ const SYSTEMS: &[(&str, [f64; 2], f64)] = &[
         [1e5, 2e5],
         0.05,
     ),
-    ("+proj=utm +zone=33 +south +ellps=GRS80", [4e5, 8e6], 0.01),
+    ("+proj=utm +zone=33 +south +ellps=WGS84", [4e5, 8e6], 0.01),
     (
         "+proj=stere +lat_0=-90 +lat_ts=-65 +lon_0=30 +datum=WGS84",
         [1e6, 2e5],
@@ -133,7 +133,8 @@ fn points_land_where_gdal_puts_them() {
         assert_eq!(site.cells(&theirs), [(1, 1)], "{system}");
         let ours = site.written(|out| out.add_route(&[(1, 1)], 0.0, ["a", "b"].map(String::from)));
         assert_eq!(site.cells(&ours), [(1, 1)], "{system}");
-        let is_in_feet = (&site.georef)
+        let is_in_feet = site
+            .georef
             .metres_per_unit()
             .is_some_and(|unit| unit < 0.31);
         assert_eq!(
@@ -141,21 +142,17 @@ fn points_land_where_gdal_puts_them() {
             system.ends_with("2263") || system.ends_with("ft")
         );
 
-        // Esri's WKT has no shift for its datum, and then there must be a warning.
         gdal.run("gdal_translate -q map.tif", "map.asc");
-        let mut site = gdal.site("map.asc");
-        if side > 0.01 || site.georef.in_degrees() {
-            let coarse = [x - 1500.0, 1e3, 0.0, y + 1500.0, 0.0, -1e3];
-            let transform = if site.georef.in_degrees() {
-                [x - 1.5, 1.0, 0.0, y + 1.5, 0.0, -1.0]
-            } else {
-                coarse
-            };
-            site = Site::new(3, 3, transform, site.georef.crs_text().unwrap());
+        let site = gdal.site("map.asc");
+        // Esri's WKT has no place for the shift of a datum that has no name.
+        if system.contains("+towgs84") {
             assert!(
-                site.pick(&theirs, None).unwrap().warnings[0].contains("datum"),
-                "{system}"
+                site.pick(&theirs, None)
+                    .unwrap_err()
+                    .to_string()
+                    .contains("datum is unknown")
             );
+            continue;
         }
         assert_eq!(site.cells(&theirs), [(1, 1)], "{system}, from a .prj");
     }

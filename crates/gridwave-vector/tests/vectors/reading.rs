@@ -66,7 +66,7 @@ fn features_keep_their_order_their_ids_and_their_walls() {
     assert_eq!(ids, [Some("7"), Some("8"), Some("9")]);
     assert_eq!(picks.features[0].points, [(0, 1)]);
     assert_eq!(picks.features[2].covered, [(0, 0), (0, 2)]);
-    assert!(picks.warnings[0].starts_with("feature 1 (\"8\") picks no open cell"));
+    assert!(picks.warnings[0].starts_with("feature 1 (\"8\") lies off the map or in walls"));
 
     let picks = site
         .pick("\nName,x,y\r\n\r\n\"a\nb\",0,0\r\nc,1,-1\r\n", Some("name"))
@@ -147,7 +147,7 @@ fn a_mistake_is_named_with_its_place() {
         (
             "lon,lat,name\n-118.0845,34.335,\"a\n1,2,b\n".into(),
             "line 2",
-            "never closed",
+            "is not closed",
         ),
         ("lon,lat,lat\n1,2,3\n".into(), "", "two columns"),
         ("lon,lat\n".into(), "", "lists no point"),
@@ -177,8 +177,73 @@ fn degrees_need_a_map_with_a_known_system() {
 }
 
 #[test]
-fn a_datum_without_an_exact_shift_draws_a_warning() {
-    let site = Site::new(4, 4, [399e3, 1e3, 0.0, 38e5, 0.0, -1e3], "EPSG:26711");
-    let picks = site.pick("lon,lat\n-118.0845,34.335\n", None).unwrap();
-    assert!(picks.warnings[0].contains("datum"));
+fn a_shift_that_is_coarser_than_a_cell_is_refused() {
+    let site = |side| {
+        Site::new(
+            4,
+            4,
+            [
+                400_200.0 - 2.0 * side,
+                side,
+                0.0,
+                3_799_600.0 + 2.0 * side,
+                0.0,
+                -side,
+            ],
+            "EPSG:26711",
+        )
+    };
+    let text = "lon,lat\n-118.0845,34.335\n";
+    assert!(site(1e3).pick(text, None).unwrap().warnings.is_empty());
+    let error = site(1.0).pick(text, None).unwrap_err().to_string();
+    assert!(error.contains("more than a cell"), "{error}");
+}
+
+#[test]
+fn points_come_in_the_forms_that_spreadsheets_and_portals_write() {
+    for text in [
+        "id\tdecimalLatitude\tdecimalLongitude\n1\t-1.567\t2.321\n",
+        "name,lat,lon\nA,\"-1,567\",\"2,3211\"\n",
+        "name;lat;lon\nA;-1.567;2.321\n",
+        "WKT,name\n\"POINT (2.3 -1.5)\",A\n",
+        "name,geom\nA,SRID=4326;MULTIPOINT((2.3 -1.5))\n",
+        "wkt\n\"POLYGON ((2.1 -1.1, 2.2 -1.1, 2.2 -1.2, 2.1 -1.1))\"\n",
+    ] {
+        assert_eq!(Site::in_degrees(3, 3).cells(text), [(1, 2)], "{text}");
+    }
+    assert_eq!(
+        hills().cells("wkt\nPOINT (-118.0845 34.335)"),
+        hills().cells("lon,lat\n-118.0845,34.335")
+    );
+    let stray = "name\tat\tlat\tlon\nA\t\"Old mill\t0\t0\nB\tquarry\t0\t1\nC\t\"Long ford\t0\t2\n";
+    let error = Site::in_degrees(3, 3)
+        .pick(stray, None)
+        .unwrap_err()
+        .to_string();
+    assert!(error.starts_with("line 2: a quote opens"), "{error}");
+}
+
+#[test]
+fn a_cell_that_several_polygons_cover_may_go_to_the_first_alone() {
+    let square =
+        |left: u32| format!("\"POLYGON (({left} 0, 99 0, 99 -2, {left} -2, {left} 0))\"\n");
+    let text = format!("wkt\n{}{}{}", square(70), square(5), square(60));
+    let (site, vectors) = (
+        Site::in_degrees(2, 100),
+        gridwave_vector::Vectors::parse(&text, None)
+            .unwrap()
+            .unwrap(),
+    );
+    let picks = vectors
+        .pick(
+            &site.grid,
+            Some(&site.georef),
+            gridwave_vector::Overlaps::ToFirst,
+        )
+        .unwrap();
+    let counts = picks.features.iter().map(|picked| picked.covered.len());
+    assert_eq!(
+        (Vec::from_iter(counts), picks.warnings.len()),
+        (vec![58, 130, 0], 0)
+    );
 }
