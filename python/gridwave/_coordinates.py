@@ -5,6 +5,8 @@ Coordinates are read from `coords.variables`, since making a `DataArray` of each
 
 from __future__ import annotations
 
+import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -59,7 +61,7 @@ def crs_of(raster: DataArray) -> str | None:
             return to_wkt(given)
         except (TypeError, ValueError):
             continue
-        return None
+    return None
 
 
 def transform_of(raster: DataArray) -> Transform | None:
@@ -128,7 +130,12 @@ def _fits(transform: Transform, raster: DataArray) -> bool:
 
 def _is_whole(raster: DataArray) -> bool:
     whole = raster.encoding.get("original_shape") or _mapping(raster).get("shape")
-    return whole is not None and tuple(whole)[-2:] == raster.shape
+    # rioxarray does not note the shape that it read, but it does note the file.
+    if whole is None and "rasterio_dtype" in raster.encoding and "rasterio" in sys.modules:
+        open_raster = sys.modules["rasterio"].open
+        with suppress(KeyError, OSError), open_raster(raster.encoding["source"]) as file:
+            whole = file.shape
+    return whole is not None and sorted(tuple(whole)[-2:]) == sorted(raster.shape)
 
 
 def _measured_transform(raster: DataArray, stored: Transform | None) -> Transform:
@@ -188,8 +195,9 @@ def _cell_size_of(raster: DataArray) -> tuple[float, float]:
         )
         if is_placed and (stored is None or not _fits(stored, raster)):
             raise ValueError(
-                "the map has no coordinates along its sides, so a slice of it can't be told from "
-                "the whole; open it with its coordinates, or pass `cell_size`"
+                "the map has no coordinates along its sides, and is sheared, or may be a slice of "
+                "a rotated or other raster; open it whole or with its coordinates, reproject it, "
+                "or pass `cell_size`"
             )
     return _measured_size(raster, stored)
 

@@ -1,4 +1,4 @@
-"""A list that a route can hand out again, so that `route.cells[i]` in a loop builds it only once."""
+"""A list that a route can hand out again, so that a loop over `route.cells[i]` builds it once."""
 
 from __future__ import annotations
 

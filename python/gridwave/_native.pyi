@@ -18,6 +18,7 @@ __all__ = [
     "Field",
     "Grid",
     "Route",
+    "_Frame",
     "__version__",
     "corridor",
     "distance",

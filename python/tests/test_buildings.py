@@ -121,8 +121,7 @@ def test_an_escape_has_ignition_times_an_end_and_people(building, tmp_path):
     assert gw.slack(np.ones((3, 3), bool), "border", (1, 1), fire_times=4)[1, 1] == 5
     with pytest.raises(ValueError, match="one for each fire"):
         gw.escape(hall, (0, 3), fires, fire_times=[1, 2, 3])
-    with pytest.warns(UserWarning, match="every open cell is counted"):
-        assert gw.escape_everyone(hall, (0, 0), (0, 6), people=7).people_safe == 6
+    assert gw.escape_everyone(hall, (0, 0), (0, 6), people=7).people_safe == 6
 
     everyone = gw.escape_everyone(building, until=30, people=240, moves=16, clearance=0.2)
     check = gw.egress(building, moves=16, clearance=0.2)
@@ -130,7 +129,7 @@ def test_an_escape_has_ignition_times_an_end_and_people(building, tmp_path):
     assert everyone.people_safe + everyone.people_trapped + everyone.people_sealed == pytest.approx(
         240
     )
-    assert everyone.people_sealed == pytest.approx(240 * check.area_sealed / check.area)
+    assert everyone.people_sealed == 0 < check.area_sealed
     everyone.save(tmp_path / "report.html", title="<Ours>")
     assert "<h1>&lt;Ours&gt;</h1>" in (tmp_path / "report.html").read_text()
 

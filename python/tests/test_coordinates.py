@@ -52,7 +52,7 @@ def geotiff(transform=NORTH_UP, crs=UTM, scale=1.0, offset=0.0, cells=CELLS):
 
 
 def expected(costs=COSTS, size=(20, 30)):
-    return gw.distance(costs, (0, 0), cell_size=size).values
+    return gw.distance(costs, (0, 0), cell_size=size, moves=8).values
 
 
 def saved_place(grid, name="field.tif", **options):
@@ -77,11 +77,10 @@ def test_a_scaled_layer_is_unpacked_too():
     assert slack[1, 1] == np.inf
 
 
-def test_floats_that_may_be_scaled_already_get_a_warning(solve):
-    by_hand = rioxarray.open_rasterio(geotiff(scale=0.5), masked=True) * 0.5
-    with pytest.warns(UserWarning, match="mask_and_scale"):
-        found = solve(by_hand.assign_attrs(scale_factor=0.5))
-    np.testing.assert_array_equal(found, expected(COSTS / 2))
+def test_floats_that_may_be_scaled_already_are_refused(solve):
+    raster = rioxarray.open_rasterio(geotiff(scale=0.5), masked=True)
+    with pytest.raises(ValueError, match="mask_and_scale"):
+        solve(raster.where(raster > 0))
 
 
 @each_crs
@@ -134,6 +133,12 @@ def test_without_coordinates_the_transform_gives_the_cell_size(solve, name):
     np.testing.assert_array_equal(solve(raster[0].T), expected().T)
 
 
+def test_without_coordinates_a_slice_is_not_put_at_the_origin(solve):
+    raster = rioxarray.open_rasterio(geotiff(), parse_coordinates=False)
+    with pytest.raises(ValueError, match="slice"):
+        solve(raster[0, 1:])
+
+
 def test_an_empty_slice_is_refused_for_its_shape(solve):
     with pytest.raises(ValueError, match="row"):
         solve(rioxarray.open_rasterio(geotiff()).load()[0, :0])
@@ -172,8 +177,8 @@ def test_degrees_are_never_taken_for_lengths(solve, reopen):
     path = geotiff(DEGREES, 4326)
     raster = reopen(path)
     if "spatial_ref" in raster.coords or "crs" in raster.attrs:
-        metres = gw.distance(gw.load(path, elevation=True), (0, 0)).values
-        np.testing.assert_allclose(solve(xr.ones_like(raster))[:, -1], metres[:, -1], rtol=1e-9)
+        metres = gw.distance(gw.Grid(np.ones((3, 4)), transform=DEGREES, crs=4326), (0, 0)).values
+        np.testing.assert_allclose(solve(raster.copy(data=np.ones(raster.shape, int))), metres, 1e-9)
     else:
         with pytest.raises(ValueError, match="degrees"):
             solve(raster)

@@ -80,7 +80,7 @@ def test_bad_heights_are_found_before_the_search():
     with pytest.raises(ValueError, match=r"`elevation` has shape \(8, 9\)"):
         gridwave.dask.distance(flat, (0, 0), elevation=heights[1:])
     heights[7, 5] = -32768
-    with pytest.warns(UserWarning, match=r"cell \(7, 5\) is -32768 m high"):
+    with pytest.raises(ValueError, match=r"cell \(7, 5\) is -32768 m high"):
         gridwave.dask.distance(flat, (0, 0), elevation=heights, limit=1)
     heights[7, 5] = np.inf
     with pytest.raises(ValueError, match=r"inf in cell \(7, 5\)"):

@@ -128,10 +128,10 @@ def test_load_options(tmp_path):
         gw.load(tmp_path / "absent.txt")
 
 
-def test_an_unknown_character_warns_the_caller():
-    with pytest.warns(UserWarning, match="X") as caught:
+def test_an_unknown_character_is_refused_until_the_walls_are_named():
+    with pytest.raises(ValueError, match="X"):
         gw.Grid.from_text("..X")
-    assert caught[0].filename == __file__
+    assert gw.Grid.from_text("..X", wall="#").to_mask().all()
     assert gw.Grid.from_text("..X", wall="X").to_mask().tolist() == [[True, True, False]]
 
 

@@ -139,11 +139,11 @@ def test_a_mask_or_the_border_picks_only_open_cells():
     grid = gw.Grid.from_text("#...\n....\n....")
     everything = np.ones(grid.shape, bool)
     field = gw.distance(grid, everything, start_values=np.arange(12), clearance=1)
-    assert field.sources[:3] == [(0, 2), (0, 3), (1, 1)]
+    assert field.sources[:3] == [(0, 2), (0, 3), (1, 2)]
     assert field.values[0].tolist() == [gw.UNREACHED, gw.UNREACHED, 2, 3]
     assert values(grid, "border")[1].tolist() == [0, 1, 1, 0]
-    assert gw.route(grid, (1, 1), "border", clearance=1).cost == 1
-    assert gw.escape(grid, (1, 1), exits=everything, clearance=1).time == 0
+    assert gw.route(grid, (1, 2), "border", clearance=1).cost == 1
+    assert gw.escape(grid, (1, 2), exits=everything, clearance=1).time == 0
 
 
 def test_fire_ignores_clearance():

@@ -99,5 +99,10 @@ def test_scipy_on_clearance_and_regions(rng):
     mask = rng.random((40, 50)) > 0.02
     radius, cell_size = rng.uniform(0, 5), rng.uniform(0.5, 2, 2)
     seen = gw.Grid(mask, cell_size=cell_size).with_clearance(radius)
-    assert_array_equal(seen, ndimage.distance_transform_edt(mask, cell_size) > radius)
+    # At twice the resolution, a wall's square holds the point of it that is nearest to any centre.
+    walls = np.zeros((81, 101), bool)
+    walls[1::2, 1::2] = ~mask
+    walls = ndimage.binary_dilation(walls, np.ones((3, 3)))
+    to_face = ndimage.distance_transform_edt(~walls, cell_size / 2)[1::2, 1::2]
+    assert_array_equal(seen, mask & (to_face >= radius))
     assert seen.regions() == ndimage.label(seen.to_mask())[1]

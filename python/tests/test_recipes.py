@@ -174,7 +174,7 @@ def test_dask_on_geotiffs_with_an_integer_result(tmp_path, monkeypatch):
     *_, recipe = (b for b in pages.blocks(pages.ROOT / "docs/dask.md") if "to_raster" in b.code)
     plan = xr.DataArray([[True, True, False]] * 2, {"y": [9, 8], "x": [3, 4, 5]}).chunk()
     monkeypatch.chdir(tmp_path)
-    minutes = gridwave.dask.distance(plan, (0, 0))
+    minutes = gridwave.dask.distance(plan, (0, 0), moves=4)
     exec(recipe.code, {"np": np, "gridwave": gridwave, "minutes": minutes})
     with rioxarray.open_rasterio("minutes.tif", masked=True) as written:
         assert written[0].fillna(-1).values.tolist() == [[0, 1, -1], [1, 2, -1]]

@@ -83,12 +83,12 @@ def test_native_functions_obey_their_released_signatures(release, tmp_path):
 @pytest.mark.parametrize(
     ("changed", "faults"),
     [
-        (lambda grid, sources, *, moves=4, more=0: 0, []),
-        (lambda grid, sources=None, *, moves=4: 0, []),
-        (lambda grid, sources, *, moves=8: 0, ["lost: f: defaults moves to 4"]),
-        (lambda grid, sources, *, moves=4, more: 0, ["new: f: requires more"]),
-        (lambda grid, *, sources, moves=4: 0, ["lost: f: takes sources at position 1"]),
-        (lambda grid, /, sources, *, moves=4: 0, ["lost: f: takes grid by name"]),
+        (lambda grid, sources, *, limit=4, more=0: 0, []),
+        (lambda grid, sources=None, *, limit=4: 0, []),
+        (lambda grid, sources, *, limit=8: 0, ["lost: f: defaults limit to 4"]),
+        (lambda grid, sources, *, limit=4, more: 0, ["new: f: requires more"]),
+        (lambda grid, *, sources, limit=4: 0, ["lost: f: takes sources at position 1"]),
+        (lambda grid, /, sources, *, limit=4: 0, ["lost: f: takes grid by name"]),
     ],
 )
 def test_a_changed_signature_is_caught(changed, faults, monkeypatch):
@@ -96,7 +96,7 @@ def test_a_changed_signature_is_caught(changed, faults, monkeypatch):
         monkeypatch.setattr(gridwave.dask, "distance", function)
         return {fact.replace("gridwave.dask.distance", "f") for fact in signatures.facts()}
 
-    released = facts_with(lambda grid, sources, *, moves=4: 0)
+    released = facts_with(lambda grid, sources, *, limit=4: 0)
     assert broken(released, facts_with(changed)) == faults
 
 

@@ -95,8 +95,8 @@ def test_fields(shape, options, seed):
         walked = cell if 0 in route.links else field.next_step(cell) or cell
         assert tuple(cell + field.directions[cell]) == walked
     cells, values = gw.reach(world.grid, sources, 3, **options)
-    np.testing.assert_array_equal(cells, np.argwhere(field.values <= 3))
-    np.testing.assert_array_equal(values, field.values[field.values <= 3])
+    np.testing.assert_array_equal(cells, np.argwhere(away.values <= 3))
+    np.testing.assert_array_equal(values, away.values[away.values <= 3])
     fled = -1.2 * world.of(field.values)
     fled = (world.far + np.where(np.isfinite(fled), fled, np.inf)).min(axis=1)
     np.testing.assert_allclose(world.of(field.flee().values), fled, atol=1e-12)
@@ -160,7 +160,7 @@ def test_walls_are_measured_through_voxels_but_not_through_floors():
     grid[0, 0, 0] = False
     assert grid.wall_distance(moves=6)[1].tolist() == [[4, 5, 52**0.5]]
     assert np.isinf(grid.wall_distance(moves=4)[1]).all()
-    assert grid.with_clearance(4, moves=6).to_mask().sum() == 3
+    assert grid.with_clearance(4, moves=6).to_mask().sum() == 2
     grid.cell_size = (1, 1, 3)
     assert [grid.snap((0, 0, 0), 3, moves=n) for n in (6, 4)] == [(1, 0, 0), (0, 0, 1)]
 

@@ -83,9 +83,9 @@ def test_slopes_reach_every_search(tmp_path):
     assert gw.distance(kept, ends[0], max_slope=0.2).reached.tolist() == [[1, 1, 1, 0]]
 
 
-def test_heights_that_are_missing_are_walls_and_odd_ones_are_warned_of():
+def test_heights_that_are_missing_are_walls_and_odd_ones_are_refused():
     assert gw.Grid(RAMP >= 0, elevation=np.ma.masked_equal(RAMP, 10)).regions() == 2
-    with pytest.warns(UserWarning, match=r"cell \(0, 1\) is -9999 m high"):
+    with pytest.raises(ValueError, match=r"cell \(0, 1\) is -9999 m high"):
         gw.Grid(RAMP >= 0, elevation=np.where(RAMP == 10, -9999, RAMP))
 
 

@@ -40,7 +40,7 @@ def test_rounded_coordinates_still_give_square_cells():
 
 
 def test_a_given_cell_size_wins(solve):
-    assert solve(raster(np.ones((2, 3), bool)), [(0, 0)], cell_size=2)[1, 2] == 6
+    assert solve(raster(np.ones((2, 3), bool)), [(0, 0)], cell_size=2, moves=4)[1, 2] == 6
 
 
 def test_no_coordinates_and_single_rows(solve):
@@ -72,8 +72,9 @@ def test_a_mask_is_matched_by_its_labels(solve):
     grid = raster()
     mask = grid > 8
     xr.testing.assert_equal(solve(grid, mask.T), solve(grid, mask.values))
-    with pytest.raises(ValueError, match="different 'y' coordinates"):
-        solve(grid, mask[::-1])
+    xr.testing.assert_equal(solve(grid, mask[::-1]), solve(grid, mask.values))
+    with pytest.raises(ValueError, match="sources"):
+        solve(grid, mask.assign_coords(y=mask.y + 10))
     with pytest.raises(ValueError, match="dimensions"):
         solve(grid, mask.rename(x="east"))
 
@@ -112,7 +113,7 @@ def test_the_wrong_kind_of_object_is_pointed_elsewhere():
 
 def test_the_other_functions_and_grid_read_the_labels_too():
     grid = raster(np.zeros((2, 3)))
-    assert gw.route(grid + 1, (0, 0), (1, 2)).cost == 90
+    assert gw.route(grid + 1, (0, 0), (1, 2)).cost == pytest.approx(30 + 30 * 2**0.5)
     prepared = pickle.loads(pickle.dumps(gw.Grid.from_costs(grid)))
     xr.testing.assert_equal(gw.distance(prepared, [(0, 0)]).to_xarray(), grid)
 
@@ -154,8 +155,9 @@ def test_every_layer_is_matched_by_its_labels(use):
     expected = use(grid, mask.values)
     np.testing.assert_array_equal(use(grid, mask.T), expected)
     np.testing.assert_array_equal(use(grid, mask.expand_dims(band=[1])), expected)
-    with pytest.raises(ValueError, match="different 'y' coordinates"):
-        use(grid, mask[::-1])
+    np.testing.assert_array_equal(use(grid, mask[::-1]), expected)
+    with pytest.raises(ValueError, match="the map"):
+        use(grid, mask.assign_coords(y=mask.y + 10))
 
 
 @pytest.mark.parametrize("label", [raster, np.asarray])

@@ -128,9 +128,15 @@ impl<'a> Overlay<'a> {
                     None => self.in_cells(ring, true, turn),
                 };
                 let is_cut = |&[x, y]: &Point| {
-                    (self.file_in_degrees() && x.abs() == 180.0) || self.window.is_some_and(|window| !window.holds(&[x + turn, y]))
+                    (self.file_in_degrees() && x.abs() == 180.0)
+                        || self
+                            .window
+                            .is_some_and(|window| !window.holds(&[x + turn, y]))
                 };
-                cover.polygon(&rings.iter().map(place).collect::<Result<_>>()?, !rings.iter().flatten().any(is_cut))?;
+                cover.polygon(
+                    &rings.iter().map(place).collect::<Result<_>>()?,
+                    !rings.iter().flatten().any(is_cut),
+                )?;
             }
         }
         Ok(cover)

@@ -50,7 +50,8 @@ def distance(
 
     The call itself checks every chunk and runs the search, on Dask's current scheduler, and keeps
     only the values along the chunks' edges. It returns a lazy array, chunked as `grid` is, that
-    fills in each chunk when it is computed or stored. If the input has changed by then, that is an error.
+    fills in each chunk when it is computed or stored. An input that has changed by then is an
+    error.
 
     grid: a Dask array of booleans (True is open) or costs. A DataArray on one supplies the cell
         size and no-data, and gets a DataArray back. In degrees, values agree within 1e-9.

@@ -8,6 +8,9 @@ from pathlib import Path
 
 RELEASES = Path(__file__).parents[1] / "releases"
 
+CHANGED_DEFAULTS = ("defaults moves to 4", "defaults speed to 1")
+"""The claims that were broken on purpose. `CHANGELOG.md` gives the upgrade step for each."""
+
 
 def read(path: Path) -> set[str]:
     return set(path.read_text("utf-8").splitlines())
@@ -25,6 +28,7 @@ def broken(released: set[str], current: set[str]) -> list[str]:
         subject, _, claim = fact.partition(": ")
         return subject in subjects and claim.startswith("requires ")
 
-    lost = [f"lost: {fact}" for fact in released - current if not is_requirement(fact)]
+    kept = {fact for fact in released if not fact.endswith(CHANGED_DEFAULTS)}
+    lost = [f"lost: {fact}" for fact in kept - current if not is_requirement(fact)]
     new = [f"new: {fact}" for fact in current - released if is_requirement(fact)]
     return sorted(lost + new)

@@ -14,7 +14,7 @@ FILES = {
     "hall.txt": "F#####\n.#####\n..S.#E\n###...\n",
     "shut.txt": "#####\n#S#E#\n#####\n",
     "costs.asc": "ncols 2\nnrows 2\nxllcorner 0.25\nyllcorner 0.25\ncellsize 0.3\n1 2\n3 4\n",
-    "unclear.csv": "0,1\n2,0.5\n",
+    "unclear.csv": "1,0\n2,0.5\n",
     "lane.map": "type octile\nheight 1\nwidth 3\nmap\n...\n",
     "lane.map.scen": "version 1\n0\tlane.map\t3\t1\t0\t0\t2\t0\t2\n",
 }

@@ -95,11 +95,12 @@ fn route_lists_the_budgets_that_help() {
 fn escape_prints_a_verdict_and_the_map() {
     run("escape -", "F..S.E")
         .prints("Escaped at time 2 through (0, 5), slack 3, with 4 moves/F..S*E");
-    run("escape -", "###/#J./###")
-        .prints("Escaped at time 2 through (1, 2), and some way out never burns, with 4 moves/###/#S*/###");
+    run("escape -", "###/#J./###").prints(
+        "Escaped at time 2 through (1, 2), and some way out never burns, with 4 moves/###/#S*/###",
+    );
     assert_eq!(
         run("escape -", "S#E").exits(1),
-        lines("No escape: no route leads out/S#E")
+        lines("No escape: no route leads out, with 4 moves/S#E")
     );
     assert!(
         run("escape - --delay 3", "F..S.E")

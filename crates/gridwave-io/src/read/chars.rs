@@ -24,8 +24,8 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
     };
     let joined = spacing.join(&lines)?;
     if format.is_none() {
- spacing.check(&lines)?;
-}
+        spacing.check(&lines)?;
+    }
     let mut rows = lines.replaced_by(&joined);
     rows.skip_all(Line::is_blank);
     // Once they are joined, letters are cells even if they spell a word.
