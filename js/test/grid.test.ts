@@ -66,11 +66,13 @@ test("a map's data survives a structured clone", () => {
   const twin = Grid.fromData(structuredClone(grid.toData()));
   deepEqual([twin.hasCosts, twin.cellSize], [false, [1, 2]]);
   deepEqual([...twin.toCosts()], [1, NaN, Infinity, 1]);
-  throws(() => Grid.fromData({ ...grid.toData(), version: 2 as 1 }), /version 2/);
+  throws(() => Grid.fromData({ ...grid.toData(), version: 3 as 1 }), /version 3/);
 });
 
-test("a drawing has markers, and warns of a stray character", () => {
-  const grid = Grid.fromText("\r\nS~g\r\nF█E\r\n\r\n");
+test("a drawing has markers, and a stray character is refused until the walls are named", () => {
+  const text = "\r\nS~g\r\nF█E\r\n\r\n";
+  throws(() => Grid.fromText(text), { option: "wall", message: /'~' at \(0, 1\)/ });
+  const grid = Grid.fromText(text, { wall: "#" });
   deepEqual(grid.markers, {
     start: [[0, 0]],
     goal: [
@@ -79,7 +81,7 @@ test("a drawing has markers, and warns of a stray character", () => {
     ],
     fire: [[1, 0]],
   });
-  match(grid.warnings.join(), /'~' at \(0, 1\)/);
+  equal(grid.toMask().join(""), "111101");
 });
 
 test("fromText refuses what only load can read", async () => {

@@ -154,7 +154,7 @@ def test_sheared_cells_have_no_size(solve, parse_coordinates):
     raster = rioxarray.open_rasterio(path, parse_coordinates=parse_coordinates)
     with pytest.raises(ValueError, match="sheared"):
         solve(raster)
-    np.testing.assert_array_equal(solve(raster, cell_size=(20, 30)), expected())
+    np.testing.assert_array_equal(solve(raster, cell_size=(20, 30), moves=8), expected())
 
 
 def through_zarr(raster, **options):

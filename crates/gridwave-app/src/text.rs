@@ -9,8 +9,11 @@ pub fn rounded(value: f64) -> String {
         return "0".into();
     }
     if !(1e-5..1e15).contains(&size) {
-        let short: f64 = format!("{value:.5e}").parse().unwrap_or(value);
-        return format!("{short:e}");
+        let text = format!("{value:.5e}");
+        return match text.split_once('e') {
+            Some((digits, power)) => format!("{}e{power}", digits.trim_end_matches('0').trim_end_matches('.')),
+            None => text,
+        };
     }
     let decimals = (5 - size.log10().floor() as i32).max(0) as usize;
     let text = format!("{value:.decimals$}");

@@ -12,7 +12,7 @@ function findings({ maxTravel }: Scene, { areaOver, areaSealed, sealedRooms }: E
   const sentences = [
     areaOver ? `${shown(areaOver)} m² is past ${limit}.` : `That is within ${limit}.`,
     rooms > 0 &&
-      `${shown(areaSealed)} m² in ${counted(rooms, "room")} is sealed, and not measured.`,
+      `${shown(areaSealed)} m² in ${counted(rooms, "room")} is sealed: open its door, or paint it as a wall.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }

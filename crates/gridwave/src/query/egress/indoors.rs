@@ -5,10 +5,17 @@
 use super::Exit;
 use super::inside::{Outside, mark_reached};
 use crate::memory::{push, zeroed};
-use crate::{Cell, Distance, Moves, Result, Room};
+use crate::{Cell, Corners, Distance, Moves, Result, Room};
 
 /// What a disc of this radius can roll to from the edge is outdoors. No door is twice as wide.
 const OPEN_AIR: f64 = 2.5;
+
+/// A room has a place this far from every wall. The spaces in a drawing's hatching have none.
+const ELBOW_ROOM: f64 = 0.45;
+
+/// A wall that stands alone is a letter, a tree or a symbol if it fits in a square of this side, and in a
+/// tenth of the plan. It makes no room.
+const LARGEST_MARK: f64 = 6.0;
 
 /// The bits of a view along a row or a column. The other four are those of the diagonals.
 const STRAIGHT: u8 = 0b0011_0011;
@@ -16,14 +23,16 @@ const STRAIGHT: u8 = 0b0011_0011;
 impl Outside<'_> {
     /// A cell in the largest room that is outside, if there is one.
     pub fn find_room(&self, exits: &[Exit]) -> Result<Option<Cell>> {
-        let mut views = self.views()?;
         // Most plans have nothing hidden, and need no more than this.
-        if self.most_hidden(&views)?.is_none() {
-            return Ok(None);
-        }
-        let (shut, layout) = (&self.shut, self.shut.terrain().layout);
-        let (gaps, mut is_wide) = (shut.wall_distance()?, zeroed::<bool>(layout.cells())?);
-        (is_wide.iter_mut().zip(gaps)).for_each(|(is_wide, gap)| *is_wide = gap >= OPEN_AIR);
+if self.most_hidden(&self.views(&self.cells)?, &|_| true)?.is_none() {
+    return Ok(None);
+}
+let is_clear = self.without_marks()?;
+let (shut, layout) = (&self.shut.redrawn(&is_clear)?, self.shut.terrain().layout);
+let mut views = self.views(&is_clear)?;
+let (gaps, mut is_wide) = (shut.wall_distance()?, zeroed::<bool>(layout.cells())?);
+        (is_wide.iter_mut().zip(&gaps)).for_each(|(is_wide, &gap)| *is_wide = gap >= OPEN_AIR);
+let is_roomy = |index: usize| gaps[index] >= ELBOW_ROOM;
         mark_reached(&shut.redrawn(&is_wide)?, &self.edge, &mut is_wide)?;
         let wide = layout
             .all_cells()
@@ -32,7 +41,7 @@ impl Outside<'_> {
         let doorsteps = exits.iter().flat_map(|exit| self.beside(exit));
         let mut sources = wide.chain(doorsteps).peekable();
         if sources.peek().is_none() {
-            return self.most_hidden(&views);
+            return self.most_hidden(&views, &is_roomy);
         }
         let query = Distance::new(shut).moves(Moves::EIGHT).limit(OPEN_AIR);
         let outdoors = query.sources(sources).run()?;
@@ -41,12 +50,39 @@ impl Outside<'_> {
                 *view = u8::MAX;
             }
         }
-        self.most_hidden(&views)
+        self.most_hidden(&views, &is_roomy)
+    }
+
+    /// Whether each cell is open, or part of a wall no larger than [`LARGEST_MARK`].
+    fn without_marks(&self) -> Result<Vec<bool>> {
+        let (layout, (height, width)) = (self.shut.terrain().layout, self.shut.cell_size());
+        let mut mask = self.shut.to_mask()?;
+        mask.iter_mut().for_each(|cell| *cell = !*cell);
+        let touching = Moves::EIGHT.corners(Corners::Always);
+        let labels = self.shut.redrawn(&mask)?.region_labels(touching)?;
+        let span = (self.shut.layer_rows() as f64 * height).max(layout.cols as f64 * width);
+        let most = LARGEST_MARK.min(span / 10.0);
+        // How far each wall reaches from each of the plan's four sides.
+        let walls = labels.iter().fold(-1, |a, &b| b.max(a)) + 1;
+        let mut bounds = zeroed::<usize>(4 * walls as usize)?;
+        for ((row, col), &label) in layout.all_cells().zip(&labels).filter(|pair| *pair.1 >= 0) {
+            let reach = [row + 1, layout.rows - row, col + 1, layout.cols - col];
+            let known = &mut bounds[4 * label as usize..];
+            (known.iter_mut().zip(reach)).for_each(|(known, far)| *known = far.max(*known));
+        }
+        for (is_clear, label) in mask.iter_mut().zip(labels) {
+            *is_clear = label < 0 || {
+                let reach = &bounds[4 * label as usize..];
+                let (rows, cols) = (reach[0] + reach[1] - layout.rows, reach[2] + reach[3] - layout.cols);
+                (rows as f64 * height).max(cols as f64 * width) <= most
+            };
+        }
+        Ok(mask)
     }
 
     /// For each cell, a bit for each of the eight directions in which a straight line leads to the edge.
-    fn views(&self) -> Result<Vec<u8>> {
-        let (layout, is_open) = (self.shut.terrain().layout, &self.cells);
+    fn views(&self, is_open: &[bool]) -> Result<Vec<u8>> {
+        let layout = self.shut.terrain().layout;
         let mut views = zeroed::<u8>(layout.cells())?;
         (self.edge.iter())
             .for_each(|&cell| views[layout.index(cell)] = u8::MAX * u8::from(self.holds(cell)));
@@ -78,7 +114,7 @@ impl Outside<'_> {
 
     /// A cell in the part that has the most area with no view at all, if that is as large as a room.
     /// The slanted views through a door would cut a room into slivers, so only the straight ones part it.
-    fn most_hidden(&self, views: &[u8]) -> Result<Option<Cell>> {
+    fn most_hidden(&self, views: &[u8], is_roomy: &dyn Fn(usize) -> bool) -> Result<Option<Cell>> {
         let (layout, (height, width)) = (self.shut.terrain().layout, self.shut.cell_size());
         let is_a_room =
             |cells: usize| cells > 1 && cells as f64 * height * width >= Room::LEAST_AREA;
@@ -96,13 +132,13 @@ impl Outside<'_> {
         let mut sizes = zeroed::<usize>(labels.iter().fold(0, |a, &b| b.max(a)) as usize + 1)?;
         (hidden.iter()).for_each(|&index| sizes[labels[index] as usize] += 1);
         let size = |index: &usize| sizes[labels[*index] as usize];
-        let most = hidden
-            .iter()
+        let roomy = hidden.iter().filter(|&&index| is_roomy(index));
+let most = roomy.clone()
             .map(size)
             .max()
             .filter(|&most| is_a_room(most));
-        let mut largest = hidden.iter().filter(|&index| Some(size(index)) == most);
-        let middle = largest.nth(most.unwrap_or(0) / 2);
+        let mut largest = roomy.filter(|&index| Some(size(index)) == most);
+        let middle = largest.nth(largest.clone().count() / 2);
         Ok(middle.map(|index| (index / layout.cols, index % layout.cols)))
     }
 }
