@@ -11,7 +11,10 @@ pub fn rounded(value: f64) -> String {
     if !(1e-5..1e15).contains(&size) {
         let text = format!("{value:.5e}");
         return match text.split_once('e') {
-            Some((digits, power)) => format!("{}e{power}", digits.trim_end_matches('0').trim_end_matches('.')),
+            Some((digits, power)) => format!(
+                "{}e{power}",
+                digits.trim_end_matches('0').trim_end_matches('.')
+            ),
             None => text,
         };
     }

@@ -64,7 +64,7 @@ pub(crate) use forced::{each, get, on};
 mod forced {
     use std::cell::Cell;
 
-    use super::{Level, Tuning};
+    use super::Tuning;
 
     thread_local!(static FORCED: Cell<Option<Tuning>> = const { Cell::new(None) });
 
@@ -80,6 +80,7 @@ mod forced {
         let tiles = handing_over(u64::MAX, usual);
         let floats = Tuning { integer_lanes: false, ..tiles };
         let bands = Tuning { threads: Some(3), threads_from: 0, band_height: 1, ..tiles };
+        #[cfg_attr(not(target_arch = "x86_64"), expect(unused_mut))]
         let mut paths = vec![
             ("default", usual),
             ("tiles only", tiles),
@@ -96,8 +97,8 @@ mod forced {
         ];
         #[cfg(target_arch = "x86_64")]
         if let Some(sse2) = usual.level.as_sse2() {
-            paths.push(("SSE2", Tuning { level: Level::Sse2(sse2), ..tiles }));
-            paths.push(("SSE2 jump points", Tuning { level: Level::Sse2(sse2), jump_points: Some(true), ..usual }));
+            paths.push(("SSE2", Tuning { level: super::Level::Sse2(sse2), ..tiles }));
+            paths.push(("SSE2 jump points", Tuning { level: super::Level::Sse2(sse2), jump_points: Some(true), ..usual }));
         }
         paths
     }

@@ -14,10 +14,12 @@ mod game;
 mod geometry;
 mod grid;
 mod kernels;
+mod links;
 mod oracle;
 mod random;
 mod route;
 mod strokes;
+mod verdicts;
 mod world;
 
 use std::collections::BTreeMap;

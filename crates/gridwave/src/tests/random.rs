@@ -44,7 +44,8 @@ impl Random {
     }
 
     pub fn whole(&mut self, range: RangeInclusive<usize>) -> usize {
-        self.rng.usize(range)
+        // The same seed gives the same case where a usize has 32 bits.
+        self.rng.u64(*range.start() as u64..=*range.end() as u64) as usize
     }
 
     pub fn real(&mut self, least: f64, most: f64) -> f64 {
@@ -52,7 +53,7 @@ impl Random {
     }
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.rng.usize(..choices.len())]
+        choices[self.whole(0..=choices.len() - 1)]
     }
 
     /// Some of `cells`, repeats allowed.

@@ -207,3 +207,62 @@ fn what_needs_cells_of_one_size_is_refused_in_degrees() {
         Ok(Some(2_f64.sqrt()))
     );
 }
+
+#[test]
+fn a_world_joins_at_its_seam_though_its_width_is_rounded_or_its_last_column_repeats() {
+    let metres = |cols: usize, width: f64, from: usize, to: usize| {
+        let mut equator = Grid::open(1, cols).unwrap();
+        equator.set_degrees(width / 2.0, width, width).unwrap();
+        RouteQuery::new(&equator, (0, from), (0, to))
+            .cost()
+            .unwrap()
+            .unwrap()
+            .round()
+    };
+    assert_eq!(metres(43_200, 0.008_333_333, 43_080, 120), 222_639.0);
+    assert_eq!(metres(361, 1.0, 2, 358), 445_278.0);
+    assert_eq!(metres(359, 1.0, 2, 358), 39_629_739.0);
+}
+
+#[test]
+fn even_latitudes_measure_as_degrees_do() {
+    let (mut even, mut listed) = (Grid::open(9, 7).unwrap(), Grid::open(9, 7).unwrap());
+    even.set_degrees(64.0, 0.5, 0.25).unwrap();
+    let latitudes = Vec::from_iter((0..9).map(|row| 63.75 - 0.5 * f64::from(row)));
+    listed.set_latitudes(&latitudes, 0.25).unwrap();
+    let cost = |grid| RouteQuery::new(grid, (0, 0), (8, 6)).cost().unwrap();
+    assert_eq!(cost(&even), cost(&listed));
+    assert!(listed.set_latitudes(&[1.0; 9], 0.25).is_err());
+}
+
+#[test]
+fn a_start_in_an_open_cell_never_snaps_through_a_wall() {
+    let grid = Grid::from_rows(&["...", "...", "###", "...", "###"]).unwrap();
+    let query = RouteQuery::new(&grid, (3, 1), (0, 0))
+        .clearance(1.0)
+        .snap(3.0);
+    assert!(query.run().is_err());
+}
+
+#[test]
+fn a_walker_passes_a_gap_only_if_its_disc_fits() {
+    let mut grid =
+        Grid::from_fn(21, 29, |(row, col)| row != 10 || (10..19).contains(&col)).unwrap();
+    grid.set_cell_size(0.05, 0.05).unwrap();
+    let cost = |radius| {
+        RouteQuery::new(&grid, (1, 14), (19, 14))
+            .clearance(radius)
+            .cost()
+            .unwrap()
+    };
+    assert!(cost(0.225).is_some() && cost(0.245).is_none());
+}
+
+#[test]
+fn a_route_from_a_cell_to_itself_costs_nothing_anywhere() {
+    let is_open = |(row, col)| row % 8 != 0 && col % 99 != 0;
+    let grid = Grid::from_fn(9, 100, is_open).unwrap();
+    for cell in (1..8).flat_map(|row| (1..99).map(move |col| (row, col))) {
+        assert_eq!(RouteQuery::new(&grid, cell, cell).cost(), Ok(Some(0.0)));
+    }
+}

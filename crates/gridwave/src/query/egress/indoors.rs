@@ -24,15 +24,18 @@ impl Outside<'_> {
     /// A cell in the largest room that is outside, if there is one.
     pub fn find_room(&self, exits: &[Exit]) -> Result<Option<Cell>> {
         // Most plans have nothing hidden, and need no more than this.
-if self.most_hidden(&self.views(&self.cells)?, &|_| true)?.is_none() {
-    return Ok(None);
-}
-let is_clear = self.without_marks()?;
-let (shut, layout) = (&self.shut.redrawn(&is_clear)?, self.shut.terrain().layout);
-let mut views = self.views(&is_clear)?;
-let (gaps, mut is_wide) = (shut.wall_distance()?, zeroed::<bool>(layout.cells())?);
+        if self
+            .most_hidden(&self.views(&self.cells)?, &|_| true)?
+            .is_none()
+        {
+            return Ok(None);
+        }
+        let is_clear = self.without_marks()?;
+        let (shut, layout) = (&self.shut.redrawn(&is_clear)?, self.shut.terrain().layout);
+        let mut views = self.views(&is_clear)?;
+        let (gaps, mut is_wide) = (shut.wall_distance()?, zeroed::<bool>(layout.cells())?);
         (is_wide.iter_mut().zip(&gaps)).for_each(|(is_wide, &gap)| *is_wide = gap >= OPEN_AIR);
-let is_roomy = |index: usize| gaps[index] >= ELBOW_ROOM;
+        let is_roomy = |index: usize| gaps[index] >= ELBOW_ROOM;
         mark_reached(&shut.redrawn(&is_wide)?, &self.edge, &mut is_wide)?;
         let wide = layout
             .all_cells()
@@ -73,7 +76,10 @@ let is_roomy = |index: usize| gaps[index] >= ELBOW_ROOM;
         for (is_clear, label) in mask.iter_mut().zip(labels) {
             *is_clear = label < 0 || {
                 let reach = &bounds[4 * label as usize..];
-                let (rows, cols) = (reach[0] + reach[1] - layout.rows, reach[2] + reach[3] - layout.cols);
+                let (rows, cols) = (
+                    reach[0] + reach[1] - layout.rows,
+                    reach[2] + reach[3] - layout.cols,
+                );
                 (rows as f64 * height).max(cols as f64 * width) <= most
             };
         }
@@ -133,7 +139,8 @@ let is_roomy = |index: usize| gaps[index] >= ELBOW_ROOM;
         (hidden.iter()).for_each(|&index| sizes[labels[index] as usize] += 1);
         let size = |index: &usize| sizes[labels[*index] as usize];
         let roomy = hidden.iter().filter(|&&index| is_roomy(index));
-let most = roomy.clone()
+        let most = roomy
+            .clone()
             .map(size)
             .max()
             .filter(|&most| is_a_room(most));

@@ -103,6 +103,10 @@ impl Egress<'_> {
         let mut has_exit = zeroed::<bool>(drawn.sums.len())?;
         let doors = exits.iter().flat_map(Exit::cells);
         (doors.filter_map(|&cell| drawn.of(cell))).for_each(|region| has_exit[region] = true);
+        // A clearance may close all the cells around a blocked stair, so those are looked for as drawn too.
+        let mut has_landing = zeroed::<bool>(drawn.sums.len())?;
+        (floor.landings().filter_map(|cell| drawn.of(cell)))
+            .for_each(|region| has_landing[region] = true);
 
         for cell in layout.all_cells() {
             let Some((part, region)) = parts.of(cell).zip(drawn.of(cell)) else {
@@ -112,11 +116,13 @@ impl Egress<'_> {
                 let [area, drawn_area] =
                     [parts.sums[part], drawn.sums[region]].map(|sums| sums[0] * height * width);
                 let is_cut_off = has_exit[region];
-                let fails = match self.ignores_sealed {
-                    true => is_cut_off && area >= Room::LEAST_AREA,
-                    false => is_cut_off || drawn_area >= Room::LEAST_AREA,
-                };
-                let has_stair = false;
+                let has_stair = has_landing[region] && !is_cut_off;
+                let fails = has_stair
+                    || match self.ignores_sealed {
+                        true => is_cut_off && area >= Room::LEAST_AREA,
+                        false => is_cut_off || drawn_area >= Room::LEAST_AREA,
+                    };
+
                 push(
                     &mut rooms,
                     Room {
