@@ -1,9 +1,9 @@
 // Answers that are small enough to work out by hand.
 
-import { deepEqual, equal, ok } from "node:assert/strict";
+import { deepEqual, equal, ok, throws } from "node:assert/strict";
 import { test } from "node:test";
 import * as gw from "gridwave";
-import { distance, Grid, route, UNREACHED } from "gridwave";
+import { type Cell, distance, Grid, route, UNREACHED } from "gridwave";
 import { openGrid, ROOM } from "./support.js";
 
 await gw.init();
@@ -119,4 +119,28 @@ test("an integer field serves as the fire's arrival", () => {
   const grid = Grid.fromText("..#..");
   const arrival = distance(grid, [0, 0]).values;
   deepEqual([...gw.slack(grid, { arrival })], [0, 1, NaN, Infinity, Infinity]);
+});
+
+test("a route from a cell to itself is that cell, wherever it lies", () => {
+  const wall = "#".repeat(100);
+  const grid = Grid.fromText([wall, ...Array(7).fill(`#${".".repeat(98)}#`), wall].join("\n"));
+  for (let col = 1; col < 99; col++) {
+    const cell: Cell = [1 + (col % 7), col];
+    const { cost, cells } = route(grid, cell, cell) ?? {};
+    deepEqual([cost, cells], [0, [cell]]);
+  }
+});
+
+test("a long chain of flee maps can be solved again", () => {
+  let field = distance(Grid.fromText("...."), [0, 0]).flee(1);
+  for (let turn = 0; turn < 6000; turn++) field = field.flee(1);
+  gw.releaseScratch();
+  equal(field.flee(1).values.join(), "0,1,2,3");
+});
+
+test("fires that are all in walls are refused, and minus infinity burns from the start", () => {
+  const [hall, exits] = [Grid.fromText("...#"), [0, 2] as Cell];
+  throws(() => gw.escape(hall, [0, 0], { exits, fires: Uint8Array.of(0, 0, 0, 1) }), /fire/);
+  const arrival = Float64Array.of(Infinity, -Infinity, Infinity, Infinity);
+  equal(gw.escape(hall, [0, 0], { exits, arrival }).escaped, false);
 });

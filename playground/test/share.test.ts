@@ -38,6 +38,15 @@ test("an address of the first format still opens", async () => {
   );
 });
 
+test("an address from ab7907f opens with each of its settings", async () => {
+  const scene = await decode(
+    "v1=eJxdi0tOw0AQRA1hxTFq3bJsB4PUm3CHILGwvBjsTjQw9gzT4_CJchC4CbfiCMgQZUFtnp6qao_nSTRZP4Ih2pkgICQTt5LACM6MIGiQsQfjcRqCgjD4nSi4vCY8TP3v9IawsVHWQaQHF3lVE3px5g28zGtCJ86t7bvMXVETBjveG-dmLSvCYF7votmJA1_VBE0mJnBTUNEStt44cFNS1RKif1FwRei8U_CS4Oz4pOBmj030w-mV_OnTeU3gKq8P7eEyOztfXGR_-V795-fHnK-jZ7dHZj9KKFGn",
+  );
+  const question = { question: "escape", target: "plan", spend: "jumps", moves: 16, budget: 7 };
+  const sizes = { fireSpeed: 0.25, delay: 3.5, cellSize: 0.05, minWall: 0.12, maxTravel: 45 };
+  deepEqual(scene, { ...SMALL, ...question, ...sizes });
+});
+
 test("a later format, and an address that is cut short, are refused by name", async () => {
   const fragment = await encode(SMALL);
   await rejects(decode(fragment.replace("v1", "v2")), /format 2/);

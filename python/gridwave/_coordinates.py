@@ -71,14 +71,14 @@ def transform_of(raster: DataArray) -> Transform | None:
     stored = _stored_transform(raster)
     if stored is not None and _fits(stored, raster):
         found = stored
-    elif {axis_of(raster, dim) for dim in raster.dims} == {"X", "Y"}:
+    elif {axis_of(raster, dim) for dim in raster.dims} == {"X", "Y"} or _plane_of(raster):
         try:
             found = _measured_transform(raster, stored)
         except ValueError:
             return None
     else:
         return None
-    return None if found in _INDICES and crs_of(raster) is None else found
+    return None if found in _INDICES and not (crs_of(raster) or _plane_of(raster)) else found
 
 
 def frame_of(raster: DataArray) -> _Frame | None:

@@ -83,7 +83,10 @@ function sized([rows = 0, cols = 0, breaks]: number[], body: string[]): Contest 
   if (breaks !== undefined) return null;
   const joined = body.map((line) => line.replaceAll("-1", "3").replace(/\s/g, ""));
   if (fits(body, rows, cols, /^[012]$/, /\s+/) && body.some((line) => line.includes("2"))) {
-    return { ...contest("14940.", joined, { format: "digits", wall: 0, plain: true }, {}), source: 2 };
+    return {
+      ...contest("14940.", joined, { format: "digits", wall: 0, plain: true }, {}),
+      source: 2,
+    };
   }
   if (!fits(body, cols, rows, /^(0|-?1)$/, /\s+/)) return null;
   return { ...contest("7576.", joined, { format: "digits", wall: 3, plain: true }, {}), source: 1 };

@@ -13,6 +13,7 @@ mod memory;
 mod naive;
 mod practice;
 mod public_data;
+mod right_or_refused;
 mod spaces;
 #[cfg(target_os = "linux")]
 mod terminal;
