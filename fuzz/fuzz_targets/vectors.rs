@@ -4,8 +4,8 @@
 use gridwave::{Grid, Values};
 use gridwave_fuzz::{check_message, checked};
 use gridwave_io::progress::UNWATCHED;
-use gridwave_io::{Classes, Georef, Input, ReadOptions, decode_text, read_map};
-use gridwave_vector::{GeoJsonWriter, Vectors};
+use gridwave_io::{Classes, Encoding, Georef, Input, ReadOptions, decode_text, read_map};
+use gridwave_vector::{GeoJsonWriter, Overlaps, Vectors};
 
 const SIDE: usize = 5;
 const IN_METRES: [f64; 6] = [4e5, 100.0, 0.0, 38e5, 0.0, -100.0];
@@ -17,7 +17,7 @@ fn placed(transform: [f64; 6], system: &str) -> Georef {
 }
 
 fn pick(vectors: &Vectors, grid: &Grid, georef: &Georef) {
-    let Some(picks) = checked(vectors.pick(grid, Some(georef))) else {
+    let Some(picks) = checked(vectors.pick(grid, Some(georef), Overlaps::ToFirst)) else {
         return;
     };
     picks.warnings.iter().for_each(|text| check_message(text));
@@ -53,10 +53,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             map.georef().inspect(|georef| project(map.grid(), georef));
         }
     }
-    if let Some(classes) = checked(Classes::read(input)) {
+    if let Some(classes) = checked(Classes::read(input, Encoding::default())) {
         checked(classes.grid(1, 3, |_, row| row.copy_from_slice(&[11.0, 0.5, f64::NAN])));
     }
-    let Some(text) = checked(decode_text(bytes)) else {
+    let Some(text) = checked(decode_text(bytes, Encoding::default())) else {
         return;
     };
     project(&grid, &placed(IN_METRES, &text));

@@ -116,7 +116,8 @@ pub fn distance<'py>(
 ///
 /// It returns (cells, values): an int64 array with a row for each cell, in row order, and what
 /// `distance` gives in those cells. On a Grid, time and memory follow the number of cells, however
-/// large the map is. The options are those of `distance`, without `dtype`, `out` and `id`.
+/// large the map is. The options are those of `distance`, without `dtype`, `out` and `id`,
+/// and `travel` is "from" by default, since a range is walked outward.
 ///
 ///     >>> cells, values = gw.reach(gw.Grid.from_text(".#..\n...."), [(0, 0)], 2)
 ///     >>> cells.tolist(), values.tolist()

@@ -109,8 +109,11 @@ impl Solver {
         match self {
             Self::Flat => {
                 let padding = layout.tile_rows() * layout.stride * SIDE * SIDE - layout.cells();
+                // This search knows no angles, but a plain line of cells has none. Costs would round differently.
+                let is_plain_line =
+                    (layout.layer_rows() == 1 || layout.cols == 1) && !graph.metric.priced;
                 matches!(job, Job::Field { .. })
-                    && !graph.metric.is_any_angle
+                    && (is_plain_line || !graph.metric.is_any_angle)
                     && padding > (tuning.most_padding)(layout.cells())
             }
             Self::JumpPoints => match job {
