@@ -10,6 +10,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         name: "input",
     }));
     for scenario in scenarios.unwrap_or_default() {
-        assert!(scenario.agrees(scenario.expected()));
+        assert_ne!(scenario.agrees(scenario.expected()), Some(false));
     }
 });

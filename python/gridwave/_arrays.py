@@ -122,7 +122,9 @@ def edit_values(
     if masked is not None:
         numbers[masked] = np.nan
     try:
-        return np.require(np.broadcast_to(numbers, wanted).ravel(), None, "CA"), given.dtype == bool
+        return np.require(
+            np.broadcast_to(numbers, wanted).ravel(), None, ["C", "A"]
+        ), given.dtype == bool
     except ValueError:
         complaint = f"has shape {given.shape}: give one value, or one for each cell, as {wanted}"
         raise _bad("value", complaint) from None

@@ -178,7 +178,9 @@ def test_degrees_are_never_taken_for_lengths(solve, reopen):
     raster = reopen(path)
     if "spatial_ref" in raster.coords or "crs" in raster.attrs:
         metres = gw.distance(gw.Grid(np.ones((3, 4)), transform=DEGREES, crs=4326), (0, 0)).values
-        np.testing.assert_allclose(solve(raster.copy(data=np.ones(raster.shape, int))), metres, 1e-9)
+        np.testing.assert_allclose(
+            solve(raster.copy(data=np.ones(raster.shape, int))), metres, 1e-9
+        )
     else:
         with pytest.raises(ValueError, match="degrees"):
             solve(raster)

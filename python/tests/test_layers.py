@@ -1,4 +1,4 @@
-"""A raster that is flipped, turned, shifted or reprojected with its coordinates gives the same answer, or an error."""
+"""A raster that is flipped, shifted or reprojected gives the same answer, or an error."""
 
 import dask.array as da
 import numpy as np

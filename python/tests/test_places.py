@@ -1,4 +1,4 @@
-"""A place lands in the cell where pyproj puts it, and a length is that on the ground. Or else it is an error."""
+"""Places lie where pyproj puts them, and lengths are those on the ground, or it is an error."""
 
 import json
 import random

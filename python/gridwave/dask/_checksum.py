@@ -18,7 +18,7 @@ def checksum(*layers: NDArray[Any] | None) -> int:
     for layer in layers:
         if layer is not None:
             for part in (np.ma.getdata(layer), np.ma.getmask(layer)):
-                total = zlib.crc32(np.ascontiguousarray(part).view(np.uint8), total)
+                total = zlib.crc32(np.ascontiguousarray(part).view(np.uint8).data, total)
     return total
 
 
