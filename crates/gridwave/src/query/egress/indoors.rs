@@ -93,26 +93,35 @@ impl Outside<'_> {
         (self.edge.iter())
             .for_each(|&cell| views[layout.index(cell)] = u8::MAX * u8::from(self.holds(cell)));
         // Each sweep passes on the views of the four neighbours that it has already met.
-        for (back, shift) in [(-1_i8, 0), (1, 4)] {
+        let cols = layout.cols;
+        for (back, shift) in [(-1_isize, 0), (1, 4)] {
             let turned = |at: usize, count: usize| if back < 0 { at } else { count - 1 - at };
-            for (row, col) in layout.all_cells() {
-                let cell = (turned(row, layout.rows), turned(col, layout.cols));
-                if !is_open[layout.index(cell)] {
-                    continue;
+            for row in 0..layout.rows {
+                let (start, has_before) = (
+                    turned(row, layout.rows) * cols,
+                    row % layout.layer_rows() > 0,
+                );
+                for col in 0..cols {
+                    let index = start + turned(col, cols);
+                    if !is_open[index] {
+                        continue;
+                    }
+                    let view = |is_on_map: bool, offset: isize| {
+                        let next = index.wrapping_add_signed(offset * back);
+                        (is_on_map && is_open[next]).then(|| views[next] >> shift)
+                    };
+                    let (line, sides) = (cols as isize, [col > 0, col + 1 < cols]);
+                    let (before, beside) = (view(has_before, line), view(sides[0], 1));
+                    let slanted = |side: bool, way| {
+                        before
+                            .and(view(side, way))
+                            .and(view(side && has_before, line + way))
+                    };
+                    let seen = [before, beside, slanted(sides[0], 1), slanted(sides[1], -1)]
+                        .map(Option::unwrap_or_default);
+                    views[index] |=
+                        (seen[0] & 1 | seen[1] & 2 | seen[2] & 4 | seen[3] & 8) << shift;
                 }
-                let view = |down, right| {
-                    let next = layout
-                        .moved(cell, [0, down, right])
-                        .map(|next| layout.index(next));
-                    next.filter(|&next| is_open[next])
-                        .map(|next| views[next] >> shift)
-                };
-                let (before, beside) = (view(back, 0), view(0, back));
-                let slanted = |right| before.and(view(0, right)).and(view(back, right));
-                let seen =
-                    [before, beside, slanted(back), slanted(-back)].map(Option::unwrap_or_default);
-                views[layout.index(cell)] |=
-                    (seen[0] & 1 | seen[1] & 2 | seen[2] & 4 | seen[3] & 8) << shift;
             }
         }
         Ok(views)
