@@ -8,7 +8,7 @@ use gridwave_io::{
 
 const MAX_CELLS: u64 = 1 << 16;
 
-const OPTIONS: [&str; 18] = [
+const OPTIONS: &[&str] = &[
     "min_wall",
     "band",
     "wall",
@@ -27,6 +27,8 @@ const OPTIONS: [&str; 18] = [
     "elevation",
     "walk",
     "id",
+    "plain",
+    "encoding",
 ];
 
 /// A message can't steer a terminal, and only options stand in its backticks.
