@@ -76,7 +76,7 @@ def test_a_mask_is_matched_by_its_labels(solve):
     with pytest.raises(ValueError, match="sources"):
         solve(grid, mask.assign_coords(y=mask.y + 15))
     with pytest.raises(ValueError, match="dimensions"):
-        solve(grid, mask.rename(x="east"))
+        solve(grid, mask.rename(x="depth"))
 
 
 @pytest.mark.parametrize(
