@@ -36,7 +36,7 @@ const CASES: &[Case] = &[
     Case {
         name: "edit, then a route with clearance",
         call: |scene| cost(scene.rebuild_tower()?.route(START, GOAL).clearance(2.0)),
-        expected: |map| cost_to_goal(map, |(down, right)| down * down + right * right <= 4),
+        expected: |map| cost_to_goal(map, |wall| is_within(wall, 2)),
     },
     Case {
         name: "edit, then a route with size",
@@ -49,7 +49,7 @@ const CASES: &[Case] = &[
             cost(scene.route(START, GOAL).clearance(2.0))?;
             cost(scene.route(START, GOAL).clearance(1.0))
         },
-        expected: |map| cost_to_goal(map, |(down, right)| down * down + right * right <= 1),
+        expected: |map| cost_to_goal(map, |wall| is_within(wall, 1)),
     },
     Case {
         name: "reach",
@@ -234,4 +234,10 @@ fn cost_to_goal(map: &Costs, covers: fn((isize, isize)) -> bool) -> f64 {
         }
     });
     field(&narrowed, START).get(GOAL)
+}
+
+/// Whether the square of a wall at this offset is nearer than `radius`. The sums are in half cells.
+fn is_within((down, right): (isize, isize), radius: isize) -> bool {
+    let gap = |cells: isize| (2 * cells.abs() - 1).max(0);
+    gap(down).pow(2) + gap(right).pow(2) < (2 * radius).pow(2)
 }
