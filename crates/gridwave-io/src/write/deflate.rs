@@ -3,12 +3,10 @@
 use std::io;
 use std::ops::Range;
 
-use flate2::{Compress, Compression, FlushCompress, Status};
-
-use super::huffman::add_block;
+use flate2::{Compress, Compression, FlushCompress};
 
 /// Bytes are judged to be noise in pieces of this size.
-const PIECE: usize = 1024;
+const PIECE: usize = 256;
 
 /// Setting noise aside starts a new block, which pays only for a run of this length.
 const LEAST_NOISE: usize = 4 * PIECE;
@@ -52,8 +50,7 @@ pub fn predict_integers<const SIZE: usize>(row: &[f64], out: &mut [u8]) {
 }
 
 /// Makes zlib streams. The low bytes of a field's values are noise, on which a compressor would
-/// spend most of its time for no gain, so long runs of it are stored as they are. Such a field has
-/// no repeats to search for in its high bytes either.
+/// spend most of its time for no gain, so long runs of it are stored as they are.
 pub struct Deflater {
     compressor: Compress,
     stream: Vec<u8>,
@@ -62,56 +59,43 @@ pub struct Deflater {
 impl Deflater {
     pub fn new() -> Deflater {
         Deflater {
-            compressor: Compress::new(Compression::fast(), true),
+            compressor: Compress::new(Compression::fast(), false),
             stream: Vec::new(),
         }
     }
 
     pub fn pack(&mut self, bytes: &[u8]) -> io::Result<&[u8]> {
         self.stream.clear();
-        // No code averages much over 9 bits for a byte, so this is room enough.
+        // No code has more than 9 bits for a byte, so this is room enough.
         self.stream
             .try_reserve(bytes.len() + bytes.len() / 4 + PIECE)?;
-        let noise = bytes.chunks_exact(PIECE).filter(|piece| is_noise(piece));
-        match noise.count() * PIECE > bytes.len() / 8 {
-            true => self.pack_around_noise(bytes),
-            false => self.compress(bytes)?,
-        }
-        Ok(&self.stream)
-    }
-
-    fn compress(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.compressor.reset();
-        let finish = FlushCompress::Finish;
-        match (self.compressor).compress_vec(bytes, &mut self.stream, finish)? {
-            Status::StreamEnd => Ok(()),
-            _ => Err(io::Error::other("a strip grew when it was compressed")),
-        }
-    }
-
-    fn pack_around_noise(&mut self, bytes: &[u8]) {
         self.stream.extend([0x78, 0x01]);
         let mut rest = bytes;
         while !rest.is_empty() {
             let noise = next_noise(rest).unwrap_or(rest.len()..rest.len());
             let (coded, stored) = rest[..noise.end].split_at(noise.start);
             rest = &rest[noise.end..];
-            self.add(coded, stored, rest.is_empty());
+            if !coded.is_empty() {
+                self.compress(coded)?;
+            }
+            let length = stored.len() as u16;
+            self.stream.push(rest.is_empty().into());
+            self.stream
+                .extend([length.to_le_bytes(), (!length).to_le_bytes()].as_flattened());
+            self.stream.extend(stored);
         }
         self.stream
             .extend(simd_adler32::adler32(&bytes).to_be_bytes());
+        Ok(&self.stream)
     }
 
-    /// Adds a coded block, and then a stored one, which ends on a byte.
-    fn add(&mut self, coded: &[u8], stored: &[u8], is_last: bool) {
-        match coded {
-            [] => self.stream.push(is_last.into()),
-            _ => add_block(coded, is_last.into(), &mut self.stream),
+    /// A full flush ends on a byte, and keeps later matches from reaching back over the noise.
+    fn compress(&mut self, bytes: &[u8]) -> io::Result<()> {
+        (self.compressor).compress_vec(bytes, &mut self.stream, FlushCompress::Full)?;
+        match self.stream.len() < self.stream.capacity() {
+            true => Ok(()),
+            false => Err(io::Error::other("a strip grew when it was compressed")),
         }
-        let length = stored.len() as u16;
-        self.stream
-            .extend([length.to_le_bytes(), (!length).to_le_bytes()].as_flattened());
-        self.stream.extend(stored);
     }
 }
 
@@ -143,7 +127,7 @@ mod tests {
 
     use super::{Deflater, LEAST_NOISE, MOST_STORED, PIECE};
 
-    /// Noise, runs of one byte, and bytes whose odds differ so much that the longest code must be cut.
+    /// Noise, runs of one byte, and bytes of very different odds.
     fn strip(rng: &mut fastrand::Rng) -> Vec<u8> {
         let mut bytes = Vec::new();
         for _ in 0..rng.usize(1..12) {

@@ -4,7 +4,6 @@ mod asc;
 mod atomic;
 mod deflate;
 mod geotiff;
-mod huffman;
 mod layer;
 mod npy;
 mod route;
