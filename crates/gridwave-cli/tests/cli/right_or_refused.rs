@@ -127,6 +127,13 @@ fn a_first_row_that_numbers_the_columns_is_refused_until_it_is_settled() {
 }
 
 #[test]
+fn so_is_a_first_column_that_numbers_the_rows() {
+    let (table, ask) = ("0,2.5,1/1,1,1/2,4,1", "route - --costs --from 0,1 --to 0,2");
+    run(ask, table).refuses(&["index=False", "--format"]);
+    run(&format!("{ask} --format numbers"), table).exits(0);
+}
+
+#[test]
 fn scenarios_whose_lengths_are_all_zero_give_none_to_compare() {
     let folder = (Folder::new().with("a.map", lines("height 1/width 3/map/...")))
         .with("a.scen", lines("version 1/0\ta.map\t3\t1\t0\t0\t2\t0\t0"));

@@ -90,6 +90,12 @@ fn numbers_the_columns(samples: &Samples, cols: usize) -> bool {
         && !is_likely()
 }
 
+/// The same for the first column, as the index that pandas writes does.
+fn numbers_the_rows(samples: &Samples, cols: usize) -> bool {
+    let rows = samples.len() / cols;
+    cols > 1 && rows > 2 && (0..rows).all(|row| samples.get(row * cols) == row as f64)
+}
+
 fn is_printed_cell(field: &str) -> bool {
     matches!(field, "#" | "-") || field.parse::<f64>().is_ok()
 }
@@ -152,7 +158,7 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
     parser.check(lines.rest())?;
     size.map_or(Ok(()), |size| size.check(rows, cols))?;
 
-    // A layer's shape must be the map's, which settles both doubts.
+    // A layer's shape must be the map's, which settles these doubts.
     if request.options.format.is_none() && request.purpose == Purpose::Map && size.is_none() {
         let is_header = first.text.contains([',', ';', '\t']) && !first.text.contains('.');
         if is_header && numbers_the_columns(&samples, cols) {
@@ -161,6 +167,12 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
                 line: first.number,
                 "line {line}: {} could number the columns or be a row; remove it (in pandas, header=False), or set `format` to numbers to keep it",
                 quoted(first.text)
+            );
+        }
+        if first.text.contains([',', ';', '\t']) && numbers_the_rows(&samples, cols) {
+            bail!(
+                Ambiguous,
+                "the first column counts 0, 1, 2, so it could number the rows or be cells; remove it (in pandas, index=False), or set `format` to numbers to keep it"
             );
         }
         if cols > 1 {
