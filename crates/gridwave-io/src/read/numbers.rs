@@ -160,8 +160,8 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
 
     // A layer's shape must be the map's, which settles these doubts.
     if request.options.format.is_none() && request.purpose == Purpose::Map && size.is_none() {
-        let is_header = first.text.contains([',', ';', '\t']) && !first.text.contains('.');
-        if is_header && numbers_the_columns(&samples, cols) {
+        let is_csv = first.text.contains([',', ';', '\t']);
+        if is_csv && !first.text.contains('.') && numbers_the_columns(&samples, cols) {
             bail!(
                 Ambiguous,
                 line: first.number,
@@ -169,7 +169,7 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
                 quoted(first.text)
             );
         }
-        if first.text.contains([',', ';', '\t']) && numbers_the_rows(&samples, cols) {
+        if is_csv && numbers_the_rows(&samples, cols) {
             bail!(
                 Ambiguous,
                 "the first column counts 0, 1, 2, so it could number the rows or be cells; remove it (in pandas, index=False), or set `format` to numbers to keep it"

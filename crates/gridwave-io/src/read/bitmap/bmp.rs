@@ -160,12 +160,5 @@ pub fn decode(bytes: &[u8], limit: CellLimit) -> Result<Bitmap> {
         pixels.reverse();
         pixels.chunks_exact_mut(cols).for_each(<[Rgba]>::reverse);
     }
-    let data = pixels.into_flattened();
-    Ok(Bitmap {
-        rows,
-        cols,
-        channels: 4,
-        full: 0xff,
-        data,
-    })
+    Ok(Bitmap::of_bytes(rows, cols, 4, pixels.into_flattened()))
 }
