@@ -1,9 +1,10 @@
-import { deepEqual, equal, ok, throws } from "node:assert/strict";
+import { deepEqual, equal, ok, rejects, throws } from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { distance, Grid, init, load, route } from "gridwave";
-import { DATA, NEEDS_DATA, openGrid, ROOM, seeded } from "./support.js";
+import { DATA, NEEDS_DATA, openGrid, ROOM, run, scratch, seeded } from "./support.js";
 
 await init();
 
@@ -126,4 +127,20 @@ test("load reads rasters and images", async () => {
 test("fromText reads a Moving AI map as load does", NEEDS_DATA, async () => {
   const bytes = readFileSync(join(DATA, "movingai/brc202d.map"));
   deepEqual(Grid.fromText(bytes.toString()).toData(), (await load(bytes)).toData());
+});
+
+test("load refuses coordinates that it can't turn into metres on the ground", async (t) => {
+  const folder = scratch(t);
+  const raster = (system: string) => {
+    const place = ["-a_srs", system, "-a_ullr", "1000000", "5000200", "1000300", "5000000"];
+    run(folder, "gdal_create", "-outsize", "3", "2", "-burn", "1", ...place, "map.tif");
+    return readFileSync(join(folder, "map.tif"));
+  };
+  if (spawnSync("gdal_create", ["--version"]).error) return t.skip("GDAL is not installed");
+  for (const system of ["+proj=sinu +R=6371007.181", "EPSG:3413", "EPSG:6933"]) {
+    await rejects(load(raster(system)), /cellSize/, system);
+    deepEqual((await load(raster(system), { cellSize: 7 })).cellSize, [7, 7]);
+  }
+  await rejects(load(raster("EPSG:2263"), { heights: true }), /metres/);
+  deepEqual((await load(raster("EPSG:32633"), { heights: true })).cellSize, [100, 100]);
 });

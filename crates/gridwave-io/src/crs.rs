@@ -147,6 +147,14 @@ impl Crs {
             || names.iter().any(|name| letters.contains(name))
     }
 
+    /// The value of a GeoTIFF key that holds a code.
+    pub fn key(&self, key: u16) -> Option<u16> {
+        match self {
+            Crs::Keys(keys) => keys.get(key),
+            Crs::Prj(_) => None,
+        }
+    }
+
     /// Whether a system is named at all: GeoTIFF keys may only say what a pixel is.
     pub fn is_defined(&self) -> bool {
         match self {

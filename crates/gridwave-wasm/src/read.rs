@@ -1,7 +1,7 @@
 //! `load`, which reads maps in the command line's formats.
 
 use gridwave::{Cell, Grid};
-use gridwave_app::MARKERS;
+use gridwave_app::{Basemap, MARKERS, MapFile};
 use gridwave_io::{Input, ReadOptions};
 
 use crate::error::{Error, Result, warning};
@@ -18,6 +18,9 @@ pub fn file(call: &Call) -> Result<Reply> {
     };
     let (name, options) = (call.argument(2).text("name")?, Options::at(call, 1)?);
     let map = gridwave_io::read_map(Input::Bytes { bytes, name }, &read_options(options)?)?;
+    if map.grid().has_elevation() {
+        Basemap::new(map.grid().clone(), MapFile::of(&map)).check_metres("slopes")?;
+    }
     let marked = each(&MARKERS, |&(marker, _)| Ok(map.marked(marker)?))?;
     let notes = notes(
         map.grid(),

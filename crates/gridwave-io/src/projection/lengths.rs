@@ -13,9 +13,19 @@ const MOST_STRETCH: f64 = 1.05;
 /// The stretch is measured at so many places down the map, and as many across.
 const SAMPLES: usize = 5;
 
-/// Projections of the whole world, which stretch most places.
-const WORLD_CODES: [u16; 9] = [3395, 3410, 3975, 4087, 6933, 8857, 8858, 8859, 32662];
-const WORLD_NAMES: [&str; 14] = [
+/// Projections of the whole world or of a hemisphere, which stretch much of what they are used for.
+const WIDE_CODES: [u16; 21] = [
+    3031, 3395, 3408, 3409, 3410, 3411, 3412, 3413, 3832, 3975, 3976, 3994, 3995, 4087, 6931, 6932,
+    6933, 8857, 8858, 8859, 32662,
+];
+
+/// The GeoTIFF key that names the method of a system with no code, and the methods of that kind.
+const METHOD: u16 = 3075;
+const WIDE_METHODS: [u16; 8] = [7, 15, 17, 20, 23, 24, 25, 28];
+
+const WIDE_NAMES: [&str; 16] = [
+    "PROJECTIONMERCATOR",
+    "POLARSTEREOGRAPHIC",
     "WORLDMERCATOR",
     "ROBINSON",
     "MOLLWEIDE",
@@ -136,18 +146,23 @@ impl Projected<'_> {
 
 #[doc(hidden)]
 impl Georef {
-    /// The projection, if it stretches this map's lengths. A world's that we have no formula for is an error.
+    /// The projection, if it stretches this map's lengths. A wide one that we have no formula for is an error.
     fn stretching(&self) -> Result<Option<Projected<'_>>> {
         let Some(crs) = self.crs.as_ref().filter(|crs| crs.is_defined()) else {
             return Ok(None);
+        };
+        let is_wide = || {
+            let method = crs.key(METHOD);
+            crs.is_among(&WIDE_CODES, &WIDE_NAMES)
+                || method.is_some_and(|code| WIDE_METHODS.contains(&code))
         };
         match Formula::of_map(self) {
             Ok(formula) if formula.is_on_earth() => {
                 Ok(Some(Projected(self, formula)).filter(|map| map.stretch() > MOST_STRETCH))
             }
-            Err(_) if crs.is_among(&WORLD_CODES, &WORLD_NAMES) => bail!(
+            Err(_) if is_wide() => bail!(
                 Format,
-                "the raster is in a projection of the whole world, whose lengths are not the ground's; reproject it with gdalwarp, or give a `cell_size`"
+                "the raster is in a projection of the whole world or of a hemisphere, whose lengths may be far from the ground's; reproject it with gdalwarp, or give a `cell_size`"
             ),
             _ => Ok(None),
         }

@@ -24,10 +24,14 @@ impl Formula {
         }
     }
 
+    /// Of other systems it knows only whether they are in feet.
     pub(super) fn unit_of(georef: &Georef) -> Option<f64> {
-        Formula::of_map(georef)
-            .ok()
-            .map(|formula| formula.metres_per_unit())
+        const LINEAR_UNIT: u16 = 3076;
+        let crs = georef.crs.as_ref()?;
+        let is_in_feet = matches!(crs.key(LINEAR_UNIT), Some(9002 | 9003))
+            || crs.is_among(&[], &["UNITFOOT", "UNITUSSURVEYFOOT"]);
+        let of_formula = || Some(Formula::of_map(georef).ok()?.metres_per_unit());
+        is_in_feet.then_some(0.3048).or_else(of_formula)
     }
 
     pub(super) fn metres_per_unit(&self) -> f64 {
