@@ -2,7 +2,7 @@
 #![no_main]
 
 use gridwave_fuzz::{read_as, scratch_file};
-use gridwave_io::{Format, Input};
+use gridwave_formats::{Format, Input};
 
 libfuzzer_sys::fuzz_target!(init: {
     scratch_file("a.pgm", b"P2 3 2 255 0 255 255 255 255 255");

@@ -1,7 +1,7 @@
 //! Moving AI maps, voxels and scenarios, and Esri ASCII grids.
 #![no_main]
 
-use gridwave_io::{Format, Input, read_scenarios};
+use gridwave_formats::{Format, Input, read_scenarios};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     gridwave_fuzz::read_every_way(bytes, &[Format::MovingAi, Format::Voxels, Format::Asc]);

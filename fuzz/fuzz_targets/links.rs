@@ -1,7 +1,7 @@
 //! CSV files of links, on a flat map and on a stack.
 #![no_main]
 
-use gridwave_io::{Input, ReadOptions, read_map};
+use gridwave_formats::{Input, ReadOptions, read_map};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for options in [ReadOptions::default(), ReadOptions::default().layers(2)] {

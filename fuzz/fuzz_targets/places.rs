@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use gridwave_fuzz::{checked, scratch_file};
-use gridwave_io::{Input, Map, Place, ReadOptions, Source, read_map};
+use gridwave_formats::{Input, Map, Place, ReadOptions, Source, read_map};
 
 static MAPS: LazyLock<[Map; 3]> = LazyLock::new(|| {
     let texts = [

@@ -2,7 +2,7 @@
 #![no_main]
 
 use gridwave_fuzz::{read_as, scratch_file};
-use gridwave_io::{Format, Input};
+use gridwave_formats::{Format, Input};
 
 libfuzzer_sys::fuzz_target!(init: { scratch_file("map.pgm", b"P2 3 2 255 0 50 100 205 254 255"); }, |bytes: &[u8]| {
     // A slash or an escape could name an image outside the scratch folder.

@@ -2,7 +2,7 @@
 #![no_main]
 
 use gridwave_fuzz::{read_as, scratch_file};
-use gridwave_io::Input;
+use gridwave_formats::Input;
 
 const RASTER: &[u8] = include_bytes!("../seeds/side_files/raster.tif");
 

@@ -3,8 +3,8 @@
 
 use gridwave::{Grid, Values};
 use gridwave_fuzz::{check_message, checked};
-use gridwave_io::progress::UNWATCHED;
-use gridwave_io::{Classes, Encoding, Georef, Input, ReadOptions, decode_text, read_map};
+use gridwave_formats::progress::UNWATCHED;
+use gridwave_formats::{Classes, Encoding, Georef, Input, ReadOptions, decode_text, read_map};
 use gridwave_vector::{GeoJsonWriter, Overlaps, Vectors};
 
 const SIDE: usize = 5;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gridwave_io::{
+use gridwave_formats::{
     Error, Format, Georef, Input, Inspection, Marker, ReadOptions, inspect, read_raster,
 };
 

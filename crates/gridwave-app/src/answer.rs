@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use gridwave::{Moves, Route, Values};
-use gridwave_io::{OutputFormat, Result, bail, write_atomically};
+use gridwave_formats::{OutputFormat, Result, bail, write_atomically};
 use gridwave_picture::{Colour, Picture, check_levels};
 
 use crate::options::with_given;

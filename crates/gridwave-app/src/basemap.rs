@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gridwave::{Cell, Grid, MapKind};
-use gridwave_io::{
+use gridwave_formats::{
     Format, Georef, Layer, Map, Message, OutputFormat, Plan, Result, Shape, bail, check_output,
     check_raster,
 };
@@ -104,14 +104,14 @@ impl Basemap {
         check_output(path, self.inputs())?;
         match OutputFormat::of(path)? {
             OutputFormat::GeoJson => vectors::check(self.georef())
-                .map_err(|error| error.in_file(gridwave_io::Input::Path(path))),
+                .map_err(|error| error.in_file(gridwave_formats::Input::Path(path))),
             _ => check_raster(path, self.georef(), self.inputs()),
         }
     }
 
     /// What the user should know before a result on this map is saved at `path`.
     pub fn output_warning(&self, path: &Path) -> Option<Message> {
-        gridwave_io::output_warning(path, self.georef()).map(Message::from)
+        gridwave_formats::output_warning(path, self.georef()).map(Message::from)
     }
 
     /// Writes a value for each cell, placed as the map is.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gridwave::{Cell, Corridor, Distance, Route, Values};
-use gridwave_io::{Layer, Result, memory};
+use gridwave_formats::{Layer, Result, memory};
 use gridwave_picture::Picture;
 
 use crate::answer::Features;

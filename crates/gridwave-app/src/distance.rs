@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gridwave::{Cell, Distance, Field, Grid, Travel};
-use gridwave_io::{Layer, OutputFormat, Result, Shape, bail, memory};
+use gridwave_formats::{Layer, OutputFormat, Result, Shape, bail, memory};
 use gridwave_picture::Picture;
 use serde::Serialize;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use gridwave::{Cell, Grid};
-use gridwave_io::{
+use gridwave_formats::{
     Error, Georef, Input, Located, Map, Message, Place, Result, Table, bail, memory, quoted,
 };
 
@@ -66,7 +66,7 @@ impl Found {
 
     fn in_file(path: &Path, map: &Map, walkable: &Grid, grouping: &Grouping) -> Result<Found> {
         let id = grouping.id.as_deref();
-        let (input, bytes) = (Input::Path(path), gridwave_io::read_file(path)?);
+        let (input, bytes) = (Input::Path(path), gridwave_formats::read_file(path)?);
         let in_file = |error: Error| error.in_file(input);
         refuse_foreign(path).map_err(in_file)?;
         let text = map.text_of(&bytes).unwrap_or_default();
@@ -133,7 +133,7 @@ impl Found {
     }
 }
 
-/// The cells of a text of vectors, in no groups. This is the reader's [`PickVectors`](gridwave_io::PickVectors).
+/// The cells of a text of vectors, in no groups. This is the reader's [`PickVectors`](gridwave_formats::PickVectors).
 pub fn pick_vectors(
     text: &str,
     grid: &Grid,

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use gridwave_io::{Input, Message, Result, bail, error};
+use gridwave_formats::{Input, Message, Result, bail, error};
 
 use crate::text::rounded;
 use crate::{Basemap, Grouping, Patches, SearchOptions, vectors};
@@ -53,17 +53,20 @@ impl Basemap {
 
     /// Gives each cell its height in metres.
     pub fn set_elevation(&mut self, heights: &[f64]) -> Result<()> {
-        gridwave_io::set_elevation(&mut self.grid, heights)?;
+        gridwave_formats::set_elevation(&mut self.grid, heights)?;
         (self.georef()).map_or(Ok(()), |georef| {
-            gridwave_io::check_not_degrees(&self.grid, georef)
+            gridwave_formats::check_not_degrees(&self.grid, georef)
         })
     }
 
     /// The same from a raster, which becomes one of the map's inputs.
     pub fn read_elevation(&mut self, path: &Path) -> Result<Vec<Message>> {
         let file = Arc::make_mut(self.file.get_or_insert_default());
-        let (warnings, inputs) =
-            gridwave_io::read_elevation(&mut self.grid, file.georef.as_ref(), Input::Path(path))?;
+        let (warnings, inputs) = gridwave_formats::read_elevation(
+            &mut self.grid,
+            file.georef.as_ref(),
+            Input::Path(path),
+        )?;
         file.inputs.extend(inputs);
         Ok(warnings)
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gridwave::{Grid, Moves};
-use gridwave_io::{CellSize, Format, Georef, Marker, Result, Shape, Summary, bail};
+use gridwave_formats::{CellSize, Format, Georef, Marker, Result, Shape, Summary, bail};
 use gridwave_picture::Picture;
 use serde::Serialize;
 
@@ -143,7 +143,7 @@ impl MapReport {
         }
         for (&(character, cells), index) in map.characters.iter().zip(0..) {
             let label = if index == 0 { "values" } else { "" };
-            let character = gridwave_io::quoted(&character.to_string());
+            let character = gridwave_formats::quoted(&character.to_string());
             facts.push((label, format!("{character} in {}", counted(cells, "cell"))));
         }
         facts.extend(map.more_values.then(|| ("", "and others".into())));

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use gridwave::Cell;
-use gridwave_io::{Georef, Shape};
+use gridwave_formats::{Georef, Shape};
 use serde::{Serialize, Serializer};
 
 /// Writes one object on one line, with the version of its keys first.

@@ -37,7 +37,7 @@ pub use distance::{DistanceRequest, FieldAnswer, FieldPart, HeldField, Sources};
 pub use egress::{EgressAnswer, EgressRequest};
 pub use escape::{EscapeAnswer, EscapeRequest, Fate};
 pub use found::{Grouping, pick_vectors};
-pub use gridwave_io::progress::{Progress, UNWATCHED};
+pub use gridwave_formats::progress::{Progress, UNWATCHED};
 pub use gridwave_picture::Colour;
 pub use info::{MARKERS, MapAnswer, MapReport};
 pub use links::{restore_links, restoring};

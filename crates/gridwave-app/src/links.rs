@@ -1,7 +1,7 @@
 //! Links that outlive the state of their ends.
 
 use gridwave::{Cell, Edit, Grid, Link};
-use gridwave_io::Result;
+use gridwave_formats::Result;
 
 /// The edit that gives a cell back what it holds now.
 pub fn restoring(grid: &Grid, cell: Cell) -> Edit {
@@ -17,7 +17,7 @@ pub fn restoring(grid: &Grid, cell: Cell) -> Edit {
 pub fn restore_links(grid: &mut Grid, links: &[Link]) -> Result<()> {
     let ends = links.iter().flat_map(|link| [link.from(), link.to()]);
     let walls = ends.filter(|&cell| !grid.is_open(cell));
-    let walls = gridwave_io::memory::collect(walls.map(|cell| (cell, restoring(grid, cell))))?;
+    let walls = gridwave_formats::memory::collect(walls.map(|cell| (cell, restoring(grid, cell))))?;
     grid.edit(walls.iter().map(|&(cell, _)| (cell, Edit::Open)))?;
     let linked = links.iter().try_for_each(|&link| grid.link(link));
     grid.edit(walls)?;

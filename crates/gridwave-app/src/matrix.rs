@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use gridwave::Matrix;
-use gridwave_io::{OutputFormat, Result, bail, save_matrix, write_atomically};
+use gridwave_formats::{OutputFormat, Result, bail, save_matrix, write_atomically};
 use serde::{Serialize, Serializer};
 
 use crate::json::Number;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gridwave::Field;
-use gridwave_io::{Layer, Result};
+use gridwave_formats::{Layer, Result};
 use gridwave_picture::Picture;
 
 use crate::{Answer, Basemap, DistanceRequest, Medium, Patches, Progress, Style};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gridwave::Grid;
-use gridwave_io::{Georef, Result, bail};
+use gridwave_formats::{Georef, Result, bail};
 
 use crate::answer::Features;
 use crate::found::{Found, Grouping};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use gridwave::{Cell, Corners, CostModel, Grid, Hex, MapKind, Moves, Travel, Walk};
-use gridwave_io::{Result, Unknown, bail};
+use gridwave_formats::{Result, Unknown, bail};
 
 /// The words that an option may hold, each with its meaning.
 pub type Words<T> = &'static [(&'static str, T)];
@@ -67,7 +67,10 @@ pub fn choose<T: Copy>(option: &'static str, words: Words<T>, given: &str) -> Re
     }
     let words: Vec<_> = words.iter().map(|(word, _)| format!("{word:?}")).collect();
     let words = words.join(" or ");
-    Err(gridwave_io::error!(Option, "`{option}` must be {words}, not {given:?}").naming(option))
+    Err(
+        gridwave_formats::error!(Option, "`{option}` must be {words}, not {given:?}")
+            .naming(option),
+    )
 }
 
 /// Calls each builder method whose argument is `Some`, so that the defaults stay the library's.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use gridwave::Cell;
-use gridwave_io::{Result, bail, memory, quoted};
+use gridwave_formats::{Result, bail, memory, quoted};
 
 /// Patches are numbered from 0 as they are added. One may have no cells.
 #[derive(Clone, Default)]

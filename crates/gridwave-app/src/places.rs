@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use gridwave::{Cell, Grid, Hex, Moves};
-use gridwave_io::{
+use gridwave_formats::{
     Error, ErrorKind, Format, Map, Marker, Message, Place, Result, bail, error, message,
 };
 

@@ -1,7 +1,7 @@
 //! Hands long lists of places to a query. Copying a huge mask's cells takes long enough to want stopping.
 
-use gridwave_io::progress::{CELLS_PER_POLL, Progress, poll};
-use gridwave_io::{Error, Result};
+use gridwave_formats::progress::{CELLS_PER_POLL, Progress, poll};
+use gridwave_formats::{Error, Result};
 
 /// The items of a list, which end early if the caller asks to stop.
 pub struct Polled<'a, T> {
@@ -58,6 +58,6 @@ mod tests {
         let count = |progress| feed(&items, progress, |items| items.count());
         assert_eq!(count(crate::UNWATCHED).unwrap(), items.len());
         let stopped = count(&|_| ControlFlow::Break(())).unwrap_err();
-        assert_eq!(stopped.kind(), gridwave_io::ErrorKind::Cancelled);
+        assert_eq!(stopped.kind(), gridwave_formats::ErrorKind::Cancelled);
     }
 }

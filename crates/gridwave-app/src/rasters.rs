@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gridwave::{Grid, Moves, Values};
-use gridwave_io::{Layer, Result, bail};
+use gridwave_formats::{Layer, Result, bail};
 use gridwave_picture::Picture;
 
 use crate::options::with_given;

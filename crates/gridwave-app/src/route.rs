@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gridwave::{Cell, Moves, Route, RouteQuery, Routes};
-use gridwave_io::{Result, save_route};
+use gridwave_formats::{Result, save_route};
 use gridwave_picture::Picture;
 use serde::Serialize;
 

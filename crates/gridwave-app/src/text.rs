@@ -1,6 +1,6 @@
 //! Numbers in sentences.
 
-pub use gridwave_io::counted;
+pub use gridwave_formats::counted;
 
 /// A number for people to read: six significant digits, but all of a whole part.
 pub fn rounded(value: f64) -> String {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gridwave::Grid;
-use gridwave_io::{Georef, Result, memory, write_atomically};
+use gridwave_formats::{Georef, Result, memory, write_atomically};
 use gridwave_vector::{GeoJsonWriter, Origin, Overlaps, Vectors};
 
 use crate::answer::Features;

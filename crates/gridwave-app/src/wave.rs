@@ -1,7 +1,7 @@
 //! The wave behind a route, which an animation shows.
 
 use gridwave::Route;
-use gridwave_io::{Result, bail};
+use gridwave_formats::{Result, bail};
 use gridwave_picture::Wave;
 
 use crate::{Progress, RouteRequest};

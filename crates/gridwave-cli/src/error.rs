@@ -53,13 +53,13 @@ impl From<gridwave::Error> for Error {
     }
 }
 
-impl From<gridwave_io::Error> for Error {
-    fn from(error: gridwave_io::Error) -> Self {
+impl From<gridwave_formats::Error> for Error {
+    fn from(error: gridwave_formats::Error) -> Self {
         Error::new(error.to_string_with(flag))
     }
 }
 
-/// Files go through `gridwave_io`, so a bare I/O error comes from standard output.
+/// Files go through `gridwave_formats`, so a bare I/O error comes from standard output.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         Error {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gridwave_app::{Locator, SearchOptions};
-use gridwave_io::{Input, Map, ReadOptions};
+use gridwave_formats::{Input, Map, ReadOptions};
 
 use crate::error::Result;
 use crate::progress::ProgressBar;
@@ -34,9 +34,11 @@ pub fn guarded(path: &Path) -> PathBuf {
 pub fn parse<T>(
     path: &Path,
     bar: &ProgressBar,
-    parse: impl FnOnce(Input) -> gridwave_io::Result<T>,
+    parse: impl FnOnce(Input) -> gridwave_formats::Result<T>,
 ) -> Result<T> {
-    let typed = is_stdin(path).then(gridwave_io::read_stdin).transpose()?;
+    let typed = is_stdin(path)
+        .then(gridwave_formats::read_stdin)
+        .transpose()?;
     bar.stage("Reading");
     Ok(parse(match &typed {
         Some(bytes) => Input::Bytes { bytes, name: STDIN },
@@ -50,7 +52,9 @@ pub fn read_map<'a>(
     options: &SearchOptions,
     bar: &'a ProgressBar,
 ) -> Result<Locator<'a>> {
-    let map = parse(path, bar, |input| gridwave_io::read_map(input, reading))?;
+    let map = parse(path, bar, |input| {
+        gridwave_formats::read_map(input, reading)
+    })?;
     locator(map, path, options, bar)
 }
 

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridwave::{Corners, CostModel, Hex, Moves, Walk};
 use gridwave_app::options::{CORNERS, COST_MODELS, HEXES, MOVES, UNKNOWNS, WALKS, moves};
 use gridwave_app::{SearchOptions, Style, pick_vectors};
-use gridwave_io::{
+use gridwave_formats::{
     CellSize, Encoding, Format, LinkSource, Opening, OutputFormat, Place, ReadOptions, Unknown,
 };
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gridwave_app::{Answer, Basemap, Style, Warn};
-use gridwave_io::OutputFormat::{self, Asc, Csv, GeoJson, GeoTiff, Gif, Html, Npy, Png, Txt};
+use gridwave_formats::OutputFormat::{self, Asc, Csv, GeoJson, GeoTiff, Gif, Html, Npy, Png, Txt};
 
 use crate::error::{Result, bail};
 use crate::load::guarded;
@@ -70,9 +70,11 @@ impl Outputs {
                 "{flag} {shown}: the extension chooses the format, and here it can be {extensions}"
             );
         }
-        gridwave_io::check_output(path, &self.inputs)?;
+        gridwave_formats::check_output(path, &self.inputs)?;
         let mut earlier = self.files.iter();
-        if let Some((other, _)) = earlier.find(|(_, other)| gridwave_io::same_output(other, path)) {
+        if let Some((other, _)) =
+            earlier.find(|(_, other)| gridwave_formats::same_output(other, path))
+        {
             bail!(
                 "{flag} {shown}: {other} already writes this file; give each output a name of its own"
             );

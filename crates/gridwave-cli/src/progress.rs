@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use gridwave_app::Warn;
-use gridwave_io::Message;
+use gridwave_formats::Message;
 
 use crate::terminal;
 

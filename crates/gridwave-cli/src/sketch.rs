@@ -5,7 +5,7 @@ use std::io::Write;
 use anstyle::{AnsiColor, Style};
 use gridwave::{Cell, Grid, Moves, Route};
 use gridwave_app::{Locator, SearchOptions};
-use gridwave_io::line_cells;
+use gridwave_formats::line_cells;
 
 use crate::error::{Result, filled};
 use crate::terminal::{Out, Screen};

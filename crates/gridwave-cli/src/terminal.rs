@@ -7,7 +7,7 @@ use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use anstyle::{AnsiColor, Style};
 use clap::error::ContextValue;
 use gridwave_app::{Answer, Colour, Medium, UNWATCHED, json};
-use gridwave_io::{Message, memory};
+use gridwave_formats::{Message, memory};
 use terminal_size::{Height, Width, terminal_size_of};
 
 use crate::commands::Verdict;

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridwave_app::options::{Words, choose};
-use gridwave_io::CellSize;
+use gridwave_formats::CellSize;
 
 use crate::error::{Error, Result, bail};
 
@@ -61,8 +61,8 @@ pub fn cell_size(text: &str) -> Result<CellSize> {
     }
 }
 
-/// A place, a source or a name that `gridwave_io` reads.
-pub fn parsed<T: FromStr<Err = gridwave_io::Error>>(text: &str) -> Result<T> {
+/// A place, a source or a name that `gridwave_formats` reads.
+pub fn parsed<T: FromStr<Err = gridwave_formats::Error>>(text: &str) -> Result<T> {
     text.parse().map_err(Error::from)
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use gridwave::Cell;
-use gridwave_io::{Result, memory};
+use gridwave_formats::{Result, memory};
 
 use super::block::{Block, Ground};
 use super::canvas::{Align, Canvas, Pen, Point, text_width};

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, ScaleFont};
-use gridwave_io::{Result, memory};
+use gridwave_formats::{Result, memory};
 use tiny_skia::{
     FillRule, IntSize, LineCap, LineJoin, Paint, Path, Pixmap, PremultipliedColorU8, Stroke,
     StrokeDash, Transform,

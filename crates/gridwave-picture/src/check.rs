@@ -1,7 +1,7 @@
 //! Checks that what a picture is given fits its map.
 
 use gridwave::Values;
-use gridwave_io::{Result, bail, memory};
+use gridwave_formats::{Result, bail, memory};
 
 use super::{Picture, Subject};
 

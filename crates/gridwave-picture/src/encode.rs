@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use gridwave_io::{Error, Result, error, memory};
+use gridwave_formats::{Error, Result, error, memory};
 
 use super::canvas::Canvas;
 use super::palette::{Rgb, difference};

@@ -1,7 +1,7 @@
 //! Exits as doors: one mark for each, however wide it is.
 
 use gridwave::{Cell, Exit};
-use gridwave_io::{Result, memory};
+use gridwave_formats::{Result, memory};
 
 use super::Picture;
 use super::canvas::{Align, Canvas, Pen, Point, text_width};

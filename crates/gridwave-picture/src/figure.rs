@@ -1,6 +1,6 @@
 //! Lays out and draws an image: the title, the panels with their axes, and the legend.
 
-use gridwave_io::Result;
+use gridwave_formats::Result;
 
 use super::axes::Axes;
 use super::canvas::{Align, Canvas, Pen, Point, text_width};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gridwave_io::{Result, memory};
+use gridwave_formats::{Result, memory};
 
 use super::block::Block;
 use super::canvas::{Canvas, Point, is_stripe};

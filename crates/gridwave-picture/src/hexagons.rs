@@ -1,7 +1,7 @@
 //! The geometry of hexagons, and the pixels that each one covers.
 
 use gridwave::{Cell, Hex};
-use gridwave_io::{Result, memory};
+use gridwave_formats::{Result, memory};
 
 use super::canvas::Point;
 

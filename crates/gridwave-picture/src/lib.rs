@@ -38,8 +38,8 @@ mod view;
 mod world;
 
 use gridwave::{Cell, Field, Grid, Moves, Route, Slack, Values};
-use gridwave_io::progress::{Progress, UNWATCHED, poll};
-use gridwave_io::{Floor, Georef, Result};
+use gridwave_formats::progress::{Progress, UNWATCHED, poll};
+use gridwave_formats::{Floor, Georef, Result};
 
 pub use check::check_levels;
 use figure::Figure;

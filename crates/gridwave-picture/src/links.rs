@@ -1,7 +1,7 @@
 //! The ends of links. Those that lead to one another share a letter, as a stair's landings do.
 
 use gridwave::{Cell, Grid, Link};
-use gridwave_io::{Result, memory};
+use gridwave_formats::{Result, memory};
 use tiny_skia::Transform;
 
 use super::canvas::{Align, Canvas, Pen, Point};

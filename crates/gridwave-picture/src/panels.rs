@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gridwave::{Cell, Grid};
-use gridwave_io::counted;
+use gridwave_formats::counted;
 
 use super::canvas::one_line;
 use super::{Picture, Subject};

@@ -1,7 +1,7 @@
 //! What is marked on a picture at one moment, and in which panels.
 
 use gridwave::Cell;
-use gridwave_io::{Result, memory};
+use gridwave_formats::{Result, memory};
 
 use super::links::Badges;
 use super::marks::Mark;

@@ -1,7 +1,7 @@
 //! Hill shading, with the light from the top left.
 
 use gridwave::Grid;
-use gridwave_io::{Result, memory};
+use gridwave_formats::{Result, memory};
 
 use super::palette::{self, Rgb, mix};
 use super::view::{Axis, View};

@@ -1,7 +1,7 @@
 //! A picture's cells, reduced in one pass to the blocks of its panels and a scale to colour them by.
 
-use gridwave_io::progress::poll;
-use gridwave_io::{Result, memory};
+use gridwave_formats::progress::poll;
+use gridwave_formats::{Result, memory};
 
 use super::block::{Block, Census, Cover, Ground, Tally};
 use super::canvas::one_line;

@@ -1,6 +1,6 @@
 //! A map's place in the world: the true size of its cells, its coordinates, and its scale bar.
 
-use gridwave_io::Georef;
+use gridwave_formats::Georef;
 
 use super::Picture;
 use super::canvas::{Align, Canvas, Pen, Point, one_line, text_width};

@@ -4,8 +4,8 @@ use crate::error::{Error, Result, reserve, value_error};
 use crate::map::LabelledMap;
 use crate::raw::{MaskBytes, NewArray};
 use gridwave::{Cell, Grid, Values};
-use gridwave_io::progress::CELLS_PER_POLL;
-use gridwave_io::{Classes, Position, Shape};
+use gridwave_formats::progress::CELLS_PER_POLL;
+use gridwave_formats::{Classes, Position, Shape};
 use numpy::ndarray::{ArrayViewD, Axis, Ix3};
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
@@ -94,7 +94,7 @@ pub fn list<'py, T: IntoPyObject<'py>>(
     items: impl ExactSizeIterator<Item = T>,
 ) -> Result<Bound<'py, PyList>> {
     const BYTES_PER_PAIR: usize = 160;
-    gridwave_io::memory::check_room_if_large(items.len().saturating_mul(BYTES_PER_PAIR))?;
+    gridwave_formats::memory::check_room_if_large(items.len().saturating_mul(BYTES_PER_PAIR))?;
     Ok(PyList::new(py, items)?)
 }
 

@@ -6,7 +6,7 @@ use crate::keywords::Object;
 use crate::map::{ArrayOptions, LabelledMap};
 use gridwave::MapKind;
 use gridwave_app::{Basemap, MapFile};
-use gridwave_io::{Georef, Shape};
+use gridwave_formats::{Georef, Shape};
 use pyo3::prelude::*;
 use std::sync::Arc;
 

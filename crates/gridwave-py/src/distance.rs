@@ -12,8 +12,8 @@ use crate::start_values::StartValues;
 use crate::values::Solution;
 use gridwave_app::options::TRAVELS;
 use gridwave_app::{DistanceRequest, Grouping, Patches, Places, SearchOptions, Sources};
-use gridwave_io::memory;
-use gridwave_io::progress::CELLS_PER_POLL;
+use gridwave_formats::memory;
+use gridwave_formats::progress::CELLS_PER_POLL;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 

@@ -6,7 +6,7 @@ use crate::index::Block;
 use crate::keywords::{Object, number};
 use crate::places::Tuple;
 use gridwave::{Edit, Grid};
-use gridwave_io::Shape;
+use gridwave_formats::Shape;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyString};

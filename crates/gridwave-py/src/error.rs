@@ -1,7 +1,7 @@
 //! Turns the errors of the Rust crates into Python's built-in exceptions.
 
 use crate::places::Tuple;
-use gridwave_io::{ErrorKind, Position};
+use gridwave_formats::{ErrorKind, Position};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use std::io;
@@ -9,7 +9,7 @@ use std::path::Path;
 
 /// A failure that can be made without the GIL.
 pub enum Error {
-    Gridwave(gridwave_io::Error),
+    Gridwave(gridwave_formats::Error),
     Python(PyErr),
 }
 
@@ -21,8 +21,8 @@ impl From<gridwave::Error> for Error {
     }
 }
 
-impl From<gridwave_io::Error> for Error {
-    fn from(error: gridwave_io::Error) -> Self {
+impl From<gridwave_formats::Error> for Error {
+    fn from(error: gridwave_formats::Error) -> Self {
         Self::Gridwave(error)
     }
 }
@@ -98,5 +98,5 @@ pub fn wrong_type(option: &str, expected: &str, given: &Bound<'_, PyAny>) -> PyE
 
 /// An empty vector with room for `len` items, or a `MemoryError` where `Vec` would abort.
 pub fn reserve<T>(len: usize) -> PyResult<Vec<T>> {
-    Ok(gridwave_io::memory::with_capacity(len).map_err(Error::from)?)
+    Ok(gridwave_formats::memory::with_capacity(len).map_err(Error::from)?)
 }

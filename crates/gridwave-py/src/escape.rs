@@ -15,7 +15,7 @@ use crate::start_values::StartValues;
 use gridwave::{Cell, Outcome};
 use gridwave_app::options::OUTSIDES;
 use gridwave_app::{EscapeAnswer, EscapeRequest, SearchOptions};
-use gridwave_io::{OutputFormat, memory};
+use gridwave_formats::{OutputFormat, memory};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyDict, PyList};

@@ -17,7 +17,7 @@ use gridwave_app::options::choose;
 use gridwave_app::{
     Basemap, DistanceRequest, FieldAnswer, FieldPart, HeldField, NearestAnswer, Patches, Sources,
 };
-use gridwave_io::flat_directions;
+use gridwave_formats::flat_directions;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyList};
 use std::path::PathBuf;

@@ -9,7 +9,7 @@ use crate::places::typed_places;
 use crate::terrain::set_elevation;
 use gridwave_app::options::UNKNOWNS;
 use gridwave_app::{Answer, Basemap, MARKERS, MapFile, Medium, Style, pick_vectors};
-use gridwave_io::{Input, LinkSource, OutputFormat, ReadOptions};
+use gridwave_formats::{Input, LinkSource, OutputFormat, ReadOptions};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyDict, PyString};
 use std::path::{Path, PathBuf};
@@ -98,7 +98,7 @@ pub fn read(
         pick_vectors: Some(pick_vectors),
         ..ReadOptions::default()
     };
-    let map = py.detach(|| gridwave_io::read_map(input, &options))?;
+    let map = py.detach(|| gridwave_formats::read_map(input, &options))?;
     map.warnings()
         .iter()
         .try_for_each(|warning| warn(py, warning))?;

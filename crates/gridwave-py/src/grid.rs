@@ -13,7 +13,7 @@ use crate::places::{Tuple, cell, cell_list, shown};
 use crate::terrain::{heights, set_elevation};
 use gridwave::{Cell, Link, Moves};
 use gridwave_app::{MARKERS, MapAnswer};
-use gridwave_io::{CellSize, Georef, Shape};
+use gridwave_formats::{CellSize, Georef, Shape};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -215,7 +215,7 @@ impl Grid {
         files::read(
             py,
             "from_text",
-            gridwave_io::Input::Bytes { bytes, name },
+            gridwave_formats::Input::Bytes { bytes, name },
             options,
         )
     }
@@ -635,7 +635,7 @@ impl Grid {
         };
         let links = match grid.links().len() {
             0 => String::new(),
-            count => format!(", {}", gridwave_io::counted(count, "link")),
+            count => format!(", {}", gridwave_formats::counted(count, "link")),
         };
         format!(
             "<Grid {}, {kind}, {} open{links}>",

@@ -6,7 +6,7 @@ use crate::grid::Grid;
 use crate::keywords::{Object, items};
 use crate::places::{Tuple, position, with_walls};
 use gridwave::Cell;
-use gridwave_io::{Position, Shape, memory};
+use gridwave_formats::{Position, Shape, memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PySlice, PyTuple};
 

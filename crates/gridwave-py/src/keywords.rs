@@ -6,7 +6,7 @@ use crate::error::{Result, bad_value, wrong_type};
 use gridwave::Moves;
 use gridwave_app::SearchOptions;
 use gridwave_app::options::{self, CORNERS, COST_MODELS, HEXES, WALKS, Words};
-use gridwave_io::CellSize;
+use gridwave_formats::CellSize;
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyFloat, PyInt, PyString, PyTuple};

@@ -9,7 +9,7 @@ use crate::places::with_walls;
 use crate::terrain::{classes, set_elevation};
 use gridwave::MapKind;
 use gridwave_app::Basemap;
-use gridwave_io::progress::CELLS_PER_POLL;
+use gridwave_formats::progress::CELLS_PER_POLL;
 use pyo3::prelude::*;
 use std::sync::Arc;
 

@@ -6,7 +6,7 @@
 use crate::error::Result;
 use gridwave::{Cell, Edit, Grid};
 use gridwave_app::{Basemap, MapFile, restoring};
-use gridwave_io::{CellSize, Georef, Shape, memory};
+use gridwave_formats::{CellSize, Georef, Shape, memory};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 /// After an edit for each of this many cells, a copy of the map is the cheaper to keep.

@@ -6,7 +6,7 @@ use crate::keywords::{Keywords, Object, number};
 use crate::map::LabelledMap;
 use crate::places::places_for;
 use gridwave_app::{Places, Population, SearchOptions};
-use gridwave_io::{Marker, memory};
+use gridwave_formats::{Marker, memory};
 use pyo3::prelude::*;
 
 /// `people`: one number, or an array with one for each cell.

@@ -11,7 +11,7 @@ use crate::terrain::heights;
 use gridwave::{Link, MapKind};
 use gridwave_app::options::{KINDS, choose, word_for};
 use gridwave_app::{Basemap, MapFile, restore_links};
-use gridwave_io::{Floor, Georef, Plan, Shape, memory};
+use gridwave_formats::{Floor, Georef, Plan, Shape, memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use std::path::PathBuf;

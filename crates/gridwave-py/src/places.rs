@@ -7,7 +7,7 @@ use crate::map::LabelledMap;
 use crate::terrain::{features, geojson};
 use gridwave::{Cell, Grid};
 use gridwave_app::{Basemap, Grouping, Patches, Places, SearchOptions};
-use gridwave_io::{Place, Position, Shape, memory};
+use gridwave_formats::{Place, Position, Shape, memory};
 use numpy::PyArray2;
 use numpy::prelude::*;
 use pyo3::prelude::*;
@@ -264,7 +264,7 @@ fn joined(figures: Vec<Vec<Cell>>) -> PyResult<Vec<Cell>> {
 /// One place or a list of them, each as the command line takes it, or as a cell.
 pub fn typed_places<T>(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<T>>
 where
-    T: std::str::FromStr<Err = gridwave_io::Error> + From<Place>,
+    T: std::str::FromStr<Err = gridwave_formats::Error> + From<Place>,
 {
     let stack = Shape::from_sides(&[1; 3]).expect("it has three sides");
     let one = |value: &Bound<'_, PyAny>| match value.extract::<String>() {

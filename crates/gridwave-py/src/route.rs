@@ -14,7 +14,7 @@ use gridwave::Cell;
 use gridwave_app::{
     Progress, RouteAnswer, RouteOptions, RouteRequest, RoutesRequest, SearchOptions,
 };
-use gridwave_io::{counted, memory};
+use gridwave_formats::{counted, memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList};
 use std::path::PathBuf;

@@ -6,7 +6,7 @@ use crate::files::warn;
 use crate::keywords::{Object, number};
 use crate::map::LabelledMap;
 use gridwave_app::{Basemap, Grouping, Patches, SearchOptions};
-use gridwave_io::{Classes, Input, Message};
+use gridwave_formats::{Classes, Input, Message};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use std::path::PathBuf;

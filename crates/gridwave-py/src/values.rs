@@ -12,7 +12,7 @@ use crate::output::{Dtype, Lease, OutArray};
 use crate::raw::{NewArray, PrivateField};
 use gridwave::{ErrorKind, Field, Value, Values};
 use gridwave_app::{DistanceRequest, HeldField, UNWATCHED};
-use gridwave_io::progress::CELLS_PER_POLL;
+use gridwave_formats::progress::CELLS_PER_POLL;
 use numpy::prelude::*;
 use numpy::{BorrowError, Element, PyArrayDyn, PyReadonlyArrayDyn, PyReadwriteArrayDyn};
 use pyo3::prelude::*;

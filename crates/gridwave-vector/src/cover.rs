@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gridwave::{Cell, Grid};
-use gridwave_io::{Result, memory};
+use gridwave_formats::{Result, memory};
 
 use crate::{Point, Polygon, edges};
 

@@ -1,7 +1,7 @@
 //! Brings a file's points, lines and polygons to a map's columns and rows.
 
 use gridwave::Cell;
-use gridwave_io::{Error, Georef, Result, bail, error, memory};
+use gridwave_formats::{Error, Georef, Result, bail, error, memory};
 
 use crate::clip::Window;
 use crate::cover::Cover;

@@ -1,7 +1,7 @@
 //! Finds the cells of each feature.
 
 use gridwave::{Cell, Grid};
-use gridwave_io::{Georef, Message, Result, memory};
+use gridwave_formats::{Georef, Message, Result, memory};
 
 use crate::cover::Taken;
 use crate::overlay::Overlay;

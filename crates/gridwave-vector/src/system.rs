@@ -1,9 +1,9 @@
 //! Coordinate systems, and the way from one to another.
 //!
 //! A system is first looked up in the EPSG registry of proj-core, which knows how datums lie and how
-//! well that is known. Where that lacks a projection, the formula of gridwave-io stands in.
+//! well that is known. Where that lacks a projection, the formula of gridwave-formats stands in.
 
-use gridwave_io::{Error, ErrorKind, Formula, Georef, Result, bail, error};
+use gridwave_formats::{Error, ErrorKind, Formula, Georef, Result, bail, error};
 use proj_core::{
     AreaOfInterest, AxisOrder, Coord, CrsDef, Datum, GeographicCrsDef, SelectionOptions,
     SelectionPolicy, Transform,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gridwave::{Cell, Distance, Field, Grid, Values};
 use gridwave_app::options::{TRAVELS, Words};
 use gridwave_app::{DistanceRequest, HeldField, Sources, UNWATCHED};
-use gridwave_io::memory;
+use gridwave_formats::memory;
 
 use crate::error::{Error, Result};
 use crate::options::Options;
@@ -153,7 +153,7 @@ pub fn part(solved: &Solved, call: &Call) -> Result<Reply> {
         "routeFrom" => route::reply(grid, field.route_from(cell()?)?.as_ref())?,
         "reached" => Reply::mask(grid, |cell| field.get(cell).is_some())?,
         "directions" => {
-            let moves = gridwave_io::flat_directions(field, UNWATCHED)?;
+            let moves = gridwave_formats::flat_directions(field, UNWATCHED)?;
             Reply::Offsets(memory::collect(moves.iter().copied())?)
         }
         "nearest" => Reply::Integers(field.nearest()?),

@@ -1,10 +1,10 @@
 //! `Grid.fromText`: a map drawn with one character for each cell.
 //!
-//! The readers of gridwave-io would add a third to the engine's module, so they are left to `load`.
+//! The readers of gridwave-formats would add a third to the engine's module, so they are left to `load`.
 //! The package's tests hold this reader against them.
 
 use gridwave::{Cell, Edit, Grid};
-use gridwave_io::{Shape, memory};
+use gridwave_formats::{Shape, memory};
 
 use crate::error::{Error, Result};
 use crate::grid;

@@ -3,7 +3,7 @@
 use gridwave::{Cell, EgressCheck, ExitLoad, Grid, Moves, Room};
 use gridwave_app::options::{OUTSIDES, SEALED};
 use gridwave_app::{EgressAnswer, EgressRequest, Population, SearchOptions, UNWATCHED};
-use gridwave_io::memory;
+use gridwave_formats::memory;
 
 use crate::error::Result;
 use crate::options::Options;

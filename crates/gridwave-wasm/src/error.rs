@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use gridwave_io::{ErrorKind, Message, Position};
+use gridwave_formats::{ErrorKind, Message, Position};
 
 use crate::reply::Reply;
 use crate::value::Value;
@@ -63,8 +63,8 @@ pub fn warning(message: &Message) -> String {
     message.to_string_with(spelled)
 }
 
-impl From<gridwave_io::Error> for Error {
-    fn from(error: gridwave_io::Error) -> Error {
+impl From<gridwave_formats::Error> for Error {
+    fn from(error: gridwave_formats::Error) -> Error {
         let option = error.options().first();
         let at_fault = option.filter(|_| error.kind() == ErrorKind::Option);
         let message = error.to_string_with(spelled);
@@ -76,7 +76,7 @@ impl From<gridwave_io::Error> for Error {
 
 impl From<gridwave::Error> for Error {
     fn from(error: gridwave::Error) -> Error {
-        gridwave_io::Error::from(error).into()
+        gridwave_formats::Error::from(error).into()
     }
 }
 

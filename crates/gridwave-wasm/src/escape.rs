@@ -3,7 +3,7 @@
 use gridwave::{Grid, Outcome, Slack, UNREACHED};
 use gridwave_app::options::OUTSIDES;
 use gridwave_app::{EscapeRequest, Fate, SearchOptions, UNWATCHED};
-use gridwave_io::memory;
+use gridwave_formats::memory;
 
 use crate::egress;
 use crate::error::Result;

@@ -2,7 +2,7 @@
 
 use gridwave::{Grid, MapKind};
 use gridwave_app::options::{KINDS, word_for};
-use gridwave_io::{CellSize, Shape, memory};
+use gridwave_formats::{CellSize, Shape, memory};
 
 use crate::error::{Error, Result};
 use crate::options::Options;

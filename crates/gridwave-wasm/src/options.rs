@@ -135,7 +135,7 @@ impl<'c, 'a> Options<'c, 'a> {
             places::check_length(name, heights.len(), grid)?;
             match is_stored {
                 true => Ok(grid.set_elevation(&heights)?),
-                false => Ok(gridwave_io::set_elevation(grid, &heights)?),
+                false => Ok(gridwave_formats::set_elevation(grid, &heights)?),
             }
         })?;
         Ok(())

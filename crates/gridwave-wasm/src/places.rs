@@ -2,7 +2,7 @@
 
 use gridwave::{Cell, Grid};
 use gridwave_app::Places;
-use gridwave_io::{Shape, memory};
+use gridwave_formats::{Shape, memory};
 
 use crate::error::{Error, Result};
 use crate::value::{Value, each};

@@ -2,7 +2,7 @@
 
 use gridwave::{Cell, Grid};
 use gridwave_app::{Basemap, MARKERS, MapFile};
-use gridwave_io::{Input, ReadOptions};
+use gridwave_formats::{Input, ReadOptions};
 
 use crate::error::{Error, Result, warning};
 use crate::grid;
@@ -17,7 +17,7 @@ pub fn file(call: &Call) -> Result<Reply> {
         return Err(Error::expected("file", wanted, call.argument(0)));
     };
     let (name, options) = (call.argument(2).text("name")?, Options::at(call, 1)?);
-    let map = gridwave_io::read_map(Input::Bytes { bytes, name }, &read_options(options)?)?;
+    let map = gridwave_formats::read_map(Input::Bytes { bytes, name }, &read_options(options)?)?;
     if map.grid().has_elevation() {
         Basemap::new(map.grid().clone(), MapFile::of(&map)).check_metres("slopes")?;
     }

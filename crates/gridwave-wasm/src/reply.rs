@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gridwave::{Cell, Grid, Values};
-use gridwave_io::{Shape, memory};
+use gridwave_formats::{Shape, memory};
 
 use crate::distance::Solved;
 use crate::error::Result;

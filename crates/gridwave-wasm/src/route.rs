@@ -2,7 +2,7 @@
 
 use gridwave::{Grid, Route};
 use gridwave_app::{RouteOptions, RouteRequest, RoutesRequest, SearchOptions, UNWATCHED};
-use gridwave_io::memory;
+use gridwave_formats::memory;
 
 use crate::error::{Error, Result};
 use crate::options::Options;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use gridwave_io::memory;
+use gridwave_formats::memory;
 
 use crate::error::{Error, Result};
 

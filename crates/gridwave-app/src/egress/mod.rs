@@ -7,7 +7,7 @@ mod report;
 use std::path::Path;
 
 use gridwave::{Cell, Egress, EgressCheck};
-use gridwave_io::{Layer, Result, bail, memory};
+use gridwave_formats::{Layer, Result, bail, memory};
 use gridwave_picture::Picture;
 
 use crate::answer::Features;

@@ -1,7 +1,7 @@
 //! What the page of a check holds.
 
 use gridwave::{Egress, Moves};
-use gridwave_io::Result;
+use gridwave_formats::Result;
 
 use super::EgressAnswer;
 use crate::options::Outside;

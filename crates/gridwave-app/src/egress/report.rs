@@ -1,7 +1,7 @@
 //! A check's findings, as JSON and as sentences.
 
 use gridwave::{Cell, ExitLoad, Room};
-use gridwave_io::Position;
+use gridwave_formats::Position;
 use serde::Serialize;
 
 use super::EgressAnswer;

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use gridwave::{Cell, Egress, Escape, Grid, Headcount, MapKind, Moves, Outcome, Route, Slack};
-use gridwave_io::{Layer, Result, bail, memory};
+use gridwave_formats::{Layer, Result, bail, memory};
 use gridwave_picture::{FIRE, Picture};
 
 use crate::options::{Outside, with_given, with_options};

@@ -1,7 +1,7 @@
 //! What the page of an escape holds.
 
 use gridwave::{Outcome, Slack, Walk};
-use gridwave_io::Result;
+use gridwave_formats::Result;
 
 use super::{EscapeAnswer, Fate};
 use crate::page::{Page, Table, figures, inputs, lines};

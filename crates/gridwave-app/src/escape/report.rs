@@ -1,7 +1,7 @@
 //! An escape's findings, as JSON and as sentences.
 
 use gridwave::{Headcount, Outcome, Route};
-use gridwave_io::Shape;
+use gridwave_formats::Shape;
 use gridwave_picture::FIRE;
 use serde::Serialize;
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use gridwave::Link;
-use gridwave_io::Message;
+use gridwave_formats::Message;
 
 use super::MOST_ROWS;
 use crate::options::{CORNERS, WALKS, word_for};

@@ -7,7 +7,7 @@ mod inputs;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use gridwave::Cell;
-use gridwave_io::Result;
+use gridwave_formats::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub(crate) use inputs::{inputs, lines};

@@ -10,7 +10,7 @@ use gridwave_app::{
     DistanceRequest, FieldAnswer, FieldPart, Locator, NearestAnswer, Patches, Role, SearchOptions,
     Sources, UNWATCHED,
 };
-use gridwave_io::{Layer, OutputFormat, Source};
+use gridwave_formats::{Layer, OutputFormat, Source};
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};

@@ -7,7 +7,7 @@ use gridwave::Moves;
 use gridwave_app::options::SEALED;
 use gridwave_app::text::counted;
 use gridwave_app::{EgressAnswer, EgressRequest, Role, SearchOptions};
-use gridwave_io::Place;
+use gridwave_formats::Place;
 
 use super::{PLACES, Verdict};
 use crate::error::Result;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use gridwave::{Cell, Outcome};
 use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, Locator, Role, SearchOptions};
-use gridwave_io::{OutputFormat, Place, Source, memory};
+use gridwave_formats::{OutputFormat, Place, Source, memory};
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};

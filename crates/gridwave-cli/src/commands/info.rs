@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use gridwave_app::{MapAnswer, MapReport, RegionsAnswer, WallDistanceAnswer, Warn};
-use gridwave_io::{Inspection, Summary};
+use gridwave_formats::{Inspection, Summary};
 
 use super::Verdict;
 use crate::error::{Error, Result, flag};
@@ -48,7 +48,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let bar = ProgressBar::default();
     let reading = args.options.reading(&[], [])?;
     let locator = match load::parse(&args.map, &bar, |input| {
-        gridwave_io::inspect(input, &reading)
+        gridwave_formats::inspect(input, &reading)
     })? {
         Inspection::Map(map) => load::locator(map, &args.map, &options, &bar)?,
         Inspection::Ambiguous(summary) => return describe_ambiguous(args, &summary, &bar),

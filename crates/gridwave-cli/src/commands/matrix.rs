@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use gridwave_app::{MatrixAnswer, MatrixRequest, Role, Warn};
-use gridwave_io::Place;
+use gridwave_formats::Place;
 
 use super::{PLACES, Verdict};
 use crate::error::Result;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use gridwave::Cell;
 use gridwave_app::text::{counted, rounded};
 use gridwave_app::{CorridorAnswer, CorridorRequest, Locator, Role, RouteAnswer, RouteOptions};
-use gridwave_io::{OutputFormat, Place};
+use gridwave_formats::{OutputFormat, Place};
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
@@ -110,7 +110,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let corridor = (!args.corridor.is_empty()).then(|| Ok(ends.query(&progress)?.run()?));
     let corridor = corridor
         .transpose()
-        .map_err(|error: gridwave_io::Error| locator.explain(error))?;
+        .map_err(|error: gridwave_formats::Error| locator.explain(error))?;
     let request = ends.best_route(routing, corridor.as_deref(), &progress);
     let request = request.map_err(|error| locator.explain(error))?;
     let query = request.query(&progress)?;

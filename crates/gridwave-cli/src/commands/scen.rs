@@ -10,7 +10,7 @@ use std::thread;
 use gridwave::{ErrorKind, Grid};
 use gridwave_app::text::counted;
 use gridwave_app::{RouteRequest, SearchOptions, UNWATCHED};
-use gridwave_io::{OutputFormat, Position, Scenario, Shape, memory};
+use gridwave_formats::{OutputFormat, Position, Scenario, Shape, memory};
 use serde::Serialize;
 
 use super::Verdict;
@@ -85,7 +85,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let scenarios = load::parse(
         &args.file,
         &ProgressBar::default(),
-        gridwave_io::read_scenarios,
+        gridwave_formats::read_scenarios,
     )?;
     let options = args.options.search_or(Some(scenarios[0].moves()))?;
     let bar = ProgressBar::default();
@@ -107,7 +107,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
 
     let results = || scenarios.iter().zip(findings.iter().copied());
     for path in &args.options.outputs {
-        gridwave_io::write_atomically(path, &outputs.inputs, UNWATCHED, |out| {
+        gridwave_formats::write_atomically(path, &outputs.inputs, UNWATCHED, |out| {
             write_csv(out, Shape::of(&grids[scenarios[0].map.as_str()]), results())
         })?;
     }

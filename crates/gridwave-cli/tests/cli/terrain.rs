@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gridwave_io::{Input, read_raster};
+use gridwave_formats::{Input, read_raster};
 use serde_json::{Value, json};
 
 use crate::{Folder, assert_close, cells, numbers, run};

@@ -4,8 +4,8 @@ mod lines;
 mod words;
 
 use gridwave::Cell;
-use gridwave_io::Result;
-use gridwave_io::progress::{CELLS_PER_POLL, poll};
+use gridwave_formats::Result;
+use gridwave_formats::progress::{CELLS_PER_POLL, poll};
 
 use crate::Subject;
 use crate::canvas::{Canvas, Point};

@@ -1,7 +1,7 @@
 //! The names of areas, and the numbers in cells.
 
 use gridwave::Cell;
-use gridwave_io::Result;
+use gridwave_formats::Result;
 
 use super::{MOST_MARKS, Overlay, Spot};
 use crate::areas::{self, Namer};

@@ -1,6 +1,6 @@
 //! The lines below a picture in a terminal.
 
-use gridwave_io::Result;
+use gridwave_formats::Result;
 
 use super::ansi::{Colour, Glyph, plain};
 use super::{BURNT, TextFigure, digit};

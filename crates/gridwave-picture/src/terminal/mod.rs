@@ -5,7 +5,7 @@ mod bricks;
 mod legend;
 
 use gridwave::Cell;
-use gridwave_io::{Result, memory};
+use gridwave_formats::{Result, memory};
 
 use crate::block::{Block, Cover, Ground};
 use crate::key::{self, Symbol};

@@ -115,6 +115,6 @@ fn an_animation_can_be_stopped_between_its_frames() {
     let picture = Picture::escape(&grid, &[0.0, 1.0, 2.0]).progress(&halfway);
     assert_eq!(
         picture.gif().unwrap_err().kind(),
-        gridwave_io::ErrorKind::Cancelled
+        gridwave_formats::ErrorKind::Cancelled
     );
 }

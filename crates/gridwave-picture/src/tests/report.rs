@@ -1,5 +1,5 @@
 use gridwave::{Grid, Values};
-use gridwave_io::Georef;
+use gridwave_formats::Georef;
 
 use super::{colourless, grid, image, is_blue, is_warm, lightness};
 use crate::axes::{Axes, Tick};

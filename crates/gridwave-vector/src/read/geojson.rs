@@ -1,7 +1,7 @@
 //! GeoJSON: a collection, a feature, a bare geometry, or a sequence of those.
 
 use geojson::{GeometryValue, Position};
-use gridwave_io::{Result, bail, error, escaped, memory, quoted};
+use gridwave_formats::{Result, bail, error, escaped, memory, quoted};
 use serde_json::Value;
 
 use super::{Feature, Geometry, Origin, Vectors};

@@ -6,7 +6,7 @@ mod well_known;
 
 use std::fmt;
 
-use gridwave_io::{Error, Result, quoted};
+use gridwave_formats::{Error, Result, quoted};
 
 use crate::system::System;
 use crate::{Point, Polygon};

@@ -1,6 +1,6 @@
 //! CSV with a column for each coordinate, or one of well-known text.
 
-use gridwave_io::{Result, Row, Table, bail, memory};
+use gridwave_formats::{Result, Row, Table, bail, memory};
 
 use super::{Coordinates, Feature, Geometry, Origin, Vectors, well_known};
 use crate::system::System;

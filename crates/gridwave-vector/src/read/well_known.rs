@@ -1,6 +1,6 @@
 //! Geometry as well-known text, such as `POINT (4.3 44.6)`.
 
-use gridwave_io::{Result, bail, error, memory, quoted};
+use gridwave_formats::{Result, bail, error, memory, quoted};
 use wkt::Wkt;
 use wkt::types::{LineString, Point, Polygon};
 

@@ -8,8 +8,8 @@ use std::io::{self, Write};
 use geographiclib_rs::{Geodesic, InverseGeodesic};
 use geojson::{Feature, FeatureCollection, GeometryValue, Position};
 use gridwave::{Cell, Values};
-use gridwave_io::progress::{Progress, poll};
-use gridwave_io::{Georef, Result, bail, error, memory};
+use gridwave_formats::progress::{Progress, poll};
+use gridwave_formats::{Georef, Result, bail, error, memory};
 
 use crate::system::{Conversion, System, nearest_turn};
 use crate::{Point, Polygon};

@@ -1,7 +1,7 @@
 //! The polygons round the cells within a level, in columns and rows from the top left corner.
 
 use gridwave::{UNREACHED, Values};
-use gridwave_io::{Result, error, memory};
+use gridwave_formats::{Result, error, memory};
 
 use crate::{Point, Polygon, edges};
 

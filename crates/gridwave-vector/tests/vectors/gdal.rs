@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::Command;
 
-use gridwave_io::{ReadOptions, load};
+use gridwave_formats::{ReadOptions, load};
 use serde_json::{Value, json};
 
 use crate::{Site, awkward_sites};

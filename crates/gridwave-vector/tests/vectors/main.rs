@@ -5,8 +5,8 @@ mod reading;
 mod shapes;
 
 use gridwave::{Cell, Grid, Values};
-use gridwave_io::progress::UNWATCHED;
-use gridwave_io::{Georef, Result};
+use gridwave_formats::progress::UNWATCHED;
+use gridwave_formats::{Georef, Result};
 use gridwave_vector::{GeoJsonWriter, Picks, Vectors};
 
 /// An open map, and where it lies.

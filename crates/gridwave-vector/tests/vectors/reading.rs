@@ -1,7 +1,7 @@
 //! Files as people write them, and their mistakes.
 
 use gridwave::Edit;
-use gridwave_io::Georef;
+use gridwave_formats::Georef;
 use gridwave_vector::{Origin, Vectors};
 use serde_json::{Value, json};
 

@@ -1,7 +1,7 @@
 //! Lines and polygons to cells and back, against tests of one cell at a time.
 
 use gridwave::{Cell, UNREACHED, Values};
-use gridwave_io::progress::UNWATCHED;
+use gridwave_formats::progress::UNWATCHED;
 use serde_json::{Value, json};
 
 use crate::{Site, awkward_sites};

@@ -1,10 +1,7 @@
 //! The options that every query has.
 
-use std::borrow::Cow;
-
 use crate::error::{LARGEST, check_range};
 use crate::graph::{Graph, Metric, refusing_any_angle};
-use crate::grid::check_snap;
 use crate::workers::{Progress, Workers};
 use crate::{Corners, CostModel, Error, ErrorKind, Grid, Moves, Result, Walk};
 
@@ -149,21 +146,6 @@ impl<'a> Settings<'a> {
 
     pub fn workers(&self) -> Result<Workers<'a>> {
         self.options.workers(self.progress)
-    }
-
-    /// The map that the walker sees.
-    pub fn walkable(&self) -> Result<Cow<'a, Grid>> {
-        self.options.snap.map_or(Ok(()), check_snap)?;
-        let moves = self.options.moves();
-        match (self.options.radius(), self.options.side()) {
-            (None, None) => Ok(Cow::Borrowed(self.grid)),
-            (Some(radius), None) => self.grid.with_clearance_for(moves, radius).map(Cow::Owned),
-            (None, Some(_)) if moves.joins_layers() || moves.hex_layout().is_some() => {
-                Err(moves.stencil()?.refusing("size"))
-            }
-            (None, Some(side)) => self.grid.with_size(side).map(Cow::Owned),
-            (Some(_), Some(_)) => Err(conflict("size", "clearance")),
-        }
     }
 
     pub fn check_breaks(&self, breaks: u64) -> Result<()> {

@@ -1,14 +1,31 @@
 //! Snapping and checking the cells that a query names.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::options::Settings;
+use super::options::{Settings, conflict};
 use crate::error::short;
+use crate::grid::check_snap;
 use crate::memory::reserve;
 use crate::workers::Workers;
 use crate::{Cell, Error, ErrorKind, Grid, Result};
 
-impl Settings<'_> {
+impl<'a> Settings<'a> {
+    /// The map that the walker sees.
+    pub(super) fn walkable(&self) -> Result<Cow<'a, Grid>> {
+        self.options.snap.map_or(Ok(()), check_snap)?;
+        let moves = self.options.moves();
+        match (self.options.radius(), self.options.side()) {
+            (None, None) => Ok(Cow::Borrowed(self.grid)),
+            (Some(radius), None) => self.grid.with_clearance_for(moves, radius).map(Cow::Owned),
+            (None, Some(_)) if moves.joins_layers() || moves.hex_layout().is_some() => {
+                Err(moves.stencil()?.refusing("size"))
+            }
+            (None, Some(side)) => self.grid.with_size(side).map(Cow::Owned),
+            (Some(_), Some(_)) => Err(conflict("size", "clearance")),
+        }
+    }
+
     /// Where `snap` moves a cell on `walkable`. One that it cannot help stays.
     #[inline]
     pub(super) fn snap(&self, walkable: &Grid, cell: Cell) -> Result<Cell> {

@@ -188,9 +188,9 @@ fn read(
 ) -> Result<()> {
     let mut source: Box<dyn Read> = match is_stdin(path) {
         true => Box::new(io::stdin().lock()),
-        false => {
-            Box::new(File::open(path).map_err(|error| gridwave_io::Error::io(path, "read", error))?)
-        }
+        false => Box::new(
+            File::open(path).map_err(|error| gridwave_formats::Error::io(path, "read", error))?,
+        ),
     };
     let decode_and_parse = || -> Result<()> {
         let unreadable = gridwave_judge::Error::unreadable;
@@ -205,7 +205,7 @@ fn read(
         }
         source.read_to_end(&mut bytes).map_err(unreadable)?;
         Ok(parse(
-            &mut gridwave_io::decode_text(&bytes, Default::default())?.as_bytes(),
+            &mut gridwave_formats::decode_text(&bytes, Default::default())?.as_bytes(),
         )?)
     };
     decode_and_parse().map_err(|error| error.within(name_of(path)))
@@ -215,7 +215,7 @@ fn test(problem: &'static Problem, seed: u64, args: &Testing) -> Result<Verdict>
     // Any word of the command may name the solution's source, which must not be overwritten.
     let guarded: Vec<PathBuf> = args.command.iter().map(PathBuf::from).collect();
     if let Some(path) = &args.save {
-        gridwave_io::check_output(path, &guarded)?;
+        gridwave_formats::check_output(path, &guarded)?;
     }
     let seconds = args.time_limit.unwrap_or(10.0);
     let hunt = Hunt {
@@ -227,7 +227,7 @@ fn test(problem: &'static Problem, seed: u64, args: &Testing) -> Result<Verdict>
     };
     let finding = hunt.run(&ProgressBar::default())?;
     if let (Some(path), Some(failure)) = (&args.save, &finding.failure) {
-        gridwave_io::write_atomically(path, &guarded, gridwave_app::UNWATCHED, |file| {
+        gridwave_formats::write_atomically(path, &guarded, gridwave_app::UNWATCHED, |file| {
             file.write_all(failure.input.as_bytes())
         })?;
     }

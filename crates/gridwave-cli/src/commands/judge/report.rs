@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 
-use gridwave_io::counted;
+use gridwave_formats::counted;
 use gridwave_judge::Problem;
 use serde::Serialize;
 

@@ -2,14 +2,14 @@
 
 use super::RouteProblem;
 use super::goal_tree::GoalTree;
+use crate::engine::Wave;
 use crate::engine::kernel::rows_of;
-use crate::engine::tiles::{Attempt, Halt, Rule};
-use crate::engine::{LayerSeeds, Wave};
-use crate::graph::{BudgetMove, Graph, SIDE};
+use crate::engine::tiles::Halt;
+use crate::graph::SIDE;
 use crate::grid::Nearest;
 use crate::memory::push;
 use crate::query::places::is_breakable;
-use crate::query::search::{FEW_LAYERS, Found, Want};
+use crate::query::search::{Found, Want};
 use crate::sorting::sort_by_key;
 use crate::workers::Workers;
 use crate::{Cell, Result};
@@ -59,29 +59,6 @@ impl RouteProblem<'_> {
             workers.count(LOOK_WORK, 0.0)?;
         }
         Ok(nearest.cells)
-    }
-
-    /// Every cell that the budget lets the walker reach. Moves are free, so a layer changes only new cells.
-    fn flood<'w>(&'w self, start: Cell, workers: &'w Workers) -> Attempt<Wave<'w, f64>> {
-        let graph = Graph::new(self.walkable.terrain(), self.units.metric.in_steps_of(0.0));
-        let (spend, budget) = match self.budget() {
-            (BudgetMove::Break { .. }, most) => (BudgetMove::Break { extra: 0.0 }, most),
-            other => other,
-        };
-        let (mut wave, mut seeds) = (Wave::new(Rule::new(graph), workers)?, LayerSeeds::default());
-        wave.seed(start, 0.0);
-        // No way has more moves than the map has cells, so such a budget never runs out.
-        if budget > FEW_LAYERS && budget >= graph.terrain.layout.cells() as u64 {
-            return wave.settle_spending(spend).map(|()| wave);
-        }
-        wave.settle()?;
-        for _ in 0..budget {
-            if !wave.spend(spend, &mut seeds)? {
-                break;
-            }
-            wave.settle()?;
-        }
-        Ok(wave)
     }
 
     /// The cells of a flood that are nearest to a goal.

@@ -1,6 +1,7 @@
 //! The cheapest route between places, with a budget of breaks or jumps.
 
 mod closest;
+mod flood;
 mod goal_tree;
 mod many;
 mod options;

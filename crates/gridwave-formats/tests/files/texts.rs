@@ -1,6 +1,6 @@
 //! Character maps, tables of numbers, joined digits and Moving AI maps.
 
-use gridwave_io::{Format, Input, Inspection, Marker, ReadOptions, inspect};
+use gridwave_formats::{Format, Input, Inspection, Marker, ReadOptions, inspect};
 use proptest::prelude::*;
 
 use crate::support::*;
@@ -527,7 +527,7 @@ fn text_is_utf_8_unless_a_mark_or_the_option_says_otherwise() {
     assert_refused(read(b"\xdb.\n.\xdb"), "`encoding`");
     assert_reads(b"\xdb.\n.\xdb", &as_("cp866"), "#./.#");
     assert_refused(
-        "klingon".parse::<gridwave_io::Encoding>(),
+        "klingon".parse::<gridwave_formats::Encoding>(),
         "such as windows-1252",
     );
 }

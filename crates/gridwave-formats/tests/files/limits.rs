@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use gridwave_io::ReadOptions;
+use gridwave_formats::ReadOptions;
 use tiff::encoder::{Compression, TiffEncoder, colortype::Gray8};
 
 use crate::support::*;
@@ -86,7 +86,7 @@ fn max_cells_holds_for_every_format() {
 mod under_a_memory_cap {
     use std::process::Command;
 
-    use gridwave_io::{ErrorKind, Input, read_map};
+    use gridwave_formats::{ErrorKind, Input, read_map};
 
     use super::*;
 
@@ -236,7 +236,7 @@ mod under_a_memory_cap {
             let attempt = |spared| {
                 let _ballast = std::hint::black_box(ballast(spared));
                 let map = read_map(Input::Path(&path), &ReadOptions::default())?;
-                map.marked(gridwave_io::Marker::Fire)
+                map.marked(gridwave_formats::Marker::Fire)
                     .map(|_| map.grid().open_count())
             };
             let mut results = (1..100).map(|step| attempt(step * 400_000));

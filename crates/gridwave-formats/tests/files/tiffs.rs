@@ -1,6 +1,6 @@
 //! TIFF files that are built here byte by byte, and the side files of rasters.
 
-use gridwave_io::{ErrorKind, Input, Place, ReadOptions, read_map};
+use gridwave_formats::{ErrorKind, Input, Place, ReadOptions, read_map};
 
 use crate::support::*;
 
@@ -252,7 +252,7 @@ fn mercator_lengths_are_those_on_the_ground() {
             &[1],
         )
     };
-    let width = |map: gridwave_io::Map| map.grid().cell_size().1.round();
+    let width = |map: gridwave_formats::Map| map.grid().cell_size().1.round();
     assert_eq!(width(read(at(8_399_738)).unwrap()), 50.0);
     assert_eq!(read(at(1000)).unwrap().grid().cell_size(), (100.0, 100.0));
     assert_eq!(
@@ -273,9 +273,13 @@ fn a_tiff_that_may_be_a_picture_is_read_as_one_only_when_asked() {
     let (scan, none) = (tiff(1, 3, &[], &[250, 20, 250]), ReadOptions::default);
     assert_eq!(read(&scan).unwrap_err().options(), ["format", "costs"]);
     assert_reads(&scan, &costs(), "250 20 250");
-    assert_reads(&scan, &none().format(gridwave_io::Format::Image), ".#.");
+    assert_reads(
+        &scan,
+        &none().format(gridwave_formats::Format::Image),
+        ".#.",
+    );
     assert_reads(&scan, &none().threshold(0.5), ".#.");
-    let image = none().format(gridwave_io::Format::Image);
+    let image = none().format(gridwave_formats::Format::Image);
     let white_is_zero = tiff(1, 3, &[(262, &[0])], &[250, 20, 250]);
     assert_reads(white_is_zero, &image, "#.#");
     // Each orientation of the rows "#.." and "##.".

@@ -1,7 +1,7 @@
 //! Places, and the map's coordinates.
 
 use gridwave::Cell;
-use gridwave_io::{Map, Place, ReadOptions, Result, Source};
+use gridwave_formats::{Map, Place, ReadOptions, Result, Source};
 
 use crate::support::*;
 

@@ -1,6 +1,6 @@
 //! Esri ASCII grids, and files read as plain numbers.
 
-use gridwave_io::{Georef, Input, ReadOptions, read_map};
+use gridwave_formats::{Georef, Input, ReadOptions, read_map};
 
 use crate::support::*;
 
@@ -30,7 +30,7 @@ fn every_form_of_asc_header_places_the_map_alike() {
     assert_refused(read(&wrapped), "swap ncols and nrows");
     assert_reads(
         wrapped,
-        &costs().format(gridwave_io::Format::Asc),
+        &costs().format(gridwave_formats::Format::Asc),
         "1 2 3/4 5 6",
     );
     assert_reads(asc(1, 2, "nan 1"), &ReadOptions::default(), "X 1");
@@ -57,7 +57,7 @@ fn oblong_cells_are_height_then_width() {
     let map = read_with(
         text,
         &ReadOptions {
-            cell_size: Some(gridwave_io::CellSize::Flat(1.0, 5.0)),
+            cell_size: Some(gridwave_formats::CellSize::Flat(1.0, 5.0)),
             ..ReadOptions::default()
         },
     )
@@ -110,7 +110,7 @@ fn a_raster_in_degrees_must_lie_on_the_earth_or_have_a_cell_size() {
             load(
                 &path,
                 &ReadOptions {
-                    cell_size: Some(gridwave_io::CellSize::Flat(30.0, 30.0)),
+                    cell_size: Some(gridwave_formats::CellSize::Flat(30.0, 30.0)),
                     ..costs()
                 }
             )

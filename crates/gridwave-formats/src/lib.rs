@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use gridwave::Distance;
-//! use gridwave_io::{Marker, ReadOptions, load};
+//! use gridwave_formats::{Marker, ReadOptions, load};
 //!
 //! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().join("plan.txt");

@@ -1,6 +1,6 @@
 //! Prints the time and peak memory of reading each format, at two sizes a factor of ten apart.
 //!
-//! `cargo run --release -p gridwave-io --example read_scaling [-- --quick]`
+//! `cargo run --release -p gridwave-formats --example read_scaling [-- --quick]`
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-use gridwave_io::{Input, ReadOptions, read_map};
+use gridwave_formats::{Input, ReadOptions, read_map};
 use tiff::encoder::{Compression, TiffEncoder, colortype::Gray32Float};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;

@@ -1,6 +1,6 @@
 //! PNG, PGM, BMP and ROS maps.
 
-use gridwave_io::{Input, ReadOptions, Unknown, read_map};
+use gridwave_formats::{Input, ReadOptions, Unknown, read_map};
 use image::ExtendedColorType;
 use png::{BitDepth::*, ColorType::*};
 

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use gridwave::{Distance, Field, Grid, Moves};
-use gridwave_io::progress::UNWATCHED;
-use gridwave_io::{
+use gridwave_formats::progress::UNWATCHED;
+use gridwave_formats::{
     ErrorKind, Georef, Input, Layer, OutputFormat, Place, ReadOptions, check_output,
     output_warning, read_raster, save_route, write_atomically,
 };

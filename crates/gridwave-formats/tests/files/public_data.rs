@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use gridwave::{Corners, Distance, Field, Moves};
-use gridwave_io::{Input, Inspection, Place, ReadOptions, inspect, read_raster, read_scenarios};
+use gridwave_formats::{
+    Input, Inspection, Place, ReadOptions, inspect, read_raster, read_scenarios,
+};
 
 use crate::support::*;
 

@@ -1,6 +1,6 @@
 //! What errors and warnings carry besides their text.
 
-use gridwave_io::{Input, ReadOptions, read_map};
+use gridwave_formats::{Input, ReadOptions, read_map};
 
 use crate::support::*;
 

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gridwave::Grid;
-use gridwave_io::{Input, Map, ReadOptions, Result, read_map, read_raster};
+use gridwave_formats::{Input, Map, ReadOptions, Result, read_map, read_raster};
 
 pub fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Map> {
     read_map(

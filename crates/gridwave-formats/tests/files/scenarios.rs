@@ -1,6 +1,6 @@
 //! Moving AI scenario files.
 
-use gridwave_io::{Input, Result, Scenario, read_scenarios};
+use gridwave_formats::{Input, Result, Scenario, read_scenarios};
 
 use crate::support::*;
 

@@ -1,7 +1,7 @@
 //! Layers, voxel maps and links.
 
 use gridwave::Link;
-use gridwave_io::{Input, Map, ReadOptions, Result, read_scenarios};
+use gridwave_formats::{Input, Map, ReadOptions, Result, read_scenarios};
 
 use crate::support::*;
 

@@ -3,8 +3,10 @@
 use std::process::Command;
 
 use gridwave::Distance;
-use gridwave_io::progress::UNWATCHED;
-use gridwave_io::{Input, Layer, Map, Raster, ReadOptions, output_warning, read_map, read_raster};
+use gridwave_formats::progress::UNWATCHED;
+use gridwave_formats::{
+    Input, Layer, Map, Raster, ReadOptions, output_warning, read_map, read_raster,
+};
 use serde_json::{Value, json};
 
 use crate::support::*;

@@ -3,7 +3,7 @@
 //! `GRIDWAVE_GDAL_ROUNDS` picks other rounds, as in `54..2000`. A round's number is its seed.
 
 use fastrand::Rng;
-use gridwave_io::{Input, ReadOptions, read_map};
+use gridwave_formats::{Input, ReadOptions, read_map};
 use serde_json::Value;
 
 use crate::gdal::Gdal;

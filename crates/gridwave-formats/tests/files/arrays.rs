@@ -1,6 +1,6 @@
 //! .npy files.
 
-use gridwave_io::ReadOptions;
+use gridwave_formats::ReadOptions;
 
 use crate::support::*;
 
