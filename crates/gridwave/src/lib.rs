@@ -51,8 +51,7 @@ mod workers;
 
 pub use error::{Error, ErrorKind, Result};
 pub use graph::{Corners, CostModel, Hex, Link, Moves, Travel, Walk};
-pub use grid::{Edit, Grid, MapKind};
-#[doc(hidden)]
+pub use grid::{Edit, Grid, MapKind, Snapshot};
 pub use memory::prefer_huge_pages;
 pub use query::distance::{Distance, Field, Reach, Value, Values};
 pub use query::egress::{Egress, EgressCheck, Exit, ExitLoad, Room};

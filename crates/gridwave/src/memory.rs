@@ -75,8 +75,10 @@ pub(crate) fn copied<T: Zeroable + Copy>(items: &[T]) -> Result<Vec<T>> {
     Ok(copy)
 }
 
-/// Faulting in a new field 4 KiB at a time takes longer than solving it, and a diagonal wave
-/// meets a new small page on every tile.
+/// Asks Linux to back an array with 2 MiB pages. It changes no contents, and does nothing on other systems.
+///
+/// Faulting in a large new array 4 KiB at a time takes longer than solving a field into it. The library
+/// does this for its own arrays. Call it on a new one of yours before [`Distance::run_into`](crate::Distance::run_into).
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 pub fn prefer_huge_pages<T>(items: &mut [T]) {
@@ -90,7 +92,7 @@ pub fn prefer_huge_pages<T>(items: &mut [T]) {
     }
 }
 
-/// Only Linux is asked for huge pages.
+/// Asks Linux to back an array with 2 MiB pages. On this system it does nothing.
 #[cfg(not(target_os = "linux"))]
 pub fn prefer_huge_pages<T>(_: &mut [T]) {}
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::log::{EditLog, Revision};
 use super::{Grid, Map};
 use crate::graph::{Terrain, check_cost};
 use crate::memory::{ItemList, zeroed};
@@ -19,6 +20,29 @@ pub enum Edit {
     Solid,
     /// Sets it as [`Grid::from_costs`] would. A plain map becomes a cost map.
     Cost(f64),
+}
+
+impl Edit {
+    /// The edit that gives a cell what it holds in `terrain`.
+    pub(super) fn restoring(terrain: &Terrain, cell: Cell) -> Self {
+        match terrain.is_wall(cell) {
+            true if terrain.is_solid(cell) => Self::Solid,
+            true => Self::Wall,
+            false if terrain.costs.is_some() => Self::Cost(terrain.cost(cell)),
+            false => Self::Open,
+        }
+    }
+
+    pub(super) fn apply(self, terrain: &mut Terrain, cell: Cell) -> Result<()> {
+        match self {
+            Self::Open if !terrain.is_wall(cell) => {}
+            Self::Open => terrain.set(cell, Some(1.0)),
+            Self::Wall => terrain.set(cell, None),
+            Self::Solid => terrain.make_solid(cell)?,
+            Self::Cost(cost) => terrain.set_cost(cell, cost)?,
+        }
+        Ok(())
+    }
 }
 
 impl Grid {
@@ -67,25 +91,22 @@ impl Grid {
         if edits.is_empty() {
             return Ok(());
         }
-        // All that can run out of memory comes before the first change.
-        let Map { terrain, narrowed } = self.own_map()?;
-        if needs_solid && terrain.solid.is_empty() {
-            terrain.solid = zeroed(terrain.layout.tiles())?;
-        }
-        if let Some((cell, cost)) = first_priced.filter(|_| terrain.costs.is_none()) {
+        // No edit turns a cost map back into a plain one, so the log cannot hold that change.
+        if let Some((cell, cost)) = first_priced.filter(|_| !self.has_costs()) {
+            let terrain = self.own_terrain()?;
+            if needs_solid {
+                allocate_solid(terrain)?;
+            }
+            // With no reader of the log left, nothing can fail after this.
             terrain.set_cost(cell, cost)?;
         }
-        for &(cell, edit) in edits {
-            narrowed.note(cell);
-            match edit {
-                Edit::Open if !terrain.is_wall(cell) => {}
-                Edit::Open => terrain.set(cell, Some(1.0)),
-                Edit::Wall => terrain.set(cell, None),
-                Edit::Solid => terrain.make_solid(cell)?,
-                Edit::Cost(cost) => terrain.set_cost(cell, cost)?,
+        self.borrowing_from_snapshots(edits.len(), |grid, oldest_snapshot| {
+            let map = grid.own_map()?;
+            if needs_solid {
+                allocate_solid(&mut map.terrain)?;
             }
-        }
-        Ok(())
+            map.edit(edits, oldest_snapshot)
+        })
     }
 
     /// Changes the whole map a row at a time, which is quicker than [`Grid::edit`] for more than about a
@@ -127,7 +148,7 @@ impl Grid {
                 new.make_solid((row, col))?;
             }
         }
-        self.map = Self::of(new).map;
+        self.map = Map::new(new);
         Ok(())
     }
 
@@ -143,21 +164,53 @@ impl Grid {
         Ok(grid)
     }
 
-    /// The map, for a change that is not to single cells, which its narrowed copies cannot follow.
+    /// The cells, for a change that the log cannot describe. Snapshots keep the old map, and inflated maps are dropped.
     pub(super) fn own_terrain(&mut self) -> Result<&mut Terrain> {
         let map = self.own_map()?;
-        map.narrowed = Default::default();
+        (map.log, map.inflated) = Default::default();
         Ok(&mut map.terrain)
     }
 
-    /// Copies the cells if a clone shares them.
+    /// Copies the cells if a clone or a snapshot shares them.
     fn own_map(&mut self) -> Result<&mut Map> {
         if Arc::get_mut(&mut self.map).is_none() {
+            let (log, mut inflated) = (&self.map.log, self.map.inflated.clone());
             self.map = Arc::new(Map {
                 terrain: self.terrain().try_clone()?,
-                narrowed: self.map.narrowed.clone(),
+                log: log.copy_since(inflated.keep_since(0).unwrap_or(log.revision()))?,
+                inflated,
+                snapshots: Default::default(),
             });
         }
         Ok(Arc::get_mut(&mut self.map).expect("the map is no longer shared"))
     }
+}
+
+impl Map {
+    /// Makes edits that have been checked, and logs them if anything will read the log.
+    fn edit(&mut self, edits: &[(Cell, Edit)], oldest_snapshot: Option<Revision>) -> Result<()> {
+        let end = self.log.revision() + edits.len() as Revision;
+        let horizon = end.saturating_sub(EditLog::most_lag(self.terrain.layout) as Revision);
+        let readers = [oldest_snapshot, self.inflated.keep_since(horizon)];
+        let oldest = readers.into_iter().flatten().min();
+        match oldest {
+            Some(oldest) => self.log.make_room(edits.len(), oldest)?,
+            None => self.log = EditLog::default(),
+        }
+        for &(cell, edit) in edits {
+            if oldest.is_some() {
+                self.log.record(cell, Edit::restoring(&self.terrain, cell));
+            }
+            edit.apply(&mut self.terrain, cell)?;
+        }
+        Ok(())
+    }
+}
+
+/// Allocates before the first change, so that running out of memory leaves the map as it was.
+fn allocate_solid(terrain: &mut Terrain) -> Result<()> {
+    if terrain.solid.is_empty() {
+        terrain.solid = zeroed(terrain.layout.tiles())?;
+    }
+    Ok(())
 }

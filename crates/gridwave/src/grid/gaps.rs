@@ -35,7 +35,7 @@ impl Grid {
     pub(crate) fn gaps(&self, width: f64) -> Result<Vec<Cell>> {
         check_range("min_gap", width, 0.0, LARGEST)?;
         let (width, mut cells) = (width * (1.0 - TOLERANCE), Vec::new());
-        if width <= self.cell_size.0.min(self.cell_size.1) {
+        if width <= self.meta.cell_size.0.min(self.meta.cell_size.1) {
             return Ok(cells);
         }
         self.check_not_in_degrees("min_gap")?;
@@ -92,7 +92,7 @@ impl<'a> Walls<'a> {
         width: f64,
         cells: &mut Vec<Cell>,
     ) -> Result<()> {
-        let (grid, (tall, wide)) = (self.grid, self.grid.cell_size);
+        let (grid, (tall, wide)) = (self.grid, self.grid.meta.cell_size);
         let floor = grid.terrain().layout.layer_around(wall.0);
         let at = |rows: usize, cols: usize| {
             let row = wall.0.wrapping_add_signed(down * rows as isize);
@@ -138,7 +138,7 @@ impl<'a> Walls<'a> {
 
     /// Whether a circle holds no wall. Its middle is in cells from the map's top left corner.
     fn is_clear(&self, (y, x): (f64, f64), radius: f64, floor: &Range<usize>) -> bool {
-        let (radius, (tall, wide)) = (radius * (1.0 - GRAZE), self.grid.cell_size);
+        let (radius, (tall, wide)) = (radius * (1.0 - GRAZE), self.grid.meta.cell_size);
         let [top, bottom] = [y - radius / tall, y + radius / tall].map(|edge| edge as usize);
         (top.max(floor.start)..floor.end.min(bottom + 1)).all(|row| {
             let rise = ((row as f64 + 0.5 - y).abs() - 0.5).max(0.0) * tall;

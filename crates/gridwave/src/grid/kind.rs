@@ -24,7 +24,7 @@ pub enum MapKind {
 impl Grid {
     /// What the map stands for.
     pub fn kind(&self) -> MapKind {
-        self.kind
+        self.meta.kind
     }
 
     /// Says what the map stands for, which decides its [default moves](Grid::default_moves).
@@ -38,22 +38,58 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn set_kind(&mut self, kind: MapKind) {
-        self.kind = kind;
+        self.meta.kind = kind;
     }
 
-    /// The moves of a query that names none: eight on a plan, on ground and on a building's floors, and
-    /// else four. A stack that could be floors or voxels has no default.
+    /// A clone whose default moves are these, or the map's own again for `None`. It shares the cells.
+    ///
+    /// The moves also say how the cells lie: as squares, hexagons or voxels. [`Grid::snap`],
+    /// [`Grid::with_clearance`], [`Grid::with_size`] and [`Grid::wall_distance`] measure accordingly.
+    /// Without them, cells are squares and a stack is separate floors. An [`Egress`](crate::Egress)
+    /// keeps its own default.
+    ///
+    /// ```
+    /// use gridwave::{Grid, Moves};
+    ///
+    /// let mut stack = Grid::from_rows(&["#.", ".."])?;
+    /// stack.set_layers(2)?;
+    /// assert_eq!(stack.wall_distance()?[2], f64::INFINITY);
+    /// assert_eq!(stack.with_moves(Moves::SIX).wall_distance()?[2], 1.0);
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_moves(&self, moves: impl Into<Option<Moves>>) -> Self {
+        let mut grid = self.clone();
+        grid.meta.moves = moves.into();
+        grid
+    }
+
+    /// The moves given to [`Grid::with_moves`], if any.
+    pub(crate) fn chosen_moves(&self) -> Option<Moves> {
+        self.meta.moves
+    }
+
+    /// Moves that tell whether the cells are squares, hexagons or voxels.
+    pub(super) fn lattice(&self) -> Moves {
+        self.meta.moves.unwrap_or(Moves::FOUR)
+    }
+
+    /// The moves of a query that names none. Unless [`Grid::with_moves`] chose them, they are eight on a plan,
+    /// on ground and on a building's floors, and else four. A stack that could be floors or voxels has no default.
     pub fn default_moves(&self) -> Result<Moves> {
         self.default_moves_with(None)
     }
 
     /// The same for a query that may have a [`Walk`], with which any map is ground.
     pub fn default_moves_with(&self, walk: Option<Walk>) -> Result<Moves> {
-        if self.is_stack() && !self.has_floors && self.terrain().links.is_empty() {
+        if let Some(moves) = self.meta.moves {
+            return Ok(moves);
+        } else if self.is_stack() && !self.meta.has_floors && self.terrain().links.is_empty() {
             let complaint = "must be given for a stack with no links: 6, 18 or 26 for voxels, or 4 or 8 for separate floors";
             return Err(Error::in_option("moves", complaint));
         }
-        let is_real = matches!(self.kind, MapKind::Plan | MapKind::Ground) || self.has_floors;
+        let is_real =
+            matches!(self.meta.kind, MapKind::Plan | MapKind::Ground) || self.meta.has_floors;
         Ok(match is_real || walk.is_some() {
             true => Moves::EIGHT,
             false => Moves::FOUR,

@@ -37,13 +37,13 @@ impl Grid {
         if let Some(heights) = self.to_elevation()? {
             stack.set_elevation(&heights)?;
         }
-        (self.map, self.has_floors) = (stack.map, false);
+        (self.map, self.meta.has_floors) = (stack.map, false);
         Ok(())
     }
 
     /// [`Grid::set_layers`], for the floors of a building. They need no `moves`, and refuse those of voxels.
     pub fn set_floors(&mut self, count: usize) -> Result<()> {
-        self.set_layers(count).map(|()| self.has_floors = true)
+        self.set_layers(count).map(|()| self.meta.has_floors = true)
     }
 
     /// Whether the map has been [cut into layers](Grid::set_layers), even if into one.
@@ -76,19 +76,23 @@ impl Grid {
 
     /// The distance from one layer of voxels to the next. Until it is set, it is a cell's height.
     pub fn cell_depth(&self) -> f64 {
-        self.cell_depth.unwrap_or(self.cell_size.0)
+        self.meta.cell_depth.unwrap_or(self.meta.cell_size.0)
     }
 
     /// Sets [`Grid::cell_depth`], which must be above 0.
     pub fn set_cell_depth(&mut self, depth: f64) -> Result<()> {
         check_positive("cell_size", depth)?;
-        self.cell_depth = Some(depth);
+        self.meta.cell_depth = Some(depth);
         Ok(())
     }
 
     /// A cell's depth, height and width.
     pub(crate) fn sides(&self) -> [f64; 3] {
-        [self.cell_depth(), self.cell_size.0, self.cell_size.1]
+        [
+            self.cell_depth(),
+            self.meta.cell_size.0,
+            self.meta.cell_size.1,
+        ]
     }
 
     pub(super) fn off_the_stack(&self, role: &str, name: &str) -> Error {

@@ -2,14 +2,34 @@
 
 use super::Grid;
 use crate::error::{LARGEST, short};
+use crate::graph::Links;
 use crate::{Cell, Error, ErrorKind, Link, Result};
 
 impl Grid {
     /// Adds a link between two open cells. Several may share a cell, or both.
     pub fn link(&mut self, link: Link) -> Result<()> {
-        let layout = self.terrain().layout;
         self.check_open("link's start", link.from())?;
         self.check_open("link's end", link.to())?;
+        self.check_link(link)?;
+        let terrain = self.own_terrain()?;
+        terrain.links.add(terrain.layout, link)
+    }
+
+    /// Replaces all links. Unlike [`Grid::link`], it accepts ends that are walls, so it can give a copy of a
+    /// map the [links](Grid::links) of the original after any edits. After an error, nothing has changed.
+    pub fn set_links(&mut self, links: &[Link]) -> Result<()> {
+        links.iter().try_for_each(|&link| self.check_link(link))?;
+        if links != self.links() {
+            let links = Links::new(self.terrain().layout, links.iter().copied())?;
+            self.own_terrain()?.links = links;
+        }
+        Ok(())
+    }
+
+    fn check_link(&self, link: Link) -> Result<()> {
+        let layout = self.terrain().layout;
+        self.check_on_map("link's start", link.from())?;
+        self.check_on_map("link's end", link.to())?;
         let (from, to) = (|| layout.name(link.from()), || layout.name(link.to()));
         if link.from() == link.to() {
             let message = format!(
@@ -28,7 +48,7 @@ impl Grid {
             );
             return Err(layout.blame(link.from(), Error::new(ErrorKind::Cost, message)));
         }
-        self.own_terrain()?.links.add(layout, link)
+        Ok(())
     }
 
     /// Removes every link between two cells of the map, whichever way it leads. Returns how many there were.

@@ -1,15 +1,17 @@
 //! The map that every query runs on.
 
-mod body;
 mod build;
 mod edit;
+mod footprint;
 mod gaps;
+mod inflated;
 mod kind;
 mod layers;
 mod links;
-mod narrowed;
+mod log;
 mod nearest;
 mod regions;
+mod snapshot;
 mod strokes;
 mod surface;
 mod wall_distance;
@@ -17,21 +19,25 @@ mod wall_distance;
 use std::sync::Arc;
 
 pub use edit::Edit;
+use inflated::InflatedMaps;
 pub use kind::MapKind;
-use narrowed::NarrowedMaps;
+use log::EditLog;
 pub(crate) use nearest::{Nearest, Point, check_snap};
+pub use snapshot::Snapshot;
+use snapshot::Snapshots;
 
 use crate::error::check_positive;
 use crate::graph::Terrain;
 use crate::memory::zeroed;
-use crate::{Cell, Error, ErrorKind, Result};
+use crate::{Cell, Error, ErrorKind, Moves, Result};
 
 /// A map, prepared once for any number of queries. It is *plain*, with walls and open cells that
 /// cost 1, or it has a cost for each cell.
 ///
 /// Cloning is free: clones share their cells until one is edited. A [`Field`](crate::Field) holds
 /// such a clone, so it stays true after an edit. The first edit while it lives copies the map: a few
-/// bits for each cell, and 8 bytes on a cost map. Other edits take no time to speak of.
+/// bits for each cell, and 8 bytes on a cost map. Other edits take no time to speak of. A
+/// [snapshot](Grid::snapshot) remembers the map without causing that copy.
 ///
 /// ```
 /// use gridwave::{Grid, RouteQuery};
@@ -45,29 +51,51 @@ use crate::{Cell, Error, ErrorKind, Result};
 #[derive(Clone)]
 pub struct Grid {
     map: Arc<Map>,
+    meta: Metadata,
+}
+
+/// What each clone has for itself, so that changing it copies no cells.
+#[derive(Clone, Copy)]
+struct Metadata {
     cell_size: (f64, f64),
     cell_depth: Option<f64>,
     /// Whether the layers are known to be floors.
     has_floors: bool,
     kind: MapKind,
+    /// The moves given to [`Grid::with_moves`].
+    moves: Option<Moves>,
 }
 
 /// What clones share.
 struct Map {
     terrain: Terrain,
-    narrowed: NarrowedMaps,
+    log: EditLog,
+    inflated: InflatedMaps,
+    snapshots: Snapshots,
+}
+
+impl Map {
+    fn new(terrain: Terrain) -> Arc<Self> {
+        Arc::new(Self {
+            terrain,
+            log: EditLog::default(),
+            inflated: InflatedMaps::default(),
+            snapshots: Snapshots::default(),
+        })
+    }
 }
 
 impl Grid {
     fn of(terrain: Terrain) -> Self {
-        let narrowed = NarrowedMaps::default();
-        Self {
-            map: Arc::new(Map { terrain, narrowed }),
+        let meta = Metadata {
             cell_size: (1.0, 1.0),
             cell_depth: None,
             has_floors: false,
             kind: MapKind::Board,
-        }
+            moves: None,
+        };
+        let map = Map::new(terrain);
+        Self { map, meta }
     }
 
     /// The number of rows, in all layers together.
@@ -108,7 +136,7 @@ impl Grid {
 
     /// The height and width of a cell, which scale every length. Both are 1 at first.
     pub fn cell_size(&self) -> (f64, f64) {
-        self.cell_size
+        self.meta.cell_size
     }
 
     /// The open cells on the edge of the map, or of each layer, in row order.
@@ -147,8 +175,8 @@ impl Grid {
             let terrain = self.own_terrain()?;
             (terrain.degrees, terrain.layout.wraps) = (None, false);
         }
-        self.cell_size = (height, width);
-        self.kind = match self.kind {
+        self.meta.cell_size = (height, width);
+        self.meta.kind = match self.meta.kind {
             MapKind::Array => MapKind::Board,
             MapKind::Image => MapKind::Plan,
             kind => kind,
@@ -210,7 +238,7 @@ impl std::fmt::Debug for Grid {
             .field("cols", &self.cols())
             .field("open_count", &self.open_count())
             .field("has_costs", &self.has_costs())
-            .field("cell_size", &self.cell_size)
+            .field("cell_size", &self.meta.cell_size)
             .finish()
     }
 }

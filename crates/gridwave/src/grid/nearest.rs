@@ -36,7 +36,7 @@ impl Grid {
 
     /// The open cell nearest to a cell of the map, if one is `within` that distance: a straight line
     /// between centres, in the unit of the cell size. On a tie it is the first in row order. An open
-    /// cell snaps to itself, and on a stack a cell stays in its layer.
+    /// cell snaps to itself. On a stack a cell stays in its layer, unless the [moves](Grid::with_moves) are those of voxels.
     ///
     /// Queries do this themselves for their `snap` option, as [`Grid::snap_onto`] says.
     ///
@@ -47,40 +47,29 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn snap(&self, cell: Cell, within: f64) -> Result<Option<Cell>> {
-        self.snap_for(Moves::FOUR, cell, within)
+        self.snap_onto(self, cell, within)
     }
 
-    /// [`Grid::snap`] for a walker with these moves: across layers for voxels, and between the true centres for hexagons.
-    pub fn snap_for(&self, moves: Moves, cell: Cell, within: f64) -> Result<Option<Cell>> {
-        self.snap_onto(self, moves, cell, within)
-    }
-
-    /// [`Grid::snap_for`] onto `walkable`, which is this map as a wider walker sees it. A cell that is open
+    /// [`Grid::snap`] onto `walkable`, which is this map as a wider walker sees it. A cell that is open
     /// here never moves across a wall: it moves through open cells, each farther from it than the last.
     ///
     /// ```
-    /// use gridwave::{Grid, Moves};
+    /// use gridwave::Grid;
     ///
     /// let grid = Grid::from_rows(&["...#.#..."])?;
     /// let walkable = grid.with_clearance(1.0)?;
-    /// assert_eq!(grid.snap_onto(&walkable, Moves::FOUR, (0, 2), 5.0)?, Some((0, 1)));
-    /// assert_eq!(grid.snap_onto(&walkable, Moves::FOUR, (0, 4), 5.0)?, None);
+    /// assert_eq!(grid.snap_onto(&walkable, (0, 2), 5.0)?, Some((0, 1)));
+    /// assert_eq!(grid.snap_onto(&walkable, (0, 4), 5.0)?, None);
     /// # Ok::<(), gridwave::Error>(())
     /// ```
-    pub fn snap_onto(
-        &self,
-        walkable: &Self,
-        moves: Moves,
-        cell: Cell,
-        within: f64,
-    ) -> Result<Option<Cell>> {
+    pub fn snap_onto(&self, walkable: &Self, cell: Cell, within: f64) -> Result<Option<Cell>> {
         check_snap(within)?;
         self.check_on_map("cell", cell)?;
         walkable.check_on_map("cell", cell)?;
         if walkable.is_open(cell) {
             return Ok(Some(cell));
         }
-        let mut nearest = Nearest::new(walkable, moves, cell, within * (1.0 + TOLERANCE));
+        let mut nearest = Nearest::new(walkable, self.lattice(), cell, within * (1.0 + TOLERANCE));
         match self.is_open(cell) {
             true => nearest.walk_outward(self, cell, walkable)?,
             false => nearest.look_around(walkable, cell, false)?,
@@ -120,7 +109,8 @@ impl Nearest {
     /// On a map in degrees, cells are as large as those `near` this one.
     pub fn new(grid: &Grid, moves: Moves, near: Cell, within: f64) -> Self {
         let (layout, degrees) = (grid.terrain().layout, grid.terrain().degrees.as_ref());
-        let (height, width) = degrees.map_or(grid.cell_size, |degrees| degrees.cell_size(near.0));
+        let (height, width) =
+            degrees.map_or(grid.meta.cell_size, |degrees| degrees.cell_size(near.0));
         let (down, across) = match moves.hex_layout() {
             Some(hex) if hex.shifts_rows() => (HEX_PITCH, 1.0),
             Some(_) => (1.0, HEX_PITCH),

@@ -85,7 +85,7 @@ impl Grid {
                 stencil.walks().len()
             );
             return Err(Error::in_option("moves", complaint).naming("layers", ""));
-        } else if stencil.joins_layers() && self.has_floors {
+        } else if stencil.joins_layers() && self.meta.has_floors {
             let complaint = "between voxels would lead through a building's ceilings; use 4, 8, 16 or any angle";
             return Err(Error::in_option("moves", complaint));
         }

@@ -31,8 +31,8 @@ impl Grid {
         let cells = |side: f64, most: usize| {
             ((width / side * (1.0 - TOLERANCE)).ceil() as usize).clamp(1, most + 1)
         };
-        let rows = cells(self.cell_size.0, layout.layer_rows());
-        let cols = cells(self.cell_size.1, layout.cols);
+        let rows = cells(self.meta.cell_size.0, layout.layer_rows());
+        let cols = cells(self.meta.cell_size.1, layout.cols);
         let (walls, mut cover) = (WallRuns::new(self)?, zeroed::<usize>(layout.cells())?);
         let (square, disc) = (brush(rows, |_| 0..cols)?, disc(rows, cols)?);
         for cell in layout.all_cells() {

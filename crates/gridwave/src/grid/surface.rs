@@ -188,7 +188,7 @@ impl Grid {
         let cell_size = degrees.cell_size((rows - 1) / 2);
         let terrain = self.own_terrain()?;
         (terrain.degrees, terrain.layout.wraps) = (Some(Arc::new(degrees)), wraps);
-        (self.cell_size, self.kind) = (cell_size, MapKind::Ground);
+        (self.meta.cell_size, self.meta.kind) = (cell_size, MapKind::Ground);
         Ok(())
     }
 

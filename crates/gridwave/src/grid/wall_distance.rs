@@ -8,7 +8,7 @@ use crate::{Hex, Moves, Result};
 impl Grid {
     /// For each cell, in row order, the exact straight distance from its centre to the nearest
     /// wall's, in the unit of the cell size. It is 0 in walls, and +∞ on a map that has none. The
-    /// map's edge is no wall, and a stack is floors.
+    /// map's edge is no wall. The [moves](Grid::with_moves) say whether cells are squares, hexagons or voxels.
     ///
     /// ```
     /// let grid = gridwave::Grid::from_rows(&["#..", "..."])?;
@@ -16,12 +16,7 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn wall_distance(&self) -> Result<Vec<f64>> {
-        self.wall_distance_for(Moves::FOUR)
-    }
-
-    /// [`Grid::wall_distance`] for a walker with these moves: across layers for voxels, and between
-    /// the true centres for hexagons.
-    pub fn wall_distance_for(&self, moves: Moves) -> Result<Vec<f64>> {
+        let moves = self.lattice();
         self.check_not_in_degrees("wall_distance")?;
         if let Some(hex) = moves.hex_layout() {
             return self.wall_distance_among(hex);
@@ -107,7 +102,7 @@ impl Grid {
         distances: &mut [f64],
         envelope: &mut Vec<Wall>,
     ) -> Result<()> {
-        let (cols, (height, width)) = (self.cols(), self.cell_size);
+        let (cols, (height, width)) = (self.cols(), self.meta.cell_size);
         let (mut open, mut gaps) = (zeroed(cols)?, zeroed::<f64>(cols)?);
         // First the rows to the nearest wall above, and then to the nearest in the whole column.
         gaps.fill(f64::INFINITY);
@@ -134,7 +129,7 @@ impl Grid {
 
     /// The centres of hexagons are every second cell of a map that has two cells for each.
     fn wall_distance_among(&self, hex: Hex) -> Result<Vec<f64>> {
-        let (layout, side) = (self.terrain().layout, self.cell_size.0);
+        let (layout, side) = (self.terrain().layout, self.meta.cell_size.0);
         let (tall, wide) = if hex.shifts_rows() { (1, 2) } else { (2, 1) };
         let centre = |cell @ (row, col): (usize, usize)| match hex.shifts_rows() {
             true => (
@@ -149,7 +144,7 @@ impl Grid {
         })?;
         halves.set_layers(layout.layers())?;
         let length = |parts| side * if parts == 2 { 0.5 } else { HEX_PITCH };
-        halves.cell_size = (length(tall), length(wide));
+        halves.meta.cell_size = (length(tall), length(wide));
         let (all, mut distances) = (halves.wall_distance()?, zeroed(layout.cells())?);
         for (distance, cell) in distances.iter_mut().zip(layout.all_cells()) {
             *distance = all[halves.terrain().layout.index(centre(cell))];

@@ -82,7 +82,10 @@ impl<'a> Settings<'a> {
     pub fn new(grid: &'a Grid) -> Self {
         Self {
             grid,
-            options: Options::default(),
+            options: Options {
+                moves: grid.chosen_moves(),
+                ..Options::default()
+            },
             progress: None,
         }
     }

@@ -14,16 +14,14 @@ impl<'a> Settings<'a> {
     /// The map that the walker sees.
     pub(super) fn walkable(&self) -> Result<Cow<'a, Grid>> {
         self.options.snap.map_or(Ok(()), check_snap)?;
-        let moves = self.options.moves();
-        match (self.options.radius(), self.options.side()) {
-            (None, None) => Ok(Cow::Borrowed(self.grid)),
-            (Some(radius), None) => self.grid.with_clearance_for(moves, radius).map(Cow::Owned),
-            (None, Some(_)) if moves.joins_layers() || moves.hex_layout().is_some() => {
-                Err(moves.stencil()?.refusing("size"))
-            }
-            (None, Some(side)) => self.grid.with_size(side).map(Cow::Owned),
-            (Some(_), Some(_)) => Err(conflict("size", "clearance")),
-        }
+        let grid = || self.grid.with_moves(self.options.moves);
+        let inflated = match (self.options.radius(), self.options.side()) {
+            (None, None) => return Ok(Cow::Borrowed(self.grid)),
+            (Some(radius), None) => grid().with_clearance(radius)?,
+            (None, Some(side)) => grid().with_size(side)?,
+            (Some(_), Some(_)) => return Err(conflict("size", "clearance")),
+        };
+        Ok(Cow::Owned(inflated.with_moves(self.grid.chosen_moves())))
     }
 
     /// Where `snap` moves a cell on `walkable`. One that it cannot help stays.
@@ -32,7 +30,8 @@ impl<'a> Settings<'a> {
         match self.options.snap {
             Some(within) if walkable.terrain().layout.contains(cell) => Ok(self
                 .grid
-                .snap_onto(walkable, self.options.moves(), cell, within)?
+                .with_moves(self.options.moves)
+                .snap_onto(walkable, cell, within)?
                 .unwrap_or(cell)),
             _ => Ok(cell),
         }

@@ -93,7 +93,10 @@ fn each_query_snaps_its_places_to_the_nearest_open_cells() {
         let (grid, within) = (world.grid(), *within);
         let ends = [start, goal].map(|&cell| snapped_for_walker(world, cell, within));
         let flame = snapped(world, *fire, within);
-        assert_eq!(grid.snap_for(world.moves(), *fire, within), Ok(flame));
+        assert_eq!(
+            grid.with_moves(world.moves()).snap(*fire, within),
+            Ok(flame)
+        );
 
         let route = |start, goal| with_rules!(RouteQuery::new(&grid, start, goal), world);
         let field = |source| with_rules!(Distance::new(&grid), world).sources([source]);

@@ -51,10 +51,12 @@ fn every_constructor_gives_the_same_map() {
 }
 
 /// The map that a world's walker sees.
-fn narrowed(grid: &Grid, world: &World) -> Grid {
-    let grid = grid.with_size(world.size.unwrap_or(1)).unwrap();
-    grid.with_clearance_for(world.moves(), world.clearance.unwrap_or(0.0))
-        .unwrap()
+fn inflated(grid: &Grid, world: &World) -> Grid {
+    let grid = grid
+        .with_moves(world.moves())
+        .with_size(world.size.unwrap_or(1))
+        .unwrap();
+    grid.with_clearance(world.clearance.unwrap_or(0.0)).unwrap()
 }
 
 #[test]
@@ -67,16 +69,18 @@ fn clearance_and_size_match_brute_force() {
     for_cases(500, 70, make, |world| {
         let grid = world.grid();
         // Another radius first, since the grid keeps its results.
-        let other = grid.with_clearance_for(world.moves(), world.clearance.unwrap_or(0.0) + 1.0);
+        let other = grid
+            .with_moves(world.moves())
+            .with_clearance(world.clearance.unwrap_or(0.0) + 1.0);
         assert_eq!(other.is_err(), world.surface.degrees.is_some());
-        assert_holds(&narrowed(&grid, world), &world.cleared());
+        assert_holds(&inflated(&grid, world), &world.cleared());
         assert_holds(&grid, world);
     });
 }
 
-/// Several walkers take turns, so each narrowed map misses some edits, and clones hold some.
+/// Several walkers take turns, so each inflated map misses some edits, and clones hold some.
 #[test]
-fn narrowed_maps_follow_any_edits() {
+fn inflated_maps_follow_any_edits() {
     let make = |random: &mut Random| {
         let mut world = any_world(random);
         let walkers = [(); 3].map(|()| {
@@ -107,7 +111,7 @@ fn narrowed_maps_follow_any_edits() {
                 .map(|&(cell, ground)| (cell, edit(&mut world, cell, ground)));
             grid.edit(edits).unwrap();
             (world.clearance, world.size) = *walker;
-            let (seen, floor) = (narrowed(&grid, &world), world.cleared());
+            let (seen, floor) = (inflated(&grid, &world), world.cleared());
             assert_holds(&seen, &floor);
             if *is_held {
                 held.push((seen, grid.clone(), floor, world.clone()));
@@ -115,7 +119,7 @@ fn narrowed_maps_follow_any_edits() {
         }
         for (seen, grid, floor, world) in held {
             assert_holds(&seen, &floor);
-            assert_holds(&narrowed(&grid, &world), &floor);
+            assert_holds(&inflated(&grid, &world), &floor);
         }
     });
 }
@@ -150,7 +154,7 @@ fn regions_match_flood_fills() {
 fn wall_distances_match_brute_force() {
     for_cases(300, 45, any_world, |world| {
         let walls = Vec::from_iter(world.cells().filter(|&cell| !world.is_open(cell)));
-        let Ok(distances) = world.grid().wall_distance_for(world.moves()) else {
+        let Ok(distances) = world.grid().with_moves(world.moves()).wall_distance() else {
             return assert!(world.surface.degrees.is_some());
         };
         for (cell, distance) in world.cells().zip(distances) {
@@ -206,4 +210,68 @@ fn edit(world: &mut World, cell: Cell, ground: Ground) -> Edit {
     world.has_costs |= matches!(edit, Edit::Cost(_));
     world.set(cell, ground);
     edit
+}
+
+/// Snapshots, clones and inflated maps all read or share one map, so each frame may take any of them.
+#[test]
+fn snapshots_restore_the_map_after_any_changes() {
+    let make = |random: &mut Random| {
+        let world = any_world(random);
+        let cells = Vec::from_iter(world.cells());
+        let cost = if world.has_costs || random.chance(0.2) {
+            7.0
+        } else {
+            1.0
+        };
+        let grounds = [
+            Ground::Wall,
+            Ground::Solid,
+            Ground::Open(1.0),
+            Ground::Open(cost),
+        ];
+        let frames = [(); 25].map(|()| {
+            // The log reaches back a little over 64 edits.
+            let most = random.pick(&[1, 1, 4, 4, 30, 100]);
+            let edits = random.some(&cells, 0..=most).into_iter();
+            let edits = Vec::from_iter(edits.map(|cell| (cell, random.pick(&grounds))));
+            (
+                edits,
+                [0.7, 0.1, 0.1, 0.3, 0.05].map(|odds| random.chance(odds)),
+            )
+        });
+        (world, frames)
+    };
+    for_cases(100, 20, make, |(world, frames)| {
+        let (mut world, mut grid) = (world.clone(), world.grid());
+        let (mut snapshots, mut clone) = (Vec::new(), None);
+        for (edits, [takes, forgets, clones, inflates, unlinks]) in frames {
+            if *forgets {
+                snapshots.clear();
+            }
+            if *takes {
+                snapshots.push((grid.snapshot(), world.clone(), grid.links().to_vec()));
+            }
+            clone = clones.then(|| (grid.clone(), world.clone()));
+            let edits =
+                (edits.iter()).map(|&(cell, ground)| (cell, edit(&mut world, cell, ground)));
+            grid.edit(edits).unwrap();
+            if *unlinks {
+                grid.set_links(&[]).unwrap();
+            }
+            if let (true, Ok(inflated)) = (*inflates, grid.with_size(2)) {
+                let fresh = world.grid().with_size(2).unwrap();
+                assert_eq!(inflated.to_mask(), fresh.to_mask());
+            }
+            assert_holds(&grid, &world);
+            (clone.iter()).for_each(|(grid, world)| assert_holds(grid, world));
+        }
+        drop((grid, clone));
+        for (snapshot, world, links) in snapshots {
+            let mut restored = snapshot.restore().unwrap();
+            assert_holds(&restored, &world);
+            assert_eq!(restored.links(), links);
+            // The other snapshots must not see this.
+            restored.set_solid((0, 0)).unwrap();
+        }
+    });
 }

@@ -53,9 +53,14 @@ fn directions_and_labels_can_be_cancelled() {
     let free = Grid::from_costs(700, 700, &vec![0.0; 700 * 700]).unwrap();
     for grid in [open, free] {
         let field = Distance::new(&grid).sources([(0, 0)]).run().unwrap();
-        assert_cancels(|progress| field.directions_with(progress));
-        assert_cancels(|progress| field.nearest_with(progress));
-        assert_eq!(field.directions().unwrap()[1], [0, -1]);
+        assert_cancels(|progress| field.with_progress(progress).directions().map(drop));
+        assert_cancels(|progress| field.with_progress(progress).nearest());
+        let view = field.with_progress(&|_| ControlFlow::Continue(()));
+        assert_eq!(view.directions().unwrap()[1], [0, -1]);
+        assert!(std::ptr::eq(
+            view.directions().unwrap(),
+            field.directions().unwrap()
+        ));
     }
 }
 

@@ -1,7 +1,5 @@
 //! The way down a field: for every cell, or from one.
 
-use std::ops::ControlFlow;
-
 use super::Field;
 use super::flow::Flow;
 use crate::graph::Graph;
@@ -11,8 +9,6 @@ use crate::query::tracer::{Settled, Tracer};
 use crate::sorting::sort;
 use crate::workers::Workers;
 use crate::{Cell, Error, ErrorKind, Result, Route};
-
-pub(super) const UNWATCHED: fn(f64) -> ControlFlow<()> = |_| ControlFlow::Continue(());
 
 impl Field<'_> {
     /// For each cell, in row order, the next move toward its source on a cheapest route, as
@@ -28,53 +24,31 @@ impl Field<'_> {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn directions(&self) -> Result<&[[i8; 2]]> {
-        self.directions_with(&UNWATCHED)
-    }
-
-    /// [`Field::directions`], with a callback as for [`Distance::progress`](crate::Distance::progress).
-    pub fn directions_with(
-        &self,
-        progress: &(dyn Fn(f64) -> ControlFlow<()> + Sync),
-    ) -> Result<&[[i8; 2]]> {
         if self.problem.units.metric.stencil.joins_layers() {
             let message = "a move between voxels has three parts; ask for `directions_3d`";
             return Err(Error::new(ErrorKind::Shape, message));
         }
-        Ok(&self.flow_with(progress)?.offsets)
+        Ok(&self.flow()?.offsets)
     }
 
     /// [`Field::directions`] as `[deep, down, right]`, where `deep` counts layers. It serves any map.
     pub fn directions_3d(&self) -> Result<&[[i8; 3]]> {
-        self.directions_3d_with(&UNWATCHED)
-    }
-
-    /// [`Field::directions_3d`], with a callback as for [`Distance::progress`](crate::Distance::progress).
-    pub fn directions_3d_with(
-        &self,
-        progress: &(dyn Fn(f64) -> ControlFlow<()> + Sync),
-    ) -> Result<&[[i8; 3]]> {
-        if let Some(directions) = self.directions_3d.get() {
+        if let Some(directions) = self.caches.directions_3d.get() {
             return Ok(directions);
         }
-        let (flow, mut directions) = (
-            self.flow_with(progress)?,
-            zeroed(self.rows() * self.cols())?,
-        );
+        let (flow, mut directions) = (self.flow()?, zeroed(self.rows() * self.cols())?);
         for (index, direction) in directions.iter_mut().enumerate() {
             *direction = flow.offset(index);
         }
-        Ok(self.directions_3d.get_or_init(|| directions))
+        Ok(self.caches.directions_3d.get_or_init(|| directions))
     }
 
-    pub(super) fn flow_with(
-        &self,
-        progress: &(dyn Fn(f64) -> ControlFlow<()> + Sync),
-    ) -> Result<&Flow> {
-        if let Some(flow) = self.flow.get() {
+    pub(super) fn flow(&self) -> Result<&Flow> {
+        if let Some(flow) = self.caches.flow.get() {
             return Ok(flow);
         }
-        let flow = self.find_flow(&self.problem.options.workers(Some(progress))?)?;
-        Ok(self.flow.get_or_init(|| flow))
+        let flow = self.find_flow(&self.problem.options.workers(self.progress.0)?)?;
+        Ok(self.caches.flow.get_or_init(|| flow))
     }
 
     /// The route that the [directions](Field::directions) take from an open cell to its source, or
@@ -93,7 +67,7 @@ impl Field<'_> {
             if tracer.step_down(&settled)?.is_some() {
                 continue;
             }
-            match self.flow_with(&UNWATCHED)?.next(tracer.here()) {
+            match self.flow()?.next(tracer.here()) {
                 None => return Ok(None),
                 Some((next, kind)) => tracer.step_to(next, kind)?,
             }
@@ -113,7 +87,7 @@ impl Field<'_> {
 
     /// The sources that no other source undercuts. Of several in one cell, the first counts.
     pub(super) fn roots(&self) -> Result<&[(usize, usize)]> {
-        if let Some(roots) = self.roots.get() {
+        if let Some(roots) = self.caches.roots.get() {
             return Ok(roots);
         }
         let mut roots = Vec::new();
@@ -124,7 +98,7 @@ impl Field<'_> {
         }
         sort(&mut roots);
         roots.dedup_by_key(|root| root.0);
-        Ok(self.roots.get_or_init(|| roots))
+        Ok(self.caches.roots.get_or_init(|| roots))
     }
 
     /// The field as the tracer reads it.

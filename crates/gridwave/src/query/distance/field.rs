@@ -1,6 +1,8 @@
 //! A solved distance field, and what follows from it.
 
 use std::borrow::Cow;
+use std::ops::ControlFlow;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::OnceLock;
 
 use bytemuck::cast_vec;
@@ -10,6 +12,7 @@ use super::value::{Sealed, Stored};
 use super::{FieldProblem, Value, Values};
 use crate::error::check_positive;
 use crate::memory::copied;
+use crate::workers::Progress;
 use crate::{Cell, Distance, Error, ErrorKind, Grid, Result, UNREACHED};
 
 /// The answer to a [`Distance`] query. It owns its values, or borrows the array that it was solved into.
@@ -27,20 +30,61 @@ use crate::{Cell, Distance, Error, ErrorKind, Grid, Result, UNREACHED};
 pub struct Field<'a> {
     pub(super) problem: FieldProblem,
     pub(super) values: Stored<'a>,
-    /// The cells where moves end, by index, each with the number of its source, in order.
-    pub(super) roots: OnceLock<Vec<(usize, usize)>>,
-    pub(super) flow: OnceLock<Flow>,
-    pub(super) directions_3d: OnceLock<Vec<[i8; 3]>>,
+    pub(super) caches: Cow<'a, Caches>,
+    pub(super) progress: Callback<'a>,
 }
+
+/// What is worked out from the values on first use. A view borrows these from its field.
+#[derive(Clone, Default)]
+pub(super) struct Caches {
+    /// The cells where routes end, each as its index and the number of its source, sorted by index.
+    pub roots: OnceLock<Vec<(usize, usize)>>,
+    pub flow: OnceLock<Flow>,
+    pub directions_3d: OnceLock<Vec<[i8; 3]>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Callback<'a>(pub Option<Progress<'a>>);
+
+// A cache is stored only when it is complete, so a callback that panics leaves the field as it was.
+impl UnwindSafe for Callback<'_> {}
+impl RefUnwindSafe for Callback<'_> {}
 
 impl<'a> Field<'a> {
     pub(super) fn new(problem: FieldProblem, values: Stored<'a>) -> Self {
         Self {
             problem,
             values,
-            roots: OnceLock::new(),
-            flow: OnceLock::new(),
-            directions_3d: OnceLock::new(),
+            caches: Cow::Owned(Caches::default()),
+            progress: Callback(None),
+        }
+    }
+
+    /// A view of this field that calls `report` while it works out [directions](Field::directions) or
+    /// [nearest sources](Field::nearest), as [`Distance::progress`] describes. It borrows the values, and
+    /// directions found through it are kept for this field too.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use gridwave::{Distance, Grid};
+    ///
+    /// let field = Distance::new(&Grid::open(1, 2)?).sources([(0, 0)]).run()?;
+    /// let view = field.with_progress(&|_share| ControlFlow::Continue(()));
+    /// assert_eq!(view.directions()?, [[0, 0], [0, -1]]);
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn with_progress<'b>(
+        &'b self,
+        report: &'b (dyn Fn(f64) -> ControlFlow<()> + Sync),
+    ) -> Field<'b> {
+        Field {
+            problem: self.problem.clone(),
+            values: match self.values() {
+                Values::Int(values) => Stored::Int(values.into()),
+                Values::Float(values) => Stored::Float(values.into()),
+            },
+            caches: Cow::Borrowed(&self.caches),
+            progress: Callback(Some(report)),
         }
     }
 
@@ -117,7 +161,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// This field with its own copy of the values.
+    /// This field with its own copy of the values, and with no progress callback.
     pub fn into_owned(self) -> Result<Field<'static>> {
         fn own<T: Value>(values: Cow<'_, [T]>) -> Result<Stored<'static>> {
             Ok(T::store(Cow::Owned(match values {
@@ -132,9 +176,8 @@ impl<'a> Field<'a> {
         Ok(Field {
             problem: self.problem,
             values,
-            roots: self.roots,
-            flow: self.flow,
-            directions_3d: self.directions_3d,
+            caches: Cow::Owned(self.caches.into_owned()),
+            progress: Callback(None),
         })
     }
 

@@ -1,12 +1,11 @@
 //! The source in which each cell's directions end.
 
 use std::hint::select_unpredictable;
-use std::ops::{ControlFlow, Range, Sub};
+use std::ops::{Range, Sub};
 
 use bytemuck::{Pod, cast};
 
 use super::Field;
-use super::directions::UNWATCHED;
 use super::flow::Flow;
 use crate::graph::{OFFSETS, Offset, SIDE};
 use crate::memory::zeroed;
@@ -29,22 +28,11 @@ impl Field<'_> {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn nearest(&self) -> Result<Vec<i32>> {
-        self.nearest_with(&UNWATCHED)
-    }
-
-    /// [`Field::nearest`], with a callback as for [`Distance::progress`](crate::Distance::progress).
-    pub fn nearest_with(
-        &self,
-        progress: &(dyn Fn(f64) -> ControlFlow<()> + Sync),
-    ) -> Result<Vec<i32>> {
         if self.problem.sources.len() > i32::MAX as usize {
             let message = "there are too many sources to number in 32 bits";
             return Err(Error::new(ErrorKind::Overflow, message));
         }
-        let (flow, workers) = (
-            self.flow_with(progress)?,
-            Workers::new(None, Some(progress)),
-        );
+        let (flow, workers) = (self.flow()?, Workers::new(None, self.progress.0));
         if flow.offsets.len() < i32::MAX as usize {
             return self.label::<i32>(flow, &workers);
         }
@@ -253,7 +241,7 @@ mod tests {
             .sources([(0, 0), (299, 5), (151, 299)])
             .run()
             .unwrap();
-        let flow = field.flow_with(&UNWATCHED).unwrap();
+        let flow = field.flow().unwrap();
         let wide = field.label::<i64>(flow, &Workers::new(None, None)).unwrap();
         assert!(
             wide.into_iter()

@@ -1,7 +1,6 @@
 //! One move down a field.
 
 use super::Field;
-use super::directions::UNWATCHED;
 use crate::{Cell, Result};
 
 impl Field<'_> {
@@ -24,7 +23,7 @@ impl Field<'_> {
         let (Some(level), index) = (self.get(cell), self.index(cell)) else {
             return Ok(None);
         };
-        if self.flow.get().is_none() {
+        if self.caches.flow.get().is_none() {
             if (self.roots()?.binary_search_by_key(&index, |root| root.0)).is_ok() {
                 return Ok(None);
             }
@@ -32,6 +31,6 @@ impl Field<'_> {
                 return Ok(Some(step.from));
             }
         }
-        Ok(self.flow_with(&UNWATCHED)?.next(cell).map(|(next, _)| next))
+        Ok(self.flow()?.next(cell).map(|(next, _)| next))
     }
 }

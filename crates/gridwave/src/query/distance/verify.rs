@@ -1,5 +1,7 @@
-//! Checking that an array still holds its field, for the Python binding, whose users may write to
-//! it. Steps with four moves are solved so quickly that a hash of each such field would show.
+//! Checking that an array still holds its field.
+//!
+//! Python's users can write to a field's array. Other fields are guarded by a hash, but a field of plain
+//! steps is solved so quickly that hashing it would be a noticeable part of the time.
 
 use super::steps::least_beside;
 use super::{Field, Values};
@@ -9,15 +11,18 @@ use crate::simd::with_simd;
 use crate::{Cell, Result, UNREACHED, tuning};
 
 impl Field<'_> {
-    /// This is internal. It says whether [`Field::verify`] serves this field.
-    #[doc(hidden)]
+    /// Whether [`Field::verify`] can check this field: one of integers that count steps, with four
+    /// moves on a plain, flat map.
     pub fn is_verifiable(&self) -> bool {
         matches!(self.values(), Values::Int(_)) && self.problem.is_in_plain_steps()
     }
 
-    /// This is internal. It says whether a verifiable field has the values that its query gives. They
-    /// are the only ones in which each cell is one step above its lowest neighbour, or is a lower source.
-    #[doc(hidden)]
+    /// Whether the values are those that the query gives, found without solving it again. This is for
+    /// values that other code may have changed. It is false for a field that is not
+    /// [verifiable](Field::is_verifiable).
+    ///
+    /// The values are right exactly if each cell is one step above its lowest neighbour, or is a source
+    /// that starts lower than that.
     pub fn verify(&self) -> Result<bool> {
         let (Values::Int(values), true) = (self.values(), self.is_verifiable()) else {
             return Ok(false);

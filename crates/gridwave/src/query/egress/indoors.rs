@@ -33,7 +33,10 @@ impl Outside<'_> {
         let is_clear = self.without_marks()?;
         let (shut, layout) = (&self.shut.redrawn(&is_clear)?, self.shut.terrain().layout);
         let mut views = self.views(&is_clear)?;
-        let (gaps, mut is_wide) = (shut.wall_distance()?, zeroed::<bool>(layout.cells())?);
+        let (gaps, mut is_wide) = (
+            shut.with_moves(None).wall_distance()?,
+            zeroed::<bool>(layout.cells())?,
+        );
         (is_wide.iter_mut().zip(&gaps)).for_each(|(is_wide, &gap)| *is_wide = gap >= OPEN_AIR);
         let is_roomy = |index: usize| gaps[index] >= ELBOW_ROOM;
         mark_reached(&shut.redrawn(&is_wide)?, &self.edge, &mut is_wide)?;

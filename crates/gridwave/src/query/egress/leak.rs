@@ -16,7 +16,7 @@ pub(super) fn find_leak(
     cells: &[Cell],
 ) -> Result<(Cell, f64)> {
     let (layout, side) = (plan.terrain().layout, plan.cell_size().0);
-    let room = plan.wall_distance()?;
+    let room = plan.with_moves(None).wall_distance()?;
     let room_at = |cell| room[layout.index(cell)] / side;
     // A way that shuns walls keeps to the middle, where the room around it is half the width.
     let mut costs = zeroed(layout.cells())?;

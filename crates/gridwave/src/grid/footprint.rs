@@ -7,12 +7,12 @@ use crate::memory::zeroed;
 use crate::{Cell, Moves, Result, TOLERANCE};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Body {
+pub(super) enum Footprint {
     /// Named by its centre. It may overhang the map's edge.
     Disc { radius: f64, cell_size: (f64, f64) },
     /// Named by its top left cell. It stays on the map.
     Square { side: usize },
-    /// A disc among hexagons, or a ball among voxels. It has no [`Shadow`], so an edit makes its map anew.
+    /// A disc among hexagons, or a ball among voxels. It has no [`Inflation`], so an edit makes its map anew.
     Round {
         radius: f64,
         sides: [f64; 3],
@@ -55,7 +55,7 @@ impl Window {
 }
 
 /// The cells that one wall blocks.
-pub(super) struct Shadow {
+pub(super) struct Inflation {
     /// How many lie to one side, the wall's own column included, by their distance in rows.
     spans: Vec<usize>,
     /// Whether they lie below and to the right too, and not only above and to the left.
@@ -65,12 +65,12 @@ pub(super) struct Shadow {
 
 const FAR: usize = usize::MAX / 2;
 
-impl Shadow {
-    pub fn new(body: Body, layout: Layout) -> Result<Option<Self>> {
+impl Inflation {
+    pub fn new(footprint: Footprint, layout: Layout) -> Result<Option<Self>> {
         let (rows, cols) = (layout.layer_rows(), layout.cols);
         let mut spans: Vec<usize>;
-        match body {
-            Body::Disc { radius, cell_size } => {
+        match footprint {
+            Footprint::Disc { radius, cell_size } => {
                 // A disc that only touches a wall's square has room.
                 let (radius, (height, width)) = (radius * (1.0 - TOLERANCE), cell_size);
                 let within =
@@ -82,15 +82,15 @@ impl Shadow {
                     *span = within(run / width, cols);
                 }
             }
-            Body::Square { side } => {
+            Footprint::Square { side } => {
                 spans = zeroed(side.min(rows + 1))?;
                 spans.fill(side.min(cols + 1));
             }
-            Body::Round { .. } => return Ok(None),
+            Footprint::Round { .. } => return Ok(None),
         }
         Ok(Some(Self {
             spans,
-            is_round: matches!(body, Body::Disc { .. }),
+            is_round: matches!(footprint, Footprint::Disc { .. }),
             layout,
         }))
     }
@@ -108,9 +108,9 @@ impl Shadow {
     }
 
     /// Calls `visit` with each open cell of a window, and whether a wall blocks it. The nearest wall
-    /// in each column blocks a span of the row, so the time for a cell does not depend on the body.
+    /// in each column blocks a span of the row, so the time for a cell does not depend on the footprint.
     #[inline]
-    pub fn cast(
+    pub fn scan(
         &self,
         terrain: &Terrain,
         window: &Window,

@@ -1,0 +1,232 @@
+//! The map with its walls inflated, so that a walker who is wider than a cell can be searched for as a point.
+//!
+//! The last few inflated maps are cached. When one is next asked for, it is updated around the cells that
+//! have been edited since.
+
+use std::sync::{Mutex, MutexGuard};
+
+use super::footprint::{Footprint, Inflation, Window};
+use super::log::Revision;
+use super::{Edit, Grid, Map};
+use crate::error::{LARGEST, check_range};
+use crate::memory::push;
+use crate::sorting::sort_by_key;
+use crate::{Cell, Error, Result, TOLERANCE};
+
+const MOST_CACHED: usize = 8;
+
+/// How much the copies of a map's costs may take. The latest is kept whatever its size.
+const MOST_COST_BYTES: usize = 512 << 20;
+
+/// How often to try for the lock before doing without.
+const LOCK_TRIES: usize = 2000;
+
+impl Grid {
+    /// This map with a wall in every cell where a disc of this `radius`, in the unit of the cell size,
+    /// would overlap a wall's square. It may touch one. The map's edge is no wall.
+    /// With the [moves](Grid::with_moves) of voxels it is a ball among cubes, and with those of hexagons a
+    /// disc among the circles inscribed in them.
+    ///
+    /// Queries do this themselves for their `clearance` option. The first call for a radius reads
+    /// the whole map. The last few results are kept, so later calls do work only around new edits,
+    /// except on voxels and hexagons.
+    ///
+    /// ```
+    /// let grid = gridwave::Grid::from_rows(&["#...", "...."])?.with_clearance(0.6)?;
+    /// assert!(!grid.is_open((0, 1)) && grid.is_open((1, 1)));
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn with_clearance(&self, radius: f64) -> Result<Self> {
+        let moves = self.lattice();
+        check_range("clearance", radius, 0.0, LARGEST)?;
+        if radius == 0.0 {
+            return Ok(self.clone());
+        }
+        self.check_not_in_degrees("clearance")?;
+        let (cell_size, sides) = (self.meta.cell_size, self.sides());
+        self.inflated(match moves.joins_layers() || moves.hex_layout().is_some() {
+            true => Footprint::Round {
+                radius,
+                sides,
+                moves,
+            },
+            false => Footprint::Disc { radius, cell_size },
+        })
+    }
+
+    /// This map as a square of `side` × `side` cells sees it: a cell is open if the square that has
+    /// it at the top left is all on the map and open. `side` is 1 or more.
+    ///
+    /// Queries do this themselves for their `size` option. Results are kept as for
+    /// [`Grid::with_clearance`].
+    ///
+    /// ```
+    /// let grid = gridwave::Grid::from_rows(&["#..", "..."])?.with_size(2)?;
+    /// assert!(grid.is_open((0, 1)) && grid.open_count() == 1);
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn with_size(&self, side: usize) -> Result<Self> {
+        match side {
+            0 => Err(Error::in_option("size", "must be 1 or more, not 0")),
+            1 => Ok(self.clone()),
+            _ if self.lattice().joins_layers() || self.lattice().hex_layout().is_some() => {
+                Err(self.lattice().stencil()?.refusing("size"))
+            }
+            _ => {
+                self.check_not_in_degrees("size")?;
+                self.inflated(Footprint::Square { side })
+            }
+        }
+    }
+
+    fn inflated(&self, footprint: Footprint) -> Result<Self> {
+        if let Some(known) = self.map.inflated.find(footprint, self)? {
+            return Ok(known);
+        }
+        let (terrain, mut inflated) = (self.terrain(), self.terrain().try_clone()?);
+        let mut block = |cell, is_blocked| {
+            if is_blocked {
+                inflated.set(cell, None);
+            }
+        };
+        if let Some(inflation) = Inflation::new(footprint, terrain.layout)? {
+            Window::layers(terrain.layout)
+                .try_for_each(|layer| inflation.scan(terrain, &layer, &mut block))?;
+        } else if let Footprint::Round { radius, moves, .. } = footprint {
+            for (cell, room) in terrain.layout.all_cells().zip(self.room_for(moves)?) {
+                block(
+                    cell,
+                    room < radius * (1.0 - TOLERANCE) && !terrain.is_wall(cell),
+                );
+            }
+        }
+        let (map, meta) = (Map::new(inflated), self.meta);
+        let grid = Self { map, meta };
+        (self.map.inflated).insert(footprint, &grid, self.map.log.revision());
+        Ok(grid)
+    }
+}
+
+/// The inflated maps of one map, the latest used last.
+#[derive(Default)]
+pub(super) struct InflatedMaps(Mutex<Vec<Cached>>);
+
+#[derive(Clone)]
+struct Cached {
+    footprint: Footprint,
+    grid: Grid,
+    /// The revision of the original that `grid` shows.
+    revision: Revision,
+}
+
+impl InflatedMaps {
+    /// In a forked child the lock may be held for ever, so nothing waits long for it.
+    fn lock(&self) -> Option<MutexGuard<'_, Vec<Cached>>> {
+        (0..LOCK_TRIES).find_map(|_| {
+            let tried = self.0.try_lock();
+            tried.inspect_err(|_| std::thread::yield_now()).ok()
+        })
+    }
+
+    /// The map for a footprint, up to date with `original`, if that is cheaper than making it anew.
+    fn find(&self, footprint: Footprint, original: &Grid) -> Result<Option<Grid>> {
+        let Some(mut all) = self.lock() else {
+            return Ok(None);
+        };
+        let Some(at) = all.iter().position(|cached| cached.footprint == footprint) else {
+            return Ok(None);
+        };
+        let mut cached = all.remove(at);
+        if cached.revision != original.map.log.revision() && !cached.update(original)? {
+            return Ok(None);
+        }
+        let grid = Grid {
+            map: cached.grid.map.clone(),
+            ..*original
+        };
+        all.push(cached);
+        Ok(Some(grid))
+    }
+
+    fn insert(&self, footprint: Footprint, grid: &Grid, revision: Revision) {
+        let Some(mut all) = self.lock() else { return };
+        all.retain(|cached| cached.footprint != footprint);
+        let cost_bytes = match grid.has_costs() {
+            true => grid
+                .terrain()
+                .layout
+                .cells()
+                .saturating_mul(size_of::<f64>()),
+            false => 1,
+        };
+        let most = (MOST_COST_BYTES / cost_bytes).clamp(1, MOST_CACHED);
+        let surplus = (all.len() + 1).saturating_sub(most);
+        all.drain(..surplus);
+        all.push(Cached {
+            footprint,
+            grid: grid.clone(),
+            revision,
+        });
+    }
+
+    /// Drops the maps from before a revision, and returns the oldest revision of the rest.
+    pub fn keep_since(&mut self, horizon: Revision) -> Option<Revision> {
+        // A poisoned lock is never taken again, so its maps no longer read the log.
+        let all = self.0.get_mut().ok()?;
+        all.retain(|cached| cached.revision >= horizon);
+        all.iter().map(|cached| cached.revision).min()
+    }
+}
+
+impl Clone for InflatedMaps {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(
+            self.lock().map_or_else(Vec::new, |all| all.clone()),
+        ))
+    }
+}
+
+impl Cached {
+    /// Catches up with the original's edits, taking those in one tile together. Returns false if they are so
+    /// widespread that inflating the whole map again is cheaper.
+    fn update(&mut self, original: &Grid) -> Result<bool> {
+        let (terrain, layout) = (original.terrain(), original.terrain().layout);
+        let Some(inflation) = Inflation::new(self.footprint, layout)? else {
+            return Ok(false);
+        };
+        let as_original = |cell| (cell, Edit::restoring(terrain, cell));
+        let (mut edited, mut changes) = (Vec::new(), Vec::new());
+        for &(cell, _) in original.map.log.since(self.revision) {
+            push(&mut edited, cell)?;
+            push(&mut changes, as_original(cell))?;
+        }
+        let tile = |cell: &Cell| layout.tile_cell(*cell).tile;
+        sort_by_key(&mut edited, tile);
+        let groups = edited.chunk_by(|a, b| tile(a) == tile(b));
+        let windows = groups.map(|cells| inflation.spread(&Window::around(cells)));
+        let work = windows
+            .clone()
+            .map(|window| inflation.spread(&window).cells());
+        if work.fold(0, usize::saturating_add) > layout.cells() {
+            return Ok(false);
+        }
+        self.grid.apply(&changes)?;
+        for window in windows {
+            changes.clear();
+            let mut listed = Ok(());
+            inflation.scan(terrain, &window, |cell, is_blocked| {
+                if is_blocked == self.grid.is_open(cell) && listed.is_ok() {
+                    let change = match is_blocked {
+                        true => (cell, Edit::Wall),
+                        false => as_original(cell),
+                    };
+                    listed = push(&mut changes, change);
+                }
+            })?;
+            listed?;
+            self.grid.apply(&changes)?;
+        }
+        self.revision = original.map.log.revision();
+        Ok(true)
+    }
+}
