@@ -3,7 +3,7 @@
 use super::links::LinkPrice;
 use super::weights::Weights;
 use super::{CostModel, Moves, Offset, Stencil, Walk};
-use crate::{Error, Result, TOLERANCE};
+use crate::{Result, TOLERANCE};
 
 /// What each unit of cost adds, in the cell that a move leaves and in the one that it enters.
 #[derive(Clone, Copy, Debug)]
@@ -54,8 +54,7 @@ impl Metric {
             (false, _) if is_hex => (height, height),
             (false, length) => (height, height * length.unwrap_or(std::f64::consts::SQRT_2)),
             // Unlike `hypot`, a square root rounds the same way on every platform.
-            (true, None) if !is_hex => (width, (height * height + width * width).sqrt()),
-            (true, _) => return Err(refusing_oblong_cells(is_hex, height, width)),
+            (true, _) => (width, (height * height + width * width).sqrt()),
         };
         let depth = if sides_differ(depth, height) {
             depth
@@ -81,6 +80,10 @@ impl Metric {
     pub fn in_degrees(mut self) -> Self {
         (self.is_weighted, self.weights.in_degrees) = (true, true);
         self
+    }
+
+    pub fn is_in_degrees(&self) -> bool {
+        self.weights.in_degrees
     }
 
     /// Prices times on the map's slopes, and forbids steep moves.
@@ -219,16 +222,4 @@ impl Metric {
 /// Whether two sides of a cell differ by more than rounding.
 pub(crate) fn sides_differ(one: f64, other: f64) -> bool {
     (one - other).abs() > TOLERANCE * one.max(other)
-}
-
-fn refusing_oblong_cells(is_hex: bool, height: f64, width: f64) -> Error {
-    let (option, advice) = match is_hex {
-        true => ("hex", "; give one cell size"),
-        false => (
-            "diagonal",
-            ", whose diagonal is their hypotenuse; leave it out",
-        ),
-    };
-    let complaint = format!("does not apply to oblong cells ({height} × {width}){advice}");
-    Error::in_option(option, complaint)
 }

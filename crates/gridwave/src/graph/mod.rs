@@ -25,7 +25,6 @@ pub(crate) use lines::{BitLines, WallLines};
 pub use links::Link;
 pub(crate) use links::Links;
 pub(crate) use metric::{Metric, Price, sides_differ};
-pub(crate) use moves::refusing_any_angle;
 pub use moves::{Corners, CostModel, Hex, Moves, Travel, Walk};
 pub(crate) use numbers::{CellNumbers, CostTile};
 pub(crate) use stencil::{OFFSETS, Offset, Offset3, REACH, Stencil};

@@ -1,8 +1,8 @@
 //! How a walker moves, and how a move is priced.
 
 use super::Stencil;
+use crate::Result;
 use crate::error::check_range;
-use crate::{Error, Result};
 
 /// The moves that a walker may make: between squares, hexagons or voxels.
 ///
@@ -148,7 +148,7 @@ impl Moves {
         self.diagonal
     }
 
-    /// Checks the options, and gives the moves that they describe.
+    /// The walks of these moves. Which options combine with them is checked in `plan/refusals.rs`.
     pub(crate) fn stencil(self) -> Result<Stencil> {
         let corners = self.corners.unwrap_or_default();
         let stencil = match self.kind {
@@ -160,37 +160,9 @@ impl Moves {
             Kind::Eighteen => Stencil::Eighteen(corners),
             Kind::TwentySix => Stencil::TwentySix(corners),
         };
-        for (option, given) in [
-            ("corners", self.corners.is_some()),
-            ("diagonal", self.diagonal.is_some()),
-        ] {
-            match self.kind {
-                _ if !given => {}
-                Kind::Four => {
-                    return Err(Error::in_option(option, "applies to diagonals only; set ")
-                        .naming("moves", " to 8, or leave it out"));
-                }
-                Kind::Eight => {}
-                Kind::Any => return Err(refusing_any_angle(option)),
-                Kind::Sixteen | Kind::Eighteen | Kind::TwentySix if option == "corners" => {}
-                _ => return Err(stencil.refusing(option)),
-            }
-        }
-        if self.joins_layers() && corners == Corners::One {
-            let complaint = "must be \"never\" or \"always\" for voxels, not \"one\"";
-            return Err(Error::in_option("corners", complaint));
-        }
         check_range("diagonal", self.diagonal.unwrap_or(1.0), 1.0, 2.0)?;
         Ok(stencil)
     }
-}
-
-/// The error for an option that needs moves from cell to cell.
-pub(crate) fn refusing_any_angle(option: &'static str) -> Error {
-    Error::in_option(option, "does not combine with ").naming(
-        "moves",
-        " at any angle; use 8 or 16, which are within 8.3% and 2.8% of the true distance",
-    )
 }
 
 /// How the rows and columns of a map lie as hexagons.

@@ -46,6 +46,10 @@ impl Grid {
         self.set_layers(count).map(|()| self.meta.has_floors = true)
     }
 
+    pub(crate) fn has_floors(&self) -> bool {
+        self.meta.has_floors
+    }
+
     /// Whether the map has been [cut into layers](Grid::set_layers), even if into one.
     pub fn is_stack(&self) -> bool {
         self.terrain().layout.is_stack

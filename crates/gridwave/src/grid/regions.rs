@@ -3,6 +3,7 @@
 use super::Grid;
 use crate::graph::Stencil;
 use crate::memory::{push, zeroed};
+use crate::plan::Features;
 use crate::{Cell, Error, ErrorKind, Moves, Result};
 
 /// Open cells `start..end` of one row.
@@ -78,18 +79,8 @@ impl Grid {
 
     /// Checks that the moves suit the map.
     pub(crate) fn stencil_of(&self, moves: Moves) -> Result<Stencil> {
-        let stencil = moves.stencil()?;
-        if stencil.joins_layers() && !self.is_stack() {
-            let complaint = format!(
-                "of {} is for voxels, but the map is flat; use 4, 8 or 16, or cut it into ",
-                stencil.walks().len()
-            );
-            return Err(Error::in_option("moves", complaint).naming("layers", ""));
-        } else if stencil.joins_layers() && self.meta.has_floors {
-            let complaint = "between voxels would lead through a building's ceilings; use 4, 8, 16 or any angle";
-            return Err(Error::in_option("moves", complaint));
-        }
-        Ok(stencil)
+        Features::check_joining(self, moves)?;
+        moves.stencil()
     }
 
     /// Whether [`Grid::join_runs`] makes every move.

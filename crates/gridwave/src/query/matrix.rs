@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::options::{Settings, shared_options};
 use crate::memory::{ItemList, push, zeroed};
 use crate::workers::Workers;
-use crate::{Cell, Distance, Grid, Result, Travel};
+use crate::{Cell, Distance, Grid, Plan, Result, Travel};
 
 /// Up to this many cells, each thread solves whole fields. On a larger map they share one, to save memory.
 const SMALL_MAP: usize = 1 << 22;
@@ -102,6 +102,11 @@ impl<'a> Matrix<'a> {
     }
 
     shared_options!();
+
+    /// Checks the options, and says how each field would be solved.
+    pub fn plan(&self) -> Result<Plan> {
+        self.settings.field_plan()
+    }
 
     /// The costs in row order, with a row for each origin, and +∞ where there is no route.
     pub fn run(&self) -> Result<Vec<f64>> {

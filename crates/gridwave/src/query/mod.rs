@@ -1,4 +1,4 @@
-//! The three questions. Each query checks its options, has the [`planner`] pick a solver, and reads
+//! The three questions. Each query checks its options, has a [`Plan`](crate::Plan) run its solvers, and reads
 //! its routes out with the [`tracer`].
 
 mod corridor;
@@ -11,13 +11,11 @@ mod options;
 mod path;
 mod people;
 mod places;
-mod planner;
 pub(crate) mod route;
 mod search;
 mod taut;
 mod tracer;
 mod unbudgeted;
-mod units;
 
 pub use corridor::Corridor;
 pub use matrix::Matrix;

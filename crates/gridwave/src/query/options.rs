@@ -1,14 +1,12 @@
 //! The options that every query has.
 
 use crate::error::{LARGEST, check_range};
-use crate::graph::{Graph, Metric, refusing_any_angle};
+use crate::graph::{Graph, Metric};
+use crate::plan::{Features, Job, Plan, Units};
 use crate::workers::{Progress, Workers};
 use crate::{Corners, CostModel, Error, ErrorKind, Grid, Moves, Result, Walk};
 
 const MOST_THREADS: usize = 4096;
-
-/// At any angle, one side of a cell may be this many times the other. The error grows with the ratio.
-const MOST_ASPECT: f64 = 1.25;
 
 /// These own all that they hold, so a result can keep them and solve its map again.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,19 +32,10 @@ impl Options {
     pub fn shun_gaps(&mut self, min_gap: f64) -> Result<()> {
         check_range("min_gap", min_gap, 0.0, LARGEST)?;
         let moves = self.moves();
-        if min_gap == 0.0 {
-            return Ok(());
-        } else if moves.joins_layers() || moves.hex_layout().is_some() {
-            return Err(moves.stencil()?.refusing("min_gap"));
-        } else if moves.corner_rule() == Some(Corners::Always) {
+        if min_gap > 0.0 && moves.corner_rule() == Some(Corners::Always) {
             self.moves = Some(moves.corners(Corners::One));
         }
         Ok(())
-    }
-
-    /// The name of an option that reads the map's heights, if one is set.
-    pub fn slope_option(&self) -> Option<&'static str> {
-        (self.walk.map(|_| "walk")).or(self.max_slope.map(|_| "max_slope"))
     }
 
     /// The clearance, if it has an effect.
@@ -90,73 +79,56 @@ impl<'a> Settings<'a> {
         }
     }
 
-    /// The moves, priced at their lengths alone.
-    pub fn lengths(&self) -> Result<Metric> {
-        let grid = self.grid;
-        let moves = self
-            .options
-            .moves
-            .map_or_else(|| grid.default_moves_with(self.options.walk), Ok)?;
-        grid.stencil_of(moves)?;
-        let metric = Metric::lengths(moves, grid.sides())?;
-        if grid.latitudes().is_none() {
-            let (height, width) = grid.cell_size();
-            if metric.is_any_angle && height.max(width) > MOST_ASPECT * height.min(width) {
-                let complaint = format!(
-                    "at any angle needs cells that are nearly square, not {height} × {width}; use 16, or resample the map"
-                );
-                return Err(Error::in_option("moves", complaint));
-            }
-            return Ok(metric);
-        }
-        match (moves.hex_layout(), moves.diagonal_length()) {
-            (Some(_), _) => grid.check_not_in_degrees("hex").map(|()| metric),
-            (_, Some(_)) => grid.check_not_in_degrees("diagonal").map(|()| metric),
-            _ if metric.is_any_angle => Err(Error::in_option(
-                "moves",
-                "at any angle needs cells of one size, and the map is in degrees or a world projection; use 16",
-            )),
-            _ => Ok(metric.in_degrees()),
-        }
+    /// Refuses options that don't combine with each other, with the map, or with the query's own
+    /// `features`. Returns the moves.
+    #[inline]
+    pub fn check(&self, features: Features) -> Result<Moves> {
+        let (options, grid) = (&self.options, self.grid);
+        let moves = (options.moves).map_or_else(|| grid.default_moves_with(options.walk), Ok)?;
+        let enters = options.cost_model == CostModel::Enter && grid.has_costs();
+        let features = features
+            | Features::WALK.when(options.walk.is_some())
+            | Features::MAX_SLOPE.when(options.max_slope.is_some())
+            | Features::ENTER_COSTS.when(enters)
+            | Features::CLEARANCE.when(options.radius().is_some())
+            | Features::SIZE.when(options.side().is_some());
+        features.check(grid, moves).map(|()| moves)
     }
 
-    /// The walker's moves, for a wave that runs in the way of travel.
-    pub fn metric(&self) -> Result<Metric> {
-        let (options, mut metric) = (&self.options, self.lengths()?);
-        if let Some(option) = options.slope_option() {
-            if !self.grid.has_elevation() {
-                return Err(
-                    Error::in_option(option, "needs the height of each cell; give an ")
-                        .naming("elevation", ""),
-                );
-            } else if metric.is_any_angle {
-                return Err(refusing_any_angle(option));
-            } else if metric.stencil.joins_layers() {
-                return Err(metric.stencil.refusing(option));
-            }
+    /// The moves, priced at their lengths alone, after a [check](Settings::check).
+    pub fn lengths(&self, features: Features) -> Result<Metric> {
+        let metric = Metric::lengths(self.check(features)?, self.grid.sides())?;
+        Ok(match self.grid.latitudes() {
+            Some(_) => metric.in_degrees(),
+            None => metric,
+        })
+    }
+
+    /// The walker's moves, for a wave that runs in the way of travel, after a [check](Settings::check).
+    pub fn metric(&self, features: Features) -> Result<Metric> {
+        let (options, mut metric) = (&self.options, self.lengths(features)?);
+        if options.walk.is_some() || options.max_slope.is_some() {
             check_range("max_slope", options.max_slope.unwrap_or(0.0), 0.0, LARGEST)?;
             metric = metric.on_slopes(options.walk, options.max_slope);
         }
-        if !self.grid.has_costs() {
-            return Ok(metric);
-        } else if metric.is_any_angle && options.cost_model == CostModel::Enter {
-            return Err(refusing_any_angle("cost_model"));
+        if self.grid.has_costs() {
+            metric = metric.with_costs(options.cost_model);
+            Graph::new(self.grid.terrain(), metric).check_sums()?;
         }
-        let metric = metric.with_costs(options.cost_model);
-        Graph::new(self.grid.terrain(), metric).check_sums()?;
         Ok(metric)
+    }
+
+    /// The plan of a field whose sources all start at 0.
+    pub fn field_plan(&self) -> Result<Plan> {
+        let (metric, walkable) = (self.metric(Features::NONE)?, self.walkable()?);
+        let units = Units::choose(metric, &self.grid.terrain().links, std::iter::empty());
+        let graph = Graph::new(walkable.terrain(), units.metric);
+        let job = Job::Field { largest_start: 0.0 };
+        Ok(Plan::new(job, &graph, units.whole, &self.workers()?.tuning))
     }
 
     pub fn workers(&self) -> Result<Workers<'a>> {
         self.options.workers(self.progress)
-    }
-
-    pub fn check_breaks(&self, breaks: u64) -> Result<()> {
-        match (self.options.radius(), self.options.side()) {
-            (Some(_), _) if breaks > 0 => Err(conflict("clearance", "breaks")),
-            (_, Some(_)) if breaks > 0 => Err(conflict("size", "breaks")),
-            _ => Ok(()),
-        }
     }
 }
 

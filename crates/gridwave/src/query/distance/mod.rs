@@ -22,8 +22,8 @@ pub(super) use steps::StepField;
 pub use value::{Value, Values};
 
 use super::options::{Settings, shared_options};
-use super::units::Units;
 use crate::memory::{ItemList, zeroed};
+use crate::plan::{Features, Plan, Units};
 use crate::{Cell, Grid, Result, Travel};
 
 /// A query for a distance field: in each cell, the least over the sources of a start value plus the
@@ -104,7 +104,8 @@ impl<'a> Distance<'a> {
     /// Whether the field is one of exact integers. That takes a plain map, moves of length 1 and
     /// whole start values and links.
     pub fn gives_integers(&self) -> bool {
-        let (Ok(metric), Ok(sources)) = (self.settings.metric(), self.sources.get()) else {
+        let (Ok(metric), Ok(sources)) = (self.settings.metric(Features::NONE), self.sources.get())
+        else {
             return false;
         };
         Units::choose(
@@ -113,6 +114,11 @@ impl<'a> Distance<'a> {
             sources.iter().map(|source| source.1),
         )
         .are_integers()
+    }
+
+    /// Checks the query, and says how it would be solved.
+    pub fn plan(&self) -> Result<Plan> {
+        Ok(FieldProblem::new(self)?.plan(&self.settings.workers()?))
     }
 
     /// Solves the field. An integer past 2³¹ − 2 is an error.

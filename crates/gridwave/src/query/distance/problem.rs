@@ -3,12 +3,10 @@
 use std::sync::Arc;
 
 use super::{Distance, Value};
-use crate::engine::tiles::Attempt;
 use crate::error::{check_range, short};
 use crate::graph::{Graph, Stencil};
+use crate::plan::{Features, Job, Plan, Units};
 use crate::query::options::{Options, missing};
-use crate::query::planner::{self, Job, Solver};
-use crate::query::units::Units;
 use crate::workers::Workers;
 use crate::{Cell, Error, Grid, Result, TOLERANCE, Travel};
 
@@ -39,8 +37,8 @@ impl FieldProblem {
         let (settings, limit) = (&query.settings, query.limit);
         let travel = query.travel.unwrap_or(usual);
         let metric = match travel {
-            Travel::From => settings.metric()?,
-            Travel::To => settings.metric()?.reversed(),
+            Travel::From => settings.metric(Features::NONE)?,
+            Travel::To => settings.metric(Features::NONE)?.reversed(),
         };
         let grid = settings.walkable()?.into_owned();
         let sources = settings.snap_all(query.sources.get()?, |&(cell, start)| {
@@ -85,15 +83,10 @@ impl FieldProblem {
         Graph::new(self.grid.terrain(), self.units.metric)
     }
 
-    /// Has the planner try its solvers.
-    pub fn solve<R>(
-        &self,
-        workers: &Workers,
-        attempt: impl FnMut(Solver) -> Attempt<R>,
-    ) -> Result<R> {
+    pub fn plan(&self, workers: &Workers) -> Plan {
         let largest_start = self.starts.0.abs().max(self.starts.1.abs());
-        let (job, graph) = (Job::Field { largest_start }, self.graph());
-        planner::solve(job, &graph, self.units.whole, &workers.tuning, attempt)
+        let job = Job::Field { largest_start };
+        Plan::new(job, &self.graph(), self.units.whole, &workers.tuning)
     }
 
     /// Each source, with its start value in counts.

@@ -9,7 +9,7 @@ use crate::engine::Wave;
 use crate::engine::tiles::{Attempt, Halt, TileLane};
 use crate::graph::SIDE;
 use crate::memory::{push, reserve};
-use crate::query::planner::Solver;
+use crate::plan::Solver;
 use crate::sorting::sort_by_key;
 use crate::workers::Workers;
 use crate::{Cell, Result, Travel};
@@ -75,7 +75,7 @@ impl Distance<'_> {
     pub fn reach(&self) -> Result<Reach> {
         let problem = FieldProblem::travelled(self, Travel::From)?;
         let workers = self.settings.workers()?;
-        problem.solve(&workers, |solver| match solver {
+        problem.plan(&workers).run(|solver| match solver {
             // This one works in an array of the map's size.
             Solver::Flat => Err(Halt::Wasteful),
             Solver::Tiles16 => spread::<u16>(&problem, &workers),

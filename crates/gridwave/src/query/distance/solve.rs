@@ -11,8 +11,7 @@ use crate::engine::tiles::{Attempt, Bound, Convert, Halt, Rule, TileLane, TileVa
 use crate::error::short;
 use crate::graph::SIDE;
 use crate::memory::zeroed;
-use crate::query::planner::Solver;
-use crate::query::units::Units;
+use crate::plan::{Solver, Units};
 use crate::workers::{Progress, Workers};
 use crate::{Error, ErrorKind, Link, Result, UNREACHED};
 
@@ -27,7 +26,7 @@ pub(super) fn solve<O: Value>(
     if lowest <= problem.last {
         check_fits::<O>(lowest)?;
     }
-    problem.solve(&workers, |solver| match solver {
+    problem.plan(&workers).run(|solver| match solver {
         Solver::Flat => Ok(in_place(problem, &workers, out)?),
         Solver::Tiles16 if problem.is_in_plain_steps() => Ok(in_steps(problem, &workers, out)?),
         Solver::Tiles16 => on_tiles::<u16, O>(problem, &workers, out),

@@ -18,6 +18,7 @@ pub use rooms::Room;
 use super::options::{Settings, missing, shared_options};
 use crate::error::{LARGEST, check_positive, check_range};
 use crate::memory::{ItemList, push};
+use crate::plan::{Features, Plan};
 use crate::{Cell, Distance, Error, ErrorKind, Grid, Moves, People, Result};
 
 /// A query for the travel distances of a plan, and the time that its people take to leave.
@@ -138,7 +139,13 @@ impl<'a> Egress<'a> {
 
     shared_options!();
 
-    /// Checks the plan.
+    /// Checks the options, and says how the field of travel distances would be solved.
+    pub fn plan(&self) -> Result<Plan> {
+        self.check_options()?;
+        self.settings.field_plan()
+    }
+
+    /// Checks the building.
     pub fn run(&self) -> Result<EgressCheck> {
         self.check_options()?;
         let (mut settings, grid) = (self.settings, self.settings.grid);
@@ -179,29 +186,7 @@ impl<'a> Egress<'a> {
     }
 
     fn check_options(&self) -> Result<()> {
-        let (options, grid) = (&self.settings.options, self.settings.grid);
-        let is_on_floors =
-            "is not for the floors of a building; use any angle, or 4, 8 or 16 moves";
-        if options.moves().hex_layout().is_some() {
-            return Err(Error::in_option("hex", is_on_floors));
-        } else if options.moves().joins_layers() {
-            return Err(Error::in_option(
-                "moves",
-                format!("between voxels {is_on_floors}"),
-            ));
-        } else if options.side().is_some() {
-            let complaint = "names a walker by one corner, which may not reach a door; give a ";
-            return Err(Error::in_option("size", complaint).naming("clearance", ""));
-        } else if options.moves().diagonal_length().is_some() {
-            let complaint = "gives lengths that are not true; leave it out";
-            return Err(Error::in_option("diagonal", complaint));
-        } else if options.walk.is_some() {
-            let complaint = "gives seconds, but a plan is checked in metres; leave it out";
-            return Err(Error::in_option("walk", complaint));
-        } else if grid.latitudes().is_some() {
-            let message = "a plan needs cells of one size, but the map is in degrees; reproject it, or give a ";
-            return Err(Error::new(ErrorKind::Option, message).naming("cell_size", ""));
-        }
+        self.settings.check(Features::EGRESS)?;
         check_positive("speed", self.speed)?;
         check_positive("flow", self.flow)?;
         check_range("delay", self.delay, 0.0, LARGEST)?;

@@ -1,17 +1,12 @@
-//! The options that an escape refuses.
+//! Checking the options of an escape.
 
 use super::Escape;
 use crate::error::{LARGEST, check_positive, check_range};
+use crate::plan::Features;
 use crate::{Error, Grid, Result};
 
 pub(super) fn check_options(query: &Escape) -> Result<()> {
     let grid = query.settings.grid;
-    if query.settings.options.moves().is_any_angle() {
-        return Err(Error::in_option(
-            "moves",
-            "at any angle is not exact enough for a race with fire; use 16, which is within 2.8% of the true distance",
-        ));
-    }
     check_positive("speed", query.speed.unwrap_or(1.0))?;
     check_positive("fire_speed", query.fire_speed)?;
     check_range("delay", query.delay, 0.0, LARGEST)?;
@@ -37,22 +32,11 @@ pub(super) fn check_options(query: &Escape) -> Result<()> {
             .layout
             .check_len(times.len(), |error| error.naming("arrival", ""))
     })?;
-    query.settings.check_breaks(query.breaks)?;
-    let refusal = || Error::in_option("breaks", "does not combine with ");
-    let refusal = match query.breaks {
-        0 => return Ok(()),
-        _ if query.until.is_some() => {
-            return Err(refusal().naming("until", ", since a broken wall never burns"));
-        }
-        _ if grid.has_costs() => refusal().then("a cost map"),
-        _ if query.settings.options.walk.is_some() => refusal().naming("walk", ""),
-        _ if query.arrival.is_some() => refusal().naming("arrival", ""),
-        _ if query.fire_speed > query.pace() => {
-            let faster = refusal().then("a ").naming("fire_speed", " above ");
-            faster.naming("speed", "")
-        }
-        _ => return Ok(()),
-    };
-    Err(refusal
-        .then(", since fire could then follow the walker through a broken wall and catch up"))
+    let features = Features::ESCAPE
+        | (Features::BREAKS | Features::ESCAPE_BREAKS).when(query.breaks > 0)
+        | Features::ARRIVAL.when(query.arrival.is_some())
+        | Features::UNTIL.when(query.until.is_some())
+        | Features::FAST_FIRE.when(query.fire_speed > query.pace())
+        | Features::MIN_GAP.when(query.min_gap > 0.0);
+    query.settings.check(features).map(drop)
 }

@@ -6,8 +6,8 @@ use super::Escape;
 use crate::engine::kernel::{Lane, Line, join_quads};
 use crate::engine::tiles::Convert;
 use crate::graph::{Graph, Metric};
+use crate::plan::{Features, simple_ratio};
 use crate::query::options::Settings;
-use crate::query::units::simple_ratio;
 use crate::{Result, TOLERANCE};
 
 /// Where all moves are equally long and the speeds are in a simple ratio, both the fire's step and
@@ -25,7 +25,10 @@ pub(super) struct Clock {
 impl Clock {
     /// `walking` is the query's settings, as `min_gap` leaves them for the walker.
     pub fn new(query: &Escape, walking: &Settings) -> Result<Self> {
-        let (flat, walker) = (walking.lengths()?, walking.metric()?);
+        let (flat, walker) = (
+            walking.lengths(Features::NONE)?,
+            walking.metric(Features::NONE)?,
+        );
         let links = query.settings.grid.links();
         let starts_at_0 = query.fires.get()?.iter().all(|&(_, time)| time == 0.0);
         let is_spread_only = starts_at_0 && query.arrival.is_none();

@@ -15,7 +15,7 @@ pub use results::{Outcome, Slack};
 
 use super::options::{Settings, shared_options};
 use crate::memory::ItemList;
-use crate::{Cell, Grid, Result, Walk};
+use crate::{Cell, Grid, Plan, Result, Walk};
 
 /// A query for a walker's way out ahead of a fire.
 ///
@@ -172,6 +172,11 @@ impl<'a> Escape<'a> {
 
     shared_options!();
 
+    /// Checks the query, and says how [`Escape::run`] would solve it.
+    pub fn plan(&self) -> Result<Plan> {
+        self.with_problem(|problem| Ok(problem.plan(false)))
+    }
+
     /// Whether the walker gets out, when, by which way, and with what slack.
     pub fn run(&self) -> Result<Outcome> {
         Ok(self.solve(Asked::Outcome)?.0)
@@ -225,18 +230,19 @@ impl<'a> Escape<'a> {
     }
 
     fn solve(&self, asked: Asked) -> Result<(Outcome, Slack)> {
-        let (outcome, mut slack) = self.race(asked)?;
+        let (outcome, mut slack) = self.with_problem(|problem| problem.run(asked))?;
         if let Some(counted) = self.within {
             slack.keep_within(counted);
         }
         Ok((outcome, slack))
     }
 
-    /// Whatever changes the fire's times is done first, and the race is then against those.
-    fn race(&self, asked: Asked) -> Result<(Outcome, Slack)> {
+    /// Checks the query, and calls `solve` with it. `size` and `until` change when each cell is lost, so
+    /// those times are found first, and given to the problem as arrival times.
+    fn with_problem<R>(&self, solve: impl FnOnce(&EscapeProblem) -> Result<R>) -> Result<R> {
         let side = self.settings.options.side();
         if side.is_none() && self.until.is_none() {
-            return EscapeProblem::new(self)?.run(asked);
+            return solve(&EscapeProblem::new(self)?);
         }
         let mut times = self.fire_times()?;
         if let Some(side) = side {
@@ -248,6 +254,6 @@ impl<'a> Escape<'a> {
             until: None,
             ..self.clone()
         };
-        EscapeProblem::new(&query)?.run(asked)
+        solve(&EscapeProblem::new(&query)?)
     }
 }

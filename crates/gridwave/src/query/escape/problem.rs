@@ -7,12 +7,11 @@ use super::check::check_options;
 use super::clock::Clock;
 use super::waves::Fire;
 use super::{Escape, Outcome, Slack};
-use crate::engine::tiles::Attempt;
 use crate::graph::{Graph, Metric};
 use crate::memory::{ItemList, reserve};
+use crate::plan::{Features, Job, Plan, Solver};
 use crate::query::options::missing;
 use crate::query::places::is_breakable;
-use crate::query::planner::{self, Job, Solver};
 use crate::query::search::Found;
 use crate::workers::Workers;
 use crate::{Cell, Edit, Error, ErrorKind, Grid, Result, Route};
@@ -105,7 +104,7 @@ impl<'a> EscapeProblem<'a> {
         Graph::new(self.walkable.terrain(), metric)
     }
 
-    fn solve<R>(&self, only_time: bool, attempt: impl FnMut(Solver) -> Attempt<R>) -> Result<R> {
+    pub fn plan(&self, only_time: bool) -> Plan {
         let (query, clock) = (self.query, &self.clock);
         let same_walls = matches!(self.walkable, Cow::Borrowed(_));
         let fire_keeps_up = clock.fire.vertical.enter <= clock.walker.vertical.enter;
@@ -113,12 +112,11 @@ impl<'a> EscapeProblem<'a> {
             breaks: query.breaks,
             decided_at_the_exits: only_time && !query.safest && same_walls && fire_keeps_up,
         };
-        planner::solve(
+        Plan::new(
             job,
             &self.graph(clock.walker),
             clock.ticks,
             &self.workers.tuning,
-            attempt,
         )
     }
 
@@ -134,14 +132,15 @@ impl<'a> EscapeProblem<'a> {
                 "must be given for a stack, where the edge of a layer is no way out",
             ));
         }
-        self.solve(asked == Asked::Time, |solver| match (solver, start) {
-            (Solver::Tiles16, _) => Fire::<u16>::spread(self)?.race(asked, start),
-            (Solver::TwoFields, Some(start)) => Ok((
-                self.time_from_fields(start)?,
-                Slack::new(self.walkable.terrain().layout, Vec::new(), 0.0),
-            )),
-            _ => Fire::<f64>::spread(self)?.race(asked, start),
-        })
+        self.plan(asked == Asked::Time)
+            .run(|solver| match (solver, start) {
+                (Solver::Tiles16, _) => Fire::<u16>::spread(self)?.race(asked, start),
+                (Solver::TwoFields, Some(start)) => Ok((
+                    self.time_from_fields(start)?,
+                    Slack::new(self.walkable.terrain().layout, Vec::new(), 0.0),
+                )),
+                _ => Fire::<f64>::spread(self)?.race(asked, start),
+            })
     }
 
     /// When a walker is out who reaches an end after `count`.
@@ -154,7 +153,7 @@ impl<'a> EscapeProblem<'a> {
     }
 
     pub fn fire_times(&self) -> Result<Vec<f64>> {
-        self.solve(false, |solver| match solver {
+        self.plan(false).run(|solver| match solver {
             Solver::Tiles16 => Ok(Fire::<u16>::spread(self)?.into_times()?),
             _ => Ok(Fire::<f64>::spread(self)?.into_times()?),
         })
@@ -169,7 +168,7 @@ impl<'a> EscapeProblem<'a> {
         reserve(&mut outcome.times, cells.len())?;
         let (timed, priced) = (
             self.graph(clock.walker),
-            self.graph(query.settings.metric()?),
+            self.graph(query.settings.metric(Features::NONE)?),
         );
         for count in found.path.values(&timed) {
             outcome.times.push(query.delay + clock.time(count));

@@ -14,14 +14,14 @@ pub use many::Routes;
 use options::{RouteOptions, route_options};
 
 use super::Route;
-use super::options::{Settings, conflict, missing, shared_options};
+use super::options::{Settings, missing, shared_options};
 use super::places::is_breakable;
-use super::planner::{self, Job, Solver};
 use super::search::{Found, RouteSearch, Want};
-use super::units::Units;
 use crate::engine::tiles::Rule;
+use crate::error::{LARGEST, check_range};
 use crate::graph::{BudgetMove, Graph};
 use crate::memory::ItemList;
+use crate::plan::{Features, Job, Plan, Solver, Units};
 use crate::workers::Workers;
 use crate::{Cell, Grid, Result};
 
@@ -68,6 +68,13 @@ impl<'a> RouteQuery<'a> {
     route_options!();
     shared_options!();
 
+    /// Checks the query, and says how [`RouteQuery::run`] would solve it.
+    pub fn plan(&self) -> Result<Plan> {
+        self.with_problem(|problem, start, goals, workers| {
+            Ok(problem.plan(start, goals, Want::Route, workers))
+        })
+    }
+
     /// The route, or `None` if there is none.
     pub fn run(&self) -> Result<Option<Route>> {
         self.with_problem(|problem, start, goals, workers| problem.route(start, goals, workers))
@@ -81,9 +88,8 @@ impl<'a> RouteQuery<'a> {
     /// Each budget, from 0 up to the one given, at which a route first exists or its cost falls, with
     /// that cost. This does not combine with `closest`.
     pub fn tradeoff(&self) -> Result<Vec<(u64, f64)>> {
-        if self.options.closest {
-            return Err(conflict("closest", "tradeoff"));
-        }
+        self.settings
+            .check(self.options.features() | Features::TRADEOFF)?;
         Ok(self.find(Want::Tradeoff)?.costs)
     }
 
@@ -121,8 +127,14 @@ struct RouteProblem<'a> {
 
 impl<'a> RouteProblem<'a> {
     fn new(settings: &'a Settings<'a>, options: RouteOptions) -> Result<Self> {
-        let (extra, metric) = (options.checked_break_cost(settings)?, settings.metric()?);
-        options.check_map(settings, &metric)?;
+        let (metric, extra) = (
+            settings.metric(options.features())?,
+            options.break_cost.unwrap_or(0.0),
+        );
+        check_range("break_cost", extra, 0.0, LARGEST)?;
+        if options.closest {
+            settings.grid.check_not_in_degrees("closest")?;
+        }
         let units = Units::choose(metric, &settings.grid.terrain().links, [extra].into_iter());
         Ok(Self {
             settings,
@@ -169,6 +181,20 @@ impl<'a> RouteProblem<'a> {
         }
     }
 
+    #[inline]
+    fn plan(&self, start: Cell, goals: &[Cell], want: Want, workers: &Workers) -> Plan {
+        let job = Job::Route {
+            only_cost: want == Want::Cost,
+            breaks: self.options.breaks,
+            jumps: self.options.jumps,
+            break_cost: self.extra,
+            goals_are_open: goals.iter().all(|&goal| self.walkable.is_open(goal)),
+            ends: (goals.len() == 1).then(|| [start, goals[0]]),
+        };
+        let graph = Graph::new(self.walkable.terrain(), self.units.metric);
+        Plan::new(job, &graph, self.units.whole, &workers.tuning)
+    }
+
     fn search(&self, start: Cell, goals: &[Cell], want: Want, workers: &Workers) -> Result<Found> {
         let (settings, walkable, units, extra) =
             (self.settings, &*self.walkable, self.units, self.extra);
@@ -182,30 +208,17 @@ impl<'a> RouteProblem<'a> {
             want,
             keep_ties: false,
         };
-        let goals_are_open = goals.iter().all(|&goal| walkable.is_open(goal));
-        let job = Job::Route {
-            want,
-            spend,
-            budget,
-            goals_are_open,
-            ends: (goals.len() == 1).then(|| [start, goals[0]]),
-        };
-        let mut found =
-            planner::solve(
-                job,
-                &graph,
-                units.whole,
-                &workers.tuning,
-                |solver| match solver {
-                    Solver::JumpPoints => search.run_by_jump_points(graph, workers),
-                    Solver::Cones => search.run_by_cones(graph, workers),
-                    Solver::Tiles16 => search.run(Rule::<u16>::new(graph), workers),
-                    Solver::Tiles32 => search.run(Rule::<u32>::new(graph), workers),
-                    Solver::TwoFields => Ok(two_fields::cost(&search, extra, walkable, settings)?),
-                    _ if graph.metric.is_any_angle => search.run_and_pull_taut(graph, workers),
-                    _ => search.run(Rule::<f64>::new(graph), workers),
-                },
-            )?;
+        let mut found = self
+            .plan(start, goals, want, workers)
+            .run(|solver| match solver {
+                Solver::JumpPoints => search.run_by_jump_points(graph, workers),
+                Solver::Cones => search.run_by_cones(graph, workers),
+                Solver::Tiles16 => search.run(Rule::<u16>::new(graph), workers),
+                Solver::Tiles32 => search.run(Rule::<u32>::new(graph), workers),
+                Solver::TwoFields => Ok(two_fields::cost(&search, extra, walkable, settings)?),
+                _ if graph.metric.is_any_angle => search.run_and_pull_taut(graph, workers),
+                _ => search.run(Rule::<f64>::new(graph), workers),
+            })?;
         for (_, cost) in &mut found.costs {
             *cost = units.length(*cost);
         }

@@ -1,9 +1,6 @@
 //! The options of one route, or of many.
 
-use crate::error::{LARGEST, check_range};
-use crate::graph::{Metric, refusing_any_angle};
-use crate::query::options::{Settings, conflict};
-use crate::{Error, Result};
+use crate::plan::Features;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct RouteOptions {
@@ -14,43 +11,16 @@ pub(super) struct RouteOptions {
 }
 
 impl RouteOptions {
-    /// Refuses what needs squares of one size.
-    pub fn check_map(&self, settings: &Settings, metric: &Metric) -> Result<()> {
-        if self.closest {
-            settings.grid.check_not_in_degrees("closest")?;
-        }
-        for (option, budget) in [("breaks", self.breaks), ("jumps", self.jumps)] {
-            if budget > 0 && metric.is_any_angle {
-                return Err(refusing_any_angle(option));
-            }
-        }
-        if self.jumps == 0 || !metric.is_weighted {
-            return Ok(());
-        }
-        settings.grid.check_not_in_degrees("jumps")?;
-        Err(match settings.options.slope_option() {
-            Some(option) => conflict("jumps", option),
-            None => metric.stencil.refusing("jumps"),
-        })
-    }
-
-    pub fn checked_break_cost(&self, settings: &Settings) -> Result<f64> {
-        settings.check_breaks(self.breaks)?;
-        if self.breaks > 0 && self.jumps > 0 {
-            return Err(Error::in_option("jumps", "does not combine with ")
-                .naming("breaks", "; a route spends one kind of budget"));
-        }
-        match self.break_cost {
-            Some(_) if self.jumps > 0 => Err(Error::in_option(
-                "break_cost",
-                "does not apply to ").naming("jumps", "; leave it out")),
-            Some(cost) => check_range("break_cost", cost, 0.0, LARGEST).map(|()| cost),
-            None if self.breaks > 0 && settings.grid.has_costs() => Err(Error::in_option(
-                "break_cost",
-                "is required with ").naming("breaks", " on a cost map, where digging could undercut walking; give 0 if a wall is to cost only 1",
-            )),
-            None => Ok(0.0),
-        }
+    #[inline]
+    pub fn features(&self) -> Features {
+        let (breaks, jumps) = (self.breaks > 0, self.jumps > 0);
+        Features::BREAKS.when(breaks)
+            | Features::UNPRICED_BREAKS.when(breaks && self.break_cost.is_none())
+            | Features::JUMPS.when(jumps)
+            | Features::ONLY_JUMPS.when(jumps && !breaks)
+            | Features::TWO_BUDGETS.when(jumps && breaks)
+            | Features::BREAK_COST.when(self.break_cost.is_some())
+            | Features::CLOSEST.when(self.closest)
     }
 }
 

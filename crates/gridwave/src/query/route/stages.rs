@@ -5,6 +5,7 @@ use crate::engine::tiles::{Attempt, Halt, Rule};
 use crate::engine::{LayerSeeds, Wave};
 use crate::graph::Graph;
 use crate::memory::{push, zeroed};
+use crate::plan::Features;
 use crate::workers::Workers;
 use crate::{Cell, Result, TOLERANCE};
 
@@ -13,6 +14,8 @@ impl RouteQuery<'_> {
     /// if that is past `limit`. The list ends with the budget, or before an item that would gain nothing.
     #[doc(hidden)]
     pub fn stages(&self, limit: f64) -> Result<Vec<Vec<f64>>> {
+        self.settings
+            .check(self.options.features() | Features::STAGES)?;
         self.with_problem(|problem, start, _, workers| {
             problem
                 .stages(start, limit, workers)

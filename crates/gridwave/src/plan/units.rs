@@ -21,7 +21,7 @@ const MOST_RECOVERED: f64 = (1u64 << 35) as f64;
 const MOST_EXACT: f64 = (1u64 << 48) as f64;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Units {
+pub(crate) struct Units {
     /// The moves, priced in counts.
     pub metric: Metric,
     /// Whether every value is a whole number of counts.
@@ -164,7 +164,7 @@ fn moves_in<N: Number>(count: N) -> (N, N) {
 }
 
 /// `ratio` as a small numerator and denominator, if it is one but for rounding.
-pub(super) fn simple_ratio(ratio: f64) -> Option<[f64; 2]> {
+pub(crate) fn simple_ratio(ratio: f64) -> Option<[f64; 2]> {
     (1..=MOST_STEP).map(f64::from).find_map(|below| {
         let above = (ratio * below).round();
         let close = (ratio * below - above).abs() <= above * 4.0 * f64::EPSILON;

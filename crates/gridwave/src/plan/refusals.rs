@@ -1,0 +1,304 @@
+//! Every combination of options, moves, maps and queries that is refused, in one table.
+
+use std::ops::BitOr;
+
+use crate::graph::sides_differ;
+use crate::{Corners, Error, ErrorKind, Grid, Moves, Result};
+
+/// At any angle, one side of a cell may be this many times the other. The error grows with the ratio.
+pub(crate) const MOST_ASPECT: f64 = 1.25;
+
+/// A set of facts about a query: its kind, its options, its moves and its map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Features(u64);
+
+/// Gives each feature a bit, and the name that the docs have for it.
+macro_rules! features {
+    ($($feature:ident: $name:literal,)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Bit { $($feature),* }
+
+        impl Features {
+            $(#[doc = $name] pub const $feature: Self = Self(1 << Bit::$feature as u32);)*
+        }
+
+        #[cfg(all(test, not(target_family = "wasm")))]
+        const NAMES: &[&str] = &[$($name),*];
+    };
+}
+
+features! {
+    FOUR: "4 moves",
+    SIXTEEN: "16 moves",
+    ANY_ANGLE: "any angle",
+    HEX: "`hex`",
+    SIX: "6 moves",
+    VOXELS: "6, 18 or 26 moves",
+    CORNERS: "`corners`",
+    ONE_CORNER: "`corners` of \"one\"",
+    DIAGONAL: "`diagonal`",
+
+    FLAT: "a flat map",
+    FLOORS: "a building's floors",
+    DEGREES: "a map in degrees",
+    OBLONG: "oblong cells",
+    VERY_OBLONG: "cells with one side over 1.25 times the other",
+    COSTS: "a cost map",
+    NO_ELEVATION: "a map with no elevation",
+
+    WALK: "`walk`",
+    MAX_SLOPE: "`max_slope`",
+    ENTER_COSTS: "`cost_model` of \"enter\" on a cost map",
+    CLEARANCE: "`clearance`",
+    SIZE: "`size`",
+    MIN_GAP: "`min_gap`",
+    MIN_WALL: "`min_wall`",
+    LAYERS: "`layers`",
+
+    BREAKS: "`breaks`",
+    UNPRICED_BREAKS: "a route's `breaks` with no `break_cost`",
+    JUMPS: "`jumps`",
+    ONLY_JUMPS: "`jumps` with no `breaks`",
+    TWO_BUDGETS: "both `breaks` and `jumps`",
+    BREAK_COST: "`break_cost`",
+    CLOSEST: "`closest`",
+    TRADEOFF: "`tradeoff`",
+    STAGES: "`stages`",
+
+    ESCAPE: "an escape",
+    ESCAPE_BREAKS: "an escape's `breaks`",
+    ARRIVAL: "`arrival`",
+    UNTIL: "`until`",
+    FAST_FIRE: "a fire faster than the walker",
+    EGRESS: "`egress`",
+}
+
+/// Endings that several messages share.
+macro_rules! ending {
+    ($start:literal, leave_one) => { concat!($start, "; leave one of them out") };
+    ($start:literal, any_angle) => { concat!($start, " does not combine with `moves` at any angle; use 8 or 16, which are within 8.3% and 2.8% of the true distance") };
+    ($start:literal, hex) => { concat!($start, " does not combine with `hex`; leave it out") };
+    ($start:literal, moves) => { concat!($start, " does not combine with `moves` of {moves}; leave it out") };
+    ($start:literal, four) => { concat!($start, " applies to diagonals only; set `moves` to 8, or leave it out") };
+    ($start:literal, degrees) => { concat!($start, " does not apply to a map in degrees or a world projection, whose cells differ in size; project the map to a local system, or give a `cell_size`") };
+    ($start:literal, heights) => { concat!($start, " needs the height of each cell; give an `elevation`") };
+    ($start:literal, floors) => { concat!($start, " is not for the floors of a building; use any angle, or 4, 8 or 16 moves") };
+    ($start:literal, fire) => { concat!($start, ", since fire could then follow the walker through a broken wall and catch up") };
+    ($start:literal, one_budget) => { concat!($start, " does not combine with `breaks` in a list by budget, which varies only one; leave one of them out") };
+}
+
+use Features as F;
+
+/// A query that has both features of a row is refused, with the message of the first such row. A message
+/// that starts with an option blames it. `{moves}` stands for the number of moves, and `{cell}` for the cell size.
+///
+/// The first feature is one that ordinary queries lack, so that they skip the table.
+#[rustfmt::skip]
+const REFUSALS: &[(Features, Features, &str)] = &[
+    (F::EGRESS, F::HEX, ending!("`hex`", floors)),
+    (F::EGRESS, F::VOXELS, ending!("`moves` between voxels", floors)),
+    (F::EGRESS, F::SIZE, "`size` names a walker by one corner, which may not reach a door; give a `clearance`"),
+    (F::EGRESS, F::DIAGONAL, "`diagonal` gives lengths that are not true; leave it out"),
+    (F::EGRESS, F::WALK, "`walk` gives seconds, but a plan is checked in metres; leave it out"),
+    (F::EGRESS, F::DEGREES, "a plan needs cells of one size, but the map is in degrees; reproject it, or give a `cell_size`"),
+    (F::ANY_ANGLE, F::ESCAPE, "`moves` at any angle is not exact enough for a race with fire; use 16, which is within 2.8% of the true distance"),
+
+    (F::CLEARANCE, F::BREAKS, ending!("`clearance` does not combine with `breaks`", leave_one)),
+    (F::SIZE, F::BREAKS, ending!("`size` does not combine with `breaks`", leave_one)),
+    (F::SIZE, F::CLEARANCE, ending!("`size` does not combine with `clearance`", leave_one)),
+    (F::CLOSEST, F::TRADEOFF, ending!("`closest` does not combine with `tradeoff`", leave_one)),
+    (F::TWO_BUDGETS, F::TRADEOFF, ending!("`jumps`", one_budget)),
+    (F::TWO_BUDGETS, F::STAGES, ending!("`jumps`", one_budget)),
+    (F::BREAK_COST, F::ONLY_JUMPS, "`break_cost` does not apply to `jumps`; leave it out"),
+    (F::UNPRICED_BREAKS, F::COSTS, "`break_cost` is required with `breaks` on a cost map, where digging could undercut walking; give 0 if a wall is to cost only 1"),
+
+    (F::ESCAPE_BREAKS, F::UNTIL, "`breaks` does not combine with `until`, since a broken wall never burns"),
+    (F::ESCAPE_BREAKS, F::COSTS, ending!("`breaks` does not combine with a cost map", fire)),
+    (F::ESCAPE_BREAKS, F::WALK, ending!("`breaks` does not combine with `walk`", fire)),
+    (F::ESCAPE_BREAKS, F::ARRIVAL, ending!("`breaks` does not combine with `arrival`", fire)),
+    (F::ESCAPE_BREAKS, F::FAST_FIRE, ending!("`breaks` does not combine with a `fire_speed` above `speed`", fire)),
+
+    (F::CORNERS, F::FOUR, ending!("`corners`", four)),
+    (F::CORNERS, F::ANY_ANGLE, ending!("`corners`", any_angle)),
+    (F::CORNERS, F::HEX, ending!("`corners`", hex)),
+    (F::CORNERS, F::SIX, ending!("`corners`", moves)),
+    (F::ONE_CORNER, F::VOXELS, "`corners` must be \"never\" or \"always\" for voxels, not \"one\""),
+    (F::DIAGONAL, F::FOUR, ending!("`diagonal`", four)),
+    (F::DIAGONAL, F::ANY_ANGLE, ending!("`diagonal`", any_angle)),
+    (F::DIAGONAL, F::HEX, ending!("`diagonal`", hex)),
+    (F::DIAGONAL, F::SIXTEEN, ending!("`diagonal`", moves)),
+    (F::DIAGONAL, F::VOXELS, ending!("`diagonal`", moves)),
+
+    (F::VOXELS, F::FLAT, "`moves` of {moves} is for voxels, but the map is flat; use 4, 8 or 16, or cut it into `layers`"),
+    (F::VOXELS, F::FLOORS, "`moves` between voxels would lead through a building's ceilings; use 4, 8, 16 or any angle"),
+    (F::HEX, F::OBLONG, "`hex` does not apply to oblong cells ({cell}); give one cell size"),
+    (F::DIAGONAL, F::OBLONG, "`diagonal` does not apply to oblong cells ({cell}), whose diagonal is their hypotenuse; leave it out"),
+    (F::ANY_ANGLE, F::VERY_OBLONG, "`moves` at any angle needs cells that are nearly square, not {cell}; use 16, or resample the map"),
+    (F::HEX, F::DEGREES, ending!("`hex`", degrees)),
+    (F::DIAGONAL, F::DEGREES, ending!("`diagonal`", degrees)),
+    (F::SIZE, F::DEGREES, ending!("`size`", degrees)),
+    (F::MIN_GAP, F::DEGREES, ending!("`min_gap`", degrees)),
+    (F::MIN_WALL, F::DEGREES, ending!("`min_wall`", degrees)),
+    (F::LAYERS, F::DEGREES, ending!("`layers`", degrees)),
+    (F::ANY_ANGLE, F::DEGREES, "`moves` at any angle needs cells of one size, and the map is in degrees or a world projection; use 16"), // TEMP-ANY
+    (F::JUMPS, F::BREAKS, "`jumps` does not combine with `breaks`; a route spends one kind of budget"), // TEMP
+    (F::JUMPS, F::DEGREES, ending!("`jumps`", degrees)), // TEMP
+    (F::JUMPS, F::WALK, ending!("`jumps` does not combine with `walk`", leave_one)), // TEMP
+    (F::JUMPS, F::MAX_SLOPE, ending!("`jumps` does not combine with `max_slope`", leave_one)), // TEMP
+    (F::JUMPS, F::SIXTEEN, ending!("`jumps`", moves)), // TEMP
+
+    (F::WALK, F::NO_ELEVATION, ending!("`walk`", heights)),
+    (F::WALK, F::ANY_ANGLE, ending!("`walk`", any_angle)),
+    (F::WALK, F::VOXELS, ending!("`walk`", moves)),
+    (F::MAX_SLOPE, F::NO_ELEVATION, ending!("`max_slope`", heights)),
+    (F::MAX_SLOPE, F::ANY_ANGLE, ending!("`max_slope`", any_angle)),
+    (F::MAX_SLOPE, F::VOXELS, ending!("`max_slope`", moves)),
+    (F::ANY_ANGLE, F::ENTER_COSTS, ending!("`cost_model`", any_angle)),
+    (F::BREAKS, F::ANY_ANGLE, ending!("`breaks`", any_angle)),
+    (F::JUMPS, F::ANY_ANGLE, ending!("`jumps`", any_angle)),
+    (F::JUMPS, F::HEX, ending!("`jumps`", hex)),
+    (F::JUMPS, F::VOXELS, ending!("`jumps`", moves)),
+    (F::SIZE, F::HEX, ending!("`size`", hex)),
+    (F::MIN_GAP, F::HEX, ending!("`min_gap`", hex)),
+    (F::MIN_GAP, F::VOXELS, ending!("`min_gap`", moves)),
+];
+
+/// The first features of all rows.
+const UNUSUAL: Features = {
+    let (mut all, mut row) = (0, 0);
+    while row < REFUSALS.len() {
+        all |= REFUSALS[row].0.0;
+        row += 1;
+    }
+    Features(all)
+};
+
+impl Features {
+    pub const NONE: Self = Self(0);
+
+    /// These features if `holds`, and else none.
+    #[inline(always)]
+    pub fn when(self, holds: bool) -> Self {
+        if holds { self } else { Self::NONE }
+    }
+
+    #[inline(always)]
+    fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// Refuses a query, or a method of the map, that has these features and these moves.
+    #[inline]
+    pub fn check(self, grid: &Grid, moves: Moves) -> Result<()> {
+        let features = self | Self::of_moves(moves);
+        match features.meets(UNUSUAL) {
+            true => (features | Self::of_cells(grid)).look_up(grid, moves),
+            false => Ok(()),
+        }
+    }
+
+    /// Refuses moves that cannot join the map's cells. It is for work that measures no lengths, such as regions.
+    pub fn check_joining(grid: &Grid, moves: Moves) -> Result<()> {
+        Self::of_moves(moves).look_up(grid, moves)
+    }
+
+    #[inline]
+    fn of_moves(moves: Moves) -> Self {
+        let kind = match moves.count() {
+            _ if moves.hex_layout().is_some() => Self::HEX,
+            None => Self::ANY_ANGLE,
+            Some(4) => Self::FOUR,
+            Some(6) => Self::SIX | Self::VOXELS,
+            Some(8) => Self::NONE,
+            Some(16) => Self::SIXTEEN,
+            Some(_) => Self::VOXELS,
+        };
+        kind | Self::CORNERS.when(moves.corner_rule().is_some())
+            | Self::ONE_CORNER.when(moves.corner_rule() == Some(Corners::One))
+            | Self::DIAGONAL.when(moves.diagonal_length().is_some())
+    }
+
+    fn of_cells(grid: &Grid) -> Self {
+        if grid.latitudes().is_some() {
+            return Self::DEGREES;
+        }
+        let (height, width) = grid.cell_size();
+        Self::OBLONG.when(sides_differ(height, width))
+            | Self::VERY_OBLONG.when(height.max(width) > MOST_ASPECT * height.min(width))
+    }
+
+    fn look_up(self, grid: &Grid, moves: Moves) -> Result<()> {
+        let all = self
+            | Self::FLAT.when(!grid.is_stack())
+            | Self::FLOORS.when(grid.has_floors())
+            | Self::COSTS.when(grid.has_costs())
+            | Self::NO_ELEVATION.when(!grid.has_elevation());
+        let mut rows = REFUSALS.iter();
+        match rows.find(|row| all.meets(row.0) && all.meets(row.1)) {
+            Some(row) => Err(refusal(row.2, grid, moves)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl BitOr for Features {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// The error for a message of the table, whose options stand in backticks.
+#[cold]
+fn refusal(message: &'static str, grid: &Grid, moves: Moves) -> Error {
+    let (height, width) = grid.cell_size();
+    let fill = |text: &str| match (text.split_once('{'), text.split_once('}')) {
+        (Some((before, rest)), Some((_, after))) => match rest.starts_with("moves") {
+            true => format!("{before}{}{after}", moves.count().unwrap_or(0)),
+            false => format!("{before}{height} × {width}{after}"),
+        },
+        _ => text.to_owned(),
+    };
+    let mut parts = message.split('`');
+    let mut error = Error::new(ErrorKind::Option, parts.next().unwrap_or_default());
+    while let (Some(option), Some(text)) = (parts.next(), parts.next()) {
+        if message.starts_with('`') && error.option().is_none() {
+            error = error.about(option);
+        }
+        error = error.naming(option, fill(text));
+    }
+    error
+}
+
+#[cfg(all(test, not(target_family = "wasm")))]
+mod tests {
+    use super::{Features, NAMES, REFUSALS};
+
+    #[test]
+    fn the_docs_list_every_refusal() {
+        let name = |feature: Features| NAMES[feature.0.ilog2() as usize];
+        let mut table =
+            String::from("\n| this | with this | gets the error |\n| --- | --- | --- |\n");
+        for &(one, other, message) in REFUSALS {
+            let message = message
+                .replace("{moves}", "*n*")
+                .replace("{cell}", "*h* × *w*");
+            table += &format!("| {} | {} | {message} |\n", name(one), name(other));
+        }
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/refusals.md");
+        let page = std::fs::read_to_string(path).unwrap();
+        let (start, end) = ("<!-- generated: refusals -->", "<!-- end -->");
+        let (before, rest) = page.split_once(start).unwrap();
+        let (listed, after) = rest.split_once(end).unwrap();
+        if std::env::var_os("GRIDWAVE_UPDATE_DOCS").is_some() {
+            std::fs::write(path, [before, start, &table, end, after].concat()).unwrap();
+        } else {
+            assert_eq!(
+                listed, table,
+                "set GRIDWAVE_UPDATE_DOCS=1 to rewrite the page"
+            );
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! The solvers, and which of them suit a query.
+
+use crate::engine::kernel::{MOST_BREAK_COST, MOST_STEP};
+use crate::engine::scalar::{BreadthFirst, Cones, JumpPoints};
+use crate::graph::{Graph, SIDE, Stencil};
+use crate::tuning::Tuning;
+use crate::{Cell, Link, UNREACHED};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Solver {
+    /// For a field on a very thin map.
+    Flat,
+    /// For one goal among walls with few corners.
+    JumpPoints,
+    /// For one goal at any angle.
+    Cones,
+    Tiles16,
+    /// For diagonals of √2.
+    Tiles32,
+    /// Their breadth-first search is by far the quickest along corridors that are too long for 16 bits.
+    TwoFields,
+    FloatTiles,
+}
+
+impl Solver {
+    pub(super) const QUICKEST_FIRST: [Self; 7] = [
+        Self::Flat,
+        Self::JumpPoints,
+        Self::Cones,
+        Self::Tiles16,
+        Self::Tiles32,
+        Self::TwoFields,
+        Self::FloatTiles,
+    ];
+
+    #[inline(always)]
+    pub(super) fn bit(self) -> u8 {
+        1 << self as u8
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Flat => "Dijkstra's search in the output",
+            Self::JumpPoints => "jump point search",
+            Self::Cones => "cones of rays from the corners of walls",
+            Self::Tiles16 => "a wave on 16-bit tiles",
+            Self::Tiles32 => "a wave on 32-bit tiles",
+            Self::TwoFields => "two plain fields",
+            Self::FloatTiles => "a wave on 64-bit tiles",
+        }
+    }
+
+    /// When the solver leaves the query to the next one, if ever.
+    pub(super) fn gives_up(self) -> Option<&'static str> {
+        match self {
+            Self::JumpPoints => Some("on rough ground, or once a wave would be quicker"),
+            Self::Cones => Some("once a wave would be quicker"),
+            Self::Tiles16 | Self::Tiles32 => Some("when a value outgrows them"),
+            Self::Flat | Self::TwoFields | Self::FloatTiles => None,
+        }
+    }
+}
+
+/// What the choice of solver depends on, beyond the graph.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Job {
+    Field {
+        largest_start: f64,
+    },
+    Route {
+        only_cost: bool,
+        breaks: u64,
+        jumps: u64,
+        /// In counts.
+        break_cost: f64,
+        goals_are_open: bool,
+        /// The start and the goal, if there is only one goal.
+        ends: Option<[Cell; 2]>,
+    },
+    Escape {
+        breaks: u64,
+        /// Whether only the time out is wanted, of a walker who is no faster than the fire and sees
+        /// the same walls. A fire that catches them anywhere is then at their exit first too.
+        decided_at_the_exits: bool,
+    },
+}
+
+impl Job {
+    /// The [bits](Solver::bit) of the solvers that suit the job. `whole` says whether every value is a whole number.
+    #[inline]
+    pub(super) fn solvers(self, graph: &Graph, whole: bool, tuning: &Tuning) -> u8 {
+        let (layout, metric) = (graph.terrain.layout, &graph.metric);
+        let whole = whole && self.fits_integers(graph);
+        // The steps of two routes must add up in 32 bits.
+        let has_plain_fields = whole
+            && metric.stencil == Stencil::Four
+            && graph.is_simple()
+            && layout.cells() <= 1 << 30;
+        let mut solvers = Solver::FloatTiles.bit();
+        let mut add = |solver: Solver, suits: bool| solvers |= solver.bit() * u8::from(suits);
+        if whole && tuning.integer_lanes {
+            let is_narrow = metric.diagonal.enter <= MOST_STEP.into();
+            add(Solver::Tiles16, is_narrow);
+            add(Solver::Tiles32, !is_narrow);
+        }
+        match self {
+            Self::Field { .. } => {
+                let padding = layout.tile_rows() * layout.stride * SIDE * SIDE - layout.cells();
+                // That search knows no angles, but a plain line of cells has none. Costs would round differently.
+                let is_plain_line =
+                    (layout.layer_rows() == 1 || layout.cols == 1) && !metric.priced;
+                let is_thin = padding > (tuning.most_padding)(layout.cells());
+                add(
+                    Solver::Flat,
+                    is_thin && (is_plain_line || !metric.is_any_angle),
+                );
+            }
+            Self::Route {
+                only_cost,
+                breaks,
+                jumps,
+                goals_are_open,
+                ends,
+                ..
+            } => {
+                if let (Some(ends), 0, 0) = (ends, breaks, jumps) {
+                    let pays = || {
+                        tuning
+                            .jump_points
+                            .unwrap_or_else(|| JumpPoints::pays(graph, ends))
+                    };
+                    add(
+                        Solver::JumpPoints,
+                        whole && JumpPoints::fits(graph) && pays(),
+                    );
+                    add(Solver::Cones, Cones::fits(graph));
+                }
+                let follows = only_cost && goals_are_open && breaks <= 1 && jumps == 0;
+                add(Solver::TwoFields, has_plain_fields && follows);
+            }
+            Self::Escape {
+                decided_at_the_exits,
+                ..
+            } => add(Solver::TwoFields, has_plain_fields && decided_at_the_exits),
+        }
+        solvers
+    }
+
+    /// Whether the job's own numbers fit integer lanes.
+    #[inline]
+    fn fits_integers(self, graph: &Graph) -> bool {
+        match self {
+            Self::Field { largest_start } => {
+                largest_start < UNREACHED.into() && BreadthFirst::fits(graph.terrain.layout)
+            }
+            Self::Route { break_cost, .. } => break_cost <= MOST_BREAK_COST.into(),
+            // Only the kernel for straight moves knows of fire, and only where it goes wherever the walker can.
+            Self::Escape { breaks, .. } => {
+                let is_mutual = |link: &Link| link.carries_fire() && !link.is_one_way();
+                breaks == 0
+                    && !graph.metric.stencil.has_diagonals()
+                    && graph.terrain.links.all().iter().all(is_mutual)
+            }
+        }
+    }
+}
