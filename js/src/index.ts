@@ -4,7 +4,7 @@ export * from "./egress.js";
 export { init, releaseScratch } from "./engine.js";
 export { Field, UNREACHED } from "./field.js";
 export { Grid } from "./grid.js";
-export { load } from "./load.js";
+export { type Contest, load, loadContest } from "./load.js";
 export type { ModuleSource } from "./module.js";
 export * from "./searches.js";
 export type * from "./types.js";

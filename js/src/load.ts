@@ -1,7 +1,9 @@
-import { adopt, type Grid, type Notes } from "./grid.js";
+import { adopt, Grid, type Notes } from "./grid.js";
 import { compile, Instance } from "./module.js";
 import { write } from "./tape.js";
 import type * as T from "./types.js";
+
+type Contents = Blob | ArrayBuffer | Uint8Array;
 
 let readers: WebAssembly.Module | undefined;
 
@@ -11,14 +13,40 @@ let readers: WebAssembly.Module | undefined;
  * The readers are a second module, `files.wasm`, which is fetched on first use.
  */
 export async function load<C extends T.AnyCell = T.Cell>(
-  file: Blob | ArrayBuffer | Uint8Array,
+  file: Contents,
   options?: T.LoadOptions,
 ): Promise<Grid<C>> {
+  const name = (file as Partial<File> | undefined)?.name ?? "the file";
+  return adopt(...(await read<[T.GridData, Notes<C>]>("load", file, options, name)));
+}
+
+/** The first map of a contest's input. Its start and goal are its corners, unless it marks them. */
+export interface Contest<C extends T.AnyCell = T.Cell> {
+  problem: number;
+  /** The number of maps in the input. */
+  maps: number;
+  grid: Grid<C>;
+  start: C;
+  goal: C;
+  /** The fires, the water, the ripe tomatoes, or the goal of a field. */
+  sources: C[];
+  /** How many breaks or jumps a route may make. */
+  budget: number;
+}
+
+/** Reads an input as the first of these problems of `gridwave judge` that it fits. */
+export async function loadContest<C extends T.AnyCell = T.Cell>(
+  file: Contents,
+  problems: readonly number[],
+): Promise<Contest<C>> {
+  const contest = await read<Contest<C> & { grid: T.GridData }>("loadContest", file, problems);
+  return { ...contest, grid: Grid.fromData(contest.grid) };
+}
+
+async function read<R>(call: string, file: Contents, ...parameters: unknown[]): Promise<R> {
   readers ??= await compile(new URL("./files.wasm", import.meta.url));
   const content = file instanceof Blob ? await file.arrayBuffer() : file;
   const bytes = content instanceof ArrayBuffer ? new Uint8Array(content) : content;
-  const name = (file as Partial<File> | undefined)?.name ?? "the file";
   // A module's memory never shrinks, so each file gets an instance that then goes.
-  const reply = new Instance(readers).call(write("load", [bytes, options, name]));
-  return adopt(...(reply as [T.GridData, Notes<C>]));
+  return new Instance(readers).call(write(call, [bytes, ...parameters])) as R;
 }

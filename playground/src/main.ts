@@ -1,4 +1,5 @@
 import { EXAMPLES } from "./map/examples.js";
+import { COLOURS, SCALES } from "./palette.js";
 import { Renderer, type Wish } from "./solve/client.js";
 import type { Frame } from "./solve/worker.js";
 import { bindButtons, bindOpening, bindSaving } from "./ui/actions.js";
@@ -9,6 +10,10 @@ import { listenToMapKeys, listenToShortcuts } from "./ui/keyboard.js";
 import { Player } from "./ui/player.js";
 import { Pointer } from "./ui/pointer.js";
 import { View } from "./ui/view.js";
+
+for (const [name, colours] of Object.entries({ ...COLOURS, ...SCALES })) {
+  document.body.style.setProperty(`--${name}`, String(colours));
+}
 
 const editor = new Editor(EXAMPLES.office());
 const view = new View(element("map"), editor);

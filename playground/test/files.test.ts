@@ -4,8 +4,8 @@ import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { init } from "gridwave";
-import { COMMAND, command as cli, ROOT, run, scratch } from "../../js/test/support.js";
+import { type Cell, init } from "gridwave";
+import { COMMAND, command as cli, ROOT, run, scratch, seeded } from "../../js/test/support.js";
 import { EXAMPLES } from "../src/map/examples.js";
 import { open } from "../src/map/open.js";
 import { line, paint } from "../src/map/paint.js";
@@ -61,8 +61,17 @@ test("a saved drawing opens as it was", async () => {
   deepEqual([terrain, start, goal], [scene.terrain, scene.start, scene.goal]);
 });
 
-test("a painted line has no diagonal gap", () => {
-  equal(line([2, 0], [0, 3]).join(" "), "2,0 2,1 1,1 1,2 0,2 0,3");
+test("a painted line has the cells of the command line's", (t) => {
+  const [folder, below] = [scratch(t), seeded(1)];
+  writeFileSync(join(folder, "map.txt"), "......\n".repeat(6));
+  for (let round = 0; round < 20; round++) {
+    const ends = [0, 1].map((): Cell => [below(6), below(6)]) as [Cell, Cell];
+    const place = `line:${ends.join(":")}`;
+    run(folder, COMMAND, "distance", "map.txt", "--to", place, "-o", `${round}.csv`);
+    const values = readFileSync(join(folder, `${round}.csv`), "utf8").split(/[,\n]/);
+    const painted = line(...ends).map(([row, col]) => 6 * row + col);
+    deepEqual(new Set(painted), new Set(values.flatMap((v, at) => (v === "0" ? [at] : []))), place);
+  }
 });
 
 /** The office with a link and some walls that never break, and with costs if `cost` is not 1. */

@@ -4,6 +4,7 @@
 //! import nothing, so building them takes cargo alone. `js/src/tape.ts` is the other end.
 
 pub mod cache;
+mod contest;
 mod distance;
 mod drawing;
 mod edit;
@@ -15,7 +16,7 @@ mod links;
 mod options;
 mod places;
 pub mod port;
-pub mod read;
+mod read;
 mod reply;
 mod route;
 mod travel;
@@ -44,6 +45,14 @@ pub fn run(call: &Call, subject: Id, product: Id) -> Result<Reply> {
         cache::keep(product, object);
     }
     Ok(reply)
+}
+
+/// Answers a call to `files.wasm`.
+pub fn read_file(call: &Call) -> Result<Reply> {
+    match call.name {
+        "loadContest" => contest::read(call),
+        _ => read::file(call),
+    }
 }
 
 type Outcome = (Option<Object>, Reply);

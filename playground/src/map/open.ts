@@ -1,7 +1,6 @@
 // From a file, or a pasted text, to a scene.
 
-import { type Cell, type Grid, type LoadOptions, load } from "gridwave";
-import { type Contest, recognise } from "./contest.js";
+import { type Cell, type Contest, type Grid, type LoadOptions, load, loadContest } from "gridwave";
 import { isSaved, SOLID } from "./save.js";
 import {
   blankTerrain,
@@ -13,6 +12,7 @@ import {
   MOST_CELLS,
   RANGES,
   type Scene,
+  type Settings,
   type Terrain,
 } from "./scene.js";
 
@@ -23,16 +23,28 @@ export interface Opened {
 
 const MOST_BYTES = 1 << 28;
 
-/** Neither a contest's input nor a drawing with markers is longer. */
-const LONGEST_TEXT = 1 << 25;
+/** The contest problems whose questions this page can ask. */
+const PROBLEMS: Record<string, Partial<Settings>> = {
+  1600: { question: "route", spend: "jumps" },
+  2178: { question: "route" },
+  2206: { question: "route" },
+  4179: { question: "escape", fireSpeed: 1 },
+  5427: { question: "escape", fireSpeed: 1 },
+  7576: { target: "exits" },
+  14442: { question: "route" },
+  14940: { target: "exits" },
+};
 
 export async function open(file: File): Promise<Opened> {
   if (file.size > MOST_BYTES) throw new RangeError(`${file.name} is too large for this page.`);
   const isImage = file.type.startsWith("image/") && !file.type.includes("tiff");
   if (isImage || /\.(pgm|pbm|ppm)$/i.test(file.name)) return openPlan(file);
-  const text = file.size < LONGEST_TEXT ? await file.text() : "";
-  const contest = recognise(text);
-  return contest ? openContest(contest, file.name) : openMap(file, text);
+  // A drawing that was saved here has at most one line break for each cell.
+  const text = file.size <= 2 * MOST_CELLS ? await file.text() : "";
+  const problems = Object.keys(PROBLEMS).map(Number);
+  const contest = await loadContest(new Blob([text]), problems).catch(() => null);
+  const fits = contest && contest.grid.rows * contest.grid.cols <= MOST_CELLS;
+  return fits ? openContest(contest) : openMap(file, text);
 }
 
 function read(file: File, options?: LoadOptions): Promise<Grid> {
@@ -50,17 +62,17 @@ async function openPlan(file: File): Promise<Opened> {
   };
 }
 
-async function openContest(contest: Contest, name: string): Promise<Opened> {
-  const scene = sceneOf(await read(new File([contest.body], name), contest.options));
-  Object.assign(scene, contest.settings);
-  scene.budget = Math.min(scene.budget, RANGES.budget[1]);
-  if (contest.source !== undefined) {
-    scene.target = "exits";
-    Array.from(contest.body.replaceAll("\n", "")).forEach((digit, index) => {
-      if (Number(digit) === contest.source) scene.terrain.kinds[index] = Kind.exit;
-    });
+function openContest({ problem, maps, grid, start, sources, budget }: Contest): Opened {
+  const scene: Scene = { ...sceneOf(grid), ...PROBLEMS[problem], moves: 4 };
+  const notes = [`Read as problem ${problem}${maps > 1 ? ": its first case" : ""}.`];
+  const kind = scene.question === "escape" ? Kind.fire : Kind.exit;
+  for (const cell of sources) scene.terrain.kinds[indexOf(scene.terrain, cell)] = kind;
+  if (scene.question === "escape") scene.start = start;
+  if (scene.question === "route") {
+    scene.budget = Math.min(budget, RANGES.budget[1]);
+    if (scene.spend === "breaks") notes.push("It counts cells, which is one more than the moves.");
   }
-  return { scene, note: contest.note };
+  return { scene, note: notes.join(" ") };
 }
 
 async function openMap(file: File, text: string): Promise<Opened> {

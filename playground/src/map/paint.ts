@@ -8,8 +8,15 @@ export interface Brush {
   size: number;
 }
 
-/** The cells of a line, with no diagonal gap, so that a wall drawn along it lets nothing through. */
-export function line([row, col]: Cell, [lastRow, lastCol]: Cell): Cell[] {
+/**
+ * The cells of a line, with no diagonal gap, so that a wall drawn along it lets nothing through.
+ *
+ * The engine runs in a worker, and a stroke can't wait for it. A test checks that these are the
+ * cells of the command line's `line:A:B`.
+ */
+export function line(from: Cell, to: Cell): Cell[] {
+  const isInOrder = (from[0] - to[0] || from[1] - to[1]) < 0;
+  const [[row, col], [lastRow, lastCol]] = isInOrder ? [from, to] : [to, from];
   const [down, across] = [Math.abs(lastRow - row), Math.abs(lastCol - col)];
   const cells: Cell[] = [[row, col]];
   for (let rows = 0, cols = 0; rows + cols < down + across; ) {

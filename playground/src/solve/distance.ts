@@ -1,10 +1,11 @@
 import { distance, type Grid } from "gridwave";
 import { sources, walking } from "../map/query.js";
 import { indexOf, type Scene, type Terrain } from "../map/scene.js";
-import { COLOURS, pixel, ramp, SCALES } from "./colours.js";
+import { COLOURS, SCALES } from "../palette.js";
+import { pixel, ramp } from "./pixels.js";
 import { advice, key, largest, levelsPer, type Solution, shadeGround, shown } from "./solution.js";
 
-const DISTANCE = ramp(SCALES.distance, 32);
+const DISTANCE = ramp(SCALES.DISTANCE, 32);
 
 let reused = new Float64Array(0);
 
@@ -22,7 +23,7 @@ export function shadeField(
   most: number,
   time: number | null,
 ): void {
-  if (time === null) pixels.fill(pixel(COLOURS.cutOff));
+  if (time === null) pixels.fill(pixel(COLOURS.CUT_OFF));
   else shadeGround(pixels, terrain);
   const [scale, front] = [levelsPer(most), Math.min(time ?? most, most)];
   for (let at = 0; at < values.length; at++) {
@@ -49,8 +50,8 @@ export function solveDistance(scene: Scene, grid: Grid): Solution {
       route: field.routeFrom(start),
       duration: most,
       legend: [
-        { colours: SCALES.distance, labels: ["0", shown(most)] },
-        key(COLOURS.cutOff, "cut off"),
+        { colours: SCALES.DISTANCE, labels: ["0", shown(most)] },
+        key(COLOURS.CUT_OFF, "cut off"),
       ],
     },
     shade: (pixels, time) => shadeField(pixels, terrain, values, most, time),

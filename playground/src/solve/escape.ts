@@ -1,10 +1,12 @@
 import { type Escape, escape, escapeEveryone, fireTimes, type Grid } from "gridwave";
 import { escaping } from "../map/query.js";
 import type { Scene } from "../map/scene.js";
-import { COLOURS, pixel, ramp, SCALES } from "./colours.js";
+import { COLOURS, SCALES } from "../palette.js";
+import { pixel, ramp } from "./pixels.js";
 import { key, largest, levelsPer, type Solution, shadeGround, shown } from "./solution.js";
 
-const [SAFE, TRAPPED, FIRE] = [ramp(SCALES.safe, 16), ramp(SCALES.trapped, 16), ramp(SCALES.fire)];
+const BY_AGE = SCALES.FIRE.toReversed();
+const [SAFE, TRAPPED, FIRE] = [ramp(SCALES.SAFE, 16), ramp(SCALES.TRAPPED, 16), ramp(BY_AGE)];
 
 export function solveEscape(scene: Scene, grid: Grid): Solution {
   const { terrain, start, delay } = scene;
@@ -25,12 +27,12 @@ export function solveEscape(scene: Scene, grid: Grid): Solution {
       times: out.times,
       duration: out.escaped && out.time > 0 ? 1.15 * out.time : lastBurn,
       legend: [
-        { colours: SCALES.safe, labels: ["just in time", "time to spare"] },
-        { colours: SCALES.trapped, labels: ["just too late", "far too late"] },
-        key(COLOURS.neverBurns, "no hurry"),
-        key(COLOURS.cutOff, "sealed"),
+        { colours: SCALES.SAFE, labels: ["just in time", "time to spare"] },
+        { colours: SCALES.TRAPPED, labels: ["just too late", "far too late"] },
+        key(COLOURS.NEVER_BURNS, "no hurry"),
+        key(COLOURS.CUT_OFF, "sealed"),
       ],
-      playingLegend: [{ colours: SCALES.fire, labels: ["just alight", "long alight"] }],
+      playingLegend: [{ colours: BY_AGE, labels: ["just alight", "long alight"] }],
     },
     shade(pixels, time) {
       if (time === null) return shadeSlack(pixels, slack, safe, delay);
@@ -65,7 +67,7 @@ function shadeSlack(
 ): void {
   const spare = levelsPer(largest(slack) - delay);
   const late = levelsPer(largest(slack.map((value) => delay - value)));
-  const [neverBurns, sealed] = [pixel(COLOURS.neverBurns), pixel(COLOURS.cutOff)];
+  const [neverBurns, sealed] = [pixel(COLOURS.NEVER_BURNS), pixel(COLOURS.CUT_OFF)];
   for (let at = 0; at < slack.length; at++) {
     const lead = (slack[at] as number) - delay;
     if (!Number.isFinite(lead)) pixels[at] = lead > 0 ? neverBurns : sealed;

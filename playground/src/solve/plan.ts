@@ -3,8 +3,9 @@
 import { type Cell, type Egress, egress, type Grid } from "gridwave";
 import { checking, sources } from "../map/query.js";
 import type { Scene, Terrain } from "../map/scene.js";
-import { COLOURS, pixel, SCALES } from "./colours.js";
+import { COLOURS, SCALES } from "../palette.js";
 import { shadeField } from "./distance.js";
+import { pixel } from "./pixels.js";
 import { advice, counted, key, type Solution, shown } from "./solution.js";
 
 function findings({ maxTravel }: Scene, { areaOver, areaSealed, sealedRooms }: Egress): string {
@@ -49,9 +50,9 @@ function checked(scene: Scene, check: Egress): Solution {
       farthest: check.farthestCell,
       duration: most,
       legend: [
-        { colours: SCALES.distance, labels: ["0", `${shown(most)} m`] },
-        key(COLOURS.breach, "stripes: too far"),
-        key(COLOURS.cutOff, "sealed"),
+        { colours: SCALES.DISTANCE, labels: ["0", `${shown(most)} m`] },
+        key(COLOURS.BREACH, "stripes: too far"),
+        key(COLOURS.CUT_OFF, "sealed"),
       ],
     },
     shade(pixels, time) {
@@ -74,7 +75,7 @@ function hatch(
   from: number,
   to: number,
 ) {
-  const [stripe, width] = [pixel(COLOURS.breach), Math.ceil(cols / 200)];
+  const [stripe, width] = [pixel(COLOURS.BREACH), Math.ceil(cols / 200)];
   values.forEach((value, at) => {
     if (value <= from || value > to) return;
     if ((Math.floor(at / cols) + (at % cols)) % (3 * width) < width) pixels[at] = stripe;
@@ -82,6 +83,6 @@ function hatch(
 }
 
 function whiten(pixels: Int32Array, outside: Uint8Array): void {
-  const white = pixel(COLOURS.outside);
+  const white = pixel(COLOURS.PAPER);
   for (let at = 0; at < outside.length; at++) if (outside[at]) pixels[at] = white;
 }

@@ -1,7 +1,7 @@
 import { type Grid, route } from "gridwave";
 import { routing, walking } from "../map/query.js";
 import { cellAt, isSame, type Scene } from "../map/scene.js";
-import { COLOURS, SCALES } from "./colours.js";
+import { COLOURS, SCALES } from "../palette.js";
 import { counted, key, type Solution, shown } from "./solution.js";
 
 export function solveRoute(scene: Scene, grid: Grid): Solution {
@@ -27,10 +27,10 @@ export function solveRoute(scene: Scene, grid: Grid): Solution {
       detour,
       duration: way ? way.cells.length - 1 : 0,
       legend: [
-        key(COLOURS.route, "route"),
-        ...(way?.broken.length ? [key(COLOURS.breach, "broken wall")] : []),
-        ...(detour ? [key(COLOURS.solid, `without ${spend}`)] : []),
-        ...(terrain.costs ? [{ colours: SCALES.cost, labels: ["cheap", "dear"] }] : []),
+        key(COLOURS.ROUTE, "route"),
+        ...(way?.broken.length ? [key(COLOURS.BREACH, "broken wall")] : []),
+        ...(detour ? [key(COLOURS.SOLID, `without ${spend}`)] : []),
+        ...(terrain.costs ? [{ colours: SCALES.COST, labels: ["cheap", "dear"] }] : []),
       ],
     },
     read(at) {

@@ -2,7 +2,8 @@
 
 import { type Cell, Grid, type Route } from "gridwave";
 import { isWall, Kind, type Terrain } from "../map/scene.js";
-import { COLOURS, pixel, ramp, SCALES } from "./colours.js";
+import { COLOURS, SCALES } from "../palette.js";
+import { pixel, ramp } from "./pixels.js";
 
 /** A scale between two labels, or one colour with one. */
 export interface Key {
@@ -72,11 +73,12 @@ export function largest(values: Float64Array): number {
 /** What turns a value from 0 to `most` into an index of a ramp. */
 export const levelsPer = (most: number): number => (most > 0 ? 255.99 / most : 0);
 
-const COST = ramp(SCALES.cost);
+// The scale starts at the colour of the floor, so that only painted costs stand out.
+const COST = ramp([COLOURS.FLOOR, ...SCALES.COST.slice(1)]);
 
 /** Colours the ground by its cost. */
 export function shadeGround(pixels: Int32Array, { costs }: Terrain): void {
-  pixels.fill(pixel(COLOURS.floor));
+  pixels.fill(pixel(COLOURS.FLOOR));
   if (!costs) return;
   const scale = levelsPer(Math.max(largest(costs) - 1, 8));
   for (let at = 0; at < costs.length; at++) {
@@ -86,8 +88,8 @@ export function shadeGround(pixels: Int32Array, { costs }: Terrain): void {
 
 /** Draws the walls, fires and exits over the answer. */
 export function shadeKinds(pixels: Int32Array, { kinds }: Terrain): void {
-  const { floor, wall, solid, flame, exit } = COLOURS;
-  const palette = Int32Array.from([floor, wall, solid, flame, exit], pixel);
+  const { FLOOR, WALL, SOLID, FLAME, EXIT } = COLOURS;
+  const palette = Int32Array.from([FLOOR, WALL, SOLID, FLAME, EXIT], pixel);
   for (let at = 0; at < kinds.length; at++) {
     const kind = kinds[at] as number;
     if (kind !== Kind.open) pixels[at] = palette[kind] as number;

@@ -3,7 +3,7 @@
 import type { Cell, Route } from "gridwave";
 import { middles } from "../map/patches.js";
 import { isPlan, Kind, type Scene, usesGoal } from "../map/scene.js";
-import { COLOURS } from "../solve/colours.js";
+import { COLOURS } from "../palette.js";
 import type { Summary } from "../solve/solution.js";
 import type { Camera, Point } from "./camera.js";
 
@@ -57,7 +57,7 @@ export class Pen {
     this.context.beginPath();
     this.context.rect(x - back * scale, y - back * scale, side * scale, side * scale);
     this.#stroke("#fff", 3.5);
-    this.#stroke(COLOURS.wall, 1.5);
+    this.#stroke(COLOURS.WALL, 1.5);
   }
 
   #stroke(colour: string, width: number): void {
@@ -71,10 +71,10 @@ export class Pen {
 function drawRoute(pen: Pen, { cells, links, broken }: Route, last: number): void {
   let first = 0;
   for (const end of [...links.filter((step) => step < last), last]) {
-    pen.line(cells.slice(first, end + 1), COLOURS.route);
+    pen.line(cells.slice(first, end + 1), COLOURS.ROUTE);
     first = end + 1;
   }
-  for (const cell of broken) pen.badge(cell, COLOURS.breach, "×", { size: 0.7, isSquare: true });
+  for (const cell of broken) pen.badge(cell, COLOURS.BREACH, "×", { size: 0.7, isSquare: true });
 }
 
 export function drawMarks(
@@ -84,11 +84,11 @@ export function drawMarks(
   time: number | null,
 ): void {
   for (const { from, to } of scene.terrain.links) {
-    pen.line([from, to], COLOURS.link, true);
-    for (const end of [from, to]) pen.badge(end, COLOURS.link, "", { size: 0.45 });
+    pen.line([from, to], COLOURS.LINK, true);
+    for (const end of [from, to]) pen.badge(end, COLOURS.LINK, "", { size: 0.45 });
   }
   const { route, times, detour, farthest } = summary ?? {};
-  if (detour) pen.line(detour.cells, COLOURS.solid, true);
+  if (detour) pen.line(detour.cells, COLOURS.SOLID, true);
   let walker = scene.start;
   if (route && time === null) drawRoute(pen, route, route.cells.length - 1);
   if (route && time !== null && times) {
@@ -100,12 +100,12 @@ export function drawMarks(
     walker = route.cells[last] as Cell;
   }
   for (const cell of middles(scene.terrain, Kind.exit)) {
-    pen.badge(cell, COLOURS.exit, "E", { size: 0.8, isSquare: true });
+    pen.badge(cell, COLOURS.EXIT, "E", { size: 0.8, isSquare: true });
   }
   for (const cell of middles(scene.terrain, Kind.fire))
-    pen.badge(cell, COLOURS.flame, "F", { size: 0.8 });
-  if (farthest) pen.badge(farthest, COLOURS.breach, "!");
+    pen.badge(cell, COLOURS.FLAME, "F", { size: 0.8 });
+  if (farthest) pen.badge(farthest, COLOURS.BREACH, "!");
   if (usesGoal(scene))
-    pen.badge(scene.goal, COLOURS.goal, "G", { ink: COLOURS.wall, isSquare: true });
-  if (!isPlan(scene)) pen.badge(walker, COLOURS.route, "S");
+    pen.badge(scene.goal, COLOURS.GOAL, "G", { ink: COLOURS.WALL, isSquare: true });
+  if (!isPlan(scene)) pen.badge(walker, COLOURS.ROUTE, "S");
 }

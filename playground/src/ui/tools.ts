@@ -3,7 +3,7 @@
 import type { Cell } from "gridwave";
 import { copyOf, line, paint, square } from "../map/paint.js";
 import { isOpen, isSame, Kind, RANGES } from "../map/scene.js";
-import { COLOURS, SCALES } from "../solve/colours.js";
+import { COLOURS, SCALES } from "../palette.js";
 import { element, input, tell } from "./dom.js";
 import type { Editor } from "./editor.js";
 import type { View } from "./view.js";
@@ -14,11 +14,11 @@ export interface Gesture {
 }
 
 const BRUSHES = {
-  wall: [Kind.wall, COLOURS.wall],
-  erase: [Kind.open, COLOURS.floor],
-  cost: [Kind.open, SCALES.cost[2]],
-  fire: [Kind.fire, COLOURS.flame],
-  exit: [Kind.exit, COLOURS.exit],
+  wall: [Kind.wall, COLOURS.WALL],
+  erase: [Kind.open, COLOURS.FLOOR],
+  cost: [Kind.open, SCALES.COST[3]],
+  fire: [Kind.fire, COLOURS.FLAME],
+  exit: [Kind.exit, COLOURS.EXIT],
 } as const;
 
 export type Tool = keyof typeof BRUSHES | "start" | "goal" | "link" | "ruler" | "look";

@@ -1,5 +1,5 @@
 import type { Cell } from "gridwave";
-import { COLOURS } from "../solve/colours.js";
+import { COLOURS } from "../palette.js";
 import type { Summary } from "../solve/solution.js";
 import { Camera } from "./camera.js";
 import { create, input } from "./dom.js";
@@ -62,7 +62,7 @@ export class View {
     const context = resize(this.canvas, Math.round(width * density), Math.round(height * density));
     this.camera.follow(width, height, scene.terrain.rows, scene.terrain.cols);
     const pen = this.#drawMap(context, this.camera, density);
-    if (sketch) pen.line(sketch, COLOURS.link);
+    if (sketch) pen.line(sketch, COLOURS.LINK);
     if (cursor) pen.frame(cursor, input("size").offsetParent ? input("size").valueAsNumber : 1);
   }
 

@@ -3,6 +3,7 @@
 mod animation;
 mod areas;
 mod hexagons;
+mod playground;
 mod report;
 mod scales;
 mod stacks;

@@ -3,7 +3,7 @@
 // Naming an export takes an attribute that counts as unsafe code. No block of code is unsafe.
 #![expect(unsafe_code)]
 
-use gridwave_wasm::{port, read};
+use gridwave_wasm::{port, read_file};
 
 #[unsafe(no_mangle)]
 extern "C" fn reserve(words: usize) -> *mut f64 {
@@ -12,7 +12,7 @@ extern "C" fn reserve(words: usize) -> *mut f64 {
 
 #[unsafe(no_mangle)]
 extern "C" fn call() -> *const f64 {
-    port::answer(read::file)
+    port::answer(read_file)
 }
 
 fn main() {}
