@@ -86,11 +86,7 @@ impl Error {
     pub fn to_string_with(&self, spell: impl Fn(&'static str) -> String) -> String {
         self.0.message.to_string_with(spell)
     }
-}
 
-/// These are internal.
-#[doc(hidden)]
-impl Error {
     /// An error with this message.
     pub fn new(kind: ErrorKind, message: impl Into<Message>) -> Error {
         Error(Box::new(Details {
@@ -114,11 +110,6 @@ impl Error {
         let mut error = Error::new(kind, message);
         (error.0.file, error.0.cause) = (Some(path.to_owned()), Some(cause));
         error
-    }
-
-    /// The kind of the system's reason, if it gave one.
-    pub fn io_kind(&self) -> Option<io::ErrorKind> {
-        self.io_error().map(io::Error::kind)
     }
 
     /// The message alone.
@@ -228,7 +219,6 @@ impl From<gridwave::Error> for Error {
 /// Makes an [`Error`] from a kind's name and a format string.
 ///
 /// `line: N` or `cell: C` before the string records the place, which the string shows as `{line}` or `{cell:?}`.
-#[doc(hidden)]
 #[macro_export]
 macro_rules! error {
     ($kind:ident, line: $line:expr, $template:literal $(, $argument:expr)* $(,)?) => {
@@ -243,7 +233,6 @@ macro_rules! error {
 }
 
 /// Returns an [`Error`] from the enclosing function.
-#[doc(hidden)]
 #[macro_export]
 macro_rules! bail {
     ($($error:tt)+) => {

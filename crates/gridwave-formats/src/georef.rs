@@ -83,14 +83,12 @@ impl Georef {
     }
 
     /// The coordinates of a point so many rows and columns from the top left corner.
-    #[doc(hidden)]
     pub fn point(&self, row: f64, col: f64) -> (f64, f64) {
         let [x, a, b, y, d, e] = self.transform;
         (x + a * col + b * row, y + d * col + e * row)
     }
 
     /// How many rows and columns a point lies from the top left corner.
-    #[doc(hidden)]
     pub fn offset(&self, x: f64, y: f64) -> (f64, f64) {
         let [left, a, b, top, d, e] = self.transform;
         let (dx, dy, determinant) = (x - left, y - top, a * e - b * d);
@@ -101,7 +99,6 @@ impl Georef {
     }
 
     /// The map's rows and columns.
-    #[doc(hidden)]
     pub fn shape(&self) -> (usize, usize) {
         (self.rows, self.cols)
     }
@@ -190,7 +187,6 @@ impl Georef {
     }
 
     /// How this raster lies over a map. It must be in the map's system, and have a cell for each of the map's.
-    #[doc(hidden)]
     pub fn laying_over(&self, map: &Georef) -> Result<Laying> {
         const ADVICE: &str =
             "resample it to the map's grid with gdalwarp, or with reproject_match in rioxarray";
@@ -249,13 +245,11 @@ impl Georef {
     }
 
     /// A text that [`from_json`](Self::from_json) restores exactly.
-    #[doc(hidden)]
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a Georef holds only numbers, strings and lists")
     }
 
     /// Restores what [`to_json`](Self::to_json) wrote.
-    #[doc(hidden)]
     pub fn from_json(json: &str) -> Result<Georef> {
         let georef: Georef = serde_json::from_str(json).map_err(|cause| {
             error!(
@@ -272,11 +266,7 @@ impl Georef {
         }
         Ok(georef)
     }
-}
 
-/// Coordinates for a map that comes from memory, as the Python package's may.
-#[doc(hidden)]
-impl Georef {
     /// A map with this transform, in GDAL's order, and no coordinate system.
     pub fn from_transform(rows: usize, cols: usize, transform: [f64; 6]) -> Result<Georef> {
         Georef::new(rows, cols, transform, None)

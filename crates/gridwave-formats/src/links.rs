@@ -46,7 +46,6 @@ impl Map {
     }
 
     /// Adds the links that a CSV file lists.
-    #[doc(hidden)]
     pub fn add_link_table(&mut self, input: Input) -> Result<()> {
         let (bytes, shape) = (input.bytes()?, self.shape());
         let warnings = decode_text(&bytes, self.encoding)

@@ -30,17 +30,8 @@ pub struct Located {
     pub warnings: Vec<Message>,
 }
 
-impl Located {
-    /// The first line of the list that names this cell.
-    pub fn line_of(&self, cell: Cell) -> Option<usize> {
-        let index = self.cells.iter().position(|&listed| listed == cell)?;
-        self.lines.get(index).copied()
-    }
-}
-
 impl Map {
     /// The text of a file that goes with this map, if it is text.
-    #[doc(hidden)]
     pub fn text_of<'a>(&self, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
         // JSON has one encoding, whatever the other files are in.
         let is_json = bytes.trim_ascii_start().starts_with(b"{") && !bytes.contains(&0);
@@ -53,7 +44,6 @@ impl Map {
     }
 
     /// The cells that a place names. A place that names none is an error.
-    #[doc(hidden)]
     pub fn resolve(&self, place: &Place) -> Result<Located> {
         let cells = match place {
             Place::Cell(position) => vec![self.shape().cell(*position)?],
@@ -119,7 +109,6 @@ impl Map {
     }
 
     /// The cells of a list or a raster that has been read already.
-    #[doc(hidden)]
     pub fn resolve_bytes(&self, input: Input, bytes: &[u8], with_values: bool) -> Result<Located> {
         if !is_binary(bytes) {
             let listed = decode_text(bytes, self.encoding)

@@ -1,6 +1,6 @@
 //! A map that has been read.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use gridwave::{Cell, Grid, MapKind};
 
@@ -28,16 +28,7 @@ pub struct Map {
     pub(crate) encoding: Encoding,
 }
 
-/// Opens a map file in any supported format. The [crate's page](crate) has an example.
-///
-/// # Errors
-///
-/// A file that is damaged, unsupported or open to two readings is refused, with its place and the remedy.
-pub fn load(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Map> {
-    read_map(Input::Path(path.as_ref()), options)
-}
-
-/// As [`load`], but from any input.
+/// Reads a map in any supported format.
 pub fn read_map(input: Input, options: &ReadOptions) -> Result<Map> {
     let mut content = Request::new(input, options, Purpose::Map)?.read()?;
     let grid = build_grid(&mut content, options).map_err(|error| error.in_file(input))?;
@@ -217,19 +208,16 @@ impl Map {
     }
 
     /// Whether it marked goals or exits before any place was blocked. This is false if none was.
-    #[doc(hidden)]
     pub fn had_goals(&self) -> bool {
         self.had_goals
     }
 
     /// Its floors, and what was done to its drawing.
-    #[doc(hidden)]
     pub fn plan(&self) -> &Plan {
         &self.plan
     }
 
     /// The sides of the grid, as users see them.
-    #[doc(hidden)]
     pub fn shape(&self) -> Shape {
         self.content.shape()
     }
@@ -260,7 +248,6 @@ impl Map {
     }
 
     /// Every file that was read for this map.
-    #[doc(hidden)]
     pub fn inputs(&self) -> &[PathBuf] {
         &self.content.inputs
     }

@@ -16,7 +16,6 @@ pub struct Message {
 
 impl Message {
     /// Pairs a text with the format string that made it, whose backticks mark the options.
-    #[doc(hidden)]
     pub fn from_template(template: &'static str, text: String) -> Message {
         let names = template.split('`').skip(1).step_by(2);
         let fixed_names = names.filter(|name| !name.contains('{'));
@@ -24,7 +23,6 @@ impl Message {
     }
 
     /// Records an option that the text names in backticks.
-    #[doc(hidden)]
     pub fn naming(mut self, option: &'static str) -> Message {
         if !self.options.contains(&option) {
             self.options.push(option);
@@ -33,7 +31,6 @@ impl Message {
     }
 
     /// Starts the message with the place that it is about.
-    #[doc(hidden)]
     pub fn within(mut self, place: impl fmt::Display) -> Message {
         self.text = format!("{place}: {}", self.text);
         self
@@ -91,7 +88,6 @@ impl fmt::Display for Message {
 }
 
 /// Formats a [`Message`]. Each word in backticks in the format string is an option's name.
-#[doc(hidden)]
 #[macro_export]
 macro_rules! message {
     ($template:literal $($arguments:tt)*) => {

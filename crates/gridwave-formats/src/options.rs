@@ -9,7 +9,6 @@ use crate::{CellSize, Encoding, Error, LinkSource, Opening, PickVectors, Place, 
 
 /// A format that maps are read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// One character to a cell.
     Chars,
@@ -47,7 +46,6 @@ impl Format {
     };
 
     /// The names that users type.
-    #[doc(hidden)]
     pub const NAMES: [&str; 12] = [
         "chars", "numbers", "digits", "npy", "movingai", "image", "ros", "asc", "geotiff", "3dmap",
         "building", "spaced",
@@ -85,7 +83,6 @@ impl FromStr for Format {
 
 /// What the unknown cells of a ROS map are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Unknown {
     /// Walls that never break.
     #[default]
@@ -133,158 +130,120 @@ impl Marker {
     }
 }
 
-/// How [`load`](crate::load) reads a file. The default suits any file that has one reading.
+/// How a file is read. `gridwave_io::ReadOptions` documents each option that has a method.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    #[doc(hidden)]
     pub format: Option<Format>,
-    #[doc(hidden)]
     pub walls: Vec<String>,
-    #[doc(hidden)]
     pub solids: Vec<String>,
-    #[doc(hidden)]
     pub costs: bool,
-    #[doc(hidden)]
     pub plain: bool,
-    #[doc(hidden)]
     pub encoding: Encoding,
-    #[doc(hidden)]
     pub unknown: Unknown,
-    #[doc(hidden)]
     pub threshold: Option<f64>,
-    #[doc(hidden)]
     pub cell_size: Option<CellSize>,
-    #[doc(hidden)]
     pub max_cells: Option<u64>,
-    #[doc(hidden)]
     pub band: Option<usize>,
-    #[doc(hidden)]
     pub layers: Option<usize>,
-    #[doc(hidden)]
     pub links: Vec<LinkSource>,
-    #[doc(hidden)]
     pub cost_table: Option<PathBuf>,
-    #[doc(hidden)]
     pub elevation: Option<PathBuf>,
-    #[doc(hidden)]
     pub heights: bool,
-    #[doc(hidden)]
     pub min_wall: Option<f64>,
-    #[doc(hidden)]
     pub opened: Vec<Opening>,
-    #[doc(hidden)]
     pub blocked: Vec<Place>,
-    #[doc(hidden)]
+    /// Reads a place that is a file of vectors. Without it, such a file is not understood.
     pub pick_vectors: Option<PickVectors>,
     /// Values that the caller uses as places, and which are therefore open ground.
-    #[doc(hidden)]
     pub markers: Vec<String>,
 }
 
 impl ReadOptions {
-    /// Overrides the format that the content and the extension suggest.
     pub fn format(mut self, format: Format) -> Self {
         self.format = Some(format);
         self
     }
 
-    /// Makes walls of the cells that hold this character or number. Call it once for each value.
     pub fn wall(mut self, value: impl ToString) -> Self {
         self.walls.push(value.to_string());
         self
     }
 
-    /// As [`wall`](Self::wall), for walls that never break.
     pub fn solid(mut self, value: impl ToString) -> Self {
         self.solids.push(value.to_string());
         self
     }
 
-    /// Reads numbers as costs, even if one is 0 or a wall is named.
     pub fn costs(mut self, costs: bool) -> Self {
         self.costs = costs;
         self
     }
 
-    /// Reads every number that is no wall as open ground of cost 1, even if they differ.
     pub fn plain(mut self, plain: bool) -> Self {
         self.plain = plain;
         self
     }
 
-    /// Says how text files are stored. The default is UTF-8, and a byte-order mark overrules either.
     pub fn encoding(mut self, encoding: Encoding) -> Self {
         self.encoding = encoding;
         self
     }
 
-    /// Says what the unknown cells of a ROS map are.
     pub fn unknown(mut self, unknown: Unknown) -> Self {
         self.unknown = unknown;
         self
     }
 
-    /// Sets the share of full scale below which an image's grey is a wall. The default is 0.5.
     pub fn threshold(mut self, share: f64) -> Self {
         self.threshold = Some(share);
         self
     }
 
-    /// Sets a cell's size, in place of the file's. Coordinates don't change.
     pub fn cell_size(mut self, height: f64, width: f64) -> Self {
         self.cell_size = Some(CellSize::Flat(height, width));
         self
     }
 
-    /// As [`cell_size`](Self::cell_size), for a stack.
     pub fn voxel_size(mut self, depth: f64, height: f64, width: f64) -> Self {
         self.cell_size = Some(CellSize::Deep(depth, height, width));
         self
     }
 
-    /// Cuts the map's rows into so many equal layers.
     pub fn layers(mut self, count: usize) -> Self {
         self.layers = Some(count);
         self
     }
 
-    /// Adds the links that a CSV file lists. Call it once for each file.
     pub fn links(mut self, path: impl Into<PathBuf>) -> Self {
         self.links.push(LinkSource::Table(path.into()));
         self
     }
 
-    /// Reads numbers as classes, and takes their costs from a CSV file of `class,cost`.
     pub fn cost_table(mut self, path: impl Into<PathBuf>) -> Self {
         self.cost_table = Some(path.into());
         self
     }
 
-    /// Takes each cell's height in metres from a raster of the map's shape.
     pub fn elevation(mut self, path: impl Into<PathBuf>) -> Self {
         self.elevation = Some(path.into());
         self
     }
 
-    /// Reads numbers as heights in metres, which makes a plain map with an elevation.
     pub fn heights(mut self, heights: bool) -> Self {
         self.heights = heights;
         self
     }
 
-    /// Leaves out the walls that are thinner than this, as [`Grid::with_min_wall`](gridwave::Grid::with_min_wall) does.
     pub fn min_wall(mut self, width: f64) -> Self {
         self.min_wall = Some(width);
         self
     }
 
-    /// Picks one band of a GeoTIFF that has several. Bands count from 1.
     pub fn band(mut self, band: usize) -> Self {
         self.band = Some(band);
         self
     }
 
-    /// Sets the most cells that the map may have. The default is 2³⁰.
     pub fn max_cells(mut self, cells: u64) -> Self {
         self.max_cells = Some(cells);
         self

@@ -79,7 +79,6 @@ pub(crate) fn take_numbers(content: &mut Content, input: Input) -> Result<Sample
 
 impl Map {
     /// Reads a raster that has one number for each cell of this map.
-    #[doc(hidden)]
     pub fn read_raster(&self, path: &Path) -> Result<Raster> {
         let input = Input::Path(path);
         let content = decode_overlay(input, &input.bytes()?, self.shape(), self.georef())?;

@@ -144,7 +144,6 @@ impl Projected<'_> {
     }
 }
 
-#[doc(hidden)]
 impl Georef {
     /// The projection, if it stretches this map's lengths. A wide one that we have no formula for is an error.
     fn stretching(&self) -> Result<Option<Projected<'_>>> {

@@ -44,7 +44,6 @@ impl Georef {
     }
 
     /// The length of one unit of a projected map's coordinates, if its system says.
-    #[doc(hidden)]
     pub fn metres_per_unit(&self) -> Option<f64> {
         (!self.in_degrees()).then(|| Formula::unit_of(self))?
     }

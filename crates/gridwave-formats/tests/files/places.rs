@@ -195,7 +195,7 @@ fn a_listed_cell_remembers_its_line() {
     let list = Place::File(folder.file("list", "row,col\n0,0\n\n# the wall\n0,1\n0,1"));
     let located = read(".#.").unwrap().resolve(&list).unwrap();
     assert_eq!(
-        (located.line_of((0, 1)), located.line_of((0, 2))),
-        (Some(5), None)
+        (located.cells, located.lines),
+        (vec![(0, 0), (0, 1), (0, 1)], vec![2, 5, 6])
     );
 }

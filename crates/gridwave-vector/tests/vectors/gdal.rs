@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::Command;
 
-use gridwave_formats::{ReadOptions, load};
+use gridwave_formats::{Input, ReadOptions, read_map};
 use serde_json::{Value, json};
 
 use crate::{Site, awkward_sites};
@@ -37,8 +37,8 @@ impl Gdal {
     }
 
     fn site(&self, name: &str) -> Site {
-        let map = load(
-            self.0.path().join(name),
+        let map = read_map(
+            Input::Path(&self.0.path().join(name)),
             &ReadOptions::default().cell_size(1.0, 1.0),
         )
         .unwrap();

@@ -1,0 +1,32 @@
+//! Opens map files for [`gridwave`]: text, CSV, `.npy`, Moving AI, images, ROS, Esri ASCII, GeoTIFF and buildings.
+//!
+//! ```
+//! use gridwave::Distance;
+//! use gridwave_io::{Marker, ReadOptions, load};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("plan.txt");
+//! std::fs::write(&path, "S.~G\n....\n")?;
+//! let map = load(&path, &ReadOptions::default().wall('~'))?;
+//! assert!(map.warnings().is_empty() && map.georef().is_none());
+//!
+//! let field = Distance::new(map.grid()).sources(map.marked(Marker::Goal)?).run()?;
+//! assert_eq!(field.get(map.marked(Marker::Start)?[0]), Some(5.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! All of this crate's API is stable.
+
+// The work is done in gridwave-formats. Its types have further methods for gridwave's own front ends,
+// which may change, so they are wrapped here and not re-exported.
+#![warn(missing_docs)]
+
+mod error;
+mod map;
+mod options;
+
+pub use error::{Error, Message, Result};
+#[doc(inline)]
+pub use gridwave_formats::{ErrorKind, Marker};
+pub use map::{Georef, Map, load};
+pub use options::{Encoding, Format, ReadOptions, Unknown};

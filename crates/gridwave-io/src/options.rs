@@ -1,0 +1,172 @@
+//! How a map is to be read.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use crate::{Error, Result};
+
+/// Defines an enum with the same variants as its namesake in gridwave-formats, and the conversions.
+macro_rules! mirror {
+    ($(#[$outer:meta])* $name:ident { $($(#[$meta:meta])* $variant:ident,)+ }) => {
+        $(#[$outer])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$meta])* $variant,)+
+        }
+
+        impl $name {
+            pub(crate) fn of(inner: gridwave_formats::$name) -> Self {
+                match inner {
+                    $(gridwave_formats::$name::$variant => Self::$variant,)+
+                }
+            }
+
+            fn inner(self) -> gridwave_formats::$name {
+                match self {
+                    $(Self::$variant => gridwave_formats::$name::$variant,)+
+                }
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = Error;
+
+            fn from_str(name: &str) -> Result<Self> {
+                name.parse().map(Self::of).map_err(Error)
+            }
+        }
+    };
+}
+
+mirror! {
+    /// A format that maps are read from.
+    Format {
+        /// One character to a cell.
+        Chars,
+        /// A table of numbers, CSV included.
+        Numbers,
+        /// One digit to a cell, with no separators.
+        Digits,
+        /// A NumPy array.
+        Npy,
+        /// A Moving AI benchmark map.
+        MovingAi,
+        /// PNG, JPEG, PGM, BMP, or a TIFF that is a picture.
+        Image,
+        /// A ROS map's YAML file.
+        Ros,
+        /// An Esri ASCII grid.
+        Asc,
+        /// One band of a TIFF.
+        GeoTiff,
+        /// A Moving AI voxel map.
+        Voxels,
+        /// A YAML file of floors, stairs and exits.
+        Building,
+        /// One character to a cell, with blanks between the cells.
+        Spaced,
+    }
+}
+
+impl Format {
+    /// The name that users type.
+    pub fn name(self) -> &'static str {
+        self.inner().name()
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+mirror! {
+    /// What the unknown cells of a ROS map are.
+    #[derive(Default)]
+    Unknown {
+        /// Walls that never break.
+        #[default]
+        Wall,
+        /// Open ground.
+        Open,
+    }
+}
+
+/// How text with no byte-order mark is stored. Parse one from a name such as `windows-1252` or `cp949`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Encoding(gridwave_formats::Encoding);
+
+impl FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Encoding> {
+        name.parse().map(Encoding).map_err(Error)
+    }
+}
+
+/// How [`load`](crate::load) reads a file. The default suits any file that is not ambiguous.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions(pub(crate) gridwave_formats::ReadOptions);
+
+/// Defines methods that pass their arguments on unchanged.
+macro_rules! forward {
+    ($($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty),+);)+) => {$(
+        $(#[$doc])*
+        pub fn $name(self, $($argument: $type),+) -> Self {
+            ReadOptions(self.0.$name($($argument),+))
+        }
+    )+};
+}
+
+impl ReadOptions {
+    /// Overrides the format that the content and the extension suggest.
+    pub fn format(self, format: Format) -> Self {
+        ReadOptions(self.0.format(format.inner()))
+    }
+
+    /// Says how text files are stored. The default is UTF-8, and a byte-order mark overrules either.
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        ReadOptions(self.0.encoding(encoding.0))
+    }
+
+    /// Says what the unknown cells of a ROS map are.
+    pub fn unknown(self, unknown: Unknown) -> Self {
+        ReadOptions(self.0.unknown(unknown.inner()))
+    }
+
+    forward! {
+        /// Makes walls of the cells that hold this character or number. Call it once for each value.
+        wall(value: impl ToString);
+        /// As [`wall`](Self::wall), for walls that never break.
+        solid(value: impl ToString);
+        /// Reads numbers as costs, even if one is 0 or a wall is named.
+        costs(costs: bool);
+        /// Reads every number that is no wall as open ground of cost 1, even if they differ.
+        plain(plain: bool);
+        /// Sets the share of full scale below which an image's grey is a wall. The default is 0.5.
+        threshold(share: f64);
+        /// Sets a cell's size, in place of the file's. Coordinates don't change.
+        cell_size(height: f64, width: f64);
+        /// As [`cell_size`](Self::cell_size), for a stack.
+        voxel_size(depth: f64, height: f64, width: f64);
+        /// Cuts the map's rows into so many equal layers.
+        layers(count: usize);
+        /// Adds the links that a CSV file lists. Call it once for each file.
+        links(path: impl Into<PathBuf>);
+        /// Reads numbers as classes, and takes their costs from a CSV file of `class,cost`.
+        cost_table(path: impl Into<PathBuf>);
+        /// Takes each cell's height in metres from a raster of the map's shape.
+        elevation(path: impl Into<PathBuf>);
+        /// Reads numbers as heights in metres, which makes a plain map with an elevation.
+        heights(heights: bool);
+        /// Leaves out the walls that are thinner than this, as [`Grid::with_min_wall`](gridwave::Grid::with_min_wall) does.
+        min_wall(width: f64);
+        /// Picks one band of a GeoTIFF that has several. Bands count from 1.
+        band(band: usize);
+        /// Sets the most cells that the map may have. The default is 2³⁰.
+        max_cells(cells: u64);
+    }
+}
