@@ -4,20 +4,26 @@ use serde::{Deserialize, Serialize};
 
 const MODEL_TYPE: u16 = 1024;
 const RASTER_TYPE: u16 = 1025;
-const GEOGRAPHIC_TYPE: u16 = 2048;
-const ANGULAR_UNIT: u16 = 2054;
-const MAJOR_AXIS: u16 = 2057;
-const PROJECTED_TYPE: u16 = 3072;
+pub const GEOGRAPHIC_TYPE: u16 = 2048;
+pub const ANGULAR_UNIT: u16 = 2054;
+pub const MAJOR_AXIS: u16 = 2057;
+pub const PROJECTED_TYPE: u16 = 3072;
 const PROJECTED_CITATION: u16 = 3073;
+pub const METHOD: u16 = 3075;
+pub const LINEAR_UNIT: u16 = 3076;
 const VERTICAL_TYPE: u16 = 4096;
 const VERTICAL_UNIT: u16 = 4099;
 const DOUBLE_PARAMS: u16 = 34736;
 const ASCII_PARAMS: u16 = 34737;
 
 const MODEL_GEOGRAPHIC: u16 = 2;
-const USER_DEFINED: u16 = 32767;
+pub const USER_DEFINED: u16 = 32767;
 const PIXEL_IS_AREA: u16 = 1;
 const PIXEL_IS_POINT: u16 = 2;
+pub const DEGREES: [u16; 2] = [9102, 9122];
+
+/// An ellipsoid whose major axis is in this range, in metres, is taken for the Earth.
+pub const EARTH_RADII: std::ops::Range<f64> = 6.35e6..6.4e6;
 
 /// ArcGIS and GDAL both look for a .prj's text after these words in a GeoTIFF's citation.
 const WKT_CITATION: &str = "ESRI PE String = ";
@@ -86,7 +92,6 @@ impl Crs {
 
     /// Whether a geographic system's angles are degrees on the Earth, as far as it says.
     pub fn is_terrestrial(&self) -> bool {
-        const DEGREES: [u16; 2] = [9102, 9122];
         let text = self.prj().unwrap_or_default().to_ascii_uppercase();
         let ellipsoid = text
             .split_once("SPHEROID[")
@@ -108,7 +113,7 @@ impl Crs {
         };
         radius
             .or_else(of_text)
-            .is_none_or(|metres| (6.35e6..6.4e6).contains(&metres))
+            .is_none_or(|metres| EARTH_RADII.contains(&metres))
             && unit.is_none_or(|code| DEGREES.contains(&code))
             && !text.contains("UNIT[\"GRAD")
     }

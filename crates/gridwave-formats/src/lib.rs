@@ -54,7 +54,7 @@ pub use message::{Message, counted, escaped, quoted};
 pub use options::{Format, Marker, ReadOptions, Unknown};
 pub use place::{Opening, Place, Source};
 pub use plan::{Floor, Plan};
-pub use projection::Formula;
+pub use projection::{Formula, METRES_PER_DEGREE, wrap_longitude};
 pub use raster::{Raster, read_raster};
 pub use scenario::{Scenario, read_scenarios};
 pub use shape::{CellSize, Position, Shape};

@@ -1,12 +1,12 @@
 //! Brings a file's points, lines and polygons to a map's columns and rows.
 
 use gridwave::Cell;
-use gridwave_formats::{Error, Georef, Result, bail, error, memory};
+use gridwave_formats::{Error, Georef, Result, bail, error, memory, wrap_longitude};
 
 use crate::clip::Window;
 use crate::cover::Cover;
 use crate::read::{Coordinates, Feature, Geometry, Vectors};
-use crate::system::{Conversion, System, nearest_turn};
+use crate::system::{Conversion, System};
 use crate::{Point, edges};
 
 /// No place on Earth is this many cells from a map, and sums of such numbers can't overflow.
@@ -183,8 +183,8 @@ impl<'a> Overlay<'a> {
     fn place(&self, point: Point, before: Option<Point>) -> Result<Point> {
         let placed = self.project(point).map(|[x, y]| match before {
             _ if !self.georef.in_degrees() => [x, y],
-            _ if self.file_in_degrees() => [nearest_turn(x, point[0]), y],
-            before => [nearest_turn(x, before.map_or(x, |before| before[0])), y],
+            _ if self.file_in_degrees() => [wrap_longitude(x, point[0]), y],
+            before => [wrap_longitude(x, before.map_or(x, |before| before[0])), y],
         });
         let is_sound = |&placed @ [x, y]: &Point| {
             let (row, col) = self.georef.offset(x, y);
@@ -276,7 +276,7 @@ fn window_around(georef: &Georef, conversion: &Conversion) -> Window {
         let Some([lon, lat]) = degrees(index / (STEPS + 1), index % (STEPS + 1)) else {
             return Window(world);
         };
-        for ([least, most], part) in bounds.iter_mut().zip([nearest_turn(lon, middle[0]), lat]) {
+        for ([least, most], part) in bounds.iter_mut().zip([wrap_longitude(lon, middle[0]), lat]) {
             (*least, *most) = (part.min(*least), part.max(*most));
         }
     }

@@ -3,7 +3,9 @@
 //! A system is first looked up in the EPSG registry of proj-core, which knows how datums lie and how
 //! well that is known. Where that lacks a projection, the formula of gridwave-formats stands in.
 
-use gridwave_formats::{Error, ErrorKind, Formula, Georef, Result, bail, error};
+use gridwave_formats::{
+    Error, ErrorKind, Formula, Georef, METRES_PER_DEGREE, Result, bail, error, wrap_longitude,
+};
 use proj_core::{
     AreaOfInterest, AxisOrder, Coord, CrsDef, Datum, GeographicCrsDef, SelectionOptions,
     SelectionPolicy, Transform,
@@ -12,8 +14,6 @@ use proj_core::{
 use crate::Point;
 
 const WGS_84: &str = "EPSG:4326";
-
-const METRES_PER_DEGREE: f64 = 111_320.0;
 
 #[derive(Clone)]
 pub(crate) enum System {
@@ -238,15 +238,7 @@ impl Conversion {
             System::Registered(whole) if whole.is_geographic() => point,
             System::Registered(_) => return Some(point),
         };
-        Some([nearest_turn(lon, 0.0), lat.clamp(-90.0, 90.0)])
-    }
-}
-
-/// The same longitude, within 180° of another.
-pub(crate) fn nearest_turn(lon: f64, near: f64) -> f64 {
-    match (lon - near).abs() <= 180.0 {
-        true => lon,
-        false => lon - 360.0 * ((lon - near) / 360.0).round(),
+        Some([wrap_longitude(lon, 0.0), lat.clamp(-90.0, 90.0)])
     }
 }
 

@@ -3,6 +3,7 @@
 use proj4rs::Proj;
 
 use super::geo_keys;
+use crate::crs::EARTH_RADII;
 use crate::error::{bail, error, escaped, quoted};
 use crate::{Error, Georef, Result};
 
@@ -121,7 +122,7 @@ impl Formula {
     }
 
     pub(super) fn is_on_earth(&self) -> bool {
-        (6.35e6..6.4e6).contains(&self.proj.ellipse_parameters().0)
+        EARTH_RADII.contains(&self.proj.ellipse_parameters().0)
     }
 
     /// Whether the coordinates are longitude and latitude.

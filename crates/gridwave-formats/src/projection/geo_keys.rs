@@ -1,21 +1,19 @@
 //! A GeoTIFF's keys as a PROJ string. The numbers are those of the OGC GeoTIFF standard.
 
 use super::formula::definition_of;
+use crate::crs::{
+    ANGULAR_UNIT, DEGREES, GEOGRAPHIC_TYPE, LINEAR_UNIT, MAJOR_AXIS, METHOD, PROJECTED_TYPE,
+    USER_DEFINED,
+};
 use crate::error::bail;
 use crate::{Georef, Result};
 
-const GEOGRAPHIC_CODE: u16 = 2048;
 const DATUM: u16 = 2050;
-const ANGULAR_UNIT: u16 = 2054;
-const MAJOR_AXIS: u16 = 2057;
 const MINOR_AXIS: u16 = 2058;
 const INVERSE_FLATTENING: u16 = 2059;
 const PRIME_MERIDIAN: u16 = 2061;
 const TO_WGS_84: u16 = 2062;
-const PROJECTED_CODE: u16 = 3072;
 const PROJECTION_CODE: u16 = 3074;
-const METHOD: u16 = 3075;
-const LINEAR_UNIT: u16 = 3076;
 const LINEAR_UNIT_SIZE: u16 = 3077;
 
 /// Writers differ in which key of each list they use.
@@ -27,16 +25,13 @@ const EASTING: &[u16] = &[3086, 3082, 3090];
 const NORTHING: &[u16] = &[3087, 3083, 3091];
 const SCALE: &[u16] = &[3092, 3093];
 
-const USER_DEFINED: u32 = 32767;
-const DEGREE_CODES: [u32; 2] = [9102, 9122];
-
 struct Keys<'a>(&'a Georef);
 
 /// The EPSG code of the whole system, if it has one.
 pub fn code(georef: &Georef) -> Option<u32> {
     Keys(georef).code(match georef.in_degrees() {
-        true => GEOGRAPHIC_CODE,
-        false => PROJECTED_CODE,
+        true => GEOGRAPHIC_TYPE,
+        false => PROJECTED_TYPE,
     })
 }
 
@@ -47,7 +42,7 @@ pub fn base_code(georef: &Georef) -> Option<u32> {
         .code(DATUM)
         .filter(|code| (6001..7000).contains(code));
     Keys(georef)
-        .code(GEOGRAPHIC_CODE)
+        .code(GEOGRAPHIC_TYPE)
         .or(datum.map(|code| code - 2000))
 }
 
@@ -64,7 +59,7 @@ pub fn metres_per_unit(georef: &Georef) -> Option<f64> {
 pub fn definition(georef: &Georef) -> Result<String> {
     let (keys, unit) = (Keys(georef), metres_per_unit(georef));
     let angles = keys.code(ANGULAR_UNIT);
-    let has_odd_angles = angles.is_some_and(|code| !DEGREE_CODES.contains(&code));
+    let has_odd_angles = angles.is_some_and(|code| !DEGREES.contains(&(code as u16)));
     let has_odd_lengths = unit.is_none() && keys.code(LINEAR_UNIT).is_some();
     let definition = match (code(georef), georef.in_degrees()) {
         (Some(code), false) => definition_of(code)?.to_owned(),
@@ -101,7 +96,7 @@ impl Keys<'_> {
 
     fn code(&self, key: u16) -> Option<u32> {
         let code = self.number(&[key])? as u32;
-        (1..USER_DEFINED).contains(&code).then_some(code)
+        (1..USER_DEFINED.into()).contains(&code).then_some(code)
     }
 
     fn datum(&self) -> Result<String> {

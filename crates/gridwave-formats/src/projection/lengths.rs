@@ -2,8 +2,8 @@
 
 use gridwave::Grid;
 
-use super::{Formula, half_turn};
-use crate::crs::Crs;
+use super::{Formula, wrap_longitude};
+use crate::crs::{Crs, METHOD};
 use crate::error::{bail, error};
 use crate::{Georef, Result, memory, message};
 
@@ -19,8 +19,7 @@ const WIDE_CODES: [u16; 21] = [
     6933, 8857, 8858, 8859, 32662,
 ];
 
-/// The GeoTIFF key that names the method of a system with no code, and the methods of that kind.
-const METHOD: u16 = 3075;
+/// The GeoTIFF methods and the WKT names of such projections, for systems that have no code.
 const WIDE_METHODS: [u16; 8] = [7, 15, 17, 20, 23, 24, 25, 28];
 
 const WIDE_NAMES: [&str; 16] = [
@@ -75,7 +74,7 @@ impl Projected<'_> {
             [cos, (1.0 - ECCENTRICITY_SQUARED) / squash].map(|share| share * AXIS / squash.sqrt());
         let step = |[east, north]: [f64; 2]| {
             [
-                half_turn(east - lon).to_radians() * radii[0] / PART,
+                wrap_longitude(east - lon, 0.0).to_radians() * radii[0] / PART,
                 (north - lat).to_radians() * radii[1] / PART,
             ]
         };
@@ -110,10 +109,13 @@ impl Projected<'_> {
     /// The latitude of each row and the degrees in a column, if rows are parallels and columns meridians.
     fn graticule(&self) -> Option<(Vec<f64>, f64)> {
         let [lon, _] = self.degrees(0.5, 0.5)?;
-        let width = half_turn(self.degrees(0.5, 0.75)?[0] - lon) * 4.0;
+        let width = wrap_longitude(self.degrees(0.5, 0.75)?[0] - lon, 0.0) * 4.0;
         let is_in_line = |(row, col): (f64, f64)| {
             let ([east, north], [_, lat]) = (self.degrees(row, col)?, self.degrees(row, 0.5)?);
-            let misses = [half_turn(east - lon - width * (col - 0.5)), north - lat];
+            let misses = [
+                wrap_longitude(east - lon - width * (col - 0.5), 0.0),
+                north - lat,
+            ];
             misses
                 .iter()
                 .all(|miss| miss.abs() < 0.01 * width.abs())

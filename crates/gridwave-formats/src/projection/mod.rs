@@ -14,7 +14,8 @@ use crate::Georef;
 /// Two accounts of one datum may differ by so many metres.
 const DATUM_DOUBT: f64 = 10.0;
 
-const METRES_PER_DEGREE: f64 = 111_000.0;
+/// The length of a degree at the equator. It is only used to scale tolerances.
+pub const METRES_PER_DEGREE: f64 = 111_320.0;
 
 impl Georef {
     /// Whether another raster's coordinates mean the same places as this one's, as far as both say.
@@ -35,7 +36,7 @@ impl Georef {
         let leeway = (height.min(width) / 2.0).max(DATUM_DOUBT / unit);
         ours.convert([x, y], &theirs).is_some_and(|[east, north]| {
             let across = if self.in_degrees() {
-                half_turn(east - x)
+                wrap_longitude(east - x, 0.0)
             } else {
                 east - x
             };
@@ -49,7 +50,11 @@ impl Georef {
     }
 }
 
-/// A difference of longitudes, from -180 to 180.
-fn half_turn(degrees: f64) -> f64 {
-    degrees - 360.0 * (degrees / 360.0).round()
+/// The same longitude, moved by whole turns to within 180° of `near`.
+#[inline]
+pub fn wrap_longitude(lon: f64, near: f64) -> f64 {
+    match (lon - near).abs() <= 180.0 {
+        true => lon,
+        false => lon - 360.0 * ((lon - near) / 360.0).round(),
+    }
 }

@@ -1,5 +1,6 @@
 //! What stands in for `formula.rs` in a browser. It knows the one projection that is common there.
 
+use crate::crs::LINEAR_UNIT;
 use crate::error::bail;
 use crate::{Georef, Result};
 
@@ -26,7 +27,6 @@ impl Formula {
 
     /// Of other systems it knows only whether they are in feet.
     pub(super) fn unit_of(georef: &Georef) -> Option<f64> {
-        const LINEAR_UNIT: u16 = 3076;
         let crs = georef.crs.as_ref()?;
         let is_in_feet = matches!(crs.key(LINEAR_UNIT), Some(9002 | 9003))
             || crs.is_among(&[], &["UNITFOOT", "UNITUSSURVEYFOOT"]);

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use super::metadata::{Metadata, gis_number, optional_number, placed_by_control_points};
 use super::{Content, Request, tiff};
 use crate::crs::Crs;
-use crate::error::error;
+use crate::error::{bail, error};
 use crate::input::{extension, pinned};
 use crate::samples::Samples;
-use crate::text::xml::Element;
+use crate::text::xml::{self, child, text};
 use crate::{Format, Georef, Input, Message, Result, decode_text, memory, message, read_file};
 
 /// Finds a raster's side files, and remembers those that it read.
@@ -79,11 +79,15 @@ impl<'a> SideFiles<'a> {
     pub fn aux_xml(&mut self, band: usize) -> Result<Metadata> {
         let found = self.read(self.find(".aux.xml"), |bytes| {
             let text = decode_text(bytes, Default::default())?;
-            let root = Element::root(&text).filter(|root| root.name() == "PAMDataset");
-            let root = root.ok_or_else(|| {
-                error!(Format, "it is damaged, and may hold the raster's no-data or its coordinates; mend or remove it")
-            })?;
-            Ok((parse_aux_xml(root, band)?, root.child("GCPList").is_some()))
+            let document = xml::parse(&text, "it")?;
+            let root = document.root_element();
+            if !root.has_tag_name("PAMDataset") {
+                bail!(
+                    Format,
+                    "it is damaged, since its root is not PAMDataset; mend or remove it"
+                );
+            }
+            Ok((parse_aux_xml(root, band)?, child(root, "GCPList").is_some()))
         })?;
         let (metadata, has_control_points) = found.unwrap_or_default();
         self.has_control_points = has_control_points;
@@ -161,39 +165,37 @@ fn parse_world_file(text: &str) -> Result<[f64; 6]> {
     Ok([x - 0.5 * a - 0.5 * b, a, b, y - 0.5 * d - 0.5 * e, d, e])
 }
 
-fn parse_aux_xml(root: Element, band: usize) -> Result<Metadata> {
+fn parse_aux_xml(root: roxmltree::Node, band: usize) -> Result<Metadata> {
     let label = (band + 1).to_string();
-    let band = root
-        .children("PAMRasterBand")
-        .find(|band| band.attribute("band") == Some(&label));
-    let number = |name| {
-        optional_number(
-            name,
-            band.and_then(|band| band.child(name))
-                .map(Element::raw_text),
-        )
-    };
+    let mut bands = root
+        .children()
+        .filter(|node| node.has_tag_name("PAMRasterBand"));
+    let band = bands.find(|band| band.attribute("band") == Some(&label));
+    let of_band = |name| child(band?, name);
+    let number = |name| optional_number(name, of_band(name).map(text));
     // GDAL adds the bytes of a no-data value whose digits would round.
-    let exact_no_data = band.and_then(|band| band.child("NoDataValue")?.attribute("le_hex_equiv"));
+    let exact_no_data = of_band("NoDataValue").and_then(|node| node.attribute("le_hex_equiv"));
     let exact_no_data = exact_no_data.and_then(|hex| u64::from_str_radix(hex, 16).ok());
-    let transform = root.child("GeoTransform").map(|element| {
-        six_numbers(element.raw_text().split(',')).ok_or_else(|| {
+    let transform = child(root, "GeoTransform").map(|element| {
+        six_numbers(text(element).split(',')).ok_or_else(|| {
             error!(
                 Format,
                 "the GeoTransform must be six numbers; mend or remove the file"
             )
         })
     });
-    let unit = band.and_then(|band| band.child("UnitType"));
-    let system = root.child("SRS").map(Element::text).transpose()?;
+    let system = child(root, "SRS").map(text).filter(|text| !text.is_empty());
     Ok(Metadata {
         transform: transform.transpose()?,
-        crs: system.filter(|text| !text.is_empty()).map(Crs::Prj),
+        crs: system.map(memory::copy_of).transpose()?.map(Crs::Prj),
         no_data: exact_no_data
             .map(|bits| f64::from_bits(bits.swap_bytes()))
             .or(number("NoDataValue")?),
         scale: number("Scale")?,
         offset: number("Offset")?,
-        unit: unit.map(Element::text).transpose()?,
+        unit: of_band("UnitType")
+            .map(text)
+            .map(memory::copy_of)
+            .transpose()?,
     })
 }

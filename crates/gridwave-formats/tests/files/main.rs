@@ -1,6 +1,7 @@
 //! Reading and writing, through the crate's public API.
 
 mod arrays;
+mod characters;
 mod errors;
 mod gdal;
 mod gdal_sweep;
@@ -12,6 +13,7 @@ mod rasters;
 mod scenarios;
 mod stacks;
 mod support;
+mod tables;
 mod texts;
 mod tiffs;
 mod writing;

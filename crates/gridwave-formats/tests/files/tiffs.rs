@@ -209,11 +209,20 @@ fn no_data_refers_to_stored_numbers_and_walls_to_scaled_ones() {
     );
     assert_eq!(sketch(&load(&path, &costs().wall(0.3))), "# X 10 2");
 
-    folder.file("a.tif.aux.xml", "<a>".repeat(100_000));
-    assert_refused(
-        read_map(Input::Path(&path), &costs()),
-        "a.tif.aux.xml: it is damaged",
-    );
+    let read_beside = |xml: String| {
+        folder.file("a.tif.aux.xml", xml);
+        read_map(Input::Path(&path), &costs())
+    };
+    let (open, close) = ("<a>".repeat(100_000), "</a>".repeat(100_000));
+    assert!(read_beside(format!("<PAMDataset>{open}{close}</PAMDataset>")).is_ok());
+    for damaged in [
+        &open,
+        "<PAMDataset><SRS></Scale></PAMDataset>",
+        "<!DOCTYPE a [<!ENTITY b 'c'>]><PAMDataset>&b;</PAMDataset>",
+        "<Other/>",
+    ] {
+        assert_refused(read_beside(damaged.into()), "a.tif.aux.xml: it is damaged");
+    }
 }
 
 #[test]

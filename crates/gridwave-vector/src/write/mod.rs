@@ -9,9 +9,9 @@ use geographiclib_rs::{Geodesic, InverseGeodesic};
 use geojson::{Feature, FeatureCollection, GeometryValue, Position};
 use gridwave::{Cell, Values};
 use gridwave_formats::progress::{Progress, poll};
-use gridwave_formats::{Georef, Result, bail, error, memory};
+use gridwave_formats::{Georef, Result, bail, error, memory, wrap_longitude};
 
-use crate::system::{Conversion, System, nearest_turn};
+use crate::system::{Conversion, System};
 use crate::{Point, Polygon};
 use outline::Outliner;
 
@@ -157,7 +157,7 @@ impl<'a> GeoJsonWriter<'a> {
                 // Meridians fan out by no more than the longitude between them.
                 let turn = placed
                     .last()
-                    .map_or(0.0, |last| nearest_turn(end[0] - last[0], 0.0).abs());
+                    .map_or(0.0, |last| wrap_longitude(end[0] - last[0], 0.0).abs());
                 let strays = turn.to_radians() * length / 4.0 > most_stray;
                 if strays && !self.georef.in_degrees() && ahead.len() < MOST_HALVINGS {
                     ahead.push([0, 1].map(|axis| here[axis].midpoint(next[axis])));

@@ -1,4 +1,7 @@
-//! Windows bitmaps: with a palette, plain or in runs, or in direct colour.
+//! Windows bitmaps: with a palette, plain or run-length coded, or in direct colour.
+//!
+//! No library serves as well. zune-bmp accepts truncated files, and gets some palette and 16-bit
+//! images wrong. The `image` crate, which the tests compare with, is slow to build.
 
 use super::{Bitmap, damaged};
 use crate::Result;

@@ -1,4 +1,7 @@
 //! PBM, PGM and PPM images, in text or binary.
+//!
+//! No library serves as well. The `image` crate rounds samples to 8 or 16 bits, which moves them across a
+//! threshold and changes a raster's numbers. It also shifts every pixel after a header that ends in CRLF.
 
 use super::{Bitmap, damaged};
 use crate::Result;

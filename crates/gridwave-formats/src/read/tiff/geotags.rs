@@ -4,7 +4,7 @@ use super::directory::{Directory, tag};
 use crate::crs::{Crs, GeoKeys};
 use crate::error::bail;
 use crate::read::metadata::{Metadata, optional_number, placed_by_control_points};
-use crate::text::xml::Element;
+use crate::text::xml;
 use crate::{Result, memory};
 
 /// Fills in what the metadata lacks. As in GDAL, an `.aux.xml` overrules the tags.
@@ -33,17 +33,16 @@ pub fn complete(metadata: &mut Metadata, image: &Directory, band: usize) -> Resu
 
 /// What GDAL's own tag gives as a band's "scale", "offset", "unittype" or "colorinterp".
 pub fn band_property(image: &Directory, band: usize, role: &str) -> Result<Option<String>> {
-    let (xml, label) = (image.text(tag::GDAL_METADATA)?, band.to_string());
-    // The tag is often long, and seldom holds the role.
-    let root = memchr::memmem::find(xml.as_bytes(), role.as_bytes())
-        .is_some()
-        .then(|| Element::root(&xml))
-        .flatten();
-    let mut items = root.into_iter().flat_map(|root| root.children("Item"));
-    let item = items.find(|item| {
+    let (text, label) = (image.text(tag::GDAL_METADATA)?, band.to_string());
+    // The tag is often long and seldom holds the role, so it is parsed only if it might.
+    if !text.split(['"', '\'']).any(|value| value == role) {
+        return Ok(None);
+    }
+    let document = xml::parse(&text, "the TIFF's GDAL_METADATA tag")?;
+    let item = document.root_element().children().find(|item| {
         item.attribute("role") == Some(role) && item.attribute("sample") == Some(&label)
     });
-    item.map(Element::text).transpose()
+    item.map(xml::text).map(memory::copy_of).transpose()
 }
 
 fn transform(image: &Directory) -> Result<Option<[f64; 6]>> {
