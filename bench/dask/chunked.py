@@ -1,4 +1,4 @@
-"""Times gridwave.dask, checks its answers, and prints the tables of docs/dask.md.
+"""Times gridwave.dask, checks its answers, and prints the tables of docs/performance.md.
 
 zarr    32768² from Zarr to Zarr, on two workers of 2 GiB (Linux; needs 12 GiB of disk)
 memory  8192², beside the in-memory call

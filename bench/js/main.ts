@@ -1,4 +1,4 @@
-// Prints the tables of docs/javascript.md. A wrong answer stops it. `bench/js/run` builds and runs it.
+// Prints the tables of docs/performance.md. A wrong answer stops it. `bench/js/run` builds and runs it.
 
 import { join } from "node:path";
 import { parseArgs } from "node:util";

@@ -92,7 +92,7 @@ def versions() -> dict[str, str]:
 
 
 def rewrite_page(part: str, table: str) -> None:
-    page = DOCS / "peers.md"
+    page = DOCS / "performance.md"
     opening, closing = f"<!-- {part} -->\n", f"<!-- end of {part} -->\n"
     before, rest = page.read_text("utf-8").split(opening)
     _, after = rest.split(closing)
@@ -121,7 +121,7 @@ def main() -> None:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--quick", action="store_true", help="small maps, to check the answers")
     mode.add_argument(
-        "--write", action="store_true", help="rewrite docs/peers.md and docs/images/peers.png"
+        "--write", action="store_true", help="rewrite docs/performance.md and its chart"
     )
     args = parser.parse_args()
     if args.volumes:
