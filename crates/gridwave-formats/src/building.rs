@@ -1,4 +1,4 @@
-//! Puts a building together: its floors as one stack, and then its stairs and exits.
+//! Assembles a building: first its floors as one stack, then its stairs and exits.
 
 use std::path::PathBuf;
 
@@ -17,14 +17,14 @@ pub(crate) struct Building {
     pub cell_size: Option<f64>,
     pub min_wall: Option<f64>,
     pub threshold: Option<f64>,
-    pub floors: Vec<Entry<Storey>>,
+    pub floors: Vec<Entry<FloorMap>>,
     pub stairs: Vec<Entry<Stair>>,
     pub exits: Vec<Entry<Place>>,
     pub opened: Vec<Entry<Opening>>,
     pub blocked: Vec<Entry<Place>>,
 }
 
-/// Something that the file says, and where.
+/// A value from the file, with its line and key for error messages.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry<T> {
     pub line: usize,
@@ -33,7 +33,7 @@ pub(crate) struct Entry<T> {
 }
 
 #[derive(Debug)]
-pub(crate) struct Storey {
+pub(crate) struct FloorMap {
     pub name: String,
     pub path: PathBuf,
     pub content: Content,
@@ -52,7 +52,7 @@ impl<T> Entry<T> {
             true => error,
             false => error.within(&self.key),
         };
-        // An error in a floor's own file keeps its line in that.
+        // An error inside a floor's own file keeps that file's line number.
         let line = error.line().unwrap_or(self.line);
         error.in_line(self.line).with_line(line)
     }
@@ -74,7 +74,7 @@ impl Building {
     /// Checks that the floors agree on the size of a cell, unless one is given for all.
     pub fn check_scale(&self, options: &ReadOptions) -> Result<()> {
         let first = self.own_sizes().next().flatten();
-        let is_odd = |(floor, size): &(&Entry<Storey>, _)| {
+        let is_suspect = |(floor, size): &(&Entry<FloorMap>, _)| {
             *size != first
                 || floor
                     .value
@@ -83,7 +83,7 @@ impl Building {
                     .as_ref()
                     .is_some_and(Georef::in_degrees)
         };
-        match self.floors.iter().zip(self.own_sizes()).find(is_odd) {
+        match self.floors.iter().zip(self.own_sizes()).find(is_suspect) {
             Some((floor, _)) if self.cell_size.is_none() && options.cell_size.is_none() => {
                 Err(floor.blame(error!(
                     Format,
@@ -99,7 +99,7 @@ impl Building {
     }
 
     pub fn outlines(&self) -> Vec<Floor> {
-        let outline = |Storey { name, content, .. }: &Storey| Floor {
+        let outline = |FloorMap { name, content, .. }: &FloorMap| Floor {
             name: name.clone(),
             rows: content.rows,
             cols: content.cols,

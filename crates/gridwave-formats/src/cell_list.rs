@@ -13,7 +13,7 @@ pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Located>> {
         .map(without_remark)
         .peekable();
     let (shape, form) = (map.shape(), map.shape().form());
-    // How many of a line's first fields are its cell, if a header says so.
+    // If there is a header, this is how many of a line's first fields give the cell.
     let mut headed = None;
     while let Some(title) = entries.next_if(|line| headed.is_none() && is_title(line)) {
         let names: Vec<_> = fields(&title)
@@ -37,7 +37,7 @@ pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Located>> {
     if headed.is_none() && !is_point(&first) {
         let (width, has_comma) = (fields(&first).count(), first.text.contains(','));
         let is_map_shaped = shape.cols == width && entries.clone().count() == shape.all_rows();
-        // Two numbers above rows of another width are a raster's size line.
+        // If the other lines have another width, two numbers on the first are a raster's size, not a cell.
         let is_list = (2..=shape.axes().len()).contains(&width)
             && (has_comma || entries.clone().all(|line| fields(&line).count() == width));
         if !is_list || (is_map_shaped && (!has_comma || width < shape.axes().len())) {
@@ -136,7 +136,7 @@ fn puts_column_first(first: &str, second: &str) -> bool {
     has(first, &across) && has(second, &down)
 }
 
-/// Whether a line that starts with a word names cells all the same: "border", "G" or "door 3 4".
+/// Whether a line that starts with a word could still name cells, as "border", "G" or "door 3 4" do.
 fn holds_place(line: &Line, map: &Map) -> bool {
     let names_cells = match line.text.trim_start().parse() {
         Ok(place @ (Place::Border | Place::Value(_))) => map.resolve(&place).is_ok(),
@@ -167,12 +167,12 @@ fn ends_like_data(line: &Line) -> bool {
         .is_some_and(|(_, last)| parse_number(last).is_some())
 }
 
-/// Letters that are no number, as "inf" and "1e3" are.
+/// Whether a text has letters and is not a number, as "inf" and "1e3" are.
 fn is_word(text: &str) -> bool {
     text.contains(char::is_alphabetic) && parse_number(text).is_none()
 }
 
-/// A row of a printed field may also start with "#", but holds no words.
+/// A comment starts with "#" and has words. A row of a printed field may start with "#" too, but has none.
 fn is_comment(line: &Line) -> bool {
     let text = line.text.trim_start();
     text.starts_with('#')

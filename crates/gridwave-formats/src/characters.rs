@@ -4,7 +4,7 @@ use crate::error::{bail, quoted};
 use crate::text::{Line, check_decoded};
 use crate::{Result, memory};
 
-/// ASCII stands for itself, and the codes from 128 up index the other characters met.
+/// An ASCII character is stored as itself. A code from 128 up is an index into `beyond_ascii`.
 #[derive(Debug)]
 pub(crate) struct Characters {
     codes: Vec<u8>,
@@ -103,7 +103,7 @@ impl Characters {
     }
 }
 
-/// The character that a typed value consists of, if it is one.
+/// The only character of a text, if it has exactly one.
 pub(crate) fn single(value: &str) -> Option<char> {
     let mut chars = value.chars();
     chars.next().filter(|_| chars.next().is_none())

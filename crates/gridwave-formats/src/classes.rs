@@ -15,7 +15,7 @@ const SHOWN: usize = 20;
 /// The cost of each class, with +∞ for a wall.
 #[derive(Debug, Default)]
 pub struct Classes {
-    /// These are in the order of their classes.
+    /// Pairs of a class and its cost, sorted by class.
     costs: Vec<(f64, f64)>,
 }
 
@@ -83,7 +83,7 @@ impl Classes {
         (self.costs).binary_search_by(|entry| entry.0.total_cmp(&(class + 0.0)))
     }
 
-    /// A class of 0.1 is another number in a raster of single precision.
+    /// A class's cost. A raster of f32 stores 0.1 as a slightly different number, so that matches too.
     fn cost(&self, class: f64) -> Option<f64> {
         let at = self.position(class).unwrap_or_else(|after| after);
         let near = &self.costs[at.saturating_sub(1)..self.costs.len().min(at + 1)];
@@ -96,7 +96,7 @@ impl Classes {
             .map(|entry| entry.1)
     }
 
-    /// The grid whose classes `fill` writes, a row at a time. NaN and +∞ stay the walls that they are.
+    /// Builds a cost grid from the classes that `fill` writes, a row at a time. NaN and +∞ stay walls.
     pub fn grid(
         &self,
         rows: usize,

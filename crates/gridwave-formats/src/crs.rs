@@ -140,7 +140,8 @@ impl Crs {
         (vertical.contains("FOOT") || vertical.contains("FEET")).then_some("ft")
     }
 
-    /// Whether the system has one of these EPSG codes, or its text one of these names, which are in capitals and without blanks.
+    /// Whether the system has one of these EPSG codes, or its text contains one of these names.
+    /// Names are given in capitals, with letters and digits only.
     pub fn is_among(&self, codes: &[u16], names: &[&str]) -> bool {
         let (code, text) = match self {
             Crs::Keys(keys) => (keys.get(PROJECTED_TYPE), &keys.ascii),
@@ -160,7 +161,7 @@ impl Crs {
         }
     }
 
-    /// Whether a system is named at all: GeoTIFF keys may only say what a pixel is.
+    /// Whether a system is named at all. GeoTIFF keys may do no more than say whether a pixel is a point or an area.
     pub fn is_defined(&self) -> bool {
         match self {
             Crs::Keys(keys) => keys
@@ -210,7 +211,7 @@ impl Crs {
     }
 }
 
-/// Knows WKT 1 and 2, PROJ strings, and ArcInfo's older list of keywords.
+/// Whether a .prj describes a geographic system. It may be WKT 1 or 2, a PROJ string, or ArcInfo's list of keywords.
 fn prj_in_degrees(text: &str) -> bool {
     let text = text.to_ascii_uppercase();
     let has = |words: &[&str]| words.iter().any(|word| text.contains(word));

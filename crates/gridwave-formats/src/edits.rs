@@ -5,12 +5,13 @@ use gridwave::{Cell, Edit, Grid};
 use crate::error::bail;
 use crate::{Georef, Input, Map, Message, Opening, Place, ReadOptions, Result};
 
-/// Finds the cells of a text of vectors, and any warnings, if it is such a text. This crate reads none itself.
+/// Finds the cells that a GeoJSON or CSV text covers, and any warnings. It returns `None` for other text.
+/// The caller supplies it, because gridwave-vector depends on this crate.
 pub type PickVectors =
     fn(&str, &Grid, Option<&Georef>) -> Result<Option<(Vec<Cell>, Vec<Message>)>>;
 
 impl Map {
-    /// Opens a place. On a cost map that takes a cost, unless `may_cost_1`.
+    /// Opens a place. On a cost map the opening must give a cost, unless `may_cost_1` allows the default.
     pub(crate) fn open(
         &mut self,
         opening: &Opening,
@@ -59,7 +60,7 @@ impl Map {
     }
 
     fn pick_with_walls(&mut self, place: &Place, options: &ReadOptions) -> Result<Vec<Cell>> {
-        // On a map with no walls, a mask picks all its cells.
+        // A mask picks only open cells. To get its walls too, pick on a map that has none.
         let mut bare = Grid::open(self.grid.rows(), self.grid.cols())?;
         self.shape().cut(&mut bare)?;
         let grid = std::mem::replace(&mut self.grid, bare);
@@ -68,7 +69,7 @@ impl Map {
         cells
     }
 
-    /// The cells of a place, whose files become inputs. Those of a mask are open.
+    /// The cells of a place, without the walls if it is a mask. Any file that this reads is added to the map's inputs.
     pub(crate) fn pick(&mut self, place: &Place, options: &ReadOptions) -> Result<Vec<Cell>> {
         let mut found = match place.file().map(Input::Path) {
             None => self.resolve(place)?,

@@ -157,7 +157,7 @@ impl Error {
         self.0.position.or(self.0.cell.map(Position::from))
     }
 
-    /// Restates an error from before a map's rows were cut into layers.
+    /// Rewrites the error's cell as (layer, row, col), for an error that arose before the map was cut into layers.
     pub fn in_shape(mut self, shape: Shape) -> Error {
         let Some(cell) = self.0.cell else {
             return self;

@@ -10,7 +10,7 @@ use crate::{Position, Result, Shape, memory};
 pub enum Figure {
     /// The cells along a line, with no diagonal gap.
     Line,
-    /// The cells of the least box that holds both.
+    /// The cells of the smallest box that holds both.
     Box,
 }
 

@@ -4,12 +4,12 @@ use gridwave::Cell;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
+use crate::alignment::Alignment;
 use crate::crs::Crs;
 use crate::error::{bail, error, escaped};
-use crate::laying::Laying;
 
-/// A layer's centres may miss the map's by this share of a cell, and still be the nearest to them.
-const MOST_MISS: f64 = 0.49;
+/// Another raster's cell centres may miss the map's by up to this share of a cell, and still be the nearest ones.
+const MAX_MISALIGNMENT: f64 = 0.49;
 
 /// The link between a map's cells and its own coordinates.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub struct Georef {
     /// This is kept beside the transform, since recovering it from a rotation would round it.
     cell_size: (f64, f64),
     pub(crate) crs: Option<Crs>,
-    /// Whether the user gave the size of a cell, so that the coordinates need not.
+    /// Whether the user gave a cell size, which then replaces the one that the coordinates imply.
     #[serde(skip)]
     is_overruled: bool,
 }
@@ -135,7 +135,7 @@ impl Georef {
         match (index(row, self.rows, [b, e]), index(col, self.cols, [a, d])) {
             (Some(row), Some(col)) => Ok((row, col)),
             _ => {
-                let [min_x, min_y, max_x, max_y] = self.extent().map(tidy);
+                let [min_x, min_y, max_x, max_y] = self.extent().map(round_for_display);
                 let lies = if self.is_rotated() {
                     "is rotated, and lies within"
                 } else {
@@ -186,8 +186,9 @@ impl Georef {
         !self.is_rotated() && self.transform[1] > 0.0 && self.transform[5] < 0.0
     }
 
-    /// How this raster lies over a map. It must be in the map's system, and have a cell for each of the map's.
-    pub fn laying_over(&self, map: &Georef) -> Result<Laying> {
+    /// How this raster's cells line up with a map's.
+    /// It must be in the map's system, and have a cell for each of the map's.
+    pub fn laying_over(&self, map: &Georef) -> Result<Alignment> {
         const ADVICE: &str =
             "resample it to the map's grid with gdalwarp, or with reproject_match in rioxarray";
         if !map.shares_system_with(self) {
@@ -208,9 +209,9 @@ impl Georef {
                 if next[axis] > first[axis] { 1 } else { -1 },
             )
         };
-        let laying = Laying {
+        let alignment = Alignment {
             shape: map.shape(),
-            layer_shape: self.shape(),
+            raster_shape: self.shape(),
             is_transposed,
             lines: [
                 line(below, is_transposed.into()),
@@ -218,11 +219,11 @@ impl Georef {
             ],
         };
         let fits = |(row, col)| {
-            let ((down, across), [y, x]) = (laying.cell(row, col), under(row, col));
+            let ((down, across), [y, x]) = (alignment.cell(row, col), under(row, col));
             let miss = (down as f64 + 0.5 - y)
                 .abs()
                 .max((across as f64 + 0.5 - x).abs());
-            down < self.rows && across < self.cols && miss < MOST_MISS
+            down < self.rows && across < self.cols && miss < MAX_MISALIGNMENT
         };
         let (bottom, right) = (map.rows - 1, map.cols - 1);
         if ![(0, 0), (0, right), (bottom, 0), (bottom, right)]
@@ -230,7 +231,7 @@ impl Georef {
             .all(fits)
         {
             let [own, wanted] = [self, map].map(|georef| {
-                let [west, south, east, north] = georef.extent().map(tidy);
+                let [west, south, east, north] = georef.extent().map(round_for_display);
                 format!(
                     "{} x {} cells from ({west}, {south}) to ({east}, {north})",
                     georef.rows, georef.cols
@@ -241,7 +242,7 @@ impl Georef {
                 "it has {own}, which are not the map's {wanted}; {ADVICE}"
             );
         }
-        Ok(laying)
+        Ok(alignment)
     }
 
     /// A text that [`from_json`](Self::from_json) restores exactly.
@@ -313,7 +314,7 @@ impl Georef {
 }
 
 /// Drops the rounding noise from a coordinate that people will read.
-pub(crate) fn tidy(value: f64) -> f64 {
+pub(crate) fn round_for_display(value: f64) -> f64 {
     format!("{value:.10}")
         .parse::<f64>()
         .map_or(value, |rounded| rounded + 0.0)

@@ -1,4 +1,4 @@
-//! Gives a grid its elevation, and refuses heights that are not metres on the same ground.
+//! Gives a grid its elevation. Heights must be in metres, and the raster must cover the same ground as the map.
 
 use std::path::PathBuf;
 
@@ -17,7 +17,7 @@ const METRES: [&str; 6] = ["m", "metre", "metres", "meter", "meters", "unknown"]
 /// Gives each cell its height.
 pub fn set_elevation(grid: &mut Grid, heights: &[f64]) -> Result<()> {
     grid.set_elevation(heights)?;
-    check_heights(grid, has_odd(heights))
+    check_heights(grid, has_suspect(heights))
 }
 
 /// As [`set_elevation`]. `fill` writes the heights from the cell with an index on, a row at a time.
@@ -26,23 +26,23 @@ pub(crate) fn set_elevation_rows(
     georef: Option<&Georef>,
     fill: impl Fn(usize, &mut [f64]),
 ) -> Result<()> {
-    let mut any_odd = false;
+    let mut any_suspect = false;
     grid.set_elevation_rows(|row, heights| {
         fill(row * heights.len(), heights);
-        any_odd |= has_odd(heights);
+        any_suspect |= has_suspect(heights);
     })?;
-    check_heights(grid, any_odd)?;
+    check_heights(grid, any_suspect)?;
     georef.map_or(Ok(()), |georef| check_not_degrees(grid, georef))
 }
 
 /// Whether a number is unlikely to be a height.
-fn is_odd(height: f64) -> bool {
+fn is_suspect(height: f64) -> bool {
     (height == -9999.0) | !(height.is_nan() | ON_EARTH.contains(&height))
 }
 
-/// Most maps have none, and this test vectorises.
-fn has_odd(heights: &[f64]) -> bool {
-    (heights.iter()).fold(false, |any, &height| any | is_odd(height))
+/// A quick first test, which vectorises. Most maps pass it, and then need no search for the cell at fault.
+fn has_suspect(heights: &[f64]) -> bool {
+    (heights.iter()).fold(false, |any, &height| any | is_suspect(height))
 }
 
 /// Each open cell with its height.
@@ -51,10 +51,10 @@ fn open_heights(grid: &Grid) -> impl Iterator<Item = (Cell, f64)> {
     cells.filter_map(|cell| Some((cell, grid.height(cell).filter(|_| grid.is_open(cell))?)))
 }
 
-fn check_heights(grid: &Grid, any_odd: bool) -> Result<()> {
+fn check_heights(grid: &Grid, any_suspect: bool) -> Result<()> {
     let odd = open_heights(grid)
-        .take_while(|_| any_odd)
-        .find(|&(_, height)| is_odd(height));
+        .take_while(|_| any_suspect)
+        .find(|&(_, height)| is_suspect(height));
     match odd {
         Some((cell, height)) => Err(error!(
             Ambiguous,

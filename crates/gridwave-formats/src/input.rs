@@ -38,9 +38,9 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// The file, if it is one, by a path that outlasts the working directory.
+    /// The file's absolute path, or nothing for bytes.
     pub fn paths(self) -> Vec<PathBuf> {
-        self.path().map(pinned).into_iter().collect()
+        self.path().map(absolute).into_iter().collect()
     }
 
     pub(crate) fn bytes(self) -> Result<Cow<'a, [u8]>> {
@@ -52,7 +52,7 @@ impl<'a> Input<'a> {
 }
 
 /// A path that names the same file after the working directory changes.
-pub(crate) fn pinned(path: &Path) -> PathBuf {
+pub(crate) fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
@@ -75,19 +75,20 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     };
     read()
         .map_err(|cause| Error::io(path, "read", cause))
-        .and_then(memory::leaving_room)
+        .and_then(memory::check_room_after)
 }
 
 /// Reads all of standard input. A refused allocation is an error.
 pub fn read_stdin() -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     match io::stdin().lock().read_to_end(&mut bytes) {
-        Ok(_) => memory::leaving_room(bytes),
+        Ok(_) => memory::check_room_after(bytes),
         Err(cause) => Err(Error::io(Path::new("standard input"), "read", cause)),
     }
 }
 
-/// The first bytes of a file so large that its header is worth a look before the rest is loaded.
+/// The first bytes of a large file, so that its header can be checked before the rest is loaded.
+/// A small file gives `None`.
 pub(crate) fn head_of_large_file(path: &Path) -> Option<Vec<u8>> {
     const LARGE: u64 = 16 << 20;
     const HEAD: u64 = 64 << 10;

@@ -6,7 +6,7 @@ use crate::samples::Samples;
 use crate::terrain::build_grid;
 use crate::{CellSize, ErrorKind, Format, Georef, Input, Map, Message, ReadOptions, Result, Shape};
 
-const MOST_VALUES: usize = 32;
+const MAX_VALUES: usize = 32;
 
 /// What [`inspect`] found.
 #[derive(Debug)]
@@ -94,7 +94,7 @@ impl Summary {
             let (least, greatest) = self.range.unwrap_or((value, value));
             self.range = Some((least.min(value), greatest.max(value)));
             let at = self.values.partition_point(|&(met, _)| met < value);
-            let is_full = self.values.len() == MOST_VALUES;
+            let is_full = self.values.len() == MAX_VALUES;
             match self.values.get_mut(at) {
                 Some((met, cells)) if *met == value => *cells += 1,
                 _ if is_full => self.more_values = true,

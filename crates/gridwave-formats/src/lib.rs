@@ -5,6 +5,7 @@
 //! of those are walls and what the others cost, and `map` applies the remaining options, such as links.
 //! `write` saves results.
 
+mod alignment;
 mod building;
 mod cell_list;
 mod characters;
@@ -17,7 +18,6 @@ mod georef;
 mod heights;
 mod input;
 mod inspect;
-mod laying;
 mod links;
 mod locate;
 mod map;
@@ -37,6 +37,7 @@ mod terrain;
 mod text;
 mod write;
 
+pub use alignment::Alignment;
 pub use classes::Classes;
 pub use edits::PickVectors;
 pub use error::{Error, ErrorKind, Result};
@@ -45,7 +46,6 @@ pub use georef::Georef;
 pub use heights::{check_not_degrees, read_elevation, set_elevation};
 pub use input::{Input, read_file, read_stdin};
 pub use inspect::{Inspection, Summary, inspect};
-pub use laying::Laying;
 pub use links::LinkSource;
 pub use locate::Located;
 pub use map::{Map, read_map};

@@ -31,9 +31,9 @@ pub struct Located {
 }
 
 impl Map {
-    /// The text of a file that goes with this map, if it is text.
+    /// Decodes a file that goes with this map, such as a list of places, unless it is binary.
     pub fn text_of<'a>(&self, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
-        // JSON has one encoding, whatever the other files are in.
+        // JSON is always UTF-8, whatever encoding the other files have.
         let is_json = bytes.trim_ascii_start().starts_with(b"{") && !bytes.contains(&0);
         let encoding = if is_json {
             Encoding::default()
@@ -89,9 +89,9 @@ impl Map {
 
     fn cells_holding(&self, value: &str) -> Result<Vec<Cell>> {
         let mut cells = Vec::new();
-        for sheet in self.content.sheets() {
-            let mut add = |index| memory::push(&mut cells, sheet.cell(index));
-            match (&sheet.content.values, single(value), parse_number(value)) {
+        for part in self.content.parts() {
+            let mut add = |index| memory::push(&mut cells, part.cell(index));
+            match (&part.content.values, single(value), parse_number(value)) {
                 (Values::Characters(all), Some(c), _) => all.positions(c).try_for_each(&mut add)?,
                 (Values::Numbers(all), _, Some(n)) => all.positions(n).try_for_each(&mut add)?,
                 _ => {}

@@ -15,7 +15,7 @@ use crate::{
     Shape, Unknown, message,
 };
 
-/// A grid, with what its file said besides: its values, its coordinates and any warnings.
+/// A grid, with the rest of what its file held: its values, its coordinates and any warnings.
 #[derive(Debug)]
 pub struct Map {
     pub(crate) grid: Grid,
@@ -24,7 +24,7 @@ pub struct Map {
     /// The cells of the exits that a building file lists.
     pub(crate) exits: Vec<Cell>,
     had_goals: bool,
-    /// That of the files that go with it.
+    /// The encoding of the files that go with the map, such as lists of places.
     pub(crate) encoding: Encoding,
 }
 
@@ -63,7 +63,8 @@ fn kind(content: &Content, options: &ReadOptions) -> MapKind {
     }
 }
 
-/// Refuses options that belong to other formats, since whoever gives one expects another reading.
+/// Refuses an option that belongs to another format.
+/// The user who gave it must expect the file to be read as that format.
 fn check_options(format: Format, options: &ReadOptions) -> Result<()> {
     // A building's floors may be of any format.
     let is_not = |wanted| format != wanted && format != Format::Building;
@@ -83,13 +84,13 @@ fn check_options(format: Format, options: &ReadOptions) -> Result<()> {
 }
 
 /// Makes a map's own numbers its elevation.
-fn raise(grid: &mut Grid, content: &Content) -> Result<()> {
+fn use_as_elevation(grid: &mut Grid, content: &Content) -> Result<()> {
     check_unit(content)?;
     let numbers = plain_numbers(content, "walk")?;
     let walled = (grid.open_count() < content.rows * content.cols).then(|| grid.clone());
     set_elevation_rows(grid, content.georef.as_ref(), |start, heights| {
         numbers.copy_to(start, heights);
-        // What marks a wall is no height.
+        // The number in a wall only marks it as a wall, so it is not used as a height.
         if let Some(grid) = &walled {
             let row = start / content.cols;
             for (col, height) in heights.iter_mut().enumerate() {
@@ -117,7 +118,7 @@ impl Map {
             (None, _) => {}
         }
         if options.heights {
-            raise(&mut grid, &content).map_err(in_file)?;
+            use_as_elevation(&mut grid, &content).map_err(in_file)?;
         }
         content
             .warnings
@@ -146,7 +147,8 @@ impl Map {
         map.finish(input, options).map(|()| map)
     }
 
-    /// Does what the options and a building file ask. Blocks come last, so that one may shut a stair or an exit.
+    /// Applies the edits, stairs, exits and links from the options and the building file.
+    /// Blocking comes last, so that it can shut a stair or an exit.
     fn finish(&mut self, input: Input, options: &ReadOptions) -> Result<()> {
         let none = Building::default();
         let building = self.content.building().unwrap_or(&none);
@@ -207,7 +209,7 @@ impl Map {
         Ok(())
     }
 
-    /// Whether it marked goals or exits before any place was blocked. This is false if none was.
+    /// Whether the map had goals or exits before its places were blocked. It is false if nothing was blocked.
     pub fn had_goals(&self) -> bool {
         self.had_goals
     }
@@ -254,7 +256,7 @@ impl Map {
 
     /// The character that a cell was drawn with, on a character or Moving AI map.
     pub fn char_at(&self, cell: Cell) -> Option<char> {
-        match self.content.holder(cell)? {
+        match self.content.source_of(cell)? {
             (Values::Characters(all), index) => Some(all.character(all.codes()[index])),
             _ => None,
         }
@@ -262,7 +264,7 @@ impl Map {
 
     /// The number that a cell held in the file, with NaN for no-data, on a map that isn't characters.
     pub fn number_at(&self, cell: Cell) -> Option<f64> {
-        match self.content.holder(cell)? {
+        match self.content.source_of(cell)? {
             (Values::Numbers(samples), index) => Some(samples.get(index)),
             _ => None,
         }
@@ -280,15 +282,15 @@ impl Map {
             return crate::memory::collect(self.exits.iter().copied().filter(is_open));
         }
         let mut cells = Vec::new();
-        for sheet in self.content.sheets() {
+        for part in self.content.parts() {
             if let (Values::Characters(all), Format::Chars) =
-                (&sheet.content.values, sheet.content.format)
+                (&part.content.values, part.content.format)
             {
                 let indices = marker
                     .letters()
                     .chars()
                     .flat_map(|letter| all.positions(letter));
-                let mut marked = indices.map(|index| sheet.cell(index)).filter(is_open);
+                let mut marked = indices.map(|index| part.cell(index)).filter(is_open);
                 marked.try_for_each(|cell| crate::memory::push(&mut cells, cell))?;
             }
         }

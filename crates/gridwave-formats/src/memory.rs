@@ -64,7 +64,8 @@ pub fn check_room(bytes: usize) -> Result<()> {
     probe.try_reserve_exact(bytes).map_err(|_| refused(bytes))?;
     // An allocation that nothing uses would be optimised away.
     std::hint::black_box(&mut probe);
-    // Once it has freed a large block, glibc clears the next ones by hand instead of mapping fresh pages.
+    // Freeing a large block makes glibc serve later ones from its heap, which it must clear itself.
+    // That is slower than mapping fresh pages, so the block is shrunk before it is freed.
     probe.shrink_to(1);
     Ok(())
 }
@@ -81,8 +82,8 @@ pub fn check_room_if_large(bytes: usize) -> Result<()> {
     }
 }
 
-/// Passes on a new allocation, unless it is large and left no room for the small ones that follow.
-pub(crate) fn leaving_room<T>(items: Vec<T>) -> Result<Vec<T>> {
+/// Returns a new allocation, or an error if it is large and has left no memory for the small ones that follow.
+pub(crate) fn check_room_after<T>(items: Vec<T>) -> Result<Vec<T>> {
     let bytes = items.capacity() * size_of::<T>();
     if bytes >= LARGE && check_room(0).is_err() {
         drop(items);
@@ -91,12 +92,12 @@ pub(crate) fn leaving_room<T>(items: Vec<T>) -> Result<Vec<T>> {
     Ok(items)
 }
 
-/// Zeroes that the system maps on first use, so a file that turns out broken costs little.
+/// Allocates zeroes. The system maps the pages on first use, so a file that turns out to be broken costs little.
 pub fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
     let mut items =
         bytemuck::try_zeroed_vec(len).map_err(|()| refused(len.saturating_mul(size_of::<T>())))?;
     gridwave::prefer_huge_pages(&mut items);
-    leaving_room(items)
+    check_room_after(items)
 }
 
 pub fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
@@ -104,7 +105,7 @@ pub fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
     items
         .try_reserve_exact(len)
         .map_err(|_| refused(len.saturating_mul(size_of::<T>())))?;
-    leaving_room(items)
+    check_room_after(items)
 }
 
 pub(crate) fn string_with_capacity(len: usize) -> Result<String> {
@@ -128,7 +129,7 @@ pub fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
 fn grow<T>(items: &mut Vec<T>) -> Result<()> {
     let size = size_of_val(items.as_slice());
     items.try_reserve(1).map_err(|_| refused(size))?;
-    *items = leaving_room(std::mem::take(items))?;
+    *items = check_room_after(std::mem::take(items))?;
     Ok(())
 }
 
@@ -145,7 +146,8 @@ pub fn collect<T>(source: impl Iterator<Item = T>) -> Result<Vec<T>> {
     Ok(items)
 }
 
-/// The open cells on a map's edge. The library aborts if it can't grow that list, which may double.
+/// The open cells on a map's edge.
+/// The library would abort if it ran out of memory for that list, so the room is checked first.
 pub fn border(grid: &Grid) -> Result<Vec<Cell>> {
     let (rows, cols) = (grid.rows(), grid.cols());
     check_room_if_large(3 * size_of::<Cell>() * (2 * (rows + cols)).min(rows * cols))?;

@@ -95,7 +95,7 @@ macro_rules! message {
     };
 }
 
-/// Makes foreign text inert: it can't steer a terminal or pass for an option's name.
+/// Escapes text from a file or a user, so that it can't control a terminal or be mistaken for an option's name.
 pub fn escaped(text: impl fmt::Display) -> String {
     let mut out = String::new();
     for c in text.to_string().chars() {

@@ -1,4 +1,4 @@
-//! What is known of a map as the drawing of a building.
+//! What egress needs to know about a map as the drawing of a building.
 
 use gridwave::{Cell, Grid};
 
@@ -28,7 +28,7 @@ pub struct Floor {
 }
 
 impl Plan {
-    /// That of a map from no file.
+    /// The plan of a map that was not read from a file.
     pub const BLANK: &Plan = &Plan {
         floors: Vec::new(),
         drawn: None,
@@ -40,7 +40,7 @@ impl Plan {
         !self.floors.is_empty()
     }
 
-    /// Takes the thin strokes out of a grid, and notes that.
+    /// Removes the walls that are thinner than `width`, and records the change.
     pub fn drop_thin_walls(&mut self, grid: &mut Grid, width: f64) -> Result<()> {
         let thick = grid.with_min_wall(width)?;
         if thick.open_count() > grid.open_count() && !has_ground_of_cost_1(grid) {
@@ -54,7 +54,7 @@ impl Plan {
         Ok(())
     }
 
-    /// The cells from which the outside is found: the edge of the map, or of each floor's own drawing.
+    /// The cells where the search for the outside starts: the edge of the map, or of each floor's own drawing.
     pub fn edge(&self, grid: &Grid) -> Result<Vec<Cell>> {
         let mut edge = memory::border(grid)?;
         for (top, floor) in (0..).step_by(grid.layer_rows()).zip(&self.floors) {
@@ -66,7 +66,7 @@ impl Plan {
     }
 }
 
-/// Whether a cost of 1, which an opened wall gets, is that of ordinary ground on this map.
+/// Whether any cell costs 1. An opened wall gets that cost, which would be a guess on a map where nothing else has it.
 pub(crate) fn has_ground_of_cost_1(grid: &Grid) -> bool {
     let mut cells = (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
     !grid.has_costs() || cells.any(|cell| grid.cost(cell) == Some(1.0))

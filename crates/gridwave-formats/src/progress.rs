@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use crate::Result;
 use crate::error::bail;
 
-/// Is told the share of the work that is done, or 0 if that is not known, and may stop the work.
+/// A callback that gets the share of the work that is done, or 0 if that is not known. It may stop the work.
 pub type Progress<'a> = &'a (dyn Fn(f64) -> ControlFlow<()> + Sync);
 
 /// Never stops the work.

@@ -7,7 +7,7 @@ use crate::read::{Content, Purpose, Request, Values};
 use crate::samples::Samples;
 use crate::{Format, Georef, Input, Map, Message, ReadOptions, Result, Shape};
 
-/// A file's numbers, with no reading as walls or costs.
+/// A file's numbers as they are, not interpreted as walls or costs.
 #[derive(Debug)]
 pub struct Raster {
     /// The number of rows.
@@ -111,17 +111,17 @@ pub(crate) fn decode_overlay(
     if let (Some(map), Some(own), Values::Numbers(samples)) =
         (georef, &content.georef, &mut content.values)
     {
-        let laying = own.laying_over(map).map_err(|error| error.in_file(input))?;
-        if !laying.is_cell_by_cell() {
-            *samples = samples.picked(laying.indices())?;
+        let alignment = own.laying_over(map).map_err(|error| error.in_file(input))?;
+        if !alignment.is_identity() {
+            *samples = samples.picked(alignment.indices())?;
             ((content.rows, content.cols), content.georef) =
-                (laying.shape, Some(map.clone().with_crs_of(Some(own))));
+                (alignment.shape, Some(map.clone().with_crs_of(Some(own))));
         }
     }
     let theirs = content.shape();
     // A flat file holds a stack's layers one below another.
-    let is_sheet = theirs.layers.is_none() && (theirs.rows, theirs.cols) == (rows, cols);
-    if theirs != ours && !is_sheet {
+    let is_flattened = theirs.layers.is_none() && (theirs.rows, theirs.cols) == (rows, cols);
+    if theirs != ours && !is_flattened {
         let axes = if ours.layers.is_some() {
             "layers x "
         } else {

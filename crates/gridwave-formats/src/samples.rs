@@ -119,7 +119,7 @@ impl Samples {
         }
     }
 
-    /// What a typed value is once stored here: 0.1 in a file of f32 is not the f64 0.1.
+    /// Rounds a value as this raster would store it. For example, 0.1 in a file of f32 is not the f64 0.1.
     pub fn rounded(&self, value: f64) -> f64 {
         match self {
             Samples::Singles(_) => f64::from(value as f32),
@@ -128,7 +128,7 @@ impl Samples {
     }
 
     /// The shortest text that a user could type for one of these numbers.
-    pub fn spelt(&self, value: f64) -> String {
+    pub fn format_value(&self, value: f64) -> String {
         let text = match self {
             Samples::Singles(_) => format!("{:?}", value as f32),
             _ => format!("{value:?}"),
@@ -160,7 +160,7 @@ impl Samples {
         } else {
             0.0
         };
-        // The reach of a finite value stops short of infinity, which means a wall that can break.
+        // The range around a finite value must not include infinity, which means a wall that can break.
         let most = match self {
             _ if centre.is_infinite() => f64::INFINITY,
             Samples::Singles(_) => f32::MAX.into(),

@@ -45,7 +45,7 @@ fn parse(mut lines: Lines) -> Result<Vec<Scenario>> {
         };
         let scenario = scenario.map_err(|error| error.in_line(line.number))?;
         memory::push(&mut scenarios, scenario)?;
-        // The maps' names are many small allocations.
+        // Each name is a small allocation that would abort on failure, so check now and then that memory is left.
         if scenarios.len().is_multiple_of(1024) {
             memory::check_room(0)?;
         }

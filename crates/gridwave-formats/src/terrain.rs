@@ -54,7 +54,8 @@ pub(crate) fn build_grid(content: &mut Content, options: &ReadOptions) -> Result
     Ok(grid)
 }
 
-/// The numbers of a raster that has no walls of its own, for an option that needs one.
+/// The map's numbers, for an option that needs them.
+/// It fails for characters, and for formats that define their own walls.
 pub(crate) fn plain_numbers<'a>(content: &'a Content, option: &'static str) -> Result<&'a Samples> {
     let what = match (&content.values, &content.terrain, content.format) {
         (Values::Numbers(samples), None, _) => return Ok(samples),
@@ -234,7 +235,7 @@ fn cost_grid(
             Ambiguous,
             cell: (row, col),
             "cell {cell:?} holds {}, but a cost can't be negative; if it means a wall, give it to `wall`, and set `costs` to keep the other numbers as costs",
-            samples.spelt(cost)
+            samples.format_value(cost)
         ),
     }
 }
@@ -276,8 +277,8 @@ fn number_terrain(samples: &Samples, options: &ReadOptions) -> Result<Vec<Terrai
         bail!(
             Ambiguous,
             "open cells hold different numbers, such as {} and {}; set `costs` to read them as costs, or `plain` if all cost 1",
-            samples.spelt(first),
-            samples.spelt(second)
+            samples.format_value(first),
+            samples.format_value(second)
         );
     }
     Ok(terrain)
@@ -346,12 +347,12 @@ fn character_terrain(
     )?;
     unlisted.retain(|&code| meanings[usize::from(code)].is_none());
     if !unlisted.is_empty() && options.walls.is_empty() && options.solids.is_empty() {
-        return Err(refusing_unlisted(characters, &unlisted, shape));
+        return Err(unlisted_error(characters, &unlisted, shape));
     }
     Ok(terrain)
 }
 
-fn refusing_unlisted(characters: &Characters, codes: &[u8], shape: Shape) -> Error {
+fn unlisted_error(characters: &Characters, codes: &[u8], shape: Shape) -> Error {
     const SHOWN: usize = 12;
     let names: Vec<String> = codes
         .iter()
@@ -382,7 +383,8 @@ fn look_up(codes: &[u8], table: &[Terrain; 256]) -> Result<(Vec<Terrain>, Vec<u8
     const BLOCK: usize = 256;
     let mut terrain = memory::zeroed(codes.len())?;
     let mut met = [false; 256];
-    // Most blocks hold only the last wall and the last open code seen, and comparisons vectorise.
+    // Most blocks hold only two codes: the last wall and the last open cell that were seen.
+    // Comparing with those vectorises, and a table look-up does not.
     let (mut wall, mut open) = (None::<u8>, None::<u8>);
     for (codes, out) in codes.chunks(BLOCK).zip(terrain.chunks_mut(BLOCK)) {
         if let (Some(wall), Some(open)) = (wall.or(open), open.or(wall))

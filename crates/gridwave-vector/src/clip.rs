@@ -36,7 +36,7 @@ impl Window {
     pub fn line(&self, line: Vec<Point>) -> Vec<Vec<Point>> {
         match line.iter().all(|point| self.holds(point)) {
             true => vec![line],
-            // A stretch is a ring that goes there and back.
+            // A segment can be clipped as a ring that goes there and back.
             false => line
                 .windows(2)
                 .map(|ends| self.ring(ends.to_vec()))

@@ -7,8 +7,8 @@ use gridwave_formats::{Result, memory};
 
 use crate::{Point, Polygon, edges};
 
-/// A line that enters a cell by less than this share of it is rounding, and does not cross it.
-const GRAZE: f64 = 1e-7;
+/// A line that enters a cell by less than this share of its side is taken to miss it, since that may be rounding.
+const TOLERANCE: f64 = 1e-7;
 
 /// Gathers cells of a map, and leaves out whatever lies off it.
 pub struct Cover {
@@ -18,7 +18,7 @@ pub struct Cover {
     spans: Vec<(usize, Range<usize>)>,
 }
 
-/// A bit for each cell that earlier features have, in row order. It is empty until there is one.
+/// One bit for each cell, in row order, which is set once a feature has claimed the cell. It is allocated on first use.
 #[derive(Default)]
 pub struct Taken(Vec<u64>);
 
@@ -92,7 +92,7 @@ impl Cover {
     pub fn line(&mut self, line: &[Point]) -> Result<()> {
         for pair in line.windows(2) {
             let (top, bottom) = top_first(pair[0], pair[1]);
-            let is_level = bottom[1] - top[1] <= 2.0 * GRAZE;
+            let is_level = bottom[1] - top[1] <= 2.0 * TOLERANCE;
             for row in crossed(top[1], bottom[1], self.rows) {
                 let x = |y: usize| x_at((y as f64).clamp(top[1], bottom[1]), top, bottom);
                 let (a, b) = match is_level {
@@ -105,8 +105,9 @@ impl Cover {
         Ok(())
     }
 
-    /// Adds the cells whose centres the polygon holds, or those that hold the polygon if it is too small for that
-    /// and `is_whole`. A piece that was cut off another may be small by chance.
+    /// Adds the cells whose centres are inside the polygon. If there are none and `is_whole` is set, it adds the cells
+    /// that the polygon touches.
+    /// That is not done for a clipped piece, which may be tiny only because of where it was cut.
     pub fn polygon(&mut self, polygon: &Polygon, is_whole: bool) -> Result<()> {
         let mut crossings = Vec::new();
         for (one, other) in polygon.iter().flat_map(|ring| edges(ring)) {
@@ -123,15 +124,16 @@ impl Cover {
         }
         match polygon.first() {
             Some(outline) if is_whole && self.spans.len() == before && !outline.is_empty() => {
-                self.speck(outline)
+                self.tiny_polygon(outline)
             }
             _ => Ok(()),
         }
     }
 
-    /// Adds the cell in the middle of an outline that fits in one, or else those that a thin one crosses.
-    /// One that only reaches in from beyond the map adds none.
-    fn speck(&mut self, outline: &[Point]) -> Result<()> {
+    /// Adds a polygon that holds no centre.
+    /// A small one gets the cell at its middle, and a thin one the cells that its outline crosses.
+    /// A thin one that is partly off the map gets none.
+    fn tiny_polygon(&mut self, outline: &[Point]) -> Result<()> {
         let [across, down] = [0, 1].map(|axis| {
             let parts = || outline.iter().map(|point| point[axis]);
             [
@@ -171,16 +173,16 @@ fn x_at(y: f64, top: Point, bottom: Point) -> f64 {
     top[0] + (bottom[0] - top[0]) * ((y - top[1]) / (bottom[1] - top[1]))
 }
 
-/// Those of `count` cells in a row that a stretch passes through. One with no length picks a cell too.
+/// The cells, of `count` along one axis, that `from..to` passes through. An interval of no length gets one cell.
 fn crossed(from: f64, to: f64, count: usize) -> Range<usize> {
-    if to < -GRAZE || from > count as f64 + GRAZE {
+    if to < -TOLERANCE || from > count as f64 + TOLERANCE {
         return 0..0;
     }
-    let first = ((from + GRAZE) as usize).min(count - 1);
-    first..((to - GRAZE).ceil() as usize).clamp(first + 1, count)
+    let first = ((from + TOLERANCE) as usize).min(count - 1);
+    first..((to - TOLERANCE).ceil() as usize).clamp(first + 1, count)
 }
 
-/// Those of `count` cells in a row whose centres lie in `from..to`.
+/// The cells, of `count` along one axis, whose centres lie in `from..to`.
 fn centres(from: f64, to: f64, count: usize) -> Range<usize> {
     let next = |at: f64| ((at - 0.5).ceil() as usize).min(count);
     next(from)..next(to)

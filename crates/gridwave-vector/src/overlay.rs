@@ -12,12 +12,12 @@ use crate::{Point, edges};
 /// No place on Earth is this many cells from a map, and sums of such numbers can't overflow.
 const FARTHEST: f64 = 1e15;
 
-/// An edge is straight in its file's system, and so a curve on the map. It is halved until it strays by
-/// no more than this share of a cell, but at most so many times.
-const MOST_STRAY: f64 = 0.005;
-const MOST_HALVINGS: u32 = 14;
+/// An edge is straight in its file's system, so it is a curve on the map. It is halved until the pieces are within
+/// this share of a cell of that curve, but at most `MAX_HALVINGS` times.
+const MAX_DEVIATION: f64 = 0.005;
+const MAX_HALVINGS: u32 = 14;
 
-/// A longer edge may bend both ways, which its middle would not show.
+/// A longer edge is always halved. It could be S-shaped, and then its midpoint would not show the bend.
 const LONGEST_DEGREES: f64 = 2.0;
 
 /// Whole turns, which may be added to a longitude without moving a place.
@@ -27,8 +27,8 @@ pub struct Overlay<'a> {
     georef: &'a Georef,
     /// There is none if the file is in the map's own coordinates.
     conversion: Option<Conversion>,
-    /// The longitudes and latitudes around a projected map, for a file in degrees. A projection folds the
-    /// far side of the Earth over the map, so lines and polygons are cut to this first.
+    /// The longitudes and latitudes around a projected map, for a file in degrees. A projection can put points from the
+    /// far side of the Earth on the map, so lines and polygons are clipped to this window first.
     window: Option<Window>,
 }
 
@@ -104,12 +104,12 @@ impl<'a> Overlay<'a> {
     pub fn cover(&self, geometry: &Geometry) -> Result<Cover> {
         let (rows, cols) = self.georef.shape();
         let mut cover = Cover::new(rows, cols);
-        // Numbers that are no angles would be cut away unseen.
-        let is_odd = |&&[x, y]: &&Point| x.abs() > 720.0 || y.abs() > 90.0 + 1e-6;
+        // Coordinates that can't be degrees would be clipped away silently, so they are refused first.
+        let is_not_angle = |&&[x, y]: &&Point| x.abs() > 720.0 || y.abs() > 90.0 + 1e-6;
         if let Some(&odd) = geometry
             .vertices()
             .filter(|_| self.window.is_some())
-            .find(is_odd)
+            .find(is_not_angle)
         {
             return Err(self.misplaced(odd));
         }
@@ -117,15 +117,16 @@ impl<'a> Overlay<'a> {
             let turned = |path: &[Point]| path.iter().map(|&[x, y]| [x + turn, y]).collect();
             for line in &geometry.lines {
                 match self.window {
-                    Some(window) => (window.line(turned(line)).iter())
-                        .try_for_each(|piece| cover.line(&self.in_cells(piece, false, 0.0)?))?,
-                    None => cover.line(&self.in_cells(line, false, turn)?)?,
+                    Some(window) => (window.line(turned(line)).iter()).try_for_each(|piece| {
+                        cover.line(&self.path_in_cells(piece, false, 0.0)?)
+                    })?,
+                    None => cover.line(&self.path_in_cells(line, false, turn)?)?,
                 }
             }
             for rings in &geometry.polygons {
                 let place = |ring: &Vec<Point>| match self.window {
-                    Some(window) => self.in_cells(&window.ring(turned(ring)), true, 0.0),
-                    None => self.in_cells(ring, true, turn),
+                    Some(window) => self.path_in_cells(&window.ring(turned(ring)), true, 0.0),
+                    None => self.path_in_cells(ring, true, turn),
                 };
                 let is_cut = |&[x, y]: &Point| {
                     (self.file_in_degrees() && x.abs() == 180.0)
@@ -143,13 +144,13 @@ impl<'a> Overlay<'a> {
     }
 
     /// A path in columns and rows, with as many more points as its bends take. `turn` is added to the map's x.
-    fn in_cells(&self, path: &[Point], is_ring: bool, turn: f64) -> Result<Vec<Point>> {
+    fn path_in_cells(&self, path: &[Point], is_ring: bool, turn: f64) -> Result<Vec<Point>> {
         let Some(&first) = path.first() else {
             return Ok(Vec::new());
         };
         let mut placed = vec![self.place(first, None)?];
         for (from, to) in edges(path).take(path.len() - usize::from(!is_ring)) {
-            self.follow([from, to], 0, &mut placed)?;
+            self.add_edge([from, to], 0, &mut placed)?;
         }
         let offset = |&[x, y]: &Point| {
             let (row, col) = self.georef.offset(x + turn, y);
@@ -159,36 +160,43 @@ impl<'a> Overlay<'a> {
     }
 
     /// Adds the points of an edge whose start is the last of `placed`.
-    fn follow(&self, [from, to]: [Point; 2], halvings: u32, placed: &mut Vec<Point>) -> Result<()> {
+    fn add_edge(
+        &self,
+        [from, to]: [Point; 2],
+        halvings: u32,
+        placed: &mut Vec<Point>,
+    ) -> Result<()> {
         let start = placed[placed.len() - 1];
         let (end, half) = (
             self.place(to, Some(start))?,
             [0, 1].map(|axis| from[axis].midpoint(to[axis])),
         );
-        if self.conversion.is_some() && halvings < MOST_HALVINGS {
+        if self.conversion.is_some() && halvings < MAX_HALVINGS {
             let [(a, b), (c, d), (e, f)] =
                 [start, self.place(half, Some(start))?, end].map(|[x, y]| self.georef.offset(x, y));
-            let stray = ((c - a) * (f - b) - (d - b) * (e - a)).abs() / (e - a).hypot(f - b);
+            let deviation = ((c - a) * (f - b) - (d - b) * (e - a)).abs() / (e - a).hypot(f - b);
             let is_long =
                 self.window.is_some() && (to[0] - from[0]).hypot(to[1] - from[1]) > LONGEST_DEGREES;
-            if is_long || stray > MOST_STRAY {
-                self.follow([from, half], halvings + 1, placed)?;
-                return self.follow([half, to], halvings + 1, placed);
+            if is_long || deviation > MAX_DEVIATION {
+                self.add_edge([from, half], halvings + 1, placed)?;
+                return self.add_edge([half, to], halvings + 1, placed);
             }
         }
         memory::push(placed, end)
     }
 
-    /// A vertex in the map's coordinates. On a map in degrees, it is on the same turn as in its file, or as the vertex `before`.
+    /// A vertex in the map's coordinates. On a map in degrees, its longitude is kept within 180° of the one in the
+    /// file, or else of the vertex `before`, so that no edge jumps around the world.
     fn place(&self, point: Point, before: Option<Point>) -> Result<Point> {
         let placed = self.project(point).map(|[x, y]| match before {
             _ if !self.georef.in_degrees() => [x, y],
             _ if self.file_in_degrees() => [wrap_longitude(x, point[0]), y],
             before => [wrap_longitude(x, before.map_or(x, |before| before[0])), y],
         });
-        let is_sound = |&placed @ [x, y]: &Point| {
+        let is_valid = |&placed @ [x, y]: &Point| {
             let (row, col) = self.georef.offset(x, y);
-            // A place that a projection has folded does not lead back to where it came from.
+            // Outside its valid area a projection gives nonsense, which shows when the point does not convert back
+            // to where it was.
             let returns = |conversion: &Conversion| {
                 let back = conversion.to_file(placed);
                 back.is_some_and(|back| (back[0] - point[0]).hypot(back[1] - point[1]) < 1000.0)
@@ -196,7 +204,7 @@ impl<'a> Overlay<'a> {
             let projected = self.conversion.as_ref().filter(|_| !self.file_in_degrees());
             row.abs() < FARTHEST && col.abs() < FARTHEST && projected.is_none_or(returns)
         };
-        placed.filter(is_sound).ok_or_else(|| self.misplaced(point))
+        placed.filter(is_valid).ok_or_else(|| self.misplaced(point))
     }
 
     pub fn misplaced(&self, point @ [x, y]: Point) -> Error {
@@ -215,7 +223,7 @@ impl<'a> Overlay<'a> {
         (first.origin.blame(first.id.as_deref(), error)).within("no feature picks an open cell")
     }
 
-    /// The end of a sentence, if another reading of the numbers would put them on the map.
+    /// Advice to end the error with, if the point would be on the map with its axes swapped or in another system.
     fn likely_mistake(&self, point @ [x, y]: Point) -> Option<&'static str> {
         let as_degrees = || {
             let conversion = Conversion::new(System::wgs_84().ok()?, self.georef).ok()?;
@@ -259,7 +267,7 @@ impl<'a> Overlay<'a> {
 fn window_around(georef: &Georef, conversion: &Conversion) -> Window {
     const STEPS: usize = 16;
     const MARGIN: f64 = 0.05;
-    // The last of a turn stays out, since a projection of the world is cut there.
+    // The window stops just short of a full turn, since a projection of the world has its seam there.
     const HALF_TURN: f64 = 180.0 - 1e-7;
     let (rows, cols) = georef.shape();
     let degrees = |down: usize, across: usize| {

@@ -10,7 +10,7 @@ use crate::read::{Feature, Origin, Vectors};
 /// What becomes of a cell that several lines or polygons cover.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Overlaps {
-    /// Only the first has it, so that all together have no more cells than the map.
+    /// Only the first gets the cell. So all features together have no more cells than the map.
     ToFirst,
     ToAll,
 }
@@ -39,7 +39,8 @@ impl Vectors {
     /// Finds each feature's cells. A point off the map is an error, and other features are clipped.
     pub fn pick(&self, grid: &Grid, georef: Option<&Georef>, overlaps: Overlaps) -> Result<Picks> {
         let overlay = Overlay::new(self, georef)?;
-        let (mut features, mut idle) = (memory::with_capacity(self.features.len())?, Vec::new());
+        let (mut features, mut without_cells) =
+            (memory::with_capacity(self.features.len())?, Vec::new());
         let mut taken =
             (overlaps == Overlaps::ToFirst && self.features.len() > 1).then(Taken::default);
         for feature in &self.features {
@@ -54,7 +55,7 @@ impl Vectors {
                 .map_err(blame)?;
             let cover = overlay.cover(&feature.geometry).map_err(blame)?;
             if points.is_empty() && !cover.cells().any(|cell| grid.is_open(cell)) {
-                memory::push(&mut idle, feature)?;
+                memory::push(&mut without_cells, feature)?;
             }
             features.push(Picked {
                 origin: feature.origin,
@@ -64,18 +65,18 @@ impl Vectors {
                 covered: cover.into_open_cells(grid, taken.as_mut())?,
             });
         }
-        if idle.len() == features.len() {
+        if without_cells.len() == features.len() {
             return Err(overlay.nothing_picked(&self.features[0]));
         }
-        let warnings = idle_warning(&idle).into_iter().collect();
+        let warnings = no_cells_warning(&without_cells).into_iter().collect();
         Ok(Picks { features, warnings })
     }
 }
 
-fn idle_warning(idle: &[&Feature]) -> Option<Message> {
-    let first = idle.first()?;
+fn no_cells_warning(without_cells: &[&Feature]) -> Option<Message> {
+    let first = without_cells.first()?;
     let name = first.origin.with_id(first.id.as_deref());
-    let subject = match idle.len() - 1 {
+    let subject = match without_cells.len() - 1 {
         0 => format!("{name} lies"),
         more => format!("{name} and {more} more lie"),
     };

@@ -1,7 +1,8 @@
-//! Coordinate systems, and the way from one to another.
+//! Coordinate systems, and conversions between them.
 //!
-//! A system is first looked up in the EPSG registry of proj-core, which knows how datums lie and how
-//! well that is known. Where that lacks a projection, the formula of gridwave-formats stands in.
+//! Two libraries share the work. proj-core has the EPSG registry, with each datum shift, its area and its accuracy.
+//! proj4rs, behind [`Formula`], needs no registry, which takes milliseconds to load.
+//! It serves systems on WGS 84, systems that only a GeoTIFF's keys define, and projections that proj-core lacks.
 
 use gridwave_formats::{
     Error, ErrorKind, Formula, Georef, METRES_PER_DEGREE, Result, bail, error, wrap_longitude,
@@ -17,7 +18,7 @@ const WGS_84: &str = "EPSG:4326";
 
 #[derive(Clone)]
 pub(crate) enum System {
-    /// Its formula says all, as it does on WGS 84. The registry, which takes milliseconds to load, is not needed.
+    /// The formula is enough, as on WGS 84, so the registry is not loaded.
     Formula(Formula),
     Registered(CrsDef),
     /// The registry has its datum, as a geographic system, but not its projection.
@@ -40,7 +41,7 @@ impl System {
         let system = match (georef.crs_text(), code) {
             (Some(text), None) => System::named(text),
             (_, Some(code)) => {
-                System::coded(code, formula).and_then(|system| system.in_unit_of(georef))
+                System::from_code(code, formula).and_then(|system| system.in_unit_of(georef))
             }
             (None, None) => System::on_datum(
                 Formula::base_code_of(georef).and_then(datum_of_system),
@@ -53,34 +54,35 @@ impl System {
         })
     }
 
-    /// Knows EPSG codes in their usual spellings, WKT and PROJ strings.
+    /// Parses an EPSG code in any usual spelling, WKT, or a PROJ string.
     pub fn named(name: &str) -> Result<System> {
         let formula = match Formula::named(name) {
             Err(error) if error.kind() == ErrorKind::TooLarge => return Err(error),
             formula => formula,
         };
         if let Some(code) = Formula::code_in(name) {
-            return System::coded(code, formula);
+            return System::from_code(code, formula);
         }
         let datum = datum_name(name).and_then(proj_core::lookup_datum_code_for_name);
         let datum = datum.and_then(proj_core::lookup_datum_epsg);
-        match (proj_wkt::parse_crs(name).ok().and_then(plane), datum) {
+        match (proj_wkt::parse_crs(name).ok().and_then(horizontal), datum) {
             (Some(whole), Some(datum)) => Ok(System::Registered(whole.with_datum(datum))),
             (_, datum) => System::on_datum(datum, formula),
         }
     }
 
-    fn coded(code: u32, formula: Result<Formula>) -> Result<System> {
+    fn from_code(code: u32, formula: Result<Formula>) -> Result<System> {
         match formula {
             Ok(formula) if formula.is_on_wgs_84() => Ok(System::Formula(formula)),
-            _ => match proj_core::lookup_epsg(code).and_then(plane) {
+            _ => match proj_core::lookup_epsg(code).and_then(horizontal) {
                 Some(whole) => Ok(System::Registered(whole)),
                 None => bail!(Format, "the coordinate system EPSG:{code} is unknown"),
             },
         }
     }
 
-    /// As in GDAL, a unit among a GeoTIFF's keys overrules that of its code, which only the formula can follow.
+    /// As in GDAL, a unit in a GeoTIFF's keys overrides the unit of its EPSG code.
+    /// The registry can't do that, so the formula is used then.
     fn in_unit_of(self, georef: &Georef) -> Result<System> {
         let System::Registered(whole) = &self else {
             return Ok(self);
@@ -102,7 +104,7 @@ impl System {
                 formula,
                 CrsDef::Geographic(GeographicCrsDef::new(0, datum, "")),
             )),
-            (formula, None) if formula.gives_its_shift() => Ok(System::Formula(formula)),
+            (formula, None) if formula.has_datum_shift() => Ok(System::Formula(formula)),
             _ => bail!(
                 Format,
                 "the coordinate system's datum is unknown, so places could be hundreds of metres off"
@@ -117,7 +119,7 @@ impl System {
         }
     }
 
-    /// What the registry takes this system for, once [`Conversion::enter`] has done the rest.
+    /// The registry's system for the points that [`Conversion::for_registry`] returns.
     fn registered(&self) -> Option<CrsDef> {
         match self {
             System::Formula(_) => proj_core::lookup_epsg(4326),
@@ -127,7 +129,7 @@ impl System {
 }
 
 /// The horizontal part of a system, with x first.
-fn plane(whole: CrsDef) -> Option<CrsDef> {
+fn horizontal(whole: CrsDef) -> Option<CrsDef> {
     Some(
         whole
             .horizontal_crs()?
@@ -143,10 +145,10 @@ fn datum_name(wkt: &str) -> Option<&str> {
     wkt.split_once("DATUM[\"")?.1.split('"').next()
 }
 
-/// The way between a file's system and a map's, as it is best known where the map lies.
+/// Converts between a file's system and a map's, with the best datum shift for the place where the map lies.
 pub(crate) struct Conversion {
     systems: [System; 2],
-    /// From the first to the second, and back. There is none between two formulas.
+    /// The registry's transforms from the file to the map, and back. Two formulas need none.
     transforms: Option<[Transform; 2]>,
     wgs_84: Formula,
 }
@@ -163,7 +165,7 @@ impl Conversion {
             return Ok(conversion);
         }
         let (rows, cols) = georef.shape();
-        let middle = conversion.enter(1, georef.xy((rows / 2, cols / 2)).into());
+        let middle = conversion.for_registry(1, georef.xy((rows / 2, cols / 2)).into());
         let ends = conversion.systems.each_ref().map(System::registered);
         let (Some([x, y]), [Some(file), Some(map)]) = (middle, ends) else {
             bail!(
@@ -221,7 +223,7 @@ impl Conversion {
         if let (System::Formula(source), System::Formula(target)) = (source, target) {
             return source.convert(point, target);
         }
-        let [x, y] = self.enter(from, point)?;
+        let [x, y] = self.for_registry(from, point)?;
         let moved: (f64, f64) = self.transforms.as_ref()?[from].convert((x, y)).ok()?;
         match target {
             System::Formula(formula) => self.wgs_84.convert(moved.into(), formula),
@@ -230,8 +232,8 @@ impl Conversion {
         }
     }
 
-    /// A point of one of the two systems, in the coordinates that the registry takes.
-    fn enter(&self, from: usize, point: Point) -> Option<Point> {
+    /// Converts a point of `systems[from]` to the coordinates that the registry's transform expects.
+    fn for_registry(&self, from: usize, point: Point) -> Option<Point> {
         let [lon, lat] = match &self.systems[from] {
             System::Formula(formula) => formula.convert(point, &self.wgs_84)?,
             System::Projected(formula, _) => formula.to_degrees(point)?,

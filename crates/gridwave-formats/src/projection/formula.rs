@@ -1,4 +1,4 @@
-//! The formula of a coordinate system. Each is brought to a PROJ string, from which proj4rs does the arithmetic.
+//! Projections. Each system is turned into a PROJ string, and proj4rs does the arithmetic.
 
 use proj4rs::Proj;
 
@@ -8,7 +8,7 @@ use crate::error::{bail, error, escaped, quoted};
 use crate::{Error, Georef, Result};
 
 /// The WKT parsers recurse, and no real system has this many brackets.
-const MOST_BRACKETS: usize = 200;
+const MAX_BRACKETS: usize = 200;
 
 /// A coordinate system's projection, and the shift of its datum as far as its definition gives one.
 #[derive(Clone)]
@@ -28,10 +28,10 @@ impl Formula {
         }
     }
 
-    /// Knows EPSG codes in their usual spellings, WKT and PROJ strings.
+    /// Parses an EPSG code in any usual spelling, WKT, or a PROJ string.
     pub fn named(name: &str) -> Result<Formula> {
         let name = name.trim();
-        if name.matches('[').count() > MOST_BRACKETS {
+        if name.matches('[').count() > MAX_BRACKETS {
             bail!(TooLarge, "the coordinate system's WKT is too long");
         }
         match Formula::code_in(name).map(definition_of) {
@@ -51,8 +51,9 @@ impl Formula {
         geo_keys::code(georef).or_else(|| Formula::code_in(georef.crs_text()?))
     }
 
-    /// The EPSG code that a name is, or that WKT ends in. That says more than the rest of WKT, which
-    /// describes Web Mercator as the plain one, for example.
+    /// The EPSG code in a name such as "EPSG:4326", or at the end of WKT.
+    /// The code is more reliable than the rest of the WKT,
+    /// which may describe Web Mercator as ordinary Mercator, for example.
     pub fn code_in(name: &str) -> Option<u32> {
         let upper = name.trim().to_ascii_uppercase();
         if upper.ends_with(']') {
@@ -75,7 +76,8 @@ impl Formula {
     }
 
     fn new(given: &str) -> Result<Formula> {
-        // Grids of shifts are files that we don't have. A mean shift stands in, where there is one.
+        // The exact shift of some datums needs a grid file, which we don't ship.
+        // The mean shift is used instead, where one is known.
         let is_grid = |term: &&str| term.contains("grids") && *term != "+nadgrids=@null";
         let terms = given.split_whitespace().filter(|term| !is_grid(term));
         let terms = terms.map(|term| match term {
@@ -130,14 +132,16 @@ impl Formula {
         self.proj.is_latlong()
     }
 
-    /// Whether its datum is WGS 84. A sphere borrows its angles from that.
+    /// Whether its datum is WGS 84.
+    /// A sphere of the Earth's size counts, since such systems use WGS 84's longitudes and latitudes.
     pub fn is_on_wgs_84(&self) -> bool {
         let (major, minor) = self.proj.ellipse_parameters();
         self.definition.contains("+datum=WGS84") || (major == minor && self.is_on_earth())
     }
 
-    /// Whether [`convert`](Self::convert) knows how its datum lies, which is all that a datum with no name can say.
-    pub fn gives_its_shift(&self) -> bool {
+    /// Whether the definition itself gives the shift from its datum to WGS 84.
+    /// A datum with no name can't be placed otherwise.
+    pub fn has_datum_shift(&self) -> bool {
         let (major, minor) = self.proj.ellipse_parameters();
         let has_wgs_84_shape = major == 6_378_137.0 && (minor - 6_356_752.314_245).abs() < 2e-5;
         self.is_on_wgs_84() || has_wgs_84_shape || self.definition.contains("+towgs84=")

@@ -16,7 +16,7 @@ const TO_WGS_84: u16 = 2062;
 const PROJECTION_CODE: u16 = 3074;
 const LINEAR_UNIT_SIZE: u16 = 3077;
 
-/// Writers differ in which key of each list they use.
+/// Programs store these parameters under different keys, so each has a list to try.
 const FIRST_PARALLEL: &[u16] = &[3078];
 const SECOND_PARALLEL: &[u16] = &[3079];
 const LONGITUDE: &[u16] = &[3084, 3095, 3080, 3088];

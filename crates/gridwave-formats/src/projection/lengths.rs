@@ -7,8 +7,8 @@ use crate::crs::{Crs, METHOD};
 use crate::error::{bail, error};
 use crate::{Georef, Result, memory, message};
 
-/// Up to this ratio between the map's lengths and the ground's, the map's are used, as GIS tools do.
-const MOST_STRETCH: f64 = 1.05;
+/// If lengths on the map and on the ground differ by no more than this ratio, the map's are used, as in GIS tools.
+const MAX_STRETCH: f64 = 1.05;
 
 /// The stretch is measured at so many places down the map, and as many across.
 const SAMPLES: usize = 5;
@@ -131,7 +131,7 @@ impl Projected<'_> {
     }
 
     /// The height and width of a cell on the ground, if all are the same rectangle to 1%.
-    fn even_size(&self) -> Option<[f64; 2]> {
+    fn uniform_cell_size(&self) -> Option<[f64; 2]> {
         let (rows, cols) = self.0.shape();
         let sides = |steps: Steps| steps.map(|[east, north]| east.hypot(north));
         let size = sides(self.steps((rows as f64 / 2.0, cols as f64 / 2.0))?);
@@ -147,8 +147,9 @@ impl Projected<'_> {
 }
 
 impl Georef {
-    /// The projection, if it stretches this map's lengths. A wide one that we have no formula for is an error.
-    fn stretching(&self) -> Result<Option<Projected<'_>>> {
+    /// The projection, if it distorts this map's lengths too much to ignore.
+    /// A projection of the world or a hemisphere that we have no formula for is an error, since it probably does.
+    fn distorting_projection(&self) -> Result<Option<Projected<'_>>> {
         let Some(crs) = self.crs.as_ref().filter(|crs| crs.is_defined()) else {
             return Ok(None);
         };
@@ -159,7 +160,7 @@ impl Georef {
         };
         match Formula::of_map(self) {
             Ok(formula) if formula.is_on_earth() => {
-                Ok(Some(Projected(self, formula)).filter(|map| map.stretch() > MOST_STRETCH))
+                Ok(Some(Projected(self, formula)).filter(|map| map.stretch() > MAX_STRETCH))
             }
             Err(_) if is_wide() => bail!(
                 Format,
@@ -171,7 +172,7 @@ impl Georef {
 
     /// Whether the coordinates are lengths on the ground, near enough.
     pub fn is_true_to_scale(&self) -> bool {
-        !self.in_degrees() && matches!(self.stretching(), Ok(None))
+        !self.in_degrees() && matches!(self.distorting_projection(), Ok(None))
     }
 
     /// Gives a grid the lengths that these coordinates imply: its cell size, or its place on the Earth.
@@ -180,7 +181,7 @@ impl Georef {
         if self.in_degrees() {
             return self.measure_in_degrees(grid);
         }
-        let Some(map) = self.stretching()? else {
+        let Some(map) = self.distorting_projection()? else {
             return Ok(grid.set_cell_size(height, width)?);
         };
         if let Some((latitudes, width)) = map.graticule() {
@@ -191,7 +192,7 @@ impl Georef {
             "the raster's projection makes lengths here up to {:.0}% off those on the ground; reproject it with gdalwarp, to its UTM zone for example, or give a `cell_size`",
             100.0 * (map.stretch() - 1.0)
         );
-        Err(match map.even_size() {
+        Err(match map.uniform_cell_size() {
             Some([height, width]) => error.advising(message!(" of {height:.3},{width:.3}")),
             None => error,
         })

@@ -1,6 +1,6 @@
-//! What a map's coordinate system says of the ground: where its points lie, and how long its cells are.
+//! Interprets a map's coordinate system: where its points lie on the Earth, and how long its cells are.
 
-// The library of projections needs JavaScript's help in a browser, which our modules do without.
+// In WebAssembly proj4rs needs wasm-bindgen's JavaScript glue, which our modules don't have.
 #[cfg_attr(target_family = "wasm", path = "web_mercator.rs")]
 mod formula;
 #[cfg(not(target_family = "wasm"))]
@@ -11,8 +11,8 @@ pub use formula::Formula;
 
 use crate::Georef;
 
-/// Two accounts of one datum may differ by so many metres.
-const DATUM_DOUBT: f64 = 10.0;
+/// Two definitions of the same datum may differ by this many metres.
+const DATUM_TOLERANCE: f64 = 10.0;
 
 /// The length of a degree at the equator. It is only used to scale tolerances.
 pub const METRES_PER_DEGREE: f64 = 111_320.0;
@@ -33,7 +33,7 @@ impl Georef {
         } else {
             ours.metres_per_unit()
         };
-        let leeway = (height.min(width) / 2.0).max(DATUM_DOUBT / unit);
+        let leeway = (height.min(width) / 2.0).max(DATUM_TOLERANCE / unit);
         ours.convert([x, y], &theirs).is_some_and(|[east, north]| {
             let across = if self.in_degrees() {
                 wrap_longitude(east - x, 0.0)

@@ -1,4 +1,4 @@
-//! What stands in for `formula.rs` in a browser. It knows the one projection that is common there.
+//! Replaces `formula.rs` in WebAssembly. It knows only Web Mercator, the usual projection on the web.
 
 use crate::crs::LINEAR_UNIT;
 use crate::error::bail;
@@ -25,7 +25,7 @@ impl Formula {
         }
     }
 
-    /// Of other systems it knows only whether they are in feet.
+    /// The metres in one unit of the coordinates. For other systems, this can only tell whether the unit is the foot.
     pub(super) fn unit_of(georef: &Georef) -> Option<f64> {
         let crs = georef.crs.as_ref()?;
         let is_in_feet = matches!(crs.key(LINEAR_UNIT), Some(9002 | 9003))

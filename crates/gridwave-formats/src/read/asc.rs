@@ -11,7 +11,7 @@ use crate::samples::Samples;
 use crate::text::{Line, Lines};
 use crate::{Format, Message, Result, memory, message};
 
-/// What stands for infinity in a format that has none.
+/// The format can't hold infinity, so this number stands for it.
 pub const INFINITY: f64 = 1e30;
 
 /// This is Esri's no-data value for a header that gives none.
@@ -185,7 +185,7 @@ fn has_fractions(text: &str) -> bool {
         .is_some()
 }
 
-/// Rows may wrap, so only the count of numbers is fixed.
+/// Reads the cells. A row may wrap over several lines, so only the total count of numbers is checked.
 fn read_cells(
     lines: &Lines,
     (rows, cols): (usize, usize),
@@ -232,7 +232,7 @@ fn read_cells(
     Ok(samples)
 }
 
-/// Pushes a line's numbers, up to the first word that is none. Gives that word and its column.
+/// Pushes a line's numbers, and stops at the first word that is not one. Returns that word and its column.
 fn push_line<'a>(
     samples: &mut Samples,
     text: &'a str,

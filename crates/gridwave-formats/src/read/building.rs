@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::{Content, Request, Values};
-use crate::building::{Building, Entry, Stair, Storey};
+use crate::building::{Building, Entry, FloorMap, Stair};
 use crate::error::{bail, error, quoted};
 use crate::text::yaml::{Node, Value};
 use crate::text::{Line, Lines, check_decoded, parse_number};
@@ -24,7 +24,7 @@ const KEYS: &[&str] = &[
     "block",
 ];
 
-/// Whether a line holds the key that marks a building file. In a file named as YAML, that of its floors does too.
+/// Whether a line has the key `gridwave`, which marks a building file. In a .yaml file, `floors` is enough.
 pub fn marks_building(line: &Line, is_yaml: bool) -> bool {
     let text = line.text.trim_start_matches([' ', '{', '"', '\'']);
     let has_key = |key| {
@@ -100,7 +100,7 @@ impl<'a> Item<'a> {
         self.get(key).ok_or_else(|| self.blame(missing()))
     }
 
-    /// The items of the list under a key. One value alone is a list too.
+    /// The items of the list under a key. A single value counts as a list of one.
     fn list(&self, key: &str) -> Vec<Item<'a>> {
         let Some(Item { node, key }) = self.get(key) else {
             return Vec::new();
@@ -153,7 +153,7 @@ impl<'a> Item<'a> {
         self.checked(self.typed()?.parse(), folder)
     }
 
-    /// The same, which may end in `=COST`.
+    /// A place that may end in `=COST`.
     fn opening(&self, folder: &Path) -> Result<Opening> {
         let opening = self.typed()?.parse::<Opening>();
         let cost = opening.as_ref().ok().and_then(|opening| opening.cost);
@@ -302,14 +302,14 @@ fn stair(item: Item, folder: &Path) -> Result<Entry<Stair>> {
 }
 
 /// The rows and columns of a layer that holds any of the floors.
-fn extent(floors: &[Entry<Storey>]) -> (usize, usize) {
+fn extent(floors: &[Entry<FloorMap>]) -> (usize, usize) {
     let sides = floors.iter().map(|floor| &floor.value.content);
     sides.fold((0, 0), |(rows, cols), floor| {
         (floor.rows.max(rows), floor.cols.max(cols))
     })
 }
 
-fn floors(file: &Item, folder: &Path, request: &Request) -> Result<Vec<Entry<Storey>>> {
+fn floors(file: &Item, folder: &Path, request: &Request) -> Result<Vec<Entry<FloorMap>>> {
     const EXAMPLE: &str = "[{name: ground, map: ground.png}]";
     let (listed, items) = (file.required("floors", EXAMPLE)?, file.list("floors"));
     if items.is_empty() {
@@ -336,7 +336,7 @@ fn floors(file: &Item, folder: &Path, request: &Request) -> Result<Vec<Entry<Sto
         }
         (rows, cols) = (content.rows.max(rows), content.cols.max(cols));
         let name = name.map_or_else(|| format!("floor {layer}"), String::from);
-        floors.push(map.entry(Storey {
+        floors.push(map.entry(FloorMap {
             name,
             path,
             content,

@@ -28,11 +28,12 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
     }
     let mut rows = lines.replaced_by(&joined);
     rows.skip_all(Line::is_blank);
-    // Once they are joined, letters are cells even if they spell a word.
+    // The letters had separators between them, so they are cells even if they now spell a word.
     read_rows(rows, size, &legend.with_letters_of(&joined), request)
 }
 
-/// The rows without the spaces that all of them start with, on a map that draws its ground as dots.
+/// Removes an indent that all rows share.
+/// This is only done on a map that draws open ground as dots, where spaces are unlikely to be cells.
 fn unindented(rows: &Lines) -> Result<Option<String>> {
     let filled = || rows.clone().filter(|line| !line.is_blank());
     let indents = || filled().map(|line| line.text.len() - line.text.trim_start_matches(' ').len());

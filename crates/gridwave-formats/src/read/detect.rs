@@ -11,7 +11,7 @@ use crate::{Format, Result};
 /// How many lines are enough to tell the formats apart.
 const SAMPLE: usize = 64;
 
-/// Of long rows, this many are enough.
+/// If the rows are long, this many are enough.
 const LONG_SAMPLE: usize = 7;
 
 const LONGEST_HEADER_LINE: usize = 256;
@@ -260,9 +260,10 @@ fn is_caption(line: &Line, legend: &Legend) -> bool {
         || (counts.numbers == 1 && legend.has_words(line))
 }
 
-/// Lets the first rows vote, so that one mistyped row is reported and doesn't change the format.
+/// Picks the format that most of the first rows suggest.
+/// So one mistyped row is reported as an error, and doesn't change the format.
 ///
-/// Rows of joined digits decide nothing.
+/// If the rows are joined digits, it returns `None`, since they could be any of the three.
 fn vote(rows: &Lines, width: usize) -> Option<Format> {
     let sample = if width < LONGEST_HEADER_LINE {
         SAMPLE

@@ -50,7 +50,8 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
     ))
 }
 
-/// A line that is mostly digits, with no space in it, is a row with a mistake. So is one that starts with a whole row.
+/// Whether a line is a title.
+/// A line that starts with a whole row, or is mostly digits with no space, is taken for a row with a mistake instead.
 fn is_title(line: &Line, cols: usize) -> bool {
     let text = line.text.trim_start();
     if text.bytes().take_while(u8::is_ascii_digit).count() == cols {

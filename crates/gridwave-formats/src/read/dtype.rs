@@ -77,7 +77,7 @@ impl Dtype {
 
 /// Widens a 16-bit float.
 fn from_half(bits: u16) -> f32 {
-    // In an f32's bits the exponent's bias is 112 greater, and a product mends subnormals too.
+    // An f32's exponent has a bias that is 112 greater. Multiplying by 2^112 corrects that, for subnormal numbers too.
     let size = match bits & 0x7fff {
         0x7c00 => f32::INFINITY,
         0x7c01.. => f32::NAN,

@@ -88,7 +88,8 @@ impl Separator {
     }
 }
 
-/// Tab-separated files leave a missing value empty. Read as a run of blanks, it would shift its row.
+/// Whether a tab-separated file has an empty field.
+/// If its tabs were read as a run of blanks, the rest of that row would shift left.
 fn has_empty_field_between_tabs(text: &str) -> bool {
     let rows = || {
         text.lines()
@@ -150,12 +151,12 @@ impl<'a> Iterator for Fields<'a> {
     }
 }
 
-/// Parses a table's fields, and notices spellings that leave their values in doubt.
+/// Parses a table's fields, and keeps track of commas that could mark either decimals or thousands.
 pub struct FieldParser<'a> {
     pub separator: Separator,
     purpose: Purpose,
     with_comma: Option<&'a str>,
-    /// Some comma can only be a decimal point: it is not followed by three digits.
+    /// Whether some comma must be a decimal mark, as in "0,125" or "1,5".
     comma_is_decimal: bool,
 }
 

@@ -24,7 +24,7 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
         tiff::geotags::complete(&mut metadata, &tiff::Directory::first(bytes)?, 0)?;
     }
     side.place_by_world_file(&mut metadata)?;
-    // Coordinates belong to the pixels as they are stored.
+    // Coordinates refer to the pixels as they are stored, so an image that has them is never turned upright.
     if metadata.transform.is_none() {
         bitmap = bitmap.upright(bytes)?;
     }

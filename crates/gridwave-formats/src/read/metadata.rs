@@ -17,7 +17,7 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    /// Turns stored numbers into the values that they stand for. No-data refers to the stored ones.
+    /// Applies no-data, the mask, the scale and the offset. The no-data value is compared before scaling.
     pub fn interpret(
         &self,
         samples: &mut Samples,
@@ -26,7 +26,8 @@ impl Metadata {
     ) -> Result<()> {
         match self.no_data {
             Some(no_data) if are_floats => samples.mark_no_data_near(no_data),
-            // No integer equals a fraction, though the type that holds them might round it to one.
+            // A fractional no-data value matches no integer.
+            // It is ignored, since rounding it to f32 could make it match one.
             Some(no_data) if no_data.fract() == 0.0 => samples.mark_no_data(no_data),
             _ => {}
         }
@@ -43,7 +44,7 @@ impl Metadata {
         if (scale, offset) == (1.0, 0.0) {
             return Ok(());
         }
-        // 3 / 10 is the 0.3 that a user would type as a wall, and 3 * 0.1 is not.
+        // Divide where possible: 3 / 10 equals the 0.3 that a user would give as a wall, but 3 * 0.1 does not.
         let divisor = scale.recip().round();
         let shift = (offset * divisor).round();
         let is_decimal = divisor.recip() == scale && shift / divisor == offset;

@@ -1,4 +1,5 @@
-//! One module to a format. Each turns bytes into a [`Content`]: the file's cells, not yet walls or costs.
+//! The readers, with a module for each format.
+//! Each turns bytes into a [`Content`]: the values of the file's cells, before they are interpreted as walls or costs.
 
 mod asc;
 mod bitmap;
@@ -65,14 +66,14 @@ pub(crate) enum Values {
     Building(Box<Building>),
 }
 
-/// A file's own cells, and the row of the map at which they start.
-pub(crate) struct Sheet<'a> {
+/// One file's part of a map: a floor of a building, or else the whole map. `top` is the map's row where it starts.
+pub(crate) struct Part<'a> {
     top: usize,
     pub content: &'a Content,
 }
 
-impl Sheet<'_> {
-    /// The map's cell for one of the file's.
+impl Part<'_> {
+    /// The map's cell for an index into the file's values.
     pub fn cell(&self, index: usize) -> Cell {
         (
             self.top + index / self.content.cols,
@@ -120,24 +121,24 @@ impl Content {
         }
     }
 
-    fn sheet(&self, number: usize) -> Option<Sheet<'_>> {
+    fn part(&self, number: usize) -> Option<Part<'_>> {
         let content = match self.building() {
             Some(building) => &building.floors.get(number)?.value.content,
             None => (number == 0).then_some(self)?,
         };
         let top = number * self.shape().rows;
-        Some(Sheet { top, content })
+        Some(Part { top, content })
     }
 
     /// The floors of a building, or else this content alone.
-    pub fn sheets(&self) -> impl Iterator<Item = Sheet<'_>> {
-        (0..).map_while(|number| self.sheet(number))
+    pub fn parts(&self) -> impl Iterator<Item = Part<'_>> {
+        (0..).map_while(|number| self.part(number))
     }
 
-    /// The values that hold a cell of the map, and its place among them.
-    pub fn holder(&self, (row, col): Cell) -> Option<(&Values, usize)> {
+    /// The values of the file that a cell came from, and the cell's index in them.
+    pub fn source_of(&self, (row, col): Cell) -> Option<(&Values, usize)> {
         let number = self.building().map_or(0, |_| row / self.shape().rows);
-        let Sheet { top, content } = self.sheet(number)?;
+        let Part { top, content } = self.part(number)?;
         (row - top < content.rows && col < content.cols)
             .then(|| (&content.values, (row - top) * content.cols + col))
     }

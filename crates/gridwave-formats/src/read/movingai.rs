@@ -18,7 +18,7 @@ fn entry<'a>(line: &Line<'a>) -> Option<(String, &'a str)> {
         .then(|| (key.to_ascii_lowercase(), value))
 }
 
-/// Many published maps lack the line with their type, and are known by the other three.
+/// Whether these lines are a Moving AI header. Many published maps lack the "type" line, so the other three are enough.
 pub fn has_header<'a>(lines: impl Iterator<Item = Line<'a>>) -> bool {
     let mut sides = 0;
     lines.filter_map(|line| entry(&line)).any(|(key, value)| {

@@ -43,7 +43,7 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
     } else {
         dtype.store(data, &mut samples, 0, 1);
     }
-    // A field that gridwave wrote may come back as arrival times.
+    // gridwave saves an unreached cell as i32::MAX, and such a field may be read back as arrival times.
     if request.purpose == Purpose::Numbers && letter == b'i' && dtype.bytes == 4 {
         samples.mark_no_data(f64::from(i32::MAX));
     }

@@ -24,7 +24,7 @@ fn is_filler(c: char) -> bool {
     c.is_whitespace() || c == ',' || c == ';'
 }
 
-/// `row` counts the fields of a line that is surely a row.
+/// Whether a line is a title or a header. `row` has the counts of a line that is known to be a row.
 fn is_title(line: &Line, row: &FieldCounts) -> bool {
     let (text, counts) = (line.text.trim_start(), FieldCounts::of(line));
     if counts.numbers == counts.fields {
@@ -37,8 +37,9 @@ fn is_title(line: &Line, row: &FieldCounts) -> bool {
     let is_comment = ["#", "%", "//"].iter().any(|mark| text.starts_with(mark));
     if counts.fields != row.fields {
         // A row with a stray word in it still holds about a row of numbers.
-        let is_marred_row = counts.numbers * 2 > counts.fields && counts.numbers + 1 >= row.fields;
-        return is_comment || (counts.has_words(line) && !is_marred_row);
+        let is_mistyped_row =
+            counts.numbers * 2 > counts.fields && counts.numbers + 1 >= row.fields;
+        return is_comment || (counts.has_words(line) && !is_mistyped_row);
     }
     // The line is as wide as a row, so it may be one with a mistake or a marker in it: "S 1 G".
     let has_long_word = text
@@ -82,7 +83,7 @@ fn is_row_of_letters(text: &str) -> bool {
 
 /// Whether the first row counts 0, 1, 2 and so on, as the header that pandas writes does.
 fn numbers_the_columns(samples: &Samples, cols: usize) -> bool {
-    // On a narrow map of 0 and 1, such a row is too likely to be worth a word.
+    // On a map of 0 and 1 with two columns, "0,1" is far more likely to be a row.
     let is_likely = || cols == 2 && samples.iter().all(|value| value == 0.0 || value == 1.0);
     samples.len() > cols
         && cols > 1
@@ -158,7 +159,7 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
     parser.check(lines.rest())?;
     size.map_or(Ok(()), |size| size.check(rows, cols))?;
 
-    // A layer's shape must be the map's, which settles these doubts.
+    // A raster that is laid over a map must have the map's shape, so only the map itself needs these checks.
     if request.options.format.is_none() && request.purpose == Purpose::Map && size.is_none() {
         let is_csv = first.text.contains([',', ';', '\t']);
         if is_csv && !first.text.contains('.') && numbers_the_columns(&samples, cols) {

@@ -48,7 +48,7 @@ fn push_decimals(samples: &mut Samples, mut text: &[u8], separator: Separator) -
             text = rest;
         }
         let (value, length) = match fast_float2::parse_partial::<f64, _>(text) {
-            // Infinity may stand for a number that overflowed.
+            // Infinity may be a number that overflowed, such as 1e999. The slow path tells the two apart.
             Ok((value, length)) if !value.is_infinite() => (value, length),
             _ => return Ok(false),
         };

@@ -120,7 +120,7 @@ impl SizeLine {
     }
 }
 
-/// Blames the first row that differs from the usual width, in a map whose rows are not all alike.
+/// The error for rows of different widths. It names the first row that differs from the most common width.
 #[cold]
 pub fn uneven_rows<'a>(
     rows: impl Iterator<Item = Line<'a>> + Clone,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::bitmap::{Bitmap, level};
 use super::{Content, Request, Values};
 use crate::error::{error, quoted};
-use crate::input::pinned;
+use crate::input::absolute;
 use crate::samples::Samples;
 use crate::terrain::Terrain;
 use crate::text::yaml::{Node, Value};
@@ -117,7 +117,8 @@ impl Description {
         let (free, occupied) = (self.free_thresh as f32, self.occupied_thresh as f32);
         match self.mode {
             Mode::Raw => (grey <= OCCUPIED).then_some(grey),
-            // The thresholds that nav2's saver writes would open the grey that it means as unknown.
+            // nav2's saver writes this grey for unknown space, yet by the thresholds that it also writes, the grey
+            // would be free.
             Mode::Trinary if grey == UNMAPPED && p <= free => None,
             _ if p <= free => Some(0),
             _ if p >= occupied => Some(OCCUPIED),
@@ -181,7 +182,7 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
             origin,
             description.resolution,
         )?),
-        inputs: vec![pinned(&path)],
+        inputs: vec![absolute(&path)],
         ..Content::new(
             Format::Ros,
             rows,

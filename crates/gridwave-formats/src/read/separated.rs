@@ -61,7 +61,8 @@ impl Spacing {
             .or_else(|| Spacing::columns(rows).filter(|_| is_free(' ')))
     }
 
-    /// Most rows must hold single characters between marks, so that a mistyped one is reported.
+    /// Whether `mark` separates the cells.
+    /// A majority of the rows is enough, so that a mistyped row is reported as an error.
     fn is_mark(rows: &Lines, mark: char) -> bool {
         let Some(first) = rows.peek().filter(|first| first.text.contains(mark)) else {
             return false;
@@ -173,7 +174,8 @@ fn join_fields(line: &Line, mark: char, text: &mut String) -> Result<()> {
     Ok(())
 }
 
-/// A header would pass for a row of open cells, and open a way round the plan.
+/// Refuses a header of column numbers.
+/// It would be read as a row of open cells, which opens a way around the plan's walls.
 fn refuse_column_numbers(joined: &str, rows: &Lines) -> Result<()> {
     let first = joined.lines().next().unwrap_or_default().trim();
     let is_count = |names: &str| first.len() > 2 && names.starts_with(first);

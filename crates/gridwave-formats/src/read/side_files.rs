@@ -6,7 +6,7 @@ use super::metadata::{Metadata, gis_number, optional_number, placed_by_control_p
 use super::{Content, Request, tiff};
 use crate::crs::Crs;
 use crate::error::{bail, error};
-use crate::input::{extension, pinned};
+use crate::input::{absolute, extension};
 use crate::samples::Samples;
 use crate::text::xml::{self, child, text};
 use crate::{Format, Georef, Input, Message, Result, decode_text, memory, message, read_file};
@@ -31,7 +31,8 @@ impl<'a> SideFiles<'a> {
         }
     }
 
-    /// The file with this ending, in either case, which replaces the extension unless it starts with a dot.
+    /// Finds a side file, in lower or upper case.
+    /// Beside "a.tif", the ending "prj" means "a.prj", and ".msk" means "a.tif.msk".
     fn find(&self, ending: &str) -> Option<PathBuf> {
         let raster = self.raster?;
         let beside = |ending: String| match ending.strip_prefix('.') {
@@ -53,7 +54,7 @@ impl<'a> SideFiles<'a> {
         parse: impl FnOnce(&[u8]) -> Result<T>,
     ) -> Result<Option<T>> {
         let Some(path) = path else { return Ok(None) };
-        self.inputs.push(pinned(&path));
+        self.inputs.push(absolute(&path));
         let parsed = parse(&read_file(&path)?);
         parsed
             .map(Some)

@@ -7,7 +7,7 @@ use crate::terrain::Terrain;
 use crate::text::{Line, Lines, parse_count};
 use crate::{Format, Result, memory};
 
-/// Relatives of the format have other first words, and are refused by `read`.
+/// Whether a line looks like the header. Variants such as "rev_voxel" count, so that `read` can refuse them clearly.
 pub fn starts_header(line: &Line) -> bool {
     header(line).is_some_and(|(word, _)| word.to_ascii_lowercase().ends_with("voxel"))
 }

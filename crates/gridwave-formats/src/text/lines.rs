@@ -80,7 +80,7 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// The lines of another text, which stands line for line in place of the rest of this one.
+    /// Continues with another text in place of the rest of this one, and keeps the line numbers.
     pub fn replaced_by<'b>(&self, text: &'b str) -> Lines<'b> {
         let lines = Lines {
             rest: text,
@@ -141,7 +141,7 @@ impl<'a> Lines<'a> {
 impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
-    // A call for each line costs nothing, and a copy in each of its many callers slows the build.
+    // This has many callers, so inlining it would slow the build, and one call for each line is cheap.
     #[inline(never)]
     fn next(&mut self) -> Option<Line<'a>> {
         while !self.rest.is_empty() {

@@ -11,7 +11,7 @@ use crate::error::{bail, error, escaped, quoted};
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
 /// How far down a header may stand, and how long it may be.
-const MOST_TITLES: usize = 50;
+const MAX_TITLES: usize = 50;
 const LONGEST_HEADER: usize = 1 << 16;
 
 /// A header, and the rows below it.
@@ -47,7 +47,7 @@ fn split(line: &str, separator: u8) -> Vec<String> {
     fields.map(|field| unquoted(field).to_owned()).collect()
 }
 
-/// A blank before a field hides its quotes from the reader.
+/// Removes a field's quotes. The CSV reader leaves them if a blank comes first.
 fn unquoted(field: &str) -> &str {
     let inside = field
         .strip_prefix('"')
@@ -70,7 +70,7 @@ impl<'a> Table<'a> {
     /// The table whose header has these columns, each under one of its names. Titles above it are skipped.
     pub fn find(text: &'a str, columns: &[&[&str]]) -> Option<Table<'a>> {
         let mut lines = Lines::new(text);
-        for _ in 0..MOST_TITLES {
+        for _ in 0..MAX_TITLES {
             let line = lines.next()?;
             if line.text.len() > LONGEST_HEADER || starts_with_number(line.text) {
                 return None;
@@ -243,7 +243,7 @@ impl Row<'_> {
         }
     }
 
-    /// A name may start with "#" too, but its row has every field.
+    /// Whether the row is empty or a comment. A row that starts with "#" and has every field is data, as in "#1,3,4".
     fn is_filler(&self) -> bool {
         let is_comment = self.fields.len() < self.table.headings.len()
             && self.fields.as_slice().starts_with('#');
@@ -264,7 +264,8 @@ impl Row<'_> {
                 "there are {fields} fields, but {columns} columns; put a field with a comma in quotes"
             );
         }
-        if text.trim_end().contains('\n') && !has_sound_quotes(text, self.table.separator.into()) {
+        if text.trim_end().contains('\n') && !has_balanced_quotes(text, self.table.separator.into())
+        {
             bail!(
                 Format,
                 "a quote opens and is not closed on its line, so it swallows the rows below; close it, or remove it"
@@ -274,8 +275,9 @@ impl Row<'_> {
     }
 }
 
-/// Whether each quote that opens is closed at the end of a field. Two stray ones would pair up otherwise.
-fn has_sound_quotes(record: &str, separator: char) -> bool {
+/// Whether every quoted part ends where its field does.
+/// If not, two stray quotes on different lines have been paired up.
+fn has_balanced_quotes(record: &str, separator: char) -> bool {
     let parts: Vec<_> = record.split('"').collect();
     let ends_field = |after: &&str| {
         let rest = after.trim_start_matches([' ', '\r']);

@@ -10,9 +10,9 @@ use crate::Result;
 use crate::error::{bail, error, escaped, quoted};
 
 /// This is far more than any real description, and small enough to parse at once.
-const MOST_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 #[derive(Debug)]
 pub(crate) struct Node {
@@ -34,7 +34,7 @@ pub(crate) enum Value {
 impl Node {
     /// Parses the first document.
     pub fn parse(lines: &Lines) -> Result<Rc<Node>> {
-        if lines.rest().len() > MOST_BYTES {
+        if lines.rest().len() > MAX_BYTES {
             bail!(Format, "this is too long to be a map's YAML file");
         }
         // The parser and the tree take up to this much for a list of single letters.
@@ -92,13 +92,13 @@ impl Builder<'_> {
         let line = self.lines_above + mark.line();
         let too_deep = || error!(Format, "the YAML is nested too deeply").in_line(line);
         let (value, anchor) = match event {
-            _ if depth > DEEPEST => return Err(too_deep()),
+            _ if depth > MAX_DEPTH => return Err(too_deep()),
             Event::StreamStart | Event::DocumentStart => return self.next(depth),
             Event::Alias(anchor) => {
                 let node = self
                     .anchors
                     .get(&anchor)
-                    .filter(|node| depth + node.height <= DEEPEST);
+                    .filter(|node| depth + node.height <= MAX_DEPTH);
                 return node.cloned().map(Some).ok_or_else(too_deep);
             }
             Event::Scalar(text, _, anchor, _) => (Value::Text(text), anchor),

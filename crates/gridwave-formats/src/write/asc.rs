@@ -44,30 +44,35 @@ fn describes(prj: &Path, georef: Option<&Georef>) -> Result<bool> {
     Ok(georef.is_some_and(|georef| georef.shares_system_with(&georef.clone().with_wkt(text))))
 }
 
-pub fn save(layer: &Layer, path: &Path, georef: Option<&Georef>, inputs: &[PathBuf]) -> Result<()> {
+pub fn save(
+    raster: &Layer,
+    path: &Path,
+    georef: Option<&Georef>,
+    inputs: &[PathBuf],
+) -> Result<()> {
     let (prj, prj_path) = (check(path, georef, inputs)?, path.with_extension("prj"));
-    let transform = georef.map_or_else(|| layer.default_transform(), Georef::transform);
+    let transform = georef.map_or_else(|| raster.default_transform(), Georef::transform);
     // Both files are complete before either replaces an earlier one.
-    let grid = Draft::write(path, inputs, layer.progress, |out| {
-        write(layer, transform, out)
+    let grid = Draft::write(path, inputs, raster.progress, |out| {
+        write(raster, transform, out)
     })?;
     let write_prj = |text: String| {
-        Draft::write(&prj_path, inputs, layer.progress, |out| {
+        Draft::write(&prj_path, inputs, raster.progress, |out| {
             out.write_all(text.as_bytes())
         })
     };
     let prj = prj.map(write_prj).transpose()?;
-    poll(layer.progress, 1.0)?;
+    poll(raster.progress, 1.0)?;
     prj.map_or(Ok(()), Draft::publish)?;
     grid.publish()
 }
 
 fn write(
-    layer: &Layer,
+    raster: &Layer,
     [left, width, _, top, _, down]: [f64; 6],
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let (rows, cols, height) = (layer.grid.rows(), layer.grid.cols(), -down);
+    let (rows, cols, height) = (raster.grid.rows(), raster.grid.cols(), -down);
     writeln!(
         out,
         "ncols {cols}\nnrows {rows}\nxllcorner {left}\nyllcorner {}",
@@ -79,14 +84,14 @@ fn write(
         writeln!(out, "dx {width}\ndy {height}")?;
     }
     // GDAL takes a grid for integers unless it sees a decimal point.
-    let no_data = match layer.holds_floats() {
-        true => format!("{:?}", layer.no_data()?),
-        false => layer.no_data()?.to_string(),
+    let no_data = match raster.holds_floats() {
+        true => format!("{:?}", raster.no_data()?),
+        false => raster.no_data()?.to_string(),
     };
     writeln!(out, "NODATA_value {no_data}")?;
     let infinity = format!("{:e}", crate::read::ASC_INFINITY);
     write_table(
-        layer,
+        raster,
         &Style {
             separator: b' ',
             wall: &no_data,
@@ -97,7 +102,7 @@ fn write(
     )
 }
 
-/// The bottom edge as the input most likely gave it: the shortest number that gives the same top.
+/// The bottom edge with the fewest decimals that gives the same top edge, which is probably what the input had.
 fn bottom(top: f64, map_height: f64) -> f64 {
     let exact = top - map_height;
     let mut rounded =

@@ -12,13 +12,14 @@ use crate::{Error, Result, memory};
 /// Syncing can't be interrupted, so it is done in pieces of this size.
 const SYNC_BYTES: usize = 16 << 20;
 
-/// The disk is given each piece of this size at once, so that it works while the next is made.
+/// After each piece of this size, the system is asked to start writing to disk, so that it works while
+/// we make the next.
 const WRITE_BACK_BYTES: usize = 1 << 20;
 
 /// Checks that a path can be written, and is none of the inputs by any name or link.
 pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     let refuse = |kind, why: &str| Err(Error::io(path, "write", io::Error::new(kind, why)));
-    let target = behind_links(path);
+    let target = follow_links(path);
     match fs::metadata(path) {
         Ok(found) if found.is_dir() => {
             refuse(io::ErrorKind::IsADirectory, "it is a folder; name a file")
@@ -63,10 +64,10 @@ fn names_a_folder(path: &Path) -> bool {
 
 /// Whether writing to one path would replace what is written to the other. Neither need exist yet.
 pub fn same_output(one: &Path, other: &Path) -> bool {
-    let [one, other] = [one, other].map(behind_links);
+    let [one, other] = [one, other].map(follow_links);
     let folder = |path| folder_of(path).canonicalize().ok();
     let same_name = one.file_name() == other.file_name() && folder(&one) == folder(&other);
-    // On a file system that ignores case, only files that exist can be told to be one.
+    // On a file system that ignores case, two names may be one file. That can only be detected if the file exists.
     same_name
         || one
             .canonicalize()
@@ -104,7 +105,7 @@ pub fn write_atomically(
     draft.publish()
 }
 
-/// The file of a draft, which asks before each write whether to go on.
+/// The file that a draft is written to. Each write first checks whether the work was cancelled.
 pub struct DraftFile<'a> {
     file: &'a File,
     progress: Progress<'a>,
@@ -169,7 +170,7 @@ impl<'a> Draft<'a> {
     ) -> Result<Draft<'a>> {
         check_output(path, inputs)?;
         memory::check_room(0)?;
-        let target = behind_links(path);
+        let target = follow_links(path);
         let scratch = Scratch::create(folder_of(&target)).and_then(|scratch| {
             if let Ok(earlier) = fs::metadata(&target) {
                 // Some file systems have no permissions to set.
@@ -211,7 +212,7 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 /// Where a chain of links ends, even if no file is there yet.
-pub(super) fn behind_links(path: &Path) -> PathBuf {
+pub(super) fn follow_links(path: &Path) -> PathBuf {
     const LONGEST_CHAIN: usize = 64;
     let follow = |link: &PathBuf| {
         fs::read_link(link)

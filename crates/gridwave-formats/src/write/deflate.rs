@@ -8,15 +8,15 @@ use flate2::{Compress, Compression, FlushCompress};
 /// Bytes are judged to be noise in pieces of this size.
 const PIECE: usize = 256;
 
-/// Setting noise aside starts a new block, which pays only for a run of this length.
-const LEAST_NOISE: usize = 4 * PIECE;
+/// Storing noise uncompressed starts a new Deflate block, which is only worth it for a run of at least this length.
+const MIN_NOISE: usize = 4 * PIECE;
 
-const MOST_STORED: usize = u16::MAX as usize;
+const MAX_STORED: usize = u16::MAX as usize;
 
 /// Puts a row of doubles in the form of TIFF's predictor 3: a plane for each byte, as differences.
 pub fn predict_floats(row: &[f64], out: &mut [u8]) {
     const PART: usize = 256;
-    // Bytes come out of 32 bits far more quickly than out of 64.
+    // Extracting bytes from 32-bit words is much faster than from 64-bit ones, so each double is split in two.
     let mut words = [0_u32; PART + 1];
     for (planes, shift) in out.chunks_exact_mut(4 * row.len()).zip([32, 0]) {
         for (start, part) in (0..).step_by(PART).zip(row.chunks(PART)) {
@@ -103,9 +103,9 @@ impl Deflater {
 fn next_noise(bytes: &[u8]) -> Option<Range<usize>> {
     let mut at = 0;
     while at < bytes.len() {
-        let pieces = bytes[at..].chunks_exact(PIECE).take(MOST_STORED / PIECE);
+        let pieces = bytes[at..].chunks_exact(PIECE).take(MAX_STORED / PIECE);
         let end = at + pieces.take_while(|piece| is_noise(piece)).count() * PIECE;
-        if end - at >= LEAST_NOISE {
+        if end - at >= MIN_NOISE {
             return Some(at..end);
         }
         at = end + PIECE;
@@ -113,7 +113,8 @@ fn next_noise(bytes: &[u8]) -> Option<Range<usize>> {
     None
 }
 
-/// Of random differences, one in eight is small. Of those that follow a pattern, far more are.
+/// Whether differences look random.
+/// One in eight random bytes is within 16 of zero, and far more are if the values follow a pattern.
 fn is_noise(piece: &[u8]) -> bool {
     let small = piece
         .iter()
@@ -125,13 +126,13 @@ fn is_noise(piece: &[u8]) -> bool {
 mod tests {
     use std::io::Read;
 
-    use super::{Deflater, LEAST_NOISE, MOST_STORED, PIECE};
+    use super::{Deflater, MAX_STORED, MIN_NOISE, PIECE};
 
     /// Noise, runs of one byte, and bytes of very different odds.
     fn strip(rng: &mut fastrand::Rng) -> Vec<u8> {
         let mut bytes = Vec::new();
         for _ in 0..rng.usize(1..12) {
-            let most = [3, 300, 3 * LEAST_NOISE, 3 * MOST_STORED][rng.usize(..4)];
+            let most = [3, 300, 3 * MIN_NOISE, 3 * MAX_STORED][rng.usize(..4)];
             let (kind, length) = (rng.u8(..4), rng.usize(1..most));
             let (end, longest) = (bytes.len() + length, rng.usize(2..600));
             while bytes.len() < end {

@@ -4,14 +4,14 @@ use std::io::{self, Seek, SeekFrom, Write};
 
 use super::Layer;
 use super::deflate::{Deflater, predict_floats, predict_integers};
-use super::layer::Cells;
+use super::raster::Cells;
 use crate::crs::Crs;
 use crate::progress::poll;
 use crate::read::tiff::tag;
 use crate::{Georef, memory};
 
 /// A classic TIFF ends at 4 GiB. This leaves room for its tags, and for strips that grow.
-const MOST_CLASSIC_BYTES: u64 = 4_000_000_000;
+const MAX_CLASSIC_BYTES: u64 = 4_000_000_000;
 
 const STRIP_BYTES: u64 = 1 << 18;
 
@@ -42,7 +42,7 @@ fn text(tag: u16, text: &str) -> Entry {
 
 type Predict = fn(&[f64], &mut [u8]);
 
-/// How a layer's values are stored.
+/// How a raster's values are stored.
 #[derive(Clone, Copy)]
 struct Sample {
     bytes: usize,
@@ -52,8 +52,8 @@ struct Sample {
 }
 
 impl Sample {
-    fn of(layer: &Layer) -> Sample {
-        let (bytes, format, predictor, predict): (_, _, _, Predict) = match layer.cells {
+    fn of(raster: &Layer) -> Sample {
+        let (bytes, format, predictor, predict): (_, _, _, Predict) = match raster.cells {
             Cells::Distances(_) | Cells::Slack(_) => (8, 3, 3, predict_floats),
             Cells::Steps(_) | Cells::Labels(_) => (4, 2, 2, predict_integers::<4>),
             Cells::Directions { .. } => (1, 1, 2, predict_integers::<1>),
@@ -67,23 +67,27 @@ impl Sample {
     }
 }
 
-pub fn write(layer: &Layer, georef: Option<&Georef>, mut out: impl Write + Seek) -> io::Result<()> {
+pub fn write(
+    raster: &Layer,
+    georef: Option<&Georef>,
+    mut out: impl Write + Seek,
+) -> io::Result<()> {
     let side = |cells| {
         u32::try_from(cells)
             .map(u64::from)
             .map_err(io::Error::other)
     };
-    let (rows, cols) = (side(layer.grid.rows())?, side(layer.grid.cols())?);
-    let (sample, no_data) = (Sample::of(layer), layer.no_data()?);
+    let (rows, cols) = (side(raster.grid.rows())?, side(raster.grid.cols())?);
+    let (sample, no_data) = (Sample::of(raster), raster.no_data()?);
     let row_bytes = cols * sample.bytes as u64;
-    let (signature, offset_size): (&[u8], usize) = match rows * row_bytes <= MOST_CLASSIC_BYTES {
+    let (signature, offset_size): (&[u8], usize) = match rows * row_bytes <= MAX_CLASSIC_BYTES {
         true => (b"II*\0", 4),
         false => (b"II+\0\x08\0\0\0", 8),
     };
     out.write_all(signature)?;
     out.write_all(&[0; 8][..offset_size])?;
     let strip_rows = STRIP_BYTES.div_ceil(row_bytes).min(rows);
-    let lengths = write_strips(layer, no_data, strip_rows as usize, &mut out)?;
+    let lengths = write_strips(raster, no_data, strip_rows as usize, &mut out)?;
 
     let mut end = 2 * offset_size as u64;
     let offsets = lengths.iter().map(|length| {
@@ -103,7 +107,7 @@ pub fn write(layer: &Layer, georef: Option<&Georef>, mut out: impl Write + Seek)
         integers(tag::PREDICTOR, 2, [sample.predictor]),
         integers(tag::SAMPLE_FORMAT, 2, [sample.format]),
     ];
-    let transform = georef.map_or_else(|| layer.default_transform(), Georef::transform);
+    let transform = georef.map_or_else(|| raster.default_transform(), Georef::transform);
     add_place(
         &mut entries,
         transform,
@@ -120,22 +124,23 @@ pub fn write(layer: &Layer, georef: Option<&Georef>, mut out: impl Write + Seek)
 
 /// Writes the cells, and returns the length of each strip.
 fn write_strips(
-    layer: &Layer,
+    raster: &Layer,
     no_data: f64,
     strip_rows: usize,
     out: &mut impl Write,
 ) -> io::Result<Vec<u64>> {
-    let (rows, cols, sample) = (layer.grid.rows(), layer.grid.cols(), Sample::of(layer));
+    let (rows, cols, sample) = (raster.grid.rows(), raster.grid.cols(), Sample::of(raster));
     let row_bytes = cols * sample.bytes;
     let mut values = memory::zeroed(cols).map_err(io::Error::other)?;
     let mut strip = memory::zeroed(strip_rows * row_bytes).map_err(io::Error::other)?;
     let (mut deflater, mut lengths) = (Deflater::new(), Vec::new());
     for first in (0..rows).step_by(strip_rows) {
-        // Strips that shrink a lot seldom reach the file, which would ask.
-        poll(layer.progress, first as f64 / rows as f64).map_err(io::Error::other)?;
+        // The file checks for cancellation on each write, but strips that compress well stay in the buffer for long.
+        // So check here too.
+        poll(raster.progress, first as f64 / rows as f64).map_err(io::Error::other)?;
         let strip = &mut strip[..strip_rows.min(rows - first) * row_bytes];
         for (row, bytes) in (first..).zip(strip.chunks_exact_mut(row_bytes)) {
-            layer.copy_to(row * cols, &mut values, no_data);
+            raster.copy_to(row * cols, &mut values, no_data);
             (sample.predict)(&values, bytes);
         }
         let packed = deflater.pack(strip)?;

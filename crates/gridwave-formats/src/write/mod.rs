@@ -4,8 +4,8 @@ mod asc;
 mod atomic;
 mod deflate;
 mod geotiff;
-mod layer;
 mod npy;
+mod raster;
 mod route;
 mod scratch;
 mod table;
@@ -13,8 +13,8 @@ mod table;
 use std::path::{Path, PathBuf};
 
 pub use atomic::{check_output, same_output, write_atomically};
-pub use layer::{Layer, flat_directions};
 pub use npy::save_matrix;
+pub use raster::{Layer, flat_directions};
 pub use route::save_route;
 
 use crate::error::{bail, path_name};
@@ -85,7 +85,7 @@ pub fn check_raster(path: &Path, georef: Option<&Georef>, inputs: &[PathBuf]) ->
 /// Deletes the overviews, statistics and mask of an earlier raster at this path, as GDAL does, since GIS
 /// tools would prefer them to what the new one says.
 fn remove_side_files(path: &Path, inputs: &[PathBuf]) -> Result<()> {
-    for raster in [path.to_owned(), atomic::behind_links(path)] {
+    for raster in [path.to_owned(), atomic::follow_links(path)] {
         for ending in [".ovr", ".aux.xml", ".aux", ".msk"] {
             for spelling in [ending.to_owned(), ending.to_uppercase()] {
                 let mut name = raster.clone().into_os_string();

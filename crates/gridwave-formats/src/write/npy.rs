@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::layer::Cells;
+use super::raster::Cells;
 use super::{Layer, write_atomically};
 use crate::progress::Progress;
 use crate::{Result, Shape};
@@ -21,9 +21,9 @@ pub fn save_matrix(
     })
 }
 
-pub fn write_layer(layer: &Layer, out: &mut impl Write) -> io::Result<()> {
-    let sides = Shape::of(layer.grid).sides();
-    match &layer.cells {
+pub fn write_raster(raster: &Layer, out: &mut impl Write) -> io::Result<()> {
+    let sides = Shape::of(raster.grid).sides();
+    match &raster.cells {
         Cells::Steps(values) => write_array(values, &sides, out),
         Cells::Labels(values) => write_array(values, &sides, out),
         Cells::Distances(values) | Cells::Slack(values) => write_array(values, &sides, out),

@@ -7,7 +7,7 @@ use gridwave::Cell;
 
 use super::{OutputFormat, npy, write_atomically};
 use crate::error::{bail, path_name};
-use crate::georef::tidy;
+use crate::georef::round_for_display;
 use crate::progress::Progress;
 use crate::{Georef, Result, Shape, memory};
 
@@ -56,7 +56,12 @@ fn write_lines(
     cells.iter().try_for_each(|&cell| {
         let position = shape.position(cell);
         match georef.map(|georef| georef.xy(cell)) {
-            Some((x, y)) => writeln!(out, "{position},{},{}", tidy(x), tidy(y)),
+            Some((x, y)) => writeln!(
+                out,
+                "{position},{},{}",
+                round_for_display(x),
+                round_for_display(y)
+            ),
             None => writeln!(out, "{position}"),
         }
     })

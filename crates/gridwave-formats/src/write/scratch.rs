@@ -44,7 +44,7 @@ impl Scratch {
     #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
     pub fn rename(self, folder: &Path, target: &Path) -> io::Result<()> {
         let path = match self {
-            // A link can't replace a file, so it takes a passing name first.
+            // A hard link can't replace an existing file, so link it under a temporary name, and rename that.
             #[cfg(target_os = "linux")]
             Scratch::Unnamed(file) => names()
                 .make_in(folder, |path| unnamed::link(&file, path))?
@@ -68,7 +68,7 @@ mod unnamed {
         format!("/proc/self/fd/{}", file.as_raw_fd()).into()
     }
 
-    /// Nothing, where the file system has no such files or /proc isn't there to link them by.
+    /// Returns `None` if the file system lacks O_TMPFILE, or if /proc, which `link` needs, is not mounted.
     pub fn create(folder: &Path) -> Option<File> {
         let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
         let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?);

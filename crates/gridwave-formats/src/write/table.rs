@@ -1,4 +1,4 @@
-//! A layer as rows of text.
+//! A raster as rows of text.
 
 use std::io::{self, Write};
 
@@ -24,18 +24,18 @@ impl Style<'_> {
     };
 }
 
-pub fn write_table(layer: &Layer, style: &Style, out: &mut dyn Write) -> io::Result<()> {
-    let (rows, cols) = (layer.grid.rows(), layer.grid.cols());
+pub fn write_table(raster: &Layer, style: &Style, out: &mut dyn Write) -> io::Result<()> {
+    let (rows, cols) = (raster.grid.rows(), raster.grid.cols());
     let mut text = Vec::with_capacity(BATCH + 64);
     for row in 0..rows {
         for col in 0..cols {
-            match layer.get(row * cols + col) {
+            match raster.get(row * cols + col) {
                 Some(value) if value.is_finite() => push_number(&mut text, value),
                 Some(value) => {
                     text.extend((value < 0.0).then_some(b'-'));
                     text.extend(style.infinity.bytes());
                 }
-                None if layer.grid.is_open((row, col)) => text.extend(style.unreached.bytes()),
+                None if raster.grid.is_open((row, col)) => text.extend(style.unreached.bytes()),
                 None => text.extend(style.wall.bytes()),
             }
             text.push(if col + 1 < cols {

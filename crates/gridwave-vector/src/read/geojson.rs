@@ -9,10 +9,10 @@ use crate::system::System;
 use crate::{Point, Polygon};
 
 /// Parsed JSON takes up to about this many bytes for each byte of text.
-const SWELLING: usize = 32;
+const MEMORY_PER_BYTE: usize = 32;
 
 pub fn read(text: &str, id: Option<&str>) -> Result<Vectors> {
-    memory::check_room_if_large(text.len().saturating_mul(SWELLING))?;
+    memory::check_room_if_large(text.len().saturating_mul(MEMORY_PER_BYTE))?;
     // RFC 8142 starts each text of a sequence with this character.
     let text = text.replace('\u{1e}', " ");
     let (mut features, mut crs) = (Vec::new(), Value::Null);

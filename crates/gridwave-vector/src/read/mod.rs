@@ -20,7 +20,7 @@ pub struct Vectors {
 pub(crate) enum Coordinates {
     In(Box<System>),
     OfTheMap,
-    /// The map's own or longitude and latitude, which the numbers must show.
+    /// Either the map's own coordinates, or longitude and latitude. The numbers decide which.
     Unnamed,
 }
 

@@ -7,10 +7,10 @@ use wkt::types::{LineString, Point, Polygon};
 use super::Geometry;
 
 /// The parser recurses into each collection.
-const MOST_COLLECTIONS: usize = 32;
+const MAX_COLLECTIONS: usize = 32;
 
 /// Parsed text takes up to about this many bytes for each of its own.
-const SWELLING: usize = 32;
+const MEMORY_PER_BYTE: usize = 32;
 
 /// `code` is the system that earlier rows have named, as PostGIS does with `SRID=4326;`.
 pub fn read(text: &str, code: &mut Option<u32>) -> Result<Geometry> {
@@ -32,8 +32,8 @@ pub fn read(text: &str, code: &mut Option<u32>) -> Result<Geometry> {
         }
         shape = rest;
     }
-    memory::check_room_if_large(text.len().saturating_mul(SWELLING))?;
-    let is_shallow = shape.to_ascii_uppercase().matches("COLLECTION").count() <= MOST_COLLECTIONS;
+    memory::check_room_if_large(text.len().saturating_mul(MEMORY_PER_BYTE))?;
+    let is_shallow = shape.to_ascii_uppercase().matches("COLLECTION").count() <= MAX_COLLECTIONS;
     let parsed: Option<Wkt> = is_shallow.then(|| shape.parse().ok()).flatten();
     let mut geometry = Geometry::default();
     add(&mut geometry, &parsed.ok_or_else(refusal)?);

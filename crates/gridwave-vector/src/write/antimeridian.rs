@@ -68,7 +68,7 @@ pub fn cut_polygon(rings: Polygon) -> Vec<Polygon> {
     polygons
 }
 
-/// The stretches of a ring from one crossing to the next.
+/// Splits a ring into arcs, each from one crossing of 180° to the next.
 fn arcs_of(ring: &[Point]) -> Vec<Vec<Point>> {
     // A ring that ran along the cut would touch itself once closed.
     let inside = |&[lon, lat]: &Point| [lon.clamp(SLIVER - 180.0, 180.0 - SLIVER), lat];

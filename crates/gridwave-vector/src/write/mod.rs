@@ -18,10 +18,11 @@ use outline::Outliner;
 /// About 10 cm, in degrees.
 const GAP: f64 = 1e-6;
 
-/// An outline passes close to centres, and a route only has to stay in its cells.
-const OUTLINE_STRAY: f64 = 0.002;
-const ROUTE_STRAY: f64 = 0.1;
-const MOST_HALVINGS: usize = 16;
+/// How far, in cells, an edge may stray from its true course.
+/// An outline passes close to centres, but a route only has to stay in its cells.
+const OUTLINE_DEVIATION: f64 = 0.002;
+const ROUTE_DEVIATION: f64 = 0.1;
+const MAX_HALVINGS: usize = 16;
 
 /// Gathers the features of one file.
 pub struct GeoJsonWriter<'a> {
@@ -54,7 +55,7 @@ impl<'a> GeoJsonWriter<'a> {
         let centres = cells
             .iter()
             .map(|&(row, col)| [col as f64 + 0.5, row as f64 + 0.5]);
-        let line = self.in_degrees(centres, ROUTE_STRAY)?;
+        let line = self.in_degrees(centres, ROUTE_DEVIATION)?;
         let mut parts: Vec<_> = antimeridian::cut_line(&line)
             .iter()
             .map(|part| positions(part))
@@ -116,8 +117,8 @@ impl<'a> GeoJsonWriter<'a> {
         let [_, a, b, _, d, e] = self.georef.transform();
         let is_mirrored = a * e - b * d > 0.0;
         let place = |ring: &Vec<Point>| match is_mirrored {
-            true => self.in_degrees(ring.iter().rev().copied(), OUTLINE_STRAY),
-            false => self.in_degrees(ring.iter().copied(), OUTLINE_STRAY),
+            true => self.in_degrees(ring.iter().rev().copied(), OUTLINE_DEVIATION),
+            false => self.in_degrees(ring.iter().copied(), OUTLINE_DEVIATION),
         };
         polygon.iter().map(place).collect()
     }
@@ -127,11 +128,12 @@ impl<'a> GeoJsonWriter<'a> {
     fn in_degrees(
         &self,
         path: impl ExactSizeIterator<Item = Point>,
-        most_stray: f64,
+        max_deviation: f64,
     ) -> Result<Vec<Point>> {
         // This covers the copies that follow.
         memory::check_room_if_large(path.len() * 8 * size_of::<Point>())?;
-        // A map that goes all round meets itself, where two polygons would touch along a line.
+        // A map that spans 360° meets itself, and two polygons must not touch along a line.
+        // So a small gap is left there.
         let [west, _, east, _] = self.georef.extent();
         let (west, east) = match east - west > 360.0 - GAP && (west + 180.0).abs() > GAP {
             true => (west + GAP, east.min(west + 360.0) - GAP),
@@ -154,12 +156,12 @@ impl<'a> GeoJsonWriter<'a> {
             ahead.push(point);
             while let Some(&next) = ahead.last() {
                 let (end, length) = (convert(next)?, (next[0] - here[0]).hypot(next[1] - here[1]));
-                // Meridians fan out by no more than the longitude between them.
+                // The edge bends by no more than its difference in longitude, which bounds how far it strays.
                 let turn = placed
                     .last()
                     .map_or(0.0, |last| wrap_longitude(end[0] - last[0], 0.0).abs());
-                let strays = turn.to_radians() * length / 4.0 > most_stray;
-                if strays && !self.georef.in_degrees() && ahead.len() < MOST_HALVINGS {
+                let strays = turn.to_radians() * length / 4.0 > max_deviation;
+                if strays && !self.georef.in_degrees() && ahead.len() < MAX_HALVINGS {
                     ahead.push([0, 1].map(|axis| here[axis].midpoint(next[axis])));
                 } else {
                     memory::push(&mut placed, end)?;

@@ -9,7 +9,7 @@ use crate::{Point, Polygon, edges};
 const MARGIN: f64 = 0.01;
 
 pub struct Outliner {
-    /// The values turned over, since marching squares outlines those at or above a level.
+    /// The values are negated, since marching squares outlines those at or above a level.
     negated: Vec<f64>,
     rows: usize,
     cols: usize,

@@ -72,7 +72,7 @@ impl<'a> Jpeg<'a> {
     }
 }
 
-/// The decoder's own words are for programmers.
+/// The decoder's own messages would mean nothing to a user, so they are dropped.
 fn unreadable(_: zune_jpeg::errors::DecodeErrors) -> crate::Error {
     damaged("JPEG", "or is of a rare kind, such as 12-bit")
 }

@@ -7,8 +7,8 @@ mod netpbm;
 use std::io::Cursor;
 
 use super::tiff;
+use crate::alignment::Alignment;
 use crate::error::{bail, error, escaped};
-use crate::laying::Laying;
 use crate::memory::{self, CellLimit};
 use crate::{Error, Result};
 
@@ -119,15 +119,16 @@ impl Bitmap {
             true => jpeg::exif(file).and_then(|tags| of(&tags)),
             false => of(file),
         };
-        let Some(laying) = orientation.and_then(|code| Laying::of_exif(code, self.rows, self.cols))
+        let Some(alignment) =
+            orientation.and_then(|code| Alignment::of_exif(code, self.rows, self.cols))
         else {
             return Ok(self);
         };
         let stride = self.data.len() / (self.rows * self.cols);
         let mut data = memory::with_capacity(self.data.len())?;
-        (laying.indices())
+        (alignment.indices())
             .for_each(|index| data.extend_from_slice(&self.data[index * stride..][..stride]));
-        let (rows, cols) = laying.shape;
+        let (rows, cols) = alignment.shape;
         Ok(Bitmap {
             rows,
             cols,
@@ -136,31 +137,32 @@ impl Bitmap {
         })
     }
 
-    /// Judges every pixel, and gives both parts of the verdicts in row order.
+    /// Calls `classify` for every pixel, and returns the two parts of its results as separate lists, in row order.
     pub fn split<A: Copy, B: Copy>(
         &self,
-        judge: impl Fn(Pixel) -> (A, B),
+        classify: impl Fn(Pixel) -> (A, B),
     ) -> Result<(Vec<A>, Vec<B>)> {
         let cells = self.rows * self.cols;
-        let mut verdicts = (memory::with_capacity(cells)?, memory::with_capacity(cells)?);
+        let mut results = (memory::with_capacity(cells)?, memory::with_capacity(cells)?);
         let stride = self.channels << usize::from(self.full > 0xff);
         if stride == 1 {
-            let table: [(A, B); 256] = std::array::from_fn(|grey| judge(self.pixel(&[grey as u8])));
-            verdicts.extend(self.data.iter().map(|&grey| table[usize::from(grey)]));
-            return Ok(verdicts);
+            let table: [(A, B); 256] =
+                std::array::from_fn(|grey| classify(self.pixel(&[grey as u8])));
+            results.extend(self.data.iter().map(|&grey| table[usize::from(grey)]));
+            return Ok(results);
         }
         // Maps are mostly runs of one colour.
         let mut last = (
             &self.data[..stride],
-            judge(self.pixel(&self.data[..stride])),
+            classify(self.pixel(&self.data[..stride])),
         );
-        verdicts.extend(self.data.chunks_exact(stride).map(|raw| {
+        results.extend(self.data.chunks_exact(stride).map(|raw| {
             if !raw.iter().eq(last.0) {
-                last = (raw, judge(self.pixel(raw)));
+                last = (raw, classify(self.pixel(raw)));
             }
             last.1
         }));
-        Ok(verdicts)
+        Ok(results)
     }
 
     fn pixel(&self, raw: &[u8]) -> Pixel {

@@ -59,7 +59,8 @@ pub fn decode(bytes: &[u8], limit: CellLimit) -> Result<Bitmap> {
         b'5' | b'6' if full > 0xff => 2 * count,
         _ => count,
     };
-    // One blank ends the header. Only the file's length can show that it was written as CRLF.
+    // One blank ends the header, and the next byte is a pixel.
+    // If that blank is CR and LF follows, only the file's length can tell whether the LF is a pixel.
     let start = if data.starts_with(b"\r\n") && data.len() == size + 2 {
         2
     } else {

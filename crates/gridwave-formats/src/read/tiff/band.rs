@@ -8,7 +8,7 @@ use crate::samples::Samples;
 use crate::{Result, memory};
 
 /// Tiles may pad a raster to four times its size and this many bytes, but no further.
-const MOST_PADDING: usize = 256 << 20;
+const MAX_PADDING: usize = 256 << 20;
 
 pub struct Band<'a> {
     rows: usize,
@@ -41,13 +41,13 @@ impl<'a> Band<'a> {
         if chunk_rows == 0 || chunk_cols == 0 {
             return Err(damaged("its strips or tiles have no size"));
         }
-        // Bands either take turns within each row, or have chunks of their own.
-        let (stride, turn, plane) = match image.integer(tag::PLANAR)? {
+        // Bands are either interleaved within each row, or stored in separate chunks.
+        let (stride, index_in_pixel, plane) = match image.integer(tag::PLANAR)? {
             Some(2) => (1, 0, index),
             _ => (image.bands()?, index, 0),
         };
         let codec = Codec::of(image)?;
-        let format = PixelFormat::of(image, stride, turn, codec.takes_predictor())?;
+        let format = PixelFormat::of(image, stride, index_in_pixel, codec.takes_predictor())?;
         let mut band = Band {
             rows,
             cols,
@@ -96,9 +96,10 @@ impl<'a> Band<'a> {
         Ok(())
     }
 
+    /// Refuses chunks that are far larger than the raster.
     /// Chunks may share their bytes, so a small file could otherwise take minutes to decode.
     fn check_padding(&self) -> Result<()> {
-        const MOST_BANDS: usize = 256;
+        const MAX_BANDS: usize = 256;
         let ChunkSize {
             rows,
             cols,
@@ -114,8 +115,8 @@ impl<'a> Band<'a> {
         let useful_row = self
             .format
             .row_bytes(self.cols)
-            .min(self.cols * self.format.dtype.bytes * MOST_BANDS);
-        if decoded.saturating_sub(MOST_PADDING) / 4 > useful_row.saturating_mul(self.rows) {
+            .min(self.cols * self.format.dtype.bytes * MAX_BANDS);
+        if decoded.saturating_sub(MAX_PADDING) / 4 > useful_row.saturating_mul(self.rows) {
             bail!(
                 Format,
                 "the TIFF's strips or tiles, of {rows} x {cols}, hold far more than its {} x {} cells; rewrite it with gdal_translate -b 1",
@@ -164,8 +165,8 @@ impl<'a> Band<'a> {
             }
             let decoded = &mut buffer[..rows * row_bytes];
             if self.is_mirrored {
-                let mended = memory::collect(stored.iter().map(|byte| byte.reverse_bits()))?;
-                self.codec.decode(&mended, self.size, decoded)?;
+                let unmirrored = memory::collect(stored.iter().map(|byte| byte.reverse_bits()))?;
+                self.codec.decode(&unmirrored, self.size, decoded)?;
             } else {
                 self.codec.decode(stored, self.size, decoded)?;
             }

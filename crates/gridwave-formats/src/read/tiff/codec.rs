@@ -83,7 +83,7 @@ impl Codec {
         }
     }
 
-    /// Whether the predictor tag applies. Under other codecs it is idle.
+    /// Whether the predictor tag applies. The other codecs ignore it.
     pub fn takes_predictor(&self) -> bool {
         matches!(self, Codec::Lzw(_) | Codec::Deflate | Codec::Zstd)
     }
@@ -190,7 +190,8 @@ fn decode_jpeg(
     size: ChunkSize,
     out: &mut [u8],
 ) -> Result<Option<()>> {
-    // The tables and the chunk each have a mark of two bytes at both ends, and one stream needs one pair.
+    // The tables and the chunk each have two-byte start and end markers.
+    // To join them, drop the two markers in the middle.
     let (head, tail) = match (tables, stored) {
         ([head @ .., _, _], [_, _, tail @ ..]) => (head, tail),
         _ => (&[][..], stored),

@@ -26,7 +26,7 @@ const OVERVIEW: usize = 1;
 const MASK: usize = 4;
 
 /// A damaged file may chain its images in a loop.
-const MOST_IMAGES: usize = 256;
+const MAX_IMAGES: usize = 256;
 
 pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
     let image = Directory::first(bytes)?;
@@ -53,7 +53,7 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
         None => alpha_mask(&image, index, dtype, &metadata)?,
         found => found,
     };
-    if metadata.transform.is_none() && picture::may_be_one(&image, &samples, request)? {
+    if metadata.transform.is_none() && picture::may_be_picture(&image, &samples, request)? {
         if request.is_floor {
             return super::image::read(bytes, request);
         }
@@ -122,7 +122,7 @@ fn alpha_mask(
 fn internal_mask<'a>(image: &Directory<'a>) -> Result<Option<Directory<'a>>> {
     let search = || -> Result<Option<Directory<'a>>> {
         let mut current = *image;
-        for _ in 0..MOST_IMAGES {
+        for _ in 0..MAX_IMAGES {
             let Some(next) = current.next()? else { break };
             let kind = next.integer(tag::SUBFILE_TYPE)?.unwrap_or(0);
             if kind & (MASK | OVERVIEW) == MASK && next.size()? == image.size()? {

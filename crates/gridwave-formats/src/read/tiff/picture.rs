@@ -25,8 +25,9 @@ fn full_scale(image: &Directory) -> Result<Option<f64>> {
     Ok((is_unsigned && (1..=16).contains(&bits)).then(|| f64::from((1 << bits) - 1)))
 }
 
-/// Whether a band that no option gives a meaning has a palette, or both dark and light samples.
-pub fn may_be_one(image: &Directory, samples: &Samples, request: &Request) -> Result<bool> {
+/// Whether a TIFF could be a picture: no option says what its numbers mean, and it has a palette or
+/// both dark and light samples.
+pub fn may_be_picture(image: &Directory, samples: &Samples, request: &Request) -> Result<bool> {
     let options = request.options;
     let is_explained = options.format.is_some()
         || options.band.is_some()

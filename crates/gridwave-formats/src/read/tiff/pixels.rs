@@ -20,7 +20,7 @@ pub struct PixelFormat {
     pub dtype: Dtype,
     bits: usize,
     predictor: Predictor,
-    /// How many bands take turns in a row, and which of them is wanted.
+    /// How many bands are interleaved in a row, and which of them is wanted.
     stride: usize,
     index: usize,
     /// Odd sizes have their high bit first, but GDAL reverses the bytes of 24 bits in a big-endian file.
@@ -79,7 +79,7 @@ impl PixelFormat {
         cols.saturating_mul(self.bits * self.stride).div_ceil(8)
     }
 
-    /// Gives the band's first samples in a row, as many as fit in `spare`. They are left in either buffer.
+    /// Decodes as many of a row's samples as fit in `spare`. The result points into `row` or into `spare`.
     pub fn decode_row<'a>(&self, row: &'a mut [u8], spare: &'a mut [u8]) -> &'a [u8] {
         let size = self.dtype.bytes;
         let samples = if self.predictor == Predictor::Bytes {

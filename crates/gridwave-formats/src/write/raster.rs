@@ -28,13 +28,21 @@ fn d8_codes(georef: &Georef) -> [[u8; 3]; 3] {
 
 /// Each cell's next move, as one number for each of the map's dimensions.
 pub fn flat_directions<'a>(field: &'a Field, progress: Progress) -> Result<&'a [i8]> {
+    // The watched view computes them into a cache that it shares with the field, which outlives it.
+    let watched = field.with_progress(progress);
     Ok(match field.grid().is_stack() {
-        true => field.directions_3d_with(progress)?.as_flattened(),
-        false => field.directions_with(progress)?.as_flattened(),
+        true => watched
+            .directions_3d()
+            .and_then(|_| field.directions_3d())?
+            .as_flattened(),
+        false => watched
+            .directions()
+            .and_then(|_| field.directions())?
+            .as_flattened(),
     })
 }
 
-/// A field, its labels, its directions, or the slack of every cell, ready to be written.
+/// A raster to save: a field, its labels, its directions, or the slack of every cell.
 #[derive(Clone)]
 pub struct Layer<'a> {
     pub(super) grid: &'a Grid,
@@ -121,23 +129,23 @@ impl<'a> Layer<'a> {
     /// Writes the data format that the path's extension names, whole or not at all, and never over an input.
     pub fn save(&self, path: &Path, georef: Option<&Georef>, inputs: &[PathBuf]) -> Result<()> {
         let (d8, progress) = (georef.map_or(D8, d8_codes), self.progress);
-        let layer = &Layer { d8, ..self.clone() };
+        let raster = &Layer { d8, ..self.clone() };
         match OutputFormat::of(path)? {
             format if format != OutputFormat::Npy && self.has_knights() => bail!(
                 Option,
                 "a knight's move has no compass code; save the directions as .npy"
             ),
             OutputFormat::Npy => {
-                write_atomically(path, inputs, progress, |out| npy::write_layer(layer, out))
+                write_atomically(path, inputs, progress, |out| npy::write_raster(raster, out))
             }
             OutputFormat::Csv => write_atomically(path, inputs, progress, |out| {
-                write_table(layer, &layer.csv_style(), out)
+                write_table(raster, &raster.csv_style(), out)
             }),
-            OutputFormat::Txt => write_atomically(path, inputs, progress, |out| layer.print(out)),
-            OutputFormat::Asc => asc::save(layer, path, georef, inputs)
+            OutputFormat::Txt => write_atomically(path, inputs, progress, |out| raster.print(out)),
+            OutputFormat::Asc => asc::save(raster, path, georef, inputs)
                 .and_then(|()| remove_side_files(path, inputs)),
             OutputFormat::GeoTiff => write_atomically(path, inputs, progress, |out| {
-                geotiff::write(layer, georef, out)
+                geotiff::write(raster, georef, out)
             })
             .and_then(|()| remove_side_files(path, inputs)),
             OutputFormat::Png | OutputFormat::Gif | OutputFormat::Html | OutputFormat::GeoJson => {
@@ -205,7 +213,7 @@ impl<'a> Layer<'a> {
         }
     }
 
-    /// The usual no-data value, unless a cell holds it, even when read in single precision.
+    /// The no-data value to write. It is -9999, unless a cell holds that, or would if it were read in single precision.
     pub(super) fn no_data(&self) -> io::Result<f64> {
         const USUAL: f32 = -9999.0;
         let other = match self.cells {
