@@ -1,6 +1,5 @@
 // gridwave: a wavefront engine for grids. docs/javascript.md is the manual.
 
-export * from "./egress.js";
 export { init, releaseScratch } from "./engine.js";
 export { Field, UNREACHED } from "./field.js";
 export { Grid } from "./grid.js";

@@ -126,3 +126,16 @@ export function fireTimes<C extends T.AnyCell>(
 ): Float64Array {
   return ask(recipeOf(grid), "fireTimes", options);
 }
+
+/**
+ * Checks a plan: its longest way out, and how long its people take to leave. Lengths are metres, and
+ * `moves` is `"any"` by default. A plan that leaks throws a `RangeError` whose `option` is `"outside"`,
+ * and whose `cell` is in the gap.
+ */
+export function egress<C extends T.AnyCell>(
+  grid: Grid<C>,
+  exits: T.Places<NoInfer<C>>,
+  options?: T.EgressOptions,
+): T.Egress<C> {
+  return ask(recipeOf(grid), "egress", exits, options);
+}

@@ -143,7 +143,7 @@ export class Reader {
   readonly #buffer: ArrayBuffer;
   readonly #integers: Int32Array;
   /** The keys of records, by their address in the module. */
-  readonly #keys = new Map<number, string>();
+  readonly #keys = new Map<number, { length: number; key: string }>();
   #at = 0;
 
   constructor(buffer: ArrayBuffer) {
@@ -231,15 +231,16 @@ export class Reader {
 
   #key(): string {
     const address = this.words[this.#at] as number;
-    let key = this.#keys.get(address);
+    const length = this.words[this.#at + 1] as number;
+    let known = this.#keys.get(address);
     // The linker may let a key share its start with a longer one.
-    if (key?.length === this.words[this.#at + 1] && key !== undefined) {
+    if (known?.length === length) {
       this.#at += 2;
     } else {
-      key = this.#text();
-      this.#keys.set(address, key);
+      known = { length, key: this.#text().replace(/_(.)/g, (_, first) => first.toUpperCase()) };
+      this.#keys.set(address, known);
     }
-    return key;
+    return known.key;
   }
 
   #cells(): unknown[] {

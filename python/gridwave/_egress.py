@@ -1,6 +1,6 @@
 """`gridwave.Exit` and `gridwave.Room`."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Exit(NamedTuple):
@@ -9,16 +9,20 @@ class Exit(NamedTuple):
     `cell` is in its middle. `people` and `time`, when it is clear, are None without `people`.
     """
 
-    cell: tuple[int, ...]
+    # Generated from the parts of Exit.
+    cell: tuple[Any, ...]
     width: float
     people: float | None
     time: float | None
     area: float
     farthest: float
+    # End of the generated parts.
 
 
 class Room(NamedTuple):
     """One of `Egress.sealed_rooms`. `cell` is in its middle."""
 
-    cell: tuple[int, ...]
+    # Generated from the parts of Room.
+    cell: tuple[Any, ...]
     area: float
+    # End of the generated parts.

@@ -39,25 +39,16 @@ __all__ = [
 _Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
 _Geometry: TypeAlias = _GeoInterface | Mapping[str, Any]
 _Places: TypeAlias = _Cell | _Geometry | Iterable[_Cell | _Geometry | str] | ArrayLike | str
-_Moves: TypeAlias = int | Literal["any"]
 _CellSize: TypeAlias = float | tuple[float, float] | tuple[float, float, float]
 # A pair, or on a stack a triple. Which one is known only at run time.
 _Tuple: TypeAlias = tuple[Any, ...]
-_Hex: TypeAlias = Literal["odd-r", "even-r", "odd-q", "even-q"]
 _Path: TypeAlias = str | os.PathLike[str]
-_Corners: TypeAlias = Literal["never", "one", "always"]
-_FileValues: TypeAlias = float | str | Iterable[float | str]
+_Typed: TypeAlias = str | _Cell | Iterable[str | _Cell]
 _Elevation: TypeAlias = ArrayLike | _Path
-_Walk: TypeAlias = Literal["tobler", "r.walk"]
 
 class _GeoInterface(Protocol):
     @property
     def __geo_interface__(self) -> Mapping[str, Any]: ...
-
-class _Style(TypedDict, total=False):
-    title: str | None
-    units: str | None
-    levels: Iterable[float] | None
 
 class _Affine(Protocol):
     def to_gdal(self) -> Sequence[float]: ...
@@ -65,69 +56,105 @@ class _Affine(Protocol):
 class _Crs(Protocol):
     def to_wkt(self) -> str: ...
 
+# Generated from the table of options.
 class _MoveOptions(TypedDict, total=False):
-    moves: _Moves | None
-    hex: _Hex | None
+    moves: int | Literal["any"] | None
+    hex: Literal["odd-r", "even-r", "odd-q", "even-q"] | None
     diagonal: float | None
-    corners: _Corners | None
+    corners: Literal["never", "one", "always"] | None
 
 class _SearchOptions(_MoveOptions, total=False):
-    cost_model: Literal["mean", "enter"]
-    cell_size: _CellSize | None
-    elevation: _Elevation | None
-    walk: _Walk | None
-    max_slope: float | None
+    cost_model: Literal["mean", "enter"] | None
     clearance: float | None
     size: int | None
     snap: float | None
     threads: int | None
+    walk: Literal["tobler", "r.walk"] | None
+    max_slope: float | None
+    cell_size: _CellSize | None
+    elevation: _Elevation | None
     progress: Callable[[float], object] | None
-
-class _ReachOptions(_SearchOptions, total=False):
-    start_values: ArrayLike | None
-    travel: Literal["to", "from"]
 
 class _MatrixOptions(_SearchOptions, total=False):
     id: str | None
 
-class _BreakOptions(_SearchOptions, total=False):
-    breaks: int | None
-    solid: _Places | None
+class _ReachOptions(_SearchOptions, total=False):
+    travel: Literal["to", "from"] | None
+    start_values: ArrayLike | None
 
-class _BudgetOptions(_BreakOptions, total=False):
+class _DistanceOptions(_ReachOptions, total=False):
+    limit: float | None
+    id: str | None
+    dtype: DTypeLike | None
+    out: NDArray[np.int32] | NDArray[np.float64] | None
+
+class _TradeoffOptions(_SearchOptions, total=False):
+    breaks: int | None
     jumps: int | None
     break_cost: float | None
+    solid: _Places | None
 
-class _RouteOptions(_BudgetOptions, total=False):
-    closest: bool
+class _RouteOptions(_TradeoffOptions, total=False):
+    closest: bool | None
 
-class _PlanOptions(TypedDict, total=False):
+class _SlackOptions(_SearchOptions, total=False):
+    breaks: int | None
     speed: float | None
-    min_gap: float | None
+    fire_speed: float | None
+    until: float | None
+    hazard: str | None
     outside: Literal["edge", "none"] | None
+    min_gap: float | None
     min_wall: float | None
-
-class _EgressOptions(_SearchOptions, _PlanOptions, total=False):
-    max_travel: float | None
-    sealed: Literal["fail", "ignore"]
-    people: ArrayLike | None
-    flow: float
-    delay: float
-
-class _SlackOptions(_BreakOptions, _PlanOptions, total=False):
-    fire_speed: float
+    solid: _Places | None
     fire_times: ArrayLike | None
     arrival: ArrayLike | None
-    until: float | None
-    hazard: str
 
-class _EveryoneOptions(_SlackOptions, total=False):
-    delay: float
+class _EvacuationOptions(_SlackOptions, total=False):
+    delay: float | None
     people: ArrayLike | None
 
 class _EscapeOptions(_SlackOptions, total=False):
-    delay: float
-    safest: bool
+    delay: float | None
+    safest: bool | None
+
+class _EgressOptions(_SearchOptions, total=False):
+    speed: float | None
+    delay: float | None
+    max_travel: float | None
+    sealed: Literal["fail", "ignore"] | None
+    flow: float | None
+    outside: Literal["edge", "none"] | None
+    min_gap: float | None
+    min_wall: float | None
+    people: ArrayLike | None
+
+class _LoadOptions(TypedDict, total=False):
+    wall: float | str | Iterable[float | str] | None
+    solid: float | str | Iterable[float | str] | None
+    costs: bool | None
+    plain: bool | None
+    cost_table: _Path | None
+    layers: int | None
+    unknown: Literal["wall", "open"] | None
+    threshold: float | None
+    band: int | None
+    format: str | None
+    encoding: str | None
+    max_cells: int | None
+    min_wall: float | None
+    cell_size: _CellSize | None
+    elevation: _Elevation | bool | None
+    links: _Path | None
+    open: _Typed | None
+    block: _Typed | None
+
+class _StyleOptions(TypedDict, total=False):
+    levels: Iterable[float] | None
+    title: str | None
+    units: str | None
+
+# End of the generated options.
 
 @final
 class _Frame:
@@ -138,26 +165,6 @@ class _Frame:
     def transform(self) -> list[float]: ...
     def laying(self, layer: _Frame, name: str) -> tuple[bool, list[tuple[int, int]]]: ...
     def column(self, cell_size: Any) -> Grid: ...
-
-class _ReadOptions(TypedDict, total=False):
-    wall: _FileValues | None
-    solid: _FileValues | None
-    costs: bool
-    plain: bool
-    encoding: str | None
-    cell_size: _CellSize | None
-    unknown: Literal["wall", "open"]
-    threshold: float | None
-    format: str | None
-    max_cells: int | None
-    band: int | None
-    layers: int | None
-    links: _Path | None
-    elevation: _Elevation | bool | None
-    cost_table: _Path | None
-    min_wall: float | None
-    open: str | _Cell | Iterable[str | _Cell] | None
-    block: str | _Cell | Iterable[str | _Cell] | None
 
 __version__: Final[str]
 UNREACHED: Final[int]
@@ -208,7 +215,7 @@ class Grid:
     ) -> Grid:
         """A map of classes, each with the cost that the table gives it."""
     @staticmethod
-    def from_text(text: str, **options: Unpack[_ReadOptions]) -> Grid:
+    def from_text(text: str, **options: Unpack[_LoadOptions]) -> Grid:
         """A map from the contents of a text file."""
     @property
     def shape(self) -> _Tuple: ...
@@ -300,7 +307,7 @@ class Field:
         part: Literal["values", "nearest", "directions"] = "values",
         *,
         animate: bool = False,
-        **style: Unpack[_Style],
+        **style: Unpack[_StyleOptions],
     ) -> None: ...
     def to_xarray(self) -> xarray.DataArray: ...
     def __array__(
@@ -312,28 +319,30 @@ class Field:
 class Route:
     """A route: its cells, its cost, and the budget that it spends."""
 
+    # Generated from the parts of Route.
     @property
-    def cells(self) -> list[_Tuple]: ...
+    def cells(self) -> list[tuple[Any, ...]]: ...
     @property
     def cost(self) -> float: ...
     @property
     def complete(self) -> bool: ...
     @property
-    def broken(self) -> list[_Tuple]: ...
+    def broken(self) -> list[tuple[Any, ...]]: ...
     @property
     def jumps(self) -> int: ...
     @property
-    def links(self) -> list[int]:
-        """Each i where the move from `cells[i]` to `cells[i + 1]` is a link."""
+    def links(self) -> list[int]: ...
     @property
     def xy(self) -> list[tuple[float, float]] | None: ...
-    def save(self, path: _Path, *, animate: bool = False, **style: Unpack[_Style]) -> None: ...
+    # End of the generated parts.
+    def save(self, path: _Path, *, animate: bool = False, **style: Unpack[_StyleOptions]) -> None: ...
     def _repr_png_(self) -> bytes: ...
 
 @final
 class Escape:
     """The result of `escape`. It is true if the walker gets out."""
 
+    # Generated from the parts of Escape.
     @property
     def escaped(self) -> bool: ...
     @property
@@ -344,8 +353,9 @@ class Escape:
     def times(self) -> list[float]: ...
     @property
     def slack(self) -> float: ...
+    # End of the generated parts.
     def save(
-        self, path: _Path, *, infinity: float | None = None, **style: Unpack[_Style]
+        self, path: _Path, *, infinity: float | None = None, **style: Unpack[_StyleOptions]
     ) -> None: ...
     def __bool__(self) -> bool: ...
     def _repr_png_(self) -> bytes: ...
@@ -354,6 +364,7 @@ class Escape:
 class Evacuation:
     """The result of `escape_everyone`: every cell's slack, and three masks of the open cells."""
 
+    # Generated from the parts of Evacuation.
     @property
     def slack(self) -> NDArray[np.float64]: ...
     @property
@@ -370,8 +381,9 @@ class Evacuation:
     def people_sealed(self) -> float | None: ...
     @property
     def people_left_out(self) -> float | None: ...
+    # End of the generated parts.
     def save(
-        self, path: _Path, *, infinity: float | None = None, **style: Unpack[_Style]
+        self, path: _Path, *, infinity: float | None = None, **style: Unpack[_StyleOptions]
     ) -> None: ...
     def _repr_png_(self) -> bytes: ...
 
@@ -379,10 +391,11 @@ class Evacuation:
 class Egress:
     """The result of `egress`. It is true unless `passed` is False."""
 
+    # Generated from the parts of Egress.
     @property
     def farthest(self) -> float: ...
     @property
-    def farthest_cell(self) -> _Tuple: ...
+    def farthest_cell(self) -> tuple[Any, ...]: ...
     @property
     def route(self) -> Route: ...
     @property
@@ -390,56 +403,35 @@ class Egress:
     @property
     def values(self) -> NDArray[np.float64]: ...
     @property
+    def outside(self) -> NDArray[np.bool_]: ...
+    @property
     def area(self) -> float: ...
     @property
     def area_sealed(self) -> float: ...
     @property
     def area_outside(self) -> float: ...
     @property
+    def sealed_rooms(self) -> list[Room]: ...
+    @property
     def area_over(self) -> float | None: ...
     @property
     def passed(self) -> bool | None: ...
-    @property
-    def doubts(self) -> list[str]: ...
-    @property
-    def sealed_rooms(self) -> list[Room]: ...
-    @property
-    def exits(self) -> list[Exit]: ...
     @property
     def time(self) -> float | None: ...
     @property
     def people_sealed(self) -> float | None: ...
     @property
     def people_left_out(self) -> float | None: ...
-    def save(self, path: _Path, **style: Unpack[_Style]) -> None: ...
+    @property
+    def exits(self) -> list[Exit]: ...
+    @property
+    def doubts(self) -> list[str]: ...
+    # End of the generated parts.
+    def save(self, path: _Path, **style: Unpack[_StyleOptions]) -> None: ...
     def __bool__(self) -> bool: ...
     def _repr_png_(self) -> bytes: ...
 
-def distance(
-    grid: ArrayLike,
-    sources: _Places,
-    *,
-    start_values: ArrayLike | None = None,
-    travel: Literal["to", "from"] = "to",
-    limit: float | None = None,
-    dtype: DTypeLike | None = None,
-    out: NDArray[np.int32] | NDArray[np.float64] | None = None,
-    moves: _Moves | None = None,
-    hex: _Hex | None = None,
-    diagonal: float | None = None,
-    corners: _Corners | None = None,
-    cost_model: Literal["mean", "enter"] = "mean",
-    cell_size: _CellSize | None = None,
-    clearance: float | None = None,
-    size: int | None = None,
-    snap: float | None = None,
-    elevation: _Elevation | None = None,
-    walk: _Walk | None = None,
-    max_slope: float | None = None,
-    id: str | None = None,
-    threads: int | None = None,
-    progress: Callable[[float], object] | None = None,
-) -> Field:
+def distance(grid: ArrayLike, sources: _Places, **options: Unpack[_DistanceOptions]) -> Field:
     """The cost of the cheapest route between every cell and its nearest source."""
 
 def reach(
@@ -471,7 +463,7 @@ def corridor(
     """For each cell, the cost of the best route through it."""
 
 def tradeoff(
-    grid: ArrayLike, start: _Cell | _Geometry, goal: _Places, **options: Unpack[_BudgetOptions]
+    grid: ArrayLike, start: _Cell | _Geometry, goal: _Places, **options: Unpack[_TradeoffOptions]
 ) -> list[tuple[int, float]]:
     """Each (budget, cost) at which a route first exists or gets cheaper."""
 
@@ -496,7 +488,7 @@ def escape_everyone(
     grid: ArrayLike,
     fires: _Places | None = None,
     exits: _Places | None = None,
-    **options: Unpack[_EveryoneOptions],
+    **options: Unpack[_EvacuationOptions],
 ) -> Evacuation:
     """Who gets out when everyone leaves at `delay`."""
 
@@ -505,7 +497,7 @@ def egress(
 ) -> Egress:
     """Check a plan with no fire: its longest way out, and how long its people take to leave."""
 
-def load(path: _Path, **options: Unpack[_ReadOptions]) -> Grid:
+def load(path: _Path, **options: Unpack[_LoadOptions]) -> Grid:
     """Read a map in any format that the command line reads."""
 
 def release_scratch() -> None:

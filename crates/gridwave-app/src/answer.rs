@@ -8,6 +8,7 @@ use gridwave_formats::{OutputFormat, Result, bail, write_atomically};
 use gridwave_picture::{Colour, Picture, check_levels};
 
 use crate::options::with_given;
+use crate::results::Record;
 use crate::{Basemap, Progress, vectors};
 
 /// What a picture is drawn as.
@@ -105,6 +106,11 @@ pub trait Answer: Sync {
             Option,
             "GeoJSON holds a route, or the levels of a field or a corridor; choose another format"
         )
+    }
+
+    /// The parts that `--json` prints.
+    fn report(&self) -> Result<Record<'_>> {
+        Ok(Record::new())
     }
 
     /// A report, as one page of HTML.

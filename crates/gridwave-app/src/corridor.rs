@@ -7,14 +7,14 @@ use gridwave_formats::{Layer, Result, memory};
 use gridwave_picture::Picture;
 
 use crate::answer::Features;
-use crate::options::{with_given, with_options};
+use crate::options::{Query, with_given};
 use crate::polled::feed;
 use crate::text::rounded;
-use crate::{Answer, Basemap, Medium, Progress, RouteOptions, RouteRequest, SearchOptions, Style};
+use crate::{Answer, Basemap, Medium, Options, Progress, RouteRequest, Style};
 
 pub struct CorridorRequest {
     pub map: Basemap,
-    pub options: SearchOptions,
+    pub options: Options,
     pub starts: Vec<Cell>,
     pub goals: Vec<Cell>,
 }
@@ -24,20 +24,14 @@ impl CorridorRequest {
         let query = feed(&self.starts, progress, |starts| {
             Corridor::new(&self.map.grid, starts, self.goals.iter().copied())
         })?;
-        Ok(with_options!(query, self.options, &self.map.grid, progress))
+        Ok(query.with(&self.options, &self.map.grid, progress))
     }
 
     /// The request for the route from the best of the starts. Their `corridor` spares a search.
-    pub fn best_route(
-        &self,
-        routing: RouteOptions,
-        corridor: Option<&[f64]>,
-        progress: Progress,
-    ) -> Result<RouteRequest> {
+    pub fn best_route(&self, corridor: Option<&[f64]>, progress: Progress) -> Result<RouteRequest> {
         Ok(RouteRequest {
             map: self.map.clone(),
-            options: self.options,
-            routing,
+            options: self.options.clone(),
             start: self.best_start(corridor, progress)?,
             goals: memory::collect(self.goals.iter().copied())?,
         })
@@ -63,7 +57,7 @@ impl CorridorRequest {
             return Ok(start);
         }
         let query = Distance::new(&self.map.grid).sources(self.goals.iter().copied());
-        let field = with_options!(query, self.options, &self.map.grid, progress).run()?;
+        let field = query.with(&self.options, &self.map.grid, progress).run()?;
         Ok(cheapest(&|cell| field.get(cell).unwrap_or(f64::INFINITY)))
     }
 }

@@ -3,34 +3,27 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use gridwave::{Cell, Distance, Field, Grid, Travel};
-use gridwave_formats::{Layer, OutputFormat, Result, Shape, bail, memory};
+use gridwave::{Cell, Distance, Field, Grid};
+use gridwave_formats::{Layer, OutputFormat, Result, bail, memory};
 use gridwave_picture::Picture;
-use serde::Serialize;
 
 use crate::answer::Features;
-use crate::json::Number;
-use crate::options::{Words, with_given, with_options};
+use crate::json::sides;
+use crate::options::{Query, position, with_given};
 use crate::polled::feed;
+use crate::results::{Node, Record};
 use crate::text::{counted, rounded};
-use crate::{
-    Answer, Basemap, Medium, NearestAnswer, Progress, SearchOptions, Style, UNWATCHED,
-    restore_links,
-};
+use crate::{Answer, Basemap, Medium, NearestAnswer, Options, Progress, Style, UNWATCHED};
 
 pub struct DistanceRequest {
     pub map: Basemap,
-    pub options: SearchOptions,
+    pub options: Options,
     pub sources: Sources,
 }
 
 pub enum Sources {
-    Listed {
-        /// Each cell with its start value, in the order that numbers them.
-        cells: Vec<(Cell, f64)>,
-        travel: Option<Travel>,
-        limit: Option<f64>,
-    },
+    /// Each cell with its start value, in the order that numbers them.
+    Listed(Vec<(Cell, f64)>),
     /// Every reached cell of another field, starting at its value times `-factor`.
     Flee {
         from: Arc<dyn HeldField>,
@@ -47,16 +40,10 @@ impl DistanceRequest {
     #[inline]
     pub fn query<'a>(&'a self, progress: Progress<'a>) -> Result<Distance<'a>> {
         Ok(match &self.sources {
-            Sources::Listed {
-                cells,
-                travel,
-                limit,
-            } => {
-                let query = feed(cells, progress, |cells| {
-                    Distance::new(&self.map.grid).sources_with_starts(cells)
-                })?;
-                with_given!(with_options!(query, self.options, &self.map.grid, progress), travel: *travel, limit: *limit)
-            }
+            Sources::Listed(cells) => feed(cells, progress, |cells| {
+                Distance::new(&self.map.grid).sources_with_starts(cells)
+            })?
+            .with(&self.options, &self.map.grid, progress),
             // The other field's query has the options already.
             Sources::Flee { from, factor } => from.field().flee_query(*factor)?.progress(progress),
         })
@@ -64,18 +51,20 @@ impl DistanceRequest {
 
     pub fn gives_integers(&self) -> bool {
         // A flee field is float whatever its factor, so that its type doesn't hang on a value.
-        let Sources::Listed { cells, .. } = &self.sources else {
+        let Sources::Listed(cells) = &self.sources else {
             return false;
         };
         // Only a start value other than 0 can be a fraction, so most sources need no copying.
         let starts = cells.iter().copied().filter(|&(_, start)| start != 0.0);
         let query = Distance::new(&self.map.grid).sources_with_starts(starts);
-        with_options!(query, self.options, &self.map.grid, UNWATCHED).gives_integers()
+        query
+            .with(&self.options, &self.map.grid, UNWATCHED)
+            .gives_integers()
     }
 
     fn limit(&self) -> Option<f64> {
         match self.sources {
-            Sources::Listed { limit, .. } => limit,
+            Sources::Listed(_) => self.options.limit,
             Sources::Flee { .. } => None,
         }
     }
@@ -83,7 +72,7 @@ impl DistanceRequest {
     /// The sources as `snap` leaves them, in the order that `nearest` counts them.
     pub fn source_cells(&self) -> Result<Vec<Cell>> {
         match &self.sources {
-            Sources::Listed { cells, .. } => {
+            Sources::Listed(cells) => {
                 let mut cells = memory::collect(cells.iter().map(|&(cell, _)| cell))?;
                 if let Some(within) = self.options.snap {
                     let walkable = self.options.walkable(&self.map.grid)?;
@@ -114,11 +103,10 @@ pub enum FieldPart {
 }
 
 impl FieldPart {
-    pub const WORDS: Words<FieldPart> = &[
-        ("values", FieldPart::Values),
-        ("nearest", FieldPart::Nearest),
-        ("directions", FieldPart::Directions),
-    ];
+    pub fn named(word: &str) -> Result<Self> {
+        let at = position("part", &["values", "nearest", "directions"], word)?;
+        Ok([Self::Values, Self::Nearest, Self::Directions][at])
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -130,26 +118,7 @@ pub struct FieldAnswer<'a> {
     pub animates: bool,
 }
 
-#[derive(Serialize)]
-struct FieldReport {
-    #[serde(flatten)]
-    shape: Shape,
-    reached: usize,
-    unreached: usize,
-    max: Option<Number>,
-}
-
 impl FieldAnswer<'_> {
-    pub fn report(&self) -> impl Serialize {
-        let (field, reached) = (self.field, self.field.reached());
-        FieldReport {
-            shape: self.map().shape(),
-            reached,
-            unreached: field.grid().open_count() - reached,
-            max: field.max().map(Number),
-        }
-    }
-
     pub fn summary(&self, progress: Progress) -> Result<String> {
         Ok(self.summary_with(self.unlimited(progress)?.as_ref()))
     }
@@ -189,36 +158,25 @@ impl FieldAnswer<'_> {
 
     /// If a limit may have cut the field, one that reaches every cell which it would without.
     fn unlimited(&self, progress: Progress) -> Result<Option<Field<'static>>> {
-        let Sources::Listed {
-            travel,
-            limit: Some(_),
-            ..
-        } = &self.request.sources
-        else {
-            return Ok(None);
-        };
         let walkable = self.field.grid();
-        if self.field.reached() == walkable.open_count() {
+        if self.request.limit().is_none() || self.field.reached() == walkable.open_count() {
             return Ok(None);
         }
-        let options = SearchOptions {
+        let options = Options {
             moves: Some(self.request.options.moves_on(walkable)?),
             walk: None,
-            clearance: None,
-            size: None,
-            ..self.request.options
+            limit: None,
+            ..self.request.options.without_width()
         };
         // Costs and start values don't decide what is reached, and a plain map is far quicker.
         let mut plain = Grid::from_mask(walkable.rows(), walkable.cols(), &walkable.to_mask()?)?;
         self.map().shape().cut(&mut plain)?;
-        restore_links(&mut plain, self.map().grid.links())?;
+        plain.set_links(self.map().grid.links())?;
         // But slopes do, and so does the seam of a map in degrees.
         let needs_all = options.max_slope.is_some() || walkable.wraps();
         let grid = if needs_all { walkable } else { &plain };
         let query = Distance::new(grid).sources(self.request.source_cells()?);
-        Ok(Some(
-            with_given!(with_options!(query, options, grid, progress), travel: *travel).run()?,
-        ))
+        Ok(Some(query.with(&options, grid, progress).run()?))
     }
 }
 
@@ -236,7 +194,7 @@ impl Answer for FieldAnswer<'_> {
             }
         }
         let (sources, in_steps) = match &self.request.sources {
-            Sources::Listed { cells, .. } => (
+            Sources::Listed(cells) => (
                 self.request.source_cells()?,
                 cells.iter().all(|&(_, start)| start == 0.0) && self.request.gives_integers(),
             ),
@@ -263,6 +221,20 @@ impl Answer for FieldAnswer<'_> {
             style,
             progress,
         )
+    }
+
+    fn report(&self) -> Result<Record<'_>> {
+        let (field, reached, mut record) =
+            (self.field, self.field.reached(), sides(self.map().shape()));
+        record.extend([
+            ("reached", Node::count(reached)),
+            (
+                "unreached",
+                Node::count(field.grid().open_count() - reached),
+            ),
+            ("max", field.max().map_or(Node::Null, Node::Number)),
+        ]);
+        Ok(record)
     }
 
     fn features<'a>(&'a self, style: &'a Style) -> Result<Features<'a>> {

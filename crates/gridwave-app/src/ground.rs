@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gridwave_formats::{Input, Message, Result, bail, error};
 
 use crate::text::rounded;
-use crate::{Basemap, Grouping, Patches, SearchOptions, vectors};
+use crate::{Basemap, Grouping, Options, Patches, vectors};
 
 impl Basemap {
     /// The metres in a unit of length, if the map's coordinates give its lengths and say their unit.
@@ -30,7 +30,7 @@ impl Basemap {
     }
 
     /// The unit of a route's cost, if it is known.
-    pub(crate) fn unit_of_costs(&self, options: &SearchOptions) -> Option<&str> {
+    pub(crate) fn unit_of_costs(&self, options: &Options) -> Option<&str> {
         match options.walk {
             Some(_) => Some("s"),
             None if self.grid.has_costs() => None,
@@ -76,7 +76,7 @@ impl Basemap {
         &self,
         text: &str,
         grouping: &Grouping,
-        options: &SearchOptions,
+        options: &Options,
     ) -> Result<(Patches, Vec<Message>)> {
         let found = vectors::find(
             text,

@@ -5,10 +5,10 @@ use std::path::Path;
 use gridwave::{Grid, Moves};
 use gridwave_formats::{CellSize, Format, Georef, Marker, Result, Shape, Summary, bail};
 use gridwave_picture::Picture;
-use serde::Serialize;
 
-use crate::json::Number;
+use crate::json;
 use crate::options::with_given;
+use crate::results::{Node, Record};
 use crate::text::{counted, named, rounded};
 use crate::{Answer, Basemap, Locator, Medium, Progress, Style};
 
@@ -46,34 +46,10 @@ impl Answer for MapAnswer<'_> {
 }
 
 /// What a map holds. The counts are null for one whose reading is ambiguous.
-#[derive(Default, Serialize)]
 pub struct MapReport {
-    format: &'static str,
-    #[serde(flatten)]
-    shape: Shape,
-    open: Option<usize>,
-    walls: Option<usize>,
-    cell_size: Vec<Number>,
-    regions: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    links: Option<usize>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    floors: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    erased: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    extent: Option<[Number; 4]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    values: Option<Vec<ValueCount>>,
+    pub record: Record<'static>,
     /// The same for people: lines of a label and what it says.
-    #[serde(skip)]
     pub facts: Vec<(&'static str, String)>,
-}
-
-#[derive(Serialize)]
-struct ValueCount {
-    value: Number,
-    cells: usize,
 }
 
 impl MapReport {
@@ -86,8 +62,7 @@ impl MapReport {
         // A stack can be described before the user knows whether it holds floors or voxels.
         let moves = locator.options.moves_on(grid).ok();
         let regions = moves.map(|moves| grid.regions(moves)).transpose()?;
-        (report.open, report.walls, report.regions) = (Some(open), Some(walls), regions);
-        report.links = Some(map.grid().links().len()).filter(|&count| count > 0);
+        let links = Some(map.grid().links().len()).filter(|&count| count > 0);
         let facts = &mut report.facts;
         facts.extend(grid.latitudes().map(|_| {
             (
@@ -95,16 +70,28 @@ impl MapReport {
                 "metres on WGS 84; the cell size is the middle row's".into(),
             )
         }));
-        let names = map.plan().floors.iter().map(|floor| floor.name.clone());
-        report.floors = names.collect();
-        let names = report
-            .floors
+        let floors = Vec::from_iter(map.plan().floors.iter().map(|floor| floor.name.clone()));
+        let names = floors
             .iter()
             .map(|name| named(name))
             .reduce(|all, name| all + ", " + &name);
         facts.extend(names.map(|names| ("floors", names)));
         let erased = (map.plan().drawn.as_ref()).map(|drawn| erased(drawn, map.grid()));
-        report.erased = erased;
+        report.record.extend([
+            ("open", Node::count(open)),
+            ("walls", Node::count(walls)),
+            ("regions", regions.map_or(Node::Null, Node::count)),
+            ("links", links.map_or(Node::Absent, Node::count)),
+            (
+                "floors",
+                if floors.is_empty() {
+                    Node::Absent
+                } else {
+                    Node::Texts(floors)
+                },
+            ),
+            ("erased", erased.map_or(Node::Absent, Node::count)),
+        ]);
         facts.extend(erased.map(|cells| {
             (
                 "erased",
@@ -113,7 +100,7 @@ impl MapReport {
         }));
         facts.push(("open", open.to_string()));
         facts.push(("walls", walls.to_string()));
-        facts.extend(report.links.map(|count| ("links", count.to_string())));
+        facts.extend(links.map(|count| ("links", count.to_string())));
         let regions =
             regions.map(|count| format!("{count}, {}", locator.options.describe_moves(grid)));
         let regions = regions.unwrap_or("not counted, since no moves are given".into());
@@ -134,13 +121,19 @@ impl MapReport {
     /// Lists the values of a map whose walls are not known.
     pub fn of_ambiguous(map: &Summary) -> Self {
         let mut report = Self::outline(map.format, map.shape, map.cell_size, map.georef.as_ref());
-        let (facts, values) = (&mut report.facts, report.values.insert(Vec::new()));
+        let (facts, mut values) = (&mut report.facts, Vec::new());
         facts.extend(map.range.map(|range| ("values", span(range))));
         for &(value, cells) in &map.values {
             facts.push(("", format!("{value} in {}", counted(cells, "cell"))));
-            let value = Number(value);
-            values.push(ValueCount { value, cells });
+            values.push(Node::Record(vec![
+                ("value", Node::Number(value)),
+                ("cells", Node::count(cells)),
+            ]));
         }
+        report
+            .record
+            .extend(["open", "walls", "regions"].map(|key| (key, Node::Null)));
+        report.record.push(("values", Node::List(values)));
         for (&(character, cells), index) in map.characters.iter().zip(0..) {
             let label = if index == 0 { "values" } else { "" };
             let character = gridwave_formats::quoted(&character.to_string());
@@ -181,14 +174,13 @@ impl MapReport {
             let (across, up) = (span((left, right)), span((bottom, top)));
             facts.push(("extent", format!("x {across}, y {up}")));
         }
-        MapReport {
-            format: format.name(),
-            shape,
-            cell_size: cell_size.into_iter().map(Number).collect(),
-            extent: extent.map(|edges| edges.map(Number)),
-            facts,
-            ..MapReport::default()
-        }
+        let numbers =
+            |numbers: &[f64]| Node::List(numbers.iter().copied().map(Node::Number).collect());
+        let mut record = vec![("format", Node::Text(format.name().into()))];
+        record.extend(json::sides(shape));
+        record.push(("cell_size", numbers(&cell_size)));
+        record.extend(extent.map(|edges| ("extent", numbers(&edges))));
+        MapReport { record, facts }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What every front end shares. This crate is internal: its API may change in any release.
 //!
-//! A front end turns its arguments into a request, which owns all that a search needs. It runs the
+//! A front end reads its arguments by the table in [`options`], and makes a request, which owns all that a search needs. It runs the
 //! request's query, and lends the result to an [`Answer`], which reports, draws and saves it.
 //! Nothing here prints or starts a thread, and only a path that the caller gives is ever opened.
 
@@ -14,7 +14,6 @@ mod found;
 mod ground;
 mod info;
 pub mod json;
-mod links;
 mod matrix;
 mod nearest;
 pub mod options;
@@ -24,6 +23,7 @@ mod people;
 mod places;
 mod polled;
 mod rasters;
+pub mod results;
 mod route;
 pub mod text;
 #[cfg_attr(not(feature = "vectors"), path = "no_vectors.rs")]
@@ -40,12 +40,11 @@ pub use found::{Grouping, pick_vectors};
 pub use gridwave_formats::progress::{Progress, UNWATCHED};
 pub use gridwave_picture::Colour;
 pub use info::{MARKERS, MapAnswer, MapReport};
-pub use links::{restore_links, restoring};
 pub use matrix::{MatrixAnswer, MatrixRequest};
 pub use nearest::NearestAnswer;
-pub use options::SearchOptions;
+pub use options::Options;
 pub use patches::Patches;
 pub use people::Population;
 pub use places::{Locator, Places, Role, Warn};
 pub use rasters::{RegionsAnswer, WallDistanceAnswer};
-pub use route::{RouteAnswer, RouteOptions, RouteRequest, RoutesRequest};
+pub use route::{RouteAnswer, RouteRequest, RoutesRequest};

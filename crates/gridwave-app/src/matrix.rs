@@ -6,28 +6,22 @@ use std::path::Path;
 
 use gridwave::Matrix;
 use gridwave_formats::{OutputFormat, Result, bail, save_matrix, write_atomically};
-use serde::{Serialize, Serializer};
 
-use crate::json::Number;
-use crate::options::with_options;
+use crate::options::Query;
+use crate::results::{Node, Record};
 use crate::text::{counted, rounded};
-use crate::{Answer, Basemap, Medium, Patches, Progress, SearchOptions, Style};
+use crate::{Answer, Basemap, Medium, Options, Patches, Progress, Style};
 
 pub struct MatrixRequest {
     pub map: Basemap,
-    pub options: SearchOptions,
+    pub options: Options,
     pub origins: Patches,
     pub destinations: Patches,
 }
 
 impl MatrixRequest {
     pub fn query<'a>(&'a self, progress: Progress<'a>) -> Result<Matrix<'a>> {
-        let query = with_options!(
-            Matrix::new(&self.map.grid),
-            self.options,
-            &self.map.grid,
-            progress
-        );
+        let query = Matrix::new(&self.map.grid).with(&self.options, &self.map.grid, progress);
         let query = self
             .origins
             .groups()?
@@ -47,21 +41,6 @@ pub struct MatrixAnswer<'a> {
     pub costs: &'a [f64],
 }
 
-#[derive(Serialize)]
-struct MatrixReport<'a> {
-    origins: Vec<String>,
-    destinations: Vec<String>,
-    matrix: Vec<Row<'a>>,
-}
-
-struct Row<'a>(&'a [f64]);
-
-impl Serialize for Row<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().copied().map(Number))
-    }
-}
-
 fn names(patches: &Patches) -> Vec<String> {
     (0..patches.count())
         .map(|number| patches.name(number))
@@ -71,14 +50,6 @@ fn names(patches: &Patches) -> Vec<String> {
 impl MatrixAnswer<'_> {
     fn rows(&self) -> impl Iterator<Item = &[f64]> {
         self.costs.chunks(self.request.destinations.count().max(1))
-    }
-
-    pub fn report(&self) -> impl Serialize {
-        MatrixReport {
-            origins: names(&self.request.origins),
-            destinations: names(&self.request.destinations),
-            matrix: self.rows().map(Row).collect(),
-        }
     }
 
     pub fn summary(&self) -> String {
@@ -151,6 +122,20 @@ impl Answer for MatrixAnswer<'_> {
 
     fn pictures(&self, _: Medium, _: &Style, _: Progress) -> Result<Vec<Vec<u8>>> {
         bail!(Option, "a matrix has no picture; save it as .csv or .npy")
+    }
+
+    fn report(&self) -> Result<Record<'_>> {
+        Ok(vec![
+            ("origins", Node::Texts(names(&self.request.origins))),
+            (
+                "destinations",
+                Node::Texts(names(&self.request.destinations)),
+            ),
+            (
+                "matrix",
+                Node::List(self.rows().map(Node::Numbers).collect()),
+            ),
+        ])
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {

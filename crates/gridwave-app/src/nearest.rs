@@ -21,7 +21,7 @@ impl Answer for NearestAnswer<'_> {
     }
 
     fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
-        let mut labels = self.field.nearest_with(progress)?;
+        let mut labels = self.field.with_progress(progress).nearest()?;
         self.patches
             .inspect(|patches| patches.renumber(&mut labels));
         let name = |label: i32| match self.patches {
@@ -48,7 +48,7 @@ impl Answer for NearestAnswer<'_> {
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {
-        let mut labels = self.field.nearest_with(progress)?;
+        let mut labels = self.field.with_progress(progress).nearest()?;
         if let Some(patches) = self.patches {
             patches.identify(&mut labels)?;
         }

@@ -11,7 +11,7 @@ use gridwave_formats::{
 
 use crate::found::{Entry, Found, Grouping};
 use crate::text::rounded;
-use crate::{Basemap, MapFile, Patches, SearchOptions};
+use crate::{Basemap, MapFile, Options, Patches};
 
 /// Within how many cells an error looks for a place to suggest.
 const CLOSE_BY: f64 = 100.0;
@@ -31,7 +31,7 @@ impl Places {
     }
 
     /// The cells to search with, for a walker with these options.
-    pub fn on(mut self, grid: &Grid, options: &SearchOptions) -> Result<Vec<Cell>> {
+    pub fn on(mut self, grid: &Grid, options: &Options) -> Result<Vec<Cell>> {
         if self.is_mask {
             let walkable = options.walkable(grid)?;
             self.cells.retain(|&cell| walkable.is_open(cell));
@@ -39,10 +39,17 @@ impl Places {
         Ok(self.cells)
     }
 
+    /// The cells for something that has no width: a fire, or a door as it is drawn.
+    pub fn as_drawn(self, grid: &Grid) -> Result<Vec<Cell>> {
+        self.on(grid, &Options::default())
+    }
+
     /// Checks places of fire. A mask that lay only on walls would leave no fire, and everyone safe.
     pub fn check_burning(&self, grid: &Grid) -> Result<()> {
-        let is_open = |&cell: &Cell| grid.is_open(cell);
-        if self.is_mask && !self.cells.is_empty() && !self.cells.iter().any(is_open) {
+        if self.is_mask
+            && !self.cells.is_empty()
+            && !self.cells.iter().any(|&cell| grid.is_open(cell))
+        {
             bail!(
                 Option,
                 "`fires` picks only walls, which never burn; pick an open cell"
@@ -98,12 +105,10 @@ pub struct Locator<'a> {
     /// The map as the walker sees it.
     pub walkable: Grid,
     pub file: MapFile,
-    /// Whether a goal or an exit may be a breakable wall, which then does not snap.
-    pub breaks_walls: bool,
     pub grouping: Grouping,
     /// The name of the feature that each cell is from. They are noted only once this is set.
     pub names: Option<HashMap<Cell, Rc<str>>>,
-    pub options: SearchOptions,
+    pub options: Options,
     /// What messages call the map.
     name: String,
     user: &'a dyn Warn,
@@ -118,20 +123,17 @@ struct BlockedInList {
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(
-        map: Map,
-        name: String,
-        options: &SearchOptions,
-        user: &'a dyn Warn,
-    ) -> Result<Self> {
+    pub fn new(map: Map, name: String, options: &Options, user: &'a dyn Warn) -> Result<Self> {
         map.warnings().iter().for_each(|warning| user.warn(warning));
         let locator = Locator {
             walkable: options.walkable(map.grid())?.into_owned(),
             file: MapFile::of(&map),
-            breaks_walls: false,
-            grouping: Grouping::default(),
+            grouping: Grouping {
+                id: options.id.clone(),
+                keeps_overlaps: false,
+            },
             names: None,
-            options: *options,
+            options: options.clone(),
             map,
             name,
             user,
@@ -222,7 +224,8 @@ impl<'a> Locator<'a> {
             .unit_of_lengths()
             .map_or(String::new(), |unit| format!(" {unit}"));
         let (grid, noun) = (&self.grid_for(role).clone(), role.noun);
-        let may_break = self.breaks_walls && role.marker == Marker::Goal;
+        // A goal or an exit that is a breakable wall stays where it is.
+        let may_break = self.options.breaks > Some(0) && role.marker == Marker::Goal;
         for cell in cells {
             let given = *cell;
             if !may_break || grid.is_solid(given) {

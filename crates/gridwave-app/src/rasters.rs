@@ -50,7 +50,7 @@ impl Answer for WallDistanceAnswer<'_> {
     }
 
     fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
-        let distances = self.map.grid.wall_distance_for(self.moves)?;
+        let distances = self.map.grid.with_moves(self.moves).wall_distance()?;
         let picture = Picture::field(&self.map.grid, Values::Float(&distances));
         let picture = picture.title("The distance to the nearest wall");
         medium.render(
@@ -63,7 +63,10 @@ impl Answer for WallDistanceAnswer<'_> {
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {
-        let (grid, distances) = (&self.map.grid, self.map.grid.wall_distance_for(self.moves)?);
+        let (grid, distances) = (
+            &self.map.grid,
+            self.map.grid.with_moves(self.moves).wall_distance()?,
+        );
         self.map
             .save(Layer::distances(grid, &distances), path, progress)
     }

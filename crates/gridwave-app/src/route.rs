@@ -5,67 +5,36 @@ use std::path::Path;
 use gridwave::{Cell, Moves, Route, RouteQuery, Routes};
 use gridwave_formats::{Result, save_route};
 use gridwave_picture::Picture;
-use serde::Serialize;
 
 use crate::answer::Features;
-use crate::json::{Cells, Centres, Number};
-use crate::options::{with_given, with_options};
+use crate::json::with_flat_route;
+use crate::options::scope::CLI;
+use crate::options::{Query, with_given};
 use crate::polled::feed;
+use crate::results::{Record, Tree};
 use crate::text::{counted, rounded};
-use crate::{Answer, Basemap, Medium, Progress, SearchOptions, Style, wave};
-
-/// The options that only routes have.
-#[derive(Clone, Copy, Default)]
-pub struct RouteOptions {
-    pub breaks: Option<u64>,
-    pub jumps: Option<u64>,
-    pub break_cost: Option<f64>,
-    pub closest: bool,
-}
-
-/// Applies the options of a request to the library's query for one route, or for many.
-macro_rules! with_route_options {
-    ($query:expr, $request:expr, $progress:expr) => {{
-        let RouteOptions { breaks, jumps, break_cost, closest } = $request.routing;
-        let query = with_options!($query.closest(closest), $request.options, &$request.map.grid, $progress);
-        with_given!(query, breaks: breaks, jumps: jumps, break_cost: break_cost)
-    }};
-}
+use crate::{Answer, Basemap, Medium, Options, Progress, Style, wave};
 
 pub struct RouteRequest {
     pub map: Basemap,
-    pub options: SearchOptions,
-    pub routing: RouteOptions,
+    pub options: Options,
     pub start: Cell,
     /// The route ends at the cheapest of these.
     pub goals: Vec<Cell>,
 }
 
 impl RouteRequest {
-    /// A request with no budget to spend.
-    pub fn new(map: Basemap, options: SearchOptions, start: Cell, goals: Vec<Cell>) -> Self {
-        let routing = RouteOptions::default();
-        RouteRequest {
-            map,
-            options,
-            routing,
-            start,
-            goals,
-        }
-    }
-
     pub fn query<'a>(&'a self, progress: Progress<'a>) -> Result<RouteQuery<'a>> {
         let query = feed(&self.goals, progress, |goals| {
             RouteQuery::to_any(&self.map.grid, self.start, goals)
         })?;
-        Ok(with_route_options!(query, self, progress))
+        Ok(query.with(&self.options, &self.map.grid, progress))
     }
 }
 
 pub struct RoutesRequest {
     pub map: Basemap,
-    pub options: SearchOptions,
-    pub routing: RouteOptions,
+    pub options: Options,
     /// Each start with its goal.
     pub pairs: Vec<(Cell, Cell)>,
 }
@@ -75,7 +44,7 @@ impl RoutesRequest {
         let query = feed(&self.pairs, progress, |pairs| {
             Routes::new(&self.map.grid, pairs)
         })?;
-        Ok(with_route_options!(query, self, progress))
+        Ok(query.with(&self.options, &self.map.grid, progress))
     }
 }
 
@@ -90,29 +59,6 @@ pub struct RouteAnswer<'a> {
     pub animates: bool,
 }
 
-#[derive(Serialize)]
-struct RouteReport<'a> {
-    found: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    closest: Option<bool>,
-    cost: Option<Number>,
-    route: Cells<'a>,
-    broken: Cells<'a>,
-    jumps: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    links: Option<&'a [usize]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tradeoff: Option<Vec<Offer>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    route_xy: Option<Centres<'a>>,
-}
-
-#[derive(Serialize)]
-struct Offer {
-    budget: u64,
-    cost: Number,
-}
-
 impl RouteAnswer<'_> {
     fn cells(&self) -> &[Cell] {
         self.route.map_or(&[], Route::cells)
@@ -121,28 +67,6 @@ impl RouteAnswer<'_> {
     /// Whether a goal was reached.
     pub fn found(&self) -> bool {
         self.route.is_some_and(Route::complete)
-    }
-
-    pub fn report(&self) -> impl Serialize {
-        let offer = |&(budget, cost)| Offer {
-            budget,
-            cost: Number(cost),
-        };
-        let shape = self.map().shape();
-        RouteReport {
-            found: self.found(),
-            closest: self.request.routing.closest.then(|| !self.found()),
-            cost: self.route.map(|route| Number(route.cost())),
-            route: Cells(shape, self.cells()),
-            broken: Cells(shape, self.route.map_or(&[], Route::broken)),
-            links: links_taken(self.map(), self.route),
-            jumps: self.route.map_or(0, Route::jumps),
-            tradeoff: self.tradeoff.map(|costs| costs.iter().map(offer).collect()),
-            route_xy: self
-                .map()
-                .georef()
-                .map(|georef| Centres(georef, self.cells())),
-        }
     }
 
     pub fn summary(&self) -> String {
@@ -172,11 +96,6 @@ impl RouteAnswer<'_> {
             spending(route)
         )
     }
-}
-
-/// Which of a route's moves are links, on a map that has any.
-pub(crate) fn links_taken<'a>(map: &Basemap, route: Option<&'a Route>) -> Option<&'a [usize]> {
-    (!map.grid.links().is_empty()).then(|| route.map_or(&[][..], Route::links))
 }
 
 /// The budget that a route spends and the links that it takes, as the end of a sentence.
@@ -216,6 +135,10 @@ impl Answer for RouteAnswer<'_> {
             style,
             progress,
         )
+    }
+
+    fn report(&self) -> Result<Record<'_>> {
+        Ok(with_flat_route(self.record(CLI)?, self.map()))
     }
 
     fn features<'a>(&'a self, _style: &'a Style) -> Result<Features<'a>> {

@@ -15,7 +15,7 @@ const MOST_COSTS: u64 = 1 << 28;
 pub fn of_route(request: &RouteRequest, route: Option<&Route>, progress: Progress) -> Result<Wave> {
     let spent = route.map_or(0, |route| (route.broken().len() + route.jumps()) as u64);
     let shown = |budget: Option<u64>| budget.unwrap_or(0).min(spent.max(MOST_UNSPENT));
-    let (breaks, jumps) = (shown(request.routing.breaks), shown(request.routing.jumps));
+    let (breaks, jumps) = (shown(request.options.breaks), shown(request.options.jumps));
     let (grid, stages) = (&request.map.grid, breaks.max(jumps) + 1);
     let cells = (grid.rows() * grid.cols()) as u64;
     if stages > 1 && stages.saturating_mul(cells) > MOST_COSTS {
@@ -38,7 +38,7 @@ mod tests {
     use gridwave::{Grid, Hex, Link, Moves, RouteQuery};
 
     use super::of_route;
-    use crate::{RouteRequest, SearchOptions, UNWATCHED};
+    use crate::{Options, RouteRequest, UNWATCHED};
 
     /// Forty columns span three tiles, and about a third of the cells are walls.
     fn rubble(rows: usize, priced: bool) -> Grid {
@@ -96,9 +96,16 @@ mod tests {
     fn a_wave_ends_with_its_route_and_a_huge_budget_with_its_gains() {
         let grid = Grid::from_rows(&[".#..#."]).unwrap();
         let wave_to = |goal, breaks| {
-            let options = SearchOptions::default();
-            let mut request = RouteRequest::new(grid.clone().into(), options, (0, 0), vec![goal]);
-            request.routing.breaks = Some(breaks);
+            let options = Options {
+                breaks: Some(breaks),
+                ..Options::default()
+            };
+            let request = RouteRequest {
+                map: grid.clone().into(),
+                options,
+                start: (0, 0),
+                goals: vec![goal],
+            };
             let route = request.query(UNWATCHED).unwrap().run().unwrap();
             let wave = of_route(&request, route.as_ref(), UNWATCHED).unwrap();
             let reached = |costs: &Vec<f64>| costs.iter().filter(|cost| cost.is_finite()).count();

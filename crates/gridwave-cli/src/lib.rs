@@ -5,8 +5,9 @@
 
 mod commands;
 mod error;
+mod files;
+mod flags;
 mod load;
-mod options;
 mod outputs;
 mod people;
 mod progress;

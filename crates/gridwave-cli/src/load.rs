@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use gridwave_app::{Locator, SearchOptions};
+use gridwave_app::{Locator, Options};
 use gridwave_formats::{Input, Map, ReadOptions};
 
 use crate::error::Result;
@@ -49,7 +49,7 @@ pub fn parse<T>(
 pub fn read_map<'a>(
     path: &Path,
     reading: &ReadOptions,
-    options: &SearchOptions,
+    options: &Options,
     bar: &'a ProgressBar,
 ) -> Result<Locator<'a>> {
     let map = parse(path, bar, |input| {
@@ -61,7 +61,7 @@ pub fn read_map<'a>(
 pub fn locator<'a>(
     map: Map,
     path: &Path,
-    options: &SearchOptions,
+    options: &Options,
     bar: &'a ProgressBar,
 ) -> Result<Locator<'a>> {
     let mut locator = Locator::new(map, name_of(path), options, bar)?;

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use gridwave_app::{Answer, Basemap, Style, Warn};
+use gridwave_app::{Answer, Basemap, Options, Style, Warn};
 use gridwave_formats::OutputFormat::{self, Asc, Csv, GeoJson, GeoTiff, Gif, Html, Npy, Png, Txt};
 
 use crate::error::{Result, bail};
+use crate::files::Files;
 use crate::load::guarded;
-use crate::options::MapOptions;
 use crate::progress::ProgressBar;
 
 /// The formats that one flag can write.
@@ -36,16 +36,15 @@ pub struct Outputs {
 
 impl Outputs {
     /// Checks the files of `-o`.
-    pub fn plan(options: &MapOptions, formats: Formats, input: &Path) -> Result<Self> {
+    pub fn plan(files: &Files, options: &Options, formats: Formats, input: &Path) -> Result<Self> {
         let mut outputs = Outputs {
             files: Vec::new(),
             inputs: vec![guarded(input)],
-            style: options.style(),
+            style: options.style()?,
             draws: false,
             outlines: false,
         };
-        outputs.style.check()?;
-        outputs.claim_all("-o", &options.outputs, formats)?;
+        outputs.claim_all("-o", &files.outputs, formats)?;
         Ok(outputs)
     }
 

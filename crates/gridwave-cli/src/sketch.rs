@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 use gridwave::{Cell, Grid, Moves, Route};
-use gridwave_app::{Locator, SearchOptions};
+use gridwave_app::{Locator, Options};
 use gridwave_formats::line_cells;
 
 use crate::error::{Result, filled};
@@ -53,7 +53,7 @@ impl Highlight {
 }
 
 /// Whether rows and columns of text show the map as it lies. Layers and hexagons need a picture.
-pub fn is_tabular(grid: &Grid, options: &SearchOptions) -> bool {
+pub fn is_tabular(grid: &Grid, options: &Options) -> bool {
     !grid.is_stack() && options.moves.and_then(Moves::hex_layout).is_none()
 }
 

@@ -6,8 +6,9 @@ use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
 use anstyle::{AnsiColor, Style};
 use clap::error::ContextValue;
+use gridwave_app::results::Record;
 use gridwave_app::{Answer, Colour, Medium, UNWATCHED, json};
-use gridwave_formats::{Message, memory};
+use gridwave_formats::{Message, Shape, memory};
 use terminal_size::{Height, Width, terminal_size_of};
 
 use crate::commands::Verdict;
@@ -25,8 +26,12 @@ pub fn print(write: impl FnOnce(&mut Out) -> Result<()>) -> Result<()> {
     }
 }
 
-pub fn print_json(report: &impl serde::Serialize) -> Result<()> {
-    print(|out| Ok(json::write(out, report)?))
+pub fn print_json(answer: &dyn Answer) -> Result<()> {
+    print_record(answer.map().shape(), answer.report()?)
+}
+
+pub fn print_record(shape: Shape, record: Record) -> Result<()> {
+    print(|out| Ok(json::write(out, shape, record)?))
 }
 
 pub fn report_error(error: &Error) {

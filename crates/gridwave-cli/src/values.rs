@@ -5,8 +5,7 @@
 use std::num::IntErrorKind;
 use std::str::FromStr;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gridwave_app::options::{Words, choose};
+use gridwave_app::options::Range;
 use gridwave_formats::CellSize;
 
 use crate::error::{Error, Result, bail};
@@ -18,18 +17,23 @@ pub fn number(text: &str) -> Result<f64> {
     }
 }
 
-pub fn non_negative(text: &str) -> Result<f64> {
-    match number(text)? {
-        value if value >= 0.0 && value.is_finite() => Ok(value),
-        _ => bail!("it must be a finite number, 0 or more"),
+pub fn within(range: Range, text: &str) -> Result<f64> {
+    match (range, number(text)?) {
+        (Range::NonNegative, value) if value < 0.0 || value.is_infinite() => {
+            bail!("it must be a finite number, 0 or more")
+        }
+        (Range::Positive, value) if value <= 0.0 || value.is_infinite() => {
+            bail!("it must be a finite number above 0")
+        }
+        (Range::Between(least, most), value) if !(least..=most).contains(&value) => {
+            bail!("it must be from {least} to {most}")
+        }
+        (_, value) => Ok(value),
     }
 }
 
 pub fn positive(text: &str) -> Result<f64> {
-    match number(text)? {
-        value if value > 0.0 && value.is_finite() => Ok(value),
-        _ => bail!("it must be a finite number above 0"),
-    }
+    within(Range::Positive, text)
 }
 
 pub fn count(text: &str) -> Result<u64> {
@@ -40,7 +44,7 @@ pub fn positive_count(text: &str) -> Result<u64> {
     whole(text, 1)
 }
 
-fn whole(text: &str, least: u64) -> Result<u64> {
+pub fn whole(text: &str, least: u64) -> Result<u64> {
     match text.trim().parse::<u64>() {
         Ok(value) if value >= least => Ok(value),
         Err(error) if *error.kind() == IntErrorKind::PosOverflow => {
@@ -64,17 +68,4 @@ pub fn cell_size(text: &str) -> Result<CellSize> {
 /// A place, a source or a name that `gridwave_formats` reads.
 pub fn parsed<T: FromStr<Err = gridwave_formats::Error>>(text: &str) -> Result<T> {
     text.parse().map_err(Error::from)
-}
-
-/// One of some words, which the help lists.
-pub fn word<T: Copy + Send + Sync>(words: Words<T>) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(words.iter().map(|&(word, _)| word))
-        .try_map(move |given| choose("value", words, &given))
-}
-
-pub fn diagonal(text: &str) -> Result<f64> {
-    match number(text)? {
-        length @ 1.0..=2.0 => Ok(length),
-        _ => bail!("it must be from 1 to 2"),
-    }
 }

@@ -47,25 +47,9 @@ pub fn copy_of(py: Python<'_>, shape: &[usize], values: Values) -> PyResult<Py<P
     }
 }
 
-/// A boolean array of the map's shape.
-pub fn mask_where(
-    py: Python<'_>,
-    grid: &Grid,
-    test: impl Sync + Fn(Cell) -> bool,
-) -> PyResult<Py<PyAny>> {
-    let bytes = filled(py, &Shape::of(grid).sides(), |bytes: &mut [u8]| {
-        for (row, bytes) in bytes.chunks_exact_mut(grid.cols()).enumerate() {
-            for (col, byte) in bytes.iter_mut().enumerate() {
-                *byte = test((row, col)).into();
-            }
-        }
-    })?;
-    bytes.call_method1(py, "view", (bool::get_dtype(py),))
-}
-
 /// An array of the map's shape that takes over `items`, with no copy.
-pub fn adopt<T: Element>(py: Python<'_>, grid: &Grid, items: Vec<T>) -> PyResult<Py<PyAny>> {
-    let array = PyArray1::from_vec(py, items).reshape(&*Shape::of(grid).sides())?;
+pub fn adopt<T: Element>(py: Python<'_>, shape: Shape, items: Vec<T>) -> PyResult<Py<PyAny>> {
+    let array = PyArray1::from_vec(py, items).reshape(&*shape.sides())?;
     Ok(array.into_any().unbind())
 }
 

@@ -47,7 +47,7 @@ fn read(
         Georef::from_transform(rows, cols, convert("to_transform", transform)?.extract(py)?)
             .map_err(|cause| bad_value("transform", format!("is not usable: {cause}")))?;
     Ok(match crs.map(|crs| (crs, crs.cast::<Grid>())) {
-        Some((_, Ok(other))) => georef.with_crs_of(other.get().snapshot().base.georef()),
+        Some((_, Ok(other))) => georef.with_crs_of(other.get().current().base.georef()),
         Some((crs, Err(_))) => georef.with_wkt(convert("to_wkt", crs)?.extract(py)?),
         None => georef,
     })

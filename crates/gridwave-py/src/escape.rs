@@ -1,63 +1,42 @@
 //! `gridwave.escape` and its result, and the arguments that every escape has.
 
-use crate::arrays::{check_shape, floats, list};
+use crate::arrays::{check_shape, floats};
 use crate::error::{Result, bad_value};
 use crate::files;
 use crate::interrupt::interruptible;
-use crate::kept_list::KeptList;
-use crate::keywords::{Keywords, MOVE_OPTIONS, Object, SEARCH_OPTIONS, count, flag, number, text};
+use crate::keywords::{Keywords, Object, number};
 use crate::map::LabelledMap;
-use crate::moment::Moment;
+use crate::parts::{HasParts, Kept};
 use crate::people;
 use crate::places::{self, places_for};
-use crate::route::{Route, rounded};
+use crate::route::Setting;
+use crate::route::rounded;
 use crate::start_values::StartValues;
 use gridwave::{Cell, Outcome};
-use gridwave_app::options::OUTSIDES;
-use gridwave_app::{EscapeAnswer, EscapeRequest, SearchOptions};
+use gridwave_app::options::scope::ESCAPE;
+use gridwave_app::results::EscapeParts;
+use gridwave_app::{EscapeAnswer, EscapeRequest, Options};
+use gridwave_formats::Shape;
 use gridwave_formats::{OutputFormat, memory};
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyDict, PyList};
+use pyo3::types::{PyBytes, PyDict};
 use std::path::{Path, PathBuf};
-
-const FIRE_OPTIONS: &[&str] = &[
-    "speed",
-    "fire_speed",
-    "fire_times",
-    "arrival",
-    "until",
-    "hazard",
-    "breaks",
-    "solid",
-    "min_wall",
-    "min_gap",
-    "outside",
-];
-
-pub fn keywords<'py>(
-    function: &str,
-    options: Option<&Bound<'py, PyDict>>,
-    own: &[&'static str],
-) -> PyResult<Keywords<'py>> {
-    let known = [own, FIRE_OPTIONS, MOVE_OPTIONS, SEARCH_OPTIONS];
-    Keywords::new(function, options, &known)
-}
+use std::sync::Arc;
 
 pub fn request<'py>(
     grid: Object<'_, 'py>,
     start: Option<Object<'_, 'py>>,
     [fires, exits]: [Option<Object<'_, 'py>>; 2],
-    keywords: &Keywords<'py>,
+    (options, keywords): (Options, &Keywords<'py>),
 ) -> Result<EscapeRequest> {
-    let (py, options) = (grid.py(), keywords.search_options()?);
-    let map = LabelledMap::for_search(grid, keywords)?;
+    let (py, map) = (
+        grid.py(),
+        LabelledMap::for_search(grid, &options, keywords)?,
+    );
     let start = start
         .map(|start| places::start(start, &map, &options))
         .transpose()?;
     let grid = &map.base.grid;
-    // A fire has no width, and a door is as wide as it is drawn.
-    let thin = SearchOptions::default();
     let (fires, fire_times) = match fires {
         Some(fires) => timed_fires(fires, keywords, &map)?,
         None if keywords.get("fire_times").is_some() => {
@@ -65,7 +44,7 @@ pub fn request<'py>(
         }
         None => Default::default(),
     };
-    let exits_for = |walker: &SearchOptions| -> Result<_> {
+    let exits_for = |walker: &Options| -> Result<_> {
         Ok(match people::exits(exits, &map, walker)? {
             mask if mask.is_mask => py.detach(|| mask.on(grid, walker))?,
             listed => listed.cells,
@@ -76,29 +55,17 @@ pub fn request<'py>(
         fires,
         fire_times,
         exits: has_exits.then(|| exits_for(&options)).transpose()?,
-        until: keywords.read("until", number)?,
-        hazard: keywords.read("hazard", text)?,
         people: people::population(keywords, &map)?,
         inside: None,
         arrival: keywords.read("arrival", |arrival, name| {
             let (times, shape) = floats(arrival, name, &map)?;
             check_shape(name, &shape, grid).map(|()| times)
         })?,
-        min_gap: keywords.read("min_gap", number)?,
-        speed: keywords.read("speed", number)?,
-        fire_speed: keywords.read("fire_speed", number)?,
-        delay: keywords.read("delay", number)?,
-        safest: keywords.read("safest", flag)?.unwrap_or_default(),
-        breaks: keywords.read("breaks", count)?,
         map: map.base.clone(),
         options,
         start,
     };
-    let outside = keywords.choose("outside", OUTSIDES)?;
-    if request.has_outside(outside)? {
-        let doors = exits_for(&thin)?;
-        py.detach(|| request.find_inside(outside, &doors))?;
-    }
+    request.find_inside(|| exits_for(&Options::default()))?;
     Ok(request)
 }
 
@@ -108,10 +75,10 @@ fn timed_fires(
     keywords: &Keywords,
     map: &LabelledMap,
 ) -> Result<(Vec<Cell>, Option<Vec<f64>>)> {
-    let fires = places_for(given, "fires", map, &SearchOptions::default())?;
+    let fires = places_for(given, "fires", map, &Options::default())?;
     fires.check_burning(&map.base.grid)?;
     if keywords.get("fire_times").is_none() {
-        let on_map = || fires.on(&map.base.grid, &SearchOptions::default());
+        let on_map = || fires.as_drawn(&map.base.grid);
         return Ok((given.py().detach(on_map)?, None));
     }
     // A line or a box is one fire, as on the command line.
@@ -151,26 +118,14 @@ pub fn save(
     files::save(py, &answer, path, &files::style(style, path)?)
 }
 
+#[doc = signature!(escape)]
 /// The quickest way out from `start` that stays strictly ahead of the fire, as an Escape.
 ///
 /// `fires` and `exits` are places, like the sources of `distance`. With no exits, the walker
 /// takes those of a building file, or steps off the map from a border cell; a stack needs exits. The
 /// model has no crowding, and certifies no building.
 ///
-/// delay: when the walker leaves.
-/// fire_times: when the fires start: one number, one for each fire, or one for each cell. The default is 0.
-/// safest: take the quickest of the routes with the most time to spare.
-/// speed, fire_speed: the length that the walker and the fire cover in a unit of time. With
-///     `walk`, `speed` is metres a second on level ground, and the default is the formula's own.
-/// arrival: an array of the times at which each cell burns, with NaN or inf for never, and
-///     -inf for from the start. It replaces `fires` or joins them, and the earlier time counts.
-/// until: the hazard is known only up to this time, so every cell counts as reached by then.
-/// hazard: what pictures and reports call it, such as "smoke" or "water".
-/// outside, min_wall: as in `egress`. Only a building file, or a number of `people`, has an outside
-///     by default. It is in no count, and its slack is NaN.
-/// min_gap: as in `egress`, but the fire passes any gap. It is 0.4 on a building's plan, and else 0.
-/// breaks, solid: as in `route`.
-///
+#[doc = own_options!(escape)]
 /// help(gridwave) describes the options that every search has.
 ///
 ///     >>> hall = gw.Grid.from_text(".......")
@@ -180,14 +135,7 @@ pub fn save(
 ///     >>> gw.escape(hall, (0, 4), fires=[(0, 0)], exits=[(0, 6)], delay=4).escaped
 ///     False
 #[pyfunction]
-#[pyo3(
-    signature = (grid, start, fires=None, exits=None, **options),
-    text_signature = "(grid, start, fires=None, exits=None, *, delay=0, safest=False, speed=None, \
-        fire_speed=1, fire_times=None, arrival=None, until=None, hazard='fire', outside=None, min_wall=None, min_gap=None, \
-        breaks=None, solid=None, moves=None, hex=None, diagonal=None, corners=None, \
-        cost_model='mean', cell_size=None, clearance=None, size=None, snap=None, \
-        elevation=None, walk=None, max_slope=None, threads=None, progress=None)"
-)]
+#[pyo3(signature = (grid, start, fires=None, exits=None, **options), text_signature = None)]
 pub fn escape<'py>(
     grid: Object<'_, 'py>,
     start: Object<'_, 'py>,
@@ -195,16 +143,15 @@ pub fn escape<'py>(
     exits: Option<Object<'_, 'py>>,
     options: Option<&Bound<'py, PyDict>>,
 ) -> Result<Escape> {
-    let keywords = keywords("escape", options, &["delay", "safest"])?;
-    let request = request(grid, Some(start), [fires, exits], &keywords)?;
+    let (options, keywords) = Keywords::new("escape", ESCAPE, options)?;
+    let request = request(grid, Some(start), [fires, exits], (options, &keywords))?;
     let outcome = interruptible(grid.py(), keywords.get("progress"), |progress| {
         Ok(request.query(progress)?.run()?)
     })?;
     Ok(Escape {
         request,
         outcome,
-        route: PyOnceLock::new(),
-        times: KeptList::default(),
+        kept: Kept::default(),
     })
 }
 
@@ -217,9 +164,27 @@ pub fn escape<'py>(
 pub struct Escape {
     request: EscapeRequest,
     outcome: Outcome,
-    /// These are made once, so that a loop may read them at each step.
-    route: PyOnceLock<Py<Route>>,
-    times: KeptList,
+    kept: Kept,
+}
+
+impl HasParts for Escape {
+    type Parts<'a> = EscapeParts<'a>;
+
+    fn parts(&self) -> EscapeParts<'_> {
+        EscapeParts(&self.outcome)
+    }
+
+    fn shape(&self) -> Shape {
+        self.request.map.shape()
+    }
+
+    fn kept(&self) -> &Kept {
+        &self.kept
+    }
+
+    fn setting(&self) -> Arc<Setting> {
+        Setting::new(&self.request.map, self.request.options.clone())
+    }
 }
 
 impl Escape {
@@ -238,47 +203,6 @@ impl Escape {
 
 #[pymethods]
 impl Escape {
-    /// Whether the walker gets out.
-    #[getter]
-    fn escaped(&self) -> bool {
-        self.outcome.escaped()
-    }
-
-    /// The moment out, delay included, or None.
-    #[getter]
-    fn time(&self) -> Option<f64> {
-        self.outcome.time()
-    }
-
-    /// The Route to the exit or border cell, or None.
-    #[getter]
-    fn route(&self, py: Python<'_>) -> Result<Option<&Py<Route>>> {
-        let (Some(route), request) = (self.outcome.route(), &self.request) else {
-            return Ok(None);
-        };
-        let made = self.route.get_or_try_init(py, || {
-            memory::check_room_if_large(size_of_val(route.cells()) + size_of_val(route.broken()))?;
-            let moment = Moment::of(request.map.clone());
-            Ok(Py::new(
-                py,
-                Route::new(route.clone(), moment, request.options, &[]),
-            )?)
-        });
-        made.map(Some)
-    }
-
-    /// When the walker is in each cell of the route.
-    #[getter]
-    fn times<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
-        self.times.get(py, || list(py, self.outcome.times().iter()))
-    }
-
-    /// The start's slack: the walker gets out with any delay below it.
-    #[getter]
-    fn slack(&self) -> f64 {
-        self.outcome.slack()
-    }
-
     /// Write a picture to .png, an animation to .gif, a report to .html, or every cell's slack to
     /// .npy, .csv, .txt, .asc or .tif.
     ///
@@ -296,7 +220,7 @@ impl Escape {
     }
 
     fn __bool__(&self) -> bool {
-        self.escaped()
+        self.outcome.escaped()
     }
 
     fn __repr__(&self) -> String {

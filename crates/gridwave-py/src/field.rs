@@ -7,13 +7,11 @@ use crate::grid::Grid;
 use crate::interrupt::interruptible;
 use crate::keywords::number;
 use crate::map::{LabelledMap, xarray_hook};
-use crate::moment::Moment;
 use crate::output::OutArray;
 use crate::places::{self, Tuple, cell_list, shown};
-use crate::route::Route;
+use crate::route::{Route, Setting};
 use crate::values::Solution;
 use gridwave::{UNREACHED, Values};
-use gridwave_app::options::choose;
 use gridwave_app::{
     Basemap, DistanceRequest, FieldAnswer, FieldPart, HeldField, NearestAnswer, Patches, Sources,
 };
@@ -143,12 +141,13 @@ impl Field {
     #[getter]
     fn nearest(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
         self.part(py, &self.nearest, |field| {
-            let mut sources =
-                interruptible(py, None, |progress| Ok(field.nearest_with(progress)?))?;
+            let mut sources = interruptible(py, None, |progress| {
+                Ok(field.with_progress(progress).nearest()?)
+            })?;
             if let Some(features) = &self.features {
                 features.identify(&mut sources)?;
             }
-            Ok(adopt(py, &self.map().grid, sources)?)
+            Ok(adopt(py, self.map().shape(), sources)?)
         })
     }
 
@@ -196,8 +195,13 @@ impl Field {
         let (py, cell) = (cell.py(), places::cell(cell, "cell", self.map().shape())?);
         let (request, held) = (&self.solution.request, self.solution.held(py)?);
         let route = py.detach(|| held.field().route_from(cell))?;
-        Ok(route
-            .map(|route| Route::new(route, Moment::of(request.map.clone()), request.options, &[])))
+        Ok(route.map(|route| {
+            Route::new(
+                route,
+                Setting::new(&request.map, request.options.clone()),
+                &[],
+            )
+        }))
     }
 
     /// A Field that leads away from the sources: values x -factor as start values, solved again.
@@ -213,7 +217,7 @@ impl Field {
         let from = self.solution.held(py)?;
         let request = DistanceRequest {
             map: self.map().clone(),
-            options: self.solution.request.options,
+            options: self.solution.request.options.clone(),
             sources: Sources::Flee { from, factor },
         };
         let solution = Solution::new(py, request, &OutArray::default(), None)?;
@@ -238,7 +242,7 @@ impl Field {
         animate: bool,
         style: Option<&Bound<'_, PyDict>>,
     ) -> Result<()> {
-        let part = choose("part", FieldPart::WORDS, part)?;
+        let part = FieldPart::named(part)?;
         files::check_animate(animate, &path)?;
         let (style, patches) = (files::style(style, &path)?, self.features.as_ref());
         self.with_answer(

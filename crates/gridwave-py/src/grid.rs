@@ -1,17 +1,18 @@
 //! `gridwave.Grid`.
 
-use crate::arrays::{adopt, floats, mask_where};
+use crate::arrays::{adopt, floats};
 use crate::edit::Edits;
 use crate::error::{Result, bad_value, value_error};
 use crate::files;
 use crate::index::Key;
-use crate::keywords::{Keywords, MOVE_OPTIONS, Object, cell_size, count, flag, items, number};
+use crate::keywords::{Keywords, Object, cell_size, count, flag, items, number};
 use crate::map::{ArrayOptions, LabelledMap};
-use crate::moment::{Journal, Moment};
 use crate::pickle;
 use crate::places::{Tuple, cell, cell_list, shown};
 use crate::terrain::{heights, set_elevation};
-use gridwave::{Cell, Link, Moves};
+use gridwave::{Cell, Link};
+use gridwave_app::options::scope::MOVES;
+use gridwave_app::results::mask;
 use gridwave_app::{MARKERS, MapAnswer};
 use gridwave_formats::{CellSize, Georef, Shape};
 use pyo3::prelude::*;
@@ -36,17 +37,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 ///     >>> gw.route(grid, (1, 0), (1, 2)).cost
 ///     2.0
 #[pyclass(module = "gridwave", frozen, mapping)]
-pub struct Grid {
-    map: Mutex<LabelledMap>,
-    journal: Mutex<Journal>,
-}
+pub struct Grid(Mutex<LabelledMap>);
 
 impl From<LabelledMap> for Grid {
     fn from(map: LabelledMap) -> Self {
-        Self {
-            map: Mutex::new(map),
-            journal: Mutex::default(),
-        }
+        Self(Mutex::new(map))
     }
 }
 
@@ -72,9 +67,8 @@ impl Grid {
 
     /// Makes a change that is more than an edit of cells. It may run Python code.
     fn change(&self, change: impl FnOnce(&mut LabelledMap) -> Result<()>) -> Result<()> {
-        let mut map = self.snapshot();
+        let mut map = self.current();
         change(&mut map)?;
-        self.journal().close();
         let old = std::mem::replace(&mut *self.lock(), map);
         // Dropping it may run Python code, so the lock goes first.
         drop(old);
@@ -82,46 +76,35 @@ impl Grid {
     }
 
     /// The map as it is now.
-    pub fn snapshot(&self) -> LabelledMap {
+    pub fn current(&self) -> LabelledMap {
         self.lock().clone()
     }
 
     /// No Python code may run while this is held, so that it is free whenever the GIL changes hands.
     fn lock(&self) -> MutexGuard<'_, LabelledMap> {
-        self.map.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The same holds for this lock.
-    fn journal(&self) -> MutexGuard<'_, Journal> {
-        self.journal.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The map as it is now, for a result that must not make the next edit copy it.
-    pub fn moment(&self) -> Moment {
-        self.journal().now(self.lock().base.clone())
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn with_georef<T>(&self, work: impl FnOnce(&Georef) -> Result<T>) -> Result<T> {
         let message = "this map has no coordinates: give gw.Grid a `transform`, or gw.load a ROS \
                        map, an Esri grid or a GeoTIFF";
         let missing = || value_error(message.into(), None, None);
-        work(self.snapshot().base.georef().ok_or_else(missing)?)
+        work(self.current().base.georef().ok_or_else(missing)?)
     }
 
     pub fn form(&self) -> Shape {
         self.lock().base.shape()
     }
 
-    /// The map as it is now, and the moves that a method's options describe.
+    /// The map as it is now, with the moves that a method's options describe.
     fn with_moves(
         &self,
         method: &str,
         options: Option<&Bound<'_, PyDict>>,
-    ) -> Result<(gridwave::Grid, Moves)> {
-        let options = Keywords::new(method, options, &[MOVE_OPTIONS])?.search_options()?;
-        let grid = self.snapshot().base.grid;
-        let moves = options.moves_on(&grid)?;
-        Ok((grid, moves))
+    ) -> Result<gridwave::Grid> {
+        Ok(Keywords::new(method, MOVES, options)?
+            .0
+            .moving_on(&self.current().base.grid)?)
     }
 
     fn ends(&self, a: Object<'_, '_>, b: Object<'_, '_>) -> PyResult<(Cell, Cell)> {
@@ -242,7 +225,6 @@ impl Grid {
     #[setter]
     fn set_cell_size(&self, size: Object<'_, '_>) -> Result<()> {
         let size = cell_size(size, "cell_size")?;
-        self.journal().close();
         let map = &mut self.lock().base;
         Ok(size.apply(&mut map.grid)?)
     }
@@ -250,7 +232,7 @@ impl Grid {
     /// A new float64 array of the cells' heights in metres, or None. It can be set.
     #[getter]
     fn elevation(&self, py: Python<'_>) -> Result<Option<Py<PyAny>>> {
-        heights(py, &self.snapshot().base.grid)
+        heights(py, &self.current().base.grid)
     }
 
     #[setter]
@@ -260,22 +242,20 @@ impl Grid {
 
     /// The same without warnings, for a part of a raster that has been checked as a whole.
     fn _set_heights(&self, heights: Object<'_, '_>) -> Result<()> {
-        let (numbers, _) = floats(heights, "elevation", &self.snapshot())?;
-        self.journal().close();
+        let (numbers, _) = floats(heights, "elevation", &self.current())?;
         Ok(self.lock().base.grid.set_elevation(&numbers)?)
     }
 
     /// If lengths are measured on the Earth: the latitude of each row, and the degrees in a column.
     #[getter]
     fn _latitudes(&self) -> Option<(Vec<f64>, f64)> {
-        let grid = self.snapshot().base.grid;
+        let grid = self.current().base.grid;
         grid.latitudes()
             .map(|(latitudes, width)| (latitudes.to_vec(), width))
     }
 
     #[setter(_latitudes)]
     fn set_latitudes(&self, given: (Vec<f64>, f64)) -> Result<()> {
-        self.journal().close();
         Ok((self.lock().base.grid).set_latitudes(&given.0, given.1)?)
     }
 
@@ -305,14 +285,12 @@ impl Grid {
         let link = Link::new(a, b, number(cost, "cost")?)
             .one_way(one_way.map_or(Ok(false), |given| flag(given, "one_way"))?)
             .fire(fire.map_or(Ok(true), |given| flag(given, "fire"))?);
-        self.journal().close();
         Ok(self.lock().base.grid.link(link)?)
     }
 
     /// Remove the links between two cells, and return how many there were.
     fn unlink(&self, a: Object<'_, '_>, b: Object<'_, '_>) -> Result<usize> {
         let (a, b) = self.ends(a, b)?;
-        self.journal().close();
         Ok(self.lock().base.grid.unlink(a, b)?)
     }
 
@@ -321,7 +299,7 @@ impl Grid {
     fn links<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
         let class = py.import("gridwave._links")?.getattr("Link")?;
         let links = PyList::empty(py);
-        for link in pickle::links(py, &self.snapshot().base)?.try_iter()? {
+        for link in pickle::links(py, &self.current().base)?.try_iter()? {
             links.append(class.call_method1("_make", (link?,))?)?;
         }
         Ok(links)
@@ -335,7 +313,7 @@ impl Grid {
     #[getter]
     fn markers<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyDict>> {
         let (file, markers) = (
-            self.snapshot().base.file.unwrap_or_default(),
+            self.current().base.file.unwrap_or_default(),
             PyDict::new(py),
         );
         for ((_, name), cells) in MARKERS.iter().zip(&file.markers) {
@@ -379,14 +357,14 @@ impl Grid {
 
     /// A new boolean array, True where the map is open.
     fn to_mask(&self, py: Python<'_>) -> Result<Py<PyAny>> {
-        let grid = self.snapshot().base.grid;
-        Ok(adopt(py, &grid, py.detach(|| grid.to_mask())?)?)
+        let grid = self.current().base.grid;
+        Ok(adopt(py, Shape::of(&grid), py.detach(|| grid.to_mask())?)?)
     }
 
     /// A new float64 array of costs, with +inf in walls and NaN in solid walls.
     fn to_costs(&self, py: Python<'_>) -> Result<Py<PyAny>> {
-        let grid = self.snapshot().base.grid;
-        Ok(adopt(py, &grid, py.detach(|| grid.to_costs())?)?)
+        let grid = self.current().base.grid;
+        Ok(adopt(py, Shape::of(&grid), py.detach(|| grid.to_costs())?)?)
     }
 
     /// The map that an agent of this radius sees: cells that near a wall are walls too.
@@ -401,9 +379,8 @@ impl Grid {
         options: Option<&Bound<'_, PyDict>>,
     ) -> Result<Self> {
         let (py, radius) = (radius.py(), number(radius, "radius")?);
-        let ((grid, moves), mut map) =
-            (self.with_moves("with_clearance", options)?, self.snapshot());
-        map.base.grid = py.detach(|| grid.with_clearance_for(moves, radius))?;
+        let (grid, mut map) = (self.with_moves("with_clearance", options)?, self.current());
+        map.base.grid = py.detach(|| grid.with_clearance(radius))?.with_moves(None);
         Ok(map.into())
     }
 
@@ -412,7 +389,7 @@ impl Grid {
     ///     >>> gw.Grid.from_text("#..\n...").with_size(2).to_mask()[0]
     ///     array([False,  True, False])
     fn with_size(&self, side: Object<'_, '_>) -> Result<Self> {
-        let (py, side, mut map) = (side.py(), count(side, "side")?, self.snapshot());
+        let (py, side, mut map) = (side.py(), count(side, "side")?, self.current());
         let side = side.try_into().unwrap_or(usize::MAX);
         map.base.grid = py.detach(|| map.base.grid.with_size(side))?;
         Ok(map.into())
@@ -423,7 +400,7 @@ impl Grid {
     ///     >>> gw.Grid.from_text("##.#.\n##.#.").with_min_wall(2).to_mask()[0]
     ///     array([False, False,  True,  True,  True])
     fn with_min_wall(&self, width: Object<'_, '_>) -> Result<Self> {
-        let (py, width, mut map) = (width.py(), number(width, "width")?, self.snapshot());
+        let (py, width, mut map) = (width.py(), number(width, "width")?, self.current());
         map.base = py.detach(|| map.base.with_min_wall(width))?;
         Ok(map.into())
     }
@@ -441,7 +418,7 @@ impl Grid {
     /// The names of a building file's floors, by layer. Any other map has none.
     #[getter]
     fn floors(&self) -> Vec<String> {
-        let map = self.snapshot().base;
+        let map = self.current().base;
         map.plan()
             .floors
             .iter()
@@ -461,11 +438,11 @@ impl Grid {
         options: Option<&Bound<'_, PyDict>>,
     ) -> Result<Option<Tuple>> {
         let (py, within) = (cell.py(), number(within, "within")?);
-        let (cell, (grid, moves)) = (
+        let (cell, grid) = (
             self.on_map(cell, "cell")?,
             self.with_moves("snap", options)?,
         );
-        let open = py.detach(|| grid.snap_for(moves, cell, within))?;
+        let open = py.detach(|| grid.snap(cell, within))?;
         Ok(open.map(|cell| shown(self.form(), cell)))
     }
 
@@ -479,11 +456,11 @@ impl Grid {
         py: Python<'_>,
         options: Option<&Bound<'_, PyDict>>,
     ) -> Result<Py<PyAny>> {
-        let (grid, moves) = self.with_moves("wall_distance", options)?;
+        let grid = self.with_moves("wall_distance", options)?;
         Ok(adopt(
             py,
-            &grid,
-            py.detach(|| grid.wall_distance_for(moves))?,
+            Shape::of(&grid),
+            py.detach(|| grid.wall_distance())?,
         )?)
     }
 
@@ -497,8 +474,12 @@ impl Grid {
         py: Python<'_>,
         options: Option<&Bound<'_, PyDict>>,
     ) -> Result<Py<PyAny>> {
-        let (grid, moves) = self.with_moves("region_labels", options)?;
-        Ok(adopt(py, &grid, py.detach(|| grid.region_labels(moves))?)?)
+        let grid = self.with_moves("region_labels", options)?;
+        Ok(adopt(
+            py,
+            Shape::of(&grid),
+            py.detach(|| grid.region_labels(grid.default_moves()?))?,
+        )?)
     }
 
     /// The number of connected regions of open cells.
@@ -508,13 +489,13 @@ impl Grid {
     ///     (2, 1)
     #[pyo3(signature = (**options), text_signature = "($self, *, moves=None, hex=None, diagonal=None, corners=None)")]
     fn regions(&self, py: Python<'_>, options: Option<&Bound<'_, PyDict>>) -> Result<usize> {
-        let (grid, moves) = self.with_moves("regions", options)?;
-        Ok(py.detach(|| grid.regions(moves))?)
+        let grid = self.with_moves("regions", options)?;
+        Ok(py.detach(|| grid.regions(grid.default_moves()?))?)
     }
 
     /// A copy, made at once: the two share their cells until one is edited.
     fn copy(&self) -> Self {
-        self.snapshot().into()
+        self.current().into()
     }
 
     fn __copy__(&self) -> Self {
@@ -523,7 +504,7 @@ impl Grid {
 
     fn __getitem__<'py>(&self, key: Object<'_, 'py>) -> PyResult<Bound<'py, PyAny>> {
         use pyo3::IntoPyObjectExt;
-        let (cell, grid) = (self.on_map(key, "index")?, self.snapshot().base.grid);
+        let (cell, grid) = (self.on_map(key, "index")?, self.current().base.grid);
         if !grid.has_costs() {
             return grid.is_open(cell).into_bound_py_any(key.py());
         }
@@ -551,12 +532,9 @@ impl Grid {
                     .iter()
                     .enumerate()
                     .map(|(index, &cell)| (cell, edit(index)));
-                self.journal().edit(&mut self.lock().base.grid, edits)
+                Ok(self.lock().base.grid.edit(edits)?)
             }
-            Key::Block(block) => {
-                self.journal().close();
-                edits.rewrite(&mut self.lock().base.grid, &block)
-            }
+            Key::Block(block) => edits.rewrite(&mut self.lock().base.grid, &block),
         }
     }
 
@@ -582,13 +560,14 @@ impl Grid {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyTuple>> {
-        let map = self.snapshot();
+        let map = self.current();
         let (grid, class) = (&map.base.grid, py.get_type::<Self>());
         let (make, cells, solids) = if grid.has_costs() {
             (class.getattr("from_costs")?, self.to_costs(py)?, None)
         } else {
-            let solids = mask_where(py, grid, |cell| grid.is_solid(cell))?;
-            let any = solids.call_method0(py, "any")?.is_truthy(py)?;
+            let solids = py.detach(|| mask(grid, |cell| grid.is_solid(cell)))?;
+            let any = solids.contains(&1);
+            let solids = adopt(py, Shape::of(grid), solids)?.call_method1(py, "view", ("bool",))?;
             (class.into_any(), self.to_mask(py)?, any.then_some(solids))
         };
         let arguments = (cells, py.None(), solids, self.cell_size(py)?);
@@ -602,7 +581,7 @@ impl Grid {
     /// If the map has a coordinate system: its text, where it has one, and whether it is in degrees.
     #[getter]
     fn _crs(&self) -> Option<(Option<String>, bool)> {
-        let map = self.snapshot().base;
+        let map = self.current().base;
         let georef = map.georef().filter(|georef| georef.has_crs())?;
         Some((georef.crs_text().map(str::to_owned), georef.in_degrees()))
     }
@@ -615,7 +594,7 @@ impl Grid {
 
     #[getter]
     fn _labels<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyAny>> {
-        Some(self.snapshot().labels?.bind(py).clone())
+        Some(self.current().labels?.bind(py).clone())
     }
 
     #[setter(_labels)]
@@ -627,7 +606,7 @@ impl Grid {
     }
 
     fn __repr__(&self) -> String {
-        let grid = self.snapshot().base.grid;
+        let grid = self.current().base.grid;
         let kind = if grid.has_costs() {
             "with costs"
         } else {
@@ -645,7 +624,7 @@ impl Grid {
     }
 
     fn _repr_png_(&self, py: Python<'_>) -> Result<Py<PyBytes>> {
-        let map = &self.snapshot().base;
+        let map = &self.current().base;
         let (walkable, moves) = (&map.grid, None);
         files::png(
             py,

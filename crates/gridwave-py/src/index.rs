@@ -120,7 +120,7 @@ impl Grid {
                              give a list of cells, as in grid[[(0, 1), (2, 3)]]";
             return Err(bad_value("index", complaint));
         }
-        let cells = with_walls(key, "index", &self.snapshot())?;
+        let cells = with_walls(key, "index", &self.current())?;
         match cells
             .iter()
             .find(|cell| cell.0 >= shape.all_rows() || cell.1 >= shape.cols)

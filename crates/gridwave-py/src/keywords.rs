@@ -3,65 +3,45 @@
 //! PyO3's own conversions raise `OverflowError` for a negative count, and take `True` for 1.
 
 use crate::error::{Result, bad_value, wrong_type};
-use gridwave::Moves;
-use gridwave_app::SearchOptions;
-use gridwave_app::options::{self, CORNERS, COST_MODELS, HEXES, WALKS, Words};
+use gridwave_app::Options;
+use gridwave_app::options::scope::{PYTHON, Scope};
+use gridwave_app::options::{Form, ROWS, Row, Value};
 use gridwave_formats::CellSize;
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyFloat, PyInt, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyFloat, PyInt, PyString, PyTuple};
 
 pub type Object<'a, 'py> = &'a Bound<'py, PyAny>;
 
-pub const MOVE_OPTIONS: &[&str] = &["moves", "hex", "diagonal", "corners"];
-pub const SEARCH_OPTIONS: &[&str] = &[
-    "cost_model",
-    "cell_size",
-    "elevation",
-    "walk",
-    "max_slope",
-    "clearance",
-    "size",
-    "snap",
-    "threads",
-    "progress",
-];
-
-/// The keywords of one call. One that is `None` counts as not given.
+/// The keywords of one call that hold arrays, places and functions. One that is `None` counts as not given.
 pub struct Keywords<'py>(Vec<(&'static str, Bound<'py, PyAny>)>);
 
 impl<'py> Keywords<'py> {
+    /// Reads the keywords of a function by the table of options.
     pub fn new(
         function: &str,
+        query: Scope,
         given: Option<&Bound<'py, PyDict>>,
-        known: &[&[&'static str]],
-    ) -> PyResult<Self> {
-        let mut keywords = Vec::new();
+    ) -> Result<(Options, Self)> {
+        let (mut options, mut data) = (Options::default(), Vec::new());
+        let rows = || ROWS.iter().filter(|row| row.serves(PYTHON, query));
         for (key, value) in given.into_iter().flatten() {
-            let key = key.cast::<PyString>()?.to_cow()?;
-            let Some(name) = known.iter().copied().flatten().find(|name| **name == key) else {
-                return Err(PyTypeError::new_err(format!(
-                    "{function}() got an unexpected keyword argument {key:?}; its options are {}",
-                    known.concat().join(", ")
-                )));
-            };
-            if !value.is_none() {
-                keywords.push((*name, value));
+            let key = key.cast::<PyString>().map_err(PyErr::from)?.to_cow()?;
+            match rows().find(|row| row.name == key) {
+                Some(_) if value.is_none() => {}
+                Some(row) if row.form == Form::Data => data.push((row.name, value)),
+                Some(row) => (row.set)(&mut options, converted(row, &value)?)?,
+                None => {
+                    let known = Vec::from_iter(rows().map(|row| row.name)).join(", ");
+                    let message = format!(
+                        "{function}() got an unexpected keyword argument {key:?}; its options are {known}"
+                    );
+                    return Err(PyTypeError::new_err(message).into());
+                }
             }
         }
-        Ok(Self(keywords))
-    }
-
-    /// The keywords of a function that names each as a parameter, which saves Python a dictionary.
-    pub fn named(parameters: &[(&'static str, Option<Object<'_, 'py>>)]) -> Self {
-        let given = parameters
-            .iter()
-            .filter_map(|&(name, value)| Some((name, value?.clone())));
-        Self(given.collect())
-    }
-
-    pub fn into_dict(self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        self.0.into_py_dict(py)
+        options.finish(query)?;
+        Ok((options, Self(data)))
     }
 
     pub fn get(&self, name: &str) -> Option<&Bound<'py, PyAny>> {
@@ -76,45 +56,54 @@ impl<'py> Keywords<'py> {
     ) -> PyResult<Option<T>> {
         self.get(name).map(|value| convert(value, name)).transpose()
     }
-
-    /// The meaning of the word that an option holds.
-    pub fn choose<T: Copy>(&self, name: &'static str, words: Words<T>) -> Result<Option<T>> {
-        match self.read(name, text)? {
-            Some(given) => Ok(Some(options::choose(name, words, &given)?)),
-            None => Ok(None),
-        }
-    }
-
-    pub fn search_options(&self) -> Result<SearchOptions> {
-        self.search_options_or(None)
-    }
-
-    /// The same, for a function that has default moves of its own.
-    pub fn search_options_or(&self, default_moves: Option<Moves>) -> Result<SearchOptions> {
-        let kind = self.get("moves").map(moves).transpose()?;
-        Ok(SearchOptions {
-            threads: self.read("threads", count)?,
-            moves: options::moves(kind, self.choose("hex", HEXES)?, default_moves)?,
-            corners: self.choose("corners", CORNERS)?,
-            diagonal: self.read("diagonal", number)?,
-            cost_model: self.choose("cost_model", COST_MODELS)?,
-            clearance: self.read("clearance", number)?,
-            size: self.read("size", count)?,
-            snap: self.read("snap", number)?,
-            walk: self.choose("walk", WALKS)?,
-            max_slope: self.read("max_slope", number)?,
-        })
-    }
 }
 
-/// A number of moves, or "any".
-fn moves(value: &Bound<'_, PyAny>) -> Result<Moves> {
-    if value.cast::<PyString>().is_ok_and(|word| word == "any") {
-        return Ok(Moves::ANY);
-    } else if integer(value)?.is_none() {
-        return Err(wrong_type("moves", "an integer or \"any\"", value).into());
+fn converted(&Row { name, form, .. }: &Row, value: &Bound<'_, PyAny>) -> PyResult<Value> {
+    Ok(match form {
+        Form::Flag => Value::Flag(flag(value, name)?),
+        Form::Number(_) => Value::Number(number(value, name)?),
+        Form::CountOrWord(_) if value.cast::<PyString>().is_ok_and(|word| word == "any") => {
+            Value::Text("any".into())
+        }
+        Form::CountOrWord(_) if integer(value)?.is_none() => {
+            return Err(wrong_type(name, "an integer or \"any\"", value));
+        }
+        Form::Count(_) | Form::CountOrWord(_) => Value::Count(count(value, name)?),
+        Form::Word(_) | Form::Text | Form::Data => Value::Text(text(value, name)?),
+        Form::Texts => Value::Texts(spellings(value, name)?),
+        Form::Path => Value::Path(path(value, name)?),
+        Form::Numbers => {
+            let items = value
+                .try_iter()
+                .map_err(|_| wrong_type(name, "a list of numbers", value))?;
+            Value::Numbers(
+                items
+                    .map(|item| number(&item?, name))
+                    .collect::<PyResult<_>>()?,
+            )
+        }
+    })
+}
+
+pub fn path(value: &Bound<'_, PyAny>, name: &str) -> PyResult<std::path::PathBuf> {
+    value
+        .extract()
+        .map_err(|_| wrong_type(name, "the path of a CSV file", value))
+}
+
+/// One value or several, as they would be typed on the command line.
+fn spellings(values: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<String>> {
+    let spell = |value: &Bound<'_, PyAny>| {
+        text(value, name)
+            .or_else(|_| number(value, name).map(|number| number.to_string()))
+            .map_err(|_| wrong_type(name, "a number, a character or a list of them", value))
+    };
+    match values.try_iter() {
+        Ok(items) if !values.is_instance_of::<PyString>() => {
+            items.map(|item| spell(&item?)).collect()
+        }
+        _ => Ok(vec![spell(values)?]),
     }
-    Ok(options::counted_moves(count(value, "moves")?)?)
 }
 
 pub fn text(value: &Bound<'_, PyAny>, name: &str) -> PyResult<String> {

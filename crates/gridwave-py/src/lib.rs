@@ -5,6 +5,9 @@
 //!
 //! The doc comments of exported items are their Python docstrings, and `python/tests` runs the examples.
 
+#[macro_use]
+mod docstrings;
+
 mod arrays;
 mod coordinates;
 mod distance;
@@ -22,8 +25,8 @@ mod kept_list;
 mod keywords;
 mod map;
 mod matrix;
-mod moment;
 mod output;
+mod parts;
 mod people;
 mod pickle;
 mod places;
@@ -65,6 +68,20 @@ mod _native {
         route::{Route, route, routes, tradeoff},
         run_command,
     };
+
+    #[pymodule_init]
+    fn init(module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        use super::parts::install;
+        let attributes = [
+            install::<Route>,
+            install::<Escape>,
+            install::<Evacuation>,
+            install::<Egress>,
+        ];
+        attributes
+            .into_iter()
+            .try_for_each(|install| install(module.py()))
+    }
 
     #[pymodule_export]
     const UNREACHED: i32 = gridwave::UNREACHED;

@@ -4,13 +4,14 @@ use crate::arrays::{MapArrays, helper};
 use crate::coordinates::Frame;
 use crate::error::Result;
 use crate::grid::Grid;
-use crate::keywords::{Keywords, cell_size, number};
+use crate::keywords::{Keywords, cell_size};
 use crate::places::with_walls;
 use crate::terrain::{classes, set_elevation};
 use gridwave::MapKind;
-use gridwave_app::Basemap;
+use gridwave_app::{Basemap, Options};
 use gridwave_formats::progress::CELLS_PER_POLL;
 use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
 use std::sync::Arc;
 
 /// A map as Python holds it. A clone is O(1), and later edits don't reach it.
@@ -49,7 +50,11 @@ impl LabelledMap {
     }
 
     /// The `grid` argument of a search, with its `cell_size`, `elevation` and `solid` applied.
-    pub fn for_search(object: &Bound<'_, PyAny>, keywords: &Keywords<'_>) -> Result<Self> {
+    pub fn for_search(
+        object: &Bound<'_, PyAny>,
+        options: &Options,
+        keywords: &Keywords<'_>,
+    ) -> Result<Self> {
         let reading = ArrayOptions {
             cell_size: keywords.get("cell_size"),
             ..ArrayOptions::default()
@@ -58,10 +63,10 @@ impl LabelledMap {
         if let Some(heights) = keywords.get("elevation") {
             set_elevation(&mut map, heights)?;
         }
-        if keywords.get("walk").or(keywords.get("max_slope")).is_some() {
+        if options.walk.is_some() || options.max_slope.is_some() {
             map.base.check_metres("slopes")?;
         }
-        if let Some(width) = keywords.read("min_wall", number)? {
+        if let Some(width) = options.min_wall {
             map.base = object.py().detach(|| map.base.with_min_wall(width))?;
         }
         if let Some(solid) = keywords.get("solid") {
@@ -79,7 +84,7 @@ impl LabelledMap {
         let changes = [reading.wall, reading.solid, reading.transform];
         let as_it_is = !reading.costs && changes.iter().all(Option::is_none);
         let mut map = if as_it_is && let Ok(grid) = object.cast::<Grid>() {
-            grid.get().snapshot()
+            grid.get().current()
         } else if as_it_is && let Some(layers) = MapArrays::of_plain(object) {
             of_no_scale(layers.to_grid(false)?)
         } else if is_labelled_or_lazy(object)? {
@@ -135,15 +140,15 @@ fn through_xarray(
     } else if reading.costs {
         make = make.getattr("from_costs")?;
     }
-    let options = Keywords::named(&[
+    let options = [
         ("table", reading.table),
         ("wall", reading.wall),
         ("solid", reading.solid),
         ("cell_size", reading.cell_size),
         ("transform", reading.transform),
         ("crs", reading.crs),
-    ]);
-    let options = options.into_dict(py)?;
+    ];
+    let options = (options.into_iter().filter(|option| option.1.is_some())).into_py_dict(py)?;
     let grid = xarray_hook(py, "to_grid")?.call((object, make), Some(&options))?;
-    Ok(grid.cast::<Grid>()?.get().snapshot())
+    Ok(grid.cast::<Grid>()?.get().current())
 }

@@ -3,15 +3,17 @@
 use crate::arrays::adopt;
 use crate::error::Result;
 use crate::interrupt::interruptible;
-use crate::keywords::{Keywords, MOVE_OPTIONS, Object, SEARCH_OPTIONS, text};
+use crate::keywords::{Keywords, Object};
 use crate::map::LabelledMap;
 use crate::places::{Picked, no_features, picked_for, places_for};
+use gridwave_app::options::scope::{CORRIDOR, MATRIX};
 use gridwave_app::{CorridorRequest, Grouping, MatrixRequest, Patches};
 use numpy::PyArray1;
 use numpy::prelude::*;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+#[doc = signature!(matrix)]
 /// The cost from each origin to each destination: float64, with a row for each origin, and +inf
 /// where there is no route.
 ///
@@ -22,22 +24,17 @@ use pyo3::types::PyDict;
 ///     array([[ 2., inf],
 ///            [ 1., inf]])
 #[pyfunction]
-#[pyo3(signature = (grid, origins, destinations, **options))]
+#[pyo3(signature = (grid, origins, destinations, **options), text_signature = None)]
 pub fn matrix<'py>(
     grid: Object<'_, 'py>,
     origins: Object<'_, 'py>,
     destinations: Object<'_, 'py>,
     options: Option<&Bound<'py, PyDict>>,
 ) -> Result<Py<PyAny>> {
-    let keywords = Keywords::new("matrix", options, &[&["id"], MOVE_OPTIONS, SEARCH_OPTIONS])?;
-    let (py, options, id) = (
-        grid.py(),
-        keywords.search_options()?,
-        keywords.read("id", text)?,
-    );
-    let map = LabelledMap::for_search(grid, &keywords)?;
+    let (py, (options, keywords)) = (grid.py(), Keywords::new("matrix", MATRIX, options)?);
+    let map = LabelledMap::for_search(grid, &options, &keywords)?;
     let grouping = Grouping {
-        id,
+        id: options.id.clone(),
         keeps_overlaps: true,
     };
     let pick = |given, name| picked_for(given, name, &map, &grouping, &options);
@@ -68,6 +65,7 @@ pub fn matrix<'py>(
         .unbind())
 }
 
+#[doc = signature!(corridor)]
 /// For each cell, the cost of the best route through it from any start to any goal, as float64.
 ///
 /// It is +inf where no route passes. The cells within some margin of its least are a corridor.
@@ -76,16 +74,15 @@ pub fn matrix<'py>(
 ///     array([[ 2.,  2.,  2.],
 ///            [ 4.,  4., inf]])
 #[pyfunction]
-#[pyo3(signature = (grid, starts, goals, **options))]
+#[pyo3(signature = (grid, starts, goals, **options), text_signature = None)]
 pub fn corridor<'py>(
     grid: Object<'_, 'py>,
     starts: Object<'_, 'py>,
     goals: Object<'_, 'py>,
     options: Option<&Bound<'py, PyDict>>,
 ) -> Result<Py<PyAny>> {
-    let keywords = Keywords::new("corridor", options, &[MOVE_OPTIONS, SEARCH_OPTIONS])?;
-    let (py, options) = (grid.py(), keywords.search_options()?);
-    let map = LabelledMap::for_search(grid, &keywords)?;
+    let (py, (options, keywords)) = (grid.py(), Keywords::new("corridor", CORRIDOR, options)?);
+    let map = LabelledMap::for_search(grid, &options, &keywords)?;
     let cells = |given, name| -> Result<_> {
         Ok(places_for(given, name, &map, &options)?.on(&map.base.grid, &options)?)
     };
@@ -98,5 +95,5 @@ pub fn corridor<'py>(
     let costs = interruptible(py, keywords.get("progress"), |progress| {
         Ok(request.query(progress)?.run()?)
     })?;
-    Ok(adopt(py, &request.map.grid, costs)?)
+    Ok(adopt(py, request.map.shape(), costs)?)
 }

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::keywords::{Keywords, Object, number};
 use crate::map::LabelledMap;
 use crate::places::places_for;
-use gridwave_app::{Places, Population, SearchOptions};
+use gridwave_app::{Options, Places, Population};
 use gridwave_formats::{Marker, memory};
 use pyo3::prelude::*;
 
@@ -23,7 +23,7 @@ pub fn population(keywords: &Keywords, map: &LabelledMap) -> PyResult<Option<Pop
 pub fn exits(
     given: Option<Object<'_, '_>>,
     map: &LabelledMap,
-    options: &SearchOptions,
+    options: &Options,
 ) -> Result<Places> {
     let marked = map
         .base

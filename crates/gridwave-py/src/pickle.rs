@@ -9,8 +9,8 @@ use crate::map::LabelledMap;
 use crate::places::{cell, cell_list, shown, with_walls};
 use crate::terrain::heights;
 use gridwave::{Link, MapKind};
-use gridwave_app::options::{KINDS, choose, word_for};
-use gridwave_app::{Basemap, MapFile, restore_links};
+use gridwave_app::options::Words;
+use gridwave_app::{Basemap, MapFile};
 use gridwave_formats::{Floor, Georef, Plan, Shape, memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -78,7 +78,7 @@ pub fn state<'py>(py: Python<'py>, map: &LabelledMap) -> Result<Bound<'py, PyDic
     state.set_item("labels", map.labels.as_deref())?;
     state.set_item("unit", map.base.unit())?;
     state.set_item("plan", plan(map.base.plan()))?;
-    state.set_item("kind", word_for(KINDS, map.base.grid.kind()))?;
+    state.set_item("kind", MapKind::word(map.base.grid.kind()))?;
     state.set_item("links", links(py, &map.base)?)?;
     state.set_item("elevation", heights(py, &map.base.grid)?)?;
     let (degrees, latitudes) = (map.base.grid.degrees(), map.base.grid.latitudes());
@@ -105,7 +105,7 @@ pub fn restore(map: &mut LabelledMap, state: &Bound<'_, PyAny>) -> Result<()> {
         map.base.grid.set_floors(map.base.grid.layers())?;
     }
     let kind = match state.get_item("kind")?.extract::<Option<String>>()? {
-        Some(word) => choose("kind", KINDS, &word)?,
+        Some(word) => MapKind::meaning("kind", &word)?,
         None if map.base.georef().is_some() => MapKind::Ground,
         None if map.base.plan().is_building() => MapKind::Plan,
         None => MapKind::Board,
@@ -119,8 +119,7 @@ pub fn restore(map: &mut LabelledMap, state: &Bound<'_, PyAny>) -> Result<()> {
         let link = Link::new(cell(&a, "a", shape)?, cell(&b, "b", shape)?, cost);
         memory::push(&mut links, link.one_way(one_way).fire(fire))?;
     }
-    // Links go first, since an end that has lost its height can't be opened to link it.
-    restore_links(&mut map.base.grid, &links)?;
+    map.base.grid.set_links(&links)?;
     let heights = state.get_item("elevation")?;
     if !heights.is_none() {
         let (heights, _) = floats(&heights, "elevation", map)?;

@@ -6,7 +6,7 @@ use crate::keywords::{integer, items, number};
 use crate::map::LabelledMap;
 use crate::terrain::{features, geojson};
 use gridwave::{Cell, Grid};
-use gridwave_app::{Basemap, Grouping, Patches, Places, SearchOptions};
+use gridwave_app::{Basemap, Grouping, Options, Patches, Places};
 use gridwave_formats::{Place, Position, Shape, memory};
 use numpy::PyArray2;
 use numpy::prelude::*;
@@ -122,11 +122,7 @@ pub fn no_features() -> PyErr {
 }
 
 /// Where a walker starts: a cell, or geometry that picks one.
-pub fn start(
-    value: &Bound<'_, PyAny>,
-    map: &LabelledMap,
-    options: &SearchOptions,
-) -> PyResult<Cell> {
+pub fn start(value: &Bound<'_, PyAny>, map: &LabelledMap, options: &Options) -> PyResult<Cell> {
     let (name, shape) = ("start", map.base.shape());
     if let Some(position) = try_position(value, name, shape)? {
         return located(position, name, shape);
@@ -156,7 +152,7 @@ pub fn places_for(
     value: &Bound<'_, PyAny>,
     name: &str,
     map: &LabelledMap,
-    options: &SearchOptions,
+    options: &Options,
 ) -> PyResult<Places> {
     Ok(
         match picked_for(value, name, map, &Grouping::default(), options)? {
@@ -172,7 +168,7 @@ pub fn picked_for(
     name: &str,
     map: &LabelledMap,
     grouping: &Grouping,
-    options: &SearchOptions,
+    options: &Options,
 ) -> PyResult<Picked> {
     if let Some(places) = common_places(value, name, map)? {
         return Ok(Picked::Cells(places));
@@ -345,7 +341,7 @@ pub fn with_walls(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> Py
     };
     let Basemap { grid, file } = map.base.clone();
     let grid = Grid::open(grid.rows(), grid.cols()).map_err(Error::from)?;
-    let (bare, options) = (Basemap { grid, file }, SearchOptions::default());
+    let (bare, options) = (Basemap { grid, file }, Options::default());
     Ok(features(
         (value.py(), &text),
         name,

@@ -5,8 +5,8 @@ use crate::error::{Error, Result, wrong_type};
 use crate::files::warn;
 use crate::keywords::{Object, number};
 use crate::map::LabelledMap;
-use gridwave_app::{Basemap, Grouping, Patches, SearchOptions};
-use gridwave_formats::{Classes, Input, Message};
+use gridwave_app::{Basemap, Grouping, Options, Patches};
+use gridwave_formats::{Classes, Input, Message, Shape};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use std::path::PathBuf;
@@ -34,7 +34,7 @@ pub fn set_elevation(map: &mut LabelledMap, given: Object<'_, '_>) -> Result<()>
 pub fn heights(py: Python<'_>, grid: &gridwave::Grid) -> Result<Option<Py<PyAny>>> {
     let heights = py.detach(|| grid.to_elevation())?;
     Ok(heights
-        .map(|heights| adopt(py, grid, heights))
+        .map(|heights| adopt(py, Shape::of(grid), heights))
         .transpose()?)
 }
 
@@ -70,7 +70,7 @@ pub fn features(
     name: &str,
     map: &Basemap,
     grouping: &Grouping,
-    options: &SearchOptions,
+    options: &Options,
 ) -> PyResult<Patches> {
     let (patches, warnings) = py
         .detach(|| map.pick(text, grouping, options))

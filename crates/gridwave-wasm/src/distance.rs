@@ -3,18 +3,16 @@
 use std::sync::Arc;
 
 use gridwave::{Cell, Distance, Field, Grid, Values};
-use gridwave_app::options::{TRAVELS, Words};
+use gridwave_app::options::position;
+use gridwave_app::options::scope::{DISTANCE, REACH, Scope};
 use gridwave_app::{DistanceRequest, HeldField, Sources, UNWATCHED};
 use gridwave_formats::memory;
 
 use crate::error::{Error, Result};
-use crate::options::Options;
+use crate::options::Given;
 use crate::reply::Reply;
 use crate::value::{Call, Value};
-use crate::{cache, places, route};
-
-/// Whether each type of values is the integer one.
-const DTYPES: Words<bool> = &[("int32", true), ("float64", false)];
+use crate::{cache, places};
 
 pub struct Solved {
     request: DistanceRequest,
@@ -62,15 +60,15 @@ where
 }
 
 pub fn solve(grid: Grid, call: &Call) -> Result<Solved> {
-    let mut options = Options::at(call, 1)?;
-    let (limit, in_integers) = (options.number("limit")?, options.choose("dtype", DTYPES)?);
-    // JavaScript copies the values there.
-    options.get("out");
-    Solved::new(request(grid, call, limit, options)?, in_integers)
+    let mut given = Given::at(call, 1)?;
+    let request = request(grid, call, DISTANCE, &mut given)?;
+    let is_int32 =
+        |dtype: &Value, name| Ok(position(name, &["int32", "float64"], dtype.text(name)?)? == 0);
+    Solved::new(request, given.read("dtype", is_int32)?)
 }
 
 pub fn flee(from: Arc<Solved>, call: &Call) -> Result<Solved> {
-    let (map, options) = (from.request.map.clone(), from.request.options);
+    let (map, options) = (from.request.map.clone(), from.request.options.clone());
     let (from, factor) = (from.shared.clone(), call.argument(0).number("factor")?);
     let request = DistanceRequest {
         map,
@@ -82,7 +80,8 @@ pub fn flee(from: Arc<Solved>, call: &Call) -> Result<Solved> {
 
 pub fn reach(grid: Grid, call: &Call) -> Result<Reply> {
     let limit = call.argument(1).number("limit")?;
-    let request = request(grid, call, Some(limit), Options::at(call, 2)?)?;
+    let mut request = request(grid, call, REACH, &mut Given::at(call, 2)?)?;
+    request.options.limit = Some(limit);
     let reach = request.query(UNWATCHED)?.reach()?;
     let values = match reach.values() {
         Values::Int(values) => Reply::Integers(memory::collect(values.iter().copied())?),
@@ -95,23 +94,17 @@ pub fn reach(grid: Grid, call: &Call) -> Result<Reply> {
 fn request(
     mut grid: Grid,
     call: &Call,
-    limit: Option<f64>,
-    mut given: Options,
+    query: Scope,
+    given: &mut Given,
 ) -> Result<DistanceRequest> {
-    let (starts, travel) = (given.get("startValues"), given.choose("travel", TRAVELS)?);
-    let options = given.search(&mut grid)?;
-    given.finish()?;
+    let (options, starts) = (given.search(query, &mut grid)?, given.get("start_values"));
     let places = places::places(call.argument(0), "sources", &grid)?;
     let mut cells = with_starts(&places.cells, starts, &grid)?;
     if places.is_mask {
         let walkable = options.walkable(&grid)?;
         cells.retain(|&(cell, _)| walkable.is_open(cell));
     }
-    let sources = Sources::Listed {
-        cells,
-        travel,
-        limit,
-    };
+    let sources = Sources::Listed(cells);
     Ok(DistanceRequest {
         map: grid.into(),
         options,
@@ -150,7 +143,7 @@ pub fn part(solved: &Solved, call: &Call) -> Result<Reply> {
             let next = field.next_step(cell()?)?;
             next.map(|cell| Reply::cell(grid, cell)).into()
         }
-        "routeFrom" => route::reply(grid, field.route_from(cell()?)?.as_ref())?,
+        "routeFrom" => Reply::route(grid, field.route_from(cell()?)?.as_ref())?,
         "reached" => Reply::mask(grid, |cell| field.get(cell).is_some())?,
         "directions" => {
             let moves = gridwave_formats::flat_directions(field, UNWATCHED)?;

@@ -8,7 +8,7 @@ use gridwave_formats::{Shape, memory};
 
 use crate::error::{Error, Result};
 use crate::grid;
-use crate::options::Options;
+use crate::options::Given;
 use crate::read::{notes, spellings};
 use crate::reply::Reply;
 use crate::value::{Call, Value, each};
@@ -24,7 +24,7 @@ struct Drawing {
 
 /// The map, and its markers.
 pub fn read(call: &Call) -> Result<(Grid, Reply)> {
-    let (text, mut options) = (call.argument(0).text("text")?, Options::at(call, 1)?);
+    let (text, mut options) = (call.argument(0).text("text")?, Given::at(call, 1)?);
     let walls = options.read("wall", characters)?.unwrap_or_default();
     let solids = options.read("solid", characters)?.unwrap_or_default();
     let layers = options.read("layers", Value::size)?;

@@ -3,7 +3,7 @@
 use gridwave::{Edit, Grid};
 
 use crate::error::{Error, Result};
-use crate::options::Options;
+use crate::options::Given;
 use crate::reply::Reply;
 use crate::value::{Call, Value, each};
 use crate::{grid, links, places};
@@ -17,7 +17,7 @@ pub fn apply(grid: &mut Grid, call: &Call) -> Result<Reply> {
             let parts = [1, 2, 3].map(|index| call.argument(index));
             grid.link(links::link(
                 parts,
-                Options::of("link", call.argument(4))?,
+                Given::of("link", call.argument(4))?,
                 grid,
             )?)?;
         }

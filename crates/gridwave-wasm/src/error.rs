@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use gridwave_app::options::camel_case;
 use gridwave_formats::{ErrorKind, Message, Position};
 
 use crate::reply::Reply;
@@ -31,28 +32,26 @@ impl Error {
 
     /// A `RangeError` that starts with the argument's name.
     pub(crate) fn bad_value(name: &str, complaint: impl Display) -> Error {
-        Error::new(false, format!("`{name}` {complaint}"), Some(name.into()))
+        Error::about(false, camel_case(name), &complaint)
     }
 
     /// A `TypeError` that starts with the argument's name.
     pub(crate) fn bad_type(name: &str, complaint: impl Display) -> Error {
-        Error::new(true, format!("`{name}` {complaint}"), Some(name.into()))
+        Error::about(true, camel_case(name), &complaint)
+    }
+
+    /// The same for a key that is no option, which keeps the user's spelling.
+    pub(crate) fn unknown(key: &str, complaint: impl Display) -> Error {
+        Error::about(true, key.into(), &complaint)
+    }
+
+    fn about(is_type_error: bool, name: String, complaint: &dyn Display) -> Error {
+        Error::new(is_type_error, format!("`{name}` {complaint}"), Some(name))
     }
 
     pub(crate) fn expected(name: &str, wanted: &str, given: &Value) -> Error {
         Error::bad_type(name, format_args!("must be {wanted}, not {}", given.kind()))
     }
-}
-
-fn camel_case(name: &str) -> String {
-    let mut words = name.split('_');
-    let mut joined = words.next().unwrap_or_default().to_owned();
-    for word in words {
-        let mut letters = word.chars();
-        joined.extend(letters.next().map(|first| first.to_ascii_uppercase()));
-        joined.extend(letters);
-    }
-    joined
 }
 
 fn spelled(name: &str) -> String {

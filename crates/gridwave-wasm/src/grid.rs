@@ -1,11 +1,11 @@
 //! Making a map, and reading it.
 
 use gridwave::{Grid, MapKind};
-use gridwave_app::options::{KINDS, word_for};
+use gridwave_app::options::Words;
 use gridwave_formats::{CellSize, Shape, memory};
 
 use crate::error::{Error, Result};
-use crate::options::Options;
+use crate::options::Given;
 use crate::reply::Reply;
 use crate::value::{Call, Value, each};
 use crate::{links, places};
@@ -13,7 +13,7 @@ use crate::{links, places};
 /// `fromMask` and `fromCosts`, whose arguments are the rows, the columns, the cells, the options,
 /// and whether all that comes from `toData`.
 pub fn from_data(call: &Call) -> Result<Grid> {
-    let mut options = Options::at(call, 3)?;
+    let mut options = Given::at(call, 3)?;
     options.is_stored = matches!(call.argument(4), Value::Flag(true));
     let shape = Shape {
         layers: options.read("layers", Value::size)?,
@@ -32,7 +32,7 @@ pub fn from_data(call: &Call) -> Result<Grid> {
     grid.set_kind(MapKind::Array);
     options.solidify(&mut grid)?;
     arrange(&mut grid, &mut options)?;
-    if let Some(kind) = options.choose("kind", KINDS)? {
+    if let Some(kind) = options.choose::<MapKind>("kind")? {
         grid.set_kind(kind);
     }
     options.finish()?;
@@ -40,7 +40,7 @@ pub fn from_data(call: &Call) -> Result<Grid> {
 }
 
 /// Applies the options that every way to make a map has.
-pub fn arrange(grid: &mut Grid, options: &mut Options) -> Result<()> {
+pub fn arrange(grid: &mut Grid, options: &mut Given) -> Result<()> {
     options.read(
         "degrees",
         |degrees, name| match degrees.numbers(name)?[..] {
@@ -135,7 +135,7 @@ pub fn to_data(grid: &Grid) -> Result<Reply> {
         ),
         (
             "kind",
-            word_for(KINDS, grid.kind())
+            MapKind::word(grid.kind())
                 .map(|word| Reply::Text(word.into()))
                 .into(),
         ),
@@ -156,8 +156,9 @@ pub fn to_data(grid: &Grid) -> Result<Reply> {
 pub fn derive(grid: Grid, call: &Call) -> Result<Grid> {
     Ok(match call.argument(0).text("kind")? {
         "withClearance" => {
-            let moves = Options::of("withClearance", call.argument(2))?.only_moves(&grid)?;
-            grid.with_clearance_for(moves, call.argument(1).number("radius")?)?
+            let grid = Given::of("withClearance", call.argument(2))?.only_moves(&grid)?;
+            grid.with_clearance(call.argument(1).number("radius")?)?
+                .with_moves(None)
         }
         "withMinWall" => grid.with_min_wall(call.argument(1).number("width")?)?,
         "withSize" => grid.with_size(call.argument(1).size("side")?)?,
@@ -167,7 +168,7 @@ pub fn derive(grid: Grid, call: &Call) -> Result<Grid> {
 
 /// Answers a question that takes no search.
 pub fn inspect(grid: &Grid, call: &Call) -> Result<Reply> {
-    let moves = |index| Options::at(call, index)?.only_moves(grid);
+    let moving = |index| Given::at(call, index)?.only_moves(grid);
     Ok(match call.name {
         "get" => get(grid, call.argument(0))?,
         "hasCosts" => Reply::Flag(grid.has_costs()),
@@ -178,16 +179,16 @@ pub fn inspect(grid: &Grid, call: &Call) -> Result<Reply> {
         "toData" => to_data(grid)?,
         "snap" => {
             let cell = places::cell(call.argument(0), "cell", grid)?;
-            let near = grid.snap_for(moves(2)?, cell, call.argument(1).number("within")?)?;
+            let near = moving(2)?.snap(cell, call.argument(1).number("within")?)?;
             near.map(|cell| Reply::cell(grid, cell)).into()
         }
         "isClear" => {
             let end = |index, name| places::cell(call.argument(index), name, grid);
             Reply::Flag(grid.is_clear(end(0, "a")?, end(1, "b")?))
         }
-        "regions" => Reply::Number(grid.regions(moves(0)?)? as f64),
-        "regionLabels" => Reply::Integers(grid.region_labels(moves(0)?)?),
-        "wallDistance" => Reply::Floats(grid.wall_distance_for(moves(0)?)?),
+        "regions" => Reply::Number(grid.regions(moving(0)?.default_moves()?)? as f64),
+        "regionLabels" => Reply::Integers(grid.region_labels(moving(0)?.default_moves()?)?),
+        "wallDistance" => Reply::Floats(moving(0)?.wall_distance()?),
         name => unreachable!("a map has no {name}"),
     })
 }

@@ -3,13 +3,13 @@
 use gridwave::{Grid, Link};
 
 use crate::error::{Error, Result};
-use crate::options::Options;
+use crate::options::Given;
 use crate::places;
 use crate::reply::Reply;
 use crate::value::{Value, each};
 
 /// A link from its ends, its cost and its options.
-pub fn link([from, to, cost]: [&Value; 3], mut options: Options, grid: &Grid) -> Result<Link> {
+pub fn link([from, to, cost]: [&Value; 3], mut options: Given, grid: &Grid) -> Result<Link> {
     let (from, to) = (
         places::cell(from, "from", grid)?,
         places::cell(to, "to", grid)?,
@@ -30,11 +30,11 @@ pub fn restore(grid: &mut Grid, links: &Value) -> Result<()> {
                 given,
             ));
         }
-        let mut options = Options::of("link", given)?;
+        let mut options = Given::of("link", given)?;
         let parts = ["from", "to", "cost"].map(|name| options.get(name).unwrap_or(&Value::Missing));
         link(parts, options, grid)
     })?;
-    Ok(gridwave_app::restore_links(grid, &links)?)
+    Ok(grid.set_links(&links)?)
 }
 
 pub fn reply(grid: &Grid) -> Result<Reply> {

@@ -1,28 +1,29 @@
 //! The object of options that ends a call.
 
-use gridwave::{Edit, Grid, Moves};
-use gridwave_app::SearchOptions;
-use gridwave_app::options::{self, CORNERS, COST_MODELS, HEXES, WALKS, Words};
+use gridwave::{Edit, Grid};
+use gridwave_app::Options;
+use gridwave_app::options::scope::{JS, MOVES, Scope};
+use gridwave_app::options::{self, Form, ROWS, Words, camel_case};
 
 use crate::error::{Error, Result};
 use crate::value::{Call, Value};
 use crate::{grid, places};
 
-/// A function knows the options that it reads, and [`Options::finish`] refuses any other.
-pub struct Options<'c, 'a> {
+/// A search knows its options from the table, and any other function those that it reads. [`Given::finish`] refuses the rest.
+pub struct Given<'c, 'a> {
     function: &'a str,
     given: &'c [(&'a str, Value<'a>)],
     known: Vec<&'static str>,
-    /// The moves of a function that has a default of its own.
-    pub default_moves: Option<Moves>,
+    /// The queries whose rows in the table of options it has read.
+    queries: Scope,
     /// Whether they come from `toData`, and so must be taken as they are.
     pub is_stored: bool,
 }
 
-impl<'c, 'a> Options<'c, 'a> {
+impl<'c, 'a> Given<'c, 'a> {
     /// The options that stand at `index` among a call's arguments.
     pub fn at(call: &'c Call<'a>, index: usize) -> Result<Self> {
-        Options::of(call.name, call.argument(index))
+        Given::of(call.name, call.argument(index))
     }
 
     pub fn of(function: &'a str, object: &'c Value<'a>) -> Result<Self> {
@@ -31,22 +32,21 @@ impl<'c, 'a> Options<'c, 'a> {
             Value::Missing => &[],
             _ => return Err(Error::expected("options", "an object", object)),
         };
-        let known = Vec::with_capacity(if given.is_empty() { 0 } else { 24 });
-        Ok(Options {
+        Ok(Given {
             function,
             given,
-            known,
-            default_moves: None,
+            known: Vec::new(),
+            queries: 0,
             is_stored: false,
         })
     }
 
     /// An option that is `undefined` or `null` counts as not given.
     pub fn get(&mut self, name: &'static str) -> Option<&'c Value<'a>> {
-        if !self.given.is_empty() {
+        if !self.given.is_empty() && self.queries == 0 {
             self.known.push(name);
         }
-        let (_, value) = self.given.iter().find(|(given, _)| *given == name)?;
+        let (_, value) = self.given.iter().find(|(given, _)| spells(given, name))?;
         (!matches!(value, Value::Missing)).then_some(value)
     }
 
@@ -62,65 +62,87 @@ impl<'c, 'a> Options<'c, 'a> {
         self.read(name, Value::number)
     }
 
-    pub fn count(&mut self, name: &'static str) -> Result<Option<u64>> {
-        self.read(name, Value::count)
-    }
-
     pub fn flag(&mut self, name: &'static str) -> Result<bool> {
         Ok(self.read(name, Value::flag)?.unwrap_or_default())
     }
 
     /// The meaning of the word that an option holds.
-    pub fn choose<T: Copy>(&mut self, name: &'static str, words: Words<T>) -> Result<Option<T>> {
-        self.read(name, |word, name| {
-            Ok(options::choose(name, words, word.text(name)?)?)
-        })
+    pub fn choose<W: Words>(&mut self, name: &'static str) -> Result<Option<W::Value>> {
+        self.read(name, |word, name| Ok(W::meaning(name, word.text(name)?)?))
     }
 
-    pub fn finish(self) -> Result<()> {
-        let is_unknown = |(name, _): &&(&str, _)| !self.known.contains(name);
+    pub fn finish(&self) -> Result<()> {
+        let rows = ROWS
+            .iter()
+            .filter(|row| row.serves(JS, self.queries))
+            .map(|row| row.name);
+        let known = rows.chain(self.known.iter().copied());
+        let is_unknown = |(given, _): &&(&str, _)| !known.clone().any(|name| spells(given, name));
         let Some((name, _)) = self.given.iter().find(is_unknown) else {
             return Ok(());
         };
-        let (function, known) = (self.function, self.known.join(", "));
-        let complaint = format!("is not an option of {function}(); its options are {known}");
-        Err(Error::bad_type(name, complaint))
+        let (function, known) = (
+            self.function,
+            Vec::from_iter(known.map(camel_case)).join(", "),
+        );
+        Err(Error::unknown(
+            name,
+            format_args!("is not an option of {function}(); its options are {known}"),
+        ))
     }
 
-    /// The options that say how a walker moves.
-    pub fn moves(&mut self) -> Result<SearchOptions> {
-        let kind = self.read("moves", |moves, name| match moves.text(name) {
-            Ok("any") => Ok(Moves::ANY),
-            _ => Ok(options::counted_moves(moves.count(name)?)?),
-        })?;
-        let hex = self.choose("hex", HEXES)?;
-        Ok(SearchOptions {
-            moves: options::moves(kind, hex, self.default_moves)?,
-            corners: self.choose("corners", CORNERS)?,
-            diagonal: self.number("diagonal")?,
-            ..SearchOptions::default()
-        })
+    /// Reads the options of a query by the table. Arrays and places are left for [`Given::get`].
+    pub fn table(&mut self, query: Scope) -> Result<Options> {
+        let mut options = Options::default();
+        self.queries = query;
+        for (key, value) in self
+            .given
+            .iter()
+            .filter(|given| !matches!(given.1, Value::Missing))
+        {
+            let Some(row) = ROWS
+                .iter()
+                .find(|row| row.serves(JS, query) && spells(key, row.name))
+            else {
+                continue;
+            };
+            let value = match (row.form, row.name) {
+                (Form::Flag, name) => options::Value::Flag(value.flag(name)?),
+                (Form::Number(_), name) => options::Value::Number(value.number(name)?),
+                (Form::CountOrWord(_), _) if matches!(value, Value::Text("any")) => {
+                    options::Value::Text("any".into())
+                }
+                (Form::Count(_) | Form::CountOrWord(_), name) => {
+                    options::Value::Count(value.count(name)?)
+                }
+                (Form::Word(_) | Form::Text, name) => {
+                    options::Value::Text(value.text(name)?.into())
+                }
+                (Form::Texts, name) => options::Value::Texts(crate::read::spellings(value, name)?),
+                (Form::Numbers | Form::Path | Form::Data, _) => continue,
+            };
+            (row.set)(&mut options, value)?;
+        }
+        options.finish(query)?;
+        Ok(options)
     }
 
-    /// The moves of a function that has no other options.
-    pub fn only_moves(mut self, grid: &Grid) -> Result<Moves> {
-        let options = self.moves()?;
+    /// The map with the moves of a method that has no other options.
+    pub fn only_moves(mut self, grid: &Grid) -> Result<Grid> {
+        let options = self.table(MOVES)?;
         self.finish()?;
-        Ok(options.moves_on(grid)?)
+        Ok(options.moving_on(grid)?)
     }
 
-    /// The options of every search. Those that change the map are applied to `grid`.
-    pub fn search(&mut self, grid: &mut Grid) -> Result<SearchOptions> {
+    /// The options of a search. Those that change the map are applied to `grid`.
+    pub fn search(&mut self, query: Scope, grid: &mut Grid) -> Result<Options> {
+        let options = self.table(query)?;
+        self.finish()?;
         self.measure(grid)?;
-        Ok(SearchOptions {
-            cost_model: self.choose("costModel", COST_MODELS)?,
-            walk: self.choose("walk", WALKS)?,
-            max_slope: self.number("maxSlope")?,
-            clearance: self.number("clearance")?,
-            size: self.count("size")?,
-            snap: self.number("snap")?,
-            ..self.moves()?
-        })
+        if let Some(width) = options.min_wall {
+            *grid = grid.with_min_wall(width)?;
+        }
+        self.solidify(grid).map(|()| options)
     }
 
     /// Gives the map its `cellSize` and its `elevation`.
@@ -146,4 +168,20 @@ impl<'c, 'a> Options<'c, 'a> {
         let cells = self.read("solid", |solid, name| places::with_walls(solid, name, grid))?;
         Ok(grid.edit(cells.into_iter().flatten().map(|cell| (cell, Edit::Solid)))?)
     }
+}
+
+/// Whether a key is JavaScript's spelling of a name, such as `maxSlope` of `max_slope`.
+fn spells(key: &str, name: &str) -> bool {
+    let (mut key, mut name) = (key.bytes(), name.bytes());
+    while let Some(letter) = name.next() {
+        let letter = if letter == b'_' {
+            name.next().map(|first| first.to_ascii_uppercase())
+        } else {
+            Some(letter)
+        };
+        if key.next() != letter {
+            return false;
+        }
+    }
+    key.next().is_none()
 }

@@ -2,7 +2,7 @@
 
 use gridwave::{Cell, Grid};
 use gridwave_app::Places;
-use gridwave_formats::{Shape, memory};
+use gridwave_formats::{Place, Shape, memory};
 
 use crate::error::{Error, Result};
 use crate::value::{Value, each};
@@ -37,9 +37,30 @@ pub fn cells(value: &Value, name: &str, grid: &Grid) -> Result<Vec<Cell>> {
     }
 }
 
-/// A cell, an array of cells, a mask or "border".
+/// The cells of each "line:A:B" or "box:A:B".
+fn figures(value: &Value, name: &str, grid: &Grid) -> Result<Vec<Cell>> {
+    let mut cells = Vec::new();
+    for item in value.items() {
+        let within = |error: gridwave_formats::Error| error.within(format_args!("`{name}`"));
+        let Place::Figure(figure, ends) = item.text(name)?.parse().map_err(within)? else {
+            return Err(Error::bad_value(
+                name,
+                "takes texts such as \"line:0,1:0,5\" and \"box:2,3:4,5\"",
+            ));
+        };
+        for cell in figure.cells(ends, Shape::of(grid)).map_err(within)? {
+            memory::push(&mut cells, cell)?;
+        }
+    }
+    Ok(cells)
+}
+
+/// A cell, an array of cells, a mask, "border", or lines and boxes.
 pub fn places(value: &Value, name: &str, grid: &Grid) -> Result<Places> {
     let (cells, is_mask) = match *value {
+        _ if matches!(value.items().first(), Some(Value::Text(text)) if text.contains(':')) => {
+            (figures(value, name, grid)?, true)
+        }
         Value::List(_) => (cells(value, name, grid)?, false),
         Value::Text("border") => (memory::border(grid)?, true),
         Value::Text(word) => {

@@ -1,12 +1,13 @@
 //! `load`, which reads maps in the command line's formats.
 
 use gridwave::{Cell, Grid};
+use gridwave_app::options::scope::LOAD;
 use gridwave_app::{Basemap, MARKERS, MapFile};
 use gridwave_formats::{Input, ReadOptions};
 
 use crate::error::{Error, Result, warning};
 use crate::grid;
-use crate::options::Options;
+use crate::options::Given;
 use crate::reply::Reply;
 use crate::value::{Call, Value, each};
 
@@ -16,7 +17,7 @@ pub fn file(call: &Call) -> Result<Reply> {
         let wanted = "a Blob, an ArrayBuffer or a Uint8Array";
         return Err(Error::expected("file", wanted, call.argument(0)));
     };
-    let (name, options) = (call.argument(2).text("name")?, Options::at(call, 1)?);
+    let (name, options) = (call.argument(2).text("name")?, Given::at(call, 1)?);
     let map = gridwave_formats::read_map(Input::Bytes { bytes, name }, &read_options(options)?)?;
     if map.grid().has_elevation() {
         Basemap::new(map.grid().clone(), MapFile::of(&map)).check_metres("slopes")?;
@@ -43,22 +44,11 @@ pub(crate) fn notes(grid: &Grid, marked: &[Vec<Cell>], warnings: Vec<String>) ->
     ]))
 }
 
-fn read_options(mut options: Options) -> Result<ReadOptions> {
+fn read_options(mut options: Given) -> Result<ReadOptions> {
+    let table = options.table(LOAD)?.reading()?;
     let read = ReadOptions {
-        format: options.read("format", |word, name| Ok(word.text(name)?.parse()?))?,
-        walls: options.read("wall", spellings)?.unwrap_or_default(),
-        solids: options.read("solid", spellings)?.unwrap_or_default(),
-        costs: options.flag("costs")?,
-        plain: options.flag("plain")?,
-        encoding: (options.read("encoding", |word, name| Ok(word.text(name)?.parse()?))?)
-            .unwrap_or_default(),
-        heights: options.flag("heights")?,
-        threshold: options.number("threshold")?,
         cell_size: options.read("cellSize", |size, _| grid::cell_size(size))?,
-        layers: options.read("layers", Value::size)?,
-        max_cells: options.count("maxCells")?,
-        band: options.read("band", Value::size)?,
-        ..ReadOptions::default()
+        ..table
     };
     options.finish()?;
     Ok(read)

@@ -1,8 +1,11 @@
 //! What a call returns, and its tape.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use gridwave::{Cell, Grid, Values};
+use gridwave::{Cell, Grid, Route, Values};
+use gridwave_app::options::scope::JS;
+use gridwave_app::results::{Node, RouteParts, Tree, mask};
 use gridwave_formats::{Shape, memory};
 
 use crate::distance::Solved;
@@ -14,6 +17,7 @@ pub enum Reply {
     Number(f64),
     Text(String),
     List(Vec<Reply>),
+    /// JavaScript turns the keys into camel case.
     Record(Vec<(&'static str, Reply)>),
     /// Cells of so many coordinates each.
     Cells(usize, Vec<i32>),
@@ -58,11 +62,50 @@ impl Reply {
 
     /// A byte for each cell of the map: 1 where `holds`, and else 0.
     pub(crate) fn mask(grid: &Grid, holds: impl Fn(Cell) -> bool) -> Result<Reply> {
-        let mut mask = memory::with_capacity(grid.rows() * grid.cols())?;
-        for row in 0..grid.rows() {
-            mask.extend((0..grid.cols()).map(|col| u8::from(holds((row, col)))));
-        }
-        Ok(Reply::Bytes(mask))
+        Ok(Reply::Bytes(mask(grid, holds)?))
+    }
+
+    pub(crate) fn tree<'a>(grid: &Grid, tree: impl Tree<'a>) -> Result<Reply> {
+        Reply::node(grid, Node::Record(tree.record(JS)?))
+    }
+
+    pub(crate) fn route(grid: &Grid, route: Option<&Route>) -> Result<Reply> {
+        route.map_or(Ok(Reply::Null), |route| {
+            Reply::tree(grid, RouteParts(route, None))
+        })
+    }
+
+    fn node(grid: &Grid, node: Node) -> Result<Reply> {
+        let copy = |numbers: &[f64]| memory::collect(numbers.iter().copied()).map(Reply::Floats);
+        Ok(match node {
+            Node::Null | Node::Absent | Node::Points(_) => Reply::Null,
+            Node::Flag(flag) => Reply::Flag(flag),
+            Node::Number(number) => Reply::Number(number),
+            Node::Count(count) => Reply::Number(count as f64),
+            Node::Text(text) => Reply::Text(text.into()),
+            Node::Texts(texts) => Reply::List(texts.into_iter().map(Reply::Text).collect()),
+            Node::Cell(cell) => Reply::cell(grid, cell),
+            Node::Cells(cells) => Reply::cells(grid, cells)?,
+            Node::Counts(counts) => Reply::sizes(counts),
+            Node::Numbers(numbers) | Node::Raster(Cow::Borrowed(numbers)) => copy(numbers)?,
+            Node::Raster(Cow::Owned(values)) => Reply::Floats(values),
+            Node::Mask(bytes) => Reply::Bytes(bytes),
+            Node::Route(route) => Reply::route(grid, Some(route))?,
+            Node::List(nodes) => {
+                let mut items = Vec::with_capacity(nodes.len());
+                for node in nodes {
+                    items.push(Reply::node(grid, node)?);
+                }
+                Reply::List(items)
+            }
+            Node::Record(parts) => {
+                let mut entries = Vec::with_capacity(parts.len());
+                for (name, node) in parts {
+                    entries.push((name, Reply::node(grid, node)?));
+                }
+                Reply::Record(entries)
+            }
+        })
     }
 
     /// The tags are those that `Reader` knows, in `tape.ts`. Arrays and texts go by their address.

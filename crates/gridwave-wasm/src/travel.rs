@@ -1,18 +1,22 @@
 //! `matrix` and `corridor`.
 
 use gridwave::Grid;
+use gridwave_app::options::scope::{CORRIDOR, MATRIX};
 use gridwave_app::{CorridorRequest, MatrixRequest, Patches, UNWATCHED};
 
 use crate::error::Result;
-use crate::options::Options;
+use crate::options::Given;
 use crate::places::places;
 use crate::reply::Reply;
 use crate::value::Call;
 
 pub fn solve(mut grid: Grid, call: &Call) -> Result<Reply> {
-    let mut given = Options::at(call, 2)?;
-    let options = given.search(&mut grid)?;
-    given.finish()?;
+    let query = if call.name == "matrix" {
+        MATRIX
+    } else {
+        CORRIDOR
+    };
+    let options = Given::at(call, 2)?.search(query, &mut grid)?;
     let cells = |index, name| -> Result<_> {
         Ok(places(call.argument(index), name, &grid)?.on(&grid, &options)?)
     };
@@ -20,7 +24,7 @@ pub fn solve(mut grid: Grid, call: &Call) -> Result<Reply> {
     let costs = if call.name == "matrix" {
         let request = MatrixRequest {
             map,
-            options,
+            options: options.clone(),
             origins: Patches::of_cells(cells(0, "origins")?)?,
             destinations: Patches::of_cells(cells(1, "destinations")?)?,
         };
@@ -28,7 +32,7 @@ pub fn solve(mut grid: Grid, call: &Call) -> Result<Reply> {
     } else {
         let request = CorridorRequest {
             map,
-            options,
+            options: options.clone(),
             starts: cells(0, "starts")?,
             goals: cells(1, "goals")?,
         };

@@ -55,7 +55,7 @@ impl EgressAnswer<'_> {
     }
 
     fn of_verdict(&self) -> Option<String> {
-        let (limit, exact) = (self.request.max_travel?, self.check.route().cost());
+        let (limit, exact) = (self.request.options.max_travel?, self.check.route().cost());
         let is_close = self.check.area_over() > Some(0.0) && exact <= limit;
         (is_close && self.request.options.moves == Some(Moves::ANY)).then(|| {
             format!("The route from the farthest point is {} m, so the excess is within the method's error", measured(exact))

@@ -11,55 +11,48 @@ use gridwave_formats::{Layer, Result, bail, memory};
 use gridwave_picture::Picture;
 
 use crate::answer::Features;
-use crate::options::{Outside, with_given, with_options};
+use crate::json::with_flat_route;
+use crate::options::scope::CLI;
+use crate::options::{Outside, Query, with_given};
 use crate::polled::feed;
-use crate::{Answer, Basemap, Medium, Population, Progress, SearchOptions, Style};
+use crate::results::{Record, Tree};
+use crate::{Answer, Basemap, Medium, Options, Population, Progress, Style};
 
 pub struct EgressRequest {
     pub map: Basemap,
-    /// Its moves are given, and are any angle unless the user chose others.
-    pub options: SearchOptions,
+    pub options: Options,
     /// The whole width of each exit, whether the walker fits in it or not.
     pub exits: Vec<Cell>,
-    pub outside: Option<Outside>,
-    pub max_travel: Option<f64>,
-    pub min_gap: Option<f64>,
-    pub ignore_sealed: Option<bool>,
     pub people: Option<Population>,
-    pub speed: Option<f64>,
-    pub flow: Option<f64>,
-    pub delay: Option<f64>,
 }
 
 impl EgressRequest {
-    pub fn run(&self, progress: Progress) -> Result<EgressCheck> {
+    /// Has `ask` run the query, or plan it.
+    pub fn with_query<R>(
+        &self,
+        progress: Progress,
+        ask: impl FnOnce(Egress) -> gridwave::Result<R>,
+    ) -> Result<R> {
         let (grid, plan) = (&self.map.grid, self.map.plan());
         self.map.check_scale("a plan is checked")?;
-        if self.flow.is_some() && self.people.is_none() {
+        if self.options.flow.is_some() && self.people.is_none() {
             bail!(
                 Option,
                 "`flow` is the pace of a queue; give `people` too, or leave it out"
             );
         }
         self.map.check_metres("the checks of a plan")?;
-        let edge = match self.outside {
+        let edge = match self.options.outside {
             Some(Outside::None) => Vec::new(),
             _ => plan.edge(grid)?,
         };
         let query = feed(&self.exits, progress, |exits| {
             Egress::new(grid).exits(exits)
         })?;
-        let query = with_given!(
-            with_options!(query.outside(&edge), self.options, grid, progress),
-            max_travel: self.max_travel,
-            min_gap: self.min_gap,
-            ignore_sealed: self.ignore_sealed,
-            people: self.people.as_ref().map(Population::lend),
-            speed: self.speed,
-            flow: self.flow,
-            delay: self.delay,
-        );
-        Ok(query.run()?)
+        let query = query.outside(&edge).with(&self.options, grid, progress);
+        Ok(ask(
+            with_given!(query, people: self.people.as_ref().map(Population::lend)),
+        )?)
     }
 }
 
@@ -80,7 +73,7 @@ impl Answer for EgressAnswer<'_> {
         let picture = Picture::egress(
             &self.map().grid,
             check.field().values(),
-            self.request.max_travel,
+            self.request.options.max_travel,
         )
         .inside(check.inside())
         .clearance(check.field().grid())
@@ -97,6 +90,10 @@ impl Answer for EgressAnswer<'_> {
             style,
             progress,
         )
+    }
+
+    fn report(&self) -> Result<Record<'_>> {
+        Ok(with_flat_route(self.record(CLI)?, self.map()))
     }
 
     fn page(&self, style: &Style, progress: Progress) -> Result<String> {

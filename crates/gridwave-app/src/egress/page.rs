@@ -48,7 +48,7 @@ impl EgressAnswer<'_> {
     }
 
     fn floor_table(&self) -> Table {
-        let (field, limit) = (self.check.field(), self.request.max_travel);
+        let (field, limit) = (self.check.field(), self.request.options.max_travel);
         let (grid, (height, width)) = (field.grid(), field.grid().cell_size());
         let area = |cells: usize| measured(cells as f64 * height * width);
         let layers = 0..if grid.is_stack() { grid.layers() } else { 0 };
@@ -82,7 +82,7 @@ impl EgressAnswer<'_> {
     }
 
     fn room_table(&self) -> Table {
-        let rows = self.sealed_rooms().into_iter().map(|room| {
+        let rows = Vec::from_iter(self.sealed_rooms()).into_iter().map(|room| {
             let [floor, cell] = self.map().columns_of(room.cell());
             [
                 ("Floor", floor),
@@ -105,20 +105,21 @@ impl EgressAnswer<'_> {
         let mut inputs = inputs(self.map(), &request.options, " m");
         inputs.extend(
             request
+                .options
                 .max_travel
                 .map(|limit| ("Longest way allowed", in_unit(limit, "m"))),
         );
         inputs.push((
             "Narrowest opening",
-            in_unit(request.min_gap.unwrap_or(Egress::MIN_GAP), "m"),
+            in_unit(request.options.min_gap.unwrap_or(Egress::MIN_GAP), "m"),
         ));
         inputs.push((
             "Speed",
-            in_unit(request.speed.unwrap_or(Egress::SPEED), "m/s"),
+            in_unit(request.options.speed.unwrap_or(Egress::SPEED), "m/s"),
         ));
-        inputs.push(("Delay", in_unit(request.delay.unwrap_or(0.0), "s")));
+        inputs.push(("Delay", in_unit(request.options.delay.unwrap_or(0.0), "s")));
         if let Some(people) = request.people.as_ref().map(Population::describe) {
-            let flow = request.flow.unwrap_or(Egress::FLOW);
+            let flow = request.options.flow.unwrap_or(Egress::FLOW);
             inputs.push(("People", people));
             inputs.push((
                 "Flow",
@@ -137,7 +138,7 @@ impl EgressAnswer<'_> {
                 "Distances are walked around the walls by the grid's moves, so a slanted way is too long: by up to 41% with 4 moves, 8.2% with 8 and 2.8% with 16. A stair counts with its given length"
             }
         };
-        let counted = match self.request.outside {
+        let counted = match self.request.options.outside {
             Some(Outside::None) => {
                 "Every open cell is counted, but for those that the walker does not fit in"
             }
@@ -145,7 +146,7 @@ impl EgressAnswer<'_> {
                 "What the edge of the drawing reaches without crossing an exit is outside, and is not counted. Nor are the cells that the walker does not fit in"
             }
         };
-        let sealed = match self.request.ignore_sealed {
+        let sealed = match self.request.options.sealed {
             Some(true) => {
                 "A room that is drawn with no way out is taken for a shaft, and fails the check only if it has people or a stair"
             }

@@ -1,116 +1,26 @@
-//! A check's findings, as JSON and as sentences.
+//! A check's findings, as sentences.
 
-use gridwave::{Cell, ExitLoad, Room};
-use gridwave_formats::Position;
-use serde::Serialize;
+use gridwave::{Cell, Room};
 
 use super::EgressAnswer;
 use crate::Answer;
-use crate::json::{Cells, Number};
 use crate::people::{left_out, people};
-use crate::route::links_taken;
 use crate::text::{counted, measured, named, rounded};
 
 /// The most sealed rooms that one sentence names.
 const MOST_NAMED: usize = 12;
 
-#[derive(Serialize)]
-struct EgressReport<'a> {
-    farthest: Number,
-    farthest_cell: Position,
-    route: Cells<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    links: Option<&'a [usize]>,
-    walk_time: Number,
-    area: Number,
-    area_sealed: Number,
-    area_outside: Number,
-    sealed_rooms: Vec<RoomReport>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    area_over: Option<Number>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    passed: Option<bool>,
-    #[serde(flatten)]
-    people: Option<PeopleReport>,
-    exits: Vec<ExitReport>,
-    doubts: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct RoomReport {
-    cell: Position,
-    area: Number,
-}
-
-#[derive(Serialize)]
-struct PeopleReport {
-    time: Number,
-    people_sealed: Number,
-    people_left_out: Number,
-}
-
-#[derive(Serialize)]
-struct ExitReport {
-    cell: Position,
-    width: Number,
-    area: Number,
-    farthest: Number,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    people: Option<Number>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    time: Option<Number>,
-}
-
-impl EgressAnswer<'_> {
+impl<'a> EgressAnswer<'a> {
     /// The sealed parts that fail the check, or are large enough to be rooms, the largest first.
-    pub fn sealed_rooms(&self) -> Vec<Room> {
-        let rooms = self.check.sealed_rooms().iter().copied();
-        (rooms.filter(|room| room.fails() || room.area() >= Room::LEAST_AREA)).collect()
-    }
-
-    pub fn report(&self) -> impl Serialize {
-        let (check, shape) = (self.check, self.map().shape());
-        let room = |room: &Room| RoomReport {
-            cell: shape.position(room.cell()),
-            area: Number(room.area()),
-        };
-        let exit = |load: &ExitLoad| ExitReport {
-            cell: shape.position(load.exit().cell()),
-            width: Number(load.exit().width()),
-            area: Number(load.area()),
-            farthest: Number(load.farthest()),
-            people: load.people().map(Number),
-            time: load.time().map(Number),
-        };
-        EgressReport {
-            farthest: Number(check.farthest()),
-            farthest_cell: shape.position(check.farthest_cell()),
-            route: Cells(shape, check.route().cells()),
-            links: links_taken(self.map(), Some(check.route())),
-            walk_time: Number(check.walk_time()),
-            area: Number(check.area()),
-            area_sealed: Number(check.area_sealed()),
-            area_outside: Number(check.area_outside()),
-            sealed_rooms: self.sealed_rooms().iter().map(room).collect(),
-            area_over: check.area_over().map(Number),
-            passed: check.passed(),
-            people: check
-                .time()
-                .zip(check.headcount())
-                .map(|(time, count)| PeopleReport {
-                    time: Number(time),
-                    people_sealed: Number(count.sealed),
-                    people_left_out: Number(count.left_out),
-                }),
-            exits: check.exits().iter().map(exit).collect(),
-            doubts: self.doubts().collect(),
-        }
+    pub(crate) fn sealed_rooms(&self) -> impl Iterator<Item = &'a Room> + use<'a> {
+        let rooms = self.check.sealed_rooms().iter();
+        rooms.filter(|room| room.fails() || room.area() >= Room::LEAST_AREA)
     }
 
     /// One sentence: pass or fail, or else the longest way. It never hides that some rooms have none.
     pub fn verdict(&self) -> String {
-        let (check, limit) = (self.check, self.request.max_travel.map(rounded));
-        let rooms = self.sealed_rooms();
+        let (check, limit) = (self.check, self.request.options.max_travel.map(rounded));
+        let rooms = Vec::from_iter(self.sealed_rooms().copied());
         let failing = Vec::from_iter(rooms.iter().copied().filter(Room::fails));
         let area = |rooms: &[Room]| measured(rooms.iter().map(Room::area).sum());
         let sealed = |rooms: &[Room]| {
@@ -164,7 +74,7 @@ impl EgressAnswer<'_> {
             .sum();
         let is_drawn_shut = |room: &Room| !room.is_cut_off() && !room.has_stair();
         let may_be_shaft =
-            self.request.ignore_sealed != Some(true) && failing.into_iter().any(is_drawn_shut);
+            self.request.options.sealed != Some(true) && failing.into_iter().any(is_drawn_shut);
         let remedies = [
             (cut_off > 0.0).then(|| format!("{} m² has a way out that this walker can't take", measured(cut_off))),
             may_be_shaft.then(|| {
@@ -212,7 +122,7 @@ impl EgressAnswer<'_> {
     }
 
     fn areas(&self) -> String {
-        let (check, rooms) = (self.check, self.sealed_rooms());
+        let (check, rooms) = (self.check, Vec::from_iter(self.sealed_rooms().copied()));
         let counted_area = match check.area_outside() {
             0.0 => format!("{} m² is counted", measured(check.area())),
             outside => format!(

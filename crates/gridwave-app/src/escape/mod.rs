@@ -7,69 +7,50 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use gridwave::{Cell, Egress, Escape, Grid, Headcount, MapKind, Moves, Outcome, Route, Slack};
-use gridwave_formats::{Layer, Result, bail, memory};
+use gridwave_formats::{Error, Layer, Result, bail, memory};
 use gridwave_picture::{FIRE, Picture};
 
-use crate::options::{Outside, with_given, with_options};
+use crate::json::with_flat_route;
+use crate::options::scope::CLI;
+use crate::options::{Outside, Query, with_given};
 use crate::polled::feed;
+use crate::results::{EscapeParts, EvacuationParts, Record, Tree};
 use crate::text::rounded;
-use crate::{Answer, Basemap, Medium, Population, Progress, SearchOptions, Style};
+use crate::{Answer, Basemap, Medium, Options, Population, Progress, Style};
 
 pub struct EscapeRequest {
     pub map: Basemap,
-    pub options: SearchOptions,
+    pub options: Options,
     /// Without a start, only the slack can be asked for.
     pub start: Option<Cell>,
     pub fires: Vec<Cell>,
     /// When each of the fires starts, unless all do at 0.
     pub fire_times: Option<Vec<f64>>,
-    /// What spreads, if it is no fire.
-    pub hazard: Option<String>,
-    pub until: Option<f64>,
     pub people: Option<Population>,
     /// The cells that count, once [`EscapeRequest::find_inside`] has set some apart.
     pub inside: Option<Grid>,
     /// Without exits, the walker steps off the map.
     pub exits: Option<Vec<Cell>>,
     pub arrival: Option<Vec<f64>>,
-    pub min_gap: Option<f64>,
-    pub speed: Option<f64>,
-    pub fire_speed: Option<f64>,
-    pub delay: Option<f64>,
-    pub safest: bool,
-    pub breaks: Option<u64>,
 }
 
 impl EscapeRequest {
-    /// A request with no places, and every default.
-    pub fn new(map: Basemap, options: SearchOptions) -> Self {
-        EscapeRequest {
-            map,
-            options,
-            start: None,
-            fires: Vec::new(),
-            fire_times: None,
-            hazard: None,
-            until: None,
-            people: None,
-            inside: None,
-            exits: None,
-            arrival: None,
-            min_gap: None,
-            speed: None,
-            fire_speed: None,
-            delay: None,
-            safest: false,
-            breaks: None,
+    /// Leaves the outside out of the counts, if there is one. `doors` gives the whole width of the exits.
+    pub fn find_inside<E: From<Error>>(
+        &mut self,
+        doors: impl FnOnce() -> std::result::Result<Vec<Cell>, E>,
+    ) -> std::result::Result<(), E> {
+        if self.has_outside()? {
+            self.inside = self.inside_of(&doors()?)?;
         }
+        Ok(())
     }
 
-    /// Whether there is an outside to find. Unless the user says, there is one around a building file,
-    /// and around people who are spread evenly.
-    pub fn has_outside(&self, outside: Option<Outside>) -> Result<bool> {
+    /// Unless the user says, there is an outside around a building file, and around people who are spread evenly.
+    fn has_outside(&self) -> Result<bool> {
         let is_implied =
             self.map.plan().is_building() || matches!(self.people, Some(Population::Evenly(_)));
-        Ok(match (outside, &self.exits) {
+        Ok(match (self.options.outside, &self.exits) {
             (Some(Outside::Edge), None) => bail!(
                 Option,
                 "`outside` is what the map's edge reaches without crossing an exit; give the exits too"
@@ -79,17 +60,16 @@ impl EscapeRequest {
         })
     }
 
-    /// Leaves the outside out of the counts. `doors` is the whole width of the exits.
-    pub fn find_inside(&mut self, outside: Option<Outside>, doors: &[Cell]) -> Result<()> {
+    fn inside_of(&self, doors: &[Cell]) -> Result<Option<Grid>> {
         self.check_scale()?;
         let grid = self.map.grid.with_min_gap(self.min_gap_if(true))?;
         let edge = self.map.plan().edge(&grid)?;
         // People may be spread over a field too, which has no outside unless the user asks for one.
-        let may_be_field = outside.is_none() && grid.kind() != MapKind::Plan;
-        if !may_be_field || !grid.is_open_ground(doors, &edge)? {
-            self.inside = Some(grid.inside(doors, &edge)?);
-        }
-        Ok(())
+        let may_be_field = self.options.outside.is_none() && grid.kind() != MapKind::Plan;
+        Ok(match may_be_field && grid.is_open_ground(doors, &edge)? {
+            true => None,
+            false => Some(grid.inside(doors, &edge)?),
+        })
     }
 
     /// Whether the map is the drawing of a building, in metres, given whether it has an inside.
@@ -104,7 +84,7 @@ impl EscapeRequest {
     fn min_gap_if(&self, has_inside: bool) -> f64 {
         let is_hex = self.options.moves.and_then(Moves::hex_layout).is_some();
         let has_cracks = self.is_plan_if(has_inside) && !is_hex && !self.options.joins_layers();
-        (self.min_gap).unwrap_or(if has_cracks { Egress::MIN_GAP } else { 0.0 })
+        (self.options.min_gap).unwrap_or(if has_cracks { Egress::MIN_GAP } else { 0.0 })
     }
 
     /// The narrowest opening that the walker passes. By default only a plan has such a limit.
@@ -114,7 +94,7 @@ impl EscapeRequest {
 
     /// A maze may be raced in pixels, but a speed and people belong to a place with a size.
     fn check_scale(&self) -> Result<()> {
-        match (self.map.grid.kind(), self.speed, &self.people) {
+        match (self.map.grid.kind(), self.options.speed, &self.people) {
             (MapKind::Image, Some(_), _) => self.map.check_scale("a walker's speed is"),
             (MapKind::Image, _, Some(_)) => self.map.check_scale("people stand on a plan"),
             _ => Ok(()),
@@ -122,7 +102,7 @@ impl EscapeRequest {
     }
 
     pub(crate) fn hazard(&self) -> &str {
-        self.hazard.as_deref().unwrap_or(FIRE)
+        self.options.hazard.as_deref().unwrap_or(FIRE)
     }
 
     /// What becomes of the people, if there are any.
@@ -161,16 +141,10 @@ impl EscapeRequest {
         if let Some(exits) = &self.exits {
             query = feed(exits, progress, |exits| query.exits(exits))?;
         }
-        Ok(with_given!(
-            with_options!(query.safest(self.safest).min_gap(self.min_gap()), self.options, &self.map.grid, progress),
-            arrival: self.arrival.as_deref(),
-            until: self.until,
-            within: &self.inside,
-            speed: self.speed,
-            fire_speed: self.fire_speed,
-            delay: self.delay,
-            breaks: self.breaks,
-        ))
+        let query = query
+            .with(&self.options, &self.map.grid, progress)
+            .min_gap(self.min_gap());
+        Ok(with_given!(query, arrival: self.arrival.as_deref(), within: &self.inside))
     }
 }
 
@@ -244,7 +218,8 @@ impl Answer for EscapeAnswer<'_> {
             Picture::escape(grid, &fire_times)
         } else {
             slack = self.solved_slack(progress)?;
-            Picture::slack(grid, slack.values(), request.delay.unwrap_or(0.0)).verdicts(&slack)
+            Picture::slack(grid, slack.values(), request.options.delay.unwrap_or(0.0))
+                .verdicts(&slack)
         };
         let shut = grid.with_min_gap(request.min_gap())?;
         let (walkable, summaries) = (request.options.walkable(&shut)?, self.summaries());
@@ -267,6 +242,22 @@ impl Answer for EscapeAnswer<'_> {
             style,
             progress,
         )
+    }
+
+    fn report(&self) -> Result<Record<'_>> {
+        let (grid, people, mut record) = (&self.map().grid, self.headcount, Record::new());
+        if let Some(slack) = self.slack.filter(|_| self.counts_everyone) {
+            record = EvacuationParts {
+                grid,
+                slack,
+                people,
+            }
+            .record(CLI)?;
+        }
+        if let Some(outcome) = self.outcome {
+            record.extend(EscapeParts(outcome).record(CLI)?);
+        }
+        Ok(with_flat_route(record, self.map()))
     }
 
     fn page(&self, style: &Style, progress: Progress) -> Result<String> {

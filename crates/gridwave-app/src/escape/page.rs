@@ -45,11 +45,15 @@ impl EscapeAnswer<'_> {
         let exits = grid.group_exits(request.exits.as_deref().unwrap_or_default())?;
         let times = request.query(progress)?.fire_times()?;
         let time = |time: Option<f64>| {
-            Some(match (time.unwrap_or(f64::INFINITY), request.until) {
-                (time, Some(until)) if time >= until => format!("not before {}", rounded(until)),
-                (f64::INFINITY, _) => "never".into(),
-                (time, _) => measured(time),
-            })
+            Some(
+                match (time.unwrap_or(f64::INFINITY), request.options.until) {
+                    (time, Some(until)) if time >= until => {
+                        format!("not before {}", rounded(until))
+                    }
+                    (f64::INFINITY, _) => "never".into(),
+                    (time, _) => measured(time),
+                },
+            )
         };
         let unit = self
             .map()
@@ -133,18 +137,21 @@ impl EscapeAnswer<'_> {
                     .filter(|&gap| gap > 0.0)
                     .map(rounded),
             ),
-            ("Speed", Some(rounded(request.speed.unwrap_or(own_speed)))),
-            ("Delay", Some(rounded(request.delay.unwrap_or(0.0)))),
+            (
+                "Speed",
+                Some(rounded(request.options.speed.unwrap_or(own_speed))),
+            ),
+            ("Delay", Some(rounded(request.options.delay.unwrap_or(0.0)))),
             (
                 "Walls that may be broken",
-                request.breaks.map(|most| most.to_string()),
+                request.options.breaks.map(|most| most.to_string()),
             ),
             ("People", request.people.as_ref().map(Population::describe)),
             ("Hazard", Some(request.hazard().into())),
             ("It starts in", lines(fires)),
             (
                 "Its speed",
-                spreads.then(|| rounded(request.fire_speed.unwrap_or(1.0))),
+                spreads.then(|| rounded(request.options.fire_speed.unwrap_or(1.0))),
             ),
             (
                 "Its arrival",
@@ -153,7 +160,7 @@ impl EscapeAnswer<'_> {
                     .as_ref()
                     .map(|_| "given for each cell".into()),
             ),
-            ("It is known until", request.until.map(rounded)),
+            ("It is known until", request.options.until.map(rounded)),
         ];
         let own = own
             .into_iter()
@@ -173,7 +180,7 @@ impl EscapeAnswer<'_> {
             (true, "A cell is safe if its slack is above the delay, trapped if it has a way out but not in time, and sealed if it has none".into()),
             (!request.fires.is_empty(), format!("The {hazard} spreads around the walls and along the stairs, at one speed")),
             (request.arrival.is_some(), "The times of arrival come from another model, and are taken as they are".into()),
-            (request.until.is_some(), "Nothing is known past the last time, so every cell counts as reached by then".into()),
+            (request.options.until.is_some(), "Nothing is known past the last time, so every cell counts as reached by then".into()),
             (request.exits.is_none(), "There are no exits: a step off the map leads out".into()),
             (request.inside.is_some(), "What the edge of the drawing reaches without crossing an exit is outside, and is not counted".into()),
         ];

@@ -1,103 +1,26 @@
-//! An escape's findings, as JSON and as sentences.
+//! An escape's findings, as sentences.
 
-use gridwave::{Headcount, Outcome, Route};
+use gridwave::{Headcount, Outcome};
 use gridwave_formats::Shape;
 use gridwave_picture::FIRE;
-use serde::Serialize;
 
 use super::EscapeAnswer;
-use crate::json::{Cells, Centres, Number};
 use crate::people::{left_out, people};
-use crate::route::{links_taken, spending};
+use crate::route::spending;
 use crate::text::{counted, measured, named, rounded};
 use crate::{Answer, Population};
 
-#[derive(Serialize)]
-struct EscapeReport<'a> {
-    #[serde(flatten)]
-    everyone: Option<FateCounts>,
-    #[serde(flatten)]
-    people: Option<PeopleCounts>,
-    #[serde(flatten)]
-    walker: Option<WalkerReport<'a>>,
-}
-
-#[derive(Serialize)]
-struct FateCounts {
-    safe: usize,
-    trapped: usize,
-    sealed: usize,
-}
-
-#[derive(Serialize)]
-struct PeopleCounts {
-    people_safe: Number,
-    people_trapped: Number,
-    people_sealed: Number,
-    people_left_out: Number,
-}
-
-#[derive(Serialize)]
-struct WalkerReport<'a> {
-    escaped: bool,
-    time: Option<Number>,
-    route: Cells<'a>,
-    broken: Cells<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    links: Option<&'a [usize]>,
-    slack: Number,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    route_xy: Option<Centres<'a>>,
-}
-
 impl EscapeAnswer<'_> {
-    fn counts(&self) -> Option<FateCounts> {
-        let slack = self.slack.filter(|_| self.counts_everyone)?;
-        let (safe, trapped, sealed) = (slack.safe(), slack.trapped(), slack.sealed());
-        Some(FateCounts {
-            safe,
-            trapped,
-            sealed,
-        })
-    }
-
-    pub fn report(&self) -> impl Serialize {
-        let shape = self.map().shape();
-        let walker = self.outcome.map(|outcome| WalkerReport {
-            escaped: outcome.escaped(),
-            time: outcome.time().map(Number),
-            route: Cells(shape, self.cells()),
-            broken: Cells(shape, self.route().map_or(&[], Route::broken)),
-            links: links_taken(self.map(), self.route()),
-            slack: Number(outcome.slack()),
-            route_xy: self
-                .map()
-                .georef()
-                .map(|georef| Centres(georef, self.cells())),
-        });
-        let everyone = self.counts();
-        let people = self.headcount.map(|count| PeopleCounts {
-            people_safe: Number(count.safe),
-            people_trapped: Number(count.trapped),
-            people_sealed: Number(count.sealed),
-            people_left_out: Number(count.left_out),
-        });
-        EscapeReport {
-            everyone,
-            people,
-            walker,
-        }
-    }
-
     /// The lines for everyone, a line for the walker, or both.
     pub fn summaries(&self) -> Vec<String> {
         let moves = self.request.options.describe_moves(&self.map().grid);
-        let everyone = self.counts().map(|counts| {
-            let (safe, trapped, sealed) = (counts.safe, counts.trapped, counts.sealed);
+        let counted_slack = self.slack.filter(|_| self.counts_everyone);
+        let everyone = counted_slack.map(|slack| {
+            let (safe, trapped, sealed) = (slack.safe(), slack.trapped(), slack.sealed());
             let open = counted(safe + trapped + sealed, "open cell");
             format!("Of {open}: {safe} safe, {trapped} trapped, {sealed} sealed, {moves}")
         });
-        let (hazard, until) = (named(self.request.hazard()), self.request.until);
+        let (hazard, until) = (named(self.request.hazard()), self.request.options.until);
         let unknown = until.filter(|_| everyone.is_some()).map(|until| {
             format!(
                 "All who are not out by time {}, the last that is known, count as trapped",
@@ -108,9 +31,9 @@ impl EscapeAnswer<'_> {
             (self.outcome).map(|outcome| verdict(outcome, self.map().shape(), &hazard, until));
         let walker = walker.map(|verdict| format!("{verdict}, {moves}"));
         let is_spread = matches!(self.request.people, Some(Population::Evenly(_)));
-        let has_sealed = self.counts().is_some_and(|counts| counts.sealed > 0);
+        let has_sealed = || counted_slack.is_some_and(|slack| slack.sealed() > 0);
         let unpeopled =
-            (is_spread && has_sealed).then(|| "No one is placed in the sealed cells".into());
+            (is_spread && has_sealed()).then(|| "No one is placed in the sealed cells".into());
         let left_out = self.headcount.as_ref().and_then(left_out);
         let lines = [
             self.headcount.as_ref().map(fates),

@@ -2,20 +2,16 @@
 
 use std::path::PathBuf;
 
-use gridwave::Link;
+use gridwave::{Corners, Link, Walk};
 use gridwave_formats::Message;
 
 use super::MOST_ROWS;
-use crate::options::{CORNERS, WALKS, word_for};
+use crate::options::Words;
 use crate::text::rounded;
-use crate::{Basemap, SearchOptions};
+use crate::{Basemap, Options};
 
 /// `unit` follows each length.
-pub(crate) fn inputs(
-    map: &Basemap,
-    options: &SearchOptions,
-    unit: &str,
-) -> Vec<(&'static str, String)> {
+pub(crate) fn inputs(map: &Basemap, options: &Options, unit: &str) -> Vec<(&'static str, String)> {
     let length = |value: f64| format!("{}{unit}", rounded(value));
     // A folder's name says more of the author's computer than of the plan.
     let mut files = Vec::new();
@@ -73,10 +69,7 @@ pub(crate) fn inputs(
         ("Walking", Some(options.describe_moves(&map.grid))),
         (
             "Corners cut",
-            options
-                .corners
-                .and_then(|rule| word_for(CORNERS, rule))
-                .map(String::from),
+            options.corners.and_then(Corners::word).map(String::from),
         ),
         ("A diagonal's length", options.diagonal.map(rounded)),
         ("Clearance from walls", options.clearance.map(length)),
@@ -88,10 +81,7 @@ pub(crate) fn inputs(
         ("Steepest slope", options.max_slope.map(rounded)),
         (
             "Pace on slopes",
-            options
-                .walk
-                .and_then(|walk| word_for(WALKS, walk))
-                .map(String::from),
+            options.walk.and_then(Walk::word).map(String::from),
         ),
         (
             "Warnings",

@@ -7,19 +7,21 @@ use anstyle::{Ansi256Color, Style};
 use gridwave::{Cell, Field, Travel};
 use gridwave_app::text::rounded;
 use gridwave_app::{
-    DistanceRequest, FieldAnswer, FieldPart, Locator, NearestAnswer, Patches, Role, SearchOptions,
+    DistanceRequest, FieldAnswer, FieldPart, Locator, NearestAnswer, Options, Patches, Role,
     Sources, UNWATCHED,
 };
 use gridwave_formats::{Layer, OutputFormat, Source};
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
-use crate::options::{Animate, MapOptions, Snap};
+use crate::files::{Animate, Explain, Files, print_plan};
+use crate::flags::Flags;
 use crate::outputs::{ARRAYS, FIELDS, Outputs, RASTERS, RASTERS_AND_PICTURES};
 use crate::progress::ProgressBar;
 use crate::sketch::is_tabular;
 use crate::terminal::{self, Out, Screen};
 use crate::{load, values};
+use gridwave_app::options::scope::DISTANCE;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,17 +48,9 @@ pub struct Args {
     #[arg(long, value_name = "PLACE", value_parser = values::parsed::<Source>, allow_hyphen_values = true, conflicts_with = "to")]
     from: Vec<Source>,
 
-    /// Stop at this distance; cells past it are unreached
-    #[arg(long, value_name = "D", value_parser = values::number, allow_hyphen_values = true)]
-    limit: Option<f64>,
-
     /// Write or draw the number of each cell's nearest source, from 0 in the order given (repeatable)
     #[arg(long, value_name = "FILE")]
     nearest: Vec<PathBuf>,
-
-    /// Name sources in --nearest by this property or column, or by "value" in a raster
-    #[arg(long, value_name = "NAME", requires = "nearest")]
-    id: Option<String>,
 
     /// Write each cell's next move: its offsets in .npy, and D8 codes in other formats
     #[arg(long, value_name = "FILE")]
@@ -66,36 +60,44 @@ pub struct Args {
     animate: Animate,
 
     #[command(flatten)]
-    snap: Snap,
+    flags: Flags<DISTANCE>,
 
     #[command(flatten)]
-    options: MapOptions,
+    files: Files,
+
+    #[command(flatten)]
+    explain: Explain,
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.snap.add_to(args.options.search()?);
-    let (given, role, travel) = args.sources()?;
-    let animates = args.animate.is_asked(&args.options)?;
+    let mut options = args.flags.options()?;
+    let (given, role, travel) = args.sources(&options)?;
+    options.travel = Some(travel);
+    let animates = args.animate.is_asked(&args.files)?;
     let mut outputs = args.outputs(&options)?;
     let bar = ProgressBar::default();
     let reading = args
-        .options
-        .reading(&[], given.iter().map(|source| &source.place))?;
+        .files
+        .reading(&options, given.iter().map(|source| &source.place))?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
-    locator.grouping.id = args.id.clone();
     let (cells, patches) = locate(&mut locator, role, given)?;
     args.check_ids(&patches)?;
     let request = &DistanceRequest {
-        sources: Sources::Listed {
-            cells,
-            travel: Some(travel),
-            limit: args.limit,
-        },
+        sources: Sources::Listed(cells),
         map: locator.basemap(),
         options,
     };
     outputs.check_against(&request.map)?;
 
+    if args.explain.explain {
+        bar.finish();
+        return print_plan(
+            request
+                .query(UNWATCHED)?
+                .plan()
+                .map_err(|error| locator.explain(error))?,
+        );
+    }
     bar.stage("Searching");
     let found = request.query(&|done| bar.share(done))?.run();
     let field = &found.map_err(|error| locator.explain(error))?;
@@ -120,9 +122,9 @@ pub fn run(args: &Args) -> Result<Verdict> {
     bar.finish();
 
     let answer = answer(FieldPart::Values);
-    if args.options.json {
-        terminal::print_json(&answer.report())?;
-    } else if args.options.outputs.is_empty() {
+    if args.files.json {
+        terminal::print_json(&answer)?;
+    } else if args.files.outputs.is_empty() {
         terminal::print(|out| write_field(out, &answer))?;
     } else {
         terminal::print(|out| Ok(writeln!(out, "{}", answer.summary(UNWATCHED)?)?))?;
@@ -131,12 +133,12 @@ pub fn run(args: &Args) -> Result<Verdict> {
 }
 
 impl Args {
-    fn sources(&self) -> Result<(&[Source], Role, Travel)> {
+    fn sources(&self, options: &Options) -> Result<(&[Source], Role, Travel)> {
         let (given, role, travel) = match self.from.as_slice() {
             [] => (&self.to, Role::SOURCE_TO, Travel::To),
             _ => (&self.from, Role::SOURCE_FROM, Travel::From),
         };
-        let is_negative = self.limit.is_some_and(|limit| limit < 0.0);
+        let is_negative = options.limit.is_some_and(|limit| limit < 0.0);
         if is_negative && given.iter().all(|source| source.start >= 0.0) {
             bail!(
                 "--limit is negative, so no cell could be reached; make it 0 or more, or give a source a negative start value"
@@ -155,13 +157,16 @@ impl Args {
         Ok(())
     }
 
-    fn outputs(&self, options: &SearchOptions) -> Result<Outputs> {
-        let mut outputs = Outputs::plan(&self.options, FIELDS, &self.map)?;
+    fn outputs(&self, options: &Options) -> Result<Outputs> {
+        if options.id.is_some() && self.nearest.is_empty() {
+            bail!("--id names the sources in --nearest; add that, or leave it out");
+        }
+        let mut outputs = Outputs::plan(&self.files, options, FIELDS, &self.map)?;
         outputs.claim_all("--nearest", &self.nearest, RASTERS_AND_PICTURES)?;
         if let Some(path) = &self.directions {
             // A knight's move has no compass code, and nor has one between voxels.
             let formats =
-                if options.joins_layers() || self.options.moves == Some(gridwave::Moves::SIXTEEN) {
+                if options.joins_layers() || options.moves == Some(gridwave::Moves::SIXTEEN) {
                     ARRAYS
                 } else {
                     RASTERS

@@ -3,20 +3,20 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use gridwave::Moves;
-use gridwave_app::options::SEALED;
 use gridwave_app::text::counted;
-use gridwave_app::{EgressAnswer, EgressRequest, Role, SearchOptions};
+use gridwave_app::{EgressAnswer, EgressRequest, Role, UNWATCHED};
 use gridwave_formats::Place;
 
 use super::{PLACES, Verdict};
 use crate::error::Result;
-use crate::options::{MapOptions, Snap};
+use crate::files::{Explain, Files, print_plan};
+use crate::flags::Flags;
 use crate::outputs::{CHECKS, Outputs};
 use crate::people::Occupants;
 use crate::progress::ProgressBar;
 use crate::terminal::{self, Out, Screen};
 use crate::{load, values};
+use gridwave_app::options::scope::EGRESS;
 
 /// More exits than this would push the verdict off the screen.
 const MOST_EXITS: usize = 20;
@@ -46,67 +46,46 @@ pub struct Args {
     #[arg(long = "exit", value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true)]
     exits: Vec<Place>,
 
-    /// Fail if a way out is longer than so many metres
-    #[arg(long, value_name = "L", value_parser = values::non_negative, allow_hyphen_values = true)]
-    max_travel: Option<f64>,
-
-    /// Whether a room that is drawn with no way out fails, or is taken for a shaft [default: fail]
-    #[arg(long, value_name = "RULE", value_parser = values::word(SEALED))]
-    sealed: Option<bool>,
-
     #[command(flatten)]
     occupants: Occupants,
 
-    /// The walking speed, in metres a second [default: 1.19]
-    #[arg(long, value_name = "V", value_parser = values::positive, allow_hyphen_values = true)]
-    speed: Option<f64>,
-
-    /// The people who pass each metre of an exit in a second [default: 1.3]
-    #[arg(long, value_name = "F", value_parser = values::positive, allow_hyphen_values = true)]
-    flow: Option<f64>,
-
-    /// When everyone leaves, in seconds [default: 0]
-    #[arg(long, value_name = "T", value_parser = values::non_negative, allow_hyphen_values = true)]
-    delay: Option<f64>,
+    #[command(flatten)]
+    flags: Flags<EGRESS>,
 
     #[command(flatten)]
-    snap: Snap,
+    files: Files,
 
     #[command(flatten)]
-    options: MapOptions,
+    explain: Explain,
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.snap.add_to(args.options.search_or(Some(Moves::ANY))?);
-    let mut outputs = Outputs::plan(&args.options, CHECKS, &args.map)?;
+    let options = args.flags.options()?;
+    let mut outputs = Outputs::plan(&args.files, &options, CHECKS, &args.map)?;
     let bar = ProgressBar::default();
-    let mut reading = args.options.reading(&[], &args.exits)?;
+    let mut reading = args.files.reading(&options, &args.exits)?;
     // The check refuses `--walk` by name, which it can only once the plan is read as one.
     reading.heights = false;
     // A door is as wide as it is drawn, however wide the walker is.
-    let thin = SearchOptions {
-        clearance: None,
-        size: None,
-        ..options
-    };
-    let mut locator = load::read_map(&args.map, &reading, &thin, &bar)?;
+    let mut locator = load::read_map(&args.map, &reading, &options.without_width(), &bar)?;
     let request = EgressRequest {
         exits: locator.at_least_one(Role::EXIT, &args.exits)?,
         people: args.occupants.population(&mut locator)?,
         map: locator.basemap(),
         options,
-        outside: args.occupants.outside,
-        max_travel: args.max_travel,
-        min_gap: args.occupants.min_gap,
-        ignore_sealed: args.sealed,
-        speed: args.speed,
-        flow: args.flow,
-        delay: args.delay,
     };
     outputs.check_against(&request.map)?;
 
+    if args.explain.explain {
+        bar.finish();
+        return print_plan(
+            request
+                .with_query(UNWATCHED, |query| query.plan())
+                .map_err(|error| locator.explain(error))?,
+        );
+    }
     bar.stage("Searching");
-    let check = request.run(&|done| bar.share(done));
+    let check = request.with_query(&|done| bar.share(done), |query| query.run());
     let check = check.map_err(|error| locator.explain(error))?;
     let answer = EgressAnswer {
         request: &request,
@@ -115,8 +94,8 @@ pub fn run(args: &Args) -> Result<Verdict> {
     outputs.save("-o", &answer, &bar)?;
     bar.finish();
 
-    match args.options.json {
-        true => terminal::print_json(&answer.report())?,
+    match args.files.json {
+        true => terminal::print_json(&answer)?,
         false => terminal::print(|out| write_answer(out, args, &answer))?,
     }
     Ok(check.passed().unwrap_or(true).into())
@@ -133,7 +112,7 @@ fn write_answer(out: &mut Out, args: &Args, answer: &EgressAnswer) -> Result<()>
         None => writeln!(out, "{}", lines[0])?,
     }
     writeln!(out, "{}", lines[1..].join("\n"))?;
-    match args.options.outputs.is_empty() {
+    match args.files.outputs.is_empty() {
         true => screen.write_picture(out, answer),
         false => Ok(()),
     }

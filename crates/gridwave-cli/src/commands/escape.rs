@@ -4,18 +4,20 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use gridwave::{Cell, Outcome};
-use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, Locator, Role, SearchOptions};
+use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, Locator, Options, Role};
 use gridwave_formats::{OutputFormat, Place, Source, memory};
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
-use crate::options::{MapOptions, Snap};
+use crate::files::{Explain, Files, print_plan};
+use crate::flags::Flags;
 use crate::outputs::{ESCAPES, Outputs};
 use crate::people::Occupants;
 use crate::progress::ProgressBar;
 use crate::sketch::{Highlight, Sketch};
 use crate::terminal::{self, Out, Screen};
 use crate::{load, values};
+use gridwave_app::options::scope;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,44 +52,12 @@ pub struct Args {
     #[arg(long = "exit", value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true)]
     exits: Vec<Place>,
 
-    /// The walker's speed, in length per unit of time [default: 1]; with --walk, in m/s on level ground [default: the model's]
-    #[arg(long, value_name = "V", value_parser = values::positive, allow_hyphen_values = true)]
-    speed: Option<f64>,
-
-    /// The fire's speed [default: 1]
-    #[arg(long, value_name = "V", value_parser = values::positive, allow_hyphen_values = true)]
-    fire_speed: Option<f64>,
-
     /// A raster of the times when fire, smoke or flood arrives; the earlier time counts
     #[arg(long, value_name = "FILE")]
     arrival: Option<PathBuf>,
 
-    /// The hazard is known only up to this time, so every cell counts as reached by then
-    #[arg(long, value_name = "T", value_parser = values::non_negative, allow_hyphen_values = true)]
-    until: Option<f64>,
-
-    /// What verdicts and pictures call the hazard, such as smoke or water [default: fire]
-    #[arg(long, value_name = "NAME")]
-    hazard: Option<String>,
-
-    /// When the walker leaves [default: 0]
-    #[arg(long, value_name = "T", value_parser = values::non_negative, allow_hyphen_values = true)]
-    delay: Option<f64>,
-
-    /// Take the route with the most slack, not the quickest
-    #[arg(long, conflicts_with = "everyone")]
-    safest: bool,
-
-    /// Enter at most K wall cells
-    #[arg(long, value_name = "K", value_parser = values::count, allow_hyphen_values = true)]
-    breaks: Option<u64>,
-
-    /// A character or number that is a wall and never breaks (repeatable)
-    #[arg(long = "solid", value_name = "VALUE", allow_hyphen_values = true)]
-    solids: Vec<String>,
-
     /// Find the slack of every cell, and count who gets out; it needs no start
-    #[arg(long)]
+    #[arg(long, conflicts_with = "safest")]
     everyone: bool,
 
     #[command(flatten)]
@@ -98,33 +68,36 @@ pub struct Args {
     infinity: Option<f64>,
 
     #[command(flatten)]
-    snap: Snap,
+    flags: Flags<{ scope::ESCAPES }>,
 
     #[command(flatten)]
-    options: MapOptions,
+    files: Files,
+
+    #[command(flatten)]
+    explain: Explain,
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.snap.add_to(args.options.search()?);
-    let mut outputs = args.outputs()?;
+    let options = args.flags.options()?;
+    let mut outputs = args.outputs(&options)?;
     let bar = ProgressBar::default();
     let fires = args.fires.iter().map(|fire| &fire.place);
     let reading = args
-        .options
-        .reading(&args.solids, fires.chain(&args.from).chain(&args.exits))?;
+        .files
+        .reading(&options, fires.chain(&args.from).chain(&args.exits))?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
-    locator.breaks_walls = args.breaks > Some(0);
     let mut request = args.request(&mut locator, options)?;
-    let outside = args.occupants.outside;
-    if request.has_outside(outside)? {
-        let found = request.find_inside(outside, &locator.doors(&args.exits)?);
-        found.map_err(|error| locator.explain(error))?;
-    }
+    let found = request.find_inside(|| locator.doors(&args.exits));
+    found.map_err(|error| locator.explain(error))?;
     outputs.check_against(&request.map)?;
 
     bar.stage("Searching");
     let progress = |done| bar.share(done);
     let query = request.query(&progress)?;
+    if args.explain.explain {
+        bar.finish();
+        return print_plan(query.plan().map_err(|error| locator.explain(error))?);
+    }
     let found = match request.start {
         None => query.slack().map(|slack| (None, Some(slack))),
         Some(_) if args.needs_slack() => query
@@ -146,18 +119,18 @@ pub fn run(args: &Args) -> Result<Verdict> {
     outputs.save("-o", &answer, &bar)?;
     bar.finish();
 
-    match args.options.json {
-        true => terminal::print_json(&answer.report())?,
+    match args.files.json {
+        true => terminal::print_json(&answer)?,
         false => terminal::print(|out| write_answer(out, args, &answer, &locator))?,
     }
     Ok((args.everyone || answer.outcome.is_some_and(Outcome::escaped)).into())
 }
 
 impl Args {
-    fn outputs(&self) -> Result<Outputs> {
+    fn outputs(&self, options: &Options) -> Result<Outputs> {
         let is_picture =
             |path: &PathBuf| OutputFormat::of(path).is_ok_and(OutputFormat::is_picture);
-        if self.infinity.is_some() && self.options.outputs.iter().all(is_picture) {
+        if self.infinity.is_some() && self.files.outputs.iter().all(is_picture) {
             bail!("--infinity is for data files; add one, such as -o slack.tif, or leave it out");
         }
         if let Some(fire) = self.fires.iter().find(|fire| fire.start < 0.0) {
@@ -169,10 +142,10 @@ impl Args {
         if self.occupants.has_people() && !self.everyone {
             bail!("--people are counted by --everyone; add that, or leave it out");
         }
-        Outputs::plan(&self.options, ESCAPES, &self.map)
+        Outputs::plan(&self.files, options, ESCAPES, &self.map)
     }
 
-    fn request(&self, locator: &mut Locator, options: SearchOptions) -> Result<EscapeRequest> {
+    fn request(&self, locator: &mut Locator, options: Options) -> Result<EscapeRequest> {
         // Under --everyone there is no walker, unless --from asks about one too.
         let has_walker = !self.everyone || self.from.is_some();
         let start = has_walker.then(|| locator.start(self.from.as_ref()));
@@ -188,16 +161,8 @@ impl Args {
             },
             people: self.occupants.population(locator)?,
             map: locator.basemap(),
-            hazard: self.hazard.clone(),
-            until: self.until,
             inside: None,
             options,
-            min_gap: self.occupants.min_gap,
-            speed: self.speed,
-            fire_speed: self.fire_speed,
-            delay: self.delay,
-            safest: self.safest,
-            breaks: self.breaks,
         })
     }
 
@@ -219,7 +184,7 @@ impl Args {
     /// Solving the slack together with the walker is quicker than one after the other.
     fn needs_slack(&self) -> bool {
         let is_gif = |path: &PathBuf| matches!(OutputFormat::of(path), Ok(OutputFormat::Gif));
-        self.everyone || !self.options.outputs.iter().all(is_gif)
+        self.everyone || !self.files.outputs.iter().all(is_gif)
     }
 }
 
@@ -235,7 +200,7 @@ fn write_answer(
         true => writeln!(out, "{}", summaries.join("\n"))?,
         false => screen.write_verdict(out, answer.route().is_some().into(), &summaries[0])?,
     }
-    if !args.options.outputs.is_empty() {
+    if !args.files.outputs.is_empty() {
         return Ok(());
     }
     if !Sketch::fits(locator, &screen) {

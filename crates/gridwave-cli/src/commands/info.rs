@@ -3,16 +3,18 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use gridwave_app::{MapAnswer, MapReport, RegionsAnswer, WallDistanceAnswer, Warn};
+use gridwave_app::{MapAnswer, MapReport, Options, RegionsAnswer, WallDistanceAnswer, Warn};
 use gridwave_formats::{Inspection, Summary};
 
 use super::Verdict;
 use crate::error::{Error, Result, flag};
+use crate::files::Files;
+use crate::flags::Flags;
 use crate::load;
-use crate::options::MapOptions;
 use crate::outputs::{Outputs, PICTURES, RASTERS, RASTERS_AND_PICTURES};
 use crate::progress::ProgressBar;
 use crate::terminal::{self, Out, Screen, harmless};
+use gridwave_app::options::scope::INFO;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,14 +41,17 @@ pub struct Args {
     wall_distance: Option<PathBuf>,
 
     #[command(flatten)]
-    options: MapOptions,
+    flags: Flags<INFO>,
+
+    #[command(flatten)]
+    files: Files,
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.options.search()?;
-    let mut outputs = args.outputs()?;
+    let options = args.flags.options()?;
+    let mut outputs = args.outputs(&options)?;
     let bar = ProgressBar::default();
-    let reading = args.options.reading(&[], [])?;
+    let reading = args.files.reading(&options, [])?;
     let locator = match load::parse(&args.map, &bar, |input| {
         gridwave_formats::inspect(input, &reading)
     })? {
@@ -79,8 +84,8 @@ pub fn run(args: &Args) -> Result<Verdict> {
         outputs.save("--wall-distance", &WallDistanceAnswer { map, moves }, &bar)?;
     }
     bar.finish();
-    if args.options.json {
-        return terminal::print_json(&report).map(|()| Verdict::Yes);
+    if args.files.json {
+        return terminal::print_record(map.shape(), report.record).map(|()| Verdict::Yes);
     }
     terminal::print(|out| {
         write_facts(out, &report)?;
@@ -95,8 +100,8 @@ pub fn run(args: &Args) -> Result<Verdict> {
 }
 
 impl Args {
-    fn outputs(&self) -> Result<Outputs> {
-        let mut outputs = Outputs::plan(&self.options, PICTURES, &self.map)?;
+    fn outputs(&self, options: &Options) -> Result<Outputs> {
+        let mut outputs = Outputs::plan(&self.files, options, PICTURES, &self.map)?;
         if let Some(path) = &self.region_labels {
             outputs.claim("--region-labels", path, RASTERS)?;
         }
@@ -111,7 +116,7 @@ impl Args {
     }
 
     fn writes_files(&self) -> bool {
-        self.writes_rasters() || !self.options.outputs.is_empty()
+        self.writes_rasters() || !self.files.outputs.is_empty()
     }
 }
 
@@ -126,9 +131,9 @@ fn describe_ambiguous(args: &Args, summary: &Summary, bar: &ProgressBar) -> Resu
         .for_each(|warning| bar.warn(warning));
     bar.finish();
     let mut report = MapReport::of_ambiguous(summary);
-    if args.options.json {
+    if args.files.json {
         bar.warn(&summary.reason);
-        terminal::print_json(&report)?;
+        terminal::print_record(summary.shape, report.record)?;
     } else {
         report.facts.push(("to use it", harmless(&reason)));
         terminal::print(|out| write_facts(out, &report))?;

@@ -3,15 +3,17 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use gridwave_app::{MatrixAnswer, MatrixRequest, Role, Warn};
+use gridwave_app::{MatrixAnswer, MatrixRequest, Role, UNWATCHED, Warn};
 use gridwave_formats::Place;
 
 use super::{PLACES, Verdict};
 use crate::error::Result;
-use crate::options::{MapOptions, Snap};
+use crate::files::{Explain, Files, print_plan};
+use crate::flags::Flags;
 use crate::outputs::{Outputs, TABLES};
 use crate::progress::ProgressBar;
 use crate::{load, terminal, values};
+use gridwave_app::options::scope::MATRIX;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,26 +37,25 @@ pub struct Args {
     #[arg(long, value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true)]
     to: Vec<Place>,
 
-    /// Name places by this property or column, or by "value" in a raster; those that share a name are one
-    #[arg(long, value_name = "NAME")]
-    id: Option<String>,
+    #[command(flatten)]
+    flags: Flags<MATRIX>,
 
     #[command(flatten)]
-    snap: Snap,
+    files: Files,
 
     #[command(flatten)]
-    options: MapOptions,
+    explain: Explain,
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.snap.add_to(args.options.search()?);
-    let mut outputs = Outputs::plan(&args.options, TABLES, &args.map)?;
+    let options = args.flags.options()?;
+    let mut outputs = Outputs::plan(&args.files, &options, TABLES, &args.map)?;
     let bar = ProgressBar::default();
     let reading = args
-        .options
-        .reading(&[], args.from.iter().chain(&args.to))?;
+        .files
+        .reading(&options, args.from.iter().chain(&args.to))?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
-    (locator.grouping.id, locator.grouping.keeps_overlaps) = (args.id.clone(), true);
+    locator.grouping.keeps_overlaps = true;
     let request = &MatrixRequest {
         origins: locator.patches(Role::ORIGIN, &args.from)?,
         destinations: locator.patches(Role::DESTINATION, &args.to)?,
@@ -63,6 +64,15 @@ pub fn run(args: &Args) -> Result<Verdict> {
     };
     outputs.check_against(&request.map)?;
 
+    if args.explain.explain {
+        bar.finish();
+        return print_plan(
+            request
+                .query(UNWATCHED)?
+                .plan()
+                .map_err(|error| locator.explain(error))?,
+        );
+    }
     bar.stage("Searching");
     let found = request.query(&|done| bar.share(done))?.run();
     let costs = &found.map_err(|error| locator.explain(error))?;
@@ -70,15 +80,15 @@ pub fn run(args: &Args) -> Result<Verdict> {
     outputs.save("-o", &answer, &bar)?;
     if let Some(joining) = answer
         .joining()
-        .filter(|_| args.options.json || args.options.outputs.is_empty())
+        .filter(|_| args.files.json || args.files.outputs.is_empty())
     {
         bar.warn(&joining.into());
     }
     bar.finish();
 
-    if args.options.json {
-        terminal::print_json(&answer.report())?;
-    } else if args.options.outputs.is_empty() {
+    if args.files.json {
+        terminal::print_json(&answer)?;
+    } else if args.files.outputs.is_empty() {
         terminal::print(|out| Ok(answer.print(out)?))?;
     } else {
         terminal::print(|out| Ok(writeln!(out, "{}", answer.summary())?))?;

@@ -5,17 +5,19 @@ use std::path::PathBuf;
 
 use gridwave::Cell;
 use gridwave_app::text::{counted, rounded};
-use gridwave_app::{CorridorAnswer, CorridorRequest, Locator, Role, RouteAnswer, RouteOptions};
+use gridwave_app::{CorridorAnswer, CorridorRequest, Locator, Role, RouteAnswer};
 use gridwave_formats::{OutputFormat, Place};
 
 use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
-use crate::options::{Animate, MapOptions, Snap};
+use crate::files::{Animate, Explain, Files, print_plan};
+use crate::flags::Flags;
 use crate::outputs::{FIELDS, Outputs, ROUTES};
 use crate::progress::ProgressBar;
 use crate::sketch::{Highlight, Sketch};
 use crate::terminal::{self, Out, Screen};
 use crate::{load, values};
+use gridwave_app::options::scope::ROUTE;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,29 +45,9 @@ pub struct Args {
     #[arg(long, value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true)]
     to: Vec<Place>,
 
-    /// Enter at most K wall cells
-    #[arg(long, value_name = "K", value_parser = values::count, allow_hyphen_values = true)]
-    breaks: Option<u64>,
-
-    /// Make at most K knight's jumps
-    #[arg(long, value_name = "K", value_parser = values::count, allow_hyphen_values = true, conflicts_with_all = ["breaks", "break_cost"])]
-    jumps: Option<u64>,
-
-    /// The extra cost of each broken wall; a cost map needs it [default: 0]
-    #[arg(long, value_name = "C", value_parser = values::non_negative, allow_hyphen_values = true)]
-    break_cost: Option<f64>,
-
-    /// A character or number that is a wall and never breaks (repeatable)
-    #[arg(long = "solid", value_name = "VALUE", allow_hyphen_values = true)]
-    solids: Vec<String>,
-
     /// List each budget up to K at which a route first exists or gets cheaper
-    #[arg(long)]
+    #[arg(long, conflicts_with = "closest")]
     tradeoff: bool,
-
-    /// If no goal can be reached, go as near to one as possible; a goal may be a wall
-    #[arg(long, conflicts_with = "tradeoff")]
-    closest: bool,
 
     /// Write or draw, for each cell, the cost of the best route through it (repeatable)
     #[arg(long, value_name = "FILE", conflicts_with_all = ["breaks", "jumps", "closest"])]
@@ -75,26 +57,32 @@ pub struct Args {
     animate: Animate,
 
     #[command(flatten)]
-    snap: Snap,
+    flags: Flags<ROUTE>,
 
     #[command(flatten)]
-    options: MapOptions,
+    files: Files,
+
+    #[command(flatten)]
+    explain: Explain,
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.snap.add_to(args.options.search()?);
-    let routing = args.routing()?;
-    let animates = args.animate.is_asked(&args.options)?;
-    let mut outputs = Outputs::plan(&args.options, ROUTES, &args.map)?;
+    let options = args.flags.options()?;
+    if options.break_cost.is_some() && options.breaks.is_none() {
+        bail!(
+            "--break-cost prices broken walls, but none may break; add --breaks K, or leave it out"
+        );
+    }
+    let animates = args.animate.is_asked(&args.files)?;
+    let mut outputs = Outputs::plan(&args.files, &options, ROUTES, &args.map)?;
     outputs.claim_all("--corridor", &args.corridor, FIELDS)?;
     let bar = ProgressBar::default();
     let reading = args
-        .options
-        .reading(&args.solids, args.from.iter().chain(&args.to))?;
+        .files
+        .reading(&options, args.from.iter().chain(&args.to))?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
-    locator.breaks_walls = args.breaks > Some(0);
     locator.names = args
-        .options
+        .files
         .writes(OutputFormat::GeoJson)
         .then(Default::default);
     let ends = CorridorRequest {
@@ -111,9 +99,13 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let corridor = corridor
         .transpose()
         .map_err(|error: gridwave_formats::Error| locator.explain(error))?;
-    let request = ends.best_route(routing, corridor.as_deref(), &progress);
+    let request = ends.best_route(corridor.as_deref(), &progress);
     let request = request.map_err(|error| locator.explain(error))?;
     let query = request.query(&progress)?;
+    if args.explain.explain {
+        bar.finish();
+        return print_plan(query.plan().map_err(|error| locator.explain(error))?);
+    }
     let route = query.run().map_err(|error| locator.explain(error))?;
     bar.stage("Comparing budgets");
     let tradeoff = args.tradeoff.then(|| query.tradeoff()).transpose()?;
@@ -143,31 +135,18 @@ pub fn run(args: &Args) -> Result<Verdict> {
     outputs.save("-o", &answer, &bar)?;
     bar.finish();
 
-    match args.options.json {
-        true => terminal::print_json(&answer.report())?,
+    match args.files.json {
+        true => terminal::print_json(&answer)?,
         false => terminal::print(|out| write_answer(out, args, &answer, &locator))?,
     }
     Ok(answer.found().into())
 }
 
 impl Args {
-    fn routing(&self) -> Result<RouteOptions> {
-        if self.break_cost.is_some() && self.breaks.is_none() {
-            bail!(
-                "--break-cost prices broken walls, but none may break; add --breaks K, or leave it out"
-            );
-        }
-        Ok(RouteOptions {
-            breaks: self.breaks,
-            jumps: self.jumps,
-            break_cost: self.break_cost,
-            closest: self.closest,
-        })
-    }
-
     /// A file may give a patch, where one field can tell its best cell.
     fn starts(&self, locator: &mut Locator) -> Result<Vec<Cell>> {
-        let is_plain = self.breaks.is_none() && self.jumps.is_none() && !self.closest;
+        let options = &locator.options;
+        let is_plain = options.breaks.or(options.jumps).is_none() && options.closest.is_none();
         Ok(match &self.from {
             Some(Place::File(_)) if is_plain => {
                 locator.at_least_one(Role::START, self.from.as_slice())?
@@ -182,10 +161,13 @@ fn write_answer(out: &mut Out, args: &Args, answer: &RouteAnswer, locator: &Loca
     let screen = Screen::detect().below(1 + offers.len());
     screen.write_verdict(out, answer.found().into(), answer.summary())?;
     for &(budget, cost) in offers {
-        let budget = counted(budget as usize, args.jumps.map_or("break", |_| "jump"));
+        let budget = counted(
+            budget as usize,
+            answer.request.options.jumps.map_or("break", |_| "jump"),
+        );
         writeln!(out, "  with {budget}: cost {}", rounded(cost))?;
     }
-    if !(args.options.outputs.is_empty() && args.corridor.is_empty()) {
+    if !(args.files.outputs.is_empty() && args.corridor.is_empty()) {
         return Ok(());
     }
     if !Sketch::fits(locator, &screen) {

@@ -8,18 +8,20 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use gridwave::{ErrorKind, Grid};
+use gridwave_app::results::Node;
 use gridwave_app::text::counted;
-use gridwave_app::{RouteRequest, SearchOptions, UNWATCHED};
+use gridwave_app::{Options, RouteRequest, UNWATCHED};
 use gridwave_formats::{OutputFormat, Position, Scenario, Shape, memory};
-use serde::Serialize;
 
 use super::Verdict;
 use crate::error::{Error, Result, bail, filled};
+use crate::files::Files;
+use crate::flags::Flags;
 use crate::load::{self, is_stdin, name_of};
-use crate::options::MapOptions;
 use crate::outputs::Outputs;
 use crate::progress::ProgressBar;
 use crate::terminal::{self, Out, Screen};
+use gridwave_app::options::scope::INFO;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,10 +50,12 @@ pub struct Args {
     map: Option<PathBuf>,
 
     #[command(flatten)]
-    options: MapOptions,
+    flags: Flags<INFO>,
+
+    #[command(flatten)]
+    files: Files,
 }
 
-#[derive(Serialize)]
 struct ScenarioCounts {
     scenarios: usize,
     matched: usize,
@@ -81,13 +85,14 @@ pub fn run(args: &Args) -> Result<Verdict> {
     if is_stdin(&args.file) && args.map.as_deref().is_some_and(is_stdin) {
         bail!("the scenarios and --map can't both come from standard input; give one as a file");
     }
-    let mut outputs = Outputs::plan(&args.options, &[OutputFormat::Csv], &args.file)?;
+    let mut options = args.flags.options()?;
+    let mut outputs = Outputs::plan(&args.files, &options, &[OutputFormat::Csv], &args.file)?;
     let scenarios = load::parse(
         &args.file,
         &ProgressBar::default(),
         gridwave_formats::read_scenarios,
     )?;
-    let options = args.options.search_or(Some(scenarios[0].moves()))?;
+    options.moves.get_or_insert(scenarios[0].moves());
     let bar = ProgressBar::default();
     let grids = read_maps(args, &options, &scenarios, &mut outputs, &bar)?;
 
@@ -95,7 +100,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let solved = AtomicUsize::new(0);
     let findings = solve_all(&scenarios, options.threads, |scenario| {
         let _ = bar.share(solved.fetch_add(1, Ordering::Relaxed) as f64 / scenarios.len() as f64);
-        solve(scenario, &grids[scenario.map.as_str()], options).map_err(|error| {
+        solve(scenario, &grids[scenario.map.as_str()], options.clone()).map_err(|error| {
             error.within(format_args!(
                 "{}: line {}",
                 name_of(&args.file),
@@ -106,7 +111,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     bar.finish();
 
     let results = || scenarios.iter().zip(findings.iter().copied());
-    for path in &args.options.outputs {
+    for path in &args.files.outputs {
         gridwave_formats::write_atomically(path, &outputs.inputs, UNWATCHED, |out| {
             write_csv(out, Shape::of(&grids[scenarios[0].map.as_str()]), results())
         })?;
@@ -121,19 +126,34 @@ pub fn run(args: &Args) -> Result<Verdict> {
             .count(),
         mismatched,
     };
-    match args.options.json {
-        true => terminal::print_json(&counts)?,
+    match args.files.json {
+        true => {
+            let counts = [
+                ("scenarios", counts.scenarios),
+                ("matched", counts.matched),
+                ("mismatched", mismatched),
+            ];
+            terminal::print_record(
+                Shape::default(),
+                counts.map(|(key, count)| (key, Node::count(count))).into(),
+            )?;
+        }
         false => terminal::print(|out| write_disagreements(out, disagreements(), &counts))?,
     }
     Ok((mismatched == 0).into())
 }
 
-fn solve(scenario: &Scenario, grid: &Grid, mut options: SearchOptions) -> Result<Finding> {
+fn solve(scenario: &Scenario, grid: &Grid, mut options: Options) -> Result<Finding> {
     // Whole scenarios go to the threads, which shares the work better than splitting each.
     options.threads = Some(1);
     let shape = Shape::of(grid);
     let (start, goal) = (shape.cell(scenario.start)?, shape.cell(scenario.goal)?);
-    let request = RouteRequest::new(grid.clone().into(), options, start, vec![goal]);
+    let request = RouteRequest {
+        map: grid.clone().into(),
+        options,
+        start,
+        goals: vec![goal],
+    };
     match request.query(UNWATCHED)?.cost() {
         Ok(length) => Ok(Finding::Length(length)),
         Err(error) => match (error.kind(), error.cell()) {
@@ -178,13 +198,13 @@ fn write_disagreements<'a>(
 /// The grid for each name in the scenarios' map column. Every file is read once.
 fn read_maps<'a>(
     args: &Args,
-    options: &SearchOptions,
+    options: &Options,
     scenarios: &'a [Scenario],
     outputs: &mut Outputs,
     bar: &ProgressBar,
 ) -> Result<HashMap<&'a str, Grid>> {
     let mut read = |path: &Path| -> Result<Grid> {
-        let locator = load::read_map(path, &args.options.reading(&[], [])?, options, bar)?;
+        let locator = load::read_map(path, &args.files.reading(options, [])?, options, bar)?;
         outputs.check_against(&locator.basemap())?;
         Ok(locator.map.grid().clone())
     };
@@ -209,7 +229,7 @@ fn read_maps<'a>(
 /// Each scenario's finding, in order, or the error of the first that has one, at any thread count.
 fn solve_all(
     scenarios: &[Scenario],
-    threads: Option<u64>,
+    threads: Option<usize>,
     solve: impl Fn(&Scenario) -> Result<Finding> + Sync,
 ) -> Result<Vec<Finding>> {
     let mut findings = filled(scenarios.len(), Finding::Length(None))?;
@@ -234,7 +254,7 @@ fn solve_all(
         None
     };
     let cores = thread::available_parallelism().map_or(1, usize::from);
-    let threads = threads.map_or(cores, |most| most.min(cores as u64) as usize);
+    let threads = threads.map_or(cores, |most| most.min(cores));
     let first_error = thread::scope(|scope| {
         // A thread that can't be started leaves its share to the others.
         let others: Vec<_> = (1..threads.min(scenarios.len()))

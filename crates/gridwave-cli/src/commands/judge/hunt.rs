@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use gridwave_judge::{Board, Problem, Trial};
-use serde::Serialize;
 
 use super::solution::{Ending, Run, Solution};
 use crate::error::Result;
@@ -36,8 +35,7 @@ pub struct Finding {
     pub failure: Option<Case>,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Fault {
     Wrong,
     Timeout,

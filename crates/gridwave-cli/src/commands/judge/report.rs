@@ -1,12 +1,11 @@
 //! Tells what a test found, to a person or as JSON.
 
-use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 
+use gridwave_app::results::Node;
 use gridwave_formats::counted;
 use gridwave_judge::Problem;
-use serde::Serialize;
 
 use super::hunt::{Case, Fault, Finding, Hunt, cell_count, tokens};
 use super::solution::Ending;
@@ -20,43 +19,28 @@ const DRAWN_CELLS: usize = 400;
 const SHOWN_LINES: usize = 40;
 const SHOWN_COLUMNS: usize = 120;
 
-#[derive(Serialize)]
-struct Json<'a> {
-    passed: bool,
-    cases: u64,
-    seed: u64,
-    #[serde(flatten)]
-    failure: Option<FailureJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct FailureJson<'a> {
-    verdict: Option<Fault>,
-    input: &'a str,
-    expected: Cow<'a, str>,
-    got: Cow<'a, str>,
-    stderr: Cow<'a, str>,
-    explanation: String,
-}
-
 pub fn print_json(hunt: &Hunt, finding: &Finding) -> Result<()> {
-    let failure = match &finding.failure {
-        None => None,
-        Some(case) => Some(FailureJson {
-            verdict: case.fault(),
-            input: &case.input,
-            expected: String::from_utf8_lossy(&case.expected),
-            got: String::from_utf8_lossy(&case.run.stdout),
-            stderr: String::from_utf8_lossy(&case.run.stderr),
-            explanation: explanation(hunt.problem, case)?,
-        }),
-    };
-    terminal::print_json(&Json {
-        passed: failure.is_none(),
-        cases: finding.cases,
-        seed: hunt.seed,
-        failure,
-    })
+    let mut record = vec![
+        ("passed", Node::Flag(finding.failure.is_none())),
+        ("cases", Node::Count(finding.cases)),
+        ("seed", Node::Count(hunt.seed)),
+    ];
+    if let Some(case) = &finding.failure {
+        let text = |bytes| Node::Text(String::from_utf8_lossy(bytes));
+        let verdict = |fault| Node::Text(["wrong", "timeout", "crash"][fault as usize].into());
+        record.extend([
+            ("verdict", case.fault().map_or(Node::Null, verdict)),
+            ("input", text(case.input.as_bytes())),
+            ("expected", text(&case.expected)),
+            ("got", text(&case.run.stdout)),
+            ("stderr", text(&case.run.stderr)),
+            (
+                "explanation",
+                Node::Text(explanation(hunt.problem, case)?.into()),
+            ),
+        ]);
+    }
+    terminal::print_record(Default::default(), record)
 }
 
 pub fn print(hunt: &Hunt, finding: &Finding, saved: Option<&Path>) -> Result<()> {

@@ -1,0 +1,193 @@
+//! The options of every query. `table.rs` lists them, and each front end only converts its users' values.
+
+mod kinds;
+pub(crate) mod macros;
+pub mod scope;
+mod table;
+
+use std::borrow::Cow;
+
+use gridwave::{Cell, Grid, Moves};
+use gridwave_formats::{ReadOptions, Result, bail};
+
+pub use kinds::{Form, Kind, Outside, Range, Value, Words, position};
+pub(crate) use macros::with_given;
+use scope::{EGRESS, Scope};
+pub use table::{HELP, Options, ROWS};
+
+use crate::{Progress, Style, pick_vectors};
+
+/// One option, as a front end needs it to read a call.
+pub struct Row {
+    /// Its name in Python.
+    pub name: &'static str,
+    pub form: Form,
+    pub scope: Scope,
+    pub set: fn(&mut Options, Value) -> Result<()>,
+}
+
+impl Row {
+    /// Whether a front end has this option for one of some queries.
+    pub fn serves(&self, front_end: Scope, queries: Scope) -> bool {
+        self.scope & front_end != 0 && self.scope & queries != 0
+    }
+}
+
+/// What people are told of an option.
+pub struct Help {
+    /// Other options stand in backticks.
+    pub text: &'static str,
+    pub heading: &'static str,
+    pub placeholder: &'static str,
+    pub defaults: &'static [(Scope, &'static str)],
+    /// For [`Form::Data`]: its Python type, its TypeScript type and its flag.
+    pub spellings: [&'static str; 3],
+}
+
+impl Help {
+    pub fn default_for(&self, queries: Scope) -> Option<&'static str> {
+        Some(
+            self.defaults
+                .iter()
+                .find(|default| default.0 & queries != 0)?
+                .1,
+        )
+    }
+
+    /// The text, with other options named as a front end spells them.
+    pub fn spelled(&self, spell: impl Fn(&'static str) -> String) -> String {
+        let parts = self.text.split('`').enumerate();
+        parts
+            .map(|(at, part)| {
+                if at % 2 == 1 {
+                    spell(part)
+                } else {
+                    part.into()
+                }
+            })
+            .collect()
+    }
+}
+
+/// How JavaScript spells a name.
+pub fn camel_case(name: &str) -> String {
+    let after_underscore = std::iter::once(false).chain(name.chars().map(|c| c == '_'));
+    let letters = name
+        .chars()
+        .zip(after_underscore)
+        .filter(|&(c, _)| c != '_');
+    letters
+        .map(|(c, is_first)| if is_first { c.to_ascii_uppercase() } else { c })
+        .collect()
+}
+
+/// One of the library's queries.
+pub(crate) trait Query<'a> {
+    /// The query with each of its options that was given.
+    fn with(self, options: &Options, grid: &Grid, progress: Progress<'a>) -> Self;
+}
+
+impl Options {
+    /// Settles `moves`, once a front end has read all the options of a query.
+    pub fn finish(&mut self, query: Scope) -> Result<()> {
+        match (self.moves, self.hex) {
+            (Some(_), Some(_)) => bail!(
+                Option,
+                "`hex` does not combine with `moves`, since a hexagon has its own six; leave one of them out"
+            ),
+            (None, Some(hex)) => self.moves = Some(Moves::hex(hex)),
+            (None, None) if query & EGRESS != 0 => self.moves = Some(Moves::ANY),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The same options for something that has no width: a fire, or a door as it is drawn.
+    pub fn without_width(&self) -> Self {
+        Options {
+            clearance: None,
+            size: None,
+            ..self.clone()
+        }
+    }
+
+    /// The walker's moves on a map.
+    pub fn moves_on(&self, grid: &Grid) -> Result<Moves> {
+        let moves = (self.moves).map_or_else(|| grid.default_moves_with(self.walk), Ok)?;
+        Ok(with_given!(moves, corners: self.corners, diagonal: self.diagonal))
+    }
+
+    /// The map, with the walker's moves as its own.
+    pub fn moving_on(&self, grid: &Grid) -> Result<Grid> {
+        Ok(grid.with_moves(self.moves_on(grid)?))
+    }
+
+    /// How the walker moves, as the end of a sentence.
+    pub fn describe_moves(&self, grid: &Grid) -> String {
+        match self.moves_on(grid).unwrap_or_default().count() {
+            Some(count) => format!("with {count} moves"),
+            None => "at any angle".into(),
+        }
+    }
+
+    /// Whether the layers are voxels, and not floors.
+    pub fn joins_layers(&self) -> bool {
+        self.moves.is_some_and(Moves::joins_layers)
+    }
+
+    /// Where a cell of `grid` snaps to on `walkable`, if it needs to go no farther than `within`.
+    pub fn snap_on(
+        &self,
+        [grid, walkable]: [&Grid; 2],
+        cell: Cell,
+        within: f64,
+    ) -> Result<Option<Cell>> {
+        Ok(self.moving_on(grid)?.snap_onto(walkable, cell, within)?)
+    }
+
+    /// The map as the walker sees it.
+    pub fn walkable<'a>(&self, grid: &'a Grid) -> Result<Cow<'a, Grid>> {
+        let (radius, side) = (self.clearance.unwrap_or(0.0), self.size.unwrap_or(1));
+        if radius == 0.0 && side == 1 {
+            return Ok(Cow::Borrowed(grid));
+        }
+        // The query itself refuses a walker that has both.
+        let narrowed = self
+            .moving_on(grid)?
+            .with_clearance(radius)?
+            .with_size(side)?;
+        Ok(Cow::Owned(narrowed.with_moves(None)))
+    }
+
+    /// How to read a map. A front end adds the options that it reads itself.
+    pub fn reading(&self) -> Result<ReadOptions> {
+        Ok(ReadOptions {
+            format: self.format.as_deref().map(str::parse).transpose()?,
+            encoding: (self.encoding.as_deref()).map_or(Ok(Default::default()), str::parse)?,
+            walls: self.wall.clone().unwrap_or_default(),
+            solids: self.solid.clone().unwrap_or_default(),
+            costs: self.costs.unwrap_or_default(),
+            plain: self.plain.unwrap_or_default(),
+            heights: self.heights.unwrap_or_default(),
+            unknown: self.unknown.unwrap_or_default(),
+            threshold: self.threshold,
+            max_cells: self.max_cells.map(|count| count as u64),
+            band: self.band,
+            layers: self.layers,
+            cost_table: self.cost_table.clone(),
+            min_wall: self.min_wall,
+            pick_vectors: Some(pick_vectors),
+            ..ReadOptions::default()
+        })
+    }
+
+    pub fn style(&self) -> Result<Style> {
+        let (title, units) = (self.title.clone(), self.units.clone());
+        let style = Style {
+            title,
+            units,
+            levels: self.levels.clone().unwrap_or_default(),
+        };
+        style.check().map(|()| style)
+    }
+}

@@ -1,0 +1,160 @@
+//! Every option, once.
+//!
+//! A row gives the help, the name, the kind of value, the word that stands for it in a flag's help, any
+//! defaults to show, the queries that take it, and after `=>` the library's method that receives it. The
+//! defaults themselves stay the library's. The flags and the keywords are read from this table at run time.
+//! Stubs, types and `docs/reference.md` are written from it by `tests/generated`.
+
+use std::path::PathBuf;
+
+use gridwave::{Corners, CostModel, Hex, Moves, Travel, Walk};
+use gridwave_formats::{Format, Unknown};
+
+use super::kinds::{Count, Diagonal, NonNegative, Number, Outside, Positive, Sealed, Size};
+use super::macros::table;
+
+table! {
+    "Fields" {
+        /// Whether values are the cost "to" the sources or "from" them. It matters on slopes, on one-way links and with `cost_model` "enter".
+        travel: Travel "WAY", "to" in DISTANCE, "from" in REACH for [DISTANCE REACH] not CLI => travel;
+        /// Cells with a larger value are unreached, and are not searched.
+        limit: Number "D" for [DISTANCE] => limit;
+        /// The property or column that names places, or "value" for a raster. Places that share a name count as one.
+        id: String "NAME" for [DISTANCE MATRIX] not JS;
+    }
+    "Budgets" {
+        /// The most walls that the walker may enter.
+        breaks: Count "K" for [ROUTING ESCAPES] => breaks;
+        /// The most knight's jumps that the route may make.
+        jumps: Count "K" for [ROUTING] => jumps;
+        /// The extra cost of each broken wall. It is 0 on a plain map, and required on a cost map.
+        break_cost: NonNegative "C" for [ROUTING] => break_cost;
+        /// If no goal can be reached, end as near to one as possible. A goal may then be a wall.
+        closest: bool "" for [ROUTE ROUTES] => closest;
+    }
+    "Getting out" {
+        /// The length that the walker covers in a unit of time, which is 1 in an escape. With `walk` it is metres a second on level ground, and the default is the formula's own.
+        speed: Positive "V", "1.19" in EGRESS for [ESCAPES EGRESS] => speed;
+        /// When the walker leaves.
+        delay: NonNegative "T", "0" for [ESCAPE EVERYONE EGRESS] => delay;
+        /// Take the quickest of the routes with the most time to spare.
+        safest: bool "" for [ESCAPE] => safest;
+        /// The length that the fire covers in a unit of time.
+        fire_speed: Positive "V", "1" for [ESCAPES] => fire_speed;
+        /// The hazard is known only up to this time, so every cell counts as reached by then.
+        until: NonNegative "T" for [ESCAPES] => until;
+        /// What verdicts and pictures call the hazard, such as smoke or water.
+        hazard: String "NAME", "fire" for [ESCAPES] not JS;
+        /// The check fails if a way out is longer than this many metres.
+        max_travel: NonNegative "L" for [EGRESS] => max_travel;
+        /// A room that is drawn with no way out will "fail" the check. With "ignore" it is taken for a shaft, unless it has people or a stair.
+        sealed: Sealed "RULE", "fail" for [EGRESS] => ignore_sealed;
+        /// The people who pass each metre of an exit in a second.
+        flow: Positive "F", "1.3" for [EGRESS] => flow;
+        /// With "edge", whatever the map's edge reaches without crossing an exit is not counted. An escape does that by default only for a building file, or for a number of `people`.
+        outside: Outside "RULE", "edge" in EGRESS for [ESCAPES EGRESS];
+        /// The walker passes no opening narrower than this, though fire does. In an escape it is 0.4 on a building's plan, and otherwise 0.
+        min_gap: NonNegative "W", "0.4" in EGRESS for [ESCAPES EGRESS] => min_gap;
+    }
+    "Moving" {
+        /// 4 straight moves, 8 with diagonals, 16 with the knight's, or "any" angle. 6, 18 and 26 make a stack voxels. Most queries use 8 on real ground and with `walk`, and otherwise 4.
+        moves: Moves "N", "any" in EGRESS for [SEARCHES MOVES];
+        /// Cells are hexagons: the odd or even rows (r) lie half a cell to the right, or those columns (q) half a cell down.
+        hex: Hex "LAYOUT" for [SEARCHES MOVES];
+        /// The length of a diagonal move. It is the square root of 2 by default.
+        diagonal: Diagonal "L" for [SEARCHES MOVES];
+        /// When a diagonal may cut a corner: "never" (the default), past "one" wall, or "always".
+        corners: Corners "RULE" for [SEARCHES MOVES];
+        /// A move costs its length times the "mean" of both cells, or times the cell that it will "enter".
+        cost_model: CostModel "MODEL", "mean" for [SEARCHES] => cost_model;
+        /// The walker's radius. A cell is blocked if a disc there would overlap a wall.
+        clearance: NonNegative "R" for [SEARCHES] => clearance;
+        /// The walker is a square of this many cells a side, named by its top left cell.
+        size: Size "N" for [SEARCHES] => size;
+        /// Move a blocked place to the nearest open cell within this distance.
+        snap: NonNegative "D" for [SEARCHES] not INFO => snap;
+        /// The most threads to use. The default is one for each core, and the result is the same with any number.
+        threads: Size "N" for [SEARCHES] not JS => threads;
+    }
+    "Slopes" {
+        /// Price each move in seconds of walking, by its slope. It needs heights.
+        walk: Walk "MODEL" for [SEARCHES] => walk;
+        /// Forbid moves whose rise or fall, divided by their length on the flat, is above this. It needs heights.
+        max_slope: NonNegative "S" for [SEARCHES] => max_slope;
+    }
+    "Reading the map" {
+        /// Characters or numbers that are walls, besides the format's own.
+        wall: (Vec<String>) "VALUE" for [LOAD];
+        /// Characters or numbers that are walls and never break.
+        solid: (Vec<String>) "VALUE" for [LOAD];
+        /// Read numbers as costs, where 0 is free ground.
+        costs: bool "" for [LOAD];
+        /// Read all numbers that are not walls as open ground of cost 1, even if they differ.
+        plain: bool "" for [LOAD];
+        /// Read numbers as the heights of a plain map.
+        heights: bool "" for [LOAD] not CLI not PYTHON;
+        /// Read numbers as classes, with their costs in this CSV file of class,cost. A cost may be the word wall.
+        cost_table: PathBuf "FILE" for [LOAD] not JS;
+        /// Cut the map's rows into this many equal layers. A cell is then a layer, a row and a column.
+        layers: Size "N" for [LOAD];
+        /// What the unknown cells of a ROS map are.
+        unknown: Unknown "KIND", "wall" for [LOAD] not JS;
+        /// In an image, grey below this share of full scale is a wall. It is 0.5 by default.
+        threshold: NonNegative "T" for [LOAD];
+        /// The band to read from a TIFF that has several, counted from 1.
+        band: Size "N" for [LOAD];
+        /// The map's format. By default its content decides, and then its extension.
+        format: Format "NAME" for [LOAD];
+        /// How text files are stored, such as windows-1252 or cp949. The default is UTF-8.
+        encoding: String "NAME" for [LOAD];
+        /// Refuse a map with more cells than this. The default is 2^30.
+        max_cells: Size "N" for [LOAD];
+        /// Strokes thinner than this, in the map's units, are not walls. That removes door swings, labels and furniture.
+        min_wall: NonNegative "W" for [LOAD ESCAPES EGRESS];
+    }
+    "Output" {
+        /// The edges of a picture's bands, and of the polygons in a field's GeoJSON.
+        levels: (Vec<f64>) "A,B,..." for [SAVE] not JS;
+        /// A picture's title. The default is the summary.
+        title: String "TEXT" for [SAVE] not JS;
+        /// What a picture calls the unit of its values, such as min. No number changes.
+        units: String "TEXT" for [SAVE] not JS;
+    }
+
+    // Each front end has its own way to give an array, a place or a function, and so reads these itself.
+    // A row has the Python type, the TypeScript type and the flag. An empty one means that there is none.
+    data {
+        /// The value that each source starts at: one number, one for each source, or one for each cell. It may be negative.
+        start_values: "ArrayLike" "number | Numbers" "--to PLACE=START" for [DISTANCE REACH];
+        /// The type of the values, int32 or float64. The default is int32 wherever they are exact integers.
+        dtype: "DTypeLike" "\"int32\" | \"float64\"" "" for [DISTANCE];
+        /// An array to write the values to, which saves an allocation.
+        out: "NDArray[np.int32] | NDArray[np.float64]" "Values" "" for [DISTANCE];
+        /// Places that are walls and never break.
+        solid: "_Places" "Places<C>" "" for [ROUTING ESCAPES];
+        /// Where fires start.
+        fires: "" "Places<C>" "--fire PLACE" for [ESCAPES];
+        /// Where the walker is out. With none, the walker steps off the map's edge.
+        exits: "" "Places<C>" "--exit PLACE" for [ESCAPES];
+        /// When the fires start: one number, or one for each fire. It is 0 by default.
+        fire_times: "ArrayLike" "number | Numbers" "--fire PLACE=TIME" for [ESCAPES];
+        /// When each cell is lost, by another model. NaN and infinity mean never, and minus infinity from the start. With fires too, the earlier time counts.
+        arrival: "ArrayLike" "Numbers" "--arrival FILE" for [ESCAPES];
+        /// A number of people, spread evenly where there is a way out, or the number in each cell.
+        people: "ArrayLike" "number | Numbers" "--people N|FILE" for [EVERYONE EGRESS];
+        /// A cell's side, or its height and width, after its depth on a stack. It scales every length, and replaces the map's own.
+        cell_size: "_CellSize" "CellSize" "--cell-size S" for [SEARCHES LOAD];
+        /// Each cell's height in metres.
+        elevation: "_Elevation" "Numbers" "--elevation FILE" for [SEARCHES];
+        /// Each cell's height in metres, or True if the file itself holds the heights.
+        elevation: "_Elevation | bool" "" "" for [LOAD];
+        /// A CSV file of links.
+        links: "_Path" "" "--links FILE" for [LOAD];
+        /// Places to make open, such as "line:40,10:40,28". On a cost map each ends in "=COST".
+        open: "_Typed" "" "--open PLACE" for [LOAD];
+        /// Places to make walls, even where `open`, a stair or an exit is.
+        block: "_Typed" "" "--block PLACE" for [LOAD];
+        /// A function that gets the share done, from 0 to 1, about ten times a second.
+        progress: "Callable[[float], object]" "" "" for [SEARCHES];
+    }
+}

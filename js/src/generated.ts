@@ -1,0 +1,337 @@
+// Generated from the table of options and the tree of results by gridwave-app's tests.
+// biome-ignore-all format: the generator lays this file out
+
+import type { AnyCell, Cell, CellSize, Numbers, Places, Values } from "./types.js";
+
+export interface MoveOptions {
+  /**
+   * 4 straight moves, 8 with diagonals, 16 with the knight's, or "any" angle. 6, 18 and 26 make a
+   * stack voxels. Most queries use 8 on real ground and with `walk`, and otherwise 4.
+   */
+  moves?: 4 | 8 | 16 | "any" | 6 | 18 | 26;
+  /**
+   * Cells are hexagons: the odd or even rows (r) lie half a cell to the right, or those columns (q)
+   * half a cell down.
+   */
+  hex?: "odd-r" | "even-r" | "odd-q" | "even-q";
+  /** The length of a diagonal move. It is the square root of 2 by default. */
+  diagonal?: number;
+  /** When a diagonal may cut a corner: "never" (the default), past "one" wall, or "always". */
+  corners?: "never" | "one" | "always";
+}
+
+export interface SearchOptions extends MoveOptions {
+  /**
+   * A move costs its length times the "mean" of both cells, or times the cell that it will "enter".
+   * The default is mean.
+   */
+  costModel?: "mean" | "enter";
+  /** The walker's radius. A cell is blocked if a disc there would overlap a wall. */
+  clearance?: number;
+  /** The walker is a square of this many cells a side, named by its top left cell. */
+  size?: number;
+  /** Move a blocked place to the nearest open cell within this distance. */
+  snap?: number;
+  /** Price each move in seconds of walking, by its slope. It needs heights. */
+  walk?: "tobler" | "r.walk";
+  /**
+   * Forbid moves whose rise or fall, divided by their length on the flat, is above this. It needs
+   * heights.
+   */
+  maxSlope?: number;
+  /**
+   * A cell's side, or its height and width, after its depth on a stack. It scales every length, and
+   * replaces the map's own.
+   */
+  cellSize?: CellSize;
+  /** Each cell's height in metres. */
+  elevation?: Numbers;
+}
+
+export interface ReachOptions extends SearchOptions {
+  /**
+   * Whether values are the cost "to" the sources or "from" them. It matters on slopes, on one-way
+   * links and with `costModel` "enter". The default is from.
+   */
+  travel?: "to" | "from";
+  /**
+   * The value that each source starts at: one number, one for each source, or one for each cell. It
+   * may be negative.
+   */
+  startValues?: number | Numbers;
+}
+
+export interface DistanceOptions extends ReachOptions {
+  /** Cells with a larger value are unreached, and are not searched. */
+  limit?: number;
+  /**
+   * The type of the values, int32 or float64. The default is int32 wherever they are exact
+   * integers.
+   */
+  dtype?: "int32" | "float64";
+  /** An array to write the values to, which saves an allocation. */
+  out?: Values;
+}
+
+export interface TradeoffOptions<C extends AnyCell = Cell> extends SearchOptions {
+  /** The most walls that the walker may enter. */
+  breaks?: number;
+  /** The most knight's jumps that the route may make. */
+  jumps?: number;
+  /** The extra cost of each broken wall. It is 0 on a plain map, and required on a cost map. */
+  breakCost?: number;
+  /** Places that are walls and never break. */
+  solid?: Places<C>;
+}
+
+export interface RouteOptions<C extends AnyCell = Cell> extends TradeoffOptions<C> {
+  /** If no goal can be reached, end as near to one as possible. A goal may then be a wall. */
+  closest?: boolean;
+}
+
+export interface SlackOptions<C extends AnyCell = Cell> extends SearchOptions {
+  /** The most walls that the walker may enter. */
+  breaks?: number;
+  /**
+   * The length that the walker covers in a unit of time, which is 1 in an escape. With `walk` it is
+   * metres a second on level ground, and the default is the formula's own.
+   */
+  speed?: number;
+  /** The length that the fire covers in a unit of time. The default is 1. */
+  fireSpeed?: number;
+  /** The hazard is known only up to this time, so every cell counts as reached by then. */
+  until?: number;
+  /**
+   * With "edge", whatever the map's edge reaches without crossing an exit is not counted. An escape
+   * does that by default only for a building file, or for a number of `people`.
+   */
+  outside?: "edge" | "none";
+  /**
+   * The walker passes no opening narrower than this, though fire does. In an escape it is 0.4 on a
+   * building's plan, and otherwise 0.
+   */
+  minGap?: number;
+  /**
+   * Strokes thinner than this, in the map's units, are not walls. That removes door swings, labels
+   * and furniture.
+   */
+  minWall?: number;
+  /** Places that are walls and never break. */
+  solid?: Places<C>;
+  /** Where fires start. */
+  fires?: Places<C>;
+  /** Where the walker is out. With none, the walker steps off the map's edge. */
+  exits?: Places<C>;
+  /** When the fires start: one number, or one for each fire. It is 0 by default. */
+  fireTimes?: number | Numbers;
+  /**
+   * When each cell is lost, by another model. NaN and infinity mean never, and minus infinity from
+   * the start. With fires too, the earlier time counts.
+   */
+  arrival?: Numbers;
+}
+
+export interface EvacuationOptions<C extends AnyCell = Cell> extends SlackOptions<C> {
+  /** When the walker leaves. The default is 0. */
+  delay?: number;
+  /** A number of people, spread evenly where there is a way out, or the number in each cell. */
+  people?: number | Numbers;
+}
+
+export interface EscapeOptions<C extends AnyCell = Cell> extends SlackOptions<C> {
+  /** When the walker leaves. The default is 0. */
+  delay?: number;
+  /** Take the quickest of the routes with the most time to spare. */
+  safest?: boolean;
+}
+
+export interface EgressOptions extends SearchOptions {
+  /**
+   * The length that the walker covers in a unit of time, which is 1 in an escape. With `walk` it is
+   * metres a second on level ground, and the default is the formula's own. The default is 1.19.
+   */
+  speed?: number;
+  /** When the walker leaves. The default is 0. */
+  delay?: number;
+  /** The check fails if a way out is longer than this many metres. */
+  maxTravel?: number;
+  /**
+   * A room that is drawn with no way out will "fail" the check. With "ignore" it is taken for a
+   * shaft, unless it has people or a stair. The default is fail.
+   */
+  sealed?: "fail" | "ignore";
+  /** The people who pass each metre of an exit in a second. The default is 1.3. */
+  flow?: number;
+  /**
+   * With "edge", whatever the map's edge reaches without crossing an exit is not counted. An escape
+   * does that by default only for a building file, or for a number of `people`. The default is
+   * edge.
+   */
+  outside?: "edge" | "none";
+  /**
+   * The walker passes no opening narrower than this, though fire does. In an escape it is 0.4 on a
+   * building's plan, and otherwise 0. The default is 0.4.
+   */
+  minGap?: number;
+  /**
+   * Strokes thinner than this, in the map's units, are not walls. That removes door swings, labels
+   * and furniture.
+   */
+  minWall?: number;
+  /** A number of people, spread evenly where there is a way out, or the number in each cell. */
+  people?: number | Numbers;
+}
+
+export interface LoadOptions {
+  /** Characters or numbers that are walls, besides the format's own. */
+  wall?: string | number | readonly (string | number)[];
+  /** Characters or numbers that are walls and never break. */
+  solid?: string | number | readonly (string | number)[];
+  /** Read numbers as costs, where 0 is free ground. */
+  costs?: boolean;
+  /** Read all numbers that are not walls as open ground of cost 1, even if they differ. */
+  plain?: boolean;
+  /** Read numbers as the heights of a plain map. */
+  heights?: boolean;
+  /** Cut the map's rows into this many equal layers. A cell is then a layer, a row and a column. */
+  layers?: number;
+  /** In an image, grey below this share of full scale is a wall. It is 0.5 by default. */
+  threshold?: number;
+  /** The band to read from a TIFF that has several, counted from 1. */
+  band?: number;
+  /** The map's format. By default its content decides, and then its extension. */
+  format?: "chars" | "numbers" | "digits" | "npy" | "movingai" | "image" | "ros" | "asc" | "geotiff" | "3dmap" | "building" | "spaced";
+  /** How text files are stored, such as windows-1252 or cp949. The default is UTF-8. */
+  encoding?: string;
+  /** Refuse a map with more cells than this. The default is 2^30. */
+  maxCells?: number;
+  /**
+   * Strokes thinner than this, in the map's units, are not walls. That removes door swings, labels
+   * and furniture.
+   */
+  minWall?: number;
+  /**
+   * A cell's side, or its height and width, after its depth on a stack. It scales every length, and
+   * replaces the map's own.
+   */
+  cellSize?: CellSize;
+}
+
+export interface Route<C extends AnyCell = Cell> {
+  /** The cells in order, both ends included. */
+  cells: C[];
+  /** The cost of all its moves, break costs included. */
+  cost: number;
+  /** Whether it ends at a goal. Only `closest` gives a route that doesn't. */
+  complete: boolean;
+  /** The walls that it enters, in order. */
+  broken: C[];
+  /** How many knight's jumps it makes. */
+  jumps: number;
+  /** Each i where the move from cell i to the next is a link. */
+  links: number[];
+}
+
+export interface EscapeParts<C extends AnyCell = Cell> {
+  /** Whether the walker gets out. */
+  escaped: boolean;
+  /** The moment at which the walker is out, delay included. */
+  time: number | null;
+  /** The way to the exit, or to the border cell. */
+  route: Route<C> | null;
+  /** When the walker is in each cell of the route. */
+  times: Float64Array;
+  /** The walker gets out exactly when `delay` is below this. */
+  slack: number;
+}
+
+export interface Evacuation {
+  /**
+   * How long a walker in each cell may wait: infinity where some way out never burns, minus
+   * infinity where none leads out, and NaN in walls.
+   */
+  slack: Float64Array;
+  /**
+   * The cells from which a walker gets out. Use this and not the slack, whose comparison rounding
+   * can tip.
+   */
+  safe: Uint8Array;
+  /** The cells that have a way out, but not in time. */
+  trapped: Uint8Array;
+  /** The open cells that have no way out, fire or not. */
+  sealed: Uint8Array;
+  /** With `people`: how many get out. */
+  peopleSafe: number | null;
+  /** With `people`: how many have a way out, but not in time. */
+  peopleTrapped: number | null;
+  /** With `people`: how many have no way out. */
+  peopleSealed: number | null;
+  /**
+   * With `people`: how many stand in a wall, too near one, or outside. They are in no other count.
+   */
+  peopleLeftOut: number | null;
+}
+
+export interface Egress<C extends AnyCell = Cell> {
+  /** The longest way to an exit, from a cell that has one. */
+  farthest: number;
+  /** Where that way starts. */
+  farthestCell: C;
+  /** That way. At any angle its cost is exact, and usually a little below `farthest`. */
+  route: Route<C>;
+  /** When someone from there is out who meets no queue, delay included. */
+  walkTime: number;
+  /**
+   * Each cell's distance to its nearest exit. It is infinite where the cell is sealed or not
+   * counted.
+   */
+  values: Float64Array;
+  /** The open cells that are outside. */
+  outside: Uint8Array;
+  /** The area that is counted: inside, and with room for the walker. */
+  area: number;
+  /** The part of it that has no way out. */
+  areaSealed: number;
+  /** The open area that is outside, and so not counted. */
+  areaOutside: number;
+  /** The sealed parts that are 1 m² or more, or that fail the check, the largest first. */
+  sealedRooms: Room<C>[];
+  /** With `maxTravel`: the counted area that is farther than that from an exit. */
+  areaOver: number | null;
+  /** With `maxTravel`: whether no way out is longer, and no sealed room fails. */
+  passed: boolean | null;
+  /** With `people`: when the last exit is clear. */
+  time: number | null;
+  /** With `people`: how many have no way out. */
+  peopleSealed: number | null;
+  /**
+   * With `people`: how many stand in a wall, too near one, or outside. They are in no other count.
+   */
+  peopleLeftOut: number | null;
+  /** Each group of exit cells that touch, in the order in which they were given. */
+  exits: Exit<C>[];
+  /** Sentences on what is worth a look, such as an exit or a stair that no one can use. */
+  doubts: string[];
+}
+
+export interface Exit<C extends AnyCell = Cell> {
+  /** The cell in its middle. */
+  cell: C;
+  /** Its width, or that of a narrower doorway just beside it. */
+  width: number;
+  /** With `people`: how many use it. */
+  people: number | null;
+  /** With `people`: when it is clear. */
+  time: number | null;
+  /** The area for which it is the nearest exit. */
+  area: number;
+  /** The longest way to it from that area. */
+  farthest: number;
+}
+
+export interface Room<C extends AnyCell = Cell> {
+  /** A cell in its middle. */
+  cell: C;
+  /** Its area. */
+  area: number;
+}
