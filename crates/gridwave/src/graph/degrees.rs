@@ -9,7 +9,7 @@ use crate::memory::zeroed;
 /// Each shape of move, as the rows and the columns that it crosses.
 const SHAPES: [[usize; 2]; 5] = [[1, 0], [0, 1], [1, 1], [2, 1], [1, 2]];
 
-/// A move along a pole has no length, and a slope is divided by it.
+/// A move along a row at a pole has no length. It gets this one, because slopes are divided by lengths.
 const LEAST_LENGTH: f64 = 1e-9;
 
 /// An edge may miss a pole or the seam by this share of a cell.
@@ -30,7 +30,8 @@ pub(crate) enum Seam {
 impl Seam {
     pub fn of(cols: usize, width: f64) -> Self {
         let around = 360.0 / width;
-        // A width that divides the circle is exact, so a map that is a few columns short is cropped.
+        // A width that divides 360° was not rounded. If such a map is a few columns short of the full
+        // circle, it really is cropped, and gets no leeway for rounding.
         let is_rounded = (around - around.round()).abs() > LEEWAY;
         let leeway = LEEWAY.max(if is_rounded { ROUNDING * around } else { 0.0 });
         match cols as f64 - around {
@@ -43,14 +44,14 @@ impl Seam {
 
 #[derive(Debug)]
 pub(crate) struct Degrees {
-    /// The latitude of each row's centres, and a cell's width, which is mended if it was rounded.
+    /// The latitude of each row's centres, and a cell's width, which is corrected if it was rounded.
     pub latitudes: Vec<f64>,
     pub width: f64,
     /// The latitude of the top edge, and the height and width of a cell, if the rows were given that way.
     pub even_rows: Option<(f64, f64, f64)>,
     pub seam: Seam,
-    /// For each shape, the metres of a move by the upper of its two rows. They start [`REACH`] rows
-    /// above the map, for the moves that leave it.
+    /// For each shape of move, its length in metres, indexed by the upper of its two rows. The list starts
+    /// [`REACH`] rows above the map, for the moves that leave it.
     lengths: [Vec<f64>; 5],
     least: [f64; 5],
 }
@@ -97,7 +98,8 @@ impl Degrees {
         &self.lengths[shape(offset)][(REACH + row).wrapping_add_signed(offset[1].min(0).into())..]
     }
 
-    /// The length of a move from `row` across the seam. A repeated column is no way from itself.
+    /// The length of a move from `row` across the seam. If the last column repeats the first, the move
+    /// covers one column less than its offset says.
     pub fn length_across_seam(&self, row: usize, offset @ [_, down, right]: Offset3) -> f64 {
         match [0, down, right - right.signum()] {
             _ if self.seam != Seam::Repeated || down.abs() == 2 => self.lengths(row, offset)[0],
@@ -106,12 +108,30 @@ impl Degrees {
         }
     }
 
-    /// The height and width of a row's cells.
+    /// The height and width of a row's cells. The height is the step to the next row. Where a pole cuts
+    /// the last row's step short, it is the step from the row before.
     pub fn cell_size(&self, row: usize) -> (f64, f64) {
+        let down = match self.latitudes[..=row] {
+            [.., before, own]
+                if (2.0 * own - before).abs() > 90.0 && row + 1 == self.latitudes.len() =>
+            {
+                -1
+            }
+            _ => 1,
+        };
         (
-            self.lengths(row, [0, 1, 0])[0],
+            self.lengths(row, [0, down, 0])[0],
             self.lengths(row, [0, 0, 1])[0],
         )
+    }
+
+    /// How many columns it takes to go round the earth, if a map of `cols` columns does.
+    pub fn period(&self, cols: usize) -> Option<usize> {
+        match self.seam {
+            Seam::Apart => None,
+            Seam::Beside => Some(cols),
+            Seam::Repeated => Some(cols - 1),
+        }
     }
 
     pub fn least_length(&self, offset: Offset3) -> f64 {
@@ -130,7 +150,7 @@ fn shape([_, down, right]: Offset3) -> usize {
     }
 }
 
-/// Keeps 32 bits of a length. Those below depend on how a platform rounds its sines.
-fn trimmed(length: f64) -> f64 {
+/// Rounds a length to 33 binary digits. The digits below those depend on how a platform rounds its sines.
+pub(crate) fn trimmed(length: f64) -> f64 {
     f64::from_bits((length.to_bits() + (1 << 19)) >> 20 << 20)
 }

@@ -19,7 +19,7 @@ mod weights;
 
 pub(crate) use budget::BudgetMove;
 pub(crate) use costs::{Costs, check_cost};
-pub(crate) use degrees::{Degrees, LEEWAY, Seam};
+pub(crate) use degrees::{Degrees, LEEWAY, Seam, trimmed};
 pub(crate) use layout::{Bits, Layout, SIDE, TileCell, ones, open_count, shifted};
 pub(crate) use lines::{BitLines, WallLines};
 pub use links::Link;

@@ -1,7 +1,6 @@
 //! Which neighbours a cell has, and when walls beside a move stop it.
 
 use super::{Corners, Hex};
-use crate::Error;
 
 /// A move as `[down, right]`.
 pub(crate) type Offset = [i8; 2];
@@ -153,15 +152,6 @@ impl Stencil {
             _ if slips_between_walls => self,
             _ if self.joins_layers() => Self::Six,
             _ => Self::Four,
-        }
-    }
-
-    /// The error for an option that these moves do not take.
-    pub fn refusing(self, option: &'static str) -> Error {
-        let error = Error::in_option(option, "does not combine with ");
-        match self {
-            Self::Hex(_) => error.naming("hex", "; leave it out"),
-            _ => error.naming("moves", format!(" of {}; leave it out", self.walks().len())),
         }
     }
 

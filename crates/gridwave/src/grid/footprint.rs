@@ -8,16 +8,18 @@ use crate::{Cell, Moves, Result, TOLERANCE};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Footprint {
-    /// Named by its centre. It may overhang the map's edge.
+    /// Its cell is its centre. It may overhang the map's edge.
     Disc { radius: f64, cell_size: (f64, f64) },
-    /// Named by its top left cell. It stays on the map.
+    /// Its cell is its top left corner. It stays on the map.
     Square { side: usize },
-    /// A disc among hexagons, or a ball among voxels. It has no [`Inflation`], so an edit makes its map anew.
-    Round {
+    /// A disc among hexagons, or a ball among voxels.
+    Ball {
         radius: f64,
         sides: [f64; 3],
         moves: Moves,
     },
+    /// Its cell is its corner of least layer, row and column. It stays on the map.
+    Cube { side: usize },
 }
 
 /// A rectangle of cells in one layer.
@@ -54,11 +56,11 @@ impl Window {
     }
 }
 
-/// The cells that one wall blocks.
+/// The cells around one wall in which a walker has no room, on a map whose cells are equal rectangles.
 pub(super) struct Inflation {
-    /// How many lie to one side, the wall's own column included, by their distance in rows.
+    /// `spans[n]` is how many columns are blocked to one side, `n` rows from the wall. It counts the wall's own column.
     spans: Vec<usize>,
-    /// Whether they lie below and to the right too, and not only above and to the left.
+    /// A disc is blocked on all sides of a wall. A square is blocked only above it and to its left.
     is_round: bool,
     layout: Layout,
 }
@@ -66,11 +68,13 @@ pub(super) struct Inflation {
 const FAR: usize = usize::MAX / 2;
 
 impl Inflation {
-    pub fn new(footprint: Footprint, layout: Layout) -> Result<Option<Self>> {
+    /// `None` if the cells that a wall blocks are not the same pattern everywhere within a layer.
+    pub fn new(footprint: Footprint, terrain: &Terrain) -> Result<Option<Self>> {
+        let layout = terrain.layout;
         let (rows, cols) = (layout.layer_rows(), layout.cols);
         let mut spans: Vec<usize>;
         match footprint {
-            Footprint::Disc { radius, cell_size } => {
+            Footprint::Disc { radius, cell_size } if terrain.degrees.is_none() => {
                 // A disc that only touches a wall's square has room.
                 let (radius, (height, width)) = (radius * (1.0 - TOLERANCE), cell_size);
                 let within =
@@ -82,11 +86,11 @@ impl Inflation {
                     *span = within(run / width, cols);
                 }
             }
-            Footprint::Square { side } => {
+            Footprint::Square { side } if !layout.wraps => {
                 spans = zeroed(side.min(rows + 1))?;
                 spans.fill(side.min(cols + 1));
             }
-            Footprint::Round { .. } => return Ok(None),
+            _ => return Ok(None),
         }
         Ok(Some(Self {
             spans,
@@ -117,7 +121,7 @@ impl Inflation {
         mut visit: impl FnMut(Cell, bool),
     ) -> Result<()> {
         let Window { rows, cols } = self.spread(window);
-        // To a square, all that lies off the map is wall.
+        // A square must stay on the map, so for it there are walls below the last row and right of the last column.
         let (floor, from_right_edge) = match self.is_round {
             true => (FAR, 0),
             false => (
@@ -130,7 +134,7 @@ impl Inflation {
             rest.find(|&row| terrain.is_wall((row, col)))
                 .unwrap_or(floor)
         };
-        // For each column: the rows of the nearest walls, and the span that is blocked from there.
+        // For each column: the rows of the nearest walls above and below, and the span that they block in this row.
         let mut columns: Vec<[usize; 3]> = zeroed(cols.len())?;
         for (col, column) in cols.clone().zip(&mut columns) {
             *column = [FAR, next_wall(rows.start, col), 0];

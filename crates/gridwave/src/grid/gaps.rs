@@ -8,7 +8,8 @@ use std::ops::Range;
 use super::{Edit, Grid};
 use crate::error::{LARGEST, check_range};
 use crate::memory::{push, zeroed};
-use crate::{Cell, Result, TOLERANCE};
+use crate::plan::Features;
+use crate::{Cell, Moves, Result, TOLERANCE};
 
 /// A circle may graze a wall by this share of its radius, since it always touches two.
 const GRAZE: f64 = 1e-6;
@@ -38,7 +39,7 @@ impl Grid {
         if width <= self.meta.cell_size.0.min(self.meta.cell_size.1) {
             return Ok(cells);
         }
-        self.check_not_in_degrees("min_gap")?;
+        Features::MIN_GAP.check(self, Moves::FOUR)?;
         let walls = Walls::new(self)?;
         for (row, runs) in walls.runs.iter().enumerate() {
             let ends = (runs.iter()).flat_map(|run| [(run.start, -1), (run.end - 1, 1)]);

@@ -10,12 +10,13 @@ use super::log::Revision;
 use super::{Edit, Grid, Map};
 use crate::error::{LARGEST, check_range};
 use crate::memory::push;
+use crate::plan::Features;
 use crate::sorting::sort_by_key;
-use crate::{Cell, Error, Result, TOLERANCE};
+use crate::{Cell, Error, Moves, Result};
 
 const MOST_CACHED: usize = 8;
 
-/// How much the copies of a map's costs may take. The latest is kept whatever its size.
+/// Each inflated map has its own copy of the costs. Together they may take this much, but the latest is always kept.
 const MOST_COST_BYTES: usize = 512 << 20;
 
 /// How often to try for the lock before doing without.
@@ -25,11 +26,12 @@ impl Grid {
     /// This map with a wall in every cell where a disc of this `radius`, in the unit of the cell size,
     /// would overlap a wall's square. It may touch one. The map's edge is no wall.
     /// With the [moves](Grid::with_moves) of voxels it is a ball among cubes, and with those of hexagons a
-    /// disc among the circles inscribed in them.
+    /// disc among the circles inscribed in them. On a map in degrees the radius is in metres, all cells count
+    /// as large as those in the row of the disc's centre, and the disc reaches across the seam.
     ///
     /// Queries do this themselves for their `clearance` option. The first call for a radius reads
     /// the whole map. The last few results are kept, so later calls do work only around new edits,
-    /// except on voxels and hexagons.
+    /// except on voxels, on hexagons and in degrees.
     ///
     /// ```
     /// let grid = gridwave::Grid::from_rows(&["#...", "...."])?.with_clearance(0.6)?;
@@ -42,10 +44,10 @@ impl Grid {
         if radius == 0.0 {
             return Ok(self.clone());
         }
-        self.check_not_in_degrees("clearance")?;
+        Features::CLEARANCE.check(self, moves)?;
         let (cell_size, sides) = (self.meta.cell_size, self.sides());
-        self.inflated(match moves.joins_layers() || moves.hex_layout().is_some() {
-            true => Footprint::Round {
+        self.inflated(match moves != Moves::FOUR {
+            true => Footprint::Ball {
                 radius,
                 sides,
                 moves,
@@ -55,7 +57,8 @@ impl Grid {
     }
 
     /// This map as a square of `side` × `side` cells sees it: a cell is open if the square that has
-    /// it at the top left is all on the map and open. `side` is 1 or more.
+    /// it at the top left is all on the map and open. `side` is 1 or more. With the [moves](Grid::with_moves) of
+    /// voxels it is a cube, named by its corner of least layer, row and column.
     ///
     /// Queries do this themselves for their `size` option. Results are kept as for
     /// [`Grid::with_clearance`].
@@ -66,16 +69,12 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn with_size(&self, side: usize) -> Result<Self> {
+        Features::SIZE.when(side > 1).check(self, self.lattice())?;
         match side {
             0 => Err(Error::in_option("size", "must be 1 or more, not 0")),
             1 => Ok(self.clone()),
-            _ if self.lattice().joins_layers() || self.lattice().hex_layout().is_some() => {
-                Err(self.lattice().stencil()?.refusing("size"))
-            }
-            _ => {
-                self.check_not_in_degrees("size")?;
-                self.inflated(Footprint::Square { side })
-            }
+            _ if self.lattice().joins_layers() => self.inflated(Footprint::Cube { side }),
+            _ => self.inflated(Footprint::Square { side }),
         }
     }
 
@@ -89,16 +88,14 @@ impl Grid {
                 inflated.set(cell, None);
             }
         };
-        if let Some(inflation) = Inflation::new(footprint, terrain.layout)? {
+        if let Some(inflation) = Inflation::new(footprint, terrain)? {
             Window::layers(terrain.layout)
                 .try_for_each(|layer| inflation.scan(terrain, &layer, &mut block))?;
-        } else if let Footprint::Round { radius, moves, .. } = footprint {
-            for (cell, room) in terrain.layout.all_cells().zip(self.room_for(moves)?) {
-                block(
-                    cell,
-                    room < radius * (1.0 - TOLERANCE) && !terrain.is_wall(cell),
-                );
-            }
+        } else {
+            // A solid wall must stay solid.
+            self.fit(footprint, &mut |cell, is_blocked| {
+                block(cell, is_blocked && !terrain.is_wall(cell))
+            })?;
         }
         let (map, meta) = (Map::new(inflated), self.meta);
         let grid = Self { map, meta };
@@ -107,7 +104,7 @@ impl Grid {
     }
 }
 
-/// The inflated maps of one map, the latest used last.
+/// The cache of one map's inflated maps, with the most recently used last.
 #[derive(Default)]
 pub(super) struct InflatedMaps(Mutex<Vec<Cached>>);
 
@@ -128,7 +125,7 @@ impl InflatedMaps {
         })
     }
 
-    /// The map for a footprint, up to date with `original`, if that is cheaper than making it anew.
+    /// The cached map for a footprint, brought up to date with `original`. `None` if it must be made anew.
     fn find(&self, footprint: Footprint, original: &Grid) -> Result<Option<Grid>> {
         let Some(mut all) = self.lock() else {
             return Ok(None);
@@ -191,7 +188,7 @@ impl Cached {
     /// widespread that inflating the whole map again is cheaper.
     fn update(&mut self, original: &Grid) -> Result<bool> {
         let (terrain, layout) = (original.terrain(), original.terrain().layout);
-        let Some(inflation) = Inflation::new(self.footprint, layout)? else {
+        let Some(inflation) = Inflation::new(self.footprint, terrain)? else {
             return Ok(false);
         };
         let as_original = |cell| (cell, Edit::restoring(terrain, cell));

@@ -69,9 +69,10 @@ impl Grid {
         self.meta.moves
     }
 
-    /// Moves that tell whether the cells are squares, hexagons or voxels.
+    /// The chosen moves if they make the cells hexagons or voxels, and else four moves, which stand for all squares.
     pub(super) fn lattice(&self) -> Moves {
-        self.meta.moves.unwrap_or(Moves::FOUR)
+        let is_not_square = |moves: &Moves| moves.joins_layers() || moves.hex_layout().is_some();
+        self.meta.moves.filter(is_not_square).unwrap_or(Moves::FOUR)
     }
 
     /// The moves of a query that names none. Unless [`Grid::with_moves`] chose them, they are eight on a plan,

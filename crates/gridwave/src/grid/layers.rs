@@ -4,7 +4,8 @@ use super::Grid;
 use crate::error::check_positive;
 use crate::graph::{Layout, Links, Terrain};
 use crate::memory::zeroed;
-use crate::{Cell, Error, ErrorKind, Result};
+use crate::plan::Features;
+use crate::{Cell, Error, ErrorKind, Moves, Result};
 
 impl Grid {
     /// Cuts the rows into equal layers. A [`Cell`] stays a pair, whose row counts through all of them,
@@ -31,7 +32,7 @@ impl Grid {
             );
             return Err(Error::in_option("layers", complaint));
         }
-        self.check_not_in_degrees("layers")?;
+        Features::LAYERS.check(self, Moves::FOUR)?;
         let layout = Layout::with_layers(rows, self.cols(), Some(count))?;
         let mut stack = Self::of(restacked(self.terrain(), layout)?);
         if let Some(heights) = self.to_elevation()? {

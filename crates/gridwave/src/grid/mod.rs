@@ -2,8 +2,10 @@
 
 mod build;
 mod edit;
+mod fitting;
 mod footprint;
 mod gaps;
+mod globe;
 mod inflated;
 mod kind;
 mod layers;
@@ -19,10 +21,11 @@ mod wall_distance;
 use std::sync::Arc;
 
 pub use edit::Edit;
+pub(crate) use globe::Globe;
 use inflated::InflatedMaps;
 pub use kind::MapKind;
 use log::EditLog;
-pub(crate) use nearest::{Nearest, Point, check_snap};
+pub(crate) use nearest::{Nearest, Point, check_snap, squared_length};
 pub use snapshot::Snapshot;
 use snapshot::Snapshots;
 

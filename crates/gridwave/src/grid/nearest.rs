@@ -10,13 +10,13 @@ use crate::graph::{Graph, Layout, Metric, SIDE, sides_differ};
 use crate::memory::push;
 use crate::{Cell, Hex, Moves, Result, TOLERANCE};
 
-/// Squares of distances this close, relatively, are a tie. Only those on oblong cells are rounded.
+/// Squared distances that differ by less than this share are a tie. This absorbs the rounding on oblong cells.
 const TIE: f64 = 1e-13;
 
 /// The distance between two lines of hexagons, in cell sizes. It is √3 ÷ 2.
 pub(super) const HEX_PITCH: f64 = 0.866_025_403_784_438_6;
 
-/// A place, as its layer, row and column. A shifted hexagon's has a half in it.
+/// A cell's centre as its layer, row and column. For a shifted hexagon, one of them ends in a half.
 pub(crate) type Point = [f64; 3];
 
 impl Grid {
@@ -78,13 +78,20 @@ impl Grid {
     }
 }
 
-/// One side of a cell in heights, which is exactly 1 if the two are as good as equal.
+/// A side of a cell divided by its height. It is exactly 1 if they differ only by rounding.
 pub(super) fn in_heights(side: f64, height: f64) -> f64 {
     if sides_differ(side, height) {
         side / height
     } else {
         1.0
     }
+}
+
+/// The square of the length of a line that takes so many steps of a given length along each axis.
+#[inline]
+pub(crate) fn squared_length(gaps: [f64; 3], steps: [f64; 3]) -> f64 {
+    let [deep, down, across] = [0, 1, 2].map(|axis| gaps[axis] * steps[axis]);
+    deep * deep + down * down + across * across
 }
 
 pub(crate) fn check_snap(within: f64) -> Result<()> {
@@ -97,16 +104,16 @@ pub(crate) fn check_snap(within: f64) -> Result<()> {
 /// The nearest of the cells that have been offered, with all that tie.
 pub(crate) struct Nearest {
     pub cells: Vec<Cell>,
-    /// The square of their distance, in cell heights. Until there is one, it is the most allowed.
+    /// The square of their distance, in cell heights. Before any is found, it is that of the search radius.
     square: f64,
     /// The length of a step along each axis, in cell heights.
-    steps: [f64; 3],
+    pub steps: [f64; 3],
     moves: Moves,
     layout: Layout,
 }
 
 impl Nearest {
-    /// On a map in degrees, cells are as large as those `near` this one.
+    /// On a map in degrees, all cells count as large as those in the row of `near`.
     pub fn new(grid: &Grid, moves: Moves, near: Cell, within: f64) -> Self {
         let (layout, degrees) = (grid.terrain().layout, grid.terrain().degrees.as_ref());
         let (height, width) =
@@ -118,7 +125,7 @@ impl Nearest {
         };
         let deep = match moves.joins_layers() {
             true => in_heights(grid.cell_depth(), height),
-            // Any cell of a floor is nearer than one of the next.
+            // A step longer than a floor's diagonal makes every cell of a floor nearer than any of the next.
             false => layout.layer_rows() as f64 * down + layout.cols as f64 * across,
         };
         Self {
@@ -144,15 +151,19 @@ impl Nearest {
 
     /// The square of the distance across so many layers, rows and columns, in cell heights.
     #[inline]
-    pub fn square(&self, gaps: [f64; 3]) -> f64 {
-        let [deep, down, across] = [0, 1, 2].map(|axis| gaps[axis] * self.steps[axis]);
-        deep * deep + down * down + across * across
+    fn square(&self, gaps: [f64; 3]) -> f64 {
+        squared_length(gaps, self.steps)
     }
 
-    /// Whether a cell so far away would count.
+    /// The square of the greatest distance at which a cell would still be among the nearest.
+    #[inline]
+    pub fn limit(&self) -> f64 {
+        self.square * (1.0 + TIE)
+    }
+
     #[inline]
     pub fn admits(&self, square: f64) -> bool {
-        square <= self.square * (1.0 + TIE)
+        square <= self.limit()
     }
 
     pub fn offer(&mut self, cell: Cell, square: f64) -> Result<()> {
@@ -172,13 +183,13 @@ impl Nearest {
         self.square([0, 1, 2].map(|axis| to[axis] - from[axis]))
     }
 
-    /// Whether no cell would count that is at least so many layers, rows and columns away.
+    /// Whether all cells that are at least so many layers, rows and columns away are too far to be among the nearest.
     fn is_too_far(&self, gaps: [usize; 3]) -> bool {
         let lean = self.moves.hex_layout().map_or(0.0, |_| 0.5);
         !self.admits(self.square(gaps.map(|gap| (gap as f64 - lean).max(0.0))))
     }
 
-    /// Offers the open cells around `centre`, and with `or_breakable` the breakable walls too. It stays on one floor.
+    /// Offers the open cells around `centre`, and with `or_breakable` the breakable walls too. Unless they are voxels, it stays in one layer.
     pub fn look_around(&mut self, grid: &Grid, centre: Cell, or_breakable: bool) -> Result<()> {
         let (layout, terrain) = (self.layout, grid.terrain());
         debug_assert!(layout.contains(centre));
@@ -210,7 +221,7 @@ impl Nearest {
         Ok(())
     }
 
-    /// Offers the cells that `count` in some rows and columns of a layer.
+    /// Offers the cells in some rows and columns of a layer for which `counts` holds.
     fn look_in(
         &mut self,
         centre: Cell,
@@ -245,7 +256,7 @@ impl Nearest {
         };
         let graph = Graph::new(grid.terrain(), Metric::lengths(steps, [1.0; 3])?);
         let (from, mut last) = (self.point(centre), None);
-        // Squares are never negative, so their bits have their order. Copies of a cell come out together.
+        // Floats that are not negative sort as their bits do. A cell that was pushed twice is popped twice in a row.
         let mut waiting = BinaryHeap::from([Reverse((0, centre))]);
         while let Some(Reverse((bits, cell))) = waiting.pop() {
             let square = f64::from_bits(bits);
@@ -258,6 +269,8 @@ impl Nearest {
             }
             for &offset in graph.metric.stencil.walks() {
                 let next = graph.weighted_successor(cell, offset).map(|step| step.to);
+                // Snapping does not cross the seam of a map in degrees.
+                let next = next.filter(|next| next.1.abs_diff(cell.1) <= 1);
                 let away = next.map(|next| (self.square_to(from, next), next));
                 if let Some((farther, next)) = away.filter(|away| away.0 > square * (1.0 + TIE)) {
                     waiting.push(Reverse((farther.to_bits(), next)));
@@ -268,7 +281,7 @@ impl Nearest {
     }
 }
 
-/// The numbers of a range, each after its distance from `middle`, the nearest first.
+/// Each number of a range as `(its distance from middle, the number)`, the nearest first.
 fn outward(middle: usize, range: Range<usize>) -> impl Iterator<Item = (usize, usize)> {
     let first = middle.clamp(range.start, range.end - 1);
     let gaps = 0..(first + 1 - range.start).max(range.end - first);
@@ -277,7 +290,8 @@ fn outward(middle: usize, range: Range<usize>) -> impl Iterator<Item = (usize, u
     within.map(move |at| (at.abs_diff(middle), at))
 }
 
-/// The rows or columns of each tile along a line of `len`, outward from `middle`. No later tile is nearer than the gap before each.
+/// The tiles along a line of `len` cells, outward from the cell `middle`. Each comes as a lower bound on the
+/// distance to it and to all later tiles, and its range of cells.
 fn tiles_outward(middle: usize, len: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
     let near_side = (middle % SIDE).min(SIDE - 1 - middle % SIDE);
     outward(middle / SIDE, 0..len.div_ceil(SIDE)).map(move |(tiles, tile)| {

@@ -26,7 +26,8 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn regions(&self, moves: Moves) -> Result<usize> {
-        let stencil = self.stencil_of(moves)?.least_joining();
+        Features::check_joining(self, moves)?;
+        let stencil = moves.stencil()?.least_joining();
         if !self.has_only_runs(stencil) {
             let last = self.region_labels(moves)?.into_iter().fold(-1, i32::max);
             return Ok((last + 1) as usize);
@@ -50,7 +51,8 @@ impl Grid {
     /// ```
     pub fn region_labels(&self, moves: Moves) -> Result<Vec<i32>> {
         let (cols, mut labels) = (self.cols(), zeroed::<i32>(self.terrain().layout.cells())?);
-        let stencil = self.stencil_of(moves)?.least_joining();
+        Features::check_joining(self, moves)?;
+        let stencil = moves.stencil()?.least_joining();
         // Until the runs are joined, a cell holds one more than the number of its run.
         let mut parents = self.join_runs(stencil, |row, run| {
             labels[row * cols..][run.start..run.end].fill((run.label + 1) as i32);
@@ -77,13 +79,7 @@ impl Grid {
         Ok(labels)
     }
 
-    /// Checks that the moves suit the map.
-    pub(crate) fn stencil_of(&self, moves: Moves) -> Result<Stencil> {
-        Features::check_joining(self, moves)?;
-        moves.stencil()
-    }
-
-    /// Whether [`Grid::join_runs`] makes every move.
+    /// Whether [`Grid::join_runs`] alone finds the regions. It knows only the moves between touching squares.
     fn has_only_runs(&self, stencil: Stencil) -> bool {
         let terrain = self.terrain();
         matches!(stencil, Stencil::Four | Stencil::Eight(_))
@@ -91,7 +87,7 @@ impl Grid {
             && !terrain.layout.wraps
     }
 
-    /// Joins runs across all moves, one by one. None of the stencil's depends on the walls beside it.
+    /// Joins runs across every move and link, cell by cell. The stencil must have no move that walls beside it can block.
     fn join_the_rest(&self, stencil: Stencil, runs: &[i32], parents: &mut [usize]) {
         let layout = self.terrain().layout;
         let mut join = |one: Cell, other: Cell| {

@@ -6,7 +6,8 @@ use super::Grid;
 use crate::error::{LARGEST, check_range};
 use crate::graph::Layout;
 use crate::memory::{push, zeroed};
-use crate::{Cell, Result, TOLERANCE};
+use crate::plan::Features;
+use crate::{Cell, Moves, Result, TOLERANCE};
 
 /// A shape, as the columns that it covers in each of its rows.
 type Brush = Vec<Range<usize>>;
@@ -26,7 +27,7 @@ impl Grid {
     /// ```
     pub fn with_min_wall(&self, width: f64) -> Result<Self> {
         check_range("min_wall", width, 0.0, LARGEST)?;
-        self.check_not_in_degrees("min_wall")?;
+        Features::MIN_WALL.check(self, Moves::FOUR)?;
         let layout = self.terrain().layout;
         let cells = |side: f64, most: usize| {
             ((width / side * (1.0 - TOLERANCE)).ceil() as usize).clamp(1, most + 1)

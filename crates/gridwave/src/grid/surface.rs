@@ -207,14 +207,6 @@ impl Grid {
     pub fn wraps(&self) -> bool {
         self.terrain().layout.wraps
     }
-
-    /// Refuses an option that needs cells of one size.
-    pub(crate) fn check_not_in_degrees(&self, option: &'static str) -> Result<()> {
-        match self.latitudes() {
-            None => Ok(()),
-            Some(_) => Err(Error::in_option(option, "does not apply to a map in degrees or a world projection, whose cells differ in size; project the map to a local system, or give a ").naming("cell_size", "")),
-        }
-    }
 }
 
 fn refusing_height(layout: Layout, cell: Cell, height: f64) -> Error {

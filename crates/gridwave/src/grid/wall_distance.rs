@@ -1,14 +1,16 @@
 //! How far each cell is from a wall, in a straight line.
 
-use super::Grid;
 use super::nearest::{HEX_PITCH, in_heights};
+use super::{Globe, Grid};
 use crate::memory::{reserve, zeroed};
+use crate::plan::Features;
 use crate::{Hex, Moves, Result};
 
 impl Grid {
     /// For each cell, in row order, the exact straight distance from its centre to the nearest
     /// wall's, in the unit of the cell size. It is 0 in walls, and +∞ on a map that has none. The
     /// map's edge is no wall. The [moves](Grid::with_moves) say whether cells are squares, hexagons or voxels.
+    /// On a map in degrees it is the geodesic on WGS 84, in metres, and may cross the seam or a pole.
     ///
     /// ```
     /// let grid = gridwave::Grid::from_rows(&["#..", "..."])?;
@@ -17,16 +19,21 @@ impl Grid {
     /// ```
     pub fn wall_distance(&self) -> Result<Vec<f64>> {
         let moves = self.lattice();
-        self.check_not_in_degrees("wall_distance")?;
-        if let Some(hex) = moves.hex_layout() {
+        Features::NONE.check(self, moves)?;
+        if let Some(globe) = Globe::new(self)? {
+            return globe.wall_distance(self);
+        } else if let Some(hex) = moves.hex_layout() {
             return self.wall_distance_among(hex);
         }
-        let (layout, [depth, height, _]) = (self.terrain().layout, self.sides());
+        let (layout, [depth, height, width]) = (self.terrain().layout, self.sides());
         let mut distances: Vec<f64> = zeroed(layout.cells())?;
         let (layer_cells, mut envelope) = (layout.layer_rows() * layout.cols, Vec::new());
         reserve(&mut envelope, layout.cols.max(layout.layers()))?;
         for (layer, cells) in distances.chunks_exact_mut(layer_cells).enumerate() {
-            self.measure_layer(layer * layout.layer_rows(), cells, &mut envelope)?;
+            let scale = [in_heights(width, height), height, 0.0];
+            self.scan_columns(layer * layout.layer_rows(), cells, |_, gaps, line| {
+                measure_line(gaps, scale, &mut envelope, line);
+            })?;
         }
         let (mut gaps, mut line) = (zeroed(layout.layers())?, zeroed(layout.layers())?);
         for first in (0..layer_cells).filter(|_| moves.joins_layers()) {
@@ -70,7 +77,8 @@ impl Grid {
                 0.0
             };
         }
-        // Along each axis in turn, a voxel's nearest wall is its own so far, or lies behind a face between two voxels.
+        // The distances grow by one axis at a time. The nearest point of a cube in another place along the
+        // axis lies on a face between two voxels, so the candidates are those faces and the voxel's own value.
         let (mut stride, mut envelope) = (1, Vec::new());
         for (len, side) in [
             (layout.cols, width),
@@ -96,38 +104,36 @@ impl Grid {
         Ok(room)
     }
 
-    fn measure_layer(
+    /// Calls `visit` with each row of the layer that starts at `top`, last first. It gets the row's number,
+    /// how many rows each of its cells is from the nearest wall in its column, and the row's part of `scratch`.
+    pub(super) fn scan_columns(
         &self,
         top: usize,
-        distances: &mut [f64],
-        envelope: &mut Vec<Wall>,
+        scratch: &mut [f64],
+        mut visit: impl FnMut(usize, &[f64], &mut [f64]),
     ) -> Result<()> {
-        let (cols, (height, width)) = (self.cols(), self.meta.cell_size);
+        let cols = self.cols();
         let (mut open, mut gaps) = (zeroed(cols)?, zeroed::<f64>(cols)?);
-        // First the rows to the nearest wall above, and then to the nearest in the whole column.
+        // The way down finds the nearest wall above, and the way back up compares that with the one below.
         gaps.fill(f64::INFINITY);
-        for (row, line) in (top..).zip(distances.chunks_exact_mut(cols)) {
+        for (row, line) in (top..).zip(scratch.chunks_exact_mut(cols)) {
             self.terrain().read_row(row, &mut open);
             for (gap, &is_open) in gaps.iter_mut().zip(&open) {
                 *gap = if is_open { *gap + 1.0 } else { 0.0 };
             }
             line.copy_from_slice(&gaps);
         }
-        for line in distances.chunks_exact_mut(cols).rev() {
+        for (row, line) in scratch.chunks_exact_mut(cols).enumerate().rev() {
             for (gap, &above) in gaps.iter_mut().zip(&*line) {
                 *gap = above.min(*gap + 1.0);
             }
-            measure_line(
-                &gaps,
-                [in_heights(width, height), height, 0.0],
-                envelope,
-                line,
-            );
+            visit(top + row, &gaps, line);
         }
         Ok(())
     }
 
-    /// The centres of hexagons are every second cell of a map that has two cells for each.
+    /// Hexagons are shifted by half a cell in every second line. On a map with twice the cells along those
+    /// lines, each centre is a whole cell, so the method for squares applies.
     fn wall_distance_among(&self, hex: Hex) -> Result<Vec<f64>> {
         let (layout, side) = (self.terrain().layout, self.meta.cell_size.0);
         let (tall, wide) = if hex.shifts_rows() { (1, 2) } else { (2, 1) };
@@ -153,9 +159,10 @@ impl Grid {
     }
 }
 
-/// Writes each cell's distance from the nearest wall, if there is one. Each cell of the line has one
-/// at a gap across it. The gaps, and the line's `pitch`, are in units of `height`. They lie `shift`
-/// cells farther along the line than the cells of the same number.
+/// Writes the distance from each cell of a line to the nearest wall, if there is one.
+///
+/// `gaps[i]` is how far the nearest wall is at right angles to the line, at position `i + shift` along it.
+/// `pitch` is the distance between two cells of the line. Both are in units of `height`.
 fn measure_line(
     gaps: &[f64],
     [pitch, height, shift]: [f64; 3],

@@ -136,7 +136,6 @@ const REFUSALS: &[(Features, Features, &str)] = &[
     (F::ANY_ANGLE, F::VERY_OBLONG, "`moves` at any angle needs cells that are nearly square, not {cell}; use 16, or resample the map"),
     (F::HEX, F::DEGREES, ending!("`hex`", degrees)),
     (F::DIAGONAL, F::DEGREES, ending!("`diagonal`", degrees)),
-    (F::SIZE, F::DEGREES, ending!("`size`", degrees)),
     (F::MIN_GAP, F::DEGREES, ending!("`min_gap`", degrees)),
     (F::MIN_WALL, F::DEGREES, ending!("`min_wall`", degrees)),
     (F::LAYERS, F::DEGREES, ending!("`layers`", degrees)),

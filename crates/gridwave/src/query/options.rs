@@ -132,10 +132,6 @@ impl<'a> Settings<'a> {
     }
 }
 
-pub(super) fn conflict(option: &'static str, other: &'static str) -> Error {
-    Error::in_option(option, "does not combine with ").naming(other, "; leave one of them out")
-}
-
 pub(super) fn missing(role: &str) -> Error {
     Error::new(
         ErrorKind::Place,

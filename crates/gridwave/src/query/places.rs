@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::options::{Settings, conflict};
+use super::options::Settings;
 use crate::error::short;
 use crate::grid::check_snap;
 use crate::memory::reserve;
+use crate::plan::Features;
 use crate::workers::Workers;
 use crate::{Cell, Error, ErrorKind, Grid, Result};
 
@@ -14,17 +15,19 @@ impl<'a> Settings<'a> {
     /// The map that the walker sees.
     pub(super) fn walkable(&self) -> Result<Cow<'a, Grid>> {
         self.options.snap.map_or(Ok(()), check_snap)?;
-        let grid = || self.grid.with_moves(self.options.moves);
-        let inflated = match (self.options.radius(), self.options.side()) {
-            (None, None) => return Ok(Cow::Borrowed(self.grid)),
-            (Some(radius), None) => grid().with_clearance(radius)?,
-            (None, Some(side)) => grid().with_size(side)?,
-            (Some(_), Some(_)) => return Err(conflict("size", "clearance")),
+        let (radius, side) = (self.options.radius(), self.options.side());
+        if radius.is_none() && side.is_none() {
+            return Ok(Cow::Borrowed(self.grid));
+        }
+        let grid = self.grid.with_moves(self.check(Features::NONE)?);
+        let inflated = match radius {
+            Some(radius) => grid.with_clearance(radius)?,
+            None => grid.with_size(side.unwrap_or(1))?,
         };
         Ok(Cow::Owned(inflated.with_moves(self.grid.chosen_moves())))
     }
 
-    /// Where `snap` moves a cell on `walkable`. One that it cannot help stays.
+    /// Where `snap` moves a cell on `walkable`. If no open cell is near enough, the cell is returned as it is.
     #[inline]
     pub(super) fn snap(&self, walkable: &Grid, cell: Cell) -> Result<Cell> {
         match self.options.snap {
@@ -37,7 +40,7 @@ impl<'a> Settings<'a> {
         }
     }
 
-    /// The items as `snap` leaves them, if the option is set.
+    /// Applies `snap` to each item if the option is set. Otherwise the items are shared, not copied.
     pub(super) fn snap_all<T: Clone>(
         &self,
         items: &Arc<Vec<T>>,
@@ -69,7 +72,7 @@ impl<'a> Settings<'a> {
         self.check_place(walkable, role, cell).map(|()| cell)
     }
 
-    /// The cells as `place` snaps and checks them. Without `snap`, they are not copied.
+    /// Snaps and checks each cell with `place`. Without the `snap` option, the cells are shared, not copied.
     pub(super) fn place_all<T: Copy>(
         &self,
         cells: &Arc<Vec<T>>,
@@ -92,6 +95,12 @@ impl<'a> Settings<'a> {
         };
         let error = match self.grid.check_open(role, cell) {
             Err(error) => error,
+            Ok(()) if self.options.side().is_some() && self.options.moves().joins_layers() => {
+                refusal(
+                    "is the first corner of a cube that meets a wall or leaves the map",
+                    "size",
+                )
+            }
             Ok(()) if self.options.side().is_some() => refusal(
                 "is the top left of a square that meets a wall or leaves the map",
                 "size",

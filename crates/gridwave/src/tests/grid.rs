@@ -69,10 +69,10 @@ fn clearance_and_size_match_brute_force() {
     for_cases(500, 70, make, |world| {
         let grid = world.grid();
         // Another radius first, since the grid keeps its results.
-        let other = grid
-            .with_moves(world.moves())
-            .with_clearance(world.clearance.unwrap_or(0.0) + 1.0);
-        assert_eq!(other.is_err(), world.surface.degrees.is_some());
+        let other = world.clearance.unwrap_or(0.0) + 1.0;
+        grid.with_moves(world.moves())
+            .with_clearance(other)
+            .unwrap();
         assert_holds(&inflated(&grid, world), &world.cleared());
         assert_holds(&grid, world);
     });
@@ -153,10 +153,16 @@ fn regions_match_flood_fills() {
 #[test]
 fn wall_distances_match_brute_force() {
     for_cases(300, 45, any_world, |world| {
+        if world.surface.degrees.is_some() {
+            // Those have their own oracle in `globe`.
+            return;
+        }
         let walls = Vec::from_iter(world.cells().filter(|&cell| !world.is_open(cell)));
-        let Ok(distances) = world.grid().with_moves(world.moves()).wall_distance() else {
-            return assert!(world.surface.degrees.is_some());
-        };
+        let distances = world
+            .grid()
+            .with_moves(world.moves())
+            .wall_distance()
+            .unwrap();
         for (cell, distance) in world.cells().zip(distances) {
             let nearest = walls.iter().filter_map(|&wall| world.straight(cell, wall));
             assert_close("a distance", finite(distance), nearest.reduce(f64::min));

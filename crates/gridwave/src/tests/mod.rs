@@ -7,11 +7,13 @@
 
 mod any_angle;
 mod beyond;
+mod cubes;
 mod distance;
 mod egress;
 mod escape;
 mod game;
 mod geometry;
+mod globe;
 mod grid;
 mod kernels;
 mod links;

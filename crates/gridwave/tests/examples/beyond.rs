@@ -190,14 +190,6 @@ fn what_needs_cells_of_one_size_is_refused_in_degrees() {
     refusal(grid.set_degrees(0.0, 1.0, 200.0), ErrorKind::Shape);
     grid.set_degrees(50.0, 1.0, 1.0).unwrap();
     assert_names(
-        corner_to_corner(&grid).clearance(1.0).run(),
-        &["clearance", "cell_size"],
-    );
-    assert_names(
-        corner_to_corner(&grid).closest(true).run(),
-        &["closest", "cell_size"],
-    );
-    assert_names(
         corner_to_corner(&grid).jumps(1).run(),
         &["jumps", "cell_size"],
     );

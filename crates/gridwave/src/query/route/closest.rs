@@ -5,7 +5,6 @@ use super::goal_tree::GoalTree;
 use crate::engine::Wave;
 use crate::engine::kernel::rows_of;
 use crate::engine::tiles::Halt;
-use crate::graph::SIDE;
 use crate::grid::Nearest;
 use crate::memory::push;
 use crate::query::places::is_breakable;
@@ -14,8 +13,9 @@ use crate::sorting::sort_by_key;
 use crate::workers::Workers;
 use crate::{Cell, Result};
 
-/// How many cells from a goal in a wall to look for its shore, before flooding from the start.
-const SHORE: f64 = 32.0;
+/// If the goals are in walls, this is how many cells around them are searched for an open one, before
+/// flooding the map from the start.
+const LOOK_RADIUS: f64 = 32.0;
 
 /// The work of looking around one goal, or at the cells of one tile.
 const LOOK_WORK: u64 = 1000;
@@ -29,7 +29,7 @@ impl RouteProblem<'_> {
         want: Want,
         workers: &Workers,
     ) -> Result<Found> {
-        // Mostly one of the very nearest places can be reached, and the search then stays local.
+        // Usually one of the open cells nearest to a goal can be reached, which saves flooding the whole map.
         let places = self.places_beside(goals, workers)?;
         if !places.is_empty() {
             let found = self.search(start, &places, want, workers)?;
@@ -49,9 +49,11 @@ impl RouteProblem<'_> {
     fn places_beside(&self, goals: &[Cell], workers: &Workers) -> Result<Vec<Cell>> {
         let (grid, (height, width)) = (&*self.walkable, self.walkable.cell_size());
         let may_end_in = |cell| grid.is_open(cell) || is_breakable(grid, cell, self.options.breaks);
-        let within = match goals.iter().any(|&goal| may_end_in(goal)) {
+        // The look around a goal measures on a plane, so in degrees it is trusted only for the goal itself.
+        let within = match grid.latitudes().is_some() || goals.iter().any(|&goal| may_end_in(goal))
+        {
             true => 0.0,
-            false => SHORE * height.min(width),
+            false => LOOK_RADIUS * height.min(width),
         };
         let mut nearest = Nearest::new(grid, self.settings.options.moves(), goals[0], within);
         for &goal in goals {
@@ -65,7 +67,7 @@ impl RouteProblem<'_> {
     fn nearest_in(&self, flood: &Wave<f64>, goals: &[Cell]) -> Result<Vec<Cell>> {
         let (layout, moves) = (flood.values.layout, self.settings.options.moves());
         let mut nearest = Nearest::new(&self.walkable, moves, goals[0], f64::INFINITY);
-        let goals = GoalTree::new(goals, &nearest)?;
+        let goals = GoalTree::new(&self.walkable, goals, &nearest)?;
         // The nearest tiles come first, so that the rest need no look at their cells.
         let mut tiles = Vec::new();
         for (tile, block) in flood
@@ -76,11 +78,11 @@ impl RouteProblem<'_> {
             let corner = layout.corner(tile);
             push(
                 &mut tiles,
-                (goals.least_square(corner, SIDE, &nearest), corner, block),
+                (goals.square_to_tile(corner, &nearest), corner, block),
             )?;
             flood.workers.count(LOOK_WORK / 10, 1.0)?;
         }
-        // No square is negative, so their bits are in the same order.
+        // Floats that are not negative sort as their bits do.
         sort_by_key(&mut tiles, |&(square, corner, _)| {
             (square.to_bits(), corner)
         });
@@ -90,7 +92,7 @@ impl RouteProblem<'_> {
             }
             for (row, line) in (top..).zip(rows_of(block)) {
                 for (col, _) in (left..).zip(line).filter(|(_, value)| value.is_finite()) {
-                    nearest.offer((row, col), goals.least_square((row, col), 1, &nearest))?;
+                    nearest.offer((row, col), goals.square_to_cell((row, col), &nearest))?;
                 }
             }
             flood.workers.count(10 * LOOK_WORK, 1.0)?;

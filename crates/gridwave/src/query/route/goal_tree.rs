@@ -1,48 +1,141 @@
 //! Goals as a k-d tree, which finds the nearest among millions.
 
-use crate::grid::{Nearest, Point};
-use crate::memory::zeroed;
-use crate::{Cell, Result};
+use crate::graph::{Layout, SIDE};
+use crate::grid::{Globe, Nearest, Point, squared_length};
+use crate::memory::reserve;
+use crate::{Cell, Grid, Result};
 
-/// The first and last layer, row and column of a box.
+/// The least and the greatest coordinate of a box along each axis.
 type Bounds = [[f64; 2]; 3];
+
+type Goal = (Point, Cell);
 
 pub(super) struct GoalTree {
     /// The middle goal of each part splits the rest across the longest side of the part's bounds.
-    goals: Vec<Point>,
+    goals: Vec<Goal>,
     bounds: Bounds,
+    /// The length of one unit of each coordinate.
+    steps: [f64; 3],
+    /// On a map in degrees, points lie in space and distances are in metres. Otherwise both are as in [`Nearest`].
+    globe: Option<Globe>,
+    layout: Layout,
 }
 
 impl GoalTree {
     /// There must be a goal.
-    pub fn new(cells: &[Cell], nearest: &Nearest) -> Result<Self> {
-        let (mut goals, mut bounds) = (zeroed(cells.len())?, [[f64::INFINITY, 0.0]; 3]);
-        for (goal, &cell) in goals.iter_mut().zip(cells) {
-            *goal = nearest.point(cell);
-            for ([first, last], at) in bounds.iter_mut().zip(*goal) {
-                (*first, *last) = (at.min(*first), at.max(*last));
-            }
-        }
+    pub fn new(grid: &Grid, cells: &[Cell], nearest: &Nearest) -> Result<Self> {
+        let (globe, mut goals) = (Globe::new(grid)?, Vec::new());
+        let point =
+            |cell| (globe.as_ref()).map_or_else(|| nearest.point(cell), |globe| globe.point(cell));
+        reserve(&mut goals, cells.len())?;
+        goals.extend(cells.iter().map(|&cell| (point(cell), cell)));
+        let bounds = bounds_of(&mut goals.iter().map(|goal| goal.0));
         arrange(&mut goals, bounds);
-        Ok(Self { goals, bounds })
+        Ok(Self {
+            goals,
+            bounds,
+            steps: if globe.is_some() {
+                [1.0; 3]
+            } else {
+                nearest.steps
+            },
+            globe,
+            layout: grid.terrain().layout,
+        })
     }
 
-    /// The least square of a distance from a goal to a square of `side` cells from `corner`, or a bit
-    /// less unless that is one cell. If `nearest` does not admit it, it is some number that is not admitted.
-    pub fn least_square(&self, corner: Cell, side: usize, nearest: &Nearest) -> f64 {
-        let ([layer, row, col], mut least) = (nearest.point(corner), f64::INFINITY);
-        // Hexagons lie up to half a cell off the corner's lines.
-        let lean = if side > 1 { 0.5 } else { 0.0 };
-        let [rows, cols] = [row, col].map(|at| [at - lean, at + (side - 1) as f64 + lean]);
-        descend(
+    /// A lower bound on the squared distance from the goals to the tile with this top left cell.
+    pub fn square_to_tile(&self, corner @ (top, left): Cell, nearest: &Nearest) -> f64 {
+        let from = if let Some(globe) = &self.globe {
+            let cells = (0..SIDE * SIDE).map(|at| (top + at / SIDE, left + at % SIDE));
+            let on_map = cells.filter(|&cell| self.layout.contains(cell));
+            bounds_of(&mut on_map.map(|cell| globe.point(cell)))
+        } else {
+            // Hexagons lie up to half a cell off the corner's lines.
+            let [layer, row, col] = nearest.point(corner);
+            let [rows, cols] = [row, col].map(|at| [at - 0.5, at + SIDE as f64 - 0.5]);
+            [[layer; 2], rows, cols]
+        };
+        self.least_square(from, f64::INFINITY)
+    }
+
+    /// The squared distance from a cell to the nearest goal, or some number beyond the limit of `nearest` if it is.
+    pub fn square_to_cell(&self, cell: Cell, nearest: &Nearest) -> f64 {
+        let Some(globe) = &self.globe else {
+            return self.least_square(nearest.point(cell).map(|at| [at; 2]), nearest.limit());
+        };
+        let (from, mut least) = (globe.point(cell).map(|at| [at; 2]), f64::INFINITY);
+        let mut limit = Globe::chord_limit(nearest.limit().sqrt());
+        self.descend(
             &self.goals,
             self.bounds,
-            [[layer; 2], rows, cols],
-            nearest,
-            &mut least,
+            from,
+            &mut limit,
+            &mut |goal, _| {
+                least = least.min(globe.metres(cell, goal));
+                Globe::chord_limit(least)
+            },
+        );
+        least * least
+    }
+
+    /// The least squared length of a straight line from a box to a goal, or +∞ if that is above `limit`.
+    fn least_square(&self, from: Bounds, mut limit: f64) -> f64 {
+        let mut least = f64::INFINITY;
+        self.descend(
+            &self.goals,
+            self.bounds,
+            from,
+            &mut limit,
+            &mut |_, square| {
+                least = square;
+                square.next_down()
+            },
         );
         least
     }
+
+    /// Calls `visit` with each goal whose squared distance from a box is within `limit`, and that square.
+    /// It lowers the limit to what `visit` returns.
+    fn descend(
+        &self,
+        goals: &[Goal],
+        bounds: Bounds,
+        from: Bounds,
+        limit: &mut f64,
+        visit: &mut dyn FnMut(Cell, f64) -> f64,
+    ) {
+        let square = |to: Bounds| {
+            let gap = |[a, b]: [f64; 2], [c, d]: [f64; 2]| (a - d).max(c - b).max(0.0);
+            squared_length([0, 1, 2].map(|axis| gap(from[axis], to[axis])), self.steps)
+        };
+        if goals.is_empty() || square(bounds) > *limit {
+            return;
+        }
+        let (at, (middle, cell)) = (goals.len() / 2, goals[goals.len() / 2]);
+        let own = square(middle.map(|at| [at; 2]));
+        if own <= *limit {
+            *limit = limit.min(visit(cell, own));
+        }
+        let [before, after] = halves(bounds, middle);
+        let mut parts = [(&goals[..at], before), (&goals[at + 1..], after)];
+        if square(after) < square(before) {
+            parts.reverse();
+        }
+        for (goals, bounds) in parts {
+            self.descend(goals, bounds, from, limit, visit);
+        }
+    }
+}
+
+fn bounds_of(points: &mut dyn Iterator<Item = Point>) -> Bounds {
+    let mut bounds = [[f64::INFINITY, f64::NEG_INFINITY]; 3];
+    for point in points {
+        for ([first, last], at) in bounds.iter_mut().zip(point) {
+            (*first, *last) = (at.min(*first), at.max(*last));
+        }
+    }
+    bounds
 }
 
 fn longest_axis(bounds: Bounds) -> usize {
@@ -60,33 +153,13 @@ fn halves(bounds: Bounds, middle: Point) -> [Bounds; 2] {
     [before, after]
 }
 
-fn arrange(goals: &mut [Point], bounds: Bounds) {
+fn arrange(goals: &mut [Goal], bounds: Bounds) {
     if goals.len() > 1 {
         let axis = longest_axis(bounds);
         let (before, middle, after) =
-            goals.select_nth_unstable_by(goals.len() / 2, |a, b| a[axis].total_cmp(&b[axis]));
-        let halves = halves(bounds, *middle);
+            goals.select_nth_unstable_by(goals.len() / 2, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+        let halves = halves(bounds, middle.0);
         arrange(before, halves[0]);
         arrange(after, halves[1]);
-    }
-}
-
-fn descend(goals: &[Point], bounds: Bounds, from: Bounds, nearest: &Nearest, least: &mut f64) {
-    let square = |to: Bounds| {
-        let gap = |[a, b]: [f64; 2], [c, d]: [f64; 2]| (a - d).max(c - b).max(0.0);
-        nearest.square([0, 1, 2].map(|axis| gap(from[axis], to[axis])))
-    };
-    if goals.is_empty() || square(bounds) >= *least || !nearest.admits(square(bounds)) {
-        return;
-    }
-    let (at, middle) = (goals.len() / 2, goals[goals.len() / 2]);
-    *least = least.min(square(middle.map(|at| [at, at])));
-    let [before, after] = halves(bounds, middle);
-    let mut parts = [(&goals[..at], before), (&goals[at + 1..], after)];
-    if square(after) < square(before) {
-        parts.reverse();
-    }
-    for (goals, bounds) in parts {
-        descend(goals, bounds, from, nearest, least);
     }
 }

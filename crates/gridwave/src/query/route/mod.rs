@@ -132,9 +132,6 @@ impl<'a> RouteProblem<'a> {
             options.break_cost.unwrap_or(0.0),
         );
         check_range("break_cost", extra, 0.0, LARGEST)?;
-        if options.closest {
-            settings.grid.check_not_in_degrees("closest")?;
-        }
         let units = Units::choose(metric, &settings.grid.terrain().links, [extra].into_iter());
         Ok(Self {
             settings,

@@ -1,0 +1,102 @@
+//! Where a walker fits on hexagons, on voxels and on the earth. Unlike an [`Inflation`](super::footprint::Inflation),
+//! these work on the whole map at once.
+
+use super::Grid;
+use super::footprint::Footprint;
+use crate::graph::{Degrees, Seam};
+use crate::memory::zeroed;
+use crate::{Cell, Result, TOLERANCE};
+
+type Visit<'a> = &'a mut dyn FnMut(Cell, bool);
+
+impl Grid {
+    /// Calls `visit` with each cell, perhaps several times. The walker is blocked there if any call says so.
+    pub(super) fn fit(&self, footprint: Footprint, visit: Visit) -> Result<()> {
+        let degrees = || {
+            self.terrain()
+                .degrees
+                .as_deref()
+                .expect("a flat map has an inflation")
+        };
+        match footprint {
+            Footprint::Ball { radius, .. } => self.fit_ball(radius, visit),
+            Footprint::Cube { side } => self.fit_cube(side, visit),
+            Footprint::Disc { radius, .. } => self.fit_disc_on_earth(radius, degrees(), visit),
+            Footprint::Square { side } => {
+                let period = degrees().period(self.cols()).unwrap_or(self.cols());
+                self.fit_square_across_seam(side, period, visit)
+            }
+        }
+    }
+
+    /// A disc among hexagons, or a ball among voxels.
+    fn fit_ball(&self, radius: f64, visit: Visit) -> Result<()> {
+        for (cell, room) in (self.terrain().layout.all_cells()).zip(self.room_for(self.lattice())?)
+        {
+            visit(cell, room < radius * (1.0 - TOLERANCE));
+        }
+        Ok(())
+    }
+
+    /// A cube fits where a square fits in `side` layers in a row.
+    fn fit_cube(&self, side: usize, visit: Visit) -> Result<()> {
+        let squares = self.with_moves(None).with_size(side)?;
+        let mut runs = zeroed::<usize>(self.layer_rows() * self.cols())?;
+        for row in (0..self.rows()).rev() {
+            let line = &mut runs[row % self.layer_rows() * self.cols()..][..self.cols()];
+            for (col, run) in line.iter_mut().enumerate() {
+                *run = if squares.is_open((row, col)) {
+                    *run + 1
+                } else {
+                    0
+                };
+                visit((row, col), *run < side);
+            }
+        }
+        Ok(())
+    }
+
+    /// A square on a map that goes round the earth in `period` columns. It is fitted on a copy that carries on
+    /// past the seam. A square that is wider than the earth fits nowhere.
+    fn fit_square_across_seam(&self, side: usize, period: usize, visit: Visit) -> Result<()> {
+        let cols = if side <= period { period + side - 1 } else { 1 };
+        let unrolled = Self::from_fn(self.rows(), cols, |(row, col)| {
+            // If the last column repeats the first, both must be open.
+            let mut copies = (col % period..self.cols()).step_by(period);
+            copies.all(|col| self.is_open((row, col)))
+        })?;
+        let squares = unrolled.with_size(side)?;
+        for cell @ (row, col) in self.terrain().layout.all_cells() {
+            visit(cell, !squares.is_open((row, col % period)));
+        }
+        Ok(())
+    }
+
+    /// A disc on a map in degrees, for which all cells are as large as those of its own row.
+    fn fit_disc_on_earth(&self, radius: f64, degrees: &Degrees, visit: Visit) -> Result<()> {
+        let (cols, radius) = (self.cols(), radius * (1.0 - TOLERANCE));
+        let laps = if degrees.seam == Seam::Apart { 1 } else { 2 };
+        let mut scratch = zeroed(self.rows() * cols)?;
+        self.scan_columns(0, &mut scratch, |row, gaps, reaches| {
+            // The nearest wall of each column blocks the centres that are less than so many columns from it.
+            let (height, width) = degrees.cell_size(row);
+            for (reach, gap) in reaches.iter_mut().zip(gaps) {
+                let rise = (gap - 0.5).max(0.0) * height;
+                *reach = match rise < radius {
+                    true => ((radius - rise) * (radius + rise)).sqrt() / width + 0.5,
+                    false => 0.0,
+                };
+            }
+            // A sweep each way carries the reach along the row. A second lap carries it across the seam.
+            for is_east in [true, false] {
+                let mut left_over = 0.0_f64;
+                for step in (0..laps).flat_map(|_| 0..cols) {
+                    let col = if is_east { step } else { cols - 1 - step };
+                    let moves_on = step > 0 || degrees.seam != Seam::Repeated;
+                    left_over = (left_over - f64::from(moves_on)).max(reaches[col]);
+                    visit((row, col), left_over > 0.0);
+                }
+            }
+        })
+    }
+}
