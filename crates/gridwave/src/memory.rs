@@ -45,7 +45,8 @@ fn grow<T>(items: &mut Vec<T>) -> Result<()> {
     reserve(items, 1)
 }
 
-/// Items gathered by a builder, which has no way to fail until its query runs.
+/// Items gathered by a builder. Its methods cannot fail, so running out of memory is reported when the query
+/// runs.
 #[derive(Clone, Debug)]
 pub(crate) struct ItemList<T>(Result<Arc<Vec<T>>>);
 

@@ -1,5 +1,8 @@
-//! Sorting. Each use of the standard sorts adds kilobytes to a WebAssembly module, so there a heapsort
-//! stands in for them.
+//! Sorting, with a heapsort in WebAssembly, where each use of the standard sort adds 2 kB to the gzipped
+//! module.
+//!
+//! `BinaryHeap`, or one shared sort of indices, would also be larger than the heapsort. Both must allocate too,
+//! and would abort where the rest of the library returns an error.
 
 /// Sorts items by a key. Those with equal keys end in any order.
 pub(crate) fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {

@@ -1,7 +1,8 @@
 //! Shutting the openings that are too narrow for anyone: the cracks of a drawing.
 //!
-//! An opening is narrowest between a wall's corner and another wall, where the circle that has those two
-//! points as its diameter holds no wall. Shutting just these lines leaves every nook and corner open.
+//! An opening is narrowest on a line from one wall's corner to another wall, such that the circle with that
+//! line as its diameter holds no wall. Only those lines are made walls, so the nooks and corners of a room stay
+//! open.
 
 use std::ops::Range;
 
@@ -11,7 +12,7 @@ use crate::memory::{push, zeroed};
 use crate::plan::Features;
 use crate::{Cell, Moves, Result, TOLERANCE};
 
-/// A circle may graze a wall by this share of its radius, since it always touches two.
+/// Such a circle always touches two walls, so it may overlap a wall by this share of its radius.
 const GRAZE: f64 = 1e-6;
 
 impl Grid {
@@ -105,7 +106,8 @@ impl<'a> Walls<'a> {
         }
         let corner =
             [(wall.0, down), (wall.1, right)].map(|(at, way)| at as f64 + 0.5 + way as f64 / 2.0);
-        // A wall that is farther on both axes than an earlier one lies behind that.
+        // Each row offers its first wall. One that is farther on both axes than an earlier one is hidden behind
+        // that.
         let mut least_run = usize::MAX;
         for rows in (0..).take_while(|&rows| floor.contains(&at(rows, 0).0)) {
             let (rise, skipped) = (rows.saturating_sub(1), usize::from(rows == 0));

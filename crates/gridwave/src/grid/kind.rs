@@ -81,7 +81,7 @@ impl Grid {
         self.default_moves_with(None)
     }
 
-    /// The same for a query that may have a [`Walk`], with which any map is ground.
+    /// [`Grid::default_moves`] for a query that may have a [`Walk`]. With one, any map counts as ground.
     pub fn default_moves_with(&self, walk: Option<Walk>) -> Result<Moves> {
         if let Some(moves) = self.meta.moves {
             return Ok(moves);

@@ -26,6 +26,7 @@ use inflated::InflatedMaps;
 pub use kind::MapKind;
 use log::EditLog;
 pub(crate) use nearest::{Nearest, Point, check_snap, squared_length};
+pub(crate) use regions::count_regions;
 pub use snapshot::Snapshot;
 use snapshot::Snapshots;
 

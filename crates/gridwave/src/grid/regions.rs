@@ -29,8 +29,7 @@ impl Grid {
         Features::check_joining(self, moves)?;
         let stencil = moves.stencil()?.least_joining();
         if !self.has_only_runs(stencil) {
-            let last = self.region_labels(moves)?.into_iter().fold(-1, i32::max);
-            return Ok((last + 1) as usize);
+            return Ok(count_regions(&self.region_labels(moves)?));
         }
         let parents = self.join_runs(stencil, |_, _| {})?;
         Ok((0..parents.len())
@@ -112,8 +111,8 @@ impl Grid {
             .for_each(|link| join(link.from(), link.to()));
     }
 
-    /// Calls `visit` with each run and its row, in row order. Returns the parent of each run, in a
-    /// forest that has a tree for each part that the moves between squares join.
+    /// Calls `visit` with each run and its row, in row order. Returns a union-find forest, as the parent of
+    /// each run, in which runs that touch have the same root.
     fn join_runs(
         &self,
         stencil: Stencil,
@@ -156,6 +155,11 @@ impl Grid {
         }
         Ok(parents)
     }
+}
+
+/// How many regions the [labels](Grid::region_labels) of a map have.
+pub(crate) fn count_regions(labels: &[i32]) -> usize {
+    (labels.iter().copied().fold(-1, i32::max) + 1) as usize
 }
 
 fn root(parents: &mut [usize], mut label: usize) -> usize {

@@ -37,7 +37,8 @@ impl Grid {
         let (walls, mut cover) = (WallRuns::new(self)?, zeroed::<usize>(layout.cells())?);
         let (square, disc) = (brush(rows, |_| 0..cols)?, disc(rows, cols)?);
         for cell in layout.all_cells() {
-            // A disc keeps slanted walls. One that can't move a cell is only where two strokes cross.
+            // A square doesn't fit in a slanted wall, but a disc does. A disc also fits where two thin strokes
+            // cross, so it counts only if it fits in a neighbouring cell too.
             let mut around = (layout.neighbours(cell)).filter(|&next| walls.hold(&disc, next));
             let brush = match cell {
                 _ if walls.hold(&square, cell) => &square,
@@ -49,7 +50,8 @@ impl Grid {
                 *length = span.len().max(*length);
             }
         }
-        // Each cell holds the longest span that starts in it, and from here on what is left of any span.
+        // So far each cell holds the longest covered span that starts in it. Carrying what is left of each span
+        // to the right leaves 0 only in the cells that no brush covers.
         for index in 1..cover.len() {
             cover[index] = cover[index].max(cover[index - 1].saturating_sub(1));
         }
@@ -63,7 +65,8 @@ fn brush(rows: usize, span: impl Fn(usize) -> Range<usize>) -> Result<Brush> {
     Ok(brush)
 }
 
-/// A disc that is so many cells high and wide. It is half a cell short of touching those sides, or it would be a square.
+/// A disc that is so many cells high and wide. Its diameter is half a cell less, or a small one would fill its
+/// whole square.
 fn disc(rows: usize, cols: usize) -> Result<Brush> {
     // These are in half cells, from the middle.
     let (tall, wide) = (rows as f64 - 0.5, cols as f64 - 0.5);

@@ -85,7 +85,8 @@ impl Field<'_> {
         .map(Some)
     }
 
-    /// The sources that no other source undercuts. Of several in one cell, the first counts.
+    /// The sources at which routes end: those that no other source reaches for less than their own start value.
+    /// Of several in one cell, the first counts.
     pub(super) fn roots(&self) -> Result<&[(usize, usize)]> {
         if let Some(roots) = self.caches.roots.get() {
             return Ok(roots);

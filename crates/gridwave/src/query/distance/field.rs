@@ -142,7 +142,8 @@ impl<'a> Field<'a> {
                 most.checked_sub(1).map(f64::from)
             }
             Values::Float(values) => {
-                // A running maximum for each lane vectorises, where a single one waits for itself.
+                // Eight separate maxima vectorise. With a single one, each comparison would wait for the one
+                // before.
                 let mut lanes = [f64::NEG_INFINITY; 8];
                 let mut raise = |part: &[f64]| {
                     for (most, &value) in lanes.iter_mut().zip(part) {

@@ -45,7 +45,8 @@ impl Field<'_> {
     }
 }
 
-/// A label from -1 up, or below that a link to the cell whose label this one shares.
+/// What a cell holds during labelling. From -1 up it is a finished label. Below that it is a link, which is the
+/// index of a cell that will get the same label.
 trait Entry: Pod + Ord + From<i32> + Into<i64> + Sub<Output = Self> {
     fn new(value: i64) -> Self;
 
@@ -73,8 +74,9 @@ impl Entry for i64 {
 }
 
 impl Field<'_> {
-    /// Following each cell's moves would jump between rows. So one pass in row order skips all moves but
-    /// those down, and one pass back then finds nearly every link already labelled.
+    /// Following each cell's moves to their end would jump between rows and miss the cache. So a first pass, in
+    /// row order, resolves all moves up and along a row, and leaves links for those down. A second pass runs
+    /// backward, and finds that nearly every link leads to a cell that is already labelled.
     fn label<E: Entry>(&self, flow: &Flow, workers: &Workers) -> Result<Vec<E>> {
         let (layout, cols, stencil) = (
             self.grid().terrain().layout,
@@ -189,7 +191,7 @@ fn label_part<E: Entry>(entries: &mut [E], part: Range<usize>) {
         if least >= Some(E::from(-1)) {
             continue;
         }
-        // Cells side by side often lead to one cell, or to as many side by side.
+        // Neighbouring cells often all link to one cell, or to a run of cells. Those are labelled in one go.
         let link = own.link().unwrap_or(first);
         let pairs = entries[cells.clone()].iter().zip(0..);
         if pairs

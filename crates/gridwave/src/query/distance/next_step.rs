@@ -7,8 +7,9 @@ impl Field<'_> {
     /// The next cell on the way from a cell of the map to its source. It is `None` where the moves
     /// end, and in walls and unreached cells.
     ///
-    /// It follows links, and else agrees with [`Field::directions`], but reads only the cell's neighbours. Only ground that
-    /// costs nothing makes it work out all the directions, once.
+    /// It agrees with [`Field::directions`], and also follows links. It reads only the cell's neighbours,
+    /// except on ground that costs nothing. There no neighbour is lower, so it works out all the directions,
+    /// once.
     ///
     /// ```
     /// use gridwave::{Distance, Grid};

@@ -45,7 +45,8 @@ impl Field<'_> {
             && self.count_unexplained(values)? == lower_sources)
     }
 
-    /// How many cells don't hold what their neighbours give them.
+    /// How many cells are not one step above their lowest neighbour. In a right field, only sources can be such
+    /// cells.
     fn count_unexplained(&self, values: &[i32]) -> Result<usize> {
         let (terrain, cols) = (self.grid().terrain(), self.cols());
         let (last, mut count) = (self.problem.last.min((UNREACHED - 1).into()) as i32, 0);

@@ -1,4 +1,8 @@
-//! The width of the door that an exit is drawn at, which may be less than the exit's own.
+//! Finding the true width of an exit.
+//!
+//! A user may draw an exit wider than its door, such as a line across the whole lobby. That would let too many
+//! people through. So a front spreads a short way from each side of the exit, and the narrowest that it gets is
+//! taken as the door.
 
 use super::Exit;
 use super::inside::Outside;
@@ -6,16 +10,18 @@ use crate::memory::push;
 use crate::sorting::sort;
 use crate::{Cell, Result};
 
-/// How far inside and outside an exit its door may be, in metres. A narrowing farther in is an inner door.
+/// How far inside and outside an exit its door is looked for, in metres. A narrow place farther in is an inner
+/// door.
 const DEPTHS: [f64; 2] = [1.0, 3.0];
 
 impl Outside<'_> {
+    /// Narrows each exit that is clearly wider than its door.
     pub fn fit_to_doorways(&self, exits: &mut [Exit]) -> Result<()> {
         let (height, width) = self.plan.cell_size();
         for exit in exits.iter_mut().filter(|exit| exit.cells().len() > 1) {
             let (row, col) = exit.cell();
             let cells = || exit.cells().iter();
-            // Along a slant, the next line of cells may be shorter for no other reason.
+            // Beside a slanted exit, the next line of cells can be a cell shorter just because of the grid.
             let is_straight =
                 cells().all(|cell| cell.0 == row) || cells().all(|cell| cell.1 == col);
             let leeway = height.max(width) * if is_straight { 0.5 } else { 1.5 };
@@ -29,7 +35,8 @@ impl Outside<'_> {
         Ok(())
     }
 
-    /// The least width of a front that spreads from one side of an exit, without its dead ends.
+    /// The least width of a front that spreads from one side of an exit. Parts of the front that run into a
+    /// dead end don't count.
     fn narrowest(&self, exit: &Exit, is_outward: bool) -> Result<f64> {
         let (layout, (height, width)) = (self.plan.terrain().layout, self.plan.cell_size());
         let depth = (DEPTHS[usize::from(is_outward)] / height.min(width))
@@ -37,7 +44,7 @@ impl Outside<'_> {
             .max(1.0) as usize;
         let has = |front: &[Cell], cell: &Cell| front.binary_search(cell).is_ok();
         let is_out = |front: &[Cell]| is_outward && front.iter().any(|cell| has(&self.edge, cell));
-        // The fronts past the depth only tell the ways that lead on from those that end.
+        // The front spreads twice as far as it is measured, to show which of its parts are dead ends.
         let mut fronts = vec![Vec::new(), exit.cells().to_vec()];
         while let [.., behind, front] = &fronts[..]
             && fronts.len() - 2 <= depth.saturating_mul(2)
@@ -62,7 +69,8 @@ impl Outside<'_> {
             push(&mut fronts, next)?;
         }
 
-        let (mut least, mut onward) = (f64::INFINITY, None::<Vec<Cell>>);
+        // Going from the last front back to the first, a part is kept if it touches a kept part of the next.
+        let (mut least, mut kept_ahead) = (f64::INFINITY, None::<Vec<Cell>>);
         for (steps, front) in fronts[2..].iter().enumerate().rev() {
             let (mut cells, mut width) = (Vec::new(), 0.0);
             for part in self.plan.group_exits(front)? {
@@ -71,8 +79,8 @@ impl Outside<'_> {
                     .iter()
                     .flat_map(|&cell| layout.neighbours(cell));
                 let leads_on =
-                    (onward.as_ref()).is_none_or(|next| around.any(|cell| has(next, &cell)));
-                // Everyone from inside crosses the first front, however near they start.
+                    (kept_ahead.as_ref()).is_none_or(|next| around.any(|cell| has(next, &cell)));
+                // The first front inside counts in full, since people in a dead end there use the exit too.
                 if leads_on || (steps == 0 && !is_outward) {
                     width += part.width();
                     (part.cells().iter()).try_for_each(|&cell| push(&mut cells, cell))?;
@@ -82,7 +90,7 @@ impl Outside<'_> {
                 least = least.min(width);
             }
             sort(&mut cells);
-            onward = Some(cells);
+            kept_ahead = Some(cells);
         }
         Ok(least)
     }

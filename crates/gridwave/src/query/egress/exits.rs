@@ -62,10 +62,11 @@ impl Exit {
             .iter()
             .flat_map(|&a| corners.iter().map(move |&b| between(a, b)));
         let longest = pairs.max_by(|&a, &b| length(a).total_cmp(&length(b)));
-        // The cell that is added lies along the exit, which matters if cells are oblong.
+        // The width runs between the outer sides of the two end cells, so one cell is added. It is measured in
+        // the exit's direction, which matters if cells are oblong.
         let width = match longest.filter(|&span| span != (0.0, 0.0)) {
             Some(span) => length(span) + length(span) / span.0.hypot(span.1),
-            // Nothing says which way one cell faces, so it errs on the safe side.
+            // A single cell could face either way, so its shorter side is the safe choice.
             None => height.min(width),
         };
         let mean = |of: fn(&Cell) -> usize| {
@@ -97,7 +98,8 @@ impl Exit {
     }
 }
 
-/// The corners of the convex hull of some cells in row order. The farthest two are among them.
+/// The corners of the convex hull of some cells in row order. The two cells that are farthest apart are among
+/// them.
 fn corners(cells: &[Cell]) -> Result<Vec<[i64; 2]>> {
     let mut corners: Vec<[i64; 2]> = Vec::new();
     for side in [1, -1] {

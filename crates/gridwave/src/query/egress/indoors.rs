@@ -1,31 +1,35 @@
-//! Noticing a room among the cells that the edge of a plan reaches.
+//! Noticing a room among the cells that the edge of a plan reaches, which means that the plan has a leak.
 //!
-//! A porch, a yard or a gap between two wings has a view of the edge, or is wide open. A room has neither.
+//! The edge also reaches porches, yards and gaps between wings, which are not rooms. From those, either a
+//! straight line leads to the edge, or the way in is wider than any door. A room has neither.
 
 use super::Exit;
 use super::inside::{Outside, mark_reached};
+use crate::grid::count_regions;
 use crate::memory::{push, zeroed};
 use crate::{Cell, Corners, Distance, Moves, Result, Room};
 
-/// What a disc of this radius can roll to from the edge is outdoors. No door is twice as wide.
-const OPEN_AIR: f64 = 2.5;
+/// Wherever a disc of this radius, in metres, can roll to from the edge is outdoors. No door is wide enough for
+/// it.
+const OUTDOOR_RADIUS: f64 = 2.5;
 
 /// A room has a place this far from every wall. The spaces in a drawing's hatching have none.
-const ELBOW_ROOM: f64 = 0.45;
+const LEAST_CLEARANCE: f64 = 0.45;
 
-/// A wall that stands alone is a letter, a tree or a symbol if it fits in a square of this side, and in a
-/// tenth of the plan. It makes no room.
+/// A wall that touches no other is taken for a letter, a tree or a symbol if it fits in a square of this side,
+/// in metres, and spans at most a tenth of the plan. Such marks don't enclose rooms.
 const LARGEST_MARK: f64 = 6.0;
 
-/// The bits of a view along a row or a column. The other four are those of the diagonals.
+/// The bits of the four directions along rows and columns. The other four are the diagonals.
 const STRAIGHT: u8 = 0b0011_0011;
 
 impl Outside<'_> {
     /// A cell in the largest room that is outside, if there is one.
     pub fn find_room(&self, exits: &[Exit]) -> Result<Option<Cell>> {
-        // Most plans have nothing hidden, and need no more than this.
+        // In most plans, nearly every outside cell has a view of the edge. Then the slower steps below are not
+        // needed.
         if self
-            .most_hidden(&self.views(&self.cells)?, &|_| true)?
+            .largest_hidden_part(&self.views(&self.cells)?, &|_| true)?
             .is_none()
         {
             return Ok(None);
@@ -33,30 +37,31 @@ impl Outside<'_> {
         let is_clear = self.without_marks()?;
         let (shut, layout) = (&self.shut.redrawn(&is_clear)?, self.shut.terrain().layout);
         let mut views = self.views(&is_clear)?;
-        let (gaps, mut is_wide) = (
-            shut.with_moves(None).wall_distance()?,
-            zeroed::<bool>(layout.cells())?,
-        );
-        (is_wide.iter_mut().zip(&gaps)).for_each(|(is_wide, &gap)| *is_wide = gap >= OPEN_AIR);
-        let is_roomy = |index: usize| gaps[index] >= ELBOW_ROOM;
+        let (gaps, mut is_wide) = (shut.wall_distance()?, zeroed::<bool>(layout.cells())?);
+        (is_wide.iter_mut().zip(&gaps))
+            .for_each(|(is_wide, &gap)| *is_wide = gap >= OUTDOOR_RADIUS);
+        let is_roomy = |index: usize| gaps[index] >= LEAST_CLEARANCE;
         mark_reached(&shut.redrawn(&is_wide)?, &self.edge, &mut is_wide)?;
         let wide = layout
             .all_cells()
             .filter(|&cell| is_wide[layout.index(cell)]);
-        // An exit that is drawn a step inside its door leaves a strip of the room outside.
+        // An exit that is drawn a step inside its door leaves a strip of the room outside. That is no leak, so
+        // the cells near exits count as outdoors too.
         let doorsteps = exits.iter().flat_map(|exit| self.beside(exit));
         let mut sources = wide.chain(doorsteps).peekable();
         if sources.peek().is_none() {
-            return self.most_hidden(&views, &is_roomy);
+            return self.largest_hidden_part(&views, &is_roomy);
         }
-        let query = Distance::new(shut).moves(Moves::EIGHT).limit(OPEN_AIR);
+        let query = Distance::new(shut)
+            .moves(Moves::EIGHT)
+            .limit(OUTDOOR_RADIUS);
         let outdoors = query.sources(sources).run()?;
         for (cell, view) in layout.all_cells().zip(&mut views) {
             if outdoors.get(cell).is_some() {
                 *view = u8::MAX;
             }
         }
-        self.most_hidden(&views, &is_roomy)
+        self.largest_hidden_part(&views, &is_roomy)
     }
 
     /// Whether each cell is open, or part of a wall no larger than [`LARGEST_MARK`].
@@ -68,9 +73,8 @@ impl Outside<'_> {
         let labels = self.shut.redrawn(&mask)?.region_labels(touching)?;
         let span = (self.shut.layer_rows() as f64 * height).max(layout.cols as f64 * width);
         let most = LARGEST_MARK.min(span / 10.0);
-        // How far each wall reaches from each of the plan's four sides.
-        let walls = labels.iter().fold(-1, |a, &b| b.max(a)) + 1;
-        let mut bounds = zeroed::<usize>(4 * walls as usize)?;
+        // Each wall's bounding box, as how far it reaches from the top, bottom, left and right of the plan.
+        let mut bounds = zeroed::<usize>(4 * count_regions(&labels))?;
         for ((row, col), &label) in layout.all_cells().zip(&labels).filter(|pair| *pair.1 >= 0) {
             let reach = [row + 1, layout.rows - row, col + 1, layout.cols - col];
             let known = &mut bounds[4 * label as usize..];
@@ -95,7 +99,8 @@ impl Outside<'_> {
         let mut views = zeroed::<u8>(layout.cells())?;
         (self.edge.iter())
             .for_each(|&cell| views[layout.index(cell)] = u8::MAX * u8::from(self.holds(cell)));
-        // Each sweep passes on the views of the four neighbours that it has already met.
+        // One sweep goes down the map and one goes up. In each, a cell inherits the views of the four
+        // neighbours that the sweep has already passed.
         let cols = layout.cols;
         for (back, shift) in [(-1_isize, 0), (1, 4)] {
             let turned = |at: usize, count: usize| if back < 0 { at } else { count - 1 - at };
@@ -130,9 +135,16 @@ impl Outside<'_> {
         Ok(views)
     }
 
-    /// A cell in the part that has the most area with no view at all, if that is as large as a room.
-    /// The slanted views through a door would cut a room into slivers, so only the straight ones part it.
-    fn most_hidden(&self, views: &[u8], is_roomy: &dyn Fn(usize) -> bool) -> Result<Option<Cell>> {
+    /// A cell in the largest hidden part, if that is as large as a room. A cell is hidden if it has no view of
+    /// the edge.
+    ///
+    /// The diagonal views through a door would cut a room into slivers that are each too small. So only views
+    /// along rows and columns divide one part from the next.
+    fn largest_hidden_part(
+        &self,
+        views: &[u8],
+        is_roomy: &dyn Fn(usize) -> bool,
+    ) -> Result<Option<Cell>> {
         let (layout, (height, width)) = (self.shut.terrain().layout, self.shut.cell_size());
         let is_a_room =
             |cells: usize| cells > 1 && cells as f64 * height * width >= Room::LEAST_AREA;
@@ -147,7 +159,7 @@ impl Outside<'_> {
             *is_shaded = self.cells[index] && views[index] & STRAIGHT == 0;
         }
         let labels = self.shut.redrawn(&is_shaded)?.region_labels(Moves::FOUR)?;
-        let mut sizes = zeroed::<usize>(labels.iter().fold(0, |a, &b| b.max(a)) as usize + 1)?;
+        let mut sizes = zeroed::<usize>(count_regions(&labels))?;
         (hidden.iter()).for_each(|&index| sizes[labels[index] as usize] += 1);
         let size = |index: &usize| sizes[labels[*index] as usize];
         let roomy = hidden.iter().filter(|&&index| is_roomy(index));

@@ -3,13 +3,15 @@
 use super::Exit;
 use super::leak::find_leak;
 use crate::error::short;
+use crate::grid::count_regions;
 use crate::memory::{push, zeroed};
 use crate::sorting::sort;
 use crate::{Cell, Error, ErrorKind, Grid, Moves, Result};
 
 impl Grid {
-    /// The map with walls in all that is *outside*: the open cells that `edge` reaches without crossing an
-    /// exit or a link. `edge` is mostly the map's [border](Grid::border), and its walls are ignored.
+    /// The map with every *outside* cell made a wall. Those are the open cells that `edge` reaches without
+    /// crossing an exit or a link. `edge` is usually the map's [border](Grid::border), and its walls are
+    /// ignored.
     ///
     /// A room or a floor is never outside. If the edge reaches one, or the end of a link, or if an exit has no
     /// inside beside it, the error says where the plan leaks.
@@ -30,8 +32,8 @@ impl Grid {
         self.with_all(false, &|cell| outside.holds(cell))
     }
 
-    /// Whether the map is no building, and so has no [inside](Grid::inside): the edge reaches all around
-    /// every exit, and passes through no room.
+    /// Whether the map shows open ground and not a building, so that it has no [inside](Grid::inside). That is
+    /// so if `edge` reaches every side of every exit without passing through a room.
     pub fn is_open_ground(&self, exits: &[Cell], edge: &[Cell]) -> Result<bool> {
         let exits = self.group_exits(exits)?;
         let outside = Outside::new(self, &exits, edge)?;
@@ -39,7 +41,7 @@ impl Grid {
         Ok(beside.all(|cell| outside.holds(cell)) && outside.find_room(&exits)?.is_none())
     }
 
-    /// A plain map with this one's layers and cell size, and no links.
+    /// A plain map with these open cells, this map's layers and cell size, and no links.
     pub(super) fn redrawn(&self, open: &[bool]) -> Result<Grid> {
         let mut grid = Grid::from_mask(self.rows(), self.cols(), open)?;
         if self.is_stack() {
@@ -49,8 +51,8 @@ impl Grid {
         grid.set_cell_size(height, width).map(|()| grid)
     }
 
-    /// The ends of the links, and the cells around each end that is blocked. A stair that can't be used
-    /// still shows where people go.
+    /// The cells where stairs arrive: the ends of the links, and the cells around each end that is a wall. A
+    /// stair that can't be used still shows where people go.
     pub(super) fn landings(&self) -> impl Iterator<Item = Cell> {
         let ends = self
             .links()
@@ -102,13 +104,15 @@ impl<'a> Outside<'a> {
         self.cells[self.plan.terrain().layout.index(cell)]
     }
 
-    /// The open cells that touch an exit. Most come several times.
+    /// The open cells that touch an exit. A cell is listed once for each cell of the exit that it touches.
     pub fn beside(&self, exit: &Exit) -> impl Iterator<Item = Cell> {
         let layout = self.plan.terrain().layout;
         let around = (exit.cells().iter()).flat_map(move |&cell| layout.neighbours(cell));
         around.filter(|&cell| self.shut.is_open(cell))
     }
 
+    /// Refuses a plan in which something that must be indoors is outside: the end of a link, both sides of
+    /// an exit, a room, or a whole floor.
     pub fn check_leaks(&self, exits: &[Exit]) -> Result<()> {
         let (plan, layout) = (self.plan, self.plan.terrain().layout);
         if let Some(end) = plan.landings().find(|&cell| self.holds(cell)) {
@@ -182,8 +186,8 @@ impl<'a> Outside<'a> {
 /// Sets each of `marks` to whether straight moves lead to its cell from any of `starts`.
 pub(super) fn mark_reached(grid: &Grid, starts: &[Cell], marks: &mut [bool]) -> Result<()> {
     let labels = grid.region_labels(Moves::FOUR)?;
-    // Walls have the label -1, and so the first place.
-    let mut reached = zeroed::<bool>((labels.iter().fold(-1, |a, &b| b.max(a)) + 2) as usize)?;
+    // Labels are shifted up by one, because walls have the label -1.
+    let mut reached = zeroed::<bool>(count_regions(&labels) + 1)?;
     for &cell in starts {
         reached[(labels[grid.terrain().layout.index(cell)] + 1) as usize] = grid.is_open(cell);
     }

@@ -1,12 +1,15 @@
-//! Finding the gap through which the outside gets into a building.
+//! Finding the gap through which the outside gets into a building, so that an error can point to it.
+//!
+//! A route is found from the map's edge to the place that should have been inside. The gap is the first narrow
+//! point of that route after which it widens again.
 
 use crate::memory::zeroed;
 use crate::{Cell, Distance, Exit, Grid, Moves, Result};
 
-/// A way has passed a gap once it is this many times as wide again.
+/// A route has passed a gap once the free space around it is this many times that in the gap.
 const WIDENING: f64 = 1.3;
 
-/// The gap on the way from the edge to the deepest of `cells`, and its width.
+/// The gap on the way from the edge to whichever of `cells` is farthest from it, and the gap's width.
 ///
 /// `shut` is the plan with walls in its exits and no links. All of `cells` are outside on it.
 pub(super) fn find_leak(
@@ -18,7 +21,8 @@ pub(super) fn find_leak(
     let (layout, side) = (plan.terrain().layout, plan.cell_size().0);
     let room = plan.with_moves(None).wall_distance()?;
     let room_at = |cell| room[layout.index(cell)] / side;
-    // A way that shuns walls keeps to the middle, where the room around it is half the width.
+    // Cells near walls are made costly, so the route keeps to the middle of each passage. The distance to the
+    // nearest wall is then half the passage's width.
     let mut costs = zeroed(layout.cells())?;
     for (cell, cost) in layout.all_cells().zip(&mut costs) {
         *cost = match shut.is_open(cell) {
@@ -26,14 +30,15 @@ pub(super) fn find_leak(
             false => f64::INFINITY,
         };
     }
-    let mut shunning = Grid::from_costs(layout.rows, layout.cols, &costs)?;
+    let mut wall_averse = Grid::from_costs(layout.rows, layout.cols, &costs)?;
     if plan.is_stack() {
-        shunning.set_layers(plan.layers())?;
+        wall_averse.set_layers(plan.layers())?;
     }
     let sources = edge.iter().copied().filter(|&cell| shut.is_open(cell));
-    let query = Distance::new(&shunning).moves(Moves::FOUR);
+    let query = Distance::new(&wall_averse).moves(Moves::FOUR);
     let field = query.sources(sources).run()?;
-    // Beside a wall every cell is dear to reach, so depth is compared in the middle of each side of a door.
+    // A cell beside a wall is costly to reach wherever it is. So in each group of `cells`, such as one side of
+    // a door, only those in the middle are compared.
     let sides = shut.group_exits(cells)?;
     let middles = sides.iter().map(Exit::cells).flat_map(|side| {
         let widest = side.iter().fold(0.0, |most, &cell| room_at(cell).max(most));

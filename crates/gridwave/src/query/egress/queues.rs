@@ -7,7 +7,7 @@ use crate::memory::push;
 use crate::query::people::Crowd;
 use crate::sorting::sort_by_key;
 
-/// When the people of each occupied cell arrive, and their shares.
+/// For each occupied cell, when its people arrive and their share of the [`Crowd`].
 #[derive(Default)]
 pub(super) struct Queue(Vec<(f64, f64)>);
 
@@ -26,10 +26,13 @@ impl Queue {
         }
     }
 
-    /// An exit that passes `rate` people a second never idles after the last moment at which its queue is empty.
-    /// So it is clear at the latest, over all arrivals, of that time plus the passing of all who come no earlier.
+    /// Works out when the last person is through an exit that passes `rate` people a second.
+    ///
+    /// Whoever arrives at a time `t` or later must still pass, so the exit is not clear before `t` + their
+    /// number ÷ `rate`. The largest of these bounds is the answer, because the exit is busy without a break
+    /// after the last moment at which its queue is empty.
     pub fn clear(mut self, crowd: Crowd, rate: f64) -> Cleared {
-        // Numbers from 0 up are in the order of their bits.
+        // Floats that are not negative sort as their bits do.
         sort_by_key(&mut self.0, |(time, shares)| {
             (Reverse(time.to_bits()), shares.to_bits())
         });

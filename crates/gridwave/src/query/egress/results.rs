@@ -28,7 +28,7 @@ impl EgressCheck {
         &self.field
     }
 
-    /// The map with walls in all that is outside.
+    /// The map with every outside cell made a wall.
     pub fn inside(&self) -> &Grid {
         &self.inside
     }
@@ -43,17 +43,18 @@ impl EgressCheck {
         self.route.cells()[0]
     }
 
-    /// The place in [`EgressCheck::exits`] of that cell's nearest exit.
+    /// The index in [`EgressCheck::exits`] of the exit nearest to the farthest cell.
     pub fn farthest_exit(&self) -> usize {
         self.farthest_exit
     }
 
-    /// That way. At any angle its cost is its exact length, which is mostly a little below [`EgressCheck::farthest`].
+    /// The way out from the farthest cell. At any angle its cost is its exact length, which is usually a little
+    /// below [`EgressCheck::farthest`].
     pub fn route(&self) -> &Route {
         &self.route
     }
 
-    /// When someone from the farthest cell is out who meets no queue, delay included.
+    /// How long someone in the farthest cell takes to get out if there is no queue, delay included.
     pub fn walk_time(&self) -> f64 {
         self.walk_time
     }
@@ -63,7 +64,7 @@ impl EgressCheck {
         self.area
     }
 
-    /// The part of it that has no way out.
+    /// The counted area that has no way out.
     pub fn area_sealed(&self) -> f64 {
         self.area_sealed
     }
@@ -89,7 +90,7 @@ impl EgressCheck {
         &self.sealed_rooms
     }
 
-    /// Each exit with those who use it, in the order in which they were given.
+    /// Each exit with its load, in the order in which the exits were given.
     pub fn exits(&self) -> &[ExitLoad] {
         &self.exits
     }
@@ -128,7 +129,7 @@ impl ExitLoad {
         self.area
     }
 
-    /// The longest way to it from there.
+    /// The longest way to it from the area that it serves.
     pub fn farthest(&self) -> f64 {
         self.farthest
     }

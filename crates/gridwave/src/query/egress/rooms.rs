@@ -1,8 +1,9 @@
-//! The parts of a plan that have no way out, and which of them fail it.
+//! The parts of a plan that have no way out, and which of them make the check fail.
 
 use std::cmp::Reverse;
 
 use super::{Egress, Exit};
+use crate::grid::count_regions;
 use crate::memory::{push, zeroed};
 use crate::query::people::Crowd;
 use crate::sorting::sort_by_key;
@@ -19,21 +20,23 @@ pub struct Room {
 }
 
 impl Room {
-    /// A smaller sealed part, in m², is mostly the inside of a letter or of a piece of furniture.
+    /// The least area of a room, in m². A smaller sealed part is usually the inside of a letter or of a piece
+    /// of furniture.
     pub const LEAST_AREA: f64 = 1.0 - TOLERANCE;
 
-    /// Whether a link ends in it, usable or not. It is then a place where people go.
+    /// Whether a link ends in it, even a blocked one. A stair shows that people go there, so it is no shaft.
     pub fn has_stair(&self) -> bool {
         self.has_stair
     }
 
-    /// Whether it is drawn with a way out, which this walker can't take.
+    /// Whether the drawing gives it a way out that this walker can't take, such as a door that is too narrow.
     pub fn is_cut_off(&self) -> bool {
         self.is_cut_off
     }
 
-    /// Whether it fails the check. It does if it has people or a stair, is [cut off](Room::is_cut_off), or
-    /// is drawn 1 m² large or more. With [`Egress::ignore_sealed`] it takes people, a stair, or 1 m² that is cut off.
+    /// Whether it makes the check fail. A room with people or a stair always does. So does one that is [cut
+    /// off](Room::is_cut_off), or that is drawn with an area of 1 m² or more. With [`Egress::ignore_sealed`], a
+    /// room without people or a stair fails only if it is cut off and has 1 m² or more.
     pub fn fails(&self) -> bool {
         self.fails
     }
@@ -62,8 +65,7 @@ impl Regions {
         let mut options = query.settings.options;
         options.shun_gaps(query.min_gap)?;
         let labels = grid.region_labels(options.moves())?;
-        let count = labels.iter().fold(-1, |most, &label| label.max(most)) + 1;
-        let mut sums = zeroed::<[f64; 3]>(count as usize)?;
+        let mut sums = zeroed::<[f64; 3]>(count_regions(&labels))?;
         for ((row, col), &label) in grid.terrain().layout.all_cells().zip(&labels) {
             if let Some([cells, rows, cols]) = sums.get_mut(label as usize) {
                 (*cells, *rows, *cols) = (*cells + 1.0, *rows + row as f64, *cols + col as f64);
@@ -98,12 +100,14 @@ impl Egress<'_> {
         }
         let (layout, (height, width)) = (counted.terrain().layout, counted.cell_size());
         let sealed = counted.with_all(false, &|cell| field.get(cell).is_some())?;
-        // A part is judged by the room that it is drawn in, or a wider walker could shrink it to a pass.
+        // A clearance shrinks a sealed room, perhaps below the least area. A wider walker must not turn a
+        // failure into a pass, so each part is judged by the room that it lies in as drawn.
         let (parts, drawn) = (Regions::new(&sealed, self)?, Regions::new(floor, self)?);
         let mut has_exit = zeroed::<bool>(drawn.sums.len())?;
         let doors = exits.iter().flat_map(Exit::cells);
         (doors.filter_map(|&cell| drawn.of(cell))).for_each(|region| has_exit[region] = true);
-        // A clearance may close all the cells around a blocked stair, so those are looked for as drawn too.
+        // A clearance may close all the cells around a blocked stair, so stairs are looked for in the rooms as
+        // drawn too.
         let mut has_landing = zeroed::<bool>(drawn.sums.len())?;
         (floor.landings().filter_map(|cell| drawn.of(cell)))
             .for_each(|region| has_landing[region] = true);

@@ -5,7 +5,7 @@ use super::{Egress, EgressCheck, Exit, ExitLoad};
 use crate::memory::push;
 use crate::{Field, Grid, Result, TOLERANCE};
 
-/// What is known of an exit while the cells are passed.
+/// The running totals for one exit.
 #[derive(Default)]
 struct Tally {
     cells: usize,
@@ -14,7 +14,8 @@ struct Tally {
 }
 
 impl Egress<'_> {
-    /// `floor` is the inside with its cracks shut. `exit_of` gives the number of the exit for each of the field's sources.
+    /// `floor` is the inside of the plan with the gaps below `min_gap` shut. `exit_of` gives the number of the
+    /// exit for each of the field's sources.
     pub(super) fn survey(
         &self,
         field: Field<'static>,
@@ -32,26 +33,30 @@ impl Egress<'_> {
 
         let mut tallies = Vec::new();
         (exits.iter()).try_for_each(|_| push(&mut tallies, Tally::default()))?;
-        let (mut farthest, mut over, mut fates) = ((f64::NEG_INFINITY, (0, 0), 0), 0, [0.0; 4]);
+        let (mut farthest, mut farthest_cell, mut farthest_exit) = (f64::NEG_INFINITY, (0, 0), 0);
+        let (mut over, mut out, mut sealed, mut left_out) = (0, 0.0, 0.0, 0.0);
         workers.for_all(layout.all_cells().enumerate(), |(index, cell)| {
             let distance = field.get(cell);
             let shares = crowd.map_or(0.0, |crowd| crowd.shares(index, distance.is_some()));
             let Some(distance) = distance else {
-                fates[if counted.is_open(cell) { 2 } else { 3 }] += shares;
+                match counted.is_open(cell) {
+                    true => sealed += shares,
+                    false => left_out += shares,
+                }
                 return Ok(());
             };
             let number = exit_of[nearest[index] as usize];
             let tally = &mut tallies[number];
             (tally.cells, tally.farthest) = (tally.cells + 1, tally.farthest.max(distance));
             over += usize::from(limit.is_some_and(|limit| distance > limit));
-            if distance > farthest.0 {
-                farthest = (distance, cell, number);
+            if distance > farthest {
+                (farthest, farthest_cell, farthest_exit) = (distance, cell, number);
             }
-            fates[0] += shares;
+            out += shares;
             tally.queue.join(self.delay + distance / self.speed, shares)
         })?;
 
-        let headcount = crowd.map(|crowd| crowd.headcount(fates));
+        let headcount = crowd.map(|crowd| crowd.headcount([out, 0.0, sealed, left_out]));
         headcount.map_or(Ok(()), |count| {
             count.check_density(area(inside.open_count()))
         })?;
@@ -68,12 +73,12 @@ impl Egress<'_> {
             };
             push(&mut loads, load)?;
         }
-        let route = field.route_from(farthest.1)?;
+        let route = field.route_from(farthest_cell)?;
         Ok(EgressCheck {
-            farthest: farthest.0,
-            farthest_exit: farthest.2,
+            farthest,
+            farthest_exit,
             route: route.expect("the farthest cell is reached"),
-            walk_time: self.delay + farthest.0 / self.speed,
+            walk_time: self.delay + farthest / self.speed,
             area: area(counted.open_count()),
             area_sealed: area(counted.open_count() - field.reached()),
             area_outside: area(self.settings.grid.open_count() - inside.open_count()),
