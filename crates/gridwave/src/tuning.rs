@@ -7,17 +7,21 @@ pub(crate) struct Tuning {
     pub level: Level,
     /// Whether jobs that fit integer lanes use them.
     pub integer_lanes: bool,
-    /// A wave hands over to a scalar search after this much work, whether sweeps are wasteful or not.
+    /// A wave hands over to a scalar search after this much work, however well its sweeps do.
     pub hand_over_at: Option<u64>,
     /// How much work comes before threads start, and how many cells must be left for them.
     pub threads_from: u64,
     /// The least height of a thread's band, in tiles.
     #[cfg_attr(not(feature = "threads"), allow(dead_code))]
     pub band_height: usize,
-    /// How many bytes of layers a route keeps before it keeps checkpoints only.
+    /// How many bytes of budget levels a route keeps before it keeps checkpoints only.
     pub history_bytes: usize,
-    /// Layers give way to a search without a budget after this much work, dear or not.
-    pub unbudgeted_at: Option<u64>,
+    /// After this much work on budget levels, a label search tests whether a large budget binds.
+    pub labels_at: Option<u64>,
+    /// A label search tracks a budget of up to this size from its first pass.
+    pub small_budget: u64,
+    /// A label search may make so many labels, and two more for each cell of the map.
+    pub spare_labels: usize,
     /// A field is solved in its output where tiles would hold more cells off the map than this
     /// gives for the number of cells on it.
     pub most_padding: fn(usize) -> usize,
@@ -41,7 +45,9 @@ impl Tuning {
             threads_from: 500_000,
             band_height: 16,
             history_bytes: 48 << 20,
-            unbudgeted_at: None,
+            labels_at: None,
+            small_budget: 4,
+            spare_labels: 1 << 23,
             jump_points: None,
             cone_work_per_tile: 12_000,
             first_look: None,
@@ -58,7 +64,7 @@ pub(crate) fn get() -> Tuning {
 }
 
 #[cfg(test)]
-pub(crate) use forced::{each, get, on};
+pub(crate) use forced::{each, get, on, with_few_labels};
 
 #[cfg(test)]
 mod forced {
@@ -92,8 +98,8 @@ mod forced {
             ("a look at the goals first", Tuning { first_look: Some(0), ..usual }),
             ("bands", bands),
             ("bands, then hand-over", handing_over(1500, bands)),
-            ("checkpoints", Tuning { history_bytes: 0, unbudgeted_at: Some(u64::MAX), ..usual }),
-            ("no layers and no tiles", Tuning { unbudgeted_at: Some(0), most_padding: |_| 0, ..usual }),
+            ("checkpoints", Tuning { history_bytes: 0, labels_at: Some(u64::MAX), ..usual }),
+            ("no levels and no tiles", Tuning { labels_at: Some(0), small_budget: 0, most_padding: |_| 0, ..usual }),
         ];
         #[cfg(target_arch = "x86_64")]
         if let Some(sse2) = usual.level.as_sse2() {
@@ -112,14 +118,30 @@ mod forced {
 
     /// Runs `work` on the engine path of this name.
     pub(crate) fn on<R>(name: &str, work: impl FnOnce() -> R) -> R {
+        let path = paths().into_iter().find(|path| path.0 == name);
+        with(path.expect("the path has a name").1, work)
+    }
+
+    /// Runs `work` with room for two labels in each cell, and no more.
+    pub(crate) fn with_few_labels<R>(work: impl FnOnce() -> R) -> R {
+        with(
+            Tuning {
+                spare_labels: 0,
+                ..Tuning::measured()
+            },
+            work,
+        )
+    }
+
+    fn with<R>(tuning: Tuning, work: impl FnOnce() -> R) -> R {
         struct Restore;
         impl Drop for Restore {
             fn drop(&mut self) {
                 FORCED.set(None);
             }
         }
-        let (_restore, path) = (Restore, paths().into_iter().find(|path| path.0 == name));
-        FORCED.set(Some(path.expect("the path has a name").1));
+        let _restore = Restore;
+        FORCED.set(Some(tuning));
         work()
     }
 }

@@ -5,18 +5,16 @@
 // Loops over the lanes of several arrays read best, and vectorise best, with an index.
 #![allow(clippy::needless_range_loop)]
 
-mod budget;
+pub(crate) mod heuristic;
 pub(crate) mod kernel;
-#[cfg(feature = "threads")]
-mod parallel;
-pub(crate) mod scalar;
+pub(crate) mod search;
 pub(crate) mod tiles;
+pub(crate) mod trace;
 mod wave;
 
-pub(crate) use budget::LayerSeeds;
-pub(crate) use wave::Wave;
+pub(crate) use wave::{BudgetLevels, Undo, Wave};
 
 pub(crate) fn release_scratch() {
     tiles::release_scratch();
-    scalar::release_scratch();
+    search::release_scratch();
 }

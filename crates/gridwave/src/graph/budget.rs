@@ -1,8 +1,46 @@
 //! The moves that spend a unit of budget.
 
-use super::stencil::KNIGHT_JUMPS;
-use super::{Bits, Graph, Move, MoveKind, Offset, Price};
+use super::stencil::{KNIGHT_JUMPS, KNIGHT_WALKS};
+use super::{Bits, Graph, Move, MoveKind, Offset, Offset3, Price};
 use crate::Cell;
+
+/// How many walls a route may break, and how many jumps it may make.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Budget {
+    pub breaks: u64,
+    pub jumps: u64,
+    /// What a break costs on top of its move, in the solver's counts.
+    pub break_cost: f64,
+}
+
+impl Budget {
+    #[inline]
+    pub fn counts(self) -> [u64; 2] {
+        [self.breaks, self.jumps]
+    }
+
+    /// Both kinds of move, each with how many may be made.
+    #[inline]
+    pub fn moves(self) -> [(BudgetMove, u64); 2] {
+        let extra = self.break_cost;
+        [
+            (BudgetMove::Break { extra }, self.breaks),
+            (BudgetMove::Jump, self.jumps),
+        ]
+    }
+
+    #[inline]
+    pub fn is_mixed(self) -> bool {
+        self.breaks > 0 && self.jumps > 0
+    }
+
+    /// The one of [`Budget::moves`] that a budget has, unless it is mixed.
+    #[inline]
+    pub fn only(self) -> (BudgetMove, u64) {
+        debug_assert!(!self.is_mixed());
+        self.moves()[usize::from(self.jumps > 0)]
+    }
+}
 
 /// What one unit of budget buys.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,20 +52,6 @@ pub(crate) enum BudgetMove {
 }
 
 impl BudgetMove {
-    pub const FREE_BREAK: Self = Self::Break { extra: 0.0 };
-
-    /// The break that makes a weighted walk into a wall. No weighted metric has jumps.
-    fn applied_to(self, walk: Move) -> Move {
-        let Self::Break { extra } = self else {
-            unreachable!("queries refuse jumps among weighted moves")
-        };
-        Move {
-            kind: MoveKind::Break,
-            extra: walk.extra + extra,
-            ..walk
-        }
-    }
-
     pub fn kind(self) -> MoveKind {
         match self {
             Self::Break { .. } => MoveKind::Break,
@@ -47,7 +71,50 @@ impl Graph<'_> {
         }
     }
 
-    /// The price of such a move, and what is added to it.
+    /// The same for those that have weights.
+    #[inline(always)]
+    fn weighted_budget_offsets(&self, spend: BudgetMove) -> &'static [Offset3] {
+        match spend {
+            BudgetMove::Jump if self.metric.is_weighted => KNIGHT_WALKS,
+            _ => self.weighted_offsets(),
+        }
+    }
+
+    /// The break or the jump between two cells of the map under a weighted metric, if it is legal but for what those two are.
+    #[inline(never)]
+    fn weighted_budget_move(
+        &self,
+        spend: BudgetMove,
+        from: Cell,
+        to: Cell,
+        offset: Offset3,
+    ) -> Option<Move> {
+        let (terrain, kind) = (self.terrain, spend.kind());
+        if let BudgetMove::Break { extra } = spend {
+            let walk = self.weighted_move(from, to, offset)?;
+            return Some(Move {
+                kind,
+                extra: walk.extra + extra,
+                ..walk
+            });
+        }
+        // A jump weighs what one move north or south would, if that led to where the jump lands.
+        let straight = [0, offset[1].signum(), 0];
+        let run = match &terrain.degrees {
+            Some(degrees) => degrees.lengths(from.0, straight)[0],
+            None => self.metric.length(straight),
+        };
+        let end = |part: Offset3| if part == straight { to } else { from };
+        let weight = self.metric.weigh(
+            straight,
+            run,
+            |part| terrain.cost(end(part)),
+            |part| self.height(end(part)),
+        );
+        (weight < f64::INFINITY).then(|| Move::weighing(from, to, kind, offset, weight))
+    }
+
+    /// The price of a move without a weight, and what is added to it.
     #[inline(always)]
     pub fn budget_price(&self, spend: BudgetMove, offset: Offset) -> (Price, f64) {
         match spend {
@@ -106,12 +173,16 @@ impl Graph<'_> {
                 (self.is_budget_target(spend, to) && self.passes(from, offset))
                     .then(|| self.budget_move(spend, from, to, offset))
             });
-        plain.chain(self.weighted_offsets().iter().filter_map(move |&offset| {
-            let to = layout
-                .moved(from, offset)
-                .filter(|&to| self.is_budget_target(spend, to))?;
-            Some(spend.applied_to(self.weighted_move(from, to, offset)?))
-        }))
+        plain.chain(
+            self.weighted_budget_offsets(spend)
+                .iter()
+                .filter_map(move |&offset| {
+                    let to = layout
+                        .moved(from, offset)
+                        .filter(|&to| self.is_budget_target(spend, to))?;
+                    self.weighted_budget_move(spend, from, to, offset)
+                }),
+        )
     }
 
     /// The moves of this kind that end in a cell of the map. They may start just off it, and those
@@ -123,14 +194,23 @@ impl Graph<'_> {
         wanted: impl Fn(Cell) -> bool,
     ) -> impl Iterator<Item = Move> {
         let (plain, weighted) = match self.is_budget_target(spend, to) {
-            true => (self.budget_offsets(spend), self.weighted_offsets()),
+            true => (
+                self.budget_offsets(spend),
+                self.weighted_budget_offsets(spend),
+            ),
             false => (&[][..], &[][..]),
         };
         let plain = (plain.iter().filter(move |&&back| self.passes(to, back))).map(move |&back| {
             let from = self.terrain.layout.shifted(to, back);
             self.budget_move(spend, from, to, back.map(|way| -way))
         });
-        let weighted = self.weighted_moves_into(to, weighted, wanted);
-        plain.chain(weighted.map(move |walk| spend.applied_to(walk)))
+        plain.chain(weighted.iter().filter_map(move |&back| {
+            let from = self
+                .terrain
+                .layout
+                .moved(to, back)
+                .filter(|&from| wanted(from))?;
+            self.weighted_budget_move(spend, from, to, back.map(|way| -way))
+        }))
     }
 }

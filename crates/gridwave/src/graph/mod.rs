@@ -17,7 +17,7 @@ mod terrain;
 mod weighted;
 mod weights;
 
-pub(crate) use budget::BudgetMove;
+pub(crate) use budget::{Budget, BudgetMove};
 pub(crate) use costs::{Costs, check_cost};
 pub(crate) use degrees::{Degrees, LEEWAY, Seam, trimmed};
 pub(crate) use layout::{Bits, Layout, SIDE, TileCell, ones, open_count, shifted};

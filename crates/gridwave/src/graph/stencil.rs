@@ -35,6 +35,8 @@ const FLAT_WALKS: [Offset3; 16] = [
     [0, -2, -1], [0, -2, 1], [0, -1, -2], [0, -1, 2], [0, 1, -2], [0, 1, 2], [0, 2, -1], [0, 2, 1],
 ];
 
+pub(super) const KNIGHT_WALKS: &[Offset3] = FLAT_WALKS.split_at(8).1;
+
 /// The same for voxels.
 #[rustfmt::skip]
 const VOXEL_WALKS: [Offset3; 26] = [

@@ -36,10 +36,15 @@ impl Graph<'_> {
             Some(degrees) => degrees.lengths(from.0, offset)[0],
             None => self.metric.length(offset),
         };
-        let heights = terrain.heights.as_ref();
-        let height = |part| heights.map_or(0.0, |all| all.cells.get(layout.tile_cell(near(part))));
+        let height = |part| self.height(near(part));
         let weight = (self.metric).weigh(offset, run, |part| terrain.cost(near(part)), height);
         (weight < f64::INFINITY).then(|| Move::weighing(from, to, MoveKind::Walk, offset, weight))
+    }
+
+    #[inline(always)]
+    pub(super) fn height(&self, cell: Cell) -> f64 {
+        let (heights, layout) = (self.terrain.heights.as_ref(), &self.terrain.layout);
+        heights.map_or(0.0, |all| all.cells.get(layout.tile_cell(cell)))
     }
 
     /// The weighted walk from a cell of the map, if it is legal.

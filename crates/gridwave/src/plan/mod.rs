@@ -108,9 +108,9 @@ impl fmt::Display for Plan {
         }
         let (heuristic, [breaks, jumps]) = match job {
             Job::Field { .. } => ("none", [0, 0]),
-            Job::Route { breaks, jumps, .. } => (
+            Job::Route { budget, .. } => (
                 "the least cost to the goals, were there no walls",
-                [breaks, jumps],
+                budget.counts(),
             ),
             Job::Escape { breaks, .. } => (
                 "the walker's least time to the exits, were there no walls",

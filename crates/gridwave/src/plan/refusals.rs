@@ -140,11 +140,6 @@ const REFUSALS: &[(Features, Features, &str)] = &[
     (F::MIN_WALL, F::DEGREES, ending!("`min_wall`", degrees)),
     (F::LAYERS, F::DEGREES, ending!("`layers`", degrees)),
     (F::ANY_ANGLE, F::DEGREES, "`moves` at any angle needs cells of one size, and the map is in degrees or a world projection; use 16"), // TEMP-ANY
-    (F::JUMPS, F::BREAKS, "`jumps` does not combine with `breaks`; a route spends one kind of budget"), // TEMP
-    (F::JUMPS, F::DEGREES, ending!("`jumps`", degrees)), // TEMP
-    (F::JUMPS, F::WALK, ending!("`jumps` does not combine with `walk`", leave_one)), // TEMP
-    (F::JUMPS, F::MAX_SLOPE, ending!("`jumps` does not combine with `max_slope`", leave_one)), // TEMP
-    (F::JUMPS, F::SIXTEEN, ending!("`jumps`", moves)), // TEMP
 
     (F::WALK, F::NO_ELEVATION, ending!("`walk`", heights)),
     (F::WALK, F::ANY_ANGLE, ending!("`walk`", any_angle)),

@@ -1,8 +1,8 @@
 //! The solvers, and which of them suit a query.
 
 use crate::engine::kernel::{MOST_BREAK_COST, MOST_STEP};
-use crate::engine::scalar::{BreadthFirst, Cones, JumpPoints};
-use crate::graph::{Graph, SIDE, Stencil};
+use crate::engine::search::{BreadthFirst, Cones, JumpPoints};
+use crate::graph::{Budget, Graph, SIDE, Stencil};
 use crate::tuning::Tuning;
 use crate::{Cell, Link, UNREACHED};
 
@@ -20,10 +20,12 @@ pub(crate) enum Solver {
     /// Their breadth-first search is by far the quickest along corridors that are too long for 16 bits.
     TwoFields,
     FloatTiles,
+    /// For breaks together with jumps.
+    Labels,
 }
 
 impl Solver {
-    pub(super) const QUICKEST_FIRST: [Self; 7] = [
+    pub(super) const QUICKEST_FIRST: [Self; 8] = [
         Self::Flat,
         Self::JumpPoints,
         Self::Cones,
@@ -31,6 +33,7 @@ impl Solver {
         Self::Tiles32,
         Self::TwoFields,
         Self::FloatTiles,
+        Self::Labels,
     ];
 
     #[inline(always)]
@@ -47,6 +50,7 @@ impl Solver {
             Self::Tiles32 => "a wave on 32-bit tiles",
             Self::TwoFields => "two plain fields",
             Self::FloatTiles => "a wave on 64-bit tiles",
+            Self::Labels => "A* over each cell and what has been spent to reach it",
         }
     }
 
@@ -56,7 +60,7 @@ impl Solver {
             Self::JumpPoints => Some("on rough ground, or once a wave would be quicker"),
             Self::Cones => Some("once a wave would be quicker"),
             Self::Tiles16 | Self::Tiles32 => Some("when a value outgrows them"),
-            Self::Flat | Self::TwoFields | Self::FloatTiles => None,
+            Self::Flat | Self::TwoFields | Self::FloatTiles | Self::Labels => None,
         }
     }
 }
@@ -69,10 +73,7 @@ pub(crate) enum Job {
     },
     Route {
         only_cost: bool,
-        breaks: u64,
-        jumps: u64,
-        /// In counts.
-        break_cost: f64,
+        budget: Budget,
         goals_are_open: bool,
         /// The start and the goal, if there is only one goal.
         ends: Option<[Cell; 2]>,
@@ -115,10 +116,10 @@ impl Job {
                     is_thin && (is_plain_line || !metric.is_any_angle),
                 );
             }
+            Self::Route { budget, .. } if budget.is_mixed() => return Solver::Labels.bit(),
             Self::Route {
                 only_cost,
-                breaks,
-                jumps,
+                budget: Budget { breaks, jumps, .. },
                 goals_are_open,
                 ends,
                 ..
@@ -153,7 +154,7 @@ impl Job {
             Self::Field { largest_start } => {
                 largest_start < UNREACHED.into() && BreadthFirst::fits(graph.terrain.layout)
             }
-            Self::Route { break_cost, .. } => break_cost <= MOST_BREAK_COST.into(),
+            Self::Route { budget, .. } => budget.break_cost <= MOST_BREAK_COST.into(),
             // Only the kernel for straight moves knows of fire, and only where it goes wherever the walker can.
             Self::Escape { breaks, .. } => {
                 let is_mutual = |link: &Link| link.carries_fire() && !link.is_one_way();

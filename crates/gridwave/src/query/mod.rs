@@ -1,10 +1,7 @@
-//! The three questions. Each query checks its options, has a [`Plan`](crate::Plan) run its solvers, and reads
-//! its routes out with the [`tracer`].
-
+//! The questions. Each query checks its options and places, and has a [`Plan`](crate::Plan) run its solvers.
 mod corridor;
 pub(crate) mod distance;
 pub(crate) mod egress;
-mod enclosure;
 pub(crate) mod escape;
 mod matrix;
 mod options;
@@ -13,9 +10,6 @@ mod people;
 mod places;
 pub(crate) mod route;
 mod search;
-mod taut;
-mod tracer;
-mod unbudgeted;
 
 pub use corridor::Corridor;
 pub use matrix::Matrix;

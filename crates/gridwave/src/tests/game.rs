@@ -144,12 +144,24 @@ fn broken_world(random: &mut Random) -> (World, Budget) {
         none,
         Budget::Breaks { most, cost },
         if world.allows_jumps() {
-            Budget::Jumps { most }
+            let (breaks, jumps) = (most, 2);
+            [
+                Budget::Jumps { most },
+                Budget::Both {
+                    breaks,
+                    cost,
+                    jumps,
+                },
+            ][usize::from(cost > 0.0)]
         } else {
             none
         },
     ]);
-    if !matches!(budget, Budget::Breaks { most: 1.., .. }) && random.chance(0.3) {
+    if !matches!(
+        budget,
+        Budget::Breaks { most: 1.., .. } | Budget::Both { .. }
+    ) && random.chance(0.3)
+    {
         random.add_clearance(&mut world);
     }
     (world, budget)
@@ -158,6 +170,14 @@ fn broken_world(random: &mut Random) -> (World, Budget) {
 macro_rules! with_budget {
     ($query:expr, $budget:expr) => {
         match $budget {
+            Budget::Both {
+                breaks,
+                cost,
+                jumps,
+            } => $query
+                .breaks(breaks as u64)
+                .break_cost(cost)
+                .jumps(jumps as u64),
             Budget::Jumps { most } => $query.jumps(most as u64),
             Budget::Breaks { most, cost } => $query.breaks(most as u64).break_cost(cost),
         }

@@ -248,8 +248,27 @@ impl World {
         (self.around(from, 1)).filter_map(move |to| Some((to, self.length(from, to)?)))
     }
 
-    /// What a walk or a jump costs, before any charge for breaking. A broken wall costs 1.
+    /// What a knight's jump between two cells costs, if there is one.
+    pub fn jump_price(&self, from: Cell, to: Cell) -> Option<f64> {
+        let [deep, down, right] = self.gap(from, to);
+        if deep != 0 || (down * right).abs() != 2 || !self.is_open(to) {
+            return None;
+        }
+        let length = match self.surface.degrees {
+            Some(_) => self.surface.metres[from.0 - usize::from(down < 0)][1][0],
+            None => self.cell_size.0,
+        };
+        let is_steep = |most| self.rise(from, to).abs() / length > most;
+        (!self.surface.max_slope.is_some_and(is_steep))
+            .then(|| self.price_over(from, to, length, false))
+    }
+
+    /// What a walk costs, before any charge for breaking. A broken wall costs 1.
     pub fn price(&self, from: Cell, to: Cell, length: f64) -> f64 {
+        self.price_over(from, to, length, self.shape == Shape::Knights)
+    }
+
+    fn price_over(&self, from: Cell, to: Cell, length: f64, pays_for_passing: bool) -> f64 {
         let cost = |cell| match self.at(cell) {
             Ground::Open(cost) => cost,
             _ => 1.0,
@@ -258,8 +277,8 @@ impl World {
             CostModel::Mean => (cost(from) + cost(to), 2.0),
             CostModel::Enter => (cost(to), 1.0),
         };
-        if let (Shape::Knights, gap @ ([_, -2 | 2, _] | [_, _, -2 | 2])) =
-            (self.shape, self.gap(from, to))
+        if let (true, gap @ ([_, -2 | 2, _] | [_, _, -2 | 2])) =
+            (pays_for_passing, self.gap(from, to))
         {
             sum += self.passed(from, gap).map(cost).sum::<f64>();
             count += 2.0;

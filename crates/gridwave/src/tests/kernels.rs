@@ -5,8 +5,8 @@ use super::world::World;
 use super::{for_cases, on_every_path};
 use crate::engine::kernel::downhill::{self, Floats, LEVEL, STAY};
 use crate::engine::tiles::{Rule, TileLane};
-use crate::engine::{LayerSeeds, Wave};
-use crate::graph::{BudgetMove, Graph, Metric, Move};
+use crate::engine::{BudgetLevels, Wave};
+use crate::graph::{Budget, Graph, Metric, Move};
 use crate::simd::with_simd;
 use crate::workers::Workers;
 use crate::{Cell, Grid, tuning};
@@ -15,7 +15,7 @@ use crate::{Cell, Grid, tuning};
 struct Case {
     world: World,
     source: Cell,
-    spend: BudgetMove,
+    budget: Budget,
 }
 
 impl Case {
@@ -24,9 +24,16 @@ impl Case {
         let world = random.world(variety);
         Self {
             source: random.pick(&world.open_cells()),
-            spend: match random.chance(0.5) && world.allows_jumps() {
-                true => BudgetMove::Jump,
-                false => BudgetMove::Break { extra: 2.0 },
+            budget: match random.chance(0.5) && world.allows_jumps() {
+                true => Budget {
+                    jumps: 1,
+                    ..Budget::default()
+                },
+                false => Budget {
+                    breaks: 1,
+                    jumps: 0,
+                    break_cost: 2.0,
+                },
             },
             world,
         }
@@ -64,7 +71,7 @@ impl Case {
         wave.seed(self.source, 0.0);
         wave.settle().unwrap();
         let walked = read(&wave);
-        wave.spend(self.spend, &mut LayerSeeds::default()).unwrap();
+        wave.spend(&mut BudgetLevels::new(self.budget)).unwrap();
         [walked, read(&wave)]
     }
 
@@ -79,7 +86,7 @@ impl Case {
             let best = graph.predecessors(cell).map(offer).fold(own, f64::min);
             assert_eq!(walked[index], best, "walking to {cell:?}");
             let bought = graph
-                .budget_predecessors(self.spend, cell, |_| true)
+                .budget_predecessors(self.budget.only().0, cell, |_| true)
                 .map(offer);
             let best = bought.fold(best, f64::min);
             let is_rounding = spent[index] == walked[index] && spent[index] <= best * (1.0 + 2e-13);

@@ -77,6 +77,23 @@ impl Case {
         Self::new(random, world, Budget::Jumps { most })
     }
 
+    fn breaking_and_jumping(random: &mut Random, budgets: &[usize]) -> Self {
+        loop {
+            let case = Self::breaking(random, budgets);
+            if let (true, Budget::Breaks { most: breaks, cost }) =
+                (case.world.allows_jumps(), case.budget)
+            {
+                let jumps = random.pick(budgets);
+                let budget = Budget::Both {
+                    breaks,
+                    cost,
+                    jumps,
+                };
+                return Self { budget, ..case };
+            }
+        }
+    }
+
     fn query<'a>(&self, grid: &'a Grid) -> RouteQuery<'a> {
         let query = match self.goals[..] {
             [goal] => RouteQuery::new(grid, self.start, goal),
@@ -85,6 +102,14 @@ impl Case {
         let query = with_rules!(query, self.world);
         match self.budget {
             Budget::Jumps { most } => query.jumps(most as u64),
+            Budget::Both {
+                breaks,
+                cost,
+                jumps,
+            } => query
+                .breaks(breaks as u64)
+                .break_cost(cost)
+                .jumps(jumps as u64),
             Budget::Breaks { most: 0, .. } => query,
             Budget::Breaks { most, cost: 0.0 } if !self.world.has_costs => {
                 query.breaks(most as u64)
@@ -124,9 +149,12 @@ fn check(case: &Case, curve: &Curve) {
             curve.assert_spends_least(spent);
         }
 
-        let tradeoff = query.tradeoff().unwrap();
+        let is_mixed = matches!(case.budget, Budget::Both { .. });
+        let tradeoff = query.tradeoff();
+        assert_eq!(tradeoff.is_err(), is_mixed);
+        let tradeoff = tradeoff.unwrap_or_default();
         let budgets = Vec::from_iter(tradeoff.iter().map(|&(budget, _)| budget as usize));
-        if let Some(falls) = curve.falls() {
+        if let Some(falls) = curve.falls().filter(|_| !is_mixed) {
             assert_eq!(budgets, falls, "the trade-off, for costs {:?}", curve.0);
         }
         for &(budget, cost) in &tradeoff {
@@ -178,6 +206,36 @@ fn breaks_match_a_layered_search() {
 fn jumps_match_a_layered_search() {
     let make = |random: &mut Random| Case::jumping(random, &[1, 1, 2, 3, 6]);
     for_cases(400, 70, make, check_against_layers);
+}
+
+#[test]
+fn breaks_with_jumps_match_a_layered_search() {
+    let make = |random: &mut Random| Case::breaking_and_jumping(random, &[1, 1, 2, 3, 6]);
+    for_cases(240, 28, make, check_against_layers);
+    let make = |random: &mut Random| Case::breaking_and_jumping(random, &[1, 20]);
+    for_cases(60, 18, make, check_against_layers);
+}
+
+#[test]
+fn breaks_with_jumps_are_refused_past_the_most_labels() {
+    let costs = |row: usize, line: &mut [f64]| {
+        for (col, cost) in line.iter_mut().enumerate() {
+            *cost = [f64::INFINITY, 50.0, 90.0][(row * row + col * 7 + row * col) % 3];
+        }
+        line[0] = 1.0;
+    };
+    let grid = Grid::from_cost_rows(60, 60, costs).unwrap();
+    let query = RouteQuery::new(&grid, (0, 0), (59, 59))
+        .breaks(8)
+        .break_cost(0.0)
+        .jumps(8);
+    assert!(query.cost().is_ok());
+    let error = crate::tuning::with_few_labels(|| query.cost()).unwrap_err();
+    assert_eq!(error.option(), Some("jumps"));
+    assert!(
+        error.to_string().contains("more than 7200 partial routes"),
+        "{error}"
+    );
 }
 
 #[test]

@@ -95,7 +95,7 @@ impl World {
     }
 
     pub fn allows_jumps(&self) -> bool {
-        self.shape == Shape::Squares && self.surface == Surface::default()
+        matches!(self.shape, Shape::Squares | Shape::Knights)
     }
 
     pub fn mask(&self) -> Vec<bool> {

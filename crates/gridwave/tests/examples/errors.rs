@@ -149,7 +149,8 @@ fn options_for_diagonals_need_eight_moves_and_square_cells() {
 fn options_that_do_not_combine_with_breaks() {
     let (grid, priced) = (&room(), &costs("1 2 3 4/1 inf 3 4"));
     let route = || corner_to_corner(grid).breaks(1);
-    assert_route_names(route().jumps(1), &["breaks", "jumps"]);
+    assert_names(route().jumps(1).tradeoff(), &["breaks", "jumps"]);
+    assert_names(route().jumps(1).stages(INF), &["breaks", "jumps"]);
     assert_route_names(route().clearance(0.5), &["breaks", "clearance"]);
     assert_route_names(corner_to_corner(priced).breaks(1), &["break_cost"]);
 

@@ -5,8 +5,8 @@ use std::hint::select_unpredictable;
 use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
-use super::layers::Layers;
-use super::{Bound, Halt, Rule, Stint, TileLane, TileQueue};
+use super::history::History;
+use super::{Bound, Halt, Rule, RunLimit, TileLane, TileQueue};
 use crate::Result;
 use crate::engine::kernel::{Block, Changes, Line, edge};
 use crate::graph::{SIDE, TileCell, open_count};
@@ -18,7 +18,7 @@ use crate::simd::prefetch;
 pub(crate) struct TileState {
     /// Where the tile waits in the queue, or +∞.
     pub key: f64,
-    /// The last layer that changed the tile. With 0 it is untouched, and its block holds nothing.
+    /// The last budget level that changed the tile. With 0 it is untouched, and its block holds nothing.
     stamp: u32,
     /// The rows and columns with values that have not spread yet.
     pub fresh: Changes,
@@ -39,7 +39,7 @@ pub(crate) struct EdgeOffers<T> {
     pub offers: Line<T>,
 }
 
-/// The work done in a layer, and the open cells in the tiles that it has changed.
+/// The work done in a budget level, and the open cells in the tiles that it has changed.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Effort {
     pub work: u64,
@@ -52,7 +52,7 @@ pub(crate) struct BandState<T: TileLane> {
     pub queue: T::Queue,
     pub outbox: Vec<EdgeOffers<T>>,
     pub touched: Vec<u32>,
-    pub layers: Layers<T>,
+    pub history: History<T>,
     pub bound: Bound,
     pub effort: Effort,
     pub halt: Option<Halt>,
@@ -64,7 +64,7 @@ impl<T: TileLane> BandState<T> {
         self.queue.clear();
         self.outbox.clear();
         self.touched.clear();
-        self.layers.clear();
+        self.history.clear();
         (self.bound, self.effort, self.halt) = Default::default();
     }
 
@@ -88,7 +88,7 @@ pub(crate) struct Band<'a, T: TileLane> {
 
 impl<T: TileLane> Band<'_, T> {
     #[inline(always)]
-    fn copy(&mut self) -> Band<'_, T> {
+    pub fn copy(&mut self) -> Band<'_, T> {
         Band {
             first: self.first,
             blocks: self.blocks,
@@ -103,7 +103,7 @@ impl<T: TileLane> Band<'_, T> {
     pub(super) fn visit_all(
         &mut self,
         rule: &Rule<T>,
-        Stint { horizon, most_work }: Stint,
+        RunLimit { horizon, most_work }: RunLimit,
         mut visit: impl FnMut(&mut Band<T>, usize) -> u64,
     ) {
         // A local copy stays in registers, which the compiler cannot assume of the original.
@@ -265,7 +265,7 @@ impl<T: TileLane> Band<'_, T> {
     #[inline(always)]
     pub fn check_room<S: Simd>(&mut self, simd: S, values: &Line<T>) {
         if !T::has_room(simd, values) {
-            self.state.halt.get_or_insert(Halt::Outgrown);
+            self.state.halt.get_or_insert(Halt::Overflow);
         }
     }
 
@@ -275,16 +275,16 @@ impl<T: TileLane> Band<'_, T> {
         debug_assert!(rule.graph.terrain.layout.is_real(tile));
         let (at, state) = (tile - self.first, &mut *self.state);
         let (own, block) = (&mut self.tiles[at], &mut self.blocks[at]);
-        if own.stamp != state.layers.stamp {
+        if own.stamp != state.history.stamp {
             if !own.is_touched() {
                 *block = [[T::NEVER; SIDE]; SIDE + 2];
                 own.key = f64::INFINITY;
                 let listed = push(&mut state.touched, tile as u32);
                 state.check(listed);
             }
-            let noted = state.layers.note_change(tile, own.stamp, block);
+            let noted = state.history.note_change(tile, own.stamp, block);
             state.check(noted);
-            own.stamp = state.layers.stamp;
+            own.stamp = state.history.stamp;
             state.effort.cells += open_count(&rule.graph.terrain.walls[tile]) as u64;
         }
         block

@@ -20,7 +20,7 @@ impl<T: TileLane> Band<'_, T> {
             return;
         }
         if key > T::ROOM.into() {
-            self.state.halt.get_or_insert(Halt::Outgrown);
+            self.state.halt.get_or_insert(Halt::Overflow);
         } else if self.owns(tile) {
             self.open(rule, tile)[row][col] = T::from_f64(value);
             // Integer kernels have a shortcut for new values on edges, which this must not take.

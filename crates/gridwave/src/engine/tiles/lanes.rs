@@ -17,7 +17,7 @@ use crate::tuning::Tuning;
 
 /// How far to run: up to a key, and until the work reaches an amount.
 #[derive(Clone, Copy)]
-pub(crate) struct Stint {
+pub(crate) struct RunLimit {
     pub horizon: f64,
     pub most_work: u64,
 }
@@ -29,7 +29,7 @@ pub(crate) trait TileLane: Lane {
     fn spare() -> &'static LocalKey<RefCell<Vec<Scratch<Self>>>>;
 
     /// Visits waiting tiles, with the best instructions that the CPU has.
-    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, stint: Stint);
+    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, limit: RunLimit);
 }
 
 macro_rules! spare {
@@ -42,11 +42,11 @@ macro_rules! spare {
 }
 
 macro_rules! run {
-    ($band:expr, $tuning:expr, $rule:expr, $stint:expr, $visit:path) => {
+    ($band:expr, $tuning:expr, $rule:expr, $limit:expr, $visit:path) => {
         with_simd!($tuning.level, simd => {
             // A local copy stays in registers, which the compiler cannot assume of the original.
             let (rule, mut space) = (&$rule, Default::default());
-            $band.visit_all(rule, $stint, #[inline(always)] |band, tile| $visit(simd, band, rule, tile, &mut space))
+            $band.visit_all(rule, $limit, #[inline(always)] |band, tile| $visit(simd, band, rule, tile, &mut space))
         })
     };
 }
@@ -56,23 +56,23 @@ impl TileLane for u16 {
 
     spare!(u16);
 
-    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, stint: Stint) {
+    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, limit: RunLimit) {
         if let Stencil::Hex(_) = rule.graph.metric.stencil {
             run!(
                 band,
                 tuning,
                 rule.without_fire(),
-                stint,
+                limit,
                 visit_hexagon::visit
             );
         } else if rule.graph.metric.stencil == Stencil::Six {
-            run!(band, tuning, { *rule }, stint, visit_straight::visit_voxels);
+            run!(band, tuning, { *rule }, limit, visit_straight::visit_voxels);
         } else if rule.graph.metric.stencil.has_diagonals() {
             run!(
                 band,
                 tuning,
                 rule.without_fire(),
-                stint,
+                limit,
                 visit_diagonal::visit
             );
         } else if rule.fire.is_none() && rule.heuristic.is_none() {
@@ -81,11 +81,11 @@ impl TileLane for u16 {
                 band,
                 tuning,
                 Rule::new(rule.graph),
-                stint,
+                limit,
                 visit_straight::visit
             );
         } else {
-            run!(band, tuning, { *rule }, stint, visit_straight::visit);
+            run!(band, tuning, { *rule }, limit, visit_straight::visit);
         }
     }
 }
@@ -95,12 +95,12 @@ impl TileLane for u32 {
 
     spare!(u32);
 
-    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, stint: Stint) {
+    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, limit: RunLimit) {
         run!(
             band,
             tuning,
             rule.without_fire(),
-            stint,
+            limit,
             visit_diagonal::visit
         );
     }
@@ -111,19 +111,19 @@ impl TileLane for f64 {
 
     spare!(f64);
 
-    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, stint: Stint) {
+    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, limit: RunLimit) {
         if rule.graph.metric.is_any_angle {
             run!(
                 band,
                 tuning,
                 rule.without_fire(),
-                stint,
+                limit,
                 visit_weighted::visit_any_angle
             );
         } else if rule.graph.metric.is_weighted {
-            run!(band, tuning, { *rule }, stint, visit_weighted::visit);
+            run!(band, tuning, { *rule }, limit, visit_weighted::visit);
         } else {
-            run!(band, tuning, { *rule }, stint, visit_float::visit);
+            run!(band, tuning, { *rule }, limit, visit_float::visit);
         }
     }
 }

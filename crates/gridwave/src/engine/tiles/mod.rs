@@ -3,15 +3,12 @@
 mod band;
 mod bound;
 mod deliveries;
-mod goals;
-mod heuristic;
+mod history;
 mod lanes;
-mod layers;
 mod offers;
 mod output;
 mod queue;
 mod rule;
-mod span;
 mod values;
 mod visit_diagonal;
 mod visit_float;
@@ -23,12 +20,10 @@ mod visit_weighted;
 pub(crate) use band::Effort;
 pub(crate) use band::{Band, BandState};
 pub(crate) use bound::Bound;
-pub(crate) use goals::Goals;
-pub(crate) use heuristic::Heuristic;
 pub(super) use lanes::release_scratch;
-pub(crate) use lanes::{Stint, TileLane};
+pub(crate) use lanes::{RunLimit, TileLane};
 pub(crate) use output::Convert;
-pub(crate) use queue::{Keyed, TileQueue, reserve_heap};
+pub(crate) use queue::{Keyed, TileQueue, push_keyed, reserve_heap};
 pub(crate) use rule::Rule;
 pub(crate) use values::TileValues;
 
@@ -38,9 +33,9 @@ use crate::Error;
 #[derive(Debug)]
 pub(crate) enum Halt {
     /// A value outgrew the integer lanes.
-    Outgrown,
+    Overflow,
     /// Another solver would be quicker on this map.
-    Wasteful,
+    TooSlow,
     /// The goals have proved out of reach.
     NoRoute,
     Failed(Error),

@@ -140,12 +140,17 @@ pub(crate) fn reserve_heap<T: Ord>(heap: &mut BinaryHeap<T>, more: usize) -> Res
     (heap.try_reserve(more)).map_err(|_| Error::out_of_memory(bytes))
 }
 
+#[inline]
+pub(crate) fn push_keyed<T>(heap: &mut BinaryHeap<Keyed<T>>, item: T, key: f64) -> Result<()> {
+    reserve_heap(heap, 1)?;
+    heap.push(Keyed::new(key, item));
+    Ok(())
+}
+
 impl TileQueue for BinaryHeap<Keyed<u32>> {
     #[inline]
     fn push(&mut self, key: f64, tile: u32) -> Result<()> {
-        reserve_heap(self, 1)?;
-        BinaryHeap::push(self, Keyed::new(key, tile));
-        Ok(())
+        push_keyed(self, tile, key)
     }
 
     fn lowest(&mut self) -> f64 {

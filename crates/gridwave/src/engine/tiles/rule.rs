@@ -1,7 +1,8 @@
 //! What a wave computes.
 
-use super::{Heuristic, TileLane, TileValues};
+use super::{TileLane, TileValues};
 use crate::Cell;
+use crate::engine::heuristic::Heuristic;
 use crate::engine::kernel::{Block, FireRule};
 use crate::graph::{Graph, TileCell};
 

@@ -44,7 +44,7 @@ impl<T: TileLane> Scratch<T> {
 
     fn bytes(&self) -> usize {
         self.resident.iter().filter(|&&page| page).count() * HUGE_PAGE
-            + self.state.layers.capacity_bytes()
+            + self.state.history.capacity_bytes()
     }
 }
 
@@ -123,7 +123,7 @@ impl<T: TileLane> TileValues<T> {
 
     /// Goes back to the layer before the last span.
     pub fn undo(&mut self) {
-        self.scratch.state.layers.undo(&mut self.scratch.blocks);
+        self.scratch.state.history.undo(&mut self.scratch.blocks);
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::Field;
 use super::flow::Flow;
+use crate::engine::trace::pulled_taut;
+use crate::engine::trace::{Settled, Tracer};
 use crate::graph::Graph;
 use crate::memory::{push, zeroed};
-use crate::query::taut::pulled_taut;
-use crate::query::tracer::{Settled, Tracer};
 use crate::sorting::sort;
 use crate::workers::Workers;
 use crate::{Cell, Error, ErrorKind, Result, Route};

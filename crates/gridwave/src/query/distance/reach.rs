@@ -77,7 +77,7 @@ impl Distance<'_> {
         let workers = self.settings.workers()?;
         problem.plan(&workers).run(|solver| match solver {
             // This one works in an array of the map's size.
-            Solver::Flat => Err(Halt::Wasteful),
+            Solver::Flat => Err(Halt::TooSlow),
             Solver::Tiles16 => spread::<u16>(&problem, &workers),
             Solver::Tiles32 => spread::<u32>(&problem, &workers),
             _ => spread::<f64>(&problem, &workers),

@@ -6,7 +6,7 @@ use fearless_simd::{f64x4, i32x8, prelude::*, u16x16, u32x8};
 use super::{FieldProblem, Value};
 use crate::engine::Wave;
 use crate::engine::kernel::{Lane, Line, Quads, join_quads};
-use crate::engine::scalar::{BreadthFirst, Fallback, settle_flat};
+use crate::engine::search::{BreadthFirst, Fallback, settle_array};
 use crate::engine::tiles::{Attempt, Bound, Convert, Halt, Rule, TileLane, TileValues};
 use crate::error::short;
 use crate::graph::SIDE;
@@ -27,7 +27,7 @@ pub(super) fn solve<O: Value>(
         check_fits::<O>(lowest)?;
     }
     problem.plan(&workers).run(|solver| match solver {
-        Solver::Flat => Ok(in_place(problem, &workers, out)?),
+        Solver::Flat => in_place(problem, &workers, out),
         Solver::Tiles16 if problem.is_in_plain_steps() => Ok(in_steps(problem, &workers, out)?),
         Solver::Tiles16 => on_tiles::<u16, O>(problem, &workers, out),
         Solver::Tiles32 if !O::IS_INTEGER => on_tiles::<u32, O>(problem, &workers, out),
@@ -104,7 +104,7 @@ fn in_steps<O: Value>(problem: &FieldProblem, workers: &Workers, out: &mut [O]) 
 }
 
 /// Solves in `out` if it holds floats, and else in a copy that does.
-fn in_place<O: Value>(problem: &FieldProblem, workers: &Workers, out: &mut [O]) -> Result<()> {
+fn in_place<O: Value>(problem: &FieldProblem, workers: &Workers, out: &mut [O]) -> Attempt<()> {
     let mut copy = zeroed(if O::IS_INTEGER { out.len() } else { 0 })?;
     let values = if O::IS_INTEGER {
         &mut copy
@@ -112,9 +112,9 @@ fn in_place<O: Value>(problem: &FieldProblem, workers: &Workers, out: &mut [O]) 
         bytemuck::cast_slice_mut(out)
     };
     values.fill(f64::INFINITY);
-    settle_flat(
+    settle_array(
         &problem.graph(),
-        problem.seeds(),
+        &mut problem.seeds(),
         problem.last.next_up(),
         workers,
         values,

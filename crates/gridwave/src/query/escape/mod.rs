@@ -10,7 +10,7 @@ mod ties;
 mod two_fields;
 mod waves;
 
-use problem::{Asked, EscapeProblem};
+use problem::{EscapeProblem, Parts};
 pub use results::{Outcome, Slack};
 
 use super::options::{Settings, shared_options};
@@ -179,12 +179,12 @@ impl<'a> Escape<'a> {
 
     /// Whether the walker gets out, when, by which way, and with what slack.
     pub fn run(&self) -> Result<Outcome> {
-        Ok(self.solve(Asked::Outcome)?.0)
+        Ok(self.solve(Parts::Outcome)?.0)
     }
 
     /// The earliest moment out alone, or `None`. It is often much quicker than [`Escape::run`].
     pub fn time(&self) -> Result<Option<f64>> {
-        Ok(self.solve(Asked::Time)?.0.time())
+        Ok(self.solve(Parts::Time)?.0.time())
     }
 
     /// The slack of every cell, from one backward pass.
@@ -199,12 +199,12 @@ impl<'a> Escape<'a> {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn slack(&self) -> Result<Slack> {
-        Ok(self.solve(Asked::Slack)?.1)
+        Ok(self.solve(Parts::Slack)?.1)
     }
 
     /// [`Escape::run`] and [`Escape::slack`] at once, with no pass done twice.
     pub fn run_with_slack(&self) -> Result<(Outcome, Slack)> {
-        self.solve(Asked::Both)
+        self.solve(Parts::Both)
     }
 
     /// When each cell burns, in row order. It is +∞ in walls and where the fire never comes.
@@ -229,7 +229,7 @@ impl<'a> Escape<'a> {
         self.speed.map_or(1.0, |speed| speed / level_speed)
     }
 
-    fn solve(&self, asked: Asked) -> Result<(Outcome, Slack)> {
+    fn solve(&self, asked: Parts) -> Result<(Outcome, Slack)> {
         let (outcome, mut slack) = self.with_problem(|problem| problem.run(asked))?;
         if let Some(counted) = self.within {
             slack.keep_within(counted);

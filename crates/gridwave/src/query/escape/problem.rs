@@ -12,12 +12,12 @@ use crate::memory::{ItemList, reserve};
 use crate::plan::{Features, Job, Plan, Solver};
 use crate::query::options::missing;
 use crate::query::places::is_breakable;
-use crate::query::search::Found;
+use crate::query::search::Solution;
 use crate::workers::Workers;
 use crate::{Cell, Edit, Error, ErrorKind, Grid, Result, Route};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Asked {
+pub(super) enum Parts {
     Time,
     Outcome,
     Slack,
@@ -121,9 +121,9 @@ impl<'a> EscapeProblem<'a> {
     }
 
     /// The part that was not asked for is empty.
-    pub fn run(&self, asked: Asked) -> Result<(Outcome, Slack)> {
+    pub fn run(&self, asked: Parts) -> Result<(Outcome, Slack)> {
         let start = match asked {
-            Asked::Slack => None,
+            Parts::Slack => None,
             _ => Some(self.start.ok_or_else(|| missing("start"))?),
         };
         if self.query.exits.is_none() && self.walkable.is_stack() {
@@ -132,7 +132,7 @@ impl<'a> EscapeProblem<'a> {
                 "must be given for a stack, where the edge of a layer is no way out",
             ));
         }
-        self.plan(asked == Asked::Time)
+        self.plan(asked == Parts::Time)
             .run(|solver| match (solver, start) {
                 (Solver::Tiles16, _) => Fire::<u16>::spread(self)?.race(asked, start),
                 (Solver::TwoFields, Some(start)) => Ok((
@@ -159,7 +159,7 @@ impl<'a> EscapeProblem<'a> {
         })
     }
 
-    pub fn describe(&self, found: Found, outcome: &mut Outcome) -> Result<()> {
+    pub fn describe(&self, found: Solution, outcome: &mut Outcome) -> Result<()> {
         let (query, clock, cells) = (self.query, &self.clock, &found.path.cells);
         if cells.is_empty() {
             outcome.time = found.cost().map(|count| self.time_out(count));

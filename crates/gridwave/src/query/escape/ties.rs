@@ -11,14 +11,14 @@ const GIVEN_TIME_TOLERANCE: f64 = 1e-13;
 
 /// A stand-in for the walker, whose plain comparison with the fire allows for ties.
 #[derive(Clone, Copy)]
-pub(super) struct Pace {
+pub(super) struct Timing {
     /// When the stand-in leaves.
     pub departure: f64,
     /// How many times as long each of its moves takes.
     stretch: f64,
 }
 
-impl Pace {
+impl Timing {
     pub fn exact(departure: f64) -> Self {
         let stretch = 1.0;
         Self { departure, stretch }

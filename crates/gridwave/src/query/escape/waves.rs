@@ -1,15 +1,15 @@
 //! The three waves of an escape: the fire, the slack back from the exits, and the walker.
 
 use super::backward::Backward;
-use super::problem::{Asked, EscapeProblem};
-use super::ties::{Pace, is_close};
+use super::problem::{EscapeProblem, Parts};
+use super::ties::{Timing, is_close};
 use super::{Outcome, Slack};
 use crate::engine::kernel::FireRule;
 use crate::engine::tiles::{Attempt, Halt, Rule, TileLane, TileValues};
-use crate::engine::{LayerSeeds, Wave};
-use crate::graph::{BudgetMove, Graph};
+use crate::engine::{BudgetLevels, Wave};
+use crate::graph::{Budget, Graph};
 use crate::memory::zeroed;
-use crate::query::search::{FEW_LAYERS, Found, RouteSearch, Want, stage};
+use crate::query::search::{Answer, FEW_LEVELS, RouteSearch, Solution};
 use crate::{Cell, Result};
 
 /// When each cell burns, in the clock's counts.
@@ -51,15 +51,15 @@ impl<'a, T: TileLane> Fire<'a, T> {
     }
 
     /// The part that was not asked for is empty.
-    pub fn race(&self, asked: Asked, start: Option<Cell>) -> Attempt<(Outcome, Slack)> {
+    pub fn race(&self, asked: Parts, start: Option<Cell>) -> Attempt<(Outcome, Slack)> {
         let (problem, clock, query) = (self.problem, &self.problem.clock, self.problem.query);
         let (mut outcome, needed) = (Outcome::empty(), clock.time(clock.needed(query.delay)));
         // In whole ticks the walker's own wave cannot disagree with the slack, so a time needs none.
         let (mut start_slack, mut slacks) = (f64::INFINITY, Vec::new());
-        if asked != Asked::Time || !clock.ticks || query.safest {
+        if asked != Parts::Time || !clock.ticks || query.safest {
             let top = if T::IS_INTEGER { self.latest } else { 0.0 };
-            let backward = self.spread_slack(Pace::exact(top))?;
-            if matches!(asked, Asked::Slack | Asked::Both) {
+            let backward = self.spread_slack(Timing::exact(top))?;
+            if matches!(asked, Parts::Slack | Parts::Both) {
                 slacks = zeroed(self.times.layout.cells())?;
                 (backward.values).write(&problem.workers, &mut slacks, &backward)?;
             }
@@ -79,8 +79,12 @@ impl<'a, T: TileLane> Fire<'a, T> {
         outcome.slack = clock.time(start_slack);
         if let Some(start) = start.filter(|_| outcome.slack > needed) {
             // Only in ticks is the walker's own pace searched, so else the route must give the time.
-            let only_time = asked == Asked::Time && clock.ticks;
-            let want = if only_time { Want::Cost } else { Want::Route };
+            let only_time = asked == Parts::Time && clock.ticks;
+            let want = if only_time {
+                Answer::Cost
+            } else {
+                Answer::Route
+            };
             problem.describe(self.walk(start, start_slack, want)?, &mut outcome)?;
         }
         Ok((outcome, Slack::new(self.times.layout, slacks, needed)))
@@ -91,7 +95,7 @@ impl<'a, T: TileLane> Fire<'a, T> {
         let delay = self.problem.query.delay;
         let mut close = slacks.filter(|(_, slack)| is_close(**slack, delay, self.latest));
         if let Some(first) = close.next() {
-            let wary = self.spread_slack(Pace::losing_ties(delay, self.spread_for))?;
+            let wary = self.spread_slack(Timing::losing_ties(delay, self.spread_for))?;
             for (cell, slack) in std::iter::once(first).chain(close) {
                 if wary.values.get(cell) >= 0.0 {
                     *slack = delay;
@@ -101,31 +105,26 @@ impl<'a, T: TileLane> Fire<'a, T> {
         Ok(())
     }
 
-    /// Spreads the slack back from the ends. Each value is the pace's departure minus the slack.
-    fn spread_slack(&self, pace: Pace) -> Attempt<Backward<'_, T>> {
-        let (problem, top, breaks) = (self.problem, pace.departure, self.problem.query.breaks);
+    /// Spreads the slack back from the ends. Each value is the timing's departure minus the slack.
+    fn spread_slack(&self, timing: Timing) -> Attempt<Backward<'_, T>> {
+        let (problem, top, breaks) = (self.problem, timing.departure, self.problem.query.breaks);
         if top > T::ROOM.into() {
-            return Err(Halt::Outgrown);
+            return Err(Halt::Overflow);
         }
-        let graph = problem.graph(pace.apply(problem.clock.walker).reversed());
+        let graph = problem.graph(timing.apply(problem.clock.walker).reversed());
         let rule = Rule::new(graph).with_fire(&self.times, FireRule::Floor { top });
-        let (mut wave, mut seeds) = (Wave::new(rule, &problem.workers)?, LayerSeeds::default());
+        let mut wave = Wave::new(rule, &problem.workers)?;
         let out = if T::IS_INTEGER {
             0.0
         } else {
             f64::NEG_INFINITY
         };
         let walls = graph.terrain.layout.cells() - graph.terrain.open_count;
-        let unlimited = breaks > FEW_LAYERS && breaks >= walls as u64;
-        for layer in 0..=breaks {
-            let [from, to] = [layer, layer + 1].map(|layer| 0.3 + 0.4 * stage(layer, breaks));
-            problem.workers.begin_stage(from, to);
-            if layer > 0 && !wave.spend(BudgetMove::FREE_BREAK, &mut seeds)? && layer > 1 {
-                break;
-            }
+        let unlimited = breaks > FEW_LEVELS && breaks >= walls as u64;
+        let seed_ends = |wave: &mut Wave<T>, level: u64| {
             // An exit in a wall takes one break.
             let is_due =
-                |&end: &Cell| unlimited || u64::from(!problem.walkable.is_open(end)) == layer;
+                |&end: &Cell| unlimited || u64::from(!problem.walkable.is_open(end)) == level;
             wave.seed_all(
                 problem
                     .ends
@@ -133,12 +132,19 @@ impl<'a, T: TileLane> Fire<'a, T> {
                     .copied()
                     .filter(is_due)
                     .map(|end| (end, out)),
-            )?;
-            if unlimited {
-                wave.settle_spending(BudgetMove::FREE_BREAK)?;
-                break;
-            }
-            wave.settle()?;
+            )
+        };
+        if unlimited {
+            problem.workers.begin_stage(0.3, 0.7);
+            seed_ends(&mut wave, 0)?;
+            wave.settle_spending(self.budget().only().0)?;
+        } else {
+            let mut levels = BudgetLevels::new(self.budget());
+            levels.progress = Some((0.3, 0.7));
+            while levels
+                .seed_and_settle_next(&mut wave, &seed_ends)?
+                .is_some()
+            {}
         }
         Ok(Backward {
             values: wave.values,
@@ -149,8 +155,16 @@ impl<'a, T: TileLane> Fire<'a, T> {
         })
     }
 
+    fn budget(&self) -> Budget {
+        let breaks = self.problem.query.breaks;
+        Budget {
+            breaks,
+            ..Budget::default()
+        }
+    }
+
     /// The way out for a walker whose slack is enough.
-    fn walk(&self, start: Cell, slack: f64, want: Want) -> Attempt<Found> {
+    fn walk(&self, start: Cell, slack: f64, want: Answer) -> Attempt<Solution> {
         let (query, clock) = (self.problem.query, &self.problem.clock);
         self.problem.workers.begin_stage(0.7, 1.0);
         if clock.ticks {
@@ -159,22 +173,22 @@ impl<'a, T: TileLane> Fire<'a, T> {
             } else {
                 clock.needed(query.delay)
             };
-            return self.walk_at(Pace::exact(departure), start, want);
+            return self.walk_at(Timing::exact(departure), start, want);
         }
         let (first, last) = (
-            Pace::losing_ties(query.delay, self.spread_for),
-            Pace::winning_ties(slack, self.spread_for),
+            Timing::losing_ties(query.delay, self.spread_for),
+            Timing::winning_ties(slack, self.spread_for),
         );
-        let pace = if query.safest && last.departure > first.departure {
+        let timing = if query.safest && last.departure > first.departure {
             last
         } else {
             first
         };
         // Sums round differently forward and backward. The slack has decided, so the walk must be
         // allowed whatever that difference is.
-        let mut found = Found::default();
+        let mut found = Solution::default();
         for rounding in [0.0, 1e-15, 1e-13, 1e-11, 1e-9, 1e-7] {
-            found = self.walk_at(pace.eased(rounding), start, want)?;
+            found = self.walk_at(timing.eased(rounding), start, want)?;
             if found.cost().is_some() {
                 break;
             }
@@ -184,24 +198,23 @@ impl<'a, T: TileLane> Fire<'a, T> {
     }
 
     /// The quickest way out that stays strictly ahead of the fire.
-    fn walk_at(&self, pace: Pace, start: Cell, want: Want) -> Attempt<Found> {
+    fn walk_at(&self, timing: Timing, start: Cell, want: Answer) -> Attempt<Solution> {
         let (problem, goals) = (self.problem, &self.problem.ends);
         if goals.is_empty() {
-            return Ok(Found::default());
+            return Ok(Solution::default());
         }
         // An infinite margin still leaves the cells that never burn.
-        let margin = pace.departure.min(f64::MAX);
-        let rule = Rule::new(problem.graph(pace.apply(problem.clock.walker)));
+        let margin = timing.departure.min(f64::MAX);
+        let rule = Rule::new(problem.graph(timing.apply(problem.clock.walker)));
         let search = RouteSearch {
             start,
             goals,
-            spend: BudgetMove::FREE_BREAK,
-            budget: problem.query.breaks,
+            budget: self.budget(),
             want,
             // Threads can change whether the fire outgrew 16 bits, and must not change the route.
             keep_ties: true,
         };
-        search.run(
+        search.by_levels(
             rule.with_fire(&self.times, FireRule::Before { margin }),
             &problem.workers,
         )

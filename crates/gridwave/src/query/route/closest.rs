@@ -8,7 +8,7 @@ use crate::engine::tiles::Halt;
 use crate::grid::Nearest;
 use crate::memory::push;
 use crate::query::places::is_breakable;
-use crate::query::search::{Found, Want};
+use crate::query::search::{Answer, Solution};
 use crate::sorting::sort_by_key;
 use crate::workers::Workers;
 use crate::{Cell, Result};
@@ -26,9 +26,9 @@ impl RouteProblem<'_> {
         &self,
         start: Cell,
         goals: &[Cell],
-        want: Want,
+        want: Answer,
         workers: &Workers,
-    ) -> Result<Found> {
+    ) -> Result<Solution> {
         // Usually one of the open cells nearest to a goal can be reached, which saves flooding the whole map.
         let places = self.places_beside(goals, workers)?;
         if !places.is_empty() {

@@ -1,4 +1,4 @@
-//! The cheapest route between places, with a budget of breaks or jumps.
+//! The cheapest route between places, with a budget of breaks and jumps.
 
 mod closest;
 mod flood;
@@ -16,17 +16,17 @@ use options::{RouteOptions, route_options};
 use super::Route;
 use super::options::{Settings, missing, shared_options};
 use super::places::is_breakable;
-use super::search::{Found, RouteSearch, Want};
+use super::search::{Answer, RouteSearch, Solution};
 use crate::engine::tiles::Rule;
 use crate::error::{LARGEST, check_range};
-use crate::graph::{BudgetMove, Graph};
+use crate::graph::{Budget, Graph};
 use crate::memory::ItemList;
 use crate::plan::{Features, Job, Plan, Solver, Units};
 use crate::workers::Workers;
 use crate::{Cell, Grid, Result};
 
 /// A query for the cheapest route from a start to any goal. Of equally cheap routes, it gives one
-/// that spends the least of its budget.
+/// with the fewest breaks and jumps.
 ///
 /// The work follows the area around the route, not the size of the map. Each unit of budget that
 /// still helps adds a pass over part of that area, and the rest of a budget costs nothing.
@@ -71,7 +71,7 @@ impl<'a> RouteQuery<'a> {
     /// Checks the query, and says how [`RouteQuery::run`] would solve it.
     pub fn plan(&self) -> Result<Plan> {
         self.with_problem(|problem, start, goals, workers| {
-            Ok(problem.plan(start, goals, Want::Route, workers))
+            Ok(problem.plan(start, goals, Answer::Route, workers))
         })
     }
 
@@ -82,18 +82,18 @@ impl<'a> RouteQuery<'a> {
 
     /// The route's cost alone, which takes less time and memory.
     pub fn cost(&self) -> Result<Option<f64>> {
-        Ok(self.find(Want::Cost)?.cost())
+        Ok(self.find(Answer::Cost)?.cost())
     }
 
     /// Each budget, from 0 up to the one given, at which a route first exists or its cost falls, with
-    /// that cost. This does not combine with `closest`.
+    /// that cost. This does not combine with `closest`, or with both `breaks` and `jumps`.
     pub fn tradeoff(&self) -> Result<Vec<(u64, f64)>> {
         self.settings
             .check(self.options.features() | Features::TRADEOFF)?;
-        Ok(self.find(Want::Tradeoff)?.costs)
+        Ok(self.find(Answer::Tradeoff)?.costs)
     }
 
-    fn find(&self, want: Want) -> Result<Found> {
+    fn find(&self, want: Answer) -> Result<Solution> {
         self.with_problem(|problem, start, goals, workers| {
             problem.find(start, goals, want, workers)
         })
@@ -121,8 +121,7 @@ struct RouteProblem<'a> {
     options: RouteOptions,
     walkable: Cow<'a, Grid>,
     units: Units,
-    /// The cost of a break, on top of its move.
-    extra: f64,
+    budget: Budget,
 }
 
 impl<'a> RouteProblem<'a> {
@@ -138,7 +137,11 @@ impl<'a> RouteProblem<'a> {
             options,
             walkable: settings.walkable()?,
             units,
-            extra: units.count(extra),
+            budget: Budget {
+                breaks: options.breaks,
+                jumps: options.jumps,
+                break_cost: units.count(extra),
+            },
         })
     }
 
@@ -157,21 +160,19 @@ impl<'a> RouteProblem<'a> {
         }
     }
 
-    /// The move that the budget pays for, and how many of them.
-    fn budget(&self) -> (BudgetMove, u64) {
-        match self.options.jumps {
-            0 => (BudgetMove::Break { extra: self.extra }, self.options.breaks),
-            jumps => (BudgetMove::Jump, jumps),
-        }
-    }
-
     fn route(&self, start: Cell, goals: &[Cell], workers: &Workers) -> Result<Option<Route>> {
-        let found = self.find(start, goals, Want::Route, workers)?;
+        let found = self.find(start, goals, Answer::Route, workers)?;
         let route = found.cost().map(|cost| Route::new(found.path, cost));
         Ok(route.transpose()?.map(|route| route.toward(goals)))
     }
 
-    fn find(&self, start: Cell, goals: &[Cell], want: Want, workers: &Workers) -> Result<Found> {
+    fn find(
+        &self,
+        start: Cell,
+        goals: &[Cell],
+        want: Answer,
+        workers: &Workers,
+    ) -> Result<Solution> {
         match self.options.closest {
             true => self.closest(start, goals, want, workers),
             false => self.search(start, goals, want, workers),
@@ -179,12 +180,10 @@ impl<'a> RouteProblem<'a> {
     }
 
     #[inline]
-    fn plan(&self, start: Cell, goals: &[Cell], want: Want, workers: &Workers) -> Plan {
+    fn plan(&self, start: Cell, goals: &[Cell], want: Answer, workers: &Workers) -> Plan {
         let job = Job::Route {
-            only_cost: want == Want::Cost,
-            breaks: self.options.breaks,
-            jumps: self.options.jumps,
-            break_cost: self.extra,
+            only_cost: want == Answer::Cost,
+            budget: self.budget,
             goals_are_open: goals.iter().all(|&goal| self.walkable.is_open(goal)),
             ends: (goals.len() == 1).then(|| [start, goals[0]]),
         };
@@ -192,29 +191,33 @@ impl<'a> RouteProblem<'a> {
         Plan::new(job, &graph, self.units.whole, &workers.tuning)
     }
 
-    fn search(&self, start: Cell, goals: &[Cell], want: Want, workers: &Workers) -> Result<Found> {
-        let (settings, walkable, units, extra) =
-            (self.settings, &*self.walkable, self.units, self.extra);
-        let (graph, (spend, budget)) =
-            (Graph::new(walkable.terrain(), units.metric), self.budget());
+    fn search(
+        &self,
+        start: Cell,
+        goals: &[Cell],
+        want: Answer,
+        workers: &Workers,
+    ) -> Result<Solution> {
+        let (walkable, units) = (&*self.walkable, &self.units);
+        let graph = Graph::new(walkable.terrain(), units.metric);
         let search = RouteSearch {
             start,
             goals,
-            spend,
-            budget,
+            budget: self.budget,
             want,
             keep_ties: false,
         };
         let mut found = self
             .plan(start, goals, want, workers)
             .run(|solver| match solver {
-                Solver::JumpPoints => search.run_by_jump_points(graph, workers),
-                Solver::Cones => search.run_by_cones(graph, workers),
-                Solver::Tiles16 => search.run(Rule::<u16>::new(graph), workers),
-                Solver::Tiles32 => search.run(Rule::<u32>::new(graph), workers),
-                Solver::TwoFields => Ok(two_fields::cost(&search, extra, walkable, settings)?),
-                _ if graph.metric.is_any_angle => search.run_and_pull_taut(graph, workers),
-                _ => search.run(Rule::<f64>::new(graph), workers),
+                Solver::JumpPoints => search.by_jump_points(graph, workers),
+                Solver::Cones => search.by_cones(graph, workers),
+                Solver::Tiles16 => search.by_levels(Rule::<u16>::new(graph), workers),
+                Solver::Tiles32 => search.by_levels(Rule::<u32>::new(graph), workers),
+                Solver::TwoFields => Ok(two_fields::cost(&search, walkable, self.settings)?),
+                Solver::Labels => search.by_labels(graph, workers),
+                _ if graph.metric.is_any_angle => search.by_pulling_taut(graph, workers),
+                _ => search.by_levels(Rule::<f64>::new(graph), workers),
             })?;
         for (_, cost) in &mut found.costs {
             *cost = units.length(*cost);

@@ -28,7 +28,7 @@ impl RouteOptions {
 macro_rules! route_options {
     () => {
         /// Lets the route enter up to `most` walls that are not solid, and lets a goal be such a wall. A
-        /// broken wall costs 1, and still stands for the corner rule. This does not combine with jumps,
+        /// broken wall costs 1, and still stands for the corner rule. This does not combine with
         /// clearance or size.
         pub fn breaks(mut self, most: u64) -> Self {
             self.options.breaks = most;
@@ -43,7 +43,11 @@ macro_rules! route_options {
         }
 
         /// Lets the route make up to `most` knight's jumps. A jump is priced as one straight move, passes
-        /// over anything, and lands on an open cell. It goes with four or eight moves on level ground only.
+        /// over anything, and lands on an open cell. On slopes or in degrees, that move runs north or south,
+        /// between the costs and heights of the jump's two ends. Hexagons, voxels and any angle have no jumps.
+        ///
+        /// Together with breaks, the search is slower. It is refused if it would compare more than 2²³ partial
+        /// routes, and two more for each cell.
         pub fn jumps(mut self, most: u64) -> Self {
             self.options.jumps = most;
             self

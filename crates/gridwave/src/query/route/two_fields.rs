@@ -1,31 +1,32 @@
 //! The cost with one break at most, from a field at each end.
 
+use crate::graph::Budget;
 use crate::memory::zeroed;
 use crate::query::distance::StepField;
 use crate::query::options::Settings;
-use crate::query::search::{Found, RouteSearch};
+use crate::query::search::{RouteSearch, Solution};
 use crate::{Grid, Result, UNREACHED};
 
 /// Counts in steps. The goals are open cells.
-pub(super) fn cost(
-    search: &RouteSearch,
-    break_cost: f64,
-    grid: &Grid,
-    settings: &Settings,
-) -> Result<Found> {
-    debug_assert!(search.budget <= 1);
+pub(super) fn cost(search: &RouteSearch, grid: &Grid, settings: &Settings) -> Result<Solution> {
+    let Budget {
+        breaks,
+        jumps,
+        break_cost,
+    } = search.budget;
+    debug_assert!(breaks <= 1 && jumps == 0);
     let (to_goal, mut found) = (
         StepField::new(grid, settings, search.goals)?,
-        Found::default(),
+        Solution::default(),
     );
     let mut cost = to_goal.get(search.start);
-    if search.budget == 1 {
+    if breaks == 1 {
         let from_start = StepField::new(grid, settings, &[search.start])?;
         cost = cost.min(steps_through_a_wall(grid, &from_start, &to_goal)? + break_cost);
     }
     found
         .costs
-        .extend(cost.is_finite().then_some((search.budget, cost)));
+        .extend(cost.is_finite().then_some((breaks, cost)));
     Ok(found)
 }
 

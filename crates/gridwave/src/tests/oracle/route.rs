@@ -7,8 +7,18 @@ use crate::{Cell, Route};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Budget {
-    Breaks { most: usize, cost: f64 },
-    Jumps { most: usize },
+    Breaks {
+        most: usize,
+        cost: f64,
+    },
+    Jumps {
+        most: usize,
+    },
+    Both {
+        breaks: usize,
+        cost: f64,
+        jumps: usize,
+    },
 }
 
 impl Budget {
@@ -16,52 +26,79 @@ impl Budget {
         Self::Breaks { most, cost: 0.0 }
     }
 
-    pub fn most(self) -> usize {
-        let (Self::Breaks { most, .. } | Self::Jumps { most }) = self;
-        most
+    /// The most breaks and the most jumps, and the cost of a break.
+    fn limits(self) -> ([usize; 2], f64) {
+        match self {
+            Self::Breaks { most, cost } => ([most, 0], cost),
+            Self::Jumps { most } => ([0, most], 0.0),
+            Self::Both {
+                breaks,
+                cost,
+                jumps,
+            } => ([breaks, jumps], cost),
+        }
     }
 
-    /// The cost of a single move and the budget that it spends, if it is allowed.
+    pub fn most(self) -> usize {
+        self.limits().0.iter().sum()
+    }
+
+    /// The cost of a walk or a break, and how many breaks it takes, if there is that move.
     pub fn toll(self, world: &World, from: Cell, to: Cell) -> Option<(f64, usize)> {
-        let [deep, down, right] = world.gap(from, to);
-        let is_jump = deep == 0 && (down * right).abs() == 2;
         let walk = || Some(world.price(from, to, world.length(from, to)?));
-        match (self, world.at(to)) {
-            (Self::Jumps { .. }, Ground::Open(_)) if is_jump => {
-                Some((world.price(from, to, world.cell_size.0), 1))
-            }
-            (_, Ground::Open(_)) => Some((walk()?, 0)),
-            (Self::Breaks { cost, .. }, Ground::Wall) => Some((walk()? + cost, 1)),
-            _ => None,
+        match world.at(to) {
+            Ground::Open(_) => Some((walk()?, 0)),
+            Ground::Wall => Some((walk()? + self.limits().1, 1)),
+            Ground::Solid => None,
         }
     }
 }
 
-/// The cheapest cost to each cell for each exact amount spent, entering a cell only where
-/// `may_enter(cell, cost so far)`.
+/// The cheapest cost to each cell for each exact number of breaks and jumps together, entering a cell
+/// only where `may_enter(cell, cost so far)`.
 pub fn layers(
     world: &World,
     start: Cell,
     budget: Budget,
     may_enter: impl Fn(Cell, f64) -> bool,
 ) -> Vec<Vec<f64>> {
-    let reach = match budget {
-        Budget::Breaks { .. } => 1,
-        Budget::Jumps { .. } => 2,
-    };
+    // A state counts the jumps, plus `per_break` for each break.
+    let [breaks, jumps] = budget.limits().0;
+    let (per_break, reach) = (jumps + 1, if jumps > 0 { 2 } else { 1 });
     let seed = may_enter(start, 0.0).then_some(((start, 0), 0.0));
-    least_values(world, budget.most(), seed, |(from, spent), cost, offers| {
-        let walks = world
-            .around(from, reach)
-            .filter_map(|to| Some((to, budget.toll(world, from, to)?)));
-        for (to, (toll, spends)) in
-            walks.chain(world.links_at(from, true).map(|(to, cost)| (to, (cost, 0))))
-        {
-            if may_enter(to, cost + toll) {
-                offers.push(((to, spent + spends), cost + toll));
+    let by_state = least_values(
+        world,
+        breaks * per_break + jumps,
+        seed,
+        |(from, state), cost, offers| {
+            let mut offer = |to, toll: f64, more| {
+                if may_enter(to, cost + toll) {
+                    offers.push(((to, state + more), cost + toll));
+                }
+            };
+            for to in world.around(from, reach) {
+                if let Some((toll, broken)) = budget.toll(world, from, to) {
+                    offer(to, toll, broken * per_break);
+                }
+                if state % per_break < jumps
+                    && let Some(toll) = world.jump_price(from, to)
+                {
+                    offer(to, toll, 1);
+                }
             }
+            (world.links_at(from, true)).for_each(|(to, toll)| offer(to, toll, 0));
+        },
+    );
+    let mut by_total = vec![vec![f64::INFINITY; world.ground.len()]; breaks + jumps + 1];
+    for (state, costs) in by_state.iter().enumerate() {
+        for (least, &cost) in by_total[state / per_break + state % per_break]
+            .iter_mut()
+            .zip(costs)
+        {
+            *least = cost.min(*least);
         }
-    })
+    }
+    by_total
 }
 
 /// The cheapest cost to any goal for each budget from 0 up; +inf where there is no route.
@@ -126,13 +163,10 @@ impl Curve {
     /// Checks that no route as cheap spends less.
     pub fn assert_spends_least(&self, spent: usize) {
         let best = self.best().unwrap();
-        let thriftier = self.0[..spent]
+        let lower = self.0[..spent]
             .iter()
             .position(|&c| c <= best * (1.0 + 1e-11));
-        assert_eq!(
-            thriftier, None,
-            "the route spends {spent}, and less would do"
-        );
+        assert_eq!(lower, None, "the route spends {spent}, and less would do");
     }
 }
 
@@ -140,25 +174,39 @@ impl Curve {
 /// each cell, and the budget spent.
 pub fn replay(world: &World, route: &Route, budget: Budget) -> (Vec<f64>, usize) {
     let cells = route.cells();
-    let (mut cost, mut spent) = (0.0, 0);
-    let mut costs = vec![cost];
+    let (mut tolls, mut savings) = (Vec::new(), Vec::new());
     for (at, pair) in cells.windows(2).enumerate() {
-        let toll = match route.links().contains(&at) {
-            true => world.link_cost(pair[0], pair[1]).map(|cost| (cost, 0)),
-            false => budget.toll(world, pair[0], pair[1]),
+        let walk = budget.toll(world, pair[0], pair[1]).map(|toll| toll.0);
+        let (toll, jump) = match route.links().contains(&at) {
+            true => (world.link_cost(pair[0], pair[1]), None),
+            false => (walk, world.jump_price(pair[0], pair[1])),
         };
-        let Some((toll, spends)) = toll else {
-            panic!("{pair:?} is no move, in {cells:?}");
-        };
-        (cost, spent) = (cost + toll, spent + spends);
-        costs.push(cost);
+        tolls.push(toll.unwrap_or(f64::INFINITY));
+        savings.extend(jump.map(|jump| (tolls[at] - jump, at, jump)));
     }
-    assert!(spent <= budget.most(), "{cells:?} spends {spent}");
-    assert_close("the route's stated cost", Some(route.cost()), Some(cost));
+    // With 16 moves a knight's move may be a walk too. The jumps are those that save the most.
+    savings.sort_by(|a, b| b.0.total_cmp(&a.0));
+    for &(_, at, jump) in &savings[..route.jumps()] {
+        tolls[at] = jump;
+    }
+    let mut costs = vec![0.0];
+    for (at, toll) in tolls.into_iter().enumerate() {
+        assert!(toll.is_finite(), "step {at} is no move, in {cells:?}");
+        costs.push(costs[at] + toll);
+    }
+    assert_close(
+        "the route's stated cost",
+        Some(route.cost()),
+        costs.last().copied(),
+    );
 
     let walls = Vec::from_iter(cells.iter().copied().filter(|&cell| !world.is_open(cell)));
     assert_eq!(route.broken(), walls, "the broken cells");
-    assert_eq!(route.jumps(), spent - walls.len(), "the jumps");
+    let ([breaks, jumps], spent) = (budget.limits().0, walls.len() + route.jumps());
+    assert!(
+        walls.len() <= breaks && route.jumps() <= jumps,
+        "{cells:?} overspends"
+    );
     let distinct = std::collections::HashSet::<&Cell>::from_iter(cells);
     assert_eq!(distinct.len(), cells.len(), "{cells:?} has a loop");
     (costs, spent)

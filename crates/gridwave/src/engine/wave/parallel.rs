@@ -7,9 +7,11 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::scalar::Fallback;
-use super::tiles::{Band, BandState, Bound, Effort, Halt, Rule, Stint, TileLane, TileQueue};
 use crate::Result;
+use crate::engine::search::Fallback;
+use crate::engine::tiles::{
+    Band, BandState, Bound, Effort, Halt, Rule, RunLimit, TileLane, TileQueue,
+};
 use crate::memory::reserve;
 use crate::simd::with_simd;
 use crate::tuning::Tuning;
@@ -32,7 +34,7 @@ pub(super) fn pays<T: TileLane>(band: &Band<T>, rule: &Rule<T>, tuning: &Tuning)
     let has_one_answer = !rule.graph.metric.is_any_angle;
     has_one_answer
         && rule.heuristic.is_none()
-        && band.state.layers.stamp == 1
+        && band.state.history.stamp == 1
         && is_tall
         && is_large
 }
@@ -112,9 +114,9 @@ fn join<T: TileLane>(whole: &mut Band<T>, states: Vec<BandState<T>>) -> Result<(
     let main = &mut *whole.state;
     for mut state in states {
         reserve(&mut main.touched, state.touched.len())?;
-        reserve(&mut main.layers.changed, state.layers.changed.len())?;
+        reserve(&mut main.history.changed, state.history.changed.len())?;
         main.touched.append(&mut state.touched);
-        main.layers.changed.append(&mut state.layers.changed);
+        main.history.changed.append(&mut state.history.changed);
         main.effort.work += state.effort.work;
         main.effort.cells += state.effort.cells;
         // A failure outranks any other halt, since the scratch space must then not be kept.
@@ -165,7 +167,7 @@ fn rounds<T: TileLane>(
         }
         bands.par_iter_mut().with_max_len(1).for_each(|band| {
             let (horizon, most_work) = (lowest + window, band.state.effort.work + wanted);
-            T::run(band, tuning, rule, Stint { horizon, most_work });
+            T::run(band, tuning, rule, RunLimit { horizon, most_work });
         });
         deliver_across_cuts(bands, rule, tuning);
 

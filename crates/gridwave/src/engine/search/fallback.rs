@@ -1,18 +1,5 @@
-//! Searches that settle one cell at a time. They finish a wave whose routes wind too much for
-//! sweeps, and so bound the worst case.
-
-mod breadth_first;
-mod cones;
-pub(super) mod dijkstra;
-mod extent;
-mod flat;
-mod front;
-mod jump_points;
-
-pub(crate) use breadth_first::BreadthFirst;
-pub(crate) use cones::Cones;
-pub(crate) use flat::settle_flat;
-pub(crate) use jump_points::JumpPoints;
+//! When a wave hands over to a search by cells. That finishes a wave whose routes wind too much for
+//! sweeps, and so bounds the worst case.
 
 use crate::graph::Graph;
 use crate::tuning::Tuning;
@@ -54,10 +41,4 @@ impl Fallback {
         };
         (tuning.hand_over_at).unwrap_or(setup + cells * (self.work_per_cell(waiting) + weighing))
     }
-}
-
-pub(super) fn release_scratch() {
-    breadth_first::release_scratch();
-    dijkstra::release_scratch();
-    jump_points::release_scratch();
 }

@@ -1,9 +1,13 @@
 //! The goals of a wave, and a lower bound on the cost that is left, as in A*.
 
+mod goals;
+mod open_cost;
+
 use fearless_simd::{f64x4, prelude::*};
 
-use super::Goals;
-use super::span::Span;
+pub(crate) use goals::Goals;
+use open_cost::OpenCost;
+
 use crate::Cell;
 use crate::engine::kernel::{Lane, Line, Ramp, edge};
 use crate::graph::{Graph, Layout, Move, SIDE, TileCell};
@@ -16,7 +20,7 @@ pub(crate) struct Heuristic<'a> {
     goals: &'a [TileCell],
     /// The first and last layer, row and column that hold a goal.
     bounds: [[f64; 2]; 3],
-    span: Span,
+    open: OpenCost,
     /// Jumps, or a few cheap cells, leave at least this share of the walk's cost, and save at most
     /// this amount. They save nothing on a walk that costs up to `too_near`.
     share: f64,
@@ -28,19 +32,19 @@ pub(crate) struct Heuristic<'a> {
 
 impl<'a> Heuristic<'a> {
     pub fn new(graph: &Graph, goals: &'a Goals, least_cost: f64) -> Self {
-        let (layout, span) = (graph.terrain.layout, Span::new(graph, least_cost));
+        let (layout, open) = (graph.terrain.layout, OpenCost::new(graph, least_cost));
         let mut bound = Self {
             layout,
             goals: &goals.cells,
             bounds: goals.bounds.map(|ends| ends.map(f64::from)),
-            span,
+            open,
             share: 1.0,
             rebate: 0.0,
             too_near: 0.0,
             whole: (
                 [goals.bounds[1], goals.bounds[2]],
-                (span.vertical + 0.5) as u16,
-                (span.shortcut + 0.5) as u16,
+                (open.vertical + 0.5) as u16,
+                (open.shortcut + 0.5) as u16,
             ),
         };
         if !graph.terrain.links.is_empty() {
@@ -61,12 +65,12 @@ impl<'a> Heuristic<'a> {
         };
         let (
             layout,
-            Span {
+            OpenCost {
                 vertical,
                 horizontal,
                 ..
             },
-        ) = (self.layout, self.span);
+        ) = (self.layout, self.open);
         let horizon = 2.0 * self.estimate(start, 1) + SIDE as f64 * vertical;
         let [rows, cols] = [
             (1, vertical, layout.layer_rows()),
@@ -93,7 +97,7 @@ impl<'a> Heuristic<'a> {
                 }
             }
         }
-        self.span = self.span.at_most(most);
+        self.open = self.open.at_most(most);
     }
 
     /// A bound for walking, and for breaking walls if `most` is what those cost. It sets a few cheap
@@ -122,12 +126,12 @@ impl<'a> Heuristic<'a> {
 
     /// Keeps the bound valid while `jumps` knight's jumps are left.
     pub fn allow_jumps(&mut self, jumps: u64) {
-        let Span {
+        let OpenCost {
             vertical,
             horizontal,
             shortcut,
             ..
-        } = self.span;
+        } = self.open;
         let longest = vertical + horizontal - shortcut + vertical.max(horizontal);
         if longest > 0.0 {
             self.share = vertical / longest;
@@ -159,7 +163,7 @@ impl<'a> Heuristic<'a> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn estimate(&self, corner: Cell, side: usize) -> f64 {
         let float = |at: usize| f64::from(at as u32);
-        match self.layout.is_flat() && self.span.is_flat() {
+        match self.layout.is_flat() && self.open.is_flat() {
             true => self.bound(0.0, float(corner.0), float(corner.1), float(side - 1)),
             false => self.estimate_anywhere(corner, side),
         }
@@ -175,7 +179,7 @@ impl<'a> Heuristic<'a> {
     #[inline(always)]
     fn bound<N: Number>(&self, layer: f64, row: N, col: N, extent: f64) -> N {
         let [layers, rows, cols] = self.bounds;
-        let walk = self.span.across(
+        let walk = self.open.across(
             gap(layer, 0.0, layers),
             gap(row, extent, rows),
             gap(col, extent, cols),
@@ -194,7 +198,7 @@ impl<'a> Heuristic<'a> {
         values: &Line<T>,
     ) -> f64 {
         let corner = self.layout.corner_position(tile).map(|at| at as u32);
-        if !self.span.is_flat() {
+        if !self.open.is_flat() {
             Self::float_key_apart(&{ *self }, simd, corner, side, values)
         } else if T::IS_INTEGER && self.rebate == 0.0 {
             self.whole_key(simd, [corner[1], corner[2]], side, values)

@@ -1,6 +1,11 @@
 //! Reading a route out of settled values, from its far end back to where the wave began.
 
-use super::path::Path;
+mod path;
+mod taut;
+
+pub(crate) use path::Path;
+pub(crate) use taut::{cost_of_legs, pulled_taut};
+
 use crate::graph::{Bits, BudgetMove, Graph, Move, MoveKind, Offset};
 use crate::memory::{push, reserve, zeroed};
 use crate::workers::Workers;
@@ -10,7 +15,7 @@ use crate::{Cell, Result};
 const CELL_WORK: u64 = 30;
 
 /// A graph with a settled value in each cell, and +∞ in those just off the map.
-pub(super) struct Settled<'a, V> {
+pub(crate) struct Settled<'a, V> {
     pub graph: Graph<'a>,
     pub value: V,
 }
@@ -52,7 +57,7 @@ impl<V: Fn(Cell) -> f64> Settled<'_, V> {
     }
 }
 
-pub(super) struct Tracer<'a> {
+pub(crate) struct Tracer<'a> {
     workers: &'a Workers<'a>,
     /// The way back so far.
     path: Path,
@@ -67,10 +72,9 @@ pub(super) struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     pub fn new(end: Cell, workers: &'a Workers<'a>) -> Self {
-        let (cells, kinds) = (vec![end], Vec::new());
         Self {
             workers,
-            path: Path { cells, kinds },
+            path: Path::walk(vec![end]),
             level: 0.0,
             plateau: Vec::new(),
             seen: Vec::new(),
@@ -193,8 +197,8 @@ impl<'a> Tracer<'a> {
         Ok(false)
     }
 
-    /// Takes the break or the jump at which the last walk was stuck, if the layer `below` needs one.
-    pub fn drop_a_layer(
+    /// Takes the break or the jump at which the last walk was stuck, if the budget level `below` needs one.
+    pub fn drop_a_level(
         &mut self,
         below: &Settled<impl Fn(Cell) -> f64>,
         spend: BudgetMove,
@@ -214,7 +218,7 @@ impl<'a> Tracer<'a> {
                 return self.leave_plateau(at, step.from, step.kind);
             }
         }
-        unreachable!("a value that is new in a layer comes from the layer before")
+        unreachable!("a value that is new at a budget level comes from the level before")
     }
 
     /// Goes back over the plateau to its cell number `at`, and from there to `before`.

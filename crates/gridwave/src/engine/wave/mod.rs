@@ -1,7 +1,13 @@
 //! One fixed point, from its seeds to the end: on tiles while they pay, and cell by cell after.
 
-use super::scalar::{Fallback, dijkstra};
-use super::tiles::{Attempt, Halt, Rule, Stint, TileLane, TileQueue, TileValues, Watch};
+mod levels;
+#[cfg(feature = "threads")]
+mod parallel;
+
+pub(crate) use levels::{BudgetLevels, Undo};
+
+use super::search::{self, Fallback};
+use super::tiles::{Attempt, Halt, Rule, RunLimit, TileLane, TileQueue, TileValues, Watch};
 use crate::graph::{BudgetMove, SIDE};
 use crate::workers::{WORK_PER_REPORT, Workers};
 use crate::{Cell, Result};
@@ -37,13 +43,13 @@ impl<'a, T: TileLane> Wave<'a, T> {
         })
     }
 
-    /// Offers a value to a cell, in the current layer.
+    /// Offers a value to a cell, at the current budget level.
     #[inline]
     pub fn seed(&mut self, cell: Cell, value: f64) {
         self.values.band().offer_cell(&self.rule, cell, value);
     }
 
-    /// Spreads the seeds until nothing below the end can improve. It halts as wasteful only if its
+    /// Spreads the seeds until nothing below the end can improve. It halts as too slow only if its
     /// fallback is the breadth-first search, which works on the caller's array.
     pub fn settle(&mut self) -> Attempt<()> {
         let (rule, workers, fallback) = (&self.rule, self.workers, self.fallback);
@@ -63,22 +69,22 @@ impl<'a, T: TileLane> Wave<'a, T> {
             let allowance = fallback.allowance(tuning, &rule.graph, before.cells, waiting);
             if before.work >= allowance {
                 match fallback {
-                    Fallback::BreadthFirst => return Err(Halt::Wasteful),
-                    _ if may_outgrow(rule, before.cells) => return Err(Halt::Outgrown),
-                    Fallback::Dijkstra => dijkstra::finish(&mut band, rule, None, workers)?,
+                    Fallback::BreadthFirst => return Err(Halt::TooSlow),
+                    _ if may_outgrow(rule, before.cells) => return Err(Halt::Overflow),
+                    Fallback::Dijkstra => search::tiles::finish(&mut band, rule, None, workers)?,
                 }
                 continue;
             }
             #[cfg(feature = "threads")]
-            if super::parallel::pays(&band, rule, tuning)
+            if parallel::pays(&band, rule, tuning)
                 && let Some(pool) = workers.pool()
             {
-                super::parallel::run(&mut band, rule, workers, pool, fallback)?;
+                parallel::run(&mut band, rule, workers, pool, fallback)?;
                 continue;
             }
             let pause = before.work + WORK_PER_REPORT.min(tuning.threads_from).max(1);
             let (horizon, most_work) = (f64::INFINITY, allowance.min(pause).min(next_look));
-            T::run(&mut band, tuning, rule, Stint { horizon, most_work });
+            T::run(&mut band, tuning, rule, RunLimit { horizon, most_work });
             let after = band.state.effort;
             let share = after.cells as f64 / terrain.open_count.max(1) as f64;
             workers.count(after.work - before.work, share)?;
@@ -92,20 +98,19 @@ impl<'a, T: TileLane> Wave<'a, T> {
             &mut band,
             &self.workers.tuning,
             &self.rule,
-            Stint { horizon, most_work },
+            RunLimit { horizon, most_work },
         );
         band.state.queue.lowest() == f64::INFINITY && band.state.halt.is_none()
     }
 
     /// Spreads the seeds cell by cell, with as many breaks or jumps as help.
     pub fn settle_spending(&mut self, spend: BudgetMove) -> Attempt<()> {
-        dijkstra::finish(
+        search::tiles::finish(
             &mut self.values.band(),
             &self.rule,
             Some(spend),
             self.workers,
-        )?;
-        self.values.take_halt().map_or(Ok(()), Err)
+        )
     }
 
     /// Lowers each open cell to its number in the row-major `values`, where −∞ stands for 0. Nothing spreads.

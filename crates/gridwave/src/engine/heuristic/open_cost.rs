@@ -8,18 +8,18 @@ use crate::number::Number;
 const LEAN: f64 = 1.0 + 1e-11;
 
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct OpenCost {
     /// The least that a straight move can cost.
     pub vertical: f64,
     pub horizontal: f64,
     /// What a diagonal saves over two straight moves.
     pub shortcut: f64,
     /// `None` unless there are voxels, moves at any angle, or links that are shortcuts.
-    more: Option<More>,
+    extras: Option<Extras>,
 }
 
 #[derive(Clone, Copy)]
-struct More {
+struct Extras {
     /// The least cost of a move to the next layer, what it saves together with a vertical move and with
     /// a horizontal one, and what those three savings count twice.
     deep: f64,
@@ -30,7 +30,7 @@ struct More {
     is_direct: bool,
 }
 
-impl More {
+impl Extras {
     const NONE: Self = Self {
         deep: 0.0,
         savings: [0.0; 2],
@@ -40,7 +40,7 @@ impl More {
     };
 }
 
-impl Span {
+impl OpenCost {
     #[inline]
     pub fn new(graph: &Graph, least_cost: f64) -> Self {
         let least = |offset| graph.least_price(offset, least_cost) * LEAN;
@@ -49,19 +49,19 @@ impl Span {
             true => vertical + horizontal - least([0, 1, 1]),
             false => 0.0,
         };
-        let span = Self {
+        let open = Self {
             vertical,
             horizontal,
             shortcut,
-            more: graph.metric.is_any_angle.then_some(More {
+            extras: graph.metric.is_any_angle.then_some(Extras {
                 is_direct: true,
-                ..More::NONE
+                ..Extras::NONE
             }),
         };
         if graph.metric.is_weighted {
-            span.for_weights(graph, least_cost)
+            open.for_weights(graph, least_cost)
         } else {
-            span
+            open
         }
     }
 
@@ -75,20 +75,20 @@ impl Span {
         }
         self.shortcut = self.shortcut.clamp(0.0, self.vertical.min(self.horizontal));
         if stencil.joins_layers() {
-            let mut more = More {
+            let mut extras = Extras {
                 deep: least([1, 0, 0]),
-                ..More::NONE
+                ..Extras::NONE
             };
             if stencil != Stencil::Six {
-                more.savings = [
-                    more.deep + self.vertical - least([1, 1, 0]),
-                    more.deep + self.horizontal - least([1, 0, 1]),
+                extras.savings = [
+                    extras.deep + self.vertical - least([1, 1, 0]),
+                    extras.deep + self.horizontal - least([1, 0, 1]),
                 ];
-                self.more = Some(more);
-                more.overlap = least([1; 3]) - self.across(1.0, 1.0, 1.0);
+                self.extras = Some(extras);
+                extras.overlap = least([1; 3]) - self.across(1.0, 1.0, 1.0);
             }
             return Self {
-                more: Some(more),
+                extras: Some(extras),
                 ..self
             };
         }
@@ -103,18 +103,18 @@ impl Span {
             vertical,
             horizontal,
             shortcut,
-            more: None,
+            extras: None,
         }
     }
 
     /// No way costs more than `most`, as far as this knows.
     pub fn at_most(self, most: f64) -> Self {
-        let more = (most < f64::INFINITY).then_some(More {
+        let extras = (most < f64::INFINITY).then_some(Extras {
             most,
-            ..self.more.unwrap_or(More::NONE)
+            ..self.extras.unwrap_or(Extras::NONE)
         });
         Self {
-            more: more.or(self.more),
+            extras: extras.or(self.extras),
             ..self
         }
     }
@@ -122,20 +122,20 @@ impl Span {
     /// Whether the three public prices say all.
     #[inline(always)]
     pub fn is_flat(&self) -> bool {
-        self.more.is_none()
+        self.extras.is_none()
     }
 
     #[inline(always)]
     pub fn across<N: Number>(&self, layers: f64, rows: N, cols: N) -> N {
         let diagonals = rows.at_most(cols);
         let walk = rows * self.vertical + cols * self.horizontal - diagonals * self.shortcut;
-        let Some(More {
+        let Some(Extras {
             deep,
             savings,
             overlap,
             most,
             is_direct,
-        }) = self.more
+        }) = self.extras
         else {
             return walk;
         };

@@ -1,9 +1,11 @@
 //! Following a cone across the walls. They narrow it and split it, and each corner that it touches starts new ones.
 
-use super::bends::{Bend, Bends};
+use std::collections::BinaryHeap;
+
 use super::cone::{Cone, Slope, length, place_of, slope};
-use super::queue::Queue;
 use crate::Result;
+use crate::engine::search::nodes::NodeStore;
+use crate::engine::tiles::{Keyed, push_keyed};
 use crate::graph::{BitLines, WallLines};
 
 /// A cone works out its key after every so many lines, and waits if that has risen by so many cells.
@@ -21,11 +23,23 @@ const WORD_WORK: u64 = 3;
 const GAP_WORK: u64 = 10;
 const CORNER_WORK: u64 = 25;
 
+/// A cell at which a route may bend.
+#[derive(Clone, Copy)]
+pub(super) struct Bend {
+    pub point: [u16; 2],
+    /// The number of the bend before this one. The start is number 0.
+    pub parent: u32,
+    /// The length of the way here, in cells. It becomes +∞ when a shorter one is found.
+    length: f64,
+}
+
 pub(super) struct Scanner<'a> {
     lines: &'a WallLines,
     goal: [u16; 2],
-    pub bends: Bends,
-    pub queue: Queue,
+    pub bends: NodeStore<Bend>,
+    /// The cones that wait, by the least length of a route that follows them. Buckets would not do: among
+    /// small walls, thousands of routes differ by less than a cell, and each corner met out of order is met again.
+    pub queue: BinaryHeap<Keyed<Cone>>,
     /// The length of the shortest route so far, and the number of its last bend.
     pub best: (f64, u32),
     pub work: u64,
@@ -34,14 +48,24 @@ pub(super) struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     pub fn new(lines: &'a WallLines, start: [u16; 2], goal: [u16; 2]) -> Result<Self> {
         let key = between(start, goal);
-        let mut queue = Queue::default();
+        let (mut bends, mut queue) = (NodeStore::default(), BinaryHeap::new());
+        bends.make_room(1)?;
+        bends.add(
+            start,
+            Bend {
+                point: start,
+                parent: 0,
+                length: 0.0,
+            },
+            |_| true,
+        );
         for cone in Cone::all_around(0) {
-            queue.add(cone, key)?;
+            push_keyed(&mut queue, cone, key)?;
         }
         Ok(Self {
             lines,
             goal,
-            bends: Bends::new(start)?,
+            bends,
             queue,
             best: (f64::INFINITY, 0),
             work: 0,
@@ -78,7 +102,7 @@ impl<'a> Scanner<'a> {
                 let new_key = from.length + cone.least_length(strip.line, goal);
                 if new_key > key + STRAY {
                     cone.line = strip.line as u16;
-                    return self.queue.add(cone, new_key);
+                    return push_keyed(&mut self.queue, cone, new_key);
                 }
             }
         }
@@ -137,8 +161,11 @@ impl<'a> Scanner<'a> {
                     slopes,
                     ..*cone
                 };
-                self.queue
-                    .add(cone, from.length + cone.least_length(line.into(), goal))?;
+                push_keyed(
+                    &mut self.queue,
+                    cone,
+                    from.length + cone.least_length(line.into(), goal),
+                )?;
             }
             self.work += GAP_WORK;
             left = strip.find(false, right + 1, last);
@@ -174,25 +201,31 @@ impl<'a> Scanner<'a> {
             self.arrive(bend.length, cone.bend);
             return Ok(false);
         }
-        let (slot, tie) = (self.bends.slot(bend.point), TIE * bend.length);
+        let (tie, mut goes_on) = (TIE * bend.length, false);
         self.work += CORNER_WORK;
-        match self.bends.in_slot(slot) {
-            Some(other) if other.length > bend.length + tie => other.length = f64::INFINITY,
-            // One ray may touch two walls' corners in one cell.
-            Some(other) if other.parent != bend.parent => {
+        self.bends.make_room(1)?;
+        let replaces = |other: &mut Bend| {
+            if other.length > bend.length + tie {
+                other.length = f64::INFINITY;
+            } else if other.parent != bend.parent {
                 let far = place_of(farthest, line);
                 let straight = from.length + length(line as f64, far);
-                return Ok(other.length + (far - place as f64).abs() > straight - tie);
+                goes_on = other.length + (far - place as f64).abs() > straight - tie;
+                return false;
             }
-            _ => {}
-        }
+            // With the same parent, one ray has touched the corners of two walls in one cell.
+            true
+        };
+        let Some(number) = self.bends.add(bend.point, bend, replaces) else {
+            return Ok(goes_on);
+        };
         let key = bend.length + between(bend.point, self.goal);
-        let (one, other) = cone.around(self.bends.add(slot, bend)?, corner, side);
-        self.queue.add(one, key)?;
+        let (one, other) = cone.around(number, corner, side);
+        push_keyed(&mut self.queue, one, key)?;
         // In a narrow way, only the ray along the wall gets anywhere.
         let aside = if place == 0 { side } else { place.signum() };
         if let Some(other) = other.filter(|_| strip.is_open([line + 1, place + aside])) {
-            self.queue.add(other, key)?;
+            push_keyed(&mut self.queue, other, key)?;
         }
         Ok(true)
     }

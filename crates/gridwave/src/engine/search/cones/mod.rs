@@ -2,9 +2,7 @@
 //! wall's corner, so this is A* over cones of straight rays from those corners, as in Anya (Harabor,
 //! Grastien, Öz and Aksakalli, 2016). A cone reads the walls a word at a time.
 
-mod bends;
 mod cone;
-mod queue;
 mod scan;
 
 use scan::Scanner;
@@ -12,6 +10,7 @@ use scan::Scanner;
 use super::extent::Extent;
 use crate::Cell;
 use crate::engine::tiles::{Attempt, Halt, Watch};
+use crate::engine::trace::{Path, cost_of_legs};
 use crate::graph::Graph;
 use crate::memory::push;
 use crate::workers::Workers;
@@ -37,8 +36,14 @@ impl Cones<'_> {
             && layout.rows.max(layout.cols) < 0xFFFF
     }
 
-    /// The start, the bends and the goal.
-    pub fn run(&self, workers: &Workers) -> Attempt<Vec<Cell>> {
+    /// The route, as its start, its bends and its goal, and its cost.
+    pub fn run(&self, workers: &Workers) -> Attempt<(Path, f64)> {
+        let bends = self.bends(workers)?;
+        let cost = cost_of_legs(&self.graph, 0.0, &bends);
+        Ok((Path::walk(bends), cost))
+    }
+
+    fn bends(&self, workers: &Workers) -> Attempt<Vec<Cell>> {
         debug_assert!(Self::fits(&self.graph));
         let mut cells = vec![self.goal];
         if self.start == self.goal {
@@ -60,8 +65,12 @@ impl Cones<'_> {
         let [start, goal] = [self.start, self.goal].map(|(row, col)| [row as u16, col as u16]);
         let mut scanner = Scanner::new(self.graph.terrain.wall_lines()?, start, goal)?;
         let (mut extent, mut next_look) = (Extent::of(goal), 0);
-        while let Some((cone, key)) = scanner.queue.pop().filter(|next| next.1 < scanner.best.0) {
-            let work = scanner.work;
+        while let Some(next) = scanner
+            .queue
+            .pop()
+            .filter(|next| next.key() < scanner.best.0)
+        {
+            let (cone, key, work) = (next.item, next.key(), scanner.work);
             extent.include(scanner.bends.all[cone.bend as usize].point);
             if work >= next_look {
                 next_look = self.look(extent, work, workers)?;
@@ -82,7 +91,7 @@ impl Cones<'_> {
         let per_tile = workers.tuning.cone_work_per_tile;
         let allowance = MOST_WORK.min(per_tile.saturating_mul(extent.tiles()));
         if work >= allowance {
-            return Err(Halt::Wasteful);
+            return Err(Halt::TooSlow);
         }
         Ok((self.watch)(work)?.min(allowance))
     }

@@ -1,14 +1,17 @@
-//! Starting the next layer of a budget search: one break or one jump from each cell of the last.
+//! The levels of a budget. At level k, a cell holds its least value with at most k breaks or jumps. Each
+//! level starts with one such move from the cells of the level before, and then spreads as any wave does.
 //!
 //! A wall holds the cost of standing in it, once broken. Sweeps never enter a wall but do leave
 //! one, so they need not know about budgets.
 
+use std::ops::RangeInclusive;
+
 use super::Wave;
-use super::kernel::budget::Window;
-use super::kernel::{Changes, Lines, rows_of};
-use super::tiles::TileLane;
 use crate::Result;
-use crate::graph::{BudgetMove, Layout, SIDE, TileCell, ones};
+use crate::engine::kernel::budget::Window;
+use crate::engine::kernel::{Changes, Lines, rows_of};
+use crate::engine::tiles::{Attempt, TileLane};
+use crate::graph::{Budget, BudgetMove, Layout, SIDE, TileCell, ones};
 use crate::memory::{push, reserve};
 use crate::simd::with_simd;
 use crate::sorting::{sort, sort_runs};
@@ -16,26 +19,114 @@ use crate::sorting::{sort, sort_runs};
 /// The work of looking for gains in one tile.
 const TILE_WORK: u64 = 150;
 
-/// Space that the layers of one search share.
-#[derive(Default)]
-pub(crate) struct LayerSeeds<T> {
+/// Which levels the wave can be taken back to, so that a route can be traced.
+#[derive(Clone, Copy)]
+pub(crate) enum Undo {
+    Never,
+    /// Each one until the history is full, and from there ever fewer.
+    WhileMemoryLasts {
+        full_at: Option<u64>,
+    },
+    /// One in `every`, starting with the one before `first`.
+    InGroups {
+        first: u64,
+        every: u64,
+    },
+}
+
+/// Takes a wave through the levels of one budget.
+pub(crate) struct BudgetLevels<T> {
+    spend: BudgetMove,
+    /// The whole budget, which tells the heuristic how many jumps are left.
+    pub most: u64,
+    pub remaining: RangeInclusive<u64>,
+    pub undo: Undo,
+    /// The shares of the query's progress at which the levels start and end, if they report any.
+    pub progress: Option<(f64, f64)>,
     tiles: Vec<u32>,
-    /// The new values of a tile, with its key. They wait here, since each must come from the last layer.
+    /// The new values of a tile, with its key. They wait here, since each must come from the level before.
     gains: Vec<(u32, f64, Lines<T>)>,
 }
 
+impl<T: TileLane> BudgetLevels<T> {
+    pub fn new(budget: Budget) -> Self {
+        let (spend, most) = budget.only();
+        Self {
+            spend,
+            most,
+            remaining: 0..=most,
+            undo: Undo::Never,
+            progress: None,
+            tiles: Vec::new(),
+            gains: Vec::new(),
+        }
+    }
+
+    /// Settles the next level, and returns it. `None` if the budget is used up, or more of it gains nothing.
+    pub fn settle_next(&mut self, wave: &mut Wave<T>) -> Attempt<Option<u64>> {
+        self.seed_and_settle_next(wave, &|_, _| Ok(()))
+    }
+
+    /// The same, where `seed` may add seeds of its own to each level.
+    pub fn seed_and_settle_next(
+        &mut self,
+        wave: &mut Wave<T>,
+        seed: &dyn Fn(&mut Wave<T>, u64) -> Result<()>,
+    ) -> Attempt<Option<u64>> {
+        let Some(level) = self.remaining.next() else {
+            return Ok(None);
+        };
+        if let Some((from, to)) = self.progress {
+            // A huge budget is never used up, so its early levels count for more.
+            let done = |levels: f64| {
+                from + (to - from) * levels / (self.most as f64 + 1.0).min(levels + 64.0)
+            };
+            (wave.workers).begin_stage(done(level as f64), done(level as f64 + 1.0));
+        }
+        if let (BudgetMove::Jump, Some(heuristic)) = (self.spend, &mut wave.rule.heuristic) {
+            heuristic.allow_jumps(self.most - level);
+        }
+        if level > 0 {
+            self.remember(wave, level)?;
+            wave.spend(self)?;
+        }
+        seed(wave, level)?;
+        let has_gained = level == 0 || !wave.values.state().history.changed.is_empty();
+        wave.settle()?;
+        Ok(has_gained.then_some(level))
+    }
+
+    fn remember(&mut self, wave: &mut Wave<T>, level: u64) -> Result<()> {
+        let history = &mut wave.values.state_mut().history;
+        let group = match &mut self.undo {
+            Undo::Never => return Ok(()),
+            Undo::WhileMemoryLasts { full_at } => {
+                if history.bytes() >= wave.workers.tuning.history_bytes {
+                    full_at.get_or_insert(level);
+                }
+                // Groups then double in length, so their number grows slowly.
+                full_at.map_or(0, |full| (level - full).div_ceil(2))
+            }
+            Undo::InGroups { first, .. } if level == *first => 0,
+            Undo::InGroups { every, .. } => *every,
+        };
+        history.remember(level, group)
+    }
+}
+
 impl<T: TileLane> Wave<'_, T> {
-    /// Starts a new layer, and seeds it. Returns whether any cell gained.
-    pub fn spend(&mut self, spend: BudgetMove, seeds: &mut LayerSeeds<T>) -> Result<bool> {
+    /// Starts a new level, with one break or jump from each cell that the last one changed.
+    pub fn spend(&mut self, seeds: &mut BudgetLevels<T>) -> Result<()> {
+        let spend = seeds.spend;
         self.list_tiles_in_reach(spend, &mut seeds.tiles)?;
         seeds.gains.clear();
         let (state, work) = (
             self.values.state_mut(),
             TILE_WORK * seeds.tiles.len() as u64,
         );
-        state.layers.changed.clear();
-        state.layers.stamp += 1;
-        state.layers.work += work + std::mem::take(&mut state.effort).work;
+        state.history.changed.clear();
+        state.history.stamp += 1;
+        state.history.work += work + std::mem::take(&mut state.effort).work;
         self.workers.count(work, 0.0)?;
         with_simd!(self.workers.tuning.level, simd => {
             let (graph, mut window) = (self.rule.graph, Window::new());
@@ -65,7 +156,7 @@ impl<T: TileLane> Wave<'_, T> {
                 }
                 band.schedule(tile as usize, key, Changes::ALL);
             }
-            Ok(!seeds.gains.is_empty())
+            Ok(())
         })
     }
 
@@ -94,7 +185,7 @@ impl<T: TileLane> Wave<'_, T> {
         let stencil = self.rule.graph.metric.stencil;
         let slanted = spend == BudgetMove::Jump || stencil.has_diagonals();
         let (stride, lean) = (layout.stride as u32, u32::from(slanted));
-        let changed = &mut self.values.state_mut().layers.changed;
+        let changed = &mut self.values.state_mut().history.changed;
         sort(changed);
         tiles.clear();
         reserve(tiles, 9 * changed.len())?;

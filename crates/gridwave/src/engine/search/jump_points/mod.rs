@@ -17,6 +17,7 @@ use turns::ANY_WAY;
 
 use super::extent::Extent;
 use crate::engine::tiles::{Attempt, Halt, Watch};
+use crate::engine::trace::Path;
 use crate::graph::{Corners, Graph, SIDE, Stencil};
 use crate::memory::reserve;
 use crate::simd::with_simd;
@@ -51,7 +52,7 @@ pub(crate) struct JumpPoints<'a> {
     pub goal: Cell,
     pub wants_cells: bool,
     pub watch: Watch<'a>,
-    /// Whether to halt as wasteful on finding itself among rough walls, or slower than tiles would be.
+    /// Whether to halt as too slow on finding itself among rough walls, or slower than tiles would be.
     pub may_give_up: bool,
 }
 
@@ -83,13 +84,17 @@ impl JumpPoints<'_> {
         !walls.are_rough(1) && (graph.metric.stencil.has_diagonals() || walls.are_long())
     }
 
-    /// The cost, and the cells if they are wanted.
-    pub fn run(&self, workers: &Workers) -> Attempt<(f64, Vec<Cell>)> {
+    /// The route and its cost. The route is empty unless its cells are wanted.
+    pub fn run(&self, workers: &Workers) -> Attempt<(Path, f64)> {
         debug_assert!(Self::fits(&self.graph) && !self.graph.metric.priced);
         let mut nodes = SPARE.try_with(RefCell::take).unwrap_or_default();
         let last = self.search(&mut nodes, workers);
-        let answer =
-            last.and_then(|last| Ok((last.cost.into(), self.cells_to(last, &nodes, workers)?)));
+        let answer = last.and_then(|last| {
+            Ok((
+                Path::walk(self.cells_to(last, &nodes, workers)?),
+                last.cost.into(),
+            ))
+        });
         // A refused allocation may have left the nodes half grown.
         if nodes.bytes() <= MOST_SPARE_BYTES && !matches!(answer, Err(Halt::Failed(_))) {
             let _ = SPARE.try_with(|spare| spare.replace(nodes));
@@ -138,7 +143,7 @@ impl JumpPoints<'_> {
     ) -> Attempt<Node> {
         let first_key = scanner.key(point(self.start), 0);
         if first_key > u64::from(MOST_KEY) {
-            return Err(Halt::Outgrown);
+            return Err(Halt::Overflow);
         }
         scanner.nodes.reset(first_key as u32, scanner.straight);
         scanner.nodes.make_room(1, first_key as u32)?;
@@ -171,7 +176,7 @@ impl JumpPoints<'_> {
     #[cold]
     fn look(&self, node: Node, extent: Extent, work: u64) -> Attempt<u64> {
         if node.key > MOST_KEY {
-            return Err(Halt::Outgrown);
+            return Err(Halt::Overflow);
         }
         let next_look = (self.watch)(work)?.min(2 * work.max(FIRST_LOOK));
         let [row, col] = node.point.map(usize::from);
@@ -181,7 +186,7 @@ impl JumpPoints<'_> {
             let outlasts_tiles =
                 work > FLOOD_WORK * moves * extent.tiles() && !walls.are_corridors();
             if outlasts_tiles || walls.are_rough(2) {
-                return Err(Halt::Wasteful);
+                return Err(Halt::TooSlow);
             }
         }
         Ok(next_look)

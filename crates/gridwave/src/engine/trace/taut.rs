@@ -9,7 +9,7 @@ use crate::{Cell, Result};
 const MOST_PASSES: usize = 32;
 
 /// The start, the bends and the end of a way of walks and links, with its cost.
-pub(super) fn pulled_taut(graph: &Graph, way: &Path) -> Result<(Path, f64)> {
+pub(crate) fn pulled_taut(graph: &Graph, way: &Path) -> Result<(Path, f64)> {
     let (mut taut, mut cost, mut first) = (Path::default(), 0.0, 0);
     taut.push(way.cells[0], MoveKind::Walk)?;
     for last in way.steps(MoveKind::Link).chain([way.cells.len() - 1]) {
@@ -33,7 +33,7 @@ pub(super) fn pulled_taut(graph: &Graph, way: &Path) -> Result<(Path, f64)> {
 }
 
 /// A cost so far, plus that of going straight from each bend to the next.
-pub(super) fn cost_of_legs(graph: &Graph, before: f64, bends: &[Cell]) -> f64 {
+pub(crate) fn cost_of_legs(graph: &Graph, before: f64, bends: &[Cell]) -> f64 {
     (bends.windows(2)).fold(before, |cost, leg| cost + graph.leg_cost(leg[0], leg[1]))
 }
 

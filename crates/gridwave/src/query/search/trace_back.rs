@@ -1,0 +1,75 @@
+//! Reading a route out of a wave with a budget, by undoing its levels from the last to the first.
+
+use super::RouteSearch;
+use crate::engine::kernel::Block;
+use crate::engine::tiles::{Attempt, TileLane};
+use crate::engine::trace::{Path, Settled, Tracer};
+use crate::engine::{BudgetLevels, Undo, Wave};
+use crate::graph::Graph;
+use crate::{Cell, TOLERANCE};
+
+/// A replay of several levels keeps at least so many checkpoints among them.
+const LEAST_CHECKPOINTS: u64 = 4;
+
+impl RouteSearch<'_> {
+    /// Walks back from the goal. Where one checkpoint covers several levels, those are solved again with more.
+    pub(super) fn trace_back<T: TileLane>(
+        &self,
+        wave: &mut Wave<T>,
+        goal: Cell,
+        (spent, cost): (u64, f64),
+    ) -> Attempt<Path> {
+        let mut tracer = Tracer::new(goal, wave.workers);
+        let [from, to] = [self.start, goal].map(|cell| wave.values.layout.position(cell));
+        tracer.expect(2 * from[1].abs_diff(to[1]).max(from[2].abs_diff(to[2])))?;
+        wave.values.state_mut().bound.leeway = None;
+        wave.set_end((cost * (1.0 + TOLERANCE)).next_up());
+        while let Some(checkpoint) = wave.values.state().history.checkpoints.last() {
+            let (first, count) = (checkpoint.first, checkpoint.levels);
+            if first > spent {
+                wave.values.undo();
+            } else if count == 1 {
+                tracer.walk(&settled(wave), self.start)?;
+                wave.values.undo();
+                tracer.drop_a_level(&settled(wave), self.budget.only().0)?;
+            } else {
+                wave.values.undo();
+                let count = count.min(spent + 1 - first);
+                let every = count.div_ceil(affordable_checkpoints(wave).max(LEAST_CHECKPOINTS));
+                let mut levels = BudgetLevels::new(self.budget);
+                (levels.remaining, levels.most) = (first..=first + count - 1, spent);
+                levels.undo = Undo::InGroups { first, every };
+                while levels.settle_next(wave)?.is_some() {}
+            }
+        }
+        tracer.walk(&settled(wave), self.start)?;
+        // At any angle, rounding can leave a cell with no move that gains enough. One step to any lower cell gets past it.
+        while tracer.here() != self.start {
+            let level = settled(wave).on_level_ground();
+            if tracer.step_down(&level)?.is_none() {
+                tracer.walk(&level, self.start)?;
+                break;
+            }
+            tracer.walk(&settled(wave), self.start)?;
+        }
+        assert_eq!(
+            tracer.here(),
+            self.start,
+            "every reached cell has a predecessor"
+        );
+        Ok(tracer.finish().reversed())
+    }
+}
+
+fn settled<'a, T: TileLane>(wave: &'a Wave<T>) -> Settled<'a, impl Fn(Cell) -> f64> {
+    let Graph { terrain, metric } = wave.rule.graph;
+    Settled {
+        graph: Graph::new(terrain, metric.for_descent()),
+        value: |cell| wave.values.get(cell),
+    }
+}
+
+fn affordable_checkpoints<T: TileLane>(wave: &Wave<T>) -> u64 {
+    let level_bytes = wave.values.state().touched.len() * size_of::<Block<T>>();
+    (wave.workers.tuning.history_bytes / level_bytes) as u64
+}
