@@ -133,6 +133,9 @@ impl Metric {
     pub fn for_descent(self) -> Self {
         if !self.is_any_angle {
             return self;
+        } else if self.is_in_degrees() {
+            // Cells may have any shape, so half a triangle may be 45°.
+            return self.scaled_with_weights(0.69);
         }
         let cosine = self.vertical.length().min(self.horizontal.length()) / self.diagonal.length();
         self.scaled(0.995 * (0.5 + 0.5 * cosine).sqrt())
@@ -141,10 +144,15 @@ impl Metric {
     /// The same for ground so cheap beside its values that rounding may have spoiled that.
     pub fn for_level_ground(self) -> Self {
         if self.is_any_angle {
-            self.scaled(0.0)
+            self.scaled_with_weights(0.0)
         } else {
             self
         }
+    }
+
+    fn scaled_with_weights(mut self, factor: f64) -> Self {
+        self.weights.per_speed *= factor;
+        self.scaled(factor)
     }
 
     fn scaled(self, factor: f64) -> Self {

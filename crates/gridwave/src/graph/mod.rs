@@ -14,6 +14,7 @@ mod pack;
 mod sight;
 mod stencil;
 mod terrain;
+mod triangle;
 mod weighted;
 mod weights;
 
@@ -29,6 +30,7 @@ pub use moves::{Corners, CostModel, Hex, Moves, Travel, Walk};
 pub(crate) use numbers::{CellNumbers, CostTile};
 pub(crate) use stencil::{OFFSETS, Offset, Offset3, REACH, Stencil};
 pub(crate) use terrain::{Heights, Terrain};
+pub(crate) use triangle::Triangle;
 
 use crate::{Cell, Error, ErrorKind, Result};
 

@@ -48,6 +48,7 @@ impl Moves {
     /// At any angle: the walker is a square one cell wide, which slides in straight lines and never
     /// overlaps a wall. This is the one inexact metric. A field is never above that of eight moves, and
     /// below the true distance only where two fronts meet, by a small part of a cell. A route lists its start, its bends and its goal.
+    /// On a map in degrees its legs are straight in longitude and latitude, and enough of them follow a geodesic.
     ///
     /// ```
     /// use gridwave::{Grid, Moves, RouteQuery};

@@ -68,14 +68,29 @@ impl Graph<'_> {
     /// The integral of the cost along a straight line between two centres, with each cell's cost the same all over it.
     pub fn leg_cost(&self, from: Cell, to: Cell) -> f64 {
         let (down, across) = (from.0.abs_diff(to.0), from.1.abs_diff(to.1));
-        let [tall, wide] = [
-            down as f64 * self.metric.vertical.length(),
-            across as f64 * self.metric.horizontal.length(),
-        ];
-        let length = (tall * tall + wide * wide).sqrt();
-        if !self.metric.priced {
+        let length_of = |height: f64, width: f64| {
+            let [tall, wide] = [down as f64 * height, across as f64 * width];
+            (tall * tall + wide * wide).sqrt()
+        };
+        let degrees = self.terrain.degrees.as_deref();
+        let length = match degrees {
+            None => length_of(
+                self.metric.vertical.length(),
+                self.metric.horizontal.length(),
+            ),
+            Some(_) => 1.0,
+        };
+        if !self.metric.priced && degrees.is_none() {
             return length;
         }
+        // In degrees, each part is measured as if all cells had the size of those in its row.
+        let length_in = |row: isize| {
+            degrees.map_or(1.0, |degrees| {
+                let height = (degrees.step_below(row - 1).0 + degrees.step_below(row).0) / 2.0;
+                length_of(height, degrees.row_width(row))
+            })
+        };
+        let mut row_length = length_in(from.0 as isize);
         // The leg is cut into parts so small that it crosses each side of a cell between two of them.
         let (row_pitch, col_pitch) = (across.max(1) as u64, down.max(1) as u64);
         let parts = 2 * row_pitch * col_pitch;
@@ -85,12 +100,13 @@ impl Graph<'_> {
         let (mut cell, mut done, mut sum) = (from, 0, 0.0);
         loop {
             let next = next_row.min(next_col).min(parts);
-            sum += self.terrain.cost(cell) * (next - done) as f64;
+            sum += self.terrain.cost(cell) * (next - done) as f64 * row_length;
             if next == parts {
                 return sum / parts as f64 * length;
             }
             if next == next_row {
                 (cell.0, next_row) = (toward(cell.0, to.0), next_row + 2 * row_pitch);
+                row_length = length_in(cell.0 as isize);
             }
             if next == next_col {
                 (cell.1, next_col) = (toward(cell.1, to.1), next_col + 2 * col_pitch);

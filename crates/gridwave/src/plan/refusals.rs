@@ -139,7 +139,6 @@ const REFUSALS: &[(Features, Features, &str)] = &[
     (F::MIN_GAP, F::DEGREES, ending!("`min_gap`", degrees)),
     (F::MIN_WALL, F::DEGREES, ending!("`min_wall`", degrees)),
     (F::LAYERS, F::DEGREES, ending!("`layers`", degrees)),
-    (F::ANY_ANGLE, F::DEGREES, "`moves` at any angle needs cells of one size, and the map is in degrees or a world projection; use 16"), // TEMP-ANY
 
     (F::WALK, F::NO_ELEVATION, ending!("`walk`", heights)),
     (F::WALK, F::ANY_ANGLE, ending!("`walk`", any_angle)),

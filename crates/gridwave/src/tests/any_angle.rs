@@ -27,7 +27,7 @@ fn any_world(random: &mut Random, variety: Variety) -> World {
 }
 
 /// Whether a leg stays a whole cell from every wall's centre, in rows or in columns.
-fn is_clear(world: &World, from: Cell, to: Cell) -> bool {
+pub fn is_clear(world: &World, from: Cell, to: Cell) -> bool {
     let [deep, down, right] = world.gap(from, to);
     let blocks = |wall: Cell| {
         let [_, row, col] = world.gap(from, wall);

@@ -85,7 +85,7 @@ impl Random {
         }
     }
 
-    fn put_in_degrees(&mut self, world: &mut World) {
+    pub fn put_in_degrees(&mut self, world: &mut World) {
         let side = self.pick(&[1e-5, 1e-3, 0.1]);
         let (height, width) = match world.cols >= 5 && self.chance(0.5) {
             true => (90.0 / world.rows as f64, 360.0 / world.cols as f64),

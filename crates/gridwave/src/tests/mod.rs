@@ -12,6 +12,7 @@ mod distance;
 mod egress;
 mod escape;
 mod game;
+mod geodesics;
 mod geometry;
 mod globe;
 mod grid;

@@ -57,9 +57,8 @@ fn a_wide_walker_takes_the_stairs_to_the_nearer_exit() {
 
 #[test]
 fn what_needs_moves_between_cells_is_refused_with_a_pointer_to_16() {
-    let (flat, mut hilly, mut in_degrees) = (plain("../.."), plain("../.."), plain("../.."));
+    let (flat, mut hilly) = (plain("../.."), plain("../.."));
     hilly.set_elevation(&[0.0, 1.0, 2.0, 3.0]).unwrap();
-    in_degrees.set_degrees(50.0, 1.0, 1.0).unwrap();
     let route = |grid| corner_to_corner(grid).moves(Moves::ANY);
     let escape = Escape::new(&flat, (0, 0)).moves(Moves::ANY).run();
     let refusals = [
@@ -75,7 +74,6 @@ fn what_needs_moves_between_cells_is_refused_with_a_pointer_to_16() {
         ),
         (route(&hilly).walk(Walk::Tobler), &["walk", "moves"]),
         (route(&hilly).max_slope(1.0), &["max_slope", "moves"]),
-        (route(&in_degrees), &["moves"]),
     ];
     let results = refusals.map(|(query, names)| (query.run().map(drop), names));
     for (result, names) in results

@@ -103,7 +103,7 @@ impl OpenCost {
             vertical,
             horizontal,
             shortcut,
-            extras: None,
+            ..self
         }
     }
 

@@ -1,5 +1,6 @@
 //! Reading a route out of settled values, from its far end back to where the wave began.
 
+mod geodesic;
 mod path;
 mod taut;
 
@@ -53,7 +54,27 @@ impl<V: Fn(Cell) -> f64> Settled<'_, V> {
     /// The first of them that starts lower.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn way_down(&self, cell: Cell, level: f64) -> Option<(Move, f64)> {
+        if self.graph.metric.is_weighted && self.graph.metric.is_any_angle {
+            return self.steepest_way_down(cell, level);
+        }
         self.tight_walks(cell, level).find(|walk| walk.1 < level)
+    }
+
+    /// At any angle in degrees, a move that is 45° off the way still counts as tight, so the first would
+    /// be a poor choice. A tight link is exact, and comes before any walk.
+    #[inline(never)]
+    fn steepest_way_down(&self, cell: Cell, level: f64) -> Option<(Move, f64)> {
+        let (mut best, mut steepest) = (None, -1.0);
+        for (step, value) in self.tight_walks(cell, level) {
+            let slope = match step.kind {
+                MoveKind::Link => f64::INFINITY,
+                _ => (level - value) / self.graph.after(0.0, &step),
+            };
+            if value < level && slope > steepest {
+                (best, steepest) = (Some((step, value)), slope);
+            }
+        }
+        best
     }
 }
 

@@ -1,5 +1,6 @@
 //! Pulling a way from cell to cell taut, into a few straight legs.
 
+use super::geodesic::along_geodesics;
 use super::path::Path;
 use crate::graph::{Graph, MoveKind, Terrain};
 use crate::memory::{copied, push};
@@ -12,20 +13,33 @@ const MOST_PASSES: usize = 32;
 pub(crate) fn pulled_taut(graph: &Graph, way: &Path) -> Result<(Path, f64)> {
     let (mut taut, mut cost, mut first) = (Path::default(), 0.0, 0);
     taut.push(way.cells[0], MoveKind::Walk)?;
-    for last in way.steps(MoveKind::Link).chain([way.cells.len() - 1]) {
+    let mut links = way.steps(MoveKind::Link).peekable();
+    for (last, &end) in way.cells.iter().enumerate() {
+        // Each stretch between links, and on one side of the seam, is pulled by itself.
+        let beyond = way.cells.get(last + 1).copied();
+        let kind = links
+            .next_if_eq(&last)
+            .map_or(MoveKind::Walk, |_| MoveKind::Link);
+        if kind == MoveKind::Walk && beyond.is_some_and(|next| next.1.abs_diff(end.1) <= 1) {
+            continue;
+        }
         let cells = &way.cells[first..=last];
         let mut bends = Bends::new(cells[0])?;
-        match graph.metric.priced {
-            true => cut_corners(graph, cells, &mut bends)?,
-            false => pull_through(&gates(graph.terrain, cells)?, &mut bends)?,
+        if graph.metric.is_in_degrees() {
+            let curve = along_geodesics(graph, cut_corners(graph, cells)?)?;
+            bends.go_through(&cut_corners(graph, &curve)?)?;
+        } else if graph.metric.priced {
+            bends.go_through(&cut_corners(graph, cells)?)?;
+        } else {
+            pull_through(&gates(graph.terrain, cells)?, &mut bends)?;
         }
         cost = cost_of_legs(graph, cost, &bends.0);
         for &bend in &bends.0[1..] {
             taut.push(bend, MoveKind::Walk)?;
         }
-        if let Some(&beyond) = way.cells.get(last + 1) {
-            cost = graph.after_step(cost, way.cells[last], beyond, MoveKind::Link);
-            taut.push(beyond, MoveKind::Link)?;
+        if let Some(beyond) = beyond {
+            cost = graph.after_step(cost, end, beyond, kind);
+            taut.push(beyond, kind)?;
         }
         first = last + 1;
     }
@@ -48,6 +62,10 @@ impl Bends {
 
     fn last(&self) -> Cell {
         self.0[self.0.len() - 1]
+    }
+
+    fn go_through(&mut self, cells: &[Cell]) -> Result<()> {
+        cells.iter().try_for_each(|&cell| self.go_to(cell))
     }
 
     fn go_to(&mut self, cell: Cell) -> Result<()> {
@@ -173,7 +191,7 @@ fn pull_through(gates: &[Gate], bends: &mut Bends) -> Result<()> {
 
 /// Among costs, drops each cell that a clear leg can skip at no more cost. A pass never drops two in a row, so that
 /// legs grow evenly. One that grew at once for as long as it beat the steps would bend away from a curve.
-fn cut_corners(graph: &Graph, cells: &[Cell], bends: &mut Bends) -> Result<()> {
+fn cut_corners(graph: &Graph, cells: &[Cell]) -> Result<Vec<Cell>> {
     let mut kept = copied(cells)?;
     for _ in 0..MOST_PASSES {
         let (mut last, mut at) = (0, 1);
@@ -193,5 +211,5 @@ fn cut_corners(graph: &Graph, cells: &[Cell], bends: &mut Bends) -> Result<()> {
         }
         kept.truncate(last + 1);
     }
-    kept.into_iter().try_for_each(|cell| bends.go_to(cell))
+    Ok(kept)
 }

@@ -72,7 +72,9 @@ impl Field<'_> {
             Downhill::default(),
             0,
         );
-        for tile in (0..layout.tiles()).filter(|&tile| layout.is_real(tile)) {
+        // At any angle the tracer takes the steepest move, and the kernel would take the first.
+        let is_by_cell = settled.graph.metric.is_any_angle;
+        for tile in (0..layout.tiles()).filter(|&tile| layout.is_real(tile) && !is_by_cell) {
             let first = layout.index(layout.corner(tile));
             let mut point = |offset, row: usize, cells: u16| {
                 ones(cells.into())
@@ -87,11 +89,19 @@ impl Field<'_> {
             workers.count(TILE_WORK, 1.0)?;
         }
         // The kernel sees no move across the seam.
-        let seam = (0..layout.cols).filter(|&col| layout.is_at_seam(col));
-        for cell in seam.flat_map(|col| (0..layout.rows).map(move |row| (row, col))) {
-            let step = self
-                .get(cell)
-                .and_then(|value| settled.way_down(cell, value));
+        let mut cols = Vec::new();
+        ((0..layout.cols).filter(|&col| is_by_cell || layout.is_at_seam(col)))
+            .try_for_each(|col| push(&mut cols, col))?;
+        for cell in (0..layout.rows).flat_map(|row| cols.iter().map(move |&col| (row, col))) {
+            let Some(value) = self.get(cell) else {
+                continue;
+            };
+            if is_by_cell {
+                flow.set(layout.index(cell), [0, LEVEL[0], LEVEL[1]]);
+                level += 1;
+            }
+            workers.count(10 * LEVEL_WORK, 1.0)?;
+            let step = settled.way_down(cell, value);
             if let Some((step, _)) = step.filter(|(step, _)| step.kind == MoveKind::Walk) {
                 level -= usize::from(flow.is_level(cell));
                 flow.reverse(&step)?;

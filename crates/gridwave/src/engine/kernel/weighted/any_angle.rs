@@ -4,13 +4,15 @@
 //!
 //! Those two neighbours may lie in different tiles, so this kernel reads the values of its rim.
 
+use std::ops::Range;
+
 use fearless_simd::{f64x4, prelude::*};
 
 use super::Ground;
 use crate::engine::kernel::float::{block, neighbours};
 use crate::engine::kernel::window::{Padded, RIM, WIDTH, gather};
 use crate::engine::kernel::{Changes, Lines, transpose};
-use crate::graph::{Graph, Metric, Price, SIDE};
+use crate::graph::{Graph, SIDE, Triangle};
 
 const QUADS: usize = WIDTH / 4;
 
@@ -18,6 +20,7 @@ const QUADS: usize = WIDTH / 4;
 const TRANSPOSE_WORK: u64 = 70;
 const LINE_WORK: u64 = 20;
 
+type Lanes = [f64; WIDTH];
 type Row<S> = [f64x4<S>; QUADS];
 
 #[derive(Default)]
@@ -26,6 +29,9 @@ pub(crate) struct AnyAngle {
     /// These are upright, and then transposed.
     values: [Padded<f64>; 2],
     grounds: [Ground; 2],
+    triangles: [Triangles; 2],
+    /// The first row of the tile that those are for. On a flat map they serve every tile.
+    measured_at: Option<isize>,
 }
 
 impl AnyAngle {
@@ -41,6 +47,14 @@ impl AnyAngle {
         let [upright, sideways] = &mut self.grounds;
         upright.read(graph, tile);
         sideways.turn(simd, graph, upright);
+        let top = graph
+            .terrain
+            .degrees
+            .as_ref()
+            .map_or(0, |_| upright.top as isize);
+        if self.measured_at.replace(top) != Some(top) {
+            measure(&mut self.triangles, graph, top - RIM as isize);
+        }
         gather(
             &mut self.values[0],
             graph.terrain.layout,
@@ -61,7 +75,7 @@ impl AnyAngle {
         fresh: Changes,
         least_gain: f64,
     ) -> (&Padded<f64>, u64) {
-        let (metric, [upright, sideways]) = (&graph.metric, &mut self.values);
+        let [upright, sideways] = &mut self.values;
         let mut unspread = [fresh.rows, fresh.cols].map(|lines| [u32::from(lines) << RIM; 2]);
         // A wave that has come in by a side crosses the tile soonest that way.
         let (mut axis, mut work) = (
@@ -69,7 +83,15 @@ impl AnyAngle {
             0,
         );
         while unspread != [[0; 2]; 2] {
-            let moves = Triangles::new(metric, axis, least_gain);
+            let moves = Sweep {
+                triangles: &mut self.triangles[axis],
+                priced: graph.metric.priced,
+                is_skewed: graph.terrain.degrees.is_some(),
+                by_row: (graph.terrain.degrees.as_ref())
+                    .and(Some(graph))
+                    .filter(|_| axis == 0),
+                least_gain,
+            };
             let (ground, lines) = (&self.grounds[axis], &mut unspread[axis]);
             let lanes = if axis == 0 {
                 moves.sweep(simd, upright, ground, lines, &mut work)
@@ -94,41 +116,75 @@ impl AnyAngle {
     }
 }
 
-/// The ways from one line to the next.
-#[derive(Clone, Copy)]
+/// The [`Triangle`] that leads into each lane of a line. In degrees they differ from row to row, and so
+/// from lane to lane of a transposed tile.
+#[derive(Default)]
+#[repr(align(32))]
 struct Triangles {
-    straight: Price,
-    diagonal: Price,
-    priced: bool,
+    /// What the cell left and the cell entered add to the price of each move.
+    straight: [Lanes; 2],
+    diagonal: [Lanes; 2],
     /// The distance between lines, in lane widths.
-    aspect: f64,
+    aspect: Lanes,
     /// For each unit of a straight move's price: how much lower a diagonal neighbour must be for the
     /// best point to be that cell itself, and what is then added to the straight neighbour's value.
-    most_slant: f64,
-    least_rise: f64,
-    least_gain: f64,
+    most_slant: Lanes,
+    least_rise: Lanes,
+    skews: [Lanes; 2],
 }
 
 impl Triangles {
     #[inline(always)]
-    fn new(metric: &Metric, axis: usize, least_gain: f64) -> Self {
-        let (straights, diagonal, priced) = (
-            [metric.vertical, metric.horizontal],
-            metric.diagonal,
-            metric.priced,
-        );
-        let [along, across] = [axis, 1 - axis].map(|axis| straights[axis].length());
-        Self {
-            straight: straights[axis],
+    fn set(&mut self, lanes: Range<usize>, triangle: Triangle) {
+        let Triangle {
+            straight,
             diagonal,
-            priced,
-            aspect: along / across,
-            most_slant: across / along * across / diagonal.length(),
-            least_gain,
-            least_rise: along / diagonal.length(),
-        }
+            width,
+            skews,
+        } = triangle;
+        let along = straight.length();
+        let mut set =
+            |all: fn(&mut Self) -> &mut Lanes, value| all(self)[lanes.clone()].fill(value);
+        set(|all| &mut all.straight[0], straight.leave);
+        set(|all| &mut all.straight[1], straight.enter);
+        set(|all| &mut all.diagonal[0], diagonal.leave);
+        set(|all| &mut all.diagonal[1], diagonal.enter);
+        set(|all| &mut all.aspect, along / width);
+        set(
+            |all| &mut all.most_slant,
+            width / along * width / diagonal.length(),
+        );
+        set(|all| &mut all.least_rise, along / diagonal.length());
+        set(|all| &mut all.skews[0], skews[0]);
+        set(|all| &mut all.skews[1], skews[1]);
+        // Past the outer lanes the cost is +∞, which must not be multiplied by 0 or less.
+        (self.skews[0][0], self.skews[1][WIDTH - 1]) = (1.0, 1.0);
     }
+}
 
+/// Sets the triangles of a window that starts in row `first`.
+#[inline(never)]
+fn measure([upright, sideways]: &mut [Triangles; 2], graph: &Graph, first: isize) {
+    upright.set(0..WIDTH, graph.triangle(0, 1));
+    if graph.terrain.degrees.is_none() {
+        return sideways.set(0..WIDTH, graph.triangle(0, 0));
+    }
+    for (lane, row) in (0..WIDTH).zip(first..) {
+        sideways.set(lane..lane + 1, graph.triangle(row, row));
+    }
+}
+
+/// The ways from one line to the next.
+struct Sweep<'a> {
+    triangles: &'a mut Triangles,
+    priced: bool,
+    is_skewed: bool,
+    /// The graph, if the lines are rows of a map in degrees, so that each pair has its own triangle.
+    by_row: Option<&'a Graph<'a>>,
+    least_gain: f64,
+}
+
+impl Sweep<'_> {
     /// Sweeps both ways. Returns the lanes in which values fell.
     #[inline(never)]
     fn sweep<S: Simd>(
@@ -157,6 +213,11 @@ impl Triangles {
                         waiting[way] &= !(1 << from);
                         let to = (from + 1).wrapping_sub(2 * way);
                         if from < WIDTH && to < WIDTH {
+                            if let Some(graph) = self.by_row {
+                                let row = |line: usize| (ground.top + line) as isize - RIM as isize;
+                                self.triangles
+                                    .set(0..WIDTH, graph.triangle(row(from), row(to)));
+                            }
                             let fell = self.relax(simd, values, ground, [from, to]);
                             waiting = waiting.map(|lines| lines | u32::from(fell != 0) << to);
                             (lanes, *work) = (lanes | fell, *work + LINE_WORK);
@@ -187,16 +248,18 @@ impl Triangles {
         // This is the straight neighbour's value, or less where the diagonal one is best by itself.
         let mut starts = behind;
         for part in 0..QUADS {
-            starts[part] = behind[part].min(sides[part] + prices[part] * self.most_slant);
+            starts[part] = behind[part]
+                .min(sides[part] + prices[part] * quad(simd, &self.triangles.most_slant, part));
         }
         let (starts, mut may_fall) = (
             block(simd, starts, ground.walls[from] | ground.walls[to]),
             zero.simd_lt(zero),
         );
         for part in 0..QUADS {
-            may_fall |= (starts[part] + prices[part] * self.least_rise)
-                .min(diagonals[part])
-                .simd_lt(held[part]);
+            may_fall |= (starts[part]
+                + prices[part] * quad(simd, &self.triangles.least_rise, part))
+            .min(diagonals[part])
+            .simd_lt(held[part]);
         }
         if !may_fall.any_true() {
             return 0;
@@ -206,7 +269,10 @@ impl Triangles {
             let (start, side, price) = (starts[part], sides[part], prices[part]);
             let slant = side
                 .simd_lt(start)
-                .select((start - side) * self.aspect, zero)
+                .select(
+                    (start - side) * quad(simd, &self.triangles.aspect, part),
+                    zero,
+                )
                 .min(price);
             let (between, diagonal) = (
                 start + (price * price - slant * slant).sqrt(),
@@ -233,10 +299,22 @@ impl Triangles {
         ground: &Ground,
         [from, to]: [usize; 2],
     ) -> (Row<S>, Row<S>, Row<S>) {
-        let (mut sides, upper) = neighbours(simd, block(simd, behind, ground.walls[to]));
-        let mut prices = [f64x4::splat(simd, self.straight.enter); QUADS];
+        let Triangles {
+            straight,
+            diagonal,
+            skews,
+            ..
+        } = &*self.triangles;
+        let (mut sides, mut upper) = neighbours(simd, block(simd, behind, ground.walls[to]));
+        let mut prices = load(simd, &straight[1]);
         let mut diagonals = [f64x4::splat(simd, f64::INFINITY); QUADS];
         if !self.priced {
+            if self.is_skewed {
+                for part in 0..QUADS {
+                    sides[part] += quad(simd, &skews[0], part);
+                    upper[part] += quad(simd, &skews[1], part);
+                }
+            }
             for part in 0..QUADS {
                 sides[part] = sides[part].min(upper[part]);
             }
@@ -246,21 +324,28 @@ impl Triangles {
             load(simd, &ground.costs[from]),
             load(simd, &ground.costs[to]),
         );
-        let mut leaving = left;
-        for part in 0..QUADS {
-            leaving[part] = left[part] * self.diagonal.leave;
+        let (lower_left, upper_left) = neighbours(simd, left);
+        if self.is_skewed {
+            for part in 0..QUADS {
+                sides[part] +=
+                    quad(simd, &skews[0], part) * (lower_left[part] + entered[part]) * 0.5;
+                upper[part] +=
+                    quad(simd, &skews[1], part) * (upper_left[part] + entered[part]) * 0.5;
+            }
         }
-        let (lower_leaving, upper_leaving) = neighbours(simd, leaving);
         for part in 0..QUADS {
+            let leave = quad(simd, &diagonal[0], part);
             let (lower, upper) = (
-                (sides[part], lower_leaving[part]),
-                (upper[part], upper_leaving[part]),
+                (sides[part], lower_left[part] * leave),
+                (upper[part], upper_left[part] * leave),
             );
-            diagonals[part] =
-                (lower.0 + lower.1).min(upper.0 + upper.1) + entered[part] * self.diagonal.enter;
-            sides[part] = (lower.0 + (lower.1 - leaving[part]).max(0.0))
-                .min(upper.0 + (upper.1 - leaving[part]).max(0.0));
-            prices[part] = left[part] * self.straight.leave + entered[part] * self.straight.enter;
+            diagonals[part] = (lower.0 + lower.1).min(upper.0 + upper.1)
+                + entered[part] * quad(simd, &diagonal[1], part);
+            let leaving = left[part] * leave;
+            sides[part] = (lower.0 + (lower.1 - leaving).max(0.0))
+                .min(upper.0 + (upper.1 - leaving).max(0.0));
+            prices[part] =
+                left[part] * quad(simd, &straight[0], part) + entered[part] * prices[part];
         }
         (
             sides,
@@ -274,7 +359,12 @@ impl Triangles {
 fn load<S: Simd>(simd: S, line: &[f64; WIDTH]) -> Row<S> {
     let mut row = [f64x4::splat(simd, 0.0); QUADS];
     for part in 0..QUADS {
-        row[part] = f64x4::from_slice(simd, &line[4 * part..][..4]);
+        row[part] = quad(simd, line, part);
     }
     row
+}
+
+#[inline(always)]
+fn quad<S: Simd>(simd: S, line: &Lanes, part: usize) -> f64x4<S> {
+    f64x4::from_slice(simd, &line[4 * part..][..4])
 }

@@ -23,7 +23,7 @@ pub(crate) struct Ground {
     rule: Option<FireRule>,
     is_transposed: bool,
     /// The map's row in which the tile starts.
-    top: usize,
+    pub(super) top: usize,
 }
 
 impl Ground {
