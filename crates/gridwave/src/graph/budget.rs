@@ -1,7 +1,7 @@
 //! The moves that spend a unit of budget.
 
 use super::stencil::{KNIGHT_JUMPS, KNIGHT_WALKS};
-use super::{Bits, Graph, Move, MoveKind, Offset, Offset3, Price};
+use super::{Bits, Graph, Move, MoveKind, Offset, Offset3, Price, ones};
 use crate::Cell;
 
 /// How many walls a route may break, and how many jumps it may make.
@@ -161,28 +161,37 @@ impl Graph<'_> {
         }
     }
 
-    /// The moves of this kind from a cell of the map.
+    /// Calls `visit` with each move of this kind from a cell of the map.
     #[inline(always)]
-    pub fn budget_successors(&self, spend: BudgetMove, from: Cell) -> impl Iterator<Item = Move> {
-        let layout = &self.terrain.layout;
-        let plain = self
-            .budget_offsets(spend)
-            .iter()
-            .filter_map(move |&offset| {
-                let to = layout.shifted(from, offset);
-                (self.is_budget_target(spend, to) && self.passes(from, offset))
-                    .then(|| self.budget_move(spend, from, to, offset))
-            });
-        plain.chain(
-            self.weighted_budget_offsets(spend)
-                .iter()
-                .filter_map(move |&offset| {
-                    let to = layout
-                        .moved(from, offset)
-                        .filter(|&to| self.is_budget_target(spend, to))?;
-                    self.weighted_budget_move(spend, from, to, offset)
-                }),
-        )
+    pub fn for_budget_successors(
+        &self,
+        spend: BudgetMove,
+        from: Cell,
+        mut visit: impl FnMut(Move),
+    ) {
+        let (layout, stencil) = (&self.terrain.layout, self.metric.stencil);
+        let ways = match spend {
+            _ if self.metric.is_weighted => 0,
+            BudgetMove::Jump => u8::MAX,
+            BudgetMove::Break { .. } => {
+                let walls = self.terrain.walls_around(from);
+                stencil.passing_moves(walls) & !stencil.open_moves(walls)
+            }
+        };
+        for offset in ones(ways.into()).map(|way| self.budget_offsets(spend)[way]) {
+            let to = layout.shifted(from, offset);
+            if self.is_budget_target(spend, to) {
+                visit(self.budget_move(spend, from, to, offset));
+            }
+        }
+        for &offset in self.weighted_budget_offsets(spend) {
+            if let Some(to) = layout.moved(from, offset)
+                && self.is_budget_target(spend, to)
+                && let Some(step) = self.weighted_budget_move(spend, from, to, offset)
+            {
+                visit(step);
+            }
+        }
     }
 
     /// The moves of this kind that end in a cell of the map. They may start just off it, and those

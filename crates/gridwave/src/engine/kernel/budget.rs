@@ -47,7 +47,7 @@ impl<T: Lane> Window<T> {
         }
         let (layout, slanted) = (graph.terrain.layout, offsets.len() > 4);
         gather(&mut self.values, layout, tile, slanted, values_of);
-        if let Some(costs) = graph.costs() {
+        if let Some(costs) = graph.costs().filter(|_| !T::IS_INTEGER) {
             gather(&mut self.costs, layout, tile, slanted, |tile| {
                 costs.cells.tile(tile)
             });

@@ -74,7 +74,7 @@ impl Space for Array<'_> {
         graph.for_successors(cell_of(node), |step| {
             let value = graph.after(node.key(), &step);
             if self.lower(step.to, value) {
-                frontier.push(self, cell_entry(value, step.to));
+                frontier.push(cell_entry(value, step.to), |entry| entry);
             }
         });
         self.expanded += 1;

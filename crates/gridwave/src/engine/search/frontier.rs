@@ -53,10 +53,11 @@ impl<'h, N: Copy> Frontier<'h, N> {
         Self { heap, latest: None }
     }
 
+    /// `entry` is [`Space::entry`], which a space that is busy expanding a node cannot lend.
     #[inline(always)]
-    pub fn push(&mut self, space: &impl Space<Node = N>, node: N) {
+    pub fn push(&mut self, node: N, entry: impl FnOnce(N) -> Entry) {
         if let Some(earlier) = self.latest.replace(node) {
-            self.heap.push(space.entry(earlier));
+            self.heap.push(entry(earlier));
         }
     }
 
@@ -87,7 +88,9 @@ impl<'h, N: Copy> Frontier<'h, N> {
 
     /// Leaves all the nodes in the heap.
     #[inline(always)]
-    pub fn finish(self, space: &impl Space<Node = N>) {
-        self.heap.extend(self.latest.map(|node| space.entry(node)));
+    pub fn finish(self, entry: impl FnOnce(N) -> Entry) {
+        if let Some(node) = self.latest {
+            self.heap.push(entry(node));
+        }
     }
 }

@@ -128,7 +128,7 @@ impl LabelSearch<'_> {
             with_heap(|heap| {
                 let mut frontier = Frontier::new(heap);
                 pass.offer(0, self.start, 0.0, [0; 2], &mut frontier);
-                frontier.finish(&pass);
+                frontier.finish(|entry| entry);
                 super::run(&mut pass, heap, self.workers)
             })?;
             // A route may end so dear that a label dropped near the start was a tie after all.
@@ -261,7 +261,7 @@ impl<'a> Pass<'a> {
         self.labels.push(label);
         // The last term orders the labels where all moves are free.
         let key = least + total * (least * SPENDING_LEAN + f64::MIN_POSITIVE);
-        frontier.push(self, Keyed::new(key, number.into()));
+        frontier.push(Keyed::new(key, number.into()), |entry| entry);
     }
 
     /// The least that a route by way of a label can cost.
@@ -358,7 +358,7 @@ impl Space for Pass<'_> {
             if masks[kind] == 0 || u64::from(label.spent[kind]) < most {
                 let mut spent = label.spent;
                 spent[kind] += 1;
-                (graph.budget_successors(spend, cell)).for_each(|step| offer(step, spent));
+                graph.for_budget_successors(spend, cell, |step| offer(step, spent));
             }
         }
         ControlFlow::Continue(())

@@ -86,7 +86,7 @@ fn expand_batch<S: Space>(space: &mut S, heap: &mut Heap) -> ControlFlow<()> {
         };
         space.expand(node, &mut frontier)?;
     }
-    frontier.finish(space);
+    frontier.finish(|node| space.entry(node));
     ControlFlow::Continue(())
 }
 

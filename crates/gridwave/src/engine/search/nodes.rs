@@ -1,52 +1,79 @@
 //! The nodes of a search that stops in few cells, as jump points and cones do.
+//!
+//! The hash table is our own, since jump point search is about a tenth slower with `hashbrown`.
 
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
+use crate::Result;
+use crate::memory::{reserve, zeroed};
 
-use crate::memory::reserve;
-use crate::{Error, Result};
+const LEAST_SLOTS: usize = 256;
 
 /// Nodes by number, and the latest one in each cell.
 pub(super) struct NodeStore<N> {
     pub all: Vec<N>,
-    /// Each cell with the number of its latest node. Unlike an array over the map, this stays in the cache.
-    latest: HashTable<[u32; 2]>,
+    /// Each cell, and the number of its latest node plus `base`. Unlike an array over the map, this stays in the cache.
+    slots: Vec<[u32; 2]>,
+    /// A slot that holds less than this is empty. So raising it empties the table, with no need to write to that.
+    base: u32,
 }
 
 impl<N> Default for NodeStore<N> {
     fn default() -> Self {
         Self {
             all: Vec::new(),
-            latest: HashTable::new(),
+            slots: Vec::new(),
+            base: 1,
         }
     }
-}
-
-#[inline(always)]
-fn hash(cell: u32) -> u64 {
-    u64::from(cell)
-        .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-        .rotate_left(32)
 }
 
 impl<N> NodeStore<N> {
     pub fn clear(&mut self) {
-        if self.latest.capacity() > 64 * self.all.len().max(256) {
-            self.latest = HashTable::new();
-        }
-        self.latest.clear();
+        let is_oversized = self.slots.len() > 64 * self.all.len().max(1024);
+        self.base += self.all.len() as u32;
         self.all.clear();
+        if is_oversized || self.base > 1 << 30 {
+            *self = Self::default();
+        }
     }
 
     #[inline(always)]
     pub fn make_room(&mut self, more: usize) -> Result<()> {
-        reserve(&mut self.all, more)?;
-        let bytes = self.bytes();
-        (self.latest.try_reserve(more, |slot| hash(slot[0])))
-            .map_err(|_| Error::out_of_memory(bytes))
+        match 4 * (self.all.len() + more) > self.slots.len() {
+            true => self.grow(more),
+            false => Ok(()),
+        }
     }
 
-    /// Adds a node in a cell, and returns its number. If the cell has one, `replaces` sees it first, and decides.
+    #[cold]
+    fn grow(&mut self, more: usize) -> Result<()> {
+        let count = (8 * (self.all.len() + more))
+            .next_power_of_two()
+            .max(LEAST_SLOTS);
+        let spare = count / 4 - self.all.len();
+        reserve(&mut self.all, spare)?;
+        for slot in std::mem::replace(&mut self.slots, zeroed(count)?) {
+            if slot[1] >= self.base {
+                let at = self.find(slot[0]);
+                self.slots[at] = slot;
+            }
+        }
+        Ok(())
+    }
+
+    /// Where a cell is in the table, or would be.
+    #[inline(always)]
+    fn find(&self, cell: u32) -> usize {
+        let last = self.slots.len() - 1;
+        let mut at = (u64::from(cell).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize & last;
+        // Both tests take one branch, which is nearly never taken.
+        while (self.slots[at][0] ^ cell).min(u32::from(self.slots[at][1] >= self.base)) != 0 {
+            at = (at + 1) & last;
+        }
+        at
+    }
+
+    /// Adds a node in a cell, and returns its number. If the cell has one, `replaces` sees that first, and decides.
+    /// There must be [room](NodeStore::make_room).
     #[inline(always)]
     pub fn add(
         &mut self,
@@ -55,24 +82,22 @@ impl<N> NodeStore<N> {
         replaces: impl FnOnce(&mut N) -> bool,
     ) -> Option<u32> {
         let (cell, number) = (bytemuck::cast(cell), self.all.len() as u32);
-        match self
-            .latest
-            .entry(hash(cell), |slot| slot[0] == cell, |slot| hash(slot[0]))
+        let at = self.find(cell);
+        // The number in an empty slot wraps around, to past the last node.
+        let latest = self.slots[at][1].wrapping_sub(self.base);
+        if self
+            .all
+            .get_mut(latest as usize)
+            .is_some_and(|other| !replaces(other))
         {
-            Entry::Occupied(slot) => {
-                let latest = &mut slot.into_mut()[1];
-                if !replaces(&mut self.all[*latest as usize]) {
-                    return None;
-                }
-                *latest = number;
-            }
-            Entry::Vacant(slot) => drop(slot.insert([cell, number])),
+            return None;
         }
+        self.slots[at] = [cell, self.base + number];
         self.all.push(node);
         Some(number)
     }
 
     pub fn bytes(&self) -> usize {
-        self.all.capacity() * size_of::<N>() + self.latest.capacity() * 9
+        self.all.capacity() * size_of::<N>() + size_of_val(&self.slots[..])
     }
 }

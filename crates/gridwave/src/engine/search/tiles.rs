@@ -16,7 +16,8 @@ type Node = (Cell, f64);
 
 struct Tiles<'a, 'r, T: TileLane> {
     band: Band<'a, T>,
-    rule: &'a Rule<'r, T>,
+    /// The loop can keep parts of its own copy in registers.
+    rule: Rule<'r, T>,
     spend: Option<BudgetMove>,
     has_only_plain_walks: bool,
 }
@@ -34,13 +35,13 @@ pub(crate) fn finish<T: TileLane>(
         spend.is_none() && !rule.graph.metric.is_weighted && rule.graph.terrain.links.is_empty();
     let mut space = Tiles {
         band: band.copy(),
-        rule,
+        rule: *rule,
         spend,
         has_only_plain_walks,
     };
     with_heap(|heap| {
         while let Some(tile) = space.band.state.queue.pop(f64::INFINITY) {
-            space.take_over(tile as usize, heap)?;
+            take_over(&mut space.band, rule, tile as usize, heap)?;
         }
         super::run(&mut space, heap, workers)
     })?;
@@ -70,9 +71,9 @@ impl<T: TileLane> Space for Tiles<'_, '_, T> {
         &self.rule.graph
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     fn entry(&self, node: Node) -> Entry {
-        cell_entry(self.key(node), node.0)
+        entry(&self.rule, node)
     }
 
     #[inline(always)]
@@ -82,7 +83,7 @@ impl<T: TileLane> Space for Tiles<'_, '_, T> {
             cell_of(entry),
             self.band.blocks[at.tile][at.row][at.col].into(),
         );
-        (entry.key() <= self.key(node)).then_some(node)
+        (entry.key() <= key(&self.rule, node)).then_some(node)
     }
 
     #[inline(always)]
@@ -91,33 +92,29 @@ impl<T: TileLane> Space for Tiles<'_, '_, T> {
         node @ (cell, value): Node,
         frontier: &mut Frontier<Node>,
     ) -> ControlFlow<()> {
-        let (rule, from) = (self.rule, self.rule.graph.terrain.layout.tile_cell(cell));
-        if self.band.state.bound.end < f64::INFINITY {
-            let key = self.key(node);
-            if self.band.state.bound.prunes(key) {
-                return ControlFlow::Break(());
-            }
+        let (band, rule) = (&mut self.band, &self.rule);
+        let (bound, from) = (
+            &mut band.state.bound,
+            rule.graph.terrain.layout.tile_cell(cell),
+        );
+        if bound.end < f64::INFINITY && bound.prunes(key(rule, node)) {
+            return ControlFlow::Break(());
         }
         if value > T::ROOM.into() {
-            self.band.state.halt.get_or_insert(Halt::Overflow);
+            band.state.halt.get_or_insert(Halt::Overflow);
             return ControlFlow::Break(());
         }
         if (rule.heuristic.as_ref()).is_some_and(|goals| goals.is_goal(from)) {
-            self.band.state.bound.reach_goal(from, value);
+            bound.reach_goal(from, value);
         }
         let costs = rule.graph.cost_tile(from.tile);
         rule.graph.for_plain_successors(
             cell,
             #[inline(always)]
-            |step| self.relax((from, value, costs), step, frontier),
+            |step| relax(band, rule, (from, value, costs), step, frontier),
         );
         if !self.has_only_plain_walks {
-            // Lending a copy lets the loop keep its own in registers.
-            let mut copy = Tiles {
-                band: self.band.copy(),
-                ..*self
-            };
-            copy.relax_the_rest(node, frontier.heap);
+            relax_the_rest(&mut band.copy(), rule, node, self.spend, frontier.heap);
         }
         ControlFlow::Continue(())
     }
@@ -128,85 +125,99 @@ impl<T: TileLane> Space for Tiles<'_, '_, T> {
     }
 }
 
-impl<T: TileLane> Tiles<'_, '_, T> {
-    #[inline(always)]
-    fn key(&self, (cell, value): Node) -> f64 {
-        match &self.rule.heuristic {
-            Some(heuristic) => value + heuristic.estimate(cell, 1),
-            None => value,
+#[inline(always)]
+fn key<T: TileLane>(rule: &Rule<T>, (cell, value): Node) -> f64 {
+    match &rule.heuristic {
+        Some(heuristic) => value + heuristic.estimate(cell, 1),
+        None => value,
+    }
+}
+
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn entry<T: TileLane>(rule: &Rule<T>, node: Node) -> Entry {
+    cell_entry(key(rule, node), node.0)
+}
+
+/// Moves the values of a waiting tile that have not spread into the heap.
+fn take_over<T: TileLane>(
+    band: &mut Band<T>,
+    rule: &Rule<T>,
+    tile: usize,
+    heap: &mut Heap,
+) -> Result<()> {
+    let (state, block) = (&mut band.tiles[tile], &mut band.blocks[tile]);
+    state.key = f64::INFINITY;
+    let fresh = std::mem::take(&mut state.fresh);
+    reserve_heap(heap, SIDE * SIDE)?;
+    merge_sides(block);
+    for (row, col) in (0..SIDE * SIDE).map(|at| (at / SIDE, at % SIDE)) {
+        if (fresh.rows >> row | fresh.cols >> col) & 1 != 0 && block[row][col] < T::NEVER {
+            let cell = rule.graph.terrain.layout.cell(TileCell { tile, row, col });
+            heap.push(entry(rule, (cell, block[row][col].into())));
         }
     }
+    Ok(())
+}
 
-    /// Moves the values of a waiting tile that have not spread into the heap.
-    fn take_over(&mut self, tile: usize, heap: &mut Heap) -> Result<()> {
-        let state = &mut self.band.tiles[tile];
-        state.key = f64::INFINITY;
-        let fresh = std::mem::take(&mut state.fresh);
-        reserve_heap(heap, SIDE * SIDE)?;
-        merge_sides(&mut self.band.blocks[tile]);
-        for (row, col) in (0..SIDE * SIDE).map(|at| (at / SIDE, at % SIDE)) {
-            let value = self.band.blocks[tile][row][col];
-            if (fresh.rows >> row | fresh.cols >> col) & 1 != 0 && value < T::NEVER {
-                let cell = self
-                    .rule
-                    .graph
-                    .terrain
-                    .layout
-                    .cell(TileCell { tile, row, col });
-                heap.push(self.entry((cell, value.into())));
-            }
+/// Makes the moves from a cell that are not plain walks.
+#[inline(never)]
+fn relax_the_rest<T: TileLane>(
+    band: &mut Band<T>,
+    rule: &Rule<T>,
+    (cell, value): Node,
+    spend: Option<BudgetMove>,
+    heap: &mut Heap,
+) {
+    let (from, mut frontier) = (
+        rule.graph.terrain.layout.tile_cell(cell),
+        Frontier::new(heap),
+    );
+    let costs = rule.graph.cost_tile(from.tile);
+    let mut visit = |step: Move| {
+        // A link can take a value past what integer lanes hold. `offer_cell` reports that as an overflow.
+        match T::IS_INTEGER && rule.graph.after(value, &step) >= T::NEVER.into() {
+            true => band.offer_cell(rule, step.to, rule.graph.after(value, &step)),
+            false => relax(band, rule, (from, value, costs), step, &mut frontier),
         }
-        Ok(())
+    };
+    rule.graph.other_successors(cell).for_each(&mut visit);
+    if let Some(spend) = spend {
+        rule.graph.for_budget_successors(spend, cell, visit);
     }
+    frontier.finish(|node| entry(rule, node));
+}
 
-    /// Makes the moves from a cell that are not plain walks.
-    #[inline(never)]
-    fn relax_the_rest(&mut self, (cell, value): Node, heap: &mut Heap) {
-        let (rule, mut frontier) = (self.rule, Frontier::new(heap));
-        let from = rule.graph.terrain.layout.tile_cell(cell);
-        let costs = rule.graph.cost_tile(from.tile);
-        let bought =
-            (self.spend.into_iter()).flat_map(|spend| rule.graph.budget_successors(spend, cell));
-        for step in rule.graph.other_successors(cell).chain(bought) {
-            // A link can take a value past what integer lanes hold. `offer_cell` reports that as an overflow.
-            if T::IS_INTEGER && rule.graph.after(value, &step) >= T::NEVER.into() {
-                self.band
-                    .offer_cell(rule, step.to, rule.graph.after(value, &step));
-                continue;
-            }
-            self.relax((from, value, costs), step, &mut frontier);
+/// Makes one move from a cell, and adds the other end to the frontier if that gains.
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn relax<T: TileLane>(
+    band: &mut Band<T>,
+    rule: &Rule<T>,
+    (from, value, costs): (TileCell, f64, &CostTile),
+    step: Move,
+    frontier: &mut Frontier<Node>,
+) {
+    let (to, mut costs_there) = (rule.graph.terrain.layout.tile_cell(step.to), costs);
+    if to.tile != from.tile {
+        costs_there = rule.graph.cost_tile(to.tile);
+        open(band, rule, to.tile);
+        if frontier.heap.len() < SIDE {
+            fetch_beyond(band, rule, from, to);
         }
-        frontier.finish(self);
     }
-
-    /// Makes one move from a cell, and adds the other end to the frontier if that gains.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn relax(
-        &mut self,
-        (from, value, costs): (TileCell, f64, &CostTile),
-        step: Move,
-        frontier: &mut Frontier<Node>,
-    ) {
-        let (band, rule) = (&mut self.band, self.rule);
-        let (to, mut costs_there) = (rule.graph.terrain.layout.tile_cell(step.to), costs);
-        if to.tile != from.tile {
-            costs_there = rule.graph.cost_tile(to.tile);
-            open(&mut band.copy(), rule, to.tile);
-            if frontier.heap.len() < SIDE {
-                fetch_beyond(band, rule, from, to);
-            }
-        }
-        let offer = step.after(
-            value,
-            costs[from.row][from.col],
-            costs_there[to.row][to.col],
+    let offer = step.after(
+        value,
+        costs[from.row][from.col],
+        costs_there[to.row][to.col],
+    );
+    let offer = rule.past_fire(to, offer);
+    let held = &mut band.blocks[to.tile][to.row][to.col];
+    if T::from_f64(offer) < *held {
+        *held = T::from_f64(offer);
+        frontier.push(
+            (step.to, offer),
+            #[inline(always)]
+            |node| entry(rule, node),
         );
-        let offer = rule.past_fire(to, offer);
-        let held = &mut band.blocks[to.tile][to.row][to.col];
-        if T::from_f64(offer) < *held {
-            *held = T::from_f64(offer);
-            frontier.push(self, (step.to, offer));
-        }
     }
 }
 
