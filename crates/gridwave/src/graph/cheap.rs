@@ -1,5 +1,5 @@
-//! The least cost in each part of a map, kept exact under edits. A lower bound on a route rests on
-//! it, and one cheap cell would else weaken that bound everywhere.
+//! The least cost in each part of a map, kept exact under edits. The heuristic is built on it. It is kept by tile so
+//! that one cheap cell need not weaken the heuristic everywhere.
 
 use std::sync::OnceLock;
 

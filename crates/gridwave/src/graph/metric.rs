@@ -35,12 +35,12 @@ pub(crate) struct Metric {
     pub vertical: Price,
     pub horizontal: Price,
     pub diagonal: Price,
-    /// Whether those three don't say all, so that each walk has a [weight](Metric::weigh) of its own.
+    /// Whether those three prices are not enough, so that each walk has a [weight](Metric::weigh) of its own.
     pub is_weighted: bool,
     /// Whether a cell may also be reached from any point between two neighbours, one straight and one diagonal.
     pub is_any_angle: bool,
     pub(super) weights: Weights,
-    /// Whether the wave runs against the way of travel.
+    /// Whether the wave runs against the direction of travel, as one from the goals does.
     pub(super) is_backward: bool,
     pub(super) links: LinkPrice,
 }
@@ -127,8 +127,9 @@ impl Metric {
         if self.priced { self.map(swap) } else { self }
     }
 
-    /// The moves, priced so that each cell of a finished wave has one that is tight. At any angle, the
-    /// best neighbour lies up to half a triangle off the way, and so gains less than its price.
+    /// The moves, priced so that a tight one leads into each cell of a finished wave. At any angle the wave arrives
+    /// between two neighbours, so the value falls by less than a move's price toward either. The prices are therefore
+    /// scaled by the cosine of half the angle between those two.
     #[inline]
     pub fn for_descent(self) -> Self {
         if !self.is_any_angle {
@@ -141,7 +142,8 @@ impl Metric {
         self.scaled(0.995 * (0.5 + 0.5 * cosine).sqrt())
     }
 
-    /// The same for ground so cheap beside its values that rounding may have spoiled that.
+    /// The same where moves are so cheap, compared with the values, that rounding hides their price. Any move to a
+    /// lower cell then counts as tight.
     pub fn for_level_ground(self) -> Self {
         if self.is_any_angle {
             self.scaled_with_weights(0.0)

@@ -1,5 +1,5 @@
-//! What a walk costs where three prices don't say it: for hexagons, voxels and knight's moves, on
-//! slopes, and in degrees.
+//! What a walk costs where one price for each of vertical, horizontal and diagonal moves is not enough: for hexagons,
+//! voxels and knight's moves, on slopes, and in degrees.
 
 use super::stencil::passed_over;
 use super::{Metric, Offset3, Stencil, Walk, is_diagonal};

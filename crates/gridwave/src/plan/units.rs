@@ -1,5 +1,6 @@
-//! What the solvers of a query count in. All use the same, so the answer does not depend on which
-//! one finishes.
+//! The units that a query's solvers count in. On a plain map every move can be a whole number of *counts*, such as 2
+//! for a straight move and 3 for a diagonal of 1.5. All solvers use the same units, so the answer does not depend on
+//! which one finishes.
 
 use std::f64::consts::SQRT_2;
 
@@ -78,8 +79,9 @@ impl Units {
         if self.metric.uniform().is_some() {
             return self.scale == 1.0 && count == amount;
         }
-        // Each value of a field can start another, which then goes on with the same bits. Past 33460
-        // diagonals a length is a little short, which would show if a negative part cancelled the rest.
+        // A value of one field must be able to start another, with the same bits. But past 33460 diagonals a count
+        // converts to a length that is slightly short. A count that splits into a negative number of straight moves
+        // would expose that error, so it does not pass for whole.
         let has_no_negative_part =
             !self.has_root_two() || count >= MOST_RECOVERED || moves_in(count).0 >= 0.0;
         (0.0..MOST_EXACT).contains(&count) && self.length(count) == amount && has_no_negative_part

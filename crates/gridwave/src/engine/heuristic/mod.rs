@@ -1,4 +1,4 @@
-//! The goals of a wave, and a lower bound on the cost that is left, as in A*.
+//! The heuristic of A*: a lower bound on the cost from a cell to the nearest goal.
 
 mod goals;
 mod open_cost;
@@ -21,12 +21,13 @@ pub(crate) struct Heuristic<'a> {
     /// The first and last layer, row and column that hold a goal.
     bounds: [[f64; 2]; 3],
     open: OpenCost,
-    /// Jumps, or a few cheap cells, leave at least this share of the walk's cost, and save at most
-    /// this amount. They save nothing on a walk that costs up to `too_near`.
+    /// Jumps, or a few cheap cells, can make a route cheaper than the walk that `open` prices. It still costs at
+    /// least `share` of that walk, and at least the walk less `rebate`. A walk that costs up to `too_near` ends
+    /// before it meets a cheap cell, so it saves nothing.
     share: f64,
     rebate: f64,
     too_near: f64,
-    /// The same box, step and saving as whole numbers, for lanes that hold those.
+    /// The goals' rows and columns, the price of a straight move and what a diagonal saves, for integer lanes.
     whole: ([[u32; 2]; 2], u16, u16),
 }
 
@@ -53,11 +54,11 @@ impl<'a> Heuristic<'a> {
         bound
     }
 
-    /// A link that costs at least as much as it gains on the goals leaves the bound as it is. A route
-    /// that takes others costs at least as much as the last of them, and the way on from there.
+    /// A teleporter can make the straight-line estimate too high. So the estimate is capped at the cost of the best
+    /// such link plus the estimate from its far end. A link that is no shortcut, such as a stair, changes nothing.
     ///
-    /// A short route need not look at distant links: the bound then stops growing some way beyond the
-    /// start, and no link that ends farther from the goals than that can undercut it.
+    /// Looking at every link would slow a short route. There the estimate is also capped at about twice the start's,
+    /// so that links which end farther than that from the goals cannot matter.
     fn allow_links(&mut self, graph: &Graph, start: Cell) {
         let through = |step: Move| {
             let through = graph.after(self.estimate(step.to, 1), &step);
@@ -100,8 +101,9 @@ impl<'a> Heuristic<'a> {
         self.open = self.open.at_most(most);
     }
 
-    /// A bound for walking, and for breaking walls if `most` is what those cost. It sets a few cheap
-    /// tiles apart, where they would make it much weaker.
+    /// The heuristic for a walker without jumps. `most` is the cost of a broken wall, or +∞ without breaks. One cheap
+    /// cell would weaken the estimate everywhere. So if only a few tiles have such cells, it uses the usual cost, and
+    /// subtracts all that those cells could save.
     pub fn around_cheap_cells(graph: &Graph, goals: &'a Goals, most: f64) -> Self {
         let Some(costs) = graph.costs() else {
             return Self::new(graph, goals, 1.0);
@@ -118,7 +120,7 @@ impl<'a> Heuristic<'a> {
             saved += cells.map(|cost| (usual - cost).at_least(0.0)).sum::<f64>();
             nearest = nearest.min(bound.estimate(bound.layout.corner(tile), SIDE));
         }
-        // A cell counts for one diagonal at most. The margin covers rounding where the rebate cancels the walk.
+        // A route crosses a cell once, so the cell saves at most a diagonal's length. The extra 1% covers rounding.
         bound.rebate = 1.01 * saved * graph.metric.diagonal.length();
         (bound.share, bound.too_near) = (least / usual, nearest - bound.rebate);
         bound
@@ -207,8 +209,8 @@ impl<'a> Heuristic<'a> {
         }
     }
 
-    /// For the rarer bounds one copy serves all kernels, which shortens the build. It borrows a copy of the
-    /// bound, so that they can keep their own in registers.
+    /// All kernels share this one copy for the rarer heuristics, which shortens the build. They pass it a copy of the
+    /// heuristic, so that they can keep their own in registers.
     #[inline(never)]
     fn float_key_apart<S: Simd, T: Lane>(
         &self,
@@ -250,8 +252,8 @@ impl<'a> Heuristic<'a> {
         key.reduce_min()
     }
 
-    /// Across the edge, all lanes are equally far from the goals. Along it, only the distance beyond
-    /// that of the nearest lane varies, and that is small.
+    /// [`Heuristic::key`] in integers. The lanes of an edge differ in one coordinate only, and by less than a tile.
+    /// So the estimate is split into a large part that all share, and a small ramp that fits the lanes.
     #[inline(always)]
     fn whole_key<S: Simd, T: Lane>(
         &self,

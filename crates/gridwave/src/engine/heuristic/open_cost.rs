@@ -1,4 +1,4 @@
-//! The least that it costs to cross so many layers, rows and columns, whatever lies between.
+//! The least cost of crossing so many layers, rows and columns of a map that has no walls.
 
 use crate::graph::{Graph, Stencil};
 use crate::number::Number;
@@ -20,8 +20,9 @@ pub(super) struct OpenCost {
 
 #[derive(Clone, Copy)]
 struct Extras {
-    /// The least cost of a move to the next layer, what it saves together with a vertical move and with
-    /// a horizontal one, and what those three savings count twice.
+    /// `deep` is the least cost of a move to the next layer. `savings` is what is saved by combining it with a
+    /// vertical move, and with a horizontal one. `overlap` corrects for a move along all three axes. `most` caps the
+    /// cost.
     deep: f64,
     savings: [f64; 2],
     overlap: f64,
@@ -92,7 +93,8 @@ impl OpenCost {
                 ..self
             };
         }
-        // A knight's move is shorter than a straight one and a diagonal, and in degrees the least lengths may not add up.
+        // A knight's move is shorter than a straight move plus a diagonal. In degrees, the least lengths come from
+        // different rows. So the prices are scaled down until no single move is cheaper than its estimate.
         let share = stencil.walks().iter().fold(1.0, |share: f64, &offset| {
             let [_, down, right] = offset.map(|way| f64::from(way.abs()));
             share.min(least(offset) / self.across(0.0, down, right))
@@ -107,7 +109,7 @@ impl OpenCost {
         }
     }
 
-    /// No way costs more than `most`, as far as this knows.
+    /// Caps the cost at `most`.
     pub fn at_most(self, most: f64) -> Self {
         let extras = (most < f64::INFINITY).then_some(Extras {
             most,
@@ -119,7 +121,7 @@ impl OpenCost {
         }
     }
 
-    /// Whether the three public prices say all.
+    /// Whether `vertical`, `horizontal` and `shortcut` are all that the cost depends on.
     #[inline(always)]
     pub fn is_flat(&self) -> bool {
         self.extras.is_none()

@@ -25,8 +25,8 @@ impl Fallback {
         }
     }
 
-    /// Sweeps may do as much work as settling their `cells` one by one would have taken. That
-    /// bounds the worst case at twice the fallback's. No scalar search can finish a wave at any angle.
+    /// How much work the sweeps may do before they hand over: what this search would have needed for the same
+    /// `cells`. So the worst case takes twice as long as this search alone. A wave at any angle never hands over.
     pub fn allowance(self, tuning: &Tuning, graph: &Graph, cells: u64, waiting: usize) -> u64 {
         if graph.metric.is_any_angle {
             return u64::MAX;

@@ -1,17 +1,17 @@
-//! How far a wave need go.
+//! The key at which a wave may stop, which falls as it reaches goals.
 
 use crate::engine::kernel::Lane;
 use crate::graph::TileCell;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Bound {
-    /// Keys from here up are of no interest, and values that lead only to them may stay too high.
+    /// Tiles with this key or more are not visited, so their values may stay too high.
     pub end: f64,
-    /// The least key that `end` has turned away.
+    /// The least key that was skipped because of `end`.
     pub least_pruned: f64,
     /// The best goal so far, with its value.
     pub best: Option<(f64, TileCell)>,
-    /// How far above the best goal's value to put `end`, relatively. With `None`, goals are ignored.
+    /// Reaching a goal lowers `end` to its value, plus this share of that. With `None`, goals are ignored.
     pub leeway: Option<f64>,
 }
 

@@ -23,7 +23,8 @@ impl<T: TileLane> Band<'_, T> {
             self.state.halt.get_or_insert(Halt::Overflow);
         } else if self.owns(tile) {
             self.open(rule, tile)[row][col] = T::from_f64(value);
-            // Integer kernels have a shortcut for new values on edges, which this must not take.
+            // Integer kernels have a shortcut for tiles whose new values are all on an edge. Marking every row rules
+            // it out.
             let rows = if T::IS_INTEGER { u16::MAX } else { 1 << row };
             self.schedule(
                 tile,
@@ -93,7 +94,8 @@ impl<T: TileLane> Band<'_, T> {
                 key = key.min(heuristic.key(simd, tile, row, &gains[row]));
             }
         }
-        // At any angle, the tile that offers these may have lowered its own cells by way of them, and a route must find the way back.
+        // At any angle, the offering tile may already have used these values to lower its own cells. They are kept
+        // even past the bound, or a route traced from those cells would be stuck.
         if self.state.bound.prunes(key) && !rule.graph.metric.is_any_angle {
             return;
         }

@@ -15,7 +15,7 @@ use crate::graph::Stencil;
 use crate::simd::with_simd;
 use crate::tuning::Tuning;
 
-/// How far to run: up to a key, and until the work reaches an amount.
+/// When to pause a wave: once its keys pass `horizon`, or its work reaches `most_work`.
 #[derive(Clone, Copy)]
 pub(crate) struct RunLimit {
     pub horizon: f64,
@@ -76,7 +76,8 @@ impl TileLane for u16 {
                 visit_diagonal::visit
             );
         } else if rule.fire.is_none() && rule.heuristic.is_none() {
-            // A plain field's visits are short enough to gain by a loop of their own.
+            // A plain field's visits are so short that a loop without the tests for fire and goals is measurably
+            // quicker.
             run!(
                 band,
                 tuning,

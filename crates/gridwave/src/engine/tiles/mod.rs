@@ -32,7 +32,7 @@ use crate::Error;
 /// Why a solver stopped short of the answer.
 #[derive(Debug)]
 pub(crate) enum Halt {
-    /// A value outgrew the integer lanes.
+    /// A value is too large for the integer lanes.
     Overflow,
     /// Another solver would be quicker on this map.
     TooSlow,

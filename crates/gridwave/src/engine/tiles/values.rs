@@ -121,7 +121,7 @@ impl<T: TileLane> TileValues<T> {
         }
     }
 
-    /// Goes back to the layer before the last span.
+    /// Goes back to the last checkpoint.
     pub fn undo(&mut self) {
         self.scratch.state.history.undo(&mut self.scratch.blocks);
     }

@@ -15,7 +15,8 @@ use crate::{Cell, Result};
 /// The work of looking around one cell.
 const CELL_WORK: u64 = 30;
 
-/// A graph with a settled value in each cell, and +∞ in those just off the map.
+/// A graph with a settled value in each cell, and +∞ in those just off the map. A move is *tight* if the value at its
+/// start, plus its cost, gives the value at its end. Cheapest routes consist of tight moves.
 pub(crate) struct Settled<'a, V> {
     pub graph: Graph<'a>,
     pub value: V,
@@ -44,7 +45,7 @@ impl<V: Fn(Cell) -> f64> Settled<'_, V> {
         )
     }
 
-    /// The walks and links that explain the value `level` in a cell, with the values at their starts.
+    /// The tight walks and links into a cell whose value is `level`, each with the value at its start.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn tight_walks(&self, cell: Cell, level: f64) -> impl Iterator<Item = (Move, f64)> {
         let is_low_enough = move |from| (self.value)(from) <= level;
@@ -84,8 +85,8 @@ pub(crate) struct Tracer<'a> {
     path: Path,
     /// The value in the path's last cell.
     level: f64,
-    /// Where the way back is stuck, these are the cells that free moves lead from, each with the
-    /// index of the cell that it leads to, and the kind of that move. The first is the path's last.
+    /// Where no tight move leads lower, the tracer searches the cells of equal value that free moves join. Each is
+    /// listed with the index of the cell that it leads to, and the kind of that move. The first is the path's last.
     plateau: Vec<(Cell, usize, MoveKind)>,
     /// The cells of the plateau but its first, by tile. It is empty until there is one.
     seen: Vec<Bits>,
@@ -135,8 +136,8 @@ impl<'a> Tracer<'a> {
         Ok(Some(step))
     }
 
-    /// Repeats the last step for as long as that is tight and leads lower. A branch predictor can
-    /// follow that, and a walker likes few turns too.
+    /// Repeats the last step for as long as that is tight and leads lower. That is quick, since the branch is
+    /// predictable, and it gives routes with few turns.
     #[inline(always)]
     fn keep_straight(
         &mut self,
@@ -159,7 +160,7 @@ impl<'a> Tracer<'a> {
         Ok(())
     }
 
-    /// Goes back as far as walks explain the values, over free ground too.
+    /// Goes back over tight walks and links, free ones included, until none is left.
     pub fn walk(&mut self, settled: &Settled<impl Fn(Cell) -> f64>, origin: Cell) -> Result<()> {
         let layout = settled.graph.terrain.layout;
         loop {
@@ -218,7 +219,8 @@ impl<'a> Tracer<'a> {
         Ok(false)
     }
 
-    /// Takes the break or the jump at which the last walk was stuck, if the budget level `below` needs one.
+    /// Goes back over the break or the jump at which [`Tracer::walk`] stopped, into the budget level `below`. It does
+    /// nothing if that level already had the same value here.
     pub fn drop_a_level(
         &mut self,
         below: &Settled<impl Fn(Cell) -> f64>,

@@ -31,7 +31,7 @@ impl<'a, T: TileLane> Wave<'a, T> {
         })
     }
 
-    /// Values from `end` up are not wanted. Those that cells hold afterwards may be too high.
+    /// Lets the wave stop at `end`. Any value from there up may then be too high.
     pub fn set_end(&mut self, end: f64) {
         self.values.state_mut().bound.end = end;
     }
@@ -91,7 +91,7 @@ impl<'a, T: TileLane> Wave<'a, T> {
         }
     }
 
-    /// Whether the seeds spread to their fixed point with so much work. If not, the wave is of no use.
+    /// Spreads the seeds with at most so much work. Returns whether that was enough; if not, the values mean nothing.
     pub fn settles_within(&mut self, most_work: u64) -> bool {
         let (horizon, mut band) = (f64::INFINITY, self.values.band());
         T::run(
@@ -138,8 +138,8 @@ impl<'a, T: TileLane> Wave<'a, T> {
     }
 }
 
-/// Whether a field with diagonals has only begun, in corridors that could take it past its lanes.
-/// Starting again in wider ones costs little now, and would cost much later.
+/// Whether a field with diagonals should start again in `f64` instead of handing over. Corridors can make its values
+/// overflow integer lanes, and a restart is cheap only while little of the map is done.
 fn may_outgrow<T: TileLane>(rule: &Rule<T>, cells_done: u64) -> bool {
     let (metric, cells) = (&rule.graph.metric, rule.graph.terrain.open_count);
     let is_field =

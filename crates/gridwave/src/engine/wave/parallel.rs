@@ -17,7 +17,7 @@ use crate::simd::with_simd;
 use crate::tuning::Tuning;
 use crate::workers::{WORK_PER_REPORT, Workers};
 
-/// More bands even out the load. Fewer leave fewer cuts, where news comes a round late.
+/// More bands even out the load, but a value takes an extra round to cross each cut between two.
 const BANDS_PER_THREAD: usize = 8;
 
 /// The work of a round, for each thread. Shorter rounds wait more, and longer ones redo more.
@@ -46,7 +46,7 @@ struct Signals {
     cells: AtomicU64,
 }
 
-/// Runs until the wave is settled, halted or wasteful. `whole` is then as if it had done the work.
+/// Runs until the wave is settled, halts or should hand over. `whole` is then as if it had done the work.
 pub(super) fn run<T: TileLane>(
     whole: &mut Band<T>,
     rule: &Rule<T>,
@@ -119,7 +119,7 @@ fn join<T: TileLane>(whole: &mut Band<T>, states: Vec<BandState<T>>) -> Result<(
         main.history.changed.append(&mut state.history.changed);
         main.effort.work += state.effort.work;
         main.effort.cells += state.effort.cells;
-        // A failure outranks any other halt, since the scratch space must then not be kept.
+        // An error replaces any other reason to halt, since the scratch space must then be thrown away.
         if let Some(halt) = state.halt
             && !matches!(main.halt, Some(Halt::Failed(_)))
         {

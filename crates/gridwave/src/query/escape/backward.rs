@@ -8,8 +8,8 @@ use crate::engine::kernel::{Line, join_quads};
 use crate::engine::tiles::{Convert, TileLane, TileValues};
 use crate::graph::Bits;
 
-/// Sixteen-bit lanes have no room for an infinite slack. But they run only without breaks or arrival
-/// times, where a walker whose own cell never burns can meet no fire at all.
+/// The finished backward wave. Sixteen-bit lanes cannot hold an infinite slack, so it is inferred: they run only
+/// without breaks or arrival times, and there a walker whose own cell never burns meets no fire at all.
 pub(super) struct Backward<'a, T: TileLane> {
     /// These are `top` minus the slack, so that lower is better, as in any wave.
     pub values: TileValues<T>,

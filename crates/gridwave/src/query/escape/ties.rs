@@ -1,7 +1,7 @@
 //! How small a lead over the fire is a tie, where times are not whole ticks.
 //!
-//! A tie is as wide as the rounding of the two times that meet in a cell could be. That follows how
-//! long the walker has walked and the fire has spread, and neither a far cell nor the clock's origin.
+//! Two times tie if rounding could explain their difference. Rounding grows with how long the walker has walked and
+//! the fire has spread. It must not depend on a far cell that burns late, or on when the clock starts.
 
 use crate::TOLERANCE;
 use crate::graph::Metric;
@@ -9,10 +9,11 @@ use crate::graph::Metric;
 /// A time that was given, not summed, is trusted to this share of its size.
 const GIVEN_TIME_TOLERANCE: f64 = 1e-13;
 
-/// A stand-in for the walker, whose plain comparison with the fire allows for ties.
+/// When a walker leaves and how fast they go, both shifted slightly so that a plain comparison with the fire's times
+/// decides ties the right way.
 #[derive(Clone, Copy)]
 pub(super) struct Timing {
-    /// When the stand-in leaves.
+    /// When the walker leaves.
     pub departure: f64,
     /// How many times as long each of its moves takes.
     stretch: f64,
@@ -40,7 +41,7 @@ impl Timing {
         }
     }
 
-    /// A pace that leaves earlier and walks faster, by a share of each.
+    /// The same, but leaving earlier and walking faster by a share of each.
     pub fn eased(self, share: f64) -> Self {
         Self {
             departure: self.departure * (1.0 - share),

@@ -66,7 +66,7 @@ impl<'a, T: TileLane> Fire<'a, T> {
             start_slack = start.map_or(start_slack, |start| backward.slack_at(start));
         }
         if !clock.ticks {
-            // Mostly none is close, which a pass without branches finds quickest.
+            // Usually no slack is close to the delay, and a pass without branches shows that soonest.
             let is_close = |any, &slack: &f64| any | is_close(slack, query.delay, self.latest);
             let doubted = if slacks.iter().fold(false, is_close) {
                 &mut slacks[..]
@@ -78,7 +78,7 @@ impl<'a, T: TileLane> Fire<'a, T> {
         }
         outcome.slack = clock.time(start_slack);
         if let Some(start) = start.filter(|_| outcome.slack > needed) {
-            // Only in ticks is the walker's own pace searched, so else the route must give the time.
+            // Without ticks the search uses a shifted `Timing`, so the true time must be added up along the route.
             let only_time = asked == Parts::Time && clock.ticks;
             let want = if only_time {
                 Answer::Cost
@@ -105,7 +105,8 @@ impl<'a, T: TileLane> Fire<'a, T> {
         Ok(())
     }
 
-    /// Spreads the slack back from the ends. Each value is the timing's departure minus the slack.
+    /// Spreads the slack back from the exits. A wave finds least values, so each holds the departure time minus the
+    /// slack.
     fn spread_slack(&self, timing: Timing) -> Attempt<Backward<'_, T>> {
         let (problem, top, breaks) = (self.problem, timing.departure, self.problem.query.breaks);
         if top > T::ROOM.into() {
@@ -184,8 +185,8 @@ impl<'a, T: TileLane> Fire<'a, T> {
         } else {
             first
         };
-        // Sums round differently forward and backward. The slack has decided, so the walk must be
-        // allowed whatever that difference is.
+        // The slack, which was summed backward, has already decided that the walker escapes. A forward sum rounds
+        // differently, so the search is eased until it agrees.
         let mut found = Solution::default();
         for rounding in [0.0, 1e-15, 1e-13, 1e-11, 1e-9, 1e-7] {
             found = self.walk_at(timing.eased(rounding), start, want)?;

@@ -6,10 +6,10 @@ use crate::engine::tiles::{Attempt, Halt, Rule, TileLane};
 use crate::graph::Graph;
 use crate::workers::Workers;
 
-/// The goals are first looked at after this much work. It comes before any hand-over.
+/// The goals are first probed after this much work, which is before a wave would hand over.
 const FIRST_LOOK: u64 = 16_000;
 
-/// A look gets this share of the work so far, and at least enough for a few tiles.
+/// Each probe may take one part in so many of the work so far, and at least enough for a few tiles.
 const SHARE: u64 = 24;
 const LEAST_LOOK: u64 = 900;
 

@@ -149,8 +149,8 @@ impl<S: Simd, const FLIP: usize> Pass<S, FLIP> {
         for part in 0..4 {
             fell |= (offers[part].simd_lt(held[part]).to_bitmask() as u16) << (4 * part);
         }
-        // Where nothing falls, the branch frees the next line from waiting for this one.
-        // Among costs it is too hard to predict.
+        // Where no value falls, a branch lets the CPU start on the next line without waiting for this one. On cost
+        // maps that branch is too hard to predict.
         self.carried = held;
         if moves.priced || fell != 0 {
             self.carried = lesser(offers, held);

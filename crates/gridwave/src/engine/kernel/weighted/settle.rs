@@ -156,7 +156,7 @@ impl View {
         if pays && !self.has_diagonals && graph.metric.stencil.has_diagonals() {
             for (way, weights) in self.weights.iter_mut().enumerate() {
                 for at in DIAGONALS {
-                    // A move's way in one view is its lean in the other.
+                    // Transposing swaps a diagonal's direction from line to line with its direction along the line.
                     turn(simd, &other.weights[2 - at][2 - way], &mut weights[at]);
                 }
             }
@@ -213,7 +213,7 @@ impl View {
         let (onward, weights) = (1 - 2 * way as i8, &mut self.weights[way]);
         let offset = |at: usize| [0, CONE[at][0] * onward, CONE[at][1]];
         if self.weighed[way] >> line & 1 == 0 {
-            // Lines are weighed four at a time, which shares the cost of choosing the formula.
+            // Lines are weighed four at a time, so the formula is chosen once for all four.
             let lines = 0b1111 << (line / 4 * 4);
             self.weighed[way] |= lines;
             for at in (0..moves).filter(|at| !(self.has_diagonals && DIAGONALS.contains(at))) {

@@ -148,7 +148,7 @@ impl JumpPoints<'_> {
         scanner.nodes.reset(first_key as u32, scanner.straight);
         scanner.nodes.make_room(1, first_key as u32)?;
         scanner.add(point(self.start), 0, ANY_WAY);
-        // Keys in a bucket come in any order, so the goal's must be emptied.
+        // A bucket is not sorted, so the search goes on until the one that holds the goal is empty.
         let (mut best, mut best_key, mut next_look) = (None, u32::MAX, 0);
         let mut extent = Extent::of(scanner.goal.map(|place| place as u16));
         while let Some((node, number)) = scanner.nodes.pop(best_key) {

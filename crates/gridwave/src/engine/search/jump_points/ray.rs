@@ -7,8 +7,8 @@ use crate::graph::{BitLines, OFFSETS, Stencil, WallLines};
 /// A scan moves on by this many cells with each word.
 const CELLS_PER_WORD: i32 = 55;
 
-/// Scans pause, which keeps the work for a near goal small on a large, empty map. After so
-/// many cells a scan pauses at the next multiple of the pitch, where it meets others along its line.
+/// A long scan stops and leaves a node to go on from, so that a near goal on a large, empty map takes little work. It
+/// stops at a multiple of the pitch, so that scans along one line share that node.
 const CELLS_PER_SCAN: i32 = 220;
 const PAUSE_PITCH: i32 = 128;
 

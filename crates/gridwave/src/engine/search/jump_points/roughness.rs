@@ -1,4 +1,4 @@
-//! Telling the ground on which jump points are too many to pay.
+//! Recognising maps whose walls have so many corners that jump point search is slower than a wave.
 
 use crate::Cell;
 use crate::graph::{Bits, Graph, SIDE, open_count};

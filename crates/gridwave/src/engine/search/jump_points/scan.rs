@@ -5,7 +5,8 @@ use super::ray::{LONGEST_SCAN, Ray};
 use super::turns::{cuts_corners, turns};
 use crate::graph::{OFFSETS, Stencil, WallLines, ones};
 
-/// A run pauses too, after so many cells, or once it has strayed so many moves from the way to the goal.
+/// A diagonal run also stops and leaves a node: after so many cells, or once it has strayed so many moves from the
+/// way to the goal.
 const CELLS_PER_RUN: usize = 48;
 const STRAY_MOVES: u32 = 24;
 
