@@ -1,6 +1,6 @@
 import { EXAMPLES } from "./map/examples.js";
 import { COLOURS, SCALES } from "./palette.js";
-import { Renderer, type Wish } from "./solve/client.js";
+import { type FrameRequest, Renderer } from "./solve/client.js";
 import type { Frame } from "./solve/worker.js";
 import { bindButtons, bindOpening, bindSaving } from "./ui/actions.js";
 import { bindControls, showLegend, showSummary } from "./ui/controls.js";
@@ -27,7 +27,7 @@ function showBusy(): void {
   element("stage").ariaBusy = String(renderer.isBusy);
 }
 
-function showFrame({ summary, image, reading }: Frame, { scene, time }: Wish): void {
+function showFrame({ summary, image, reading }: Frame, { scene, time }: FrameRequest): void {
   if (summary) {
     view.summary = summary;
     player.duration = summary.duration;

@@ -1,17 +1,17 @@
-//! One map of an input, in terms that all the problems share.
+//! One map of an input. Every problem's symbols are read into the same five kinds of cell.
 
 use gridwave::{Cell, Grid, Moves};
 
 use crate::Result;
 
-/// What a cell holds. Tiles are bytes, and only a wall is 0, so that the library reads them as they are.
-pub(crate) type Tile = u8;
-pub(crate) const WALL: Tile = 0;
-pub(crate) const OPEN: Tile = 1;
-pub(crate) const START: Tile = 2;
-pub(crate) const GOAL: Tile = 3;
+/// What a cell holds. Only a wall is 0, so the library can take these bytes as a mask.
+pub(crate) type CellKind = u8;
+pub(crate) const WALL: CellKind = 0;
+pub(crate) const OPEN: CellKind = 1;
+pub(crate) const START: CellKind = 2;
+pub(crate) const GOAL: CellKind = 3;
 /// Where something spreads from: a fire, water, a ripe tomato or a field of distances.
-pub(crate) const SOURCE: Tile = 4;
+pub(crate) const SOURCE: CellKind = 4;
 
 /// The number of layers, rows and columns, or a position among them.
 pub(crate) type Size = [usize; 3];
@@ -22,21 +22,25 @@ pub struct Board {
     pub(crate) size: Size,
     pub(crate) budget: usize,
     /// In row order.
-    pub(crate) tiles: Vec<Tile>,
+    pub(crate) cells: Vec<CellKind>,
 }
 
 impl Board {
-    pub(crate) fn from_fn(size: Size, budget: usize, mut tile: impl FnMut(Size) -> Tile) -> Self {
-        let mut tiles = Vec::with_capacity(size.iter().product());
+    pub(crate) fn from_fn(
+        size: Size,
+        budget: usize,
+        mut kind: impl FnMut(Size) -> CellKind,
+    ) -> Self {
+        let mut cells = Vec::with_capacity(size.iter().product());
         for layer in 0..size[0] {
             for row in 0..size[1] {
-                tiles.extend((0..size[2]).map(|col| tile([layer, row, col])));
+                cells.extend((0..size[2]).map(|col| kind([layer, row, col])));
             }
         }
         Board {
             size,
             budget,
-            tiles,
+            cells,
         }
     }
 
@@ -46,7 +50,7 @@ impl Board {
     }
 
     pub fn cell_count(&self) -> usize {
-        self.tiles.len()
+        self.cells.len()
     }
 
     /// How many breaks or jumps a route may make.
@@ -56,7 +60,7 @@ impl Board {
 
     pub fn grid(&self) -> Result<Grid> {
         let [layers, rows, cols] = self.size;
-        let mut grid = Grid::from_bytes(layers * rows, cols, &self.tiles)?;
+        let mut grid = Grid::from_bytes(layers * rows, cols, &self.cells)?;
         if layers > 1 {
             grid.set_layers(layers)?;
         }
@@ -77,24 +81,24 @@ impl Board {
 
     /// The marked goal, or else the last cell.
     pub fn goal(&self) -> Cell {
-        self.cell(self.find(GOAL).unwrap_or(self.tiles.len() - 1))
+        self.cell(self.find(GOAL).unwrap_or(self.cells.len() - 1))
     }
 
     /// The fires, the water, the ripe tomatoes, or the goals of a field.
     pub fn sources(&self) -> impl Iterator<Item = Cell> {
-        memchr::memchr_iter(SOURCE, &self.tiles).map(|index| self.cell(index))
+        memchr::memchr_iter(SOURCE, &self.cells).map(|index| self.cell(index))
     }
 
     pub(crate) fn cols(&self) -> usize {
         self.size[2]
     }
 
-    pub(crate) fn find(&self, tile: Tile) -> Option<usize> {
-        memchr::memchr(tile, &self.tiles)
+    pub(crate) fn find(&self, kind: CellKind) -> Option<usize> {
+        memchr::memchr(kind, &self.cells)
     }
 
-    pub(crate) fn count(&self, tile: Tile) -> usize {
-        memchr::memchr_iter(tile, &self.tiles).count()
+    pub(crate) fn count(&self, kind: CellKind) -> usize {
+        memchr::memchr_iter(kind, &self.cells).count()
     }
 
     pub(crate) fn cell(&self, index: usize) -> Cell {

@@ -1,6 +1,6 @@
 //! How a problem writes its cells.
 
-use crate::board::{GOAL, OPEN, SOURCE, START, Tile, WALL};
+use crate::board::{CellKind, GOAL, OPEN, SOURCE, START, WALL};
 
 pub struct Legend {
     /// Blanks stand between the cells.
@@ -37,27 +37,27 @@ impl Legend {
         self.wall.as_bytes()[0]
     }
 
-    /// Each tile that is neither wall nor open ground, with its symbol.
-    pub fn markers(&self) -> impl Iterator<Item = (Tile, u8)> {
+    /// Each kind that is neither wall nor open ground, with its symbol.
+    pub fn markers(&self) -> impl Iterator<Item = (CellKind, u8)> {
         [
             (START, self.start),
             (GOAL, self.goal),
             (SOURCE, self.source),
         ]
         .into_iter()
-        .filter_map(|(tile, symbol)| Some((tile, symbol?)))
+        .filter_map(|(kind, symbol)| Some((kind, symbol?)))
     }
 
-    pub fn write_row(&self, tiles: &[Tile], text: &mut String) {
-        for (col, &tile) in tiles.iter().enumerate() {
+    pub fn write_row(&self, cells: &[CellKind], text: &mut String) {
+        for (col, &kind) in cells.iter().enumerate() {
             if self.spaced && col > 0 {
                 text.push(' ');
             }
-            match tile {
+            match kind {
                 WALL => text.push_str(self.wall),
                 OPEN => text.push(self.open.into()),
                 _ => {
-                    let marker = self.markers().find(|marker| marker.0 == tile);
+                    let marker = self.markers().find(|marker| marker.0 == kind);
                     text.push(marker.map_or(self.open, |marker| marker.1).into());
                 }
             }

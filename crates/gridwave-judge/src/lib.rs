@@ -19,4 +19,5 @@ pub use error::{Error, Result};
 pub use problem::Problem;
 pub use problems::PROBLEMS;
 pub use question::Question;
+pub use read::tokens;
 pub use shrink::Trial;

@@ -1,4 +1,4 @@
-//! What a problem is, and what follows from that alone: its statement, its text and its promises.
+//! A problem's description, and how it is used to print a statement, write an input and check one.
 
 use std::ops::RangeInclusive;
 
@@ -55,7 +55,8 @@ pub(crate) fn names(line: &[Number]) -> String {
     names.join(" ")
 }
 
-/// A number that no header gives has a range of one value.
+/// The ranges that a problem allows. A number that is not in its header is fixed: 2206 always
+/// allows one break, so its budget is `1..=1`.
 pub(crate) struct Limits {
     pub layers: RangeInclusive<usize>,
     pub sides: RangeInclusive<usize>,
@@ -135,8 +136,8 @@ impl Problem {
                 let numbers: Vec<_> = line.iter().map(|n| n.of(board).to_string()).collect();
                 text += &(numbers.join(" ") + "\n");
             }
-            for (row, tiles) in (1..).zip(board.tiles.chunks(board.cols())) {
-                self.legend.write_row(tiles, &mut text);
+            for (row, cells) in (1..).zip(board.cells.chunks(board.cols())) {
+                self.legend.write_row(cells, &mut text);
                 if ends_in_zeros && row % board.size[1] == 0 {
                     text.push('\n');
                 }
@@ -156,10 +157,10 @@ impl Problem {
 
     /// Whether a judge could give this board. The reader accepts more than that.
     pub(crate) fn allows(&self, board: &Board) -> Result<bool> {
-        let is_single = |(tile, _)| tile == SOURCE || board.count(tile) == 1;
+        let is_single = |(kind, _)| kind == SOURCE || board.count(kind) == 1;
         let fits = self.is_within_limits(board)
             && self.legend.markers().all(is_single)
-            && self.corners(board).all(|index| board.tiles[index] != WALL);
+            && self.corners(board).all(|index| board.cells[index] != WALL);
         Ok(fits
             && match self.question {
                 Question::Field => board.count(SOURCE) == 1,
@@ -169,7 +170,7 @@ impl Problem {
             })
     }
 
-    /// The indices of the two corners, if a route joins them.
+    /// The indices of the first and last cells, if the problem asks for a route between them.
     pub(crate) fn corners(&self, board: &Board) -> impl Iterator<Item = usize> + use<> {
         use Question::*;
         let joined = matches!(self.question, Maze | Breaks | Jumps | FewestBreaks);
@@ -178,10 +179,10 @@ impl Problem {
             .filter(move |_| joined)
     }
 
-    /// The board, with its corners opened if a route joins them.
+    /// Opens those corners, as the problem promises.
     pub(crate) fn with_open_corners(&self, mut board: Board) -> Board {
         for index in self.corners(&board) {
-            board.tiles[index] = OPEN;
+            board.cells[index] = OPEN;
         }
         board
     }

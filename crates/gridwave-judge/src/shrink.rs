@@ -49,10 +49,10 @@ impl Part {
             Part::Slices(axis) => *board = cut(board, axis, run),
             Part::Budget => board.budget -= run.len(),
             Part::Obstacles => {
-                let tiles = board.tiles.iter_mut();
-                let obstacles = tiles.filter(|tile| matches!(**tile, WALL | SOURCE));
+                let cells = board.cells.iter_mut();
+                let obstacles = cells.filter(|kind| matches!(**kind, WALL | SOURCE));
                 let run = obstacles.skip(run.start).take(run.len());
-                run.for_each(|tile| *tile = OPEN);
+                run.for_each(|kind| *kind = OPEN);
             }
         }
     }
@@ -67,7 +67,8 @@ enum Target {
 }
 
 impl Target {
-    /// All boards are also cut together, since what one leaves behind may trip the next in the same place.
+    /// Each board alone, and all boards together. A solution that forgets to clear its arrays fails
+    /// only while two boards use the same cell, so they must shrink in the same way.
     fn all(boards: usize) -> impl Iterator<Item = Target> {
         let groups = (0..boards).map(|index| index..index + 1);
         let groups = (boards > 1).then_some(0..boards).into_iter().chain(groups);
@@ -100,7 +101,8 @@ impl Target {
     }
 }
 
-/// The board without a run of its layers, rows or columns. A start, a goal or the only source moves out of the way.
+/// The board without a run of its layers, rows or columns. If that would remove the start, the goal
+/// or the last source, it moves to the nearest cell that is left.
 fn cut(board: &Board, axis: usize, run: Range<usize>) -> Board {
     let mut size = board.size;
     size[axis] -= run.len();
@@ -108,17 +110,17 @@ fn cut(board: &Board, axis: usize, run: Range<usize>) -> Board {
         if position[axis] >= run.start {
             position[axis] += run.len();
         }
-        board.tiles[board.index_at(position)]
+        board.cells[board.index_at(position)]
     });
-    for tile in [SOURCE, GOAL, START] {
-        if let (Some(index), None) = (board.find(tile), smaller.find(tile)) {
+    for kind in [SOURCE, GOAL, START] {
+        if let (Some(index), None) = (board.find(kind), smaller.find(kind)) {
             let mut position = board.position(index);
             if position[axis] >= run.start {
                 let shifted = position[axis].saturating_sub(run.len());
                 position[axis] = shifted.max(run.start).min(size[axis] - 1);
             }
             let index = smaller.index_at(position);
-            smaller.tiles[index] = tile;
+            smaller.cells[index] = kind;
         }
     }
     smaller
@@ -154,8 +156,8 @@ impl Problem {
         let (mut tried, hasher) = (HashSet::new(), RandomState::new());
         'smaller: loop {
             for candidate in candidates(&input.clone()) {
-                let mended = candidate.into_iter().map(|b| self.with_open_corners(b));
-                let candidate: Vec<_> = mended.collect();
+                let opened = candidate.into_iter().map(|b| self.with_open_corners(b));
+                let candidate: Vec<_> = opened.collect();
                 if !tried.insert(hasher.hash_one(&candidate)) || !self.allows_all(&candidate)? {
                     continue;
                 }

@@ -24,7 +24,8 @@ impl Axes {
     pub fn new(picture: &Picture, view: View) -> Self {
         let (top, left, indent);
         if let Some([x, y]) = Coordinate::of(picture) {
-            // One step on both sides makes the ticks a square grid, unless one of them is stretched.
+            // Both axes use the same step, so that the ticks form a square grid, unless their own
+            // steps are very different.
             let spacing = f64::from(text_width(&x.label(x.ends[0].round()), TEXT)).max(60.0) + 40.0;
             let [across, down] = [(&x, view.x), (&y, view.y)].map(|(side, axis)| {
                 side.step((side.ends[1] - side.ends[0]).abs() * spacing / axis.pixels as f64)

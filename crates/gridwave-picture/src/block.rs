@@ -1,4 +1,4 @@
-//! What one cell shows, and what a block of cells shows in its stead.
+//! What one cell shows, and how the cells that share a pixel are merged into a block.
 
 use super::palette::{self, Rgb};
 
@@ -7,12 +7,12 @@ use super::palette::{self, Rgb};
 pub enum Ground {
     Floor,
     NeverBurns,
-    /// A field would reach the cell but for its limit.
+    /// The cell can be reached, but is farther than the field's limit.
     PastLimit,
     /// The cell is unreached, or sealed in.
     CutOff,
     Value(f64),
-    /// A wave arrives at this time, but did so with less of its budget too.
+    /// The wave arrives at this time, which is no sooner than at the budget level before.
     NoGain(f64),
     Area {
         label: i32,
@@ -23,9 +23,9 @@ pub enum Ground {
 /// What may lie over the ground.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cover {
-    /// The paper around a building.
+    /// The blank space around a building.
     Outside,
-    /// Open, but drawn as a wall.
+    /// A wall of the drawing that was removed as too thin.
     Erased,
     /// Open, but too near a wall for the agent.
     Margin,
@@ -86,7 +86,7 @@ impl Block {
 
 /// How many cells of each kind the whole map has, and the range of their values.
 #[derive(Default)]
-pub struct Census {
+pub struct Totals {
     pub covers: [usize; COVERS],
     pub past_limit: usize,
     pub cut_off: usize,
@@ -99,7 +99,7 @@ pub struct Census {
     pub least_positive: Option<f64>,
 }
 
-impl Census {
+impl Totals {
     pub fn add(&mut self, ground: Ground, cover: Option<Cover>) {
         if let Some(cover) = cover {
             self.covers[cover as usize] += 1;
@@ -124,7 +124,7 @@ impl Census {
     }
 }
 
-/// The cells of one block, as they are read.
+/// Adds up the cells of one block.
 #[derive(Clone, Default)]
 pub struct Tally {
     bare: usize,
@@ -132,7 +132,7 @@ pub struct Tally {
     past_limit: bool,
     cut_off: bool,
     never_burns: bool,
-    /// The first cell that is in an area, or that gains nothing.
+    /// The first `Area` or `NoGain` among the cells.
     first: Option<Ground>,
     values: usize,
     least: f64,
@@ -163,7 +163,8 @@ impl Tally {
         }
     }
 
-    /// Costs are averaged. Elsewhere the least value counts: the worst slack, the first flame.
+    /// Costs are `averaged`. Other blocks show their least value, such as the worst slack or the
+    /// time at which the first cell catches fire.
     pub fn finish(&self, averaged: bool) -> Block {
         let ground = match self.values {
             0 => self.first.unwrap_or(match self {

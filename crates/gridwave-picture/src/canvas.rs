@@ -182,7 +182,8 @@ pub fn is_stripe(x: usize, y: usize) -> bool {
     (x + y).is_multiple_of(6)
 }
 
-/// A user's words on one line, with no code that a terminal would obey, and cut short past `most`.
+/// Makes a user's text safe to show. Control characters become spaces, and text longer than
+/// `most` characters is cut short.
 pub fn one_line(text: &str, most: usize) -> String {
     let printable = |letter: char| if letter.is_control() { ' ' } else { letter };
     let cut = text.chars().nth(most).map(|_| '…');

@@ -30,7 +30,8 @@ impl Write for Encoded {
     }
 }
 
-/// The encoders gather their output in a `Vec`, which may double while the old one still stands.
+/// The encoders abort if memory runs out, so check first. They collect their output in a `Vec`,
+/// which briefly needs three times its size when it doubles.
 fn check_room_to_compress(bytes: usize) -> Result<()> {
     memory::check_room(3 * bytes)
 }
@@ -153,7 +154,7 @@ fn changes(previous: Option<&Canvas>, canvas: &Canvas) -> Result<gif::Frame<'sta
     })
 }
 
-/// The commonest colours exactly, then rarer ones that differ enough from those. A general
+/// Picks a frame's palette: the commonest colours, then rarer ones that differ enough. A general
 /// quantiser would shift the flat colours from frame to frame, and the walker would leave a smear.
 fn choose_colours(runs: &[Run]) -> Vec<Rgb> {
     let mut areas: HashMap<Rgb, usize> = HashMap::new();

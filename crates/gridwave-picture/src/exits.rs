@@ -1,4 +1,4 @@
-//! Exits as doors: one mark for each, however wide it is.
+//! The marks of exits. Exit cells that touch form one exit, and get one mark.
 
 use gridwave::{Cell, Exit};
 use gridwave_formats::{Result, memory};
@@ -7,15 +7,15 @@ use super::Picture;
 use super::canvas::{Align, Canvas, Pen, Point, text_width};
 use super::palette;
 
-/// The exits whose cells are painted, each with one mark on top. Among hexagons there are none.
-pub struct Doors {
-    /// The cell in the middle of each.
+/// Where exits are drawn. This is empty on hexagons, where each exit cell gets its own mark.
+pub struct ExitMarks {
+    /// The middle cell of each exit, which gets the mark.
     pub middles: Vec<Cell>,
-    /// The cells of those that have several.
+    /// The cells of the exits that are wider than one cell. They are painted under the mark.
     pub wide: Vec<Cell>,
 }
 
-impl Doors {
+impl ExitMarks {
     pub fn new(picture: &Picture) -> Result<Self> {
         let exits = match picture.moves.hex_layout() {
             None => picture.grid.group_exits(picture.exits)?,

@@ -10,7 +10,7 @@ use super::overlay::Overlay;
 use super::panels::{MOST_PANELS, Panels};
 use super::places::Places;
 use super::scene::{Detail, Scene};
-use super::timeline::{Moment, Timeline, Walker};
+use super::timeline::{Snapshot, Timeline, Walker};
 use super::view::{Shape, View};
 use super::{Picture, Subject};
 
@@ -32,12 +32,12 @@ pub struct Figure<'a> {
     pub scene: Scene<'a>,
     painter: Painter,
     legend: Legend,
-    /// All that is the same at every moment.
+    /// The title, the axes and the legend, which are the same in every frame.
     backdrop: Canvas,
     /// The top left corners of the panels and the legend.
     corners: Vec<Point>,
     legend_at: Point,
-    clocked: bool,
+    has_clock: bool,
 }
 
 /// The panels in columns and rows, and the view that they share.
@@ -82,9 +82,9 @@ impl<'a> Figure<'a> {
             (left + column * pitch.0, top + above + row * pitch.1)
         };
 
-        let clocked = animated || matches!(picture.subject, Subject::Escape { .. });
+        let has_clock = animated || matches!(picture.subject, Subject::Escape { .. });
         let places = Places::new(picture, &scene.badges, &timeline.last())?;
-        let legend = Legend::new(&scene, &places, width, clocked);
+        let legend = Legend::new(&scene, &places, width, has_clock);
         let legend_at = (left, top + rows as f32 * pitch.1);
         let height = legend_at.1 + legend.height + MARGIN / 2.0;
         let mut figure = Self {
@@ -94,7 +94,7 @@ impl<'a> Figure<'a> {
             scene,
             legend,
             legend_at,
-            clocked,
+            has_clock,
         };
         figure.draw_backdrop(&title, &axes);
         Ok(figure)
@@ -118,20 +118,20 @@ impl<'a> Figure<'a> {
         self.backdrop.size()
     }
 
-    pub fn draw(&self, moment: &Moment) -> Result<Canvas> {
+    pub fn draw(&self, snapshot: &Snapshot) -> Result<Canvas> {
         let mut canvas = self.backdrop.try_clone()?;
         for (panel, &corner) in self.corners.iter().enumerate() {
-            (self.painter).paint(&mut canvas, &self.scene, (panel, corner), moment)?;
+            (self.painter).paint(&mut canvas, &self.scene, (panel, corner), snapshot)?;
         }
-        Overlay::new(&self.scene, &self.corners, moment)?.draw(&mut canvas)?;
-        if self.clocked {
-            self.draw_clock(&mut canvas, moment);
+        Overlay::new(&self.scene, &self.corners, snapshot)?.draw(&mut canvas)?;
+        if self.has_clock {
+            self.draw_clock(&mut canvas, snapshot);
         }
         Ok(canvas)
     }
 
-    fn draw_clock(&self, canvas: &mut Canvas, moment: &Moment) {
-        let state = match moment.walker {
+    fn draw_clock(&self, canvas: &mut Canvas, snapshot: &Snapshot) {
+        let state = match snapshot.walker {
             None => "",
             Some(Walker::Waiting) => "waiting, ",
             Some(Walker::Running(_)) => "running, ",
@@ -140,8 +140,8 @@ impl<'a> Figure<'a> {
             Some(Walker::Caught) => "caught, ",
         };
         let text = match self.scene.picture.subject {
-            Subject::Escape { .. } => format!("{state}time {}", moment.clock),
-            _ => format!("wave at {}", moment.clock),
+            Subject::Escape { .. } => format!("{state}time {}", snapshot.clock),
+            _ => format!("wave at {}", snapshot.clock),
         };
         let corner = (self.legend_at.0 + self.legend.width, self.legend_at.1 + 8.0);
         canvas.text(&text, corner, Pen::ink(legend::TEXT, Align::Right));
@@ -149,10 +149,10 @@ impl<'a> Figure<'a> {
             .scene
             .scale
             .as_ref()
-            .filter(|_| moment.time.is_finite())
+            .filter(|_| snapshot.time.is_finite())
         {
             self.legend
-                .draw_pointer(canvas, scale, moment.time, self.legend_at);
+                .draw_pointer(canvas, scale, snapshot.time, self.legend_at);
         }
     }
 }

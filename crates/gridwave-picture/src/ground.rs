@@ -6,15 +6,15 @@ use gridwave_formats::{Result, memory};
 
 use super::block::Block;
 use super::canvas::{Canvas, Point, is_stripe};
-use super::hexagons::Tessera;
+use super::hexagons::HexPixel;
 use super::palette::{self, Rgb, mix};
 use super::scene::Scene;
-use super::timeline::Moment;
+use super::timeline::Snapshot;
 use super::view::View;
 
 /// Cells of this many pixels get grid lines.
-const RULED_CELL: f32 = 12.0;
-/// A wall of this many pixels has room for a spot in the colour of the wave that enters it.
+const GRID_LINE_CELL: f32 = 12.0;
+/// In cells of this many pixels, a wall that the wave breaks into gets a dot in the wave's colour.
 pub const SPOTTED_CELL: f32 = 6.0;
 
 /// The middle third of some pixels.
@@ -34,7 +34,7 @@ fn differ(a: Option<usize>, b: Option<usize>) -> bool {
 }
 
 /// What a hexagon shows, worked out once for all its pixels.
-struct Look {
+struct HexStyle {
     block: Block,
     colour: Rgb,
     spot: Option<Rgb>,
@@ -44,16 +44,16 @@ struct Look {
 pub struct Painter {
     view: View,
     /// The hexagons of each pixel, which all panels and frames share. Rectangles need none.
-    mosaic: Option<Vec<Tessera>>,
+    hex_pixels: Option<Vec<HexPixel>>,
 }
 
 impl Painter {
     pub fn new(view: View) -> Result<Self> {
-        let mosaic = view
-            .honeycomb
-            .map(|honeycomb| honeycomb.mosaic(view.size()));
-        let mosaic = mosaic.transpose()?;
-        Ok(Self { view, mosaic })
+        let hex_pixels = view
+            .hex_grid
+            .map(|hex_grid| hex_grid.hex_pixels(view.size()));
+        let hex_pixels = hex_pixels.transpose()?;
+        Ok(Self { view, hex_pixels })
     }
 
     pub fn paint(
@@ -61,26 +61,26 @@ impl Painter {
         canvas: &mut Canvas,
         scene: &Scene,
         (panel, corner): (usize, Point),
-        moment: &Moment,
+        snapshot: &Snapshot,
     ) -> Result<()> {
-        let blocks = scene.blocks_at(panel, moment);
-        let colour = |block| scene.colour(block, moment);
-        match &self.mosaic {
-            Some(mosaic) => {
-                let look = |block| Look {
+        let blocks = scene.blocks_at(panel, snapshot);
+        let colour = |block| scene.colour(block, snapshot);
+        match &self.hex_pixels {
+            Some(hex_pixels) => {
+                let look = |block| HexStyle {
                     block,
                     colour: colour(block),
                     spot: block.is_entered().then(|| colour(block.bare())),
                     zone: scene.zone(block),
                 };
                 let blocks = memory::collect(blocks.map(look))?;
-                self.paint_hexagons(canvas, corner, mosaic, &blocks);
+                self.paint_hexagons(canvas, corner, hex_pixels, &blocks);
             }
             None => {
                 self.paint_rectangles(canvas, corner, blocks, colour);
                 if scene.has_borders() {
                     let zones = scene
-                        .blocks_at(panel, moment)
+                        .blocks_at(panel, snapshot)
                         .map(|block| scene.zone(block));
                     self.paint_borders(canvas, corner, &memory::collect(zones)?);
                 }
@@ -97,12 +97,12 @@ impl Painter {
         colour: impl Fn(Block) -> Rgb,
     ) {
         let view = self.view;
-        let ruled = view.cell_side() >= RULED_CELL;
+        let has_lines = view.cell_side() >= GRID_LINE_CELL;
         for row in 0..view.y.blocks() {
             let mut col = 0;
             // Equal neighbours are painted at once, unless a grid line parts them.
             let blocks: Vec<_> = blocks.by_ref().take(view.x.blocks()).collect();
-            for run in blocks.chunk_by(|a, b| !ruled && a == b && !a.is_entered()) {
+            for run in blocks.chunk_by(|a, b| !has_lines && a == b && !a.is_entered()) {
                 let (colour, spot) = (
                     colour(run[0]),
                     run[0].is_entered().then(|| colour(run[0].bare())),
@@ -110,7 +110,7 @@ impl Painter {
                 let [mut xs, mut ys] = pixels_of(view, corner, (row, col));
                 col += run.len();
                 xs.end = pixels_of(view, corner, (row, col - 1))[0].end;
-                if ruled && colour != palette::WALL {
+                if has_lines && colour != palette::WALL {
                     canvas.fill(xs.clone(), ys.clone(), mix(colour, palette::WALL, 14));
                     (xs.end, ys.end) = (xs.end - 1, ys.end - 1);
                 }
@@ -147,31 +147,30 @@ impl Painter {
         &self,
         canvas: &mut Canvas,
         (left, top): Point,
-        mosaic: &[Tessera],
-        blocks: &[Look],
+        hex_pixels: &[HexPixel],
+        blocks: &[HexStyle],
     ) {
         let side = self.view.cell_side();
-        let (ruled, is_spotted) = (side >= RULED_CELL, side >= SPOTTED_CELL);
-        for (index, tessera) in mosaic.iter().enumerate() {
+        let (has_lines, is_spotted) = (side >= GRID_LINE_CELL, side >= SPOTTED_CELL);
+        for (index, pixel) in hex_pixels.iter().enumerate() {
             let x = left as usize + index % self.view.x.pixels;
             let y = top as usize + index / self.view.x.pixels;
-            let [own, other] = tessera.cells.map(|cell| blocks.get(cell as usize));
-            let look = |cell: Option<&Look>| match cell {
+            let [own, other] = pixel.cells.map(|cell| blocks.get(cell as usize));
+            let look = |cell: Option<&HexStyle>| match cell {
                 Some(look) if look.block.is_hatched() && is_stripe(x, y) => palette::HATCH,
-                Some(look) if is_spotted && tessera.depth > 0.32 * side => {
+                Some(look) if is_spotted && pixel.depth > 0.32 * side => {
                     look.spot.unwrap_or(look.colour)
                 }
                 Some(look) => look.colour,
                 None => palette::PAPER,
             };
             let mut colour = look(own);
-            if tessera.depth < 1.0 {
-                let within =
-                    |reach: f32, most: f32| (most * (reach - tessera.depth).max(0.0)) as u8;
+            if pixel.depth < 1.0 {
+                let within = |reach: f32, most: f32| (most * (reach - pixel.depth).max(0.0)) as u8;
                 colour = mix(colour, look(other), within(0.5, 255.0));
                 if own.zip(other).is_some_and(|(a, b)| differ(a.zone, b.zone)) {
                     colour = mix(colour, palette::BORDER, within(1.0, 255.0));
-                } else if ruled && own.or(other).is_some() {
+                } else if has_lines && own.or(other).is_some() {
                     // Unlike squares, hexagons are hard to count without lines, in walls too.
                     let in_wall = look(own) == palette::WALL;
                     let rule = if in_wall {

@@ -10,7 +10,7 @@ const LINE_PITCH: f64 = 0.866_025_403_784_438_6;
 
 /// Hexagons lie in straight lines, and every other line is shifted by half a cell.
 #[derive(Clone, Copy)]
-pub struct Honeycomb {
+pub struct HexGrid {
     /// Whether the lines are rows, and not columns.
     pub in_rows: bool,
     shifted_parity: usize,
@@ -18,10 +18,10 @@ pub struct Honeycomb {
     per_line: usize,
 }
 
-/// A pixel, between the two hexagons whose centres are nearest.
+/// The two hexagons whose centres are nearest to a pixel. Their common edge is antialiased.
 #[derive(Clone, Copy)]
-pub struct Tessera {
-    /// Their places in row order, the nearer one first. Off the map, a place is [`OFF_MAP`].
+pub struct HexPixel {
+    /// Their indices in row order, the nearer one first, or [`OFF_MAP`].
     pub cells: [u32; 2],
     /// How far the pixel's centre is from their common edge, in pixels.
     pub depth: f32,
@@ -29,7 +29,7 @@ pub struct Tessera {
 
 pub const OFF_MAP: u32 = u32::MAX;
 
-impl Honeycomb {
+impl HexGrid {
     pub fn new(layout: Hex, rows: usize, cols: usize) -> Self {
         let in_rows = matches!(layout, Hex::OddR | Hex::EvenR);
         let (lines, per_line) = if in_rows { (rows, cols) } else { (cols, rows) };
@@ -42,18 +42,18 @@ impl Honeycomb {
     }
 
     /// Turns (x, y) into (along the lines, across them), and back.
-    pub fn turned<T>(self, (x, y): (T, T)) -> (T, T) {
+    pub fn orient<T>(self, (x, y): (T, T)) -> (T, T) {
         if self.in_rows { (x, y) } else { (y, x) }
     }
 
     pub fn is_shifted(self, (row, col): Cell) -> bool {
-        self.turned((col, row)).1 % 2 == self.shifted_parity
+        self.orient((col, row)).1 % 2 == self.shifted_parity
     }
 
     /// The width and height of the whole map, in cell sizes.
     pub fn extent(self) -> (f64, f64) {
         let across = (self.lines as f64 + 1.0 / 3.0) * LINE_PITCH;
-        self.turned((self.per_line as f64 + 0.5, across))
+        self.orient((self.per_line as f64 + 0.5, across))
     }
 
     /// A centre as (along, across) in cell sizes. It may be off the map.
@@ -67,8 +67,8 @@ impl Honeycomb {
 
     /// Where a cell's centre lies when the map is drawn at this size.
     pub fn centre(self, (row, col): Cell, (width, height): (usize, usize)) -> Point {
-        let (place, line) = self.turned((col as i64, row as i64));
-        let ((x, y), extent) = (self.turned(self.lattice_point(line, place)), self.extent());
+        let (place, line) = self.orient((col as i64, row as i64));
+        let ((x, y), extent) = (self.orient(self.lattice_point(line, place)), self.extent());
         (
             (x / extent.0 * width as f64) as f32,
             (y / extent.1 * height as f64) as f32,
@@ -76,20 +76,20 @@ impl Honeycomb {
     }
 
     /// Every pixel of the map at this size, in row order.
-    pub fn mosaic(self, (width, height): (usize, usize)) -> Result<Vec<Tessera>> {
+    pub fn hex_pixels(self, (width, height): (usize, usize)) -> Result<Vec<HexPixel>> {
         let extent = self.extent();
         let zoom = (width as f64 / extent.0, height as f64 / extent.1);
-        let mut mosaic = memory::with_capacity(width * height)?;
+        let mut hex_pixels = memory::with_capacity(width * height)?;
         for y in 0..height {
-            mosaic.extend((0..width).map(|x| {
+            hex_pixels.extend((0..width).map(|x| {
                 let point = ((x as f64 + 0.5) / zoom.0, (y as f64 + 0.5) / zoom.1);
-                self.tessera(self.turned(point), zoom.0.min(zoom.1))
+                self.pixel(self.orient(point), zoom.0.min(zoom.1))
             }));
         }
-        Ok(mosaic)
+        Ok(hex_pixels)
     }
 
-    fn tessera(self, (along, across): (f64, f64), zoom: f64) -> Tessera {
+    fn pixel(self, (along, across): (f64, f64), zoom: f64) -> HexPixel {
         let first_line = (across / LINE_PITCH - 2.0 / 3.0).floor() as i64;
         let [mut nearest, mut second] = [(f64::INFINITY, OFF_MAP); 2];
         for line in [first_line, first_line + 1] {
@@ -105,7 +105,7 @@ impl Honeycomb {
                 }
             }
         }
-        Tessera {
+        HexPixel {
             cells: [nearest.1, second.1],
             depth: ((second.0 - nearest.0) / 2.0 * zoom) as f32,
         }
@@ -116,7 +116,7 @@ impl Honeycomb {
         if !(0..lines).contains(&line) || !(0..per_line).contains(&place) {
             return OFF_MAP;
         }
-        let ((col, row), (cols, _)) = (self.turned((place, line)), self.turned((per_line, lines)));
+        let ((col, row), (cols, _)) = (self.orient((place, line)), self.orient((per_line, lines)));
         (row * cols + col) as u32
     }
 }

@@ -1,4 +1,4 @@
-//! The symbols that a picture uses, and their meanings.
+//! The words of a legend: the symbols that a picture uses, their meanings, and the scale's caption.
 
 use super::block::Cover;
 use super::canvas::one_line;
@@ -8,13 +8,13 @@ use super::numbers::number;
 use super::palette::{self, Rgb};
 use super::places::{Group, Places};
 use super::scene::Scene;
-use super::trail::{Leg, Step};
+use super::steps::{Step, StepKind};
 use super::{Picture, Subject};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Symbol {
     Mark(Mark),
-    Route(Leg),
+    Route(StepKind),
     /// The parts of a route that lie in other panels.
     Shadow,
     Badge {
@@ -60,7 +60,7 @@ pub fn entries(scene: &Scene, places: &Places) -> Vec<(Symbol, String)> {
     let covers = covers.map(|(cover, label)| {
         (
             Symbol::Cover(cover),
-            scene.census.covers[cover as usize],
+            scene.totals.covers[cover as usize],
             label,
         )
     });
@@ -76,7 +76,8 @@ pub fn entries(scene: &Scene, places: &Places) -> Vec<(Symbol, String)> {
     over_limit(scene).into_iter().chain(entries).collect()
 }
 
-/// The bands that a user chose have colours of their own.
+/// The entry for cells over a travel limit. There is none if the user chose the bands, since
+/// those don't change colour at the limit.
 fn over_limit(scene: &Scene) -> Option<(Symbol, String)> {
     let Picture {
         limit,
@@ -85,7 +86,7 @@ fn over_limit(scene: &Scene) -> Option<(Symbol, String)> {
         ..
     } = *scene.picture;
     let (limit, (_, high)) = limit
-        .zip(scene.census.range)
+        .zip(scene.totals.range)
         .filter(|_| levels.is_empty())?;
     let label = format!("over {} {}", number(limit), one_line(unit, 40));
     (high > limit).then_some((Symbol::Trapped, label))
@@ -95,25 +96,25 @@ fn over_limit(scene: &Scene) -> Option<(Symbol, String)> {
 type Entry = (Symbol, usize, &'static str);
 
 fn grounds(scene: &Scene) -> Vec<Entry> {
-    let census = &scene.census;
+    let totals = &scene.totals;
     match scene.picture.subject {
-        // A building is counted in people and areas, and a number of cells would pass for one of those.
+        // A building's key has no counts. A reader would take a number of cells for people.
         Subject::Slack { .. } if scene.picture.inside.is_some() => vec![
-            (Symbol::Safe, census.non_negative, "safe"),
-            (Symbol::NeverBurns, census.never_burns, "safe at any delay"),
-            (Symbol::Trapped, census.negative, "trapped"),
-            (Symbol::CutOff, census.cut_off, "sealed in"),
+            (Symbol::Safe, totals.non_negative, "safe"),
+            (Symbol::NeverBurns, totals.never_burns, "safe at any delay"),
+            (Symbol::Trapped, totals.negative, "trapped"),
+            (Symbol::CutOff, totals.cut_off, "sealed in"),
         ],
         Subject::Slack { .. } => {
-            let (safe, always) = match census.non_negative {
+            let (safe, always) = match totals.non_negative {
                 0 => (0, "{} safe at any delay"),
-                some => (some + census.never_burns, "{} of them at any delay"),
+                some => (some + totals.never_burns, "{} of them at any delay"),
             };
             vec![
                 (Symbol::Safe, safe, "{} safe"),
-                (Symbol::NeverBurns, census.never_burns, always),
-                (Symbol::Trapped, census.negative, "{} trapped"),
-                (Symbol::CutOff, census.cut_off, "{} sealed in"),
+                (Symbol::NeverBurns, totals.never_burns, always),
+                (Symbol::Trapped, totals.negative, "{} trapped"),
+                (Symbol::CutOff, totals.cut_off, "{} sealed in"),
             ]
         }
         Subject::Wave(wave) => {
@@ -123,20 +124,20 @@ fn grounds(scene: &Scene) -> Vec<Entry> {
                 false => "no sooner than with fewer breaks",
             };
             vec![
-                (Symbol::NoGain, census.no_gain, no_gain),
+                (Symbol::NoGain, totals.no_gain, no_gain),
                 (
                     Symbol::EnteredWall,
-                    census.entered_walls * usize::from(is_spotted),
+                    totals.entered_walls * usize::from(is_spotted),
                     "wall that the wave enters",
                 ),
             ]
         }
         _ if scene.picture.reachable.is_some() => vec![
-            (Symbol::PastLimit, census.past_limit, "past the limit"),
-            (Symbol::CutOff, census.cut_off, "sealed off"),
+            (Symbol::PastLimit, totals.past_limit, "past the limit"),
+            (Symbol::CutOff, totals.cut_off, "sealed off"),
         ],
-        _ if scene.picture.is_egress => vec![(Symbol::CutOff, census.cut_off, "sealed")],
-        _ => vec![(Symbol::CutOff, census.cut_off, "unreached")],
+        _ if scene.picture.is_egress => vec![(Symbol::CutOff, totals.cut_off, "sealed")],
+        _ => vec![(Symbol::CutOff, totals.cut_off, "unreached")],
     }
 }
 
@@ -151,20 +152,20 @@ fn marks(scene: &Scene, places: &Places) -> Vec<Entry> {
     };
     let mut entries: Vec<_> = places.groups().map(mark).collect();
     entries.reverse();
-    for (leg, label) in [
-        (Leg::Walk, "route"),
-        (Leg::Jump, "jump"),
-        (Leg::Link, "link taken"),
+    for (kind, label) in [
+        (StepKind::Walk, "route"),
+        (StepKind::Jump, "jump"),
+        (StepKind::Link, "link taken"),
     ] {
         let is_shown = |step: &Step| {
-            let is_in_figure = |cell| scene.panels.find(step.stage, cell).is_some();
+            let is_in_figure = |cell| scene.panels.find(step.level, cell).is_some();
             scene.picture.only_layer.is_none() || (is_in_figure(step.from) && is_in_figure(step.to))
         };
         let count = places
             .steps()
-            .filter(|step| step.leg == leg && is_shown(step))
+            .filter(|step| step.kind == kind && is_shown(step))
             .count();
-        entries.push((Symbol::Route(leg), count, label));
+        entries.push((Symbol::Route(kind), count, label));
     }
     let shadow = usize::from(has_shadow(places));
     entries.push((Symbol::Shadow, shadow, "route in other panels"));
@@ -176,9 +177,10 @@ fn marks(scene: &Scene, places: &Places) -> Vec<Entry> {
     entries
 }
 
-/// A route through voxels or stages falls into pieces, so each panel shows all of it faintly.
+/// A route that changes layer or budget level is split over several panels. To keep it readable,
+/// each panel also shows the whole route faintly, as a shadow.
 pub fn has_shadow(places: &Places) -> bool {
-    let leaves_panel = |step: Step| step.leg == Leg::Climb || step.stage > 0;
+    let leaves_panel = |step: Step| step.kind == StepKind::Climb || step.level > 0;
     places.steps().any(leaves_panel)
 }
 
@@ -189,5 +191,39 @@ pub fn line_colours(scene: &Scene) -> [Rgb; 2] {
             [palette::INK, palette::PAPER]
         }
         _ => [palette::PAPER, palette::ROUTE],
+    }
+}
+
+const COST: &str = "Cost of a cell";
+const UNITS_OF_TIME: [&str; 14] = [
+    "s", "sec", "second", "seconds", "min", "mins", "minute", "minutes", "h", "hr", "hour",
+    "hours", "day", "days",
+];
+
+/// What the scale measures.
+pub fn caption(picture: &Picture) -> String {
+    let Picture { grid, unit, .. } = *picture;
+    let arrives = format!("Time the {} arrives", picture.hazard);
+    let name = match picture.subject {
+        _ if !picture.quantity.is_empty() => picture.quantity,
+        // The unit of a route's cost is not that of a cell's.
+        Subject::Map if picture.start_cell().is_some() => return COST.to_owned(),
+        Subject::Map => COST,
+        Subject::Slack { delay: 0.0, .. } => "Slack",
+        Subject::Slack { .. } => "Slack minus delay",
+        Subject::Escape { .. } => &arrives,
+        _ if picture.is_egress => "Way to the nearest exit",
+        _ if UNITS_OF_TIME
+            .iter()
+            .any(|time| time.eq_ignore_ascii_case(unit)) =>
+        {
+            "Travel time"
+        }
+        _ if grid.has_costs() => "Accumulated cost",
+        _ => "Distance",
+    };
+    match unit {
+        "" => one_line(name, 60),
+        unit => format!("{} ({})", one_line(name, 60), one_line(unit, 40)),
     }
 }

@@ -12,9 +12,9 @@ use super::numbers::grouped;
 use super::palette::{self, Rgb};
 use super::places::Places;
 use super::scale::Scale;
+use super::scale_bar::ScaleBar;
 use super::scene::Scene;
-use super::trail::Leg;
-use super::world::ScaleBar;
+use super::steps::StepKind;
 
 pub const TEXT: f32 = 21.0;
 const LABEL: f32 = 19.0;
@@ -53,11 +53,11 @@ pub struct Legend {
 }
 
 impl Legend {
-    /// A `clocked` legend keeps its first line free on the right.
-    pub fn new(scene: &Scene, places: &Places, width: f32, clocked: bool) -> Self {
+    /// With `has_clock`, the right of the first line is left free for the clock.
+    pub fn new(scene: &Scene, places: &Places, width: f32, has_clock: bool) -> Self {
         let mut height = match scene.scale {
             Some(_) => BAR_SECTION,
-            None if clocked => KEY_LINE,
+            None if has_clock => KEY_LINE,
             None => 0.0,
         };
         let entries = key::entries(scene, places).into_iter();
@@ -90,7 +90,7 @@ impl Legend {
     pub fn draw(&self, canvas: &mut Canvas, scene: &Scene, (left, top): Point) {
         let pen = Pen::ink(TEXT, Align::Left);
         if let Some(scale) = &scene.scale {
-            canvas.text(&scene.caption(), (left, top + 8.0), pen);
+            canvas.text(&key::caption(scene.picture), (left, top + 8.0), pen);
             self.draw_bar(canvas, scale, (left, top));
         }
         for (item, (x, y)) in &self.items {
@@ -123,7 +123,7 @@ impl Legend {
         for (band, &colour) in scale.colours.iter().enumerate() {
             canvas.fill(x_of(band)..x_of(band + 1), bar_top..bar_bottom, colour);
         }
-        // A band with no end comes to a point.
+        // An unbounded band is drawn with a pointed end.
         for (edge, outward) in [(0, -1.0), (scale.colours.len(), 1.0)] {
             if scale.edges[edge].is_infinite() {
                 let corners = [
@@ -173,16 +173,16 @@ fn band_width(scale: &Scale, width: f32) -> f32 {
 }
 
 fn draw_symbol(canvas: &mut Canvas, symbol: Symbol, (x, y): Point, line_colours: [Rgb; 2]) {
-    let sample = |leg| {
+    let sample = |kind| {
         let mut line = Line::default();
-        line.add((x - 9.0, y), (x + 10.0, y), leg);
+        line.add((x - 9.0, y), (x + 10.0, y), kind);
         line
     };
     match symbol {
         Symbol::Mark(mark) => mark.draw(canvas, (x, y), 9.5),
         Symbol::Badge { dead_end } => draw_badge(canvas, 'a', dead_end, (x, y), 9.0),
-        Symbol::Route(leg) => sample(leg).draw(canvas, 3.5, line_colours),
-        Symbol::Shadow => sample(Leg::Walk).draw_faintly(canvas, symbol.colour()),
+        Symbol::Route(kind) => sample(kind).draw(canvas, 3.5, line_colours),
+        Symbol::Shadow => sample(StepKind::Walk).draw_faintly(canvas, symbol.colour()),
         _ => {
             let (xs, ys) = (
                 x as usize - 10..x as usize + 10,

@@ -5,15 +5,15 @@ use tiny_skia::{Path, StrokeDash, Transform};
 use super::canvas::{Canvas, Point};
 use super::marks::polyline;
 use super::palette::Rgb;
-use super::trail::Leg;
+use super::steps::StepKind;
 
-/// The most that an arc's control point stands off its chord, in pixels.
-const WIDEST_BOW: f32 = 70.0;
+/// The greatest distance from an arc's chord to its control point, in pixels.
+const MOST_BULGE: f32 = 70.0;
 
 #[derive(Default)]
 pub struct Line {
     walks: Vec<Vec<Point>>,
-    arcs: Vec<(Arc, Leg)>,
+    arcs: Vec<(Arc, StepKind)>,
     /// Where the last step ended, even if it was too short to keep.
     end: Option<Point>,
 }
@@ -22,11 +22,11 @@ impl Line {
     /// tiny-skia's time grows faster than a path's length, so a long walk is drawn in pieces.
     const PIECE: usize = 256;
 
-    pub fn add(&mut self, from: Point, to: Point, leg: Leg) {
-        match leg {
-            Leg::Walk => self.walk(from, to),
-            Leg::Jump | Leg::Link if length(from, to) >= 0.9 => {
-                self.arcs.push((Arc(from, to), leg))
+    pub fn add(&mut self, from: Point, to: Point, kind: StepKind) {
+        match kind {
+            StepKind::Walk => self.walk(from, to),
+            StepKind::Jump | StepKind::Link if length(from, to) >= 0.9 => {
+                self.arcs.push((Arc(from, to), kind))
             }
             _ => {}
         }
@@ -53,7 +53,7 @@ impl Line {
         }
     }
 
-    /// One thin, unbroken line, whatever the legs are.
+    /// One thin, unbroken line, whatever the kinds of step.
     pub fn draw_faintly(&self, canvas: &mut Canvas, colour: Rgb) {
         for path in self
             .walks()
@@ -73,9 +73,9 @@ impl Line {
             for path in self.walks() {
                 canvas.stroke(&path, colour, thickness, None, here);
             }
-            for &(arc, leg) in &self.arcs {
-                let pattern = match leg {
-                    Leg::Jump => vec![0.01, 1.7 * width],
+            for &(arc, kind) in &self.arcs {
+                let pattern = match kind {
+                    StepKind::Jump => vec![0.01, 1.7 * width],
                     _ => vec![2.0 * width, 2.2 * width],
                 };
                 if let Some(path) = arc.path() {
@@ -118,7 +118,7 @@ impl Arc {
         let Self(from, to) = self;
         let (dx, dy) = (to.0 - from.0, to.1 - from.1);
         let way = if dx == 0.0 { dy } else { dx };
-        let upward = (WIDEST_BOW / length(from, to)).min(0.3) * way.signum();
+        let upward = (MOST_BULGE / length(from, to)).min(0.3) * way.signum();
         (
             from.0 + dx / 2.0 + upward * dy,
             from.1 + dy / 2.0 - upward * dx,

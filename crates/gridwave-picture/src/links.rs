@@ -1,4 +1,5 @@
-//! The ends of links. Those that lead to one another share a letter, as a stair's landings do.
+//! The badges on the ends of links. Ends that are connected get the same letter, such as all the
+//! landings of one stair.
 
 use gridwave::{Cell, Grid, Link};
 use gridwave_formats::{Result, memory};
@@ -16,14 +17,14 @@ const LETTERS: usize = 26;
 pub struct Badge {
     pub cell: Cell,
     pub letter: char,
-    /// Whether links only end here.
+    /// Whether links arrive here but none leaves.
     pub dead_end: bool,
 }
 
 #[derive(Default)]
 pub struct Badges {
     pub lettered: Vec<Badge>,
-    /// The links, without those that lie beside an earlier one, as the lanes of a wide stair do.
+    /// The links to draw. Of several side by side, as on a wide stair, only the first is kept.
     pub distinct: Vec<Link>,
     /// The ends of all links, if there are too many for letters.
     pub unlettered: Vec<Cell>,
@@ -77,7 +78,7 @@ fn ends(link: &Link) -> [Cell; 2] {
     [link.from(), link.to()]
 }
 
-/// Numbers the sets of links that `joined` ties together, by their first link.
+/// The number of each link's connected component, where `joined` says which links are connected.
 fn groups(links: &[Link], joined: impl Fn(&Link, &Link) -> bool) -> Vec<usize> {
     let (mut groups, mut count) = (vec![usize::MAX; links.len()], 0);
     while let Some(first) = groups.iter().position(|&group| group == usize::MAX) {

@@ -1,4 +1,4 @@
-//! The panels of a picture: one for each layer of a stack, at each stage of a wave.
+//! The panels of a picture: one for each layer of a stack, at each budget level of a wave.
 
 use std::ops::Range;
 
@@ -10,13 +10,13 @@ use super::{Picture, Subject};
 
 /// Up to this many panels, none is left out.
 pub const MOST_PANELS: usize = 24;
-/// Once some must go, fewer and larger panels show more.
+/// With more panels than that, only this many are shown, so that each is large enough to read.
 const SAMPLED_PANELS: usize = 12;
 
 pub struct Panels<'a> {
     picture: &'a Picture<'a>,
-    /// The stages and layers that are shown, in rising order. A stage is a number of breaks or jumps.
-    pub stages: Vec<usize>,
+    /// The budget levels and layers that are shown, in rising order. Level k allows k breaks or jumps.
+    pub budget_levels: Vec<usize>,
     layers: Vec<usize>,
 }
 
@@ -24,8 +24,8 @@ impl<'a> Panels<'a> {
     /// There are at most `room` panels, and at least one.
     pub fn new(picture: &'a Picture<'a>, room: usize) -> Self {
         let room = room.clamp(1, MOST_PANELS);
-        let stages = sample(0..picture.stages(), room, []);
-        let (grid, room) = (picture.grid, room / stages.len());
+        let budget_levels = sample(0..picture.budget_levels(), room, []);
+        let (grid, room) = (picture.grid, room / budget_levels.len());
         let layers = if let Some(layer) = picture.only_layer {
             vec![layer]
         } else if grid.layers() <= room {
@@ -35,74 +35,75 @@ impl<'a> Panels<'a> {
         };
         Self {
             picture,
-            stages,
+            budget_levels,
             layers,
         }
     }
 
     pub fn count(&self) -> usize {
-        self.stages.len() * self.layers.len()
+        self.budget_levels.len() * self.layers.len()
     }
 
-    /// The panel that shows a cell at a stage, and the cell's row and column in it.
-    pub fn find(&self, stage: usize, cell: Cell) -> Option<(usize, Cell)> {
+    /// The panel that shows a cell at a budget level, and the cell's row and column in it.
+    pub fn find(&self, level: usize, cell: Cell) -> Option<(usize, Cell)> {
         let (layer, row, col) = self.picture.grid.position(cell);
-        let stage = self.stages.binary_search(&stage).ok()?;
+        let level = self.budget_levels.binary_search(&level).ok()?;
         let layer = self.layers.binary_search(&layer).ok()?;
-        Some((stage * self.layers.len() + layer, (row, col)))
+        Some((level * self.layers.len() + layer, (row, col)))
     }
 
-    /// As [`find`](Self::find), at every stage.
+    /// As [`find`](Self::find), at every budget level.
     pub fn find_all(&self, cell: Cell) -> impl Iterator<Item = (usize, Cell)> {
-        (self.stages.iter()).filter_map(move |&stage| self.find(stage, cell))
+        (self.budget_levels.iter()).filter_map(move |&level| self.find(level, cell))
     }
 
-    /// The columns and rows in which `zoom` is largest. With both, each row is a stage of all layers.
+    /// The numbers of columns and rows that give the largest `zoom`. If there are several layers
+    /// and several budget levels, each row shows all layers at one level.
     pub fn arrange(&self, zoom: impl Fn(usize, usize) -> f64) -> (usize, usize) {
         let count = self.count();
-        let choices = match (self.stages.len(), self.layers.len()) {
+        let choices = match (self.budget_levels.len(), self.layers.len()) {
             (2.., layers @ 2..) => layers..=layers,
             _ => 1..=count,
         };
         let tables = choices.map(|columns| (columns, count.div_ceil(columns)));
-        // Empty places look like missing panels, so they must earn a clearly larger zoom.
+        // Gaps in the last row look like missing panels, so they count against a layout.
         let worth = |&(columns, rows): &(usize, usize)| {
             zoom(columns, rows) * count as f64 / (columns * rows) as f64
         };
         (tables.max_by(|a, b| worth(a).total_cmp(&worth(b)))).unwrap_or((1, 1))
     }
 
-    fn heading(&self, stage: usize, layer: usize) -> String {
+    fn heading(&self, level: usize, layer: usize) -> String {
         let layer = match self.picture.floors.get(layer) {
-            // A page has its own headings.
+            // The report that shows a single layer writes its own heading.
             _ if self.picture.only_layer.is_some() => None,
             Some(floor) => Some(format!("{} (layer {layer})", one_line(&floor.name, 24))),
             None => (self.picture.grid.is_stack()).then(|| format!("layer {layer}")),
         };
-        let stage = match self.picture.subject {
+        let level = match self.picture.subject {
             Subject::Wave(wave) if wave.stages.len() > 1 => {
-                Some(counted(stage, if wave.jumps { "jump" } else { "break" }))
+                Some(counted(level, if wave.jumps { "jump" } else { "break" }))
             }
             _ => None,
         };
-        let parts: Vec<_> = layer.into_iter().chain(stage).collect();
+        let parts: Vec<_> = layer.into_iter().chain(level).collect();
         parts.join(", ")
     }
 
     /// The one panel of a flat map has an empty heading.
     pub fn headings(&self) -> impl Iterator<Item = String> {
-        let row = move |&stage| {
+        let row = move |&level| {
             self.layers
                 .iter()
-                .map(move |&layer| self.heading(stage, layer))
+                .map(move |&layer| self.heading(level, layer))
         };
-        self.stages.iter().flat_map(row)
+        self.budget_levels.iter().flat_map(row)
     }
 
     /// Says what is left out, if anything is.
     pub fn omissions(&self) -> Option<String> {
-        let all = self.picture.stages() * self.picture.grid.layers();
-        let noun = match self.picture.stages() {
+        let all = self.picture.budget_levels() * self.picture.grid.layers();
+        let noun = match self.picture.budget_levels() {
             1 => "layers",
             _ => "panels",
         };
@@ -111,7 +112,8 @@ impl<'a> Panels<'a> {
     }
 }
 
-/// Evenly spaced numbers from a range. Each notable one, while half are left, replaces its nearest.
+/// Picks at most `room` evenly spaced numbers from a range, in rising order. Each `notable` number
+/// then replaces the nearest pick, until half of them have been replaced.
 fn sample(
     range: Range<usize>,
     room: usize,
@@ -153,7 +155,8 @@ fn notable_layers(picture: &Picture) -> impl Iterator<Item = usize> {
     .map(|cell| grid.position(cell).0)
 }
 
-/// The layers that a route spans. Without one, those that hold the marks and the shape of the map.
+/// The layers worth showing: those that the route and the marks span. A plain map without a route
+/// also keeps those that have both walls and open cells.
 fn busy_layers(picture: &Picture) -> Range<usize> {
     let grid = picture.grid;
     let span = |layers: &mut dyn Iterator<Item = usize>| {

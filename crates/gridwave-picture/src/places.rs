@@ -1,4 +1,4 @@
-//! What is marked on a picture at one moment, and in which panels.
+//! What is marked on a picture in one snapshot, and in which panels.
 
 use gridwave::Cell;
 use gridwave_formats::{Result, memory};
@@ -6,16 +6,16 @@ use gridwave_formats::{Result, memory};
 use super::links::Badges;
 use super::marks::Mark;
 use super::panels::Panels;
-use super::timeline::{Moment, Walker};
-use super::trail::{self, Leg, Step};
+use super::steps::{self, Step, StepKind};
+use super::timeline::{Snapshot, Walker};
 use super::{FIRE, Picture, Subject};
 
 /// The cells that have one mark.
 pub struct Group<'a> {
     pub mark: Mark,
     pub cells: &'a [Cell],
-    /// The stage of each cell. If this is empty, they are marked at every stage.
-    stages: &'a [usize],
+    /// The budget level of each cell. If this is empty, they are marked at every level.
+    levels: &'a [usize],
 }
 
 impl Group<'_> {
@@ -25,8 +25,11 @@ impl Group<'_> {
             .iter()
             .enumerate()
             .flat_map(move |(index, &cell)| {
-                let stages = self.stages.get(index..=index).unwrap_or(&panels.stages);
-                (stages.iter()).filter_map(move |&stage| panels.find(stage, cell))
+                let levels = self
+                    .levels
+                    .get(index..=index)
+                    .unwrap_or(&panels.budget_levels);
+                (levels.iter()).filter_map(move |&level| panels.find(level, cell))
             })
     }
 }
@@ -36,35 +39,35 @@ pub struct Places<'a> {
     badges: &'a Badges,
     /// How many steps of the route are behind the walker.
     walked: usize,
-    /// The marks along those steps, each with its cells and their stages.
+    /// The marks along those steps, each with its cells and their budget levels.
     passed: [(Mark, Vec<Cell>, Vec<usize>); 3],
     start: Option<Cell>,
     start_mark: Mark,
 }
 
 impl<'a> Places<'a> {
-    pub fn new(picture: &'a Picture<'a>, badges: &'a Badges, moment: &Moment) -> Result<Self> {
-        let walked = match moment.walker {
+    pub fn new(picture: &'a Picture<'a>, badges: &'a Badges, snapshot: &Snapshot) -> Result<Self> {
+        let walked = match snapshot.walker {
             Some(Walker::Waiting) => 0,
             Some(Walker::Running(moves)) => moves as usize,
-            // A route is known only once its wave has ended.
-            None if moment.time.is_finite() => 0,
+            // An animated wave shows its route only in the last frame.
+            None if snapshot.time.is_finite() => 0,
             _ => picture.route.len(),
         };
         let mut passed = [Mark::Up, Mark::Down, Mark::Broken].map(|mark| (mark, vec![], vec![]));
-        for step in trail::steps(picture).take(walked) {
+        for step in steps::steps(picture).take(walked) {
             let breaks = !picture.grid.is_open(step.to);
-            let climbs = step.leg == Leg::Climb;
-            let stage_left = step.stage.saturating_sub(breaks.into());
+            let climbs = step.kind == StepKind::Climb;
+            let level_left = step.level.saturating_sub(breaks.into());
             let marked = [
-                (climbs && step.to > step.from, step.from, stage_left),
-                (climbs && step.to < step.from, step.from, stage_left),
-                (breaks, step.to, step.stage),
+                (climbs && step.to > step.from, step.from, level_left),
+                (climbs && step.to < step.from, step.from, level_left),
+                (breaks, step.to, step.level),
             ];
-            for ((_, cells, stages), (applies, cell, stage)) in passed.iter_mut().zip(marked) {
+            for ((_, cells, levels), (applies, cell, level)) in passed.iter_mut().zip(marked) {
                 if applies {
                     memory::push(cells, cell)?;
-                    memory::push(stages, stage)?;
+                    memory::push(levels, level)?;
                 }
             }
         }
@@ -74,7 +77,7 @@ impl<'a> Places<'a> {
             walked,
             passed,
             start: picture.start_cell(),
-            start_mark: match moment.walker {
+            start_mark: match snapshot.walker {
                 Some(Walker::Caught) => Mark::Caught,
                 _ => Mark::Start,
             },
@@ -83,14 +86,17 @@ impl<'a> Places<'a> {
 
     /// The steps that are behind the walker.
     pub fn steps(&self) -> impl Iterator<Item = Step> {
-        trail::steps(self.picture).take(self.walked)
+        steps::steps(self.picture).take(self.walked)
     }
 
     /// Each panel and cell in it that those steps enter.
-    pub fn trodden<'s>(&'s self, panels: &'s Panels<'s>) -> impl Iterator<Item = (usize, Cell)> {
+    pub fn route_spots<'s>(
+        &'s self,
+        panels: &'s Panels<'s>,
+    ) -> impl Iterator<Item = (usize, Cell)> {
         let spots = move |step: Step| {
             step.cells()
-                .filter_map(move |cell| panels.find(step.stage, cell))
+                .filter_map(move |cell| panels.find(step.level, cell))
         };
         self.steps().flat_map(spots)
     }
@@ -114,12 +120,12 @@ impl<'a> Places<'a> {
         let always = |(mark, cells)| Group {
             mark,
             cells,
-            stages: &[],
+            levels: &[],
         };
-        let passed = self.passed.iter().map(|(mark, cells, stages)| Group {
+        let passed = self.passed.iter().map(|(mark, cells, levels)| Group {
             mark: *mark,
             cells,
-            stages,
+            levels,
         });
         let hazard = match self.picture.hazard {
             FIRE => Mark::Fire,

@@ -5,13 +5,14 @@ use gridwave::{Cell, UNREACHED, Values};
 use super::block::{Cover, Ground};
 use super::{Picture, Subject, Wave};
 
-/// Without this bound, one huge slack or a late clock would round away every other cell's margin.
-const WIDEST_TIE: f64 = 1e-6;
+/// The tolerance for a tie grows with the largest slack and the delay, but only up to this.
+/// Otherwise one huge value would turn every small margin into a tie.
+const MOST_TOLERANCE: f64 = 1e-6;
 
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
     picture: &'a Picture<'a>,
-    /// A slack this close to the delay is a tie, and burns.
+    /// A slack this close to the delay is a tie, which the fire wins.
     tie: f64,
 }
 
@@ -19,14 +20,14 @@ impl<'a> Reader<'a> {
     pub fn new(picture: &'a Picture<'a>) -> Self {
         let tie = match picture.subject {
             Subject::Slack { slack, delay } => {
-                (1e-9 * largest_finite(slack).max(delay)).clamp(f64::MIN_POSITIVE, WIDEST_TIE)
+                (1e-9 * largest_finite(slack).max(delay)).clamp(f64::MIN_POSITIVE, MOST_TOLERANCE)
             }
             _ => 0.0,
         };
         Self { picture, tie }
     }
 
-    pub fn cell(&self, stage: usize, cell: Cell) -> (Ground, Option<Cover>) {
+    pub fn cell(&self, level: usize, cell: Cell) -> (Ground, Option<Cover>) {
         let (grid, subject) = (self.picture.grid, &self.picture.subject);
         let index = cell.0 * grid.cols() + cell.1;
         if self.is_outside(cell) {
@@ -44,7 +45,7 @@ impl<'a> Reader<'a> {
                 Cover::Wall
             };
             let ground = match subject {
-                Subject::Wave(wave) => Some(wave_ground(wave, stage, index)),
+                Subject::Wave(wave) => Some(wave_ground(wave, level, index)),
                 _ => None,
             };
             let entered = ground.filter(|ground| matches!(ground, Ground::Value(_)));
@@ -73,9 +74,9 @@ impl<'a> Reader<'a> {
                 steps => Ground::Value(steps.into()),
             },
             Subject::Field(Values::Float(values)) => {
-                finite_or(self.held_to_limit(values[index]), self.unreached(cell))
+                finite_or(self.clamp_to_limit(values[index]), self.unreached(cell))
             }
-            Subject::Wave(wave) => wave_ground(wave, stage, index),
+            Subject::Wave(wave) => wave_ground(wave, level, index),
             Subject::Areas { labels, .. } => match labels[index] {
                 ..0 => self.unreached(cell),
                 label => Ground::Area { label, tint: 0 },
@@ -91,7 +92,7 @@ impl<'a> Reader<'a> {
         (ground, margin)
     }
 
-    /// Whether a cell is the paper around a building, or the padding of a small floor.
+    /// Whether a cell is outside the building, or pads a floor that is smaller than the rest.
     fn is_outside(&self, cell: Cell) -> bool {
         let Picture {
             grid,
@@ -106,8 +107,8 @@ impl<'a> Reader<'a> {
         (floors.get(layer)).is_some_and(|floor| row >= floor.rows || col >= floor.cols)
     }
 
-    /// A distance within rounding of the limit is not over it, as in the check.
-    fn held_to_limit(&self, value: f64) -> f64 {
+    /// `egress` passes a distance that is over the limit only by rounding, so the picture does too.
+    fn clamp_to_limit(&self, value: f64) -> f64 {
         let limit = self
             .picture
             .limit
@@ -131,7 +132,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The number that a block's value stands for.
+    /// The number to print for a block's value. It undoes the shift in `time_to_spare`.
     pub fn shown(&self, value: f64) -> f64 {
         let value = value + self.tie;
         if (value - value.round()).abs() <= self.tie {
@@ -142,9 +143,9 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn wave_ground(wave: &Wave, stage: usize, index: usize) -> Ground {
-    let before = stage.checked_sub(1).map(|stage| wave.stages[stage][index]);
-    match wave.stages[stage][index] {
+fn wave_ground(wave: &Wave, level: usize, index: usize) -> Ground {
+    let before = level.checked_sub(1).map(|level| wave.stages[level][index]);
+    match wave.stages[level][index] {
         value if !value.is_finite() => Ground::Floor,
         // Costs this close count as equal, as they do in a search.
         value if before.is_some_and(|before| before <= value * (1.0 + 1e-9)) => {

@@ -6,7 +6,8 @@ use gridwave_formats::{Result, memory};
 use super::palette::{self, Rgb, mix};
 use super::view::{Axis, View};
 
-/// Shades run from minus this, facing away from the light, to plus this. Few suit a GIF's palette.
+/// Shades run from `-STEPS`, facing away from the light, to `STEPS`. There are few of them, so
+/// that they fit in a GIF's palette.
 const STEPS: i16 = 12;
 
 /// The shade of each block of the layer that starts at the row `top`. Slopes are measured against
@@ -35,7 +36,7 @@ pub fn shades(grid: &Grid, top: usize, View { x, y, .. }: View) -> Result<Vec<i8
     memory::collect(blocks.map(|block| facing(block).map_or(0, |rise| shade(rise).round() as i8)))
 }
 
-/// Bare ground takes the whole relief. A band of a scale takes less, so that it can still be read.
+/// Bare floor is shaded fully. A scale's colours are shaded less, so that they still match the legend.
 pub fn shaded(colour: Rgb, shade: i8) -> Rgb {
     let shade = i16::from(shade);
     match colour {

@@ -199,7 +199,7 @@ impl Scale {
         (0..count).map(value).chain([high]).collect()
     }
 
-    /// The edges to label when labels must be `stride` bands apart: the set with the roundest one.
+    /// Every `stride`th edge, for labelling, chosen so that the roundest edge is among them.
     pub fn labelled(&self, stride: usize) -> impl Iterator<Item = (usize, f64)> {
         let digits = |edge: f64| {
             if edge == 0.0 {

@@ -3,27 +3,21 @@
 use gridwave_formats::progress::poll;
 use gridwave_formats::{Result, memory};
 
-use super::block::{Block, Census, Cover, Ground, Tally};
-use super::canvas::one_line;
-use super::exits::Doors;
+use super::block::{Block, Cover, Ground, Tally, Totals};
+use super::exits::ExitMarks;
 use super::links::Badges;
 use super::palette::{self, Rgb, mix};
 use super::panels::Panels;
 use super::reader::Reader;
 use super::scale::Scale;
-use super::timeline::Moment;
+use super::timeline::Snapshot;
 use super::view::View;
-use super::{Picture, Subject, areas, relief};
+use super::{Picture, Subject, relief, tints};
 
 /// This many values are enough to tell how all are spread.
 const SAMPLE: usize = 8192;
-const COST: &str = "Cost of a cell";
-const UNITS_OF_TIME: [&str; 14] = [
-    "s", "sec", "second", "seconds", "min", "mins", "minute", "minutes", "h", "hr", "hour",
-    "hours", "day", "days",
-];
 
-/// How much a medium can show.
+/// How much an image or a terminal can show.
 #[derive(Clone, Copy)]
 pub struct Detail {
     /// The most bands of a default scale.
@@ -38,8 +32,8 @@ pub struct Scene<'a> {
     pub panels: Panels<'a>,
     pub view: View,
     pub badges: Badges,
-    pub doors: Doors,
-    pub census: Census,
+    pub exit_marks: ExitMarks,
+    pub totals: Totals,
     /// This is `None` if no cell has a value.
     pub scale: Option<Scale>,
     /// Whether every value is a whole number.
@@ -64,37 +58,38 @@ impl<'a> Scene<'a> {
             panels,
             view,
             badges: Badges::new(picture.grid, overlap)?,
-            doors: Doors::new(picture)?,
-            census: Census::default(),
+            exit_marks: ExitMarks::new(picture)?,
+            totals: Totals::default(),
             scale: None,
             whole: true,
         };
-        for stage in scene.panels.stages.clone() {
+        for level in scene.panels.budget_levels.clone() {
             for layer in 0..picture.grid.layers() {
-                scene.read_layer(stage, layer)?;
+                scene.read_layer(level, layer)?;
             }
         }
         if picture.grid.has_elevation() {
             scene.shade()?;
         }
         if let Subject::Areas { .. } = picture.subject {
-            areas::tint(&mut scene.blocks, view)?;
+            tints::assign(&mut scene.blocks, view)?;
         }
         let whole = (scene.values()).all(|value| scene.reader.shown(value).fract() == 0.0);
         scene.whole = whole;
         scene.scale =
-            (scene.census.range).map(|range| scene.choose_scale(range, detail.bands, end));
+            (scene.totals.range).map(|range| scene.choose_scale(range, detail.bands, end));
         Ok(scene)
     }
 
-    /// The key counts everyone's fate, so a slack is read even where it has no panel. The figure
-    /// of one layer counts only that, and takes just the range of its scale from the others.
-    fn read_layer(&mut self, stage: usize, layer: usize) -> Result<()> {
+    /// Merges one layer's cells into blocks. A layer without a panel is skipped, with two
+    /// exceptions. A slack picture still reads it, since its key counts the cells of all layers.
+    /// A figure of a single layer reads the others' range, so that all figures share one scale.
+    fn read_layer(&mut self, level: usize, layer: usize) -> Result<()> {
         let View { x, y, .. } = self.view;
         let top = layer * y.cells;
-        let is_shown = self.panels.find(stage, (top, 0)).is_some();
+        let is_shown = self.panels.find(level, (top, 0)).is_some();
         if !is_shown && self.picture.only_layer.is_some() {
-            return self.widen_range(stage, top);
+            return self.widen_range(level, top);
         } else if !is_shown && !matches!(self.picture.subject, Subject::Slack { .. }) {
             return Ok(());
         }
@@ -106,9 +101,9 @@ impl<'a> Scene<'a> {
             for row in y.cells_of(block_row) {
                 for (tally, span) in tallies.iter_mut().zip(&spans) {
                     for col in span.clone() {
-                        let (ground, cover) = self.reader.cell(stage, (top + row, col));
+                        let (ground, cover) = self.reader.cell(level, (top + row, col));
                         tally.add(ground, cover);
-                        self.census.add(ground, cover);
+                        self.totals.add(ground, cover);
                     }
                 }
             }
@@ -119,22 +114,22 @@ impl<'a> Scene<'a> {
         Ok(())
     }
 
-    fn widen_range(&mut self, stage: usize, top: usize) -> Result<()> {
+    fn widen_range(&mut self, level: usize, top: usize) -> Result<()> {
         if let Some(known) = self.picture.range_of_all {
-            self.census.range = known;
+            self.totals.range = known;
             return Ok(());
         }
-        let (range, grid) = (self.census.range, self.picture.grid);
-        let mut others = Census {
+        let (range, grid) = (self.totals.range, self.picture.grid);
+        let mut others = Totals {
             range,
-            ..Census::default()
+            ..Totals::default()
         };
         for row in top..top + grid.layer_rows() {
             poll(self.picture.progress, 0.0)?;
             (0..grid.cols())
-                .for_each(|col| others.add(self.reader.cell(stage, (row, col)).0, None));
+                .for_each(|col| others.add(self.reader.cell(level, (row, col)).0, None));
         }
-        self.census.range = others.range;
+        self.totals.range = others.range;
         Ok(())
     }
 
@@ -166,7 +161,7 @@ impl<'a> Scene<'a> {
             Subject::Escape { .. } => palette::FIRE,
             _ => palette::DISTANCE,
         };
-        match (subject, self.picture.levels, self.census.least_positive) {
+        match (subject, self.picture.levels, self.totals.least_positive) {
             (Subject::Slack { .. }, [], _) => {
                 let below = (low < 0.0).then(|| -self.reader.shown(low));
                 Scale::diverging(below, (high >= 0.0).then_some(high), whole, bands)
@@ -203,15 +198,15 @@ impl<'a> Scene<'a> {
         &self.blocks[panel * self.view.blocks()..][..self.view.blocks()]
     }
 
-    /// The same at a moment: ground that a fire or a wave has yet to reach is floor.
-    pub fn blocks_at(&self, panel: usize, moment: &Moment) -> impl Iterator<Item = Block> {
+    /// The same in a snapshot, where ground that the fire or the wave has not yet reached is floor.
+    pub fn blocks_at(&self, panel: usize, snapshot: &Snapshot) -> impl Iterator<Item = Block> {
         let is_fire = matches!(self.picture.subject, Subject::Escape { .. });
         self.blocks(panel).iter().copied().map(move |mut block| {
             match block.ground {
-                Ground::Value(time) | Ground::NoGain(time) if time > moment.time => {
+                Ground::Value(time) | Ground::NoGain(time) if time > snapshot.time => {
                     block.ground = Ground::Floor
                 }
-                Ground::CutOff | Ground::PastLimit if moment.time.is_finite() => {
+                Ground::CutOff | Ground::PastLimit if snapshot.time.is_finite() => {
                     block.ground = Ground::Floor
                 }
                 Ground::Value(_) if is_fire => block.covers[Cover::Margin as usize] = 0,
@@ -230,7 +225,7 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// A border runs between two blocks of different zones.
+    /// A block's area or band. A border is drawn between neighbours whose zones differ.
     pub fn zone(&self, block: Block) -> Option<usize> {
         match (block.ground, &self.scale) {
             _ if !self.has_borders() => None,
@@ -240,9 +235,9 @@ impl<'a> Scene<'a> {
         }
     }
 
-    pub fn colour(&self, block: Block, moment: &Moment) -> Rgb {
+    pub fn colour(&self, block: Block, snapshot: &Snapshot) -> Rgb {
         let mut colour = match (block.ground, &self.scale) {
-            (Ground::Value(time), _) if time > moment.front_since => match self.picture.subject {
+            (Ground::Value(time), _) if time > snapshot.front_since => match self.picture.subject {
                 Subject::Escape { .. } => palette::FIRE_FRONT,
                 _ => palette::WAVE_FRONT,
             },
@@ -271,33 +266,5 @@ impl<'a> Scene<'a> {
             };
         }
         colour
-    }
-
-    /// What the scale measures.
-    pub fn caption(&self) -> String {
-        let Picture { grid, unit, .. } = *self.picture;
-        let arrives = format!("Time the {} arrives", self.picture.hazard);
-        let name = match self.picture.subject {
-            _ if !self.picture.quantity.is_empty() => self.picture.quantity,
-            // The unit of a route's cost is not that of a cell's.
-            Subject::Map if self.picture.start_cell().is_some() => return COST.to_owned(),
-            Subject::Map => COST,
-            Subject::Slack { delay: 0.0, .. } => "Slack",
-            Subject::Slack { .. } => "Slack minus delay",
-            Subject::Escape { .. } => &arrives,
-            _ if self.picture.is_egress => "Way to the nearest exit",
-            _ if UNITS_OF_TIME
-                .iter()
-                .any(|time| time.eq_ignore_ascii_case(unit)) =>
-            {
-                "Travel time"
-            }
-            _ if grid.has_costs() => "Accumulated cost",
-            _ => "Distance",
-        };
-        match unit {
-            "" => one_line(name, 60),
-            unit => format!("{} ({})", one_line(name, 60), one_line(unit, 40)),
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! The moments that a picture shows: many for an escape or an animated wave, and one for anything else.
+//! The snapshots that a picture shows. An escape or an animated wave has many, and all else has one.
 
 use super::numbers::short_number;
 use super::reader::largest_finite;
@@ -10,7 +10,7 @@ const MOST_FRAMES: usize = 96;
 const FRAME_CENTISECONDS: u16 = 7;
 const FIRST_FRAME_CENTISECONDS: u16 = 80;
 const LAST_FRAME_CENTISECONDS: u16 = 250;
-/// A wave of few steps is slowed toward this length, but no step lasts longer than the other.
+/// A wave's animation lasts about this long, unless a step would then be slower than the next limit.
 const WAVE_CENTISECONDS: usize = 700;
 const SLOWEST_STEP_CENTISECONDS: usize = 50;
 /// The bright front is what caught fire within this share of the whole time.
@@ -27,7 +27,7 @@ pub enum Walker {
     Caught,
 }
 
-pub struct Moment {
+pub struct Snapshot {
     /// This is infinite once a wave has ended, and in a picture without time.
     pub time: f64,
     /// The time as the clock shows it.
@@ -75,8 +75,8 @@ impl<'a> Timeline<'a> {
         self.end.unwrap_or(0.0)
     }
 
-    pub fn last(&self) -> Moment {
-        Moment {
+    pub fn last(&self) -> Snapshot {
+        Snapshot {
             time: self.end.unwrap_or(f64::INFINITY),
             clock: short_number(self.end()),
             front_since: f64::INFINITY,
@@ -89,7 +89,7 @@ impl<'a> Timeline<'a> {
         self.end.map_or(self.picture.animated, |end| end > 0.0)
     }
 
-    pub fn moments(&self, scene: &Scene) -> Vec<Moment> {
+    pub fn snapshots(&self, scene: &Scene) -> Vec<Snapshot> {
         match self.end {
             _ if !self.is_animated() => vec![self.last()],
             Some(end) => self.of_escape(end),
@@ -97,9 +97,9 @@ impl<'a> Timeline<'a> {
         }
     }
 
-    /// A frame for each step if there are few. Otherwise each band of the scale takes as long.
-    fn of_wave(&self, scene: &Scene) -> Vec<Moment> {
-        let (Some(scale), Some((low, high))) = (&scene.scale, scene.census.range) else {
+    /// A short wave gets a frame for each step. A long one spends equal time on each band of the scale.
+    fn of_wave(&self, scene: &Scene) -> Vec<Snapshot> {
+        let (Some(scale), Some((low, high))) = (&scene.scale, scene.totals.range) else {
             return vec![self.last()];
         };
         let mut times: Vec<f64> = match high - low {
@@ -113,7 +113,7 @@ impl<'a> Timeline<'a> {
         }
         times.dedup();
         let pace = (WAVE_CENTISECONDS / times.len()).min(SLOWEST_STEP_CENTISECONDS) as u16;
-        let moment = |(frame, &time): (usize, &f64)| Moment {
+        let snapshot = |(frame, &time): (usize, &f64)| Snapshot {
             time,
             clock: short_number(time),
             front_since: (frame.checked_sub(1)).map_or(f64::NEG_INFINITY, |before| times[before]),
@@ -124,14 +124,19 @@ impl<'a> Timeline<'a> {
                 pace
             },
         };
-        let last = Moment {
+        let last = Snapshot {
             clock: short_number(high),
             ..self.last()
         };
-        times.iter().enumerate().map(moment).chain([last]).collect()
+        times
+            .iter()
+            .enumerate()
+            .map(snapshot)
+            .chain([last])
+            .collect()
     }
 
-    fn of_escape(&self, end: f64) -> Vec<Moment> {
+    fn of_escape(&self, end: f64) -> Vec<Snapshot> {
         let frames = match self.picture.route.len() {
             0 => MOST_FRAMES / 2,
             cells => (2 * cells).clamp(FEWEST_FRAMES, MOST_FRAMES),
@@ -148,7 +153,7 @@ impl<'a> Timeline<'a> {
         let times = spread(0.0, leaves, waiting).chain(spread(leaves, end, frames - waiting));
         // The same decimals in every frame keep the clock's text from jumping about.
         let decimals = (1.0 - end.log10().floor()).max(0.0) as usize;
-        let moment = |(frame, time)| Moment {
+        let snapshot = |(frame, time)| Snapshot {
             time,
             clock: if (1e-4..1e7).contains(&end) {
                 format!("{time:.decimals$}")
@@ -163,7 +168,11 @@ impl<'a> Timeline<'a> {
                 FRAME_CENTISECONDS
             },
         };
-        times.enumerate().map(moment).chain([self.last()]).collect()
+        times
+            .enumerate()
+            .map(snapshot)
+            .chain([self.last()])
+            .collect()
     }
 
     fn walker_at(&self, time: f64) -> Option<Walker> {

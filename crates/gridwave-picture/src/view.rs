@@ -6,7 +6,7 @@ use gridwave::Cell;
 
 use super::Picture;
 use super::canvas::Point;
-use super::hexagons::Honeycomb;
+use super::hexagons::HexGrid;
 use super::world;
 
 /// The largest side of a cell, in pixels: room for a mark and a number.
@@ -16,7 +16,8 @@ const THINNEST_MAP: usize = 32;
 /// Hexagons of fewer pixels have no shape to show, and are drawn as rectangles.
 const SMALLEST_HEXAGON: f32 = 2.5;
 
-/// One direction of a view. It is cut into blocks: each holds whole cells and covers whole pixels.
+/// One axis of a view, cut into blocks. A block is one cell and several pixels on an enlarged map,
+/// and several cells and one pixel on a shrunk one.
 #[derive(Clone, Copy)]
 pub struct Axis {
     pub cells: usize,
@@ -56,12 +57,12 @@ impl Axis {
     }
 }
 
-/// One layer of a map, at no size in particular.
+/// The proportions of one layer of a map, before it is given a size in pixels.
 #[derive(Clone, Copy)]
 pub struct Shape {
     pub rows: usize,
     pub cols: usize,
-    pub honeycomb: Option<Honeycomb>,
+    pub hex_grid: Option<HexGrid>,
     /// The width and height, measured in the longer side of a cell.
     pub extent: (f64, f64),
     /// That side, in the unit of the scale bar.
@@ -71,20 +72,20 @@ pub struct Shape {
 impl Shape {
     pub fn of(picture: &Picture) -> Self {
         let (rows, cols) = (picture.grid.layer_rows(), picture.grid.cols());
-        let honeycomb = (picture.moves.hex_layout()).map(|hex| Honeycomb::new(hex, rows, cols));
+        let hex_grid = (picture.moves.hex_layout()).map(|hex| HexGrid::new(hex, rows, cols));
         let (height, width) = world::cell_size(picture);
         let side = height.max(width);
         let rectangle = (cols as f64 * (width / side), rows as f64 * (height / side));
         Self {
             rows,
             cols,
-            honeycomb,
-            extent: honeycomb.map_or(rectangle, Honeycomb::extent),
+            hex_grid,
+            extent: hex_grid.map_or(rectangle, HexGrid::extent),
             side,
         }
     }
 
-    /// The largest view within `width` × `height` that gives no cell's longer side two pixels.
+    /// The largest view within `width` × `height` that does not enlarge the map.
     pub fn within(self, width: usize, height: usize) -> View {
         let (across, down) = self.extent;
         let zoom = (width as f64 / across).min(height as f64 / down).min(1.0);
@@ -116,9 +117,9 @@ impl Shape {
         let mut view = View {
             x: axis(self.cols, width),
             y: axis(self.rows, height),
-            honeycomb: None,
+            hex_grid: None,
         };
-        view.honeycomb = (self.honeycomb).filter(|_| view.cell_side() >= SMALLEST_HEXAGON);
+        view.hex_grid = (self.hex_grid).filter(|_| view.cell_side() >= SMALLEST_HEXAGON);
         view
     }
 }
@@ -128,7 +129,7 @@ pub struct View {
     pub x: Axis,
     pub y: Axis,
     /// If cells are drawn as hexagons, each is a block.
-    pub honeycomb: Option<Honeycomb>,
+    pub hex_grid: Option<HexGrid>,
 }
 
 impl View {
@@ -145,15 +146,15 @@ impl View {
     }
 
     pub fn centre(self, cell @ (row, col): Cell) -> Point {
-        match self.honeycomb {
-            Some(honeycomb) => honeycomb.centre(cell, self.size()),
+        match self.hex_grid {
+            Some(hex_grid) => hex_grid.centre(cell, self.size()),
             None => (self.x.centre(col), self.y.centre(row)),
         }
     }
 
     /// The pixels of a block, as (across, down). For a hexagon they are a rectangle within it.
     pub fn pixels_of(self, (row, col): (usize, usize)) -> (Range<usize>, Range<usize>) {
-        if self.honeycomb.is_none() {
+        if self.hex_grid.is_none() {
             return (self.x.pixels_of(col), self.y.pixels_of(row));
         }
         let ((x, y), reach) = (self.centre((row, col)), 0.37 * self.cell_side());
@@ -163,7 +164,7 @@ impl View {
 
     /// The shorter side of a cell, in pixels.
     pub fn cell_side(self) -> f32 {
-        match self.honeycomb.map(Honeycomb::extent) {
+        match self.hex_grid.map(HexGrid::extent) {
             Some((across, down)) => {
                 (self.x.pixels as f64 / across).min(self.y.pixels as f64 / down) as f32
             }

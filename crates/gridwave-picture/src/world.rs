@@ -1,18 +1,13 @@
-//! A map's place in the world: the true size of its cells, its coordinates, and its scale bar.
+//! A map's place in the world: the true size of its cells, and its coordinates.
 
 use gridwave_formats::Georef;
 
 use super::Picture;
-use super::canvas::{Align, Canvas, Pen, Point, one_line, text_width};
+use super::canvas::one_line;
 use super::numbers::{grouped, number, round_step, tidy};
-use super::palette;
-use super::view::{Shape, View};
-
-const BAR_TEXT: f32 = 19.0;
-const LONGEST_BAR: f64 = 200.0;
 
 /// The latitudes of the middle of a map in degrees, and of its edge that is nearest to a pole.
-fn latitudes(picture: &Picture) -> Option<(f64, f64)> {
+pub fn latitudes(picture: &Picture) -> Option<(f64, f64)> {
     let [_, south, _, north] = picture
         .georef
         .filter(|georef| georef.in_degrees())?
@@ -48,7 +43,7 @@ pub struct Coordinate<'a> {
 }
 
 impl<'a> Coordinate<'a> {
-    /// Those across and down, unless the map is rotated or is not drawn as its raster lies.
+    /// The coordinates across and down. Rotated maps, stacks and hexagons have none.
     pub fn of(picture: &Picture<'a>) -> Option<[Self; 2]> {
         let (georef, grid) = (picture.georef?, picture.grid);
         let [left, width, skew_x, top, skew_y, height] = georef.transform();
@@ -66,7 +61,7 @@ impl<'a> Coordinate<'a> {
         })
     }
 
-    /// A round step of at least this much. Whole degrees go in parts of a right angle.
+    /// A round step of at least this much. Large steps in degrees divide 90°.
     pub fn step(&self, at_least: f64) -> f64 {
         let angles = [15.0, 30.0, 45.0, 90.0].into_iter();
         let mut angles = angles.filter(|_| self.hemispheres.is_some() && at_least > 10.0);
@@ -82,72 +77,11 @@ impl<'a> Coordinate<'a> {
     }
 }
 
-fn angle(degrees: f64, [above, below]: [char; 2]) -> String {
+pub fn angle(degrees: f64, [above, below]: [char; 2]) -> String {
     let degrees = tidy(degrees - 360.0 * (degrees / 360.0).round());
     match degrees.abs() {
         size @ (0.0 | 180.0) => format!("{size}°"),
         size if degrees > 0.0 => format!("{}°{above}", number(size)),
         size => format!("{}°{below}", number(size)),
-    }
-}
-
-/// A chequered bar of a round length, true from left to right.
-pub struct ScaleBar {
-    pub pixels: f32,
-    parts: usize,
-    pub label: String,
-}
-
-impl ScaleBar {
-    /// There is one if the map has coordinates or a unit of length.
-    pub fn new(picture: &Picture, view: View) -> Option<Self> {
-        let (shape, latitudes) = (Shape::of(picture), latitudes(picture));
-        let unit = match (latitudes, picture.length_unit) {
-            (Some(_), _) => "m",
-            (None, "") => picture.georef.map(|_| "map units")?,
-            (None, unit) => unit,
-        };
-        let per_pixel = shape.extent.0 * shape.side / view.x.pixels as f64;
-        let room = LONGEST_BAR.min(view.x.pixels as f64) * per_pixel;
-        let length = tidy(round_step(room / 2.5));
-        let mut label = match unit {
-            "m" if length >= 1000.0 => format!("{} km", grouped(length / 1000.0)),
-            _ => format!("{} {}", grouped(length), one_line(unit, 12)),
-        };
-        // Away from its own latitude, the bar would be off by more than it can be read.
-        if let Some((middle, edge)) = latitudes
-            && edge.to_radians().cos() < 0.98 * middle.to_radians().cos()
-        {
-            label += &match (middle * 10.0).round() / 10.0 {
-                0.0 => " at the equator".to_owned(),
-                middle => format!(" at {}", angle(middle, ['N', 'S'])),
-            };
-        }
-        length.is_normal().then(|| Self {
-            pixels: (length / per_pixel).round() as f32,
-            parts: if format!("{length:e}").starts_with('2') {
-                4
-            } else {
-                5
-            },
-            label,
-        })
-    }
-
-    pub fn width(&self) -> f32 {
-        self.pixels + text_width(&self.label, BAR_TEXT) + 24.0
-    }
-
-    pub fn draw(&self, canvas: &mut Canvas, (left, y): Point) {
-        let pen = Pen::ink(BAR_TEXT, Align::Left);
-        canvas.text("0", (left, y), pen);
-        canvas.text(&self.label, (left + self.pixels + 23.0, y), pen);
-        let (start, y) = (left as usize + 15, y as usize);
-        let edge = |part: usize| start + part * self.pixels as usize / self.parts;
-        canvas.fill(start..edge(self.parts), y - 4..y + 4, palette::INK);
-        for part in (1..self.parts).step_by(2) {
-            let end = edge(part + 1).min(edge(self.parts) - 1);
-            canvas.fill(edge(part)..end, y - 3..y + 3, palette::PAPER);
-        }
     }
 }

@@ -6,7 +6,7 @@ import { CHOICES, isOpen, Kind, MOST_CELLS, RANGES, type Scene, type Terrain } f
 
 const VERSION = 1;
 
-/** Browsers take longer addresses, but little that they are pasted into does. */
+/** Browsers accept longer addresses, but most chat and mail programs do not. */
 const LONGEST = 200_000;
 
 async function pipe(parts: BlobPart[], stream: GenericTransformStream, most: number) {
@@ -78,7 +78,7 @@ function unpack(bytes: Uint8Array): Scene {
     scene[name] = head[name];
   }
   for (const [name, [least, most]] of Object.entries(RANGES)) {
-    // The first addresses had no thinnest wall.
+    // Addresses that were shared before `minWall` existed lack it.
     const value = name === "minWall" ? (head[name] ?? 0) : head[name];
     check(typeof value === "number" && value >= least && value <= most);
     scene[name] = value;

@@ -4,8 +4,8 @@ import type { Cell } from "gridwave";
 import type { Scene } from "../map/scene.js";
 import type { Frame, Jobs } from "./worker.js";
 
-/** After so many milliseconds, a search that is out of date is stopped, and not waited for. */
-const PATIENCE = 1500;
+/** If the scene changes during a search, the search gets this many more milliseconds to finish. */
+const GRACE_MS = 1500;
 
 const spawn = () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
 
@@ -27,12 +27,15 @@ function send<Job extends keyof Jobs>(
 }
 
 /** Runs one job in a worker of its own. */
-export function aside<Job extends keyof Jobs>(job: Job, input: Input<Job>): Promise<Output<Job>> {
+export function inNewWorker<Job extends keyof Jobs>(
+  job: Job,
+  input: Input<Job>,
+): Promise<Output<Job>> {
   const worker = spawn();
   return send(worker, job, input).finally(() => worker.terminate());
 }
 
-export interface Wish {
+export interface FrameRequest {
   scene: Scene;
   time: number | null;
   probe: Cell | null;
@@ -43,12 +46,12 @@ export class Renderer {
   #worker = spawn();
   /** The scene that the worker has. */
   #sent: Scene | undefined;
-  #next: Wish | undefined;
+  #next: FrameRequest | undefined;
   #isBusy = false;
-  #impatience: ReturnType<typeof setTimeout> | undefined;
+  #restartTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
-    private readonly show: (frame: Frame, wish: Wish) => void,
+    private readonly show: (frame: Frame, request: FrameRequest) => void,
     private readonly fail: (error: Error) => void,
   ) {}
 
@@ -56,14 +59,14 @@ export class Renderer {
     return this.#isBusy;
   }
 
-  want(wish: Wish): void {
-    this.#next = wish;
+  want(request: FrameRequest): void {
+    this.#next = request;
     if (!this.#isBusy) {
-      // One event may move the cursor and then the goal, and the second must not wait for a reply.
+      // One event may move the cursor and then the goal. Waiting until it ends sends both at once.
       this.#isBusy = true;
       queueMicrotask(() => this.#ask());
-    } else if (wish.scene !== this.#sent) {
-      this.#impatience ??= setTimeout(() => this.#restart(), PATIENCE);
+    } else if (request.scene !== this.#sent) {
+      this.#restartTimer ??= setTimeout(() => this.#restart(), GRACE_MS);
     }
   }
 
@@ -74,11 +77,11 @@ export class Renderer {
   }
 
   #ask(): void {
-    clearTimeout(this.#impatience);
-    const wish = this.#next;
-    [this.#next, this.#impatience, this.#isBusy] = [undefined, undefined, wish !== undefined];
-    if (wish === undefined) return;
-    const { scene, ...moment } = wish;
+    clearTimeout(this.#restartTimer);
+    const request = this.#next;
+    [this.#next, this.#restartTimer, this.#isBusy] = [undefined, undefined, request !== undefined];
+    if (request === undefined) return;
+    const { scene, ...moment } = request;
     const { terrain, ...settings } = scene;
     const changes = {
       ...(terrain !== this.#sent?.terrain && { terrain }),
@@ -89,7 +92,7 @@ export class Renderer {
       (frame) => {
         // The worker starts on the next frame while this one is drawn.
         this.#ask();
-        this.show(frame, wish);
+        this.show(frame, request);
       },
       (error) => {
         this.#sent = undefined;

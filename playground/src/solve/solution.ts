@@ -5,7 +5,7 @@ import { isWall, Kind, type Terrain } from "../map/scene.js";
 import { COLOURS, SCALES } from "../palette.js";
 import { pixel, ramp } from "./pixels.js";
 
-/** A scale between two labels, or one colour with one. */
+/** An entry of the legend: a scale with a label at each end, or one colour with one label. */
 export interface Key {
   colours: readonly string[];
   labels: string[];
@@ -70,7 +70,7 @@ export function largest(values: Float64Array): number {
   return most;
 }
 
-/** What turns a value from 0 to `most` into an index of a ramp. */
+/** The factor that turns a value from 0 to `most` into an index of a ramp. */
 export const levelsPer = (most: number): number => (most > 0 ? 255.99 / most : 0);
 
 // The scale starts at the colour of the floor, so that only painted costs stand out.
@@ -96,7 +96,7 @@ export function shadeKinds(pixels: Int32Array, { kinds }: Terrain): void {
   }
 }
 
-/** An answer that is only advice, over the bare map. */
+/** Shows the bare map and a hint, when the question can't be answered yet. */
 export function advice(verdict: string, detail: string): Solution {
   return {
     summary: { verdict, detail, duration: 0, legend: [] },

@@ -8,7 +8,7 @@ import { gridOf, type Solution, type Summary, shadeGround, shadeKinds, shown } f
 import { solve } from "./solve.js";
 
 /** The worker keeps the terrain and the settings, so each is sent only when it has changed. */
-export interface Request {
+export interface Update {
   terrain?: Terrain;
   settings?: Settings;
   time: number | null;
@@ -27,7 +27,7 @@ let solution: Solution;
 /** What the last image showed. Bare ground stays as it is while the goal or the time moves. */
 let shaded: { subject: Solution | Terrain; time: number | null } | undefined;
 
-function render({ terrain, settings, time, probe }: Request): Frame {
+function render({ terrain, settings, time, probe }: Update): Frame {
   const frame: Frame = { reading: "" };
   if (terrain) held = { terrain, grid: gridOf(terrain) };
   if (settings) {

@@ -4,7 +4,7 @@ import { EXAMPLES } from "../map/examples.js";
 import { code, command, fileName } from "../map/save.js";
 import { isPlan, type Scene } from "../map/scene.js";
 import { decode, encode } from "../map/share.js";
-import { aside } from "../solve/client.js";
+import { inNewWorker } from "../solve/client.js";
 import { create, dismiss, element, input, tell } from "./dom.js";
 import type { Editor } from "./editor.js";
 import { isTyping } from "./keyboard.js";
@@ -27,7 +27,7 @@ export function bindOpening(editor: Editor): void {
     if (file === undefined) return;
     dialog("opener").close();
     tell(`Reading ${file.name}…`);
-    const { scene, note } = await aside("open", file);
+    const { scene, note } = await inNewWorker("open", file);
     show(scene);
     if (isPlan(scene)) pickTool("ruler");
     tell(note);
@@ -82,7 +82,7 @@ export function bindSaving(editor: Editor, view: View): void {
   on("save-picture", async () => download("gridwave.png", await view.picture()));
   on("save-map", async () => {
     const { scene } = editor;
-    download(fileName(scene.terrain), new Blob([await aside("mapText", scene)]));
+    download(fileName(scene.terrain), new Blob([await inNewWorker("mapText", scene)]));
   });
   on("share", async () => {
     history.replaceState(null, "", `#${await encode(editor.scene)}`);

@@ -11,7 +11,7 @@ type Name = keyof typeof CHOICES | keyof typeof RANGES;
 
 const fieldsOf = (name: string) => document.querySelectorAll<HTMLInputElement>(`[name=${name}]`);
 
-/** Keeps each control named after a setting in step with it. */
+/** Keeps each setting and the control of the same name equal. */
 export function bindControls(editor: Editor): void {
   const names = Object.keys({ ...CHOICES, ...RANGES }) as Name[];
   for (const field of names.flatMap((name) => [...fieldsOf(name)])) bind(field, editor);

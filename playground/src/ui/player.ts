@@ -5,7 +5,7 @@ import type { Editor } from "./editor.js";
 /** How long a whole play takes, in milliseconds. */
 const LENGTH = 5000;
 
-/** Plays and scrubs the answer. The slider's far end is the whole answer, and no moment of it. */
+/** Plays and scrubs the answer. The slider's right end shows the finished answer. */
 export class Player {
   #duration = 0;
   #frame: number | undefined;

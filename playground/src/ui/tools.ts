@@ -47,17 +47,17 @@ function gestureOf(tool: Tool, first: Cell, editor: Editor, view: View): Gesture
       return { move() {} };
     case "start":
     case "goal":
-      return carry(tool, editor);
+      return dragPlace(tool, editor);
     case "link":
-      return stretch(first, editor, (last) => addLink(first, last, editor));
+      return dragLine(first, editor, (last) => addLink(first, last, editor));
     case "ruler":
-      return stretch(first, editor, (last) => askLength(first, last, editor));
+      return dragLine(first, editor, (last) => askLength(first, last, editor));
     default:
       return brush(tool, first, editor, view);
   }
 }
 
-function carry(place: "start" | "goal", editor: Editor): Gesture {
+function dragPlace(place: "start" | "goal", editor: Editor): Gesture {
   return {
     move(cell) {
       const { scene } = editor;
@@ -74,12 +74,12 @@ function brush(tool: keyof typeof BRUSHES, first: Cell, editor: Editor, view: Vi
   let isOwn = false;
   return {
     move(cell) {
-      // An undo in the middle of a stroke brings back arrays that the history still holds.
+      // The history shares these arrays, so paint on a copy. An undo mid-stroke needs a new copy.
       if (!isOwn || terrain !== editor.scene.terrain) terrain = copyOf(editor.scene.terrain);
       const path = line(last, cell);
       [last, isOwn] = [cell, true];
       terrain = paint({ ...editor.scene, terrain }, path, { kind, cost, size });
-      view.dab(
+      view.previewStroke(
         path.flatMap((centre) => square(centre, size)),
         colour,
       );
@@ -88,7 +88,7 @@ function brush(tool: keyof typeof BRUSHES, first: Cell, editor: Editor, view: Vi
   };
 }
 
-function stretch(first: Cell, editor: Editor, finish: (last: Cell) => void): Gesture {
+function dragLine(first: Cell, editor: Editor, finish: (last: Cell) => void): Gesture {
   let last = first;
   return {
     move(cell) {

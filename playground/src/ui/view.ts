@@ -31,7 +31,7 @@ export class View {
   }
 
   /** Colours cells at once, while the worker may still be busy. */
-  dab(cells: Cell[], colour: string): void {
+  previewStroke(cells: Cell[], colour: string): void {
     const context = this.#cells.getContext("2d") as CanvasRenderingContext2D;
     context.fillStyle = colour;
     for (const [row, col] of cells) context.fillRect(col, row, 1, 1);

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::board::{GOAL, OPEN, SOURCE, START, Size, Tile, WALL};
+use crate::board::{CellKind, GOAL, OPEN, SOURCE, START, Size, WALL};
 use crate::{Board, Problem, Question, Result};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +43,7 @@ pub fn board(problem: &Problem, pattern: Pattern, rng: &mut Rng) -> Result<Board
     if problem.allows(&board)? {
         return Ok(board);
     }
-    // A maze must have a way through, which other noise soon gives.
+    // A maze must have a route. New random walls give one within a few tries.
     self::board(problem, Pattern::Noise, rng)
 }
 
@@ -74,7 +74,7 @@ fn draw(problem: &Problem, pattern: Pattern, rng: &mut Rng) -> Board {
 }
 
 fn is_wall(pattern: Pattern, size: Size, budget: usize, position: Size, rng: &mut Rng) -> bool {
-    /// Noise keeps this far from both ends, so that it seldom shuts one in.
+    /// No random wall is this close to the start or the goal, so that they are seldom walled in.
     const CLEARING: usize = 6;
     let from_first: usize = position.iter().sum();
     let from_last = size.iter().sum::<usize>() - 3 - from_first;
@@ -103,29 +103,29 @@ fn is_off_serpentine([layers, rows, cols]: Size, [layer, row, col]: Size) -> boo
 fn place_markers(problem: &Problem, pattern: Pattern, board: &mut Board) {
     let (count, has_source) = (board.cell_count(), problem.legend.source.is_some());
     if pattern == Pattern::Crowded && has_source && problem.question != Question::Field {
-        board.tiles[count / 2..].fill(SOURCE);
+        board.cells[count / 2..].fill(SOURCE);
     }
-    for (tile, _) in problem.legend.markers() {
-        let index = match tile {
+    for (kind, _) in problem.legend.markers() {
+        let index = match kind {
             START => usize::from(has_source),
             GOAL => count - 1,
             _ => 0,
         };
-        board.tiles[index] = tile;
+        board.cells[index] = kind;
     }
 }
 
 /// The board within four walls, which have one door, below its last cell.
 fn framed(board: &Board) -> Board {
     let [_, rows, cols] = board.size;
-    let tile = |[_, row, col]: Size| -> Tile {
+    let kind = |[_, row, col]: Size| -> CellKind {
         if (1..=rows).contains(&row) && (1..=cols).contains(&col) {
-            board.tiles[board.index((row - 1, col - 1))]
+            board.cells[board.index((row - 1, col - 1))]
         } else if (row, col) == (rows + 1, cols) {
             OPEN
         } else {
             WALL
         }
     };
-    Board::from_fn([1, rows + 2, cols + 2], board.budget, tile)
+    Board::from_fn([1, rows + 2, cols + 2], board.budget, kind)
 }

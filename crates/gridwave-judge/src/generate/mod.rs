@@ -1,6 +1,6 @@
 //! Inputs to test a solution with. Each keeps the problem's promises and limits.
 
-mod edges;
+mod edge_cases;
 mod largest;
 mod random;
 mod tiny;
@@ -16,7 +16,7 @@ impl Problem {
     /// A low count has the first few of each kind. Each input is made when it is asked for.
     pub fn inputs(&self, seed: u64, count: u64) -> impl Iterator<Item = Result<Vec<Board>>> {
         let mut rng = Rng::with_seed(seed);
-        let mut edges = edges::boards(self);
+        let mut edges = edge_cases::boards(self);
         edges.truncate(usize::try_from(count / 2).unwrap_or(usize::MAX));
         let tiny = tiny::boards(self).take(usize::try_from(count / 6).unwrap_or(usize::MAX));
         let listed: Vec<_> = edges.into_iter().map(Ok).chain(tiny).collect();

@@ -1,7 +1,7 @@
 //! Small random boards.
 //!
-//! Most random boards are dull: the walker starts at the edge, or no fire comes near. So a board is
-//! the most telling of several, judged by the right answer alone.
+//! Most random boards are dull: the walker starts at the edge, or no fire comes near. So several are
+//! drawn, and the one that [`interest`] scores highest is kept.
 
 use std::ops::RangeInclusive;
 
@@ -42,16 +42,17 @@ pub fn thin_board(problem: &Problem, rng: &mut Rng) -> Result<Board> {
     })
 }
 
-/// Whether the answer needs the whole budget or the last source, and then how long the way is.
+/// Scores a board. It is best if its answer changes with one less break, jump or source, and
+/// otherwise a larger answer is better.
 fn interest(question: Question, board: &Board) -> Result<(bool, Option<u64>)> {
     let answer = question.measure(board)?;
-    let mut lesser = board.clone();
-    match board.tiles.iter().rposition(|&tile| tile == SOURCE) {
-        Some(last) if question != Question::Field => lesser.tiles[last] = OPEN,
-        None if board.budget > 0 => lesser.budget -= 1,
+    let mut easier = board.clone();
+    match board.cells.iter().rposition(|&kind| kind == SOURCE) {
+        Some(last) if question != Question::Field => easier.cells[last] = OPEN,
+        None if board.budget > 0 => easier.budget -= 1,
         _ => return Ok((false, answer)),
     }
-    let other = question.measure(&lesser)?;
+    let other = question.measure(&easier)?;
     Ok((answer != other, answer.max(other)))
 }
 
@@ -64,7 +65,7 @@ fn allowed(problem: &Problem, rng: &mut Rng, draw: impl Fn(&mut Rng) -> Board) -
     }
 }
 
-/// A board that may break a promise, such as by placing the goal on the start.
+/// A random board, which the problem may not allow. For example, its start may cover its goal.
 fn draw(problem: &Problem, longest: usize, rng: &mut Rng) -> Board {
     let limits = &problem.limits;
     let layers = up_to(longest.div_ceil(2), &limits.layers, rng);
@@ -74,7 +75,7 @@ fn draw(problem: &Problem, longest: usize, rng: &mut Rng) -> Board {
     filled(problem, [layers, rows, cols], budget, walls, rng)
 }
 
-/// `walls` is the chance that a cell is one.
+/// `walls` is the chance that a cell is a wall.
 fn filled(problem: &Problem, size: Size, budget: usize, walls: f64, rng: &mut Rng) -> Board {
     let board = Board::from_fn(
         size,
@@ -86,14 +87,14 @@ fn filled(problem: &Problem, size: Size, budget: usize, walls: f64, rng: &mut Rn
     let mut board = problem.with_open_corners(board);
     let markers: Vec<_> = problem.legend.markers().collect();
     // The start and the goal come last, so that no source covers them.
-    for &(tile, _) in markers.iter().rev() {
-        let count = match tile == SOURCE && problem.question != Question::Field {
+    for &(kind, _) in markers.iter().rev() {
+        let count = match kind == SOURCE && problem.question != Question::Field {
             true => one_of(&[0, 1, 1, 2, 2, 3, 5], rng),
             false => 1,
         };
         for _ in 0..count {
             let index = between(0..=board.cell_count() - 1, rng);
-            board.tiles[index] = tile;
+            board.cells[index] = kind;
         }
     }
     board

@@ -15,17 +15,17 @@ pub fn boards(problem: &Problem) -> impl Iterator<Item = Result<Board>> {
     let cells = |size: &[usize; 3]| size.iter().product::<usize>();
     sizes.retain(|size| cells(size) <= MOST_CELLS);
     sizes.sort_by_key(cells);
-    let markers = problem.legend.markers().map(|(tile, _)| tile);
-    let tiles: Vec<_> = [OPEN, WALL].into_iter().chain(markers).collect();
+    let markers = problem.legend.markers().map(|(kind, _)| kind);
+    let kinds: Vec<_> = [OPEN, WALL].into_iter().chain(markers).collect();
     let budget = 1.clamp(*limits.budget.start(), *limits.budget.end());
     let all = sizes.into_iter().flat_map(move |size| {
-        let tiles = tiles.clone();
+        let kinds = kinds.clone();
         // The digits of each number are the cells of a board.
-        (0..tiles.len().pow(cells(&size) as u32)).map(move |mut number| {
+        (0..kinds.len().pow(cells(&size) as u32)).map(move |mut number| {
             Board::from_fn(size, budget, |_| {
-                let digit = number % tiles.len();
-                number /= tiles.len();
-                tiles[digit]
+                let digit = number % kinds.len();
+                number /= kinds.len();
+                kinds[digit]
             })
         })
     });

@@ -1,17 +1,17 @@
 //! What the problems ask. Each module puts some questions to the library, and explains the answers.
 
 mod decimals;
+mod page;
 mod race;
 mod regions;
 mod route;
 mod spread;
-mod table;
 
 use std::io::{Read, Write};
 
 use crate::problem::Series;
 use crate::{Board, Problem, Result};
-use table::Page;
+use page::Page;
 
 /// Judges count processor time, which threads only add to.
 const THREADS: usize = 1;

@@ -2,7 +2,7 @@
 
 use gridwave::{Cell, Escape, Grid};
 
-use super::table::{Page, counted};
+use super::page::{Page, counted};
 use super::{Question, THREADS, spread};
 use crate::board::{GOAL, WALL};
 use crate::{Board, Result};
@@ -63,7 +63,8 @@ pub fn explain(question: Question, page: &mut Page) -> Result<()> {
     draw_times(page, hazard)
 }
 
-/// The hazard is as fast as the walker, so a detour never helps, and the walker's plain steps decide.
+/// The hazard is as fast as the walker, so a detour never helps. Comparing the two plain distance
+/// fields is therefore enough to explain the answer.
 fn draw_times(page: &mut Page, hazard: &str) -> Result<()> {
     let board = page.board;
     let walker = spread::steps(board, &without_den(board)?, [board.start()])?;
@@ -77,7 +78,7 @@ fn draw_times(page: &mut Page, hazard: &str) -> Result<()> {
         let (walker, hazard) = (walker.get(cell).unwrap_or(f64::INFINITY), arrival[index]);
         let is_late = walker.is_finite() && walker >= hazard;
         let mark = if is_late { "!" } else { "" };
-        match board.tiles[index] {
+        match board.cells[index] {
             WALL => None,
             GOAL => Some("den".into()),
             _ => Some(format!("{mark}{}/{}", shown(walker), shown(hazard))),

@@ -4,14 +4,14 @@ use std::io::Write;
 
 use gridwave::Cell;
 
-use super::table::{Page, counted};
+use super::page::{Page, counted};
 use crate::error::filled;
 use crate::{Board, Result};
 
 /// The walls count as region 0, whose size is 0, so that a wall's neighbours need no test.
 struct Regions {
     cols: usize,
-    /// The library's labels, which are one less.
+    /// The library's labels. A cell's region is its label plus one.
     labels: Vec<i32>,
     sizes: Vec<usize>,
 }

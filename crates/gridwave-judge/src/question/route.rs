@@ -2,7 +2,7 @@
 
 use gridwave::{CostModel, Grid, Route, RouteQuery};
 
-use super::table::{Page, counted};
+use super::page::{Page, counted};
 use super::{Question, THREADS, spread};
 use crate::board::WALL;
 use crate::{Board, Result};
@@ -30,8 +30,8 @@ pub fn length(question: Question, board: &Board) -> Result<Option<f64>> {
 /// The cost of a route on which entering a wall costs 1, and all else is free.
 pub fn fewest_breaks(board: &Board) -> Result<f64> {
     let grid = Grid::from_cost_rows(board.size[1], board.cols(), |row, costs| {
-        for (cost, &tile) in costs.iter_mut().zip(&board.tiles[board.index((row, 0))..]) {
-            *cost = f64::from(tile == WALL);
+        for (cost, &kind) in costs.iter_mut().zip(&board.cells[board.index((row, 0))..]) {
+            *cost = f64::from(kind == WALL);
         }
     })?;
     let query = query(Question::FewestBreaks, board, &grid, 0).cost_model(CostModel::Enter);

@@ -6,7 +6,7 @@ use gridwave::{Cell, Distance, Field, Grid, UNREACHED, Values};
 
 use super::THREADS;
 use super::decimals::Decimals;
-use super::table::{Page, counted};
+use super::page::{Page, counted};
 use crate::board::{OPEN, SOURCE, WALL};
 use crate::error::filled;
 use crate::{Board, Result};
@@ -43,10 +43,10 @@ pub fn write_field(board: &Board, out: &mut dyn Write) -> Result<()> {
     };
     let cols = board.cols();
     let (mut decimals, mut line) = (Decimals::new(out), filled(cols, 0)?);
-    for (steps, tiles) in steps.chunks(cols).zip(board.tiles.chunks(cols)) {
-        for (shown, (&steps, &tile)) in line.iter_mut().zip(steps.iter().zip(tiles)) {
+    for (steps, cells) in steps.chunks(cols).zip(board.cells.chunks(cols)) {
+        for (shown, (&steps, &kind)) in line.iter_mut().zip(steps.iter().zip(cells)) {
             *shown = match steps {
-                UNREACHED => -i32::from(tile != WALL),
+                UNREACHED => -i32::from(kind != WALL),
                 _ => steps,
             };
         }

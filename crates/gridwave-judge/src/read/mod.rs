@@ -10,10 +10,11 @@ use crate::error::{bail, quote};
 use crate::problem::{Number, Series, names};
 use crate::{Problem, Question, Result};
 use lines::Lines;
-use row::{Rows, words};
+use row::Rows;
+pub use row::tokens;
 
-/// The most that a header alone can make us set aside. Beyond it, memory follows the rows read.
-const TRUSTED_CELLS: usize = 1 << 22;
+/// A header may claim any size, so at most this many cells are reserved before the rows arrive.
+const MOST_RESERVED: usize = 1 << 22;
 
 impl Problem {
     pub fn read(&self, source: &mut dyn Read) -> Result<Vec<Board>> {
@@ -26,7 +27,7 @@ impl Problem {
         Ok(boards)
     }
 
-    /// Hands each board to `take`. The only board of an input comes once all of it is checked.
+    /// Hands each board to `take`. If an input has only one, the whole input is checked first.
     pub(crate) fn read_each(
         &self,
         source: &mut dyn Read,
@@ -61,14 +62,14 @@ impl Problem {
 
     /// Refuses a board that lacks a place which the question needs. Its rows are on `first..=last`.
     fn check_places(&self, board: &Board, (first, last): (usize, usize)) -> Result<()> {
-        for (tile, symbol) in self.legend.markers() {
-            let lacked = match tile {
+        for (kind, symbol) in self.legend.markers() {
+            let lacked = match kind {
                 START => "start",
                 GOAL => "goal",
                 SOURCE if self.question == Question::Field => "goal",
                 _ => continue,
             };
-            if board.find(tile).is_none() {
+            if board.find(kind).is_none() {
                 bail!(
                     "line {first}: the map that begins here has no {lacked}; mark one cell with {}",
                     quote([symbol])
@@ -76,7 +77,7 @@ impl Problem {
             }
         }
         for (index, line) in self.corners(board).zip([first, last]) {
-            if board.tiles[index] == WALL {
+            if board.cells[index] == WALL {
                 bail!(
                     "line {line}: the corner {:?} is a wall, but the problem promises that it is open; check which digit means a wall",
                     board.cell(index)
@@ -104,7 +105,7 @@ impl Reader<'_> {
         };
         let count = wanted.split(' ').count();
         let parse = |word| str::from_utf8(word).ok()?.parse().ok();
-        let values: Option<Vec<_>> = words(line).take(count + 1).map(parse).collect();
+        let values: Option<Vec<_>> = tokens(line).take(count + 1).map(parse).collect();
         match values {
             Some(values) if values.len() == count => Ok((number, values)),
             _ => bail!(
@@ -114,12 +115,12 @@ impl Reader<'_> {
         }
     }
 
-    /// A board without its tiles, or None at the zeros that end a series.
+    /// A board without its cells, or None at the zeros that end a series.
     fn header(&mut self) -> Result<Option<Board>> {
         let mut board = Board {
             size: [1; 3],
             budget: *self.problem.limits.budget.start(),
-            tiles: Vec::new(),
+            cells: Vec::new(),
         };
         for numbers in self.problem.header {
             let (line, values) = self.numbers(&names(numbers))?;
@@ -143,12 +144,12 @@ impl Reader<'_> {
         Ok(Some(board))
     }
 
-    /// Reads the tiles, and returns the numbers of the first and the last line that hold them.
+    /// Reads the cells, and returns the numbers of the first and the last line that hold them.
     fn fill(&mut self, board: &mut Board) -> Result<(usize, usize)> {
         let [layers, rows, cols] = board.size;
         let rows = layers.saturating_mul(rows);
-        let trusted = rows.saturating_mul(cols).min(TRUSTED_CELLS);
-        board.tiles.try_reserve(trusted)?;
+        let reserved = rows.saturating_mul(cols).min(MOST_RESERVED);
+        board.cells.try_reserve(reserved)?;
         let (mut parser, mut span) = (Rows::new(&self.problem.legend, board), (0, 0));
         for row in 0..rows {
             let Some((number, line)) = self.lines.next()? else {

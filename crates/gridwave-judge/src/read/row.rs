@@ -1,8 +1,8 @@
-//! Turns the lines of a board into its tiles.
+//! Turns the lines of a board into its cells.
 
 use gridwave::Cell;
 
-use crate::board::{Board, SOURCE, START, Tile};
+use crate::board::{Board, CellKind, SOURCE, START};
 use crate::error::{bail, quote};
 use crate::legend::Legend;
 use crate::{Error, Result};
@@ -10,8 +10,9 @@ use crate::{Error, Result};
 /// The symbols that are searched for markers at once.
 const RUN: usize = 64;
 
-pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(u8::is_ascii_whitespace)
+/// The parts of a text between blanks, which is how judges read and compare.
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace)
         .filter(|word| !word.is_empty())
 }
 
@@ -41,14 +42,14 @@ impl<'a> Rows<'a> {
             return self.push_symbols(row, line);
         }
         let mut symbols = std::mem::take(&mut self.symbols);
-        self.unspace(row, line, &mut symbols)?;
+        self.strip_spaces(row, line, &mut symbols)?;
         self.push_symbols(row, &symbols)?;
         self.symbols = symbols;
         Ok(())
     }
 
     /// Turns a spaced line into a byte for each cell.
-    fn unspace(&self, row: usize, line: &[u8], symbols: &mut Vec<u8>) -> Result<()> {
+    fn strip_spaces(&self, row: usize, line: &[u8], symbols: &mut Vec<u8>) -> Result<()> {
         symbols.clear();
         symbols.try_reserve(line.len() / 2 + 1)?;
         // The usual row, single characters between single spaces, is read without a branch.
@@ -65,9 +66,9 @@ impl<'a> Rows<'a> {
             return Ok(());
         }
         let wall = self.legend.wall.as_bytes();
-        for word in words(line) {
+        for word in tokens(line) {
             if !matches!(word, [b'0'..=b'9']) && word != wall {
-                return Err(self.stranger(word, (row, symbols.len())));
+                return Err(self.unknown_symbol(word, (row, symbols.len())));
             }
             symbols.push(word[0]);
         }
@@ -77,19 +78,19 @@ impl<'a> Rows<'a> {
     fn push_symbols(&mut self, row: usize, symbols: &[u8]) -> Result<()> {
         let (wall, open) = (self.legend.wall_symbol(), self.legend.open);
         let plain = |symbol: u8| (symbol == wall) | (symbol == open);
-        let (first, cols) = (self.board.tiles.len(), self.board.cols());
-        self.board.tiles.try_reserve(symbols.len())?;
-        let tiles = symbols.iter().map(|&symbol| Tile::from(symbol != wall));
-        self.board.tiles.extend(tiles);
+        let (first, cols) = (self.board.cells.len(), self.board.cols());
+        self.board.cells.try_reserve(symbols.len())?;
+        let cells = symbols.iter().map(|&symbol| CellKind::from(symbol != wall));
+        self.board.cells.extend(cells);
         for (index, run) in symbols.chunks(RUN).enumerate() {
             // `fold` is vectorised where `all` is not, and most runs hold no marker.
             if run.iter().fold(true, |all, &symbol| all & plain(symbol)) {
                 continue;
             }
             for (col, &symbol) in (index * RUN..).zip(run).filter(|cell| !plain(*cell.1)) {
-                self.board.tiles[first + col] = match self.legend.source == Some(symbol) {
+                self.board.cells[first + col] = match self.legend.source == Some(symbol) {
                     true => SOURCE,
-                    false => self.single(symbol, (row, col))?,
+                    false => self.unique_marker(symbol, (row, col))?,
                 };
             }
         }
@@ -103,12 +104,12 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    /// The tile of a start or a goal, of which there may be only one.
-    fn single(&mut self, symbol: u8, cell: Cell) -> Result<Tile> {
-        let Some((tile, _)) = self.legend.markers().find(|marker| marker.1 == symbol) else {
-            return Err(self.stranger(&[symbol], cell));
+    /// The kind of a start or a goal, of which there may be only one.
+    fn unique_marker(&mut self, symbol: u8, cell: Cell) -> Result<CellKind> {
+        let Some((kind, _)) = self.legend.markers().find(|marker| marker.1 == symbol) else {
+            return Err(self.unknown_symbol(&[symbol], cell));
         };
-        let (name, seen) = match tile {
+        let (name, seen) = match kind {
             START => ("start", &mut self.start),
             _ => ("goal", &mut self.goal),
         };
@@ -117,10 +118,10 @@ impl<'a> Rows<'a> {
             let symbol = quote([symbol]);
             bail!("a second {name} {symbol} at {cell}, after the one at {first}; keep only one");
         }
-        Ok(tile)
+        Ok(kind)
     }
 
-    fn stranger(&self, symbol: &[u8], cell: Cell) -> Error {
+    fn unknown_symbol(&self, symbol: &[u8], cell: Cell) -> Error {
         let legend = self.legend;
         let markers = legend.markers().map(|marker| marker.1);
         let others: String = std::iter::once(legend.open)

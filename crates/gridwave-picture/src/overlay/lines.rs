@@ -7,8 +7,8 @@ use super::Overlay;
 use crate::canvas::{Canvas, Point};
 use crate::line::{Arc, Line, between, length};
 use crate::marks::polygon;
+use crate::steps::{self, Step, StepKind};
 use crate::timeline::Walker;
-use crate::trail::{self, Leg, Step};
 use crate::{key, palette};
 
 /// A longer route is painted as cells: stroking it anew for every frame would take minutes.
@@ -17,37 +17,39 @@ const LONGEST_LINE: usize = 20_000;
 const MOST_ARCS: usize = 8;
 
 impl Overlay<'_> {
-    /// The points of two cells at a stage, if both are shown.
-    fn ends(&self, stage: usize, from: Cell, to: Cell) -> Option<(Point, Point)> {
-        let point = |cell| Some(self.centre(self.scene.panels.find(stage, cell)?));
+    /// The points of two cells at a budget level, if both are shown.
+    fn ends(&self, level: usize, from: Cell, to: Cell) -> Option<(Point, Point)> {
+        let point = |cell| Some(self.centre(self.scene.panels.find(level, cell)?));
         point(from).zip(point(to))
     }
 
-    /// A thin arc along each link that the route leaves alone, with an arrowhead if it is one-way.
+    /// A thin arc along each link that the route does not take, with an arrowhead if it is one-way.
     pub(super) fn draw_arcs(&self, canvas: &mut Canvas) {
         let links = &self.scene.badges.distinct;
         let taken: Vec<Step> = self
             .places
             .steps()
-            .filter(|step| step.leg == Leg::Link)
+            .filter(|step| step.kind == StepKind::Link)
             .collect();
-        let stages = self
+        let budget_levels = self
             .scene
             .panels
-            .stages
+            .budget_levels
             .iter()
             .filter(|_| links.len() <= MOST_ARCS);
-        for (&stage, link) in stages.flat_map(|stage| links.iter().map(move |link| (stage, link))) {
+        for (&level, link) in
+            budget_levels.flat_map(|level| links.iter().map(move |link| (level, link)))
+        {
             let joins = |step: &Step| {
                 let ends = [step.from, step.to];
-                step.stage == stage && ends.contains(&link.from()) && ends.contains(&link.to())
+                step.level == level && ends.contains(&link.from()) && ends.contains(&link.to())
             };
-            let ends = self.ends(stage, link.from(), link.to());
+            let ends = self.ends(level, link.from(), link.to());
             let Some((from, to)) = ends.filter(|_| !taken.iter().any(joins)) else {
                 continue;
             };
             let mut line = Line::default();
-            line.add(from, to, Leg::Link);
+            line.add(from, to, StepKind::Link);
             line.draw_faintly(canvas, palette::LINK_ARC);
             if link.is_one_way() && length(from, to) > 3.0 * self.radius {
                 let short_of_end = |pixels: f32| Arc(from, to).at(1.0 - pixels / length(from, to));
@@ -65,7 +67,7 @@ impl Overlay<'_> {
         let (scene, walker) = (self.scene, self.walker());
         let colours @ [_, core] = key::line_colours(scene);
         if scene.picture.route.len() > LONGEST_LINE {
-            let spots = self.places.trodden(&scene.panels);
+            let spots = self.places.route_spots(&scene.panels);
             spots.for_each(|spot| self.paint_cell(canvas, spot, core, 0));
             return walker.map(|(point, _)| point);
         }
@@ -74,12 +76,12 @@ impl Overlay<'_> {
         }
         let mut line = Line::default();
         for step in self.places.steps() {
-            if let Some((from, to)) = self.ends(step.stage, step.from, step.to) {
-                line.add(from, to, step.leg);
+            if let Some((from, to)) = self.ends(step.level, step.from, step.to) {
+                line.add(from, to, step.kind);
             }
         }
         if let Some((point, Some(from))) = walker {
-            line.add(from, point, Leg::Walk);
+            line.add(from, point, StepKind::Walk);
         }
         line.draw(
             canvas,
@@ -91,14 +93,14 @@ impl Overlay<'_> {
 
     /// The walker's point, and where it comes from if that is a walk.
     fn walker(&self) -> Option<(Point, Option<Point>)> {
-        let Some(Walker::Running(moves)) = self.moment.walker else {
+        let Some(Walker::Running(moves)) = self.snapshot.walker else {
             return None;
         };
-        let step = trail::steps(self.scene.picture).nth(moves as usize)?;
+        let step = steps::steps(self.scene.picture).nth(moves as usize)?;
         let share = moves.fract() as f32;
-        Some(match (step.leg, self.ends(0, step.from, step.to)) {
-            (Leg::Walk, Some((from, to))) => (between(from, to, share), Some(from)),
-            (Leg::Link, Some((from, to))) if from != to => (Arc(from, to).at(share), None),
+        Some(match (step.kind, self.ends(0, step.from, step.to)) {
+            (StepKind::Walk, Some((from, to))) => (between(from, to, share), Some(from)),
+            (StepKind::Link, Some((from, to))) if from != to => (Arc(from, to).at(share), None),
             _ => {
                 let cell = if share < 0.5 { step.from } else { step.to };
                 (self.centre(self.scene.panels.find(0, cell)?), None)
@@ -106,13 +108,18 @@ impl Overlay<'_> {
         })
     }
 
-    /// The route as seen through all stages, and through the layers of a volume.
+    /// Draws the route faintly in each panel, with the parts that lie in other budget levels or,
+    /// among voxels, in other layers.
     fn draw_shadows(&self, canvas: &mut Canvas) {
         let (picture, panels) = (self.scene.picture, &self.scene.panels);
-        let is_volume = self.places.steps().any(|step| step.leg == Leg::Climb);
+        let is_volume = self.places.steps().any(|step| step.kind == StepKind::Climb);
         for panel in 0..self.corners.len() {
             let mut line = Line::default();
-            for step in self.places.steps().filter(|step| step.leg != Leg::Link) {
+            for step in self
+                .places
+                .steps()
+                .filter(|step| step.kind != StepKind::Link)
+            {
                 if is_volume || panels.find_all(step.to).any(|spot| spot.0 == panel) {
                     let [from, to] = [step.from, step.to].map(|cell| {
                         let (_, row, col) = picture.grid.position(cell);
@@ -121,10 +128,10 @@ impl Overlay<'_> {
                     line.add(
                         from,
                         to,
-                        if step.leg == Leg::Climb {
-                            Leg::Walk
+                        if step.kind == StepKind::Climb {
+                            StepKind::Walk
                         } else {
-                            step.leg
+                            step.kind
                         },
                     );
                 }

@@ -16,7 +16,7 @@ use crate::marks::Mark;
 use crate::palette::Rgb;
 use crate::places::Places;
 use crate::scene::Scene;
-use crate::timeline::Moment;
+use crate::timeline::Snapshot;
 
 /// Cells of this many pixels get their values written in them.
 const NUMBERED_CELL: f32 = 40.0;
@@ -30,19 +30,19 @@ pub struct Overlay<'a> {
     scene: &'a Scene<'a>,
     /// The top left corner of each panel.
     corners: &'a [Point],
-    moment: &'a Moment,
+    snapshot: &'a Snapshot,
     places: Places<'a>,
     /// The size of a mark.
     radius: f32,
 }
 
 impl<'a> Overlay<'a> {
-    pub fn new(scene: &'a Scene<'a>, corners: &'a [Point], moment: &'a Moment) -> Result<Self> {
+    pub fn new(scene: &'a Scene<'a>, corners: &'a [Point], snapshot: &'a Snapshot) -> Result<Self> {
         Ok(Self {
             scene,
             corners,
-            moment,
-            places: Places::new(scene.picture, &scene.badges, moment)?,
+            snapshot,
+            places: Places::new(scene.picture, &scene.badges, snapshot)?,
             radius: (scene.view.cell_side() * 0.2).clamp(9.5, 13.0),
         })
     }
@@ -86,11 +86,11 @@ impl<'a> Overlay<'a> {
     fn draw_marks(&self, canvas: &mut Canvas) -> Result<()> {
         let panels = &self.scene.panels;
         for group in self.places.groups() {
-            if group.mark == Mark::Exit && !self.scene.doors.middles.is_empty() {
-                self.draw_doors(canvas)?;
+            if group.mark == Mark::Exit && !self.scene.exit_marks.middles.is_empty() {
+                self.draw_exits(canvas)?;
                 continue;
             }
-            // The marks of a link are small, and those of a climb are spread over the panels.
+            // More of these fit, since a link's mark is small and climbs are spread over the panels.
             let most = match group.mark {
                 Mark::Link | Mark::Up | Mark::Down => MOST_MARKS * panels.count(),
                 _ => MOST_MARKS,
@@ -98,7 +98,7 @@ impl<'a> Overlay<'a> {
             let crowded = self.scene.view.cell_side() < 2.0 * self.radius
                 && group
                     .spots(panels)
-                    .nth(most * panels.stages.len())
+                    .nth(most * panels.budget_levels.len())
                     .is_some();
             for (index, spot) in group.spots(panels).enumerate() {
                 if (index + 1) % CELLS_PER_POLL == 0 {
@@ -113,21 +113,21 @@ impl<'a> Overlay<'a> {
         Ok(())
     }
 
-    fn draw_doors(&self, canvas: &mut Canvas) -> Result<()> {
+    fn draw_exits(&self, canvas: &mut Canvas) -> Result<()> {
         let Scene {
-            doors,
+            exit_marks,
             panels,
             view,
             picture,
             ..
         } = self.scene;
-        for cells in doors.wide.chunks(CELLS_PER_POLL) {
+        for cells in exit_marks.wide.chunks(CELLS_PER_POLL) {
             poll(picture.progress, 0.0)?;
             let spots = cells.iter().flat_map(|&cell| panels.find_all(cell));
             spots.for_each(|spot| self.paint_cell(canvas, spot, Mark::Exit.colour(), 3));
         }
         let spots = || {
-            let numbered = (1..).zip(&doors.middles);
+            let numbered = (1..).zip(&exit_marks.middles);
             numbered
                 .flat_map(|(number, &cell)| panels.find_all(cell).map(move |spot| (number, spot)))
         };
@@ -142,7 +142,7 @@ impl<'a> Overlay<'a> {
         Ok(())
     }
 
-    /// A cell of fewer pixels than `least` spills over by one.
+    /// A cell narrower than `least` pixels is widened by one on each side, so that it can be seen.
     fn paint_cell(&self, canvas: &mut Canvas, (panel, cell): Spot, colour: Rgb, least: usize) {
         let view = self.scene.view;
         let [xs, ys] = pixels_of(view, self.corners[panel], view.block_of(cell)).map(|range| {

@@ -4,10 +4,10 @@ use gridwave::Cell;
 use gridwave_formats::Result;
 
 use super::{MOST_MARKS, Overlay, Spot};
-use crate::areas::{self, Namer};
 use crate::block::Ground;
 use crate::canvas::{Align, Canvas, Pen, Point, one_line, text_width};
 use crate::ground::pixels_of;
+use crate::labels::{self, Labeller};
 use crate::numbers::short_number;
 use crate::palette;
 
@@ -30,25 +30,25 @@ impl Overlay<'_> {
         };
         let (owners, points): (Vec<i32>, Vec<Point>) =
             marked.into_iter().flatten().filter_map(source).unzip();
-        let mut namer = Namer::new(self.corners[panel], scene.view, &points, self.radius);
-        for heart in areas::hearts(scene.blocks(panel), scene.view)? {
+        let mut labeller = Labeller::new(self.corners[panel], scene.view, &points, self.radius);
+        for anchor in labels::anchors(scene.blocks(panel), scene.view)? {
             let mut own = owners
                 .iter()
                 .zip(&points)
-                .filter(|(owner, _)| **owner == heart.label);
+                .filter(|(owner, _)| **owner == anchor.label);
             let only = own
                 .next()
                 .filter(|_| own.next().is_none())
                 .map(|(_, &point)| point);
-            let middle = self.centre((panel, heart.cell(scene.view)));
-            namer.write(canvas, &one_line(&name(heart.label), 32), only, middle);
+            let middle = self.centre((panel, anchor.cell(scene.view)));
+            labeller.write(canvas, &one_line(&name(anchor.label), 32), only, middle);
         }
         Ok(())
     }
 
     pub(super) fn draw_numbers(&self, canvas: &mut Canvas, panel: usize) {
         let (scene, view) = (self.scene, self.scene.view);
-        for (index, block) in scene.blocks_at(panel, self.moment).enumerate() {
+        for (index, block) in scene.blocks_at(panel, self.snapshot).enumerate() {
             let Ground::Value(value) = block.ground else {
                 continue;
             };
@@ -62,7 +62,7 @@ impl Overlay<'_> {
                 Align::Right => (point.0, point.1 - 0.26 * size),
                 _ => point,
             };
-            let colour = palette::legible_on(scene.colour(block, self.moment));
+            let colour = palette::legible_on(scene.colour(block, self.snapshot));
             canvas.text(&text, point, Pen::ink(size, align).coloured(colour));
         }
     }
@@ -70,7 +70,7 @@ impl Overlay<'_> {
     /// The point for a cell's number, the cell's width and the number's, and its alignment.
     fn place_of_number(&self, spot @ (panel, cell): Spot) -> (Point, (f32, f32), Align) {
         let (scene, view) = (self.scene, self.scene.view);
-        let Some(honeycomb) = view.honeycomb else {
+        let Some(hex_grid) = view.hex_grid else {
             let [xs, ys] = pixels_of(view, self.corners[panel], cell);
             let (corner, width) = ((xs.end as f32 - 5.0, ys.end as f32 - 5.0), xs.len() as f32);
             return (corner, (width, width - 8.0), Align::Right);
@@ -80,9 +80,10 @@ impl Overlay<'_> {
         let is_busy = others.any(|cell| scene.panels.find_all(cell).any(|other| other == spot))
             || (self.places.groups())
                 .any(|group| group.spots(&scene.panels).any(|other| other == spot));
-        // A line passes between a hexagon's corners, so one of those is always free.
+        // If a mark or the route is in the middle, the number moves toward a corner. Routes cross
+        // only a hexagon's sides, so its corners are free.
         let (side, (x, y)) = (view.cell_side(), self.centre(spot));
-        let (dx, dy) = honeycomb.turned((0.0, if is_busy { 0.34 * side } else { 0.0 }));
+        let (dx, dy) = hex_grid.orient((0.0, if is_busy { 0.34 * side } else { 0.0 }));
         let room = if is_busy { 0.36 * side } else { 0.8 * side };
         ((x + dx, y + dy), (side, room), Align::Centre)
     }

@@ -8,9 +8,9 @@ use crate::canvas::one_line;
 use crate::key::{self, Symbol};
 use crate::numbers::number;
 use crate::scale::Scale;
-use crate::trail::Leg;
+use crate::steps::StepKind;
 use crate::view::View;
-use crate::{FIRE, Subject, areas, palette};
+use crate::{FIRE, Subject, labels, palette};
 
 impl TextFigure<'_> {
     pub(super) fn key(&self, columns: usize, areas: &[(Glyph, String)]) -> Vec<Vec<Glyph>> {
@@ -25,7 +25,7 @@ impl TextFigure<'_> {
                 };
                 entries.push(entry(
                     Glyph(BURNT, None),
-                    &format!("{state} by time {}", self.moment.clock),
+                    &format!("{state} by time {}", self.snapshot.clock),
                 ));
             }
             (Some(scale), ..) => entries.push(self.bar(scale)),
@@ -59,22 +59,22 @@ impl TextFigure<'_> {
             return Ok(Vec::new());
         };
         let (view, blocks) = (self.scene.view, self.scene.blocks(0));
-        let mut hearts = areas::hearts(blocks, view)?;
-        hearts.sort_unstable_by_key(|heart| heart.label);
-        let named = hearts.iter().map(|heart| {
-            let block = blocks[heart.block.0 * view.x.blocks() + heart.block.1];
+        let mut anchors = labels::anchors(blocks, view)?;
+        anchors.sort_unstable_by_key(|anchor| anchor.label);
+        let named = anchors.iter().map(|anchor| {
+            let block = blocks[anchor.block.0 * view.x.blocks() + anchor.block.1];
             let bare = block.bare();
             let sample = match self.colour {
                 Colour::None => Glyph(self.ground_letter(bare), None),
-                _ => Glyph(' ', Some([self.scene.colour(bare, self.moment); 2])),
+                _ => Glyph(' ', Some([self.scene.colour(bare, self.snapshot); 2])),
             };
-            (sample, one_line(&name(heart.label), 24))
+            (sample, one_line(&name(anchor.label), 24))
         });
-        Ok(named.filter(|_| hearts.len() <= palette::TINTS).collect())
+        Ok(named.filter(|_| anchors.len() <= palette::TINTS).collect())
     }
 
     fn bar(&self, scale: &Scale) -> Vec<Glyph> {
-        let (caption, last) = (self.scene.caption(), scale.colours.len() - 1);
+        let (caption, last) = (key::caption(self.scene.picture), scale.colours.len() - 1);
         if self.colour == Colour::None {
             let meaning = |band: usize| {
                 let ends @ [from, to] = [scale.edges[band], scale.edges[band + 1]];
@@ -114,6 +114,8 @@ impl TextFigure<'_> {
 fn is_drawn(symbol: Symbol) -> bool {
     !matches!(
         symbol,
-        Symbol::Route(Leg::Jump | Leg::Link) | Symbol::Shadow | Symbol::Badge { dead_end: true }
+        Symbol::Route(StepKind::Jump | StepKind::Link)
+            | Symbol::Shadow
+            | Symbol::Badge { dead_end: true }
     )
 }

@@ -1,7 +1,7 @@
 //! A scene as text. In colour a character is two pixels, one above the other; without, it is one.
 
 mod ansi;
-mod bricks;
+mod layout;
 mod legend;
 
 use gridwave::Cell;
@@ -13,12 +13,12 @@ use crate::marks::Mark;
 use crate::palette::{self, Rgb};
 use crate::places::Places;
 use crate::scene::{Detail, Scene};
-use crate::timeline::{Moment, Timeline};
-use crate::trail::Leg;
+use crate::steps::StepKind;
+use crate::timeline::{Snapshot, Timeline};
 use crate::{Picture, Subject};
 pub use ansi::Colour;
 use ansi::{Glyph, encode, plain};
-use bricks::{Bricks, GUTTER};
+use layout::{GUTTER, Layout};
 
 const KEY_LINES: usize = 3;
 /// There is one band for each digit.
@@ -37,17 +37,17 @@ pub(super) fn draw(
     colour: Colour,
 ) -> Result<String> {
     let key_lines = KEY_LINES.min(lines / 2);
-    let (panels, bricks) = Bricks::fit(picture, (columns, lines - key_lines), colour);
+    let (panels, layout) = Layout::fit(picture, (columns, lines - key_lines), colour);
     let timeline = Timeline::new(picture);
-    let moment = timeline.last();
-    let scene = Scene::new(picture, (panels, bricks.view), DETAIL, timeline.end())?;
-    let places = Places::new(picture, &scene.badges, &moment)?;
-    memory::check_room(BYTES_PER_PIXEL * scene.panels.count() * bricks.size.0 * bricks.size.1)?;
+    let snapshot = timeline.last();
+    let scene = Scene::new(picture, (panels, layout.view), DETAIL, timeline.end())?;
+    let places = Places::new(picture, &scene.badges, &snapshot)?;
+    memory::check_room(BYTES_PER_PIXEL * scene.panels.count() * layout.size.0 * layout.size.1)?;
     let figure = TextFigure {
         scene: &scene,
         places: &places,
-        moment: &moment,
-        bricks,
+        snapshot: &snapshot,
+        layout,
         colour,
     };
 
@@ -70,8 +70,8 @@ type Pixel = Option<(char, Rgb)>;
 struct TextFigure<'a> {
     scene: &'a Scene<'a>,
     places: &'a Places<'a>,
-    moment: &'a Moment,
-    bricks: Bricks,
+    snapshot: &'a Snapshot,
+    layout: Layout,
     colour: Colour,
 }
 
@@ -84,7 +84,7 @@ impl TextFigure<'_> {
             .map(|panel| self.lines(panel))
             .collect();
         let mut stamp = |(panel, cell): (usize, Cell), glyph| {
-            let (x, line) = self.bricks.middle(cell);
+            let (x, line) = self.layout.middle(cell);
             panels[panel][line][x] = glyph;
         };
         for badge in &self.scene.badges.lettered {
@@ -95,7 +95,7 @@ impl TextFigure<'_> {
             let glyph = self.sample(Symbol::Mark(group.mark));
             (group.spots(&self.scene.panels)).for_each(|spot| stamp(spot, glyph));
         }
-        if self.bricks.headed {
+        if self.layout.has_headings {
             for (panel, heading) in panels.iter_mut().zip(self.scene.panels.headings()) {
                 panel.insert(0, plain(&heading));
             }
@@ -109,34 +109,37 @@ impl TextFigure<'_> {
             }
             joined
         };
-        let rows = panels.chunks(self.bricks.columns);
+        let rows = panels.chunks(self.layout.columns);
         rows.flat_map(|row| (0..row[0].len()).map(|line| join(row, line)))
             .collect()
     }
 
     /// The ground and the route of each panel, in row order.
     fn pixels(&self) -> Vec<Vec<Pixel>> {
-        let (scene, (width, height)) = (self.scene, self.bricks.size);
+        let (scene, (width, height)) = (self.scene, self.layout.size);
         let mut panels = vec![vec![None; width * height]; scene.panels.count()];
         let mut lay = |panel: usize, block, look| {
-            (self.bricks.pixels_of(block)).for_each(|at| panels[panel][at] = Some(look));
+            (self.layout.pixels_of(block)).for_each(|at| panels[panel][at] = Some(look));
         };
         let across = scene.view.x.blocks();
         for panel in 0..scene.panels.count() {
-            for (index, block) in scene.blocks_at(panel, self.moment).enumerate() {
-                let look = (self.ground_letter(block), scene.colour(block, self.moment));
+            for (index, block) in scene.blocks_at(panel, self.snapshot).enumerate() {
+                let look = (
+                    self.ground_letter(block),
+                    scene.colour(block, self.snapshot),
+                );
                 lay(panel, (index / across, index % across), look);
             }
         }
-        let look = (letter(Symbol::Route(Leg::Walk)), self.route_colour());
-        for (panel, cell) in self.places.trodden(&scene.panels) {
+        let look = (letter(Symbol::Route(StepKind::Walk)), self.route_colour());
+        for (panel, cell) in self.places.route_spots(&scene.panels) {
             lay(panel, scene.view.block_of(cell), look);
         }
         panels
     }
 
     fn lines(&self, pixels: &[Pixel]) -> Vec<Vec<Glyph>> {
-        let width = self.bricks.size.0;
+        let width = self.layout.size.0;
         let line = |rows: &[Pixel]| {
             let glyph = |x: usize| match (rows[x], rows[rows.len() - width + x]) {
                 (None, None) => Glyph(' ', None),
@@ -149,7 +152,7 @@ impl TextFigure<'_> {
             (0..width).map(glyph).collect()
         };
         pixels
-            .chunks(width * self.bricks.per_line)
+            .chunks(width * self.layout.per_line)
             .map(line)
             .collect()
     }
@@ -237,7 +240,7 @@ fn letter(symbol: Symbol) -> char {
     }
 }
 
-/// Latin letters are taken, so chosen bands past the tenth are Greek.
+/// The character of a band. Bands past the tenth get Greek letters, since marks use the Latin ones.
 fn digit(band: usize) -> char {
     ('0'..='9').chain('α'..).nth(band).unwrap_or('ω')
 }

@@ -3,8 +3,8 @@ use gridwave_formats::Georef;
 
 use super::{colourless, grid, image, is_blue, is_warm, lightness};
 use crate::axes::{Axes, Tick};
+use crate::scale_bar::ScaleBar;
 use crate::view::{Shape, View};
-use crate::world::ScaleBar;
 use crate::{Picture, palette};
 
 fn in_degrees(rows: usize, cols: usize, transform: [f64; 6]) -> Georef {

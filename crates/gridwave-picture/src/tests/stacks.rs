@@ -70,9 +70,11 @@ fn a_link_on_a_flat_map_is_no_jump_and_a_long_walk_is_none_either() {
         .unwrap()
         .unwrap();
     let legs = |picture: Picture| -> Vec<_> {
-        crate::trail::steps(&picture).map(|step| step.leg).collect()
+        crate::steps::steps(&picture)
+            .map(|step| step.kind)
+            .collect()
     };
-    use crate::trail::Leg::{Jump, Link as Linked, Seam, Walk};
+    use crate::steps::StepKind::{Jump, Link as Linked, Seam, Walk};
     assert!(legs(Picture::route(&grid, route.cells()).steps_of(&route)) == [Walk, Linked, Walk]);
     let cells = [(0, 3), (0, 5), (0, 7), (0, 0)];
     assert!(legs(Picture::route(&grid, &cells)) == [Jump, Jump, Jump]);

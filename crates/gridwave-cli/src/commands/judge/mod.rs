@@ -1,9 +1,9 @@
 //! `gridwave judge`
 
-mod family;
-mod hunt;
+mod process_group;
 mod report;
 mod solution;
+mod stress;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -20,8 +20,8 @@ use crate::load::{is_stdin, name_of};
 use crate::progress::ProgressBar;
 use crate::terminal::{self, Out};
 use crate::values;
-use hunt::Hunt;
 use solution::Solution;
+use stress::StressTest;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -218,24 +218,24 @@ fn test(problem: &'static Problem, seed: u64, args: &Testing) -> Result<Verdict>
         gridwave_formats::check_output(path, &guarded)?;
     }
     let seconds = args.time_limit.unwrap_or(10.0);
-    let hunt = Hunt {
+    let stress = StressTest {
         problem,
         solution: Solution::new(&args.command)?,
         seed,
         cases: args.cases.unwrap_or(300),
         time_limit: Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),
     };
-    let finding = hunt.run(&ProgressBar::default())?;
-    if let (Some(path), Some(failure)) = (&args.save, &finding.failure) {
+    let outcome = stress.run(&ProgressBar::default())?;
+    if let (Some(path), Some(failure)) = (&args.save, &outcome.failure) {
         gridwave_formats::write_atomically(path, &guarded, gridwave_app::UNWATCHED, |file| {
             file.write_all(failure.input.as_bytes())
         })?;
     }
     match args.json {
-        true => report::print_json(&hunt, &finding)?,
-        false => report::print(&hunt, &finding, args.save.as_deref())?,
+        true => report::print_json(&stress, &outcome)?,
+        false => report::print(&stress, &outcome, args.save.as_deref())?,
     }
-    Ok(finding.failure.is_none().into())
+    Ok(outcome.failure.is_none().into())
 }
 
 impl From<gridwave_judge::Error> for Error {

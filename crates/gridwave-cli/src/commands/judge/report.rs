@@ -5,10 +5,10 @@ use std::path::Path;
 
 use gridwave_app::results::Node;
 use gridwave_formats::counted;
-use gridwave_judge::Problem;
+use gridwave_judge::{Problem, tokens};
 
-use super::hunt::{Case, Fault, Finding, Hunt, cell_count, tokens};
 use super::solution::Ending;
+use super::stress::{Case, Fault, Outcome, StressTest, cell_count};
 use crate::commands::Verdict;
 use crate::error::Result;
 use crate::terminal::{self, Out, Screen, harmless};
@@ -19,13 +19,13 @@ const DRAWN_CELLS: usize = 400;
 const SHOWN_LINES: usize = 40;
 const SHOWN_COLUMNS: usize = 120;
 
-pub fn print_json(hunt: &Hunt, finding: &Finding) -> Result<()> {
+pub fn print_json(stress: &StressTest, outcome: &Outcome) -> Result<()> {
     let mut record = vec![
-        ("passed", Node::Flag(finding.failure.is_none())),
-        ("cases", Node::Count(finding.cases)),
-        ("seed", Node::Count(hunt.seed)),
+        ("passed", Node::Flag(outcome.failure.is_none())),
+        ("cases", Node::Count(outcome.cases)),
+        ("seed", Node::Count(stress.seed)),
     ];
-    if let Some(case) = &finding.failure {
+    if let Some(case) = &outcome.failure {
         let text = |bytes| Node::Text(String::from_utf8_lossy(bytes));
         let verdict = |fault| Node::Text(["wrong", "timeout", "crash"][fault as usize].into());
         record.extend([
@@ -36,23 +36,23 @@ pub fn print_json(hunt: &Hunt, finding: &Finding) -> Result<()> {
             ("stderr", text(&case.run.stderr)),
             (
                 "explanation",
-                Node::Text(explanation(hunt.problem, case)?.into()),
+                Node::Text(explanation(stress.problem, case)?.into()),
             ),
         ]);
     }
     terminal::print_record(Default::default(), record)
 }
 
-pub fn print(hunt: &Hunt, finding: &Finding, saved: Option<&Path>) -> Result<()> {
+pub fn print(stress: &StressTest, outcome: &Outcome, saved: Option<&Path>) -> Result<()> {
     let screen = Screen::detect();
     terminal::print(|out| {
-        let Some(case) = &finding.failure else {
-            let cases = counted(finding.cases as usize, "case");
+        let Some(case) = &outcome.failure else {
+            let cases = counted(outcome.cases as usize, "case");
             screen.write_verdict(out, Verdict::Yes, format_args!("Passed {cases}"))?;
-            let slowest = finding.slowest.as_secs_f64();
+            let slowest = outcome.slowest.as_secs_f64();
             return Ok(writeln!(out, "The slowest took {slowest:.2} s.")?);
         };
-        screen.write_verdict(out, Verdict::No, headline(hunt, finding, case))?;
+        screen.write_verdict(out, Verdict::No, headline(stress, outcome, case))?;
         let is_whole = section(out, "Input", case.input.as_bytes())?;
         let is_plain =
             section(out, "Expected", &case.expected)? & section(out, "Got", &case.run.stdout)?;
@@ -62,7 +62,7 @@ pub fn print(hunt: &Hunt, finding: &Finding, saved: Option<&Path>) -> Result<()>
         if !case.run.stderr.is_empty() {
             section(out, "Standard error", last_lines(&case.run.stderr))?;
         }
-        write!(out, "\n{}", explanation(hunt.problem, case)?)?;
+        write!(out, "\n{}", explanation(stress.problem, case)?)?;
         match saved.map(|path| harmless(&path.display().to_string())) {
             Some(name) => writeln!(out, "\nThe input is in {name}.")?,
             None if !is_whole => writeln!(out, "\nAdd --save FILE to keep the whole input.")?,
@@ -72,20 +72,23 @@ pub fn print(hunt: &Hunt, finding: &Finding, saved: Option<&Path>) -> Result<()>
     })
 }
 
-fn headline(hunt: &Hunt, finding: &Finding, case: &Case) -> String {
+fn headline(stress: &StressTest, outcome: &Outcome, case: &Case) -> String {
     let what = match case.run.ending {
-        Ending::OutOfTime => format!("Timeout after {} s", hunt.time_limit.as_secs_f64()),
-        Ending::Flooded => "Wrong answer, with far too much output,".into(),
+        Ending::OutOfTime => format!("Timeout after {} s", stress.time_limit.as_secs_f64()),
+        Ending::TooMuchOutput => "Wrong answer, with far too much output,".into(),
         Ending::Exited(status) if status.success() => "Wrong answer".into(),
         Ending::Exited(status) => format!("Crash ({status})"),
     };
     let shrunk = match cell_count(&case.boards) {
-        cells if cells < finding.cells => {
-            format!(", shrunk from {} cells to {cells}", finding.cells)
+        cells if cells < outcome.cells => {
+            format!(", shrunk from {} cells to {cells}", outcome.cells)
         }
         _ => String::new(),
     };
-    format!("{what} on case {} of {}{shrunk}", finding.cases, hunt.cases)
+    format!(
+        "{what} on case {} of {}{shrunk}",
+        outcome.cases, stress.cases
+    )
 }
 
 /// Shows the start of a text under a title, and returns whether that was all of it.

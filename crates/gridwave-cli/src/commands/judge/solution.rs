@@ -9,14 +9,15 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::family::Family;
+use super::process_group::ProcessGroup;
 use crate::error::{Error, Result};
 
-/// The bytes that are kept of a flood, and of the end of standard error, where a crash is explained.
-const SAMPLE: usize = 4096;
-/// How often a silent program is looked at.
+/// How many bytes are kept from the start of an overlong output, and from the end of standard
+/// error, which is where a crash is explained.
+const BYTES_KEPT: usize = 4096;
+/// How often to check on a program that prints nothing.
 const TICK: Duration = Duration::from_millis(10);
-/// A longer gap between two looks means that we were suspended, and is not charged to the program.
+/// A longer gap between two checks means that we were suspended, and is not charged to the program.
 const LONGEST_GAP: Duration = Duration::from_millis(200);
 
 pub struct Solution<'a> {
@@ -29,7 +30,7 @@ pub enum Ending {
     Exited(ExitStatus),
     OutOfTime,
     /// It printed more than any right answer holds.
-    Flooded,
+    TooMuchOutput,
 }
 
 pub struct Run {
@@ -39,7 +40,7 @@ pub struct Run {
     pub stderr: Vec<u8>,
 }
 
-enum Piece {
+enum Chunk {
     Stdout(Vec<u8>),
     Stderr(Vec<u8>),
 }
@@ -47,7 +48,7 @@ enum Piece {
 impl<'a> Solution<'a> {
     /// `command` must not be empty.
     pub fn new(command: &'a [OsString]) -> Result<Self> {
-        Family::end_on_signals().map_err(|cause| failed("watch for Ctrl-C", cause))?;
+        ProcessGroup::end_on_signals().map_err(|cause| failed("watch for Ctrl-C", cause))?;
         Ok(Solution { command })
     }
 
@@ -56,9 +57,10 @@ impl<'a> Solution<'a> {
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]).stdin(input);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut family = Family::start(&mut command).map_err(|cause| self.cannot_start(cause))?;
-        listen(&mut family)
-            .and_then(|pieces| watch(family, &pieces, time_limit, most_bytes))
+        let mut group =
+            ProcessGroup::start(&mut command).map_err(|cause| self.cannot_start(cause))?;
+        listen(&mut group)
+            .and_then(|chunks| watch(group, &chunks, time_limit, most_bytes))
             .map_err(|cause| failed("follow the solution", cause))
     }
 
@@ -92,26 +94,26 @@ fn as_file(input: &str) -> io::Result<File> {
 }
 
 /// What the program prints, as it comes.
-fn listen(family: &mut Family) -> io::Result<Receiver<Piece>> {
-    let (sender, pieces) = mpsc::sync_channel(4);
-    if let (Some(stdout), Some(stderr)) = (family.0.stdout.take(), family.0.stderr.take()) {
-        forward(stdout, Piece::Stdout, sender.clone())?;
-        forward(stderr, Piece::Stderr, sender)?;
+fn listen(group: &mut ProcessGroup) -> io::Result<Receiver<Chunk>> {
+    let (sender, chunks) = mpsc::sync_channel(4);
+    if let (Some(stdout), Some(stderr)) = (group.0.stdout.take(), group.0.stderr.take()) {
+        forward(stdout, Chunk::Stdout, sender.clone())?;
+        forward(stderr, Chunk::Stderr, sender)?;
     }
-    Ok(pieces)
+    Ok(chunks)
 }
 
-/// Nobody waits for the thread, since a process that left the family may hold the pipe open.
+/// Nobody waits for the thread, since a process that left the group may hold the pipe open.
 fn forward(
     mut pipe: impl Read + Send + 'static,
-    piece: fn(Vec<u8>) -> Piece,
-    sender: SyncSender<Piece>,
+    chunk: fn(Vec<u8>) -> Chunk,
+    sender: SyncSender<Chunk>,
 ) -> io::Result<()> {
     let copy = move || {
         let mut buffer = [0; 1 << 16];
         loop {
             match pipe.read(&mut buffer) {
-                Ok(count @ 1..) if sender.send(piece(buffer[..count].to_vec())).is_ok() => {}
+                Ok(count @ 1..) if sender.send(chunk(buffer[..count].to_vec())).is_ok() => {}
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 _ => break,
             }
@@ -122,8 +124,8 @@ fn forward(
 
 /// Collects the output until the program has ended and its pipes are empty, or it passes a limit.
 fn watch(
-    mut family: Family,
-    pieces: &Receiver<Piece>,
+    mut group: ProcessGroup,
+    chunks: &Receiver<Chunk>,
     time_limit: Duration,
     most_bytes: usize,
 ) -> io::Result<Run> {
@@ -133,18 +135,19 @@ fn watch(
         stdout: Vec::new(),
         stderr: Vec::new(),
     };
-    let (mut last_look, mut pause) = (Instant::now(), TICK / 256);
+    let (mut last_check, mut pause) = (Instant::now(), TICK / 256);
     while run.time <= time_limit {
-        if let (Ending::OutOfTime, Some(status)) = (run.ending, family.0.try_wait()?) {
+        if let (Ending::OutOfTime, Some(status)) = (run.ending, group.0.try_wait()?) {
             run.ending = Ending::Exited(status);
-            // What it leaves behind would keep the pipes open.
-            family.end();
+            // Its child processes would keep the pipes open.
+            group.end();
         }
-        match pieces.recv_timeout(TICK) {
-            Ok(Piece::Stdout(bytes)) => run.stdout.extend(bytes),
-            Ok(Piece::Stderr(bytes)) => {
+        match chunks.recv_timeout(TICK) {
+            Ok(Chunk::Stdout(bytes)) => run.stdout.extend(bytes),
+            Ok(Chunk::Stderr(bytes)) => {
                 run.stderr.extend(bytes);
-                run.stderr.drain(..run.stderr.len().saturating_sub(SAMPLE));
+                run.stderr
+                    .drain(..run.stderr.len().saturating_sub(BYTES_KEPT));
             }
             Err(RecvTimeoutError::Timeout) => {}
             Err(_) if matches!(run.ending, Ending::Exited(_)) => break,
@@ -154,12 +157,12 @@ fn watch(
             }
         }
         if run.stdout.len() > most_bytes {
-            run.stdout.truncate(SAMPLE);
-            run.ending = Ending::Flooded;
+            run.stdout.truncate(BYTES_KEPT);
+            run.ending = Ending::TooMuchOutput;
             break;
         }
         let now = Instant::now();
-        run.time += LONGEST_GAP.min(now - std::mem::replace(&mut last_look, now));
+        run.time += LONGEST_GAP.min(now - std::mem::replace(&mut last_check, now));
     }
     Ok(run)
 }

@@ -1,9 +1,9 @@
-//! The least boards, and the least on which each rule of a problem matters.
+//! Edge cases: the smallest boards, and for each rule of a problem the smallest on which it matters.
 
 use crate::board::{GOAL, OPEN, SOURCE, START, WALL};
 use crate::{Board, Problem, Question};
 
-/// Boards between blanks, with `/` after a row, `|` after a layer and `F` for a source.
+/// Boards separated by spaces, with `/` after a row, `|` after a layer and `F` for a source.
 fn drawings(question: Question) -> &'static str {
     use Question::*;
     match question {
@@ -63,6 +63,6 @@ fn parse(drawing: &str, budget: usize) -> Board {
 fn transposed(board: &Board) -> Board {
     let [layers, rows, cols] = board.size;
     Board::from_fn([layers, cols, rows], board.budget, |[layer, row, col]| {
-        board.tiles[board.index_at([layer, col, row])]
+        board.cells[board.index_at([layer, col, row])]
     })
 }

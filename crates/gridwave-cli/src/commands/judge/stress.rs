@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use gridwave_judge::{Board, Problem, Trial};
+use gridwave_judge::{Board, Problem, Trial, tokens};
 
 use super::solution::{Ending, Run, Solution};
 use crate::error::Result;
@@ -13,10 +13,11 @@ use crate::progress::ProgressBar;
 const SHRINK_RUNS: usize = 1000;
 const SHRINK_CELLS: usize = 20_000_000;
 const SHRINK_TIME: Duration = Duration::from_secs(20);
-/// Past this many cells, a timeout is taken for slowness, which a smaller input would only hide.
+/// A timeout on more cells than this is not shrunk. The solution is probably slow and not stuck,
+/// so it would pass on a smaller input.
 const HANG_CELLS: usize = 5000;
 
-pub struct Hunt<'a> {
+pub struct StressTest<'a> {
     pub problem: &'static Problem,
     pub solution: Solution<'a>,
     pub seed: u64,
@@ -25,7 +26,7 @@ pub struct Hunt<'a> {
 }
 
 #[derive(Default)]
-pub struct Finding {
+pub struct Outcome {
     /// The cases that were run, with the one that failed.
     pub cases: u64,
     /// The longest run that passed.
@@ -54,7 +55,7 @@ impl Case {
     pub fn fault(&self) -> Option<Fault> {
         match self.run.ending {
             Ending::OutOfTime => Some(Fault::Timeout),
-            Ending::Flooded => Some(Fault::Wrong),
+            Ending::TooMuchOutput => Some(Fault::Wrong),
             Ending::Exited(status) if !status.success() => Some(Fault::Crash),
             Ending::Exited(_) if tokens(&self.expected).eq(tokens(&self.run.stdout)) => None,
             Ending::Exited(_) => Some(Fault::Wrong),
@@ -62,33 +63,28 @@ impl Case {
     }
 }
 
-pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace)
-        .filter(|token| !token.is_empty())
-}
-
 pub fn cell_count(boards: &[Board]) -> usize {
     boards.iter().map(Board::cell_count).sum()
 }
 
-impl Hunt<'_> {
-    pub fn run(&self, bar: &ProgressBar) -> Result<Finding> {
-        let mut finding = Finding::default();
+impl StressTest<'_> {
+    pub fn run(&self, bar: &ProgressBar) -> Result<Outcome> {
+        let mut outcome = Outcome::default();
         bar.stage("Testing");
         for boards in self.problem.inputs(self.seed, self.cases) {
             let case = self.attempt(&boards?, self.time_limit)?;
-            finding.cases += 1;
-            finding.cells = cell_count(&case.boards);
+            outcome.cases += 1;
+            outcome.cells = cell_count(&case.boards);
             if case.fault().is_some() {
                 bar.stage("Shrinking a failing input");
-                finding.failure = Some(self.shrink(case, finding.slowest)?);
+                outcome.failure = Some(self.shrink(case, outcome.slowest)?);
                 break;
             }
-            finding.slowest = finding.slowest.max(case.run.time);
-            let _ = bar.share(finding.cases as f64 / self.cases as f64);
+            outcome.slowest = outcome.slowest.max(case.run.time);
+            let _ = bar.share(outcome.cases as f64 / self.cases as f64);
         }
         bar.finish();
-        Ok(finding)
+        Ok(outcome)
     }
 
     fn attempt(&self, boards: &[Board], time_limit: Duration) -> Result<Case> {
@@ -111,7 +107,8 @@ impl Hunt<'_> {
         if cell_count(&case.boards) > HANG_CELLS {
             return Ok(case);
         }
-        // Waiting out each hang would take minutes, so only the last is given the whole limit.
+        // Waiting for the full limit on every try would take minutes. So shrink with a short limit,
+        // and confirm the result with the full one.
         let brief = self
             .time_limit
             .min(slowest * 4 + Duration::from_millis(100));

@@ -1,10 +1,11 @@
-//! How panels fit a terminal. A block is one pixel there, and a hexagon a brick in a staggered wall.
+//! Fits the panels into a terminal. A block is one pixel there. A hexagon is a small rectangle of
+//! pixels, and every other line of them is shifted, like bricks in a wall.
 
 use gridwave::Cell;
 
 use super::ansi::Colour;
 use crate::Picture;
-use crate::hexagons::Honeycomb;
+use crate::hexagons::HexGrid;
 use crate::panels::{MOST_PANELS, Panels};
 use crate::view::{Shape, View};
 
@@ -14,22 +15,23 @@ pub const GUTTER: usize = 2;
 const SMALLEST_PANEL: (usize, usize) = (24, 8);
 
 #[derive(Clone, Copy)]
-pub struct Bricks {
-    /// It never enlarges, so its pixels are its blocks.
+pub struct Layout {
+    /// A terminal never enlarges a map, so this view has one pixel for each block.
     pub view: View,
     /// How many panels stand side by side.
     pub columns: usize,
     /// Whether each has a line for its heading.
-    pub headed: bool,
+    pub has_headings: bool,
     /// A panel's width and height, in pixels.
     pub size: (usize, usize),
     /// The pixels in one line of text.
     pub per_line: usize,
-    brick: (usize, usize),
-    honeycomb: Option<Honeycomb>,
+    /// A block's width and height, in pixels.
+    block_size: (usize, usize),
+    hex_grid: Option<HexGrid>,
 }
 
-impl Bricks {
+impl Layout {
     pub fn fit<'a>(
         picture: &'a Picture<'a>,
         (width, lines): (usize, usize),
@@ -41,9 +43,9 @@ impl Bricks {
 
         let all = Panels::new(picture, MOST_PANELS);
         let heading = all.headings().map(|text| text.len()).max().unwrap_or(0);
-        let headed = heading > 0 && lines > 1;
+        let has_headings = heading > 0 && lines > 1;
         let across = (width + GUTTER) / (whole_width.min(SMALLEST_PANEL.0).max(heading) + GUTTER);
-        let down = lines / (whole_lines.min(SMALLEST_PANEL.1) + usize::from(headed));
+        let down = lines / (whole_lines.min(SMALLEST_PANEL.1) + usize::from(has_headings));
         let (across, down) = (across.max(1), down.max(1));
         let panels = Panels::new(picture, across * down);
 
@@ -51,13 +53,13 @@ impl Bricks {
             let width = ((width + GUTTER) / columns).saturating_sub(GUTTER);
             (
                 width.max(1),
-                (lines / rows).saturating_sub(headed.into()).max(1),
+                (lines / rows).saturating_sub(has_headings.into()).max(1),
             )
         };
         let (columns, rows) = panels.arrange(|columns, rows| {
             let (width, lines) = room(columns, rows);
             let zoom = (width as f64 / whole_width as f64).min(lines as f64 / whole_lines as f64);
-            // Of tables that show every cell, the widest reads best.
+            // If several layouts show every cell, prefer the one with the most columns.
             let worth = if zoom >= 1.0 {
                 2.0 + columns as f64
             } else {
@@ -66,38 +68,38 @@ impl Bricks {
             worth * f64::from(u8::from(columns <= across && rows <= down))
         });
         let (width, lines) = room(columns, rows);
-        let bricks = match shape.honeycomb {
+        let layout = match shape.hex_grid {
             Some(_) if whole_width <= width && whole_lines <= lines => whole,
             _ => Self::scaled(shape, (width, lines), per_line),
         };
-        let bricks = Self {
+        let layout = Self {
             columns,
-            headed,
-            ..bricks
+            has_headings,
+            ..layout
         };
-        (panels, bricks)
+        (panels, layout)
     }
 
-    /// One brick for each cell.
+    /// The layout that shows every cell.
     fn whole(shape: Shape, per_line: usize) -> Self {
         let plain = Self::plain(shape.sized(shape.cols, shape.rows), per_line);
-        let Some(honeycomb) = shape.honeycomb else {
+        let Some(hex_grid) = shape.hex_grid else {
             return plain;
         };
-        // A shift of half a brick must be a whole pixel, and a character is twice as tall as wide.
-        let brick = match (honeycomb.in_rows, per_line) {
+        // A shift of half a hexagon must be a whole pixel, and a character is twice as tall as wide.
+        let block_size = match (hex_grid.in_rows, per_line) {
             (true, _) => (2, per_line),
             (false, 1) => (3, 2),
             (false, _) => (2, 2),
         };
-        let shift = honeycomb.turned((1, 0));
+        let shift = hex_grid.orient((1, 0));
         Self {
             size: (
-                shape.cols * brick.0 + shift.0,
-                shape.rows * brick.1 + shift.1,
+                shape.cols * block_size.0 + shift.0,
+                shape.rows * block_size.1 + shift.1,
             ),
-            brick,
-            honeycomb: Some(honeycomb),
+            block_size,
+            hex_grid: Some(hex_grid),
             ..plain
         }
     }
@@ -115,32 +117,34 @@ impl Bricks {
         Self {
             view,
             columns: 1,
-            headed: false,
+            has_headings: false,
             size: view.size(),
             per_line,
-            brick: (1, 1),
-            honeycomb: None,
+            block_size: (1, 1),
+            hex_grid: None,
         }
     }
 
     fn corner(self, block @ (row, col): (usize, usize)) -> (usize, usize) {
-        let shifted = self
-            .honeycomb
-            .filter(|honeycomb| honeycomb.is_shifted(block));
-        let shift = shifted.map_or((0, 0), |honeycomb| honeycomb.turned((1, 0)));
-        (col * self.brick.0 + shift.0, row * self.brick.1 + shift.1)
+        let shifted = self.hex_grid.filter(|hex_grid| hex_grid.is_shifted(block));
+        let shift = shifted.map_or((0, 0), |hex_grid| hex_grid.orient((1, 0)));
+        (
+            col * self.block_size.0 + shift.0,
+            row * self.block_size.1 + shift.1,
+        )
     }
 
     /// The places of a block's pixels in a panel, in row order.
     pub fn pixels_of(self, block: (usize, usize)) -> impl Iterator<Item = usize> {
         let (left, top) = self.corner(block);
-        let row = move |y: usize| (left..left + self.brick.0).map(move |x| y * self.size.0 + x);
-        (top..top + self.brick.1).flat_map(row)
+        let row =
+            move |y: usize| (left..left + self.block_size.0).map(move |x| y * self.size.0 + x);
+        (top..top + self.block_size.1).flat_map(row)
     }
 
     /// The column and line for a cell's mark.
     pub fn middle(self, cell: Cell) -> (usize, usize) {
         let (left, top) = self.corner(self.view.block_of(cell));
-        (left + (self.brick.0 - 1) / 2, top / self.per_line)
+        (left + (self.block_size.0 - 1) / 2, top / self.per_line)
     }
 }

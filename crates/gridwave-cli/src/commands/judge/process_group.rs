@@ -4,9 +4,9 @@ use std::io;
 use std::process::{Child, Command};
 
 /// Whatever still runs is ended when this is dropped.
-pub struct Family(pub Child);
+pub struct ProcessGroup(pub Child);
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         self.end();
         // These fail only if the process is gone already.
@@ -41,12 +41,12 @@ mod unix {
         }
     }
 
-    impl Family {
+    impl ProcessGroup {
         pub fn start(command: &mut Command) -> io::Result<Self> {
             let mut running = running();
             let child = command.process_group(0).spawn()?;
             *running = Some(Pid::from_child(&child));
-            Ok(Family(child))
+            Ok(ProcessGroup(child))
         }
 
         pub fn end(&mut self) {
@@ -73,9 +73,9 @@ mod unix {
 }
 
 #[cfg(not(unix))]
-impl Family {
+impl ProcessGroup {
     pub fn start(command: &mut Command) -> io::Result<Self> {
-        command.spawn().map(Family)
+        command.spawn().map(ProcessGroup)
     }
 
     pub fn end(&mut self) {

@@ -1,19 +1,18 @@
-//! Areas, such as catchments: tints that tell neighbours apart, and where their names go.
+//! Where the names of areas go.
 
 use std::cmp::Reverse;
 
 use gridwave::Cell;
 use gridwave_formats::{Result, memory};
 
-use super::block::{Block, Ground};
+use super::block::Block;
 use super::canvas::{Align, Canvas, Pen, Point, text_width};
-use super::palette::TINTS;
 use super::view::View;
 
 const NAME: f32 = 19.0;
 const LINE: f32 = 16.0;
 const MOST_NAMES: usize = 200;
-/// Where a name may stand by its mark, the best place first.
+/// The positions around a mark where its name may go, best first.
 const SIDES: [Point; 8] = [
     (1.0, 0.0),
     (-1.0, 0.0),
@@ -25,69 +24,20 @@ const SIDES: [Point; 8] = [
     (-0.7, 1.0),
 ];
 
-/// Gives each area a tint that no neighbour has, if one is free. `blocks` holds every panel.
-pub fn tint(blocks: &mut [Block], view: View) -> Result<()> {
-    let borders = borders(blocks, view)?;
-    let mut tints: Vec<(i32, u8)> = Vec::new();
-    let tint_of = |tints: &[(i32, u8)], label: i32| {
-        let place = tints.binary_search_by_key(&label, |&(label, _)| label);
-        place.ok().map(|place| tints[place].1)
-    };
-    for touching in borders.chunk_by(|a, b| a[0] == b[0]) {
-        let mut uses = [0; TINTS];
-        for tint in touching.iter().filter_map(|pair| tint_of(&tints, pair[1])) {
-            uses[usize::from(tint)] += 1;
-        }
-        // Starting one further each time spreads the tints, so that few areas share one.
-        let turn = (0..TINTS).map(|offset| (tints.len() + offset) % TINTS);
-        let tint = turn.min_by_key(|&tint| uses[tint]).unwrap_or(0);
-        memory::push(&mut tints, (touching[0][0], tint as u8))?;
-    }
-    for block in blocks {
-        if let Ground::Area { label, tint } = &mut block.ground {
-            *tint = tint_of(&tints, *label).unwrap_or(0);
-        }
-    }
-    Ok(())
-}
-
-/// The pairs of areas that touch, sorted and with the higher label first. Each touches itself.
-fn borders(blocks: &[Block], view: View) -> Result<Vec<[i32; 2]>> {
-    let (width, mut pairs) = (view.x.blocks(), Vec::new());
-    for panel in blocks.chunks(view.blocks()) {
-        for (index, block) in panel.iter().enumerate() {
-            let Some(label) = block.area() else { continue };
-            let col = index % width;
-            let below = index + width - col.min(1)..index + width + 1 + (width - 1 - col).min(1);
-            for other in (index..index + 1 + (width - 1 - col).min(1)).chain(below) {
-                if let Some(other) = panel.get(other).and_then(Block::area) {
-                    let pair = [label.max(other), label.min(other)];
-                    if !pairs[pairs.len().saturating_sub(3)..].contains(&pair) {
-                        memory::push(&mut pairs, pair)?;
-                    }
-                }
-            }
-        }
-    }
-    pairs.sort_unstable();
-    pairs.dedup();
-    Ok(pairs)
-}
-
-/// The block of an area that is farthest from its edge.
+/// Where an area's name goes: the block that is farthest from the area's edge.
 #[derive(Clone, Copy)]
-pub struct Heart {
+pub struct Anchor {
     pub label: i32,
     pub block: (usize, usize),
     depth: u16,
 }
 
-/// The heart of each area of one panel, the deepest first.
-pub fn hearts(blocks: &[Block], view: View) -> Result<Vec<Heart>> {
+/// The anchor of each area of one panel. Those farthest from an edge come first.
+pub fn anchors(blocks: &[Block], view: View) -> Result<Vec<Anchor>> {
     let (width, mut depths) = (view.x.blocks(), memory::zeroed::<u16>(blocks.len())?);
-    // One pass from each corner finds the steps to the nearest block of another kind.
+    // A two-pass distance transform finds each block's steps to the edge of its area.
     for backward in [false, true] {
-        let turned = |index: usize| {
+        let in_order = |index: usize| {
             if backward {
                 blocks.len() - 1 - index
             } else {
@@ -95,9 +45,9 @@ pub fn hearts(blocks: &[Block], view: View) -> Result<Vec<Heart>> {
             }
         };
         for index in 0..blocks.len() {
-            let here = turned(index);
+            let here = in_order(index);
             let before = [(index % width > 0, 1), (index >= width, width)].map(|(exists, step)| {
-                let other = exists.then(|| turned(index - step));
+                let other = exists.then(|| in_order(index - step));
                 let inside = other.filter(|&other| blocks[other].area() == blocks[here].area());
                 inside.map_or(0, |other| depths[other])
             });
@@ -109,29 +59,29 @@ pub fn hearts(blocks: &[Block], view: View) -> Result<Vec<Heart>> {
             };
         }
     }
-    let mut hearts: Vec<Heart> = Vec::new();
+    let mut anchors: Vec<Anchor> = Vec::new();
     for (index, (block, &depth)) in blocks.iter().zip(&depths).enumerate() {
         let Some(label) = block.area() else { continue };
         let block = (index / width, index % width);
-        let heart = Heart {
+        let anchor = Anchor {
             label,
             block,
             depth,
         };
-        match hearts.last_mut() {
+        match anchors.last_mut() {
             Some(last) if last.label == label && last.depth >= depth => {}
-            Some(last) if last.label == label => *last = heart,
-            _ => memory::push(&mut hearts, heart)?,
+            Some(last) if last.label == label => *last = anchor,
+            _ => memory::push(&mut anchors, anchor)?,
         }
     }
-    hearts.sort_unstable_by_key(|heart| (heart.label, Reverse(heart.depth), heart.block));
-    hearts.dedup_by_key(|heart| heart.label);
-    hearts.sort_unstable_by_key(|heart| (Reverse(heart.depth), heart.label));
-    hearts.truncate(MOST_NAMES);
-    Ok(hearts)
+    anchors.sort_unstable_by_key(|anchor| (anchor.label, Reverse(anchor.depth), anchor.block));
+    anchors.dedup_by_key(|anchor| anchor.label);
+    anchors.sort_unstable_by_key(|anchor| (Reverse(anchor.depth), anchor.label));
+    anchors.truncate(MOST_NAMES);
+    Ok(anchors)
 }
 
-impl Heart {
+impl Anchor {
     pub fn cell(self, View { x, y, .. }: View) -> Cell {
         (
             y.cells_of(self.block.0).start,
@@ -141,14 +91,14 @@ impl Heart {
 }
 
 /// Writes names within a panel, clear of each other and of its marks.
-pub struct Namer {
+pub struct Labeller {
     /// Each box is its centre, and half its width and height.
     panel: (Point, Point),
     taken: Vec<(Point, Point)>,
     radius: f32,
 }
 
-impl Namer {
+impl Labeller {
     pub fn new((left, top): Point, view: View, marks: &[Point], radius: f32) -> Self {
         let half = (view.x.pixels as f32 / 2.0, view.y.pixels as f32 / 2.0);
         Self {
@@ -158,9 +108,9 @@ impl Namer {
         }
     }
 
-    /// A name goes beside its area's only source, or else at its heart, on one line or on two. If
+    /// A name goes beside its area's only source, or else at its anchor, on one line or on two. If
     /// no such place is free, it is left out.
-    pub fn write(&mut self, canvas: &mut Canvas, name: &str, source: Option<Point>, heart: Point) {
+    pub fn write(&mut self, canvas: &mut Canvas, name: &str, source: Option<Point>, anchor: Point) {
         let spaces = name.match_indices(' ').map(|(at, _)| at);
         let middle = spaces.min_by_key(|at| at.abs_diff(name.len() / 2));
         let halves = middle.map(|at| vec![&name[..at], &name[at + 1..]]);
@@ -170,7 +120,7 @@ impl Namer {
                 widths.fold(0.0, f32::max) / 2.0 + 2.0,
                 LINE / 2.0 * lines.len() as f32,
             );
-            if let Some((x, y)) = self.free_place(half, source, heart) {
+            if let Some((x, y)) = self.free_place(half, source, anchor) {
                 for (index, line) in lines.iter().enumerate() {
                     let y = y - half.1 + (index as f32 + 0.5) * LINE;
                     canvas.haloed_text(line, (x, y), Pen::ink(NAME, Align::Centre));
@@ -181,7 +131,7 @@ impl Namer {
     }
 
     /// The best centre for a box of this half width and height.
-    fn free_place(&self, half: Point, source: Option<Point>, heart: Point) -> Option<Point> {
+    fn free_place(&self, half: Point, source: Option<Point>, anchor: Point) -> Option<Point> {
         let (dx, dy) = (half.0 + self.radius + 1.0, half.1 + self.radius + 1.0);
         let around = |(x, y): Point| SIDES.map(|(right, down)| (x + right * dx, y + down * dy));
         let (middle, room) = self.panel;
@@ -198,7 +148,7 @@ impl Namer {
                     || (at.1 - other.1).abs() >= half.1 + size.1
             })
         };
-        let places = source.into_iter().flat_map(around).chain([heart]);
+        let places = source.into_iter().flat_map(around).chain([anchor]);
         places
             .map(in_panel)
             .find(is_free)

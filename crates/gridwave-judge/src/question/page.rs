@@ -28,7 +28,7 @@ impl Page<'_> {
         }
         let board = self.board;
         let text = |index: usize| {
-            let plain = if board.tiles[index] == WALL { "#" } else { "." };
+            let plain = if board.cells[index] == WALL { "#" } else { "." };
             label(board.cell(index)).unwrap_or_else(|| plain.into())
         };
         let widths = (0..board.cell_count()).map(|index| text(index).len());
@@ -59,11 +59,11 @@ impl Page<'_> {
             caption += ", with ^ where a jump lands";
         }
         self.draw(&caption, |cell| {
-            let tile = board.tiles[board.index(cell)];
+            let kind = board.cells[board.index(cell)];
             let Some(&step) = steps.get(&cell) else {
-                return (tile == SOURCE).then(|| source.into());
+                return (kind == SOURCE).then(|| source.into());
             };
-            let mark = match tile {
+            let mark = match kind {
                 WALL => "#",
                 _ if is_jump(cells[step.saturating_sub(1)], cell) => "^",
                 _ => "",

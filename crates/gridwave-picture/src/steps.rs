@@ -5,31 +5,31 @@ use gridwave::Cell;
 use super::{Picture, Subject};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Leg {
+pub enum StepKind {
     Walk,
     Jump,
     Link,
     /// A move between two layers of voxels.
     Climb,
     /// A move off one side of a world map, and in at the other.
-    Seam,
+    Wrap,
 }
 
 #[derive(Clone, Copy)]
 pub struct Step {
     pub from: Cell,
     pub to: Cell,
-    pub leg: Leg,
-    /// The stage of a wave that the step ends in.
-    pub stage: usize,
+    pub kind: StepKind,
+    /// The budget level that the step ends in.
+    pub level: usize,
 }
 
 impl Step {
     /// The cells that the step enters: for a walk, all along its line, however long that is.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
-        let Self { from, to, leg, .. } = self;
-        let count = match leg {
-            Leg::Walk => from.0.abs_diff(to.0).max(from.1.abs_diff(to.1)),
+        let Self { from, to, kind, .. } = self;
+        let count = match kind {
+            StepKind::Walk => from.0.abs_diff(to.0).max(from.1.abs_diff(to.1)),
             _ => 1,
         };
         (1..=count).map(move |done| {
@@ -43,32 +43,32 @@ impl Step {
 }
 
 pub fn steps(picture: &Picture) -> impl Iterator<Item = Step> {
-    let mut stage = 0;
+    let mut level = 0;
     (picture.route.windows(2).enumerate()).map(move |(index, ends)| {
         let (from, to) = (ends[0], ends[1]);
-        let leg = match picture.links_taken.binary_search(&index) {
-            Ok(_) => Leg::Link,
-            Err(_) => leg(picture, from, to),
+        let kind = match picture.links_taken.binary_search(&index) {
+            Ok(_) => StepKind::Link,
+            Err(_) => kind(picture, from, to),
         };
         if let Subject::Wave(_) = picture.subject {
-            stage += usize::from(leg == Leg::Jump || !picture.grid.is_open(to));
+            level += usize::from(kind == StepKind::Jump || !picture.grid.is_open(to));
         }
         Step {
             from,
             to,
-            leg,
-            stage,
+            kind,
+            level,
         }
     })
 }
 
-fn leg(picture: &Picture, from: Cell, to: Cell) -> Leg {
+fn kind(picture: &Picture, from: Cell, to: Cell) -> StepKind {
     let grid = picture.grid;
     match (from.0.abs_diff(to.0), from.1.abs_diff(to.1)) {
-        _ if grid.position(from).0 != grid.position(to).0 => Leg::Climb,
-        (..=1, ..=1) => Leg::Walk,
-        (_, across @ 3..) if across + 2 >= grid.cols() && grid.wraps() => Leg::Seam,
-        _ if picture.may_jump => Leg::Jump,
-        _ => Leg::Walk,
+        _ if grid.position(from).0 != grid.position(to).0 => StepKind::Climb,
+        (..=1, ..=1) => StepKind::Walk,
+        (_, across @ 3..) if across + 2 >= grid.cols() && grid.wraps() => StepKind::Wrap,
+        _ if picture.may_jump => StepKind::Jump,
+        _ => StepKind::Walk,
     }
 }
