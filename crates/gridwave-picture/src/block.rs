@@ -152,11 +152,10 @@ impl Tally {
             Ground::PastLimit => self.past_limit = true,
             Ground::CutOff => self.cut_off = true,
             Ground::Value(value) => {
-                self.least = if self.values == 0 {
-                    value
-                } else {
-                    self.least.min(value)
-                };
+                if self.values == 0 {
+                    self.least = value;
+                }
+                self.least = self.least.min(value);
                 self.sum += value;
                 self.values += 1;
             }

@@ -105,17 +105,10 @@ fn changed_runs(previous: Option<&Canvas>, canvas: &Canvas) -> Result<Vec<Run>> 
             if old_row.is_some_and(|old| &old[4 * x..4 * x + 4] == pixel) {
                 continue;
             }
-            let colour = [pixel[0], pixel[1], pixel[2]];
+            let (xs, colour) = (x..x + 1, [pixel[0], pixel[1], pixel[2]]);
             match runs.last_mut() {
                 Some(run) if (run.y, run.xs.end, run.colour) == (y, x, colour) => run.xs.end += 1,
-                _ => memory::push(
-                    &mut runs,
-                    Run {
-                        y,
-                        xs: x..x + 1,
-                        colour,
-                    },
-                )?,
+                _ => memory::push(&mut runs, Run { y, xs, colour })?,
             }
         }
     }

@@ -57,38 +57,25 @@ pub fn entries(scene: &Scene, places: &Places) -> Vec<(Symbol, String)> {
         (Cover::Margin, "too near a wall"),
         (Cover::Erased, "drawn, but no wall"),
     ];
-    let covers = covers.map(|(cover, label)| {
-        (
-            Symbol::Cover(cover),
-            scene.totals.covers[cover as usize],
-            label,
-        )
-    });
-    let all = grounds(scene)
-        .into_iter()
-        .chain(marks(scene, places))
-        .chain(covers);
+    let counts = scene.totals.covers;
+    let covers = covers.map(|(cover, label)| (Symbol::Cover(cover), counts[cover as usize], label));
+    let all = [grounds(scene), marks(scene, places), covers.to_vec()].concat();
     let worded = |(symbol, count, label): Entry| match symbol {
         Symbol::Mark(Mark::Fire | Mark::Hazard) => (symbol, one_line(scene.picture.hazard, 24)),
         _ => (symbol, label.replace("{}", &count.to_string())),
     };
-    let entries = all.filter(|&(_, count, _)| count > 0).map(worded);
-    over_limit(scene).into_iter().chain(entries).collect()
+    let mut entries = Vec::from_iter(over_limit(scene));
+    entries.extend(all.into_iter().filter(|entry| entry.1 > 0).map(worded));
+    entries
 }
 
 /// The entry for cells over a travel limit. There is none if the user chose the bands, since
 /// those don't change colour at the limit.
 fn over_limit(scene: &Scene) -> Option<(Symbol, String)> {
-    let Picture {
-        limit,
-        levels,
-        unit,
-        ..
-    } = *scene.picture;
-    let (limit, (_, high)) = limit
-        .zip(scene.totals.range)
-        .filter(|_| levels.is_empty())?;
-    let label = format!("over {} {}", number(limit), one_line(unit, 40));
+    let picture = scene.picture;
+    let limit = picture.limit.filter(|_| picture.levels.is_empty())?;
+    let (_, high) = scene.totals.range?;
+    let label = format!("over {} {}", number(limit), one_line(picture.unit, 40));
     (high > limit).then_some((Symbol::Trapped, label))
 }
 

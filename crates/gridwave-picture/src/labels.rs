@@ -1,7 +1,5 @@
 //! Where the names of areas go.
 
-use std::cmp::Reverse;
-
 use gridwave::Cell;
 use gridwave_formats::{Result, memory};
 
@@ -37,13 +35,7 @@ pub fn anchors(blocks: &[Block], view: View) -> Result<Vec<Anchor>> {
     let (width, mut depths) = (view.x.blocks(), memory::zeroed::<u16>(blocks.len())?);
     // A two-pass distance transform finds each block's steps to the edge of its area.
     for backward in [false, true] {
-        let in_order = |index: usize| {
-            if backward {
-                blocks.len() - 1 - index
-            } else {
-                index
-            }
-        };
+        let in_order = |index: usize| [index, blocks.len() - 1 - index][usize::from(backward)];
         for index in 0..blocks.len() {
             let here = in_order(index);
             let before = [(index % width > 0, 1), (index >= width, width)].map(|(exists, step)| {
@@ -74,11 +66,16 @@ pub fn anchors(blocks: &[Block], view: View) -> Result<Vec<Anchor>> {
             _ => memory::push(&mut anchors, anchor)?,
         }
     }
-    anchors.sort_unstable_by_key(|anchor| (anchor.label, Reverse(anchor.depth), anchor.block));
+    sort(&mut anchors, |a| (a.label, -i32::from(a.depth), a.block));
     anchors.dedup_by_key(|anchor| anchor.label);
-    anchors.sort_unstable_by_key(|anchor| (Reverse(anchor.depth), anchor.label));
+    sort(&mut anchors, |a| (-i32::from(a.depth), a.label, a.block));
     anchors.truncate(MOST_NAMES);
     Ok(anchors)
+}
+
+/// The key is a function pointer, so that the sort is compiled once for all orders.
+pub fn sort(anchors: &mut [Anchor], key: fn(&Anchor) -> (i32, i32, Cell)) {
+    anchors.sort_unstable_by_key(key);
 }
 
 impl Anchor {

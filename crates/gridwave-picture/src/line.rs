@@ -79,13 +79,8 @@ impl Line {
                     _ => vec![2.0 * width, 2.2 * width],
                 };
                 if let Some(path) = arc.path() {
-                    canvas.stroke(
-                        &path,
-                        colour,
-                        thickness,
-                        StrokeDash::new(pattern, 0.0),
-                        here,
-                    );
+                    let dash = StrokeDash::new(pattern, 0.0);
+                    canvas.stroke(&path, colour, thickness, dash, here);
                 }
             }
         }

@@ -56,33 +56,23 @@ impl Mark {
 
     pub fn draw(self, canvas: &mut Canvas, (x, y): Point, radius: f32) {
         let place = Transform::from_scale(radius, radius).post_translate(x, y);
-        let (body, rim) = match self {
-            Self::Fire => (flame(1.0), palette::PAPER),
-            Self::Hazard => (
-                polygon([(0.0, -1.1), (1.1, 0.85), (-1.1, 0.85)]),
-                palette::PAPER,
-            ),
-            Self::Goal => (star(), palette::INK),
-            Self::Exit | Self::Broken => (
-                polygon([(-0.8, -0.8), (0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)]),
-                palette::PAPER,
-            ),
-            Self::Source => (
-                polygon([(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)]),
-                palette::PAPER,
-            ),
-            Self::Start | Self::Walker | Self::Caught => (disc(0.9), palette::PAPER),
-            Self::Link => (disc(0.5), palette::PAPER),
-            Self::Up => (triangle(-1.0), palette::PAPER),
-            Self::Down => (triangle(1.0), palette::PAPER),
+        let body = match self {
+            Self::Fire => flame(1.0),
+            Self::Hazard => polygon([(0.0, -1.1), (1.1, 0.85), (-1.1, 0.85)]),
+            Self::Goal => star(),
+            Self::Exit | Self::Broken => {
+                polygon([(-0.8, -0.8), (0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)])
+            }
+            Self::Source => polygon([(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)]),
+            Self::Start | Self::Walker | Self::Caught => disc(0.9),
+            Self::Link => disc(0.5),
+            Self::Up => triangle(-1.0),
+            Self::Down => triangle(1.0),
         };
-        canvas.stroke(
-            &body,
-            rim,
-            if self == Self::Goal { 0.28 } else { 0.4 },
-            None,
-            place,
-        );
+        match self {
+            Self::Goal => canvas.stroke(&body, palette::INK, 0.28, None, place),
+            _ => canvas.stroke(&body, palette::PAPER, 0.4, None, place),
+        }
         canvas.fill_path(&body, self.colour(), place);
         match self {
             Self::Fire => canvas.fill_path(

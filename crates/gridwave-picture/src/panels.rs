@@ -136,8 +136,7 @@ fn sample(
         }
     }
     chosen.append(&mut spare);
-    chosen.sort_unstable();
-    chosen
+    range.filter(|number| chosen.contains(number)).collect()
 }
 
 /// The layers of the marks, and then of the ends of the route's links.

@@ -94,12 +94,8 @@ impl<'a> Reader<'a> {
 
     /// Whether a cell is outside the building, or pads a floor that is smaller than the rest.
     fn is_outside(&self, cell: Cell) -> bool {
-        let Picture {
-            grid,
-            inside,
-            floors,
-            ..
-        } = *self.picture;
+        let Picture { grid, floors, .. } = *self.picture;
+        let inside = self.picture.inside;
         if grid.is_open(cell) || floors.is_empty() {
             return inside.is_some_and(|inside| grid.is_open(cell) && !inside.is_open(cell));
         }

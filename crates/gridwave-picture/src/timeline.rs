@@ -49,24 +49,20 @@ pub struct Timeline<'a> {
 impl<'a> Timeline<'a> {
     /// An escape ends when the walker is out or caught, or else when the fire stops spreading.
     pub fn new(picture: &'a Picture<'a>) -> Self {
-        let Subject::Escape { fire_times } = picture.subject else {
-            return Self {
-                picture,
-                end: None,
-                start_burns: f64::INFINITY,
-            };
-        };
-        let start_burns = picture.start.map_or(f64::INFINITY, |(row, col)| {
-            fire_times[row * picture.grid.cols() + col]
-        });
-        let end = match picture.times.last() {
-            Some(&out) => out,
-            None if start_burns.is_finite() && start_burns > 0.0 => start_burns,
-            None => largest_finite(fire_times),
-        };
+        let (mut end, mut start_burns) = (None, f64::INFINITY);
+        if let Subject::Escape { fire_times } = picture.subject {
+            if let Some((row, col)) = picture.start {
+                start_burns = fire_times[row * picture.grid.cols() + col];
+            }
+            end = Some(match picture.times.last() {
+                Some(&out) => out,
+                None if start_burns.is_finite() && start_burns > 0.0 => start_burns,
+                None => largest_finite(fire_times),
+            });
+        }
         Self {
             picture,
-            end: Some(end),
+            end,
             start_burns,
         }
     }
@@ -90,11 +86,15 @@ impl<'a> Timeline<'a> {
     }
 
     pub fn snapshots(&self, scene: &Scene) -> Vec<Snapshot> {
-        match self.end {
+        let mut snapshots = match self.end {
             _ if !self.is_animated() => vec![self.last()],
             Some(end) => self.of_escape(end),
             None => self.of_wave(scene),
+        };
+        if let [first, _, ..] = &mut snapshots[..] {
+            first.centiseconds = FIRST_FRAME_CENTISECONDS;
         }
+        snapshots
     }
 
     /// A short wave gets a frame for each step. A long one spends equal time on each band of the scale.
@@ -118,11 +118,7 @@ impl<'a> Timeline<'a> {
             clock: short_number(time),
             front_since: (frame.checked_sub(1)).map_or(f64::NEG_INFINITY, |before| times[before]),
             walker: None,
-            centiseconds: if frame == 0 {
-                FIRST_FRAME_CENTISECONDS
-            } else {
-                pace
-            },
+            centiseconds: pace,
         };
         let last = Snapshot {
             clock: short_number(high),
@@ -153,7 +149,7 @@ impl<'a> Timeline<'a> {
         let times = spread(0.0, leaves, waiting).chain(spread(leaves, end, frames - waiting));
         // The same decimals in every frame keep the clock's text from jumping about.
         let decimals = (1.0 - end.log10().floor()).max(0.0) as usize;
-        let snapshot = |(frame, time)| Snapshot {
+        let snapshot = |time| Snapshot {
             time,
             clock: if (1e-4..1e7).contains(&end) {
                 format!("{time:.decimals$}")
@@ -162,17 +158,9 @@ impl<'a> Timeline<'a> {
             },
             front_since: time - end * FRONT_SHARE,
             walker: self.walker_at(time),
-            centiseconds: if frame == 0 {
-                FIRST_FRAME_CENTISECONDS
-            } else {
-                FRAME_CENTISECONDS
-            },
+            centiseconds: FRAME_CENTISECONDS,
         };
-        times
-            .enumerate()
-            .map(snapshot)
-            .chain([self.last()])
-            .collect()
+        times.map(snapshot).chain([self.last()]).collect()
     }
 
     fn walker_at(&self, time: f64) -> Option<Walker> {

@@ -27,19 +27,20 @@ fn drawings(question: Question) -> &'static str {
 }
 
 /// Each drawing that is within the limits, both ways round, with the two least budgets.
+/// The smallest come first.
 pub fn boards(problem: &Problem) -> Vec<Board> {
-    let mut boards = Vec::new();
+    let mut boards: Vec<Board> = Vec::new();
     for budget in problem.limits.budget.clone().take(2) {
         for drawing in drawings(problem.question).split_whitespace() {
             let board = parse(drawing, budget);
             for board in [board.clone(), transposed(&board)] {
                 if problem.is_within_limits(&board) && !boards.contains(&board) {
-                    boards.push(board);
+                    let at = boards.partition_point(|b| b.cell_count() <= board.cell_count());
+                    boards.insert(at, board);
                 }
             }
         }
     }
-    boards.sort_by_key(Board::cell_count);
     boards
 }
 

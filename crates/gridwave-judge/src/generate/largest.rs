@@ -50,11 +50,7 @@ pub fn board(problem: &Problem, pattern: Pattern, rng: &mut Rng) -> Result<Board
 fn draw(problem: &Problem, pattern: Pattern, rng: &mut Rng) -> Board {
     let limits = &problem.limits;
     // Without a frame, a walker would step off the map at once.
-    let frame = if problem.question == Question::Fire {
-        2
-    } else {
-        0
-    };
+    let frame = 2 * usize::from(problem.question == Question::Fire);
     let (least, most) = (*limits.sides.start(), limits.sides.end() - frame);
     let size = match pattern {
         Pattern::Wide => [*limits.layers.start(), least, most],

@@ -77,13 +77,8 @@ fn draw(problem: &Problem, longest: usize, rng: &mut Rng) -> Board {
 
 /// `walls` is the chance that a cell is a wall.
 fn filled(problem: &Problem, size: Size, budget: usize, walls: f64, rng: &mut Rng) -> Board {
-    let board = Board::from_fn(
-        size,
-        budget,
-        |_| {
-            if rng.f64() < walls { WALL } else { OPEN }
-        },
-    );
+    let cell = |_| if rng.f64() < walls { WALL } else { OPEN };
+    let board = Board::from_fn(size, budget, cell);
     let mut board = problem.with_open_corners(board);
     let markers: Vec<_> = problem.legend.markers().collect();
     // The start and the goal come last, so that no source covers them.

@@ -13,8 +13,13 @@ pub fn boards(problem: &Problem) -> impl Iterator<Item = Result<Board>> {
         sizes.extend(sides().flat_map(|rows| sides().map(move |cols| [layers, rows, cols])));
     }
     let cells = |size: &[usize; 3]| size.iter().product::<usize>();
-    sizes.retain(|size| cells(size) <= MOST_CELLS);
-    sizes.sort_by_key(cells);
+    let of_count = |count| {
+        sizes
+            .iter()
+            .copied()
+            .filter(move |size| cells(size) == count)
+    };
+    let sizes: Vec<_> = (1..=MOST_CELLS).flat_map(of_count).collect();
     let markers = problem.legend.markers().map(|(kind, _)| kind);
     let kinds: Vec<_> = [OPEN, WALL].into_iter().chain(markers).collect();
     let budget = 1.clamp(*limits.budget.start(), *limits.budget.end());

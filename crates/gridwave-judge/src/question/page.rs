@@ -22,7 +22,7 @@ impl Page<'_> {
     }
 
     /// Draws the board in columns. A cell without a label is `#` or `.`.
-    pub fn draw(&mut self, caption: &str, label: impl Fn(Cell) -> Option<String>) -> Result<()> {
+    pub fn draw(&mut self, caption: &str, label: &dyn Fn(Cell) -> Option<String>) -> Result<()> {
         if !self.has_maps {
             return Ok(());
         }
@@ -58,7 +58,7 @@ impl Page<'_> {
         if route.jumps() > 0 {
             caption += ", with ^ where a jump lands";
         }
-        self.draw(&caption, |cell| {
+        self.draw(&caption, &|cell| {
             let kind = board.cells[board.index(cell)];
             let Some(&step) = steps.get(&cell) else {
                 return (kind == SOURCE).then(|| source.into());

@@ -87,5 +87,5 @@ fn draw_times(page: &mut Page, hazard: &str) -> Result<()> {
     let caption = format!(
         "When the walker/the {hazard} can first be in each cell, with ! for too late and - for never"
     );
-    page.draw(&caption, label)
+    page.draw(&caption, &label)
 }

@@ -72,7 +72,7 @@ pub fn explain(page: &mut Page) -> Result<()> {
         counted(regions.sizes.len() - 1, "region")
     ))?;
     let caption = "The size of each open cell's region, and after # each wall's count";
-    page.draw(caption, |cell| {
+    page.draw(caption, &|cell| {
         Some(match regions.at(cell) {
             0 => format!("#{}", regions.opened(cell)),
             region => regions.sizes[region].to_string(),

@@ -87,7 +87,7 @@ fn explain_no_route(question: Question, grid: &Grid, page: &mut Page) -> Result<
     let field = spread::steps(board, grid, [board.start()])?;
     let (steps, goal) = (spread::labels(&field), board.goal());
     let caption = "The steps on foot from the start, with G for the goal";
-    page.draw(caption, |cell| {
+    page.draw(caption, &|cell| {
         steps(cell).or((cell == goal).then(|| "G".into()))
     })
 }

@@ -71,7 +71,7 @@ pub fn explain_field(page: &mut Page) -> Result<()> {
         counted(page.board.count(WALL), "wall"),
         counted(unreached(&field), "open cell"),
     ))?;
-    page.draw("The steps to the goal", labels(&field))
+    page.draw("The steps to the goal", &labels(&field))
 }
 
 pub fn explain_days(page: &mut Page) -> Result<()> {
@@ -90,5 +90,5 @@ pub fn explain_days(page: &mut Page) -> Result<()> {
         )),
     }?;
     let caption = "The day when each ripens, with # for an empty cell and . for never";
-    page.draw(caption, labels(&field))
+    page.draw(caption, &labels(&field))
 }

@@ -125,15 +125,10 @@ impl Overlay<'_> {
                         let (_, row, col) = picture.grid.position(cell);
                         self.centre((panel, (row, col)))
                     });
-                    line.add(
-                        from,
-                        to,
-                        if step.kind == StepKind::Climb {
-                            StepKind::Walk
-                        } else {
-                            step.kind
-                        },
-                    );
+                    match step.kind {
+                        StepKind::Climb => line.add(from, to, StepKind::Walk),
+                        kind => line.add(from, to, kind),
+                    }
                 }
             }
             line.draw_faintly(canvas, palette::SHADOW);

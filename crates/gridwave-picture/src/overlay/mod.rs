@@ -52,13 +52,8 @@ impl<'a> Overlay<'a> {
         let walker = self.draw_route(canvas);
         for badge in &self.scene.badges.lettered {
             for spot in self.scene.panels.find_all(badge.cell) {
-                draw_badge(
-                    canvas,
-                    badge.letter,
-                    badge.dead_end,
-                    self.centre(spot),
-                    self.radius,
-                );
+                let at = self.centre(spot);
+                draw_badge(canvas, badge.letter, badge.dead_end, at, self.radius);
             }
         }
         self.draw_marks(canvas)?;
@@ -114,13 +109,8 @@ impl<'a> Overlay<'a> {
     }
 
     fn draw_exits(&self, canvas: &mut Canvas) -> Result<()> {
-        let Scene {
-            exit_marks,
-            panels,
-            view,
-            picture,
-            ..
-        } = self.scene;
+        let Scene { panels, view, .. } = self.scene;
+        let (exit_marks, picture) = (&self.scene.exit_marks, self.scene.picture);
         for cells in exit_marks.wide.chunks(CELLS_PER_POLL) {
             poll(picture.progress, 0.0)?;
             let spots = cells.iter().flat_map(|&cell| panels.find_all(cell));

@@ -60,7 +60,7 @@ impl TextFigure<'_> {
         };
         let (view, blocks) = (self.scene.view, self.scene.blocks(0));
         let mut anchors = labels::anchors(blocks, view)?;
-        anchors.sort_unstable_by_key(|anchor| anchor.label);
+        labels::sort(&mut anchors, |anchor| (anchor.label, 0, anchor.block));
         let named = anchors.iter().map(|anchor| {
             let block = blocks[anchor.block.0 * view.x.blocks() + anchor.block.1];
             let bare = block.bare();

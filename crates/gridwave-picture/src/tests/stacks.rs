@@ -74,7 +74,7 @@ fn a_link_on_a_flat_map_is_no_jump_and_a_long_walk_is_none_either() {
             .map(|step| step.kind)
             .collect()
     };
-    use crate::steps::StepKind::{Jump, Link as Linked, Seam, Walk};
+    use crate::steps::StepKind::{Jump, Link as Linked, Walk, Wrap};
     assert!(legs(Picture::route(&grid, route.cells()).steps_of(&route)) == [Walk, Linked, Walk]);
     let cells = [(0, 3), (0, 5), (0, 7), (0, 0)];
     assert!(legs(Picture::route(&grid, &cells)) == [Jump, Jump, Jump]);
@@ -86,7 +86,7 @@ fn a_link_on_a_flat_map_is_no_jump_and_a_long_walk_is_none_either() {
     let text = colourless(Picture::route(&grid, &[(0, 3), (0, 7)]).steps_of(&walk));
     assert!(text.starts_with(" a█Sa**G"), "{text}");
     grid.set_degrees(45.0, 45.0, 45.0).unwrap();
-    assert!(legs(Picture::route(&grid, &cells)) == [Jump, Jump, Seam]);
+    assert!(legs(Picture::route(&grid, &cells)) == [Jump, Jump, Wrap]);
 }
 
 #[test]

@@ -107,27 +107,20 @@ impl Args {
     /// Refuses a flag that would have no effect.
     fn check(&self) -> Result<()> {
         let Testing { test, .. } = self.testing;
-        let flags = [
-            ("--largest", self.largest, "--generate", self.generate),
-            (
-                "--seed",
-                self.seed.is_some(),
-                "--test or --generate",
-                test || self.generate,
-            ),
-            ("--cases", self.testing.cases.is_some(), "--test", test),
-            (
-                "--time-limit",
-                self.testing.time_limit.is_some(),
-                "--test",
-                test,
-            ),
-            ("--save", self.testing.save.is_some(), "--test", test),
-            ("--json", self.testing.json, "--test", test),
-        ];
-        for (flag, is_given, needed, has_it) in flags {
-            if is_given && !has_it {
-                bail!("{flag} needs {needed}");
+        if self.largest && !self.generate {
+            bail!("--largest needs --generate");
+        }
+        if self.seed.is_some() && !test && !self.generate {
+            bail!("--seed needs --test or --generate");
+        }
+        for (flag, is_given) in [
+            ("--cases", self.testing.cases.is_some()),
+            ("--time-limit", self.testing.time_limit.is_some()),
+            ("--save", self.testing.save.is_some()),
+            ("--json", self.testing.json),
+        ] {
+            if is_given && !test {
+                bail!("{flag} needs --test");
             }
         }
         if test && (self.testing.command.is_empty() || !is_stdin(&self.file)) {
