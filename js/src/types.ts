@@ -16,7 +16,8 @@ export type AnyCell = Cell | StackCell;
  * A cell, an array of cells, a mask with a byte for each cell of the map, `"border"`, or lines and
  * boxes such as `"line:40,10:40,28"`. All but listed cells pick only their open cells.
  */
-export type Places<C extends AnyCell = Cell> = C | readonly C[] | Uint8Array | "border" | Figure | readonly Figure[];
+export type Places<C extends AnyCell = Cell> =
+  C | readonly C[] | Uint8Array | "border" | Figure | readonly Figure[];
 
 type Figure = `${"line" | "box"}:${string}:${string}`;
 
@@ -94,10 +95,8 @@ export interface Reach<C extends AnyCell = Cell> {
   values: Values;
 }
 
-export type Escape<C extends AnyCell = Cell> = EscapeParts<C> & (
-  | { escaped: true; time: number; route: Route<C> }
-  | { escaped: false; time: null; route: null }
-);
+export type Escape<C extends AnyCell = Cell> = EscapeParts<C> &
+  ({ escaped: true; time: number; route: Route<C> } | { escaped: false; time: null; route: null });
 
 /** A map as `postMessage` and IndexedDB can copy it. Only `Grid.fromData` should read it. */
 export interface GridData {

@@ -49,7 +49,7 @@ table! {
         max_travel: NonNegative "L" for [EGRESS] => max_travel;
         /// A room that is drawn with no way out will "fail" the check. With "ignore" it is taken for a shaft, unless it has people or a stair.
         sealed: Sealed "RULE", "fail" for [EGRESS] => ignore_sealed;
-        /// The people who pass each metre of an exit in a second.
+        /// The people who pass each metre of an exit in a second. It needs `people`.
         flow: Positive "F", "1.3" for [EGRESS] => flow;
         /// With "edge", whatever the map's edge reaches without crossing an exit is not counted. An escape does that by default only for a building file, or for a number of `people`.
         outside: Outside "RULE", "edge" in EGRESS for [ESCAPES EGRESS];
@@ -69,7 +69,7 @@ table! {
         cost_model: CostModel "MODEL", "mean" for [SEARCHES] => cost_model;
         /// The walker's radius. A cell is blocked if a disc there would overlap a wall.
         clearance: NonNegative "R" for [SEARCHES] => clearance;
-        /// The walker is a square of this many cells a side, named by its top left cell.
+        /// The walker is a square of this many cells a side, or a cube among voxels, and is named by its top left cell.
         size: Size "N" for [SEARCHES] => size;
         /// Move a blocked place to the nearest open cell within this distance.
         snap: NonNegative "D" for [SEARCHES] not INFO => snap;
@@ -117,7 +117,7 @@ table! {
         levels: (Vec<f64>) "A,B,..." for [SAVE] not JS;
         /// A picture's title. The default is the summary.
         title: String "TEXT" for [SAVE] not JS;
-        /// What a picture calls the unit of its values, such as min. No number changes.
+        /// What a picture calls the unit of its values, such as min, in place of metres or seconds. No number changes.
         units: String "TEXT" for [SAVE] not JS;
     }
 
@@ -131,7 +131,7 @@ table! {
         /// An array to write the values to, which saves an allocation.
         out: "NDArray[np.int32] | NDArray[np.float64]" "Values" "" for [DISTANCE];
         /// Places that are walls and never break.
-        solid: "_Places" "Places<C>" "" for [ROUTING ESCAPES];
+        solid: "_Places" "Places<C>" "--solid VALUE" for [ROUTING ESCAPES];
         /// Where fires start.
         fires: "" "Places<C>" "--fire PLACE" for [ESCAPES];
         /// Where the walker is out. With none, the walker steps off the map's edge.
@@ -143,11 +143,11 @@ table! {
         /// A number of people, spread evenly where there is a way out, or the number in each cell.
         people: "ArrayLike" "number | Numbers" "--people N|FILE" for [EVERYONE EGRESS];
         /// A cell's side, or its height and width, after its depth on a stack. It scales every length, and replaces the map's own.
-        cell_size: "_CellSize" "CellSize" "--cell-size S" for [SEARCHES LOAD];
+        cell_size: "_CellSize" "CellSize" "--cell-size S|H,W|D,H,W" for [SEARCHES LOAD];
         /// Each cell's height in metres.
         elevation: "_Elevation" "Numbers" "--elevation FILE" for [SEARCHES];
         /// Each cell's height in metres, or True if the file itself holds the heights.
-        elevation: "_Elevation | bool" "" "" for [LOAD];
+        elevation: "_Elevation | bool" "" "--elevation FILE" for [LOAD];
         /// A CSV file of links.
         links: "_Path" "" "--links FILE" for [LOAD];
         /// Places to make open, such as "line:40,10:40,28". On a cost map each ends in "=COST".

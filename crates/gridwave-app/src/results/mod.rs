@@ -43,7 +43,7 @@ trees! {
     RouteAnswer |answer| {
         /// Whether a goal was reached.
         found: Flag = answer.found();
-        /// With `closest`: whether the route only comes near a goal.
+        /// With `closest`: whether the route only comes near a goal, in which case `found` is false.
         closest: Flag or Absent = answer.request.options.closest.map(|_| !answer.found());
         /// The route's cost.
         cost: Number or Null = answer.route.map(Route::cost);
@@ -51,7 +51,7 @@ trees! {
         route: Route or Null = answer.route;
         /// How many knight's jumps it makes.
         jumps: Count = answer.route.map_or(0, Route::jumps) as u64;
-        /// With `tradeoff`: each budget at which a route first exists or gets cheaper, with that cost.
+        /// With `tradeoff`: each budget at which a route first exists or gets cheaper, as an object of `budget` and `cost`.
         tradeoff: List<Offer> or Absent = answer.tradeoff.map(|offers| offers.iter().map(offer).collect());
     }
     EscapeParts |&EscapeParts(outcome)| {

@@ -42,10 +42,10 @@ fn lacking(scope: Scope, cli: &str) -> String {
             .filter(|one| scope & one.0 == 0)
             .map(|one| one.1),
     );
-    if names.is_empty() {
-        String::new()
-    } else {
-        format!(" Not in {}.", names.join(" or "))
+    match names[..] {
+        [] => String::new(),
+        ["Python", "JavaScript"] => format!(" Only in {cli}."),
+        _ => format!(" Not in {}.", names.join(" or ")),
     }
 }
 

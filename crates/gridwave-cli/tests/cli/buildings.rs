@@ -19,7 +19,7 @@ fn a_check_passes_or_fails_and_names_sealed_rooms() {
     let expected = json!({
         "schema": 1, "farthest": 3, "farthest_cell": [1, 3], "route": [[1, 3], [1, 6]], "walk_time": 10.0 + 3.0 / 1.19,
         "area": 5, "area_sealed": 1, "area_outside": 0, "sealed_rooms": [{"cell": [1, 1], "area": 1}], "area_over": 1, "passed": false,
-        "time": 30, "people_sealed": 0, "doubts": [], "people_left_out": 0, "exits": [exit],
+        "time": 30, "people_sealed": 0, "doubts": [], "broken": [], "people_left_out": 0, "exits": [exit],
     });
     assert_eq!(check, expected);
     run("egress - --max-travel 3", ROOM).exits(1);
