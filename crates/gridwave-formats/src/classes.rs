@@ -135,7 +135,7 @@ impl Classes {
 }
 
 fn others(classes: &mut [f64]) -> String {
-    classes.sort_by(f64::total_cmp);
+    classes.sort_unstable_by(f64::total_cmp);
     let names: Vec<_> = classes.iter().map(f64::to_string).collect();
     match names.len() {
         0 => String::new(),

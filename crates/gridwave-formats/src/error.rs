@@ -88,6 +88,8 @@ impl Error {
     }
 
     /// An error with this message.
+    #[cold]
+    #[inline(never)]
     pub fn new(kind: ErrorKind, message: impl Into<Message>) -> Error {
         Error(Box::new(Details {
             kind,
@@ -101,6 +103,8 @@ impl Error {
     }
 
     /// A failure of the system while `doing` ("read" or "write") something to a file.
+    #[cold]
+    #[inline(never)]
     pub fn io(path: &Path, doing: &str, cause: io::Error) -> Error {
         let kind = match cause.kind() {
             io::ErrorKind::OutOfMemory => ErrorKind::OutOfMemory,
@@ -118,18 +122,24 @@ impl Error {
     }
 
     /// Starts the message with the place where the error happened.
+    #[cold]
+    #[inline(never)]
     pub fn within(mut self, place: impl fmt::Display) -> Error {
         self.0.message = self.0.message.within(place);
         self
     }
 
     /// Starts the message with a file's name. The innermost file stays the one at fault.
+    #[cold]
+    #[inline(never)]
     pub fn in_file(mut self, input: Input) -> Error {
         self.0.file = self.0.file.or(input.path().map(Path::to_owned));
         self.within(input.name())
     }
 
     /// Starts the message with a line's number.
+    #[cold]
+    #[inline(never)]
     pub fn in_line(self, line: usize) -> Error {
         self.with_line(line).within(format_args!("line {line}"))
     }
@@ -158,6 +168,8 @@ impl Error {
     }
 
     /// Rewrites the error's cell as (layer, row, col), for an error that arose before the map was cut into layers.
+    #[cold]
+    #[inline(never)]
     pub fn in_shape(mut self, shape: Shape) -> Error {
         let Some(cell) = self.0.cell else {
             return self;
@@ -173,12 +185,16 @@ impl Error {
     }
 
     /// Records an option that the message names already.
+    #[cold]
+    #[inline(never)]
     pub fn naming(mut self, option: &'static str) -> Error {
         self.0.message = self.0.message.naming(option);
         self
     }
 
     /// Ends the message with more advice, which brings its own space or punctuation.
+    #[cold]
+    #[inline(never)]
     pub fn advising(mut self, advice: Message) -> Error {
         let text = Message::from(format!("{self}{advice}"));
         let options = self.options().iter().chain(advice.options());

@@ -15,14 +15,16 @@ pub struct Message {
 }
 
 impl Message {
-    /// Pairs a text with the format string that made it, whose backticks mark the options.
-    pub fn from_template(template: &'static str, text: String) -> Message {
+    /// Formats a message. `template` is its format string, whose backticks mark the options.
+    #[cold]
+    pub fn from_template(template: &'static str, arguments: fmt::Arguments) -> Message {
         let names = template.split('`').skip(1).step_by(2);
         let fixed_names = names.filter(|name| !name.contains('{'));
-        fixed_names.fold(text.into(), Message::naming)
+        fixed_names.fold(fmt::format(arguments).into(), Message::naming)
     }
 
     /// Records an option that the text names in backticks.
+    #[cold]
     pub fn naming(mut self, option: &'static str) -> Message {
         if !self.options.contains(&option) {
             self.options.push(option);
@@ -31,6 +33,7 @@ impl Message {
     }
 
     /// Starts the message with the place that it is about.
+    #[inline(never)]
     pub fn within(mut self, place: impl fmt::Display) -> Message {
         self.text = format!("{place}: {}", self.text);
         self
@@ -91,12 +94,17 @@ impl fmt::Display for Message {
 #[macro_export]
 macro_rules! message {
     ($template:literal $($arguments:tt)*) => {
-        $crate::Message::from_template($template, format!($template $($arguments)*))
+        $crate::Message::from_template($template, format_args!($template $($arguments)*))
     };
 }
 
 /// Escapes text from a file or a user, so that it can't control a terminal or be mistaken for an option's name.
 pub fn escaped(text: impl fmt::Display) -> String {
+    escape(&text)
+}
+
+#[inline(never)]
+fn escape(text: &dyn fmt::Display) -> String {
     let mut out = String::new();
     for c in text.to_string().chars() {
         match c {
@@ -109,6 +117,7 @@ pub fn escaped(text: impl fmt::Display) -> String {
 }
 
 /// The start of a user's text, in double quotes.
+#[inline(never)]
 pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(40) {
         Some((end, _)) => format!("\"{}...\"", escaped(&text[..end])),

@@ -37,15 +37,13 @@ impl System {
                 "the map names no coordinate system, so longitude and latitude can't be placed on it; give it one with gdal_translate -a_srs, or use its own coordinates"
             );
         }
-        let (formula, code) = (Formula::of_map(georef), Formula::code_of(georef));
-        let system = match (georef.crs_text(), code) {
+        let system = match (georef.crs_text(), Formula::code_of(georef)) {
             (Some(text), None) => System::named(text),
-            (_, Some(code)) => {
-                System::from_code(code, formula).and_then(|system| system.in_unit_of(georef))
-            }
+            (_, Some(code)) => System::from_code(code, Formula::of_map(georef))
+                .and_then(|system| system.in_unit_of(georef)),
             (None, None) => System::on_datum(
                 Formula::base_code_of(georef).and_then(datum_of_system),
-                formula,
+                Formula::of_map(georef),
             ),
         };
         system.map_err(|error| {
@@ -179,14 +177,14 @@ impl Conversion {
             .with_wgs84_pivot();
         let there = Transform::from_crs_defs_with_selection_options(&file, &map, options);
         let there = there.map_err(|_| unknown_shift("is not known where the map lies"))?;
-        let unit = match georef.in_degrees() {
+        let unit = || match georef.in_degrees() {
             true => METRES_PER_DEGREE,
             false => georef.metres_per_unit().unwrap_or(1.0),
         };
         let (height, width) = georef.cell_size();
         match there.selected_operation().accuracy {
             _ if file.datum().epsg() == map.datum().epsg() => {}
-            Some(accuracy) if accuracy.meters <= height.min(width) * unit => {}
+            Some(accuracy) if accuracy.meters <= height.min(width) * unit() => {}
             Some(accuracy) => {
                 return Err(unknown_shift(&format!(
                     "is known only to {} m, which is more than a cell",

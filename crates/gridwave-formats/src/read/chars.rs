@@ -79,7 +79,7 @@ fn read_rows(
         return read_rows(lines.replaced_by(&text), size, legend, request);
     }
     if narrowest < cols && !uses_spaces(&lines, cols, legend) {
-        return Err(uneven_rows(lines, Line::width));
+        return Err(uneven_rows(&lines, false, &|line| line.width()));
     }
     if let Some(size) = size {
         // Only a header can show that blanks at the end of every row are cells.

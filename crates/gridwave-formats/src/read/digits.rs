@@ -17,7 +17,7 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
     let cols = width(&lines.peek().ok_or_else(no_rows)?);
     if lines.clone().any(|line| width(&line) != cols) {
         let advice = message!(" (if each line is one number, set `format` to numbers)");
-        return Err(uneven_rows(lines, width).advising(advice));
+        return Err(uneven_rows(&lines, false, &width).advising(advice));
     }
     let rows = lines.clone().count();
     size.map_or(Ok(()), |size| size.check(rows, cols))?;

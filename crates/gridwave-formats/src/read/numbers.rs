@@ -139,7 +139,7 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
     let rows = table.clone().count();
     // Every number takes a byte, so a larger size can only come from uneven rows.
     if rows.saturating_mul(cols) > lines.rest().len() {
-        return Err(uneven_rows(table, width));
+        return Err(uneven_rows(&lines, cols > 1, &width));
     }
     let mut samples = Samples::with_capacity(request.limit.check(rows, cols)?)?;
     let mut parser = FieldParser::new(separator, request.purpose);
@@ -153,7 +153,7 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
             );
         }
         if samples.len() != row * cols {
-            return Err(uneven_rows(table, width));
+            return Err(uneven_rows(&lines, cols > 1, &width));
         }
     }
     parser.check(lines.rest())?;

@@ -122,10 +122,10 @@ impl SizeLine {
 
 /// The error for rows of different widths. It names the first row that differs from the most common width.
 #[cold]
-pub fn uneven_rows<'a>(
-    rows: impl Iterator<Item = Line<'a>> + Clone,
-    width_of: impl Fn(&Line<'a>) -> usize,
-) -> Error {
+pub fn uneven_rows(lines: &Lines, skips_blanks: bool, width_of: &dyn Fn(&Line) -> usize) -> Error {
+    let rows = lines
+        .clone()
+        .filter(|line| !(skips_blanks && line.is_blank()));
     let widths = || {
         rows.clone()
             .filter(|line| !line.is_blank())

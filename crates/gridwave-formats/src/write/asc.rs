@@ -53,13 +53,13 @@ pub fn save(
     let (prj, prj_path) = (check(path, georef, inputs)?, path.with_extension("prj"));
     let transform = georef.map_or_else(|| raster.default_transform(), Georef::transform);
     // Both files are complete before either replaces an earlier one.
-    let grid = Draft::write(path, inputs, raster.progress, |out| {
-        write(raster, transform, out)
-    })?;
+    let draft = |path, write| Draft::write(path, inputs, raster.progress, write);
+    let grid = draft(path, Box::new(|out| write(raster, transform, out)))?;
     let write_prj = |text: String| {
-        Draft::write(&prj_path, inputs, raster.progress, |out| {
-            out.write_all(text.as_bytes())
-        })
+        draft(
+            &prj_path,
+            Box::new(move |out| out.write_all(text.as_bytes())),
+        )
     };
     let prj = prj.map(write_prj).transpose()?;
     poll(raster.progress, 1.0)?;

@@ -100,7 +100,7 @@ pub fn write_atomically(
     progress: Progress,
     write: impl FnOnce(&mut BufWriter<DraftFile>) -> io::Result<()>,
 ) -> Result<()> {
-    let draft = Draft::write(path, inputs, progress, write)?;
+    let draft = Draft::write(path, inputs, progress, Box::new(write))?;
     poll(progress, 1.0)?;
     draft.publish()
 }
@@ -154,6 +154,9 @@ impl Seek for DraftFile<'_> {
     }
 }
 
+/// What fills a file. It is boxed so that the code around it is compiled once, not for each caller.
+type Writing<'a> = Box<dyn FnOnce(&mut BufWriter<DraftFile>) -> io::Result<()> + 'a>;
+
 /// A complete file that is not yet in place. Dropping it deletes it.
 pub(super) struct Draft<'a> {
     path: &'a Path,
@@ -166,7 +169,7 @@ impl<'a> Draft<'a> {
         path: &'a Path,
         inputs: &[PathBuf],
         progress: Progress,
-        write: impl FnOnce(&mut BufWriter<DraftFile>) -> io::Result<()>,
+        write: Writing,
     ) -> Result<Draft<'a>> {
         check_output(path, inputs)?;
         memory::check_room(0)?;

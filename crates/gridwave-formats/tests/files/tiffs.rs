@@ -303,3 +303,17 @@ fn a_tiff_that_may_be_a_picture_is_read_as_one_only_when_asked() {
         );
     }
 }
+
+#[test]
+fn a_scale_in_damaged_metadata_is_refused_not_skipped() {
+    let read_tagged = |xml: &str| {
+        let padded = format!("{xml}\0\0\0");
+        let words = padded.as_bytes().as_chunks().0.iter();
+        let words: Vec<_> = words.map(|&word| u32::from_le_bytes(word)).collect();
+        read_with(tiff(1, 2, &[(42112, &words)], &[1, 2]), &costs())
+    };
+    let xml = "<GDALMetadata><Item sample='0' role='scale'>&#51;</Item></GDALMetadata>";
+    assert_eq!(sketch(&read_tagged(xml).unwrap()), "3 6");
+    assert_refused(read_tagged(&xml[..60]), "GDAL_METADATA tag is damaged");
+    assert_eq!(sketch(&read_tagged("<Item>scale & more").unwrap()), "1 2");
+}
