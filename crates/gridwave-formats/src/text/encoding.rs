@@ -41,7 +41,7 @@ impl FromStr for Encoding {
 }
 
 /// Decodes text, whose lines then end in LF or CRLF. Bytes that are invalid in the encoding become U+FFFD. That is
-/// harmless in a title, and [`check_decoded`] refuses it in text that is used.
+/// harmless in a title, and `check_decoded` refuses it in text that is used.
 pub fn decode_text(bytes: &[u8], encoding: Encoding) -> Result<Cow<'_, str>> {
     // DOS tools end a file with Ctrl-Z.
     let bytes = bytes.strip_suffix(b"\x1a").unwrap_or(bytes);
