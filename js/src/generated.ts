@@ -28,7 +28,10 @@ export interface SearchOptions extends MoveOptions {
   costModel?: "mean" | "enter";
   /** The walker's radius. A cell is blocked if a disc there would overlap a wall. */
   clearance?: number;
-  /** The walker is a square of this many cells a side, named by its top left cell. */
+  /**
+   * The walker is a square of this many cells a side, or a cube among voxels, and is named by its
+   * top left cell.
+   */
   size?: number;
   /** Move a blocked place to the nearest open cell within this distance. */
   snap?: number;
@@ -160,7 +163,9 @@ export interface EgressOptions extends SearchOptions {
    * shaft, unless it has people or a stair. The default is fail.
    */
   sealed?: "fail" | "ignore";
-  /** The people who pass each metre of an exit in a second. The default is 1.3. */
+  /**
+   * The people who pass each metre of an exit in a second. It needs `people`. The default is 1.3.
+   */
   flow?: number;
   /**
    * With "edge", whatever the map's edge reaches without crossing an exit is not counted. An escape

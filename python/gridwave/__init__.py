@@ -21,7 +21,8 @@ corners: When a diagonal may cut a corner: "never" (the default), past "one" wal
 cost_model: A move costs its length times the "mean" of both cells, or times the cell that it will
     "enter".
 clearance: The walker's radius. A cell is blocked if a disc there would overlap a wall.
-size: The walker is a square of this many cells a side, named by its top left cell.
+size: The walker is a square of this many cells a side, or a cube among voxels, and is named by its
+    top left cell.
 snap: Move a blocked place to the nearest open cell within this distance.
 threads: The most threads to use. The default is one for each core, and the result is the same with
     any number.
