@@ -52,7 +52,7 @@ const BAD_VALUES: [(grid: Grid) => unknown, RegExp][] = [
   [(grid) => distance(grid, [0, 0], wrong({ costModel: "é" })), /`costModel` must be "mean"/],
   [(grid) => distance(grid, [0, 0], { moves: 8, out: new Int32Array(15) }), /integers/],
   [(grid) => distance(grid, [0, 0], { out: new Int32Array(14) }), /`out` has the length 14/],
-  [(grid) => route(grid, [0, 0], [0, 4], { breaks: 1, jumps: 1 }), /`breaks`/],
+  [(grid) => gw.tradeoff(grid, [0, 0], [0, 4], { breaks: 1, jumps: 1 }), /`breaks`/],
   [(grid) => gw.routes(grid, [[0, 0]], []), /`goals`/],
   [(grid) => gw.escape(grid, [0, 0], { fireSpeed: NaN }), /`fireSpeed` must be a number above 0/],
   [(grid) => grid.get([3, 0]), /off the map/],

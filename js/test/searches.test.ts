@@ -144,3 +144,18 @@ test("fires that are all in walls are refused, and minus infinity burns from the
   const arrival = Float64Array.of(Infinity, -Infinity, Infinity, Infinity);
   equal(gw.escape(hall, [0, 0], { exits, arrival }).escaped, false);
 });
+
+test("lines and boxes pick their open cells", () => {
+  const grid = Grid.fromText(ROOM);
+  const sources = (places: gw.Places) => distance(grid, places).sources.join(" ");
+  equal(sources("line:0,0:0,3"), "0,0 0,1 0,3");
+  equal(sources(["box:1,1:2,2", "line:0,4:0,4"]), "1,1 2,1 2,2 0,4");
+  throws(() => sources("line:0,0:9,9"), RangeError);
+  throws(() => sources("xy:1,2" as never), /`sources` takes texts such as/);
+});
+
+test("an escape can drop thin strokes", () => {
+  const [hall, exits] = [Grid.fromText("..#..\n..#.."), [0, 4] as const];
+  equal(gw.escape(hall, [0, 0], { exits }).escaped, false);
+  equal(gw.escape(hall, [0, 0], { exits, minWall: 2 }).time, 4);
+});

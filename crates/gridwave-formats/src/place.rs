@@ -64,6 +64,28 @@ fn position(text: &str) -> Option<Position> {
     Position::new(&counts.collect::<Option<Vec<_>>>()?)
 }
 
+impl Figure {
+    /// Reads `line:A:B` or `box:A:B`, and gives `None` for any other kind of text.
+    pub fn parse(text: &str) -> Result<Option<(Figure, [Position; 2])>> {
+        let named = |figure: Figure| Some((figure, after(figure.name(), text)?));
+        let Some((figure, ends)) = Figure::ALL.into_iter().find_map(named) else {
+            return Ok(None);
+        };
+        match ends
+            .split_once(':')
+            .map(|(a, b)| (position(a), position(b)))
+        {
+            Some((Some(a), Some(b))) => Ok(Some((figure, [a, b]))),
+            _ => bail!(
+                Place,
+                "{} is not a {name}; write {name}:A:B with two cells, as in {name}:40,10:40,28",
+                quoted(text),
+                name = figure.name()
+            ),
+        }
+    }
+}
+
 impl FromStr for Place {
     type Err = Error;
 
@@ -77,22 +99,8 @@ impl FromStr for Place {
         if text.eq_ignore_ascii_case("border") {
             return Ok(Place::Border);
         }
-        for figure in Figure::ALL {
-            let Some(ends) = after(figure.name(), text) else {
-                continue;
-            };
-            return match ends
-                .split_once(':')
-                .map(|(a, b)| (position(a), position(b)))
-            {
-                Some((Some(a), Some(b))) => Ok(Place::Figure(figure, [a, b])),
-                _ => bail!(
-                    Place,
-                    "{} is not a {name}; write {name}:A:B with two cells, as in {name}:40,10:40,28",
-                    quoted(text),
-                    name = figure.name()
-                ),
-            };
+        if let Some((figure, ends)) = Figure::parse(text)? {
+            return Ok(Place::Figure(figure, ends));
         }
         if let Some(point) = after("xy", text) {
             return match point.split_once(',').map(|(x, y)| (finite(x), finite(y))) {

@@ -2,7 +2,7 @@
 
 use gridwave::{Cell, Grid};
 use gridwave_app::Places;
-use gridwave_formats::{Place, Shape, memory};
+use gridwave_formats::{Figure, Shape, memory};
 
 use crate::error::{Error, Result};
 use crate::value::{Value, each};
@@ -42,7 +42,7 @@ fn figures(value: &Value, name: &str, grid: &Grid) -> Result<Vec<Cell>> {
     let mut cells = Vec::new();
     for item in value.items() {
         let within = |error: gridwave_formats::Error| error.within(format_args!("`{name}`"));
-        let Place::Figure(figure, ends) = item.text(name)?.parse().map_err(within)? else {
+        let Some((figure, ends)) = Figure::parse(item.text(name)?).map_err(within)? else {
             return Err(Error::bad_value(
                 name,
                 "takes texts such as \"line:0,1:0,5\" and \"box:2,3:4,5\"",

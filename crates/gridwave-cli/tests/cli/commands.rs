@@ -328,3 +328,27 @@ fn the_library_entry_returns_its_status() {
         [0, 2]
     );
 }
+
+#[test]
+fn explain_prints_the_plan_in_place_of_the_answer() {
+    let map = "#####\n#S#.G\n#...#\n#####\n";
+    for (command, line) in [
+        ("distance", "counts in: whole steps\n"),
+        ("matrix --moves 8", "47321 to a diagonal\n"),
+        (
+            "route --breaks 1 --jumps 2",
+            "breaks up to 1, and jumps up to 2\n",
+        ),
+        ("escape", "counts in: whole ticks"),
+        ("egress", "moves: any angle\n"),
+    ] {
+        let explained = run(&format!("{command} - --explain"), map);
+        let plan = explained.exits(0);
+        assert!(
+            plan.starts_with("moves: ") && plan.contains(line),
+            "{command}: {plan}"
+        );
+    }
+    run("route - --explain --json", map).exits(2);
+    run("route - --explain --hex odd-r --jumps 1", map).exits(2);
+}
