@@ -43,11 +43,11 @@ export interface FrameRequest {
 
 /** Asks for one frame at a time, and always for the latest that is wanted. */
 export class Renderer {
+  isBusy = false;
   #worker = spawn();
   /** The scene that the worker has. */
   #sent: Scene | undefined;
   #next: FrameRequest | undefined;
-  #isBusy = false;
   #restartTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -55,15 +55,11 @@ export class Renderer {
     private readonly fail: (error: Error) => void,
   ) {}
 
-  get isBusy(): boolean {
-    return this.#isBusy;
-  }
-
   want(request: FrameRequest): void {
     this.#next = request;
-    if (!this.#isBusy) {
+    if (!this.isBusy) {
       // One event may move the cursor and then the goal. Waiting until it ends sends both at once.
-      this.#isBusy = true;
+      this.isBusy = true;
       queueMicrotask(() => this.#ask());
     } else if (request.scene !== this.#sent) {
       this.#restartTimer ??= setTimeout(() => this.#restart(), GRACE_MS);
@@ -79,7 +75,7 @@ export class Renderer {
   #ask(): void {
     clearTimeout(this.#restartTimer);
     const request = this.#next;
-    [this.#next, this.#restartTimer, this.#isBusy] = [undefined, undefined, request !== undefined];
+    [this.#next, this.#restartTimer, this.isBusy] = [undefined, undefined, request !== undefined];
     if (request === undefined) return;
     const { scene, ...moment } = request;
     const { terrain, ...settings } = scene;

@@ -18,12 +18,6 @@ function findings({ maxTravel }: Scene, { areaOver, areaSealed, sealedRooms }: E
   return sentences.filter(Boolean).join(" ");
 }
 
-function leaking(gap: Cell): Solution {
-  const remedy = "Paint an exit or a wall across the gap at the mark.";
-  const solution = advice("The outside gets in", remedy);
-  return { ...solution, summary: { ...solution.summary, isBad: true, farthest: gap } };
-}
-
 export function solvePlan(scene: Scene, grid: Grid): Solution {
   const exits = sources(scene);
   if (exits.length === 0) {
@@ -34,8 +28,9 @@ export function solvePlan(scene: Scene, grid: Grid): Solution {
     return checked(scene, egress(grid, exits, checking(scene)));
   } catch (error) {
     const { option, cell } = error as { option?: string; cell?: Cell };
-    if (option === "outside" && cell) return leaking(cell);
-    throw error;
+    if (option !== "outside" || !cell) throw error;
+    const remedy = "Paint an exit or a wall across the gap at the mark.";
+    return advice("The outside gets in", remedy, { isBad: true, farthest: cell });
   }
 }
 
@@ -58,7 +53,8 @@ function checked(scene: Scene, check: Egress): Solution {
     shade(pixels, time) {
       shadeField(pixels, terrain, values, most, time);
       hatch(pixels, terrain, values, maxTravel, time ?? most);
-      whiten(pixels, outside);
+      const white = pixel(COLOURS.PAPER);
+      for (let at = 0; at < outside.length; at++) if (outside[at]) pixels[at] = white;
     },
     read(at) {
       if (outside[at]) return "outside";
@@ -80,9 +76,4 @@ function hatch(
     if (value <= from || value > to) return;
     if ((Math.floor(at / cols) + (at % cols)) % (3 * width) < width) pixels[at] = stripe;
   });
-}
-
-function whiten(pixels: Int32Array, outside: Uint8Array): void {
-  const white = pixel(COLOURS.PAPER);
-  for (let at = 0; at < outside.length; at++) if (outside[at]) pixels[at] = white;
 }

@@ -97,9 +97,6 @@ export function shadeKinds(pixels: Int32Array, { kinds }: Terrain): void {
 }
 
 /** Shows the bare map and a hint, when the question can't be answered yet. */
-export function advice(verdict: string, detail: string): Solution {
-  return {
-    summary: { verdict, detail, duration: 0, legend: [] },
-    read: () => "",
-  };
+export function advice(verdict: string, detail: string, more: Partial<Summary> = {}): Solution {
+  return { summary: { verdict, detail, duration: 0, legend: [], ...more }, read: () => "" };
 }

@@ -22,11 +22,6 @@ export class Camera {
     const size = { width, height, rows, cols };
     if (Object.values(size).join() === Object.values(this.#size).join()) return;
     this.#size = size;
-    this.fit();
-  }
-
-  fit(): void {
-    const { width, height, rows, cols } = this.#size;
     this.scale = this.#fitted = Math.min(
       (width - 2 * MARGIN) / cols,
       (height - 2 * MARGIN) / rows,

@@ -6,7 +6,6 @@ const MOST_BYTES = 1 << 28;
 
 /** The scene with its history, and what is being looked at. It calls its listeners on any change. */
 export class Editor {
-  scene: Scene;
   /** The moment that is shown, or null for the whole answer. */
   time: number | null = null;
   /** The cell under the pointer or the keyboard. */
@@ -19,9 +18,7 @@ export class Editor {
   #gesture: unknown;
   readonly #listeners: (() => void)[] = [];
 
-  constructor(scene: Scene) {
-    this.scene = scene;
-  }
+  constructor(public scene: Scene) {}
 
   get canUndo(): boolean {
     return this.#past.length > 0;

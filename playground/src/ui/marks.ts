@@ -92,10 +92,8 @@ export function drawMarks(
   let walker = scene.start;
   if (route && time === null) drawRoute(pen, route, route.cells.length - 1);
   if (route && time !== null && times) {
-    const last = Math.max(
-      0,
-      Array.from(times).findLastIndex((each) => each <= time),
-    );
+    const passed = Array.from(times).findLastIndex((each) => each <= time);
+    const last = Math.max(0, passed);
     drawRoute(pen, route, last);
     walker = route.cells[last] as Cell;
   }
