@@ -7,7 +7,6 @@ use gridwave::{Moves, Route, Values};
 use gridwave_formats::{OutputFormat, Result, bail, write_atomically};
 use gridwave_picture::{Colour, Picture, check_levels};
 
-use crate::options::with_given;
 use crate::results::Record;
 use crate::{Basemap, Progress, vectors};
 
@@ -39,26 +38,26 @@ impl Style {
 
 impl Medium {
     /// Draws a picture, with all that every picture of this map shows.
-    pub(crate) fn render(
+    pub(crate) fn render<'a>(
         self,
-        picture: Picture,
-        map: &Basemap,
+        mut picture: Picture<'a>,
+        map: &'a Basemap,
         moves: Option<Moves>,
-        style: &Style,
-        progress: Progress,
+        style: &'a Style,
+        progress: Progress<'a>,
     ) -> Result<Vec<Vec<u8>>> {
-        let picture = with_given!(
-            picture.levels(&style.levels).floors(&map.plan().floors).progress(progress),
-            moves: moves,
-            georef: map.georef(),
-            length_unit: map.unit_of_coordinates(),
-            title: &style.title,
-            unit: &style.units,
-        );
+        picture.hex = moves.and_then(|moves| moves.hex_layout());
+        picture.georef = map.georef();
+        picture.floors = &map.plan().floors;
+        picture.length_unit = map.unit_of_coordinates().unwrap_or(picture.length_unit);
+        picture.title = style.title.as_deref().unwrap_or(picture.title);
+        picture.unit = style.units.as_deref().unwrap_or(picture.unit);
+        picture.levels = &style.levels;
+        picture.progress = progress;
         Ok(match self {
             Medium::Png => vec![picture.png()?],
             Medium::Gif => vec![picture.gif()?],
-            Medium::Figures => picture.title("").figures()?,
+            Medium::Figures => picture.figures()?,
             Medium::Terminal((columns, lines), colour) => {
                 vec![picture.terminal(columns, lines, colour)?.into_bytes()]
             }

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use gridwave::{Cell, Corridor, Distance, Route, Values};
 use gridwave_formats::{Layer, Result, memory};
-use gridwave_picture::Picture;
+use gridwave_picture::{Picture, Subject};
 
 use crate::answer::Features;
-use crate::options::{Query, with_given};
+use crate::options::Query;
 use crate::polled::feed;
 use crate::text::rounded;
 use crate::{Answer, Basemap, Medium, Options, Progress, RouteRequest, Style};
@@ -95,14 +95,14 @@ impl Answer for CorridorAnswer<'_> {
             .into_iter()
             .filter(|end| end.len() > 1 || cells.is_empty());
         let ends = memory::collect(shown.flatten().copied())?;
-        let picture = Picture::field(&map.grid, Values::Float(self.costs))
-            .walker(cells, &[])
-            .clearance(&walkable)
-            .sources(&ends)
-            .goals(cells.last().map_or(&[], std::slice::from_ref))
-            .quantity("Cost of the best route through a cell")
-            .title(&title);
-        let picture = with_given!(picture, steps_of: self.route, unit: map.unit_of_costs(options));
+        let mut picture = Picture::new(&map.grid, Subject::Field(Values::Float(self.costs)));
+        picture.set_route(self.route);
+        picture.walkable = Some(&walkable);
+        picture.sources = &ends;
+        picture.goals = cells.last().map_or(&[], std::slice::from_ref);
+        picture.quantity = "Cost of the best route through a cell";
+        picture.unit = map.unit_of_costs(options).unwrap_or_default();
+        picture.title = &title;
         medium.render(picture, map, options.moves, style, progress)
     }
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use gridwave::{Cell, Distance, Field, Grid};
 use gridwave_formats::{Layer, OutputFormat, Result, bail, memory};
-use gridwave_picture::Picture;
+use gridwave_picture::{Picture, Subject};
 
 use crate::answer::Features;
 use crate::json::sides;
-use crate::options::{Query, position, with_given};
+use crate::options::{Query, position};
 use crate::polled::feed;
 use crate::results::{Node, Record};
 use crate::text::{counted, rounded};
@@ -206,21 +206,15 @@ impl Answer for FieldAnswer<'_> {
             .or(in_steps.then_some("steps"));
         let unlimited = self.unlimited(progress)?;
         let title = self.summary_with(unlimited.as_ref());
-        let picture = Picture::field(&self.map().grid, self.field.values())
-            .clearance(self.field.grid())
-            .sources(&sources)
-            .title(&title);
-        let picture = match self.animates && medium == Medium::Gif {
-            true => picture.animate(),
-            false => picture,
-        };
-        medium.render(
-            with_given!(picture, unit: unit, past_limit: &unlimited),
-            self.map(),
-            self.request.options.moves,
-            style,
-            progress,
-        )
+        let DistanceRequest { map, options, .. } = self.request;
+        let mut picture = Picture::new(&map.grid, Subject::Field(self.field.values()));
+        picture.walkable = Some(self.field.grid());
+        picture.reachable = unlimited.as_ref();
+        picture.sources = &sources;
+        picture.animated = self.animates;
+        picture.unit = unit.unwrap_or_default();
+        picture.title = &title;
+        medium.render(picture, map, options.moves, style, progress)
     }
 
     fn report(&self) -> Result<Record<'_>> {

@@ -4,10 +4,9 @@ use std::path::Path;
 
 use gridwave::{Grid, Moves};
 use gridwave_formats::{CellSize, Format, Georef, Marker, Result, Shape, Summary, bail};
-use gridwave_picture::Picture;
+use gridwave_picture::{Picture, Subject};
 
 use crate::json;
-use crate::options::with_given;
 use crate::results::{Node, Record};
 use crate::text::{counted, named, rounded};
 use crate::{Answer, Basemap, Locator, Medium, Progress, Style};
@@ -32,8 +31,9 @@ impl Answer for MapAnswer<'_> {
     }
 
     fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
-        let picture = Picture::map(&self.map.grid).clearance(self.walkable);
-        let picture = with_given!(picture, as_drawn: &self.map.plan().drawn);
+        let mut picture = Picture::new(&self.map.grid, Subject::Map);
+        picture.walkable = Some(self.walkable);
+        picture.drawn = self.map.plan().drawn.as_ref();
         medium.render(picture, self.map(), self.moves, style, progress)
     }
 

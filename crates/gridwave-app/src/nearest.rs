@@ -4,7 +4,7 @@ use std::path::Path;
 
 use gridwave::Field;
 use gridwave_formats::{Layer, Result};
-use gridwave_picture::Picture;
+use gridwave_picture::{Picture, Subject};
 
 use crate::{Answer, Basemap, DistanceRequest, Medium, Patches, Progress, Style};
 
@@ -29,22 +29,18 @@ impl Answer for NearestAnswer<'_> {
             None => label.to_string(),
         };
         let sources = self.request.source_cells()?;
-        let picture = Picture::areas(&self.map().grid, &labels, &name)
-            .clearance(self.field.grid())
-            .sources(&sources)
-            .title("The nearest source");
+        let (labels, name) = (&labels, &name);
+        let mut picture = Picture::new(&self.map().grid, Subject::Areas { labels, name });
+        picture.walkable = Some(self.field.grid());
+        picture.sources = &sources;
+        picture.title = "The nearest source";
         // Areas have no scale for levels and units to change.
         let style = Style {
             title: style.title.clone(),
             ..Style::default()
         };
-        medium.render(
-            picture,
-            self.map(),
-            self.request.options.moves,
-            &style,
-            progress,
-        )
+        let moves = self.request.options.moves;
+        medium.render(picture, self.map(), moves, &style, progress)
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use gridwave::{Grid, Moves, Values};
 use gridwave_formats::{Layer, Result, bail};
-use gridwave_picture::Picture;
+use gridwave_picture::{Picture, Subject};
 
-use crate::options::with_given;
 use crate::{Answer, Basemap, Medium, Progress, Style};
 
 /// The number of each cell's region.
@@ -51,15 +50,10 @@ impl Answer for WallDistanceAnswer<'_> {
 
     fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
         let distances = self.map.grid.with_moves(self.moves).wall_distance()?;
-        let picture = Picture::field(&self.map.grid, Values::Float(&distances));
-        let picture = picture.title("The distance to the nearest wall");
-        medium.render(
-            with_given!(picture, unit: self.map.unit_of_lengths()),
-            self.map(),
-            Some(self.moves),
-            style,
-            progress,
-        )
+        let mut picture = Picture::new(&self.map.grid, Subject::Field(Values::Float(&distances)));
+        picture.title = "The distance to the nearest wall";
+        picture.unit = self.map.unit_of_lengths().unwrap_or_default();
+        medium.render(picture, self.map(), Some(self.moves), style, progress)
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {

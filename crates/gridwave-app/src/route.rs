@@ -4,12 +4,12 @@ use std::path::Path;
 
 use gridwave::{Cell, Moves, Route, RouteQuery, Routes};
 use gridwave_formats::{Result, save_route};
-use gridwave_picture::Picture;
+use gridwave_picture::{Picture, Subject};
 
 use crate::answer::Features;
 use crate::json::with_flat_route;
+use crate::options::Query;
 use crate::options::scope::CLI;
-use crate::options::{Query, with_given};
 use crate::polled::feed;
 use crate::results::{Record, Tree};
 use crate::text::{counted, rounded};
@@ -116,25 +116,21 @@ impl Answer for RouteAnswer<'_> {
     }
 
     fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
-        let walkable = self.request.options.walkable(&self.map().grid)?;
+        let RouteRequest { map, options, .. } = self.request;
+        let walkable = options.walkable(&map.grid)?;
         let wave = (self.animates && medium == Medium::Gif)
             .then(|| wave::of_route(self.request, self.route, progress))
             .transpose()?;
         let title = self.summary();
-        let picture = Picture::route(&self.map().grid, self.cells())
-            .clearance(&walkable)
-            .start(self.request.start)
-            .goals(&self.request.goals)
-            .title(&title);
-        let unit = self.map().unit_of_costs(&self.request.options);
-        let picture = with_given!(picture, steps_of: self.route, wave: &wave, unit: unit);
-        medium.render(
-            picture,
-            self.map(),
-            self.request.options.moves,
-            style,
-            progress,
-        )
+        let subject = wave.as_ref().map_or(Subject::Map, Subject::Wave);
+        let mut picture = Picture::new(&map.grid, subject);
+        picture.set_route(self.route);
+        picture.walkable = Some(&walkable);
+        picture.start = Some(self.request.start);
+        picture.goals = &self.request.goals;
+        picture.unit = map.unit_of_costs(options).unwrap_or_default();
+        picture.title = &title;
+        medium.render(picture, map, options.moves, style, progress)
     }
 
     fn report(&self) -> Result<Record<'_>> {

@@ -1,7 +1,7 @@
 //! The frame of a panel, with its ticks: map coordinates, or else rows and columns.
 
 use super::Picture;
-use super::canvas::{Align, Canvas, Pen, Point, text_width};
+use super::canvas::{Align, Canvas, Pen, Point, text_width, widest};
 use super::numbers::{round_step, tidy};
 use super::palette;
 use super::view::{Axis, View};
@@ -30,14 +30,11 @@ impl Axes {
             let [across, down] = [(&x, view.x), (&y, view.y)].map(|(side, axis)| {
                 side.step((side.ends[1] - side.ends[0]).abs() * spacing / axis.pixels as f64)
             });
-            let shared = if across.max(down) <= 2.5 * across.min(down) {
-                across.max(down)
-            } else {
-                0.0
-            };
-            top = coordinates(&x, view.x, across.max(shared));
-            left = coordinates(&y, view.y, down.max(shared));
-            indent = widest(&left);
+            let larger = across.max(down);
+            let is_alike = larger <= 2.5 * across.min(down);
+            top = coordinates(&x, view.x, if is_alike { larger } else { across });
+            left = coordinates(&y, view.y, if is_alike { larger } else { down });
+            indent = widest(left.iter().map(|(label, _)| label), TEXT);
         } else {
             top = counts(view.x, 70.0, |col| view.centre((0, col)).0);
             left = counts(view.y, 60.0, |row| view.centre((row, 0)).1);
@@ -75,11 +72,6 @@ impl Axes {
             }
         }
     }
-}
-
-fn widest(ticks: &[Tick]) -> f32 {
-    let widths = ticks.iter().map(|(label, _)| text_width(label, TEXT));
-    widths.fold(0.0, f32::max)
 }
 
 fn counts(axis: Axis, spacing: f32, centre: impl Fn(usize) -> f32) -> Vec<Tick> {

@@ -148,11 +148,8 @@ impl Canvas {
             if let Some(outline) = font.outline_glyph(glyph) {
                 let corner = outline.px_bounds().min;
                 outline.draw(|dx, dy, coverage| {
-                    self.blend(
-                        (corner.x + dx as f32, corner.y + dy as f32),
-                        pen.colour,
-                        coverage,
-                    );
+                    let pixel = (corner.x + dx as f32, corner.y + dy as f32);
+                    self.blend(pixel, pen.colour, coverage);
                 });
             }
         }
@@ -195,6 +192,11 @@ pub fn text_width(text: &str, size: f32) -> f32 {
     text.chars()
         .map(|letter| font.h_advance(font.glyph_id(letter)))
         .sum()
+}
+
+/// The width of the widest of some texts, or 0.
+pub fn widest(texts: impl Iterator<Item = impl AsRef<str>>, size: f32) -> f32 {
+    texts.fold(0.0, |most, text| text_width(text.as_ref(), size).max(most))
 }
 
 fn paint([red, green, blue]: Rgb) -> Paint<'static> {

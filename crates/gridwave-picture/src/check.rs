@@ -1,6 +1,6 @@
 //! Checks that what a picture is given fits its map.
 
-use gridwave::Values;
+use gridwave::{Cell, Grid, Values};
 use gridwave_formats::{Result, bail, memory};
 
 use super::{Picture, Subject};
@@ -29,20 +29,15 @@ pub fn check_levels(levels: &[f64]) -> Result<()> {
 impl Picture<'_> {
     pub(super) fn check(&self) -> Result<()> {
         let (rows, cols) = (self.grid.rows(), self.grid.cols());
-        if let Some(count) = self
-            .lengths()
-            .into_iter()
-            .find(|&count| count != rows * cols)
-        {
+        if let Some(count) = self.lengths().iter().find(|&&count| count != rows * cols) {
             bail!(
                 Option,
                 "cannot draw {count} values on a map of {rows} × {cols}: give one for each cell"
             );
         }
-        let mut others = [self.walkable, self.inside, self.drawn]
-            .into_iter()
-            .flatten();
-        if others.any(|other| (other.rows(), other.cols()) != (rows, cols)) {
+        let differs = |other: &&Grid| (other.rows(), other.cols()) != (rows, cols);
+        let others = [self.walkable, self.inside, self.drawn];
+        if others.iter().flatten().any(differs) {
             bail!(
                 Option,
                 "cannot draw the clearance of another map: it must be {rows} × {cols}"
@@ -56,18 +51,12 @@ impl Picture<'_> {
             self.exits,
             self.fires,
         ];
-        if let Some((row, col)) = places
-            .into_iter()
-            .flatten()
-            .find(|cell| cell.0 >= rows || cell.1 >= cols)
-        {
+        let is_off = |cell: &&Cell| cell.0 >= rows || cell.1 >= cols;
+        if let Some((row, col)) = places.into_iter().flatten().find(is_off) {
             bail!(
                 Option,
                 "cannot draw cell ({row}, {col}): it is off the map of {rows} × {cols}"
             );
-        }
-        if (self.links_taken.last()).is_some_and(|&step| step + 1 >= self.route.len()) {
-            bail!(Option, "cannot draw the links of another route");
         }
         self.check_times()?;
         check_levels(self.levels)?;
@@ -85,7 +74,7 @@ impl Picture<'_> {
             }
             Subject::Field(Values::Float(values))
             | Subject::Slack { slack: values, .. }
-            | Subject::Escape { fire_times: values } => vec![values.len()],
+            | Subject::Escape(values) => vec![values.len()],
         }
     }
 
@@ -95,7 +84,7 @@ impl Picture<'_> {
                 Option,
                 "cannot draw a `delay` of {delay}: it must be finite"
             ),
-            Subject::Escape { .. }
+            Subject::Escape(_)
                 if self.times.len() != self.route.len()
                     || !self.times.iter().all(|time| time.is_finite())
                     || !self.times.is_sorted() =>

@@ -156,18 +156,12 @@ fn choose_colours(runs: &[Run]) -> Vec<Rgb> {
     }
     let mut by_area: Vec<_> = areas.into_iter().collect();
     by_area.sort_unstable_by_key(|&(colour, area)| (Reverse(area), colour));
-    let mut chosen: Vec<Rgb> = by_area
-        .iter()
-        .take(GIF_COLOURS / 3)
-        .map(|&(colour, _)| colour)
-        .collect();
+    let colours = || by_area.iter().map(|&(colour, _)| colour);
+    let mut chosen: Vec<Rgb> = colours().take(GIF_COLOURS / 3).collect();
     for apart in [24 * 24, 8 * 8, 0] {
-        for &(colour, _) in &by_area {
-            if chosen.len() < GIF_COLOURS
-                && chosen
-                    .iter()
-                    .all(|&other| difference(colour, other) > apart)
-            {
+        for colour in colours() {
+            let differs = |&other: &Rgb| difference(colour, other) > apart;
+            if chosen.len() < GIF_COLOURS && chosen.iter().all(differs) {
                 chosen.push(colour);
             }
         }

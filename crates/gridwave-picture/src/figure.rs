@@ -3,8 +3,7 @@
 use gridwave_formats::Result;
 
 use super::axes::Axes;
-use super::canvas::{Align, Canvas, Pen, Point, text_width};
-use super::ground::Painter;
+use super::canvas::{Align, Canvas, Pen, Point, text_width, widest};
 use super::legend::{self, Legend};
 use super::overlay::Overlay;
 use super::panels::{MOST_PANELS, Panels};
@@ -30,13 +29,11 @@ const GUTTER: f32 = 22.0;
 
 pub struct Figure<'a> {
     pub scene: Scene<'a>,
-    painter: Painter,
     legend: Legend,
     /// The title, the axes and the legend, which are the same in every frame.
-    backdrop: Canvas,
-    /// The top left corners of the panels and the legend.
+    pub backdrop: Canvas,
+    /// The top left corner of each panel.
     corners: Vec<Point>,
-    legend_at: Point,
     has_clock: bool,
 }
 
@@ -60,14 +57,10 @@ impl<'a> Figure<'a> {
     pub fn new(picture: &'a Picture<'a>, timeline: &Timeline, animated: bool) -> Result<Self> {
         let panels = Panels::new(picture, MOST_PANELS);
         let ((columns, rows), view) = arrange(picture, &panels, animated);
-        let scene = Scene::new(picture, (panels, view), DETAIL, timeline.end())?;
+        let scene = Scene::new(picture, (panels, view), DETAIL, timeline.end)?;
         let axes = Axes::new(picture, view);
 
-        let headings = scene
-            .panels
-            .headings()
-            .map(|text| text_width(&text, HEADING));
-        let heading = headings.fold(0.0, f32::max).ceil();
+        let heading = widest(scene.panels.headings(), HEADING).ceil();
         let above = TICK_ROOM + if heading > 0.0 { HEADING_ROOM } else { 0.0 };
         let pitch = (
             (view.x.pixels as f32).max(heading) + GUTTER,
@@ -82,47 +75,36 @@ impl<'a> Figure<'a> {
             (left + column * pitch.0, top + above + row * pitch.1)
         };
 
-        let has_clock = animated || matches!(picture.subject, Subject::Escape { .. });
-        let places = Places::new(picture, &scene.badges, &timeline.last())?;
-        let legend = Legend::new(&scene, &places, width, has_clock);
+        let has_clock = animated || matches!(picture.subject, Subject::Escape(_));
+        let places = Places::new(&scene, &timeline.last())?;
         let legend_at = (left, top + rows as f32 * pitch.1);
+        let legend = Legend::new(&scene, &places, legend_at, width, has_clock);
         let height = legend_at.1 + legend.height + MARGIN / 2.0;
-        let mut figure = Self {
-            backdrop: Canvas::new((left + width + MARGIN + 4.0) as usize, height as usize)?,
-            corners: (0..scene.panels.count()).map(corner).collect(),
-            painter: Painter::new(view)?,
-            scene,
-            legend,
-            legend_at,
-            has_clock,
-        };
-        figure.draw_backdrop(&title, &axes);
-        Ok(figure)
-    }
+        let corners: Vec<Point> = (0..scene.panels.count()).map(corner).collect();
 
-    fn draw_backdrop(&mut self, title: &[String], axes: &Axes) {
-        let (canvas, left) = (&mut self.backdrop, self.legend_at.0);
+        let mut backdrop = Canvas::new((left + width + MARGIN + 4.0) as usize, height as usize)?;
         for (line, text) in title.iter().enumerate() {
             let y = MARGIN + 6.0 + line as f32 * (TITLE + 3.0);
-            canvas.text(text, (left, y), Pen::ink(TITLE, Align::Left));
+            backdrop.text(text, (left, y), Pen::ink(TITLE, Align::Left));
         }
-        for (heading, &(x, y)) in self.scene.panels.headings().zip(&self.corners) {
+        for (heading, &(x, y)) in scene.panels.headings().zip(&corners) {
             let pen = Pen::ink(HEADING, Align::Left);
-            canvas.text(&heading, (x, y - TICK_ROOM - HEADING / 2.0 - 2.0), pen);
-            axes.draw(canvas, (x, y), x == left);
+            backdrop.text(&heading, (x, y - TICK_ROOM - HEADING / 2.0 - 2.0), pen);
+            axes.draw(&mut backdrop, (x, y), x == left);
         }
-        self.legend.draw(canvas, &self.scene, self.legend_at);
-    }
-
-    pub fn size(&self) -> (usize, usize) {
-        self.backdrop.size()
+        legend.draw(&mut backdrop, &scene);
+        Ok(Self {
+            scene,
+            legend,
+            backdrop,
+            corners,
+            has_clock,
+        })
     }
 
     pub fn draw(&self, snapshot: &Snapshot) -> Result<Canvas> {
         let mut canvas = self.backdrop.try_clone()?;
-        for (panel, &corner) in self.corners.iter().enumerate() {
-            (self.painter).paint(&mut canvas, &self.scene, (panel, corner), snapshot)?;
-        }
+        self.scene.paint(&mut canvas, &self.corners, snapshot)?;
         Overlay::new(&self.scene, &self.corners, snapshot)?.draw(&mut canvas)?;
         if self.has_clock {
             self.draw_clock(&mut canvas, snapshot);
@@ -140,19 +122,16 @@ impl<'a> Figure<'a> {
             Some(Walker::Caught) => "caught, ",
         };
         let text = match self.scene.picture.subject {
-            Subject::Escape { .. } => format!("{state}time {}", snapshot.clock),
+            Subject::Escape(_) => format!("{state}time {}", snapshot.clock),
             _ => format!("wave at {}", snapshot.clock),
         };
-        let corner = (self.legend_at.0 + self.legend.width, self.legend_at.1 + 8.0);
+        let (left, top) = self.legend.corner;
+        let corner = (left + self.legend.width, top + 8.0);
         canvas.text(&text, corner, Pen::ink(legend::TEXT, Align::Right));
-        if let Some(scale) = self
-            .scene
-            .scale
-            .as_ref()
-            .filter(|_| snapshot.time.is_finite())
+        if let Some(scale) = &self.scene.scale
+            && snapshot.time.is_finite()
         {
-            self.legend
-                .draw_pointer(canvas, scale, snapshot.time, self.legend_at);
+            self.legend.draw_pointer(canvas, scale, snapshot.time);
         }
     }
 }
@@ -160,10 +139,8 @@ impl<'a> Figure<'a> {
 /// Breaks a title into lines between words, and cuts short one that is far too long.
 fn wrap(title: &str, width: f32) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    for word in title
-        .split(|letter: char| letter.is_whitespace() || letter.is_control())
-        .filter(|word| !word.is_empty())
-    {
+    let words = title.split(|letter: char| letter.is_whitespace() || letter.is_control());
+    for word in words.filter(|word| !word.is_empty()) {
         let full = lines.len() == TITLE_LINES;
         match lines.last_mut() {
             Some(line) if text_width(&format!("{line} {word}"), TITLE) <= width => {

@@ -10,7 +10,6 @@ use super::hexagons::HexPixel;
 use super::palette::{self, Rgb, mix};
 use super::scene::Scene;
 use super::timeline::Snapshot;
-use super::view::View;
 
 /// Cells of this many pixels get grid lines.
 const GRID_LINE_CELL: f32 = 12.0;
@@ -21,12 +20,6 @@ pub const SPOTTED_CELL: f32 = 6.0;
 pub fn middle(pixels: Range<usize>) -> Range<usize> {
     let third = (pixels.len() + 1) / 3;
     pixels.start + third..pixels.end - third
-}
-
-/// The pixels of a block on the canvas, in a panel with this corner.
-pub fn pixels_of(view: View, (left, top): Point, block: (usize, usize)) -> [Range<usize>; 2] {
-    let (xs, ys) = view.pixels_of(block);
-    [(xs, left), (ys, top)].map(|(range, by)| range.start + by as usize..range.end + by as usize)
 }
 
 fn differ(a: Option<usize>, b: Option<usize>) -> bool {
@@ -41,49 +34,26 @@ struct HexStyle {
     zone: Option<usize>,
 }
 
-pub struct Painter {
-    view: View,
-    /// The hexagons of each pixel, which all panels and frames share. Rectangles need none.
-    hex_pixels: Option<Vec<HexPixel>>,
-}
-
-impl Painter {
-    pub fn new(view: View) -> Result<Self> {
-        let hex_pixels = view
-            .hex_grid
-            .map(|hex_grid| hex_grid.hex_pixels(view.size()));
-        let hex_pixels = hex_pixels.transpose()?;
-        Ok(Self { view, hex_pixels })
-    }
-
-    pub fn paint(
-        &self,
-        canvas: &mut Canvas,
-        scene: &Scene,
-        (panel, corner): (usize, Point),
-        snapshot: &Snapshot,
-    ) -> Result<()> {
-        let blocks = scene.blocks_at(panel, snapshot);
-        let colour = |block| scene.colour(block, snapshot);
-        match &self.hex_pixels {
-            Some(hex_pixels) => {
-                let look = |block| HexStyle {
-                    block,
-                    colour: colour(block),
-                    spot: block.is_entered().then(|| colour(block.bare())),
-                    zone: scene.zone(block),
-                };
-                let blocks = memory::collect(blocks.map(look))?;
-                self.paint_hexagons(canvas, corner, hex_pixels, &blocks);
+impl Scene<'_> {
+    pub fn paint(&self, canvas: &mut Canvas, corners: &[Point], snapshot: &Snapshot) -> Result<()> {
+        let colour = |block| self.colour(block, snapshot);
+        let style = |block| HexStyle {
+            block,
+            colour: colour(block),
+            spot: block.is_entered().then(|| colour(block.bare())),
+            zone: self.zone(block),
+        };
+        for (panel, &corner) in corners.iter().enumerate() {
+            let blocks = || self.blocks_at(panel, snapshot);
+            if let Some(hex_pixels) = &self.hex_pixels {
+                let styles = memory::collect(blocks().map(style))?;
+                self.paint_hexagons(canvas, corner, hex_pixels, &styles);
+                continue;
             }
-            None => {
-                self.paint_rectangles(canvas, corner, blocks, colour);
-                if scene.has_borders() {
-                    let zones = scene
-                        .blocks_at(panel, snapshot)
-                        .map(|block| scene.zone(block));
-                    self.paint_borders(canvas, corner, &memory::collect(zones)?);
-                }
+            self.paint_rectangles(canvas, corner, blocks(), colour);
+            if self.has_borders() {
+                let zones = memory::collect(blocks().map(|block| self.zone(block)))?;
+                self.paint_borders(canvas, corner, &zones);
             }
         }
         Ok(())
@@ -94,7 +64,7 @@ impl Painter {
         canvas: &mut Canvas,
         corner: Point,
         mut blocks: impl Iterator<Item = Block>,
-        colour: impl Fn(Block) -> Rgb,
+        colour_of: impl Fn(Block) -> Rgb,
     ) {
         let view = self.view;
         let has_lines = view.cell_side() >= GRID_LINE_CELL;
@@ -103,13 +73,10 @@ impl Painter {
             // Equal neighbours are painted at once, unless a grid line parts them.
             let blocks: Vec<_> = blocks.by_ref().take(view.x.blocks()).collect();
             for run in blocks.chunk_by(|a, b| !has_lines && a == b && !a.is_entered()) {
-                let (colour, spot) = (
-                    colour(run[0]),
-                    run[0].is_entered().then(|| colour(run[0].bare())),
-                );
-                let [mut xs, mut ys] = pixels_of(view, corner, (row, col));
+                let colour = colour_of(run[0]);
+                let [mut xs, mut ys] = view.pixels_of(corner, (row, col));
                 col += run.len();
-                xs.end = pixels_of(view, corner, (row, col - 1))[0].end;
+                xs.end = view.pixels_of(corner, (row, col - 1))[0].end;
                 if has_lines && colour != palette::WALL {
                     canvas.fill(xs.clone(), ys.clone(), mix(colour, palette::WALL, 14));
                     (xs.end, ys.end) = (xs.end - 1, ys.end - 1);
@@ -117,8 +84,8 @@ impl Painter {
                 canvas.fill(xs.clone(), ys.clone(), colour);
                 if run[0].is_hatched() {
                     canvas.hatch(xs, ys);
-                } else if let Some(spot) = spot.filter(|_| view.cell_side() >= SPOTTED_CELL) {
-                    canvas.fill(middle(xs), middle(ys), spot);
+                } else if run[0].is_entered() && view.cell_side() >= SPOTTED_CELL {
+                    canvas.fill(middle(xs), middle(ys), colour_of(run[0].bare()));
                 }
             }
         }
@@ -128,12 +95,8 @@ impl Painter {
     fn paint_borders(&self, canvas: &mut Canvas, corner: Point, zones: &[Option<usize>]) {
         let width = self.view.x.blocks();
         for (index, &zone) in zones.iter().enumerate() {
-            let borders = |step| {
-                zones
-                    .get(index + step)
-                    .is_some_and(|&other| differ(zone, other))
-            };
-            let [xs, ys] = pixels_of(self.view, corner, (index / width, index % width));
+            let borders = |step| differ(zone, zones.get(index + step).copied().flatten());
+            let [xs, ys] = self.view.pixels_of(corner, (index / width, index % width));
             if (index + 1) % width > 0 && borders(1) {
                 canvas.fill(xs.end - 1..xs.end, ys.clone(), palette::BORDER);
             }
@@ -172,11 +135,9 @@ impl Painter {
                     colour = mix(colour, palette::BORDER, within(1.0, 255.0));
                 } else if has_lines && own.or(other).is_some() {
                     // Unlike squares, hexagons are hard to count without lines, in walls too.
-                    let in_wall = look(own) == palette::WALL;
-                    let rule = if in_wall {
-                        palette::SOLID
-                    } else {
-                        palette::WALL
+                    let rule = match look(own) {
+                        palette::WALL => palette::SOLID,
+                        _ => palette::WALL,
                     };
                     colour = mix(colour, rule, within(1.0, 56.0));
                 }

@@ -6,7 +6,7 @@ use super::ground::SPOTTED_CELL;
 use super::marks::Mark;
 use super::numbers::number;
 use super::palette::{self, Rgb};
-use super::places::{Group, Places};
+use super::places::Places;
 use super::scene::Scene;
 use super::steps::{Step, StepKind};
 use super::{Picture, Subject};
@@ -106,17 +106,14 @@ fn grounds(scene: &Scene) -> Vec<Entry> {
         }
         Subject::Wave(wave) => {
             let is_spotted = scene.view.cell_side() >= SPOTTED_CELL;
+            let entered = totals.entered_walls * usize::from(is_spotted);
             let no_gain = match wave.jumps {
                 true => "no sooner than with fewer jumps",
                 false => "no sooner than with fewer breaks",
             };
             vec![
                 (Symbol::NoGain, totals.no_gain, no_gain),
-                (
-                    Symbol::EnteredWall,
-                    totals.entered_walls * usize::from(is_spotted),
-                    "wall that the wave enters",
-                ),
+                (Symbol::EnteredWall, entered, "wall that the wave enters"),
             ]
         }
         _ if scene.picture.reachable.is_some() => vec![
@@ -129,30 +126,25 @@ fn grounds(scene: &Scene) -> Vec<Entry> {
 }
 
 fn marks(scene: &Scene, places: &Places) -> Vec<Entry> {
-    let mark = |group: Group| {
-        let shown = group.spots(&scene.panels).take(1).count();
-        let name = match group.mark {
+    let entry = |&mark: &Mark| {
+        let name = match mark {
             Mark::Start if scene.picture.is_egress => "farthest point",
-            mark => mark.name(),
+            mark => mark.style().0,
         };
-        (Symbol::Mark(group.mark), shown, name)
+        (Symbol::Mark(mark), places.spots(mark).take(1).count(), name)
     };
-    let mut entries: Vec<_> = places.groups().map(mark).collect();
-    entries.reverse();
+    let mut entries: Vec<_> = places.marks.iter().rev().map(entry).collect();
+    let is_shown = |step: &Step| {
+        let is_in_figure = |cell| scene.panels.find(step.level, cell).is_some();
+        scene.picture.only_layer.is_none() || (is_in_figure(step.from) && is_in_figure(step.to))
+    };
     for (kind, label) in [
         (StepKind::Walk, "route"),
         (StepKind::Jump, "jump"),
         (StepKind::Link, "link taken"),
     ] {
-        let is_shown = |step: &Step| {
-            let is_in_figure = |cell| scene.panels.find(step.level, cell).is_some();
-            scene.picture.only_layer.is_none() || (is_in_figure(step.from) && is_in_figure(step.to))
-        };
-        let count = places
-            .steps()
-            .filter(|step| step.kind == kind && is_shown(step))
-            .count();
-        entries.push((Symbol::Route(kind), count, label));
+        let steps = places.steps().filter(|step| step.kind == kind);
+        entries.push((Symbol::Route(kind), steps.filter(is_shown).count(), label));
     }
     let shadow = usize::from(has_shadow(places));
     entries.push((Symbol::Shadow, shadow, "route in other panels"));
@@ -191,6 +183,7 @@ const UNITS_OF_TIME: [&str; 14] = [
 pub fn caption(picture: &Picture) -> String {
     let Picture { grid, unit, .. } = *picture;
     let arrives = format!("Time the {} arrives", picture.hazard);
+    let is_unit = |word: &&str| word.eq_ignore_ascii_case(unit);
     let name = match picture.subject {
         _ if !picture.quantity.is_empty() => picture.quantity,
         // The unit of a route's cost is not that of a cell's.
@@ -198,14 +191,9 @@ pub fn caption(picture: &Picture) -> String {
         Subject::Map => COST,
         Subject::Slack { delay: 0.0, .. } => "Slack",
         Subject::Slack { .. } => "Slack minus delay",
-        Subject::Escape { .. } => &arrives,
+        Subject::Escape(_) => &arrives,
         _ if picture.is_egress => "Way to the nearest exit",
-        _ if UNITS_OF_TIME
-            .iter()
-            .any(|time| time.eq_ignore_ascii_case(unit)) =>
-        {
-            "Travel time"
-        }
+        _ if UNITS_OF_TIME.iter().any(is_unit) => "Travel time",
         _ if grid.has_costs() => "Accumulated cost",
         _ => "Distance",
     };

@@ -4,7 +4,7 @@ use gridwave::Cell;
 use gridwave_formats::{Result, memory};
 
 use super::block::Block;
-use super::canvas::{Align, Canvas, Pen, Point, text_width};
+use super::canvas::{Align, Canvas, Pen, Point, widest};
 use super::view::View;
 
 const NAME: f32 = 19.0;
@@ -33,6 +33,7 @@ pub struct Anchor {
 /// The anchor of each area of one panel. Those farthest from an edge come first.
 pub fn anchors(blocks: &[Block], view: View) -> Result<Vec<Anchor>> {
     let (width, mut depths) = (view.x.blocks(), memory::zeroed::<u16>(blocks.len())?);
+    depths.fill(u16::MAX);
     // A two-pass distance transform finds each block's steps to the edge of its area.
     for backward in [false, true] {
         let in_order = |index: usize| [index, blocks.len() - 1 - index][usize::from(backward)];
@@ -44,11 +45,7 @@ pub fn anchors(blocks: &[Block], view: View) -> Result<Vec<Anchor>> {
                 inside.map_or(0, |other| depths[other])
             });
             let depth = before[0].min(before[1]).saturating_add(1);
-            depths[here] = if backward {
-                depths[here].min(depth)
-            } else {
-                depth
-            };
+            depths[here] = depths[here].min(depth);
         }
     }
     let mut anchors: Vec<Anchor> = Vec::new();
@@ -78,15 +75,6 @@ pub fn sort(anchors: &mut [Anchor], key: fn(&Anchor) -> (i32, i32, Cell)) {
     anchors.sort_unstable_by_key(key);
 }
 
-impl Anchor {
-    pub fn cell(self, View { x, y, .. }: View) -> Cell {
-        (
-            y.cells_of(self.block.0).start,
-            x.cells_of(self.block.1).start,
-        )
-    }
-}
-
 /// Writes names within a panel, clear of each other and of its marks.
 pub struct Labeller {
     /// Each box is its centre, and half its width and height.
@@ -112,11 +100,8 @@ impl Labeller {
         let middle = spaces.min_by_key(|at| at.abs_diff(name.len() / 2));
         let halves = middle.map(|at| vec![&name[..at], &name[at + 1..]]);
         for lines in [vec![name]].into_iter().chain(halves) {
-            let widths = lines.iter().map(|line| text_width(line, NAME));
-            let half = (
-                widths.fold(0.0, f32::max) / 2.0 + 2.0,
-                LINE / 2.0 * lines.len() as f32,
-            );
+            let width = widest(lines.iter(), NAME);
+            let half = (width / 2.0 + 2.0, LINE / 2.0 * lines.len() as f32);
             if let Some((x, y)) = self.free_place(half, source, anchor) {
                 for (index, line) in lines.iter().enumerate() {
                     let y = y - half.1 + (index as f32 + 0.5) * LINE;

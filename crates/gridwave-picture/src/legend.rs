@@ -2,7 +2,7 @@
 
 use tiny_skia::Transform;
 
-use super::canvas::{Align, Canvas, Pen, Point, text_width};
+use super::canvas::{Align, Canvas, Pen, Point, text_width, widest};
 use super::ground::middle;
 use super::key::{self, Symbol};
 use super::line::Line;
@@ -48,13 +48,14 @@ impl Item {
 pub struct Legend {
     band_width: f32,
     items: Vec<(Item, Point)>,
+    pub corner: Point,
     pub width: f32,
     pub height: f32,
 }
 
 impl Legend {
     /// With `has_clock`, the right of the first line is left free for the clock.
-    pub fn new(scene: &Scene, places: &Places, width: f32, has_clock: bool) -> Self {
+    pub fn new(scene: &Scene, places: &Places, corner: Point, width: f32, has_clock: bool) -> Self {
         let mut height = match scene.scale {
             Some(_) => BAR_SECTION,
             None if has_clock => KEY_LINE,
@@ -76,18 +77,18 @@ impl Legend {
             items.push((item, (x, height - KEY_LINE / 2.0)));
             x += (length + GAP).round();
         }
+        let scale = scene.scale.as_ref();
         Self {
-            band_width: scene
-                .scale
-                .as_ref()
-                .map_or(0.0, |scale| band_width(scale, width)),
+            band_width: scale.map_or(0.0, |scale| band_width(scale, width)),
             items,
+            corner,
             width,
             height,
         }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, scene: &Scene, (left, top): Point) {
+    pub fn draw(&self, canvas: &mut Canvas, scene: &Scene) {
+        let (left, top) = self.corner;
         let pen = Pen::ink(TEXT, Align::Left);
         if let Some(scale) = &scene.scale {
             canvas.text(&key::caption(scene.picture), (left, top + 8.0), pen);
@@ -107,14 +108,12 @@ impl Legend {
     }
 
     /// Points at a value on the bar.
-    pub fn draw_pointer(&self, canvas: &mut Canvas, scale: &Scale, value: f64, (left, top): Point) {
+    pub fn draw_pointer(&self, canvas: &mut Canvas, scale: &Scale, value: f64) {
+        let (left, top) = self.corner;
         let x = left + (scale.position(value) * self.band_width).round();
         let pointer = polygon([(-6.0, -7.0), (6.0, -7.0), (0.0, 4.0)]);
-        canvas.fill_path(
-            &pointer,
-            palette::INK,
-            Transform::from_translate(x, top + BAR_TOP),
-        );
+        let tip = Transform::from_translate(x, top + BAR_TOP);
+        canvas.fill_path(&pointer, palette::INK, tip);
     }
 
     fn draw_bar(&self, canvas: &mut Canvas, scale: &Scale, (left, top): Point) {
@@ -155,20 +154,16 @@ impl Legend {
 
 fn label_room(scale: &Scale) -> f32 {
     let finite = scale.edges.iter().filter(|edge| edge.is_finite());
-    let widths = finite.map(|&edge| text_width(&grouped(edge), LABEL));
-    widths.fold(0.0, f32::max) + 12.0
+    widest(finite.map(|&edge| grouped(edge)), LABEL) + 12.0
 }
 
 /// A reader can't work out the edges of uneven bands, so their bar grows until each has a label.
 fn band_width(scale: &Scale, width: f32) -> f32 {
     let bands = scale.colours.len() as f32;
-    let usual = (LONGEST_BAR / bands).min(WIDEST_BAND);
-    let is_uneven = scale.edges.last().is_some_and(|edge| edge.is_infinite());
-    let wanted = if is_uneven {
-        usual.max(label_room(scale) + 1.0)
-    } else {
-        usual
-    };
+    let mut wanted = (LONGEST_BAR / bands).min(WIDEST_BAND);
+    if scale.edges.last().is_some_and(|edge| edge.is_infinite()) {
+        wanted = wanted.max(label_room(scale) + 1.0);
+    }
     wanted.min(width / bands).floor()
 }
 

@@ -14,7 +14,6 @@ mod block;
 mod canvas;
 mod check;
 mod encode;
-mod exits;
 mod figure;
 mod ground;
 mod hexagons;
@@ -25,7 +24,6 @@ mod line;
 mod links;
 mod marks;
 mod numbers;
-mod options;
 mod output;
 mod overlay;
 mod palette;
@@ -45,7 +43,7 @@ mod tints;
 mod view;
 mod world;
 
-use gridwave::{Cell, Field, Grid, Moves, Slack, Values};
+use gridwave::{Cell, Field, Grid, Hex, Route, Slack, Values};
 use gridwave_formats::progress::{Progress, UNWATCHED};
 use gridwave_formats::{Floor, Georef};
 
@@ -55,58 +53,77 @@ pub use terminal::Colour;
 /// What a hazard is called until it is named.
 pub const FIRE: &str = "fire";
 
-/// What a picture shows, and what is marked on it. Nothing is checked or drawn until
-/// [`png`](Self::png), [`gif`](Self::gif) or [`terminal`](Self::terminal) is called.
+/// What a picture shows, and what is marked on it. Start with [`new`](Self::new) and set the fields
+/// that apply. Nothing is checked or drawn until [`png`](Self::png), [`gif`](Self::gif) or
+/// [`terminal`](Self::terminal) is called.
 pub struct Picture<'a> {
-    grid: &'a Grid,
-    subject: Subject<'a>,
-    animated: bool,
-    moves: Moves,
-    georef: Option<&'a Georef>,
-    walkable: Option<&'a Grid>,
-    inside: Option<&'a Grid>,
-    drawn: Option<&'a Grid>,
-    floors: &'a [Floor],
-    only_layer: Option<usize>,
-    /// The least and greatest value of all layers, if an earlier figure has found them.
-    range_of_all: Option<Option<(f64, f64)>>,
-    is_egress: bool,
-    limit: Option<f64>,
-    hazard: &'a str,
-    verdicts: Option<&'a Slack>,
-    reachable: Option<&'a Field<'a>>,
-    progress: Progress<'a>,
+    pub grid: &'a Grid,
+    pub subject: Subject<'a>,
+    /// Makes the GIF of a field show it spreading.
+    pub animated: bool,
+    pub hex: Option<Hex>,
+    /// Puts the map's coordinates on the axes, and adds a scale bar.
+    pub georef: Option<&'a Georef>,
+    /// The map as an agent with a radius sees it. Open cells that are blocked in it are tinted.
+    pub walkable: Option<&'a Grid>,
+    /// Open cells that are walls in this map are left blank.
+    pub inside: Option<&'a Grid>,
+    /// The map before thin walls were removed. Those walls are tinted.
+    pub drawn: Option<&'a Grid>,
+    /// Names the layers, and leaves their padding blank.
+    pub floors: &'a [Floor],
+    /// Whether the field holds the distances to a plan's exits, and the route starts farthest away.
+    pub is_egress: bool,
+    /// Distances over this are set apart.
+    pub limit: Option<f64>,
+    pub hazard: &'a str,
+    /// The library's verdict on which cells are safe. Without it, a cell whose slack equals the
+    /// delay up to rounding is drawn as trapped, since the fire wins a tie.
+    pub verdicts: Option<&'a Slack>,
+    /// The field without its limit, to tell cells past the limit from those that are sealed off.
+    pub reachable: Option<&'a Field<'a>>,
+    pub progress: Progress<'a>,
+    /// The time at each cell of the route. Only an escape needs it.
+    pub times: &'a [f64],
+    /// By default the start is the route's first cell, and the goal or the exit is its last.
+    pub start: Option<Cell>,
+    pub goals: &'a [Cell],
+    pub exits: &'a [Cell],
+    pub sources: &'a [Cell],
+    pub fires: &'a [Cell],
+    /// The edges of the bands. A value on an edge belongs to the band below it.
+    pub levels: &'a [f64],
+    /// What the scale measures, and in which unit.
+    pub quantity: &'a str,
+    pub unit: &'a str,
+    /// The unit of the coordinates and the cell size. It adds a scale bar.
+    pub length_unit: &'a str,
+    pub title: &'a str,
     route: &'a [Cell],
     links_taken: &'a [usize],
-    may_jump: bool,
-    times: &'a [f64],
-    start: Option<Cell>,
-    sources: &'a [Cell],
-    goals: &'a [Cell],
-    exits: &'a [Cell],
-    fires: &'a [Cell],
-    levels: &'a [f64],
-    quantity: &'a str,
-    unit: &'a str,
-    length_unit: &'a str,
-    title: &'a str,
+    jumps_taken: &'a [usize],
+    only_layer: Option<usize>,
+    /// The least and greatest value of the other layers, whose figures share the scale.
+    shared_range: Option<(f64, f64)>,
 }
 
-enum Subject<'a> {
+/// What colours the cells. Arrays are in row order.
+pub enum Subject<'a> {
+    /// The walls and costs alone.
     Map,
+    /// A distance field in contour bands.
     Field(Values<'a>),
+    /// The wave that found the route, with a panel for each budget level. The GIF is animated.
     Wave(&'a Wave),
+    /// Catchments or regions. Cells with one label are an area, and a negative label is none.
     Areas {
         labels: &'a [i32],
         name: &'a dyn Fn(i32) -> String,
     },
-    Slack {
-        slack: &'a [f64],
-        delay: f64,
-    },
-    Escape {
-        fire_times: &'a [f64],
-    },
+    /// Who is safe, trapped or sealed in when everyone leaves at `delay`, and by how much.
+    Slack { slack: &'a [f64], delay: f64 },
+    /// The time at which each cell burns. The GIF is animated; the other forms show the final state.
+    Escape(&'a [f64]),
 }
 
 /// The search for a route, as it spreads from the start.
@@ -118,19 +135,19 @@ pub struct Wave {
 }
 
 impl<'a> Picture<'a> {
-    fn new(grid: &'a Grid, subject: Subject<'a>) -> Self {
+    pub fn new(grid: &'a Grid, subject: Subject<'a>) -> Self {
         Self {
             grid,
             subject,
             animated: false,
-            moves: Moves::FOUR,
+            hex: None,
             georef: None,
             walkable: None,
             inside: None,
             drawn: None,
             floors: &[],
             only_layer: None,
-            range_of_all: None,
+            shared_range: None,
             is_egress: false,
             limit: None,
             hazard: FIRE,
@@ -139,7 +156,7 @@ impl<'a> Picture<'a> {
             progress: UNWATCHED,
             route: &[],
             links_taken: &[],
-            may_jump: true,
+            jumps_taken: &[],
             times: &[],
             start: None,
             sources: &[],
@@ -154,43 +171,11 @@ impl<'a> Picture<'a> {
         }
     }
 
-    /// The walls and costs alone.
-    pub fn map(grid: &'a Grid) -> Self {
-        Self::new(grid, Subject::Map)
-    }
-
-    /// A distance field in contour bands. `values` are row-major.
-    pub fn field(grid: &'a Grid, values: Values<'a>) -> Self {
-        Self::new(grid, Subject::Field(values))
-    }
-
-    /// The distances to a plan's exits, with those over a `limit` set apart. Its route starts in the farthest cell.
-    pub fn egress(grid: &'a Grid, values: Values<'a>, limit: Option<f64>) -> Self {
-        Self {
-            is_egress: true,
-            limit,
-            ..Self::field(grid, values)
-        }
-    }
-
-    /// A route, empty if there is none. Its jumps and broken walls are read from its cells.
-    pub fn route(grid: &'a Grid, cells: &'a [Cell]) -> Self {
-        Self::map(grid).walker(cells, &[])
-    }
-
-    /// Catchments or regions. Cells with one label are an area, and a negative label is none.
-    pub fn areas(grid: &'a Grid, labels: &'a [i32], name: &'a dyn Fn(i32) -> String) -> Self {
-        Self::new(grid, Subject::Areas { labels, name })
-    }
-
-    /// Who is safe, trapped or sealed in when everyone leaves at `delay`, and by how much.
-    pub fn slack(grid: &'a Grid, slack: &'a [f64], delay: f64) -> Self {
-        Self::new(grid, Subject::Slack { slack, delay })
-    }
-
-    /// The spread of a fire. The GIF is animated; the other forms show its final state.
-    pub fn escape(grid: &'a Grid, fire_times: &'a [f64]) -> Self {
-        Self::new(grid, Subject::Escape { fire_times })
+    /// Draws this route over the map.
+    pub fn set_route(&mut self, route: Option<&'a Route>) {
+        self.route = route.map_or(&[], Route::cells);
+        self.links_taken = route.map_or(&[], Route::links);
+        self.jumps_taken = route.map_or(&[], Route::jump_steps);
     }
 
     fn budget_levels(&self) -> usize {

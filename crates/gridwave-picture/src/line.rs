@@ -1,6 +1,6 @@
 //! Lines over the map: solid for a walk, a dotted arc for a jump, and a dashed one for a link.
 
-use tiny_skia::{Path, StrokeDash, Transform};
+use tiny_skia::{Path, PathBuilder, StrokeDash, Transform};
 
 use super::canvas::{Canvas, Point};
 use super::marks::polyline;
@@ -55,35 +55,29 @@ impl Line {
 
     /// One thin, unbroken line, whatever the kinds of step.
     pub fn draw_faintly(&self, canvas: &mut Canvas, colour: Rgb) {
-        for path in self
-            .walks()
-            .chain(self.arcs.iter().filter_map(|(arc, _)| arc.path()))
-        {
+        for (path, _) in self.paths() {
             canvas.stroke(&path, colour, 1.8, None, Transform::identity());
         }
     }
 
-    fn walks(&self) -> impl Iterator<Item = Path> {
-        (self.walks.iter()).filter_map(|walk| polyline(walk.iter().copied()).finish())
-    }
-
     pub fn draw(&self, canvas: &mut Canvas, width: f32, [casing, core]: [Rgb; 2]) {
-        let here = Transform::identity();
         for (colour, thickness) in [(casing, width + 2.5), (core, width)] {
-            for path in self.walks() {
-                canvas.stroke(&path, colour, thickness, None, here);
-            }
-            for &(arc, kind) in &self.arcs {
-                let pattern = match kind {
-                    StepKind::Jump => vec![0.01, 1.7 * width],
-                    _ => vec![2.0 * width, 2.2 * width],
+            for (path, kind) in self.paths() {
+                let dash = match kind {
+                    StepKind::Jump => StrokeDash::new(vec![0.01, 1.7 * width], 0.0),
+                    StepKind::Link => StrokeDash::new(vec![2.0 * width, 2.2 * width], 0.0),
+                    _ => None,
                 };
-                if let Some(path) = arc.path() {
-                    let dash = StrokeDash::new(pattern, 0.0);
-                    canvas.stroke(&path, colour, thickness, dash, here);
-                }
+                canvas.stroke(&path, colour, thickness, dash, Transform::identity());
             }
         }
+    }
+
+    fn paths(&self) -> impl Iterator<Item = (Path, StepKind)> {
+        let walk = |points: &Vec<Point>| (polyline(points.iter().copied()), StepKind::Walk);
+        let arcs = self.arcs.iter().map(|&(arc, kind)| (arc.path(), kind));
+        let paths = self.walks.iter().map(walk).chain(arcs);
+        paths.filter_map(|(path, kind)| Some((path.finish()?, kind)))
     }
 }
 
@@ -126,9 +120,9 @@ impl Arc {
         between(near, between(control, self.1, share), share)
     }
 
-    pub fn path(self) -> Option<Path> {
+    fn path(self) -> PathBuilder {
         let (mut path, control) = (polyline([self.0]), self.control());
         path.quad_to(control.0, control.1, self.1.0, self.1.1);
-        path.finish()
+        path
     }
 }

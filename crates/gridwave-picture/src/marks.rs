@@ -2,7 +2,7 @@
 
 use tiny_skia::{Path, PathBuilder, Transform};
 
-use super::canvas::{Canvas, Point};
+use super::canvas::{Align, Canvas, Pen, Point, text_width};
 use super::palette::{self, Rgb};
 
 /// Each has a shape of its own, so none depends on its colour.
@@ -25,33 +25,26 @@ pub enum Mark {
 }
 
 impl Mark {
-    pub fn name(self) -> &'static str {
+    /// Its name in a key, its colour, and its letter in a terminal.
+    pub fn style(self) -> (&'static str, Rgb, char) {
         match self {
-            Self::Source => "source",
-            Self::Fire => "fire",
-            Self::Hazard => "hazard",
-            Self::Exit => "exit",
-            Self::Goal => "goal",
-            Self::Broken => "broken wall",
-            Self::Start => "start",
-            Self::Walker => "walker",
-            Self::Caught => "caught at the start",
-            Self::Link => "link",
-            Self::Up => "to the next layer",
-            Self::Down => "to the layer before",
+            Self::Source => ("source", palette::BREACH, '@'),
+            Self::Fire => ("fire", palette::FLAME, 'F'),
+            Self::Hazard => ("hazard", palette::BREACH, 'F'),
+            Self::Exit => ("exit", palette::EXIT, 'E'),
+            Self::Goal => ("goal", palette::GOAL, 'G'),
+            Self::Broken => ("broken wall", palette::BREACH, 'X'),
+            Self::Start => ("start", palette::ROUTE, 'S'),
+            Self::Walker => ("walker", palette::ROUTE, 'S'),
+            Self::Caught => ("caught at the start", palette::CAUGHT, 'S'),
+            Self::Link => ("link", palette::LINK, 'L'),
+            Self::Up => ("to the next layer", palette::ROUTE, '↑'),
+            Self::Down => ("to the layer before", palette::ROUTE, '↓'),
         }
     }
 
     pub fn colour(self) -> Rgb {
-        match self {
-            Self::Source | Self::Broken | Self::Hazard => palette::BREACH,
-            Self::Fire => palette::FLAME,
-            Self::Exit => palette::EXIT,
-            Self::Goal => palette::GOAL,
-            Self::Start | Self::Walker | Self::Up | Self::Down => palette::ROUTE,
-            Self::Link => palette::LINK,
-            Self::Caught => palette::CAUGHT,
-        }
+        self.style().1
     }
 
     pub fn draw(self, canvas: &mut Canvas, (x, y): Point, radius: f32) {
@@ -66,8 +59,8 @@ impl Mark {
             Self::Source => polygon([(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)]),
             Self::Start | Self::Walker | Self::Caught => disc(0.9),
             Self::Link => disc(0.5),
-            Self::Up => triangle(-1.0),
-            Self::Down => triangle(1.0),
+            Self::Up => polygon([(-0.75, 0.5), (0.75, 0.5), (0.0, -0.8)]),
+            Self::Down => polygon([(-0.75, -0.5), (0.75, -0.5), (0.0, 0.8)]),
         };
         match self {
             Self::Goal => canvas.stroke(&body, palette::INK, 0.28, None, place),
@@ -75,11 +68,10 @@ impl Mark {
         }
         canvas.fill_path(&body, self.colour(), place);
         match self {
-            Self::Fire => canvas.fill_path(
-                &flame(0.48),
-                palette::FIRE_FRONT,
-                place.pre_translate(0.0, 0.4),
-            ),
+            Self::Fire => {
+                let core = place.pre_translate(0.0, 0.4);
+                canvas.fill_path(&flame(0.48), palette::FIRE_FRONT, core);
+            }
             Self::Hazard => {
                 let sign = strokes(&[[(0.0, -0.4), (0.0, 0.15)], [(0.0, 0.52), (0.0, 0.55)]]);
                 canvas.stroke(&sign, palette::PAPER, 0.22, None, place);
@@ -103,6 +95,18 @@ impl Mark {
             _ => {}
         }
     }
+}
+
+/// The mark of an exit, with its number in place of the arrow.
+pub fn draw_numbered(canvas: &mut Canvas, number: usize, (x, y): Point, radius: f32) {
+    let (text, size) = (number.to_string(), 2.0 * radius);
+    let half_width = (text_width(&text, size) / 2.0 + 3.0).max(radius);
+    for (rim, colour) in [(2.0, palette::PAPER), (0.0, palette::EXIT)] {
+        let span = |at: f32, half: f32| (at - half - rim) as usize..(at + half + rim) as usize;
+        canvas.fill(span(x, half_width), span(y, radius), colour);
+    }
+    let pen = Pen::ink(size, Align::Centre).coloured(palette::PAPER);
+    canvas.text(&text, (x, y), pen);
 }
 
 pub fn polyline(points: impl IntoIterator<Item = Point>) -> PathBuilder {
@@ -140,10 +144,6 @@ pub fn disc(radius: f32) -> Path {
     let mut path = PathBuilder::new();
     path.push_circle(0.0, 0.0, radius);
     shape(path)
-}
-
-fn triangle(down: f32) -> Path {
-    polygon([(-0.75, -0.5 * down), (0.75, -0.5 * down), (0.0, 0.8 * down)])
 }
 
 fn star() -> Path {

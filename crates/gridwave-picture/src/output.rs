@@ -3,6 +3,7 @@
 use gridwave_formats::{Result, progress::poll};
 
 use super::{Colour, Picture, encode, figure::Figure, terminal, timeline::Timeline};
+use super::{block::Totals, reader::Reader};
 
 impl Picture<'_> {
     /// The bytes of a PNG file.
@@ -12,18 +13,31 @@ impl Picture<'_> {
         encode::png(&Figure::new(self, &timeline, false)?.draw(&timeline.last())?)
     }
 
-    /// A PNG of each layer alone, all on one scale.
+    /// A PNG of each layer alone, all on one scale, and without the title.
     pub fn figures(mut self) -> Result<Vec<Vec<u8>>> {
         self.check()?;
+        self.title = "";
+        self.shared_range = self.range_of_later_layers()?;
         let mut pngs = Vec::new();
         for layer in 0..self.grid.layers() {
             self.only_layer = Some(layer);
             let timeline = Timeline::new(&self);
             let figure = Figure::new(&self, &timeline, false)?;
             pngs.push(encode::png(&figure.draw(&timeline.last())?)?);
-            self.range_of_all = Some(figure.scene.totals.range);
+            self.shared_range = figure.scene.totals.range;
         }
         Ok(pngs)
+    }
+
+    /// The first figure adds its own layer to this range, and hands it on to the others.
+    fn range_of_later_layers(&self) -> Result<Option<(f64, f64)>> {
+        let reader = Reader::new(self);
+        let mut totals = Totals::default();
+        for row in self.grid.layer_rows()..self.grid.rows() {
+            poll(self.progress, 0.0)?;
+            (0..self.grid.cols()).for_each(|col| totals.add(reader.cell(0, (row, col)).0, None));
+        }
+        Ok(totals.range)
     }
 
     /// The bytes of a GIF file: an animation for an escape or a wave, and one frame for the rest.
@@ -36,7 +50,7 @@ impl Picture<'_> {
             poll(self.progress, done as f64 / snapshots.len() as f64)?;
             Ok((figure.draw(snapshot)?, snapshot.centiseconds))
         });
-        encode::gif(figure.size(), frames)
+        encode::gif(figure.backdrop.size(), frames)
     }
 
     /// Text that fits in `columns` × `lines`, its key included, and ends with a newline.

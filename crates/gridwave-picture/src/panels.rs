@@ -13,6 +13,9 @@ pub const MOST_PANELS: usize = 24;
 /// With more panels than that, only this many are shown, so that each is large enough to read.
 const SAMPLED_PANELS: usize = 12;
 
+/// A panel, and a row and column within it.
+pub type Spot = (usize, Cell);
+
 pub struct Panels<'a> {
     picture: &'a Picture<'a>,
     /// The budget levels and layers that are shown, in rising order. Level k allows k breaks or jumps.
@@ -44,8 +47,8 @@ impl<'a> Panels<'a> {
         self.budget_levels.len() * self.layers.len()
     }
 
-    /// The panel that shows a cell at a budget level, and the cell's row and column in it.
-    pub fn find(&self, level: usize, cell: Cell) -> Option<(usize, Cell)> {
+    /// Where a cell is shown at a budget level.
+    pub fn find(&self, level: usize, cell: Cell) -> Option<Spot> {
         let (layer, row, col) = self.picture.grid.position(cell);
         let level = self.budget_levels.binary_search(&level).ok()?;
         let layer = self.layers.binary_search(&layer).ok()?;
@@ -53,7 +56,7 @@ impl<'a> Panels<'a> {
     }
 
     /// As [`find`](Self::find), at every budget level.
-    pub fn find_all(&self, cell: Cell) -> impl Iterator<Item = (usize, Cell)> {
+    pub fn find_all(&self, cell: Cell) -> impl Iterator<Item = Spot> {
         (self.budget_levels.iter()).filter_map(move |&level| self.find(level, cell))
     }
 
@@ -92,11 +95,8 @@ impl<'a> Panels<'a> {
 
     /// The one panel of a flat map has an empty heading.
     pub fn headings(&self) -> impl Iterator<Item = String> {
-        let row = move |&level| {
-            self.layers
-                .iter()
-                .map(move |&layer| self.heading(level, layer))
-        };
+        let layers = &self.layers;
+        let row = move |&level| layers.iter().map(move |&layer| self.heading(level, layer));
         self.budget_levels.iter().flat_map(row)
     }
 
@@ -141,17 +141,13 @@ fn sample(
 
 /// The layers of the marks, and then of the ends of the route's links.
 fn notable_layers(picture: &Picture) -> impl Iterator<Item = usize> {
-    let (route, grid) = (picture.route, picture.grid);
-    let ends = picture
-        .start_cell()
-        .into_iter()
-        .chain(route.last().copied());
+    let route = picture.route;
+    let ends = [picture.start_cell(), route.last().copied()];
     let places = [picture.sources, picture.fires, picture.goals, picture.exits];
+    let places = places.into_iter().flatten().copied();
     let landings = picture.links_taken.iter().map(|&step| route[step + 1]);
-    (ends
-        .chain(places.into_iter().flatten().copied())
-        .chain(landings))
-    .map(|cell| grid.position(cell).0)
+    let cells = ends.into_iter().flatten().chain(places).chain(landings);
+    cells.map(|cell| picture.grid.position(cell).0)
 }
 
 /// The layers worth showing: those that the route and the marks span. A plain map without a route

@@ -3,50 +3,27 @@
 use gridwave::Cell;
 use gridwave_formats::{Result, memory};
 
-use super::links::Badges;
-use super::marks::Mark;
-use super::panels::Panels;
+use super::marks::Mark::{self, *};
+use super::panels::Spot;
+use super::scene::Scene;
 use super::steps::{self, Step, StepKind};
 use super::timeline::{Snapshot, Walker};
-use super::{FIRE, Picture, Subject};
-
-/// The cells that have one mark.
-pub struct Group<'a> {
-    pub mark: Mark,
-    pub cells: &'a [Cell],
-    /// The budget level of each cell. If this is empty, they are marked at every level.
-    levels: &'a [usize],
-}
-
-impl Group<'_> {
-    /// Each panel and cell in it that gets the mark.
-    pub fn spots<'s>(&'s self, panels: &'s Panels<'s>) -> impl Iterator<Item = (usize, Cell)> {
-        self.cells
-            .iter()
-            .enumerate()
-            .flat_map(move |(index, &cell)| {
-                let levels = self
-                    .levels
-                    .get(index..=index)
-                    .unwrap_or(&panels.budget_levels);
-                (levels.iter()).filter_map(move |&level| panels.find(level, cell))
-            })
-    }
-}
+use super::{FIRE, Subject};
 
 pub struct Places<'a> {
-    picture: &'a Picture<'a>,
-    badges: &'a Badges,
+    scene: &'a Scene<'a>,
+    /// The kinds of mark that may occur, from the bottom up.
+    pub marks: [Mark; 9],
     /// How many steps of the route are behind the walker.
     walked: usize,
-    /// The marks along those steps, each with its cells and their budget levels.
-    passed: [(Mark, Vec<Cell>, Vec<usize>); 3],
+    /// The marks along those steps. Unlike the others, each belongs to one budget level.
+    passed: Vec<(Mark, Spot)>,
     start: Option<Cell>,
-    start_mark: Mark,
 }
 
 impl<'a> Places<'a> {
-    pub fn new(picture: &'a Picture<'a>, badges: &'a Badges, snapshot: &Snapshot) -> Result<Self> {
+    pub fn new(scene: &'a Scene<'a>, snapshot: &Snapshot) -> Result<Self> {
+        let picture = scene.picture;
         let walked = match snapshot.walker {
             Some(Walker::Waiting) => 0,
             Some(Walker::Running(moves)) => moves as usize,
@@ -54,46 +31,41 @@ impl<'a> Places<'a> {
             None if snapshot.time.is_finite() => 0,
             _ => picture.route.len(),
         };
-        let mut passed = [Mark::Up, Mark::Down, Mark::Broken].map(|mark| (mark, vec![], vec![]));
+        let mut passed = Vec::new();
+        let mut pass = |mark, level, cell| match scene.panels.find(level, cell) {
+            Some(spot) => memory::push(&mut passed, (mark, spot)),
+            None => Ok(()),
+        };
         for step in steps::steps(picture).take(walked) {
             let breaks = !picture.grid.is_open(step.to);
-            let climbs = step.kind == StepKind::Climb;
-            let level_left = step.level.saturating_sub(breaks.into());
-            let marked = [
-                (climbs && step.to > step.from, step.from, level_left),
-                (climbs && step.to < step.from, step.from, level_left),
-                (breaks, step.to, step.level),
-            ];
-            for ((_, cells, levels), (applies, cell, level)) in passed.iter_mut().zip(marked) {
-                if applies {
-                    memory::push(cells, cell)?;
-                    memory::push(levels, level)?;
-                }
+            if step.kind == StepKind::Climb {
+                let mark = if step.to > step.from { Up } else { Down };
+                pass(mark, step.level.saturating_sub(breaks.into()), step.from)?;
+            }
+            if breaks {
+                pass(Broken, step.level, step.to)?;
             }
         }
+        let hazard = if picture.hazard == FIRE { Fire } else { Hazard };
+        let is_caught = snapshot.walker == Some(Walker::Caught);
+        let start = if is_caught { Caught } else { Start };
         Ok(Self {
-            picture,
-            badges,
+            scene,
+            marks: [Link, Source, hazard, Up, Down, Broken, Exit, Goal, start],
             walked,
             passed,
             start: picture.start_cell(),
-            start_mark: match snapshot.walker {
-                Some(Walker::Caught) => Mark::Caught,
-                _ => Mark::Start,
-            },
         })
     }
 
     /// The steps that are behind the walker.
     pub fn steps(&self) -> impl Iterator<Item = Step> {
-        steps::steps(self.picture).take(self.walked)
+        steps::steps(self.scene.picture).take(self.walked)
     }
 
-    /// Each panel and cell in it that those steps enter.
-    pub fn route_spots<'s>(
-        &'s self,
-        panels: &'s Panels<'s>,
-    ) -> impl Iterator<Item = (usize, Cell)> {
+    /// The spots that those steps enter.
+    pub fn route_spots(&self) -> impl Iterator<Item = Spot> {
+        let panels = &self.scene.panels;
         let spots = move |step: Step| {
             step.cells()
                 .filter_map(move |cell| panels.find(step.level, cell))
@@ -101,48 +73,25 @@ impl<'a> Places<'a> {
         self.steps().flat_map(spots)
     }
 
-    /// The groups that have cells, from the bottom up.
-    pub fn groups(&self) -> impl Iterator<Item = Group<'_>> {
-        let Picture {
-            route,
-            sources,
-            mut goals,
-            mut exits,
-            fires,
-            ..
-        } = *self.picture;
-        let end = &route[route.len().saturating_sub(1)..];
-        match self.picture.subject {
-            Subject::Map | Subject::Wave(_) if goals.is_empty() => goals = end,
-            Subject::Slack { .. } | Subject::Escape { .. } if exits.is_empty() => exits = end,
-            _ => {}
-        }
-        let always = |(mark, cells)| Group {
-            mark,
-            cells,
-            levels: &[],
+    /// The spots that get one of the [`marks`](Self::marks).
+    pub fn spots(&self, mark: Mark) -> impl Iterator<Item = Spot> {
+        let picture = self.scene.picture;
+        let end = &picture.route[picture.route.len().saturating_sub(1)..];
+        let cells = match (mark, &picture.subject) {
+            (Link, _) => &self.scene.badges.unlettered,
+            (Source, _) => picture.sources,
+            (Fire | Hazard, _) => picture.fires,
+            (Exit, Subject::Slack { .. } | Subject::Escape(_)) if picture.exits.is_empty() => end,
+            (Exit, _) => picture.exits,
+            (Goal, Subject::Map | Subject::Wave(_)) if picture.goals.is_empty() => end,
+            (Goal, _) => picture.goals,
+            (Start | Caught, _) => self.start.as_slice(),
+            _ => &[],
         };
-        let passed = self.passed.iter().map(|(mark, cells, levels)| Group {
-            mark: *mark,
-            cells,
-            levels,
-        });
-        let hazard = match self.picture.hazard {
-            FIRE => Mark::Fire,
-            _ => Mark::Hazard,
-        };
-        let below = [
-            (Mark::Link, &self.badges.unlettered[..]),
-            (Mark::Source, sources),
-            (hazard, fires),
-        ];
-        let above = [
-            (Mark::Exit, exits),
-            (Mark::Goal, goals),
-            (self.start_mark, self.start.as_slice()),
-        ];
-        (below.map(always).into_iter().chain(passed))
-            .chain(above.map(always))
-            .filter(|group| !group.cells.is_empty())
+        let passed = self.passed.iter().filter(move |passed| passed.0 == mark);
+        let listed = cells
+            .iter()
+            .flat_map(|&cell| self.scene.panels.find_all(cell));
+        listed.chain(passed.map(|passed| passed.1))
     }
 }

@@ -33,23 +33,20 @@ impl<'a> Reader<'a> {
         if self.is_outside(cell) {
             // A fire still spreads there.
             return match subject {
-                Subject::Escape { fire_times } if fire_times[index].is_finite() => {
+                Subject::Escape(fire_times) if fire_times[index].is_finite() => {
                     (Ground::Value(fire_times[index]), None)
                 }
                 _ => (Ground::Floor, Some(Cover::Outside)),
             };
         } else if !grid.is_open(cell) {
-            let cover = if grid.is_solid(cell) {
-                Cover::Solid
-            } else {
-                Cover::Wall
-            };
-            let ground = match subject {
-                Subject::Wave(wave) => Some(wave_ground(wave, level, index)),
-                _ => None,
-            };
-            let entered = ground.filter(|ground| matches!(ground, Ground::Value(_)));
-            return (entered.unwrap_or(Ground::Floor), Some(cover));
+            let is_solid = grid.is_solid(cell);
+            let cover = Some(if is_solid { Cover::Solid } else { Cover::Wall });
+            if let Subject::Wave(wave) = subject
+                && let entered @ Ground::Value(_) = wave_ground(wave, level, index)
+            {
+                return (entered, cover);
+            }
+            return (Ground::Floor, cover);
         }
         if (self.picture.drawn).is_some_and(|drawn| !drawn.is_open(cell)) {
             return (Ground::Floor, Some(Cover::Erased));
@@ -63,7 +60,7 @@ impl<'a> Reader<'a> {
         };
         let ground = match *subject {
             // Fire ignores clearance.
-            Subject::Escape { fire_times } => finite_or(fire_times[index], Ground::Floor),
+            Subject::Escape(fire_times) => finite_or(fire_times[index], Ground::Floor),
             _ if margin.is_some() => Ground::Floor,
             Subject::Map if grid.has_costs() => {
                 grid.cost(cell).map_or(Ground::Floor, Ground::Value)
@@ -105,11 +102,10 @@ impl<'a> Reader<'a> {
 
     /// `egress` passes a distance that is over the limit only by rounding, so the picture does too.
     fn clamp_to_limit(&self, value: f64) -> f64 {
-        let limit = self
-            .picture
-            .limit
-            .filter(|limit| value <= limit * (1.0 + 1e-9));
-        limit.map_or(value, |limit| value.min(limit))
+        match self.picture.limit {
+            Some(limit) if value <= limit * (1.0 + 1e-9) => value.min(limit),
+            _ => value,
+        }
     }
 
     fn unreached(&self, cell: Cell) -> Ground {

@@ -43,11 +43,8 @@ impl Scale {
                 .collect()
         };
         edges.truncate(edges.partition_point(|&edge| edge <= high) + 1);
-        edges.drain(
-            ..edges
-                .partition_point(|&edge| edge <= least)
-                .saturating_sub(1),
-        );
+        let below = edges.partition_point(|&edge| edge <= least);
+        edges.drain(..below.saturating_sub(1));
         edges[0] = if low > 0.0 { edges[0] } else { 0.0 };
         Self::coloured(edges, ramp)
     }
@@ -101,16 +98,10 @@ impl Scale {
 
     /// As [`diverging`](Self::diverging), with the user's bands on each side of 0.
     pub fn chosen_around_zero(levels: &[f64]) -> Self {
-        let below = levels.iter().filter(|&&level| level < 0.0);
-        let above = levels.iter().filter(|&&level| level > 0.0);
-        let edges = [f64::NEG_INFINITY].iter().chain(below).chain(&[0.0]);
-        Self::two_sided(
-            edges
-                .chain(above)
-                .chain(&[f64::INFINITY])
-                .copied()
-                .collect(),
-        )
+        let mut edges = [&[f64::NEG_INFINITY], levels, &[f64::INFINITY]].concat();
+        edges.retain(|&edge| edge != 0.0);
+        edges.insert(edges.partition_point(|&edge| edge < 0.0), 0.0);
+        Self::two_sided(edges)
     }
 
     /// Orange below 0 and blue from 0 up. Each side has its own step, so neither is crowded out.
@@ -201,23 +192,15 @@ impl Scale {
 
     /// Every `stride`th edge, for labelling, chosen so that the roundest edge is among them.
     pub fn labelled(&self, stride: usize) -> impl Iterator<Item = (usize, f64)> {
-        let digits = |edge: f64| {
-            if edge == 0.0 {
-                0
-            } else if edge.is_infinite() {
-                usize::MAX
-            } else {
-                format!("{:e}", edge.abs()).len()
-            }
+        let digits = |edge: f64| match edge.abs() {
+            0.0 => 0,
+            f64::INFINITY => usize::MAX,
+            size => format!("{size:e}").len(),
         };
         let roundest = (0..self.edges.len()).min_by_key(|&index| digits(self.edges[index]));
-        self.edges
-            .iter()
-            .copied()
-            .enumerate()
-            .skip(roundest.unwrap_or(0) % stride)
-            .step_by(stride)
-            .filter(|(_, edge)| edge.is_finite())
+        let indices = (roundest.unwrap_or(0) % stride..self.edges.len()).step_by(stride);
+        let edges = indices.map(|index| (index, self.edges[index]));
+        edges.filter(|(_, edge)| edge.is_finite())
     }
 }
 

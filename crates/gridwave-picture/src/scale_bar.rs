@@ -41,13 +41,10 @@ impl ScaleBar {
                 middle => format!(" at {}", angle(middle, ['N', 'S'])),
             };
         }
+        let starts_with_two = format!("{length:e}").starts_with('2');
         length.is_normal().then(|| Self {
             pixels: (length / per_pixel).round() as f32,
-            parts: if format!("{length:e}").starts_with('2') {
-                4
-            } else {
-                5
-            },
+            parts: if starts_with_two { 4 } else { 5 },
             label,
         })
     }

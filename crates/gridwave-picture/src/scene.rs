@@ -1,10 +1,11 @@
 //! A picture's cells, reduced in one pass to the blocks of its panels and a scale to colour them by.
 
+use gridwave::Exit;
 use gridwave_formats::progress::poll;
 use gridwave_formats::{Result, memory};
 
 use super::block::{Block, Cover, Ground, Tally, Totals};
-use super::exits::ExitMarks;
+use super::hexagons::HexPixel;
 use super::links::Badges;
 use super::palette::{self, Rgb, mix};
 use super::panels::Panels;
@@ -32,7 +33,11 @@ pub struct Scene<'a> {
     pub panels: Panels<'a>,
     pub view: View,
     pub badges: Badges,
-    pub exit_marks: ExitMarks,
+    /// Exit cells that touch form one exit, and get one mark. On hexagons this is empty, and each
+    /// exit cell gets its own.
+    pub exits: Vec<Exit>,
+    /// The hexagons of each pixel, which all panels and frames share. Rectangles need none.
+    pub hex_pixels: Option<Vec<HexPixel>>,
     pub totals: Totals,
     /// This is `None` if no cell has a value.
     pub scale: Option<Scale>,
@@ -48,9 +53,10 @@ impl<'a> Scene<'a> {
         picture: &'a Picture<'a>,
         (panels, view): (Panels<'a>, View),
         detail: Detail,
-        end: f64,
+        end: Option<f64>,
     ) -> Result<Self> {
         let overlap = (detail.badge / view.cell_side()).ceil() as usize - 1;
+        let hex_pixels = view.hex_grid.map(|grid| grid.hex_pixels(view.size()));
         let mut scene = Self {
             picture,
             reader: Reader::new(picture),
@@ -58,39 +64,39 @@ impl<'a> Scene<'a> {
             panels,
             view,
             badges: Badges::new(picture.grid, overlap)?,
-            exit_marks: ExitMarks::new(picture)?,
+            exits: match picture.hex {
+                None => picture.grid.group_exits(picture.exits)?,
+                Some(_) => Vec::new(),
+            },
+            hex_pixels: hex_pixels.transpose()?,
             totals: Totals::default(),
             scale: None,
             whole: true,
         };
+        scene.totals.range = picture.shared_range;
         for level in scene.panels.budget_levels.clone() {
             for layer in 0..picture.grid.layers() {
                 scene.read_layer(level, layer)?;
             }
-        }
-        if picture.grid.has_elevation() {
-            scene.shade()?;
         }
         if let Subject::Areas { .. } = picture.subject {
             tints::assign(&mut scene.blocks, view)?;
         }
         let whole = (scene.values()).all(|value| scene.reader.shown(value).fract() == 0.0);
         scene.whole = whole;
-        scene.scale =
-            (scene.totals.range).map(|range| scene.choose_scale(range, detail.bands, end));
+        scene.scale = (scene.totals.range)
+            .map(|range| scene.choose_scale(range, detail.bands, end.unwrap_or(0.0)));
         Ok(scene)
     }
 
-    /// Merges one layer's cells into blocks. A layer without a panel is skipped, with two
-    /// exceptions. A slack picture still reads it, since its key counts the cells of all layers.
-    /// A figure of a single layer reads the others' range, so that all figures share one scale.
+    /// Merges one layer's cells into blocks. A layer without a panel is skipped, except in a slack
+    /// picture of the whole map, whose key counts the cells of all layers.
     fn read_layer(&mut self, level: usize, layer: usize) -> Result<()> {
         let View { x, y, .. } = self.view;
         let top = layer * y.cells;
         let is_shown = self.panels.find(level, (top, 0)).is_some();
-        if !is_shown && self.picture.only_layer.is_some() {
-            return self.widen_range(level, top);
-        } else if !is_shown && !matches!(self.picture.subject, Subject::Slack { .. }) {
+        let is_slack = matches!(self.picture.subject, Subject::Slack { .. });
+        if !is_shown && (!is_slack || self.picture.only_layer.is_some()) {
             return Ok(());
         }
         let averaged = matches!(self.picture.subject, Subject::Map);
@@ -111,37 +117,10 @@ impl<'a> Scene<'a> {
                 (self.blocks).extend(tallies.iter().map(|tally| tally.finish(averaged)));
             }
         }
-        Ok(())
-    }
-
-    fn widen_range(&mut self, level: usize, top: usize) -> Result<()> {
-        if let Some(known) = self.picture.range_of_all {
-            self.totals.range = known;
-            return Ok(());
-        }
-        let (range, grid) = (self.totals.range, self.picture.grid);
-        let mut others = Totals {
-            range,
-            ..Totals::default()
-        };
-        for row in top..top + grid.layer_rows() {
-            poll(self.picture.progress, 0.0)?;
-            (0..grid.cols())
-                .for_each(|col| others.add(self.reader.cell(level, (row, col)).0, None));
-        }
-        self.totals.range = others.range;
-        Ok(())
-    }
-
-    fn shade(&mut self) -> Result<()> {
-        let (view, grid) = (self.view, self.picture.grid);
-        for layer in 0..grid.layers() {
-            let top = layer * grid.layer_rows();
-            for (panel, _) in self.panels.find_all((top, 0)) {
-                let shades = relief::shades(grid, top, view)?;
-                for (block, shade) in self.blocks[panel * view.blocks()..].iter_mut().zip(shades) {
-                    block.shade = Some(shade);
-                }
+        if is_shown && self.picture.grid.has_elevation() {
+            let shades = relief::shades(self.picture.grid, top, self.view)?;
+            for (block, &shade) in self.blocks.iter_mut().rev().zip(shades.iter().rev()) {
+                block.shade = Some(shade);
             }
         }
         Ok(())
@@ -158,7 +137,7 @@ impl<'a> Scene<'a> {
         let (subject, whole) = (&self.picture.subject, self.whole);
         let ramp = match subject {
             Subject::Map => palette::COST,
-            Subject::Escape { .. } => palette::FIRE,
+            Subject::Escape(_) => palette::FIRE,
             _ => palette::DISTANCE,
         };
         match (subject, self.picture.levels, self.totals.least_positive) {
@@ -172,7 +151,7 @@ impl<'a> Scene<'a> {
                 Some(limit) => Scale::against_limit(limit, high, whole, bands),
                 None => Scale::linear(low, high, whole, bands, ramp),
             },
-            (Subject::Escape { .. }, ..) => {
+            (Subject::Escape(_), ..) => {
                 Scale::linear(low.min(0.0), end.max(0.0), whole, bands, ramp)
             }
             (Subject::Map, _, Some(least)) if high > 50.0 * least => {
@@ -200,7 +179,7 @@ impl<'a> Scene<'a> {
 
     /// The same in a snapshot, where ground that the fire or the wave has not yet reached is floor.
     pub fn blocks_at(&self, panel: usize, snapshot: &Snapshot) -> impl Iterator<Item = Block> {
-        let is_fire = matches!(self.picture.subject, Subject::Escape { .. });
+        let is_fire = matches!(self.picture.subject, Subject::Escape(_));
         self.blocks(panel).iter().copied().map(move |mut block| {
             match block.ground {
                 Ground::Value(time) | Ground::NoGain(time) if time > snapshot.time => {
@@ -238,7 +217,7 @@ impl<'a> Scene<'a> {
     pub fn colour(&self, block: Block, snapshot: &Snapshot) -> Rgb {
         let mut colour = match (block.ground, &self.scale) {
             (Ground::Value(time), _) if time > snapshot.front_since => match self.picture.subject {
-                Subject::Escape { .. } => palette::FIRE_FRONT,
+                Subject::Escape(_) => palette::FIRE_FRONT,
                 _ => palette::WAVE_FRONT,
             },
             (Ground::Value(value), Some(scale)) => scale.colour(value),

@@ -43,15 +43,21 @@ impl Step {
 }
 
 pub fn steps(picture: &Picture) -> impl Iterator<Item = Step> {
+    let grid = picture.grid;
     let mut level = 0;
     (picture.route.windows(2).enumerate()).map(move |(index, ends)| {
         let (from, to) = (ends[0], ends[1]);
+        let is_jump = picture.jumps_taken.binary_search(&index).is_ok();
+        let across = from.1.abs_diff(to.1);
         let kind = match picture.links_taken.binary_search(&index) {
             Ok(_) => StepKind::Link,
-            Err(_) => kind(picture, from, to),
+            _ if grid.position(from).0 != grid.position(to).0 => StepKind::Climb,
+            _ if across >= 3 && across + 2 >= grid.cols() && grid.wraps() => StepKind::Wrap,
+            _ if is_jump => StepKind::Jump,
+            _ => StepKind::Walk,
         };
         if let Subject::Wave(_) = picture.subject {
-            level += usize::from(kind == StepKind::Jump || !picture.grid.is_open(to));
+            level += usize::from(is_jump || !grid.is_open(to));
         }
         Step {
             from,
@@ -60,15 +66,4 @@ pub fn steps(picture: &Picture) -> impl Iterator<Item = Step> {
             level,
         }
     })
-}
-
-fn kind(picture: &Picture, from: Cell, to: Cell) -> StepKind {
-    let grid = picture.grid;
-    match (from.0.abs_diff(to.0), from.1.abs_diff(to.1)) {
-        _ if grid.position(from).0 != grid.position(to).0 => StepKind::Climb,
-        (..=1, ..=1) => StepKind::Walk,
-        (_, across @ 3..) if across + 2 >= grid.cols() && grid.wraps() => StepKind::Wrap,
-        _ if picture.may_jump => StepKind::Jump,
-        _ => StepKind::Walk,
-    }
 }

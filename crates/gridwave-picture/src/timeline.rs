@@ -42,7 +42,7 @@ pub struct Snapshot {
 pub struct Timeline<'a> {
     picture: &'a Picture<'a>,
     /// This is `None` unless the picture is of an escape.
-    end: Option<f64>,
+    pub end: Option<f64>,
     start_burns: f64,
 }
 
@@ -50,7 +50,7 @@ impl<'a> Timeline<'a> {
     /// An escape ends when the walker is out or caught, or else when the fire stops spreading.
     pub fn new(picture: &'a Picture<'a>) -> Self {
         let (mut end, mut start_burns) = (None, f64::INFINITY);
-        if let Subject::Escape { fire_times } = picture.subject {
+        if let Subject::Escape(fire_times) = picture.subject {
             if let Some((row, col)) = picture.start {
                 start_burns = fire_times[row * picture.grid.cols() + col];
             }
@@ -67,22 +67,20 @@ impl<'a> Timeline<'a> {
         }
     }
 
-    pub fn end(&self) -> f64 {
-        self.end.unwrap_or(0.0)
-    }
-
     pub fn last(&self) -> Snapshot {
+        let end = self.end.unwrap_or(0.0);
         Snapshot {
             time: self.end.unwrap_or(f64::INFINITY),
-            clock: short_number(self.end()),
+            clock: short_number(end),
             front_since: f64::INFINITY,
-            walker: self.walker_at(self.end()),
+            walker: self.walker_at(end),
             centiseconds: LAST_FRAME_CENTISECONDS,
         }
     }
 
     pub fn is_animated(&self) -> bool {
-        self.end.map_or(self.picture.animated, |end| end > 0.0)
+        let is_wave = self.picture.animated || matches!(self.picture.subject, Subject::Wave(_));
+        self.end.map_or(is_wave, |end| end > 0.0)
     }
 
     pub fn snapshots(&self, scene: &Scene) -> Vec<Snapshot> {
@@ -124,12 +122,8 @@ impl<'a> Timeline<'a> {
             clock: short_number(high),
             ..self.last()
         };
-        times
-            .iter()
-            .enumerate()
-            .map(snapshot)
-            .chain([last])
-            .collect()
+        let frames = times.iter().enumerate().map(snapshot);
+        frames.chain([last]).collect()
     }
 
     fn of_escape(&self, end: f64) -> Vec<Snapshot> {

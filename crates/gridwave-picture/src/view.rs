@@ -72,7 +72,7 @@ pub struct Shape {
 impl Shape {
     pub fn of(picture: &Picture) -> Self {
         let (rows, cols) = (picture.grid.layer_rows(), picture.grid.cols());
-        let hex_grid = (picture.moves.hex_layout()).map(|hex| HexGrid::new(hex, rows, cols));
+        let hex_grid = picture.hex.map(|hex| HexGrid::new(hex, rows, cols));
         let (height, width) = world::cell_size(picture);
         let side = height.max(width);
         let rectangle = (cols as f64 * (width / side), rows as f64 * (height / side));
@@ -152,14 +152,17 @@ impl View {
         }
     }
 
-    /// The pixels of a block, as (across, down). For a hexagon they are a rectangle within it.
-    pub fn pixels_of(self, (row, col): (usize, usize)) -> (Range<usize>, Range<usize>) {
-        if self.hex_grid.is_none() {
-            return (self.x.pixels_of(col), self.y.pixels_of(row));
-        }
-        let ((x, y), reach) = (self.centre((row, col)), 0.37 * self.cell_side());
-        let around = |at: f32| (at - reach).round() as usize..(at + reach).round() as usize;
-        (around(x), around(y))
+    /// The pixels of a block, across and down, in a panel with this corner. For a hexagon they are
+    /// a rectangle within it.
+    pub fn pixels_of(self, (left, top): Point, (row, col): (usize, usize)) -> [Range<usize>; 2] {
+        let [xs, ys] = if self.hex_grid.is_some() {
+            let ((x, y), reach) = (self.centre((row, col)), 0.37 * self.cell_side());
+            [x, y].map(|at| (at - reach).round() as usize..(at + reach).round() as usize)
+        } else {
+            [self.x.pixels_of(col), self.y.pixels_of(row)]
+        };
+        [(xs, left as usize), (ys, top as usize)]
+            .map(|(range, by)| range.start + by..range.end + by)
     }
 
     /// The shorter side of a cell, in pixels.

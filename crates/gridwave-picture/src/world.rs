@@ -47,7 +47,7 @@ impl<'a> Coordinate<'a> {
     pub fn of(picture: &Picture<'a>) -> Option<[Self; 2]> {
         let (georef, grid) = (picture.georef?, picture.grid);
         let [left, width, skew_x, top, skew_y, height] = georef.transform();
-        let is_plain = !grid.is_stack() && picture.moves.hex_layout().is_none();
+        let is_plain = !grid.is_stack() && picture.hex.is_none();
         let along = |first: f64, length: f64, letters| Self {
             ends: [first, first + length],
             hemispheres: georef.in_degrees().then_some(letters),

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use gridwave::{Cell, Egress, EgressCheck};
 use gridwave_formats::{Layer, Result, bail, memory};
-use gridwave_picture::Picture;
+use gridwave_picture::{Picture, Subject};
 
 use crate::answer::Features;
 use crate::json::with_flat_route;
@@ -70,26 +70,18 @@ impl Answer for EgressAnswer<'_> {
         let (check, title) = (self.check, self.verdict());
         let exits = check.exits().iter().flat_map(|load| load.exit().cells());
         let exits = memory::collect(exits.copied())?;
-        let picture = Picture::egress(
-            &self.map().grid,
-            check.field().values(),
-            self.request.options.max_travel,
-        )
-        .inside(check.inside())
-        .clearance(check.field().grid())
-        .walker(check.route().cells(), &[])
-        .steps_of(check.route())
-        .exits(&exits)
-        .unit("m")
-        .length_unit("m")
-        .title(&title);
-        medium.render(
-            picture,
-            self.map(),
-            self.request.options.moves,
-            style,
-            progress,
-        )
+        let EgressRequest { map, options, .. } = self.request;
+        let mut picture = Picture::new(&map.grid, Subject::Field(check.field().values()));
+        picture.is_egress = true;
+        picture.limit = options.max_travel;
+        picture.inside = Some(check.inside());
+        picture.walkable = Some(check.field().grid());
+        picture.set_route(Some(check.route()));
+        picture.exits = &exits;
+        picture.unit = "m";
+        picture.length_unit = "m";
+        picture.title = &title;
+        medium.render(picture, map, options.moves, style, progress)
     }
 
     fn report(&self) -> Result<Record<'_>> {

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use gridwave::{Cell, Egress, Escape, Grid, Headcount, MapKind, Moves, Outcome, Route, Slack};
 use gridwave_formats::{Error, Layer, Result, bail, memory};
-use gridwave_picture::{FIRE, Picture};
+use gridwave_picture::{FIRE, Picture, Subject};
 
 use crate::json::with_flat_route;
 use crate::options::scope::CLI;
@@ -212,36 +212,30 @@ impl Answer for EscapeAnswer<'_> {
             Medium::Gif => self.animates,
             Medium::Terminal(..) => self.slack.is_none(),
         };
-        let (fire_times, slack);
-        let picture = if shows_fire {
+        let (fire_times, solved);
+        let mut picture = Picture::new(grid, Subject::Map);
+        if shows_fire {
             fire_times = request.query(progress)?.fire_times()?;
-            Picture::escape(grid, &fire_times)
+            picture.subject = Subject::Escape(&fire_times);
         } else {
-            slack = self.solved_slack(progress)?;
-            Picture::slack(grid, slack.values(), request.options.delay.unwrap_or(0.0))
-                .verdicts(&slack)
-        };
+            solved = self.solved_slack(progress)?;
+            let (slack, delay) = (solved.values(), request.options.delay.unwrap_or(0.0));
+            picture.subject = Subject::Slack { slack, delay };
+            picture.verdicts = Some(&solved);
+        }
         let shut = grid.with_min_gap(request.min_gap())?;
         let (walkable, summaries) = (request.options.walkable(&shut)?, self.summaries());
-        medium.render(
-            with_given!(
-                picture
-                    .walker(self.cells(), self.outcome.map_or(&[], Outcome::times))
-                    .clearance(&walkable)
-                    .hazard(request.hazard())
-                    .fires(&request.fires),
-                inside: &request.inside,
-                steps_of: self.route(),
-                start: request.start,
-                exits: request.exits.as_deref(),
-                title: summaries.first(),
-                unit: request.options.walk.map(|_| "s"),
-            ),
-            self.map(),
-            self.request.options.moves,
-            style,
-            progress,
-        )
+        picture.set_route(self.route());
+        picture.times = self.outcome.map_or(&[], Outcome::times);
+        picture.walkable = Some(&walkable);
+        picture.inside = request.inside.as_ref();
+        picture.hazard = request.hazard();
+        picture.fires = &request.fires;
+        picture.start = request.start;
+        picture.exits = request.exits.as_deref().unwrap_or_default();
+        picture.unit = request.options.walk.map_or("", |_| "s");
+        picture.title = summaries.first().map_or("", String::as_str);
+        medium.render(picture, self.map(), request.options.moves, style, progress)
     }
 
     fn report(&self) -> Result<Record<'_>> {

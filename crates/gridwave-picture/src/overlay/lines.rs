@@ -26,20 +26,13 @@ impl Overlay<'_> {
     /// A thin arc along each link that the route does not take, with an arrowhead if it is one-way.
     pub(super) fn draw_arcs(&self, canvas: &mut Canvas) {
         let links = &self.scene.badges.distinct;
-        let taken: Vec<Step> = self
-            .places
-            .steps()
-            .filter(|step| step.kind == StepKind::Link)
-            .collect();
-        let budget_levels = self
-            .scene
-            .panels
-            .budget_levels
-            .iter()
-            .filter(|_| links.len() <= MOST_ARCS);
-        for (&level, link) in
-            budget_levels.flat_map(|level| links.iter().map(move |link| (level, link)))
-        {
+        if links.len() > MOST_ARCS {
+            return;
+        }
+        let is_link = |step: &Step| step.kind == StepKind::Link;
+        let taken: Vec<Step> = self.places.steps().filter(is_link).collect();
+        let levels = self.scene.panels.budget_levels.iter();
+        for (&level, link) in levels.flat_map(|level| links.iter().map(move |link| (level, link))) {
             let joins = |step: &Step| {
                 let ends = [step.from, step.to];
                 step.level == level && ends.contains(&link.from()) && ends.contains(&link.to())
@@ -67,7 +60,7 @@ impl Overlay<'_> {
         let (scene, walker) = (self.scene, self.walker());
         let colours @ [_, core] = key::line_colours(scene);
         if scene.picture.route.len() > LONGEST_LINE {
-            let spots = self.places.route_spots(&scene.panels);
+            let spots = self.places.route_spots();
             spots.for_each(|spot| self.paint_cell(canvas, spot, core, 0));
             return walker.map(|(point, _)| point);
         }
@@ -83,11 +76,8 @@ impl Overlay<'_> {
         if let Some((point, Some(from))) = walker {
             line.add(from, point, StepKind::Walk);
         }
-        line.draw(
-            canvas,
-            (scene.view.cell_side() * 0.3).clamp(3.0, 5.5),
-            colours,
-        );
+        let width = (scene.view.cell_side() * 0.3).clamp(3.0, 5.5);
+        line.draw(canvas, width, colours);
         walker.map(|(point, _)| point)
     }
 
@@ -115,12 +105,9 @@ impl Overlay<'_> {
         let is_volume = self.places.steps().any(|step| step.kind == StepKind::Climb);
         for panel in 0..self.corners.len() {
             let mut line = Line::default();
-            for step in self
-                .places
-                .steps()
-                .filter(|step| step.kind != StepKind::Link)
-            {
-                if is_volume || panels.find_all(step.to).any(|spot| spot.0 == panel) {
+            for step in self.places.steps() {
+                let ends_here = || panels.find_all(step.to).any(|spot| spot.0 == panel);
+                if step.kind != StepKind::Link && (is_volume || ends_here()) {
                     let [from, to] = [step.from, step.to].map(|cell| {
                         let (_, row, col) = picture.grid.position(cell);
                         self.centre((panel, (row, col)))

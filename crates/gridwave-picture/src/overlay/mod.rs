@@ -3,17 +3,16 @@
 mod lines;
 mod words;
 
-use gridwave::Cell;
+use gridwave::Exit;
 use gridwave_formats::Result;
 use gridwave_formats::progress::{CELLS_PER_POLL, poll};
 
 use crate::Subject;
 use crate::canvas::{Canvas, Point};
-use crate::exits::draw_numbered;
-use crate::ground::pixels_of;
 use crate::links::draw_badge;
-use crate::marks::Mark;
+use crate::marks::{Mark, draw_numbered};
 use crate::palette::Rgb;
+use crate::panels::Spot;
 use crate::places::Places;
 use crate::scene::Scene;
 use crate::timeline::Snapshot;
@@ -22,9 +21,6 @@ use crate::timeline::Snapshot;
 const NUMBERED_CELL: f32 = 40.0;
 /// More places of one kind than this are painted as cells, since marks would bury the map.
 const MOST_MARKS: usize = 48;
-
-/// A panel, and a cell within it.
-type Spot = (usize, Cell);
 
 pub struct Overlay<'a> {
     scene: &'a Scene<'a>,
@@ -42,7 +38,7 @@ impl<'a> Overlay<'a> {
             scene,
             corners,
             snapshot,
-            places: Places::new(scene.picture, &scene.badges, snapshot)?,
+            places: Places::new(scene, snapshot)?,
             radius: (scene.view.cell_side() * 0.2).clamp(9.5, 13.0),
         })
     }
@@ -56,13 +52,18 @@ impl<'a> Overlay<'a> {
                 draw_badge(canvas, badge.letter, badge.dead_end, at, self.radius);
             }
         }
-        self.draw_marks(canvas)?;
+        for mark in self.places.marks {
+            match mark {
+                Mark::Exit if !self.scene.exits.is_empty() => self.draw_exits(canvas)?,
+                _ => self.draw_marks(canvas, mark)?,
+            }
+        }
         if let Some(point) = walker {
             Mark::Walker.draw(canvas, point, self.radius);
         }
         for panel in 0..self.corners.len() {
             match self.scene.picture.subject {
-                Subject::Escape { .. } => {}
+                Subject::Escape(_) => {}
                 Subject::Areas { labels, name } => self.draw_names(canvas, panel, labels, name)?,
                 _ if self.scene.view.cell_side() >= NUMBERED_CELL => {
                     self.draw_numbers(canvas, panel)
@@ -78,56 +79,59 @@ impl<'a> Overlay<'a> {
         (left + x, top + y)
     }
 
-    fn draw_marks(&self, canvas: &mut Canvas) -> Result<()> {
+    fn draw_marks(&self, canvas: &mut Canvas, mark: Mark) -> Result<()> {
         let panels = &self.scene.panels;
-        for group in self.places.groups() {
-            if group.mark == Mark::Exit && !self.scene.exit_marks.middles.is_empty() {
-                self.draw_exits(canvas)?;
-                continue;
-            }
-            // More of these fit, since a link's mark is small and climbs are spread over the panels.
-            let most = match group.mark {
-                Mark::Link | Mark::Up | Mark::Down => MOST_MARKS * panels.count(),
-                _ => MOST_MARKS,
-            };
-            let crowded = self.scene.view.cell_side() < 2.0 * self.radius
-                && group
-                    .spots(panels)
-                    .nth(most * panels.budget_levels.len())
-                    .is_some();
-            for (index, spot) in group.spots(panels).enumerate() {
-                if (index + 1) % CELLS_PER_POLL == 0 {
-                    poll(self.scene.picture.progress, 0.0)?;
-                }
-                match crowded {
-                    true => self.paint_cell(canvas, spot, group.mark.colour(), 3),
-                    false => group.mark.draw(canvas, self.centre(spot), self.radius),
+        // More of these fit, since a link's mark is small and climbs are spread over the panels.
+        let most = match mark {
+            Mark::Link | Mark::Up | Mark::Down => MOST_MARKS * panels.count(),
+            _ => MOST_MARKS,
+        };
+        let spots = || self.places.spots(mark);
+        if self.is_crowded(spots(), most * panels.budget_levels.len()) {
+            return self.paint_cells(canvas, spots(), mark);
+        }
+        spots().for_each(|spot| mark.draw(canvas, self.centre(spot), self.radius));
+        Ok(())
+    }
+
+    /// The middle cell of each exit gets the mark, and a wider exit is painted under it.
+    fn draw_exits(&self, canvas: &mut Canvas) -> Result<()> {
+        let Scene { panels, exits, .. } = self.scene;
+        let wide = exits.iter().filter(|exit| exit.cells().len() > 1);
+        let cells = wide.flat_map(Exit::cells);
+        let spots = cells.flat_map(|&cell| panels.find_all(cell));
+        self.paint_cells(canvas, spots, Mark::Exit)?;
+        let middles = || exits.iter().flat_map(|exit| panels.find_all(exit.cell()));
+        if self.is_crowded(middles(), MOST_MARKS) {
+            return self.paint_cells(canvas, middles(), Mark::Exit);
+        }
+        let picture = self.scene.picture;
+        for (number, exit) in (1..).zip(exits) {
+            for at in panels.find_all(exit.cell()).map(|spot| self.centre(spot)) {
+                match picture.is_egress || picture.only_layer.is_some() {
+                    true => draw_numbered(canvas, number, at, self.radius),
+                    false => Mark::Exit.draw(canvas, at, self.radius),
                 }
             }
         }
         Ok(())
     }
 
-    fn draw_exits(&self, canvas: &mut Canvas) -> Result<()> {
-        let Scene { panels, view, .. } = self.scene;
-        let (exit_marks, picture) = (&self.scene.exit_marks, self.scene.picture);
-        for cells in exit_marks.wide.chunks(CELLS_PER_POLL) {
-            poll(picture.progress, 0.0)?;
-            let spots = cells.iter().flat_map(|&cell| panels.find_all(cell));
-            spots.for_each(|spot| self.paint_cell(canvas, spot, Mark::Exit.colour(), 3));
-        }
-        let spots = || {
-            let numbered = (1..).zip(&exit_marks.middles);
-            numbered
-                .flat_map(|(number, &cell)| panels.find_all(cell).map(move |spot| (number, spot)))
-        };
-        let crowded = view.cell_side() < 2.0 * self.radius && spots().nth(MOST_MARKS).is_some();
-        for (number, spot) in spots() {
-            match picture.is_egress || picture.only_layer.is_some() {
-                _ if crowded => self.paint_cell(canvas, spot, Mark::Exit.colour(), 3),
-                true => draw_numbered(canvas, number, self.centre(spot), self.radius),
-                false => Mark::Exit.draw(canvas, self.centre(spot), self.radius),
+    fn is_crowded(&self, mut spots: impl Iterator, most: usize) -> bool {
+        self.scene.view.cell_side() < 2.0 * self.radius && spots.nth(most).is_some()
+    }
+
+    fn paint_cells(
+        &self,
+        canvas: &mut Canvas,
+        spots: impl Iterator<Item = Spot>,
+        mark: Mark,
+    ) -> Result<()> {
+        for (index, spot) in spots.enumerate() {
+            if (index + 1) % CELLS_PER_POLL == 0 {
+                poll(self.scene.picture.progress, 0.0)?;
             }
+            self.paint_cell(canvas, spot, mark.colour(), 3);
         }
         Ok(())
     }
@@ -135,7 +139,8 @@ impl<'a> Overlay<'a> {
     /// A cell narrower than `least` pixels is widened by one on each side, so that it can be seen.
     fn paint_cell(&self, canvas: &mut Canvas, (panel, cell): Spot, colour: Rgb, least: usize) {
         let view = self.scene.view;
-        let [xs, ys] = pixels_of(view, self.corners[panel], view.block_of(cell)).map(|range| {
+        let pixels = view.pixels_of(self.corners[panel], view.block_of(cell));
+        let [xs, ys] = pixels.map(|range| {
             let spill = usize::from(range.len() < least);
             range.start - spill..range.end + spill
         });

@@ -6,8 +6,7 @@ use gridwave_formats::Result;
 use super::{MOST_MARKS, Overlay, Spot};
 use crate::block::Ground;
 use crate::canvas::{Align, Canvas, Pen, Point, one_line, text_width};
-use crate::ground::pixels_of;
-use crate::labels::{self, Labeller};
+use crate::labels::{self, Anchor, Labeller};
 use crate::numbers::short_number;
 use crate::palette;
 
@@ -23,25 +22,20 @@ impl Overlay<'_> {
         let marked = Some(picture.sources).filter(|sources| sources.len() <= MOST_MARKS);
         let source = |&cell: &Cell| {
             let spot = scene.panels.find(0, cell).filter(|spot| spot.0 == panel)?;
-            Some((
-                labels[cell.0 * picture.grid.cols() + cell.1],
-                self.centre(spot),
-            ))
+            let label = labels[cell.0 * picture.grid.cols() + cell.1];
+            Some((label, self.centre(spot)))
         };
-        let (owners, points): (Vec<i32>, Vec<Point>) =
-            marked.into_iter().flatten().filter_map(source).unzip();
+        let sources: Vec<_> = marked.into_iter().flatten().filter_map(source).collect();
+        let points: Vec<_> = sources.iter().map(|&(_, point)| point).collect();
         let mut labeller = Labeller::new(self.corners[panel], scene.view, &points, self.radius);
-        for anchor in labels::anchors(scene.blocks(panel), scene.view)? {
-            let mut own = owners
-                .iter()
-                .zip(&points)
-                .filter(|(owner, _)| **owner == anchor.label);
-            let only = own
-                .next()
-                .filter(|_| own.next().is_none())
-                .map(|(_, &point)| point);
-            let middle = self.centre((panel, anchor.cell(scene.view)));
-            labeller.write(canvas, &one_line(&name(anchor.label), 32), only, middle);
+        for Anchor { label, block, .. } in labels::anchors(scene.blocks(panel), scene.view)? {
+            let mut own = sources.iter().filter(|source| source.0 == label);
+            let only = own.next().filter(|_| own.next().is_none());
+            let rows = scene.view.y.cells_of(block.0);
+            let cols = scene.view.x.cells_of(block.1);
+            let middle = self.centre((panel, (rows.start, cols.start)));
+            let name = one_line(&name(label), 32);
+            labeller.write(canvas, &name, only.map(|source| source.1), middle);
         }
         Ok(())
     }
@@ -71,15 +65,15 @@ impl Overlay<'_> {
     fn place_of_number(&self, spot @ (panel, cell): Spot) -> (Point, (f32, f32), Align) {
         let (scene, view) = (self.scene, self.scene.view);
         let Some(hex_grid) = view.hex_grid else {
-            let [xs, ys] = pixels_of(view, self.corners[panel], cell);
+            let [xs, ys] = view.pixels_of(self.corners[panel], cell);
             let (corner, width) = ((xs.end as f32 - 5.0, ys.end as f32 - 5.0), xs.len() as f32);
             return (corner, (width, width - 8.0), Align::Right);
         };
         let linked = scene.badges.lettered.iter().map(|badge| badge.cell);
         let mut others = linked.chain(scene.picture.route.iter().copied());
+        let is_here = |mark| self.places.spots(mark).any(|other| other == spot);
         let is_busy = others.any(|cell| scene.panels.find_all(cell).any(|other| other == spot))
-            || (self.places.groups())
-                .any(|group| group.spots(&scene.panels).any(|other| other == spot));
+            || self.places.marks.into_iter().any(is_here);
         // If a mark or the route is in the middle, the number moves toward a corner. Routes cross
         // only a hexagon's sides, so its corners are free.
         let (side, (x, y)) = (view.cell_side(), self.centre(spot));

@@ -51,32 +51,26 @@ impl Layout {
 
         let room = |columns: usize, rows: usize| {
             let width = ((width + GUTTER) / columns).saturating_sub(GUTTER);
-            (
-                width.max(1),
-                (lines / rows).saturating_sub(has_headings.into()).max(1),
-            )
+            let lines = (lines / rows).saturating_sub(has_headings.into());
+            (width.max(1), lines.max(1))
         };
         let (columns, rows) = panels.arrange(|columns, rows| {
             let (width, lines) = room(columns, rows);
             let zoom = (width as f64 / whole_width as f64).min(lines as f64 / whole_lines as f64);
             // If several layouts show every cell, prefer the one with the most columns.
-            let worth = if zoom >= 1.0 {
-                2.0 + columns as f64
-            } else {
-                zoom
-            };
-            worth * f64::from(u8::from(columns <= across && rows <= down))
+            match zoom {
+                _ if columns > across || rows > down => 0.0,
+                1.0.. => 2.0 + columns as f64,
+                _ => zoom,
+            }
         });
         let (width, lines) = room(columns, rows);
-        let layout = match shape.hex_grid {
+        let mut layout = match shape.hex_grid {
             Some(_) if whole_width <= width && whole_lines <= lines => whole,
             _ => Self::scaled(shape, (width, lines), per_line),
         };
-        let layout = Self {
-            columns,
-            has_headings,
-            ..layout
-        };
+        layout.columns = columns;
+        layout.has_headings = has_headings;
         (panels, layout)
     }
 

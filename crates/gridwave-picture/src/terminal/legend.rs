@@ -13,25 +13,24 @@ use crate::view::View;
 use crate::{FIRE, Subject, labels, palette};
 
 impl TextFigure<'_> {
-    pub(super) fn key(&self, columns: usize, areas: &[(Glyph, String)]) -> Vec<Vec<Glyph>> {
-        let entry = |sample, label: &str| [vec![sample], plain(&format!(" {label}"))].concat();
+    pub(super) fn key(&self, columns: usize) -> Result<Vec<Vec<Glyph>>> {
         let mut entries = Vec::new();
         match (&self.scene.scale, &self.scene.picture.subject, self.colour) {
             (None, ..) | (_, Subject::Slack { .. }, Colour::None) => {}
-            (_, Subject::Escape { .. }, Colour::None) => {
+            (_, Subject::Escape(_), Colour::None) => {
                 let state = match self.scene.picture.hazard {
                     FIRE => "burnt",
                     _ => "reached",
                 };
-                entries.push(entry(
-                    Glyph(BURNT, None),
-                    &format!("{state} by time {}", self.snapshot.clock),
-                ));
+                let label = format!("{state} by time {}", self.snapshot.clock);
+                entries.push(entry(Glyph(BURNT, None), &label));
             }
             (Some(scale), ..) => entries.push(self.bar(scale)),
         }
         for (symbol, label) in key::entries(self.scene, self.places) {
-            if is_drawn(symbol) {
+            // Text has no room for arcs, shadows or a second kind of badge.
+            let is_arc = matches!(symbol, Symbol::Route(StepKind::Jump | StepKind::Link));
+            if !is_arc && !matches!(symbol, Symbol::Shadow | Symbol::Badge { dead_end: true }) {
                 entries.push(entry(self.sample(symbol), &label));
             }
         }
@@ -40,7 +39,7 @@ impl TextFigure<'_> {
         if (x.pixels, y.pixels) != (x.cells, y.cells) {
             entries.push(plain(&format!("(scaled from {} × {})", y.cells, x.cells)));
         }
-        entries.extend(areas.iter().map(|(sample, name)| entry(*sample, name)));
+        entries.extend(self.areas()?);
         let mut lines: Vec<Vec<Glyph>> = Vec::new();
         for entry in entries {
             match lines.last_mut() {
@@ -50,11 +49,11 @@ impl TextFigure<'_> {
                 _ => lines.push(entry),
             }
         }
-        lines
+        Ok(lines)
     }
 
     /// The look and the name of each area of the first panel, if no two look the same.
-    pub(super) fn areas(&self) -> Result<Vec<(Glyph, String)>> {
+    fn areas(&self) -> Result<Vec<Vec<Glyph>>> {
         let Subject::Areas { name, .. } = self.scene.picture.subject else {
             return Ok(Vec::new());
         };
@@ -68,7 +67,7 @@ impl TextFigure<'_> {
                 Colour::None => Glyph(self.ground_letter(bare), None),
                 _ => Glyph(' ', Some([self.scene.colour(bare, self.snapshot); 2])),
             };
-            (sample, one_line(&name(anchor.label), 24))
+            entry(sample, &one_line(&name(anchor.label), 24))
         });
         Ok(named.filter(|_| anchors.len() <= palette::TINTS).collect())
     }
@@ -85,12 +84,10 @@ impl TextFigure<'_> {
                 };
                 format!("{} is {span}", digit(band))
             };
-            let rest = if last > 0 {
-                format!(" … {}", meaning(last))
-            } else {
-                String::new()
-            };
-            return plain(&format!("{caption}: {}{rest}", meaning(0)));
+            return plain(&match last {
+                0 => format!("{caption}: {}", meaning(0)),
+                _ => format!("{caption}: {} … {}", meaning(0), meaning(last)),
+            });
         }
         let is_uneven = scale.edges[last + 1].is_infinite();
         let mut bar = plain(&format!("{caption}:"));
@@ -100,22 +97,14 @@ impl TextFigure<'_> {
                 bar.extend(plain(&format!(" {}{space}", number(edge))));
             }
             if let Some(&colour) = scale.colours.get(index) {
-                bar.extend(vec![
-                    Glyph(' ', Some([colour; 2]));
-                    if is_uneven { 1 } else { 2 }
-                ]);
+                let width = if is_uneven { 1 } else { 2 };
+                bar.extend(vec![Glyph(' ', Some([colour; 2])); width]);
             }
         }
         bar
     }
 }
 
-/// Text has no room for arcs, shadows or a second kind of badge.
-fn is_drawn(symbol: Symbol) -> bool {
-    !matches!(
-        symbol,
-        Symbol::Route(StepKind::Jump | StepKind::Link)
-            | Symbol::Shadow
-            | Symbol::Badge { dead_end: true }
-    )
+fn entry(sample: Glyph, label: &str) -> Vec<Glyph> {
+    [vec![sample], plain(&format!(" {label}"))].concat()
 }

@@ -4,13 +4,13 @@ mod ansi;
 mod layout;
 mod legend;
 
-use gridwave::Cell;
 use gridwave_formats::{Result, memory};
 
 use crate::block::{Block, Cover, Ground};
 use crate::key::{self, Symbol};
 use crate::marks::Mark;
 use crate::palette::{self, Rgb};
+use crate::panels::Spot;
 use crate::places::Places;
 use crate::scene::{Detail, Scene};
 use crate::steps::StepKind;
@@ -40,8 +40,8 @@ pub(super) fn draw(
     let (panels, layout) = Layout::fit(picture, (columns, lines - key_lines), colour);
     let timeline = Timeline::new(picture);
     let snapshot = timeline.last();
-    let scene = Scene::new(picture, (panels, layout.view), DETAIL, timeline.end())?;
-    let places = Places::new(picture, &scene.badges, &snapshot)?;
+    let scene = Scene::new(picture, (panels, layout.view), DETAIL, timeline.end)?;
+    let places = Places::new(&scene, &snapshot)?;
     memory::check_room(BYTES_PER_PIXEL * scene.panels.count() * layout.size.0 * layout.size.1)?;
     let figure = TextFigure {
         scene: &scene,
@@ -52,16 +52,9 @@ pub(super) fn draw(
     };
 
     let mut rows = figure.table();
-    rows.extend(
-        figure
-            .key(columns, &figure.areas()?)
-            .into_iter()
-            .take(key_lines),
-    );
-    Ok(rows
-        .iter()
-        .map(|row| encode(&row[..row.len().min(columns)], colour))
-        .collect())
+    rows.extend(figure.key(columns)?.into_iter().take(key_lines));
+    let line = |row: &Vec<Glyph>| encode(&row[..row.len().min(columns)], colour);
+    Ok(rows.iter().map(line).collect())
 }
 
 /// A letter for a terminal without colour, and a colour for one with. Off the map there is neither.
@@ -83,7 +76,7 @@ impl TextFigure<'_> {
             .iter()
             .map(|panel| self.lines(panel))
             .collect();
-        let mut stamp = |(panel, cell): (usize, Cell), glyph| {
+        let mut stamp = |(panel, cell): Spot, glyph| {
             let (x, line) = self.layout.middle(cell);
             panels[panel][line][x] = glyph;
         };
@@ -91,9 +84,9 @@ impl TextFigure<'_> {
             let glyph = Glyph(badge.letter, self.sample(Symbol::Mark(Mark::Link)).1);
             (self.scene.panels.find_all(badge.cell)).for_each(|spot| stamp(spot, glyph));
         }
-        for group in self.places.groups() {
-            let glyph = self.sample(Symbol::Mark(group.mark));
-            (group.spots(&self.scene.panels)).for_each(|spot| stamp(spot, glyph));
+        for mark in self.places.marks {
+            let glyph = self.sample(Symbol::Mark(mark));
+            self.places.spots(mark).for_each(|spot| stamp(spot, glyph));
         }
         if self.layout.has_headings {
             for (panel, heading) in panels.iter_mut().zip(self.scene.panels.headings()) {
@@ -131,8 +124,9 @@ impl TextFigure<'_> {
                 lay(panel, (index / across, index % across), look);
             }
         }
-        let look = (letter(Symbol::Route(StepKind::Walk)), self.route_colour());
-        for (panel, cell) in self.places.route_spots(&scene.panels) {
+        let [_, core] = key::line_colours(scene);
+        let look = (letter(Symbol::Route(StepKind::Walk)), core);
+        for (panel, cell) in self.places.route_spots() {
             lay(panel, scene.view.block_of(cell), look);
         }
         panels
@@ -157,10 +151,6 @@ impl TextFigure<'_> {
             .collect()
     }
 
-    fn route_colour(&self) -> Rgb {
-        key::line_colours(self.scene)[1]
-    }
-
     fn ground_letter(&self, block: Block) -> char {
         let [_, erased, margin, solid, wall] = block.covers;
         if wall >= 160 {
@@ -169,19 +159,13 @@ impl TextFigure<'_> {
         if solid >= 160 {
             return letter(Symbol::Cover(Cover::Solid));
         }
+        let limit = self.scene.picture.limit.unwrap_or(f64::INFINITY);
         match (block.ground, &self.scene.picture.subject, &self.scene.scale) {
-            (Ground::Value(_), Subject::Escape { .. }, _) if wall < 64 => BURNT,
-            (Ground::Value(_), Subject::Escape { .. }, _) => '▒',
-            (Ground::Value(spare), Subject::Slack { .. }, _) => letter(if spare < 0.0 {
-                Symbol::Trapped
-            } else {
-                Symbol::Safe
-            }),
-            (Ground::Value(value), ..)
-                if self.scene.picture.limit.is_some_and(|limit| value > limit) =>
-            {
-                letter(Symbol::Trapped)
-            }
+            (Ground::Value(_), Subject::Escape(_), _) if wall < 64 => BURNT,
+            (Ground::Value(_), Subject::Escape(_), _) => '▒',
+            (Ground::Value(..0.0), Subject::Slack { .. }, _) => letter(Symbol::Trapped),
+            (Ground::Value(_), Subject::Slack { .. }, _) => letter(Symbol::Safe),
+            (Ground::Value(value), ..) if value > limit => letter(Symbol::Trapped),
             (Ground::Value(value), _, Some(scale)) => digit(scale.band(value)),
             (Ground::Area { tint, .. }, ..) => digit(tint.into()),
             (Ground::NoGain(_), ..) => letter(Symbol::NoGain),
@@ -198,10 +182,9 @@ impl TextFigure<'_> {
 
     /// How a symbol looks, on the map and in the key.
     fn sample(&self, symbol: Symbol) -> Glyph {
-        let colour = if matches!(symbol, Symbol::Route(_)) {
-            self.route_colour()
-        } else {
-            symbol.colour()
+        let colour = match symbol {
+            Symbol::Route(_) => key::line_colours(self.scene)[1],
+            _ => symbol.colour(),
         };
         match symbol {
             _ if self.colour == Colour::None => Glyph(letter(symbol), None),
@@ -215,15 +198,7 @@ impl TextFigure<'_> {
 
 fn letter(symbol: Symbol) -> char {
     match symbol {
-        Symbol::Mark(Mark::Source) => '@',
-        Symbol::Mark(Mark::Fire | Mark::Hazard) => 'F',
-        Symbol::Mark(Mark::Exit) => 'E',
-        Symbol::Mark(Mark::Goal) => 'G',
-        Symbol::Mark(Mark::Broken) => 'X',
-        Symbol::Mark(Mark::Start | Mark::Walker | Mark::Caught) => 'S',
-        Symbol::Mark(Mark::Link) => 'L',
-        Symbol::Mark(Mark::Up) => '↑',
-        Symbol::Mark(Mark::Down) => '↓',
+        Symbol::Mark(mark) => mark.style().2,
         Symbol::Badge { .. } => 'a',
         Symbol::Route(_) | Symbol::Shadow => '*',
         Symbol::NoGain => '=',

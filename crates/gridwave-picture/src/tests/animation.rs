@@ -1,7 +1,7 @@
 use gridwave::{Cell, Grid, Values};
 
 use super::{INF, Image, grid, is_warm};
-use crate::{Picture, palette};
+use crate::{Picture, Subject, palette};
 
 const FIRE_TIMES: [f64; 6] = [0.0, 3.0, 6.0, 9.0, 12.0, 15.0];
 const ROUTE: [Cell; 4] = [(0, 2), (0, 3), (0, 4), (0, 5)];
@@ -22,7 +22,11 @@ fn burning(map: &Image, grid: &Grid) -> usize {
 #[test]
 fn the_fire_spreads_while_the_walker_waits_and_then_runs() {
     let grid = grid(&["......"]);
-    let frames = maps(&Picture::escape(&grid, &FIRE_TIMES).walker(&ROUTE, &[4.0, 5.0, 6.0, 7.0]));
+    let frames = maps(&Picture {
+        route: &ROUTE,
+        times: &[4.0, 5.0, 6.0, 7.0],
+        ..Picture::new(&grid, Subject::Escape(&FIRE_TIMES))
+    });
     let burnt: Vec<_> = frames.iter().map(|map| burning(map, &grid)).collect();
     let front = |map: &Image| {
         (0..map.width)
@@ -44,9 +48,12 @@ fn the_fire_spreads_while_the_walker_waits_and_then_runs() {
 #[test]
 fn the_last_frame_is_the_still_picture_and_the_file_is_small() {
     let grid = grid(&["......"]);
-    let picture = Picture::escape(&grid, &FIRE_TIMES)
-        .walker(&ROUTE, &[0.0, 1.0, 2.0, 3.0])
-        .fires(&[(0, 0)]);
+    let picture = Picture {
+        route: &ROUTE,
+        times: &[0.0, 1.0, 2.0, 3.0],
+        fires: &[(0, 0)],
+        ..Picture::new(&grid, Subject::Escape(&FIRE_TIMES))
+    };
     let (gif, png) = (picture.gif().unwrap(), picture.png().unwrap());
     let frames = Image::from_gif(&gif);
     let pairs = frames[frames.len() - 1]
@@ -68,7 +75,10 @@ fn the_last_frame_is_the_still_picture_and_the_file_is_small() {
 #[test]
 fn with_no_escape_it_ends_when_the_fire_reaches_the_start() {
     let grid = grid(&["......"]);
-    let frames = maps(&Picture::escape(&grid, &FIRE_TIMES).start((0, 3)));
+    let frames = maps(&Picture {
+        start: Some((0, 3)),
+        ..Picture::new(&grid, Subject::Escape(&FIRE_TIMES))
+    });
     let (last, earlier) = frames.split_last().unwrap();
     assert!(
         earlier
@@ -82,7 +92,11 @@ fn with_no_escape_it_ends_when_the_fire_reaches_the_start() {
 #[test]
 fn with_no_fire_the_walker_still_runs_and_breaks_walls_on_the_way() {
     let grid = grid(&["....#."]);
-    let frames = maps(&Picture::escape(&grid, &[INF; 6]).walker(&ROUTE, &[0.0, 1.0, 2.0, 3.0]));
+    let frames = maps(&Picture {
+        route: &ROUTE,
+        times: &[0.0, 1.0, 2.0, 3.0],
+        ..Picture::new(&grid, Subject::Escape(&[INF; 6]))
+    });
     let broken: Vec<_> = frames.iter().map(|map| map.has(palette::BREACH)).collect();
     assert!(!broken[frames.len() / 2] && broken[frames.len() - 1]);
     assert_eq!(burning(&frames[frames.len() - 1], &grid), 0);
@@ -91,8 +105,17 @@ fn with_no_fire_the_walker_still_runs_and_breaks_walls_on_the_way() {
 #[test]
 fn other_pictures_are_one_frame_with_their_exact_colours() {
     let grid = grid(&["..#"]);
-    let field = Picture::field(&grid, Values::Float(&[0.0, 1.5, INF])).sources(&[(0, 0)]);
-    for picture in [field, Picture::escape(&grid, &[INF; 3]).start((0, 0))] {
+    let field = Picture {
+        sources: &[(0, 0)],
+        ..Picture::new(&grid, Subject::Field(Values::Float(&[0.0, 1.5, INF])))
+    };
+    for picture in [
+        field,
+        Picture {
+            start: Some((0, 0)),
+            ..Picture::new(&grid, Subject::Escape(&[INF; 3]))
+        },
+    ] {
         let (frames, still) = (
             maps(&picture),
             Image::from_png(&picture.png().unwrap()).map(),
@@ -112,7 +135,10 @@ fn an_animation_can_be_stopped_between_its_frames() {
     use std::ops::ControlFlow::{Break, Continue};
     let grid = grid(&["..."]);
     let halfway = |done| if done > 0.5 { Break(()) } else { Continue(()) };
-    let picture = Picture::escape(&grid, &[0.0, 1.0, 2.0]).progress(&halfway);
+    let picture = Picture {
+        progress: &halfway,
+        ..Picture::new(&grid, Subject::Escape(&[0.0, 1.0, 2.0]))
+    };
     assert_eq!(
         picture.gif().unwrap_err().kind(),
         gridwave_formats::ErrorKind::Cancelled

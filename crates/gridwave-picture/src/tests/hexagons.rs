@@ -1,14 +1,18 @@
 use gridwave::{Cell, Distance, Grid, Hex, Moves};
 
 use super::{colourless, grid, image};
-use crate::{Picture, palette};
+use crate::{Picture, Subject, palette};
 
 const LAYOUTS: [Hex; 4] = [Hex::OddR, Hex::EvenR, Hex::OddQ, Hex::EvenQ];
 
 /// The pixels that are wall, in a map of 5 × 5 whose only wall is this cell.
 fn wall_pixels(layout: Hex, wall: Cell) -> Vec<(f64, f64)> {
     let grid = Grid::from_fn(5, 5, |cell| cell != wall).unwrap();
-    let map = image(&Picture::map(&grid).moves(Moves::hex(layout))).map();
+    let map = image(&Picture {
+        hex: Some(layout),
+        ..Picture::new(&grid, Subject::Map)
+    })
+    .map();
     let dark = (0..map.pixels.len()).filter(|&index| map.pixels[index][0] < 140);
     dark.map(|index| ((index % map.width) as f64, (index / map.width) as f64))
         .collect()
@@ -64,8 +68,15 @@ fn a_mark_lies_in_its_hexagon() {
     let open = Grid::open(5, 5).unwrap();
     for layout in LAYOUTS {
         let (x, y) = centre(&wall_pixels(layout, (3, 1)));
-        let picture = Picture::map(&open).moves(Moves::hex(layout));
-        let map = image(&picture.goals(&[(3, 1)])).map();
+        let picture = Picture {
+            hex: Some(layout),
+            ..Picture::new(&open, Subject::Map)
+        };
+        let map = image(&Picture {
+            goals: &[(3, 1)],
+            ..picture
+        })
+        .map();
         assert_eq!(map.at(x as usize, y as usize), palette::GOAL, "{layout:?}");
     }
 }
@@ -74,9 +85,12 @@ fn a_mark_lies_in_its_hexagon() {
 fn hexagons_too_small_to_draw_keep_their_proportions() {
     let open = Grid::open(100, 3000).unwrap();
     let size = |layout| {
-        image(&Picture::map(&open).moves(Moves::hex(layout)))
-            .map()
-            .size()
+        image(&Picture {
+            hex: Some(layout),
+            ..Picture::new(&open, Subject::Map)
+        })
+        .map()
+        .size()
     };
     assert_eq!((size(Hex::OddR), size(Hex::OddQ)), ((1001, 32), (1300, 51)));
 }
@@ -84,7 +98,12 @@ fn hexagons_too_small_to_draw_keep_their_proportions() {
 #[test]
 fn a_terminal_staggers_hexagons() {
     let grid = grid(&["#.#", "###"]);
-    let text = |layout| colourless(Picture::map(&grid).moves(Moves::hex(layout)));
+    let text = |layout| {
+        colourless(Picture {
+            hex: Some(layout),
+            ..Picture::new(&grid, Subject::Map)
+        })
+    };
     assert_eq!(text(Hex::OddR), "██  ██\n ██████\n█ wall\n");
     assert_eq!(text(Hex::EvenR), " ██  ██\n██████\n█ wall\n");
     assert_eq!(

@@ -13,7 +13,7 @@ mod waves;
 
 use std::io::Cursor;
 
-use gridwave::{Cell, Grid};
+use gridwave::{Cell, Grid, Route};
 
 use super::palette::{self, Rgb};
 use super::{Colour, Picture};
@@ -28,6 +28,11 @@ fn stack(layers: usize, rows: &[&str]) -> Grid {
     let mut grid = grid(rows);
     grid.set_layers(layers).unwrap();
     grid
+}
+
+fn with_route<'a>(mut picture: Picture<'a>, route: &'a Route) -> Picture<'a> {
+    picture.set_route(Some(route));
+    picture
 }
 
 fn image(picture: &Picture) -> Image {

@@ -1,9 +1,9 @@
 use gridwave::{Distance, Escape, Grid, Link, Moves, RouteQuery, Values};
 
-use super::{Image, colourless, grid, image, is_warm, lightness, stack};
+use super::{Image, colourless, grid, image, is_warm, lightness, stack, with_route};
 use crate::links::Badges;
 use crate::panels::{MOST_PANELS, Panels};
-use crate::{Picture, palette};
+use crate::{Picture, Subject, palette};
 
 /// Two floors, with a stair at their right ends.
 fn house() -> Grid {
@@ -20,7 +20,7 @@ fn headings(picture: &Picture) -> Vec<String> {
 fn floors_share_one_scale() {
     let grid = house();
     let field = Distance::new(&grid).sources([(1, 0)]).run().unwrap();
-    let floors = image(&Picture::field(&grid, field.values())).panels();
+    let floors = image(&Picture::new(&grid, Subject::Field(field.values()))).panels();
     let along = [
         (0, 0),
         (0, 1),
@@ -49,7 +49,7 @@ fn a_route_goes_on_at_the_other_end_of_a_link() {
         .run()
         .unwrap()
         .unwrap();
-    let picture = Picture::route(&grid, route.cells()).steps_of(&route);
+    let picture = with_route(Picture::new(&grid, Subject::Map), &route);
     let floors = image(&picture).panels();
     assert_eq!(floors[0].cell(&grid, (1, 1)).at(36, 36), palette::ROUTE);
     assert_eq!(floors[1].cell(&grid, (0, 3)).at(36, 36), palette::GOAL);
@@ -75,18 +75,34 @@ fn a_link_on_a_flat_map_is_no_jump_and_a_long_walk_is_none_either() {
             .collect()
     };
     use crate::steps::StepKind::{Jump, Link as Linked, Walk, Wrap};
-    assert!(legs(Picture::route(&grid, route.cells()).steps_of(&route)) == [Walk, Linked, Walk]);
+    assert!(legs(with_route(Picture::new(&grid, Subject::Map), &route)) == [Walk, Linked, Walk]);
     let cells = [(0, 3), (0, 5), (0, 7), (0, 0)];
-    assert!(legs(Picture::route(&grid, &cells)) == [Jump, Jump, Jump]);
-    let walk = RouteQuery::new(&grid, (0, 3), (0, 7))
-        .run()
-        .unwrap()
-        .unwrap();
-    assert!(legs(Picture::route(&grid, &cells).steps_of(&walk)) == [Walk, Walk, Walk]);
-    let text = colourless(Picture::route(&grid, &[(0, 3), (0, 7)]).steps_of(&walk));
+    assert!(
+        legs(Picture {
+            route: &cells,
+            jumps_taken: &[0, 1, 2],
+            ..Picture::new(&grid, Subject::Map)
+        }) == [Jump, Jump, Jump]
+    );
+    assert!(
+        legs(Picture {
+            route: &cells,
+            ..Picture::new(&grid, Subject::Map)
+        }) == [Walk, Walk, Walk]
+    );
+    let text = colourless(Picture {
+        route: &[(0, 3), (0, 7)],
+        ..Picture::new(&grid, Subject::Map)
+    });
     assert!(text.starts_with(" a█Sa**G"), "{text}");
     grid.set_degrees(45.0, 45.0, 45.0).unwrap();
-    assert!(legs(Picture::route(&grid, &cells)) == [Jump, Jump, Wrap]);
+    assert!(
+        legs(Picture {
+            route: &cells,
+            jumps_taken: &[0, 1, 2],
+            ..Picture::new(&grid, Subject::Map)
+        }) == [Jump, Jump, Wrap]
+    );
 }
 
 #[test]
@@ -125,8 +141,12 @@ fn fire_and_walker_take_the_stairs_in_an_animation() {
     let query = Escape::new(&grid, (1, 2)).fires([(1, 1)]).exits([(3, 0)]);
     let (outcome, fire) = (query.run().unwrap(), query.fire_times().unwrap());
     let route = outcome.route().unwrap();
-    let picture = Picture::escape(&grid, &fire).walker(route.cells(), outcome.times());
-    let frames = Image::from_gif(&picture.steps_of(route).gif().unwrap());
+    let picture = Picture {
+        route: route.cells(),
+        times: outcome.times(),
+        ..Picture::new(&grid, Subject::Escape(&fire))
+    };
+    let frames = Image::from_gif(&with_route(picture, route).gif().unwrap());
     let upstairs = |frame: &Image| frame.panels()[1].cell(&grid, (1, 2));
     let (first, last) = (upstairs(&frames[0]), upstairs(&frames[frames.len() - 1]));
     assert!(!is_warm(first.at(1, 60)) && !first.has(palette::ROUTE));
@@ -138,7 +158,7 @@ fn a_climb_through_voxels_points_to_its_layer() {
     let grid = stack(3, &["..#", "#..", "##."]);
     let query = RouteQuery::new(&grid, (0, 0), (2, 2)).moves(Moves::SIX);
     let route = query.run().unwrap().unwrap();
-    let text = colourless(Picture::route(&grid, route.cells()).steps_of(&route));
+    let text = colourless(with_route(Picture::new(&grid, Subject::Map), &route));
     assert!(
         text.starts_with("layer 0  layer 1  layer 2\nS↑█      █*↑      ██G\n"),
         "{text}"
@@ -153,17 +173,23 @@ fn the_slices_of_a_volume_cover_what_matters() {
         Grid::from_fn(500, 2, |(row, col)| col > 0 || !(100..=210).contains(&row)).unwrap();
     grid.set_layers(500).unwrap();
     assert_eq!(
-        layers(Picture::map(&grid)),
+        layers(Picture::new(&grid, Subject::Map)),
         (100..=210).step_by(10).collect::<Vec<_>>()
     );
 
     let values = [0; 1000];
-    let field = layers(Picture::field(&grid, Values::Int(&values)).sources(&[(333, 1)]));
+    let field = layers(Picture {
+        sources: &[(333, 1)],
+        ..Picture::new(&grid, Subject::Field(Values::Int(&values)))
+    });
     assert!(field.len() == 12 && [0, 333, 499].iter().all(|layer| field.contains(layer)));
 
     let climb: Vec<_> = (300..=305).map(|row| (row, 1)).collect();
     assert_eq!(
-        layers(Picture::route(&grid, &climb)),
+        layers(Picture {
+            route: &climb,
+            ..Picture::new(&grid, Subject::Map)
+        }),
         [300, 301, 302, 303, 304, 305]
     );
 }
@@ -174,7 +200,13 @@ fn the_key_counts_the_layers_that_are_left_out() {
     grid.set_layers(200).unwrap();
     let mut slack = [5.0; 200];
     slack[1] = -1.0;
-    let text = colourless(Picture::slack(&grid, &slack, 0.0));
+    let text = colourless(Picture::new(
+        &grid,
+        Subject::Slack {
+            slack: &slack,
+            delay: 0.0,
+        },
+    ));
     assert!(
         text.contains("+ 199 safe  ! 1 trapped  (12 of 200 layers)"),
         "{text}"

@@ -1,7 +1,7 @@
 use gridwave::{Grid, UNREACHED, Values};
 
 use super::{INF, Image, grid, is_blue, is_warm, lightness};
-use crate::{Colour, Picture, palette};
+use crate::{Colour, Picture, Subject, palette};
 
 fn map_of(picture: Picture) -> Image {
     Image::from_png(&picture.png().unwrap()).map()
@@ -10,9 +10,9 @@ fn map_of(picture: Picture) -> Image {
 #[test]
 fn a_field_darkens_with_distance_and_tells_walls_from_unreached_cells() {
     let grid = grid(&["....#."]);
-    let map = map_of(Picture::field(
+    let map = map_of(Picture::new(
         &grid,
-        Values::Int(&[0, 1, 2, 3, UNREACHED, UNREACHED]),
+        Subject::Field(Values::Int(&[0, 1, 2, 3, UNREACHED, UNREACHED])),
     ));
     let cell = |col| map.cell(&grid, (0, col));
     for col in 0..3 {
@@ -29,10 +29,13 @@ fn a_field_darkens_with_distance_and_tells_walls_from_unreached_cells() {
 #[test]
 fn integers_and_floats_give_the_same_picture() {
     let grid = grid(&["..#."]);
-    let ints = Picture::field(&grid, Values::Int(&[-1, 0, UNREACHED, UNREACHED]))
-        .png()
-        .unwrap();
-    let floats = Picture::field(&grid, Values::Float(&[-1.0, 0.0, INF, INF]))
+    let ints = Picture::new(
+        &grid,
+        Subject::Field(Values::Int(&[-1, 0, UNREACHED, UNREACHED])),
+    )
+    .png()
+    .unwrap();
+    let floats = Picture::new(&grid, Subject::Field(Values::Float(&[-1.0, 0.0, INF, INF])))
         .png()
         .unwrap();
     assert_eq!(ints, floats);
@@ -42,7 +45,11 @@ fn integers_and_floats_give_the_same_picture() {
 fn the_legend_lists_the_maps_bands_in_order() {
     let grid = Grid::open(1, 100).unwrap();
     let steps: Vec<i32> = (0..100).collect();
-    let image = Image::from_png(&Picture::field(&grid, Values::Int(&steps)).png().unwrap());
+    let image = Image::from_png(
+        &Picture::new(&grid, Subject::Field(Values::Int(&steps)))
+            .png()
+            .unwrap(),
+    );
     let map = image.map();
     let mut bands = map.pixels[..map.width].to_vec();
     bands.dedup();
@@ -63,10 +70,10 @@ fn the_legend_lists_the_maps_bands_in_order() {
 #[test]
 fn a_route_marks_its_ends_and_broken_walls() {
     let grid = grid(&["..#..", "..#.."]);
-    let map = map_of(Picture::route(
-        &grid,
-        &[(0, 0), (0, 1), (0, 2), (0, 3), (0, 4)],
-    ));
+    let map = map_of(Picture {
+        route: &[(0, 0), (0, 1), (0, 2), (0, 3), (0, 4)],
+        ..Picture::new(&grid, Subject::Map)
+    });
     let cell = |cell| map.cell(&grid, cell);
     assert_eq!(
         cell((0, 0)).at(36, 36),
@@ -82,7 +89,11 @@ fn a_route_marks_its_ends_and_broken_walls() {
 #[test]
 fn a_jump_is_dotted_and_breaks_nothing() {
     let grid = grid(&[".#.", ".#."]);
-    let map = map_of(Picture::route(&grid, &[(0, 0), (1, 2)]));
+    let map = map_of(Picture {
+        route: &[(0, 0), (1, 2)],
+        jumps_taken: &[0],
+        ..Picture::new(&grid, Subject::Map)
+    });
     let inked = |x: &usize| (0..144).any(|y| map.at(*x, y) == palette::ROUTE);
     assert!((10..62).contains(&(72..144).filter(inked).count()));
     assert!(!map.has(palette::BREACH));
@@ -91,7 +102,11 @@ fn a_jump_is_dotted_and_breaks_nothing() {
 #[test]
 fn with_no_route_the_start_and_goal_still_show() {
     let grid = grid(&[".#."]);
-    let map = map_of(Picture::route(&grid, &[]).start((0, 0)).goals(&[(0, 2)]));
+    let map = map_of(Picture {
+        start: Some((0, 0)),
+        goals: &[(0, 2)],
+        ..Picture::new(&grid, Subject::Map)
+    });
     assert!(
         map.cell(&grid, (0, 0)).has(palette::ROUTE) && map.cell(&grid, (0, 2)).has(palette::GOAL)
     );
@@ -102,7 +117,13 @@ fn with_no_route_the_start_and_goal_still_show() {
 fn slack_is_blue_only_above_the_delay() {
     let grid = grid(&["........"]);
     let slack = [-5.0, 0.3, 0.1 + 0.2, 0.4, 9.0, INF, -INF, f64::NAN];
-    let map = map_of(Picture::slack(&grid, &slack, 0.3));
+    let map = map_of(Picture::new(
+        &grid,
+        Subject::Slack {
+            slack: &slack,
+            delay: 0.3,
+        },
+    ));
     let ground = |col| map.cell(&grid, (0, col)).ground();
     assert!(
         (0..3).all(|col| is_warm(ground(col))),
@@ -123,7 +144,10 @@ fn slack_is_blue_only_above_the_delay() {
 fn costs_no_data_and_clearance_each_have_a_tone() {
     let grid = Grid::from_costs(1, 6, &[1.0, 9.0, 1.0, INF, f64::NAN, INF]).unwrap();
     let seen = Grid::from_rows(&["..####"]).unwrap();
-    let map = map_of(Picture::map(&grid).clearance(&seen));
+    let map = map_of(Picture {
+        walkable: Some(&seen),
+        ..Picture::new(&grid, Subject::Map)
+    });
     let ground = |col| map.cell(&grid, (0, col)).ground();
     assert!(lightness(ground(0)) > lightness(ground(1)));
     assert_eq!(
@@ -136,7 +160,7 @@ fn costs_no_data_and_clearance_each_have_a_tone() {
 fn oblong_cells_are_drawn_oblong() {
     let mut grid = Grid::open(4, 4).unwrap();
     grid.set_cell_size(1.0, 2.0).unwrap();
-    assert_eq!(map_of(Picture::map(&grid)).size(), (288, 144));
+    assert_eq!(map_of(Picture::new(&grid, Subject::Map)).size(), (288, 144));
 }
 
 #[test]
@@ -144,7 +168,13 @@ fn a_shrunk_map_keeps_a_thin_wall_and_a_lone_trapped_cell() {
     let grid = Grid::from_fn(150, 6000, |(_, col)| col != 3001).unwrap();
     let mut slack = vec![50.0; 150 * 6000];
     slack[75 * 6000 + 1001] = -1.0;
-    let map = map_of(Picture::slack(&grid, &slack, 0.0));
+    let map = map_of(Picture::new(
+        &grid,
+        Subject::Slack {
+            slack: &slack,
+            delay: 0.0,
+        },
+    ));
     assert_eq!(map.size(), (1500, 38));
     assert!(is_warm(map.at(250, 19)) && is_blue(map.at(251, 19)));
     assert!(lightness(map.at(750, 5)) < lightness(map.at(749, 5)) * 4 / 5);
@@ -155,7 +185,7 @@ fn thin_maps_stay_visible() {
     let steps: Vec<i32> = (0..70_000).collect();
     for (rows, cols, size) in [(1, 70_000, (1490, 32)), (70_000, 1, (32, 1490))] {
         let grid = Grid::open(rows, cols).unwrap();
-        let map = map_of(Picture::field(&grid, Values::Int(&steps)));
+        let map = map_of(Picture::new(&grid, Subject::Field(Values::Int(&steps))));
         assert_eq!(map.size(), size);
         assert!(lightness(map.pixels[0]) > 2 * lightness(map.pixels[map.pixels.len() - 1]));
     }
@@ -165,7 +195,10 @@ fn thin_maps_stay_visible() {
 fn a_crowd_of_sources_is_painted_cell_by_cell() {
     let grid = Grid::open(20, 100).unwrap();
     let sources: Vec<_> = (0..100).map(|col| (5, col)).collect();
-    let map = map_of(Picture::map(&grid).sources(&sources));
+    let map = map_of(Picture {
+        sources: &sources,
+        ..Picture::new(&grid, Subject::Map)
+    });
     assert!(
         map.cell(&grid, (5, 7))
             .pixels
@@ -183,7 +216,10 @@ fn a_route_that_fills_the_map_is_painted_cell_by_cell() {
         (5 + row, if row % 2 == 0 { 5 + along } else { 244 - along })
     };
     let cells: Vec<_> = (0..95 * 240).map(snake).collect();
-    let map = map_of(Picture::route(&grid, &cells));
+    let map = map_of(Picture {
+        route: &cells,
+        ..Picture::new(&grid, Subject::Map)
+    });
     assert_eq!(map.cell(&grid, (99, 100)).pixels, [palette::ROUTE; 16]);
     assert_eq!(map.cell(&grid, (100, 100)).pixels, [palette::FLOOR; 16]);
 }
@@ -191,7 +227,16 @@ fn a_route_that_fills_the_map_is_painted_cell_by_cell() {
 #[test]
 fn a_long_title_wraps_and_leaves_the_map_alone() {
     let grid = grid(&[".#"]);
-    let draw = |title: &str| Image::from_png(&Picture::map(&grid).title(title).png().unwrap());
+    let draw = |title: &str| {
+        Image::from_png(
+            &Picture {
+                title,
+                ..Picture::new(&grid, Subject::Map)
+            }
+            .png()
+            .unwrap(),
+        )
+    };
     let (bare, short, long) = (
         draw(""),
         draw("A title"),
@@ -224,10 +269,19 @@ fn extreme_values_are_drawn_in_every_form() {
     for values in extremes.iter().flat_map(|&a| extremes.map(|b| [a, b])) {
         let costs = Grid::from_costs(1, 2, &values).unwrap_or_else(|_| grid.clone());
         let pictures = [
-            Picture::field(&grid, Values::Float(&values)),
-            Picture::slack(&grid, &values, 1.0),
-            Picture::escape(&grid, &values).start((0, 0)),
-            Picture::map(&costs),
+            Picture::new(&grid, Subject::Field(Values::Float(&values))),
+            Picture::new(
+                &grid,
+                Subject::Slack {
+                    slack: &values,
+                    delay: 1.0,
+                },
+            ),
+            Picture {
+                start: Some((0, 0)),
+                ..Picture::new(&grid, Subject::Escape(&values))
+            },
+            Picture::new(&costs, Subject::Map),
         ];
         for picture in pictures {
             assert!(
@@ -249,20 +303,64 @@ fn inputs_that_do_not_fit_the_map_are_errors() {
     let route = [(0, 0), (0, 1)];
     for (picture, message) in [
         (
-            Picture::field(&grid, Values::Int(&[0])),
+            Picture::new(&grid, Subject::Field(Values::Int(&[0]))),
             "1 values on a map of 1 × 3",
         ),
-        (Picture::slack(&grid, &[0.0; 4], 0.0), "4 values"),
-        (Picture::slack(&grid, &[0.0; 3], f64::NAN), "`delay`"),
-        (Picture::map(&grid).fires(&[(1, 0)]), "(1, 0)"),
-        (Picture::map(&grid).start((0, 3)), "(0, 3)"),
-        (Picture::map(&grid).clearance(&other), "another map"),
         (
-            Picture::escape(&grid, &[0.0; 3]).walker(&route, &[0.0]),
+            Picture::new(
+                &grid,
+                Subject::Slack {
+                    slack: &[0.0; 4],
+                    delay: 0.0,
+                },
+            ),
+            "4 values",
+        ),
+        (
+            Picture::new(
+                &grid,
+                Subject::Slack {
+                    slack: &[0.0; 3],
+                    delay: f64::NAN,
+                },
+            ),
+            "`delay`",
+        ),
+        (
+            Picture {
+                fires: &[(1, 0)],
+                ..Picture::new(&grid, Subject::Map)
+            },
+            "(1, 0)",
+        ),
+        (
+            Picture {
+                start: Some((0, 3)),
+                ..Picture::new(&grid, Subject::Map)
+            },
+            "(0, 3)",
+        ),
+        (
+            Picture {
+                walkable: Some(&other),
+                ..Picture::new(&grid, Subject::Map)
+            },
+            "another map",
+        ),
+        (
+            Picture {
+                route: &route,
+                times: &[0.0],
+                ..Picture::new(&grid, Subject::Escape(&[0.0; 3]))
+            },
             "2 cells",
         ),
         (
-            Picture::escape(&grid, &[0.0; 3]).walker(&route, &[1.0, 0.0]),
+            Picture {
+                route: &route,
+                times: &[1.0, 0.0],
+                ..Picture::new(&grid, Subject::Escape(&[0.0; 3]))
+            },
             "in order",
         ),
     ] {
@@ -281,7 +379,10 @@ fn cells_past_a_limit_differ_from_sealed_ones() {
     let grid = grid(&["...#."]);
     let query = gridwave::Distance::new(&grid).sources([(0, 0)]);
     let (unlimited, field) = (query.run().unwrap(), query.limit(1.0).run().unwrap());
-    let picture = Picture::field(&grid, field.values()).past_limit(&unlimited);
+    let picture = Picture {
+        reachable: Some(&unlimited),
+        ..Picture::new(&grid, Subject::Field(field.values()))
+    };
     let text = picture.terminal(80, 24, Colour::None).unwrap();
     assert!(
         text.starts_with("01>█-\n") && text.contains("> past the limit"),
@@ -295,7 +396,13 @@ fn cells_past_a_limit_differ_from_sealed_ones() {
 #[test]
 fn one_huge_slack_leaves_the_other_margins_as_they_are() {
     let grid = grid(&["...."]);
-    let map = map_of(Picture::slack(&grid, &[-8.0, -1.0, 3.0, 1e30], 0.0));
+    let map = map_of(Picture::new(
+        &grid,
+        Subject::Slack {
+            slack: &[-8.0, -1.0, 3.0, 1e30],
+            delay: 0.0,
+        },
+    ));
     let [late, near, safe] = [0, 1, 2].map(|col| map.cell(&grid, (0, col)).ground());
     assert!(is_warm(late) && is_warm(near) && late != near && is_blue(safe));
 }

@@ -1,7 +1,7 @@
 use gridwave::{Escape, Grid, Hex, Moves, UNREACHED, Values};
 
 use super::{INF, colourless, grid};
-use crate::{Colour, Picture};
+use crate::{Colour, Picture, Subject};
 
 fn without_codes(text: &str) -> String {
     let mut pieces = text.split('\x1b');
@@ -16,7 +16,10 @@ fn a_picture_and_its_key_fit_any_terminal() {
     for (rows, cols) in [(1, 1), (1, 7000), (7000, 1), (43, 79), (150, 200)] {
         let grid = Grid::open(rows, cols).unwrap();
         let steps: Vec<i32> = (0..(rows * cols) as i32).collect();
-        let picture = Picture::field(&grid, Values::Int(&steps)).start((rows - 1, cols - 1));
+        let picture = Picture {
+            start: Some((rows - 1, cols - 1)),
+            ..Picture::new(&grid, Subject::Field(Values::Int(&steps)))
+        };
         for (columns, lines) in [(80, 24), (200, 60), (7, 3), (1, 1)] {
             for colour in [Colour::None, Colour::Ansi256, Colour::True] {
                 let text = without_codes(&picture.terminal(columns, lines, colour).unwrap());
@@ -40,8 +43,14 @@ fn panels_of_any_cells_fit_any_terminal() {
         let mut grid = Grid::open(layers * rows, cols).unwrap();
         grid.set_layers(layers).unwrap();
         for moves in [Moves::FOUR, Moves::hex(Hex::OddR), Moves::hex(Hex::EvenQ)] {
-            let picture = Picture::map(&grid).moves(moves);
-            let picture = picture.start((layers * rows - 1, cols - 1));
+            let picture = Picture {
+                hex: moves.hex_layout(),
+                ..Picture::new(&grid, Subject::Map)
+            };
+            let picture = Picture {
+                start: Some((layers * rows - 1, cols - 1)),
+                ..picture
+            };
             for (columns, lines) in [(80, 24), (200, 60), (30, 9), (7, 3), (1, 1)] {
                 for colour in [Colour::None, Colour::True] {
                     let text = without_codes(&picture.terminal(columns, lines, colour).unwrap());
@@ -57,9 +66,16 @@ fn panels_of_any_cells_fit_any_terminal() {
 #[test]
 fn a_colourless_field_is_digits() {
     let grid = grid(&["....#."]);
-    let field = Picture::field(&grid, Values::Int(&[0, 10, 20, 35, UNREACHED, UNREACHED]));
+    let field = Picture::new(
+        &grid,
+        Subject::Field(Values::Int(&[0, 10, 20, 35, UNREACHED, UNREACHED])),
+    );
     assert_eq!(
-        colourless(field.sources(&[(0, 0)]).unit("m")),
+        colourless(Picture {
+            sources: &[(0, 0)],
+            unit: "m",
+            ..field
+        }),
         "@247█-\nDistance (m): 0 is 0 to 5 … 7 is 35 to 40  - unreached  @ source  █ wall\n"
     );
 }
@@ -68,7 +84,10 @@ fn a_colourless_field_is_digits() {
 fn a_shrunk_route_keeps_its_ends_and_its_broken_wall() {
     let grid = Grid::from_fn(10, 800, |(_, col)| col != 405).unwrap();
     let cells: Vec<_> = (0..800).map(|col| (0, col)).collect();
-    let text = colourless(Picture::route(&grid, &cells));
+    let text = colourless(Picture {
+        route: &cells,
+        ..Picture::new(&grid, Subject::Map)
+    });
     assert_eq!(
         text.lines().next().unwrap(),
         format!("S{}X{}G", "*".repeat(39), "*".repeat(38))
@@ -79,8 +98,15 @@ fn a_shrunk_route_keeps_its_ends_and_its_broken_wall() {
 #[test]
 fn a_colourless_escape_shows_what_has_burnt() {
     let grid = grid(&["......"]);
-    let escape = Picture::escape(&grid, &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0]).fires(&[(0, 0)]);
-    let text = colourless(escape.walker(&[(0, 4), (0, 5)], &[0.0, 1.0]));
+    let escape = Picture {
+        fires: &[(0, 0)],
+        ..Picture::new(&grid, Subject::Escape(&[0.0, 1.0, 2.0, 3.0, 4.0, 5.0]))
+    };
+    let text = colourless(Picture {
+        route: &[(0, 4), (0, 5)],
+        times: &[0.0, 1.0],
+        ..escape
+    });
     assert!(text.starts_with("F^  SE\n^ burnt by time 1"), "{text}");
 }
 
@@ -88,7 +114,13 @@ fn a_colourless_escape_shows_what_has_burnt() {
 fn a_slack_key_counts_everyone() {
     let grid = grid(&["......"]);
     assert_eq!(
-        colourless(Picture::slack(&grid, &[1.0, 2.0, 3.0, 4.0, INF, -INF], 2.0)),
+        colourless(Picture::new(
+            &grid,
+            Subject::Slack {
+                slack: &[1.0, 2.0, 3.0, 4.0, INF, -INF],
+                delay: 2.0
+            }
+        )),
         "!!++.-\n+ 3 safe  . 1 of them at any delay  ! 2 trapped  - 1 sealed in\n"
     );
 }
@@ -101,7 +133,16 @@ fn a_slack_picture_follows_the_librarys_verdicts() {
     let query = Escape::everyone(&grid).exits([(0, 1)]).arrival(&arrival);
     let slack = query.delay(delay).slack().unwrap();
     assert_eq!((slack.safe(), slack.trapped()), (1, 1));
-    let text = colourless(Picture::slack(&grid, slack.values(), delay).verdicts(&slack));
+    let text = colourless(Picture {
+        verdicts: Some(&slack),
+        ..Picture::new(
+            &grid,
+            Subject::Slack {
+                slack: slack.values(),
+                delay,
+            },
+        )
+    });
     assert!(text.starts_with("!+█-\n+ 1 safe  ! 1 trapped"), "{text}");
 }
 
@@ -109,7 +150,7 @@ fn a_slack_picture_follows_the_librarys_verdicts() {
 fn colour_codes_suit_the_terminal_and_end_with_each_line() {
     let grid = grid(&["#", "."]);
     let first_line = |colour| {
-        Picture::map(&grid)
+        Picture::new(&grid, Subject::Map)
             .terminal(80, 24, colour)
             .unwrap()
             .lines()
@@ -130,5 +171,11 @@ fn colour_codes_suit_the_terminal_and_end_with_each_line() {
 #[test]
 fn a_unit_cannot_carry_escape_codes() {
     let grid = grid(&["."]);
-    assert!(!colourless(Picture::field(&grid, Values::Int(&[0])).unit("\x1b[2J")).contains('\x1b'));
+    assert!(
+        !colourless(Picture {
+            unit: "\x1b[2J",
+            ..Picture::new(&grid, Subject::Field(Values::Int(&[0])))
+        })
+        .contains('\x1b')
+    );
 }

@@ -1,7 +1,8 @@
-use gridwave::{Grid, Values};
+use gridwave::{Grid, Moves, RouteQuery, Values};
 
-use super::{INF, Image, colourless, grid, image};
-use crate::{Picture, Wave, palette};
+use super::{INF, Image, colourless, grid, image, with_route};
+use crate::steps::{StepKind, steps};
+use crate::{Picture, Subject, Wave, palette};
 
 fn frames(picture: &Picture) -> Vec<Image> {
     Image::from_gif(&picture.gif().unwrap())
@@ -27,7 +28,13 @@ fn look(panel: &Image, grid: &Grid) -> String {
 #[test]
 fn a_field_spreads_by_one_step_in_each_frame() {
     let grid = grid(&["....#"]);
-    let picture = Picture::field(&grid, Values::Float(&[1.0, 0.0, 1.0, 2.0, INF])).animate();
+    let picture = Picture {
+        animated: true,
+        ..Picture::new(
+            &grid,
+            Subject::Field(Values::Float(&[1.0, 0.0, 1.0, 2.0, INF])),
+        )
+    };
     let looks: Vec<_> = frames(&picture)
         .iter()
         .map(|frame| look(&frame.map(), &grid))
@@ -40,7 +47,10 @@ fn a_field_spreads_by_one_step_in_each_frame() {
 fn a_long_wave_has_few_frames_and_misses_no_cell() {
     let grid = Grid::open(1, 300).unwrap();
     let values: Vec<f64> = (0..300).map(|col| f64::from(col) * 0.7).collect();
-    let frames = frames(&Picture::field(&grid, Values::Float(&values)).animate());
+    let frames = frames(&Picture {
+        animated: true,
+        ..Picture::new(&grid, Subject::Field(Values::Float(&values)))
+    });
     let looks: Vec<_> = frames
         .iter()
         .map(|frame| look(&frame.map(), &grid))
@@ -59,7 +69,10 @@ fn each_number_of_breaks_has_its_panel() {
         jumps: false,
     };
     let cells = [(0, 0), (0, 1), (0, 2), (0, 3), (0, 4)];
-    let picture = Picture::route(&grid, &cells).wave(&wave);
+    let picture = Picture {
+        route: &cells,
+        ..Picture::new(&grid, Subject::Wave(&wave))
+    };
     let frames = frames(&picture);
     let both = |frame: &Image| {
         let looks: Vec<_> = frame
@@ -105,7 +118,42 @@ fn a_wave_must_fit_its_map() {
             stages,
             jumps: true,
         };
-        let error = Picture::map(&grid).wave(&wave).gif().unwrap_err();
+        let error = Picture::new(&grid, Subject::Wave(&wave)).gif().unwrap_err();
         assert!(error.to_string().contains("one for each cell"));
     }
+}
+
+#[test]
+fn a_knights_step_on_foot_is_no_jump_and_spends_no_budget() {
+    // Each of the three steps is a knight's, and only the middle one crosses the wall.
+    let grid = grid(&["...#..."; 4]);
+    let query = || {
+        RouteQuery::new(&grid, (0, 0), (3, 6))
+            .moves(Moves::SIXTEEN)
+            .jumps(1)
+    };
+    let route = query().run().unwrap().unwrap();
+    assert_eq!(route.cells(), [(0, 0), (1, 2), (2, 4), (3, 6)]);
+    assert_eq!(route.jump_steps(), [1]);
+    let wave = Wave {
+        stages: query().stages(INF).unwrap(),
+        jumps: true,
+    };
+    let picture = with_route(Picture::new(&grid, Subject::Wave(&wave)), &route);
+    let found: Vec<_> = steps(&picture)
+        .map(|step| (step.kind, step.level))
+        .collect();
+    assert!(
+        found
+            == [
+                (StepKind::Walk, 0),
+                (StepKind::Jump, 1),
+                (StepKind::Walk, 1)
+            ]
+    );
+    assert!(
+        image(&picture).panels()[1]
+            .cell(&grid, (3, 6))
+            .has(palette::GOAL)
+    );
 }

@@ -12,14 +12,16 @@ pub struct Route {
     cost: f64,
     broken: Vec<Cell>,
     links: Vec<usize>,
+    jumps: Vec<usize>,
     complete: bool,
 }
 
 impl Route {
     pub(super) fn new(path: Path, cost: f64) -> Result<Self> {
         debug_assert!(!path.cells.is_empty() && cost >= 0.0);
-        let (mut broken, mut links) = (Vec::new(), Vec::new());
+        let (mut broken, mut links, mut jumps) = (Vec::new(), Vec::new(), Vec::new());
         (path.steps(MoveKind::Link)).try_for_each(|step| push(&mut links, step))?;
+        (path.steps(MoveKind::Jump)).try_for_each(|step| push(&mut jumps, step))?;
         for step in path.steps(MoveKind::Break) {
             push(&mut broken, path.cells[step + 1])?;
         }
@@ -28,6 +30,7 @@ impl Route {
             cost,
             broken,
             links,
+            jumps,
             complete: true,
         })
     }
@@ -65,6 +68,12 @@ impl Route {
 
     /// How many knight's jumps the route makes.
     pub fn jumps(&self) -> usize {
-        self.path.steps(MoveKind::Jump).count()
+        self.jumps.len()
+    }
+
+    /// Each `i` for which the step from `cells()[i]` to the next cell is a jump. With 16 moves, a
+    /// knight's step may also be a walk, so the cells alone don't tell.
+    pub fn jump_steps(&self) -> &[usize] {
+        &self.jumps
     }
 }
