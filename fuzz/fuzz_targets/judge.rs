@@ -24,7 +24,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok(boards) => {
             let text = found.as_ref().unwrap();
             assert!(boards.is_empty() || text.ends_with('\n'), "{text:?}");
-            problem.explain(&boards, &mut std::io::sink()).unwrap();
+            problem
+                .explain(&boards, true, &mut std::io::sink())
+                .unwrap();
             let again = problem.read(&mut problem.text(&boards).as_bytes());
             assert_eq!(again.unwrap(), boards);
         }

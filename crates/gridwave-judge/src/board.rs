@@ -20,7 +20,8 @@ pub(crate) type Size = [usize; 3];
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     pub(crate) size: Size,
-    pub(crate) budget: usize,
+    /// How many breaks or jumps a route may make.
+    pub budget: usize,
     /// In row order.
     pub(crate) cells: Vec<CellKind>,
 }
@@ -44,18 +45,8 @@ impl Board {
         }
     }
 
-    /// The number of layers, rows and columns.
-    pub fn size(&self) -> [usize; 3] {
-        self.size
-    }
-
     pub fn cell_count(&self) -> usize {
         self.cells.len()
-    }
-
-    /// How many breaks or jumps a route may make.
-    pub fn budget(&self) -> u64 {
-        self.budget as u64
     }
 
     pub fn grid(&self) -> Result<Grid> {

@@ -1,67 +1,42 @@
 //! How a problem writes its cells.
 
-use crate::board::{CellKind, GOAL, OPEN, SOURCE, START, WALL};
+use crate::board::{CellKind, GOAL, SOURCE, START};
 
 pub struct Legend {
     /// Blanks stand between the cells.
     pub spaced: bool,
-    pub wall: &'static str,
-    pub open: u8,
-    /// Without these two, a route runs from corner to corner.
-    pub start: Option<u8>,
-    pub goal: Option<u8>,
-    pub source: Option<u8>,
+    /// The symbols of a wall, open ground, the start, the goal and a source. Those that a problem
+    /// lacks are empty. Without a start and a goal, a route runs from corner to corner.
+    pub symbols: [&'static str; 5],
+}
+
+pub const fn joined(symbols: [&'static str; 5]) -> Legend {
+    Legend {
+        spaced: false,
+        symbols,
+    }
+}
+
+pub const fn spaced(symbols: [&'static str; 5]) -> Legend {
+    Legend {
+        spaced: true,
+        symbols,
+    }
 }
 
 impl Legend {
-    pub const fn joined(wall: &'static str, open: u8) -> Self {
-        Legend {
-            spaced: false,
-            wall,
-            open,
-            start: None,
-            goal: None,
-            source: None,
-        }
+    pub fn symbol(&self, kind: CellKind) -> &'static str {
+        self.symbols[usize::from(kind)]
     }
 
-    pub const fn spaced(wall: &'static str, open: u8) -> Self {
-        Legend {
-            spaced: true,
-            ..Legend::joined(wall, open)
-        }
+    /// The byte that stands for a kind in a row of symbols, which is `-` for `-1`.
+    pub fn byte(&self, kind: CellKind) -> Option<u8> {
+        self.symbol(kind).bytes().next()
     }
 
-    /// The byte that stands for a wall in a row of symbols: `-` for `-1`.
-    pub fn wall_symbol(&self) -> u8 {
-        self.wall.as_bytes()[0]
-    }
-
-    /// Each kind that is neither wall nor open ground, with its symbol.
-    pub fn markers(&self) -> impl Iterator<Item = (CellKind, u8)> {
-        [
-            (START, self.start),
-            (GOAL, self.goal),
-            (SOURCE, self.source),
-        ]
-        .into_iter()
-        .filter_map(|(kind, symbol)| Some((kind, symbol?)))
-    }
-
-    pub fn write_row(&self, cells: &[CellKind], text: &mut String) {
-        for (col, &kind) in cells.iter().enumerate() {
-            if self.spaced && col > 0 {
-                text.push(' ');
-            }
-            match kind {
-                WALL => text.push_str(self.wall),
-                OPEN => text.push(self.open.into()),
-                _ => {
-                    let marker = self.markers().find(|marker| marker.0 == kind);
-                    text.push(marker.map_or(self.open, |marker| marker.1).into());
-                }
-            }
-        }
-        text.push('\n');
+    /// The problem's kinds of cell that are neither wall nor open ground.
+    pub fn markers(&self) -> impl DoubleEndedIterator<Item = CellKind> {
+        let kinds = [START, GOAL, SOURCE].into_iter();
+        kinds.filter(|&kind| self.byte(kind).is_some())
     }
 }

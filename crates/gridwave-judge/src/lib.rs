@@ -18,6 +18,6 @@ pub use board::Board;
 pub use error::{Error, Result};
 pub use problem::Problem;
 pub use problems::PROBLEMS;
-pub use question::Question;
+use question::Question;
 pub use read::tokens;
 pub use shrink::Trial;

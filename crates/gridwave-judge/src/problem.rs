@@ -10,7 +10,7 @@ pub struct Problem {
     /// Its number at Baekjoon Online Judge.
     pub number: &'static str,
     pub title: &'static str,
-    pub question: Question,
+    pub(crate) question: Question,
     /// The task, the cells and the output, in words.
     pub(crate) wording: [&'static str; 3],
     pub(crate) series: Series,
@@ -84,10 +84,8 @@ impl Problem {
     /// The whole problem, in a few lines.
     pub fn statement(&self) -> String {
         let [task, cells, output] = self.wording;
-        let lines = self
-            .header
-            .iter()
-            .map(|line| format!("\"{}\"", names(line)));
+        let quoted = |line: &&[Number]| format!("\"{}\"", names(line));
+        let lines = self.header.iter().map(quoted);
         let header = lines.collect::<Vec<_>>().join(", then ");
         let rows = match self.limits.layers.end() {
             1 => "the rows",
@@ -137,7 +135,14 @@ impl Problem {
                 text += &(numbers.join(" ") + "\n");
             }
             for (row, cells) in (1..).zip(board.cells.chunks(board.cols())) {
-                self.legend.write_row(cells, &mut text);
+                for (col, &kind) in cells.iter().enumerate() {
+                    if self.legend.spaced && col > 0 {
+                        text.push(' ');
+                    }
+                    let symbol = self.legend.symbol(kind).bytes();
+                    symbol.for_each(|byte| text.push(byte.into()));
+                }
+                text.push('\n');
                 if ends_in_zeros && row % board.size[1] == 0 {
                     text.push('\n');
                 }
@@ -157,7 +162,7 @@ impl Problem {
 
     /// Whether a judge could give this board. The reader accepts more than that.
     pub(crate) fn allows(&self, board: &Board) -> Result<bool> {
-        let is_single = |(kind, _)| kind == SOURCE || board.count(kind) == 1;
+        let is_single = |kind| kind == SOURCE || board.count(kind) == 1;
         let fits = self.is_within_limits(board)
             && self.legend.markers().all(is_single)
             && self.corners(board).all(|index| board.cells[index] != WALL);

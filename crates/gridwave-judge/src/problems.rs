@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::Question;
-use crate::legend::Legend;
+use crate::legend::{joined, spaced};
 use crate::problem::Number::{Budget, Cols, Layers, Rows};
 use crate::problem::{Limits, Problem, Series};
 
@@ -45,7 +45,7 @@ const MAZE: Problem = Problem {
     ],
     series: Series::One,
     header: &[&[Rows, Cols]],
-    legend: Legend::joined("0", b'1'),
+    legend: joined(["0", "1", "", "", ""]),
     limits: flat(2..=100, 0..=0),
 };
 
@@ -60,10 +60,7 @@ const FIELD: Problem = Problem {
     ],
     series: Series::One,
     header: &[&[Rows, Cols]],
-    legend: Legend {
-        source: Some(b'2'),
-        ..Legend::spaced("0", b'1')
-    },
+    legend: spaced(["0", "1", "", "", "2"]),
     limits: flat(2..=1000, 0..=0),
 };
 
@@ -78,10 +75,7 @@ const TOMATOES: Problem = Problem {
     ],
     series: Series::One,
     header: &[&[Cols, Rows]],
-    legend: Legend {
-        source: Some(b'1'),
-        ..Legend::spaced("-1", b'0')
-    },
+    legend: spaced(["-1", "0", "", "", "1"]),
     limits: flat(2..=1000, 0..=0),
 };
 
@@ -112,11 +106,7 @@ const DUNGEON: Problem = Problem {
     ],
     series: Series::UntilZeros,
     header: &[&[Layers, Rows, Cols]],
-    legend: Legend {
-        start: Some(b'S'),
-        goal: Some(b'E'),
-        ..Legend::joined("#", b'.')
-    },
+    legend: joined(["#", ".", "S", "E", ""]),
     limits: Limits {
         layers: 1..=30,
         ..flat(1..=30, 0..=0)
@@ -134,11 +124,7 @@ const FIRE: Problem = Problem {
     ],
     series: Series::One,
     header: &[&[Rows, Cols]],
-    legend: Legend {
-        start: Some(b'J'),
-        source: Some(b'F'),
-        ..Legend::joined("#", b'.')
-    },
+    legend: joined(["#", ".", "J", "", "F"]),
     limits: flat(1..=1000, 0..=0),
 };
 
@@ -152,11 +138,7 @@ const FIRE_SERIES: Problem = Problem {
     ],
     series: Series::Counted,
     header: &[&[Cols, Rows]],
-    legend: Legend {
-        start: Some(b'@'),
-        source: Some(b'*'),
-        ..FIRE.legend
-    },
+    legend: joined(["#", ".", "@", "", "*"]),
     ..FIRE
 };
 
@@ -171,12 +153,7 @@ const FLOOD: Problem = Problem {
     ],
     series: Series::One,
     header: &[&[Rows, Cols]],
-    legend: Legend {
-        start: Some(b'S'),
-        goal: Some(b'D'),
-        source: Some(b'*'),
-        ..Legend::joined("X", b'.')
-    },
+    legend: joined(["X", ".", "S", "D", "*"]),
     limits: flat(1..=50, 0..=0),
 };
 
@@ -191,7 +168,7 @@ const ONE_BREAK: Problem = Problem {
     ],
     series: Series::One,
     header: &[&[Rows, Cols]],
-    legend: Legend::joined("1", b'0'),
+    legend: joined(["1", "0", "", "", ""]),
     limits: flat(1..=1000, 1..=1),
 };
 
@@ -219,7 +196,7 @@ const JUMPS: Problem = Problem {
     ],
     series: Series::One,
     header: &[&[Budget], &[Cols, Rows]],
-    legend: Legend::spaced("1", b'0'),
+    legend: spaced(["1", "0", "", "", ""]),
     limits: flat(1..=200, 0..=30),
 };
 

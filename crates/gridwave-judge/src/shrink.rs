@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use crate::board::{GOAL, OPEN, SOURCE, START, Size, WALL};
 use crate::{Board, Error, Problem};
+use Part::*;
 
 /// How a solution did on a smaller input.
 pub enum Trial {
@@ -18,9 +19,10 @@ pub enum Trial {
     GiveUp,
 }
 
-/// Something that can be removed from a board.
+/// Something that can be removed from an input.
 #[derive(Clone, Copy)]
 enum Part {
+    Boards,
     /// The layers, rows or columns, by the number of that axis.
     Slices(usize),
     Budget,
@@ -29,72 +31,35 @@ enum Part {
 }
 
 impl Part {
-    const ALL: [Part; 5] = {
-        use Part::*;
-        [Slices(0), Slices(1), Slices(2), Budget, Obstacles]
-    };
-
-    fn count(self, board: &Board) -> usize {
-        match self {
-            Part::Slices(axis) => board.size[axis],
-            Part::Budget => board.budget,
-            Part::Obstacles => board.count(WALL) + board.count(SOURCE),
-        }
+    /// How many of these parts can go from every one of the boards.
+    fn count(self, boards: &[Board]) -> usize {
+        let count = |board: &Board| match self {
+            Boards => boards.len(),
+            Slices(axis) => board.size[axis],
+            Budget => board.budget,
+            Obstacles => board.count(WALL) + board.count(SOURCE),
+        };
+        boards.iter().map(count).min().unwrap_or(0)
     }
 
-    /// Removes a run of these parts, unless that would leave no cell.
-    fn remove(self, board: &mut Board, run: Range<usize>) {
-        match self {
-            Part::Slices(axis) if run.len() == board.size[axis] => {}
-            Part::Slices(axis) => *board = cut(board, axis, run),
-            Part::Budget => board.budget -= run.len(),
-            Part::Obstacles => {
-                let cells = board.cells.iter_mut();
-                let obstacles = cells.filter(|kind| matches!(**kind, WALL | SOURCE));
-                let run = obstacles.skip(run.start).take(run.len());
-                run.for_each(|kind| *kind = OPEN);
-            }
-        }
-    }
-}
-
-/// Something that can be removed from an input.
-#[derive(Clone)]
-enum Target {
-    Boards,
-    /// The same run of parts goes from each of these boards.
-    Within(Range<usize>, Part),
-}
-
-impl Target {
-    /// Each board alone, and all boards together. A solution that forgets to clear its arrays fails
-    /// only while two boards use the same cell, so they must shrink in the same way.
-    fn all(boards: usize) -> impl Iterator<Item = Target> {
-        let groups = (0..boards).map(|index| index..index + 1);
-        let groups = (boards > 1).then_some(0..boards).into_iter().chain(groups);
-        let within =
-            groups.flat_map(|group| Part::ALL.map(|part| Target::Within(group.clone(), part)));
-        std::iter::once(Target::Boards).chain(within)
-    }
-
-    fn count(&self, input: &[Board]) -> usize {
-        match self {
-            Target::Boards => input.len(),
-            Target::Within(group, part) => {
-                let counts = input[group.clone()].iter().map(|board| part.count(board));
-                counts.min().unwrap_or(0)
-            }
-        }
-    }
-
-    fn remove(&self, input: &[Board], run: Range<usize>) -> Vec<Board> {
+    /// Removes a run of these parts from each board in `group`, unless that would leave no cell.
+    fn remove(self, input: &[Board], group: Range<usize>, run: Range<usize>) -> Vec<Board> {
         let mut smaller = input.to_vec();
-        match self {
-            Target::Boards => drop(smaller.drain(run)),
-            Target::Within(group, part) => {
-                for board in &mut smaller[group.clone()] {
-                    part.remove(board, run.clone());
+        if let Boards = self {
+            smaller.drain(run);
+            return smaller;
+        }
+        for board in &mut smaller[group] {
+            match self {
+                Slices(axis) if run.len() < board.size[axis] => *board = cut(board, axis, &run),
+                Budget => board.budget -= run.len(),
+                Obstacles => {
+                    let cells = board.cells.iter_mut();
+                    let obstacles = cells.filter(|kind| matches!(**kind, WALL | SOURCE));
+                    let run = obstacles.skip(run.start).take(run.len());
+                    run.for_each(|kind| *kind = OPEN);
                 }
+                _ => {}
             }
         }
         smaller
@@ -103,7 +68,7 @@ impl Target {
 
 /// The board without a run of its layers, rows or columns. If that would remove the start, the goal
 /// or the last source, it moves to the nearest cell that is left.
-fn cut(board: &Board, axis: usize, run: Range<usize>) -> Board {
+fn cut(board: &Board, axis: usize, run: &Range<usize>) -> Board {
     let mut size = board.size;
     size[axis] -= run.len();
     let mut smaller = Board::from_fn(size, board.budget, |mut position: Size| {
@@ -126,21 +91,27 @@ fn cut(board: &Board, axis: usize, run: Range<usize>) -> Board {
     smaller
 }
 
-/// Each input that is one step smaller: without all of a target, then without a half, a quarter and so on.
+/// Each input that is one step smaller: without all of a part, then without a half, a quarter and so on.
 fn candidates(input: &[Board]) -> impl Iterator<Item = Vec<Board>> {
-    let counted = |target: Target| (target.count(input), target);
-    let targets: Vec<_> = Target::all(input.len()).map(counted).collect();
+    // Parts go from all boards together, and from each alone. A solution that forgets to clear its
+    // arrays fails only while two boards use the same cell, so they must shrink in the same way.
+    let together = (input.len() > 1).then_some(0..input.len());
+    let alone = (0..input.len()).map(|index| index..index + 1);
+    let mut targets = vec![(Boards, 0..input.len(), input.len())];
+    for group in together.into_iter().chain(alone) {
+        for part in [Slices(0), Slices(1), Slices(2), Budget, Obstacles] {
+            targets.push((part, group.clone(), part.count(&input[group.clone()])));
+        }
+    }
     let steps = (0..usize::BITS).flat_map(move |halvings| {
         let pieces = 1 << halvings;
-        let divisible = targets
-            .clone()
-            .into_iter()
-            .filter(move |target| target.0 > pieces / 2);
-        divisible.map(move |(count, target)| (target, count, count.div_ceil(pieces)))
+        let all = targets.clone().into_iter();
+        let divisible = all.filter(move |&(_, _, count)| count > pieces / 2);
+        divisible.map(move |(part, group, count)| (part, group, count, count.div_ceil(pieces)))
     });
-    let removals = steps.flat_map(move |(target, count, length)| {
+    let removals = steps.flat_map(move |(part, group, count, length)| {
         let firsts = (0..count).step_by(length);
-        firsts.map(move |first| target.remove(input, first..count.min(first + length)))
+        firsts.map(move |first| part.remove(input, group.clone(), first..count.min(first + length)))
     });
     removals.filter(move |smaller| !smaller.is_empty() && smaller != input)
 }

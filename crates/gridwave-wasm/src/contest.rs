@@ -39,6 +39,6 @@ fn describe(problem: f64, boards: &[Board]) -> Result<Reply> {
         ("start", Reply::cell(&grid, board.start())),
         ("goal", Reply::cell(&grid, board.goal())),
         ("sources", Reply::cells(&grid, &sources)?),
-        ("budget", Reply::Number(board.budget() as f64)),
+        ("budget", Reply::Number(board.budget as f64)),
     ]))
 }

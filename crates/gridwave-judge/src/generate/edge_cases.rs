@@ -1,7 +1,10 @@
 //! Edge cases: the smallest boards, and for each rule of a problem the smallest on which it matters.
 
-use crate::board::{GOAL, OPEN, SOURCE, START, WALL};
+use crate::board::CellKind;
 use crate::{Board, Problem, Question};
+
+/// The symbol of each kind of cell.
+const SYMBOLS: &str = "#.SGF";
 
 /// Boards separated by spaces, with `/` after a row, `|` after a layer and `F` for a source.
 fn drawings(question: Question) -> &'static str {
@@ -35,12 +38,12 @@ pub fn boards(problem: &Problem) -> Vec<Board> {
             let board = parse(drawing, budget);
             for board in [board.clone(), transposed(&board)] {
                 if problem.is_within_limits(&board) && !boards.contains(&board) {
-                    let at = boards.partition_point(|b| b.cell_count() <= board.cell_count());
-                    boards.insert(at, board);
+                    boards.push(board);
                 }
             }
         }
     }
+    boards.sort_by_key(Board::cell_count);
     boards
 }
 
@@ -51,13 +54,8 @@ fn parse(drawing: &str, budget: usize) -> Board {
         .collect();
     let size = [layers.len(), layers[0].len(), layers[0][0].len()];
     Board::from_fn(size, budget, |[layer, row, col]| {
-        match layers[layer][row][col] {
-            b'#' => WALL,
-            b'S' => START,
-            b'G' => GOAL,
-            b'F' => SOURCE,
-            _ => OPEN,
-        }
+        let symbol = char::from(layers[layer][row][col]);
+        SYMBOLS.find(symbol).expect("a drawing has known symbols") as CellKind
     })
 }
 

@@ -97,11 +97,12 @@ fn is_off_serpentine([layers, rows, cols]: Size, [layer, row, col]: Size) -> boo
 
 /// A source goes in the first cell, the start beside it, and the goal in the last cell.
 fn place_markers(problem: &Problem, pattern: Pattern, board: &mut Board) {
-    let (count, has_source) = (board.cell_count(), problem.legend.source.is_some());
+    let count = board.cell_count();
+    let has_source = problem.legend.byte(SOURCE).is_some();
     if pattern == Pattern::Crowded && has_source && problem.question != Question::Field {
         board.cells[count / 2..].fill(SOURCE);
     }
-    for (kind, _) in problem.legend.markers() {
+    for kind in problem.legend.markers() {
         let index = match kind {
             START => usize::from(has_source),
             GOAL => count - 1,

@@ -80,9 +80,8 @@ fn filled(problem: &Problem, size: Size, budget: usize, walls: f64, rng: &mut Rn
     let cell = |_| if rng.f64() < walls { WALL } else { OPEN };
     let board = Board::from_fn(size, budget, cell);
     let mut board = problem.with_open_corners(board);
-    let markers: Vec<_> = problem.legend.markers().collect();
     // The start and the goal come last, so that no source covers them.
-    for &(kind, _) in markers.iter().rev() {
+    for kind in problem.legend.markers().rev() {
         let count = match kind == SOURCE && problem.question != Question::Field {
             true => one_of(&[0, 1, 1, 2, 2, 3, 5], rng),
             false => 1,

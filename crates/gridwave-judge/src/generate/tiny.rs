@@ -13,15 +13,12 @@ pub fn boards(problem: &Problem) -> impl Iterator<Item = Result<Board>> {
         sizes.extend(sides().flat_map(|rows| sides().map(move |cols| [layers, rows, cols])));
     }
     let cells = |size: &[usize; 3]| size.iter().product::<usize>();
-    let of_count = |count| {
-        sizes
-            .iter()
-            .copied()
-            .filter(move |size| cells(size) == count)
-    };
-    let sizes: Vec<_> = (1..=MOST_CELLS).flat_map(of_count).collect();
-    let markers = problem.legend.markers().map(|(kind, _)| kind);
-    let kinds: Vec<_> = [OPEN, WALL].into_iter().chain(markers).collect();
+    sizes.retain(|size| cells(size) <= MOST_CELLS);
+    sizes.sort_by_key(cells);
+    let kinds: Vec<_> = [OPEN, WALL]
+        .into_iter()
+        .chain(problem.legend.markers())
+        .collect();
     let budget = 1.clamp(*limits.budget.start(), *limits.budget.end());
     let all = sizes.into_iter().flat_map(move |size| {
         let kinds = kinds.clone();
@@ -34,10 +31,6 @@ pub fn boards(problem: &Problem) -> impl Iterator<Item = Result<Board>> {
             })
         })
     });
-    all.filter_map(|board| {
-        problem
-            .allows(&board)
-            .map(|is_allowed| is_allowed.then_some(board))
-            .transpose()
-    })
+    let keep = |board| Ok(problem.allows(&board)?.then_some(board));
+    all.map(keep).filter_map(Result::transpose)
 }

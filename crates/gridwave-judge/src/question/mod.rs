@@ -11,6 +11,7 @@ use std::io::{Read, Write};
 
 use crate::problem::Series;
 use crate::{Board, Problem, Result};
+use Question::*;
 use page::Page;
 
 /// Judges count processor time, which threads only add to.
@@ -43,7 +44,6 @@ pub enum Question {
 impl Question {
     /// The number that is asked for, if there is one. For a field, that is its largest.
     pub(crate) fn measure(self, board: &Board) -> Result<Option<u64>> {
-        use Question::*;
         let value = match self {
             Field => spread::field(board)?.max(),
             Ripening => spread::days(board)?,
@@ -56,7 +56,6 @@ impl Question {
     }
 
     fn answer(self, board: &Board, out: &mut dyn Write) -> Result<()> {
-        use Question::*;
         let written = match self {
             Field => return spread::write_field(board, out),
             Regions => return regions::write(board, out),
@@ -73,7 +72,6 @@ impl Question {
     }
 
     fn explain(self, page: &mut Page) -> Result<()> {
-        use Question::*;
         match self {
             Field => spread::explain_field(page),
             Ripening => spread::explain_days(page),
@@ -100,17 +98,8 @@ impl Problem {
         Ok(out.write_all(&lines)?)
     }
 
-    /// Says why each board has its answer, and shows that on the map.
-    pub fn explain(&self, boards: &[Board], out: &mut dyn Write) -> Result<()> {
-        self.write_pages(boards, true, out)
-    }
-
-    /// As [`Problem::explain`], without the maps.
-    pub fn explain_briefly(&self, boards: &[Board], out: &mut dyn Write) -> Result<()> {
-        self.write_pages(boards, false, out)
-    }
-
-    fn write_pages(&self, boards: &[Board], has_maps: bool, out: &mut dyn Write) -> Result<()> {
+    /// Says why each board has its answer. With `has_maps`, it shows that on the map too.
+    pub fn explain(&self, boards: &[Board], has_maps: bool, out: &mut dyn Write) -> Result<()> {
         for (index, board) in boards.iter().enumerate() {
             if index > 0 && has_maps {
                 writeln!(out)?;

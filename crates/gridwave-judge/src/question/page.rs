@@ -65,17 +65,12 @@ impl Page<'_> {
             };
             let mark = match kind {
                 WALL => "#",
-                _ if is_jump(cells[step.saturating_sub(1)], cell) => "^",
+                _ if step > 0 && route.jump_steps().binary_search(&(step - 1)).is_ok() => "^",
                 _ => "",
             };
             Some(format!("{mark}{}", first + step))
         })
     }
-}
-
-/// Of all moves, only a jump changes both the row and the column.
-fn is_jump(from: Cell, to: Cell) -> bool {
-    from.0 != to.0 && from.1 != to.1
 }
 
 /// "1 step", "2 steps".

@@ -23,7 +23,7 @@ fn first_number(question: Question) -> usize {
 }
 
 pub fn length(question: Question, board: &Board) -> Result<Option<f64>> {
-    let moves = query(question, board, &board.grid()?, board.budget()).cost()?;
+    let moves = query(question, board, &board.grid()?, board.budget as u64).cost()?;
     Ok(moves.map(|moves| moves + first_number(question) as f64))
 }
 
@@ -49,7 +49,7 @@ fn spent(question: Question, route: &Route) -> String {
 pub fn explain(question: Question, page: &mut Page) -> Result<()> {
     let (board, first) = (page.board, first_number(question));
     let grid = board.grid()?;
-    let Some(route) = query(question, board, &grid, board.budget()).run()? else {
+    let Some(route) = query(question, board, &grid, board.budget as u64).run()? else {
         return explain_no_route(question, &grid, page);
     };
     let unit = if first == 1 { "cell" } else { "move" };
@@ -73,7 +73,7 @@ fn explain_no_route(question: Question, grid: &Grid, page: &mut Page) -> Result<
     if let Some((needed, noun)) = needed
         && let Some(route) = query(question, board, grid, needed).run()?
     {
-        let (needed, budget) = (counted(needed as usize, noun), board.budget());
+        let (needed, budget) = (counted(needed as usize, noun), board.budget);
         page.say(format_args!(
             "Every route needs at least {needed}, as this one does, and the limit is {budget}."
         ))?;

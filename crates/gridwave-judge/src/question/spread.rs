@@ -32,8 +32,7 @@ pub fn days(board: &Board) -> Result<Option<f64>> {
         return Ok(board.find(OPEN).is_none().then_some(0.0));
     }
     let field = field(board)?;
-    let all_ripen = field.reached() == field.grid().open_count();
-    Ok(field.max().filter(|_| all_ripen))
+    Ok(field.max().filter(|_| unreached(&field) == 0))
 }
 
 pub fn write_field(board: &Board, out: &mut dyn Write) -> Result<()> {

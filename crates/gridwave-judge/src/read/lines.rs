@@ -3,89 +3,59 @@
 //! Reading the whole input first would fault in a fresh page for every 4 KiB, which takes longer
 //! than the search.
 
-use std::io::{ErrorKind, Read};
+use std::io::{BufRead, BufReader, ErrorKind, Read};
 
 use crate::{Error, Result};
 
 const BLOCK: usize = 1 << 16;
 
 pub struct Lines<R> {
-    source: R,
-    buffer: Vec<u8>,
-    /// `buffer[start..end]` is read but not yet handed out.
-    start: usize,
-    end: usize,
+    source: BufReader<R>,
+    line: Vec<u8>,
     number: usize,
-    /// The last line ended in CR, so an LF that follows belongs to it.
-    after_cr: bool,
+    /// The CR or LF that ended the last line.
+    ending: Option<u8>,
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(source: R) -> Self {
         Lines {
-            source,
-            buffer: vec![0; BLOCK],
-            start: 0,
-            end: 0,
+            source: BufReader::with_capacity(BLOCK, source),
+            line: Vec::new(),
             number: 0,
-            after_cr: false,
+            ending: Some(b'\n'),
         }
     }
 
     /// The next line that isn't blank, without the blanks around it, and its number from 1.
     pub fn next(&mut self) -> Result<Option<(usize, &[u8])>> {
-        while let Some((start, end)) = self.next_span()? {
-            if !self.buffer[start..end].trim_ascii().is_empty() {
-                return Ok(Some((self.number, self.buffer[start..end].trim_ascii())));
+        while let Some(before) = self.ending {
+            self.ending = self.read_line()?;
+            let is_crlf = before == b'\r' && self.line.is_empty() && self.ending == Some(b'\n');
+            self.number += usize::from(!is_crlf);
+            if !self.line.trim_ascii().is_empty() {
+                return Ok(Some((self.number, self.line.trim_ascii())));
             }
         }
         Ok(None)
     }
 
-    fn next_span(&mut self) -> Result<Option<(usize, usize)>> {
-        if self.after_cr && (self.start < self.end || self.refill()?) {
-            self.start += usize::from(self.buffer[self.start] == b'\n');
-        }
-        let mut length = 0;
-        let ending = loop {
-            let unseen = &self.buffer[self.start + length..self.end];
-            if let Some(at) = memchr::memchr2(b'\n', b'\r', unseen) {
-                length += at;
-                break Some(unseen[at]);
-            }
-            length += unseen.len();
-            if !self.refill()? {
-                break None;
-            }
-        };
-        if length == 0 && ending.is_none() {
-            return Ok(None);
-        }
-        let span = (self.start, self.start + length);
-        self.start += length + usize::from(ending.is_some());
-        self.after_cr = ending == Some(b'\r');
-        self.number += 1;
-        Ok(Some(span))
-    }
-
-    /// Reads more behind the unfinished line. False at the end of the input.
-    fn refill(&mut self) -> Result<bool> {
-        if self.start > 0 {
-            self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
-        }
-        if self.end == self.buffer.len() {
-            self.buffer.try_reserve(BLOCK)?;
-            self.buffer.resize(self.end + BLOCK, 0);
-        }
+    /// Reads up to a CR or an LF, and returns it. The end of the input gives `None`.
+    fn read_line(&mut self) -> Result<Option<u8>> {
+        self.line.clear();
         loop {
-            match self.source.read(&mut self.buffer[self.end..]) {
-                Ok(count) => {
-                    self.end += count;
-                    return Ok(count > 0);
-                }
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(Error::unreadable(error)),
+            let unseen = match self.source.fill_buf() {
+                Ok([]) => return Ok(None),
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                read => read.map_err(Error::unreadable)?,
+            };
+            let length = memchr::memchr2(b'\n', b'\r', unseen).unwrap_or(unseen.len());
+            let ending = unseen.get(length).copied();
+            self.line.try_reserve(length)?;
+            self.line.extend_from_slice(&unseen[..length]);
+            self.source.consume(length + usize::from(ending.is_some()));
+            if ending.is_some() {
+                return Ok(ending);
             }
         }
     }

@@ -33,10 +33,9 @@ impl Problem {
         source: &mut dyn Read,
         mut take: impl FnMut(Board) -> Result<()>,
     ) -> Result<()> {
-        let lines = Lines::new(source as &mut dyn Read);
         let mut reader = Reader {
             problem: self,
-            lines,
+            lines: Lines::new(source),
         };
         let count = match self.series {
             Series::One => 1,
@@ -62,7 +61,7 @@ impl Problem {
 
     /// Refuses a board that lacks a place which the question needs. Its rows are on `first..=last`.
     fn check_places(&self, board: &Board, (first, last): (usize, usize)) -> Result<()> {
-        for (kind, symbol) in self.legend.markers() {
+        for kind in self.legend.markers() {
             let lacked = match kind {
                 START => "start",
                 GOAL => "goal",
@@ -72,7 +71,7 @@ impl Problem {
             if board.find(kind).is_none() {
                 bail!(
                     "line {first}: the map that begins here has no {lacked}; mark one cell with {}",
-                    quote([symbol])
+                    quote(self.legend.symbol(kind))
                 );
             }
         }

@@ -2,7 +2,7 @@
 
 use gridwave::Cell;
 
-use crate::board::{Board, CellKind, SOURCE, START};
+use crate::board::{Board, CellKind, OPEN, SOURCE, START, WALL};
 use crate::error::{bail, quote};
 use crate::legend::Legend;
 use crate::{Error, Result};
@@ -22,8 +22,8 @@ pub struct Rows<'a> {
     board: &'a mut Board,
     /// The current row of a spaced board, a byte to a cell.
     symbols: Vec<u8>,
-    start: Option<Cell>,
-    goal: Option<Cell>,
+    /// Where each kind of marker was found.
+    seen: [Option<Cell>; 5],
 }
 
 impl<'a> Rows<'a> {
@@ -32,8 +32,7 @@ impl<'a> Rows<'a> {
             legend,
             board,
             symbols: Vec::new(),
-            start: None,
-            goal: None,
+            seen: [None; 5],
         }
     }
 
@@ -65,7 +64,7 @@ impl<'a> Rows<'a> {
             symbols.push(*last);
             return Ok(());
         }
-        let wall = self.legend.wall.as_bytes();
+        let wall = self.legend.symbol(WALL).as_bytes();
         for word in tokens(line) {
             if !matches!(word, [b'0'..=b'9']) && word != wall {
                 return Err(self.unknown_symbol(word, (row, symbols.len())));
@@ -76,7 +75,8 @@ impl<'a> Rows<'a> {
     }
 
     fn push_symbols(&mut self, row: usize, symbols: &[u8]) -> Result<()> {
-        let (wall, open) = (self.legend.wall_symbol(), self.legend.open);
+        let [wall, open] = [WALL, OPEN].map(|kind| self.legend.symbol(kind).as_bytes()[0]);
+        let source = self.legend.byte(SOURCE);
         let plain = |symbol: u8| (symbol == wall) | (symbol == open);
         let (first, cols) = (self.board.cells.len(), self.board.cols());
         self.board.cells.try_reserve(symbols.len())?;
@@ -88,7 +88,7 @@ impl<'a> Rows<'a> {
                 continue;
             }
             for (col, &symbol) in (index * RUN..).zip(run).filter(|cell| !plain(*cell.1)) {
-                self.board.cells[first + col] = match self.legend.source == Some(symbol) {
+                self.board.cells[first + col] = match source == Some(symbol) {
                     true => SOURCE,
                     false => self.unique_marker(symbol, (row, col))?,
                 };
@@ -106,14 +106,12 @@ impl<'a> Rows<'a> {
 
     /// The kind of a start or a goal, of which there may be only one.
     fn unique_marker(&mut self, symbol: u8, cell: Cell) -> Result<CellKind> {
-        let Some((kind, _)) = self.legend.markers().find(|marker| marker.1 == symbol) else {
+        let is_its = |&kind: &CellKind| self.legend.byte(kind) == Some(symbol);
+        let Some(kind) = self.legend.markers().find(is_its) else {
             return Err(self.unknown_symbol(&[symbol], cell));
         };
-        let (name, seen) = match kind {
-            START => ("start", &mut self.start),
-            _ => ("goal", &mut self.goal),
-        };
-        if let Some(first) = seen.replace(cell) {
+        if let Some(first) = self.seen[usize::from(kind)].replace(cell) {
+            let name = if kind == START { "start" } else { "goal" };
             let [cell, first] = [cell, first].map(|cell| self.board.name(cell));
             let symbol = quote([symbol]);
             bail!("a second {name} {symbol} at {cell}, after the one at {first}; keep only one");
@@ -123,16 +121,12 @@ impl<'a> Rows<'a> {
 
     fn unknown_symbol(&self, symbol: &[u8], cell: Cell) -> Error {
         let legend = self.legend;
-        let markers = legend.markers().map(|marker| marker.1);
-        let others: String = std::iter::once(legend.open)
-            .chain(markers)
-            .flat_map(|symbol| [' ', symbol.into()])
-            .collect();
+        let known = Vec::from_iter(legend.symbols.into_iter().filter(|each| !each.is_empty()));
         Error::Input(format!(
-            "cell {} is {}, but this problem's cells are {}{others}, with {} between them",
+            "cell {} is {}, but this problem's cells are {}, with {} between them",
             self.board.name(cell),
             quote(symbol),
-            legend.wall,
+            known.join(" "),
             if legend.spaced { "spaces" } else { "nothing" }
         ))
     }

@@ -20,7 +20,7 @@ use crate::load::{is_stdin, name_of};
 use crate::progress::ProgressBar;
 use crate::terminal::{self, Out};
 use crate::values;
-use solution::Solution;
+use process_group::ProcessGroup;
 use stress::StressTest;
 
 const EXAMPLES: &str = "\
@@ -158,9 +158,9 @@ pub fn run(args: &Args) -> Result<Verdict> {
             };
             Ok(out.write_all(problem.text(&boards).as_bytes())?)
         }
-        Some(problem) if args.explain => {
-            read(file, |text| problem.explain(&problem.read(text)?, out))
-        }
+        Some(problem) if args.explain => read(file, |text| {
+            problem.explain(&problem.read(text)?, true, out)
+        }),
         Some(problem) => read(file, |text| problem.answer(text, out)),
     })?;
     Ok(Verdict::Yes)
@@ -188,18 +188,14 @@ fn read(
     let decode_and_parse = || -> Result<()> {
         let unreadable = gridwave_judge::Error::unreadable;
         let mut bytes = Vec::new();
-        source
-            .by_ref()
-            .take(2)
-            .read_to_end(&mut bytes)
-            .map_err(unreadable)?;
+        let mut start = source.by_ref().take(2);
+        start.read_to_end(&mut bytes).map_err(unreadable)?;
         if bytes.iter().all(|&byte| byte != 0 && byte.is_ascii()) {
             return Ok(parse(&mut bytes.as_slice().chain(source))?);
         }
         source.read_to_end(&mut bytes).map_err(unreadable)?;
-        Ok(parse(
-            &mut gridwave_formats::decode_text(&bytes, Default::default())?.as_bytes(),
-        )?)
+        let text = gridwave_formats::decode_text(&bytes, Default::default())?;
+        Ok(parse(&mut text.as_bytes())?)
     };
     decode_and_parse().map_err(|error| error.within(name_of(path)))
 }
@@ -210,10 +206,11 @@ fn test(problem: &'static Problem, seed: u64, args: &Testing) -> Result<Verdict>
     if let Some(path) = &args.save {
         gridwave_formats::check_output(path, &guarded)?;
     }
+    ProcessGroup::end_on_signals().map_err(|cause| solution::failed("watch for Ctrl-C", cause))?;
     let seconds = args.time_limit.unwrap_or(10.0);
     let stress = StressTest {
         problem,
-        solution: Solution::new(&args.command)?,
+        command: &args.command,
         seed,
         cases: args.cases.unwrap_or(300),
         time_limit: Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),

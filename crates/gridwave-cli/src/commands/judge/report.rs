@@ -28,16 +28,14 @@ pub fn print_json(stress: &StressTest, outcome: &Outcome) -> Result<()> {
     if let Some(case) = &outcome.failure {
         let text = |bytes| Node::Text(String::from_utf8_lossy(bytes));
         let verdict = |fault| Node::Text(["wrong", "timeout", "crash"][fault as usize].into());
+        let explanation = explanation(stress.problem, case)?;
         record.extend([
             ("verdict", case.fault().map_or(Node::Null, verdict)),
             ("input", text(case.input.as_bytes())),
             ("expected", text(&case.expected)),
             ("got", text(&case.run.stdout)),
             ("stderr", text(&case.run.stderr)),
-            (
-                "explanation",
-                Node::Text(explanation(stress.problem, case)?.into()),
-            ),
+            ("explanation", Node::Text(explanation.into())),
         ]);
     }
     terminal::print_record(Default::default(), record)
@@ -79,36 +77,25 @@ fn headline(stress: &StressTest, outcome: &Outcome, case: &Case) -> String {
         Ending::Exited(status) if status.success() => "Wrong answer".into(),
         Ending::Exited(status) => format!("Crash ({status})"),
     };
-    let shrunk = match cell_count(&case.boards) {
-        cells if cells < outcome.cells => {
-            format!(", shrunk from {} cells to {cells}", outcome.cells)
-        }
-        _ => String::new(),
-    };
-    format!(
-        "{what} on case {} of {}{shrunk}",
-        outcome.cases, stress.cases
-    )
+    let headline = format!("{what} on case {} of {}", outcome.cases, stress.cases);
+    match (outcome.cells, cell_count(&case.boards)) {
+        (from, to) if to < from => format!("{headline}, shrunk from {from} cells to {to}"),
+        _ => headline,
+    }
 }
 
 /// Shows the start of a text under a title, and returns whether that was all of it.
 fn section(out: &mut Out, title: &str, text: &[u8]) -> Result<bool> {
     let text = String::from_utf8_lossy(text.trim_ascii_end());
-    writeln!(
-        out,
-        "\n{title}:{}",
-        if text.is_empty() { " nothing" } else { "" }
-    )?;
+    let nothing = if text.is_empty() { " nothing" } else { "" };
+    writeln!(out, "\n{title}:{nothing}")?;
     let mut is_whole = true;
     for line in text.lines().take(SHOWN_LINES) {
         let shown: String = line.chars().take(SHOWN_COLUMNS).collect();
-        let more = if shown.len() < line.len() {
-            " (and more)"
-        } else {
-            ""
-        };
+        let is_cut = shown.len() < line.len();
+        let more = if is_cut { " (and more)" } else { "" };
         writeln!(out, "{}{more}", harmless(&shown.replace('\t', "    ")))?;
-        is_whole &= more.is_empty();
+        is_whole &= !is_cut;
     }
     let left = text.lines().skip(SHOWN_LINES).count();
     if left > 0 {
@@ -128,23 +115,16 @@ fn first_difference(case: &Case) -> String {
     let mut got = tokens(&case.run.stdout);
     for (line, text) in (1..).zip(case.expected.split(|&byte| byte == b'\n')) {
         for (number, expected) in (1..).zip(tokens(text)) {
-            match got.next() {
-                Some(token) if token == expected => {}
-                Some(token) => {
-                    let same = expected
-                        .iter()
-                        .zip(token)
-                        .take_while(|(a, b)| a == b)
-                        .count();
-                    return match expected.len() {
-                        ..=10 => format!("The first difference is at line {line}, token {number}."),
-                        _ => format!(
-                            "The first difference is at line {line}, character {}.",
-                            same + 1
-                        ),
-                    };
-                }
-                None => return format!("The output ends before line {line}, token {number}."),
+            let Some(token) = got.next() else {
+                return format!("The output ends before line {line}, token {number}.");
+            };
+            if token != expected {
+                let same = expected.iter().zip(token).take_while(|(a, b)| a == b);
+                let place = match expected.len() {
+                    ..=10 => format!("token {number}"),
+                    _ => format!("character {}", same.count() + 1),
+                };
+                return format!("The first difference is at line {line}, {place}.");
             }
         }
     }
@@ -153,9 +133,7 @@ fn first_difference(case: &Case) -> String {
 
 fn explanation(problem: &Problem, case: &Case) -> Result<String> {
     let mut text = Vec::new();
-    match cell_count(&case.boards) {
-        ..=DRAWN_CELLS => problem.explain(&case.boards, &mut text)?,
-        _ => problem.explain_briefly(&case.boards, &mut text)?,
-    }
+    let has_maps = cell_count(&case.boards) <= DRAWN_CELLS;
+    problem.explain(&case.boards, has_maps, &mut text)?;
     Ok(String::from_utf8_lossy(&text).into())
 }

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -19,11 +19,6 @@ const BYTES_KEPT: usize = 4096;
 const TICK: Duration = Duration::from_millis(10);
 /// A longer gap between two checks means that we were suspended, and is not charged to the program.
 const LONGEST_GAP: Duration = Duration::from_millis(200);
-
-pub struct Solution<'a> {
-    /// The program and its arguments.
-    command: &'a [OsString],
-}
 
 #[derive(Clone, Copy)]
 pub enum Ending {
@@ -45,43 +40,33 @@ enum Chunk {
     Stderr(Vec<u8>),
 }
 
-impl<'a> Solution<'a> {
-    /// `command` must not be empty.
-    pub fn new(command: &'a [OsString]) -> Result<Self> {
-        ProcessGroup::end_on_signals().map_err(|cause| failed("watch for Ctrl-C", cause))?;
-        Ok(Solution { command })
-    }
-
-    pub fn run(&self, input: &str, time_limit: Duration, most_bytes: usize) -> Result<Run> {
-        let input = as_file(input).map_err(|cause| failed("write a temporary file", cause))?;
-        let mut command = Command::new(&self.command[0]);
-        command.args(&self.command[1..]).stdin(input);
-        command.stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut group =
-            ProcessGroup::start(&mut command).map_err(|cause| self.cannot_start(cause))?;
-        listen(&mut group)
-            .and_then(|chunks| watch(group, &chunks, time_limit, most_bytes))
-            .map_err(|cause| failed("follow the solution", cause))
-    }
-
-    fn cannot_start(&self, cause: io::Error) -> Error {
-        let program = Path::new(&self.command[0]);
-        let name = program.display().to_string();
-        let advice = match cause.kind() {
-            ErrorKind::NotFound if program.is_file() && program.components().count() == 1 => {
-                format!("for the file in this folder, write ./{name}")
-            }
-            ErrorKind::NotFound if name.contains(' ') => {
-                "no shell reads the command, so give its words without quotes".into()
-            }
-            ErrorKind::NotFound if !program.exists() => "check its name".into(),
-            _ => "compile it first, or name its interpreter before it, such as python3".into(),
-        };
-        Error::new(format!("can't start {name}: {cause}; {advice}"))
-    }
+/// `words` are the program and its arguments.
+pub fn run(words: &[OsString], input: &str, limit: Duration, most_bytes: usize) -> Result<Run> {
+    let input = as_file(input).map_err(|cause| failed("write a temporary file", cause))?;
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).stdin(input);
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let started = ProcessGroup::start(&mut command);
+    let group = started.map_err(|cause| cannot_start(words[0].as_ref(), cause))?;
+    watch(group, limit, most_bytes).map_err(|cause| failed("follow the solution", cause))
 }
 
-fn failed(task: &str, cause: io::Error) -> Error {
+fn cannot_start(program: &Path, cause: io::Error) -> Error {
+    let name = program.display().to_string();
+    let advice = match cause.kind() {
+        ErrorKind::NotFound if program.is_file() && program.components().count() == 1 => {
+            format!("for the file in this folder, write ./{name}")
+        }
+        ErrorKind::NotFound if name.contains(' ') => {
+            "no shell reads the command, so give its words without quotes".into()
+        }
+        ErrorKind::NotFound if !program.exists() => "check its name".into(),
+        _ => "compile it first, or name its interpreter before it, such as python3".into(),
+    };
+    Error::new(format!("can't start {name}: {cause}; {advice}"))
+}
+
+pub fn failed(task: &str, cause: io::Error) -> Error {
     Error::new(format!("can't {task}: {cause}"))
 }
 
@@ -91,16 +76,6 @@ fn as_file(input: &str) -> io::Result<File> {
     file.write_all(input.as_bytes())?;
     file.rewind()?;
     Ok(file)
-}
-
-/// What the program prints, as it comes.
-fn listen(group: &mut ProcessGroup) -> io::Result<Receiver<Chunk>> {
-    let (sender, chunks) = mpsc::sync_channel(4);
-    if let (Some(stdout), Some(stderr)) = (group.0.stdout.take(), group.0.stderr.take()) {
-        forward(stdout, Chunk::Stdout, sender.clone())?;
-        forward(stderr, Chunk::Stderr, sender)?;
-    }
-    Ok(chunks)
 }
 
 /// Nobody waits for the thread, since a process that left the group may hold the pipe open.
@@ -123,12 +98,12 @@ fn forward(
 }
 
 /// Collects the output until the program has ended and its pipes are empty, or it passes a limit.
-fn watch(
-    mut group: ProcessGroup,
-    chunks: &Receiver<Chunk>,
-    time_limit: Duration,
-    most_bytes: usize,
-) -> io::Result<Run> {
+fn watch(mut group: ProcessGroup, time_limit: Duration, most_bytes: usize) -> io::Result<Run> {
+    let (sender, chunks) = mpsc::sync_channel(4);
+    if let (Some(stdout), Some(stderr)) = (group.0.stdout.take(), group.0.stderr.take()) {
+        forward(stdout, Chunk::Stdout, sender.clone())?;
+        forward(stderr, Chunk::Stderr, sender)?;
+    }
     let mut run = Run {
         ending: Ending::OutOfTime,
         time: Duration::ZERO,

@@ -1,10 +1,11 @@
 //! Looks for an input that a solution fails, and shrinks it.
 
+use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
 use gridwave_judge::{Board, Problem, Trial, tokens};
 
-use super::solution::{Ending, Run, Solution};
+use super::solution::{self, Ending, Run};
 use crate::error::Result;
 use crate::progress::ProgressBar;
 
@@ -19,7 +20,8 @@ const HANG_CELLS: usize = 5000;
 
 pub struct StressTest<'a> {
     pub problem: &'static Problem,
-    pub solution: Solution<'a>,
+    /// The solution and its arguments. It must not be empty.
+    pub command: &'a [OsString],
     pub seed: u64,
     pub cases: u64,
     pub time_limit: Duration,
@@ -93,7 +95,7 @@ impl StressTest<'_> {
         // This leaves room for padded columns, and for some lines that were printed to debug.
         let most_bytes = 8 * expected.len() + (1 << 20);
         Ok(Case {
-            run: self.solution.run(&input, time_limit, most_bytes)?,
+            run: solution::run(self.command, &input, time_limit, most_bytes)?,
             boards: boards.to_vec(),
             input,
             expected,
@@ -112,15 +114,13 @@ impl StressTest<'_> {
         let brief = self
             .time_limit
             .min(slowest * 4 + Duration::from_millis(100));
-        let Some(smaller) = self.smaller(&case, brief)? else {
-            return Ok(case);
-        };
-        let smaller = self.attempt(&smaller.boards, self.time_limit)?;
-        Ok(if smaller.fault().is_some() {
-            smaller
-        } else {
-            case
-        })
+        if let Some(smaller) = self.smaller(&case, brief)?
+            && let confirmed = self.attempt(&smaller.boards, self.time_limit)?
+            && confirmed.fault().is_some()
+        {
+            return Ok(confirmed);
+        }
+        Ok(case)
     }
 
     /// The smallest input found with the same fault.
