@@ -81,7 +81,7 @@ impl Graph<'_> {
     }
 
     /// The break or the jump between two cells of the map under a weighted metric, if it is legal but for what those two are.
-    #[inline(never)]
+    #[inline(always)]
     fn weighted_budget_move(
         &self,
         spend: BudgetMove,
@@ -89,16 +89,21 @@ impl Graph<'_> {
         to: Cell,
         offset: Offset3,
     ) -> Option<Move> {
-        let (terrain, kind) = (self.terrain, spend.kind());
-        if let BudgetMove::Break { extra } = spend {
-            let walk = self.weighted_move(from, to, offset)?;
-            return Some(Move {
-                kind,
-                extra: walk.extra + extra,
-                ..walk
-            });
-        }
-        // A jump weighs what one move north or south would, if that led to where the jump lands.
+        let BudgetMove::Break { extra } = spend else {
+            return self.weighted_jump(from, to, offset);
+        };
+        let walk = self.weighted_move(from, to, offset)?;
+        Some(Move {
+            kind: MoveKind::Break,
+            extra: walk.extra + extra,
+            ..walk
+        })
+    }
+
+    /// A jump weighs what one move north or south would, if that led to where the jump lands.
+    #[inline(never)]
+    fn weighted_jump(&self, from: Cell, to: Cell, offset: Offset3) -> Option<Move> {
+        let (terrain, kind) = (self.terrain, MoveKind::Jump);
         let straight = [0, offset[1].signum(), 0];
         let run = match &terrain.degrees {
             Some(degrees) => degrees.lengths(from.0, straight)[0],

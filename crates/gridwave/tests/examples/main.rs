@@ -12,6 +12,7 @@ mod game;
 mod layers;
 mod matrix;
 mod model;
+mod plans;
 
 use gridwave::{Cell, Escape, Field, Grid, RouteQuery};
 

@@ -11,9 +11,7 @@ use crate::workers::Workers;
 
 struct Array<'a> {
     graph: &'a Graph<'a>,
-    values: &'a mut [f64],
     end: f64,
-    expanded: u64,
 }
 
 /// Lowers `values`, which start as +∞, to the wave's values below `end`.
@@ -24,27 +22,22 @@ pub(crate) fn settle_array(
     workers: &Workers,
     values: &mut [f64],
 ) -> Attempt<()> {
-    let mut array = Array {
-        graph,
-        values,
-        end,
-        expanded: 0,
-    };
+    let array = Array { graph, end };
     with_heap(|heap| {
         for (cell, start) in sources {
             reserve_heap(heap, 1)?;
-            if array.lower(cell, start) {
+            if array.lower(values, cell, start) {
                 heap.push(cell_entry(start, cell));
             }
         }
-        super::run(&mut array, heap, workers)
+        super::run(&array, values, heap, 0, workers)
     })
 }
 
 impl Array<'_> {
     /// Returns whether the cell gained.
-    fn lower(&mut self, cell: Cell, value: f64) -> bool {
-        let held = &mut self.values[self.graph.terrain.layout.index(cell)];
+    fn lower(&self, values: &mut [f64], cell: Cell, value: f64) -> bool {
+        let held = &mut values[self.graph.terrain.layout.index(cell)];
         let gains = value < self.end && value < *held;
         if gains {
             *held = value;
@@ -53,7 +46,7 @@ impl Array<'_> {
     }
 }
 
-impl Space for Array<'_> {
+impl Space<[f64]> for Array<'_> {
     type Node = Entry;
 
     fn graph(&self) -> &Graph<'_> {
@@ -64,24 +57,24 @@ impl Space for Array<'_> {
         node
     }
 
-    fn node(&self, entry: Entry) -> Option<Entry> {
+    fn node(&self, values: &[f64], entry: Entry) -> Option<Entry> {
         let index = self.graph.terrain.layout.index(cell_of(entry));
-        (entry.key() == self.values[index]).then_some(entry)
+        (entry.key() == values[index]).then_some(entry)
     }
 
-    fn expand(&mut self, node: Entry, frontier: &mut Frontier<Entry>) -> ControlFlow<()> {
+    fn expand(
+        &self,
+        values: &mut [f64],
+        node: Entry,
+        frontier: &mut Frontier<Entry>,
+    ) -> ControlFlow<()> {
         let graph = self.graph;
         graph.for_successors(cell_of(node), |step| {
             let value = graph.after(node.key(), &step);
-            if self.lower(step.to, value) {
+            if self.lower(values, step.to, value) {
                 frontier.push(cell_entry(value, step.to), |entry| entry);
             }
         });
-        self.expanded += 1;
         ControlFlow::Continue(())
-    }
-
-    fn prepare(&mut self, _: usize) -> Attempt<u64> {
-        Ok(self.expanded)
     }
 }

@@ -53,7 +53,7 @@ impl<'h, N: Copy> Frontier<'h, N> {
         Self { heap, latest: None }
     }
 
-    /// `entry` is [`Space::entry`], which a space that is busy expanding a node cannot lend.
+    /// `entry` is called only for a node that has to go into the heap.
     #[inline(always)]
     pub fn push(&mut self, node: N, entry: impl FnOnce(N) -> Entry) {
         if let Some(earlier) = self.latest.replace(node) {
@@ -63,7 +63,7 @@ impl<'h, N: Copy> Frontier<'h, N> {
 
     /// Takes the node with the lowest key.
     #[inline(always)]
-    pub fn pop(&mut self, space: &impl Space<Node = N>) -> Option<N> {
+    pub fn pop<V: ?Sized>(&mut self, space: &impl Space<V, Node = N>, values: &V) -> Option<N> {
         let latest = self.latest.take();
         let Some(mut top) = self.heap.peek_mut() else {
             return latest;
@@ -79,7 +79,7 @@ impl<'h, N: Copy> Frontier<'h, N> {
             self.heap.pop();
         }
         loop {
-            if let Some(node) = space.node(next) {
+            if let Some(node) = space.node(values, next) {
                 return Some(node);
             }
             next = self.heap.pop()?;

@@ -27,6 +27,13 @@ const KEPT_GAP: f64 = 1e-7;
 /// expanded first. It is above the heuristic's own lean toward the goal.
 const SPENDING_LEAN: f64 = 4e-11;
 
+/// So many comparisons take about as long as making a label, and count toward the same limit.
+const COMPARISONS_PER_LABEL: u64 = 64;
+
+/// A cell has at most so many lists of labels, and the map about so many.
+const MOST_LISTS_IN_A_CELL: u64 = 32;
+const MOST_LISTS: usize = 1 << 26;
+
 /// The breaks and the jumps so far.
 type State = [u32; 2];
 
@@ -38,7 +45,7 @@ struct Label {
     cell: [u32; 2],
     /// Twice the number of the label before this one, plus 1 if a link leads from there.
     parent: u32,
-    /// The number of the next label in this cell. Labels count from 1, and 0 ends the list.
+    /// The number of the next label in its list. Labels count from 1, and 0 ends the list.
     next: u32,
 }
 
@@ -129,7 +136,7 @@ impl LabelSearch<'_> {
                 let mut frontier = Frontier::new(heap);
                 pass.offer(0, self.start, 0.0, [0; 2], &mut frontier);
                 frontier.finish(|entry| entry);
-                super::run(&mut pass, heap, self.workers)
+                super::run(self, &mut pass, heap, 0, self.workers)
             })?;
             // A route may end so dear that a label dropped near the start was a tie after all.
             let tie = TIE * pass.least_cost;
@@ -147,8 +154,12 @@ struct Pass<'a> {
     /// All ones for each part of the state that is tracked, and else 0.
     masks: State,
     labels: Vec<Label>,
-    /// The number of each cell's first label, by tile. Only the tiles that the search meets take memory.
-    firsts: Vec<[[u32; SIDE]; SIDE]>,
+    /// The number of the first label in each list, by tile. Only the tiles that the search meets take memory.
+    firsts: Vec<u32>,
+    /// How many lists each cell has: a power of 2. A jump nearly always shortens a route, so labels with
+    /// different numbers of jumps seldom beat each other. Keeping them apart spares comparing them.
+    lists: usize,
+    comparisons: u64,
     /// The labels that have reached a goal, and the least of their costs.
     goals: Vec<Label>,
     least_cost: f64,
@@ -171,12 +182,21 @@ impl<'a> Pass<'a> {
             parent: 0,
             next: 0,
         };
+        let places = search.graph.terrain.layout.tiles() * SIDE * SIDE;
+        let jumps = heuristic
+            .filter(|_| tracked[1])
+            .map_or(0, |_| search.budget.jumps);
+        let lists = (jumps.min(MOST_LISTS_IN_A_CELL - 1) as usize + 1)
+            .min(MOST_LISTS / places)
+            .next_power_of_two();
         Ok(Self {
             search,
             heuristic,
             masks: tracked.map(|is_tracked| u32::MAX * u32::from(is_tracked)),
             labels: vec![unused],
-            firsts: zeroed(search.graph.terrain.layout.tiles())?,
+            firsts: zeroed(places * lists)?,
+            lists,
+            comparisons: 0,
             goals: Vec::new(),
             least_cost: f64::INFINITY,
             least_gap,
@@ -187,6 +207,7 @@ impl<'a> Pass<'a> {
     /// Whether `one` makes `other`, which is in the same cell, needless.
     #[inline(always)]
     fn beats(&mut self, one: &Label, other: &Label) -> bool {
+        self.comparisons += 1;
         let has_as_much_left =
             |kind: usize| one.spent[kind] & self.masks[kind] <= other.spent[kind];
         if one.cost > other.cost || !has_as_much_left(0) || !has_as_much_left(1) {
@@ -213,10 +234,9 @@ impl<'a> Pass<'a> {
         frontier: &mut Frontier<Entry>,
     ) {
         let at = self.search.graph.terrain.layout.tile_cell(cell);
-        let (cell, first) = (
-            [cell.0 as u32, cell.1 as u32],
-            self.firsts[at.tile][at.row][at.col],
-        );
+        let list = ((at.tile * SIDE + at.row) * SIDE + at.col) * self.lists
+            + (spent[1] as usize & (self.lists - 1));
+        let (cell, first) = ([cell.0 as u32, cell.1 as u32], self.firsts[list]);
         let (label, mut number) = (
             Label {
                 cost,
@@ -234,18 +254,18 @@ impl<'a> Pass<'a> {
             }
             number = other.next;
         }
-        self.add(label, at, frontier);
+        self.add(label, at, list, frontier);
     }
 
     #[inline(never)]
-    fn add(&mut self, mut label: Label, at: TileCell, frontier: &mut Frontier<Entry>) {
+    fn add(&mut self, mut label: Label, at: TileCell, list: usize, frontier: &mut Frontier<Entry>) {
         let past_fire = (self.search.past_fire).map_or(label.cost, |rule| rule(at, label.cost));
         let least = self.least_through(&label);
         if past_fire == f64::INFINITY || self.is_hopeless(&label, least) {
             return;
         }
         // The labels that this one does not beat are linked again behind it.
-        let mut number = self.firsts[at.tile][at.row][at.col];
+        let mut number = self.firsts[list];
         while number != 0 {
             let other = self.labels[number as usize];
             match self.beats(&label, &other) {
@@ -257,7 +277,7 @@ impl<'a> Pass<'a> {
             number = other.next;
         }
         let (number, total) = (self.labels.len() as u32, f64::from(label.total()));
-        self.firsts[at.tile][at.row][at.col] = number;
+        self.firsts[list] = number;
         self.labels.push(label);
         // The last term orders the labels where all moves are free.
         let key = least + total * (least * SPENDING_LEAN + f64::MIN_POSITIVE);
@@ -281,6 +301,43 @@ impl<'a> Pass<'a> {
     fn is_hopeless(&self, label: &Label, least: f64) -> bool {
         let is_as_good = |goal: &Label| goal.cost <= least && goal.total() <= label.total();
         least > self.least_cost * (1.0 + TIE) || self.goals.iter().any(is_as_good)
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, node: Entry, frontier: &mut Frontier<Entry>) {
+        let (label, LabelSearch { graph, budget, .. }) =
+            (self.labels[node.item as usize], self.search);
+        let (cell, layout) = (label.cell(), &graph.terrain.layout);
+        if !self.goals.is_empty() {
+            let least = self.least_through(&label);
+            if self.is_hopeless(&label, least) {
+                return;
+            }
+        }
+        if (self.heuristic.as_ref()).is_some_and(|goals| goals.is_goal(layout.tile_cell(cell))) {
+            self.least_cost = self.least_cost.min(label.cost);
+            self.goals.push(label);
+            return;
+        }
+        let (parent, masks) = (2 * node.item as u32, self.masks);
+        let mut offer = |step: Move, spent| {
+            let parent = parent + u32::from(step.kind == MoveKind::Link);
+            self.offer(
+                parent,
+                step.to,
+                graph.after(label.cost, &step),
+                spent,
+                frontier,
+            );
+        };
+        graph.for_successors(cell, |step| offer(step, label.spent));
+        for (kind, (spend, most)) in budget.moves().into_iter().enumerate() {
+            if masks[kind] == 0 || u64::from(label.spent[kind]) < most {
+                let mut spent = label.spent;
+                spent[kind] += 1;
+                graph.for_budget_successors(spend, cell, |step| offer(step, spent));
+            }
+        }
     }
 
     /// The label in which the best route ends.
@@ -311,64 +368,37 @@ impl<'a> Pass<'a> {
     }
 }
 
-impl Space for Pass<'_> {
+impl Space<Pass<'_>> for LabelSearch<'_> {
     type Node = Entry;
 
     fn graph(&self) -> &Graph<'_> {
-        &self.search.graph
+        &self.graph
     }
 
     fn entry(&self, node: Entry) -> Entry {
         node
     }
 
-    fn node(&self, entry: Entry) -> Option<Entry> {
-        (self.labels[entry.item as usize].cost < f64::INFINITY).then_some(entry)
+    fn node(&self, pass: &Pass, entry: Entry) -> Option<Entry> {
+        (pass.labels[entry.item as usize].cost < f64::INFINITY).then_some(entry)
     }
 
-    #[inline(always)]
-    fn expand(&mut self, node: Entry, frontier: &mut Frontier<Entry>) -> ControlFlow<()> {
-        let (label, LabelSearch { graph, budget, .. }) =
-            (self.labels[node.item as usize], self.search);
-        let (cell, layout) = (label.cell(), &graph.terrain.layout);
-        if !self.goals.is_empty() {
-            let least = self.least_through(&label);
-            if self.is_hopeless(&label, least) {
-                return ControlFlow::Continue(());
-            }
-        }
-        if (self.heuristic.as_ref()).is_some_and(|goals| goals.is_goal(layout.tile_cell(cell))) {
-            self.least_cost = self.least_cost.min(label.cost);
-            self.goals.push(label);
-            return ControlFlow::Continue(());
-        }
-        let (parent, masks) = (2 * node.item as u32, self.masks);
-        let mut offer = |step: Move, spent| {
-            let parent = parent + u32::from(step.kind == MoveKind::Link);
-            self.offer(
-                parent,
-                step.to,
-                graph.after(label.cost, &step),
-                spent,
-                frontier,
-            );
-        };
-        graph.for_successors(cell, |step| offer(step, label.spent));
-        for (kind, (spend, most)) in budget.moves().into_iter().enumerate() {
-            if masks[kind] == 0 || u64::from(label.spent[kind]) < most {
-                let mut spent = label.spent;
-                spent[kind] += 1;
-                graph.for_budget_successors(spend, cell, |step| offer(step, spent));
-            }
-        }
+    fn expand(
+        &self,
+        pass: &mut Pass,
+        node: Entry,
+        frontier: &mut Frontier<Entry>,
+    ) -> ControlFlow<()> {
+        pass.expand(node, frontier);
         ControlFlow::Continue(())
     }
 
-    fn prepare(&mut self, nodes: usize) -> Attempt<u64> {
-        if self.labels.len() > self.search.most_labels() {
+    fn prepare(&self, pass: &mut Pass, nodes: usize) -> Attempt<()> {
+        if pass.labels.len() as u64 + pass.comparisons / COMPARISONS_PER_LABEL
+            > self.most_labels() as u64
+        {
             return Err(Halt::TooSlow);
         }
-        reserve(&mut self.labels, nodes)?;
-        Ok(self.labels.len() as u64)
+        Ok(reserve(&mut pass.labels, nodes)?)
     }
 }

@@ -27,19 +27,16 @@ pub(crate) use labels::LabelSearch;
 
 use super::tiles::{Attempt, reserve_heap};
 use crate::graph::{Graph, SIDE};
-use crate::simd::with_simd;
 use crate::workers::Workers;
 
 /// Memory is reserved, and work is counted, once for so many nodes.
 const BATCH: usize = 1 << 10;
 
-/// What a best-first search explores. The space keeps the values, and the search only the order.
-trait Space {
+/// The rules of a best-first search, whose values are kept in a `V`. They are apart so that the compiler
+/// knows that writing a value changes no rule, and can keep those in registers.
+trait Space<V: ?Sized> {
     /// A node with its value, in whatever form is quickest to expand.
     type Node: Copy;
-
-    /// Whether the loop gains enough from AVX2 to be compiled twice.
-    const IS_HOT: bool = false;
 
     fn graph(&self) -> &Graph<'_>;
 
@@ -47,47 +44,50 @@ trait Space {
     fn entry(&self, node: Self::Node) -> Entry;
 
     /// The node of an entry, or `None` if a better way to it was found while it waited.
-    fn node(&self, entry: Entry) -> Option<Self::Node>;
+    fn node(&self, values: &V, entry: Entry) -> Option<Self::Node>;
 
     /// Adds each successor that gains to the frontier, or ends the search.
-    fn expand(&mut self, node: Self::Node, frontier: &mut Frontier<Self::Node>) -> ControlFlow<()>;
+    fn expand(
+        &self,
+        values: &mut V,
+        node: Self::Node,
+        frontier: &mut Frontier<Self::Node>,
+    ) -> ControlFlow<()>;
 
-    /// Makes room for so many new nodes. Returns how many cells have been reached, for reports of progress.
-    fn prepare(&mut self, nodes: usize) -> Attempt<u64>;
+    /// Makes room for so many new nodes, or halts the search.
+    fn prepare(&self, _values: &mut V, _nodes: usize) -> Attempt<()> {
+        Ok(())
+    }
 }
 
-/// Expands nodes, lowest key first, until none is left or the space ends the search.
-fn run<S: Space>(space: &mut S, heap: &mut Heap, workers: &Workers) -> Attempt<()> {
-    let (most_new, cells) = (
-        space.graph().most_moves(BATCH),
-        space.graph().terrain.open_count,
-    );
+/// Expands nodes, lowest key first, until none is left or the space ends the search. So many cells are
+/// `done` already, which matters only for reports of progress.
+#[inline(never)]
+fn run<V: ?Sized>(
+    space: &impl Space<V>,
+    values: &mut V,
+    heap: &mut Heap,
+    mut done: u64,
+    workers: &Workers,
+) -> Attempt<()> {
+    let most_new = space.graph().most_moves(BATCH);
     loop {
         reserve_heap(heap, most_new)?;
-        let reached = space.prepare(most_new)?;
-        let flow = match S::IS_HOT {
-            true => with_simd!(workers.tuning.level, _simd => expand_batch(space, heap)),
-            false => expand_batch(space, heap),
-        };
-        let work = BATCH as u64 * Fallback::Dijkstra.work_per_cell(heap.len() / SIDE);
-        workers.count(work, reached as f64 / cells as f64)?;
-        if flow.is_break() {
-            return Ok(());
+        space.prepare(values, most_new)?;
+        let mut frontier = Frontier::new(heap);
+        for _ in 0..BATCH {
+            let Some(node) = frontier.pop(space, values) else {
+                return Ok(());
+            };
+            if space.expand(values, node, &mut frontier).is_break() {
+                return Ok(());
+            }
         }
+        frontier.finish(|node| space.entry(node));
+        done += BATCH as u64;
+        let work = BATCH as u64 * Fallback::Dijkstra.work_per_cell(heap.len() / SIDE);
+        workers.count(work, done as f64 / space.graph().terrain.open_count as f64)?;
     }
-}
-
-#[inline(always)]
-fn expand_batch<S: Space>(space: &mut S, heap: &mut Heap) -> ControlFlow<()> {
-    let mut frontier = Frontier::new(heap);
-    for _ in 0..BATCH {
-        let Some(node) = frontier.pop(space) else {
-            return ControlFlow::Break(());
-        };
-        space.expand(node, &mut frontier)?;
-    }
-    frontier.finish(|node| space.entry(node));
-    ControlFlow::Continue(())
 }
 
 pub(super) fn release_scratch() {

@@ -7,6 +7,10 @@ use crate::memory::{reserve, zeroed};
 
 const LEAST_SLOTS: usize = 256;
 
+pub(super) trait InCell {
+    fn cell(&self) -> [u16; 2];
+}
+
 /// Nodes by number, and the latest one in each cell.
 pub(super) struct NodeStore<N> {
     pub all: Vec<N>,
@@ -26,7 +30,7 @@ impl<N> Default for NodeStore<N> {
     }
 }
 
-impl<N> NodeStore<N> {
+impl<N: InCell> NodeStore<N> {
     pub fn clear(&mut self) {
         let is_oversized = self.slots.len() > 64 * self.all.len().max(1024);
         self.base += self.all.len() as u32;
@@ -51,11 +55,11 @@ impl<N> NodeStore<N> {
             .max(LEAST_SLOTS);
         let spare = count / 4 - self.all.len();
         reserve(&mut self.all, spare)?;
-        for slot in std::mem::replace(&mut self.slots, zeroed(count)?) {
-            if slot[1] >= self.base {
-                let at = self.find(slot[0]);
-                self.slots[at] = slot;
-            }
+        self.slots = zeroed(count)?;
+        for (node, number) in self.all.iter().zip(self.base..) {
+            let cell = bytemuck::cast(node.cell());
+            let at = self.find(cell);
+            self.slots[at] = [cell, number];
         }
         Ok(())
     }
@@ -72,28 +76,23 @@ impl<N> NodeStore<N> {
         at
     }
 
-    /// Adds a node in a cell, and returns its number. If the cell has one, `replaces` sees that first, and decides.
+    /// Adds a node, and returns its number. If its cell has one already, `replaces` sees that, and decides.
     /// There must be [room](NodeStore::make_room).
+    ///
+    /// In an empty cell `replaces` is shown the new node itself, and its answer is ignored. That spares a
+    /// branch which is hard to predict.
     #[inline(always)]
-    pub fn add(
-        &mut self,
-        cell: [u16; 2],
-        node: N,
-        replaces: impl FnOnce(&mut N) -> bool,
-    ) -> Option<u32> {
-        let (cell, number) = (bytemuck::cast(cell), self.all.len() as u32);
+    pub fn add(&mut self, node: N, replaces: impl FnOnce(&mut N) -> bool) -> Option<u32> {
+        let (cell, number) = (bytemuck::cast(node.cell()), self.all.len() as u32);
         let at = self.find(cell);
         // The number in an empty slot wraps around, to past the last node.
-        let latest = self.slots[at][1].wrapping_sub(self.base);
-        if self
-            .all
-            .get_mut(latest as usize)
-            .is_some_and(|other| !replaces(other))
-        {
+        let latest = self.slots[at][1].wrapping_sub(self.base).min(number);
+        self.all.push(node);
+        if !(replaces(&mut self.all[latest as usize]) | (latest == number)) {
+            self.all.pop();
             return None;
         }
         self.slots[at] = [cell, self.base + number];
-        self.all.push(node);
         Some(number)
     }
 

@@ -14,9 +14,7 @@ use crate::{Cell, Result};
 /// A cell with its value.
 type Node = (Cell, f64);
 
-struct Tiles<'a, 'r, T: TileLane> {
-    band: Band<'a, T>,
-    /// The loop can keep parts of its own copy in registers.
+struct Tiles<'r, T: TileLane> {
     rule: Rule<'r, T>,
     spend: Option<BudgetMove>,
     has_only_plain_walks: bool,
@@ -33,17 +31,17 @@ pub(crate) fn finish<T: TileLane>(
     debug_assert_eq!(band.first, 0);
     let has_only_plain_walks =
         spend.is_none() && !rule.graph.metric.is_weighted && rule.graph.terrain.links.is_empty();
-    let mut space = Tiles {
-        band: band.copy(),
+    let space = Tiles {
         rule: *rule,
         spend,
         has_only_plain_walks,
     };
     with_heap(|heap| {
-        while let Some(tile) = space.band.state.queue.pop(f64::INFINITY) {
-            take_over(&mut space.band, rule, tile as usize, heap)?;
+        while let Some(tile) = band.state.queue.pop(f64::INFINITY) {
+            take_over(band, rule, tile as usize, heap)?;
         }
-        super::run(&mut space, heap, workers)
+        let done = band.state.effort.cells;
+        super::run(&space, band, heap, done, workers)
     })?;
     // The integer kernel reads a fire's first and last columns from their copies.
     for &tile in band.state.history.changed.iter().filter(|_| T::IS_INTEGER) {
@@ -62,10 +60,8 @@ fn merge_sides<T: TileLane>(block: &mut Block<T>) {
     }
 }
 
-impl<T: TileLane> Space for Tiles<'_, '_, T> {
+impl<T: TileLane> Space<Band<'_, T>> for Tiles<'_, T> {
     type Node = Node;
-
-    const IS_HOT: bool = !T::IS_INTEGER;
 
     fn graph(&self) -> &Graph<'_> {
         &self.rule.graph
@@ -77,22 +73,20 @@ impl<T: TileLane> Space for Tiles<'_, '_, T> {
     }
 
     #[inline(always)]
-    fn node(&self, entry: Entry) -> Option<Node> {
+    fn node(&self, band: &Band<T>, entry: Entry) -> Option<Node> {
         let at = self.rule.graph.terrain.layout.tile_cell(cell_of(entry));
-        let node = (
-            cell_of(entry),
-            self.band.blocks[at.tile][at.row][at.col].into(),
-        );
+        let node = (cell_of(entry), band.blocks[at.tile][at.row][at.col].into());
         (entry.key() <= key(&self.rule, node)).then_some(node)
     }
 
     #[inline(always)]
     fn expand(
-        &mut self,
+        &self,
+        band: &mut Band<T>,
         node @ (cell, value): Node,
         frontier: &mut Frontier<Node>,
     ) -> ControlFlow<()> {
-        let (band, rule) = (&mut self.band, &self.rule);
+        let rule = &self.rule;
         let (bound, from) = (
             &mut band.state.bound,
             rule.graph.terrain.layout.tile_cell(cell),
@@ -114,14 +108,13 @@ impl<T: TileLane> Space for Tiles<'_, '_, T> {
             |step| relax(band, rule, (from, value, costs), step, frontier),
         );
         if !self.has_only_plain_walks {
-            relax_the_rest(&mut band.copy(), rule, node, self.spend, frontier.heap);
+            relax_the_rest(band, rule, node, self.spend, frontier.heap);
         }
         ControlFlow::Continue(())
     }
 
-    fn prepare(&mut self, _: usize) -> Attempt<u64> {
-        let state = &mut self.band.state;
-        state.halt.take().map_or(Ok(state.effort.cells), Err)
+    fn prepare(&self, band: &mut Band<T>, _: usize) -> Attempt<()> {
+        band.state.halt.take().map_or(Ok(()), Err)
     }
 }
 
@@ -199,10 +192,17 @@ fn relax<T: TileLane>(
     let (to, mut costs_there) = (rule.graph.terrain.layout.tile_cell(step.to), costs);
     if to.tile != from.tile {
         costs_there = rule.graph.cost_tile(to.tile);
-        open(band, rule, to.tile);
-        if frontier.heap.len() < SIDE {
-            fetch_beyond(band, rule, from, to);
-        }
+        let heading = if from.row == to.row {
+            (true, to.row)
+        } else {
+            (false, to.col)
+        };
+        cross(
+            band,
+            rule,
+            [to.tile, from.tile],
+            (frontier.heap.len() < SIDE).then_some(heading),
+        );
     }
     let offer = step.after(
         value,
@@ -221,15 +221,24 @@ fn relax<T: TileLane>(
     }
 }
 
-/// Starts loading the cells where a straight corridor, which has just crossed between two tiles,
-/// will cross the next one.
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn fetch_beyond<T: TileLane>(band: &Band<T>, rule: &Rule<T>, from: TileCell, to: TileCell) {
-    let tile = (2 * to.tile).wrapping_sub(from.tile);
+/// Opens the tile that a move crosses into. A corridor is likely to run straight on, so there it also
+/// starts loading its row or column in the tile after that.
+#[inline(never)]
+fn cross<T: TileLane>(
+    band: &mut Band<T>,
+    rule: &Rule<T>,
+    [tile, from_tile]: [usize; 2],
+    corridor: Option<(bool, usize)>,
+) {
+    band.open(rule, tile);
+    let Some((is_along_row, line)) = corridor else {
+        return;
+    };
+    let tile = (2 * tile).wrapping_sub(from_tile);
     // A row is two cache lines, and a column sixteen.
-    let (first, gap, count) = match from.row == to.row {
-        true => (to.row * SIDE, SIDE / 2, 2),
-        false => (to.col, SIDE, SIDE),
+    let (first, gap, count) = match is_along_row {
+        true => (line * SIDE, SIDE / 2, 2),
+        false => (line, SIDE, SIDE),
     };
     for at in (0..count).map(|at| first + at * gap) {
         if let Some(block) = band.blocks.get(tile) {
@@ -239,9 +248,4 @@ fn fetch_beyond<T: TileLane>(band: &Band<T>, rule: &Rule<T>, from: TileCell, to:
             prefetch_at(costs.cells.address(tile, at));
         }
     }
-}
-
-#[inline(never)]
-fn open<T: TileLane>(band: &mut Band<T>, rule: &Rule<T>, tile: usize) {
-    band.open(rule, tile);
 }

@@ -88,7 +88,7 @@ pub(crate) struct Band<'a, T: TileLane> {
 
 impl<T: TileLane> Band<'_, T> {
     #[inline(always)]
-    pub fn copy(&mut self) -> Band<'_, T> {
+    fn copy(&mut self) -> Band<'_, T> {
         Band {
             first: self.first,
             blocks: self.blocks,

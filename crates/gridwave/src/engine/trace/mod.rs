@@ -56,11 +56,14 @@ impl<V: Fn(Cell) -> f64> Settled<'_, V> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn way_down(&self, cell: Cell, level: f64) -> Option<(Move, f64)> {
         if self.graph.metric.is_weighted && self.graph.metric.is_any_angle {
-            return self.steepest_way_down(cell, level);
+            let (graph, value): (_, &dyn Fn(Cell) -> f64) = (self.graph, &self.value);
+            return Settled { graph, value }.steepest_way_down(cell, level);
         }
         self.tight_walks(cell, level).find(|walk| walk.1 < level)
     }
+}
 
+impl Settled<'_, &dyn Fn(Cell) -> f64> {
     /// At any angle in degrees, a move that is 45° off the way still counts as tight, so the first would
     /// be a poor choice. A tight link is exact, and comes before any walk.
     #[inline(never)]

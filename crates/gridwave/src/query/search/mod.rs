@@ -138,7 +138,7 @@ pub(super) fn refuse_labels(search: &LabelSearch, halt: Halt) -> Error {
         return error;
     }
     let complaint = format!(
-        " leaves more than {} partial routes to compare on this map; lower one of them, or raise it so far that it is not used up",
+        " would take more than {} partial routes on this map; lower one of them, or raise it so far that it is not used up",
         search.most_labels()
     );
     Error::in_option("jumps", "together with ").naming("breaks", complaint)

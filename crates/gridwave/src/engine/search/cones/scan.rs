@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 
 use super::cone::{Cone, Slope, length, place_of, slope};
 use crate::Result;
-use crate::engine::search::nodes::NodeStore;
+use crate::engine::search::nodes::{InCell, NodeStore};
 use crate::engine::tiles::{Keyed, push_keyed};
 use crate::graph::{BitLines, WallLines};
 
@@ -33,6 +33,13 @@ pub(super) struct Bend {
     length: f64,
 }
 
+impl InCell for Bend {
+    #[inline(always)]
+    fn cell(&self) -> [u16; 2] {
+        self.point
+    }
+}
+
 pub(super) struct Scanner<'a> {
     lines: &'a WallLines,
     goal: [u16; 2],
@@ -51,7 +58,6 @@ impl<'a> Scanner<'a> {
         let (mut bends, mut queue) = (NodeStore::default(), BinaryHeap::new());
         bends.make_room(1)?;
         bends.add(
-            start,
             Bend {
                 point: start,
                 parent: 0,
@@ -216,7 +222,7 @@ impl<'a> Scanner<'a> {
             // With the same parent, one ray has touched the corners of two walls in one cell.
             true
         };
-        let Some(number) = self.bends.add(bend.point, bend, replaces) else {
+        let Some(number) = self.bends.add(bend, replaces) else {
             return Ok(goes_on);
         };
         let key = bend.length + between(bend.point, self.goal);

@@ -1,7 +1,7 @@
 //! The cells at which a route may turn, and the order in which they are expanded.
 
 use crate::Result;
-use crate::engine::search::nodes::NodeStore;
+use crate::engine::search::nodes::{InCell, NodeStore};
 use crate::memory::reserve;
 
 /// A row and a column.
@@ -24,6 +24,13 @@ struct Entry {
     is_stale: bool,
     /// The number of the node under this one in its bucket.
     under: u32,
+}
+
+impl InCell for Entry {
+    #[inline(always)]
+    fn cell(&self) -> [u16; 2] {
+        self.node.point
+    }
 }
 
 /// This is no node's number.
@@ -83,7 +90,7 @@ impl Nodes {
             other.is_stale = node.cost < other.node.cost;
             other.is_stale
         };
-        if let Some(number) = self.entries.add(node.point, entry, replaces) {
+        if let Some(number) = self.entries.add(entry, replaces) {
             *top = number;
         }
     }
