@@ -192,8 +192,10 @@ fn what_needs_cells_of_one_size_is_refused_in_degrees() {
     refusal(grid.set_degrees(0.0, 1.0, 200.0), ErrorKind::Shape);
     grid.set_degrees(50.0, 1.0, 1.0).unwrap();
     assert_names(
-        corner_to_corner(&grid).size(2).run(),
-        &["size", "cell_size"],
+        corner_to_corner(&grid)
+            .moves(Moves::EIGHT.diagonal(1.5))
+            .run(),
+        &["diagonal", "cell_size"],
     );
     grid.set_cell_size(1.0, 1.0).unwrap();
     assert_eq!(

@@ -62,6 +62,7 @@ impl Space<[f64]> for Array<'_> {
         (entry.key() == values[index]).then_some(entry)
     }
 
+    #[inline(always)]
     fn expand(
         &self,
         values: &mut [f64],
@@ -69,12 +70,16 @@ impl Space<[f64]> for Array<'_> {
         frontier: &mut Frontier<Entry>,
     ) -> ControlFlow<()> {
         let graph = self.graph;
-        graph.for_successors(cell_of(node), |step| {
-            let value = graph.after(node.key(), &step);
-            if self.lower(values, step.to, value) {
-                frontier.push(cell_entry(value, step.to), |entry| entry);
-            }
-        });
+        graph.for_successors(
+            cell_of(node),
+            #[cfg_attr(not(target_family = "wasm"), inline(always))]
+            |step| {
+                let value = graph.after(node.key(), &step);
+                if self.lower(values, step.to, value) {
+                    frontier.push(cell_entry(value, step.to), |entry| entry);
+                }
+            },
+        );
         ControlFlow::Continue(())
     }
 }

@@ -78,6 +78,7 @@ impl RouteSearch<'_> {
     }
 
     /// For one goal at any angle.
+    #[inline(never)]
     pub fn by_cones(&self, graph: Graph, workers: &Workers) -> Attempt<Solution> {
         let search = Cones {
             graph,
