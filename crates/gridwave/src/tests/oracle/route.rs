@@ -174,24 +174,18 @@ impl Curve {
 /// each cell, and the budget spent.
 pub fn replay(world: &World, route: &Route, budget: Budget) -> (Vec<f64>, usize) {
     let cells = route.cells();
-    let (mut tolls, mut savings) = (Vec::new(), Vec::new());
-    for (at, pair) in cells.windows(2).enumerate() {
-        let walk = budget.toll(world, pair[0], pair[1]).map(|toll| toll.0);
-        let (toll, jump) = match route.links().contains(&at) {
-            true => (world.link_cost(pair[0], pair[1]), None),
-            false => (walk, world.jump_price(pair[0], pair[1])),
-        };
-        tolls.push(toll.unwrap_or(f64::INFINITY));
-        savings.extend(jump.map(|jump| (tolls[at] - jump, at, jump)));
-    }
-    // With 16 moves a knight's move may be a walk too. The jumps are those that save the most.
-    savings.sort_by(|a, b| b.0.total_cmp(&a.0));
-    for &(_, at, jump) in &savings[..route.jumps()] {
-        tolls[at] = jump;
-    }
     let mut costs = vec![0.0];
-    for (at, toll) in tolls.into_iter().enumerate() {
-        assert!(toll.is_finite(), "step {at} is no move, in {cells:?}");
+    for (at, pair) in cells.windows(2).enumerate() {
+        let toll = if route.links().contains(&at) {
+            world.link_cost(pair[0], pair[1])
+        } else if route.jump_steps().contains(&at) {
+            world.jump_price(pair[0], pair[1])
+        } else {
+            budget.toll(world, pair[0], pair[1]).map(|toll| toll.0)
+        };
+        let Some(toll) = toll else {
+            panic!("{pair:?} is no move, in {cells:?}");
+        };
         costs.push(costs[at] + toll);
     }
     assert_close(
