@@ -20,14 +20,9 @@ pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
 /// Makes room for `more` items.
 #[cfg_attr(not(target_family = "wasm"), inline)]
 pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
-    items.try_reserve(more).map_err(|_| {
-        Error::out_of_memory(
-            items
-                .len()
-                .saturating_add(more)
-                .saturating_mul(size_of::<T>()),
-        )
-    })
+    let len = items.len().saturating_add(more);
+    let refusal = |_| Error::out_of_memory(len.saturating_mul(size_of::<T>()));
+    items.try_reserve(more).map_err(refusal)
 }
 
 /// This is `Vec::push`, with an error in place of an abort.
@@ -45,6 +40,21 @@ fn grow<T>(items: &mut Vec<T>) -> Result<()> {
     reserve(items, 1)
 }
 
+/// This is `Vec::extend`, with an error in place of an abort.
+#[inline]
+pub(crate) fn extend<T>(items: &mut Vec<T>, more: impl IntoIterator<Item = T>) -> Result<()> {
+    let mut more = more.into_iter();
+    reserve(items, more.size_hint().0)?;
+    more.try_for_each(|item| push(items, item))
+}
+
+/// This is `Iterator::collect`, with an error in place of an abort.
+#[inline]
+pub(crate) fn collect<T>(source: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    extend(&mut items, source).map(|()| items)
+}
+
 /// Items gathered by a builder. Its methods cannot fail, so running out of memory is reported when the query
 /// runs.
 #[derive(Clone, Debug)]
@@ -57,9 +67,7 @@ impl<T: Clone> ItemList<T> {
 
     pub fn and(self, more: impl IntoIterator<Item = T>) -> Self {
         Self(self.0.and_then(|mut shared| {
-            let (items, mut more) = (Arc::make_mut(&mut shared), more.into_iter());
-            reserve(items, more.size_hint().0)?;
-            more.try_for_each(|item| push(items, item))?;
+            extend(Arc::make_mut(&mut shared), more)?;
             Ok(shared)
         }))
     }

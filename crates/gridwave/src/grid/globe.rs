@@ -7,7 +7,7 @@ use geographiclib_rs::{Geodesic, InverseGeodesic};
 
 use super::{Grid, Point};
 use crate::graph::trimmed;
-use crate::memory::{push, zeroed};
+use crate::memory::{collect, extend, zeroed};
 use crate::{Cell, Result};
 
 const EQUATOR_RADIUS: f64 = 6_378_137.0;
@@ -20,6 +20,10 @@ const FLATTEST_RADIUS: f64 = 6_420_000.0;
 
 /// Up to this many metres, a short series agrees with the exact geodesic to 11 digits.
 const NEAR: f64 = 30_000.0;
+
+/// Bounds on the rounding of a geodesic, as a share of its length, and of a point's coordinates, in metres.
+const ROUNDING: f64 = 1e-9;
+const POINT_ERROR: f64 = 1e-7;
 
 pub(crate) struct Globe {
     earth: Geodesic,
@@ -59,24 +63,20 @@ impl Globe {
         let Some(map) = &grid.terrain().degrees else {
             return Ok(None);
         };
-        let (mut rows, mut cols) = (Vec::new(), Vec::new());
-        for latitude in map.latitudes.iter().map(|at| at.clamp(-90.0, 90.0)) {
+        let rows = collect(map.latitudes.iter().map(|latitude| {
+            let latitude = latitude.clamp(-90.0, 90.0);
             // Taken as a sine, the cosine keeps its precision near the poles.
             let [sin, cos] = [latitude, 90.0 - latitude.abs()].map(|at| at.to_radians().sin());
             let across = radii(sin * sin).1;
-            let (radius, height) = (across * cos, across * (1.0 - ECCENTRICITY_SQUARED) * sin);
-            push(
-                &mut rows,
-                Parallel {
-                    latitude,
-                    sin,
-                    cos,
-                    radius,
-                    height,
-                },
-            )?;
-        }
-        for col in 0..grid.cols() {
+            Parallel {
+                latitude,
+                sin,
+                cos,
+                radius: across * cos,
+                height: across * (1.0 - ECCENTRICITY_SQUARED) * sin,
+            }
+        }))?;
+        let cols = collect((0..grid.cols()).map(|col| {
             let east = col as f64 * map.width;
             // Counting in columns makes equal gaps across the seam and within the map tie exactly.
             let west = (map.period(grid.cols()))
@@ -84,8 +84,8 @@ impl Globe {
             let degrees = east.min(west).abs();
             let (sin, cos) = (degrees / 2.0).to_radians().sin_cos();
             let half = (sin, if east <= west { cos } else { -cos });
-            push(&mut cols, Turn { degrees, half })?;
-        }
+            Turn { degrees, half }
+        }))?;
         let earth = Geodesic::wgs84();
         Ok(Some(Self { earth, rows, cols }))
     }
@@ -103,9 +103,14 @@ impl Globe {
     /// Two cells that are at most `metres` apart have a chord whose square is at most this.
     pub fn chord_limit(metres: f64) -> f64 {
         let half_angle = (metres / (2.0 * FLATTEST_RADIUS)).min(std::f64::consts::FRAC_PI_2);
-        // The margins cover the rounding of `metres`, and of the coordinates of points.
-        let chord = 2.0 * FLATTEST_RADIUS * half_angle.sin() * (1.0 + 1e-9) + 1e-7;
+        let chord = 2.0 * FLATTEST_RADIUS * half_angle.sin() * (1.0 + ROUNDING) + POINT_ERROR;
         chord * chord
+    }
+
+    /// Two cells whose chord has this square are at least so many [`Globe::metres`] apart. That is a little less
+    /// than the chord, because rounding can outweigh the curve of the earth between cells that are close.
+    pub fn least_metres(chord_squared: f64) -> f64 {
+        (chord_squared.sqrt() * (1.0 - ROUNDING) - POINT_ERROR).max(0.0)
     }
 
     /// The square of the chord between two cells, to within the rounding of their coordinates.
@@ -156,26 +161,17 @@ impl Globe {
         for (row, line) in distances.chunks_exact_mut(cols).enumerate() {
             grid.terrain().read_row(row, &mut open);
             walls.clear();
-            (0..cols)
-                .filter(|&col| !open[col])
-                .try_for_each(|col| push(&mut walls, col))?;
+            extend(&mut walls, (0..cols).filter(|&col| !open[col]))?;
             let mut passed = 0;
             for (col, nearest) in line.iter_mut().enumerate() {
                 // The walls on either side, where the first follows the last round the back of the earth.
-                let sides = [
-                    walls.get(passed).or(walls.first()),
-                    walls[..passed].last().or(walls.last()),
-                ];
-                let apart = |wall: &usize| self.cols[wall.abs_diff(col)].degrees;
-                *nearest = match sides {
-                    [Some(east), Some(west)] => {
-                        *(if apart(east) < apart(west) {
-                            east
-                        } else {
-                            west
-                        }) as f64
-                    }
-                    _ => f64::INFINITY,
+                let east = walls.get(passed).or(walls.first());
+                let west = walls[..passed].last().or(walls.last());
+                let apart = |wall: usize| self.cols[wall.abs_diff(col)].degrees;
+                *nearest = match east.zip(west) {
+                    Some((&east, &west)) if apart(east) < apart(west) => east as f64,
+                    Some((_, &west)) => west as f64,
+                    None => f64::INFINITY,
                 };
                 passed += usize::from(!open[col]);
             }
@@ -183,11 +179,9 @@ impl Globe {
         let mut candidates = Vec::new();
         for col in 0..cols {
             candidates.clear();
-            for (row, &wall) in distances[col..].iter().step_by(cols).enumerate() {
-                if wall.is_finite() {
-                    push(&mut candidates, (row, wall as usize))?;
-                }
-            }
+            let column = distances[col..].iter().step_by(cols).enumerate();
+            let found = column.filter(|(_, wall)| wall.is_finite());
+            extend(&mut candidates, found.map(|(row, &at)| (row, at as usize)))?;
             self.measure_column(col, 0..grid.rows(), &candidates, &mut distances);
         }
         Ok(distances)

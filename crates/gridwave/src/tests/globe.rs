@@ -225,3 +225,17 @@ fn the_closest_route_ends_at_the_shortest_geodesic_from_a_goal() {
         ties.for_each(|cell| assert!(route.cost() <= cell.0 * (1.0 + 1e-9) + 1e-7));
     });
 }
+
+/// Two cells tie for nearest to the goal, in different tiles. The route must end at the cheaper one,
+/// although rounding can make the geodesic to it shorter than the chord that bounds its tile.
+#[test]
+fn a_closest_route_sees_ties_across_tiles() {
+    for step in 1..40 {
+        let size = f64::from(step) * 1e-6;
+        let mut grid = Grid::from_fn(2, 32, |cell| cell != (1, 16)).unwrap();
+        grid.set_degrees(60.0, size, size).unwrap();
+        let query = RouteQuery::new(&grid, (1, 0), (1, 16)).closest(true);
+        let route = query.run().unwrap().unwrap();
+        assert_eq!(route.cells().last(), Some(&(1, 15)), "cells of {size}°");
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::graph::{Layout, SIDE};
 use crate::grid::{Globe, Nearest, Point, squared_length};
-use crate::memory::reserve;
+use crate::memory::collect;
 use crate::{Cell, Grid, Result};
 
 /// The least and the greatest coordinate of a box along each axis.
@@ -24,21 +24,16 @@ pub(super) struct GoalTree {
 impl GoalTree {
     /// There must be a goal.
     pub fn new(grid: &Grid, cells: &[Cell], nearest: &Nearest) -> Result<Self> {
-        let (globe, mut goals) = (Globe::new(grid)?, Vec::new());
+        let globe = Globe::new(grid)?;
         let point =
             |cell| (globe.as_ref()).map_or_else(|| nearest.point(cell), |globe| globe.point(cell));
-        reserve(&mut goals, cells.len())?;
-        goals.extend(cells.iter().map(|&cell| (point(cell), cell)));
+        let mut goals = collect(cells.iter().map(|&cell| (point(cell), cell)))?;
         let bounds = bounds_of(&mut goals.iter().map(|goal| goal.0));
         arrange(&mut goals, bounds);
         Ok(Self {
             goals,
             bounds,
-            steps: if globe.is_some() {
-                [1.0; 3]
-            } else {
-                nearest.steps
-            },
+            steps: globe.as_ref().map_or(nearest.steps, |_| [1.0; 3]),
             globe,
             layout: grid.terrain().layout,
         })
@@ -46,17 +41,16 @@ impl GoalTree {
 
     /// A lower bound on the squared distance from the goals to the tile with this top left cell.
     pub fn square_to_tile(&self, corner @ (top, left): Cell, nearest: &Nearest) -> f64 {
-        let from = if let Some(globe) = &self.globe {
+        if let Some(globe) = &self.globe {
             let cells = (0..SIDE * SIDE).map(|at| (top + at / SIDE, left + at % SIDE));
             let on_map = cells.filter(|&cell| self.layout.contains(cell));
-            bounds_of(&mut on_map.map(|cell| globe.point(cell)))
-        } else {
-            // Hexagons lie up to half a cell off the corner's lines.
-            let [layer, row, col] = nearest.point(corner);
-            let [rows, cols] = [row, col].map(|at| [at - 0.5, at + SIDE as f64 - 0.5]);
-            [[layer; 2], rows, cols]
-        };
-        self.least_square(from, f64::INFINITY)
+            let from = bounds_of(&mut on_map.map(|cell| globe.point(cell)));
+            return Globe::least_metres(self.least_square(from, f64::INFINITY)).powi(2);
+        }
+        // Hexagons lie up to half a cell off the corner's lines.
+        let [layer, row, col] = nearest.point(corner);
+        let [rows, cols] = [row, col].map(|at| [at - 0.5, at + SIDE as f64 - 0.5]);
+        self.least_square([[layer; 2], rows, cols], f64::INFINITY)
     }
 
     /// The squared distance from a cell to the nearest goal, or some number beyond the limit of `nearest` if it is.
@@ -66,32 +60,22 @@ impl GoalTree {
         };
         let (from, mut least) = (globe.point(cell).map(|at| [at; 2]), f64::INFINITY);
         let mut limit = Globe::chord_limit(nearest.limit().sqrt());
-        self.descend(
-            &self.goals,
-            self.bounds,
-            from,
-            &mut limit,
-            &mut |goal, _| {
-                least = least.min(globe.metres(cell, goal));
-                Globe::chord_limit(least)
-            },
-        );
+        let mut measure = |goal, _| {
+            least = least.min(globe.metres(cell, goal));
+            Globe::chord_limit(least)
+        };
+        self.descend(&self.goals, self.bounds, from, &mut limit, &mut measure);
         least * least
     }
 
     /// The least squared length of a straight line from a box to a goal, or +∞ if that is above `limit`.
     fn least_square(&self, from: Bounds, mut limit: f64) -> f64 {
         let mut least = f64::INFINITY;
-        self.descend(
-            &self.goals,
-            self.bounds,
-            from,
-            &mut limit,
-            &mut |_, square| {
-                least = square;
-                square.next_down()
-            },
-        );
+        let mut note = |_, square: f64| {
+            least = square;
+            square.next_down()
+        };
+        self.descend(&self.goals, self.bounds, from, &mut limit, &mut note);
         least
     }
 
