@@ -4,7 +4,7 @@ use geographiclib_rs::{Geodesic, InverseGeodesic};
 
 use super::{Offset3, REACH, SIDE};
 use crate::Result;
-use crate::memory::zeroed;
+use crate::memory::{collect, zeroed};
 
 /// Each shape of move, as the rows and the columns that it crosses.
 const SHAPES: [[usize; 2]; 5] = [[1, 0], [0, 1], [1, 1], [2, 1], [1, 2]];
@@ -63,9 +63,8 @@ impl Degrees {
         latitude: &dyn Fn(usize) -> f64,
         width: f64,
     ) -> Result<Self> {
-        let (earth, seam, mut latitudes) =
-            (Geodesic::wgs84(), Seam::of(cols, width), zeroed(rows)?);
-        (latitudes.iter_mut().zip(0..)).for_each(|(centre, row)| *centre = latitude(row));
+        let (earth, seam) = (Geodesic::wgs84(), Seam::of(cols, width));
+        let latitudes = collect((0..rows).map(latitude))?;
         let width = match seam {
             Seam::Apart => width,
             Seam::Beside => 360.0 / cols as f64,

@@ -128,10 +128,7 @@ impl Grid {
         let (old, cols) = (self.terrain(), self.cols());
         let mut new = old.emptied(priced || self.has_costs())?;
         let (mut costs, mut open) = (zeroed(cols)?, zeroed::<u8>(cols)?);
-        let lacks_heights = old
-            .heights
-            .as_ref()
-            .is_some_and(|all| !all.missing.is_empty());
+        let lacks_heights = old.heights.iter().any(|all| !all.missing.is_empty());
         for row in 0..self.rows() {
             old.read_costs(row, &mut costs);
             change(row, &mut costs);

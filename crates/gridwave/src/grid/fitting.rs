@@ -12,18 +12,12 @@ type Visit<'a> = &'a mut dyn FnMut(Cell, bool);
 impl Grid {
     /// Calls `visit` with each cell, perhaps several times. The walker is blocked there if any call says so.
     pub(super) fn fit(&self, footprint: Footprint, visit: Visit) -> Result<()> {
-        let degrees = || {
-            self.terrain()
-                .degrees
-                .as_deref()
-                .expect("a flat map has an inflation")
-        };
-        match footprint {
-            Footprint::Ball { radius, .. } => self.fit_ball(radius, visit),
-            Footprint::Cube { side } => self.fit_cube(side, visit),
-            Footprint::Disc { radius, .. } => self.fit_disc_on_earth(radius, degrees(), visit),
-            Footprint::Square { side } => {
-                let period = degrees().period(self.cols()).unwrap_or(self.cols());
+        match (footprint, self.terrain().degrees.as_deref()) {
+            (Footprint::Disc { radius }, None) => self.fit_ball(radius, visit),
+            (Footprint::Square { side }, None) => self.fit_cube(side, visit),
+            (Footprint::Disc { radius }, Some(earth)) => self.fit_on_earth(radius, earth, visit),
+            (Footprint::Square { side }, Some(earth)) => {
+                let period = earth.period(self.cols()).unwrap_or(self.cols());
                 self.fit_square_across_seam(side, period, visit)
             }
         }
@@ -31,9 +25,12 @@ impl Grid {
 
     /// A disc among hexagons, or a ball among voxels.
     fn fit_ball(&self, radius: f64, visit: Visit) -> Result<()> {
-        for (cell, room) in (self.terrain().layout.all_cells()).zip(self.room_for(self.lattice())?)
-        {
-            visit(cell, room < radius * (1.0 - TOLERANCE));
+        let (distances, wall_radius) = match self.lattice().hex_layout() {
+            Some(hex) => (self.wall_distance_among(hex)?, self.cell_size().0 / 2.0),
+            None => (self.distance_to_cubes()?, 0.0),
+        };
+        for (cell, distance) in self.terrain().layout.all_cells().zip(distances) {
+            visit(cell, distance - wall_radius < radius * (1.0 - TOLERANCE));
         }
         Ok(())
     }
@@ -45,11 +42,8 @@ impl Grid {
         for row in (0..self.rows()).rev() {
             let line = &mut runs[row % self.layer_rows() * self.cols()..][..self.cols()];
             for (col, run) in line.iter_mut().enumerate() {
-                *run = if squares.is_open((row, col)) {
-                    *run + 1
-                } else {
-                    0
-                };
+                let fits = squares.is_open((row, col));
+                *run = if fits { *run + 1 } else { 0 };
                 visit((row, col), *run < side);
             }
         }
@@ -73,7 +67,7 @@ impl Grid {
     }
 
     /// A disc on a map in degrees, for which all cells are as large as those of its own row.
-    fn fit_disc_on_earth(&self, radius: f64, degrees: &Degrees, visit: Visit) -> Result<()> {
+    fn fit_on_earth(&self, radius: f64, degrees: &Degrees, visit: Visit) -> Result<()> {
         let (cols, radius) = (self.cols(), radius * (1.0 - TOLERANCE));
         let laps = if degrees.seam == Seam::Apart { 1 } else { 2 };
         let mut scratch = zeroed(self.rows() * cols)?;

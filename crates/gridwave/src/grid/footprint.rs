@@ -3,23 +3,15 @@
 use std::ops::Range;
 
 use crate::graph::{Layout, Terrain};
-use crate::memory::zeroed;
-use crate::{Cell, Moves, Result, TOLERANCE};
+use crate::memory::collect;
+use crate::{Cell, Grid, Moves, Result, TOLERANCE};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Footprint {
-    /// Its cell is its centre. It may overhang the map's edge.
-    Disc { radius: f64, cell_size: (f64, f64) },
-    /// Its cell is its top left corner. It stays on the map.
+    /// A disc, or a ball among voxels. Its cell is its centre, and it may overhang the map's edge.
+    Disc { radius: f64 },
+    /// A square, or a cube among voxels. Its cell is its corner of least layer, row and column, and it stays on the map.
     Square { side: usize },
-    /// A disc among hexagons, or a ball among voxels.
-    Ball {
-        radius: f64,
-        sides: [f64; 3],
-        moves: Moves,
-    },
-    /// Its cell is its corner of least layer, row and column. It stays on the map.
-    Cube { side: usize },
 }
 
 /// A rectangle of cells in one layer.
@@ -30,15 +22,6 @@ pub(super) struct Window {
 }
 
 impl Window {
-    pub fn layers(layout: Layout) -> impl Iterator<Item = Self> {
-        (0..layout.rows)
-            .step_by(layout.layer_rows())
-            .map(move |top| Self {
-                rows: layout.layer_around(top),
-                cols: 0..layout.cols,
-            })
-    }
-
     /// The least window that holds the cells. There must be one.
     pub fn around(cells: &[Cell]) -> Self {
         let span = |of: fn(&Cell) -> usize| {
@@ -69,29 +52,27 @@ const FAR: usize = usize::MAX / 2;
 
 impl Inflation {
     /// `None` if the cells that a wall blocks are not the same pattern everywhere within a layer.
-    pub fn new(footprint: Footprint, terrain: &Terrain) -> Result<Option<Self>> {
-        let layout = terrain.layout;
+    pub fn new(footprint: Footprint, grid: &Grid) -> Result<Option<Self>> {
+        let layout = grid.terrain().layout;
         let (rows, cols) = (layout.layer_rows(), layout.cols);
-        let mut spans: Vec<usize>;
-        match footprint {
-            Footprint::Disc { radius, cell_size } if terrain.degrees.is_none() => {
+        let spans = match footprint {
+            _ if grid.lattice() != Moves::FOUR => return Ok(None),
+            Footprint::Disc { radius } if grid.latitudes().is_none() => {
                 // A disc that only touches a wall's square has room.
-                let (radius, (height, width)) = (radius * (1.0 - TOLERANCE), cell_size);
+                let (radius, (height, width)) = (radius * (1.0 - TOLERANCE), grid.cell_size());
                 let within =
                     |reach: f64, most: usize| ((reach + 0.5).ceil() as usize).min(most + 1);
-                spans = zeroed(within(radius / height, rows))?;
-                for (gap, span) in spans.iter_mut().enumerate() {
+                collect((0..within(radius / height, rows)).map(|gap| {
                     let rise = (gap as f64 - 0.5).max(0.0) * height;
                     let run = ((radius - rise) * (radius + rise)).max(0.0).sqrt();
-                    *span = within(run / width, cols);
-                }
+                    within(run / width, cols)
+                }))?
             }
             Footprint::Square { side } if !layout.wraps => {
-                spans = zeroed(side.min(rows + 1))?;
-                spans.fill(side.min(cols + 1));
+                collect(std::iter::repeat_n(side.min(cols + 1), side.min(rows + 1)))?
             }
             _ => return Ok(None),
-        }
+        };
         Ok(Some(Self {
             spans,
             is_round: matches!(footprint, Footprint::Disc { .. }),
@@ -135,10 +116,7 @@ impl Inflation {
                 .unwrap_or(floor)
         };
         // For each column: the rows of the nearest walls above and below, and the span that they block in this row.
-        let mut columns: Vec<[usize; 3]> = zeroed(cols.len())?;
-        for (col, column) in cols.clone().zip(&mut columns) {
-            *column = [FAR, next_wall(rows.start, col), 0];
-        }
+        let mut columns = collect(cols.clone().map(|col| [FAR, next_wall(rows.start, col), 0]))?;
         for row in rows.start..window.rows.end {
             let mut from_left = 0usize;
             for (col, [above, below, blocked]) in cols.clone().zip(&mut columns) {

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::{Edit, Grid};
 use crate::error::{LARGEST, check_range};
-use crate::memory::{push, zeroed};
+use crate::memory::{extend, push, zeroed};
 use crate::plan::Features;
 use crate::{Cell, Moves, Result, TOLERANCE};
 
@@ -133,7 +133,7 @@ impl<'a> Walls<'a> {
                     (all as f64 * step as f64 / steps as f64).round() as usize
                 };
                 let line = (1..steps).map(|step| at(part(rows, step), part(cols, step)));
-                (line.filter(|&cell| grid.is_open(cell))).try_for_each(|cell| push(cells, cell))?;
+                extend(cells, line.filter(|&cell| grid.is_open(cell)))?;
             }
         }
         Ok(())

@@ -9,10 +9,10 @@ use super::footprint::{Footprint, Inflation, Window};
 use super::log::Revision;
 use super::{Edit, Grid, Map};
 use crate::error::{LARGEST, check_range};
-use crate::memory::push;
+use crate::memory::{collect, push};
 use crate::plan::Features;
 use crate::sorting::sort_by_key;
-use crate::{Cell, Error, Moves, Result};
+use crate::{Cell, Error, Result};
 
 const MOST_CACHED: usize = 8;
 
@@ -39,21 +39,12 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn with_clearance(&self, radius: f64) -> Result<Self> {
-        let moves = self.lattice();
         check_range("clearance", radius, 0.0, LARGEST)?;
         if radius == 0.0 {
             return Ok(self.clone());
         }
-        Features::CLEARANCE.check(self, moves)?;
-        let (cell_size, sides) = (self.meta.cell_size, self.sides());
-        self.inflated(match moves != Moves::FOUR {
-            true => Footprint::Ball {
-                radius,
-                sides,
-                moves,
-            },
-            false => Footprint::Disc { radius, cell_size },
-        })
+        Features::CLEARANCE.check(self, self.lattice())?;
+        self.inflated(Footprint::Disc { radius })
     }
 
     /// This map as a square of `side` × `side` cells sees it: a cell is open if the square that has
@@ -73,7 +64,6 @@ impl Grid {
         match side {
             0 => Err(Error::in_option("size", "must be 1 or more, not 0")),
             1 => Ok(self.clone()),
-            _ if self.lattice().joins_layers() => self.inflated(Footprint::Cube { side }),
             _ => self.inflated(Footprint::Square { side }),
         }
     }
@@ -88,9 +78,11 @@ impl Grid {
                 inflated.set(cell, None);
             }
         };
-        if let Some(inflation) = Inflation::new(footprint, terrain)? {
-            Window::layers(terrain.layout)
-                .try_for_each(|layer| inflation.scan(terrain, &layer, &mut block))?;
+        if let Some(inflation) = Inflation::new(footprint, self)? {
+            for top in (0..self.rows()).step_by(self.layer_rows()) {
+                let (rows, cols) = (terrain.layout.layer_around(top), 0..self.cols());
+                inflation.scan(terrain, &Window { rows, cols }, &mut block)?;
+            }
         } else {
             // A solid wall must stay solid.
             self.fit(footprint, &mut |cell, is_blocked| {
@@ -130,7 +122,7 @@ impl InflatedMaps {
         let Some(mut all) = self.lock() else {
             return Ok(None);
         };
-        let Some(at) = all.iter().position(|cached| cached.footprint == footprint) else {
+        let Some(at) = all.iter().position(|old| old.serves(footprint, original)) else {
             return Ok(None);
         };
         let mut cached = all.remove(at);
@@ -147,17 +139,12 @@ impl InflatedMaps {
 
     fn insert(&self, footprint: Footprint, grid: &Grid, revision: Revision) {
         let Some(mut all) = self.lock() else { return };
-        all.retain(|cached| cached.footprint != footprint);
-        let cost_bytes = match grid.has_costs() {
-            true => grid
-                .terrain()
-                .layout
-                .cells()
-                .saturating_mul(size_of::<f64>()),
-            false => 1,
+        all.retain(|cached| !cached.serves(footprint, grid));
+        let most = match grid.has_costs() {
+            true => MOST_COST_BYTES / size_of::<f64>() / grid.terrain().layout.cells(),
+            false => MOST_CACHED,
         };
-        let most = (MOST_COST_BYTES / cost_bytes).clamp(1, MOST_CACHED);
-        let surplus = (all.len() + 1).saturating_sub(most);
+        let surplus = (all.len() + 1).saturating_sub(most.clamp(1, MOST_CACHED));
         all.drain(..surplus);
         all.push(Cached {
             footprint,
@@ -177,34 +164,36 @@ impl InflatedMaps {
 
 impl Clone for InflatedMaps {
     fn clone(&self) -> Self {
-        Self(Mutex::new(
-            self.lock().map_or_else(Vec::new, |all| all.clone()),
-        ))
+        let all = self.lock().map(|all| all.clone());
+        Self(Mutex::new(all.unwrap_or_default()))
     }
 }
 
 impl Cached {
+    /// Clones share the cache, but each has its own cell size and moves, on which a disc's cells depend.
+    fn serves(&self, footprint: Footprint, grid: &Grid) -> bool {
+        let is_square = matches!(footprint, Footprint::Square { .. });
+        let fits_alike = is_square || self.grid.sides() == grid.sides();
+        self.footprint == footprint && self.grid.lattice() == grid.lattice() && fits_alike
+    }
+
     /// Catches up with the original's edits, taking those in one tile together. Returns false if they are so
     /// widespread that inflating the whole map again is cheaper.
     fn update(&mut self, original: &Grid) -> Result<bool> {
         let (terrain, layout) = (original.terrain(), original.terrain().layout);
-        let Some(inflation) = Inflation::new(self.footprint, terrain)? else {
+        let Some(inflation) = Inflation::new(self.footprint, original)? else {
             return Ok(false);
         };
         let as_original = |cell| (cell, Edit::restoring(terrain, cell));
-        let (mut edited, mut changes) = (Vec::new(), Vec::new());
-        for &(cell, _) in original.map.log.since(self.revision) {
-            push(&mut edited, cell)?;
-            push(&mut changes, as_original(cell))?;
-        }
+        let entries = original.map.log.since(self.revision);
+        let mut edited = collect(entries.iter().map(|&(cell, _)| cell))?;
+        let mut changes = collect(edited.iter().copied().map(as_original))?;
         let tile = |cell: &Cell| layout.tile_cell(*cell).tile;
         sort_by_key(&mut edited, tile);
         let groups = edited.chunk_by(|a, b| tile(a) == tile(b));
         let windows = groups.map(|cells| inflation.spread(&Window::around(cells)));
-        let work = windows
-            .clone()
-            .map(|window| inflation.spread(&window).cells());
-        if work.fold(0, usize::saturating_add) > layout.cells() {
+        let work = |window| inflation.spread(&window).cells();
+        if windows.clone().map(work).fold(0, usize::saturating_add) > layout.cells() {
             return Ok(false);
         }
         self.grid.apply(&changes)?;

@@ -93,11 +93,8 @@ impl Grid {
 
     /// A cell's depth, height and width.
     pub(crate) fn sides(&self) -> [f64; 3] {
-        [
-            self.cell_depth(),
-            self.meta.cell_size.0,
-            self.meta.cell_size.1,
-        ]
+        let (height, width) = self.meta.cell_size;
+        [self.cell_depth(), height, width]
     }
 
     pub(super) fn off_the_stack(&self, role: &str, name: &str) -> Error {
@@ -118,11 +115,9 @@ fn restacked(old: &Terrain, layout: Layout) -> Result<Terrain> {
         Some(_) => Terrain::priced(layout)?,
         None => Terrain::walled(layout)?,
     };
-    new.solid = zeroed(if old.solid.is_empty() {
-        0
-    } else {
-        layout.tiles()
-    })?;
+    if !old.solid.is_empty() {
+        new.solid = zeroed(layout.tiles())?;
+    }
     let mut costs = zeroed(layout.cols)?;
     for row in 0..layout.rows {
         if old.costs.is_some() {

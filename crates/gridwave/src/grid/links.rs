@@ -36,7 +36,7 @@ impl Grid {
                 "a link leads from {} to itself; give two different cells",
                 from()
             );
-            return Err(layout.blame(link.from(), Error::new(ErrorKind::Place, message)));
+            return Err(self.bad_place(link.from(), message));
         }
         if !(0.0..=LARGEST).contains(&link.cost()) {
             let message = format!(

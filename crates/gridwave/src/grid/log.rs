@@ -2,7 +2,7 @@
 
 use super::Edit;
 use crate::graph::Layout;
-use crate::memory::reserve;
+use crate::memory::{collect, reserve};
 use crate::{Cell, Result};
 
 /// How many edits of single cells have been logged. It starts again from 0 whenever the log has no reader.
@@ -33,9 +33,7 @@ impl EditLog {
 
     /// A log for a copy of the map, which needs only the entries since a revision.
     pub fn copy_since(&self, first: Revision) -> Result<Self> {
-        let mut entries = Vec::new();
-        reserve(&mut entries, self.since(first).len())?;
-        entries.extend_from_slice(self.since(first));
+        let entries = collect(self.since(first).iter().copied())?;
         Ok(Self { first, entries })
     }
 

@@ -145,11 +145,8 @@ impl Grid {
 
     /// The open cells on the edge of the map, or of each layer, in row order.
     pub fn border(&self) -> Vec<Cell> {
-        self.terrain()
-            .layout
-            .border(0)
-            .filter(|&cell| self.is_open(cell))
-            .collect()
+        let edge = self.terrain().layout.border(0);
+        edge.filter(|&cell| self.is_open(cell)).collect()
     }
 
     /// Whether each cell is open, in row order.
@@ -193,16 +190,19 @@ impl Grid {
         &self.map.terrain
     }
 
+    /// An error about a cell that was a bad choice.
+    pub(crate) fn bad_place(&self, cell: Cell, message: String) -> Error {
+        let error = Error::new(ErrorKind::Place, message);
+        self.terrain().layout.blame(cell, error)
+    }
+
     /// `role` names the place in the message.
     pub(crate) fn check_on_map(&self, role: &str, cell: Cell) -> Result<()> {
-        if self.terrain().layout.contains(cell) {
+        let layout = &self.terrain().layout;
+        if layout.contains(cell) {
             return Ok(());
-        }
-        if self.is_stack() {
-            return Err(self.terrain().layout.blame(
-                cell,
-                self.off_the_stack(role, &self.terrain().layout.name(cell)),
-            ));
+        } else if self.is_stack() {
+            return Err(layout.blame(cell, self.off_the_stack(role, &layout.name(cell))));
         }
         let (rows, cols) = (self.rows(), self.cols());
         let message = format!(
@@ -210,10 +210,7 @@ impl Grid {
             rows - 1,
             cols - 1
         );
-        Err(self
-            .terrain()
-            .layout
-            .blame(cell, Error::new(ErrorKind::Place, message)))
+        Err(self.bad_place(cell, message))
     }
 
     pub(crate) fn check_open(&self, role: &str, cell: Cell) -> Result<()> {
@@ -221,17 +218,10 @@ impl Grid {
             return Ok(());
         }
         self.check_on_map(role, cell)?;
-        let wall = if self.is_solid(cell) {
-            "solid wall"
-        } else {
-            "wall"
-        };
+        let solid = if self.is_solid(cell) { "solid " } else { "" };
         let name = self.terrain().layout.name(cell);
-        let message = format!("the {role} {name} is in a {wall}; choose an open cell");
-        Err(self
-            .terrain()
-            .layout
-            .blame(cell, Error::new(ErrorKind::Place, message)))
+        let message = format!("the {role} {name} is in a {solid}wall; choose an open cell");
+        Err(self.bad_place(cell, message))
     }
 }
 

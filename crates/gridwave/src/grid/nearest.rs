@@ -80,10 +80,9 @@ impl Grid {
 
 /// A side of a cell divided by its height. It is exactly 1 if they differ only by rounding.
 pub(super) fn in_heights(side: f64, height: f64) -> f64 {
-    if sides_differ(side, height) {
-        side / height
-    } else {
-        1.0
+    match sides_differ(side, height) {
+        true => side / height,
+        false => 1.0,
     }
 }
 

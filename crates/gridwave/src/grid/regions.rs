@@ -32,9 +32,8 @@ impl Grid {
             return Ok(count_regions(&self.region_labels(moves)?));
         }
         let parents = self.join_runs(stencil, |_, _| {})?;
-        Ok((0..parents.len())
-            .filter(|&run| parents[run] == run)
-            .count())
+        let roots = (0..parents.len()).filter(|&run| parents[run] == run);
+        Ok(roots.count())
     }
 
     /// The number of each cell's [region](Grid::regions), in row order, or -1 in a wall. Regions
@@ -135,14 +134,11 @@ impl Grid {
                 }
                 let label = parents.len();
                 push(&mut parents, label)?;
-                first_above += above[first_above..]
-                    .iter()
-                    .take_while(|run| run.end + lean <= start)
-                    .count();
-                for run in above[first_above..]
-                    .iter()
-                    .take_while(|run| run.start < end + lean)
-                {
+                while (above.get(first_above)).is_some_and(|run| run.end + lean <= start) {
+                    first_above += 1;
+                }
+                let rest = above[first_above..].iter();
+                for run in rest.take_while(|run| run.start < end + lean) {
                     let other = root(&mut parents, run.label);
                     parents[other] = label;
                 }

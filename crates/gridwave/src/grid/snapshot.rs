@@ -82,25 +82,21 @@ impl Grid {
         edit: impl FnOnce(&mut Self, Option<Revision>) -> Result<()>,
     ) -> Result<()> {
         let has_one_sharer = |grid: &Self| Arc::strong_count(&grid.map) == 2;
-        let latest = (has_one_sharer(self).then_some(&self.map.snapshots.0))
-            .and_then(|known| known.try_lock().ok()?.upgrade())
-            .filter(|latest| {
-                self.map.log.since(latest.oldest).len() + count
-                    <= EditLog::most_lag(self.terrain().layout)
-            });
-        // Another thread may have begun to restore a snapshot, so the holders are counted again under the lock.
-        let mut lent = (latest.as_ref())
-            .and_then(|latest| Some((latest.map.try_write().ok()?, latest.oldest)))
-            .filter(|_| has_one_sharer(self));
-        let oldest = lent.as_mut().map(|(map, oldest)| {
-            **map = None;
-            *oldest
-        });
-        let edited = edit(self, oldest);
-        if let Some((map, _)) = &mut lent {
-            **map = Some(self.map.clone());
+        let known = || self.map.snapshots.0.try_lock().ok()?.upgrade();
+        let most_lag = EditLog::most_lag(self.terrain().layout);
+        if has_one_sharer(self)
+            && let Some(latest) = known()
+            && self.map.log.since(latest.oldest).len() + count <= most_lag
+            && let Ok(mut map) = latest.map.try_write()
+            // Another thread may have begun to restore a snapshot, so the holders are counted again under the lock.
+            && has_one_sharer(self)
+        {
+            *map = None;
+            let edited = edit(self, Some(latest.oldest));
+            *map = Some(self.map.clone());
+            return edited;
         }
-        edited
+        edit(self, None)
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Grid;
 use crate::error::{LARGEST, check_range};
 use crate::graph::Layout;
-use crate::memory::{push, zeroed};
+use crate::memory::{collect, zeroed};
 use crate::plan::Features;
 use crate::{Cell, Moves, Result, TOLERANCE};
 
@@ -35,7 +35,8 @@ impl Grid {
         let rows = cells(self.meta.cell_size.0, layout.layer_rows());
         let cols = cells(self.meta.cell_size.1, layout.cols);
         let (walls, mut cover) = (WallRuns::new(self)?, zeroed::<usize>(layout.cells())?);
-        let (square, disc) = (brush(rows, |_| 0..cols)?, disc(rows, cols)?);
+        let square = collect(std::iter::repeat_n(0..cols, rows))?;
+        let disc = disc(rows, cols)?;
         for cell in layout.all_cells() {
             // A square doesn't fit in a slanted wall, but a disc does. A disc also fits where two thin strokes
             // cross, so it counts only if it fits in a neighbouring cell too.
@@ -59,24 +60,18 @@ impl Grid {
     }
 }
 
-fn brush(rows: usize, span: impl Fn(usize) -> Range<usize>) -> Result<Brush> {
-    let mut brush = Vec::new();
-    (0..rows).try_for_each(|row| push(&mut brush, span(row)))?;
-    Ok(brush)
-}
-
 /// A disc that is so many cells high and wide. Its diameter is half a cell less, or a small one would fill its
 /// whole square.
 fn disc(rows: usize, cols: usize) -> Result<Brush> {
     // These are in half cells, from the middle.
     let (tall, wide) = (rows as f64 - 0.5, cols as f64 - 0.5);
-    brush(rows, |row| {
+    collect((0..rows).map(|row| {
         let rise = (2 * row + 1).abs_diff(rows) as f64 / tall;
         let reach = wide * (1.0 - rise * rise).sqrt();
         let inset = ((cols as f64 - 1.0 - reach) / 2.0).ceil() as usize;
         let inset = inset.min((cols - 1) / 2);
         inset..cols - inset
-    })
+    }))
 }
 
 /// For each cell, how many walls in a row start in it and run to the right.

@@ -45,10 +45,7 @@ impl Grid {
             fill(row, &mut line);
             let is_plain = |height: f64| height.abs() <= LARGEST;
             // Most rows need no second look, and this test vectorises.
-            if !line
-                .iter()
-                .fold(true, |all, &height| all & is_plain(height))
-            {
+            if !line.iter().fold(true, |all, &next| all & is_plain(next)) {
                 for (col, height) in line.iter_mut().enumerate() {
                     if height.is_nan() {
                         if missing.is_empty() {
@@ -112,10 +109,7 @@ impl Grid {
             "cell {} has no height, so it stays a solid wall; give it one in ",
             layout.name(cell)
         );
-        Err(layout.blame(
-            cell,
-            Error::new(ErrorKind::Place, message).naming("elevation", " first"),
-        ))
+        Err(self.bad_place(cell, message).naming("elevation", " first"))
     }
 
     /// Puts the map in longitude and latitude. A move's length is then the distance in metres between
@@ -144,12 +138,8 @@ impl Grid {
     /// of each row's centres, and must rise all the way or fall all the way.
     pub fn set_latitudes(&mut self, latitudes: &[f64], width: f64) -> Result<()> {
         let last = self.rows() - 1;
-        let runs = |way: f64| {
-            latitudes
-                .windows(2)
-                .all(|pair| (pair[1] - pair[0]) * way > 0.0)
-        };
-        if latitudes.len() != self.rows() || !(runs(1.0) || runs(-1.0)) {
+        let is_steady = latitudes.is_sorted_by(f64::lt) || latitudes.is_sorted_by(f64::gt);
+        if latitudes.len() != self.rows() || !is_steady {
             let complaint = format!("must be {} numbers that all rise or all fall", self.rows());
             return Err(Error::in_option("latitudes", complaint));
         }

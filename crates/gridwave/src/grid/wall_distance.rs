@@ -4,7 +4,7 @@ use super::nearest::{HEX_PITCH, in_heights};
 use super::{Globe, Grid};
 use crate::memory::{reserve, zeroed};
 use crate::plan::Features;
-use crate::{Hex, Moves, Result};
+use crate::{Hex, Result};
 
 impl Grid {
     /// For each cell, in row order, the exact straight distance from its centre to the nearest
@@ -35,73 +35,41 @@ impl Grid {
                 measure_line(gaps, scale, &mut envelope, line);
             })?;
         }
-        let (mut gaps, mut line) = (zeroed(layout.layers())?, zeroed(layout.layers())?);
-        for first in (0..layer_cells).filter(|_| moves.joins_layers()) {
-            for (gap, distance) in gaps
-                .iter_mut()
-                .zip(distances[first..].iter().step_by(layer_cells))
-            {
-                *gap = distance / height;
-            }
-            line.fill(f64::INFINITY);
-            measure_line(
-                &gaps,
-                [in_heights(depth, height), height, 0.0],
-                &mut envelope,
-                &mut line,
-            );
-            for (distance, &least) in distances[first..]
-                .iter_mut()
-                .step_by(layer_cells)
-                .zip(&line)
-            {
-                *distance = least;
-            }
+        if moves.joins_layers() {
+            let scale = [in_heights(depth, height), height, 0.0];
+            along_axis(&mut distances, layer_cells, self.layers(), |gaps, line| {
+                gaps.iter_mut().for_each(|gap| *gap /= height);
+                measure_line(gaps, scale, &mut envelope, line);
+            })?;
         }
         Ok(distances)
     }
 
-    /// The distance from each open hexagon's or voxel's centre to the nearest wall's circle or cube.
-    pub(super) fn room_for(&self, moves: Moves) -> Result<Vec<f64>> {
-        let (layout, [depth, height, width]) = (self.terrain().layout, self.sides());
-        if let Some(hex) = moves.hex_layout() {
-            let mut room = self.wall_distance_among(hex)?;
-            room.iter_mut().for_each(|gap| *gap -= height / 2.0);
-            return Ok(room);
-        }
-        let mut room: Vec<f64> = zeroed(layout.cells())?;
-        for (gap, cell) in room.iter_mut().zip(layout.all_cells()) {
-            *gap = if self.is_open(cell) {
-                f64::INFINITY
-            } else {
-                0.0
-            };
+    /// The distance from each voxel's centre to the nearest wall's cube.
+    pub(super) fn distance_to_cubes(&self) -> Result<Vec<f64>> {
+        let mut distances = self.to_costs()?;
+        for cell in &mut distances {
+            *cell = if cell.is_finite() { f64::INFINITY } else { 0.0 };
         }
         // The distances grow by one axis at a time. The nearest point of a cube in another place along the
         // axis lies on a face between two voxels, so the candidates are those faces and the voxel's own value.
         let (mut stride, mut envelope) = (1, Vec::new());
-        for (len, side) in [
-            (layout.cols, width),
-            (layout.layer_rows(), height),
-            (layout.layers(), depth),
-        ] {
-            let (mut faces, mut line) = (zeroed(len - 1)?, zeroed(len)?);
+        let lengths = [self.layers(), self.layer_rows(), self.cols()];
+        for (len, side) in lengths.into_iter().zip(self.sides()).rev() {
+            let mut faces = zeroed::<f64>(len - 1)?;
             reserve(&mut envelope, len)?;
-            for block in room.chunks_exact_mut(stride * len) {
-                for first in 0..stride {
-                    for (face, at) in faces.iter_mut().zip((first..).step_by(stride)) {
-                        *face = block[at].min(block[at + stride]);
-                    }
-                    line.fill(f64::INFINITY);
-                    measure_line(&faces, [side, 1.0, 0.5], &mut envelope, &mut line);
-                    for (gap, &other) in block[first..].iter_mut().step_by(stride).zip(&line) {
-                        *gap = gap.min(other);
-                    }
+            along_axis(&mut distances, stride, len, |own, line| {
+                for (face, pair) in faces.iter_mut().zip(own.windows(2)) {
+                    *face = pair[0].min(pair[1]);
                 }
-            }
+                measure_line(&faces, [side, 1.0, 0.5], &mut envelope, line);
+                for (distance, own) in line.iter_mut().zip(own) {
+                    *distance = own.min(*distance);
+                }
+            })?;
             stride *= len;
         }
-        Ok(room)
+        Ok(distances)
     }
 
     /// Calls `visit` with each row of the layer that starts at `top`, last first. It gets the row's number,
@@ -134,7 +102,7 @@ impl Grid {
 
     /// Hexagons are shifted by half a cell in every second line. On a map with twice the cells along those
     /// lines, each centre is a whole cell, so the method for squares applies.
-    fn wall_distance_among(&self, hex: Hex) -> Result<Vec<f64>> {
+    pub(super) fn wall_distance_among(&self, hex: Hex) -> Result<Vec<f64>> {
         let (layout, side) = (self.terrain().layout, self.meta.cell_size.0);
         let (tall, wide) = if hex.shifts_rows() { (1, 2) } else { (2, 1) };
         let centre = |cell @ (row, col): (usize, usize)| match hex.shifts_rows() {
@@ -157,6 +125,29 @@ impl Grid {
         }
         Ok(distances)
     }
+}
+
+/// Replaces each line of `len` values that lie `stride` apart. `measure` gets a copy of the old line, and a
+/// new one full of +∞.
+fn along_axis(
+    values: &mut [f64],
+    stride: usize,
+    len: usize,
+    mut measure: impl FnMut(&mut [f64], &mut [f64]),
+) -> Result<()> {
+    let (mut old, mut new) = (zeroed(len)?, zeroed(len)?);
+    for block in values.chunks_exact_mut(stride * len) {
+        for first in 0..stride {
+            let places = || (first..).step_by(stride);
+            places()
+                .zip(&mut old)
+                .for_each(|(at, old)| *old = block[at]);
+            new.fill(f64::INFINITY);
+            measure(&mut old, &mut new);
+            places().zip(&new).for_each(|(at, new)| block[at] = *new);
+        }
+    }
+    Ok(())
 }
 
 /// Writes the distance from each cell of a line to the nearest wall, if there is one.

@@ -9,7 +9,7 @@ use crate::grid::check_snap;
 use crate::memory::reserve;
 use crate::plan::Features;
 use crate::workers::Workers;
-use crate::{Cell, Error, ErrorKind, Grid, Result};
+use crate::{Cell, Error, Grid, Result};
 
 impl<'a> Settings<'a> {
     /// The map that the walker sees.
@@ -30,14 +30,12 @@ impl<'a> Settings<'a> {
     /// Where `snap` moves a cell on `walkable`. If no open cell is near enough, the cell is returned as it is.
     #[inline]
     pub(super) fn snap(&self, walkable: &Grid, cell: Cell) -> Result<Cell> {
-        match self.options.snap {
-            Some(within) if walkable.terrain().layout.contains(cell) => Ok(self
-                .grid
-                .with_moves(self.options.moves)
-                .snap_onto(walkable, cell, within)?
-                .unwrap_or(cell)),
-            _ => Ok(cell),
-        }
+        let is_on_map = |_: &f64| walkable.terrain().layout.contains(cell);
+        let Some(within) = self.options.snap.filter(is_on_map) else {
+            return Ok(cell);
+        };
+        let grid = self.grid.with_moves(self.options.moves);
+        Ok(grid.snap_onto(walkable, cell, within)?.unwrap_or(cell))
     }
 
     /// Applies `snap` to each item if the option is set. Otherwise the items are shared, not copied.
@@ -85,28 +83,19 @@ impl<'a> Settings<'a> {
 
     #[cold]
     fn misplaced(&self, role: &str, cell: Cell) -> Error {
-        let refusal = |complaint, option| {
+        let error = self.grid.check_open(role, cell).err().unwrap_or_else(|| {
+            let complaint = match self.options.side() {
+                Some(_) if self.options.moves().joins_layers() => {
+                    "is the first corner of a cube that meets a wall or leaves the map"
+                }
+                Some(_) => "is the top left of a square that meets a wall or leaves the map",
+                None => "is too near a wall",
+            };
+            let option = self.options.side().map_or("clearance", |_| "size");
             let name = self.grid.terrain().layout.name(cell);
             let message = format!("the {role} {name} {complaint}; move it, or lower ");
-            (self.grid.terrain().layout).blame(
-                cell,
-                Error::new(ErrorKind::Place, message).naming(option, ""),
-            )
-        };
-        let error = match self.grid.check_open(role, cell) {
-            Err(error) => error,
-            Ok(()) if self.options.side().is_some() && self.options.moves().joins_layers() => {
-                refusal(
-                    "is the first corner of a cube that meets a wall or leaves the map",
-                    "size",
-                )
-            }
-            Ok(()) if self.options.side().is_some() => refusal(
-                "is the top left of a square that meets a wall or leaves the map",
-                "size",
-            ),
-            Ok(()) => refusal("is too near a wall", "clearance"),
-        };
+            self.grid.bad_place(cell, message).naming(option, "")
+        });
         match self.options.snap {
             Some(within) if self.grid.terrain().layout.contains(cell) => {
                 let advice = format!(", since no cell within {} will do", short(within));

@@ -2,8 +2,7 @@
 
 use super::Field;
 use super::flow::Flow;
-use crate::engine::trace::pulled_taut;
-use crate::engine::trace::{Settled, Tracer};
+use crate::engine::trace::{Settled, Tracer, pulled_taut};
 use crate::graph::Graph;
 use crate::memory::{push, zeroed};
 use crate::sorting::sort;
@@ -78,11 +77,8 @@ impl Field<'_> {
             return Route::new(path.reversed(), cost).map(Some);
         }
         let count = path.values(&self.problem.graph()).last();
-        Route::new(
-            path.reversed(),
-            self.problem.units.length(count.unwrap_or(0.0)),
-        )
-        .map(Some)
+        let cost = self.problem.units.length(count.unwrap_or(0.0));
+        Route::new(path.reversed(), cost).map(Some)
     }
 
     /// The sources at which routes end: those that no other source reaches for less than their own start value.

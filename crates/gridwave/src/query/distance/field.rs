@@ -115,19 +115,18 @@ impl<'a> Field<'a> {
     #[inline]
     pub fn get(&self, cell: Cell) -> Option<f64> {
         let on_map = self.problem.grid.terrain().layout.contains(cell);
-        on_map
-            .then(|| self.at(self.index(cell)))
-            .filter(|&value| value < f64::INFINITY)
+        let value = on_map.then(|| match &self.values {
+            Stored::Int(values) => values[self.index(cell)].to_f64(),
+            Stored::Float(values) => values[self.index(cell)],
+        });
+        value.filter(|&value| value < f64::INFINITY)
     }
 
     /// Counts the cells that have a value.
     pub fn reached(&self) -> usize {
         match self.values() {
             Values::Int(values) => values.iter().filter(|&&value| value != UNREACHED).count(),
-            Values::Float(values) => values
-                .iter()
-                .filter(|&&value| value < f64::INFINITY)
-                .count(),
+            Values::Float(values) => values.iter().filter(|&&at| at < f64::INFINITY).count(),
         }
     }
 
@@ -154,10 +153,8 @@ impl<'a> Field<'a> {
                 let (parts, rest) = values.as_chunks::<8>();
                 parts.iter().for_each(|part| raise(part));
                 raise(rest);
-                lanes
-                    .into_iter()
-                    .filter(|most| most.is_finite())
-                    .reduce(f64::max)
+                let most = lanes.into_iter().reduce(f64::max);
+                most.filter(|most| most.is_finite())
             }
         }
     }
@@ -211,11 +208,8 @@ impl<'a> Field<'a> {
     pub fn flee_query(&self, factor: f64) -> Result<Distance<'_>> {
         check_positive("factor", factor)?;
         if self.max().is_none() {
-            return Err(Error::new(
-                ErrorKind::Place,
-                "the field has no reached cell to flee from; raise its ",
-            )
-            .naming("limit", ""));
+            let message = "the field has no reached cell to flee from; raise its ";
+            return Err(Error::new(ErrorKind::Place, message).naming("limit", ""));
         }
         let cells = self.grid().terrain().layout.all_cells();
         let sources = cells.filter_map(|cell| Some((cell, self.get(cell)? * -factor)));
@@ -229,14 +223,6 @@ impl<'a> Field<'a> {
     #[inline]
     pub(super) fn index(&self, cell: Cell) -> usize {
         self.grid().terrain().layout.index(cell)
-    }
-
-    #[inline]
-    fn at(&self, index: usize) -> f64 {
-        match &self.values {
-            Stored::Int(values) => values[index].to_f64(),
-            Stored::Float(values) => values[index],
-        }
     }
 }
 

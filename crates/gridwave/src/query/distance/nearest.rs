@@ -8,7 +8,7 @@ use bytemuck::{Pod, cast};
 use super::Field;
 use super::flow::Flow;
 use crate::graph::{OFFSETS, Offset, SIDE};
-use crate::memory::zeroed;
+use crate::memory::{collect, zeroed};
 use crate::simd::with_simd;
 use crate::workers::Workers;
 use crate::{Error, ErrorKind, Result};
@@ -37,11 +37,7 @@ impl Field<'_> {
             return self.label::<i32>(flow, &workers);
         }
         let wide = self.label::<i64>(flow, &workers)?;
-        let mut labels = zeroed(wide.len())?;
-        for (label, wide) in labels.iter_mut().zip(wide) {
-            *label = wide as i32;
-        }
-        Ok(labels)
+        collect(wide.into_iter().map(|label| label as i32))
     }
 }
 
@@ -125,6 +121,12 @@ impl Field<'_> {
     }
 }
 
+/// Compares two moves as one number each, which takes no branch.
+#[inline(always)]
+fn is(taken: Offset, wanted: Offset) -> bool {
+    cast::<_, u16>(taken) == cast::<_, u16>(wanted)
+}
+
 /// Gives each cell of a row the entry of the cell that it moves up to, or else a link to its next cell.
 #[inline(always)]
 fn link_row<E: Entry>(moves: &[Offset], first: usize, above: &[E], row: &mut [E]) {
@@ -141,11 +143,7 @@ fn link_row<E: Entry>(moves: &[Offset], first: usize, above: &[E], row: &mut [E]
     for (skip_own, skip_above, offset) in [(0, 0, [-1, 0]), (1, 0, [-1, -1]), (0, 1, [-1, 1])] {
         let cells = row[skip_own..].iter_mut().zip(&moves[skip_own..]);
         for ((entry, &taken), &next) in cells.zip(above.get(skip_above..).unwrap_or_default()) {
-            *entry = select_unpredictable(
-                cast::<_, u16>(taken) == cast::<Offset, u16>(offset),
-                next,
-                *entry,
-            );
+            *entry = select_unpredictable(is(taken, offset), next, *entry);
         }
     }
 }
@@ -153,28 +151,19 @@ fn link_row<E: Entry>(moves: &[Offset], first: usize, above: &[E], row: &mut [E]
 /// Gives each cell that moves left or right the entry of the cell where it leaves the row.
 #[inline(always)]
 fn skip_along_row<E: Entry>(moves: &[Offset], row: &mut [E]) {
-    let is = |taken: Offset, wanted: Offset| cast::<_, u16>(taken) == cast::<_, u16>(wanted);
-    let has = |part: &[Offset], wanted| {
-        part.iter()
-            .fold(false, |any, &taken| any | is(taken, wanted))
-    };
+    let has = |part: &[Offset], wanted| part.iter().fold(false, |any, &own| any | is(own, wanted));
     let mut carried = row[0];
     for (entries, moves) in row.chunks_mut(SIDE).zip(moves.chunks(SIDE)) {
-        for (entry, &taken) in entries
-            .iter_mut()
-            .zip(if has(moves, [0, -1]) { moves } else { &[] })
-        {
+        let moves = if has(moves, [0, -1]) { moves } else { &[] };
+        for (entry, &taken) in entries.iter_mut().zip(moves) {
             carried = select_unpredictable(is(taken, [0, -1]), carried, *entry);
             *entry = carried;
         }
         carried = entries[entries.len() - 1];
     }
     for (entries, moves) in row.rchunks_mut(SIDE).zip(moves.rchunks(SIDE)) {
-        for (entry, &taken) in entries
-            .iter_mut()
-            .zip(if has(moves, [0, 1]) { moves } else { &[] })
-            .rev()
-        {
+        let moves = if has(moves, [0, 1]) { moves } else { &[] };
+        for (entry, &taken) in entries.iter_mut().zip(moves).rev() {
             carried = select_unpredictable(is(taken, [0, 1]), carried, *entry);
             *entry = carried;
         }

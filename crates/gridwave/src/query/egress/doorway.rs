@@ -6,7 +6,7 @@
 
 use super::Exit;
 use super::inside::Outside;
-use crate::memory::push;
+use crate::memory::{collect, extend, push};
 use crate::sorting::sort;
 use crate::{Cell, Result};
 
@@ -51,19 +51,13 @@ impl Outside<'_> {
             && !front.is_empty()
             && !is_out(front)
         {
-            let mut next = Vec::new();
-            for &cell in front {
-                let steps = [[0, -1, 0], [0, 0, -1], [0, 0, 1], [0, 1, 0]];
-                let beside = steps
-                    .into_iter()
-                    .filter_map(|step| layout.moved(cell, step));
-                let mut ahead = beside.filter(|cell| {
-                    let is_on_this_side =
-                        self.shut.is_open(*cell) && self.holds(*cell) == is_outward;
-                    is_on_this_side && !has(front, cell) && !has(behind, cell)
-                });
-                ahead.try_for_each(|cell| push(&mut next, cell))?;
-            }
+            let steps = [[0, -1, 0], [0, 0, -1], [0, 0, 1], [0, 1, 0]];
+            let beside = |&cell| steps.map(|step| layout.moved(cell, step));
+            let is_ahead = |cell: &Cell| {
+                let is_on_this_side = self.shut.is_open(*cell) && self.holds(*cell) == is_outward;
+                is_on_this_side && !has(front, cell) && !has(behind, cell)
+            };
+            let mut next = collect(front.iter().flat_map(beside).flatten().filter(is_ahead))?;
             sort(&mut next);
             next.dedup();
             push(&mut fronts, next)?;
@@ -74,16 +68,14 @@ impl Outside<'_> {
         for (steps, front) in fronts[2..].iter().enumerate().rev() {
             let (mut cells, mut width) = (Vec::new(), 0.0);
             for part in self.plan.group_exits(front)? {
-                let mut around = part
-                    .cells()
-                    .iter()
-                    .flat_map(|&cell| layout.neighbours(cell));
+                let own = part.cells().iter().copied();
+                let mut around = own.clone().flat_map(|cell| layout.neighbours(cell));
                 let leads_on =
                     (kept_ahead.as_ref()).is_none_or(|next| around.any(|cell| has(next, &cell)));
                 // The first front inside counts in full, since people in a dead end there use the exit too.
                 if leads_on || (steps == 0 && !is_outward) {
                     width += part.width();
-                    (part.cells().iter()).try_for_each(|&cell| push(&mut cells, cell))?;
+                    extend(&mut cells, own)?;
                 }
             }
             if steps < depth && width > 0.0 {

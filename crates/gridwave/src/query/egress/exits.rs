@@ -1,6 +1,6 @@
 //! Exits, as groups of cells that touch.
 
-use crate::memory::{push, reserve, zeroed};
+use crate::memory::{collect, extend, push, zeroed};
 use crate::sorting::sort;
 use crate::{Cell, Grid, Result};
 
@@ -23,12 +23,10 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn group_exits(&self, cells: &[Cell]) -> Result<Vec<Exit>> {
-        let (layout, mut sorted) = (self.terrain().layout, Vec::new());
-        reserve(&mut sorted, cells.len())?;
         for &cell in cells {
             self.check_on_map("exit", cell)?;
-            sorted.push(cell);
         }
+        let (layout, mut sorted) = (self.terrain().layout, collect(cells.iter().copied())?);
         sort(&mut sorted);
         let mut is_taken = zeroed::<bool>(sorted.len())?;
         let mut take = |cell: Cell| {
@@ -42,8 +40,8 @@ impl Grid {
             }
             let (mut group, mut done) = (vec![first], 0);
             while let Some(&cell) = group.get(done) {
-                let mut touching = layout.neighbours(cell).filter(|&next| take(next));
-                touching.try_for_each(|next| push(&mut group, next))?;
+                let touching = layout.neighbours(cell).filter(|&next| take(next));
+                extend(&mut group, touching)?;
                 done += 1;
             }
             push(&mut exits, Exit::new(group, self.cell_size())?)?;

@@ -6,7 +6,7 @@
 use super::Exit;
 use super::inside::{Outside, mark_reached};
 use crate::grid::count_regions;
-use crate::memory::{push, zeroed};
+use crate::memory::{collect, zeroed};
 use crate::{Cell, Corners, Distance, Moves, Result, Room};
 
 /// Wherever a disc of this radius, in metres, can roll to from the edge is outdoors. No door is wide enough for
@@ -28,18 +28,15 @@ impl Outside<'_> {
     pub fn find_room(&self, exits: &[Exit]) -> Result<Option<Cell>> {
         // In most plans, nearly every outside cell has a view of the edge. Then the slower steps below are not
         // needed.
-        if self
-            .largest_hidden_part(&self.views(&self.cells)?, &|_| true)?
-            .is_none()
-        {
+        let views = self.views(&self.cells)?;
+        if self.largest_hidden_part(&views, &|_| true)?.is_none() {
             return Ok(None);
         }
         let is_clear = self.without_marks()?;
         let (shut, layout) = (&self.shut.redrawn(&is_clear)?, self.shut.terrain().layout);
         let mut views = self.views(&is_clear)?;
-        let (gaps, mut is_wide) = (shut.wall_distance()?, zeroed::<bool>(layout.cells())?);
-        (is_wide.iter_mut().zip(&gaps))
-            .for_each(|(is_wide, &gap)| *is_wide = gap >= OUTDOOR_RADIUS);
+        let gaps = shut.wall_distance()?;
+        let mut is_wide = collect(gaps.iter().map(|&gap| gap >= OUTDOOR_RADIUS))?;
         let is_roomy = |index: usize| gaps[index] >= LEAST_CLEARANCE;
         mark_reached(&shut.redrawn(&is_wide)?, &self.edge, &mut is_wide)?;
         let wide = layout
@@ -148,26 +145,20 @@ impl Outside<'_> {
         let (layout, (height, width)) = (self.shut.terrain().layout, self.shut.cell_size());
         let is_a_room =
             |cells: usize| cells > 1 && cells as f64 * height * width >= Room::LEAST_AREA;
-        let mut hidden = Vec::new();
-        let mut blind = (0..views.len()).filter(|&index| self.cells[index] && views[index] == 0);
-        blind.try_for_each(|index| push(&mut hidden, index))?;
+        let is_hidden = |&index: &usize| self.cells[index] && views[index] == 0;
+        let hidden = collect((0..views.len()).filter(is_hidden))?;
         if !is_a_room(hidden.len()) {
             return Ok(None);
         }
-        let mut is_shaded = zeroed::<bool>(views.len())?;
-        for (index, is_shaded) in is_shaded.iter_mut().enumerate() {
-            *is_shaded = self.cells[index] && views[index] & STRAIGHT == 0;
-        }
-        let labels = self.shut.redrawn(&is_shaded)?.region_labels(Moves::FOUR)?;
+        let is_shaded = |(&is_outside, view): (&bool, &u8)| is_outside && view & STRAIGHT == 0;
+        let shaded = collect(self.cells.iter().zip(views).map(is_shaded))?;
+        let labels = self.shut.redrawn(&shaded)?.region_labels(Moves::FOUR)?;
         let mut sizes = zeroed::<usize>(count_regions(&labels))?;
         (hidden.iter()).for_each(|&index| sizes[labels[index] as usize] += 1);
         let size = |index: &usize| sizes[labels[*index] as usize];
         let roomy = hidden.iter().filter(|&&index| is_roomy(index));
-        let most = roomy
-            .clone()
-            .map(size)
-            .max()
-            .filter(|&most| is_a_room(most));
+        let most = roomy.clone().map(size).max();
+        let most = most.filter(|&most| is_a_room(most));
         let mut largest = roomy.filter(|&index| Some(size(index)) == most);
         let middle = largest.nth(largest.clone().count() / 2);
         Ok(middle.map(|index| (index / layout.cols, index % layout.cols)))

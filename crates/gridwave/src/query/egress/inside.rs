@@ -4,7 +4,7 @@ use super::Exit;
 use super::leak::find_leak;
 use crate::error::short;
 use crate::grid::count_regions;
-use crate::memory::{push, zeroed};
+use crate::memory::{collect, zeroed};
 use crate::sorting::sort;
 use crate::{Cell, Error, ErrorKind, Grid, Moves, Result};
 
@@ -51,14 +51,14 @@ impl Grid {
         grid.set_cell_size(height, width).map(|()| grid)
     }
 
+    fn link_ends(&self) -> impl Iterator<Item = Cell> {
+        (self.links().iter()).flat_map(|link| [link.from(), link.to()])
+    }
+
     /// The cells where stairs arrive: the ends of the links, and the cells around each end that is a wall. A
     /// stair that can't be used still shows where people go.
     pub(super) fn landings(&self) -> impl Iterator<Item = Cell> {
-        let ends = self
-            .links()
-            .iter()
-            .flat_map(|link| [link.from(), link.to()]);
-        ends.flat_map(move |end| {
+        self.link_ends().flat_map(move |end| {
             let around = self.terrain().layout.neighbours(end);
             around.filter(move |_| !self.is_open(end)).chain([end])
         })
@@ -82,16 +82,13 @@ impl<'a> Outside<'a> {
         for &cell in exits.iter().flat_map(Exit::cells) {
             cells[layout.index(cell)] = false;
         }
-        let (shut, mut open_edge) = (plan.redrawn(&cells)?, Vec::new());
         for &cell in edge {
             plan.check_on_map("cell of the edge", cell)?;
-            if plan.is_open(cell) {
-                push(&mut open_edge, cell)?;
-            }
         }
-        sort(&mut open_edge);
-        mark_reached(&shut, &open_edge, &mut cells)?;
-        let edge = open_edge;
+        let shut = plan.redrawn(&cells)?;
+        let mut edge = collect(edge.iter().copied().filter(|&cell| plan.is_open(cell)))?;
+        sort(&mut edge);
+        mark_reached(&shut, &edge, &mut cells)?;
         Ok(Self {
             plan,
             shut,
@@ -119,45 +116,31 @@ impl<'a> Outside<'a> {
             let subject = format!("a link ends outside, at {}", layout.name(end));
             return self.refuse(subject, &[end]);
         }
-        let ends = (plan.links().iter()).flat_map(|link| [link.from(), link.to()]);
-        let mut open_ends = Vec::new();
-        (ends.filter(|&end| plan.is_open(end))).try_for_each(|end| push(&mut open_ends, end))?;
+        let mut open_ends = collect(plan.link_ends().filter(|&end| plan.is_open(end)))?;
         sort(&mut open_ends);
         for exit in exits {
-            let mut beside = Vec::new();
-            self.beside(exit)
-                .try_for_each(|cell| push(&mut beside, cell))?;
+            let beside = collect(self.beside(exit))?;
             let is_link_end = |cell: &Cell| open_ends.binary_search(cell).is_ok();
             let is_cut_off = !beside.is_empty() && beside.iter().all(|&cell| self.holds(cell));
             if is_cut_off && !exit.cells().iter().any(is_link_end) {
                 let name = layout.name(exit.cell());
-                return self.refuse(
-                    format!("the exit at {name} has no inside beside it"),
-                    &beside,
-                );
+                let subject = format!("the exit at {name} has no inside beside it");
+                return self.refuse(subject, &beside);
             }
         }
         if let Some(cell) = self.find_room(exits)? {
             let subject = format!("the room at {} would count as outside", layout.name(cell));
             return self.refuse(subject, &[cell]);
         }
-        for top in (0..plan.rows())
-            .step_by(plan.layer_rows())
-            .filter(|_| plan.layers() > 1)
-        {
-            let cells = (layout.layer_around(top))
-                .flat_map(|row| (0..plan.cols()).map(move |col| (row, col)));
-            let mut open = cells.filter(|&cell| plan.is_open(cell));
-            if let Some(first) = open
-                .clone()
-                .next()
-                .filter(|_| open.all(|cell| self.holds(cell)))
+        for layer in (0..plan.layers()).filter(|_| plan.layers() > 1) {
+            let rows = layout.layer_around(layer * plan.layer_rows());
+            let cells = rows.flat_map(|row| (0..plan.cols()).map(move |col| (row, col)));
+            let mut open = cells.filter(|&cell| plan.is_open(cell)).peekable();
+            if let Some(&first) = open.peek()
+                && open.all(|cell| self.holds(cell))
             {
-                let layer = plan.position(first).0;
-                return self.refuse(
-                    format!("all of layer {layer} would count as outside"),
-                    &[first],
-                );
+                let subject = format!("all of layer {layer} would count as outside");
+                return self.refuse(subject, &[first]);
             }
         }
         Ok(())
@@ -167,12 +150,9 @@ impl<'a> Outside<'a> {
     fn refuse(&self, subject: String, cells: &[Cell]) -> Result<()> {
         let layout = self.plan.terrain().layout;
         let (gap, width) = find_leak(self.plan, &self.shut, &self.edge, cells)?;
-        let width = match width {
+        let width = match (width * 100.0).round() / 100.0 {
             f64::INFINITY => String::new(),
-            _ => format!(
-                ", which is about {} wide",
-                short((width * 100.0).round() / 100.0)
-            ),
+            rounded => format!(", which is about {} wide", short(rounded)),
         };
         let message = format!(
             "{subject}: the plan leaks to the map's edge at {}{width}; if that is a door, make it an exit, or else close it with a wall. To count every open cell, set ",

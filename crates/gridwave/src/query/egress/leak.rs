@@ -3,7 +3,7 @@
 //! A route is found from the map's edge to the place that should have been inside. The gap is the first narrow
 //! point of that route after which it widens again.
 
-use crate::memory::zeroed;
+use crate::memory::collect;
 use crate::{Cell, Distance, Exit, Grid, Moves, Result};
 
 /// A route has passed a gap once the free space around it is this many times that in the gap.
@@ -23,13 +23,10 @@ pub(super) fn find_leak(
     let room_at = |cell| room[layout.index(cell)] / side;
     // Cells near walls are made costly, so the route keeps to the middle of each passage. The distance to the
     // nearest wall is then half the passage's width.
-    let mut costs = zeroed(layout.cells())?;
-    for (cell, cost) in layout.all_cells().zip(&mut costs) {
-        *cost = match shut.is_open(cell) {
-            true => 1e-6 + 1.0 / room_at(cell).max(1e-3).powi(2),
-            false => f64::INFINITY,
-        };
-    }
+    let costs = collect(layout.all_cells().map(|cell| match shut.is_open(cell) {
+        true => 1e-6 + 1.0 / room_at(cell).max(1e-3).powi(2),
+        false => f64::INFINITY,
+    }))?;
     let mut wall_averse = Grid::from_costs(layout.rows, layout.cols, &costs)?;
     if plan.is_stack() {
         wall_averse.set_layers(plan.layers())?;

@@ -19,7 +19,7 @@ use super::options::{Settings, missing, shared_options};
 use crate::error::{LARGEST, check_positive, check_range};
 use crate::memory::{ItemList, push};
 use crate::plan::{Features, Plan};
-use crate::{Cell, Distance, Error, ErrorKind, Grid, Moves, People, Result};
+use crate::{Cell, Distance, Error, Grid, Moves, People, Result};
 
 /// A query for the travel distances of a plan, and the time that its people take to leave.
 ///
@@ -194,15 +194,12 @@ impl<'a> Egress<'a> {
     }
 
     fn too_narrow(&self, exit: &Exit) -> Error {
-        let layout = self.settings.grid.terrain().layout;
+        let grid = self.settings.grid;
         let option = (self.settings.options.radius()).map_or("min_gap", |_| "clearance");
         let message = format!(
             "the walker fits in no exit, such as the one at {}; give each door's whole width, or lower ",
-            layout.name(exit.cell())
+            grid.terrain().layout.name(exit.cell())
         );
-        layout.blame(
-            exit.cell(),
-            Error::new(ErrorKind::Place, message).naming(option, ""),
-        )
+        grid.bad_place(exit.cell(), message).naming(option, "")
     }
 }

@@ -127,16 +127,14 @@ impl Egress<'_> {
                         false => is_cut_off || drawn_area >= Room::LEAST_AREA,
                     };
 
-                push(
-                    &mut rooms,
-                    Room {
-                        cell,
-                        area,
-                        has_stair,
-                        is_cut_off,
-                        fails,
-                    },
-                )?;
+                let room = Room {
+                    cell,
+                    area,
+                    has_stair,
+                    is_cut_off,
+                    fails,
+                };
+                push(&mut rooms, room)?;
             }
             let room = &mut rooms[part];
             room.fails |= crowd.is_some_and(|crowd| crowd.shares(layout.index(cell), false) > 0.0);

@@ -2,7 +2,7 @@
 
 use super::queues::Queue;
 use super::{Egress, EgressCheck, Exit, ExitLoad};
-use crate::memory::push;
+use crate::memory::collect;
 use crate::{Field, Grid, Result, TOLERANCE};
 
 /// The running totals for one exit.
@@ -31,8 +31,7 @@ impl Egress<'_> {
         let (crowd, nearest) = (crowd.transpose()?, field.nearest()?);
         let limit = self.max_travel.map(|limit| limit * (1.0 + TOLERANCE));
 
-        let mut tallies = Vec::new();
-        (exits.iter()).try_for_each(|_| push(&mut tallies, Tally::default()))?;
+        let mut tallies = collect(exits.iter().map(|_| Tally::default()))?;
         let (mut farthest, mut farthest_cell, mut farthest_exit) = (f64::NEG_INFINITY, (0, 0), 0);
         let (mut over, mut out, mut sealed, mut left_out) = (0, 0.0, 0.0, 0.0);
         workers.for_all(layout.all_cells().enumerate(), |(index, cell)| {
@@ -62,17 +61,12 @@ impl Egress<'_> {
         })?;
         let sealed_rooms = self.sealed_rooms(&field, floor, &exits, crowd)?;
 
-        let mut loads = Vec::new();
-        for (exit, tally) in exits.into_iter().zip(tallies) {
-            let cleared = crowd.map(|crowd| tally.queue.clear(crowd, self.flow * exit.width()));
-            let load = ExitLoad {
-                exit,
-                area: area(tally.cells),
-                farthest: tally.farthest,
-                cleared,
-            };
-            push(&mut loads, load)?;
-        }
+        let load = |(exit, tally): (Exit, Tally)| ExitLoad {
+            area: area(tally.cells),
+            farthest: tally.farthest,
+            cleared: crowd.map(|crowd| tally.queue.clear(crowd, self.flow * exit.width())),
+            exit,
+        };
         let route = field.route_from(farthest_cell)?;
         Ok(EgressCheck {
             farthest,
@@ -85,7 +79,7 @@ impl Egress<'_> {
             area_over: limit.map(|_| area(over)),
             sealed_rooms,
             headcount,
-            exits: loads,
+            exits: collect(exits.into_iter().zip(tallies).map(load))?,
             inside,
             field,
         })

@@ -70,16 +70,11 @@ impl RouteProblem<'_> {
         let goals = GoalTree::new(&self.walkable, goals, &nearest)?;
         // The nearest tiles come first, so that the rest need no look at their cells.
         let mut tiles = Vec::new();
-        for (tile, block) in flood
-            .values
-            .touched()
-            .filter(|&(tile, _)| layout.is_real(tile))
-        {
+        let touched = flood.values.touched();
+        for (tile, block) in touched.filter(|&(tile, _)| layout.is_real(tile)) {
             let corner = layout.corner(tile);
-            push(
-                &mut tiles,
-                (goals.square_to_tile(corner, &nearest), corner, block),
-            )?;
+            let square = goals.square_to_tile(corner, &nearest);
+            push(&mut tiles, (square, corner, block))?;
             flood.workers.count(LOOK_WORK / 10, 1.0)?;
         }
         // Floats that are not negative sort as their bits do.
