@@ -11,22 +11,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._native import UNREACHED, Grid
-from gridwave._xarray import NOWHERE, Layout, unlabelled
+from gridwave._xarray import NOWHERE, Layout, to_grid, unlabelled
 
 Array: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
 
 
 class OffMapError(IndexError, ValueError):
-    """A bad index to those who index a Grid, and a bad value like any other place off the map."""
+    """An index off the map. Indexing should raise IndexError, and other places raise ValueError."""
 
 
-def is_labelled_or_lazy(value: object) -> bool:
+def _is_labelled_or_lazy(value: object) -> bool:
     """Whether `value` is xarray's or Dask's, told without importing either."""
     return any(base.__module__.split(".")[0] in ("xarray", "dask") for base in type(value).__mro__)
 
 
-def layers(
+def labelled_grid(
+    value: object, costs: bool, cells: tuple[Any, ...], place: tuple[Any, ...]
+) -> Grid | None:
+    """The Grid of a `DataArray`, or None for any other array. The tuples hold Grid's options."""
+    if not _is_labelled_or_lazy(value):
+        return None
+    names = "table", "wall", "solid", "cell_size", "transform", "crs"
+    options = {name: v for name, v in zip(names, cells + place, strict=True) if v is not None}
+    make: Any = Grid.from_classes if "table" in options else Grid.from_costs if costs else Grid
+    return to_grid(value, make, **options)
+
+
+def map_arrays(
     value: object, wall: object, solid: object, costs: bool
 ) -> tuple[Array, Mask | None, Mask | None]:
     """A map as booleans (True is open) or costs, then the masks of its walls and solid walls."""
@@ -94,17 +106,18 @@ def floats(value: object, name: str, layout: Layout = NOWHERE) -> NDArray[np.flo
     if masked is not None:
         copy[masked] = np.nan
     if name == "arrival" and given.dtype.kind == "i" and given.dtype.itemsize == 4:
-        # An integer field's no-data. It means never, not a very late time.
+        # The times may be an integer field, where UNREACHED means never, not a very late time.
         copy[given == UNREACHED] = np.nan
     return copy
 
 
 def spans(key: Sequence[Any], shape: tuple[int, ...]) -> list[tuple[int, int, int]]:
-    """Along each axis, the first index, the step and the count of `grid[rows, cols]`."""
+    """The first index, the step and the count of the layers, rows and columns that a key picks."""
     parts = [*key, *[slice(None)] * (len(shape) - len(key))]
     picked = [_span(part, size) for part, size in zip(parts, shape, strict=True)]
     if any(span and span[0] >= size for span, size in zip(picked, shape, strict=True)):
         raise OffMapError(f"the index {tuple(key)} is off the map, of shape {shape}")
+    picked = [range(1), *picked][-3:]  # A flat map is one layer.
     return [(max(span.start, 0), span.step if len(span) > 1 else 1, len(span)) for span in picked]
 
 
@@ -122,12 +135,11 @@ def edit_values(
     if masked is not None:
         numbers[masked] = np.nan
     try:
-        return np.require(
-            np.broadcast_to(numbers, wanted).ravel(), None, ["C", "A"]
-        ), given.dtype == bool
+        flat = np.broadcast_to(numbers, wanted).ravel()
     except ValueError:
         complaint = f"has shape {given.shape}: give one value, or one for each cell, as {wanted}"
         raise _bad("value", complaint) from None
+    return np.require(flat, requirements=["C", "A"]), given.dtype == bool
 
 
 def _span(part: Any, size: int) -> range:
@@ -139,7 +151,7 @@ def _span(part: Any, size: int) -> range:
 
 def _split(value: Any, name: str) -> tuple[Array, Mask | None]:
     """An array of booleans or real numbers, and its mask if anything is masked."""
-    if is_labelled_or_lazy(value) and getattr(value, "chunks", None) is not None:
+    if _is_labelled_or_lazy(value) and getattr(value, "chunks", None) is not None:
         raise TypeError(
             f"`{name}` is a Dask array: use gridwave.dask, or load it yourself with .compute()"
         )

@@ -39,7 +39,7 @@ _INDICES = (IDENTITY, (-0.5, 1.0, 0.0, -0.5, 0.0, 1.0))
 
 
 def mapping_name(raster: DataArray) -> str | None:
-    """The name of the coordinate that describes the projection. It may have been left behind."""
+    """The name of the coordinate that describes the projection, even if that has been dropped."""
     usual = "spatial_ref" if "spatial_ref" in raster.coords else None
     name: str | None = raster.encoding.get("grid_mapping", raster.attrs.get("grid_mapping", usual))
     return name
@@ -95,7 +95,7 @@ def axis_of(raster: DataArray, dim: Hashable) -> str | None:
 
 
 def _stored_transform(raster: DataArray) -> Transform | None:
-    """The transform that GDAL's tools leave beside the projection, for the array as it lies."""
+    """The GeoTransform that GDAL's tools store with the projection, transposed if the array is."""
     try:
         x, a, b, y, d, e = map(float, _mapping(raster)["GeoTransform"].split())
     except (KeyError, ValueError, AttributeError):
@@ -109,7 +109,7 @@ def _fits(transform: Transform, raster: DataArray) -> bool:
     """Whether the coordinates agree with a stored transform, which slicing leaves out of date."""
     x, a, b, y, d, e = transform
     near = UNEVEN * min(np.hypot(a, d), np.hypot(b, e))
-    # The diagonal meets every row and every column, and so stands for the whole raster.
+    # The diagonal crosses every row and every column, so it is enough to check its cells.
     longest = max(raster.shape)
     row, col = (np.arange(longest) * length // longest for length in raster.shape)
     picks = dict(zip(raster.dims, (row, col), strict=True))
@@ -153,7 +153,7 @@ def _measured_transform(raster: DataArray, stored: Transform | None) -> Transfor
 
 
 def placing(raster: DataArray, cell_size: Any) -> dict[str, Any]:
-    """The options that make a Grid lie as the raster does. A given `cell_size` stays."""
+    """The options that give a Grid the raster's coordinates. A given `cell_size` is kept."""
     transform, crs = transform_of(raster), crs_of(raster)
     if cell_size is None and _is_in_degrees(raster, crs):
         if transform is None or transform[2] or transform[4]:
@@ -267,7 +267,7 @@ def _could_be_angle(raster: DataArray, dim: Hashable) -> bool:
 
 
 def _spacing(raster: DataArray, dim: Hashable) -> tuple[float, float]:
-    """The step along `dim`, and how far the rounding of its coordinates leaves that in doubt."""
+    """The step along `dim`, and the most by which rounded coordinates can make it wrong."""
     stored = raster.coords.variables[dim].values
     if stored.dtype.kind not in "iuf":
         raise ValueError(

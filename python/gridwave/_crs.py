@@ -79,7 +79,7 @@ def wkt_of(grid: Grid) -> str | None:
         return None
     import rasterio
 
-    # A GeoTIFF's keys take GDAL's database to read, so it gets a file of one cell that has them.
+    # Only GDAL's database can turn a GeoTIFF's keys into WKT, so they go through a one-cell file.
     cell = Grid([[True]], cell_size=1, transform=grid.transform, crs=grid)
     with tempfile.TemporaryDirectory() as folder:
         distance(cell, (0, 0)).save(Path(folder, "crs.tif"))

@@ -1,7 +1,7 @@
 """Reads an xarray `DataArray` as a map, and labels results like it.
 
-The native module calls `to_grid` and `to_data_array`. Neither xarray nor Dask is
-imported to recognise its arrays: whoever has one has imported it.
+xarray is not imported just to recognise a `DataArray`, since a caller who has one has already
+imported it.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ _UNSCALED = {"scale_factor": 1, "add_offset": 0}
 _METRES = ("", "m", "metre", "metres", "meter", "meters", "unknown")
 
 Layout: TypeAlias = tuple["Labels | None", _Frame | None]
-"""What a layer is laid by: the labels of the map's own array, and the map's coordinates."""
+"""What another raster is aligned with: the labels of the map's array, and its coordinates."""
 
 NOWHERE: Layout = None, None
 
@@ -39,7 +39,7 @@ def is_data_array(obj: object) -> bool:
 
 
 def to_grid(obj: object, make: Callable[..., gridwave.Grid], **options: Any) -> gridwave.Grid:
-    """Prepares a `DataArray` with `make`, which is `Grid` or one of its kin."""
+    """Prepares a `DataArray` with `make`, which is one of the constructors of `Grid`."""
     raster = _in_memory(obj)
     for name in ("transform", "crs"):
         if options.get(name) is not None:
@@ -126,7 +126,7 @@ class Labels:
 
 
 def as_raster(array: DataArray, name: str) -> DataArray:
-    """One layer of real values: without a band of length 1, and with its scale applied."""
+    """The array in two dimensions, without any band of length 1, and with its scale applied."""
     for dim in array.dims:
         if array.ndim > 2 and array.sizes[dim] == 1:
             array = array.squeeze(dim)
@@ -143,7 +143,8 @@ def _unpacked(raster: DataArray, name: str) -> DataArray:
     scale, offset = (np.ravel(raster.attrs.get(key, n))[0] for key, n in _UNSCALED.items())
     if raster.dtype == bool or (scale, offset) == (1, 0):
         return raster
-    # Arithmetic keeps the attributes and drops the encoding, which only a file's own values have.
+    # Arithmetic on a DataArray keeps its attributes but drops its encoding. So floats that have
+    # no encoding may have been scaled already.
     if raster.dtype.kind == "f" and not {"dtype", "rasterio_dtype"} & raster.encoding.keys():
         raise ValueError(
             f"`{name}` has a scale_factor or add_offset, but was changed after it was read, so "
@@ -160,23 +161,23 @@ def _unpacked(raster: DataArray, name: str) -> DataArray:
 
 
 def unlabelled(value: Any, layout: Layout, name: str) -> Any:
-    """The data of a labelled layer, such as a mask, in the map's order; else `value`."""
+    """The data of a labelled raster, such as a mask, in the map's order; else `value`."""
     if not is_data_array(value) or value.ndim < 2:
         return value
-    layer = as_raster(value, name)
+    raster = as_raster(value, name)
     if name == "elevation":
-        _check_metres(layer)
+        _check_metres(raster)
     labels, frame = layout
-    if frame is not None and (own := frame_of(layer)) is not None:
-        layer = _laid(layer, frame.laying(own, name), frame.shape)
-    # Numbers on other dimensions altogether may be a table of cells.
-    elif labels is not None and (layer.dtype == bool or set(layer.dims) & set(labels.dims)):
-        layer = _aligned(layer, labels, name)
+    if frame is not None and (own := frame_of(raster)) is not None:
+        raster = _cropped(raster, frame.laying(own, name), frame.shape)
+    # Numbers that share no dimension with the map may be a table of cells, so they are left alone.
+    elif labels is not None and (raster.dtype == bool or set(raster.dims) & set(labels.dims)):
+        raster = _aligned(raster, labels, name)
     elif frame is not None:
-        layer = _by_axes(layer, frame, name)
-    if layer.chunks is None:
-        return _masked(layer.values, no_data(layer))
-    return layer.data.map_blocks(_masked, no_data(layer)) if no_data(layer) else layer.data
+        raster = _by_axes(raster, frame, name)
+    if raster.chunks is None:
+        return _masked(raster.values, no_data(raster))
+    return raster.data.map_blocks(_masked, no_data(raster)) if no_data(raster) else raster.data
 
 
 def _check_metres(heights: DataArray) -> None:
@@ -187,28 +188,28 @@ def _check_metres(heights: DataArray) -> None:
         )
 
 
-def _laid(
-    layer: DataArray, laying: tuple[bool, list[tuple[int, int]]], shape: tuple[int, int]
+def _cropped(
+    raster: DataArray, laying: tuple[bool, list[tuple[int, int]]], shape: tuple[int, int]
 ) -> DataArray:
-    """The part of a layer that lies on the map, turned and mirrored as the map is."""
+    """The part of a raster that lies on the map, turned and mirrored as the map is."""
     is_transposed, lines = laying
-    layer = layer.T if is_transposed else layer
-    layer = layer[tuple(slice(first, None, step) for first, step in lines)]
-    return layer[: shape[0], : shape[1]]
+    raster = raster.T if is_transposed else raster
+    raster = raster[tuple(slice(first, None, step) for first, step in lines)]
+    return raster[: shape[0], : shape[1]]
 
 
-def _by_axes(layer: DataArray, frame: _Frame, name: str) -> DataArray:
-    """A layer that can't be placed by its coordinates, with x and y as the map has them."""
-    axes = [axis_of(layer, dim) for dim in layer.dims]
-    if any(axis and dim in layer.coords for axis, dim in zip(axes, layer.dims, strict=True)):
-        counts = (np.array_equal(layer[dim], np.arange(layer.sizes[dim])) for dim in layer.dims)
+def _by_axes(raster: DataArray, frame: _Frame, name: str) -> DataArray:
+    """A raster that can't be placed by its coordinates, with x and y as the map has them."""
+    axes = [axis_of(raster, dim) for dim in raster.dims]
+    if any(axis and dim in raster.coords for axis, dim in zip(axes, raster.dims, strict=True)):
+        counts = (np.array_equal(raster[dim], np.arange(raster.sizes[dim])) for dim in raster.dims)
         if not all(counts):
             raise ValueError(
                 f"`{name}` has coordinates that are not a regular grid, so it can't be placed "
                 "on the map; resample it to the map's cells, or pass its .data"
             )
     runs_down_x = abs(frame.transform[2]) > abs(frame.transform[5])
-    return layer.T if axes == (["Y", "X"] if runs_down_x else ["X", "Y"]) else layer
+    return raster.T if axes == (["Y", "X"] if runs_down_x else ["X", "Y"]) else raster
 
 
 def _masked(cells: Any, missing: tuple[float, ...]) -> Any:
@@ -217,23 +218,23 @@ def _masked(cells: Any, missing: tuple[float, ...]) -> Any:
     return np.ma.masked_array(cells, np.logical_or.reduce([cells == value for value in missing]))
 
 
-def _aligned(layer: DataArray, labels: Labels, name: str) -> DataArray:
-    if set(layer.dims) != set(labels.dims):
+def _aligned(raster: DataArray, labels: Labels, name: str) -> DataArray:
+    if set(raster.dims) != set(labels.dims):
         raise ValueError(
-            f"`{name}` has the dimensions {layer.dims}, but the map has {labels.dims}; "
+            f"`{name}` has the dimensions {raster.dims}, but the map has {labels.dims}; "
             "rename them, or pass its .data"
         )
     for dim in labels.dims:
-        if dim in layer.coords and dim in labels.coords and not _same_places(layer, labels, dim):
+        if dim in raster.coords and dim in labels.coords and not _same_places(raster, labels, dim):
             raise ValueError(
                 f"`{name}` and the map have different {dim!r} coordinates; "
                 "put it on the map's cells first, with .reindex_like() for one"
             )
-    return layer.transpose(*labels.dims)
+    return raster.transpose(*labels.dims)
 
 
-def _same_places(layer: DataArray, labels: Labels, dim: Hashable) -> bool:
-    ours, theirs = np.asarray(labels.coords[dim]), layer[dim].values
+def _same_places(raster: DataArray, labels: Labels, dim: Hashable) -> bool:
+    ours, theirs = np.asarray(labels.coords[dim]), raster[dim].values
     if ours.shape != theirs.shape or not {ours.dtype.kind, theirs.dtype.kind} <= set("iuf"):
         return np.array_equal(ours, theirs)
     ours = ours.astype(np.float64)

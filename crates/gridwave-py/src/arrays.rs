@@ -1,12 +1,13 @@
 //! NumPy arrays in and out.
 
 use crate::error::{Error, Result, reserve, value_error};
+use crate::keywords::Object;
 use crate::map::LabelledMap;
 use crate::raw::{MaskBytes, NewArray};
 use gridwave::{Cell, Grid, Values};
 use gridwave_formats::progress::CELLS_PER_POLL;
 use gridwave_formats::{Classes, Position, Shape};
-use numpy::ndarray::{ArrayViewD, Axis, Ix3};
+use numpy::ndarray::{ArrayView3, ArrayViewD, Axis};
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
 use pyo3::prelude::*;
@@ -20,7 +21,7 @@ pub fn helper<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
     py.import("gridwave._arrays")?.getattr(name)
 }
 
-/// `object` if it is an array of no subclass. A subclass may hide a mask.
+/// `object`, if its class is exactly `ndarray`. A subclass is not read in place, since it may have a mask.
 pub fn plain<'a, 'py>(object: &'a Bound<'py, PyAny>) -> Option<&'a Array<'py>> {
     static NDARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let ndarray = NDARRAY.import(object.py(), "numpy", "ndarray").ok()?;
@@ -32,7 +33,7 @@ pub fn filled<T: Element + bytemuck::Pod>(
     py: Python<'_>,
     shape: &[usize],
     fill: impl Send + FnOnce(&mut [T]),
-) -> PyResult<Py<PyAny>> {
+) -> Result<Py<PyAny>> {
     let mut array = NewArray::new(py, shape)?;
     let items = array.items()?;
     py.detach(|| fill(items));
@@ -40,7 +41,7 @@ pub fn filled<T: Element + bytemuck::Pod>(
 }
 
 /// A new array that holds a field's values.
-pub fn copy_of(py: Python<'_>, shape: &[usize], values: Values) -> PyResult<Py<PyAny>> {
+pub fn copy_of(py: Python<'_>, shape: &[usize], values: Values) -> Result<Py<PyAny>> {
     match values {
         Values::Int(values) => filled(py, shape, |out| out.copy_from_slice(values)),
         Values::Float(values) => filled(py, shape, |out| out.copy_from_slice(values)),
@@ -48,17 +49,27 @@ pub fn copy_of(py: Python<'_>, shape: &[usize], values: Values) -> PyResult<Py<P
 }
 
 /// An array of the map's shape that takes over `items`, with no copy.
-pub fn adopt<T: Element>(py: Python<'_>, shape: Shape, items: Vec<T>) -> PyResult<Py<PyAny>> {
+pub fn adopt<T: Element>(py: Python<'_>, shape: Shape, items: Vec<T>) -> Result<Py<PyAny>> {
     let array = PyArray1::from_vec(py, items).reshape(&*shape.sides())?;
     Ok(array.into_any().unbind())
 }
 
+/// An array of the map's shape, whose items `make` lists without the GIL.
+pub fn per_cell<T: Element>(
+    py: Python<'_>,
+    grid: &Grid,
+    make: impl Send + FnOnce(&Grid) -> gridwave::Result<Vec<T>>,
+) -> Result<Py<PyAny>> {
+    adopt(py, Shape::of(grid), py.detach(|| make(grid))?)
+}
+
+/// A boolean view of an array of zeros and ones.
+pub fn as_mask(py: Python<'_>, bytes: Py<PyAny>) -> Result<Py<PyAny>> {
+    Ok(bytes.call_method1(py, "view", ("bool",))?)
+}
+
 /// A copy of a numeric array in the map's row order, with NaN where it has no data, and its shape.
-pub fn floats(
-    object: &Bound<'_, PyAny>,
-    name: &str,
-    map: &LabelledMap,
-) -> PyResult<(Vec<f64>, Vec<usize>)> {
+pub fn floats(object: Object, name: &str, map: &LabelledMap) -> PyResult<(Vec<f64>, Vec<usize>)> {
     let is_ready = |array: &&Array<'_>| {
         array.is_c_contiguous() && array.is_aligned() && array.is_instance_of::<PyArrayDyn<f64>>()
     };
@@ -70,6 +81,12 @@ pub fn floats(
     let mut copy = reserve(array.len())?;
     copy.extend_from_slice(array.as_slice()?);
     Ok((copy, array.shape().to_vec()))
+}
+
+/// The same for an array that must have the map's shape.
+pub fn raster(object: Object, name: &str, map: &LabelledMap) -> PyResult<Vec<f64>> {
+    let (values, shape) = floats(object, name, map)?;
+    check_shape(name, &shape, &map.base.grid).map(|()| values)
 }
 
 /// A list of numbers or pairs. PyO3 panics if it can't make one of them, so the room is checked first.
@@ -112,16 +129,14 @@ pub fn true_cells(mask: &Array<'_>) -> PyResult<Vec<Cell>> {
     let mut count = 0;
     for first in firsts.clone() {
         py.check_signals()?;
-        count += chunk(first)
-            .iter()
-            .map(|&byte| u32::from(byte != 0))
-            .sum::<u32>() as usize;
+        let ones = chunk(first).iter().map(|&byte| u32::from(byte != 0));
+        count += ones.sum::<u32>() as usize;
     }
     let mut cells = reserve(count)?;
     for first in firsts {
         py.check_signals()?;
         for (start, bytes) in (first..).step_by(64).zip(chunk(first).chunks(64)) {
-            // Most of most masks is empty, and this test vectorises.
+            // Masks are usually sparse, and this test for 64 false cells vectorises.
             if bytes.iter().fold(0, |any, byte| any | byte) != 0 {
                 let picked = (start..).zip(bytes).filter(|(_, byte)| **byte != 0);
                 cells.extend(picked.map(|(index, _)| (index / cols, index % cols)));
@@ -141,8 +156,8 @@ pub struct MapArrays<'py> {
 }
 
 impl<'py> MapArrays<'py> {
-    /// The map in an array that needs no tidying.
-    pub fn of_plain(object: &Bound<'py, PyAny>) -> Option<Self> {
+    /// The map in an array that can be read in place, if `object` is one.
+    pub fn of_plain(object: Object<'_, 'py>) -> Option<Self> {
         let cells = plain(object)?;
         let is_map = matches!(cells.ndim(), 2 | 3) && b"biuf".contains(&cells.dtype().kind());
         is_map.then(|| Self {
@@ -175,12 +190,7 @@ impl<'py> MapArrays<'py> {
         let mut grid = self.convert(|| Grid::from_bytes(rows, cols, open))?;
         if let Some(solids) = &self.solids {
             let solids = MaskBytes::new(solids)?;
-            for (index, _) in solids
-                .bytes()
-                .iter()
-                .enumerate()
-                .filter(|(_, byte)| **byte != 0)
-            {
+            for (index, _) in (0..).zip(solids.bytes()).filter(|(_, byte)| **byte != 0) {
                 grid.set_solid((index / cols, index % cols))?;
             }
         }
@@ -229,17 +239,12 @@ impl<'py> MapArrays<'py> {
                 masks.push((MaskBytes::new(mask)?, cost));
             }
         }
-        let overrides: Vec<_> = masks
-            .iter()
-            .map(|(mask, cost)| (mask.bytes(), *cost))
-            .collect();
+        let overrides = Vec::from_iter(masks.iter().map(|(mask, cost)| (mask.bytes(), *cost)));
         let layers = match shape.layers {
             Some(_) => costs,
             None => costs.insert_axis(Axis(0)),
         };
-        let layers = layers
-            .into_dimensionality::<Ix3>()
-            .expect("it has three sides now");
+        let layers: ArrayView3<T> = layers.into_dimensionality().expect("it has three sides");
         let mut zero = None;
         let fill = |row: usize, out: &mut [f64]| {
             let layer = layers.index_axis(Axis(0), row / shape.rows);
@@ -248,19 +253,13 @@ impl<'py> MapArrays<'py> {
                 Some(given) => out.iter_mut().zip(given).for_each(|(o, c)| *o = widen(*c)),
                 None => out.iter_mut().zip(given).for_each(|(o, c)| *o = widen(*c)),
             }
-            for (mask, cost) in &overrides {
-                let covered = out
-                    .iter_mut()
-                    .zip(&mask[row * given.len()..])
-                    .filter(|(_, byte)| **byte != 0);
-                covered.for_each(|(out, _)| *out = *cost);
+            for &(mask, cost) in &overrides {
+                let cells = out.iter_mut().zip(&mask[row * given.len()..]);
+                (cells.filter(|(_, byte)| **byte != 0)).for_each(|(out, _)| *out = cost);
             }
             let looking = !zero_is_free && zero.is_none();
             if looking && out.iter().fold(false, |any, &cost| any | (cost == 0.0)) {
-                zero = out
-                    .iter()
-                    .position(|&cost| cost == 0.0)
-                    .map(|col| (row, col));
+                zero = (out.iter().position(|&cost| cost == 0.0)).map(|col| (row, col));
             }
         };
         let (rows, classes) = (shape.all_rows(), self.classes.as_ref());

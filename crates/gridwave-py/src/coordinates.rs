@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use std::sync::Arc;
 
 /// Gives the map its coordinates, if the options have any, and the lengths that they imply.
-pub fn place(map: &mut Basemap, options: &ArrayOptions<'_, '_>) -> Result<()> {
+pub fn place(map: &mut Basemap, options: &ArrayOptions) -> Result<()> {
     let transform = match (options.transform, options.crs) {
         (Some(transform), _) => transform,
         (None, Some(_)) => return Err(bad_value("crs", "needs a `transform`").into()),
@@ -31,24 +31,15 @@ pub fn place(map: &mut Basemap, options: &ArrayOptions<'_, '_>) -> Result<()> {
     Ok(())
 }
 
-fn read(
-    (rows, cols): (usize, usize),
-    transform: Object<'_, '_>,
-    crs: Option<Object<'_, '_>>,
-) -> Result<Georef> {
-    let py = transform.py();
-    let convert = |name: &str, value: &Bound<'_, PyAny>| -> PyResult<Py<PyAny>> {
-        Ok(py
-            .import("gridwave._crs")?
-            .call_method1(name, (value,))?
-            .unbind())
-    };
-    let georef =
-        Georef::from_transform(rows, cols, convert("to_transform", transform)?.extract(py)?)
-            .map_err(|cause| bad_value("transform", format!("is not usable: {cause}")))?;
+fn read((rows, cols): (usize, usize), transform: Object, crs: Option<Object>) -> Result<Georef> {
+    let crs_module = transform.py().import("gridwave._crs")?;
+    let transform = crs_module.call_method1("to_transform", (transform,))?;
+    let to_wkt = |crs| crs_module.call_method1("to_wkt", (crs,));
+    let georef = Georef::from_transform(rows, cols, transform.extract()?)
+        .map_err(|cause| bad_value("transform", format!("is not usable: {cause}")))?;
     Ok(match crs.map(|crs| (crs, crs.cast::<Grid>())) {
         Some((_, Ok(other))) => georef.with_crs_of(other.get().current().base.georef()),
-        Some((crs, Err(_))) => georef.with_wkt(convert("to_wkt", crs)?.extract(py)?),
+        Some((crs, Err(_))) => georef.with_wkt(to_wkt(crs)?.extract()?),
         None => georef,
     })
 }
@@ -67,10 +58,7 @@ pub struct Frame(Arc<MapFile>);
 
 impl Frame {
     pub fn of(map: &Basemap) -> Option<Frame> {
-        map.file
-            .clone()
-            .filter(|file| file.georef.is_some())
-            .map(Frame)
+        map.georef().and(map.file.clone()).map(Frame)
     }
 
     fn georef(&self) -> &Georef {
@@ -81,11 +69,7 @@ impl Frame {
 #[pymethods]
 impl Frame {
     #[new]
-    fn new(
-        shape: (usize, usize),
-        transform: Object<'_, '_>,
-        crs: Option<Object<'_, '_>>,
-    ) -> Result<Self> {
+    fn new(shape: (usize, usize), transform: Object, crs: Option<Object>) -> Result<Self> {
         Ok(Frame(file_of(read(shape, transform, crs)?)))
     }
 
@@ -99,16 +83,17 @@ impl Frame {
         self.georef().transform()
     }
 
-    /// How a layer lies over this: whether it is transposed, and then along each axis its first index and its step.
-    fn laying(&self, layer: &Frame, name: &str) -> Result<(bool, [(usize, isize); 2])> {
-        let laying = layer.georef().laying_over(self.georef());
+    /// How to align another raster with this one: whether to transpose it, and then the first index and the
+    /// step to take along each axis.
+    fn laying(&self, other: &Frame, name: &str) -> Result<(bool, [(usize, isize); 2])> {
+        let laying = other.georef().laying_over(self.georef());
         let laying =
             laying.map_err(|cause| bad_value(name, format!("does not lie on the map: {cause}")))?;
         Ok((laying.is_transposed, laying.lines))
     }
 
     /// The first column of the raster, all open, with the lengths that its coordinates give it.
-    fn column(&self, cell_size: Option<Object<'_, '_>>) -> Result<Grid> {
+    fn column(&self, cell_size: Option<Object>) -> Result<Grid> {
         let mut map = Basemap::from(gridwave::Grid::open(self.shape().0, 1)?);
         match cell_size {
             Some(size) => crate::keywords::cell_size(size, "cell_size")?.apply(&mut map.grid)?,

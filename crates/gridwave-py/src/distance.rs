@@ -3,19 +3,17 @@
 use crate::arrays::{copy_of, filled};
 use crate::error::{Result, reserve};
 use crate::field::Field;
-use crate::interrupt::interruptible;
-use crate::keywords::{Keywords, Object, number};
+use crate::keywords::{Dict, Keywords, Object, number};
 use crate::map::LabelledMap;
 use crate::output::OutArray;
 use crate::places::{Picked, no_features, picked_for};
-use crate::start_values::StartValues;
+use crate::start_values::start_values;
 use crate::values::Solution;
 use gridwave_app::options::scope::{DISTANCE, REACH};
 use gridwave_app::{DistanceRequest, Grouping, Options, Patches, Places, Sources};
 use gridwave_formats::memory;
 use gridwave_formats::progress::CELLS_PER_POLL;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
 #[doc = signature!(distance)]
 /// The cost of the cheapest route between every cell and its nearest source, as a Field.
@@ -33,13 +31,8 @@ use pyo3::types::PyDict;
 ///     array([[0., 3., 9.]])
 #[pyfunction]
 #[pyo3(signature = (grid, sources, **options), text_signature = None)]
-pub fn distance<'py>(
-    grid: Object<'_, 'py>,
-    sources: Object<'_, 'py>,
-    options: Option<&Bound<'py, PyDict>>,
-) -> Result<Field> {
-    let (options, keywords) = Keywords::new("distance", DISTANCE, options)?;
-    let map = LabelledMap::for_search(grid, &options, &keywords)?;
+pub fn distance(grid: Object, sources: Object, options: Option<Dict>) -> Result<Field> {
+    let (map, options, keywords) = LabelledMap::for_search(grid, "distance", DISTANCE, options)?;
     let (sources, features) = listed(sources, &map, &options, &keywords)?;
     let out = OutArray::new(&keywords, &map.base.grid)?;
     let LabelledMap { base: map, labels } = map;
@@ -65,24 +58,22 @@ pub fn distance<'py>(
 ///     ([[0, 0], [1, 0], [1, 1]], [0, 1, 2])
 #[pyfunction]
 #[pyo3(signature = (grid, sources, limit, **options), text_signature = None)]
-pub fn reach<'py>(
-    grid: Object<'_, 'py>,
-    sources: Object<'_, 'py>,
-    limit: Object<'_, 'py>,
-    options: Option<&Bound<'py, PyDict>>,
+pub fn reach(
+    grid: Object,
+    sources: Object,
+    limit: Object,
+    options: Option<Dict>,
 ) -> Result<(Py<PyAny>, Py<PyAny>)> {
-    let (py, (mut options, keywords)) = (grid.py(), Keywords::new("reach", REACH, options)?);
-    options.limit = Some(number(limit, "limit")?);
-    let map = LabelledMap::for_search(grid, &options, &keywords)?;
+    let (py, limit) = (grid.py(), number(limit, "limit")?);
+    let (map, mut options, keywords) = LabelledMap::for_search(grid, "reach", REACH, options)?;
+    options.limit = Some(limit);
     let (sources, _) = listed(sources, &map, &options, &keywords)?;
     let request = DistanceRequest {
         map: map.base,
         options,
         sources,
     };
-    let reach = interruptible(py, keywords.get("progress"), |progress| {
-        Ok(request.query(progress)?.reach()?)
-    })?;
+    let reach = keywords.run(py, |progress| Ok(request.query(progress)?.reach()?))?;
     let (count, shape) = (reach.cells().len(), request.map.shape());
     let width = shape.axes().len();
     let cells = filled(py, &[count, width], |out: &mut [i64]| {
@@ -96,14 +87,14 @@ pub fn reach<'py>(
 }
 
 /// The sources of a call, each with its start value, and the features that they are from.
-fn listed<'py>(
-    sources: Object<'_, 'py>,
+fn listed(
+    sources: Object,
     map: &LabelledMap,
     options: &Options,
-    keywords: &Keywords<'py>,
+    keywords: &Keywords<'_>,
 ) -> Result<(Sources, Option<Patches>)> {
     let (py, id) = (sources.py(), options.id.clone());
-    // Of two features on a cell, the later may start lower.
+    // With start values, two features that share a cell must both keep it, since the later may start lower.
     let grouping = Grouping {
         id,
         keeps_overlaps: keywords.get("start_values").is_some(),
@@ -116,23 +107,17 @@ fn listed<'py>(
             (Places { cells, is_mask }, Some(patches))
         }
     };
-    let walkable = places
-        .is_mask
-        .then(|| py.detach(|| options.walkable(&map.base.grid)))
-        .transpose()?;
-    let starts = StartValues::new(
-        keywords,
-        ("start_values", "source"),
-        places.cells.len(),
-        map,
-    )?;
-    let mut cells = reserve(places.cells.len())?;
+    let walkable = || py.detach(|| options.walkable(&map.base.grid));
+    let walkable = places.is_mask.then(walkable).transpose()?;
+    let count = places.cells.len();
+    let start_of = start_values(keywords, "start_values", "source", count, map)?;
+    let mut cells = reserve(count)?;
     for (index, &cell) in places.cells.iter().enumerate() {
         if (index + 1) % CELLS_PER_POLL == 0 {
             py.check_signals()?;
         }
         if walkable.as_ref().is_none_or(|grid| grid.is_open(cell)) {
-            cells.push((cell, starts.of(index, cell)));
+            cells.push((cell, start_of(index, cell)));
         }
     }
     Ok((Sources::Listed(cells), features))

@@ -2,7 +2,7 @@
 
 use crate::arrays::helper;
 use crate::error::{Result, bad_value};
-use crate::index::Block;
+use crate::index::{Block, Key};
 use crate::keywords::{Object, number};
 use crate::places::Tuple;
 use gridwave::{Edit, Grid};
@@ -12,16 +12,35 @@ use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyString};
 
 /// One edit for all the cells, or a number for each.
-pub enum Edits<'py> {
+enum Edits<'py> {
     One(Edit),
     Flags(PyReadonlyArray1<'py, f64>),
-    /// With whether the map has costs afterwards.
+    /// The flag says whether the map has costs afterwards.
     Costs(PyReadonlyArray1<'py, f64>, bool),
+}
+
+/// Does `grid[key] = value`.
+pub fn assign(grid: &crate::grid::Grid, key: Object, value: Object) -> Result<()> {
+    let picked = grid.key(key)?;
+    let count = match &picked {
+        Key::Cells(cells) => cells.len(),
+        Key::Block(block) => block.len(),
+    };
+    let edits = Edits::new([key, value], count, grid.shape(), grid.has_costs())?;
+    // This is the last chance to stop, since an edit is never left half done.
+    key.py().check_signals()?;
+    match picked {
+        Key::Cells(cells) => {
+            let each = (0..count).map(edits.by_index()?);
+            Ok(grid.lock().base.grid.edit(cells.into_iter().zip(each))?)
+        }
+        Key::Block(block) => edits.rewrite(&mut grid.lock().base.grid, &block),
+    }
 }
 
 impl<'py> Edits<'py> {
     /// `key` stands for `count` cells of a map of this shape.
-    pub fn new(
+    fn new(
         [key, value]: [Object<'_, 'py>; 2],
         count: usize,
         shape: Shape,
@@ -50,12 +69,12 @@ impl<'py> Edits<'py> {
     }
 
     /// Whether any of them gives a cell a cost.
-    pub fn are_priced(&self) -> bool {
+    fn are_priced(&self) -> bool {
         matches!(self, Self::One(Edit::Cost(_)) | Self::Costs(_, true))
     }
 
     /// The edit for each cell, by its place among them.
-    pub fn by_index(&self) -> PyResult<impl Fn(usize) -> Edit + Clone> {
+    fn by_index(&self) -> PyResult<impl Fn(usize) -> Edit + Clone> {
         let numbers = match self {
             Self::One(_) => &[],
             Self::Flags(array) | Self::Costs(array, _) => array.as_slice()?,
@@ -69,17 +88,15 @@ impl<'py> Edits<'py> {
     }
 
     /// Makes the edits to a block by writing the whole map anew.
-    pub fn rewrite(&self, grid: &mut Grid, block: &Block) -> Result<()> {
-        let (edit, [layers, rows, cols]) = (self.by_index()?, block.spans());
+    fn rewrite(&self, grid: &mut Grid, block: &Block) -> Result<()> {
+        let (edit, [layers, rows, cols]) = (self.by_index()?, block.0);
         let layer_rows = grid.layer_rows();
         Ok(grid.rewrite(self.are_priced(), |row, costs| {
-            let place = layers
-                .index_of(row / layer_rows)
-                .zip(rows.index_of(row % layer_rows));
-            let Some(first) = place.map(|(layer, row)| (layer * rows.count + row) * cols.count)
-            else {
+            let layer = layers.index_of(row / layer_rows);
+            let Some((layer, row)) = layer.zip(rows.index_of(row % layer_rows)) else {
                 return;
             };
+            let first = (layer * rows.count + row) * cols.count;
             for index in 0..cols.count {
                 let cost = &mut costs[cols.at(index)];
                 *cost = match edit(first + index) {
@@ -94,7 +111,7 @@ impl<'py> Edits<'py> {
     }
 }
 
-fn one(value: Object<'_, '_>, has_costs: bool) -> PyResult<Edit> {
+fn one(value: Object, has_costs: bool) -> PyResult<Edit> {
     if let Ok(open) = value.extract() {
         return Ok(opening(open));
     }

@@ -2,20 +2,17 @@
 
 use crate::error::Result;
 use crate::files;
-use crate::interrupt::interruptible;
-use crate::keywords::{Keywords, Object};
+use crate::keywords::{Dict, Object};
 use crate::map::LabelledMap;
-use crate::parts::{HasParts, Kept};
+use crate::parts::{Context, HasParts};
 use crate::people;
 use crate::route::Setting;
 use gridwave::EgressCheck;
 use gridwave_app::options::scope::EGRESS;
 use gridwave_app::{EgressAnswer, EgressRequest, Options};
-use gridwave_formats::Shape;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict};
+use pyo3::types::PyBytes;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 #[doc = signature!(egress)]
 /// Check a plan with no fire: its longest way out, and how long its people take to leave.
@@ -35,26 +32,21 @@ use std::sync::Arc;
 ///     (4.0, False, 1.0, 10.0)
 #[pyfunction]
 #[pyo3(signature = (grid, exits=None, **options), text_signature = None)]
-pub fn egress<'py>(
-    grid: Object<'_, 'py>,
-    exits: Option<Object<'_, 'py>>,
-    options: Option<&Bound<'py, PyDict>>,
-) -> Result<Egress> {
-    let (options, keywords) = Keywords::new("egress", EGRESS, options)?;
-    let map = LabelledMap::for_search(grid, &options, &keywords)?;
+pub fn egress(grid: Object, exits: Option<Object>, options: Option<Dict>) -> Result<Egress> {
+    let (map, options, keywords) = LabelledMap::for_search(grid, "egress", EGRESS, options)?;
     let request = EgressRequest {
         exits: people::exits(exits, &map, &Options::default())?.as_drawn(&map.base.grid)?,
         people: people::population(&keywords, &map)?,
         map: map.base,
         options,
     };
-    let check = interruptible(grid.py(), keywords.get("progress"), |progress| {
+    let check = keywords.run(grid.py(), |progress| {
         Ok(request.with_query(progress, |query| query.run())?)
     })?;
     Ok(Egress {
+        context: Setting::new(&request.map, request.options.clone()).into(),
         request,
         check,
-        kept: Kept::default(),
     })
 }
 
@@ -69,7 +61,7 @@ pub fn egress<'py>(
 pub struct Egress {
     request: EgressRequest,
     check: EgressCheck,
-    kept: Kept,
+    context: Context,
 }
 
 impl HasParts for Egress {
@@ -80,16 +72,8 @@ impl HasParts for Egress {
         EgressAnswer { request, check }
     }
 
-    fn shape(&self) -> Shape {
-        self.request.map.shape()
-    }
-
-    fn kept(&self) -> &Kept {
-        &self.kept
-    }
-
-    fn setting(&self) -> Arc<Setting> {
-        Setting::new(&self.request.map, self.request.options.clone())
+    fn context(&self) -> &Context {
+        &self.context
     }
 }
 
@@ -99,8 +83,8 @@ impl Egress {
     ///
     /// A report or a picture takes `title`, `units` and `levels`, as in `Field.save`.
     #[pyo3(signature = (path, **style))]
-    fn save(&self, py: Python<'_>, path: PathBuf, style: Option<&Bound<'_, PyDict>>) -> Result<()> {
-        files::save(py, &self.parts(), &path, &files::style(style, &path)?)
+    fn save(&self, py: Python<'_>, path: PathBuf, style: Option<Dict>) -> Result<()> {
+        files::save(py, &self.parts(), &path, style)
     }
 
     fn __bool__(&self) -> bool {

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use std::io;
 use std::path::Path;
 
-/// A failure that can be made without the GIL.
+/// The errors of the Rust crates stay as they are until Python needs them, because making an exception takes the GIL.
 pub enum Error {
     Gridwave(gridwave_formats::Error),
     Python(PyErr),

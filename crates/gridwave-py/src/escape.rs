@@ -1,77 +1,64 @@
 //! `gridwave.escape` and its result, and the arguments that every escape has.
 
-use crate::arrays::{check_shape, floats};
+use crate::arrays::raster;
 use crate::error::{Result, bad_value};
 use crate::files;
-use crate::interrupt::interruptible;
-use crate::keywords::{Keywords, Object, number};
+use crate::keywords::{Dict, Keywords, Object, number};
 use crate::map::LabelledMap;
-use crate::parts::{HasParts, Kept};
+use crate::parts::{Context, HasParts};
 use crate::people;
-use crate::places::{self, places_for};
-use crate::route::Setting;
-use crate::route::rounded;
-use crate::start_values::StartValues;
+use crate::places::{self, places_for, usable};
+use crate::route::{Setting, rounded};
+use crate::start_values::start_values;
 use gridwave::{Cell, Outcome};
-use gridwave_app::options::scope::ESCAPE;
+use gridwave_app::options::scope::{ESCAPE, Scope};
 use gridwave_app::results::EscapeParts;
 use gridwave_app::{EscapeAnswer, EscapeRequest, Options};
-use gridwave_formats::Shape;
 use gridwave_formats::{OutputFormat, memory};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict};
+use pyo3::types::PyBytes;
+use std::iter::repeat_n;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
+/// The request for any kind of escape.
 pub fn request<'py>(
     grid: Object<'_, 'py>,
-    start: Option<Object<'_, 'py>>,
-    [fires, exits]: [Option<Object<'_, 'py>>; 2],
-    (options, keywords): (Options, &Keywords<'py>),
-) -> Result<EscapeRequest> {
-    let (py, map) = (
-        grid.py(),
-        LabelledMap::for_search(grid, &options, keywords)?,
-    );
-    let start = start
-        .map(|start| places::start(start, &map, &options))
-        .transpose()?;
-    let grid = &map.base.grid;
+    [start, fires, exits]: [Option<Object>; 3],
+    function: &str,
+    query: Scope,
+    options: Option<Dict<'_, 'py>>,
+) -> Result<(EscapeRequest, Keywords<'py>)> {
+    let (map, options, keywords) = LabelledMap::for_search(grid, function, query, options)?;
+    let start = start.map(|start| places::start(start, &map, &options));
+    let start = start.transpose()?;
     let (fires, fire_times) = match fires {
-        Some(fires) => timed_fires(fires, keywords, &map)?,
+        Some(fires) => timed_fires(fires, &keywords, &map)?,
         None if keywords.get("fire_times").is_some() => {
             return Err(bad_value("fire_times", "needs `fires` to start").into());
         }
         None => Default::default(),
     };
-    let exits_for = |walker: &Options| -> Result<_> {
-        Ok(match people::exits(exits, &map, walker)? {
-            mask if mask.is_mask => py.detach(|| mask.on(grid, walker))?,
-            listed => listed.cells,
-        })
-    };
+    let exits_for =
+        |walker: &Options| usable(grid.py(), people::exits(exits, &map, walker)?, &map, walker);
     let has_exits = exits.is_some() || map.base.plan().is_building();
     let mut request = EscapeRequest {
         fires,
         fire_times,
         exits: has_exits.then(|| exits_for(&options)).transpose()?,
-        people: people::population(keywords, &map)?,
+        people: people::population(&keywords, &map)?,
         inside: None,
-        arrival: keywords.read("arrival", |arrival, name| {
-            let (times, shape) = floats(arrival, name, &map)?;
-            check_shape(name, &shape, grid).map(|()| times)
-        })?,
+        arrival: keywords.read("arrival", |times, name| raster(times, name, &map))?,
         map: map.base.clone(),
         options,
         start,
     };
     request.find_inside(|| exits_for(&Options::default()))?;
-    Ok(request)
+    Ok((request, keywords))
 }
 
 /// The cells that burn, and their `fire_times`, if those are given.
 fn timed_fires(
-    given: Object<'_, '_>,
+    given: Object,
     keywords: &Keywords,
     map: &LabelledMap,
 ) -> Result<(Vec<Cell>, Option<Vec<f64>>)> {
@@ -82,22 +69,17 @@ fn timed_fires(
         return Ok((given.py().detach(on_map)?, None));
     }
     // A line or a box is one fire, as on the command line.
-    let sizes = places::figures(given, "fires", map.base.shape())?
-        .into_iter()
-        .flatten()
-        .map(|cells| cells.len());
-    let owners = memory::collect(
-        sizes
-            .enumerate()
-            .flat_map(|(fire, size)| std::iter::repeat_n(fire, size)),
-    )?;
+    let figures = places::figures(given, "fires", map.base.shape())?.unwrap_or_default();
+    let owners = (figures.iter().enumerate()).flat_map(|(fire, cells)| repeat_n(fire, cells.len()));
+    let owners = memory::collect(owners)?;
     let count = owners.last().map_or(fires.cells.len(), |last| last + 1);
-    let starts = StartValues::new(keywords, ("fire_times", "fire"), count, map)?;
+    let start_of = start_values(keywords, "fire_times", "fire", count, map)?;
     let burns = |&(_, &cell): &(usize, &Cell)| !fires.is_mask || map.base.grid.is_open(cell);
     let burning = fires.cells.iter().enumerate().filter(burns);
-    let times = burning
-        .clone()
-        .map(|(index, &cell)| starts.of(owners.get(index).map_or(index, |&fire| fire), cell));
+    let time = |(index, &cell): (usize, &Cell)| {
+        start_of(owners.get(index).map_or(index, |&fire| fire), cell)
+    };
+    let times = burning.clone().map(time);
     let cells = memory::collect(burning.map(|(_, &cell)| cell))?;
     Ok((cells, Some(memory::collect(times)?)))
 }
@@ -106,16 +88,14 @@ pub fn save(
     py: Python<'_>,
     mut answer: EscapeAnswer,
     path: &Path,
-    infinity: Option<Object<'_, '_>>,
-    style: Option<&Bound<'_, PyDict>>,
+    infinity: Option<Object>,
+    style: Option<Dict>,
 ) -> Result<()> {
-    answer.infinity = infinity
-        .map(|value| number(value, "infinity"))
-        .transpose()?;
+    answer.infinity = (infinity.map(|value| number(value, "infinity"))).transpose()?;
     if infinity.is_some() && OutputFormat::of(path)?.is_picture() {
         return Err(bad_value("infinity", "is for data files, and this is a picture").into());
     }
-    files::save(py, &answer, path, &files::style(style, path)?)
+    files::save(py, &answer, path, style)
 }
 
 #[doc = signature!(escape)]
@@ -136,22 +116,20 @@ pub fn save(
 ///     False
 #[pyfunction]
 #[pyo3(signature = (grid, start, fires=None, exits=None, **options), text_signature = None)]
-pub fn escape<'py>(
-    grid: Object<'_, 'py>,
-    start: Object<'_, 'py>,
-    fires: Option<Object<'_, 'py>>,
-    exits: Option<Object<'_, 'py>>,
-    options: Option<&Bound<'py, PyDict>>,
+pub fn escape(
+    grid: Object,
+    start: Object,
+    fires: Option<Object>,
+    exits: Option<Object>,
+    options: Option<Dict>,
 ) -> Result<Escape> {
-    let (options, keywords) = Keywords::new("escape", ESCAPE, options)?;
-    let request = request(grid, Some(start), [fires, exits], (options, &keywords))?;
-    let outcome = interruptible(grid.py(), keywords.get("progress"), |progress| {
-        Ok(request.query(progress)?.run()?)
-    })?;
+    let places = [Some(start), fires, exits];
+    let (request, keywords) = request(grid, places, "escape", ESCAPE, options)?;
+    let outcome = keywords.run(grid.py(), |progress| Ok(request.query(progress)?.run()?))?;
     Ok(Escape {
+        context: Setting::new(&request.map, request.options.clone()).into(),
         request,
         outcome,
-        kept: Kept::default(),
     })
 }
 
@@ -164,7 +142,7 @@ pub fn escape<'py>(
 pub struct Escape {
     request: EscapeRequest,
     outcome: Outcome,
-    kept: Kept,
+    context: Context,
 }
 
 impl HasParts for Escape {
@@ -174,16 +152,8 @@ impl HasParts for Escape {
         EscapeParts(&self.outcome)
     }
 
-    fn shape(&self) -> Shape {
-        self.request.map.shape()
-    }
-
-    fn kept(&self) -> &Kept {
-        &self.kept
-    }
-
-    fn setting(&self) -> Arc<Setting> {
-        Setting::new(&self.request.map, self.request.options.clone())
+    fn context(&self) -> &Context {
+        &self.context
     }
 }
 
@@ -213,8 +183,8 @@ impl Escape {
         &self,
         py: Python<'_>,
         path: PathBuf,
-        infinity: Option<Object<'_, '_>>,
-        style: Option<&Bound<'_, PyDict>>,
+        infinity: Option<Object>,
+        style: Option<Dict>,
     ) -> Result<()> {
         save(py, self.answer(), &path, infinity, style)
     }

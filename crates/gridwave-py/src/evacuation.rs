@@ -4,19 +4,16 @@ use crate::arrays::adopt;
 use crate::error::Result;
 use crate::escape::{request, save};
 use crate::files;
-use crate::interrupt::interruptible;
-use crate::keywords::{Keywords, Object};
-use crate::parts::{HasParts, Kept};
+use crate::keywords::{Dict, Object};
+use crate::parts::{Context, HasParts};
 use crate::route::Setting;
 use gridwave::{Headcount, Slack};
-use gridwave_app::options::scope::{EVERYONE, SLACK};
+use gridwave_app::options::scope::{EVERYONE, SLACK, Scope};
 use gridwave_app::results::EvacuationParts;
-use gridwave_app::{EscapeAnswer, EscapeRequest, Options};
-use gridwave_formats::Shape;
+use gridwave_app::{EscapeAnswer, EscapeRequest};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict};
+use pyo3::types::PyBytes;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 #[doc = signature!(slack)]
 /// How long a walker in each cell can wait and still get out, as a float64 array.
@@ -29,18 +26,15 @@ use std::sync::Arc;
 ///     array([[0., 1., 2., 3., 2.]])
 #[pyfunction]
 #[pyo3(signature = (grid, fires=None, exits=None, **options), text_signature = None)]
-pub fn slack<'py>(
-    grid: Object<'_, 'py>,
-    fires: Option<Object<'_, 'py>>,
-    exits: Option<Object<'_, 'py>>,
-    options: Option<&Bound<'py, PyDict>>,
+pub fn slack(
+    grid: Object,
+    fires: Option<Object>,
+    exits: Option<Object>,
+    options: Option<Dict>,
 ) -> Result<Py<PyAny>> {
-    let everyone = Evacuation::new(grid, fires, exits, Keywords::new("slack", SLACK, options)?)?;
-    Ok(adopt(
-        grid.py(),
-        everyone.request.map.shape(),
-        everyone.slack.into_values(),
-    )?)
+    let everyone = Evacuation::new(grid, "slack", SLACK, [fires, exits], options)?;
+    let shape = everyone.request.map.shape();
+    adopt(grid.py(), shape, everyone.slack.into_values())
 }
 
 #[doc = signature!(escape_everyone)]
@@ -54,18 +48,13 @@ pub fn slack<'py>(
 ///     <Evacuation: 3 safe, 2 trapped, 1 sealed>
 #[pyfunction]
 #[pyo3(signature = (grid, fires=None, exits=None, **options), text_signature = None)]
-pub fn escape_everyone<'py>(
-    grid: Object<'_, 'py>,
-    fires: Option<Object<'_, 'py>>,
-    exits: Option<Object<'_, 'py>>,
-    options: Option<&Bound<'py, PyDict>>,
+pub fn escape_everyone(
+    grid: Object,
+    fires: Option<Object>,
+    exits: Option<Object>,
+    options: Option<Dict>,
 ) -> Result<Evacuation> {
-    Evacuation::new(
-        grid,
-        fires,
-        exits,
-        Keywords::new("escape_everyone", EVERYONE, options)?,
-    )
+    Evacuation::new(grid, "escape_everyone", EVERYONE, [fires, exits], options)
 }
 
 /// The result of `escape_everyone`: the slack of every cell, and three masks of the open cells.
@@ -81,7 +70,7 @@ pub struct Evacuation {
     request: EscapeRequest,
     slack: Slack,
     headcount: Option<Headcount>,
-    kept: Kept,
+    context: Context,
 }
 
 impl HasParts for Evacuation {
@@ -95,35 +84,27 @@ impl HasParts for Evacuation {
         }
     }
 
-    fn shape(&self) -> Shape {
-        self.request.map.shape()
-    }
-
-    fn kept(&self) -> &Kept {
-        &self.kept
-    }
-
-    fn setting(&self) -> Arc<Setting> {
-        Setting::new(&self.request.map, self.request.options.clone())
+    fn context(&self) -> &Context {
+        &self.context
     }
 }
 
 impl Evacuation {
-    fn new<'py>(
-        grid: Object<'_, 'py>,
-        fires: Option<Object<'_, 'py>>,
-        exits: Option<Object<'_, 'py>>,
-        (options, keywords): (Options, Keywords<'py>),
+    fn new(
+        grid: Object,
+        function: &str,
+        query: Scope,
+        [fires, exits]: [Option<Object>; 2],
+        options: Option<Dict>,
     ) -> Result<Self> {
-        let request = request(grid, None, [fires, exits], (options, &keywords))?;
-        let slack = interruptible(grid.py(), keywords.get("progress"), |progress| {
-            Ok(request.query(progress)?.slack()?)
-        })?;
+        let py = grid.py();
+        let (request, keywords) = request(grid, [None, fires, exits], function, query, options)?;
+        let slack = keywords.run(py, |progress| Ok(request.query(progress)?.slack()?))?;
         Ok(Self {
-            headcount: grid.py().detach(|| request.headcount(&slack))?,
+            context: Setting::new(&request.map, request.options.clone()).into(),
+            headcount: py.detach(|| request.headcount(&slack))?,
             request,
             slack,
-            kept: Kept::default(),
         })
     }
 
@@ -151,8 +132,8 @@ impl Evacuation {
         &self,
         py: Python<'_>,
         path: PathBuf,
-        infinity: Option<Object<'_, '_>>,
-        style: Option<&Bound<'_, PyDict>>,
+        infinity: Option<Object>,
+        style: Option<Dict>,
     ) -> Result<()> {
         save(py, self.answer(), &path, infinity, style)
     }

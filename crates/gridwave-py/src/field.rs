@@ -1,23 +1,24 @@
 //! `gridwave.Field`.
 
-use crate::arrays::{adopt, filled};
+use crate::arrays::{adopt, as_mask, filled};
 use crate::error::Result;
 use crate::files;
 use crate::grid::Grid;
 use crate::interrupt::interruptible;
-use crate::keywords::number;
-use crate::map::{LabelledMap, xarray_hook};
+use crate::keywords::{Dict, Object, number};
+use crate::map::LabelledMap;
 use crate::output::OutArray;
 use crate::places::{self, Tuple, cell_list, shown};
 use crate::route::{Route, Setting};
 use crate::values::Solution;
 use gridwave::{UNREACHED, Values};
 use gridwave_app::{
-    Basemap, DistanceRequest, FieldAnswer, FieldPart, HeldField, NearestAnswer, Patches, Sources,
+    Answer, Basemap, DistanceRequest, FieldAnswer, FieldPart, HeldField, NearestAnswer, Patches,
+    Sources,
 };
 use gridwave_formats::flat_directions;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyList};
+use pyo3::types::{IntoPyDict, PyBytes, PyList};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -40,16 +41,16 @@ pub struct Field {
     labels: Option<Arc<Py<PyAny>>>,
     /// The sources in their groups, if they were geometry.
     features: Option<Patches>,
-    reached: LazyArray,
-    nearest: LazyArray,
-    directions: LazyArray,
+    reached: LazyObject,
+    nearest: LazyObject,
+    directions: LazyObject,
 }
 
-/// An array that is made on first use.
+/// An array or another object that is made on first use.
 #[derive(Default)]
-pub struct LazyArray(OnceLock<Py<PyAny>>);
+pub struct LazyObject(OnceLock<Py<PyAny>>);
 
-impl LazyArray {
+impl LazyObject {
     /// Threads may race to make it, and never wait for each other: `make` can release the GIL.
     pub fn get(&self, make: impl FnOnce() -> Result<Py<PyAny>>) -> Result<&Py<PyAny>> {
         match self.0.get() {
@@ -80,32 +81,19 @@ impl Field {
         &self.solution.request.map
     }
 
-    /// An array that is made from the whole field on first use.
-    fn part<'a>(
-        &self,
-        py: Python<'_>,
-        array: &'a LazyArray,
-        make: impl Fn(&gridwave::Field) -> Result<Py<PyAny>>,
-    ) -> Result<&'a Py<PyAny>> {
-        array.get(|| self.solution.with_field(py, make))
-    }
-
-    fn with_answer<R>(
-        &self,
-        py: Python<'_>,
+    fn answer<'a>(
+        &'a self,
+        field: &'a gridwave::Field,
         part: FieldPart,
         animates: bool,
-        work: impl Fn(&FieldAnswer) -> Result<R>,
-    ) -> Result<R> {
+    ) -> FieldAnswer<'a> {
         let request = &self.solution.request;
-        (self.solution).with_field(py, |field| {
-            work(&FieldAnswer {
-                request,
-                field,
-                part,
-                animates,
-            })
-        })
+        FieldAnswer {
+            request,
+            field,
+            part,
+            animates,
+        }
     }
 }
 
@@ -125,30 +113,30 @@ impl Field {
                 *byte = (value != unreached).into();
             }
         }
-        self.part(py, &self.reached, |field| {
-            let bytes = filled(py, &self.map().shape().sides(), |bytes| {
-                match field.values() {
-                    Values::Int(values) => mark(bytes, values, UNREACHED),
-                    Values::Float(values) => mark(bytes, values, f64::INFINITY),
-                }
-            })?;
-            Ok(bytes.call_method1(py, "view", ("bool",))?)
-        })
+        let make = |field: &gridwave::Field| {
+            let fill = |bytes: &mut [u8]| match field.values() {
+                Values::Int(values) => mark(bytes, values, UNREACHED),
+                Values::Float(values) => mark(bytes, values, f64::INFINITY),
+            };
+            as_mask(py, filled(py, &self.map().shape().sides(), fill)?)
+        };
+        self.reached.get(|| self.solution.with_field(py, make))
     }
 
     /// For each cell, the index in `sources` of the source that its moves end at: int32, -1 for none.
     /// If the sources were geometry, it is the number of the feature, or its `id`.
     #[getter]
     fn nearest(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
-        self.part(py, &self.nearest, |field| {
+        let make = |field: &gridwave::Field| {
             let mut sources = interruptible(py, None, |progress| {
                 Ok(field.with_progress(progress).nearest()?)
             })?;
             if let Some(features) = &self.features {
                 features.identify(&mut sources)?;
             }
-            Ok(adopt(py, self.map().shape(), sources)?)
-        })
+            adopt(py, self.map().shape(), sources)
+        };
+        self.nearest.get(|| self.solution.with_field(py, make))
     }
 
     /// Each cell's next move toward its source, as (d_row, d_col): int8, of shape (rows, cols, 2).
@@ -156,23 +144,20 @@ impl Field {
     /// where the next one is a link.
     #[getter]
     fn directions(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
-        self.part(py, &self.directions, |field| {
+        let make = |field: &gridwave::Field| {
             let sides = self.map().shape().sides();
             let moves = interruptible(py, None, |progress| Ok(flat_directions(field, progress)?))?;
-            Ok(filled(py, &[&sides[..], &[sides.len()]].concat(), |out| {
-                out.copy_from_slice(moves)
-            })?)
-        })
+            let shape = [&sides[..], &[sides.len()]].concat();
+            filled(py, &shape, |out| out.copy_from_slice(moves))
+        };
+        self.directions.get(|| self.solution.with_field(py, make))
     }
 
     /// The sources that were used, as a list of cells. A mask gives its open cells in row order.
     #[getter]
     fn sources<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
-        cell_list(
-            py,
-            self.map().shape(),
-            &self.solution.request.source_cells()?,
-        )
+        let cells = self.solution.request.source_cells()?;
+        cell_list(py, self.map().shape(), &cells)
     }
 
     /// The next cell on the way from `cell` to its source. It is None where the moves end, and in
@@ -181,7 +166,7 @@ impl Field {
     ///     >>> field = gw.distance(gw.Grid.from_text("..."), [(0, 0)])
     ///     >>> field.next_step((0, 2)), field.next_step((0, 0))
     ///     ((0, 1), None)
-    fn next_step(&self, cell: &Bound<'_, PyAny>) -> Result<Option<Tuple>> {
+    fn next_step(&self, cell: Object) -> Result<Option<Tuple>> {
         let (py, cell) = (cell.py(), places::cell(cell, "cell", self.map().shape())?);
         let next = self.solution.held(py)?.field().next_step(cell)?;
         Ok(next.map(|cell| shown(self.map().shape(), cell)))
@@ -191,17 +176,12 @@ impl Field {
     ///
     ///     >>> gw.distance(gw.Grid.from_text(".#\n.."), [(0, 0)]).route_from((1, 1)).cells
     ///     [(1, 1), (1, 0), (0, 0)]
-    fn route_from(&self, cell: &Bound<'_, PyAny>) -> Result<Option<Route>> {
+    fn route_from(&self, cell: Object) -> Result<Option<Route>> {
         let (py, cell) = (cell.py(), places::cell(cell, "cell", self.map().shape())?);
         let (request, held) = (&self.solution.request, self.solution.held(py)?);
         let route = py.detach(|| held.field().route_from(cell))?;
-        Ok(route.map(|route| {
-            Route::new(
-                route,
-                Setting::new(&request.map, request.options.clone()),
-                &[],
-            )
-        }))
+        let setting = || Setting::new(&request.map, request.options.clone());
+        Ok(route.map(|route| Route::new(route, setting(), &[])))
     }
 
     /// A Field that leads away from the sources: values x -factor as start values, solved again.
@@ -212,7 +192,7 @@ impl Field {
     ///     >>> threat.flee().route_from((0, 2)).cells
     ///     [(0, 2), (0, 3), (0, 4)]
     #[pyo3(signature = (factor=None), text_signature = "($self, factor=1.2)")]
-    fn flee(&self, py: Python<'_>, factor: Option<&Bound<'_, PyAny>>) -> Result<Self> {
+    fn flee(&self, py: Python<'_>, factor: Option<Object>) -> Result<Self> {
         let factor = factor.map_or(Ok(1.2), |factor| number(factor, "factor"))?;
         let from = self.solution.held(py)?;
         let request = DistanceRequest {
@@ -240,29 +220,22 @@ impl Field {
         path: PathBuf,
         part: &str,
         animate: bool,
-        style: Option<&Bound<'_, PyDict>>,
+        style: Option<Dict>,
     ) -> Result<()> {
         let part = FieldPart::named(part)?;
         files::check_animate(animate, &path)?;
-        let (style, patches) = (files::style(style, &path)?, self.features.as_ref());
-        self.with_answer(
-            py,
-            part,
-            animate,
-            |answer @ &FieldAnswer { request, field, .. }| match part {
-                FieldPart::Nearest => files::save(
-                    py,
-                    &NearestAnswer {
-                        request,
-                        field,
-                        patches,
-                    },
-                    &path,
-                    &style,
-                ),
-                _ => files::save(py, answer, &path, &style),
-            },
-        )
+        let (request, patches) = (&self.solution.request, self.features.as_ref());
+        self.solution.with_field(py, |field| {
+            let answer: &dyn Answer = match part {
+                FieldPart::Nearest => &NearestAnswer {
+                    request,
+                    field,
+                    patches,
+                },
+                _ => &self.answer(field, part, animate),
+            };
+            files::save(py, answer, &path, style)
+        })
     }
 
     /// The values as an xarray.DataArray, with the coordinates of the input.
@@ -270,26 +243,23 @@ impl Field {
         self.solution.check_lease()?;
         let (base, labels) = (self.map().clone(), self.labels.clone());
         let grid = Grid::from(LabelledMap { base, labels });
-        xarray_hook(py, "to_data_array")?.call1((self.values(py)?, grid))
+        (py.import("gridwave._xarray")?).call_method1("to_data_array", (self.values(py)?, grid))
     }
 
     #[pyo3(signature = (dtype=None, copy=None))]
     fn __array__<'py>(
         &self,
         py: Python<'py>,
-        dtype: Option<&Bound<'py, PyAny>>,
+        dtype: Option<Object<'_, 'py>>,
         copy: Option<bool>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (numpy, arguments) = (py.import("numpy")?, (self.values(py)?, dtype));
-        match copy {
-            // NumPy 1 refuses `copy=None`.
-            None => numpy.call_method1("asarray", arguments),
-            Some(copy) => numpy.call_method(
-                "array",
-                arguments,
-                Some(&[("copy", copy)].into_py_dict(py)?),
-            ),
-        }
+        // NumPy 1 refuses `copy=None`.
+        let Some(copy) = copy else {
+            return numpy.call_method1("asarray", arguments);
+        };
+        let keywords = [("copy", copy)].into_py_dict(py)?;
+        numpy.call_method("array", arguments, Some(&keywords))
     }
 
     fn __repr__(&self) -> String {
@@ -297,8 +267,8 @@ impl Field {
     }
 
     fn _repr_png_(&self, py: Python<'_>) -> Result<Py<PyBytes>> {
-        self.with_answer(py, FieldPart::Values, false, |answer| {
-            files::png(py, answer)
+        self.solution.with_field(py, |field| {
+            files::png(py, &self.answer(field, FieldPart::Values, false))
         })
     }
 }

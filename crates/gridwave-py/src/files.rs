@@ -3,15 +3,15 @@
 use crate::error::{Result, bad_value};
 use crate::grid::Grid;
 use crate::interrupt::{interruptible, interruptible_to_the_end};
-use crate::keywords::{Keywords, cell_size, path};
+use crate::keywords::{Dict, Keywords, cell_size, path};
 use crate::map::LabelledMap;
 use crate::places::typed_places;
 use crate::terrain::set_elevation;
 use gridwave_app::options::scope::{LOAD, SAVE};
 use gridwave_app::{Answer, Basemap, MARKERS, MapFile, Medium, Style};
-use gridwave_formats::{Input, LinkSource, OutputFormat, ReadOptions};
+use gridwave_formats::{Input, LinkSource, Message, OutputFormat, ReadOptions};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyDict};
+use pyo3::types::{PyBool, PyBytes};
 use std::path::{Path, PathBuf};
 
 #[doc = signature!(load)]
@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 ///     <Grid 2 x 3, plain, 5 open>
 #[pyfunction]
 #[pyo3(signature = (path, **options), text_signature = None)]
-pub fn load(py: Python<'_>, path: PathBuf, options: Option<&Bound<'_, PyDict>>) -> Result<Grid> {
+pub fn load(py: Python<'_>, path: PathBuf, options: Option<Dict>) -> Result<Grid> {
     read(py, "load", Input::Path(&path), options)
 }
 
@@ -36,7 +36,7 @@ pub fn read(
     py: Python<'_>,
     function: &str,
     input: Input<'_>,
-    options: Option<&Bound<'_, PyDict>>,
+    options: Option<Dict>,
 ) -> Result<Grid> {
     let (options, keywords) = Keywords::new(function, LOAD, options)?;
     let elevation = keywords.get("elevation");
@@ -50,9 +50,7 @@ pub fn read(
         ..options.reading()?
     };
     let map = py.detach(|| gridwave_formats::read_map(input, &options))?;
-    map.warnings()
-        .iter()
-        .try_for_each(|warning| warn(py, warning))?;
+    warn(py, map.warnings())?;
     let mut file = MapFile::of(&map);
     for (cells, (marker, _)) in file.markers.iter_mut().zip(MARKERS) {
         *cells = map.marked(marker)?;
@@ -64,10 +62,12 @@ pub fn read(
     Ok(map.into())
 }
 
-pub fn warn(py: Python<'_>, warning: &str) -> PyResult<()> {
-    py.import("warnings")?
-        .call_method1("warn", (warning,))
-        .map(drop)
+pub fn warn(py: Python<'_>, warnings: &[Message]) -> PyResult<()> {
+    for warning in warnings {
+        let text: &str = warning;
+        py.import("warnings")?.call_method1("warn", (text,))?;
+    }
+    Ok(())
 }
 
 pub fn png(py: Python<'_>, answer: &dyn Answer) -> Result<Py<PyBytes>> {
@@ -89,35 +89,22 @@ pub fn check_animate(animate: bool, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The words and bands that the keywords of a `save` give.
-pub fn style(options: Option<&Bound<'_, PyDict>>, path: &Path) -> Result<Style> {
-    let (style, format) = (
-        Keywords::new("save", SAVE, options)?.0.style()?,
-        OutputFormat::of(path)?,
-    );
-    let given = [
-        ("title", style.title.is_some()),
-        ("units", style.units.is_some()),
-        (
-            "levels",
-            !style.levels.is_empty() && format != OutputFormat::GeoJson,
-        ),
-    ];
-    match given
-        .into_iter()
-        .find(|given| given.1 && !format.is_picture())
-    {
-        Some((name, _)) => {
-            Err(bad_value(name, "is for a picture: end the name in .png or .gif").into())
-        }
-        None => Ok(style),
-    }
+/// The title, units and levels among the keywords of a `save`. They are refused for a format that would ignore them.
+fn style(options: Option<Dict>, path: &Path) -> Result<Style> {
+    let style = Keywords::new("save", SAVE, options)?.0.style()?;
+    let name = match OutputFormat::of(path)? {
+        format if format.is_picture() => return Ok(style),
+        _ if style.title.is_some() => "title",
+        _ if style.units.is_some() => "units",
+        format if !style.levels.is_empty() && format != OutputFormat::GeoJson => "levels",
+        _ => return Ok(style),
+    };
+    Err(bad_value(name, "is for a picture: end the name in .png or .gif").into())
 }
 
 /// Writes a picture or data, by the extension.
-pub fn save(py: Python<'_>, answer: &dyn Answer, path: &Path, style: &Style) -> Result<()> {
-    if let Some(warning) = answer.map().output_warning(path) {
-        warn(py, &warning)?;
-    }
-    interruptible_to_the_end(py, |progress| Ok(answer.save(path, style, progress)?))
+pub fn save(py: Python<'_>, answer: &dyn Answer, path: &Path, options: Option<Dict>) -> Result<()> {
+    let style = style(options, path)?;
+    warn(py, answer.map().output_warning(path).as_slice())?;
+    interruptible_to_the_end(py, |progress| Ok(answer.save(path, &style, progress)?))
 }

@@ -1,20 +1,19 @@
 //! `gridwave.Grid`.
 
-use crate::arrays::{adopt, floats};
-use crate::edit::Edits;
+use crate::arrays::{floats, per_cell};
+use crate::edit;
 use crate::error::{Result, bad_value, value_error};
 use crate::files;
-use crate::index::Key;
-use crate::keywords::{Keywords, Object, cell_size, count, flag, items, number};
+use crate::keywords::{Dict, Keywords, Object, cell_size, count, flag, items, number};
 use crate::map::{ArrayOptions, LabelledMap};
 use crate::pickle;
 use crate::places::{Tuple, cell, cell_list, shown};
 use crate::terrain::{heights, set_elevation};
 use gridwave::{Cell, Link};
 use gridwave_app::options::scope::MOVES;
-use gridwave_app::results::mask;
 use gridwave_app::{MARKERS, MapAnswer};
-use gridwave_formats::{CellSize, Georef, Shape};
+use gridwave_formats::{CellSize, Georef, Input, Shape, counted};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -46,10 +45,11 @@ impl From<LabelledMap> for Grid {
 }
 
 impl Grid {
-    fn from_array<'py>(
-        array: Object<'_, 'py>,
+    fn from_array(
+        array: Object,
         costs: bool,
-        [table, wall, solid, cell_size, transform, crs, elevation]: [Option<Object<'_, 'py>>; 7],
+        [table, wall, solid]: [Option<Object>; 3],
+        [cell_size, transform, crs, elevation]: [Option<Object>; 4],
     ) -> Result<Self> {
         let reading = ArrayOptions {
             costs,
@@ -65,7 +65,7 @@ impl Grid {
         Ok(map.into())
     }
 
-    /// Makes a change that is more than an edit of cells. It may run Python code.
+    /// Makes a change that may run Python code. So it works on a clone, and locks the map only to swap that in.
     fn change(&self, change: impl FnOnce(&mut LabelledMap) -> Result<()>) -> Result<()> {
         let mut map = self.current();
         change(&mut map)?;
@@ -80,8 +80,13 @@ impl Grid {
         self.lock().clone()
     }
 
+    /// The same without its coordinates and labels.
+    fn cells(&self) -> gridwave::Grid {
+        self.lock().base.grid.clone()
+    }
+
     /// No Python code may run while this is held, so that it is free whenever the GIL changes hands.
-    fn lock(&self) -> MutexGuard<'_, LabelledMap> {
+    pub fn lock(&self) -> MutexGuard<'_, LabelledMap> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -92,23 +97,18 @@ impl Grid {
         work(self.current().base.georef().ok_or_else(missing)?)
     }
 
-    pub fn form(&self) -> Shape {
+    pub fn shape(&self) -> Shape {
         self.lock().base.shape()
     }
 
     /// The map as it is now, with the moves that a method's options describe.
-    fn with_moves(
-        &self,
-        method: &str,
-        options: Option<&Bound<'_, PyDict>>,
-    ) -> Result<gridwave::Grid> {
-        Ok(Keywords::new(method, MOVES, options)?
-            .0
-            .moving_on(&self.current().base.grid)?)
+    fn with_moves(&self, method: &str, options: Option<Dict>) -> Result<gridwave::Grid> {
+        let (options, _) = Keywords::new(method, MOVES, options)?;
+        Ok(options.moving_on(&self.cells())?)
     }
 
-    fn ends(&self, a: Object<'_, '_>, b: Object<'_, '_>) -> PyResult<(Cell, Cell)> {
-        Ok((cell(a, "a", self.form())?, cell(b, "b", self.form())?))
+    fn ends(&self, a: Object, b: Object) -> PyResult<(Cell, Cell)> {
+        Ok((cell(a, "a", self.shape())?, cell(b, "b", self.shape())?))
     }
 }
 
@@ -116,20 +116,17 @@ impl Grid {
 impl Grid {
     #[new]
     #[pyo3(signature = (array, wall=None, solid=None, cell_size=None, *, transform=None, crs=None, elevation=None))]
-    fn new<'py>(
-        array: Object<'_, 'py>,
-        wall: Option<Object<'_, 'py>>,
-        solid: Option<Object<'_, 'py>>,
-        cell_size: Option<Object<'_, 'py>>,
-        transform: Option<Object<'_, 'py>>,
-        crs: Option<Object<'_, 'py>>,
-        elevation: Option<Object<'_, 'py>>,
+    fn new(
+        array: Object,
+        wall: Option<Object>,
+        solid: Option<Object>,
+        cell_size: Option<Object>,
+        transform: Option<Object>,
+        crs: Option<Object>,
+        elevation: Option<Object>,
     ) -> Result<Self> {
-        Self::from_array(
-            array,
-            false,
-            [None, wall, solid, cell_size, transform, crs, elevation],
-        )
+        let placing = [cell_size, transform, crs, elevation];
+        Self::from_array(array, false, [None, wall, solid], placing)
     }
 
     /// A map of costs, on which 0 is free unless `wall` names it. The options are Grid's.
@@ -139,20 +136,17 @@ impl Grid {
     ///     13.0
     #[staticmethod]
     #[pyo3(signature = (array, wall=None, solid=None, cell_size=None, *, transform=None, crs=None, elevation=None))]
-    fn from_costs<'py>(
-        array: Object<'_, 'py>,
-        wall: Option<Object<'_, 'py>>,
-        solid: Option<Object<'_, 'py>>,
-        cell_size: Option<Object<'_, 'py>>,
-        transform: Option<Object<'_, 'py>>,
-        crs: Option<Object<'_, 'py>>,
-        elevation: Option<Object<'_, 'py>>,
+    fn from_costs(
+        array: Object,
+        wall: Option<Object>,
+        solid: Option<Object>,
+        cell_size: Option<Object>,
+        transform: Option<Object>,
+        crs: Option<Object>,
+        elevation: Option<Object>,
     ) -> Result<Self> {
-        Self::from_array(
-            array,
-            true,
-            [None, wall, solid, cell_size, transform, crs, elevation],
-        )
+        let placing = [cell_size, transform, crs, elevation];
+        Self::from_array(array, true, [None, wall, solid], placing)
     }
 
     /// A map of classes, such as land cover. `table` gives each its cost, or "wall".
@@ -163,27 +157,16 @@ impl Grid {
     ///     array([[1. , 2.5, inf]])
     #[staticmethod]
     #[pyo3(signature = (array, table, *, cell_size=None, transform=None, crs=None, elevation=None))]
-    fn from_classes<'py>(
-        array: Object<'_, 'py>,
-        table: Object<'_, 'py>,
-        cell_size: Option<Object<'_, 'py>>,
-        transform: Option<Object<'_, 'py>>,
-        crs: Option<Object<'_, 'py>>,
-        elevation: Option<Object<'_, 'py>>,
+    fn from_classes(
+        array: Object,
+        table: Object,
+        cell_size: Option<Object>,
+        transform: Option<Object>,
+        crs: Option<Object>,
+        elevation: Option<Object>,
     ) -> Result<Self> {
-        Self::from_array(
-            array,
-            true,
-            [
-                Some(table),
-                None,
-                None,
-                cell_size,
-                transform,
-                crs,
-                elevation,
-            ],
-        )
+        let placing = [cell_size, transform, crs, elevation];
+        Self::from_array(array, true, [Some(table), None, None], placing)
     }
 
     /// A map from the contents of a text file. The options are those of `load`.
@@ -193,25 +176,20 @@ impl Grid {
     ///            [ True,  True]])
     #[staticmethod]
     #[pyo3(signature = (text, **options))]
-    fn from_text(py: Python<'_>, text: &str, options: Option<&Bound<'_, PyDict>>) -> Result<Self> {
+    fn from_text(py: Python<'_>, text: &str, options: Option<Dict>) -> Result<Self> {
         let (bytes, name) = (text.as_bytes(), "the text");
-        files::read(
-            py,
-            "from_text",
-            gridwave_formats::Input::Bytes { bytes, name },
-            options,
-        )
+        files::read(py, "from_text", Input::Bytes { bytes, name }, options)
     }
 
     /// (rows, cols), or (layers, rows, cols).
-    #[getter]
-    fn shape(&self) -> Tuple {
-        Tuple(self.form().sides())
+    #[getter(shape)]
+    fn sides(&self) -> Tuple {
+        Tuple(self.shape().sides())
     }
 
     /// Whether cells have costs of their own. On a plain map each costs 1.
     #[getter]
-    fn has_costs(&self) -> bool {
+    pub fn has_costs(&self) -> bool {
         self.lock().base.grid.has_costs()
     }
 
@@ -219,11 +197,11 @@ impl Grid {
     #[getter]
     fn cell_size<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let size = CellSize::of(&self.lock().base.grid);
-        PyTuple::new(py, size.sides(self.form()))
+        PyTuple::new(py, size.sides(self.shape()))
     }
 
     #[setter]
-    fn set_cell_size(&self, size: Object<'_, '_>) -> Result<()> {
+    fn set_cell_size(&self, size: Object) -> Result<()> {
         let size = cell_size(size, "cell_size")?;
         let map = &mut self.lock().base;
         Ok(size.apply(&mut map.grid)?)
@@ -232,16 +210,16 @@ impl Grid {
     /// A new float64 array of the cells' heights in metres, or None. It can be set.
     #[getter]
     fn elevation(&self, py: Python<'_>) -> Result<Option<Py<PyAny>>> {
-        heights(py, &self.current().base.grid)
+        heights(py, &self.cells())
     }
 
     #[setter]
-    fn set_elevation(&self, heights: Object<'_, '_>) -> Result<()> {
+    fn set_elevation(&self, heights: Object) -> Result<()> {
         self.change(|map| set_elevation(map, heights))
     }
 
     /// The same without warnings, for a part of a raster that has been checked as a whole.
-    fn _set_heights(&self, heights: Object<'_, '_>) -> Result<()> {
+    fn _set_heights(&self, heights: Object) -> Result<()> {
         let (numbers, _) = floats(heights, "elevation", &self.current())?;
         Ok(self.lock().base.grid.set_elevation(&numbers)?)
     }
@@ -249,9 +227,7 @@ impl Grid {
     /// If lengths are measured on the Earth: the latitude of each row, and the degrees in a column.
     #[getter]
     fn _latitudes(&self) -> Option<(Vec<f64>, f64)> {
-        let grid = self.current().base.grid;
-        grid.latitudes()
-            .map(|(latitudes, width)| (latitudes.to_vec(), width))
+        (self.cells().latitudes()).map(|(latitudes, width)| (latitudes.to_vec(), width))
     }
 
     #[setter(_latitudes)]
@@ -273,13 +249,13 @@ impl Grid {
         signature = (a, b, cost, one_way=None, fire=None),
         text_signature = "($self, a, b, cost, one_way=False, fire=True)"
     )]
-    fn link<'py>(
+    fn link(
         &self,
-        a: Object<'_, 'py>,
-        b: Object<'_, 'py>,
-        cost: Object<'_, 'py>,
-        one_way: Option<Object<'_, 'py>>,
-        fire: Option<Object<'_, 'py>>,
+        a: Object,
+        b: Object,
+        cost: Object,
+        one_way: Option<Object>,
+        fire: Option<Object>,
     ) -> Result<()> {
         let (a, b) = self.ends(a, b)?;
         let link = Link::new(a, b, number(cost, "cost")?)
@@ -289,7 +265,7 @@ impl Grid {
     }
 
     /// Remove the links between two cells, and return how many there were.
-    fn unlink(&self, a: Object<'_, '_>, b: Object<'_, '_>) -> Result<usize> {
+    fn unlink(&self, a: Object, b: Object) -> Result<usize> {
         let (a, b) = self.ends(a, b)?;
         Ok(self.lock().base.grid.unlink(a, b)?)
     }
@@ -312,12 +288,10 @@ impl Grid {
     ///     {'start': [(0, 0)], 'goal': [(0, 2)], 'fire': []}
     #[getter]
     fn markers<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyDict>> {
-        let (file, markers) = (
-            self.current().base.file.unwrap_or_default(),
-            PyDict::new(py),
-        );
+        let file = self.current().base.file.unwrap_or_default();
+        let markers = PyDict::new(py);
         for ((_, name), cells) in MARKERS.iter().zip(&file.markers) {
-            markers.set_item(name, cell_list(py, self.form(), cells)?)?;
+            markers.set_item(name, cell_list(py, self.shape(), cells)?)?;
         }
         Ok(markers)
     }
@@ -342,29 +316,27 @@ impl Grid {
     ///     (515.0, 15.0)
     ///     >>> grid.cell((515, 15))
     ///     (0, 1)
-    fn xy(&self, cell: Object<'_, '_>) -> Result<(f64, f64)> {
+    fn xy(&self, cell: Object) -> Result<(f64, f64)> {
         let cell = self.on_map(cell, "cell")?;
         self.with_georef(|georef| Ok(georef.xy(cell)))
     }
 
     /// The (row, col) of the cell that holds the point (x, y).
-    fn cell(&self, xy: Object<'_, '_>) -> Result<Tuple> {
+    fn cell(&self, xy: Object) -> Result<Tuple> {
         let [x, y] =
             items(xy).ok_or_else(|| crate::error::wrong_type("xy", "an (x, y) pair", xy))?;
         let (x, y) = (number(&x, "xy")?, number(&y, "xy")?);
-        self.with_georef(|georef| Ok(shown(self.form(), georef.cell(x, y)?)))
+        self.with_georef(|georef| Ok(shown(self.shape(), georef.cell(x, y)?)))
     }
 
     /// A new boolean array, True where the map is open.
     fn to_mask(&self, py: Python<'_>) -> Result<Py<PyAny>> {
-        let grid = self.current().base.grid;
-        Ok(adopt(py, Shape::of(&grid), py.detach(|| grid.to_mask())?)?)
+        per_cell(py, &self.cells(), gridwave::Grid::to_mask)
     }
 
     /// A new float64 array of costs, with +inf in walls and NaN in solid walls.
     fn to_costs(&self, py: Python<'_>) -> Result<Py<PyAny>> {
-        let grid = self.current().base.grid;
-        Ok(adopt(py, Shape::of(&grid), py.detach(|| grid.to_costs())?)?)
+        per_cell(py, &self.cells(), gridwave::Grid::to_costs)
     }
 
     /// The map that an agent of this radius sees: cells that near a wall are walls too.
@@ -373,11 +345,7 @@ impl Grid {
     ///     >>> gw.Grid.from_text("#...").with_clearance(1).to_mask()
     ///     array([[False, False,  True,  True]])
     #[pyo3(signature = (radius, **options), text_signature = "($self, radius, *, moves=None, hex=None, diagonal=None, corners=None)")]
-    fn with_clearance(
-        &self,
-        radius: Object<'_, '_>,
-        options: Option<&Bound<'_, PyDict>>,
-    ) -> Result<Self> {
+    fn with_clearance(&self, radius: Object, options: Option<Dict>) -> Result<Self> {
         let (py, radius) = (radius.py(), number(radius, "radius")?);
         let (grid, mut map) = (self.with_moves("with_clearance", options)?, self.current());
         map.base.grid = py.detach(|| grid.with_clearance(radius))?.with_moves(None);
@@ -388,7 +356,7 @@ impl Grid {
     ///
     ///     >>> gw.Grid.from_text("#..\n...").with_size(2).to_mask()[0]
     ///     array([False,  True, False])
-    fn with_size(&self, side: Object<'_, '_>) -> Result<Self> {
+    fn with_size(&self, side: Object) -> Result<Self> {
         let (py, side, mut map) = (side.py(), count(side, "side")?, self.current());
         let side = side.try_into().unwrap_or(usize::MAX);
         map.base.grid = py.detach(|| map.base.grid.with_size(side))?;
@@ -399,7 +367,7 @@ impl Grid {
     ///
     ///     >>> gw.Grid.from_text("##.#.\n##.#.").with_min_wall(2).to_mask()[0]
     ///     array([False, False,  True,  True,  True])
-    fn with_min_wall(&self, width: Object<'_, '_>) -> Result<Self> {
+    fn with_min_wall(&self, width: Object) -> Result<Self> {
         let (py, width, mut map) = (width.py(), number(width, "width")?, self.current());
         map.base = py.detach(|| map.base.with_min_wall(width))?;
         Ok(map.into())
@@ -410,7 +378,7 @@ impl Grid {
     ///     >>> grid = gw.Grid.from_text("...\n..#")
     ///     >>> grid.is_clear((0, 0), (1, 1)), grid.is_clear((1, 0), (0, 2))
     ///     (True, False)
-    fn is_clear(&self, a: Object<'_, '_>, b: Object<'_, '_>) -> Result<bool> {
+    fn is_clear(&self, a: Object, b: Object) -> Result<bool> {
         let (a, b) = (self.on_map(a, "a")?, self.on_map(b, "b")?);
         Ok(self.lock().base.grid.is_clear(a, b))
     }
@@ -419,11 +387,8 @@ impl Grid {
     #[getter]
     fn floors(&self) -> Vec<String> {
         let map = self.current().base;
-        map.plan()
-            .floors
-            .iter()
-            .map(|floor| floor.name.clone())
-            .collect()
+        let floors = map.plan().floors.iter();
+        floors.map(|floor| floor.name.clone()).collect()
     }
 
     /// The open cell nearest to `cell` in a straight line, or None if none is `within` that distance.
@@ -431,19 +396,12 @@ impl Grid {
     ///     >>> gw.Grid.from_text("##..").snap((0, 0), 2)
     ///     (0, 2)
     #[pyo3(signature = (cell, within, **options), text_signature = "($self, cell, within, *, moves=None, hex=None, diagonal=None, corners=None)")]
-    fn snap(
-        &self,
-        cell: Object<'_, '_>,
-        within: Object<'_, '_>,
-        options: Option<&Bound<'_, PyDict>>,
-    ) -> Result<Option<Tuple>> {
+    fn snap(&self, cell: Object, within: Object, options: Option<Dict>) -> Result<Option<Tuple>> {
         let (py, within) = (cell.py(), number(within, "within")?);
-        let (cell, grid) = (
-            self.on_map(cell, "cell")?,
-            self.with_moves("snap", options)?,
-        );
+        let cell = self.on_map(cell, "cell")?;
+        let grid = self.with_moves("snap", options)?;
         let open = py.detach(|| grid.snap(cell, within))?;
-        Ok(open.map(|cell| shown(self.form(), cell)))
+        Ok(open.map(|cell| shown(self.shape(), cell)))
     }
 
     /// A new float64 array of the straight distance from each cell's centre to the nearest wall's.
@@ -451,17 +409,9 @@ impl Grid {
     ///     >>> gw.Grid.from_text("#...", cell_size=0.5).wall_distance()
     ///     array([[0. , 0.5, 1. , 1.5]])
     #[pyo3(signature = (**options), text_signature = "($self, *, moves=None, hex=None, diagonal=None, corners=None)")]
-    fn wall_distance(
-        &self,
-        py: Python<'_>,
-        options: Option<&Bound<'_, PyDict>>,
-    ) -> Result<Py<PyAny>> {
+    fn wall_distance(&self, py: Python<'_>, options: Option<Dict>) -> Result<Py<PyAny>> {
         let grid = self.with_moves("wall_distance", options)?;
-        Ok(adopt(
-            py,
-            Shape::of(&grid),
-            py.detach(|| grid.wall_distance())?,
-        )?)
+        per_cell(py, &grid, gridwave::Grid::wall_distance)
     }
 
     /// A new int32 array of each cell's region, from 0 in row order, with -1 in walls.
@@ -469,17 +419,9 @@ impl Grid {
     ///     >>> gw.Grid.from_text("..#.").region_labels()
     ///     array([[ 0,  0, -1,  1]], dtype=int32)
     #[pyo3(signature = (**options), text_signature = "($self, *, moves=None, hex=None, diagonal=None, corners=None)")]
-    fn region_labels(
-        &self,
-        py: Python<'_>,
-        options: Option<&Bound<'_, PyDict>>,
-    ) -> Result<Py<PyAny>> {
+    fn region_labels(&self, py: Python<'_>, options: Option<Dict>) -> Result<Py<PyAny>> {
         let grid = self.with_moves("region_labels", options)?;
-        Ok(adopt(
-            py,
-            Shape::of(&grid),
-            py.detach(|| grid.region_labels(grid.default_moves()?))?,
-        )?)
+        per_cell(py, &grid, |grid| grid.region_labels(grid.default_moves()?))
     }
 
     /// The number of connected regions of open cells.
@@ -488,7 +430,7 @@ impl Grid {
     ///     >>> grid.regions(), grid.regions(moves=8, corners="always")
     ///     (2, 1)
     #[pyo3(signature = (**options), text_signature = "($self, *, moves=None, hex=None, diagonal=None, corners=None)")]
-    fn regions(&self, py: Python<'_>, options: Option<&Bound<'_, PyDict>>) -> Result<usize> {
+    fn regions(&self, py: Python<'_>, options: Option<Dict>) -> Result<usize> {
         let grid = self.with_moves("regions", options)?;
         Ok(py.detach(|| grid.regions(grid.default_moves()?))?)
     }
@@ -503,39 +445,16 @@ impl Grid {
     }
 
     fn __getitem__<'py>(&self, key: Object<'_, 'py>) -> PyResult<Bound<'py, PyAny>> {
-        use pyo3::IntoPyObjectExt;
-        let (cell, grid) = (self.on_map(key, "index")?, self.current().base.grid);
-        if !grid.has_costs() {
-            return grid.is_open(cell).into_bound_py_any(key.py());
+        let (cell, grid) = (self.on_map(key, "index")?, self.cells());
+        match grid.cost(cell) {
+            cost if !grid.has_costs() => cost.is_some().into_bound_py_any(key.py()),
+            None if grid.is_solid(cell) => f64::NAN.into_bound_py_any(key.py()),
+            cost => cost.unwrap_or(f64::INFINITY).into_bound_py_any(key.py()),
         }
-        let wall = if grid.is_solid(cell) {
-            f64::NAN
-        } else {
-            f64::INFINITY
-        };
-        grid.cost(cell).unwrap_or(wall).into_bound_py_any(key.py())
     }
 
-    fn __setitem__<'py>(&self, key: Object<'_, 'py>, value: Object<'_, 'py>) -> Result<()> {
-        let picked = self.key(key)?;
-        let count = match &picked {
-            Key::Cells(cells) => cells.len(),
-            Key::Block(block) => block.len(),
-        };
-        let edits = Edits::new([key, value], count, self.form(), self.has_costs())?;
-        // This is the last chance to stop, since an edit is never left half done.
-        key.py().check_signals()?;
-        match picked {
-            Key::Cells(cells) => {
-                let edit = edits.by_index()?;
-                let edits = cells
-                    .iter()
-                    .enumerate()
-                    .map(|(index, &cell)| (cell, edit(index)));
-                Ok(self.lock().base.grid.edit(edits)?)
-            }
-            Key::Block(block) => edits.rewrite(&mut self.lock().base.grid, &block),
-        }
+    fn __setitem__(&self, key: Object, value: Object) -> Result<()> {
+        edit::assign(self, key, value)
     }
 
     #[pyo3(signature = (dtype=None, copy=None))]
@@ -544,37 +463,22 @@ impl Grid {
         py: Python<'py>,
         dtype: Option<Object<'_, 'py>>,
         copy: Option<bool>,
-    ) -> Result<Py<PyAny>> {
+    ) -> Result<Bound<'py, PyAny>> {
         if copy == Some(false) {
             return Err(bad_value("copy", "can't be False: a Grid holds no array").into());
         }
-        let array = if self.has_costs() {
-            self.to_costs(py)?
-        } else {
-            self.to_mask(py)?
+        let array = match self.has_costs() {
+            true => self.to_costs(py)?,
+            false => self.to_mask(py)?,
         };
-        Ok(py
-            .import("numpy")?
-            .call_method1("asarray", (array, dtype))?
-            .unbind())
+        Ok((py.import("numpy")?).call_method1("asarray", (array, dtype))?)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyTuple>> {
-        let map = self.current();
-        let (grid, class) = (&map.base.grid, py.get_type::<Self>());
-        let (make, cells, solids) = if grid.has_costs() {
-            (class.getattr("from_costs")?, self.to_costs(py)?, None)
-        } else {
-            let solids = py.detach(|| mask(grid, |cell| grid.is_solid(cell)))?;
-            let any = solids.contains(&1);
-            let solids = adopt(py, Shape::of(grid), solids)?.call_method1(py, "view", ("bool",))?;
-            (class.into_any(), self.to_mask(py)?, any.then_some(solids))
-        };
-        let arguments = (cells, py.None(), solids, self.cell_size(py)?);
-        Ok((make, arguments, pickle::state(py, &map)?).into_pyobject(py)?)
+        pickle::reduce(py, &self.current())
     }
 
-    fn __setstate__(&self, state: Object<'_, '_>) -> Result<()> {
+    fn __setstate__(&self, state: Object) -> Result<()> {
         self.change(|map| pickle::restore(map, state))
     }
 
@@ -606,33 +510,23 @@ impl Grid {
     }
 
     fn __repr__(&self) -> String {
-        let grid = self.current().base.grid;
-        let kind = if grid.has_costs() {
-            "with costs"
-        } else {
-            "plain"
-        };
+        let grid = self.cells();
+        let (shape, open, has_costs) = (self.shape(), grid.open_count(), grid.has_costs());
+        let kind = if has_costs { "with costs" } else { "plain" };
         let links = match grid.links().len() {
             0 => String::new(),
-            count => format!(", {}", gridwave_formats::counted(count, "link")),
+            count => format!(", {}", counted(count, "link")),
         };
-        format!(
-            "<Grid {}, {kind}, {} open{links}>",
-            self.form(),
-            grid.open_count()
-        )
+        format!("<Grid {shape}, {kind}, {open} open{links}>")
     }
 
     fn _repr_png_(&self, py: Python<'_>) -> Result<Py<PyBytes>> {
         let map = &self.current().base;
-        let (walkable, moves) = (&map.grid, None);
-        files::png(
-            py,
-            &MapAnswer {
-                map,
-                walkable,
-                moves,
-            },
-        )
+        let answer = MapAnswer {
+            map,
+            walkable: &map.grid,
+            moves: None,
+        };
+        files::png(py, &answer)
     }
 }

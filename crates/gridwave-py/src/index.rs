@@ -30,13 +30,9 @@ impl Span {
 }
 
 /// The layers, rows and columns of `grid[rows, cols]`, where any part may be a slice.
-pub struct Block([Span; 3]);
+pub struct Block(pub [Span; 3]);
 
 impl Block {
-    pub fn spans(&self) -> [Span; 3] {
-        self.0
-    }
-
     pub fn len(&self) -> usize {
         self.0.iter().map(|span| span.count).product()
     }
@@ -46,10 +42,8 @@ impl Block {
         (0..self.len()).map(move |index| {
             let line = index / cols.count;
             let top = layers.at(line / rows.count) * shape.rows;
-            (
-                top + rows.at(line % rows.count),
-                cols.at(index % cols.count),
-            )
+            let row = top + rows.at(line % rows.count);
+            (row, cols.at(index % cols.count))
         })
     }
 }
@@ -61,34 +55,24 @@ pub enum Key {
     Block(Block),
 }
 
-/// A block is large if it has one in so many of the map's cells.
+/// A block is large if it covers at least 1 in this many of the map's cells.
 const LARGE_BLOCK: usize = 10;
 
 fn block(parts: &[Bound<'_, PyAny>], shape: Shape) -> PyResult<Key> {
     let spans = helper(parts[0].py(), "spans")?.call1((parts, Tuple(shape.sides())))?;
-    let spans: Vec<(usize, isize, usize)> = spans.extract()?;
-    let mut block = Block(
-        [Span {
-            first: 0,
-            step: 1,
-            count: 1,
-        }; 3],
-    );
-    for (span, (first, step, count)) in block.0[3 - spans.len()..].iter_mut().zip(spans) {
-        *span = Span { first, step, count };
+    let spans: [(usize, isize, usize); 3] = spans.extract()?;
+    let block = Block(spans.map(|(first, step, count)| Span { first, step, count }));
+    if block.len() * LARGE_BLOCK >= shape.all_rows() * shape.cols {
+        return Ok(Key::Block(block));
     }
-    Ok(
-        match block.len() * LARGE_BLOCK >= shape.all_rows() * shape.cols {
-            true => Key::Block(block),
-            false => Key::Cells(memory::collect(block.cells(shape)).map_err(Error::from)?),
-        },
-    )
+    let cells = memory::collect(block.cells(shape)).map_err(Error::from)?;
+    Ok(Key::Cells(cells))
 }
 
 impl Grid {
     /// A cell that is used as an index.
-    pub fn on_map(&self, value: Object<'_, '_>, name: &str) -> PyResult<Cell> {
-        let shape = self.form();
+    pub fn on_map(&self, value: Object, name: &str) -> PyResult<Cell> {
+        let shape = self.shape();
         let position = position(value, name, shape)?;
         match shape.cell(position) {
             Ok(cell) => Ok(cell),
@@ -99,15 +83,15 @@ impl Grid {
         }
     }
 
-    pub fn key(&self, key: Object<'_, '_>) -> PyResult<Key> {
-        let (py, shape) = (key.py(), self.form());
+    pub fn key(&self, key: Object) -> PyResult<Key> {
+        let (py, shape) = (key.py(), self.shape());
         let (pair, triple) = (items::<2>(key), shape.layers.and_then(|_| items::<3>(key)));
         let parts = match (&pair, &triple) {
             (Some(pair), _) => &pair[..],
             (_, Some(triple)) => &triple[..],
             _ => std::slice::from_ref(key),
         };
-        let is_list = |part: Object<'_, '_>| {
+        let is_list = |part: Object| {
             !part.is_instance_of::<PyInt>() && part.len().is_ok_and(|len| len == shape.axes().len())
         };
         if parts.iter().any(|part| part.is_instance_of::<PySlice>()) {
@@ -121,10 +105,8 @@ impl Grid {
             return Err(bad_value("index", complaint));
         }
         let cells = with_walls(key, "index", &self.current())?;
-        match cells
-            .iter()
-            .find(|cell| cell.0 >= shape.all_rows() || cell.1 >= shape.cols)
-        {
+        let is_off = |cell: &&Cell| cell.0 >= shape.all_rows() || cell.1 >= shape.cols;
+        match cells.iter().find(is_off) {
             Some(&stray) => Err(off_map(py, shape.position(stray), shape)?),
             None => Ok(Key::Cells(cells)),
         }
@@ -132,11 +114,8 @@ impl Grid {
 }
 
 fn off_map(py: Python<'_>, position: Position, shape: Shape) -> PyResult<PyErr> {
-    let message = format!(
-        "cell {position:?} is off the map, of shape {:?}",
-        shape.sides()
-    );
-    Ok(PyErr::from_value(
-        helper(py, "OffMapError")?.call1((message,))?,
-    ))
+    let sides = shape.sides();
+    let message = format!("cell {position:?} is off the map, of shape {sides:?}");
+    let error = helper(py, "OffMapError")?.call1((message,))?;
+    Ok(PyErr::from_value(error))
 }

@@ -1,6 +1,7 @@
 //! Runs long work without the GIL, so that Ctrl-C can stop it.
 
 use crate::error::{Result, wrong_type};
+use crate::keywords::Object;
 use gridwave_app::Progress;
 use pyo3::prelude::*;
 use std::ops::ControlFlow;
@@ -14,13 +15,14 @@ const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// `progress` callback stops it, and is raised.
 pub fn interruptible<T: Send>(
     py: Python<'_>,
-    callback: Option<&Bound<'_, PyAny>>,
+    callback: Option<Object>,
     work: impl Send + FnOnce(Progress<'_>) -> Result<T>,
 ) -> Result<T> {
     watch(py, callback, f64::INFINITY, work)
 }
 
-/// The same for work that can't be undone once it has reported 1, so a signal is looked for just then.
+/// The same for saving a file. A save reports 1 just before it replaces the old file, which is the last
+/// chance to stop, so signals are always checked then.
 pub fn interruptible_to_the_end<T: Send>(
     py: Python<'_>,
     work: impl Send + FnOnce(Progress<'_>) -> Result<T>,
@@ -30,7 +32,7 @@ pub fn interruptible_to_the_end<T: Send>(
 
 fn watch<T: Send>(
     py: Python<'_>,
-    callback: Option<&Bound<'_, PyAny>>,
+    callback: Option<Object>,
     urgent_from: f64,
     work: impl Send + FnOnce(Progress<'_>) -> Result<T>,
 ) -> Result<T> {

@@ -4,54 +4,50 @@
 //! every `route.cells[i]` would make a loop quadratic. So one that nobody holds or has changed is used again.
 
 use crate::error::Result;
+use crate::keywords::Object;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-/// A list is kept once it has been built with so many items in all, and more than once.
+/// A list is kept only once building it has made this many items in all, and it has been built four times.
 const ITEMS_BUILT: usize = 4096;
 
 #[derive(Default)]
 pub struct KeptList {
     items_built: AtomicUsize,
     /// No Python code runs while this is locked.
-    list: Mutex<Option<Py<PyList>>>,
+    list: Mutex<Option<Py<PyAny>>>,
 }
 
 impl KeptList {
-    pub fn get<'py>(
+    pub fn get(
         &self,
-        py: Python<'py>,
-        build: impl FnOnce() -> Result<Bound<'py, PyList>>,
-    ) -> Result<Bound<'py, PyList>> {
-        let swap = |new| {
-            std::mem::replace(
-                &mut *self.list.lock().unwrap_or_else(PoisonError::into_inner),
-                new,
-            )
-        };
-        let list = match swap(None).map(|kept| kept.into_bound(py)) {
+        py: Python<'_>,
+        build: impl FnOnce() -> Result<Py<PyAny>>,
+    ) -> Result<Py<PyAny>> {
+        let slot = || self.list.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = slot().take().map(|kept| kept.into_bound(py));
+        let list = match kept {
             Some(kept) if is_as_new(&kept)? => kept,
             _ => {
                 let list = build()?;
-                let before = self.items_built.fetch_add(list.len(), Ordering::Relaxed);
-                if before < ITEMS_BUILT.max(4 * list.len()) {
+                let len = list.bind(py).len()?;
+                if self.items_built.fetch_add(len, Ordering::Relaxed) < ITEMS_BUILT.max(4 * len) {
                     return Ok(list);
                 }
-                let watched = py.import("gridwave._lists")?.getattr("Watched")?;
-                watched.call1((list,))?.cast_into().map_err(PyErr::from)?
+                (py.import("gridwave._lists")?).call_method1("Watched", (list,))?
             }
         };
-        swap(Some(list.clone().unbind()));
-        Ok(list)
+        // Another thread may have left a list meanwhile. It is dropped only once the lock is free.
+        let _replaced = slot().replace(list.clone().unbind());
+        Ok(list.unbind())
     }
 }
 
-fn is_as_new(list: &Bound<'_, PyList>) -> PyResult<bool> {
+/// Whether nobody else holds a list, and nobody has changed it.
+fn is_as_new(list: Object) -> PyResult<bool> {
     let holders = list.py().import("sys")?.getattr("getrefcount")?;
-    let is_ours = holders
-        .call1((list,))?
-        .eq(holders.call1((&PyList::empty(list.py()),))?)?;
-    Ok(is_ours && !list.getattr("is_changed")?.is_truthy()?)
+    let alone = holders.call1((&PyList::empty(list.py()),))?;
+    Ok(holders.call1((list,))?.eq(alone)? && !list.getattr("is_changed")?.is_truthy()?)
 }

@@ -3,17 +3,20 @@
 //! PyO3's own conversions raise `OverflowError` for a negative count, and take `True` for 1.
 
 use crate::error::{Result, bad_value, wrong_type};
-use gridwave_app::Options;
+use crate::interrupt::interruptible;
 use gridwave_app::options::scope::{PYTHON, Scope};
 use gridwave_app::options::{Form, ROWS, Row, Value};
+use gridwave_app::{Options, Progress};
 use gridwave_formats::CellSize;
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyFloat, PyInt, PyString, PyTuple};
 
 pub type Object<'a, 'py> = &'a Bound<'py, PyAny>;
+pub type Dict<'a, 'py> = &'a Bound<'py, PyDict>;
 
-/// The keywords of one call that hold arrays, places and functions. One that is `None` counts as not given.
+/// The keywords of one call that hold arrays, places and functions, which `Options` can't. A keyword whose
+/// value is `None` counts as not given.
 pub struct Keywords<'py>(Vec<(&'static str, Bound<'py, PyAny>)>);
 
 impl<'py> Keywords<'py> {
@@ -21,7 +24,7 @@ impl<'py> Keywords<'py> {
     pub fn new(
         function: &str,
         query: Scope,
-        given: Option<&Bound<'py, PyDict>>,
+        given: Option<Dict<'_, 'py>>,
     ) -> Result<(Options, Self)> {
         let (mut options, mut data) = (Options::default(), Vec::new());
         let rows = || ROWS.iter().filter(|row| row.serves(PYTHON, query));
@@ -44,21 +47,30 @@ impl<'py> Keywords<'py> {
         Ok((options, Self(data)))
     }
 
-    pub fn get(&self, name: &str) -> Option<&Bound<'py, PyAny>> {
+    pub fn get(&self, name: &str) -> Option<Object<'_, 'py>> {
         let (_, value) = self.0.iter().find(|(given, _)| *given == name)?;
         Some(value)
+    }
+
+    /// Runs a search without the GIL, and reports to the call's `progress` function.
+    pub fn run<T: Send>(
+        &self,
+        py: Python<'_>,
+        search: impl Send + FnOnce(Progress) -> Result<T>,
+    ) -> Result<T> {
+        interruptible(py, self.get("progress"), search)
     }
 
     pub fn read<T>(
         &self,
         name: &'static str,
-        convert: impl FnOnce(&Bound<'py, PyAny>, &'static str) -> PyResult<T>,
+        convert: impl FnOnce(Object<'_, 'py>, &'static str) -> PyResult<T>,
     ) -> PyResult<Option<T>> {
         self.get(name).map(|value| convert(value, name)).transpose()
     }
 }
 
-fn converted(&Row { name, form, .. }: &Row, value: &Bound<'_, PyAny>) -> PyResult<Value> {
+fn converted(&Row { name, form, .. }: &Row, value: Object) -> PyResult<Value> {
     Ok(match form {
         Form::Flag => Value::Flag(flag(value, name)?),
         Form::Number(_) => Value::Number(number(value, name)?),
@@ -73,27 +85,30 @@ fn converted(&Row { name, form, .. }: &Row, value: &Bound<'_, PyAny>) -> PyResul
         Form::Texts => Value::Texts(spellings(value, name)?),
         Form::Path => Value::Path(path(value, name)?),
         Form::Numbers => {
-            let items = value
-                .try_iter()
-                .map_err(|_| wrong_type(name, "a list of numbers", value))?;
-            Value::Numbers(
-                items
-                    .map(|item| number(&item?, name))
-                    .collect::<PyResult<_>>()?,
-            )
+            let refusal = |_| wrong_type(name, "a list of numbers", value);
+            let items = value.try_iter().map_err(refusal)?;
+            let numbers = items.map(|item| number(&item?, name));
+            Value::Numbers(numbers.collect::<PyResult<_>>()?)
         }
     })
 }
 
-pub fn path(value: &Bound<'_, PyAny>, name: &str) -> PyResult<std::path::PathBuf> {
-    value
-        .extract()
-        .map_err(|_| wrong_type(name, "the path of a CSV file", value))
+/// PyO3's conversion, with an error that names the option and what it should have been.
+fn extract<'py, T: FromPyObjectOwned<'py>>(
+    value: Object<'_, 'py>,
+    name: &str,
+    expected: &str,
+) -> PyResult<T> {
+    (value.extract()).map_err(|_| wrong_type(name, expected, value))
+}
+
+pub fn path(value: Object, name: &str) -> PyResult<std::path::PathBuf> {
+    extract(value, name, "the path of a CSV file")
 }
 
 /// One value or several, as they would be typed on the command line.
-fn spellings(values: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<String>> {
-    let spell = |value: &Bound<'_, PyAny>| {
+fn spellings(values: Object, name: &str) -> PyResult<Vec<String>> {
+    let spell = |value: Object| {
         text(value, name)
             .or_else(|_| number(value, name).map(|number| number.to_string()))
             .map_err(|_| wrong_type(name, "a number, a character or a list of them", value))
@@ -106,25 +121,21 @@ fn spellings(values: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<String>> {
     }
 }
 
-pub fn text(value: &Bound<'_, PyAny>, name: &str) -> PyResult<String> {
-    value
-        .extract()
-        .map_err(|_| wrong_type(name, "a string", value))
+fn text(value: Object, name: &str) -> PyResult<String> {
+    extract(value, name, "a string")
 }
 
-pub fn flag(value: &Bound<'_, PyAny>, name: &str) -> PyResult<bool> {
-    value
-        .extract()
-        .map_err(|_| wrong_type(name, "True or False", value))
+pub fn flag(value: Object, name: &str) -> PyResult<bool> {
+    extract(value, name, "True or False")
 }
 
-/// Python's or NumPy's. The common types are ruled out first, since a failed `extract` is slow.
-fn is_boolean(value: &Bound<'_, PyAny>) -> bool {
+/// Whether a value is Python's or NumPy's boolean. The common types are ruled out first, since a failed `extract` is slow.
+fn is_boolean(value: Object) -> bool {
     let is_common = value.is_exact_instance_of::<PyInt>() || value.is_instance_of::<PyFloat>();
     !is_common && value.extract::<bool>().is_ok()
 }
 
-pub fn number(value: &Bound<'_, PyAny>, name: &str) -> PyResult<f64> {
+pub fn number(value: Object, name: &str) -> PyResult<f64> {
     match value.extract() {
         Ok(number) if !is_boolean(value) => Ok(number),
         Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => {
@@ -134,8 +145,8 @@ pub fn number(value: &Bound<'_, PyAny>, name: &str) -> PyResult<f64> {
     }
 }
 
-/// An integer, held to the range of `i64`; `None` for any other type.
-pub fn integer(value: &Bound<'_, PyAny>) -> PyResult<Option<i64>> {
+/// An integer, clamped to the range of `i64`; `None` for any other type.
+pub fn integer(value: Object) -> PyResult<Option<i64>> {
     Ok(match value.extract() {
         Ok(integer) if !is_boolean(value) => Some(integer),
         Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => {
@@ -145,13 +156,13 @@ pub fn integer(value: &Bound<'_, PyAny>) -> PyResult<Option<i64>> {
     })
 }
 
-pub fn count(value: &Bound<'_, PyAny>, name: &str) -> PyResult<u64> {
+pub fn count(value: Object, name: &str) -> PyResult<u64> {
     let integer = integer(value)?.ok_or_else(|| wrong_type(name, "an integer", value))?;
     u64::try_from(integer).map_err(|_| bad_value(name, format!("must not be negative: {value}")))
 }
 
-/// The items of a tuple, a list or a 1-D array that has just so many; `None` for anything else.
-pub fn items<'py, const N: usize>(value: &Bound<'py, PyAny>) -> Option<[Bound<'py, PyAny>; N]> {
+/// The items of a tuple, a list or a 1-D array that has exactly `N`; `None` for anything else.
+pub fn items<'py, const N: usize>(value: Object<'_, 'py>) -> Option<[Bound<'py, PyAny>; N]> {
     if let Ok(tuple) = value.cast_exact::<PyTuple>() {
         let item = |index| tuple.get_item(index).expect("a tuple keeps its length");
         return (tuple.len() == N).then(|| std::array::from_fn(item));
@@ -161,16 +172,13 @@ pub fn items<'py, const N: usize>(value: &Bound<'py, PyAny>) -> Option<[Bound<'p
 }
 
 /// One side, `(height, width)` or `(depth, height, width)`.
-pub fn cell_size(value: &Bound<'_, PyAny>, name: &str) -> PyResult<CellSize> {
-    Ok(if let Some([height, width]) = &items(value) {
-        CellSize::Flat(number(height, name)?, number(width, name)?)
-    } else if let Some([depth, height, width]) = &items(value) {
-        CellSize::Deep(
-            number(depth, name)?,
-            number(height, name)?,
-            number(width, name)?,
-        )
-    } else {
-        CellSize::Side(number(value, name)?)
+pub fn cell_size(value: Object, name: &str) -> PyResult<CellSize> {
+    let side = |side: Object| number(side, name);
+    Ok(match (&items(value), &items(value)) {
+        (Some([height, width]), _) => CellSize::Flat(side(height)?, side(width)?),
+        (_, Some([depth, height, width])) => {
+            CellSize::Deep(side(depth)?, side(height)?, side(width)?)
+        }
+        _ => CellSize::Side(side(value)?),
     })
 }

@@ -1,17 +1,17 @@
 //! The map that a call works on, and that its result keeps.
 
-use crate::arrays::{MapArrays, helper};
+use crate::arrays::{MapArrays, helper, plain};
 use crate::coordinates::Frame;
 use crate::error::Result;
 use crate::grid::Grid;
-use crate::keywords::{Keywords, cell_size};
+use crate::keywords::{Dict, Keywords, Object, cell_size};
 use crate::places::with_walls;
 use crate::terrain::{classes, set_elevation};
 use gridwave::MapKind;
+use gridwave_app::options::scope::Scope;
 use gridwave_app::{Basemap, Options};
 use gridwave_formats::progress::CELLS_PER_POLL;
 use pyo3::prelude::*;
-use pyo3::types::IntoPyDict;
 use std::sync::Arc;
 
 /// A map as Python holds it. A clone is O(1), and later edits don't reach it.
@@ -28,12 +28,12 @@ pub struct ArrayOptions<'a, 'py> {
     /// `Grid.from_costs`: `wall` leaves the other values as costs, and 0 is free.
     pub costs: bool,
     /// `Grid.from_classes`: the cost of each value.
-    pub table: Option<&'a Bound<'py, PyAny>>,
-    pub wall: Option<&'a Bound<'py, PyAny>>,
-    pub solid: Option<&'a Bound<'py, PyAny>>,
-    pub cell_size: Option<&'a Bound<'py, PyAny>>,
-    pub transform: Option<&'a Bound<'py, PyAny>>,
-    pub crs: Option<&'a Bound<'py, PyAny>>,
+    pub table: Option<Object<'a, 'py>>,
+    pub wall: Option<Object<'a, 'py>>,
+    pub solid: Option<Object<'a, 'py>>,
+    pub cell_size: Option<Object<'a, 'py>>,
+    pub transform: Option<Object<'a, 'py>>,
+    pub crs: Option<Object<'a, 'py>>,
 }
 
 impl<T: Into<Basemap>> From<T> for LabelledMap {
@@ -44,17 +44,20 @@ impl<T: Into<Basemap>> From<T> for LabelledMap {
 }
 
 impl LabelledMap {
-    /// What `gridwave._xarray` needs to lay a labelled layer over this map.
+    /// What `gridwave._xarray` needs to align a labelled raster, such as a mask, with this map.
     pub fn layout(&self) -> (Option<&Py<PyAny>>, Option<Frame>) {
         (self.labels.as_deref(), Frame::of(&self.base))
     }
 
-    /// The `grid` argument of a search, with its `cell_size`, `elevation` and `solid` applied.
-    pub fn for_search(
-        object: &Bound<'_, PyAny>,
-        options: &Options,
-        keywords: &Keywords<'_>,
-    ) -> Result<Self> {
+    /// Reads the `grid` argument and the keywords of a search. The map has their `cell_size`, `elevation`,
+    /// `min_wall` and `solid` applied.
+    pub fn for_search<'py>(
+        object: Object<'_, 'py>,
+        function: &str,
+        query: Scope,
+        given: Option<Dict<'_, 'py>>,
+    ) -> Result<(Self, Options, Keywords<'py>)> {
+        let (options, keywords) = Keywords::new(function, query, given)?;
         let reading = ArrayOptions {
             cell_size: keywords.get("cell_size"),
             ..ArrayOptions::default()
@@ -72,26 +75,26 @@ impl LabelledMap {
         if let Some(solid) = keywords.get("solid") {
             for cells in with_walls(solid, "solid", &map)?.chunks(CELLS_PER_POLL) {
                 object.py().check_signals()?;
-                cells
-                    .iter()
-                    .try_for_each(|&cell| map.base.grid.set_solid(cell))?;
+                (cells.iter()).try_for_each(|&cell| map.base.grid.set_solid(cell))?;
             }
         }
-        Ok(map)
+        Ok((map, options, keywords))
     }
 
-    pub fn read(object: &Bound<'_, PyAny>, reading: &ArrayOptions<'_, '_>) -> Result<Self> {
+    pub fn read(object: Object, reading: &ArrayOptions) -> Result<Self> {
         let changes = [reading.wall, reading.solid, reading.transform];
         let as_it_is = !reading.costs && changes.iter().all(Option::is_none);
         let mut map = if as_it_is && let Ok(grid) = object.cast::<Grid>() {
             grid.get().current()
-        } else if as_it_is && let Some(layers) = MapArrays::of_plain(object) {
-            of_no_scale(layers.to_grid(false)?)
-        } else if is_labelled_or_lazy(object)? {
-            return Ok(through_xarray(object, reading)?);
+        } else if as_it_is && let Some(arrays) = MapArrays::of_plain(object) {
+            unscaled(arrays.to_grid(false)?)
+        } else if plain(object).is_none()
+            && let Some(map) = through_xarray(object, reading)?
+        {
+            return Ok(map);
         } else {
             let arguments = (object, reading.wall, reading.solid, reading.costs);
-            let tidied = helper(object.py(), "layers")?.call1(arguments)?;
+            let tidied = helper(object.py(), "map_arrays")?.call1(arguments)?;
             let (cells, walls, solids) = tidied.extract()?;
             let arrays = MapArrays {
                 cells,
@@ -99,7 +102,7 @@ impl LabelledMap {
                 solids,
                 classes: reading.table.map(classes).transpose()?,
             };
-            of_no_scale(arrays.to_grid(reading.costs)?)
+            unscaled(arrays.to_grid(reading.costs)?)
         };
         crate::coordinates::place(&mut map.base, reading)?;
         if let Some(size) = reading.cell_size {
@@ -109,46 +112,17 @@ impl LabelledMap {
     }
 }
 
-fn of_no_scale(mut grid: gridwave::Grid) -> LabelledMap {
+/// An array doesn't say how large a cell is, so queries in metres will ask for a `cell_size`.
+fn unscaled(mut grid: gridwave::Grid) -> LabelledMap {
     grid.set_kind(MapKind::Array);
     grid.into()
 }
 
-/// Whether `object` is xarray's or Dask's, told without importing either.
-fn is_labelled_or_lazy(object: &Bound<'_, PyAny>) -> PyResult<bool> {
-    if object.is_instance_of::<Grid>() || crate::arrays::plain(object).is_some() {
-        return Ok(false);
-    }
-    helper(object.py(), "is_labelled_or_lazy")?
-        .call1((object,))?
-        .extract()
-}
-
-/// A function of `gridwave/_xarray.py`.
-pub fn xarray_hook<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
-    py.import("gridwave._xarray")?.getattr(name)
-}
-
-fn through_xarray(
-    object: &Bound<'_, PyAny>,
-    reading: &ArrayOptions<'_, '_>,
-) -> PyResult<LabelledMap> {
-    let py = object.py();
-    let mut make = py.get_type::<Grid>().into_any();
-    if reading.table.is_some() {
-        make = make.getattr("from_classes")?;
-    } else if reading.costs {
-        make = make.getattr("from_costs")?;
-    }
-    let options = [
-        ("table", reading.table),
-        ("wall", reading.wall),
-        ("solid", reading.solid),
-        ("cell_size", reading.cell_size),
-        ("transform", reading.transform),
-        ("crs", reading.crs),
-    ];
-    let options = (options.into_iter().filter(|option| option.1.is_some())).into_py_dict(py)?;
-    let grid = xarray_hook(py, "to_grid")?.call((object, make), Some(&options))?;
-    Ok(grid.cast::<Grid>()?.get().current())
+/// The map in a `DataArray`, or `None` for any other array. A Dask array is an error.
+fn through_xarray(object: Object, reading: &ArrayOptions) -> PyResult<Option<LabelledMap>> {
+    let cells = (reading.table, reading.wall, reading.solid);
+    let place = (reading.cell_size, reading.transform, reading.crs);
+    let grid =
+        helper(object.py(), "labelled_grid")?.call1((object, reading.costs, cells, place))?;
+    Ok(grid.cast::<Grid>().ok().map(|grid| grid.get().current()))
 }

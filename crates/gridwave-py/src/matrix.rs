@@ -2,16 +2,14 @@
 
 use crate::arrays::adopt;
 use crate::error::Result;
-use crate::interrupt::interruptible;
-use crate::keywords::{Keywords, Object};
+use crate::keywords::{Dict, Object};
 use crate::map::LabelledMap;
-use crate::places::{Picked, no_features, picked_for, places_for};
+use crate::places::{Picked, cells_for, no_features, picked_for};
 use gridwave_app::options::scope::{CORRIDOR, MATRIX};
 use gridwave_app::{CorridorRequest, Grouping, MatrixRequest, Patches};
-use numpy::PyArray1;
 use numpy::prelude::*;
+use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
 #[doc = signature!(matrix)]
 /// The cost from each origin to each destination: float64, with a row for each origin, and +inf
@@ -29,19 +27,17 @@ pub fn matrix<'py>(
     grid: Object<'_, 'py>,
     origins: Object<'_, 'py>,
     destinations: Object<'_, 'py>,
-    options: Option<&Bound<'py, PyDict>>,
-) -> Result<Py<PyAny>> {
-    let (py, (options, keywords)) = (grid.py(), Keywords::new("matrix", MATRIX, options)?);
-    let map = LabelledMap::for_search(grid, &options, &keywords)?;
+    options: Option<Dict<'_, 'py>>,
+) -> Result<Bound<'py, PyArray2<f64>>> {
+    let py = grid.py();
+    let (map, options, keywords) = LabelledMap::for_search(grid, "matrix", MATRIX, options)?;
     let grouping = Grouping {
         id: options.id.clone(),
         keeps_overlaps: true,
     };
     let pick = |given, name| picked_for(given, name, &map, &grouping, &options);
-    let sides = [
-        pick(origins, "origins")?,
-        pick(destinations, "destinations")?,
-    ];
+    let origins = pick(origins, "origins")?;
+    let sides = [origins, pick(destinations, "destinations")?];
     if grouping.id.is_some() && sides.iter().all(|side| matches!(side, Picked::Cells(_))) {
         return Err(no_features().into());
     }
@@ -55,14 +51,9 @@ pub fn matrix<'py>(
         origins: origins?,
         destinations: destinations?,
     };
-    let costs = interruptible(py, keywords.get("progress"), |progress| {
-        Ok(request.query(progress)?.run()?)
-    })?;
+    let costs = keywords.run(py, |progress| Ok(request.query(progress)?.run()?))?;
     let shape = [request.origins.count(), request.destinations.count()];
-    Ok(PyArray1::from_vec(py, costs)
-        .reshape(shape)?
-        .into_any()
-        .unbind())
+    Ok(PyArray1::from_vec(py, costs).reshape(shape)?)
 }
 
 #[doc = signature!(corridor)]
@@ -75,25 +66,20 @@ pub fn matrix<'py>(
 ///            [ 4.,  4., inf]])
 #[pyfunction]
 #[pyo3(signature = (grid, starts, goals, **options), text_signature = None)]
-pub fn corridor<'py>(
-    grid: Object<'_, 'py>,
-    starts: Object<'_, 'py>,
-    goals: Object<'_, 'py>,
-    options: Option<&Bound<'py, PyDict>>,
+pub fn corridor(
+    grid: Object,
+    starts: Object,
+    goals: Object,
+    options: Option<Dict>,
 ) -> Result<Py<PyAny>> {
-    let (py, (options, keywords)) = (grid.py(), Keywords::new("corridor", CORRIDOR, options)?);
-    let map = LabelledMap::for_search(grid, &options, &keywords)?;
-    let cells = |given, name| -> Result<_> {
-        Ok(places_for(given, name, &map, &options)?.on(&map.base.grid, &options)?)
-    };
+    let py = grid.py();
+    let (map, options, keywords) = LabelledMap::for_search(grid, "corridor", CORRIDOR, options)?;
     let request = CorridorRequest {
-        starts: cells(starts, "starts")?,
-        goals: cells(goals, "goals")?,
+        starts: cells_for(starts, "starts", &map, &options)?,
+        goals: cells_for(goals, "goals", &map, &options)?,
         map: map.base,
         options,
     };
-    let costs = interruptible(py, keywords.get("progress"), |progress| {
-        Ok(request.query(progress)?.run()?)
-    })?;
-    Ok(adopt(py, request.map.shape(), costs)?)
+    let costs = keywords.run(py, |progress| Ok(request.query(progress)?.run()?))?;
+    adopt(py, request.map.shape(), costs)
 }

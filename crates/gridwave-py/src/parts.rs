@@ -1,18 +1,19 @@
 //! The attributes of results, which come from the tree of results in `gridwave-app`.
 
-use crate::arrays::{adopt, filled, list};
+use crate::arrays::{adopt, as_mask, filled, list};
 use crate::error::Result;
-use crate::field::LazyArray;
+use crate::field::LazyObject;
 use crate::kept_list::KeptList;
+use crate::keywords::Object;
 use crate::places::{cell_list, shown};
 use crate::route::{Route, Setting};
 use gridwave_app::options::scope::PYTHON;
 use gridwave_app::results::{Node, Part, Tree};
-use gridwave_formats::{Shape, memory};
+use gridwave_formats::memory;
 use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
 use pyo3::pyclass::boolean_struct::True;
-use pyo3::types::{PyDict, PyList};
+use pyo3::types::PyDict;
 use pyo3::{IntoPyObjectExt, PyClass};
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
@@ -21,42 +22,44 @@ pub trait HasParts: PyClass<Frozen = True> + Sync {
     type Parts<'a>: Tree<'a>;
 
     fn parts(&self) -> Self::Parts<'_>;
-    fn shape(&self) -> Shape;
-    fn kept(&self) -> &Kept;
-    /// What the picture of its route needs.
-    fn setting(&self) -> Arc<Setting>;
+    fn context(&self) -> &Context;
 }
 
-/// The arrays, routes and long lists that have been made, so that a loop may read an attribute at each step.
-#[derive(Default)]
-pub struct Kept(OnceLock<Vec<(LazyArray, KeptList)>>);
+/// What a result needs to turn its parts into Python's objects.
+pub struct Context {
+    pub setting: Arc<Setting>,
+    /// The arrays, routes and long lists that have been made, so that a loop may read an attribute at each step.
+    made: OnceLock<Vec<(LazyObject, KeptList)>>,
+}
+
+impl From<Arc<Setting>> for Context {
+    fn from(setting: Arc<Setting>) -> Self {
+        let made = OnceLock::new();
+        Self { setting, made }
+    }
+}
 
 // A doc comment here would hide that of each attribute.
 #[pyclass(module = "gridwave._native", name = "_Attribute", frozen)]
 struct Attribute {
     index: usize,
-    read: fn(&Bound<'_, PyAny>, usize) -> Result<Py<PyAny>>,
+    read: fn(Object, usize) -> Result<Py<PyAny>>,
     #[pyo3(get, name = "__doc__")]
     help: &'static str,
 }
 
 #[pymethods]
 impl Attribute {
-    fn __get__(
-        this: Bound<'_, Self>,
-        result: Option<&Bound<'_, PyAny>>,
-        _class: &Bound<'_, PyAny>,
-    ) -> Result<Py<PyAny>> {
+    fn __get__(this: Bound<'_, Self>, result: Option<Object>, _class: Object) -> Result<Py<PyAny>> {
         match result {
             Some(result) => (this.get().read)(result, this.get().index),
             None => Ok(this.into_any().unbind()),
         }
     }
 
-    fn __set__(&self, _result: &Bound<'_, PyAny>, _value: &Bound<'_, PyAny>) -> PyResult<()> {
-        Err(PyAttributeError::new_err(
-            "the attributes of a result are read-only",
-        ))
+    fn __set__(&self, _result: Object, _value: Object) -> PyResult<()> {
+        let message = "the attributes of a result are read-only";
+        Err(PyAttributeError::new_err(message))
     }
 }
 
@@ -64,90 +67,65 @@ impl Attribute {
 pub fn install<T: HasParts>(py: Python<'_>) -> PyResult<()> {
     for (index, (part, help)) in T::Parts::PARTS.iter().zip(T::Parts::HELP).enumerate() {
         if part.scope & PYTHON != 0 {
-            py.get_type::<T>().setattr(
-                part.name,
-                Attribute {
-                    index,
-                    read: read::<T>,
-                    help,
-                },
-            )?;
+            let read = read::<T>;
+            (py.get_type::<T>()).setattr(part.name, Attribute { index, read, help })?;
         }
     }
     Ok(())
 }
 
-fn read<T: HasParts>(result: &Bound<'_, PyAny>, index: usize) -> Result<Py<PyAny>> {
+fn read<T: HasParts>(result: Object, index: usize) -> Result<Py<PyAny>> {
     let (py, result) = (result.py(), result.cast::<T>().map_err(PyErr::from)?.get());
     let (parts, node) = (T::Parts::PARTS, || result.parts().part(index));
-    let kept = || {
-        &result
-            .kept()
-            .0
-            .get_or_init(|| parts.iter().map(|_| Default::default()).collect())[index]
-    };
-    let object = |node| convert(py, node, &parts[index], result.shape()).map(Bound::unbind);
-    let made_once = |make: &dyn Fn() -> Result<Py<PyAny>>| Ok(kept().0.get(make)?.clone_ref(py));
+    let Context { setting, made } = result.context();
+    let made = || &made.get_or_init(|| parts.iter().map(|_| Default::default()).collect())[index];
+    let object = |node| convert(py, node, &parts[index], setting);
+    let made_once = |make: &dyn Fn() -> Result<Py<PyAny>>| Ok(made().0.get(make)?.clone_ref(py));
     if matches!(parts[index].kind, "Raster" | "Mask") {
         return made_once(&|| object(py.detach(node)?));
     }
     match node()? {
-        Node::Route(route) => made_once(&|| {
-            memory::check_room_if_large(size_of_val(route.cells()) + size_of_val(route.broken()))?;
-            Ok(Route::new(route.clone(), result.setting(), &[]).into_py_any(py)?)
-        }),
+        Node::Route(route) => made_once(&|| object(Node::Route(route))),
         node @ (Node::Cells(_) | Node::Points(_) | Node::Counts(_) | Node::Numbers(_)) => {
-            let build = || {
-                Ok(object(node)?
-                    .into_bound(py)
-                    .cast_into::<PyList>()
-                    .map_err(PyErr::from)?)
-            };
-            Ok(kept().1.get(py, build)?.into_any().unbind())
+            made().1.get(py, || object(node))
         }
         node => object(node),
     }
 }
 
-fn convert<'py>(
-    py: Python<'py>,
-    node: Node,
-    part: &Part,
-    shape: Shape,
-) -> Result<Bound<'py, PyAny>> {
+fn convert(py: Python<'_>, node: Node, part: &Part, setting: &Arc<Setting>) -> Result<Py<PyAny>> {
+    let shape = setting.shape;
     Ok(match node {
-        Node::Null | Node::Absent => py.None().into_bound(py),
-        Node::Flag(flag) => flag.into_bound_py_any(py)?,
-        Node::Number(number) => number.into_bound_py_any(py)?,
-        Node::Count(count) => count.into_bound_py_any(py)?,
-        Node::Text(text) => text.into_bound_py_any(py)?,
-        Node::Texts(texts) => texts.into_bound_py_any(py)?,
-        Node::Cell(cell) => shown(shape, cell).into_bound_py_any(py)?,
-        Node::Cells(cells) => cell_list(py, shape, cells)?.into_any(),
-        Node::Points((georef, cells)) => {
-            list(py, cells.iter().map(|&cell| georef.xy(cell)))?.into_any()
+        Node::Null | Node::Absent => py.None(),
+        Node::Flag(flag) => flag.into_py_any(py)?,
+        Node::Number(number) => number.into_py_any(py)?,
+        Node::Count(count) => count.into_py_any(py)?,
+        Node::Text(text) => text.into_py_any(py)?,
+        Node::Texts(texts) => texts.into_py_any(py)?,
+        Node::Cell(cell) => shown(shape, cell).into_py_any(py)?,
+        Node::Cells(cells) => cell_list(py, shape, cells)?.into(),
+        Node::Points((georef, cells)) => list(py, cells.iter().map(|&at| georef.xy(at)))?.into(),
+        Node::Counts(counts) => list(py, counts.iter())?.into(),
+        Node::Numbers(numbers) => list(py, numbers.iter())?.into(),
+        Node::Raster(Cow::Owned(values)) => adopt(py, shape, values)?,
+        Node::Raster(values) => filled(py, &shape.sides(), |out| out.copy_from_slice(&values))?,
+        Node::Mask(bytes) => as_mask(py, adopt(py, shape, bytes)?)?,
+        Node::Route(route) => {
+            memory::check_room_if_large(size_of_val(route.cells()) + size_of_val(route.broken()))?;
+            Route::new(route.clone(), setting.clone(), &[]).into_py_any(py)?
         }
-        Node::Counts(counts) => list(py, counts.iter())?.into_any(),
-        Node::Numbers(numbers) => list(py, numbers.iter())?.into_any(),
-        Node::Raster(Cow::Owned(values)) => adopt(py, shape, values)?.into_bound(py),
-        Node::Raster(values) => {
-            filled(py, &shape.sides(), |out| out.copy_from_slice(&values))?.into_bound(py)
-        }
-        Node::Mask(bytes) => adopt(py, shape, bytes)?
-            .bind(py)
-            .call_method1("view", ("bool",))?,
         Node::List(items) => {
-            let items = items.into_iter().map(|item| convert(py, item, part, shape));
-            items.collect::<Result<Vec<_>>>()?.into_bound_py_any(py)?
+            let each = |item| convert(py, item, part, setting);
+            let items: Result<Vec<_>> = items.into_iter().map(each).collect();
+            items?.into_py_any(py)?
         }
         Node::Record(record) => {
             let (fields, class) = (PyDict::new(py), part.kind.trim_start_matches("List "));
             for (name, node) in record {
-                fields.set_item(name, convert(py, node, part, shape)?)?;
+                fields.set_item(name, convert(py, node, part, setting)?)?;
             }
-            py.import("gridwave._egress")?
-                .call_method(class, (), Some(&fields))?
+            let module = py.import("gridwave._egress")?;
+            module.call_method(class, (), Some(&fields))?.unbind()
         }
-        Node::Route(_) => unreachable!("a route is made with its result's setting"),
     })
 }

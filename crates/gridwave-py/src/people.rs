@@ -20,16 +20,9 @@ pub fn population(keywords: &Keywords, map: &LabelledMap) -> PyResult<Option<Pop
 }
 
 /// The exits that were given, or else those that the map marks.
-pub fn exits(
-    given: Option<Object<'_, '_>>,
-    map: &LabelledMap,
-    options: &Options,
-) -> Result<Places> {
-    let marked = map
-        .base
-        .file
-        .iter()
-        .flat_map(|file| &file.markers[Marker::Goal as usize]);
+pub fn exits(given: Option<Object>, map: &LabelledMap, options: &Options) -> Result<Places> {
+    let files = map.base.file.iter();
+    let marked = files.flat_map(|file| &file.markers[Marker::Goal as usize]);
     Ok(match given {
         Some(exits) => places_for(exits, "exits", map, options)?,
         None => Places::doors(memory::collect(marked.copied())?),

@@ -3,15 +3,18 @@
 //! Version 1 is a tuple of the file, the labels and the unit. Later ones are dictionaries with a
 //! `version`, which a release that doesn't know them refuses, so that nothing is silently lost.
 
-use crate::arrays::{floats, list};
+use crate::arrays::{adopt, as_mask, floats, list, per_cell};
 use crate::error::{Result, value_error};
+use crate::grid::Grid;
+use crate::keywords::Object;
 use crate::map::LabelledMap;
 use crate::places::{cell, cell_list, shown, with_walls};
 use crate::terrain::heights;
 use gridwave::{Link, MapKind};
 use gridwave_app::options::Words;
+use gridwave_app::results::mask;
 use gridwave_app::{Basemap, MapFile};
-use gridwave_formats::{Floor, Georef, Plan, Shape, memory};
+use gridwave_formats::{CellSize, Floor, Georef, Plan, Shape, memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use std::path::PathBuf;
@@ -36,7 +39,7 @@ pub fn links<'py>(py: Python<'py>, map: &Basemap) -> Result<Bound<'py, PyAny>> {
 /// A building's floors, and what was done to its walls.
 type PlanParts = (Vec<(String, usize, usize)>, Vec<(String, String)>);
 
-/// The map as it was drawn only tints a picture, and would double the size.
+/// `Plan::drawn` is left out. It only tints a picture, and would double the size of the pickle.
 fn plan(plan: &Plan) -> PlanParts {
     let floors = (plan.floors.iter()).map(|floor| (floor.name.clone(), floor.rows, floor.cols));
     (floors.collect(), plan.changes.clone())
@@ -48,23 +51,36 @@ fn restored_plan(parts: Option<PlanParts>, shape: Shape) -> PyResult<Plan> {
         (1..=shape.rows).contains(rows) && (1..=shape.cols).contains(cols)
     };
     if !floors.is_empty() && (Some(floors.len()) != shape.layers || !floors.iter().all(fits)) {
-        return Err(value_error(
-            "this pickled Grid is damaged: its floors don't fit it".into(),
-            None,
-            None,
-        ));
+        let message = "this pickled Grid is damaged: its floors don't fit it";
+        return Err(value_error(message.into(), None, None));
     }
-    let floors = floors
-        .into_iter()
-        .map(|(name, rows, cols)| Floor { name, rows, cols });
+    let floor = |(name, rows, cols)| Floor { name, rows, cols };
     Ok(Plan {
-        floors: floors.collect(),
+        floors: floors.into_iter().map(floor).collect(),
         drawn: None,
         changes,
     })
 }
 
-pub fn state<'py>(py: Python<'py>, map: &LabelledMap) -> Result<Bound<'py, PyDict>> {
+/// What `__reduce__` returns: a constructor, its arguments, and the state for [`restore`].
+pub fn reduce<'py>(py: Python<'py>, map: &LabelledMap) -> Result<Bound<'py, PyTuple>> {
+    let (grid, class) = (&map.base.grid, py.get_type::<Grid>());
+    let (make, cells, solids) = if grid.has_costs() {
+        let costs = per_cell(py, grid, gridwave::Grid::to_costs)?;
+        (class.getattr("from_costs")?, costs, None)
+    } else {
+        let solids = py.detach(|| mask(grid, |cell| grid.is_solid(cell)))?;
+        let any = solids.contains(&1);
+        let solids = as_mask(py, adopt(py, map.base.shape(), solids)?)?;
+        let open = per_cell(py, grid, gridwave::Grid::to_mask)?;
+        (class.into_any(), open, any.then_some(solids))
+    };
+    let size = PyTuple::new(py, CellSize::of(grid).sides(map.base.shape()))?;
+    let arguments = (cells, py.None(), solids, size);
+    Ok((make, arguments, state(py, map)?).into_pyobject(py)?)
+}
+
+fn state<'py>(py: Python<'py>, map: &LabelledMap) -> Result<Bound<'py, PyDict>> {
     let pickled = |file: &MapFile| -> Result<File<'py>> {
         let [start, goal, fire] =
             (file.markers.each_ref()).map(|cells| cell_list(py, map.base.shape(), cells));
@@ -88,7 +104,7 @@ pub fn state<'py>(py: Python<'py>, map: &LabelledMap) -> Result<Bound<'py, PyDic
 }
 
 /// Adds a state of any version to a map that has its cells.
-pub fn restore(map: &mut LabelledMap, state: &Bound<'_, PyAny>) -> Result<()> {
+pub fn restore(map: &mut LabelledMap, state: Object) -> Result<()> {
     let state = upgraded(state)?;
     if let Some((georef, inputs, markers)) = state.get_item("file")?.extract::<Option<File>>()? {
         let [start, goal, fire] = markers.map(|cells| with_walls(&cells, "markers", map));
@@ -136,22 +152,12 @@ pub fn restore(map: &mut LabelledMap, state: &Bound<'_, PyAny>) -> Result<()> {
 }
 
 /// The state as the present version has it.
-fn upgraded<'py>(state: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+fn upgraded<'py>(state: Object<'_, 'py>) -> PyResult<Bound<'py, PyAny>> {
     if let Ok(first) = state.cast::<PyTuple>() {
         let state = PyDict::new(first.py());
-        for (index, key) in [
-            "file",
-            "labels",
-            "unit",
-            "elevation",
-            "degrees",
-            "plan",
-            "kind",
-            "latitudes",
-        ]
-        .into_iter()
-        .enumerate()
-        {
+        let keys = "file labels unit elevation degrees plan kind latitudes".split(' ');
+        // Its tuple ends after the unit, so the other keys are None.
+        for (index, key) in keys.enumerate() {
             state.set_item(key, first.get_item(index).ok())?;
         }
         state.set_item("links", ())?;

@@ -2,7 +2,7 @@
 
 use crate::arrays::{Array, check_shape, helper, list, plain, shape_text, true_cells};
 use crate::error::{Error, Result, bad_value, reserve, value_error, wrong_type};
-use crate::keywords::{integer, items, number};
+use crate::keywords::{Object, integer, items, number};
 use crate::map::LabelledMap;
 use crate::terrain::{features, geojson};
 use gridwave::{Cell, Grid};
@@ -39,21 +39,19 @@ pub fn cell_list<'py>(py: Python<'py>, shape: Shape, cells: &[Cell]) -> Result<B
 }
 
 /// One `(row, col)`, or `(layer, row, col)` on a stack.
-pub fn cell(value: &Bound<'_, PyAny>, name: &str, shape: Shape) -> PyResult<Cell> {
+pub fn cell(value: Object, name: &str, shape: Shape) -> PyResult<Cell> {
     located(position(value, name, shape)?, name, shape)
 }
 
-/// The same as it was given, which may be off the map.
-pub fn position(value: &Bound<'_, PyAny>, name: &str, shape: Shape) -> PyResult<Position> {
+/// A pair or a triple of indices, not yet checked against the map.
+pub fn position(value: Object, name: &str, shape: Shape) -> PyResult<Position> {
     if let Some(position) = try_position(value, name, shape)? {
         return Ok(position);
     }
-    let is_float =
-        |part: &Bound<'_, PyAny>| number(part, name).is_ok() && matches!(integer(part), Ok(None));
+    let is_float = |part: Object| number(part, name).is_ok() && matches!(integer(part), Ok(None));
     if items::<2>(value).is_some_and(|parts| parts.iter().any(is_float)) {
-        return Err(PyErr::from_value(
-            helper(value.py(), "float_cells")?.call1((name, value.repr()?))?,
-        ));
+        let error = helper(value.py(), "float_cells")?.call1((name, value.repr()?))?;
+        return Err(PyErr::from_value(error));
     }
     let form = match shape.layers {
         Some(_) => "(layer, row, col) triple",
@@ -68,24 +66,22 @@ pub fn position(value: &Bound<'_, PyAny>, name: &str, shape: Shape) -> PyResult<
 }
 
 /// `None` unless `value` is a pair of integers, or on a stack a triple.
-fn try_position(value: &Bound<'_, PyAny>, name: &str, shape: Shape) -> PyResult<Option<Position>> {
+fn try_position(value: Object, name: &str, shape: Shape) -> PyResult<Option<Position>> {
     if shape.layers.is_some()
         && let Some([layer, row, col]) = items(value)
         && let (Some(layer), Some(row), Some(col)) =
             (integer(&layer)?, integer(&row)?, integer(&col)?)
     {
         return unsigned(&[layer, row, col], name).map(Some);
+    } else if let Some([row, col]) = items(value)
+        && let (Some(row), Some(col)) = (integer(&row)?, integer(&col)?)
+    {
+        return unsigned(&[row, col], name).map(Some);
     }
-    let Some([row, col]) = items(value) else {
-        return Ok(None);
-    };
-    match (integer(&row)?, integer(&col)?) {
-        (Some(row), Some(col)) => unsigned(&[row, col], name).map(Some),
-        _ => Ok(None),
-    }
+    Ok(None)
 }
 
-/// There are two indices or three.
+/// Two indices or three as a position. A negative one is an error, and never counts from the end.
 fn unsigned(indices: &[i64], name: &str) -> PyResult<Position> {
     let mut counts = [0; 3];
     for (count, &index) in counts.iter_mut().zip(indices) {
@@ -99,7 +95,8 @@ fn unsigned(indices: &[i64], name: &str) -> PyResult<Position> {
     Ok(Position::new(&counts[..indices.len()]).expect("it is a pair or a triple"))
 }
 
-/// The library checks that a flat map holds a cell. On a stack, a row too many would be the next layer's.
+/// The cell at a position. On a flat map the library checks the bounds. On a stack they are checked here,
+/// because a row past the end of a layer would pass for a row of the next.
 fn located(position: Position, name: &str, shape: Shape) -> PyResult<Cell> {
     match (&*position, shape.layers) {
         (&[row, col], None) => Ok((row, col)),
@@ -108,21 +105,19 @@ fn located(position: Position, name: &str, shape: Shape) -> PyResult<Cell> {
     }
 }
 
-/// Places, which may come in groups.
+/// Places given as cells, or as geometry, whose cells are grouped by feature.
 pub enum Picked {
     Cells(Places),
     Features(Patches),
 }
 
 pub fn no_features() -> PyErr {
-    bad_value(
-        "id",
-        "names a property of features, but no place is geometry: leave it out",
-    )
+    let complaint = "names a property of features, but no place is geometry: leave it out";
+    bad_value("id", complaint)
 }
 
 /// Where a walker starts: a cell, or geometry that picks one.
-pub fn start(value: &Bound<'_, PyAny>, map: &LabelledMap, options: &Options) -> PyResult<Cell> {
+pub fn start(value: Object, map: &LabelledMap, options: &Options) -> PyResult<Cell> {
     let (name, shape) = ("start", map.base.shape());
     if let Some(position) = try_position(value, name, shape)? {
         return located(position, name, shape);
@@ -130,41 +125,54 @@ pub fn start(value: &Bound<'_, PyAny>, map: &LabelledMap, options: &Options) -> 
     let Some(text) = geojson(value)? else {
         return cell(value, name, shape);
     };
-    match features(
-        (value.py(), &text),
-        name,
-        &map.base,
-        &Grouping::default(),
-        options,
-    )?
-    .cells[..]
-    {
+    let patches = features(&text, name, &map.base, &Grouping::default(), options)?;
+    let complaint = || format!("picks {} cells: give one point", patches.cells.len());
+    match patches.cells[..] {
         [cell] => Ok(cell),
-        ref cells => Err(bad_value(
-            name,
-            format!("picks {} cells: give one point", cells.len()),
-        )),
+        _ => Err(bad_value(name, complaint())),
+    }
+}
+
+/// The cells of some places that a walker with these options can use.
+pub fn cells_for(
+    value: Object,
+    name: &str,
+    map: &LabelledMap,
+    options: &Options,
+) -> Result<Vec<Cell>> {
+    let places = places_for(value, name, map, options)?;
+    usable(value.py(), places, map, options)
+}
+
+/// Leaves out the cells of a mask in which the walker doesn't fit. That may inflate the map, so it runs without the GIL.
+pub fn usable(
+    py: Python<'_>,
+    places: Places,
+    map: &LabelledMap,
+    options: &Options,
+) -> Result<Vec<Cell>> {
+    match places.is_mask {
+        true => Ok(py.detach(|| places.on(&map.base.grid, options))?),
+        false => Ok(places.cells),
     }
 }
 
 /// Cells, a boolean mask, "border" or geometry, for a walker with these options.
 pub fn places_for(
-    value: &Bound<'_, PyAny>,
+    value: Object,
     name: &str,
     map: &LabelledMap,
     options: &Options,
 ) -> PyResult<Places> {
-    Ok(
-        match picked_for(value, name, map, &Grouping::default(), options)? {
-            Picked::Cells(places) => places,
-            Picked::Features(patches) => listed(patches.cells),
-        },
-    )
+    match picked_for(value, name, map, &Grouping::default(), options)? {
+        Picked::Cells(places) => Ok(places),
+        Picked::Features(patches) => Ok(listed(patches.cells)),
+    }
 }
 
 /// The same, with the cells of each feature, or of each value of the property `id`, as a group.
 pub fn picked_for(
-    value: &Bound<'_, PyAny>,
+    value: Object,
     name: &str,
     map: &LabelledMap,
     grouping: &Grouping,
@@ -174,19 +182,13 @@ pub fn picked_for(
         return Ok(Picked::Cells(places));
     }
     match geojson(value)? {
-        Some(text) => {
-            features((value.py(), &text), name, &map.base, grouping, options).map(Picked::Features)
-        }
+        Some(text) => features(&text, name, &map.base, grouping, options).map(Picked::Features),
         None => tidied_places(value, name, map).map(Picked::Cells),
     }
 }
 
 /// The forms that are read without running any Python code.
-fn common_places(
-    value: &Bound<'_, PyAny>,
-    name: &str,
-    map: &LabelledMap,
-) -> PyResult<Option<Places>> {
+fn common_places(value: Object, name: &str, map: &LabelledMap) -> PyResult<Option<Places>> {
     let (grid, shape) = (&map.base.grid, map.base.shape());
     if let Some(array) = plain(value).filter(|array| array.ndim() >= 2)
         && (array.dtype().kind() == b'b' || array.is_instance_of::<PyArray2<i64>>())
@@ -200,7 +202,7 @@ fn common_places(
         return Ok(Some(listed(cells)));
     }
     if value.cast::<PyString>().is_ok_and(|word| word == "border") {
-        return Ok(Some(picked(memory::border(grid).map_err(Error::from)?)));
+        return Ok(Some(masked(memory::border(grid).map_err(Error::from)?)));
     }
     if let Some(figures) = figures(value, name, shape)? {
         let is_walled = |cells: &&Vec<Cell>| !cells.iter().any(|&cell| grid.is_open(cell));
@@ -210,36 +212,25 @@ fn common_places(
                 format!("has a line or box, from {first:?}, whose cells are all walls: move it");
             return Err(bad_value(name, complaint));
         }
-        return Ok(Some(picked(joined(figures)?)));
+        return Ok(Some(masked(joined(figures)?)));
     }
     let cell = try_position(value, name, shape)?.map(|position| located(position, name, shape));
     Ok(cell.transpose()?.map(|cell| listed(vec![cell])))
 }
 
 /// The cells of each "line:A:B" or "box:A:B", if the value is a text other than "border", or a list that has one.
-pub fn figures(
-    value: &Bound<'_, PyAny>,
-    name: &str,
-    shape: Shape,
-) -> PyResult<Option<Vec<Vec<Cell>>>> {
-    let is_text = |value: &Bound<'_, PyAny>| value.is_instance_of::<PyString>();
+pub fn figures(value: Object, name: &str, shape: Shape) -> PyResult<Option<Vec<Vec<Cell>>>> {
+    let is_text = |value: Object| value.is_instance_of::<PyString>();
     let is_sequence = value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>();
+    // Only the ends of a list are looked at, since a list of cells may be long.
+    let has_text = |end: isize| value.get_item(end).is_ok_and(|item| is_text(&item));
     let items: Vec<Bound<'_, PyAny>> = match is_sequence {
-        // Only its ends are looked at, since a list of cells may be long.
-        true if [0, -1]
-            .iter()
-            .any(|&end| value.get_item(end).is_ok_and(|item| is_text(&item))) =>
-        {
-            value.extract()?
-        }
+        true if has_text(0) || has_text(-1) => value.extract()?,
         false if is_text(value) && value.ne("border")? => vec![value.clone()],
         _ => return Ok(None),
     };
-    let cells = |item: &Bound<'_, PyAny>| {
-        let typed = item
-            .extract::<String>()
-            .ok()
-            .filter(|text| text.contains(':'));
+    let cells = |item: Object| {
+        let typed = (item.extract::<String>().ok()).filter(|text| text.contains(':'));
         match typed.map(|text| text.parse()) {
             Some(Ok(Place::Figure(figure, ends))) => figure.cells(ends, shape),
             Some(Err(error)) => Err(error),
@@ -258,23 +249,18 @@ fn joined(figures: Vec<Vec<Cell>>) -> PyResult<Vec<Cell>> {
 }
 
 /// One place or a list of them, each as the command line takes it, or as a cell.
-pub fn typed_places<T>(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<T>>
+pub fn typed_places<T>(value: Object, name: &str) -> PyResult<Vec<T>>
 where
     T: std::str::FromStr<Err = gridwave_formats::Error> + From<Place>,
 {
     let stack = Shape::from_sides(&[1; 3]).expect("it has three sides");
-    let one = |value: &Bound<'_, PyAny>| match value.extract::<String>() {
+    let one = |value: Object| match value.extract::<String>() {
         Ok(text) => (text.parse().map(Some))
             .map_err(|error| value_error(format!("`{name}`: {error}"), Some(name), None)),
         Err(_) => Ok(try_position(value, name, stack)?.map(|cell| Place::Cell(cell).into())),
     };
-    let refusal = |value: &Bound<'_, PyAny>| {
-        wrong_type(
-            name,
-            "a cell, a text such as \"line:0,1:0,5\", or a list of them",
-            value,
-        )
-    };
+    let expected = "a cell, a text such as \"line:0,1:0,5\", or a list of them";
+    let refusal = |value: Object| wrong_type(name, expected, value);
     if let Some(place) = one(value)? {
         return Ok(vec![place]);
     }
@@ -284,7 +270,7 @@ where
         .collect()
 }
 
-fn tidied_places(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> PyResult<Places> {
+fn tidied_places(value: Object, name: &str, map: &LabelledMap) -> PyResult<Places> {
     let arguments = (value, name, map.layout(), map.base.shape().axes().len());
     let array = helper(value.py(), "places")?.call1(arguments)?;
     from_array(array.cast()?, name, &map.base.grid)
@@ -295,7 +281,7 @@ fn listed(cells: Vec<Cell>) -> Places {
     Places { cells, is_mask }
 }
 
-fn picked(cells: Vec<Cell>) -> Places {
+fn masked(cells: Vec<Cell>) -> Places {
     let is_mask = true;
     Places { cells, is_mask }
 }
@@ -303,7 +289,7 @@ fn picked(cells: Vec<Cell>) -> Places {
 fn from_array(array: &Array<'_>, name: &str, grid: &Grid) -> PyResult<Places> {
     if array.dtype().kind() == b'b' {
         check_shape(name, array.shape(), grid)?;
-        return true_cells(array).map(picked);
+        return true_cells(array).map(masked);
     }
     let shape = Shape::of(grid);
     let width = shape.axes().len();
@@ -326,8 +312,8 @@ fn from_array(array: &Array<'_>, name: &str, grid: &Grid) -> PyResult<Places> {
     Ok(listed(cells))
 }
 
-/// The places to edit or to make solid, among which a mask, the border or a polygon picks walls too.
-pub fn with_walls(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> PyResult<Vec<Cell>> {
+/// Places to edit or to make solid. Here a mask, the border or a polygon picks walls too, not just open cells.
+pub fn with_walls(value: Object, name: &str, map: &LabelledMap) -> PyResult<Vec<Cell>> {
     if value.cast::<PyString>().is_ok_and(|word| word == "border") {
         return whole_border(map);
     } else if let Some(figures) = figures(value, name, map.base.shape())? {
@@ -339,17 +325,11 @@ pub fn with_walls(value: &Bound<'_, PyAny>, name: &str, map: &LabelledMap) -> Py
     let Some(text) = geojson(value)? else {
         return Ok(tidied_places(value, name, map)?.cells);
     };
+    // Geometry picks only open cells, so it is laid on a copy of the map that has no walls.
     let Basemap { grid, file } = map.base.clone();
     let grid = Grid::open(grid.rows(), grid.cols()).map_err(Error::from)?;
-    let (bare, options) = (Basemap { grid, file }, Options::default());
-    Ok(features(
-        (value.py(), &text),
-        name,
-        &bare,
-        &Grouping::default(),
-        &options,
-    )?
-    .cells)
+    let (bare, (grouping, options)) = (Basemap { grid, file }, Default::default());
+    Ok(features(&text, name, &bare, &grouping, &options)?.cells)
 }
 
 fn whole_border(map: &LabelledMap) -> PyResult<Vec<Cell>> {

@@ -8,7 +8,7 @@ use gridwave::Field;
 use gridwave_app::HeldField;
 use numpy::npyffi::{PY_ARRAY_API, npy_intp};
 use numpy::prelude::*;
-use numpy::{Element, PyArrayDyn};
+use numpy::{Element, PyArrayDyn, PyUntypedArray};
 use pyo3::prelude::*;
 
 /// A new array of zeros in row order, to which there is no other reference.
@@ -20,10 +20,9 @@ impl<'py, T: Element + bytemuck::Pod> NewArray<'py, T> {
         // A side that wrapped would be negative, which NumPy refuses.
         let mut sides = [0; 4];
         let sides = &mut sides[..shape.len()];
-        sides
-            .iter_mut()
-            .zip(shape)
-            .for_each(|(to, &side)| *to = side as npy_intp);
+        for (to, &side) in sides.iter_mut().zip(shape) {
+            *to = side as npy_intp;
+        }
         let dtype = T::get_dtype(py).into_dtype_ptr();
         // SAFETY: `sides` has as many items as the call is told. The call takes over the reference to `dtype`, and returns a
         // new reference to an array of that dtype, or null with an exception set.
@@ -91,7 +90,7 @@ impl HeldField for PrivateField {
 pub struct MaskBytes<'py>(Bound<'py, PyArrayDyn<bool>>);
 
 impl<'py> MaskBytes<'py> {
-    pub fn new(mask: &Bound<'py, PyAny>) -> PyResult<Self> {
+    pub fn new(mask: &Bound<'py, PyUntypedArray>) -> PyResult<Self> {
         let mask = mask.cast::<PyArrayDyn<bool>>()?;
         if mask.is_c_contiguous() {
             return Ok(Self(mask.clone()));

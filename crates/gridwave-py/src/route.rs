@@ -3,18 +3,17 @@
 use crate::arrays::list;
 use crate::error::{Result, bad_value};
 use crate::files;
-use crate::interrupt::interruptible;
-use crate::keywords::{Keywords, Object};
+use crate::keywords::{Dict, Keywords, Object};
 use crate::map::LabelledMap;
-use crate::parts::{HasParts, Kept};
-use crate::places::{self, Picked, picked_for, places_for};
+use crate::parts::{Context, HasParts};
+use crate::places::{self, Picked, picked_for};
 use gridwave::{Cell, Snapshot};
-use gridwave_app::options::scope::{ROUTE, ROUTES, TRADEOFF};
+use gridwave_app::options::scope::{ROUTE, ROUTES, Scope, TRADEOFF};
 use gridwave_app::results::RouteParts;
-use gridwave_app::{Basemap, MapFile, Options, Progress, RouteAnswer, RouteRequest, RoutesRequest};
+use gridwave_app::{Basemap, MapFile, Options, RouteAnswer, RouteRequest, RoutesRequest};
 use gridwave_formats::{Shape, counted, memory};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyList};
+use pyo3::types::{PyBytes, PyList};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -34,26 +33,16 @@ use std::sync::Arc;
 ///     [(0, 1)]
 #[pyfunction]
 #[pyo3(signature = (grid, start, goal, **options), text_signature = None)]
-pub fn route<'py>(
-    grid: &Bound<'py, PyAny>,
-    start: &Bound<'py, PyAny>,
-    goal: &Bound<'py, PyAny>,
-    options: Option<&Bound<'py, PyDict>>,
+pub fn route(
+    grid: Object,
+    start: Object,
+    goal: Object,
+    options: Option<Dict>,
 ) -> Result<Option<Route>> {
-    ask(
-        [grid, start, goal],
-        Keywords::new("route", ROUTE, options)?,
-        |request, progress| {
-            let route = request.query(progress)?.run()?;
-            Ok(route.map(|route| {
-                Route::new(
-                    route,
-                    Setting::new(&request.map, request.options),
-                    &request.goals,
-                )
-            }))
-        },
-    )
+    let (request, keywords) = request([grid, start, goal], "route", ROUTE, options)?;
+    let route = keywords.run(grid.py(), |progress| Ok(request.query(progress)?.run()?))?;
+    let setting = || Setting::new(&request.map, request.options);
+    Ok(route.map(|route| Route::new(route, setting(), &request.goals)))
 }
 
 #[doc = signature!(routes)]
@@ -67,13 +56,12 @@ pub fn route<'py>(
 #[pyfunction]
 #[pyo3(signature = (grid, starts, goals, **options), text_signature = None)]
 pub fn routes<'py>(
-    grid: &Bound<'py, PyAny>,
-    starts: &Bound<'py, PyAny>,
-    goals: &Bound<'py, PyAny>,
-    options: Option<&Bound<'py, PyDict>>,
+    grid: Object<'_, 'py>,
+    starts: Object<'_, 'py>,
+    goals: Object<'_, 'py>,
+    options: Option<Dict<'_, 'py>>,
 ) -> Result<Bound<'py, PyList>> {
-    let (options, keywords) = Keywords::new("routes", ROUTES, options)?;
-    let map = LabelledMap::for_search(grid, &options, &keywords)?;
+    let (map, options, keywords) = LabelledMap::for_search(grid, "routes", ROUTES, options)?;
     let listed = |cells, name| match picked_for(cells, name, &map, &Default::default(), &options)? {
         Picked::Cells(places) if !places.is_mask => Ok(places.cells),
         Picked::Features(points) if points.cells.len() == points.count() => Ok(points.cells),
@@ -91,9 +79,7 @@ pub fn routes<'py>(
         options,
         pairs,
     };
-    let routes = interruptible(grid.py(), keywords.get("progress"), |progress| {
-        Ok(request.query(progress)?.run()?)
-    })?;
+    let routes = keywords.run(grid.py(), |progress| Ok(request.query(progress)?.run()?))?;
     let setting = Setting::new(&request.map, request.options);
     let wrap = |(route, &(_, goal)): (Option<_>, _)| {
         route.map(|route| Route::new(route, setting.clone(), &[goal]))
@@ -110,47 +96,38 @@ pub fn routes<'py>(
 ///     [(0, 6.0), (1, 2.0)]
 #[pyfunction]
 #[pyo3(signature = (grid, start, goal, **options), text_signature = None)]
-pub fn tradeoff<'py>(
-    grid: &Bound<'py, PyAny>,
-    start: &Bound<'py, PyAny>,
-    goal: &Bound<'py, PyAny>,
-    options: Option<&Bound<'py, PyDict>>,
+pub fn tradeoff(
+    grid: Object,
+    start: Object,
+    goal: Object,
+    options: Option<Dict>,
 ) -> Result<Vec<(u64, f64)>> {
-    ask(
-        [grid, start, goal],
-        Keywords::new("tradeoff", TRADEOFF, options)?,
-        |request, progress| Ok(request.query(progress)?.tradeoff()?),
-    )
+    let (request, keywords) = request([grid, start, goal], "tradeoff", TRADEOFF, options)?;
+    let py = grid.py();
+    keywords.run(py, |progress| Ok(request.query(progress)?.tradeoff()?))
 }
 
-/// Builds the request for one route, and has `answer` run it without the GIL.
-fn ask<'py, T: Send>(
+fn request<'py>(
     [grid, start, goal]: [Object<'_, 'py>; 3],
-    (options, keywords): (Options, Keywords<'py>),
-    answer: impl Send + FnOnce(RouteRequest, Progress) -> Result<T>,
-) -> Result<T> {
-    let map = LabelledMap::for_search(grid, &options, &keywords)?;
-    let start = places::start(start, &map, &options)?;
-    let (goals, map) = (places_for(goal, "goal", &map, &options)?, map.base);
-    interruptible(goal.py(), keywords.get("progress"), |progress| {
-        let goals = goals.on(&map.grid, &options)?;
-        answer(
-            RouteRequest {
-                map,
-                options,
-                start,
-                goals,
-            },
-            progress,
-        )
-    })
+    function: &str,
+    query: Scope,
+    options: Option<Dict<'_, 'py>>,
+) -> Result<(RouteRequest, Keywords<'py>)> {
+    let (map, options, keywords) = LabelledMap::for_search(grid, function, query, options)?;
+    let request = RouteRequest {
+        start: places::start(start, &map, &options)?,
+        goals: places::cells_for(goal, "goal", &map, &options)?,
+        map: map.base,
+        options,
+    };
+    Ok((request, keywords))
 }
 
 /// The map and the options that a route was found with, for its picture.
 pub struct Setting {
     /// A clone would make the next edit copy the map, and a game makes an edit and a route in every frame.
     grid: Snapshot,
-    shape: Shape,
+    pub shape: Shape,
     file: Option<Arc<MapFile>>,
     options: Options,
 }
@@ -174,41 +151,32 @@ impl Setting {
 #[pyclass(module = "gridwave", frozen)]
 pub struct Route {
     route: gridwave::Route,
-    setting: Arc<Setting>,
     /// The goals that it did not reach. The end of a complete route is marked as its goal.
     missed: Vec<Cell>,
-    kept: Kept,
+    context: Context,
 }
 
 impl HasParts for Route {
     type Parts<'a> = RouteParts<'a>;
 
     fn parts(&self) -> RouteParts<'_> {
-        let file = self.setting.file.as_ref();
+        let file = self.context.setting.file.as_ref();
         RouteParts(&self.route, file.and_then(|file| file.georef.as_ref()))
     }
 
-    fn shape(&self) -> Shape {
-        self.setting.shape
-    }
-
-    fn kept(&self) -> &Kept {
-        &self.kept
-    }
-
-    fn setting(&self) -> Arc<Setting> {
-        self.setting.clone()
+    fn context(&self) -> &Context {
+        &self.context
     }
 }
 
 impl Route {
     pub fn new(route: gridwave::Route, setting: Arc<Setting>, goals: &[Cell]) -> Self {
         let missed = if route.complete() { &[] } else { goals }.to_vec();
+        let context = setting.into();
         Self {
             route,
-            setting,
             missed,
-            kept: Kept::default(),
+            context,
         }
     }
 
@@ -217,14 +185,14 @@ impl Route {
         animates: bool,
         work: impl FnOnce(&RouteAnswer) -> Result<T>,
     ) -> Result<T> {
-        let cells = self.route.cells();
+        let (cells, setting) = (self.route.cells(), &self.context.setting);
         let reached = cells.last().filter(|_| self.route.complete());
         let request = &RouteRequest {
             map: Basemap {
-                grid: self.setting.grid.restore()?,
-                file: self.setting.file.clone(),
+                grid: setting.grid.restore()?,
+                file: setting.file.clone(),
             },
-            options: self.setting.options.clone(),
+            options: setting.options.clone(),
             start: cells[0],
             goals: self.missed.iter().chain(reached).copied().collect(),
         };
@@ -257,22 +225,18 @@ impl Route {
         py: Python<'_>,
         path: PathBuf,
         animate: bool,
-        style: Option<&Bound<'_, PyDict>>,
+        style: Option<Dict>,
     ) -> Result<()> {
-        let style = files::style(style, &path)?;
         files::check_animate(animate, &path)?;
-        self.with_answer(animate, |answer| files::save(py, answer, &path, &style))
+        self.with_answer(animate, |answer| files::save(py, answer, &path, style))
     }
 
     fn __repr__(&self) -> String {
         let (cells, cost) = (self.route.cells(), rounded(self.route.cost()));
-        let (first, last) = (cells[0], cells[cells.len() - 1]);
-        let [first, last] = [first, last].map(|cell| self.shape().position(cell));
-        let note = if self.route.complete() {
-            ""
-        } else {
-            ", incomplete"
-        };
+        let shape = self.context.setting.shape;
+        let [first, last] = [0, cells.len() - 1].map(|end| shape.position(cells[end]));
+        let is_complete = self.route.complete();
+        let note = if is_complete { "" } else { ", incomplete" };
         format!("<Route from {first:?} to {last:?}, cost {cost}{note}>")
     }
 

@@ -7,49 +7,31 @@ use crate::map::LabelledMap;
 use gridwave::Cell;
 use pyo3::prelude::*;
 
-pub enum StartValues {
-    Same(f64),
-    BySource(Vec<f64>),
-    ByCell(Vec<f64>, [usize; 2]),
-}
-
-impl StartValues {
-    /// `noun` is what messages call one of the places.
-    pub fn new(
-        keywords: &Keywords,
-        (name, noun): (&str, &str),
-        count: usize,
-        map: &LabelledMap,
-    ) -> PyResult<Self> {
-        let Some(given) = keywords.get(name) else {
-            return Ok(Self::Same(0.0));
-        };
-        let (starts, shape) = floats(given, name, map)?;
-        let (grid, sides) = (&map.base.grid, map.base.shape().sides());
-        match shape[..] {
-            [] => Ok(Self::Same(starts[0])),
-            [len] if len == count => Ok(Self::BySource(starts)),
-            _ if shape == *sides => Ok(Self::ByCell(starts, [grid.rows(), grid.cols()])),
-            _ => {
-                let complaint = format!(
-                    "has shape {}: give one number, one for each {noun} (shape ({count},)), \
-                     or one for each cell (shape {sides:?})",
-                    shape_text(&shape)
-                );
-                Err(bad_value(name, complaint))
-            }
-        }
+/// The number for a place, given its index and its cell. `noun` is what messages call one of the `count` places.
+pub fn start_values(
+    keywords: &Keywords,
+    name: &str,
+    noun: &str,
+    count: usize,
+    map: &LabelledMap,
+) -> PyResult<impl Fn(usize, Cell) -> f64 + use<>> {
+    let given = keywords.get(name).map(|given| floats(given, name, map));
+    let (starts, shape) = given.transpose()?.unwrap_or_default();
+    let sides = map.base.shape().sides();
+    let (rows, cols) = (map.base.grid.rows(), map.base.grid.cols());
+    if !shape.is_empty() && shape != [count] && shape != *sides {
+        let complaint = format!(
+            "has shape {}: give one number, one for each {noun} (shape ({count},)), \
+             or one for each cell (shape {sides:?})",
+            shape_text(&shape)
+        );
+        return Err(bad_value(name, complaint));
     }
-
-    pub fn of(&self, index: usize, (row, col): Cell) -> f64 {
-        match self {
-            Self::Same(start) => *start,
-            Self::BySource(starts) => starts[index],
-            Self::ByCell(starts, [rows, cols]) if row < *rows && col < *cols => {
-                starts[row * cols + col]
-            }
-            // The library reports a place off the map.
-            Self::ByCell(..) => 0.0,
-        }
-    }
+    Ok(move |index: usize, (row, col): Cell| match shape.len() {
+        0 => starts.first().copied().unwrap_or(0.0),
+        1 => starts[index],
+        _ if row < rows && col < cols => starts[row * cols + col],
+        // The library reports a place off the map.
+        _ => 0.0,
+    })
 }

@@ -1,20 +1,22 @@
-//! A field's values. The user may write to their array, and the other parts must stay true.
+//! A field's values. The user may write to their array, but `nearest` and the other parts must still be right.
 //!
-//! The array is private until the user asks for it. From then on, a check tells whether it is still
-//! true, and only if it is not is the field solved again. Calls that read a few cells can't afford
-//! that check each time, so they make a private copy.
+//! The array is private until the user asks for it. After that, each part that is made first checks that the
+//! array still holds the field, and solves it again only if it doesn't. Calls that read just a few cells,
+//! such as `next_step`, can't afford that check each time, so they make a private copy.
 
 use crate::arrays::copy_of;
 use crate::error::{Result, bad_value};
-use crate::field::LazyArray;
+use crate::field::LazyObject;
 use crate::interrupt::interruptible;
+use crate::keywords::Object;
 use crate::output::{Dtype, Lease, OutArray};
 use crate::raw::{NewArray, PrivateField};
 use gridwave::{ErrorKind, Field, Value, Values};
 use gridwave_app::{DistanceRequest, HeldField, UNWATCHED};
+use gridwave_formats::Position;
 use gridwave_formats::progress::CELLS_PER_POLL;
 use numpy::prelude::*;
-use numpy::{BorrowError, Element, PyArrayDyn, PyReadonlyArrayDyn, PyReadwriteArrayDyn};
+use numpy::{BorrowError, Element, PyArrayDyn, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -22,25 +24,26 @@ pub struct Solution {
     pub request: DistanceRequest,
     dtype: Dtype,
     private: Mutex<Option<Arc<PrivateField>>>,
-    /// The user's array, and the hash that it had, unless it is a copy or the library can verify it.
-    array: LazyArray,
+    /// The array that the user has been given.
+    array: LazyObject,
+    /// Its hash at that time. There is none if the library can verify the field, or if a private copy remains.
     hash: OnceLock<u64>,
     /// There is one if the array is the caller's `out`.
     lease: Option<Lease>,
 }
 
 impl Solution {
-    pub fn new<'py>(
-        py: Python<'py>,
+    pub fn new(
+        py: Python<'_>,
         request: DistanceRequest,
-        output: &OutArray<'py>,
-        callback: Option<&Bound<'py, PyAny>>,
+        output: &OutArray<'_>,
+        callback: Option<Object>,
     ) -> Result<Self> {
         let mut solution = Self {
             dtype: output.dtype(request.gives_integers())?,
             request,
             private: Mutex::default(),
-            array: LazyArray::default(),
+            array: LazyObject::default(),
             hash: OnceLock::new(),
             lease: None,
         };
@@ -56,9 +59,9 @@ impl Solution {
     fn solve<T: Element + Value + bytemuck::Pod>(
         &mut self,
         py: Python<'_>,
-        callback: Option<&Bound<'_, PyAny>>,
+        callback: Option<Object>,
     ) -> Result<()> {
-        let array = NewArray::<T>::new(py, &self.request.map.shape().sides())?;
+        let array = NewArray::<T>::new(py, &self.sides())?;
         let field = PrivateField::new(array, |cells| {
             interruptible(py, callback, |progress| {
                 Ok(self.request.query(progress)?.run_into(cells)?)
@@ -71,14 +74,15 @@ impl Solution {
     fn solve_into<T: Element + Value + bytemuck::Pod>(
         &mut self,
         mut out: PyReadwriteArrayDyn<'_, T>,
-        callback: Option<&Bound<'_, PyAny>>,
+        callback: Option<Object>,
     ) -> Result<()> {
         let (py, address, mut is_written) = (out.py(), out.data().addr(), false);
         let mut run = |cells: &mut [T]| {
             interruptible(py, callback, |progress| {
                 let query = self.request.query(progress)?;
                 let solved = query.run_into(cells).map(|field| hash_of(field.values()));
-                // `attach` checks the sources and the map as a search does before it writes.
+                // A search that refuses its input has written nothing. `attach` makes the same checks, and so
+                // tells such a refusal from a failure part-way.
                 is_written = solved.as_ref().err().is_none_or(|error| {
                     error.kind() != ErrorKind::Option && query.attach(cells).is_ok()
                 });
@@ -94,15 +98,18 @@ impl Solution {
             hash?
         } else {
             // The engine writes in row order, so any other `out` gets a copy.
-            let mut fresh = NewArray::new(py, &self.request.map.shape().sides())?;
+            let mut fresh = NewArray::new(py, &self.sides())?;
             let hash = run(fresh.items()?)?;
             fresh.into_array().copy_to(&out)?;
             hash
         };
         (self.hash, self.lease) = (hash.into(), Some(Lease::new(address)));
-        self.array
-            .get(|| Ok(out.as_any().clone().unbind()))
-            .map(drop)
+        self.array.get(|| Ok(out.as_any().clone().unbind()))?;
+        Ok(())
+    }
+
+    fn sides(&self) -> Position {
+        self.request.map.shape().sides()
     }
 
     /// It is locked only under the GIL, so a fork never finds it held.
@@ -113,9 +120,8 @@ impl Solution {
     /// The array, for the user. It is the search's own, unless something is still reading that.
     pub fn hand_out(&self, py: Python<'_>) -> Result<&Py<PyAny>> {
         self.array.get(|| {
-            let unshared = self
-                .private()
-                .take_if(|field| Arc::strong_count(field) == 1);
+            let is_unshared = |field: &mut Arc<_>| Arc::strong_count(field) == 1;
+            let unshared = self.private().take_if(is_unshared);
             let array = unshared.and_then(Arc::into_inner).and_then(|private| {
                 if !private.field().is_verifiable() {
                     self.hash.get_or_init(|| hash_of(private.field().values()));
@@ -124,11 +130,7 @@ impl Solution {
             });
             match array {
                 Some(array) => Ok(array),
-                None => Ok(copy_of(
-                    py,
-                    &self.request.map.shape().sides(),
-                    self.held(py)?.field().values(),
-                )?),
+                None => copy_of(py, &self.sides(), self.held(py)?.field().values()),
             }
         })
     }
@@ -165,19 +167,14 @@ impl Solution {
         py: Python<'_>,
         values: &[T],
     ) -> Result<PrivateField> {
-        PrivateField::new(
-            NewArray::new(py, &self.request.map.shape().sides())?,
-            |cells| {
-                for (to, from) in cells
-                    .chunks_mut(CELLS_PER_POLL)
-                    .zip(values.chunks(CELLS_PER_POLL))
-                {
-                    py.check_signals()?;
-                    to.copy_from_slice(from);
-                }
-                Ok(self.request.query(UNWATCHED)?.attach(cells)?)
-            },
-        )
+        PrivateField::new(NewArray::new(py, &self.sides())?, |cells| {
+            let parts = values.chunks(CELLS_PER_POLL);
+            for (to, from) in cells.chunks_mut(CELLS_PER_POLL).zip(parts) {
+                py.check_signals()?;
+                to.copy_from_slice(from);
+            }
+            Ok(self.request.query(UNWATCHED)?.attach(cells)?)
+        })
     }
 
     /// Lends the field to work that reads it all once, which needs no copy.
@@ -207,32 +204,23 @@ impl Solution {
         py: Python<'_>,
         work: impl FnOnce(Field) -> Result<R>,
     ) -> Result<Option<R>> {
-        let Some(array) = self.in_row_order::<T>(py)? else {
-            return Ok(None);
+        // The user may have changed the array's dtype or shape, or a search may be writing to it.
+        let array = self.hand_out(py)?.bind(py).cast::<PyArrayDyn<T>>().ok();
+        let array = match array.filter(|array| *array.shape() == *self.sides()) {
+            Some(array) if array.is_c_contiguous() && array.is_aligned() => {
+                array.try_readonly().ok()
+            }
+            Some(array) => array.call_method0("copy")?.extract().ok(),
+            None => None,
         };
+        let Some(array) = array else { return Ok(None) };
         let field =
             (self.request.query(UNWATCHED)?).attach(array.as_slice().map_err(PyErr::from)?)?;
-        let is_true = match self.hash.get() {
+        let is_intact = match self.hash.get() {
             Some(&hash) => hash == hash_of(field.values()),
             None => field.verify()?,
         };
-        is_true.then(|| work(field)).transpose()
-    }
-
-    /// Gives `None` if the user has changed the array's dtype or shape, or a search is writing to it.
-    fn in_row_order<'py, T: Element>(
-        &self,
-        py: Python<'py>,
-    ) -> Result<Option<PyReadonlyArrayDyn<'py, T>>> {
-        let array = self.hand_out(py)?.bind(py).cast::<PyArrayDyn<T>>().ok();
-        let Some(array) = array.filter(|array| *array.shape() == *self.request.map.shape().sides())
-        else {
-            return Ok(None);
-        };
-        if array.is_c_contiguous() && array.is_aligned() {
-            return Ok(array.try_readonly().ok());
-        }
-        Ok(array.call_method0("copy")?.extract().ok())
+        is_intact.then(|| work(field)).transpose()
     }
 }
 
@@ -243,16 +231,13 @@ fn hash_of(values: Values<'_>) -> u64 {
     })
 }
 
-fn writable<'py, T: Element>(out: &Bound<'py, PyAny>) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
-    out.cast::<PyArrayDyn<T>>()?
-        .try_readwrite()
-        .map_err(|error| match error {
-            BorrowError::NotWriteable => bad_value("out", "is read-only"),
-            _ => bad_value(
-                "out",
-                "is in use by another search: give each thread its own array",
-            ),
-        })
+fn writable<'py, T: Element>(out: Object<'_, 'py>) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+    let refusal = |error| match error {
+        BorrowError::NotWriteable => "is read-only",
+        _ => "is in use by another search: give each thread its own array",
+    };
+    let borrowed = out.cast::<PyArrayDyn<T>>()?.try_readwrite();
+    borrowed.map_err(|error| bad_value("out", refusal(error)))
 }
 
 fn reused() -> PyErr {

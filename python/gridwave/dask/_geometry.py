@@ -19,8 +19,8 @@ Index = tuple[int, int]
 MARGIN = 4
 """How many cells of its neighbours a chunk is solved with.
 
-As many as a move crosses are enough to be exact. With a few more, a route that weaves along a seam
-is found in one visit, and not in one for each crossing.
+The result would be exact with only as many as one move crosses. With a few more, a route that
+weaves along the cut between two chunks is found in one visit, and not in one for each crossing.
 """
 
 
@@ -85,7 +85,10 @@ def total_bytes(patches: Sequence[Patch]) -> int:
 
 
 def recut(chunks: Sequence[Sequence[int]], wraps: bool) -> tuple[tuple[int, ...], ...]:
-    """Chunks as thick as a margin, and so narrow that no frame goes all round the Earth."""
+    """New chunk sizes, each at least a margin thick.
+
+    On a map that wraps, they are also narrow enough that a chunk's two margins never meet.
+    """
     heights, widths = map(_thickened, chunks)
     cols = sum(widths)
     if not wraps or max(widths) + 2 * MARGIN < cols:

@@ -33,7 +33,7 @@ class Globe:
 
     @classmethod
     def of(cls, column: gridwave.Grid, cols: int) -> Globe | None:
-        """Has the engine check a row of the raster whose first column this is."""
+        """From the raster's first column. A trial row tells whether its two sides meet."""
         if column._latitudes is None:
             return None
         latitudes, width = column._latitudes
@@ -70,7 +70,7 @@ def with_heights(grid: da.Array, terrain: Terrain, elevation: Any) -> tuple[da.A
         shapes = f"has shape {elevation.shape}, but the map has {grid.shape}"
         raise bad("elevation", f"`elevation` {shapes}")
     height = np.result_type(elevation.dtype, np.float32)
-    dtype = np.dtype([("cell", terrain.roomy_dtype()), ("height", height)])
+    dtype = np.dtype([("cell", terrain.dtype_with_walls()), ("height", height)])
     layers = grid, elevation.rechunk(grid.chunks)
     records = da.map_blocks(_zipped, *layers, terrain, dtype, meta=np.empty((0, 0), dtype))
     return records, Terrain(dtype, (), terrain.allows_zero)
@@ -99,7 +99,7 @@ def peaks(chunk: Patch) -> list[Peak]:
 
 
 def check_peaks(found: Iterable[Peak]) -> None:
-    """Passes on what the engine says of the lowest and the highest cell of all."""
+    """Lets the engine check the lowest and the highest height, and names the cell it refuses."""
     ordered = sorted(found)
     for height, row, col in dict.fromkeys(ordered[:1] + ordered[-1:]):
         try:

@@ -12,14 +12,12 @@ import numpy as np
 from dask.highlevelgraph import HighLevelGraph
 from numpy.typing import NDArray
 
-from gridwave.dask._checksum import check_unchanged
 from gridwave.dask._geometry import Box, Index, Patch
-from gridwave.dask._marks import Marks
 from gridwave.dask._problem import Problem
 from gridwave.dask._runner import as_layer
-from gridwave.dask._seeds import NO_SEEDS, Seeds, join, pick
+from gridwave.dask._seeds import NO_SEEDS, Marks, Seeds, join, pick
 from gridwave.dask._solver import Solver
-from gridwave.dask._survey import Survey
+from gridwave.dask._survey import Survey, check_unchanged
 from gridwave.dask._terrain import Terrain
 
 

@@ -35,7 +35,7 @@ class Solver:
     """The type of the result."""
     limit: float
     adds_lengths: bool
-    """Whether the engine must be kept from counting moves on a chunk, as it can't on the whole."""
+    """Whether to make the engine add floats on each chunk, as it would on the whole raster."""
     counts_steps: bool
     """Whether values are numbers of equally long steps."""
     scale: float = 1.0
@@ -57,7 +57,7 @@ class Solver:
     ) -> Solver:
         """Has the engine check the options, on a map of one cell."""
         plain = terrain.plain
-        cell = prepared(Patch(Box(0, 0, 1, 1), np.ones((1, 1), terrain.roomy_dtype())), globe)
+        cell = prepared(Patch(Box(0, 0, 1, 1), np.ones((1, 1), terrain.dtype_with_walls())), globe)
 
         def result_type(starts: NDArray[np.float64], **changes: Any) -> np.dtype[Any]:
             sources, asked = np.zeros((len(starts), 2), np.int64), options | changes
@@ -84,7 +84,7 @@ class Solver:
         if uniform and not starts.any():
             steps = np.floor(_with_tolerance(limit) / height)
             return cls(options | {"cell_size": 1}, dtype, steps, False, True, scale=height)
-        # Where diagonals are longer, the engine finds the counts in the values that seed a chunk.
+        # With longer diagonals, the engine can recover the counts of moves from a chunk's seeds.
         adds_lengths = plain and square and (uniform or not _counts_moves(starts, options))
         return cls(options, dtype, limit, adds_lengths, counts_steps=False)
 
@@ -137,7 +137,7 @@ class Solver:
 
 
 def _counts_moves(starts: NDArray[np.float64], options: dict[str, Any]) -> bool:
-    """Whether the engine still counts moves with these start values, here put in a sealed cell."""
+    """Whether these start values, tried in a walled-off cell, leave the engine counting moves."""
     cells = np.ones((64, 66), bool)
     cells[:, 64] = False
 

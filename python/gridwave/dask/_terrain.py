@@ -39,7 +39,7 @@ class Terrain:
         walls += [data == wall for wall in self.walls]
         if not walls:
             return data
-        data = data.astype(self.roomy_dtype())
+        data = data.astype(self.dtype_with_walls())
         for wall in walls:
             np.putmask(data, wall, False if self.plain else np.inf)
         return data
@@ -50,13 +50,13 @@ class Terrain:
 
     def assemble(self, box: Box, patches: Iterable[Patch]) -> Patch:
         """The cells of `box`, read from patches that cover it between them."""
-        whole = Patch(box, np.empty(box.shape, self.roomy_dtype()))
+        whole = Patch(box, np.empty(box.shape, self.dtype_with_walls()))
         for patch in patches:
             if part := patch.box.overlap(box):
                 whole[part][...] = self.read(patch[part])
         return whole
 
-    def roomy_dtype(self) -> np.dtype[Any]:
+    def dtype_with_walls(self) -> np.dtype[Any]:
         """The smallest type that holds every cost exactly, and a wall."""
-        is_roomy = self.plain or self.dtype.names
-        return self.dtype if is_roomy else np.result_type(self.dtype, np.float32)
+        holds_walls = self.plain or self.dtype.names
+        return self.dtype if holds_walls else np.result_type(self.dtype, np.float32)

@@ -17,8 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.dask._geometry import Box, Patch, total_bytes
-from gridwave.dask._marks import Marks
-from gridwave.dask._seeds import Seeds, join
+from gridwave.dask._seeds import Marks, Seeds, join
 from gridwave.dask._solver import Solver, as_floats
 from gridwave.dask._terrain import Terrain
 
@@ -83,7 +82,7 @@ class Visit:
         return report
 
     def _settle_strips(self, chunk: Patch, report: Report) -> Seeds:
-        """Solves side by side until a fence gives way, and returns the seeds that are left."""
+        """Solves each side's strip until a fence improves, and returns the seeds that are left."""
         seeds = self.seeds
         for (axis, line, strip, _), fence in zip(self._sides(), report.fences, strict=True):
             on_side = abs(seeds.cells[:, axis] - line) < self.solver.reach
