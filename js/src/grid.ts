@@ -170,9 +170,9 @@ export class Grid<C extends T.AnyCell = T.Cell> {
     return this.#derive("withClearance", radius, options);
   }
 
-  /** The map that a square of `side` × `side` cells sees, by its top left cell. */
-  withSize(side: number): Grid<C> {
-    return this.#derive("withSize", side);
+  /** The map that a square of `side` × `side` cells sees, by its top left cell, or a cube among voxels. */
+  withSize(side: number, options?: T.MoveOptions): Grid<C> {
+    return this.#derive("withSize", side, options);
   }
 
   /** The map without the walls that are thinner than this: door swings, labels and furniture. */

@@ -251,7 +251,7 @@ class Grid:
     def to_costs(self) -> NDArray[np.float64]: ...
     def with_clearance(self, radius: float, **options: Unpack[_MoveOptions]) -> Grid:
         """The map that an agent of this radius sees."""
-    def with_size(self, side: int) -> Grid:
+    def with_size(self, side: int, **options: Unpack[_MoveOptions]) -> Grid:
         """The map that a square of this many cells a side sees, by its top left cell."""
     def with_min_wall(self, width: float) -> Grid:
         """The map without the walls that are thinner than this."""

@@ -88,7 +88,7 @@ def test_bad_options(search):
         ("distance", {"out": [[0] * 3] * 2}, TypeError, "list"),
         ("route", {"breaks": -1}, ValueError, "breaks"),
         ("route", {"breaks": 1.5}, TypeError, "breaks"),
-        ("route", {"breaks": 1, "jumps": 1}, ValueError, "jumps"),
+        ("route", {"hex": "odd-r", "jumps": 1}, ValueError, "jumps"),
         ("route", {"solid": [(5, 5)]}, ValueError, r"\(5, 5\)"),
         ("escape", {"fires": [(0, 2)]}, ValueError, r"\(0, 2\)"),
         ("escape", {"exits": []}, ValueError, "exit"),

@@ -118,7 +118,7 @@ def test_a_huge_mask_looks_for_signals():
         # The search itself is refused, so only the mask takes time.
         def call():
             try:
-                gw.distance(grid, mask, travel="nowhere")
+                gw.distance(grid, mask, dtype="int8")
             except ValueError:
                 pass
         print(rings_during(call) > 4)

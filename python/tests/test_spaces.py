@@ -273,3 +273,9 @@ def test_dask_names_what_it_lacks():
     ]:
         with pytest.raises(ValueError, match=words):
             gridwave.dask.distance(grid, (0, 0), **options)
+
+
+def test_a_size_is_a_square_on_floors_and_a_cube_among_voxels():
+    stack = gw.Grid(np.ones((3, 3, 3), bool))
+    assert stack.with_size(2).to_mask().sum() == 12
+    assert stack.with_size(2, moves=6).to_mask().sum() == 8

@@ -352,14 +352,19 @@ impl Grid {
         Ok(map.into())
     }
 
-    /// The map that a square of `side` x `side` cells sees, by its top left cell.
+    /// The map that a square of `side` x `side` cells sees, by its top left cell. With the
+    /// `moves` of voxels it is a cube.
     ///
     ///     >>> gw.Grid.from_text("#..\n...").with_size(2).to_mask()[0]
     ///     array([False,  True, False])
-    fn with_size(&self, side: Object) -> Result<Self> {
+    #[pyo3(signature = (side, **options))]
+    fn with_size(&self, side: Object, options: Option<Dict>) -> Result<Self> {
+        let moves = Keywords::new("with_size", MOVES, options)?.0.moves;
         let (py, side, mut map) = (side.py(), count(side, "side")?, self.current());
         let side = side.try_into().unwrap_or(usize::MAX);
-        map.base.grid = py.detach(|| map.base.grid.with_size(side))?;
+        map.base.grid = py
+            .detach(|| map.base.grid.with_moves(moves).with_size(side))?
+            .with_moves(None);
         Ok(map.into())
     }
 

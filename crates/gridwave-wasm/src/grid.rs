@@ -1,7 +1,7 @@
 //! Making a map, and reading it.
 
 use gridwave::{Grid, MapKind};
-use gridwave_app::options::Words;
+use gridwave_app::options::{Words, scope::MOVES};
 use gridwave_formats::{CellSize, Shape, memory};
 
 use crate::error::{Error, Result};
@@ -161,7 +161,14 @@ pub fn derive(grid: Grid, call: &Call) -> Result<Grid> {
                 .with_moves(None)
         }
         "withMinWall" => grid.with_min_wall(call.argument(1).number("width")?)?,
-        "withSize" => grid.with_size(call.argument(1).size("side")?)?,
+        "withSize" => {
+            let mut given = Given::of("withSize", call.argument(2))?;
+            let moves = given.table(MOVES)?.moves;
+            given.finish()?;
+            grid.with_moves(moves)
+                .with_size(call.argument(1).size("side")?)?
+                .with_moves(None)
+        }
         _ => grid,
     })
 }
