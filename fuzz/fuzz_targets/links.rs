@@ -4,7 +4,11 @@
 use gridwave_formats::{Input, ReadOptions, read_map};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for options in [ReadOptions::default(), ReadOptions::default().layers(2)] {
+    for layers in [None, Some(2)] {
+        let options = ReadOptions {
+            layers,
+            ..Default::default()
+        };
         let input = |bytes, name| Input::Bytes { bytes, name };
         let mut map = read_map(input(b"..#\n...\n...\n#..", "map"), &options).unwrap();
         gridwave_fuzz::checked(map.add_link_table(input(bytes, "links")));

@@ -2,9 +2,9 @@
 #![no_main]
 
 use gridwave::{Grid, Values};
-use gridwave_fuzz::{check_message, checked};
 use gridwave_formats::progress::UNWATCHED;
 use gridwave_formats::{Classes, Encoding, Georef, Input, ReadOptions, decode_text, read_map};
+use gridwave_fuzz::{check_message, checked};
 use gridwave_vector::{GeoJsonWriter, Overlaps, Vectors};
 
 const SIDE: usize = 5;
@@ -48,7 +48,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Grid::open(SIDE, SIDE).unwrap(),
     );
     if bytes.starts_with(b"II") {
-        let options = ReadOptions::default().max_cells(64).costs(true);
+        let options = ReadOptions {
+            max_cells: Some(64),
+            costs: true,
+            ..Default::default()
+        };
         if let Some(map) = checked(read_map(input, &options)) {
             map.georef().inspect(|georef| project(map.grid(), georef));
         }

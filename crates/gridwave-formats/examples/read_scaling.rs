@@ -38,11 +38,8 @@ fn main() -> Result<()> {
     {
         return measure(Path::new(path));
     }
-    let rows = if arguments.iter().any(|argument| argument == "--quick") {
-        50
-    } else {
-        500
-    };
+    let is_quick = arguments.iter().any(|argument| argument == "--quick");
+    let rows = if is_quick { 50 } else { 500 };
     let (small, large) = (rows * COLS, 10 * rows * COLS);
     println!(
         "| file | ns per cell, {small} cells | {large} cells | bytes per cell, {small} cells | {large} cells |"
@@ -61,18 +58,14 @@ fn per_cell(name: &str, rows: usize) -> Result<(f64, f64)> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join(name);
     let costs = noise(rows * COLS);
-    write(&path, &costs)?;
+    write(name, &path, &costs)?;
     let open = costs.iter().filter(|cost| cost.is_finite()).count();
     let mut best = (f64::INFINITY, 0.0);
     for _ in 0..RUNS {
-        let output = Command::new(std::env::current_exe()?)
-            .arg("--measure")
-            .arg(&path)
-            .output()?;
-        let figures: Vec<f64> = str::from_utf8(&output.stdout)?
-            .split_whitespace()
-            .flat_map(str::parse)
-            .collect();
+        let mut command = Command::new(std::env::current_exe()?);
+        let output = command.arg("--measure").arg(&path).output()?;
+        let words = str::from_utf8(&output.stdout)?.split_whitespace();
+        let figures: Vec<f64> = words.flat_map(str::parse).collect();
         match figures[..] {
             [time, memory, found] if found == open as f64 => best = (best.0.min(time), memory),
             _ => return Err(format!("{name} was misread: {output:?}").into()),
@@ -82,89 +75,61 @@ fn per_cell(name: &str, rows: usize) -> Result<(f64, f64)> {
 }
 
 fn measure(path: &Path) -> Result<()> {
-    let is_plain = path
+    let mut options = ReadOptions::default();
+    if path
         .file_name()
-        .is_some_and(|name| name.to_string_lossy().starts_with("plain"));
-    let options = ReadOptions {
-        walls: is_plain.then(|| "0".into()).into_iter().collect(),
-        ..ReadOptions::default()
-    };
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"plain"))
+    {
+        options.walls.push("0".into());
+    }
     let (before, start) = (peak_memory(), Instant::now());
     let map = read_map(Input::Path(path), &options)?;
-    println!(
-        "{} {} {}",
-        start.elapsed().as_nanos(),
-        peak_memory() - before,
-        map.grid().open_count()
-    );
+    let (time, memory) = (start.elapsed().as_nanos(), peak_memory() - before);
+    println!("{time} {memory} {}", map.grid().open_count());
     Ok(())
 }
 
 /// In bytes, on Linux; NaN elsewhere.
 fn peak_memory() -> f64 {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kibibytes = status
-        .split_whitespace()
-        .skip_while(|&word| word != "VmHWM:")
-        .nth(1);
-    kibibytes
-        .and_then(|text| text.parse().ok())
-        .unwrap_or(f64::NAN)
-        * 1024.0
+    let (_, rest) = status.split_once("VmHWM:").unwrap_or_default();
+    let kibibytes = rest.split_whitespace().next().unwrap_or_default();
+    kibibytes.parse().unwrap_or(f64::NAN) * 1024.0
 }
 
 /// Costs from 1 to 9 with two decimals, and NaN in a fifth of the cells.
 fn noise(cells: usize) -> Vec<f32> {
-    let mut state = 1_u64;
-    let next = |_| {
-        state = state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
-        let hundredths = (state >> 33) % 1000;
-        if hundredths < 200 {
-            f32::NAN
-        } else {
-            (hundredths - 100) as f32 / 100.0
-        }
+    let mut rng = fastrand::Rng::with_seed(1);
+    let next = |_| match rng.u16(..1000) {
+        ..200 => f32::NAN,
+        hundredths => f32::from(hundredths - 100) / 100.0,
     };
     (0..cells).map(next).collect()
 }
 
-fn write(path: &Path, costs: &[f32]) -> Result<()> {
+fn write(name: &str, path: &Path, costs: &[f32]) -> Result<()> {
     let rows = costs.len() / COLS;
     let mut out = BufWriter::new(File::create(path)?);
-    let greys = || {
-        costs
-            .iter()
-            .map(|cost| if cost.is_nan() { 0 } else { 254 })
-            .collect::<Vec<u8>>()
-    };
+    let grey = |cost: &f32| if cost.is_nan() { 0 } else { 254 };
+    let greys: Vec<u8> = costs.iter().map(grey).collect();
     let mut text = |header: &str, wall: &str, open: Option<&str>, gap: &str| -> Result<()> {
         out.write_all(header.as_bytes())?;
-        let mut number = zmij::Buffer::new();
         for (cost, count) in costs.iter().zip(1..) {
-            let cell = if cost.is_nan() {
-                wall
-            } else {
-                open.unwrap_or_else(|| number.format(*cost))
-            };
-            out.write_all(cell.as_bytes())?;
-            out.write_all(if count % COLS == 0 { "\n" } else { gap }.as_bytes())?;
+            let end = if count % COLS == 0 { "\n" } else { gap };
+            match open {
+                _ if cost.is_nan() => write!(out, "{wall}{end}")?,
+                Some(open) => write!(out, "{open}{end}")?,
+                None => write!(out, "{cost:?}{end}")?,
+            }
         }
         Ok(())
     };
-    match path
-        .file_name()
-        .and_then(|name| name.to_str())
-        .unwrap_or_default()
-    {
+    match name {
         "chars.txt" => text("", "#", Some("."), "")?,
-        "town.map" => text(
-            &format!("type octile\nheight {rows}\nwidth {COLS}\nmap\n"),
-            "@",
-            Some("."),
-            "",
-        )?,
+        "town.map" => {
+            let header = format!("type octile\nheight {rows}\nwidth {COLS}\nmap\n");
+            text(&header, "@", Some("."), "")?;
+        }
         "plain-digits.txt" => text("", "0", Some("1"), "")?,
         "plain-table.txt" => text("", "0", Some("1"), " ")?,
         "costs.csv" => text("", "nan", None, ",")?,
@@ -176,12 +141,10 @@ fn write(path: &Path, costs: &[f32]) -> Result<()> {
         }
         "plan.png" => png::Encoder::new(&mut out, COLS as u32, rows as u32)
             .write_header()?
-            .write_image_data(&greys())?,
+            .write_image_data(&greys)?,
         "robot.yaml" => {
-            fs::write(
-                path.with_extension("pgm"),
-                [format!("P5 {COLS} {rows} 255\n").into_bytes(), greys()].concat(),
-            )?;
+            let header = format!("P5 {COLS} {rows} 255\n").into_bytes();
+            fs::write(path.with_extension("pgm"), [header, greys].concat())?;
             out.write_all(b"image: robot.pgm\nresolution: 1\norigin: [0, 0, 0]\nfree_thresh: 0.2\noccupied_thresh: 0.6\n")?;
         }
         "costs.npy" => {

@@ -59,32 +59,26 @@ impl<T> Entry<T> {
 }
 
 impl Building {
-    fn own_sizes(&self) -> impl Iterator<Item = Option<(f64, f64)>> {
-        let floors = self.floors.iter();
-        floors.map(|floor| floor.value.content.georef.as_ref().map(Georef::cell_size))
+    /// The size of the first floor's cells, if it has coordinates.
+    fn own_size(&self) -> Option<(f64, f64)> {
+        let georef = self.floors.first()?.value.content.georef.as_ref();
+        georef.map(Georef::cell_size)
     }
 
     /// The size of a cell, if the file gives one or its floors do.
     pub fn size_of_cells(&self) -> Option<CellSize> {
-        let own = self.own_sizes().next().flatten();
-        let own = own.map(|(height, width)| CellSize::Deep(height, height, width));
+        let own = (self.own_size()).map(|(height, width)| CellSize::Deep(height, height, width));
         self.cell_size.map(CellSize::Side).or(own)
     }
 
     /// Checks that the floors agree on the size of a cell, unless one is given for all.
     pub fn check_scale(&self, options: &ReadOptions) -> Result<()> {
-        let first = self.own_sizes().next().flatten();
-        let is_suspect = |(floor, size): &(&Entry<FloorMap>, _)| {
-            *size != first
-                || floor
-                    .value
-                    .content
-                    .georef
-                    .as_ref()
-                    .is_some_and(Georef::in_degrees)
+        let is_suspect = |floor: &&Entry<FloorMap>| {
+            let own = floor.value.content.georef.as_ref();
+            own.map(Georef::cell_size) != self.own_size() || own.is_some_and(Georef::in_degrees)
         };
-        match self.floors.iter().zip(self.own_sizes()).find(is_suspect) {
-            Some((floor, _)) if self.cell_size.is_none() && options.cell_size.is_none() => {
+        match self.floors.iter().find(is_suspect) {
+            Some(floor) if self.cell_size.is_none() && options.cell_size.is_none() => {
                 Err(floor.blame(error!(
                     Format,
                     "the floors must have cells of one size, and not in degrees; resample them, or add the key cell_size"

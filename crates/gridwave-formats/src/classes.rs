@@ -2,9 +2,9 @@
 
 use gridwave::Grid;
 
-use crate::error::{bail, error, quoted};
+use crate::error::{bail, error};
 use crate::text::{Row, Table};
-use crate::{Encoding, Input, Result, decode_text, memory};
+use crate::{Encoding, Input, Result, memory};
 
 const CLASS: &[&str] = &["class"];
 const COST: &[&str] = &["cost"];
@@ -22,9 +22,7 @@ pub struct Classes {
 impl Classes {
     /// Reads a table of `class,cost`, as CSV or between blanks.
     pub fn read(input: Input, encoding: Encoding) -> Result<Classes> {
-        let bytes = input.bytes()?;
-        let classes = decode_text(&bytes, encoding).and_then(|text| Classes::parse(&text));
-        classes.map_err(|error| error.in_file(input))
+        input.parse(encoding, Classes::parse)
     }
 
     fn parse(text: &str) -> Result<Classes> {
@@ -64,8 +62,7 @@ impl Classes {
         if cost.is_nan() || cost < 0.0 {
             bail!(
                 Format,
-                "class {class} costs {cost}; give it a cost from 0 up, or {}",
-                quoted("wall")
+                "class {class} costs {cost}; give it a cost from 0 up, or \"wall\""
             );
         }
         match self.position(class) {
@@ -127,9 +124,8 @@ impl Classes {
         Err(error!(
             Format,
             cell: (row, col),
-            "the table lacks class {class}, which cell {cell:?} holds{}; give each class a cost, or {}",
-            others(&mut missing[1..]),
-            quoted("wall")
+            "the table lacks class {class}, which cell {cell:?} holds{}; give each class a cost, or \"wall\"",
+            others(&mut missing[1..])
         ))
     }
 }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::read::tiff::tag;
+
 const MODEL_TYPE: u16 = 1024;
 const RASTER_TYPE: u16 = 1025;
 pub const GEOGRAPHIC_TYPE: u16 = 2048;
@@ -13,8 +15,6 @@ pub const METHOD: u16 = 3075;
 pub const LINEAR_UNIT: u16 = 3076;
 const VERTICAL_TYPE: u16 = 4096;
 const VERTICAL_UNIT: u16 = 4099;
-const DOUBLE_PARAMS: u16 = 34736;
-const ASCII_PARAMS: u16 = 34737;
 
 const MODEL_GEOGRAPHIC: u16 = 2;
 pub const USER_DEFINED: u16 = 32767;
@@ -45,20 +45,20 @@ pub(crate) struct GeoKeys {
 }
 
 impl GeoKeys {
+    /// The keys, without the header.
+    fn entries(&self) -> impl Iterator<Item = [u16; 4]> {
+        self.directory.iter().skip(1).copied()
+    }
+
     fn get(&self, key: u16) -> Option<u16> {
-        self.directory
-            .iter()
-            .skip(1)
-            .find(|entry| entry[..2] == [key, 0])
-            .map(|entry| entry[3])
+        Some(self.entries().find(|entry| entry[..2] == [key, 0])?[3])
     }
 
     /// The numbers that a key holds. There are none if it is missing, or is text.
     pub fn numbers(&self, key: u16) -> Vec<f64> {
-        let entry = self.directory.iter().skip(1).find(|entry| entry[0] == key);
-        match entry.copied() {
+        match self.entries().find(|entry| entry[0] == key) {
             Some([_, 0, _, value]) => vec![value.into()],
-            Some([_, DOUBLE_PARAMS, count, start]) => {
+            Some([_, tag::GEO_DOUBLES, count, start]) => {
                 let doubles = self.doubles.iter().skip(start.into());
                 doubles.take(count.into()).copied().collect()
             }
@@ -69,11 +69,8 @@ impl GeoKeys {
     /// Rewrites "pixel is point" as "pixel is area", and says whether the origin must move for it.
     pub fn make_pixels_areas(&mut self) -> bool {
         let as_point = [RASTER_TYPE, 0, 1, PIXEL_IS_POINT];
-        let entry = self
-            .directory
-            .iter_mut()
-            .skip(1)
-            .find(|entry| **entry == as_point);
+        let mut entries = self.directory.iter_mut().skip(1);
+        let entry = entries.find(|entry| **entry == as_point);
         entry.map(|entry| entry[3] = PIXEL_IS_AREA).is_some()
     }
 }
@@ -97,15 +94,8 @@ impl Crs {
             .split_once("SPHEROID[")
             .or(text.split_once("ELLIPSOID["));
         let of_text = || {
-            ellipsoid?
-                .1
-                .split_once("\",")?
-                .1
-                .split(',')
-                .next()?
-                .trim()
-                .parse()
-                .ok()
+            let (_, after_name) = ellipsoid?.1.split_once("\",")?;
+            after_name.split(',').next()?.trim().parse().ok()
         };
         let (radius, unit) = match self {
             Crs::Keys(keys) => (keys.numbers(MAJOR_AXIS).pop(), keys.get(ANGULAR_UNIT)),
@@ -164,11 +154,7 @@ impl Crs {
     /// Whether a system is named at all. GeoTIFF keys may do no more than say whether a pixel is a point or an area.
     pub fn is_defined(&self) -> bool {
         match self {
-            Crs::Keys(keys) => keys
-                .directory
-                .iter()
-                .skip(1)
-                .any(|entry| entry[0] >= GEOGRAPHIC_TYPE),
+            Crs::Keys(keys) => keys.entries().any(|entry| entry[0] >= GEOGRAPHIC_TYPE),
             Crs::Prj(_) => true,
         }
     }
@@ -192,16 +178,12 @@ impl Crs {
         }
         let wkt: String = text.lines().map(str::trim).collect();
         let ascii = format!("{WKT_CITATION}{}|", wkt.replace('|', "_"));
+        let length = u16::try_from(ascii.len()).ok()?;
         let directory = vec![
             [1, 1, 0, 3],
             [MODEL_TYPE, 0, 1, USER_DEFINED],
             [RASTER_TYPE, 0, 1, PIXEL_IS_AREA],
-            [
-                PROJECTED_CITATION,
-                ASCII_PARAMS,
-                u16::try_from(ascii.len()).ok()?,
-                0,
-            ],
+            [PROJECTED_CITATION, tag::GEO_TEXT, length, 0],
         ];
         Some(GeoKeys {
             directory,

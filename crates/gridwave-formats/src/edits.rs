@@ -82,8 +82,7 @@ impl Map {
                     Some((cells, warnings)) => crate::Located {
                         cells,
                         inputs: input.paths(),
-                        warnings: (warnings.into_iter().map(|text| text.within(input.name())))
-                            .collect(),
+                        warnings: input.name_in(warnings),
                         ..Default::default()
                     },
                 }

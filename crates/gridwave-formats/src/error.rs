@@ -175,12 +175,8 @@ impl Error {
             return self;
         };
         let position = shape.position(cell);
-        let text = self
-            .0
-            .message
-            .replace(&format!("{cell:?}"), &format!("{position:?}"));
-        let options = self.options().iter().copied();
-        self.0.message = options.fold(text.into(), Message::naming);
+        let text = &mut self.0.message.text;
+        *text = text.replace(&format!("{cell:?}"), &format!("{position:?}"));
         self.with_position(position)
     }
 
@@ -196,10 +192,8 @@ impl Error {
     #[cold]
     #[inline(never)]
     pub fn advising(mut self, advice: Message) -> Error {
-        let text = Message::from(format!("{self}{advice}"));
-        let options = self.options().iter().chain(advice.options());
-        self.0.message = options.copied().fold(text, Message::naming);
-        self
+        self.0.message.text += &advice;
+        advice.options().iter().copied().fold(self, Error::naming)
     }
 }
 

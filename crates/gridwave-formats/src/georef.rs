@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::alignment::Alignment;
 use crate::crs::Crs;
-use crate::error::{bail, error, escaped};
+use crate::error::{bail, escaped};
 
 /// Another raster's cell centres may miss the map's by up to this share of a cell, and still be the nearest ones.
 const MAX_MISALIGNMENT: f64 = 0.49;
@@ -22,7 +22,7 @@ pub struct Georef {
     pub(crate) crs: Option<Crs>,
     /// Whether the user gave a cell size, which then replaces the one that the coordinates imply.
     #[serde(skip)]
-    is_overruled: bool,
+    pub(crate) is_overruled: bool,
 }
 
 impl Georef {
@@ -68,14 +68,8 @@ impl Georef {
         let (sin, cos) = yaw.sin_cos();
         let (across, up) = (side * cos, side * sin);
         let height = rows as f64;
-        let transform = [
-            x - up * height,
-            across,
-            up,
-            y + across * height,
-            up,
-            -across,
-        ];
+        let (left, top) = (x - up * height, y + across * height);
+        let transform = [left, across, up, top, up, -across];
         Ok(Georef {
             cell_size: (side, side),
             ..Georef::new(rows, cols, transform, None)?
@@ -103,11 +97,6 @@ impl Georef {
         (self.rows, self.cols)
     }
 
-    fn corners(&self) -> [(f64, f64); 4] {
-        let (rows, cols) = (self.rows as f64, self.cols as f64);
-        [(0.0, 0.0), (0.0, cols), (rows, 0.0), (rows, cols)].map(|(row, col)| self.point(row, col))
-    }
-
     /// The coordinates of a cell's centre.
     pub fn xy(&self, (row, col): Cell) -> (f64, f64) {
         self.point(row as f64 + 0.5, col as f64 + 0.5)
@@ -122,11 +111,7 @@ impl Georef {
         let (height, width) = self.cell_size;
         let margin = 1e-9 + 4.0 * f64::EPSILON * left.abs().max(top.abs()) / height.min(width);
         let index = |along: f64, count: usize, [dx, dy]: [f64; 2]| {
-            let rises = if dx.abs() > dy.abs() {
-                dx > 0.0
-            } else {
-                dy > 0.0
-            };
+            let rises = (if dx.abs() > dy.abs() { dx } else { dy }) > 0.0;
             let along = if rises { along } else { count as f64 - along };
             let index = ((along + margin) as usize).min(count - 1);
             let is_on_map = (-margin..=count as f64 + margin).contains(&along);
@@ -151,15 +136,14 @@ impl Georef {
 
     /// The least x, the least y, the greatest x and the greatest y.
     pub fn extent(&self) -> [f64; 4] {
-        let empty = [
-            f64::INFINITY,
-            f64::INFINITY,
-            f64::NEG_INFINITY,
-            f64::NEG_INFINITY,
-        ];
-        let grow =
-            |[x0, y0, x1, y1]: [f64; 4], (x, y)| [x0.min(x), y0.min(y), x1.max(x), y1.max(y)];
-        self.corners().into_iter().fold(empty, grow)
+        let (rows, cols) = (self.rows as f64, self.cols as f64);
+        let corners = [(0.0, 0.0), (0.0, cols), (rows, 0.0), (rows, cols)];
+        let grow = |[x0, y0, x1, y1]: [f64; 4], (row, col)| {
+            let (x, y) = self.point(row, col);
+            [x0.min(x), y0.min(y), x1.max(x), y1.max(y)]
+        };
+        let far = f64::INFINITY;
+        corners.into_iter().fold([far, far, -far, -far], grow)
     }
 
     /// The affine transform from (col, row) to (x, y), in GDAL's order.
@@ -226,10 +210,8 @@ impl Georef {
             down < self.rows && across < self.cols && miss < MAX_MISALIGNMENT
         };
         let (bottom, right) = (map.rows - 1, map.cols - 1);
-        if ![(0, 0), (0, right), (bottom, 0), (bottom, right)]
-            .into_iter()
-            .all(fits)
-        {
+        let corners = [(0, 0), (0, right), (bottom, 0), (bottom, right)];
+        if !corners.into_iter().all(fits) {
             let [own, wanted] = [self, map].map(|georef| {
                 let [west, south, east, north] = georef.extent().map(round_for_display);
                 format!(
@@ -252,20 +234,12 @@ impl Georef {
 
     /// Restores what [`to_json`](Self::to_json) wrote.
     pub fn from_json(json: &str) -> Result<Georef> {
-        let georef: Georef = serde_json::from_str(json).map_err(|cause| {
-            error!(
-                Format,
-                "the saved georeferencing is damaged: {}",
-                escaped(cause)
-            )
-        })?;
-        if georef.rows == 0 || georef.cols == 0 {
-            bail!(
-                Format,
-                "the saved georeferencing is damaged: it has no cells"
-            );
-        }
-        Ok(georef)
+        let cause = match serde_json::from_str::<Georef>(json) {
+            Ok(georef) if georef.rows > 0 && georef.cols > 0 => return Ok(georef),
+            Ok(_) => "it has no cells".into(),
+            Err(cause) => escaped(cause),
+        };
+        bail!(Format, "the saved georeferencing is damaged: {cause}")
     }
 
     /// A map with this transform, in GDAL's order, and no coordinate system.
@@ -290,10 +264,6 @@ impl Georef {
         self.is_overruled = true;
     }
 
-    pub(crate) fn is_overruled(&self) -> bool {
-        self.is_overruled
-    }
-
     /// Whether a coordinate system is named.
     pub fn has_crs(&self) -> bool {
         self.crs.as_ref().is_some_and(Crs::is_defined)
@@ -302,14 +272,6 @@ impl Georef {
     /// The coordinate system's text, unless only GeoTIFF keys describe it.
     pub fn crs_text(&self) -> Option<&str> {
         self.crs.as_ref()?.prj()
-    }
-
-    /// The numbers of one of the GeoTIFF keys that describe the coordinate system, if it has that key.
-    pub fn geo_key(&self, key: u16) -> Vec<f64> {
-        match &self.crs {
-            Some(Crs::Keys(keys)) => keys.numbers(key),
-            _ => Vec::new(),
-        }
     }
 }
 

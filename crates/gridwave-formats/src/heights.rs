@@ -52,10 +52,8 @@ fn open_heights(grid: &Grid) -> impl Iterator<Item = (Cell, f64)> {
 }
 
 fn check_heights(grid: &Grid, any_suspect: bool) -> Result<()> {
-    let odd = open_heights(grid)
-        .take_while(|_| any_suspect)
-        .find(|&(_, height)| is_suspect(height));
-    match odd {
+    let mut heights = open_heights(grid).take_while(|_| any_suspect);
+    match heights.find(|&(_, height)| is_suspect(height)) {
         Some((cell, height)) => Err(error!(
             Ambiguous,
             cell: cell,
@@ -70,7 +68,7 @@ fn check_heights(grid: &Grid, any_suspect: bool) -> Result<()> {
 pub fn check_not_degrees(grid: &Grid, georef: &Georef) -> Result<()> {
     let ([west, south, east, north], side) = (georef.extent(), georef.cell_size().0);
     let is_on_globe = west.abs().max(east.abs()) <= 361.0 && south.abs().max(north.abs()) <= 91.0;
-    let is_measured = !georef.is_overruled() && grid.cell_size() == georef.cell_size();
+    let is_measured = !georef.is_overruled && grid.cell_size() == georef.cell_size();
     let is_tall = || {
         let heights = || open_heights(grid).map(|(_, height)| height);
         let relief = heights().fold(f64::MIN, f64::max) - heights().fold(f64::MAX, f64::min);

@@ -1,12 +1,13 @@
 //! Where bytes come from.
 
 use std::borrow::Cow;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::error::{escaped, path_name};
-use crate::{Error, Result, memory};
+use crate::{Encoding, Error, Message, Result, decode_text, memory};
 
 /// A file, or bytes that were read already.
 #[derive(Clone, Copy, Debug)]
@@ -31,11 +32,32 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// Starts each warning with its name.
+    pub(crate) fn name_in(self, warnings: Vec<Message>) -> Vec<Message> {
+        let named = |warning: Message| warning.within(self.name());
+        warnings.into_iter().map(named).collect()
+    }
+
+    /// Reads it as text and parses that. An error in the text names the file.
+    pub(crate) fn parse<T>(
+        self,
+        encoding: Encoding,
+        parse: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<T> {
+        let parsed = decode_text(&self.bytes()?, encoding).and_then(|text| parse(&text));
+        parsed.map_err(|error| error.in_file(self))
+    }
+
     pub(crate) fn path(self) -> Option<&'a Path> {
         match self {
             Input::Path(path) => Some(path),
             Input::Bytes { .. } => None,
         }
+    }
+
+    /// The folder that paths in it start from.
+    pub(crate) fn folder(self) -> &'a Path {
+        self.path().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
     /// The file's absolute path, or nothing for bytes.
@@ -56,12 +78,15 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
+/// A path with more at the end of its name, such as "a.tif.msk".
+pub(crate) fn with_ending(path: &Path, ending: &str) -> PathBuf {
+    OsString::from_iter([path.as_os_str(), ending.as_ref()]).into()
+}
+
 /// The extension in lower case, or nothing.
 pub(crate) fn extension(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
+    let extension = path.extension().unwrap_or_default();
+    extension.to_string_lossy().to_lowercase()
 }
 
 /// Reads a whole file. A refused allocation is an error.
@@ -96,10 +121,7 @@ pub(crate) fn head_of_large_file(path: &Path) -> Option<Vec<u8>> {
         return None;
     }
     let mut head = Vec::new();
-    File::open(path)
-        .ok()?
-        .take(HEAD)
-        .read_to_end(&mut head)
-        .ok()?;
+    let file = File::open(path).ok()?;
+    file.take(HEAD).read_to_end(&mut head).ok()?;
     Some(head)
 }

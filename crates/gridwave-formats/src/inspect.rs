@@ -65,11 +65,7 @@ pub fn inspect(input: Input, options: &ReadOptions) -> Result<Inspection> {
         range: None,
         no_data: 0,
         reason: error.into_message(),
-        warnings: content
-            .warnings
-            .iter()
-            .map(|warning| warning.clone().within(input.name()))
-            .collect(),
+        warnings: input.name_in(content.warnings),
     };
     if let Values::Numbers(samples) = &content.values {
         summary.count(samples);

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use gridwave::{Cell, Link};
+use gridwave::Link;
 
 use crate::error::{bail, counted};
 use crate::read::link_table;
 use crate::text::Lines;
-use crate::{Input, Map, Place, ReadOptions, Result, decode_text};
+use crate::{Input, Map, Place, ReadOptions, Result};
 
 /// Where a map gets links from.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,14 +47,12 @@ impl Map {
 
     /// Adds the links that a CSV file lists.
     pub fn add_link_table(&mut self, input: Input) -> Result<()> {
-        let (bytes, shape) = (input.bytes()?, self.shape());
-        let warnings = decode_text(&bytes, self.encoding)
-            .and_then(|text| {
-                link_table::read(Lines::new(&text), shape, |link| Ok(self.grid.link(link)?))
-            })
-            .map_err(|error| error.in_file(input))?;
-        let named = warnings.into_iter().map(|text| text.within(input.name()));
-        self.content.warnings.extend(named);
+        let shape = self.shape();
+        let add = |link| Ok(self.grid.link(link)?);
+        let warnings = input.parse(self.encoding, |text| {
+            link_table::read(Lines::new(text), shape, add)
+        })?;
+        self.content.warnings.extend(input.name_in(warnings));
         self.content.inputs.extend(input.paths());
         Ok(())
     }
@@ -65,23 +63,15 @@ impl Map {
         cost: f64,
         options: &ReadOptions,
     ) -> Result<Link> {
-        Ok(Link::new(
-            self.link_end(from, options)?,
-            self.link_end(to, options)?,
-            cost,
-        ))
-    }
-
-    fn link_end(&mut self, place: &Place, options: &ReadOptions) -> Result<Cell> {
-        let cells = self.pick(place, options)?;
-        match cells[..] {
+        let mut end = |place: &Place| match self.pick(place, options)?[..] {
             [cell] => Ok(cell),
-            _ => bail!(
+            ref cells => bail!(
                 Place,
                 "{place} names {}, but an end of a link is one; write it as {}",
                 counted(cells.len(), "cell"),
                 self.shape().form()
             ),
-        }
+        };
+        Ok(Link::new(end(from)?, end(to)?, cost))
     }
 }

@@ -122,15 +122,10 @@ impl Map {
         }
         let mut content = decode_overlay(input, bytes, self.shape(), self.georef())?;
         let mask = take_numbers(&mut content, input)?;
-        let picked = mask
-            .iter()
-            .enumerate()
-            .filter(|(_, value)| *value != 0.0 && !value.is_nan());
-        let cells = memory::collect(
-            picked
-                .map(|(index, _)| self.cell_at(index))
-                .filter(|&cell| self.grid().is_open(cell)),
-        )?;
+        let is_picked = |&(_, value): &(usize, f64)| value != 0.0 && !value.is_nan();
+        let picked = mask.iter().enumerate().filter(is_picked);
+        let cells = picked.map(|(index, _)| (index / content.cols, index % content.cols));
+        let cells = memory::collect(cells.filter(|&cell| self.grid.is_open(cell)))?;
         if cells.is_empty() {
             return Err(error!(
                 Place,

@@ -12,7 +12,7 @@ use crate::read::{Content, Purpose, Request, Values};
 use crate::terrain::{build_grid, plain_numbers};
 use crate::{
     CellSize, Encoding, Error, Format, Georef, Input, Marker, Message, Plan, ReadOptions, Result,
-    Shape, Unknown, message,
+    Shape, Unknown, memory, message,
 };
 
 /// A grid, with the rest of what its file held: its values, its coordinates and any warnings.
@@ -120,10 +120,7 @@ impl Map {
         if options.heights {
             use_as_elevation(&mut grid, &content).map_err(in_file)?;
         }
-        content
-            .warnings
-            .iter_mut()
-            .for_each(|warning| *warning = warning.clone().within(input.name()));
+        content.name_warnings(input);
         if let Some(path) = &options.elevation {
             let (warnings, inputs) =
                 read_elevation(&mut grid, content.georef.as_ref(), Input::Path(path))?;
@@ -135,12 +132,11 @@ impl Map {
             floors: (content.building().map(Building::outlines)).unwrap_or_default(),
             ..Plan::default()
         };
-        let exits = Vec::new();
         let mut map = Map {
             grid,
             content,
             plan,
-            exits,
+            exits: Vec::new(),
             had_goals: false,
             encoding: options.encoding,
         };
@@ -165,18 +161,15 @@ impl Map {
                 .within(format_args!("`{option}` {typed}"))
                 .naming(option)
         };
-        min_wall.map_or(Ok(()), |width| {
-            self.plan.drop_thin_walls(&mut self.grid, width)
-        })?;
-        let (height, width) = self.grid.cell_size();
-        if let Some(thinnest) =
-            min_wall.filter(|&thinnest| thinnest > 0.0 && thinnest <= height.min(width))
-        {
-            let warning = message!(
-                "a `min_wall` of {thinnest} erases nothing, since a cell is {} wide; check the `cell_size`",
-                height.min(width)
-            );
-            self.content.warnings.push(warning);
+        if let Some(thinnest) = min_wall {
+            self.plan.drop_thin_walls(&mut self.grid, thinnest)?;
+            let (height, width) = self.grid.cell_size();
+            let side = height.min(width);
+            if thinnest > 0.0 && thinnest <= side {
+                self.content.warnings.push(message!(
+                    "a `min_wall` of {thinnest} erases nothing, since a cell is {side} wide; check the `cell_size`"
+                ));
+            }
         }
         for entry in &opened {
             let done = self.open(&entry.value, has_ground_of_cost_1(&self.grid), options);
@@ -279,26 +272,22 @@ impl Map {
     pub fn marked(&self, marker: Marker) -> Result<Vec<Cell>> {
         let is_open = |&cell: &Cell| self.grid.is_open(cell);
         if marker == Marker::Goal && !self.exits.is_empty() {
-            return crate::memory::collect(self.exits.iter().copied().filter(is_open));
+            return memory::collect(self.exits.iter().copied().filter(is_open));
         }
         let mut cells = Vec::new();
         for part in self.content.parts() {
             if let (Values::Characters(all), Format::Chars) =
                 (&part.content.values, part.content.format)
             {
-                let indices = marker
-                    .letters()
-                    .chars()
-                    .flat_map(|letter| all.positions(letter));
-                let mut marked = indices.map(|index| part.cell(index)).filter(is_open);
-                marked.try_for_each(|cell| crate::memory::push(&mut cells, cell))?;
+                for letter in marker.letters().chars() {
+                    let marked = all.positions(letter).map(|index| part.cell(index));
+                    marked
+                        .filter(is_open)
+                        .try_for_each(|cell| memory::push(&mut cells, cell))?;
+                }
             }
         }
         cells.sort_unstable();
         Ok(cells)
-    }
-
-    pub(crate) fn cell_at(&self, index: usize) -> Cell {
-        (index / self.content.cols, index % self.content.cols)
     }
 }

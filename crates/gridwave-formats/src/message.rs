@@ -10,7 +10,7 @@ use std::path::Path;
 /// It displays, and dereferences, as text with each option's name in backticks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Message {
-    text: String,
+    pub(crate) text: String,
     options: Vec<&'static str>,
 }
 

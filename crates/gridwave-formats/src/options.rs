@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::error::{bail, error, quoted};
+use crate::characters::single;
+use crate::error::{bail, quoted};
 use crate::{CellSize, Encoding, Error, LinkSource, Opening, PickVectors, Place, Result};
 
 /// A format that maps are read from.
@@ -67,17 +68,12 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Format> {
-        let known = Format::ALL
-            .into_iter()
-            .find(|format| format.name().eq_ignore_ascii_case(name));
-        known.ok_or_else(|| {
-            error!(
-                Option,
-                "`format` must be one of {}, not {}",
-                Format::NAMES.join(", "),
-                quoted(name)
-            )
-        })
+        let is_named = |format: &Format| format.name().eq_ignore_ascii_case(name);
+        let Some(format) = Format::ALL.into_iter().find(is_named) else {
+            let (names, name) = (Format::NAMES.join(", "), quoted(name));
+            bail!(Option, "`format` must be one of {names}, not {name}");
+        };
+        Ok(format)
     }
 }
 
@@ -119,7 +115,8 @@ pub enum Marker {
 }
 
 impl Marker {
-    pub(crate) const ALL: [Marker; 3] = [Marker::Start, Marker::Goal, Marker::Fire];
+    /// The letters of every marker.
+    pub(crate) const LETTERS: &str = "SsJjGgEeFf";
 
     pub(crate) fn letters(self) -> &'static str {
         match self {
@@ -130,7 +127,7 @@ impl Marker {
     }
 }
 
-/// How a file is read. `gridwave_io::ReadOptions` documents each option that has a method.
+/// How a file is read. `gridwave_io::ReadOptions` documents the options.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     pub format: Option<Format>,
@@ -159,94 +156,10 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    pub fn format(mut self, format: Format) -> Self {
-        self.format = Some(format);
-        self
-    }
-
-    pub fn wall(mut self, value: impl ToString) -> Self {
-        self.walls.push(value.to_string());
-        self
-    }
-
-    pub fn solid(mut self, value: impl ToString) -> Self {
-        self.solids.push(value.to_string());
-        self
-    }
-
-    pub fn costs(mut self, costs: bool) -> Self {
-        self.costs = costs;
-        self
-    }
-
-    pub fn plain(mut self, plain: bool) -> Self {
-        self.plain = plain;
-        self
-    }
-
-    pub fn encoding(mut self, encoding: Encoding) -> Self {
-        self.encoding = encoding;
-        self
-    }
-
-    pub fn unknown(mut self, unknown: Unknown) -> Self {
-        self.unknown = unknown;
-        self
-    }
-
-    pub fn threshold(mut self, share: f64) -> Self {
-        self.threshold = Some(share);
-        self
-    }
-
-    pub fn cell_size(mut self, height: f64, width: f64) -> Self {
-        self.cell_size = Some(CellSize::Flat(height, width));
-        self
-    }
-
-    pub fn voxel_size(mut self, depth: f64, height: f64, width: f64) -> Self {
-        self.cell_size = Some(CellSize::Deep(depth, height, width));
-        self
-    }
-
-    pub fn layers(mut self, count: usize) -> Self {
-        self.layers = Some(count);
-        self
-    }
-
-    pub fn links(mut self, path: impl Into<PathBuf>) -> Self {
-        self.links.push(LinkSource::Table(path.into()));
-        self
-    }
-
-    pub fn cost_table(mut self, path: impl Into<PathBuf>) -> Self {
-        self.cost_table = Some(path.into());
-        self
-    }
-
-    pub fn elevation(mut self, path: impl Into<PathBuf>) -> Self {
-        self.elevation = Some(path.into());
-        self
-    }
-
-    pub fn heights(mut self, heights: bool) -> Self {
-        self.heights = heights;
-        self
-    }
-
-    pub fn min_wall(mut self, width: f64) -> Self {
-        self.min_wall = Some(width);
-        self
-    }
-
-    pub fn band(mut self, band: usize) -> Self {
-        self.band = Some(band);
-        self
-    }
-
-    pub fn max_cells(mut self, cells: u64) -> Self {
-        self.max_cells = Some(cells);
-        self
+    /// The characters that the options name as walls or as places.
+    pub(crate) fn named_characters(&self) -> impl Iterator<Item = char> {
+        let values = self.walls.iter().chain(&self.solids).chain(&self.markers);
+        values.filter_map(|value| single(value))
     }
 
     pub(crate) fn check(&self) -> Result<()> {

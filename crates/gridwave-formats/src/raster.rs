@@ -30,40 +30,26 @@ pub fn read_raster(input: Input, max_cells: Option<u64>) -> Result<Raster> {
         max_cells,
         ..ReadOptions::default()
     };
-    Raster::new(
-        Request::new(input, &options, Purpose::Numbers)?.read()?,
-        input,
-    )
+    let content = Request::new(input, &options, Purpose::Numbers)?.read()?;
+    Raster::new(content, input)
 }
 
 impl Raster {
     fn new(mut content: Content, input: Input) -> Result<Raster> {
-        let values = take_numbers(&mut content, input)?.into_doubles()?;
-        let Content {
-            rows,
-            cols,
-            georef,
-            inputs,
-            warnings,
-            ..
-        } = content;
         Ok(Raster {
-            rows,
-            cols,
-            values,
-            georef,
-            inputs,
-            warnings,
+            rows: content.rows,
+            cols: content.cols,
+            values: take_numbers(&mut content, input)?.into_doubles()?,
+            georef: content.georef,
+            inputs: content.inputs,
+            warnings: content.warnings,
         })
     }
 }
 
 /// Takes the numbers out of a content, and names the file in its warnings.
 pub(crate) fn take_numbers(content: &mut Content, input: Input) -> Result<Samples> {
-    content
-        .warnings
-        .iter_mut()
-        .for_each(|warning| *warning = warning.clone().within(input.name()));
+    content.name_warnings(input);
     match &mut content.values {
         Values::Numbers(samples) if content.format != Format::Ros => {
             Ok(std::mem::replace(samples, Samples::bytes(Vec::new())))
@@ -122,11 +108,7 @@ pub(crate) fn decode_overlay(
     // A flat file holds a stack's layers one below another.
     let is_flattened = theirs.layers.is_none() && (theirs.rows, theirs.cols) == (rows, cols);
     if theirs != ours && !is_flattened {
-        let axes = if ours.layers.is_some() {
-            "layers x "
-        } else {
-            ""
-        };
+        let axes = ours.layers.map_or("", |_| "layers x ");
         let error = error!(
             Format,
             "the raster is {theirs}, but the map is {ours} ({axes}rows x columns); they must have the same shape"

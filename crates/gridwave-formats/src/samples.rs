@@ -108,14 +108,9 @@ impl Samples {
     pub fn copy_to(&self, start: usize, out: &mut [f64]) {
         match self {
             Samples::Doubles(values) => out.copy_from_slice(&values[start..][..out.len()]),
-            Samples::Singles(values) => out
-                .iter_mut()
-                .zip(&values[start..])
+            Samples::Singles(values) => (out.iter_mut().zip(&values[start..]))
                 .for_each(|(slot, &value)| *slot = value.into()),
-            Samples::Bytes { .. } => out
-                .iter_mut()
-                .zip(start..)
-                .for_each(|(slot, index)| *slot = self.get(index)),
+            _ => (out.iter_mut().zip(start..)).for_each(|(slot, index)| *slot = self.get(index)),
         }
     }
 
@@ -155,32 +150,24 @@ impl Samples {
             true => (extreme, 1e-5),
             false => (rounded, TOLERANCE),
         };
-        let reach = if centre.is_finite() {
-            centre.abs() * tolerance
-        } else {
-            0.0
-        };
+        if centre.is_infinite() {
+            return self.mark_no_data_between(value, centre, centre);
+        }
         // The range around a finite value must not include infinity, which means a wall that can break.
         let most = match self {
-            _ if centre.is_infinite() => f64::INFINITY,
             Samples::Singles(_) => f32::MAX.into(),
             _ => f64::MAX,
         };
-        self.mark_no_data_between(
-            value,
-            (centre - reach).max(-most),
-            (centre + reach).min(most),
-        );
+        let reach = centre.abs() * tolerance;
+        let least = (centre - reach).max(-most);
+        self.mark_no_data_between(value, least, (centre + reach).min(most));
     }
 
     fn mark_no_data_between(&mut self, value: f64, least: f64, greatest: f64) {
         fn mark<T: Copy + PartialOrd>(values: &mut [T], least: T, greatest: T, nan: T) {
             for value in values {
-                *value = if (least <= *value) & (*value <= greatest) {
-                    nan
-                } else {
-                    *value
-                };
+                let is_no_data = (least <= *value) & (*value <= greatest);
+                *value = if is_no_data { nan } else { *value };
             }
         }
         match self {

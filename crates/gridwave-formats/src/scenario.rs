@@ -6,7 +6,7 @@ use gridwave::Grid;
 
 use crate::error::{bail, error, quoted};
 use crate::text::{Line, Lines, parse_count, parse_number};
-use crate::{Input, Position, Result, Shape, decode_text, memory};
+use crate::{Error, Input, Position, Result, Shape, memory};
 
 /// A route with a published length.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,16 +29,13 @@ pub struct Scenario {
 
 /// Reads a scenario file. One with no scenario is an error.
 pub fn read_scenarios(input: Input) -> Result<Vec<Scenario>> {
-    let bytes = input.bytes()?;
-    decode_text(&bytes, Default::default())
-        .and_then(|text| parse(Lines::new(&text)))
-        .map_err(|error| error.in_file(input))
+    input.parse(Default::default(), |text| parse(Lines::new(text)))
 }
 
 fn parse(mut lines: Lines) -> Result<Vec<Scenario>> {
     let voxel_map = read_header(&mut lines)?;
     let mut scenarios = Vec::new();
-    for line in lines.filter(|line| !line.is_blank()) {
+    for line in lines.filled() {
         let scenario = match voxel_map {
             Some(map) => Scenario::parse_voxels(&line, map),
             None => Scenario::parse(&line),
@@ -93,21 +90,17 @@ fn read_header<'a>(lines: &mut Lines<'a>) -> Result<Option<&'a str>> {
 }
 
 fn count(name: &str, text: &str) -> Result<usize> {
-    parse_count(text).ok_or_else(|| {
-        let text = quoted(text);
-        error!(
-            Format,
-            "the {name} must be a whole number from 0 up, not {text}"
-        )
-    })
+    parse_count(text).ok_or_else(|| must_be(name, "a whole number", text))
 }
 
 fn length_in(text: &str) -> Result<f64> {
     let length = parse_number(text).filter(|length| (0.0..f64::INFINITY).contains(length));
-    length.ok_or_else(|| {
-        let text = quoted(text);
-        error!(Format, "the length must be a number from 0 up, not {text}")
-    })
+    length.ok_or_else(|| must_be("length", "a number", text))
+}
+
+fn must_be(name: &str, kind: &str, text: &str) -> Error {
+    let text = quoted(text);
+    error!(Format, "the {name} must be {kind} from 0 up, not {text}")
 }
 
 const VOXEL_FIELDS: &str = "the start's x, y and z, the goal's, the length and a ratio";
@@ -198,25 +191,18 @@ impl Scenario {
 
     /// Looks for the map from the scenario file's folder, by its file name there, then from the working directory.
     pub fn find_map(&self, scen_file: &Path) -> Result<PathBuf> {
-        let folder = scen_file.parent().unwrap_or(Path::new(""));
+        let input = Input::Path(scen_file);
         let name = self.map.rsplit(['/', '\\']).next().unwrap_or(&self.map);
-        let candidates = [
-            folder.join(&self.map),
-            folder.join(name),
-            PathBuf::from(&self.map),
-        ];
-        candidates
-            .into_iter()
-            .find(|path| path.is_file())
-            .ok_or_else(|| {
-                error!(
-                    Io,
-                    "the map {} is not beside this file; give its path as `map`",
-                    quoted(name)
-                )
-                .in_line(self.line)
-                .in_file(Input::Path(scen_file))
-            })
+        let beside = [&self.map, name].map(|path| input.folder().join(path));
+        let mut candidates = beside.into_iter().chain([PathBuf::from(&self.map)]);
+        candidates.find(|path| path.is_file()).ok_or_else(|| {
+            let name = quoted(name);
+            let error = error!(
+                Io,
+                "the map {name} is not beside this file; give its path as `map`"
+            );
+            error.in_line(self.line).in_file(input)
+        })
     }
 
     /// Checks that a map has the size that the scenario states, and holds its ends.

@@ -7,9 +7,7 @@ use crate::error::{bail, error, quoted};
 use crate::read::{Content, Values};
 use crate::samples::Samples;
 use crate::text::parse_number;
-use crate::{
-    Classes, Error, Format, Input, Marker, Message, ReadOptions, Result, Shape, memory, message,
-};
+use crate::{Classes, Error, Format, Input, Marker, ReadOptions, Result, Shape, memory, message};
 
 /// What a cell of a plain map is. As bytes, these are the library's mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit, bytemuck::Zeroable)]
@@ -37,8 +35,8 @@ pub(crate) fn build_grid(content: &mut Content, options: &ReadOptions) -> Result
         (Values::Building(building), _) => {
             let grid = building.stack((shape.rows, shape.cols), options)?;
             for floor in building.floors.iter_mut().map(|floor| &mut floor.value) {
-                let named = |warning: Message| warning.within(Input::Path(&floor.path).name());
-                (content.warnings).extend(floor.content.warnings.drain(..).map(named));
+                floor.content.name_warnings(Input::Path(&floor.path));
+                content.warnings.append(&mut floor.content.warnings);
                 content.inputs.append(&mut floor.content.inputs);
             }
             Ok(grid)
@@ -81,13 +79,9 @@ fn class_grid(content: &mut Content, options: &ReadOptions, table: Input) -> Res
     );
     let grid = classes.grid(content.rows, cols, |row, values| {
         samples.copy_to(row * cols, values);
-        for value in values {
-            match walls.terrain(*value) {
-                Terrain::Wall => *value = f64::INFINITY,
-                Terrain::Solid => *value = f64::NAN,
-                Terrain::Open => {}
-            }
-        }
+        values
+            .iter_mut()
+            .for_each(|value| *value = walls.cost(*value));
     });
     content.inputs.extend(table.paths());
     grid.map_err(|error| error.in_file(table))
@@ -106,13 +100,7 @@ fn flat_grid(content: &mut Content, options: &ReadOptions) -> Result<Grid> {
         (Values::Numbers(samples), None)
             if options.costs || (options.walls.is_empty() && !options.plain) =>
         {
-            return cost_grid(
-                rows,
-                cols,
-                samples,
-                &Walls::new(samples, options)?,
-                options.costs,
-            );
+            return cost_grid(rows, cols, samples, options);
         }
         (Values::Numbers(samples), None) => number_terrain(samples, options)?,
         (Values::Numbers(samples), Some(mut terrain)) => {
@@ -179,15 +167,23 @@ impl Walls {
         }
     }
 
+    /// A value as a cost grid takes it: +∞ for a wall, and NaN for a solid one.
+    #[inline]
+    fn cost(&self, value: f64) -> f64 {
+        match self.terrain(value) {
+            Terrain::Wall => f64::INFINITY,
+            Terrain::Solid => f64::NAN,
+            Terrain::Open => value,
+        }
+    }
+
     /// Adds these walls to a format's own, without making its solid ones breakable.
     fn add_to(&self, terrain: &mut [Terrain], samples: &Samples) {
         if self.is_empty() {
             return;
         }
-        for (cell, added) in terrain
-            .iter_mut()
-            .zip(samples.iter().map(|value| self.terrain(value)))
-        {
+        for (cell, value) in terrain.iter_mut().zip(samples.iter()) {
+            let added = self.terrain(value);
             if added != Terrain::Open && *cell != Terrain::Solid {
                 *cell = added;
             }
@@ -195,32 +191,20 @@ impl Walls {
     }
 }
 
-fn cost_grid(
-    rows: usize,
-    cols: usize,
-    samples: &Samples,
-    walls: &Walls,
-    zero_is_free: bool,
-) -> Result<Grid> {
+fn cost_grid(rows: usize, cols: usize, samples: &Samples, options: &ReadOptions) -> Result<Grid> {
+    let (walls, zero_is_free) = (Walls::new(samples, options)?, options.costs);
     let mut refused = None;
     let grid = Grid::from_cost_rows(rows, cols, |row, costs| {
         samples.copy_to(row * cols, costs);
         // Most rows need no change, and this test vectorises.
-        if walls.is_empty()
-            && costs
-                .iter()
-                .fold(true, |all, cost| all & ((*cost > 0.0) | cost.is_nan()))
-        {
+        let is_plain = |all, cost: &f64| all & ((*cost > 0.0) | cost.is_nan());
+        if walls.is_empty() && costs.iter().fold(true, is_plain) {
             return;
         }
         for (col, cost) in costs.iter_mut().enumerate() {
-            match walls.terrain(*cost) {
-                Terrain::Wall => *cost = f64::INFINITY,
-                Terrain::Solid => *cost = f64::NAN,
-                Terrain::Open if *cost < 0.0 || (*cost == 0.0 && !zero_is_free) => {
-                    refused.get_or_insert((row, col, *cost));
-                }
-                Terrain::Open => {}
+            *cost = walls.cost(*cost);
+            if *cost < 0.0 || (*cost == 0.0 && !zero_is_free) {
+                refused.get_or_insert((row, col, *cost));
             }
         }
     });
@@ -242,31 +226,20 @@ fn cost_grid(
 
 fn number_terrain(samples: &Samples, options: &ReadOptions) -> Result<Vec<Terrain>> {
     let walls = Walls::new(samples, options)?;
-    let markers: Vec<f64> = options
-        .markers
-        .iter()
-        .filter_map(|marker| parse_number(marker))
-        .map(|marker| samples.rounded(marker))
-        .collect();
+    let markers = options.markers.iter().filter_map(|text| parse_number(text));
+    let markers: Vec<f64> = markers.map(|marker| samples.rounded(marker)).collect();
     let is_ground =
         |value: &f64| walls.terrain(*value) == Terrain::Open && !markers.contains(value);
     let (terrain, ground) = match samples {
         Samples::Bytes { values, no_data } => {
-            let value = |byte: u8| {
-                if Some(byte) == *no_data {
-                    f64::NAN
-                } else {
-                    f64::from(byte)
-                }
+            let value = |byte| match Some(byte) == *no_data {
+                true => f64::NAN,
+                false => f64::from(byte),
             };
-            let (terrain, met) = look_up(
-                values,
-                &std::array::from_fn(|byte| walls.terrain(value(byte as u8))),
-            )?;
-            (
-                terrain,
-                two_that_differ(met.into_iter().map(value).filter(is_ground)),
-            )
+            let table = std::array::from_fn(|byte| walls.terrain(value(byte as u8)));
+            let (terrain, met) = look_up(values, &table)?;
+            let ground = met.into_iter().map(value).filter(is_ground);
+            (terrain, two_that_differ(ground))
         }
         _ => (
             memory::collect(samples.iter().map(|value| walls.terrain(value)))?,
@@ -295,26 +268,19 @@ fn meanings(
     format: Format,
     options: &ReadOptions,
 ) -> Result<[Option<Terrain>; 256]> {
-    let (walls, open) = if format == Format::MovingAi {
-        ("@OTW", ".GS")
-    } else {
-        ("#█", ". ")
+    let (walls, open, letters) = match format {
+        Format::MovingAi => ("@OTW", ".GS", ""),
+        _ => ("#█", ". ", Marker::LETTERS),
     };
     let mut meanings = [None; 256];
     let mut define = |c, terrain| {
-        characters
-            .code(c)
-            .into_iter()
-            .for_each(|code| meanings[usize::from(code)] = Some(terrain))
+        if let Some(code) = characters.code(c) {
+            meanings[usize::from(code)] = Some(terrain);
+        }
     };
     let markers = options.markers.iter().filter_map(|marker| single(marker));
-    let letters = Marker::ALL
-        .into_iter()
-        .flat_map(|marker| marker.letters().chars());
-    open.chars()
-        .chain(letters.filter(|_| format == Format::Chars))
-        .chain(markers)
-        .for_each(|c| define(c, Terrain::Open));
+    let open = open.chars().chain(letters.chars()).chain(markers);
+    open.for_each(|c| define(c, Terrain::Open));
     walls.chars().for_each(|c| define(c, Terrain::Wall));
     for (option, values, terrain) in [
         ("wall", &options.walls, Terrain::Wall),
@@ -341,10 +307,8 @@ fn character_terrain(
     options: &ReadOptions,
 ) -> Result<Vec<Terrain>> {
     let meanings = meanings(characters, format, options)?;
-    let (terrain, mut unlisted) = look_up(
-        characters.codes(),
-        &meanings.map(|meaning| meaning.unwrap_or(Terrain::Open)),
-    )?;
+    let table = meanings.map(|meaning| meaning.unwrap_or(Terrain::Open));
+    let (terrain, mut unlisted) = look_up(characters.codes(), &table)?;
     unlisted.retain(|&code| meanings[usize::from(code)].is_none());
     if !unlisted.is_empty() && options.walls.is_empty() && options.solids.is_empty() {
         return Err(unlisted_error(characters, &unlisted, shape));
@@ -354,21 +318,14 @@ fn character_terrain(
 
 fn unlisted_error(characters: &Characters, codes: &[u8], shape: Shape) -> Error {
     const SHOWN: usize = 12;
-    let names: Vec<String> = codes
-        .iter()
-        .take(SHOWN)
-        .map(|&code| quoted(&characters.character(code).to_string()))
-        .collect();
-    let more = if codes.len() > SHOWN {
-        format!(" and {} more", codes.len() - SHOWN)
-    } else {
-        String::new()
+    let name = |&code: &u8| quoted(&characters.character(code).to_string());
+    let names: Vec<String> = codes.iter().take(SHOWN).map(name).collect();
+    let more = match codes.len().saturating_sub(SHOWN) {
+        0 => String::new(),
+        more => format!(" and {more} more"),
     };
-    let first = characters
-        .codes()
-        .iter()
-        .position(|code| codes.contains(code))
-        .unwrap_or(0);
+    let is_unlisted = |code| codes.contains(code);
+    let first = characters.codes().iter().position(is_unlisted).unwrap_or(0);
     let cell = (first / shape.cols, first % shape.cols);
     error!(
         Ambiguous,

@@ -17,39 +17,22 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Error(pub(crate) gridwave_formats::Error);
 
 impl Error {
-    /// What went wrong.
-    pub fn kind(&self) -> ErrorKind {
-        self.0.kind()
-    }
-
-    /// The options that the message names, such as `cell_size`.
-    pub fn options(&self) -> &[&'static str] {
-        self.0.options()
-    }
-
-    /// The file at fault, which may be one that the map refers to.
-    pub fn file(&self) -> Option<&Path> {
-        self.0.file()
-    }
-
-    /// The line at fault, from 1.
-    pub fn line(&self) -> Option<usize> {
-        self.0.line()
-    }
-
-    /// The cell at fault.
-    pub fn cell(&self) -> Option<Cell> {
-        self.0.cell()
-    }
-
-    /// The system's reason, if it gave one.
-    pub fn io_error(&self) -> Option<&io::Error> {
-        self.0.io_error()
-    }
-
-    /// The message with each option as `spell` writes it, such as `--cell-size`.
-    pub fn to_string_with(&self, spell: impl Fn(&'static str) -> String) -> String {
-        self.0.to_string_with(spell)
+    forward! {
+        0:
+        /// What went wrong.
+        fn kind() -> ErrorKind;
+        /// The options that the message names, such as `cell_size`.
+        fn options() -> &[&'static str];
+        /// The file at fault, which may be one that the map refers to.
+        fn file() -> Option<&Path>;
+        /// The line at fault, from 1.
+        fn line() -> Option<usize>;
+        /// The cell at fault.
+        fn cell() -> Option<Cell>;
+        /// The system's reason, if it gave one.
+        fn io_error() -> Option<&io::Error>;
+        /// The message with each option as `spell` writes it, such as `--cell-size`.
+        fn to_string_with(spell: impl Fn(&'static str) -> String) -> String;
     }
 }
 
@@ -74,14 +57,12 @@ impl From<gridwave::Error> for Error {
 pub struct Message(pub(crate) gridwave_formats::Message);
 
 impl Message {
-    /// The options that the message names, such as `cell_size`.
-    pub fn options(&self) -> &[&'static str] {
-        self.0.options()
-    }
-
-    /// The text with each option as `spell` writes it, such as `--cell-size`.
-    pub fn to_string_with(&self, spell: impl Fn(&'static str) -> String) -> String {
-        self.0.to_string_with(spell)
+    forward! {
+        0:
+        /// The options that the message names, such as `cell_size`.
+        fn options() -> &[&'static str];
+        /// The text with each option as `spell` writes it, such as `--cell-size`.
+        fn to_string_with(spell: impl Fn(&'static str) -> String) -> String;
     }
 }
 

@@ -21,6 +21,16 @@
 // which may change, so they are wrapped here and not re-exported.
 #![warn(missing_docs)]
 
+/// Defines methods that call their namesakes on the wrapped value, which is in the field named first.
+macro_rules! forward {
+    ($field:tt: $($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)+) => {$(
+        $(#[$doc])*
+        pub fn $name(&self, $($argument: $type),*) -> $result {
+            self.$field.$name($($argument),*)
+        }
+    )+};
+}
+
 mod error;
 mod map;
 mod options;

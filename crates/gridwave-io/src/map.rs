@@ -31,9 +31,14 @@ pub struct Map {
 }
 
 impl Map {
-    /// The walls, costs, layers, links and cell size.
-    pub fn grid(&self) -> &Grid {
-        self.inner.grid()
+    forward! {
+        inner:
+        /// The walls, costs, layers, links and cell size.
+        fn grid() -> &Grid;
+        /// The character that a cell was drawn with, on a character or Moving AI map.
+        fn char_at(cell: Cell) -> Option<char>;
+        /// The number that a cell held in the file, with NaN for no-data, on a map that isn't characters.
+        fn number_at(cell: Cell) -> Option<f64>;
     }
 
     /// Gives up the rest of the map for its grid, which can then be edited.
@@ -56,16 +61,6 @@ impl Map {
         &self.warnings
     }
 
-    /// The character that a cell was drawn with, on a character or Moving AI map.
-    pub fn char_at(&self, cell: Cell) -> Option<char> {
-        self.inner.char_at(cell)
-    }
-
-    /// The number that a cell held in the file, with NaN for no-data, on a map that isn't characters.
-    pub fn number_at(&self, cell: Cell) -> Option<f64> {
-        self.inner.number_at(cell)
-    }
-
     /// The open cells of a character map that hold a marker, in row order. If a building file lists
     /// exits, those are its goals, in their own order.
     ///
@@ -82,9 +77,18 @@ impl Map {
 pub struct Georef(gridwave_formats::Georef);
 
 impl Georef {
-    /// The coordinates of a cell's centre.
-    pub fn xy(&self, cell: Cell) -> (f64, f64) {
-        self.0.xy(cell)
+    forward! {
+        0:
+        /// The coordinates of a cell's centre.
+        fn xy(cell: Cell) -> (f64, f64);
+        /// The least x, the least y, the greatest x and the greatest y.
+        fn extent() -> [f64; 4];
+        /// The affine transform from (col, row) to (x, y), in GDAL's order.
+        fn transform() -> [f64; 6];
+        /// A cell's height and width, in the coordinates' unit.
+        fn cell_size() -> (f64, f64);
+        /// Whether the coordinates are longitude and latitude.
+        fn in_degrees() -> bool;
     }
 
     /// The cell that holds a point.
@@ -92,26 +96,6 @@ impl Georef {
     /// A point between two cells belongs to the one with the greater x or y, and the map's outline to the map.
     pub fn cell(&self, x: f64, y: f64) -> Result<Cell> {
         self.0.cell(x, y).map_err(Error)
-    }
-
-    /// The least x, the least y, the greatest x and the greatest y.
-    pub fn extent(&self) -> [f64; 4] {
-        self.0.extent()
-    }
-
-    /// The affine transform from (col, row) to (x, y), in GDAL's order.
-    pub fn transform(&self) -> [f64; 6] {
-        self.0.transform()
-    }
-
-    /// A cell's height and width, in the coordinates' unit.
-    pub fn cell_size(&self) -> (f64, f64) {
-        self.0.cell_size()
-    }
-
-    /// Whether the coordinates are longitude and latitude.
-    pub fn in_degrees(&self) -> bool {
-        self.0.in_degrees()
     }
 }
 

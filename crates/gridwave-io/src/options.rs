@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use gridwave_formats::{CellSize, LinkSource};
+
 use crate::{Error, Result};
 
 /// Defines an enum with the same variants as its namesake in gridwave-formats, and the conversions.
@@ -111,62 +113,55 @@ impl FromStr for Encoding {
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions(pub(crate) gridwave_formats::ReadOptions);
 
-/// Defines methods that pass their arguments on unchanged.
-macro_rules! forward {
-    ($($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty),+);)+) => {$(
+/// Defines methods that each set one option.
+macro_rules! setters {
+    ($($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty),+) => $field:ident $(.push($item:expr))? $(= $value:expr)?;)+) => {$(
         $(#[$doc])*
-        pub fn $name(self, $($argument: $type),+) -> Self {
-            ReadOptions(self.0.$name($($argument),+))
+        pub fn $name(mut self, $($argument: $type),+) -> Self {
+            $(self.0.$field = $value;)?
+            $(self.0.$field.push($item);)?
+            self
         }
     )+};
 }
 
 impl ReadOptions {
-    /// Overrides the format that the content and the extension suggest.
-    pub fn format(self, format: Format) -> Self {
-        ReadOptions(self.0.format(format.inner()))
-    }
-
-    /// Says how text files are stored. The default is UTF-8, and a byte-order mark overrules either.
-    pub fn encoding(self, encoding: Encoding) -> Self {
-        ReadOptions(self.0.encoding(encoding.0))
-    }
-
-    /// Says what the unknown cells of a ROS map are.
-    pub fn unknown(self, unknown: Unknown) -> Self {
-        ReadOptions(self.0.unknown(unknown.inner()))
-    }
-
-    forward! {
+    setters! {
+        /// Overrides the format that the content and the extension suggest.
+        format(format: Format) => format = Some(format.inner());
+        /// Says how text files are stored. The default is UTF-8, and a byte-order mark overrules either.
+        encoding(encoding: Encoding) => encoding = encoding.0;
+        /// Says what the unknown cells of a ROS map are.
+        unknown(unknown: Unknown) => unknown = unknown.inner();
         /// Makes walls of the cells that hold this character or number. Call it once for each value.
-        wall(value: impl ToString);
+        wall(value: impl ToString) => walls.push(value.to_string());
         /// As [`wall`](Self::wall), for walls that never break.
-        solid(value: impl ToString);
+        solid(value: impl ToString) => solids.push(value.to_string());
         /// Reads numbers as costs, even if one is 0 or a wall is named.
-        costs(costs: bool);
+        costs(costs: bool) => costs = costs;
         /// Reads every number that is no wall as open ground of cost 1, even if they differ.
-        plain(plain: bool);
+        plain(plain: bool) => plain = plain;
         /// Sets the share of full scale below which an image's grey is a wall. The default is 0.5.
-        threshold(share: f64);
+        threshold(share: f64) => threshold = Some(share);
         /// Sets a cell's size, in place of the file's. Coordinates don't change.
-        cell_size(height: f64, width: f64);
+        cell_size(height: f64, width: f64) => cell_size = Some(CellSize::Flat(height, width));
         /// As [`cell_size`](Self::cell_size), for a stack.
-        voxel_size(depth: f64, height: f64, width: f64);
+        voxel_size(depth: f64, height: f64, width: f64) => cell_size = Some(CellSize::Deep(depth, height, width));
         /// Cuts the map's rows into so many equal layers.
-        layers(count: usize);
+        layers(count: usize) => layers = Some(count);
         /// Adds the links that a CSV file lists. Call it once for each file.
-        links(path: impl Into<PathBuf>);
+        links(path: impl Into<PathBuf>) => links.push(LinkSource::Table(path.into()));
         /// Reads numbers as classes, and takes their costs from a CSV file of `class,cost`.
-        cost_table(path: impl Into<PathBuf>);
+        cost_table(path: impl Into<PathBuf>) => cost_table = Some(path.into());
         /// Takes each cell's height in metres from a raster of the map's shape.
-        elevation(path: impl Into<PathBuf>);
+        elevation(path: impl Into<PathBuf>) => elevation = Some(path.into());
         /// Reads numbers as heights in metres, which makes a plain map with an elevation.
-        heights(heights: bool);
+        heights(heights: bool) => heights = heights;
         /// Leaves out the walls that are thinner than this, as [`Grid::with_min_wall`](gridwave::Grid::with_min_wall) does.
-        min_wall(width: f64);
+        min_wall(width: f64) => min_wall = Some(width);
         /// Picks one band of a GeoTIFF that has several. Bands count from 1.
-        band(band: usize);
+        band(band: usize) => band = Some(band);
         /// Sets the most cells that the map may have. The default is 2³⁰.
-        max_cells(cells: u64);
+        max_cells(cells: u64) => max_cells = Some(cells);
     }
 }

@@ -63,9 +63,9 @@ impl Cover {
         grid: &Grid,
         mut taken: Option<&mut Taken>,
     ) -> Result<Vec<Cell>> {
-        if let Some(Taken(words)) = taken
-            .as_mut()
-            .filter(|taken| taken.0.is_empty() && !self.spans.is_empty())
+        if let Some(Taken(words)) = &mut taken
+            && words.is_empty()
+            && !self.spans.is_empty()
         {
             *words = memory::zeroed((self.rows * self.cols).div_ceil(64))?;
         }
@@ -135,11 +135,9 @@ impl Cover {
     /// A thin one that is partly off the map gets none.
     fn tiny_polygon(&mut self, outline: &[Point]) -> Result<()> {
         let [across, down] = [0, 1].map(|axis| {
-            let parts = || outline.iter().map(|point| point[axis]);
-            [
-                parts().fold(f64::MAX, f64::min),
-                parts().fold(f64::MIN, f64::max),
-            ]
+            let grow =
+                |[least, most]: [f64; 2], at: &Point| [least.min(at[axis]), most.max(at[axis])];
+            outline.iter().fold([f64::MAX, f64::MIN], grow)
         });
         let is_small = across[1] - across[0] <= 1.0 && down[1] - down[0] <= 1.0;
         let is_on_map = across[0] >= 0.0
@@ -161,12 +159,8 @@ impl Cover {
     }
 }
 
-fn top_first(one: Point, other: Point) -> (Point, Point) {
-    if one[1] <= other[1] {
-        (one, other)
-    } else {
-        (other, one)
-    }
+fn top_first(a: Point, b: Point) -> (Point, Point) {
+    if a[1] <= b[1] { (a, b) } else { (b, a) }
 }
 
 fn x_at(y: f64, top: Point, bottom: Point) -> f64 {

@@ -6,7 +6,7 @@ use gridwave_formats::{Error, Georef, Result, bail, error, memory, wrap_longitud
 use crate::clip::Window;
 use crate::cover::Cover;
 use crate::read::{Coordinates, Feature, Geometry, Vectors};
-use crate::system::{Conversion, System};
+use crate::system::{Conversion, System, is_not_degrees};
 use crate::{Point, edges};
 
 /// No place on Earth is this many cells from a map, and sums of such numbers can't overflow.
@@ -42,10 +42,8 @@ impl<'a> Overlay<'a> {
         };
         let is_angle =
             |&[x, y]: &Point| x.abs() <= 360.0 && y.abs() <= 90.0 && georef.cell(x, y).is_err();
-        let mut vertices = vectors
-            .features
-            .iter()
-            .flat_map(|feature| feature.geometry.vertices());
+        let geometries = || vectors.features.iter().map(|feature| &feature.geometry);
+        let mut vertices = geometries().flat_map(Geometry::vertices);
         let system = match &vectors.coordinates {
             Coordinates::In(system) => Some(System::clone(system)),
             Coordinates::Unnamed if georef.has_crs() && vertices.all(is_angle) => {
@@ -56,17 +54,15 @@ impl<'a> Overlay<'a> {
         let conversion = system
             .map(|system| Conversion::new(system, georef))
             .transpose()?;
-        let has_edges = vectors
-            .features
-            .iter()
-            .any(|feature| feature.geometry.has_edges());
-        let projects = |conversion: &&Conversion| {
-            has_edges && conversion.file().in_degrees() && !georef.in_degrees()
+        let has_edges = geometries().any(Geometry::has_edges);
+        let window = match &conversion {
+            Some(conversion)
+                if has_edges && conversion.file_in_degrees() && !georef.in_degrees() =>
+            {
+                Some(window_around(georef, conversion))
+            }
+            _ => None,
         };
-        let window = conversion
-            .as_ref()
-            .filter(projects)
-            .map(|conversion| window_around(georef, conversion));
         Ok(Overlay {
             georef,
             conversion,
@@ -95,9 +91,7 @@ impl<'a> Overlay<'a> {
     }
 
     fn file_in_degrees(&self) -> bool {
-        (self.conversion.as_ref()).map_or(self.georef.in_degrees(), |conversion| {
-            conversion.file().in_degrees()
-        })
+        (self.conversion.as_ref()).map_or(self.georef.in_degrees(), Conversion::file_in_degrees)
     }
 
     /// What a feature's lines and polygons cover.
@@ -105,11 +99,8 @@ impl<'a> Overlay<'a> {
         let (rows, cols) = self.georef.shape();
         let mut cover = Cover::new(rows, cols);
         // Coordinates that can't be degrees would be clipped away silently, so they are refused first.
-        let is_not_angle = |&&[x, y]: &&Point| x.abs() > 720.0 || y.abs() > 90.0 + 1e-6;
-        if let Some(&odd) = geometry
-            .vertices()
-            .filter(|_| self.window.is_some())
-            .find(is_not_angle)
+        if self.window.is_some()
+            && let Some(&odd) = geometry.vertices().find(|&&point| is_not_degrees(point))
         {
             return Err(self.misplaced(odd));
         }
@@ -129,15 +120,12 @@ impl<'a> Overlay<'a> {
                     None => self.path_in_cells(ring, true, turn),
                 };
                 let is_cut = |&[x, y]: &Point| {
+                    let is_outside = |window: Window| !window.holds(&[x + turn, y]);
                     (self.file_in_degrees() && x.abs() == 180.0)
-                        || self
-                            .window
-                            .is_some_and(|window| !window.holds(&[x + turn, y]))
+                        || self.window.is_some_and(is_outside)
                 };
-                cover.polygon(
-                    &rings.iter().map(place).collect::<Result<_>>()?,
-                    !rings.iter().flatten().any(is_cut),
-                )?;
+                let placed = rings.iter().map(place).collect::<Result<_>>()?;
+                cover.polygon(&placed, !rings.iter().flatten().any(is_cut))?;
             }
         }
         Ok(cover)
@@ -288,19 +276,15 @@ fn window_around(georef: &Georef, conversion: &Conversion) -> Window {
             (*least, *most) = (part.min(*least), part.max(*most));
         }
     }
-    let mut bounds = bounds.map(|[least, most]| {
-        [
-            least - MARGIN * (most - least),
-            most + MARGIN * (most - least),
-        ]
-    });
+    for [least, most] in &mut bounds {
+        let margin = MARGIN * (*most - *least);
+        (*least, *most) = (*least - margin, *most + margin);
+    }
     // Mercator has no poles.
     bounds[1] = bounds[1].map(|lat| lat.clamp(-89.999, 89.999));
     for (side, pole) in [-90.0, 90.0].into_iter().enumerate() {
-        if conversion
-            .to_map([middle[0], pole])
-            .is_some_and(|[x, y]| georef.cell(x, y).is_ok())
-        {
+        let placed = conversion.to_map([middle[0], pole]);
+        if placed.is_some_and(|[x, y]| georef.cell(x, y).is_ok()) {
             (bounds[0], bounds[1][side]) = (world[0], pole);
         }
     }

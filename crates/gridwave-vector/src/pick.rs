@@ -46,13 +46,8 @@ impl Vectors {
         for feature in &self.features {
             let blame = |error| feature.origin.blame(feature.id.as_deref(), error);
             let cell = |&point| overlay.cell(point).ok_or_else(|| overlay.misplaced(point));
-            let points: Vec<_> = feature
-                .geometry
-                .points
-                .iter()
-                .map(cell)
-                .collect::<Result<_>>()
-                .map_err(blame)?;
+            let points = feature.geometry.points.iter().map(cell);
+            let points: Vec<_> = points.collect::<Result<_>>().map_err(blame)?;
             let cover = overlay.cover(&feature.geometry).map_err(blame)?;
             if points.is_empty() && !cover.cells().any(|cell| grid.is_open(cell)) {
                 memory::push(&mut without_cells, feature)?;

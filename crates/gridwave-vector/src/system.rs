@@ -128,11 +128,13 @@ impl System {
 
 /// The horizontal part of a system, with x first.
 fn horizontal(whole: CrsDef) -> Option<CrsDef> {
-    Some(
-        whole
-            .horizontal_crs()?
-            .with_axis_order(AxisOrder::EastNorth),
-    )
+    let plane = whole.horizontal_crs()?;
+    Some(plane.with_axis_order(AxisOrder::EastNorth))
+}
+
+/// Whether a point is too far out to be a longitude and a latitude.
+pub(crate) fn is_not_degrees([x, y]: Point) -> bool {
+    x.abs() > 720.0 || y.abs() > 90.0 + 1e-6
 }
 
 fn datum_of_system(code: u32) -> Option<Datum> {
@@ -186,10 +188,9 @@ impl Conversion {
             _ if file.datum().epsg() == map.datum().epsg() => {}
             Some(accuracy) if accuracy.meters <= height.min(width) * unit() => {}
             Some(accuracy) => {
-                return Err(unknown_shift(&format!(
-                    "is known only to {} m, which is more than a cell",
-                    accuracy.meters
-                )));
+                let metres = accuracy.meters;
+                let why = format!("is known only to {metres} m, which is more than a cell");
+                return Err(unknown_shift(&why));
             }
             None => return Err(unknown_shift("is of unknown accuracy")),
         }
@@ -200,8 +201,8 @@ impl Conversion {
         Ok(conversion)
     }
 
-    pub fn file(&self) -> &System {
-        &self.systems[0]
+    pub fn file_in_degrees(&self) -> bool {
+        self.systems[0].in_degrees()
     }
 
     /// A point of the file in the map's coordinates, unless it lies outside either system.
@@ -213,9 +214,9 @@ impl Conversion {
         self.convert(1, point)
     }
 
-    fn convert(&self, from: usize, point @ [x, y]: Point) -> Option<Point> {
+    fn convert(&self, from: usize, point: Point) -> Option<Point> {
         let (source, target) = (&self.systems[from], &self.systems[1 - from]);
-        if source.in_degrees() && (x.abs() > 720.0 || y.abs() > 90.0 + 1e-6) {
+        if source.in_degrees() && is_not_degrees(point) {
             return None;
         }
         if let (System::Formula(source), System::Formula(target)) = (source, target) {

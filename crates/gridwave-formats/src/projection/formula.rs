@@ -57,9 +57,7 @@ impl Formula {
     pub fn code_in(name: &str) -> Option<u32> {
         let upper = name.trim().to_ascii_uppercase();
         if upper.ends_with(']') {
-            let is_web = ["WEB_MERCATOR", "PSEUDO-MERCATOR"]
-                .iter()
-                .any(|name| upper.contains(name));
+            let is_web = upper.contains("WEB_MERCATOR") || upper.contains("PSEUDO-MERCATOR");
             return final_code(&upper).or(is_web.then_some(3857));
         }
         match upper.rsplit([':', '/', '#']).next()? {
@@ -108,10 +106,8 @@ impl Formula {
         let of_formula = || Some(Formula::of_map(georef).ok()?.metres_per_unit());
         // A local system has a unit, but no place on the Earth.
         let of_plane = || {
-            let (_, unit) = georef
-                .crs_text()?
-                .strip_prefix("LOCAL_CS[")?
-                .split_once("UNIT[")?;
+            let text = georef.crs_text()?.strip_prefix("LOCAL_CS[")?;
+            let (_, unit) = text.split_once("UNIT[")?;
             unit.split([',', ']']).nth(1)?.trim().parse().ok()
         };
         geo_keys::metres_per_unit(georef)

@@ -2,7 +2,7 @@
 
 use super::formula::definition_of;
 use crate::crs::{
-    ANGULAR_UNIT, DEGREES, GEOGRAPHIC_TYPE, LINEAR_UNIT, MAJOR_AXIS, METHOD, PROJECTED_TYPE,
+    ANGULAR_UNIT, Crs, DEGREES, GEOGRAPHIC_TYPE, LINEAR_UNIT, MAJOR_AXIS, METHOD, PROJECTED_TYPE,
     USER_DEFINED,
 };
 use crate::error::bail;
@@ -38,12 +38,9 @@ pub fn code(georef: &Georef) -> Option<u32> {
 /// The code of the geographic system alone.
 pub fn base_code(georef: &Georef) -> Option<u32> {
     // The older geographic systems are numbered 2000 below their datums.
-    let datum = Keys(georef)
-        .code(DATUM)
-        .filter(|code| (6001..7000).contains(code));
-    Keys(georef)
-        .code(GEOGRAPHIC_TYPE)
-        .or(datum.map(|code| code - 2000))
+    let keys = Keys(georef);
+    let datum = keys.code(DATUM).filter(|code| (6001..7000).contains(code));
+    keys.code(GEOGRAPHIC_TYPE).or(datum.map(|code| code - 2000))
 }
 
 pub fn metres_per_unit(georef: &Georef) -> Option<f64> {
@@ -91,7 +88,14 @@ fn without(definition: &str, starts: &[&str]) -> String {
 impl Keys<'_> {
     fn number(&self, keys: &[u16]) -> Option<f64> {
         keys.iter()
-            .find_map(|&key| self.0.geo_key(key).first().copied())
+            .find_map(|&key| self.numbers(key).first().copied())
+    }
+
+    fn numbers(&self, key: u16) -> Vec<f64> {
+        match &self.0.crs {
+            Some(Crs::Keys(keys)) => keys.numbers(key),
+            _ => Vec::new(),
+        }
     }
 
     fn code(&self, key: u16) -> Option<u32> {
@@ -101,7 +105,7 @@ impl Keys<'_> {
 
     fn datum(&self) -> Result<String> {
         let known = base_code(self.0).and_then(|code| definition_of(code).ok());
-        let shift: Vec<_> = (self.0.geo_key(TO_WGS_84).iter().map(f64::to_string)).collect();
+        let shift: Vec<_> = self.numbers(TO_WGS_84).iter().map(f64::to_string).collect();
         let number = |key| self.number(&[key]);
         let datum = match (known, number(MAJOR_AXIS), number(INVERSE_FLATTENING)) {
             (Some(known), ..) => without(known, &["+proj="]),

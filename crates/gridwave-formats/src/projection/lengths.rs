@@ -62,6 +62,11 @@ impl Projected<'_> {
             .map(move |index| (at(rows, index / SAMPLES), at(cols, index % SAMPLES)))
     }
 
+    /// The sides of the cells at those of the samples that have any.
+    fn sampled_steps(&self) -> impl Iterator<Item = Steps> {
+        self.samples().filter_map(|place| self.steps(place))
+    }
+
     /// The sides of the cell at a place, unless that is off the Earth or so near a pole that east has no meaning.
     fn steps(&self, (row, col): (f64, f64)) -> Option<Steps> {
         const AXIS: f64 = 6_378_137.0;
@@ -78,13 +83,8 @@ impl Projected<'_> {
                 (north - lat).to_radians() * radii[1] / PART,
             ]
         };
-        Some(
-            [
-                self.degrees(row + PART, col)?,
-                self.degrees(row, col + PART)?,
-            ]
-            .map(step),
-        )
+        let down = step(self.degrees(row + PART, col)?);
+        Some([down, step(self.degrees(row, col + PART)?)])
     }
 
     /// The greatest ratio, either way, between a length on the map and the same on the ground.
@@ -92,18 +92,13 @@ impl Projected<'_> {
         let (height, width) = self.0.cell_size();
         let [height, width] = [height, width].map(|side| side * self.1.metres_per_unit());
         let ratio = |[down, across]: Steps| {
-            let [[a, b], [c, d]] = [
-                down.map(|part| part / height),
-                across.map(|part| part / width),
-            ];
+            let [a, b] = down.map(|part| part / height);
+            let [c, d] = across.map(|part| part / width);
             // The axes of Tissot's ellipse.
             let [sum, difference] = [(a + d).hypot(b - c), (a - d).hypot(b + c)];
             ((sum + difference) / 2.0).max(2.0 / (sum - difference).abs())
         };
-        self.samples()
-            .filter_map(|place| self.steps(place))
-            .map(ratio)
-            .fold(1.0, f64::max)
+        self.sampled_steps().map(ratio).fold(1.0, f64::max)
     }
 
     /// The latitude of each row and the degrees in a column, if rows are parallels and columns meridians.
@@ -112,14 +107,9 @@ impl Projected<'_> {
         let width = wrap_longitude(self.degrees(0.5, 0.75)?[0] - lon, 0.0) * 4.0;
         let is_in_line = |(row, col): (f64, f64)| {
             let ([east, north], [_, lat]) = (self.degrees(row, col)?, self.degrees(row, 0.5)?);
-            let misses = [
-                wrap_longitude(east - lon - width * (col - 0.5), 0.0),
-                north - lat,
-            ];
-            misses
-                .iter()
-                .all(|miss| miss.abs() < 0.01 * width.abs())
-                .then_some(())
+            let miss = wrap_longitude(east - lon - width * (col - 0.5), 0.0);
+            let is_small = |miss: f64| miss.abs() < 0.01 * width.abs();
+            (is_small(miss) && is_small(north - lat)).then_some(())
         };
         self.samples().try_for_each(is_in_line)?;
         let latitude = |row: usize| {
@@ -139,10 +129,7 @@ impl Projected<'_> {
             let is_near = |side: usize| (sides(steps)[side] / size[side] - 1.0).abs() < 0.01;
             is_near(0) && is_near(1) && (a * c + b * d).abs() < 0.01 * size[0] * size[1]
         };
-        self.samples()
-            .filter_map(|place| self.steps(place))
-            .all(is_alike)
-            .then_some(size)
+        self.sampled_steps().all(is_alike).then_some(size)
     }
 }
 

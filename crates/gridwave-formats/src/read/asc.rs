@@ -1,14 +1,14 @@
 //! Esri ASCII grids.
 
 use super::fields::Separator;
-use super::metadata::{Metadata, gis_number};
+use super::metadata::Metadata;
 use super::side_files::SideFiles;
-use super::{Content, Purpose, Request, Values, plain_lines};
+use super::{Content, Purpose, Request, plain_lines};
 
 use crate::error::{bail, error, quoted};
 
 use crate::samples::Samples;
-use crate::text::{Line, Lines};
+use crate::text::{Line, Lines, parse_decimal};
 use crate::{Format, Message, Result, memory, message};
 
 /// The format can't hold infinity, so this number stands for it.
@@ -35,6 +35,7 @@ const KEYS: [&str; 12] = [
     "nodata_value",
 ];
 
+#[derive(Default)]
 struct Header {
     /// The value of each of [`KEYS`].
     values: [Option<f64>; KEYS.len()],
@@ -43,16 +44,10 @@ struct Header {
 
 /// The index of a header line's key, and the text of its value.
 fn entry<'a>(line: &Line<'a>) -> Option<(usize, &'a str)> {
-    let (key, value) = line
-        .text
-        .trim_start()
-        .split_once([' ', '\t'])
-        .unwrap_or((line.text, ""));
-    Some((
-        KEYS.iter()
-            .position(|known| known.eq_ignore_ascii_case(key))?,
-        value.trim(),
-    ))
+    let words = line.text.trim_start().split_once([' ', '\t']);
+    let (key, value) = words.unwrap_or((line.text, ""));
+    let is_key = |known: &&str| known.eq_ignore_ascii_case(key);
+    Some((KEYS.iter().position(is_key)?, value.trim()))
 }
 
 pub fn starts_header(line: &Line) -> bool {
@@ -61,10 +56,7 @@ pub fn starts_header(line: &Line) -> bool {
 
 impl Header {
     fn read(lines: &mut Lines) -> Result<Header> {
-        let mut header = Header {
-            values: [None; KEYS.len()],
-            has_star: false,
-        };
+        let mut header = Header::default();
         lines.skip_all(|line| entry(line).is_none());
         while let Some(line) = lines.next_if(|line| line.is_blank() || entry(line).is_some()) {
             let Some((key, text)) = entry(&line) else {
@@ -72,7 +64,7 @@ impl Header {
             };
             let is_star = text == STAR && KEYS[key] == "nodata_value";
             header.has_star |= is_star;
-            let Some(value) = gis_number(text).or(is_star.then_some(f64::NAN)) else {
+            let Some(value) = parse_decimal(text).or(is_star.then_some(f64::NAN)) else {
                 bail!(
                     Format,
                     line: line.number,
@@ -108,11 +100,8 @@ impl Header {
     }
 
     fn side(&self, key: &str) -> Result<f64> {
-        match self
-            .get(key)
-            .or(self.get("cellsize"))
-            .ok_or_else(|| missing("cellsize"))?
-        {
+        let side = self.get(key).or(self.get("cellsize"));
+        match side.ok_or_else(|| missing("cellsize"))? {
             side if side > 0.0 => Ok(side),
             side => bail!(Format, "cellsize, dx and dy must be positive, not {side}"),
         }
@@ -120,12 +109,11 @@ impl Header {
 
     fn corner(&self, axis: char, side: f64) -> Result<f64> {
         let get = |suffix| self.get(&format!("{axis}ll{suffix}"));
-        let from_centre = get("center")
-            .or(get("centre"))
-            .map(|centre| centre - side / 2.0);
-        get("corner")
-            .or(from_centre)
-            .ok_or_else(|| missing(&format!("{axis}llcorner")))
+        match (get("corner"), get("center").or(get("centre"))) {
+            (Some(corner), _) => Ok(corner),
+            (None, Some(centre)) => Ok(centre - side / 2.0),
+            (None, None) => Err(missing(&format!("{axis}llcorner"))),
+        }
     }
 }
 
@@ -145,8 +133,8 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
     if cells > lines.rest().len().div_ceil(2) {
         return Err(memory::truncated(rows, cols));
     }
-    let mut side = SideFiles::of(request);
-    let mut samples = read_cells(&lines, (rows, cols), header.has_star, &mut side.warnings)?;
+    let (mut side, mut warnings) = (SideFiles::of(request), Vec::new());
+    let mut samples = read_cells(&lines, (rows, cols), header.has_star, &mut warnings)?;
     let top = bottom + height * rows as f64;
     let no_data = header.get("nodata_value").unwrap_or(DEFAULT_NO_DATA);
     let metadata = Metadata {
@@ -174,7 +162,8 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
             "there are {cols} lines of {rows} numbers, but the header gives {rows} rows of {cols}; swap ncols and nrows, or set `format` to asc if the rows wrap"
         );
     }
-    let content = Content::new(Format::Asc, rows, cols, Values::Numbers(samples));
+    let mut content = Content::numbers(Format::Asc, rows, cols, samples);
+    content.warnings = warnings;
     side.finish(content, metadata)
 }
 
@@ -242,7 +231,7 @@ fn push_line<'a>(
         return Ok(None);
     }
     for (column, field) in (1..).zip(text.split_ascii_whitespace()) {
-        match gis_number(field) {
+        match parse_decimal(field) {
             Some(value) => samples.push(value)?,
             None if has_star && field == STAR => samples.push(f64::NAN)?,
             None => return Ok(Some((column, field))),

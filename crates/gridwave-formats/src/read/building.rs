@@ -35,7 +35,6 @@ pub fn marks_building(line: &Line, is_yaml: bool) -> bool {
 }
 
 /// A node, and the keys that lead to it, such as `floors[1].map`.
-#[derive(Clone)]
 struct Item<'a> {
     node: &'a Node,
     key: String,
@@ -51,11 +50,9 @@ impl<'a> Item<'a> {
         self.entry(()).blame(error)
     }
 
-    fn below(&self, key: &str) -> String {
-        match self.key.is_empty() {
-            true => key.into(),
-            false => format!("{}.{key}", self.key),
-        }
+    /// Refuses this value as not being what `words` describe.
+    fn must_be<T>(&self, words: &str, text: &str) -> Result<T> {
+        Err(self.blame(error!(Format, "this must be {words}, not {}", quoted(text))))
     }
 
     /// Checks that this is a table, and that no key of it is misspelt.
@@ -78,15 +75,15 @@ impl<'a> Item<'a> {
                 quoted(key)
             ),
         };
-        Err(Entry {
-            line,
-            ..self.entry(())
-        }
-        .blame(error))
+        let mut entry = self.entry(());
+        entry.line = line;
+        Err(entry.blame(error))
     }
 
     fn get(&self, key: &str) -> Option<Item<'a>> {
-        let (node, key) = (self.node.get(key)?, self.below(key));
+        let node = self.node.get(key)?;
+        let dot = if self.key.is_empty() { "" } else { "." };
+        let key = format!("{}{dot}{key}", self.key);
         Some(Item { node, key })
     }
 
@@ -125,8 +122,7 @@ impl<'a> Item<'a> {
     fn number(&self, allows: fn(f64) -> bool, words: &str) -> Result<f64> {
         let text = self.text()?;
         let number = parse_number(text).filter(|&number| allows(number));
-        number
-            .ok_or_else(|| self.blame(error!(Format, "this must be {words}, not {}", quoted(text))))
+        number.map_or_else(|| self.must_be(words, text), Ok)
     }
 
     fn length(&self) -> Result<f64> {
@@ -140,11 +136,7 @@ impl<'a> Item<'a> {
         match self.text()?.to_ascii_lowercase().as_str() {
             "true" | "yes" => Ok(true),
             "false" | "no" => Ok(false),
-            other => Err(self.blame(error!(
-                Format,
-                "this must be true or false, not {}",
-                quoted(other)
-            ))),
+            other => self.must_be("true or false", other),
         }
     }
 
@@ -162,19 +154,12 @@ impl<'a> Item<'a> {
     }
 
     fn typed(&self) -> Result<String> {
-        Ok(match &self.node.value {
-            Value::List(parts) => {
-                let parts = parts.iter().map(|node| {
-                    Item {
-                        node,
-                        ..self.clone()
-                    }
-                    .text()
-                });
-                parts.collect::<Result<Vec<_>>>()?.join(",")
-            }
-            _ => self.text()?.into(),
-        })
+        let Value::List(parts) = &self.node.value else {
+            return self.text().map(String::from);
+        };
+        let key = || self.key.clone();
+        let parts = parts.iter().map(|node| Item { node, key: key() }.text());
+        Ok(parts.collect::<Result<Vec<_>>>()?.join(","))
     }
 
     fn checked(&self, place: Result<Place>, folder: &Path) -> Result<Place> {
@@ -226,11 +211,7 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
         )));
     }
     let file = file.with_keys(KEYS)?;
-    let folder = request
-        .input
-        .path()
-        .and_then(Path::parent)
-        .unwrap_or(Path::new(""));
+    let folder = request.input.folder();
     let number = |key, allows, words| {
         file.get(key)
             .map(|item| item.number(allows, words))
@@ -269,25 +250,14 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
             .map(|item| Ok(item.entry(item.opening(folder)?)))
             .collect::<Result<_>>()?,
         blocked: places("block")?,
-        floors: floors(
-            &file,
-            folder,
-            &Request {
-                options: &options,
-                ..*request
-            },
-        )?,
+        floors: floors(&file, &options, request)?,
     };
     building.check_scale(request.options)?;
     let (layers, (rows, cols)) = (building.floors.len(), extent(&building.floors));
+    let values = Values::Building(building.into());
     Ok(Content {
         layers: Some(layers),
-        ..Content::new(
-            Format::Building,
-            layers * rows,
-            cols,
-            Values::Building(building.into()),
-        )
+        ..Content::new(Format::Building, layers * rows, cols, values)
     })
 }
 
@@ -309,7 +279,7 @@ fn extent(floors: &[Entry<FloorMap>]) -> (usize, usize) {
     })
 }
 
-fn floors(file: &Item, folder: &Path, request: &Request) -> Result<Vec<Entry<FloorMap>>> {
+fn floors(file: &Item, options: &ReadOptions, request: &Request) -> Result<Vec<Entry<FloorMap>>> {
     const EXAMPLE: &str = "[{name: ground, map: ground.png}]";
     let (listed, items) = (file.required("floors", EXAMPLE)?, file.list("floors"));
     if items.is_empty() {
@@ -323,9 +293,10 @@ fn floors(file: &Item, folder: &Path, request: &Request) -> Result<Vec<Entry<Flo
         let item = item.with_keys(&["name", "map"])?;
         let name = item.get("name").map(|name| name.text()).transpose()?;
         let map = item.required("map", "ground.png")?;
-        let path = map.file(folder, Path::new(map.text()?))?;
+        let path = map.file(request.input.folder(), Path::new(map.text()?))?;
         let floor = Request {
             input: Input::Path(&path),
+            options,
             is_floor: true,
             ..*request
         };

@@ -35,13 +35,15 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
 /// Removes an indent that all rows share.
 /// This is only done on a map that draws open ground as dots, where spaces are unlikely to be cells.
 fn unindented(rows: &Lines) -> Result<Option<String>> {
-    let filled = || rows.clone().filter(|line| !line.is_blank());
-    let indents = || filled().map(|line| line.text.len() - line.text.trim_start_matches(' ').len());
+    let indents = || {
+        rows.filled()
+            .map(|line| line.text.len() - line.text.trim_start_matches(' ').len())
+    };
     if indents().any(|indent| indent == 0) || !rows.rest().contains('.') {
         return Ok(None);
     }
     let indent = indents().min().unwrap_or(0);
-    if let Some(line) = filled().find(|line| line.text[indent..].contains(' ')) {
+    if let Some(line) = rows.filled().find(|line| line.text[indent..].contains(' ')) {
         bail!(
             Ambiguous,
             line: line.number,
@@ -93,13 +95,8 @@ fn read_rows(
         size.check(rows, cols)?;
     }
     request.limit.check(rows, cols)?;
-    let characters = Characters::from_rows(lines, rows, cols)?;
-    Ok(Content::new(
-        Format::Chars,
-        rows,
-        cols,
-        Values::Characters(characters),
-    ))
+    let values = Values::Characters(Characters::from_rows(lines, rows, cols)?);
+    Ok(Content::new(Format::Chars, rows, cols, values))
 }
 
 /// Moves past titles and a size line. A line of words is a title when its width isn't the map's.
@@ -109,13 +106,10 @@ fn skip_preamble(lines: &mut Lines, legend: &Legend) -> Result<Option<SizeLine>>
     if !lines.peek().is_some_and(|line| legend.has_words(&line)) {
         return Ok(size);
     }
-    let drawn = lines
-        .clone()
-        .filter(|line| !line.is_blank() && line.pair().is_none() && !legend.has_words(line));
-    let width = drawn
-        .map(|line| line.width())
-        .max()
-        .or_else(|| lines.clone().last().map(|line| line.width()));
+    let is_drawn = |line: &Line| line.pair().is_none() && !legend.has_words(line);
+    let widths = lines.filled().filter(is_drawn).map(|line| line.width());
+    let last_width = || lines.clone().last().map(|line| line.width());
+    let width = widths.max().or_else(last_width);
     let mut ahead = lines.clone();
     while let Some(line) = ahead.next_if(|line| line.is_blank() || legend.has_words(line)) {
         if line.is_blank() {
@@ -188,9 +182,7 @@ fn is_prose(line: &Line, legend: &Legend) -> bool {
 fn refuse_prose(rows: &Lines, legend: &Legend) -> Result<()> {
     let mut ends = [rows.peek(), rows.clone().last()].into_iter().flatten();
     if let Some(line) = ends.find(|line| is_prose(line, legend))
-        && rows
-            .clone()
-            .any(|line| !line.is_blank() && !legend.has_words(&line))
+        && rows.filled().any(|line| !legend.has_words(&line))
     {
         bail!(
             Ambiguous,

@@ -1,6 +1,7 @@
 //! Recognises a format by content first, and by extension second.
 
 use super::fields::{FieldCounts, words};
+use super::numbers::is_filler;
 use super::preamble::Legend;
 use super::{Purpose, Request, asc, bitmap, building, chars, movingai, npy, ros, tiff, voxels};
 use crate::error::{bail, quoted};
@@ -37,11 +38,10 @@ const UNSUPPORTED: [(&[u8], &str); 7] = [
 ];
 
 pub fn binary_format(bytes: &[u8]) -> Result<Option<Format>> {
-    if let Some((_, what)) = UNSUPPORTED
-        .iter()
-        .find(|(magic, _)| bytes.starts_with(magic))
-    {
-        bail!(Format, "this file is {what}");
+    for (magic, what) in UNSUPPORTED {
+        if bytes.starts_with(magic) {
+            bail!(Format, "this file is {what}");
+        }
     }
     Ok(if bytes.starts_with(npy::MAGIC) {
         Some(Format::Npy)
@@ -134,18 +134,13 @@ fn refuse_markup(lines: &Lines) -> Result<()> {
 fn refuse_lookalikes(lines: &Lines) -> Result<()> {
     for line in lines.clone().take(LONG_SAMPLE) {
         let text = line.text.trim_start();
-        let (key, value) = text
-            .split_once([' ', '\t', ',', ';', ':', '='])
-            .unwrap_or_default();
+        let separators = [' ', '\t', ',', ';', ':', '='];
+        let (key, value) = text.split_once(separators).unwrap_or_default();
         let is_key = |name: &str| {
-            let separators = [' ', '\t', ',', ';', ':', '='];
             key.eq_ignore_ascii_case(name) && parse_number(value.trim_matches(separators)).is_some()
         };
-        let is_truth = |word: &str| {
-            ["true", "false"]
-                .iter()
-                .any(|truth| truth.eq_ignore_ascii_case(word))
-        };
+        let is_truth =
+            |word: &str| word.eq_ignore_ascii_case("true") || word.eq_ignore_ascii_case("false");
         let advice = if is_key("north") && text.contains(':') {
             "starts a GRASS ASCII raster; export it with r.out.gdal"
         } else if is_key("cellsize") || is_key("nodata_value") {
@@ -173,39 +168,29 @@ fn is_printed_list(text: &str) -> bool {
 
 /// Whether a line looks like a row of a character map.
 fn is_drawn(line: &Line) -> bool {
-    line.text.contains(['#', '█'])
-        || line.text.contains("..")
-        || line.text.contains("S.")
-        || line.text.contains(".G")
+    let signs = ["#", "█", "..", "S.", ".G"];
+    signs.iter().any(|sign| line.text.contains(sign))
 }
 
 fn by_keywords(lines: &Lines) -> Option<Format> {
     if movingai::has_header(lines.clone().take(SAMPLE)) {
         return Some(Format::MovingAi);
     }
-    lines
-        .clone()
-        .take(SAMPLE)
-        .filter(|line| line.text.len() < LONGEST_HEADER_LINE)
-        .find_map(|line| {
-            if voxels::starts_header(&line) {
-                Some(Format::Voxels)
-            } else if asc::starts_header(&line) {
-                Some(Format::Asc)
-            } else {
-                ros::starts_with_threshold(&line).then_some(Format::Ros)
-            }
-        })
+    let head = lines.clone().take(SAMPLE);
+    let mut short = head.filter(|line| line.text.len() < LONGEST_HEADER_LINE);
+    short.find_map(|line| match line {
+        _ if voxels::starts_header(&line) => Some(Format::Voxels),
+        _ if asc::starts_header(&line) => Some(Format::Asc),
+        _ => ros::starts_with_threshold(&line).then_some(Format::Ros),
+    })
 }
 
 /// Tells characters, tables and joined digits apart.
 fn by_cells(lines: &Lines, extension: &str, request: &Request) -> Format {
     let legend = Legend::new(request.options);
     let is_caption = |line: &Line| is_caption(line, &legend);
-    let mut rows = lines
-        .clone()
-        .without_last(|c| c.is_whitespace() || c == ',' || c == ';');
-    let mut captions = rows.clone();
+    let mut rows = lines.clone().without_last(is_filler);
+    let captions = rows.clone();
     rows.skip_all(is_caption);
     let first_row = rows.peek().map_or(usize::MAX, |line| line.number);
     let size = rows
@@ -227,12 +212,8 @@ fn by_cells(lines: &Lines, extension: &str, request: &Request) -> Format {
     let all_digits = rows.rest().bytes().fold(true, |all, byte| {
         all & (byte.is_ascii_digit() | (byte <= b' '))
     });
-    if !all_digits
-        || captions
-            .by_ref()
-            .take_while(|line| line.number < first_row)
-            .any(|line| is_row(&line))
-    {
+    let mut captions = captions.take_while(|line| line.number < first_row);
+    if !all_digits || captions.any(|line| is_row(&line)) {
         return Format::Chars;
     }
     let is_column = match size {
@@ -271,11 +252,8 @@ fn vote(rows: &Lines, width: usize) -> Option<Format> {
         LONG_SAMPLE
     };
     let (mut tables, mut joined, mut single, mut others) = (0, 0, 0, 0);
-    for line in rows
-        .clone()
-        .filter(|line| line.text.contains(|c| !" \t,;".contains(c)))
-        .take(sample)
-    {
+    let has_field = |line: &Line| line.text.contains(|c| !" \t,;".contains(c));
+    for line in rows.clone().filter(has_field).take(sample) {
         let (text, counts) = (line.text.trim_start(), FieldCounts::of(&line));
         if text.bytes().all(|byte| byte.is_ascii_digit()) {
             joined += 1;

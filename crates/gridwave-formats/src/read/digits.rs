@@ -1,17 +1,14 @@
 //! Joined digits, as contests give them.
 
 use super::preamble::{SizeLine, no_rows, uneven_rows};
-use super::{Content, Request, Values};
+use super::{Content, Request};
 use crate::error::{bail, quoted};
 use crate::samples::Samples;
 use crate::text::{Line, Lines};
 use crate::{Format, Result, memory, message};
 
 pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
-    let last_width = lines
-        .clone()
-        .last()
-        .map_or(0, |line| line.text.trim_start().len());
+    let last_width = (lines.clone().last()).map_or(0, |line| line.text.trim_start().len());
     let size = SizeLine::take(&mut lines, |line| is_title(line, last_width));
     let width = |line: &Line| line.text.trim_start().chars().count();
     let cols = width(&lines.peek().ok_or_else(no_rows)?);
@@ -24,15 +21,9 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
     let mut values = memory::with_capacity(request.limit.check(rows, cols)?)?;
     for line in lines {
         let digits = line.text.trim_start();
-        if !digits
-            .bytes()
-            .fold(true, |all, byte| all & byte.is_ascii_digit())
-        {
-            let (column, c) = (1..)
-                .zip(line.text.chars())
-                .skip(line.width() - cols)
-                .find(|(_, c)| !c.is_ascii_digit())
-                .unwrap_or_default();
+        if !(digits.bytes()).fold(true, |all, byte| all & byte.is_ascii_digit()) {
+            let mut cells = (1..).zip(line.text.chars()).skip(line.width() - cols);
+            let (column, c) = cells.find(|(_, c)| !c.is_ascii_digit()).unwrap_or_default();
             bail!(
                 Format,
                 line: line.number,
@@ -42,11 +33,11 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
         }
         values.extend(digits.bytes().map(|digit| digit - b'0'));
     }
-    Ok(Content::new(
+    Ok(Content::numbers(
         Format::Digits,
         rows,
         cols,
-        Values::Numbers(Samples::bytes(values)),
+        Samples::bytes(values),
     ))
 }
 

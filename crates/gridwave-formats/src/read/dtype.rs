@@ -39,38 +39,44 @@ impl Dtype {
 
     /// Stores the numbers in `raw` at `start`, `start + step` and so on, in this type's [`samples`](Self::samples).
     pub fn store(self, raw: &[u8], samples: &mut Samples, start: usize, step: usize) {
-        let copy = Transfer {
-            raw,
-            start,
-            step,
-            big_endian: self.big_endian,
-        };
+        macro_rules! store {
+            ($out:ident, $convert:expr) => {
+                self.convert(raw, &mut $out[start..], step, $convert)
+            };
+        }
+        use {Class::*, Samples::*};
         match (samples, self.class, self.bytes) {
-            (Samples::Bytes { values, .. }, ..) => copy.store(values, u8::from_le_bytes),
-            (Samples::Singles(out), _, 1) => copy.store(out, |raw| i8::from_le_bytes(raw).into()),
-            (Samples::Singles(out), _, 4) => copy.store(out, f32::from_le_bytes),
-            (Samples::Singles(out), Class::Unsigned, _) => {
-                copy.store(out, |raw| u16::from_le_bytes(raw).into())
+            (Bytes { values, .. }, ..) => store!(values, u8::from_le_bytes),
+            (Singles(out), _, 1) => store!(out, |raw| i8::from_le_bytes(raw).into()),
+            (Singles(out), _, 4) => store!(out, f32::from_le_bytes),
+            (Singles(out), Unsigned, _) => store!(out, |raw| u16::from_le_bytes(raw).into()),
+            (Singles(out), Signed, _) => store!(out, |raw| i16::from_le_bytes(raw).into()),
+            (Singles(out), Float, _) => store!(out, |raw| from_half(u16::from_le_bytes(raw))),
+            (Doubles(out), Float, _) => store!(out, f64::from_le_bytes),
+            (Doubles(out), Unsigned, 4) => store!(out, |raw| u32::from_le_bytes(raw).into()),
+            (Doubles(out), Signed, 4) => store!(out, |raw| i32::from_le_bytes(raw).into()),
+            (Doubles(out), Unsigned, _) => store!(out, |raw| u64::from_le_bytes(raw) as f64),
+            (Doubles(out), Signed, _) => store!(out, |raw| i64::from_le_bytes(raw) as f64),
+        }
+    }
+
+    fn convert<T, const N: usize>(
+        self,
+        raw: &[u8],
+        out: &mut [T],
+        step: usize,
+        from_le_bytes: impl Fn([u8; N]) -> T,
+    ) {
+        let numbers = raw.as_chunks::<N>().0.iter().map(|&(mut raw)| {
+            if self.big_endian {
+                raw.reverse();
             }
-            (Samples::Singles(out), Class::Signed, _) => {
-                copy.store(out, |raw| i16::from_le_bytes(raw).into())
-            }
-            (Samples::Singles(out), Class::Float, _) => {
-                copy.store(out, |raw| from_half(u16::from_le_bytes(raw)))
-            }
-            (Samples::Doubles(out), Class::Float, _) => copy.store(out, f64::from_le_bytes),
-            (Samples::Doubles(out), Class::Unsigned, 4) => {
-                copy.store(out, |raw| u32::from_le_bytes(raw).into())
-            }
-            (Samples::Doubles(out), Class::Signed, 4) => {
-                copy.store(out, |raw| i32::from_le_bytes(raw).into())
-            }
-            (Samples::Doubles(out), Class::Unsigned, _) => {
-                copy.store(out, |raw| u64::from_le_bytes(raw) as f64)
-            }
-            (Samples::Doubles(out), Class::Signed, _) => {
-                copy.store(out, |raw| i64::from_le_bytes(raw) as f64)
-            }
+            from_le_bytes(raw)
+        });
+        let set = |(slot, number): (&mut T, T)| *slot = number;
+        match step {
+            1 => out.iter_mut().zip(numbers).for_each(set),
+            _ => out.iter_mut().step_by(step).zip(numbers).for_each(set),
         }
     }
 }
@@ -84,31 +90,4 @@ fn from_half(bits: u16) -> f32 {
         finite => f32::from_bits(u32::from(finite) << 13) * (1_u128 << 112) as f32,
     };
     if bits >> 15 == 1 { -size } else { size }
-}
-
-/// Raw numbers, and where they go.
-struct Transfer<'a> {
-    raw: &'a [u8],
-    start: usize,
-    step: usize,
-    big_endian: bool,
-}
-
-impl Transfer<'_> {
-    fn store<T, const N: usize>(self, out: &mut [T], from_le_bytes: impl Fn([u8; N]) -> T) {
-        let numbers = self.raw.as_chunks::<N>().0.iter().map(|&(mut raw)| {
-            if self.big_endian {
-                raw.reverse();
-            }
-            from_le_bytes(raw)
-        });
-        let slots = out[self.start..].iter_mut();
-        match self.step {
-            1 => slots.zip(numbers).for_each(|(slot, number)| *slot = number),
-            step => slots
-                .step_by(step)
-                .zip(numbers)
-                .for_each(|(slot, number)| *slot = number),
-        }
-    }
 }

@@ -3,7 +3,9 @@
 use super::Purpose;
 use crate::Result;
 use crate::error::{bail, quoted};
-use crate::text::{Line, could_be_thousands, parse_count, parse_decimal_comma, parse_number};
+use crate::text::{
+    Line, could_be_thousands, parse_count, parse_decimal_comma, parse_number, unquoted,
+};
 
 /// The fields of a line that aren't empty, whatever separates them.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -12,6 +14,7 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// How many of a line's first fields are numbers, whatever separates them.
+#[derive(Default)]
 pub struct FieldCounts {
     pub fields: usize,
     pub numbers: usize,
@@ -21,11 +24,7 @@ pub struct FieldCounts {
 
 impl FieldCounts {
     pub fn of(line: &Line) -> FieldCounts {
-        let mut counts = FieldCounts {
-            fields: 0,
-            numbers: 0,
-            leading_numbers: 0,
-        };
+        let mut counts = FieldCounts::default();
         for field in words(line.text).take(256) {
             let is_number = parse_number(field).is_some();
             counts.leading_numbers +=
@@ -103,11 +102,7 @@ fn has_empty_field_between_tabs(text: &str) -> bool {
 }
 
 fn is_between_digits(text: &[u8], at: usize) -> bool {
-    at > 0
-        && text[at - 1].is_ascii_digit()
-        && text
-            .get(at + 1)
-            .is_some_and(|next| next.is_ascii_digit() || *next == b'-')
+    at > 0 && matches!(text[at - 1..], [b'0'..=b'9', _, b'0'..=b'9' | b'-', ..])
 }
 
 pub struct Fields<'a> {
@@ -128,26 +123,15 @@ impl<'a> Iterator for Fields<'a> {
             b'"' => memchr::memchr(b'"', &bytes[1..]).map_or(0, |at| at + 1),
             _ => 0,
         };
-        let mut unquoted = bytes[quote_end..].iter();
+        let mut after = bytes[quote_end..].iter();
         let length = match self.separator {
-            Separator::Blanks => unquoted.position(u8::is_ascii_whitespace),
-            Separator::Mark(mark) => unquoted.position(|&byte| byte == mark),
+            Separator::Blanks => after.position(u8::is_ascii_whitespace),
+            Separator::Mark(mark) => after.position(|&byte| byte == mark),
         };
-        let (field, rest) = match length {
-            Some(length) => (
-                &self.rest[..quote_end + length],
-                &self.rest[quote_end + length + 1..],
-            ),
-            None => (self.rest, ""),
-        };
-        self.rest = rest;
-        let field = field.trim_ascii();
-        Some(
-            field
-                .strip_prefix('"')
-                .and_then(|field| field.strip_suffix('"'))
-                .map_or(field, str::trim_ascii),
-        )
+        let end = length.map_or(bytes.len(), |length| quote_end + length);
+        let field = &self.rest[..end];
+        self.rest = self.rest.get(end + 1..).unwrap_or("");
+        Some(unquoted(field.trim_ascii()).trim_ascii())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::bitmap::{Bitmap, jpeg, level};
 use super::side_files::SideFiles;
-use super::{Content, Purpose, Request, Values, tiff};
+use super::{Content, Purpose, Request, tiff};
 use crate::error::bail;
 use crate::samples::Samples;
 use crate::terrain::Terrain;
@@ -28,6 +28,7 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
     if metadata.transform.is_none() {
         bitmap = bitmap.upright(bytes)?;
     }
+    let (rows, cols) = (bitmap.rows, bitmap.cols);
     let threshold = request.options.threshold.unwrap_or(DEFAULT_THRESHOLD);
     let (samples, terrain) = match request.purpose {
         Purpose::Map => {
@@ -43,12 +44,7 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
             None,
         ),
     };
-    let mut content = Content::new(
-        Format::Image,
-        bitmap.rows,
-        bitmap.cols,
-        Values::Numbers(samples),
-    );
+    let mut content = Content::numbers(Format::Image, rows, cols, samples);
     content.terrain = terrain;
     side.finish(content, metadata)
 }

@@ -59,13 +59,9 @@ fn check_other_columns<'a>(
     ];
     const NUMBERINGS: [&str; 5] = ["", "id", "fid", "index", "name"];
     let separator = separator_of(header);
-    let headings = separator
-        .split(header.text.trim_start_matches("# "))
-        .enumerate();
-    for (column, heading) in headings
-        .filter(|(_, heading)| known_name(heading).is_none())
-        .take(64)
-    {
+    let headings = separator.split(header.text.trim_start_matches("# "));
+    let is_other = |(_, heading): &(usize, &str)| known_name(heading).is_none();
+    for (column, heading) in headings.enumerate().filter(is_other).take(64) {
         let name = letters(heading).to_lowercase();
         let fields = rows
             .clone()
@@ -231,13 +227,13 @@ impl<'a> Columns<'a> {
         let Some(field) = self.field(line, name) else {
             return Ok(None);
         };
-        let refusal = || {
-            error!(
+        match truth_of(field) {
+            None => bail!(
                 Format,
                 "{name} must be true, false, 1 or 0, not {}",
                 quoted(field)
-            )
-        };
-        truth_of(field).map(Some).ok_or_else(refusal)
+            ),
+            truth => Ok(truth),
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! What a GIS raster says about itself besides its cells, in its own header or in side files.
 
 use crate::crs::Crs;
-use crate::error::{error, quoted};
+use crate::error::{bail, error, quoted};
 use crate::samples::Samples;
-use crate::text::{parse_decimal_comma, parse_number};
+use crate::text::parse_decimal;
 use crate::{Error, Result, memory};
 
 #[derive(Default)]
@@ -48,20 +48,13 @@ impl Metadata {
         let divisor = scale.recip().round();
         let shift = (offset * divisor).round();
         let is_decimal = divisor.recip() == scale && shift / divisor == offset;
-        *samples = Samples::Doubles(memory::collect(samples.iter().map(
-            |stored| match is_decimal {
-                true => (stored + shift) / divisor,
-                false => stored * scale + offset,
-            },
-        ))?);
+        let scaled = samples.iter().map(|stored| match is_decimal {
+            true => (stored + shift) / divisor,
+            false => stored * scale + offset,
+        });
+        *samples = Samples::Doubles(memory::collect(scaled)?);
         Ok(())
     }
-}
-
-/// ArcGIS writes decimal commas in some locales.
-#[inline]
-pub fn gis_number(text: &str) -> Option<f64> {
-    parse_number(text).or_else(|| parse_decimal_comma(text))
 }
 
 /// The number that a piece of metadata holds, unless it is absent or blank.
@@ -69,14 +62,14 @@ pub fn optional_number(name: &str, text: Option<&str>) -> Result<Option<f64>> {
     let Some(text) = text.map(str::trim).filter(|text| !text.is_empty()) else {
         return Ok(None);
     };
-    let refusal = || {
-        error!(
+    match parse_decimal(text) {
+        None => bail!(
             Format,
             "the {name} {} is not a number; set it with gdal_edit",
             quoted(text)
-        )
-    };
-    gis_number(text).map(Some).ok_or_else(refusal)
+        ),
+        number => Ok(number),
+    }
 }
 
 pub fn placed_by_control_points() -> Error {

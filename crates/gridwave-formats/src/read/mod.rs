@@ -24,7 +24,7 @@ mod side_files;
 pub(crate) mod tiff;
 mod voxels;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub(crate) use asc::INFINITY as ASC_INFINITY;
 
@@ -32,7 +32,7 @@ use gridwave::Cell;
 
 use crate::building::Building;
 use crate::characters::Characters;
-use crate::error::{bail, counted, error};
+use crate::error::{bail, counted};
 use crate::input::head_of_large_file;
 use crate::memory::CellLimit;
 use crate::samples::Samples;
@@ -75,23 +75,13 @@ pub(crate) struct Part<'a> {
 impl Part<'_> {
     /// The map's cell for an index into the file's values.
     pub fn cell(&self, index: usize) -> Cell {
-        (
-            self.top + index / self.content.cols,
-            index % self.content.cols,
-        )
+        let cols = self.content.cols;
+        (self.top + index / cols, index % cols)
     }
 }
 
 impl Content {
     fn new(format: Format, rows: usize, cols: usize, values: Values) -> Content {
-        debug_assert_eq!(
-            rows * cols,
-            match &values {
-                Values::Characters(characters) => characters.codes().len(),
-                Values::Numbers(samples) => samples.len(),
-                Values::Building(_) => rows * cols,
-            }
-        );
         Content {
             format,
             layers: None,
@@ -104,6 +94,16 @@ impl Content {
             warnings: Vec::new(),
             inputs: Vec::new(),
         }
+    }
+
+    fn numbers(format: Format, rows: usize, cols: usize, samples: Samples) -> Content {
+        debug_assert_eq!(rows * cols, samples.len());
+        Content::new(format, rows, cols, Values::Numbers(samples))
+    }
+
+    /// Starts each warning with the name of the file.
+    pub fn name_warnings(&mut self, input: Input) {
+        self.warnings = input.name_in(std::mem::take(&mut self.warnings));
     }
 
     pub fn shape(&self) -> Shape {
@@ -143,8 +143,9 @@ impl Content {
             .then(|| (&content.values, (row - top) * content.cols + col))
     }
 
-    fn cut_into(mut self, layers: Option<usize>) -> Result<Content> {
-        match (self.layers, layers) {
+    /// Applies the option `layers`, and refuses a `band` that the format can't have.
+    fn fit_to(mut self, options: &ReadOptions) -> Result<Content> {
+        match (self.layers, options.layers) {
             (Some(own), Some(given)) if own != given => bail!(
                 Option,
                 "`layers` is {given}, but the file holds {}; leave it out",
@@ -155,7 +156,14 @@ impl Content {
                 "`layers` can't cut {} into {given} equal layers; give every layer the same number of rows",
                 counted(self.rows, "row")
             ),
-            _ => self.layers = self.layers.or(layers),
+            (own, given) => self.layers = own.or(given),
+        }
+        if options.band.is_some() && self.format != Format::GeoTiff {
+            bail!(
+                Option,
+                "`band` is for GeoTIFF, but this map is read as {}; leave it out",
+                self.format
+            );
         }
         Ok(self)
     }
@@ -181,11 +189,7 @@ pub(crate) struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    pub fn new(
-        input: Input<'a>,
-        options: &'a ReadOptions,
-        purpose: Purpose,
-    ) -> Result<Request<'a>> {
+    pub fn new(input: Input<'a>, options: &'a ReadOptions, purpose: Purpose) -> Result<Self> {
         options.check()?;
         Ok(Request {
             input,
@@ -197,37 +201,22 @@ impl<'a> Request<'a> {
     }
 
     pub fn read(&self) -> Result<Content> {
-        if let Some(path) = self.input.path() {
-            self.check_declared_size(path)?;
+        // A large file is refused by its header alone, without loading it.
+        if let Some(head) = self.input.path().and_then(head_of_large_file)
+            && let Err(error) = self.decode(&head)
+            && error.kind() == ErrorKind::TooLarge
+            && detect::declares_size(&head)
+        {
+            return Err(error);
         }
         self.decode(&self.input.bytes()?)
     }
 
-    /// Refuses a large file by its header alone, without loading it.
-    fn check_declared_size(&self, path: &Path) -> Result<()> {
-        let Some(head) = head_of_large_file(path) else {
-            return Ok(());
-        };
-        match self.decode(&head) {
-            Err(error) if error.kind() == ErrorKind::TooLarge && detect::declares_size(&head) => {
-                Err(error)
-            }
-            _ => Ok(()),
-        }
-    }
-
     pub fn decode(&self, bytes: &[u8]) -> Result<Content> {
-        let mut content = self
+        let content = self
             .dispatch(bytes)
-            .and_then(|content| content.cut_into(self.options.layers))
-            .map_err(|error| error.in_file(self.input))?;
-        if self.options.band.is_some() && content.format != Format::GeoTiff {
-            let error = error!(
-                Option,
-                "`band` is for GeoTIFF, but this map is read as {}; leave it out", content.format
-            );
-            return Err(error.in_file(self.input));
-        }
+            .and_then(|content| content.fit_to(self.options));
+        let mut content = content.map_err(|error| error.in_file(self.input))?;
         content.inputs.splice(0..0, self.input.paths());
         Ok(content)
     }

@@ -2,20 +2,18 @@
 
 use super::{Content, Request, Values};
 use crate::characters::Characters;
-use crate::error::{bail, counted, error, quoted};
+use crate::error::{bail, counted, quoted};
 use crate::text::{Line, Lines, parse_count};
 use crate::{Format, Result, memory};
 
 /// A header line's key, in lower case, and its value.
 fn entry<'a>(line: &Line<'a>) -> Option<(String, &'a str)> {
-    let mut words = Some(line.text)
-        .filter(|text| text.len() < 80)?
-        .split_ascii_whitespace();
-    let (key, value) = (words.next()?, words.next().unwrap_or(""));
-    words
-        .next()
-        .is_none()
-        .then(|| (key.to_ascii_lowercase(), value))
+    let mut words = line.text.split_ascii_whitespace();
+    if line.text.len() >= 80 || words.clone().count() > 2 {
+        return None;
+    }
+    let key = words.next()?.to_ascii_lowercase();
+    Some((key, words.next().unwrap_or("")))
 }
 
 /// Whether these lines are a Moving AI header. Many published maps lack the "type" line, so the other three are enough.
@@ -55,13 +53,8 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
             counted(found, "row")
         );
     }
-    let characters = Characters::from_rows(lines, rows, cols)?;
-    Ok(Content::new(
-        Format::MovingAi,
-        rows,
-        cols,
-        Values::Characters(characters),
-    ))
+    let values = Values::Characters(Characters::from_rows(lines, rows, cols)?);
+    Ok(Content::new(Format::MovingAi, rows, cols, values))
 }
 
 fn read_header(lines: &mut Lines) -> Result<(usize, usize)> {
@@ -70,19 +63,18 @@ fn read_header(lines: &mut Lines) -> Result<(usize, usize)> {
         let Some((key, value)) = entry(&line) else {
             continue;
         };
-        let side = || {
-            parse_count(value).ok_or_else(|| {
-                error!(
-                    Format,
-                    line: line.number,
-                    "line {line}: the {key} must be a whole number, not {}",
-                    quoted(value)
-                )
-            })
+        let side = || match parse_count(value) {
+            None => bail!(
+                Format,
+                line: line.number,
+                "line {line}: the {key} must be a whole number, not {}",
+                quoted(value)
+            ),
+            side => Ok(side),
         };
         match (key.as_str(), height.zip(width)) {
-            ("height", _) => height = Some(side()?),
-            ("width", _) => width = Some(side()?),
+            ("height", _) => height = side()?,
+            ("width", _) => width = side()?,
             ("map", Some(size)) if value.is_empty() => return Ok(size),
             _ => {}
         }

@@ -1,7 +1,7 @@
 //! NumPy's .npy arrays.
 
 use super::dtype::{Class, Dtype};
-use super::{Content, Purpose, Request, Values};
+use super::{Content, Purpose, Request};
 use crate::error::{bail, error, escaped};
 use crate::samples::Samples;
 use crate::terrain::Terrain;
@@ -17,7 +17,7 @@ const BAND: usize = 64;
 
 pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
     let (header, data) = Header::parse(bytes)?;
-    let (dtype, letter) = number_type(header.descr)?;
+    let dtype = number_type(header.descr)?;
     let Some(shape) = Shape::from_sides(&header.shape) else {
         bail!(
             Format,
@@ -44,11 +44,11 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
         dtype.store(data, &mut samples, 0, 1);
     }
     // gridwave saves an unreached cell as i32::MAX, and such a field may be read back as arrival times.
-    if request.purpose == Purpose::Numbers && letter == b'i' && dtype.bytes == 4 {
+    if request.purpose == Purpose::Numbers && header.descr.ends_with("i4") {
         samples.mark_no_data(f64::from(i32::MAX));
     }
     let terrain = match &samples {
-        Samples::Bytes { values, .. } if letter == b'b' => Some(memory::collect(
+        Samples::Bytes { values, .. } if header.descr.ends_with("b1") => Some(memory::collect(
             values.iter().map(|&value| Terrain::open_if(value != 0)),
         )?),
         _ => None,
@@ -56,7 +56,7 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
     Ok(Content {
         layers: shape.layers,
         terrain,
-        ..Content::new(Format::Npy, rows, cols, Values::Numbers(samples))
+        ..Content::numbers(Format::Npy, rows, cols, samples)
     })
 }
 
@@ -127,42 +127,35 @@ impl<'a> Header<'a> {
         let sides = after("shape")?.strip_prefix('(')?.split_once(')')?.0;
         let sides = sides.trim().split_terminator(',');
         // Python 2 wrote an "L" after a long integer, and a "u" before a Unicode string.
+        let sides = sides.map(|side| side.trim().trim_end_matches('L').parse().ok());
+        let descr = after("descr")?.trim_start_matches('u');
         Some(Header {
-            descr: after("descr")?
-                .trim_start_matches('u')
-                .strip_prefix(QUOTES)?
-                .split_once(QUOTES)?
-                .0,
+            descr: descr.strip_prefix(QUOTES)?.split_once(QUOTES)?.0,
             is_fortran_order: match after("fortran_order")?.split(',').next()?.trim() {
                 "True" => true,
                 "False" => false,
                 _ => return None,
             },
-            shape: sides
-                .map(|side| side.trim().trim_end_matches('L').parse().ok())
-                .collect::<Option<_>>()?,
+            shape: sides.collect::<Option<_>>()?,
         })
     }
 }
 
-/// The type that a description such as "<f8" names, and its letter.
-fn number_type(descr: &str) -> Result<(Dtype, u8)> {
+/// The type that a description such as "<f8" names.
+fn number_type(descr: &str) -> Result<Dtype> {
     let known = match *descr.as_bytes() {
         [_, b'O', ..] => bail!(
             Format,
             "the array holds pickled objects, which are never loaded; save it with a numeric dtype"
         ),
         [order @ (b'<' | b'>' | b'|'), letter, size @ b'1'..=b'8'] => {
-            let class = match (letter, size) {
-                (b'b', b'1') | (b'u', _) => Some(Class::Unsigned),
-                (b'i', _) => Some(Class::Signed),
-                (b'f', _) => Some(Class::Float),
+            let dtype = |class| Dtype::new(class, usize::from(size - b'0'), order == b'>');
+            match (letter, size) {
+                (b'b', b'1') | (b'u', _) => dtype(Class::Unsigned),
+                (b'i', _) => dtype(Class::Signed),
+                (b'f', _) => dtype(Class::Float),
                 _ => None,
-            };
-            let size = usize::from(size - b'0');
-            class
-                .and_then(|class| Dtype::new(class, size, order == b'>'))
-                .zip(Some(letter))
+            }
         }
         _ => None,
     };

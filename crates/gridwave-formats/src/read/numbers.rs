@@ -2,7 +2,7 @@
 
 use super::fields::{FieldCounts, FieldParser, Separator, words};
 use super::preamble::{SizeLine, no_rows, uneven_rows};
-use super::{Content, Purpose, Request, Values, plain_lines};
+use super::{Content, Purpose, Request, plain_lines};
 use crate::characters::single;
 use crate::error::{bail, quoted};
 use crate::samples::Samples;
@@ -20,7 +20,7 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
 }
 
 /// Spreadsheets write an empty row as bare separators.
-fn is_filler(c: char) -> bool {
+pub fn is_filler(c: char) -> bool {
     c.is_whitespace() || c == ',' || c == ';'
 }
 
@@ -110,10 +110,8 @@ fn take_size<'a>(
         return Ok(None);
     };
     let separator = Separator::of(below.rest());
-    if below
-        .peek()
-        .is_some_and(|line| separator.split(line.text).count() != 2)
-    {
+    let is_not_pair = |line: Line| separator.split(line.text).count() != 2;
+    if below.peek().is_some_and(is_not_pair) {
         *lines = below;
         return Ok(Some(size));
     }
@@ -180,25 +178,15 @@ fn read_rows(lines: Lines, size: Option<SizeLine>, request: &Request) -> Result<
             refuse_blocks(&lines, rows)?;
         }
     }
-    Ok(Content::new(
-        Format::Numbers,
-        rows,
-        cols,
-        Values::Numbers(samples),
-    ))
+    Ok(Content::numbers(Format::Numbers, rows, cols, samples))
 }
 
 /// Refuses blank lines that part the rows into equal blocks, which may be the layers of a stack.
 fn refuse_blocks(lines: &Lines, rows: usize) -> Result<()> {
     let height = lines.clone().take_while(|line| !line.is_blank()).count();
     let count = rows / height.max(1);
-    if height > 1
-        && count > 1
-        && !lines
-            .clone()
-            .joining_blocks(count)
-            .any(|line| line.is_blank())
-    {
+    let has_gaps = || (lines.clone().joining_blocks(count)).any(|line| line.is_blank());
+    if height > 1 && count > 1 && !has_gaps() {
         bail!(
             Ambiguous,
             "blank lines part the rows into {count} equal blocks; set `layers` to {count} if those are layers, or `format` to numbers if they are one map"

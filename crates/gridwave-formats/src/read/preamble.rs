@@ -1,6 +1,5 @@
 //! What may stand above a map: titles, comments and a line with its size.
 
-use crate::characters::single;
 use crate::error::{bail, counted, error};
 use crate::text::{Line, Lines};
 use crate::{Error, Marker, ReadOptions, Result};
@@ -10,20 +9,8 @@ pub struct Legend(Vec<char>);
 
 impl Legend {
     pub fn new(options: &ReadOptions) -> Legend {
-        let usual = Marker::ALL
-            .iter()
-            .flat_map(|marker| marker.letters().chars())
-            .chain("#█. ".chars());
-        let typed = options
-            .walls
-            .iter()
-            .chain(&options.solids)
-            .chain(&options.markers);
-        Legend(
-            usual
-                .chain(typed.filter_map(|value| single(value)))
-                .collect(),
-        )
+        let usual = Marker::LETTERS.chars().chain("#█. ".chars());
+        Legend(usual.chain(options.named_characters()).collect())
     }
 
     /// Adds the characters of a text that is known to hold only cells. A map has at most 256 kinds.
@@ -123,14 +110,9 @@ impl SizeLine {
 /// The error for rows of different widths. It names the first row that differs from the most common width.
 #[cold]
 pub fn uneven_rows(lines: &Lines, skips_blanks: bool, width_of: &dyn Fn(&Line) -> usize) -> Error {
-    let rows = lines
-        .clone()
-        .filter(|line| !(skips_blanks && line.is_blank()));
-    let widths = || {
-        rows.clone()
-            .filter(|line| !line.is_blank())
-            .map(|line| width_of(&line))
-    };
+    let is_row = |line: &Line| !(skips_blanks && line.is_blank());
+    let rows = lines.clone().filter(is_row);
+    let widths = || lines.filled().map(|line| width_of(&line));
     let frequency = |width| widths().filter(|&other| other == width).count();
     let candidates = [widths().next(), widths().last(), widths().max()];
     let usual = candidates

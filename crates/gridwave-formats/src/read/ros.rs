@@ -1,17 +1,17 @@
 //! ROS maps, as nav2's map server reads them.
 
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::bitmap::{Bitmap, level};
-use super::{Content, Request, Values};
+use super::{Content, Request};
 use crate::error::{error, quoted};
 use crate::input::absolute;
 use crate::samples::Samples;
 use crate::terrain::Terrain;
 use crate::text::yaml::{Node, Value};
 use crate::text::{Line, Lines, check_decoded};
-use crate::{Format, Georef, Result, Unknown, read_file};
+use crate::{Format, Georef, Input, Result, Unknown, read_file};
 
 const OCCUPIED: u8 = 100;
 
@@ -127,14 +127,14 @@ impl Description {
         }
     }
 
-    fn image_path(&self, yaml: Option<&Path>) -> Result<PathBuf> {
-        let folder = yaml.and_then(Path::parent).unwrap_or(Path::new(""));
+    fn image_path(&self, yaml: Input) -> Result<PathBuf> {
+        let folder = yaml.folder();
         let path = folder.join(&self.image);
         if path.is_file() {
             return Ok(path);
         }
         let name = self.image.rsplit(['/', '\\']).next().unwrap_or_default();
-        let why = match yaml {
+        let why = match yaml.path() {
             Some(_) if folder.join(name).is_file() => format!(
                 "no such file, but {} lies beside the YAML file; if that is the image, write \"image: {name}\"",
                 folder.join(name).display()
@@ -149,24 +149,21 @@ impl Description {
 
 pub fn read(lines: Lines, request: &Request) -> Result<Content> {
     let description = Description::parse(lines)?;
-    let path = description.image_path(request.input.path())?;
+    let path = description.image_path(request.input)?;
     let bitmap = Bitmap::decode(&read_file(&path)?, request.limit)
-        .map_err(|error| error.in_file(crate::Input::Path(&path)))?;
+        .map_err(|error| error.in_file(Input::Path(&path)))?;
 
-    let unknown = if request.options.unknown == Unknown::Open {
-        Terrain::Open
-    } else {
-        Terrain::Solid
+    let unknown = match request.options.unknown {
+        Unknown::Open => Terrain::Open,
+        Unknown::Wall => Terrain::Solid,
     };
     let (greys, terrain) = bitmap.split(|pixel| {
         let grey = level(pixel.grey());
-        let occupancy = description
-            .occupancy(grey)
-            .filter(|_| pixel.is_opaque() || description.mode == Mode::Raw);
-        (
-            grey,
-            occupancy.map_or(unknown, |occupancy| Terrain::open_if(occupancy < OCCUPIED)),
-        )
+        let is_known = pixel.is_opaque() || description.mode == Mode::Raw;
+        match description.occupancy(grey).filter(|_| is_known) {
+            Some(occupancy) => (grey, Terrain::open_if(occupancy < OCCUPIED)),
+            None => (grey, unknown),
+        }
     })?;
     let (rows, cols) = (bitmap.rows, bitmap.cols);
     let mut origin = description.origin;
@@ -174,20 +171,11 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
     if origin[2].is_nan() {
         origin[2] = 0.0;
     }
+    let georef = Georef::from_bottom_left(rows, cols, origin, description.resolution)?;
     Ok(Content {
         terrain: Some(terrain),
-        georef: Some(Georef::from_bottom_left(
-            rows,
-            cols,
-            origin,
-            description.resolution,
-        )?),
+        georef: Some(georef),
         inputs: vec![absolute(&path)],
-        ..Content::new(
-            Format::Ros,
-            rows,
-            cols,
-            Values::Numbers(Samples::bytes(greys)),
-        )
+        ..Content::numbers(Format::Ros, rows, cols, Samples::bytes(greys))
     })
 }

@@ -2,7 +2,7 @@
 
 use crate::characters::single;
 use crate::error::{bail, quoted};
-use crate::text::{Line, Lines};
+use crate::text::{Line, Lines, unquoted};
 use crate::{Marker, ReadOptions, Result, memory};
 
 /// What stands between the cells. An empty field, or a space in a cell's column, is an open cell.
@@ -15,13 +15,9 @@ pub enum Spacing {
 }
 
 fn fields<'a>(line: &Line<'a>, mark: char) -> impl Iterator<Item = &'a str> {
-    line.untrimmed.split(mark).map(|field| {
-        let field = field.trim();
-        let unquoted = field
-            .strip_prefix('"')
-            .and_then(|rest| rest.strip_suffix('"'));
-        unquoted.map_or(field, str::trim)
-    })
+    line.untrimmed
+        .split(mark)
+        .map(|field| unquoted(field.trim()).trim())
 }
 
 /// The columns of a line that hold anything but a space.
@@ -34,27 +30,15 @@ fn filled_columns<'a>(line: &Line<'a>) -> impl Iterator<Item = usize> + use<'a> 
 
 /// Whether something other than spaces could draw the open ground, or the walls aren't the usual ones.
 fn has_other_letters(rows: &Lines) -> bool {
-    let is_marker = |c| {
-        Marker::ALL
-            .iter()
-            .any(|marker| marker.letters().contains(c))
-    };
-    let is_usual =
-        |c: char| c.is_whitespace() || c.is_ascii_digit() || "#█".contains(c) || is_marker(c);
+    let is_known = |c| "#█".contains(c) || Marker::LETTERS.contains(c);
+    let is_usual = |c: char| c.is_whitespace() || c.is_ascii_digit() || is_known(c);
     !rows.rest().chars().all(is_usual)
 }
 
 impl Spacing {
     /// The spacing of these rows, unless their characters are side by side.
     pub fn of(rows: &Lines, options: &ReadOptions) -> Option<Spacing> {
-        let typed = || {
-            options
-                .walls
-                .iter()
-                .chain(&options.solids)
-                .chain(&options.markers)
-        };
-        let is_free = |c: char| !typed().any(|value| single(value) == Some(c));
+        let is_free = |c: char| !options.named_characters().any(|named| named == c);
         let mut marks = ['\t', ';', ','].into_iter().filter(|&mark| is_free(mark));
         let mark = marks.find(|&mark| Spacing::is_mark(rows, mark));
         mark.map(Spacing::Mark)
@@ -67,7 +51,7 @@ impl Spacing {
         let Some(first) = rows.peek().filter(|first| first.text.contains(mark)) else {
             return false;
         };
-        let filled = || rows.clone().filter(|line| !line.is_blank());
+        let filled = || rows.filled();
         let is_row = |line: &Line| {
             line.text.contains(mark)
                 && fields(line, mark).all(|field| field.chars().nth(1).is_none())
@@ -112,14 +96,9 @@ impl Spacing {
 
     /// One space between the cells.
     pub fn single(rows: &Lines) -> Spacing {
-        let indent = rows
-            .clone()
-            .filter_map(|line| filled_columns(&line).next())
-            .min();
-        Spacing::Columns {
-            indent: indent.unwrap_or(0),
-            pitch: 2,
-        }
+        let indents = rows.clone().filter_map(|line| filled_columns(&line).next());
+        let indent = indents.min().unwrap_or(0);
+        Spacing::Columns { indent, pitch: 2 }
     }
 
     /// Refuses spaces between the cells that could be open ground between pillars.
@@ -179,9 +158,8 @@ fn join_fields(line: &Line, mark: char, text: &mut String) -> Result<()> {
 fn refuse_column_numbers(joined: &str, rows: &Lines) -> Result<()> {
     let first = joined.lines().next().unwrap_or_default().trim();
     let is_count = |names: &str| first.len() > 2 && names.starts_with(first);
-    if let Some(line) = rows
-        .peek()
-        .filter(|_| is_count("0123456789") || is_count("123456789"))
+    if (is_count("0123456789") || is_count("123456789"))
+        && let Some(line) = rows.peek()
     {
         bail!(Ambiguous, line: line.number, "line {line}: {} could number the columns or be a row; remove it (in pandas, header=False), or remove the separators", quoted(line.text));
     }

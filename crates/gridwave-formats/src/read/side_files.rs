@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::metadata::{Metadata, gis_number, optional_number, placed_by_control_points};
+use super::metadata::{Metadata, optional_number, placed_by_control_points};
 use super::{Content, Request, tiff};
 use crate::crs::Crs;
-use crate::error::{bail, error};
-use crate::input::{absolute, extension};
+use crate::error::bail;
+use crate::input::{absolute, extension, with_ending};
 use crate::samples::Samples;
+use crate::text::parse_decimal;
 use crate::text::xml::{self, child, text};
-use crate::{Format, Georef, Input, Message, Result, decode_text, memory, message, read_file};
+use crate::{Format, Georef, Input, Result, decode_text, memory, message, read_file};
 
 /// Finds a raster's side files, and remembers those that it read.
 pub struct SideFiles<'a> {
@@ -17,7 +18,6 @@ pub struct SideFiles<'a> {
     inputs: Vec<PathBuf>,
     has_control_points: bool,
     has_cell_size: bool,
-    pub warnings: Vec<Message>,
 }
 
 impl<'a> SideFiles<'a> {
@@ -27,7 +27,6 @@ impl<'a> SideFiles<'a> {
             has_cell_size: request.options.cell_size.is_some(),
             inputs: Vec::new(),
             has_control_points: false,
-            warnings: Vec::new(),
         }
     }
 
@@ -35,17 +34,12 @@ impl<'a> SideFiles<'a> {
     /// Beside "a.tif", the ending "prj" means "a.prj", and ".msk" means "a.tif.msk".
     fn find(&self, ending: &str) -> Option<PathBuf> {
         let raster = self.raster?;
-        let beside = |ending: String| match ending.strip_prefix('.') {
-            Some(_) => [raster.as_os_str(), ending.as_ref()]
-                .into_iter()
-                .collect::<std::ffi::OsString>()
-                .into(),
-            None => raster.with_extension(ending),
+        let beside = |ending: &str| match ending.starts_with('.') {
+            true => with_ending(raster, ending),
+            false => raster.with_extension(ending),
         };
-        let mut paths = [ending.to_owned(), ending.to_uppercase()]
-            .into_iter()
-            .map(beside);
-        paths.find(|path: &PathBuf| path != raster && path.is_file())
+        let paths = [ending, &ending.to_uppercase()].map(beside);
+        (paths.into_iter()).find(|path| path != raster && path.is_file())
     }
 
     fn read<T>(
@@ -63,10 +57,7 @@ impl<'a> SideFiles<'a> {
 
     pub fn prj(&mut self) -> Result<Option<Crs>> {
         self.read(self.find("prj"), |bytes| {
-            Ok(Crs::Prj(memory::copy_of(&decode_text(
-                bytes,
-                Default::default(),
-            )?)?))
+            memory::copy_of(&decode_text(bytes, Default::default())?).map(Crs::Prj)
         })
     }
 
@@ -103,15 +94,10 @@ impl<'a> SideFiles<'a> {
         // "map.tif" goes with "map.tfw", "map.tifw" or "map.wld".
         let extension = extension(raster);
         let ends = extension.chars().take(1).chain(extension.chars().last());
-        let endings = [
-            ends.chain(['w']).collect(),
-            extension.clone() + "w",
-            "wld".into(),
-        ];
-        let path = endings
-            .iter()
-            .filter(|ending| ending.len() > 2)
-            .find_map(|ending| self.find(ending));
+        let endings = [ends.collect(), extension].map(|start: String| start + "w");
+        let endings = endings.iter().filter(|ending| ending.len() > 2);
+        let path =
+            (endings.map(String::as_str).chain(["wld"])).find_map(|ending| self.find(ending));
         metadata.transform = self.read(path, |bytes| {
             parse_world_file(&decode_text(bytes, Default::default())?)
         })?;
@@ -121,7 +107,7 @@ impl<'a> SideFiles<'a> {
         Ok(())
     }
 
-    /// Gives the content its coordinates, and the side files' paths and warnings.
+    /// Gives the content its coordinates, and the side files' paths.
     pub fn finish(mut self, mut content: Content, metadata: Metadata) -> Result<Content> {
         let georef = match metadata.transform {
             Some(transform) => {
@@ -142,7 +128,6 @@ impl<'a> SideFiles<'a> {
         }
         content.unit = metadata.unit;
         content.inputs.append(&mut self.inputs);
-        content.warnings.append(&mut self.warnings);
         Ok(content)
     }
 }
@@ -150,19 +135,19 @@ impl<'a> SideFiles<'a> {
 fn six_numbers<'a>(mut fields: impl Iterator<Item = &'a str>) -> Option<[f64; 6]> {
     let mut numbers = [0.0; 6];
     for number in &mut numbers {
-        *number = gis_number(fields.next()?.trim())?;
+        *number = parse_decimal(fields.next()?.trim())?;
     }
     Some(numbers)
 }
 
 /// A world file gives the centre of the top left cell, where a transform gives its corner.
 fn parse_world_file(text: &str) -> Result<[f64; 6]> {
-    let [a, d, b, e, x, y] = six_numbers(text.split_whitespace()).ok_or_else(|| {
-        error!(
+    let Some([a, d, b, e, x, y]) = six_numbers(text.split_whitespace()) else {
+        bail!(
             Format,
             "a world file holds six numbers, one to a line; mend or remove it"
-        )
-    })?;
+        );
+    };
     Ok([x - 0.5 * a - 0.5 * b, a, b, y - 0.5 * d - 0.5 * e, d, e])
 }
 
@@ -177,26 +162,23 @@ fn parse_aux_xml(root: roxmltree::Node, band: usize) -> Result<Metadata> {
     // GDAL adds the bytes of a no-data value whose digits would round.
     let exact_no_data = of_band("NoDataValue").and_then(|node| node.attribute("le_hex_equiv"));
     let exact_no_data = exact_no_data.and_then(|hex| u64::from_str_radix(hex, 16).ok());
-    let transform = child(root, "GeoTransform").map(|element| {
-        six_numbers(text(element).split(',')).ok_or_else(|| {
-            error!(
-                Format,
-                "the GeoTransform must be six numbers; mend or remove the file"
-            )
-        })
-    });
+    let transform = child(root, "GeoTransform").map(|node| six_numbers(text(node).split(',')));
+    if transform == Some(None) {
+        bail!(
+            Format,
+            "the GeoTransform must be six numbers; mend or remove the file"
+        );
+    }
     let system = child(root, "SRS").map(text).filter(|text| !text.is_empty());
+    let unit = of_band("UnitType").map(text);
     Ok(Metadata {
-        transform: transform.transpose()?,
+        transform: transform.flatten(),
         crs: system.map(memory::copy_of).transpose()?.map(Crs::Prj),
         no_data: exact_no_data
             .map(|bits| f64::from_bits(bits.swap_bytes()))
             .or(number("NoDataValue")?),
         scale: number("Scale")?,
         offset: number("Offset")?,
-        unit: of_band("UnitType")
-            .map(text)
-            .map(memory::copy_of)
-            .transpose()?,
+        unit: unit.map(memory::copy_of).transpose()?,
     })
 }

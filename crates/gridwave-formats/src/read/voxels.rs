@@ -1,6 +1,6 @@
 //! Moving AI voxel maps: `voxel X Y Z`, and then `x y z` for each wall.
 
-use super::{Content, Request, Values};
+use super::{Content, Request};
 use crate::error::{bail, quoted};
 use crate::samples::Samples;
 use crate::terrain::Terrain;
@@ -38,7 +38,7 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
     let cells = request.limit.check(all_rows, cols)?;
     let (mut listed, mut terrain) = (memory::zeroed(cells)?, memory::with_capacity(cells)?);
     terrain.resize(cells, Terrain::Open);
-    for line in lines.filter(|line| !line.is_blank()) {
+    for line in lines.filled() {
         let index = match three_counts(line.text) {
             Some([x, y, z]) if x < cols && y < rows && z < layers => (z * rows + y) * cols + x,
             Some([x, y, z]) => bail!(
@@ -55,10 +55,9 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
         };
         (listed[index], terrain[index]) = (1, Terrain::Wall);
     }
-    let values = Values::Numbers(Samples::bytes(listed));
     Ok(Content {
         layers: Some(layers),
         terrain: Some(terrain),
-        ..Content::new(Format::Voxels, all_rows, cols, values)
+        ..Content::numbers(Format::Voxels, all_rows, cols, Samples::bytes(listed))
     })
 }

@@ -48,7 +48,7 @@ impl Line<'_> {
 #[derive(Clone, Debug)]
 pub(crate) struct Lines<'a> {
     rest: &'a str,
-    next_number: usize,
+    pub next_number: usize,
     skips_blanks: bool,
 }
 
@@ -81,13 +81,8 @@ impl<'a> Lines<'a> {
     }
 
     /// Continues with another text in place of the rest of this one, and keeps the line numbers.
-    pub fn replaced_by<'b>(&self, text: &'b str) -> Lines<'b> {
-        let lines = Lines {
-            rest: text,
-            next_number: self.next_number,
-            skips_blanks: self.skips_blanks,
-        };
-        lines.without_last(char::is_whitespace)
+    pub fn replaced_by<'b>(&self, rest: &'b str) -> Lines<'b> {
+        Lines { rest, ..*self }.without_last(char::is_whitespace)
     }
 
     /// The lines of a Markdown code block that was pasted with its fences.
@@ -109,15 +104,18 @@ impl<'a> Lines<'a> {
             Some(blanks) => filled + blanks,
             None => self.rest.len(),
         };
-        Lines {
-            rest: &self.rest[..end],
-            ..self
-        }
+        let rest = &self.rest[..end];
+        Lines { rest, ..self }
     }
 
     /// The text of the lines not yet taken.
     pub fn rest(&self) -> &'a str {
         self.rest
+    }
+
+    /// The remaining lines that aren't blank.
+    pub fn filled(&self) -> impl Iterator<Item = Line<'a>> + use<'a> {
+        self.clone().filter(|line| !line.is_blank())
     }
 
     pub fn peek(&self) -> Option<Line<'a>> {

@@ -10,5 +10,6 @@ pub(crate) mod yaml;
 pub(crate) use encoding::check_decoded;
 pub use encoding::{Encoding, decode_text};
 pub(crate) use lines::{Line, Lines};
-pub(crate) use number::{could_be_thousands, parse_count, parse_decimal_comma, parse_number};
+pub(crate) use number::*;
+pub(crate) use table::unquoted;
 pub use table::{Row, Table};

@@ -37,11 +37,8 @@ fn parse_overflow(text: &str) -> Option<f64> {
 /// Microsoft's C library prints "1.#INF", "-1.#IND", "1.#QNAN0" and "-nan(ind)".
 fn parse_microsoft(text: &str) -> Option<f64> {
     let sign = if text.starts_with('-') { -1.0 } else { 1.0 };
-    match text
-        .strip_prefix(['-', '+'])
-        .unwrap_or(text)
-        .trim_end_matches('0')
-    {
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    match unsigned.trim_end_matches('0') {
         "1.#INF" => Some(sign * f64::INFINITY),
         "1.#IND" | "1.#QNAN" | "1.#SNAN" | "nan(ind)" | "nan(snan)" => Some(f64::NAN),
         _ => None,
@@ -51,17 +48,19 @@ fn parse_microsoft(text: &str) -> Option<f64> {
 #[cold]
 fn parse_rare(text: &str) -> Option<f64> {
     if let Some(size) = text.strip_prefix('\u{2212}') {
-        return size
-            .parse::<f64>()
-            .ok()
-            .filter(|size| size.is_sign_positive())
-            .map(|size| -size);
+        let size: f64 = size.parse().ok()?;
+        return size.is_sign_positive().then_some(-size);
     }
-    NO_DATA
-        .iter()
-        .any(|word| word.eq_ignore_ascii_case(text))
-        .then_some(f64::NAN)
-        .or_else(|| parse_microsoft(text))
+    if NO_DATA.iter().any(|word| word.eq_ignore_ascii_case(text)) {
+        return Some(f64::NAN);
+    }
+    parse_microsoft(text)
+}
+
+/// A number with a decimal point, or with the comma that spreadsheets and ArcGIS write in some locales.
+#[inline]
+pub(crate) fn parse_decimal(text: &str) -> Option<f64> {
+    parse_number(text).or_else(|| parse_decimal_comma(text))
 }
 
 /// A number with a comma for its decimal point.

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{Lines, check_decoded, could_be_thousands, parse_decimal_comma, parse_number};
+use super::{Lines, check_decoded, could_be_thousands, parse_decimal, parse_number};
 use crate::Result;
 use crate::error::{bail, error, escaped, quoted};
 
@@ -48,11 +48,9 @@ fn split(line: &str, separator: u8) -> Vec<String> {
 }
 
 /// Removes a field's quotes. The CSV reader leaves them if a blank comes first.
-fn unquoted(field: &str) -> &str {
-    let inside = field
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'));
-    inside.unwrap_or(field)
+pub(crate) fn unquoted(field: &str) -> &str {
+    let inside = || field.strip_prefix('"')?.strip_suffix('"');
+    inside().unwrap_or(field)
 }
 
 /// Whether a heading is one of the names, in any case, and with any unit after it in brackets.
@@ -75,21 +73,14 @@ impl<'a> Table<'a> {
             if line.text.len() > LONGEST_HEADER || starts_with_number(line.text) {
                 return None;
             }
-            for separator in SEPARATORS
-                .into_iter()
-                .filter(|_| !line.text.starts_with('#'))
-            {
+            if line.text.starts_with('#') {
+                continue;
+            }
+            for separator in SEPARATORS {
                 let headings = split(line.text, separator);
                 let has = |names: &&[&str]| headings.iter().any(|name| is_named(name, names));
                 if columns.iter().all(has) {
-                    let (body, first_line) = (lines.rest(), line.number + 1);
-                    return Some(Table {
-                        headings,
-                        separator,
-                        body,
-                        first_line,
-                        decimal_marks: OnceCell::new(),
-                    });
+                    return Some(Table::new(headings, separator, &lines));
                 }
             }
         }
@@ -102,13 +93,19 @@ impl<'a> Table<'a> {
         lines.skip_all(|line| line.is_blank() || line.text.starts_with('#'));
         let first = lines.peek().filter(|line| starts_with_number(line.text))?;
         let mut separators = SEPARATORS.into_iter().rev();
-        Some(Table {
-            headings: headings.iter().map(|&name| name.into()).collect(),
-            separator: separators.find(|&mark| first.text.as_bytes().contains(&mark))?,
-            body: lines.rest(),
-            first_line: first.number,
+        let separator = separators.find(|&mark| first.text.as_bytes().contains(&mark))?;
+        let headings = headings.iter().map(|&name| name.into()).collect();
+        Some(Table::new(headings, separator, &lines))
+    }
+
+    fn new(headings: Vec<String>, separator: u8, body: &Lines<'a>) -> Table<'a> {
+        Table {
+            headings,
+            separator,
+            body: body.rest(),
+            first_line: body.next_number,
             decimal_marks: OnceCell::new(),
-        })
+        }
     }
 
     /// The number of the one column that has one of these names.
@@ -119,17 +116,9 @@ impl<'a> Table<'a> {
             (Some(column), None) => Ok(column),
             (Some(_), Some(_)) => bail!(Ambiguous, "two columns could be {name}; rename one"),
             (None, _) => {
-                let has: Vec<_> = self
-                    .headings
-                    .iter()
-                    .take(20)
-                    .map(|name| quoted(name))
-                    .collect();
-                bail!(
-                    Format,
-                    "there is no column {name}; the header has {}",
-                    has.join(", ")
-                )
+                let headings = self.headings.iter().take(20).map(|name| quoted(name));
+                let has = headings.collect::<Vec<_>>().join(", ");
+                bail!(Format, "there is no column {name}; the header has {has}")
             }
         }
     }
@@ -154,9 +143,7 @@ impl<'a> Table<'a> {
         let &[point, comma] = self.decimal_marks.get_or_init(|| {
             let shows = |mark: char| {
                 let is_proof = |field: &str| {
-                    let is_number = parse_number(field)
-                        .or_else(|| parse_decimal_comma(field))
-                        .is_some();
+                    let is_number = parse_decimal(field).is_some();
                     is_number && field.contains(mark) && !could_be_thousands(field, mark)
                 };
                 let mut records = reader(self.body, self.separator).into_records().flatten();
@@ -232,7 +219,7 @@ impl Row<'_> {
     /// A finite number that can't reach a thousand, such as a latitude. Its point or comma marks decimals.
     pub fn small_number(&self, column: usize) -> Result<f64> {
         let (field, heading) = (self.text(column)?, &self.table.headings[column]);
-        match parse_number(field).or_else(|| parse_decimal_comma(field)) {
+        match parse_decimal(field) {
             Some(number) if number.is_finite() => Ok(number),
             _ => bail!(
                 Format,
@@ -253,12 +240,8 @@ impl Row<'_> {
     /// Refuses a row whose fields may have shifted, or that may have swallowed those below it.
     fn check(&self, text: &str) -> Result<()> {
         let (fields, columns) = (self.fields.len(), self.table.headings.len());
-        if self
-            .fields
-            .iter()
-            .skip(columns)
-            .any(|field| !field.is_empty())
-        {
+        let mut extra = self.fields.iter().skip(columns);
+        if extra.any(|field| !field.is_empty()) {
             bail!(
                 Format,
                 "there are {fields} fields, but {columns} columns; put a field with a comma in quotes"

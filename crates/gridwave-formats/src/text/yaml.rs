@@ -55,10 +55,7 @@ impl Node {
             return None;
         };
         let is_null = |node: &Node| matches!(node.text(), Ok("" | "~" | "null" | "Null" | "NULL"));
-        table
-            .get(key)
-            .map(|entry| entry.1.as_ref())
-            .filter(|node| !is_null(node))
+        Some(table.get(key)?.1.as_ref()).filter(|node| !is_null(node))
     }
 
     pub fn text(&self) -> Result<&str> {
@@ -81,13 +78,9 @@ impl Builder<'_> {
     /// The next node, or nothing at the end of a list, a table or the file.
     fn next(&mut self, depth: usize) -> Result<Option<Rc<Node>>> {
         let (event, mark) = self.parser.next_token().map_err(|cause| {
-            let line = self.lines_above + cause.marker().line();
-            error!(
-                Format,
-                "this is not valid YAML ({}); mend the line",
-                escaped(cause.info())
-            )
-            .in_line(line)
+            let (line, cause) = (cause.marker().line(), escaped(cause.info()));
+            error!(Format, "this is not valid YAML ({cause}); mend the line")
+                .in_line(self.lines_above + line)
         })?;
         let line = self.lines_above + mark.line();
         let too_deep = || error!(Format, "the YAML is nested too deeply").in_line(line);
@@ -128,11 +121,9 @@ impl Builder<'_> {
         while let Some(key) = self.next(depth)?
             && let Some(value) = self.next(depth)?
         {
-            if table
-                .insert(key.text()?.to_owned(), (key.line, value))
-                .is_some()
-            {
-                bail!(Format, line: key.line, "line {line}: the key {} is given twice; keep one", quoted(key.text()?));
+            let name = key.text()?;
+            if table.insert(name.to_owned(), (key.line, value)).is_some() {
+                bail!(Format, line: key.line, "line {line}: the key {} is given twice; keep one", quoted(name));
             }
         }
         Ok(Value::Table(table))

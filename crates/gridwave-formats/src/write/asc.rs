@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::Layer;
-use super::atomic::{Draft, check_output, is_input};
+use super::atomic::{Draft, Writing, check_output, is_input};
 use super::table::{Style, write_table};
 use crate::error::{bail, path_name};
 use crate::progress::poll;
@@ -51,33 +51,25 @@ pub fn save(
     inputs: &[PathBuf],
 ) -> Result<()> {
     let (prj, prj_path) = (check(path, georef, inputs)?, path.with_extension("prj"));
-    let transform = georef.map_or_else(|| raster.default_transform(), Georef::transform);
     // Both files are complete before either replaces an earlier one.
     let draft = |path, write| Draft::write(path, inputs, raster.progress, write);
-    let grid = draft(path, Box::new(|out| write(raster, transform, out)))?;
-    let write_prj = |text: String| {
-        draft(
-            &prj_path,
-            Box::new(move |out| out.write_all(text.as_bytes())),
-        )
-    };
-    let prj = prj.map(write_prj).transpose()?;
+    let grid = draft(path, Box::new(|out| write(raster, georef, out)))?;
+    let write_prj =
+        |text: String| -> Writing { Box::new(move |out| out.write_all(text.as_bytes())) };
+    let prj = prj
+        .map(|text| draft(&prj_path, write_prj(text)))
+        .transpose()?;
     poll(raster.progress, 1.0)?;
     prj.map_or(Ok(()), Draft::publish)?;
     grid.publish()
 }
 
-fn write(
-    raster: &Layer,
-    [left, width, _, top, _, down]: [f64; 6],
-    out: &mut impl Write,
-) -> io::Result<()> {
+fn write(raster: &Layer, georef: Option<&Georef>, out: &mut impl Write) -> io::Result<()> {
+    let [left, width, _, top, _, down] = raster.transform(georef);
     let (rows, cols, height) = (raster.grid.rows(), raster.grid.cols(), -down);
-    writeln!(
-        out,
-        "ncols {cols}\nnrows {rows}\nxllcorner {left}\nyllcorner {}",
-        bottom(top, height * rows as f64)
-    )?;
+    let bottom = bottom(top, height * rows as f64);
+    writeln!(out, "ncols {cols}\nnrows {rows}")?;
+    writeln!(out, "xllcorner {left}\nyllcorner {bottom}")?;
     if (height - width).abs() <= 1e-12 * width {
         writeln!(out, "cellsize {width}")?;
     } else {
@@ -90,16 +82,13 @@ fn write(
     };
     writeln!(out, "NODATA_value {no_data}")?;
     let infinity = format!("{:e}", crate::read::ASC_INFINITY);
-    write_table(
-        raster,
-        &Style {
-            separator: b' ',
-            wall: &no_data,
-            unreached: &no_data,
-            infinity: &infinity,
-        },
-        out,
-    )
+    let style = Style {
+        separator: b' ',
+        wall: &no_data,
+        unreached: &no_data,
+        infinity: &infinity,
+    };
+    write_table(raster, &style, out)
 }
 
 /// The bottom edge with the fewest decimals that gives the same top edge, which is probably what the input had.

@@ -18,41 +18,29 @@ const WRITE_BACK_BYTES: usize = 1 << 20;
 
 /// Checks that a path can be written, and is none of the inputs by any name or link.
 pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let refuse = |kind, why: &str| Err(Error::io(path, "write", io::Error::new(kind, why)));
+    use io::ErrorKind::*;
+    let failed = |cause| Error::io(path, "write", cause);
     let target = follow_links(path);
-    match fs::metadata(path) {
-        Ok(found) if found.is_dir() => {
-            refuse(io::ErrorKind::IsADirectory, "it is a folder; name a file")
-        }
-        Ok(found) if !found.is_file() => refuse(
-            io::ErrorKind::InvalidInput,
-            "it is not a regular file; name one",
+    let (kind, why) = match fs::metadata(path) {
+        Ok(found) if found.is_dir() => (IsADirectory, "it is a folder; name a file"),
+        Ok(found) if !found.is_file() => (InvalidInput, "it is not a regular file; name one"),
+        Ok(_) if is_input(path, inputs) => bail!(
+            Option,
+            "{} is an input, and is never overwritten; choose another name",
+            path_name(path)
         ),
-        Ok(_) if is_input(path, inputs) => {
-            bail!(
-                Option,
-                "{} is an input, and is never overwritten; choose another name",
-                path_name(path)
-            )
+        Ok(found) if found.permissions().readonly() => {
+            (PermissionDenied, "it is read-only; choose another name")
         }
-        Ok(found) if found.permissions().readonly() => refuse(
-            io::ErrorKind::PermissionDenied,
-            "it is read-only; choose another name",
-        ),
         // This covers a loop of links, a name that is too long, and a file in a folder's place.
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-            Err(Error::io(path, "write", cause))
+        Err(cause) if cause.kind() != NotFound => return Err(failed(cause)),
+        Err(_) if names_a_folder(&target) => (IsADirectory, "it names a folder; name a file"),
+        Err(_) if !folder_of(&target).is_dir() => {
+            (NotFound, "its folder doesn't exist; create that first")
         }
-        Err(_) if names_a_folder(&target) => refuse(
-            io::ErrorKind::IsADirectory,
-            "it names a folder; name a file",
-        ),
-        Err(_) if !folder_of(&target).is_dir() => refuse(
-            io::ErrorKind::NotFound,
-            "its folder doesn't exist; create that first",
-        ),
-        _ => check_folder(folder_of(&target)).map_err(|cause| Error::io(path, "write", cause)),
-    }
+        _ => return check_folder(folder_of(&target)).map_err(failed),
+    };
+    Err(failed(io::Error::new(kind, why)))
 }
 
 /// Whether the path goes on after its file name, as `a.csv/` does.
@@ -155,7 +143,7 @@ impl Seek for DraftFile<'_> {
 }
 
 /// What fills a file. It is boxed so that the code around it is compiled once, not for each caller.
-type Writing<'a> = Box<dyn FnOnce(&mut BufWriter<DraftFile>) -> io::Result<()> + 'a>;
+pub(super) type Writing<'a> = Box<dyn FnOnce(&mut BufWriter<DraftFile>) -> io::Result<()> + 'a>;
 
 /// A complete file that is not yet in place. Dropping it deletes it.
 pub(super) struct Draft<'a> {
@@ -217,11 +205,7 @@ fn folder_of(path: &Path) -> &Path {
 /// Where a chain of links ends, even if no file is there yet.
 pub(super) fn follow_links(path: &Path) -> PathBuf {
     const LONGEST_CHAIN: usize = 64;
-    let follow = |link: &PathBuf| {
-        fs::read_link(link)
-            .ok()
-            .map(|target| folder_of(link).join(target))
-    };
+    let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
     std::iter::successors(Some(path.to_owned()), follow)
         .take(LONGEST_CHAIN)
         .last()

@@ -42,28 +42,12 @@ fn text(tag: u16, text: &str) -> Entry {
 
 type Predict = fn(&[f64], &mut [u8]);
 
-/// How a raster's values are stored.
-#[derive(Clone, Copy)]
-struct Sample {
-    bytes: usize,
-    format: u64,
-    predictor: u64,
-    predict: Predict,
-}
-
-impl Sample {
-    fn of(raster: &Layer) -> Sample {
-        let (bytes, format, predictor, predict): (_, _, _, Predict) = match raster.cells {
-            Cells::Distances(_) | Cells::Slack(_) => (8, 3, 3, predict_floats),
-            Cells::Steps(_) | Cells::Labels(_) => (4, 2, 2, predict_integers::<4>),
-            Cells::Directions { .. } => (1, 1, 2, predict_integers::<1>),
-        };
-        Sample {
-            bytes,
-            format,
-            predictor,
-            predict,
-        }
+/// How a raster's values are stored: the bytes in each, TIFF's codes for their format and predictor, and that predictor.
+fn storage(raster: &Layer) -> (usize, u64, u64, Predict) {
+    match raster.cells {
+        Cells::Distances(_) | Cells::Slack(_) => (8, 3, 3, predict_floats),
+        Cells::Steps(_) | Cells::Labels(_) => (4, 2, 2, predict_integers::<4>),
+        Cells::Directions { .. } => (1, 1, 2, predict_integers::<1>),
     }
 }
 
@@ -72,14 +56,12 @@ pub fn write(
     georef: Option<&Georef>,
     mut out: impl Write + Seek,
 ) -> io::Result<()> {
-    let side = |cells| {
-        u32::try_from(cells)
-            .map(u64::from)
-            .map_err(io::Error::other)
-    };
-    let (rows, cols) = (side(raster.grid.rows())?, side(raster.grid.cols())?);
-    let (sample, no_data) = (Sample::of(raster), raster.no_data()?);
-    let row_bytes = cols * sample.bytes as u64;
+    let side = |cells| u32::try_from(cells).map_err(io::Error::other);
+    let rows = u64::from(side(raster.grid.rows())?);
+    let cols = u64::from(side(raster.grid.cols())?);
+    let (size, format, predictor, _) = storage(raster);
+    let no_data = raster.no_data()?;
+    let row_bytes = cols * size as u64;
     let (signature, offset_size): (&[u8], usize) = match rows * row_bytes <= MAX_CLASSIC_BYTES {
         true => (b"II*\0", 4),
         false => (b"II+\0\x08\0\0\0", 8),
@@ -97,22 +79,18 @@ pub fn write(
     let mut entries = vec![
         integers(tag::WIDTH, 4, [cols]),
         integers(tag::HEIGHT, 4, [rows]),
-        integers(tag::BITS_PER_SAMPLE, 2, [8 * sample.bytes as u64]),
+        integers(tag::BITS_PER_SAMPLE, 2, [8 * size as u64]),
         integers(tag::COMPRESSION, 2, [DEFLATE]),
         integers(tag::PHOTOMETRIC, 2, [1]),
         integers(tag::STRIP_OFFSETS, offset_size, offsets),
         integers(tag::BANDS, 2, [1]),
         integers(tag::STRIP_ROWS, 4, [strip_rows]),
         integers(tag::STRIP_LENGTHS, offset_size, lengths),
-        integers(tag::PREDICTOR, 2, [sample.predictor]),
-        integers(tag::SAMPLE_FORMAT, 2, [sample.format]),
+        integers(tag::PREDICTOR, 2, [predictor]),
+        integers(tag::SAMPLE_FORMAT, 2, [format]),
     ];
-    let transform = georef.map_or_else(|| raster.default_transform(), Georef::transform);
-    add_place(
-        &mut entries,
-        transform,
-        georef.and_then(|georef| georef.crs.as_ref()),
-    );
+    let crs = georef.and_then(|georef| georef.crs.as_ref());
+    add_place(&mut entries, raster.transform(georef), crs);
     entries.push(text(tag::GDAL_NO_DATA, &no_data.to_string()));
 
     let directory = end.next_multiple_of(2);
@@ -129,8 +107,9 @@ fn write_strips(
     strip_rows: usize,
     out: &mut impl Write,
 ) -> io::Result<Vec<u64>> {
-    let (rows, cols, sample) = (raster.grid.rows(), raster.grid.cols(), Sample::of(raster));
-    let row_bytes = cols * sample.bytes;
+    let (rows, cols) = (raster.grid.rows(), raster.grid.cols());
+    let (size, .., predict) = storage(raster);
+    let row_bytes = cols * size;
     let mut values = memory::zeroed(cols).map_err(io::Error::other)?;
     let mut strip = memory::zeroed(strip_rows * row_bytes).map_err(io::Error::other)?;
     let (mut deflater, mut lengths) = (Deflater::new(), Vec::new());
@@ -141,7 +120,7 @@ fn write_strips(
         let strip = &mut strip[..strip_rows.min(rows - first) * row_bytes];
         for (row, bytes) in (first..).zip(strip.chunks_exact_mut(row_bytes)) {
             raster.copy_to(row * cols, &mut values, no_data);
-            (sample.predict)(&values, bytes);
+            predict(&values, bytes);
         }
         let packed = deflater.pack(strip)?;
         out.write_all(packed)?;

@@ -18,7 +18,7 @@ pub use raster::{Layer, flat_directions};
 pub use route::save_route;
 
 use crate::error::{bail, path_name};
-use crate::input::extension;
+use crate::input::{extension, with_ending};
 use crate::{Error, Georef, Result};
 
 /// A format that results are written in.
@@ -67,10 +67,7 @@ impl OutputFormat {
 
     /// Whether the format holds pictures, not data.
     pub fn is_picture(self) -> bool {
-        matches!(
-            self,
-            OutputFormat::Png | OutputFormat::Gif | OutputFormat::Html
-        )
+        matches!(self, Self::Png | Self::Gif | Self::Html)
     }
 }
 
@@ -88,9 +85,7 @@ fn remove_side_files(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     for raster in [path.to_owned(), atomic::follow_links(path)] {
         for ending in [".ovr", ".aux.xml", ".aux", ".msk"] {
             for spelling in [ending.to_owned(), ending.to_uppercase()] {
-                let mut name = raster.clone().into_os_string();
-                name.push(spelling);
-                let stale = PathBuf::from(name);
+                let stale = with_ending(&raster, &spelling);
                 if stale.is_file() && !atomic::is_input(&stale, inputs) {
                     std::fs::remove_file(&stale)
                         .map_err(|cause| Error::io(&stale, "delete", cause))?;
@@ -103,15 +98,13 @@ fn remove_side_files(path: &Path, inputs: &[PathBuf]) -> Result<()> {
 
 /// A warning, if a raster saved at this path won't carry the map's coordinate system.
 pub fn output_warning(path: &Path, georef: Option<&Georef>) -> Option<String> {
-    let crs = georef
-        .and_then(|georef| georef.crs.as_ref())
-        .filter(|crs| crs.is_defined());
+    let crs = georef?.crs.as_ref().filter(|crs| crs.is_defined())?;
     let name = path_name(path);
-    match (OutputFormat::of(path).ok()?, crs) {
-        (OutputFormat::Asc, Some(crs)) if crs.prj().is_none() => Some(format!(
+    match OutputFormat::of(path).ok()? {
+        OutputFormat::Asc if crs.prj().is_none() => Some(format!(
             "{name} has the map's coordinates, but no .prj is written for its coordinate system; to keep that, write a .tif"
         )),
-        (OutputFormat::GeoTiff, Some(crs)) if crs.keys().is_none() => Some(format!(
+        OutputFormat::GeoTiff if crs.keys().is_none() => Some(format!(
             "{name} has the map's coordinates but not its coordinate system, since the .prj is not WKT; to keep that, write an .asc"
         )),
         _ => None,

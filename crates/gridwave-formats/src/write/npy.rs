@@ -17,53 +17,38 @@ pub fn save_matrix(
     progress: Progress,
 ) -> Result<()> {
     write_atomically(path, inputs, progress, |out| {
-        write_array(values, &sides, out)
+        write_array(values, ('f', f64::to_le_bytes), &sides, out)
     })
 }
 
 pub fn write_raster(raster: &Layer, out: &mut impl Write) -> io::Result<()> {
     let sides = Shape::of(raster.grid).sides();
     match &raster.cells {
-        Cells::Steps(values) => write_array(values, &sides, out),
-        Cells::Labels(values) => write_array(values, &sides, out),
-        Cells::Distances(values) | Cells::Slack(values) => write_array(values, &sides, out),
+        Cells::Steps(values) => write_array(values, ('i', i32::to_le_bytes), &sides, out),
+        Cells::Labels(values) => write_array(values, ('i', i32::to_le_bytes), &sides, out),
+        Cells::Distances(values) | Cells::Slack(values) => {
+            write_array(values, ('f', f64::to_le_bytes), &sides, out)
+        }
         Cells::Directions { moves, .. } => {
-            write_array(moves, &[&sides[..], &[sides.len()]].concat(), out)
+            let sides = [&sides[..], &[sides.len()]].concat();
+            write_array(moves, ('i', i8::to_le_bytes), &sides, out)
         }
     }
 }
 
-/// A number that NumPy has a type for.
-pub trait Item: Copy {
-    const DTYPE: &str;
-
-    fn bytes(self) -> impl AsRef<[u8]>;
-}
-
-macro_rules! items {
-    ($($item:ty: $dtype:literal),+) => {$(
-        impl Item for $item {
-            const DTYPE: &str = $dtype;
-
-            fn bytes(self) -> impl AsRef<[u8]> {
-                self.to_le_bytes()
-            }
-        }
-    )+};
-}
-items!(i8: "|i1", i32: "<i4", i64: "<i8", f64: "<f8");
-
 /// Writes version 1.0 of the format. The header is padded to 128 bytes, which hold any shape.
-pub fn write_array<T: Item>(values: &[T], shape: &[usize], out: &mut impl Write) -> io::Result<()> {
+/// `kind` is NumPy's letter for the type, and `bytes` gives a value's little-endian bytes.
+pub fn write_array<T: Copy, const N: usize>(
+    values: &[T],
+    (kind, bytes): (char, impl Fn(T) -> [u8; N]),
+    shape: &[usize],
+    out: &mut impl Write,
+) -> io::Result<()> {
     let sides: String = shape.iter().map(|side| format!("{side}, ")).collect();
-    let header = format!(
-        "{{'descr': '{}', 'fortran_order': False, 'shape': ({sides}), }}",
-        T::DTYPE
-    );
+    let dtype = format!("{}{kind}{N}", if N == 1 { '|' } else { '<' });
+    let header = format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': ({sides}), }}");
     debug_assert!(header.len() <= 117);
     out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
     writeln!(out, "{header:117}")?;
-    values
-        .iter()
-        .try_for_each(|value| out.write_all(value.bytes().as_ref()))
+    (values.iter()).try_for_each(|&value| out.write_all(&bytes(value)))
 }

@@ -30,16 +30,12 @@ fn d8_codes(georef: &Georef) -> [[u8; 3]; 3] {
 pub fn flat_directions<'a>(field: &'a Field, progress: Progress) -> Result<&'a [i8]> {
     // The watched view computes them into a cache that it shares with the field, which outlives it.
     let watched = field.with_progress(progress);
-    Ok(match field.grid().is_stack() {
-        true => watched
-            .directions_3d()
-            .and_then(|_| field.directions_3d())?
-            .as_flattened(),
-        false => watched
-            .directions()
-            .and_then(|_| field.directions())?
-            .as_flattened(),
-    })
+    if field.grid().is_stack() {
+        watched.directions_3d()?;
+        return Ok(field.directions_3d()?.as_flattened());
+    }
+    watched.directions()?;
+    Ok(field.directions()?.as_flattened())
 }
 
 /// A raster to save: a field, its labels, its directions, or the slack of every cell.
@@ -237,16 +233,10 @@ impl<'a> Layer<'a> {
         Ok(USUAL.into())
     }
 
-    /// Where to put a map that has no coordinates: its bottom left corner at the origin.
-    pub(super) fn default_transform(&self) -> [f64; 6] {
+    /// The map's transform. A map with no coordinates has its bottom left corner at the origin.
+    pub(super) fn transform(&self, georef: Option<&Georef>) -> [f64; 6] {
         let (height, width) = self.grid.cell_size();
-        [
-            0.0,
-            width,
-            0.0,
-            height * self.grid.rows() as f64,
-            0.0,
-            -height,
-        ]
+        let top = height * self.grid.rows() as f64;
+        georef.map_or([0.0, width, 0.0, top, 0.0, -height], Georef::transform)
     }
 }

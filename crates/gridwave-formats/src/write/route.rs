@@ -1,6 +1,6 @@
 //! The cells of a route.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gridwave::Cell;
@@ -21,14 +21,23 @@ pub fn save_route(
     progress: Progress,
 ) -> Result<()> {
     match OutputFormat::of(path)? {
-        OutputFormat::Csv => write_atomically(path, inputs, progress, |out| {
-            let point = if georef.is_some() { ",x,y" } else { "" };
-            writeln!(out, "{}{point}", shape.axes().join(","))?;
-            write_lines(cells, shape, georef, out)
-        }),
-        OutputFormat::Txt => write_atomically(path, inputs, progress, |out| {
-            write_lines(cells, shape, None, out)
-        }),
+        format @ (OutputFormat::Csv | OutputFormat::Txt) => {
+            let is_csv = format == OutputFormat::Csv;
+            write_atomically(path, inputs, progress, |out| {
+                if is_csv {
+                    let point = if georef.is_some() { ",x,y" } else { "" };
+                    writeln!(out, "{}{point}", shape.axes().join(","))?;
+                }
+                for &cell in cells {
+                    write!(out, "{}", shape.position(cell))?;
+                    if is_csv && let Some((x, y)) = georef.map(|georef| georef.xy(cell)) {
+                        write!(out, ",{},{}", round_for_display(x), round_for_display(y))?;
+                    }
+                    writeln!(out)?;
+                }
+                Ok(())
+            })
+        }
         OutputFormat::Npy => {
             let width = shape.axes().len();
             let mut numbers = memory::with_capacity(cells.len() * width)?;
@@ -36,7 +45,12 @@ pub fn save_route(
                 numbers.extend(shape.position(cell).iter().map(|&index| index as i64));
             }
             write_atomically(path, inputs, progress, |out| {
-                npy::write_array(&numbers, &[cells.len(), width], out)
+                npy::write_array(
+                    &numbers,
+                    ('i', i64::to_le_bytes),
+                    &[cells.len(), width],
+                    out,
+                )
             })
         }
         _ => bail!(
@@ -45,24 +59,4 @@ pub fn save_route(
             path_name(path)
         ),
     }
-}
-
-fn write_lines(
-    cells: &[Cell],
-    shape: Shape,
-    georef: Option<&Georef>,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    cells.iter().try_for_each(|&cell| {
-        let position = shape.position(cell);
-        match georef.map(|georef| georef.xy(cell)) {
-            Some((x, y)) => writeln!(
-                out,
-                "{position},{},{}",
-                round_for_display(x),
-                round_for_display(y)
-            ),
-            None => writeln!(out, "{position}"),
-        }
-    })
 }

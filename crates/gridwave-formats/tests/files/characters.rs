@@ -2,6 +2,7 @@
 
 use gridwave_formats::{Format, Marker, ReadOptions};
 
+use crate::setters::Setters;
 use crate::support::*;
 use crate::texts::other_savings;
 

@@ -2,6 +2,7 @@
 
 use gridwave_formats::{Input, ReadOptions, read_map};
 
+use crate::setters::Setters;
 use crate::support::*;
 
 fn flag(option: &'static str) -> String {

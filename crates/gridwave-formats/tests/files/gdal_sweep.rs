@@ -7,6 +7,7 @@ use gridwave_formats::{Input, ReadOptions, read_map};
 use serde_json::Value;
 
 use crate::gdal::Gdal;
+use crate::setters::Setters;
 
 const CODECS: [&str; 9] = [
     "NONE",

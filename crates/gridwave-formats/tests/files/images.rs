@@ -4,6 +4,7 @@ use gridwave_formats::{Input, ReadOptions, Unknown, read_map};
 use image::ExtendedColorType;
 use png::{BitDepth::*, ColorType::*};
 
+use crate::setters::Setters;
 use crate::support::*;
 
 fn threshold(share: f64) -> ReadOptions {

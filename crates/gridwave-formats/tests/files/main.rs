@@ -11,6 +11,7 @@ mod places;
 mod public_data;
 mod rasters;
 mod scenarios;
+mod setters;
 mod stacks;
 mod support;
 mod tables;

@@ -2,6 +2,7 @@
 
 use gridwave_formats::{Georef, Input, ReadOptions, read_map};
 
+use crate::setters::Setters;
 use crate::support::*;
 
 #[test]

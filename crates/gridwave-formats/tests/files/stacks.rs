@@ -3,6 +3,7 @@
 use gridwave::Link;
 use gridwave_formats::{Input, Map, ReadOptions, Result, read_scenarios};
 
+use crate::setters::Setters;
 use crate::support::*;
 
 fn layers(count: usize) -> ReadOptions {

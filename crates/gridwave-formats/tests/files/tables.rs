@@ -2,6 +2,7 @@
 
 use gridwave_formats::{Format, ReadOptions};
 
+use crate::setters::Setters;
 use crate::support::*;
 
 #[test]

@@ -3,6 +3,7 @@
 use gridwave_formats::{Format, Input, Inspection, ReadOptions, inspect};
 use proptest::prelude::*;
 
+use crate::setters::Setters;
 use crate::support::*;
 
 fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {

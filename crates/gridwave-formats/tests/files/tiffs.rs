@@ -2,6 +2,7 @@
 
 use gridwave_formats::{ErrorKind, Input, Place, ReadOptions, read_map};
 
+use crate::setters::Setters;
 use crate::support::*;
 
 const BITS: u16 = 258;

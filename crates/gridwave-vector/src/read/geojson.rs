@@ -36,11 +36,9 @@ pub fn read(text: &str, id: Option<&str>) -> Result<Vectors> {
         bail!(Place, "the GeoJSON has no feature; add one");
     }
     let advice = "; convert the file with ogr2ogr -t_srs EPSG:4326";
-    let coordinates = system(&crs)
-        .map_err(|error| error.advising(advice.into()))?
-        .into();
+    let system = system(&crs).map_err(|error| error.advising(advice.into()))?;
     Ok(Vectors {
-        coordinates,
+        coordinates: system.into(),
         features,
     })
 }
@@ -66,10 +64,8 @@ fn members(mut object: Value) -> Result<Vec<Value>> {
 /// The system that GeoJSON's first edition let a file name. GDAL still writes it.
 fn system(crs: &Value) -> Result<System> {
     let properties = &crs["properties"];
-    match (
-        crs.as_str().or(properties["name"].as_str()),
-        &properties["code"],
-    ) {
+    let name = crs.as_str().or(properties["name"].as_str());
+    match (name, &properties["code"]) {
         _ if crs.is_null() => System::wgs_84(),
         (Some(name), _) => System::named(name),
         (None, Value::Number(code)) => System::named(&format!("EPSG:{code}")),

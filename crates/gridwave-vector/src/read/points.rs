@@ -31,22 +31,17 @@ pub fn read(text: &str, id: Option<&str>) -> Result<Option<Vectors>> {
         (features, System::wgs_84()?.into())
     } else if let Some(table) = Table::find(text, &OWN) {
         let [x, y] = [table.column(OWN[0])?, table.column(OWN[1])?];
-        (
-            features(&table, id, |row| Ok(point(row.number(x)?, row.number(y)?)))?,
-            Coordinates::OfTheMap,
-        )
+        let features = features(&table, id, |row| Ok(point(row.number(x)?, row.number(y)?)))?;
+        (features, Coordinates::OfTheMap)
     } else if let Some(table) = Table::find(text, &[SHAPES]) {
         let (column, mut code) = (table.column(SHAPES)?, None);
         let features = features(&table, id, |row| {
             well_known::read(row.text(column)?, &mut code)
         })?;
-        let system = code
-            .map(|code| System::named(&format!("EPSG:{code}")))
-            .transpose()?;
-        (
-            features,
-            system.map_or(Coordinates::Unnamed, Coordinates::from),
-        )
+        match code {
+            Some(code) => (features, System::named(&format!("EPSG:{code}"))?.into()),
+            None => (features, Coordinates::Unnamed),
+        }
     } else {
         return Ok(None);
     };
@@ -67,12 +62,11 @@ fn features(
     );
     let mut features = Vec::new();
     table.for_each_row(|row| {
+        let text = |column| row.text(column).map(String::from);
         let feature = Feature {
             origin: Origin::Line(row.line()),
-            id: id
-                .map(|column| row.text(column).map(String::from))
-                .transpose()?,
-            name: name.and_then(|column| row.text(column).ok().map(String::from)),
+            id: id.map(text).transpose()?,
+            name: name.and_then(|column| text(column).ok()),
             geometry: geometry(row)?,
         };
         memory::push(&mut features, feature)

@@ -73,10 +73,12 @@ impl<'a> GeoJsonWriter<'a> {
         let metres =
             |leg: &[Point]| -> f64 { earth.inverse(leg[0][1], leg[0][0], leg[1][1], leg[1][0]) };
         let length = (line.windows(2).map(metres).sum::<f64>() * 1e3).round() / 1e3 + 0.0;
-        let feature = self.add(geometry, "cost", cost);
+        let mut feature = Feature::from(geometry);
+        feature.set_property("cost", cost);
         feature.set_property("length", length);
         feature.set_property("from", from);
         feature.set_property("to", to);
+        self.collection.features.push(feature);
         Ok(())
     }
 
@@ -91,7 +93,9 @@ impl<'a> GeoJsonWriter<'a> {
                     coordinates.push(part.iter().map(|ring| positions(ring)).collect());
                 }
             }
-            self.add(GeometryValue::MultiPolygon { coordinates }, "level", level);
+            let mut feature = Feature::from(GeometryValue::MultiPolygon { coordinates });
+            feature.set_property("level", level);
+            self.collection.features.push(feature);
         }
         Ok(())
     }
@@ -99,17 +103,6 @@ impl<'a> GeoJsonWriter<'a> {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         serde_json::to_writer(&mut *out, &self.collection)?;
         writeln!(out)
-    }
-
-    fn add(&mut self, geometry: GeometryValue, property: &str, value: f64) -> &mut Feature {
-        let mut feature = Feature::from(geometry);
-        feature.set_property(property, value);
-        let (index, features) = (
-            self.collection.features.len(),
-            &mut self.collection.features,
-        );
-        features.push(feature);
-        &mut features[index]
     }
 
     /// A polygon in degrees, with its inside still to the left of each ring.
@@ -124,7 +117,7 @@ impl<'a> GeoJsonWriter<'a> {
     }
 
     /// A path in degrees. Its edges are straight there, so on a projected map they are halved until
-    /// they stray from their course by less than `most_stray` cells.
+    /// they stray from their course by less than `max_deviation` cells.
     fn in_degrees(
         &self,
         path: impl ExactSizeIterator<Item = Point>,

@@ -42,13 +42,10 @@ impl Outliner {
         for (number, mut ring) in rings.into_iter().enumerate() {
             ring.iter_mut()
                 .for_each(|point| *point = self.interpolated(*point, -level));
-            let polygon = &mut polygons[outlines[number]];
-            let at = if outlines[number] == number {
-                0
-            } else {
-                polygon.len()
-            };
-            polygon.insert(at, ring);
+            match outlines[number] {
+                outline if outline == number => polygons[outline].insert(0, ring),
+                outline => polygons[outline].push(ring),
+            }
         }
         polygons.retain(|polygon| !polygon.is_empty());
         Ok(polygons)

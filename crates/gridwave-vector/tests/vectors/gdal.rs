@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::Command;
 
-use gridwave_formats::{Input, ReadOptions, read_map};
+use gridwave_formats::{CellSize, Input, ReadOptions, read_map};
 use serde_json::{Value, json};
 
 use crate::{Site, awkward_sites};
@@ -39,7 +39,10 @@ impl Gdal {
     fn site(&self, name: &str) -> Site {
         let map = read_map(
             Input::Path(&self.0.path().join(name)),
-            &ReadOptions::default().cell_size(1.0, 1.0),
+            &ReadOptions {
+                cell_size: Some(CellSize::Flat(1.0, 1.0)),
+                ..ReadOptions::default()
+            },
         )
         .unwrap();
         let georef = map.georef().unwrap().clone();

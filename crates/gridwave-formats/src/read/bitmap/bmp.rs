@@ -38,17 +38,14 @@ impl Header<'_> {
     fn parse(bytes: &[u8]) -> Option<Header<'_>> {
         let field = |at: usize, size: usize| bytes.get(at..at + size).map(little_endian);
         let length = field(14, 4)? as usize;
-        let (cols, rows, bits, compression, entry_size) = match length {
-            12 => (field(18, 2)?, field(20, 2)?, field(24, 2)?, 0, 3),
-            40..=124 => (
-                field(18, 4)?,
-                field(22, 4)?,
-                field(28, 2)?,
-                field(30, 4)?,
-                4,
-            ),
+        // The oldest header has 16-bit sides and no compression.
+        let (side, compression, entry_size) = match length {
+            12 => (2, 0, 3),
+            40..=124 => (4, field(30, 4)?, 4),
             _ => return None,
         };
+        let (cols, rows) = (field(18, side)?, field(18 + side, side)?);
+        let bits = field(20 + 2 * side, 2)?;
         let masks = match (compression, bits) {
             (0, 1 | 2 | 4 | 8) | (1, 8) | (2, 4) => [0; 4],
             (0, 16) => [0x7c00, 0x3e0, 0x1f, 0],
@@ -61,10 +58,8 @@ impl Header<'_> {
         };
         let (head, data) = bytes.split_at_checked(field(10, 4)? as usize)?;
         let mut palette = [BLACK; 256];
-        for (colour, raw) in palette
-            .iter_mut()
-            .zip(head.get(14 + length..)?.chunks_exact(entry_size))
-        {
+        let entries = head.get(14 + length..)?.chunks_exact(entry_size);
+        for (colour, raw) in palette.iter_mut().zip(entries) {
             *colour = [raw[2], raw[1], raw[0], 255];
         }
         Some(Header {
@@ -131,21 +126,18 @@ impl Header<'_> {
 pub fn decode(bytes: &[u8], limit: CellLimit) -> Result<Bitmap> {
     let header =
         Header::parse(bytes).ok_or_else(|| damaged("BMP", "its header is of no known kind"))?;
-    let Header {
-        rows, cols, data, ..
-    } = header;
+    let (rows, cols, data) = (header.rows, header.cols, header.data);
     let (cells, stride) = (
         limit.check(rows, cols)?,
         (cols * header.bits).div_ceil(32) * 4,
     );
     // Two bytes of run-length code give at most 255 pixels.
-    if data.len()
-        < if header.is_in_runs {
-            cells / 128
-        } else {
-            rows * stride
-        }
-    {
+    let least = if header.is_in_runs {
+        cells / 128
+    } else {
+        rows * stride
+    };
+    if data.len() < least {
         return Err(memory::truncated(rows, cols));
     }
     let mut pixels = memory::with_capacity(cells)?;

@@ -50,10 +50,7 @@ impl<'a> Jpeg<'a> {
     }
 
     pub fn decode(mut self, channels: Channels) -> Result<Bitmap> {
-        let stored = self
-            .decoder
-            .input_colorspace()
-            .unwrap_or(ColorSpace::Unknown);
+        let stored = (self.decoder.input_colorspace()).unwrap_or(ColorSpace::Unknown);
         let wanted = match (channels, stored) {
             (Channels::AsStored, _) => stored,
             (Channels::Fewest, ColorSpace::Luma | ColorSpace::YCbCr) => ColorSpace::Luma,

@@ -108,19 +108,11 @@ impl Bitmap {
     }
 
     /// The picture as viewers show it, if its file asks them to turn or mirror it.
-    pub fn upright(self, file: &[u8]) -> Result<Bitmap> {
-        let of = |tags: &[u8]| {
-            tiff::Directory::first(tags)
-                .ok()?
-                .integer(tiff::tag::ORIENTATION)
-                .ok()?
-        };
-        let orientation = match jpeg::recognises(file) {
-            true => jpeg::exif(file).and_then(|tags| of(&tags)),
-            false => of(file),
-        };
-        let Some(alignment) =
-            orientation.and_then(|code| Alignment::of_exif(code, self.rows, self.cols))
+    pub fn upright(mut self, file: &[u8]) -> Result<Bitmap> {
+        let exif = jpeg::recognises(file).then(|| jpeg::exif(file)).flatten();
+        let tags = tiff::Directory::first(exif.as_deref().unwrap_or(file)).ok();
+        let orientation = tags.and_then(|tags| tags.integer(tiff::tag::ORIENTATION).ok()?);
+        let Some(alignment) = Alignment::of_exif(orientation.unwrap_or(1), self.rows, self.cols)
         else {
             return Ok(self);
         };
@@ -128,13 +120,8 @@ impl Bitmap {
         let mut data = memory::with_capacity(self.data.len())?;
         (alignment.indices())
             .for_each(|index| data.extend_from_slice(&self.data[index * stride..][..stride]));
-        let (rows, cols) = alignment.shape;
-        Ok(Bitmap {
-            rows,
-            cols,
-            data,
-            ..self
-        })
+        ((self.rows, self.cols), self.data) = (alignment.shape, data);
+        Ok(self)
     }
 
     /// Calls `classify` for every pixel, and returns the two parts of its results as separate lists, in row order.
@@ -152,10 +139,8 @@ impl Bitmap {
             return Ok(results);
         }
         // Maps are mostly runs of one colour.
-        let mut last = (
-            &self.data[..stride],
-            classify(self.pixel(&self.data[..stride])),
-        );
+        let first = &self.data[..stride];
+        let mut last = (first, classify(self.pixel(first)));
         results.extend(self.data.chunks_exact(stride).map(|raw| {
             if !raw.iter().eq(last.0) {
                 last = (raw, classify(self.pixel(raw)));
@@ -171,15 +156,13 @@ impl Bitmap {
             ..=0xff => full.min(raw[channel].into()),
             _ => full.min(u16::from_be_bytes([raw[2 * channel], raw[2 * channel + 1]]).into()),
         };
-        let luma = if self.channels < 3 {
-            1000 * sample(0)
-        } else {
-            299 * sample(0) + 587 * sample(1) + 114 * sample(2)
+        let luma = match self.channels {
+            ..3 => 1000 * sample(0),
+            _ => 299 * sample(0) + 587 * sample(1) + 114 * sample(2),
         };
-        let alpha = if matches!(self.channels, 2 | 4) {
-            sample(self.channels - 1)
-        } else {
-            full
+        let alpha = match self.channels {
+            2 | 4 => sample(self.channels - 1),
+            _ => full,
         };
         Pixel { luma, alpha, full }
     }
@@ -218,12 +201,9 @@ fn decode_png(bytes: &[u8], limit: CellLimit) -> Result<Bitmap> {
             "the first frame of this animated PNG doesn't fill it; save a still image"
         );
     }
-    let wide = frame.bit_depth == png::BitDepth::Sixteen;
-    Ok(Bitmap {
-        rows,
-        cols,
-        channels: frame.color_type.samples(),
-        full: if wide { 0xffff } else { 0xff },
-        data,
-    })
+    let mut bitmap = Bitmap::of_bytes(rows, cols, frame.color_type.samples(), data);
+    if frame.bit_depth == png::BitDepth::Sixteen {
+        bitmap.full = 0xffff;
+    }
+    Ok(bitmap)
 }

@@ -26,14 +26,9 @@ fn skip_filler(mut text: &[u8]) -> &[u8] {
 
 fn take_number(text: &mut &[u8], most_digits: usize) -> Option<usize> {
     *text = skip_filler(text);
-    let digits = text
-        .iter()
-        .take(most_digits)
-        .take_while(|byte| byte.is_ascii_digit());
-    str::from_utf8(text.split_off(..digits.count())?)
-        .ok()?
-        .parse()
-        .ok()
+    let head = text.iter().take(most_digits);
+    let digits = text.split_off(..head.take_while(|byte| byte.is_ascii_digit()).count())?;
+    str::from_utf8(digits).ok()?.parse().ok()
 }
 
 pub fn decode(bytes: &[u8], limit: CellLimit) -> Result<Bitmap> {
@@ -41,16 +36,11 @@ pub fn decode(bytes: &[u8], limit: CellLimit) -> Result<Bitmap> {
     let (kind, mut data) = (bytes[1], &bytes[2..]);
     let is_bilevel = matches!(kind, b'1' | b'4');
     let mut number = || take_number(&mut data, usize::MAX);
-    let header = (
-        number(),
-        number(),
-        if is_bilevel { Some(1) } else { number() },
-    );
-    let (Some(cols), Some(rows), Some(full @ 1..=0xffff)) = header else {
-        return Err(damaged(
-            "PGM",
-            "its header lacks a width, a height or a maxval up to 65535",
-        ));
+    let size = number().zip(number());
+    let full = if is_bilevel { Some(1) } else { number() };
+    let (Some((cols, rows)), Some(full @ 1..=0xffff)) = (size, full) else {
+        let why = "its header lacks a width, a height or a maxval up to 65535";
+        return Err(damaged("PGM", why));
     };
     let channels = if matches!(kind, b'3' | b'6') { 3 } else { 1 };
     let count = limit.check(rows, cols)? * channels;
@@ -61,11 +51,7 @@ pub fn decode(bytes: &[u8], limit: CellLimit) -> Result<Bitmap> {
     };
     // One blank ends the header, and the next byte is a pixel.
     // If that blank is CR and LF follows, only the file's length can tell whether the LF is a pixel.
-    let start = if data.starts_with(b"\r\n") && data.len() == size + 2 {
-        2
-    } else {
-        1
-    };
+    let start = 1 + usize::from(data.starts_with(b"\r\n") && data.len() == size + 2);
     let body = data
         .get(start..start + size)
         .ok_or_else(|| memory::truncated(rows, cols))?;
@@ -99,10 +85,8 @@ fn parse_samples(mut text: &[u8], count: usize, full: usize, is_bilevel: bool) -
             Some(bit @ 0..=1) if is_bilevel => 1 - bit,
             Some(sample) if !is_bilevel && sample >> (8 * size) == 0 => sample,
             _ => {
-                return Err(damaged(
-                    "PGM",
-                    "a pixel is missing, or is no number up to the maxval",
-                ));
+                let why = "a pixel is missing, or is no number up to the maxval";
+                return Err(damaged("PGM", why));
             }
         };
         data.extend_from_slice(&(sample as u16).to_be_bytes()[2 - size..]);

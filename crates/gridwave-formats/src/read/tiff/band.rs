@@ -88,10 +88,8 @@ impl<'a> Band<'a> {
                 (0, 0) => Some(&[][..]),
                 (offset, length) => image.slice(offset, length).filter(can_hold),
             });
-            memory::push(
-                &mut self.chunks,
-                stored.ok_or_else(|| memory::truncated(rows, cols))?,
-            )?;
+            let stored = stored.ok_or_else(|| memory::truncated(rows, cols))?;
+            memory::push(&mut self.chunks, stored)?;
         }
         Ok(())
     }
@@ -100,16 +98,12 @@ impl<'a> Band<'a> {
     /// Chunks may share their bytes, so a small file could otherwise take minutes to decode.
     fn check_padding(&self) -> Result<()> {
         const MAX_BANDS: usize = 256;
-        let ChunkSize {
-            rows,
-            cols,
-            row_bytes,
-        } = self.size;
+        let ChunkSize { rows, cols, .. } = self.size;
         let decoded_rows = match self.codec.decodes_whole_chunks() {
             true => self.rows.next_multiple_of(rows),
             false => self.rows,
         };
-        let decoded = row_bytes
+        let decoded = (self.size.row_bytes)
             .saturating_mul(decoded_rows)
             .saturating_mul(self.cols.div_ceil(cols));
         let useful_row = self
@@ -130,18 +124,11 @@ impl<'a> Band<'a> {
     /// A chunk's top row and left column, and how many rows and columns of the map it holds.
     fn window(&self, chunk: usize) -> [usize; 4] {
         let across = self.cols.div_ceil(self.size.cols);
-        let (top, left) = (
-            chunk / across * self.size.rows,
-            chunk % across * self.size.cols,
-        );
+        let top = chunk / across * self.size.rows;
+        let left = chunk % across * self.size.cols;
         debug_assert!(top < self.rows);
-        let (rows, cols) = (self.rows - top, self.cols - left);
-        [
-            top,
-            left,
-            self.size.rows.min(rows),
-            self.size.cols.min(cols),
-        ]
+        let rows = self.size.rows.min(self.rows - top);
+        [top, left, rows, self.size.cols.min(self.cols - left)]
     }
 
     /// The size of those rows of a chunk that lie on the map.

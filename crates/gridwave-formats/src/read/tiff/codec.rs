@@ -9,7 +9,7 @@ use crate::read::bitmap::DEFLATE_RATIO;
 use crate::read::bitmap::jpeg::{self, Channels, Jpeg};
 use crate::{Result, memory};
 
-const YCBCR: usize = 6;
+pub const YCBCR: usize = 6;
 
 /// The size of a whole strip or tile, padding included.
 #[derive(Clone, Copy)]
@@ -172,10 +172,9 @@ fn decode_fax(stored: &[u8], size: ChunkSize, out: &mut [u8]) -> Option<()> {
     let mut decoder = Group4Decoder::new(bytes, size.cols.try_into().ok()?).ok()?;
     out.fill(0);
     for row in out.chunks_exact_mut(size.row_bytes) {
-        decoder
-            .advance()
-            .ok()
-            .filter(|status| *status != DecodeStatus::End)?;
+        if decoder.advance().ok()? == DecodeStatus::End {
+            return None;
+        }
         for (col, colour) in decoder.line().pels().enumerate() {
             row[col / 8] |= u8::from(colour == fax::Color::Black) << (7 - col % 8);
         }

@@ -170,15 +170,12 @@ impl<'a> Directory<'a> {
 
     pub fn floats(&self, tag: u16) -> Result<Vec<f64>> {
         let (kind, size, bytes) = self.values(tag)?;
-        memory::collect(
-            bytes
-                .chunks_exact(size)
-                .map(|raw| match (kind, self.unsigned(raw)) {
-                    (11, bits) => f32::from_bits(bits as u32).into(),
-                    (12, bits) => f64::from_bits(bits),
-                    (_, integer) => integer as f64,
-                }),
-        )
+        let number = |raw| match (kind, self.unsigned(raw)) {
+            (11, bits) => f32::from_bits(bits as u32).into(),
+            (12, bits) => f64::from_bits(bits),
+            (_, integer) => integer as f64,
+        };
+        memory::collect(bytes.chunks_exact(size).map(number))
     }
 
     /// A tag's text. Each byte beyond ASCII becomes "?", because GeoTIFF's keys point into it by offset.

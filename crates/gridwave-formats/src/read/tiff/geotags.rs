@@ -55,14 +55,10 @@ fn transform(image: &Directory) -> Result<Option<[f64; 6]>> {
             Ambiguous,
             "the pixel scale is negative, which tools read as either south-up or north-up; rewrite the file with gdal_translate"
         ),
-        (&[width, height, ..], &[col, row, _, x, y, ..], _) => Ok(Some([
-            x - col * width,
-            width,
-            0.0,
-            y + row * height,
-            0.0,
-            -height,
-        ])),
+        (&[width, height, ..], &[col, row, _, x, y, ..], _) => {
+            let (left, top) = (x - col * width, y + row * height);
+            Ok(Some([left, width, 0.0, top, 0.0, -height]))
+        }
         (_, _, &[a, b, _, x, d, e, _, y, ..]) => Ok(Some([x, a, b, y, d, e])),
         (&[width, height, ..], [], []) => Ok(Some([0.0, width, 0.0, 0.0, 0.0, -height])),
         ([], [], []) => Ok(None),

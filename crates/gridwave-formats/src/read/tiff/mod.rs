@@ -14,9 +14,8 @@ pub use directory::{Directory, recognises, tag};
 
 use self::band::Band;
 use super::dtype::{Class, Dtype};
-use super::metadata::Metadata;
 use super::side_files::SideFiles;
-use super::{Content, Purpose, Request, Values};
+use super::{Content, Purpose, Request};
 use crate::error::{bail, error};
 use crate::samples::Samples;
 use crate::{Format, Result};
@@ -45,14 +44,15 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
     geotags::complete(&mut metadata, &image, index)?;
     side.place_by_world_file(&mut metadata)?;
     let mut samples = band.read(metadata.no_data.unwrap_or(0.0))?;
-    let mask = match internal_mask(&image)? {
+    let mut mask = match internal_mask(&image)? {
         Some(mask) => Some(read_mask(&mask, index, (rows, cols))?),
         None => side.mask(index, (rows, cols))?,
     };
-    let mask = match mask {
-        None => alpha_mask(&image, index, dtype, &metadata)?,
-        found => found,
-    };
+    // As in GDAL, a mask or a no-data value overrules the alpha band.
+    let last = image.bands()? - 1;
+    if mask.is_none() && metadata.no_data.is_none() && index != last && has_alpha(&image, dtype)? {
+        mask = Some(Band::new(&image, last)?.read(0.0)?);
+    }
     if metadata.transform.is_none() && picture::may_be_picture(&image, &samples, request)? {
         if request.is_floor {
             return super::image::read(bytes, request);
@@ -63,7 +63,7 @@ pub fn read(bytes: &[u8], request: &Request) -> Result<Content> {
         );
     }
     metadata.interpret(&mut samples, dtype.class == Class::Float, mask)?;
-    let content = Content::new(Format::GeoTiff, rows, cols, Values::Numbers(samples));
+    let content = Content::numbers(Format::GeoTiff, rows, cols, samples);
     side.finish(content, metadata)
 }
 
@@ -102,20 +102,6 @@ fn has_alpha(image: &Directory, dtype: Dtype) -> Result<bool> {
             None => matches!(image.integers(tag::EXTRA_SAMPLES)?.last(), Some(1 | 2)),
         },
     )
-}
-
-/// As in GDAL, a no-data value overrules the alpha band.
-fn alpha_mask(
-    image: &Directory,
-    index: usize,
-    dtype: Dtype,
-    metadata: &Metadata,
-) -> Result<Option<Samples>> {
-    let last = image.bands()? - 1;
-    if index == last || metadata.no_data.is_some() || !has_alpha(image, dtype)? {
-        return Ok(None);
-    }
-    Band::new(image, last)?.read(0.0).map(Some)
 }
 
 /// The full-size mask among the images that follow the first.

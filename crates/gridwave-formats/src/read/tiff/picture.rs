@@ -1,6 +1,7 @@
 //! A TIFF as a picture, such as a scanned plan, whose samples stand for colours.
 
 use super::band::Band;
+use super::codec::YCBCR;
 use super::{Directory, tag};
 use crate::Result;
 use crate::error::bail;
@@ -14,7 +15,6 @@ const WHITE_IS_ZERO: usize = 0;
 const BLACK_IS_ZERO: usize = 1;
 const RGB: usize = 2;
 const PALETTE: usize = 3;
-const YCBCR: usize = 6;
 
 const JPEG_COMPRESSION: usize = 7;
 
@@ -41,11 +41,8 @@ pub fn may_be_picture(image: &Directory, samples: &Samples, request: &Request) -
     else {
         return Ok(false);
     };
-    let has = |is_light: bool| {
-        samples
-            .iter()
-            .any(|sample| (sample > full / 2.0) == is_light)
-    };
+    let is_light = |sample| sample > full / 2.0;
+    let has = |wanted| samples.iter().any(|sample| is_light(sample) == wanted);
     Ok(image.integer(tag::PHOTOMETRIC)? == Some(PALETTE) || has(true) && has(false))
 }
 
@@ -73,11 +70,8 @@ pub fn decode(bytes: &[u8], limit: CellLimit) -> Result<Bitmap> {
     for channel in 0..channels {
         let samples = Band::new(&image, channel.min(bands - 1))?.read(0.0)?;
         let is_negative = kind == Some(WHITE_IS_ZERO) && channel == 0;
-        for (level, sample) in data[channel..]
-            .iter_mut()
-            .step_by(channels)
-            .zip(samples.iter())
-        {
+        let levels = data[channel..].iter_mut().step_by(channels);
+        for (level, sample) in levels.zip(samples.iter()) {
             // A palette lists all its reds, then its greens and its blues.
             let in_palette = || palette.get(channel * palette.len() / 3 + sample as usize);
             *level = match (has_palette, is_negative) {

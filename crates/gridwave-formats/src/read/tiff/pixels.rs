@@ -118,10 +118,8 @@ impl PixelFormat {
         }
         let size = self.dtype.bytes;
         for (byte, group) in row.chunks_exact(row.len() / size).enumerate() {
-            for (sample, pixel) in out
-                .chunks_exact_mut(size)
-                .zip(group.chunks_exact(self.stride))
-            {
+            let pixels = group.chunks_exact(self.stride);
+            for (sample, pixel) in out.chunks_exact_mut(size).zip(pixels) {
                 sample[byte] = pixel[self.index];
             }
         }
