@@ -93,15 +93,12 @@ impl Building {
     }
 
     pub fn outlines(&self) -> Vec<Floor> {
-        let outline = |FloorMap { name, content, .. }: &FloorMap| Floor {
-            name: name.clone(),
-            rows: content.rows,
-            cols: content.cols,
+        let outline = |Entry { value, .. }: &Entry<FloorMap>| Floor {
+            name: value.name.clone(),
+            rows: value.content.rows,
+            cols: value.content.cols,
         };
-        self.floors
-            .iter()
-            .map(|floor| outline(&floor.value))
-            .collect()
+        self.floors.iter().map(outline).collect()
     }
 
     /// The floors one below another, each padded with solid walls to a layer of `rows` × `cols`.
@@ -121,12 +118,11 @@ impl Building {
         let cost = |row: usize, col| {
             let (floor, cell) = (&grids[row / rows], (row % rows, col));
             let is_padding = cell.0 >= floor.rows() || col >= floor.cols();
-            floor
-                .cost(cell)
-                .unwrap_or(match is_padding || floor.is_solid(cell) {
-                    true => f64::NAN,
-                    false => f64::INFINITY,
-                })
+            match floor.cost(cell) {
+                Some(cost) => cost,
+                None if is_padding || floor.is_solid(cell) => f64::NAN,
+                None => f64::INFINITY,
+            }
         };
         let all_rows = grids.len() * rows;
         if grids.iter().any(Grid::has_costs) {
@@ -159,8 +155,6 @@ impl Map {
                 "the exit {position:?} is in a wall; move it, or list it under the key open too"
             );
         }
-        cells
-            .into_iter()
-            .try_for_each(|cell| memory::push(&mut self.exits, cell))
+        (cells.iter()).try_for_each(|&cell| memory::push(&mut self.exits, cell))
     }
 }

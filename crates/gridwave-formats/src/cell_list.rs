@@ -16,10 +16,8 @@ pub(crate) fn read_list(lines: Lines, map: &Map) -> Result<Option<Located>> {
     // If there is a header, this is how many of a line's first fields give the cell.
     let mut headed = None;
     while let Some(title) = entries.next_if(|line| headed.is_none() && is_title(line)) {
-        let names: Vec<_> = fields(&title)
-            .take(3)
-            .map(str::to_ascii_lowercase)
-            .collect();
+        let names = fields(&title).take(3).map(str::to_ascii_lowercase);
+        let names: Vec<_> = names.collect();
         match names.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["row", "col" | "column", ..] => headed = Some(2),
             ["layer", "row", "col" | "column"] => headed = Some(3),

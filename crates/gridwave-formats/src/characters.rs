@@ -27,11 +27,8 @@ impl Characters {
         for line in lines {
             let end = map.codes.len() + cols;
             // A fold vectorises, where `all` would not.
-            if line
-                .text
-                .bytes()
-                .fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte))
-            {
+            let is_plain = |plain, byte| plain & (b' '..=b'~').contains(&byte);
+            if line.text.bytes().fold(true, is_plain) {
                 map.codes.extend_from_slice(line.text.as_bytes());
             } else {
                 map.push_unusual(line)?;
@@ -45,11 +42,10 @@ impl Characters {
     fn push_unusual(&mut self, line: Line) -> Result<()> {
         check_decoded(line.text).map_err(|error| error.in_line(line.number))?;
         for (c, column) in line.text.chars().zip(1..) {
-            let number = line.number;
             if c.is_control() {
                 bail!(
                     Format,
-                    line: number,
+                    line: line.number,
                     "line {line}, column {column}: {} is a tab or control character, which has no one width; write one character for each cell",
                     quoted(&c.to_string())
                 );
@@ -64,7 +60,7 @@ impl Characters {
                 }
                 (None, Err(_)) => bail!(
                     Format,
-                    line: number,
+                    line: line.number,
                     "line {line}, column {column}: a map may hold at most 128 kinds of character beyond ASCII"
                 ),
             };
@@ -82,10 +78,8 @@ impl Characters {
         if c.is_ascii() {
             return Some(c as u8);
         }
-        self.beyond_ascii
-            .iter()
-            .position(|&met| met == c)
-            .map(|index| FIRST_EXTRA + index as u8)
+        let index = self.beyond_ascii.iter().position(|&met| met == c)?;
+        Some(FIRST_EXTRA + index as u8)
     }
 
     pub fn character(&self, code: u8) -> char {

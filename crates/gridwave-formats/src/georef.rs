@@ -26,12 +26,8 @@ pub struct Georef {
 }
 
 impl Georef {
-    pub(crate) fn new(
-        rows: usize,
-        cols: usize,
-        transform: [f64; 6],
-        crs: Option<Crs>,
-    ) -> Result<Georef> {
+    /// A map with this transform, in GDAL's order, and no coordinate system.
+    pub fn from_transform(rows: usize, cols: usize, transform: [f64; 6]) -> Result<Georef> {
         let [_, a, b, _, d, e] = transform;
         let (height, width) = (b.hypot(e), a.hypot(d));
         let georef = Georef {
@@ -39,7 +35,7 @@ impl Georef {
             cols,
             transform,
             cell_size: (height, width),
-            crs,
+            crs: None,
             is_overruled: false,
         };
         let mut numbers = transform.into_iter().chain(georef.extent());
@@ -60,8 +56,7 @@ impl Georef {
 
     /// A map of square cells, turned by `yaw` about its bottom left corner.
     pub(crate) fn from_bottom_left(
-        rows: usize,
-        cols: usize,
+        (rows, cols): (usize, usize),
         [x, y, yaw]: [f64; 3],
         side: f64,
     ) -> Result<Georef> {
@@ -72,7 +67,7 @@ impl Georef {
         let transform = [left, across, up, top, up, -across];
         Ok(Georef {
             cell_size: (side, side),
-            ..Georef::new(rows, cols, transform, None)?
+            ..Georef::from_transform(rows, cols, transform)?
         })
     }
 
@@ -117,21 +112,18 @@ impl Georef {
             let is_on_map = (-margin..=count as f64 + margin).contains(&along);
             is_on_map.then_some(if rises { index } else { count - 1 - index })
         };
-        match (index(row, self.rows, [b, e]), index(col, self.cols, [a, d])) {
-            (Some(row), Some(col)) => Ok((row, col)),
-            _ => {
-                let [min_x, min_y, max_x, max_y] = self.extent().map(round_for_display);
-                let lies = if self.is_rotated() {
-                    "is rotated, and lies within"
-                } else {
-                    "spans"
-                };
-                bail!(
-                    Place,
-                    "the point ({x}, {y}) is off the map, which {lies} x from {min_x} to {max_x} and y from {min_y} to {max_y}"
-                )
-            }
+        if let Some(cell) = index(row, self.rows, [b, e]).zip(index(col, self.cols, [a, d])) {
+            return Ok(cell);
         }
+        let [min_x, min_y, max_x, max_y] = self.extent().map(round_for_display);
+        let lies = match self.is_rotated() {
+            true => "is rotated, and lies within",
+            false => "spans",
+        };
+        bail!(
+            Place,
+            "the point ({x}, {y}) is off the map, which {lies} x from {min_x} to {max_x} and y from {min_y} to {max_y}"
+        )
     }
 
     /// The least x, the least y, the greatest x and the greatest y.
@@ -240,11 +232,6 @@ impl Georef {
             Err(cause) => escaped(cause),
         };
         bail!(Format, "the saved georeferencing is damaged: {cause}")
-    }
-
-    /// A map with this transform, in GDAL's order, and no coordinate system.
-    pub fn from_transform(rows: usize, cols: usize, transform: [f64; 6]) -> Result<Georef> {
-        Georef::new(rows, cols, transform, None)
     }
 
     /// The same coordinates, in the system that this WKT describes.

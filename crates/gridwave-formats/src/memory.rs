@@ -14,14 +14,10 @@ pub(crate) struct CellLimit(u64);
 
 impl CellLimit {
     pub fn new(max_cells: Option<u64>) -> Result<CellLimit> {
-        match max_cells {
-            Some(0) => bail!(Option, "`max_cells` must be at least 1"),
+        match max_cells.unwrap_or(DEFAULT_MAX_CELLS) {
+            0 => bail!(Option, "`max_cells` must be at least 1"),
             // The cap keeps the byte size of any array of cells from overflowing.
-            given => Ok(CellLimit(
-                given
-                    .unwrap_or(DEFAULT_MAX_CELLS)
-                    .min(usize::MAX as u64 / 64),
-            )),
+            cells => Ok(CellLimit(cells.min(usize::MAX as u64 / 64))),
         }
     }
 

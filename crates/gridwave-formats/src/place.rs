@@ -193,6 +193,12 @@ pub struct Opening {
     pub cost: Option<f64>,
 }
 
+impl From<Place> for Opening {
+    fn from(place: Place) -> Opening {
+        Opening { place, cost: None }
+    }
+}
+
 impl FromStr for Opening {
     type Err = Error;
 

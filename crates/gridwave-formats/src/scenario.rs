@@ -54,10 +54,9 @@ fn parse(mut lines: Lines) -> Result<Vec<Scenario>> {
             voxel_map.map_or(FIELDS, |_| VOXEL_FIELDS)
         );
     }
-    if scenarios.iter().all(|scenario| scenario.length == 0.0) {
-        scenarios
-            .iter_mut()
-            .for_each(|scenario| scenario.has_length = false);
+    let has_length = scenarios.iter().any(|scenario| scenario.length != 0.0);
+    for scenario in &mut scenarios {
+        scenario.has_length = has_length;
     }
     Ok(scenarios)
 }
@@ -118,12 +117,12 @@ fn split_fields(text: &str) -> Option<(&str, &str, [&str; 7])> {
 
 impl Scenario {
     fn parse(line: &Line) -> Result<Scenario> {
-        let (bucket, map, numbers) = split_fields(line.text).ok_or_else(|| {
-            error!(
+        let Some((bucket, map, numbers)) = split_fields(line.text) else {
+            bail!(
                 Format,
                 "a scenario has nine fields: {FIELDS}; for voxels, a line above must name the .3dmap"
-            )
-        })?;
+            );
+        };
         let [width, height, start_x, start_y, goal_x, goal_y, length] = numbers;
         count("bucket", bucket)?;
         let (cols, rows) = (count("width", width)?, count("height", height)?);

@@ -361,15 +361,12 @@ fn look_up(codes: &[u8], table: &[Terrain; 256]) -> Result<(Vec<Terrain>, Vec<u8
             *cell = table[usize::from(code)];
             met[usize::from(code)] = true;
         }
-        let last_that_is = |is_open: bool| {
-            out.iter()
-                .rposition(|&cell| (cell == Terrain::Open) == is_open)
-                .map(|at| codes[at])
+        let last_where = |is_open: bool| {
+            let is_such = |&cell: &Terrain| (cell == Terrain::Open) == is_open;
+            Some(codes[out.iter().rposition(is_such)?])
         };
-        (wall, open) = (last_that_is(false).or(wall), last_that_is(true).or(open));
+        (wall, open) = (last_where(false).or(wall), last_where(true).or(open));
     }
-    Ok((
-        terrain,
-        (0..=255).filter(|&code| met[usize::from(code)]).collect(),
-    ))
+    let met = (0..=255).filter(|&code| met[usize::from(code)]);
+    Ok((terrain, met.collect()))
 }

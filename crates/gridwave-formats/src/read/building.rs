@@ -67,13 +67,10 @@ impl<'a> Item<'a> {
         let Some((key, &(line, _))) = unknown.min_by_key(|(_, entry)| entry.0) else {
             return Ok(self);
         };
-        let error = match parse_number(key) {
-            Some(_) => error!(Format, "a comma has split a cell; put each place in quotes"),
-            None => error!(
-                Format,
-                "{} is no key here; the keys are {list}",
-                quoted(key)
-            ),
+        let (is_number, key) = (parse_number(key).is_some(), quoted(key));
+        let error = match is_number {
+            true => error!(Format, "a comma has split a cell; put each place in quotes"),
+            false => error!(Format, "{key} is no key here; the keys are {list}"),
         };
         let mut entry = self.entry(());
         entry.line = line;
@@ -126,10 +123,8 @@ impl<'a> Item<'a> {
     }
 
     fn length(&self) -> Result<f64> {
-        self.number(
-            |length| (0.0..=1e30).contains(&length),
-            "a number from 0 up",
-        )
+        let is_length = |length| (0.0..=1e30).contains(&length);
+        self.number(is_length, "a number from 0 up")
     }
 
     fn flag(&self) -> Result<bool> {
@@ -221,30 +216,23 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
         let place = |item: &Item| Ok(item.entry(item.place(folder)?));
         file.list(key).iter().map(place).collect()
     };
-    let threshold = number(
-        "threshold",
-        |share| (0.0..=1.0).contains(&share),
-        "from 0 to 1",
-    )?;
+    let is_share = |share| (0.0..=1.0).contains(&share);
+    let threshold = number("threshold", is_share, "from 0 to 1")?;
     let options = ReadOptions {
         format: None,
         layers: None,
         threshold: request.options.threshold.or(threshold),
         ..request.options.clone()
     };
-    let stairs = file
-        .list("stairs")
-        .into_iter()
-        .map(|item| stair(item, folder));
+    let is_side = |side| (1e-30..=1e30).contains(&side);
+    let stairs = file.list("stairs").into_iter();
     let building = Building {
-        cell_size: number(
-            "cell_size",
-            |side| (1e-30..=1e30).contains(&side),
-            "a number above 0",
-        )?,
+        cell_size: number("cell_size", is_side, "a number above 0")?,
         min_wall: file.get("min_wall").map(|item| item.length()).transpose()?,
         threshold: options.threshold,
-        stairs: stairs.collect::<Result<_>>()?,
+        stairs: stairs
+            .map(|item| stair(item, folder))
+            .collect::<Result<_>>()?,
         exits: places("exits")?,
         opened: (file.list("open").iter())
             .map(|item| Ok(item.entry(item.opening(folder)?)))
@@ -253,7 +241,10 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
         floors: floors(&file, &options, request)?,
     };
     building.check_scale(request.options)?;
-    let (layers, (rows, cols)) = (building.floors.len(), extent(&building.floors));
+    let contents = || building.floors.iter().map(|floor| &floor.value.content);
+    let rows = contents().map(|floor| floor.rows).max().unwrap_or(0);
+    let cols = contents().map(|floor| floor.cols).max().unwrap_or(0);
+    let layers = building.floors.len();
     let values = Values::Building(building.into());
     Ok(Content {
         layers: Some(layers),
@@ -269,14 +260,6 @@ fn stair(item: Item, folder: &Path) -> Result<Entry<Stair>> {
         length: item.required("length", "9.5")?.length()?,
         fire: item.get("fire").map_or(Ok(true), |item| item.flag())?,
     }))
-}
-
-/// The rows and columns of a layer that holds any of the floors.
-fn extent(floors: &[Entry<FloorMap>]) -> (usize, usize) {
-    let sides = floors.iter().map(|floor| &floor.value.content);
-    sides.fold((0, 0), |(rows, cols), floor| {
-        (floor.rows.max(rows), floor.cols.max(cols))
-    })
 }
 
 fn floors(file: &Item, options: &ReadOptions, request: &Request) -> Result<Vec<Entry<FloorMap>>> {

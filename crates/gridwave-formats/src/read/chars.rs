@@ -85,13 +85,11 @@ fn read_rows(
     }
     if let Some(size) = size {
         // Only a header can show that blanks at the end of every row are cells.
-        let with_blanks = lines
-            .clone()
-            .map(|line| line.width() + line.untrimmed.len() - line.text.len())
-            .max();
-        cols = with_blanks
-            .filter(|&wide| !size.fits(rows, cols) && size.fits(rows, wide))
-            .unwrap_or(cols);
+        let with_blanks = |line: Line| line.width() + line.untrimmed.len() - line.text.len();
+        let wide = lines.clone().map(with_blanks).max().unwrap_or(cols);
+        if !size.fits(rows, cols) && size.fits(rows, wide) {
+            cols = wide;
+        }
         size.check(rows, cols)?;
     }
     request.limit.check(rows, cols)?;

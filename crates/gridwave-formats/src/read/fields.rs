@@ -90,15 +90,12 @@ impl Separator {
 /// Whether a tab-separated file has an empty field.
 /// If its tabs were read as a run of blanks, the rest of that row would shift left.
 fn has_empty_field_between_tabs(text: &str) -> bool {
-    let rows = || {
-        text.lines()
-            .map(str::trim_end)
-            .filter(|row| !row.is_empty())
-    };
-    let is_indented = rows().all(|row| row.starts_with('\t'));
-    rows()
-        .map(|row| if is_indented { row.trim_start() } else { row })
-        .any(|row| (row.starts_with('\t') || row.contains("\t\t")) && !row.contains(' '))
+    let mut rows = (text.lines().map(str::trim_end)).filter(|row| !row.is_empty());
+    let is_indented = rows.clone().all(|row| row.starts_with('\t'));
+    rows.any(|row| {
+        let row = if is_indented { row.trim_start() } else { row };
+        (row.starts_with('\t') || row.contains("\t\t")) && !row.contains(' ')
+    })
 }
 
 fn is_between_digits(text: &[u8], at: usize) -> bool {

@@ -213,10 +213,8 @@ impl<'a> Request<'a> {
     }
 
     pub fn decode(&self, bytes: &[u8]) -> Result<Content> {
-        let content = self
-            .dispatch(bytes)
-            .and_then(|content| content.fit_to(self.options));
-        let mut content = content.map_err(|error| error.in_file(self.input))?;
+        let decode = || self.dispatch(bytes)?.fit_to(self.options);
+        let mut content = decode().map_err(|error| error.in_file(self.input))?;
         content.inputs.splice(0..0, self.input.paths());
         Ok(content)
     }
@@ -239,11 +237,7 @@ impl<'a> Request<'a> {
         if lines.rest().is_empty() {
             bail!(Format, "the file is empty; a map needs at least one cell");
         }
-        let format = match format {
-            Some(format) => format,
-            None => detect::text_format(&lines, self)?,
-        };
-        match format {
+        match format.map_or_else(|| detect::text_format(&lines, self), Ok)? {
             Format::Chars | Format::Spaced => chars::read(lines, self),
             Format::Numbers => numbers::read(lines, self),
             Format::Digits => digits::read(lines, self),

@@ -43,21 +43,14 @@ impl Legend {
     /// Whether a line holds a word, as opposed to markers that happen to be neighbours.
     pub fn has_words(&self, line: &Line) -> bool {
         // "#note" is a comment, but the letters of "#ab#" and "..ab" are cells.
-        let text = line
-            .text
-            .strip_prefix('#')
-            .filter(|rest| !rest.contains('#'))
-            .unwrap_or(line.text);
+        let comment = line.text.strip_prefix('#');
+        let text = (comment.filter(|rest| !rest.contains('#'))).unwrap_or(line.text);
         let pieces = text.split(|c: char| !c.is_alphabetic() && !"#█.".contains(c));
-        pieces
-            .filter_map(|piece| piece.split(['#', '█', '.']).next())
-            .any(|word| {
-                let mut letters = word.chars();
-                let varied = letters
-                    .next()
-                    .is_some_and(|first| letters.any(|c| c != first));
-                varied && word.chars().any(|c| !self.knows(c))
-            })
+        let mut words = pieces.filter_map(|piece| piece.split(['#', '█', '.']).next());
+        words.any(|word| {
+            let is_varied = word.chars().any(|c| !word.starts_with(c));
+            is_varied && word.chars().any(|c| !self.knows(c))
+        })
     }
 }
 
@@ -115,15 +108,10 @@ pub fn uneven_rows(lines: &Lines, skips_blanks: bool, width_of: &dyn Fn(&Line) -
     let widths = || lines.filled().map(|line| width_of(&line));
     let frequency = |width| widths().filter(|&other| other == width).count();
     let candidates = [widths().next(), widths().last(), widths().max()];
-    let usual = candidates
-        .into_iter()
-        .flatten()
-        .max_by_key(|&width| (frequency(width), width))
-        .unwrap_or(0);
-    let model = rows
-        .clone()
-        .find(|line| width_of(line) == usual)
-        .map_or(0, |line| line.number);
+    let candidates = candidates.into_iter().flatten();
+    let usual = (candidates.max_by_key(|&width| (frequency(width), width))).unwrap_or(0);
+    let model = rows.clone().find(|line| width_of(line) == usual);
+    let model = model.map_or(0, |line| line.number);
     match rows.clone().find(|line| width_of(line) != usual) {
         Some(line) if width_of(&line) > 0 => error!(
             Format,

@@ -94,13 +94,10 @@ impl Description {
                 }
             }
         };
+        let positive = f64::MIN_POSITIVE..=f64::MAX;
         Ok(Description {
             image: check_decoded(required("image")?.text()?)?.to_owned(),
-            resolution: bounded(
-                "resolution",
-                f64::MIN_POSITIVE..=f64::MAX,
-                "a positive number",
-            )?,
+            resolution: bounded("resolution", positive, "a positive number")?,
             origin: origin(required("origin")?)?,
             free_thresh: bounded("free_thresh", 0.0..=1.0, "from 0 to 1")?,
             occupied_thresh: bounded("occupied_thresh", 0.0..=1.0, "from 0 to 1")?,
@@ -171,7 +168,7 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
     if origin[2].is_nan() {
         origin[2] = 0.0;
     }
-    let georef = Georef::from_bottom_left(rows, cols, origin, description.resolution)?;
+    let georef = Georef::from_bottom_left((rows, cols), origin, description.resolution)?;
     Ok(Content {
         terrain: Some(terrain),
         georef: Some(georef),

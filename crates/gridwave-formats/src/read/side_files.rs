@@ -111,7 +111,7 @@ impl<'a> SideFiles<'a> {
     pub fn finish(mut self, mut content: Content, metadata: Metadata) -> Result<Content> {
         let georef = match metadata.transform {
             Some(transform) => {
-                Georef::new(content.rows, content.cols, transform, metadata.crs).map(Some)
+                Georef::from_transform(content.rows, content.cols, transform).map(Some)
             }
             None if self.has_control_points => Err(placed_by_control_points()),
             None => Ok(None),
@@ -125,6 +125,9 @@ impl<'a> SideFiles<'a> {
                 )));
             }
             georef => content.georef = georef?,
+        }
+        if let Some(georef) = &mut content.georef {
+            georef.crs = metadata.crs;
         }
         content.unit = metadata.unit;
         content.inputs.append(&mut self.inputs);

@@ -181,9 +181,7 @@ impl<'a> Layer<'a> {
     pub(super) fn get(&self, index: usize) -> Option<f64> {
         match &self.cells {
             Cells::Steps(steps) => (steps[index] != UNREACHED).then(|| steps[index].into()),
-            Cells::Distances(distances) => {
-                Some(distances[index]).filter(|distance| distance.is_finite())
-            }
+            Cells::Distances(values) => Some(values[index]).filter(|value| value.is_finite()),
             Cells::Slack(slack) => Some(slack[index]).filter(|slack| !slack.is_nan()),
             Cells::Labels(labels) => (labels[index] >= 0).then(|| labels[index].into()),
             Cells::Directions { moves, field } => {

@@ -38,11 +38,8 @@ pub fn write_table(raster: &Layer, style: &Style, out: &mut dyn Write) -> io::Re
                 None if raster.grid.is_open((row, col)) => text.extend(style.unreached.bytes()),
                 None => text.extend(style.wall.bytes()),
             }
-            text.push(if col + 1 < cols {
-                style.separator
-            } else {
-                b'\n'
-            });
+            let is_last = col + 1 == cols;
+            text.push(if is_last { b'\n' } else { style.separator });
             if text.len() >= BATCH {
                 out.write_all(&text)?;
                 text.clear();

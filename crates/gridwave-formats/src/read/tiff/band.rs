@@ -26,17 +26,11 @@ impl<'a> Band<'a> {
     /// The band with this index, from 0.
     pub fn new(image: &Directory<'a>, index: usize) -> Result<Band<'a>> {
         let (rows, cols) = image.size()?;
-        let (chunk_rows, chunk_cols, tags) = match image.integer(tag::TILE_WIDTH)? {
-            Some(width) => (
-                image.integer(tag::TILE_HEIGHT)?.unwrap_or(0),
-                width,
-                [tag::TILE_OFFSETS, tag::TILE_LENGTHS],
-            ),
-            None => (
-                rows.min(image.integer(tag::STRIP_ROWS)?.unwrap_or(rows)),
-                cols,
-                [tag::STRIP_OFFSETS, tag::STRIP_LENGTHS],
-            ),
+        let tile_width = image.integer(tag::TILE_WIDTH)?;
+        let chunk_cols = tile_width.unwrap_or(cols);
+        let chunk_rows = match tile_width {
+            Some(_) => image.integer(tag::TILE_HEIGHT)?.unwrap_or(0),
+            None => rows.min(image.integer(tag::STRIP_ROWS)?.unwrap_or(rows)),
         };
         if chunk_rows == 0 || chunk_cols == 0 {
             return Err(damaged("its strips or tiles have no size"));
@@ -62,18 +56,17 @@ impl<'a> Band<'a> {
             format,
             codec,
         };
-        band.find_chunks(image, tags, plane)?;
+        band.find_chunks(image, tile_width.is_some(), plane)?;
         band.check_padding()?;
         Ok(band)
     }
 
     /// Checks that each chunk lies in the file, and is long enough for its cells.
-    fn find_chunks(
-        &mut self,
-        image: &Directory<'a>,
-        [offsets, lengths]: [u16; 2],
-        plane: usize,
-    ) -> Result<()> {
+    fn find_chunks(&mut self, image: &Directory<'a>, is_tiled: bool, plane: usize) -> Result<()> {
+        let (offsets, lengths) = match is_tiled {
+            true => (tag::TILE_OFFSETS, tag::TILE_LENGTHS),
+            false => (tag::STRIP_OFFSETS, tag::STRIP_LENGTHS),
+        };
         let (rows, cols) = (self.rows, self.cols);
         let count = rows.div_ceil(self.size.rows) * cols.div_ceil(self.size.cols);
         let mut places = image
