@@ -160,11 +160,10 @@ fn write_answer(out: &mut Out, args: &Args, answer: &RouteAnswer, locator: &Loca
     let offers = answer.tradeoff.unwrap_or_default();
     let screen = Screen::detect().below(1 + offers.len());
     screen.write_verdict(out, answer.found().into(), answer.summary())?;
+    let has_jumps = answer.request.options.jumps > Some(0);
+    let noun = if has_jumps { "jump" } else { "break" };
     for &(budget, cost) in offers {
-        let budget = counted(
-            budget as usize,
-            answer.request.options.jumps.map_or("break", |_| "jump"),
-        );
+        let budget = counted(budget as usize, noun);
         writeln!(out, "  with {budget}: cost {}", rounded(cost))?;
     }
     if !(args.files.outputs.is_empty() && args.corridor.is_empty()) {
