@@ -127,13 +127,9 @@ impl Error {
         self
     }
 
-    pub(crate) fn at(mut self, cell: Cell) -> Self {
-        self.0.cell = Some(cell);
-        self
-    }
-
-    pub(crate) fn at_position(mut self, position: Option<(usize, usize, usize)>) -> Self {
-        self.0.position = position;
+    /// Records the cell at fault, and its position if the map is a stack.
+    pub(crate) fn at(mut self, cell: Cell, position: Option<(usize, usize, usize)>) -> Self {
+        (self.0.cell, self.0.position) = (Some(cell), position);
         self
     }
 
@@ -168,19 +164,15 @@ pub(crate) fn check_range(option: &'static str, value: f64, least: f64, most: f6
         return Ok(());
     }
     let [least, most, value] = [least, most, value].map(short);
-    Err(Error::in_option(
-        option,
-        format!("must be a number from {least} to {most}, not {value}"),
-    ))
+    let complaint = format!("must be a number from {least} to {most}, not {value}");
+    Err(Error::in_option(option, complaint))
 }
 
 /// Checks a size or a speed, which something is divided by.
 pub(crate) fn check_positive(option: &'static str, value: f64) -> Result<()> {
     if value.is_nan() || value <= 0.0 {
-        return Err(Error::in_option(
-            option,
-            format!("must be a number above 0, not {}", short(value)),
-        ));
+        let complaint = format!("must be a number above 0, not {}", short(value));
+        return Err(Error::in_option(option, complaint));
     }
     check_range(option, value, 1e-30, LARGEST)
 }

@@ -1,7 +1,7 @@
 //! Allocation that can fail, and that is cheap to touch.
 
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -14,6 +14,13 @@ pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     let mut items = bytemuck::allocation::try_zeroed_vec(len)
         .map_err(|()| Error::out_of_memory(len.saturating_mul(size_of::<T>())))?;
     prefer_huge_pages(&mut items);
+    Ok(items)
+}
+
+/// `len` copies of a value.
+pub(crate) fn filled<T: Zeroable + Copy>(len: usize, value: T) -> Result<Vec<T>> {
+    let mut items = zeroed(len)?;
+    items.fill(value);
     Ok(items)
 }
 
@@ -53,6 +60,16 @@ pub(crate) fn extend<T>(items: &mut Vec<T>, more: impl IntoIterator<Item = T>) -
 pub(crate) fn collect<T>(source: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
     let mut items = Vec::new();
     extend(&mut items, source).map(|()| items)
+}
+
+/// What a cache holds, which is made on first use. Never waiting while another thread makes it keeps this safe in a
+/// forked child.
+#[inline]
+pub(crate) fn cached<T>(cache: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cache.get() {
+        Some(held) => Ok(held),
+        None => make().map(|made| cache.get_or_init(|| made)),
+    }
 }
 
 /// Items gathered by a builder. Its methods cannot fail, so running out of memory is reported when the query
@@ -107,7 +124,7 @@ pub fn prefer_huge_pages<T>(_: &mut [T]) {}
 
 /// Zeroed items that start on a cache line, or on a huge page if they fill half of one. Asking the
 /// allocator for that alignment would make it write every page.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Aligned<T> {
     words: Vec<u64>,
     first_word: usize,
@@ -134,17 +151,6 @@ impl<T: Pod> Aligned<T> {
         let mut copy = Self::zeroed(self.len())?;
         copy.copy_from_slice(self);
         Ok(copy)
-    }
-}
-
-impl<T> Default for Aligned<T> {
-    fn default() -> Self {
-        Self {
-            words: Vec::new(),
-            first_word: 0,
-            len: 0,
-            item: PhantomData,
-        }
     }
 }
 

@@ -153,15 +153,19 @@ fn by_halves<S: Simd>(a: f64x4<S>, b: f64x4<S>, choose: impl Fn(v128, v128) -> v
 #[derive(Clone, Copy)]
 pub(crate) struct Sixteen<S: Simd>(pub [f64x4<S>; 4]);
 
-/// Applies an expression to each quarter of some lines.
-macro_rules! each {
-    (|$($line:ident),*| $body:expr) => {
-        Sixteen([each!(0, $($line),*; $body), each!(1, $($line),*; $body), each!(2, $($line),*; $body), each!(3, $($line),*; $body)])
-    };
-    ($at:literal, $($line:ident),*; $body:expr) => {{
-        $(let $line = $line.0[$at];)*
-        $body
-    }};
+/// Defines methods of [`Sixteen`] that apply the same method to each quarter.
+macro_rules! by_quarters {
+    ($($method:ident($($other:ident),*))*) => {$(
+        #[inline(always)]
+        fn $method(self, $($other: Self),*) -> Self {
+            Self([
+                self.0[0].$method($($other.0[0]),*),
+                self.0[1].$method($($other.0[1]),*),
+                self.0[2].$method($($other.0[2]),*),
+                self.0[3].$method($($other.0[3]),*),
+            ])
+        }
+    )*};
 }
 
 macro_rules! operators {
@@ -169,11 +173,7 @@ macro_rules! operators {
         impl<S: Simd> $name for Sixteen<S> {
             type Output = Self;
 
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                let line = self;
-                each!(|line, other| line.$method(other))
-            }
+            by_quarters!($method(other));
         }
 
         impl<S: Simd> $name<f64> for Sixteen<S> {
@@ -194,34 +194,12 @@ impl<S: Simd> Number for Sixteen<S> {
         Self([self.0[0].filled(value); 4])
     }
 
-    #[inline(always)]
-    fn if_below(self, other: Self, then: Self, otherwise: Self) -> Self {
-        let line = self;
-        each!(|line, other, then, otherwise| line.if_below(other, then, otherwise))
-    }
-
-    #[inline(always)]
-    fn at_most(self, other: Self) -> Self {
-        let line = self;
-        each!(|line, other| line.at_most(other))
-    }
-
-    #[inline(always)]
-    fn at_least(self, other: Self) -> Self {
-        let line = self;
-        each!(|line, other| line.at_least(other))
-    }
-
-    #[inline(always)]
-    fn root(self) -> Self {
-        let line = self;
-        each!(|line| line.sqrt())
-    }
-
-    #[inline(always)]
-    fn power_of_two(self) -> Self {
-        let line = self;
-        each!(|line| line.power_of_two())
+    by_quarters! {
+        if_below(other, then, otherwise)
+        at_most(other)
+        at_least(other)
+        root()
+        power_of_two()
     }
 }
 

@@ -22,6 +22,18 @@ macro_rules! with_simd {
 }
 pub(crate) use with_simd;
 
+/// Runs an expression with the instructions of `$simd`, in a function that is not inlined into [`with_simd`].
+macro_rules! vectorized {
+    ($simd:expr, $body:expr) => {
+        fearless_simd::Simd::vectorize(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use vectorized;
+
 /// Keeps each loop in a function of its own, since V8 allocates registers poorly in a huge one.
 #[cfg(not(target_arch = "x86_64"))]
 #[cfg_attr(target_family = "wasm", inline(never))]

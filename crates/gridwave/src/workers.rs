@@ -61,11 +61,8 @@ impl<'a> Workers<'a> {
         }
         self.unreported_work.set(0);
         let (from, to) = self.stage.get();
-        self.reported.set(
-            self.reported
-                .get()
-                .max(from + (to - from) * share.clamp(0.0, 1.0)),
-        );
+        let share = from + (to - from) * share.clamp(0.0, 1.0);
+        self.reported.set(self.reported.get().max(share));
         if report(self.reported.get()).is_break() {
             Err(Error::cancelled())
         } else {
@@ -97,13 +94,10 @@ impl<'a> Workers<'a> {
             return None;
         }
         let start = || {
-            let threads = self
-                .threads
-                .or_else(|| std::thread::available_parallelism().ok().map(usize::from));
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(threads.filter(|&count| count > 1)?)
-                .build()
-                .ok()
+            let cores = || std::thread::available_parallelism().ok().map(usize::from);
+            let threads = self.threads.or_else(cores).filter(|&count| count > 1)?;
+            let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
+            builder.build().ok()
         };
         self.pool.get_or_init(start).as_ref()
     }
@@ -186,14 +180,10 @@ impl<'a> Workers<'a> {
             .then(|| self.pool())
             .flatten();
         let chunks_per_report = (ITEMS_PER_REPORT / chunk).max(1);
-        for (first, part) in (0..)
-            .step_by(chunks_per_report)
-            .zip(items.chunks_mut(chunks_per_report * chunk))
-        {
-            self.count(
-                WORK_PER_REPORT * part.len() as u64 / ITEMS_PER_REPORT as u64,
-                1.0,
-            )?;
+        let parts = items.chunks_mut(chunks_per_report * chunk);
+        for (first, part) in (0..).step_by(chunks_per_report).zip(parts) {
+            let work = WORK_PER_REPORT * part.len() as u64 / ITEMS_PER_REPORT as u64;
+            self.count(work, 1.0)?;
             let fill = |(at, items): (usize, &mut [O])| fill(first + at, items);
             #[cfg(feature = "threads")]
             if let Some(pool) = pool {

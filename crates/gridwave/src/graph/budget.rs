@@ -92,31 +92,23 @@ impl Graph<'_> {
         let BudgetMove::Break { extra } = spend else {
             return self.weighted_jump(from, to, offset);
         };
-        let walk = self.weighted_move(from, to, offset)?;
-        Some(Move {
-            kind: MoveKind::Break,
-            extra: walk.extra + extra,
-            ..walk
-        })
+        let mut step = self.weighted_move(from, to, offset)?;
+        (step.kind, step.extra) = (MoveKind::Break, step.extra + extra);
+        Some(step)
     }
 
     /// A jump weighs what one move north or south would, if that led to where the jump lands.
     #[inline(never)]
     fn weighted_jump(&self, from: Cell, to: Cell, offset: Offset3) -> Option<Move> {
-        let (terrain, kind) = (self.terrain, MoveKind::Jump);
         let straight = [0, offset[1].signum(), 0];
-        let run = match &terrain.degrees {
+        let run = match &self.terrain.degrees {
             Some(degrees) => degrees.lengths(from.0, straight)[0],
             None => self.metric.length(straight),
         };
         let end = |part: Offset3| if part == straight { to } else { from };
-        let weight = self.metric.weigh(
-            straight,
-            run,
-            |part| terrain.cost(end(part)),
-            |part| self.height(end(part)),
-        );
-        (weight < f64::INFINITY).then(|| Move::weighing(from, to, kind, offset, weight))
+        let cost = |part| self.terrain.cost(end(part));
+        let weight = (self.metric).weigh(straight, run, cost, |part| self.height(end(part)));
+        (weight < f64::INFINITY).then(|| Move::weighing(from, to, MoveKind::Jump, offset, weight))
     }
 
     /// The price of a move without a weight, and what is added to it.
@@ -145,15 +137,9 @@ impl Graph<'_> {
         to: Cell,
         offset @ [down, right]: Offset,
     ) -> Move {
-        let (kind, (price, extra)) = (spend.kind(), self.budget_price(spend, offset));
-        Move {
-            from,
-            to,
-            kind,
-            offset: [0, down, right],
-            price,
-            extra,
-        }
+        let (price, extra) = self.budget_price(spend, offset);
+        let step = Move::weighing(from, to, spend.kind(), [0, down, right], extra);
+        Move { price, ..step }
     }
 
     /// This is [`Graph::budget_targets`] for one cell, which may lie just off the map.
@@ -219,11 +205,7 @@ impl Graph<'_> {
             self.budget_move(spend, from, to, back.map(|way| -way))
         });
         plain.chain(weighted.iter().filter_map(move |&back| {
-            let from = self
-                .terrain
-                .layout
-                .moved(to, back)
-                .filter(|&from| wanted(from))?;
+            let from = (self.terrain.layout.moved(to, back)).filter(|&from| wanted(from))?;
             self.weighted_budget_move(spend, from, to, back.map(|way| -way))
         }))
     }

@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 
 use super::Layout;
 use crate::Result;
-use crate::memory::{copied, zeroed};
+use crate::memory::{copied, filled};
+use crate::number::Number;
 
 /// Up to this many tiles may be set apart as cheaper than the rest.
 const MOST_CHEAP_TILES: usize = 16;
@@ -28,21 +29,14 @@ pub(crate) struct LeastCosts {
 }
 
 fn least(costs: &[f64]) -> f64 {
-    costs.iter().fold(
-        f64::INFINITY,
-        |least, &cost| if cost < least { cost } else { least },
-    )
+    (costs.iter()).fold(f64::INFINITY, |least, cost| cost.at_most(least))
 }
 
 impl LeastCosts {
     pub(super) fn new(layout: Layout) -> Result<Self> {
-        let (mut by_tile, mut by_tile_row) =
-            (zeroed(layout.tiles())?, zeroed(layout.tile_rows() + 3)?);
-        by_tile.fill(f64::INFINITY);
-        by_tile_row.fill(f64::INFINITY);
         Ok(Self {
-            by_tile,
-            by_tile_row,
+            by_tile: filled(layout.tiles(), f64::INFINITY)?,
+            by_tile_row: filled(layout.tile_rows() + 3, f64::INFINITY)?,
             overall: f64::INFINITY,
             stride: layout.stride,
             cheap: OnceLock::new(),
@@ -79,12 +73,9 @@ impl LeastCosts {
         );
         debug_assert!(before <= cost);
         // Mostly another part is as cheap, and the search for it ends at once.
-        let renewed = |parts: &[f64]| {
-            if parts.contains(&before) {
-                before
-            } else {
-                least(parts)
-            }
+        let renewed = |parts: &[f64]| match parts.contains(&before) {
+            true => before,
+            false => least(parts),
         };
         if self.by_tile_row[row] == before {
             self.by_tile_row[row] = renewed(&self.by_tile[row * self.stride..][..self.stride]);
@@ -107,11 +98,9 @@ impl LeastCosts {
         let mut lowest = [(f64::INFINITY, 0); MOST_CHEAP_TILES + 1];
         let rows = self.by_tile.chunks(self.stride).zip(&self.by_tile_row);
         for (first, (tiles, &row_least)) in (0..).step_by(self.stride).zip(rows) {
-            let tiles = if row_least < lowest[MOST_CHEAP_TILES].0 {
-                tiles
-            } else {
-                &[]
-            };
+            if row_least >= lowest[MOST_CHEAP_TILES].0 {
+                continue;
+            }
             for (tile, &cost) in (first..).zip(tiles) {
                 if cost < lowest[MOST_CHEAP_TILES].0 {
                     let place = lowest.partition_point(|other| other.0 <= cost);

@@ -1,7 +1,7 @@
 //! The cost of each cell, with bounds on them.
 
 use super::cheap::LeastCosts;
-use super::{Bits, CellNumbers, CostTile, Layout, SIDE, TileCell, ones};
+use super::{Bits, CellNumbers, Layout, SIDE, TileCell, ones};
 use crate::error::short;
 use crate::{Cell, Error, ErrorKind, Result};
 
@@ -64,11 +64,6 @@ impl Costs {
             let risen = self.open_in(at.tile, walls).fold(f64::INFINITY, f64::min);
             self.least.raise(at.tile, risen);
         }
-    }
-
-    /// All tiles with their least costs, unless they overlap, so that whole rows can be written at once.
-    pub(super) fn separate_tiles(&mut self) -> Option<(&mut [CostTile], &mut [f64])> {
-        Some((self.cells.separate_tiles()?, &mut self.least.by_tile[..]))
     }
 }
 

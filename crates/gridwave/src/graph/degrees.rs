@@ -4,7 +4,7 @@ use geographiclib_rs::{Geodesic, InverseGeodesic};
 
 use super::{Offset3, REACH, SIDE};
 use crate::Result;
-use crate::memory::{collect, zeroed};
+use crate::memory::{collect, filled};
 
 /// Each shape of move, as the rows and the columns that it crosses.
 const SHAPES: [[usize; 2]; 5] = [[1, 0], [0, 1], [1, 1], [2, 1], [1, 2]];
@@ -72,8 +72,7 @@ impl Degrees {
         };
         let (mut lengths, mut least) = ([const { Vec::new() }; 5], [f64::INFINITY; 5]);
         for (shape, [down, right]) in SHAPES.into_iter().enumerate() {
-            lengths[shape] = zeroed(REACH + rows.next_multiple_of(SIDE))?;
-            lengths[shape].fill(LEAST_LENGTH);
+            lengths[shape] = filled(REACH + rows.next_multiple_of(SIDE), LEAST_LENGTH)?;
             for (row, length) in lengths[shape][REACH..][..rows].iter_mut().enumerate() {
                 let [from, to] = [row, row + down].map(|row| latitude(row).clamp(-90.0, 90.0));
                 *length =

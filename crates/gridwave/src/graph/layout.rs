@@ -45,10 +45,8 @@ impl Layout {
     /// `rows` counts those of all layers, and is a multiple of their number.
     pub fn with_layers(rows: usize, cols: usize, layers: Option<usize>) -> Result<Self> {
         let refuse = |why| {
-            Err(Error::new(
-                ErrorKind::Shape,
-                format!("a map of {rows} × {cols} cells {why}"),
-            ))
+            let message = format!("a map of {rows} × {cols} cells {why}");
+            Err(Error::new(ErrorKind::Shape, message))
         };
         if rows == 0 || cols == 0 {
             return refuse("is empty; it needs at least one row and one column");
@@ -118,9 +116,7 @@ impl Layout {
 
     /// Has an error name a cell as its place.
     pub fn blame(&self, cell: Cell, error: Error) -> Error {
-        error
-            .at(cell)
-            .at_position(self.is_stack.then(|| self.triple(cell)))
+        error.at(cell, self.is_stack.then(|| self.triple(cell)))
     }
 
     /// A cell as messages write it.
@@ -301,12 +297,8 @@ impl Layout {
         if len == self.cells() {
             return Ok(());
         }
-        let message = format!(
-            " has {len} cells, but a map of {} × {} has {}",
-            self.rows,
-            self.cols,
-            self.cells()
-        );
+        let (rows, cols, cells) = (self.rows, self.cols, self.cells());
+        let message = format!(" has {len} cells, but a map of {rows} × {cols} has {cells}");
         Err(subject(Error::new(ErrorKind::Shape, "")).then(&message))
     }
 }

@@ -3,7 +3,7 @@
 use fearless_simd::{Level, prelude::*, u16x16};
 
 use super::{Bits, Layout, SIDE};
-use crate::memory::{copied, zeroed};
+use crate::memory::{copied, filled};
 use crate::simd::with_simd;
 use crate::{Cell, Result};
 
@@ -21,8 +21,8 @@ pub(crate) struct BitLines {
 impl BitLines {
     fn walled(lines: usize, len: usize) -> Result<Self> {
         let stride = len.div_ceil(SIDE) * 2 + MARGIN;
-        let mut bytes = zeroed((lines.next_multiple_of(SIDE) + 2) * stride + 2 * MARGIN)?;
-        bytes.fill(u8::MAX);
+        let len = (lines.next_multiple_of(SIDE) + 2) * stride + 2 * MARGIN;
+        let bytes = filled(len, u8::MAX)?;
         Ok(Self { bytes, stride })
     }
 
@@ -41,8 +41,7 @@ impl BitLines {
     /// At least 57 walls from a position on, which start at the lowest bit.
     #[inline(always)]
     pub fn word(&self, position: usize) -> u64 {
-        let bytes = &self.bytes[position / 8..][..8];
-        u64::from_le_bytes(bytes.try_into().expect("a word has eight bytes")) >> (position % 8)
+        word_of(&self.bytes[position / 8..][..8]) >> (position % 8)
     }
 
     /// At least 57 walls from a position on, in its own line and in the two beside it. Going
@@ -55,17 +54,9 @@ impl BitLines {
             position / 8 - if FORWARD { 0 } else { 7 },
         );
         let bytes = &self.bytes[first - stride..][..2 * stride + 8];
-        let word = |at: usize| {
-            let word = u64::from_le_bytes(
-                bytes[at..at + 8]
-                    .try_into()
-                    .expect("a word has eight bytes"),
-            );
-            if FORWARD {
-                word >> (position % 8)
-            } else {
-                word << (7 - position % 8)
-            }
+        let word = |at: usize| match FORWARD {
+            true => word_of(&bytes[at..at + 8]) >> (position % 8),
+            false => word_of(&bytes[at..at + 8]) << (7 - position % 8),
         };
         [word(stride), word(0), word(2 * stride)]
     }
@@ -115,9 +106,8 @@ impl WallLines {
     /// This is [`Terrain::walls_around`](super::Terrain::walls_around), without the tiles' edges.
     #[inline(always)]
     pub fn walls_around(&self, (row, col): Cell) -> u32 {
-        let [own, above, below] = self
-            .rows
-            .words::<true>(self.rows.position(row as isize, col as isize - 1));
+        let position = self.rows.position(row as isize, col as isize - 1);
+        let [own, above, below] = self.rows.words::<true>(position);
         (above & 7 | (own & 7) << 3 | (below & 7) << 6) as u32
     }
 
@@ -130,4 +120,9 @@ impl WallLines {
         let (rows, cols) = (self.rows.try_clone()?, self.cols.try_clone()?);
         Ok(Self { rows, cols })
     }
+}
+
+#[inline(always)]
+fn word_of(bytes: &[u8]) -> u64 {
+    u64::from_le_bytes(bytes.try_into().expect("a word has eight bytes"))
 }

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, OnceLock};
 
 use super::{Bits, Graph, Layout, Move, MoveKind};
-use crate::memory::{copied, reserve, zeroed};
+use crate::memory::{collect, copied, reserve, zeroed};
 use crate::{Cell, Error, ErrorKind, Result};
 
 /// One more move, between any two cells: a stair, a door, a ledge or a teleporter. Its cost does not
@@ -101,14 +101,10 @@ impl LinkPrice {
     };
 
     /// `scale` times the cost, and `plus` on top. With `is_whole`, that is rounded down.
-    pub fn at(self, scale: f64, plus: f64, is_whole: bool) -> Self {
-        Self {
-            scale,
-            plus,
-            is_whole,
-            per_speed: 1.0,
-            ..self
-        }
+    pub fn at(mut self, scale: f64, plus: f64, is_whole: bool) -> Self {
+        (self.scale, self.plus, self.is_whole) = (scale, plus, is_whole);
+        self.per_speed = 1.0;
+        self
     }
 
     fn of(&self, link: &Link) -> f64 {
@@ -160,15 +156,10 @@ impl Links {
     /// Whether every link's cost passes a test. Asking again with the same `name` looks only at new links.
     pub fn all_costs(&self, name: [f64; 3], passes: &dyn Fn(f64) -> bool) -> bool {
         let mut tested = self.tested.try_lock().ok();
-        let known = tested
-            .as_deref()
-            .filter(|last| last.0 == name)
-            .map_or(0, |last| last.1);
-        let rest = self.all[known..].iter();
-        let passed = known
-            + rest
-                .take_while(|link| link.is_removed() || passes(link.cost))
-                .count();
+        let last = tested.as_deref().filter(|last| last.0 == name);
+        let known = last.map_or(0, |last| last.1);
+        let is_fine = |link: &&Link| link.is_removed() || passes(link.cost);
+        let passed = known + self.all[known..].iter().take_while(is_fine).count();
         if let Some(tested) = &mut tested {
             **tested = (name, passed);
         }
@@ -187,11 +178,8 @@ impl Links {
     }
 
     pub(super) fn try_clone(&self) -> Result<Self> {
-        let mut all = Vec::new();
-        reserve(&mut all, self.all.len())?;
-        all.extend_from_slice(&self.all);
         Ok(Self {
-            all,
+            all: collect(self.all.iter().copied())?,
             removed: self.removed,
             first: copied(&self.first)?,
             next: copied(&self.next)?,
@@ -226,14 +214,13 @@ impl Links {
         // One of the two may be a hub with very many links.
         let mut others = self.list(other);
         let is_shorter = self.list(one).all(|_| others.next().is_some());
-        let joins = |(link, _, end): &(&Link, usize, usize)| {
-            !link.is_removed()
-                && [link.ends[*end], link.ends[1 - end]]
-                    == if is_shorter { ends } else { [ends[1], ends[0]] }
+        let (first, ends) = match is_shorter {
+            true => (one, ends),
+            false => (other, [ends[1], ends[0]]),
         };
-        let found = self
-            .list(if is_shorter { one } else { other })
-            .filter(joins);
+        let found = self.list(first).filter(|&(link, _, end)| {
+            !link.is_removed() && [link.ends[end], link.ends[1 - end]] == ends
+        });
         found.map(|(_, number, _)| number).collect()
     }
 

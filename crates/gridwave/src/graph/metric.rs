@@ -110,10 +110,8 @@ impl Metric {
             leave: price.length() * share_left,
             enter: price.length() * (1.0 - share_left),
         };
-        Self {
-            priced: true,
-            ..self.map(split)
-        }
+        self.priced = true;
+        self.map(split)
     }
 
     /// The prices for a wave that runs against the way of travel.
@@ -191,15 +189,10 @@ impl Metric {
     pub fn in_counts(mut self, straight: f64, diagonal: f64) -> Self {
         (self.weights.count, self.is_any_angle) = (Some(straight), false);
         self.links = self.links.at(straight / self.vertical.length(), 0.25, true);
-        let [vertical, horizontal, diagonal] =
-            [straight, straight, diagonal].map(|enter| Price { leave: 0.0, enter });
-        Self {
-            priced: false,
-            vertical,
-            horizontal,
-            diagonal,
-            ..self
-        }
+        let price = |enter| Price { leave: 0.0, enter };
+        (self.vertical, self.horizontal) = (price(straight), price(straight));
+        (self.diagonal, self.priced) = (price(diagonal), false);
+        self
     }
 
     fn map(self, change: impl Fn(Price) -> Price) -> Self {

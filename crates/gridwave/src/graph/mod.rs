@@ -138,14 +138,9 @@ impl<'a> Graph<'a> {
     #[inline(always)]
     fn walk(&self, from: Cell, to: Cell, offset @ [down, right]: Offset) -> Move {
         debug_assert!(!self.metric.is_weighted);
-        Move {
-            from,
-            to,
-            kind: MoveKind::Walk,
-            offset: [0, down, right],
-            price: self.metric.price(offset),
-            extra: 0.0,
-        }
+        let step = Move::weighing(from, to, MoveKind::Walk, [0, down, right], 0.0);
+        let price = self.metric.price(offset);
+        Move { price, ..step }
     }
 
     /// The walk from a cell of the map by one of the stencil's offsets, if it is legal.
@@ -169,11 +164,8 @@ impl<'a> Graph<'a> {
 
     #[inline(always)]
     fn walk_into(&self, to: Cell, back: Offset) -> Move {
-        self.walk(
-            self.terrain.layout.shifted(to, back),
-            to,
-            back.map(|way| -way),
-        )
+        let from = self.terrain.layout.shifted(to, back);
+        self.walk(from, to, back.map(|way| -way))
     }
 
     /// Calls `visit` with each walk and link from a cell of the map.
@@ -247,12 +239,8 @@ impl<'a> Graph<'a> {
     /// Whether the walls beside a move let it pass. Its two ends are not looked at.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn passes(&self, cell: Cell, offset @ [down, right]: Offset) -> bool {
-        let wall = |offset| {
-            u16::from(
-                self.terrain
-                    .is_wall(self.terrain.layout.shifted(cell, offset)),
-            )
-        };
+        let (terrain, layout) = (self.terrain, &self.terrain.layout);
+        let wall = |offset| u16::from(terrain.is_wall(layout.shifted(cell, offset)));
         !is_diagonal(offset)
             || (self.metric.stencil).stopped(wall([down, 0]), wall([0, right])) & 1 == 0
     }
@@ -275,7 +263,10 @@ impl<'a> Graph<'a> {
         };
         match (kind, self.weighted_offsets()) {
             (MoveKind::Link, _) => least(&mut self.links_at(to, false)),
-            (_, []) => self.after(value, &self.walk(from, to, offset_between(from, to))),
+            (_, []) => {
+                let offset = [to.0.wrapping_sub(from.0), to.1.wrapping_sub(from.1)];
+                self.after(value, &self.walk(from, to, offset.map(|way| way as i8)))
+            }
             (_, offsets) => least(&mut self.weighted_moves_into(to, offsets, |cell| cell == from)),
         }
     }
@@ -313,13 +304,4 @@ impl<'a> Graph<'a> {
 #[inline(always)]
 pub(crate) fn is_diagonal(offset: Offset) -> bool {
     offset.map(i8::abs) == [1, 1]
-}
-
-/// The offset from a cell to one that is a move away.
-#[inline(always)]
-fn offset_between(from: Cell, to: Cell) -> Offset {
-    [
-        to.0.wrapping_sub(from.0) as i8,
-        to.1.wrapping_sub(from.1) as i8,
-    ]
 }

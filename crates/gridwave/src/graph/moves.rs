@@ -105,21 +105,17 @@ impl Moves {
 
     /// When a diagonal may pass a wall. A query refuses this with moves that have no diagonals.
     #[must_use]
-    pub const fn corners(self, corners: Corners) -> Self {
-        Self {
-            corners: Some(corners),
-            ..self
-        }
+    pub const fn corners(mut self, corners: Corners) -> Self {
+        self.corners = Some(corners);
+        self
     }
 
     /// The length of a diagonal in cells, from 1 to 2. A query takes this with eight moves only, and not on
     /// oblong cells, where a diagonal is the hypotenuse.
     #[must_use]
-    pub const fn diagonal(self, length: f64) -> Self {
-        Self {
-            diagonal: Some(length),
-            ..self
-        }
+    pub const fn diagonal(mut self, length: f64) -> Self {
+        self.diagonal = Some(length);
+        self
     }
 
     /// How many moves lead out of a cell in the open. At any angle there is no such number.

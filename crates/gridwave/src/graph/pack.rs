@@ -27,10 +27,8 @@ pub(super) fn pack_rows<S: Simd>(
             count += bits.count_zeros() as usize;
         }
         if let Some(tile) = tiles.get_mut(whole.len()) {
-            let open = rest
-                .iter()
-                .rev()
-                .fold(0u16, |bits, &byte| bits << 1 | u16::from(byte != 0));
+            let shift_in = |bits: u16, &byte: &u8| bits << 1 | u16::from(byte != 0);
+            let open = rest.iter().rfold(0, shift_in);
             tile[row] = !open;
             count += open.count_ones() as usize;
         }

@@ -34,17 +34,10 @@ impl Terrain {
         col: usize,
         within: RangeInclusive<usize>,
     ) -> RangeInclusive<usize> {
-        let lines = rows.map(|row| {
-            (
-                self.layout.tiles_of_row(row).start,
-                self.layout.row_in_tile(row),
-            )
-        });
-        let walls = |col: usize| {
-            lines.iter().fold(0u16, |walls, &(first, line)| {
-                walls | self.walls[first + col / SIDE][line]
-            })
-        };
+        let firsts = rows.map(|row| self.layout.tiles_of_row(row).start);
+        let lines = rows.map(|row| self.layout.row_in_tile(row));
+        let walls_in = |at: usize, col: usize| self.walls[firsts[at] + col / SIDE][lines[at]];
+        let walls = |col: usize| walls_in(0, col) | walls_in(1, col);
         let (mut first, mut last) = (col, col);
         while first > *within.start() {
             let ahead = walls(first - 1) << (SIDE - 1 - (first - 1) % SIDE);

@@ -9,11 +9,11 @@ use super::{
     Bits, CellNumbers, Costs, Degrees, Layout, Links, Offset, SIDE, TileCell, WallLines,
     check_cost, ones, open_count,
 };
-use crate::memory::{copied, zeroed};
+use crate::memory::{cached, copied, filled, zeroed};
 use crate::simd::with_simd;
 use crate::{Cell, Result};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Terrain {
     pub layout: Layout,
     /// Everything off the map is a wall too.
@@ -45,18 +45,10 @@ impl Heights {
 impl Terrain {
     /// A map that is all wall.
     pub fn walled(layout: Layout) -> Result<Self> {
-        let mut walls = zeroed(layout.tiles())?;
-        walls.fill([u16::MAX; SIDE]);
         Ok(Self {
             layout,
-            walls,
-            solid: Vec::new(),
-            costs: None,
-            open_count: 0,
-            links: Links::default(),
-            heights: None,
-            degrees: None,
-            lines: OnceLock::new(),
+            walls: filled(layout.tiles(), [u16::MAX; SIDE])?,
+            ..Self::default()
         })
     }
 
@@ -76,11 +68,7 @@ impl Terrain {
     }
 
     pub fn wall_lines(&self) -> Result<&WallLines> {
-        // Never waiting while another thread builds them keeps this safe in a forked child.
-        if self.lines.get().is_none() {
-            let _ = self.lines.set(WallLines::new(self.layout, &self.walls)?);
-        }
-        Ok(self.lines.wait())
+        cached(&self.lines, || WallLines::new(self.layout, &self.walls))
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
@@ -173,10 +161,8 @@ impl Terrain {
     /// Whether each cell of a row is open.
     pub fn read_row(&self, row: usize, open: &mut [bool]) {
         let line = self.layout.row_in_tile(row);
-        for (cells, walls) in open
-            .chunks_mut(SIDE)
-            .zip(&self.walls[self.layout.tiles_of_row(row)])
-        {
+        let tiles = &self.walls[self.layout.tiles_of_row(row)];
+        for (cells, walls) in open.chunks_mut(SIDE).zip(tiles) {
             for (col, cell) in cells.iter_mut().enumerate() {
                 *cell = walls[line] >> col & 1 == 0;
             }
@@ -212,22 +198,20 @@ impl Terrain {
 
     /// A cost map that is all wall.
     pub fn priced(layout: Layout) -> Result<Self> {
-        let costs = Some(Costs::new(layout)?);
-        Ok(Self {
-            costs,
-            ..Self::walled(layout)?
-        })
+        let mut terrain = Self::walled(layout)?;
+        terrain.costs = Some(Costs::new(layout)?);
+        Ok(terrain)
     }
 
     /// Fills a row, which must be all wall so far, of a map that has costs.
     pub fn price_row(&mut self, row: usize, values: &[f64]) -> Result<()> {
         let costs = self.costs.as_mut().expect("the map has costs");
-        let Some((tiles, least)) = costs.separate_tiles() else {
+        let Some(tiles) = costs.cells.separate_tiles() else {
             return (0..values.len()).try_for_each(|col| self.set_cost((row, col), values[col]));
         };
         let (range, line) = (self.layout.tiles_of_row(row), self.layout.row_in_tile(row));
         let (tiles, walls) = (&mut tiles[range.clone()], &mut self.walls[range.clone()]);
-        let least = &mut least[range.clone()];
+        let least = &mut costs.least.by_tile[range.clone()];
         let seen =
             with_simd!(Level::new(), simd => pack_costs(simd, values, line, tiles, walls, least));
         costs.least.lower_row_of(range.start, seen.least);

@@ -63,11 +63,7 @@ impl Graph<'_> {
         wanted: impl Fn(Cell) -> bool,
     ) -> impl Iterator<Item = Move> {
         offsets.iter().filter_map(move |&back| {
-            let from = self
-                .terrain
-                .layout
-                .moved(to, back)
-                .filter(|&from| wanted(from))?;
+            let from = (self.terrain.layout.moved(to, back)).filter(|&from| wanted(from))?;
             self.weighted_move(from, to, back.map(|way| -way))
         })
     }

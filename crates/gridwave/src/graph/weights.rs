@@ -12,7 +12,7 @@ const MOST_EXPONENT: f64 = 200.0;
 const EASIEST_DESCENT: f64 = -0.2125;
 const DESCENT_SECONDS: f64 = 1.9998;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Weights {
     /// A cell's depth, height and width, and its diagonal within a layer.
     sides: [f64; 3],
@@ -32,12 +32,8 @@ impl Weights {
         Self {
             sides,
             diagonal,
-            in_degrees: false,
-            share_left: 0.0,
-            walk: None,
-            max_slope: None,
             per_speed: 1.0,
-            count: None,
+            ..Self::default()
         }
     }
 }
@@ -181,17 +177,12 @@ impl Metric {
 
     /// Whether all moves weigh the same, if those within a layer have one price.
     pub(super) fn has_even_weights(&self) -> bool {
-        let Weights {
-            sides: [depth, height, _],
-            in_degrees,
-            count,
-            ..
-        } = self.weights;
+        let [depth, height, _] = self.weights.sides;
         let is_even = match self.stencil {
             Stencil::Hex(_) => true,
-            Stencil::Six => depth == height || count.is_some(),
+            Stencil::Six => depth == height || self.weights.count.is_some(),
             _ => false,
         };
-        is_even && !in_degrees && !self.reads_heights()
+        is_even && !self.is_in_degrees() && !self.reads_heights()
     }
 }

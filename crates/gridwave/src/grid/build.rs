@@ -74,7 +74,7 @@ impl Grid {
                 let message = format!(
                     "cell ({row}, {col}) is {other:?}; use '#' for a wall and '.' for an open cell"
                 );
-                return Err(Error::new(ErrorKind::Shape, message).at((row, col)));
+                return Err(Error::new(ErrorKind::Shape, message).at((row, col), None));
             }
             if line.len() != cols {
                 let message = format!("row {row} has {} cells, but row 0 has {cols}", line.len());

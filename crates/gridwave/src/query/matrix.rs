@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::options::{Settings, shared_options};
-use crate::memory::{ItemList, push, zeroed};
+use crate::memory::{ItemList, filled, push, zeroed};
 use crate::workers::Workers;
 use crate::{Cell, Distance, Grid, Plan, Result, Travel};
 
@@ -75,10 +75,7 @@ impl<'a> Matrix<'a> {
 
     /// Adds an origin for each of these open cells.
     pub fn origins(self, cells: impl IntoIterator<Item = Cell>) -> Self {
-        cells
-            .into_iter()
-            .map(|cell| [cell])
-            .fold(self, Self::origin)
+        (cells.into_iter()).fold(self, |query, cell| query.origin([cell]))
     }
 
     /// Adds one origin, whose routes start from the best of its cells. With no cells, it has no route.
@@ -89,10 +86,7 @@ impl<'a> Matrix<'a> {
 
     /// Adds a destination for each of these open cells.
     pub fn destinations(self, cells: impl IntoIterator<Item = Cell>) -> Self {
-        cells
-            .into_iter()
-            .map(|cell| [cell])
-            .fold(self, Self::destination)
+        (cells.into_iter()).fold(self, |query, cell| query.destination([cell]))
     }
 
     /// Adds one destination, whose routes end at the best of its cells.
@@ -146,8 +140,7 @@ impl<'a> Matrix<'a> {
         let solve = |patch: usize, workers: &Workers| {
             let from = |patch| sources.partition_point(|source| source.0 < patch);
             let cells = &sources[from(patch)..from(patch + 1)];
-            let mut line: Vec<f64> = zeroed(length)?;
-            line.fill(f64::INFINITY);
+            let mut line = filled(length, f64::INFINITY)?;
             if !cells.is_empty() {
                 let query = Distance::with_settings(self.settings).travel(travel);
                 let query = query.sources(cells.iter().map(|source| source.1));
@@ -159,9 +152,7 @@ impl<'a> Matrix<'a> {
                     false => query.progress(&report).run()?,
                 };
                 for &(end, cell) in ends {
-                    line[end] = field
-                        .get(cell)
-                        .map_or(line[end], |cost| cost.min(line[end]));
+                    line[end] = (field.get(cell)).map_or(line[end], |cost| cost.min(line[end]));
                 }
             }
             done.fetch_add(1, Relaxed);

@@ -4,7 +4,7 @@ use crate::error::{LARGEST, check_range};
 use crate::graph::{Graph, Metric};
 use crate::plan::{Features, Job, Plan, Units};
 use crate::workers::{Progress, Workers};
-use crate::{Corners, CostModel, Error, ErrorKind, Grid, Moves, Result, Walk};
+use crate::{Cell, Corners, CostModel, Error, ErrorKind, Grid, Moves, Result, Walk};
 
 const MOST_THREADS: usize = 4096;
 
@@ -118,10 +118,16 @@ impl<'a> Settings<'a> {
         Ok(metric)
     }
 
+    /// The units of a field that has these sources, each with its start value.
+    pub fn units(&self, metric: Metric, sources: &[(Cell, f64)]) -> Units {
+        let starts = sources.iter().map(|source| source.1);
+        Units::choose(metric, &self.grid.terrain().links, starts)
+    }
+
     /// The plan of a field whose sources all start at 0.
     pub fn field_plan(&self) -> Result<Plan> {
         let (metric, walkable) = (self.metric(Features::NONE)?, self.walkable()?);
-        let units = Units::choose(metric, &self.grid.terrain().links, std::iter::empty());
+        let units = self.units(metric, &[]);
         let graph = Graph::new(walkable.terrain(), units.metric);
         let job = Job::Field { largest_start: 0.0 };
         Ok(Plan::new(job, &graph, units.whole, &self.workers()?.tuning))
@@ -133,10 +139,8 @@ impl<'a> Settings<'a> {
 }
 
 pub(super) fn missing(role: &str) -> Error {
-    Error::new(
-        ErrorKind::Place,
-        format!("there is no {role}; give an open cell as one"),
-    )
+    let message = format!("there is no {role}; give an open cell as one");
+    Error::new(ErrorKind::Place, message)
 }
 
 impl std::fmt::Debug for Settings<'_> {

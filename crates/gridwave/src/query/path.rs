@@ -2,7 +2,7 @@
 
 use crate::engine::trace::Path;
 use crate::graph::MoveKind;
-use crate::memory::push;
+use crate::memory::collect;
 use crate::{Cell, Result};
 
 /// A way across a map.
@@ -19,18 +19,13 @@ pub struct Route {
 impl Route {
     pub(super) fn new(path: Path, cost: f64) -> Result<Self> {
         debug_assert!(!path.cells.is_empty() && cost >= 0.0);
-        let (mut broken, mut links, mut jumps) = (Vec::new(), Vec::new(), Vec::new());
-        (path.steps(MoveKind::Link)).try_for_each(|step| push(&mut links, step))?;
-        (path.steps(MoveKind::Jump)).try_for_each(|step| push(&mut jumps, step))?;
-        for step in path.steps(MoveKind::Break) {
-            push(&mut broken, path.cells[step + 1])?;
-        }
+        let entered = path.steps(MoveKind::Break).map(|step| path.cells[step + 1]);
         Ok(Self {
+            broken: collect(entered)?,
+            links: collect(path.steps(MoveKind::Link))?,
+            jumps: collect(path.steps(MoveKind::Jump))?,
             path,
             cost,
-            broken,
-            links,
-            jumps,
             complete: true,
         })
     }

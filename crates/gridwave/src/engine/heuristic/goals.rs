@@ -20,16 +20,11 @@ impl Goals {
         let (mut cells, mut bounds) = (Vec::new(), [[u32::MAX, 0]; 3]);
         reserve(&mut cells, goals.len())?;
         // Marking many goals on the map sorts them in linear time, and can be cancelled.
-        let mut marks: Vec<Bits> = zeroed(if goals.len() > layout.tiles() {
-            layout.tiles()
-        } else {
-            0
-        })?;
+        let are_many = goals.len() > layout.tiles();
+        let mut marks: Vec<Bits> = zeroed(if are_many { layout.tiles() } else { 0 })?;
         workers.for_all(goals, |&(row, col)| {
-            for ([low, high], place) in bounds
-                .iter_mut()
-                .zip(layout.position((row, col)).map(|at| at as u32))
-            {
+            let position = layout.position((row, col)).map(|at| at as u32);
+            for ([low, high], place) in bounds.iter_mut().zip(position) {
                 (*low, *high) = (place.min(*low), place.max(*high));
             }
             match marks.is_empty() {

@@ -12,6 +12,7 @@ use crate::Cell;
 use crate::engine::kernel::{Lane, Line, Ramp, edge};
 use crate::graph::{Graph, Layout, Move, SIDE, TileCell};
 use crate::number::Number;
+use crate::simd::vectorized;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Heuristic<'a> {
@@ -64,18 +65,11 @@ impl<'a> Heuristic<'a> {
             let through = graph.after(self.estimate(step.to, 1), &step);
             (through < self.estimate(step.from, 1)).then_some(through)
         };
-        let (
-            layout,
-            OpenCost {
-                vertical,
-                horizontal,
-                ..
-            },
-        ) = (self.layout, self.open);
-        let horizon = 2.0 * self.estimate(start, 1) + SIDE as f64 * vertical;
+        let (layout, open) = (self.layout, self.open);
+        let horizon = 2.0 * self.estimate(start, 1) + SIDE as f64 * open.vertical;
         let [rows, cols] = [
-            (1, vertical, layout.layer_rows()),
-            (2, horizontal, layout.cols),
+            (1, open.vertical, layout.layer_rows()),
+            (2, open.horizontal, layout.cols),
         ]
         .map(|(axis, step, len)| {
             let ([low, high], reach) = (self.bounds[axis], (horizon / step).min(len as f64));
@@ -83,10 +77,8 @@ impl<'a> Heuristic<'a> {
         });
         let (tiles, mut most) = (layout.layers() * rows.len() * cols.len(), horizon);
         if tiles > graph.terrain.links.len() / 4 || 2 * tiles > layout.tiles() {
-            most = graph
-                .link_moves()
-                .filter_map(through)
-                .fold(f64::INFINITY, f64::min);
+            let shortcuts = graph.link_moves().filter_map(through);
+            most = shortcuts.fold(f64::INFINITY, f64::min);
         } else {
             for top in (0..layout.rows).step_by(layout.layer_rows()) {
                 for row in rows.clone() {
@@ -128,13 +120,8 @@ impl<'a> Heuristic<'a> {
 
     /// Keeps the bound valid while `jumps` knight's jumps are left.
     pub fn allow_jumps(&mut self, jumps: u64) {
-        let OpenCost {
-            vertical,
-            horizontal,
-            shortcut,
-            ..
-        } = self.open;
-        let longest = vertical + horizontal - shortcut + vertical.max(horizontal);
+        let (vertical, horizontal) = (self.open.vertical, self.open.horizontal);
+        let longest = vertical + horizontal - self.open.shortcut + vertical.max(horizontal);
         if longest > 0.0 {
             self.share = vertical / longest;
             self.rebate = (longest - vertical) * jumps as f64;
@@ -144,10 +131,8 @@ impl<'a> Heuristic<'a> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn goals_in(&self, tile: usize) -> &'a [TileCell] {
         let from_here = &self.goals[self.goals.partition_point(|goal| goal.tile < tile)..];
-        &from_here[..from_here
-            .iter()
-            .take_while(|goal| goal.tile == tile)
-            .count()]
+        let inside = from_here.iter().take_while(|goal| goal.tile == tile);
+        &from_here[..inside.count()]
     }
 
     #[inline(always)]
@@ -219,10 +204,7 @@ impl<'a> Heuristic<'a> {
         side: usize,
         values: &Line<T>,
     ) -> f64 {
-        simd.vectorize(
-            #[inline(always)]
-            || self.float_key(simd, corner, side, values),
-        )
+        vectorized!(simd, self.float_key(simd, corner, side, values))
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]

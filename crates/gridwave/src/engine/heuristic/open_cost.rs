@@ -88,10 +88,8 @@ impl OpenCost {
                 self.extras = Some(extras);
                 extras.overlap = least([1; 3]) - self.across(1.0, 1.0, 1.0);
             }
-            return Self {
-                extras: Some(extras),
-                ..self
-            };
+            self.extras = Some(extras);
+            return self;
         }
         // A knight's move is shorter than a straight move plus a diagonal. In degrees, the least lengths come from
         // different rows. So the prices are scaled down until no single move is cheaper than its estimate.
@@ -99,26 +97,18 @@ impl OpenCost {
             let [_, down, right] = offset.map(|way| f64::from(way.abs()));
             share.min(least(offset) / self.across(0.0, down, right))
         });
-        let [vertical, horizontal, shortcut] =
-            [self.vertical, self.horizontal, self.shortcut].map(|price| price * share);
-        Self {
-            vertical,
-            horizontal,
-            shortcut,
-            ..self
-        }
+        self.vertical *= share;
+        self.horizontal *= share;
+        self.shortcut *= share;
+        self
     }
 
     /// Caps the cost at `most`.
-    pub fn at_most(self, most: f64) -> Self {
-        let extras = (most < f64::INFINITY).then_some(Extras {
-            most,
-            ..self.extras.unwrap_or(Extras::NONE)
-        });
-        Self {
-            extras: extras.or(self.extras),
-            ..self
+    pub fn at_most(mut self, most: f64) -> Self {
+        if most < f64::INFINITY {
+            self.extras.get_or_insert(Extras::NONE).most = most;
         }
+        self
     }
 
     /// Whether `vertical`, `horizontal` and `shortcut` are all that the cost depends on.
@@ -131,25 +121,17 @@ impl OpenCost {
     pub fn across<N: Number>(&self, layers: f64, rows: N, cols: N) -> N {
         let diagonals = rows.at_most(cols);
         let walk = rows * self.vertical + cols * self.horizontal - diagonals * self.shortcut;
-        let Some(Extras {
-            deep,
-            savings,
-            overlap,
-            most,
-            is_direct,
-        }) = self.extras
-        else {
+        let Some(extras) = self.extras else {
             return walk;
         };
-        if is_direct {
+        let (savings, most) = (extras.savings, walk.filled(extras.most));
+        if extras.is_direct {
             let (down, across) = (rows * self.vertical, cols * self.horizontal);
-            return (down * down + across * across)
-                .root()
-                .at_most(walk.filled(most));
+            return (down * down + across * across).root().at_most(most);
         }
         let layers = walk.filled(layers);
         let saved = rows.at_most(layers) * savings[0] + cols.at_most(layers) * savings[1];
-        (walk + layers * deep - saved + diagonals.at_most(layers) * overlap)
-            .at_most(walk.filled(most))
+        (walk + layers * extras.deep - saved + diagonals.at_most(layers) * extras.overlap)
+            .at_most(most)
     }
 }

@@ -3,10 +3,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Block, Changes, Line, Lines, Whole, edge};
+use super::{Block, Changes, LAST, Line, Lines, Whole, edge, split_block};
 use crate::graph::{Bits, Corners, Metric, SIDE, Stencil};
-
-const LAST: usize = SIDE - 1;
 
 /// How walls stop diagonals, as a constant, so that each case has a loop of its own.
 const NO_WALLS: u8 = 0;
@@ -107,12 +105,8 @@ impl<S: Simd, T: Whole> Steps<S, T> {
         fresh: Changes,
         space: &mut Space<T>,
     ) -> u64 {
-        let (simd, (rows, sides)) = (
-            self.simd,
-            block
-                .split_first_chunk_mut::<SIDE>()
-                .expect("a block starts with its rows"),
-        );
+        let simd = self.simd;
+        let (rows, sides) = split_block(block);
         for (side, col) in [(&sides[0], 0), (&sides[1], LAST)] {
             if fresh.cols >> col & 1 != 0 {
                 let others = T::walls(simd, !(1 << col));

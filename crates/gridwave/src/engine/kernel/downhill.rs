@@ -135,10 +135,8 @@ fn point_part<R: Reader>(
     for (col, direction) in moves.iter_mut().enumerate() {
         let at = first + col + 1;
         let cell = |[down, right]: Offset| {
-            (
-                strips[(down + 1) as usize],
-                at.wrapping_add_signed(right.into()),
-            )
+            let strip = strips[(down + 1) as usize];
+            (strip, at.wrapping_add_signed(right.into()))
         };
         let wall = |offset| !R::is_open(cell(offset).0, cell(offset).1);
         let mut pick = code(LEVEL);
@@ -163,6 +161,11 @@ fn point_part<R: Reader>(
         *direction = pick as u16;
     }
     level as usize
+}
+
+#[inline(always)]
+fn fetch_part<T>(values: &[T], index: usize) {
+    prefetch_at(values.as_ptr().wrapping_add(index).cast::<[T; PART]>());
 }
 
 /// Reads a field of whole counts, as `count` gives them for each value.
@@ -199,22 +202,15 @@ impl<T: Copy, F: Fn(T) -> i32> Reader for Counts<'_, T, F> {
 
     #[inline(always)]
     fn read(&self, row: usize, cols: Range<usize>, strip: &mut Self::Strip, at: usize) {
-        for (count, &value) in strip[at..]
-            .iter_mut()
-            .zip(&self.values[row * self.cols..][cols])
-        {
+        let values = &self.values[row * self.cols..][cols];
+        for (count, &value) in strip[at..].iter_mut().zip(values) {
             *count = (self.count)(value);
         }
     }
 
     #[inline(always)]
     fn fetch(&self, row: usize, col: usize) {
-        prefetch_at(
-            self.values
-                .as_ptr()
-                .wrapping_add(row * self.cols + col)
-                .cast::<[T; PART]>(),
-        );
+        fetch_part(self.values, row * self.cols + col);
     }
 
     #[inline(always)]
@@ -298,27 +294,13 @@ impl Reader for Floats<'_> {
 
     #[inline(always)]
     fn fetch(&self, row: usize, col: usize) {
-        let (layout, index) = (
-            self.graph.terrain.layout,
-            self.graph.terrain.layout.index((row, col)),
-        );
-        prefetch_at(
-            self.values
-                .as_ptr()
-                .wrapping_add(index)
-                .cast::<[f64; PART]>(),
-        );
-        for at in (col..col + PART)
-            .step_by(SIDE)
-            .map(|col| layout.tile_cell((row, col)))
-        {
+        let layout = self.graph.terrain.layout;
+        fetch_part(self.values, layout.index((row, col)));
+        for col in (col..col + PART).step_by(SIDE) {
             if let Some(costs) = self.graph.costs() {
-                prefetch_at(
-                    costs
-                        .cells
-                        .address(at.tile, at.row * SIDE)
-                        .cast::<[f64; SIDE]>(),
-                );
+                let at = layout.tile_cell((row, col));
+                let line = costs.cells.address(at.tile, at.row * SIDE);
+                prefetch_at(line.cast::<[f64; SIDE]>());
             }
         }
     }
@@ -346,11 +328,8 @@ impl Reader for Floats<'_> {
         (there, from): (&FloatStrip, usize),
         (here, to): (&FloatStrip, usize),
     ) -> bool {
-        let arrival = self.graph.metric.price(offset).after(
-            there.values[from],
-            there.costs[from],
-            here.costs[to],
-        );
+        let price = self.graph.metric.price(offset);
+        let arrival = price.after(there.values[from], there.costs[from], here.costs[to]);
         (arrival <= here.values[to]) & (there.values[from] < here.values[to])
     }
 }

@@ -4,10 +4,8 @@
 use fearless_simd::{prelude::*, u16x16};
 
 use super::straight::entry_steps;
-use super::{Block, Lane, Line, Lines, Whole, edge};
+use super::{Block, LAST, Lane, Line, Lines, Whole, edge, split_block};
 use crate::graph::{Bits, Hex, SIDE, Stencil};
-
-const LAST: usize = SIDE - 1;
 
 /// Space for a tile's columns, and for what entering each cell adds, by row and by column.
 #[derive(Default)]
@@ -29,9 +27,7 @@ pub(crate) fn settle_tile<S: Simd>(
 ) -> u64 {
     let [row_steps, column_steps] =
         entry_steps(simd, walls, u16::splat(simd, step), &mut space.steps);
-    let (rows, sides) = block
-        .split_first_chunk_mut::<SIDE>()
-        .expect("a block starts with its rows");
+    let (rows, sides) = split_block(block);
     let columns = &mut space.columns;
     u16::transpose(simd, rows, columns);
     columns[0] = u16::lower(simd, &columns[0], &sides[0]);
@@ -44,34 +40,24 @@ pub(crate) fn settle_tile<S: Simd>(
         false => (&mut *columns, &mut *rows, [column_steps, row_steps]),
     };
     let is_open = *walls == [0; SIDE];
-    let sweeps = settle(simd, [shifted, crossing], steps, hex, is_open);
-    (sides[0], sides[1]) = (columns[0], columns[LAST]);
-    sweeps
-}
-
-/// With no wall in the way, any route can make its moves along the lines last, so one round is enough.
-#[inline(always)]
-fn settle<S: Simd>(
-    simd: S,
-    [shifted, crossing]: [&mut Lines<u16>; 2],
-    steps: [&Lines<u16>; 2],
-    hex: Hex,
-    is_open: bool,
-) -> u64 {
     let mut sweeps = 0;
     loop {
         let changed = sweep(simd, shifted, steps[0], Some(hex));
         if !changed && sweeps > 0 {
-            return sweeps + 1;
+            sweeps += 1;
+            break;
         }
         u16::transpose(simd, shifted, crossing);
         sweep(simd, crossing, steps[1], None);
         u16::transpose(simd, crossing, shifted);
         sweeps += 2;
+        // With no wall in the way, any route can make its moves along the lines last, so one round is enough.
         if is_open {
-            return sweeps;
+            break;
         }
     }
+    (sides[0], sides[1]) = (columns[0], columns[LAST]);
+    sweeps
 }
 
 /// Carries values from line to line, in both directions at once. Returns whether any fell.

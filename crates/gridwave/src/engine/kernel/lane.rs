@@ -6,6 +6,9 @@ use fearless_simd::{f64x4, prelude::*};
 use super::Ramp;
 use crate::graph::{Price, SIDE};
 
+/// The number of a tile's last row, and of its last column.
+pub(crate) const LAST: usize = SIDE - 1;
+
 /// A row or a column of a tile.
 pub(crate) type Line<T> = [T; SIDE];
 
@@ -19,6 +22,12 @@ pub(crate) type Block<T> = [Line<T>; SIDE + 2];
 #[inline(always)]
 pub(crate) fn rows_of<T>(block: &Block<T>) -> &Lines<T> {
     block.first_chunk().expect("a block starts with its rows")
+}
+
+/// A block's rows, and the copies of its two columns.
+#[inline(always)]
+pub(crate) fn split_block<T>(block: &mut Block<T>) -> (&mut Lines<T>, &mut [Line<T>]) {
+    (block.split_first_chunk_mut()).expect("a block starts with its rows")
 }
 
 /// A line of f64 values in registers.

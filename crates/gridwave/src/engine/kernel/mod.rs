@@ -14,7 +14,8 @@ mod whole;
 mod window;
 
 pub(crate) use lane::{
-    Block, Lane, Line, Lines, MOST_BREAK_COST, MOST_STEP, Quads, edge, join_quads, rows_of,
+    Block, LAST, Lane, Line, Lines, MOST_BREAK_COST, MOST_STEP, Quads, edge, join_quads, rows_of,
+    split_block,
 };
 
 pub(crate) use whole::{Ramp, Whole};

@@ -8,7 +8,7 @@ use super::{Block, Lane, Line, Lines, MOST_BREAK_COST, MOST_STEP, Quads, transpo
 use crate::graph::{Bits, Price, SIDE};
 
 /// A lane of whole numbers, with what the kernels need of its vector. A wall has all bits set.
-pub(crate) trait Whole: Lane + SimdIntElement {
+pub(crate) trait Whole: Lane + SimdIntElement + From<u16> {
     type Row<S: Simd>: SimdInt<S, Element = Self, Array = Line<Self>>;
 
     #[inline(always)]
@@ -16,7 +16,10 @@ pub(crate) trait Whole: Lane + SimdIntElement {
         Self::Row::load_array_ref(simd, line)
     }
 
-    fn splat<S: Simd>(simd: S, value: u16) -> Self::Row<S>;
+    #[inline(always)]
+    fn splat<S: Simd>(simd: S, value: u16) -> Self::Row<S> {
+        <Self::Row<S> as SimdBase<S>>::splat(simd, Self::from(value))
+    }
 
     /// The walls that a line's bits stand for.
     fn walls<S: Simd>(simd: S, bits: u16) -> Self::Row<S>;
@@ -39,11 +42,6 @@ pub(crate) trait Whole: Lane + SimdIntElement {
 
 impl Whole for u16 {
     type Row<S: Simd> = u16x16<S>;
-
-    #[inline(always)]
-    fn splat<S: Simd>(simd: S, value: u16) -> u16x16<S> {
-        u16x16::splat(simd, value)
-    }
 
     #[inline(always)]
     fn walls<S: Simd>(simd: S, bits: u16) -> u16x16<S> {
@@ -76,11 +74,6 @@ impl Whole for u16 {
 
 impl Whole for u32 {
     type Row<S: Simd> = u32x16<S>;
-
-    #[inline(always)]
-    fn splat<S: Simd>(simd: S, value: u16) -> u32x16<S> {
-        u32x16::splat(simd, value.into())
-    }
 
     #[inline(always)]
     fn walls<S: Simd>(simd: S, bits: u16) -> u32x16<S> {

@@ -10,7 +10,7 @@ use super::front::{Entry, EntryMoves, Front};
 use crate::engine::kernel::Lane;
 use crate::engine::tiles::{TileQueue, TileValues};
 use crate::graph::{Graph, Layout, SIDE, Stencil, ones, shifted};
-use crate::memory::{push, zeroed};
+use crate::memory::{extend, push, zeroed};
 use crate::simd::with_simd;
 use crate::sorting::sort;
 use crate::workers::Workers;
@@ -19,7 +19,7 @@ use crate::{Cell, Result};
 const MOST_SPARE_BYTES: usize = 128 << 20;
 
 #[derive(Default)]
-struct Buffers {
+pub(super) struct Buffers {
     /// This is 1 where a cell is open and not reached yet.
     mask: Vec<u8>,
     level: Vec<Entry>,
@@ -28,11 +28,7 @@ struct Buffers {
     late: Vec<(i64, Cell)>,
 }
 
-thread_local!(static SPARE: RefCell<Buffers> = RefCell::default());
-
-pub(super) fn release_scratch() {
-    SPARE.take();
-}
+thread_local!(pub(super) static SPARE: RefCell<Buffers> = RefCell::default());
 
 /// An odd number of tiles' widths keeps the rows of a column in different cache sets.
 fn mask_stride(layout: Layout) -> usize {
@@ -99,15 +95,19 @@ impl<'a> BreadthFirst<'a> {
         let mut scratch = SPARE.try_with(RefCell::take).unwrap_or_default();
         let mut steps = i64::from(self.settled_below) - 1;
         scratch.late.clear();
-        for source in sources.filter(|source| source.0 > steps) {
-            push(&mut scratch.late, source)?;
-        }
+        extend(&mut scratch.late, sources.filter(|source| source.0 > steps))?;
         sort(&mut scratch.late);
         self.fill_mask(&mut scratch.mask)?;
         self.close_settled(&mut scratch.mask, &mut scratch.level)?;
         let mut sources = scratch.late.iter().peekable();
-        let levels = [&mut scratch.level, &mut scratch.next];
-        let mut front = Front::new(&mut scratch.mask, self.stride, self.moves(), levels);
+        let mut front = Front {
+            mask: &mut scratch.mask,
+            stride: self.stride,
+            moves: self.moves(),
+            len: scratch.level.len(),
+            level: &mut scratch.level,
+            next: &mut scratch.next,
+        };
         let (mut most, mut done, level) = (0, 0, self.workers.tuning.level);
         // Each turn starts with the cells that are `steps` away in the front.
         while steps <= last {

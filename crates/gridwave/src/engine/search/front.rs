@@ -21,33 +21,15 @@ const BATCH: usize = 4;
 
 /// The cells at one distance: the first `len` of `level`.
 pub(super) struct Front<'a> {
-    mask: &'a mut [u8],
-    stride: usize,
-    moves: EntryMoves,
-    level: &'a mut Vec<Entry>,
-    next: &'a mut Vec<Entry>,
-    len: usize,
+    pub mask: &'a mut [u8],
+    pub stride: usize,
+    pub moves: EntryMoves,
+    pub level: &'a mut Vec<Entry>,
+    pub next: &'a mut Vec<Entry>,
+    pub len: usize,
 }
 
 impl<'a> Front<'a> {
-    /// The front starts with all of `level`.
-    pub(super) fn new(
-        mask: &'a mut [u8],
-        stride: usize,
-        moves: EntryMoves,
-        [level, next]: [&'a mut Vec<Entry>; 2],
-    ) -> Self {
-        let len = level.len();
-        Self {
-            mask,
-            stride,
-            moves,
-            level,
-            next,
-            len,
-        }
-    }
-
     pub(super) fn is_empty(&self) -> bool {
         self.len == 0
     }

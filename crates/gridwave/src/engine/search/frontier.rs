@@ -13,11 +13,7 @@ const MOST_SPARE_BYTES: usize = 32 << 20;
 pub(super) type Entry = Keyed<u64>;
 pub(super) type Heap = BinaryHeap<Entry>;
 
-thread_local!(static SPARE: RefCell<Heap> = const { RefCell::new(Heap::new()) });
-
-pub(super) fn release_scratch() {
-    SPARE.take();
-}
+thread_local!(pub(super) static SPARE: RefCell<Heap> = const { RefCell::new(Heap::new()) });
 
 /// Lends `search` an empty heap, whose memory this thread keeps for the next search.
 pub(super) fn with_heap<R>(search: impl FnOnce(&mut Heap) -> R) -> R {

@@ -91,7 +91,7 @@ fn run<V: ?Sized>(
 }
 
 pub(super) fn release_scratch() {
-    breadth_first::release_scratch();
-    frontier::release_scratch();
-    jump_points::release_scratch();
+    breadth_first::SPARE.take();
+    frontier::SPARE.take();
+    jump_points::SPARE.take();
 }

@@ -197,19 +197,11 @@ fn relax<T: TileLane>(
         } else {
             (false, to.col)
         };
-        cross(
-            band,
-            rule,
-            [to.tile, from.tile],
-            (frontier.heap.len() < SIDE).then_some(heading),
-        );
+        let corridor = (frontier.heap.len() < SIDE).then_some(heading);
+        cross(band, rule, [to.tile, from.tile], corridor);
     }
-    let offer = step.after(
-        value,
-        costs[from.row][from.col],
-        costs_there[to.row][to.col],
-    );
-    let offer = rule.past_fire(to, offer);
+    let (left, entered) = (costs[from.row][from.col], costs_there[to.row][to.col]);
+    let offer = rule.past_fire(to, step.after(value, left, entered));
     let held = &mut band.blocks[to.tile][to.row][to.col];
     if T::from_f64(offer) < *held {
         *held = T::from_f64(offer);

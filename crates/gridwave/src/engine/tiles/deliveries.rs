@@ -8,6 +8,7 @@ use super::{Band, Halt, Rule, TileLane};
 use crate::Cell;
 use crate::engine::kernel::{Changes, Lines};
 use crate::graph::{SIDE, TileCell, ones};
+use crate::simd::vectorized;
 
 impl<T: TileLane> Band<'_, T> {
     /// Offers a value to a cell of the map, and queues its tile if it gains.
@@ -26,14 +27,8 @@ impl<T: TileLane> Band<'_, T> {
             // Integer kernels have a shortcut for tiles whose new values are all on an edge. Marking every row rules
             // it out.
             let rows = if T::IS_INTEGER { u16::MAX } else { 1 << row };
-            self.schedule(
-                tile,
-                key,
-                Changes {
-                    rows,
-                    cols: 1 << col,
-                },
-            );
+            let cols = 1 << col;
+            self.schedule(tile, key, Changes { rows, cols });
         } else {
             let mut offers = T::BLANK[0];
             offers[col] = T::from_f64(value);
@@ -51,7 +46,7 @@ impl<T: TileLane> Band<'_, T> {
         });
     }
 
-    /// Offers values to some rows of a tile, and queues it once if it gains by any. `offers` is left spoiled.
+    /// Offers values to some rows of a tile, and queues it once if it gains by any. Only the offers that gain are left in `gains`.
     #[inline(never)]
     pub(super) fn deliver_rows<S: Simd>(
         &mut self,
@@ -59,66 +54,47 @@ impl<T: TileLane> Band<'_, T> {
         rule: &Rule<T>,
         tile: usize,
         rows: Range<usize>,
-        offers: &mut Lines<T>,
-    ) {
-        simd.vectorize(
-            #[inline(always)]
-            || self.keep_gains(simd, rule, tile, rows, offers),
-        );
-    }
-
-    #[inline(always)]
-    fn keep_gains<S: Simd>(
-        &mut self,
-        simd: S,
-        rule: &Rule<T>,
-        tile: usize,
-        rows: Range<usize>,
         gains: &mut Lines<T>,
     ) {
-        let held = self.held(tile);
-        let (mut least, mut gaining) = (T::BLANK[0], 0);
-        for row in rows.map(|row| row % SIDE) {
-            gains[row] = T::gains(simd, &gains[row], &held[row]);
-            least = T::lower(simd, &least, &gains[row]);
-            gaining |= u16::from(T::reached(simd, &gains[row]) != 0) << row;
-        }
-        let rows = || ones(gaining.into()).map(|row| row % SIDE);
-        if gaining == 0 || !self.owns(tile) {
-            return rows().for_each(|row| self.send(tile, row, gains[row]));
-        }
-        let mut key = T::least(simd, &least).into();
-        if let Some(heuristic) = &rule.heuristic {
-            key = f64::INFINITY;
-            for row in rows() {
-                key = key.min(heuristic.key(simd, tile, row, &gains[row]));
+        vectorized!(simd, {
+            let held = self.held(tile);
+            let (mut least, mut gaining) = (T::BLANK[0], 0);
+            for row in rows.map(|row| row % SIDE) {
+                gains[row] = T::gains(simd, &gains[row], &held[row]);
+                least = T::lower(simd, &least, &gains[row]);
+                gaining |= u16::from(T::reached(simd, &gains[row]) != 0) << row;
             }
-        }
-        // At any angle, the offering tile may already have used these values to lower its own cells. They are kept
-        // even past the bound, or a route traced from those cells would be stuck.
-        if self.state.bound.prunes(key) && !rule.graph.metric.is_any_angle {
-            return;
-        }
-        for row in rows() {
-            self.check_room(simd, &gains[row]);
-        }
-        let block = self.open(rule, tile);
-        for row in rows() {
-            block[row] = T::lower(simd, &block[row], &gains[row]);
-        }
-        // Integer sweeps need to know the rows only.
-        let cols = if T::IS_INTEGER {
-            0
-        } else {
-            T::reached(simd, &least)
-        };
-        self.schedule(
-            tile,
-            key,
-            Changes {
-                rows: gaining,
-                cols,
-            },
-        );
+            let rows = || ones(gaining.into()).map(|row| row % SIDE);
+            if gaining == 0 || !self.owns(tile) {
+                return rows().for_each(|row| self.send(tile, row, gains[row]));
+            }
+            let mut key = T::least(simd, &least).into();
+            if let Some(heuristic) = &rule.heuristic {
+                key = f64::INFINITY;
+                for row in rows() {
+                    key = key.min(heuristic.key(simd, tile, row, &gains[row]));
+                }
+            }
+            // At any angle, the offering tile may already have used these values to lower its own cells. They are kept
+            // even past the bound, or a route traced from those cells would be stuck.
+            if self.state.bound.prunes(key) && !rule.graph.metric.is_any_angle {
+                return;
+            }
+            for row in rows() {
+                self.check_room(simd, &gains[row]);
+            }
+            let block = self.open(rule, tile);
+            for row in rows() {
+                block[row] = T::lower(simd, &block[row], &gains[row]);
+            }
+            // Integer sweeps need to know the rows only.
+            let cols = if T::IS_INTEGER {
+                0
+            } else {
+                T::reached(simd, &least)
+            };
+            let rows = gaining;
+            self.schedule(tile, key, Changes { rows, cols });
+        });
     }
 }

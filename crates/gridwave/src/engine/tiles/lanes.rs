@@ -6,10 +6,7 @@ use std::thread::LocalKey;
 
 use super::queue::Buckets;
 use super::values::Scratch;
-use super::{
-    Band, Keyed, Rule, TileQueue, visit_diagonal, visit_float, visit_hexagon, visit_straight,
-    visit_weighted,
-};
+use super::{Band, Keyed, Rule, TileQueue, visit_float, visit_weighted, visit_whole};
 use crate::engine::kernel::Lane;
 use crate::graph::Stencil;
 use crate::simd::with_simd;
@@ -32,102 +29,50 @@ pub(crate) trait TileLane: Lane {
     fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, limit: RunLimit);
 }
 
-macro_rules! spare {
-    ($lane:ty) => {
-        fn spare() -> &'static LocalKey<RefCell<Vec<Scratch<Self>>>> {
-            thread_local!(static SPARE: RefCell<Vec<Scratch<$lane>>> = const { RefCell::new(Vec::new()) });
-            &SPARE
+/// Implements [`TileLane`] from a table. The first row whose condition holds gives the visit, and the rule that it
+/// sees. Each row has a loop of its own, in which the compiler drops what that rule leaves out.
+macro_rules! tile_lane {
+    ($lane:ty, $queue:ty, |$rule:ident, $metric:ident| { $($applies:expr => $visit:path, $seen:expr;)* }) => {
+        impl TileLane for $lane {
+            type Queue = $queue;
+
+            fn spare() -> &'static LocalKey<RefCell<Vec<Scratch<Self>>>> {
+                thread_local!(static SPARE: RefCell<Vec<Scratch<$lane>>> = const { RefCell::new(Vec::new()) });
+                &SPARE
+            }
+
+            fn run(band: &mut Band<Self>, tuning: &Tuning, $rule: &Rule<Self>, limit: RunLimit) {
+                let $metric = &$rule.graph.metric;
+                $(if $applies {
+                    return with_simd!(tuning.level, simd => {
+                        // A local copy stays in registers, which the compiler cannot assume of the original.
+                        let (rule, mut space) = (&$seen, Default::default());
+                        band.visit_all(rule, limit, #[inline(always)] |band, tile| $visit(simd, band, rule, tile, &mut space))
+                    });
+                })*
+            }
         }
     };
 }
 
-macro_rules! run {
-    ($band:expr, $tuning:expr, $rule:expr, $limit:expr, $visit:path) => {
-        with_simd!($tuning.level, simd => {
-            // A local copy stays in registers, which the compiler cannot assume of the original.
-            let (rule, mut space) = (&$rule, Default::default());
-            $band.visit_all(rule, $limit, #[inline(always)] |band, tile| $visit(simd, band, rule, tile, &mut space))
-        })
-    };
-}
+tile_lane!(u16, Buckets<2>, |rule, metric| {
+    matches!(metric.stencil, Stencil::Hex(_)) => visit_whole::hexagons, rule.without_fire();
+    metric.stencil == Stencil::Six => visit_whole::voxels, { *rule };
+    metric.stencil.has_diagonals() => visit_whole::eight_moves, rule.without_fire();
+    // A plain field's visits are so short that a loop without the tests for fire and goals is measurably quicker.
+    rule.fire.is_none() && rule.heuristic.is_none() => visit_whole::four_moves, Rule::new(rule.graph);
+    true => visit_whole::four_moves, { *rule };
+});
 
-impl TileLane for u16 {
-    type Queue = Buckets<2>;
+tile_lane!(u32, Buckets<15>, |rule, _metric| {
+    true => visit_whole::eight_moves, rule.without_fire();
+});
 
-    spare!(u16);
-
-    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, limit: RunLimit) {
-        if let Stencil::Hex(_) = rule.graph.metric.stencil {
-            run!(
-                band,
-                tuning,
-                rule.without_fire(),
-                limit,
-                visit_hexagon::visit
-            );
-        } else if rule.graph.metric.stencil == Stencil::Six {
-            run!(band, tuning, { *rule }, limit, visit_straight::visit_voxels);
-        } else if rule.graph.metric.stencil.has_diagonals() {
-            run!(
-                band,
-                tuning,
-                rule.without_fire(),
-                limit,
-                visit_diagonal::visit
-            );
-        } else if rule.fire.is_none() && rule.heuristic.is_none() {
-            // A plain field's visits are so short that a loop without the tests for fire and goals is measurably
-            // quicker.
-            run!(
-                band,
-                tuning,
-                Rule::new(rule.graph),
-                limit,
-                visit_straight::visit
-            );
-        } else {
-            run!(band, tuning, { *rule }, limit, visit_straight::visit);
-        }
-    }
-}
-
-impl TileLane for u32 {
-    type Queue = Buckets<15>;
-
-    spare!(u32);
-
-    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, limit: RunLimit) {
-        run!(
-            band,
-            tuning,
-            rule.without_fire(),
-            limit,
-            visit_diagonal::visit
-        );
-    }
-}
-
-impl TileLane for f64 {
-    type Queue = BinaryHeap<Keyed<u32>>;
-
-    spare!(f64);
-
-    fn run(band: &mut Band<Self>, tuning: &Tuning, rule: &Rule<Self>, limit: RunLimit) {
-        if rule.graph.metric.is_any_angle {
-            run!(
-                band,
-                tuning,
-                rule.without_fire(),
-                limit,
-                visit_weighted::visit_any_angle
-            );
-        } else if rule.graph.metric.is_weighted {
-            run!(band, tuning, { *rule }, limit, visit_weighted::visit);
-        } else {
-            run!(band, tuning, { *rule }, limit, visit_float::visit);
-        }
-    }
-}
+tile_lane!(f64, BinaryHeap<Keyed<u32>>, |rule, metric| {
+    metric.is_any_angle => visit_weighted::visit_any_angle, rule.without_fire();
+    metric.is_weighted => visit_weighted::visit, { *rule };
+    true => visit_float::visit, { *rule };
+});
 
 pub(crate) fn release_scratch() {
     u16::spare().take();

@@ -10,11 +10,9 @@ mod output;
 mod queue;
 mod rule;
 mod values;
-mod visit_diagonal;
 mod visit_float;
-mod visit_hexagon;
-mod visit_straight;
 mod visit_weighted;
+mod visit_whole;
 
 #[cfg(feature = "threads")]
 pub(crate) use band::Effort;

@@ -58,11 +58,8 @@ impl<T: TileLane> Band<'_, T> {
         for way in 0..4 {
             let ([row, col], [down, right]) = (corner(way), OFFSETS[4 + way]);
             let next = layout.beside(tile, down.into(), right.into());
-            let least = self.blocks[tile - self.first][row][col].after(
-                graph.metric.diagonal,
-                least_cost,
-                least_cost,
-            );
+            let value = self.blocks[tile - self.first][row][col];
+            let least = value.after(graph.metric.diagonal, least_cost, least_cost);
             let (row_there, col_there) = (SIDE - 1 - row, SIDE - 1 - col);
             let open = !graph.terrain.walls[next][row_there] >> col_there;
             let is_new = (changed.rows >> row) & (changed.cols >> col) & open & 1 != 0;

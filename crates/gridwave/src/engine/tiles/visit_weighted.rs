@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::{Band, Rule};
 use crate::engine::kernel::weighted::{AnyAngle, Ground, Space};
-use crate::engine::kernel::{Lane, Padded, RIM, WIDTH, rows_of};
+use crate::engine::kernel::{Lane, Padded, RIM, WIDTH, rows_of, split_block};
 use crate::graph::SIDE;
 
 /// The work of reading the ground of one layer, and of delivering to it.
@@ -26,16 +26,13 @@ pub(super) fn visit<S: Simd>(
     let (graph, at) = (&rule.graph, tile - band.first);
     let fresh = std::mem::take(&mut band.tiles[at].fresh);
     read(space.ground(), rule, tile);
-    let rows = band.blocks[at]
-        .first_chunk_mut()
-        .expect("a block starts with its rows");
+    let (rows, _) = split_block(&mut band.blocks[at]);
     let (changed, mut work) = space.settle(simd, graph, rows, fresh);
     deliver(simd, band, rule, tile, space.values(), false);
-    for deep in [-1, 1]
-        .into_iter()
-        .filter(|_| graph.metric.stencil.joins_layers())
-    {
-        if let Some(other) = graph.terrain.layout.in_layer_beside(tile, deep) {
+    for deep in [-1, 1] {
+        if graph.metric.stencil.joins_layers()
+            && let Some(other) = graph.terrain.layout.in_layer_beside(tile, deep)
+        {
             read(&mut space.beyond, rule, other);
             let (offers, more_work) = space.offers_beyond(simd, graph, deep, changed);
             deliver(simd, band, rule, other, offers, true);
@@ -57,9 +54,7 @@ pub(super) fn visit_any_angle<S: Simd>(
     debug_assert!(band.first == 0 && rule.fire.is_none());
     let fresh = std::mem::take(&mut band.tiles[tile].fresh);
     space.read(simd, &rule.graph, tile, |tile| rows_of(band.held(tile)));
-    let rows = band.blocks[tile]
-        .first_chunk_mut()
-        .expect("a block starts with its rows");
+    let (rows, _) = split_block(&mut band.blocks[tile]);
     let least_gain = rule
         .heuristic
         .map_or(LEAST_FIELD_GAIN, |_| LEAST_ROUTE_GAIN);
@@ -95,21 +90,14 @@ fn deliver<S: Simd>(
         (1, 0..RIM, RIM + SIDE),
     ] {
         let lines = || rows.clone().map(|row| row % SIDE).zip(&window[first..]);
-        if (down != 0 || middle) && has_room(layout.beside(tile, down, 0)) {
+        let next = layout.beside(tile, down, 0);
+        if (down != 0 || middle) && has_room(next) {
             lines().for_each(|(row, line)| offers[row].copy_from_slice(&line[RIM..][..SIDE]));
-            band.deliver_rows(
-                simd,
-                rule,
-                layout.beside(tile, down, 0),
-                rows.clone(),
-                &mut offers,
-            );
+            band.deliver_rows(simd, rule, next, rows.clone(), &mut offers);
         }
         for (right, from, to) in [(-1, 0, SIDE - RIM), (1, WIDTH - RIM, 0)] {
-            let (next, held) = (
-                layout.beside(tile, down, right),
-                band.held(layout.beside(tile, down, right)),
-            );
+            let next = layout.beside(tile, down, right);
+            let held = band.held(next);
             let gains = |(row, line): (usize, &[f64; WIDTH])| {
                 (0..RIM).fold(false, |any, at| {
                     any | (line[from + at] < held[row][to + at])

@@ -24,7 +24,7 @@ pub(crate) fn pulled_taut(graph: &Graph, way: &Path) -> Result<(Path, f64)> {
             continue;
         }
         let cells = &way.cells[first..=last];
-        let mut bends = Bends::new(cells[0])?;
+        let mut bends = Bends(vec![cells[0]]);
         if graph.metric.is_in_degrees() {
             let curve = along_geodesics(graph, cut_corners(graph, cells)?)?;
             bends.go_through(&cut_corners(graph, &curve)?)?;
@@ -55,11 +55,6 @@ pub(crate) fn cost_of_legs(graph: &Graph, before: f64, bends: &[Cell]) -> f64 {
 struct Bends(Vec<Cell>);
 
 impl Bends {
-    fn new(start: Cell) -> Result<Self> {
-        let mut cells = Vec::new();
-        push(&mut cells, start).map(|()| Self(cells))
-    }
-
     fn last(&self) -> Cell {
         self.0[self.0.len() - 1]
     }
@@ -74,11 +69,10 @@ impl Bends {
         {
             self.0.pop();
         }
-        if cell == self.last() {
-            Ok(())
-        } else {
-            push(&mut self.0, cell)
+        if cell != self.last() {
+            push(&mut self.0, cell)?;
         }
+        Ok(())
     }
 }
 
@@ -99,11 +93,8 @@ struct Gate {
 
 impl Gate {
     fn at((row, col): Cell) -> Self {
-        Self {
-            row,
-            first: col,
-            last: col,
-        }
+        let (first, last) = (col, col);
+        Self { row, first, last }
     }
 }
 
@@ -170,16 +161,12 @@ fn pull_through(gates: &[Gate], bends: &mut Bends) -> Result<()> {
             } else if gates[at].first == gates[at].last {
                 bend = Some((at, end(at, 0)));
             }
-            sides[0] = if is_right_of(end(at, 0), left) {
-                sides[0]
-            } else {
-                at
-            };
-            sides[1] = if is_right_of(right, end(at, 1)) {
-                sides[1]
-            } else {
-                at
-            };
+            if !is_right_of(end(at, 0), left) {
+                sides[0] = at;
+            }
+            if !is_right_of(right, end(at, 1)) {
+                sides[1] = at;
+            }
             at += 1;
         }
         let (at, cell) = bend.expect("the loop ends with a bend");

@@ -4,7 +4,7 @@ use super::Field;
 use super::flow::Flow;
 use crate::engine::trace::{Settled, Tracer, pulled_taut};
 use crate::graph::Graph;
-use crate::memory::{push, zeroed};
+use crate::memory::{cached, collect, zeroed};
 use crate::sorting::sort;
 use crate::workers::Workers;
 use crate::{Cell, Error, ErrorKind, Result, Route};
@@ -32,22 +32,19 @@ impl Field<'_> {
 
     /// [`Field::directions`] as `[deep, down, right]`, where `deep` counts layers. It serves any map.
     pub fn directions_3d(&self) -> Result<&[[i8; 3]]> {
-        if let Some(directions) = self.caches.directions_3d.get() {
-            return Ok(directions);
-        }
-        let (flow, mut directions) = (self.flow()?, zeroed(self.rows() * self.cols())?);
-        for (index, direction) in directions.iter_mut().enumerate() {
-            *direction = flow.offset(index);
-        }
-        Ok(self.caches.directions_3d.get_or_init(|| directions))
+        let directions = cached(&self.caches.directions_3d, || {
+            let (flow, mut directions) = (self.flow()?, zeroed(self.rows() * self.cols())?);
+            for (index, direction) in directions.iter_mut().enumerate() {
+                *direction = flow.offset(index);
+            }
+            Ok(directions)
+        });
+        directions.map(Vec::as_slice)
     }
 
     pub(super) fn flow(&self) -> Result<&Flow> {
-        if let Some(flow) = self.caches.flow.get() {
-            return Ok(flow);
-        }
-        let flow = self.find_flow(&self.problem.options.workers(self.progress.0)?)?;
-        Ok(self.caches.flow.get_or_init(|| flow))
+        let find = || self.find_flow(&self.problem.options.workers(self.progress.0)?);
+        cached(&self.caches.flow, find)
     }
 
     /// The route that the [directions](Field::directions) take from an open cell to its source, or
@@ -84,18 +81,15 @@ impl Field<'_> {
     /// The sources at which routes end: those that no other source reaches for less than their own start value.
     /// Of several in one cell, the first counts.
     pub(super) fn roots(&self) -> Result<&[(usize, usize)]> {
-        if let Some(roots) = self.caches.roots.get() {
-            return Ok(roots);
-        }
-        let mut roots = Vec::new();
-        for (source, &(cell, start)) in self.problem.sources.iter().enumerate() {
-            if self.get(cell) == Some(start) {
-                push(&mut roots, (self.index(cell), source))?;
-            }
-        }
-        sort(&mut roots);
-        roots.dedup_by_key(|root| root.0);
-        Ok(self.caches.roots.get_or_init(|| roots))
+        let roots = cached(&self.caches.roots, || {
+            let sources = self.problem.sources.iter().enumerate();
+            let held = sources.filter(|&(_, &(cell, start))| self.get(cell) == Some(start));
+            let mut roots = collect(held.map(|(source, &(cell, _))| (self.index(cell), source)))?;
+            sort(&mut roots);
+            roots.dedup_by_key(|root| root.0);
+            Ok(roots)
+        });
+        roots.map(Vec::as_slice)
     }
 
     /// The field as the tracer reads it.

@@ -11,8 +11,8 @@ use crate::engine::kernel::weighted::Downhill;
 use crate::engine::kernel::{Padded, RIM};
 use crate::engine::trace::Settled;
 use crate::graph::{Graph, Move, MoveKind, Offset, SIDE, ones};
-use crate::memory::{push, reserve};
-use crate::number::ROUNDER;
+use crate::memory::{collect, push, reserve};
+use crate::number::{Number, ROUNDER};
 use crate::simd::with_simd;
 use crate::sorting::sort;
 use crate::workers::Workers;
@@ -89,9 +89,7 @@ impl Field<'_> {
             workers.count(TILE_WORK, 1.0)?;
         }
         // The kernel sees no move across the seam.
-        let mut cols = Vec::new();
-        ((0..layout.cols).filter(|&col| is_by_cell || layout.is_at_seam(col)))
-            .try_for_each(|col| push(&mut cols, col))?;
+        let cols = collect((0..layout.cols).filter(|&col| is_by_cell || layout.is_at_seam(col)))?;
         for cell in (0..layout.rows).flat_map(|row| cols.iter().map(move |&col| (row, col))) {
             let Some(value) = self.get(cell) else {
                 continue;
@@ -141,12 +139,8 @@ impl Field<'_> {
         let (graph, units) = (self.problem.graph(), &self.problem.units);
         let values = match &self.values {
             Stored::Int(values) => {
-                return point(
-                    &graph,
-                    Counts::new(&graph, values, |count| count),
-                    workers,
-                    out,
-                );
+                let counts = Counts::new(&graph, values, |count| count);
+                return point(&graph, counts, workers, out);
             }
             Stored::Float(values) => values,
         };
@@ -161,22 +155,11 @@ impl Field<'_> {
                 } else {
                     UNREACHED.into()
                 };
-                (if count < most {
-                    count + ROUNDER
-                } else {
-                    most + ROUNDER
-                })
-                .to_bits() as i32
+                (count.at_most(most) + ROUNDER).to_bits() as i32
             };
             let level = point(&graph, Counts::new(&graph, values, count), workers, out)?;
-            if level
-                == self
-                    .roots()?
-                    .iter()
-                    .filter(|root| out[root.0] == LEVEL)
-                    .count()
-                && self.problem.starts.1 < MOST_COUNT
-            {
+            let level_roots = self.roots()?.iter().filter(|root| out[root.0] == LEVEL);
+            if level == level_roots.count() && self.problem.starts.1 < MOST_COUNT {
                 return Ok(level);
             }
         }
@@ -199,13 +182,8 @@ impl Field<'_> {
             moves.find(|step| !flow.is_level(step.from))
         };
         let (mut ring, mut next) = (Vec::<Move>::new(), Vec::new());
-        for cell in self
-            .grid()
-            .terrain()
-            .layout
-            .all_cells()
-            .filter(|&cell| flow.is_level(cell))
-        {
+        let cells = self.grid().terrain().layout.all_cells();
+        for cell in cells.filter(|&cell| flow.is_level(cell)) {
             way_out(cell, flow).map_or(Ok(()), |step| push(&mut ring, step))?;
             workers.count(LEVEL_WORK, 1.0)?;
         }
@@ -243,10 +221,8 @@ fn point(
         while !out.is_empty() {
             let end = layout.layer_around(top).end;
             let (part, rest) = out.split_at_mut(out.len().min((end - top) * layout.cols));
-            level.fetch_add(
-                with_simd!(simd_level, _simd => downhill::point(graph, &reader, top, part)),
-                Relaxed,
-            );
+            let more = with_simd!(simd_level, _simd => downhill::point(graph, &reader, top, part));
+            level.fetch_add(more, Relaxed);
             (top, out) = (end, rest);
         }
     })?;

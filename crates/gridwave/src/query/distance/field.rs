@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use bytemuck::cast_vec;
 
 use super::flow::Flow;
-use super::value::{Sealed, Stored};
+use super::value::Stored;
 use super::{FieldProblem, Value, Values};
 use crate::error::check_positive;
 use crate::memory::copied;
@@ -105,20 +105,14 @@ impl<'a> Field<'a> {
 
     /// Every cell's value.
     pub fn values(&self) -> Values<'_> {
-        match &self.values {
-            Stored::Int(values) => Values::Int(values),
-            Stored::Float(values) => Values::Float(values),
-        }
+        self.values.view()
     }
 
     /// A cell's value. `None` if it is unreached, a wall, or off the map.
     #[inline]
     pub fn get(&self, cell: Cell) -> Option<f64> {
         let on_map = self.problem.grid.terrain().layout.contains(cell);
-        let value = on_map.then(|| match &self.values {
-            Stored::Int(values) => values[self.index(cell)].to_f64(),
-            Stored::Float(values) => values[self.index(cell)],
-        });
+        let value = on_map.then(|| self.values.get(self.index(cell)));
         value.filter(|&value| value < f64::INFINITY)
     }
 

@@ -60,10 +60,7 @@ impl Flow {
         let index = self.layout.index(cell);
         match self.offset(index) {
             [0, rest @ ..] if rest == STAY => {
-                let at = self
-                    .links
-                    .binary_search_by_key(&index, |link| link.0)
-                    .ok()?;
+                let at = (self.links.binary_search_by_key(&index, |link| link.0)).ok()?;
                 Some((self.links[at].1, MoveKind::Link))
             }
             offset => Some((self.layout.moved(cell, offset)?, MoveKind::Walk)),

@@ -23,7 +23,7 @@ pub use value::{Value, Values};
 
 use super::options::{Settings, shared_options};
 use crate::memory::{ItemList, zeroed};
-use crate::plan::{Features, Plan, Units};
+use crate::plan::{Features, Plan};
 use crate::{Cell, Grid, Result, Travel};
 
 /// A query for a distance field: in each cell, the least over the sources of a start value plus the
@@ -79,9 +79,8 @@ impl<'a> Distance<'a> {
     /// ```
     pub fn sources_with_starts(mut self, sources: impl IntoIterator<Item = (Cell, f64)>) -> Self {
         // Adding 0 turns -0 into 0.
-        self.sources = self
-            .sources
-            .and(sources.into_iter().map(|(cell, start)| (cell, start + 0.0)));
+        let sources = sources.into_iter().map(|(cell, start)| (cell, start + 0.0));
+        self.sources = self.sources.and(sources);
         self
     }
 
@@ -108,12 +107,7 @@ impl<'a> Distance<'a> {
         else {
             return false;
         };
-        Units::choose(
-            metric,
-            &self.settings.grid.terrain().links,
-            sources.iter().map(|source| source.1),
-        )
-        .are_integers()
+        self.settings.units(metric, sources).are_integers()
     }
 
     /// Checks the query, and says how it would be solved.

@@ -48,25 +48,20 @@ impl FieldProblem {
             return Err(missing("source"));
         }
         let (mut lowest, mut highest) = (f64::INFINITY, f64::NEG_INFINITY);
-        settings
-            .workers()?
-            .for_all(sources.iter(), |&(cell, start)| {
-                settings.check_place(&grid, "source", cell)?;
-                check_range("start_values", start, -LARGEST_START, LARGEST_START)
-                    .map_err(|error| grid.terrain().layout.blame(cell, error))?;
-                (lowest, highest) = (lowest.min(start), highest.max(start));
-                Ok(())
-            })?;
+        let workers = settings.workers()?;
+        workers.for_all(sources.iter(), |&(cell, start)| {
+            settings.check_place(&grid, "source", cell)?;
+            check_range("start_values", start, -LARGEST_START, LARGEST_START)
+                .map_err(|error| grid.terrain().layout.blame(cell, error))?;
+            (lowest, highest) = (lowest.min(start), highest.max(start));
+            Ok(())
+        })?;
         if limit.is_nan() || limit < lowest.min(0.0) {
             let [least, limit] = [lowest.min(0.0), limit].map(short);
             let complaint = format!("must be a number from {least} up, not {limit}");
             return Err(Error::in_option("limit", complaint));
         }
-        let units = Units::choose(
-            metric,
-            &settings.grid.terrain().links,
-            sources.iter().map(|source| source.1),
-        );
+        let units = settings.units(metric, &sources);
         let starts = (units.count(lowest), units.count(highest));
         Ok(Self {
             grid,
@@ -108,10 +103,8 @@ impl FieldProblem {
             let complaint = "holds integers, which takes a plain map, moves of length 1 and whole start values and links; use 64-bit floats";
             return Err(Error::in_option("out", complaint));
         }
-        self.grid
-            .terrain()
-            .layout
-            .check_len(len, |error| error.then("the array"))
+        let layout = self.grid.terrain().layout;
+        layout.check_len(len, |error| error.then("the array"))
     }
 }
 

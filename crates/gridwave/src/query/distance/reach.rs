@@ -8,7 +8,7 @@ use super::{Distance, FieldProblem, Value, Values};
 use crate::engine::Wave;
 use crate::engine::tiles::{Attempt, Halt, TileLane};
 use crate::graph::SIDE;
-use crate::memory::{push, reserve};
+use crate::memory::{collect, reserve};
 use crate::plan::Solver;
 use crate::sorting::sort_by_key;
 use crate::workers::Workers;
@@ -29,7 +29,7 @@ const TILE_WORK: u64 = 500;
 /// assert_eq!((range.get((1, 1)), range.get((1, 2))), (Some(2.0), None));
 /// # Ok::<(), gridwave::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Reach {
     cells: Vec<Cell>,
     values: Stored<'static>,
@@ -43,28 +43,13 @@ impl Reach {
 
     /// The value of each of [`Reach::cells`].
     pub fn values(&self) -> Values<'_> {
-        match &self.values {
-            Stored::Int(values) => Values::Int(values),
-            Stored::Float(values) => Values::Float(values),
-        }
+        self.values.view()
     }
 
     /// A cell's value, or `None` if it is not reached.
     pub fn get(&self, cell: Cell) -> Option<f64> {
         let at = self.cells.binary_search(&cell).ok()?;
-        Some(match self.values() {
-            Values::Int(values) => values[at].into(),
-            Values::Float(values) => values[at],
-        })
-    }
-}
-
-impl std::fmt::Debug for Reach {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Reach")
-            .field("cells", &self.cells)
-            .field("values", &self.values())
-            .finish()
+        Some(self.values.get(at))
     }
 }
 
@@ -101,12 +86,9 @@ fn list<T: TileLane, O: Value>(
     end: f64,
     value: impl Fn(f64) -> f64,
 ) -> Result<Reach> {
-    let (layout, mut tiles) = (wave.values.layout, Vec::new());
-    for (tile, block) in wave.values.touched() {
-        if layout.is_real(tile) {
-            push(&mut tiles, (layout.corner(tile), block))?;
-        }
-    }
+    let layout = wave.values.layout;
+    let real = (wave.values.touched()).filter(|&(tile, _)| layout.is_real(tile));
+    let mut tiles = collect(real.map(|(tile, block)| (layout.corner(tile), block)))?;
     sort_by_key(&mut tiles, |&(corner, _)| corner);
     let (mut cells, mut values) = (Vec::new(), Vec::new());
     for abreast in tiles.chunk_by(|a, b| a.0.0 == b.0.0) {

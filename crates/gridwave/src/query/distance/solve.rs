@@ -59,15 +59,13 @@ pub(super) fn seeded<'a, T: TileLane>(
     let mut wave = Wave::new(Rule::new(problem.graph()), workers)?;
     wave.set_end(end);
     wave.seed_all(problem.seeds().map(|(cell, start)| (cell, start - base)))?;
-    Ok((
-        wave,
-        Output {
-            problem,
-            workers,
-            base,
-            end,
-        },
-    ))
+    let output = Output {
+        problem,
+        workers,
+        base,
+        end,
+    };
+    Ok((wave, output))
 }
 
 fn on_tiles<T: TileLane, O: Value>(
@@ -112,16 +110,11 @@ fn in_place<O: Value>(problem: &FieldProblem, workers: &Workers, out: &mut [O]) 
         bytemuck::cast_slice_mut(out)
     };
     values.fill(f64::INFINITY);
-    settle_array(
-        &problem.graph(),
-        &mut problem.seeds(),
-        problem.last.next_up(),
-        workers,
-        values,
-    )?;
-    values
-        .iter_mut()
-        .for_each(|value| *value = problem.units.length(*value));
+    let (graph, end) = (problem.graph(), problem.last.next_up());
+    settle_array(&graph, &mut problem.seeds(), end, workers, values)?;
+    for value in values {
+        *value = problem.units.length(*value);
+    }
     for (cell, value) in out.iter_mut().zip(copy) {
         check_fits::<O>(if value.is_finite() { value } else { 0.0 })?;
         *cell = O::from_f64(value);
@@ -144,29 +137,9 @@ impl Output<'_> {
         if O::IS_INTEGER && self.problem.starts.1 + out.len() as f64 + linked > MOST_INTEGER {
             check_fits::<O>(base + values.largest(self.workers, end.next_down()).unwrap_or(0.0))?;
         }
-        let whole = (base as i32, end as i32);
-        if !O::IS_INTEGER && size_of::<T>() > 2 && units.has_root_two() {
-            values.write(
-                self.workers,
-                out,
-                Lengths::<true> {
-                    base,
-                    end,
-                    whole,
-                    units,
-                },
-            )
-        } else {
-            values.write(
-                self.workers,
-                out,
-                Lengths::<false> {
-                    base,
-                    end,
-                    whole,
-                    units,
-                },
-            )
+        match !O::IS_INTEGER && size_of::<T>() > 2 && units.has_root_two() {
+            true => values.write(self.workers, out, Lengths::<true>::new(base, end, units)),
+            false => values.write(self.workers, out, Lengths::<false>::new(base, end, units)),
         }
     }
 }
@@ -178,6 +151,17 @@ struct Lengths<const ROOT_TWO: bool> {
     /// These are `base` and `end` for 16-bit lanes.
     whole: (i32, i32),
     units: Units,
+}
+
+impl<const ROOT_TWO: bool> Lengths<ROOT_TWO> {
+    fn new(base: f64, end: f64, units: Units) -> Self {
+        Self {
+            base,
+            end,
+            whole: (base as i32, end as i32),
+            units,
+        }
+    }
 }
 
 impl<T: Lane, O: Value, const ROOT_TWO: bool> Convert<T, O> for Lengths<ROOT_TWO> {

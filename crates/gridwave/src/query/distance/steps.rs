@@ -1,6 +1,7 @@
 //! A field of plain steps, as a part of another query.
 
 use super::Distance;
+use super::value::Sealed;
 use crate::engine::kernel::Line;
 use crate::graph::SIDE;
 use crate::memory::Aligned;
@@ -39,21 +40,13 @@ impl StepField {
 
     /// +∞ if the cell is unreached.
     pub fn get(&self, (row, col): Cell) -> f64 {
-        let steps = self.row(row)[col];
-        if steps == UNREACHED {
-            f64::INFINITY
-        } else {
-            steps.into()
-        }
+        self.row(row)[col].to_f64()
     }
 
     /// Fills `least` with the least of each cell's four neighbours.
     pub fn least_beside(&self, row: usize, least: &mut [i32]) {
-        least_beside(
-            &self.values.as_flattened()[..self.rows * self.cols],
-            row,
-            least,
-        );
+        let field = &self.values.as_flattened()[..self.rows * self.cols];
+        least_beside(field, row, least);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{FieldProblem, solve};
-use crate::number::ROUNDER;
+use crate::number::{Number, ROUNDER};
 use crate::workers::Progress;
 use crate::{Result, UNREACHED};
 
@@ -23,10 +23,28 @@ pub trait Value: Copy + Send + Sync + 'static + Sealed {}
 impl Value for i32 {}
 impl Value for f64 {}
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) enum Stored<'a> {
     Int(Cow<'a, [i32]>),
     Float(Cow<'a, [f64]>),
+}
+
+impl Stored<'_> {
+    pub fn view(&self) -> Values<'_> {
+        match self {
+            Self::Int(values) => Values::Int(values),
+            Self::Float(values) => Values::Float(values),
+        }
+    }
+
+    /// +∞ if the cell is unreached.
+    #[inline]
+    pub fn get(&self, index: usize) -> f64 {
+        match self {
+            Self::Int(values) => values[index].to_f64(),
+            Self::Float(values) => values[index],
+        }
+    }
 }
 
 pub(super) trait Sealed: bytemuck::Pod {
@@ -54,12 +72,7 @@ impl Sealed for i32 {
     /// `as`, that vectorises.
     #[inline(always)]
     fn from_f64(value: f64) -> Self {
-        let capped = if value < f64::from(UNREACHED) {
-            value
-        } else {
-            f64::from(UNREACHED)
-        };
-        (capped + ROUNDER).to_bits() as Self
+        (value.at_most(UNREACHED.into()) + ROUNDER).to_bits() as Self
     }
 
     #[inline(always)]

@@ -27,9 +27,7 @@ impl Field<'_> {
         let (Values::Int(values), true) = (self.values(), self.is_verifiable()) else {
             return Ok(false);
         };
-        let (problem, value) = (&self.problem, |cell| {
-            self.get(cell).unwrap_or(f64::INFINITY)
-        });
+        let (problem, value) = (&self.problem, self.settled().value);
         let is_honoured =
             |&(cell, start): &(Cell, f64)| start > problem.last || value(cell) <= start;
         let mut lower_sources = 0;

@@ -3,35 +3,25 @@
 use super::Escape;
 use crate::error::{LARGEST, check_positive, check_range};
 use crate::plan::Features;
-use crate::{Error, Grid, Result};
+use crate::{Error, Result};
 
 pub(super) fn check_options(query: &Escape) -> Result<()> {
-    let grid = query.settings.grid;
+    let layout = query.settings.grid.terrain().layout;
     check_positive("speed", query.speed.unwrap_or(1.0))?;
     check_positive("fire_speed", query.fire_speed)?;
     check_range("delay", query.delay, 0.0, LARGEST)?;
     check_range("until", query.until.unwrap_or(0.0), 0.0, LARGEST)?;
     for &(cell, time) in query.fires.get()?.iter() {
-        check_range("fire_times", time, 0.0, LARGEST)
-            .map_err(|error| grid.terrain().layout.blame(cell, error))?;
+        check_range("fire_times", time, 0.0, LARGEST).map_err(|error| layout.blame(cell, error))?;
     }
-    let sides = |grid: &Grid| (grid.rows(), grid.cols());
-    if query
-        .within
-        .is_some_and(|counted| sides(counted) != sides(grid))
-    {
-        let complaint = format!(
-            "must have the map's {} rows and {} columns",
-            grid.rows(),
-            grid.cols()
-        );
+    let (rows, cols) = (layout.rows, layout.cols);
+    if (query.within).is_some_and(|counted| (counted.rows(), counted.cols()) != (rows, cols)) {
+        let complaint = format!("must have the map's {rows} rows and {cols} columns");
         return Err(Error::in_option("within", complaint));
     }
-    query.arrival.map_or(Ok(()), |times| {
-        grid.terrain()
-            .layout
-            .check_len(times.len(), |error| error.naming("arrival", ""))
-    })?;
+    if let Some(times) = query.arrival {
+        layout.check_len(times.len(), |error| error.naming("arrival", ""))?;
+    }
     let features = Features::ESCAPE
         | (Features::BREAKS | Features::ESCAPE_BREAKS).when(query.breaks > 0)
         | Features::ARRIVAL.when(query.arrival.is_some())

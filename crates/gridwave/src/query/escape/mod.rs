@@ -211,14 +211,12 @@ impl<'a> Escape<'a> {
     pub fn fire_times(&self) -> Result<Vec<f64>> {
         let mut times = EscapeProblem::new(self)?.fire_times()?;
         if let Some(until) = self.until {
-            let (grid, cells) = (
-                self.settings.grid,
-                self.settings.grid.terrain().layout.all_cells(),
-            );
-            let open = cells
-                .zip(&mut times)
-                .filter(|&(cell, _)| grid.is_open(cell));
-            open.for_each(|(_, time)| *time = time.min(until));
+            let grid = self.settings.grid;
+            for (cell, time) in grid.terrain().layout.all_cells().zip(&mut times) {
+                if grid.is_open(cell) {
+                    *time = time.min(until);
+                }
+            }
         }
         Ok(times)
     }

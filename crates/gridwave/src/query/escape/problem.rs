@@ -14,7 +14,7 @@ use crate::query::options::missing;
 use crate::query::places::is_breakable;
 use crate::query::search::Solution;
 use crate::workers::Workers;
-use crate::{Cell, Edit, Error, ErrorKind, Grid, Result, Route};
+use crate::{Cell, Edit, Error, Grid, Result, Route};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Parts {
@@ -46,10 +46,8 @@ impl<'a> EscapeProblem<'a> {
             settings.workers()?,
             settings.walkable()?,
         );
-        let start = query
-            .start
-            .map(|start| settings.place(&walkable, "start", start));
-        let start = start.transpose()?;
+        let place_start = |start| settings.place(&walkable, "start", start);
+        let start = query.start.map(place_start).transpose()?;
         let fires = settings.place_all(query.fires.get()?, &workers, |(fire, time)| {
             Ok((settings.place(grid, "fire", fire)?, time))
         })?;
@@ -68,10 +66,8 @@ impl<'a> EscapeProblem<'a> {
                     walkable.is_open(cell) || is_breakable(&walkable, cell, query.breaks)
                 };
                 // A square walker is named by its top left cell.
-                let border = grid
-                    .terrain()
-                    .layout
-                    .border(settings.options.side().unwrap_or(1) - 1);
+                let trim = settings.options.side().unwrap_or(1) - 1;
+                let border = grid.terrain().layout.border(trim);
                 Arc::clone(ItemList::new(border.filter(passable)).get()?)
             }
         };
@@ -82,11 +78,9 @@ impl<'a> EscapeProblem<'a> {
             Arc::make_mut(&mut ends)
                 .retain(|&end| shut.is_open(end) || is_breakable(shut, end, query.breaks));
             if let Some(start) = start.filter(|&start| !shut.is_open(start)) {
-                let layout = grid.terrain().layout;
-                let name = layout.name(start);
+                let name = grid.terrain().layout.name(start);
                 let message = format!("the start {name} is in a narrow gap; move it, or lower ");
-                let error = Error::new(ErrorKind::Place, message).naming("min_gap", "");
-                return Err(layout.blame(start, error));
+                return Err(grid.bad_place(start, message).naming("min_gap", ""));
             }
         }
         Ok(Self {
@@ -112,12 +106,8 @@ impl<'a> EscapeProblem<'a> {
             breaks: query.breaks,
             decided_at_the_exits: only_time && !query.safest && same_walls && fire_keeps_up,
         };
-        Plan::new(
-            job,
-            &self.graph(clock.walker),
-            clock.ticks,
-            &self.workers.tuning,
-        )
+        let graph = self.graph(clock.walker);
+        Plan::new(job, &graph, clock.ticks, &self.workers.tuning)
     }
 
     /// The part that was not asked for is empty.
@@ -127,10 +117,8 @@ impl<'a> EscapeProblem<'a> {
             _ => Some(self.start.ok_or_else(|| missing("start"))?),
         };
         if self.query.exits.is_none() && self.walkable.is_stack() {
-            return Err(Error::in_option(
-                "exits",
-                "must be given for a stack, where the edge of a layer is no way out",
-            ));
+            let complaint = "must be given for a stack, where the edge of a layer is no way out";
+            return Err(Error::in_option("exits", complaint));
         }
         self.plan(asked == Parts::Time)
             .run(|solver| match (solver, start) {

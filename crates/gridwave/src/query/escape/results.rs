@@ -98,10 +98,8 @@ impl Slack {
 
     /// A cell's slack. `None` in a wall and off the map.
     pub fn get(&self, cell: Cell) -> Option<f64> {
-        self.layout
-            .contains(cell)
-            .then(|| self.values[cell.0 * self.layout.cols + cell.1])
-            .filter(|slack| !slack.is_nan())
+        let slack = (self.layout.contains(cell)).then(|| self.values[self.layout.index(cell)]);
+        slack.filter(|slack| !slack.is_nan())
     }
 
     /// Whether a walker in the cell gets out after the query's delay. A tie burns.

@@ -126,14 +126,8 @@ impl<'a, T: TileLane> Fire<'a, T> {
             // An exit in a wall takes one break.
             let is_due =
                 |&end: &Cell| unlimited || u64::from(!problem.walkable.is_open(end)) == level;
-            wave.seed_all(
-                problem
-                    .ends
-                    .iter()
-                    .copied()
-                    .filter(is_due)
-                    .map(|end| (end, out)),
-            )
+            let due = problem.ends.iter().copied().filter(is_due);
+            wave.seed_all(due.map(|end| (end, out)))
         };
         if unlimited {
             problem.workers.begin_stage(0.3, 0.7);

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::{RouteOptions, RouteProblem, route_options};
-use crate::memory::{ItemList, reserve};
+use crate::memory::{ItemList, collect, reserve};
 use crate::query::options::{Settings, shared_options};
 use crate::workers::Workers;
 use crate::{Cell, Grid, Result, Route};
@@ -52,10 +52,7 @@ impl<'a> Routes<'a> {
     pub fn run(&self) -> Result<Vec<Option<Route>>> {
         let problem = RouteProblem::new(&self.settings, self.options)?;
         let pairs = self.placed_pairs(&problem)?;
-        let mut routes = Vec::new();
-        reserve(&mut routes, pairs.len())?;
-        routes.resize(pairs.len(), None);
-
+        let mut routes = collect(std::iter::repeat_n(None, pairs.len()))?;
         let (done, has_proved_long) = (AtomicUsize::new(0), AtomicBool::new(false));
         let report = |_| {
             has_proved_long.store(true, Relaxed);

@@ -1,6 +1,5 @@
 //! The cost with one break at most, from a field at each end.
 
-use crate::graph::Budget;
 use crate::memory::zeroed;
 use crate::query::distance::StepField;
 use crate::query::options::Settings;
@@ -9,24 +8,18 @@ use crate::{Grid, Result, UNREACHED};
 
 /// Counts in steps. The goals are open cells.
 pub(super) fn cost(search: &RouteSearch, grid: &Grid, settings: &Settings) -> Result<Solution> {
-    let Budget {
-        breaks,
-        jumps,
-        break_cost,
-    } = search.budget;
-    debug_assert!(breaks <= 1 && jumps == 0);
-    let (to_goal, mut found) = (
-        StepField::new(grid, settings, search.goals)?,
-        Solution::default(),
-    );
+    let breaks = search.budget.breaks;
+    debug_assert!(breaks <= 1 && search.budget.jumps == 0);
+    let to_goal = StepField::new(grid, settings, search.goals)?;
     let mut cost = to_goal.get(search.start);
     if breaks == 1 {
         let from_start = StepField::new(grid, settings, &[search.start])?;
-        cost = cost.min(steps_through_a_wall(grid, &from_start, &to_goal)? + break_cost);
+        let steps = steps_through_a_wall(grid, &from_start, &to_goal)?;
+        cost = cost.min(steps + search.budget.break_cost);
     }
-    found
-        .costs
-        .extend(cost.is_finite().then_some((breaks, cost)));
+    let mut found = Solution::default();
+    let cost = cost.is_finite().then_some((breaks, cost));
+    found.costs.extend(cost);
     Ok(found)
 }
 

@@ -11,13 +11,11 @@ pub(super) use relax::{block, neighbours};
 pub(super) use settle::turn;
 pub(crate) use tile::{Ground, Tile, Transposed};
 
-use super::{Block, Lane, Line, Quads, Ramp, join_quads};
+use super::{Block, LAST, Lane, Line, Quads, Ramp, join_quads};
 use crate::graph::{Price, SIDE};
 use crate::number::Number;
 
-const LAST: usize = SIDE - 1;
-
-type Lines = [Line<f64>; SIDE];
+type Lines = super::Lines<f64>;
 
 impl Lane for f64 {
     const NEVER: Self = Self::INFINITY;

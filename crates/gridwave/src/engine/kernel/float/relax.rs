@@ -4,7 +4,7 @@ use fearless_simd::{f64x4, prelude::*};
 
 use super::load;
 use crate::engine::kernel::{FireRule, Line, Quads};
-use crate::graph::{Corners, Metric, Price, Stencil};
+use crate::graph::{Corners, Price, Stencil};
 use crate::number::{Number, Sixteen};
 
 /// The cells under a line of values.
@@ -21,18 +21,6 @@ pub(super) struct LineMoves {
     pub diagonal: Price,
     pub stencil: Stencil,
     pub priced: bool,
-}
-
-impl LineMoves {
-    #[inline(always)]
-    pub fn new(metric: &Metric, straight: Price) -> Self {
-        Self {
-            straight,
-            diagonal: metric.diagonal,
-            stencil: metric.stencil,
-            priced: metric.priced,
-        }
-    }
 }
 
 #[repr(align(64))]

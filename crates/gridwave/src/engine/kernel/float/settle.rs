@@ -3,59 +3,62 @@
 use fearless_simd::prelude::*;
 
 use super::relax::{LineMoves, lesser, relax};
-use super::tile::{Ground, TileView};
+use super::tile::{Ground, Tile, TileView};
 use super::{LAST, Lines, load};
-use crate::engine::kernel::{Block, Changes, Lane, Quads, join_quads, transpose};
+use crate::engine::kernel::{Block, Changes, Lane, Quads, join_quads, split_block, transpose};
 use crate::graph::SIDE;
+use crate::simd::vectorized;
 
 /// The work of a transpose, and of relaxing one line.
 const TRANSPOSE_WORK: u64 = 45;
 const LINE_WORK: u64 = 10;
 
-/// Sweeps the rows and the columns in turn. Returns the rows and columns that changed, `fresh`
-/// included, and the work.
-#[inline(always)]
-pub(super) fn settle<S: Simd>(
-    simd: S,
-    block: &mut Block<f64>,
-    columns: &mut Lines,
-    views: [&TileView; 2],
-    fresh: Changes,
-    may_turn_back: bool,
-) -> (Changes, u64) {
-    let (rows, sides) = block
-        .split_first_chunk_mut::<SIDE>()
-        .expect("a block starts with its rows");
-    turn(simd, rows, columns);
-    let mut delivered = false;
-    for (side, column) in [(0, 0), (1, LAST)] {
-        delivered |= f64::reached(simd, &f64::gains(simd, &sides[side], &columns[column])) != 0;
-        columns[column] = f64::lower(simd, &sides[side], &columns[column]);
-    }
-    // Index 0 is for rows, and 1 for columns.
-    let mut unspread = [fresh.rows, fresh.cols];
-    let mut changed = unspread;
-    let (mut axis, mut work) = (usize::from(delivered), 0);
-    while unspread != [0, 0] || delivered {
-        let (lines, other) = match axis {
-            0 => (&mut *rows, &mut *columns),
-            _ => (&mut *columns, &mut *rows),
-        };
-        let swept = sweep_both_ways(simd, lines, views[axis], unspread[axis]);
-        work += swept.lines_relaxed * LINE_WORK;
-        unspread[axis] = if may_turn_back { swept.lines } else { 0 };
-        unspread[1 - axis] |= swept.lanes;
-        changed[axis] |= swept.lines;
-        changed[1 - axis] |= swept.lanes;
-        if std::mem::take(&mut delivered) || swept.lines != 0 {
-            turn(simd, lines, other);
-            work += TRANSPOSE_WORK;
+impl Tile<'_> {
+    /// Sweeps the rows and the columns in turn. Returns the rows and columns that changed, `fresh`
+    /// included, and the work.
+    #[inline(always)]
+    pub fn settle<S: Simd>(
+        &mut self,
+        simd: S,
+        block: &mut Block<f64>,
+        fresh: Changes,
+    ) -> (Changes, u64) {
+        let (views, columns) = ([&self.upright, &self.sideways], &mut *self.columns);
+        // On square cells, a diagonal and then a straight move back never beat one straight move.
+        let may_turn_back = views[0].moves.stencil.has_diagonals()
+            && views[0].moves.straight.length() != views[1].moves.straight.length();
+        let (rows, sides) = split_block(block);
+        turn(simd, rows, columns);
+        let mut delivered = false;
+        for (side, column) in [(0, 0), (1, LAST)] {
+            delivered |= f64::reached(simd, &f64::gains(simd, &sides[side], &columns[column])) != 0;
+            columns[column] = f64::lower(simd, &sides[side], &columns[column]);
         }
-        axis = 1 - axis;
+        // Index 0 is for rows, and 1 for columns.
+        let mut unspread = [fresh.rows, fresh.cols];
+        let mut changed = unspread;
+        let (mut axis, mut work) = (usize::from(delivered), 0);
+        while unspread != [0, 0] || delivered {
+            let (lines, other) = match axis {
+                0 => (&mut *rows, &mut *columns),
+                _ => (&mut *columns, &mut *rows),
+            };
+            let swept = sweep_both_ways(simd, lines, views[axis], unspread[axis]);
+            work += swept.lines_relaxed * LINE_WORK;
+            unspread[axis] = if may_turn_back { swept.lines } else { 0 };
+            unspread[1 - axis] |= swept.lanes;
+            changed[axis] |= swept.lines;
+            changed[1 - axis] |= swept.lanes;
+            if std::mem::take(&mut delivered) || swept.lines != 0 {
+                turn(simd, lines, other);
+                work += TRANSPOSE_WORK;
+            }
+            axis = 1 - axis;
+        }
+        (sides[0], sides[1]) = (columns[0], columns[LAST]);
+        let [rows, cols] = changed;
+        (Changes { rows, cols }, work)
     }
-    (sides[0], sides[1]) = (columns[0], columns[LAST]);
-    let [rows, cols] = changed;
-    (Changes { rows, cols }, work)
 }
 
 #[derive(Default)]
@@ -89,24 +92,21 @@ fn sweep<S: Simd, const PRICED: bool, const DIAGONALS: bool, const CLEAR: bool>(
     view: &TileView,
     unspread: u16,
 ) -> Swept {
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let (ground, mut moves, mut swept) = (view.ground, view.moves, Swept::default());
-            moves.priced = PRICED;
-            let mut forward = Pass::<S, 0>::new(simd, lines, unspread);
-            let mut backward = Pass::<S, LAST>::new(simd, lines, unspread.reverse_bits());
-            while forward.is_live() | backward.is_live() {
-                if forward.is_live() {
-                    forward.advance::<DIAGONALS, CLEAR>(lines, &ground, &moves, &mut swept);
-                }
-                if backward.is_live() {
-                    backward.advance::<DIAGONALS, CLEAR>(lines, &ground, &moves, &mut swept);
-                }
+    vectorized!(simd, {
+        let (ground, mut moves, mut swept) = (view.ground, view.moves, Swept::default());
+        moves.priced = PRICED;
+        let mut forward = Pass::<S, 0>::new(simd, lines, unspread);
+        let mut backward = Pass::<S, LAST>::new(simd, lines, unspread.reverse_bits());
+        while forward.is_live() | backward.is_live() {
+            if forward.is_live() {
+                forward.advance::<DIAGONALS, CLEAR>(lines, &ground, &moves, &mut swept);
             }
-            swept
-        },
-    )
+            if backward.is_live() {
+                backward.advance::<DIAGONALS, CLEAR>(lines, &ground, &moves, &mut swept);
+            }
+        }
+        swept
+    })
 }
 
 /// A sweep in one direction. XOR with `FLIP` numbers the lines in its order.
@@ -166,8 +166,5 @@ impl<S: Simd, const FLIP: usize> Pass<S, FLIP> {
 
 #[inline(never)]
 pub(in crate::engine::kernel) fn turn<S: Simd>(simd: S, from: &Lines, to: &mut Lines) {
-    simd.vectorize(
-        #[inline(always)]
-        || transpose::floats(simd, from, to),
-    );
+    vectorized!(simd, transpose::floats(simd, from, to));
 }

@@ -3,10 +3,10 @@
 use fearless_simd::prelude::*;
 
 use super::relax::{LineGround, LineMoves, relax};
-use super::settle::{settle, turn};
+use super::settle::turn;
 use super::{LAST, Lines, load};
 use crate::engine::kernel::transpose::column_bits;
-use crate::engine::kernel::{Block, Changes, FireRule, Line, edge, join_quads};
+use crate::engine::kernel::{FireRule, Line, edge, join_quads};
 use crate::graph::{Bits, Metric, SIDE};
 
 /// The cells under a tile's values.
@@ -45,9 +45,9 @@ pub(crate) struct Transposed {
 }
 
 pub(crate) struct Tile<'a> {
-    upright: TileView<'a>,
-    sideways: TileView<'a>,
-    columns: &'a mut Lines,
+    pub(super) upright: TileView<'a>,
+    pub(super) sideways: TileView<'a>,
+    pub(super) columns: &'a mut Lines,
 }
 
 impl<'a> Tile<'a> {
@@ -77,29 +77,18 @@ impl<'a> Tile<'a> {
         };
         let view = |ground, straight| TileView {
             ground,
-            moves: LineMoves::new(metric, straight),
+            moves: LineMoves {
+                straight,
+                diagonal: metric.diagonal,
+                stencil: metric.stencil,
+                priced: metric.priced,
+            },
         };
         Self {
             upright: view(ground, metric.vertical),
             sideways: view(transposed, metric.horizontal),
             columns: &mut space.values,
         }
-    }
-
-    /// Spreads the `fresh` rows and columns. Returns those that changed, and the work.
-    #[inline(always)]
-    pub fn settle<S: Simd>(
-        &mut self,
-        simd: S,
-        block: &mut Block<f64>,
-        fresh: Changes,
-    ) -> (Changes, u64) {
-        let (upright, sideways) = (&self.upright, &self.sideways);
-        // On square cells, a diagonal and then a straight move back never beat one straight move.
-        let may_turn_back = upright.moves.stencil.has_diagonals()
-            && upright.moves.straight.length() != sideways.moves.straight.length();
-        let views = [upright, sideways];
-        settle(simd, block, self.columns, views, fresh, may_turn_back)
     }
 
     /// What an edge of this tile offers to the facing edge `side` of a neighbour. `None` if that is all wall.

@@ -7,6 +7,12 @@ use crate::engine::kernel::{Line, Whole};
 /// A [`FireRule`](crate::engine::kernel::FireRule) as a type, so that each has a sweep of its own.
 pub(super) trait LineFireRule<S: Simd>: Copy {
     fn apply(self, offers: u16x16<S>, fire: &Line<u16>) -> u16x16<S>;
+
+    /// What `values` offer to the next line, where entering each cell adds `steps`.
+    #[inline(always)]
+    fn enter(self, values: u16x16<S>, steps: &Line<u16>, fire: &Line<u16>) -> u16x16<S> {
+        self.apply(values.saturating_add(u16::load(values.simd, steps)), fire)
+    }
 }
 
 #[derive(Clone, Copy)]

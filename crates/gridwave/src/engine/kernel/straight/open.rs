@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u16x16};
 
-use crate::engine::kernel::{Block, Line, Whole, edge};
+use crate::engine::kernel::{Block, LAST, Line, Whole, edge};
 use crate::graph::SIDE;
 
 /// In a tile with no walls, a cell is reached in a straight line from an edge, once that edge is
@@ -16,7 +16,6 @@ pub(super) fn settle_open<S: Simd>(
     mut rows: u16,
     mut cols: u16,
 ) {
-    const LAST: usize = SIDE - 1;
     static RAMPS: [Line<u16>; 2] = [
         [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15],
         [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0],

@@ -5,8 +5,11 @@ use fearless_simd::{prelude::*, u16x16};
 
 use super::fire::{Before, Floor, LineFireRule, NoFire};
 use super::open::settle_open;
-use crate::engine::kernel::{Block, Changes, FireRule, Lane, Line, Lines, Whole, edge, rows_of};
+use crate::engine::kernel::{
+    Block, Changes, FireRule, Lane, Line, Lines, Whole, edge, rows_of, split_block,
+};
 use crate::graph::{Bits, SIDE};
+use crate::simd::vectorized;
 
 /// The first and the last of a tile's rows.
 const BOTH_EDGES: u16 = 1 | 1 << (SIDE - 1);
@@ -79,21 +82,18 @@ fn settle_burning<S: Simd>(
     fire: &Lines<u16>,
     rule: FireRule,
 ) -> u64 {
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            u16::transpose(simd, fire, &mut space.fire);
-            match rule {
-                FireRule::Before { margin } => {
-                    let rule = Before::new(simd, margin);
-                    settle(simd, block, walls, step, space, fire, rule)
-                }
-                FireRule::Floor { top } => {
-                    settle(simd, block, walls, step, space, fire, Floor::new(simd, top))
-                }
+    vectorized!(simd, {
+        u16::transpose(simd, fire, &mut space.fire);
+        match rule {
+            FireRule::Before { margin } => {
+                let rule = Before::new(simd, margin);
+                settle(simd, block, walls, step, space, fire, rule)
             }
-        },
-    )
+            FireRule::Floor { top } => {
+                settle(simd, block, walls, step, space, fire, Floor::new(simd, top))
+            }
+        }
+    })
 }
 
 /// Fills `steps` with what entering each cell adds, by row and by column.
@@ -124,9 +124,7 @@ fn settle<S: Simd>(
     rule: impl LineFireRule<S>,
 ) -> u64 {
     let [row_steps, column_steps] = entry_steps(simd, walls, step, &mut transposed.steps);
-    let (rows, sides) = block
-        .split_first_chunk_mut::<SIDE>()
-        .expect("a block starts with its rows");
+    let (rows, sides) = split_block(block);
     let columns = &mut transposed.values;
 
     sweep(simd, rows, row_steps, fire, rule);
@@ -161,25 +159,15 @@ fn sweep<S: Simd>(
     fire: &Lines<u16>,
     rule: impl LineFireRule<S>,
 ) {
-    let (mut forward, mut backward) = (
-        u16::load(simd, &lines[0]),
-        u16::load(simd, &lines[SIDE - 1]),
-    );
+    let mut forward = u16::load(simd, &lines[0]);
+    let mut backward = u16::load(simd, &lines[SIDE - 1]);
     for at in 1..SIDE {
-        forward = rule
-            .apply(
-                forward.saturating_add(u16::load(simd, &steps[at])),
-                &fire[at],
-            )
-            .min(u16::load(simd, &lines[at]));
+        let offers = rule.enter(forward, &steps[at], &fire[at]);
+        forward = offers.min(u16::load(simd, &lines[at]));
         forward.store_array(&mut lines[at]);
         let at = SIDE - 1 - at;
-        backward = rule
-            .apply(
-                backward.saturating_add(u16::load(simd, &steps[at])),
-                &fire[at],
-            )
-            .min(u16::load(simd, &lines[at]));
+        let offers = rule.enter(backward, &steps[at], &fire[at]);
+        backward = offers.min(u16::load(simd, &lines[at]));
         backward.store_array(&mut lines[at]);
     }
 }
@@ -201,14 +189,7 @@ fn is_settled<S: Simd>(
         } else {
             before
         };
-        gain |= here.saturating_sub(
-            rule.apply(
-                before
-                    .min(after)
-                    .saturating_add(u16::load(simd, &steps[at])),
-                &fire[at],
-            ),
-        );
+        gain |= here.saturating_sub(rule.enter(before.min(after), &steps[at], &fire[at]));
         (before, here) = (here, after);
     }
     gain.simd_eq(0).all_true()

@@ -8,11 +8,12 @@ use std::ops::Range;
 
 use fearless_simd::{f64x4, prelude::*};
 
-use super::Ground;
+use super::{Ground, first_waiting};
 use crate::engine::kernel::float::{block, neighbours};
 use crate::engine::kernel::window::{Padded, RIM, WIDTH, gather};
 use crate::engine::kernel::{Changes, Lines, transpose};
 use crate::graph::{Graph, SIDE, Triangle};
+use crate::simd::vectorized;
 
 const QUADS: usize = WIDTH / 4;
 
@@ -47,21 +48,12 @@ impl AnyAngle {
         let [upright, sideways] = &mut self.grounds;
         upright.read(graph, tile);
         sideways.turn(simd, graph, upright);
-        let top = graph
-            .terrain
-            .degrees
-            .as_ref()
-            .map_or(0, |_| upright.top as isize);
+        let (layout, degrees) = (graph.terrain.layout, graph.terrain.degrees.as_ref());
+        let top = degrees.map_or(0, |_| upright.top as isize);
         if self.measured_at.replace(top) != Some(top) {
             measure(&mut self.triangles, graph, top - RIM as isize);
         }
-        gather(
-            &mut self.values[0],
-            graph.terrain.layout,
-            tile,
-            true,
-            values_of,
-        );
+        gather(&mut self.values[0], layout, tile, true, values_of);
     }
 
     /// Spreads the `fresh` rows and columns, and writes the tile to `rows`. Returns it with its rim, and the work.
@@ -83,13 +75,12 @@ impl AnyAngle {
             0,
         );
         while unspread != [[0; 2]; 2] {
+            let is_skewed = graph.terrain.degrees.is_some();
             let moves = Sweep {
                 triangles: &mut self.triangles[axis],
                 priced: graph.metric.priced,
-                is_skewed: graph.terrain.degrees.is_some(),
-                by_row: (graph.terrain.degrees.as_ref())
-                    .and(Some(graph))
-                    .filter(|_| axis == 0),
+                is_skewed,
+                by_row: (is_skewed && axis == 0).then_some(graph),
                 least_gain,
             };
             let (ground, lines) = (&self.grounds[axis], &mut unspread[axis]);
@@ -136,27 +127,18 @@ struct Triangles {
 impl Triangles {
     #[inline(always)]
     fn set(&mut self, lanes: Range<usize>, triangle: Triangle) {
-        let Triangle {
-            straight,
-            diagonal,
-            width,
-            skews,
-        } = triangle;
-        let along = straight.length();
-        let mut set =
-            |all: fn(&mut Self) -> &mut Lanes, value| all(self)[lanes.clone()].fill(value);
-        set(|all| &mut all.straight[0], straight.leave);
-        set(|all| &mut all.straight[1], straight.enter);
-        set(|all| &mut all.diagonal[0], diagonal.leave);
-        set(|all| &mut all.diagonal[1], diagonal.enter);
-        set(|all| &mut all.aspect, along / width);
-        set(
-            |all| &mut all.most_slant,
-            width / along * width / diagonal.length(),
-        );
-        set(|all| &mut all.least_rise, along / diagonal.length());
-        set(|all| &mut all.skews[0], skews[0]);
-        set(|all| &mut all.skews[1], skews[1]);
+        let (straight, diagonal, width) = (triangle.straight, triangle.diagonal, triangle.width);
+        let (along, hypotenuse) = (straight.length(), diagonal.length());
+        let set = |all: &mut Lanes, value| all[lanes.clone()].fill(value);
+        set(&mut self.straight[0], straight.leave);
+        set(&mut self.straight[1], straight.enter);
+        set(&mut self.diagonal[0], diagonal.leave);
+        set(&mut self.diagonal[1], diagonal.enter);
+        set(&mut self.aspect, along / width);
+        set(&mut self.most_slant, width / along * width / hypotenuse);
+        set(&mut self.least_rise, along / hypotenuse);
+        set(&mut self.skews[0], triangle.skews[0]);
+        set(&mut self.skews[1], triangle.skews[1]);
         // Past the outer lanes the cost is +∞, which must not be multiplied by 0 or less.
         (self.skews[0][0], self.skews[1][WIDTH - 1]) = (1.0, 1.0);
     }
@@ -195,39 +177,32 @@ impl Sweep<'_> {
         unspread: &mut [u32; 2],
         work: &mut u64,
     ) -> u32 {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let (mut waiting, mut lanes) = (*unspread, 0);
-                // The sweep that leads away from the new values goes first.
-                let first = usize::from(
-                    waiting[0].trailing_zeros() + (32 - WIDTH as u32) > waiting[0].leading_zeros(),
-                );
-                for way in [first, 1 - first] {
-                    while waiting[way] != 0 {
-                        let from = if way == 0 {
-                            waiting[way].trailing_zeros()
-                        } else {
-                            waiting[way].ilog2()
-                        } as usize;
-                        waiting[way] &= !(1 << from);
-                        let to = (from + 1).wrapping_sub(2 * way);
-                        if from < WIDTH && to < WIDTH {
-                            if let Some(graph) = self.by_row {
-                                let row = |line: usize| (ground.top + line) as isize - RIM as isize;
-                                self.triangles
-                                    .set(0..WIDTH, graph.triangle(row(from), row(to)));
-                            }
-                            let fell = self.relax(simd, values, ground, [from, to]);
-                            waiting = waiting.map(|lines| lines | u32::from(fell != 0) << to);
-                            (lanes, *work) = (lanes | fell, *work + LINE_WORK);
+        vectorized!(simd, {
+            let (mut waiting, mut lanes) = (*unspread, 0);
+            // The sweep that leads away from the new values goes first.
+            let first = usize::from(
+                waiting[0].trailing_zeros() + (32 - WIDTH as u32) > waiting[0].leading_zeros(),
+            );
+            for way in [first, 1 - first] {
+                while waiting[way] != 0 {
+                    let from = first_waiting(waiting[way], way);
+                    waiting[way] &= !(1 << from);
+                    let to = (from + 1).wrapping_sub(2 * way);
+                    if from < WIDTH && to < WIDTH {
+                        if let Some(graph) = self.by_row {
+                            let row = |line: usize| (ground.top + line) as isize - RIM as isize;
+                            self.triangles
+                                .set(0..WIDTH, graph.triangle(row(from), row(to)));
                         }
+                        let fell = self.relax(simd, values, ground, [from, to]);
+                        waiting = waiting.map(|lines| lines | u32::from(fell != 0) << to);
+                        (lanes, *work) = (lanes | fell, *work + LINE_WORK);
                     }
                 }
-                *unspread = waiting;
-                lanes
-            },
-        )
+            }
+            *unspread = waiting;
+            lanes
+        })
     }
 
     /// Lowers one line from the one beside it. Returns the lanes that fell.
@@ -256,10 +231,9 @@ impl Sweep<'_> {
             zero.simd_lt(zero),
         );
         for part in 0..QUADS {
-            may_fall |= (starts[part]
-                + prices[part] * quad(simd, &self.triangles.least_rise, part))
-            .min(diagonals[part])
-            .simd_lt(held[part]);
+            let rise = prices[part] * quad(simd, &self.triangles.least_rise, part);
+            let least = (starts[part] + rise).min(diagonals[part]);
+            may_fall |= least.simd_lt(held[part]);
         }
         if !may_fall.any_true() {
             return 0;
@@ -267,13 +241,8 @@ impl Sweep<'_> {
         let mut fell = 0;
         for part in 0..QUADS {
             let (start, side, price) = (starts[part], sides[part], prices[part]);
-            let slant = side
-                .simd_lt(start)
-                .select(
-                    (start - side) * quad(simd, &self.triangles.aspect, part),
-                    zero,
-                )
-                .min(price);
+            let fall = (start - side) * quad(simd, &self.triangles.aspect, part);
+            let slant = side.simd_lt(start).select(fall, zero).min(price);
             let (between, diagonal) = (
                 start + (price * price - slant * slant).sqrt(),
                 diagonals[part],
@@ -299,12 +268,8 @@ impl Sweep<'_> {
         ground: &Ground,
         [from, to]: [usize; 2],
     ) -> (Row<S>, Row<S>, Row<S>) {
-        let Triangles {
-            straight,
-            diagonal,
-            skews,
-            ..
-        } = &*self.triangles;
+        let (straight, diagonal) = (&self.triangles.straight, &self.triangles.diagonal);
+        let skews = &self.triangles.skews;
         let (mut sides, mut upper) = neighbours(simd, block(simd, behind, ground.walls[to]));
         let mut prices = load(simd, &straight[1]);
         let mut diagonals = [f64x4::splat(simd, f64::INFINITY); QUADS];
@@ -347,11 +312,8 @@ impl Sweep<'_> {
             prices[part] =
                 left[part] * quad(simd, &straight[0], part) + entered[part] * prices[part];
         }
-        (
-            sides,
-            prices,
-            block(simd, diagonals, ground.walls[from] | ground.walls[to]),
-        )
+        let walls = ground.walls[from] | ground.walls[to];
+        (sides, prices, block(simd, diagonals, walls))
     }
 }
 

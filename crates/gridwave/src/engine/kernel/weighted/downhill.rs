@@ -28,12 +28,10 @@ impl Downhill {
         mut point: impl FnMut(Offset3, usize, u16),
     ) -> Bits {
         let (stencil, mut known) = (uphill.metric.stencil, [false; 3]);
-        for (at, deep) in [-1, 0, 1]
-            .into_iter()
-            .enumerate()
-            .filter(|&(_, deep)| deep == 0 || stencil.joins_layers())
-        {
-            if let Some(tile) = uphill.terrain.layout.in_layer_beside(tile, deep) {
+        for (at, deep) in [(0, -1), (1, 0), (2, 1)] {
+            if (deep == 0 || stencil.joins_layers())
+                && let Some(tile) = uphill.terrain.layout.in_layer_beside(tile, deep)
+            {
                 read(tile, &mut self.values[at]);
                 self.grounds[at].read(uphill, tile);
                 known[at] = true;
@@ -48,13 +46,8 @@ impl Downhill {
             let rows = (0..SIDE).fold(0, |rows, row| {
                 rows | u16::from(known[layer] && level[row] != 0) << row
             });
-            self.grounds[1].weigh(
-                simd,
-                uphill,
-                (rows, offset),
-                &self.grounds[layer],
-                &mut self.weights,
-            );
+            let (own, beyond) = (&self.grounds[1], &self.grounds[layer]);
+            own.weigh(simd, uphill, (rows, offset), beyond, &mut self.weights);
             for row in (0..SIDE).filter(|row| rows >> row & 1 != 0) {
                 let here = load(simd, line_at(&self.values[1], row, [0; 3]));
                 let there = load(simd, line_at(&self.values[layer], row, offset));

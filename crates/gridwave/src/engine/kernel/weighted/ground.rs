@@ -8,6 +8,7 @@ use crate::engine::kernel::window::{Padded, RIM, WIDTH, gather};
 use crate::engine::kernel::{FireRule, Lines, join_quads, transpose};
 use crate::graph::{Graph, Offset3, SIDE, Stencil, ones};
 use crate::number::{Number, Sixteen};
+use crate::simd::vectorized;
 
 /// A tile and its rim, upright or transposed. Only the parts that the wave reads are filled.
 #[derive(Default)]
@@ -36,10 +37,8 @@ impl Ground {
                 costs.cells.tile(tile)
             });
         }
-        if let Some(heights) = terrain
-            .heights
-            .as_ref()
-            .filter(|_| graph.metric.reads_heights())
+        if graph.metric.reads_heights()
+            && let Some(heights) = &terrain.heights
         {
             gather(&mut self.heights, layout, tile, true, |tile| {
                 heights.cells.tile(tile)
@@ -72,13 +71,10 @@ impl Ground {
     /// Becomes the transpose of an upright ground.
     #[inline(always)]
     pub(super) fn turn<S: Simd>(&mut self, simd: S, graph: &Graph, upright: &Self) {
+        let has_heights = graph.metric.reads_heights();
         for (is_read, from, to) in [
             (graph.metric.priced, &upright.costs, &mut self.costs),
-            (
-                graph.metric.reads_heights(),
-                &upright.heights,
-                &mut self.heights,
-            ),
+            (has_heights, &upright.heights, &mut self.heights),
             (upright.rule.is_some(), &upright.times, &mut self.times),
         ] {
             if is_read {
@@ -109,15 +105,12 @@ impl Ground {
         beyond: &Self,
         weights: &mut Lines<f64>,
     ) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let graph = &{ *graph };
-                for line in ones(lines.into()).map(|line| line % SIDE) {
-                    weights[line] = join_quads(self.weights(simd, graph, line, offset, beyond).0);
-                }
-            },
-        );
+        vectorized!(simd, {
+            let graph = &{ *graph };
+            for line in ones(lines.into()).map(|line| line % SIDE) {
+                weights[line] = join_quads(self.weights(simd, graph, line, offset, beyond).0);
+            }
+        });
     }
 
     #[inline(always)]
@@ -151,11 +144,8 @@ impl Ground {
         } else {
             stencil
         };
-        Sixteen(block(
-            simd,
-            weights.0,
-            walls(offset) | stencil.barred(offset, line, walls),
-        ))
+        let barred = walls(offset) | stencil.barred(offset, line, walls);
+        Sixteen(block(simd, weights.0, barred))
     }
 
     #[inline(always)]

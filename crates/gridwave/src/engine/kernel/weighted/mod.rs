@@ -38,6 +38,15 @@ fn place(row: usize, down: i8, right: i8) -> [usize; 2] {
     ]
 }
 
+/// Of some lines, the one that a sweep meets first. Way 0 goes forward, and way 1 backward.
+#[inline(always)]
+fn first_waiting(lines: u32, way: usize) -> usize {
+    match way {
+        0 => lines.trailing_zeros() as usize,
+        _ => lines.ilog2() as usize,
+    }
+}
+
 /// The weights of the moves from one line to another: straight ahead, and to the lane on either side.
 #[derive(Clone, Copy)]
 struct Fan<'a> {

@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::{Fan, Ground, lower, middle, place};
+use super::{Fan, Ground, first_waiting, lower, middle, place};
 use crate::engine::kernel::float::{load, turn};
 use crate::engine::kernel::window::{Padded, RIM, WIDTH};
 use crate::engine::kernel::{Changes, Lines, transpose};
 use crate::graph::{Graph, SIDE, Stencil, ones};
 use crate::number::Sixteen;
+use crate::simd::vectorized;
 
 /// The moves of a sweep, as the lines and the lanes that they cross. A stencil has the first so many.
 const CONE: [[i8; 2]; 5] = [[1, 0], [1, -1], [1, 1], [2, -1], [2, 1]];
@@ -119,13 +120,8 @@ impl Space {
         for down in (-1..=1).filter(|&down| has([deep, down, 0])) {
             let moves = if has([deep, down, 1]) { 3 } else { 1 };
             for (weights, [_, right]) in self.weights.iter_mut().zip(&CONE[..moves]) {
-                ground.weigh(
-                    simd,
-                    graph,
-                    (rows, [deep, down, *right]),
-                    &self.beyond,
-                    weights,
-                );
+                let offset = [deep, down, *right];
+                ground.weigh(simd, graph, (rows, offset), &self.beyond, weights);
             }
             for row in ones(rows.into()).map(|row| row % SIDE) {
                 let ([ahead, left, right], [to, _]) = (&self.weights, place(row, down, 0));
@@ -134,13 +130,8 @@ impl Space {
                     sideways: (moves > 1).then_some([&left[row], &right[row]]),
                 };
                 let values = Sixteen(load(simd, middle(&values[RIM + row])));
-                lower(
-                    simd,
-                    values,
-                    fan,
-                    &mut self.offered[to],
-                    self.beyond.fire(to),
-                );
+                let fire = self.beyond.fire(to);
+                lower(simd, values, fan, &mut self.offered[to], fire);
                 work += moves as u64 * MOVE_WORK;
             }
         }
@@ -167,37 +158,29 @@ impl View {
     /// Sweeps both ways. Returns the lines and the lanes of the tile in which values fell.
     #[inline(never)]
     fn sweep<S: Simd>(&mut self, simd: S, graph: &Graph, work: &mut u64) -> (u16, u16) {
-        simd.vectorize(
-            #[inline(always)]
-            || self.sweep_both_ways(simd, graph, work),
-        )
-    }
-
-    #[inline(always)]
-    fn sweep_both_ways<S: Simd>(&mut self, simd: S, graph: &Graph, work: &mut u64) -> (u16, u16) {
-        let moves = match graph.metric.stencil {
-            Stencil::Four | Stencil::Six => 1,
-            Stencil::Sixteen(_) => 5,
-            _ => 3,
-        };
-        let (mut lines, mut lanes) = (0, 0);
-        // The sweep that leads away from the new values goes first.
-        let first =
-            usize::from(self.unspread[0].trailing_zeros() > self.unspread[0].leading_zeros());
-        for way in [first, 1 - first] {
-            while self.unspread[way] != 0 {
-                let line = match way {
-                    0 => self.unspread[way].trailing_zeros() as usize,
-                    _ => self.unspread[way].ilog2() as usize,
-                };
-                self.unspread[way] &= !(1 << line);
-                let (fallen_lines, fallen_lanes) = self.relax(simd, graph, moves, way, line % SIDE);
-                self.unspread = self.unspread.map(|unspread| unspread | fallen_lines);
-                (lines, lanes) = (lines | fallen_lines, lanes | fallen_lanes);
-                *work += moves as u64 * MOVE_WORK;
+        vectorized!(simd, {
+            let moves = match graph.metric.stencil {
+                Stencil::Four | Stencil::Six => 1,
+                Stencil::Sixteen(_) => 5,
+                _ => 3,
+            };
+            let (mut lines, mut lanes) = (0, 0);
+            // The sweep that leads away from the new values goes first.
+            let first =
+                usize::from(self.unspread[0].trailing_zeros() > self.unspread[0].leading_zeros());
+            for way in [first, 1 - first] {
+                while self.unspread[way] != 0 {
+                    let line = first_waiting(self.unspread[way].into(), way);
+                    self.unspread[way] &= !(1 << line);
+                    let (fallen_lines, fallen_lanes) =
+                        self.relax(simd, graph, moves, way, line % SIDE);
+                    self.unspread = self.unspread.map(|unspread| unspread | fallen_lines);
+                    (lines, lanes) = (lines | fallen_lines, lanes | fallen_lanes);
+                    *work += moves as u64 * MOVE_WORK;
+                }
             }
-        }
-        (lines, lanes)
+            (lines, lanes)
+        })
     }
 
     /// Makes a sweep's moves from one line. Returns the lines and the lanes of the tile in which values fell.
@@ -217,13 +200,8 @@ impl View {
             let lines = 0b1111 << (line / 4 * 4);
             self.weighed[way] |= lines;
             for at in (0..moves).filter(|at| !(self.has_diagonals && DIAGONALS.contains(at))) {
-                (self.ground).weigh(
-                    simd,
-                    graph,
-                    (lines, offset(at)),
-                    &self.ground,
-                    &mut weights[at],
-                );
+                let ground = &self.ground;
+                ground.weigh(simd, graph, (lines, offset(at)), ground, &mut weights[at]);
             }
         }
         let values = Sixteen(load(simd, middle(&self.values[RIM + line])));
@@ -239,13 +217,8 @@ impl View {
         macro_rules! reach {
             ($fan:expr, $lines:expr) => {
                 let [to, _] = place(line, $lines * onward, 0);
-                let fell = lower(
-                    simd,
-                    values,
-                    $fan,
-                    &mut self.values[to],
-                    self.ground.fire(to),
-                );
+                let fire = self.ground.fire(to);
+                let fell = lower(simd, values, $fan, &mut self.values[to], fire);
                 // Bits that are shifted out belong to the rim.
                 let target = (1u32 << to >> RIM) as u16;
                 lines |= if fell != 0 { target } else { 0 };

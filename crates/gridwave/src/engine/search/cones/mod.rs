@@ -65,10 +65,8 @@ impl Cones<'_> {
         let [start, goal] = [self.start, self.goal].map(|(row, col)| [row as u16, col as u16]);
         let mut scanner = Scanner::new(self.graph.terrain.wall_lines()?, start, goal)?;
         let (mut extent, mut next_look) = (Extent::of(goal), 0);
-        while let Some(next) = scanner
-            .queue
-            .pop()
-            .filter(|next| next.key() < scanner.best.0)
+        while let Some(next) = scanner.queue.pop()
+            && next.key() < scanner.best.0
         {
             let (cone, key, work) = (next.item, next.key(), scanner.work);
             extent.include(scanner.bends.all[cone.bend as usize].point);

@@ -57,14 +57,12 @@ impl<'a> Scanner<'a> {
         let key = between(start, goal);
         let (mut bends, mut queue) = (NodeStore::default(), BinaryHeap::new());
         bends.make_room(1)?;
-        bends.add(
-            Bend {
-                point: start,
-                parent: 0,
-                length: 0.0,
-            },
-            |_| true,
-        );
+        let first = Bend {
+            point: start,
+            parent: 0,
+            length: 0.0,
+        };
+        bends.add(first, |_| true);
         for cone in Cone::all_around(0) {
             push_keyed(&mut queue, cone, key)?;
         }
@@ -167,11 +165,8 @@ impl<'a> Scanner<'a> {
                     slopes,
                     ..*cone
                 };
-                push_keyed(
-                    &mut self.queue,
-                    cone,
-                    from.length + cone.least_length(line.into(), goal),
-                )?;
+                let key = from.length + cone.least_length(line.into(), goal);
+                push_keyed(&mut self.queue, cone, key)?;
             }
             self.work += GAP_WORK;
             left = strip.find(false, right + 1, last);

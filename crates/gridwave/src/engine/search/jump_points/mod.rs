@@ -40,11 +40,7 @@ const FLOOD_WORK: u64 = 50;
 
 const MOST_SPARE_BYTES: usize = 32 << 20;
 
-thread_local!(static SPARE: RefCell<Nodes> = RefCell::default());
-
-pub(super) fn release_scratch() {
-    SPARE.take();
-}
+thread_local!(pub(super) static SPARE: RefCell<Nodes> = RefCell::default());
 
 pub(crate) struct JumpPoints<'a> {
     pub graph: Graph<'a>,
@@ -89,12 +85,8 @@ impl JumpPoints<'_> {
         debug_assert!(Self::fits(&self.graph) && !self.graph.metric.priced);
         let mut nodes = SPARE.try_with(RefCell::take).unwrap_or_default();
         let last = self.search(&mut nodes, workers);
-        let answer = last.and_then(|last| {
-            Ok((
-                Path::walk(self.cells_to(last, &nodes, workers)?),
-                last.cost.into(),
-            ))
-        });
+        let cells = |last| self.cells_to(last, &nodes, workers);
+        let answer = last.and_then(|last| Ok((Path::walk(cells(last)?), last.cost.into())));
         // A refused allocation may have left the nodes half grown.
         if nodes.bytes() <= MOST_SPARE_BYTES && !matches!(answer, Err(Halt::Failed(_))) {
             let _ = SPARE.try_with(|spare| spare.replace(nodes));
@@ -211,19 +203,13 @@ impl JumpPoints<'_> {
             };
             for leg in [[down - run[0], right - run[1]], run] {
                 let step = leg.map(i32::signum);
-                let cell = |at: i32| {
-                    (
-                        (here[0] + at * step[0]) as usize,
-                        (here[1] + at * step[1]) as usize,
-                    )
-                };
+                let place = |at: i32, axis: usize| (here[axis] + at * step[axis]) as usize;
+                let cell = |at| (place(at, 0), place(at, 1));
                 cells.extend((0..leg[0].abs().max(leg[1].abs())).map(cell));
                 here = [here[0] + leg[0], here[1] + leg[1]];
             }
-            workers.count(
-                CELL_WORK * u64::from(down.unsigned_abs() + right.unsigned_abs()),
-                1.0,
-            )?;
+            let moves = down.unsigned_abs() + right.unsigned_abs();
+            workers.count(CELL_WORK * u64::from(moves), 1.0)?;
             node = parent;
         }
         cells.push(self.start);

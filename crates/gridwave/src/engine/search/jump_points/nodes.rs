@@ -8,7 +8,7 @@ use crate::memory::reserve;
 pub(super) type Point = [i32; 2];
 
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub point: [u16; 2],
     pub cost: u32,
     /// The cost, plus the least that the way on to the goal can cost.
@@ -37,7 +37,7 @@ impl InCell for Entry {
 const NONE: u32 = u32::MAX;
 
 #[derive(Default)]
-pub(super) struct Nodes {
+pub(crate) struct Nodes {
     entries: NodeStore<Entry>,
     /// The top node of each bucket of keys, which is a linked stack. Those before `cursor` are empty.
     tops: Vec<u32>,

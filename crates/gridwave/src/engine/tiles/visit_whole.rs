@@ -1,0 +1,125 @@
+//! One visit to a tile of whole counts: with four moves, six, or eight, or between hexagons.
+
+use fearless_simd::Simd;
+
+use super::{Band, Rule, TileLane};
+use crate::engine::kernel::{Changes, Lane, Whole, diagonal, hexagon, rows_of, straight};
+use crate::graph::{SIDE, Stencil};
+
+/// The work of a visit, and of each sweep with its transpose. With diagonals, that is for each byte of a lane.
+const STRAIGHT_WORK: (u64, u64) = (55, 22);
+const DIAGONAL_WORK: (u64, u64) = (35, 20);
+const HEXAGON_WORK: (u64, u64) = (90, 26);
+/// The work of the offers to another layer.
+const LAYER_WORK: u64 = 50;
+
+#[inline(always)]
+pub(super) fn four_moves<S: Simd>(
+    simd: S,
+    band: &mut Band<u16>,
+    rule: &Rule<u16>,
+    tile: usize,
+    space: &mut straight::Transposed,
+) -> u64 {
+    let (walls, metric, at) = (
+        &rule.graph.terrain.walls,
+        &rule.graph.metric,
+        tile - band.first,
+    );
+    debug_assert!(!metric.stencil.has_diagonals() && metric.uniform().is_some());
+    let (step, fire) = (metric.vertical.enter as u16, rule.fire_in(tile));
+    let (block, fresh) = (
+        &mut band.blocks[at],
+        std::mem::take(&mut band.tiles[at].fresh),
+    );
+    let sweeps = straight::settle_tile(simd, block, &walls[tile], step, fire, fresh, space);
+    band.offer_edges(
+        simd,
+        rule,
+        tile,
+        #[inline(always)]
+        |values, next, side| {
+            straight::offers_across(simd, values, side, &walls[next], step, rule.fire_in(next))
+        },
+    );
+    STRAIGHT_WORK.0 + STRAIGHT_WORK.1 * sweeps
+}
+
+/// The same for voxels, which then make their moves to the two layers beside.
+#[inline(always)]
+pub(super) fn voxels<S: Simd>(
+    simd: S,
+    band: &mut Band<u16>,
+    rule: &Rule<u16>,
+    tile: usize,
+    space: &mut straight::Transposed,
+) -> u64 {
+    let (terrain, step) = (rule.graph.terrain, rule.graph.metric.vertical.enter as u16);
+    let work = four_moves(simd, band, rule, tile, space);
+    let mut offers = [u16::BLANK[0]; SIDE];
+    let beside = |deep| terrain.layout.in_layer_beside(tile, deep);
+    for other in [-1, 1].into_iter().filter_map(beside) {
+        let (walls, fire) = (&terrain.walls[other], rule.fire_in(other));
+        for (row, values) in rows_of(&band.blocks[tile - band.first]).iter().enumerate() {
+            offers[row] = straight::offers_across(simd, values, row, walls, step, fire);
+        }
+        band.deliver_rows(simd, rule, other, 0..SIDE, &mut offers);
+    }
+    work + 2 * LAYER_WORK
+}
+
+#[inline(always)]
+pub(super) fn eight_moves<S: Simd, T: TileLane + Whole>(
+    simd: S,
+    band: &mut Band<T>,
+    rule: &Rule<T>,
+    tile: usize,
+    space: &mut diagonal::Space<T>,
+) -> u64 {
+    debug_assert!(rule.fire.is_none());
+    let (walls, at) = (&rule.graph.terrain.walls, tile - band.first);
+    let (steps, fresh) = (
+        diagonal::Steps::new(simd, &rule.graph.metric),
+        std::mem::take(&mut band.tiles[at].fresh),
+    );
+    let sweeps = steps.settle_tile(&mut band.blocks[at], &walls[tile], fresh, space);
+    band.offer_edges(
+        simd,
+        rule,
+        tile,
+        #[inline(always)]
+        |values, next, side| steps.offers_across(values, side, &walls[tile], &walls[next]),
+    );
+    band.offer_corners(simd, rule, tile, Changes::ALL);
+    (DIAGONAL_WORK.0 + DIAGONAL_WORK.1 * sweeps) * size_of::<T>() as u64
+}
+
+#[inline(always)]
+pub(super) fn hexagons<S: Simd>(
+    simd: S,
+    band: &mut Band<u16>,
+    rule: &Rule<u16>,
+    tile: usize,
+    space: &mut hexagon::Space,
+) -> u64 {
+    let (walls, metric, at) = (
+        &rule.graph.terrain.walls,
+        &rule.graph.metric,
+        tile - band.first,
+    );
+    let (Stencil::Hex(hex), None) = (metric.stencil, rule.fire) else {
+        unreachable!("this kernel is chosen for hexagons without fire")
+    };
+    let step = metric.vertical.enter as u16;
+    band.tiles[at].fresh = Changes::default();
+    let sweeps = hexagon::settle_tile(simd, &mut band.blocks[at], &walls[tile], step, hex, space);
+    band.offer_edges(
+        simd,
+        rule,
+        tile,
+        #[inline(always)]
+        |values, next, side| hexagon::offers_across(simd, values, side, &walls[next], step, hex),
+    );
+    band.offer_corners(simd, rule, tile, Changes::ALL);
+    HEXAGON_WORK.0 + HEXAGON_WORK.1 * sweeps
+}
