@@ -18,10 +18,8 @@ pub(crate) struct Tuning {
     pub history_bytes: usize,
     /// After this much work on budget levels, a label search tests whether a large budget binds.
     pub labels_at: Option<u64>,
-    /// A label search tracks a budget of up to this size from its first pass.
-    pub small_budget: u64,
-    /// A label search may make so many labels, and two more for each cell of the map.
-    pub spare_labels: usize,
+    /// A route with both breaks and jumps is refused once its levels take this many bytes.
+    pub table_bytes: usize,
     /// A field is solved in its output where tiles would hold more cells off the map than this
     /// gives for the number of cells on it.
     pub most_padding: fn(usize) -> usize,
@@ -46,8 +44,7 @@ impl Tuning {
             band_height: 16,
             history_bytes: 48 << 20,
             labels_at: None,
-            small_budget: 4,
-            spare_labels: 1 << 23,
+            table_bytes: 1 << 30,
             jump_points: None,
             cone_work_per_tile: 12_000,
             first_look: None,
@@ -64,7 +61,7 @@ pub(crate) fn get() -> Tuning {
 }
 
 #[cfg(test)]
-pub(crate) use forced::{each, get, on, with_few_labels};
+pub(crate) use forced::{each, get, on, with_small_table};
 
 #[cfg(test)]
 mod forced {
@@ -99,7 +96,7 @@ mod forced {
             ("bands", bands),
             ("bands, then hand-over", handing_over(1500, bands)),
             ("checkpoints", Tuning { history_bytes: 0, labels_at: Some(u64::MAX), ..usual }),
-            ("no levels and no tiles", Tuning { labels_at: Some(0), small_budget: 0, most_padding: |_| 0, ..usual }),
+            ("no levels and no tiles", Tuning { labels_at: Some(0), most_padding: |_| 0, ..usual }),
         ];
         #[cfg(target_arch = "x86_64")]
         if let Some(sse2) = usual.level.as_sse2() {
@@ -122,11 +119,11 @@ mod forced {
         with(path.expect("the path has a name").1, work)
     }
 
-    /// Runs `work` with room for two labels in each cell, and no more.
-    pub(crate) fn with_few_labels<R>(work: impl FnOnce() -> R) -> R {
+    /// Runs `work` with only 1 MiB for the levels of two budgets.
+    pub(crate) fn with_small_table<R>(work: impl FnOnce() -> R) -> R {
         with(
             Tuning {
-                spare_labels: 0,
+                table_bytes: 1 << 20,
                 ..Tuning::measured()
             },
             work,

@@ -12,7 +12,7 @@ pub(crate) mod tiles;
 pub(crate) mod trace;
 mod wave;
 
-pub(crate) use wave::{BudgetLevels, Undo, Wave};
+pub(crate) use wave::{BudgetLevels, BudgetTable, Undo, Wave};
 
 pub(crate) fn release_scratch() {
     tiles::release_scratch();

@@ -20,12 +20,10 @@ pub(crate) enum Solver {
     /// Their breadth-first search is by far the quickest along corridors that are too long for 16 bits.
     TwoFields,
     FloatTiles,
-    /// For breaks together with jumps.
-    Labels,
 }
 
 impl Solver {
-    pub(super) const QUICKEST_FIRST: [Self; 8] = [
+    pub(super) const QUICKEST_FIRST: [Self; 7] = [
         Self::Flat,
         Self::JumpPoints,
         Self::Cones,
@@ -33,7 +31,6 @@ impl Solver {
         Self::Tiles32,
         Self::TwoFields,
         Self::FloatTiles,
-        Self::Labels,
     ];
 
     #[inline(always)]
@@ -50,7 +47,6 @@ impl Solver {
             Self::Tiles32 => "a wave on 32-bit tiles",
             Self::TwoFields => "two plain fields",
             Self::FloatTiles => "a wave on 64-bit tiles",
-            Self::Labels => "A* over each cell and what has been spent to reach it",
         }
     }
 
@@ -60,7 +56,7 @@ impl Solver {
             Self::JumpPoints => Some("on rough ground, or once a wave would be quicker"),
             Self::Cones => Some("once a wave would be quicker"),
             Self::Tiles16 | Self::Tiles32 => Some("when a value outgrows them"),
-            Self::Flat | Self::TwoFields | Self::FloatTiles | Self::Labels => None,
+            Self::Flat | Self::TwoFields | Self::FloatTiles => None,
         }
     }
 }
@@ -116,7 +112,6 @@ impl Job {
                     is_thin && (is_plain_line || !metric.is_any_angle),
                 );
             }
-            Self::Route { budget, .. } if budget.is_mixed() => return Solver::Labels.bit(),
             Self::Route {
                 only_cost,
                 budget: Budget { breaks, jumps, .. },

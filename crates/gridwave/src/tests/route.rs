@@ -214,10 +214,14 @@ fn breaks_with_jumps_match_a_layered_search() {
     for_cases(240, 28, make, check_against_layers);
     let make = |random: &mut Random| Case::breaking_and_jumping(random, &[1, 20]);
     for_cases(60, 18, make, check_against_layers);
+    let make = |random: &mut Random| Case::breaking_and_jumping(random, &[2, 26]);
+    for_cases(40, 18, make, check_against_layers);
+    let make = |random: &mut Random| Case::breaking_and_jumping(random, &[1, 3]);
+    for_cases(30, 90, make, check_against_layers);
 }
 
 #[test]
-fn breaks_with_jumps_are_refused_past_the_most_labels() {
+fn breaks_with_jumps_are_refused_once_their_levels_fill_the_table() {
     let costs = |row: usize, line: &mut [f64]| {
         for (col, cost) in line.iter_mut().enumerate() {
             *cost = [f64::INFINITY, 50.0, 90.0][(row * row + col * 7 + row * col) % 3];
@@ -229,11 +233,18 @@ fn breaks_with_jumps_are_refused_past_the_most_labels() {
         .breaks(8)
         .break_cost(0.0)
         .jumps(8);
-    assert!(query.cost().is_ok());
-    let error = crate::tuning::with_few_labels(|| query.cost()).unwrap_err();
+    let cost = query.run().unwrap().map(|route| route.cost());
+    // The cost alone needs only two rows of levels at a time.
+    assert_eq!(
+        crate::tuning::with_small_table(|| query.cost()).unwrap(),
+        cost
+    );
+    let error = crate::tuning::with_small_table(|| query.run()).unwrap_err();
     assert_eq!(error.option(), Some("jumps"));
     assert!(
-        error.to_string().contains("more than 7200 partial routes"),
+        error
+            .to_string()
+            .contains("more than 1 MiB of budget levels"),
         "{error}"
     );
 }

@@ -1,8 +1,8 @@
 //! A* over a cell and a state. A *label* is one way to reach a cell, and a cell keeps each label that no
 //! other one there beats. The state is what the way has spent of each budget.
 //!
-//! A budget that does not bind need not multiply the labels. So a pass first treats it as unlimited, and
-//! only if the route then overspends it does the next pass *track* it.
+//! A large budget that does not bind would take a wave through many levels for nothing. This search treats
+//! it as unlimited, and checks afterwards that the route is within it.
 
 use std::ops::ControlFlow;
 
@@ -30,9 +30,8 @@ const SPENDING_LEAN: f64 = 4e-11;
 /// So many comparisons take about as long as making a label, and count toward the same limit.
 const COMPARISONS_PER_LABEL: u64 = 64;
 
-/// A cell has at most so many lists of labels, and the map about so many.
-const MOST_LISTS_IN_A_CELL: u64 = 32;
-const MOST_LISTS: usize = 1 << 26;
+/// The search halts as too slow once it has made so many labels, and two more for each cell of the map.
+const SPARE_LABELS: u64 = 1 << 23;
 
 /// The breaks and the jumps so far.
 type State = [u32; 2];
@@ -61,77 +60,25 @@ impl Label {
     }
 }
 
-/// The search halts as too slow once it has more labels than [`LabelSearch::most_labels`].
 pub(crate) struct LabelSearch<'a> {
     pub graph: Graph<'a>,
     pub start: Cell,
     pub budget: Budget,
-    /// `None` if there are no goals.
-    pub heuristic: Option<Heuristic<'a>>,
+    /// Which of the two budgets limit the search. The others count as unlimited.
+    pub is_tracked: [bool; 2],
+    pub heuristic: Heuristic<'a>,
     /// What a fire leaves of a cost that arrives in a cell: all of it, or +∞.
     pub past_fire: Option<&'a dyn Fn(TileCell, f64) -> f64>,
     pub workers: &'a Workers<'a>,
 }
 
 impl LabelSearch<'_> {
-    pub fn most_labels(&self) -> usize {
-        let for_cells = self.graph.terrain.layout.cells().saturating_mul(2);
-        (self.workers.tuning.spare_labels.saturating_add(for_cells)).min(1 << 30)
-    }
-
-    /// The cheapest route within the budget, with its cost. Of equal ones, it spends the least in all.
+    /// The cheapest route with its cost. Of equal ones, it spends the least in all. The search halts as too slow
+    /// if that route overspends a budget.
     pub fn route(&self) -> Attempt<Option<(Path, f64)>> {
-        let mut tracked = self.small_budgets();
-        loop {
-            let pass = self.pass(tracked)?;
-            if !self.track_overspent(&mut tracked, pass.best().as_slice()) {
-                return Ok(pass.route()?);
-            }
-        }
-    }
-
-    /// The same from one pass that tracks nothing. It halts as too slow if the budget binds.
-    pub fn route_if_budget_is_ample(&self) -> Attempt<Option<(Path, f64)>> {
-        let mut tracked = self.budget.counts().map(|most| most == 0);
-        let pass = self.pass(tracked)?;
-        match self.track_overspent(&mut tracked, pass.best().as_slice()) {
-            true => Err(Halt::TooSlow),
-            false => Ok(pass.route()?),
-        }
-    }
-
-    /// The cells that can be reached within the budget. Some come more than once.
-    pub fn reachable(&self) -> Attempt<impl Iterator<Item = Cell> + use<>> {
-        let mut tracked = self.small_budgets();
-        loop {
-            let mut labels = self.pass(tracked)?.labels;
-            labels.retain(|label| label.cost < f64::INFINITY);
-            if !self.track_overspent(&mut tracked, &labels) {
-                return Ok(labels.into_iter().map(|label| label.cell()));
-            }
-        }
-    }
-
-    /// A small budget nearly always binds, so a pass without it would be wasted.
-    fn small_budgets(&self) -> [bool; 2] {
-        (self.budget.counts()).map(|most| most <= self.workers.tuning.small_budget)
-    }
-
-    /// Marks each budget that one of the labels overspends. Returns whether there is any.
-    fn track_overspent(&self, tracked: &mut [bool; 2], labels: &[Label]) -> bool {
-        let before = *tracked;
-        for (kind, most) in self.budget.counts().into_iter().enumerate() {
-            tracked[kind] |= labels
-                .iter()
-                .any(|label| u64::from(label.spent[kind]) > most);
-        }
-        *tracked != before
-    }
-
-    fn pass(&self, tracked: [bool; 2]) -> Attempt<Pass<'_>> {
         let mut least_gap = 0.0;
         loop {
-            let mut pass = Pass::new(self, tracked, least_gap)?;
+            let mut pass = Pass::new(self, least_gap)?;
             with_heap(|heap| {
                 let mut frontier = Frontier::new(heap);
                 pass.offer(0, self.start, 0.0, [0; 2], &mut frontier);
@@ -141,7 +88,7 @@ impl LabelSearch<'_> {
             // A route may end so dear that a label dropped near the start was a tie after all.
             let tie = TIE * pass.least_cost;
             if pass.goals.is_empty() || pass.least_gap_dropped > tie {
-                return Ok(pass);
+                return pass.route();
             }
             least_gap = 2.0 * tie;
         }
@@ -150,15 +97,12 @@ impl LabelSearch<'_> {
 
 struct Pass<'a> {
     search: &'a LabelSearch<'a>,
-    heuristic: Option<Heuristic<'a>>,
+    heuristic: Heuristic<'a>,
     /// All ones for each part of the state that is tracked, and else 0.
     masks: State,
     labels: Vec<Label>,
-    /// The number of the first label in each list, by tile. Only the tiles that the search meets take memory.
+    /// The number of the first label in each cell, by tile. Only the tiles that the search meets take memory.
     firsts: Vec<u32>,
-    /// How many lists each cell has: a power of 2. A jump nearly always shortens a route, so labels with
-    /// different numbers of jumps seldom beat each other. Keeping them apart spares comparing them.
-    lists: usize,
     comparisons: u64,
     /// The labels that have reached a goal, and the least of their costs.
     goals: Vec<Label>,
@@ -170,9 +114,9 @@ struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    fn new(search: &'a LabelSearch<'a>, tracked: [bool; 2], least_gap: f64) -> Result<Self> {
+    fn new(search: &'a LabelSearch<'a>, least_gap: f64) -> Result<Self> {
         let mut heuristic = search.heuristic;
-        if let Some(heuristic) = heuristic.as_mut().filter(|_| !tracked[1]) {
+        if !search.is_tracked[1] {
             heuristic.allow_jumps(u64::MAX);
         }
         let unused = Label {
@@ -183,19 +127,14 @@ impl<'a> Pass<'a> {
             next: 0,
         };
         let places = search.graph.terrain.layout.tiles() * SIDE * SIDE;
-        let jumps = heuristic
-            .filter(|_| tracked[1])
-            .map_or(0, |_| search.budget.jumps);
-        let lists = (jumps.min(MOST_LISTS_IN_A_CELL - 1) as usize + 1)
-            .min(MOST_LISTS / places)
-            .next_power_of_two();
         Ok(Self {
             search,
             heuristic,
-            masks: tracked.map(|is_tracked| u32::MAX * u32::from(is_tracked)),
+            masks: search
+                .is_tracked
+                .map(|is_tracked| u32::MAX * u32::from(is_tracked)),
             labels: vec![unused],
-            firsts: zeroed(places * lists)?,
-            lists,
+            firsts: zeroed(places)?,
             comparisons: 0,
             goals: Vec::new(),
             least_cost: f64::INFINITY,
@@ -234,8 +173,7 @@ impl<'a> Pass<'a> {
         frontier: &mut Frontier<Entry>,
     ) {
         let at = self.search.graph.terrain.layout.tile_cell(cell);
-        let list = ((at.tile * SIDE + at.row) * SIDE + at.col) * self.lists
-            + (spent[1] as usize & (self.lists - 1));
+        let list = (at.tile * SIDE + at.row) * SIDE + at.col;
         let (cell, first) = ([cell.0 as u32, cell.1 as u32], self.firsts[list]);
         let (label, mut number) = (
             Label {
@@ -287,9 +225,7 @@ impl<'a> Pass<'a> {
     /// The least that a route by way of a label can cost.
     #[inline(always)]
     fn least_through(&mut self, label: &Label) -> f64 {
-        let (Some(heuristic), jumps) = (&mut self.heuristic, self.search.budget.jumps) else {
-            return label.cost;
-        };
+        let (heuristic, jumps) = (&mut self.heuristic, self.search.budget.jumps);
         if jumps > 0 && self.masks[1] != 0 {
             heuristic.allow_jumps(jumps - u64::from(label.spent[1]));
         }
@@ -314,7 +250,7 @@ impl<'a> Pass<'a> {
                 return;
             }
         }
-        if (self.heuristic.as_ref()).is_some_and(|goals| goals.is_goal(layout.tile_cell(cell))) {
+        if self.heuristic.is_goal(layout.tile_cell(cell)) {
             self.least_cost = self.least_cost.min(label.cost);
             self.goals.push(label);
             return;
@@ -347,10 +283,14 @@ impl<'a> Pass<'a> {
             .copied()
     }
 
-    fn route(&self) -> Result<Option<(Path, f64)>> {
+    fn route(&self) -> Attempt<Option<(Path, f64)>> {
         let Some(best) = self.best() else {
             return Ok(None);
         };
+        let Budget { breaks, jumps, .. } = self.search.budget;
+        if u64::from(best.spent[0]) > breaks || u64::from(best.spent[1]) > jumps {
+            return Err(Halt::TooSlow);
+        }
         let (mut path, mut label) = (Path::default(), best);
         path.push(label.cell(), MoveKind::Walk)?;
         while label.parent != 0 {
@@ -394,9 +334,8 @@ impl Space<Pass<'_>> for LabelSearch<'_> {
     }
 
     fn prepare(&self, pass: &mut Pass, nodes: usize) -> Attempt<()> {
-        if pass.labels.len() as u64 + pass.comparisons / COMPARISONS_PER_LABEL
-            > self.most_labels() as u64
-        {
+        let most = (SPARE_LABELS + 2 * self.graph.terrain.layout.cells() as u64).min(1 << 30);
+        if pass.labels.len() as u64 + pass.comparisons / COMPARISONS_PER_LABEL > most {
             return Err(Halt::TooSlow);
         }
         Ok(reserve(&mut pass.labels, nodes)?)

@@ -223,28 +223,28 @@ impl<'a> Tracer<'a> {
     }
 
     /// Goes back over the break or the jump at which [`Tracer::walk`] stopped, into the budget level `below`. It does
-    /// nothing if that level already had the same value here.
+    /// nothing if that level already had the same value here. Returns whether that level explains the value.
     pub fn drop_a_level(
         &mut self,
         below: &Settled<impl Fn(Cell) -> f64>,
         spend: BudgetMove,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let level = self.level;
         let was_as_low = |cell| (below.value)(cell) <= level;
         if self.plateau.is_empty() || was_as_low(self.here()) {
-            return Ok(());
+            return Ok(true);
         }
         for at in 0..self.plateau.len() {
             let (cell, next, kind) = self.plateau[at];
             if was_as_low(cell) {
-                return self.leave_plateau(next, cell, kind);
+                return self.leave_plateau(next, cell, kind).map(|()| true);
             }
             let moves = below.graph.budget_predecessors(spend, cell, was_as_low);
             if let Some((step, _)) = below.tight(moves, level).next() {
-                return self.leave_plateau(at, step.from, step.kind);
+                return self.leave_plateau(at, step.from, step.kind).map(|()| true);
             }
         }
-        unreachable!("a value that is new at a budget level comes from the level before")
+        Ok(false)
     }
 
     /// Goes back over the plateau to its cell number `at`, and from there to `before`.

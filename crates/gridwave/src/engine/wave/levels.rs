@@ -11,13 +11,16 @@ use crate::Result;
 use crate::engine::kernel::budget::Window;
 use crate::engine::kernel::{Changes, Lines, rows_of};
 use crate::engine::tiles::{Attempt, TileLane};
-use crate::graph::{Budget, BudgetMove, Layout, SIDE, TileCell, ones};
+use crate::graph::{Budget, BudgetMove, Graph, Layout, SIDE, TileCell, ones};
 use crate::memory::{push, reserve};
 use crate::simd::with_simd;
 use crate::sorting::{sort, sort_runs};
 
 /// The work of looking for gains in one tile.
 const TILE_WORK: u64 = 150;
+
+/// The values of each tile at some level.
+type Level<'a, T> = &'a dyn Fn(usize) -> &'a Lines<T>;
 
 /// Which levels the wave can be taken back to, so that a route can be traced.
 #[derive(Clone, Copy)]
@@ -76,12 +79,8 @@ impl<T: TileLane> BudgetLevels<T> {
         let Some(level) = self.remaining.next() else {
             return Ok(None);
         };
-        if let Some((from, to)) = self.progress {
-            // A huge budget is never used up, so its early levels count for more.
-            let done = |levels: f64| {
-                from + (to - from) * levels / (self.most as f64 + 1.0).min(levels + 64.0)
-            };
-            (wave.workers).begin_stage(done(level as f64), done(level as f64 + 1.0));
+        if let Some(shares) = self.progress {
+            wave.report_level(shares, level as f64, self.most as f64 + 1.0);
         }
         if let (BudgetMove::Jump, Some(heuristic)) = (self.spend, &mut wave.rule.heuristic) {
             heuristic.allow_jumps(self.most - level);
@@ -115,27 +114,55 @@ impl<T: TileLane> BudgetLevels<T> {
 }
 
 impl<T: TileLane> Wave<'_, T> {
+    /// Reports that so many of `all` levels are done, which together take the progress between two shares.
+    pub(super) fn report_level(&self, (from, to): (f64, f64), level: f64, all: f64) {
+        // A huge budget is never used up, so its early levels count for more.
+        let done = |levels: f64| from + (to - from) * levels / all.min(levels + 64.0);
+        self.workers.begin_stage(done(level), done(level + 1.0));
+    }
+
     /// Starts a new level, with one break or jump from each cell that the last one changed.
     pub fn spend(&mut self, seeds: &mut BudgetLevels<T>) -> Result<()> {
-        let spend = seeds.spend;
-        self.list_tiles_in_reach(spend, &mut seeds.tiles)?;
-        seeds.gains.clear();
-        let (state, work) = (
-            self.values.state_mut(),
-            TILE_WORK * seeds.tiles.len() as u64,
-        );
+        let state = self.values.state_mut();
+        seeds.list_tiles_in_reach(&self.rule.graph, &mut state.history.changed)?;
         state.history.changed.clear();
         state.history.stamp += 1;
-        state.history.work += work + std::mem::take(&mut state.effort).work;
+        state.history.work += std::mem::take(&mut state.effort).work;
+        self.take_gains(seeds, None)
+    }
+
+    /// Seeds the current level with the `changed` tiles of another wave's level, and with one break or jump from them.
+    pub(super) fn spend_from(
+        &mut self,
+        seeds: &mut BudgetLevels<T>,
+        changed: &mut [u32],
+        other: Level<T>,
+    ) -> Result<()> {
+        seeds.list_tiles_in_reach(&self.rule.graph, changed)?;
+        self.take_gains(seeds, Some(other))
+    }
+
+    fn take_gains(&mut self, seeds: &mut BudgetLevels<T>, other: Option<Level<T>>) -> Result<()> {
+        let (spend, work) = (seeds.spend, TILE_WORK * seeds.tiles.len() as u64);
+        seeds.gains.clear();
+        self.values.state_mut().history.work += work;
         self.workers.count(work, 0.0)?;
         with_simd!(self.workers.tuning.level, simd => {
             let (graph, mut window) = (self.rule.graph, Window::new());
             for &tile in &seeds.tiles {
-                let values_of = |tile| rows_of(self.values.block(tile).unwrap_or(T::BLANK));
-                let gains = match graph.metric.is_weighted {
-                    true => self.weighted_gains(spend, tile as usize),
-                    false => window.gains(&graph, spend, tile as usize, values_of),
+                let own = |tile| rows_of(self.values.block(tile).unwrap_or(T::BLANK));
+                let values_of = |tile| other.map_or_else(|| own(tile), |other| other(tile));
+                let mut gains = match (graph.metric.is_weighted, other) {
+                    (true, None) => weighted_gains(&graph, spend, tile as usize, own),
+                    (true, Some(other)) => weighted_gains(&graph, spend, tile as usize, other),
+                    (false, _) => window.gains(&graph, spend, tile as usize, values_of),
                 };
+                if let Some(other) = other {
+                    let (theirs, held) = (other(tile as usize), own(tile as usize));
+                    for (row, line) in gains.iter_mut().enumerate() {
+                        *line = T::gains(simd, &T::lower(simd, line, &theirs[row]), &held[row]);
+                    }
+                }
                 let mut least = [T::NEVER; SIDE];
                 for line in &gains {
                     least = T::lower(simd, &least, line);
@@ -159,33 +186,43 @@ impl<T: TileLane> Wave<'_, T> {
             Ok(())
         })
     }
+}
 
-    /// The offers to a real tile that beat its values, found cell by cell.
-    #[inline(never)]
-    fn weighted_gains(&self, spend: BudgetMove, tile: usize) -> Lines<T> {
-        let (graph, values, mut gains) = (&self.rule.graph, &self.values, [T::BLANK[0]; SIDE]);
-        for (row, targets) in graph.budget_targets(spend, tile).into_iter().enumerate() {
-            for col in ones(targets.into()) {
-                let cell = values.layout.cell(TileCell { tile, row, col });
-                let held = values.get(cell);
-                let moves = graph.budget_predecessors(spend, cell, |from| values.get(from) < held);
-                let offers = moves.map(|step| graph.after(values.get(step.from), &step));
-                let best = T::from_f64(offers.fold(f64::INFINITY, f64::min));
-                if best.clearly_below(T::from_f64(held)) {
-                    gains[row][col] = best;
-                }
+/// The offers to a real tile that beat its values, found cell by cell.
+#[inline(never)]
+fn weighted_gains<'a, T: TileLane>(
+    graph: &Graph,
+    spend: BudgetMove,
+    tile: usize,
+    values_of: impl Fn(usize) -> &'a Lines<T>,
+) -> Lines<T> {
+    let (layout, mut gains) = (&graph.terrain.layout, [T::BLANK[0]; SIDE]);
+    let get = |cell| {
+        let at = layout.tile_cell(cell);
+        values_of(at.tile)[at.row][at.col].widened()
+    };
+    for (row, targets) in graph.budget_targets(spend, tile).into_iter().enumerate() {
+        for col in ones(targets.into()) {
+            let cell = layout.cell(TileCell { tile, row, col });
+            let held = get(cell);
+            let moves = graph.budget_predecessors(spend, cell, |from| get(from) < held);
+            let offers = moves.map(|step| graph.after(get(step.from), &step));
+            let best = T::from_f64(offers.fold(f64::INFINITY, f64::min));
+            if best.clearly_below(T::from_f64(held)) {
+                gains[row][col] = best;
             }
         }
-        gains
     }
+    gains
+}
 
+impl<T> BudgetLevels<T> {
     /// Lists the real tiles that a move from a changed tile can end in, in order.
-    fn list_tiles_in_reach(&mut self, spend: BudgetMove, tiles: &mut Vec<u32>) -> Result<()> {
-        let layout = self.values.layout;
-        let stencil = self.rule.graph.metric.stencil;
+    fn list_tiles_in_reach(&mut self, graph: &Graph, changed: &mut [u32]) -> Result<()> {
+        let (spend, tiles) = (self.spend, &mut self.tiles);
+        let (layout, stencil) = (graph.terrain.layout, graph.metric.stencil);
         let slanted = spend == BudgetMove::Jump || stencil.has_diagonals();
         let (stride, lean) = (layout.stride as u32, u32::from(slanted));
-        let changed = &mut self.values.state_mut().history.changed;
         sort(changed);
         tiles.clear();
         reserve(tiles, 9 * changed.len())?;

@@ -3,8 +3,10 @@
 mod levels;
 #[cfg(feature = "threads")]
 mod parallel;
+mod table;
 
 pub(crate) use levels::{BudgetLevels, Undo};
+pub(crate) use table::BudgetTable;
 
 use super::search::{self, Fallback};
 use super::tiles::{Attempt, Halt, Rule, RunLimit, TileLane, TileQueue, TileValues, Watch};

@@ -2,11 +2,10 @@
 
 use super::RouteProblem;
 use crate::Cell;
-use crate::engine::search::LabelSearch;
-use crate::engine::tiles::{Attempt, Rule};
-use crate::engine::{BudgetLevels, Wave};
+use crate::engine::tiles::{Attempt, Halt, Rule};
+use crate::engine::{BudgetLevels, BudgetTable, Wave};
 use crate::graph::{Budget, Graph};
-use crate::query::search::{FEW_LEVELS, refuse_labels};
+use crate::query::search::FEW_LEVELS;
 use crate::workers::Workers;
 
 impl RouteProblem<'_> {
@@ -18,26 +17,38 @@ impl RouteProblem<'_> {
             ..self.budget
         };
         let mut wave = Wave::new(Rule::new(graph), workers)?;
-        if budget.is_mixed() {
-            let search = LabelSearch {
-                graph,
-                start,
-                budget,
-                heuristic: None,
-                past_fire: None,
-                workers,
-            };
-            let cells = search
-                .reachable()
-                .map_err(|halt| refuse_labels(&search, halt))?;
-            wave.seed_all(cells.map(|cell| (cell, 0.0)))?;
-            return wave.values.take_halt().map_or(Ok(wave), Err);
-        }
         wave.seed(start, 0.0);
         // No way has more moves than the map has cells, so such a budget never runs out.
-        let (spend, most) = budget.only();
-        if most > FEW_LEVELS && most >= graph.terrain.layout.cells() as u64 {
-            return wave.settle_spending(spend).map(|()| wave);
+        let layout = graph.terrain.layout;
+        let is_endless = |most| most > FEW_LEVELS && most >= layout.cells() as u64;
+        let others = [
+            Budget {
+                breaks: 0,
+                ..budget
+            },
+            Budget { jumps: 0, ..budget },
+        ];
+        for ((spend, most), other) in budget.moves().into_iter().zip(others) {
+            if is_endless(most) {
+                let mut levels = BudgetLevels::new(other);
+                wave.settle_spending(spend)?;
+                for _ in 0..levels.most {
+                    wave.spend(&mut levels)?;
+                    if wave.values.state().history.changed.is_empty() {
+                        break;
+                    }
+                    wave.settle_spending(spend)?;
+                }
+                return Ok(wave);
+            }
+        }
+        if budget.is_mixed() {
+            return match BudgetTable::new(budget, layout.tiles(), false)?
+                .fill(&mut wave, &|_| false)
+            {
+                Err(Halt::TooSlow) => Err(BudgetTable::refusal(&wave)),
+                result => result.map(|()| wave),
+            };
         }
         let mut levels = BudgetLevels::new(budget);
         while levels.settle_next(&mut wave)?.is_some() {}

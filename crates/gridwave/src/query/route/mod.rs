@@ -215,7 +215,6 @@ impl<'a> RouteProblem<'a> {
                 Solver::Tiles16 => search.by_levels(Rule::<u16>::new(graph), workers),
                 Solver::Tiles32 => search.by_levels(Rule::<u32>::new(graph), workers),
                 Solver::TwoFields => Ok(two_fields::cost(&search, walkable, self.settings)?),
-                Solver::Labels => search.by_labels(graph, workers),
                 _ if graph.metric.is_any_angle => search.by_pulling_taut(graph, workers),
                 _ => search.by_levels(Rule::<f64>::new(graph), workers),
             })?;

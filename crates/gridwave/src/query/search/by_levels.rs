@@ -1,4 +1,4 @@
-//! A route from a wave, which is settled once for each level of its one budget.
+//! A route from a wave, which is settled once for each level of its budgets.
 
 use super::cost_bound::CostBound;
 use super::{Answer, RouteSearch, Solution};
@@ -6,7 +6,8 @@ use crate::TOLERANCE;
 use crate::engine::heuristic::Goals;
 use crate::engine::search::LabelSearch;
 use crate::engine::tiles::{Attempt, Halt, Rule, TileLane};
-use crate::engine::{BudgetLevels, Undo, Wave};
+use crate::engine::trace::Path;
+use crate::engine::{BudgetLevels, BudgetTable, Undo, Wave};
 use crate::graph::{Budget, Graph, TileCell};
 use crate::memory::push;
 use crate::workers::Workers;
@@ -38,20 +39,29 @@ impl RouteSearch<'_> {
         workers: &Workers,
     ) -> Attempt<Solution> {
         let (graph, layout) = (rule.graph, rule.graph.terrain.layout);
-        let mut may_be_sealed = self.budget.breaks > FEW_LEVELS && !graph.terrain.solid.is_empty();
+        let Budget { breaks, jumps, .. } = self.budget;
+        let mut may_be_sealed =
+            breaks > FEW_LEVELS && jumps == 0 && !graph.terrain.solid.is_empty();
         // A long detour at a low level must not overflow integer lanes that the best route fits.
         let room = match self.want {
             Answer::Tradeoff => f64::INFINITY,
             _ => T::ROOM.into(),
         };
-        let mut may_not_bind = self.budget.only().1 > FEW_LEVELS && self.want != Answer::Tradeoff;
+        let mut may_not_bind = breaks.max(jumps) > FEW_LEVELS && self.want != Answer::Tradeoff;
         let probe = |work| self.probe_goals(graph, work, workers);
         loop {
             let mut wave = Wave::new(rule, workers)?;
             wave.watch = Some(&probe);
             wave.set_end(bound.end().min(room));
-            let Some((mut found, goal)) = self.climb(&mut wave, may_not_bind)? else {
-                drop(wave);
+            let new_table =
+                || BudgetTable::new(self.budget, layout.tiles(), self.want == Answer::Route);
+            let mut table = self.budget.is_mixed().then(new_table).transpose()?;
+            let climbed = match &mut table {
+                Some(table) => self.fill(table, &mut wave, may_not_bind)?,
+                None => self.climb(&mut wave, may_not_bind)?,
+            };
+            let Some((mut found, goal)) = climbed else {
+                drop((wave, table));
                 match self.with_ample_budget(&rule, workers) {
                     Err(Halt::TooSlow) => may_not_bind = false,
                     result => return result,
@@ -66,7 +76,10 @@ impl RouteSearch<'_> {
                     bound.raise(cost, false)
                 }
                 Some((goal, best)) if self.want == Answer::Route => {
-                    found.path = self.trace_back(&mut wave, layout.cell(goal), best)?;
+                    found.path = match table {
+                        Some(table) => self.trace_table(&wave, table)?,
+                        None => self.trace_back(&mut wave, layout.cell(goal), best)?,
+                    };
                     return Ok(found);
                 }
                 None if least_pruned < f64::INFINITY => {
@@ -106,7 +119,7 @@ impl RouteSearch<'_> {
             levels.undo = Undo::WhileMemoryLasts { full_at: None };
         }
         while let Some(level) = levels.settle_next(wave)? {
-            if may_not_bind && has_worked_long(wave) {
+            if may_not_bind && self.has_worked_long(wave) {
                 return Ok(None);
             }
             if let Some((cost, best)) = wave.values.state_mut().bound.best.take() {
@@ -123,6 +136,36 @@ impl RouteSearch<'_> {
         Ok(Some((found, goal)))
     }
 
+    /// This is [`RouteSearch::climb`] for two budgets.
+    fn fill<T: TileLane>(
+        &self,
+        table: &mut BudgetTable<T>,
+        wave: &mut Wave<T>,
+        may_not_bind: bool,
+    ) -> Attempt<Option<(Solution, Option<TileCell>)>> {
+        wave.values.state_mut().bound.leeway = Some(0.0);
+        wave.seed(self.start, 0.0);
+        match table.fill(wave, &|wave| may_not_bind && self.has_worked_long(wave)) {
+            Err(Halt::TooSlow) if may_not_bind => return Ok(None),
+            Err(Halt::TooSlow) => return Err(BudgetTable::refusal(wave)),
+            result => result?,
+        }
+        let found = Solution::of(table.best.map(|(cost, ..)| (Path::default(), cost)));
+        Ok(Some((found, table.best.map(|(_, goal, _)| goal))))
+    }
+
+    /// Whether it is time for a label search. That takes far longer if it has a small budget to track.
+    fn has_worked_long<T: TileLane>(&self, wave: &Wave<T>) -> bool {
+        let (state, forced) = (wave.values.state(), wave.workers.tuning.labels_at);
+        let small = self
+            .budget
+            .counts()
+            .into_iter()
+            .find(|&most| most <= FEW_LEVELS);
+        let per_tile = LEVEL_WORK_PER_TILE * (small.unwrap_or(0) + 1).pow(2);
+        state.history.work >= forced.unwrap_or(per_tile * (state.touched.len() as u64 + 8))
+    }
+
     /// One search, however many levels the route spans. It halts as too slow if the budget binds.
     fn with_ample_budget<T: TileLane>(
         &self,
@@ -134,11 +177,12 @@ impl RouteSearch<'_> {
             graph: rule.graph,
             start: self.start,
             budget: self.budget,
-            heuristic: rule.heuristic,
+            is_tracked: self.budget.counts().map(|most| most <= FEW_LEVELS),
+            heuristic: rule.heuristic.expect("a route has goals"),
             past_fire: rule.fire.and(Some(&past_fire)),
             workers,
         };
-        search.route_if_budget_is_ample().map(Solution::of)
+        search.route().map(Solution::of)
     }
 
     /// Whether solid walls alone cut the goals off, so that no number of breaks can help.
@@ -159,9 +203,4 @@ impl RouteSearch<'_> {
         };
         Ok(walk.by_levels(rule, workers)?.cost().is_none())
     }
-}
-
-fn has_worked_long<T: TileLane>(wave: &Wave<T>) -> bool {
-    let (state, forced) = (wave.values.state(), wave.workers.tuning.labels_at);
-    state.history.work >= forced.unwrap_or(LEVEL_WORK_PER_TILE * (state.touched.len() as u64 + 8))
 }

@@ -27,7 +27,7 @@ impl CostBound {
         let length = Heuristic::new(graph, goals, 1.0).estimate(search.start, 1);
         let cost = graph.terrain.cost(search.start);
         let wide_margin = (length + 2.0 * tile) * cost;
-        let margin = match search.budget.only().1 {
+        let margin = match search.budget.breaks.max(search.budget.jumps) {
             _ if search.want == Answer::Tradeoff => f64::INFINITY,
             0 => f64::INFINITY,
             1..=FEW_LEVELS => wide_margin,

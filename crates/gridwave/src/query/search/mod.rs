@@ -7,13 +7,13 @@ mod trace_back;
 
 pub(super) use by_levels::FEW_LEVELS;
 
+use crate::Cell;
 use crate::engine::heuristic::{Goals, Heuristic};
-use crate::engine::search::{Cones, JumpPoints, LabelSearch};
+use crate::engine::search::{Cones, JumpPoints};
 use crate::engine::tiles::{Attempt, Halt, Rule};
 use crate::engine::trace::{Path, pulled_taut};
 use crate::graph::{Budget, Graph};
 use crate::workers::Workers;
-use crate::{Cell, Error};
 
 /// How much of the answer the caller needs.
 #[derive(Clone, Copy, PartialEq)]
@@ -99,23 +99,6 @@ impl RouteSearch<'_> {
         Ok(found)
     }
 
-    /// For breaks together with jumps.
-    pub fn by_labels(&self, graph: Graph, workers: &Workers) -> Attempt<Solution> {
-        let goals = Goals::new(graph.terrain.layout, self.start, self.goals, workers)?;
-        let search = LabelSearch {
-            graph,
-            start: self.start,
-            budget: self.budget,
-            heuristic: Some(self.heuristic(&graph, &goals)),
-            past_fire: None,
-            workers,
-        };
-        let route = search
-            .route()
-            .map_err(|halt| refuse_labels(&search, halt))?;
-        Ok(Solution::of(route))
-    }
-
     /// The heuristic for a walker who has the whole budget left.
     fn heuristic<'g>(&self, graph: &Graph, goals: &'g Goals) -> Heuristic<'g> {
         let wall_cost = if self.budget.breaks > 0 {
@@ -131,16 +114,4 @@ impl RouteSearch<'_> {
         heuristic.allow_jumps(self.budget.jumps);
         heuristic
     }
-}
-
-/// The error for a label search that has halted. No other solver can take over from it.
-pub(super) fn refuse_labels(search: &LabelSearch, halt: Halt) -> Error {
-    if let Halt::Failed(error) = halt {
-        return error;
-    }
-    let complaint = format!(
-        " would take more than {} partial routes on this map; lower one of them, or raise it so far that it is not used up",
-        search.most_labels()
-    );
-    Error::in_option("jumps", "together with ").naming("breaks", complaint)
 }

@@ -1,10 +1,10 @@
-//! Reading a route out of a wave with a budget, by undoing its levels from the last to the first.
+//! Reading a route out of a wave with a budget, through its levels from the last to the first.
 
 use super::RouteSearch;
 use crate::engine::kernel::Block;
 use crate::engine::tiles::{Attempt, TileLane};
 use crate::engine::trace::{Path, Settled, Tracer};
-use crate::engine::{BudgetLevels, Undo, Wave};
+use crate::engine::{BudgetLevels, BudgetTable, Undo, Wave};
 use crate::graph::Graph;
 use crate::{Cell, TOLERANCE};
 
@@ -58,6 +58,40 @@ impl RouteSearch<'_> {
             "every reached cell has a predecessor"
         );
         Ok(tracer.finish().reversed())
+    }
+
+    /// Walks back from the goal in a level of two budgets, and drops to whichever lower level explains the value.
+    pub(super) fn trace_table<T: TileLane>(
+        &self,
+        wave: &Wave<T>,
+        mut table: BudgetTable<T>,
+    ) -> Attempt<Path> {
+        let (graph, layout) = (wave.rule.graph, wave.values.layout);
+        let (_, goal, mut level) = table.best.expect("a goal was reached");
+        let mut tracer = Tracer::new(layout.cell(goal), wave.workers);
+        let [(breaking, _), (jumping, _)] = self.budget.moves();
+        loop {
+            table.go_back_to(level);
+            let ([jumps, breaks], table) = (level, &table);
+            let settled = |level| Settled {
+                graph,
+                value: move |cell| {
+                    let at = layout.tile_cell(cell);
+                    table.tile(level, at.tile)[at.row][at.col].widened()
+                },
+            };
+            tracer.walk(&settled(level), self.start)?;
+            if tracer.here() == self.start {
+                return Ok(tracer.finish().reversed());
+            } else if breaks > 0 && tracer.drop_a_level(&settled([jumps, breaks - 1]), breaking)? {
+                level = [jumps, breaks - 1];
+            } else {
+                let has_dropped =
+                    jumps > 0 && tracer.drop_a_level(&settled([jumps - 1, breaks]), jumping)?;
+                assert!(has_dropped, "every reached cell has a predecessor");
+                level = [jumps - 1, breaks];
+            }
+        }
     }
 }
 
