@@ -46,8 +46,7 @@ macro_rules! route_options {
         /// over anything, and lands on an open cell. On slopes or in degrees, that move runs north or south,
         /// between the costs and heights of the jump's two ends. Hexagons, voxels and any angle have no jumps.
         ///
-        /// Together with breaks, the search is slower. It is refused once it has made 2²³ partial routes, and
-        /// two more for each cell. Every 64 comparisons between them count as one.
+        /// Together with breaks, the search has a level for each pair of amounts. It is refused once those take 1 GiB.
         pub fn jumps(mut self, most: u64) -> Self {
             self.options.jumps = most;
             self

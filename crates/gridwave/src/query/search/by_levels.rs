@@ -154,15 +154,12 @@ impl RouteSearch<'_> {
         Ok(Some((found, table.best.map(|(_, goal, _)| goal))))
     }
 
-    /// Whether it is time for a label search. That takes far longer if it has a small budget to track.
+    /// Whether it is time for a label search. That takes far longer if it must track a few jumps, since
+    /// each jump shortens a route, and so labels with different numbers of them seldom beat each other.
     fn has_worked_long<T: TileLane>(&self, wave: &Wave<T>) -> bool {
         let (state, forced) = (wave.values.state(), wave.workers.tuning.labels_at);
-        let small = self
-            .budget
-            .counts()
-            .into_iter()
-            .find(|&most| most <= FEW_LEVELS);
-        let per_tile = LEVEL_WORK_PER_TILE * (small.unwrap_or(0) + 1).pow(2);
+        let tracked = Some(self.budget.jumps).filter(|&most| most <= FEW_LEVELS);
+        let per_tile = LEVEL_WORK_PER_TILE * (tracked.unwrap_or(0) + 1).pow(2);
         state.history.work >= forced.unwrap_or(per_tile * (state.touched.len() as u64 + 8))
     }
 
