@@ -57,10 +57,8 @@ impl Answer for WallDistanceAnswer<'_> {
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {
-        let (grid, distances) = (
-            &self.map.grid,
-            self.map.grid.with_moves(self.moves).wall_distance()?,
-        );
+        let grid = &self.map.grid;
+        let distances = self.map.grid.with_moves(self.moves).wall_distance()?;
         self.map
             .save(Layer::distances(grid, &distances), path, progress)
     }

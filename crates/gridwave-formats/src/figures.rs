@@ -27,10 +27,8 @@ impl Figure {
         let between = |of: &dyn Fn(Cell) -> usize| of(from).min(of(to))..=of(from).max(of(to));
         let layers = between(&|cell| cell.0 / shape.rows);
         if self == Figure::Box {
-            let (rows, cols) = (
-                between(&|cell| cell.0 % shape.rows),
-                between(&|cell| cell.1),
-            );
+            let rows = between(&|cell| cell.0 % shape.rows);
+            let cols = between(&|cell| cell.1);
             let rows =
                 layers.flat_map(|layer| rows.clone().map(move |row| layer * shape.rows + row));
             return memory::collect(rows.flat_map(|row| cols.clone().map(move |col| (row, col))));

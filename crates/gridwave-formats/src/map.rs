@@ -148,10 +148,8 @@ impl Map {
     fn finish(&mut self, input: Input, options: &ReadOptions) -> Result<()> {
         let none = Building::default();
         let building = self.content.building().unwrap_or(&none);
-        let (stairs, min_wall) = (
-            building.stairs.clone(),
-            options.min_wall.or(building.min_wall),
-        );
+        let stairs = building.stairs.clone();
+        let min_wall = options.min_wall.or(building.min_wall);
         let opened = building.opened.clone();
         let [exits, blocked] = [&building.exits, &building.blocked].map(Vec::clone);
         let threshold = options.threshold.or(building.threshold);

@@ -73,10 +73,8 @@ pub(crate) fn plain_numbers<'a>(content: &'a Content, option: &'static str) -> R
 
 fn class_grid(content: &mut Content, options: &ReadOptions, table: Input) -> Result<Grid> {
     let (samples, cols) = (plain_numbers(content, "cost_table")?, content.cols);
-    let (classes, walls) = (
-        Classes::read(table, options.encoding)?,
-        Walls::new(samples, options)?,
-    );
+    let classes = Classes::read(table, options.encoding)?;
+    let walls = Walls::new(samples, options)?;
     let grid = classes.grid(content.rows, cols, |row, values| {
         samples.copy_to(row * cols, values);
         values

@@ -179,10 +179,8 @@ fn draw_symbol(canvas: &mut Canvas, symbol: Symbol, (x, y): Point, line_colours:
         Symbol::Route(kind) => sample(kind).draw(canvas, 3.5, line_colours),
         Symbol::Shadow => sample(StepKind::Walk).draw_faintly(canvas, symbol.colour()),
         _ => {
-            let (xs, ys) = (
-                x as usize - 10..x as usize + 10,
-                y as usize - 8..y as usize + 8,
-            );
+            let xs = x as usize - 10..x as usize + 10;
+            let ys = y as usize - 8..y as usize + 8;
             canvas.fill(xs.clone(), ys.clone(), symbol.colour());
             if symbol == Symbol::CutOff {
                 canvas.hatch(xs, ys);

@@ -155,10 +155,8 @@ impl<'a> Overlay<'a> {
         placed: &mut Vec<Point>,
     ) -> Result<()> {
         let start = placed[placed.len() - 1];
-        let (end, half) = (
-            self.place(to, Some(start))?,
-            [0, 1].map(|axis| from[axis].midpoint(to[axis])),
-        );
+        let end = self.place(to, Some(start))?;
+        let half = [0, 1].map(|axis| from[axis].midpoint(to[axis]));
         if self.conversion.is_some() && halvings < MAX_HALVINGS {
             let [(a, b), (c, d), (e, f)] =
                 [start, self.place(half, Some(start))?, end].map(|[x, y]| self.georef.offset(x, y));

@@ -56,10 +56,8 @@ pub fn read(call: &Call) -> Result<(Grid, Reply)> {
         .find(|c| !is_wall(c) && !floors.contains(c) && !is_marker(c))
         .next();
     if let Some(cell @ (row, col)) = stray.filter(|_| walls.is_empty() && solids.is_empty()) {
-        let (stray, cell) = (
-            drawing.cells[row * drawing.cols + col],
-            Shape::of(&grid).position(cell),
-        );
+        let stray = drawing.cells[row * drawing.cols + col];
+        let cell = Shape::of(&grid).position(cell);
         let complaint = format_args!(
             "must name each character that is a wall, or just #, since '{stray}' at {cell:?} could be a wall or open ground"
         );

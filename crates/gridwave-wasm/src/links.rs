@@ -10,10 +10,8 @@ use crate::value::{Value, each};
 
 /// A link from its ends, its cost and its options.
 pub fn link([from, to, cost]: [&Value; 3], mut options: Given, grid: &Grid) -> Result<Link> {
-    let (from, to) = (
-        places::cell(from, "from", grid)?,
-        places::cell(to, "to", grid)?,
-    );
+    let from = places::cell(from, "from", grid)?;
+    let to = places::cell(to, "to", grid)?;
     let link = Link::new(from, to, cost.number("cost")?)
         .one_way(options.flag("oneWay")?)
         .fire(options.read("fire", Value::flag)?.unwrap_or(true));

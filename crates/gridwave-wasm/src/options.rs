@@ -81,10 +81,8 @@ impl<'c, 'a> Given<'c, 'a> {
         let Some((name, _)) = self.given.iter().find(is_unknown) else {
             return Ok(());
         };
-        let (function, known) = (
-            self.function,
-            Vec::from_iter(known.map(camel_case)).join(", "),
-        );
+        let function = self.function;
+        let known = Vec::from_iter(known.map(camel_case)).join(", ");
         Err(Error::unknown(
             name,
             format_args!("is not an option of {function}(); its options are {known}"),

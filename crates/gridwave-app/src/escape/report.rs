@@ -69,10 +69,8 @@ fn verdict(outcome: &Outcome, shape: Shape, hazard: &str, until: Option<f64>) ->
             },
         };
     };
-    let (time, exit) = (
-        rounded(time),
-        shape.position(route.cells()[route.cells().len() - 1]),
-    );
+    let time = rounded(time);
+    let exit = shape.position(route.cells()[route.cells().len() - 1]);
     let text = format!("Escaped at time {time} through {exit:?}{}", spending(route));
     match outcome.slack() {
         f64::INFINITY if hazard == FIRE => text + ", and some way out never burns",

@@ -116,10 +116,8 @@ fn other_pictures_are_one_frame_with_their_exact_colours() {
             ..Picture::new(&grid, Subject::Escape(&[INF; 3]))
         },
     ] {
-        let (frames, still) = (
-            maps(&picture),
-            Image::from_png(&picture.png().unwrap()).map(),
-        );
+        let frames = maps(&picture);
+        let still = Image::from_png(&picture.png().unwrap()).map();
         assert_eq!(frames.len(), 1);
         for cell in [(0, 0), (0, 1), (0, 2)] {
             assert_eq!(

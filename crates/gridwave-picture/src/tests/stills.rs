@@ -237,11 +237,9 @@ fn a_long_title_wraps_and_leaves_the_map_alone() {
             .unwrap(),
         )
     };
-    let (bare, short, long) = (
-        draw(""),
-        draw("A title"),
-        draw(&"wörds\n\x1b 地図 ".repeat(500)),
-    );
+    let bare = draw("");
+    let short = draw("A title");
+    let long = draw(&"wörds\n\x1b 地図 ".repeat(500));
     assert!(short.has(palette::INK) && short.size().1 > bare.size().1);
     assert_eq!(
         long.size().1 - bare.size().1,

@@ -56,10 +56,8 @@ fn features(
     id: Option<&str>,
     mut geometry: impl FnMut(&Row) -> Result<Geometry>,
 ) -> Result<Vec<Feature>> {
-    let (id, name) = (
-        id.map(|name| table.id_column(name)).transpose()?,
-        table.column(&["name"]).ok(),
-    );
+    let id = id.map(|name| table.id_column(name)).transpose()?;
+    let name = table.column(&["name"]).ok();
     let mut features = Vec::new();
     table.for_each_row(|row| {
         let text = |column| row.text(column).map(String::from);

@@ -32,10 +32,8 @@ pub fn cut_line(line: &[Point]) -> Vec<Vec<Point>> {
         if let Some(&from) = part.last().filter(|&&from| crosses(from, to)) {
             let (before, after) = (180.0 - from[0].abs(), 180.0 - to[0].abs());
             let share = before / (before + after).max(f64::MIN_POSITIVE);
-            let (edge, lat) = (
-                180_f64.copysign(from[0]),
-                from[1] + (to[1] - from[1]) * share,
-            );
+            let edge = 180_f64.copysign(from[0]);
+            let lat = from[1] + (to[1] - from[1]) * share;
             part.push([edge, lat]);
             parts.push(std::mem::replace(&mut part, vec![[-edge, lat]]));
         }

@@ -67,10 +67,8 @@ impl LeastCosts {
 
     /// Notes that a tile's least cost has risen.
     pub(super) fn raise(&mut self, tile: usize, cost: f64) {
-        let (row, before) = (
-            tile / self.stride,
-            std::mem::replace(&mut self.by_tile[tile], cost),
-        );
+        let row = tile / self.stride;
+        let before = std::mem::replace(&mut self.by_tile[tile], cost);
         debug_assert!(before <= cost);
         // Mostly another part is as cheap, and the search for it ends at once.
         let renewed = |parts: &[f64]| match parts.contains(&before) {

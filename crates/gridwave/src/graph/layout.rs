@@ -241,10 +241,8 @@ impl Layout {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn corner_position(&self, tile: usize) -> [usize; 3] {
         debug_assert!(self.is_real(tile));
-        let (row, col) = (
-            tile as u32 / self.stride as u32 - 1,
-            tile as u32 % self.stride as u32 - 1,
-        );
+        let row = tile as u32 / self.stride as u32 - 1;
+        let col = tile as u32 % self.stride as u32 - 1;
         let (layer, row) = match self.gap {
             0 => (0, row),
             _ => (row / self.layer_pitch(), row % self.layer_pitch()),

@@ -49,10 +49,8 @@ impl BitLines {
     #[inline(always)]
     pub fn words<const FORWARD: bool>(&self, position: usize) -> [u64; 3] {
         // This bound on the stride lets the compiler check all three lines at once.
-        let (stride, first) = (
-            self.stride as u32 as usize,
-            position / 8 - if FORWARD { 0 } else { 7 },
-        );
+        let stride = self.stride as u32 as usize;
+        let first = position / 8 - if FORWARD { 0 } else { 7 };
         let bytes = &self.bytes[first - stride..][..2 * stride + 8];
         let word = |at: usize| match FORWARD {
             true => word_of(&bytes[at..at + 8]) >> (position % 8),

@@ -17,10 +17,8 @@ pub(super) fn pack_rows<S: Simd>(
     let mut count = 0;
     for (row, line) in (first_row..).zip(open.chunks_exact(layout.cols)) {
         let (whole, rest) = line.as_chunks::<SIDE>();
-        let (tiles, row) = (
-            &mut walls[layout.tiles_of_row(row)],
-            layout.row_in_tile(row),
-        );
+        let tiles = &mut walls[layout.tiles_of_row(row)];
+        let row = layout.row_in_tile(row);
         for (bytes, tile) in whole.iter().zip(&mut *tiles) {
             let bits = u8x16::load_array_ref(simd, bytes).simd_eq(0).to_bitmask() as u16;
             tile[row] = bits;

@@ -123,10 +123,8 @@ impl Terrain {
         let (top, left) = self.layout.corner(tile);
         let on_map = u16::MAX >> (left + SIDE).saturating_sub(self.layout.cols);
         let rows = (self.layout.layer_around(top).end - top).min(SIDE) as u16;
-        let (walls, solid) = (
-            &self.walls[tile],
-            self.solid.get(tile).unwrap_or(&[0; SIDE]),
-        );
+        let walls = &self.walls[tile];
+        let solid = self.solid.get(tile).unwrap_or(&[0; SIDE]);
         std::array::from_fn(|row| {
             if (row as u16) < rows {
                 walls[row] & !solid[row] & on_map

@@ -127,10 +127,8 @@ pub fn decode(bytes: &[u8], limit: CellLimit) -> Result<Bitmap> {
     let header =
         Header::parse(bytes).ok_or_else(|| damaged("BMP", "its header is of no known kind"))?;
     let (rows, cols, data) = (header.rows, header.cols, header.data);
-    let (cells, stride) = (
-        limit.check(rows, cols)?,
-        (cols * header.bits).div_ceil(32) * 4,
-    );
+    let cells = limit.check(rows, cols)?;
+    let stride = (cols * header.bits).div_ceil(32) * 4;
     // Two bytes of run-length code give at most 255 pixels.
     let least = if header.is_in_runs {
         cells / 128

@@ -41,11 +41,9 @@ impl Pixel {
 
     /// The grey from 0 to 1, laid over white.
     pub fn over_white(self) -> f64 {
-        let (white, alpha, full) = (
-            f64::from(1000 * self.full),
-            f64::from(self.alpha),
-            f64::from(self.full),
-        );
+        let white = f64::from(1000 * self.full);
+        let alpha = f64::from(self.alpha);
+        let full = f64::from(self.full);
         (f64::from(self.luma) * alpha + white * (full - alpha)) / (white * full)
     }
 

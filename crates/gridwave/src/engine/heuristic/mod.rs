@@ -215,10 +215,8 @@ impl<'a> Heuristic<'a> {
         side: usize,
         values: &Line<T>,
     ) -> f64 {
-        let ([layer, top, left], line) = (
-            corner.map(f64::from),
-            f64::from(edge::position(side) as u32),
-        );
+        let [layer, top, left] = corner.map(f64::from);
+        let line = f64::from(edge::position(side) as u32);
         let (row, row_step, col, col_step) = match side {
             edge::LEFT | edge::RIGHT => (top, 1.0, left + line, 0.0),
             _ => (top + line, 0.0, left, 1.0),
@@ -250,10 +248,8 @@ impl<'a> Heuristic<'a> {
             low.saturating_sub(last) + first.saturating_sub(high)
         };
         let (first, line) = (corner[along], corner[across] + edge::position(side) as u32);
-        let (nearest, fixed) = (
-            gap(first, first + last, goals[along]),
-            gap(line, line, goals[across]),
-        );
+        let nearest = gap(first, first + last, goals[along]);
+        let fixed = gap(line, line, goals[across]);
         let lane = |place: u32, origin| place.saturating_sub(origin).min(last) as u16;
         let [low, high] = goals[along].map(|end| lane(end, first));
         let ramp = Ramp {

@@ -165,10 +165,8 @@ impl<S: Simd, T: Whole> Steps<S, T> {
         walls: &Lines<T>,
     ) -> bool {
         let (simd, none) = (self.simd, T::splat(self.simd, 0));
-        let (mut carried, mut changes) = (
-            [T::load(simd, &lines[0]), T::load(simd, &lines[LAST])],
-            none,
-        );
+        let mut carried = [T::load(simd, &lines[0]), T::load(simd, &lines[LAST])];
+        let mut changes = none;
         // A loop over the two ways is too long to be unrolled for every target.
         macro_rules! carry {
             ($way:literal, $from:expr, $to:expr) => {

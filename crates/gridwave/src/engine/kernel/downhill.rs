@@ -120,10 +120,8 @@ fn point_part<R: Reader>(
     moves: &mut [u16; PART],
 ) -> usize {
     let code = |offset: Offset| u32::from(cast::<_, u16>(offset));
-    let (one_stops, both_stop) = (
-        stencil.stopped(1, 0) & 1 != 0,
-        stencil.stopped(1, 1) & 1 != 0,
-    );
+    let one_stops = stencil.stopped(1, 0) & 1 != 0;
+    let both_stop = stencil.stopped(1, 1) & 1 != 0;
     let mut level = 0u32;
     assert!(first <= WIDTH - PART);
     if !(0..PART).fold(false, |any, col| {

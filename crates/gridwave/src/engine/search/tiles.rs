@@ -87,10 +87,8 @@ impl<T: TileLane> Space<Band<'_, T>> for Tiles<'_, T> {
         frontier: &mut Frontier<Node>,
     ) -> ControlFlow<()> {
         let rule = &self.rule;
-        let (bound, from) = (
-            &mut band.state.bound,
-            rule.graph.terrain.layout.tile_cell(cell),
-        );
+        let bound = &mut band.state.bound;
+        let from = rule.graph.terrain.layout.tile_cell(cell);
         if bound.end < f64::INFINITY && bound.prunes(key(rule, node)) {
             return ControlFlow::Break(());
         }
@@ -161,10 +159,8 @@ fn relax_the_rest<T: TileLane>(
     spend: Option<BudgetMove>,
     heap: &mut Heap,
 ) {
-    let (from, mut frontier) = (
-        rule.graph.terrain.layout.tile_cell(cell),
-        Frontier::new(heap),
-    );
+    let from = rule.graph.terrain.layout.tile_cell(cell);
+    let mut frontier = Frontier::new(heap);
     let costs = rule.graph.cost_tile(from.tile);
     let mut visit = |step: Move| {
         // A link can take a value past what integer lanes hold. `offer_cell` reports that as an overflow.

@@ -21,17 +21,13 @@ pub(super) fn four_moves<S: Simd>(
     tile: usize,
     space: &mut straight::Transposed,
 ) -> u64 {
-    let (walls, metric, at) = (
-        &rule.graph.terrain.walls,
-        &rule.graph.metric,
-        tile - band.first,
-    );
+    let walls = &rule.graph.terrain.walls;
+    let metric = &rule.graph.metric;
+    let at = tile - band.first;
     debug_assert!(!metric.stencil.has_diagonals() && metric.uniform().is_some());
     let (step, fire) = (metric.vertical.enter as u16, rule.fire_in(tile));
-    let (block, fresh) = (
-        &mut band.blocks[at],
-        std::mem::take(&mut band.tiles[at].fresh),
-    );
+    let block = &mut band.blocks[at];
+    let fresh = std::mem::take(&mut band.tiles[at].fresh);
     let sweeps = straight::settle_tile(simd, block, &walls[tile], step, fire, fresh, space);
     band.offer_edges(
         simd,
@@ -78,10 +74,8 @@ pub(super) fn eight_moves<S: Simd, T: TileLane + Whole>(
 ) -> u64 {
     debug_assert!(rule.fire.is_none());
     let (walls, at) = (&rule.graph.terrain.walls, tile - band.first);
-    let (steps, fresh) = (
-        diagonal::Steps::new(simd, &rule.graph.metric),
-        std::mem::take(&mut band.tiles[at].fresh),
-    );
+    let steps = diagonal::Steps::new(simd, &rule.graph.metric);
+    let fresh = std::mem::take(&mut band.tiles[at].fresh);
     let sweeps = steps.settle_tile(&mut band.blocks[at], &walls[tile], fresh, space);
     band.offer_edges(
         simd,
@@ -102,11 +96,9 @@ pub(super) fn hexagons<S: Simd>(
     tile: usize,
     space: &mut hexagon::Space,
 ) -> u64 {
-    let (walls, metric, at) = (
-        &rule.graph.terrain.walls,
-        &rule.graph.metric,
-        tile - band.first,
-    );
+    let walls = &rule.graph.terrain.walls;
+    let metric = &rule.graph.metric;
+    let at = tile - band.first;
     let (Stencil::Hex(hex), None) = (metric.stencil, rule.fire) else {
         unreachable!("this kernel is chosen for hexagons without fire")
     };

@@ -120,11 +120,9 @@ fn gates(terrain: &Terrain, cells: &[Cell]) -> Result<Vec<Gate>> {
         .into_iter()
         .chain([[Gate::at(cells[cells.len() - 1]); 2]])
     {
-        let (row, first, last) = (
-            arrival.row,
-            arrival.first.max(departure.first),
-            arrival.last.min(departure.last),
-        );
+        let row = arrival.row;
+        let first = arrival.first.max(departure.first);
+        let last = arrival.last.min(departure.last);
         if first <= last {
             push(&mut gates, Gate { row, first, last })?;
         } else {

@@ -67,11 +67,9 @@ impl Field<'_> {
     /// Points each cell where the tracer would walk from it, if moves have weights. Returns how many are left `LEVEL`.
     fn point_by_weights(&self, workers: &Workers, flow: &mut Flow) -> Result<usize> {
         let (settled, layout) = (self.settled(), self.grid().terrain().layout);
-        let (uphill, mut space, mut level) = (
-            Graph::new(settled.graph.terrain, settled.graph.metric.reversed()),
-            Downhill::default(),
-            0,
-        );
+        let uphill = Graph::new(settled.graph.terrain, settled.graph.metric.reversed());
+        let mut space = Downhill::default();
+        let mut level = 0;
         // At any angle the tracer takes the steepest move, and the kernel would take the first.
         let is_by_cell = settled.graph.metric.is_any_angle;
         for tile in (0..layout.tiles()).filter(|&tile| layout.is_real(tile) && !is_by_cell) {
@@ -112,17 +110,13 @@ impl Field<'_> {
     fn read_around(&self, tile: usize, values: &mut Padded<f64>) {
         let layout = self.grid().terrain().layout;
         let (top, left) = layout.corner(tile);
-        let (layer, cols) = (
-            layout.layer_around(top),
-            left.saturating_sub(RIM)..layout.cols.min(left + SIDE + RIM),
-        );
+        let layer = layout.layer_around(top);
+        let cols = left.saturating_sub(RIM)..layout.cols.min(left + SIDE + RIM);
         for (row, line) in (top..).map(|row| row.wrapping_sub(RIM)).zip(values) {
             line.fill(f64::INFINITY);
             if layer.contains(&row) {
-                let (line, first) = (
-                    &mut line[cols.start + RIM - left..][..cols.len()],
-                    layout.index((row, cols.start)),
-                );
+                let line = &mut line[cols.start + RIM - left..][..cols.len()];
+                let first = layout.index((row, cols.start));
                 match &self.values {
                     Stored::Float(all) => line.copy_from_slice(&all[first..][..cols.len()]),
                     Stored::Int(all) => line
@@ -211,11 +205,9 @@ fn point(
     workers: &Workers,
     out: &mut [Offset],
 ) -> Result<usize> {
-    let (layout, simd_level, level) = (
-        graph.terrain.layout,
-        workers.tuning.level,
-        AtomicUsize::new(0),
-    );
+    let layout = graph.terrain.layout;
+    let simd_level = workers.tuning.level;
+    let level = AtomicUsize::new(0);
     workers.for_chunks(out, ROWS * layout.cols, &|chunk, mut out| {
         let mut top = chunk * ROWS;
         while !out.is_empty() {

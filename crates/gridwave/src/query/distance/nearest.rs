@@ -74,18 +74,14 @@ impl Field<'_> {
     /// row order, resolves all moves up and along a row, and leaves links for those down. A second pass runs
     /// backward, and finds that nearly every link leads to a cell that is already labelled.
     fn label<E: Entry>(&self, flow: &Flow, workers: &Workers) -> Result<Vec<E>> {
-        let (layout, cols, stencil) = (
-            self.grid().terrain().layout,
-            self.cols(),
-            self.problem.units.metric.stencil,
-        );
+        let layout = self.grid().terrain().layout;
+        let cols = self.cols();
+        let stencil = self.problem.units.metric.stencil;
         let stays_near =
             stencil.walks().len() <= OFFSETS.len() && !stencil.joins_layers() && !layout.wraps;
         let mut entries: Vec<E> = zeroed(layout.cells())?;
-        let (mut roots, mut links) = (
-            self.roots()?.iter().peekable(),
-            flow.links.iter().peekable(),
-        );
+        let mut roots = self.roots()?.iter().peekable();
+        let mut links = flow.links.iter().peekable();
         for (first, moves) in (0..).step_by(cols).zip(flow.offsets.chunks_exact(cols)) {
             let (done, rest) = entries.split_at_mut(first);
             let (above, row) = (&done[first.saturating_sub(cols)..], &mut rest[..cols]);

@@ -86,11 +86,9 @@ fn in_steps<O: Value>(problem: &FieldProblem, workers: &Workers, out: &mut [O]) 
         Ok(()) => output.write(&wave.values, out),
         Err(Halt::Failed(error)) => Err(error),
         Err(_) => {
-            let (base, last, scale) = (
-                output.base as i64,
-                output.end as i64 - 1,
-                problem.units.scale,
-            );
+            let base = output.base as i64;
+            let last = output.end as i64 - 1;
+            let scale = problem.units.scale;
             let rest = BreadthFirst::new(problem.graph(), wave.values, workers);
             let end = output.end.min(rest.settled_below.into());
             Output { end, ..output }.write(&rest.values, out)?;

@@ -80,10 +80,8 @@ impl Outside<'_> {
         for (is_clear, label) in mask.iter_mut().zip(labels) {
             *is_clear = label < 0 || {
                 let reach = &bounds[4 * label as usize..];
-                let (rows, cols) = (
-                    reach[0] + reach[1] - layout.rows,
-                    reach[2] + reach[3] - layout.cols,
-                );
+                let rows = reach[0] + reach[1] - layout.rows;
+                let cols = reach[2] + reach[3] - layout.cols;
                 (rows as f64 * height).max(cols as f64 * width) <= most
             };
         }
@@ -102,10 +100,8 @@ impl Outside<'_> {
         for (back, shift) in [(-1_isize, 0), (1, 4)] {
             let turned = |at: usize, count: usize| if back < 0 { at } else { count - 1 - at };
             for row in 0..layout.rows {
-                let (start, has_before) = (
-                    turned(row, layout.rows) * cols,
-                    row % layout.layer_rows() > 0,
-                );
+                let start = turned(row, layout.rows) * cols;
+                let has_before = row % layout.layer_rows() > 0;
                 for col in 0..cols {
                     let index = start + turned(col, cols);
                     if !is_open[index] {

@@ -25,10 +25,8 @@ pub(super) struct Clock {
 impl Clock {
     /// `walking` is the query's settings, as `min_gap` leaves them for the walker.
     pub fn new(query: &Escape, walking: &Settings) -> Result<Self> {
-        let (flat, walker) = (
-            walking.lengths(Features::NONE)?,
-            walking.metric(Features::NONE)?,
-        );
+        let flat = walking.lengths(Features::NONE)?;
+        let walker = walking.metric(Features::NONE)?;
         let links = query.settings.grid.links();
         let starts_at_0 = query.fires.get()?.iter().all(|&(_, time)| time == 0.0);
         let is_spread_only = starts_at_0 && query.arrival.is_none();

@@ -41,11 +41,9 @@ impl<'a> EscapeProblem<'a> {
         let (mut settings, grid) = (query.settings, query.settings.grid);
         check_options(query)?;
         settings.options.shun_gaps(query.min_gap)?;
-        let (clock, workers, mut walkable) = (
-            Clock::new(query, &settings)?,
-            settings.workers()?,
-            settings.walkable()?,
-        );
+        let clock = Clock::new(query, &settings)?;
+        let workers = settings.workers()?;
+        let mut walkable = settings.walkable()?;
         let place_start = |start| settings.place(&walkable, "start", start);
         let start = query.start.map(place_start).transpose()?;
         let fires = settings.place_all(query.fires.get()?, &workers, |(fire, time)| {
@@ -154,10 +152,8 @@ impl<'a> EscapeProblem<'a> {
             return Ok(());
         }
         reserve(&mut outcome.times, cells.len())?;
-        let (timed, priced) = (
-            self.graph(clock.walker),
-            self.graph(query.settings.metric(Features::NONE)?),
-        );
+        let timed = self.graph(clock.walker);
+        let priced = self.graph(query.settings.metric(Features::NONE)?);
         for count in found.path.values(&timed) {
             outcome.times.push(query.delay + clock.time(count));
             outcome.time = Some(self.time_out(count));

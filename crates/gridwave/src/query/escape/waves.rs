@@ -170,10 +170,8 @@ impl<'a, T: TileLane> Fire<'a, T> {
             };
             return self.walk_at(Timing::exact(departure), start, want);
         }
-        let (first, last) = (
-            Timing::losing_ties(query.delay, self.spread_for),
-            Timing::winning_ties(slack, self.spread_for),
-        );
+        let first = Timing::losing_ties(query.delay, self.spread_for);
+        let last = Timing::winning_ties(slack, self.spread_for);
         let timing = if query.safest && last.departure > first.departure {
             last
         } else {

@@ -139,10 +139,8 @@ impl<S: Simd, const FLIP: usize> Pass<S, FLIP> {
         moves: &LineMoves,
         swept: &mut Swept,
     ) {
-        let (simd, [from, to]) = (
-            self.carried[0].simd,
-            [self.at, self.at + 1].map(|at| (at ^ FLIP) % SIDE),
-        );
+        let simd = self.carried[0].simd;
+        let [from, to] = [self.at, self.at + 1].map(|at| (at ^ FLIP) % SIDE);
         let (behind, ahead) = (ground.line(from), ground.line(to));
         let offers = relax::<S, DIAGONALS, CLEAR>(simd, self.carried, &behind, &ahead, moves);
         let (held, mut fell) = (load(simd, &lines[to]), 0);

@@ -70,10 +70,8 @@ impl AnyAngle {
         let [upright, sideways] = &mut self.values;
         let mut unspread = [fresh.rows, fresh.cols].map(|lines| [u32::from(lines) << RIM; 2]);
         // A wave that has come in by a side crosses the tile soonest that way.
-        let (mut axis, mut work) = (
-            usize::from(fresh.cols.count_ones() < fresh.rows.count_ones()),
-            0,
-        );
+        let mut axis = usize::from(fresh.cols.count_ones() < fresh.rows.count_ones());
+        let mut work = 0;
         while unspread != [[0; 2]; 2] {
             let is_skewed = graph.terrain.degrees.is_some();
             let moves = Sweep {
@@ -214,11 +212,9 @@ impl Sweep<'_> {
         ground: &Ground,
         lines @ [from, to]: [usize; 2],
     ) -> u32 {
-        let (behind, held, zero) = (
-            load(simd, &values[from]),
-            load(simd, &values[to]),
-            f64x4::splat(simd, 0.0),
-        );
+        let behind = load(simd, &values[from]);
+        let held = load(simd, &values[to]);
+        let zero = f64x4::splat(simd, 0.0);
         let (sides, prices, diagonals) = self.sides(simd, behind, ground, lines);
         // This is the straight neighbour's value, or less where the diagonal one is best by itself.
         let mut starts = behind;
@@ -226,10 +222,8 @@ impl Sweep<'_> {
             starts[part] = behind[part]
                 .min(sides[part] + prices[part] * quad(simd, &self.triangles.most_slant, part));
         }
-        let (starts, mut may_fall) = (
-            block(simd, starts, ground.walls[from] | ground.walls[to]),
-            zero.simd_lt(zero),
-        );
+        let starts = block(simd, starts, ground.walls[from] | ground.walls[to]);
+        let mut may_fall = zero.simd_lt(zero);
         for part in 0..QUADS {
             let rise = prices[part] * quad(simd, &self.triangles.least_rise, part);
             let least = (starts[part] + rise).min(diagonals[part]);
@@ -243,10 +237,8 @@ impl Sweep<'_> {
             let (start, side, price) = (starts[part], sides[part], prices[part]);
             let fall = (start - side) * quad(simd, &self.triangles.aspect, part);
             let slant = side.simd_lt(start).select(fall, zero).min(price);
-            let (between, diagonal) = (
-                start + (price * price - slant * slant).sqrt(),
-                diagonals[part],
-            );
+            let between = start + (price * price - slant * slant).sqrt();
+            let diagonal = diagonals[part];
             // A diagonal may be far cheaper than the straight move, whose price then says nothing of its gain.
             let is_lower = (between + price * self.least_gain)
                 .min(diagonal)
@@ -285,10 +277,8 @@ impl Sweep<'_> {
             }
             return (sides, prices, diagonals);
         }
-        let (left, entered) = (
-            load(simd, &ground.costs[from]),
-            load(simd, &ground.costs[to]),
-        );
+        let left = load(simd, &ground.costs[from]);
+        let entered = load(simd, &ground.costs[to]);
         let (lower_left, upper_left) = neighbours(simd, left);
         if self.is_skewed {
             for part in 0..QUADS {
@@ -300,10 +290,8 @@ impl Sweep<'_> {
         }
         for part in 0..QUADS {
             let leave = quad(simd, &diagonal[0], part);
-            let (lower, upper) = (
-                (sides[part], lower_left[part] * leave),
-                (upper[part], upper_left[part] * leave),
-            );
+            let lower = (sides[part], lower_left[part] * leave);
+            let upper = (upper[part], upper_left[part] * leave);
             diagonals[part] = (lower.0 + lower.1).min(upper.0 + upper.1)
                 + entered[part] * quad(simd, &diagonal[1], part);
             let leaving = left[part] * leave;

@@ -69,10 +69,8 @@ fn lower<S: Simd>(
         None => values.filled(f64::INFINITY),
     };
     if let Some([left, right]) = fan.sideways {
-        let (left, right) = (
-            after(simd, values, left, fire.is_some()),
-            after(simd, values, right, fire.is_some()),
-        );
+        let left = after(simd, values, left, fire.is_some());
+        let right = after(simd, values, right, fire.is_some());
         let beside =
             Sixteen(neighbours(simd, left.0).1).at_most(Sixteen(neighbours(simd, right.0).0));
         offers = if fan.ahead.is_some() {

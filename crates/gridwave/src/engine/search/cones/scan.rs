@@ -251,10 +251,8 @@ impl<'a> Strip<'a> {
     #[inline(always)]
     fn new(lines: &'a BitLines, bend: [u16; 2], cone: &Cone) -> Self {
         let [along, across] = [cone.axis, 1 - cone.axis].map(|axis| bend[usize::from(axis)]);
-        let (line, step) = (
-            i64::from(cone.line),
-            lines.line_bits() as i64 * i64::from(cone.sign),
-        );
+        let line = i64::from(cone.line);
+        let step = lines.line_bits() as i64 * i64::from(cone.sign);
         Self {
             lines,
             line,

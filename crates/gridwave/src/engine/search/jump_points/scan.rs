@@ -79,10 +79,9 @@ impl Scanner<'_> {
     #[inline(always)]
     fn scan_from_node<const WAY: usize>(&mut self, stencil: Stencil, from: Point, cost: u32) {
         let ray = Ray::<WAY>::new(self.lines, from);
-        let (along, (mut moves, mut is_dead_end)) = (
-            Ray::<WAY>::ALONG,
-            ray.first_stop(stencil, ray.words(0), from, &mut self.work),
-        );
+        let along = Ray::<WAY>::ALONG;
+        let (mut moves, mut is_dead_end) =
+            ray.first_stop(stencil, ray.words(0), from, &mut self.work);
         let to_goal = (self.goal[along] - from[along]) * Ray::<WAY>::SIGN;
         if from[1 - along] == self.goal[1 - along] && (1..=moves).contains(&to_goal) {
             (moves, is_dead_end) = (to_goal, false);
