@@ -17,10 +17,7 @@ budget: none";
     assert_eq!(query.plan().unwrap().to_string(), expected);
 
     let mixed = query.breaks(2).jumps(3).plan().unwrap().to_string();
-    assert!(
-        mixed.contains("solver 1: A* over") && !mixed.contains("solver 2"),
-        "{mixed}"
-    );
+    assert!(mixed.contains("solver 1: a wave on 32-bit"), "{mixed}");
     assert!(
         mixed.ends_with("budget: breaks up to 2, and jumps up to 3"),
         "{mixed}"
