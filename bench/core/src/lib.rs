@@ -1,4 +1,4 @@
-//! Times gridwave beside textbook searches, checks that the answers agree, and prints Markdown.
+//! Times gridwave beside tuned and textbook searches, checks that the answers agree, and prints Markdown.
 
 pub mod accuracy;
 pub mod agree;
@@ -8,6 +8,7 @@ pub mod sections;
 pub mod table;
 mod textbook;
 pub mod timing;
+mod tuned;
 
 use std::process::ExitCode;
 

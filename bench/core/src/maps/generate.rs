@@ -7,6 +7,9 @@ use fastrand::Rng;
 use super::{Costs, Map, Mask};
 use crate::textbook::STRAIGHT;
 
+/// Makes a map from its side.
+pub type Generator<M> = fn(usize) -> M;
+
 pub fn open(side: usize) -> Mask {
     Map::square(side, |_| true)
 }
@@ -159,6 +162,33 @@ pub fn smooth(side: usize) -> Costs {
         };
         1.0 + octaves.iter().map(octave).sum::<f64>()
     })
+}
+
+/// Winding roads that cost 1 or 2, about 64 cells apart, through rough country that costs 5 to 50.
+pub fn roads(side: usize) -> Costs {
+    let (mut rng, hills) = (Rng::with_seed(8), smooth(side));
+    let mut map = Map::square(side, |cell| 5.0 * (hills.get(cell) + rng.f64()));
+    for road in 0..side.div_ceil(32) {
+        let (mut across, mut slope) = (rng.f64() * side as f64, 0.0_f64);
+        let cost = f64::from(rng.u8(1..=2));
+        for along in 0..side {
+            let before = across as usize;
+            slope = (slope + 0.3 * (rng.f64() - 0.5)).clamp(-1.0, 1.0);
+            across = (across + slope).rem_euclid(side as f64);
+            // Paving both cells keeps the road whole for 4 moves.
+            for at in [before, across as usize].map(|at| at % side) {
+                map.set(
+                    if road % 2 == 0 {
+                        (at, along)
+                    } else {
+                        (along, at)
+                    },
+                    cost,
+                );
+            }
+        }
+    }
+    map
 }
 
 #[cfg(test)]

@@ -17,8 +17,15 @@ pub struct Scenario {
     pub length: Option<f64>,
 }
 
-/// The wanted files with this extension in the folder of maps, each with a name for its row.
+/// Those of [`all_files`] that `--only` keeps.
 pub fn files(options: &Options, extension: &str) -> Result<Vec<(String, PathBuf)>> {
+    let mut files = all_files(options, extension)?;
+    files.retain(|(name, _)| options.wants(name));
+    Ok(files)
+}
+
+/// The files with this extension in the folder of maps, each with a name for its row.
+pub fn all_files(options: &Options, extension: &str) -> Result<Vec<(String, PathBuf)>> {
     let Some(folder) = &options.maps else {
         eprintln!("skipped: Moving AI .{extension} files (give --maps DIR or set GRIDWAVE_DATA)");
         return Ok(Vec::new());
@@ -34,7 +41,6 @@ pub fn files(options: &Options, extension: &str) -> Result<Vec<(String, PathBuf)
     if files.is_empty() {
         eprintln!("skipped: {}", at(folder, format!("no .{extension} files")));
     }
-    files.retain(|(name, _)| options.wants(name));
     files.sort();
     Ok(files)
 }

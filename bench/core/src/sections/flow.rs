@@ -5,16 +5,16 @@ use gridwave::{Distance, Field, Moves};
 use crate::maps::{Map, generate, movingai};
 use crate::options::Options;
 use crate::table::{Comparison, Unit};
-use crate::textbook::{Bfs, Dijkstra};
 use crate::timing::duel;
+use crate::tuned::{Bfs, Dijkstra};
 use crate::{Result, agree};
 
 pub fn run(options: &Options) -> Result<()> {
     let mut table = Comparison::new(
         "Flow fields",
-        "One source in a city, one thread, map prepared, values reused. The textbook gives the \
-         values alone, by a queue with 4 moves and a binary heap with 8. Times are per reached cell.",
-        ["textbook", "gridwave"],
+        "One source in a city, one thread, map prepared, values reused. The tuned searches give \
+         the values alone. Times are per reached cell.",
+        ["tuned", "gridwave"],
         Unit::NanosPerCell,
     );
     let files = movingai::files(options, "map")?;
@@ -31,7 +31,7 @@ pub fn run(options: &Options) -> Result<()> {
         |cell| if map.get(cell) { 1.0 } else { f64::INFINITY },
     );
     let (source, cells, patience) = (region.sample(1)[0], map.cells.len(), options.patience(500));
-    let (mut bfs, mut dijkstra) = (Bfs::default(), Dijkstra::default());
+    let (mut bfs, mut dijkstra) = (Bfs::new(&map), Dijkstra::<f64, 8>::new(&costs, 1.0));
     let (mut steps, mut lengths) = (vec![0; cells], vec![0.0; cells]);
     let query = Distance::new(&grid).sources([source]).threads(1);
     let derive = |field: Field| field.directions().map(|moves| moves[0]);
@@ -42,22 +42,22 @@ pub fn run(options: &Options) -> Result<()> {
     );
     let (times, (), flow) = duel(
         patience,
-        || bfs.run(&map, &[source]),
+        || bfs.run(source),
         || query.run_into(&mut steps).and_then(derive),
     );
     flow?;
-    agree::fields(&name, &bfs.steps, &steps)?;
+    agree::fields(&name, &bfs.steps(), &steps)?;
     agree::directions(&name, &query.attach(&steps)?)?;
     table.row(&name, times.per(region.0.len()));
 
     let name = format!("{city}, 8 moves");
     let (times, (), flow) = duel(
         patience,
-        || dijkstra.run(&costs, source),
+        || dijkstra.run(source),
         || eight.run_into(&mut lengths).and_then(derive),
     );
     flow?;
-    agree::fields(&name, &dijkstra.values, &lengths)?;
+    agree::fields(&name, &dijkstra.values(), &lengths)?;
     agree::directions(&name, &eight.attach(&lengths)?)?;
     table.row(&name, times.per(region.0.len()));
     Ok(())

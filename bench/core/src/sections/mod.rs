@@ -3,15 +3,15 @@
 mod any_angle;
 mod beyond;
 mod budgets;
+mod degrees;
 mod escape;
-mod fields;
 mod flow;
 mod local;
 pub mod probe;
 mod routes;
 mod scale;
-mod terrain;
 mod threads;
+mod tuned;
 mod worst;
 
 use crate::Result;
@@ -34,12 +34,11 @@ pub const fn section(
 
 #[rustfmt::skip]
 pub const SECTIONS: &[Section] = &[
-    section("plain", fields::plain, "fields with 4 moves, on Moving AI and generated maps"),
-    section("costs", fields::costs, "fields with costs and 8 moves"),
+    section("tuned", tuned::run, "fields, plain, with costs and on slopes, against tuned searches"),
     section("flow", flow::run, "fields with their directions"),
     section("floors", beyond::floors, "ten floors with links, against one flat map"),
     section("shapes", beyond::shapes, "fields among hexagons and voxels"),
-    section("terrain", terrain::run, "fields with 16 moves, on slopes, and in degrees"),
+    section("degrees", degrees::run, "fields in degrees, against projected ones"),
     section("angles", any_angle::run, "fields and routes at any angle: their error, and their time"),
     section("worst", worst::run, "serpentines, a spiral and wild costs, at two sizes"),
     section("escape", escape::run, "escape, slack, and both at once"),
