@@ -64,9 +64,6 @@ def time_case(
     times: dict[str, float] = {}
     checksums: dict[str, float] = {}
     for end, server in list(servers.items()) * rounds:
-        # A call this slow is steady enough to be timed once.
-        if times.get(end, 0) > 0.25:
-            continue
         assert server.stdin
         assert server.stdout
         may_differ = has_changed and end not in builds.ENDS
