@@ -160,11 +160,14 @@ impl Terrain {
     pub fn read_row(&self, row: usize, open: &mut [bool]) {
         let line = self.layout.row_in_tile(row);
         let tiles = &self.walls[self.layout.tiles_of_row(row)];
-        for (cells, walls) in open.chunks_mut(SIDE).zip(tiles) {
-            for (col, cell) in cells.iter_mut().enumerate() {
-                *cell = walls[line] >> col & 1 == 0;
-            }
-        }
+        let unpack = |cells: &mut [bool], walls: &Bits| {
+            (cells.iter_mut().enumerate())
+                .for_each(|(col, cell)| *cell = walls[line] & 1 << col == 0);
+        };
+        // A whole tile's row has a known length, and so is unpacked in one vector.
+        let (whole, rest) = open.as_chunks_mut::<SIDE>();
+        (whole.iter_mut().zip(tiles)).for_each(|(cells, walls)| unpack(cells, walls));
+        unpack(rest, &tiles[tiles.len() - 1]);
     }
 
     /// The cost of each cell of a row, with +∞ for a wall and NaN for a solid one.
@@ -252,6 +255,30 @@ impl Terrain {
         }
         if let Some(lines) = self.lines.get_mut() {
             lines.set(cell, cost.is_none());
+        }
+    }
+
+    /// Opens those cells of a row whose bits are set, or makes them walls. A solid wall stays as it is.
+    pub fn set_in_row(&mut self, row: usize, picked: &[u64], open: bool) {
+        let (line, tiles) = (self.layout.row_in_tile(row), self.layout.tiles_of_row(row));
+        self.lines = OnceLock::new();
+        for (at, tile) in tiles.enumerate() {
+            let (walls, solid) = (
+                self.walls[tile][line],
+                self.solid.get(tile).map_or(0, |solid| solid[line]),
+            );
+            let changed = (picked[at / 4] >> (at % 4 * SIDE)) as u16
+                & if open { walls & !solid } else { !walls };
+            if self.costs.is_some() {
+                ones(changed.into())
+                    .for_each(|col| self.set((row, at * SIDE + col), open.then_some(1.0)));
+            } else if changed != 0 {
+                self.walls[tile][line] ^= changed;
+                let count = changed.count_ones() as isize;
+                self.open_count =
+                    self.open_count
+                        .wrapping_add_signed(if open { count } else { -count });
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! The ways to make a [`Grid`].
 
-use super::{Grid, Terrain};
+use super::{Bitmap, Grid, Terrain};
 use crate::graph::Layout;
 use crate::memory::zeroed;
 use crate::{Cell, Error, ErrorKind, Result};
@@ -61,6 +61,15 @@ impl Grid {
             terrain.open_rows(row, &line);
         }
         Ok(Self::of(terrain))
+    }
+
+    /// A plain map with these open cells, this map's layers and cell size, and no links.
+    pub(crate) fn redrawn(&self, open: &Bitmap) -> Result<Self> {
+        let mut layout = open.layout;
+        layout.wraps = false;
+        let mut grid = Self::of(Terrain::walled(layout)?).with_all(true, open)?;
+        grid.meta.cell_size = self.cell_size();
+        Ok(grid)
     }
 
     /// A plain map drawn with `#` for walls and `.` for open cells. Any other character is an error.

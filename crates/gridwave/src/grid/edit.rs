@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::log::{EditLog, Revision};
-use super::{Grid, Map};
+use super::{Bitmap, Grid, Map};
 use crate::graph::{Terrain, check_cost};
 use crate::memory::{ItemList, zeroed};
 use crate::{Cell, Result};
@@ -149,16 +149,12 @@ impl Grid {
         Ok(())
     }
 
-    /// A copy in which the cells that `picks` are all opened, or all made walls.
-    pub(crate) fn with_all(&self, open: bool, picks: &dyn Fn(Cell) -> bool) -> Result<Self> {
-        let mut grid = self.clone();
-        let terrain = grid.own_terrain()?;
-        for cell in terrain.layout.all_cells() {
-            if terrain.is_wall(cell) == open && picks(cell) && !terrain.is_solid(cell) {
-                terrain.set(cell, open.then_some(1.0));
-            }
-        }
-        Ok(grid)
+    /// A copy in which some cells are all opened, or all made walls. Solid walls stay.
+    pub(crate) fn with_all(&self, open: bool, cells: &Bitmap) -> Result<Self> {
+        let mut terrain = self.terrain().try_clone()?;
+        (0..self.rows()).for_each(|row| terrain.set_in_row(row, cells.row(row), open));
+        let (map, meta) = (Map::new(terrain), self.meta);
+        Ok(Self { map, meta })
     }
 
     /// The cells, for a change that the log cannot describe. Snapshots keep the old map, and inflated maps are dropped.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Bitmap;
 use crate::graph::{Layout, Terrain};
 use crate::memory::collect;
 use crate::{Cell, Grid, Moves, Result, TOLERANCE};
@@ -50,6 +51,9 @@ pub(super) struct Inflation {
 
 const FAR: usize = usize::MAX / 2;
 
+/// Whole rows of bits take a pass for each row of the footprint. Past this many, a scan by cell is quicker.
+const MOST_PASSES: usize = 128;
+
 impl Inflation {
     /// `None` if the cells that a wall blocks are not the same pattern everywhere within a layer.
     pub fn new(footprint: Footprint, grid: &Grid) -> Result<Option<Self>> {
@@ -89,6 +93,30 @@ impl Inflation {
         Window {
             rows: widen(&window.rows, self.spans.len() - 1, layer),
             cols: widen(&window.cols, self.spans[0] - 1, 0..self.layout.cols),
+        }
+    }
+
+    /// The cells of the whole map that a wall blocks. Walls may be among them.
+    pub fn blocked(&self, terrain: &Terrain) -> Result<Bitmap> {
+        let (layout, last) = (self.layout, self.spans.len() as isize - 1);
+        let span = |down: isize| self.spans[down.unsigned_abs()] as isize;
+        if self.spans.len() > MOST_PASSES {
+            let mut blocked = Bitmap::empty(layout)?;
+            for top in (0..layout.rows).step_by(layout.layer_rows()) {
+                let (rows, cols) = (layout.layer_around(top), 0..layout.cols);
+                self.scan(terrain, &Window { rows, cols }, |cell, is_blocked| {
+                    if is_blocked {
+                        blocked.insert(cell);
+                    }
+                })?;
+            }
+            Ok(blocked)
+        } else if self.is_round {
+            let disc = collect((-last..=last).map(|down| (down, 1 - span(down)..span(down))))?;
+            Bitmap::of_walls(terrain)?.dilated(disc)
+        } else {
+            let square = collect((0..=last).map(|down| (down, 0..span(down))))?;
+            Ok(Bitmap::of_open_cells(terrain)?.eroded(&square)?.inverted())
         }
     }
 

@@ -6,9 +6,9 @@
 
 use std::ops::Range;
 
-use super::{Edit, Grid};
+use super::{Bitmap, Edit, Grid, Runs};
 use crate::error::{LARGEST, check_range};
-use crate::memory::{extend, push, zeroed};
+use crate::memory::extend;
 use crate::plan::Features;
 use crate::{Cell, Moves, Result, TOLERANCE};
 
@@ -41,11 +41,13 @@ impl Grid {
             return Ok(cells);
         }
         Features::MIN_GAP.check(self, Moves::FOUR)?;
-        let walls = Walls::new(self)?;
-        for (row, runs) in walls.runs.iter().enumerate() {
-            let ends = (runs.iter()).flat_map(|run| [(run.start, -1), (run.end - 1, 1)]);
-            for ((col, right), down) in ends.flat_map(|end| [(end, -1), (end, 1)]) {
-                walls.bridge((row, col), (down, right), width, &mut cells)?;
+        let runs = Bitmap::of_walls(self.terrain())?.runs()?;
+        let walls = Walls { grid: self, runs };
+        for (_, row, cols) in walls.runs.iter() {
+            for (col, right) in [(cols.start, -1), (cols.end - 1, 1)] {
+                for down in [-1, 1] {
+                    walls.bridge((row, col), (down, right), width, &mut cells)?;
+                }
             }
         }
         Ok(cells)
@@ -54,35 +56,23 @@ impl Grid {
 
 struct Walls<'a> {
     grid: &'a Grid,
-    /// The columns of each row that are walls.
-    runs: Vec<Vec<Range<usize>>>,
+    runs: Runs,
 }
 
-impl<'a> Walls<'a> {
-    fn new(grid: &'a Grid) -> Result<Self> {
-        let (mut runs, mut line) = (Vec::new(), zeroed(grid.cols())?);
-        for row in 0..grid.rows() {
-            grid.terrain().read_row(row, &mut line);
-            let (mut of_row, mut start) = (Vec::new(), 0);
-            for cells in line.chunk_by(|a, b| a == b) {
-                if !cells[0] {
-                    push(&mut of_row, start..start + cells.len())?;
-                }
-                start += cells.len();
-            }
-            push(&mut runs, of_row)?;
-        }
-        Ok(Self { grid, runs })
-    }
-
+impl Walls<'_> {
     /// How many columns from a cell the first wall is, to the right (1) or to the left (-1).
     fn next(&self, (row, col): Cell, right: isize) -> Option<usize> {
-        let runs = &self.runs[row];
-        let at = runs.partition_point(|run| run.end <= col);
-        match runs.get(at) {
+        let at = self.runs.first_past((row, col));
+        let cols = |run| {
+            self.runs
+                .in_row(row)
+                .contains(&run)
+                .then(|| self.runs.cols(run))
+        };
+        match cols(at) {
             Some(run) if run.start <= col => Some(0),
             after if right > 0 => Some(after?.start - col),
-            _ => Some(col + 1 - runs[at.checked_sub(1)?].end),
+            _ => Some(col + 1 - cols(at.checked_sub(1)?)?.end),
         }
     }
 
@@ -100,7 +90,7 @@ impl<'a> Walls<'a> {
             let row = wall.0.wrapping_add_signed(down * rows as isize);
             (row, wall.1.wrapping_add_signed(right * cols as isize))
         };
-        let around = [at(0, 1), at(1, 0), at(1, 1)];
+        let around = [at(1, 0), at(0, 1), at(1, 1)];
         if !floor.contains(&at(1, 0).0) || !around.iter().all(|&cell| grid.is_open(cell)) {
             return Ok(());
         }

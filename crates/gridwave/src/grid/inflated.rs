@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use super::footprint::{Footprint, Inflation, Window};
 use super::log::Revision;
-use super::{Edit, Grid, Map};
+use super::{Bitmap, Edit, Grid};
 use crate::error::{LARGEST, check_range};
 use crate::memory::{collect, push};
 use crate::plan::Features;
@@ -72,25 +72,19 @@ impl Grid {
         if let Some(known) = self.map.inflated.find(footprint, self)? {
             return Ok(known);
         }
-        let (terrain, mut inflated) = (self.terrain(), self.terrain().try_clone()?);
-        let mut block = |cell, is_blocked| {
-            if is_blocked {
-                inflated.set(cell, None);
+        let blocked = match Inflation::new(footprint, self)? {
+            Some(inflation) => inflation.blocked(self.terrain())?,
+            None => {
+                let mut blocked = Bitmap::empty(self.terrain().layout)?;
+                self.fit(footprint, &mut |cell, is_blocked| {
+                    if is_blocked {
+                        blocked.insert(cell);
+                    }
+                })?;
+                blocked
             }
         };
-        if let Some(inflation) = Inflation::new(footprint, self)? {
-            for top in (0..self.rows()).step_by(self.layer_rows()) {
-                let (rows, cols) = (terrain.layout.layer_around(top), 0..self.cols());
-                inflation.scan(terrain, &Window { rows, cols }, &mut block)?;
-            }
-        } else {
-            // A solid wall must stay solid.
-            self.fit(footprint, &mut |cell, is_blocked| {
-                block(cell, is_blocked && !terrain.is_wall(cell))
-            })?;
-        }
-        let (map, meta) = (Map::new(inflated), self.meta);
-        let grid = Self { map, meta };
+        let grid = self.with_all(false, &blocked)?;
         (self.map.inflated).insert(footprint, &grid, self.map.log.revision());
         Ok(grid)
     }

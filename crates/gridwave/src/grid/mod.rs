@@ -1,7 +1,9 @@
 //! The map that every query runs on.
 
+mod bitmap;
 mod build;
 mod edit;
+mod envelope;
 mod fitting;
 mod footprint;
 mod gaps;
@@ -20,13 +22,14 @@ mod wall_distance;
 
 use std::sync::Arc;
 
+pub(crate) use bitmap::{Bitmap, Runs, add_shifted};
 pub use edit::Edit;
 pub(crate) use globe::Globe;
 use inflated::InflatedMaps;
 pub use kind::MapKind;
 use log::EditLog;
 pub(crate) use nearest::{Nearest, Point, check_snap, squared_length};
-pub(crate) use regions::count_regions;
+pub(crate) use regions::Regions;
 pub use snapshot::Snapshot;
 use snapshot::Snapshots;
 

@@ -1,17 +1,12 @@
 //! The connected parts of a map.
 
-use super::Grid;
-use crate::graph::Stencil;
-use crate::memory::{push, zeroed};
+use std::ops::Range;
+
+use super::{Bitmap, Grid, Runs};
+use crate::graph::{Layout, Stencil};
+use crate::memory::{collect, zeroed};
 use crate::plan::Features;
 use crate::{Cell, Error, ErrorKind, Moves, Result};
-
-/// Open cells `start..end` of one row.
-struct Run {
-    start: usize,
-    end: usize,
-    label: usize,
-}
 
 impl Grid {
     /// How many groups of open cells there are between which `moves` find no way. A link joins
@@ -26,14 +21,7 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn regions(&self, moves: Moves) -> Result<usize> {
-        Features::check_joining(self, moves)?;
-        let stencil = moves.stencil()?.least_joining();
-        if !self.has_only_runs(stencil) {
-            return Ok(count_regions(&self.region_labels(moves)?));
-        }
-        let parents = self.join_runs(stencil, |_, _| {})?;
-        let roots = (0..parents.len()).filter(|&run| parents[run] == run);
-        Ok(roots.count())
+        Ok(Regions::of_grid(self, moves)?.count)
     }
 
     /// The number of each cell's [region](Grid::regions), in row order, or -1 in a wall. Regions
@@ -48,120 +36,157 @@ impl Grid {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn region_labels(&self, moves: Moves) -> Result<Vec<i32>> {
-        let (cols, mut labels) = (self.cols(), zeroed::<i32>(self.terrain().layout.cells())?);
-        Features::check_joining(self, moves)?;
+        Regions::of_grid(self, moves)?.paint()
+    }
+}
+
+/// The connected parts of a set of cells, numbered by their first cells.
+pub(crate) struct Regions {
+    pub count: usize,
+    layout: Layout,
+    runs: Runs,
+    /// Each run's region. While runs are being joined, it is a union-find forest in which no parent comes after its child.
+    labels: Vec<usize>,
+}
+
+impl Regions {
+    /// Cells are joined by their sides, and perhaps by their corners, but never across a seam.
+    pub fn of_cells(cells: &Bitmap, joins_corners: bool) -> Result<Self> {
+        let mut regions = Self::apart(cells)?;
+        regions.join_rows(joins_corners);
+        Ok(regions.numbered())
+    }
+
+    pub fn of_grid(grid: &Grid, moves: Moves) -> Result<Self> {
+        Features::check_joining(grid, moves)?;
         let stencil = moves.stencil()?.least_joining();
-        // Until the runs are joined, a cell holds one more than the number of its run.
-        let mut parents = self.join_runs(stencil, |row, run| {
-            labels[row * cols..][run.start..run.end].fill((run.label + 1) as i32);
-        })?;
-        if parents.len() > i32::MAX as usize {
+        let mut regions = Self::apart(&Bitmap::of_open_cells(grid.terrain())?)?;
+        if !matches!(stencil, Stencil::Four | Stencil::Eight(_)) || regions.layout.wraps {
+            regions.join_cell_by_cell(stencil)?;
+        }
+        regions.join_rows(matches!(stencil, Stencil::Eight(_)));
+        for link in grid.links() {
+            if let [Some(one), Some(other)] =
+                [link.from(), link.to()].map(|end| regions.runs.find(end))
+            {
+                join(&mut regions.labels, one, other);
+            }
+        }
+        Ok(regions.numbered())
+    }
+
+    /// The region of a cell of the map.
+    pub fn of(&self, cell: Cell) -> Option<usize> {
+        self.runs.find(cell).map(|run| self.labels[run])
+    }
+
+    /// The region, row and columns of each run of cells, in row order.
+    pub fn runs(&self) -> impl Iterator<Item = (usize, usize, Range<usize>)> {
+        (self.runs.iter()).map(|(run, row, cols)| (self.labels[run], row, cols))
+    }
+
+    /// The cells of those regions for which `is_picked` holds true.
+    pub fn cells(&self, is_picked: &[bool]) -> Result<Bitmap> {
+        let mut cells = Bitmap::empty(self.layout)?;
+        for (_, row, cols) in self.runs().filter(|run| is_picked[run.0]) {
+            cells.insert_run(row, cols);
+        }
+        Ok(cells)
+    }
+
+    /// Each run by itself.
+    pub fn apart(cells: &Bitmap) -> Result<Self> {
+        let (layout, runs) = (cells.layout, cells.runs()?);
+        let (count, labels) = (runs.count(), collect(0..runs.count())?);
+        Ok(Self {
+            count,
+            layout,
+            runs,
+            labels,
+        })
+    }
+
+    /// Joins the runs that touch from one row to the next.
+    fn join_rows(&mut self, joins_corners: bool) {
+        let (runs, lean) = (&self.runs, usize::from(joins_corners));
+        for row in (0..self.layout.rows).filter(|&row| self.layout.position((row, 0))[1] > 0) {
+            let (mut above, mut here) = (runs.in_row(row - 1), runs.in_row(row));
+            while !above.is_empty() && !here.is_empty() {
+                let (upper, lower) = (runs.cols(above.start), runs.cols(here.start));
+                if upper.start.max(lower.start) < upper.end.min(lower.end) + lean {
+                    join(&mut self.labels, above.start, here.start);
+                }
+                // A run that ends no later than the other can touch nothing beyond that.
+                above.start += usize::from(upper.end <= lower.end);
+                here.start += usize::from(lower.end <= upper.end);
+            }
+        }
+    }
+
+    /// Joins runs across every move. The stencil must have no move that walls beside it can block.
+    fn join_cell_by_cell(&mut self, stencil: Stencil) -> Result<()> {
+        let (layout, run_of) = (self.layout, self.paint()?);
+        for (run, row, cols) in self.runs.iter() {
+            for cell in cols.map(|col| (row, col)) {
+                let at = layout.tile_cell(cell);
+                for &offset in stencil.walks().iter().filter(|&&offset| offset > [0; 3]) {
+                    if let Some(next) = layout.moved(cell, offset)
+                        && let Ok(other) = run_of[layout.index(next)].try_into()
+                        && stencil.barred(offset, at.row, |_| 0) >> at.col & 1 == 0
+                    {
+                        join(&mut self.labels, run, other);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn numbered(mut self) -> Self {
+        self.count = 0;
+        for run in 0..self.labels.len() {
+            let parent = std::mem::replace(&mut self.labels[run], self.count);
+            self.labels[run] = self.labels[parent];
+            self.count += usize::from(parent == run);
+        }
+        self
+    }
+
+    /// Each cell's label in row order, or -1.
+    fn paint(&self) -> Result<Vec<i32>> {
+        const BLOCK: usize = 8;
+        if self.count > i32::MAX as usize {
             let message = "the map has too many parts to number in 32 bits; label it in pieces";
             return Err(Error::new(ErrorKind::Overflow, message));
         }
-        if !self.has_only_runs(stencil) {
-            self.join_the_rest(stencil, &labels, &mut parents);
-        }
-        let (mut numbers, mut count) = (zeroed::<i32>(parents.len() + 1)?, 0);
-        numbers.fill(-1);
-        for run in 0..parents.len() {
-            let root = root(&mut parents, run);
-            if numbers[root + 1] < 0 {
-                (numbers[root + 1], count) = (count, count + 1);
+        let (cols, cells) = (self.layout.cols, self.layout.cells());
+        let mut painted = zeroed::<i32>(cells + BLOCK)?;
+        // Whole blocks suit short runs, whose lengths are hard to predict. What follows paints over the surplus.
+        let mut done = 0;
+        let mut paint_to = |end: usize, label: i32| {
+            painted[done..][..BLOCK].fill(label);
+            if end > done + BLOCK {
+                painted[done + BLOCK..end].fill(label);
             }
-            numbers[run + 1] = numbers[root + 1];
-        }
-        labels
-            .iter_mut()
-            .for_each(|label| *label = numbers[*label as usize]);
-        Ok(labels)
-    }
-
-    /// Whether [`Grid::join_runs`] alone finds the regions. It knows only the moves between touching squares.
-    fn has_only_runs(&self, stencil: Stencil) -> bool {
-        let terrain = self.terrain();
-        matches!(stencil, Stencil::Four | Stencil::Eight(_))
-            && terrain.links.is_empty()
-            && !terrain.layout.wraps
-    }
-
-    /// Joins runs across every move and link, cell by cell. The stencil must have no move that walls beside it can block.
-    fn join_the_rest(&self, stencil: Stencil, runs: &[i32], parents: &mut [usize]) {
-        let layout = self.terrain().layout;
-        let mut join = |one: Cell, other: Cell| {
-            let [one, other] = [one, other].map(|cell| runs[layout.index(cell)]);
-            if one > 0 && other > 0 {
-                let [one, other] = [one, other].map(|run| root(parents, run as usize - 1));
-                parents[one.min(other)] = one.max(other);
-            }
+            done = end;
         };
-        for cell in layout.all_cells().filter(|&cell| self.is_open(cell)) {
-            let at = layout.tile_cell(cell);
-            for &offset in stencil.walks().iter().filter(|&&offset| offset > [0; 3]) {
-                if let Some(next) = layout.moved(cell, offset)
-                    && stencil.barred(offset, at.row, |_| 0) >> at.col & 1 == 0
-                {
-                    join(cell, next);
-                }
-            }
-        }
-        self.links()
-            .iter()
-            .for_each(|link| join(link.from(), link.to()));
-    }
-
-    /// Calls `visit` with each run and its row, in row order. Returns a union-find forest, as the parent of
-    /// each run, in which runs that touch have the same root.
-    fn join_runs(
-        &self,
-        stencil: Stencil,
-        mut visit: impl FnMut(usize, &Run),
-    ) -> Result<Vec<usize>> {
-        let lean = usize::from(matches!(stencil, Stencil::Eight(_)));
-        let mut line = zeroed(self.cols())?;
-        let (mut parents, mut above, mut here) = (Vec::new(), Vec::<Run>::new(), Vec::new());
-        for row in 0..self.rows() {
-            if row.is_multiple_of(self.layer_rows()) {
-                above.clear();
-            }
-            self.terrain().read_row(row, &mut line);
-            let (mut end, mut first_above) = (0, 0);
-            for cells in line.chunk_by(|a, b| a == b) {
-                let start = end;
-                end += cells.len();
-                if !cells[0] {
-                    continue;
-                }
-                let label = parents.len();
-                push(&mut parents, label)?;
-                while (above.get(first_above)).is_some_and(|run| run.end + lean <= start) {
-                    first_above += 1;
-                }
-                let rest = above[first_above..].iter();
-                for run in rest.take_while(|run| run.start < end + lean) {
-                    let other = root(&mut parents, run.label);
-                    parents[other] = label;
-                }
-                let run = Run { start, end, label };
-                visit(row, &run);
-                push(&mut here, run)?;
-            }
-            std::mem::swap(&mut above, &mut here);
-            here.clear();
-        }
-        Ok(parents)
+        self.runs().for_each(|(label, row, run)| {
+            paint_to(row * cols + run.start, -1);
+            paint_to(row * cols + run.end, label as i32);
+        });
+        paint_to(cells, -1);
+        painted.truncate(cells);
+        Ok(painted)
     }
 }
 
-/// How many regions the [labels](Grid::region_labels) of a map have.
-pub(crate) fn count_regions(labels: &[i32]) -> usize {
-    (labels.iter().copied().fold(-1, i32::max) + 1) as usize
-}
-
-fn root(parents: &mut [usize], mut label: usize) -> usize {
-    while parents[label] != label {
-        parents[label] = parents[parents[label]];
-        label = parents[label];
-    }
-    label
+fn join(parents: &mut [usize], one: usize, other: usize) {
+    let [one, other] = [one, other].map(|mut run| {
+        while parents[run] != run {
+            parents[run] = parents[parents[run]];
+            run = parents[run];
+        }
+        run
+    });
+    parents[one.max(other)] = one.min(other);
 }

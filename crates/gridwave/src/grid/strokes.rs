@@ -1,16 +1,12 @@
 //! Telling the walls of a drawing from its thin strokes.
 
-use std::ops::Range;
-
-use super::Grid;
+use super::bitmap::Brush;
+use super::{Bitmap, Grid};
 use crate::error::{LARGEST, check_range};
-use crate::graph::Layout;
-use crate::memory::{collect, zeroed};
+use crate::graph::OFFSETS;
+use crate::memory::collect;
 use crate::plan::Features;
-use crate::{Cell, Moves, Result, TOLERANCE};
-
-/// A shape, as the columns that it covers in each of its rows.
-type Brush = Vec<Range<usize>>;
+use crate::{Moves, Result, TOLERANCE};
 
 impl Grid {
     /// The map without the walls that are thinner than `width`, in the unit of the cell size: the door
@@ -34,72 +30,51 @@ impl Grid {
         };
         let rows = cells(self.meta.cell_size.0, layout.layer_rows());
         let cols = cells(self.meta.cell_size.1, layout.cols);
-        let (walls, mut cover) = (WallRuns::new(self)?, zeroed::<usize>(layout.cells())?);
-        let square = collect(std::iter::repeat_n(0..cols, rows))?;
-        let disc = disc(rows, cols)?;
-        for cell in layout.all_cells() {
-            // A square doesn't fit in a slanted wall, but a disc does. A disc also fits where two thin strokes
-            // cross, so it counts only if it fits in a neighbouring cell too.
-            let mut around = (layout.neighbours(cell)).filter(|&next| walls.hold(&disc, next));
-            let brush = match cell {
-                _ if walls.hold(&square, cell) => &square,
-                _ if walls.hold(&disc, cell) && around.next().is_some() => &disc,
-                _ => continue,
-            };
-            for (row, span) in (cell.0..).zip(brush) {
-                let length = &mut cover[layout.index((row, cell.1 + span.start))];
-                *length = span.len().max(*length);
-            }
+        let walls = Bitmap::of_walls(self.terrain())?;
+        if rows > layout.layer_rows() || cols > layout.cols {
+            return self.with_all(true, &walls);
         }
-        // So far each cell holds the longest covered span that starts in it. Carrying what is left of each span
-        // to the right leaves 0 only in the cells that no brush covers.
-        for index in 1..cover.len() {
-            cover[index] = cover[index].max(cover[index - 1].saturating_sub(1));
+        let (square, disc) = (
+            brush(rows, cols, |_| 0)?,
+            brush(rows, cols, |row| inset_of_disc(row, rows, cols))?,
+        );
+        // A square doesn't fit in a slanted wall, but a disc does. A disc also fits where two thin strokes
+        // cross, so it counts only if it fits in a neighbouring cell too.
+        let (discs, mut beside) = (walls.eroded(&disc)?, Bitmap::empty(layout)?);
+        for [down, right] in OFFSETS {
+            beside = beside.with_moved(&discs, down.into(), right.into());
         }
-        self.with_all(true, &|cell| cover[layout.index(cell)] == 0)
+        let in_discs = beside
+            .with(&discs, |beside, fits| beside & fits)
+            .dilated(disc)?;
+        let in_squares = walls.eroded(&square)?.dilated(square)?;
+        self.with_all(
+            true,
+            &in_squares
+                .with(&in_discs, |one, other| one | other)
+                .inverted(),
+        )
     }
 }
 
-/// A disc that is so many cells high and wide. Its diameter is half a cell less, or a small one would fill its
-/// whole square.
-fn disc(rows: usize, cols: usize) -> Result<Brush> {
-    // These are in half cells, from the middle.
-    let (tall, wide) = (rows as f64 - 0.5, cols as f64 - 0.5);
+/// A shape that is so many cells high and wide, and leaves out `inset` cells at both ends of each row. Its own cell
+/// is in the middle of its top row.
+fn brush(rows: usize, cols: usize, inset: impl Fn(usize) -> usize) -> Result<Brush> {
+    let middle = (cols - 1) / 2;
     collect((0..rows).map(|row| {
-        let rise = (2 * row + 1).abs_diff(rows) as f64 / tall;
-        let reach = wide * (1.0 - rise * rise).sqrt();
-        let inset = ((cols as f64 - 1.0 - reach) / 2.0).ceil() as usize;
-        let inset = inset.min((cols - 1) / 2);
-        inset..cols - inset
+        let inset = inset(row).min(middle);
+        (
+            row as isize,
+            inset as isize - middle as isize..(cols - inset - middle) as isize,
+        )
     }))
 }
 
-/// For each cell, how many walls in a row start in it and run to the right.
-struct WallRuns {
-    layout: Layout,
-    lengths: Vec<usize>,
-}
-
-impl WallRuns {
-    fn new(grid: &Grid) -> Result<Self> {
-        let layout = grid.terrain().layout;
-        let mut lengths = zeroed(layout.cells())?;
-        for (row, line) in lengths.chunks_exact_mut(layout.cols).enumerate() {
-            let mut run = 0;
-            for (col, length) in line.iter_mut().enumerate().rev() {
-                run = if grid.is_open((row, col)) { 0 } else { run + 1 };
-                *length = run;
-            }
-        }
-        Ok(Self { layout, lengths })
-    }
-
-    /// Whether a brush with this top left corner covers only walls, all in one layer.
-    fn hold(&self, brush: &Brush, (top, left): Cell) -> bool {
-        let fits = |(row, span): (usize, &Range<usize>)| {
-            let first = (row, left + span.start);
-            self.layout.contains(first) && self.lengths[self.layout.index(first)] >= span.len()
-        };
-        (top..).zip(brush).all(fits) && top + brush.len() <= self.layout.layer_around(top).end
-    }
+/// The disc's diameter is half a cell less than its height and width, or a small one would fill its whole square.
+fn inset_of_disc(row: usize, rows: usize, cols: usize) -> usize {
+    // These are in half cells, from the middle.
+    let (tall, wide) = (rows as f64 - 0.5, cols as f64 - 0.5);
+    let rise = (2 * row + 1).abs_diff(rows) as f64 / tall;
+    let reach = wide * (1.0 - rise * rise).sqrt();
+    ((cols as f64 - 1.0 - reach) / 2.0).ceil() as usize
 }

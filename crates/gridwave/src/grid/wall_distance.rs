@@ -1,9 +1,11 @@
 //! How far each cell is from a wall, in a straight line.
 
+use super::envelope::Envelope;
 use super::nearest::{HEX_PITCH, in_heights};
 use super::{Globe, Grid};
-use crate::memory::{reserve, zeroed};
+use crate::memory::{filled, zeroed};
 use crate::plan::Features;
+use crate::simd::with_simd;
 use crate::{Hex, Result};
 
 impl Grid {
@@ -27,19 +29,19 @@ impl Grid {
         }
         let (layout, [depth, height, width]) = (self.terrain().layout, self.sides());
         let mut distances: Vec<f64> = zeroed(layout.cells())?;
-        let (layer_cells, mut envelope) = (layout.layer_rows() * layout.cols, Vec::new());
-        reserve(&mut envelope, layout.cols.max(layout.layers()))?;
+        let layer_cells = layout.layer_rows() * layout.cols;
+        let mut envelope = Envelope::new(layout.cols, in_heights(width, height), height, 0.0)?;
         for (layer, cells) in distances.chunks_exact_mut(layer_cells).enumerate() {
-            let scale = [in_heights(width, height), height, 0.0];
             self.scan_columns(layer * layout.layer_rows(), cells, |_, gaps, line| {
-                measure_line(gaps, scale, &mut envelope, line);
+                envelope.measure(gaps, line)
             })?;
         }
         if moves.joins_layers() {
-            let scale = [in_heights(depth, height), height, 0.0];
+            let mut envelope =
+                Envelope::new(self.layers(), in_heights(depth, height), height, 0.0)?;
             along_axis(&mut distances, layer_cells, self.layers(), |gaps, line| {
                 gaps.iter_mut().for_each(|gap| *gap /= height);
-                measure_line(gaps, scale, &mut envelope, line);
+                envelope.measure(gaps, line);
             })?;
         }
         Ok(distances)
@@ -53,16 +55,18 @@ impl Grid {
         }
         // The distances grow by one axis at a time. The nearest point of a cube in another place along the
         // axis lies on a face between two voxels, so the candidates are those faces and the voxel's own value.
-        let (mut stride, mut envelope) = (1, Vec::new());
+        let mut stride = 1;
         let lengths = [self.layers(), self.layer_rows(), self.cols()];
         for (len, side) in lengths.into_iter().zip(self.sides()).rev() {
-            let mut faces = zeroed::<f64>(len - 1)?;
-            reserve(&mut envelope, len)?;
+            let (mut faces, mut envelope) = (
+                filled(len, f64::INFINITY)?,
+                Envelope::new(len, side, 1.0, 0.5)?,
+            );
             along_axis(&mut distances, stride, len, |own, line| {
                 for (face, pair) in faces.iter_mut().zip(own.windows(2)) {
                     *face = pair[0].min(pair[1]);
                 }
-                measure_line(&faces, [side, 1.0, 0.5], &mut envelope, line);
+                envelope.measure(&faces, line);
                 for (distance, own) in line.iter_mut().zip(own) {
                     *distance = own.min(*distance);
                 }
@@ -80,21 +84,20 @@ impl Grid {
         scratch: &mut [f64],
         mut visit: impl FnMut(usize, &[f64], &mut [f64]),
     ) -> Result<()> {
-        let cols = self.cols();
-        let (mut open, mut gaps) = (zeroed(cols)?, zeroed::<f64>(cols)?);
+        let (cols, level) = (self.cols(), crate::tuning::get().level);
+        let (mut open, mut gaps) = (zeroed(cols)?, filled(cols, f64::INFINITY)?);
         // The way down finds the nearest wall above, and the way back up compares that with the one below.
-        gaps.fill(f64::INFINITY);
         for (row, line) in (top..).zip(scratch.chunks_exact_mut(cols)) {
             self.terrain().read_row(row, &mut open);
-            for (gap, &is_open) in gaps.iter_mut().zip(&open) {
+            with_simd!(level, _simd => for ((gap, above), &is_open) in gaps.iter_mut().zip(line).zip(&open) {
                 *gap = if is_open { *gap + 1.0 } else { 0.0 };
-            }
-            line.copy_from_slice(&gaps);
+                *above = *gap;
+            });
         }
         for (row, line) in scratch.chunks_exact_mut(cols).enumerate().rev() {
-            for (gap, &above) in gaps.iter_mut().zip(&*line) {
-                *gap = above.min(*gap + 1.0);
-            }
+            with_simd!(level, _simd => for (gap, &above) in gaps.iter_mut().zip(&*line) {
+                *gap = if above < *gap + 1.0 { above } else { *gap + 1.0 };
+            });
             visit(top + row, &gaps, line);
         }
         Ok(())
@@ -127,8 +130,8 @@ impl Grid {
     }
 }
 
-/// Replaces each line of `len` values that lie `stride` apart. `measure` gets a copy of the old line, and a
-/// new one full of +∞.
+/// Replaces each line of `len` values that lie `stride` apart. `measure` gets a copy of the old line, and
+/// writes the new one.
 fn along_axis(
     values: &mut [f64],
     stride: usize,
@@ -142,63 +145,9 @@ fn along_axis(
             places()
                 .zip(&mut old)
                 .for_each(|(at, old)| *old = block[at]);
-            new.fill(f64::INFINITY);
             measure(&mut old, &mut new);
             places().zip(&new).for_each(|(at, new)| block[at] = *new);
         }
     }
     Ok(())
-}
-
-/// Writes the distance from each cell of a line to the nearest wall, if there is one.
-///
-/// `gaps[i]` is how far the nearest wall is at right angles to the line, at position `i + shift` along it.
-/// `pitch` is the distance between two cells of the line. Both are in units of `height`.
-fn measure_line(
-    gaps: &[f64],
-    [pitch, height, shift]: [f64; 3],
-    envelope: &mut Vec<Wall>,
-    line: &mut [f64],
-) {
-    find_envelope(gaps, pitch, envelope);
-    let mut end = line.len();
-    for wall in envelope.iter().rev() {
-        let first = ((wall.nearest_from + shift + 1.0) as usize).min(end);
-        for (col, distance) in (first..).zip(&mut line[first..end]) {
-            let across = (col as f64 - shift - wall.col) * pitch;
-            *distance = (wall.gap_squared + across * across).sqrt() * height;
-        }
-        end = first;
-    }
-}
-
-/// A column's nearest wall, as one row sees it.
-struct Wall {
-    col: f64,
-    gap_squared: f64,
-    /// Past this column it is nearer than all walls to its left.
-    nearest_from: f64,
-}
-
-/// Lists the walls that are nearest to some part of a row, from the left. The squares of their
-/// distances are parabolas, and this is Felzenszwalb and Huttenlocher's lower envelope of them.
-fn find_envelope(gaps: &[f64], aspect: f64, envelope: &mut Vec<Wall>) {
-    envelope.clear();
-    for (col, gap) in gaps.iter().enumerate().filter(|(_, gap)| gap.is_finite()) {
-        let (col, gap_squared) = (col as f64, gap * gap);
-        let mut nearest_from = f64::NEG_INFINITY;
-        while let Some(last) = envelope.last() {
-            let lean = (gap_squared - last.gap_squared) / (aspect * aspect * (col - last.col));
-            nearest_from = 0.5 * (col + last.col + lean);
-            if nearest_from > last.nearest_from {
-                break;
-            }
-            envelope.pop();
-        }
-        envelope.push(Wall {
-            col,
-            gap_squared,
-            nearest_from,
-        });
-    }
 }

@@ -7,6 +7,7 @@
 
 mod any_angle;
 mod beyond;
+mod bitmaps;
 mod cubes;
 mod distance;
 mod egress;

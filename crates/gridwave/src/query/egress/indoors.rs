@@ -4,10 +4,11 @@
 //! straight line leads to the edge, or the way in is wider than any door. A room has neither.
 
 use super::Exit;
-use super::inside::{Outside, mark_reached};
-use crate::grid::count_regions;
-use crate::memory::{collect, zeroed};
-use crate::{Cell, Corners, Distance, Moves, Result, Room};
+use super::inside::{Outside, reached};
+use super::views::Views;
+use crate::grid::{Bitmap, Regions};
+use crate::memory::{collect, filled, zeroed};
+use crate::{Cell, Distance, Moves, Result, Room};
 
 /// Wherever a disc of this radius, in metres, can roll to from the edge is outdoors. No door is wide enough for
 /// it.
@@ -20,112 +21,62 @@ const LEAST_CLEARANCE: f64 = 0.45;
 /// in metres, and spans at most a tenth of the plan. Such marks don't enclose rooms.
 const LARGEST_MARK: f64 = 6.0;
 
-/// The bits of the four directions along rows and columns. The other four are the diagonals.
-const STRAIGHT: u8 = 0b0011_0011;
-
 impl Outside<'_> {
     /// A cell in the largest room that is outside, if there is one.
     pub fn find_room(&self, exits: &[Exit]) -> Result<Option<Cell>> {
         // In most plans, nearly every outside cell has a view of the edge. Then the slower steps below are not
         // needed.
-        let views = self.views(&self.cells)?;
-        if self.largest_hidden_part(&views, &|_| true)?.is_none() {
+        let edge = collect(self.edge.iter().copied().filter(|&cell| self.holds(cell)))?;
+        if self
+            .largest_hidden_part(Views::new(&self.cells, &edge)?, &|_| true)?
+            .is_none()
+        {
             return Ok(None);
         }
-        let is_clear = self.without_marks()?;
-        let (shut, layout) = (&self.shut.redrawn(&is_clear)?, self.shut.terrain().layout);
-        let mut views = self.views(&is_clear)?;
-        let gaps = shut.wall_distance()?;
-        let mut is_wide = collect(gaps.iter().map(|&gap| gap >= OUTDOOR_RADIUS))?;
-        let is_roomy = |index: usize| gaps[index] >= LEAST_CLEARANCE;
-        mark_reached(&shut.redrawn(&is_wide)?, &self.edge, &mut is_wide)?;
-        let wide = layout
-            .all_cells()
-            .filter(|&cell| is_wide[layout.index(cell)]);
+        let clear = self.without_marks()?;
+        let (shut, layout) = (&self.shut.redrawn(&clear)?, clear.layout);
+        let (mut views, gaps) = (Views::new(&clear, &edge)?, shut.wall_distance()?);
+        let wide = Bitmap::of_values(layout, &gaps, |gap| gap >= OUTDOOR_RADIUS)?;
+        let wide = reached(&Regions::of_cells(&wide, false)?, &self.edge)?.runs()?;
+        let wide = wide
+            .iter()
+            .flat_map(|(_, row, cols)| cols.map(move |col| (row, col)));
         // An exit that is drawn a step inside its door leaves a strip of the room outside. That is no leak, so
         // the cells near exits count as outdoors too.
         let doorsteps = exits.iter().flat_map(|exit| self.beside(exit));
         let mut sources = wide.chain(doorsteps).peekable();
-        if sources.peek().is_none() {
-            return self.largest_hidden_part(&views, &is_roomy);
+        if sources.peek().is_some() {
+            let query = Distance::new(shut)
+                .moves(Moves::EIGHT)
+                .limit(OUTDOOR_RADIUS);
+            let outdoors = Bitmap::of_field(&query.sources(sources).run()?)?;
+            views.straight = views.straight.with(&outdoors, |one, other| one | other);
         }
-        let query = Distance::new(shut)
-            .moves(Moves::EIGHT)
-            .limit(OUTDOOR_RADIUS);
-        let outdoors = query.sources(sources).run()?;
-        for (cell, view) in layout.all_cells().zip(&mut views) {
-            if outdoors.get(cell).is_some() {
-                *view = u8::MAX;
-            }
-        }
-        self.largest_hidden_part(&views, &is_roomy)
+        self.largest_hidden_part(views, &|cell| gaps[layout.index(cell)] >= LEAST_CLEARANCE)
     }
 
-    /// Whether each cell is open, or part of a wall no larger than [`LARGEST_MARK`].
-    fn without_marks(&self) -> Result<Vec<bool>> {
-        let (layout, (height, width)) = (self.shut.terrain().layout, self.shut.cell_size());
-        let mut mask = self.shut.to_mask()?;
-        mask.iter_mut().for_each(|cell| *cell = !*cell);
-        let touching = Moves::EIGHT.corners(Corners::Always);
-        let labels = self.shut.redrawn(&mask)?.region_labels(touching)?;
-        let span = (self.shut.layer_rows() as f64 * height).max(layout.cols as f64 * width);
+    /// The cells that are open, or part of a wall no larger than [`LARGEST_MARK`].
+    fn without_marks(&self) -> Result<Bitmap> {
+        let (terrain, (height, width)) = (self.shut.terrain(), self.shut.cell_size());
+        let walls = Regions::of_cells(&Bitmap::of_walls(terrain)?, true)?;
+        let span = (self.shut.layer_rows() as f64 * height).max(self.shut.cols() as f64 * width);
         let most = LARGEST_MARK.min(span / 10.0);
-        // Each wall's bounding box, as how far it reaches from the top, bottom, left and right of the plan.
-        let mut bounds = zeroed::<usize>(4 * count_regions(&labels))?;
-        for ((row, col), &label) in layout.all_cells().zip(&labels).filter(|pair| *pair.1 >= 0) {
-            let reach = [row + 1, layout.rows - row, col + 1, layout.cols - col];
-            let known = &mut bounds[4 * label as usize..];
-            (known.iter_mut().zip(reach)).for_each(|(known, far)| *known = far.max(*known));
+        let mut boxes = filled(walls.count, [usize::MAX, 0, usize::MAX, 0])?;
+        for (wall, row, cols) in walls.runs() {
+            let [top, _, left, right] = boxes[wall];
+            boxes[wall] = [
+                top.min(row),
+                row + 1,
+                left.min(cols.start),
+                right.max(cols.end),
+            ];
         }
-        for (is_clear, label) in mask.iter_mut().zip(labels) {
-            *is_clear = label < 0 || {
-                let reach = &bounds[4 * label as usize..];
-                let rows = reach[0] + reach[1] - layout.rows;
-                let cols = reach[2] + reach[3] - layout.cols;
-                (rows as f64 * height).max(cols as f64 * width) <= most
-            };
-        }
-        Ok(mask)
-    }
-
-    /// For each cell, a bit for each of the eight directions in which a straight line leads to the edge.
-    fn views(&self, is_open: &[bool]) -> Result<Vec<u8>> {
-        let layout = self.shut.terrain().layout;
-        let mut views = zeroed::<u8>(layout.cells())?;
-        (self.edge.iter())
-            .for_each(|&cell| views[layout.index(cell)] = u8::MAX * u8::from(self.holds(cell)));
-        // One sweep goes down the map and one goes up. In each, a cell inherits the views of the four
-        // neighbours that the sweep has already passed.
-        let cols = layout.cols;
-        for (back, shift) in [(-1_isize, 0), (1, 4)] {
-            let turned = |at: usize, count: usize| if back < 0 { at } else { count - 1 - at };
-            for row in 0..layout.rows {
-                let start = turned(row, layout.rows) * cols;
-                let has_before = row % layout.layer_rows() > 0;
-                for col in 0..cols {
-                    let index = start + turned(col, cols);
-                    if !is_open[index] {
-                        continue;
-                    }
-                    let view = |is_on_map: bool, offset: isize| {
-                        let next = index.wrapping_add_signed(offset * back);
-                        (is_on_map && is_open[next]).then(|| views[next] >> shift)
-                    };
-                    let (line, sides) = (cols as isize, [col > 0, col + 1 < cols]);
-                    let (before, beside) = (view(has_before, line), view(sides[0], 1));
-                    let slanted = |side: bool, way| {
-                        before
-                            .and(view(side, way))
-                            .and(view(side && has_before, line + way))
-                    };
-                    let seen = [before, beside, slanted(sides[0], 1), slanted(sides[1], -1)]
-                        .map(Option::unwrap_or_default);
-                    views[index] |=
-                        (seen[0] & 1 | seen[1] & 2 | seen[2] & 4 | seen[3] & 8) << shift;
-                }
-            }
-        }
-        Ok(views)
+        let is_large = |[top, bottom, left, right]: [usize; 4]| {
+            ((bottom - top) as f64 * height).max((right - left) as f64 * width) > most
+        };
+        Ok(walls
+            .cells(&collect(boxes.into_iter().map(is_large))?)?
+            .inverted())
     }
 
     /// A cell in the largest hidden part, if that is as large as a room. A cell is hidden if it has no view of
@@ -135,28 +86,32 @@ impl Outside<'_> {
     /// along rows and columns divide one part from the next.
     fn largest_hidden_part(
         &self,
-        views: &[u8],
-        is_roomy: &dyn Fn(usize) -> bool,
+        views: Views,
+        is_roomy: &dyn Fn(Cell) -> bool,
     ) -> Result<Option<Cell>> {
-        let (layout, (height, width)) = (self.shut.terrain().layout, self.shut.cell_size());
+        let (height, width) = self.shut.cell_size();
         let is_a_room =
             |cells: usize| cells > 1 && cells as f64 * height * width >= Room::LEAST_AREA;
-        let is_hidden = |&index: &usize| self.cells[index] && views[index] == 0;
-        let hidden = collect((0..views.len()).filter(is_hidden))?;
-        if !is_a_room(hidden.len()) {
+        let shaded = views
+            .straight
+            .with(&self.cells, |seen, outside| outside & !seen);
+        let hidden = views.slanted.with(&shaded, |seen, shaded| shaded & !seen);
+        if !is_a_room(hidden.count()) {
             return Ok(None);
         }
-        let is_shaded = |(&is_outside, view): (&bool, &u8)| is_outside && view & STRAIGHT == 0;
-        let shaded = collect(self.cells.iter().zip(views).map(is_shaded))?;
-        let labels = self.shut.redrawn(&shaded)?.region_labels(Moves::FOUR)?;
-        let mut sizes = zeroed::<usize>(count_regions(&labels))?;
-        (hidden.iter()).for_each(|&index| sizes[labels[index] as usize] += 1);
-        let size = |index: &usize| sizes[labels[*index] as usize];
-        let roomy = hidden.iter().filter(|&&index| is_roomy(index));
-        let most = roomy.clone().map(size).max();
-        let most = most.filter(|&most| is_a_room(most));
-        let mut largest = roomy.filter(|&index| Some(size(index)) == most);
-        let middle = largest.nth(largest.clone().count() / 2);
-        Ok(middle.map(|index| (index / layout.cols, index % layout.cols)))
+        let (parts, hidden) = (Regions::of_cells(&shaded, false)?, hidden.runs()?);
+        let part = |row, col| parts.of((row, col)).expect("a hidden cell is shaded");
+        let mut sizes = zeroed::<usize>(parts.count)?;
+        (hidden.iter()).for_each(|(_, row, cols)| sizes[part(row, cols.start)] += cols.len());
+        let cells = hidden.iter().flat_map(|(_, row, cols)| {
+            let size = sizes[part(row, cols.start)];
+            cols.map(move |col| (size, (row, col)))
+        });
+        let roomy = cells.filter(|&(size, cell)| is_a_room(size) && is_roomy(cell));
+        let most = roomy.clone().map(|(size, _)| size).max();
+        let mut largest = roomy.filter(|&(size, _)| Some(size) == most);
+        Ok(largest
+            .nth(largest.clone().count() / 2)
+            .map(|(_, cell)| cell))
     }
 }

@@ -3,10 +3,10 @@
 use super::Exit;
 use super::leak::find_leak;
 use crate::error::short;
-use crate::grid::count_regions;
+use crate::grid::{Bitmap, Regions};
 use crate::memory::{collect, zeroed};
 use crate::sorting::sort;
-use crate::{Cell, Error, ErrorKind, Grid, Moves, Result};
+use crate::{Cell, Error, ErrorKind, Grid, Result};
 
 impl Grid {
     /// The map with every *outside* cell made a wall. Those are the open cells that `edge` reaches without
@@ -29,7 +29,7 @@ impl Grid {
         let exits = self.group_exits(exits)?;
         let outside = Outside::new(self, &exits, edge)?;
         outside.check_leaks(&exits)?;
-        self.with_all(false, &|cell| outside.holds(cell))
+        self.with_all(false, &outside.cells)
     }
 
     /// Whether the map shows open ground and not a building, so that it has no [inside](Grid::inside). That is
@@ -39,16 +39,6 @@ impl Grid {
         let outside = Outside::new(self, &exits, edge)?;
         let mut beside = exits.iter().flat_map(|exit| outside.beside(exit));
         Ok(beside.all(|cell| outside.holds(cell)) && outside.find_room(&exits)?.is_none())
-    }
-
-    /// A plain map with these open cells, this map's layers and cell size, and no links.
-    pub(super) fn redrawn(&self, open: &[bool]) -> Result<Grid> {
-        let mut grid = Grid::from_mask(self.rows(), self.cols(), open)?;
-        if self.is_stack() {
-            grid.set_layers(self.layers())?;
-        }
-        let (height, width) = self.cell_size();
-        grid.set_cell_size(height, width).map(|()| grid)
     }
 
     fn link_ends(&self) -> impl Iterator<Item = Cell> {
@@ -72,23 +62,20 @@ pub(super) struct Outside<'a> {
     pub shut: Grid,
     /// The cells of the edge that are open on the plan, in row order.
     pub edge: Vec<Cell>,
-    /// Whether each cell is outside, in row order.
-    pub cells: Vec<bool>,
+    pub cells: Bitmap,
 }
 
 impl<'a> Outside<'a> {
     pub fn new(plan: &'a Grid, exits: &[Exit], edge: &[Cell]) -> Result<Self> {
-        let (layout, mut cells) = (plan.terrain().layout, plan.to_mask()?);
-        for &cell in exits.iter().flat_map(Exit::cells) {
-            cells[layout.index(cell)] = false;
-        }
+        let mut open = Bitmap::of_open_cells(plan.terrain())?;
+        (exits.iter().flat_map(Exit::cells)).for_each(|&cell| open.remove(cell));
         for &cell in edge {
             plan.check_on_map("cell of the edge", cell)?;
         }
-        let shut = plan.redrawn(&cells)?;
+        let shut = plan.redrawn(&open)?;
         let mut edge = collect(edge.iter().copied().filter(|&cell| plan.is_open(cell)))?;
         sort(&mut edge);
-        mark_reached(&shut, &edge, &mut cells)?;
+        let cells = reached(&Regions::of_cells(&open, false)?, &edge)?;
         Ok(Self {
             plan,
             shut,
@@ -98,7 +85,7 @@ impl<'a> Outside<'a> {
     }
 
     pub fn holds(&self, cell: Cell) -> bool {
-        self.cells[self.plan.terrain().layout.index(cell)]
+        self.cells.holds(cell)
     }
 
     /// The open cells that touch an exit. A cell is listed once for each cell of the exit that it touches.
@@ -163,16 +150,10 @@ impl<'a> Outside<'a> {
     }
 }
 
-/// Sets each of `marks` to whether straight moves lead to its cell from any of `starts`.
-pub(super) fn mark_reached(grid: &Grid, starts: &[Cell], marks: &mut [bool]) -> Result<()> {
-    let labels = grid.region_labels(Moves::FOUR)?;
-    // Labels are shifted up by one, because walls have the label -1.
-    let mut reached = zeroed::<bool>(count_regions(&labels) + 1)?;
-    for &cell in starts {
-        reached[(labels[grid.terrain().layout.index(cell)] + 1) as usize] = grid.is_open(cell);
-    }
-    for (mark, label) in marks.iter_mut().zip(labels) {
-        *mark = reached[(label + 1) as usize];
-    }
-    Ok(())
+/// The cells of the regions that hold any of `starts`.
+pub(super) fn reached(regions: &Regions, starts: &[Cell]) -> Result<Bitmap> {
+    let mut is_reached = zeroed::<bool>(regions.count)?;
+    (starts.iter().filter_map(|&cell| regions.of(cell)))
+        .for_each(|region| is_reached[region] = true);
+    regions.cells(&is_reached)
 }

@@ -9,6 +9,7 @@ mod queues;
 mod results;
 mod rooms;
 mod survey;
+mod views;
 
 pub use exits::Exit;
 use inside::Outside;
@@ -17,6 +18,7 @@ pub use rooms::Room;
 
 use super::options::{Settings, missing, shared_options};
 use crate::error::{LARGEST, check_positive, check_range};
+use crate::grid::Bitmap;
 use crate::memory::{ItemList, push};
 use crate::plan::{Features, Plan};
 use crate::{Cell, Distance, Error, Grid, Moves, People, Result};
@@ -162,9 +164,9 @@ impl<'a> Egress<'a> {
         let outside = Outside::new(&plan, &exits, self.edge.unwrap_or(&border))?;
         outside.check_leaks(&exits)?;
         outside.fit_to_doorways(&mut exits)?;
-        let inside = grid.with_all(false, &|cell| outside.holds(cell))?;
-        let floor = inside.with_all(false, &|cell| !plan.is_open(cell))?;
-        let counted = walkable.with_all(false, &|cell| !floor.is_open(cell))?;
+        let inside = grid.with_all(false, &outside.cells)?;
+        let floor = inside.with_all(false, &Bitmap::of_walls(plan.terrain())?)?;
+        let counted = walkable.with_all(false, &Bitmap::of_walls(floor.terrain())?)?;
 
         let (mut sources, mut exit_of) = (Vec::new(), Vec::new());
         for (number, exit) in exits.iter().enumerate() {

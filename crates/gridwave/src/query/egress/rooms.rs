@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Egress, Exit};
-use crate::grid::count_regions;
+use crate::grid::{Bitmap, Regions};
 use crate::memory::{push, zeroed};
 use crate::query::people::Crowd;
 use crate::sorting::sort_by_key;
@@ -52,31 +52,29 @@ impl Room {
     }
 }
 
-/// The numbered regions of a map, with some sums for each.
-struct Regions {
-    labels: Vec<i32>,
+/// The regions of a map, with some sums for each.
+struct Parts {
+    regions: Regions,
     /// How many cells each has, and the sums of their rows and their columns.
     sums: Vec<[f64; 3]>,
-    cols: usize,
 }
 
-impl Regions {
+impl Parts {
     fn new(grid: &Grid, query: &Egress) -> Result<Self> {
         let mut options = query.settings.options;
         options.shun_gaps(query.min_gap)?;
-        let labels = grid.region_labels(options.moves())?;
-        let mut sums = zeroed::<[f64; 3]>(count_regions(&labels))?;
-        for ((row, col), &label) in grid.terrain().layout.all_cells().zip(&labels) {
-            if let Some([cells, rows, cols]) = sums.get_mut(label as usize) {
-                (*cells, *rows, *cols) = (*cells + 1.0, *rows + row as f64, *cols + col as f64);
-            }
+        let regions = Regions::of_grid(grid, options.moves())?;
+        let mut sums = zeroed::<[f64; 3]>(regions.count)?;
+        for (region, row, run) in regions.runs() {
+            let ([cells, rows, cols], len) = (sums[region], run.len() as f64);
+            let middle = (run.start + run.end - 1) as f64 / 2.0;
+            sums[region] = [cells + len, rows + len * row as f64, cols + len * middle];
         }
-        let cols = grid.cols();
-        Ok(Self { labels, sums, cols })
+        Ok(Self { regions, sums })
     }
 
-    fn of(&self, (row, col): Cell) -> Option<usize> {
-        self.labels[row * self.cols + col].try_into().ok()
+    fn of(&self, cell: Cell) -> Option<usize> {
+        self.regions.of(cell)
     }
 
     fn off_middle(&self, region: usize, (row, col): Cell) -> f64 {
@@ -95,14 +93,11 @@ impl Egress<'_> {
         crowd: Option<Crowd>,
     ) -> Result<Vec<Room>> {
         let (counted, mut rooms) = (field.grid(), Vec::new());
-        if field.reached() == counted.open_count() {
-            return Ok(rooms);
-        }
         let (layout, (height, width)) = (counted.terrain().layout, counted.cell_size());
-        let sealed = counted.with_all(false, &|cell| field.get(cell).is_some())?;
+        let sealed = counted.with_all(false, &Bitmap::of_field(field)?)?;
         // A clearance shrinks a sealed room, perhaps below the least area. A wider walker must not turn a
         // failure into a pass, so each part is judged by the room that it lies in as drawn.
-        let (parts, drawn) = (Regions::new(&sealed, self)?, Regions::new(floor, self)?);
+        let (parts, drawn) = (Parts::new(&sealed, self)?, Parts::new(floor, self)?);
         let mut has_exit = zeroed::<bool>(drawn.sums.len())?;
         let doors = exits.iter().flat_map(Exit::cells);
         (doors.filter_map(|&cell| drawn.of(cell))).for_each(|region| has_exit[region] = true);
@@ -112,10 +107,9 @@ impl Egress<'_> {
         (floor.landings().filter_map(|cell| drawn.of(cell)))
             .for_each(|region| has_landing[region] = true);
 
-        for cell in layout.all_cells() {
-            let Some((part, region)) = parts.of(cell).zip(drawn.of(cell)) else {
-                continue;
-            };
+        for (part, row, cols) in parts.regions.runs() {
+            let cell = (row, cols.start);
+            let region = drawn.of(cell).expect("a counted cell is on the floor");
             if part == rooms.len() {
                 let [area, drawn_area] =
                     [parts.sums[part], drawn.sums[region]].map(|sums| sums[0] * height * width);
@@ -137,10 +131,13 @@ impl Egress<'_> {
                 push(&mut rooms, room)?;
             }
             let room = &mut rooms[part];
-            room.fails |= crowd.is_some_and(|crowd| crowd.shares(layout.index(cell), false) > 0.0);
-            // A room is named by the cell nearest to its middle, where a reader looks for it.
-            if parts.off_middle(part, cell) < parts.off_middle(part, room.cell) {
-                room.cell = cell;
+            for cell in cols.map(|col| (row, col)) {
+                room.fails |=
+                    crowd.is_some_and(|crowd| crowd.shares(layout.index(cell), false) > 0.0);
+                // A room is named by the cell nearest to its middle, where a reader looks for it.
+                if parts.off_middle(part, cell) < parts.off_middle(part, room.cell) {
+                    room.cell = cell;
+                }
             }
         }
         for part in counted.landings().filter_map(|cell| parts.of(cell)) {
