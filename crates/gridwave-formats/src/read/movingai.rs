@@ -32,7 +32,9 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
         return Err(memory::truncated(rows, cols));
     }
     lines.skip_all(Line::is_blank);
-    if let Some(line) = lines.clone().take(rows).find(|line| line.width() != cols) {
+    let (mut ahead, mut found) = (lines.clone(), 0);
+    let mut counted_rows = ahead.by_ref().take(rows).inspect(|_| found += 1);
+    if let Some(line) = counted_rows.find(|line| line.width() != cols) {
         bail!(
             Format,
             line: line.number,
@@ -40,7 +42,7 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Content> {
             counted(line.width(), "cell")
         );
     }
-    let found = lines.clone().count();
+    found += ahead.count();
     if found != rows {
         let cause = if found < rows {
             "the file is truncated, or the header is wrong"

@@ -45,12 +45,14 @@ impl FromStr for Encoding {
 pub fn decode_text(bytes: &[u8], encoding: Encoding) -> Result<Cow<'_, str>> {
     // DOS tools end a file with Ctrl-Z.
     let bytes = bytes.strip_suffix(b"\x1a").unwrap_or(bytes);
-    if encoding.0 != encoding_rs::UTF_8 || str::from_utf8(bytes).is_err() {
+    let is_plain = encoding.0 == encoding_rs::UTF_8
+        && encoding_rs::Encoding::utf8_valid_up_to(bytes) == bytes.len();
+    if !is_plain {
         // The decoder aborts if it can't have the memory for its copy.
         memory::check_room_if_large(bytes.len().saturating_mul(4))?;
     }
     let (text, ..) = encoding.0.decode(bytes);
-    if text.contains('\0') {
+    if memchr::memchr(0, text.as_bytes()).is_some() {
         bail!(
             Format,
             "this is neither UTF-8 text nor a PNG, JPEG, PGM, BMP, GeoTIFF or .npy file; convert it to one of those, or name its `encoding`"

@@ -50,5 +50,12 @@ pub fn write_array<T: Copy, const N: usize>(
     debug_assert!(header.len() <= 117);
     out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
     writeln!(out, "{header:117}")?;
-    (values.iter()).try_for_each(|&value| out.write_all(&bytes(value)))
+    let mut block = [[0; N]; 1024];
+    values.chunks(block.len()).try_for_each(|values| {
+        block
+            .iter_mut()
+            .zip(values)
+            .for_each(|(to, &value)| *to = bytes(value));
+        out.write_all(block[..values.len()].as_flattened())
+    })
 }
