@@ -234,3 +234,17 @@ def test_a_call_that_fails_after_writing_ends_the_earlier_field():
         gw.distance(ROOM, (0, 1), out=out, progress=lambda _: 1 / 0)
     with pytest.raises(ValueError, match="reused"):
         field.route_from((1, 2))
+
+
+def test_required_arguments_may_be_named_and_must_all_be_given():
+    hall = np.ones((1, 4), bool)
+    keywords = {"goal": (0, 3), "start": (0, 1), "moves": 8}
+    assert gw.route(hall, **keywords).cost == 2
+    assert gw.distance(sources=(0, 0), grid=hall).values.tolist() == [[0, 1, 2, 3]]
+    assert gw.reach(hall, (0, 0), limit=1)[1].tolist() == [0, 1]
+    with pytest.raises(TypeError, match="missing required argument: 'goal'"):
+        gw.route(hall, (0, 0), moves=8)
+    with pytest.raises(TypeError, match="takes 2 positional arguments but 3"):
+        gw.distance(hall, (0, 0), 8)
+    with pytest.raises(TypeError, match="grid"):
+        gw.distance(hall, (0, 0), grid=hall)

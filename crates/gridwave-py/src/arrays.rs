@@ -258,7 +258,13 @@ impl<'py> MapArrays<'py> {
                 (cells.filter(|(_, byte)| **byte != 0)).for_each(|(out, _)| *out = cost);
             }
             let looking = !zero_is_free && zero.is_none();
-            if looking && out.iter().fold(false, |any, &cost| any | (cost == 0.0)) {
+            // Flags as wide as the costs vectorise well, and booleans do not.
+            if looking
+                && out
+                    .iter()
+                    .fold(0, |any, &cost| any | u64::from(cost == 0.0))
+                    != 0
+            {
                 zero = (out.iter().position(|&cost| cost == 0.0)).map(|col| (row, col));
             }
         };

@@ -3,7 +3,7 @@
 use crate::arrays::{copy_of, filled};
 use crate::error::{Result, reserve};
 use crate::field::Field;
-use crate::keywords::{Dict, Keywords, Object, number};
+use crate::keywords::{Dict, Keywords, Object, number, required};
 use crate::map::LabelledMap;
 use crate::output::OutArray;
 use crate::places::{Picked, no_features, picked_for};
@@ -14,6 +14,7 @@ use gridwave_app::{DistanceRequest, Grouping, Options, Patches, Places, Sources}
 use gridwave_formats::memory;
 use gridwave_formats::progress::CELLS_PER_POLL;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 #[doc = signature!(distance)]
 /// The cost of the cheapest route between every cell and its nearest source, as a Field.
@@ -30,17 +31,19 @@ use pyo3::prelude::*;
 ///     >>> gw.distance([[2, 4, 8]], [(0, 0)]).values
 ///     array([[0., 3., 9.]])
 #[pyfunction]
-#[pyo3(signature = (grid, sources, **options), text_signature = None)]
-pub fn distance(grid: Object, sources: Object, options: Option<Dict>) -> Result<Field> {
-    let (map, options, keywords) = LabelledMap::for_search(grid, "distance", DISTANCE, options)?;
+#[pyo3(signature = (*args, **options), text_signature = None)]
+pub fn distance<'py>(args: &Bound<'py, PyTuple>, options: Option<Dict<'_, 'py>>) -> Result<Field> {
+    let ([grid, sources], options) = &required("distance", ["grid", "sources"], args, options)?;
+    let (map, options, keywords) =
+        LabelledMap::for_search(grid, "distance", DISTANCE, options.as_ref())?;
     let (sources, features) = listed(sources, &map, &options, &keywords)?;
     let out = OutArray::new(&keywords, &map.base.grid)?;
     let LabelledMap { base: map, labels } = map;
-    let request = DistanceRequest {
+    let request = Box::new(DistanceRequest {
         map,
-        options,
+        options: *options,
         sources,
-    };
+    });
     let solution = Solution::new(grid.py(), request, &out, keywords.get("progress"))?;
     Ok(Field::new(solution, labels, features))
 }
@@ -57,20 +60,21 @@ pub fn distance(grid: Object, sources: Object, options: Option<Dict>) -> Result<
 ///     >>> cells.tolist(), values.tolist()
 ///     ([[0, 0], [1, 0], [1, 1]], [0, 1, 2])
 #[pyfunction]
-#[pyo3(signature = (grid, sources, limit, **options), text_signature = None)]
-pub fn reach(
-    grid: Object,
-    sources: Object,
-    limit: Object,
-    options: Option<Dict>,
+#[pyo3(signature = (*args, **options), text_signature = None)]
+pub fn reach<'py>(
+    args: &Bound<'py, PyTuple>,
+    options: Option<Dict<'_, 'py>>,
 ) -> Result<(Py<PyAny>, Py<PyAny>)> {
+    let ([grid, sources, limit], options) =
+        &required("reach", ["grid", "sources", "limit"], args, options)?;
     let (py, limit) = (grid.py(), number(limit, "limit")?);
-    let (map, mut options, keywords) = LabelledMap::for_search(grid, "reach", REACH, options)?;
+    let (map, mut options, keywords) =
+        LabelledMap::for_search(grid, "reach", REACH, options.as_ref())?;
     options.limit = Some(limit);
     let (sources, _) = listed(sources, &map, &options, &keywords)?;
     let request = DistanceRequest {
         map: map.base,
-        options,
+        options: *options,
         sources,
     };
     let reach = keywords.run(py, |progress| Ok(request.query(progress)?.reach()?))?;

@@ -38,7 +38,7 @@ pub fn egress(grid: Object, exits: Option<Object>, options: Option<Dict>) -> Res
         exits: people::exits(exits, &map, &Options::default())?.as_drawn(&map.base.grid)?,
         people: people::population(&keywords, &map)?,
         map: map.base,
-        options,
+        options: *options,
     };
     let check = keywords.run(grid.py(), |progress| {
         Ok(request.with_query(progress, |query| query.run())?)

@@ -49,7 +49,7 @@ pub fn request<'py>(
         inside: None,
         arrival: keywords.read("arrival", |times, name| raster(times, name, &map))?,
         map: map.base.clone(),
-        options,
+        options: *options,
         start,
     };
     request.find_inside(|| exits_for(&Options::default()))?;

@@ -200,7 +200,7 @@ impl Field {
             options: self.solution.request.options.clone(),
             sources: Sources::Flee { from, factor },
         };
-        let solution = Solution::new(py, request, &OutArray::default(), None)?;
+        let solution = Solution::new(py, Box::new(request), &OutArray::default(), None)?;
         Ok(Self::new(solution, self.labels.clone(), None))
     }
 

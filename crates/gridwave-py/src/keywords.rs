@@ -20,22 +20,25 @@ pub type Dict<'a, 'py> = &'a Bound<'py, PyDict>;
 pub struct Keywords<'py>(Vec<(&'static str, Bound<'py, PyAny>)>);
 
 impl<'py> Keywords<'py> {
-    /// Reads the keywords of a function by the table of options.
+    /// Reads the keywords of a function by the table of options. The options are large, and a box saves copying them.
     pub fn new(
         function: &str,
         query: Scope,
         given: Option<Dict<'_, 'py>>,
-    ) -> Result<(Options, Self)> {
-        let (mut options, mut data) = (Options::default(), Vec::new());
-        let rows = || ROWS.iter().filter(|row| row.serves(PYTHON, query));
+    ) -> Result<(Box<Options>, Self)> {
+        let (mut options, mut data) = (Box::<Options>::default(), Vec::new());
         for (key, value) in given.into_iter().flatten() {
             let key = key.cast::<PyString>().map_err(PyErr::from)?.to_cow()?;
-            match rows().find(|row| row.name == key) {
+            match ROWS
+                .iter()
+                .find(|row| row.name == key && row.serves(PYTHON, query))
+            {
                 Some(_) if value.is_none() => {}
                 Some(row) if row.form == Form::Data => data.push((row.name, value)),
                 Some(row) => (row.set)(&mut options, converted(row, &value)?)?,
                 None => {
-                    let known = Vec::from_iter(rows().map(|row| row.name)).join(", ");
+                    let rows = ROWS.iter().filter(|row| row.serves(PYTHON, query));
+                    let known = Vec::from_iter(rows.map(|row| row.name)).join(", ");
                     let message = format!(
                         "{function}() got an unexpected keyword argument {key:?}; its options are {known}"
                     );
@@ -68,6 +71,35 @@ impl<'py> Keywords<'py> {
     ) -> PyResult<Option<T>> {
         self.get(name).map(|value| convert(value, name)).transpose()
     }
+}
+
+/// The required arguments of a function that takes `*args` and `**keywords`, and the keywords that remain.
+///
+/// For any other signature PyO3 copies the keywords to a second dict, which is a tenth of the time of a short route.
+pub fn required<'py, const N: usize>(
+    function: &str,
+    names: [&str; N],
+    args: &Bound<'py, PyTuple>,
+    keywords: Option<Dict<'_, 'py>>,
+) -> PyResult<([Bound<'py, PyAny>; N], Option<Bound<'py, PyDict>>)> {
+    if let Some(all) = items(args) {
+        return Ok((all, keywords.cloned()));
+    }
+    let refusal = |complaint| PyTypeError::new_err(format!("{function}() {complaint}"));
+    let mut all = Vec::from_iter(args);
+    let Some(missing) = names.get(all.len()..) else {
+        return Err(refusal(format!(
+            "takes {N} positional arguments but {} were given",
+            all.len()
+        )));
+    };
+    let rest = keywords.map_or_else(|| Ok(PyDict::new(args.py())), |given| given.copy())?;
+    for name in missing {
+        let lack = || refusal(format!("missing required argument: '{name}'"));
+        all.push(rest.get_item(name)?.ok_or_else(lack)?);
+        rest.del_item(name)?;
+    }
+    Ok((std::array::from_fn(|at| all[at].clone()), Some(rest)))
 }
 
 fn converted(&Row { name, form, .. }: &Row, value: Object) -> PyResult<Value> {

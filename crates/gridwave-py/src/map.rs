@@ -56,7 +56,7 @@ impl LabelledMap {
         function: &str,
         query: Scope,
         given: Option<Dict<'_, 'py>>,
-    ) -> Result<(Self, Options, Keywords<'py>)> {
+    ) -> Result<(Self, Box<Options>, Keywords<'py>)> {
         let (options, keywords) = Keywords::new(function, query, given)?;
         let reading = ArrayOptions {
             cell_size: keywords.get("cell_size"),

@@ -47,7 +47,7 @@ pub fn matrix<'py>(
     });
     let request = MatrixRequest {
         map: map.base,
-        options,
+        options: *options,
         origins: origins?,
         destinations: destinations?,
     };
@@ -78,7 +78,7 @@ pub fn corridor(
         starts: cells_for(starts, "starts", &map, &options)?,
         goals: cells_for(goals, "goals", &map, &options)?,
         map: map.base,
-        options,
+        options: *options,
     };
     let costs = keywords.run(py, |progress| Ok(request.query(progress)?.run()?))?;
     adopt(py, request.map.shape(), costs)

@@ -190,6 +190,15 @@ pub fn picked_for(
 /// The forms that are read without running any Python code.
 fn common_places(value: Object, name: &str, map: &LabelledMap) -> PyResult<Option<Places>> {
     let (grid, shape) = (&map.base.grid, map.base.shape());
+    let one_cell = || -> PyResult<Option<Places>> {
+        let cell = try_position(value, name, shape)?.map(|position| located(position, name, shape));
+        Ok(cell.transpose()?.map(|cell| listed(vec![cell])))
+    };
+    if value.is_exact_instance_of::<PyTuple>()
+        && let Some(places) = one_cell()?
+    {
+        return Ok(Some(places));
+    }
     if let Some(array) = plain(value).filter(|array| array.ndim() >= 2)
         && (array.dtype().kind() == b'b' || array.is_instance_of::<PyArray2<i64>>())
         && array.is_aligned()
@@ -214,8 +223,7 @@ fn common_places(value: Object, name: &str, map: &LabelledMap) -> PyResult<Optio
         }
         return Ok(Some(masked(joined(figures)?)));
     }
-    let cell = try_position(value, name, shape)?.map(|position| located(position, name, shape));
-    Ok(cell.transpose()?.map(|cell| listed(vec![cell])))
+    one_cell()
 }
 
 /// The cells of each "line:A:B" or "box:A:B", if the value is a text other than "border", or a list that has one.

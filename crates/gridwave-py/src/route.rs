@@ -3,7 +3,7 @@
 use crate::arrays::list;
 use crate::error::{Result, bad_value};
 use crate::files;
-use crate::keywords::{Dict, Keywords, Object};
+use crate::keywords::{Dict, Keywords, Object, required};
 use crate::map::LabelledMap;
 use crate::parts::{Context, HasParts};
 use crate::places::{self, Picked, picked_for};
@@ -13,7 +13,7 @@ use gridwave_app::results::RouteParts;
 use gridwave_app::{Basemap, MapFile, Options, RouteAnswer, RouteRequest, RoutesRequest};
 use gridwave_formats::{Shape, counted, memory};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList};
+use pyo3::types::{PyBytes, PyList, PyTuple};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -32,14 +32,14 @@ use std::sync::Arc;
 ///     >>> gw.route(grid, (0, 0), (0, 2), breaks=1).broken
 ///     [(0, 1)]
 #[pyfunction]
-#[pyo3(signature = (grid, start, goal, **options), text_signature = None)]
-pub fn route(
-    grid: Object,
-    start: Object,
-    goal: Object,
-    options: Option<Dict>,
+#[pyo3(signature = (*args, **options), text_signature = None)]
+pub fn route<'py>(
+    args: &Bound<'py, PyTuple>,
+    options: Option<Dict<'_, 'py>>,
 ) -> Result<Option<Route>> {
-    let (request, keywords) = request([grid, start, goal], "route", ROUTE, options)?;
+    let ([grid, start, goal], options) =
+        &required("route", ["grid", "start", "goal"], args, options)?;
+    let (request, keywords) = request([grid, start, goal], "route", ROUTE, options.as_ref())?;
     let route = keywords.run(grid.py(), |progress| Ok(request.query(progress)?.run()?))?;
     let setting = || Setting::new(&request.map, request.options);
     Ok(route.map(|route| Route::new(route, setting(), &request.goals)))
@@ -76,7 +76,7 @@ pub fn routes<'py>(
     let pairs = memory::collect(starts.into_iter().zip(goals))?;
     let request = RoutesRequest {
         map: map.base,
-        options,
+        options: *options,
         pairs,
     };
     let routes = keywords.run(grid.py(), |progress| Ok(request.query(progress)?.run()?))?;
@@ -107,6 +107,7 @@ pub fn tradeoff(
     keywords.run(py, |progress| Ok(request.query(progress)?.tradeoff()?))
 }
 
+#[inline(always)]
 fn request<'py>(
     [grid, start, goal]: [Object<'_, 'py>; 3],
     function: &str,
@@ -118,7 +119,7 @@ fn request<'py>(
         start: places::start(start, &map, &options)?,
         goals: places::cells_for(goal, "goal", &map, &options)?,
         map: map.base,
-        options,
+        options: *options,
     };
     Ok((request, keywords))
 }
@@ -133,6 +134,7 @@ pub struct Setting {
 }
 
 impl Setting {
+    #[inline]
     pub fn new(map: &Basemap, options: Options) -> Arc<Self> {
         Arc::new(Self {
             grid: map.grid.snapshot(),

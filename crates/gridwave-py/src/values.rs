@@ -21,7 +21,7 @@ use pyo3::prelude::*;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub struct Solution {
-    pub request: DistanceRequest,
+    pub request: Box<DistanceRequest>,
     dtype: Dtype,
     private: Mutex<Option<Arc<PrivateField>>>,
     /// The array that the user has been given.
@@ -35,7 +35,7 @@ pub struct Solution {
 impl Solution {
     pub fn new(
         py: Python<'_>,
-        request: DistanceRequest,
+        request: Box<DistanceRequest>,
         output: &OutArray<'_>,
         callback: Option<Object>,
     ) -> Result<Self> {
