@@ -45,19 +45,17 @@ pub(crate) trait Number:
         self.at_least(self * -1.0)
     }
 
-    /// e to the power of a number from 0 to 700, to 3 parts in 10¹³. The system's function neither
+    /// e to the power of a number from 0 to 700, to 1 part in 10¹³. The system's function neither
     /// vectorises nor rounds the same way everywhere.
     #[inline(always)]
     fn exponential(self) -> Self {
         let twos = self * std::f64::consts::LOG2_E + ROUNDER;
         let rest = self - (twos + -ROUNDER) * std::f64::consts::LN_2;
-        let mut sum = self.filled(1.0 / 3_628_800.0);
-        for factorial in [
-            362_880.0, 40_320.0, 5040.0, 720.0, 120.0, 24.0, 6.0, 2.0, 1.0, 1.0,
-        ] {
-            sum = sum * rest + 1.0 / factorial;
-        }
-        sum * twos.power_of_two()
+        // This is the Padé approximant of degree 5, which takes half the operations of a Taylor series.
+        let square = rest * rest;
+        let even = (square * 30.0 + 3360.0) * square + 30_240.0;
+        let odd = ((square + 420.0) * square + 15_120.0) * rest;
+        (even + odd) / (even - odd) * twos.power_of_two()
     }
 }
 
@@ -126,6 +124,11 @@ impl<S: Simd> Number for f64x4<S> {
     }
 
     #[inline(always)]
+    fn size(self) -> Self {
+        self.abs()
+    }
+
+    #[inline(always)]
     fn power_of_two(self) -> Self {
         ((self.bitcast::<u64x4<S>>() + 1023) << 52).bitcast()
     }
@@ -149,60 +152,6 @@ fn by_halves<S: Simd>(a: f64x4<S>, b: f64x4<S>, choose: impl Fn(v128, v128) -> v
     f64x4::load_array(a.simd, bytemuck::cast(chosen))
 }
 
-/// A whole line of a tile.
-#[derive(Clone, Copy)]
-pub(crate) struct Sixteen<S: Simd>(pub [f64x4<S>; 4]);
-
-/// Defines methods of [`Sixteen`] that apply the same method to each quarter.
-macro_rules! by_quarters {
-    ($($method:ident($($other:ident),*))*) => {$(
-        #[inline(always)]
-        fn $method(self, $($other: Self),*) -> Self {
-            Self([
-                self.0[0].$method($($other.0[0]),*),
-                self.0[1].$method($($other.0[1]),*),
-                self.0[2].$method($($other.0[2]),*),
-                self.0[3].$method($($other.0[3]),*),
-            ])
-        }
-    )*};
-}
-
-macro_rules! operators {
-    ($($name:ident $method:ident)*) => {$(
-        impl<S: Simd> $name for Sixteen<S> {
-            type Output = Self;
-
-            by_quarters!($method(other));
-        }
-
-        impl<S: Simd> $name<f64> for Sixteen<S> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: f64) -> Self {
-                self.$method(self.filled(other))
-            }
-        }
-    )*};
-}
-operators!(Add add Sub sub Mul mul Div div);
-
-impl<S: Simd> Number for Sixteen<S> {
-    #[inline(always)]
-    fn filled(self, value: f64) -> Self {
-        Self([self.0[0].filled(value); 4])
-    }
-
-    by_quarters! {
-        if_below(other, then, otherwise)
-        at_most(other)
-        at_least(other)
-        root()
-        power_of_two()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::Number;
@@ -212,7 +161,7 @@ mod tests {
         for step in 0..70_000 {
             let power = f64::from(step) / 100.0;
             assert!(
-                (power.exponential() / power.exp() - 1.0).abs() < 5e-13,
+                (power.exponential() / power.exp() - 1.0).abs() < 1e-13,
                 "{power}"
             );
         }

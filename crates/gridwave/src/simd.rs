@@ -65,3 +65,42 @@ pub(crate) fn prefetch_at<T>(item: *const T) {
         lines(sse2, item.cast(), size_of::<T>());
     }
 }
+
+/// Memory that will be needed soon. Asking for it all at once would stall the CPU until most of it had come, so
+/// a kernel asks for a little between its own steps.
+#[derive(Default)]
+pub(crate) struct Prefetcher {
+    /// Each run is eight cache lines: its address, and the bytes from each to the next.
+    runs: [[[usize; 2]; 32]; 2],
+    count: usize,
+}
+
+impl Prefetcher {
+    /// Asks for all that is left.
+    #[inline(always)]
+    pub fn finish(&mut self) {
+        while self.count > 0 {
+            self.advance();
+        }
+    }
+
+    /// Adds `bytes` from an address on, of which the first cache line in every `gap` bytes is wanted. The last added comes first.
+    #[inline(always)]
+    pub fn add<T>(&mut self, start: *const T, bytes: usize, gap: usize) {
+        for offset in (0..bytes).step_by(8 * gap) {
+            if let Some(run) = self.runs.as_flattened_mut().get_mut(self.count) {
+                (*run, self.count) = ([start.addr().wrapping_add(offset), gap], self.count + 1);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self) {
+        if let Some(&[start, gap]) = self.runs.as_flattened().get(self.count.wrapping_sub(1)) {
+            for line in 0..8 {
+                prefetch_at::<u8>(std::ptr::without_provenance(start.wrapping_add(line * gap)));
+            }
+            self.count -= 1;
+        }
+    }
+}

@@ -28,9 +28,10 @@ pub(crate) use links::Links;
 pub(crate) use metric::{Metric, Price, sides_differ};
 pub use moves::{Corners, CostModel, Hex, Moves, Travel, Walk};
 pub(crate) use numbers::{CellNumbers, CostTile};
-pub(crate) use stencil::{OFFSETS, Offset, Offset3, REACH, Stencil};
+pub(crate) use stencil::{Flanks, OFFSETS, Offset, Offset3, REACH, Stencil};
 pub(crate) use terrain::{Heights, Terrain};
 pub(crate) use triangle::Triangle;
+pub(crate) use weights::{Batch, Quantity};
 
 use crate::{Cell, Error, ErrorKind, Result};
 

@@ -59,6 +59,18 @@ pub(crate) enum Stencil {
     TwentySix(Corners),
 }
 
+/// The cells beside a move, as offsets from its start.
+#[derive(Clone, Copy)]
+pub(crate) enum Flanks {
+    None,
+    /// A wall in either stops the move.
+    Either([Offset3; 2]),
+    /// One cell on each side, to which the corner rule applies.
+    Sides([Offset3; 2]),
+    /// The same with three cells on each side, for a move along all three axes.
+    Triples([Offset3; 6]),
+}
+
 /// For four or eight moves and each set of walls around a cell, the moves that the corner rule lets pass
 /// in the low byte, and those that also end in an open cell in the high byte.
 static MOVES_BY_WALLS: [[u16; 512]; 4] = [
@@ -130,20 +142,45 @@ impl Stencil {
     /// its two ends are. `walls` gives those cells that have a wall at an offset.
     #[inline(always)]
     pub fn barred(self, offset: Offset3, row: usize, walls: impl Fn(Offset3) -> u16) -> u16 {
-        match offset {
-            [0, 0, _] | [0, _, 0] | [_, 0, 0] => 0,
-            [0, down, right] => match (self, passed_over(offset)) {
-                (Self::Hex(layout), _) => layout.lacking([down, right], row),
-                (_, Some([one, other])) => walls(one) | walls(other),
-                _ => self.stopped(walls([0, down, 0]), walls([0, 0, right])),
-            },
-            [deep, 0, right] => self.stopped(walls([deep, 0, 0]), walls([0, 0, right])),
-            [deep, down, 0] => self.stopped(walls([deep, 0, 0]), walls([0, down, 0])),
-            [deep, down, right] => self.stopped(
-                walls([0, down, 0]) | walls([0, 0, right]) | walls([0, down, right]),
-                walls([deep, 0, 0]) | walls([deep, down, 0]) | walls([deep, 0, right]),
+        match (self, offset, self.flanks(offset)) {
+            (Self::Hex(hex), [_, down, right], _) if down != 0 && right != 0 => {
+                hex.lacking([down, right], row)
+            }
+            (.., Flanks::None) => 0,
+            (.., Flanks::Either([one, other])) => walls(one) | walls(other),
+            (.., Flanks::Sides([one, other])) => self.stopped(walls(one), walls(other)),
+            (.., Flanks::Triples([a, b, c, d, e, f])) => self.stopped(
+                walls(a) | walls(b) | walls(c),
+                walls(d) | walls(e) | walls(f),
             ),
         }
+    }
+
+    /// The cells beside a move whose walls can stop it.
+    #[inline(always)]
+    pub fn flanks(self, offset: Offset3) -> Flanks {
+        match (offset, passed_over(offset)) {
+            (_, Some(cells)) => Flanks::Either(cells),
+            _ if self.stopped(1, 1) & 1 == 0 => Flanks::None,
+            ([0, 0, _] | [0, _, 0] | [_, 0, 0], _) => Flanks::None,
+            ([0, down, right], _) => Flanks::Sides([[0, down, 0], [0, 0, right]]),
+            ([deep, 0, right], _) => Flanks::Sides([[deep, 0, 0], [0, 0, right]]),
+            ([deep, down, 0], _) => Flanks::Sides([[deep, 0, 0], [0, down, 0]]),
+            ([deep, down, right], _) => Flanks::Triples([
+                [0, down, 0],
+                [0, 0, right],
+                [0, down, right],
+                [deep, 0, 0],
+                [deep, down, 0],
+                [deep, 0, right],
+            ]),
+        }
+    }
+
+    /// Whether a wall on one side is enough to stop a diagonal.
+    #[inline(always)]
+    pub const fn needs_both_sides(self) -> bool {
+        self.stopped(1, 0) & 1 != 0
     }
 
     /// The fewest moves that join the same cells as these do.

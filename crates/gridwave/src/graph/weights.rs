@@ -42,25 +42,23 @@ impl Walk {
     /// The seconds that a move takes. `cost` is `None` on a plain map.
     #[inline(always)]
     pub(super) fn time<N: Number>(self, run: N, rise: N, cost: Option<N>) -> N {
-        let slope = rise / run;
         match self {
             Self::Tobler => {
-                let exponent = ((slope + 0.05).size() * 3.5).at_most(run.filled(MOST_EXPONENT));
-                let time = run * 0.6 * exponent.exponential();
-                if let Some(cost) = cost {
-                    time * cost
-                } else {
-                    time
+                let exponent = (rise * (run.filled(3.5) / run) + 0.175).size();
+                let time = run * 0.6 * exponent.at_most(run.filled(MOST_EXPONENT)).exponential();
+                match cost {
+                    Some(cost) => time * cost,
+                    None => time,
                 }
             }
             Self::RWalk => {
-                let [gentle, steep] = [rise * DESCENT_SECONDS, rise * -DESCENT_SECONDS];
-                let down = slope.if_below(run.filled(EASIEST_DESCENT), steep, gentle);
-                let time = run * 0.72 + rise.if_below(run.filled(0.0), down, rise * 6.0);
-                if let Some(cost) = cost {
-                    time + run * cost
-                } else {
-                    time
+                // The seconds for each metre of rise. Going down gently saves time, and going down steeply takes it.
+                let [steep, gentle] = [run.filled(-DESCENT_SECONDS), run.filled(DESCENT_SECONDS)];
+                let climb = (rise * rise.if_below(run * EASIEST_DESCENT, steep, gentle))
+                    .at_least(rise * 6.0);
+                match cost {
+                    Some(cost) => run * 0.72 + climb + run * cost,
+                    None => run * 0.72 + climb,
                 }
             }
         }
@@ -73,6 +71,59 @@ impl Walk {
             Self::RWalk => EASIEST_DESCENT,
         }
     }
+}
+
+/// What a stage of the weighing reads in the cells.
+#[derive(Clone, Copy)]
+pub(crate) enum Quantity {
+    Cost,
+    Height,
+}
+
+/// Some moves by one offset, each with its length and its weight so far.
+pub(crate) trait Batch {
+    type Number: Number;
+
+    /// Gives each move a new weight, from its old one, its length, and a quantity in the `cells` at some offsets from its start.
+    fn update<const CELLS: usize>(
+        &mut self,
+        quantity: Quantity,
+        cells: [Offset3; CELLS],
+        formula: impl Fn(Self::Number, Self::Number, [Self::Number; CELLS]) -> Self::Number,
+    );
+}
+
+struct OneMove<N, C, H> {
+    weight: N,
+    run: N,
+    cost: C,
+    height: H,
+}
+
+impl<N: Number, C: Fn(Offset3) -> N, H: Fn(Offset3) -> N> Batch for OneMove<N, C, H> {
+    type Number = N;
+
+    #[inline(always)]
+    fn update<const CELLS: usize>(
+        &mut self,
+        quantity: Quantity,
+        cells: [Offset3; CELLS],
+        formula: impl Fn(N, N, [N; CELLS]) -> N,
+    ) {
+        let mut read = [self.run; CELLS];
+        for (number, cell) in read.iter_mut().zip(cells) {
+            *number = match quantity {
+                Quantity::Cost => (self.cost)(cell),
+                Quantity::Height => (self.height)(cell),
+            };
+        }
+        self.weight = formula(self.weight, self.run, read);
+    }
+}
+
+#[inline(always)]
+fn unless_steep<N: Number>(weight: N, slope: N, most: f64) -> N {
+    (slope.filled(most)).if_below(slope, slope.filled(f64::INFINITY), weight)
 }
 
 impl Metric {
@@ -99,7 +150,7 @@ impl Metric {
     }
 
     /// What a move of length `run` adds to a value, or +∞ if it is too steep. `cost` and `height` are
-    /// those at an offset from its start. Every solver uses this one formula, on cells or on lines.
+    /// those at an offset from its start.
     #[inline(always)]
     pub fn weigh<N: Number>(
         &self,
@@ -108,56 +159,120 @@ impl Metric {
         cost: impl Fn(Offset3) -> N,
         height: impl Fn(Offset3) -> N,
     ) -> N {
-        let weights = &self.weights;
-        let cost = match self.priced {
-            true => Some(self.mean_cost(offset, cost)),
-            false => None,
+        let mut one = OneMove {
+            weight: run,
+            run,
+            cost,
+            height,
         };
-        let rise = match (self.reads_heights(), self.is_backward) {
-            (false, _) => run.filled(0.0),
-            (true, false) => height(offset) - height([0; 3]),
-            (true, true) => height([0; 3]) - height(offset),
-        };
-        let weight = match (weights.count, weights.walk, cost) {
-            (Some(count), ..) => run.filled(count),
-            (_, Some(walk), _) => walk.time(run, rise, cost) * weights.per_speed,
-            (.., Some(cost)) => run * weights.per_speed * cost,
-            _ => run * weights.per_speed,
-        };
-        match weights.max_slope {
-            Some(most) => {
-                // A move that passes over a ridge or a ditch may be level from end to end.
-                let climb = match self.cells_passed(offset) {
-                    Some([one, other]) => {
-                        let middle = (height(one) + height(other)) * 0.5;
-                        let halves = [middle - height([0; 3]), height(offset) - middle];
-                        halves[0].size().at_least(halves[1].size()) * 2.0
-                    }
-                    None => rise.size(),
-                };
-                (run.filled(most)).if_below(climb / run, run.filled(f64::INFINITY), weight)
-            }
-            None => weight,
+        self.weigh_all(offset, &mut one);
+        one.weight
+    }
+
+    /// Weighs a batch of moves by one offset. Every solver uses this one formula, and so gets the same bits.
+    ///
+    /// It goes in stages, so that the choices are made once for the batch, and each loop holds only its arithmetic.
+    #[inline(always)]
+    pub fn weigh_all<B: Batch>(&self, offset: Offset3, batch: &mut B) {
+        macro_rules! stage {
+            ($quantity:ident $cells:expr, |$weight:tt, $run:tt, $read:pat_param| $formula:expr) => {
+                batch.update(
+                    Quantity::$quantity,
+                    $cells,
+                    #[inline(always)]
+                    |$weight: B::Number, $run: B::Number, $read| $formula,
+                )
+            };
         }
+        let Weights {
+            share_left,
+            walk,
+            max_slope,
+            per_speed,
+            count,
+            ..
+        } = self.weights;
+        let (start, paid) = ([0; 3], if share_left > 0.5 { [0; 3] } else { offset });
+        // A walk's formula takes the cost as it is. Without one, the cost is multiplied by the time.
+        let (per_run, fixed) = if walk.is_some() {
+            (0.0, 1.0)
+        } else {
+            (per_speed, 0.0)
+        };
+        macro_rules! costs {
+            ($cells:expr, |$read:pat_param| $sum:expr, $share:expr) => {
+                stage!(Cost $cells, |_, run, $read| $sum * ((run * per_run + fixed) * $share))
+            };
+        }
+        match (passed_over(offset), share_left == 0.5) {
+            _ if count.is_some() || !self.priced => {
+                let (per_run, fixed) = match (count, walk) {
+                    (Some(count), _) => (0.0, count),
+                    (_, Some(Walk::RWalk)) => (0.0, 0.0),
+                    _ => (per_run, fixed),
+                };
+                stage!(Cost [], |_, run, []| run * per_run + fixed)
+            }
+            (None, true) => costs!([start, offset], |[a, b]| a + b, 0.5),
+            (None, false) => costs!([paid], |[a]| a, 1.0),
+            (Some([one, other]), true) => costs!(
+                [start, offset, one, other],
+                |[a, b, c, d]| (a + b) + (c + d),
+                0.25
+            ),
+            (Some([one, other]), false) => {
+                costs!([paid, one, other], |[a, c, d]| a + (c + d), 1.0 / 3.0)
+            }
+        }
+        let ends = if self.is_backward {
+            [offset, start]
+        } else {
+            [start, offset]
+        };
+        match walk.filter(|_| count.is_none()) {
+            Some(Walk::Tobler) => {
+                stage!(Height ends, |cost, run, [from, to]| Walk::Tobler.time(run, to - from, Some(cost)) * per_speed)
+            }
+            Some(Walk::RWalk) => {
+                stage!(Height ends, |cost, run, [from, to]| Walk::RWalk.time(run, to - from, Some(cost)) * per_speed)
+            }
+            None => {}
+        }
+        let Some(most) = max_slope else { return };
+        match self.cells_passed(offset) {
+            // A move that passes over a ridge or a ditch may be level from end to end.
+            Some([one, other]) => {
+                stage!(Height [start, offset, one, other], |weight, run, [from, to, one, other]| {
+                    let middle = (one + other) * 0.5;
+                    unless_steep(weight, (middle - from).size().at_least((to - middle).size()) * 2.0 / run, most)
+                })
+            }
+            None => {
+                stage!(Height ends, |weight, run, [from, to]| unless_steep(weight, (to - from).size() / run, most))
+            }
+        }
+    }
+
+    /// Whether each move weighs exactly what its reverse does.
+    #[inline(always)]
+    pub fn is_symmetric(&self) -> bool {
+        let weights = &self.weights;
+        weights.walk.is_none() && (!self.priced || weights.share_left == 0.5)
+    }
+
+    /// Whether a move's weight follows from its offset alone, and stays the same if rows and columns are swapped.
+    #[inline(always)]
+    pub fn weighs_alike_everywhere(&self) -> bool {
+        let [_, height, width] = self.weights.sides;
+        let varies = self.priced || self.reads_heights() || self.is_in_degrees();
+        !varies && height == width && !matches!(self.stencil, Stencil::Hex(_))
     }
 
     /// The two cells that a move passes half way, if it needs both to be open.
     #[inline(always)]
     fn cells_passed(&self, offset @ [_, down, right]: Offset3) -> Option<[Offset3; 2]> {
-        let needs_sides = is_diagonal([down, right]) && self.stencil.stopped(1, 0) & 1 != 0;
+        let needs_sides = is_diagonal([down, right]) && self.stencil.needs_both_sides();
         passed_over(offset).or(needs_sides.then_some([[0, down, 0], [0, 0, right]]))
-    }
-
-    /// What the cost model gives for a unit of a move's length.
-    #[inline(always)]
-    fn mean_cost<N: Number>(&self, offset: Offset3, cost: impl Fn(Offset3) -> N) -> N {
-        let (left, entered) = (self.weights.share_left, 1.0 - self.weights.share_left);
-        let ends = cost([0; 3]) * left + cost(offset) * entered;
-        match passed_over(offset) {
-            None => ends,
-            Some([one, other]) if left == entered => ends * 0.5 + (cost(one) + cost(other)) * 0.25,
-            Some([one, other]) => (ends + (cost(one) + cost(other))) * (1.0 / 3.0),
-        }
     }
 
     /// The least that a move of length `run` can weigh, if no cell costs less than `cost`.

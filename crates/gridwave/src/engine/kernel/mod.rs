@@ -1,6 +1,7 @@
 //! Vector arithmetic on one tile. A kernel knows nothing of queues, threads or other tiles, and the
 //! tests hold each against the moves of [`Graph`](crate::graph::Graph).
 
+pub(crate) mod any_angle;
 pub(crate) mod budget;
 pub(crate) mod diagonal;
 pub(crate) mod downhill;
@@ -9,7 +10,6 @@ pub(crate) mod hexagon;
 mod lane;
 pub(crate) mod straight;
 mod transpose;
-pub(crate) mod weighted;
 mod whole;
 mod window;
 

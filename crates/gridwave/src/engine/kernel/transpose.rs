@@ -1,10 +1,10 @@
 //! Turning a tile's rows into its columns. Portable interleaving crosses the halves of an AVX2
 //! register at every round, so that level has its own shuffles.
 
-use fearless_simd::{f64x4, prelude::*, u16x8, u16x16, u32x4};
+use fearless_simd::{f64x4, prelude::*, u16x8, u32x4};
 
 use super::Line;
-use crate::graph::{Bits, SIDE};
+use crate::graph::SIDE;
 
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn halves<S: Simd>(simd: S, from: &[Line<u16>; SIDE], to: &mut [Line<u16>; SIDE]) {
@@ -93,14 +93,6 @@ fn interleave_twice<S: Simd, V: SimdBase<S>>([a, b, c, d]: [V; 4]) -> [V; 4] {
     let ((first, second), (third, fourth)) =
         (left_ac.interleave(left_bd), right_ac.interleave(right_bd));
     [first, second, third, fourth]
-}
-
-/// Column `col` of a tile's bits, as bit `row` for each row.
-#[inline(always)]
-pub(super) fn column_bits<S: Simd>(simd: S, bits: &Bits, col: usize) -> u16 {
-    (u16x16::load_array_ref(simd, bits) & (1 << col))
-        .simd_eq(1 << col)
-        .to_bitmask() as u16
 }
 
 #[cfg(target_arch = "x86_64")]

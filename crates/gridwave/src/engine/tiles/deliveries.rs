@@ -75,9 +75,7 @@ impl<T: TileLane> Band<'_, T> {
                     key = key.min(heuristic.key(simd, tile, row, &gains[row]));
                 }
             }
-            // At any angle, the offering tile may already have used these values to lower its own cells. They are kept
-            // even past the bound, or a route traced from those cells would be stuck.
-            if self.state.bound.prunes(key) && !rule.graph.metric.is_any_angle {
+            if self.state.bound.prunes(key) {
                 return;
             }
             for row in rows() {

@@ -6,8 +6,9 @@ use std::thread::LocalKey;
 
 use super::queue::Buckets;
 use super::values::Scratch;
-use super::{Band, Keyed, Rule, TileQueue, visit_float, visit_weighted, visit_whole};
+use super::{Band, Keyed, Rule, TileQueue, visit_float, visit_whole};
 use crate::engine::kernel::Lane;
+use crate::engine::kernel::float::KeptTile;
 use crate::graph::Stencil;
 use crate::simd::with_simd;
 use crate::tuning::Tuning;
@@ -69,8 +70,7 @@ tile_lane!(u32, Buckets<15>, |rule, _metric| {
 });
 
 tile_lane!(f64, BinaryHeap<Keyed<u32>>, |rule, metric| {
-    metric.is_any_angle => visit_weighted::visit_any_angle, rule.without_fire();
-    metric.is_weighted => visit_weighted::visit, { *rule };
+    metric.is_any_angle => visit_float::any_angle, rule.without_fire();
     true => visit_float::visit, { *rule };
 });
 
@@ -78,4 +78,5 @@ pub(crate) fn release_scratch() {
     u16::spare().take();
     u32::spare().take();
     f64::spare().take();
+    KeptTile::release();
 }

@@ -8,10 +8,10 @@ mod lanes;
 mod offers;
 mod output;
 mod queue;
+mod rim;
 mod rule;
 mod values;
 mod visit_float;
-mod visit_weighted;
 mod visit_whole;
 
 #[cfg(feature = "threads")]

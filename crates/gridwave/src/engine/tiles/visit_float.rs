@@ -3,13 +3,21 @@
 use fearless_simd::Simd;
 
 use super::{Band, Rule};
-use crate::engine::kernel::float::{Ground, Tile, Transposed};
-use crate::engine::kernel::{edge, rows_of};
-use crate::graph::CostTile;
-use crate::simd::prefetch_at;
+use crate::engine::kernel::any_angle::AnyAngle;
+use crate::engine::kernel::float::{Axis, Ground, KeptTile, Tile, around, axis_across};
+use crate::engine::kernel::{Block, Lane, Line, Lines, Padded, RIM, rows_of};
+use crate::graph::{CellNumbers, OFFSETS, SIDE};
 
-/// The work of a visit, its sweeps aside.
-const VISIT_WORK: u64 = 400;
+/// The work of reading a tile, and of delivering its rim.
+const VISIT_WORK: u64 = 450;
+
+/// At any angle, gains below these shares of a move do not spread. In a field they are rounding. A route
+/// needs its wave only to tell on which side to pass each wall, and meets tiles out of order, so that such gains are many.
+const LEAST_FIELD_GAIN: f64 = 1e-10;
+const LEAST_ROUTE_GAIN: f64 = 1e-2;
+
+/// A map of up to so many tiles stays in the cache, so that fetching ahead would only cost time.
+const CACHED_TILES: usize = 600;
 
 #[inline(always)]
 pub(super) fn visit<S: Simd>(
@@ -17,54 +25,114 @@ pub(super) fn visit<S: Simd>(
     band: &mut Band<f64>,
     rule: &Rule<f64>,
     tile: usize,
-    space: &mut Transposed,
+    space: &mut KeptTile,
 ) -> u64 {
-    let (graph, at) = (&rule.graph, tile - band.first);
+    let (graph, at, space) = (&rule.graph, tile - band.first, space.get());
     let fresh = std::mem::take(&mut band.tiles[at].fresh);
-    fetch_ahead(band, rule, tile);
-    let mut views = Tile::new(simd, ground(rule, tile), &graph.metric, space);
-    let (changed, work) = views.settle(simd, &mut band.blocks[at], fresh);
-    for (ours, down, right, theirs) in edge::CROSSINGS {
-        let lines = if right == 0 {
-            changed.rows
-        } else {
-            changed.cols
-        };
-        if lines >> edge::position(ours) & 1 != 0 {
-            let next = graph.terrain.layout.beside(tile, down, right);
-            let values = &band.blocks[at][ours];
-            if let Some(offers) = views.offers_across(simd, values, theirs, &ground(rule, next)) {
-                band.deliver(simd, rule, next, theirs, &offers);
-            }
+    let axis = axis_across(rows_of(&band.blocks[at]), fresh);
+    fetch_ahead(band, rule, space);
+    read(simd, &mut space.ground, rule, tile, axis);
+    let held = around(&graph.terrain.layout, tile, |tile| rows_of(band.held(tile)));
+    let (values, mut work) = space.settle(simd, graph, &held, fresh);
+    copy_middle(values, &mut band.blocks[at]);
+    band.deliver_rim(simd, rule, tile, values);
+    space.prefetcher.finish();
+    for deep in [-1, 1] {
+        if graph.metric.stencil.joins_layers()
+            && let Some(other) = graph.terrain.layout.in_layer_beside(tile, deep)
+        {
+            read(simd, &mut space.beyond, rule, other, axis);
+            let (offers, more_work) = space.offers_beyond(simd, graph, deep);
+            let mut middle = [f64::BLANK[0]; SIDE];
+            copy_middle(offers, &mut middle);
+            band.deliver_rows(simd, rule, other, 0..SIDE, &mut middle);
+            band.deliver_rim(simd, rule, other, offers);
+            work += VISIT_WORK + more_work;
         }
-    }
-    if graph.metric.stencil.has_diagonals() {
-        band.offer_corners(simd, rule, tile, changed);
     }
     VISIT_WORK + work
 }
 
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn ground<'a>(rule: &Rule<'a, f64>, tile: usize) -> Ground<'a> {
-    Ground {
-        costs: rule.graph.cost_tile(tile),
-        walls: &rule.graph.terrain.walls[tile],
-        fire: rule.fire_in(tile).map(|(fire, rule)| (rows_of(fire), rule)),
+/// The band must be the whole map, so that it knows the values around the tile.
+#[inline(always)]
+pub(super) fn any_angle<S: Simd>(
+    simd: S,
+    band: &mut Band<f64>,
+    rule: &Rule<f64>,
+    tile: usize,
+    space: &mut AnyAngle,
+) -> u64 {
+    debug_assert!(band.first == 0 && rule.fire.is_none());
+    let fresh = std::mem::take(&mut band.tiles[tile].fresh);
+    space.read(simd, &rule.graph, tile, |tile| rows_of(band.held(tile)));
+    let least_gain = rule
+        .heuristic
+        .map_or(LEAST_FIELD_GAIN, |_| LEAST_ROUTE_GAIN);
+    let (values, work) = space.settle(simd, &rule.graph, fresh, least_gain);
+    copy_middle(values, &mut band.blocks[tile]);
+    band.deliver_rim(simd, rule, tile, values);
+    VISIT_WORK + work
+}
+
+#[inline(always)]
+fn read<S: Simd>(simd: S, ground: &mut Ground, rule: &Rule<f64>, tile: usize, axis: Axis) {
+    ground.read(simd, &rule.graph, tile, axis);
+    if let Some((fire, fire_rule)) = rule.fire {
+        let times = |tile| rows_of(fire.block(tile).unwrap_or(f64::BLANK));
+        ground.read_fire(simd, &around(&fire.layout, tile, times), fire_rule);
     }
 }
 
-/// Starts loading the tiles that this visit is likely to touch for the first time.
 #[inline(always)]
-fn fetch_ahead(band: &Band<f64>, rule: &Rule<f64>, tile: usize) {
-    let graph = &rule.graph;
-    for &[down, right] in graph.metric.stencil.offsets() {
-        let next = graph.terrain.layout.beside(tile, down.into(), right.into());
-        let state = band.tiles.get(next.wrapping_sub(band.first));
-        if rule.heuristic.is_none() && state.is_some_and(|state| !state.is_touched()) {
-            if let Some(costs) = graph.costs() {
-                prefetch_at(costs.cells.address(next, 0).cast::<CostTile>());
+fn copy_middle(window: &Padded<f64>, rows: &mut [Line<f64>]) {
+    for (row, line) in rows[..SIDE].iter_mut().zip(&window[RIM..]) {
+        row.copy_from_slice(&line[RIM..][..SIDE]);
+    }
+}
+
+/// Lists what the next visit is likely to read. A wave touches each tile about once, so all of that is far from the CPU.
+#[inline(always)]
+fn fetch_ahead(band: &mut Band<f64>, rule: &Rule<f64>, space: &mut Tile) {
+    const TILE: usize = size_of::<Lines<f64>>();
+    let (terrain, prefetcher) = (rule.graph.terrain, &mut space.prefetcher);
+    if terrain.walls.len() <= CACHED_TILES {
+        return;
+    }
+    let next = loop {
+        let Some(&next) = band.state.queue.peek() else {
+            return;
+        };
+        if next.key() == band.tiles[next.item as usize - band.first].key {
+            break next.item as usize;
+        }
+        // The tile was queued again with a lower key, and has been visited since.
+        band.state.queue.pop();
+    };
+    let heights = (terrain.heights.as_ref()).filter(|_| rule.graph.metric.reads_heights());
+    let numbers: [Option<&CellNumbers>; 2] = [
+        rule.graph.costs().map(|all| &all.cells),
+        heights.map(|all| &all.cells),
+    ];
+    let block = |tile: usize| {
+        band.blocks
+            .as_ptr()
+            .wrapping_add(tile.wrapping_sub(band.first))
+    };
+    for numbers in numbers.iter().flatten() {
+        prefetcher.add(numbers.address(next - 1, SIDE - 1), TILE, TILE / SIDE);
+        prefetcher.add(numbers.address(next + 1, 0), TILE, TILE / SIDE);
+        prefetcher.add(numbers.address(next, 0), TILE, 64);
+    }
+    prefetcher.add(block(next), TILE, 64);
+    for [down, right] in OFFSETS {
+        let tile = terrain.layout.beside(next, down.into(), right.into());
+        let state = band.tiles.get(tile.wrapping_sub(band.first));
+        if state.is_some_and(|state| !state.is_touched()) && terrain.walls[tile] != [u16::MAX; SIDE]
+        {
+            for numbers in numbers.iter().flatten() {
+                prefetcher.add(numbers.address(tile, 0), TILE, 64);
             }
-            band.fetch(rule, next);
+            prefetcher.add(block(tile), size_of::<Block<f64>>(), 64);
         }
     }
 }

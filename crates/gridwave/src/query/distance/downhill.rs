@@ -7,10 +7,10 @@ use super::Field;
 use super::flow::Flow;
 use super::value::{Sealed, Stored};
 use crate::engine::kernel::downhill::{self, Counts, Floats, LEVEL, Reader, STAY};
-use crate::engine::kernel::weighted::Downhill;
+use crate::engine::kernel::float::Downhill;
 use crate::engine::kernel::{Padded, RIM};
 use crate::engine::trace::Settled;
-use crate::graph::{Graph, Move, MoveKind, Offset, SIDE, ones};
+use crate::graph::{Graph, Move, MoveKind, Offset, SIDE};
 use crate::memory::{collect, push, reserve};
 use crate::number::{Number, ROUNDER};
 use crate::simd::with_simd;
@@ -67,22 +67,23 @@ impl Field<'_> {
     /// Points each cell where the tracer would walk from it, if moves have weights. Returns how many are left `LEVEL`.
     fn point_by_weights(&self, workers: &Workers, flow: &mut Flow) -> Result<usize> {
         let (settled, layout) = (self.settled(), self.grid().terrain().layout);
-        let uphill = Graph::new(settled.graph.terrain, settled.graph.metric.reversed());
         let mut space = Downhill::default();
         let mut level = 0;
         // At any angle the tracer takes the steepest move, and the kernel would take the first.
         let is_by_cell = settled.graph.metric.is_any_angle;
         for tile in (0..layout.tiles()).filter(|&tile| layout.is_real(tile) && !is_by_cell) {
-            let first = layout.index(layout.corner(tile));
-            let mut point = |offset, row: usize, cells: u16| {
-                ones(cells.into())
-                    .for_each(|col| flow.set(first + row * layout.cols + col, offset));
-            };
             let read = |tile, values: &mut _| self.read_around(tile, values);
-            let stuck = with_simd!(workers.tuning.level, simd => space.point(simd, &uphill, tile, read, &mut point));
-            for (row, cells) in stuck.into_iter().enumerate() {
-                point([0, LEVEL[0], LEVEL[1]], row, cells);
-                level += cells.count_ones() as usize;
+            let (moves, deeps) = with_simd!(workers.tuning.level, simd => space.point(simd, &settled.graph, tile, &read));
+            let (top, left) = layout.corner(tile);
+            for row in 0..SIDE.min(layout.layer_around(top).end - top) {
+                for col in 0..SIDE.min(layout.cols - left) {
+                    let [d, r] = moves[row][col];
+                    flow.set(
+                        layout.index((top + row, left + col)),
+                        [deeps[row][col], d, r],
+                    );
+                    level += usize::from([d, r] == LEVEL);
+                }
             }
             workers.count(TILE_WORK, 1.0)?;
         }

@@ -1,17 +1,24 @@
-//! The kernel in f64, for costs, diagonals and any cell size.
+//! The kernel in f64, for costs, slopes, any cell size and any stencil.
 
-mod relax;
+mod downhill;
+mod ground;
+mod prices;
+mod row;
 mod settle;
+mod sheet;
 mod tile;
+mod weigh;
+mod weights;
 
 use fearless_simd::{f64x4, prelude::*};
 
-use relax::lesser;
-pub(super) use relax::{block, neighbours};
-pub(super) use settle::turn;
-pub(crate) use tile::{Ground, Tile, Transposed};
+pub(crate) use downhill::Downhill;
+pub(crate) use ground::Ground;
+pub(crate) use settle::axis_across;
+pub(crate) use sheet::{Axis, around};
+pub(crate) use tile::{KeptTile, Tile};
 
-use super::{Block, LAST, Lane, Line, Quads, Ramp, join_quads};
+use super::{Block, Lane, Line, Quads, Ramp, join_quads};
 use crate::graph::{Price, SIDE};
 use crate::number::Number;
 
@@ -73,7 +80,11 @@ impl Lane for f64 {
 
     #[inline(always)]
     fn lower<S: Simd>(simd: S, a: &Line<Self>, b: &Line<Self>) -> Line<Self> {
-        join_quads(lesser(load(simd, a), load(simd, b)))
+        let (mut a, b) = (load(simd, a), load(simd, b));
+        for part in 0..4 {
+            a[part] = a[part].at_most(b[part]);
+        }
+        join_quads(a)
     }
 
     #[inline(always)]

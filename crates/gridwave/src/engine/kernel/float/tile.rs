@@ -1,137 +1,205 @@
-//! A tile as the f64 sweeps see it: upright for vertical moves, and transposed for horizontal ones.
+//! One tile with its rim, from reading it to writing it back. The moves that leave the tile need no code of
+//! their own: what they offer is left in the rim.
+
+use std::cell::Cell;
 
 use fearless_simd::prelude::*;
 
-use super::relax::{LineGround, LineMoves, relax};
-use super::settle::turn;
-use super::{LAST, Lines, load};
-use crate::engine::kernel::transpose::column_bits;
-use crate::engine::kernel::{FireRule, Line, edge, join_quads};
-use crate::graph::{Bits, Metric, SIDE};
+use super::ground::Ground;
+use super::prices::Prices;
+use super::row::Row;
+use super::settle::{Fire, settle};
+use super::sheet::{Around, Sheet};
+use super::weigh::Plane;
+use super::weights::{Planes, Weights};
+use crate::engine::kernel::{Changes, FireRule, Padded, RIM, WIDTH};
+use crate::graph::{Graph, SIDE};
+use crate::number::Number;
+use crate::simd::{Prefetcher, vectorized};
 
-/// The cells under a tile's values.
-#[derive(Clone, Copy)]
-pub(crate) struct Ground<'a> {
-    pub costs: &'a Lines,
-    pub walls: &'a Bits,
-    pub fire: Option<(&'a Lines, FireRule)>,
-}
+/// The work of one move into another layer, from a whole tile.
+const LAYER_MOVE_WORK: u64 = 150;
 
-impl Ground<'_> {
-    #[inline(always)]
-    pub(super) fn line(&self, line: usize) -> LineGround<'_> {
-        LineGround {
-            costs: &self.costs[line],
-            walls: self.walls[line],
-            fire: self.fire.map(|(fire, rule)| (&fire[line], rule)),
-        }
-    }
-}
-
-/// All that the sweeps along one axis read.
-pub(super) struct TileView<'a> {
-    pub ground: Ground<'a>,
-    pub moves: LineMoves,
-}
-
-/// Space for a transposed tile.
 #[derive(Default)]
-#[repr(align(64))]
-pub(crate) struct Transposed {
-    values: Lines,
-    costs: Lines,
-    fire: Lines,
-    walls: Bits,
+pub(crate) struct Tile {
+    pub ground: Ground,
+    values: Sheet,
+    /// The values, or the offers to another layer, in row order.
+    window: Padded<f64>,
+    pub prefetcher: Prefetcher,
+    planes: Planes,
+    /// The same tile in another layer, the weights of one move to it, and what all such moves offer.
+    pub beyond: Ground,
+    plane: Plane,
+    offers: Sheet,
 }
 
-pub(crate) struct Tile<'a> {
-    pub(super) upright: TileView<'a>,
-    pub(super) sideways: TileView<'a>,
-    pub(super) columns: &'a mut Lines,
+thread_local!(static SPARE: Cell<Option<Box<Tile>>> = const { Cell::new(None) });
+
+/// A [`Tile`] that this thread keeps for its next wave. Clearing a new one takes as long as several visits.
+pub(crate) struct KeptTile(Option<Box<Tile>>);
+
+impl Default for KeptTile {
+    fn default() -> Self {
+        let mut tile = SPARE
+            .try_with(Cell::take)
+            .ok()
+            .flatten()
+            .unwrap_or_default();
+        tile.planes.forget();
+        Self(Some(tile))
+    }
 }
 
-impl<'a> Tile<'a> {
+impl KeptTile {
     #[inline(always)]
-    pub fn new<S: Simd>(
-        simd: S,
-        ground: Ground<'a>,
-        metric: &Metric,
-        space: &'a mut Transposed,
-    ) -> Self {
-        if metric.priced {
-            turn(simd, ground.costs, &mut space.costs);
-        }
-        if let Some((fire, _)) = ground.fire {
-            turn(simd, fire, &mut space.fire);
-        }
-        space.walls = [0; SIDE];
-        if *ground.walls != [0; SIDE] {
-            for col in 0..SIDE {
-                space.walls[col] = column_bits(simd, ground.walls, col);
-            }
-        }
-        let transposed = Ground {
-            costs: &space.costs,
-            walls: &space.walls,
-            fire: ground.fire.map(|(_, rule)| (&space.fire, rule)),
-        };
-        let view = |ground, straight| TileView {
-            ground,
-            moves: LineMoves {
-                straight,
-                diagonal: metric.diagonal,
-                stencil: metric.stencil,
-                priced: metric.priced,
-            },
-        };
-        Self {
-            upright: view(ground, metric.vertical),
-            sideways: view(transposed, metric.horizontal),
-            columns: &mut space.values,
-        }
+    pub fn get(&mut self) -> &mut Tile {
+        self.0.as_mut().expect("it is there until it is dropped")
     }
 
-    /// What an edge of this tile offers to the facing edge `side` of a neighbour. `None` if that is all wall.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn offers_across<S: Simd>(
-        &self,
+    pub fn release() {
+        SPARE.take();
+    }
+}
+
+impl Drop for KeptTile {
+    fn drop(&mut self) {
+        let _ = SPARE.try_with(|spare| spare.set(self.0.take()));
+    }
+}
+
+impl Tile {
+    /// Spreads the `fresh` values over the ground, which has been read. Returns the tile with its rim, and the work.
+    #[inline(always)]
+    pub fn settle<S: Simd>(
+        &mut self,
         simd: S,
-        values: &Line<f64>,
-        side: usize,
-        neighbour: &Ground,
-    ) -> Option<Line<f64>> {
-        let theirs = edge::position(side);
-        let (view, walls) = match side {
-            edge::TOP | edge::BOTTOM => (&self.upright, neighbour.walls[theirs]),
-            _ => (&self.sideways, column_bits(simd, neighbour.walls, theirs)),
-        };
-        if walls == u16::MAX {
-            return None;
+        graph: &Graph,
+        held: &Around,
+        fresh: Changes,
+    ) -> (&Padded<f64>, u64) {
+        let Self {
+            ground,
+            values,
+            prefetcher,
+            planes,
+            ..
+        } = self;
+        let ([fresh, _], metric) = (ground.axis.order([fresh.rows, fresh.cols]), &graph.metric);
+        values.gather(simd, ground.axis, held);
+        if is_slack(ground) {
+            raise_to_finite(simd, values);
         }
-        let fire = neighbour
-            .fire
-            .map(|(fire, rule)| (edge_of(fire, side), rule));
-        let to = LineGround {
-            costs: &edge_of(neighbour.costs, side),
-            walls,
-            fire: fire.as_ref().map(|(fire, rule)| (fire, *rule)),
+        macro_rules! settle {
+            ($fire:literal, $steps:expr) => {
+                settle::<S, $fire>(simd, values, ground, $steps, fresh, prefetcher)
+            };
+        }
+        let work = match (
+            metric.is_weighted,
+            ground.fire_rule.is_some(),
+            ground.has_walls,
+        ) {
+            (false, false, false) => settle!(false, Prices::<S, false>::new(simd, metric, ground)),
+            (false, false, true) => settle!(false, Prices::<S, true>::new(simd, metric, ground)),
+            (false, true, _) => settle!(true, Prices::<S, true>::new(simd, metric, ground)),
+            (true, burns, _) => {
+                planes.start(graph, ground);
+                // The wave will cross all of a tile that is new to it, so that is weighed in one go.
+                if held[1][1][SIDE / 2][SIDE / 2] == f64::INFINITY {
+                    planes.weigh(simd, graph, ground, u32::MAX);
+                }
+                let weights = Weights {
+                    simd,
+                    graph,
+                    ground,
+                    table: planes,
+                };
+                let work = if burns {
+                    settle!(true, weights)
+                } else {
+                    settle!(false, weights)
+                };
+                work + std::mem::take(&mut planes.work)
+            }
         };
-        let (values, from) = (load(simd, values), view.ground.line(LAST - theirs));
-        Some(join_quads(match view.moves.stencil.has_diagonals() {
-            true => relax::<S, true, false>(simd, values, &from, &to, &view.moves),
-            false => relax::<S, false, false>(simd, values, &from, &to, &view.moves),
-        }))
+        write(simd, values, ground, &mut self.window);
+        (&self.window, work)
+    }
+
+    /// What the settled tile offers to the layer `deep` from it, whose ground has been read. The work comes with it.
+    #[inline(never)]
+    pub fn offers_beyond<S: Simd>(
+        &mut self,
+        simd: S,
+        graph: &Graph,
+        deep: i8,
+    ) -> (&Padded<f64>, u64) {
+        let (beyond, plane, offers, mut work) =
+            (&self.beyond, &mut self.plane, &mut self.offers, 0);
+        vectorized!(simd, {
+            offers.fill(f64::INFINITY);
+            for &[_, down, right] in graph
+                .metric
+                .stencil
+                .walks()
+                .iter()
+                .filter(|walk| walk[0] == deep)
+            {
+                let [down, right] = self.ground.axis.order([down, right]);
+                plane.weigh(
+                    simd,
+                    graph,
+                    [&self.ground, beyond],
+                    [deep, down, right],
+                    u32::MAX,
+                );
+                for from in RIM..RIM + SIDE {
+                    let to = from.wrapping_add_signed(down.into());
+                    let more = plane.offers(self.values.row(simd, from), from.min(to), right);
+                    offers.set(to, offers.row(simd, to).at_most(more));
+                }
+                work += LAYER_MOVE_WORK;
+            }
+            for line in 0..WIDTH {
+                let fire = Fire::<S, true> {
+                    ground: beyond,
+                    line,
+                    simd,
+                };
+                offers.set(
+                    line,
+                    fire.admit(offers.row(simd, line) + beyond.barriers.row(simd, line)),
+                );
+            }
+        });
+        write(simd, offers, beyond, &mut self.window);
+        (&self.window, work)
+    }
+}
+
+/// Only a slack can be -∞. Adding a wall's +∞ to that would give NaN, so the sweeps hold it as the lowest finite number.
+#[inline(always)]
+fn is_slack(ground: &Ground) -> bool {
+    matches!(ground.fire_rule, Some(FireRule::Floor { .. }))
+}
+
+#[inline(always)]
+fn raise_to_finite<S: Simd>(simd: S, values: &mut Sheet) {
+    for line in 0..WIDTH {
+        values.set(
+            line,
+            values.row(simd, line).at_least(Row::splat(simd, f64::MIN)),
+        );
     }
 }
 
 #[inline(always)]
-fn edge_of(lines: &Lines, side: usize) -> Line<f64> {
-    if side < SIDE {
-        return lines[side];
+fn write<S: Simd>(simd: S, values: &Sheet, ground: &Ground, window: &mut Padded<f64>) {
+    values.scatter(simd, ground.axis, window);
+    if is_slack(ground) {
+        for value in window.as_flattened_mut() {
+            *value = value.if_below(f64::MIN / 2.0, f64::NEG_INFINITY, *value);
+        }
     }
-    let (col, mut column) = (edge::position(side), [0.0; SIDE]);
-    for row in 0..SIDE {
-        column[row] = lines[row][col];
-    }
-    column
 }

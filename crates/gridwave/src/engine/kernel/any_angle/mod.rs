@@ -4,15 +4,19 @@
 //!
 //! Those two neighbours may lie in different tiles, so this kernel reads the values of its rim.
 
+mod ground;
+mod lanes;
+
 use std::ops::Range;
 
 use fearless_simd::{f64x4, prelude::*};
 
-use super::{Ground, first_waiting};
-use crate::engine::kernel::float::{block, neighbours};
+use ground::Ground;
+use lanes::{block, neighbours};
+
 use crate::engine::kernel::window::{Padded, RIM, WIDTH, gather};
 use crate::engine::kernel::{Changes, Lines, transpose};
-use crate::graph::{Graph, SIDE, Triangle};
+use crate::graph::{Graph, Triangle};
 use crate::simd::vectorized;
 
 const QUADS: usize = WIDTH / 4;
@@ -45,25 +49,22 @@ impl AnyAngle {
         tile: usize,
         values_of: impl Fn(usize) -> &'a Lines<f64>,
     ) {
-        let [upright, sideways] = &mut self.grounds;
-        upright.read(graph, tile);
-        sideways.turn(simd, graph, upright);
+        ground::read(simd, graph, tile, &mut self.grounds);
         let (layout, degrees) = (graph.terrain.layout, graph.terrain.degrees.as_ref());
-        let top = degrees.map_or(0, |_| upright.top as isize);
+        let top = degrees.map_or(0, |_| self.grounds[0].top as isize);
         if self.measured_at.replace(top) != Some(top) {
             measure(&mut self.triangles, graph, top - RIM as isize);
         }
         gather(&mut self.values[0], layout, tile, true, values_of);
     }
 
-    /// Spreads the `fresh` rows and columns, and writes the tile to `rows`. Returns it with its rim, and the work.
+    /// Spreads the `fresh` rows and columns, and returns the tile with its rim, and the work.
     /// A value falls only by more than `least_gain` times the price of a move.
     #[inline(always)]
     pub fn settle<S: Simd>(
         &mut self,
         simd: S,
         graph: &Graph,
-        rows: &mut Lines<f64>,
         fresh: Changes,
         least_gain: f64,
     ) -> (&Padded<f64>, u64) {
@@ -97,9 +98,6 @@ impl AnyAngle {
             };
             axis = 1 - axis;
             unspread[axis] = unspread[axis].map(|lines| lines | lanes);
-        }
-        for (row, line) in rows.iter_mut().zip(&upright[RIM..]) {
-            row.copy_from_slice(&line[RIM..][..SIDE]);
         }
         (upright, work)
     }
@@ -183,7 +181,10 @@ impl Sweep<'_> {
             );
             for way in [first, 1 - first] {
                 while waiting[way] != 0 {
-                    let from = first_waiting(waiting[way], way);
+                    let from = match way {
+                        0 => waiting[way].trailing_zeros() as usize,
+                        _ => waiting[way].ilog2() as usize,
+                    };
                     waiting[way] &= !(1 << from);
                     let to = (from + 1).wrapping_sub(2 * way);
                     if from < WIDTH && to < WIDTH {

@@ -1,0 +1,108 @@
+//! The first tight move to a lower value, for each cell of a tile of a finished field whose moves have weights.
+
+use fearless_simd::prelude::*;
+
+use super::ground::Ground;
+use super::row::Row;
+use super::sheet::{Axis, Sheet};
+use super::weigh::Plane;
+use super::weights::Planes;
+use crate::engine::kernel::downhill::{LEVEL, STAY};
+use crate::engine::kernel::{Lines, Padded, RIM};
+use crate::graph::{Graph, Offset, SIDE};
+use crate::number::{Number, ROUNDER};
+use crate::simd::vectorized;
+
+/// A tile with its rim, in the layer before, in its own and in the one after.
+#[derive(Default)]
+pub(crate) struct Downhill {
+    grounds: [Ground; 3],
+    values: [Sheet; 3],
+    /// The weights within the layer, and those of one move from another.
+    planes: Planes,
+    plane: Plane,
+    moves: Sheet,
+    window: Padded<f64>,
+}
+
+impl Downhill {
+    /// Each cell's move within its layer, and the layers that it crosses. A reached cell that goes nowhere is
+    /// [`LEVEL`]. `read` gives a tile's values.
+    #[inline(never)]
+    pub fn point<S: Simd>(
+        &mut self,
+        simd: S,
+        graph: &Graph,
+        tile: usize,
+        read: &dyn Fn(usize, &mut Padded<f64>),
+    ) -> (Lines<Offset>, Lines<i8>) {
+        vectorized!(simd, {
+            let (stencil, mut known) = (graph.metric.stencil, [false; 3]);
+            for (at, deep) in [(0, -1), (1, 0), (2, 1)] {
+                if (deep == 0 || stencil.joins_layers())
+                    && let Some(tile) = graph.terrain.layout.in_layer_beside(tile, deep)
+                {
+                    read(tile, &mut self.window);
+                    self.values[at].copy(simd, &self.window);
+                    self.grounds[at].read(simd, graph, tile, Axis::Rows);
+                    known[at] = true;
+                }
+            }
+            self.planes.start(graph, &self.grounds[1]);
+            self.planes.weigh(simd, graph, &self.grounds[1], u32::MAX);
+            let (never, code) = (
+                Row::splat(simd, f64::INFINITY),
+                |deep: i8, [down, right]: Offset| {
+                    Row::splat(
+                        simd,
+                        u32::from_le_bytes([down as u8, right as u8, deep as u8, 0]).into(),
+                    )
+                },
+            );
+            for line in RIM..RIM + SIDE {
+                self.moves.set(line, code(0, LEVEL));
+            }
+            // The moves are tried last first, so that the first tight one stays.
+            for &[deep, down, right] in stencil.walks().iter().rev() {
+                let layer = (deep + 1) as usize;
+                let plane = match deep {
+                    _ if !known[layer] => continue,
+                    0 => self.planes.of([-down, -right]),
+                    _ => {
+                        let grounds = [&self.grounds[layer], &self.grounds[1]];
+                        self.plane
+                            .weigh(simd, graph, grounds, [-deep, -down, -right], u32::MAX);
+                        &self.plane
+                    }
+                };
+                let taken = code(deep, [down, right]);
+                for line in RIM..RIM + SIDE {
+                    let from = line.wrapping_add_signed(down.into());
+                    let (here, there) = (
+                        self.values[1].row(simd, line),
+                        self.values[layer].row(simd, from),
+                    );
+                    let offers = plane.offers(there, from.min(line), -right);
+                    let other = self.moves.row(simd, line);
+                    let if_lower = there.shifted(-right).if_below(here, taken, other);
+                    self.moves.set(line, here.if_below(offers, other, if_lower));
+                }
+            }
+            for line in RIM..RIM + SIDE {
+                let (here, moves) = (self.values[1].row(simd, line), self.moves.row(simd, line));
+                self.moves
+                    .set(line, here.if_below(never, moves, code(0, STAY)));
+            }
+            self.moves.scatter(simd, Axis::Rows, &mut self.window);
+            let (mut offsets, mut deeps) = ([[STAY; SIDE]; SIDE], [[0; SIDE]; SIDE]);
+            for row in 0..SIDE {
+                for col in 0..SIDE {
+                    let code = (self.window[RIM + row][RIM + col] + ROUNDER).to_bits() as u32;
+                    offsets[row][col] = bytemuck::cast((code as u16).to_le_bytes());
+                    deeps[row][col] = (code >> 16) as i8;
+                }
+            }
+            (offsets, deeps)
+        })
+    }
+}
