@@ -4,7 +4,7 @@
 // the same bits when it is run again. So the garbage collector alone decides what lives.
 
 import { compile, Instance, type ModuleSource } from "./module.js";
-import { write } from "./tape.js";
+import { write, writeToKeep } from "./tape.js";
 
 let module: WebAssembly.Module | undefined;
 let loading: Promise<void> | undefined;
@@ -53,7 +53,7 @@ export function make<T>(
   parameters: unknown[],
   out?: Int32Array | Float64Array,
 ): [Recipe, T] {
-  const recipe = { id: ++lastId, tape: write(name, parameters).slice(), parent };
+  const recipe = { id: ++lastId, tape: writeToKeep(name, parameters), parent };
   return [recipe, run(recipe.tape, parent, recipe.id, out) as T];
 }
 

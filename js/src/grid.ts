@@ -1,5 +1,5 @@
 import { ask, make, type Recipe } from "./engine.js";
-import { write } from "./tape.js";
+import { writeToKeep } from "./tape.js";
 import type * as T from "./types.js";
 
 /** What a file said besides its cells. */
@@ -220,7 +220,7 @@ export class Grid<C extends T.AnyCell = T.Cell> {
   #follow<R>(name: string, parameters: unknown[]): R {
     const cells = (this.shape as readonly number[]).reduce((product, side) => product * side);
     if (this.#editBytes > Math.max(4 * cells, 1 << 16)) {
-      const tape = write(...creation(this.toData())).slice();
+      const tape = writeToKeep(...creation(this.toData()));
       this.#recipe = { id: this.#recipe.id, tape, parent: undefined };
       this.#editBytes = 0;
     }

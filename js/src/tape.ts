@@ -135,6 +135,13 @@ export function write(name: string, parameters: readonly unknown[]): Float64Arra
   return writer.words.subarray(0, writer.length);
 }
 
+/** The same tape, for keeping. A long one has a buffer of its own, and is copied only if that is much too large. */
+export function writeToKeep(name: string, parameters: readonly unknown[]): Float64Array {
+  const tape = write(name, parameters);
+  const isSnug = tape.length > WORDS_KEPT && tape.buffer.byteLength < 1.25 * tape.byteLength;
+  return isSnug ? tape : tape.slice();
+}
+
 type Kind<T> = new (buffer: ArrayBuffer, address: number, length: number) => T;
 
 /** Reads replies from a module's memory, for as long as that does not grow. */
