@@ -216,6 +216,21 @@ impl<'py> MapArrays<'py> {
                 }
             )+};
         }
+        let is_bare = self.walls.is_none() && self.solids.is_none() && self.classes.is_none();
+        if is_bare
+            && self.cells.is_c_contiguous()
+            && self.cells.is_aligned()
+            && let Ok(costs) = self.cells.cast::<PyArrayDyn<f64>>()
+        {
+            // These are already as the library takes them, so no row needs copying.
+            let costs = costs.try_readonly().map_err(PyErr::from)?;
+            let (costs, cols) = (costs.as_slice().map_err(PyErr::from)?, shape.cols);
+            let (grid, zero) = self.convert(|| {
+                let zero = (!zero_is_free).then(|| first_zero(costs)).flatten();
+                (Grid::from_costs(shape.all_rows(), cols, costs), zero)
+            });
+            return unless_zero(grid?, zero.map(|at| shape.position((at / cols, at % cols))));
+        }
         let size = self.cells.dtype().itemsize() as isize;
         if self.cells.is_aligned() && self.cells.strides().iter().all(|step| step % size == 0) {
             read_in_place!(f64, f32, i64, i32, i16, i8, u64, u32, u16, u8);
@@ -257,15 +272,8 @@ impl<'py> MapArrays<'py> {
                 let cells = out.iter_mut().zip(&mask[row * given.len()..]);
                 (cells.filter(|(_, byte)| **byte != 0)).for_each(|(out, _)| *out = cost);
             }
-            let looking = !zero_is_free && zero.is_none();
-            // Flags as wide as the costs vectorise well, and booleans do not.
-            if looking
-                && out
-                    .iter()
-                    .fold(0, |any, &cost| any | u64::from(cost == 0.0))
-                    != 0
-            {
-                zero = (out.iter().position(|&cost| cost == 0.0)).map(|col| (row, col));
+            if !zero_is_free && zero.is_none() {
+                zero = first_zero(out).map(|col| (row, col));
             }
         };
         let (rows, classes) = (shape.all_rows(), self.classes.as_ref());
@@ -273,18 +281,24 @@ impl<'py> MapArrays<'py> {
             Some(classes) => classes.grid(rows, shape.cols, fill),
             None => Ok(Grid::from_cost_rows(rows, shape.cols, fill)?),
         })?;
-        match zero {
-            Some(cell) => Err(ambiguous_zero(shape.position(cell)).into()),
-            None => Ok(grid),
-        }
+        unless_zero(grid, zero.map(|cell| shape.position(cell)))
     }
 }
 
-fn ambiguous_zero(cell: Position) -> PyErr {
+fn first_zero(costs: &[f64]) -> Option<usize> {
+    // Flags as wide as the costs vectorise well, and a search that stops does not.
+    let any = costs
+        .iter()
+        .fold(0, |any, &cost| any | u64::from(cost == 0.0));
+    (any != 0).then(|| costs.iter().position(|&cost| cost == 0.0))?
+}
+
+fn unless_zero(grid: Grid, zero: Option<Position>) -> Result<Grid> {
+    let Some(cell) = zero else { return Ok(grid) };
     let message = format!(
         "cell {cell:?} holds 0, which is a wall to some tools and free ground to others: \
          pass gw.Grid(a, wall=0) for a mask, gw.Grid.from_costs(a, wall=0) for costs with walls, \
          or gw.Grid.from_costs(a, wall=None) if 0 costs nothing"
     );
-    value_error(message, None, Some(cell))
+    Err(value_error(message, None, Some(cell)).into())
 }
