@@ -1,6 +1,6 @@
 //! Packing rows of a map into tiles.
 
-use fearless_simd::{f64x4, prelude::*, u8x16};
+use fearless_simd::{f64x4, prelude::*, u8x16, u8x64};
 
 use super::costs::BROKEN_WALL_COST;
 use super::{Bits, CostTile, Layout, SIDE};
@@ -19,7 +19,17 @@ pub(super) fn pack_rows<S: Simd>(
         let (whole, rest) = line.as_chunks::<SIDE>();
         let tiles = &mut walls[layout.tiles_of_row(row)];
         let row = layout.row_in_tile(row);
-        for (bytes, tile) in whole.iter().zip(&mut *tiles) {
+        let (fours, singles) = whole.as_chunks::<4>();
+        for (bytes, tiles) in fours.iter().zip(tiles.as_chunks_mut::<4>().0) {
+            let bits = u8x64::from_slice(simd, bytes.as_flattened())
+                .simd_eq(0)
+                .to_bitmask();
+            for (at, tile) in tiles.iter_mut().enumerate() {
+                tile[row] = (bits >> (at * SIDE)) as u16;
+            }
+            count += bits.count_zeros() as usize;
+        }
+        for (bytes, tile) in singles.iter().zip(&mut tiles[4 * fours.len()..]) {
             let bits = u8x16::load_array_ref(simd, bytes).simd_eq(0).to_bitmask() as u16;
             tile[row] = bits;
             count += bits.count_zeros() as usize;
