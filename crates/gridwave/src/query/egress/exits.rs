@@ -59,11 +59,14 @@ impl Exit {
         let pairs = corners
             .iter()
             .flat_map(|&a| corners.iter().map(move |&b| between(a, b)));
-        let longest = pairs.max_by(|&a, &b| length(a).total_cmp(&length(b)));
+        let measured = pairs
+            .filter(|&span| span > (0.0, 0.0))
+            .map(|span| (length(span), span));
+        let longest = measured.max_by(|a, b| a.0.total_cmp(&b.0));
         // The width runs between the outer sides of the two end cells, so one cell is added. It is measured in
         // the exit's direction, which matters if cells are oblong.
-        let width = match longest.filter(|&span| span != (0.0, 0.0)) {
-            Some(span) => length(span) + length(span) / span.0.hypot(span.1),
+        let width = match longest {
+            Some((length, span)) => length + length / span.0.hypot(span.1),
             // A single cell could face either way, so its shorter side is the safe choice.
             None => height.min(width),
         };
@@ -72,10 +75,10 @@ impl Exit {
         };
         let middle = (mean(|cell| cell.0), mean(|cell| cell.1));
         let off_middle = |cell: &Cell| length((cell.0 as f64 - middle.0, cell.1 as f64 - middle.1));
-        let nearest = cells
-            .iter()
-            .min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)));
-        let cell = *nearest.expect("a group has a cell");
+        let measured = cells.iter().map(|cell| (off_middle(cell), *cell));
+        let (_, cell) = measured
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .expect("a group has a cell");
         Ok(Self { cells, cell, width })
     }
 

@@ -184,7 +184,7 @@ impl<'a> Egress<'a> {
         };
         settings.options.clearance = None;
         let field = Distance::with_settings(settings).sources(sources).run()?;
-        self.survey(field, inside, &floor, exits, &exit_of)
+        self.survey(field, inside, &floor, &exits, &exit_of)
     }
 
     fn check_options(&self) -> Result<()> {

@@ -1,16 +1,49 @@
 //! Reading a check's figures off the field of distances to the exits.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use super::queues::Queue;
 use super::{Egress, EgressCheck, Exit, ExitLoad};
-use crate::memory::collect;
-use crate::{Field, Grid, Result, TOLERANCE, Values};
+use crate::memory::{collect, push};
+use crate::{Field, Grid, Result, TOLERANCE, UNREACHED, Values};
 
-/// The running totals for one exit.
+/// The part of a plan for which one exit is the nearest.
 #[derive(Default)]
-struct Tally {
-    cells: usize,
+struct Catchment {
+    /// Stretches of cells, by their places in row order.
+    runs: Vec<Range<usize>>,
     farthest: f64,
-    queue: Queue,
+}
+
+/// A longer stretch of cells is cut, so that the work can be counted.
+const LONGEST_RUN: usize = 1 << 12;
+
+/// How many items at the start of a list pass a test. Testing a block at a time vectorises.
+fn leading<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> usize {
+    let blocks = items.as_chunks::<8>().0.iter();
+    let whole = 8 * blocks
+        .take_while(|block| block.iter().fold(true, |all, &item| all & test(item)))
+        .count();
+    whole
+        + items[whole..]
+            .iter()
+            .take_while(|&&item| test(item))
+            .count()
+}
+
+fn in_floats<'a>(field: &'a Field) -> Result<Cow<'a, [f64]>> {
+    let float = |&steps: &i32| {
+        if steps == UNREACHED {
+            f64::INFINITY
+        } else {
+            steps.into()
+        }
+    };
+    match field.values() {
+        Values::Int(values) => collect(values.iter().map(float)).map(Cow::Owned),
+        Values::Float(values) => Ok(Cow::Borrowed(values)),
+    }
 }
 
 impl Egress<'_> {
@@ -21,7 +54,7 @@ impl Egress<'_> {
         field: Field<'static>,
         inside: Grid,
         floor: &Grid,
-        exits: Vec<Exit>,
+        exits: &[Exit],
         exit_of: &[usize],
     ) -> Result<EgressCheck> {
         let (counted, workers) = (field.grid(), self.settings.workers()?);
@@ -36,61 +69,84 @@ impl Egress<'_> {
             |index: usize| (nearest.as_ref()).map_or(0, |nearest| exit_of[nearest[index] as usize]);
         let limit = self.max_travel.map(|limit| limit * (1.0 + TOLERANCE));
 
-        let mut tallies = collect(exits.iter().map(|_| Tally::default()))?;
+        let distances = in_floats(&field)?;
+        let mut catchments = collect(exits.iter().map(|_| Catchment::default()))?;
         let (mut farthest, mut farthest_index) = (f64::NEG_INFINITY, 0);
-        let (mut over, mut out, mut sealed, mut left_out) = (0, 0.0, 0.0, 0.0);
-        let values = field.values();
-        for row in 0..layout.rows {
-            for (col, index) in (0..layout.cols).zip(row * layout.cols..) {
-                let distance = match values {
-                    Values::Int(_) => field.get((row, col)).unwrap_or(f64::INFINITY),
-                    Values::Float(values) => values[index],
-                };
-                let shares =
-                    crowd.map_or(0.0, |crowd| crowd.shares(index, distance < f64::INFINITY));
-                if distance == f64::INFINITY {
-                    match shares > 0.0 && counted.is_open((row, col)) {
+        let (mut over, mut sealed, mut left_out, mut index) = (0, 0.0, 0.0, 0);
+        while index < distances.len() {
+            let rest = &distances[index..distances.len().min(index + LONGEST_RUN)];
+            let is_reached = rest[0] < f64::INFINITY;
+            let len = match &nearest {
+                Some(nearest) => leading(&nearest[index..][..rest.len()], |source| {
+                    source == nearest[index]
+                }),
+                None => leading(rest, |distance| (distance < f64::INFINITY) == is_reached),
+            };
+            let (run, here) = (index..index + len, &rest[..len]);
+            index = run.end;
+            workers.count(10 * len as u64, 0.0)?;
+            if !is_reached {
+                for (index, shares) in crowd
+                    .iter()
+                    .flat_map(|crowd| run.clone().map(|index| (index, crowd.shares(index, false))))
+                {
+                    match shares > 0.0
+                        && counted.is_open((index / layout.cols, index % layout.cols))
+                    {
                         true => sealed += shares,
                         false => left_out += shares,
                     }
-                    continue;
                 }
-                let tally = &mut tallies[exit_at(index)];
-                tally.cells += 1;
-                over += usize::from(limit.is_some_and(|limit| distance > limit));
-                if distance > tally.farthest {
-                    tally.farthest = distance;
-                }
-                if distance > farthest {
-                    (farthest, farthest_index) = (distance, index);
-                }
-                if shares > 0.0 {
-                    out += shares;
-                    tally
-                        .queue
-                        .join(self.delay + distance / self.speed, shares)?;
-                }
+                continue;
             }
-            workers.count(10 * layout.cols as u64, 0.0)?;
+            let most = (here.iter()).fold(0.0, |most, &next| if next > most { next } else { most });
+            if most > farthest {
+                (farthest, farthest_index) =
+                    (most, run.start + leading(here, |distance| distance < most));
+            }
+            if let Some(limit) = limit.filter(|&limit| most > limit) {
+                over += here.iter().filter(|&&distance| distance > limit).count();
+            }
+            let catchment = &mut catchments[exit_at(run.start)];
+            catchment.farthest = catchment.farthest.max(most);
+            push(&mut catchment.runs, run)?;
         }
         let farthest_exit = exit_at(farthest_index);
         let farthest_cell = (farthest_index / layout.cols, farthest_index % layout.cols);
 
+        let (mut loads, mut out) = (Vec::new(), 0.0);
+        for (exit, Catchment { runs, farthest }) in exits.iter().cloned().zip(catchments) {
+            let (rate, distances, runs) = (self.flow * exit.width(), &*distances, &*runs);
+            let queue = crowd.map(|crowd| Queue {
+                crowd,
+                distances,
+                runs,
+                farthest,
+            });
+            let cleared = queue
+                .map(|queue| queue.clear(rate, |distance| self.delay + distance / self.speed))
+                .transpose()?;
+            out += cleared.map_or(0.0, |cleared| cleared.shares);
+            let area = area(runs.iter().map(Range::len).sum());
+            push(
+                &mut loads,
+                ExitLoad {
+                    exit,
+                    area,
+                    farthest,
+                    cleared,
+                },
+            )?;
+        }
         let headcount = crowd.map(|crowd| crowd.headcount([out, 0.0, sealed, left_out]));
         headcount.map_or(Ok(()), |count| {
             count.check_density(area(inside.open_count()))
         })?;
         let sealed_rooms = match reached < counted.open_count() {
-            true => self.sealed_rooms(&field, floor, &exits, crowd)?,
+            true => self.sealed_rooms(&field, floor, exits, crowd)?,
             false => Vec::new(),
         };
 
-        let load = |(exit, tally): (Exit, Tally)| ExitLoad {
-            area: area(tally.cells),
-            farthest: tally.farthest,
-            cleared: crowd.map(|crowd| tally.queue.clear(crowd, self.flow * exit.width())),
-            exit,
-        };
         let route = field.route_from(farthest_cell)?;
         Ok(EgressCheck {
             farthest,
@@ -103,7 +159,7 @@ impl Egress<'_> {
             area_over: limit.map(|_| area(over)),
             sealed_rooms,
             headcount,
-            exits: collect(exits.into_iter().zip(tallies).map(load))?,
+            exits: loads,
             inside,
             field,
         })
