@@ -7,7 +7,7 @@
 use fearless_simd::{Level, f64x4, prelude::*};
 
 use crate::Result;
-use crate::memory::{collect, filled, zeroed};
+use crate::memory::{filled, zeroed};
 use crate::simd::with_simd;
 
 const LANES: usize = 4;
@@ -17,33 +17,34 @@ const BLOCK: usize = 4 * LANES;
 pub(super) struct Envelope {
     level: Level,
     len: usize,
-    pitch: f64,
+    cells_per_unit: f64,
     unit: f64,
     /// The square of the distance along the line from a place to a cell, at `len + cell - place`.
     along: Vec<f64>,
-    /// The same at `len + place - cell`.
-    back: Vec<f64>,
+    /// The same squares are at `mirror + place - cell`.
+    mirror: usize,
     /// The square of each place's gap, and then a vector of +∞.
     squares: Vec<f64>,
-    /// The nearest place to the first cell of each block.
+    /// The nearest place to the first cell of each block, and then to the last cell.
     nearest: Vec<usize>,
 }
 
 impl Envelope {
-    /// Cells lie `pitch` apart, and place `i` lies at cell `i + shift`, which is less than a cell further on. The pitch
-    /// and the gaps are in `unit`s.
-    pub fn new(len: usize, pitch: f64, unit: f64, shift: f64) -> Result<Self> {
-        let squares = |shift: f64| {
-            let lengths = (0..2 * len + BLOCK).map(|at| (at as f64 - len as f64 - shift) * pitch);
-            collect(lengths.map(|length| length * length))
-        };
+    /// Cells lie `pitch` apart. Each place is at a cell's centre, or else `is_between` that and the next. The pitch and
+    /// the gaps are in `unit`s.
+    pub fn new(len: usize, pitch: f64, unit: f64, is_between: bool) -> Result<Self> {
+        let mut along = zeroed::<f64>(2 * len + BLOCK)?;
+        let mut cells = -(len as f64) - if is_between { 0.5 } else { 0.0 };
+        for square in &mut along {
+            (*square, cells) = ((cells * pitch) * (cells * pitch), cells + 1.0);
+        }
         Ok(Self {
             level: crate::tuning::get().level,
             len,
-            pitch,
+            cells_per_unit: 1.0 / pitch,
             unit,
-            along: squares(shift)?,
-            back: squares(-shift)?,
+            along,
+            mirror: len + usize::from(is_between),
             squares: filled(len + LANES, f64::INFINITY)?,
             nearest: zeroed(len.div_ceil(BLOCK) + 1)?,
         })
@@ -66,21 +67,20 @@ impl Envelope {
 
     #[inline(always)]
     fn find_nearest<S: Simd>(&mut self, simd: S, gaps: &[f64]) {
-        let (blocks, per_gap) = (self.nearest.len() - 1, 1.0 / self.pitch);
-        self.nearest[blocks] = self.len - 1;
+        let (blocks, end) = (self.nearest.len() - 1, self.len - 1);
+        if blocks == 1 {
+            self.nearest[1] = end;
+            return;
+        }
+        self.nearest[0] = self.nearest_to(simd, gaps, 0, [0, end]);
+        self.nearest[blocks] = self.nearest_to(simd, gaps, end, [self.nearest[0], end]);
         let mut step = blocks.next_power_of_two() / 2;
         while step > 0 {
             let mut block = step;
             while block < blocks {
-                // No place that lies further along the line than the cell's own gap can be nearer.
-                let cell = block * BLOCK;
-                let reach = ((gaps[cell] * per_gap) as u32 as usize).saturating_add(1);
-                let last = self.nearest[blocks.min(block + step)];
-                let first = self.nearest[block - step]
-                    .max(cell.saturating_sub(reach))
-                    .min(last);
-                let last = last.min(cell.saturating_add(reach)).max(first);
-                self.nearest[block] = self.nearest_to(simd, cell, first, last);
+                let among =
+                    [block - step, blocks.min(block + step)].map(|block| self.nearest[block]);
+                self.nearest[block] = self.nearest_to(simd, gaps, block * BLOCK, among);
                 block += 2 * step;
             }
             step /= 2;
@@ -89,10 +89,23 @@ impl Envelope {
 
     /// A place from `first` to `last` that is nearest to a cell.
     #[inline(always)]
-    fn nearest_to<S: Simd>(&self, simd: S, cell: usize, first: usize, last: usize) -> usize {
+    fn nearest_to<S: Simd>(
+        &self,
+        simd: S,
+        gaps: &[f64],
+        cell: usize,
+        [first, last]: [usize; 2],
+    ) -> usize {
+        // No place that lies further along the line than the cell's own gap can be nearer.
+        let reach = ((gaps[cell] * self.cells_per_unit) as u32 as usize).saturating_add(1);
+        let first = first.max(cell.saturating_sub(reach)).min(last);
+        let last = last.min(cell.saturating_add(reach)).max(first);
+        if first == last {
+            return first;
+        }
         let len = (last + 1 - first).next_multiple_of(LANES);
         let gaps = self.squares[first..][..len].as_chunks::<LANES>().0;
-        let along = self.back[self.len + first - cell..][..len]
+        let along = self.along[self.mirror + first - cell..][..len]
             .as_chunks::<LANES>()
             .0;
         let mut places = f64x4::from_slice(simd, &[0.0, 1.0, 2.0, 3.0]);

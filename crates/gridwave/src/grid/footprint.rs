@@ -51,9 +51,6 @@ pub(super) struct Inflation {
 
 const FAR: usize = usize::MAX / 2;
 
-/// Whole rows of bits take a pass for each row of the footprint. Past this many, a scan by cell is quicker.
-const MOST_PASSES: usize = 128;
-
 impl Inflation {
     /// `None` if the cells that a wall blocks are not the same pattern everywhere within a layer.
     pub fn new(footprint: Footprint, grid: &Grid) -> Result<Option<Self>> {
@@ -100,7 +97,14 @@ impl Inflation {
     pub fn blocked(&self, terrain: &Terrain) -> Result<Bitmap> {
         let (layout, last) = (self.layout, self.spans.len() as isize - 1);
         let span = |down: isize| self.spans[down.unsigned_abs()] as isize;
-        if self.spans.len() > MOST_PASSES {
+        // Rows of bits take a pass for each row of the footprint, so a scan is quicker for a tall one or a narrow map.
+        if self
+            .spans
+            .len()
+            .saturating_mul(layout.cols.div_ceil(64) + 2)
+            / 2
+            > layout.cols
+        {
             let mut blocked = Bitmap::empty(layout)?;
             for top in (0..layout.rows).step_by(layout.layer_rows()) {
                 let (rows, cols) = (layout.layer_around(top), 0..layout.cols);

@@ -30,7 +30,7 @@ impl Grid {
         let (layout, [depth, height, width]) = (self.terrain().layout, self.sides());
         let mut distances: Vec<f64> = zeroed(layout.cells())?;
         let layer_cells = layout.layer_rows() * layout.cols;
-        let mut envelope = Envelope::new(layout.cols, in_heights(width, height), height, 0.0)?;
+        let mut envelope = Envelope::new(layout.cols, in_heights(width, height), height, false)?;
         for (layer, cells) in distances.chunks_exact_mut(layer_cells).enumerate() {
             self.scan_columns(layer * layout.layer_rows(), cells, |_, gaps, line| {
                 envelope.measure(gaps, line)
@@ -38,7 +38,7 @@ impl Grid {
         }
         if moves.joins_layers() {
             let mut envelope =
-                Envelope::new(self.layers(), in_heights(depth, height), height, 0.0)?;
+                Envelope::new(self.layers(), in_heights(depth, height), height, false)?;
             along_axis(&mut distances, layer_cells, self.layers(), |gaps, line| {
                 gaps.iter_mut().for_each(|gap| *gap /= height);
                 envelope.measure(gaps, line);
@@ -60,7 +60,7 @@ impl Grid {
         for (len, side) in lengths.into_iter().zip(self.sides()).rev() {
             let (mut faces, mut envelope) = (
                 filled(len, f64::INFINITY)?,
-                Envelope::new(len, side, 1.0, 0.5)?,
+                Envelope::new(len, side, 1.0, true)?,
             );
             along_axis(&mut distances, stride, len, |own, line| {
                 for (face, pair) in faces.iter_mut().zip(own.windows(2)) {
