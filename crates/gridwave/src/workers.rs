@@ -176,9 +176,12 @@ impl<'a> Workers<'a> {
         fill: &(dyn Fn(usize, &mut [O]) + Sync),
     ) -> Result<()> {
         #[cfg(feature = "threads")]
-        let pool = (items.len() as u64 >= 4 * self.tuning.threads_from)
-            .then(|| self.pool())
-            .flatten();
+        let pool = match (items.len() as u64).checked_div(self.tuning.threads_from) {
+            Some(0) => None,
+            // So few items repay waking the threads, but not starting them.
+            Some(1..4) => self.pool.get().and_then(Option::as_ref),
+            _ => self.pool(),
+        };
         let chunks_per_report = (ITEMS_PER_REPORT / chunk).max(1);
         let parts = items.chunks_mut(chunks_per_report * chunk);
         for (first, part) in (0..).step_by(chunks_per_report).zip(parts) {

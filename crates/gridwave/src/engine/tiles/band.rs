@@ -233,23 +233,11 @@ impl<T: TileLane> Band<'_, T> {
         tile.wrapping_sub(self.first) < self.tiles.len()
     }
 
-    /// Keeps offers for a line of a tile in another band, until the round ends.
+    /// Keeps offers for a line of a tile in another band, until its turn ends.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn send(&mut self, tile: usize, side: usize, offers: Line<T>) {
         let sent = push(&mut self.state.outbox, EdgeOffers { tile, side, offers });
         self.state.check(sent);
-    }
-
-    /// Has the system supply all of the band's memory now. In a round, the other threads would wait
-    /// for each new page.
-    #[cfg(feature = "threads")]
-    pub fn touch_pages(&mut self) {
-        let tiles = self.blocks.iter_mut().zip(&*self.tiles);
-        for (block, state) in tiles.step_by(crate::memory::HUGE_PAGE / size_of::<Block<T>>()) {
-            if !state.is_touched() {
-                block[0][0] = T::NEVER;
-            }
-        }
     }
 
     /// Starts loading a tile that the wave is likely to touch soon. It need not exist.

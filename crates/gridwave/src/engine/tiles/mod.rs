@@ -14,9 +14,9 @@ mod values;
 mod visit_float;
 mod visit_whole;
 
-#[cfg(feature = "threads")]
-pub(crate) use band::Effort;
 pub(crate) use band::{Band, BandState};
+#[cfg(feature = "threads")]
+pub(crate) use band::{EdgeOffers, Effort};
 pub(crate) use bound::Bound;
 pub(super) use lanes::release_scratch;
 pub(crate) use lanes::{RunLimit, TileLane};

@@ -4,6 +4,8 @@ mod levels;
 #[cfg(feature = "threads")]
 mod parallel;
 mod table;
+#[cfg(feature = "threads")]
+mod team;
 
 pub(crate) use levels::{BudgetLevels, Undo};
 pub(crate) use table::BudgetTable;
