@@ -1,7 +1,6 @@
 //! Vector arithmetic on one tile. A kernel knows nothing of queues, threads or other tiles, and the
 //! tests hold each against the moves of [`Graph`](crate::graph::Graph).
 
-pub(crate) mod any_angle;
 pub(crate) mod budget;
 pub(crate) mod diagonal;
 pub(crate) mod downhill;

@@ -1,7 +1,7 @@
 //! Turning a tile's rows into its columns. Portable interleaving crosses the halves of an AVX2
 //! register at every round, so that level has its own shuffles.
 
-use fearless_simd::{f64x4, prelude::*, u16x8, u32x4};
+use fearless_simd::{prelude::*, u16x8, u32x4};
 
 use super::Line;
 use crate::graph::SIDE;
@@ -47,44 +47,6 @@ pub(super) fn words<S: Simd>(simd: S, from: &[Line<u32>; SIDE], to: &mut [Line<u
             }
         }
     }
-}
-
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
-pub(super) fn floats<S: Simd, const N: usize>(
-    simd: S,
-    from: &[[f64; N]; N],
-    to: &mut [[f64; N]; N],
-) {
-    for (down, rows) in from.as_chunks::<4>().0.iter().enumerate() {
-        for across in 0..N / 4 {
-            let mut square = [f64x4::splat(simd, 0.0); 4];
-            for at in 0..4 {
-                square[at] = f64x4::from_slice(simd, &rows[at][4 * across..][..4]);
-            }
-            let square = four_by_four(simd, square);
-            for at in 0..4 {
-                square[at].store_slice(&mut to[4 * across + at][4 * down..][..4]);
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn four_by_four<S: Simd>(
-    #[allow(unused_variables)] simd: S,
-    [a, b, c, d]: [f64x4<S>; 4],
-) -> [f64x4<S>; 4] {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = simd.level().as_avx2() {
-        let [a, b, c, d] = x86::four_by_four(avx2, [a.into(), b.into(), c.into(), d.into()]);
-        return [
-            a.simd_into(simd),
-            b.simd_into(simd),
-            c.simd_into(simd),
-            d.simd_into(simd),
-        ];
-    }
-    interleave_twice([a, b, c, d])
 }
 
 #[inline(always)]
@@ -158,21 +120,6 @@ mod x86 {
                     }
                 }
             }
-        }
-    );
-
-    fearless_simd::kernel!(
-        #[inline(always)]
-        pub fn four_by_four(_avx2: Avx2, rows: [__m256d; 4]) -> [__m256d; 4] {
-            let [a, b, c, d] = rows;
-            let (even_ab, odd_ab) = (_mm256_unpacklo_pd(a, b), _mm256_unpackhi_pd(a, b));
-            let (even_cd, odd_cd) = (_mm256_unpacklo_pd(c, d), _mm256_unpackhi_pd(c, d));
-            [
-                _mm256_permute2f128_pd::<0x20>(even_ab, even_cd),
-                _mm256_permute2f128_pd::<0x20>(odd_ab, odd_cd),
-                _mm256_permute2f128_pd::<0x31>(even_ab, even_cd),
-                _mm256_permute2f128_pd::<0x31>(odd_ab, odd_cd),
-            ]
         }
     );
 }

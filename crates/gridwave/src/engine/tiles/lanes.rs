@@ -69,8 +69,7 @@ tile_lane!(u32, Buckets<15>, |rule, _metric| {
     true => visit_whole::eight_moves, rule.without_fire();
 });
 
-tile_lane!(f64, BinaryHeap<Keyed<u32>>, |rule, metric| {
-    metric.is_any_angle => visit_float::any_angle, rule.without_fire();
+tile_lane!(f64, BinaryHeap<Keyed<u32>>, |rule, _metric| {
     true => visit_float::visit, { *rule };
 });
 

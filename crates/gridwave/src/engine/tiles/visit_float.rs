@@ -3,7 +3,6 @@
 use fearless_simd::Simd;
 
 use super::{Band, Rule};
-use crate::engine::kernel::any_angle::AnyAngle;
 use crate::engine::kernel::float::{Axis, Ground, KeptTile, Tile, around, axis_across};
 use crate::engine::kernel::{Block, Lane, Line, Lines, Padded, RIM, rows_of};
 use crate::graph::{CellNumbers, OFFSETS, SIDE};
@@ -33,7 +32,18 @@ pub(super) fn visit<S: Simd>(
     fetch_ahead(band, rule, space);
     read(simd, &mut space.ground, rule, tile, axis);
     let held = around(&graph.terrain.layout, tile, |tile| rows_of(band.held(tile)));
-    let (values, mut work) = space.settle(simd, graph, &held, fresh);
+    let (values, mut work) = if graph.metric.is_any_angle {
+        // The kernel needs the values around the tile, which only a band that is the whole map always knows.
+        debug_assert!(band.first == 0 && rule.fire.is_none());
+        let least_gain = if rule.heuristic.is_some() {
+            LEAST_ROUTE_GAIN
+        } else {
+            LEAST_FIELD_GAIN
+        };
+        space.settle_at_any_angle(simd, graph, &held, fresh, least_gain)
+    } else {
+        space.settle(simd, graph, &held, fresh)
+    };
     copy_middle(values, &mut band.blocks[at]);
     band.deliver_rim(simd, rule, tile, values);
     space.prefetcher.finish();
@@ -50,27 +60,6 @@ pub(super) fn visit<S: Simd>(
             work += VISIT_WORK + more_work;
         }
     }
-    VISIT_WORK + work
-}
-
-/// The band must be the whole map, so that it knows the values around the tile.
-#[inline(always)]
-pub(super) fn any_angle<S: Simd>(
-    simd: S,
-    band: &mut Band<f64>,
-    rule: &Rule<f64>,
-    tile: usize,
-    space: &mut AnyAngle,
-) -> u64 {
-    debug_assert!(band.first == 0 && rule.fire.is_none());
-    let fresh = std::mem::take(&mut band.tiles[tile].fresh);
-    space.read(simd, &rule.graph, tile, |tile| rows_of(band.held(tile)));
-    let least_gain = rule
-        .heuristic
-        .map_or(LEAST_FIELD_GAIN, |_| LEAST_ROUTE_GAIN);
-    let (values, work) = space.settle(simd, &rule.graph, fresh, least_gain);
-    copy_middle(values, &mut band.blocks[tile]);
-    band.deliver_rim(simd, rule, tile, values);
     VISIT_WORK + work
 }
 

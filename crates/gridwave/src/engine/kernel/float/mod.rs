@@ -1,5 +1,6 @@
 //! The kernel in f64, for costs, slopes, any cell size and any stencil.
 
+mod any_angle;
 mod downhill;
 mod ground;
 mod prices;
@@ -7,6 +8,7 @@ mod row;
 mod settle;
 mod sheet;
 mod tile;
+mod triangles;
 mod weigh;
 mod weights;
 

@@ -74,13 +74,19 @@ impl<S: Simd> Row<S> {
     /// Moves each cell so many places to the right, from -2 to 2. The cells that come in are +∞.
     #[inline(always)]
     pub fn shifted(self, right: i8) -> Self {
-        let [a, b, c, d, e] = self.0;
+        self.shifted_in(right, f64::INFINITY)
+    }
+
+    /// The same, where the cells that come in are `fill`.
+    #[inline(always)]
+    pub fn shifted_in(self, right: i8, fill: f64) -> Self {
+        let ([a, b, c, d, e], fill) = (self.0, self.0[0].filled(fill));
         Self(match right {
-            2 => [lane_up(d), lane_up(e), a, b, c],
-            1 => [lane_up(e), a, b, c, d],
+            2 => [fill.slide::<3>(d), fill.slide::<3>(e), a, b, c],
+            1 => [fill.slide::<3>(e), a, b, c, d],
             0 => self.0,
-            -1 => [b, c, d, e, lane_down(a)],
-            _ => [c, d, e, lane_down(a), lane_down(b)],
+            -1 => [b, c, d, e, a.slide::<1>(fill)],
+            _ => [c, d, e, a.slide::<1>(fill), b.slide::<1>(fill)],
         })
     }
 

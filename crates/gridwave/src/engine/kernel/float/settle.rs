@@ -87,9 +87,7 @@ pub(super) fn settle<S: Simd, const FIRE: bool>(
         // The lines with values to spread, backward and forward, and along themselves.
         let mut unspread = [u32::from(fresh) << RIM; 2];
         let (mut unsettled, mut untested) = (unspread[0], 0u32);
-        let middle = |line| values.row(simd, line).0[2][2];
-        let (first, last) = (fresh.trailing_zeros(), fresh.leading_zeros());
-        let mut is_forward = first < last || first == last && middle(RIM) <= middle(RIM + LAST);
+        let mut is_forward = values.leads_forward(unsettled);
         while unspread != [0; 2] {
             let targets = |lines: u32| match is_forward {
                 true => lines << 1 | lines << reach,

@@ -17,6 +17,11 @@ pub(crate) enum Axis {
 }
 
 impl Axis {
+    #[inline(always)]
+    pub fn other(self) -> Self {
+        self.order([Self::Columns, Self::Rows])[0]
+    }
+
     /// Turns lines and cells along them into rows and columns, or back.
     #[inline(always)]
     pub fn order<T>(self, [one, other]: [T; 2]) -> [T; 2] {
@@ -120,6 +125,35 @@ impl Sheet {
             let (left, own, right) = (&cells[..RIM], &cells[RIM..][..SIDE], &cells[RIM + SIDE..]);
             Cells { left, own, right }.interleave(simd, line);
         }
+    }
+
+    /// Becomes another sheet along its other axis.
+    #[inline(never)]
+    pub fn transpose<S: Simd>(&mut self, simd: S, other: &Self) {
+        vectorized!(simd, {
+            for first in 0..PARTS {
+                for part in 0..PARTS {
+                    for lane in [0, 2] {
+                        let pair = |line: usize| &other.0[first + PARTS * line][part][lane..][..2];
+                        [
+                            self.0[part + PARTS * lane][first],
+                            self.0[part + PARTS * (lane + 1)][first],
+                        ] = unzip(simd, [pair(0), pair(1), pair(2), pair(3)]);
+                    }
+                }
+            }
+        });
+    }
+
+    /// Whether a wave with new values in some `lines` is heading for the last line, and not the first.
+    #[inline(always)]
+    pub fn leads_forward(&self, lines: u32) -> bool {
+        let [before, after] = [
+            lines.trailing_zeros(),
+            (lines << (32 - WIDTH)).leading_zeros(),
+        ];
+        let middle = |line: usize| self.0[line][2][2];
+        before < after || before == after && middle(RIM) <= middle(RIM + SIDE - 1)
     }
 
     /// Writes the cells to a window in row order.

@@ -5,6 +5,7 @@ use std::cell::Cell;
 
 use fearless_simd::prelude::*;
 
+use super::any_angle::AnyAngle;
 use super::ground::Ground;
 use super::prices::Prices;
 use super::row::Row;
@@ -28,10 +29,12 @@ pub(crate) struct Tile {
     window: Padded<f64>,
     pub prefetcher: Prefetcher,
     planes: Planes,
-    /// The same tile in another layer, the weights of one move to it, and what all such moves offer.
+    /// The same tile in another layer, the weights of one move to it, and what all such moves offer. At any
+    /// angle, the ground and the sheet hold this tile along its other axis.
     pub beyond: Ground,
     plane: Plane,
     offers: Sheet,
+    any_angle: AnyAngle,
 }
 
 thread_local!(static SPARE: Cell<Option<Box<Tile>>> = const { Cell::new(None) });
@@ -47,6 +50,7 @@ impl Default for KeptTile {
             .flatten()
             .unwrap_or_default();
         tile.planes.forget();
+        tile.any_angle.measured_at = None;
         Self(Some(tile))
     }
 }
@@ -124,6 +128,30 @@ impl Tile {
             }
         };
         write(simd, values, ground, &mut self.window);
+        (&self.window, work)
+    }
+
+    /// This is [`Tile::settle`] at any angle. A value falls only by more than `least_gain` times the price of a move.
+    #[inline(never)]
+    pub fn settle_at_any_angle<S: Simd>(
+        &mut self,
+        simd: S,
+        graph: &Graph,
+        held: &Around,
+        fresh: Changes,
+        least_gain: f64,
+    ) -> (&Padded<f64>, u64) {
+        let axis = self.ground.axis;
+        self.values.gather(simd, axis, held);
+        self.beyond
+            .read(simd, graph, self.ground.tile, axis.other());
+        let views = (
+            [&mut self.values, &mut self.offers],
+            [&self.ground, &self.beyond],
+        );
+        let work =
+            (self.any_angle).settle(simd, graph, views, fresh, least_gain, &mut self.prefetcher);
+        self.values.scatter(simd, axis, &mut self.window);
         (&self.window, work)
     }
 
