@@ -24,6 +24,14 @@ pub(crate) fn filled<T: Zeroable + Copy>(len: usize, value: T) -> Result<Vec<T>>
     Ok(items)
 }
 
+/// An empty list with room for `len` items, for a caller who writes them all in order and so needs no zeros.
+pub(crate) fn with_room<T>(len: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    reserve(&mut items, len)?;
+    prefer_huge_pages(items.spare_capacity_mut());
+    Ok(items)
+}
+
 /// Makes room for `more` items.
 #[cfg_attr(not(target_family = "wasm"), inline)]
 pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
@@ -95,9 +103,9 @@ impl<T: Clone> ItemList<T> {
 }
 
 /// A copy of `items`.
-pub(crate) fn copied<T: Zeroable + Copy>(items: &[T]) -> Result<Vec<T>> {
-    let mut copy = zeroed(items.len())?;
-    copy.copy_from_slice(items);
+pub(crate) fn copied<T: Copy>(items: &[T]) -> Result<Vec<T>> {
+    let mut copy = with_room(items.len())?;
+    copy.extend_from_slice(items);
     Ok(copy)
 }
 

@@ -10,6 +10,7 @@ mod output;
 mod queue;
 mod rim;
 mod rule;
+mod seeds;
 mod values;
 mod visit_float;
 mod visit_whole;

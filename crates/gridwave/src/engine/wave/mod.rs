@@ -13,6 +13,7 @@ pub(crate) use table::BudgetTable;
 use super::search::{self, Fallback};
 use super::tiles::{Attempt, Halt, Rule, RunLimit, TileLane, TileQueue, TileValues, Watch};
 use crate::graph::{BudgetMove, SIDE};
+use crate::simd::with_simd;
 use crate::workers::{WORK_PER_REPORT, Workers};
 use crate::{Cell, Result};
 
@@ -40,11 +41,48 @@ impl<'a, T: TileLane> Wave<'a, T> {
         self.values.state_mut().bound.end = end;
     }
 
+    /// Offers values to cells, in a wave without goals.
     pub fn seed_all(&mut self, seeds: impl Iterator<Item = (Cell, f64)>) -> Result<()> {
-        self.workers.for_all(seeds, |(cell, value)| {
-            self.seed(cell, value);
-            Ok(())
-        })
+        debug_assert!(self.rule.heuristic.is_none());
+        let (rule, mut band) = (self.rule, self.values.band());
+        self.workers.for_all(
+            seeds,
+            #[inline(always)]
+            |(cell, value)| {
+                band.seed_cell(&rule, cell, value);
+                Ok(())
+            },
+        )?;
+        band.queue_seeded();
+        Ok(())
+    }
+
+    /// Offers each cell what `seed` makes of its number in the row-major `starts`, in a wave without goals or fire.
+    /// Walls must get +∞, and `seed` must leave that as it is.
+    pub fn seed_array(&mut self, starts: &[f64], seed: impl Fn(f64) -> f64) -> Result<()> {
+        debug_assert!(self.rule.heuristic.is_none() && self.rule.fire.is_none());
+        let (layout, mut band, mut top) = (self.values.layout, self.values.band(), 0);
+        while top < layout.rows {
+            let bottom = layout.layer_around(top).end.min(top + SIDE);
+            let strip = &starts[top * layout.cols..bottom * layout.cols];
+            with_simd!(self.workers.tuning.level, simd => {
+                for (left, tile) in (0..).step_by(SIDE).zip(layout.tiles_of_row(top)) {
+                    let mut lines = [[f64::INFINITY; SIDE]; SIDE];
+                    for (line, row) in lines.iter_mut().zip(strip.chunks_exact(layout.cols)) {
+                        match row[left..].first_chunk() {
+                            Some(whole) => *line = *whole,
+                            None => line[..layout.cols - left].copy_from_slice(&row[left..]),
+                        }
+                        line.iter_mut().for_each(|start| *start = seed(*start));
+                    }
+                    band.seed_tile(simd, &self.rule, tile, &lines);
+                }
+            });
+            self.workers.count(strip.len() as u64, 0.0)?;
+            top = bottom;
+        }
+        band.queue_seeded();
+        Ok(())
     }
 
     /// Offers a value to a cell, at the current budget level.

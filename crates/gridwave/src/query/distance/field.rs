@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::cast_vec;
 
 use super::flow::Flow;
 use super::value::Stored;
-use super::{FieldProblem, Value, Values};
+use super::{FieldProblem, Starts, Value, Values};
 use crate::error::check_positive;
 use crate::memory::copied;
 use crate::workers::Progress;
@@ -201,17 +201,17 @@ impl<'a> Field<'a> {
     /// The query that [`Field::flee`] runs. Its sources are the reached cells, in row order.
     pub fn flee_query(&self, factor: f64) -> Result<Distance<'_>> {
         check_positive("factor", factor)?;
-        if self.max().is_none() {
+        let starts = Starts::scaled(self.values(), -factor)?;
+        if starts.count == 0 {
             let message = "the field has no reached cell to flee from; raise its ";
             return Err(Error::new(ErrorKind::Place, message).naming("limit", ""));
         }
-        let cells = self.grid().terrain().layout.all_cells();
-        let sources = cells.filter_map(|cell| Some((cell, self.get(cell)? * -factor)));
         let mut query = Distance::new(self.grid()).travel(self.problem.travel);
         query.settings.options = self.problem.options;
         query.settings.options.clearance = None;
         query.settings.options.size = None;
-        Ok(query.sources_with_starts(sources))
+        query.array = Some(Arc::new(starts));
+        Ok(query)
     }
 
     #[inline]
@@ -224,7 +224,7 @@ impl std::fmt::Debug for Field<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Field")
             .field("grid", self.grid())
-            .field("sources", &self.problem.sources.len())
+            .field("sources", &self.problem.source_count())
             .finish_non_exhaustive()
     }
 }

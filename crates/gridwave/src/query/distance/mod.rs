@@ -9,21 +9,25 @@ mod next_step;
 mod problem;
 mod reach;
 mod solve;
+mod starts;
 mod steps;
 mod value;
 mod verify;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 pub use field::Field;
 use problem::FieldProblem;
 pub use reach::Reach;
+use starts::Starts;
 pub(super) use steps::StepField;
 pub use value::{Value, Values};
 
 use super::options::{Settings, shared_options};
+use crate::graph::Metric;
 use crate::memory::{ItemList, zeroed};
-use crate::plan::{Features, Plan};
+use crate::plan::{Features, Plan, Units};
 use crate::{Cell, Grid, Result, Travel};
 
 /// A query for a distance field: in each cell, the least over the sources of a start value plus the
@@ -41,6 +45,8 @@ use crate::{Cell, Grid, Result, Travel};
 #[must_use = "a query does nothing until it is run"]
 pub struct Distance<'a> {
     settings: Settings<'a>,
+    /// The sources of a flee map, which come before those that are listed.
+    array: Option<Arc<Starts>>,
     sources: ItemList<(Cell, f64)>,
     travel: Option<Travel>,
     limit: f64,
@@ -56,6 +62,7 @@ impl<'a> Distance<'a> {
     pub(super) fn with_settings(settings: Settings<'a>) -> Self {
         Self {
             settings,
+            array: None,
             sources: ItemList::new([]),
             travel: None,
             limit: f64::INFINITY,
@@ -107,7 +114,18 @@ impl<'a> Distance<'a> {
         else {
             return false;
         };
-        self.settings.units(metric, sources).are_integers()
+        self.units(metric, sources).are_integers()
+    }
+
+    /// The units for the array of sources, and for these listed ones.
+    fn units(&self, metric: Metric, listed: &[(Cell, f64)]) -> Units {
+        let array = self
+            .array
+            .iter()
+            .flat_map(|array| array.values.iter().copied());
+        let starts =
+            (array.filter(|start| start.is_finite())).chain(listed.iter().map(|source| source.1));
+        Units::choose(metric, &self.settings.grid.terrain().links, starts)
     }
 
     /// Checks the query, and says how it would be solved.

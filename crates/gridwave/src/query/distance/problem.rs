@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Distance, Value};
+use super::{Distance, Starts, Value};
 use crate::error::{check_range, short};
 use crate::graph::{Graph, Stencil};
+use crate::memory::collect;
 use crate::plan::{Features, Job, Plan, Units};
 use crate::query::options::{Options, missing};
 use crate::workers::Workers;
@@ -16,6 +17,8 @@ const LARGEST_START: f64 = 1e300;
 pub(super) struct FieldProblem {
     /// The map with the clearance applied.
     pub grid: Grid,
+    /// The sources of the array are numbered first, and then the listed ones.
+    pub array: Option<Arc<Starts>>,
     pub sources: Arc<Vec<(Cell, f64)>>,
     /// The lowest and the highest start value, in counts.
     pub starts: (f64, f64),
@@ -41,30 +44,51 @@ impl FieldProblem {
             Travel::To => settings.metric(Features::NONE)?.reversed(),
         };
         let grid = settings.walkable()?.into_owned();
-        let sources = settings.snap_all(query.sources.get()?, |&(cell, start)| {
+        let (mut array, mut listed) = (query.array.clone(), Arc::clone(query.sources.get()?));
+        // If a source of the array may have to be moved or refused, they are all checked one by one.
+        let is_inflated = settings.options.radius().is_some() || settings.options.side().is_some();
+        let is_doubtful = |array: &mut Arc<Starts>| {
+            is_inflated || array.highest.max(-array.lowest) > LARGEST_START
+        };
+        if let Some(array) = array.take_if(is_doubtful) {
+            let all = array
+                .listed(grid.terrain().layout)
+                .chain(listed.iter().copied());
+            listed = Arc::new(collect(all)?);
+        }
+        let sources = settings.snap_all(&listed, |&(cell, start)| {
             Ok((settings.snap(&grid, cell)?, start))
         })?;
-        if sources.is_empty() {
-            return Err(missing("source"));
-        }
-        let (mut lowest, mut highest) = (f64::INFINITY, f64::NEG_INFINITY);
+        let (mut lowest, mut highest) = match &array {
+            Some(array) => (array.lowest, array.highest),
+            None if sources.is_empty() => return Err(missing("source")),
+            None => (f64::INFINITY, f64::NEG_INFINITY),
+        };
         let workers = settings.workers()?;
-        workers.for_all(sources.iter(), |&(cell, start)| {
-            settings.check_place(&grid, "source", cell)?;
-            check_range("start_values", start, -LARGEST_START, LARGEST_START)
-                .map_err(|error| grid.terrain().layout.blame(cell, error))?;
-            (lowest, highest) = (lowest.min(start), highest.max(start));
-            Ok(())
-        })?;
+        workers.for_all(
+            sources.iter(),
+            #[inline(always)]
+            |&(cell, start)| {
+                settings.check_place(&grid, "source", cell)?;
+                // A start value within the range of the earlier ones is as valid as they are.
+                if !(lowest..=highest).contains(&start) {
+                    check_range("start_values", start, -LARGEST_START, LARGEST_START)
+                        .map_err(|error| grid.terrain().layout.blame(cell, error))?;
+                    (lowest, highest) = (lowest.min(start), highest.max(start));
+                }
+                Ok(())
+            },
+        )?;
         if limit.is_nan() || limit < lowest.min(0.0) {
             let [least, limit] = [lowest.min(0.0), limit].map(short);
             let complaint = format!("must be a number from {least} up, not {limit}");
             return Err(Error::in_option("limit", complaint));
         }
-        let units = settings.units(metric, &sources);
+        let units = query.units(metric, &sources);
         let starts = (units.count(lowest), units.count(highest));
         Ok(Self {
             grid,
+            array,
             sources,
             starts,
             units,
@@ -84,9 +108,15 @@ impl FieldProblem {
         Plan::new(job, &self.graph(), self.units.whole, &workers.tuning)
     }
 
+    pub fn source_count(&self) -> usize {
+        self.array.as_ref().map_or(0, |array| array.count) + self.sources.len()
+    }
+
     /// Each source, with its start value in counts.
-    pub fn seeds(&self) -> impl Iterator<Item = (Cell, f64)> + Clone {
-        (self.sources.iter()).map(|&(cell, start)| (cell, self.units.count(start)))
+    pub fn seeds(&self) -> impl Iterator<Item = (Cell, f64)> {
+        let array = (self.array.iter()).flat_map(|array| array.listed(self.grid.terrain().layout));
+        let sources = array.chain(self.sources.iter().copied());
+        sources.map(|(cell, start)| (cell, self.units.count(start)))
     }
 
     pub fn gives_integers(&self) -> bool {

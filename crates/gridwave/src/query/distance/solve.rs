@@ -58,7 +58,15 @@ pub(super) fn seeded<'a, T: TileLane>(
     };
     let mut wave = Wave::new(Rule::new(problem.graph()), workers)?;
     wave.set_end(end);
-    wave.seed_all(problem.seeds().map(|(cell, start)| (cell, start - base)))?;
+    let seed = |start| problem.units.count(start) - base;
+    match &problem.array {
+        Some(array) if T::IS_INTEGER || problem.units.whole => {
+            wave.seed_array(&array.values, seed)?
+        }
+        Some(array) => wave.seed_array(&array.values, |start| start)?,
+        None => {}
+    }
+    wave.seed_all((problem.sources.iter()).map(|&(cell, start)| (cell, seed(start))))?;
     let output = Output {
         problem,
         workers,
