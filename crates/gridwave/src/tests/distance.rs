@@ -382,6 +382,45 @@ fn a_flee_map_is_the_field_from_scaled_start_values() {
 }
 
 #[test]
+fn a_flee_query_takes_more_options_as_a_list_of_its_sources_does() {
+    let make = |random: &mut Random| {
+        let variety = random.pick(&[Variety::Steps, Variety::Costs]);
+        let case = Case::mixed(random, variety);
+        let more = random.some(&case.world.cleared().open_cells(), 0..=3);
+        let more = Vec::from_iter(
+            more.into_iter()
+                .map(|cell| (cell, random.real(-90.0, 9.0).round())),
+        );
+        let factor = random.pick(&[1.0, 1.2, 3.0, 5000.0, 1e9]);
+        (
+            case,
+            more,
+            factor,
+            random.pick(&[0.0, -7.0, f64::INFINITY]),
+            random.pick(&[0.0, 0.0, 0.0, 1.1]),
+        )
+    };
+    for_cases(200, 50, make, |(case, more, factor, limit, clearance)| {
+        let (grid, mut world) = (case.world.grid(), case.world.clone());
+        let field = case.query(&grid).run().unwrap();
+        let Ok(_) = field.flee_query(*factor) else {
+            return assert_eq!(field.reached(), 0);
+        };
+        (world.clearance, world.size) = Default::default();
+        let outcome = |query: Distance| {
+            let query = query.sources_with_starts(more.iter().copied());
+            let field = query.limit(*limit).clearance(*clearance).run()?;
+            assert_eq!(field.verify(), Ok(field.is_verifiable()));
+            crate::Result::Ok((bits(&as_floats(&field)), field.nearest()?))
+        };
+        let starts = (world.cells()).filter_map(|cell| Some((cell, field.get(cell)? * -factor)));
+        let listed = with_rules!(Distance::new(field.grid()), world).travel(case.travel);
+        let listed = outcome(listed.sources_with_starts(starts));
+        on_every_path(|| assert!(outcome(field.flee_query(*factor).unwrap()) == listed));
+    });
+}
+
+#[test]
 fn only_a_fields_own_steps_pass_for_it() {
     let make = |random: &mut Random| {
         let mut case = Case::mixed(random, Variety::Steps);

@@ -1,245 +1,413 @@
-//! The first tight move to a lower value, for each cell of a finished field. The loops are plain,
-//! since the compiler vectorises them.
+//! The first tight move to a lower value, for each cell of a finished field.
 
 use std::ops::Range;
 
 use bytemuck::cast;
+use fearless_simd::{f64x4, i16x16, i32x8, i64x4, mask32x8, mask64x4, prelude::*, u64x4};
 
-use crate::UNREACHED;
-use crate::graph::{Corners, Graph, OFFSETS, Offset, SIDE, Stencil};
-use crate::simd::prefetch_at;
+use super::Whole;
+use crate::graph::{Graph, OFFSETS, Offset, SIDE, Stencil};
+use crate::number::{Number, ROUNDER};
+use crate::simd::{prefetch_at, with_simd};
+use crate::{UNREACHED, tuning};
 
 pub(crate) const STAY: Offset = [0, 0];
 /// This marks a reached cell that has no lower neighbour to go to.
 pub(crate) const LEVEL: Offset = [2, 2];
 
-/// How many columns are worked on at once.
+/// Counts up to this size fit 32 bits, with room for a move.
+pub(crate) const MOST_COUNT: f64 = 2e9;
+
+/// How many columns are worked on at once, and how many of them one vector holds.
 const WIDTH: usize = 512;
+const LANES: usize = 8;
 
-/// Each loop covers this many of them, and starts loading as many for the row after next.
-const PART: usize = 32;
+/// Part of a row, in lines as wide as a tile. Of the first line and the last, only the cell beside the rest counts.
+#[repr(align(64))]
+pub(crate) struct Strip<V>([V; WIDTH + 2 * SIDE]);
 
-/// Part of a row, with one more cell at each end.
-type Strip<V> = [V; WIDTH + 2];
+/// A strip, and the first of [`LANES`] places in it.
+type Place<'a, R> = (&'a <R as Reader>::Strip, usize);
 
 /// A way to read a field, and to compare the values of neighbours.
 pub(crate) trait Reader {
     type Strip;
+    type Value: Copy;
+    const UNREACHED: Self::Value;
 
-    /// Cells off the map, which are not reached.
     fn blank() -> Self::Strip;
 
-    /// Reads some columns of a row into a strip, from its place `at` on.
-    fn read(&self, row: usize, cols: Range<usize>, strip: &mut Self::Strip, at: usize);
+    /// The field, in row order.
+    fn values(&self) -> &[Self::Value];
 
-    /// Starts loading a part of a row, which need not exist.
-    fn fetch(&self, row: usize, col: usize);
+    /// Puts the values of row `row` of a tile into a strip, from its place `at` on. The tile may be a spare one.
+    fn put<S: Simd>(
+        &self,
+        simd: S,
+        values: &[Self::Value; SIDE],
+        tile_and_row: (usize, usize),
+        place: (&mut Self::Strip, usize),
+    );
 
-    fn clear(strip: &mut Self::Strip, places: Range<usize>);
+    /// Starts loading whatever else `put` reads for a row of a tile, which need not exist.
+    #[inline(always)]
+    fn fetch(&self, _tile: usize, _row: usize) {}
 
-    fn is_reached(strip: &Self::Strip, at: usize) -> bool;
+    fn is_reached<S: Simd>(simd: S, cells: Place<Self>) -> mask32x8<S>;
 
-    /// Whether a cell beside a tight diagonal is open.
-    fn is_open(strip: &Self::Strip, at: usize) -> bool;
+    /// Whether cells beside a tight diagonal are walls.
+    fn is_wall<S: Simd>(simd: S, cells: Place<Self>) -> mask32x8<S>;
 
     /// Whether `there` is lower than `here`, and explains its value by a move of this offset.
-    fn is_tight(
+    fn is_tight<S: Simd>(
         &self,
+        simd: S,
         offset: Offset,
-        there: (&Self::Strip, usize),
-        here: (&Self::Strip, usize),
-    ) -> bool;
+        there: Place<Self>,
+        here: Place<Self>,
+    ) -> mask32x8<S>;
 }
 
 /// Fills `out` with the moves of one layer's rows from `top` on. Returns how many cells are `LEVEL`.
-#[inline(always)]
 pub(crate) fn point<R: Reader>(graph: &Graph, reader: &R, top: usize, out: &mut [Offset]) -> usize {
-    let (layout, mut level) = (graph.terrain.layout, 0);
+    with_simd!(tuning::get().level, simd => point_rows(simd, graph, reader, top, out))
+}
+
+#[inline(always)]
+fn point_rows<S: Simd, R: Reader>(
+    simd: S,
+    graph: &Graph,
+    reader: &R,
+    top: usize,
+    out: &mut [Offset],
+) -> usize {
+    let (layout, stencil, mut level) = (graph.terrain.layout, graph.metric.stencil, 0);
     let layer = layout.layer_around(top);
     let [above, here, below] = &mut [R::blank(), R::blank(), R::blank()];
-    let (mut strips, mut moves) = ([above, here, below], [0u16; WIDTH]);
+    let mut strips = [above, here, below];
+    let most_walls = [0, 1].map(|row| most_walls(stencil, row));
     for left in (0..layout.cols).step_by(WIDTH) {
-        let width = WIDTH.min(layout.cols - left);
-        let cols = left.saturating_sub(1)..layout.cols.min(left + width + 1);
-        let first = cols.start + 1 - left;
+        let cols = left..layout.cols.min(left + WIDTH);
         // Each row is read one turn before its moves are found, and the first of all two turns.
         for turn in 0..out.len() / layout.cols + 2 {
             strips.rotate_left(1);
             let row = (top + turn).wrapping_sub(1);
-            if layer.contains(&row) {
-                R::clear(strips[2], 0..1);
-                R::clear(strips[2], width + 1..width.next_multiple_of(PART) + 2);
-                reader.read(row, cols.clone(), strips[2], first);
-            } else {
-                R::clear(strips[2], 0..width.next_multiple_of(PART) + 2);
-            }
+            read(
+                simd,
+                graph,
+                reader,
+                layer.contains(&row).then_some(row),
+                cols.clone(),
+                strips[2],
+            );
             let Some(done) = turn.checked_sub(2) else {
                 continue;
             };
             let strips = [&*strips[0], &*strips[1], &*strips[2]];
-            // The compiler vectorises stores to a local array, which it knows to overlap nothing.
-            let parts = moves.as_chunks_mut().0.iter_mut();
-            for (first, part) in (0..width).step_by(PART).zip(parts) {
-                reader.fetch(row + 2, left + first);
-                level += point_any_part(reader, strips, first, graph.metric.stencil, part);
-            }
-            let out = &mut out[done * layout.cols + left..][..width];
-            out.copy_from_slice(bytemuck::cast_slice(&moves[..width]));
+            let out = &mut out[done * layout.cols..][cols.clone()];
+            let most_walls = &most_walls[layout.row_in_tile(top + done) % 2];
+            // The row after next is fetched meanwhile, so that the wait for memory overlaps the arithmetic.
+            let later = layout.tile_cell((row + 2, left));
+            let values = reader
+                .values()
+                .as_ptr()
+                .wrapping_add(layout.index((row + 2, left)));
+            let fetch = |line: usize| {
+                prefetch_at(values.cast::<[R::Value; SIDE]>().wrapping_add(line));
+                reader.fetch(later.tile + line, later.row);
+            };
+            level += match stencil.has_diagonals() {
+                true => point_strip(simd, reader, strips, Some(most_walls), fetch, out),
+                false => point_strip(simd, reader, strips, None, fetch, out),
+            };
         }
     }
     level
 }
 
-/// With the stencil as a constant, each has a loop of its own.
+/// For each diagonal and each lane, how many of the two cells beside it may be walls. It is -1 where a hexagon lacks
+/// that move.
+fn most_walls(stencil: Stencil, row: usize) -> [[i32; LANES]; 4] {
+    std::array::from_fn(|way| {
+        let [down, right] = OFFSETS[4 + way];
+        let barred = |one: u16, other: u16| {
+            stencil.barred([0, down, right], row, |side| {
+                if side[1] == 0 { one } else { other }
+            })
+        };
+        let barred = [
+            barred(0, 0),
+            barred(u16::MAX, 0),
+            barred(u16::MAX, u16::MAX),
+        ];
+        std::array::from_fn(|lane| {
+            2 - barred
+                .iter()
+                .map(|bits| i32::from(bits >> lane & 1))
+                .sum::<i32>()
+        })
+    })
+}
+
+/// Reads some columns of a row into a strip, with the cell on either side. A row off the map has no number.
 #[inline(always)]
-fn point_any_part<R: Reader>(
+fn read<S: Simd, R: Reader>(
+    simd: S,
+    graph: &Graph,
+    reader: &R,
+    row: Option<usize>,
+    cols: Range<usize>,
+    strip: &mut R::Strip,
+) {
+    let (layout, mut last) = (graph.terrain.layout, [R::UNREACHED; SIDE]);
+    let (values, tiles, row) = match row {
+        Some(row) => {
+            let values = &reader.values()[row * layout.cols..][..layout.cols];
+            (values, layout.tiles_of_row(row), layout.row_in_tile(row))
+        }
+        None => (&[][..], 1..layout.stride, 0),
+    };
+    let (lines, rest) = values.as_chunks::<SIDE>();
+    last[..rest.len()].copy_from_slice(rest);
+    let (first, count) = (
+        cols.start / SIDE,
+        cols.len().div_ceil(SIDE).min(WIDTH / SIDE),
+    );
+    let whole = lines.get(first..).unwrap_or_default();
+    for (at, line) in whole.iter().take(count + 1).enumerate() {
+        reader.put(
+            simd,
+            line,
+            (tiles.start + first + at, row),
+            (strip, (at + 1) * SIDE),
+        );
+    }
+    for at in (whole.len() + 1..count + 2).chain([0]) {
+        let number = (first + at).wrapping_sub(1);
+        let line = match lines.get(number) {
+            Some(line) => line,
+            None if number == lines.len() => &last,
+            None => &const { [R::UNREACHED; SIDE] },
+        };
+        reader.put(
+            simd,
+            line,
+            (tiles.start.wrapping_add(number), row),
+            (strip, at * SIDE),
+        );
+    }
+}
+
+/// Finds the moves of the middle strip. Returns how many of them are `LEVEL`. The diagonals count only with `most_walls`.
+#[inline(always)]
+fn point_strip<S: Simd, R: Reader>(
+    simd: S,
     reader: &R,
     strips: [&R::Strip; 3],
-    first: usize,
-    stencil: Stencil,
-    moves: &mut [u16; PART],
+    most_walls: Option<&[[i32; LANES]; 4]>,
+    fetch: impl Fn(usize),
+    out: &mut [Offset],
 ) -> usize {
-    debug_assert!(matches!(stencil, Stencil::Four | Stencil::Eight(_)));
-    use Corners::{Always, Never, One};
-    use Stencil::{Eight, Four};
-    match stencil {
-        Four => point_part(reader, strips, first, Four, moves),
-        Eight(Never) => point_part(reader, strips, first, Eight(Never), moves),
-        Eight(One) => point_part(reader, strips, first, Eight(One), moves),
-        _ => point_part(reader, strips, first, Eight(Always), moves),
+    let lines = out.len().div_ceil(SIDE).min(WIDTH / SIDE);
+    let ((whole, rest), mut last) = (out.as_chunks_mut::<SIDE>(), [STAY; SIDE]);
+    let (level, mut counts) = (i16x16::splat(simd, cast(LEVEL)), i16x16::splat(simd, 0));
+    for line in 0..lines {
+        fetch(line);
+        let (low, high) = ((line + 1) * SIDE, (line + 1) * SIDE + LANES);
+        let mut moves = straight_moves(simd, reader, strips, low)
+            .saturating_narrow(straight_moves(simd, reader, strips, high));
+        // Straight moves win ties, so in most lines no diagonal need be tried.
+        if let Some(most) = most_walls
+            && moves.simd_eq(level).any_true()
+        {
+            let slanted = diagonals(simd, reader, strips, low, most)
+                .saturating_narrow(diagonals(simd, reader, strips, high, most));
+            moves = moves.simd_eq(level).select(slanted, moves);
+        }
+        counts -= moves.simd_eq(level).to_vector();
+        *whole.get_mut(line).unwrap_or(&mut last) = cast(moves.to_array());
     }
+    rest.copy_from_slice(&last[..rest.len()]);
+    counts.reduce_sum() as usize
 }
 
-/// Finds the moves of a part of the middle strip. Returns how many of them are `LEVEL`.
+/// A move as one number, in each lane.
 #[inline(always)]
-fn point_part<R: Reader>(
+fn code<S: Simd>(simd: S, offset: Offset) -> i32x8<S> {
+    i32x8::splat(simd, cast::<_, i16>(offset).into())
+}
+
+/// The cells at an offset from those that start at `at` in the middle strip.
+#[inline(always)]
+fn beside<T>(strips: [&T; 3], at: usize, [down, right]: Offset) -> (&T, usize) {
+    (
+        strips[(down + 1) as usize],
+        at.wrapping_add_signed(right.into()),
+    )
+}
+
+/// The first tight straight move of the cells from `at` on.
+#[inline(always)]
+fn straight_moves<S: Simd, R: Reader>(
+    simd: S,
     reader: &R,
     strips: [&R::Strip; 3],
-    first: usize,
-    stencil: Stencil,
-    moves: &mut [u16; PART],
-) -> usize {
-    let code = |offset: Offset| u32::from(cast::<_, u16>(offset));
-    let one_stops = stencil.stopped(1, 0) & 1 != 0;
-    let both_stop = stencil.stopped(1, 1) & 1 != 0;
-    let mut level = 0u32;
-    assert!(first <= WIDTH - PART);
-    if !(0..PART).fold(false, |any, col| {
-        any | R::is_reached(strips[1], first + col + 1)
-    }) {
-        *moves = [cast(STAY); PART];
-        return 0;
+    at: usize,
+) -> i32x8<S> {
+    let (here, mut pick) = (beside(strips, at, STAY), code(simd, LEVEL));
+    // The last move that is tried wins, so they are tried in reverse. A loop would not be unrolled for every target.
+    macro_rules! try_ways {
+        ($($way:literal)*) => {$(
+            let is_tight = reader.is_tight(simd, OFFSETS[$way], beside(strips, at, OFFSETS[$way]), here);
+            pick = is_tight.select(code(simd, OFFSETS[$way]), pick);
+        )*};
     }
-    for (col, direction) in moves.iter_mut().enumerate() {
-        let at = first + col + 1;
-        let cell = |[down, right]: Offset| {
-            let strip = strips[(down + 1) as usize];
-            (strip, at.wrapping_add_signed(right.into()))
-        };
-        let wall = |offset| !R::is_open(cell(offset).0, cell(offset).1);
-        let mut pick = code(LEVEL);
-        macro_rules! try_ways {
-            ($($way:literal)*) => {$(
-                let offset @ [down, right] = OFFSETS[$way];
-                let (one, other) = (wall([down, 0]), wall([0, right]));
-                let passes = $way < 4 || !(one_stops & (one | other) | both_stop & one & other);
-                pick = if passes & reader.is_tight(offset, cell(offset), cell(STAY)) { code(offset) } else { pick };
-            )*};
-        }
-        if stencil.has_diagonals() {
-            try_ways!(7 6 5 4);
-        }
-        try_ways!(3 2 1 0);
-        pick = if R::is_reached(strips[1], at) {
-            pick
-        } else {
-            code(STAY)
-        };
-        level += u32::from(pick == code(LEVEL));
-        *direction = pick as u16;
-    }
-    level as usize
+    try_ways!(3 2 1 0);
+    R::is_reached(simd, here).select(pick, code(simd, STAY))
 }
 
+/// Their first tight diagonal.
 #[inline(always)]
-fn fetch_part<T>(values: &[T], index: usize) {
-    prefetch_at(values.as_ptr().wrapping_add(index).cast::<[T; PART]>());
+fn diagonals<S: Simd, R: Reader>(
+    simd: S,
+    reader: &R,
+    strips: [&R::Strip; 3],
+    at: usize,
+    most_walls: &[[i32; LANES]; 4],
+) -> i32x8<S> {
+    let (here, mut pick) = (beside(strips, at, STAY), code(simd, LEVEL));
+    macro_rules! try_ways {
+        ($($way:literal)*) => {$(
+            let offset @ [down, right] = OFFSETS[4 + $way];
+            // A mask is -1 where it is set.
+            let one = R::is_wall(simd, beside(strips, at, [down, 0])).to_vector();
+            let other = R::is_wall(simd, beside(strips, at, [0, right])).to_vector();
+            let passes = (i32x8::load_array(simd, most_walls[$way]) + one + other).simd_gt(-1);
+            let is_tight = reader.is_tight(simd, offset, beside(strips, at, offset), here);
+            pick = (passes & is_tight).select(code(simd, offset), pick);
+        )*};
+    }
+    try_ways!(3 2 1 0);
+    pick
 }
 
-/// Reads a field of whole counts, as `count` gives them for each value.
-pub(crate) struct Counts<'a, T, F> {
+/// A type of value that a field of whole counts is stored in.
+pub(crate) trait Counted: Copy {
+    const UNREACHED: Self;
+
+    /// `per_length` is the count of a length of 1.
+    fn counts<S: Simd>(simd: S, values: &[Self; SIDE], per_length: f64) -> [i32; SIDE];
+}
+
+impl Counted for i32 {
+    const UNREACHED: Self = UNREACHED;
+
+    #[inline(always)]
+    fn counts<S: Simd>(_: S, values: &[Self; SIDE], _: f64) -> [i32; SIDE] {
+        *values
+    }
+}
+
+/// Lengths past [`MOST_COUNT`] all get that count.
+impl Counted for f64 {
+    const UNREACHED: Self = Self::INFINITY;
+
+    #[inline(always)]
+    fn counts<S: Simd>(simd: S, lengths: &[Self; SIDE], per_length: f64) -> [i32; SIDE] {
+        let mut counts = [u64x4::splat(simd, 0); 4];
+        for (counts, lengths) in counts.iter_mut().zip(lengths.as_chunks().0) {
+            let lengths = f64x4::load_array_ref(simd, lengths);
+            let count = (lengths * per_length - 0.2).at_most(lengths.filled(MOST_COUNT));
+            let count = lengths.if_below(
+                lengths.filled(Self::INFINITY),
+                count,
+                lengths.filled(UNREACHED.into()),
+            );
+            *counts = (count + ROUNDER).bitcast();
+        }
+        cast([
+            counts[0].narrow(counts[1]).to_array(),
+            counts[2].narrow(counts[3]).to_array(),
+        ])
+    }
+}
+
+/// Reads a field of whole counts.
+pub(crate) struct Counts<'a, T> {
     values: &'a [T],
-    cols: usize,
-    count: F,
+    per_length: f64,
     straight: i32,
     diagonal: i32,
 }
 
-impl<'a, T, F: Fn(T) -> i32> Counts<'a, T, F> {
-    /// No count may be within a move of the lowest `i32`.
-    pub fn new(graph: &Graph, values: &'a [T], count: F) -> Self {
-        let (cols, metric) = (graph.terrain.layout.cols, &graph.metric);
-        let (straight, diagonal) = (metric.vertical.enter as i32, metric.diagonal.enter as i32);
+impl<'a, T> Counts<'a, T> {
+    /// A count is `scale` long. None may be within a move of the lowest `i32`.
+    pub fn new(graph: &Graph, values: &'a [T], scale: f64) -> Self {
         Self {
             values,
-            cols,
-            count,
-            straight,
-            diagonal,
+            per_length: 1.0 / scale,
+            straight: graph.metric.vertical.enter as i32,
+            diagonal: graph.metric.diagonal.enter as i32,
         }
     }
 }
 
-impl<T: Copy, F: Fn(T) -> i32> Reader for Counts<'_, T, F> {
+#[inline(always)]
+fn counts_at<S: Simd>(simd: S, (strip, at): (&Strip<i32>, usize)) -> i32x8<S> {
+    i32x8::from_slice(simd, &strip.0[at..][..LANES])
+}
+
+impl<T: Counted> Reader for Counts<'_, T> {
     type Strip = Strip<i32>;
+    type Value = T;
+    const UNREACHED: T = T::UNREACHED;
 
     #[inline(always)]
     fn blank() -> Self::Strip {
-        [UNREACHED; WIDTH + 2]
+        Strip([0; _])
     }
 
     #[inline(always)]
-    fn read(&self, row: usize, cols: Range<usize>, strip: &mut Self::Strip, at: usize) {
-        let values = &self.values[row * self.cols..][cols];
-        for (count, &value) in strip[at..].iter_mut().zip(values) {
-            *count = (self.count)(value);
-        }
+    fn values(&self) -> &[T] {
+        self.values
     }
 
     #[inline(always)]
-    fn fetch(&self, row: usize, col: usize) {
-        fetch_part(self.values, row * self.cols + col);
+    fn put<S: Simd>(
+        &self,
+        simd: S,
+        values: &[T; SIDE],
+        _: (usize, usize),
+        (strip, at): (&mut Self::Strip, usize),
+    ) {
+        strip.0[at..][..SIDE].copy_from_slice(&T::counts(simd, values, self.per_length));
     }
 
     #[inline(always)]
-    fn clear(strip: &mut Self::Strip, places: Range<usize>) {
-        strip[places].fill(UNREACHED);
-    }
-
-    #[inline(always)]
-    fn is_reached(strip: &Self::Strip, at: usize) -> bool {
-        strip[at] != UNREACHED
+    fn is_reached<S: Simd>(simd: S, cells: Place<Self>) -> mask32x8<S> {
+        !Self::is_wall(simd, cells)
     }
 
     /// An open cell there is no farther than the diagonal's end, so it is reached.
     #[inline(always)]
-    fn is_open(strip: &Self::Strip, at: usize) -> bool {
-        Self::is_reached(strip, at)
+    fn is_wall<S: Simd>(simd: S, cells: Place<Self>) -> mask32x8<S> {
+        counts_at(simd, cells).simd_eq(UNREACHED)
     }
 
     #[inline(always)]
-    fn is_tight(
+    fn is_tight<S: Simd>(
         &self,
+        simd: S,
         offset: Offset,
-        there: (&Self::Strip, usize),
-        here: (&Self::Strip, usize),
-    ) -> bool {
+        there: Place<Self>,
+        here: Place<Self>,
+    ) -> mask32x8<S> {
         let step = if offset[0] * offset[1] == 0 {
             self.straight
         } else {
             self.diagonal
         };
-        there.0[there.1] < here.0[here.1].wrapping_sub(step - 1)
+        counts_at(simd, there).simd_lt(counts_at(simd, here) - (step - 1))
     }
 }
 
@@ -251,83 +419,104 @@ pub(crate) struct Floats<'a> {
 
 pub(crate) struct FloatStrip {
     values: Strip<f64>,
-    /// These are +∞ in walls.
     costs: Strip<f64>,
+    /// This is -1 in walls, and 0 elsewhere.
+    walls: Strip<i32>,
+}
+
+#[inline(always)]
+fn quad_at<S: Simd>(simd: S, strip: &Strip<f64>, at: usize) -> f64x4<S> {
+    f64x4::from_slice(simd, &strip.0[at..][..4])
+}
+
+#[inline(always)]
+fn join_masks<S: Simd>([low, high]: [mask64x4<S>; 2]) -> mask32x8<S> {
+    let (low, high): (i64x4<S>, i64x4<S>) = (low.to_vector(), high.to_vector());
+    mask32x8::from_vector(low.narrow(high))
 }
 
 impl Reader for Floats<'_> {
     type Strip = FloatStrip;
+    type Value = f64;
+    const UNREACHED: f64 = f64::INFINITY;
 
     #[inline(always)]
     fn blank() -> FloatStrip {
-        let (values, costs) = ([f64::INFINITY; WIDTH + 2], [f64::INFINITY; WIDTH + 2]);
-        FloatStrip { values, costs }
-    }
-
-    #[inline(always)]
-    fn read(&self, row: usize, cols: Range<usize>, strip: &mut FloatStrip, at: usize) {
-        let (terrain, layout) = (self.graph.terrain, self.graph.terrain.layout);
-        strip.values[at..][..cols.len()]
-            .copy_from_slice(&self.values[row * layout.cols..][cols.clone()]);
-        let (first_tile, line) = (layout.tiles_of_row(row).start, layout.row_in_tile(row));
-        for part in cols.start / SIDE..cols.end.div_ceil(SIDE) {
-            let (tile, left) = (first_tile + part, part * SIDE);
-            let mut costs = self.graph.cost_tile(tile)[line];
-            let walls = u64::from(terrain.walls[tile][line]);
-            for (col, cost) in costs.iter_mut().enumerate() {
-                *cost = if walls & (1 << col) != 0 {
-                    f64::INFINITY
-                } else {
-                    *cost
-                };
-            }
-            let (from, to) = (cols.start.max(left), cols.end.min(left + SIDE));
-            let places = &mut strip.costs[at + from - cols.start..][..to - from];
-            match places.first_chunk_mut() {
-                Some(whole) => *whole = costs,
-                None => places.copy_from_slice(&costs[from - left..to - left]),
-            }
+        FloatStrip {
+            values: Strip([0.0; _]),
+            costs: Strip([0.0; _]),
+            walls: Strip([0; _]),
         }
     }
 
     #[inline(always)]
-    fn fetch(&self, row: usize, col: usize) {
-        let layout = self.graph.terrain.layout;
-        fetch_part(self.values, layout.index((row, col)));
-        for col in (col..col + PART).step_by(SIDE) {
-            if let Some(costs) = self.graph.costs() {
-                let at = layout.tile_cell((row, col));
-                let line = costs.cells.address(at.tile, at.row * SIDE);
-                prefetch_at(line.cast::<[f64; SIDE]>());
-            }
-        }
+    fn values(&self) -> &[f64] {
+        self.values
     }
 
     #[inline(always)]
-    fn clear(strip: &mut FloatStrip, places: Range<usize>) {
-        strip.values[places.clone()].fill(f64::INFINITY);
-        strip.costs[places].fill(f64::INFINITY);
-    }
-
-    #[inline(always)]
-    fn is_reached(strip: &FloatStrip, at: usize) -> bool {
-        strip.values[at] < f64::INFINITY
-    }
-
-    #[inline(always)]
-    fn is_open(strip: &FloatStrip, at: usize) -> bool {
-        strip.costs[at] < f64::INFINITY
-    }
-
-    #[inline(always)]
-    fn is_tight(
+    fn put<S: Simd>(
         &self,
+        simd: S,
+        values: &[f64; SIDE],
+        (tile, row): (usize, usize),
+        (strip, at): (&mut FloatStrip, usize),
+    ) {
+        let walls = u32::walls(simd, self.graph.terrain.walls[tile][row]);
+        strip.values.0[at..][..SIDE].copy_from_slice(values);
+        strip.costs.0[at..][..SIDE].copy_from_slice(&self.graph.cost_tile(tile)[row]);
+        walls
+            .cast_signed()
+            .store_slice(&mut strip.walls.0[at..][..SIDE]);
+    }
+
+    #[inline(always)]
+    fn fetch(&self, tile: usize, row: usize) {
+        if let Some(costs) = self.graph.costs() {
+            let line = costs.cells.address(tile, row * SIDE);
+            prefetch_at(line.cast::<[f64; SIDE]>());
+        }
+    }
+
+    #[inline(always)]
+    fn is_reached<S: Simd>(simd: S, (strip, at): Place<Self>) -> mask32x8<S> {
+        let [low, high] = [
+            quad_at(simd, &strip.values, at),
+            quad_at(simd, &strip.values, at + 4),
+        ];
+        join_masks([low.simd_lt(f64::INFINITY), high.simd_lt(f64::INFINITY)])
+    }
+
+    #[inline(always)]
+    fn is_wall<S: Simd>(simd: S, (strip, at): Place<Self>) -> mask32x8<S> {
+        mask32x8::from_vector(counts_at(simd, (&strip.walls, at)))
+    }
+
+    #[inline(always)]
+    fn is_tight<S: Simd>(
+        &self,
+        simd: S,
         offset: Offset,
-        (there, from): (&FloatStrip, usize),
-        (here, to): (&FloatStrip, usize),
-    ) -> bool {
-        let price = self.graph.metric.price(offset);
-        let arrival = price.after(there.values[from], there.costs[from], here.costs[to]);
-        (arrival <= here.values[to]) & (there.values[from] < here.values[to])
+        (there, from): Place<Self>,
+        (here, to): Place<Self>,
+    ) -> mask32x8<S> {
+        let (price, mut tight) = (
+            self.graph.metric.price(offset),
+            [mask64x4::splat(simd, false); 2],
+        );
+        for (tight, lane) in tight.iter_mut().zip([0, 4]) {
+            let (start, end) = (
+                quad_at(simd, &there.values, from + lane),
+                quad_at(simd, &here.values, to + lane),
+            );
+            let (left, entered) = (
+                quad_at(simd, &there.costs, from + lane),
+                quad_at(simd, &here.costs, to + lane),
+            );
+            // This is `Price::after`.
+            let arrival = (start + left * price.leave) + entered * price.enter;
+            *tight = arrival.simd_le(end) & start.simd_lt(end);
+        }
+        join_masks(tight)
     }
 }

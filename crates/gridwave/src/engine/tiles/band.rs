@@ -1,6 +1,6 @@
 //! The scheduler: which tiles wait, and what neighbours hand each other.
 
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 
 use bytemuck::Zeroable;
 use fearless_simd::Simd;
@@ -265,7 +265,8 @@ impl<T: TileLane> Band<'_, T> {
         let (own, block) = (&mut self.tiles[at], &mut self.blocks[at]);
         if own.stamp != state.history.stamp {
             if !own.is_touched() {
-                *block = [[T::NEVER; SIDE]; SIDE + 2];
+                // With a known value this would be a call of `memset`, for which every vector register is saved.
+                block.as_flattened_mut().fill(black_box(T::NEVER));
                 own.key = f64::INFINITY;
                 let listed = push(&mut state.touched, tile as u32);
                 state.check(listed);

@@ -6,17 +6,16 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::Field;
 use super::flow::Flow;
 use super::value::{Sealed, Stored};
-use crate::engine::kernel::downhill::{self, Counts, Floats, LEVEL, Reader, STAY};
+use crate::engine::kernel::downhill::{self, Counts, Floats, LEVEL, MOST_COUNT, Reader, STAY};
 use crate::engine::kernel::float::Downhill;
 use crate::engine::kernel::{Padded, RIM};
 use crate::engine::trace::Settled;
-use crate::graph::{Graph, Move, MoveKind, Offset, SIDE};
+use crate::graph::{Graph, Move, MoveKind, Offset, SIDE, Stencil};
 use crate::memory::{collect, push, reserve};
-use crate::number::{Number, ROUNDER};
 use crate::simd::with_simd;
 use crate::sorting::sort;
 use crate::workers::Workers;
-use crate::{Cell, Result, UNREACHED};
+use crate::{Cell, Result};
 
 /// The work of looking for a way out of one level cell.
 const LEVEL_WORK: u64 = 30;
@@ -24,18 +23,15 @@ const LEVEL_WORK: u64 = 30;
 /// The work of pointing one tile whose moves have weights.
 const TILE_WORK: u64 = 2000;
 
-/// Counts up to this size fit 32 bits, with room for a move.
-const MOST_COUNT: f64 = 2e9;
-
 /// How many rows a thread takes at a time.
 const ROWS: usize = 64;
 
 impl Field<'_> {
     pub(super) fn find_flow(&self, workers: &Workers) -> Result<Flow> {
         let (settled, mut flow) = (self.settled(), Flow::new(&self.problem.graph())?);
-        let mut level = match settled.graph.metric.is_weighted {
-            true => self.point_by_weights(workers, &mut flow)?,
-            false => self.point_downhill(workers, &mut flow.offsets)?,
+        let mut level = match self.point_downhill(workers, &mut flow.offsets)? {
+            Some(level) => level,
+            None => self.point_by_weights(workers, &mut flow)?,
         };
         for &(index, _) in self.roots()? {
             level -= usize::from(flow.offsets[index] == LEVEL);
@@ -74,17 +70,7 @@ impl Field<'_> {
         for tile in (0..layout.tiles()).filter(|&tile| layout.is_real(tile) && !is_by_cell) {
             let read = |tile, values: &mut _| self.read_around(tile, values);
             let (moves, deeps) = with_simd!(workers.tuning.level, simd => space.point(simd, &settled.graph, tile, &read));
-            let (top, left) = layout.corner(tile);
-            for row in 0..SIDE.min(layout.layer_around(top).end - top) {
-                for col in 0..SIDE.min(layout.cols - left) {
-                    let [d, r] = moves[row][col];
-                    flow.set(
-                        layout.index((top + row, left + col)),
-                        [deeps[row][col], d, r],
-                    );
-                    level += usize::from([d, r] == LEVEL);
-                }
-            }
+            level += flow.set_tile(tile, &moves, &deeps);
             workers.count(TILE_WORK, 1.0)?;
         }
         // The kernel sees no move across the seam.
@@ -129,37 +115,46 @@ impl Field<'_> {
         }
     }
 
-    /// Points each cell where the tracer would walk from it, unless moves have weights. Returns how many are left `LEVEL`.
-    fn point_downhill(&self, workers: &Workers, out: &mut [Offset]) -> Result<usize> {
+    /// Points each cell where the tracer would walk from it, unless that takes the weights of the moves. Returns how
+    /// many are left `LEVEL`.
+    fn point_downhill(&self, workers: &Workers, out: &mut [Offset]) -> Result<Option<usize>> {
         let (graph, units) = (self.problem.graph(), &self.problem.units);
-        let values = match &self.values {
-            Stored::Int(values) => {
-                let counts = Counts::new(&graph, values, |count| count);
-                return point(&graph, counts, workers, out);
+        let is_weighted = graph.metric.is_weighted;
+        let is_hex = matches!(graph.metric.stencil, Stencil::Hex(_)) && !graph.terrain.layout.wraps;
+        // Whole counts fit twice as many to a vector as lengths do.
+        let has_counts = units.whole && (!is_weighted || is_hex);
+        let (lowest, highest) = self.problem.starts;
+        match &self.values {
+            Stored::Int(values) if has_counts => {
+                return point(&graph, Counts::new(&graph, values, 1.0), workers, out).map(Some);
             }
-            Stored::Float(values) => values,
-        };
-        // Whole counts fit twice as many to a vector as lengths do. One that is too large for that
-        // is left level, as only a source can be on a plain map.
-        if units.whole && self.problem.starts.0 > -MOST_COUNT {
-            let per_length = 1.0 / units.scale;
-            let count = move |length: f64| {
-                let count = length * per_length - 0.2;
-                let most = if length < f64::INFINITY {
-                    MOST_COUNT
-                } else {
-                    UNREACHED.into()
-                };
-                (count.at_most(most) + ROUNDER).to_bits() as i32
-            };
-            let level = point(&graph, Counts::new(&graph, values, count), workers, out)?;
-            let level_roots = self.roots()?.iter().filter(|root| out[root.0] == LEVEL);
-            if level == level_roots.count() && self.problem.starts.1 < MOST_COUNT {
-                return Ok(level);
+            Stored::Float(values) if has_counts && lowest > -MOST_COUNT && highest < MOST_COUNT => {
+                let level = point(
+                    &graph,
+                    Counts::new(&graph, values, units.scale),
+                    workers,
+                    out,
+                )?;
+                // A count that is too large is left level, as only a source can be on a plain map.
+                if level
+                    == self
+                        .roots()?
+                        .iter()
+                        .filter(|root| out[root.0] == LEVEL)
+                        .count()
+                {
+                    return Ok(Some(level));
+                }
             }
+            _ => {}
         }
         let graph = self.settled().graph;
-        point(&graph, Floats { graph, values }, workers, out)
+        match &self.values {
+            Stored::Float(values) if !is_weighted => {
+                point(&graph, Floats { graph, values }, workers, out).map(Some)
+            }
+            _ => Ok(None),
+        }
     }
 
     /// Resolves the cells that only free moves leave, breadth first from where their ground ends.
@@ -207,15 +202,13 @@ fn point(
     out: &mut [Offset],
 ) -> Result<usize> {
     let layout = graph.terrain.layout;
-    let simd_level = workers.tuning.level;
     let level = AtomicUsize::new(0);
     workers.for_chunks(out, ROWS * layout.cols, &|chunk, mut out| {
         let mut top = chunk * ROWS;
         while !out.is_empty() {
             let end = layout.layer_around(top).end;
             let (part, rest) = out.split_at_mut(out.len().min((end - top) * layout.cols));
-            let more = with_simd!(simd_level, _simd => downhill::point(graph, &reader, top, part));
-            level.fetch_add(more, Relaxed);
+            level.fetch_add(downhill::point(graph, &reader, top, part), Relaxed);
             (top, out) = (end, rest);
         }
     })?;

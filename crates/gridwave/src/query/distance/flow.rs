@@ -1,7 +1,10 @@
 //! Each cell's next move down a field.
 
+use bytemuck::cast;
+
+use crate::engine::kernel::Lines;
 use crate::engine::kernel::downhill::{LEVEL, STAY};
-use crate::graph::{Graph, Layout, Move, MoveKind, Offset, Offset3};
+use crate::graph::{Graph, Layout, Move, MoveKind, Offset, Offset3, SIDE};
 use crate::memory::{push, zeroed};
 use crate::{Cell, Result};
 
@@ -46,6 +49,25 @@ impl Flow {
         if let Some(held) = self.deep.get_mut(index) {
             *held = deep;
         }
+    }
+
+    /// Sets the moves of a real tile, with the layers that they cross. Returns how many are [`LEVEL`].
+    pub fn set_tile(&mut self, tile: usize, moves: &Lines<Offset>, deeps: &Lines<i8>) -> usize {
+        let (top, left) = self.layout.corner(tile);
+        let (width, mut level) = (SIDE.min(self.layout.cols - left), 0);
+        for ((row, moves), deeps) in (top..self.layout.layer_around(top).end).zip(moves).zip(deeps) {
+            let first = self.layout.index((row, left));
+            match self.offsets[first..][..width].first_chunk_mut() {
+                Some(whole) => *whole = *moves,
+                None => self.offsets[first..][..width].copy_from_slice(&moves[..width]),
+            }
+            if let Some(held) = self.deep.get_mut(first..first + width) {
+                held.copy_from_slice(&deeps[..width]);
+            }
+            let is_level = |&offset: &Offset| u16::from(cast::<_, u16>(offset) == cast(LEVEL));
+            level += moves[..width].iter().map(is_level).sum::<u16>();
+        }
+        level.into()
     }
 
     #[inline]

@@ -8,6 +8,7 @@ mod nearest;
 mod next_step;
 mod problem;
 mod reach;
+mod segments;
 mod solve;
 mod starts;
 mod steps;

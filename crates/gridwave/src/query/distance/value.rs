@@ -56,6 +56,8 @@ pub(super) trait Sealed: bytemuck::Pod {
     /// Unreached is +∞.
     fn to_f64(self) -> f64;
 
+    fn is_reached(self) -> bool;
+
     /// An integer's `scale` is 1.
     fn from_steps(steps: i64, scale: f64) -> Self;
 
@@ -85,6 +87,11 @@ impl Sealed for i32 {
     }
 
     #[inline(always)]
+    fn is_reached(self) -> bool {
+        self != UNREACHED
+    }
+
+    #[inline(always)]
     fn from_steps(steps: i64, _: f64) -> Self {
         steps as Self
     }
@@ -109,6 +116,11 @@ impl Sealed for f64 {
     #[inline(always)]
     fn to_f64(self) -> f64 {
         self
+    }
+
+    #[inline(always)]
+    fn is_reached(self) -> bool {
+        self < Self::INFINITY
     }
 
     #[inline(always)]
