@@ -3,7 +3,7 @@
 use super::geometry::{Shape, Surface};
 use super::oracle::{distances, field_step};
 use super::random::{Random, Variety};
-use super::world::World;
+use super::world::{Ground, World};
 use super::{
     assert_close, bits, close_within, finite, for_cases, for_flat_cases, on_every_path, with_rules,
 };
@@ -312,6 +312,46 @@ fn fields_across_many_tiles_match_dijkstra() {
         |random| Case::mixed(random, Variety::WildCosts),
         check,
     );
+}
+
+#[test]
+fn fields_along_straight_passages_match_dijkstra() {
+    let make = |random: &mut Random| {
+        let mut world = random.world(Variety::Steps);
+        (world.rows, world.cols) = (random.whole(2..=260), random.whole(2..=260));
+        (world.corners, world.diagonal) = (None, None);
+        // One passage, which crosses itself now and then, so that fronts meet head on.
+        let (mut open, mut here) = (vec![false; world.rows * world.cols], (0, 0));
+        for turn in 0..random.pick(&[2, 6, 12, 40]) {
+            let to = match turn % 2 {
+                0 => (random.whole(0..=world.rows - 1), here.1),
+                _ => (here.0, random.whole(0..=world.cols - 1)),
+            };
+            for row in here.0.min(to.0)..=here.0.max(to.0) {
+                open[row * world.cols..][here.1.min(to.1)..=here.1.max(to.1)].fill(true);
+            }
+            here = to;
+        }
+        let ground = |is_open| {
+            if is_open {
+                Ground::Open(1.0)
+            } else {
+                Ground::Wall
+            }
+        };
+        world.ground = open.into_iter().map(ground).collect();
+        let mut case = Case::simple(random, world);
+        let latest = random.pick(&[0, 0, 300]);
+        for (_, start) in &mut case.sources {
+            *start = random.whole(0..=latest) as f64;
+        }
+        case.limit = random.chance(0.2).then(|| random.whole(0..=400) as f64);
+        case
+    };
+    for_flat_cases(150, 4, make, |case: &Case| {
+        let (grid, expected) = (case.world.grid(), Expected::new(case));
+        on_every_path(|| bits(&expected.check_values(&case.query(&grid).run().unwrap())));
+    });
 }
 
 #[test]

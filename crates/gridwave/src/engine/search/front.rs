@@ -1,11 +1,11 @@
-//! Moving a breadth-first front over a byte mask, a level at a time.
+//! Moving a breadth-first front over a padded byte mask, a level at a time. A cell is closed as soon as it is found.
 
 use fearless_simd::{prelude::*, u64x4};
 
 use crate::Result;
 use crate::memory::{push, reserve};
 
-const CELLS_PER_COUNT: usize = 1 << 16;
+pub(super) const CELLS_PER_COUNT: usize = 1 << 16;
 
 /// A cell's index in the output, in the high half, and in the mask, in the low half. One addition
 /// moves both.
@@ -27,6 +27,8 @@ pub(super) struct Front<'a> {
     pub level: &'a mut Vec<Entry>,
     pub next: &'a mut Vec<Entry>,
     pub len: usize,
+    /// The most steps that have been written.
+    pub farthest: i64,
 }
 
 impl<'a> Front<'a> {
@@ -35,12 +37,9 @@ impl<'a> Front<'a> {
     }
 
     pub(super) fn add(&mut self, entry: Entry) -> Result<()> {
-        if std::mem::take(&mut self.mask[entry as u32 as usize]) != 0 {
-            self.level.truncate(self.len);
-            push(self.level, entry)?;
-            self.len += 1;
-        }
-        Ok(())
+        self.level.truncate(self.len);
+        self.len += 1;
+        push(self.level, entry)
     }
 
     /// Writes `convert(steps)` to each level's cells and moves on to their unreached neighbours, up to
@@ -61,13 +60,6 @@ impl<'a> Front<'a> {
         let (mut len, mut cells) = (self.len, 0);
         let mut swapped = false;
         while len > 0 && steps < stop && cells < CELLS_PER_COUNT {
-            if len == 1 {
-                let most = (stop - steps - 1).min(CELLS_PER_COUNT as i64);
-                let walked = follow(mask, stride, moves, &mut level[0], most, |at, more| {
-                    out[at] = convert(steps + more)
-                });
-                (steps, cells) = (steps + walked, cells + walked as usize);
-            }
             grow(next, 4 * (len + BATCH))?;
             let found = if len < BATCH {
                 expand_few(mask, stride, &moves[15], &level[..len], next)
@@ -87,6 +79,9 @@ impl<'a> Front<'a> {
             (steps, cells, len) = (steps + 1, cells + len, found);
         }
         self.len = len;
+        if cells > 0 {
+            self.farthest = steps - 1;
+        }
         if swapped {
             std::mem::swap(&mut self.level, &mut self.next);
         }
@@ -162,7 +157,7 @@ fn expand_few(
 }
 
 #[inline(always)]
-fn grow(entries: &mut Vec<Entry>, len: usize) -> Result<()> {
+pub(super) fn grow(entries: &mut Vec<Entry>, len: usize) -> Result<()> {
     if entries.len() < len {
         reserve(entries, 2 * len)?;
         entries.resize(2 * len, 0);
@@ -174,46 +169,4 @@ fn grow(entries: &mut Vec<Entry>, len: usize) -> Result<()> {
 #[inline(always)]
 fn around(mask: &mut [u8], stride: usize, entry: Entry) -> &mut [u8] {
     &mut mask[entry as u32 as usize - stride..][..=2 * stride]
-}
-
-/// An index into [`EntryMoves`].
-#[inline(always)]
-fn open_ways(around: &[u8], stride: usize) -> usize {
-    let at = |place: usize| usize::from(around[place]);
-    at(0) + 2 * at(stride - 1) + 4 * (at(stride + 1) + 2 * at(2 * stride))
-}
-
-/// Walks a lone corridor for up to `most` cells, and returns how many it left behind. Where there is
-/// no other work to overlap, a predicted branch is quicker than waiting for each load.
-#[inline(always)]
-fn follow(
-    mask: &mut [u8],
-    stride: usize,
-    moves: &EntryMoves,
-    entry: &mut Entry,
-    most: i64,
-    mut write: impl FnMut(usize, i64),
-) -> i64 {
-    let (mut here, mut walked) = (*entry, 0);
-    'corridor: loop {
-        let way = open_ways(around(mask, stride, here), stride);
-        if !way.is_power_of_two() {
-            break;
-        }
-        let by = moves[way % 16][0];
-        loop {
-            if walked == most {
-                break 'corridor;
-            }
-            write((here >> 32) as usize, walked);
-            (here, walked) = (here.wrapping_add(by), walked + 1);
-            let ahead = open_ways(around(mask, stride, here), stride);
-            mask[here as u32 as usize] = 0;
-            if ahead != way {
-                break;
-            }
-        }
-    }
-    *entry = here;
-    walked
 }

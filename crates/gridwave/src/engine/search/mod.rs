@@ -13,6 +13,7 @@ mod frontier;
 mod jump_points;
 mod labels;
 mod nodes;
+mod passages;
 pub(super) mod tiles;
 
 use std::ops::ControlFlow;
