@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use super::options::{Settings, missing, shared_options};
 use crate::memory::{ItemList, zeroed};
-use crate::{Cell, Distance, Grid, Result, Travel};
+use crate::simd::with_simd;
+use crate::{Cell, Distance, Grid, Result, Travel, UNREACHED, Value, Values, tuning};
 
 /// A query for a corridor: in each cell, the cost of the cheapest way from a start to a goal that
 /// passes through it. The least of these is the cost of the best route.
@@ -45,9 +46,24 @@ impl<'a> Corridor<'a> {
     pub fn run(&self) -> Result<Vec<f64>> {
         let from_starts = self.half("start", &self.starts)?.travel(Travel::From);
         let to_goals = self.half("goal", &self.goals)?.travel(Travel::To);
-        let mut costs = self.solve(from_starts, 0.0)?;
-        for (cost, rest) in costs.iter_mut().zip(self.solve(to_goals, 0.5)?) {
-            *cost += rest;
+        let report = |share: f64| {
+            self.settings
+                .progress
+                .map_or(ControlFlow::Continue(()), |report| report(share))
+        };
+        let mut costs = zeroed(self.settings.grid.rows() * self.settings.grid.cols())?;
+        from_starts
+            .progress(&|share| report(share / 2.0))
+            .run_into(&mut costs)?;
+        let second_half = |share| report(0.5 + share / 2.0);
+        let to_goals = to_goals.progress(&second_half);
+        // Integers take half the memory, but a link can make them overflow.
+        match to_goals.gives_integers()
+            && self.settings.grid.links().is_empty()
+            && costs.len() < 1 << 30
+        {
+            true => add::<i32>(&to_goals, &mut costs)?,
+            false => add::<f64>(&to_goals, &mut costs)?,
         }
         Ok(costs)
     }
@@ -61,14 +77,19 @@ impl<'a> Corridor<'a> {
             false => Ok(Distance::with_settings(*settings).sources(cells.iter().copied())),
         }
     }
+}
 
-    fn solve(&self, half: Distance, done: f64) -> Result<Vec<f64>> {
-        let report = |share: f64| match self.settings.progress {
-            Some(report) => report(done + share / 2.0),
-            None => ControlFlow::Continue(()),
-        };
-        let mut values = zeroed(self.settings.grid.rows() * self.settings.grid.cols())?;
-        half.progress(&report).run_into(&mut values)?;
-        Ok(values)
-    }
+/// Adds a field to `costs`.
+fn add<T: Value>(half: &Distance, costs: &mut [f64]) -> Result<()> {
+    let mut values = zeroed::<T>(costs.len())?;
+    let field = half.run_into(&mut values)?;
+    with_simd!(tuning::get().level, _simd => match field.values() {
+        Values::Int(rests) => {
+            for (cost, &rest) in costs.iter_mut().zip(rests) {
+                *cost += if rest == UNREACHED { f64::INFINITY } else { rest.into() };
+            }
+        }
+        Values::Float(rests) => costs.iter_mut().zip(rests).for_each(|(cost, rest)| *cost += rest),
+    });
+    Ok(())
 }

@@ -170,27 +170,25 @@ impl<T: TileLane> Band<'_, T> {
         }
     }
 
-    /// This is [`Band::deliver`] for one cell, in the first or the last row of its tile.
+    /// Gives one cell, in the first or the last row of its tile, a value that it gains by.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn deliver_to_corner<S: Simd>(
         &mut self,
         simd: S,
         rule: &Rule<T>,
         to: TileCell,
-        offer: f64,
+        value: T,
     ) {
-        let (value, mut gains) = (T::from_f64(offer), T::BLANK[0]);
-        if value < self.held(to.tile)[to.row][to.col] {
-            // Selecting keeps the line in registers, where a store to one lane would stall its load.
-            for (col, gain) in gains.iter_mut().enumerate() {
-                *gain = if col as u8 == to.col as u8 {
-                    value
-                } else {
-                    *gain
-                };
-            }
-            self.accept(simd, rule, to.tile, to.row, &gains, value);
+        // Selecting keeps the line in registers, where a store to one lane would stall its load.
+        let mut gains = T::BLANK[0];
+        for (col, gain) in gains.iter_mut().enumerate() {
+            *gain = if col as u8 == to.col as u8 {
+                value
+            } else {
+                *gain
+            };
         }
+        self.accept(simd, rule, to.tile, to.row, &gains, value);
     }
 
     /// Takes [`Band::gains`], of which `least` is the least.

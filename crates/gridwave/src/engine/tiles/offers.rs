@@ -3,8 +3,8 @@
 use fearless_simd::Simd;
 
 use super::{Band, Rule, TileLane};
-use crate::engine::kernel::{Changes, Line, edge};
-use crate::graph::{OFFSETS, SIDE, ones};
+use crate::engine::kernel::{LAST, Line, edge};
+use crate::graph::{OFFSETS, Stencil, TileCell, ones};
 
 /// Up to this many bytes of tiles stay in the cache, so that fetching ahead would only cost time.
 const CACHED_BYTES: usize = 9 << 17;
@@ -43,34 +43,37 @@ impl<T: TileLane> Band<'_, T> {
         }
     }
 
-    /// Makes the diagonal moves that leave by those of the tile's corners that have `changed`.
+    /// Makes the diagonal moves that leave by the corners of a tile of whole counts, under a rule without fire.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(super) fn offer_corners<S: Simd>(
-        &mut self,
-        simd: S,
-        rule: &Rule<T>,
-        tile: usize,
-        changed: Changes,
-    ) {
-        let (graph, layout, mut hopeful) = (&rule.graph, rule.graph.terrain.layout, 0);
-        let corner = |way: usize| OFFSETS[4 + way].map(|way| usize::from(way > 0) * (SIDE - 1));
-        let least_cost = graph.costs().map_or(1.0, |_| 0.0);
-        for way in 0..4 {
-            let ([row, col], [down, right]) = (corner(way), OFFSETS[4 + way]);
-            let next = layout.beside(tile, down.into(), right.into());
-            let value = self.blocks[tile - self.first][row][col];
-            let least = value.after(graph.metric.diagonal, least_cost, least_cost);
-            let (row_there, col_there) = (SIDE - 1 - row, SIDE - 1 - col);
-            let open = !graph.terrain.walls[next][row_there] >> col_there;
-            let is_new = (changed.rows >> row) & (changed.cols >> col) & open & 1 != 0;
-            hopeful |= u32::from(is_new & (least < self.held(next)[row_there][col_there])) << way;
+    pub(super) fn offer_corners<S: Simd>(&mut self, simd: S, rule: &Rule<T>, tile: usize) {
+        let (terrain, metric) = (rule.graph.terrain, &rule.graph.metric);
+        let (layout, step) = (terrain.layout, T::from_f64(metric.diagonal.enter));
+        let corner = |way: usize| [way / 2 * LAST, way % 2 * LAST];
+        let beyond = |way: usize| {
+            layout.beside(tile, OFFSETS[4 + way][0].into(), OFFSETS[4 + way][1].into())
+        };
+        let (mut offers, mut gaining) = ([T::NEVER; 4], 0);
+        macro_rules! probe {
+            ($($way:literal)*) => {$(
+                let ([row, col], next) = (corner($way), beyond($way));
+                offers[$way] = self.blocks[tile - self.first][row][col].plus(step);
+                let is_open = terrain.walls[next][LAST - row] >> (LAST - col) & 1 == 0;
+                gaining |= u32::from(is_open & (offers[$way] < self.held(next)[LAST - row][LAST - col])) << $way;
+            )*};
         }
-        for way in ones(hopeful).map(|way| way % 4) {
-            let ([row, col], (top, left)) = (corner(way), layout.corner(tile));
-            if let Some(step) = graph.successor((top + row, left + col), OFFSETS[4 + way]) {
-                let offer = graph.after(self.blocks[tile - self.first][row][col].into(), &step);
-                let to = layout.tile_cell(step.to);
-                self.deliver_to_corner(simd, rule, to, rule.past_fire(to, offer));
+        probe!(0 1 2 3);
+        for way in ones(gaining).map(|way| way % 4) {
+            let ([row, col], offset @ [down, right]) = (corner(way), OFFSETS[4 + way]);
+            let barred = match metric.stencil {
+                Stencil::Hex(hex) => hex.lacking(offset, row) >> col,
+                stencil => stencil.stopped(
+                    terrain.walls[layout.beside(tile, down.into(), 0)][LAST - row] >> col,
+                    terrain.walls[layout.beside(tile, 0, right.into())][row] >> (LAST - col),
+                ),
+            };
+            if barred & 1 == 0 {
+                let (tile, row, col) = (beyond(way), LAST - row, LAST - col);
+                self.deliver_to_corner(simd, rule, TileCell { tile, row, col }, offers[way]);
             }
         }
     }

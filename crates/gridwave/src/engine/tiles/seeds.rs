@@ -1,11 +1,13 @@
 //! Starting a wave from many cells. Each tile is queued once, however many of them it holds.
 
-use fearless_simd::Simd;
+use fearless_simd::{f64x4, mask64x4, prelude::*};
 
 use super::{Band, Halt, Rule, TileLane, TileQueue};
-use crate::Cell;
-use crate::engine::kernel::{Changes, Lane, Lines};
-use crate::graph::TileCell;
+use crate::engine::kernel::{Changes, Lane, Line, Lines, join_quads, rows_of};
+use crate::graph::{SIDE, Terrain, TileCell};
+use crate::simd::{prefetch_at, with_simd};
+use crate::workers::Workers;
+use crate::{Cell, Result};
 
 impl<T: TileLane> Band<'_, T> {
     /// Lowers a cell of a band that is the whole map. [`Band::queue_seeded`] must follow.
@@ -35,6 +37,7 @@ impl<T: TileLane> Band<'_, T> {
     /// The same for all cells of a tile, under a rule without fire. They hold +∞ where no seed is.
     #[inline(always)]
     pub fn seed_tile<S: Simd>(&mut self, simd: S, rule: &Rule<T>, tile: usize, lines: &Lines<f64>) {
+        self.fetch(rule, tile + 2);
         let mut least = f64::BLANK[0];
         for line in lines {
             least = f64::lower(simd, &least, line);
@@ -90,4 +93,43 @@ impl<T: TileLane> Band<'_, T> {
             }
         }
     }
+}
+
+/// Calls `take` with each real tile, and with its part of a row-major array. That is +∞ in walls and off the map.
+pub(crate) fn for_tiles_of(
+    numbers: &[f64],
+    terrain: &Terrain,
+    workers: &Workers,
+    take: &mut dyn FnMut(usize, &mut Lines<f64>),
+) -> Result<()> {
+    let (layout, mut lines, mut top) = (terrain.layout, *rows_of(f64::BLANK), 0);
+    while top < layout.rows {
+        let rows = SIDE.min(layout.layer_around(top).end - top);
+        let strip = &numbers[top * layout.cols..][..rows * layout.cols];
+        for (left, tile) in (0..).step_by(SIDE).zip(layout.tiles_of_row(top)) {
+            with_simd!(workers.tuning.level, simd => {
+                for (row, (line, &walls)) in lines.iter_mut().zip(&terrain.walls[tile]).enumerate() {
+                    // Whatever follows the end of a row lies in walls, so only the strip's end needs care.
+                    let rest = strip.get(row * layout.cols + left..).unwrap_or_default();
+                    prefetch_at(rest.as_ptr().cast::<Line<f64>>().wrapping_add(2));
+                    match rest.first_chunk() {
+                        Some(whole) => *line = *whole,
+                        None => line[..rest.len()].copy_from_slice(rest),
+                    }
+                    if walls != 0 {
+                        let mut quads = f64::quads(simd, line);
+                        for (at, quad) in quads.iter_mut().enumerate() {
+                            let is_wall = mask64x4::from_bitmask(simd, u64::from(walls >> (4 * at)));
+                            *quad = is_wall.select(f64x4::splat(simd, f64::INFINITY), *quad);
+                        }
+                        *line = join_quads(quads);
+                    }
+                }
+            });
+            take(tile, &mut lines);
+        }
+        workers.count(strip.len() as u64, 0.0)?;
+        top += rows;
+    }
+    Ok(())
 }

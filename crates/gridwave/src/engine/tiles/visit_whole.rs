@@ -84,7 +84,7 @@ pub(super) fn eight_moves<S: Simd, T: TileLane + Whole>(
         #[inline(always)]
         |values, next, side| steps.offers_across(values, side, &walls[tile], &walls[next]),
     );
-    band.offer_corners(simd, rule, tile, Changes::ALL);
+    band.offer_corners(simd, rule, tile);
     (DIAGONAL_WORK.0 + DIAGONAL_WORK.1 * sweeps) * size_of::<T>() as u64
 }
 
@@ -112,6 +112,6 @@ pub(super) fn hexagons<S: Simd>(
         #[inline(always)]
         |values, next, side| hexagon::offers_across(simd, values, side, &walls[next], step, hex),
     );
-    band.offer_corners(simd, rule, tile, Changes::ALL);
+    band.offer_corners(simd, rule, tile);
     HEXAGON_WORK.0 + HEXAGON_WORK.1 * sweeps
 }

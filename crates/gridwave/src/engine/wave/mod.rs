@@ -11,8 +11,11 @@ pub(crate) use levels::{BudgetLevels, Undo};
 pub(crate) use table::BudgetTable;
 
 use super::search::{self, Fallback};
-use super::tiles::{Attempt, Halt, Rule, RunLimit, TileLane, TileQueue, TileValues, Watch};
-use crate::graph::{BudgetMove, SIDE};
+use super::tiles::{
+    Attempt, Halt, Rule, RunLimit, TileLane, TileQueue, TileValues, Watch, for_tiles_of,
+};
+use crate::graph::BudgetMove;
+use crate::number::Number;
 use crate::simd::with_simd;
 use crate::workers::{WORK_PER_REPORT, Workers};
 use crate::{Cell, Result};
@@ -57,30 +60,20 @@ impl<'a, T: TileLane> Wave<'a, T> {
         Ok(())
     }
 
-    /// Offers each cell what `seed` makes of its number in the row-major `starts`, in a wave without goals or fire.
-    /// Walls must get +∞, and `seed` must leave that as it is.
-    pub fn seed_array(&mut self, starts: &[f64], seed: impl Fn(f64) -> f64) -> Result<()> {
+    /// Offers each open cell its number in the row-major `starts`, in a wave without goals or fire. `convert` first
+    /// turns some of the numbers into values, and must leave +∞ as it is.
+    pub fn seed_array(&mut self, starts: &[f64], convert: &dyn Fn(&mut [f64])) -> Result<()> {
         debug_assert!(self.rule.heuristic.is_none() && self.rule.fire.is_none());
-        let (layout, mut band, mut top) = (self.values.layout, self.values.band(), 0);
-        while top < layout.rows {
-            let bottom = layout.layer_around(top).end.min(top + SIDE);
-            let strip = &starts[top * layout.cols..bottom * layout.cols];
-            with_simd!(self.workers.tuning.level, simd => {
-                for (left, tile) in (0..).step_by(SIDE).zip(layout.tiles_of_row(top)) {
-                    let mut lines = [[f64::INFINITY; SIDE]; SIDE];
-                    for (line, row) in lines.iter_mut().zip(strip.chunks_exact(layout.cols)) {
-                        match row[left..].first_chunk() {
-                            Some(whole) => *line = *whole,
-                            None => line[..layout.cols - left].copy_from_slice(&row[left..]),
-                        }
-                        line.iter_mut().for_each(|start| *start = seed(*start));
-                    }
-                    band.seed_tile(simd, &self.rule, tile, &lines);
-                }
-            });
-            self.workers.count(strip.len() as u64, 0.0)?;
-            top = bottom;
-        }
+        let (rule, level, mut band) = (&self.rule, self.workers.tuning.level, self.values.band());
+        for_tiles_of(
+            starts,
+            rule.graph.terrain,
+            self.workers,
+            &mut |tile, lines| {
+                convert(lines.as_flattened_mut());
+                with_simd!(level, simd => band.seed_tile(simd, rule, tile, lines));
+            },
+        )?;
         band.queue_seeded();
         Ok(())
     }
@@ -155,27 +148,16 @@ impl<'a, T: TileLane> Wave<'a, T> {
         )
     }
 
-    /// Lowers each open cell to its number in the row-major `values`, where −∞ stands for 0. Nothing spreads.
+    /// Lowers each open cell to its number in the row-major `values`, where −∞ stands for 0 and NaN for none. Nothing
+    /// spreads unless the wave is settled again.
     pub fn overlay(&mut self, values: &[f64]) -> Attempt<()> {
-        let (layout, mut band) = (self.values.layout, self.values.band());
-        for (row, line) in values.chunks_exact(layout.cols).enumerate() {
-            let (tiles, row) = (layout.tiles_of_row(row), layout.row_in_tile(row));
-            for (part, tile) in line.chunks(SIDE).zip(tiles) {
-                let walls = self.rule.graph.terrain.walls[tile][row];
-                let held = &mut band.open(&self.rule, tile)[row];
-                for (col, (held, &value)) in held.iter_mut().zip(part).enumerate() {
-                    let value = if value == f64::NEG_INFINITY {
-                        0.0
-                    } else {
-                        value
-                    };
-                    let counts = value.is_finite() && walls >> col & 1 == 0;
-                    // Adding 0 turns -0 into 0.
-                    let lower = T::from_f64(value + 0.0).lesser(*held);
-                    *held = if counts { lower } else { *held };
-                }
+        self.seed_array(values, &|values| {
+            for value in values {
+                // Adding 0 turns -0 into 0.
+                let number = f64::NEG_INFINITY.if_below(*value, *value + 0.0, 0.0);
+                *value = value.if_below(f64::INFINITY, number, f64::INFINITY);
             }
-        }
+        })?;
         self.values.take_halt().map_or(Ok(()), Err)
     }
 }

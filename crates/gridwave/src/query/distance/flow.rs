@@ -55,7 +55,10 @@ impl Flow {
     pub fn set_tile(&mut self, tile: usize, moves: &Lines<Offset>, deeps: &Lines<i8>) -> usize {
         let (top, left) = self.layout.corner(tile);
         let (width, mut level) = (SIDE.min(self.layout.cols - left), 0);
-        for ((row, moves), deeps) in (top..self.layout.layer_around(top).end).zip(moves).zip(deeps) {
+        for ((row, moves), deeps) in (top..self.layout.layer_around(top).end)
+            .zip(moves)
+            .zip(deeps)
+        {
             let first = self.layout.index((row, left));
             match self.offsets[first..][..width].first_chunk_mut() {
                 Some(whole) => *whole = *moves,

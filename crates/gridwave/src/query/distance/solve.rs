@@ -59,12 +59,12 @@ pub(super) fn seeded<'a, T: TileLane>(
     let mut wave = Wave::new(Rule::new(problem.graph()), workers)?;
     wave.set_end(end);
     let seed = |start| problem.units.count(start) - base;
-    match &problem.array {
-        Some(array) if T::IS_INTEGER || problem.units.whole => {
-            wave.seed_array(&array.values, seed)?
-        }
-        Some(array) => wave.seed_array(&array.values, |start| start)?,
-        None => {}
+    if let Some(array) = &problem.array {
+        wave.seed_array(&array.values, &|starts| {
+            if problem.units.whole {
+                starts.iter_mut().for_each(|start| *start = seed(*start));
+            }
+        })?;
     }
     wave.seed_all((problem.sources.iter()).map(|&(cell, start)| (cell, seed(start))))?;
     let output = Output {
@@ -90,7 +90,12 @@ fn on_tiles<T: TileLane, O: Value>(
 fn in_steps<O: Value>(problem: &FieldProblem, workers: &Workers, out: &mut [O]) -> Result<()> {
     let (mut wave, output) = seeded::<u16>(problem, workers)?;
     wave.fallback = Fallback::BreadthFirst;
-    match wave.settle() {
+    let may_skip_sweeps = output.end >= Bound::FAR_END && workers.tuning.hand_over_at.is_none();
+    let settled = match may_skip_sweeps && BreadthFirst::is_quicker(problem.grid.terrain()) {
+        true => Err(wave.values.take_halt().unwrap_or(Halt::TooSlow)),
+        false => wave.settle(),
+    };
+    match settled {
         Ok(()) => output.write(&wave.values, out),
         Err(Halt::Failed(error)) => Err(error),
         Err(_) => {

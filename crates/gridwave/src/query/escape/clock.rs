@@ -61,7 +61,12 @@ impl Clock {
 
     #[inline(always)]
     pub fn times<S: Simd>(&self, counts: f64x4<S>) -> f64x4<S> {
-        counts * self.length / self.rate
+        // A division takes longer than all the rest of writing a time. Hiding the divisor keeps the compiler from
+        // doing it anyway.
+        match self.rate == 1.0 {
+            true => counts * self.length,
+            false => counts * self.length / std::hint::black_box(self.rate),
+        }
     }
 
     /// The one comparison behind every verdict: a walker is safe whose slack, in counts, is above this.

@@ -14,7 +14,7 @@ use problem::{EscapeProblem, Parts};
 pub use results::{Outcome, Slack};
 
 use super::options::{Settings, shared_options};
-use crate::memory::ItemList;
+use crate::memory::{ItemList, zeroed};
 use crate::{Cell, Grid, Plan, Result, Walk};
 
 /// A query for a walker's way out ahead of a fire.
@@ -211,10 +211,16 @@ impl<'a> Escape<'a> {
     pub fn fire_times(&self) -> Result<Vec<f64>> {
         let mut times = EscapeProblem::new(self)?.fire_times()?;
         if let Some(until) = self.until {
-            let grid = self.settings.grid;
-            for (cell, time) in grid.terrain().layout.all_cells().zip(&mut times) {
-                if grid.is_open(cell) {
-                    *time = time.min(until);
+            let terrain = self.settings.grid.terrain();
+            let mut open = zeroed(terrain.layout.cols)?;
+            for (row, times) in times.chunks_exact_mut(open.len()).enumerate() {
+                terrain.read_row(row, &mut open);
+                for (time, &is_open) in times.iter_mut().zip(&open) {
+                    *time = if is_open & (until < *time) {
+                        until
+                    } else {
+                        *time
+                    };
                 }
             }
         }

@@ -1,7 +1,8 @@
 //! The answers to an escape query.
 
-use crate::graph::Layout;
-use crate::{Cell, Grid, Headcount, People, Result, Route};
+use crate::graph::{Layout, SIDE, ones};
+use crate::simd::with_simd;
+use crate::{Cell, Grid, Headcount, People, Result, Route, tuning};
 
 /// How an [`Escape`](crate::Escape) ends for one walker.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,9 +72,17 @@ impl Slack {
     }
 
     pub(super) fn keep_within(&mut self, counted: &Grid) {
-        let cells = self.layout.all_cells().zip(&mut self.values);
-        let others = cells.filter(|&(cell, _)| !counted.is_open(cell));
-        others.for_each(|(_, slack)| *slack = f64::NAN);
+        let (terrain, layout) = (counted.terrain(), counted.terrain().layout);
+        for (row, slacks) in self.values.chunks_exact_mut(layout.cols).enumerate() {
+            let tiles = &terrain.walls[layout.tiles_of_row(row)];
+            for (slacks, walls) in slacks.chunks_mut(SIDE).zip(tiles) {
+                let on_map = u16::MAX >> (SIDE - slacks.len());
+                match walls[layout.row_in_tile(row)] & on_map {
+                    walls if walls == on_map => slacks.fill(f64::NAN),
+                    walls => ones(walls.into()).for_each(|col| slacks[col] = f64::NAN),
+                }
+            }
+        }
     }
 
     /// The number of rows.
@@ -141,7 +150,8 @@ impl Slack {
             _ => slack > f64::NEG_INFINITY,
         };
         let crowd = people.over(self.layout, if ways_out > 0 { ways_out } else { sealed })?;
-        let mut fates = [0.0; 4];
+        // Neighbours mostly share their fate, so its sum is kept at hand.
+        let (mut fates, mut current, mut sum) = ([0.0; 4], 0, 0.0);
         for (index, &slack) in self.values.iter().enumerate() {
             let fate = match slack {
                 _ if slack > self.needed => 0,
@@ -149,12 +159,23 @@ impl Slack {
                 f64::NEG_INFINITY => 2,
                 _ => 3,
             };
-            fates[fate] += crowd.shares(index, holds_people(slack));
+            if fate != current {
+                fates[current] = sum;
+                (current, sum) = (fate, fates[fate]);
+            }
+            sum += crowd.shares(index, holds_people(slack));
         }
+        fates[current] = sum;
         Ok(crowd.headcount(fates))
     }
 
     fn count(&self, counts: impl Fn(f64) -> bool) -> usize {
-        self.values.iter().filter(|&&slack| counts(slack)).count()
+        with_simd!(tuning::get().level, _simd => {
+            let mut count = 0;
+            for &slack in &self.values {
+                count += usize::from(counts(slack));
+            }
+            count
+        })
     }
 }
