@@ -224,7 +224,7 @@ impl<'a> BreadthFirst<'a> {
                 let [above, own, below] = rows;
                 rows = [own, below, above];
                 self.read_row(simd, row + 1, &mut rows[2][1..]);
-                passages::fill_row(&mut ways[..stride - SIDE], [rows[0], rows[1], rows[2]]);
+                passages::fill_row(simd, &mut ways[..stride - SIDE], [rows[0], rows[1], rows[2]]);
             }
         });
         Ok(())

@@ -4,10 +4,11 @@
 //! way but back. A cell is closed when its turn comes. So each loop in the map puts two closed cells in the front, which
 //! are skipped. That is rare in a maze, but would make this slow on open ground.
 
-use fearless_simd::{prelude::*, u64x4};
+use fearless_simd::{prelude::*, u8x16, u64x4};
 
 use super::front::{CELLS_PER_COUNT, Entry, EntryMoves, Front, grow};
 use crate::Result;
+use crate::graph::SIDE;
 
 /// Below its place in the mask, an entry has this many bits for the ways that don't lead back.
 const WAYS: u32 = 4;
@@ -51,12 +52,19 @@ fn places(entry: Entry) -> (usize, usize) {
 
 /// Fills a row of the mask from three rows of bytes that are 1 in open cells. Those have one more cell at each end.
 #[inline(always)]
-pub(super) fn fill_row(ways: &mut [u8], [above, own, below]: [&[u8]; 3]) {
-    let len = ways.len();
-    let (above, own, below) = (&above[1..][..len], &own[..len + 2], &below[1..][..len]);
-    for (col, ways) in ways.iter_mut().enumerate() {
-        let open = above[col] | own[col] << 1 | own[col + 2] << 2 | below[col] << 3;
-        *ways = (OPEN | open) & own[col + 1].wrapping_neg();
+pub(super) fn fill_row<S: Simd>(simd: S, ways: &mut [u8], [above, own, below]: [&[u8]; 3]) {
+    for (left, ways) in (0..).step_by(SIDE).zip(ways.as_chunks_mut().0) {
+        let cells = |row: &[u8], skip: usize| u8x16::from_slice(simd, &row[left + skip..][..SIDE]);
+        let mut open = u8x16::splat(simd, 1);
+        for side in [
+            cells(below, 1),
+            cells(own, 2),
+            cells(own, 0),
+            cells(above, 1),
+        ] {
+            open = open + open + side;
+        }
+        *ways = (open & (u8x16::splat(simd, 0) - cells(own, 1))).to_array();
     }
 }
 
@@ -71,7 +79,9 @@ impl Front<'_> {
         out: &mut [O],
         convert: impl Fn(i64) -> O + Copy,
     ) -> Result<(i64, usize)> {
-        let (mask, moves) = (&mut *self.mask, &self.moves);
+        let (mask, moves) = (&mut *self.mask, self.moves);
+        // A copy on the stack needs no register for its address.
+        let moves = &moves;
         let (mut len, mut farthest, mut cells, mut pause) = (self.len, self.farthest, 0, 1);
         let mut columns = Columns::new(places(moves[0b1000][0]).0);
         while len > 0 && steps < stop && cells < CELLS_PER_COUNT {
@@ -142,7 +152,9 @@ fn straight_ahead(mask: &[u8], moves: &EntryMoves, level: &[Entry], mut most: us
     for (number, &entry) in level.iter().enumerate() {
         let place = places(entry).1;
         let ways = mask[place];
-        if ways != LEVEL && ways != UPRIGHT || (u64::from(ways) & entry).count_ones() != 1 {
+        if ways != LEVEL && ways != UPRIGHT
+            || (u64::from(ways) & entry & ALL_WAYS).count_ones() != 1
+        {
             return 0;
         }
         let by = (onward(moves, entry) as i32 >> WAYS) as isize;
@@ -231,7 +243,7 @@ struct Columns {
 }
 
 impl Columns {
-    const BAND: usize = 32;
+    const BAND: usize = 8;
 
     fn new(cols: usize) -> Self {
         Self {
@@ -243,7 +255,7 @@ impl Columns {
 
     #[inline(always)]
     fn add<O: Copy>(&mut self, mut run: Column, out: &mut [O], convert: impl Fn(i64) -> O + Copy) {
-        if run.cells < Self::BAND as u32 / 2 {
+        if run.cells < 2 * Self::BAND as u32 {
             return run.write(self.cols, usize::MAX, out, convert);
         } else if self.len == self.runs.len() {
             self.write(out, convert);
