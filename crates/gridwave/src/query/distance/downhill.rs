@@ -61,6 +61,8 @@ impl Field<'_> {
     }
 
     /// Points each cell where the tracer would walk from it, if moves have weights. Returns how many are left `LEVEL`.
+    /// Its scratch space is large, and would be on the stack of every field if this were inlined.
+    #[inline(never)]
     fn point_by_weights(&self, workers: &Workers, flow: &mut Flow) -> Result<usize> {
         let (settled, layout) = (self.settled(), self.grid().terrain().layout);
         let mut space = Downhill::default();
