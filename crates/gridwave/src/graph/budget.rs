@@ -3,6 +3,7 @@
 use super::stencil::{KNIGHT_JUMPS, KNIGHT_WALKS};
 use super::{Bits, Graph, Move, MoveKind, Offset, Offset3, Price, ones};
 use crate::Cell;
+use crate::number::Number;
 
 /// How many walls a route may break, and how many jumps it may make.
 #[derive(Clone, Copy, Debug, Default)]
@@ -73,7 +74,7 @@ impl Graph<'_> {
 
     /// The same for those that have weights.
     #[inline(always)]
-    fn weighted_budget_offsets(&self, spend: BudgetMove) -> &'static [Offset3] {
+    pub fn weighted_budget_offsets(&self, spend: BudgetMove) -> &'static [Offset3] {
         match spend {
             BudgetMove::Jump if self.metric.is_weighted => KNIGHT_WALKS,
             _ => self.weighted_offsets(),
@@ -97,18 +98,47 @@ impl Graph<'_> {
         Some(step)
     }
 
-    /// A jump weighs what one move north or south would, if that led to where the jump lands.
     #[inline(never)]
     fn weighted_jump(&self, from: Cell, to: Cell, offset: Offset3) -> Option<Move> {
-        let straight = [0, offset[1].signum(), 0];
-        let run = match &self.terrain.degrees {
-            Some(degrees) => degrees.lengths(from.0, straight)[0],
-            None => self.metric.length(straight),
-        };
-        let end = |part: Offset3| if part == straight { to } else { from };
-        let cost = |part| self.terrain.cost(end(part));
-        let weight = (self.metric).weigh(straight, run, cost, |part| self.height(end(part)));
+        let end = |part: Offset3| if part == offset { to } else { from };
+        let (cost, height) = (
+            |part| self.terrain.cost(end(part)),
+            |part| self.height(end(part)),
+        );
+        let weight = self.budget_weight(BudgetMove::Jump, from.0, offset, cost, height);
         (weight < f64::INFINITY).then(|| Move::weighing(from, to, MoveKind::Jump, offset, weight))
+    }
+
+    /// What a break or a jump from a `row` of the map weighs, unless it is a break across the seam. `cost` and `height`
+    /// are those at an offset from its start. A jump weighs what one move north or south would, if that led to where
+    /// the jump lands.
+    #[inline(always)]
+    pub fn budget_weight<N: Number>(
+        &self,
+        spend: BudgetMove,
+        row: usize,
+        offset: Offset3,
+        cost: impl Fn(Offset3) -> N,
+        height: impl Fn(Offset3) -> N,
+    ) -> N {
+        let (walk, extra) = match spend {
+            BudgetMove::Break { extra } => (offset, extra),
+            BudgetMove::Jump => ([0, offset[1].signum(), 0], 0.0),
+        };
+        let run = match &self.terrain.degrees {
+            Some(degrees) => degrees.lengths(row, walk)[0],
+            None => self.metric.length(walk),
+        };
+        let place = |part: Offset3| if part == walk { offset } else { part };
+        let weight = self.metric.weigh(
+            walk,
+            cost([0; 3]).filled(run),
+            #[inline(always)]
+            |part| cost(place(part)),
+            #[inline(always)]
+            |part| height(place(part)),
+        );
+        weight + extra
     }
 
     /// The price of a move without a weight, and what is added to it.

@@ -6,12 +6,14 @@
 
 use std::ops::RangeInclusive;
 
+use fearless_simd::Simd;
+
 use super::Wave;
 use crate::Result;
-use crate::engine::kernel::budget::Window;
+use crate::engine::kernel::budget::{WeightedWindow, Window};
 use crate::engine::kernel::{Changes, Lines, rows_of};
 use crate::engine::tiles::{Attempt, TileLane};
-use crate::graph::{Budget, BudgetMove, Graph, Layout, SIDE, TileCell, ones};
+use crate::graph::{Budget, BudgetMove, Graph, Layout, SIDE, ones};
 use crate::memory::{push, reserve};
 use crate::simd::with_simd;
 use crate::sorting::{sort, sort_runs};
@@ -47,8 +49,8 @@ pub(crate) struct BudgetLevels<T> {
     /// The shares of the query's progress at which the levels start and end, if they report any.
     pub progress: Option<(f64, f64)>,
     tiles: Vec<u32>,
-    /// The new values of a tile, with its key. They wait here, since each must come from the level before.
-    gains: Vec<(u32, f64, Lines<T>)>,
+    /// The new values of a tile, with its key and their lines. They wait here, since each must come from the level before.
+    gains: Vec<(u32, f64, Changes, Lines<T>)>,
 }
 
 impl<T: TileLane> BudgetLevels<T> {
@@ -148,70 +150,103 @@ impl<T: TileLane> Wave<'_, T> {
         self.values.state_mut().history.work += work;
         self.workers.count(work, 0.0)?;
         with_simd!(self.workers.tuning.level, simd => {
-            let (graph, mut window) = (self.rule.graph, Window::new());
-            for &tile in &seeds.tiles {
-                let own = |tile| rows_of(self.values.block(tile).unwrap_or(T::BLANK));
-                let values_of = |tile| other.map_or_else(|| own(tile), |other| other(tile));
-                let mut gains = match (graph.metric.is_weighted, other) {
-                    (true, None) => weighted_gains(&graph, spend, tile as usize, own),
-                    (true, Some(other)) => weighted_gains(&graph, spend, tile as usize, other),
-                    (false, _) => window.gains(&graph, spend, tile as usize, values_of),
-                };
-                if let Some(other) = other {
-                    let (theirs, held) = (other(tile as usize), own(tile as usize));
-                    for (row, line) in gains.iter_mut().enumerate() {
-                        *line = T::gains(simd, &T::lower(simd, line, &theirs[row]), &held[row]);
+                    let (graph, mut window) = (self.rule.graph, Window::new());
+                    let mut weighted = (!Window::<T>::serves(&graph)).then(Box::<WeightedWindow>::default);
+                    for &tile in &seeds.tiles {
+                        let own = |tile| rows_of(self.values.block(tile).unwrap_or(T::BLANK));
+                        let values_of = |tile| other.map_or_else(|| own(tile), |other| other(tile));
+                        let mut gains = match &mut weighted {
+                            Some(window) => weighted_gains(simd, window, &graph, (spend, tile as usize), &values_of),
+                            None => window.gains(&graph, spend, tile as usize, values_of),
+                        };
+                        if let Some(other) = other {
+                            let (theirs, held) = (other(tile as usize), own(tile as usize));
+                            for (row, line) in gains.iter_mut().enumerate() {
+                                *line = T::gains(simd, &T::lower(simd, line, &theirs[row]), &held[row]);
+                            }
+                        }
+                        let (mut least, mut rows) = ([T::NEVER; SIDE], 0);
+                        for (row, line) in gains.iter().enumerate() {
+                            least = T::lower(simd, &least, line);
+                            rows |= u16::from(T::reached(simd, line) != 0) << row;
+                        }
+                        if rows == 0 {
+                            continue;
+                        }
+                        let mut key = T::least(simd, &least).widened();
+                        if T::IS_INTEGER && spend == BudgetMove::Jump {
+        // Jumps gain in every row, and a key for each would take longer than the visits that it saves.
+        key += self.rule.cost_left(graph.terrain.layout.corner(tile as usize), SIDE);
+        } else if let Some(heuristic) = &self.rule.heuristic { key = f64::INFINITY;
+                            for row in ones(rows.into()).map(|row| row % SIDE) {
+                                key = key.min(heuristic.key(simd, tile as usize, row, &gains[row]));
+                            }
+                        }
+                        // Integer kernels have a shortcut for tiles whose new values are all on an edge, which this rules out.
+                        let fresh = match T::IS_INTEGER {
+                            true => Changes::ALL,
+                            false => Changes { rows, cols: T::reached(simd, &least) },
+                        };
+                        if !self.values.state_mut().bound.prunes(key) {
+                            push(&mut seeds.gains, (tile, key, fresh, gains))?;
+                        }
                     }
-                }
-                let mut least = [T::NEVER; SIDE];
-                for line in &gains {
-                    least = T::lower(simd, &least, line);
-                }
-                let corner = graph.terrain.layout.corner(tile as usize);
-                let key = T::least(simd, &least).widened() + self.rule.cost_left(corner, SIDE);
-                if !self.values.state_mut().bound.prunes(key) {
-                    push(&mut seeds.gains, (tile, key, gains))?;
-                }
-            }
-            let mut band = self.values.band();
-            for &(tile, key, ref gains) in &seeds.gains {
-                for (line, gains) in band.open(&self.rule, tile as usize).iter_mut().zip(gains) {
-                    *line = T::lower(simd, line, gains);
-                }
-                for line in gains {
-                    band.check_room(simd, line);
-                }
-                band.schedule(tile as usize, key, Changes::ALL);
-            }
-            Ok(())
-        })
+                    let mut band = self.values.band();
+                    for &(tile, key, fresh, ref gains) in &seeds.gains {
+                        for (line, gains) in band.open(&self.rule, tile as usize).iter_mut().zip(gains) {
+                            *line = T::lower(simd, line, gains);
+                        }
+                        for line in gains {
+                            band.check_room(simd, line);
+                        }
+                        band.schedule(tile as usize, key, fresh);
+                    }
+                    Ok(())
+                })
     }
 }
 
-/// The offers to a real tile that beat its values, found cell by cell.
+/// The offers to a real tile that beat its values, where each move has a weight.
 #[inline(never)]
-fn weighted_gains<'a, T: TileLane>(
+fn weighted_gains<'a, S: Simd, T: TileLane>(
+    simd: S,
+    window: &mut WeightedWindow,
     graph: &Graph,
-    spend: BudgetMove,
-    tile: usize,
-    values_of: impl Fn(usize) -> &'a Lines<T>,
+    (spend, tile): (BudgetMove, usize),
+    values_of: &dyn Fn(usize) -> &'a Lines<T>,
 ) -> Lines<T> {
     let (layout, mut gains) = (&graph.terrain.layout, [T::BLANK[0]; SIDE]);
-    let get = |cell| {
-        let at = layout.tile_cell(cell);
-        values_of(at.tile)[at.row][at.col].widened()
-    };
-    for (row, targets) in graph.budget_targets(spend, tile).into_iter().enumerate() {
-        for col in ones(targets.into()) {
-            let cell = layout.cell(TileCell { tile, row, col });
-            let held = get(cell);
-            let moves = graph.budget_predecessors(spend, cell, |from| get(from) < held);
-            let offers = moves.map(|step| graph.after(get(step.from), &step));
-            let best = T::from_f64(offers.fold(f64::INFINITY, f64::min));
-            if best.clearly_below(T::from_f64(held)) {
-                gains[row][col] = best;
-            }
+    let targets = graph.budget_targets(spend, tile);
+    if targets == [0; SIDE] {
+        return gains;
+    }
+    let mut offers = window.offers(simd, graph, (spend, tile), values_of);
+    // A window does not reach across the seam, so the cells beside that are done one by one.
+    let (get, (top, left)) = (
+        |cell| {
+            let at = layout.tile_cell(cell);
+            values_of(at.tile)[at.row][at.col].widened()
+        },
+        layout.corner(tile),
+    );
+    for col in (0..SIDE).filter(|&col| layout.is_at_seam(left + col)) {
+        for row in (0..SIDE).filter(|&row| targets[row] >> col & 1 != 0) {
+            let moves = graph.budget_predecessors(spend, (top + row, left + col), |_| true);
+            let values = moves.map(|step| graph.after(get(step.from), &step));
+            offers[row][col] = values.fold(f64::INFINITY, f64::min);
         }
+    }
+    let held = values_of(tile)
+        .as_flattened()
+        .iter()
+        .zip(offers.as_flattened());
+    for (gain, (&held, &offer)) in gains.as_flattened_mut().iter_mut().zip(held) {
+        let offer = T::from_f64(offer);
+        *gain = if offer.clearly_below(held) {
+            offer
+        } else {
+            T::NEVER
+        };
     }
     gains
 }
