@@ -7,7 +7,7 @@ mod taut;
 pub(crate) use path::Path;
 pub(crate) use taut::{cost_of_legs, pulled_taut};
 
-use crate::graph::{Bits, BudgetMove, Graph, Move, MoveKind, Offset};
+use crate::graph::{Bits, BudgetMove, Graph, Move, MoveKind, Offset3};
 use crate::memory::{push, reserve, zeroed};
 use crate::workers::Workers;
 use crate::{Cell, Result};
@@ -145,15 +145,18 @@ impl<'a> Tracer<'a> {
     fn keep_straight(
         &mut self,
         settled: &Settled<impl Fn(Cell) -> f64>,
-        back: Offset,
+        back: Offset3,
         origin: Cell,
     ) -> Result<()> {
-        let (mut cell, mut level) = (self.here(), self.level);
+        let (graph, mut cell, mut level) = (&settled.graph, self.here(), self.level);
         while cell != origin {
-            match settled
-                .tight(settled.graph.predecessor(cell, back).into_iter(), level)
-                .next()
-            {
+            let step = match (graph.metric.is_weighted, back) {
+                (false, [_, down, right]) => graph.predecessor(cell, [down, right]),
+                _ => (graph.terrain.layout.moved(cell, back))
+                    .filter(|&from| (settled.value)(from) < level && !graph.terrain.is_wall(cell))
+                    .and_then(|from| graph.weighted_move(from, cell, back.map(|way| -way))),
+            };
+            match settled.tight(step.into_iter(), level).next() {
                 Some((step, lower)) if lower < level => (cell, level) = (step.from, lower),
                 _ => break,
             }
@@ -171,14 +174,11 @@ impl<'a> Tracer<'a> {
                 layout.tile_cell(cell).set(&mut self.seen, false);
             }
             while self.here() != origin
-                && let Some(Move {
-                    kind,
-                    offset: [_, down, right],
-                    ..
-                }) = self.step_down(settled)?
+                && let Some(step) = self.step_down(settled)?
             {
-                if kind == MoveKind::Walk && !settled.graph.metric.is_weighted {
-                    self.keep_straight(settled, [-down, -right], origin)?;
+                let metric = &settled.graph.metric;
+                if step.kind == MoveKind::Walk && !(metric.is_weighted && metric.is_any_angle) {
+                    self.keep_straight(settled, step.offset.map(|way| -way), origin)?;
                 }
             }
             if self.here() == origin || !self.cross_plateau(settled, origin)? {

@@ -31,7 +31,8 @@ impl RouteSearch<'_> {
             } else if count == 1 {
                 tracer.walk(&settled(wave), self.start)?;
                 wave.values.undo();
-                tracer.drop_a_level(&settled(wave), self.budget.only().0)?;
+                let Settled { graph, value } = settled(wave);
+                tracer.drop_a_level(&shared(graph, &value), self.budget.only().0)?;
             } else {
                 wave.values.undo();
                 let count = count.min(spent + 1 - first);
@@ -45,7 +46,8 @@ impl RouteSearch<'_> {
         tracer.walk(&settled(wave), self.start)?;
         // At any angle, rounding can leave a cell with no move that gains enough. One step to any lower cell gets past it.
         while tracer.here() != self.start {
-            let level = settled(wave).on_level_ground();
+            let Settled { graph, value } = settled(wave);
+            let level = shared(graph, &value).on_level_ground();
             if tracer.step_down(&level)?.is_none() {
                 tracer.walk(&level, self.start)?;
                 break;
@@ -73,21 +75,25 @@ impl RouteSearch<'_> {
         loop {
             table.go_back_to(level);
             let ([jumps, breaks], table) = (level, &table);
-            let settled = |level| Settled {
-                graph,
-                value: move |cell| {
+            let [own, fewer_breaks, fewer_jumps] = [
+                level,
+                [jumps, breaks.saturating_sub(1)],
+                [jumps.saturating_sub(1), breaks],
+            ]
+            .map(|level| {
+                move |cell| {
                     let at = layout.tile_cell(cell);
                     table.tile(level, at.tile)[at.row][at.col].widened()
-                },
-            };
-            tracer.walk(&settled(level), self.start)?;
+                }
+            });
+            tracer.walk(&shared(graph, &own), self.start)?;
             if tracer.here() == self.start {
                 return Ok(tracer.finish().reversed());
-            } else if breaks > 0 && tracer.drop_a_level(&settled([jumps, breaks - 1]), breaking)? {
+            } else if breaks > 0 && tracer.drop_a_level(&shared(graph, &fewer_breaks), breaking)? {
                 level = [jumps, breaks - 1];
             } else {
                 let has_dropped =
-                    jumps > 0 && tracer.drop_a_level(&settled([jumps - 1, breaks]), jumping)?;
+                    jumps > 0 && tracer.drop_a_level(&shared(graph, &fewer_jumps), jumping)?;
                 assert!(has_dropped, "every reached cell has a predecessor");
                 level = [jumps - 1, breaks];
             }
@@ -101,6 +107,14 @@ fn settled<'a, T: TileLane>(wave: &'a Wave<T>) -> Settled<'a, impl Fn(Cell) -> f
         graph: Graph::new(terrain, metric.for_descent()),
         value: |cell| wave.values.get(cell),
     }
+}
+
+/// All lane types share one copy of the tracer's rarer steps, which keeps the build small.
+fn shared<'a>(
+    graph: Graph<'a>,
+    value: &'a dyn Fn(Cell) -> f64,
+) -> Settled<'a, &'a dyn Fn(Cell) -> f64> {
+    Settled { graph, value }
 }
 
 fn affordable_checkpoints<T: TileLane>(wave: &Wave<T>) -> u64 {
