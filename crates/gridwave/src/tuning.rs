@@ -29,6 +29,8 @@ pub(crate) struct Tuning {
     pub cone_work_per_tile: u64,
     /// A search first looks whether its goals are shut in after this much work.
     pub first_look: Option<u64>,
+    /// Whether routes on a cost map that a coarse search can guide use one, however near their goals are.
+    pub coarse: Option<bool>,
     /// The number of threads for a query that names none.
     pub threads: Option<usize>,
 }
@@ -48,6 +50,7 @@ impl Tuning {
             jump_points: None,
             cone_work_per_tile: 12_000,
             first_look: None,
+            coarse: None,
             most_padding: |cells| cells.saturating_mul(5).saturating_add(1 << 18),
             threads: None,
         }
@@ -88,11 +91,12 @@ mod forced {
             ("default", usual),
             ("tiles only", tiles),
             ("queue or heap only", handing_over(0, usual)),
-            ("hand-over part-way", Tuning { cone_work_per_tile: 20, ..handing_over(600, usual) }),
+            ("hand-over part-way", Tuning { cone_work_per_tile: 20, coarse: Some(true), ..handing_over(600, usual) }),
             ("f64 lanes", floats),
             ("f64 lanes, late hand-over", handing_over(5000, floats)),
             ("jump points and cones", Tuning { jump_points: Some(true), cone_work_per_tile: u64::MAX, ..usual }),
             ("a look at the goals first", Tuning { first_look: Some(0), ..usual }),
+            ("a coarse search first", Tuning { coarse: Some(true), ..tiles }),
             ("bands", bands),
             ("bands, then hand-over", handing_over(1500, bands)),
             ("checkpoints", Tuning { history_bytes: 0, labels_at: Some(u64::MAX), ..usual }),

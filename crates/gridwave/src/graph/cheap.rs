@@ -84,6 +84,12 @@ impl LeastCosts {
         self.cheap.take();
     }
 
+    /// This is +∞ if no cell of the tile is open.
+    #[inline(always)]
+    pub fn in_tile(&self, tile: usize) -> f64 {
+        self.by_tile[tile]
+    }
+
     pub fn cheap_tiles(&self) -> &CheapTiles {
         // Never waiting for another thread keeps this safe in a forked child.
         if self.cheap.get().is_none() {

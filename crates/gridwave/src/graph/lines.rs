@@ -7,120 +7,181 @@ use crate::memory::{copied, filled};
 use crate::simd::with_simd;
 use crate::{Cell, Result};
 
-/// This many bytes of wall lie before and after each line, so that a word can be read anywhere in it.
-const MARGIN: usize = 8;
+/// Each word of a line starts so many cells after the one before. The two share the rest of their bits, so that a scan
+/// can look at the cells around it without joining words.
+pub(crate) const PITCH: usize = 3 * SIDE;
 
-/// Lines of bits, with a line of wall before the first and after the last.
+/// So many lines of wall lie before the first line and after the last, and a tile's width of wall before each.
+const MARGIN: usize = 4;
+
+/// The lines that run in one direction. The first words of all lines come first, then all second words, and so on. So
+/// one vector holds the same places in neighbouring lines.
 #[derive(Debug)]
 pub(crate) struct BitLines {
-    bytes: Vec<u8>,
-    /// The bytes from one line to the next.
+    words: Vec<u64>,
+    /// How far it is from a word to the next of its line.
     stride: usize,
+    /// A place's bit is `(place ^ flip) + offset` from the start of its line.
+    flip: i32,
+    offset: i32,
 }
 
 impl BitLines {
-    fn walled(lines: usize, len: usize) -> Result<Self> {
-        let stride = len.div_ceil(SIDE) * 2 + MARGIN;
-        let len = (lines.next_multiple_of(SIDE) + 2) * stride + 2 * MARGIN;
-        let bytes = filled(len, u8::MAX)?;
-        Ok(Self { bytes, stride })
+    /// `tile_at` takes a tile's number across the lines, and along them.
+    #[inline(always)]
+    fn new([lines, len]: [usize; 2], tile_at: impl Fn(usize, usize) -> Bits) -> Result<Self> {
+        let (stride, count) = (
+            lines.next_multiple_of(SIDE) + 2 * MARGIN,
+            (len + SIDE) / PITCH + 1,
+        );
+        // One more word of wall ends each line.
+        let mut words = filled((count + 1) * stride, u64::MAX)?;
+        for across in 0..lines.div_ceil(SIDE) {
+            let mut line_words = [u64::MAX; SIDE];
+            for along in 0..3 * count {
+                let walls = if along * SIDE < len {
+                    tile_at(across, along)
+                } else {
+                    [u16::MAX; SIDE]
+                };
+                for (word, walls) in line_words.iter_mut().zip(walls) {
+                    *word = *word >> SIDE | u64::from(walls) << PITCH;
+                }
+                if along % 3 == 2 {
+                    words[along / 3 * stride + MARGIN + across * SIDE..][..SIDE]
+                        .copy_from_slice(&line_words);
+                }
+            }
+        }
+        let (flip, offset) = (0, SIDE as i32);
+        Ok(Self {
+            words,
+            stride,
+            flip,
+            offset,
+        })
     }
 
-    /// The number of the bit for a place in a line. Both may be just off the map.
+    /// The same lines, running the other way.
     #[inline(always)]
-    pub fn position(&self, line: isize, place: isize) -> usize {
-        (((line + 1) * self.stride as isize + MARGIN as isize) * 8 + place) as usize
+    fn mirrored(&self) -> Result<Self> {
+        let (mut words, stride) = (filled(self.words.len(), u64::MAX)?, self.stride);
+        for (to, from) in words
+            .chunks_mut(stride)
+            .zip(self.words.rchunks(stride).skip(1))
+        {
+            for (to, from) in to.iter_mut().zip(from) {
+                *to = from.reverse_bits();
+            }
+        }
+        let (flip, offset) = (-1, ((words.len() / stride - 1) * PITCH) as i32);
+        Ok(Self {
+            words,
+            stride,
+            flip,
+            offset,
+        })
     }
 
-    /// How many bits it is from one line to the next.
     #[inline(always)]
-    pub fn line_bits(&self) -> isize {
-        8 * self.stride as isize
+    pub fn words(&self) -> &[u64] {
+        &self.words
     }
 
-    /// At least 57 walls from a position on, which start at the lowest bit.
     #[inline(always)]
-    pub fn word(&self, position: usize) -> u64 {
-        word_of(&self.bytes[position / 8..][..8]) >> (position % 8)
+    pub fn stride(&self) -> usize {
+        self.stride
     }
 
-    /// At least 57 walls from a position on, in its own line and in the two beside it. Going
-    /// `FORWARD` they start at the lowest bit, and else at the highest.
+    /// The index of a word that holds a place in a line, and its bit there, which is from 1 to [`PITCH`]. Both may be
+    /// just off the map.
     #[inline(always)]
-    pub fn words<const FORWARD: bool>(&self, position: usize) -> [u64; 3] {
-        // This bound on the stride lets the compiler check all three lines at once.
-        let stride = self.stride as u32 as usize;
-        let first = position / 8 - if FORWARD { 0 } else { 7 };
-        let bytes = &self.bytes[first - stride..][..2 * stride + 8];
-        let word = |at: usize| match FORWARD {
-            true => word_of(&bytes[at..at + 8]) >> (position % 8),
-            false => word_of(&bytes[at..at + 8]) << (7 - position % 8),
-        };
-        [word(stride), word(0), word(2 * stride)]
+    pub fn locate(&self, line: i32, place: i32) -> (usize, u32) {
+        let before = ((place ^ self.flip) + self.offset - 1) as u32;
+        let first = (before / PITCH as u32) as usize * self.stride;
+        (
+            first + (line + MARGIN as i32) as usize,
+            before % PITCH as u32 + 1,
+        )
+    }
+
+    /// The 64 walls from a place on, which start at the lowest bit.
+    #[inline(always)]
+    pub fn word(&self, line: i32, place: i32) -> u64 {
+        let (at, bit) = self.locate(line, place);
+        self.words[at] >> bit | self.words[at + self.stride] << (PITCH as u32 - bit)
     }
 
     fn set(&mut self, line: usize, place: usize, is_wall: bool) {
-        let position = self.position(line as isize, place as isize);
-        let byte = &mut self.bytes[position / 8];
-        *byte = *byte & !(1 << (position % 8)) | u8::from(is_wall) << (position % 8);
-    }
-
-    #[inline(always)]
-    fn set_sixteen(&mut self, line: usize, place: usize, walls: u16) {
-        let at = self.position(line as isize, place as isize) / 8;
-        self.bytes[at..at + 2].copy_from_slice(&walls.to_le_bytes());
+        let (at, bit) = self.locate(line as i32, place as i32);
+        let mut set = |at: usize, bit: u32| {
+            self.words[at] = self.words[at] & !(1 << bit) | u64::from(is_wall) << bit
+        };
+        set(at, bit);
+        if bit < SIDE as u32 {
+            set(at - self.stride, bit + PITCH as u32);
+        } else if bit == PITCH as u32 {
+            set(at + self.stride, 0);
+        }
     }
 
     fn try_clone(&self) -> Result<Self> {
-        let bytes = copied(&self.bytes)?;
-        Ok(Self { bytes, ..*self })
+        let words = copied(&self.words)?;
+        Ok(Self { words, ..*self })
     }
 }
 
+/// The lines for each straight move of [`OFFSETS`](super::OFFSETS): up, left, right and down.
 #[derive(Debug)]
-pub(crate) struct WallLines {
-    pub rows: BitLines,
-    pub cols: BitLines,
-}
+pub(crate) struct WallLines(pub [BitLines; 4]);
 
 impl WallLines {
     pub(super) fn new(layout: Layout, walls: &[Bits]) -> Result<Self> {
-        let mut rows = BitLines::walled(layout.rows, layout.cols)?;
-        let mut cols = BitLines::walled(layout.cols, layout.rows)?;
+        let tile = |row: usize, col: usize| &walls[(row + 1) * layout.stride + col + 1];
         with_simd!(Level::new(), simd => {
-            for top in (0..layout.rows).step_by(SIDE) {
-                for (left, walls) in (0..).step_by(SIDE).zip(&walls[layout.tiles_of_row(top)]) {
-                    for at in 0..SIDE {
-                        let column = (u16x16::load_array_ref(simd, walls) & (1 << at)).simd_eq(0);
-                        cols.set_sixteen(left + at, top, !column.to_bitmask() as u16);
-                        rows.set_sixteen(top + at, left, walls[at]);
-                    }
+            let rows = BitLines::new([layout.rows, layout.cols], #[inline(always)] |row, col| *tile(row, col))?;
+            let cols = BitLines::new([layout.cols, layout.rows], #[inline(always)] |col, row| {
+                let (walls, mut columns) = (u16x16::load_array_ref(simd, tile(row, col)), [0; SIDE]);
+                for (at, column) in columns.iter_mut().enumerate() {
+                    *column = !(walls & (1 << at)).simd_eq(0).to_bitmask() as u16;
                 }
-            }
-        });
-        Ok(Self { rows, cols })
+                columns
+            })?;
+            Ok(Self([cols.mirrored()?, rows.mirrored()?, rows, cols]))
+        })
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> &BitLines {
+        &self.0[2]
+    }
+
+    #[inline(always)]
+    pub fn cols(&self) -> &BitLines {
+        &self.0[3]
     }
 
     /// This is [`Terrain::walls_around`](super::Terrain::walls_around), without the tiles' edges.
     #[inline(always)]
-    pub fn walls_around(&self, (row, col): Cell) -> u32 {
-        let position = self.rows.position(row as isize, col as isize - 1);
-        let [own, above, below] = self.rows.words::<true>(position);
-        (above & 7 | (own & 7) << 3 | (below & 7) << 6) as u32
+    pub fn walls_around(&self, [row, col]: [i32; 2]) -> u32 {
+        let (at, bit) = self.rows().locate(row, col);
+        let words = &self.rows().words[at - 1..][..3];
+        let three = |line: usize| (words[line] >> (bit - 1) & 7) as u32;
+        three(0) | three(1) << 3 | three(2) << 6
     }
 
     pub(super) fn set(&mut self, (row, col): Cell, is_wall: bool) {
-        self.rows.set(row, col, is_wall);
-        self.cols.set(col, row, is_wall);
+        for (lines, (line, place)) in
+            self.0
+                .iter_mut()
+                .zip([(col, row), (row, col), (row, col), (col, row)])
+        {
+            lines.set(line, place, is_wall);
+        }
     }
 
     pub(super) fn try_clone(&self) -> Result<Self> {
-        let (rows, cols) = (self.rows.try_clone()?, self.cols.try_clone()?);
-        Ok(Self { rows, cols })
+        let [up, left, right, down] = self.0.each_ref().map(BitLines::try_clone);
+        Ok(Self([up?, left?, right?, down?]))
     }
-}
-
-#[inline(always)]
-fn word_of(bytes: &[u8]) -> u64 {
-    u64::from_le_bytes(bytes.try_into().expect("a word has eight bytes"))
 }

@@ -271,7 +271,7 @@ impl Graph<'_> {
 
     /// The moves over links that start in a cell, or else those that end in it.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(super) fn links_at(&self, cell: Cell, leaving: bool) -> impl Iterator<Item = Move> {
+    pub fn links_at(&self, cell: Cell, leaving: bool) -> impl Iterator<Item = Move> {
         let (links, mut first) = (&self.terrain.links, 0);
         if !links.is_empty() {
             let at = self.terrain.layout.tile_cell(cell);

@@ -10,7 +10,7 @@ use crate::{Cell, Link, UNREACHED};
 pub(crate) enum Solver {
     /// For a field on a very thin map.
     Flat,
-    /// For one goal among walls with few corners.
+    /// For a few goals among walls with few corners.
     JumpPoints,
     /// For one goal at any angle.
     Cones,
@@ -71,8 +71,9 @@ pub(crate) enum Job {
         only_cost: bool,
         budget: Budget,
         goals_are_open: bool,
-        /// The start and the goal, if there is only one goal.
-        ends: Option<[Cell; 2]>,
+        /// The start and the first goal, and how many goals there are.
+        ends: [Cell; 2],
+        goals: usize,
     },
     Escape {
         breaks: u64,
@@ -117,9 +118,9 @@ impl Job {
                 budget: Budget { breaks, jumps, .. },
                 goals_are_open,
                 ends,
-                ..
+                goals,
             } => {
-                if let (Some(ends), 0, 0) = (ends, breaks, jumps) {
+                if (breaks, jumps) == (0, 0) {
                     let pays = || {
                         tuning
                             .jump_points
@@ -127,9 +128,9 @@ impl Job {
                     };
                     add(
                         Solver::JumpPoints,
-                        whole && JumpPoints::fits(graph) && pays(),
+                        whole && JumpPoints::fits(graph, goals) && pays(),
                     );
-                    add(Solver::Cones, Cones::fits(graph));
+                    add(Solver::Cones, goals == 1 && Cones::fits(graph));
                 }
                 let follows = only_cost && goals_are_open && breaks <= 1 && jumps == 0;
                 add(Solver::TwoFields, has_plain_fields && follows);

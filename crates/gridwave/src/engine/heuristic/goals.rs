@@ -6,13 +6,13 @@ use crate::sorting::sort;
 use crate::workers::Workers;
 use crate::{Cell, Result};
 
-pub(crate) struct Goals {
+pub(super) struct Goals {
     /// Where the wave toward them begins.
-    pub(super) start: Cell,
+    pub start: Cell,
     /// These are sorted.
-    pub(super) cells: Vec<TileCell>,
+    pub cells: Vec<TileCell>,
     /// The first and last layer, row within a layer, and column, that hold a goal.
-    pub(super) bounds: [[u32; 2]; 3],
+    pub bounds: [[u32; 2]; 3],
 }
 
 impl Goals {
@@ -45,4 +45,17 @@ impl Goals {
             bounds,
         })
     }
+}
+
+/// The cells that cut the straight line between two into so many `parts`, with both ends.
+pub(crate) fn cells_between([start, goal]: [Cell; 2], parts: usize) -> impl Iterator<Item = Cell> {
+    (0..=parts).map(move |part| {
+        let (part, parts) = (part as u64, parts as u64);
+        let between =
+            |from: usize, to: usize| (from as u64 * (parts - part) + to as u64 * part) / parts;
+        (
+            between(start.0, goal.0) as usize,
+            between(start.1, goal.1) as usize,
+        )
+    })
 }

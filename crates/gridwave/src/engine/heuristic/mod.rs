@@ -1,28 +1,32 @@
 //! The heuristic of A*: a lower bound on the cost from a cell to the nearest goal.
 
+mod climb;
+mod coarse;
 mod goals;
+mod guide;
 mod open_cost;
+mod targets;
 
 use fearless_simd::{f64x4, prelude::*};
 
-pub(crate) use goals::Goals;
-use open_cost::OpenCost;
+pub(crate) use goals::cells_between;
+pub(crate) use guide::Guide;
+pub(crate) use targets::find_shortcuts;
 
 use crate::Cell;
 use crate::engine::kernel::{Lane, Line, Ramp, edge};
-use crate::graph::{Graph, Layout, Move, SIDE, TileCell};
+use crate::graph::{Budget, Graph, Layout, SIDE, TileCell};
 use crate::number::Number;
 use crate::simd::vectorized;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Heuristic<'a> {
+    guide: &'a Guide<'a>,
     layout: Layout,
     /// These are sorted.
     goals: &'a [TileCell],
-    /// The first and last layer, row and column that hold a goal.
-    bounds: [[f64; 2]; 3],
-    open: OpenCost,
-    /// Jumps, or a few cheap cells, can make a route cheaper than the walk that `open` prices. It still costs at
+    is_plain: bool,
+    /// Jumps, or a few cheap cells, can make a route cheaper than the walk that the guide prices. It still costs at
     /// least `share` of that walk, and at least the walk less `rebate`. A walk that costs up to `too_near` ends
     /// before it meets a cheap cell, so it saves nothing.
     share: f64,
@@ -33,13 +37,14 @@ pub(crate) struct Heuristic<'a> {
 }
 
 impl<'a> Heuristic<'a> {
-    pub fn new(graph: &Graph, goals: &'a Goals, least_cost: f64) -> Self {
-        let (layout, open) = (graph.terrain.layout, OpenCost::new(graph, least_cost));
+    /// The heuristic for a walker who has the whole budget left.
+    pub fn new(graph: &Graph, guide: &'a Guide, budget: Budget) -> Self {
+        let (goals, open) = (&guide.goals, &guide.open);
         let mut bound = Self {
-            layout,
+            guide,
+            layout: guide.layout,
             goals: &goals.cells,
-            bounds: goals.bounds.map(|ends| ends.map(f64::from)),
-            open,
+            is_plain: guide.is_plain(),
             share: 1.0,
             rebate: 0.0,
             too_near: 0.0,
@@ -49,82 +54,32 @@ impl<'a> Heuristic<'a> {
                 (open.shortcut + 0.5) as u16,
             ),
         };
-        if !graph.terrain.links.is_empty() {
-            bound.allow_links(graph, goals.start);
-        }
-        bound
-    }
-
-    /// A teleporter can make the straight-line estimate too high. So the estimate is capped at the cost of the best
-    /// such link plus the estimate from its far end. A link that is no shortcut, such as a stair, changes nothing.
-    ///
-    /// Looking at every link would slow a short route. There the estimate is also capped at about twice the start's,
-    /// so that links which end farther than that from the goals cannot matter.
-    fn allow_links(&mut self, graph: &Graph, start: Cell) {
-        let through = |step: Move| {
-            let through = graph.after(self.estimate(step.to, 1), &step);
-            (through < self.estimate(step.from, 1)).then_some(through)
-        };
-        let (layout, open) = (self.layout, self.open);
-        let horizon = 2.0 * self.estimate(start, 1) + SIDE as f64 * open.vertical;
-        let [rows, cols] = [
-            (1, open.vertical, layout.layer_rows()),
-            (2, open.horizontal, layout.cols),
-        ]
-        .map(|(axis, step, len)| {
-            let ([low, high], reach) = (self.bounds[axis], (horizon / step).min(len as f64));
-            (low - reach) as usize / SIDE..((high + reach) as usize).min(len - 1) / SIDE + 1
-        });
-        let (tiles, mut most) = (layout.layers() * rows.len() * cols.len(), horizon);
-        if tiles > graph.terrain.links.len() / 4 || 2 * tiles > layout.tiles() {
-            let shortcuts = graph.link_moves().filter_map(through);
-            most = shortcuts.fold(f64::INFINITY, f64::min);
-        } else {
-            for top in (0..layout.rows).step_by(layout.layer_rows()) {
-                for row in rows.clone() {
-                    let first = layout.tiles_of_row(top + row * SIDE).start;
-                    for col in cols.clone() {
-                        let arriving = graph.links_of_tile(first + col, false);
-                        most = arriving.filter_map(through).fold(most, f64::min);
-                    }
-                }
+        let least = guide::least_cost(graph, budget);
+        if budget.jumps > 0 {
+            bound.allow_jumps(budget.jumps);
+        } else if let Some(costs) = graph.costs().filter(|_| least < guide.cost) {
+            let (mut saved, mut nearest) = (0.0, f64::INFINITY);
+            for &tile in &costs.least.cheap_tiles().tiles {
+                let cells = costs.open_in(tile, &graph.terrain.walls[tile]);
+                saved += cells
+                    .map(|cost| (guide.cost - cost).at_least(0.0))
+                    .sum::<f64>();
+                nearest = nearest.min(guide.walk_from(bound.layout.corner(tile), SIDE));
             }
+            // A route crosses a cell once, so the cell saves at most a diagonal's length. The extra 1% covers rounding.
+            bound.rebate = 1.01 * saved * graph.metric.diagonal.length();
+            (bound.share, bound.too_near) = (least / guide.cost, nearest - bound.rebate);
         }
-        self.open = self.open.at_most(most);
-    }
-
-    /// The heuristic for a walker without jumps. `most` is the cost of a broken wall, or +∞ without breaks. One cheap
-    /// cell would weaken the estimate everywhere. So if only a few tiles have such cells, it uses the usual cost, and
-    /// subtracts all that those cells could save.
-    pub fn around_cheap_cells(graph: &Graph, goals: &'a Goals, most: f64) -> Self {
-        let Some(costs) = graph.costs() else {
-            return Self::new(graph, goals, 1.0);
-        };
-        let (least, cheap) = (costs.least.overall.min(most), costs.least.cheap_tiles());
-        let usual = cheap.usual.min(most);
-        if usual <= 1.05 * least || graph.metric.is_weighted {
-            return Self::new(graph, goals, least);
-        }
-        let (mut bound, mut saved, mut nearest) =
-            (Self::new(graph, goals, usual), 0.0, f64::INFINITY);
-        for &tile in &cheap.tiles {
-            let cells = costs.open_in(tile, &graph.terrain.walls[tile]);
-            saved += cells.map(|cost| (usual - cost).at_least(0.0)).sum::<f64>();
-            nearest = nearest.min(bound.estimate(bound.layout.corner(tile), SIDE));
-        }
-        // A route crosses a cell once, so the cell saves at most a diagonal's length. The extra 1% covers rounding.
-        bound.rebate = 1.01 * saved * graph.metric.diagonal.length();
-        (bound.share, bound.too_near) = (least / usual, nearest - bound.rebate);
         bound
     }
 
     /// Keeps the bound valid while `jumps` knight's jumps are left.
     pub fn allow_jumps(&mut self, jumps: u64) {
-        let (vertical, horizontal) = (self.open.vertical, self.open.horizontal);
-        let longest = vertical + horizontal - self.open.shortcut + vertical.max(horizontal);
+        let open = &self.guide.open;
+        let longest = open.across(0.0, 2.0, 1.0).max(open.across(0.0, 1.0, 2.0));
         if longest > 0.0 {
-            self.share = vertical / longest;
-            self.rebate = (longest - vertical) * jumps as f64;
+            self.share = open.vertical / longest;
+            self.rebate = (longest - open.vertical) * jumps as f64;
         }
     }
 
@@ -146,31 +101,24 @@ impl<'a> Heuristic<'a> {
         }
     }
 
-    /// The bound for the best cell in a square of `side` cells from `corner`.
+    /// The bound for the best cell in a square of `side` cells from `corner`. It leaves out the coarse search, whose
+    /// bound can fall by more than a move costs, so that a search by cells would expand them again and again.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn estimate(&self, corner: Cell, side: usize) -> f64 {
-        let float = |at: usize| f64::from(at as u32);
-        match self.layout.is_flat() && self.open.is_flat() {
-            true => self.bound(0.0, float(corner.0), float(corner.1), float(side - 1)),
-            false => self.estimate_anywhere(corner, side),
+        if self.is_plain && self.layout.is_flat() {
+            return self.discounted(self.guide.plain_walk_from(corner, side));
+        }
+        let bound = self.discounted(self.guide.walk_from(corner, side));
+        match &self.guide.climb {
+            Some(climb) if side == 1 => {
+                climb.raise(bound, climb.heights.get(self.layout.tile_cell(corner)))
+            }
+            _ => bound,
         }
     }
 
-    #[inline(never)]
-    fn estimate_anywhere(&self, corner: Cell, side: usize) -> f64 {
-        let [layer, row, col] = self.layout.position(corner).map(|at| at as f64);
-        self.bound(layer, row, col, (side - 1) as f64)
-    }
-
-    /// The bound for squares that reach `extent` down and right from a row and a column of a layer.
     #[inline(always)]
-    fn bound<N: Number>(&self, layer: f64, row: N, col: N, extent: f64) -> N {
-        let [layers, rows, cols] = self.bounds;
-        let walk = self.open.across(
-            gap(layer, 0.0, layers),
-            gap(row, extent, rows),
-            gap(col, extent, cols),
-        );
+    fn discounted<N: Number>(&self, walk: N) -> N {
         ((walk * self.share).at_least(walk + -self.rebate))
             .at_least(walk.at_most(walk.filled(self.too_near)))
     }
@@ -184,52 +132,78 @@ impl<'a> Heuristic<'a> {
         side: usize,
         values: &Line<T>,
     ) -> f64 {
-        let corner = self.layout.corner_position(tile).map(|at| at as u32);
-        if !self.open.is_flat() {
-            Self::float_key_apart(&{ *self }, simd, corner, side, values)
-        } else if T::IS_INTEGER && self.rebate == 0.0 {
-            self.whole_key(simd, [corner[1], corner[2]], side, values)
-        } else {
-            self.float_key(simd, corner, side, values)
+        if T::IS_INTEGER && self.is_plain && self.rebate <= SIDE as f64 * f64::from(self.whole.1) {
+            let [_, top, left] = self.layout.corner_position(tile).map(|at| at as u32);
+            return self.whole_key(simd, [top, left], side, values);
         }
-    }
-
-    /// All kernels share this one copy for the rarer heuristics, which shortens the build. They pass it a copy of the
-    /// heuristic, so that they can keep their own in registers.
-    #[inline(never)]
-    fn float_key_apart<S: Simd, T: Lane>(
-        &self,
-        simd: S,
-        corner: [u32; 3],
-        side: usize,
-        values: &Line<T>,
-    ) -> f64 {
-        vectorized!(simd, self.float_key(simd, corner, side, values))
-    }
-
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn float_key<S: Simd, T: Lane>(
-        &self,
-        simd: S,
-        corner: [u32; 3],
-        side: usize,
-        values: &Line<T>,
-    ) -> f64 {
-        let [layer, top, left] = corner.map(f64::from);
-        let line = f64::from(edge::position(side) as u32);
-        let (row, row_step, col, col_step) = match side {
-            edge::LEFT | edge::RIGHT => (top, 1.0, left + line, 0.0),
-            _ => (top + line, 0.0, left, 1.0),
+        let (first, width) = match side < SIDE {
+            true => ([side, 0], SIDE),
+            false => ([0, edge::position(side)], 1),
         };
-        let mut key = f64x4::splat(simd, f64::INFINITY);
-        let mut lanes = f64x4::load_array(simd, [0.0, 1.0, 2.0, 3.0]);
-        for &part in &T::quads(simd, values) {
-            key = key.at_most(
-                part + self.bound(layer, lanes * row_step + row, lanes * col_step + col, 0.0),
-            );
-            lanes += 4.0;
-        }
-        key.reduce_min()
+        self.key_in_part(simd, tile, (first, width), &T::quads(simd, values))
+    }
+
+    /// The same for any `part` of a tile, given as its first row and column, and a width of 1, 2 or a whole row. The
+    /// `values` are in row order.
+    #[inline(always)]
+    pub fn key_in_part<S: Simd>(
+        &self,
+        simd: S,
+        tile: usize,
+        part: ([usize; 2], usize),
+        values: &[f64x4<S>],
+    ) -> f64 {
+        // Lending a copy lets a kernel keep its own heuristic in registers.
+        Self::float_key(&{ *self }, simd, tile, part, values)
+    }
+
+    /// All kernels share this one copy, which shortens the build.
+    #[inline(never)]
+    fn float_key<S: Simd>(
+        &self,
+        simd: S,
+        tile: usize,
+        (first, width): ([usize; 2], usize),
+        values: &[f64x4<S>],
+    ) -> f64 {
+        vectorized!(simd, {
+            let (guide, [layer, top, left]) = (self.guide, self.layout.corner_position(tile));
+            let spot = |at: usize| {
+                (
+                    first[0] + (at >> width.trailing_zeros()),
+                    first[1] + (at & (width - 1)),
+                )
+            };
+            let centre = |at: usize| guide.centre([layer, top + spot(at).0, left + spot(at).1]);
+            // The four cells of each vector lie in the same way, even if they are hexagons.
+            let [a, b, c, d] = [centre(0), centre(1), centre(2), centre(3)];
+            let lanes = |axis: usize| {
+                f64x4::load_array(simd, [a[axis], b[axis], c[axis], d[axis]]) - a[axis]
+            };
+            let (down, right) = (lanes(1), lanes(2));
+            let mut key = f64x4::splat(simd, f64::INFINITY);
+            for (at, &part) in (0..).step_by(4).zip(values) {
+                // No bound is below 0.
+                if !part.simd_lt(key).any_true() {
+                    continue;
+                }
+                let [layer, row, col] = centre(at);
+                let (rows, cols) = (down + row, right + col);
+                let mut bound = self.discounted(guide.walk(layer, rows, cols, 0.0));
+                if let Some(climb) = &guide.climb {
+                    let heights = climb.heights.tile(tile);
+                    let height = |lane| heights[spot(at + lane).0 % SIDE][spot(at + lane).1 % SIDE];
+                    let heights = [height(0), height(1), height(2), height(3)];
+                    bound = climb.raise(bound, f64x4::load_array(simd, heights));
+                }
+                if let Some(coarse) = &guide.coarse {
+                    let [top, left] = [top, left].map(|at| f64::from(at as u32));
+                    bound = bound.at_least(coarse.bound(tile, rows - top, cols - left));
+                }
+                key = key.at_most(part + bound);
+            }
+            key.reduce_min()
+        })
     }
 
     /// [`Heuristic::key`] in integers. The lanes of an edge differ in one coordinate only, and by less than a tile.
@@ -261,12 +235,12 @@ impl<'a> Heuristic<'a> {
         };
         let shared = i64::from(step) * i64::from(nearest + fixed)
             - i64::from(saving) * i64::from(nearest.min(fixed));
-        T::least_on_ramp(simd, values, ramp).into() + shared as f64
+        let key = T::least_on_ramp(simd, values, ramp).into() + shared as f64;
+        if self.rebate == 0.0 {
+            return key;
+        }
+        // The rebate is a whole number but for the lean. Near the goal the share gives more.
+        let near = T::least(simd, values).into() + self.share * shared as f64;
+        near.at_least(key - f64::from(self.rebate as u32))
     }
-}
-
-/// How far the range from `first` to `first + extent` is from another.
-#[inline(always)]
-fn gap<N: Number>(first: N, extent: f64, [low, high]: [f64; 2]) -> N {
-    ((first.filled(low - extent) - first).at_least(first + -high)).at_least(first.filled(0.0))
 }

@@ -14,32 +14,29 @@ pub(super) struct OpenCost {
     pub horizontal: f64,
     /// What a diagonal saves over two straight moves.
     pub shortcut: f64,
-    /// `None` unless there are voxels, moves at any angle, or links that are shortcuts.
-    extras: Option<Extras>,
+    shape: Shape,
 }
 
 #[derive(Clone, Copy)]
-struct Extras {
+enum Shape {
+    /// The way is made of straight moves and diagonals.
+    Squares,
+    /// It is one straight line.
+    Direct,
+    /// It is made of two moves with neighbouring directions. Each such pair has a price for a row and one for a column,
+    /// and the right pair gives the most.
+    Pairs([[f64; 2]; 4]),
     /// `deep` is the least cost of a move to the next layer. `savings` is what is saved by combining it with a
-    /// vertical move, and with a horizontal one. `overlap` corrects for a move along all three axes. `most` caps the
-    /// cost.
-    deep: f64,
-    savings: [f64; 2],
-    overlap: f64,
-    most: f64,
-    /// Whether the way is a straight line, and not made of straight moves and diagonals.
-    is_direct: bool,
+    /// vertical move, and with a horizontal one. `overlap` corrects for a move along all three axes.
+    Voxels {
+        deep: f64,
+        savings: [f64; 2],
+        overlap: f64,
+    },
 }
 
-impl Extras {
-    const NONE: Self = Self {
-        deep: 0.0,
-        savings: [0.0; 2],
-        overlap: 0.0,
-        most: f64::INFINITY,
-        is_direct: false,
-    };
-}
+/// The moves of sixteen that lead down and right, in the order of their directions.
+const QUADRANT: [[i8; 2]; 5] = [[1, 0], [2, 1], [1, 1], [1, 2], [0, 1]];
 
 impl OpenCost {
     #[inline]
@@ -54,10 +51,10 @@ impl OpenCost {
             vertical,
             horizontal,
             shortcut,
-            extras: graph.metric.is_any_angle.then_some(Extras {
-                is_direct: true,
-                ..Extras::NONE
-            }),
+            shape: match graph.metric.is_any_angle {
+                true => Shape::Direct,
+                false => Shape::Squares,
+            },
         };
         if graph.metric.is_weighted {
             open.for_weights(graph, least_cost)
@@ -76,19 +73,20 @@ impl OpenCost {
         }
         self.shortcut = self.shortcut.clamp(0.0, self.vertical.min(self.horizontal));
         if stencil.joins_layers() {
-            let mut extras = Extras {
-                deep: least([1, 0, 0]),
-                ..Extras::NONE
-            };
+            let (deep, mut savings, mut overlap) = (least([1, 0, 0]), [0.0; 2], 0.0);
             if stencil != Stencil::Six {
-                extras.savings = [
-                    extras.deep + self.vertical - least([1, 1, 0]),
-                    extras.deep + self.horizontal - least([1, 0, 1]),
+                savings = [
+                    deep + self.vertical - least([1, 1, 0]),
+                    deep + self.horizontal - least([1, 0, 1]),
                 ];
-                self.extras = Some(extras);
-                extras.overlap = least([1; 3]) - self.across(1.0, 1.0, 1.0);
+                overlap =
+                    least([1; 3]) - (self.on_squares(1.0, 1.0) + deep - savings[0] - savings[1]);
             }
-            self.extras = Some(extras);
+            self.shape = Shape::Voxels {
+                deep,
+                savings,
+                overlap,
+            };
             return self;
         }
         // A knight's move is shorter than a straight move plus a diagonal. In degrees, the least lengths come from
@@ -100,38 +98,75 @@ impl OpenCost {
         self.vertical *= share;
         self.horizontal *= share;
         self.shortcut *= share;
-        self
-    }
-
-    /// Caps the cost at `most`.
-    pub fn at_most(mut self, most: f64) -> Self {
-        if most < f64::INFINITY {
-            self.extras.get_or_insert(Extras::NONE).most = most;
+        match stencil {
+            Stencil::Sixteen(_) if !graph.terrain.layout.wraps => {
+                self.shape = Shape::Pairs(knights_pairs(
+                    QUADRANT.map(|[down, right]| least([0, down, right])),
+                ));
+            }
+            Stencil::Hex(hex) => {
+                let step = self.vertical;
+                let [one, other] = match hex.shifts_rows() {
+                    true => [[step, 0.0], [0.5 * step, step]],
+                    false => [[0.0, step], [step, 0.5 * step]],
+                };
+                self.shape = Shape::Pairs([one, other, one, other]);
+            }
+            _ => {}
         }
         self
     }
 
-    /// Whether `vertical`, `horizontal` and `shortcut` are all that the cost depends on.
-    #[inline(always)]
-    pub fn is_flat(&self) -> bool {
-        self.extras.is_none()
+    /// Whether [`OpenCost::on_squares`] is all that there is to the cost.
+    pub fn is_on_squares(&self) -> bool {
+        matches!(self.shape, Shape::Squares)
     }
 
+    /// The cost within a layer by straight moves and diagonals, priced so that no other move is cheaper.
+    #[inline(always)]
+    pub fn on_squares<N: Number>(&self, rows: N, cols: N) -> N {
+        rows * self.vertical + cols * self.horizontal - rows.at_most(cols) * self.shortcut
+    }
+
+    /// Between hexagons, the rows or the columns include the half cell by which every second line is shifted.
     #[inline(always)]
     pub fn across<N: Number>(&self, layers: f64, rows: N, cols: N) -> N {
-        let diagonals = rows.at_most(cols);
-        let walk = rows * self.vertical + cols * self.horizontal - diagonals * self.shortcut;
-        let Some(extras) = self.extras else {
-            return walk;
-        };
-        let (savings, most) = (extras.savings, walk.filled(extras.most));
-        if extras.is_direct {
-            let (down, across) = (rows * self.vertical, cols * self.horizontal);
-            return (down * down + across * across).root().at_most(most);
+        match self.shape {
+            Shape::Squares => self.on_squares(rows, cols),
+            Shape::Direct => {
+                let (down, across) = (rows * self.vertical, cols * self.horizontal);
+                (down * down + across * across).root()
+            }
+            Shape::Pairs([a, b, c, d]) => {
+                let one = (rows * a[0] + cols * a[1]).at_least(rows * b[0] + cols * b[1]);
+                one.at_least((rows * c[0] + cols * c[1]).at_least(rows * d[0] + cols * d[1]))
+            }
+            Shape::Voxels {
+                deep,
+                savings,
+                overlap,
+            } => {
+                let layers = rows.filled(layers);
+                let saved = rows.at_most(layers) * savings[0] + cols.at_most(layers) * savings[1];
+                self.on_squares(rows, cols) + layers * deep - saved
+                    + rows.at_most(cols).at_most(layers) * overlap
+            }
         }
-        let layers = walk.filled(layers);
-        let saved = rows.at_most(layers) * savings[0] + cols.at_most(layers) * savings[1];
-        (walk + layers * extras.deep - saved + diagonals.at_most(layers) * extras.overlap)
-            .at_most(most)
     }
+}
+
+/// The prices for a row and a column that fit each two neighbours in [`QUADRANT`], given the least price of each move.
+fn knights_pairs(prices: [f64; 5]) -> [[f64; 2]; 4] {
+    let moves = QUADRANT.map(|offset| offset.map(f64::from));
+    std::array::from_fn(|at| {
+        // The determinant of two neighbours is 1.
+        let (one, next) = (moves[at], moves[at + 1]);
+        let row = (prices[at] * next[1] - prices[at + 1] * one[1]).max(0.0);
+        let col = (prices[at + 1] * one[0] - prices[at] * next[0]).max(0.0);
+        // In degrees a third move may be cheaper than these prices make it.
+        let shares = (moves.iter().zip(prices))
+            .map(|([down, right], price)| price / (row * down + col * right));
+        let share = shares.fold(1.0, f64::min);
+        [row * share, col * share]
+    })
 }

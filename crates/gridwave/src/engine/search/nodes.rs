@@ -2,40 +2,46 @@
 //!
 //! The hash table is our own, since jump point search is about a tenth slower with `hashbrown`.
 
+use std::ops::{Index, IndexMut};
+
 use crate::Result;
-use crate::memory::{reserve, zeroed};
+use crate::memory::{filled, reserve};
 
 const LEAST_SLOTS: usize = 256;
+
+/// An empty slot holds this as its cell and as its mark.
+pub(super) const NONE: u32 = u32::MAX;
 
 pub(super) trait InCell {
     fn cell(&self) -> [u16; 2];
 }
 
-/// Nodes by number, and the latest one in each cell.
+/// Where a cell is in the table, or would be. It lasts until the table grows.
+#[derive(Clone, Copy)]
+pub(super) struct Slot(u32);
+
+/// Nodes by number, and a mark for each cell that has one. The mark is whatever the search compares first, so that
+/// turning a new node away takes one look at memory.
 pub(super) struct NodeStore<N> {
-    pub all: Vec<N>,
-    /// Each cell, and the number of its latest node plus `base`. Unlike an array over the map, this stays in the cache.
+    all: Vec<(N, Slot)>,
+    /// Each cell with its mark. Unlike an array over the map, this stays in the cache.
     slots: Vec<[u32; 2]>,
-    /// A slot that holds less than this is empty. So raising it empties the table, with no need to write to that.
-    base: u32,
 }
 
 impl<N> Default for NodeStore<N> {
     fn default() -> Self {
-        Self {
-            all: Vec::new(),
-            slots: Vec::new(),
-            base: 1,
-        }
+        let (all, slots) = Default::default();
+        Self { all, slots }
     }
 }
 
 impl<N: InCell> NodeStore<N> {
     pub fn clear(&mut self) {
         let is_oversized = self.slots.len() > 64 * self.all.len().max(1024);
-        self.base += self.all.len() as u32;
-        self.all.clear();
-        if is_oversized || self.base > 1 << 30 {
+        for (_, Slot(at)) in self.all.drain(..) {
+            self.slots[at as usize] = [NONE; 2];
+        }
+        if is_oversized {
             *self = Self::default();
         }
     }
@@ -55,48 +61,67 @@ impl<N: InCell> NodeStore<N> {
             .max(LEAST_SLOTS);
         let spare = count / 4 - self.all.len();
         reserve(&mut self.all, spare)?;
-        self.slots = zeroed(count)?;
-        for (node, number) in self.all.iter().zip(self.base..) {
-            let cell = bytemuck::cast(node.cell());
-            let at = self.find(cell);
-            self.slots[at] = [cell, number];
+        let old = std::mem::replace(&mut self.slots, filled(count, [NONE; 2])?);
+        for number in 0..self.all.len() {
+            let slot = self.find(self.all[number].0.cell());
+            let Slot(before) = std::mem::replace(&mut self.all[number].1, slot);
+            self.slots[slot.0 as usize] = old[before as usize];
         }
         Ok(())
     }
 
-    /// Where a cell is in the table, or would be.
     #[inline(always)]
-    fn find(&self, cell: u32) -> usize {
-        let last = self.slots.len() - 1;
+    pub fn find(&self, cell: [u16; 2]) -> Slot {
+        let (cell, last): (u32, _) = (bytemuck::cast(cell), self.slots.len() - 1);
         let mut at = (u64::from(cell).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize & last;
         // Both tests take one branch, which is nearly never taken.
-        while (self.slots[at][0] ^ cell).min(u32::from(self.slots[at][1] >= self.base)) != 0 {
+        while (self.slots[at][0] ^ cell).min(!self.slots[at][0]) != 0 {
             at = (at + 1) & last;
         }
-        at
+        Slot(at as u32)
     }
 
-    /// Adds a node, and returns its number. If its cell has one already, `replaces` sees that, and decides.
-    /// There must be [room](NodeStore::make_room).
-    ///
-    /// In an empty cell `replaces` is shown the new node itself, and its answer is ignored. That spares a
-    /// branch which is hard to predict.
     #[inline(always)]
-    pub fn add(&mut self, node: N, replaces: impl FnOnce(&mut N) -> bool) -> Option<u32> {
-        let (cell, number) = (bytemuck::cast(node.cell()), self.all.len() as u32);
-        let at = self.find(cell);
-        // The number in an empty slot wraps around, to past the last node.
-        let latest = self.slots[at][1].wrapping_sub(self.base).min(number);
-        self.all.push(node);
-        if !(replaces(&mut self.all[latest as usize]) | (latest == number)) {
-            self.all.pop();
-            return None;
-        }
-        self.slots[at] = [cell, self.base + number];
-        Some(number)
+    pub fn mark(&self, Slot(at): Slot) -> u32 {
+        self.slots[at as usize][1]
+    }
+
+    /// The mark of a node's cell.
+    #[inline(always)]
+    pub fn mark_of(&self, number: u32) -> u32 {
+        self.mark(self.all[number as usize].1)
+    }
+
+    /// The number that the next node will get.
+    #[inline(always)]
+    pub fn next_number(&self) -> u32 {
+        self.all.len() as u32
+    }
+
+    /// Adds a node in the slot of its cell, and marks that. There must be [room](NodeStore::make_room).
+    #[inline(always)]
+    pub fn add(&mut self, node: N, slot: Slot, mark: u32) {
+        self.slots[slot.0 as usize] = [bytemuck::cast(node.cell()), mark];
+        self.all.push((node, slot));
     }
 
     pub fn bytes(&self) -> usize {
-        self.all.capacity() * size_of::<N>() + size_of_val(&self.slots[..])
+        self.all.capacity() * size_of::<(N, Slot)>() + size_of_val(&self.slots[..])
+    }
+}
+
+impl<N> Index<u32> for NodeStore<N> {
+    type Output = N;
+
+    #[inline(always)]
+    fn index(&self, number: u32) -> &N {
+        &self.all[number as usize].0
+    }
+}
+
+impl<N> IndexMut<u32> for NodeStore<N> {
+    #[inline(always)]
+    fn index_mut(&mut self, number: u32) -> &mut N {
+        &mut self.all[number as usize].0
     }
 }

@@ -185,7 +185,8 @@ impl<'a> RouteProblem<'a> {
             only_cost: want == Answer::Cost,
             budget: self.budget,
             goals_are_open: goals.iter().all(|&goal| self.walkable.is_open(goal)),
-            ends: (goals.len() == 1).then(|| [start, goals[0]]),
+            ends: [start, goals[0]],
+            goals: goals.len(),
         };
         let graph = Graph::new(self.walkable.terrain(), self.units.metric);
         Plan::new(job, &graph, self.units.whole, &workers.tuning)

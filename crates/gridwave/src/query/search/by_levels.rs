@@ -3,7 +3,7 @@
 use super::cost_bound::CostBound;
 use super::{Answer, RouteSearch, Solution};
 use crate::TOLERANCE;
-use crate::engine::heuristic::Goals;
+use crate::engine::heuristic::{Guide, Heuristic};
 use crate::engine::search::LabelSearch;
 use crate::engine::tiles::{Attempt, Halt, Rule, TileLane};
 use crate::engine::trace::Path;
@@ -22,9 +22,9 @@ const LEVEL_WORK_PER_TILE: u64 = 4000;
 impl RouteSearch<'_> {
     pub fn by_levels<T: TileLane>(&self, rule: Rule<T>, workers: &Workers) -> Attempt<Solution> {
         let graph = rule.graph;
-        let goals = Goals::new(graph.terrain.layout, self.start, self.goals, workers)?;
-        let heuristic = self.heuristic(&graph, &goals);
-        let bound = CostBound::first(self, &graph, &heuristic, &goals);
+        let guide = Guide::new(&graph, self.start, self.goals, self.budget, workers)?;
+        let heuristic = Heuristic::new(&graph, &guide, self.budget);
+        let bound = CostBound::first(self, &graph, &heuristic, &guide);
         match self.run_under(bound, rule.toward(heuristic), workers) {
             Err(Halt::NoRoute) => Ok(Solution::default()),
             result => result,

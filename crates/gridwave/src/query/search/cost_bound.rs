@@ -5,7 +5,7 @@
 
 use super::{Answer, FEW_LEVELS, RouteSearch};
 use crate::TOLERANCE;
-use crate::engine::heuristic::{Goals, Heuristic};
+use crate::engine::heuristic::{Guide, Heuristic};
 use crate::graph::{Graph, SIDE};
 
 pub(super) struct CostBound {
@@ -21,16 +21,20 @@ impl CostBound {
         search: &RouteSearch,
         graph: &Graph,
         heuristic: &Heuristic,
-        goals: &Goals,
+        guide: &Guide,
     ) -> Self {
         let tile = SIDE as f64 * graph.metric.diagonal.length();
-        let length = Heuristic::new(graph, goals, 1.0).estimate(search.start, 1);
-        let cost = graph.terrain.cost(search.start);
-        let wide_margin = (length + 2.0 * tile) * cost;
-        let margin = match search.budget.breaks.max(search.budget.jumps) {
-            _ if search.want == Answer::Tradeoff => f64::INFINITY,
+        let (cost, most) = (
+            graph.terrain.cost(search.start),
+            search.budget.breaks.max(search.budget.jumps),
+        );
+        let wide_margin = match most {
             0 => f64::INFINITY,
-            1..=FEW_LEVELS => wide_margin,
+            _ => (guide.length(graph) + 2.0 * tile) * cost,
+        };
+        let margin = match most {
+            _ if search.want == Answer::Tradeoff => f64::INFINITY,
+            0..=FEW_LEVELS => wide_margin,
             _ => tile * cost,
         };
         let least = heuristic.estimate(search.start, 1);

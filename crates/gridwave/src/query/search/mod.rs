@@ -8,7 +8,6 @@ mod trace_back;
 pub(super) use by_levels::FEW_LEVELS;
 
 use crate::Cell;
-use crate::engine::heuristic::{Goals, Heuristic};
 use crate::engine::search::{Cones, JumpPoints};
 use crate::engine::tiles::{Attempt, Halt, Rule};
 use crate::engine::trace::{Path, pulled_taut};
@@ -64,12 +63,12 @@ impl Solution {
 }
 
 impl RouteSearch<'_> {
-    /// For one goal, and no budget.
+    /// For a few goals, and no budget.
     pub fn by_jump_points(&self, graph: Graph, workers: &Workers) -> Attempt<Solution> {
         let search = JumpPoints {
             graph,
             start: self.start,
-            goal: self.goals[0],
+            goals: self.goals,
             wants_cells: self.want == Answer::Route,
             watch: &|work| self.probe_goals(graph, work, workers),
             may_give_up: workers.tuning.jump_points.is_none(),
@@ -97,21 +96,5 @@ impl RouteSearch<'_> {
             (found.path, *cost) = pulled_taut(&graph, &found.path)?;
         }
         Ok(found)
-    }
-
-    /// The heuristic for a walker who has the whole budget left.
-    fn heuristic<'g>(&self, graph: &Graph, goals: &'g Goals) -> Heuristic<'g> {
-        let wall_cost = if self.budget.breaks > 0 {
-            1.0
-        } else {
-            f64::INFINITY
-        };
-        if self.budget.jumps == 0 {
-            return Heuristic::around_cheap_cells(graph, goals, wall_cost);
-        }
-        let least_cost = graph.costs().map_or(1.0, |costs| costs.least.overall);
-        let mut heuristic = Heuristic::new(graph, goals, least_cost.min(wall_cost));
-        heuristic.allow_jumps(self.budget.jumps);
-        heuristic
     }
 }

@@ -52,7 +52,7 @@ impl Cones<'_> {
         let scanner = self.search(workers)?;
         let mut number = scanner.best.1;
         while number != 0 {
-            let bend = scanner.bends.all[number as usize];
+            let bend = scanner.bends[number];
             push(&mut cells, (bend.point[0].into(), bend.point[1].into()))?;
             number = bend.parent;
         }
@@ -69,7 +69,7 @@ impl Cones<'_> {
             && next.key() < scanner.best.0
         {
             let (cone, key, work) = (next.item, next.key(), scanner.work);
-            extent.include(scanner.bends.all[cone.bend as usize].point);
+            extent.include(scanner.bends[cone.bend].point);
             if work >= next_look {
                 next_look = self.look(extent, work, workers)?;
             }

@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 
 use super::cone::{Cone, Slope, length, place_of, slope};
 use crate::Result;
-use crate::engine::search::nodes::{InCell, NodeStore};
+use crate::engine::search::nodes::{InCell, NONE, NodeStore};
 use crate::engine::tiles::{Keyed, push_keyed};
 use crate::graph::{BitLines, WallLines};
 
@@ -43,6 +43,7 @@ impl InCell for Bend {
 pub(super) struct Scanner<'a> {
     lines: &'a WallLines,
     goal: [u16; 2],
+    /// Each cell is marked with the number of its latest bend.
     pub bends: NodeStore<Bend>,
     /// The cones that wait, by the least length of a route that follows them. Buckets would not do: among
     /// small walls, thousands of routes differ by less than a cell, and each corner met out of order is met again.
@@ -62,7 +63,7 @@ impl<'a> Scanner<'a> {
             parent: 0,
             length: 0.0,
         };
-        bends.add(first, |_| true);
+        bends.add(first, bends.find(start), 0);
         for cone in Cone::all_around(0) {
             push_keyed(&mut queue, cone, key)?;
         }
@@ -79,13 +80,13 @@ impl<'a> Scanner<'a> {
     /// Follows a cone until it ends, or must wait for those whose keys are about `key`.
     #[inline(always)]
     pub fn follow(&mut self, mut cone: Cone, key: f64) -> Result<()> {
-        let (from, axis) = (self.bends.all[cone.bend as usize], usize::from(cone.axis));
+        let (from, axis) = (self.bends[cone.bend], usize::from(cone.axis));
         if from.length == f64::INFINITY {
             return Ok(());
         }
         let to_goal = |axis: usize| i64::from(self.goal[axis]) - i64::from(from.point[axis]);
         let goal = [to_goal(axis) * i64::from(cone.sign), to_goal(1 - axis)];
-        let lines = [&self.lines.rows, &self.lines.cols][axis];
+        let lines = [self.lines.rows(), self.lines.cols()][axis];
         let mut strip = Strip::new(lines, from.point, &cone);
         loop {
             let [low, high] = cone.slopes;
@@ -101,7 +102,7 @@ impl<'a> Scanner<'a> {
                     None => return Ok(()),
                 }
             }
-            strip.advance();
+            strip.line += 1;
             if strip.line % LINES_PER_KEY == 0 {
                 let new_key = from.length + cone.least_length(strip.line, goal);
                 if new_key > key + STRAY {
@@ -202,24 +203,23 @@ impl<'a> Scanner<'a> {
             self.arrive(bend.length, cone.bend);
             return Ok(false);
         }
-        let (tie, mut goes_on) = (TIE * bend.length, false);
+        let tie = TIE * bend.length;
         self.work += CORNER_WORK;
         self.bends.make_room(1)?;
-        let replaces = |other: &mut Bend| {
+        let (slot, number) = (self.bends.find(bend.point), self.bends.next_number());
+        let latest = self.bends.mark(slot);
+        if latest != NONE {
+            let other = &mut self.bends[latest];
             if other.length > bend.length + tie {
                 other.length = f64::INFINITY;
             } else if other.parent != bend.parent {
                 let far = place_of(farthest, line);
                 let straight = from.length + length(line as f64, far);
-                goes_on = other.length + (far - place as f64).abs() > straight - tie;
-                return false;
+                return Ok(other.length + (far - place as f64).abs() > straight - tie);
             }
             // With the same parent, one ray has touched the corners of two walls in one cell.
-            true
-        };
-        let Some(number) = self.bends.add(bend, replaces) else {
-            return Ok(goes_on);
-        };
+        }
+        self.bends.add(bend, slot, number);
         let key = bend.length + between(bend.point, self.goal);
         let (one, other) = cone.around(number, corner, side);
         push_keyed(&mut self.queue, one, key)?;
@@ -242,33 +242,26 @@ fn between(one: [u16; 2], other: [u16; 2]) -> f64 {
 struct Strip<'a> {
     lines: &'a BitLines,
     line: i64,
-    /// The bit of place 0 in the near line, and how far it is from there to the other.
-    position: i64,
-    step: i64,
+    /// The bend's line and place on the map, and the way from one line to the next.
+    bend: [i32; 2],
+    sign: i32,
 }
 
 impl<'a> Strip<'a> {
     #[inline(always)]
     fn new(lines: &'a BitLines, bend: [u16; 2], cone: &Cone) -> Self {
-        let [along, across] = [cone.axis, 1 - cone.axis].map(|axis| bend[usize::from(axis)]);
-        let line = i64::from(cone.line);
-        let step = lines.line_bits() as i64 * i64::from(cone.sign);
         Self {
             lines,
-            line,
-            position: lines.position(along as isize, across as isize) as i64 + line * step,
-            step,
+            line: cone.line.into(),
+            bend: [cone.axis, 1 - cone.axis].map(|axis| bend[usize::from(axis)].into()),
+            sign: cone.sign.into(),
         }
     }
 
     #[inline(always)]
-    fn advance(&mut self) {
-        (self.line, self.position) = (self.line + 1, self.position + self.step);
-    }
-
-    #[inline(always)]
     fn walls(&self, lines_on: i64, place: i64) -> u64 {
-        (self.lines).word((self.position + lines_on * self.step + place) as usize)
+        let line = self.bend[0] + self.sign * (self.line + lines_on) as i32;
+        self.lines.word(line, self.bend[1] + place as i32)
     }
 
     #[inline(always)]

@@ -1,30 +1,36 @@
 //! Finding a node's successors.
 
-use super::nodes::{Node, Nodes, Point};
-use super::ray::{LONGEST_SCAN, Ray};
-use super::turns::{cuts_corners, turns};
-use crate::graph::{OFFSETS, Stencil, WallLines, ones};
+use std::hint::select_unpredictable;
 
-/// A diagonal run also stops and leaves a node: after so many cells, or once it has strayed so many moves from the
-/// way to the goal.
-const CELLS_PER_RUN: usize = 48;
-const STRAY_MOVES: u32 = 24;
+use fearless_simd::{prelude::*, u64x4};
+
+use super::nodes::{Node, Nodes, Point};
+use super::ray::{Beam, End, LONGEST_SCAN, scan};
+use super::stops::Stops;
+use super::turns::{cuts_corners, ways_on};
+use crate::graph::{Corners, OFFSETS, Stencil, WallLines, ones};
+use crate::simd::vectorized;
+
+/// A run pauses and leaves a node after about half as many cells as the goal is away, within these limits.
+const SHORTEST_RUN: u32 = 5;
+const LONGEST_RUN: u32 = 65;
+
+/// A corridor pauses at its first bend after so many cells.
+const LONGEST_CORRIDOR: u32 = 2 * LONGEST_RUN;
 
 /// Each of a node's four runs may add two nodes for each cell, and each of its scans one.
-pub(super) const MOST_NEW_NODES: usize = 8 * CELLS_PER_RUN + 4;
+pub(super) const MOST_NEW_NODES: usize = 8 * LONGEST_RUN as usize + 4;
 
 /// No key is more moves than this above that of the node that it was found from.
-pub(super) const MOST_RISE: u32 = STRAY_MOVES + 16 + 2 * LONGEST_SCAN;
+pub(super) const MOST_RISE: u32 = 4 * LONGEST_RUN + 2 * LONGEST_SCAN;
 
-/// The work of one cell of a run, with the first words of its two scans.
-const RUN_WORK: u64 = 10;
+/// The work of four cells of a run with their scans, and of a corridor's bend.
+const RUN_WORK: u64 = 32;
+const BEND_WORK: u64 = 12;
 
 pub(super) struct Scanner<'a> {
     pub lines: &'a WallLines,
-    pub goal: Point,
-    pub straight: u32,
-    /// With four moves, this is two straight ones.
-    pub diagonal: u32,
+    pub stops: &'a Stops,
     pub nodes: &'a mut Nodes,
     /// The number of the node that is being expanded.
     pub parent: u32,
@@ -32,132 +38,302 @@ pub(super) struct Scanner<'a> {
 }
 
 impl Scanner<'_> {
-    /// A cost so far, plus the least that the way on to the goal can cost.
-    #[inline(always)]
-    pub fn key(&self, [row, col]: Point, cost: u32) -> u64 {
-        let (down, across) = (row.abs_diff(self.goal[0]), col.abs_diff(self.goal[1]));
-        let [diagonals, straights] = [down.min(across), down.abs_diff(across)].map(u64::from);
-        u64::from(cost)
-            + diagonals * u64::from(self.diagonal)
-            + straights * u64::from(self.straight)
-    }
-
+    /// Working out a node's moves here, and not when it is expanded, lets the CPU correct a wrong guess at them sooner.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn add(&mut self, point: Point, cost: u32, way_in: usize) {
-        self.nodes.add(Node {
-            point: point.map(|place| place as u16),
-            cost,
-            key: self.key(point, cost) as u32,
-            parent: self.parent,
-            way_in: way_in as u8,
-        });
-    }
-
-    #[inline(always)]
-    pub fn expand(&mut self, stencil: Stencil, node: Node) {
-        let (here, cost, [row, col]) = (node.point(), node.cost, node.point.map(usize::from));
-        let walls = self.lines.walls_around((row, col));
-        let ways = turns(stencil, node.way_in.into(), walls) & stencil.open_moves(walls);
-        let most_key = node.key + STRAY_MOVES * self.straight;
-        for way in ones(ways.into()) {
-            match (way, stencil) {
-                (0, Stencil::Four) => self.run::<0, 1, 2>(stencil, here, cost, most_key),
-                (3, Stencil::Four) => self.run::<3, 1, 2>(stencil, here, cost, most_key),
-                (0, _) => self.scan_from_node::<0>(stencil, here, cost),
-                (1, _) => self.scan_from_node::<1>(stencil, here, cost),
-                (2, _) => self.scan_from_node::<2>(stencil, here, cost),
-                (3, _) => self.scan_from_node::<3>(stencil, here, cost),
-                (_, Stencil::Four) => {}
-                (4, _) => self.run::<4, 0, 1>(stencil, here, cost, most_key),
-                (5, _) => self.run::<5, 0, 2>(stencil, here, cost, most_key),
-                (6, _) => self.run::<6, 3, 1>(stencil, here, cost, most_key),
-                _ => self.run::<7, 3, 2>(stencil, here, cost, most_key),
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn scan_from_node<const WAY: usize>(&mut self, stencil: Stencil, from: Point, cost: u32) {
-        let ray = Ray::<WAY>::new(self.lines, from);
-        let along = Ray::<WAY>::ALONG;
-        let (mut moves, mut is_dead_end) =
-            ray.first_stop(stencil, ray.words(0), from, &mut self.work);
-        let to_goal = (self.goal[along] - from[along]) * Ray::<WAY>::SIGN;
-        if from[1 - along] == self.goal[1 - along] && (1..=moves).contains(&to_goal) {
-            (moves, is_dead_end) = (to_goal, false);
-        }
-        self.end_scan::<WAY>(from, cost, (moves, is_dead_end));
-    }
-
-    #[inline(always)]
-    fn end_scan<const WAY: usize>(
-        &mut self,
-        from: Point,
-        cost: u32,
-        (moves, is_dead_end): (i32, bool),
-    ) {
-        if !is_dead_end {
-            let [down, right] = OFFSETS[WAY].map(i32::from);
-            let end = [from[0] + down * moves, from[1] + right * moves];
-            self.add(end, cost + moves as u32 * self.straight, WAY);
-        }
-    }
-
-    /// Goes along a diagonal, or with four moves along a column, and scans in two directions from
-    /// each cell. Its first move must be legal. It pauses in line with the goal, so that these scans
-    /// need not look for it.
-    #[inline(always)]
-    fn run<const WAY: usize, const ONE: usize, const OTHER: usize>(
+    pub fn add(
         &mut self,
         stencil: Stencil,
-        from: Point,
-        mut cost: u32,
-        most_key: u32,
+        here: Point,
+        cost: u32,
+        way_in: usize,
+        has_bends: bool,
     ) {
-        let offset @ [down, right] = OFFSETS[WAY].map(i32::from);
-        let mut one = Ray::<ONE>::new(self.lines, from);
-        let mut other = Ray::<OTHER>::new(self.lines, from);
-        let step = [self.straight, self.diagonal][usize::from(right != 0)];
-        let (mut here, mut work) = (from, self.work);
-        for left in (0..CELLS_PER_RUN).rev() {
-            here = [here[0] + down, here[1] + right];
-            (one, other, cost) = (one.moved(offset), other.moved(offset), cost + step);
-            work += RUN_WORK;
-            let words = [one.words(0), other.words(0)];
-            let must_turn = cuts_corners(stencil)
-                && Ray::<ONE>::is_wall_end(words[0][behind(right)])
-                    | Ray::<OTHER>::is_wall_end(words[1][behind(down)]);
-            let is_in_line = here[0] == self.goal[0] || right != 0 && here[1] == self.goal[1];
-            let pauses = left % 4 == 0 && (left == 0 || self.key(here, cost) > most_key.into());
-            if must_turn || is_in_line || pauses {
-                self.add(here, cost, WAY);
-                break;
-            }
-            let stop = one.first_stop(stencil, words[0], here, &mut work);
-            self.end_scan::<ONE>(here, cost, stop);
-            let stop = other.first_stop(stencil, words[1], here, &mut work);
-            self.end_scan::<OTHER>(here, cost, stop);
-            if is_blocked::<OTHER>(stencil, offset, words[1]) {
-                break;
+        let point = here.map(|place| place as u16);
+        self.nodes.add(
+            point,
+            cost,
+            #[inline(always)]
+            || Node {
+                point,
+                cost,
+                key: cost + self.stops.estimate(here) as u32,
+                parent: self.parent,
+                way_in: way_in as u8,
+                ways_on: ways_on(stencil, way_in, self.lines.walls_around(here)),
+                has_bends,
+            },
+        );
+    }
+
+    /// Returns whether the node is in line with a stop.
+    #[inline(always)]
+    pub fn expand<S: Simd>(&mut self, simd: S, stencil: Stencil, node: Node) -> bool {
+        let (here, cost, ways) = (node.point(), node.cost, u32::from(node.ways_on));
+        let is_in_line = self.stops.are_in_line_with(here);
+        // A branch for each way lets the CPU run ahead, where a loop over the bits would wait for them.
+        macro_rules! scan_each {
+            ($($way:literal)*) => {$(
+                if ways >> $way & 1 != 0 {
+                    self.scan_from_node(simd, stencil, (here, cost), $way, is_in_line);
+                }
+            )*};
+        }
+        scan_each!(0 1 2 3);
+        for way in ones(ways & 0xF0) {
+            // With its way as a constant, each run has a loop of its own.
+            match (way, stencil) {
+                (4, Stencil::Four) => self.run(simd, stencil, node, 0),
+                (_, Stencil::Four) => self.run(simd, stencil, node, 3),
+                (4, _) => self.run(simd, stencil, node, 4),
+                (5, _) => self.run(simd, stencil, node, 5),
+                (6, _) => self.run(simd, stencil, node, 6),
+                _ => self.run(simd, stencil, node, 7),
             }
         }
-        self.work = work;
+        is_in_line
+    }
+
+    #[inline(always)]
+    fn scan_from_node<S: Simd>(
+        &mut self,
+        simd: S,
+        stencil: Stencil,
+        (from, cost): (Point, u32),
+        way: usize,
+        is_in_line: bool,
+    ) {
+        let along = usize::from(OFFSETS[way][0] == 0);
+        let end = scan(stencil, &self.lines.0[way], from[1 - along], from[along]);
+        let to_stop = if is_in_line {
+            self.stops.moves_to_first(from, way)
+        } else {
+            u32::MAX
+        };
+        if to_stop > end.moves && !end.is_open() {
+            return;
+        } else if to_stop > end.moves && !cuts_corners(stencil) && end.bend().is_some() {
+            return self.follow_corridor(simd, stencil, from, cost, way, end);
+        }
+        self.end_scan(stencil, from, cost, way, end.moves.min(to_stop));
+    }
+
+    /// Goes on from bend to bend, and adds a node only where the corridor ends. This takes no branch on the way that each
+    /// bend turns, which a maze makes impossible to predict.
+    #[inline(never)]
+    fn follow_corridor<S: Simd>(
+        &mut self,
+        simd: S,
+        stencil: Stencil,
+        from: Point,
+        cost: u32,
+        mut way: usize,
+        mut end: End,
+    ) {
+        vectorized!(simd, {
+            let along = usize::from(OFFSETS[way][0] == 0);
+            let (mut line, mut place, mut moves) = (from[1 - along], from[along], 0);
+            loop {
+                place += select_unpredictable(way < 2, -(end.moves as i32), end.moves as i32);
+                (moves, self.work) = (moves + end.moves, self.work + BEND_WORK);
+                let is_level = matches!(way, 1 | 2);
+                let here = select_unpredictable(is_level, [line, place], [place, line]);
+                match end.bend() {
+                    Some(is_after)
+                        if moves < LONGEST_CORRIDOR && !self.stops.are_in_line_with(here) =>
+                    {
+                        way = usize::from(!is_level) ^ (3 * usize::from(is_after));
+                    }
+                    _ if end.is_open() => {
+                        return self.add(
+                            stencil,
+                            here,
+                            cost + moves * self.stops.straight,
+                            way,
+                            true,
+                        );
+                    }
+                    _ => return,
+                }
+                (line, place) = (place, line);
+                // Corridors are followed only where no corner is cut, and there all stencils scan alike.
+                end = scan(Stencil::Four, &self.lines.0[way % 4], line, place);
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn end_scan(&mut self, stencil: Stencil, from: Point, cost: u32, way: usize, moves: u32) {
+        let [down, right] = OFFSETS[way].map(|way| i32::from(way) * moves as i32);
+        self.add(
+            stencil,
+            [from[0] + down, from[1] + right],
+            cost + moves * self.stops.straight,
+            way,
+            false,
+        );
+    }
+
+    /// How many cells a run may have. It pauses in line with a stop, so that its own scans need not look for those.
+    #[inline(always)]
+    fn run_length(&self, node: Node, [down, right]: Point) -> u32 {
+        let (from, to_goal) = (node.point(), (node.key - node.cost) >> self.nodes.shift());
+        let to_line = |[row, col]: Point| {
+            let rows = (row - from[0]) * down;
+            let cols = if right == 0 {
+                rows
+            } else {
+                (col - from[1]) * right
+            };
+            // A stop that is not ahead wraps around to a large number.
+            (rows.min(cols) - 1) as u32
+        };
+        self.stops
+            .least(to_line)
+            .min((to_goal / 2).clamp(SHORTEST_RUN - 1, LONGEST_RUN - 1))
+            + 1
+    }
+
+    /// Goes along a diagonal, or with four moves along a column, and scans in two directions from each cell. Its first
+    /// move must be legal. It does four cells at a time.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn run<S: Simd>(&mut self, simd: S, stencil: Stencil, node: Node, way: usize) {
+        let (is_slanted, mut here, mut cost) = (stencil != Stencil::Four, node.point(), node.cost);
+        let offset @ [down, right] = OFFSETS[way].map(i32::from);
+        let (step, mut left) = (
+            [self.stops.straight, self.stops.diagonal][usize::from(is_slanted)],
+            self.run_length(node, offset),
+        );
+        let ways = match is_slanted {
+            true => [1 + usize::from(right > 0), 3 * usize::from(down > 0)],
+            false => [1, 2],
+        };
+        // Lanes are in the order of the lines, which a run may cross backward.
+        let orders =
+            [down, if is_slanted { right } else { down }].map(|way| &ORDERS[usize::from(way < 0)]);
+        let lead =
+            |order: &Order| u64x4::load_array(simd, if is_slanted { order.lead } else { [1; 4] });
+        loop {
+            let next @ [row, col] = [here[0] + down, here[1] + right];
+            let (line, place) = if is_slanted { (col, row) } else { (row, col) };
+            let level = Beam::new(
+                &self.lines.0[ways[0]],
+                row - orders[0].back,
+                col,
+                lead(orders[0]),
+            );
+            let other = Beam::new(
+                &self.lines.0[ways[1]],
+                line - orders[1].back,
+                place,
+                lead(orders[1]),
+            );
+            let blocked = orders[0].cells_of(is_blocked(stencil, &level, down < 0));
+            let mut pauses = 1 << (left - 1).min(4);
+            if cuts_corners(stencil) {
+                pauses |= orders[0].cells_of(has_cut_a_corner(&level, down < 0));
+                pauses |= orders[1].cells_of(has_cut_a_corner(&other, right < 0));
+            }
+            let (last, pause) = (blocked.trailing_zeros(), pauses.trailing_zeros());
+            let scanned = (last + 1).min(pause) as usize;
+            let wanted = |order: &Order| u64x4::load_array(simd, order.first_cells[scanned.min(4)]);
+            let (one, one_ends) = level.scan(stencil, wanted(orders[0]));
+            let (two, two_ends) = other.scan(stencil, wanted(orders[1]));
+            let ends = [one_ends, two_ends];
+            for (beam, lane) in ones(one | two << 4).map(|at| (at / 4 % 2, at % 4)) {
+                let cell = lane as i32 ^ orders[beam].back;
+                let moves = ends[beam].moves(lane) - if is_slanted { cell as u32 } else { 0 };
+                let from = [next[0] + down * cell, next[1] + right * cell];
+                self.end_scan(
+                    stencil,
+                    from,
+                    cost + step * (cell as u32 + 1),
+                    ways[beam] % 4,
+                    moves,
+                );
+            }
+            self.work += RUN_WORK;
+            if last.min(pause) < 4 {
+                if pause <= last {
+                    let cell = [
+                        next[0] + down * pause as i32,
+                        next[1] + right * pause as i32,
+                    ];
+                    self.add(stencil, cell, cost + step * (pause + 1), way, false);
+                }
+                return;
+            }
+            (here, cost, left) = (
+                [here[0] + 4 * down, here[1] + 4 * right],
+                cost + 4 * step,
+                left - 4,
+            );
+        }
     }
 }
 
-/// Which of a ray's words holds the line that a run has just left, if it crosses lines this `way`.
-#[inline(always)]
-fn behind(way: i32) -> usize {
-    if way > 0 { 1 } else { 2 }
+/// How four cells of a run lie in the lanes of a beam.
+struct Order {
+    /// The lane of the first cell.
+    back: i32,
+    /// Each lane has the bit with the number of its cell.
+    lead: [u64; 4],
+    /// The lanes of the first so many cells.
+    first_cells: [[u64; 4]; 5],
+    /// For each set of lanes, four bits that give the set of their cells.
+    sets: u64,
 }
 
-/// Whether a run's next move is illegal, given the words of its ray along the row.
-#[inline(always)]
-fn is_blocked<const WAY: usize>(stencil: Stencil, [down, right]: Point, words: [u64; 3]) -> bool {
-    let (wall, ahead) = (Ray::<WAY>::is_wall, words[behind(-down)]);
-    let [upright, level] = [wall(ahead, 0), wall(words[0], 1)].map(u16::from);
-    match right {
-        0 => upright != 0,
-        _ => wall(ahead, 1) | (stencil.stopped(upright, level) != 0),
+const ALL: u64 = u64::MAX;
+
+#[rustfmt::skip]
+static ORDERS: [Order; 2] = [
+    Order {
+        back: 0,
+        lead: [1, 2, 4, 8],
+        first_cells: [[0; 4], [ALL, 0, 0, 0], [ALL, ALL, 0, 0], [ALL, ALL, ALL, 0], [ALL; 4]],
+        sets: 0xFEDC_BA98_7654_3210,
+    },
+    Order {
+        back: 3,
+        lead: [8, 4, 2, 1],
+        first_cells: [[0; 4], [0, 0, 0, ALL], [0, 0, ALL, ALL], [0, ALL, ALL, ALL], [ALL; 4]],
+        sets: 0xF7B3_D591_E6A2_C480,
+    },
+];
+
+impl Order {
+    /// A bit for each cell whose lane is not 0.
+    #[inline(always)]
+    fn cells_of<S: Simd>(&self, lanes: u64x4<S>) -> u32 {
+        !(self.sets >> (4 * lanes.simd_eq(0).to_bitmask())) as u32 & 0xF
     }
+}
+
+/// The walls in the lines that a run has just left, and in those that it enters next.
+#[inline(always)]
+fn behind_and_ahead<S: Simd>(beam: &Beam<S>, is_backward: bool) -> [u64x4<S>; 2] {
+    let [before, _, after] = beam.walls;
+    let swap = (before ^ after) & (ALL * u64::from(is_backward));
+    [before ^ swap, after ^ swap]
+}
+
+/// The cells after which a run's next move is illegal, given its beam along the rows.
+#[inline(always)]
+fn is_blocked<S: Simd>(stencil: Stencil, beam: &Beam<S>, is_backward: bool) -> u64x4<S> {
+    let [_, ahead] = behind_and_ahead(beam, is_backward);
+    let (level, slanted) = (beam.walls[1] >> 1, ahead >> 1);
+    beam.cells
+        & match stencil {
+            Stencil::Four => ahead,
+            Stencil::Eight(Corners::Never) => slanted | ahead | level,
+            Stencil::Eight(Corners::One) => slanted | ahead & level,
+            _ => slanted,
+        }
+}
+
+/// The cells that a run has entered past the end of a wall, so that a route may have to turn there.
+#[inline(always)]
+fn has_cut_a_corner<S: Simd>(beam: &Beam<S>, is_backward: bool) -> u64x4<S> {
+    let [behind, _] = behind_and_ahead(beam, is_backward);
+    beam.cells & behind & !(behind >> 1)
 }

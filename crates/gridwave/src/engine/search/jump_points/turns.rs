@@ -5,7 +5,7 @@
 
 use crate::graph::{Corners, OFFSETS, Offset, Stencil};
 
-/// This stands for the way into the start, from which every move is worth making.
+/// This stands for the way into the start or over a link, after which every move is worth making.
 pub(super) const ANY_WAY: usize = OFFSETS.len();
 
 /// A bit for each of [`OFFSETS`], by kind of stencil, by the way in, and by the walls around.
@@ -21,11 +21,18 @@ pub(super) const fn cuts_corners(stencil: Stencil) -> bool {
     stencil.stopped(1, 0) & 1 == 0
 }
 
-/// The moves worth making, legal or not. `walls` are the 3 × 3 cells around, in row order.
+/// The legal moves that are worth making. `walls` are the 3 × 3 cells around, in row order. The low four bits are for
+/// scans, and the high four for runs: along the diagonals, or with four moves along the column.
 #[inline(always)]
-pub(super) fn turns(stencil: Stencil, way_in: usize, walls: u32) -> u8 {
+pub(super) fn ways_on(stencil: Stencil, way_in: usize, walls: u32) -> u8 {
     let kind = stencil.has_diagonals() as usize + cuts_corners(stencil) as usize;
-    TURNS[kind][way_in][walls as usize % 512]
+    let ways = TURNS[kind][way_in][walls as usize % 512] & stencil.open_moves(walls);
+    if stencil.has_diagonals() {
+        return ways;
+    }
+    // Between two walls there is nothing to scan to either side.
+    let runs = ways & (u8::from(!walls & 0o005 != 0) | u8::from(!walls & 0o500 != 0) << 3);
+    ways ^ runs | runs << 4
 }
 
 const fn tabulate(stencil: Stencil) -> [[u8; 512]; ANY_WAY + 1] {
