@@ -47,7 +47,7 @@ impl Plan {
     }
 
     #[inline]
-    fn solvers(&self) -> impl Iterator<Item = Solver> {
+    pub(crate) fn solvers(&self) -> impl Iterator<Item = Solver> {
         let all = Solver::QUICKEST_FIRST.into_iter();
         all.filter(|&solver| self.solvers & solver.bit() != 0)
     }

@@ -3,8 +3,8 @@
 use super::oracle::route::{Budget, Curve, layers, replay};
 use super::random::{Random, Variety};
 use super::world::{Ground, World};
-use super::{assert_close, by_path, for_cases, for_flat_cases, with_rules};
-use crate::{Cell, Grid, Route, RouteQuery};
+use super::{assert_close, by_path, for_cases, for_flat_cases, on_every_path, with_rules};
+use crate::{Cell, Corners, Distance, Grid, Link, Matrix, Moves, Route, RouteQuery, Travel, Walk};
 
 #[derive(Debug)]
 struct Case {
@@ -316,6 +316,130 @@ fn jump_points_find_the_cheapest_route_between_any_two_cells() {
 }
 
 #[test]
+fn jump_points_take_links_to_the_cheapest_of_a_few_goals() {
+    let make = |random: &mut Random| {
+        let mut world = random.world(Variety::Steps);
+        let diagonal = random.pick(&[None, None, Some(1.0), Some(1.5)]);
+        world.diagonal = diagonal.filter(|_| world.corners.is_some());
+        let (open, mut grid) = (world.open_cells(), world.grid());
+        for _ in 0..random.whole(0..=4) {
+            let (from, to) = (random.pick(&open), random.pick(&open));
+            let link = Link::new(from, to, random.pick(&[0.0, 1.0, 7.0, 60.0]));
+            if from != to {
+                grid.link(link.one_way(random.chance(0.3))).unwrap();
+            }
+        }
+        (
+            grid,
+            world.moves(),
+            random.some(&open, 1..=4),
+            random.some(&open, 10..=10),
+        )
+    };
+    // A field has no heuristic and no jump points.
+    let check = |(grid, moves, goals, starts): &(Grid, Moves, Vec<Cell>, Vec<Cell>)| {
+        let field = Distance::new(grid)
+            .moves(*moves)
+            .sources(goals.iter().copied());
+        let field = field.travel(Travel::To).run().unwrap();
+        for &start in starts {
+            let query = RouteQuery::to_any(grid, start, goals.iter().copied()).moves(*moves);
+            let route = crate::tuning::on("jump points and cones", || query.run().unwrap());
+            assert_close(
+                "the cost",
+                route.as_ref().map(Route::cost),
+                field.get(start),
+            );
+            let Some(route) = route else { continue };
+            assert!(route.cells()[0] == start && goals.contains(route.cells().last().unwrap()));
+            for (at, pair) in route.cells().windows(2).enumerate() {
+                let joins = |link: &Link| {
+                    [[link.from(), link.to()], [link.to(), link.from()]]
+                        .contains(&[pair[0], pair[1]])
+                };
+                match route.links().contains(&at) {
+                    true => assert!(grid.links().iter().any(joins)),
+                    false => assert_eq!(
+                        pair[0]
+                            .0
+                            .abs_diff(pair[1].0)
+                            .max(pair[0].1.abs_diff(pair[1].1)),
+                        1
+                    ),
+                }
+                assert!(field.get(pair[1]) <= field.get(pair[0]) && grid.is_open(pair[1]));
+            }
+        }
+    };
+    for_flat_cases(1200, 70, make, check);
+    for_flat_cases(20, 450, make, check);
+}
+
+/// Costs that are even over whole tiles make the coarse search's bound as tight as it gets, and so does an even slope
+/// for the bound from heights.
+#[test]
+fn routes_over_patches_and_ramps_cost_what_the_field_says() {
+    let make = |random: &mut Random| {
+        let (rows, cols, patch) = (
+            random.whole(20..=150),
+            random.whole(20..=150),
+            random.pick(&[16, 32, 21]),
+        );
+        let kinds =
+            [(); 3].map(|()| random.pick(&[0.0, 0.1, 1.0, 1.0, 2.0, 5.0, 40.0, f64::INFINITY]));
+        let patches = Vec::from_iter((0..100).map(|_| random.pick(&kinds)));
+        let mut costs = Vec::from_iter(
+            (0..rows * cols).map(|at| patches[at / cols / patch * 10 + at % cols / patch]),
+        );
+        let ends = Vec::from_iter(
+            (0..10).map(|_| (random.whole(0..=rows - 1), random.whole(0..=cols - 1))),
+        );
+        for (row, col) in &ends {
+            costs[row * cols + col] = costs[row * cols + col].min(40.0);
+        }
+        let mut grid = Grid::from_costs(rows, cols, &costs).unwrap();
+        grid.set_cell_size(1.0, random.pick(&[1.0, 1.0, 0.4, 3.0]))
+            .unwrap();
+        let tilt = [(); 2].map(|()| random.real(-0.4, 0.4));
+        let heights = Vec::from_iter(
+            (0..rows * cols).map(|at| (at / cols) as f64 * tilt[0] + (at % cols) as f64 * tilt[1]),
+        );
+        grid.set_elevation(&heights).unwrap();
+        let moves = random.pick(&[
+            Moves::FOUR,
+            Moves::EIGHT,
+            Moves::EIGHT.corners(Corners::Always),
+            Moves::SIXTEEN,
+        ]);
+        (
+            grid,
+            moves,
+            random.pick(&[None, None, Some(Walk::Tobler), Some(Walk::RWalk)]),
+            ends,
+            random.whole(1..=2),
+        )
+    };
+    for_flat_cases(120, 1, make, |(grid, moves, walk, ends, goals)| {
+        let (goals, starts) = ends.split_at(*goals);
+        let mut field = Distance::new(grid)
+            .moves(*moves)
+            .sources(goals.iter().copied());
+        field = walk.iter().fold(field, |field, &walk| field.walk(walk));
+        let field = field.travel(Travel::To).run().unwrap();
+        for &start in starts {
+            let mut query = RouteQuery::to_any(grid, start, goals.iter().copied()).moves(*moves);
+            query = walk.iter().fold(query, |query, &walk| query.walk(walk));
+            let route = crate::tuning::on("a coarse search first", || query.run().unwrap());
+            assert_close(
+                "the cost",
+                route.map(|route| route.cost()),
+                field.get(start),
+            );
+        }
+    });
+}
+
+#[test]
 fn routes_stay_cheapest_as_cheap_cells_come_and_go() {
     let make = |random: &mut Random| {
         let mut world = random.world(Variety::Lengths);
@@ -362,5 +486,42 @@ fn routes_stay_cheapest_as_cheap_cells_come_and_go() {
                 );
             }
         }
+    });
+}
+
+/// A matrix stops each wave early, and may solve a pair only one way round.
+#[test]
+fn a_matrix_holds_what_whole_fields_do() {
+    let make = |random: &mut Random| {
+        let world = any_world(random);
+        let (mut open, middle) = (world.open_cells(), random.pick(&world.open_cells()));
+        let origins = random.some(&open, 1..=5);
+        open.retain(|cell| cell.0.abs_diff(middle.0).max(cell.1.abs_diff(middle.1)) < 30);
+        let destinations = match random.chance(0.4) {
+            true => origins.clone(),
+            false => random.some(&open, 5..=12),
+        };
+        (world, origins, destinations)
+    };
+    for_cases(120, 150, make, |(world, origins, destinations)| {
+        let grid = world.grid();
+        let fields = Vec::from_iter(origins.iter().map(|&origin| {
+            let field = Distance::new(&grid).sources([origin]).travel(Travel::From);
+            with_rules!(field, world).run().unwrap()
+        }));
+        let query = Matrix::new(&grid).origins(origins.iter().copied());
+        let query = with_rules!(query.destinations(destinations.iter().copied()), world);
+        on_every_path(|| {
+            let costs = query.run().unwrap();
+            for (field, line) in fields.iter().zip(costs.chunks(destinations.len())) {
+                for (&end, &cost) in destinations.iter().zip(line) {
+                    match origins == destinations {
+                        true => assert_close("a cost", super::finite(cost), field.get(end)),
+                        false => assert_eq!(super::finite(cost), field.get(end)),
+                    }
+                }
+            }
+            super::bits(&costs)
+        });
     });
 }
