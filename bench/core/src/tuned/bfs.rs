@@ -37,7 +37,9 @@ impl Bfs {
         (queue[0], unseen[source]) = (source as u32, false);
         let (mut head, mut tail, mut level) = (0, 1, 0);
         while head < tail {
-            for at in std::mem::replace(&mut head, tail)..tail {
+            let front = head..tail;
+            head = tail;
+            for at in front {
                 let cell = queue[at] as usize;
                 steps[cell] = level;
                 // Each neighbour is written to the queue, but only an unseen one stays there.
