@@ -73,6 +73,8 @@ impl<'py> Keywords<'py> {
     }
 }
 
+type Arguments<'py, const N: usize> = ([Bound<'py, PyAny>; N], Option<Bound<'py, PyDict>>);
+
 /// The required arguments of a function that takes `*args` and `**keywords`, and the keywords that remain.
 ///
 /// For any other signature PyO3 copies the keywords to a second dict, which is a tenth of the time of a short route.
@@ -81,7 +83,7 @@ pub fn required<'py, const N: usize>(
     names: [&str; N],
     args: &Bound<'py, PyTuple>,
     keywords: Option<Dict<'_, 'py>>,
-) -> PyResult<([Bound<'py, PyAny>; N], Option<Bound<'py, PyDict>>)> {
+) -> PyResult<Arguments<'py, N>> {
     if let Some(all) = items(args) {
         return Ok((all, keywords.cloned()));
     }
