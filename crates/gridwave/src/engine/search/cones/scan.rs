@@ -96,6 +96,7 @@ impl<'a> Scanner<'a> {
             }
             let places = cone.places(strip.line);
             self.work += WORD_WORK;
+            strip.read(places[1][0]);
             if !strip.is_plain(places) {
                 match self.pass_walls(&cone, &from, &strip, places[1], goal)? {
                     Some(slopes) => cone.slopes = slopes,
@@ -245,6 +246,9 @@ struct Strip<'a> {
     /// The bend's line and place on the map, and the way from one line to the next.
     bend: [i32; 2],
     sign: i32,
+    /// The walls of both lines from place `origin` on. Most cones are so narrow that they need no others.
+    words: [u64; 2],
+    origin: i64,
 }
 
 impl<'a> Strip<'a> {
@@ -255,6 +259,8 @@ impl<'a> Strip<'a> {
             line: cone.line.into(),
             bend: [cone.axis, 1 - cone.axis].map(|axis| bend[usize::from(axis)].into()),
             sign: cone.sign.into(),
+            words: [0; 2],
+            origin: 0,
         }
     }
 
@@ -266,25 +272,44 @@ impl<'a> Strip<'a> {
 
     #[inline(always)]
     fn is_open(&self, [line, place]: [i64; 2]) -> bool {
-        self.walls(line - self.line, place) & 1 == 0
+        match self.words.get((line - self.line) as usize) {
+            Some(word) if (0..64).contains(&(place - self.origin)) => {
+                word >> (place - self.origin) & 1 == 0
+            }
+            _ => self.walls(line - self.line, place) & 1 == 0,
+        }
     }
 
-    /// Whether one word shows that a cone meets no wall, and that none which it touches begins or ends here.
+    /// Reads the walls from just before a cone's first place on.
+    #[inline(always)]
+    fn read(&mut self, first: i64) {
+        self.origin = first - 1;
+        self.words = [self.walls(0, self.origin), self.walls(1, self.origin)];
+    }
+
+    /// Whether those show that a cone meets no wall, and that none which it touches begins or ends here.
     #[inline(always)]
     fn is_plain(&self, [overlapped, [first, last]]: [[i64; 2]; 2]) -> bool {
-        let within = |[from, to]: [i64; 2]| (2u64 << (to - first)) - (1 << (from - first));
-        let [near, far] = [self.walls(0, first), self.walls(1, first)];
+        let within =
+            |[from, to]: [i64; 2]| (2u64 << (to - self.origin)) - (1 << (from - self.origin));
+        let [near, far] = self.words;
         last - first < WORD && near & within(overlapped) | (near ^ far) & within([first, last]) == 0
     }
 
     /// The first place from `place` on that has a wall in either line, or that has none. It is at most `last + 1`.
     #[inline(always)]
     fn find(&self, is_wall: bool, mut place: i64, last: i64) -> i64 {
+        let first_in = |walls: u64, from: i64| {
+            i64::from((if is_wall { walls } else { !walls } >> from).trailing_zeros())
+        };
+        if last - self.origin < WORD {
+            return (place + first_in(self.words[0] | self.words[1], place - self.origin))
+                .min(last + 1);
+        }
         while place <= last {
-            let walls = self.walls(0, place) | self.walls(1, place);
-            let passed = i64::from(if is_wall { walls } else { !walls }.trailing_zeros());
-            place += passed.min(WORD);
-            if passed < WORD {
+            let passed = first_in(self.walls(0, place) | self.walls(1, place), 0);
+            place += passed;
+            if passed < 64 {
                 break;
             }
         }
