@@ -2,9 +2,7 @@
 
 use super::RouteProblem;
 use super::goal_tree::GoalTree;
-use crate::engine::Wave;
-use crate::engine::kernel::rows_of;
-use crate::engine::tiles::Halt;
+use crate::graph::{Bits, ones};
 use crate::grid::Nearest;
 use crate::memory::push;
 use crate::query::places::is_breakable;
@@ -37,11 +35,7 @@ impl RouteProblem<'_> {
                 return Ok(found);
             }
         }
-        let places = match self.flood(start, workers) {
-            Ok(wave) => self.nearest_in(&wave, goals)?,
-            Err(Halt::Failed(error)) => return Err(error),
-            Err(_) => unreachable!("a wave in f64 neither overflows nor gives up"),
-        };
+        let places = self.nearest_in(&self.flood(start, workers)?, goals, workers)?;
         self.search(start, &places, want, workers)
     }
 
@@ -64,33 +58,40 @@ impl RouteProblem<'_> {
     }
 
     /// The cells of a flood that are nearest to a goal.
-    fn nearest_in(&self, flood: &Wave<f64>, goals: &[Cell]) -> Result<Vec<Cell>> {
-        let (layout, moves) = (flood.values.layout, self.settings.options.moves());
+    fn nearest_in(
+        &self,
+        flood: &[(usize, Bits)],
+        goals: &[Cell],
+        workers: &Workers,
+    ) -> Result<Vec<Cell>> {
+        let (layout, moves) = (
+            self.walkable.terrain().layout,
+            self.settings.options.moves(),
+        );
         let mut nearest = Nearest::new(&self.walkable, moves, goals[0], f64::INFINITY);
         let goals = GoalTree::new(&self.walkable, goals, &nearest)?;
         // The nearest tiles come first, so that the rest need no look at their cells.
         let mut tiles = Vec::new();
-        let touched = flood.values.touched();
-        for (tile, block) in touched.filter(|&(tile, _)| layout.is_real(tile)) {
-            let corner = layout.corner(tile);
+        for (tile, cells) in flood {
+            let corner = layout.corner(*tile);
             let square = goals.square_to_tile(corner, &nearest);
-            push(&mut tiles, (square, corner, block))?;
-            flood.workers.count(LOOK_WORK / 10, 1.0)?;
+            push(&mut tiles, (square, corner, cells))?;
+            workers.count(LOOK_WORK / 10, 1.0)?;
         }
         // Floats that are not negative sort as their bits do.
         sort_by_key(&mut tiles, |&(square, corner, _)| {
             (square.to_bits(), corner)
         });
-        for (square, (top, left), block) in tiles {
+        for (square, (top, left), cells) in tiles {
             if !nearest.admits(square) {
                 break;
             }
-            for (row, line) in (top..).zip(rows_of(block)) {
-                for (col, _) in (left..).zip(line).filter(|(_, value)| value.is_finite()) {
+            for (row, &bits) in (top..).zip(cells) {
+                for col in ones(bits.into()).map(|col| left + col) {
                     nearest.offer((row, col), goals.square_to_cell((row, col), &nearest))?;
                 }
             }
-            flood.workers.count(10 * LOOK_WORK, 1.0)?;
+            workers.count(10 * LOOK_WORK, 1.0)?;
         }
         Ok(nearest.cells)
     }

@@ -1,16 +1,43 @@
 //! The cells that a walker can reach within a budget, whatever they cost.
 
 use super::RouteProblem;
-use crate::Cell;
-use crate::engine::tiles::{Attempt, Halt, Rule};
+use crate::engine::kernel::rows_of;
+use crate::engine::tiles::{Attempt, Halt, Rule, TileLane};
 use crate::engine::{BudgetLevels, BudgetTable, Wave};
-use crate::graph::{Budget, Graph};
+use crate::graph::{Bits, Budget, Graph};
+use crate::memory::collect;
 use crate::query::search::FEW_LEVELS;
+use crate::simd::with_simd;
 use crate::workers::Workers;
+use crate::{Cell, Result};
 
 impl RouteProblem<'_> {
-    /// Every cell that the budget lets the walker reach. Moves are free, so a budget level changes only new cells.
-    pub(super) fn flood<'w>(&'w self, start: Cell, workers: &'w Workers) -> Attempt<Wave<'w, f64>> {
+    /// Every cell that the budget lets the walker reach, by tile.
+    pub(super) fn flood(&self, start: Cell, workers: &Workers) -> Result<Vec<(usize, Bits)>> {
+        let (mut metric, mut attempt) = (self.units.metric.in_steps_of(1.0), Err(Halt::Overflow));
+        // Whole steps with the fewest moves are several times as quick, unless they overflow.
+        if self.budget.counts() == [0; 2] && !metric.is_weighted && workers.tuning.integer_lanes {
+            metric.stencil = metric.stencil.least_joining();
+            let mut wave = Wave::<u16>::new(
+                Rule::new(Graph::new(self.walkable.terrain(), metric)),
+                workers,
+            )?;
+            wave.seed(start, 0.0);
+            attempt = wave.settle().and_then(|()| reached(&wave));
+        }
+        if matches!(attempt, Err(Halt::Overflow)) {
+            attempt = self
+                .flood_freely(start, workers)
+                .and_then(|wave| reached(&wave));
+        }
+        attempt.map_err(|halt| match halt {
+            Halt::Failed(error) => error,
+            _ => unreachable!("a wave in f64 neither overflows nor gives up"),
+        })
+    }
+
+    /// Moves are free, so a budget level changes only new cells.
+    fn flood_freely<'w>(&'w self, start: Cell, workers: &'w Workers) -> Attempt<Wave<'w, f64>> {
         let graph = Graph::new(self.walkable.terrain(), self.units.metric.in_steps_of(0.0));
         let budget = Budget {
             break_cost: 0.0,
@@ -54,4 +81,20 @@ impl RouteProblem<'_> {
         while levels.settle_next(&mut wave)?.is_some() {}
         Ok(wave)
     }
+}
+
+fn reached<T: TileLane>(wave: &Wave<T>) -> Attempt<Vec<(usize, Bits)>> {
+    let tiles = wave
+        .values
+        .touched()
+        .filter(|&(tile, _)| wave.values.layout.is_real(tile));
+    let mut reached = collect(tiles.map(|(tile, _)| (tile, Bits::default())))?;
+    with_simd!(wave.workers.tuning.level, simd => {
+        for (tile, bits) in &mut reached {
+            for (bits, line) in bits.iter_mut().zip(rows_of(wave.values.block(*tile).unwrap_or(T::BLANK))) {
+                *bits = T::reached(simd, line);
+            }
+        }
+    });
+    Ok(reached)
 }
