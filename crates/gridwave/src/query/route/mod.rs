@@ -71,7 +71,7 @@ impl<'a> RouteQuery<'a> {
     /// Checks the query, and says how [`RouteQuery::run`] would solve it.
     pub fn plan(&self) -> Result<Plan> {
         self.with_problem(|problem, start, goals, workers| {
-            Ok(problem.plan(start, goals, Answer::Route, workers))
+            Ok(problem.plan(&problem.graph(), start, goals, Answer::Route, workers))
         })
     }
 
@@ -180,7 +180,14 @@ impl<'a> RouteProblem<'a> {
     }
 
     #[inline]
-    fn plan(&self, start: Cell, goals: &[Cell], want: Answer, workers: &Workers) -> Plan {
+    fn plan(
+        &self,
+        graph: &Graph,
+        start: Cell,
+        goals: &[Cell],
+        want: Answer,
+        workers: &Workers,
+    ) -> Plan {
         let job = Job::Route {
             only_cost: want == Answer::Cost,
             budget: self.budget,
@@ -188,8 +195,12 @@ impl<'a> RouteProblem<'a> {
             ends: [start, goals[0]],
             goals: goals.len(),
         };
-        let graph = Graph::new(self.walkable.terrain(), self.units.metric);
-        Plan::new(job, &graph, self.units.whole, &workers.tuning)
+        Plan::new(job, graph, self.units.whole, &workers.tuning)
+    }
+
+    #[inline(always)]
+    fn graph(&self) -> Graph<'_> {
+        Graph::new(self.walkable.terrain(), self.units.metric)
     }
 
     fn search(
@@ -200,7 +211,7 @@ impl<'a> RouteProblem<'a> {
         workers: &Workers,
     ) -> Result<Solution> {
         let (walkable, units) = (&*self.walkable, &self.units);
-        let graph = Graph::new(walkable.terrain(), units.metric);
+        let graph = self.graph();
         let search = RouteSearch {
             start,
             goals,
@@ -208,17 +219,17 @@ impl<'a> RouteProblem<'a> {
             want,
             keep_ties: false,
         };
-        let mut found = self
-            .plan(start, goals, want, workers)
-            .run(|solver| match solver {
-                Solver::JumpPoints => search.by_jump_points(graph, workers),
-                Solver::Cones => search.by_cones(graph, workers),
-                Solver::Tiles16 => search.by_levels(Rule::<u16>::new(graph), workers),
-                Solver::Tiles32 => search.by_levels(Rule::<u32>::new(graph), workers),
-                Solver::TwoFields => Ok(two_fields::cost(&search, walkable, self.settings)?),
-                _ if graph.metric.is_any_angle => search.by_pulling_taut(graph, workers),
-                _ => search.by_levels(Rule::<f64>::new(graph), workers),
-            })?;
+        let mut found =
+            self.plan(&graph, start, goals, want, workers)
+                .run(|solver| match solver {
+                    Solver::JumpPoints => search.by_jump_points(&graph, workers),
+                    Solver::Cones => search.by_cones(graph, workers),
+                    Solver::Tiles16 => search.by_levels(Rule::<u16>::new(graph), workers),
+                    Solver::Tiles32 => search.by_levels(Rule::<u32>::new(graph), workers),
+                    Solver::TwoFields => Ok(two_fields::cost(&search, walkable, self.settings)?),
+                    _ if graph.metric.is_any_angle => search.by_pulling_taut(graph, workers),
+                    _ => search.by_levels(Rule::<f64>::new(graph), workers),
+                })?;
         for (_, cost) in &mut found.costs {
             *cost = units.length(*cost);
         }

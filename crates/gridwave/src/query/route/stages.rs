@@ -4,7 +4,6 @@ use super::{RouteProblem, RouteQuery};
 use crate::engine::tiles::{Attempt, Halt, Rule};
 use crate::engine::{BudgetLevels, Wave};
 use crate::error::check_range;
-use crate::graph::Graph;
 use crate::memory::{push, zeroed};
 use crate::plan::Features;
 use crate::workers::Workers;
@@ -42,7 +41,7 @@ impl RouteQuery<'_> {
 
 impl RouteProblem<'_> {
     fn stages(&self, start: Cell, limit: f64, workers: &Workers) -> Attempt<Vec<Vec<f64>>> {
-        let graph = Graph::new(self.walkable.terrain(), self.units.metric);
+        let graph = self.graph();
         graph.check_sums()?;
         let layout = graph.terrain.layout;
         let last = self.units.last_within(limit * (1.0 + TOLERANCE));

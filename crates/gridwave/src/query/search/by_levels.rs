@@ -48,7 +48,7 @@ impl RouteSearch<'_> {
             _ => T::ROOM.into(),
         };
         let mut may_not_bind = breaks.max(jumps) > FEW_LEVELS && self.want != Answer::Tradeoff;
-        let probe = |work| self.probe_goals(graph, work, workers);
+        let probe = |work| self.probe_goals(&graph, work, workers);
         loop {
             let mut wave = Wave::new(rule, workers)?;
             wave.watch = Some(&probe);

@@ -20,7 +20,7 @@ const SEED_WORK: u64 = 50;
 impl RouteSearch<'_> {
     /// A search calls this with its work so far, from 0, and is told when to call again. It halts
     /// with `NoRoute` if a short flood from the goals ends without meeting the start.
-    pub(super) fn probe_goals(&self, graph: Graph, work: u64, workers: &Workers) -> Attempt<u64> {
+    pub(super) fn probe_goals(&self, graph: &Graph, work: u64, workers: &Workers) -> Attempt<u64> {
         // Walls don't shut out a walker who has a budget.
         if self.budget.counts() != [0; 2] {
             return Ok(u64::MAX);

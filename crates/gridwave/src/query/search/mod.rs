@@ -64,7 +64,7 @@ impl Solution {
 
 impl RouteSearch<'_> {
     /// For a few goals, and no budget.
-    pub fn by_jump_points(&self, graph: Graph, workers: &Workers) -> Attempt<Solution> {
+    pub fn by_jump_points(&self, graph: &Graph, workers: &Workers) -> Attempt<Solution> {
         let search = JumpPoints {
             graph,
             start: self.start,
@@ -83,7 +83,7 @@ impl RouteSearch<'_> {
             graph,
             start: self.start,
             goal: self.goals[0],
-            watch: &|work| self.probe_goals(graph, work, workers),
+            watch: &|work| self.probe_goals(&graph, work, workers),
         };
         Solution::or_no_route(search.run(workers))
     }

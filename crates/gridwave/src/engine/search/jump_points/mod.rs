@@ -3,6 +3,7 @@
 //! plain map with a few links, in whole counts.
 
 mod cells;
+mod direct;
 mod nodes;
 mod ray;
 mod roughness;
@@ -27,7 +28,7 @@ use crate::Cell;
 use crate::engine::heuristic::cells_between;
 use crate::engine::tiles::{Attempt, Halt, Watch};
 use crate::engine::trace::Path;
-use crate::graph::{Corners, Graph, SIDE, Stencil};
+use crate::graph::{Corners, Graph, OFFSETS, SIDE, Stencil};
 use crate::simd::with_simd;
 use crate::workers::Workers;
 
@@ -42,14 +43,14 @@ const FIRST_LOOK: u64 = 8000;
 
 /// The search gives up once it has done this much work for each tile that it spans and each move of
 /// the stencil, which is about what sweeping those tiles takes.
-const FLOOD_WORK: u64 = 50;
+const FLOOD_WORK: u64 = 70;
 
 const MOST_SPARE_BYTES: usize = 32 << 20;
 
 thread_local!(pub(super) static SPARE: RefCell<Nodes> = RefCell::default());
 
 pub(crate) struct JumpPoints<'a> {
-    pub graph: Graph<'a>,
+    pub graph: &'a Graph<'a>,
     pub start: Cell,
     pub goals: &'a [Cell],
     pub wants_cells: bool,
@@ -81,13 +82,24 @@ impl JumpPoints<'_> {
 
     /// The route and its cost. The route is empty unless its cells are wanted.
     pub fn run(&self, workers: &Workers) -> Attempt<(Path, f64)> {
-        debug_assert!(Self::fits(&self.graph, self.goals.len()) && !self.graph.metric.priced);
+        debug_assert!(Self::fits(self.graph, self.goals.len()) && !self.graph.metric.priced);
+        let (terrain, metric) = (self.graph.terrain, &self.graph.metric);
+        if let ([goal], true) = (self.goals, terrain.links.is_empty())
+            && let Some(legs) =
+                direct::clear_legs(terrain.wall_lines()?, metric.stencil, self.start, *goal)
+        {
+            let costs = legs.map(|(way, moves)| metric.price(OFFSETS[way]).enter * moves as f64);
+            return Ok((
+                Path::walk(direct::cells_along(legs, self.start)),
+                costs[0] + costs[1],
+            ));
+        }
         let mut nodes = SPARE.try_with(RefCell::take).unwrap_or_default();
-        let stops = Stops::new(&self.graph, self.goals);
+        let stops = Stops::new(self.graph, self.goals);
         let answer = self.search(&stops, &mut nodes, workers).and_then(|last| {
             let cost = f64::from(nodes.get(last).cost / stops.scale);
             match self.wants_cells {
-                true => Ok((path_to(&self.graph, last, &nodes, workers)?, cost)),
+                true => Ok((path_to(self.graph, last, &nodes, workers)?, cost)),
                 false => Ok((Path::default(), cost)),
             }
         });
@@ -167,7 +179,7 @@ impl JumpPoints<'_> {
             self.enter(
                 scanner,
                 point(link.to),
-                node.cost + scanner.stops.price(&self.graph, &link),
+                node.cost + scanner.stops.price(self.graph, &link),
             )?;
         }
         Ok(())
@@ -181,7 +193,7 @@ impl JumpPoints<'_> {
         }
         let next_look = (self.watch)(work)?.min(2 * work.max(FIRST_LOOK));
         if work > 0 && self.may_give_up {
-            let walls = Walls::around(&self.graph, node.cell());
+            let walls = Walls::around(self.graph, node.cell());
             let moves = self.graph.metric.stencil.offsets().len() as u64;
             let outlasts_tiles =
                 work > FLOOD_WORK * moves * extent.tiles() && !walls.are_corridors();

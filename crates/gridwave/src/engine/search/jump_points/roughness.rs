@@ -1,7 +1,10 @@
 //! Recognising maps whose walls have so many corners that jump point search is slower than a wave.
 
+use fearless_simd::Level;
+
 use crate::Cell;
 use crate::graph::{Bits, Graph, SIDE, open_count};
+use crate::simd::with_simd;
 
 /// With more corners than this to a tile, sweeping it is quicker than turning at each of them.
 const MOST_CORNERS: u32 = 32;
@@ -20,12 +23,13 @@ impl Walls {
     /// Samples the tiles of some cells.
     pub fn at(graph: &Graph, cells: impl Iterator<Item = Cell>) -> Self {
         let (terrain, layout, mut sum) = (graph.terrain, graph.terrain.layout, Self::default());
-        for cell in cells.filter(|&cell| layout.contains(cell)) {
+        // Counting bits takes one instruction with AVX2, and a dozen without.
+        with_simd!(Level::new(), _simd => for cell in cells.filter(|&cell| layout.contains(cell)) {
             let walls = &terrain.walls[layout.tile_cell(cell).tile];
             let (corners, clearings) = count_squares(walls);
             (sum.corners, sum.clearings) = (sum.corners + corners, sum.clearings + clearings);
             (sum.tiles, sum.open) = (sum.tiles + 1, sum.open + open_count(walls) as u32);
-        }
+        });
         sum.has_diagonals = graph.metric.stencil.has_diagonals();
         sum
     }
@@ -59,6 +63,7 @@ impl Walls {
 }
 
 /// How many 2 × 2 squares of a tile hold one wall, and how many hold none.
+#[inline(always)]
 fn count_squares(walls: &Bits) -> (u32, u32) {
     let word = |row: usize| {
         bytemuck::pod_read_unaligned::<u64>(bytemuck::cast_slice(&walls[row..row + 4]))
