@@ -5,7 +5,7 @@ use std::cell::Cell as Shared;
 use super::SMALL_MAP;
 use crate::engine::Wave;
 use crate::engine::heuristic::{Guide, Heuristic};
-use crate::engine::search::Fallback;
+use crate::engine::search::{BreadthFirst, Fallback};
 use crate::engine::tiles::{Attempt, Halt, Rule, TileLane};
 use crate::graph::{Budget, Graph, Stencil};
 use crate::memory::collect;
@@ -41,10 +41,16 @@ pub(super) fn values_at<T: TileLane>(
     };
     let mut wave = Wave::new(rule, workers)?;
     if T::IS_INTEGER && graph.is_simple() && graph.metric.stencil == Stencil::Four {
+        if BreadthFirst::is_quicker(graph.terrain) {
+            return Err(Halt::TooSlow);
+        }
         wave.fallback = Fallback::BreadthFirst;
     }
     wave.watch = Some(&watch);
-    wave.seed_all(sources.iter().map(|&cell| (cell, 0.0)))?;
+    workers.for_all(sources, |&cell| {
+        wave.seed(cell, 0.0);
+        Ok(())
+    })?;
     let mut unreached = ends;
     loop {
         match wave.settle() {
