@@ -17,6 +17,11 @@ pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     Ok(items)
 }
 
+/// One zeroed item that is too large for the stack.
+pub(crate) fn zeroed_box<T: Zeroable>() -> Result<Box<T>> {
+    bytemuck::allocation::try_zeroed_box().map_err(|()| Error::out_of_memory(size_of::<T>()))
+}
+
 /// `len` copies of a value.
 pub(crate) fn filled<T: Zeroable + Copy>(len: usize, value: T) -> Result<Vec<T>> {
     let mut items = zeroed(len)?;

@@ -68,10 +68,10 @@ pub(crate) fn prefetch_at<T>(item: *const T) {
 
 /// Memory that will be needed soon. Asking for it all at once would stall the CPU until most of it had come, so
 /// a kernel asks for a little between its own steps.
-#[derive(Default)]
+#[derive(bytemuck::Zeroable)]
 pub(crate) struct Prefetcher {
     /// Each run is eight cache lines: its address, and the bytes from each to the next.
-    runs: [[[usize; 2]; 32]; 2],
+    runs: [[usize; 2]; 64],
     count: usize,
 }
 
@@ -88,7 +88,7 @@ impl Prefetcher {
     #[inline(always)]
     pub fn add<T>(&mut self, start: *const T, bytes: usize, gap: usize) {
         for offset in (0..bytes).step_by(8 * gap) {
-            if let Some(run) = self.runs.as_flattened_mut().get_mut(self.count) {
+            if let Some(run) = self.runs.get_mut(self.count) {
                 (*run, self.count) = ([start.addr().wrapping_add(offset), gap], self.count + 1);
             }
         }
@@ -96,7 +96,7 @@ impl Prefetcher {
 
     #[inline(always)]
     pub fn advance(&mut self) {
-        if let Some(&[start, gap]) = self.runs.as_flattened().get(self.count.wrapping_sub(1)) {
+        if let Some(&[start, gap]) = self.runs.get(self.count.wrapping_sub(1)) {
             for line in 0..8 {
                 prefetch_at::<u8>(std::ptr::without_provenance(start.wrapping_add(line * gap)));
             }

@@ -146,18 +146,6 @@ impl<'a> Graph<'a> {
         Move { price, ..step }
     }
 
-    /// The walk from a cell of the map by one of the stencil's offsets, if it is legal.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn successor(&self, from: Cell, offset @ [down, right]: Offset) -> Option<Move> {
-        if self.metric.is_weighted {
-            // Lending a copy lets a kernel keep its own graph in registers.
-            return Self::weighted_successor(&{ *self }, from, [0, down, right]);
-        }
-        let to = self.terrain.layout.shifted(from, offset);
-        (!self.terrain.is_wall(to) && self.passes(from, offset))
-            .then(|| self.walk(from, to, offset))
-    }
-
     /// The walk without a weight that ends in a cell of the map, and starts at one of the stencil's
     /// offsets from it, if it is legal.
     #[inline(always)]

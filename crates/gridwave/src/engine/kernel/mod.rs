@@ -37,7 +37,8 @@ impl Changes {
 }
 
 /// What the fire's time in a cell does to a value that arrives there.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, bytemuck::Zeroable)]
+#[repr(u8)]
 pub(crate) enum FireRule {
     /// For a walker, a value counts only where it is below the fire's time minus `margin`.
     Before { margin: f64 },

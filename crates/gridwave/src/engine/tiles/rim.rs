@@ -4,7 +4,7 @@ use fearless_simd::{f64x2, f64x4, prelude::*};
 
 use super::{Band, Rule};
 use crate::engine::kernel::{Changes, Lane, Line, Padded, RIM, WIDTH};
-use crate::graph::{SIDE, TileCell, ones};
+use crate::graph::SIDE;
 use crate::number::Number;
 use crate::simd::vectorized;
 
@@ -72,17 +72,15 @@ impl Band<'_, f64> {
             return;
         }
         let mut key = least.reduce_min();
-        if rule.heuristic.is_some() {
-            key = f64::INFINITY;
-            for (row, col) in ones(gains).map(|cell| (cell / COLS, cell % COLS)) {
-                let at = TileCell {
-                    tile,
-                    row: top + row,
-                    col: left + col,
-                };
-                let cost_left = rule.cost_left(rule.graph.terrain.layout.cell(at), 1);
-                key = key.at_most(offers(row)[col] + cost_left);
+        if let Some(heuristic) = &rule.heuristic {
+            let mut gaining = [least; 8];
+            for (part, cell) in gaining.iter_mut().zip((0..ROWS * COLS).step_by(4)) {
+                let offers = quad::<S, COLS, _>(simd, lines, from, cell);
+                let is_gain = offers.simd_lt(quad::<S, COLS, _>(simd, held, left, cell));
+                *part = is_gain.select(offers, offers.filled(f64::INFINITY));
             }
+            let gaining = &gaining[..ROWS * COLS / 4];
+            key = heuristic.key_in_part(simd, tile, ([top, left], COLS), gaining);
         }
         // The offering tile may have used these values to lower its own cells. So a route keeps them even past
         // the bound, or tracing it from those cells could get stuck.

@@ -26,7 +26,14 @@ pub(super) fn visit<S: Simd>(
     tile: usize,
     space: &mut KeptTile,
 ) -> u64 {
-    let (graph, at, space) = (&rule.graph, tile - band.first, space.get());
+    let (graph, at) = (&rule.graph, tile - band.first);
+    let space = match space.get() {
+        Ok(space) => space,
+        Err(error) => {
+            band.state.check(Err(error));
+            return 0;
+        }
+    };
     let fresh = std::mem::take(&mut band.tiles[at].fresh);
     let axis = axis_across(rows_of(&band.blocks[at]), fresh);
     fetch_ahead(band, rule, space);
@@ -111,6 +118,17 @@ fn fetch_ahead(band: &mut Band<f64>, rule: &Rule<f64>, space: &mut Tile) {
         prefetcher.add(numbers.address(next - 1, SIDE - 1), TILE, TILE / SIDE);
         prefetcher.add(numbers.address(next + 1, 0), TILE, TILE / SIDE);
         prefetcher.add(numbers.address(next, 0), TILE, 64);
+    }
+    if let Some(times) = rule.fire.and_then(|(fire, _)| fire.block(next)) {
+        prefetcher.add(times, TILE, 64);
+        // Blocks lie in the order of their tiles, so those to the left and right are beside this one.
+        let beside = |right| {
+            std::ptr::from_ref(times)
+                .wrapping_offset(right)
+                .cast::<f64>()
+        };
+        prefetcher.add(beside(-1).wrapping_add(SIDE - 1), TILE, TILE / SIDE);
+        prefetcher.add(beside(1), TILE, TILE / SIDE);
     }
     prefetcher.add(block(next), TILE, 64);
     for [down, right] in OFFSETS {

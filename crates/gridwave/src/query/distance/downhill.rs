@@ -11,7 +11,7 @@ use crate::engine::kernel::float::Downhill;
 use crate::engine::kernel::{Padded, RIM};
 use crate::engine::trace::Settled;
 use crate::graph::{Graph, Move, MoveKind, Offset, SIDE, Stencil};
-use crate::memory::{collect, push, reserve};
+use crate::memory::{collect, push, reserve, zeroed_box};
 use crate::simd::with_simd;
 use crate::sorting::sort;
 use crate::workers::Workers;
@@ -65,7 +65,7 @@ impl Field<'_> {
     #[inline(never)]
     fn point_by_weights(&self, workers: &Workers, flow: &mut Flow) -> Result<usize> {
         let (settled, layout) = (self.settled(), self.grid().terrain().layout);
-        let mut space = Downhill::default();
+        let mut space = zeroed_box::<Downhill>()?;
         let mut level = 0;
         // At any angle the tracer takes the steepest move, and the kernel would take the first.
         let is_by_cell = settled.graph.metric.is_any_angle;

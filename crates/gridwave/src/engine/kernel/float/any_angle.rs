@@ -1,6 +1,7 @@
 //! Settling a tile at any angle. A [triangle](super::triangles) leads from one line to the next, so the sweeps take the
 //! rows and the columns in turn. Its far corners may lie in different tiles, so the rim spreads too.
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
 use super::ground::Ground;
@@ -15,12 +16,13 @@ use crate::simd::{Prefetcher, vectorized};
 const TRANSPOSE_WORK: u64 = 50;
 const LINE_WORK: u64 = 20;
 
-#[derive(Default)]
+#[derive(Zeroable)]
 pub(super) struct AnyAngle {
     /// The triangles from row to row, and from column to column.
     triangles: [Triangles; 2],
     /// The first row of the tile that those are for. On a flat map they serve every tile.
-    pub measured_at: Option<isize>,
+    top: usize,
+    pub is_measured: bool,
 }
 
 impl AnyAngle {
@@ -43,7 +45,8 @@ impl AnyAngle {
             0
         };
         let first_row = top as isize - RIM as isize;
-        if self.measured_at.replace(first_row) != Some(first_row) {
+        if !self.is_measured || self.top != top {
+            (self.top, self.is_measured) = (top, true);
             self.measure(graph, first_row);
         }
         let fresh = grounds[0].axis.order([fresh.rows, fresh.cols]);

@@ -1,5 +1,6 @@
 //! The first tight move to a lower value, for each cell of a tile of a finished field whose moves have weights.
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
 use super::ground::Ground;
@@ -14,7 +15,7 @@ use crate::number::{Number, ROUNDER};
 use crate::simd::vectorized;
 
 /// A tile with its rim, in the layer before, in its own and in the one after.
-#[derive(Default)]
+#[derive(Zeroable)]
 pub(crate) struct Downhill {
     grounds: [Ground; 3],
     values: [Sheet; 3],

@@ -1,5 +1,6 @@
 //! The cells under a tile's values, with their rim.
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
 use super::sheet::{Around, Axis, Sheet, around};
@@ -9,19 +10,18 @@ use crate::graph::Graph;
 use crate::simd::vectorized;
 
 /// Only the sheets that the wave reads are filled.
-#[derive(Default)]
+#[derive(Zeroable)]
 pub(crate) struct Ground {
     pub(super) axis: Axis,
-    /// These are all 1 where costs don't count.
     pub(super) costs: Sheet,
     pub(super) heights: Sheet,
     /// +∞ in the walls, and 0 elsewhere.
     pub(super) barriers: Sheet,
     pub(super) has_walls: bool,
     pub(super) fire: Sheet,
-    pub(super) fire_rule: Option<FireRule>,
+    fire_rule: FireRule,
+    burns: bool,
     pub(super) tile: usize,
-    has_ones: bool,
 }
 
 impl Ground {
@@ -43,9 +43,6 @@ impl Ground {
                     }
                 }
             }
-            if !std::mem::replace(&mut self.has_ones, !metric.priced) && !metric.priced {
-                self.costs.fill(1.0);
-            }
             let walls = walls_around(terrain, tile);
             let has_walls = walls.iter().fold(0, |all, row| all | row) != 0;
             if has_walls || self.has_walls {
@@ -53,7 +50,7 @@ impl Ground {
                 self.barriers.extend(simd);
             }
             (self.axis, self.has_walls, self.tile) = (axis, has_walls, tile);
-            self.fire_rule = None;
+            self.burns = false;
         });
     }
 
@@ -61,6 +58,11 @@ impl Ground {
     #[inline(always)]
     pub fn read_fire<S: Simd>(&mut self, simd: S, times: &Around, rule: FireRule) {
         self.fire.gather(simd, self.axis, times);
-        self.fire_rule = Some(rule);
+        (self.fire_rule, self.burns) = (rule, true);
+    }
+
+    #[inline(always)]
+    pub(super) fn fire_rule(&self) -> Option<FireRule> {
+        self.burns.then_some(self.fire_rule)
     }
 }

@@ -12,8 +12,8 @@ use crate::number::Number;
 /// The work of the straight moves into a line, and of the diagonals.
 const LINE_WORK: u64 = 5;
 
-/// Without `WALLS`, the ground must have none.
-pub(super) struct Prices<'a, S, const WALLS: bool> {
+/// `COSTS` says whether those count. Without `WALLS`, the ground must have none.
+pub(super) struct Prices<'a, S, const COSTS: bool, const WALLS: bool> {
     simd: S,
     ground: &'a Ground,
     stencil: Stencil,
@@ -22,7 +22,7 @@ pub(super) struct Prices<'a, S, const WALLS: bool> {
     diagonal: Price,
 }
 
-impl<'a, S: Simd, const WALLS: bool> Prices<'a, S, WALLS> {
+impl<'a, S: Simd, const COSTS: bool, const WALLS: bool> Prices<'a, S, COSTS, WALLS> {
     #[inline(always)]
     pub fn new(simd: S, metric: &Metric, ground: &'a Ground) -> Self {
         let [across, along] = ground.axis.order([metric.vertical, metric.horizontal]);
@@ -33,6 +33,24 @@ impl<'a, S: Simd, const WALLS: bool> Prices<'a, S, WALLS> {
             across,
             along,
             diagonal: metric.diagonal,
+        }
+    }
+
+    /// Adds what leaving the cells of a line costs.
+    #[inline(always)]
+    fn leaving(&self, values: Row<S>, line: usize, price: Price) -> Row<S> {
+        match COSTS {
+            true => values + self.ground.costs.row(self.simd, line) * price.leave,
+            false => values,
+        }
+    }
+
+    /// What entering the cells of a line costs.
+    #[inline(always)]
+    fn entering(&self, line: usize, price: Price) -> Row<S> {
+        match COSTS {
+            true => self.ground.costs.row(self.simd, line) * price.enter,
+            false => Row::splat(self.simd, price.enter),
         }
     }
 
@@ -61,7 +79,7 @@ impl<'a, S: Simd, const WALLS: bool> Prices<'a, S, WALLS> {
     }
 }
 
-impl<S: Simd, const WALLS: bool> Steps<S> for Prices<'_, S, WALLS> {
+impl<S: Simd, const COSTS: bool, const WALLS: bool> Steps<S> for Prices<'_, S, COSTS, WALLS> {
     #[inline(always)]
     fn reach_and_work(&self) -> (u32, u64) {
         (1, LINE_WORK << u32::from(self.stencil.has_diagonals()))
@@ -70,23 +88,24 @@ impl<S: Simd, const WALLS: bool> Steps<S> for Prices<'_, S, WALLS> {
     #[inline(always)]
     fn across(&self, _: &Sheet, behind: Row<S>, line: usize, is_forward: bool) -> Row<S> {
         let from = if is_forward { line - 1 } else { line + 1 };
-        let costs = &self.ground.costs;
-        let (left, entered) = (costs.row(self.simd, from), costs.row(self.simd, line));
-        let mut offers = (behind + left * self.across.leave) + entered * self.across.enter;
+        let mut offers = self.leaving(behind, from, self.across) + self.entering(line, self.across);
         if self.stencil.has_diagonals() {
             // Rounding is monotonic, so the better diagonal can be chosen before the last addition.
-            let best = self.better_diagonal(behind + left * self.diagonal.leave, [from, line]);
-            offers = offers.at_most(best + entered * self.diagonal.enter);
+            let best =
+                self.better_diagonal(self.leaving(behind, from, self.diagonal), [from, line]);
+            offers = offers.at_most(best + self.entering(line, self.diagonal));
         }
         self.barred(offers, line)
     }
 
     #[inline(always)]
     fn along(&self, line: usize) -> StepsAlong<S> {
-        let costs = self.ground.costs.row(self.simd, line);
         StepsAlong {
-            leave: Some(costs * self.along.leave),
-            enter: [self.barred(costs * self.along.enter, line); 2],
+            leave: match COSTS {
+                true => Some(self.ground.costs.row(self.simd, line) * self.along.leave),
+                false => None,
+            },
+            enter: [self.barred(self.entering(line, self.along), line); 2],
         }
     }
 }

@@ -187,7 +187,7 @@ impl<S: Simd, const BURNS: bool> Fire<'_, S, BURNS> {
     /// What the fire leaves of some offers.
     #[inline(always)]
     pub fn admit(self, offers: Row<S>) -> Row<S> {
-        match self.ground.fire_rule {
+        match self.ground.fire_rule() {
             Some(rule) if BURNS => rule.apply(offers, self.ground.fire.row(self.simd, self.line)),
             _ => offers,
         }
@@ -195,7 +195,7 @@ impl<S: Simd, const BURNS: bool> Fire<'_, S, BURNS> {
 
     #[inline(always)]
     fn admit_part(self, offers: f64x4<S>, part: usize) -> f64x4<S> {
-        match self.ground.fire_rule {
+        match self.ground.fire_rule() {
             Some(rule) if BURNS => {
                 rule.apply(offers, self.ground.fire.row(self.simd, self.line).0[part])
             }

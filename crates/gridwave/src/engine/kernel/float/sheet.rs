@@ -1,5 +1,6 @@
 //! A number for each cell of a tile and its rim, as [`Row`]s.
 
+use bytemuck::Zeroable;
 use fearless_simd::{f64x2, f64x4, prelude::*, u64x4};
 
 use super::row::{PARTS, Row, barrier, row};
@@ -9,9 +10,9 @@ use crate::number::Number;
 use crate::simd::vectorized;
 
 /// Whether the lines of a sheet are the map's rows or its columns.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Zeroable)]
+#[repr(u8)]
 pub(crate) enum Axis {
-    #[default]
     Rows,
     Columns,
 }
@@ -53,7 +54,7 @@ pub(crate) fn around<'a, T: 'a>(
 pub(super) const PITCH: usize = PARTS + RIM;
 
 /// Spare lines at the end let it be read from its second or third line on too.
-#[derive(Default)]
+#[derive(Zeroable)]
 #[repr(align(64))]
 pub(super) struct Sheet([[[f64; 4]; PITCH]; WIDTH + RIM + 1]);
 

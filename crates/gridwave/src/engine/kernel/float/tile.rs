@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
 use super::any_angle::AnyAngle;
@@ -10,21 +11,25 @@ use super::ground::Ground;
 use super::prices::Prices;
 use super::row::Row;
 use super::settle::{Fire, settle};
-use super::sheet::{Around, Sheet};
+use super::sheet::{Around, Axis, Sheet};
 use super::weigh::Plane;
 use super::weights::{Planes, Weights};
+use crate::Result;
 use crate::engine::kernel::{Changes, FireRule, Padded, RIM, WIDTH};
 use crate::graph::{Graph, SIDE};
+use crate::memory::zeroed_box;
 use crate::number::Number;
 use crate::simd::{Prefetcher, vectorized};
 
 /// The work of one move into another layer, from a whole tile.
 const LAYER_MOVE_WORK: u64 = 150;
 
-#[derive(Default)]
+#[derive(Zeroable)]
 pub(crate) struct Tile {
     pub ground: Ground,
     values: Sheet,
+    /// Whether some of those stand for -∞.
+    is_raised: bool,
     /// The values, or the offers to another layer, in row order.
     window: Padded<f64>,
     pub prefetcher: Prefetcher,
@@ -40,25 +45,29 @@ pub(crate) struct Tile {
 thread_local!(static SPARE: Cell<Option<Box<Tile>>> = const { Cell::new(None) });
 
 /// A [`Tile`] that this thread keeps for its next wave. Clearing a new one takes as long as several visits.
+#[derive(Default)]
 pub(crate) struct KeptTile(Option<Box<Tile>>);
 
-impl Default for KeptTile {
-    fn default() -> Self {
+impl KeptTile {
+    #[inline(always)]
+    pub fn get(&mut self) -> Result<&mut Tile> {
+        let tile = match self.0.take() {
+            Some(tile) => tile,
+            None => Self::spare()?,
+        };
+        Ok(self.0.insert(tile))
+    }
+
+    #[cold]
+    fn spare() -> Result<Box<Tile>> {
         let mut tile = SPARE
             .try_with(Cell::take)
             .ok()
             .flatten()
-            .unwrap_or_default();
+            .map_or_else(zeroed_box, Ok)?;
         tile.planes.forget();
-        tile.any_angle.measured_at = None;
-        Self(Some(tile))
-    }
-}
-
-impl KeptTile {
-    #[inline(always)]
-    pub fn get(&mut self) -> &mut Tile {
-        self.0.as_mut().expect("it is there until it is dropped")
+        tile.any_angle.is_measured = false;
+        Ok(tile)
     }
 
     pub fn release() {
@@ -68,7 +77,9 @@ impl KeptTile {
 
 impl Drop for KeptTile {
     fn drop(&mut self) {
-        let _ = SPARE.try_with(|spare| spare.set(self.0.take()));
+        if self.0.is_some() {
+            let _ = SPARE.try_with(|spare| spare.set(self.0.take()));
+        }
     }
 }
 
@@ -91,23 +102,21 @@ impl Tile {
         } = self;
         let ([fresh, _], metric) = (ground.axis.order([fresh.rows, fresh.cols]), &graph.metric);
         values.gather(simd, ground.axis, held);
-        if is_slack(ground) {
-            raise_to_finite(simd, values);
-        }
+        let is_slack = matches!(ground.fire_rule(), Some(FireRule::Floor { .. }));
+        self.is_raised = is_slack && raise_to_finite(simd, values);
         macro_rules! settle {
             ($fire:literal, $steps:expr) => {
                 settle::<S, $fire>(simd, values, ground, $steps, fresh, prefetcher)
             };
+            ($fire:literal, costs: $costs:literal, walls: $walls:literal) => {
+                settle!(
+                    $fire,
+                    Prices::<S, $costs, $walls>::new(simd, metric, ground)
+                )
+            };
         }
-        let work = match (
-            metric.is_weighted,
-            ground.fire_rule.is_some(),
-            ground.has_walls,
-        ) {
-            (false, false, false) => settle!(false, Prices::<S, false>::new(simd, metric, ground)),
-            (false, false, true) => settle!(false, Prices::<S, true>::new(simd, metric, ground)),
-            (false, true, _) => settle!(true, Prices::<S, true>::new(simd, metric, ground)),
-            (true, burns, _) => {
+        let work = match (ground.fire_rule().is_some(), metric.priced) {
+            (burns, _) if metric.is_weighted => {
                 planes.start(graph, ground);
                 // The wave will cross all of a tile that is new to it, so that is weighed in one go.
                 if held[1][1][SIDE / 2][SIDE / 2] == f64::INFINITY {
@@ -126,8 +135,13 @@ impl Tile {
                 };
                 work + std::mem::take(&mut planes.work)
             }
+            (false, true) if !ground.has_walls => settle!(false, costs: true, walls: false),
+            (false, true) => settle!(false, costs: true, walls: true),
+            (false, false) => settle!(false, costs: false, walls: true),
+            (true, true) => settle!(true, costs: true, walls: true),
+            (true, false) => settle!(true, costs: false, walls: true),
         };
-        write(simd, values, ground, &mut self.window);
+        write(simd, values, ground.axis, self.is_raised, &mut self.window);
         (&self.window, work)
     }
 
@@ -201,31 +215,32 @@ impl Tile {
                 );
             }
         });
-        write(simd, offers, beyond, &mut self.window);
+        write(simd, offers, beyond.axis, self.is_raised, &mut self.window);
         (&self.window, work)
     }
 }
 
-/// Only a slack can be -∞. Adding a wall's +∞ to that would give NaN, so the sweeps hold it as the lowest finite number.
+/// A slack can be -∞, and adding a wall's +∞ to that would give NaN. So the sweeps hold it as the lowest finite number.
+/// Returns whether there was any.
 #[inline(always)]
-fn is_slack(ground: &Ground) -> bool {
-    matches!(ground.fire_rule, Some(FireRule::Floor { .. }))
-}
-
-#[inline(always)]
-fn raise_to_finite<S: Simd>(simd: S, values: &mut Sheet) {
-    for line in 0..WIDTH {
-        values.set(
-            line,
-            values.row(simd, line).at_least(Row::splat(simd, f64::MIN)),
-        );
+fn raise_to_finite<S: Simd>(simd: S, values: &mut Sheet) -> bool {
+    let (floor, mut least) = (Row::splat(simd, f64::MIN), values.row(simd, 0));
+    for line in 1..WIDTH {
+        least = least.at_most(values.row(simd, line));
     }
+    if !least.is_below(floor) {
+        return false;
+    }
+    for line in 0..WIDTH {
+        values.set(line, values.row(simd, line).at_least(floor));
+    }
+    true
 }
 
 #[inline(always)]
-fn write<S: Simd>(simd: S, values: &Sheet, ground: &Ground, window: &mut Padded<f64>) {
-    values.scatter(simd, ground.axis, window);
-    if is_slack(ground) {
+fn write<S: Simd>(simd: S, values: &Sheet, axis: Axis, is_raised: bool, window: &mut Padded<f64>) {
+    values.scatter(simd, axis, window);
+    if is_raised {
         for value in window.as_flattened_mut() {
             *value = value.if_below(f64::MIN / 2.0, f64::NEG_INFINITY, *value);
         }

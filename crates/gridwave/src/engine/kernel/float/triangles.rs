@@ -2,6 +2,7 @@
 //! where the value is taken to be linear. The true distance is convex there, and so not undercut, unless two
 //! fronts meet between those neighbours.
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
 use super::ground::Ground;
@@ -14,7 +15,7 @@ type Cells = [[f64; 4]; PARTS];
 
 /// The [`Triangle`] that leads into each cell of a line. In degrees they differ from row to row of the map, and so
 /// from cell to cell of a column.
-#[derive(Default)]
+#[derive(Zeroable)]
 #[repr(align(32))]
 pub(super) struct Triangles {
     /// What the cell left and the cell entered add to the price of each move.

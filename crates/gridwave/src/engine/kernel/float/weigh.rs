@@ -1,5 +1,6 @@
 //! The weights of one move from every cell of a tile: the formula of `Metric::weigh_all`, in vectors.
 
+use bytemuck::Zeroable;
 use fearless_simd::{f64x4, prelude::*};
 
 use super::ground::Ground;
@@ -14,7 +15,7 @@ use crate::simd::vectorized;
 ///
 /// A move is filed under the top left corner of the box that it spans. So a move and its reverse are
 /// filed under the same cell, and can share a plane if they weigh the same.
-#[derive(Default)]
+#[derive(Zeroable)]
 #[repr(align(64))]
 pub(super) struct Plane([[[f64; 4]; PARTS]; WIDTH]);
 

@@ -1,5 +1,6 @@
 //! Moves that each have a weight of their own. A line's weights are worked out when a sweep first comes to it.
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
 use super::ground::Ground;
@@ -20,7 +21,7 @@ const MOVES: [Offset; 8] = [[0, 1], [1, 0], [1, 1], [1, -1], [1, 2], [1, -2], [2
 const MOVE_WORK: u64 = 3;
 const WEIGH_WORK: u64 = 6;
 
-#[derive(Default)]
+#[derive(Zeroable)]
 pub(super) struct Planes {
     /// The weights of [`MOVES`], and of their reverses if those differ.
     planes: [[Plane; MOVES.len()]; 2],
