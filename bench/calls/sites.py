@@ -121,15 +121,19 @@ SHARES = {
 }
 
 
-def pick_places(rng: Rng, cells: Array) -> dict[str, Any]:
-    """Places that can reach each other, and that have room for a wide walker if the map does."""
+def largest_region(is_open: Array) -> Array:
+    labels = gw.Grid(is_open).region_labels(moves=4 if is_open.ndim == 2 else 6)
+    return np.asarray(is_open & (labels == np.bincount(labels[is_open], minlength=1).argmax()))
+
+
+def pick_places(rng: Rng, cells: Array, needs_room: bool) -> dict[str, Any]:
+    """Places that can reach each other, perhaps even for a wide walker."""
     is_open = np.isfinite(cells) & (cells > 0)
-    flat = gw.Grid(is_open)
-    labels = flat.region_labels(moves=4 if cells.ndim == 2 else 6)
-    is_joined = labels == np.bincount(labels[is_open]).argmax()
-    is_roomy = is_joined & (flat.wall_distance(moves=4) > 2)
-    is_roomy[..., -1] = is_roomy[..., -1, :] = False
-    usable = np.argwhere(is_roomy if is_roomy.mean() > 0.1 else is_joined)
+    is_usable = largest_region(is_open)
+    if needs_room:
+        is_usable = largest_region(is_usable & (gw.Grid(is_open).wall_distance() > 1.5))
+        is_usable[-1] = is_usable[:, -1] = False
+    usable = np.argwhere(is_usable)
 
     def nearest(among: Array, point: Array) -> Any:
         # The right layer matters most, since a link must reach each one that is used.
@@ -166,7 +170,7 @@ def save_site(
     # Every map starts from the same seed, so that neighbouring cases share ground and places.
     site = SITES[name](np.random.default_rng(seed), *SIZES[size])
     rng, shape = np.random.default_rng(seed), site.cells.shape
-    named = pick_places(rng, site.cells) | site.places
+    named = pick_places(rng, site.cells, name in ("city", "links")) | site.places
     described: dict[str, Any] = {
         "cells": saved("cells", site.cells),
         "shape": shape,
