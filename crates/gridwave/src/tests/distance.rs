@@ -431,7 +431,7 @@ fn a_flee_query_takes_more_options_as_a_list_of_its_sources_does() {
             more.into_iter()
                 .map(|cell| (cell, random.real(-90.0, 9.0).round())),
         );
-        let factor = random.pick(&[1.0, 1.2, 3.0, 5000.0, 1e9]);
+        let factor = random.pick(&[1.0, 1.001, 1.2, 1.2, 3.0, 5000.0, 1e9]);
         (
             case,
             more,

@@ -52,7 +52,11 @@ fn directions_and_labels_can_be_cancelled() {
     let open = Grid::open(2 * SIDE, SIDE).unwrap();
     let free = Grid::from_costs(700, 700, &vec![0.0; 700 * 700]).unwrap();
     for grid in [open, free] {
-        let field = Distance::new(&grid).sources([(0, 0)]).run().unwrap();
+        // With one source, the labels need no directions.
+        let field = Distance::new(&grid)
+            .sources([(0, 0), (699, 699)])
+            .run()
+            .unwrap();
         assert_cancels(|progress| field.with_progress(progress).directions().map(drop));
         assert_cancels(|progress| field.with_progress(progress).nearest());
         let view = field.with_progress(&|_| ControlFlow::Continue(()));

@@ -24,7 +24,6 @@ pub(crate) use lanes::{RunLimit, TileLane};
 pub(crate) use output::Convert;
 pub(crate) use queue::{Keyed, TileQueue, push_keyed, reserve_heap};
 pub(crate) use rule::Rule;
-pub(crate) use seeds::for_tiles_of;
 pub(crate) use values::TileValues;
 
 use crate::Error;

@@ -11,11 +11,8 @@ pub(crate) use levels::{BudgetLevels, Undo};
 pub(crate) use table::BudgetTable;
 
 use super::search::{self, Fallback};
-use super::tiles::{
-    Attempt, Halt, Rule, RunLimit, TileLane, TileQueue, TileValues, Watch, for_tiles_of,
-};
-use crate::graph::BudgetMove;
-use crate::number::Number;
+use super::tiles::{Attempt, Halt, Rule, RunLimit, TileLane, TileQueue, TileValues, Watch};
+use crate::graph::{BudgetMove, SIDE};
 use crate::simd::with_simd;
 use crate::workers::{WORK_PER_REPORT, Workers};
 use crate::{Cell, Result};
@@ -54,24 +51,6 @@ impl<'a, T: TileLane> Wave<'a, T> {
             |(cell, value)| {
                 band.seed_cell(&rule, cell, value);
                 Ok(())
-            },
-        )?;
-        band.queue_seeded();
-        Ok(())
-    }
-
-    /// Offers each open cell its number in the row-major `starts`, in a wave without goals or fire. `convert` first
-    /// turns some of the numbers into values, and must leave +∞ as it is.
-    pub fn seed_array(&mut self, starts: &[f64], convert: &dyn Fn(&mut [f64])) -> Result<()> {
-        debug_assert!(self.rule.heuristic.is_none() && self.rule.fire.is_none());
-        let (rule, level, mut band) = (&self.rule, self.workers.tuning.level, self.values.band());
-        for_tiles_of(
-            starts,
-            rule.graph.terrain,
-            self.workers,
-            &mut |tile, lines| {
-                convert(lines.as_flattened_mut());
-                with_simd!(level, simd => band.seed_tile(simd, rule, tile, lines));
             },
         )?;
         band.queue_seeded();
@@ -148,16 +127,22 @@ impl<'a, T: TileLane> Wave<'a, T> {
         )
     }
 
-    /// Lowers each open cell to its number in the row-major `values`, where −∞ stands for 0 and NaN for none. Nothing
-    /// spreads unless the wave is settled again.
-    pub fn overlay(&mut self, values: &[f64]) -> Attempt<()> {
-        self.seed_array(values, &|values| {
-            for value in values {
-                // Adding 0 turns -0 into 0.
-                let number = f64::NEG_INFINITY.if_below(*value, *value + 0.0, 0.0);
-                *value = value.if_below(f64::INFINITY, number, f64::INFINITY);
-            }
-        })?;
+    /// Lowers each open cell to its number in the row-major `numbers`, where −∞ stands for 0 and NaN for none. Nothing
+    /// spreads.
+    pub fn overlay(&mut self, numbers: &[f64]) -> Attempt<()> {
+        let (rule, layout, mut band) = (&self.rule, self.values.layout, self.values.band());
+        let mut top = 0;
+        while top < layout.rows {
+            let rows = SIDE.min(layout.layer_around(top).end - top);
+            let strip = &numbers[top * layout.cols..][..rows * layout.cols];
+            with_simd!(self.workers.tuning.level, _simd => {
+                for (left, tile) in (0..).step_by(SIDE).zip(layout.tiles_of_row(top)) {
+                    band.overlay_tile(rule, tile, &strip[left..]);
+                }
+            });
+            self.workers.count(strip.len() as u64, 1.0)?;
+            top += rows;
+        }
         self.values.take_halt().map_or(Ok(()), Err)
     }
 }

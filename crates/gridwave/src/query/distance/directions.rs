@@ -1,10 +1,10 @@
 //! The way down a field: for every cell, or from one.
 
+use super::Field;
 use super::flow::Flow;
-use super::{Field, Values};
 use crate::engine::trace::{Settled, Tracer, pulled_taut};
 use crate::graph::Graph;
-use crate::memory::{cached, extend, push, zeroed};
+use crate::memory::{cached, collect, zeroed};
 use crate::sorting::sort;
 use crate::workers::Workers;
 use crate::{Cell, Error, ErrorKind, Result, Route};
@@ -82,23 +82,11 @@ impl Field<'_> {
     /// Of several in one cell, the first counts.
     pub(super) fn roots(&self) -> Result<&[(usize, usize)]> {
         let roots = cached(&self.caches.roots, || {
-            let (problem, mut roots) = (&self.problem, Vec::new());
-            if let Some(array) = &problem.array {
-                let found = |index, source| push(&mut roots, (index, source));
-                match self.values() {
-                    Values::Int(values) => array.for_held(values, found)?,
-                    Values::Float(values) => array.for_held(values, found)?,
-                }
-            }
-            let sources = (problem.source_count() - problem.sources.len()..).zip(&*problem.sources);
+            let sources = self.problem.sources.iter().enumerate();
             let held = sources.filter(|&(_, &(cell, start))| self.get(cell) == Some(start));
-            extend(
-                &mut roots,
-                held.map(|(source, &(cell, _))| (self.index(cell), source)),
-            )?;
-            if !roots.is_sorted() {
-                sort(&mut roots);
-            }
+            let root = |(source, &(cell, _))| (self.index(cell), self.problem.number(source));
+            let mut roots = collect(held.map(root))?;
+            sort(&mut roots);
             roots.dedup_by_key(|root| root.0);
             Ok(roots)
         });

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use bytemuck::cast_vec;
 
 use super::flow::Flow;
 use super::value::Stored;
-use super::{FieldProblem, Starts, Value, Values};
+use super::{FieldProblem, Fled, Value, Values};
 use crate::error::check_positive;
 use crate::memory::copied;
 use crate::workers::Progress;
@@ -201,8 +201,11 @@ impl<'a> Field<'a> {
     /// The query that [`Field::flee`] runs. Its sources are the reached cells, in row order.
     pub fn flee_query(&self, factor: f64) -> Result<Distance<'_>> {
         check_positive("factor", factor)?;
-        let starts = Starts::scaled(self.values(), -factor)?;
-        if starts.count == 0 {
+        let fled = Fled {
+            values: self.values(),
+            factor: -factor,
+        };
+        if fled.starts().next().is_none() {
             let message = "the field has no reached cell to flee from; raise its ";
             return Err(Error::new(ErrorKind::Place, message).naming("limit", ""));
         }
@@ -210,7 +213,7 @@ impl<'a> Field<'a> {
         query.settings.options = self.problem.options;
         query.settings.options.clearance = None;
         query.settings.options.size = None;
-        query.array = Some(Arc::new(starts));
+        query.fled = Some(fled);
         Ok(query)
     }
 
@@ -224,7 +227,7 @@ impl std::fmt::Debug for Field<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Field")
             .field("grid", self.grid())
-            .field("sources", &self.problem.source_count())
+            .field("sources", &self.problem.sources.len())
             .finish_non_exhaustive()
     }
 }

@@ -3,6 +3,7 @@
 mod directions;
 mod downhill;
 mod field;
+mod flee;
 mod flow;
 mod nearest;
 mod next_step;
@@ -10,18 +11,16 @@ mod problem;
 mod reach;
 mod segments;
 mod solve;
-mod starts;
 mod steps;
 mod value;
 mod verify;
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 pub use field::Field;
+use flee::Fled;
 use problem::FieldProblem;
 pub use reach::Reach;
-use starts::Starts;
 pub(super) use steps::StepField;
 pub use value::{Value, Values};
 
@@ -47,7 +46,7 @@ use crate::{Cell, Grid, Result, Travel};
 pub struct Distance<'a> {
     settings: Settings<'a>,
     /// The sources of a flee map, which come before those that are listed.
-    array: Option<Arc<Starts>>,
+    fled: Option<Fled<'a>>,
     sources: ItemList<(Cell, f64)>,
     travel: Option<Travel>,
     limit: f64,
@@ -63,7 +62,7 @@ impl<'a> Distance<'a> {
     pub(super) fn with_settings(settings: Settings<'a>) -> Self {
         Self {
             settings,
-            array: None,
+            fled: None,
             sources: ItemList::new([]),
             travel: None,
             limit: f64::INFINITY,
@@ -118,14 +117,10 @@ impl<'a> Distance<'a> {
         self.units(metric, sources).are_integers()
     }
 
-    /// The units for the array of sources, and for these listed ones.
+    /// The units for the sources of a flee map, and for these listed ones.
     fn units(&self, metric: Metric, listed: &[(Cell, f64)]) -> Units {
-        let array = self
-            .array
-            .iter()
-            .flat_map(|array| array.values.iter().copied());
-        let starts =
-            (array.filter(|start| start.is_finite())).chain(listed.iter().map(|source| source.1));
+        let fled = self.fled.into_iter().flat_map(Fled::starts);
+        let starts = fled.chain(listed.iter().map(|source| source.1));
         Units::choose(metric, &self.settings.grid.terrain().links, starts)
     }
 

@@ -23,7 +23,7 @@ impl Field<'_> {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn nearest(&self) -> Result<Vec<i32>> {
-        if self.problem.source_count() > i32::MAX as usize {
+        if self.problem.number(self.problem.sources.len() - 1) >= i32::MAX as usize {
             let message = "there are too many sources to number in 32 bits";
             return Err(Error::new(ErrorKind::Overflow, message));
         }

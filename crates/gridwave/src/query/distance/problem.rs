@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Distance, Starts, Value};
+use super::{Distance, Value};
 use crate::error::{check_range, short};
 use crate::graph::{Graph, Stencil};
-use crate::memory::collect;
+use crate::memory::extend;
 use crate::plan::{Features, Job, Plan, Units};
 use crate::query::options::{Options, missing};
 use crate::workers::Workers;
@@ -17,9 +17,9 @@ const LARGEST_START: f64 = 1e300;
 pub(super) struct FieldProblem {
     /// The map with the clearance applied.
     pub grid: Grid,
-    /// The sources of the array are numbered first, and then the listed ones.
-    pub array: Option<Arc<Starts>>,
     pub sources: Arc<Vec<(Cell, f64)>>,
+    /// The number of each source, if some that change nothing have been left out.
+    numbers: Option<Arc<Vec<usize>>>,
     /// The lowest and the highest start value, in counts.
     pub starts: (f64, f64),
     /// The moves are priced for a wave from the sources, whichever way the field is travelled.
@@ -44,27 +44,25 @@ impl FieldProblem {
             Travel::To => settings.metric(Features::NONE)?.reversed(),
         };
         let grid = settings.walkable()?.into_owned();
-        let (mut array, mut listed) = (query.array.clone(), Arc::clone(query.sources.get()?));
-        // If a source of the array may have to be moved or refused, they are all checked one by one.
-        let is_inflated = settings.options.radius().is_some() || settings.options.side().is_some();
-        let is_doubtful = |array: &mut Arc<Starts>| {
-            is_inflated || array.highest.max(-array.lowest) > LARGEST_START
-        };
-        if let Some(array) = array.take_if(is_doubtful) {
-            let all = array
-                .listed(grid.terrain().layout)
-                .chain(listed.iter().copied());
-            listed = Arc::new(collect(all)?);
+        let (mut listed, mut numbers) = (Arc::clone(query.sources.get()?), None);
+        let (units, workers) = (query.units(metric, &listed), settings.workers()?);
+        if let Some(fled) = &query.fled {
+            // Thicker walls may leave a source no place, which must not go unnoticed.
+            let is_inflated =
+                settings.options.radius().is_some() || settings.options.side().is_some();
+            let mut kept =
+                fled.sources(&Graph::new(grid.terrain(), metric), is_inflated, &workers)?;
+            extend(&mut kept.sources, listed.iter().copied())?;
+            extend(&mut kept.numbers, kept.count..kept.count + listed.len())?;
+            (listed, numbers) = (Arc::new(kept.sources), Some(Arc::new(kept.numbers)));
         }
         let sources = settings.snap_all(&listed, |&(cell, start)| {
             Ok((settings.snap(&grid, cell)?, start))
         })?;
-        let (mut lowest, mut highest) = match &array {
-            Some(array) => (array.lowest, array.highest),
-            None if sources.is_empty() => return Err(missing("source")),
-            None => (f64::INFINITY, f64::NEG_INFINITY),
-        };
-        let workers = settings.workers()?;
+        if sources.is_empty() {
+            return Err(missing("source"));
+        }
+        let (mut lowest, mut highest) = (f64::INFINITY, f64::NEG_INFINITY);
         workers.for_all(
             sources.iter(),
             #[inline(always)]
@@ -84,12 +82,11 @@ impl FieldProblem {
             let complaint = format!("must be a number from {least} up, not {limit}");
             return Err(Error::in_option("limit", complaint));
         }
-        let units = query.units(metric, &sources);
         let starts = (units.count(lowest), units.count(highest));
         Ok(Self {
             grid,
-            array,
             sources,
+            numbers,
             starts,
             units,
             last: last_count(limit, &units),
@@ -108,15 +105,16 @@ impl FieldProblem {
         Plan::new(job, &self.graph(), self.units.whole, &workers.tuning)
     }
 
-    pub fn source_count(&self) -> usize {
-        self.array.as_ref().map_or(0, |array| array.count) + self.sources.len()
+    /// The number by which users know one of the sources.
+    pub fn number(&self, source: usize) -> usize {
+        self.numbers
+            .as_ref()
+            .map_or(source, |numbers| numbers[source])
     }
 
     /// Each source, with its start value in counts.
     pub fn seeds(&self) -> impl Iterator<Item = (Cell, f64)> {
-        let array = (self.array.iter()).flat_map(|array| array.listed(self.grid.terrain().layout));
-        let sources = array.chain(self.sources.iter().copied());
-        sources.map(|(cell, start)| (cell, self.units.count(start)))
+        (self.sources.iter()).map(|&(cell, start)| (cell, self.units.count(start)))
     }
 
     pub fn gives_integers(&self) -> bool {

@@ -58,15 +58,7 @@ pub(super) fn seeded<'a, T: TileLane>(
     };
     let mut wave = Wave::new(Rule::new(problem.graph()), workers)?;
     wave.set_end(end);
-    let seed = |start| problem.units.count(start) - base;
-    if let Some(array) = &problem.array {
-        wave.seed_array(&array.values, &|starts| {
-            if problem.units.whole {
-                starts.iter_mut().for_each(|start| *start = seed(*start));
-            }
-        })?;
-    }
-    wave.seed_all((problem.sources.iter()).map(|&(cell, start)| (cell, seed(start))))?;
+    wave.seed_all(problem.seeds().map(|(cell, start)| (cell, start - base)))?;
     let output = Output {
         problem,
         workers,

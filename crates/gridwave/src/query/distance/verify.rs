@@ -28,7 +28,8 @@ impl Field<'_> {
             return Ok(false);
         };
         let (problem, value) = (&self.problem, self.settled().value);
-        let is_honoured = |(cell, start): (Cell, f64)| start > problem.last || value(cell) <= start;
+        let is_honoured =
+            |&(cell, start): &(Cell, f64)| start > problem.last || value(cell) <= start;
         let mut lower_sources = 0;
         for &(index, _) in self.roots()? {
             let (cell, start) = (
@@ -41,7 +42,8 @@ impl Field<'_> {
                 .all(|step| value(step.from) >= start);
             lower_sources += usize::from(undercuts && start <= problem.last);
         }
-        Ok(problem.seeds().all(is_honoured) && self.count_unexplained(values)? == lower_sources)
+        Ok(problem.sources.iter().all(is_honoured)
+            && self.count_unexplained(values)? == lower_sources)
     }
 
     /// How many cells are not one step above their lowest neighbour. In a right field, only sources can be such
