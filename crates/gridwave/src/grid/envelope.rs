@@ -8,6 +8,7 @@ use fearless_simd::{Level, f64x4, prelude::*};
 
 use crate::Result;
 use crate::memory::{filled, zeroed};
+use crate::number::Number;
 use crate::simd::with_simd;
 
 const LANES: usize = 4;
@@ -113,7 +114,7 @@ impl Envelope {
         for (gaps, along) in gaps.iter().zip(along) {
             let squares = f64x4::from_slice(simd, gaps) + f64x4::from_slice(simd, along);
             best = squares.simd_lt(least).select(places, best);
-            (least, places) = (least.min(squares), places + LANES as f64);
+            (least, places) = (least.at_most(squares), places + LANES as f64);
         }
         let is_least = least.simd_eq(least.reduce_min());
         let best = is_least.select(best, places).reduce_min();
@@ -128,7 +129,8 @@ impl Envelope {
         let mut least = [f64x4::splat(simd, f64::INFINITY); BLOCK / LANES];
         for (&gap, along) in self.squares[first..=last].iter().rev().zip(along) {
             for (part, least) in least.iter_mut().enumerate() {
-                *least = least.min(f64x4::from_slice(simd, &along[LANES * part..][..LANES]) + gap);
+                *least =
+                    least.at_most(f64x4::from_slice(simd, &along[LANES * part..][..LANES]) + gap);
             }
         }
         let mut cells = [0.0; BLOCK];
