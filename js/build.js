@@ -12,8 +12,8 @@ const FLAGS = [
   // The engine marks what must be inlined, so inlining less of the rest costs it no speed.
   "-Cllvm-args=-inline-threshold=25",
   "-Cllvm-args=-inlinehint-threshold=75",
-  // Only the loops over a line's four vectors must be unrolled. Browsers unroll the rest themselves.
-  "-Cllvm-args=-unroll-full-max-count=4",
+  // Only the loops over a line's five vectors must be unrolled. Browsers unroll the rest themselves.
+  "-Cllvm-args=-unroll-full-max-count=5",
   "-Cllvm-args=-unroll-runtime=false",
   "-Cllvm-args=-unroll-allow-partial=false",
   "-Cllvm-args=-unroll-allow-peeling=false",

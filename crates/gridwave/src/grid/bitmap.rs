@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::graph::{Layout, SIDE, Terrain};
 use crate::memory::{collect, copied, push, reserve, zeroed};
 use crate::sorting::sort_by_key;
-use crate::{Cell, Field, Result, UNREACHED, Values};
+use crate::{Cell, Result};
 
 const WORD: usize = u64::BITS as usize;
 
@@ -73,15 +73,6 @@ impl Bitmap {
                 .rfold(0, |word, &value| word << 1 | u64::from(picks(value)));
         }
         Ok(picked)
-    }
-
-    /// The cells that a field reaches.
-    pub fn of_field(field: &Field) -> Result<Self> {
-        let layout = field.grid().terrain().layout;
-        match field.values() {
-            Values::Int(values) => Self::of_values(layout, values, |value| value != UNREACHED),
-            Values::Float(values) => Self::of_values(layout, values, |value| value < f64::INFINITY),
-        }
     }
 
     pub fn try_clone(&self) -> Result<Self> {

@@ -8,7 +8,7 @@ const FOLDERS: [&str; 7] = [
     "grid",
     "engine/kernel",
     "engine/tiles",
-    "engine/scalar",
+    "engine/search",
     "engine",
     "query",
 ];

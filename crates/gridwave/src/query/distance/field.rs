@@ -11,6 +11,7 @@ use super::flow::Flow;
 use super::value::Stored;
 use super::{FieldProblem, Fled, Value, Values};
 use crate::error::check_positive;
+use crate::grid::Bitmap;
 use crate::memory::copied;
 use crate::workers::Progress;
 use crate::{Cell, Distance, Error, ErrorKind, Grid, Result, UNREACHED};
@@ -57,6 +58,14 @@ impl<'a> Field<'a> {
             values,
             caches: Cow::Owned(Caches::default()),
             progress: Callback(None),
+        }
+    }
+
+    pub(crate) fn reached_cells(&self) -> Result<Bitmap> {
+        let layout = self.grid().terrain().layout;
+        match self.values() {
+            Values::Int(all) => Bitmap::of_values(layout, all, |value| value != UNREACHED),
+            Values::Float(all) => Bitmap::of_values(layout, all, |value| value < f64::INFINITY),
         }
     }
 

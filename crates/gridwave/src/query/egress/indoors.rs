@@ -49,7 +49,7 @@ impl Outside<'_> {
             let query = Distance::new(shut)
                 .moves(Moves::EIGHT)
                 .limit(OUTDOOR_RADIUS);
-            let outdoors = Bitmap::of_field(&query.sources(sources).run()?)?;
+            let outdoors = query.sources(sources).run()?.reached_cells()?;
             views.straight = views.straight.with(&outdoors, |one, other| one | other);
         }
         self.largest_hidden_part(views, &|cell| gaps[layout.index(cell)] >= LEAST_CLEARANCE)

@@ -94,7 +94,7 @@ impl Egress<'_> {
     ) -> Result<Vec<Room>> {
         let (counted, mut rooms) = (field.grid(), Vec::new());
         let (layout, (height, width)) = (counted.terrain().layout, counted.cell_size());
-        let sealed = counted.with_all(false, &Bitmap::of_field(field)?)?;
+        let sealed = counted.with_all(false, &field.reached_cells()?)?;
         // A clearance shrinks a sealed room, perhaps below the least area. A wider walker must not turn a
         // failure into a pass, so each part is judged by the room that it lies in as drawn.
         let (parts, drawn) = (Parts::new(&sealed, self)?, Parts::new(floor, self)?);

@@ -236,12 +236,12 @@ fn costs_at(
     }
 }
 
+/// A cell, after the number of its patch.
+type PatchCell = (usize, Cell);
+
 /// Numbers so many patches anew, from the one farthest from their middle. Each wave then has a smaller area left to
 /// reach. Also returns the old number for each new one.
-fn outermost_first(
-    cells: &[(usize, Cell)],
-    count: usize,
-) -> Result<(Vec<(usize, Cell)>, Vec<usize>)> {
+fn outermost_first(cells: &[PatchCell], count: usize) -> Result<(Vec<PatchCell>, Vec<usize>)> {
     let mean = |place: fn(Cell) -> usize| {
         (cells.iter().map(|item| place(item.1) as u64).sum::<u64>() / cells.len().max(1) as u64)
             as usize
