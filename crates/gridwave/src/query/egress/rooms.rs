@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Egress, Exit};
-use crate::grid::{Bitmap, Regions};
+use crate::grid::Regions;
 use crate::memory::{push, zeroed};
 use crate::query::people::Crowd;
 use crate::sorting::sort_by_key;
