@@ -42,7 +42,7 @@ export interface Recipe {
 }
 
 /** Asks the engine about an object. */
-export function ask<T>(subject: Recipe, name: string, ...parameters: unknown[]): T {
+export function ask<T>(subject: Recipe | undefined, name: string, ...parameters: unknown[]): T {
   return run(write(name, parameters), subject, 0) as T;
 }
 

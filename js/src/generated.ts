@@ -1,7 +1,7 @@
 // Generated from the table of options and the tree of results by gridwave-app's tests.
 // biome-ignore-all format: the generator lays this file out
 
-import type { AnyCell, Cell, CellSize, Numbers, Places, Values } from "./types.js";
+import type { AnyCell, Arrival, Cell, CellSize, Numbers, Places, Values } from "./types.js";
 
 export interface MoveOptions {
   /**
@@ -129,9 +129,10 @@ export interface SlackOptions<C extends AnyCell = Cell> extends SearchOptions {
   fireTimes?: number | Numbers;
   /**
    * When each cell is lost, by another model. NaN and infinity mean never, and minus infinity from
-   * the start. With fires too, the earlier time counts.
+   * the start. With fires too, the earlier time counts. One that was made from frames brings its
+   * own `until`.
    */
-  arrival?: Numbers;
+  arrival?: Numbers | Arrival;
 }
 
 export interface EvacuationOptions<C extends AnyCell = Cell> extends SlackOptions<C> {

@@ -128,6 +128,18 @@ export function fireTimes<C extends T.AnyCell>(
 }
 
 /**
+ * When each cell first passes a limit, from the frames of a simulation and their rising times: `above`
+ * as for a depth of water, or `below` as for visibility.
+ */
+export function arrivalFrom(
+  frames: readonly T.Numbers[],
+  times: T.Numbers,
+  limit: { above: number } | { below: number },
+): T.Arrival {
+  return ask(undefined, "arrivalFrom", frames, times, limit);
+}
+
+/**
  * Checks a plan: its longest way out, and how long its people take to leave. Lengths are metres, and
  * `moves` is `"any"` by default. A plan that leaks throws a `RangeError` whose `option` is `"outside"`,
  * and whose `cell` is in the gap.

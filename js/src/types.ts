@@ -95,6 +95,14 @@ export interface Reach<C extends AnyCell = Cell> {
   values: Values;
 }
 
+/** What `arrivalFrom` makes, and an escape takes as its `arrival`. */
+export interface Arrival {
+  /** When each cell is first past the limit, or `Infinity`. */
+  values: Float64Array;
+  /** The time of the last frame, after which nothing is known. */
+  until: number;
+}
+
 export type Escape<C extends AnyCell = Cell> = EscapeParts<C> &
   ({ escaped: true; time: number; route: Route<C> } | { escaped: false; time: null; route: null });
 

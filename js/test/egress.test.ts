@@ -2,7 +2,17 @@ import { deepEqual, equal, ok, throws } from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { type Cell, egress, escape, escapeEveryone, Grid, init, load, route } from "gridwave";
+import {
+  arrivalFrom,
+  type Cell,
+  egress,
+  escape,
+  escapeEveryone,
+  Grid,
+  init,
+  load,
+  route,
+} from "gridwave";
 import { bytes, flags, npy } from "./parity.js";
 import { command, ROOT, scratch } from "./support.js";
 
@@ -51,4 +61,14 @@ test("an escape has ignition times, an end and people", () => {
   const house = Grid.fromText(".....\n.###.\n.#...\n.###.");
   const count = escapeEveryone(house, { exits: [2, 3], until: 1, people: 10, outside: "edge" });
   deepEqual([count.peopleSafe, count.peopleTrapped, count.peopleSealed], [5, 5, 0]);
+});
+
+test("frames give an arrival that knows its end", () => {
+  const frames = [[0.7, 0.1, 0, 0], Float32Array.of(0.2, 0.9, 0.5, NaN)];
+  const arrival = arrivalFrom(frames, [10, 20], { above: 0.5 });
+  deepEqual(arrival, { values: Float64Array.of(10, 20, Infinity, Infinity), until: 20 });
+  const [hall, exits] = [Grid.fromText("...."), [0, 3] as const];
+  equal(escape(hall, [0, 2], { exits, arrival }).slack, 19);
+  equal(escape(hall, [0, 2], { exits, arrival, until: 50 }).slack, 49);
+  throws(() => arrivalFrom(frames, [20, 10], { below: 1 }), /must rise/);
 });

@@ -37,6 +37,7 @@ progress: A function that gets the share done, from 0 to 1, about ten times a se
 Bad values raise ValueError, wrong types TypeError, and a refused allocation MemoryError.
 """
 
+from gridwave._arrival import Arrival, arrival_from
 from gridwave._egress import Exit, Room
 from gridwave._links import Link
 from gridwave._native import (
@@ -65,6 +66,7 @@ from gridwave._native import __version__ as __version__
 
 __all__ = [
     "UNREACHED",
+    "Arrival",
     "Egress",
     "Escape",
     "Evacuation",
@@ -74,6 +76,7 @@ __all__ = [
     "Link",
     "Room",
     "Route",
+    "arrival_from",
     "corridor",
     "distance",
     "egress",

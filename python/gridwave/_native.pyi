@@ -25,6 +25,7 @@ __all__ = [
     "egress",
     "escape",
     "escape_everyone",
+    "first_times",
     "load",
     "matrix",
     "reach",
@@ -505,4 +506,7 @@ def load(path: _Path, **options: Unpack[_LoadOptions]) -> Grid:
 def release_scratch() -> None:
     """Free the scratch space that this thread keeps between searches."""
 
+def first_times(
+    frames: object, times: Sequence[float], above: float | None, below: float | None
+) -> tuple[NDArray[np.float64], float]: ...
 def run_command(argv: Sequence[str]) -> int: ...

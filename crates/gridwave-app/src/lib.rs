@@ -35,7 +35,7 @@ pub use basemap::{Basemap, MapFile};
 pub use corridor::{CorridorAnswer, CorridorRequest};
 pub use distance::{DistanceRequest, FieldAnswer, FieldPart, HeldField, Sources};
 pub use egress::{EgressAnswer, EgressRequest};
-pub use escape::{EscapeAnswer, EscapeRequest, Fate};
+pub use escape::{EscapeAnswer, EscapeRequest, Fate, arrival_past, check_frames};
 pub use found::{Grouping, pick_vectors};
 pub use gridwave_formats::progress::{Progress, UNWATCHED};
 pub use gridwave_picture::Colour;

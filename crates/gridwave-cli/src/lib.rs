@@ -7,6 +7,7 @@ mod commands;
 mod error;
 mod files;
 mod flags;
+mod frames;
 mod load;
 mod outputs;
 mod people;

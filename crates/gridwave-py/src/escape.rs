@@ -28,7 +28,11 @@ pub fn request<'py>(
     query: Scope,
     options: Option<Dict<'_, 'py>>,
 ) -> Result<(EscapeRequest, Keywords<'py>)> {
-    let (map, options, keywords) = LabelledMap::for_search(grid, function, query, options)?;
+    let (map, mut options, keywords) = LabelledMap::for_search(grid, function, query, options)?;
+    if let (None, Some(arrival)) = (options.until, keywords.get("arrival")) {
+        let until = arrival.getattr_opt("until")?;
+        options.until = until.map(|until| number(&until, "until")).transpose()?;
+    }
     let start = start.map(|start| places::start(start, &map, &options));
     let start = start.transpose()?;
     let (fires, fire_times) = match fires {

@@ -9,6 +9,7 @@
 mod docstrings;
 
 mod arrays;
+mod arrival;
 mod coordinates;
 mod distance;
 mod edit;
@@ -55,6 +56,7 @@ fn run_command(py: Python<'_>, argv: Vec<std::ffi::OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
+        arrival::first_times,
         coordinates::Frame,
         distance::{distance, reach},
         egress::{Egress, egress},

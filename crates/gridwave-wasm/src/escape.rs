@@ -1,9 +1,9 @@
-//! `escape`, `slack`, `escapeEveryone` and `fireTimes`.
+//! `escape`, `slack`, `escapeEveryone`, `fireTimes` and `arrivalFrom`.
 
 use gridwave::{Grid, UNREACHED};
 use gridwave_app::options::scope::{ESCAPE, EVERYONE, SLACK};
 use gridwave_app::results::{EscapeParts, EvacuationParts};
-use gridwave_app::{EscapeRequest, UNWATCHED};
+use gridwave_app::{EscapeRequest, UNWATCHED, arrival_past, check_frames};
 use gridwave_formats::memory;
 
 use crate::egress;
@@ -43,7 +43,13 @@ fn request(mut grid: Grid, call: &Call) -> Result<EscapeRequest> {
         "escapeEveryone" => EVERYONE,
         _ => SLACK,
     };
-    let options = given.search(query, &mut grid)?;
+    let mut options = given.search(query, &mut grid)?;
+    let mut times = given.get("arrival");
+    if let Some(made @ Value::Record(_)) = times {
+        let mut parts = Given::of("arrival", made)?;
+        options.until = options.until.or(parts.number("until")?);
+        times = parts.get("values").or(times);
+    }
     let fires = given.read("fires", |fires, name| {
         let fires = places(fires, name, &grid)?;
         fires.check_burning(&grid)?;
@@ -65,7 +71,7 @@ fn request(mut grid: Grid, call: &Call) -> Result<EscapeRequest> {
         fire_times,
         exits,
         people: egress::population(&mut given, &grid)?,
-        arrival: given.read("arrival", |times, name| arrival(times, name, &grid))?,
+        arrival: (times.map(|times| arrival(times, "arrival", &grid))).transpose()?,
         inside: None,
         map: grid.clone().into(),
         options,
@@ -86,4 +92,20 @@ fn arrival(times: &Value, name: &str, grid: &Grid) -> Result<Vec<f64>> {
     };
     places::check_length(name, times.len(), grid)?;
     Ok(times)
+}
+
+pub fn arrival_from(call: &Call) -> Result<Reply> {
+    let (frames, times) = (call.argument(0).items(), call.argument(1).numbers("times")?);
+    let mut given = Given::at(call, 2)?;
+    let (above, below) = (given.number("above")?, given.number("below")?);
+    given.finish()?;
+    let mut arrival = arrival_past(above, below)?;
+    check_frames(frames.len(), times.len())?;
+    for (frame, &time) in frames.iter().zip(times.iter()) {
+        arrival.add(time, &frame.numbers("frames")?)?;
+    }
+    Ok(Reply::record([
+        ("until", Reply::Number(arrival.until())),
+        ("values", Reply::Floats(arrival.into_times())),
+    ]))
 }

@@ -31,6 +31,7 @@ use value::Call;
 /// Answers a call about the object `subject`, and keeps any object that it makes as `product`.
 pub fn run(call: &Call, subject: Id, product: Id) -> Result<Reply> {
     let (made, reply) = match cache::get(subject) {
+        None if call.name == "arrivalFrom" => (None, escape::arrival_from(call)?),
         None => create(call)?,
         Some(Object::Grid(grid)) if call.name == "edit" => {
             // While this clone lives, an edit would copy the whole map.

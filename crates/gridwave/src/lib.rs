@@ -55,6 +55,7 @@ pub use graph::{Corners, CostModel, Hex, Link, Moves, Travel, Walk};
 pub use grid::{Edit, Grid, MapKind, Snapshot};
 pub use memory::prefer_huge_pages;
 pub use plan::Plan;
+pub use query::Arrival;
 pub use query::distance::{Distance, Field, Reach, Value, Values};
 pub use query::egress::{Egress, EgressCheck, Exit, ExitLoad, Room};
 pub use query::escape::{Escape, Outcome, Slack};

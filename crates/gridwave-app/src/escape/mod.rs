@@ -1,5 +1,6 @@
 //! Escapes, of one walker or of everyone.
 
+mod frames;
 mod page;
 mod report;
 
@@ -9,6 +10,8 @@ use std::path::Path;
 use gridwave::{Cell, Egress, Escape, Grid, Headcount, MapKind, Moves, Outcome, Route, Slack};
 use gridwave_formats::{Error, Layer, Result, bail, memory};
 use gridwave_picture::{FIRE, Picture, Subject};
+
+pub use frames::{arrival_past, check_frames};
 
 use crate::json::with_flat_route;
 use crate::options::scope::CLI;

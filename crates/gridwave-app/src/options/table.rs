@@ -138,8 +138,8 @@ table! {
         exits: "" "Places<C>" "--exit PLACE" for [ESCAPES];
         /// When the fires start: one number, or one for each fire. It is 0 by default.
         fire_times: "ArrayLike" "number | Numbers" "--fire PLACE=TIME" for [ESCAPES];
-        /// When each cell is lost, by another model. NaN and infinity mean never, and minus infinity from the start. With fires too, the earlier time counts.
-        arrival: "ArrayLike" "Numbers" "--arrival FILE" for [ESCAPES];
+        /// When each cell is lost, by another model. NaN and infinity mean never, and minus infinity from the start. With fires too, the earlier time counts. One that was made from frames brings its own `until`.
+        arrival: "ArrayLike" "Numbers | Arrival" "--arrival FILE" for [ESCAPES];
         /// A number of people, spread evenly where there is a way out, or the number in each cell.
         people: "ArrayLike" "number | Numbers" "--people N|FILE" for [EVERYONE EGRESS];
         /// A cell's side, or its height and width, after its depth on a stack. It scales every length, and replaces the map's own.

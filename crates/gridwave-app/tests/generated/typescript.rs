@@ -8,7 +8,7 @@ const HEADER: &str = "\
 // Generated from the table of options and the tree of results by gridwave-app's tests.
 // biome-ignore-all format: the generator lays this file out
 
-import type { AnyCell, Cell, CellSize, Numbers, Places, Values } from \"./types.js\";
+import type { AnyCell, Arrival, Cell, CellSize, Numbers, Places, Values } from \"./types.js\";
 ";
 
 fn option_type(row: &Row, help: &Help) -> String {

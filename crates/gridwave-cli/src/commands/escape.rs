@@ -11,6 +11,7 @@ use super::{PLACES, Verdict};
 use crate::error::{Result, bail};
 use crate::files::{Explain, Files, print_plan};
 use crate::flags::Flags;
+use crate::frames::Simulation;
 use crate::outputs::{ESCAPES, Outputs};
 use crate::people::Occupants;
 use crate::progress::ProgressBar;
@@ -52,9 +53,8 @@ pub struct Args {
     #[arg(long = "exit", value_name = "PLACE", value_parser = values::parsed::<Place>, allow_hyphen_values = true)]
     exits: Vec<Place>,
 
-    /// A raster of the times when fire, smoke or flood arrives; the earlier time counts
-    #[arg(long, value_name = "FILE")]
-    arrival: Option<PathBuf>,
+    #[command(flatten)]
+    simulation: Simulation,
 
     /// Find the slack of every cell, and count who gets out; it needs no start
     #[arg(long, conflicts_with = "safest")]
@@ -145,7 +145,7 @@ impl Args {
         Outputs::plan(&self.files, options, ESCAPES, &self.map)
     }
 
-    fn request(&self, locator: &mut Locator, options: Options) -> Result<EscapeRequest> {
+    fn request(&self, locator: &mut Locator, mut options: Options) -> Result<EscapeRequest> {
         // Under --everyone there is no walker, unless --from asks about one too.
         let has_walker = !self.everyone || self.from.is_some();
         let start = has_walker.then(|| locator.start(self.from.as_ref()));
@@ -155,10 +155,7 @@ impl Args {
             fires,
             fire_times,
             exits: Some(locator.any(Role::EXIT, &self.exits)?).filter(|exits| !exits.is_empty()),
-            arrival: match &self.arrival {
-                Some(path) => Some(locator.raster("arrival", path)?),
-                None => None,
-            },
+            arrival: self.simulation.arrival(locator, &mut options)?,
             people: self.occupants.population(locator)?,
             map: locator.basemap(),
             inside: None,

@@ -1,4 +1,5 @@
 //! The questions. Each query checks its options and places, and has a [`Plan`](crate::Plan) run its solvers.
+mod arrival;
 mod corridor;
 pub(crate) mod distance;
 pub(crate) mod egress;
@@ -11,6 +12,7 @@ mod places;
 pub(crate) mod route;
 mod search;
 
+pub use arrival::Arrival;
 pub use corridor::Corridor;
 pub use matrix::Matrix;
 pub use path::Route;
