@@ -23,17 +23,22 @@ use crate::{Cell, Error, ErrorKind, Result};
 pub struct Link {
     ends: [Cell; 2],
     cost: f64,
+    width: Option<f64>,
     one_way: bool,
     fire: bool,
 }
 
 impl Link {
+    /// The width of a link that is given none, in metres.
+    pub const WIDTH: f64 = 1.1;
+
     /// A link that leads both ways, and that fire takes too. Its cost is finite, and 0 or more.
     pub fn new(from: Cell, to: Cell, cost: f64) -> Self {
         Self {
             ends: [from, to],
             // Adding 0 turns -0 into 0.
             cost: cost + 0.0,
+            width: None,
             one_way: false,
             fire: true,
         }
@@ -49,6 +54,18 @@ impl Link {
     #[must_use]
     pub fn fire(self, fire: bool) -> Self {
         Self { fire, ..self }
+    }
+
+    /// Its width in metres, above 0. Only a crowd heeds it, which takes every link for a stair.
+    #[must_use]
+    pub fn width(self, metres: f64) -> Self {
+        let width = Some(metres);
+        Self { width, ..self }
+    }
+
+    /// Its width, if it was given one.
+    pub fn given_width(&self) -> Option<f64> {
+        self.width
     }
 
     /// Its first cell.

@@ -1,7 +1,7 @@
 //! Making and removing a map's links.
 
 use super::Grid;
-use crate::error::{LARGEST, short};
+use crate::error::{LARGEST, check_positive, short};
 use crate::graph::Links;
 use crate::{Cell, Error, ErrorKind, Link, Result};
 
@@ -47,6 +47,11 @@ impl Grid {
                 short(LARGEST)
             );
             return Err(layout.blame(link.from(), Error::new(ErrorKind::Cost, message)));
+        }
+        if let Some(width) = link.given_width() {
+            let on_link = format!(", on the link from {} to {}", from(), to());
+            check_positive("width", width)
+                .map_err(|error| layout.blame(link.from(), error.then(&on_link)))?;
         }
         Ok(())
     }
