@@ -4,7 +4,7 @@ use crate::engine::kernel::{MOST_BREAK_COST, MOST_STEP};
 use crate::engine::search::{BreadthFirst, Cones, JumpPoints};
 use crate::graph::{Budget, Graph, SIDE, Stencil};
 use crate::tuning::Tuning;
-use crate::{Cell, Link, UNREACHED};
+use crate::{Cell, UNREACHED};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Solver {
@@ -136,9 +136,12 @@ impl Job {
                 add(Solver::TwoFields, has_plain_fields && follows);
             }
             Self::Escape {
+                breaks,
                 decided_at_the_exits,
-                ..
-            } => add(Solver::TwoFields, has_plain_fields && decided_at_the_exits),
+            } => add(
+                Solver::TwoFields,
+                has_plain_fields && decided_at_the_exits && breaks == 0,
+            ),
         }
         solvers
     }
@@ -151,13 +154,8 @@ impl Job {
                 largest_start < UNREACHED.into() && BreadthFirst::fits(graph.terrain.layout)
             }
             Self::Route { budget, .. } => budget.break_cost <= MOST_BREAK_COST.into(),
-            // Only the kernel for straight moves knows of fire, and only where it goes wherever the walker can.
-            Self::Escape { breaks, .. } => {
-                let is_mutual = |link: &Link| link.carries_fire() && !link.is_one_way();
-                breaks == 0
-                    && !graph.metric.stencil.has_diagonals()
-                    && graph.terrain.links.all().iter().all(is_mutual)
-            }
+            // Only the kernel for straight moves knows of fire.
+            Self::Escape { .. } => !graph.metric.stencil.has_diagonals(),
         }
     }
 }

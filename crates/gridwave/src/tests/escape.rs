@@ -298,6 +298,21 @@ fn escapes_through_walls_match_the_oracle() {
 }
 
 #[test]
+fn a_way_without_fire_has_endless_slack_however_long_it_is() {
+    for length in [100, 29_000, 31_000, 40_000, 70_000] {
+        let hall = Grid::from_fn(1, length, |(_, col)| col != 3).unwrap();
+        let query = Escape::everyone(&hall).fires([(0, 0)]);
+        let slack = query.exits([(0, length - 1)]).breaks(1).slack().unwrap();
+        assert_eq!(slack.values()[..3], [0.0, 1.0, 2.0], "{length}");
+        let beyond = &slack.values()[4..];
+        assert!(
+            beyond.iter().all(|&slack| slack == f64::INFINITY),
+            "{length}"
+        );
+    }
+}
+
+#[test]
 fn fires_that_start_late_and_hazards_that_end_match_the_oracle() {
     for_cases(250, 50, Case::timed, check);
 }

@@ -61,12 +61,13 @@ impl<T: TileLane> TileValues<T> {
         })
     }
 
-    /// The largest value up to `limit` in a cell that is reached.
+    /// The largest value up to `limit` that is reached in the tiles which the current budget level has changed.
     pub fn largest(&self, workers: &Workers, limit: f64) -> Option<f64> {
         let end = limit.next_up();
         let largest = with_simd!(workers.tuning.level, simd => {
             let mut largest = f64::NEG_INFINITY;
-            for (_, block) in self.touched() {
+            for &tile in &self.state().history.changed {
+                let block = &self.scratch.blocks[tile as usize];
                 largest = largest.max(T::largest_below(simd, rows_of(block), end));
             }
             largest

@@ -10,7 +10,7 @@ use crate::engine::{BudgetLevels, Wave};
 use crate::graph::{Budget, Graph};
 use crate::memory::zeroed;
 use crate::query::search::{Answer, FEW_LEVELS, RouteSearch, Solution};
-use crate::{Cell, Result};
+use crate::{Cell, Link, Result};
 
 /// When each cell burns, in the clock's counts.
 pub(super) struct Fire<'a, T: TileLane> {
@@ -57,7 +57,10 @@ impl<'a, T: TileLane> Fire<'a, T> {
         // In whole ticks the walker's own wave cannot disagree with the slack, so a time needs none.
         let (mut start_slack, mut slacks) = (f64::INFINITY, Vec::new());
         if asked != Parts::Time || !clock.ticks || query.safest {
-            let top = if T::IS_INTEGER { self.latest } else { 0.0 };
+            let top = match T::IS_INTEGER {
+                true => self.latest + self.headroom().unwrap_or(0.0),
+                false => 0.0,
+            };
             let backward = self.spread_slack(Timing::exact(top))?;
             if matches!(asked, Parts::Slack | Parts::Both) {
                 slacks = zeroed(self.times.layout.cells())?;
@@ -105,6 +108,16 @@ impl<'a, T: TileLane> Fire<'a, T> {
         Ok(())
     }
 
+    /// Whole lanes start the exits at 0, so a way out that meets no fire holds its own length, and any other holds at
+    /// least this. None is needed if the fire goes wherever the walker can: a way from a cell that never burns then
+    /// meets no fire.
+    fn headroom(&self) -> Option<f64> {
+        let (query, room) = (self.problem.query, T::ROOM.into());
+        let is_mutual = |link: &Link| link.carries_fire() && !link.is_one_way();
+        let follows = query.breaks == 0 && query.settings.grid.links().iter().all(is_mutual);
+        (T::IS_INTEGER && !follows).then(|| ((room - self.latest) / 2.0).floor().max(0.0))
+    }
+
     /// Spreads the slack back from the exits. A wave finds least values, so each holds the departure time minus the
     /// slack.
     fn spread_slack(&self, timing: Timing) -> Attempt<Backward<'_, T>> {
@@ -129,22 +142,39 @@ impl<'a, T: TileLane> Fire<'a, T> {
             let due = problem.ends.iter().copied().filter(is_due);
             wave.seed_all(due.map(|end| (end, out)))
         };
+        let headroom = self.headroom();
+        let longest_move = (graph.link_moves().filter(|_| headroom.is_some()))
+            .map(|link| graph.after(0.0, &link))
+            .fold(graph.metric.vertical.enter, f64::max);
+        // A way without fire that outgrew the headroom would pass for one with fire.
+        let check_headroom = |wave: &Wave<T>| {
+            let Some(room) = headroom else { return Ok(()) };
+            let longest = wave.values.largest(&problem.workers, room - 1.0);
+            match longest.unwrap_or(0.0) + longest_move < room {
+                true => Ok(()),
+                false => Err(Halt::Overflow),
+            }
+        };
         if unlimited {
             problem.workers.begin_stage(0.3, 0.7);
             seed_ends(&mut wave, 0)?;
             wave.settle_spending(self.budget().only().0)?;
+            check_headroom(&wave)?;
         } else {
             let mut levels = BudgetLevels::new(self.budget());
             levels.progress = Some((0.3, 0.7));
             while levels
                 .seed_and_settle_next(&mut wave, &seed_ends)?
                 .is_some()
-            {}
+            {
+                check_headroom(&wave)?;
+            }
         }
         Ok(Backward {
             values: wave.values,
             fire: &self.times,
             top,
+            unhurried_below: headroom.map_or(T::NEVER, T::from_f64),
             walls: &graph.terrain.walls,
             clock: &problem.clock,
         })
