@@ -15,6 +15,9 @@ use crate::simd::vectorized;
 const SHORTEST_RUN: u32 = 5;
 const LONGEST_RUN: u32 = 65;
 
+/// A run with no stop ahead pauses after so many cells, since the search may well end before it is taken up again.
+const STRAYING_RUN: u32 = 13;
+
 /// A corridor pauses at its first bend after so many cells.
 const LONGEST_CORRIDOR: u32 = 2 * LONGEST_RUN;
 
@@ -187,10 +190,11 @@ impl Scanner<'_> {
             // A stop that is not ahead wraps around to a large number.
             (rows.min(cols) - 1) as u32
         };
-        self.stops
-            .least(to_line)
-            .min((to_goal / 2).clamp(SHORTEST_RUN - 1, LONGEST_RUN - 1))
-            + 1
+        let longest = match self.stops.least(to_line) {
+            ahead if ahead < 1 << 31 => (ahead + 1).min(LONGEST_RUN),
+            _ => STRAYING_RUN,
+        };
+        longest.min((to_goal / 2 + 1).max(SHORTEST_RUN))
     }
 
     /// Goes along a diagonal, or with four moves along a column, and scans in two directions from each cell. Its first
