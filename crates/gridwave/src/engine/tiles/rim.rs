@@ -22,6 +22,9 @@ impl Band<'_, f64> {
             for (down, first, top) in [(-1, 0, SIDE - RIM), (1, RIM + SIDE, 0)] {
                 let (tile, lines) = (layout.beside(tile, down, 0), &window[first..]);
                 self.deliver_part::<S, RIM, SIDE>(simd, rule, tile, [top, 0], lines, RIM);
+                if !rule.graph.metric.stencil.has_diagonals() {
+                    continue;
+                }
                 for (tile, from, left) in [(tile - 1, 0, SIDE - RIM), (tile + 1, RIM + SIDE, 0)] {
                     self.deliver_part::<S, RIM, RIM>(simd, rule, tile, [top, left], lines, from);
                 }

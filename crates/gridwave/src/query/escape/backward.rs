@@ -1,5 +1,7 @@
 //! Reading the slack out of the backward wave.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use fearless_simd::{f64x4, mask64x4, prelude::*};
 
 use super::clock::Clock;
@@ -18,6 +20,9 @@ pub(super) struct Backward<'a, T: TileLane> {
     pub fire: &'a TileValues<T>,
     pub walls: &'a [Bits],
     pub clock: &'a Clock,
+    /// A slack above the first and up to the second may tie with the delay. Writing one sets `has_close`.
+    pub close: [f64; 2],
+    pub has_close: AtomicBool,
 }
 
 impl<T: TileLane> Backward<'_, T> {
@@ -50,6 +55,15 @@ impl<T: TileLane> Convert<T, f64> for &Backward<'_, T> {
             for (bits, value) in [(is_unhurried, f64::INFINITY), (walls, f64::NAN)] {
                 *quad = mask64x4::from_bitmask(simd, u64::from(bits >> (4 * at)))
                     .select(f64x4::splat(simd, value), *quad);
+            }
+        }
+        if !T::IS_INTEGER {
+            let mut is_close = mask64x4::splat(simd, false);
+            for quad in &quads {
+                is_close |= quad.simd_gt(self.close[0]) & quad.simd_le(self.close[1]);
+            }
+            if is_close.any_true() {
+                self.has_close.store(true, Ordering::Relaxed);
             }
         }
         join_quads(quads)

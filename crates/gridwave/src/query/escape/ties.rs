@@ -59,7 +59,10 @@ fn width(departure: f64, spread_for: f64) -> f64 {
     departure.min(spread_for) * TOLERANCE + departure * GIVEN_TIME_TOLERANCE
 }
 
-/// Whether a slack is above the delay by so little that it may be a tie, if no cell burns after `latest`.
-pub(super) fn is_close(slack: f64, delay: f64, latest: f64) -> bool {
-    (delay < slack) & (slack - delay <= 4.0 * TOLERANCE * latest)
+/// A slack above the first of these and up to the second may tie with the delay, if no cell burns after `latest`.
+pub(super) fn close_slacks(delay: f64, latest: f64) -> [f64; 2] {
+    [
+        delay,
+        (delay + 4.0 * TOLERANCE * latest).next_up().min(f64::MAX),
+    ]
 }

@@ -1,8 +1,10 @@
 //! The three waves of an escape: the fire, the slack back from the exits, and the walker.
 
+use std::sync::atomic::Ordering;
+
 use super::backward::Backward;
 use super::problem::{EscapeProblem, Parts};
-use super::ties::{Timing, is_close};
+use super::ties::{Timing, close_slacks};
 use super::{Outcome, Slack};
 use crate::engine::kernel::FireRule;
 use crate::engine::tiles::{Attempt, Halt, Rule, TileLane, TileValues};
@@ -55,7 +57,7 @@ impl<'a, T: TileLane> Fire<'a, T> {
         let (problem, clock, query) = (self.problem, &self.problem.clock, self.problem.query);
         let (mut outcome, needed) = (Outcome::empty(), clock.time(clock.needed(query.delay)));
         // In whole ticks the walker's own wave cannot disagree with the slack, so a time needs none.
-        let (mut start_slack, mut slacks) = (f64::INFINITY, Vec::new());
+        let (mut start_slack, mut slacks, mut has_close) = (f64::INFINITY, Vec::new(), false);
         if asked != Parts::Time || !clock.ticks || query.safest {
             let top = match T::IS_INTEGER {
                 true => self.latest + self.headroom().unwrap_or(0.0),
@@ -65,17 +67,12 @@ impl<'a, T: TileLane> Fire<'a, T> {
             if matches!(asked, Parts::Slack | Parts::Both) {
                 slacks = zeroed(self.times.layout.cells())?;
                 (backward.values).write(&problem.workers, &mut slacks, &backward)?;
+                has_close = backward.has_close.load(Ordering::Relaxed);
             }
             start_slack = start.map_or(start_slack, |start| backward.slack_at(start));
         }
         if !clock.ticks {
-            // Usually no slack is close to the delay, and a pass without branches shows that soonest.
-            let is_close = |any, &slack: &f64| any | is_close(slack, query.delay, self.latest);
-            let doubted = if slacks.iter().fold(false, is_close) {
-                &mut slacks[..]
-            } else {
-                &mut []
-            };
+            let doubted = if has_close { &mut slacks[..] } else { &mut [] };
             let cells = self.times.layout.all_cells().zip(doubted);
             self.settle_ties(cells.chain(start.zip(Some(&mut start_slack))))?;
         }
@@ -96,7 +93,8 @@ impl<'a, T: TileLane> Fire<'a, T> {
     /// Lowers each slack that ties with the delay to the delay. Only a close one needs a second wave.
     fn settle_ties<'s>(&self, slacks: impl Iterator<Item = (Cell, &'s mut f64)>) -> Attempt<()> {
         let delay = self.problem.query.delay;
-        let mut close = slacks.filter(|(_, slack)| is_close(**slack, delay, self.latest));
+        let [low, high] = close_slacks(delay, self.latest);
+        let mut close = slacks.filter(|(_, slack)| low < **slack && **slack <= high);
         if let Some(first) = close.next() {
             let wary = self.spread_slack(Timing::losing_ties(delay, self.spread_for))?;
             for (cell, slack) in std::iter::once(first).chain(close) {
@@ -177,6 +175,8 @@ impl<'a, T: TileLane> Fire<'a, T> {
             unhurried_below: headroom.map_or(T::NEVER, T::from_f64),
             walls: &graph.terrain.walls,
             clock: &problem.clock,
+            close: close_slacks(problem.query.delay, self.latest),
+            has_close: false.into(),
         })
     }
 
