@@ -179,7 +179,7 @@ impl<'a> Workers<'a> {
         let pool = match (items.len() as u64).checked_div(self.tuning.threads_from) {
             Some(0) => None,
             // So few items repay waking the threads, but not starting them.
-            Some(1..4) => self.pool.get().and_then(Option::as_ref),
+            Some(1..4) if self.pool.get().is_none() => None,
             _ => self.pool(),
         };
         let chunks_per_report = (ITEMS_PER_REPORT / chunk).max(1);
