@@ -58,13 +58,21 @@ if (!hasTarget()) {
 
 // A folder of its own keeps these flags from making other builds start again.
 const targetDir = join(resolve(root, process.env.CARGO_TARGET_DIR ?? "target"), "npm");
-const build = ["build", "--locked", "--package=gridwave-wasm", "--profile=wasm"];
-const built = spawnSync("cargo", [...build, "--target", TARGET, "--target-dir", targetDir], {
-  cwd: root,
-  stdio: "inherit",
-  env: { ...process.env, CARGO_ENCODED_RUSTFLAGS: FLAGS.join("\x1f") },
-});
-if (built.status !== 0) fail("cargo could not build gridwave's WebAssembly modules.");
+const build = ["rustc", "--locked", "--package=gridwave-wasm", "--profile=wasm"];
+// The level of the last crate decides what the link-time optimiser does, and at "z" it vectorises no loop.
+// Crates that were compiled for size stay small.
+for (const [name, level] of [
+  ["engine", "2"],
+  ["files", "z"],
+]) {
+  const choices = [`--bin=${name}`, "--target", TARGET, "--target-dir", targetDir];
+  const built = spawnSync("cargo", [...build, ...choices, "--", `-Copt-level=${level}`], {
+    cwd: root,
+    stdio: "inherit",
+    env: { ...process.env, CARGO_ENCODED_RUSTFLAGS: FLAGS.join("\x1f") },
+  });
+  if (built.status !== 0) fail(`cargo could not build gridwave's ${name}.wasm.`);
+}
 
 const wasmOpt = fileURLToPath(import.meta.resolve("binaryen/bin/wasm-opt"));
 const dist = join(root, "js", "dist");
