@@ -6,7 +6,8 @@
 //! | What is the shortest route if K walls may be broken? | [`RouteQuery`], [`Routes`] | [`Route`] |
 //! | Can someone get out ahead of a fire, and how long may they wait? | [`Escape`] | [`Outcome`], [`Slack`] |
 //!
-//! [`Egress`] asks the first of a building: how far its exits are, and how long they take to clear.
+//! [`Egress`] asks the first of a building: how far its exits are. Give it or an [`Escape`] people, and they
+//! leave as a [`Crowd`].
 //!
 //! ```
 //! use gridwave::{Distance, Escape, Grid, RouteQuery};
@@ -56,6 +57,9 @@ pub use grid::{Edit, Grid, MapKind, Snapshot};
 pub use memory::prefer_huge_pages;
 pub use plan::Plan;
 pub use query::Arrival;
+pub use query::crowd::{
+    Bottleneck, Choice, Crowd, ExitUse, Fate, Group, Loss, Passage, Person, Spot, State,
+};
 pub use query::distance::{Distance, Field, Reach, Value, Values};
 pub use query::egress::{Egress, EgressCheck, Exit, ExitLoad, Room};
 pub use query::escape::{Escape, Outcome, Slack};

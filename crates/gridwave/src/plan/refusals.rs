@@ -71,6 +71,7 @@ features! {
     UNTIL: "`until`",
     FAST_FIRE: "a fire faster than the walker",
     EGRESS: "`egress`",
+    CROWD: "a crowd",
 }
 
 /// Endings that several messages share.
@@ -84,6 +85,7 @@ macro_rules! ending {
     ($start:literal, heights) => { concat!($start, " needs the height of each cell; give an `elevation`") };
     ($start:literal, floors) => { concat!($start, " is not for the floors of a building; use any angle, or 4, 8 or 16 moves") };
     ($start:literal, fire) => { concat!($start, ", since fire could then follow the walker through a broken wall and catch up") };
+    ($start:literal, crowd) => { concat!($start, "; leave it out, or turn `queues` off and give `people` as a number or a raster") };
     ($start:literal, one_budget) => { concat!($start, " does not combine with `breaks` in a list by budget, which varies only one; leave one of them out") };
 }
 
@@ -101,6 +103,10 @@ const REFUSALS: &[(Features, Features, &str)] = &[
     (F::EGRESS, F::DIAGONAL, "`diagonal` gives lengths that are not true; leave it out"),
     (F::EGRESS, F::WALK, "`walk` gives seconds, but a plan is checked in metres; leave it out"),
     (F::EGRESS, F::DEGREES, "a plan needs cells of one size, but the map is in degrees; reproject it, or give a `cell_size`"),
+    (F::CROWD, F::HEX, ending!("`hex` has no doors for a crowd to queue at", crowd)),
+    (F::CROWD, F::VOXELS, ending!("`moves` between voxels has no floor for a crowd to stand on", crowd)),
+    (F::CROWD, F::SIZE, ending!("`size` is for one walker, not for a crowd", crowd)),
+    (F::CROWD, F::BREAKS, ending!("`breaks` is for one walker, not for a crowd", crowd)),
     (F::ANY_ANGLE, F::ESCAPE, "`moves` at any angle is not exact enough for a race with fire; use 16, which is within 2.8% of the true distance"),
 
     (F::CLEARANCE, F::BREAKS, ending!("`clearance` does not combine with `breaks`", leave_one)),

@@ -1,6 +1,7 @@
 //! The questions. Each query checks its options and places, and has a [`Plan`](crate::Plan) run its solvers.
 mod arrival;
 mod corridor;
+pub(crate) mod crowd;
 pub(crate) mod distance;
 pub(crate) mod egress;
 pub(crate) mod escape;

@@ -2,7 +2,7 @@
 
 use crate::error::{LARGEST, check_range, short};
 use crate::graph::Layout;
-use crate::{Error, Result, TOLERANCE};
+use crate::{Error, Group, Result, TOLERANCE};
 
 /// The most people who can stand on a square metre.
 const MOST_DENSE: f64 = 10.0;
@@ -15,6 +15,8 @@ pub enum People<'a> {
     Evenly(f64),
     /// So many in each cell, in row order. NaN is no one.
     PerCell(&'a [f64]),
+    /// Groups, each with its own place, speed, delay or exit. Only a [`Crowd`](crate::Crowd) has them.
+    Groups(&'a [Group]),
 }
 
 /// How many people meet each fate.
@@ -47,9 +49,10 @@ impl Headcount {
 }
 
 impl<'a> People<'a> {
-    /// Checks the numbers, for a map on which an even spread covers so many cells.
-    pub(super) fn over(self, layout: Layout, counted: usize) -> Result<Crowd<'a>> {
+    /// Checks the numbers against a map.
+    pub(super) fn check(self, layout: Layout) -> Result<()> {
         match self {
+            People::Groups(_) => {}
             People::Evenly(count) => check_range("people", count, 0.0, LARGEST)?,
             People::PerCell(counts) => {
                 layout.check_len(counts.len(), |error| error.naming("people", ""))?;
@@ -65,8 +68,20 @@ impl<'a> People<'a> {
                 }
             }
         }
-        let (people, counted) = (self, counted.max(1) as f64);
-        Ok(Crowd { people, counted })
+        Ok(())
+    }
+
+    /// The people as shares of cells, on a map where an even spread covers so many.
+    pub(super) fn over(self, layout: Layout, counted: usize) -> Result<Shares<'a>> {
+        self.check(layout)?;
+        match self {
+            People::Evenly(count) => Ok(Shares::Even(count, counted.max(1) as f64)),
+            People::PerCell(counts) => Ok(Shares::PerCell(counts)),
+            People::Groups(_) => {
+                let complaint = "in groups have their own speeds, so a slack can't count them; ask for the crowd";
+                Err(Error::in_option("people", complaint))
+            }
+        }
     }
 }
 
@@ -74,27 +89,28 @@ impl<'a> People<'a> {
 ///
 /// Sums are taken in shares. Those of an even spread are whole cells, so all of them add up to just the number given.
 #[derive(Clone, Copy)]
-pub(super) struct Crowd<'a> {
-    people: People<'a>,
-    counted: f64,
+pub(super) enum Shares<'a> {
+    /// The people, and the cells that they cover.
+    Even(f64, f64),
+    PerCell(&'a [f64]),
 }
 
-impl Crowd<'_> {
+impl Shares<'_> {
     /// The shares in a cell, given whether an even spread covers it.
     pub fn shares(&self, index: usize, is_covered: bool) -> f64 {
-        match self.people {
-            People::Evenly(count) => f64::from(u8::from(is_covered && count > 0.0)),
+        match *self {
+            Self::Even(count, _) => f64::from(u8::from(is_covered && count > 0.0)),
             // This makes 0 of NaN.
-            People::PerCell(counts) => counts[index].max(0.0),
+            Self::PerCell(counts) => counts[index].max(0.0),
         }
     }
 
     /// The people in so many shares.
-    pub fn people(&self, shares: f64) -> f64 {
-        match self.people {
-            People::Evenly(count) if shares == self.counted => count,
-            People::Evenly(count) => count * shares / self.counted,
-            People::PerCell(_) => shares,
+    fn people(&self, shares: f64) -> f64 {
+        match *self {
+            Self::Even(count, cells) if shares == cells => count,
+            Self::Even(count, cells) => count * shares / cells,
+            Self::PerCell(_) => shares,
         }
     }
 

@@ -8,11 +8,16 @@ use super::Exit;
 use super::inside::Outside;
 use crate::memory::{collect, extend, push};
 use crate::sorting::sort;
-use crate::{Cell, Result};
+use crate::{Cell, Grid, Result};
 
 /// How far inside and outside an exit its door is looked for, in metres. A narrow place farther in is an inner
 /// door.
 const DEPTHS: [f64; 2] = [1.0, 3.0];
+
+/// Narrows each exit of a plan that is clearly wider than its door.
+pub(in crate::query) fn fit_to_doorways(plan: &Grid, exits: &mut [Exit]) -> Result<()> {
+    Outside::new(plan, exits, &plan.border())?.fit_to_doorways(exits)
+}
 
 impl Outside<'_> {
     /// Narrows each exit that is clearly wider than its door.

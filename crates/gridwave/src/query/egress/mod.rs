@@ -1,32 +1,38 @@
-//! Checking a building with no fire: how far its exits are, and how long they take to clear.
+//! Checking a building with no fire: how far its exits are, and how long its people take to leave.
 
 mod doorway;
 mod exits;
 mod indoors;
 mod inside;
 mod leak;
-mod queues;
+mod losses;
 mod results;
 mod rooms;
 mod survey;
 mod views;
 
+use std::sync::Arc;
+
+pub(super) use doorway::fit_to_doorways;
 pub use exits::Exit;
 use inside::Outside;
 pub use results::{EgressCheck, ExitLoad};
 pub use rooms::Room;
+pub(super) use survey::in_floats;
 
+use super::crowd::{Population, Rules, Site, Stage, crowd_options, evacuate, one_way_out};
 use super::options::{Settings, missing, shared_options};
 use crate::error::{LARGEST, check_positive, check_range};
 use crate::grid::Bitmap;
-use crate::memory::{ItemList, push};
+use crate::memory::ItemList;
 use crate::plan::{Features, Plan};
-use crate::{Cell, Distance, Error, Grid, Moves, People, Result};
+use crate::workers::Progress;
+use crate::{Cell, Crowd, Error, Field, Grid, Moves, People, Result};
 
 /// A query for the travel distances of a plan, and the time that its people take to leave.
 ///
-/// Lengths are metres, and the moves are [`Moves::ANY`] by default. Everyone leaves at once, walks to the
-/// nearest exit, and queues there. Inner doors and stairs have no queue, and the model certifies no building.
+/// Lengths are metres, and the moves are [`Moves::ANY`] by default. People leave as a [`Crowd`]. The model
+/// certifies no building.
 ///
 /// ```
 /// use gridwave::{Egress, Grid, People};
@@ -36,7 +42,7 @@ use crate::{Cell, Distance, Error, Grid, Moves, People, Result};
 /// let check = query.people(People::Evenly(13.0)).run()?;
 /// assert_eq!((check.farthest(), check.farthest_cell()), (4.0, (1, 1)));
 /// assert_eq!((check.passed(), check.area_over()), (Some(false), Some(1.0)));
-/// assert_eq!(check.time(), Some(10.0));
+/// assert_eq!(check.time().map(f64::round), Some(14.0));
 /// # Ok::<(), gridwave::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -50,16 +56,27 @@ pub struct Egress<'a> {
     ignores_sealed: bool,
     people: Option<People<'a>>,
     speed: f64,
-    flow: f64,
     delay: f64,
+    rules: Rules,
+    loses_each_exit: bool,
+}
+
+/// The inside of a plan.
+struct Floors {
+    inside: Grid,
+    /// The same with the gaps below `min_gap` shut, as a walker of no width sees it.
+    floor: Grid,
 }
 
 impl<'a> Egress<'a> {
     /// The default walking speed, in metres a second.
     pub const SPEED: f64 = 1.19;
 
-    /// The default flow, in people a second through each metre of an exit's width.
+    /// The default flow, in people a second through each metre of a narrowing's width.
     pub const FLOW: f64 = 1.3;
+
+    /// The default boundary: the metres on each side of a narrowing that no one uses.
+    pub const BOUNDARY: f64 = 0.15;
 
     /// The default width, in metres, below which an opening is a crack in the drawing.
     pub const MIN_GAP: f64 = 0.4;
@@ -75,7 +92,8 @@ impl<'a> Egress<'a> {
             ignores_sealed: false,
             people: None,
             speed: Self::SPEED,
-            flow: Self::FLOW,
+            rules: Rules::default(),
+            loses_each_exit: false,
             delay: 0.0,
         };
         query.moves(Moves::ANY)
@@ -115,9 +133,10 @@ impl<'a> Egress<'a> {
         self
     }
 
-    /// The people who leave.
-    pub fn people(mut self, people: People<'a>) -> Self {
-        self.people = Some(people);
+    /// Also checks the building [with each exit and each stair shut](EgressCheck::without), and finds how far
+    /// people have only [one way out](EgressCheck::one_way_out).
+    pub fn lose_each_exit(mut self, lose: bool) -> Self {
+        self.loses_each_exit = lose;
         self
     }
 
@@ -127,18 +146,13 @@ impl<'a> Egress<'a> {
         self
     }
 
-    /// The people who pass each metre of an exit in a second: above 0, and [`Egress::FLOW`] by default.
-    pub fn flow(mut self, flow: f64) -> Self {
-        self.flow = flow;
-        self
-    }
-
     /// When everyone sets off: 0 or more, and 0 by default.
     pub fn delay(mut self, delay: f64) -> Self {
         self.delay = delay;
         self
     }
 
+    crowd_options!();
     shared_options!();
 
     /// Checks the options, and says how the field of travel distances would be solved.
@@ -150,7 +164,59 @@ impl<'a> Egress<'a> {
     /// Checks the building.
     pub fn run(&self) -> Result<EgressCheck> {
         self.check_options()?;
-        let (mut settings, grid) = (self.settings, self.settings.grid);
+        let stage = Stage::whole(self.settings.progress);
+        let standing = stage.standing();
+        // The first field is nearly all of a plain check, and little of any other.
+        let is_long = self.people.is_some() || self.loses_each_exit;
+        let progress: Option<Progress> = match self.settings.progress {
+            Some(_) if is_long => Some(&standing),
+            progress => progress,
+        };
+        let (site, floors) = self.site(progress)?;
+        let field = (site.distances(progress)?).ok_or_else(|| self.too_narrow(&site.exits[0]))?;
+        let population = (self.people)
+            .map(|people| Population::new(&site, people, None, Some(&field)).map(Arc::new))
+            .transpose()?;
+        if let Some(population) = &population {
+            let (height, width) = floors.inside.cell_size();
+            population.check_density(floors.inside.open_count() as f64 * height * width)?;
+        }
+        let population = population.as_ref();
+        let mut check = self.survey(Arc::clone(&field), &site, &floors, population, progress)?;
+        let losses = if self.loses_each_exit {
+            site.passages()?.len()
+        } else {
+            0
+        };
+        check.set_crowd(self.crowd(&site, population, Some(field), stage.part(0, losses + 1))?);
+        if self.loses_each_exit {
+            let standing = stage.part(1, losses + 1).standing();
+            check.one_way_out = Some(one_way_out(&site, Some(&standing))?);
+            check.without = self.losses(&site, &floors, population, stage)?;
+        }
+        Ok(check)
+    }
+
+    fn crowd(
+        &self,
+        site: &Site,
+        population: Option<&Arc<Population>>,
+        field: Option<Arc<Field<'static>>>,
+        stage: Stage,
+    ) -> Result<Option<Crowd>> {
+        let crowd = population.map(|all| evacuate(site.clone(), self.rules, all, field, stage));
+        crowd.transpose()
+    }
+
+    /// Finds the exits, and the cells that count.
+    fn site(&self, progress: Option<Progress>) -> Result<(Site, Floors)> {
+        let (mut settings, grid) = (
+            Settings {
+                progress,
+                ..self.settings
+            },
+            self.settings.grid,
+        );
         settings.options.shun_gaps(self.min_gap)?;
         let (walkable, workers) = (settings.walkable()?, settings.workers()?);
         let place = |exit| settings.place(grid, "exit", exit);
@@ -168,29 +234,25 @@ impl<'a> Egress<'a> {
         let floor = inside.with_all(false, &Bitmap::of_walls(plan.terrain())?)?;
         let counted = walkable.with_all(false, &Bitmap::of_walls(floor.terrain())?)?;
 
-        let (mut sources, mut exit_of) = (Vec::new(), Vec::new());
-        for (number, exit) in exits.iter().enumerate() {
-            for &cell in exit.cells().iter().filter(|&&cell| counted.is_open(cell)) {
-                push(&mut sources, cell)?;
-                push(&mut exit_of, number)?;
-            }
-        }
-        if sources.is_empty() {
-            return Err(self.too_narrow(&exits[0]));
-        }
-        let mut settings = Settings {
-            grid: &counted,
-            ..settings
-        };
         settings.options.clearance = None;
-        let field = Distance::with_settings(settings).sources(sources).run()?;
-        self.survey(field, inside, &floor, &exits, &exit_of)
+        let site = Site {
+            walkable: counted,
+            plan,
+            options: settings.options,
+            exits,
+            steps_off: false,
+            hazard: None,
+            speed: self.speed,
+            delay: self.delay,
+            shut: None,
+        };
+        Ok((site, Floors { inside, floor }))
     }
 
     fn check_options(&self) -> Result<()> {
         self.settings.check(Features::EGRESS)?;
         check_positive("speed", self.speed)?;
-        check_positive("flow", self.flow)?;
+        self.rules.check(self.people)?;
         check_range("delay", self.delay, 0.0, LARGEST)?;
         check_range("max_travel", self.max_travel.unwrap_or(0.0), 0.0, LARGEST)
     }

@@ -1,13 +1,14 @@
 //! The answer to an egress query.
 
-use super::queues::Cleared;
+use std::sync::Arc;
+
 use super::{Exit, Room};
-use crate::{Cell, Field, Grid, Headcount, Route};
+use crate::{Cell, Crowd, Field, Grid, Headcount, Loss, Route};
 
 /// What an [`Egress`](crate::Egress) query found. Its cells are *counted* if they are inside, and the walker fits in them.
 #[derive(Clone, Debug)]
 pub struct EgressCheck {
-    pub(super) field: Field<'static>,
+    pub(super) field: Arc<Field<'static>>,
     pub(super) inside: Grid,
     pub(super) farthest: f64,
     pub(super) farthest_exit: usize,
@@ -19,10 +20,23 @@ pub struct EgressCheck {
     pub(super) area_over: Option<f64>,
     pub(super) sealed_rooms: Vec<Room>,
     pub(super) exits: Vec<ExitLoad>,
-    pub(super) headcount: Option<Headcount>,
+    pub(super) crowd: Option<Crowd>,
+    pub(super) without: Vec<Loss>,
+    pub(super) one_way_out: Option<(f64, Cell)>,
 }
 
 impl EgressCheck {
+    pub(super) fn set_crowd(&mut self, crowd: Option<Crowd>) {
+        for (load, used) in self
+            .exits
+            .iter_mut()
+            .zip(crowd.iter().flat_map(Crowd::exits))
+        {
+            load.cleared = Some((used.people, used.time));
+        }
+        self.crowd = crowd;
+    }
+
     /// Each cell's distance to its nearest exit. The open cells of [its map](Field::grid) are the counted ones.
     pub fn field(&self) -> &Field<'static> {
         &self.field
@@ -97,15 +111,29 @@ impl EgressCheck {
 
     /// When the last exit is clear, if `people` were given.
     pub fn time(&self) -> Option<f64> {
-        self.exits
-            .iter()
-            .filter_map(ExitLoad::time)
-            .reduce(f64::max)
+        self.crowd().map(Crowd::time)
     }
 
     /// What becomes of the `people`, if they were given. With no fire, no one is trapped.
     pub fn headcount(&self) -> Option<Headcount> {
-        self.headcount
+        self.crowd().map(Crowd::headcount)
+    }
+
+    /// How they leave.
+    pub fn crowd(&self) -> Option<&Crowd> {
+        self.crowd.as_ref()
+    }
+
+    /// The check again with each exit, and then each link, shut in turn. It is empty without
+    /// [`lose_each_exit`](crate::Egress::lose_each_exit).
+    pub fn without(&self) -> &[Loss] {
+        &self.without
+    }
+
+    /// The farthest that anyone must walk before they have two ways out that share no door, corridor, stair or
+    /// exit, and where that walk starts. It is `None` without [`lose_each_exit`](crate::Egress::lose_each_exit).
+    pub fn one_way_out(&self) -> Option<(f64, Cell)> {
+        self.one_way_out
     }
 }
 
@@ -115,7 +143,8 @@ pub struct ExitLoad {
     pub(super) exit: Exit,
     pub(super) area: f64,
     pub(super) farthest: f64,
-    pub(super) cleared: Option<Cleared>,
+    /// The people who use it, and when the last is through.
+    pub(super) cleared: Option<(f64, f64)>,
 }
 
 impl ExitLoad {
@@ -136,11 +165,11 @@ impl ExitLoad {
 
     /// How many use it, if `people` were given.
     pub fn people(&self) -> Option<f64> {
-        self.cleared.map(|cleared| cleared.people)
+        self.cleared.map(|cleared| cleared.0)
     }
 
     /// When the last of them is through, delay included, or 0 if no one comes.
     pub fn time(&self) -> Option<f64> {
-        self.cleared.map(|cleared| cleared.time)
+        self.cleared.map(|cleared| cleared.1)
     }
 }

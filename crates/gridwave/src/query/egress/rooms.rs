@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{Egress, Exit};
 use crate::grid::Regions;
 use crate::memory::{push, zeroed};
-use crate::query::people::Crowd;
+use crate::query::crowd::Population;
 use crate::sorting::sort_by_key;
 use crate::{Cell, Field, Grid, Result, TOLERANCE};
 
@@ -90,10 +90,10 @@ impl Egress<'_> {
         field: &Field,
         floor: &Grid,
         exits: &[Exit],
-        crowd: Option<Crowd>,
+        population: Option<&Population>,
     ) -> Result<Vec<Room>> {
         let (counted, mut rooms) = (field.grid(), Vec::new());
-        let (layout, (height, width)) = (counted.terrain().layout, counted.cell_size());
+        let (height, width) = counted.cell_size();
         let sealed = counted.with_all(false, &field.reached_cells()?)?;
         // A clearance shrinks a sealed room, perhaps below the least area. A wider walker must not turn a
         // failure into a pass, so each part is judged by the room that it lies in as drawn.
@@ -132,8 +132,7 @@ impl Egress<'_> {
             }
             let room = &mut rooms[part];
             for cell in cols.map(|col| (row, col)) {
-                room.fails |=
-                    crowd.is_some_and(|crowd| crowd.shares(layout.index(cell), false) > 0.0);
+                room.fails |= population.is_some_and(|all| all.shut_in.holds(cell));
                 // A room is named by the cell nearest to its middle, where a reader looks for it.
                 if parts.off_middle(part, cell) < parts.off_middle(part, room.cell) {
                     room.cell = cell;

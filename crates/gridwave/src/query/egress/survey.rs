@@ -1,18 +1,18 @@
 //! Reading a check's figures off the field of distances to the exits.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::sync::Arc;
 
-use super::queues::Queue;
-use super::{Egress, EgressCheck, Exit, ExitLoad};
-use crate::memory::{collect, push};
-use crate::{Field, Grid, Result, TOLERANCE, UNREACHED, Values};
+use super::{Egress, EgressCheck, ExitLoad, Floors};
+use crate::memory::collect;
+use crate::query::crowd::{Population, Site};
+use crate::workers::Progress;
+use crate::{Field, Result, TOLERANCE, UNREACHED, Values};
 
 /// The part of a plan for which one exit is the nearest.
 #[derive(Default)]
 struct Catchment {
-    /// Stretches of cells, by their places in row order.
-    runs: Vec<Range<usize>>,
+    cells: usize,
     farthest: f64,
 }
 
@@ -32,7 +32,7 @@ fn leading<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> usize {
             .count()
 }
 
-fn in_floats<'a>(field: &'a Field) -> Result<Cow<'a, [f64]>> {
+pub(in crate::query) fn in_floats<'a>(field: &'a Field) -> Result<Cow<'a, [f64]>> {
     let float = |&steps: &i32| {
         if steps == UNREACHED {
             f64::INFINITY
@@ -47,32 +47,29 @@ fn in_floats<'a>(field: &'a Field) -> Result<Cow<'a, [f64]>> {
 }
 
 impl Egress<'_> {
-    /// `floor` is the inside of the plan with the gaps below `min_gap` shut. `exit_of` gives the number of the
-    /// exit for each of the field's sources.
+    /// `field` has the [distances](Site::distances) of the site.
     pub(super) fn survey(
         &self,
-        field: Field<'static>,
-        inside: Grid,
-        floor: &Grid,
-        exits: &[Exit],
-        exit_of: &[usize],
+        field: Arc<Field<'static>>,
+        site: &Site,
+        Floors { inside, floor }: &Floors,
+        population: Option<&Arc<Population>>,
+        progress: Option<Progress>,
     ) -> Result<EgressCheck> {
-        let (counted, workers) = (field.grid(), self.settings.workers()?);
+        let (counted, workers) = (field.grid(), site.options.workers(progress)?);
+        let (exits, ends) = (&site.exits, site.ends(None)?);
         let (layout, (height, width)) = (counted.terrain().layout, counted.cell_size());
         let area = |cells: usize| cells as f64 * height * width;
         let reached = field.reached();
-        let crowd = (self.people)
-            .map(|people| people.over(layout, reached))
-            .transpose()?;
         let nearest = (exits.len() > 1).then(|| field.nearest()).transpose()?;
         let exit_at =
-            |index: usize| (nearest.as_ref()).map_or(0, |nearest| exit_of[nearest[index] as usize]);
+            |index: usize| (nearest.as_ref()).map_or(0, |nearest| ends[nearest[index] as usize].1);
         let limit = self.max_travel.map(|limit| limit * (1.0 + TOLERANCE));
 
         let distances = in_floats(&field)?;
         let mut catchments = collect(exits.iter().map(|_| Catchment::default()))?;
         let (mut farthest, mut farthest_index) = (f64::NEG_INFINITY, 0);
-        let (mut over, mut sealed, mut left_out, mut index) = (0, 0.0, 0.0, 0);
+        let (mut over, mut index) = (0, 0);
         while index < distances.len() {
             let rest = &distances[index..distances.len().min(index + LONGEST_RUN)];
             let is_reached = rest[0] < f64::INFINITY;
@@ -86,17 +83,6 @@ impl Egress<'_> {
             index = run.end;
             workers.count(10 * len as u64, 0.0)?;
             if !is_reached {
-                for (index, shares) in crowd
-                    .iter()
-                    .flat_map(|crowd| run.clone().map(|index| (index, crowd.shares(index, false))))
-                {
-                    match shares > 0.0
-                        && counted.is_open((index / layout.cols, index % layout.cols))
-                    {
-                        true => sealed += shares,
-                        false => left_out += shares,
-                    }
-                }
                 continue;
             }
             let most = (here.iter()).fold(0.0, |most, &next| if next > most { next } else { most });
@@ -109,41 +95,22 @@ impl Egress<'_> {
             }
             let catchment = &mut catchments[exit_at(run.start)];
             catchment.farthest = catchment.farthest.max(most);
-            push(&mut catchment.runs, run)?;
+            catchment.cells += len;
         }
         let farthest_exit = exit_at(farthest_index);
         let farthest_cell = (farthest_index / layout.cols, farthest_index % layout.cols);
 
-        let (mut loads, mut out) = (Vec::new(), 0.0);
-        for (exit, Catchment { runs, farthest }) in exits.iter().cloned().zip(catchments) {
-            let (rate, distances, runs) = (self.flow * exit.width(), &*distances, &*runs);
-            let queue = crowd.map(|crowd| Queue {
-                crowd,
-                distances,
-                runs,
-                farthest,
+        let loads = exits
+            .iter()
+            .zip(catchments)
+            .map(|(exit, catchment)| ExitLoad {
+                exit: exit.clone(),
+                area: area(catchment.cells),
+                farthest: catchment.farthest,
+                cleared: None,
             });
-            let cleared = queue
-                .map(|queue| queue.clear(rate, |distance| self.delay + distance / self.speed))
-                .transpose()?;
-            out += cleared.map_or(0.0, |cleared| cleared.shares);
-            let area = area(runs.iter().map(Range::len).sum());
-            push(
-                &mut loads,
-                ExitLoad {
-                    exit,
-                    area,
-                    farthest,
-                    cleared,
-                },
-            )?;
-        }
-        let headcount = crowd.map(|crowd| crowd.headcount([out, 0.0, sealed, left_out]));
-        headcount.map_or(Ok(()), |count| {
-            count.check_density(area(inside.open_count()))
-        })?;
         let sealed_rooms = match reached < counted.open_count() {
-            true => self.sealed_rooms(&field, floor, exits, crowd)?,
+            true => self.sealed_rooms(&field, floor, exits, population.map(Arc::as_ref))?,
             false => Vec::new(),
         };
 
@@ -158,9 +125,11 @@ impl Egress<'_> {
             area_outside: area(self.settings.grid.open_count() - inside.open_count()),
             area_over: limit.map(|_| area(over)),
             sealed_rooms,
-            headcount,
-            exits: loads,
-            inside,
+            exits: collect(loads)?,
+            inside: inside.clone(),
+            crowd: None,
+            without: Vec::new(),
+            one_way_out: None,
             field,
         })
     }

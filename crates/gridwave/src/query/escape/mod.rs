@@ -3,6 +3,7 @@
 mod backward;
 mod check;
 mod clock;
+mod everyone;
 mod problem;
 mod results;
 mod square;
@@ -13,15 +14,16 @@ mod waves;
 use problem::{EscapeProblem, Parts};
 pub use results::{Outcome, Slack};
 
+use super::crowd::{Rules, crowd_options};
 use super::options::{Settings, shared_options};
 use crate::memory::{ItemList, zeroed};
-use crate::{Cell, Grid, Plan, Result, Walk};
+use crate::{Cell, Grid, People, Plan, Result, Walk};
 
 /// A query for a walker's way out ahead of a fire.
 ///
 /// The fire has the walker's moves, and ignores costs, slopes, clearance and size. The walker
 /// may be in a cell only strictly before the fire: a tie burns. One with a size is in every cell of
-/// its square. The model has no crowding, and it certifies no building.
+/// its square. Only [`Escape::crowd`] has people in each other's way. The model certifies no building.
 ///
 /// ```
 /// use gridwave::{Escape, Grid};
@@ -50,6 +52,8 @@ pub struct Escape<'a> {
     delay: f64,
     safest: bool,
     breaks: u64,
+    people: Option<People<'a>>,
+    rules: Rules,
 }
 
 impl<'a> Escape<'a> {
@@ -61,10 +65,15 @@ impl<'a> Escape<'a> {
         }
     }
 
-    /// With no start, for [`Escape::slack`] and [`Escape::fire_times`].
+    /// With no start, for [`Escape::crowd`], [`Escape::slack`] and [`Escape::fire_times`].
     pub fn everyone(grid: &'a Grid) -> Self {
+        Self::with_settings(Settings::new(grid))
+    }
+
+    /// A query with the options of another.
+    pub(super) fn with_settings(settings: Settings<'a>) -> Self {
         Self {
-            settings: Settings::new(grid),
+            settings,
             start: None,
             fires: ItemList::new([]),
             exits: None,
@@ -77,6 +86,8 @@ impl<'a> Escape<'a> {
             delay: 0.0,
             safest: false,
             breaks: 0,
+            people: None,
+            rules: Rules::default(),
         }
     }
 
@@ -170,6 +181,7 @@ impl<'a> Escape<'a> {
         self
     }
 
+    crowd_options!();
     shared_options!();
 
     /// Checks the query, and says how [`Escape::run`] would solve it.

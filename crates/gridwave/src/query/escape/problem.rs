@@ -108,16 +108,21 @@ impl<'a> EscapeProblem<'a> {
         Plan::new(job, &graph, clock.ticks, &self.workers.tuning)
     }
 
+    pub fn check_exits(&self) -> Result<()> {
+        if self.query.exits.is_none() && self.walkable.is_stack() {
+            let complaint = "must be given for a stack, where the edge of a layer is no way out";
+            return Err(Error::in_option("exits", complaint));
+        }
+        Ok(())
+    }
+
     /// The part that was not asked for is empty.
     pub fn run(&self, asked: Parts) -> Result<(Outcome, Slack)> {
         let start = match asked {
             Parts::Slack => None,
             _ => Some(self.start.ok_or_else(|| missing("start"))?),
         };
-        if self.query.exits.is_none() && self.walkable.is_stack() {
-            let complaint = "must be given for a stack, where the edge of a layer is no way out";
-            return Err(Error::in_option("exits", complaint));
-        }
+        self.check_exits()?;
         self.plan(asked == Parts::Time)
             .run(|solver| match (solver, start) {
                 (Solver::Tiles16, _) => Fire::<u16>::spread(self)?.race(asked, start),

@@ -1,0 +1,267 @@
+//! How people get in each other's way: they slow down where the crowd is dense, and keep their distance.
+//!
+//! Distance is kept only from those who are ahead and going much the same way. So the front of any stream is free
+//! to move, and opposing streams slow each other but never lock.
+
+use super::guide::{Leg, settled};
+use super::patches::NO_ONE;
+use super::run::{Run, Status};
+use super::site::{Point, between, dot};
+use crate::graph::{Graph, MoveKind};
+use crate::{Cell, Result};
+
+/// In the SFPE Handbook, speed is in proportion to 1 − 0.266 × density, above 0.54 people to a square metre.
+const SLOWING: f64 = 0.266;
+const FREE_DENSITY: f64 = 0.54;
+
+/// By that rule, no one would move at this density.
+pub(super) const JAM: f64 = 1.0 / SLOWING;
+
+/// However dense the crowd, people who have room make this share of their speed.
+const LEAST_SHARE: f64 = 0.1;
+
+/// At the head of a queue people close up at the speed of the greatest flow, so that the gate sets the pace.
+const CLOSING_SHARE: f64 = 0.6;
+
+/// The metres that people keep between their centres, which packs a queue nearly to a jam.
+const SPACING: f64 = 0.5;
+
+/// A shorter move than this, in metres, is not worth making.
+const SHUFFLE: f64 = 0.08;
+
+/// The cosine and the sine of each angle by which people turn aside.
+const TURNS: [Point; 3] = [[0.866, 0.5], [0.5736, 0.8192], [0.1736, 0.9848]];
+
+/// Someone who stands behind another looks round again after this many seconds.
+const DOZE: f64 = 3.0;
+
+/// Someone who gets nowhere for this many seconds, and is in no queue, squeezes past.
+const PATIENCE: f64 = 10.0;
+
+/// No more of a patch's people than this are looked at, which bounds the work if a raster heaps them up.
+const MOST_SEEN: usize = 24;
+
+/// The people who may be in someone's way, each with where they stand from there, in metres.
+struct Others {
+    count: usize,
+    all: [(Point, u32); 32],
+}
+
+impl Others {
+    /// How far someone can go on a heading, up to `most`, and who stops them.
+    #[inline]
+    fn room(&self, heading: Point, most: f64) -> (f64, u32) {
+        let mut least = (most, NO_ONE);
+        for &(offset, other) in &self.all[..self.count] {
+            let along = dot(offset, heading);
+            let overlap = SPACING * SPACING - (dot(offset, offset) - along * along);
+            if along > 0.0 && overlap > 0.0 && along - overlap.sqrt() < least.0 {
+                least = (along - overlap.sqrt(), other);
+            }
+        }
+        (least.0.max(0.0), least.1)
+    }
+}
+
+impl Run<'_> {
+    /// Whether the one whom someone waits for is still where they were.
+    #[inline]
+    pub(super) fn is_still_blocked(&mut self, who: usize) -> bool {
+        let (other, since) = self.walkers[who].waits_for;
+        let is_still = other != NO_ONE && self.bodies[other as usize].moved <= since;
+        if is_still && self.now < since + DOZE {
+            self.join_queue_of(who, other);
+            return true;
+        }
+        self.walkers[who].waits_for.0 = NO_ONE;
+        false
+    }
+
+    /// Decides how someone walks in this step, given the leg that their way leads along.
+    pub(super) fn look_ahead(&mut self, who: usize, leg: &Leg) -> Result<()> {
+        self.bodies[who].heading = leg.heading;
+        let (site, held_by) = (&self.scene.site, self.queue_of(who));
+        let density = self
+            .patches
+            .density_ahead(self.walkers[who].patch, leg.heading);
+        let mut share = (1.0 - SLOWING * density) / (1.0 - SLOWING * FREE_DENSITY);
+        if share < CLOSING_SHARE && held_by.is_some_and(|gate| self.is_at_head(who, gate)) {
+            share = CLOSING_SHARE;
+        }
+        let walker = &mut self.walkers[who];
+        (walker.held_by, walker.stride.share) = (held_by, share.clamp(LEAST_SHARE, 1.0));
+        if !site.is_fine() {
+            return Ok(());
+        }
+
+        let value = self.guides[walker.guide].way.value(walker.cell);
+        if value < walker.best.0 || held_by.is_some() {
+            walker.best = (value.min(walker.best.0), self.now);
+        }
+        let speed = walker.rate * walker.stride.share / leg.pace;
+        if self.now - walker.best.1 > PATIENCE + site.cell_side() / speed {
+            return Ok(());
+        }
+        let wanted = (speed * (self.end - walker.clock)).min(2.0 * SPACING);
+        let others = self.others(who, wanted + SPACING);
+        let (room, blocker) = others.room(leg.heading, wanted);
+        if blocker == NO_ONE {
+            return Ok(());
+        }
+        self.join_queue_of(who, blocker);
+        if self.reaches_stair(who)? {
+            return Ok(());
+        }
+        self.walkers[who].stride.room = room;
+        if !self.step_aside(who, leg, &others, [room, wanted])? && room < SHUFFLE.min(wanted / 2.0)
+        {
+            let walker = &mut self.walkers[who];
+            (walker.stride.room, walker.waits_for) = (0.0, (blocker, self.now));
+        }
+        Ok(())
+    }
+
+    fn join_queue_of(&mut self, who: usize, other: u32) {
+        if let Some(gate) = self.queue_of(other as usize) {
+            self.walkers[who].held_by = Some(gate);
+        }
+    }
+
+    /// Those within `reach` metres to whom someone gives way.
+    fn others(&self, who: usize, reach: f64) -> Others {
+        let (walker, body) = (&self.walkers[who], &self.bodies[who]);
+        let scale = self.scene.site.scale(walker.cell.0);
+        let mut others = Others {
+            count: 0,
+            all: [([0.0; 2], 0); 32],
+        };
+        for near in self.patches.around(walker.patch) {
+            let mut next = self.patches.all[near.patch as usize].first;
+            for _ in 0..MOST_SEEN {
+                let Some(other) = self.bodies.get(next as usize) else {
+                    break;
+                };
+                let offset = between(body.at, other.at, scale);
+                if dot(offset, offset) < reach * reach && others.count < others.all.len() {
+                    // This is the same for both but for its sign, so of two people only one gives way.
+                    let (own, theirs) = (dot(offset, body.heading), dot(offset, other.heading));
+                    let is_ahead =
+                        own + theirs > 0.0 || (offset == [0.0; 2] && (next as usize) < who);
+                    let is_going =
+                        other.heading != [0.0; 2] && dot(body.heading, other.heading) > -0.5;
+                    if is_ahead && is_going {
+                        let offset = [0, 1].map(|axis| offset[axis] + 1e-6 * body.heading[axis]);
+                        others.all[others.count] = (offset, next);
+                        others.count += 1;
+                    }
+                }
+                next = other.next;
+            }
+        }
+        others
+    }
+
+    /// Turns someone aside if that gets them farther than going straight. Returns whether it does.
+    fn step_aside(
+        &mut self,
+        who: usize,
+        leg: &Leg,
+        others: &Others,
+        [straight, wanted]: [f64; 2],
+    ) -> Result<bool> {
+        let (walker, at) = (&self.walkers[who], self.bodies[who].at);
+        let cell = (at[0] as usize, at[1] as usize);
+        // Half-way through a slanted move, people stand in a cell beside it. They may step aside from there too.
+        let gates = &self.scene.gates;
+        let is_free = |cell| {
+            self.may_step_aside(who, walker.cell, cell)
+                && gates
+                    .crossed(self.patches.gates(walker.patch), walker.cell, cell)
+                    .next()
+                    .is_none()
+        };
+        if walker.cleared > 0 || (cell != walker.cell && !is_free(cell)) {
+            return Ok(false);
+        }
+        let ([down, right], mut best, mut gain) = (leg.heading, None, straight);
+        let first_side = if who.is_multiple_of(2) { 1.0 } else { -1.0 };
+        for [cosine, sine] in TURNS {
+            for sine in [sine * first_side, -sine * first_side] {
+                let heading = [down * cosine - right * sine, right * cosine + down * sine];
+                let is_better =
+                    |room: f64| room * cosine > gain && room >= SHUFFLE.min(wanted / 2.0);
+                if !is_better(wanted) {
+                    continue;
+                }
+                let room = Some(others.room(heading, wanted).0).filter(|&room| is_better(room));
+                let room = room.map(|room| self.clear_of_walls(who, (cell, at), heading, room));
+                if let Some(room) = room.filter(|&room| is_better(room)) {
+                    (best, gain) = (Some((heading, room)), room * cosine);
+                }
+            }
+        }
+        let Some((heading, room)) = best else {
+            return Ok(false);
+        };
+        let patch = self.patches.visit(cell)?;
+        if patch != self.walkers[who].patch {
+            self.leave(who);
+            self.join(who, patch);
+        }
+        let walker = &mut self.walkers[who];
+        (walker.cell, walker.leg) = (cell, None);
+        (walker.stride.room, walker.stride.aside) = (room, Some((heading, leg.pace)));
+        Ok(true)
+    }
+
+    /// How far someone can go on a heading, up to `most`, before the ground stops them.
+    fn clear_of_walls(&self, who: usize, from: (Cell, Point), heading: Point, most: f64) -> f64 {
+        let ((mut cell, mut at), mut gone) = (from, 0.0);
+        let scale = self.scene.site.scale(cell.0);
+        loop {
+            let leg = Leg::to_side(cell, at, heading, scale, 1.0);
+            gone += leg.length;
+            if gone >= most || !self.may_step_aside(who, cell, leg.cell) {
+                return gone.min(most);
+            }
+            (cell, at) = (
+                leg.cell,
+                settled(leg.along(at, leg.length, scale), leg.cell),
+            );
+        }
+    }
+
+    /// Whether someone may leave their way for the next cell. No one steps back through a gate, onto much
+    /// harder ground, or into the hazard.
+    pub(super) fn may_step_aside(&self, who: usize, from: Cell, to: Cell) -> bool {
+        let (scene, site, walker) = (self.scene, &self.scene.site, &self.walkers[who]);
+        let (way, terrain) = (&self.guides[walker.guide].way, site.walkable.terrain());
+        let is_on_floor = terrain.layout.layer_around(from.0).contains(&to.0);
+        if !is_on_floor || to.1 >= terrain.layout.cols || way.value(to) == f64::INFINITY {
+            return false;
+        }
+        let mut gates = scene
+            .gates
+            .crossed(self.patches.gates(walker.patch), from, to);
+        let is_back = way.value(to) >= way.value(from) && gates.next().is_some();
+        let is_harder = terrain.costs.is_some() && terrain.cost(to) > 2.0 * terrain.cost(from);
+        let is_lost = site.lost_at(to) < site.lost_at(from).min(self.end + DOZE);
+        let graph = || Graph::new(terrain, scene.metric);
+        let is_steep = site.options.max_slope.is_some()
+            && graph().after_step(0.0, from, to, MoveKind::Walk) == f64::INFINITY;
+        !(is_back || is_harder || is_lost || is_steep)
+    }
+
+    /// Where cells are too large for people to keep their distance, a jammed one takes no more from one that is
+    /// less full. The fullest can always empty, so none jams for good.
+    #[inline]
+    pub(super) fn is_too_full(&self, patch: u32, from: u32) -> bool {
+        let is_counted = self.scene.rules.queues && !self.scene.site.is_fine();
+        is_counted && self.patches.density(patch) > JAM.max(self.patches.density(from))
+    }
+
+    /// Whether someone stands on the floor.
+    pub(super) fn is_on_floor(&self, who: usize) -> bool {
+        matches!(self.walkers[who].status, Status::Walking | Status::AtStair)
+    }
+}
