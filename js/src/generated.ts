@@ -1,7 +1,7 @@
 // Generated from the table of options and the tree of results by gridwave-app's tests.
 // biome-ignore-all format: the generator lays this file out
 
-import type { AnyCell, Arrival, Cell, CellSize, Numbers, Places, Values } from "./types.js";
+import type { AnyCell, Arrival, Cell, CellSize, Group, Numbers, Places, Values } from "./types.js";
 
 export interface MoveOptions {
   /**
@@ -138,8 +138,39 @@ export interface SlackOptions<C extends AnyCell = Cell> extends SearchOptions {
 export interface EvacuationOptions<C extends AnyCell = Cell> extends SlackOptions<C> {
   /** When the walker leaves. The default is 0. */
   delay?: number;
-  /** A number of people, spread evenly where there is a way out, or the number in each cell. */
-  people?: number | Numbers;
+  /** Check again with each exit, and each stair, shut in turn. An escape needs `people` for it. */
+  loseEachExit?: boolean;
+  /**
+   * The people a second who pass each metre of a door or a corridor, less its boundaries. The
+   * default is 1.3.
+   */
+  flow?: number;
+  /**
+   * The metres along each side of a door, a corridor or a stair that no one uses. The default is
+   * 0.15.
+   */
+  boundary?: number;
+  /**
+   * People take the "nearest" exit, or weigh the queues and take the "quickest". The default is
+   * nearest.
+   */
+  choice?: "nearest" | "quickest";
+  /** Fixes where people stand, and the speeds and delays that they draw. The default is 0. */
+  seed?: number;
+  /**
+   * How often the crowd is drawn and run. The results are those of the run at the 95th percentile
+   * of time. The default is 1.
+   */
+  runs?: number;
+  /**
+   * Whether people slow each other and queue. If not, each walks as if alone. The default is true.
+   */
+  queues?: boolean;
+  /**
+   * A number of people, spread evenly where there is a way out, or the number in each cell, or a
+   * list of groups. The default is a building file's groups.
+   */
+  people?: number | Numbers | readonly Group<C>[];
 }
 
 export interface EscapeOptions<C extends AnyCell = Cell> extends SlackOptions<C> {
@@ -149,7 +180,7 @@ export interface EscapeOptions<C extends AnyCell = Cell> extends SlackOptions<C>
   safest?: boolean;
 }
 
-export interface EgressOptions extends SearchOptions {
+export interface EgressOptions<C extends AnyCell = Cell> extends SearchOptions {
   /**
    * The length that the walker covers in a unit of time, which is 1 in an escape. With `walk` it is
    * metres a second on level ground, and the default is the formula's own. The default is 1.19.
@@ -165,10 +196,6 @@ export interface EgressOptions extends SearchOptions {
    */
   sealed?: "fail" | "ignore";
   /**
-   * The people who pass each metre of an exit in a second. It needs `people`. The default is 1.3.
-   */
-  flow?: number;
-  /**
    * With "edge", whatever the map's edge reaches without crossing an exit is not counted. An escape
    * does that by default only for a building file, or for a number of `people`. The default is
    * edge.
@@ -179,13 +206,44 @@ export interface EgressOptions extends SearchOptions {
    * building's plan, and otherwise 0. The default is 0.4.
    */
   minGap?: number;
+  /** Check again with each exit, and each stair, shut in turn. An escape needs `people` for it. */
+  loseEachExit?: boolean;
+  /**
+   * The people a second who pass each metre of a door or a corridor, less its boundaries. The
+   * default is 1.3.
+   */
+  flow?: number;
+  /**
+   * The metres along each side of a door, a corridor or a stair that no one uses. The default is
+   * 0.15.
+   */
+  boundary?: number;
+  /**
+   * People take the "nearest" exit, or weigh the queues and take the "quickest". The default is
+   * nearest.
+   */
+  choice?: "nearest" | "quickest";
+  /** Fixes where people stand, and the speeds and delays that they draw. The default is 0. */
+  seed?: number;
+  /**
+   * How often the crowd is drawn and run. The results are those of the run at the 95th percentile
+   * of time. The default is 1.
+   */
+  runs?: number;
+  /**
+   * Whether people slow each other and queue. If not, each walks as if alone. The default is true.
+   */
+  queues?: boolean;
   /**
    * Strokes thinner than this, in the map's units, are not walls. That removes door swings, labels
    * and furniture.
    */
   minWall?: number;
-  /** A number of people, spread evenly where there is a way out, or the number in each cell. */
-  people?: number | Numbers;
+  /**
+   * A number of people, spread evenly where there is a way out, or the number in each cell, or a
+   * list of groups. The default is a building file's groups.
+   */
+  people?: number | Numbers | readonly Group<C>[];
 }
 
 export interface LoadOptions {
@@ -251,7 +309,7 @@ export interface EscapeParts<C extends AnyCell = Cell> {
   slack: number;
 }
 
-export interface Evacuation {
+export interface Evacuation<C extends AnyCell = Cell> {
   /**
    * How long a walker in each cell may wait: infinity where some way out never burns, minus
    * infinity where none leads out, and NaN in walls.
@@ -276,6 +334,20 @@ export interface Evacuation {
    * With `people`: how many stand in a wall, too near one, or outside. They are in no other count.
    */
   peopleLeftOut: number | null;
+  /** With `people`: when the last who gets out is out. */
+  time: number | null;
+  /** With `people`: when each is out, or infinity for one who never is. Groups keep their order. */
+  timesOut: Float64Array | null;
+  /** With `people`: the `time` of each run. */
+  runTimes: Float64Array | null;
+  /** With `people`: the doors, corridors and stairs at which someone waited, the worst first. */
+  bottlenecks: Bottleneck<C>[] | null;
+  /** With `people`: how many each run traps. */
+  runTrapped: Float64Array | null;
+  /** With `people`: each group of exit cells that touch, in the order in which they were given. */
+  exits: ExitUse<C>[] | null;
+  /** With `loseEachExit`: the escape again with each exit, and each stair, shut in turn. */
+  without: Loss<C>[] | null;
 }
 
 export interface Egress<C extends AnyCell = Cell> {
@@ -306,8 +378,16 @@ export interface Egress<C extends AnyCell = Cell> {
   areaOver: number | null;
   /** With `maxTravel`: whether no way out is longer, and no sealed room fails. */
   passed: boolean | null;
-  /** With `people`: when the last exit is clear. */
+  /**
+   * With `people`: when the last of them is out. With several `runs` it is their 95th percentile.
+   */
   time: number | null;
+  /** With `people`: when each is out, or infinity for one who never is. Groups keep their order. */
+  timesOut: Float64Array | null;
+  /** With `people`: the `time` of each run. */
+  runTimes: Float64Array | null;
+  /** With `people`: the doors, corridors and stairs at which someone waited, the worst first. */
+  bottlenecks: Bottleneck<C>[] | null;
   /** With `people`: how many have no way out. */
   peopleSealed: number | null;
   /**
@@ -316,6 +396,14 @@ export interface Egress<C extends AnyCell = Cell> {
   peopleLeftOut: number | null;
   /** Each group of exit cells that touch, in the order in which they were given. */
   exits: Exit<C>[];
+  /** With `loseEachExit`: the check again with each exit, and each stair, shut in turn. */
+  without: Loss<C>[] | null;
+  /**
+   * With `loseEachExit`: the farthest that anyone must walk before two separate ways to exits part.
+   */
+  oneWayOut: number | null;
+  /** Where that walk starts. */
+  oneWayOutCell: C | null;
   /** Sentences on what is worth a look, such as an exit or a stair that no one can use. */
   doubts: string[];
 }
@@ -335,9 +423,56 @@ export interface Exit<C extends AnyCell = Cell> {
   farthest: number;
 }
 
+export interface ExitUse<C extends AnyCell = Cell> {
+  /** The cell in its middle. */
+  cell: C;
+  /** Its width. */
+  width: number;
+  /** How many get out through it. */
+  people: number;
+  /** When the last of them does, or 0 if no one does. */
+  time: number;
+}
+
 export interface Room<C extends AnyCell = Cell> {
   /** A cell in its middle. */
   cell: C;
   /** Its area. */
   area: number;
+}
+
+export interface Bottleneck<C extends AnyCell = Cell> {
+  /** The cell in its middle, or at the head of a stair. */
+  cell: C;
+  /** Its whole width, in metres. */
+  width: number;
+  /** How many pass it. */
+  people: number;
+  /** The longest that anyone waits for it, in seconds. */
+  longestWait: number;
+  /** "exit", "stair", or "narrowing" for an inner door or a corridor. */
+  kind: string;
+}
+
+export interface Loss<C extends AnyCell = Cell> {
+  /** What is shut: an "exit" or a "stair". */
+  kind: string;
+  /** Its place among the exits, or among the map's links, from 0. */
+  number: number;
+  /** The exit's middle, or an end of the stair. */
+  cell: C;
+  /** In a check: the longest way to an exit, if one is left. */
+  farthest: number | null;
+  /** In a check: the area that has no way out. */
+  areaSealed: number;
+  /** With `maxTravel`: whether the check still passes. */
+  passed: boolean | null;
+  /** With `people`: when the last who gets out is out. */
+  time: number | null;
+  /** With `people`: how many get out. */
+  peopleSafe: number | null;
+  /** With `people`: how many have a way out, but not in time. */
+  peopleTrapped: number | null;
+  /** With `people`: how many have no way out. */
+  peopleSealed: number | null;
 }

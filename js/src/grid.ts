@@ -86,8 +86,8 @@ export class Grid<C extends T.AnyCell = T.Cell> {
   /** The map that `toData` described. */
   static fromData<C extends T.AnyCell = T.Cell>(data: T.GridData): Grid<C> {
     if (typeof data?.version !== "number") throw new TypeError("`data` must come from toData()");
-    // Version 1 differs only in having no kind of map among its options.
-    if (data.version !== 1 && data.version !== 2) {
+    // Earlier versions only lack some options: 1 the kind of map, and 2 the widths of links.
+    if (![1, 2, 3].includes(data.version)) {
       throw new RangeError(`\`data\` has version ${data.version}; update gridwave to read it`);
     }
     return Grid.#create(...creation(data));
@@ -146,7 +146,7 @@ export class Grid<C extends T.AnyCell = T.Cell> {
   }
 
   /** The links, in the order in which they were made. */
-  get links(): Required<T.Link<C>>[] {
+  get links(): (T.Link<C> & { oneWay: boolean; fire: boolean })[] {
     return ask(this.#recipe, "links");
   }
 

@@ -111,11 +111,11 @@ export function slack<C extends T.AnyCell>(
   return ask(recipeOf(grid), "slack", options);
 }
 
-/** Every cell's slack, and who is safe, trapped or sealed in. */
+/** Every cell's slack, and who is safe, trapped or sealed in. With `people`, a crowd queues. */
 export function escapeEveryone<C extends T.AnyCell>(
   grid: Grid<C>,
   options?: T.EvacuationOptions<NoInfer<C>>,
-): T.Evacuation {
+): T.Evacuation<C> {
   return ask(recipeOf(grid), "escapeEveryone", options);
 }
 
@@ -147,7 +147,7 @@ export function arrivalFrom(
 export function egress<C extends T.AnyCell>(
   grid: Grid<C>,
   exits: T.Places<NoInfer<C>>,
-  options?: T.EgressOptions,
+  options?: T.EgressOptions<NoInfer<C>>,
 ): T.Egress<C> {
   return ask(recipeOf(grid), "egress", exits, options);
 }

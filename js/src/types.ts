@@ -35,6 +35,8 @@ export interface LinkOptions {
   oneWay?: boolean;
   /** Whether fire takes it too, as it does by default. */
   fire?: boolean;
+  /** To a crowd a link is a stair of this many metres, or else of 1.1. */
+  width?: number;
 }
 
 /** One more move: a stair, a door, a ledge or a teleporter. */
@@ -95,6 +97,17 @@ export interface Reach<C extends AnyCell = Cell> {
   values: Values;
 }
 
+/** People who are alike. A pair of numbers is a range, from which each of them draws their own. */
+export interface Group<C extends AnyCell = Cell> {
+  /** Without it, they are spread wherever there is a way out. */
+  where?: Places<C>;
+  count: number;
+  speed?: number | readonly [low: number, high: number];
+  delay?: number | readonly [low: number, high: number];
+  /** The exit that they must take, from 0. */
+  exit?: number;
+}
+
 /** What `arrivalFrom` makes, and an escape takes as its `arrival`. */
 export interface Arrival {
   /** When each cell is first past the limit, or `Infinity`. */
@@ -108,7 +121,7 @@ export type Escape<C extends AnyCell = Cell> = EscapeParts<C> &
 
 /** A map as `postMessage` and IndexedDB can copy it. Only `Grid.fromData` should read it. */
 export interface GridData {
-  version: 1 | 2;
+  version: 1 | 2 | 3;
   rows: number;
   cols: number;
   cells: Uint8Array | Float64Array;

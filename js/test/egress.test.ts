@@ -1,5 +1,5 @@
 import { deepEqual, equal, ok, throws } from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import {
@@ -71,4 +71,38 @@ test("frames give an arrival that knows its end", () => {
   equal(escape(hall, [0, 2], { exits, arrival }).slack, 19);
   equal(escape(hall, [0, 2], { exits, arrival, until: 50 }).slack, 49);
   throws(() => arrivalFrom(frames, [20, 10], { below: 1 }), /must rise/);
+});
+
+test("a crowd of groups gives the same bits as the command line", (t) => {
+  const [plan, folder] = ["#######\n#.....#\n#.....E\n#.....#\n#######\n", scratch(t)];
+  const people = [
+    { where: "box:1,1:3,2", count: 12, speed: [1, 1.4], delay: [0, 5] },
+    { count: 8, exit: 0 },
+  ] as const;
+  writeFileSync(join(folder, "room.txt"), plan);
+  writeFileSync(join(folder, "people.json"), JSON.stringify(people));
+  const [room, options] = [Grid.fromText(plan), { seed: 5, runs: 3, boundary: 0.1 }];
+  const ask = (...words: string[]) =>
+    command(folder, ...words, "room.txt", "--people=people.json", ...flags(options));
+
+  const [check, theirs] = [egress(room, [2, 6], { people, ...options }), ask("egress")];
+  deepEqual(
+    [check.time, [...(check.timesOut ?? [])], [...(check.runTimes ?? [])]],
+    [theirs.time, theirs.times_out, theirs.run_times],
+  );
+  deepEqual([check.bottlenecks?.[0]?.kind, check.bottlenecks?.[0]?.people], ["exit", 20]);
+
+  const race = { exits: [2, 6], until: 12, people, ...options } as const;
+  const count = escapeEveryone(room, race);
+  equal(count.peopleSafe, ask("escape", "--everyone", "--until=12").people_safe);
+  ok((count.peopleTrapped ?? 0) > 0);
+  equal(escapeEveryone(room, { ...race, queues: false }).peopleTrapped, 0);
+  equal(egress(room, [2, 6], { people, loseEachExit: true }).without?.[0]?.peopleSealed, 20);
+  throws(() => egress(room, [2, 6], { people: [{ count: 1, pace: 2 } as never] }), /pace/);
+});
+
+test("a stair keeps its width in a map's data", () => {
+  const house = Grid.fromText("..#..");
+  house.link([0, 1], [0, 3], 5, { width: 1.4 });
+  equal(Grid.fromData(house.toData()).links[0]?.width, 1.4);
 });

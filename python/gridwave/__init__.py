@@ -38,8 +38,8 @@ Bad values raise ValueError, wrong types TypeError, and a refused allocation Mem
 """
 
 from gridwave._arrival import Arrival, arrival_from
-from gridwave._egress import Exit, Room
-from gridwave._links import Link
+from gridwave._egress import Bottleneck, Exit, ExitUse, Loss, Person, Room
+from gridwave._links import Link, Stair
 from gridwave._native import (
     UNREACHED,
     Egress,
@@ -67,15 +67,20 @@ from gridwave._native import __version__ as __version__
 __all__ = [
     "UNREACHED",
     "Arrival",
+    "Bottleneck",
     "Egress",
     "Escape",
     "Evacuation",
     "Exit",
+    "ExitUse",
     "Field",
     "Grid",
     "Link",
+    "Loss",
+    "Person",
     "Room",
     "Route",
+    "Stair",
     "arrival_from",
     "corridor",
     "distance",

@@ -1,6 +1,6 @@
-"""`gridwave.Link`."""
+"""`gridwave.Link` and `gridwave.Stair`."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Link(NamedTuple):
@@ -11,3 +11,22 @@ class Link(NamedTuple):
     cost: float
     one_way: bool
     fire: bool
+
+    @property
+    def width(self) -> None:
+        """None, since a link that was given a width is a Stair."""
+
+
+class Stair(NamedTuple):
+    """One of `Grid.links` that has a width. Its fields are the arguments of `Grid.link`."""
+
+    a: tuple[int, ...]
+    b: tuple[int, ...]
+    cost: float
+    one_way: bool
+    fire: bool
+    width: float
+
+
+def described(arguments: tuple[Any, ...]) -> Link | Stair:
+    return Link(*arguments[:5]) if arguments[5] is None else Stair(*arguments)

@@ -7,8 +7,8 @@ import xarray
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 from typing_extensions import Unpack
 
-from gridwave._egress import Exit, Room
-from gridwave._links import Link
+from gridwave._egress import Bottleneck, Exit, ExitUse, Loss, Person, Room
+from gridwave._links import Link, Stair
 
 __all__ = [
     "UNREACHED",
@@ -113,7 +113,14 @@ class _SlackOptions(_SearchOptions, total=False):
 
 class _EvacuationOptions(_SlackOptions, total=False):
     delay: float | None
-    people: ArrayLike | None
+    lose_each_exit: bool | None
+    flow: float | None
+    boundary: float | None
+    choice: Literal["nearest", "quickest"] | None
+    seed: int | None
+    runs: int | None
+    queues: bool | None
+    people: ArrayLike | Iterable[Mapping[str, Any]] | None
 
 class _EscapeOptions(_SlackOptions, total=False):
     delay: float | None
@@ -124,11 +131,17 @@ class _EgressOptions(_SearchOptions, total=False):
     delay: float | None
     max_travel: float | None
     sealed: Literal["fail", "ignore"] | None
-    flow: float | None
     outside: Literal["edge", "none"] | None
     min_gap: float | None
+    lose_each_exit: bool | None
+    flow: float | None
+    boundary: float | None
+    choice: Literal["nearest", "quickest"] | None
+    seed: int | None
+    runs: int | None
+    queues: bool | None
     min_wall: float | None
-    people: ArrayLike | None
+    people: ArrayLike | Iterable[Mapping[str, Any]] | None
 
 class _LoadOptions(TypedDict, total=False):
     wall: float | str | Iterable[float | str] | None
@@ -237,9 +250,15 @@ class Grid:
     @property
     def extent(self) -> tuple[float, float, float, float] | None: ...
     @property
-    def links(self) -> list[Link]: ...
+    def links(self) -> list[Link | Stair]: ...
     def link(
-        self, a: _Cell, b: _Cell, cost: float, one_way: bool = False, fire: bool = True
+        self,
+        a: _Cell,
+        b: _Cell,
+        cost: float,
+        one_way: bool = False,
+        fire: bool = True,
+        width: float | None = None,
     ) -> None:
         """Join two open cells by one more move."""
     def unlink(self, a: _Cell, b: _Cell) -> int:
@@ -384,10 +403,29 @@ class Evacuation:
     def people_sealed(self) -> float | None: ...
     @property
     def people_left_out(self) -> float | None: ...
+    @property
+    def time(self) -> float | None: ...
+    @property
+    def times_out(self) -> NDArray[np.float64] | None: ...
+    @property
+    def run_times(self) -> list[float] | None: ...
+    @property
+    def bottlenecks(self) -> list[Bottleneck] | None: ...
+    @property
+    def persons(self) -> list[Person] | None: ...
+    @property
+    def run_trapped(self) -> list[float] | None: ...
+    @property
+    def exits(self) -> list[ExitUse] | None: ...
+    @property
+    def without(self) -> list[Loss] | None: ...
     # End of the generated parts.
     def save(
         self, path: _Path, *, infinity: float | None = None, **style: Unpack[_StyleOptions]
     ) -> None: ...
+    def save_waits(self, path: _Path, **style: Unpack[_StyleOptions]) -> None: ...
+    def save_curve(self, path: _Path, **style: Unpack[_StyleOptions]) -> None: ...
+    def save_tracks(self, path: _Path, *, frame_rate: float = 5) -> None: ...
     def _repr_png_(self) -> bytes: ...
 
 @final
@@ -422,15 +460,32 @@ class Egress:
     @property
     def time(self) -> float | None: ...
     @property
+    def times_out(self) -> NDArray[np.float64] | None: ...
+    @property
+    def run_times(self) -> list[float] | None: ...
+    @property
+    def bottlenecks(self) -> list[Bottleneck] | None: ...
+    @property
+    def persons(self) -> list[Person] | None: ...
+    @property
     def people_sealed(self) -> float | None: ...
     @property
     def people_left_out(self) -> float | None: ...
     @property
     def exits(self) -> list[Exit]: ...
     @property
+    def without(self) -> list[Loss] | None: ...
+    @property
+    def one_way_out(self) -> float | None: ...
+    @property
+    def one_way_out_cell(self) -> tuple[Any, ...] | None: ...
+    @property
     def doubts(self) -> list[str]: ...
     # End of the generated parts.
     def save(self, path: _Path, **style: Unpack[_StyleOptions]) -> None: ...
+    def save_waits(self, path: _Path, **style: Unpack[_StyleOptions]) -> None: ...
+    def save_curve(self, path: _Path, **style: Unpack[_StyleOptions]) -> None: ...
+    def save_tracks(self, path: _Path, *, frame_rate: float = 5) -> None: ...
     def __bool__(self) -> bool: ...
     def _repr_png_(self) -> bytes: ...
 

@@ -120,9 +120,22 @@ pub trait Answer: Sync {
         )
     }
 
+    /// The only formats that it is saved in, if it has just a few.
+    fn formats(&self) -> Option<&'static [OutputFormat]> {
+        None
+    }
+
     /// Writes a picture or data, whole or not at all, and never over one of the map's inputs.
     fn save(&self, path: &Path, style: &Style, progress: Progress) -> Result<()> {
         let (format, inputs) = (OutputFormat::of(path)?, self.map().inputs());
+        if let Some(formats) = self.formats().filter(|formats| !formats.contains(&format)) {
+            let extensions = Vec::from_iter(formats.iter().map(|format| format.extension()));
+            bail!(
+                Option,
+                "the extension chooses the format, and here it can be {}",
+                extensions.join(" ")
+            );
+        }
         self.map().check_output(path)?;
         let bytes = match format {
             OutputFormat::Png => self.draw(Medium::Png, style, progress)?,

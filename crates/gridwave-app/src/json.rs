@@ -67,7 +67,9 @@ impl Serialize for Json<'_> {
                 out.collect_seq(cells.iter().map(|&cell| georef.xy(cell)))
             }
             Node::Counts(counts) => counts.serialize(out),
-            Node::Numbers(numbers) => out.collect_seq(numbers.iter().copied().map(Number)),
+            Node::Numbers(numbers) | Node::Array(numbers) => {
+                out.collect_seq(numbers.iter().copied().map(Number))
+            }
             Node::List(items) => out.collect_seq(items.iter().map(|item| Json(shape, item))),
             Node::Record(parts) => {
                 let present = parts.iter().filter(|part| !matches!(part.1, Node::Absent));

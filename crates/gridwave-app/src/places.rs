@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use gridwave::{Cell, Grid, Hex, Moves};
 use gridwave_formats::{
-    Error, ErrorKind, Format, Map, Marker, Message, Place, Result, bail, error, message,
+    Error, ErrorKind, Format, Group, Map, Marker, Message, Place, Result, bail, error, message,
 };
 
 use crate::found::{Entry, Found, Grouping};
@@ -344,6 +344,14 @@ impl<'a> Locator<'a> {
         (raster.warnings.into_iter()).for_each(|warning| self.warn(warning));
         self.file.inputs.extend(raster.inputs);
         Ok(raster.values)
+    }
+
+    /// The groups of people that a file lists.
+    pub fn groups(&mut self, path: &Path) -> Result<Vec<Group>> {
+        let read = self.map.read_groups(path, &self.options.reading()?);
+        let (groups, inputs) = read.map_err(|error| error.within("`people`").naming("people"))?;
+        self.file.inputs.extend(inputs);
+        Ok(groups)
     }
 
     /// Names the list or the map in a search's error about a cell, and offers a place that would do.

@@ -35,6 +35,15 @@ pub fn measured(value: f64) -> String {
     }
 }
 
+/// A time that a crowd takes. Its hundredths would only be noise.
+pub fn tenths(value: f64) -> String {
+    rounded((value * 10.0).round() / 10.0)
+}
+
+pub fn seconds(value: f64) -> String {
+    tenths(value) + " s"
+}
+
 /// A user's name for something, in a sentence. Its accents and scripts stay, but nothing that could
 /// steer a terminal or turn the rest of the line around.
 pub fn named(name: &str) -> String {

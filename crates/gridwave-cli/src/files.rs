@@ -51,7 +51,7 @@ pub struct Files {
     #[arg(long = "one-way", num_args = 3, value_names = ["A", "B", "COST"], allow_negative_numbers = true, help_heading = LINKING)]
     one_ways: Vec<String>,
 
-    /// A CSV file of from_row,from_col,to_row,to_col,cost, and maybe from_layer,to_layer,one_way,fire (repeatable)
+    /// A CSV file of from_row,from_col,to_row,to_col,cost, and maybe from_layer,to_layer,one_way,fire,width (repeatable)
     #[arg(long = "links", value_name = "FILE", help_heading = LINKING)]
     link_tables: Vec<PathBuf>,
 }

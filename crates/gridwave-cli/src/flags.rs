@@ -1,6 +1,6 @@
 //! The flags that come from the table of options.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use gridwave_app::Options;
 use gridwave_app::options::scope::{CLI, LOAD, SAVE, Scope};
@@ -55,6 +55,10 @@ fn argument(row: &'static Row, help: &Help, queries: Scope) -> Arg {
     let signed = valued.clone().allow_hyphen_values(true);
     let word = |word: String| word.parse().map_or(Value::Text(word), Value::Count);
     match row.form {
+        // A flag that is on by default needs a value to turn it off.
+        Form::Flag if !help.defaults.is_empty() => valued
+            .hide_possible_values(true)
+            .value_parser(BoolishValueParser::new().map(Value::Flag)),
         Form::Flag => named.action(ArgAction::SetTrue),
         Form::Number(range) => {
             signed.value_parser(move |text: &str| values::within(range, text).map(Value::Number))
@@ -76,8 +80,10 @@ fn argument(row: &'static Row, help: &Help, queries: Scope) -> Arg {
 }
 
 fn given(matches: &ArgMatches, queries: Scope) -> Vec<(&'static Row, Value)> {
-    let value = |&Row { name, form, .. }| match form {
-        Form::Flag => matches.get_flag(name).then_some(Value::Flag(true)),
+    let value = |&Row { name, form, .. }, help: &Help| match form {
+        Form::Flag if help.defaults.is_empty() => {
+            matches.get_flag(name).then_some(Value::Flag(true))
+        }
         Form::Texts => Some(Value::Texts(matches.get_many(name)?.cloned().collect())),
         Form::Numbers => Some(Value::Numbers(matches.get_many(name)?.copied().collect())),
         Form::Path => matches.get_one(name).cloned().map(Value::Path),
@@ -85,7 +91,7 @@ fn given(matches: &ArgMatches, queries: Scope) -> Vec<(&'static Row, Value)> {
         _ => matches.get_one(name).cloned(),
     };
     rows(queries)
-        .filter_map(|(row, _)| Some((row, value(row)?)))
+        .filter_map(|(row, help)| Some((row, value(row, help)?)))
         .collect()
 }
 

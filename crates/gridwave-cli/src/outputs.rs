@@ -63,7 +63,7 @@ impl Outputs {
     pub fn claim(&mut self, flag: &'static str, path: &Path, formats: Formats) -> Result<()> {
         let shown = path.display();
         if !OutputFormat::of(path).is_ok_and(|format| formats.contains(&format)) {
-            let extensions: Vec<_> = formats.iter().map(|&format| extension(format)).collect();
+            let extensions: Vec<_> = formats.iter().map(|format| format.extension()).collect();
             let extensions = extensions.join(" ");
             bail!(
                 "{flag} {shown}: the extension chooses the format, and here it can be {extensions}"
@@ -129,19 +129,5 @@ impl Outputs {
             answer.save(path, &self.style, &|done| bar.share(done))?;
         }
         Ok(())
-    }
-}
-
-fn extension(format: OutputFormat) -> &'static str {
-    match format {
-        Npy => ".npy",
-        Csv => ".csv",
-        Txt => ".txt",
-        Asc => ".asc",
-        GeoTiff => ".tif",
-        GeoJson => ".geojson",
-        Png => ".png",
-        Gif => ".gif",
-        Html => ".html",
     }
 }

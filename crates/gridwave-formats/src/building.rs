@@ -8,7 +8,8 @@ use crate::error::{bail, error};
 use crate::read::Content;
 use crate::terrain::{Terrain, build_grid, plain_grid};
 use crate::{
-    CellSize, Error, Floor, Format, Georef, Input, Map, Opening, Place, ReadOptions, Result, memory,
+    CellSize, Error, Floor, Format, Georef, Group, Input, Map, Opening, Place, ReadOptions, Result,
+    memory,
 };
 
 /// What a building file says.
@@ -22,6 +23,7 @@ pub(crate) struct Building {
     pub exits: Vec<Entry<Place>>,
     pub opened: Vec<Entry<Opening>>,
     pub blocked: Vec<Entry<Place>>,
+    pub people: Vec<Entry<Group<Vec<Place>>>>,
 }
 
 /// A value from the file, with its line and key for error messages.
@@ -43,6 +45,7 @@ pub(crate) struct FloorMap {
 pub(crate) struct Stair {
     pub ends: [Place; 2],
     pub length: f64,
+    pub width: Option<f64>,
     pub fire: bool,
 }
 
@@ -107,6 +110,8 @@ impl Building {
         let others = [&self.exits, &self.blocked].into_iter().flatten();
         let opened = self.opened.iter().map(|entry| &entry.value.place);
         let places = ends.chain(others.map(|entry| &entry.value)).chain(opened);
+        let stands = (self.people.iter()).flat_map(|group| group.value.place.iter().flatten());
+        let places = places.chain(stands);
         let mut options = options.clone();
         (options.markers).extend(places.filter_map(Place::value).map(String::from));
         let mut grids = Vec::new();
@@ -143,6 +148,7 @@ impl Building {
 impl Map {
     pub(crate) fn add_stair(&mut self, stair: &Stair, options: &ReadOptions) -> Result<()> {
         let link = self.link_between(&stair.ends, stair.length, options)?;
+        let link = stair.width.map_or(link, |width| link.width(width));
         Ok(self.grid.link(link.fire(stair.fire))?)
     }
 

@@ -150,7 +150,7 @@ impl Map {
         let building = self.content.building().unwrap_or(&none);
         let stairs = building.stairs.clone();
         let min_wall = options.min_wall.or(building.min_wall);
-        let opened = building.opened.clone();
+        let (opened, people) = (building.opened.clone(), building.people.clone());
         let [exits, blocked] = [&building.exits, &building.blocked].map(Vec::clone);
         let threshold = options.threshold.or(building.threshold);
         (self.plan.changes).extend(threshold.map(|share| ("threshold".into(), share.to_string())));
@@ -187,6 +187,8 @@ impl Map {
         for source in &options.links {
             self.add_links(source, options)?;
         }
+        let groups = self.place_groups(&people, options);
+        self.plan.people = groups.map_err(|error| error.in_file(input))?;
         if !blocked.is_empty() || !options.blocked.is_empty() {
             self.had_goals = !self.marked(Marker::Goal)?.is_empty();
         }

@@ -3,7 +3,7 @@
 use gridwave::{Cell, Grid};
 
 use crate::error::bail;
-use crate::{Result, memory};
+use crate::{Group, Result, memory};
 
 /// A building's floors, and what was done to its drawing.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +14,8 @@ pub struct Plan {
     pub drawn: Option<Grid>,
     /// Each option that changed the walls, with its value.
     pub changes: Vec<(String, String)>,
+    /// The groups that a building file lists.
+    pub people: Vec<Group>,
 }
 
 /// A floor, which lies at the top left of its layer. The rest of that is padding.
@@ -33,6 +35,7 @@ impl Plan {
         floors: Vec::new(),
         drawn: None,
         changes: Vec::new(),
+        people: Vec::new(),
     };
 
     /// Whether the map comes from a building file.

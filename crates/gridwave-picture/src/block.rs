@@ -1,5 +1,6 @@
 //! What one cell shows, and how the cells that share a pixel are merged into a block.
 
+use super::Subject;
 use super::palette::{self, Rgb};
 
 /// What the open ground of a cell or block shows.
@@ -136,6 +137,7 @@ pub struct Tally {
     first: Option<Ground>,
     values: usize,
     least: f64,
+    most: f64,
     sum: f64,
 }
 
@@ -153,18 +155,19 @@ impl Tally {
             Ground::CutOff => self.cut_off = true,
             Ground::Value(value) => {
                 if self.values == 0 {
-                    self.least = value;
+                    (self.least, self.most) = (value, value);
                 }
                 self.least = self.least.min(value);
+                self.most = self.most.max(value);
                 self.sum += value;
                 self.values += 1;
             }
         }
     }
 
-    /// Costs are `averaged`. Other blocks show their least value, such as the worst slack or the
-    /// time at which the first cell catches fire.
-    pub fn finish(&self, averaged: bool) -> Block {
+    /// Costs are averaged, and waits show the longest. Other blocks show their least value, such as
+    /// the worst slack or the time at which the first cell catches fire.
+    pub fn finish(&self, subject: &Subject) -> Block {
         let ground = match self.values {
             0 => self.first.unwrap_or(match self {
                 _ if self.past_limit => Ground::PastLimit,
@@ -172,8 +175,11 @@ impl Tally {
                 _ if self.never_burns => Ground::NeverBurns,
                 _ => Ground::Floor,
             }),
-            count if averaged => Ground::Value(self.sum / count as f64),
-            _ => Ground::Value(self.least),
+            count => Ground::Value(match subject {
+                Subject::Map => self.sum / count as f64,
+                Subject::Waits(_) => self.most,
+                _ => self.least,
+            }),
         };
         let mut visible = self.bare;
         let covers = self.covers.map(|count| {

@@ -163,12 +163,30 @@ impl Canvas {
         self.text(text, (x, y), pen);
     }
 
-    fn blend(&mut self, (x, y): Point, colour: Rgb, coverage: f32) {
+    /// A disc. A path would take ten times as long, and a crowd has thousands in every frame.
+    pub fn dot(&mut self, (x, y): Point, radius: f32, colour: Rgb) {
+        let span = |at: f32| (at - radius - 0.5).floor() as i32..=(at + radius).floor() as i32;
+        for (row, col) in span(y).flat_map(|row| span(x).map(move |col| (row as f32, col as f32))) {
+            let (dx, dy) = (col + 0.5 - x, row + 0.5 - y);
+            // Two shades of edge look smooth, and leave room in a GIF's palette.
+            match radius - (dx * dx + dy * dy).sqrt() {
+                0.25.. => self.mix_in((col, row), colour, 255),
+                -0.25.. => self.mix_in((col, row), colour, 128),
+                _ => {}
+            }
+        }
+    }
+
+    fn blend(&mut self, pixel: Point, colour: Rgb, coverage: f32) {
+        // Unhinted strokes look faint at their true coverage.
+        let opacity = (255.0 * coverage.max(0.0).powf(0.8)).round() as u8;
+        self.mix_in(pixel, colour, opacity);
+    }
+
+    fn mix_in(&mut self, (x, y): Point, colour: Rgb, opacity: u8) {
         let (width, height) = self.size();
         if (0.0..width as f32).contains(&x) && (0.0..height as f32).contains(&y) {
             let pixel = &mut self.0.data_mut()[4 * (y as usize * width + x as usize)..][..3];
-            // Unhinted strokes look faint at their true coverage.
-            let opacity = (255.0 * coverage.max(0.0).powf(0.8)).round() as u8;
             let mixed = palette::mix([pixel[0], pixel[1], pixel[2]], colour, opacity);
             pixel.copy_from_slice(&mixed);
         }

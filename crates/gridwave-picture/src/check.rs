@@ -74,7 +74,8 @@ impl Picture<'_> {
             }
             Subject::Field(Values::Float(values))
             | Subject::Slack { slack: values, .. }
-            | Subject::Escape(values) => vec![values.len()],
+            | Subject::Escape(values)
+            | Subject::Waits(values) => vec![values.len()],
         }
     }
 

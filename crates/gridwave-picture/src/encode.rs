@@ -54,28 +54,36 @@ pub fn png(canvas: &Canvas) -> Result<Vec<u8>> {
     Ok(bytes.0)
 }
 
-/// Each frame comes with its time on screen, in hundredths of a second. Only two are held at once.
-pub fn gif(
-    (width, height): (usize, usize),
-    frames: impl ExactSizeIterator<Item = Result<(Canvas, u16)>>,
-) -> Result<Vec<u8>> {
-    let mut encoder =
-        gif::Encoder::new(Encoded::default(), width as u16, height as u16, &[]).map_err(failed)?;
-    if frames.len() > 1 {
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+/// A GIF that is given one frame at a time, and holds only the last.
+pub struct Gif {
+    encoder: gif::Encoder<Encoded>,
+    previous: Option<Canvas>,
+}
+
+impl Gif {
+    pub fn new((width, height): (usize, usize), repeats: bool) -> Result<Self> {
+        let encoder = gif::Encoder::new(Encoded::default(), width as u16, height as u16, &[]);
+        let (mut encoder, previous) = (encoder.map_err(failed)?, None);
+        if repeats {
+            encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+        }
+        Ok(Self { encoder, previous })
     }
-    let mut previous = None;
-    for frame in frames {
-        let (canvas, delay) = frame?;
+
+    /// `delay` is the frame's time on screen, in hundredths of a second.
+    pub fn add(&mut self, canvas: Canvas, delay: u16) -> Result<()> {
         let frame = gif::Frame {
             delay,
-            ..changes(previous.as_ref(), &canvas)?
+            ..changes(self.previous.as_ref(), &canvas)?
         };
         check_room_to_compress(2 * frame.buffer.len())?;
-        encoder.write_frame(&frame).map_err(failed)?;
-        previous = Some(canvas);
+        self.previous = Some(canvas);
+        self.encoder.write_frame(&frame).map_err(failed)
     }
-    Ok(encoder.into_inner().map_err(failed)?.0)
+
+    pub fn finish(self) -> Result<Vec<u8>> {
+        Ok(self.encoder.into_inner().map_err(failed)?.0)
+    }
 }
 
 /// The sizes are valid and the file is in memory, so only memory can run out.

@@ -11,7 +11,7 @@ use super::places::Places;
 use super::scene::{Detail, Scene};
 use super::timeline::{Snapshot, Timeline, Walker};
 use super::view::{Shape, View};
-use super::{Picture, Subject};
+use super::{Picture, Subject, people};
 
 const DETAIL: Detail = Detail {
     bands: 18,
@@ -19,21 +19,22 @@ const DETAIL: Detail = Detail {
 };
 const MARGIN: f32 = 24.0;
 const NARROWEST: f32 = 520.0;
-const TITLE: f32 = 27.0;
+pub const TITLE: f32 = 27.0;
 const TITLE_LINES: usize = 3;
 const HEADING: f32 = 21.0;
 /// The room above a panel for its ticks, and for its heading.
 const TICK_ROOM: f32 = 20.0;
 const HEADING_ROOM: f32 = 28.0;
 const GUTTER: f32 = 22.0;
+pub const STATUS_ROOM: f32 = 34.0;
 
 pub struct Figure<'a> {
     pub scene: Scene<'a>,
-    legend: Legend,
+    pub legend: Legend,
     /// The title, the axes and the legend, which are the same in every frame.
     pub backdrop: Canvas,
     /// The top left corner of each panel.
-    corners: Vec<Point>,
+    pub corners: Vec<Point>,
     has_clock: bool,
 }
 
@@ -45,6 +46,9 @@ fn arrange(picture: &Picture, panels: &Panels, animated: bool) -> ((usize, usize
     let table = panels
         .arrange(|columns, rows| (2.4 / (across * columns as f64)).min(1.0 / (down * rows as f64)));
     let sizes = match (animated, panels.count()) {
+        // People are small beside a building.
+        _ if picture.crowd.is_some() && panels.count() == 1 => [900.0, 1800.0],
+        _ if picture.crowd.is_some() => [1500.0, 2100.0],
         (true, 1) => [900.0, 1100.0],
         (false, 1) => [1100.0, 1500.0],
         (true, _) => [1400.0, 1600.0],
@@ -75,9 +79,12 @@ impl<'a> Figure<'a> {
             (left + column * pitch.0, top + above + row * pitch.1)
         };
 
-        let has_clock = animated || matches!(picture.subject, Subject::Escape(_));
+        // A crowd has a line of its own for its clock, above the legend.
+        let has_crowd = picture.moving_crowd().is_some();
+        let has_clock = !has_crowd && (animated || matches!(picture.subject, Subject::Escape(_)));
         let places = Places::new(&scene, &timeline.last())?;
-        let legend_at = (left, top + rows as f32 * pitch.1);
+        let status = if has_crowd { STATUS_ROOM } else { 0.0 };
+        let legend_at = (left, top + rows as f32 * pitch.1 + status);
         let legend = Legend::new(&scene, &places, legend_at, width, has_clock);
         let height = legend_at.1 + legend.height + MARGIN / 2.0;
         let corners: Vec<Point> = (0..scene.panels.count()).map(corner).collect();
@@ -106,6 +113,11 @@ impl<'a> Figure<'a> {
         let mut canvas = self.backdrop.try_clone()?;
         self.scene.paint(&mut canvas, &self.corners, snapshot)?;
         Overlay::new(&self.scene, &self.corners, snapshot)?.draw(&mut canvas)?;
+        if let (Subject::Slack { .. }, Some(crowd)) =
+            (&self.scene.picture.subject, self.scene.picture.crowd)
+        {
+            people::draw_trapped(self, &mut canvas, crowd);
+        }
         if self.has_clock {
             self.draw_clock(&mut canvas, snapshot);
         }
@@ -137,7 +149,7 @@ impl<'a> Figure<'a> {
 }
 
 /// Breaks a title into lines between words, and cuts short one that is far too long.
-fn wrap(title: &str, width: f32) -> Vec<String> {
+pub fn wrap(title: &str, width: f32) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     let words = title.split(|letter: char| letter.is_whitespace() || letter.is_control());
     for word in words.filter(|word| !word.is_empty()) {

@@ -1,5 +1,7 @@
 //! The words of a legend: the symbols that a picture uses, their meanings, and the scale's caption.
 
+use gridwave::State;
+
 use super::block::Cover;
 use super::canvas::one_line;
 use super::ground::SPOTTED_CELL;
@@ -9,7 +11,7 @@ use super::palette::{self, Rgb};
 use super::places::Places;
 use super::scene::Scene;
 use super::steps::{Step, StepKind};
-use super::{Picture, Subject};
+use super::{Picture, Subject, people};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Symbol {
@@ -20,6 +22,7 @@ pub enum Symbol {
     Badge {
         dead_end: bool,
     },
+    Person(State),
     NoGain,
     EnteredWall,
     Safe,
@@ -37,6 +40,7 @@ impl Symbol {
             Self::Route(_) => palette::ROUTE,
             Self::Shadow => palette::SHADOW,
             Self::Badge { .. } => palette::LINK,
+            Self::Person(state) => people::colour(state),
             Self::NoGain => palette::NO_GAIN,
             Self::EnteredWall => palette::WALL,
             Self::Safe => palette::SAFE.at(0.5),
@@ -59,7 +63,17 @@ pub fn entries(scene: &Scene, places: &Places) -> Vec<(Symbol, String)> {
     ];
     let counts = scene.totals.covers;
     let covers = covers.map(|(cover, label)| (Symbol::Cover(cover), counts[cover as usize], label));
-    let all = [grounds(scene), marks(scene, places), covers.to_vec()].concat();
+    let ringed = scene.picture.bottlenecks.len();
+    let rings = vec![(Symbol::Mark(Mark::Bottleneck), ringed, "bottleneck")];
+    let dots = people::key(scene.picture);
+    let all = [
+        dots,
+        rings,
+        grounds(scene),
+        marks(scene, places),
+        covers.to_vec(),
+    ]
+    .concat();
     let worded = |(symbol, count, label): Entry| match symbol {
         Symbol::Mark(Mark::Fire | Mark::Hazard) => (symbol, one_line(scene.picture.hazard, 24)),
         _ => (symbol, label.replace("{}", &count.to_string())),
@@ -85,6 +99,13 @@ type Entry = (Symbol, usize, &'static str);
 fn grounds(scene: &Scene) -> Vec<Entry> {
     let totals = &scene.totals;
     match scene.picture.subject {
+        // The colours know nothing of the queues, and must not be taken for the crowd's fate.
+        Subject::Slack { .. } if scene.picture.crowd.is_some() => vec![
+            (Symbol::Safe, totals.non_negative, "safe if alone"),
+            (Symbol::NeverBurns, totals.never_burns, "safe at any delay"),
+            (Symbol::Trapped, totals.negative, "trapped even if alone"),
+            (Symbol::CutOff, totals.cut_off, "sealed in"),
+        ],
         // A building's key has no counts. A reader would take a number of cells for people.
         Subject::Slack { .. } if scene.picture.inside.is_some() => vec![
             (Symbol::Safe, totals.non_negative, "safe"),
@@ -148,7 +169,8 @@ fn marks(scene: &Scene, places: &Places) -> Vec<Entry> {
     }
     let shadow = usize::from(has_shadow(places));
     entries.push((Symbol::Shadow, shadow, "route in other panels"));
-    for (dead_end, label) in [(false, "link"), (true, "end of a one-way link")] {
+    let link = scene.picture.crowd.map_or("link", |_| "stair");
+    for (dead_end, label) in [(false, link), (true, "end of a one-way link")] {
         let badges = scene.badges.lettered.iter();
         let count = badges.filter(|badge| badge.dead_end == dead_end).count();
         entries.push((Symbol::Badge { dead_end }, count, label));
@@ -192,6 +214,7 @@ pub fn caption(picture: &Picture) -> String {
         Subject::Slack { delay: 0.0, .. } => "Slack",
         Subject::Slack { .. } => "Slack minus delay",
         Subject::Escape(_) => &arrives,
+        Subject::Waits(_) => "Longest wait",
         _ if picture.is_egress => "Way to the nearest exit",
         _ if UNITS_OF_TIME.iter().any(is_unit) => "Travel time",
         _ if grid.has_costs() => "Accumulated cost",

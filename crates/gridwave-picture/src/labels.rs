@@ -5,6 +5,7 @@ use gridwave_formats::{Result, memory};
 
 use super::block::Block;
 use super::canvas::{Align, Canvas, Pen, Point, widest};
+use super::palette::PAPER;
 use super::view::View;
 
 const NAME: f32 = 19.0;
@@ -81,6 +82,8 @@ pub struct Labeller {
     panel: (Point, Point),
     taken: Vec<(Point, Point)>,
     radius: f32,
+    /// Whether names get a plain ground, as they need among walls.
+    pub has_plates: bool,
 }
 
 impl Labeller {
@@ -90,6 +93,7 @@ impl Labeller {
             panel: ((left + half.0, top + half.1), half),
             taken: marks.iter().map(|&at| (at, (radius, radius))).collect(),
             radius,
+            has_plates: false,
         }
     }
 
@@ -103,6 +107,11 @@ impl Labeller {
             let width = widest(lines.iter(), NAME);
             let half = (width / 2.0 + 2.0, LINE / 2.0 * lines.len() as f32);
             if let Some((x, y)) = self.free_place(half, source, anchor) {
+                if self.has_plates {
+                    let span =
+                        |at: f32, half: f32| (at - half - 1.0) as usize..(at + half + 1.0) as usize;
+                    canvas.fill(span(x, half.0), span(y, half.1), PAPER);
+                }
                 for (index, line) in lines.iter().enumerate() {
                     let y = y - half.1 + (index as f32 + 0.5) * LINE;
                     canvas.haloed_text(line, (x, y), Pen::ink(NAME, Align::Centre));

@@ -175,6 +175,7 @@ fn draw_symbol(canvas: &mut Canvas, symbol: Symbol, (x, y): Point, line_colours:
     };
     match symbol {
         Symbol::Mark(mark) => mark.draw(canvas, (x, y), 9.5),
+        Symbol::Person(_) => canvas.dot((x, y), 6.0, symbol.colour()),
         Symbol::Badge { dead_end } => draw_badge(canvas, 'a', dead_end, (x, y), 9.0),
         Symbol::Route(kind) => sample(kind).draw(canvas, 3.5, line_colours),
         Symbol::Shadow => sample(StepKind::Walk).draw_faintly(canvas, symbol.colour()),

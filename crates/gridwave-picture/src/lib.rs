@@ -13,6 +13,7 @@ mod axes;
 mod block;
 mod canvas;
 mod check;
+mod curve;
 mod encode;
 mod figure;
 mod ground;
@@ -28,6 +29,7 @@ mod output;
 mod overlay;
 mod palette;
 mod panels;
+mod people;
 mod places;
 mod reader;
 mod relief;
@@ -43,11 +45,12 @@ mod tints;
 mod view;
 mod world;
 
-use gridwave::{Cell, Field, Grid, Hex, Route, Slack, Values};
+use gridwave::{Cell, Crowd, Field, Grid, Hex, Route, Slack, Values};
 use gridwave_formats::progress::{Progress, UNWATCHED};
 use gridwave_formats::{Floor, Georef};
 
 pub use check::check_levels;
+pub use curve::{Count, Curve};
 pub use terminal::Colour;
 
 /// What a hazard is called until it is named.
@@ -80,6 +83,10 @@ pub struct Picture<'a> {
     /// The library's verdict on which cells are safe. Without it, a cell whose slack equals the
     /// delay up to rounding is drawn as trapped, since the fire wins a tie.
     pub verdicts: Option<&'a Slack>,
+    /// The GIF of a map or an escape shows these people leave. A slack marks where they are trapped.
+    pub crowd: Option<&'a Crowd>,
+    /// Cells to ring, each with its name.
+    pub bottlenecks: &'a [(Cell, String)],
     /// The field without its limit, to tell cells past the limit from those that are sealed off.
     pub reachable: Option<&'a Field<'a>>,
     pub progress: Progress<'a>,
@@ -124,6 +131,8 @@ pub enum Subject<'a> {
     Slack { slack: &'a [f64], delay: f64 },
     /// The time at which each cell burns. The GIF is animated; the other forms show the final state.
     Escape(&'a [f64]),
+    /// The longest that anyone in each cell had been queueing. Cells with 0 are left blank.
+    Waits(&'a [f64]),
 }
 
 /// The search for a route, as it spreads from the start.
@@ -152,6 +161,8 @@ impl<'a> Picture<'a> {
             limit: None,
             hazard: FIRE,
             verdicts: None,
+            crowd: None,
+            bottlenecks: &[],
             reachable: None,
             progress: UNWATCHED,
             route: &[],
@@ -183,6 +194,17 @@ impl<'a> Picture<'a> {
             Subject::Wave(wave) => wave.stages.len(),
             _ => 1,
         }
+    }
+
+    /// The crowd, if it is shown on the move.
+    fn moving_crowd(&self) -> Option<&'a Crowd> {
+        let is_stage = matches!(self.subject, Subject::Map | Subject::Escape(_));
+        self.crowd.filter(|_| is_stage)
+    }
+
+    /// Whether exits have the numbers that a report gives them.
+    fn numbers_exits(&self) -> bool {
+        self.is_egress || self.only_layer.is_some() || self.crowd.is_some()
     }
 
     fn start_cell(&self) -> Option<Cell> {

@@ -22,6 +22,7 @@ pub enum Mark {
     Link,
     Up,
     Down,
+    Bottleneck,
 }
 
 impl Mark {
@@ -40,6 +41,7 @@ impl Mark {
             Self::Link => ("link", palette::LINK, 'L'),
             Self::Up => ("to the next layer", palette::ROUTE, '↑'),
             Self::Down => ("to the layer before", palette::ROUTE, '↓'),
+            Self::Bottleneck => ("bottleneck", palette::ROUTE, 'O'),
         }
     }
 
@@ -59,6 +61,10 @@ impl Mark {
             Self::Source => polygon([(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)]),
             Self::Start | Self::Walker | Self::Caught => disc(0.9),
             Self::Link => disc(0.5),
+            Self::Bottleneck => {
+                canvas.stroke(&disc(1.0), palette::PAPER, 0.42, None, place);
+                return canvas.stroke(&disc(1.0), self.colour(), 0.22, None, place);
+            }
             Self::Up => polygon([(-0.75, 0.5), (0.75, 0.5), (0.0, -0.8)]),
             Self::Down => polygon([(-0.75, -0.5), (0.75, -0.5), (0.0, 0.8)]),
         };

@@ -2,7 +2,7 @@
 
 use gridwave_formats::{Result, progress::poll};
 
-use super::{Colour, Picture, encode, figure::Figure, terminal, timeline::Timeline};
+use super::{Colour, Picture, encode, figure::Figure, people, terminal, timeline::Timeline};
 use super::{block::Totals, reader::Reader};
 
 impl Picture<'_> {
@@ -40,17 +40,21 @@ impl Picture<'_> {
         Ok(totals.range)
     }
 
-    /// The bytes of a GIF file: an animation for an escape or a wave, and one frame for the rest.
+    /// The bytes of a GIF file: an animation for a crowd, an escape or a wave, and one frame for the rest.
     pub fn gif(&self) -> Result<Vec<u8>> {
         self.check()?;
         let timeline = Timeline::new(self);
         let figure = Figure::new(self, &timeline, timeline.is_animated())?;
+        if let Some(crowd) = self.moving_crowd() {
+            return people::animate(&figure, &timeline, crowd);
+        }
         let snapshots = timeline.snapshots(&figure.scene);
-        let frames = snapshots.iter().enumerate().map(|(done, snapshot)| {
+        let mut gif = encode::Gif::new(figure.backdrop.size(), snapshots.len() > 1)?;
+        for (done, snapshot) in snapshots.iter().enumerate() {
             poll(self.progress, done as f64 / snapshots.len() as f64)?;
-            Ok((figure.draw(snapshot)?, snapshot.centiseconds))
-        });
-        encode::gif(figure.backdrop.size(), frames)
+            gif.add(figure.draw(snapshot)?, snapshot.centiseconds)?;
+        }
+        gif.finish()
     }
 
     /// Text that fits in `columns` × `lines`, its key included, and ends with a newline.

@@ -53,6 +53,9 @@ pub const DISTANCE: Ramp = Ramp(colorous::VIRIDIS, 1.0, 0.16);
 pub const COST: Ramp = Ramp(colorous::YELLOW_ORANGE_BROWN, 0.06, 0.9);
 pub const FIRE: Ramp = Ramp(colorous::YELLOW_ORANGE_RED, 0.95, 0.3);
 pub const TRAPPED: Ramp = Ramp(colorous::ORANGES, 0.32, 0.88);
+pub const WAIT: Ramp = Ramp(colorous::YELLOW_ORANGE_RED, 0.16, 0.95);
+/// A hazard is paler under a crowd, so that the people stand out.
+pub const HAZARD_UNDER_CROWD: Ramp = Ramp(colorous::ORANGES, 0.55, 0.2);
 pub const SAFE: Ramp = Ramp(colorous::BLUES, 0.24, 0.82);
 
 impl Ramp {

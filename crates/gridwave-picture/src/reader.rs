@@ -61,11 +61,12 @@ impl<'a> Reader<'a> {
         let ground = match *subject {
             // Fire ignores clearance.
             Subject::Escape(fire_times) => finite_or(fire_times[index], Ground::Floor),
+            Subject::Waits(waits) if waits[index] > 0.0 => Ground::Value(waits[index]),
             _ if margin.is_some() => Ground::Floor,
             Subject::Map if grid.has_costs() => {
                 grid.cost(cell).map_or(Ground::Floor, Ground::Value)
             }
-            Subject::Map => Ground::Floor,
+            Subject::Map | Subject::Waits(_) => Ground::Floor,
             Subject::Field(Values::Int(values)) => match values[index] {
                 UNREACHED => self.unreached(cell),
                 steps => Ground::Value(steps.into()),

@@ -99,7 +99,7 @@ impl<'a> Scene<'a> {
         if !is_shown && (!is_slack || self.picture.only_layer.is_some()) {
             return Ok(());
         }
-        let averaged = matches!(self.picture.subject, Subject::Map);
+        let subject = &self.picture.subject;
         let spans: Vec<_> = (0..x.blocks()).map(|block| x.cells_of(block)).collect();
         for block_row in 0..y.blocks() {
             poll(self.picture.progress, 0.0)?;
@@ -114,7 +114,7 @@ impl<'a> Scene<'a> {
                 }
             }
             if is_shown {
-                (self.blocks).extend(tallies.iter().map(|tally| tally.finish(averaged)));
+                (self.blocks).extend(tallies.iter().map(|tally| tally.finish(subject)));
             }
         }
         if is_shown && self.picture.grid.has_elevation() {
@@ -137,7 +137,9 @@ impl<'a> Scene<'a> {
         let (subject, whole) = (&self.picture.subject, self.whole);
         let ramp = match subject {
             Subject::Map => palette::COST,
+            Subject::Escape(_) if self.picture.crowd.is_some() => palette::HAZARD_UNDER_CROWD,
             Subject::Escape(_) => palette::FIRE,
+            Subject::Waits(_) => palette::WAIT,
             _ => palette::DISTANCE,
         };
         match (subject, self.picture.levels, self.totals.least_positive) {
@@ -151,6 +153,7 @@ impl<'a> Scene<'a> {
                 Some(limit) => Scale::against_limit(limit, high, whole, bands),
                 None => Scale::linear(low, high, whole, bands, ramp),
             },
+            (Subject::Waits(_), ..) => Scale::linear(0.0, high, whole, bands * 2 / 3, ramp),
             (Subject::Escape(_), ..) => {
                 Scale::linear(low.min(0.0), end.max(0.0), whole, bands, ramp)
             }

@@ -1,13 +1,15 @@
 //! The snapshots that a picture shows. An escape or an animated wave has many, and all else has one.
 
-use super::numbers::short_number;
+use super::numbers::{round_step, short_number};
 use super::reader::largest_finite;
 use super::scene::Scene;
 use super::{Picture, Subject};
 
 const FEWEST_FRAMES: usize = 24;
 const MOST_FRAMES: usize = 96;
+const MOST_CROWD_FRAMES: f64 = 240.0;
 const FRAME_CENTISECONDS: u16 = 7;
+const CROWD_CENTISECONDS: u16 = 10;
 const FIRST_FRAME_CENTISECONDS: u16 = 80;
 const LAST_FRAME_CENTISECONDS: u16 = 250;
 /// A wave's animation lasts about this long, unless a step would then be slower than the next limit.
@@ -41,7 +43,7 @@ pub struct Snapshot {
 
 pub struct Timeline<'a> {
     picture: &'a Picture<'a>,
-    /// This is `None` unless the picture is of an escape.
+    /// This is `None` unless the picture is of an escape or a crowd.
     pub end: Option<f64>,
     start_burns: f64,
 }
@@ -50,7 +52,9 @@ impl<'a> Timeline<'a> {
     /// An escape ends when the walker is out or caught, or else when the fire stops spreading.
     pub fn new(picture: &'a Picture<'a>) -> Self {
         let (mut end, mut start_burns) = (None, f64::INFINITY);
-        if let Subject::Escape(fire_times) = picture.subject {
+        if let Some(crowd) = picture.moving_crowd() {
+            end = Some(crowd.end());
+        } else if let Subject::Escape(fire_times) = picture.subject {
             if let Some((row, col)) = picture.start {
                 start_burns = fire_times[row * picture.grid.cols() + col];
             }
@@ -75,6 +79,29 @@ impl<'a> Timeline<'a> {
             front_since: f64::INFINITY,
             walker: self.walker_at(end),
             centiseconds: LAST_FRAME_CENTISECONDS,
+        }
+    }
+
+    /// The time between the frames of a crowd: a round number, so that the clock is easy to read.
+    pub fn interval(&self) -> f64 {
+        round_step((self.end.unwrap_or(0.0) / MOST_CROWD_FRAMES).max(0.1))
+    }
+
+    /// One of those frames.
+    pub fn of_crowd(&self, time: f64) -> Snapshot {
+        let (end, interval) = (self.end.unwrap_or(0.0), self.interval());
+        let decimals = usize::from(interval < 1.0);
+        Snapshot {
+            // What the hazard does once everyone is out or trapped is off the scale.
+            time: time.min(end),
+            clock: format!("{time:.decimals$}"),
+            front_since: f64::INFINITY,
+            walker: None,
+            centiseconds: match time {
+                _ if time >= end => LAST_FRAME_CENTISECONDS,
+                0.0 => FIRST_FRAME_CENTISECONDS,
+                _ => CROWD_CENTISECONDS,
+            },
         }
     }
 

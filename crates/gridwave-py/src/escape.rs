@@ -11,7 +11,7 @@ use crate::places::{self, places_for, usable};
 use crate::route::{Setting, rounded};
 use crate::start_values::start_values;
 use gridwave::{Cell, Outcome};
-use gridwave_app::options::scope::{ESCAPE, Scope};
+use gridwave_app::options::scope::{ESCAPE, EVERYONE, Scope};
 use gridwave_app::results::EscapeParts;
 use gridwave_app::{EscapeAnswer, EscapeRequest, Options};
 use gridwave_formats::{OutputFormat, memory};
@@ -49,7 +49,10 @@ pub fn request<'py>(
         fires,
         fire_times,
         exits: has_exits.then(|| exits_for(&options)).transpose()?,
-        people: people::population(&keywords, &map)?,
+        people: match query {
+            EVERYONE => people::population(&keywords, &map)?,
+            _ => None,
+        },
         inside: None,
         arrival: keywords.read("arrival", |times, name| raster(times, name, &map))?,
         map: map.base.clone(),
@@ -107,7 +110,7 @@ pub fn save(
 ///
 /// `fires` and `exits` are places, like the sources of `distance`. With no exits, the walker
 /// takes those of a building file, or steps off the map from a border cell; a stack needs exits. The
-/// model has no crowding, and certifies no building.
+/// walker is alone, and the model certifies no building.
 ///
 #[doc = own_options!(escape)]
 /// help(gridwave) describes the options that every search has.
@@ -168,7 +171,7 @@ impl Escape {
             outcome: Some(&self.outcome),
             slack: None,
             counts_everyone: false,
-            headcount: None,
+            turnout: None,
             animates: true,
             infinity: None,
         }

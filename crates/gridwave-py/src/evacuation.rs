@@ -6,11 +6,12 @@ use crate::escape::{request, save};
 use crate::files;
 use crate::keywords::{Dict, Object};
 use crate::parts::{Context, HasParts};
+use crate::people;
 use crate::route::Setting;
-use gridwave::{Headcount, Slack};
+use gridwave::Slack;
 use gridwave_app::options::scope::{EVERYONE, SLACK, Scope};
 use gridwave_app::results::EvacuationParts;
-use gridwave_app::{EscapeAnswer, EscapeRequest};
+use gridwave_app::{CrowdPart, EscapeAnswer, EscapeRequest, Turnout};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use std::path::PathBuf;
@@ -40,8 +41,9 @@ pub fn slack(
 #[doc = signature!(escape_everyone)]
 /// Who gets out when everyone leaves at `delay`, as an Evacuation.
 ///
-/// The arguments are those of `escape`, without `start` and `safest`. `people` is a number, spread
-/// evenly where there is a way out, or an array of people per cell.
+/// The arguments are those of `escape`, without `start` and `safest`. With `people`, as in `egress`,
+/// a crowd queues at every door and stair, and whoever the fire reaches is trapped. The slack and its
+/// masks are always those of someone alone.
 ///
 ///     >>> hall = gw.Grid.from_text(".....#.")
 ///     >>> gw.escape_everyone(hall, fires=[(0, 0)], exits=[(0, 3)], delay=1)
@@ -69,7 +71,7 @@ pub fn escape_everyone(
 pub struct Evacuation {
     request: EscapeRequest,
     slack: Slack,
-    headcount: Option<Headcount>,
+    turnout: Option<Turnout>,
     context: Context,
 }
 
@@ -80,7 +82,7 @@ impl HasParts for Evacuation {
         EvacuationParts {
             grid: &self.request.map.grid,
             slack: &self.slack,
-            people: self.headcount,
+            people: self.turnout.as_ref(),
         }
     }
 
@@ -99,10 +101,14 @@ impl Evacuation {
     ) -> Result<Self> {
         let py = grid.py();
         let (request, keywords) = request(grid, [None, fires, exits], function, query, options)?;
-        let slack = keywords.run(py, |progress| Ok(request.query(progress)?.slack()?))?;
+        let (slack, turnout) = keywords.run(py, |progress| {
+            let slack = request.query(progress)?.slack()?;
+            let turnout = request.turnout(&slack, progress)?;
+            Ok((slack, turnout))
+        })?;
         Ok(Self {
             context: Setting::new(&request.map, request.options.clone()).into(),
-            headcount: py.detach(|| request.headcount(&slack))?,
+            turnout,
             request,
             slack,
         })
@@ -114,7 +120,7 @@ impl Evacuation {
             outcome: None,
             slack: Some(&self.slack),
             counts_everyone: true,
-            headcount: self.headcount,
+            turnout: self.turnout.as_ref(),
             animates: false,
             infinity: None,
         }
@@ -123,7 +129,8 @@ impl Evacuation {
 
 #[pymethods]
 impl Evacuation {
-    /// Write the slack to .npy, .csv, .txt, .asc or .tif, its picture to .png or .gif, or a report to .html.
+    /// Write the slack to .npy, .csv, .txt, .asc or .tif, its picture to .png, or a report to .html.
+    /// A .gif is the crowd's animation, or without people the slack.
     ///
     /// With `infinity`, a data file holds that number, or its negative, for an infinite slack.
     /// A picture takes `title`, `units` and `levels`, as in `Field.save`.
@@ -138,7 +145,29 @@ impl Evacuation {
         save(py, self.answer(), &path, infinity, style)
     }
 
+    /// Write the crowd's longest wait in each cell to .npy, .csv, .txt, .asc or .tif, or to a .png
+    /// that names the bottlenecks.
+    #[pyo3(signature = (path, **style))]
+    fn save_waits(&self, py: Python<'_>, path: PathBuf, style: Option<Dict>) -> Result<()> {
+        people::save(py, &self.answer(), CrowdPart::Waits, &path, style)
+    }
+
+    /// Write how many people are still inside over time, to .png or .csv.
+    #[pyo3(signature = (path, **style))]
+    fn save_curve(&self, py: Python<'_>, path: PathBuf, style: Option<Dict>) -> Result<()> {
+        people::save(py, &self.answer(), CrowdPart::Curve, &path, style)
+    }
+
+    /// Write everyone's track to a .txt file that PedPy opens, with `frame_rate` frames a second.
+    #[pyo3(signature = (path, *, frame_rate=None), text_signature = "($self, path, *, frame_rate=5)")]
+    fn save_tracks(&self, py: Python<'_>, path: PathBuf, frame_rate: Option<Object>) -> Result<()> {
+        people::save(py, &self.answer(), people::tracks(frame_rate)?, &path, None)
+    }
+
     fn __repr__(&self) -> String {
+        if self.turnout.is_some() {
+            return format!("<Evacuation: {}>", self.answer().summaries()[0]);
+        }
         let (safe, trapped) = (self.slack.safe(), self.slack.trapped());
         let sealed = self.slack.sealed();
         format!("<Evacuation: {safe} safe, {trapped} trapped, {sealed} sealed>")

@@ -238,7 +238,8 @@ impl Grid {
     /// Join two open cells by one more move: a stair, a door, a ledge or a teleporter.
     ///
     /// It costs `cost`, whatever the cells cost and whatever their size. With `one_way` it leads
-    /// from `a` to `b` only. Fire takes it too, unless `fire` is False.
+    /// from `a` to `b` only. Fire takes it too, unless `fire` is False. To a crowd it is a stair, which
+    /// is `width` metres wide, or else 1.1.
     ///
     ///     >>> grid = gw.Grid.from_text("..#..")
     ///     >>> grid.link((0, 1), (0, 3), 5)
@@ -246,8 +247,8 @@ impl Grid {
     ///     >>> route.cost, route.links
     ///     (7.0, [1])
     #[pyo3(
-        signature = (a, b, cost, one_way=None, fire=None),
-        text_signature = "($self, a, b, cost, one_way=False, fire=True)"
+        signature = (a, b, cost, one_way=None, fire=None, width=None),
+        text_signature = "($self, a, b, cost, one_way=False, fire=True, width=None)"
     )]
     fn link(
         &self,
@@ -256,12 +257,18 @@ impl Grid {
         cost: Object,
         one_way: Option<Object>,
         fire: Option<Object>,
+        width: Option<Object>,
     ) -> Result<()> {
         let (a, b) = self.ends(a, b)?;
         let link = Link::new(a, b, number(cost, "cost")?)
             .one_way(one_way.map_or(Ok(false), |given| flag(given, "one_way"))?)
             .fire(fire.map_or(Ok(true), |given| flag(given, "fire"))?);
-        Ok(self.lock().base.grid.link(link)?)
+        let width = width.map(|width| number(width, "width")).transpose()?;
+        Ok(self
+            .lock()
+            .base
+            .grid
+            .link(width.into_iter().fold(link, Link::width))?)
     }
 
     /// Remove the links between two cells, and return how many there were.
@@ -270,13 +277,13 @@ impl Grid {
         Ok(self.lock().base.grid.unlink(a, b)?)
     }
 
-    /// A new list of every Link, in the order in which they were made.
+    /// A new list of every Link, or Stair if it has a width, in the order in which they were made.
     #[getter]
     fn links<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
-        let class = py.import("gridwave._links")?.getattr("Link")?;
+        let describe = py.import("gridwave._links")?.getattr("described")?;
         let links = PyList::empty(py);
         for link in pickle::links(py, &self.current().base)?.try_iter()? {
-            links.append(class.call_method1("_make", (link?,))?)?;
+            links.append(describe.call1((link?,))?)?;
         }
         Ok(links)
     }

@@ -32,7 +32,7 @@ impl KeptList {
             Some(kept) if is_as_new(&kept)? => kept,
             _ => {
                 let list = build()?;
-                let len = list.bind(py).len()?;
+                let len = list.bind(py).len().unwrap_or(0);
                 if self.items_built.fetch_add(len, Ordering::Relaxed) < ITEMS_BUILT.max(4 * len) {
                     return Ok(list);
                 }

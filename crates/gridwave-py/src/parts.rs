@@ -81,8 +81,11 @@ fn read<T: HasParts>(result: Object, index: usize) -> Result<Py<PyAny>> {
     let made = || &made.get_or_init(|| parts.iter().map(|_| Default::default()).collect())[index];
     let object = |node| convert(py, node, &parts[index], setting);
     let made_once = |make: &dyn Fn() -> Result<Py<PyAny>>| Ok(made().0.get(make)?.clone_ref(py));
-    if matches!(parts[index].kind, "Raster" | "Mask") {
-        return made_once(&|| object(py.detach(node)?));
+    match parts[index].kind {
+        "Array" | "Raster" | "Mask" => return made_once(&|| object(py.detach(node)?)),
+        // There may be a million, so they are made only if no list is at hand.
+        "List Person" => return made().1.get(py, || object(py.detach(node)?)),
+        _ => {}
     }
     match node()? {
         Node::Route(route) => made_once(&|| object(Node::Route(route))),
@@ -107,6 +110,7 @@ fn convert(py: Python<'_>, node: Node, part: &Part, setting: &Arc<Setting>) -> R
         Node::Points((georef, cells)) => list(py, cells.iter().map(|&at| georef.xy(at)))?.into(),
         Node::Counts(counts) => list(py, counts.iter())?.into(),
         Node::Numbers(numbers) => list(py, numbers.iter())?.into(),
+        Node::Array(numbers) => filled(py, &[numbers.len()], |out| out.copy_from_slice(numbers))?,
         Node::Raster(Cow::Owned(values)) => adopt(py, shape, values)?,
         Node::Raster(values) => filled(py, &shape.sides(), |out| out.copy_from_slice(&values))?,
         Node::Mask(bytes) => as_mask(py, adopt(py, shape, bytes)?)?,

@@ -10,28 +10,35 @@ use crate::keywords::Object;
 use crate::map::LabelledMap;
 use crate::places::{cell, cell_list, shown, with_walls};
 use crate::terrain::heights;
-use gridwave::{Link, MapKind};
+use gridwave::{Cell, Link, MapKind};
 use gridwave_app::options::Words;
 use gridwave_app::results::mask;
 use gridwave_app::{Basemap, MapFile};
-use gridwave_formats::{CellSize, Floor, Georef, Plan, Shape, memory};
+use gridwave_formats::{CellSize, Floor, Georef, Group, Plan, Shape, memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-const VERSION: u64 = 3;
+const VERSION: u64 = 4;
 
 /// The georeferencing, inputs and markers of a file.
 type File<'py> = (Option<String>, Vec<PathBuf>, [Bound<'py, PyAny>; 3]);
 
 /// A link as the arguments of `Grid.link`.
-pub type LinkArguments<T> = (T, T, f64, bool, bool);
+pub type LinkArguments<T> = (T, T, f64, bool, bool, Option<f64>);
 
 pub fn links<'py>(py: Python<'py>, map: &Basemap) -> Result<Bound<'py, PyAny>> {
     let arguments = |link: &Link| -> LinkArguments<_> {
         let [a, b] = [link.from(), link.to()].map(|end| shown(map.shape(), end));
-        (a, b, link.cost(), link.is_one_way(), link.carries_fire())
+        (
+            a,
+            b,
+            link.cost(),
+            link.is_one_way(),
+            link.carries_fire(),
+            link.given_width(),
+        )
     };
     Ok(list(py, map.grid.links().iter().map(arguments))?.into_any())
 }
@@ -45,7 +52,32 @@ fn plan(plan: &Plan) -> PlanParts {
     (floors.collect(), plan.changes.clone())
 }
 
-fn restored_plan(parts: Option<PlanParts>, shape: Shape) -> PyResult<Plan> {
+/// A building's group of people. Its cells are numbered in row order.
+type GroupParts = (
+    Option<Vec<usize>>,
+    usize,
+    Option<(f64, f64)>,
+    Option<(f64, f64)>,
+    Option<usize>,
+);
+
+fn people(map: &Basemap) -> Vec<GroupParts> {
+    let index = |&(row, col): &Cell| row * map.grid.cols() + col;
+    let parts = |group: &Group| {
+        let cells = group
+            .place
+            .as_ref()
+            .map(|cells| cells.iter().map(index).collect());
+        (cells, group.count, group.speed, group.delay, group.exit)
+    };
+    map.plan().people.iter().map(parts).collect()
+}
+
+fn restored_plan(
+    parts: Option<PlanParts>,
+    people: Vec<GroupParts>,
+    shape: Shape,
+) -> PyResult<Plan> {
     let (floors, changes) = parts.unwrap_or_default();
     let fits = |(_, rows, cols): &(_, _, _)| {
         (1..=shape.rows).contains(rows) && (1..=shape.cols).contains(cols)
@@ -55,7 +87,19 @@ fn restored_plan(parts: Option<PlanParts>, shape: Shape) -> PyResult<Plan> {
         return Err(value_error(message.into(), None, None));
     }
     let floor = |(name, rows, cols)| Floor { name, rows, cols };
+    let cell = |index: usize| (index / shape.cols, index % shape.cols);
+    let group = |(cells, count, speed, delay, exit): GroupParts| {
+        let place = cells.map(|cells| cells.into_iter().map(cell).collect());
+        Group {
+            place,
+            count,
+            speed,
+            delay,
+            exit,
+        }
+    };
     Ok(Plan {
+        people: people.into_iter().map(group).collect(),
         floors: floors.into_iter().map(floor).collect(),
         drawn: None,
         changes,
@@ -94,6 +138,7 @@ fn state<'py>(py: Python<'py>, map: &LabelledMap) -> Result<Bound<'py, PyDict>> 
     state.set_item("labels", map.labels.as_deref())?;
     state.set_item("unit", map.base.unit())?;
     state.set_item("plan", plan(map.base.plan()))?;
+    state.set_item("people", people(&map.base))?;
     state.set_item("kind", MapKind::word(map.base.grid.kind()))?;
     state.set_item("links", links(py, &map.base)?)?;
     state.set_item("elevation", heights(py, &map.base.grid)?)?;
@@ -113,7 +158,11 @@ pub fn restore(map: &mut LabelledMap, state: Object) -> Result<()> {
             inputs,
             markers: [start?, goal?, fire?],
             unit: state.get_item("unit")?.extract()?,
-            plan: restored_plan(state.get_item("plan")?.extract()?, map.base.shape())?,
+            plan: restored_plan(
+                state.get_item("plan")?.extract()?,
+                state.get_item("people")?.extract()?,
+                map.base.shape(),
+            )?,
             warnings: Vec::new(),
         }));
     }
@@ -131,8 +180,9 @@ pub fn restore(map: &mut LabelledMap, state: Object) -> Result<()> {
     map.labels = labels.map(|labels| Arc::new(labels.unbind()));
     let (mut links, shape) = (Vec::new(), map.base.shape());
     for link in state.get_item("links")?.try_iter()? {
-        let (a, b, cost, one_way, fire): LinkArguments<Bound<PyAny>> = link?.extract()?;
+        let (a, b, cost, one_way, fire, width): LinkArguments<Bound<PyAny>> = link?.extract()?;
         let link = Link::new(cell(&a, "a", shape)?, cell(&b, "b", shape)?, cost);
+        let link = width.into_iter().fold(link, Link::width);
         memory::push(&mut links, link.one_way(one_way).fire(fire))?;
     }
     map.base.grid.set_links(&links)?;
@@ -161,6 +211,7 @@ fn upgraded<'py>(state: Object<'_, 'py>) -> PyResult<Bound<'py, PyAny>> {
             state.set_item(key, first.get_item(index).ok())?;
         }
         state.set_item("links", ())?;
+        state.set_item("people", ())?;
         return Ok(state.into_any());
     }
     match state.get_item("version")?.extract()? {
@@ -171,7 +222,18 @@ fn upgraded<'py>(state: Object<'_, 'py>) -> PyResult<Bound<'py, PyAny>> {
             second.set_item("plan", (plan.get_item(0)?, plan.get_item(1)?))?;
             second.set_item("kind", plan.get_item(2)?.is_truthy()?.then_some("image"))?;
             second.set_item("latitudes", state.py().None())?;
-            Ok(second)
+            second.set_item("version", 3)?;
+            upgraded(&second)
+        }
+        3 => {
+            // Its links had no widths, and its buildings no people.
+            let (third, mut links) = (state.call_method0("copy")?, Vec::new());
+            for link in state.get_item("links")?.try_iter()? {
+                links.push(link?.add((state.py().None(),))?);
+            }
+            third.set_item("links", links)?;
+            third.set_item("people", ())?;
+            Ok(third)
         }
         version => {
             let message = format!(

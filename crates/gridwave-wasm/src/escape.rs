@@ -20,7 +20,8 @@ pub fn solve(grid: Grid, call: &Call) -> Result<Reply> {
         "escape" => Reply::tree(grid, EscapeParts(&query.run()?)),
         "escapeEveryone" => {
             let slack = &query.slack()?;
-            let people = request.headcount(slack)?;
+            let turnout = request.turnout(slack, UNWATCHED)?;
+            let people = turnout.as_ref();
             Reply::tree(
                 grid,
                 EvacuationParts {

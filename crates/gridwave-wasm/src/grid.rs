@@ -144,7 +144,7 @@ pub fn to_data(grid: &Grid) -> Result<Reply> {
         ("links", links::reply(grid)?),
     ]);
     Ok(Reply::record([
-        ("version", count(2)),
+        ("version", count(3)),
         ("rows", count(shape.rows)),
         ("cols", count(shape.cols)),
         ("cells", cells),

@@ -15,6 +15,7 @@ pub fn link([from, to, cost]: [&Value; 3], mut options: Given, grid: &Grid) -> R
     let link = Link::new(from, to, cost.number("cost")?)
         .one_way(options.flag("oneWay")?)
         .fire(options.read("fire", Value::flag)?.unwrap_or(true));
+    let link = options.number("width")?.into_iter().fold(link, Link::width);
     options.finish().map(|()| link)
 }
 
@@ -37,13 +38,18 @@ pub fn restore(grid: &mut Grid, links: &Value) -> Result<()> {
 
 pub fn reply(grid: &Grid) -> Result<Reply> {
     let links = each(grid.links(), |link| {
-        Ok(Reply::record([
+        let mut parts = vec![
             ("from", Reply::cell(grid, link.from())),
             ("to", Reply::cell(grid, link.to())),
             ("cost", Reply::Number(link.cost())),
             ("oneWay", Reply::Flag(link.is_one_way())),
             ("fire", Reply::Flag(link.carries_fire())),
-        ]))
+        ];
+        parts.extend(
+            link.given_width()
+                .map(|width| ("width", Reply::Number(width))),
+        );
+        Ok(Reply::Record(parts))
     })?;
     Ok(Reply::List(links))
 }

@@ -87,7 +87,9 @@ impl Reply {
             Node::Cell(cell) => Reply::cell(grid, cell),
             Node::Cells(cells) => Reply::cells(grid, cells)?,
             Node::Counts(counts) => Reply::sizes(counts),
-            Node::Numbers(numbers) | Node::Raster(Cow::Borrowed(numbers)) => copy(numbers)?,
+            Node::Numbers(numbers)
+            | Node::Array(numbers)
+            | Node::Raster(Cow::Borrowed(numbers)) => copy(numbers)?,
             Node::Raster(Cow::Owned(values)) => Reply::Floats(values),
             Node::Mask(bytes) => Reply::Bytes(bytes),
             Node::Route(route) => Reply::route(grid, Some(route))?,

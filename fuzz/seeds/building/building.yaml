@@ -10,3 +10,5 @@ stairs:
 exits: ["line:0,0,0:0,1,2", E]
 open: "box:0,0,0:1,0,2"
 block: ["1,1,1", S]
+people:
+  - {where: ["box:1,0,0:1,2,1", [0, 0, 1]], count: 4, speed: [1, 1.5], delay: 3, exit: 0}

@@ -191,7 +191,7 @@ fn answer(asked: &Json) -> Result<[f64; 2]> {
             let work = || {
                 escape.find_inside(|| gridwave_formats::Result::Ok(there.clone()))?;
                 let slack = escape.query(UNWATCHED)?.slack()?;
-                escape.headcount(&slack)?;
+                escape.turnout(&slack, UNWATCHED)?;
                 Ok(slack)
             };
             measure(patience, work, Slack::into_values)

@@ -7,7 +7,7 @@ mod report;
 use std::path::Path;
 
 use gridwave::{Cell, Egress, EgressCheck};
-use gridwave_formats::{Layer, Result, bail, memory};
+use gridwave_formats::{Layer, Result, memory};
 use gridwave_picture::{Picture, Subject};
 
 use crate::answer::Features;
@@ -16,7 +16,9 @@ use crate::options::scope::CLI;
 use crate::options::{Outside, Query, with_given};
 use crate::polled::feed;
 use crate::results::{Record, Tree};
-use crate::{Answer, Basemap, Medium, Options, Population, Progress, Style};
+use crate::{
+    Answer, Basemap, CrowdAnswer, CrowdPart, HasCrowd, Medium, Options, Population, Progress, Style,
+};
 
 pub struct EgressRequest {
     pub map: Basemap,
@@ -35,12 +37,7 @@ impl EgressRequest {
     ) -> Result<R> {
         let (grid, plan) = (&self.map.grid, self.map.plan());
         self.map.check_scale("a plan is checked")?;
-        if self.options.flow.is_some() && self.people.is_none() {
-            bail!(
-                Option,
-                "`flow` is the pace of a queue; give `people` too, or leave it out"
-            );
-        }
+        self.options.check_people(self.people.is_some())?;
         self.map.check_metres("the checks of a plan")?;
         let edge = match self.options.outside {
             Some(Outside::None) => Vec::new(),
@@ -50,8 +47,9 @@ impl EgressRequest {
             Egress::new(grid).exits(exits)
         })?;
         let query = query.outside(&edge).with(&self.options, grid, progress);
+        let people = self.people.as_ref().map(Population::lend);
         Ok(ask(
-            with_given!(query, people: self.people.as_ref().map(Population::lend)),
+            with_given!(query, people: people, lose_each_exit: self.options.lose_each_exit),
         )?)
     }
 }
@@ -61,12 +59,29 @@ pub struct EgressAnswer<'a> {
     pub check: &'a EgressCheck,
 }
 
+impl HasCrowd for EgressAnswer<'_> {
+    fn crowd(&self) -> Option<CrowdAnswer<'_>> {
+        Some(CrowdAnswer {
+            map: &self.request.map,
+            options: &self.request.options,
+            people: self.request.people.as_ref()?,
+            crowd: self.check.crowd()?,
+            inside: Some(self.check.inside()),
+            escape: None,
+            part: CrowdPart::Animation,
+        })
+    }
+}
+
 impl Answer for EgressAnswer<'_> {
     fn map(&self) -> &Basemap {
         &self.request.map
     }
 
     fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
+        if let (Medium::Gif, Some(crowd)) = (medium, self.crowd()) {
+            return crowd.pictures(medium, style, progress);
+        }
         let (check, title) = (self.check, self.verdict());
         let exits = check.exits().iter().flat_map(|load| load.exit().cells());
         let exits = memory::collect(exits.copied())?;

@@ -4,30 +4,38 @@ use gridwave::{Egress, Moves};
 use gridwave_formats::Result;
 
 use super::EgressAnswer;
+use crate::crowd::loss_table;
 use crate::options::Outside;
 use crate::page::{Page, Table, figures, inputs};
-use crate::text::{measured, rounded};
-use crate::{Answer, Population, Progress, Style};
+use crate::text::{measured, rounded, tenths};
+use crate::{Answer, HasCrowd, Progress, Style};
 
-const LIMITS: [&str; 4] = [
-    "Inner doors, corridors and stairs have no queue, and a crowd does not slow anyone down. So real times may be much longer",
-    "No one chooses an exit for its shorter queue, turns back, or needs help",
-    "There is no fire and no smoke, and every exit can be used",
+const LIMITS: [&str; 2] = [
+    "There is no fire and no smoke",
     "Furniture counts only where it is drawn as a wall, and doors only as gaps",
 ];
 
 impl EgressAnswer<'_> {
     pub(super) fn contents(&self, style: &Style, progress: Progress) -> Result<Page> {
-        Ok(Page {
+        let losses = loss_table(self.map(), self.check.without(), false);
+        let mut page = Page {
             title: "Travel distance and clearing time".into(),
             passed: self.check.passed(),
             findings: self.findings(),
-            tables: vec![self.exit_table(), self.floor_table(), self.room_table()],
-            figures: figures(self, false, style, progress)?,
+            tables: vec![self.exit_table(), losses],
+            figures: figures(self, "The way to the nearest exit", false, style, progress)?,
             inputs: self.inputs(),
             assumptions: self.assumptions(),
             limits: LIMITS.map(String::from).into(),
-        })
+        };
+        match self.crowd() {
+            Some(crowd) => crowd.add_to(&mut page, progress)?,
+            None => page
+                .limits
+                .push("There are no people, and so no queues".into()),
+        }
+        page.tables.extend([self.floor_table(), self.room_table()]);
+        Ok(page)
     }
 
     fn exit_table(&self) -> Table {
@@ -41,7 +49,7 @@ impl EgressAnswer<'_> {
                 ("Serves (m²)", Some(measured(load.area()))),
                 ("Longest way (m)", Some(measured(load.farthest()))),
                 ("People", load.people().map(measured)),
-                ("Clear after (s)", load.time().map(measured)),
+                ("Clear after (s)", load.time().map(tenths)),
             ]
         });
         Table::new("Exits", rows)
@@ -118,14 +126,7 @@ impl EgressAnswer<'_> {
             in_unit(request.options.speed.unwrap_or(Egress::SPEED), "m/s"),
         ));
         inputs.push(("Delay", in_unit(request.options.delay.unwrap_or(0.0), "s")));
-        if let Some(people) = request.people.as_ref().map(Population::describe) {
-            let flow = request.options.flow.unwrap_or(Egress::FLOW);
-            inputs.push(("People", people));
-            inputs.push((
-                "Flow",
-                in_unit(flow, "people a second for each metre of an exit"),
-            ));
-        }
+        inputs.extend((request.people.as_ref()).map(|people| ("People", people.describe())));
         inputs
     }
 
@@ -154,13 +155,6 @@ impl EgressAnswer<'_> {
                 "A part with no way out fails the check, unless it is drawn smaller than 1 m² and has no people and no stair"
             }
         };
-        let assumptions = [
-            distance,
-            counted,
-            sealed,
-            "Everyone leaves after the same delay, and walks at the same speed to the nearest exit",
-            "An exit passes people at a steady rate, by its whole width or that of its door, with no boundary layer. Those who come faster wait",
-        ];
-        assumptions.map(String::from).into()
+        [distance, counted, sealed].map(String::from).into()
     }
 }

@@ -3,9 +3,10 @@
 use gridwave::{Cell, Room};
 
 use super::EgressAnswer;
-use crate::Answer;
+use crate::crowd::loss_lines;
 use crate::people::{left_out, people};
-use crate::text::{counted, measured, named, rounded};
+use crate::text::{counted, measured, rounded, seconds};
+use crate::{Answer, HasCrowd};
 
 /// The most sealed rooms that one sentence names.
 const MOST_NAMED: usize = 12;
@@ -95,16 +96,19 @@ impl<'a> EgressAnswer<'a> {
             measured(check.walk_time())
         );
         let mut findings = vec![self.verdict(), farthest, self.areas()];
-        if let Some((time, count)) = check.time().zip(check.headcount()) {
-            let sealed =
-                (count.sealed > 0.0).then(|| format!(", and {} sealed in", measured(count.sealed)));
-            let (out, time) = (people(count.safe), measured(time));
-            findings.push(format!(
-                "Out after {time} s: {out}{}",
-                sealed.unwrap_or_default()
-            ));
-            findings.extend(left_out(&count));
+        if let Some(crowd) = self.crowd() {
+            findings.push(crowd.verdict());
+            findings.extend(crowd.findings());
         }
+        findings.extend(check.headcount().as_ref().and_then(left_out));
+        findings.extend(loss_lines(self.map(), check.without()));
+        findings.extend(check.one_way_out().map(|(way, cell)| {
+            format!(
+                "The longest walk with only one way out is {} m, from {}",
+                measured(way),
+                self.name(cell)
+            )
+        }));
         findings.extend(self.remedies().chain(self.doubts()));
         findings
     }
@@ -113,9 +117,8 @@ impl<'a> EgressAnswer<'a> {
     pub fn exit_lines(&self) -> impl Iterator<Item = String> {
         (1..).zip(self.check.exits()).map(|(number, load)| {
             let (name, width) = (self.name(load.exit().cell()), measured(load.exit().width()));
-            let queue = (load.people().zip(load.time())).map(|(count, time)| {
-                format!(", {}, clear after {} s", people(count), measured(time))
-            });
+            let queue = (load.people().zip(load.time()))
+                .map(|(count, time)| format!(", {}, clear after {}", people(count), seconds(time)));
             let (area, queue) = (measured(load.area()), queue.unwrap_or_default());
             format!("Exit {number} at {name}: {width} m wide, for {area} m²{queue}")
         })
@@ -149,12 +152,7 @@ impl<'a> EgressAnswer<'a> {
         }
     }
 
-    /// A cell, with its floor's name if it has one.
     pub(super) fn name(&self, cell: Cell) -> String {
-        let (map, position) = (self.map(), self.map().shape().position(cell));
-        match map.plan().floors.get(map.grid.position(cell).0) {
-            Some(floor) => format!("{position:?} on {}", named(&floor.name)),
-            None => format!("{position:?}"),
-        }
+        self.map().name_of(cell)
     }
 }

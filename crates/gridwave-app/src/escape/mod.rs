@@ -3,15 +3,18 @@
 mod frames;
 mod page;
 mod report;
+mod turnout;
 
 use std::borrow::Cow;
 use std::path::Path;
 
-use gridwave::{Cell, Egress, Escape, Grid, Headcount, MapKind, Moves, Outcome, Route, Slack};
+use gridwave::{Cell, Egress, Escape, Grid, MapKind, Moves, Outcome, Route, Slack};
 use gridwave_formats::{Error, Layer, Result, bail, memory};
 use gridwave_picture::{FIRE, Picture, Subject};
 
 pub use frames::{arrival_past, check_frames};
+pub(crate) use report::fates;
+pub use turnout::Turnout;
 
 use crate::json::with_flat_route;
 use crate::options::scope::CLI;
@@ -19,7 +22,9 @@ use crate::options::{Outside, Query, with_given};
 use crate::polled::feed;
 use crate::results::{EscapeParts, EvacuationParts, Record, Tree};
 use crate::text::rounded;
-use crate::{Answer, Basemap, Medium, Options, Population, Progress, Style};
+use crate::{
+    Answer, Basemap, CrowdAnswer, CrowdPart, HasCrowd, Medium, Options, Population, Progress, Style,
+};
 
 pub struct EscapeRequest {
     pub map: Basemap,
@@ -51,8 +56,8 @@ impl EscapeRequest {
 
     /// Unless the user says, there is an outside around a building file, and around people who are spread evenly.
     fn has_outside(&self) -> Result<bool> {
-        let is_implied =
-            self.map.plan().is_building() || matches!(self.people, Some(Population::Evenly(_)));
+        let is_implied = self.map.plan().is_building()
+            || self.people.as_ref().is_some_and(Population::is_spread);
         Ok(match (self.options.outside, &self.exits) {
             (Some(Outside::Edge), None) => bail!(
                 Option,
@@ -108,21 +113,9 @@ impl EscapeRequest {
         self.options.hazard.as_deref().unwrap_or(FIRE)
     }
 
-    /// What becomes of the people, if there are any.
-    pub fn headcount(&self, slack: &Slack) -> Result<Option<Headcount>> {
-        let Some(people) = &self.people else {
-            return Ok(None);
-        };
-        let (count, (height, width)) = (slack.headcount(people.lend())?, self.map.grid.cell_size());
-        if self.is_plan_if(self.inside.is_some()) || self.map.metres_per_length() == Some(1.0) {
-            let cells = slack.safe() + slack.trapped() + slack.sealed();
-            count.check_density(cells as f64 * height * width)?;
-        }
-        Ok(Some(count))
-    }
-
     pub fn query<'a>(&'a self, progress: Progress<'a>) -> Result<Escape<'a>> {
         self.check_scale()?;
+        self.options.check_people(self.people.is_some())?;
         let query = match self.start {
             Some(start) => Escape::new(&self.map.grid, start),
             None => Escape::everyone(&self.map.grid),
@@ -179,8 +172,8 @@ pub struct EscapeAnswer<'a> {
     pub slack: Option<&'a Slack>,
     /// Whether reports count the fates in `slack`.
     pub counts_everyone: bool,
-    pub headcount: Option<Headcount>,
-    /// Whether a GIF shows the fire as it spreads, and not the slack.
+    pub turnout: Option<&'a Turnout>,
+    /// Whether a GIF without a crowd shows the fire as it spreads, and not the slack.
     pub animates: bool,
     /// The number that data files hold in place of an infinite slack, with its sign.
     pub infinity: Option<f64>,
@@ -203,12 +196,29 @@ impl EscapeAnswer<'_> {
     }
 }
 
+impl HasCrowd for EscapeAnswer<'_> {
+    fn crowd(&self) -> Option<CrowdAnswer<'_>> {
+        Some(CrowdAnswer {
+            map: &self.request.map,
+            options: &self.request.options,
+            people: self.request.people.as_ref()?,
+            crowd: self.turnout?.crowd.as_ref()?,
+            inside: self.request.inside.as_ref(),
+            escape: Some(self.request),
+            part: CrowdPart::Animation,
+        })
+    }
+}
+
 impl Answer for EscapeAnswer<'_> {
     fn map(&self) -> &Basemap {
         &self.request.map
     }
 
     fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
+        if let (Medium::Gif, Some(crowd)) = (medium, self.crowd()) {
+            return crowd.pictures(medium, style, progress);
+        }
         let (request, grid) = (self.request, &self.map().grid);
         let shows_fire = match medium {
             Medium::Png | Medium::Figures => false,
@@ -225,6 +235,7 @@ impl Answer for EscapeAnswer<'_> {
             let (slack, delay) = (solved.values(), request.options.delay.unwrap_or(0.0));
             picture.subject = Subject::Slack { slack, delay };
             picture.verdicts = Some(&solved);
+            picture.crowd = self.turnout.and_then(|turnout| turnout.crowd.as_ref());
         }
         let shut = grid.with_min_gap(request.min_gap())?;
         let (walkable, summaries) = (request.options.walkable(&shut)?, self.summaries());
@@ -242,7 +253,7 @@ impl Answer for EscapeAnswer<'_> {
     }
 
     fn report(&self) -> Result<Record<'_>> {
-        let (grid, people, mut record) = (&self.map().grid, self.headcount, Record::new());
+        let (grid, people, mut record) = (&self.map().grid, self.turnout, Record::new());
         if let Some(slack) = self.slack.filter(|_| self.counts_everyone) {
             record = EvacuationParts {
                 grid,

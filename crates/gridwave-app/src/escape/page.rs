@@ -3,10 +3,11 @@
 use gridwave::{Outcome, Slack, Walk};
 use gridwave_formats::Result;
 
-use super::{EscapeAnswer, Fate};
+use super::{EscapeAnswer, Fate, Turnout};
+use crate::crowd::loss_table;
 use crate::page::{Page, Table, figures, inputs, lines};
-use crate::text::{measured, rounded};
-use crate::{Answer, Population, Progress, Style};
+use crate::text::{measured, rounded, tenths};
+use crate::{Answer, HasCrowd, Population, Progress, Style};
 
 impl EscapeAnswer<'_> {
     pub(super) fn contents(
@@ -16,28 +17,40 @@ impl EscapeAnswer<'_> {
         progress: Progress,
     ) -> Result<Page> {
         let (hazard, options) = (self.request.hazard(), &self.request.options);
-        Ok(Page {
+        let without = self.turnout.map_or(&[][..], |turnout| &turnout.without);
+        let walker = self.outcome.filter(|_| !self.counts_everyone);
+        let mut page = Page {
             title: format!("Escape ahead of the {hazard}"),
-            passed: self
-                .outcome
-                .filter(|_| !self.counts_everyone)
-                .map(Outcome::escaped),
+            passed: walker
+                .map(Outcome::escaped)
+                .or(self.turnout.map(Turnout::is_everyone_out)),
             findings: self.summaries(),
-            tables: vec![self.exit_table(progress)?, self.floor_table(slack)],
-            figures: figures(self, options.joins_layers(), style, progress)?,
+            tables: vec![
+                self.exit_table(progress)?,
+                loss_table(self.map(), without, true),
+            ],
+            figures: figures(
+                self,
+                "Time to spare for someone alone",
+                options.joins_layers(),
+                style,
+                progress,
+            )?,
             inputs: self.inputs(),
             assumptions: self.assumptions(),
             limits: vec![
-                "No one queues at a door or on a stair, and a crowd does not slow anyone down"
-                    .into(),
-                format!(
-                    "Everyone knows where the {hazard} will be, and takes the best way. No one turns back or needs help"
-                ),
+                format!("Everyone knows where the {hazard} will be, and takes the best way"),
                 format!(
                     "A cell is either clear or lost: there is no dose, and the {hazard} slows no one. A closed door does not hold it back"
                 ),
             ],
-        })
+        };
+        match self.crowd() {
+            Some(crowd) => crowd.add_to(&mut page, progress)?,
+            None => page.limits.push("No one queues at a door or on a stair, is slowed by a crowd, turns back or needs help".into()),
+        }
+        page.tables.push(self.floor_table(slack));
+        Ok(page)
     }
 
     fn exit_table(&self, progress: Progress) -> Result<Table> {
@@ -60,6 +73,8 @@ impl EscapeAnswer<'_> {
             .unit_of_lengths()
             .map(|unit| format!(" {unit}"))
             .unwrap_or_default();
+        let crowd = self.turnout.and_then(|turnout| turnout.crowd.as_ref());
+        let used = |index: usize| crowd?.exits().get(index);
         let rows = exits.iter().enumerate().map(|(index, exit)| {
             let [floor, cell] = self.map().columns_of(exit.cell());
             let times = exit
@@ -81,6 +96,8 @@ impl EscapeAnswer<'_> {
                 ("Width", Some(measured(exit.width()) + &unit)),
                 ("First reached at", time(times.clone().reduce(f64::min))),
                 ("Lost at", time(times.reduce(f64::max))),
+                ("People", used(index).map(|used| measured(used.people))),
+                ("Last out at", used(index).map(|used| tenths(used.time))),
                 ("Taken by the walker", self.cells().last().map(is_taken)),
             ]
         });
@@ -110,7 +127,7 @@ impl EscapeAnswer<'_> {
                 ("Sealed", sealed),
             ]
         });
-        Table::new("Areas", rows)
+        Table::new("Areas, for someone alone", rows)
     }
 
     fn inputs(&self) -> Vec<(&'static str, String)> {
@@ -175,7 +192,7 @@ impl EscapeAnswer<'_> {
     fn assumptions(&self) -> Vec<String> {
         let (request, hazard) = (self.request, self.request.hazard());
         let assumptions = [
-            (true, "Lengths are in the unit of the cell size, and times in that of the speeds".into()),
+            (self.crowd().is_none(), "Lengths are in the unit of the cell size, and times in that of the speeds".into()),
             (true, format!("Someone may be in a cell only strictly before the {hazard}. A cell's slack is how long they may wait there and still get out")),
             (true, "A cell is safe if its slack is above the delay, trapped if it has a way out but not in time, and sealed if it has none".into()),
             (!request.fires.is_empty(), format!("The {hazard} spreads around the walls and along the stairs, at one speed")),

@@ -5,10 +5,11 @@ use gridwave_formats::Shape;
 use gridwave_picture::FIRE;
 
 use super::EscapeAnswer;
+use crate::crowd::loss_lines;
 use crate::people::{left_out, people};
 use crate::route::spending;
-use crate::text::{counted, measured, named, rounded};
-use crate::{Answer, Population};
+use crate::text::{counted, measured, named, rounded, seconds};
+use crate::{Answer, HasCrowd, Population};
 
 impl EscapeAnswer<'_> {
     /// The lines for everyone, a line for the walker, or both.
@@ -18,7 +19,11 @@ impl EscapeAnswer<'_> {
         let everyone = counted_slack.map(|slack| {
             let (safe, trapped, sealed) = (slack.safe(), slack.trapped(), slack.sealed());
             let open = counted(safe + trapped + sealed, "open cell");
-            format!("Of {open}: {safe} safe, {trapped} trapped, {sealed} sealed, {moves}")
+            let whose = match self.turnout.is_some() && self.request.options.has_queues() {
+                true => "For someone alone, of",
+                false => "Of",
+            };
+            format!("{whose} {open}: {safe} safe, {trapped} trapped, {sealed} sealed, {moves}")
         });
         let (hazard, until) = (named(self.request.hazard()), self.request.options.until);
         let unknown = until.filter(|_| everyone.is_some()).map(|until| {
@@ -30,24 +35,43 @@ impl EscapeAnswer<'_> {
         let walker =
             (self.outcome).map(|outcome| verdict(outcome, self.map().shape(), &hazard, until));
         let walker = walker.map(|verdict| format!("{verdict}, {moves}"));
-        let is_spread = matches!(self.request.people, Some(Population::Evenly(_)));
+        let is_spread = self
+            .request
+            .people
+            .as_ref()
+            .is_some_and(Population::is_spread);
         let has_sealed = || counted_slack.is_some_and(|slack| slack.sealed() > 0);
         let unpeopled =
             (is_spread && has_sealed()).then(|| "No one is placed in the sealed cells".into());
-        let left_out = self.headcount.as_ref().and_then(left_out);
-        let lines = [
-            self.headcount.as_ref().map(fates),
+        let count = self.turnout.map(|turnout| &turnout.headcount);
+        let mut lines = Vec::from_iter(count.map(fates));
+        if let Some(answer) = self.crowd() {
+            let last = || {
+                format!(
+                    "The last who gets out does so after {}",
+                    seconds(answer.crowd.time())
+                )
+            };
+            lines.extend((answer.crowd.headcount().safe > 0.0).then(last));
+            lines.extend(answer.findings());
+        }
+        lines.extend(loss_lines(
+            self.map(),
+            self.turnout.map_or(&[], |turnout| &turnout.without),
+        ));
+        let rest = [
             everyone,
             unpeopled,
             unknown,
-            left_out,
+            count.and_then(left_out),
             walker,
         ];
-        lines.into_iter().flatten().collect()
+        lines.extend(rest.into_iter().flatten());
+        lines
     }
 }
 
-fn fates(count: &Headcount) -> String {
+pub(crate) fn fates(count: &Headcount) -> String {
     let all = people(count.safe + count.trapped + count.sealed);
     let [safe, trapped, sealed] = [count.safe, count.trapped, count.sealed].map(measured);
     format!("Of {all}: {safe} safe, {trapped} trapped, {sealed} sealed")

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gridwave::{Corners, CostModel, Hex, MapKind, Moves, Travel, Walk};
+use gridwave::{Choice, Corners, CostModel, Hex, MapKind, Moves, Travel, Walk};
 use gridwave_formats::{Format, Result, Unknown, bail, error};
 
 /// What a front end must convert its user's value to.
@@ -132,6 +132,7 @@ macro_rules! words {
 }
 
 words! {
+    Choice => Self { "nearest": Self::Nearest, "quickest": Self::Quickest }
     Corners => Self { "never": Self::Never, "one": Self::One, "always": Self::Always }
     CostModel => Self { "mean": Self::Mean, "enter": Self::Enter }
     Hex => Self { "odd-r": Self::OddR, "even-r": Self::EvenR, "odd-q": Self::OddQ, "even-q": Self::EvenQ }

@@ -8,7 +8,7 @@ mod table;
 use std::borrow::Cow;
 
 use gridwave::{Cell, Grid, Moves};
-use gridwave_formats::{ReadOptions, Result, bail};
+use gridwave_formats::{ReadOptions, Result, bail, error};
 
 pub use kinds::{Form, Kind, Outside, Range, Value, Words, position};
 pub(crate) use macros::with_given;
@@ -100,6 +100,30 @@ impl Options {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Refuses an option of the crowd where there are no people for it to act on.
+    pub(crate) fn check_people(&self, has_people: bool) -> Result<()> {
+        let given = [
+            ("flow", self.flow.is_some()),
+            ("boundary", self.boundary.is_some()),
+            ("choice", self.choice.is_some()),
+            ("seed", self.seed.is_some()),
+            ("runs", self.runs.is_some()),
+        ];
+        match given.into_iter().find(|option| option.1 && !has_people) {
+            Some((option, _)) => Err(error!(
+                Option,
+                "`{option}` is for a crowd; give `people` too, or leave it out"
+            )
+            .naming(option)),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether people meet each other.
+    pub(crate) fn has_queues(&self) -> bool {
+        self.queues != Some(false)
     }
 
     /// The same options for something that has no width: a fire, or a door as it is drawn.

@@ -7,7 +7,7 @@
 
 use std::path::PathBuf;
 
-use gridwave::{Corners, CostModel, Hex, Moves, Travel, Walk};
+use gridwave::{Choice, Corners, CostModel, Hex, Moves, Travel, Walk};
 use gridwave_formats::{Format, Unknown};
 
 use super::kinds::{Count, Diagonal, NonNegative, Number, Outside, Positive, Sealed, Size};
@@ -49,12 +49,26 @@ table! {
         max_travel: NonNegative "L" for [EGRESS] => max_travel;
         /// A room that is drawn with no way out will "fail" the check. With "ignore" it is taken for a shaft, unless it has people or a stair.
         sealed: Sealed "RULE", "fail" for [EGRESS] => ignore_sealed;
-        /// The people who pass each metre of an exit in a second. It needs `people`.
-        flow: Positive "F", "1.3" for [EGRESS] => flow;
         /// With "edge", whatever the map's edge reaches without crossing an exit is not counted. An escape does that by default only for a building file, or for a number of `people`.
         outside: Outside "RULE", "edge" in EGRESS for [ESCAPES EGRESS];
         /// The walker passes no opening narrower than this, though fire does. In an escape it is 0.4 on a building's plan, and otherwise 0.
         min_gap: NonNegative "W", "0.4" in EGRESS for [ESCAPES EGRESS] => min_gap;
+        /// Check again with each exit, and each stair, shut in turn. An escape needs `people` for it.
+        lose_each_exit: bool "" for [EVERYONE EGRESS];
+    }
+    "Crowds" {
+        /// The people a second who pass each metre of a door or a corridor, less its boundaries.
+        flow: Positive "F", "1.3" for [EVERYONE EGRESS] => flow;
+        /// The metres along each side of a door, a corridor or a stair that no one uses.
+        boundary: NonNegative "B", "0.15" for [EVERYONE EGRESS] => boundary;
+        /// People take the "nearest" exit, or weigh the queues and take the "quickest".
+        choice: Choice "RULE", "nearest" for [EVERYONE EGRESS] => choice;
+        /// Fixes where people stand, and the speeds and delays that they draw.
+        seed: Count "N", "0" for [EVERYONE EGRESS] => seed;
+        /// How often the crowd is drawn and run. The results are those of the run at the 95th percentile of time.
+        runs: Size "N", "1" for [EVERYONE EGRESS] => runs;
+        /// Whether people slow each other and queue. If not, each walks as if alone.
+        queues: bool "BOOL", "true" for [EVERYONE EGRESS] => queues;
     }
     "Moving" {
         /// 4 straight moves, 8 with diagonals, 16 with the knight's, or "any" angle. 6, 18 and 26 make a stack voxels. Most queries use 8 on real ground and with `walk`, and otherwise 4.
@@ -140,8 +154,8 @@ table! {
         fire_times: "ArrayLike" "number | Numbers" "--fire PLACE=TIME" for [ESCAPES];
         /// When each cell is lost, by another model. NaN and infinity mean never, and minus infinity from the start. With fires too, the earlier time counts. One that was made from frames brings its own `until`.
         arrival: "ArrayLike" "Numbers | Arrival" "--arrival FILE" for [ESCAPES];
-        /// A number of people, spread evenly where there is a way out, or the number in each cell.
-        people: "ArrayLike" "number | Numbers" "--people N|FILE" for [EVERYONE EGRESS];
+        /// A number of people, spread evenly where there is a way out, or the number in each cell, or a list of groups. The default is a building file's groups.
+        people: "ArrayLike | Iterable[Mapping[str, Any]]" "number | Numbers | readonly Group<C>[]" "--people N|FILE" for [EVERYONE EGRESS];
         /// A cell's side, or its height and width, after its depth on a stack. It scales every length, and replaces the map's own.
         cell_size: "_CellSize" "CellSize" "--cell-size S|H,W|D,H,W" for [SEARCHES LOAD];
         /// Each cell's height in metres.

@@ -45,7 +45,14 @@ pub(crate) fn inputs(map: &Basemap, options: &Options, unit: &str) -> Vec<(&'sta
             .into_iter()
             .filter_map(|(holds, note)| holds.then_some(note))
             .collect();
-        format!("{from:?} to {to:?}, {}{notes}", length(link.cost()))
+        let width = link
+            .given_width()
+            .map(|width| format!(", {} wide", length(width)));
+        format!(
+            "{from:?} to {to:?}, {}{}{notes}",
+            length(link.cost()),
+            width.unwrap_or_default()
+        )
     };
     let warnings = map.file.iter().flat_map(|file| &file.warnings);
     let inputs = [

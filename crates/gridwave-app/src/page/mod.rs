@@ -12,6 +12,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub(crate) use inputs::{inputs, lines};
 
+use crate::text::named;
 use crate::{Answer, Basemap, Medium, Progress, Style};
 
 /// A table of a map with more exits or rooms than this lists only the first.
@@ -81,9 +82,17 @@ pub(crate) struct Figure {
     png: Vec<u8>,
 }
 
+impl Figure {
+    pub fn new(name: &str, png: Vec<u8>) -> Self {
+        let name = name.into();
+        Figure { name, png }
+    }
+}
+
 /// A figure for each floor, or one for all the layers of a volume.
 pub(crate) fn figures(
     answer: &dyn Answer,
+    subject: &str,
     is_volume: bool,
     style: &Style,
     progress: Progress,
@@ -96,7 +105,7 @@ pub(crate) fn figures(
     let figure = |(layer, png)| {
         let name = answer.map().floor_name(layer).filter(|_| !is_volume);
         Figure {
-            name: name.unwrap_or_else(|| "The map".into()),
+            name: name.map_or(subject.into(), |floor| format!("{subject}: {floor}")),
             png,
         }
     };
@@ -113,6 +122,15 @@ impl Basemap {
             .get(layer)
             .map(|floor| floor.name.clone());
         named.or_else(|| self.grid.is_stack().then(|| format!("layer {layer}")))
+    }
+
+    /// A cell in a sentence, with its floor's name if it has one.
+    pub(crate) fn name_of(&self, cell: Cell) -> String {
+        let position = self.shape().position(cell);
+        match self.plan().floors.get(self.grid.position(cell).0) {
+            Some(floor) => format!("{position:?} on {}", named(&floor.name)),
+            None => format!("{position:?}"),
+        }
     }
 
     /// The two columns of a table that say where a cell is.
@@ -153,7 +171,7 @@ impl Page {
                     @for figure in &self.figures {
                         figure {
                             figcaption { h2 { (figure.name) } }
-                            img alt={ "A plan of the results: " (figure.name) }
+                            img alt=(figure.name)
                                 src={ "data:image/png;base64," (STANDARD.encode(&figure.png)) };
                         }
                     }

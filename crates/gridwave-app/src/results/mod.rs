@@ -3,24 +3,31 @@
 
 mod tree;
 
-use gridwave::{ExitLoad, Field, Headcount, Outcome, Room, Route, Slack};
+use gridwave::{
+    Bottleneck, Crowd, ExitLoad, ExitUse, Field, Loss, Outcome, Passage, Person, Room, Route, Slack,
+};
 use gridwave_formats::{Georef, Result, memory};
 
 use tree::trees;
 pub use tree::{Node, Part, Record, Tree, mask};
 
+use crate::crowd::kind_of;
 use crate::options::scope::{CLI, JS, PYTHON};
-use crate::{EgressAnswer, Fate, RouteAnswer};
+use crate::{EgressAnswer, Fate, RouteAnswer, Turnout};
 
 pub struct RouteParts<'a>(pub &'a Route, pub Option<&'a Georef>);
 pub struct EscapeParts<'a>(pub &'a Outcome);
 pub struct EvacuationParts<'a> {
     pub grid: &'a gridwave::Grid,
     pub slack: &'a Slack,
-    pub people: Option<Headcount>,
+    pub people: Option<&'a Turnout>,
 }
 pub struct ExitParts<'a>(&'a ExitLoad);
+pub struct ExitUseParts<'a>(&'a ExitUse);
 pub struct RoomParts<'a>(&'a Room);
+pub struct BottleneckParts<'a>(&'a Bottleneck);
+pub struct LossParts<'a>(&'a Loss);
+pub struct PersonParts<'a>(&'a Person);
 
 trees! {
     RouteParts |&RouteParts(route, georef)| {
@@ -82,13 +89,29 @@ trees! {
         /// How many cells are sealed.
         sealed: Count, not PYTHON, not JS = slack.sealed() as u64;
         /// With `people`: how many get out.
-        people_safe: Number or Absent = people.map(|count| count.safe);
+        people_safe: Number or Absent = people.map(|people| people.headcount.safe);
         /// With `people`: how many have a way out, but not in time.
-        people_trapped: Number or Absent = people.map(|count| count.trapped);
+        people_trapped: Number or Absent = people.map(|people| people.headcount.trapped);
         /// With `people`: how many have no way out.
-        people_sealed: Number or Absent = people.map(|count| count.sealed);
+        people_sealed: Number or Absent = people.map(|people| people.headcount.sealed);
         /// With `people`: how many stand in a wall, too near one, or outside. They are in no other count.
-        people_left_out: Number or Absent = people.map(|count| count.left_out);
+        people_left_out: Number or Absent = people.map(|people| people.headcount.left_out);
+        /// With `people`: when the last who gets out is out.
+        time: Number or Absent = all.crowd().map(Crowd::time);
+        /// With `people`: when each is out, or infinity for one who never is. Groups keep their order.
+        times_out: Array or Absent = all.crowd().map(Crowd::times_out);
+        /// With `people`: the `time` of each run.
+        run_times: Numbers or Absent = all.crowd().map(Crowd::run_times);
+        /// With `people`: the doors, corridors and stairs at which someone waited, the worst first.
+        bottlenecks: List<Bottleneck> or Absent = listed(all.crowd().map(Crowd::bottlenecks), BottleneckParts)?;
+        /// With `people`: who each of them is, and what becomes of them, in the order of `times_out`.
+        persons: List<Person> or Absent, not CLI, not JS = listed(all.crowd().map(Crowd::persons), PersonParts)?;
+        /// With `people`: how many each run traps.
+        run_trapped: Numbers or Absent = all.crowd().map(Crowd::run_trapped);
+        /// With `people`: each group of exit cells that touch, in the order in which they were given.
+        exits: List<ExitUse> or Absent = listed(all.crowd().map(Crowd::exits), ExitUseParts)?;
+        /// With `lose_each_exit`: the escape again with each exit, and each stair, shut in turn.
+        without: List<Loss> or Absent = losses(people.map_or(&[], |people| &people.without))?;
     }
     EgressAnswer |answer @ &EgressAnswer { request, check }| {
         /// The longest way to an exit, from a cell that has one.
@@ -115,14 +138,28 @@ trees! {
         area_over: Number or Absent = check.area_over();
         /// With `max_travel`: whether no way out is longer, and no sealed room fails.
         passed: Flag or Absent = check.passed();
-        /// With `people`: when the last exit is clear.
+        /// With `people`: when the last of them is out. With several `runs` it is their 95th percentile.
         time: Number or Absent = check.time();
+        /// With `people`: when each is out, or infinity for one who never is. Groups keep their order.
+        times_out: Array or Absent = check.crowd().map(Crowd::times_out);
+        /// With `people`: the `time` of each run.
+        run_times: Numbers or Absent = check.crowd().map(Crowd::run_times);
+        /// With `people`: the doors, corridors and stairs at which someone waited, the worst first.
+        bottlenecks: List<Bottleneck> or Absent = listed(check.crowd().map(Crowd::bottlenecks), BottleneckParts)?;
+        /// With `people`: who each of them is, and what becomes of them, in the order of `times_out`.
+        persons: List<Person> or Absent, not CLI, not JS = listed(check.crowd().map(Crowd::persons), PersonParts)?;
         /// With `people`: how many have no way out.
         people_sealed: Number or Absent = check.headcount().map(|count| count.sealed);
         /// With `people`: how many stand in a wall, too near one, or outside. They are in no other count.
         people_left_out: Number or Absent = check.headcount().map(|count| count.left_out);
         /// Each group of exit cells that touch, in the order in which they were given.
         exits: List<Exit> = records(check.exits().iter().map(ExitParts))?;
+        /// With `lose_each_exit`: the check again with each exit, and each stair, shut in turn.
+        without: List<Loss> or Absent = losses(check.without())?;
+        /// With `lose_each_exit`: the farthest that anyone must walk before two separate ways to exits part.
+        one_way_out: Number or Absent = check.one_way_out().map(|(way, _)| way);
+        /// Where that walk starts.
+        one_way_out_cell: Cell or Absent = check.one_way_out().map(|(_, cell)| cell);
         /// Sentences on what is worth a look, such as an exit or a stair that no one can use.
         doubts: Texts = answer.doubts().collect();
     }
@@ -140,6 +177,68 @@ trees! {
         /// The longest way to it from that area.
         farthest: Number = load.farthest();
     }
+    ExitUseParts |&ExitUseParts(used)| {
+        /// The cell in its middle.
+        cell: Cell = used.exit.cell();
+        /// Its width.
+        width: Number = used.exit.width();
+        /// How many get out through it.
+        people: Number = used.people;
+        /// When the last of them does, or 0 if no one does.
+        time: Number = used.time;
+    }
+    BottleneckParts |&BottleneckParts(neck)| {
+        /// The cell in its middle, or at the head of a stair.
+        cell: Cell = neck.cell;
+        /// Its whole width, in metres.
+        width: Number = neck.width;
+        /// How many pass it.
+        people: Number = neck.people;
+        /// The longest that anyone waits for it, in seconds.
+        longest_wait: Number = neck.longest_wait;
+        /// "exit", "stair", or "narrowing" for an inner door or a corridor.
+        kind: Text = kind_of(neck.kind).into();
+    }
+    LossParts |&LossParts(loss)| {
+        /// What is shut: an "exit" or a "stair".
+        kind: Text = kind_of(loss.shut).into();
+        /// Its place among the exits, or among the map's links, from 0.
+        number: Count = match loss.shut { Passage::Exit(index) | Passage::Stair(index) => index as u64, Passage::Narrowing => 0 };
+        /// The exit's middle, or an end of the stair.
+        cell: Cell = loss.cell;
+        /// In a check: the longest way to an exit, if one is left.
+        farthest: Number or Null = loss.farthest;
+        /// In a check: the area that has no way out.
+        area_sealed: Number = loss.area_sealed;
+        /// With `max_travel`: whether the check still passes.
+        passed: Flag or Absent = loss.passed;
+        /// With `people`: when the last who gets out is out.
+        time: Number or Absent = loss.time;
+        /// With `people`: how many get out.
+        people_safe: Number or Absent = loss.headcount.map(|count| count.safe);
+        /// With `people`: how many have a way out, but not in time.
+        people_trapped: Number or Absent = loss.headcount.map(|count| count.trapped);
+        /// With `people`: how many have no way out.
+        people_sealed: Number or Absent = loss.headcount.map(|count| count.sealed);
+    }
+    PersonParts |&PersonParts(person)| {
+        /// Where they start.
+        start: Cell = person.start;
+        /// Their group, from 0.
+        group: Count or Null = person.group.map(|group| group as u64);
+        /// Their speed when nothing slows them.
+        speed: Number = person.speed;
+        /// When they set off.
+        delay: Number = person.delay;
+        /// "safe", "trapped" or "sealed".
+        fate: Text = match person.fate { gridwave::Fate::Safe => "safe", gridwave::Fate::Trapped => "trapped", gridwave::Fate::Sealed => "sealed" }.into();
+        /// The exit that they get out by, from 0.
+        exit: Count or Null = person.exit.map(|exit| exit as u64);
+        /// Where they get out or are caught.
+        end: Cell = person.end;
+        /// When that is, or infinity if they are sealed in.
+        time: Number = person.time;
+    }
     RoomParts |&RoomParts(room)| {
         /// A cell in its middle.
         cell: Cell = room.cell();
@@ -148,7 +247,11 @@ trees! {
     }
 }
 
-impl EvacuationParts<'_> {
+impl<'a> EvacuationParts<'a> {
+    fn crowd(&self) -> Option<&'a Crowd> {
+        self.people?.crowd.as_ref()
+    }
+
     fn mask(&self, fate: Fate) -> Result<Vec<u8>> {
         mask(self.grid, |cell| Fate::of(self.slack, cell) == Some(fate))
     }
@@ -158,6 +261,22 @@ fn records<'a>(trees: impl Iterator<Item = impl Tree<'a>>) -> Result<Vec<Node<'a
     trees
         .map(|tree| tree.record(CLI | PYTHON | JS).map(Node::Record))
         .collect()
+}
+
+fn listed<'a, T, P: Tree<'a>>(
+    items: Option<&'a [T]>,
+    parts: fn(&'a T) -> P,
+) -> Result<Option<Vec<Node<'a>>>> {
+    // A record and its parts take about this much, and are allocated one by one.
+    memory::check_room_if_large(512 * items.map_or(0, <[T]>::len))?;
+    items
+        .map(|items| records(items.iter().map(parts)))
+        .transpose()
+}
+
+/// There is always an exit to lose, so an empty list was not asked for.
+fn losses(losses: &[Loss]) -> Result<Option<Vec<Node<'_>>>> {
+    listed(Some(losses).filter(|losses| !losses.is_empty()), LossParts)
 }
 
 fn offer<'a>(&(budget, cost): &(u64, f64)) -> Node<'a> {

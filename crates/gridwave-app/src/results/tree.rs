@@ -22,6 +22,8 @@ pub enum Node<'a> {
     Points((&'a Georef, &'a [Cell])),
     Counts(&'a [usize]),
     Numbers(&'a [f64]),
+    /// The same, where there may be so many that Python gets an array.
+    Array(&'a [f64]),
     /// A number for each cell of the map, in row order.
     Raster(Cow<'a, [f64]>),
     /// The same, with 1 or 0 for each.

@@ -9,7 +9,8 @@ use gridwave_app::EgressAnswer;
 use gridwave_app::options::scope::*;
 use gridwave_app::options::{HELP, Help, ROWS, Row};
 use gridwave_app::results::{
-    EscapeParts, EvacuationParts, ExitParts, Part, RoomParts, RouteParts, Tree,
+    BottleneckParts, EscapeParts, EvacuationParts, ExitParts, ExitUseParts, LossParts, Part,
+    PersonParts, RoomParts, RouteParts, Tree,
 };
 
 /// The types of options in Python and TypeScript: each with its query, and the earlier type that it extends.
@@ -35,14 +36,18 @@ fn parts<T: Tree<'static>>() -> Parts {
 }
 
 /// Each type of result, with the parts that some front ends have.
-fn results(front_ends: Scope) -> [(&'static str, Parts); 6] {
+fn results(front_ends: Scope) -> [(&'static str, Parts); 10] {
     let all = [
         ("Route", parts::<RouteParts>()),
         ("Escape", parts::<EscapeParts>()),
         ("Evacuation", parts::<EvacuationParts>()),
         ("Egress", parts::<EgressAnswer>()),
         ("Exit", parts::<ExitParts>()),
+        ("ExitUse", parts::<ExitUseParts>()),
         ("Room", parts::<RoomParts>()),
+        ("Bottleneck", parts::<BottleneckParts>()),
+        ("Loss", parts::<LossParts>()),
+        ("Person", parts::<PersonParts>()),
     ];
     all.map(|(name, mut parts)| {
         parts.retain(|(part, _)| part.scope & front_ends != 0);

@@ -41,13 +41,14 @@ fn part_type(part: &Part) -> String {
         "Flag" => "bool",
         "Number" => "float",
         "Count" => "int",
+        "Text" => "str",
         "Texts" => "list[str]",
         "Cell" => "tuple[Any, ...]",
         "Cells" => "list[tuple[Any, ...]]",
         "Points" => "list[tuple[float, float]]",
         "Counts" => "list[int]",
         "Numbers" => "list[float]",
-        "Raster" => "NDArray[np.float64]",
+        "Array" | "Raster" => "NDArray[np.float64]",
         "Mask" => "NDArray[np.bool_]",
         kind => &kind
             .strip_prefix("List ")
@@ -87,7 +88,7 @@ fn the_stubs_are_current() {
     );
 
     for (name, parts) in results(PYTHON) {
-        let is_tuple = matches!(name, "Exit" | "Room");
+        let is_tuple = !matches!(name, "Route" | "Escape" | "Evacuation" | "Egress");
         let line = |&(part, _): &(&Part, _)| match is_tuple {
             true => format!("    {}: {}\n", part.name, part_type(part)),
             false => format!(
@@ -125,7 +126,8 @@ fn the_docstrings_are_current() {
     text += "/// Python reads a native function's signature from the start of its docstring.\n#[rustfmt::skip]\nmacro_rules! signature {\n";
     for (name, query, parameters) in FUNCTIONS {
         let keyword = |(row, help): (&Row, &Help)| match (help.default_for(query), row.form) {
-            (Some(number), Form::Number(_)) => format!(", {}={number}", row.name),
+            (Some(_), Form::Flag) => format!(", {}=True", row.name),
+            (Some(number), Form::Number(_) | Form::Count(_)) => format!(", {}={number}", row.name),
             (Some(word), _) => format!(", {}='{word}'", row.name),
             (None, Form::Flag) => format!(", {}=False", row.name),
             (None, _) => format!(", {}=None", row.name),

@@ -8,7 +8,7 @@ const HEADER: &str = "\
 // Generated from the table of options and the tree of results by gridwave-app's tests.
 // biome-ignore-all format: the generator lays this file out
 
-import type { AnyCell, Arrival, Cell, CellSize, Numbers, Places, Values } from \"./types.js\";
+import type { AnyCell, Arrival, Cell, CellSize, Group, Numbers, Places, Values } from \"./types.js\";
 ";
 
 fn option_type(row: &Row, help: &Help) -> String {
@@ -34,11 +34,12 @@ fn part_type(part: &Part) -> String {
     let name = match part.kind {
         "Flag" => "boolean",
         "Number" | "Count" => "number",
+        "Text" => "string",
         "Texts" => "string[]",
         "Cell" => "C",
         "Cells" => "C[]",
         "Counts" => "number[]",
-        "Numbers" | "Raster" => "Float64Array",
+        "Array" | "Numbers" | "Raster" => "Float64Array",
         "Mask" => "Uint8Array",
         kind => &kind
             .strip_prefix("List ")
@@ -106,7 +107,11 @@ fn the_types_are_current() {
         };
         text += &interface(&format!("{name}Options"), &extends, &body);
     }
-    for (name, parts) in results(JS) {
+    // A crowd's persons are listed only in Python, which makes them on demand.
+    for (name, parts) in results(JS)
+        .into_iter()
+        .filter(|result| result.0 != "Person")
+    {
         let declare = |&(part, help): &(&Part, _)| {
             member(
                 help,

@@ -24,16 +24,17 @@ const MOST_EXITS: usize = 20;
 const EXAMPLES: &str = "\
 Examples:
   gridwave egress building.yaml --max-travel 45 --people 300 -o report.html
+  gridwave egress building.yaml --people 300 -o crowd.gif --waits waits.png --tracks tracks.txt
   gridwave egress plan.png --cell-size 0.05 --min-wall 0.12 --exit line:40,10:40,28 -o plan-checked.png
   gridwave egress building.yaml --max-travel 45 --block line:0,40,10:0,40,28
 
-Lengths are metres. Everyone leaves at once, walks to the nearest exit, and queues there. Inner
-doors and stairs have no queue, and the model certifies no building. The paper around the
-building is not counted, unless --outside is none.
+Lengths are metres. People walk to the nearest exit, slow down in a crowd, and queue at every
+door and stair. The model certifies no building. The paper around the building is not counted,
+unless --outside is none.
 
--o writes a report as .html, a picture as .png, or every cell's distance as .npy .csv .txt
-.asc .tif or .geojson. With --max-travel, the status is 1 if a way out is longer, or if a
-room has none.";
+-o writes a report as .html, a picture as .png, the crowd's animation as .gif, or every cell's
+distance as .npy .csv .txt .asc .tif or .geojson. With --max-travel, the status is 1 if a way
+out is longer, or if a room has none.";
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{EXAMPLES}\n\n{PLACES}"))]
@@ -74,6 +75,8 @@ pub fn run(args: &Args) -> Result<Verdict> {
         map: locator.basemap(),
         options,
     };
+    args.occupants
+        .claim(&mut outputs, request.people.as_ref())?;
     outputs.check_against(&request.map)?;
 
     if args.explain.explain {
@@ -84,7 +87,10 @@ pub fn run(args: &Args) -> Result<Verdict> {
                 .map_err(|error| locator.explain(error))?,
         );
     }
-    bar.stage("Searching");
+    bar.stage(match request.people {
+        Some(_) => "Moving the crowd",
+        None => "Searching",
+    });
     let check = request.with_query(&|done| bar.share(done), |query| query.run());
     let check = check.map_err(|error| locator.explain(error))?;
     let answer = EgressAnswer {
@@ -92,6 +98,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
         check: &check,
     };
     outputs.save("-o", &answer, &bar)?;
+    args.occupants.save(&outputs, &answer, &bar)?;
     bar.finish();
 
     match args.files.json {

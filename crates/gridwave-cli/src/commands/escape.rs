@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use gridwave::{Cell, Outcome};
+use gridwave::{Cell, Crowd, Outcome};
 use gridwave_app::{EscapeAnswer, EscapeRequest, Fate, Locator, Options, Role};
 use gridwave_formats::{OutputFormat, Place, Source, memory};
 
@@ -29,7 +29,8 @@ Examples:
   gridwave escape valley.asc --from xy:5200,880 --arrival flood.asc --speed 1.2 --safest
 
 The walker must be in each cell strictly before the fire. A cell's slack is how long one
-may wait there and still get out. The model has no crowding and certifies no building.
+may wait there and still get out, if alone. With --people, a crowd queues at every door
+and stair, and whoever the fire reaches is trapped. The model certifies no building.
 
 -o writes every cell's slack as .npy .csv .txt .asc or .tif, draws it as .png, animates the
 escape as .gif, or writes a report as .html. The status is 1 if there is no escape, and always 0
@@ -89,6 +90,8 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let mut request = args.request(&mut locator, options)?;
     let found = request.find_inside(|| locator.doors(&args.exits));
     found.map_err(|error| locator.explain(error))?;
+    args.occupants
+        .claim(&mut outputs, request.people.as_ref())?;
     outputs.check_against(&request.map)?;
 
     bar.stage("Searching");
@@ -106,9 +109,18 @@ pub fn run(args: &Args) -> Result<Verdict> {
         Some(_) => query.run().map(|outcome| (Some(outcome), None)),
     };
     let (outcome, slack) = found.map_err(|error| locator.explain(error))?;
-    let headcount = slack.as_ref().map(|slack| request.headcount(slack));
+    if request.people.is_some() {
+        bar.stage("Moving the crowd");
+    }
+    let turnout = slack
+        .as_ref()
+        .map(|slack| request.turnout(slack, &progress));
+    let turnout = turnout
+        .transpose()
+        .map_err(|error| locator.explain(error))?
+        .flatten();
     let answer = EscapeAnswer {
-        headcount: headcount.transpose()?.flatten(),
+        turnout: turnout.as_ref(),
         request: &request,
         outcome: outcome.as_ref(),
         slack: slack.as_ref(),
@@ -117,6 +129,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
         infinity: args.infinity,
     };
     outputs.save("-o", &answer, &bar)?;
+    args.occupants.save(&outputs, &answer, &bar)?;
     bar.finish();
 
     match args.files.json {
@@ -142,6 +155,9 @@ impl Args {
         if self.occupants.has_people() && !self.everyone {
             bail!("--people are counted by --everyone; add that, or leave it out");
         }
+        if options.lose_each_exit.is_some() && !self.everyone {
+            bail!("--lose-each-exit is for --everyone; add that, or leave it out");
+        }
         Outputs::plan(&self.files, options, ESCAPES, &self.map)
     }
 
@@ -156,7 +172,10 @@ impl Args {
             fire_times,
             exits: Some(locator.any(Role::EXIT, &self.exits)?).filter(|exits| !exits.is_empty()),
             arrival: self.simulation.arrival(locator, &mut options)?,
-            people: self.occupants.population(locator)?,
+            people: match self.everyone {
+                true => self.occupants.population(locator)?,
+                false => None,
+            },
             map: locator.basemap(),
             inside: None,
             options,
@@ -211,7 +230,18 @@ fn write_answer(
             Fate::Sealed => Some(Highlight::Sealed),
         });
     }
+    // In a crowd, some are trapped who would have got out alone.
+    let persons = answer
+        .turnout
+        .iter()
+        .flat_map(|turnout| &turnout.crowd)
+        .flat_map(Crowd::persons);
+    let trapped = persons.filter(|person| person.fate == gridwave::Fate::Trapped);
     sketch
+        .mark(
+            Highlight::Trapped,
+            &memory::collect(trapped.map(|person| person.start))?,
+        )
         .mark_route(answer.route())
         .mark(
             Highlight::Exit,

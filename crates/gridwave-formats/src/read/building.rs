@@ -1,4 +1,4 @@
-//! Building files: floors, stairs and exits, in YAML.
+//! Building files: floors, stairs, exits and people, in YAML.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -8,7 +8,7 @@ use crate::building::{Building, Entry, FloorMap, Stair};
 use crate::error::{bail, error, quoted};
 use crate::text::yaml::{Node, Value};
 use crate::text::{Line, Lines, check_decoded, parse_number};
-use crate::{Error, Format, Input, Opening, Place, ReadOptions, Result};
+use crate::{Error, Format, GROUP_KEYS, Group, Input, Opening, Place, ReadOptions, Result};
 
 const VERSION: &str = "1";
 
@@ -22,6 +22,7 @@ const KEYS: &[&str] = &[
     "exits",
     "open",
     "block",
+    "people",
 ];
 
 /// Whether a line has the key `gridwave`, which marks a building file. In a .yaml file, `floors` is enough.
@@ -96,9 +97,11 @@ impl<'a> Item<'a> {
 
     /// The items of the list under a key. A single value counts as a list of one.
     fn list(&self, key: &str) -> Vec<Item<'a>> {
-        let Some(Item { node, key }) = self.get(key) else {
-            return Vec::new();
-        };
+        self.get(key).map_or(Vec::new(), Item::items)
+    }
+
+    fn items(self) -> Vec<Item<'a>> {
+        let Item { node, key } = self;
         let Value::List(nodes) = &node.value else {
             return vec![Item { node, key }];
         };
@@ -123,8 +126,29 @@ impl<'a> Item<'a> {
     }
 
     fn length(&self) -> Result<f64> {
-        let is_length = |length| (0.0..=1e30).contains(&length);
         self.number(is_length, "a number from 0 up")
+    }
+
+    fn count(&self) -> Result<usize> {
+        let is_count = |count: f64| (0.0..=1e9).contains(&count) && count.fract() == 0.0;
+        Ok(self.number(is_count, "a whole number from 0 up")? as usize)
+    }
+
+    /// One number, or the lowest and the highest in a list.
+    fn range(self, allows: fn(f64) -> bool, words: &str) -> Result<(f64, f64)> {
+        let whole = self.entry(());
+        let ends = self
+            .items()
+            .into_iter()
+            .map(|end| end.number(allows, words));
+        match ends.collect::<Result<Vec<_>>>()?[..] {
+            [only] => Ok((only, only)),
+            [low, high] if low <= high => Ok((low, high)),
+            _ => Err(whole.blame(error!(
+                Format,
+                "this must be one number, or the lowest and then the highest, as in [1, 1.5]"
+            ))),
+        }
     }
 
     fn flag(&self) -> Result<bool> {
@@ -138,6 +162,15 @@ impl<'a> Item<'a> {
     /// A place as it is typed, or a cell as a list of numbers.
     fn place(&self, folder: &Path) -> Result<Place> {
         self.checked(self.typed()?.parse(), folder)
+    }
+
+    /// One place, or a list of them.
+    fn places(self, folder: &Path) -> Result<Vec<Place>> {
+        let is_index = |node: &Rc<Node>| node.text().ok().and_then(parse_number).is_some();
+        match &self.node.value {
+            Value::List(parts) if parts.iter().all(is_index) => Ok(vec![self.place(folder)?]),
+            _ => self.items().iter().map(|item| item.place(folder)).collect(),
+        }
     }
 
     /// A place that may end in `=COST`.
@@ -224,10 +257,9 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
         threshold: request.options.threshold.or(threshold),
         ..request.options.clone()
     };
-    let is_side = |side| (1e-30..=1e30).contains(&side);
     let stairs = file.list("stairs").into_iter();
     let building = Building {
-        cell_size: number("cell_size", is_side, "a number above 0")?,
+        cell_size: number("cell_size", is_positive, "a number above 0")?,
         min_wall: file.get("min_wall").map(|item| item.length()).transpose()?,
         threshold: options.threshold,
         stairs: stairs
@@ -238,6 +270,7 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
             .map(|item| Ok(item.entry(item.opening(folder)?)))
             .collect::<Result<_>>()?,
         blocked: places("block")?,
+        people: groups(file.list("people"), folder)?,
         floors: floors(&file, &options, request)?,
     };
     building.check_scale(request.options)?;
@@ -252,12 +285,49 @@ pub fn read(lines: Lines, request: &Request) -> Result<Content> {
     })
 }
 
+fn is_positive(number: f64) -> bool {
+    (1e-30..=1e30).contains(&number)
+}
+
+fn is_length(number: f64) -> bool {
+    (0.0..=1e30).contains(&number)
+}
+
+/// Reads a file that holds only what a building file has under `people`.
+pub fn group_list(lines: Lines, folder: &Path) -> Result<Vec<Entry<Group<Vec<Place>>>>> {
+    let (node, key) = (Node::parse(&lines)?, String::new());
+    let file = Item { node: &node, key };
+    match file.get("people") {
+        Some(list) => file
+            .with_keys(&["people"])
+            .and_then(|_| groups(list.items(), folder)),
+        None => groups(file.items(), folder),
+    }
+}
+
+fn groups(items: Vec<Item>, folder: &Path) -> Result<Vec<Entry<Group<Vec<Place>>>>> {
+    let group = |item: Item| {
+        let item = item.with_keys(&GROUP_KEYS)?;
+        let range = |key, allows, words| item.get(key).map(|ends| ends.range(allows, words));
+        Ok(item.entry(Group {
+            place: (item.get("where").map(|places| places.places(folder))).transpose()?,
+            count: item.required("count", "20")?.count()?,
+            speed: range("speed", is_positive, "a number above 0").transpose()?,
+            delay: range("delay", is_length, "a number from 0 up").transpose()?,
+            exit: item.get("exit").map(|exit| exit.count()).transpose()?,
+        }))
+    };
+    items.into_iter().map(group).collect()
+}
+
 fn stair(item: Item, folder: &Path) -> Result<Entry<Stair>> {
-    let item = item.with_keys(&["from", "to", "length", "fire"])?;
+    let item = item.with_keys(&["from", "to", "length", "width", "fire"])?;
+    let width = (item.get("width")).map(|width| width.number(is_positive, "a number above 0"));
     let end = |key| item.required(key, "\"0,40,10\"")?.place(folder);
     Ok(item.entry(Stair {
         ends: [end("from")?, end("to")?],
         length: item.required("length", "9.5")?.length()?,
+        width: width.transpose()?,
         fire: item.get("fire").map_or(Ok(true), |item| item.flag())?,
     }))
 }

@@ -9,7 +9,7 @@ use crate::text::{Line, Lines, parse_number};
 use crate::{Message, Position, Result, Shape, message};
 
 /// The columns that mean something. A table with no header has the first five, in this order.
-const NAMES: [&str; 9] = [
+const NAMES: [&str; 10] = [
     "from_row",
     "from_col",
     "to_row",
@@ -19,6 +19,7 @@ const NAMES: [&str; 9] = [
     "to_layer",
     "one_way",
     "fire",
+    "width",
 ];
 
 /// Hands each link to `add`, and returns the warnings.
@@ -189,7 +190,11 @@ impl<'a> Columns<'a> {
         }
         let from = self.end(line, ["from_layer", "from_row", "from_col"], shape)?;
         let to = self.end(line, ["to_layer", "to_row", "to_col"], shape)?;
-        Ok(Link::new(from, to, self.number(line, "cost")?)
+        let mut link = Link::new(from, to, self.number(line, "cost")?);
+        if self.field(line, "width").is_some() {
+            link = link.width(self.number(line, "width")?);
+        }
+        Ok(link
             .one_way(self.truth(line, "one_way")?.unwrap_or(false))
             .fire(self.truth(line, "fire")?.unwrap_or(true)))
     }

@@ -3,7 +3,7 @@
 
 mod asc;
 mod bitmap;
-mod building;
+pub(crate) mod building;
 mod chars;
 mod detect;
 mod digits;

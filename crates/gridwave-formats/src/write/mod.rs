@@ -65,6 +65,21 @@ impl OutputFormat {
         })
     }
 
+    /// The usual end of such a file's name.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Npy => ".npy",
+            Self::Csv => ".csv",
+            Self::Txt => ".txt",
+            Self::Asc => ".asc",
+            Self::GeoTiff => ".tif",
+            Self::GeoJson => ".geojson",
+            Self::Png => ".png",
+            Self::Gif => ".gif",
+            Self::Html => ".html",
+        }
+    }
+
     /// Whether the format holds pictures, not data.
     pub fn is_picture(self) -> bool {
         matches!(self, Self::Png | Self::Gif | Self::Html)

@@ -26,7 +26,8 @@ impl Overlay<'_> {
     /// A thin arc along each link that the route does not take, with an arrowhead if it is one-way.
     pub(super) fn draw_arcs(&self, canvas: &mut Canvas) {
         let links = &self.scene.badges.distinct;
-        if links.len() > MOST_ARCS {
+        // Among a crowd, an arc would be taken for a way that people walk.
+        if links.len() > MOST_ARCS || self.scene.picture.crowd.is_some() {
             return;
         }
         let is_link = |step: &Step| step.kind == StepKind::Link;

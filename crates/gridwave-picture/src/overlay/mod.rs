@@ -64,6 +64,7 @@ impl<'a> Overlay<'a> {
         for panel in 0..self.corners.len() {
             match self.scene.picture.subject {
                 Subject::Escape(_) => {}
+                Subject::Waits(_) => self.draw_bottlenecks(canvas, panel),
                 Subject::Areas { labels, name } => self.draw_names(canvas, panel, labels, name)?,
                 _ if self.scene.view.cell_side() >= NUMBERED_CELL => {
                     self.draw_numbers(canvas, panel)
@@ -108,7 +109,7 @@ impl<'a> Overlay<'a> {
         let picture = self.scene.picture;
         for (number, exit) in (1..).zip(exits) {
             for at in panels.find_all(exit.cell()).map(|spot| self.centre(spot)) {
-                match picture.is_egress || picture.only_layer.is_some() {
+                match picture.numbers_exits() {
                     true => draw_numbered(canvas, number, at, self.radius),
                     false => Mark::Exit.draw(canvas, at, self.radius),
                 }

@@ -1,4 +1,4 @@
-//! The names of areas, and the numbers in cells.
+//! The names of areas and bottlenecks, and the numbers in cells.
 
 use gridwave::Cell;
 use gridwave_formats::Result;
@@ -7,6 +7,7 @@ use super::{MOST_MARKS, Overlay, Spot};
 use crate::block::Ground;
 use crate::canvas::{Align, Canvas, Pen, Point, one_line, text_width};
 use crate::labels::{self, Anchor, Labeller};
+use crate::marks::Mark;
 use crate::numbers::short_number;
 use crate::palette;
 
@@ -38,6 +39,29 @@ impl Overlay<'_> {
             labeller.write(canvas, &name, only.map(|source| source.1), middle);
         }
         Ok(())
+    }
+
+    /// The rings are wide enough to go round the mark of an exit or a stair.
+    pub(super) fn draw_bottlenecks(&self, canvas: &mut Canvas, panel: usize) {
+        let (scene, radius) = (self.scene, 1.8 * self.radius);
+        let here = |(cell, name): &(Cell, String)| {
+            let spot = scene.panels.find(0, *cell).filter(|spot| spot.0 == panel)?;
+            Some((self.centre(spot), name.clone()))
+        };
+        let (points, names): (Vec<_>, Vec<_>) =
+            scene.picture.bottlenecks.iter().filter_map(here).unzip();
+        (points.iter()).for_each(|&at| Mark::Bottleneck.draw(canvas, at, radius));
+        let exits = scene.exits.iter().take(MOST_MARKS).map(|exit| exit.cell());
+        let marked = exits.chain(scene.badges.lettered.iter().map(|badge| badge.cell));
+        let spots = marked
+            .filter_map(|cell| scene.panels.find(0, cell))
+            .filter(|spot| spot.0 == panel);
+        let taken = Vec::from_iter(spots.map(|spot| self.centre(spot)).chain(points.clone()));
+        let mut labeller = Labeller::new(self.corners[panel], scene.view, &taken, radius);
+        labeller.has_plates = true;
+        for (&at, name) in points.iter().zip(&names) {
+            labeller.write(canvas, name, Some(at), at);
+        }
     }
 
     pub(super) fn draw_numbers(&self, canvas: &mut Canvas, panel: usize) {

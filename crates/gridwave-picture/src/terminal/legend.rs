@@ -28,9 +28,14 @@ impl TextFigure<'_> {
             (Some(scale), ..) => entries.push(self.bar(scale)),
         }
         for (symbol, label) in key::entries(self.scene, self.places) {
-            // Text has no room for arcs, shadows or a second kind of badge.
+            // Text has no room for arcs, shadows, people or a second kind of badge.
             let is_arc = matches!(symbol, Symbol::Route(StepKind::Jump | StepKind::Link));
-            if !is_arc && !matches!(symbol, Symbol::Shadow | Symbol::Badge { dead_end: true }) {
+            if !is_arc
+                && !matches!(
+                    symbol,
+                    Symbol::Shadow | Symbol::Person(_) | Symbol::Badge { dead_end: true }
+                )
+            {
                 entries.push(entry(self.sample(symbol), &label));
             }
         }

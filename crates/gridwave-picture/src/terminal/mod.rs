@@ -203,7 +203,7 @@ fn letter(symbol: Symbol) -> char {
         Symbol::Route(_) | Symbol::Shadow => '*',
         Symbol::NoGain => '=',
         Symbol::Safe => '+',
-        Symbol::Trapped => '!',
+        Symbol::Trapped | Symbol::Person(_) => '!',
         Symbol::NeverBurns => '.',
         Symbol::PastLimit => '>',
         Symbol::CutOff => '-',
