@@ -146,7 +146,7 @@ impl Run<'_> {
             }
             let kept = self.prospect(who, own, outlook, &loads);
             let waits = kept.time - self.now - outlook.cost / walker.rate;
-            let has_turn = walker.cleared > 0 || walker.status != Status::Walking;
+            let has_turn = walker.has_turn || walker.status != Status::Walking;
             let is_content = waits <= LEAST_GAIN.0 && (kept.is_safe || waits <= 0.0);
             if has_turn || is_content || walker.changes >= MOST_CHANGES {
                 continue;

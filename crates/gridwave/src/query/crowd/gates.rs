@@ -3,6 +3,7 @@
 use super::narrowings::{Narrowing, find_narrowings, point};
 use super::options::Rules;
 use super::site::{Point, Site, between, centre, length};
+use super::widths::width_along;
 use crate::memory::{extend, push};
 use crate::sorting::sort;
 use crate::workers::Workers;
@@ -13,9 +14,6 @@ const LEAST_WIDTH: f64 = 0.05;
 
 /// A narrowing that ends this near to an exit at both sides, in metres, may be that exit's door.
 const DOOR_DEPTH: f64 = 0.5;
-
-/// Cells up to this size, in metres, are taken for a picture of a plan, and larger ones for the plan itself.
-const LARGEST_PIXEL: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Gate {
@@ -147,13 +145,12 @@ impl Gates {
         Ok(())
     }
 
-    /// Names the narrowings that are an exit's own door after it, and returns its width. The cells of a slanted
-    /// exit give that only to within a cell or so, and the door's walls give it more closely.
+    /// Names the narrowings that are an exit's own door after it, and returns its width.
     fn claim_door(&mut self, site: &Site, number: usize, exit: &Exit) -> Result<f64> {
         let (scale, side, cells) = (site.scale(exit.cell().0), site.cell_side(), exit.cells());
         let is_straight = cells.iter().all(|cell| cell.0 == cells[0].0)
             || cells.iter().all(|cell| cell.1 == cells[0].1);
-        let leeway = side * if side <= LARGEST_PIXEL { 2.0 } else { 0.01 };
+        let leeway = side * if site.is_picture() { 2.5 } else { 0.01 };
         let is_beside = |end| {
             let gap = |&cell: &Cell| length(between(centre(cell), point(end), scale));
             cells
@@ -171,10 +168,11 @@ impl Gates {
                 door = door.min(line.width);
             }
         }
-        Ok(match is_straight || door == f64::INFINITY {
-            true => door.min(exit.width()),
-            false => door,
-        })
+        let measured = (!is_straight)
+            .then(|| width_along(site, exit, leeway))
+            .flatten();
+
+        Ok(door.min(measured.unwrap_or(exit.width())))
     }
 }
 

@@ -45,6 +45,8 @@ pub(super) struct Guide {
     /// an `f32`, which is NaN for a link.
     moves: Vec<[u32; 2]>,
     pub outlooks: Outlooks,
+    /// The heading of the lane in each patch. It is empty until someone is in a crowd.
+    pub lanes: Vec<Point>,
 }
 
 impl Leg {
@@ -93,6 +95,7 @@ impl Guide {
             family,
             moves: Vec::new(),
             outlooks: Outlooks::default(),
+            lanes: Vec::new(),
         }
     }
 

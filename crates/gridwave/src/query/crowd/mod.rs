@@ -6,6 +6,7 @@
 mod choice;
 mod gates;
 mod guide;
+mod lanes;
 mod narrowings;
 mod one_way;
 mod options;

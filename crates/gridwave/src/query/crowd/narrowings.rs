@@ -50,6 +50,14 @@ impl Narrowing {
             && side(from, to, one).signum() * side(from, to, other).signum() < 0
     }
 
+    /// Whether a direction, in rows and columns, leads across it toward the side that a cell is on.
+    pub fn leads_to(&self, cell: Cell, direction: Point) -> bool {
+        let [one, other] = self.ends.map(point);
+        let [down, right] = between(one, other, [1.0; 2]);
+        let is_left = |vector: Point| dot([-right, down], vector) < 0.0;
+        is_left(between(one, super::site::centre(cell), [1.0; 2])) == is_left(direction)
+    }
+
     /// Points along it, no more than `gap` rows and columns apart.
     pub fn points(&self, gap: Point) -> impl Iterator<Item = Point> {
         let [from, to] = self.ends.map(point);
@@ -91,7 +99,7 @@ pub(super) fn find_narrowings(site: &Site, workers: &Workers) -> Result<Vec<Narr
     let (mut shaded, mut kept) = (Bitmap::empty(layout)?, Vec::new());
     workers.for_all(order, |(.., at)| {
         let line = lines[at];
-        if shaded.holds(line.cell) {
+        if shaded.holds(line.cell) || cuts_a_corner(site, &line) {
             return Ok(());
         }
         shade(&mut shaded, &line, scale);
@@ -103,6 +111,26 @@ pub(super) fn find_narrowings(site: &Site, workers: &Workers) -> Result<Vec<Narr
 
 pub(super) fn is_open(site: &Site, [row, col]: Post) -> bool {
     row >= 0 && col >= 0 && site.plan.is_open((row as usize, col as usize))
+}
+
+/// Whether a line only cuts off the corner of a room. Within a few cells, angles are too rough to tell.
+fn cuts_a_corner(site: &Site, line: &Narrowing) -> bool {
+    let [one, other] = line.ends.map(point);
+    let [down, right] = between(one, other, [1.0; 2]);
+    let (cells, middle) = (
+        length([down, right]),
+        [one[0] + down / 2.0, one[1] + right / 2.0],
+    );
+    let is_shut = |depth: f64| {
+        let at = [
+            middle[0] - depth * right / cells,
+            middle[1] + depth * down / cells,
+        ];
+        !is_open(site, at.map(|part| part.floor() as i32))
+    };
+    site.is_picture()
+        && cells <= 6.0
+        && [-0.5, 0.5].iter().any(|half| is_shut(half * (cells + 1.0)))
 }
 
 fn shade(shaded: &mut Bitmap, line: &Narrowing, scale: Point) {

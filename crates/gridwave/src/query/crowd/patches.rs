@@ -25,7 +25,60 @@ pub(super) struct Patch {
     around: Range<u32>,
     gates: Range<u32>,
     /// The area of itself and its neighbours.
-    area_around: f64,
+    area_around: Spread,
+}
+
+/// An amount in the squares around a patch, and the sum of each part of it times its square's offset.
+#[derive(Clone, Copy, Default)]
+struct Spread {
+    sum: f64,
+    moment: Point,
+}
+
+/// The crowd around someone, without them.
+pub(super) struct Throng {
+    people: Spread,
+    area: Spread,
+}
+
+impl Spread {
+    #[inline]
+    fn of(around: &[Neighbour], amount: impl Fn(u32) -> f64) -> Self {
+        around
+            .iter()
+            .fold(Self::default(), |Self { sum, moment }, near| {
+                let part = amount(near.patch);
+                let moment = [0, 1].map(|axis| moment[axis] + part * f64::from(near.offset[axis]));
+                Self {
+                    sum: sum + part,
+                    moment,
+                }
+            })
+    }
+
+    /// The part that lies ahead. What lies abreast counts half.
+    fn ahead(&self, heading: Point) -> f64 {
+        (self.sum + dot(self.moment, heading)) / 2.0
+    }
+}
+
+impl Throng {
+    /// The people to a square metre.
+    pub fn density(&self) -> f64 {
+        self.people.sum / self.area.sum
+    }
+
+    /// The same ahead. Those behind don't slow anyone, which lets the front of a crowd walk away from it.
+    pub fn density_ahead(&self, heading: Point) -> f64 {
+        // Before a door, the little floor that is left ahead would make a few people seem a crush.
+        self.people.ahead(heading) / self.area.ahead(heading).max(self.area.sum / 2.0)
+    }
+
+    /// How much denser it gets from one square to the next, in a direction.
+    pub fn rise(&self, direction: Point) -> f64 {
+        let even = self.density() * dot(self.area.moment, direction);
+        1.5 * (dot(self.people.moment, direction) - even) / self.area.sum
+    }
 }
 
 /// One of the patches in the nine squares around a patch, which a short walk leads to.
@@ -73,7 +126,7 @@ impl<'a> Patches<'a> {
     }
 
     #[inline]
-    fn of(&mut self, cell: Cell) -> Result<u32> {
+    pub fn of(&mut self, cell: Cell) -> Result<u32> {
         match self.numbers[self.scene.site.layout().index(cell)] {
             0 => self.make(cell),
             number => Ok(number - 1),
@@ -93,7 +146,7 @@ impl<'a> Patches<'a> {
             longest_wait: 0.0,
             around: 0..0,
             gates: 0..0,
-            area_around: 0.0,
+            area_around: Spread::default(),
         };
         push(&mut self.all, patch).map(|()| number)
     }
@@ -114,9 +167,9 @@ impl<'a> Patches<'a> {
         let (scene, first_gate) = (self.scene, self.gates.len() as u32);
         scene.gates.near(&scene.site, cell, &mut self.found)?;
         extend(&mut self.gates, self.found.iter().copied())?;
-        let areas =
-            (self.neighbours[start..].iter()).map(|near| self.all[near.patch as usize].area);
-        let area_around = areas.sum();
+        let area_around = Spread::of(&self.neighbours[start..], |near| {
+            self.all[near as usize].area
+        });
         let patch = &mut self.all[patch as usize];
         patch.around = start as u32..self.neighbours.len() as u32;
         (patch.gates, patch.area_around) = (first_gate..self.gates.len() as u32, area_around);
@@ -165,19 +218,15 @@ impl<'a> Patches<'a> {
         &self.gates[start as usize..end as usize]
     }
 
-    /// The people to a square metre ahead of someone in a patch. Those behind don't slow anyone, which lets the
-    /// front of a crowd walk away from it.
+    /// The crowd around someone in a patch.
     #[inline]
-    pub fn density_ahead(&self, patch: u32, heading: Point) -> f64 {
-        let (mut people, mut area) = (0.0, 0.0);
-        for near in self.around(patch) {
-            let weight = (0.5 + 0.7 * dot(near.offset.map(f64::from), heading)).clamp(0.0, 1.0);
-            let other = &self.all[near.patch as usize];
-            people += weight * f64::from(other.people);
-            area += weight * other.area;
-        }
-        // Before a door, the little floor that is left ahead would make a few people seem a throng.
-        (people - 0.5) / f64::max(area, self.all[patch as usize].area_around / 2.0)
+    pub fn throng(&self, patch: u32) -> Throng {
+        let mut people = Spread::of(self.around(patch), |near| {
+            self.all[near as usize].people.into()
+        });
+        people.sum -= 1.0;
+        let area = self.all[patch as usize].area_around;
+        Throng { people, area }
     }
 
     pub fn density(&self, patch: u32) -> f64 {

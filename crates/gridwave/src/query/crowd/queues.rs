@@ -57,7 +57,9 @@ impl Run<'_> {
                 let arrival = self.walkers[who].clock;
                 let turn = arrival.max(self.queues[gate].free_at);
                 self.pass(who, gate, turn, self.scene.gates.all[gate].headway);
-                self.walkers[who].cleared = gate + 1;
+                let walker = &mut self.walkers[who];
+                walker.passed.rotate_right(1);
+                (walker.passed[0], walker.has_turn) = (gate as u32, true);
                 match turn < self.end {
                     true => self.walk(who)?,
                     false => self.mark(who, arrival, Some(State::Queueing))?,

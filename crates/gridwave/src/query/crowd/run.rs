@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::choice::Chooser;
 use super::guide::{Guide, Leg};
+use super::lanes::Mesh;
 use super::patches::{NO_ONE, Patches};
 use super::queues::Queue;
 use super::replay::Trail;
@@ -47,8 +48,10 @@ pub(super) struct Walker {
     pub clock: f64,
     /// When they would have been here if nothing had held them up since the last gate.
     pub due: f64,
-    /// The gates below this number have let them into the next cell.
-    pub cleared: usize,
+    /// The last gates that let them through, the latest first. Cell by cell, a slanted one may be crossed thrice.
+    pub passed: [u32; 4],
+    /// Whether they have been given a turn at a gate, and are not yet in the cell beyond.
+    pub has_turn: bool,
     /// The gate whose queue they stand in, as far as they know.
     pub held_by: Option<u32>,
     pub stride: Stride,
@@ -75,6 +78,7 @@ impl Stride {
     pub const FREE: Self = Self {
         share: 1.0,
         room: f64::INFINITY,
+
         aside: None,
     };
 }
@@ -97,6 +101,7 @@ pub(super) struct Run<'a> {
     pub walkers: Vec<Walker>,
     pub bodies: Vec<Body>,
     pub patches: Patches<'a>,
+    pub mesh: Option<Mesh>,
     /// Each family's nearest way and its safest, and then those that [`Chooser`] adds.
     pub guides: Vec<Guide>,
     pub queues: Vec<Queue>,
@@ -133,6 +138,7 @@ impl<'a> Run<'a> {
             walkers: with_room(drawn.len())?,
             bodies: with_room(drawn.len())?,
             patches: Patches::new(scene)?,
+            mesh: None,
             guides: collect(guides)?,
             queues: collect(
                 scene
@@ -189,7 +195,8 @@ impl<'a> Run<'a> {
             rate,
             clock: person.delay,
             due: person.delay,
-            cleared: 0,
+            passed: [u32::MAX; 4],
+            has_turn: false,
             held_by: None,
             stride: Stride::FREE,
             best: (f64::INFINITY, person.delay),
@@ -199,6 +206,7 @@ impl<'a> Run<'a> {
         self.bodies.push(Body {
             at,
             heading: [0.0; 2],
+
             moved: f64::NEG_INFINITY,
             next: NO_ONE,
             before: NO_ONE,

@@ -23,6 +23,7 @@ pub(super) struct Scene {
     pub population: Arc<Population>,
     pub gates: Gates,
     pub metric: Metric,
+    pub walkable: Bitmap,
     pub link_ends: Bitmap,
     pub families: Vec<Family>,
     /// The index of each batch's family.
@@ -103,6 +104,7 @@ impl Scene {
             gates: Gates::new(&site, &rules, &settings.workers()?)?,
             metric: settings.metric(Features::NONE)?,
             step: stride / quickest,
+            walkable: Bitmap::of_open_cells(site.walkable.terrain())?,
             site,
             rules,
             population,

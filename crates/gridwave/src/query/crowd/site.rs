@@ -18,6 +18,9 @@ const PATCH: f64 = 1.0;
 /// only counted.
 const LARGEST_FINE_CELL: f64 = 2.0;
 
+/// Cells up to this size, in metres, are taken for a picture of a plan, and larger ones for the plan itself.
+const LARGEST_PIXEL: f64 = 0.25;
+
 #[derive(Clone)]
 pub(in crate::query) struct Site {
     /// The cells that people may be in.
@@ -63,6 +66,10 @@ impl Site {
 
     pub(super) fn is_fine(&self) -> bool {
         self.cell_side() <= LARGEST_FINE_CELL
+    }
+
+    pub(super) fn is_picture(&self) -> bool {
+        self.cell_side() <= LARGEST_PIXEL
     }
 
     /// The rows and the columns of a square of the lattice that cuts the map into patches.

@@ -4,9 +4,10 @@
 //! to move, and opposing streams slow each other but never lock.
 
 use super::guide::{Leg, settled};
-use super::patches::NO_ONE;
+use super::lanes::Mesh;
+use super::patches::{NO_ONE, Throng};
 use super::run::{Run, Status};
-use super::site::{Point, between, dot};
+use super::site::{Point, between, dot, length};
 use crate::graph::{Graph, MoveKind};
 use crate::{Cell, Result};
 
@@ -22,6 +23,12 @@ const LEAST_SHARE: f64 = 0.1;
 
 /// At the head of a queue people close up at the speed of the greatest flow, so that the gate sets the pace.
 const CLOSING_SHARE: f64 = 0.6;
+
+/// Between these densities, people turn from their own shortest way to the lanes of the crowd.
+const LANES: [f64; 2] = [0.4, 0.8];
+
+/// People drift to the side where the crowd is thinner: by this slope for each person a m² less in the next square.
+const DRIFT: f64 = 0.8;
 
 /// The metres that people keep between their centres, which packs a queue nearly to a jam.
 const SPACING: f64 = 0.5;
@@ -79,11 +86,16 @@ impl Run<'_> {
 
     /// Decides how someone walks in this step, given the leg that their way leads along.
     pub(super) fn look_ahead(&mut self, who: usize, leg: &Leg) -> Result<()> {
-        self.bodies[who].heading = leg.heading;
         let (site, held_by) = (&self.scene.site, self.queue_of(who));
-        let density = self
-            .patches
-            .density_ahead(self.walkers[who].patch, leg.heading);
+        let throng = self.patches.throng(self.walkers[who].patch);
+        let lane = if site.is_fine() {
+            self.lane(who, &throng, leg.heading)?
+        } else {
+            None
+        };
+        let heading = lane.unwrap_or(leg.heading);
+        self.bodies[who].heading = heading;
+        let density = throng.density_ahead(heading);
         let mut share = (1.0 - SLOWING * density) / (1.0 - SLOWING * FREE_DENSITY);
         if share < CLOSING_SHARE && held_by.is_some_and(|gate| self.is_at_head(who, gate)) {
             share = CLOSING_SHARE;
@@ -103,22 +115,72 @@ impl Run<'_> {
             return Ok(());
         }
         let wanted = (speed * (self.end - walker.clock)).min(2.0 * SPACING);
+        let lane = lane.filter(|&lane| self.clear_of_walls(who, lane, wanted) >= wanted);
+        let heading = lane.unwrap_or(leg.heading);
+        self.bodies[who].heading = heading;
         let others = self.others(who, wanted + SPACING);
-        let (room, blocker) = others.room(leg.heading, wanted);
-        if blocker == NO_ONE {
-            return Ok(());
+        let (mut room, blocker) = others.room(heading, wanted);
+        let mut aside = lane;
+        if blocker != NO_ONE {
+            self.join_queue_of(who, blocker);
+            if self.reaches_stair(who)? {
+                return Ok(());
+            } else if throng.density() < FREE_DENSITY && self.may_overtake(who, blocker) {
+                let veer = self.veer(who, blocker);
+                aside = Some(veer).filter(|&veer| self.clear_of_walls(who, veer, wanted) >= wanted);
+                room = f64::INFINITY;
+            } else if let Some((heading, more)) = self.best_turn(who, &others, [room, wanted]) {
+                (aside, room) = (Some(heading), more);
+            } else if room < SHUFFLE.min(wanted / 2.0) {
+                (aside, room, self.walkers[who].waits_for) = (None, 0.0, (blocker, self.now));
+            }
+            self.walkers[who].stride.room = room;
         }
-        self.join_queue_of(who, blocker);
-        if self.reaches_stair(who)? {
-            return Ok(());
+        aside.map_or(Ok(()), |heading| self.turn(who, leg, heading))
+    }
+
+    /// The heading that the crowd gives someone, if it differs from their own.
+    fn lane(&mut self, who: usize, throng: &Throng, own: Point) -> Result<Option<Point>> {
+        let (scene, walker) = (self.scene, &self.walkers[who]);
+        let share = (throng.density() - LANES[0]) / (LANES[1] - LANES[0]);
+        if share <= 0.0 {
+            return Ok(None);
         }
-        self.walkers[who].stride.room = room;
-        if !self.step_aside(who, leg, &others, [room, wanted])? && room < SHUFFLE.min(wanted / 2.0)
-        {
-            let walker = &mut self.walkers[who];
-            (walker.stride.room, walker.waits_for) = (0.0, (blocker, self.now));
+        let guide = &mut self.guides[walker.guide];
+        if guide.lanes.is_empty() {
+            let mesh = self
+                .mesh
+                .take()
+                .map_or_else(|| Mesh::new(scene, &mut self.patches), Ok)?;
+            guide.lanes = self
+                .mesh
+                .insert(mesh)
+                .lanes(scene, &mut self.patches, &guide.way)?;
         }
-        Ok(())
+        let (lane, share) = (guide.lanes[walker.patch as usize], share.min(1.0));
+        if dot(lane, own) < -0.3 || lane == [0.0; 2] {
+            return Ok(None);
+        }
+        let mixed = [0, 1].map(|axis| share * lane[axis] + (1.0 - share) * own[axis]);
+        let drift = -DRIFT * share * throng.rise(turned(mixed, [0.0, 1.0]));
+        let mixed = turned(mixed, [1.0, drift.clamp(-1.0, 1.0)]);
+        let heading = mixed.map(|part| part / length(mixed));
+        Ok((dot(heading, own) < 0.998).then_some(heading))
+    }
+
+    /// Whether someone may pass another without waiting for a gap, given that there are few people about.
+    fn may_overtake(&self, who: usize, other: u32) -> bool {
+        let [walker, other] = [who, other as usize].map(|at| &self.walkers[at]);
+        walker.held_by.is_none() && other.rate < walker.rate
+    }
+
+    /// The heading that leads a little away from someone else.
+    fn veer(&self, who: usize, other: u32) -> Point {
+        let (body, [cosine, sine]) = (&self.bodies[who], TURNS[0]);
+        let scale = self.scene.site.scale(self.walkers[who].cell.0);
+        let offset = between(body.at, self.bodies[other as usize].at, scale);
+        let side = dot(offset, turned(body.heading, [0.0, 1.0])).signum();
+        turned(body.heading, [cosine, -side * sine])
     }
 
     fn join_queue_of(&mut self, who: usize, other: u32) {
@@ -161,62 +223,70 @@ impl Run<'_> {
         others
     }
 
-    /// Turns someone aside if that gets them farther than going straight. Returns whether it does.
-    fn step_aside(
-        &mut self,
+    /// The heading that gets someone farther than the `straight` room before them, if any does, and its room.
+    fn best_turn(
+        &self,
         who: usize,
-        leg: &Leg,
         others: &Others,
         [straight, wanted]: [f64; 2],
-    ) -> Result<bool> {
-        let (walker, at) = (&self.walkers[who], self.bodies[who].at);
-        let cell = (at[0] as usize, at[1] as usize);
-        // Half-way through a slanted move, people stand in a cell beside it. They may step aside from there too.
-        let gates = &self.scene.gates;
-        let is_free = |cell| {
-            self.may_step_aside(who, walker.cell, cell)
-                && gates
-                    .crossed(self.patches.gates(walker.patch), walker.cell, cell)
-                    .next()
-                    .is_none()
-        };
-        if walker.cleared > 0 || (cell != walker.cell && !is_free(cell)) {
-            return Ok(false);
-        }
-        let ([down, right], mut best, mut gain) = (leg.heading, None, straight);
+    ) -> Option<(Point, f64)> {
+        let (mut best, mut gain) = (None, straight);
         let first_side = if who.is_multiple_of(2) { 1.0 } else { -1.0 };
         for [cosine, sine] in TURNS {
             for sine in [sine * first_side, -sine * first_side] {
-                let heading = [down * cosine - right * sine, right * cosine + down * sine];
+                let heading = turned(self.bodies[who].heading, [cosine, sine]);
                 let is_better =
-                    |room: f64| room * cosine > gain && room >= SHUFFLE.min(wanted / 2.0);
-                if !is_better(wanted) {
-                    continue;
-                }
-                let room = Some(others.room(heading, wanted).0).filter(|&room| is_better(room));
-                let room = room.map(|room| self.clear_of_walls(who, (cell, at), heading, room));
-                if let Some(room) = room.filter(|&room| is_better(room)) {
+                    |&room: &f64| room * cosine > gain && room >= SHUFFLE.min(wanted / 2.0);
+                let room = (Some(wanted).filter(is_better))
+                    .and_then(|most| Some(others.room(heading, most).0).filter(is_better))
+                    .and_then(|most| {
+                        Some(self.clear_of_walls(who, heading, most)).filter(is_better)
+                    });
+                if let Some(room) = room {
                     (best, gain) = (Some((heading, room)), room * cosine);
                 }
             }
         }
-        let Some((heading, room)) = best else {
-            return Ok(false);
-        };
+        best
+    }
+
+    /// Takes someone off their leg for this step.
+    fn turn(&mut self, who: usize, leg: &Leg, heading: Point) -> Result<()> {
+        let cell = cell_at(self.bodies[who].at);
         let patch = self.patches.visit(cell)?;
         if patch != self.walkers[who].patch {
             self.leave(who);
             self.join(who, patch);
         }
+        // With a few fixed moves, a slant is longer than it looks. No one may gain on those who walk alone.
+        let detour = |[down, right]: Point| {
+            let (short, long) = (down.abs().min(right.abs()), down.abs().max(right.abs()));
+            match self.scene.site.options.moves().count() {
+                Some(4) => long + short,
+                Some(8) => long + (std::f64::consts::SQRT_2 - 1.0) * short,
+                _ => 1.0,
+            }
+        };
+        let pace = leg.pace * detour(heading);
         let walker = &mut self.walkers[who];
-        (walker.cell, walker.leg) = (cell, None);
-        (walker.stride.room, walker.stride.aside) = (room, Some((heading, leg.pace)));
-        Ok(true)
+        (walker.cell, walker.leg, walker.stride.aside) = (cell, None, Some((heading, pace)));
+        Ok(())
     }
 
     /// How far someone can go on a heading, up to `most`, before the ground stops them.
-    fn clear_of_walls(&self, who: usize, from: (Cell, Point), heading: Point, most: f64) -> f64 {
-        let ((mut cell, mut at), mut gone) = (from, 0.0);
+    fn clear_of_walls(&self, who: usize, heading: Point, most: f64) -> f64 {
+        let (walker, mut at) = (&self.walkers[who], self.bodies[who].at);
+        let (mut cell, mut gone) = (cell_at(at), 0.0);
+        // Half-way through a slanted move, people stand in a cell beside it. They may turn from there too.
+        let mut gates =
+            self.scene
+                .gates
+                .crossed(self.patches.gates(walker.patch), walker.cell, cell);
+        let is_astray = cell != walker.cell
+            && (!self.may_step_aside(who, walker.cell, cell) || gates.next().is_some());
+        if is_astray || walker.has_turn {
+            return 0.0;
+        }
         let scale = self.scene.site.scale(cell.0);
         loop {
             let leg = Leg::to_side(cell, at, heading, scale, 1.0);
@@ -243,7 +313,11 @@ impl Run<'_> {
         let mut gates = scene
             .gates
             .crossed(self.patches.gates(walker.patch), from, to);
-        let is_back = way.value(to) >= way.value(from) && gates.next().is_some();
+        let heading = [0, 1].map(|axis| self.bodies[who].heading[axis] / site.scale(from.0)[axis]);
+        let is_back = gates.any(|gate| {
+            !walker.passed.contains(&(gate as u32))
+                && !scene.gates.narrowings[gate].leads_to(to, heading)
+        });
         let is_harder = terrain.costs.is_some() && terrain.cost(to) > 2.0 * terrain.cost(from);
         let is_lost = site.lost_at(to) < site.lost_at(from).min(self.end + DOZE);
         let graph = || Graph::new(terrain, scene.metric);
@@ -264,4 +338,12 @@ impl Run<'_> {
     pub(super) fn is_on_floor(&self, who: usize) -> bool {
         matches!(self.walkers[who].status, Status::Walking | Status::AtStair)
     }
+}
+
+fn cell_at(point: Point) -> Cell {
+    (point[0] as usize, point[1] as usize)
+}
+
+fn turned([down, right]: Point, [cosine, sine]: Point) -> Point {
+    [down * cosine - right * sine, right * cosine + down * sine]
 }

@@ -198,7 +198,7 @@ impl Run<'_> {
             let patch = self.patches.visit(landing)?;
             self.join(who, patch);
             let walker = &mut self.walkers[who];
-            (walker.status, walker.clock, walker.cleared) = (Status::Walking, time, 0);
+            (walker.status, walker.clock) = (Status::Walking, time);
             (walker.held_by, walker.stride, walker.best.1) = (None, Stride::FREE, time);
             (self.bodies[who].heading, self.bodies[who].moved) = ([0.0; 2], time);
             self.mark(who, time, Some(State::Walking))?;

@@ -65,6 +65,7 @@ impl Run<'_> {
                 (walker.due, walker.needs) = (walker.due + alone, walker.needs + alone);
                 (walker.stride.room, body.moved) = (walker.stride.room - metres, walker.clock);
                 leg.length -= metres;
+
                 let is_slow = walker.stride.share < CRAWL || walker.held_by.is_some();
                 self.trace(
                     who,
@@ -113,7 +114,7 @@ impl Run<'_> {
         match guide.next(scene, cell, at)? {
             Next::Walk(leg) => return Ok(Some(leg)),
             Next::Stair(number, to) => self.wait_for_stair(who, number, [cell, to], 0.0)?,
-            Next::Out(number) if walker.cleared == 0 && scene.rules.queues => {
+            Next::Out(number) if !walker.has_turn && scene.rules.queues => {
                 push(&mut self.arrivals, (who, scene.gates.of_exit(number)))?;
             }
             Next::Out(number) => self.go_out(who, number)?,
@@ -154,9 +155,9 @@ impl Run<'_> {
     fn enter(&mut self, who: usize, cell: Cell) -> Result<bool> {
         let (scene, walker) = (self.scene, &self.walkers[who]);
         let (from, time, here) = (walker.cell, walker.clock, walker.patch);
-        let mut gates = scene.gates.crossed(self.patches.gates(here), from, cell);
-        let gate = gates.find(|&gate| gate >= walker.cleared);
-        drop(gates);
+        let gates = scene.gates.crossed(self.patches.gates(here), from, cell);
+        let gate = { gates }.find(|&gate| !walker.passed.contains(&(gate as u32)));
+
         if walker.stride.aside.is_some() && !self.may_step_aside(who, from, cell) {
             self.walkers[who].leg = None;
             self.bodies[who].at = settled(self.bodies[who].at, from);
@@ -175,10 +176,10 @@ impl Run<'_> {
             self.join(who, patch);
         }
         let walker = &mut self.walkers[who];
-        if walker.cleared > 0 {
-            walker.held_by = (walker.held_by).filter(|&gate| gate as usize + 1 != walker.cleared);
+        if std::mem::take(&mut walker.has_turn) {
+            walker.held_by = walker.held_by.filter(|gate| !walker.passed.contains(gate));
         }
-        (walker.cell, walker.cleared, self.bodies[who].moved) = (cell, 0, time);
+        (walker.cell, self.bodies[who].moved) = (cell, time);
         Ok(!self.is_caught(who, time)?)
     }
 }

@@ -157,6 +157,10 @@ impl Way {
         self.is_end.holds(cell)
     }
 
+    pub fn ends(&self) -> impl Iterator<Item = Cell> {
+        self.ends.iter().map(|end| end.0)
+    }
+
     /// The number of the exit that a cell belongs to, given that the way [ends](Way::ends_in) in it.
     pub fn exit_at(&self, cell: Cell) -> usize {
         self.ends[self.ends.partition_point(|end| end.0 < cell)].1

@@ -5,7 +5,8 @@
 //! open one before it, so the mean of several such faces finds it at any angle.
 
 use super::narrowings::{Narrowing, Post, is_open, point};
-use super::site::{Point, Site, between, dot, length};
+use super::site::{Point, Site, between, centre, dot, length};
+use crate::Exit;
 
 /// How far along a wall its faces are averaged, in metres.
 const SPAN: f64 = 0.3;
@@ -53,4 +54,47 @@ fn inset(site: &Site, tip: Post, across: Point, scale: Point) -> f64 {
         [true, true] => face,
         _ => face.max((depths[0] + depths[1]) / 2.0 - MOST_OFF_A_CORNER),
     }
+}
+
+/// The width from wall to wall along a slanted exit, if that is within `leeway` of its own. Its own cells give that only to
+/// within a cell or so.
+pub(super) fn width_along(site: &Site, exit: &Exit, leeway: f64) -> Option<f64> {
+    let (scale, count) = (site.scale(exit.cell().0), exit.cells().len() as f64);
+    let points = || exit.cells().iter().map(|&cell| centre(cell));
+    let middle = [0, 1].map(|axis| points().map(|at| at[axis]).sum::<f64>() / count);
+    let offsets = || points().map(|at| between(middle, at, scale));
+    let moment = |a: usize, b: usize| offsets().map(|at| at[a] * at[b]).sum::<f64>();
+    // The exit runs along the axis about which its cells spread most.
+    let (half, mixed) = ((moment(0, 0) - moment(1, 1)) / 2.0, moment(0, 1));
+    let most = length([half, mixed]);
+    let axis = if half > 0.0 {
+        [half + most, mixed]
+    } else {
+        [mixed, most - half]
+    };
+    let (along, side) = (axis.map(|part| part / length(axis)), scale[0].min(scale[1]));
+    let post = |aside: f64, sign: f64| {
+        let at = |metres: f64| {
+            let offset = [
+                metres * along[0] - aside * along[1],
+                metres * along[1] + aside * along[0],
+            ];
+            [0, 1].map(|part| (middle[part] + offset[part] / scale[part]).floor() as i32)
+        };
+        let quarters = 0..=(4.0 * exit.width() / side) as usize;
+        quarters
+            .map(|count| at(sign * count as f64 * side / 4.0))
+            .find(|&post| !is_open(site, post))
+    };
+    // The line through its middle may graze a wall behind it, so those on both sides are tried too.
+    let widths = [-1.5 * side, 0.0, 1.5 * side]
+        .into_iter()
+        .filter(|_| most > 0.0)
+        .filter_map(|aside| {
+            let (ends, cell, width) = ([post(aside, -1.0)?, post(aside, 1.0)?], exit.cell(), 0.0);
+            (ends[0] != ends[1]).then(|| true_width(site, &Narrowing { ends, cell, width }))
+        });
+    widths
+        .filter(|width| (width - exit.width()).abs() <= leeway)
+        .reduce(f64::max)
 }

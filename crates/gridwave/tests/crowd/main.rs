@@ -1,0 +1,10 @@
+//! Crowds, through the public API.
+
+mod plan;
+mod public;
+
+#[track_caller]
+fn assert_within(value: f64, expected: f64, share: f64) {
+    let is_near = (value - expected).abs() <= share * expected;
+    assert!(is_near, "{value} is not within {share} of {expected}");
+}
