@@ -85,7 +85,7 @@ pub struct Picture<'a> {
     pub verdicts: Option<&'a Slack>,
     /// The GIF of a map or an escape shows these people leave. A slack marks where they are trapped.
     pub crowd: Option<&'a Crowd>,
-    /// Cells to ring, each with its name.
+    /// Cells to ring, each with its name, the worst first.
     pub bottlenecks: &'a [(Cell, String)],
     /// The field without its limit, to tell cells past the limit from those that are sealed off.
     pub reachable: Option<&'a Field<'a>>,

@@ -16,8 +16,8 @@ pub(crate) use report::{kind_of, loss_lines};
 
 use crate::{Answer, Basemap, EscapeRequest, Medium, Options, Population, Progress, Style};
 
-/// A map of waits names no more bottlenecks than this, so that the names leave it in view.
-const MOST_RINGS: usize = 8;
+/// A map of waits leaves out the bottlenecks whose wait is below this share of the longest.
+const LEAST_RINGED: f64 = 0.05;
 
 /// What is saved of a crowd.
 #[derive(Clone, Copy, PartialEq)]
@@ -78,7 +78,10 @@ impl CrowdAnswer<'_> {
 
     /// The worst bottlenecks, each with its rank in the table, its name and its longest wait.
     fn rings(&self) -> Vec<(Cell, String)> {
-        let worst = (1..).zip(self.crowd.bottlenecks()).take(MOST_RINGS);
+        let all = self.crowd.bottlenecks();
+        let worst = (1..)
+            .zip(all)
+            .take_while(|(_, neck)| neck.longest_wait >= LEAST_RINGED * all[0].longest_wait);
         let ring = |(rank, neck): (usize, &gridwave::Bottleneck)| {
             let (name, wait) = (report::short_name(neck.kind), neck.longest_wait);
             (neck.cell, format!("#{rank} {name}: {wait:.0}\u{a0}s"))

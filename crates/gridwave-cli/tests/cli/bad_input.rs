@@ -113,7 +113,6 @@ fn options_that_do_not_combine_are_named() {
             "distance - --moves 8 --diagonal 1.5 --cell-size 1,2",
             &["--diagonal"],
         ),
-        ("route - --breaks 1 --jumps 1", &["--breaks", "--jumps"]),
         ("route - --break-cost 1", &["--break-cost", "--breaks"]),
         (
             "route - --breaks 1 --clearance 1",

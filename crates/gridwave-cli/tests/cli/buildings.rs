@@ -9,17 +9,29 @@ const ROOM: &str = "#######/#.#...E/#######";
 
 #[test]
 fn a_check_passes_or_fails_and_names_sealed_rooms() {
-    let check = run(
+    let mut check = run(
         "egress - --max-travel 2 --people 26 --delay 10 --json",
         ROOM,
     )
     .json(1);
+    let crowd = ["times_out", "run_times", "bottlenecks"];
+    let [times, runs, necks] = crowd.map(|key| check.as_object_mut().unwrap().remove(key).unwrap());
+    let time = check["time"].as_f64().unwrap();
+    assert!(
+        (time / (10.0 + 26.0 / (1.3 * 0.7)) - 1.0).abs() < 0.1,
+        "{time}"
+    );
+    assert_eq!((times.as_array().unwrap().len(), runs), (26, json!([time])));
+    assert_eq!(
+        [&necks[0]["cell"], &necks[0]["kind"]],
+        [&json!([1, 6]), &json!("exit")]
+    );
     let exit =
-        json!({"cell": [1, 6], "width": 1, "area": 4, "farthest": 3, "people": 26, "time": 30});
+        json!({"cell": [1, 6], "width": 1, "area": 4, "farthest": 3, "people": 26, "time": time});
     let expected = json!({
         "schema": 1, "farthest": 3, "farthest_cell": [1, 3], "route": [[1, 3], [1, 6]], "walk_time": 10.0 + 3.0 / 1.19,
         "area": 5, "area_sealed": 1, "area_outside": 0, "sealed_rooms": [{"cell": [1, 1], "area": 1}], "area_over": 1, "passed": false,
-        "time": 30, "people_sealed": 0, "doubts": [], "broken": [], "people_left_out": 0, "exits": [exit],
+        "time": time, "people_sealed": 0, "doubts": [], "broken": [], "people_left_out": 0, "exits": [exit],
     });
     assert_eq!(check, expected);
     run("egress - --max-travel 3", ROOM).exits(1);
@@ -141,7 +153,7 @@ fn an_escape_counts_the_people_inside() {
     let folder = building(&format!("{HEAD}{STAIR}{EXIT}"))
         .with("people.csv", "1,1,1,1,1,1,1,1\n".repeat(12));
     let count = folder
-        .run("escape house.yaml --everyone --until 6 --people 32 --json")
+        .run("escape house.yaml --everyone --until 6 --people 32 --queues no --json")
         .json(0);
     assert_eq!(
         [&count["safe"], &count["trapped"], &count["sealed"]],
@@ -155,8 +167,12 @@ fn an_escape_counts_the_people_inside() {
         ],
         [20, 12, 0]
     );
+    let crowd = folder
+        .run("escape house.yaml --everyone --until 6 --people 32 --json")
+        .json(0);
+    assert!(crowd["people_trapped"].as_f64().unwrap() > 12.0, "{crowd}");
     let placed = folder
-        .run("escape house.yaml --everyone --until 6 --people people.csv --json")
+        .run("escape house.yaml --everyone --until 6 --people people.csv --queues no --json")
         .json(0);
     assert_eq!(
         [&placed["people_safe"], &placed["people_left_out"]],
@@ -185,9 +201,10 @@ fn a_report_is_one_page_in_which_text_stays_text() {
     folder
         .run("escape house.yaml --from 1,1,1 --fire 1,1,3=40 --hazard <b>gas -o race.html")
         .exits(0);
-    for (name, parts) in [
+    for (name, figures, parts) in [
         (
             "check.html",
+            5,
             [
                 "&lt;/title&gt;&lt;script&gt;",
                 "Fails: ",
@@ -197,6 +214,7 @@ fn a_report_is_one_page_in_which_text_stays_text() {
         ),
         (
             "race.html",
+            2,
             [
                 "&lt;b&gt;gas",
                 "Escaped at time",
@@ -221,7 +239,7 @@ fn a_report_is_one_page_in_which_text_stays_text() {
                 page.matches("<img").count(),
                 page.matches("src=\"data:image/png").count()
             ],
-            [2, 2]
+            [figures; 2]
         );
         let folder_name = folder.path("").display().to_string();
         assert!(

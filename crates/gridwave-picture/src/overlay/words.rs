@@ -7,9 +7,13 @@ use super::{MOST_MARKS, Overlay, Spot};
 use crate::block::Ground;
 use crate::canvas::{Align, Canvas, Pen, Point, one_line, text_width};
 use crate::labels::{self, Anchor, Labeller};
+use crate::line::length;
 use crate::marks::Mark;
 use crate::numbers::short_number;
 use crate::palette;
+
+/// More names than this in one panel would hide its map.
+const MOST_RINGS: usize = 6;
 
 impl Overlay<'_> {
     pub(super) fn draw_names(
@@ -41,16 +45,22 @@ impl Overlay<'_> {
         Ok(())
     }
 
-    /// The rings are wide enough to go round the mark of an exit or a stair.
+    /// The rings are wide enough to go round the mark of an exit or a stair. One that would touch a worse one is left out.
     pub(super) fn draw_bottlenecks(&self, canvas: &mut Canvas, panel: usize) {
         let (scene, radius) = (self.scene, 1.8 * self.radius);
         let here = |(cell, name): &(Cell, String)| {
             let spot = scene.panels.find(0, *cell).filter(|spot| spot.0 == panel)?;
             Some((self.centre(spot), name.clone()))
         };
-        let (points, names): (Vec<_>, Vec<_>) =
-            scene.picture.bottlenecks.iter().filter_map(here).unzip();
-        (points.iter()).for_each(|&at| Mark::Bottleneck.draw(canvas, at, radius));
+        let (mut points, mut names) = (Vec::new(), Vec::new());
+        for (at, name) in scene.picture.bottlenecks.iter().filter_map(here) {
+            let is_apart = points.iter().all(|&worse| length(worse, at) > 2.0 * radius);
+            if is_apart && points.len() < MOST_RINGS {
+                Mark::Bottleneck.draw(canvas, at, radius);
+                points.push(at);
+                names.push(name);
+            }
+        }
         let exits = scene.exits.iter().take(MOST_MARKS).map(|exit| exit.cell());
         let marked = exits.chain(scene.badges.lettered.iter().map(|badge| badge.cell));
         let spots = marked
