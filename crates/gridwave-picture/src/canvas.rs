@@ -92,6 +92,14 @@ impl Canvas {
         }
     }
 
+    /// Takes some pixels from a canvas of the same size.
+    pub fn copy_from(&mut self, other: &Self, xs: Range<usize>, ys: Range<usize>) {
+        let width = self.size().0;
+        for bytes in ys.map(|y| 4 * (y * width + xs.start)..4 * (y * width + xs.end)) {
+            self.0.data_mut()[bytes.clone()].copy_from_slice(&other.0.data()[bytes]);
+        }
+    }
+
     /// Sets one pixel, which must be on the canvas.
     pub fn set(&mut self, x: usize, y: usize, colour: Rgb) {
         let at = 4 * (y * self.size().0 + x);

@@ -83,7 +83,7 @@ pub struct Picture<'a> {
     /// The library's verdict on which cells are safe. Without it, a cell whose slack equals the
     /// delay up to rounding is drawn as trapped, since the fire wins a tie.
     pub verdicts: Option<&'a Slack>,
-    /// The GIF of a map or an escape shows these people leave. A slack marks where they are trapped.
+    /// The GIF of a map or an escape shows these people leave. A slack marks where the trapped start.
     pub crowd: Option<&'a Crowd>,
     /// Cells to ring, each with its name, the worst first.
     pub bottlenecks: &'a [(Cell, String)],

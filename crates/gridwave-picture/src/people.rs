@@ -1,11 +1,12 @@
 //! The people of a crowd, as dots over the map.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use gridwave::{Cell, Crowd, Fate, Spot, State};
-use gridwave_formats::Result;
 use gridwave_formats::progress::poll;
+use gridwave_formats::{Result, memory};
 
+use super::block::Ground;
 use super::canvas::{Align, Canvas, Pen, Point};
 use super::encode::Gif;
 use super::figure::{Figure, STATUS_ROOM};
@@ -37,7 +38,7 @@ pub fn key(picture: &Picture) -> Vec<(Symbol, usize, &'static str)> {
         .iter()
         .filter(|one| one.delay > 0.0 || one.fate == Fate::Sealed);
     let entries = match picture.subject {
-        Subject::Slack { .. } => vec![(State::Trapped, trapped, "person caught here")],
+        Subject::Slack { .. } => vec![(State::Trapped, trapped, "starts here and is trapped")],
         Subject::Map | Subject::Escape(_) => vec![
             (State::Idle, idle.count(), "not moving yet"),
             (State::Walking, persons.len(), "walking"),
@@ -50,24 +51,65 @@ pub fn key(picture: &Picture) -> Vec<(Symbol, usize, &'static str)> {
     entries.into_iter().map(entry).collect()
 }
 
+/// The map under a crowd. It is drawn only twice, and each frame takes what the hazard has newly reached from the second.
+struct Stage {
+    now: Canvas,
+    last: Canvas,
+    /// The pixels of each block that is still to be reached, with its time. The next is at the end.
+    ahead: Vec<(f64, [Range<usize>; 2])>,
+}
+
+impl Stage {
+    fn new(figure: &Figure, timeline: &Timeline) -> Result<Self> {
+        let (scene, mut ahead) = (&figure.scene, Vec::new());
+        let at = |time| {
+            figure.draw(&Snapshot {
+                time,
+                ..timeline.last()
+            })
+        };
+        let Subject::Escape(_) = scene.picture.subject else {
+            let last = at(f64::INFINITY)?;
+            return Ok(Self {
+                now: last.try_clone()?,
+                last,
+                ahead,
+            });
+        };
+        let (end, width) = (timeline.last().time, scene.view.x.blocks());
+        for (panel, &corner) in figure.corners.iter().enumerate() {
+            for (index, block) in scene.blocks(panel).iter().enumerate() {
+                if let Ground::Value(time) = block.ground
+                    && time <= end
+                {
+                    let pixels = scene.view.pixels_of(corner, (index / width, index % width));
+                    memory::push(&mut ahead, (time, pixels))?;
+                }
+            }
+        }
+        ahead.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        let (now, last) = (at(f64::NEG_INFINITY)?, at(end)?);
+        Ok(Self { now, last, ahead })
+    }
+
+    /// Times must rise from one call to the next.
+    fn at(&mut self, time: f64) -> Result<Canvas> {
+        while let Some((_, [xs, ys])) = self.ahead.pop_if(|block| block.0 <= time) {
+            self.now.copy_from(&self.last, xs, ys);
+        }
+        self.now.try_clone()
+    }
+}
+
 /// Runs the crowd again, and draws each frame as it comes.
 pub fn animate(figure: &Figure, timeline: &Timeline, crowd: &Crowd) -> Result<Vec<u8>> {
     let picture = figure.scene.picture;
     let mut gif = Gif::new(figure.backdrop.size(), crowd.end() > 0.0)?;
-    // Without a hazard, only the people change.
-    let is_still = matches!(picture.subject, Subject::Map);
-    let still = is_still.then(|| {
-        figure.draw(&Snapshot {
-            time: f64::INFINITY,
-            ..timeline.last()
-        })
-    });
-    let still = still.transpose()?;
+    let mut stage = Stage::new(figure, timeline)?;
     let mut add = |time: f64, spots: &[Spot]| {
         poll(picture.progress, (time / crowd.end()).min(1.0))?;
         let snapshot = timeline.of_crowd(time);
-        let mut canvas =
-            (still.as_ref()).map_or_else(|| figure.draw(&snapshot), Canvas::try_clone)?;
+        let mut canvas = stage.at(snapshot.time)?;
         let on_floor = spots.iter().filter(|spot| spot.state != State::OnStair);
         let dots = on_floor.filter_map(|spot| Some((point_of(figure, spot)?, spot.state)));
         draw_dots(figure, &mut canvas, dots);
@@ -90,7 +132,7 @@ pub fn draw_trapped(figure: &Figure, canvas: &mut Canvas, crowd: &Crowd) {
         .persons()
         .iter()
         .filter(|one| one.fate == Fate::Trapped);
-    let dots = trapped.filter_map(|one| Some((centre_of(figure, one.end)?, State::Trapped)));
+    let dots = trapped.filter_map(|one| Some((centre_of(figure, one.start)?, State::Trapped)));
     draw_dots(figure, canvas, dots);
 }
 
@@ -137,10 +179,11 @@ fn draw_status(
 ) {
     let count = |state| spots.iter().filter(|spot| spot.state == state).count();
     let (clock, inside) = (&snapshot.clock, spots.len());
+    let among = [(State::Trapped, "trapped"), (State::OnStair, "on stairs")].into_iter();
+    let among = among.filter(|&(state, _)| count(state) > 0);
+    let among = Vec::from_iter(among.map(|(state, words)| format!("{} {words}", count(state))));
     let mut text = format!("{clock} s:  {} out, {inside} inside", all - inside);
-    for (state, words) in [(State::Trapped, "trapped"), (State::OnStair, "on stairs")] {
-        text.extend((count(state) > 0).then(|| format!(", {} {words}", count(state))));
-    }
+    text.extend((!among.is_empty()).then(|| format!(" ({})", among.join(", "))));
     let (left, top) = figure.legend.corner;
     let pen = Pen::ink(legend::TEXT + 3.0, Align::Left);
     canvas.text(&text, (left, top - STATUS_ROOM + 8.0), pen);

@@ -31,9 +31,10 @@ impl<'a> Reader<'a> {
         let (grid, subject) = (self.picture.grid, &self.picture.subject);
         let index = cell.0 * grid.cols() + cell.1;
         if self.is_outside(cell) {
-            // A fire still spreads there.
+            // A fire still spreads there, but a crowd has no business with it.
+            let has_crowd = self.picture.crowd.is_some();
             return match subject {
-                Subject::Escape(fire_times) if fire_times[index].is_finite() => {
+                Subject::Escape(fire_times) if !has_crowd && fire_times[index].is_finite() => {
                     (Ground::Value(fire_times[index]), None)
                 }
                 _ => (Ground::Floor, Some(Cover::Outside)),

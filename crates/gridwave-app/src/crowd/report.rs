@@ -112,7 +112,7 @@ pub(crate) fn loss_lines(map: &Basemap, losses: &[Loss]) -> Vec<String> {
                 .map(|time| format!("{} out after {}", people(count.safe), seconds(time))),
             loss.farthest
                 .map(|way| format!("the longest way is {} m", measured(way))),
-            (loss.area_sealed > 0.0)
+            (loss.area_sealed > 0.0 && loss.headcount.is_none())
                 .then(|| format!("{} m² is sealed", measured(loss.area_sealed))),
         ];
         let parts = Vec::from_iter(parts.into_iter().flatten()).join(", ");
