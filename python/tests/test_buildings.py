@@ -121,7 +121,7 @@ def test_an_escape_has_ignition_times_an_end_and_people(building, tmp_path):
     assert gw.slack(np.ones((3, 3), bool), "border", (1, 1), fire_times=4)[1, 1] == 5
     with pytest.raises(ValueError, match="one for each fire"):
         gw.escape(hall, (0, 3), fires, fire_times=[1, 2, 3])
-    assert gw.escape_everyone(hall, (0, 0), (0, 6), people=7).people_safe == 6
+    assert gw.escape_everyone(hall, (0, 0), (0, 6), people=7, queues=False).people_safe == 6
 
     everyone = gw.escape_everyone(building, until=30, people=240, moves=16, clearance=0.2)
     check = gw.egress(building, moves=16, clearance=0.2)
@@ -134,7 +134,8 @@ def test_an_escape_has_ignition_times_an_end_and_people(building, tmp_path):
     assert "<h1>&lt;Ours&gt;</h1>" in (tmp_path / "report.html").read_text()
 
 
-def test_every_bedroom_of_the_hotel_is_reached(data, tmp_path):
+@pytest.fixture
+def hotel(data, tmp_path):
     floors = [{"map": str(data / f"floorplans/hotel_L{level}.png")} for level in (1, 2, 3)]
     stairs = [
         {"from": "1,520,535", "to": "0,560,570", "length": 9.5},
@@ -143,12 +144,27 @@ def test_every_bedroom_of_the_hotel_is_reached(data, tmp_path):
     exits = ["line:0,725,280:0,725,450"]
     file = {"gridwave": 1, "cell_size": 0.05, "floors": floors, "stairs": stairs, "exits": exits}
     (tmp_path / "hotel.yaml").write_text(json.dumps(file))
+    return gw.load(tmp_path / "hotel.yaml", min_wall=0.12)
+
+
+def test_the_hotel_empties_at_the_pace_of_its_stair(hotel):
+    for guests in (60, 300):
+        people = [
+            {"where": f"box:{floor},70,20:{floor},680,590", "count": guests} for floor in (1, 2)
+        ]
+        check = gw.egress(hotel, people=people)
+        leaving = 2 * guests - check.people_sealed
+        assert 0 < check.time - leaving / (1.01 * (1.1 - 0.3)) < 45
+        assert check.bottlenecks[0].kind == "stair"
+
+
+def test_every_bedroom_of_the_hotel_is_reached(hotel):
     bedrooms = [(row, 150) for row in (140, 225, 310, 395, 480)]
     bedrooms += [(145, 340), (230, 340), (480, 340), (480, 470)]
     bedrooms += [(650, col) for col in (130, 225, 310, 400, 485, 565)]
     rows, cols = np.transpose(bedrooms)
 
-    check = gw.egress(gw.load(tmp_path / "hotel.yaml", min_wall=0.12))
+    check = gw.egress(hotel)
     assert np.isfinite(check.values[1:, rows, cols]).all()
     assert check.farthest_cell[0] == 2
     # Upstairs only the lifts and a cupboard are drawn with no door.

@@ -8,7 +8,13 @@ from pathlib import Path
 
 RELEASES = Path(__file__).parents[1] / "releases"
 
-CHANGED_DEFAULTS = ("defaults moves to 4", "defaults speed to 1")
+CHANGED_DEFAULTS = (
+    "defaults moves to 4",
+    "defaults speed to 1",
+    # A crowd's people are whole, so these print as integers.
+    ".people_safe is number",
+    ".people_trapped is number",
+)
 """The claims that were broken on purpose. `CHANGELOG.md` gives the upgrade step for each."""
 
 
