@@ -59,7 +59,8 @@ test("an escape has ignition times, an end and people", () => {
   equal(escape(hall, [0, 3], { ...scene, fireTimes: 10, until: 9 }).slack, 6);
   throws(() => escape(hall, [0, 3], { ...scene, fireTimes: [1] }), /fireTimes/);
   const house = Grid.fromText(".....\n.###.\n.#...\n.###.");
-  const count = escapeEveryone(house, { exits: [2, 3], until: 1, people: 10, outside: "edge" });
+  const alone = { exits: [2, 3], until: 1, people: 10, outside: "edge", queues: false } as const;
+  const count = escapeEveryone(house, alone);
   deepEqual([count.peopleSafe, count.peopleTrapped, count.peopleSealed], [5, 5, 0]);
 });
 
