@@ -3,6 +3,7 @@
 use super::cheap::LeastCosts;
 use super::{Bits, CellNumbers, Layout, SIDE, TileCell, ones};
 use crate::error::short;
+use crate::number::Number;
 use crate::{Cell, Error, ErrorKind, Result};
 
 pub(super) const BROKEN_WALL_COST: f64 = 1.0;
@@ -46,9 +47,23 @@ impl Costs {
     }
 
     /// The costs of the open cells of a tile with these walls.
-    pub fn open_in(&self, tile: usize, walls: &Bits) -> impl Iterator<Item = f64> {
+    fn open_in(&self, tile: usize, walls: &Bits) -> impl Iterator<Item = f64> {
         let lines = self.cells.tile(tile).iter().zip(walls);
         lines.flat_map(|(line, walls)| ones((!walls).into()).map(|col| line[col]))
+    }
+
+    /// By how much the open cells of a tile cost less than `usual`, in all.
+    pub fn savings_in(&self, tile: usize, walls: &Bits, usual: f64) -> f64 {
+        // A sum for each column lets the compiler use vectors.
+        let mut sums = [0.0; SIDE];
+        for (line, &walls) in self.cells.tile(tile).iter().zip(walls) {
+            let add = |col: usize| sums[col % SIDE] += (usual - line[col % SIDE]).at_least(0.0);
+            match walls {
+                0 => (0..SIDE).for_each(add),
+                _ => ones((!walls).into()).for_each(add),
+            }
+        }
+        sums.iter().sum()
     }
 
     /// Sets the cost of an open cell of the map, or of a wall for `None`. `walls` are its tile's, after the edit.

@@ -101,7 +101,8 @@ impl<'a> Guide<'a> {
     /// A layer, a row and a column as the estimates take them.
     #[inline(always)]
     pub(super) fn centre(&self, position: [usize; 3]) -> [f64; 3] {
-        let [layer, row, col] = position.map(|at| f64::from(at as u32));
+        let float = |axis: usize| f64::from(position[axis] as u32);
+        let (layer, row, col) = (float(0), float(1), float(2));
         match self.hex {
             Some(hex) if hex.shifts_rows() && hex.shifts(position[1]) => [layer, row, col + 0.5],
             Some(hex) if !hex.shifts_rows() && hex.shifts(position[2]) => [layer, row + 0.5, col],

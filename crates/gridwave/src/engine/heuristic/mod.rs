@@ -60,10 +60,7 @@ impl<'a> Heuristic<'a> {
         } else if let Some(costs) = graph.costs().filter(|_| least < guide.cost) {
             let (mut saved, mut nearest) = (0.0, f64::INFINITY);
             for &tile in &costs.least.cheap_tiles().tiles {
-                let cells = costs.open_in(tile, &graph.terrain.walls[tile]);
-                saved += cells
-                    .map(|cost| (guide.cost - cost).at_least(0.0))
-                    .sum::<f64>();
+                saved += costs.savings_in(tile, &graph.terrain.walls[tile], guide.cost);
                 nearest = nearest.min(guide.walk_from(bound.layout.corner(tile), SIDE));
             }
             // A route crosses a cell once, so the cell saves at most a diagonal's length. The extra 1% covers rounding.

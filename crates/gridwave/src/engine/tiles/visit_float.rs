@@ -10,6 +10,9 @@ use crate::graph::{CellNumbers, OFFSETS, SIDE};
 /// The work of reading a tile, and of delivering its rim.
 const VISIT_WORK: u64 = 450;
 
+/// The work of the keys for a rim, in a wave with goals.
+const KEY_WORK: u64 = 250;
+
 /// At any angle, gains below these shares of a move do not spread. In a field they are rounding. A route
 /// needs its wave only to tell on which side to pass each wall, and meets tiles out of order, so that such gains are many.
 const LEAST_FIELD_GAIN: f64 = 1e-10;
@@ -17,6 +20,9 @@ const LEAST_ROUTE_GAIN: f64 = 1e-2;
 
 /// A map of up to so many tiles stays in the cache, so that fetching ahead would only cost time.
 const CACHED_TILES: usize = 600;
+
+/// A short route or a small range visits too few of the tiles that it would fetch, so a wave first touches so many.
+const UNFETCHED_TILES: usize = 40;
 
 #[inline(always)]
 pub(super) fn visit<S: Simd>(
@@ -67,7 +73,7 @@ pub(super) fn visit<S: Simd>(
             work += VISIT_WORK + more_work;
         }
     }
-    VISIT_WORK + work
+    VISIT_WORK + work + KEY_WORK * u64::from(rule.heuristic.is_some())
 }
 
 #[inline(always)]
@@ -91,7 +97,7 @@ fn copy_middle(window: &Padded<f64>, rows: &mut [Line<f64>]) {
 fn fetch_ahead(band: &mut Band<f64>, rule: &Rule<f64>, space: &mut Tile) {
     const TILE: usize = size_of::<Lines<f64>>();
     let (terrain, prefetcher) = (rule.graph.terrain, &mut space.prefetcher);
-    if terrain.walls.len() <= CACHED_TILES {
+    if terrain.walls.len() <= CACHED_TILES || band.state.touched.len() <= UNFETCHED_TILES {
         return;
     }
     let next = loop {

@@ -109,6 +109,8 @@ pub(super) struct Ends {
     stops: [u64; 4],
     words: [u64; 4],
     first: u32,
+    /// The most words that came before any lane's last.
+    pub most_words: u64,
 }
 
 impl<'a, S: Simd> Beam<'a, S> {
@@ -137,12 +139,13 @@ impl<'a, S: Simd> Beam<'a, S> {
             self.walls[1] | !wanted,
         );
         let (mut words, last) = (zero, self.at + MOST_WORDS as usize * self.lines.stride());
+        let mut most_words = 0;
         while self.at < last {
             let goes_on = found.simd_eq(zero);
             if !goes_on.any_true() {
                 break;
             }
-            self.at += self.lines.stride();
+            (self.at, most_words) = (self.at + self.lines.stride(), most_words + 1);
             let next = read(zero.simd, self.lines, self.at);
             found = goes_on.select(stops(stencil, next) & FRESH, found);
             walls = goes_on.select(next[1], walls);
@@ -153,6 +156,7 @@ impl<'a, S: Simd> Beam<'a, S> {
             stops: found.to_array(),
             words: words.to_array(),
             first: self.first,
+            most_words,
         };
         (is_open.to_bitmask() as u32, ends)
     }

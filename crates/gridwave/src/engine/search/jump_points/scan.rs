@@ -27,8 +27,9 @@ pub(super) const MOST_NEW_NODES: usize = 8 * LONGEST_RUN as usize + 4;
 /// No key is more moves than this above that of the node that it was found from.
 pub(super) const MOST_RISE: u32 = 4 * LONGEST_RUN + 2 * LONGEST_SCAN;
 
-/// The work of four cells of a run with their scans, and of a corridor's bend.
-const RUN_WORK: u64 = 32;
+/// The work of four cells of a run with their scans, of each further word of those, and of a corridor's bend.
+const RUN_WORK: u64 = 28;
+const WORD_WORK: u64 = 8;
 const BEND_WORK: u64 = 12;
 
 pub(super) struct Scanner<'a> {
@@ -255,7 +256,7 @@ impl Scanner<'_> {
                     moves,
                 );
             }
-            self.work += RUN_WORK;
+            self.work += RUN_WORK + WORD_WORK * (ends[0].most_words + ends[1].most_words);
             if last.min(pause) < 4 {
                 if pause <= last {
                     let cell = [
