@@ -93,8 +93,9 @@ impl Nodes {
         Ok(())
     }
 
+    /// This is also about how many moves a key is above the first.
     #[inline(always)]
-    fn bucket(&self, key: u32) -> usize {
+    pub fn bucket(&self, key: u32) -> usize {
         ((key - self.first_key) >> self.shift) as usize
     }
 

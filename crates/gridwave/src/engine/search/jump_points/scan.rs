@@ -16,7 +16,8 @@ const SHORTEST_RUN: u32 = 5;
 const LONGEST_RUN: u32 = 65;
 
 /// A run with no stop ahead pauses after so many cells, since the search may well end before it is taken up again.
-const STRAYING_RUN: u32 = 13;
+/// That gets less likely as the keys rise, so each move of detour so far adds a cell.
+const STRAYING_RUN: u32 = 9;
 
 /// A corridor pauses at its first bend after so many cells.
 const LONGEST_CORRIDOR: u32 = 2 * LONGEST_RUN;
@@ -193,7 +194,7 @@ impl Scanner<'_> {
         };
         let longest = match self.stops.least(to_line) {
             ahead if ahead < 1 << 31 => (ahead + 1).min(LONGEST_RUN),
-            _ => STRAYING_RUN,
+            _ => (STRAYING_RUN + self.nodes.bucket(node.key) as u32).min(LONGEST_RUN),
         };
         longest.min((to_goal / 2 + 1).max(SHORTEST_RUN))
     }
