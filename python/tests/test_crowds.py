@@ -109,6 +109,7 @@ def test_the_seed_fixes_the_draws_and_runs_give_a_percentile(room):
         ({"people": [{"count": 1, "exit": 1}]}, ValueError, "exit"),
         ({"people": [{"count": 1, "where": (0, 0)}]}, ValueError, "people"),
         ({"people": 5, "choice": "best"}, ValueError, "quickest"),
+        ({"people": 5, "flow": 1, "queues": False}, ValueError, "turn `queues` on"),
         ({"runs": 5}, ValueError, "`runs` is for a crowd"),
     ],
 )

@@ -61,7 +61,7 @@ pub trait HasCrowd {
         let missing = || {
             error!(
                 Option,
-                "there is no crowd to save; give `people`, and leave `queues` on"
+                "there is no crowd to save; give `people`. With `queues` off they are only counted on hexagons or voxels, with `breaks` or `size`, or if they are over a million"
             )
         };
         Ok(CrowdAnswer {

@@ -6,7 +6,7 @@ use super::CrowdAnswer;
 use crate::Basemap;
 use crate::escape::fates;
 use crate::people::people;
-use crate::text::{counted, measured, seconds};
+use crate::text::{counted, measured, seconds, tenths};
 
 /// The most bottlenecks, and the most losses, that get a sentence. A report's tables have more.
 const MOST_NECKS: usize = 3;
@@ -84,15 +84,21 @@ impl CrowdAnswer<'_> {
 
     fn spread(&self) -> Option<String> {
         let (times, trapped) = (self.crowd.run_times(), self.crowd.run_trapped());
-        let ends = |values: &[f64]| {
-            [f64::min, f64::max].map(|pick| values.iter().copied().reduce(pick).unwrap_or(0.0))
+        let span = |values: &[f64]| {
+            let ends = [f64::min, f64::max].map(|pick| values.iter().copied().reduce(pick));
+            match ends.map(|end| tenths(end.unwrap_or(0.0))) {
+                [least, most] if least == most => most,
+                [least, most] => format!("{least} to {most}"),
+            }
         };
-        let ([first, last], [fewest, most]) = (ends(times).map(seconds), ends(trapped));
-        let trapped =
-            (most > 0.0).then(|| format!(", and trap {} to {}", measured(fewest), people(most)));
+        let traps = trapped.iter().any(|&count| count > 0.0);
+        let trapped = traps.then(|| format!(", and trap {}", span(trapped)));
         let (runs, trapped) = (counted(times.len(), "run"), trapped.unwrap_or_default());
         (times.len() > 1).then(|| {
-            format!("That is the 95th percentile of {runs}, which take {first} to {last}{trapped}")
+            format!(
+                "That is the 95th percentile of {runs}, which take {} s{trapped}",
+                span(times)
+            )
         })
     }
 }

@@ -102,7 +102,7 @@ impl Options {
         Ok(())
     }
 
-    /// Refuses an option of the crowd where there are no people for it to act on.
+    /// Refuses an option of the crowd where there are no people, or no queues, for it to act on.
     pub(crate) fn check_people(&self, has_people: bool) -> Result<()> {
         let given = [
             ("flow", self.flow.is_some()),
@@ -111,14 +111,21 @@ impl Options {
             ("seed", self.seed.is_some()),
             ("runs", self.runs.is_some()),
         ];
-        match given.into_iter().find(|option| option.1 && !has_people) {
-            Some((option, _)) => Err(error!(
-                Option,
-                "`{option}` is for a crowd; give `people` too, or leave it out"
-            )
-            .naming(option)),
-            None => Ok(()),
+        for (option, _) in given.into_iter().filter(|option| option.1) {
+            let error = match option {
+                _ if !has_people => error!(
+                    Option,
+                    "`{option}` is for a crowd; give `people` too, or leave it out"
+                ),
+                "flow" | "boundary" if !self.has_queues() => error!(
+                    Option,
+                    "`{option}` sets the pace of a queue; turn `queues` on, or leave it out"
+                ),
+                _ => continue,
+            };
+            return Err(error.naming(option));
         }
+        Ok(())
     }
 
     /// Whether people meet each other.
