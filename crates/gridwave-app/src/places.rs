@@ -348,9 +348,15 @@ impl<'a> Locator<'a> {
 
     /// The groups of people that a file lists.
     pub fn groups(&mut self, path: &Path) -> Result<Vec<Group>> {
-        let read = self.map.read_groups(path, &self.options.reading()?);
-        let (groups, inputs) = read.map_err(|error| error.within("`people`").naming("people"))?;
-        self.file.inputs.extend(inputs);
+        let (inputs, warnings) = (self.map.inputs().len(), self.map.warnings().len());
+        let groups = self.map.read_groups(path, &self.options.reading()?);
+        let groups = groups.map_err(|error| error.within("`people`").naming("people"))?;
+        self.file
+            .inputs
+            .extend_from_slice(&self.map.inputs()[inputs..]);
+        for warning in self.map.warnings().to_vec().split_off(warnings) {
+            self.warn(warning);
+        }
         Ok(groups)
     }
 

@@ -29,23 +29,14 @@ pub struct Group<P = Vec<Cell>> {
 pub const GROUP_KEYS: [&str; 5] = ["where", "count", "speed", "delay", "exit"];
 
 impl Map {
-    /// Reads a YAML or JSON file that holds a list of groups. It returns the files that this took.
-    pub fn read_groups(
-        &mut self,
-        path: &Path,
-        options: &ReadOptions,
-    ) -> Result<(Vec<Group>, Vec<std::path::PathBuf>)> {
-        let (input, known) = (Input::Path(path), self.content.inputs.len());
-        let mut listed = Vec::new();
-        let warnings = input.parse(self.encoding, |text| {
-            listed = group_list(Lines::new(text), input.folder())?;
-            Ok(Vec::new())
+    /// Reads a YAML or JSON file that holds a list of groups. The map notes its inputs and warnings.
+    pub fn read_groups(&mut self, path: &Path, options: &ReadOptions) -> Result<Vec<Group>> {
+        let input = Input::Path(path);
+        let listed = input.parse(self.encoding, |text| {
+            group_list(Lines::new(text), input.folder())
         })?;
-        self.content.warnings.extend(input.name_in(warnings));
-        let groups = self.place_groups(&listed, options);
-        let groups = groups.map_err(|error| error.in_file(input))?;
         self.content.inputs.extend(input.paths());
-        Ok((groups, self.content.inputs[known..].to_vec()))
+        (self.place_groups(&listed, options)).map_err(|error| error.in_file(input))
     }
 
     pub(crate) fn place_groups(

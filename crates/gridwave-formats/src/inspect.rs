@@ -12,7 +12,7 @@ const MAX_VALUES: usize = 32;
 #[derive(Debug)]
 pub enum Inspection {
     /// The map has one reading.
-    Map(Map),
+    Map(Box<Map>),
     /// The options must say what the map's numbers or characters mean.
     Ambiguous(Summary),
 }
@@ -48,7 +48,9 @@ pub struct Summary {
 pub fn inspect(input: Input, options: &ReadOptions) -> Result<Inspection> {
     let mut content = Request::new(input, options, Purpose::Map)?.read()?;
     let error = match build_grid(&mut content, options) {
-        Ok(grid) => return Map::new(grid, content, input, options).map(Inspection::Map),
+        Ok(grid) => {
+            return Map::new(grid, content, input, options).map(|map| Inspection::Map(map.into()));
+        }
         Err(error) => error.in_file(input),
     };
     if error.kind() != ErrorKind::Ambiguous || content.building().is_some() {

@@ -23,7 +23,7 @@ pub fn first_times<'py>(
         py.check_signals()?;
         let frame = helper(py, "floats")?.call1((frames.get_item(index)?, "frames"))?;
         let frame: PyReadonlyArrayDyn<f64> = frame.extract().map_err(PyErr::from)?;
-        arrival.add(time, frame.as_slice().map_err(PyErr::from)?)?;
+        arrival.add(time, frame.as_slice()?)?;
     }
     let until = arrival.until();
     Ok((PyArray1::from_vec(py, arrival.into_times()), until))

@@ -55,7 +55,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let locator = match load::parse(&args.map, &bar, |input| {
         gridwave_formats::inspect(input, &reading)
     })? {
-        Inspection::Map(map) => load::locator(map, &args.map, &options, &bar)?,
+        Inspection::Map(map) => load::locator(*map, &args.map, &options, &bar)?,
         Inspection::Ambiguous(summary) => return describe_ambiguous(args, &summary, &bar),
     };
     let (map, walkable) = (&locator.basemap(), &locator.walkable);

@@ -105,7 +105,7 @@ fn a_nan_negative_or_absurd_value_names_its_option() {
 
 #[test]
 fn options_that_do_not_combine_are_named() {
-    let cases: [(&str, &[&str]); 10] = [
+    let cases: [(&str, &[&str]); 9] = [
         ("distance - --to 0,0 --from 0,1", &["--to", "--from"]),
         ("distance - --diagonal 1.5", &["--diagonal", "--moves to 8"]),
         ("distance - --corners one", &["--corners", "--moves to 8"]),

@@ -192,7 +192,10 @@ impl<'a> Columns<'a> {
         let to = self.end(line, ["to_layer", "to_row", "to_col"], shape)?;
         let mut link = Link::new(from, to, self.number(line, "cost")?);
         if self.field(line, "width").is_some() {
-            link = link.width(self.number(line, "width")?);
+            link = match self.number(line, "width")? {
+                width @ 1e-30..=1e30 => link.width(width),
+                width => bail!(Format, "width must be a number above 0, not {width}"),
+            };
         }
         Ok(link
             .one_way(self.truth(line, "one_way")?.unwrap_or(false))
