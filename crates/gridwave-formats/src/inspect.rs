@@ -14,7 +14,7 @@ pub enum Inspection {
     /// The map has one reading.
     Map(Box<Map>),
     /// The options must say what the map's numbers or characters mean.
-    Ambiguous(Summary),
+    Ambiguous(Box<Summary>),
 }
 
 /// The values of a map whose walls are not known.
@@ -79,7 +79,7 @@ pub fn inspect(input: Input, options: &ReadOptions) -> Result<Inspection> {
             .map(|(code, cells)| (all.character(code), cells))
             .collect();
     }
-    Ok(Inspection::Ambiguous(summary))
+    Ok(Inspection::Ambiguous(summary.into()))
 }
 
 impl Summary {

@@ -22,8 +22,8 @@ pub fn first_times<'py>(
     for (index, time) in times.into_iter().enumerate() {
         py.check_signals()?;
         let frame = helper(py, "floats")?.call1((frames.get_item(index)?, "frames"))?;
-        let frame: PyReadonlyArrayDyn<f64> = frame.extract().map_err(PyErr::from)?;
-        arrival.add(time, frame.as_slice()?)?;
+        let frame: PyReadonlyArrayDyn<f64> = frame.extract()?;
+        arrival.add(time, frame.as_slice().map_err(PyErr::from)?)?;
     }
     let until = arrival.until();
     Ok((PyArray1::from_vec(py, arrival.into_times()), until))
