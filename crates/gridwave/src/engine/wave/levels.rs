@@ -145,64 +145,86 @@ impl<T: TileLane> Wave<'_, T> {
     }
 
     fn take_gains(&mut self, seeds: &mut BudgetLevels<T>, other: Option<Level<T>>) -> Result<()> {
-        let (spend, work) = (seeds.spend, TILE_WORK * seeds.tiles.len() as u64);
+        let work = TILE_WORK * seeds.tiles.len() as u64;
         seeds.gains.clear();
         self.values.state_mut().history.work += work;
         self.workers.count(work, 0.0)?;
         with_simd!(self.workers.tuning.level, simd => {
-                    let (graph, mut window) = (self.rule.graph, Window::new());
-                    let mut weighted = (!Window::<T>::serves(&graph)).then(Box::<WeightedWindow>::default);
-                    for &tile in &seeds.tiles {
-                        let own = |tile| rows_of(self.values.block(tile).unwrap_or(T::BLANK));
-                        let values_of = |tile| other.map_or_else(|| own(tile), |other| other(tile));
-                        let mut gains = match &mut weighted {
-                            Some(window) => weighted_gains(simd, window, &graph, (spend, tile as usize), &values_of),
-                            None => window.gains(&graph, spend, tile as usize, values_of),
-                        };
-                        if let Some(other) = other {
-                            let (theirs, held) = (other(tile as usize), own(tile as usize));
-                            for (row, line) in gains.iter_mut().enumerate() {
-                                *line = T::gains(simd, &T::lower(simd, line, &theirs[row]), &held[row]);
-                            }
-                        }
-                        let (mut least, mut rows) = ([T::NEVER; SIDE], 0);
-                        for (row, line) in gains.iter().enumerate() {
-                            least = T::lower(simd, &least, line);
-                            rows |= u16::from(T::reached(simd, line) != 0) << row;
-                        }
-                        if rows == 0 {
-                            continue;
-                        }
-                        let mut key = T::least(simd, &least).widened();
-                        if T::IS_INTEGER && spend == BudgetMove::Jump {
-        // Jumps gain in every row, and a key for each would take longer than the visits that it saves.
-        key += self.rule.cost_left(graph.terrain.layout.corner(tile as usize), SIDE);
-        } else if let Some(heuristic) = &self.rule.heuristic { key = f64::INFINITY;
-                            for row in ones(rows.into()).map(|row| row % SIDE) {
-                                key = key.min(heuristic.key(simd, tile as usize, row, &gains[row]));
-                            }
-                        }
-                        // Integer kernels have a shortcut for tiles whose new values are all on an edge, which this rules out.
-                        let fresh = match T::IS_INTEGER {
-                            true => Changes::ALL,
-                            false => Changes { rows, cols: T::reached(simd, &least) },
-                        };
-                        if !self.values.state_mut().bound.prunes(key) {
-                            push(&mut seeds.gains, (tile, key, fresh, gains))?;
-                        }
-                    }
-                    let mut band = self.values.band();
-                    for &(tile, key, fresh, ref gains) in &seeds.gains {
-                        for (line, gains) in band.open(&self.rule, tile as usize).iter_mut().zip(gains) {
-                            *line = T::lower(simd, line, gains);
-                        }
-                        for line in gains {
-                            band.check_room(simd, line);
-                        }
-                        band.schedule(tile as usize, key, fresh);
-                    }
-                    Ok(())
-                })
+            self.find_gains(simd, seeds, other)?;
+            let mut band = self.values.band();
+            for &(tile, key, fresh, ref gains) in &seeds.gains {
+                let block = band.open(&self.rule, tile as usize);
+                for (line, gains) in block.iter_mut().zip(gains) {
+                    *line = T::lower(simd, line, gains);
+                }
+                for line in gains {
+                    band.check_room(simd, line);
+                }
+                band.schedule(tile as usize, key, fresh);
+            }
+            Ok(())
+        })
+    }
+
+    /// Lists what each of the tiles in reach would gain.
+    #[inline(always)]
+    fn find_gains<S: Simd>(
+        &mut self,
+        simd: S,
+        seeds: &mut BudgetLevels<T>,
+        other: Option<Level<T>>,
+    ) -> Result<()> {
+        let spend = seeds.spend;
+        let (graph, mut window) = (self.rule.graph, Window::new());
+        let mut weighted = (!Window::<T>::serves(&graph)).then(Box::<WeightedWindow>::default);
+        for &tile in &seeds.tiles {
+            let own = |tile| rows_of(self.values.block(tile).unwrap_or(T::BLANK));
+            let values_of = |tile| other.map_or_else(|| own(tile), |other| other(tile));
+            let mut gains = match &mut weighted {
+                Some(window) => {
+                    weighted_gains(simd, window, &graph, (spend, tile as usize), &values_of)
+                }
+                None => window.gains(&graph, spend, tile as usize, values_of),
+            };
+            if let Some(other) = other {
+                let (theirs, held) = (other(tile as usize), own(tile as usize));
+                for (row, line) in gains.iter_mut().enumerate() {
+                    *line = T::gains(simd, &T::lower(simd, line, &theirs[row]), &held[row]);
+                }
+            }
+            let (mut least, mut rows) = ([T::NEVER; SIDE], 0);
+            for (row, line) in gains.iter().enumerate() {
+                least = T::lower(simd, &least, line);
+                rows |= u16::from(T::reached(simd, line) != 0) << row;
+            }
+            if rows == 0 {
+                continue;
+            }
+            let mut key = T::least(simd, &least).widened();
+            if T::IS_INTEGER && spend == BudgetMove::Jump {
+                // Jumps gain in every row, and a key for each would take longer than the visits that it saves.
+                key += self
+                    .rule
+                    .cost_left(graph.terrain.layout.corner(tile as usize), SIDE);
+            } else if let Some(heuristic) = &self.rule.heuristic {
+                key = f64::INFINITY;
+                for row in ones(rows.into()).map(|row| row % SIDE) {
+                    key = key.min(heuristic.key(simd, tile as usize, row, &gains[row]));
+                }
+            }
+            // Integer kernels have a shortcut for tiles whose new values are all on an edge, which this rules out.
+            let fresh = match T::IS_INTEGER {
+                true => Changes::ALL,
+                false => Changes {
+                    rows,
+                    cols: T::reached(simd, &least),
+                },
+            };
+            if !self.values.state_mut().bound.prunes(key) {
+                push(&mut seeds.gains, (tile, key, fresh, gains))?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,22 +1,23 @@
 //! The first tight move to a lower value, for each cell of a finished field.
 
+mod counts;
+mod floats;
+
 use std::ops::Range;
 
 use bytemuck::cast;
-use fearless_simd::{f64x4, i16x16, i32x8, i64x4, mask32x8, mask64x4, prelude::*, u64x4};
+use fearless_simd::{i16x16, i32x8, mask32x8, prelude::*};
 
-use super::Whole;
+pub(crate) use counts::{Counts, MOST_COUNT};
+pub(crate) use floats::Floats;
+
 use crate::graph::{Graph, OFFSETS, Offset, SIDE, Stencil};
-use crate::number::{Number, ROUNDER};
 use crate::simd::{prefetch_at, with_simd};
-use crate::{UNREACHED, tuning};
+use crate::tuning;
 
 pub(crate) const STAY: Offset = [0, 0];
 /// This marks a reached cell that has no lower neighbour to go to.
 pub(crate) const LEVEL: Offset = [2, 2];
-
-/// Counts up to this size fit 32 bits, with room for a move.
-pub(crate) const MOST_COUNT: f64 = 2e9;
 
 /// How many columns are worked on at once, and how many of them one vector holds.
 const WIDTH: usize = 512;
@@ -291,232 +292,7 @@ fn diagonals<S: Simd, R: Reader>(
     pick
 }
 
-/// A type of value that a field of whole counts is stored in.
-pub(crate) trait Counted: Copy {
-    const UNREACHED: Self;
-
-    /// `per_length` is the count of a length of 1.
-    fn counts<S: Simd>(simd: S, values: &[Self; SIDE], per_length: f64) -> [i32; SIDE];
-}
-
-impl Counted for i32 {
-    const UNREACHED: Self = UNREACHED;
-
-    #[inline(always)]
-    fn counts<S: Simd>(_: S, values: &[Self; SIDE], _: f64) -> [i32; SIDE] {
-        *values
-    }
-}
-
-/// Lengths past [`MOST_COUNT`] all get that count.
-impl Counted for f64 {
-    const UNREACHED: Self = Self::INFINITY;
-
-    #[inline(always)]
-    fn counts<S: Simd>(simd: S, lengths: &[Self; SIDE], per_length: f64) -> [i32; SIDE] {
-        let mut counts = [u64x4::splat(simd, 0); 4];
-        for (counts, lengths) in counts.iter_mut().zip(lengths.as_chunks().0) {
-            let lengths = f64x4::load_array_ref(simd, lengths);
-            let count = (lengths * per_length - 0.2).at_most(lengths.filled(MOST_COUNT));
-            let count = lengths.if_below(
-                lengths.filled(Self::INFINITY),
-                count,
-                lengths.filled(UNREACHED.into()),
-            );
-            *counts = (count + ROUNDER).bitcast();
-        }
-        cast([
-            counts[0].narrow(counts[1]).to_array(),
-            counts[2].narrow(counts[3]).to_array(),
-        ])
-    }
-}
-
-/// Reads a field of whole counts.
-pub(crate) struct Counts<'a, T> {
-    values: &'a [T],
-    per_length: f64,
-    straight: i32,
-    diagonal: i32,
-}
-
-impl<'a, T> Counts<'a, T> {
-    /// A count is `scale` long. None may be within a move of the lowest `i32`.
-    pub fn new(graph: &Graph, values: &'a [T], scale: f64) -> Self {
-        Self {
-            values,
-            per_length: 1.0 / scale,
-            straight: graph.metric.vertical.enter as i32,
-            diagonal: graph.metric.diagonal.enter as i32,
-        }
-    }
-}
-
 #[inline(always)]
 fn counts_at<S: Simd>(simd: S, (strip, at): (&Strip<i32>, usize)) -> i32x8<S> {
     i32x8::from_slice(simd, &strip.0[at..][..LANES])
-}
-
-impl<T: Counted> Reader for Counts<'_, T> {
-    type Strip = Strip<i32>;
-    type Value = T;
-    const UNREACHED: T = T::UNREACHED;
-
-    #[inline(always)]
-    fn blank() -> Self::Strip {
-        Strip([0; _])
-    }
-
-    #[inline(always)]
-    fn values(&self) -> &[T] {
-        self.values
-    }
-
-    #[inline(always)]
-    fn put<S: Simd>(
-        &self,
-        simd: S,
-        values: &[T; SIDE],
-        _: (usize, usize),
-        (strip, at): (&mut Self::Strip, usize),
-    ) {
-        strip.0[at..][..SIDE].copy_from_slice(&T::counts(simd, values, self.per_length));
-    }
-
-    #[inline(always)]
-    fn is_reached<S: Simd>(simd: S, cells: Place<Self>) -> mask32x8<S> {
-        !Self::is_wall(simd, cells)
-    }
-
-    /// An open cell there is no farther than the diagonal's end, so it is reached.
-    #[inline(always)]
-    fn is_wall<S: Simd>(simd: S, cells: Place<Self>) -> mask32x8<S> {
-        counts_at(simd, cells).simd_eq(UNREACHED)
-    }
-
-    #[inline(always)]
-    fn is_tight<S: Simd>(
-        &self,
-        simd: S,
-        offset: Offset,
-        there: Place<Self>,
-        here: Place<Self>,
-    ) -> mask32x8<S> {
-        let step = if offset[0] * offset[1] == 0 {
-            self.straight
-        } else {
-            self.diagonal
-        };
-        counts_at(simd, there).simd_lt(counts_at(simd, here) - (step - 1))
-    }
-}
-
-/// Reads any field of floats, with the costs under it.
-pub(crate) struct Floats<'a> {
-    pub graph: Graph<'a>,
-    pub values: &'a [f64],
-}
-
-pub(crate) struct FloatStrip {
-    values: Strip<f64>,
-    costs: Strip<f64>,
-    /// This is -1 in walls, and 0 elsewhere.
-    walls: Strip<i32>,
-}
-
-#[inline(always)]
-fn quad_at<S: Simd>(simd: S, strip: &Strip<f64>, at: usize) -> f64x4<S> {
-    f64x4::from_slice(simd, &strip.0[at..][..4])
-}
-
-#[inline(always)]
-fn join_masks<S: Simd>([low, high]: [mask64x4<S>; 2]) -> mask32x8<S> {
-    let (low, high): (i64x4<S>, i64x4<S>) = (low.to_vector(), high.to_vector());
-    mask32x8::from_vector(low.narrow(high))
-}
-
-impl Reader for Floats<'_> {
-    type Strip = FloatStrip;
-    type Value = f64;
-    const UNREACHED: f64 = f64::INFINITY;
-
-    #[inline(always)]
-    fn blank() -> FloatStrip {
-        FloatStrip {
-            values: Strip([0.0; _]),
-            costs: Strip([0.0; _]),
-            walls: Strip([0; _]),
-        }
-    }
-
-    #[inline(always)]
-    fn values(&self) -> &[f64] {
-        self.values
-    }
-
-    #[inline(always)]
-    fn put<S: Simd>(
-        &self,
-        simd: S,
-        values: &[f64; SIDE],
-        (tile, row): (usize, usize),
-        (strip, at): (&mut FloatStrip, usize),
-    ) {
-        let walls = u32::walls(simd, self.graph.terrain.walls[tile][row]);
-        strip.values.0[at..][..SIDE].copy_from_slice(values);
-        strip.costs.0[at..][..SIDE].copy_from_slice(&self.graph.cost_tile(tile)[row]);
-        walls
-            .cast_signed()
-            .store_slice(&mut strip.walls.0[at..][..SIDE]);
-    }
-
-    #[inline(always)]
-    fn fetch(&self, tile: usize, row: usize) {
-        if let Some(costs) = self.graph.costs() {
-            let line = costs.cells.address(tile, row * SIDE);
-            prefetch_at(line.cast::<[f64; SIDE]>());
-        }
-    }
-
-    #[inline(always)]
-    fn is_reached<S: Simd>(simd: S, (strip, at): Place<Self>) -> mask32x8<S> {
-        let [low, high] = [
-            quad_at(simd, &strip.values, at),
-            quad_at(simd, &strip.values, at + 4),
-        ];
-        join_masks([low.simd_lt(f64::INFINITY), high.simd_lt(f64::INFINITY)])
-    }
-
-    #[inline(always)]
-    fn is_wall<S: Simd>(simd: S, (strip, at): Place<Self>) -> mask32x8<S> {
-        mask32x8::from_vector(counts_at(simd, (&strip.walls, at)))
-    }
-
-    #[inline(always)]
-    fn is_tight<S: Simd>(
-        &self,
-        simd: S,
-        offset: Offset,
-        (there, from): Place<Self>,
-        (here, to): Place<Self>,
-    ) -> mask32x8<S> {
-        let (price, mut tight) = (
-            self.graph.metric.price(offset),
-            [mask64x4::splat(simd, false); 2],
-        );
-        for (tight, lane) in tight.iter_mut().zip([0, 4]) {
-            let (start, end) = (
-                quad_at(simd, &there.values, from + lane),
-                quad_at(simd, &here.values, to + lane),
-            );
-            let (left, entered) = (
-                quad_at(simd, &there.costs, from + lane),
-                quad_at(simd, &here.costs, to + lane),
-            );
-            // This is `Price::after`.
-            let arrival = (start + left * price.leave) + entered * price.enter;
-            *tight = arrival.simd_le(end) & start.simd_lt(end);
-        }
-        join_masks(tight)
-    }
 }
