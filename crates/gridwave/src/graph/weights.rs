@@ -8,6 +8,9 @@ use crate::number::Number;
 /// Tobler's exponent stops growing here, at a slope of 57, so that every time is finite.
 const MOST_EXPONENT: f64 = 200.0;
 
+/// Under Tobler's function, level ground takes this many times as long as the easiest way down. It is e^0.175.
+const LEVEL_PACE: f64 = 1.191_246_216_612_358;
+
 /// The slope at which going down is quickest under `r.walk`, and the seconds that it saves for each metre down.
 const EASIEST_DESCENT: f64 = -0.2125;
 const DESCENT_SECONDS: f64 = 1.9998;
@@ -42,26 +45,39 @@ impl Walk {
     /// The seconds that a move takes. `cost` is `None` on a plain map.
     #[inline(always)]
     pub(super) fn time<N: Number>(self, run: N, rise: N, cost: Option<N>) -> N {
-        match self {
+        let on_plain_ground = run.filled(if self == Self::Tobler { 1.0 } else { 0.0 });
+        self.times(run, rise, cost.unwrap_or(on_plain_ground), 1.0)[0]
+    }
+
+    /// The times of a move and of its reverse, at `per_speed` to a second. They share most of their arithmetic.
+    #[inline(always)]
+    fn times<N: Number>(self, run: N, rise: N, cost: N, per_speed: f64) -> [N; 2] {
+        let (height, level) = (rise.size(), run.filled(0.0));
+        let [up, down] = match self {
             Self::Tobler => {
-                let exponent = (rise * (run.filled(3.5) / run) + 0.175).size();
-                let time = run * 0.6 * exponent.at_most(run.filled(MOST_EXPONENT)).exponential();
-                match cost {
-                    Some(cost) => time * cost,
-                    None => time,
-                }
+                // Going up takes e^(x + 0.175) times as long as the easiest way down, and going down e^|x - 0.175|.
+                let exponent =
+                    (height * (run.filled(3.5) / run)).at_most(run.filled(MOST_EXPONENT));
+                let (power, easiest) = (exponent.exponential(), run * (0.6 * per_speed) * cost);
+                let down = (power * (1.0 / LEVEL_PACE)).at_least(run.filled(LEVEL_PACE) / power);
+                [easiest * (power * LEVEL_PACE), easiest * down]
             }
             Self::RWalk => {
-                // The seconds for each metre of rise. Going down gently saves time, and going down steeply takes it.
-                let [steep, gentle] = [run.filled(-DESCENT_SECONDS), run.filled(DESCENT_SECONDS)];
-                let climb = (rise * rise.if_below(run * EASIEST_DESCENT, steep, gentle))
-                    .at_least(rise * 6.0);
-                match cost {
-                    Some(cost) => run * 0.72 + climb + run * cost,
-                    None => run * 0.72 + climb,
-                }
+                // Going down gently saves time, and going down steeply takes it.
+                let [steep, gentle] = [DESCENT_SECONDS * per_speed, -DESCENT_SECONDS * per_speed];
+                let descent = (run * -EASIEST_DESCENT).if_below(
+                    height,
+                    run.filled(steep),
+                    run.filled(gentle),
+                );
+                let flat = (cost + 0.72) * (run * per_speed);
+                [flat + height * (6.0 * per_speed), flat + height * descent]
             }
-        }
+        };
+        [
+            rise.if_below(level, down, up),
+            rise.if_below(level, up, down),
+        ]
     }
 
     /// The rise for each unit of run at which a move is quickest.
@@ -91,6 +107,18 @@ pub(crate) trait Batch {
         cells: [Offset3; CELLS],
         formula: impl Fn(Self::Number, Self::Number, [Self::Number; CELLS]) -> Self::Number,
     );
+
+    /// Forbids the moves that the walls beside them stop, if the batch knows of walls.
+    #[inline(always)]
+    fn bar(&mut self) {}
+
+    /// The last update, from the heights at the two `ends`. The formula also gives what the reverse moves would weigh,
+    /// had they weighed the same so far.
+    fn finish(
+        &mut self,
+        ends: [Offset3; 2],
+        formula: impl Fn(Self::Number, Self::Number, [Self::Number; 2]) -> [Self::Number; 2],
+    );
 }
 
 struct OneMove<N, C, H> {
@@ -118,6 +146,12 @@ impl<N: Number, C: Fn(Offset3) -> N, H: Fn(Offset3) -> N> Batch for OneMove<N, C
             };
         }
         self.weight = formula(self.weight, self.run, read);
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, [from, to]: [Offset3; 2], formula: impl Fn(N, N, [N; 2]) -> [N; 2]) {
+        let heights = [(self.height)(from), (self.height)(to)];
+        self.weight = formula(self.weight, self.run, heights)[0];
     }
 }
 
@@ -229,35 +263,47 @@ impl Metric {
         } else {
             [start, offset]
         };
-        match walk.filter(|_| count.is_none()) {
-            Some(Walk::Tobler) => {
-                stage!(Height ends, |cost, run, [from, to]| Walk::Tobler.time(run, to - from, Some(cost)) * per_speed)
-            }
-            Some(Walk::RWalk) => {
-                stage!(Height ends, |cost, run, [from, to]| Walk::RWalk.time(run, to - from, Some(cost)) * per_speed)
-            }
-            None => {}
-        }
-        let Some(most) = max_slope else { return };
-        match self.cells_passed(offset) {
+        match max_slope.map(|most| (most, self.cells_passed(offset))) {
             // A move that passes over a ridge or a ditch may be level from end to end.
-            Some([one, other]) => {
+            Some((most, Some([one, other]))) => {
                 stage!(Height [start, offset, one, other], |weight, run, [from, to, one, other]| {
                     let middle = (one + other) * 0.5;
                     unless_steep(weight, (middle - from).size().at_least((to - middle).size()) * 2.0 / run, most)
                 })
             }
-            None => {
+            Some((most, None)) => {
                 stage!(Height ends, |weight, run, [from, to]| unless_steep(weight, (to - from).size() / run, most))
             }
+            None => {}
         }
+        batch.bar();
+        macro_rules! times {
+            ($walk:expr) => {
+                batch.finish(
+                    ends,
+                    #[inline(always)]
+                    |cost, run, [from, to]| $walk.times(run, to - from, cost, per_speed),
+                )
+            };
+        }
+        match walk.filter(|_| count.is_none()) {
+            Some(Walk::Tobler) => times!(Walk::Tobler),
+            Some(Walk::RWalk) => times!(Walk::RWalk),
+            None => {}
+        }
+    }
+
+    /// Whether a move and its reverse pay the same for their cells, and so differ in their slope at most.
+    #[inline(always)]
+    pub fn pays_alike_both_ways(&self) -> bool {
+        !self.priced || self.weights.share_left == 0.5
     }
 
     /// Whether each move weighs exactly what its reverse does.
     #[inline(always)]
     pub fn is_symmetric(&self) -> bool {
-        let weights = &self.weights;
-        weights.walk.is_none() && (!self.priced || weights.share_left == 0.5)
+        let has_walk = self.weights.walk.is_some() && self.weights.count.is_none();
+        !has_walk && self.pays_alike_both_ways()
     }
 
     /// Whether a move's weight follows from its offset alone, and stays the same if rows and columns are swapped.
@@ -286,7 +332,7 @@ impl Metric {
 
     /// No move's weight is more than this many times its length and its greatest cost.
     pub(super) fn greatest_pace(&self) -> f64 {
-        let most = |_| MOST_EXPONENT.exponential();
+        let most = |_| MOST_EXPONENT.exponential() * LEVEL_PACE;
         self.weights.walk.map_or(1.0, most)
     }
 

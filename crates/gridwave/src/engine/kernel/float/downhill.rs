@@ -71,8 +71,14 @@ impl Downhill {
                     0 => self.planes.of([-down, -right]),
                     _ => {
                         let grounds = [&self.grounds[layer], &self.grounds[1]];
-                        self.plane
-                            .weigh(simd, graph, grounds, [-deep, -down, -right], u32::MAX);
+                        self.plane.weigh(
+                            simd,
+                            graph,
+                            grounds,
+                            [-deep, -down, -right],
+                            u32::MAX,
+                            None,
+                        );
                         &self.plane
                     }
                 };

@@ -195,6 +195,7 @@ impl Tile {
                     [&self.ground, beyond],
                     [deep, down, right],
                     u32::MAX,
+                    None,
                 );
                 for from in RIM..RIM + SIDE {
                     let to = from.wrapping_add_signed(down.into());

@@ -37,6 +37,7 @@ impl Plane {
 
     /// Weighs the moves by an offset that are filed under some `lines`. They lead from one ground to another, which is
     /// the same unless they change layers. The offset counts the lines of those grounds, and the cells along them.
+    /// Under a walk, the `reverse` moves can be weighed too if they pay for their cells alike.
     #[inline(never)]
     pub fn weigh<S: Simd>(
         &mut self,
@@ -45,12 +46,17 @@ impl Plane {
         grounds: [&Ground; 2],
         offset: Offset3,
         lines: u32,
+        reverse: Option<&mut Self>,
     ) {
         vectorized!(simd, {
             let ([deep, down, right], axis) = (offset, grounds[0].axis);
             let [down, right] = axis.order([down, right]);
+            let stencil = graph.metric.stencil;
             let mut moves = Moves {
                 plane: self,
+                reverse,
+                stencil: axis.order([stencil, stencil.transposed()])[0],
+                offset,
                 grounds,
                 start: [offset[1], offset[2]].map(|way| (-way).max(0) as usize),
                 lines: lines & ((1 << WIDTH) - 1),
@@ -69,8 +75,6 @@ impl Plane {
                 moves.lengths_by_line = (axis == Axis::Rows).then_some(&by_row);
             }
             graph.metric.weigh_all(offset, &mut moves);
-            let stencil = graph.metric.stencil;
-            moves.bar(axis.order([stencil, stencil.transposed()])[0], offset);
         });
     }
 }
@@ -78,6 +82,10 @@ impl Plane {
 /// The moves that are filed under some lines of a plane.
 struct Moves<'a, S: Simd> {
     plane: &'a mut Plane,
+    reverse: Option<&'a mut Plane>,
+    /// These two count the lines of the grounds, and the cells along them.
+    stencil: Stencil,
+    offset: Offset3,
     grounds: [&'a Ground; 2],
     /// How far down and right a move starts from the corner that it is filed under.
     start: [usize; 2],
@@ -88,13 +96,13 @@ struct Moves<'a, S: Simd> {
 }
 
 impl<S: Simd> Moves<'_, S> {
-    /// This is [`Batch::update`] for any sheet of the ground.
+    /// This is [`Batch::update`] for any sheet of the ground. The formula may give the reverse moves' weights too.
     #[inline(always)]
     fn update_from<const CELLS: usize>(
         &mut self,
         sheet: impl Fn(&Ground) -> &Sheet,
         cells: [Offset3; CELLS],
-        formula: impl Fn(Row<S>, Row<S>, [Row<S>; CELLS]) -> Row<S>,
+        formula: impl Fn(Row<S>, Row<S>, [Row<S>; CELLS]) -> (Row<S>, Option<Row<S>>),
     ) {
         let (simd, [top, left]) = (self.lengths.0[0].simd, self.start);
         let mut views = [sheet(self.grounds[0]).skipping([0; 2]); CELLS];
@@ -119,14 +127,42 @@ impl<S: Simd> Moves<'_, S> {
                 for (numbers, view) in read.iter_mut().zip(views) {
                     *numbers = Row::load(simd, &view[line * PITCH..]);
                 }
-                formula(Row::load(simd, &plane[line]), lengths, read).store(&mut plane[line]);
+                let (weights, back) = formula(Row::load(simd, &plane[line]), lengths, read);
+                weights.store(&mut plane[line]);
+                if let (Some(back), Some(reverse)) = (back, &mut self.reverse) {
+                    back.store(&mut reverse.0[line]);
+                }
             }
         }
     }
+}
 
-    /// Forbids the moves that walls beside them stop, and those that a hexagon doesn't have.
+impl<S: Simd> Batch for Moves<'_, S> {
+    type Number = Row<S>;
+
     #[inline(always)]
-    fn bar(&mut self, stencil: Stencil, offset @ [_, down, right]: Offset3) {
+    fn update<const CELLS: usize>(
+        &mut self,
+        quantity: Quantity,
+        cells: [Offset3; CELLS],
+        formula: impl Fn(Row<S>, Row<S>, [Row<S>; CELLS]) -> Row<S>,
+    ) {
+        let sheet: fn(&Ground) -> &Sheet = match quantity {
+            Quantity::Cost => |ground| &ground.costs,
+            Quantity::Height => |ground| &ground.heights,
+        };
+        self.update_from(
+            sheet,
+            cells,
+            #[inline(always)]
+            |weights, lengths, read| (formula(weights, lengths, read), None),
+        );
+    }
+
+    /// It also forbids the moves that a hexagon doesn't have.
+    #[inline(always)]
+    fn bar(&mut self) {
+        let (stencil, offset @ [_, down, right]) = (self.stencil, self.offset);
         let simd = self.lengths.0[0].simd;
         if let (Stencil::Hex(hex), true) = (stencil, down != 0 && right != 0) {
             for line in ones(self.lines) {
@@ -141,7 +177,7 @@ impl<S: Simd> Moves<'_, S> {
                     |ground| &ground.barriers,
                     $cells,
                     #[inline(always)]
-                    |weights, _, $walls| weights + $barrier,
+                    |weights, _, $walls| (weights + $barrier, None),
                 )
             };
         }
@@ -160,21 +196,21 @@ impl<S: Simd> Moves<'_, S> {
             }
         }
     }
-}
-
-impl<S: Simd> Batch for Moves<'_, S> {
-    type Number = Row<S>;
 
     #[inline(always)]
-    fn update<const CELLS: usize>(
+    fn finish(
         &mut self,
-        quantity: Quantity,
-        cells: [Offset3; CELLS],
-        formula: impl Fn(Row<S>, Row<S>, [Row<S>; CELLS]) -> Row<S>,
+        ends: [Offset3; 2],
+        formula: impl Fn(Row<S>, Row<S>, [Row<S>; 2]) -> [Row<S>; 2],
     ) {
-        match quantity {
-            Quantity::Cost => self.update_from(|ground| &ground.costs, cells, formula),
-            Quantity::Height => self.update_from(|ground| &ground.heights, cells, formula),
-        }
+        self.update_from(
+            |ground| &ground.heights,
+            ends,
+            #[inline(always)]
+            |weights, lengths, heights| {
+                let [there, back] = formula(weights, lengths, heights);
+                (there, Some(back))
+            },
+        );
     }
 }

@@ -61,20 +61,23 @@ impl Planes {
     #[inline(never)]
     pub fn weigh<S: Simd>(&mut self, simd: S, graph: &Graph, ground: &Ground, lines: u32) {
         let lines = lines & !self.weighed & ((1 << WIDTH) - 1);
-        let ways = if lines == 0 { 0 } else { self.reverse + 1 };
-        for (planes, sign) in self.planes.iter_mut().zip([1, -1]).take(ways) {
-            for (plane, [down, right]) in planes.iter_mut().zip(MOVES).take(self.moves) {
-                plane.weigh(
-                    simd,
-                    graph,
-                    [ground; 2],
-                    [0, sign * down, sign * right],
-                    lines,
-                );
+        if lines == 0 {
+            return;
+        }
+        let ([forward, backward], grounds) = (&mut self.planes, [ground; 2]);
+        for ((plane, reverse), [down, right]) in
+            forward.iter_mut().zip(backward).zip(MOVES).take(self.moves)
+        {
+            if graph.metric.pays_alike_both_ways() {
+                plane.weigh(simd, graph, grounds, [0, down, right], lines, Some(reverse));
+            } else {
+                plane.weigh(simd, graph, grounds, [0, down, right], lines, None);
+                reverse.weigh(simd, graph, grounds, [0, -down, -right], lines, None);
             }
         }
         self.weighed |= lines;
-        self.work += WEIGH_WORK * (self.moves * ways) as u64 * u64::from(lines.count_ones());
+        self.work +=
+            WEIGH_WORK * (self.moves * (self.reverse + 1)) as u64 * u64::from(lines.count_ones());
     }
 
     /// The plane of one of the stencil's moves.
