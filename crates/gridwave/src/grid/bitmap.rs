@@ -92,6 +92,11 @@ impl Bitmap {
         self.row(row)[col / WORD] >> (col % WORD) & 1 != 0
     }
 
+    pub fn holds_run(&self, row: usize, mut cols: Range<usize>) -> bool {
+        let words = self.row(row);
+        cols.all(|col| words[col / WORD] >> (col % WORD) & 1 != 0)
+    }
+
     pub fn count(&self) -> usize {
         self.words
             .iter()

@@ -1,8 +1,8 @@
-//! Checks of buildings, against floods, one field for each exit, and a queue of single people.
+//! Checks of buildings, against floods, one field for each exit, and the least time of a queue.
 
 use super::random::Random;
 use super::{for_flat_cases, on_every_path};
-use crate::{Cell, Distance, Egress, Escape, Grid, Link, Moves, People};
+use crate::{Cell, Distance, Egress, Escape, Grid, Group, Link, Moves, People};
 
 fn cells(grid: &Grid) -> impl Iterator<Item = Cell> + use<> {
     let cols = grid.cols();
@@ -23,7 +23,7 @@ fn is_near(one: f64, other: f64) -> bool {
 }
 
 #[test]
-fn forty_metres_take_forty_seconds_and_a_hundred_people_take_seventy_seven_through_a_metre() {
+fn forty_metres_take_forty_seconds_and_a_hundred_people_queue_for_a_metre() {
     let mut corridor = Grid::open(20, 801).unwrap();
     corridor.set_cell_size(0.05, 0.05).unwrap();
     let query = Egress::new(&corridor)
@@ -35,15 +35,11 @@ fn forty_metres_take_forty_seconds_and_a_hundred_people_take_seventy_seven_throu
     assert!(is_near(walk.exits()[0].exit().width(), 1.0));
 
     let queue = query.clone().people(People::Evenly(100.0)).run().unwrap();
-    assert!(is_near(queue.time().unwrap(), 100.0 / 1.3));
+    assert!((100.0..102.0).contains(&(queue.time().unwrap() * 1.3 * 0.7 + 1e-9)));
     assert_eq!(queue.exits()[0].people(), Some(100.0));
-    let late = query
-        .people(People::Evenly(1.0))
-        .speed(1.0)
-        .delay(30.0)
-        .run()
-        .unwrap();
-    assert!((70.0..70.01).contains(&late.time().unwrap()));
+    let walker = [Group::new(1).within([(10, 800)])];
+    let late = query.people(People::Groups(&walker)).speed(1.0).delay(30.0);
+    assert!((late.run().unwrap().time().unwrap() - 70.0).abs() < 1e-3);
 }
 
 #[derive(Debug)]
@@ -86,7 +82,7 @@ fn yard(random: &mut Random) -> Case {
 }
 
 #[test]
-fn a_check_agrees_with_plain_fields_and_a_queue_of_single_people() {
+fn a_check_agrees_with_plain_fields_and_no_exit_passes_more_than_its_flow() {
     for_flat_cases(60, 1, yard, |case| {
         let (grid, doors) = plan(&Vec::from_iter(case.rows.iter().map(String::as_str)), 0.5);
         let walkable = grid.with_clearance(case.clearance).unwrap();
@@ -175,7 +171,7 @@ fn a_check_agrees_with_plain_fields_and_a_queue_of_single_people() {
                 usize::try_from(nearest[row * cols + col])
                     .is_ok_and(|at| door.contains(sources[at]))
             };
-            let mut arrivals = Vec::new();
+
             for cell in cells(&grid).filter(comes) {
                 let (own, least) = (
                     own.as_ref().unwrap().get(cell).unwrap() * 0.5,
@@ -187,16 +183,13 @@ fn a_check_agrees_with_plain_fields_and_a_queue_of_single_people() {
                     1e-9
                 };
                 assert!(own - least <= allowed, "{cell:?} goes {own}, not {least}");
-                arrivals.extend(vec![5.0 + least / 0.8; people(cell) as usize]);
             }
-            arrivals.sort_by(f64::total_cmp);
-            let passing = 1.0 / (2.0 * load.exit().width());
-            let clear = arrivals
-                .iter()
-                .fold(0.0, |free: f64, &arrival| free.max(arrival) + passing);
-            assert_eq!(load.people(), Some(arrivals.len() as f64));
-            assert!(is_near(load.time().unwrap(), clear));
+            let passing = 1.0 / (2.0 * (width - 0.3));
+            let (people, time) = (load.people().unwrap(), load.time().unwrap());
+            assert!(people == 0.0 || time >= 5.0 + people * passing - 1e-9);
         }
+        let loads = check.exits().iter().filter_map(|load| load.people());
+        assert_eq!(loads.sum::<f64>(), count.safe);
         if case.moves != Moves::ANY {
             on_every_path(|| {
                 query

@@ -1,7 +1,10 @@
 //! Crowds, through the public API.
 
+mod features;
+mod invariance;
 mod plan;
 mod public;
+mod random;
 
 #[track_caller]
 fn assert_within(value: f64, expected: f64, share: f64) {

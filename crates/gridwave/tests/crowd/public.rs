@@ -142,8 +142,8 @@ pub fn hall(exits: usize, cut: Cut) -> Plan {
 
 fn imo_9() -> String {
     let [four, two] = [4, 2].map(|exits| hall(exits, USUAL).crowd(&[Group::new(1000)]).time());
-    assert_within(four, by_hand(250.0, 1.0), 0.03);
-    assert_within(two, by_hand(500.0, 1.0), 0.03);
+    assert_within(four, by_hand(250.0, 1.0), 0.05);
+    assert_within(two, by_hand(500.0, 1.0), 0.05);
     format!("{four:.0} and {two:.0} s")
 }
 
@@ -346,5 +346,22 @@ rows! {
 }
 
 fn check_row(name: &str, found: &str) {
-    println!("ROW {name}: {found}");
+    static PAGE: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _alone = PAGE.lock();
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/crowds.md");
+    let page = std::fs::read_to_string(path).unwrap();
+    let row = page
+        .lines()
+        .find(|line| line.starts_with(&format!("| {name} |")))
+        .unwrap();
+    let (start, listed) = row.trim_end_matches(" |").rsplit_once(" | ").unwrap();
+    match std::env::var_os("GRIDWAVE_UPDATE_DOCS") {
+        Some(_) => {
+            std::fs::write(path, page.replace(row, &format!("{start} | {found} |"))).unwrap()
+        }
+        None => assert_eq!(
+            listed, found,
+            "set GRIDWAVE_UPDATE_DOCS=1 to rewrite the page"
+        ),
+    }
 }

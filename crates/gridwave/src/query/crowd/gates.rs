@@ -31,6 +31,8 @@ pub(super) struct Gates {
     pub all: Vec<Gate>,
     pub narrowings: Vec<Narrowing>,
     first_stair: usize,
+    /// The most columns that a move spans.
+    longest_move: usize,
     /// The row and the column of each square of the lattice that a narrowing or a stair's mouth lies in, and the gate.
     by_square: Vec<[u32; 3]>,
 }
@@ -58,6 +60,7 @@ impl Gates {
         };
         let mut gates = Self {
             all: Vec::new(),
+            longest_move: if site.layout().wraps { 2 } else { usize::MAX },
             first_stair: narrowings.len() + site.exits.len(),
             narrowings,
             by_square: Vec::new(),
@@ -94,7 +97,7 @@ impl Gates {
         let lines =
             (among.iter()).map_while(|&gate| Some((gate, self.narrowings.get(gate as usize)?)));
         // A move across the seam of a map that circles the earth does not pass the columns between.
-        let is_short = from.1.abs_diff(to.1) <= 2;
+        let is_short = from.1.abs_diff(to.1) <= self.longest_move;
         lines
             .filter(move |(_, line)| line.parts(from, to) && is_short)
             .map(|(gate, _)| gate as usize)

@@ -11,7 +11,7 @@ use super::scene::Scene;
 use super::site::{Point, between, centre, length};
 use super::ways::{LEAST_COST, Way};
 use crate::graph::{Graph, Move, MoveKind};
-use crate::memory::zeroed;
+use crate::memory::{push, zeroed};
 use crate::{Cell, Error, ErrorKind, Result};
 
 /// A straight piece of a walk.
@@ -44,6 +44,9 @@ pub(super) struct Guide {
     /// For each cell that was asked about: one more than the index of the next, and the bits of the move's cost as
     /// an `f32`, which is NaN for a link.
     moves: Vec<[u32; 2]>,
+    /// For each cell that was asked about, one more than the number of the exit that it leads to.
+    exits: Vec<u32>,
+    trail: Vec<usize>,
     pub outlooks: Outlooks,
     /// The heading of the lane in each patch. It is empty until someone is in a crowd.
     pub lanes: Vec<Point>,
@@ -94,6 +97,8 @@ impl Guide {
             way,
             family,
             moves: Vec::new(),
+            exits: Vec::new(),
+            trail: Vec::new(),
             outlooks: Outlooks::default(),
             lanes: Vec::new(),
         }
@@ -114,6 +119,35 @@ impl Guide {
             true => Next::Stair(self.way.stair([cell, to]), to),
             false => Next::Walk(hop(scene, [cell, to], at, cost)),
         })
+    }
+
+    /// The number of the exit that the way from a cell leads to, given that it has one.
+    #[inline]
+    pub fn exit_from(&mut self, scene: &Scene, mut cell: Cell) -> Result<u32> {
+        let layout = scene.site.layout();
+        if self.exits.is_empty() {
+            self.exits = zeroed(layout.cells())?;
+        }
+        while self.exits[layout.index(cell)] == 0 {
+            if self.way.ends_in(cell) {
+                self.exits[layout.index(cell)] = self.way.exit_at(cell) as u32 + 1;
+                break;
+            }
+            push(&mut self.trail, layout.index(cell))?;
+            cell = match self.way.is_any_angle() {
+                true => {
+                    best_move(&self.way, cell)
+                        .ok_or_else(|| too_uneven(scene, cell))?
+                        .to
+                }
+                false => self.next_move(scene, cell)?.0,
+            };
+        }
+        let exit = self.exits[layout.index(cell)];
+        self.trail
+            .drain(..)
+            .for_each(|index| self.exits[index] = exit);
+        Ok(exit - 1)
     }
 
     /// It is `None` where the slope may mislead: at a link, and where costs change sharply.
@@ -171,6 +205,7 @@ impl Guide {
             let graph = Graph::new(scene.site.walkable.terrain(), scene.metric);
             let cost = match step.kind {
                 MoveKind::Link => f64::NAN,
+                _ if !self.way.is_repriced => self.way.graph().after(0.0, &step),
                 kind => graph.after_step(0.0, cell, step.to, kind),
             };
             *known = [layout.index(step.to) as u32 + 1, (cost as f32).to_bits()];
@@ -184,14 +219,28 @@ impl Guide {
 fn best_move(way: &Way, cell: Cell) -> Option<Move> {
     let (graph, here) = (way.graph(), way.value(cell));
     let (mut best, mut least) = (None, f64::INFINITY);
-    graph.for_successors(cell, |step| {
+    let mut offer = |step: Move| {
         let value = way.value(step.to);
         let through = graph.after(value, &step);
         // Of equal moves the first is kept, or rounding would make people zigzag.
         if value < here && through + 1e-13 * through.abs() < least {
             (best, least) = (Some(step), through);
         }
-    });
+    };
+    if !graph.metric.is_weighted || way.is_any_angle() {
+        graph.for_successors(cell, offer);
+        return best;
+    }
+    // A weight takes long to work out, and most moves could not be the best even on the cheapest ground.
+    let cheapest = graph.costs().map_or(1.0, |costs| costs.least.overall);
+    let may_be_best = |&&offset: &&_| {
+        graph.terrain.layout.moved(cell, offset).is_some_and(|to| {
+            way.value(to) + 0.99 * graph.least_price(offset, cheapest) <= here + 1e-9 * here.abs()
+        })
+    };
+    let walks = graph.metric.stencil.walks().iter().filter(may_be_best);
+    let walks = walks.filter_map(|&offset| graph.weighted_successor(cell, offset));
+    walks.chain(graph.links_at(cell, true)).for_each(&mut offer);
     best
 }
 

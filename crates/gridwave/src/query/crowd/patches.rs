@@ -16,11 +16,16 @@ pub(super) const NO_ONE: u32 = u32::MAX;
 
 pub(super) struct Patch {
     pub cell: Cell,
+    /// The top left corner of its square.
+    pub corner: Point,
     pub area: f64,
     pub people: u32,
     /// The first of the list of those people.
     pub first: u32,
     pub longest_wait: f64,
+    /// When the hazard reaches the first of its cells, and the first of those or its neighbours'.
+    lost: f64,
+    pub lost_around: f64,
     /// Its parts of the lists of neighbours and of gates. The first is empty until someone enters it.
     around: Range<u32>,
     gates: Range<u32>,
@@ -86,7 +91,7 @@ impl Throng {
 pub(super) struct Neighbour {
     pub patch: u32,
     /// How many squares down and right it lies.
-    offset: [i8; 2],
+    pub offset: [i8; 2],
 }
 
 pub(super) struct Patches<'a> {
@@ -96,7 +101,7 @@ pub(super) struct Patches<'a> {
     pub all: Vec<Patch>,
     neighbours: Vec<Neighbour>,
     gates: Vec<u32>,
-    square: [usize; 2],
+    pub square: [usize; 2],
     cells: Vec<Cell>,
     found: Vec<u32>,
 }
@@ -136,14 +141,27 @@ impl<'a> Patches<'a> {
     #[cold]
     fn make(&mut self, cell: Cell) -> Result<u32> {
         let (site, number) = (&self.scene.site, self.all.len() as u32);
-        flood_patch(site, cell, (&mut self.numbers, number + 1), &mut self.cells)?;
+        flood_patch(
+            self.scene,
+            cell,
+            (&mut self.numbers, number + 1),
+            &mut self.cells,
+        )?;
         let [height, width] = site.scale(cell.0);
         let patch = Patch {
             cell,
             area: self.cells.len() as f64 * height * width,
+            corner: [
+                cell.0 - cell.0 % self.square[0],
+                cell.1 - cell.1 % self.square[1],
+            ]
+            .map(|at| at as f64),
             people: 0,
             first: NO_ONE,
             longest_wait: 0.0,
+            lost: (self.cells.iter())
+                .fold(f64::INFINITY, |first, &cell| site.lost_at(cell).min(first)),
+            lost_around: 0.0,
             around: 0..0,
             gates: 0..0,
             area_around: Spread::default(),
@@ -170,7 +188,12 @@ impl<'a> Patches<'a> {
         let area_around = Spread::of(&self.neighbours[start..], |near| {
             self.all[near as usize].area
         });
+        let lost = self.neighbours[start..]
+            .iter()
+            .map(|near| self.all[near.patch as usize].lost);
+        let lost = lost.fold(f64::INFINITY, f64::min);
         let patch = &mut self.all[patch as usize];
+        patch.lost_around = lost;
         patch.around = start as u32..self.neighbours.len() as u32;
         (patch.gates, patch.area_around) = (first_gate..self.gates.len() as u32, area_around);
         Ok(())
@@ -190,7 +213,7 @@ impl<'a> Patches<'a> {
             for col in edge(cols.clone(), right) {
                 if self.numbers[site.layout().index((row, col))] == from.patch + 1
                     && let Some(next) = site.layout().moved((row, col), [0, down, right])
-                    && site.plan.is_open(next)
+                    && self.scene.open.holds(next)
                 {
                     let patch = self.of(next)?;
                     if !self.neighbours[start..]
@@ -250,13 +273,21 @@ fn square_around(site: &Site, (row, col): Cell, [tall, wide]: [usize; 2]) -> [Ra
 
 /// Lists the cells of the patch around an open cell, and gives each a mark in place of 0.
 pub(super) fn flood_patch(
-    site: &Site,
+    Scene { site, open, .. }: &Scene,
     first: Cell,
     (marks, mark): (&mut [u32], u32),
     cells: &mut Vec<Cell>,
 ) -> Result<()> {
     let (layout, [rows, cols]) = (site.layout(), square_around(site, first, site.square()));
     cells.clear();
+    // Most squares have no wall.
+    if rows.clone().all(|row| open.holds_run(row, cols.clone())) {
+        for row in rows {
+            marks[row * layout.cols..][cols.clone()].fill(mark);
+            extend(cells, cols.clone().map(|col| (row, col)))?;
+        }
+        return Ok(());
+    }
     marks[layout.index(first)] = mark;
     push(cells, first)?;
     let mut done = 0;
@@ -264,7 +295,7 @@ pub(super) fn flood_patch(
         let (up, left) = (row.wrapping_sub(1), col.wrapping_sub(1));
         for next in [(up, col), (row + 1, col), (row, left), (row, col + 1)] {
             let is_inside = rows.contains(&next.0) && cols.contains(&next.1);
-            if is_inside && marks[layout.index(next)] == 0 && site.plan.is_open(next) {
+            if is_inside && marks[layout.index(next)] == 0 && open.holds(next) {
                 marks[layout.index(next)] = mark;
                 push(cells, next)?;
             }

@@ -21,6 +21,8 @@ pub(super) struct Queue {
     /// How many in a row have had to wait for it.
     streak: u32,
     pub passed: usize,
+    /// The gate that most of them passed last, by a majority vote, and its lead in that.
+    pub fed_by: (u32, usize),
     pub longest_wait: f64,
     /// Where that wait ended.
     pub cell: Cell,
@@ -39,6 +41,7 @@ impl Queue {
             wanted_at: f64::NEG_INFINITY,
             streak: 0,
             passed: 0,
+            fed_by: (u32::MAX, 0),
             longest_wait: 0.0,
             cell: gate.cell,
         }
@@ -74,20 +77,35 @@ impl Run<'_> {
         let (held_by, walker) = (self.queue_of(who), &mut self.walkers[who]);
         let (queue, waited) = (&mut self.queues[gate], time - walker.clock);
         queue.streak = if waited > 0.0 { queue.streak + 1 } else { 0 };
-        (queue.free_at, queue.passed) = (time + headway, queue.passed + 1);
+        // A corridor is a row of narrowings, and would lose for good each moment that someone is late for one.
+        let is_inner = gate < self.scene.gates.narrowings.len();
+        let late = Some(time - queue.free_at).filter(|&late| is_inner && late < 2.0 * LULL);
+        queue.free_at = time + headway - late.unwrap_or(0.0).min(2.0 * headway);
+        (queue.passed, walker.laps) = (queue.passed + 1, walker.laps.saturating_add(1));
+        queue.fed_by = match queue.fed_by {
+            (_, 0) => (walker.passed[0], 1),
+            (gate, lead) if gate == walker.passed[0] => (gate, lead + 1),
+            (gate, lead) => (gate, lead - 1),
+        };
         (walker.clock, self.last_passage) = (time, time.max(self.last_passage));
         let kind = |gate: usize| self.scene.gates.all[gate].kind;
         let is_own = held_by.is_none_or(|held_by| held_by as usize == gate);
-        let is_last = gate >= self.scene.gates.narrowings.len();
+
         // A queue that backs up through other narrowings is the fault of the one at its head.
-        if !is_own && !is_last {
+        if !is_own && is_inner {
             return;
         }
         let is_queue = held_by.is_some() || queue.streak > 2 || waited >= 1.0;
         if is_queue && time - walker.due > queue.longest_wait {
             queue.longest_wait = time - walker.due;
-            if let Passage::Stair(_) = kind(gate) {
-                queue.cell = walker.cell;
+            if let Passage::Stair(number) = kind(gate) {
+                let link = self.scene.site.plan.links()[number];
+                let gap = |end| length(between(centre(end), centre(walker.cell), [1.0; 2]));
+                queue.cell = if gap(link.from()) <= gap(link.to()) {
+                    link.from()
+                } else {
+                    link.to()
+                };
             }
         }
         walker.held_by = (is_queue || waited > 0.0).then_some(gate as u32);

@@ -179,8 +179,9 @@ impl Piece {
         // A point on the side of a cell may be rounded into the wall beside it.
         let is_on_floor = layout.layer_around(self.cell.0).contains(&cell.0);
         if !is_on_floor || at[0] < 0.0 || at[1] < 0.0 || !site.walkable.is_open(cell) {
-            (at, cell) = (super::guide::settled(at, self.cell), self.cell);
+            cell = self.cell;
         }
+        at = super::guide::settled(at, cell);
         let (top, [height, width]) = (layout.layer_around(cell.0).start, site.usual_scale());
         Some(Spot {
             person: self.who,

@@ -123,7 +123,7 @@ impl Crowd {
         let mut waits = collect(open.iter().map(|&open| if open { 0.0 } else { f64::NAN }))?;
         let (mut is_seen, mut cells) = (zeroed::<u32>(layout.cells())?, Vec::new());
         for &(first, wait) in &self.record.waits {
-            flood_patch(site, first, (&mut is_seen, 1), &mut cells)?;
+            flood_patch(&self.scene, first, (&mut is_seen, 1), &mut cells)?;
             (cells.iter()).for_each(|&cell| waits[layout.index(cell)] = wait);
         }
         Ok(waits)

@@ -37,6 +37,10 @@ pub(super) struct Walker {
     pub status: Status,
     pub cell: Cell,
     pub patch: u32,
+    /// When they came into that cell.
+    pub entered: f64,
+    /// Until this time they fan out from the end of a stair, which is wider than its cell.
+    pub fans_until: f64,
     /// What is left of the leg that they are on.
     pub leg: Option<Leg>,
     /// The index of their guide, and how often they have changed it for a queue.
@@ -57,6 +61,8 @@ pub(super) struct Walker {
     pub stride: Stride,
     /// The lowest value that they have got to, and when.
     pub best: (f64, f64),
+    /// How many gates they have passed since then.
+    pub laps: u8,
     /// Someone who stands in their way. They don't look again until that one moves, or until the time.
     pub waits_for: (u32, f64),
     /// The deadline that a quicker way must have to be as good as their safest. It moves on as they walk.
@@ -112,7 +118,8 @@ pub(super) struct Run<'a> {
     pub active: Vec<usize>,
     /// Those who have not set off, the last first, with the time at which they do or are trapped.
     idle: Vec<(f64, usize)>,
-    /// The start and the end of this step.
+    /// How many steps there have been, and the start and the end of this one.
+    pub steps: usize,
     pub now: f64,
     pub end: f64,
     /// When anyone last passed a gate.
@@ -151,6 +158,7 @@ impl<'a> Run<'a> {
             arrivals: Vec::new(),
             active: Vec::new(),
             idle: Vec::new(),
+            steps: 0,
             now: 0.0,
             end: 0.0,
             last_passage: scene.start,
@@ -189,6 +197,8 @@ impl<'a> Run<'a> {
             status: Status::Idle,
             cell,
             patch: 0,
+            entered: 0.0,
+            fans_until: 0.0,
             leg: None,
             guide,
             changes: 0,
@@ -200,6 +210,7 @@ impl<'a> Run<'a> {
             held_by: None,
             stride: Stride::FREE,
             best: (f64::INFINITY, person.delay),
+            laps: 0,
             waits_for: (NO_ONE, 0.0),
             needs: person.delay + spare - 0.05 * spare.max(0.0),
         });
@@ -230,7 +241,7 @@ impl<'a> Run<'a> {
             (true, Some(&(time, _))) => time.max(self.end),
             (false, _) => self.end,
         };
-        self.end = self.now + self.scene.step;
+        (self.steps, self.end) = (self.steps + 1, self.now + self.scene.step);
         while let Some((time, who)) = self.idle.pop_if(|(time, _)| *time < self.end) {
             if !self.is_caught(who, time)? {
                 self.walkers[who].status = Status::Walking;
@@ -272,11 +283,7 @@ impl<'a> Run<'a> {
     pub fn is_caught(&mut self, who: usize, time: f64) -> Result<bool> {
         let lost = self.scene.site.lost_at(self.walkers[who].cell);
         if lost <= time {
-            self.finish(
-                who,
-                Fate::Trapped,
-                lost.max(self.bodies[who].moved).max(0.0),
-            )?;
+            self.finish(who, Fate::Trapped, lost.max(self.walkers[who].entered))?;
         }
         Ok(lost <= time)
     }

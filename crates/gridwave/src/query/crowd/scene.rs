@@ -23,6 +23,8 @@ pub(super) struct Scene {
     pub population: Arc<Population>,
     pub gates: Gates,
     pub metric: Metric,
+    /// The cells that are open on the plan, and those that are walkable.
+    pub open: Bitmap,
     pub walkable: Bitmap,
     pub link_ends: Bitmap,
     pub families: Vec<Family>,
@@ -104,6 +106,7 @@ impl Scene {
             gates: Gates::new(&site, &rules, &settings.workers()?)?,
             metric: settings.metric(Features::NONE)?,
             step: stride / quickest,
+            open: Bitmap::of_open_cells(site.plan.terrain())?,
             walkable: Bitmap::of_open_cells(site.walkable.terrain())?,
             site,
             rules,

@@ -167,3 +167,8 @@ pub(super) fn length(vector: Point) -> f64 {
 pub(super) fn between(from: Point, to: Point, scale: Point) -> Point {
     [(to[0] - from[0]) * scale[0], (to[1] - from[1]) * scale[1]]
 }
+
+#[inline(always)]
+pub(super) fn cell_at(point: Point) -> Cell {
+    (point[0] as u32 as usize, point[1] as u32 as usize)
+}

@@ -7,7 +7,8 @@ use super::guide::{Leg, settled};
 use super::lanes::Mesh;
 use super::patches::{NO_ONE, Throng};
 use super::run::{Run, Status};
-use super::site::{Point, between, dot, length};
+use super::site::{Point, between, cell_at, dot, length};
+use super::walk::MARGIN;
 use crate::graph::{Graph, MoveKind};
 use crate::{Cell, Result};
 
@@ -45,13 +46,17 @@ const DOZE: f64 = 3.0;
 /// Someone who gets nowhere for this many seconds, and is in no queue, squeezes past.
 const PATIENCE: f64 = 10.0;
 
-/// No more of a patch's people than this are looked at, which bounds the work if a raster heaps them up.
+/// So does someone whom the crowd has carried through this many gates and no nearer to their exit.
+const MOST_LAPS: u8 = 8;
+
+/// No more of a patch's people than this are looked at, nor given way to, which bounds the work if a raster heaps them up.
 const MOST_SEEN: usize = 24;
+const MOST_OTHERS: usize = 15;
 
 /// The people who may be in someone's way, each with where they stand from there, in metres.
 struct Others {
     count: usize,
-    all: [(Point, u32); 32],
+    all: [(Point, u32); MOST_OTHERS + 1],
 }
 
 impl Others {
@@ -62,9 +67,9 @@ impl Others {
         for &(offset, other) in &self.all[..self.count] {
             let along = dot(offset, heading);
             let overlap = SPACING * SPACING - (dot(offset, offset) - along * along);
-            if along > 0.0 && overlap > 0.0 && along - overlap.sqrt() < least.0 {
-                least = (along - overlap.sqrt(), other);
-            }
+            let room = along - overlap.max(0.0).sqrt();
+            let stops = (along > 0.0) & (overlap > 0.0) & (room < least.0);
+            least = if stops { (room, other) } else { least };
         }
         (least.0.max(0.0), least.1)
     }
@@ -107,15 +112,20 @@ impl Run<'_> {
         }
 
         let value = self.guides[walker.guide].way.value(walker.cell);
+        if value < walker.best.0 {
+            walker.laps = 0;
+        }
         if value < walker.best.0 || held_by.is_some() {
             walker.best = (value.min(walker.best.0), self.now);
         }
         let speed = walker.rate * walker.stride.share / leg.pace;
-        if self.now - walker.best.1 > PATIENCE + site.cell_side() / speed {
+        if self.now - walker.best.1 > PATIENCE + site.cell_side() / speed || walker.laps > MOST_LAPS
+        {
             return Ok(());
         }
         let wanted = (speed * (self.end - walker.clock)).min(2.0 * SPACING);
         let lane = lane.filter(|&lane| self.clear_of_walls(who, lane, wanted) >= wanted);
+        let lane = self.for_own_exit(who, lane, wanted)?;
         let heading = lane.unwrap_or(leg.heading);
         self.bodies[who].heading = heading;
         let others = self.others(who, wanted + SPACING);
@@ -125,11 +135,13 @@ impl Run<'_> {
             self.join_queue_of(who, blocker);
             if self.reaches_stair(who)? {
                 return Ok(());
-            } else if throng.density() < FREE_DENSITY && self.may_overtake(who, blocker) {
+            } else if self.may_overtake(who, blocker, &throng) {
                 let veer = self.veer(who, blocker);
                 aside = Some(veer).filter(|&veer| self.clear_of_walls(who, veer, wanted) >= wanted);
-                room = f64::INFINITY;
-            } else if let Some((heading, more)) = self.best_turn(who, &others, [room, wanted]) {
+                (aside, room) = (self.for_own_exit(who, aside, wanted)?, f64::INFINITY);
+            } else if let Some((heading, more)) = self.best_turn(who, &others, [room, wanted])
+                && self.for_own_exit(who, Some(heading), more)?.is_some()
+            {
                 (aside, room) = (Some(heading), more);
             } else if room < SHUFFLE.min(wanted / 2.0) {
                 (aside, room, self.walkers[who].waits_for) = (None, 0.0, (blocker, self.now));
@@ -168,10 +180,36 @@ impl Run<'_> {
         Ok((dot(heading, own) < 0.998).then_some(heading))
     }
 
-    /// Whether someone may pass another without waiting for a gap, given that there are few people about.
-    fn may_overtake(&self, who: usize, other: u32) -> bool {
+    /// Whether someone passes another without waiting for a gap: where there are few people, or just off a stair.
+    fn may_overtake(&self, who: usize, other: u32, throng: &Throng) -> bool {
         let [walker, other] = [who, other as usize].map(|at| &self.walkers[at]);
-        walker.held_by.is_none() && other.rate < walker.rate
+        let is_quicker = other.rate < walker.rate && throng.density() < FREE_DENSITY;
+        walker.held_by.is_none() && (is_quicker || self.now < walker.fans_until)
+    }
+
+    /// A heading, unless so many metres on it would take someone to where another exit is the one to go to.
+    fn for_own_exit(
+        &mut self,
+        who: usize,
+        heading: Option<Point>,
+        metres: f64,
+    ) -> Result<Option<Point>> {
+        let (scene, walker, at) = (self.scene, &self.walkers[who], self.bodies[who].at);
+        let guide = &mut self.guides[walker.guide];
+        let Some(towards) = heading.filter(|_| guide.way.has_several_exits) else {
+            return Ok(heading);
+        };
+        let scale = scene.site.scale(walker.cell.0);
+        let own = guide.exit_from(scene, walker.cell)?;
+        // A cell on the very divide may lead either way, so they stay a little short of it.
+        for metres in [metres, metres + 2.0 * scene.site.cell_side()] {
+            let end = cell_at([0, 1].map(|axis| at[axis] + towards[axis] * metres / scale[axis]));
+            let has_way = scene.site.layout().contains(end) && guide.way.value(end) < f64::INFINITY;
+            if has_way && guide.exit_from(scene, end)? != own {
+                return Ok(None);
+            }
+        }
+        Ok(heading)
     }
 
     /// The heading that leads a little away from someone else.
@@ -195,30 +233,42 @@ impl Run<'_> {
         let scale = self.scene.site.scale(walker.cell.0);
         let mut others = Others {
             count: 0,
-            all: [([0.0; 2], 0); 32],
+            all: [([0.0; 2], 0); MOST_OTHERS + 1],
         };
+        // These are the squares of the metres to the patches before and after their own, on each axis.
+        let first = self.patches.all[walker.patch as usize].corner;
+        let gaps = [0, 1].map(|axis| {
+            let within = body.at[axis] - first[axis];
+            let gaps = [within, 0.0, self.patches.square[axis] as f64 - within];
+            gaps.map(|cells| cells * cells * scale[axis] * scale[axis])
+        });
         for near in self.patches.around(walker.patch) {
+            let [down, right] = near.offset.map(|offset| (offset + 1) as usize);
+            if gaps[0][down] + gaps[1][right] >= reach * reach {
+                continue;
+            }
             let mut next = self.patches.all[near.patch as usize].first;
             for _ in 0..MOST_SEEN {
                 let Some(other) = self.bodies.get(next as usize) else {
                     break;
                 };
                 let offset = between(body.at, other.at, scale);
-                if dot(offset, offset) < reach * reach && others.count < others.all.len() {
-                    // This is the same for both but for its sign, so of two people only one gives way.
-                    let (own, theirs) = (dot(offset, body.heading), dot(offset, other.heading));
-                    let is_ahead =
-                        own + theirs > 0.0 || (offset == [0.0; 2] && (next as usize) < who);
-                    let is_going =
-                        other.heading != [0.0; 2] && dot(body.heading, other.heading) > -0.5;
-                    if is_ahead && is_going {
-                        let offset = [0, 1].map(|axis| offset[axis] + 1e-6 * body.heading[axis]);
-                        others.all[others.count] = (offset, next);
-                        others.count += 1;
-                    }
-                }
+                // This is the same for both but for its sign, so of two people only one gives way.
+                let lead = dot(offset, body.heading) + dot(offset, other.heading);
+                let is_ahead = (lead > 0.0) | ((lead == 0.0) & ((next as usize) < who));
+                let is_going =
+                    (other.heading != [0.0; 2]) & (dot(body.heading, other.heading) > -0.5);
+                // Few of them count, and which cannot be foreseen, so this has no branch.
+                others.all[others.count.min(MOST_OTHERS)] = (offset, next);
+                others.count +=
+                    usize::from(is_ahead & is_going & (dot(offset, offset) < reach * reach));
                 next = other.next;
             }
+        }
+        others.count = others.count.min(MOST_OTHERS);
+        // Of two people on one spot, the first is just ahead.
+        for (offset, _) in &mut others.all[..others.count] {
+            *offset = [0, 1].map(|axis| offset[axis] + 1e-6 * body.heading[axis]);
         }
         others
     }
@@ -269,6 +319,9 @@ impl Run<'_> {
         };
         let pace = leg.pace * detour(heading);
         let walker = &mut self.walkers[who];
+        if cell != walker.cell {
+            walker.entered = walker.clock;
+        }
         (walker.cell, walker.leg, walker.stride.aside) = (cell, None, Some((heading, pace)));
         Ok(())
     }
@@ -278,20 +331,22 @@ impl Run<'_> {
         let (walker, mut at) = (&self.walkers[who], self.bodies[who].at);
         let (mut cell, mut gone) = (cell_at(at), 0.0);
         // Half-way through a slanted move, people stand in a cell beside it. They may turn from there too.
-        let mut gates =
-            self.scene
-                .gates
-                .crossed(self.patches.gates(walker.patch), walker.cell, cell);
         let is_astray = cell != walker.cell
-            && (!self.may_step_aside(who, walker.cell, cell) || gates.next().is_some());
+            && (!self.may_step_aside(who, walker.cell, cell)
+                || self.gate_between(who, walker.cell, cell).is_some());
         if is_astray || walker.has_turn {
             return 0.0;
         }
         let scale = self.scene.site.scale(cell.0);
         loop {
-            let leg = Leg::to_side(cell, at, heading, scale, 1.0);
+            let mut leg = Leg::to_side(cell, at, heading, scale, 1.0);
+            let is_open = self.is_in_the_open(who, cell);
+            if is_open {
+                leg.length = self.guides[walker.guide].way.leap;
+                leg.cell = cell_at(leg.along(at, leg.length, scale));
+            }
             gone += leg.length;
-            if gone >= most || !self.may_step_aside(who, cell, leg.cell) {
+            if gone >= most || !(is_open || self.may_step_aside(who, cell, leg.cell)) {
                 return gone.min(most);
             }
             (cell, at) = (
@@ -310,16 +365,13 @@ impl Run<'_> {
         if !is_on_floor || to.1 >= terrain.layout.cols || way.value(to) == f64::INFINITY {
             return false;
         }
-        let mut gates = scene
-            .gates
-            .crossed(self.patches.gates(walker.patch), from, to);
-        let heading = [0, 1].map(|axis| self.bodies[who].heading[axis] / site.scale(from.0)[axis]);
-        let is_back = gates.any(|gate| {
-            !walker.passed.contains(&(gate as u32))
-                && !scene.gates.narrowings[gate].leads_to(to, heading)
+        let is_back = self.gate_between(who, from, to).is_some_and(|gate| {
+            let heading =
+                [0, 1].map(|axis| self.bodies[who].heading[axis] / site.scale(from.0)[axis]);
+            !scene.gates.narrowings[gate].leads_to(to, heading)
         });
         let is_harder = terrain.costs.is_some() && terrain.cost(to) > 2.0 * terrain.cost(from);
-        let is_lost = site.lost_at(to) < site.lost_at(from).min(self.end + DOZE);
+        let is_lost = site.lost_at(to) < site.lost_at(from).min(self.end + MARGIN);
         let graph = || Graph::new(terrain, scene.metric);
         let is_steep = site.options.max_slope.is_some()
             && graph().after_step(0.0, from, to, MoveKind::Walk) == f64::INFINITY;
@@ -338,10 +390,6 @@ impl Run<'_> {
     pub(super) fn is_on_floor(&self, who: usize) -> bool {
         matches!(self.walkers[who].status, Status::Walking | Status::AtStair)
     }
-}
-
-fn cell_at(point: Point) -> Cell {
-    (point[0] as usize, point[1] as usize)
 }
 
 fn turned([down, right]: Point, [cosine, sine]: Point) -> Point {

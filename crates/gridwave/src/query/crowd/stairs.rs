@@ -198,7 +198,8 @@ impl Run<'_> {
             let patch = self.patches.visit(landing)?;
             self.join(who, patch);
             let walker = &mut self.walkers[who];
-            (walker.status, walker.clock) = (Status::Walking, time);
+            (walker.status, walker.clock, walker.entered) = (Status::Walking, time, time);
+            walker.fans_until = time + mouth(width) / self.persons[who].speed;
             (walker.held_by, walker.stride, walker.best.1) = (None, Stride::FREE, time);
             (self.bodies[who].heading, self.bodies[who].moved) = ([0.0; 2], time);
             self.mark(who, time, Some(State::Walking))?;

@@ -4,12 +4,17 @@ use std::cmp::Reverse;
 
 use super::results::Record;
 use super::run::Run;
+use super::site::{between, centre, length};
 use crate::memory::{collect, push, zeroed};
 use crate::sorting::sort_by_key;
 use crate::{Bottleneck, ExitUse, Fate, Headcount, Passage, Result};
 
 /// A shorter wait than this, in seconds, is no queue.
 const LEAST_WAIT: f64 = 1.0;
+
+/// The most metres, beyond its width, from one gate of a queue to the next, and the most of those in a row.
+const ROW_GAP: f64 = 1.0;
+const LONGEST_ROW: usize = 64;
 
 impl Run<'_> {
     pub(super) fn into_record(self) -> Result<Record> {
@@ -63,24 +68,40 @@ impl Run<'_> {
 
     fn bottlenecks(&self, exits: &[ExitUse]) -> Result<Vec<Bottleneck>> {
         let (gates, mut list) = (&self.scene.gates, Vec::new());
-        // An exit and the narrowings of its own door are one bottleneck.
-        let mut at_exits = zeroed::<f64>(exits.len())?;
-        for (gate, queue) in gates.all.iter().zip(&self.queues) {
-            let mut found = Bottleneck {
+        let mut waits = zeroed::<f64>(gates.all.len())?;
+        let queued = self
+            .queues
+            .iter()
+            .enumerate()
+            .filter(|(_, queue)| queue.longest_wait >= LEAST_WAIT);
+        for (gate, queue) in queued {
+            let first = std::iter::successors(Some(gate), |&gate| self.feeder(gate))
+                .take(LONGEST_ROW)
+                .last();
+            // An exit and the narrowings of its own door are one bottleneck.
+            let named = first
+                .into_iter()
+                .flat_map(|first| [gate, first])
+                .find_map(|gate| match gates.all[gate].kind {
+                    Passage::Exit(number) => Some(gates.of_exit(number)),
+                    Passage::Stair(_) => Some(gate),
+                    Passage::Narrowing => None,
+                });
+            let longest = &mut waits[named.or(first).unwrap_or(gate)];
+            *longest = longest.max(queue.longest_wait);
+        }
+        for ((gate, queue), longest_wait) in gates.all.iter().zip(&self.queues).zip(waits) {
+            let found = Bottleneck {
                 kind: gate.kind,
                 cell: queue.cell,
                 width: gate.width,
-                people: queue.passed as f64,
-                longest_wait: queue.longest_wait,
+                people: match gate.kind {
+                    Passage::Exit(number) => exits[number].people,
+                    _ => queue.passed as f64,
+                },
+                longest_wait,
             };
-            if let Passage::Exit(number) = gate.kind {
-                at_exits[number] = at_exits[number].max(queue.longest_wait);
-                if !std::ptr::eq(gate, &gates.all[gates.of_exit(number)]) {
-                    continue;
-                }
-                (found.people, found.longest_wait) = (exits[number].people, at_exits[number]);
-            }
-            if found.longest_wait >= LEAST_WAIT {
+            if longest_wait > 0.0 {
                 push(&mut list, found)?;
             }
         }
@@ -92,5 +113,21 @@ impl Run<'_> {
             )
         });
         Ok(list)
+    }
+
+    /// The gate just before another, if it passes much the same people and is no wider. One queue waits at
+    /// a whole row of such gates, and is named after the first.
+    fn feeder(&self, gate: usize) -> Option<usize> {
+        let (site, gates, queue) = (&self.scene.site, &self.scene.gates.all, &self.queues[gate]);
+        let (last, lead) = (queue.fed_by.0 as usize, queue.fed_by.1);
+        let before = self.queues.get(last)?;
+        let gap = length(between(
+            centre(queue.cell),
+            centre(before.cell),
+            site.scale(queue.cell.0),
+        ));
+        let is_near =
+            gap <= ROW_GAP + gates[gate].width && gates[last].width <= 1.1 * gates[gate].width;
+        (is_near && 2 * lead > before.passed.max(queue.passed)).then_some(last)
     }
 }

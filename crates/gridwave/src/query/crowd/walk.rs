@@ -2,11 +2,15 @@
 
 use super::guide::{Leg, Next, settled};
 use super::run::{Run, Status, Stride};
+use super::site::cell_at;
 use crate::memory::push;
 use crate::{Cell, Choice, Fate, Result, State};
 
 /// Someone who makes less than this share of their speed is shown as queueing.
 const CRAWL: f64 = 0.3;
+
+/// No one leaves their way for a cell that is lost within this many seconds.
+pub(super) const MARGIN: f64 = 3.0;
 
 impl Run<'_> {
     pub(super) fn take_turn(&mut self, who: usize) -> Result<()> {
@@ -14,7 +18,10 @@ impl Run<'_> {
             self.walkers[who].clock = self.end;
             return Ok(());
         }
-        self.take_quicker_way(who)?;
+        // The answer changes slowly, so each asks at their start and then only now and again.
+        if self.bodies[who].moved < 0.0 || (who + self.steps).is_multiple_of(4) {
+            self.take_quicker_way(who)?;
+        }
         let (scene, walker, at) = (self.scene, &mut self.walkers[who], self.bodies[who].at);
         if walker.leg.is_none()
             && let Next::Walk(leg) = self.guides[walker.guide].next(scene, walker.cell, at)?
@@ -50,7 +57,9 @@ impl Run<'_> {
     pub(super) fn walk(&mut self, who: usize) -> Result<()> {
         let scene = self.scene;
         loop {
-            let Some(mut leg) = self.next_leg(who)? else {
+            let leap = self.leap(who)?;
+            let Some(mut leg) = leap.map_or_else(|| self.next_leg(who), |leg| Ok(Some(leg)))?
+            else {
                 return Ok(());
             };
             let (walker, body) = (&mut self.walkers[who], &mut self.bodies[who]);
@@ -83,7 +92,7 @@ impl Run<'_> {
                 return self.stand(who);
             }
             walker.leg = Some(leg);
-            if leg.cell != walker.cell && !self.enter(who, leg.cell)? {
+            if leg.cell != walker.cell && !self.enter(who, leg.cell, leap.is_some())? {
                 return Ok(());
             }
             let (length, beyond) = (leg.beyond, 0.0);
@@ -94,8 +103,80 @@ impl Run<'_> {
             });
             if length <= 0.0 {
                 self.bodies[who].at = settled(self.bodies[who].at, leg.cell);
+                if leap.is_some() && metres >= most {
+                    return self.stand(who);
+                }
             }
         }
+    }
+
+    /// A leg across several cells at once, where there is nothing to meet on them.
+    #[inline]
+    fn leap(&mut self, who: usize) -> Result<Option<Leg>> {
+        let (scene, walker, at) = (self.scene, &self.walkers[who], self.bodies[who].at);
+        let (way, cell) = (&self.guides[walker.guide].way, walker.cell);
+        let is_mid_move = walker.leg.is_some() && !way.is_any_angle();
+        if is_mid_move || walker.has_turn || !self.is_in_the_open(who, cell) {
+            return Ok(None);
+        }
+        let guide = &mut self.guides[walker.guide];
+        let (heading, pace, unit) = match (walker.stride.aside, walker.leg) {
+            (Some((heading, pace)), _) => (heading, pace, None),
+            (None, Some(leg)) => (leg.heading, leg.pace, None),
+            (None, None) => match guide.next(scene, cell, at)? {
+                Next::Walk(leg) => (
+                    leg.heading,
+                    leg.pace,
+                    (leg.beyond > 0.0).then_some(2.0 * leg.beyond),
+                ),
+                _ => return Ok(None),
+            },
+        };
+        let (way, speed) = (&guide.way, walker.rate * walker.stride.share / pace);
+        let most = walker
+            .stride
+            .room
+            .min((self.end - walker.clock) * speed)
+            .min(way.leap);
+        let length = unit.map_or(most, |unit| (most / unit) as u32 as f64 * unit);
+        let mut leg = Leg {
+            heading,
+            length,
+            cell,
+            beyond: 0.0,
+            pace,
+        };
+        leg.cell = cell_at(leg.along(at, length, scene.site.scale(cell.0)));
+        let fall = way.value(cell) - way.value(leg.cell);
+        // One move is repeated only if each of them is a best one, so that the way's own time is kept.
+        let is_on_way = match unit {
+            Some(_) => (fall - length * pace).abs() < 1e-4 * length,
+            None => fall > 0.0 || walker.stride.aside.is_some(),
+        };
+        let is_clear =
+            is_on_way && fall.is_finite() && self.gate_between(who, cell, leg.cell).is_none();
+        Ok((is_clear && length > 0.0).then_some(leg))
+    }
+
+    /// Whether someone can go a leap from a cell in any direction, and meet neither a wall nor the hazard.
+    #[inline]
+    pub(super) fn is_in_the_open(&self, who: usize, cell: Cell) -> bool {
+        let walker = &self.walkers[who];
+        self.guides[walker.guide].way.is_roomy(cell)
+            && self.patches.all[walker.patch as usize].lost_around > self.end + MARGIN
+    }
+
+    /// The first narrowing between two cells that has not just let someone through.
+    #[inline]
+    pub(super) fn gate_between(&self, who: usize, from: Cell, to: Cell) -> Option<usize> {
+        let walker = &self.walkers[who];
+        let mut gates = self
+            .scene
+            .gates
+            .crossed(self.patches.gates(walker.patch), from, to);
+        // One move may cross more gates than they remember, and takes those in order.
+        let is_next = |gate: u32| !walker.has_turn || gate > walker.passed[0];
+        gates.find(|&gate| is_next(gate as u32) && !walker.passed.contains(&(gate as u32)))
     }
 
     /// The leg that someone walks next. It is `None` once they have come to a stair or an exit, or can't go on.
@@ -150,15 +231,15 @@ impl Run<'_> {
         }
     }
 
-    /// Moves someone into the next cell. Returns whether they may walk on.
+    /// Moves someone into the next cell, to which the way may be known to be clear. Returns whether they may walk on.
     #[inline]
-    fn enter(&mut self, who: usize, cell: Cell) -> Result<bool> {
-        let (scene, walker) = (self.scene, &self.walkers[who]);
+    fn enter(&mut self, who: usize, cell: Cell, is_clear: bool) -> Result<bool> {
+        let walker = &self.walkers[who];
         let (from, time, here) = (walker.cell, walker.clock, walker.patch);
-        let gates = scene.gates.crossed(self.patches.gates(here), from, cell);
-        let gate = { gates }.find(|&gate| !walker.passed.contains(&(gate as u32)));
-
-        if walker.stride.aside.is_some() && !self.may_step_aside(who, from, cell) {
+        let gate = (!is_clear)
+            .then(|| self.gate_between(who, from, cell))
+            .flatten();
+        if !is_clear && walker.stride.aside.is_some() && !self.may_step_aside(who, from, cell) {
             self.walkers[who].leg = None;
             self.bodies[who].at = settled(self.bodies[who].at, from);
             return self.stand(who).map(|()| false);
@@ -179,7 +260,7 @@ impl Run<'_> {
         if std::mem::take(&mut walker.has_turn) {
             walker.held_by = walker.held_by.filter(|gate| !walker.passed.contains(gate));
         }
-        (walker.cell, self.bodies[who].moved) = (cell, time);
+        (walker.cell, walker.entered, self.bodies[who].moved) = (cell, time, time);
         Ok(!self.is_caught(who, time)?)
     }
 }

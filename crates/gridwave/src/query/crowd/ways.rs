@@ -19,6 +19,9 @@ pub(super) const LEAST_COST: f64 = 1e-6;
 /// shortest then has the most time to spare.
 const NEVER: f64 = 1e6;
 
+/// On small cells, people go up to this many metres at once where nothing is in the way.
+const LEAP: f64 = 0.3;
+
 /// What a way is the best by.
 #[derive(Clone, Copy)]
 pub(super) enum Aim {
@@ -51,6 +54,12 @@ pub(super) struct Way {
     metric: Metric,
     heights: Heights,
     is_end: Bitmap,
+    /// The cells that have only plain, open ground within `leap` metres, with no exit, link or toll.
+    roomy: Bitmap,
+    pub leap: f64,
+    pub has_several_exits: bool,
+    /// Whether any cell costs more on its map than it does to walk on.
+    pub is_repriced: bool,
     /// The cells in which people are out, in order, with the numbers of their exits.
     ends: Vec<(Cell, usize)>,
     /// The two ends of each link in each of its directions, in order, and then the cheapest first, with its number.
@@ -85,7 +94,8 @@ impl Way {
             grid.set_links(&links)?;
             known = None;
         }
-        if price_cells(site, &mut grid, tolls)? {
+        let is_repriced = price_cells(site, &mut grid, tolls)?;
+        if is_repriced {
             known = None;
         }
 
@@ -111,7 +121,12 @@ impl Way {
                 Heights::Own(lateness(site, query, rate, start)?)
             }
         };
+        let (roomy, leap) = roomy_cells(site, &is_end, tolls)?;
         Ok(Self {
+            roomy,
+            leap,
+            has_several_exits: ends.iter().any(|end| end.1 != ends[0].1),
+            is_repriced,
             metric: settings.metric(Features::NONE)?,
             grid,
             heights,
@@ -157,6 +172,11 @@ impl Way {
         self.is_end.holds(cell)
     }
 
+    #[inline]
+    pub fn is_roomy(&self, cell: Cell) -> bool {
+        self.roomy.holds(cell)
+    }
+
     pub fn ends(&self) -> impl Iterator<Item = Cell> {
         self.ends.iter().map(|end| end.0)
     }
@@ -179,6 +199,30 @@ impl Heights {
             Values::Int(_) => Self::Own(crate::query::egress::in_floats(&field)?.into_owned()),
         })
     }
+}
+
+/// The cells from which people may leap, and how many metres.
+fn roomy_cells(site: &Site, is_end: &Bitmap, tolls: &Tolls) -> Result<(Bitmap, f64)> {
+    let (terrain, [height, width]) = (site.walkable.terrain(), site.usual_scale());
+    let reach = (1.01 * LEAP / site.cell_side()).min(32.0) as isize;
+    if reach < 2
+        || terrain.costs.is_some()
+        || terrain.heights.is_some()
+        || terrain.degrees.is_some()
+    {
+        return Ok((Bitmap::empty(terrain.layout)?, 0.0));
+    }
+    let mut plain = Bitmap::of_open_cells(terrain)?.with(is_end, |open, end| open & !end);
+    let stairs = site.stairs().flat_map(|(_, link)| [link.from(), link.to()]);
+    let cells = stairs.chain(tolls.cells.iter().map(|toll| toll.0));
+    cells
+        .filter(|&cell| terrain.layout.contains(cell))
+        .for_each(|cell| plain.remove(cell));
+    let square = collect((-reach..=reach).map(|down| (down, -reach..reach + 1)))?;
+    Ok((
+        plain.eroded(&square)?,
+        reach as f64 * height.min(width) * (1.0 - 1e-6),
+    ))
 }
 
 /// Raises free ground to the least cost, and adds the tolls. Returns whether that changed the map.
