@@ -40,7 +40,7 @@ def corner() -> Place:
 
 
 def stadium(people: int) -> Place:
-    """Stands of 500 seats on both sides of concourses. Each has a gangway of 2 m, and two share an exit of 3 m."""
+    """Stands of 500 seats, each with a gangway of 2 m. Two share a concourse and a 3 m exit."""
     across = math.ceil(math.sqrt(people / 1000))
     stands, others, exits = [], [], []
     for block in range(people // 1000):

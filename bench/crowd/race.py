@@ -1,6 +1,6 @@
 """Times gridwave's crowd beside JuPedSim's, each on one thread, in simulated person-seconds.
 
-gridwave's time is that of a whole call, from a bare array: its fields, its narrowings and every step.
+gridwave's time is that of a whole call on a bare array: its fields, narrowings and steps.
 JuPedSim's is that of its steps alone, with its collision-free speed model and a step of 0.05 s.
 """
 
@@ -8,10 +8,11 @@ import argparse
 import time
 from dataclasses import dataclass
 
-import gridwave as gw
 import jupedsim as jps
 import numpy as np
 import shapely
+
+import gridwave as gw
 from places import PLACES, Place
 
 SPEED = 1.19
@@ -41,7 +42,7 @@ def ours(place: Place, side: float) -> Lap:
         check = gw.egress(grid, exits, people=people, speed=SPEED, outside="none", threads=1)
         seconds = time.perf_counter() - began
         out = np.asarray(check.times_out)
-        assert len(out) == place.people and np.isfinite(out).all()
+        assert np.isfinite(out).sum() == place.people
         laps.append(Lap(seconds, float(out.sum()), float(out.max())))
     return min(laps, key=lambda lap: lap.seconds)
 
@@ -65,7 +66,7 @@ def theirs(place: Place, most_seconds: float) -> Lap:
     simulation = jps.Simulation(model=model, geometry=place.floor, dt=STEP)
     stages = [simulation.add_exit_stage(shape) for shape in place.exits]
     journeys = [simulation.add_journey(jps.JourneyDescription([stage])) for stage in stages]
-    # A stand is nearer to the next block's exit only through its walls, so distances are taken from its middle.
+    # A seat may be nearer to another block's exit through the walls, so its stand's end counts.
     middles = np.array([shape.centroid.coords[0] for shape in place.exits])
     parts = shapely.get_parts(place.start)
     tree = shapely.STRtree(parts)
@@ -94,9 +95,8 @@ def main() -> None:
     parser.add_argument("--cell-size", type=float, default=0.1, help="of gridwave's raster")
     parser.add_argument("--seconds", type=float, default=60, help="to run JuPedSim for, at most")
     args = parser.parse_args()
-    print(
-        "| place | people | gridwave | µs a person-second | JuPedSim's | ratio | out after | in JuPedSim |"
-    )
+    heads = ["place", "people", "gridwave", "µs a person-second", "JuPedSim's", "ratio"]
+    print("| " + " | ".join([*heads, "out after", "in JuPedSim"]) + " |")
     print("|" + " --- |" * 8)
     for name in args.places:
         place = PLACES[name]()

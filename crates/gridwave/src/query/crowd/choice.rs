@@ -38,6 +38,9 @@ pub(super) struct Chooser {
     crowd: usize,
 }
 
+/// Everyone with their outlook, the nearest to being out first.
+type Order = Vec<(usize, Outlook)>;
+
 /// The people who are on their way to one gate.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Load {
@@ -173,8 +176,7 @@ impl Run<'_> {
         })
     }
 
-    /// Also lists everyone with their outlook, the nearest to being out first.
-    fn count_loads(&mut self, workers: &Workers) -> Result<(Vec<(usize, Outlook)>, Vec<Load>)> {
+    fn count_loads(&mut self, workers: &Workers) -> Result<(Order, Vec<Load>)> {
         let mut order = Vec::new();
         for at in 0..self.active.len() {
             let who = self.active[at];
@@ -243,7 +245,8 @@ impl Run<'_> {
         }
         (walker.guide, walker.changes) = (new.guide, walker.changes + 1);
         (walker.held_by, walker.waits_for.0) = (None, NO_ONE);
-        walker.best = (f64::INFINITY, self.now);
+        // The time that they have lost is no fault of the gates on their new way.
+        (walker.best, walker.due) = ((f64::INFINITY, self.now), walker.clock);
     }
 
     /// The waits as costs: on the cells across each narrowing, on those around each exit, and on the stairs.
