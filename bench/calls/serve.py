@@ -114,6 +114,7 @@ def flags(flag: str | None, value: Any) -> list[str]:
     if isinstance(value, list):
         cells = value if isinstance(value[0], list) else [value]
         return [f"{flag}={','.join(map(str, cell))}" for cell in cells]
+    value = "false" if value is False else value
     return [
         flag if value is True else f"{flag}={value['npy'] if isinstance(value, dict) else value}"
     ]
