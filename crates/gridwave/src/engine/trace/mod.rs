@@ -38,11 +38,14 @@ impl<V: Fn(Cell) -> f64> Settled<'_, V> {
     ) -> impl Iterator<Item = (Move, f64)> {
         moves.filter_map(
             #[inline(always)]
-            move |step| {
-                let value = (self.value)(step.from);
-                (value <= level && self.graph.after(value, &step) <= level).then_some((step, value))
-            },
+            move |step| Some((step, self.start_if_tight(&step, level)?)),
         )
+    }
+
+    #[inline(always)]
+    fn start_if_tight(&self, step: &Move, level: f64) -> Option<f64> {
+        let value = (self.value)(step.from);
+        (value <= level && self.graph.after(value, step) <= level).then_some(value)
     }
 
     /// The tight walks and links into a cell whose value is `level`, each with the value at its start.
@@ -156,8 +159,9 @@ impl<'a> Tracer<'a> {
                     .filter(|&from| (settled.value)(from) < level && !graph.terrain.is_wall(cell))
                     .and_then(|from| graph.weighted_move(from, cell, back.map(|way| -way))),
             };
-            match settled.tight(step.into_iter(), level).next() {
-                Some((step, lower)) if lower < level => (cell, level) = (step.from, lower),
+            let Some(step) = step else { break };
+            match settled.start_if_tight(&step, level) {
+                Some(lower) if lower < level => (cell, level) = (step.from, lower),
                 _ => break,
             }
             self.step_to(cell, MoveKind::Walk)?;
