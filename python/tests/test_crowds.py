@@ -191,7 +191,7 @@ def test_the_curve_the_waits_and_the_animation(room, tmp_path):
 
     everyone.save(tmp_path / "crowd.gif")
     with Image.open(tmp_path / "crowd.gif") as animation:
-        assert 20 < animation.n_frames <= 241
+        assert 20 < animation.n_frames <= 161
     for save in (everyone.save_waits, everyone.save_curve):
         save(tmp_path / "picture.png", title="Ours")
         with Image.open(tmp_path / "picture.png") as picture:

@@ -7,7 +7,7 @@ use super::{Picture, Subject};
 
 const FEWEST_FRAMES: usize = 24;
 const MOST_FRAMES: usize = 96;
-const MOST_CROWD_FRAMES: f64 = 240.0;
+const MOST_CROWD_FRAMES: f64 = 160.0;
 const FRAME_CENTISECONDS: u16 = 7;
 const CROWD_CENTISECONDS: u16 = 10;
 const FIRST_FRAME_CENTISECONDS: u16 = 80;

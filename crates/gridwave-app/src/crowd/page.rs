@@ -179,7 +179,7 @@ impl CrowdAnswer<'_> {
             ),
             (
                 queues && is_quickest,
-                "People know the queues, weigh them against the walk, and may change their minds",
+                "People know the queues, and weigh them every 10 s. They take another way if it saves 10 s and a tenth of their time",
             ),
             (
                 queues,
@@ -188,6 +188,14 @@ impl CrowdAnswer<'_> {
             (
                 queues,
                 "Above 0.54 people a m², speed falls with the density D as SFPE's 1.4 × (1 − 0.266 × D) does, scaled to each person's own",
+            ),
+            (
+                queues,
+                "People keep 0.5 m from those ahead, so a queue takes up room. Those who have not set off, or are trapped, block no one",
+            ),
+            (
+                self.escape.is_some() && has_stairs,
+                "Someone on a stair shares the fate of its nearer end, unless the stair stops the hazard",
             ),
             (queues && has_stairs, &stair_width),
             (
