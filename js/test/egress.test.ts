@@ -97,7 +97,7 @@ test("a crowd of groups gives the same bits as the command line", (t) => {
   const count = escapeEveryone(room, race);
   equal(count.peopleSafe, ask("escape", "--everyone", "--until=12").people_safe);
   ok((count.peopleTrapped ?? 0) > 0);
-  equal(escapeEveryone(room, { ...race, queues: false }).peopleTrapped, 0);
+  equal(escapeEveryone(room, { exits: [2, 6], until: 12, people, queues: false }).peopleTrapped, 0);
   equal(egress(room, [2, 6], { people, loseEachExit: true }).without?.[0]?.peopleSealed, 20);
   throws(() => egress(room, [2, 6], { people: [{ count: 1, pace: 2 } as never] }), /pace/);
 });
