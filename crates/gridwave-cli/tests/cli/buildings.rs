@@ -185,7 +185,7 @@ fn an_escape_counts_the_people_inside() {
         3
     );
 
-    let open = run("escape - --everyone --people 8 --json", "F..E");
+    let open = run("escape - --everyone --people 8 --queues no --json", "F..E");
     assert_eq!(open.json(0)["people_safe"], 6);
 
     run("escape - --everyone --outside edge", "F..E").refuses(&["leaks"]);
