@@ -144,6 +144,24 @@ fn several_runs_report_the_ninety_fifth_percentile() {
 }
 
 #[test]
+fn several_runs_report_the_ninety_fifth_percentile_of_the_trapped() {
+    let (hall, people) = (Grid::open(9, 9).unwrap(), [Group::new(30).delay(0.0, 60.0)]);
+    let query = Escape::everyone(&hall).exits([(0, 4)]).until(40.0);
+    let crowd = query
+        .people(People::Groups(&people))
+        .runs(20)
+        .crowd()
+        .unwrap();
+    let second_worst = |all: &[f64]| {
+        let mut all = all.to_vec();
+        all.sort_by(f64::total_cmp);
+        all[18]
+    };
+    assert_eq!(crowd.headcount().trapped, second_worst(crowd.run_trapped()));
+    assert_eq!(crowd.time(), second_worst(crowd.run_times()));
+}
+
+#[test]
 fn a_raster_is_kept_to_and_its_fractions_add_up() {
     let plan = Grid::from_rows(&["....#.#"]).unwrap();
     let query = Egress::new(&plan).outside(&[]).exits([(0, 0)]);

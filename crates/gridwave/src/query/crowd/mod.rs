@@ -103,11 +103,18 @@ pub(super) fn evacuate(
         only = (rules.runs == 1).then_some(record);
     }
     let mut order = collect(0..rules.runs)?;
-    sort_by_key(&mut order, |&run| (run_times[run].to_bits(), run));
-    let run = order[(95 * rules.runs).div_ceil(100) - 1];
+    let rank = (95 * rules.runs).div_ceil(100) - 1;
+    sort_by_key(&mut order, |&run| run_times[run].to_bits());
+    let time = run_times[order[rank]];
+    // A run that traps many may well be over soon, so the trapped count first.
+    sort_by_key(&mut order, |&run| {
+        (run_trapped[run].to_bits(), run_times[run].to_bits(), run)
+    });
+    let run = order[rank];
     Ok(Crowd {
         record: only.map_or_else(|| record(run, rules.runs), Ok)?,
         scene: Arc::new(scene),
+        time,
         run,
         run_times,
         run_trapped,

@@ -10,8 +10,8 @@ use crate::{Cell, Exit, Headcount, Result};
 /// How a crowd of individuals leaves: they slow down where they are dense, and queue at every narrowing and stair.
 /// The model certifies no building.
 ///
-/// After several runs, all but [`Crowd::run_times`] and [`Crowd::run_trapped`] describe the run whose time is the
-/// 95th percentile.
+/// After several runs, [`Crowd::time`] is the 95th percentile of their times. The rest describes the run at the 95th
+/// percentile of the people trapped, and then of the time. If no one is trapped, that is the same run.
 ///
 /// ```
 /// use gridwave::{Egress, Grid, Passage, People};
@@ -30,6 +30,7 @@ use crate::{Cell, Exit, Headcount, Result};
 #[derive(Clone)]
 pub struct Crowd {
     pub(super) scene: Arc<Scene>,
+    pub(super) time: f64,
     pub(super) run: usize,
     pub(super) run_times: Vec<f64>,
     pub(super) run_trapped: Vec<f64>,
@@ -66,7 +67,7 @@ impl Crowd {
 
     /// When the last of those who get out is out, or 0 if no one does.
     pub fn time(&self) -> f64 {
-        self.record.time()
+        self.time
     }
 
     /// When the last person is out or trapped.
