@@ -1,8 +1,8 @@
 //! A building file, beside two small floors.
 #![no_main]
 
-use gridwave_fuzz::{read_as, scratch_file};
 use gridwave_formats::{Format, Input};
+use gridwave_fuzz::{read_as, scratch_file};
 
 libfuzzer_sys::fuzz_target!(init: {
     scratch_file("a.pgm", b"P2 3 2 255 0 255 255 255 255 255");

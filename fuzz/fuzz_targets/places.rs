@@ -3,8 +3,8 @@
 
 use std::sync::LazyLock;
 
-use gridwave_fuzz::{checked, scratch_file};
 use gridwave_formats::{Input, Map, Place, ReadOptions, Source, read_map};
+use gridwave_fuzz::{checked, scratch_file};
 
 static MAPS: LazyLock<[Map; 3]> = LazyLock::new(|| {
     let texts = [

@@ -1,8 +1,8 @@
 //! Each kind of side file, beside a small TIFF that has no coordinates of its own.
 #![no_main]
 
-use gridwave_fuzz::{read_as, scratch_file};
 use gridwave_formats::Input;
+use gridwave_fuzz::{read_as, scratch_file};
 
 const RASTER: &[u8] = include_bytes!("../seeds/side_files/raster.tif");
 

@@ -163,7 +163,7 @@ impl CrowdAnswer<'_> {
             ),
             (
                 self.crowd.run_times().len() > 1,
-                "All tables and pictures but that of the runs show the run at the 95th percentile of time",
+                "All tables and pictures but that of the runs show the run at the 95th percentile of the people trapped, and then of time",
             ),
             (
                 !queues,

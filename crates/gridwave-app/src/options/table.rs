@@ -65,7 +65,7 @@ table! {
         choice: Choice "RULE", "nearest" for [EVERYONE EGRESS] => choice;
         /// Fixes where people stand, and the speeds and delays that they draw.
         seed: Count "N", "0" for [EVERYONE EGRESS] => seed;
-        /// How often the crowd is drawn and run. The results are those of the run at the 95th percentile of time.
+        /// How often the crowd is drawn and run. The time out and the count of the trapped are each their 95th percentile.
         runs: Size "N", "1" for [EVERYONE EGRESS] => runs;
         /// Whether people slow each other and queue. If not, each walks as if alone.
         queues: bool "BOOL", "true" for [EVERYONE EGRESS] => queues;

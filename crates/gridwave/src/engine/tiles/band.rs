@@ -132,7 +132,8 @@ impl<T: TileLane> Band<'_, T> {
     }
 
     /// Offers values to an edge or a row of `tile`, and queues the tile if it gains by any.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg(feature = "threads")]
+    #[inline(always)]
     pub fn deliver<S: Simd>(
         &mut self,
         simd: S,
