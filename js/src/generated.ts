@@ -158,8 +158,8 @@ export interface EvacuationOptions<C extends AnyCell = Cell> extends SlackOption
   /** Fixes where people stand, and the speeds and delays that they draw. The default is 0. */
   seed?: number;
   /**
-   * How often the crowd is drawn and run. The results are those of the run at the 95th percentile
-   * of time. The default is 1.
+   * How often the crowd is drawn and run. The time out and the count of the trapped are each their
+   * 95th percentile. The default is 1.
    */
   runs?: number;
   /**
@@ -226,8 +226,8 @@ export interface EgressOptions<C extends AnyCell = Cell> extends SearchOptions {
   /** Fixes where people stand, and the speeds and delays that they draw. The default is 0. */
   seed?: number;
   /**
-   * How often the crowd is drawn and run. The results are those of the run at the 95th percentile
-   * of time. The default is 1.
+   * How often the crowd is drawn and run. The time out and the count of the trapped are each their
+   * 95th percentile. The default is 1.
    */
   runs?: number;
   /**
