@@ -137,6 +137,8 @@ impl<'a> Workers<'a> {
 
         use rayon::prelude::*;
 
+        // Later reports go by the clock. This one lets a long job be cancelled however quick the CPU is.
+        self.count(WORK_PER_REPORT, 0.0)?;
         let (cancelled, tuning) = (AtomicBool::new(false), self.tuning);
         let watch = |_| match cancelled.load(Relaxed) {
             true => ControlFlow::Break(()),
