@@ -103,6 +103,12 @@ impl<'a> Graph<'a> {
         Self { terrain, metric }
     }
 
+    /// The same map and rules, with other moves or prices.
+    #[inline(always)]
+    pub fn with_metric(self, metric: Metric) -> Self {
+        Self { metric, ..self }
+    }
+
     /// Whether this is one flat map with four or eight moves, and nothing else.
     #[inline(always)]
     pub fn is_simple(&self) -> bool {

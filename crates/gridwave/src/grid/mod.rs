@@ -34,7 +34,7 @@ pub use snapshot::Snapshot;
 use snapshot::Snapshots;
 
 use crate::error::check_positive;
-use crate::graph::Terrain;
+use crate::graph::{Graph, Metric, Terrain};
 use crate::memory::zeroed;
 use crate::{Cell, Error, ErrorKind, Moves, Result};
 
@@ -191,6 +191,11 @@ impl Grid {
     #[inline]
     pub(crate) fn terrain(&self) -> &Terrain {
         &self.map.terrain
+    }
+
+    #[inline(always)]
+    pub(crate) fn graph(&self, metric: Metric) -> Graph<'_> {
+        Graph::new(self.terrain(), metric)
     }
 
     /// An error about a cell that was a bad choice.

@@ -1,7 +1,7 @@
 //! The options that every query has.
 
 use crate::error::{LARGEST, check_range};
-use crate::graph::{Graph, Metric};
+use crate::graph::Metric;
 use crate::plan::{Features, Job, Plan, Units};
 use crate::workers::{Progress, Workers};
 use crate::{Cell, Corners, CostModel, Error, ErrorKind, Grid, Moves, Result, Walk};
@@ -113,7 +113,7 @@ impl<'a> Settings<'a> {
         }
         if self.grid.has_costs() {
             metric = metric.with_costs(options.cost_model);
-            Graph::new(self.grid.terrain(), metric).check_sums()?;
+            self.grid.graph(metric).check_sums()?;
         }
         Ok(metric)
     }
@@ -128,7 +128,7 @@ impl<'a> Settings<'a> {
     pub fn field_plan(&self) -> Result<Plan> {
         let (metric, walkable) = (self.metric(Features::NONE)?, self.walkable()?);
         let units = self.units(metric, &[]);
-        let graph = Graph::new(walkable.terrain(), units.metric);
+        let graph = walkable.graph(units.metric);
         let job = Job::Field { largest_start: 0.0 };
         Ok(Plan::new(job, &graph, units.whole, &self.workers()?.tuning))
     }

@@ -3,7 +3,6 @@
 use super::Field;
 use super::flow::Flow;
 use crate::engine::trace::{Settled, Tracer, pulled_taut};
-use crate::graph::Graph;
 use crate::memory::{cached, collect, zeroed};
 use crate::sorting::sort;
 use crate::workers::Workers;
@@ -97,7 +96,7 @@ impl Field<'_> {
     pub(super) fn settled(&self) -> Settled<'_, impl Fn(Cell) -> f64> {
         let metric = self.problem.units.metric_of_lengths();
         Settled {
-            graph: Graph::new(self.grid().terrain(), metric),
+            graph: self.grid().graph(metric),
             value: |cell| self.get(cell).unwrap_or(f64::INFINITY),
         }
     }

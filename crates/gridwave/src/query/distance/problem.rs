@@ -50,8 +50,7 @@ impl FieldProblem {
             // Thicker walls may leave a source no place, which must not go unnoticed.
             let is_inflated =
                 settings.options.radius().is_some() || settings.options.side().is_some();
-            let mut kept =
-                fled.sources(&Graph::new(grid.terrain(), metric), is_inflated, &workers)?;
+            let mut kept = fled.sources(&grid.graph(metric), is_inflated, &workers)?;
             extend(&mut kept.sources, listed.iter().copied())?;
             extend(&mut kept.numbers, kept.count..kept.count + listed.len())?;
             (listed, numbers) = (Arc::new(kept.sources), Some(Arc::new(kept.numbers)));
@@ -96,7 +95,7 @@ impl FieldProblem {
     }
 
     pub fn graph(&self) -> Graph<'_> {
-        Graph::new(self.grid.terrain(), self.units.metric)
+        self.grid.graph(self.units.metric)
     }
 
     pub fn plan(&self, workers: &Workers) -> Plan {

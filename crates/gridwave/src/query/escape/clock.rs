@@ -5,7 +5,7 @@ use fearless_simd::{Simd, f64x4};
 use super::Escape;
 use crate::engine::kernel::{Lane, Line, join_quads};
 use crate::engine::tiles::Convert;
-use crate::graph::{Graph, Metric};
+use crate::graph::Metric;
 use crate::plan::{Features, simple_ratio};
 use crate::query::options::Settings;
 use crate::{Result, TOLERANCE};
@@ -44,7 +44,7 @@ impl Clock {
             });
         }
         let walker = walker.at_speed(query.pace());
-        Graph::new(query.settings.grid.terrain(), walker).check_sums()?;
+        query.settings.grid.graph(walker).check_sums()?;
         Ok(Self {
             ticks: false,
             length: 1.0,

@@ -93,7 +93,7 @@ impl<'a> EscapeProblem<'a> {
     }
 
     pub fn graph(&self, metric: Metric) -> Graph<'_> {
-        Graph::new(self.walkable.terrain(), metric)
+        self.walkable.graph(metric)
     }
 
     pub fn plan(&self, only_time: bool) -> Plan {

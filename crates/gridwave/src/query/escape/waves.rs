@@ -9,7 +9,7 @@ use super::{Outcome, Slack};
 use crate::engine::kernel::FireRule;
 use crate::engine::tiles::{Attempt, Halt, Rule, TileLane, TileValues};
 use crate::engine::{BudgetLevels, Wave};
-use crate::graph::{Budget, Graph};
+use crate::graph::Budget;
 use crate::memory::zeroed;
 use crate::query::search::{Answer, FEW_LEVELS, RouteSearch, Solution};
 use crate::{Cell, Link, Result};
@@ -27,7 +27,7 @@ impl<'a, T: TileLane> Fire<'a, T> {
     pub fn spread(problem: &'a EscapeProblem) -> Attempt<Self> {
         let (query, workers) = (problem.query, &problem.workers);
         workers.begin_stage(0.0, 0.3);
-        let graph = Graph::new(query.settings.grid.terrain(), problem.clock.fire);
+        let graph = query.settings.grid.graph(problem.clock.fire);
         let mut wave = Wave::new(Rule::new(graph), workers)?;
         wave.seed_all(problem.fires.iter().copied())?;
         wave.settle()?;

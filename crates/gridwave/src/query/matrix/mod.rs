@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::options::{Settings, shared_options};
 use crate::engine::tiles::Halt;
-use crate::graph::Graph;
 use crate::memory::{ItemList, collect, extend, filled, push, zeroed};
 use crate::plan::{Features, Solver};
 use crate::sorting::sort_by_key;
@@ -213,7 +212,7 @@ fn costs_at(
         },
         &[],
     );
-    let graph = Graph::new(walkable.terrain(), units.metric);
+    let graph = walkable.graph(units.metric);
     let counts = match plan.solvers().next() {
         // At any angle, the last bits depend on the order of the tiles.
         _ if metric.is_any_angle => Err(Halt::TooSlow),

@@ -4,7 +4,7 @@ use super::RouteProblem;
 use crate::engine::kernel::rows_of;
 use crate::engine::tiles::{Attempt, Halt, Rule, TileLane};
 use crate::engine::{BudgetLevels, BudgetTable, Wave};
-use crate::graph::{Bits, Budget, Graph};
+use crate::graph::{Bits, Budget};
 use crate::memory::collect;
 use crate::query::search::FEW_LEVELS;
 use crate::simd::with_simd;
@@ -18,10 +18,7 @@ impl RouteProblem<'_> {
         // Whole steps with the fewest moves are several times as quick, unless they overflow.
         if self.budget.counts() == [0; 2] && !metric.is_weighted && workers.tuning.integer_lanes {
             metric.stencil = metric.stencil.least_joining();
-            let mut wave = Wave::<u16>::new(
-                Rule::new(Graph::new(self.walkable.terrain(), metric)),
-                workers,
-            )?;
+            let mut wave = Wave::<u16>::new(Rule::new(self.walkable.graph(metric)), workers)?;
             wave.seed(start, 0.0);
             attempt = wave.settle().and_then(|()| reached(&wave));
         }
@@ -38,7 +35,7 @@ impl RouteProblem<'_> {
 
     /// Moves are free, so a budget level changes only new cells.
     fn flood_freely<'w>(&'w self, start: Cell, workers: &'w Workers) -> Attempt<Wave<'w, f64>> {
-        let graph = Graph::new(self.walkable.terrain(), self.units.metric.in_steps_of(0.0));
+        let graph = self.walkable.graph(self.units.metric.in_steps_of(0.0));
         let budget = Budget {
             break_cost: 0.0,
             ..self.budget

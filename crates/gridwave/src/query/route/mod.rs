@@ -200,7 +200,7 @@ impl<'a> RouteProblem<'a> {
 
     #[inline(always)]
     fn graph(&self) -> Graph<'_> {
-        Graph::new(self.walkable.terrain(), self.units.metric)
+        self.walkable.graph(self.units.metric)
     }
 
     fn search(

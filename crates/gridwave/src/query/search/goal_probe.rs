@@ -38,7 +38,7 @@ impl RouteSearch<'_> {
             graph.metric.in_steps_of(1.0).reversed(),
             LEAST_LOOK.max(work / SHARE),
         );
-        let graph = Graph::new(graph.terrain, metric);
+        let graph = graph.with_metric(metric);
         match metric.is_weighted && metric.uniform().is_none() {
             true => self.flood::<f64>(graph, most_work, workers)?,
             false => self.flood::<u16>(graph, most_work, workers)?,

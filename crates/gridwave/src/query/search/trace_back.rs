@@ -102,9 +102,9 @@ impl RouteSearch<'_> {
 }
 
 fn settled<'a, T: TileLane>(wave: &'a Wave<T>) -> Settled<'a, impl Fn(Cell) -> f64> {
-    let Graph { terrain, metric } = wave.rule.graph;
+    let graph = wave.rule.graph;
     Settled {
-        graph: Graph::new(terrain, metric.for_descent()),
+        graph: graph.with_metric(graph.metric.for_descent()),
         value: |cell| wave.values.get(cell),
     }
 }
