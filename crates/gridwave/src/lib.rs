@@ -52,8 +52,8 @@ mod tuning;
 mod workers;
 
 pub use error::{Error, ErrorKind, Result};
-pub use graph::{Corners, CostModel, Hex, Link, Moves, Travel, Walk};
-pub use grid::{Edit, Grid, MapKind, Snapshot};
+pub use graph::{Corners, CostModel, Fence, Hex, Link, Moves, Travel, Walk};
+pub use grid::{Edit, Grid, MapKind, Snapshot, Wrap};
 pub use memory::prefer_huge_pages;
 pub use plan::Plan;
 pub use query::Arrival;

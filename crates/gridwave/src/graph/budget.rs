@@ -106,7 +106,8 @@ impl Graph<'_> {
             |part| self.height(end(part)),
         );
         let weight = self.budget_weight(BudgetMove::Jump, from.0, offset, cost, height);
-        (weight < f64::INFINITY).then(|| Move::weighing(from, to, MoveKind::Jump, offset, weight))
+        (weight < f64::INFINITY && self.permits(from, to))
+            .then(|| Move::weighing(from, to, MoveKind::Jump, offset, weight))
     }
 
     /// What a break or a jump from a `row` of the map weighs, unless it is a break across the seam. `cost` and `height`

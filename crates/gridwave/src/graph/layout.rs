@@ -22,8 +22,9 @@ pub(crate) struct Layout {
     /// How many rows of padding follow each layer. With one layer it is 0.
     gap: u8,
     pub is_stack: bool,
-    /// Whether the last column lies beside the first.
+    /// Whether the last column lies beside the first, and the last row of each layer beside its first.
     pub wraps: bool,
+    pub wraps_rows: bool,
 }
 
 /// What a move off a layer ends in. It lies in a spare tile.
@@ -70,6 +71,7 @@ impl Layout {
             gap: if layers > 1 { gap as u8 } else { 0 },
             is_stack,
             wraps: false,
+            wraps_rows: false,
         })
     }
 
@@ -85,12 +87,42 @@ impl Layout {
     /// Whether the map has one layer, which ends at its edges.
     #[inline(always)]
     pub fn is_flat(&self) -> bool {
-        self.gap == 0 && !self.wraps
+        self.gap == 0 && !self.wraps_at_all()
     }
 
-    /// Whether a move from this column may cross the seam.
-    pub fn is_at_seam(&self, col: usize) -> bool {
-        self.wraps && (col < REACH || col + REACH >= self.cols)
+    #[inline(always)]
+    pub fn wraps_at_all(&self) -> bool {
+        self.wraps | self.wraps_rows
+    }
+
+    /// After how many rows and how many columns the map repeats, where it wraps.
+    pub fn periods(&self) -> [Option<usize>; 2] {
+        [
+            self.wraps_rows.then_some(self.layer_rows()),
+            self.wraps.then_some(self.cols),
+        ]
+    }
+
+    /// The cells of a real tile from which a move may cross a seam.
+    pub fn at_seams(&self, tile: usize) -> Bits {
+        let [_, top, left] = self.corner_position(tile);
+        let [(rows, near_rows), (cols, near_cols)] = [
+            (top, self.layer_rows(), self.wraps_rows),
+            (left, self.cols, self.wraps),
+        ]
+        .map(|(first, len, wraps)| {
+            let below = |end: usize| ((1u32 << end.saturating_sub(first).min(SIDE)) - 1) as u16;
+            let near = below(len) & (below(REACH) | !below(len.saturating_sub(REACH)));
+            (below(len), near * u16::from(wraps))
+        });
+        std::array::from_fn(|row| (cols * (near_rows >> row & 1)) | (near_cols * (rows >> row & 1)))
+    }
+
+    /// Whether a move from a cell of the map leaves its layer's rectangle.
+    pub fn crosses_edge(&self, cell: Cell, [_, down, right]: Offset3) -> bool {
+        let [_, row, col] = self.position(cell);
+        let (row, col) = shifted((row, col), [down, right]);
+        row >= self.layer_rows() || col >= self.cols
     }
 
     /// This is [`Layout::position`] as users get it. The cell need not be on the map.
@@ -144,10 +176,15 @@ impl Layout {
     /// The cell at an offset from a cell of the map, if there is one.
     #[inline]
     pub fn moved(&self, cell: Cell, [deep, down, right]: Offset3) -> Option<Cell> {
-        let within = self.position(cell)[1].wrapping_add_signed(down.into());
-        let (row, mut col) = shifted(cell, [down, right]);
-        if self.wraps {
+        let mut within = self.position(cell)[1].wrapping_add_signed(down.into());
+        let (mut row, mut col) = shifted(cell, [down, right]);
+        if self.wraps && col >= self.cols {
             col = col.wrapping_add(self.cols) % self.cols;
+        }
+        if self.wraps_rows && within >= self.layer_rows() {
+            let top = row.wrapping_sub(within);
+            within = within.wrapping_add(self.layer_rows()) % self.layer_rows();
+            row = top + within;
         }
         let row = row.wrapping_add_signed(isize::from(deep) * self.layer_rows as isize);
         (within < self.layer_rows() && self.contains((row, col))).then_some((row, col))
@@ -282,8 +319,8 @@ impl Layout {
             [self.layer_rows(), self.cols].map(|len| len.saturating_sub(trim).max(1));
         (0..self.rows).flat_map(move |row| {
             let (gap, end) = match self.position((row, 0))[1] {
-                within if within == 0 || within + 1 == rows => (1, cols),
-                within if within >= rows || self.wraps => (1, 0),
+                within if (within == 0 || within + 1 == rows) && !self.wraps_rows => (1, cols),
+                within if within >= rows && !self.wraps_rows || self.wraps => (1, 0),
                 _ => ((cols - 1).max(1), cols),
             };
             (0..end).step_by(gap).map(move |col| (row, col))
@@ -337,4 +374,9 @@ pub(crate) fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
         bits &= bits.wrapping_sub(1);
         lowest
     })
+}
+
+/// The row and the column of each set bit of a tile, in row order.
+pub(crate) fn cells_in(bits: Bits) -> impl Iterator<Item = Cell> {
+    (0..SIDE).flat_map(move |row| ones(bits[row].into()).map(move |col| (row, col)))
 }

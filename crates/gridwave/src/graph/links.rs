@@ -282,7 +282,8 @@ impl Graph<'_> {
         let is_usable = !link.is_removed()
             && (!link.one_way || from_end == usize::from(metric.is_backward))
             && (link.fire || !metric.links.is_for_fire)
-            && link.ends.iter().all(|&end| !self.terrain.is_wall(end));
+            && link.ends.iter().all(|&end| !self.terrain.is_wall(end))
+            && self.permits(from, to);
         is_usable.then(|| Move::weighing(from, to, MoveKind::Link, [0; 3], metric.links.of(link)))
     }
 

@@ -2,7 +2,7 @@
 
 use super::links::LinkPrice;
 use super::weights::Weights;
-use super::{CostModel, Moves, Offset, Stencil, Walk};
+use super::{CostModel, Moves, Offset, Stencil, Terrain, Walk};
 use crate::{Result, TOLERANCE};
 
 /// What each unit of cost adds, in the cell that a move leaves and in the one that it enters.
@@ -76,9 +76,14 @@ impl Metric {
         })
     }
 
-    /// For a map in degrees, whose own table has the lengths.
-    pub fn in_degrees(mut self) -> Self {
-        (self.is_weighted, self.weights.in_degrees) = (true, true);
+    /// For a map that may be in degrees, wrap or have fences, and for a walker who may have rules.
+    #[inline(always)]
+    pub fn on_map(mut self, terrain: &Terrain, has_rules: bool) -> Self {
+        let weights = &mut self.weights;
+        weights.in_degrees = terrain.degrees.is_some();
+        weights.has_tolls = has_rules || !terrain.fences.is_empty();
+        weights.per_toll = terrain.fences.has_prices().into();
+        self.is_weighted |= weights.in_degrees | weights.has_tolls | terrain.layout.wraps_at_all();
         self
     }
 
@@ -93,9 +98,9 @@ impl Metric {
         self.scaled(walk.map_or(1.0, |walk| walk.time(1.0, 0.0, None)))
     }
 
-    /// Leaves out the links that fire does not take.
+    /// Leaves out the links that fire does not take, and the prices of fences.
     pub fn for_fire(mut self) -> Self {
-        self.links.is_for_fire = true;
+        (self.links.is_for_fire, self.weights.per_toll) = (true, 0.0);
         self
     }
 
@@ -165,6 +170,7 @@ impl Metric {
     /// Prices times in place of lengths.
     pub fn at_speed(mut self, speed: f64) -> Self {
         self.weights.per_speed /= speed;
+        self.weights.per_toll /= speed;
         self.weights.count = self.weights.count.map(|count| count / speed);
         self.links.per_speed /= speed;
         self.map(|price| Price {
@@ -184,10 +190,11 @@ impl Metric {
         self
     }
 
-    /// The same moves, with these prices whatever the cells cost. Weighted moves all get the first.
+    /// The same moves, with these prices whatever the cells cost. Fences that have a price become free.
     /// Each link must be a whole number of counts.
     pub fn in_counts(mut self, straight: f64, diagonal: f64) -> Self {
         (self.weights.count, self.is_any_angle) = (Some(straight), false);
+        self.weights.per_toll = 0.0;
         self.links = self.links.at(straight / self.vertical.length(), 0.25, true);
         let price = |enter| Price { leave: 0.0, enter };
         (self.vertical, self.horizontal) = (price(straight), price(straight));

@@ -2,36 +2,48 @@
 
 mod budget;
 mod cheap;
+mod classes;
 mod costs;
 mod degrees;
+mod fences;
 mod layout;
 mod lines;
 mod links;
+mod marks;
 mod metric;
 mod moves;
 mod numbers;
 mod pack;
+mod rules;
 mod sight;
+mod sparse;
 mod stencil;
 mod tangents;
 mod terrain;
+mod tolls;
 mod triangle;
 mod weighted;
 mod weights;
 
 pub(crate) use budget::{Budget, BudgetMove};
+pub(crate) use classes::{Classes, UNCLASSED};
 pub(crate) use costs::{Costs, check_cost};
 pub(crate) use degrees::{Degrees, LEEWAY, Seam, trimmed};
-pub(crate) use layout::{Bits, Layout, SIDE, TileCell, ones, open_count, shifted};
+pub use fences::Fence;
+pub(crate) use fences::{Fences, way_of};
+pub(crate) use layout::{Bits, Layout, SIDE, TileCell, cells_in, ones, open_count, shifted};
 pub(crate) use lines::{BitLines, PITCH, WallLines};
 pub use links::Link;
 pub(crate) use links::Links;
+pub(crate) use marks::Marks;
 pub(crate) use metric::{Metric, Price, sides_differ};
 pub use moves::{Corners, CostModel, Hex, Moves, Travel, Walk};
 pub(crate) use numbers::{CellNumbers, CostTile};
+pub(crate) use rules::{CellSet, Rules};
 pub(crate) use stencil::{Flanks, OFFSETS, Offset, Offset3, REACH, Stencil};
 pub(crate) use tangents::Tangent;
 pub(crate) use terrain::{Heights, Terrain};
+pub(crate) use tolls::TileTolls;
 pub(crate) use triangle::Triangle;
 pub(crate) use weights::{Batch, Quantity};
 
@@ -94,13 +106,22 @@ impl Move {
 pub(crate) struct Graph<'a> {
     pub terrain: &'a Terrain,
     pub metric: Metric,
+    pub rules: Option<&'a Rules>,
 }
 
 impl<'a> Graph<'a> {
     #[inline(always)]
     pub fn new(terrain: &'a Terrain, metric: Metric) -> Self {
         debug_assert!(!metric.priced || terrain.costs.is_some());
-        Self { terrain, metric }
+        debug_assert!(
+            metric.is_weighted || terrain.fences.is_empty() && !terrain.layout.wraps_at_all()
+        );
+        let rules = None;
+        Self {
+            terrain,
+            metric,
+            rules,
+        }
     }
 
     /// The same map and rules, with other moves or prices.
@@ -113,6 +134,17 @@ impl<'a> Graph<'a> {
     #[inline(always)]
     pub fn is_simple(&self) -> bool {
         !self.metric.is_weighted && self.terrain.layout.is_flat() && self.terrain.links.is_empty()
+    }
+
+    /// Whether each move costs exactly what its reverse does.
+    pub fn is_symmetric(&self) -> bool {
+        let has_one_way_links = self.terrain.links.all().iter().any(Link::is_one_way);
+        self.metric.is_symmetric() && self.has_mutual_tolls() && !has_one_way_links
+    }
+
+    #[inline(always)]
+    pub fn has_mutual_tolls(&self) -> bool {
+        self.rules.is_none() && self.terrain.fences.are_mutual()
     }
 
     /// No more walks, breaks, jumps and links than this start in so many cells.

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Graph, SIDE, Terrain};
+use super::{Graph, Offset, SIDE, Terrain, shifted, way_of};
 use crate::Cell;
 
 impl Terrain {
@@ -12,14 +12,30 @@ impl Terrain {
         if top == bottom {
             return self.is_open_along(top, from..=to);
         }
-        // Between two rows it overlaps both, in every column that it comes within a cell of.
-        let (down, across) = ((bottom - top) as i64, to as i64 - from as i64);
-        (top..bottom).zip(0..).all(|(row, step)| {
-            let ends = [step, step + 1].map(|step| from as i64 * down + across * step);
-            let cols = (ends[0].min(ends[1]) / down) as usize
-                ..=((ends[0].max(ends[1]) + down - 1) / down) as usize;
+        swept(one, other).all(|(row, cols)| {
             self.is_open_along(row, cols.clone()) && self.is_open_along(row + 1, cols)
         })
+    }
+
+    /// Whether the walker would meet a fence that can't be crossed, one way or the other.
+    pub fn is_fenced(&self, one: Cell, other: Cell) -> bool {
+        let is_shut = |cell: Cell, offset: Offset| {
+            let price = |cell, offset| self.fences.get(self.layout.tile_cell(cell), way_of(offset));
+            price(cell, offset).max(price(shifted(cell, offset), offset.map(|by| -by)))
+                == f64::INFINITY
+        };
+        let is_cut = |row: usize, cols: &RangeInclusive<usize>| {
+            (*cols.start()..*cols.end()).any(|col| is_shut((row, col), [0, 1]))
+        };
+        match one.0 == other.0 {
+            _ if self.fences.is_empty() => false,
+            true => is_cut(one.0, &(one.1.min(other.1)..=one.1.max(other.1))),
+            false => swept(one, other).any(|(row, mut cols)| {
+                is_cut(row, &cols)
+                    || is_cut(row + 1, &cols)
+                    || cols.any(|col| is_shut((row, col), [1, 0]))
+            }),
+        }
     }
 
     fn is_open_along(&self, row: usize, cols: RangeInclusive<usize>) -> bool {
@@ -55,6 +71,19 @@ impl Terrain {
         }
         first.max(*within.start())..=last.min(*within.end())
     }
+}
+
+/// Between two rows the walker overlaps both, in every column that it comes within a cell of. This gives the upper row of
+/// each such pair, and those columns.
+#[inline]
+fn swept(one: Cell, other: Cell) -> impl Iterator<Item = (usize, RangeInclusive<usize>)> {
+    let ((top, from), (bottom, to)) = (one.min(other), one.max(other));
+    let (down, across) = ((bottom - top) as i64, to as i64 - from as i64);
+    (top..bottom).zip(0..).map(move |(row, step)| {
+        let ends = [step, step + 1].map(|step| from as i64 * down + across * step);
+        let [first, last] = [ends[0].min(ends[1]), ends[0].max(ends[1]) + down - 1];
+        (row, (first / down) as usize..=(last / down) as usize)
+    })
 }
 
 impl Graph<'_> {

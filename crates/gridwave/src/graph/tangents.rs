@@ -21,7 +21,7 @@ pub(crate) struct Tangent {
 impl Metric {
     /// The tangents where no cell costs less than `cost`. `None` unless moves are priced by their slope.
     pub fn tangents(&self, cost: f64) -> Option<[Tangent; SLOPES.len()]> {
-        let (weights, least) = (&self.weights, self.least_weight(1.0, cost));
+        let (weights, least) = (&self.weights, self.least_weight([0, 1, 0], 1.0, cost));
         let walk = (weights.walk).filter(|_| weights.count.is_none() && least > 1e-200)?;
         let scale = weights.per_speed * (1.0 - MARGIN);
         let pace = |slope: f64| walk.time(1.0, slope, self.priced.then_some(cost)) * scale;

@@ -6,8 +6,8 @@ use fearless_simd::Level;
 
 use super::pack::{pack_costs, pack_rows};
 use super::{
-    Bits, CellNumbers, Costs, Degrees, Layout, Links, Offset, SIDE, TileCell, WallLines,
-    check_cost, ones, open_count,
+    Bits, CellNumbers, Classes, Costs, Degrees, Fences, Layout, Links, Offset, SIDE, TileCell,
+    WallLines, check_cost, ones, open_count,
 };
 use crate::memory::{cached, copied, filled, zeroed};
 use crate::simd::with_simd;
@@ -23,6 +23,8 @@ pub(crate) struct Terrain {
     pub costs: Option<Costs>,
     pub open_count: usize,
     pub links: Links,
+    pub fences: Fences,
+    pub classes: Option<Classes>,
     pub heights: Option<Arc<Heights>>,
     pub degrees: Option<Arc<Degrees>>,
     /// These are made when a search first needs them, and edited with the walls from then on.
@@ -60,7 +62,9 @@ impl Terrain {
             walls: copied(&self.walls)?,
             solid: copied(&self.solid)?,
             costs,
+            classes: self.classes.as_ref().map(Classes::try_clone).transpose()?,
             links: self.links.try_clone()?,
+            fences: self.fences.try_clone()?,
             heights: self.heights.clone(),
             degrees: self.degrees.clone(),
             ..*self
@@ -134,11 +138,12 @@ impl Terrain {
         })
     }
 
-    /// A map that is all wall, with this one's links and its place on the earth.
+    /// A map that is all wall, with this one's links, its fences and its place on the earth.
     pub fn emptied(&self, priced: bool) -> Result<Self> {
         let new = if priced { Self::priced } else { Self::walled };
         Ok(Self {
             links: self.links.try_clone()?,
+            fences: self.fences.try_clone()?,
             heights: self.heights.clone(),
             degrees: self.degrees.clone(),
             ..new(self.layout)?

@@ -1,6 +1,6 @@
 //! The walks of a weighted metric, and the moves that leave a tile for one that is not beside it.
 
-use super::{Graph, Move, MoveKind, Offset3, SIDE, TileCell};
+use super::{Graph, Move, MoveKind, Offset3, TileCell, cells_in};
 use crate::Cell;
 
 impl Graph<'_> {
@@ -37,7 +37,10 @@ impl Graph<'_> {
             None => self.metric.length(offset),
         };
         let height = |part| self.height(near(part));
-        let weight = (self.metric).weigh(offset, run, |part| terrain.cost(near(part)), height);
+        let mut weight = (self.metric).weigh(offset, run, |part| terrain.cost(near(part)), height);
+        if self.has_tolls() {
+            weight += self.toll(from, offset);
+        }
         (weight < f64::INFINITY).then(|| Move::weighing(from, to, MoveKind::Walk, offset, weight))
     }
 
@@ -74,30 +77,30 @@ impl Graph<'_> {
         let metric = &self.metric;
         match &self.terrain.degrees {
             _ if !metric.is_weighted => metric.price([down, right]).length() * cost,
-            Some(degrees) => metric.least_weight(degrees.least_length(offset), cost),
-            None => metric.least_weight(metric.length(offset), cost),
+            Some(degrees) => metric.least_weight(offset, degrees.least_length(offset), cost),
+            None => metric.least_weight(offset, metric.length(offset), cost),
         }
     }
 
     /// Whether some move may leave a real tile by a link, or across the seam.
     #[inline(always)]
     pub fn has_far_moves(&self, tile: usize) -> bool {
-        self.terrain.links.end_in(tile) || self.terrain.layout.wraps
+        self.terrain.links.end_in(tile) || self.terrain.layout.wraps_at_all()
     }
 
     /// Calls `visit` with each such move.
     pub fn for_far_moves(&self, tile: usize, mut visit: impl FnMut(Move)) {
         self.links_of_tile(tile, true).for_each(&mut visit);
         let layout = &self.terrain.layout;
+        if !layout.wraps_at_all() {
+            return;
+        }
         let (top, left) = layout.corner(tile);
-        for col in (left..layout.cols.min(left + SIDE)).filter(|&col| layout.is_at_seam(col)) {
-            let crosses =
-                |offset: &&Offset3| col.wrapping_add_signed(offset[2].into()) >= layout.cols;
-            for &offset in self.weighted_offsets().iter().filter(crosses) {
-                let rows = top..layout.rows.min(top + SIDE);
-                rows.filter_map(|row| self.weighted_successor((row, col), offset))
-                    .for_each(&mut visit);
-            }
+        for cell in cells_in(layout.at_seams(tile)).map(|(row, col)| (top + row, left + col)) {
+            let offsets = self.weighted_offsets().iter();
+            (offsets.filter(|&&offset| layout.crosses_edge(cell, offset)))
+                .filter_map(|&offset| self.weighted_successor(cell, offset))
+                .for_each(&mut visit);
         }
     }
 }

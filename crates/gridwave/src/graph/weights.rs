@@ -26,8 +26,12 @@ pub(super) struct Weights {
     pub walk: Option<Walk>,
     pub max_slope: Option<f64>,
     pub per_speed: f64,
-    /// What every move weighs instead, unless it is too steep.
+    /// What every straight move weighs instead, unless it is too steep. See [`Metric::count_of`].
     pub count: Option<f64>,
+    /// Whether fences or rules [charge](super::Graph::toll) for moves, and what each unit of a fence's price adds.
+    /// That is 0 if no price counts.
+    pub has_tolls: bool,
+    pub per_toll: f64,
 }
 
 impl Weights {
@@ -183,6 +187,19 @@ impl Metric {
         }
     }
 
+    /// What a move weighs where the metric is in counts. Only eight moves have diagonals of another length.
+    #[inline(always)]
+    fn count_of(&self, [_, down, right]: Offset3) -> Option<f64> {
+        let is_slanted = matches!(self.stencil, Stencil::Eight(_)) && is_diagonal([down, right]);
+        (self.weights.count).map(|straight| {
+            if is_slanted {
+                self.diagonal.enter
+            } else {
+                straight
+            }
+        })
+    }
+
     /// What a move of length `run` adds to a value, or +∞ if it is too steep. `cost` and `height` are
     /// those at an offset from its start.
     #[inline(always)]
@@ -223,9 +240,9 @@ impl Metric {
             walk,
             max_slope,
             per_speed,
-            count,
             ..
         } = self.weights;
+        let count = self.count_of(offset);
         let (start, paid) = ([0; 3], if share_left > 0.5 { [0; 3] } else { offset });
         // A walk's formula takes the cost as it is. Without one, the cost is multiplied by the time.
         let (per_run, fixed) = if walk.is_some() {
@@ -299,7 +316,7 @@ impl Metric {
         !self.priced || self.weights.share_left == 0.5
     }
 
-    /// Whether each move weighs exactly what its reverse does.
+    /// Whether each move weighs exactly what its reverse does, tolls aside.
     #[inline(always)]
     pub fn is_symmetric(&self) -> bool {
         let has_walk = self.weights.walk.is_some() && self.weights.count.is_none();
@@ -322,12 +339,13 @@ impl Metric {
     }
 
     /// The least that a move of length `run` can weigh, if no cell costs less than `cost`.
-    pub(super) fn least_weight(&self, run: f64, cost: f64) -> f64 {
+    pub(super) fn least_weight(&self, offset: Offset3, run: f64, cost: f64) -> f64 {
         let weights = &self.weights;
         let cost = self.priced.then_some(cost);
         let time = |walk: Walk| walk.time(1.0, walk.easiest_slope(), cost);
         let pace = weights.walk.map_or(cost.unwrap_or(1.0), time);
-        weights.count.unwrap_or(run * pace * weights.per_speed)
+        self.count_of(offset)
+            .unwrap_or(run * pace * weights.per_speed)
     }
 
     /// No move's weight is more than this many times its length and its greatest cost.
@@ -336,14 +354,15 @@ impl Metric {
         self.weights.walk.map_or(1.0, most)
     }
 
-    /// Whether all moves weigh the same, if those within a layer have one price.
-    pub(super) fn has_even_weights(&self) -> bool {
-        let [depth, height, _] = self.weights.sides;
+    /// Whether each move weighs what its [price](Metric::price) says, unless it is forbidden.
+    pub fn has_even_weights(&self) -> bool {
+        let ([depth, height, _], weights) = (self.weights.sides, &self.weights);
         let is_even = match self.stencil {
-            Stencil::Hex(_) => true,
-            Stencil::Six => depth == height || self.weights.count.is_some(),
+            Stencil::Four | Stencil::Eight(_) | Stencil::Hex(_) => true,
+            // The integer kernel for voxels knows of no tolls.
+            Stencil::Six => (depth == height || weights.count.is_some()) && !weights.has_tolls,
             _ => false,
         };
-        is_even && !self.is_in_degrees() && !self.reads_heights()
+        is_even && !self.is_in_degrees() && !self.reads_heights() && weights.per_toll == 0.0
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::graph::{Layout, SIDE, Terrain};
-use crate::memory::{collect, copied, push, reserve, zeroed};
+use crate::memory::{collect, copied, extend, push, reserve, zeroed};
 use crate::sorting::sort_by_key;
 use crate::{Cell, Result};
 
@@ -257,6 +257,23 @@ pub(crate) struct Runs {
 impl Runs {
     pub fn count(&self) -> usize {
         self.ends.len() / 2
+    }
+
+    /// The same cells, in runs that also end after each cell for which `is_last` holds.
+    pub fn cut(&self, is_last: &dyn Fn(Cell) -> bool) -> Result<Self> {
+        let (mut ends, mut firsts) = (Vec::new(), zeroed(self.firsts.len())?);
+        for row in 0..firsts.len() - 1 {
+            for cols in self.in_row(row).map(|run| self.cols(run)) {
+                let cuts = (cols.start + 1..cols.end).filter(|&col| is_last((row, col - 1)));
+                let all = [cols.start]
+                    .into_iter()
+                    .chain(cuts.flat_map(|col| [col; 2]))
+                    .chain([cols.end]);
+                extend(&mut ends, all.map(|col| col as u32))?;
+            }
+            firsts[row + 1] = ends.len() / 2;
+        }
+        Ok(Self { ends, firsts })
     }
 
     /// The numbers of a row's runs.

@@ -63,10 +63,10 @@ impl Grid {
         Ok(Self::of(terrain))
     }
 
-    /// A plain map with these open cells, this map's layers and cell size, and no links.
+    /// A plain map with these open cells, this map's layers and cell size, and no links, fences or seams.
     pub(crate) fn redrawn(&self, open: &Bitmap) -> Result<Self> {
         let mut layout = open.layout;
-        layout.wraps = false;
+        (layout.wraps, layout.wraps_rows) = (false, false);
         let mut grid = Self::of(Terrain::walled(layout)?).with_all(true, open)?;
         grid.meta.cell_size = self.cell_size();
         Ok(grid)

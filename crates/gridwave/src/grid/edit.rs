@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::log::{EditLog, Revision};
+use super::log::{Change, EditLog, Revision};
 use super::{Bitmap, Grid, Map};
-use crate::graph::{Terrain, check_cost};
+use crate::graph::{Classes, Terrain, UNCLASSED, check_cost};
 use crate::memory::{ItemList, zeroed};
 use crate::{Cell, Result};
 
@@ -12,7 +12,7 @@ use crate::{Cell, Result};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Edit {
-    /// Opens the cell. An opened wall costs 1, and an open cell keeps its cost.
+    /// Opens the cell. An opened wall costs 1, and an open cell keeps its cost and its class.
     Open,
     /// Makes it a breakable wall.
     Wall,
@@ -88,9 +88,6 @@ impl Grid {
                 first_priced.get_or_insert((cell, cost));
             }
         }
-        if edits.is_empty() {
-            return Ok(());
-        }
         // No edit turns a cost map back into a plain one, so the log cannot hold that change.
         if let Some((cell, cost)) = first_priced.filter(|_| !self.has_costs()) {
             let terrain = self.own_terrain()?;
@@ -100,12 +97,32 @@ impl Grid {
             // With no reader of the log left, nothing can fail after this.
             terrain.set_cost(cell, cost)?;
         }
-        self.borrowing_from_snapshots(edits.len(), |grid, oldest_snapshot| {
-            let map = grid.own_map()?;
+        let class = UNCLASSED;
+        let changes = edits
+            .iter()
+            .map(|&(cell, edit)| (cell, Change::Cell { edit, class }));
+        self.change(changes, |terrain| {
             if needs_solid {
-                allocate_solid(&mut map.terrain)?;
+                allocate_solid(terrain)
+            } else {
+                Ok(())
             }
-            map.edit(edits, oldest_snapshot)
+        })
+    }
+
+    /// Makes changes that have been checked. `allocate` gets all the memory that they need, so that none fails half way.
+    pub(super) fn change(
+        &mut self,
+        changes: impl ExactSizeIterator<Item = (Cell, Change)>,
+        allocate: impl FnOnce(&mut Terrain) -> Result<()>,
+    ) -> Result<()> {
+        if changes.len() == 0 {
+            return Ok(());
+        }
+        self.borrowing_from_snapshots(changes.len(), |grid, oldest_snapshot| {
+            let map = grid.own_map()?;
+            allocate(&mut map.terrain)?;
+            map.change(changes, oldest_snapshot)
         })
     }
 
@@ -126,6 +143,35 @@ impl Grid {
         mut change: impl FnMut(usize, &mut [f64]),
     ) -> Result<()> {
         let (old, cols) = (self.terrain(), self.cols());
+        let mut classes = old.classes.as_ref().map(Classes::try_clone).transpose()?;
+        let mut before = zeroed(cols * usize::from(classes.is_some()))?;
+        let mut new = self.rewritten(priced, &mut |row, costs| {
+            let Some(classes) = &mut classes else {
+                return change(row, costs);
+            };
+            before.copy_from_slice(costs);
+            change(row, costs);
+            for (class, (old, new)) in classes.cells[row * cols..]
+                .iter_mut()
+                .zip(before.iter().zip(costs))
+            {
+                if old != new && !(old.is_nan() && new.is_nan()) {
+                    *class = UNCLASSED;
+                }
+            }
+        })?;
+        new.classes = classes;
+        self.map = Map::new(new);
+        Ok(())
+    }
+
+    /// The map as [`Grid::rewrite`] would leave it, without classes.
+    pub(super) fn rewritten(
+        &self,
+        priced: bool,
+        change: &mut dyn FnMut(usize, &mut [f64]),
+    ) -> Result<Terrain> {
+        let (old, cols) = (self.terrain(), self.cols());
         let mut new = old.emptied(priced || self.has_costs())?;
         let (mut costs, mut open) = (zeroed(cols)?, zeroed::<u8>(cols)?);
         let lacks_heights = old.heights.iter().any(|all| !all.missing.is_empty());
@@ -145,33 +191,31 @@ impl Grid {
                 new.make_solid((row, col))?;
             }
         }
-        self.map = Map::new(new);
-        Ok(())
+        Ok(new)
     }
 
     /// A copy in which some cells are all opened, or all made walls. Solid walls stay.
     pub(crate) fn with_all(&self, open: bool, cells: &Bitmap) -> Result<Self> {
         let mut terrain = self.terrain().try_clone()?;
         (0..self.rows()).for_each(|row| terrain.set_in_row(row, cells.row(row), open));
-        let (map, meta) = (Map::new(terrain), self.meta);
-        Ok(Self { map, meta })
+        Ok(self.sharing(Map::new(terrain)))
     }
 
-    /// The cells, for a change that the log cannot describe. Snapshots keep the old map, and inflated maps are dropped.
+    /// The cells, for a change that the log cannot describe. Snapshots keep the old map, and derived maps are dropped.
     pub(super) fn own_terrain(&mut self) -> Result<&mut Terrain> {
         let map = self.own_map()?;
-        (map.log, map.inflated) = Default::default();
+        (map.log, map.derived) = Default::default();
         Ok(&mut map.terrain)
     }
 
     /// Copies the cells if a clone or a snapshot shares them.
     fn own_map(&mut self) -> Result<&mut Map> {
         if Arc::get_mut(&mut self.map).is_none() {
-            let (log, mut inflated) = (&self.map.log, self.map.inflated.clone());
+            let (log, mut derived) = (&self.map.log, self.map.derived.clone());
             self.map = Arc::new(Map {
                 terrain: self.terrain().try_clone()?,
-                log: log.copy_since(inflated.keep_since(0).unwrap_or(log.revision()))?,
-                inflated,
+                log: log.copy_since(derived.keep_since(0).unwrap_or(log.revision()))?,
+                derived,
                 snapshots: Default::default(),
             });
         }
@@ -180,21 +224,35 @@ impl Grid {
 }
 
 impl Map {
-    /// Makes edits that have been checked, and logs them if anything will read the log.
-    fn edit(&mut self, edits: &[(Cell, Edit)], oldest_snapshot: Option<Revision>) -> Result<()> {
-        let end = self.log.revision() + edits.len() as Revision;
+    /// Makes the changes, and logs them if anything will read the log.
+    fn change(
+        &mut self,
+        changes: impl ExactSizeIterator<Item = (Cell, Change)>,
+        oldest_snapshot: Option<Revision>,
+    ) -> Result<()> {
+        let end = self.log.revision() + changes.len() as Revision;
         let horizon = end.saturating_sub(EditLog::most_lag(self.terrain.layout) as Revision);
-        let readers = [oldest_snapshot, self.inflated.keep_since(horizon)];
+        let readers = [oldest_snapshot, self.derived.keep_since(horizon)];
         let oldest = readers.into_iter().flatten().min();
         match oldest {
-            Some(oldest) => self.log.make_room(edits.len(), oldest)?,
+            Some(oldest) => self.log.make_room(changes.len(), oldest)?,
             None => self.log = EditLog::default(),
         }
-        for &(cell, edit) in edits {
-            if oldest.is_some() {
-                self.log.record(cell, Edit::restoring(&self.terrain, cell));
+        for (cell, change) in changes {
+            if matches!(
+                change,
+                Change::Cell {
+                    edit: Edit::Open,
+                    ..
+                }
+            ) && !self.terrain.is_wall(cell)
+            {
+                continue;
             }
-            edit.apply(&mut self.terrain, cell)?;
+            if oldest.is_some() {
+                self.log.record(cell, change.restoring(&self.terrain, cell));
+            }
+            change.apply(&mut self.terrain, cell)?;
         }
         Ok(())
     }

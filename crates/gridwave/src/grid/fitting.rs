@@ -1,4 +1,4 @@
-//! Where a walker fits on hexagons, on voxels and on the earth. Unlike an [`Inflation`](super::footprint::Inflation),
+//! Where a walker fits on hexagons, on voxels, across seams and on the earth. Unlike an [`Inflation`](super::footprint::Inflation),
 //! these work on the whole map at once.
 
 use super::Grid;
@@ -13,6 +13,7 @@ impl Grid {
     /// Calls `visit` with each cell, perhaps several times. The walker is blocked there if any call says so.
     pub(super) fn fit(&self, footprint: Footprint, visit: Visit) -> Result<()> {
         match (footprint, self.terrain().degrees.as_deref()) {
+            (_, None) if self.wrap().is_some() => self.fit_across_seams(footprint, visit),
             (Footprint::Disc { radius }, None) => self.fit_ball(radius, visit),
             (Footprint::Square { side }, None) => self.fit_cube(side, visit),
             (Footprint::Disc { radius }, Some(earth)) => self.fit_on_earth(radius, earth, visit),
@@ -21,6 +22,32 @@ impl Grid {
                 self.fit_square_across_seam(side, period, visit)
             }
         }
+    }
+
+    fn fit_across_seams(&self, footprint: Footprint, visit: Visit) -> Result<()> {
+        let (height, width) = self.cell_size();
+        // Lines of hexagons are closer than a cell's size, but never half as close.
+        let (reach, is_too_wide) = match footprint {
+            Footprint::Disc { radius } => (
+                [height, width].map(|side| (2.0 * radius / side + 1.0) as usize),
+                false,
+            ),
+            Footprint::Square { side } => (
+                [side; 2],
+                self.terrain()
+                    .layout
+                    .periods()
+                    .iter()
+                    .flatten()
+                    .any(|&period| side > period),
+            ),
+        };
+        let (unrolled, place) = self.unrolled(reach)?;
+        let fitted = unrolled.inflate(footprint)?;
+        for cell in self.terrain().layout.all_cells() {
+            visit(cell, is_too_wide || !fitted.is_open(place(cell)));
+        }
+        Ok(())
     }
 
     /// A disc among hexagons, or a ball among voxels.

@@ -57,7 +57,7 @@ impl Inflation {
         let layout = grid.terrain().layout;
         let (rows, cols) = (layout.layer_rows(), layout.cols);
         let spans = match footprint {
-            _ if grid.lattice() != Moves::FOUR => return Ok(None),
+            _ if grid.lattice() != Moves::FOUR || layout.wraps_at_all() => return Ok(None),
             Footprint::Disc { radius } if grid.latitudes().is_none() => {
                 // A disc that only touches a wall's square has room.
                 let (radius, (height, width)) = (radius * (1.0 - TOLERANCE), grid.cell_size());
@@ -69,7 +69,7 @@ impl Inflation {
                     within(run / width, cols)
                 }))?
             }
-            Footprint::Square { side } if !layout.wraps => {
+            Footprint::Square { side } => {
                 collect(std::iter::repeat_n(side.min(cols + 1), side.min(rows + 1)))?
             }
             _ => return Ok(None),
@@ -79,6 +79,14 @@ impl Inflation {
             is_round: matches!(footprint, Footprint::Disc { .. }),
             layout,
         }))
+    }
+
+    /// The offsets from a wall of the cells that it blocks.
+    pub fn offsets(&self) -> Result<Vec<[isize; 2]>> {
+        let reach = |span: usize| 1 - span as isize..if self.is_round { span as isize } else { 1 };
+        let row =
+            |down: isize| reach(self.spans[down.unsigned_abs()]).map(move |right| [down, right]);
+        collect(reach(self.spans.len()).flat_map(row))
     }
 
     /// The cells that walls in a window can block, which are also those whose walls can block the window.

@@ -1,26 +1,11 @@
 //! The map with its walls inflated, so that a walker who is wider than a cell can be searched for as a point.
-//!
-//! The last few inflated maps are cached. When one is next asked for, it is updated around the cells that
-//! have been edited since.
 
-use std::sync::{Mutex, MutexGuard};
-
-use super::footprint::{Footprint, Inflation, Window};
-use super::log::Revision;
-use super::{Bitmap, Edit, Grid};
+use super::derived::Recipe;
+use super::footprint::{Footprint, Inflation};
+use super::{Bitmap, Grid};
 use crate::error::{LARGEST, check_range};
-use crate::memory::{collect, push};
 use crate::plan::Features;
-use crate::sorting::sort_by_key;
-use crate::{Cell, Error, Result};
-
-const MOST_CACHED: usize = 8;
-
-/// Each inflated map has its own copy of the costs. Together they may take this much, but the latest is always kept.
-const MOST_COST_BYTES: usize = 512 << 20;
-
-/// How often to try for the lock before doing without.
-const LOCK_TRIES: usize = 2000;
+use crate::{Error, Result};
 
 impl Grid {
     /// This map with a wall in every cell where a disc of this `radius`, in the unit of the cell size,
@@ -69,9 +54,10 @@ impl Grid {
     }
 
     fn inflated(&self, footprint: Footprint) -> Result<Self> {
-        if let Some(known) = self.map.inflated.find(footprint, self)? {
-            return Ok(known);
-        }
+        self.derived(Recipe::Inflated(footprint), || self.inflate(footprint))
+    }
+
+    pub(super) fn inflate(&self, footprint: Footprint) -> Result<Self> {
         let blocked = match Inflation::new(footprint, self)? {
             Some(inflation) => inflation.blocked(self.terrain())?,
             None => {
@@ -84,129 +70,22 @@ impl Grid {
                 blocked
             }
         };
-        let grid = self.with_all(false, &blocked)?;
-        (self.map.inflated).insert(footprint, &grid, self.map.log.revision());
-        Ok(grid)
-    }
-}
-
-/// The cache of one map's inflated maps, with the most recently used last.
-#[derive(Default)]
-pub(super) struct InflatedMaps(Mutex<Vec<Cached>>);
-
-#[derive(Clone)]
-struct Cached {
-    footprint: Footprint,
-    grid: Grid,
-    /// The revision of the original that `grid` shows.
-    revision: Revision,
-}
-
-impl InflatedMaps {
-    /// In a forked child the lock may be held for ever, so nothing waits long for it.
-    fn lock(&self) -> Option<MutexGuard<'_, Vec<Cached>>> {
-        (0..LOCK_TRIES).find_map(|_| {
-            let tried = self.0.try_lock();
-            tried.inspect_err(|_| std::thread::yield_now()).ok()
-        })
+        self.with_all(false, &blocked)
     }
 
-    /// The cached map for a footprint, brought up to date with `original`. `None` if it must be made anew.
-    fn find(&self, footprint: Footprint, original: &Grid) -> Result<Option<Grid>> {
-        let Some(mut all) = self.lock() else {
-            return Ok(None);
+    /// The offsets from a cell at which a walker with a clearance or a size would overlap it.
+    pub(crate) fn body(&self, radius: Option<f64>, side: Option<usize>) -> Result<Vec<[isize; 2]>> {
+        let (footprint, option) = match (radius, side) {
+            (Some(radius), _) => (Footprint::Disc { radius }, "clearance"),
+            (_, Some(side)) => (Footprint::Square { side }, "size"),
+            _ => return Ok(Vec::new()),
         };
-        let Some(at) = all.iter().position(|old| old.serves(footprint, original)) else {
-            return Ok(None);
+        let inflation = Inflation::new(footprint, self)?;
+        let refusal = || {
+            let ending =
+                " on hexagons, on voxels, in degrees or across a seam; leave one of them out";
+            Error::in_option("occupied", "does not combine with ").naming(option, ending)
         };
-        let mut cached = all.remove(at);
-        if cached.revision != original.map.log.revision() && !cached.update(original)? {
-            return Ok(None);
-        }
-        let grid = Grid {
-            map: cached.grid.map.clone(),
-            ..*original
-        };
-        all.push(cached);
-        Ok(Some(grid))
-    }
-
-    fn insert(&self, footprint: Footprint, grid: &Grid, revision: Revision) {
-        let Some(mut all) = self.lock() else { return };
-        all.retain(|cached| !cached.serves(footprint, grid));
-        let most = match grid.has_costs() {
-            true => MOST_COST_BYTES / size_of::<f64>() / grid.terrain().layout.cells(),
-            false => MOST_CACHED,
-        };
-        let surplus = (all.len() + 1).saturating_sub(most.clamp(1, MOST_CACHED));
-        all.drain(..surplus);
-        all.push(Cached {
-            footprint,
-            grid: grid.clone(),
-            revision,
-        });
-    }
-
-    /// Drops the maps from before a revision, and returns the oldest revision of the rest.
-    pub fn keep_since(&mut self, horizon: Revision) -> Option<Revision> {
-        // A poisoned lock is never taken again, so its maps no longer read the log.
-        let all = self.0.get_mut().ok()?;
-        all.retain(|cached| cached.revision >= horizon);
-        all.iter().map(|cached| cached.revision).min()
-    }
-}
-
-impl Clone for InflatedMaps {
-    fn clone(&self) -> Self {
-        let all = self.lock().map(|all| all.clone());
-        Self(Mutex::new(all.unwrap_or_default()))
-    }
-}
-
-impl Cached {
-    /// Clones share the cache, but each has its own cell size and moves, on which a disc's cells depend.
-    fn serves(&self, footprint: Footprint, grid: &Grid) -> bool {
-        let is_square = matches!(footprint, Footprint::Square { .. });
-        let fits_alike = is_square || self.grid.sides() == grid.sides();
-        self.footprint == footprint && self.grid.lattice() == grid.lattice() && fits_alike
-    }
-
-    /// Catches up with the original's edits, taking those in one tile together. Returns false if they are so
-    /// widespread that inflating the whole map again is cheaper.
-    fn update(&mut self, original: &Grid) -> Result<bool> {
-        let (terrain, layout) = (original.terrain(), original.terrain().layout);
-        let Some(inflation) = Inflation::new(self.footprint, original)? else {
-            return Ok(false);
-        };
-        let as_original = |cell| (cell, Edit::restoring(terrain, cell));
-        let entries = original.map.log.since(self.revision);
-        let mut edited = collect(entries.iter().map(|&(cell, _)| cell))?;
-        let mut changes = collect(edited.iter().copied().map(as_original))?;
-        let tile = |cell: &Cell| layout.tile_cell(*cell).tile;
-        sort_by_key(&mut edited, tile);
-        let groups = edited.chunk_by(|a, b| tile(a) == tile(b));
-        let windows = groups.map(|cells| inflation.spread(&Window::around(cells)));
-        let work = |window| inflation.spread(&window).cells();
-        if windows.clone().map(work).fold(0, usize::saturating_add) > layout.cells() {
-            return Ok(false);
-        }
-        self.grid.apply(&changes)?;
-        for window in windows {
-            changes.clear();
-            let mut listed = Ok(());
-            inflation.scan(terrain, &window, |cell, is_blocked| {
-                if is_blocked == self.grid.is_open(cell) && listed.is_ok() {
-                    let change = match is_blocked {
-                        true => (cell, Edit::Wall),
-                        false => as_original(cell),
-                    };
-                    listed = push(&mut changes, change);
-                }
-            })?;
-            listed?;
-            self.grid.apply(&changes)?;
-        }
-        self.revision = original.map.log.revision();
-        Ok(true)
+        inflation.ok_or_else(refusal)?.offsets()
     }
 }

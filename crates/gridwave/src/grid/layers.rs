@@ -2,7 +2,7 @@
 
 use super::Grid;
 use crate::error::check_positive;
-use crate::graph::{Layout, Links, Terrain};
+use crate::graph::{Classes, Layout, Links, Terrain};
 use crate::memory::zeroed;
 use crate::plan::Features;
 use crate::{Cell, Error, ErrorKind, Moves, Result};
@@ -38,6 +38,8 @@ impl Grid {
         if let Some(heights) = self.to_elevation()? {
             stack.set_elevation(&heights)?;
         }
+        stack.set_wrap(self.wrap())?;
+        stack.add_fences(&self.fences()?)?;
         (self.map, self.meta.has_floors) = (stack.map, false);
         Ok(())
     }
@@ -109,7 +111,7 @@ impl Grid {
     }
 }
 
-/// The same walls, costs and links in another layout of as many rows and columns.
+/// The same walls, costs, classes and links in another layout of as many rows and columns.
 fn restacked(old: &Terrain, layout: Layout) -> Result<Terrain> {
     let mut new = match old.costs {
         Some(_) => Terrain::priced(layout)?,
@@ -135,5 +137,6 @@ fn restacked(old: &Terrain, layout: Layout) -> Result<Terrain> {
     }
     new.open_count = old.open_count;
     new.links = Links::new(layout, old.links.all().iter().copied())?;
+    new.classes = old.classes.as_ref().map(Classes::try_clone).transpose()?;
     Ok(new)
 }

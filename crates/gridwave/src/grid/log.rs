@@ -1,19 +1,65 @@
-//! The recent edits of a map. Inflated maps read them to catch up, and snapshots to go back.
+//! The recent edits of a map. Derived maps read them to catch up, and snapshots to go back.
 
 use super::Edit;
-use crate::graph::Layout;
+use crate::graph::{Layout, Terrain, UNCLASSED};
 use crate::memory::{collect, reserve};
 use crate::{Cell, Result};
 
-/// How many edits of single cells have been logged. It starts again from 0 whenever the log has no reader.
+/// A change to a cell, or to what leaving it by one of its sides costs.
+#[derive(Clone, Copy)]
+pub(super) enum Change {
+    Cell { edit: Edit, class: u16 },
+    Crossing { way: usize, price: f64 },
+}
+
+impl Change {
+    pub fn crossing(self) -> Option<(usize, f64)> {
+        match self {
+            Self::Cell { .. } => None,
+            Self::Crossing { way, price } => Some((way, price)),
+        }
+    }
+
+    /// The change of the same kind that gives a cell what it holds in `terrain`.
+    pub fn restoring(self, terrain: &Terrain, cell: Cell) -> Self {
+        let layout = &terrain.layout;
+        match self {
+            Self::Cell { .. } => Self::Cell {
+                edit: Edit::restoring(terrain, cell),
+                class: (terrain.classes.as_ref())
+                    .map_or(UNCLASSED, |all| all.cells[layout.index(cell)]),
+            },
+            Self::Crossing { way, .. } => {
+                let price = terrain.fences.get(layout.tile_cell(cell), way);
+                Self::Crossing { way, price }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn apply(self, terrain: &mut Terrain, cell: Cell) -> Result<()> {
+        match self {
+            Self::Cell { edit, class } => {
+                if let Some(classes) = &mut terrain.classes {
+                    classes.cells[terrain.layout.index(cell)] = class;
+                }
+                edit.apply(terrain, cell)?;
+            }
+            Self::Crossing { way, price } => terrain.fences.set(terrain.layout, cell, way, price),
+        }
+        Ok(())
+    }
+}
+
+/// How many changes have been logged. It starts again from 0 whenever the log has no reader.
 pub(super) type Revision = u64;
 
 #[derive(Default)]
 pub(super) struct EditLog {
     /// The revision of the map before the first entry.
     first: Revision,
-    /// Each edited cell, oldest first, with the edit that undoes its change.
-    entries: Vec<(Cell, Edit)>,
+    /// Each edited cell, oldest first, with what undoes its change.
+    entries: Vec<(Cell, Change)>,
 }
 
 impl EditLog {
@@ -27,7 +73,7 @@ impl EditLog {
     }
 
     /// The entries made since a revision. Its reader must not have fallen too far behind.
-    pub fn since(&self, revision: Revision) -> &[(Cell, Edit)] {
+    pub fn since(&self, revision: Revision) -> &[(Cell, Change)] {
         &self.entries[(revision - self.first) as usize..]
     }
 
@@ -49,7 +95,7 @@ impl EditLog {
     }
 
     /// Adds an entry, for which room has been made.
-    pub fn record(&mut self, cell: Cell, undo: Edit) {
+    pub fn record(&mut self, cell: Cell, undo: Change) {
         self.entries.push((cell, undo));
     }
 }

@@ -2,8 +2,11 @@
 
 mod bitmap;
 mod build;
+mod classes;
+mod derived;
 mod edit;
 mod envelope;
+mod fences;
 mod fitting;
 mod footprint;
 mod gaps;
@@ -15,23 +18,27 @@ mod links;
 mod log;
 mod nearest;
 mod regions;
+mod rules;
 mod snapshot;
 mod strokes;
 mod surface;
 mod wall_distance;
+mod wrap;
 
 use std::sync::Arc;
 
 pub(crate) use bitmap::{Bitmap, Runs, add_shifted};
+use derived::DerivedMaps;
 pub use edit::Edit;
 pub(crate) use globe::Globe;
-use inflated::InflatedMaps;
 pub use kind::MapKind;
 use log::EditLog;
 pub(crate) use nearest::{Nearest, Point, check_snap, squared_length};
 pub(crate) use regions::Regions;
+use rules::Ruled;
 pub use snapshot::Snapshot;
 use snapshot::Snapshots;
+pub use wrap::Wrap;
 
 use crate::error::check_positive;
 use crate::graph::{Graph, Metric, Terrain};
@@ -59,6 +66,7 @@ use crate::{Cell, Error, ErrorKind, Moves, Result};
 pub struct Grid {
     map: Arc<Map>,
     meta: Metadata,
+    rules: Option<Arc<Ruled>>,
 }
 
 /// What each clone has for itself, so that changing it copies no cells.
@@ -77,7 +85,7 @@ struct Metadata {
 struct Map {
     terrain: Terrain,
     log: EditLog,
-    inflated: InflatedMaps,
+    derived: DerivedMaps,
     snapshots: Snapshots,
 }
 
@@ -86,7 +94,7 @@ impl Map {
         Arc::new(Self {
             terrain,
             log: EditLog::default(),
-            inflated: InflatedMaps::default(),
+            derived: DerivedMaps::default(),
             snapshots: Snapshots::default(),
         })
     }
@@ -101,8 +109,14 @@ impl Grid {
             kind: MapKind::Board,
             moves: None,
         };
-        let map = Map::new(terrain);
-        Self { map, meta }
+        let (map, rules) = (Map::new(terrain), None);
+        Self { map, meta, rules }
+    }
+
+    /// Other cells, with this map's cell size, kind and moves.
+    fn sharing(&self, map: Arc<Map>) -> Self {
+        let (meta, rules) = (self.meta, None);
+        Self { map, meta, rules }
     }
 
     /// The number of rows, in all layers together.
@@ -176,8 +190,8 @@ impl Grid {
         check_positive("cell_size", height)?;
         check_positive("cell_size", width)?;
         if self.latitudes().is_some() {
-            let terrain = self.own_terrain()?;
-            (terrain.degrees, terrain.layout.wraps) = (None, false);
+            self.join_edges(false, false)?;
+            self.own_terrain()?.degrees = None;
         }
         self.meta.cell_size = (height, width);
         self.meta.kind = match self.meta.kind {
@@ -195,7 +209,24 @@ impl Grid {
 
     #[inline(always)]
     pub(crate) fn graph(&self, metric: Metric) -> Graph<'_> {
-        Graph::new(self.terrain(), metric)
+        debug_assert!(self.rules.is_none() || metric.is_weighted);
+        let rules = self.rules.as_ref().map(|ruled| &ruled.rules);
+        Graph {
+            rules,
+            ..Graph::new(self.terrain(), metric)
+        }
+    }
+
+    /// Some moves on this map, priced at their lengths. `has_rules` says whether a query will lay rules over it.
+    #[inline]
+    pub(crate) fn lengths(&self, moves: Moves, has_rules: bool) -> Result<Metric> {
+        let metric = Metric::lengths(moves, self.sides())?
+            .on_map(self.terrain(), has_rules || self.has_rules());
+        if metric.is_weighted {
+            self.check_fences(metric.stencil)?;
+            self.check_seams(metric.stencil)?;
+        }
+        Ok(metric)
     }
 
     /// An error about a cell that was a bad choice.

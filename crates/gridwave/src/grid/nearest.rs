@@ -21,7 +21,7 @@ pub(crate) type Point = [f64; 3];
 
 impl Grid {
     /// Whether a square one cell wide can slide straight from one centre to another without overlapping
-    /// a wall. It cannot from or to a cell that is off the map, nor from one layer to another.
+    /// a wall, or a fence that can't be crossed one way or the other. It cannot from or to a cell that is off the map, nor from one layer to another.
     ///
     /// ```
     /// let grid = gridwave::Grid::from_rows(&["....", "...#", "...."])?;
@@ -31,7 +31,7 @@ impl Grid {
     pub fn is_clear(&self, from: Cell, to: Cell) -> bool {
         let is_on_one_floor =
             self.is_open(from) && self.is_open(to) && self.position(from).0 == self.position(to).0;
-        is_on_one_floor && self.terrain().is_clear(from, to)
+        is_on_one_floor && self.terrain().is_clear(from, to) && !self.terrain().is_fenced(from, to)
     }
 
     /// The open cell nearest to a cell of the map, if one is `within` that distance: a straight line
@@ -253,7 +253,10 @@ impl Nearest {
             None if self.moves.joins_layers() => Moves::SIX,
             None => Moves::FOUR,
         };
-        let graph = Graph::new(grid.terrain(), Metric::lengths(steps, [1.0; 3])?);
+        let graph = Graph::new(
+            grid.terrain(),
+            Metric::lengths(steps, [1.0; 3])?.on_map(grid.terrain(), false),
+        );
         let (from, mut last) = (self.point(centre), None);
         // Floats that are not negative sort as their bits do. A cell that was pushed twice is popped twice in a row.
         let mut waiting = BinaryHeap::from([Reverse((0, centre))]);
@@ -268,8 +271,8 @@ impl Nearest {
             }
             for &offset in graph.metric.stencil.walks() {
                 let next = graph.weighted_successor(cell, offset).map(|step| step.to);
-                // Snapping does not cross the seam of a map in degrees.
-                let next = next.filter(|next| next.1.abs_diff(cell.1) <= 1);
+                // Snapping crosses no seam.
+                let next = next.filter(|_| !self.layout.crosses_edge(cell, offset));
                 let away = next.map(|next| (self.square_to(from, next), next));
                 if let Some((farther, next)) = away.filter(|away| away.0 > square * (1.0 + TIE)) {
                     waiting.push(Reverse((farther.to_bits(), next)));

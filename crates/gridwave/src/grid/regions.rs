@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::{Bitmap, Grid, Runs};
-use crate::graph::{Layout, Stencil};
+use crate::graph::{Graph, Layout, Metric, Offset3, Stencil};
 use crate::memory::{collect, zeroed};
 use crate::plan::Features;
 use crate::{Cell, Error, ErrorKind, Moves, Result};
 
 impl Grid {
     /// How many groups of open cells there are between which `moves` find no way. A link joins
-    /// its ends whichever way it leads.
+    /// its ends whichever way it leads, and so does a fence that can be crossed one way.
     ///
     /// ```
     /// use gridwave::{Corners, Grid, Moves};
@@ -25,7 +25,7 @@ impl Grid {
     }
 
     /// The number of each cell's [region](Grid::regions), in row order, or -1 in a wall. Regions
-    /// count from 0, by their first cell. Unless a link is one-way, two cells have a route exactly
+    /// count from 0, by their first cell. Unless a link or a fence is one-way, two cells have a route exactly
     /// when their numbers agree.
     ///
     /// ```
@@ -61,10 +61,29 @@ impl Regions {
         Features::check_joining(grid, moves)?;
         let stencil = moves.stencil()?.least_joining();
         let mut regions = Self::apart(&Bitmap::of_open_cells(grid.terrain())?)?;
-        if !matches!(stencil, Stencil::Four | Stencil::Eight(_)) || regions.layout.wraps {
-            regions.join_cell_by_cell(stencil)?;
+        grid.check_fences(stencil)?;
+        grid.check_seams(stencil)?;
+        if grid.has_fences() {
+            regions.runs = regions
+                .runs
+                .cut(&|cell @ (row, col)| grid.fence_cost(cell, (row, col + 1)) == f64::INFINITY)?;
+            regions.labels = collect(0..regions.runs.count())?;
+            let metric = Metric::lengths(moves, [1.0; 3])?.on_map(grid.terrain(), false);
+            let graph = Graph::new(grid.terrain(), metric);
+            regions.join_cell_by_cell(stencil, &|from, to, offset| {
+                graph
+                    .toll(from, offset)
+                    .min(graph.toll(to, offset.map(|way| -way)))
+                    < f64::INFINITY
+            })?;
+        } else {
+            if !matches!(stencil, Stencil::Four | Stencil::Eight(_))
+                || regions.layout.wraps_at_all()
+            {
+                regions.join_cell_by_cell(stencil, &|_, _, _| true)?;
+            }
+            regions.join_rows(matches!(stencil, Stencil::Eight(_)));
         }
-        regions.join_rows(matches!(stencil, Stencil::Eight(_)));
         for link in grid.links() {
             if let [Some(one), Some(other)] =
                 [link.from(), link.to()].map(|end| regions.runs.find(end))
@@ -123,8 +142,12 @@ impl Regions {
         }
     }
 
-    /// Joins runs across every move. The stencil must have no move that walls beside it can block.
-    fn join_cell_by_cell(&mut self, stencil: Stencil) -> Result<()> {
+    /// Joins runs across every move that `passes`. The stencil must have no move that walls beside it can block.
+    fn join_cell_by_cell(
+        &mut self,
+        stencil: Stencil,
+        passes: &dyn Fn(Cell, Cell, Offset3) -> bool,
+    ) -> Result<()> {
         let (layout, run_of) = (self.layout, self.paint()?);
         for (run, row, cols) in self.runs.iter() {
             for cell in cols.map(|col| (row, col)) {
@@ -133,6 +156,7 @@ impl Regions {
                     if let Some(next) = layout.moved(cell, offset)
                         && let Ok(other) = run_of[layout.index(next)].try_into()
                         && stencil.barred(offset, at.row, |_| 0) >> at.col & 1 == 0
+                        && passes(cell, next, offset)
                     {
                         join(&mut self.labels, run, other);
                     }

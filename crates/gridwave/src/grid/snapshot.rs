@@ -115,8 +115,8 @@ impl Snapshot {
             }
             map = Map::new(terrain);
         }
-        let meta = self.meta;
-        Ok(Grid { map, meta })
+        let (meta, rules) = (self.meta, None);
+        Ok(Grid { map, meta, rules })
     }
 
     fn latest_map(&self) -> Result<Arc<Map>> {

@@ -173,11 +173,14 @@ impl Grid {
             );
             return Err(Error::new(ErrorKind::Shape, message).naming("cell_size", ""));
         }
+        if self.wrap().is_some() {
+            return Err(Self::wrapping_the_earth());
+        }
         let mut degrees = Degrees::new([rows, cols], latitude, width)?;
         degrees.even_rows = even_rows;
         let cell_size = degrees.cell_size((rows - 1) / 2);
-        let terrain = self.own_terrain()?;
-        (terrain.degrees, terrain.layout.wraps) = (Some(Arc::new(degrees)), wraps);
+        self.join_edges(false, wraps)?;
+        self.own_terrain()?.degrees = Some(Arc::new(degrees));
         (self.meta.cell_size, self.meta.kind) = (cell_size, MapKind::Ground);
         Ok(())
     }
@@ -195,7 +198,7 @@ impl Grid {
 
     /// Whether the map goes all round the earth, so that its last column lies beside its first.
     pub fn wraps(&self) -> bool {
-        self.terrain().layout.wraps
+        self.terrain().layout.wraps && self.latitudes().is_some()
     }
 }
 

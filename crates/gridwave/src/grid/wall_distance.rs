@@ -22,7 +22,9 @@ impl Grid {
     pub fn wall_distance(&self) -> Result<Vec<f64>> {
         let moves = self.lattice();
         Features::NONE.check(self, moves)?;
-        if let Some(globe) = Globe::new(self)? {
+        if self.wrap().is_some() {
+            return self.wall_distance_across_seams();
+        } else if let Some(globe) = Globe::new(self)? {
             return globe.wall_distance(self);
         } else if let Some(hex) = moves.hex_layout() {
             return self.wall_distance_among(hex);

@@ -33,6 +33,7 @@ features! {
     ANY_ANGLE: "any angle",
     HEX: "`hex`",
     SIX: "6 moves",
+    SLANTED_VOXELS: "18 or 26 moves",
     VOXELS: "6, 18 or 26 moves",
     CORNERS: "`corners`",
     ONE_CORNER: "`corners` of \"one\"",
@@ -45,6 +46,9 @@ features! {
     VERY_OBLONG: "cells with one side over 1.25 times the other",
     COSTS: "a cost map",
     NO_ELEVATION: "a map with no elevation",
+    FENCES: "a map with fences",
+    PRICED_FENCES: "a fence that can be crossed for a cost",
+    WRAP: "`wrap`",
 
     WALK: "`walk`",
     MAX_SLOPE: "`max_slope`",
@@ -54,6 +58,9 @@ features! {
     MIN_GAP: "`min_gap`",
     MIN_WALL: "`min_wall`",
     LAYERS: "`layers`",
+    OCCUPIED: "`occupied`",
+    STOP_AT: "`stop_at`",
+    COST_TABLE: "`cost_table`",
 
     BREAKS: "`breaks`",
     UNPRICED_BREAKS: "a route's `breaks` with no `break_cost`",
@@ -160,6 +167,28 @@ const REFUSALS: &[(Features, Features, &str)] = &[
     (F::SIZE, F::HEX, ending!("`size`", hex)),
     (F::MIN_GAP, F::HEX, ending!("`min_gap`", hex)),
     (F::MIN_GAP, F::VOXELS, ending!("`min_gap`", moves)),
+
+    (F::ANY_ANGLE, F::OCCUPIED, ending!("`occupied`", any_angle)),
+    (F::ANY_ANGLE, F::STOP_AT, ending!("`stop_at`", any_angle)),
+    (F::ANY_ANGLE, F::FENCES, ending!("a fence", any_angle)),
+    (F::ANY_ANGLE, F::WRAP, ending!("`wrap`", any_angle)),
+    (F::SLANTED_VOXELS, F::FENCES, "a fence does not combine with `moves` of {moves}; use 6"),
+    (F::CLEARANCE, F::FENCES, "`clearance` keeps the walker from walls, but not from fences; leave it out, or draw them as walls"),
+    (F::SIZE, F::FENCES, "`size` keeps the walker from walls, but not from fences; leave it out, or draw them as walls"),
+    (F::MIN_GAP, F::FENCES, "`min_gap` finds gaps between walls, but not between fences; leave it out, or draw them as walls"),
+    (F::MIN_GAP, F::WRAP, ending!("`min_gap` does not combine with `wrap`", leave_one)),
+    (F::MIN_WALL, F::WRAP, ending!("`min_wall` does not combine with `wrap`", leave_one)),
+    (F::ESCAPE_BREAKS, F::PRICED_FENCES, ending!("`breaks` does not combine with a fence that has a cost", fire)),
+    (F::EGRESS, F::WRAP, "`wrap` leaves a plan no outside; leave it out"),
+    (F::EGRESS, F::FENCES, "a plan is checked by its walls, and not its fences; draw them as walls"),
+    (F::EGRESS, F::OCCUPIED, "`occupied` is for one walker; make those cells walls of the plan"),
+    (F::EGRESS, F::STOP_AT, "`stop_at` is for one walker; leave it out"),
+    (F::EGRESS, F::COST_TABLE, "`cost_table` is for one walker; give the plan those costs"),
+    (F::CROWD, F::WRAP, ending!("`wrap` is not for a crowd", crowd)),
+    (F::CROWD, F::FENCES, "a crowd finds its doors between walls, and not between fences; draw them as walls, or turn `queues` off"),
+    (F::CROWD, F::OCCUPIED, ending!("`occupied` is for one walker, not for a crowd", crowd)),
+    (F::CROWD, F::STOP_AT, ending!("`stop_at` is for one walker, not for a crowd", crowd)),
+    (F::CROWD, F::COST_TABLE, ending!("`cost_table` is for one walker, not for a crowd", crowd)),
 ];
 
 /// The first features of all rows.
@@ -210,7 +239,7 @@ impl Features {
             Some(6) => Self::SIX | Self::VOXELS,
             Some(8) => Self::NONE,
             Some(16) => Self::SIXTEEN,
-            Some(_) => Self::VOXELS,
+            Some(_) => Self::SLANTED_VOXELS | Self::VOXELS,
         };
         kind | Self::CORNERS.when(moves.corner_rule().is_some())
             | Self::ONE_CORNER.when(moves.corner_rule() == Some(Corners::One))
@@ -231,6 +260,9 @@ impl Features {
             | Self::FLAT.when(!grid.is_stack())
             | Self::FLOORS.when(grid.has_floors())
             | Self::COSTS.when(grid.has_costs())
+            | Self::FENCES.when(grid.has_fences())
+            | Self::PRICED_FENCES.when(grid.terrain().fences.has_prices())
+            | Self::WRAP.when(grid.wrap().is_some())
             | Self::NO_ELEVATION.when(!grid.has_elevation());
         let mut rows = REFUSALS.iter();
         match rows.find(|row| all.meets(row.0) && all.meets(row.1)) {

@@ -154,8 +154,8 @@ impl Job {
                 largest_start < UNREACHED.into() && BreadthFirst::fits(graph.terrain.layout)
             }
             Self::Route { budget, .. } => budget.break_cost <= MOST_BREAK_COST.into(),
-            // Only the kernel for straight moves knows of fire.
-            Self::Escape { .. } => !graph.metric.stencil.has_diagonals(),
+            // Only the kernel for straight moves without tolls knows of fire.
+            Self::Escape { .. } => !graph.metric.stencil.has_diagonals() && !graph.has_tolls(),
         }
     }
 }

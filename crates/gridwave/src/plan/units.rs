@@ -57,10 +57,10 @@ impl Units {
             _ if metric.priced || metric.is_any_angle || metric.horizontal.enter != side => {
                 return None;
             }
-            Stencil::Four if !metric.is_weighted => [1.0; 2],
-            _ if metric.is_weighted => metric.uniform().map(|_| [1.0; 2])?,
-            _ if diagonal == side * SQRT_2 => ROOT_TWO,
-            _ => simple_ratio(diagonal / side)?,
+            _ if metric.is_weighted && !metric.has_even_weights() => return None,
+            Stencil::Eight(_) if diagonal == side * SQRT_2 => ROOT_TWO,
+            Stencil::Eight(_) => simple_ratio(diagonal / side)?,
+            _ => [1.0; 2],
         };
         Some(Self {
             metric: metric.in_counts(straight, diagonal),

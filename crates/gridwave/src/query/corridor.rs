@@ -1,6 +1,7 @@
 //! The cost of the best route through each cell.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use super::options::{Settings, missing, shared_options};
 use crate::memory::{ItemList, zeroed};
@@ -44,8 +45,19 @@ impl<'a> Corridor<'a> {
 
     /// Each cell's cost, in row order, with +∞ in walls and where no route passes.
     pub fn run(&self) -> Result<Vec<f64>> {
-        let from_starts = self.half("start", &self.starts)?.travel(Travel::From);
-        let to_goals = self.half("goal", &self.goals)?.travel(Travel::To);
+        let walkable = self.settings.walkable()?;
+        let (starts, goals) = (
+            self.placed(&walkable, "start", &self.starts)?,
+            self.placed(&walkable, "goal", &self.goals)?,
+        );
+        let walkable = walkable.between(&starts, &goals)?;
+        let half = |cells: &[Cell], travel| {
+            let settings = Settings::on_walkable(&walkable, self.settings.options, None);
+            Distance::with_settings(settings)
+                .sources(cells.iter().copied())
+                .travel(travel)
+        };
+        let (from_starts, to_goals) = (half(&starts, Travel::From), half(&goals, Travel::To));
         let report = |share: f64| {
             self.settings
                 .progress
@@ -68,13 +80,18 @@ impl<'a> Corridor<'a> {
         Ok(costs)
     }
 
-    fn half(&self, role: &str, cells: &ItemList<Cell>) -> Result<Distance<'a>> {
-        let (settings, walkable) = (&self.settings, self.settings.walkable()?);
-        let place = |cell| settings.place(&walkable, role, cell);
+    fn placed(
+        &self,
+        walkable: &Grid,
+        role: &str,
+        cells: &ItemList<Cell>,
+    ) -> Result<Arc<Vec<Cell>>> {
+        let settings = &self.settings;
+        let place = |cell| settings.place(walkable, role, cell);
         let cells = settings.place_all(cells.get()?, &settings.workers()?, place)?;
         match cells.is_empty() {
             true => Err(missing(role)),
-            false => Ok(Distance::with_settings(*settings).sources(cells.iter().copied())),
+            false => Ok(cells),
         }
     }
 }

@@ -1,7 +1,10 @@
 //! The options that every query has.
 
+use std::borrow::Cow;
+
 use crate::error::{LARGEST, check_range};
 use crate::graph::Metric;
+use crate::memory::ItemList;
 use crate::plan::{Features, Job, Plan, Units};
 use crate::workers::{Progress, Workers};
 use crate::{Cell, Corners, CostModel, Error, ErrorKind, Grid, Moves, Result, Walk};
@@ -59,11 +62,20 @@ impl Options {
     }
 }
 
+/// The options that are lists. Few queries have any.
+#[derive(Clone, Debug)]
+pub(super) struct Lists {
+    pub occupied: ItemList<Cell>,
+    pub stop_at: ItemList<Cell>,
+    pub cost_table: Option<ItemList<(i64, f64)>>,
+}
+
 /// A query's options, with what it borrows.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Settings<'a> {
     pub grid: &'a Grid,
     pub options: Options,
+    pub lists: Option<Box<Lists>>,
     pub progress: Option<Progress<'a>>,
 }
 
@@ -75,7 +87,66 @@ impl<'a> Settings<'a> {
                 moves: grid.chosen_moves(),
                 ..Options::default()
             },
+            lists: None,
             progress: None,
+        }
+    }
+
+    /// The same options for the map that the walker sees, on which those that shape it have had their effect.
+    pub fn on_walkable(
+        walkable: &'a Grid,
+        options: Options,
+        progress: Option<Progress<'a>>,
+    ) -> Self {
+        let (clearance, size) = (None, None);
+        let options = Options {
+            clearance,
+            size,
+            ..options
+        };
+        Self {
+            grid: walkable,
+            options,
+            lists: None,
+            progress,
+        }
+    }
+
+    pub fn change_lists(&mut self, change: impl FnOnce(Lists) -> Lists) {
+        let none = || Lists {
+            occupied: ItemList::new([]),
+            stop_at: ItemList::new([]),
+            cost_table: None,
+        };
+        self.lists = Some(Box::new(change(
+            self.lists.take().map_or_else(none, |lists| *lists),
+        )));
+    }
+
+    /// Whether any cell is occupied, and whether any is a stop.
+    #[inline]
+    pub fn rules(&self) -> [bool; 2] {
+        let has_cells = |list: &ItemList<Cell>| !list.get().is_ok_and(|cells| cells.is_empty());
+        (self.lists.as_ref()).map_or([false; 2], |lists| {
+            [&lists.occupied, &lists.stop_at].map(has_cells)
+        })
+    }
+
+    #[inline]
+    fn has_cost_table(&self) -> bool {
+        (self.lists.as_ref()).is_some_and(|lists| lists.cost_table.is_some())
+    }
+
+    /// The map with the walker's own costs.
+    #[inline]
+    pub fn priced(&self) -> Result<Cow<'a, Grid>> {
+        match self
+            .lists
+            .as_ref()
+            .and_then(|lists| lists.cost_table.as_ref())
+        {
+            Some(table) => self.grid.with_cost_table(table.get()?).map(Cow::Owned),
+            None => Ok(Cow::Borrowed(self.grid)),
         }
     }
 
@@ -85,11 +156,16 @@ impl<'a> Settings<'a> {
     pub fn check(&self, features: Features) -> Result<Moves> {
         let (options, grid) = (&self.options, self.grid);
         let moves = (options.moves).map_or_else(|| grid.default_moves_with(options.walk), Ok)?;
-        let enters = options.cost_model == CostModel::Enter && grid.has_costs();
+        let enters =
+            options.cost_model == CostModel::Enter && (grid.has_costs() || self.has_cost_table());
+        let [occupied, stop_at] = self.rules();
         let features = features
             | Features::WALK.when(options.walk.is_some())
             | Features::MAX_SLOPE.when(options.max_slope.is_some())
             | Features::ENTER_COSTS.when(enters)
+            | Features::OCCUPIED.when(occupied)
+            | Features::STOP_AT.when(stop_at)
+            | (Features::COST_TABLE | Features::COSTS).when(self.has_cost_table())
             | Features::CLEARANCE.when(options.radius().is_some())
             | Features::SIZE.when(options.side().is_some());
         features.check(grid, moves).map(|()| moves)
@@ -97,11 +173,8 @@ impl<'a> Settings<'a> {
 
     /// The moves, priced at their lengths alone, after a [check](Settings::check).
     pub fn lengths(&self, features: Features) -> Result<Metric> {
-        let metric = Metric::lengths(self.check(features)?, self.grid.sides())?;
-        Ok(match self.grid.latitudes() {
-            Some(_) => metric.in_degrees(),
-            None => metric,
-        })
+        self.grid
+            .lengths(self.check(features)?, self.rules() != [false; 2])
     }
 
     /// The walker's moves, for a wave that runs in the way of travel, after a [check](Settings::check).
@@ -111,9 +184,10 @@ impl<'a> Settings<'a> {
             check_range("max_slope", options.max_slope.unwrap_or(0.0), 0.0, LARGEST)?;
             metric = metric.on_slopes(options.walk, options.max_slope);
         }
-        if self.grid.has_costs() {
+        let priced = self.priced()?;
+        if priced.has_costs() {
             metric = metric.with_costs(options.cost_model);
-            self.grid.graph(metric).check_sums()?;
+            priced.graph(metric).check_sums()?;
         }
         Ok(metric)
     }
@@ -148,6 +222,7 @@ impl std::fmt::Debug for Settings<'_> {
         f.debug_struct("Settings")
             .field("grid", self.grid)
             .field("options", &self.options)
+            .field("lists", &self.lists)
             .finish_non_exhaustive()
     }
 }
@@ -193,6 +268,39 @@ macro_rules! shared_options {
         /// [`Grid::with_size`](crate::Grid::with_size).
         pub fn size(mut self, side: usize) -> Self {
             self.settings.options.size = Some(side);
+            self
+        }
+
+        /// Adds cells that the walker can't enter or pass, such as those of other units. It may start in one, and a
+        /// source or a goal may be one. They are no walls for the corner rule. The map does not change.
+        pub fn occupied(mut self, cells: impl IntoIterator<Item = crate::Cell>) -> Self {
+            self.settings
+                .change_lists(|lists| crate::query::options::Lists {
+                    occupied: lists.occupied.and(cells),
+                    ..lists
+                });
+            self
+        }
+
+        /// Adds cells that the walker may enter but not leave, unless it starts there: zones of control.
+        pub fn stop_at(mut self, cells: impl IntoIterator<Item = crate::Cell>) -> Self {
+            self.settings
+                .change_lists(|lists| crate::query::options::Lists {
+                    stop_at: lists.stop_at.and(cells),
+                    ..lists
+                });
+            self
+        }
+
+        /// Gives some [classes](crate::Grid::set_classes) of cells other costs for this walker. See
+        /// [`Grid::with_cost_table`](crate::Grid::with_cost_table).
+        pub fn cost_table(mut self, costs: impl IntoIterator<Item = (i64, f64)>) -> Self {
+            let cost_table = Some(crate::memory::ItemList::new(costs));
+            self.settings
+                .change_lists(|lists| crate::query::options::Lists {
+                    cost_table,
+                    ..lists
+                });
             self
         }
 

@@ -12,19 +12,38 @@ use crate::workers::Workers;
 use crate::{Cell, Error, Grid, Result};
 
 impl<'a> Settings<'a> {
-    /// The map that the walker sees.
+    /// The map that the walker sees. If there are rules, a search needs it [between](Grid::between) its ends.
+    #[inline]
     pub(super) fn walkable(&self) -> Result<Cow<'a, Grid>> {
         self.options.snap.map_or(Ok(()), check_snap)?;
-        let (radius, side) = (self.options.radius(), self.options.side());
-        if radius.is_none() && side.is_none() {
-            return Ok(Cow::Borrowed(self.grid));
+        match (&self.lists, self.options.radius(), self.options.side()) {
+            (None, None, None) => Ok(Cow::Borrowed(self.grid)),
+            _ => self.shaped().map(Cow::Owned),
         }
-        let grid = self.grid.with_moves(self.check(Features::NONE)?);
+    }
+
+    #[inline(never)]
+    fn shaped(&self) -> Result<Grid> {
+        let (radius, side) = (self.options.radius(), self.options.side());
+        let priced = self.priced()?.with_moves(self.check(Features::NONE)?);
         let inflated = match radius {
-            Some(radius) => grid.with_clearance(radius)?,
-            None => grid.with_size(side.unwrap_or(1))?,
+            Some(radius) => priced.with_clearance(radius)?,
+            None => priced.with_size(side.unwrap_or(1))?,
         };
-        Ok(Cow::Owned(inflated.with_moves(self.grid.chosen_moves())))
+        let (walkable, rules) = (inflated.with_moves(self.grid.chosen_moves()), self.rules());
+        let Some(lists) = self.lists.as_ref().filter(|_| rules != [false; 2]) else {
+            return Ok(walkable);
+        };
+        let (occupied, stops) = (lists.occupied.get()?, lists.stop_at.get()?);
+        for (role, cells) in [("occupied cell", occupied), ("cell to stop at", stops)] {
+            (cells.iter()).try_for_each(|&cell| self.grid.check_on_map(role, cell))?;
+        }
+        let body = if rules[0] {
+            priced.body(radius, side)?
+        } else {
+            Vec::new()
+        };
+        walkable.with_rules(occupied, stops, body)
     }
 
     /// Where `snap` moves a cell on `walkable`. If no open cell is near enough, the cell is returned as it is.
@@ -34,7 +53,7 @@ impl<'a> Settings<'a> {
         let Some(within) = self.options.snap.filter(is_on_map) else {
             return Ok(cell);
         };
-        let grid = self.grid.with_moves(self.options.moves);
+        let grid = self.priced()?.with_moves(self.options.moves);
         Ok(grid.snap_onto(walkable, cell, within)?.unwrap_or(cell))
     }
 
@@ -83,7 +102,10 @@ impl<'a> Settings<'a> {
 
     #[cold]
     fn misplaced(&self, role: &str, cell: Cell) -> Error {
-        let error = self.grid.check_open(role, cell).err().unwrap_or_else(|| {
+        let is_open = self
+            .priced()
+            .and_then(|priced| priced.check_open(role, cell));
+        let error = is_open.err().unwrap_or_else(|| {
             let complaint = match self.options.side() {
                 Some(_) if self.options.moves().joins_layers() => {
                     "is the first corner of a cube that meets a wall or leaves the map"

@@ -5,7 +5,8 @@ use super::oracle::{distances, field_step};
 use super::random::{Random, Variety};
 use super::world::{Ground, World};
 use super::{
-    assert_close, bits, close_within, finite, for_cases, for_flat_cases, on_every_path, with_rules,
+    assert_close, bits, close_within, finite, for_cases, for_flat_cases, for_tolled_cases,
+    on_every_path, with_rules,
 };
 use crate::{Cell, Distance, Field, Grid, Link, Reach, Travel, UNREACHED, Values};
 
@@ -76,7 +77,12 @@ impl Case {
         let is_even = world.surface == Surface::default()
             && (world.depth == 1.0 || world.shape != Shape::Voxels(1));
         let starts = self.sources.iter().map(|source| source.1);
+        let tolls = &world.tolls;
+        let has_tolls =
+            !(tolls.fences.is_empty() && tolls.occupied.is_empty() && tolls.stops.is_empty());
         unit_moves
+            && tolls.fences.values().all(|price| price.is_infinite())
+            && !(has_tolls && world.shape == Shape::Voxels(1))
             && is_even
             && starts
                 .chain(world.links.iter().map(Link::cost))
@@ -209,6 +215,8 @@ impl<'a> Expected<'a> {
                 rooted.push(index);
             } else {
                 let next = steps[index].unwrap();
+                let is_source = self.case.sources.iter().any(|source| source.0 == next);
+                assert!(is_source || !floor.halts_in(next), "{cell:?} breaks a rule");
                 let through =
                     values[floor.index(next)] + self.step(cell, next, directions[index] == [0; 3]);
                 assert!(self.close(through, values[index]), "{cell:?} points astray");
@@ -301,6 +309,13 @@ fn fields_with_every_option_match_dijkstra() {
         |random| Case::mixed(random, Variety::WildCosts),
         check,
     );
+}
+
+#[test]
+fn fields_with_fences_seams_and_rules_match_dijkstra() {
+    for variety in [Variety::Steps, Variety::Lengths, Variety::WildCosts] {
+        for_tolled_cases(200, 60, |random| Case::mixed(random, variety), check);
+    }
 }
 
 #[test]

@@ -5,8 +5,8 @@ use super::oracle::route::{Curve, replay};
 use super::random::{Random, Variety};
 use super::world::{Ground, World};
 use super::{
-    assert_close, bits, by_path, close_within, finite, for_cases, for_flat_cases, on_every_path,
-    with_rules,
+    assert_close, bits, by_path, close_within, finite, for_cases, for_flat_cases, for_tolled_cases,
+    on_every_path, with_rules,
 };
 use crate::{Cell, Escape, Grid, Outcome, Slack};
 
@@ -290,6 +290,25 @@ fn escapes_match_a_simulation() {
 #[test]
 fn escapes_with_every_option_match_the_oracle() {
     for_cases(700, 70, Case::mixed, check);
+}
+
+#[test]
+fn escapes_with_fences_seams_and_rules_match_the_oracle() {
+    let make = |random: &mut Random| loop {
+        let case = if random.chance(0.25) {
+            Case::breaking(random)
+        } else {
+            Case::mixed(random)
+        };
+        let (scene, world) = (&case.scene, &case.scene.world);
+        let has_prices = world.tolls.fences.values().any(|price| price.is_finite());
+        // A square walker leaves by the edge that it touches, which a seam would part.
+        let has_edge = world.tolls.wraps != [true; 2] && world.size.is_none();
+        if !(scene.breaks > 0 && has_prices) && (scene.exits.is_some() || has_edge) {
+            break case;
+        }
+    };
+    for_tolled_cases(250, 50, make, check);
 }
 
 #[test]

@@ -54,10 +54,11 @@ impl World {
         self.layers.map_or(self.rows, |layers| self.rows / layers)
     }
 
-    fn wraps(&self) -> bool {
-        self.surface
-            .degrees
-            .is_some_and(|(.., width)| width * self.cols as f64 > 359.99)
+    /// Whether the rows wrap, and whether the columns do.
+    fn wraps(&self) -> [bool; 2] {
+        let circles = |(.., width): (f64, f64, f64)| width * self.cols as f64 > 359.99;
+        let [rows, cols] = self.tolls.wraps;
+        [rows, cols || self.surface.degrees.is_some_and(circles)]
     }
 
     fn position(&self, (row, col): Cell) -> Gap {
@@ -79,11 +80,11 @@ impl World {
             self.cols as isize,
         );
         let [layer, row, col] = [0, 1, 2].map(|axis| at[axis] + gap[axis]);
-        let col = if self.wraps() {
-            col.rem_euclid(cols)
-        } else {
-            col
-        };
+        let wrapped = |at: isize, len, wraps| if wraps { at.rem_euclid(len) } else { at };
+        let (row, col) = (
+            wrapped(row, rows, self.wraps()[0]),
+            wrapped(col, cols, self.wraps()[1]),
+        );
         let layers = self.layers.unwrap_or(1) as isize;
         let is_on_map =
             (0..layers).contains(&layer) && (0..rows).contains(&row) && (0..cols).contains(&col);
@@ -91,10 +92,12 @@ impl World {
     }
 
     pub fn gap(&self, from: Cell, to: Cell) -> Gap {
-        let (from, to, cols) = (self.position(from), self.position(to), self.cols as isize);
+        let (from, to) = (self.position(from), self.position(to));
         let mut gap = [0, 1, 2].map(|axis| to[axis] - from[axis]);
-        if self.wraps() {
-            gap[2] = (gap[2] + cols / 2).rem_euclid(cols) - cols / 2;
+        for (axis, len) in [(1, self.layer_rows() as isize), (2, self.cols as isize)] {
+            if self.wraps()[axis - 1] {
+                gap[axis] = (gap[axis] + len / 2).rem_euclid(len) - len / 2;
+            }
         }
         gap
     }
@@ -136,14 +139,36 @@ impl World {
             }
         };
         let (from, to) = (centre(a), centre(b));
+        let (down, across) = match self.shape {
+            Shape::Hexagons(Hex::OddR | Hex::EvenR) => (pitch, 1.0),
+            Shape::Hexagons(_) => (1.0, pitch),
+            _ => (1.0, 1.0),
+        };
+        let nearer = |gap: f64, period: f64, wraps: bool| {
+            if wraps {
+                gap.abs().min(period - gap.abs())
+            } else {
+                gap
+            }
+        };
+        let rows = nearer(
+            to.0 - from.0,
+            self.layer_rows() as f64 * down,
+            self.tolls.wraps[0],
+        );
+        let cols = nearer(
+            to.1 - from.1,
+            self.cols as f64 * across,
+            self.tolls.wraps[1],
+        );
         (
             self.gap(a, b)[0].unsigned_abs(),
-            ((to.0 - from.0) * height).hypot((to.1 - from.1) * width),
+            (rows * height).hypot(cols * width),
         )
     }
 
     /// The cells that a knight's move passes over, or the rest of the box of any other move.
-    fn passed(&self, from: Cell, gap: Gap) -> impl Iterator<Item = Cell> {
+    pub fn passed(&self, from: Cell, gap: Gap) -> impl Iterator<Item = Cell> {
         let (corners, part): (_, fn(Gap, isize) -> Gap) = match gap {
             [0, -2 | 2, _] => (0..2, |[_, down, right], corner| {
                 [0, down / 2, right * corner]
@@ -263,9 +288,9 @@ impl World {
             .then(|| self.price_over(from, to, length, false))
     }
 
-    /// What a walk costs, before any charge for breaking. A broken wall costs 1.
+    /// What a walk costs, before any charge for breaking. A broken wall costs 1. It is +∞ across a fence that can't be crossed.
     pub fn price(&self, from: Cell, to: Cell, length: f64) -> f64 {
-        self.price_over(from, to, length, self.shape == Shape::Knights)
+        self.price_over(from, to, length, self.shape == Shape::Knights) + self.toll(from, to)
     }
 
     fn price_over(&self, from: Cell, to: Cell, length: f64, pays_for_passing: bool) -> f64 {

@@ -6,7 +6,7 @@ use super::{for_cases, on_every_path};
 use crate::engine::kernel::downhill::{self, Floats, LEVEL, STAY};
 use crate::engine::tiles::{Rule, TileLane};
 use crate::engine::{BudgetLevels, Wave};
-use crate::graph::{Budget, Graph, Metric, Move};
+use crate::graph::{Budget, Graph, Move};
 use crate::simd::with_simd;
 use crate::workers::Workers;
 use crate::{Cell, Grid, tuning};
@@ -42,9 +42,8 @@ impl Case {
     fn graph<'a>(&self, grid: &'a Grid) -> Graph<'a> {
         let (surface, lengths) = (
             &self.world.surface,
-            Metric::lengths(self.world.moves(), grid.sides()).unwrap(),
+            grid.lengths(self.world.moves(), false).unwrap(),
         );
-        let lengths = surface.degrees.map_or(lengths, |_| lengths.in_degrees());
         let lengths = lengths.on_slopes(surface.walk, surface.max_slope);
         let metric = match grid.has_costs() {
             true => lengths.with_costs(self.world.model),

@@ -23,6 +23,7 @@ mod oracle;
 mod random;
 mod route;
 mod strokes;
+mod tolls;
 mod verdicts;
 mod world;
 
@@ -33,6 +34,18 @@ use random::Random;
 
 /// Seeds from here up give worlds that leave the flat map.
 const BEYOND: u64 = 1_000_000_000;
+
+/// Seeds from here up give worlds of every kind that may have fences, seams and rules.
+const TOLLED: u64 = 2 * BEYOND;
+
+fn for_tolled_cases<C: Debug>(
+    count: u64,
+    largest: usize,
+    make: impl Fn(&mut Random) -> C,
+    check: impl Fn(&C),
+) {
+    for_seeds(TOLLED, count, largest, make, check);
+}
 
 /// Checks `count` random cases on flat maps of up to `largest` cells a side, and half as many on all other kinds.
 fn for_cases<C: Debug>(
@@ -68,7 +81,13 @@ fn for_seeds<C: Debug>(
     };
     for seed in seeds {
         let side = 1 + largest * ((seed - first) % count) as usize / count as usize;
-        let case = make(&mut Random::new(seed, side, first == BEYOND));
+        let mut random = Random::new(
+            seed,
+            side,
+            first == BEYOND || first == TOLLED && seed % 2 == 1,
+        );
+        random.adds_tolls = first == TOLLED;
+        let case = make(&mut random);
         let _note = OnFailure(|| format!("GRIDWAVE_SEED={seed}\n{case:?}"));
         check(&case);
     }
@@ -130,6 +149,11 @@ fn bits(values: &[f64]) -> Vec<u64> {
 macro_rules! with_rules {
     ($query:expr, $world:expr) => {{
         let mut query = $query.moves($world.moves()).cost_model($world.model);
+        let tolls = &$world.tolls;
+        if !(tolls.occupied.is_empty() && tolls.stops.is_empty()) {
+            query = (query.occupied(tolls.occupied.iter().copied()))
+                .stop_at(tolls.stops.iter().copied());
+        }
         if let Some(walk) = $world.surface.walk {
             query = query.walk(walk);
         }

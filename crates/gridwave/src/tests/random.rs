@@ -4,6 +4,7 @@ use std::f64::consts::SQRT_2;
 use std::ops::RangeInclusive;
 
 use super::geometry::{Shape, Surface};
+use super::tolls::Tolls;
 use super::world::{Ground, World};
 use crate::{Cell, Corners, CostModel};
 
@@ -27,6 +28,8 @@ pub struct Random {
     largest: usize,
     /// Whether worlds may be more than one flat map with four or eight moves.
     leaves_the_flat: bool,
+    /// Whether they may have fences, seams and rules.
+    pub adds_tolls: bool,
 }
 
 impl Random {
@@ -36,6 +39,7 @@ impl Random {
             rng,
             largest,
             leaves_the_flat,
+            adds_tolls: false,
         }
     }
 
@@ -81,6 +85,7 @@ impl Random {
             model: self.pick(&[CostModel::Mean, CostModel::Enter]),
             clearance: None,
             size: None,
+            tolls: Tolls::default(),
         };
         if variety >= Variety::Lengths && self.chance(0.4) {
             let mut size = || self.pick(&[0.1, 0.05, 0.5, 1.0, 2.0, 3.0, 30.0]);
@@ -99,6 +104,9 @@ impl Random {
         self.fill(&mut world, variety);
         if self.leaves_the_flat {
             self.furnish(&mut world, variety);
+        }
+        if self.adds_tolls {
+            self.add_tolls(&mut world, variety);
         }
         world
     }
@@ -129,6 +137,8 @@ impl Random {
         let cells = self.pick(&[0.0, 0.5, 1.0, 1.5, SQRT_2 / 2.0, 2.0, 2.5, 5.5, 17.0, any]);
         world.clearance = Some(cells * self.pick(&[world.cell_size.0, world.cell_size.1]));
         world.size = None;
+        world.tolls.fences.clear();
+        world.tolls.occupied.clear();
         if self.chance(0.35) && world.has_even_squares() {
             (world.clearance, world.size) = (None, Some(self.pick(&[1, 2, 2, 3, 4, 17])));
         }

@@ -3,7 +3,9 @@
 use super::oracle::route::{Budget, Curve, layers, replay};
 use super::random::{Random, Variety};
 use super::world::{Ground, World};
-use super::{assert_close, by_path, for_cases, for_flat_cases, on_every_path, with_rules};
+use super::{
+    assert_close, by_path, for_cases, for_flat_cases, for_tolled_cases, on_every_path, with_rules,
+};
 use crate::{Cell, Corners, Distance, Grid, Link, Matrix, Moves, Route, RouteQuery, Travel, Walk};
 
 #[derive(Debug)]
@@ -185,6 +187,17 @@ fn check(case: &Case, curve: &Curve) {
 #[test]
 fn routes_match_dijkstra() {
     for_cases(1200, 70, Case::walking, check_against_layers);
+}
+
+#[test]
+fn routes_with_fences_seams_and_rules_match_a_layered_search() {
+    let make = |random: &mut Random| match random.whole(0..=7) {
+        0 | 1 => Case::breaking(random, &[1, 2, 3]),
+        2 => Case::jumping(random, &[1, 3]),
+        3 => Case::breaking_and_jumping(random, &[1, 2]),
+        _ => Case::walking(random),
+    };
+    for_tolled_cases(600, 56, make, check_against_layers);
 }
 
 #[test]

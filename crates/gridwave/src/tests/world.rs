@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::geometry::{Shape, Surface};
+use super::tolls::Tolls;
 use crate::{Cell, Corners, CostModel, Grid, Link, Moves};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +32,7 @@ pub struct World {
     pub model: CostModel,
     pub clearance: Option<f64>,
     pub size: Option<usize>,
+    pub tolls: Tolls,
 }
 
 impl World {
@@ -63,6 +65,7 @@ impl World {
         }
         self.layers
             .inspect(|&count| grid.set_layers(count).unwrap());
+        self.tolls.put_on(&mut grid);
         grid
     }
 
@@ -217,6 +220,8 @@ impl World {
         (bare.has_costs, bare.clearance, bare.size) = (false, None, None);
         (bare.surface.walk, bare.surface.max_slope) = (None, None);
         bare.links.retain(Link::carries_fire);
+        bare.tolls.fences.retain(|_, price| price.is_infinite());
+        (bare.tolls.occupied, bare.tolls.stops) = Default::default();
         for cell in self.open_cells() {
             bare.set(cell, Ground::Open(1.0));
         }
@@ -233,7 +238,13 @@ impl fmt::Debug for World {
             "layers {:?} of depth {}, {:?}, {:?},",
             self.layers, self.depth, self.links, self.surface
         )?;
-        write!(f, "{:?}, {:?}, ", self.moves(), self.model)?;
+        write!(
+            f,
+            "{:?}, {:?}, {:?}, ",
+            self.tolls,
+            self.moves(),
+            self.model
+        )?;
         writeln!(
             f,
             "clearance {:?}, size {:?} (X is solid)",

@@ -13,6 +13,7 @@ mod layers;
 mod matrix;
 mod model;
 mod plans;
+mod rules;
 
 use gridwave::{Cell, Escape, Field, Grid, RouteQuery};
 

@@ -3,7 +3,7 @@
 use super::climb::Climb;
 use super::coarse::Coarse;
 use super::goals::Goals;
-use super::open_cost::OpenCost;
+use super::open_cost::{OpenCost, heads_across_seams};
 use super::targets::{MOST_LINKS, MOST_TARGETS, find_shortcuts};
 use crate::graph::{Budget, Graph, Hex, Layout, Move, SIDE, Stencil};
 use crate::number::Number;
@@ -73,6 +73,7 @@ impl<'a> Guide<'a> {
             guide.first.bounds[1 + usize::from(hex.shifts_rows())][1] += 0.5;
         }
         match graph.terrain.links.len() {
+            0 if heads_across_seams(graph) => guide.head_across_seams(),
             0 => {}
             1..=MOST_LINKS => guide.head_for_links(graph),
             _ => guide.cap = guide.least_through_links(graph),
@@ -83,7 +84,10 @@ impl<'a> Guide<'a> {
     /// Whether the estimate is that of straight moves and diagonals to the box around the goals, and nothing else.
     pub(super) fn is_plain(&self) -> bool {
         let has_one_target = self.others.is_empty() && self.cap == f64::INFINITY;
-        has_one_target && self.open.is_on_squares() && self.climb.is_none()
+        has_one_target
+            && !self.layout.wraps_at_all()
+            && self.open.is_on_squares()
+            && self.climb.is_none()
     }
 
     /// A guess at the length of the route.
@@ -146,6 +150,23 @@ impl<'a> Guide<'a> {
             walk = walk.at_most(target.cost_from(&self.open, layer, row, col, extent));
         }
         walk
+    }
+
+    /// Adds the image of each target beyond the seam that it is nearer to. The image beyond the other is never the nearest.
+    fn head_across_seams(&mut self) {
+        for (axis, period) in (1..).zip(self.layout.periods()) {
+            let Some(period) = period.map(|period| period as f64) else {
+                continue;
+            };
+            let image = |mut target: Target| {
+                let ends @ [low, high] = target.bounds[axis];
+                target.bounds[axis] =
+                    ends.map(|end| end + period.copysign(period - 0.75 - low - high));
+                target
+            };
+            let images = Vec::from_iter(self.others.iter().copied().chain([self.first]).map(image));
+            self.others.extend(images);
+        }
     }
 
     fn head_for_links(&mut self, graph: &Graph) {

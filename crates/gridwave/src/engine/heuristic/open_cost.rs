@@ -67,10 +67,10 @@ impl OpenCost {
         let (stencil, least) = (graph.metric.stencil, |offset| {
             graph.least_price(offset, least_cost) * LEAN
         });
-        if graph.terrain.layout.wraps {
-            // Any column may be close, by way of the seam.
-            self.horizontal = 0.0;
-        }
+        // Any row or column may be close by way of a seam, unless the guide allows for that.
+        let (layout, ignores_seams) = (graph.terrain.layout, !heads_across_seams(graph));
+        self.vertical *= f64::from(!(ignores_seams && layout.wraps_rows));
+        self.horizontal *= f64::from(!(ignores_seams && layout.wraps));
         self.shortcut = self.shortcut.clamp(0.0, self.vertical.min(self.horizontal));
         if stencil.joins_layers() {
             let (deep, mut savings, mut overlap) = (least([1, 0, 0]), [0.0; 2], 0.0);
@@ -99,7 +99,8 @@ impl OpenCost {
         self.horizontal *= share;
         self.shortcut *= share;
         match stencil {
-            Stencil::Sixteen(_) if !graph.terrain.layout.wraps => {
+            _ if ignores_seams && layout.wraps_at_all() => {}
+            Stencil::Sixteen(_) => {
                 self.shape = Shape::Pairs(knights_pairs(
                     QUADRANT.map(|[down, right]| least([0, down, right])),
                 ));
@@ -153,6 +154,12 @@ impl OpenCost {
             }
         }
     }
+}
+
+/// Whether the guide also heads for the goals' images beyond the seams. The estimates through links don't know of those.
+pub(super) fn heads_across_seams(graph: &Graph) -> bool {
+    let terrain = graph.terrain;
+    terrain.layout.wraps_at_all() && terrain.degrees.is_none() && terrain.links.is_empty()
 }
 
 /// The prices for a row and a column that fit each two neighbours in [`QUADRANT`], given the least price of each move.

@@ -35,8 +35,9 @@ impl<T: Lane> Window<T> {
 
     /// Whether this serves a graph. If not, a [`WeightedWindow`] does.
     pub fn serves(graph: &Graph) -> bool {
+        let is_plain = !graph.has_tolls() && !graph.terrain.layout.wraps_at_all();
         !graph.metric.is_weighted
-            || T::IS_INTEGER && matches!(graph.metric.stencil, Stencil::Hex(_))
+            || T::IS_INTEGER && matches!(graph.metric.stencil, Stencil::Hex(_)) && is_plain
     }
 
     /// The offers to a real tile that beat its values, with `NEVER` elsewhere.
@@ -113,7 +114,7 @@ struct Layer {
 pub(crate) struct WeightedWindow([Layer; 2]);
 
 impl WeightedWindow {
-    /// The least offer to each cell of a real tile, but for those from across the seam. Offers that would gain nothing
+    /// The least offer to each cell of a real tile, but for tolls and for those from across a seam. Offers that would gain nothing
     /// may be left out.
     #[inline(never)]
     pub fn offers<'a, S: Simd, T: Lane>(
@@ -233,7 +234,7 @@ impl Layer {
                 gather(window, layout, tile, true, |tile| numbers.tile(tile));
             }
         }
-        self.walls = walls_around(terrain, tile);
+        self.walls = walls_around(terrain, tile).0;
     }
 }
 

@@ -4,6 +4,7 @@
 pub(crate) mod budget;
 pub(crate) mod diagonal;
 pub(crate) mod downhill;
+pub(crate) mod fenced;
 pub(crate) mod float;
 pub(crate) mod hexagon;
 mod lane;

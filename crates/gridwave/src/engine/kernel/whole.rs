@@ -35,7 +35,14 @@ pub(crate) trait Whole: Lane + SimdIntElement + From<u16> {
     ) -> Self::Row<S>;
 
     /// The lesser of each lane's two neighbours.
-    fn beside<S: Simd>(values: Self::Row<S>) -> Self::Row<S>;
+    #[inline(always)]
+    fn beside<S: Simd>(values: Self::Row<S>) -> Self::Row<S> {
+        Self::from_left(values).min(Self::from_right(values))
+    }
+
+    /// Each lane's neighbour to the left, or to the right. The lane that has none gets all bits set.
+    fn from_left<S: Simd>(values: Self::Row<S>) -> Self::Row<S>;
+    fn from_right<S: Simd>(values: Self::Row<S>) -> Self::Row<S>;
 
     fn transpose<S: Simd>(simd: S, from: &Lines<Self>, to: &mut Lines<Self>);
 }
@@ -62,8 +69,13 @@ impl Whole for u16 {
     }
 
     #[inline(always)]
-    fn beside<S: Simd>(values: u16x16<S>) -> u16x16<S> {
-        (values.shift_elements_left::<1>(u16::MAX)).min(values.shift_elements_right::<1>(u16::MAX))
+    fn from_left<S: Simd>(values: u16x16<S>) -> u16x16<S> {
+        values.shift_elements_right::<1>(u16::MAX)
+    }
+
+    #[inline(always)]
+    fn from_right<S: Simd>(values: u16x16<S>) -> u16x16<S> {
+        values.shift_elements_left::<1>(u16::MAX)
     }
 
     #[inline(always)]
@@ -96,10 +108,15 @@ impl Whole for u32 {
     }
 
     #[inline(always)]
-    fn beside<S: Simd>(values: u32x16<S>) -> u32x16<S> {
+    fn from_left<S: Simd>(values: u32x16<S>) -> u32x16<S> {
         let ((low, high), none) = (values.split(), u32x8::splat(values.simd, u32::MAX));
-        let least_low = none.slide::<7>(low).min(low.slide::<1>(high));
-        least_low.combine(low.slide::<7>(high).min(high.slide::<1>(none)))
+        none.slide::<7>(low).combine(low.slide::<7>(high))
+    }
+
+    #[inline(always)]
+    fn from_right<S: Simd>(values: u32x16<S>) -> u32x16<S> {
+        let ((low, high), none) = (values.split(), u32x8::splat(values.simd, u32::MAX));
+        low.slide::<1>(high).combine(high.slide::<1>(none))
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! A tile with the rim of cells around it, in one piece.
 
 use super::Lines;
-use crate::graph::{Layout, REACH, SIDE, Terrain};
+use crate::graph::{Layout, Marks, REACH, SIDE, Terrain};
 
 /// Every move from a tile ends within its rim.
 pub(crate) const RIM: usize = REACH;
@@ -38,22 +38,8 @@ pub(super) fn gather<'a, T: Copy + 'a>(
     }
 }
 
-/// A bit for each wall in each row of a tile and its rim.
+/// The walls of a tile and its rim.
 #[inline(always)]
-pub(super) fn walls_around(terrain: &Terrain, tile: usize) -> [u32; WIDTH] {
-    let (mut walls, stride) = ([0; WIDTH], terrain.layout.stride);
-    for (middle, from, rows) in [
-        (tile - stride, SIDE - RIM, 0..RIM),
-        (tile, 0, RIM..RIM + SIDE),
-        (tile + stride, 0, RIM + SIDE..WIDTH),
-    ] {
-        let [left, own, right] = terrain.walls[middle - 1..]
-            .first_chunk()
-            .expect("spare tiles ring the map");
-        for (bits, row) in walls[rows].iter_mut().zip(from..) {
-            let beyond = u32::from(right[row] << (SIDE - RIM)) << (2 * RIM);
-            *bits = u32::from(left[row] >> (SIDE - RIM)) | u32::from(own[row]) << RIM | beyond;
-        }
-    }
-    walls
+pub(super) fn walls_around(terrain: &Terrain, tile: usize) -> Marks {
+    Marks::around(&terrain.layout, tile, &terrain.walls)
 }

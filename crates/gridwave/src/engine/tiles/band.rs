@@ -8,7 +8,7 @@ use fearless_simd::Simd;
 use super::history::History;
 use super::{Bound, Halt, Rule, RunLimit, TileLane, TileQueue};
 use crate::Result;
-use crate::engine::kernel::{Block, Changes, Line, edge};
+use crate::engine::kernel::{Block, Changes, Line, edge, fenced};
 use crate::graph::{SIDE, TileCell, open_count};
 use crate::memory::push;
 use crate::simd::prefetch;
@@ -56,6 +56,8 @@ pub(crate) struct BandState<T: TileLane> {
     pub bound: Bound,
     pub effort: Effort,
     pub halt: Option<Halt>,
+    /// The scratch space of a kernel that few waves need.
+    pub fenced: Option<Box<fenced::Space<T>>>,
 }
 
 impl<T: TileLane> BandState<T> {
@@ -88,7 +90,7 @@ pub(crate) struct Band<'a, T: TileLane> {
 
 impl<T: TileLane> Band<'_, T> {
     #[inline(always)]
-    fn copy(&mut self) -> Band<'_, T> {
+    pub(super) fn copy(&mut self) -> Band<'_, T> {
         Band {
             first: self.first,
             blocks: self.blocks,

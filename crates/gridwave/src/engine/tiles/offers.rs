@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::{Band, Rule, TileLane};
 use crate::engine::kernel::{LAST, Line, edge};
-use crate::graph::{OFFSETS, Stencil, TileCell, ones};
+use crate::graph::{Bits, OFFSETS, Stencil, TileCell, ones};
 
 /// Up to this many bytes of tiles stay in the cache, so that fetching ahead would only cost time.
 const CACHED_BYTES: usize = 9 << 17;
@@ -44,8 +44,15 @@ impl<T: TileLane> Band<'_, T> {
     }
 
     /// Makes the diagonal moves that leave by the corners of a tile of whole counts, under a rule without fire.
+    /// If there are tolls, `barred` has the cells from which each of [`OFFSETS`] is forbidden.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(super) fn offer_corners<S: Simd>(&mut self, simd: S, rule: &Rule<T>, tile: usize) {
+    pub(super) fn offer_corners<S: Simd>(
+        &mut self,
+        simd: S,
+        rule: &Rule<T>,
+        tile: usize,
+        barred: Option<&[Bits; 8]>,
+    ) {
         let (terrain, metric) = (rule.graph.terrain, &rule.graph.metric);
         let (layout, step) = (terrain.layout, T::from_f64(metric.diagonal.enter));
         let corner = |way: usize| [way / 2 * LAST, way % 2 * LAST];
@@ -64,9 +71,10 @@ impl<T: TileLane> Band<'_, T> {
         probe!(0 1 2 3);
         for way in ones(gaining).map(|way| way % 4) {
             let ([row, col], offset @ [down, right]) = (corner(way), OFFSETS[4 + way]);
-            let barred = match metric.stencil {
-                Stencil::Hex(hex) => hex.lacking(offset, row) >> col,
-                stencil => stencil.stopped(
+            let barred = match (barred, metric.stencil) {
+                (Some(barred), _) => barred[4 + way][row] >> col,
+                (_, Stencil::Hex(hex)) => hex.lacking(offset, row) >> col,
+                (_, stencil) => stencil.stopped(
                     terrain.walls[layout.beside(tile, down.into(), 0)][LAST - row] >> col,
                     terrain.walls[layout.beside(tile, 0, right.into())][row] >> (LAST - col),
                 ),

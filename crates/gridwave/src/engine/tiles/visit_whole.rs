@@ -5,11 +5,14 @@ use fearless_simd::Simd;
 use super::{Band, Rule, TileLane};
 use crate::engine::kernel::{Changes, Lane, Whole, diagonal, hexagon, rows_of, straight};
 use crate::graph::{SIDE, Stencil};
+use crate::memory::zeroed_box;
+use crate::simd::vectorized;
 
 /// The work of a visit, and of each sweep with its transpose. With diagonals, that is for each byte of a lane.
 const STRAIGHT_WORK: (u64, u64) = (55, 22);
 const DIAGONAL_WORK: (u64, u64) = (35, 20);
 const HEXAGON_WORK: (u64, u64) = (90, 26);
+const FENCED_WORK: (u64, u64) = (60, 14);
 /// The work of the offers to another layer.
 const LAYER_WORK: u64 = 50;
 
@@ -21,6 +24,9 @@ pub(super) fn four_moves<S: Simd>(
     tile: usize,
     space: &mut straight::Transposed,
 ) -> u64 {
+    if let Some(work) = with_tolls::<S, u16, false>(simd, band, rule, tile) {
+        return work;
+    }
     let walls = &rule.graph.terrain.walls;
     let metric = &rule.graph.metric;
     let at = tile - band.first;
@@ -72,6 +78,9 @@ pub(super) fn eight_moves<S: Simd, T: TileLane + Whole>(
     tile: usize,
     space: &mut diagonal::Space<T>,
 ) -> u64 {
+    if let Some(work) = with_tolls::<S, T, true>(simd, band, rule, tile) {
+        return work;
+    }
     debug_assert!(rule.fire.is_none());
     let (walls, at) = (&rule.graph.terrain.walls, tile - band.first);
     let steps = diagonal::Steps::new(simd, &rule.graph.metric);
@@ -84,7 +93,7 @@ pub(super) fn eight_moves<S: Simd, T: TileLane + Whole>(
         #[inline(always)]
         |values, next, side| steps.offers_across(values, side, &walls[tile], &walls[next]),
     );
-    band.offer_corners(simd, rule, tile);
+    band.offer_corners(simd, rule, tile, None);
     (DIAGONAL_WORK.0 + DIAGONAL_WORK.1 * sweeps) * size_of::<T>() as u64
 }
 
@@ -96,6 +105,9 @@ pub(super) fn hexagons<S: Simd>(
     tile: usize,
     space: &mut hexagon::Space,
 ) -> u64 {
+    if let Some(work) = with_tolls::<S, u16, true>(simd, band, rule, tile) {
+        return work;
+    }
     let walls = &rule.graph.terrain.walls;
     let metric = &rule.graph.metric;
     let at = tile - band.first;
@@ -112,6 +124,59 @@ pub(super) fn hexagons<S: Simd>(
         #[inline(always)]
         |values, next, side| hexagon::offers_across(simd, values, side, &walls[next], step, hex),
     );
-    band.offer_corners(simd, rule, tile);
+    band.offer_corners(simd, rule, tile, None);
     HEXAGON_WORK.0 + HEXAGON_WORK.1 * sweeps
+}
+
+/// Visits a tile if some move from it may have a toll.
+#[inline(always)]
+fn with_tolls<S: Simd, T: TileLane + Whole, const DIAGONALS: bool>(
+    simd: S,
+    band: &mut Band<T>,
+    rule: &Rule<T>,
+    tile: usize,
+) -> Option<u64> {
+    // Lending the caller's own copies would move them out of registers.
+    rule.graph.has_tolls().then(
+        #[inline(always)]
+        || fenced::<S, T, DIAGONALS>(simd, &mut band.copy(), &{ *rule }, tile),
+    )?
+}
+
+#[inline(never)]
+fn fenced<S: Simd, T: TileLane + Whole, const DIAGONALS: bool>(
+    simd: S,
+    band: &mut Band<T>,
+    rule: &Rule<T>,
+    tile: usize,
+) -> Option<u64> {
+    debug_assert!(rule.fire.is_none() && !rule.graph.metric.stencil.joins_layers());
+    let mut space = match band.state.fenced.take().map_or_else(zeroed_box, Ok) {
+        Ok(space) => space,
+        Err(error) => {
+            band.state.check(Err(error));
+            return Some(0);
+        }
+    };
+    let work = vectorized!(simd, {
+        if !space.read::<S, DIAGONALS>(simd, &rule.graph, tile) {
+            return None;
+        }
+        let at = tile - band.first;
+        band.tiles[at].fresh = Changes::default();
+        let sweeps = space.settle::<S, DIAGONALS>(simd, &mut band.blocks[at]);
+        band.offer_edges(
+            simd,
+            rule,
+            tile,
+            #[inline(always)]
+            |values, _, side| space.offers_across::<S, DIAGONALS>(simd, values, side),
+        );
+        if DIAGONALS {
+            band.offer_corners(simd, rule, tile, Some(&space.barred));
+        }
+        Some((FENCED_WORK.0 + FENCED_WORK.1 * sweeps) * size_of::<T>() as u64)
+    });
+    band.state.fenced = Some(space);
+    work
 }

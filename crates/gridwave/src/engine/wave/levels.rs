@@ -13,7 +13,7 @@ use crate::Result;
 use crate::engine::kernel::budget::{WeightedWindow, Window};
 use crate::engine::kernel::{Changes, Lines, rows_of};
 use crate::engine::tiles::{Attempt, TileLane};
-use crate::graph::{Budget, BudgetMove, Graph, Layout, SIDE, ones};
+use crate::graph::{Budget, BudgetMove, Graph, Layout, REACH, SIDE, cells_in, ones};
 use crate::memory::{push, reserve};
 use crate::simd::with_simd;
 use crate::sorting::{sort, sort_runs};
@@ -243,7 +243,7 @@ fn weighted_gains<'a, S: Simd, T: TileLane>(
         return gains;
     }
     let mut offers = window.offers(simd, graph, (spend, tile), values_of);
-    // A window does not reach across the seam, so the cells beside that are done one by one.
+    // A window knows of no tolls, and does not reach across a seam. The cells beside those are done one by one.
     let (get, (top, left)) = (
         |cell| {
             let at = layout.tile_cell(cell);
@@ -251,8 +251,10 @@ fn weighted_gains<'a, S: Simd, T: TileLane>(
         },
         layout.corner(tile),
     );
-    for col in (0..SIDE).filter(|&col| layout.is_at_seam(left + col)) {
-        for row in (0..SIDE).filter(|&row| targets[row] >> col & 1 != 0) {
+    let (at_seams, has_tolls) = (layout.at_seams(tile), graph.has_tolls());
+    for (row, col) in cells_in(targets).take_while(|_| has_tolls || at_seams != [0; SIDE]) {
+        let may_gain = || offers[row][col] < get((top + row, left + col));
+        if at_seams[row] >> col & 1 != 0 || has_tolls && may_gain() {
             let moves = graph.budget_predecessors(spend, (top + row, left + col), |_| true);
             let values = moves.map(|step| graph.after(get(step.from), &step));
             offers[row][col] = values.fold(f64::INFINITY, f64::min);
@@ -291,8 +293,8 @@ impl<T> BudgetLevels<T> {
                 unseen = middle + lean + 1;
             }
         }
-        if layout.wraps {
-            list_across_the_seam(layout, tiles)?;
+        if layout.wraps_at_all() {
+            list_across_seams(layout, changed, tiles)?;
         }
         tiles.retain(|&tile| layout.is_real(tile as usize));
         for at in (0..tiles.len()).filter(|_| stencil.joins_layers()) {
@@ -306,15 +308,33 @@ impl<T> BudgetLevels<T> {
     }
 }
 
-/// Adds the tiles at both ends of each row that has one such in the list. The last may be narrower than a move.
-fn list_across_the_seam(layout: Layout, tiles: &mut Vec<u32>) -> Result<()> {
-    let stride = layout.stride as u32;
-    for at in 0..tiles.len() {
-        let (row, col) = (tiles[at] / stride * stride, tiles[at] % stride);
-        if col <= 1 || col + 2 >= stride {
-            [1, stride - 2, stride - 1]
-                .into_iter()
-                .try_for_each(|col| push(tiles, row + col))?;
+/// Adds the tiles that a move across a seam can reach from the `changed` ones.
+fn list_across_seams(layout: Layout, changed: &[u32], tiles: &mut Vec<u32>) -> Result<()> {
+    let reach = REACH as i8;
+    for tile in changed.iter().map(|&tile| tile as usize) {
+        if !layout.is_real(tile) || layout.at_seams(tile) == [0; SIDE] {
+            continue;
+        }
+        // The last tile of a row may be narrower than a move, so the cells at every distance up to a move's are taken.
+        let offsets = (-reach..0).chain(SIDE as i8..SIDE as i8 + reach).chain([0]);
+        let first @ (top, left) = layout.corner(tile);
+        let short = |first: usize, end: usize| (first + SIDE).saturating_sub(end) as i8;
+        let [rows, cols] = [
+            short(top, layout.layer_around(top).end),
+            short(left, layout.cols),
+        ]
+        .map(|short| {
+            offsets
+                .clone()
+                .map(move |by| if by > 0 { by - short } else { by })
+        });
+        for down in rows {
+            for cell in cols
+                .clone()
+                .filter_map(|right| layout.moved(first, [0, down, right]))
+            {
+                push(tiles, layout.tile_cell(cell).tile as u32)?;
+            }
         }
     }
     Ok(())

@@ -12,7 +12,7 @@ pub(crate) use table::BudgetTable;
 
 use super::search::{self, Fallback};
 use super::tiles::{Attempt, Halt, Rule, RunLimit, TileLane, TileQueue, TileValues, Watch};
-use crate::graph::{BudgetMove, SIDE};
+use crate::graph::{BudgetMove, SIDE, Stencil};
 use crate::simd::with_simd;
 use crate::workers::{WORK_PER_REPORT, Workers};
 use crate::{Cell, Result};
@@ -151,8 +151,7 @@ impl<'a, T: TileLane> Wave<'a, T> {
 /// overflow integer lanes, and a restart is cheap only while little of the map is done.
 fn may_outgrow<T: TileLane>(rule: &Rule<T>, cells_done: u64) -> bool {
     let (metric, cells) = (&rule.graph.metric, rule.graph.terrain.open_count);
-    let is_field =
-        rule.heuristic.is_none() && metric.stencil.has_diagonals() && !metric.is_weighted;
+    let is_field = rule.heuristic.is_none() && matches!(metric.stencil, Stencil::Eight(_));
     is_field
         && 16 * cells_done < cells as u64
         && cells as f64 * metric.vertical.enter > T::ROOM.into()

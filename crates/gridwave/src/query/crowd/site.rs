@@ -119,6 +119,7 @@ impl Site {
         Settings {
             grid: &self.walkable,
             options: self.options,
+            lists: None,
             progress,
         }
     }

@@ -105,6 +105,7 @@ impl Way {
         let settings = Settings {
             grid: &grid,
             options: site.options,
+            lists: None,
             progress,
         };
         let cells = ends.iter().map(|end| end.0);
@@ -114,10 +115,12 @@ impl Way {
             }
             (Aim::Nearest, Some(field)) => Heights::of(field)?,
             (Aim::Nearest, None) => Heights::of(Arc::new(
-                Distance::with_settings(settings).sources(cells).run()?,
+                Distance::with_settings(settings.clone())
+                    .sources(cells)
+                    .run()?,
             ))?,
             (Aim::Safest { rate, start }, _) => {
-                let query = Escape::with_settings(settings).exits(cells);
+                let query = Escape::with_settings(settings.clone()).exits(cells);
                 Heights::Own(lateness(site, query, rate, start)?)
             }
         };

@@ -96,7 +96,7 @@ impl Field<'_> {
     pub(super) fn settled(&self) -> Settled<'_, impl Fn(Cell) -> f64> {
         let metric = self.problem.units.metric_of_lengths();
         Settled {
-            graph: self.grid().graph(metric),
+            graph: self.problem.grid.graph(metric),
             value: |cell| self.get(cell).unwrap_or(f64::INFINITY),
         }
     }

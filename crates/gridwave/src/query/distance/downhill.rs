@@ -10,8 +10,8 @@ use crate::engine::kernel::downhill::{self, Counts, Floats, LEVEL, MOST_COUNT, R
 use crate::engine::kernel::float::Downhill;
 use crate::engine::kernel::{Padded, RIM};
 use crate::engine::trace::Settled;
-use crate::graph::{Graph, Move, MoveKind, Offset, SIDE, Stencil};
-use crate::memory::{collect, push, reserve, zeroed_box};
+use crate::graph::{Graph, Move, MoveKind, Offset, SIDE, Stencil, cells_in};
+use crate::memory::{push, reserve, zeroed_box};
 use crate::simd::with_simd;
 use crate::sorting::sort;
 use crate::workers::Workers;
@@ -75,9 +75,18 @@ impl Field<'_> {
             level += flow.set_tile(tile, &moves, &deeps);
             workers.count(TILE_WORK, 1.0)?;
         }
-        // The kernel sees no move across the seam.
-        let cols = collect((0..layout.cols).filter(|&col| is_by_cell || layout.is_at_seam(col)))?;
-        for cell in (0..layout.rows).flat_map(|row| cols.iter().map(move |&col| (row, col))) {
+        // The kernel sees no move across a seam.
+        let tiles = (0..layout.tiles())
+            .filter(|&tile| (is_by_cell || layout.wraps_at_all()) && layout.is_real(tile));
+        for cell in tiles.flat_map(|tile| {
+            let (top, left) = layout.corner(tile);
+            let cells = if is_by_cell {
+                self.grid().terrain().walls[tile].map(|walls| !walls)
+            } else {
+                layout.at_seams(tile)
+            };
+            cells_in(cells).map(move |(row, col)| (top + row, left + col))
+        }) {
             let Some(value) = self.get(cell) else {
                 continue;
             };
@@ -122,7 +131,9 @@ impl Field<'_> {
     fn point_downhill(&self, workers: &Workers, out: &mut [Offset]) -> Result<Option<usize>> {
         let (graph, units) = (self.problem.graph(), &self.problem.units);
         let is_weighted = graph.metric.is_weighted;
-        let is_hex = matches!(graph.metric.stencil, Stencil::Hex(_)) && !graph.terrain.layout.wraps;
+        let is_hex = matches!(graph.metric.stencil, Stencil::Hex(_))
+            && !graph.terrain.layout.wraps_at_all()
+            && !graph.has_tolls();
         // Whole counts fit twice as many to a vector as lengths do.
         let has_counts = units.whole && (!is_weighted || is_hex);
         let (lowest, highest) = self.problem.starts;

@@ -13,6 +13,7 @@ use super::{FieldProblem, Fled, Value, Values};
 use crate::error::check_positive;
 use crate::grid::Bitmap;
 use crate::memory::copied;
+use crate::query::options::Settings;
 use crate::workers::Progress;
 use crate::{Cell, Distance, Error, ErrorKind, Grid, Result, UNREACHED};
 
@@ -107,9 +108,9 @@ impl<'a> Field<'a> {
         self.problem.grid.cols()
     }
 
-    /// The map as it was searched, with the clearance or size applied.
+    /// The map as it was searched, with the table of costs and the clearance or size applied.
     pub fn grid(&self) -> &Grid {
-        &self.problem.grid
+        self.problem.grid.without_rules()
     }
 
     /// Every cell's value.
@@ -218,10 +219,8 @@ impl<'a> Field<'a> {
             let message = "the field has no reached cell to flee from; raise its ";
             return Err(Error::new(ErrorKind::Place, message).naming("limit", ""));
         }
-        let mut query = Distance::new(self.grid()).travel(self.problem.travel);
-        query.settings.options = self.problem.options;
-        query.settings.options.clearance = None;
-        query.settings.options.size = None;
+        let settings = Settings::on_walkable(&self.problem.grid, self.problem.options, None);
+        let mut query = Distance::with_settings(settings).travel(self.problem.travel);
         query.fled = Some(fled);
         Ok(query)
     }

@@ -65,7 +65,8 @@ impl Fled<'_> {
     /// The sources that may matter on a graph, in row order. With `keeps_all`, that is every one.
     pub fn sources(&self, graph: &Graph, keeps_all: bool, workers: &Workers) -> Result<Kept> {
         let (layout, metric, mut kept) = (graph.terrain.layout, &graph.metric, Kept::default());
-        let is_uneven = metric.reads_heights()
+        let is_uneven = graph.has_tolls()
+            || metric.reads_heights()
             || metric.is_in_degrees()
             || metric.is_any_angle && metric.priced;
         let prices = prices(metric);

@@ -43,9 +43,18 @@ impl FieldProblem {
             Travel::From => settings.metric(Features::NONE)?,
             Travel::To => settings.metric(Features::NONE)?.reversed(),
         };
-        let grid = settings.walkable()?.into_owned();
+        let mut grid = settings.walkable()?.into_owned();
         let (mut listed, mut numbers) = (Arc::clone(query.sources.get()?), None);
         let (units, workers) = (query.units(metric, &listed), settings.workers()?);
+        // Every cell is a source of a flee map, so only the listed ones are exempt from the rules.
+        if grid.has_rules() && (!grid.has_ends() || query.fled.is_some()) {
+            let place = |source: &(Cell, f64)| settings.place(&grid, "source", source.0);
+            let ends = listed.iter().map(place).collect::<Result<Vec<_>>>()?;
+            grid = match travel {
+                Travel::From => grid.between(&ends, &[])?.into_owned(),
+                Travel::To => grid.toward(&ends)?.into_owned(),
+            };
+        }
         if let Some(fled) = &query.fled {
             // Thicker walls may leave a source no place, which must not go unnoticed.
             let is_inflated =

@@ -62,7 +62,7 @@ impl<'a> Segments<'a> {
         workers: &'a Workers,
     ) -> Result<Self> {
         let len = layout.cells().div_ceil(CELLS);
-        let is_regular = flow.deep.is_empty() && !layout.wraps;
+        let is_regular = flow.deep.is_empty() && !layout.wraps_at_all();
         let (words, starts) = (zeroed(len)?, zeroed(len)?);
         let mut segments = Self {
             layout,

@@ -213,7 +213,7 @@ impl<'a> Egress<'a> {
         let (mut settings, grid) = (
             Settings {
                 progress,
-                ..self.settings
+                ..self.settings.clone()
             },
             self.settings.grid,
         );

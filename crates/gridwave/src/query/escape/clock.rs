@@ -44,7 +44,7 @@ impl Clock {
             });
         }
         let walker = walker.at_speed(query.pace());
-        query.settings.grid.graph(walker).check_sums()?;
+        walking.priced()?.graph(walker).check_sums()?;
         Ok(Self {
             ticks: false,
             length: 1.0,

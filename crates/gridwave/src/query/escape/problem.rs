@@ -14,7 +14,7 @@ use crate::query::options::missing;
 use crate::query::places::is_breakable;
 use crate::query::search::Solution;
 use crate::workers::Workers;
-use crate::{Cell, Edit, Error, Grid, Result, Route};
+use crate::{Cell, Edit, Error, Grid, Result, Route, Wrap};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Parts {
@@ -38,7 +38,7 @@ pub(super) struct EscapeProblem<'a> {
 
 impl<'a> EscapeProblem<'a> {
     pub fn new(query: &'a Escape<'a>) -> Result<Self> {
-        let (mut settings, grid) = (query.settings, query.settings.grid);
+        let (mut settings, grid) = (query.settings.clone(), query.settings.grid);
         check_options(query)?;
         settings.options.shun_gaps(query.min_gap)?;
         let clock = Clock::new(query, &settings)?;
@@ -81,6 +81,9 @@ impl<'a> EscapeProblem<'a> {
                 return Err(grid.bad_place(start, message).naming("min_gap", ""));
             }
         }
+        if walkable.has_rules() {
+            walkable = Cow::Owned(walkable.toward(&ends)?.into_owned());
+        }
         Ok(Self {
             query,
             start,
@@ -112,6 +115,11 @@ impl<'a> EscapeProblem<'a> {
         if self.query.exits.is_none() && self.walkable.is_stack() {
             let complaint = "must be given for a stack, where the edge of a layer is no way out";
             return Err(Error::in_option("exits", complaint));
+        } else if self.query.exits.is_none() && self.walkable.wrap() == Some(Wrap::Both) {
+            return Err(Error::in_option(
+                "exits",
+                "must be given for a map that wraps both ways, and so has no edge",
+            ));
         }
         Ok(())
     }

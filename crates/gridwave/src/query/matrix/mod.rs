@@ -11,7 +11,7 @@ use crate::memory::{ItemList, collect, extend, filled, push, zeroed};
 use crate::plan::{Features, Solver};
 use crate::sorting::sort_by_key;
 use crate::workers::Workers;
-use crate::{Cell, Distance, Grid, Link, Plan, Result, Travel};
+use crate::{Cell, Distance, Error, Grid, Plan, Result, Travel};
 
 /// Up to this many cells, each thread has waves of its own. On a larger map they share one, to save memory.
 const SMALL_MAP: usize = 1 << 22;
@@ -60,10 +60,15 @@ impl Patches {
     }
 
     /// The cells, snapped and checked.
-    fn placed(&self, settings: &Settings, role: &str) -> Result<Vec<(usize, Cell)>> {
-        let (walkable, mut placed) = (settings.walkable()?, Vec::new());
+    fn placed(
+        &self,
+        settings: &Settings,
+        walkable: &Grid,
+        role: &str,
+    ) -> Result<Vec<(usize, Cell)>> {
+        let mut placed = Vec::new();
         for &(patch, cell) in self.cells.get()?.iter() {
-            push(&mut placed, (patch, settings.place(&walkable, role, cell)?))?;
+            push(&mut placed, (patch, settings.place(walkable, role, cell)?))?;
         }
         Ok(placed)
     }
@@ -110,14 +115,20 @@ impl<'a> Matrix<'a> {
 
     /// The costs in row order, with a row for each origin, and +∞ where there is no route.
     pub fn run(&self) -> Result<Vec<f64>> {
-        let origins = self.origins.placed(&self.settings, "origin")?;
-        let destinations = self.destinations.placed(&self.settings, "destination")?;
+        let walkable = self.settings.walkable()?;
+        let origins = self.origins.placed(&self.settings, &walkable, "origin")?;
+        let destinations = self
+            .destinations
+            .placed(&self.settings, &walkable, "destination")?;
         let (rows, cols) = (self.origins.count, self.destinations.count);
         let mut costs = zeroed(rows.saturating_mul(cols))?;
         let metric = self.settings.metric(Features::NONE)?;
-        let is_symmetric = metric.is_symmetric()
-            && !metric.is_any_angle
-            && !self.settings.grid.links().iter().any(Link::is_one_way);
+        let options = &self.settings.options;
+        if self.settings.rules()[0] && (options.radius().is_some() || options.side().is_some()) {
+            let complaint = "does not combine with a wide walker in a matrix, whose routes share their waves; ask for the routes";
+            return Err(Error::in_option("occupied", complaint));
+        }
+        let is_symmetric = !metric.is_any_angle && walkable.graph(metric).is_symmetric();
         if is_symmetric && rows == cols && origins == destinations {
             let (patches, numbers) = outermost_first(&origins, rows)?;
             let lines = self.lines(Travel::From, &patches, None, [rows, cols])?;
@@ -158,7 +169,7 @@ impl<'a> Matrix<'a> {
             Some(report) => report(done.load(Relaxed) as f64 / count as f64),
             None => ControlFlow::Continue(()),
         };
-        let mut each = self.settings;
+        let mut each = self.settings.clone();
         match is_shared_out {
             true => (each.options.threads, each.progress) = (Some(1), None),
             false => each.progress = Some(&report),
@@ -174,7 +185,7 @@ impl<'a> Matrix<'a> {
             let ends = ends.unwrap_or(later);
             if !own.is_empty() && !ends.is_empty() {
                 let [own, cells] = [own, ends].map(|list| collect(list.iter().map(|item| item.1)));
-                let costs = costs_at(each, (&plan, &walkable), travel, &own?, &cells?)?;
+                let costs = costs_at(&each, (&plan, &walkable), travel, &own?, &cells?)?;
                 for (&(end, _), cost) in ends.iter().zip(costs) {
                     line[end] = line[end].min(cost);
                 }
@@ -197,12 +208,17 @@ impl<'a> Matrix<'a> {
 
 /// The cost between the `sources` and each of the `ends`. A whole field serves where a wave alone does not.
 fn costs_at(
-    settings: Settings,
+    settings: &Settings,
     (plan, walkable): (&Plan, &Grid),
     travel: Travel,
     sources: &[Cell],
     ends: &[Cell],
 ) -> Result<Vec<f64>> {
+    let walkable = match travel {
+        Travel::From => walkable.between(sources, ends)?,
+        Travel::To => walkable.toward(sources)?,
+    };
+    let settings = Settings::on_walkable(&walkable, settings.options, settings.progress);
     let (metric, workers) = (settings.metric(Features::NONE)?, settings.workers()?);
     let units = settings.units(
         if travel == Travel::To {

@@ -43,9 +43,9 @@ impl RouteProblem<'_> {
     fn places_beside(&self, goals: &[Cell], workers: &Workers) -> Result<Vec<Cell>> {
         let (grid, (height, width)) = (&*self.walkable, self.walkable.cell_size());
         let may_end_in = |cell| grid.is_open(cell) || is_breakable(grid, cell, self.options.breaks);
-        // The look around a goal measures on a plane, so in degrees it is trusted only for the goal itself.
-        let within = match grid.latitudes().is_some() || goals.iter().any(|&goal| may_end_in(goal))
-        {
+        // The look around a goal measures on a plane, and knows of no rules. Otherwise it is trusted only for the goal itself.
+        let is_plain = grid.latitudes().is_none() && grid.wrap().is_none() && !grid.has_rules();
+        let within = match !is_plain || goals.iter().any(|&goal| may_end_in(goal)) {
             true => 0.0,
             false => LOOK_RADIUS * height.min(width),
         };

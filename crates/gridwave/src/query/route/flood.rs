@@ -9,22 +9,23 @@ use crate::memory::collect;
 use crate::query::search::FEW_LEVELS;
 use crate::simd::with_simd;
 use crate::workers::Workers;
-use crate::{Cell, Result};
+use crate::{Cell, Grid, Result};
 
 impl RouteProblem<'_> {
     /// Every cell that the budget lets the walker reach, by tile.
     pub(super) fn flood(&self, start: Cell, workers: &Workers) -> Result<Vec<(usize, Bits)>> {
         let (mut metric, mut attempt) = (self.units.metric.in_steps_of(1.0), Err(Halt::Overflow));
+        let walkable = self.walkable.between(&[start], &[])?;
         // Whole steps with the fewest moves are several times as quick, unless they overflow.
         if self.budget.counts() == [0; 2] && !metric.is_weighted && workers.tuning.integer_lanes {
             metric.stencil = metric.stencil.least_joining();
-            let mut wave = Wave::<u16>::new(Rule::new(self.walkable.graph(metric)), workers)?;
+            let mut wave = Wave::<u16>::new(Rule::new(walkable.graph(metric)), workers)?;
             wave.seed(start, 0.0);
             attempt = wave.settle().and_then(|()| reached(&wave));
         }
         if matches!(attempt, Err(Halt::Overflow)) {
             attempt = self
-                .flood_freely(start, workers)
+                .flood_freely(&walkable, start, workers)
                 .and_then(|wave| reached(&wave));
         }
         attempt.map_err(|halt| match halt {
@@ -34,8 +35,13 @@ impl RouteProblem<'_> {
     }
 
     /// Moves are free, so a budget level changes only new cells.
-    fn flood_freely<'w>(&'w self, start: Cell, workers: &'w Workers) -> Attempt<Wave<'w, f64>> {
-        let graph = self.walkable.graph(self.units.metric.in_steps_of(0.0));
+    fn flood_freely<'w>(
+        &self,
+        walkable: &'w Grid,
+        start: Cell,
+        workers: &'w Workers,
+    ) -> Attempt<Wave<'w, f64>> {
+        let graph = walkable.graph(self.units.metric.in_steps_of(0.0));
         let budget = Budget {
             break_cost: 0.0,
             ..self.budget

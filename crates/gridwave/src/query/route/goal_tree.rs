@@ -2,7 +2,7 @@
 
 use crate::graph::{Layout, SIDE};
 use crate::grid::{Globe, Nearest, Point, squared_length};
-use crate::memory::collect;
+use crate::memory::{collect, push};
 use crate::{Cell, Grid, Result};
 
 /// The least and the greatest coordinate of a box along each axis.
@@ -28,6 +28,22 @@ impl GoalTree {
         let point =
             |cell| (globe.as_ref()).map_or_else(|| nearest.point(cell), |globe| globe.point(cell));
         let mut goals = collect(cells.iter().map(|&cell| (point(cell), cell)))?;
+        // Beyond each seam of a flat map, the goals come again.
+        for (axis, period) in (1..)
+            .zip(grid.terrain().layout.periods())
+            .filter(|_| globe.is_none())
+        {
+            for at in 0..goals.len() {
+                for shift in period
+                    .into_iter()
+                    .flat_map(|period| [period as f64, -(period as f64)])
+                {
+                    let mut image = goals[at];
+                    image.0[axis] += shift;
+                    push(&mut goals, image)?;
+                }
+            }
+        }
         let bounds = bounds_of(&mut goals.iter().map(|goal| goal.0));
         arrange(&mut goals, bounds);
         Ok(Self {

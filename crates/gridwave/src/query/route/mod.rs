@@ -210,8 +210,8 @@ impl<'a> RouteProblem<'a> {
         want: Answer,
         workers: &Workers,
     ) -> Result<Solution> {
-        let (walkable, units) = (&*self.walkable, &self.units);
-        let graph = self.graph();
+        let (walkable, units) = (&*self.walkable.between(&[start], goals)?, &self.units);
+        let graph = walkable.graph(units.metric);
         let search = RouteSearch {
             start,
             goals,

@@ -140,6 +140,9 @@ fn slack(scene: &Scene, floor: &World, burns: &[f64], ways_out: &[Cell]) -> Vec<
         .filter(|&&end| floor.at(end) != Ground::Solid);
     let seeds = ends.flat_map(|&end| (0..=scene.breaks).map(move |k| ((end, k), deadline(end))));
     let layers = least_values(floor, scene.breaks, seeds, |(to, left), value, offers| {
+        if floor.halts_in(to) && !ways_out.contains(&to) {
+            return;
+        }
         for (from, length) in floor.neighbours(to) {
             if floor.at(from) != Ground::Solid {
                 let walk = floor.price(from, to, length) / scene.speed;

@@ -56,7 +56,11 @@ pub fn field_step(world: &World, travel: Travel, cell: Cell, nearer: Cell, lengt
 
 pub fn distances(world: &World, sources: &[(Cell, f64)], travel: Travel) -> Vec<f64> {
     let seeds = sources.iter().map(|&(cell, start)| ((cell, 0), start));
+    let is_source = |cell| sources.iter().any(|source| source.0 == cell);
     let mut layers = least_values(world, 0, seeds, |(nearer, _), value, offers| {
+        if world.halts_in(nearer) && !is_source(nearer) {
+            return;
+        }
         for (cell, length) in world.neighbours(nearer) {
             if world.is_open(cell) {
                 let step = field_step(world, travel, cell, nearer, length);
@@ -65,6 +69,7 @@ pub fn distances(world: &World, sources: &[(Cell, f64)], travel: Travel) -> Vec<
         }
         let links = world.links_at(nearer, travel == Travel::From);
         offers.extend(links.map(|(cell, cost)| ((cell, 0), value + cost)));
+        offers.retain(|offer| travel == Travel::To || !world.tolls.occupied.contains(&offer.0.0));
     });
     layers.remove(0)
 }

@@ -71,6 +71,9 @@ pub fn layers(
         breaks * per_break + jumps,
         seed,
         |(from, state), cost, offers| {
+            if world.halts_in(from) && from != start {
+                return;
+            }
             let mut offer = |to, toll: f64, more| {
                 if may_enter(to, cost + toll) {
                     offers.push(((to, state + more), cost + toll));
@@ -183,7 +186,7 @@ pub fn replay(world: &World, route: &Route, budget: Budget) -> (Vec<f64>, usize)
         } else {
             budget.toll(world, pair[0], pair[1]).map(|toll| toll.0)
         };
-        let Some(toll) = toll else {
+        let Some(toll) = toll.filter(|_| at == 0 || !world.halts_in(pair[0])) else {
             panic!("{pair:?} is no move, in {cells:?}");
         };
         costs.push(costs[at] + toll);

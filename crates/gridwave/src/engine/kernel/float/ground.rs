@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::sheet::{Around, Axis, Sheet, around};
 use crate::engine::kernel::FireRule;
 use crate::engine::kernel::window::walls_around;
-use crate::graph::Graph;
+use crate::graph::{Graph, Marks, TileTolls};
 use crate::simd::vectorized;
 
 /// Only the sheets that the wave reads are filled.
@@ -18,6 +18,9 @@ pub(crate) struct Ground {
     /// +∞ in the walls, and 0 elsewhere.
     pub(super) barriers: Sheet,
     pub(super) has_walls: bool,
+    pub(super) walls: Marks,
+    pub(super) tolls: TileTolls,
+    pub(super) has_tolls: bool,
     pub(super) fire: Sheet,
     fire_rule: FireRule,
     burns: bool,
@@ -44,13 +47,17 @@ impl Ground {
                 }
             }
             let walls = walls_around(terrain, tile);
-            let has_walls = walls.iter().fold(0, |all, row| all | row) != 0;
+            let has_walls = !walls.is_empty();
             if has_walls || self.has_walls {
-                self.barriers.set_barriers(simd, axis, &walls);
+                self.barriers.set_barriers(simd, axis, &walls.0);
                 self.barriers.extend(simd);
             }
             (self.axis, self.has_walls, self.tile) = (axis, has_walls, tile);
-            self.burns = false;
+            (self.burns, self.has_tolls) = (false, false);
+            if graph.has_tolls() {
+                self.walls = walls;
+                self.has_tolls = self.tolls.read(graph, tile);
+            }
         });
     }
 

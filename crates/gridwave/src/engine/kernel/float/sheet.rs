@@ -189,21 +189,38 @@ impl Sheet {
         });
     }
 
-    /// Becomes the [barriers](Row::barrier) of some walls, which have a bit for each cell of each row.
+    /// Becomes the [barriers](Row::barrier) of some walls.
     #[inline(always)]
     pub fn set_barriers<S: Simd>(&mut self, simd: S, axis: Axis, walls: &[u32; WIDTH]) {
-        let mut words = [u64x4::splat(simd, 0); PARTS];
-        for part in (0..PARTS).filter(|_| axis == Axis::Columns) {
-            let rows = [0, 1, 2, 3].map(|lane| walls[PARTS * lane + part].into());
-            words[part] = u64x4::load_array(simd, rows);
-        }
-        for line in 0..WIDTH {
-            let barriers = match axis {
-                Axis::Rows => Row::barrier(simd, walls[line]),
-                Axis::Columns => row!(|part| barrier(words[part], u64x4::splat(simd, 1 << line))),
-            };
-            self.set(line, barriers);
-        }
+        for_barriers(
+            simd,
+            axis,
+            walls,
+            #[inline(always)]
+            |line, barriers| self.set(line, barriers),
+        );
+    }
+}
+
+/// Calls `visit` with the number and the [barriers](Row::barrier) of each line. `walls` have a bit for each cell of each row.
+#[inline(always)]
+pub(super) fn for_barriers<S: Simd>(
+    simd: S,
+    axis: Axis,
+    walls: &[u32; WIDTH],
+    mut visit: impl FnMut(usize, Row<S>),
+) {
+    let mut words = [u64x4::splat(simd, 0); PARTS];
+    for part in (0..PARTS).filter(|_| axis == Axis::Columns) {
+        let rows = [0, 1, 2, 3].map(|lane| walls[PARTS * lane + part].into());
+        words[part] = u64x4::load_array(simd, rows);
+    }
+    for line in 0..WIDTH {
+        let barriers = match axis {
+            Axis::Rows => Row::barrier(simd, walls[line]),
+            Axis::Columns => row!(|part| barrier(words[part], u64x4::splat(simd, 1 << line))),
+        };
+        visit(line, barriers);
     }
 }
 

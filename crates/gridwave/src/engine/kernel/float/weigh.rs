@@ -5,13 +5,13 @@ use fearless_simd::{f64x4, prelude::*};
 
 use super::ground::Ground;
 use super::row::{PARTS, Row, row};
-use super::sheet::{Axis, PITCH, Sheet};
+use super::sheet::{Axis, PITCH, Sheet, for_barriers};
 use crate::engine::kernel::{RIM, WIDTH};
 use crate::graph::{Batch, Flanks, Graph, Offset3, Quantity, Stencil, ones};
 use crate::number::Number;
 use crate::simd::vectorized;
 
-/// The weights of a move, or +∞ where the walls beside it or its slope forbid it. Its two ends are not looked at.
+/// The weights of a move, or +∞ where the walls beside it, its slope or its toll forbid it. Its two ends are not looked at.
 ///
 /// A move is filed under the top left corner of the box that it spans. So a move and its reverse are
 /// filed under the same cell, and can share a plane if they weigh the same.
@@ -37,7 +37,7 @@ impl Plane {
 
     /// Weighs the moves by an offset that are filed under some `lines`. They lead from one ground to another, which is
     /// the same unless they change layers. The offset counts the lines of those grounds, and the cells along them.
-    /// Under a walk, the `reverse` moves can be weighed too if they pay for their cells alike.
+    /// Under a walk, the `reverse` moves can be weighed too if they pay for their cells alike, and have no tolls.
     #[inline(never)]
     pub fn weigh<S: Simd>(
         &mut self,
@@ -75,6 +75,58 @@ impl Plane {
                 moves.lengths_by_line = (axis == Axis::Rows).then_some(&by_row);
             }
             graph.metric.weigh_all(offset, &mut moves);
+            if grounds[0].has_tolls || grounds[1].has_tolls {
+                self.add_tolls(simd, graph, grounds, [deep, down, right], lines);
+            }
+        });
+    }
+
+    /// Adds the tolls of the moves by an offset, which counts rows and columns.
+    #[inline(never)]
+    fn add_tolls<S: Simd>(
+        &mut self,
+        simd: S,
+        graph: &Graph,
+        [ground, beyond]: [&Ground; 2],
+        offset: Offset3,
+        lines: u32,
+    ) {
+        vectorized!(simd, {
+            let (axis, start) = (ground.axis, [offset[1], offset[2]].map(|way| (-way).max(0)));
+            let barred =
+                (ground.tolls).barred(graph.metric.stencil, offset, &ground.walls, &beyond.tolls);
+            for_barriers(
+                simd,
+                axis,
+                &barred.at(start).0,
+                #[inline(always)]
+                |line, barriers| {
+                    if lines >> line & 1 != 0 {
+                        (self.row(simd, line) + barriers).store(&mut self.0[line]);
+                    }
+                },
+            );
+            let Some(priced) = ground.tolls.priced(offset) else {
+                return;
+            };
+            let layout = &graph.terrain.layout;
+            let first = layout.corner(ground.tile);
+            for (row, cols) in priced.at(start).0.into_iter().enumerate() {
+                for col in ones(cols) {
+                    let [line, along] = axis.order([row, col]);
+                    let from = [
+                        0,
+                        (row as i8 - RIM as i8) + start[0],
+                        (col as i8 - RIM as i8) + start[1],
+                    ];
+                    if lines >> line & 1 != 0
+                        && let Some(from) = layout.moved(first, from)
+                        && layout.moved(from, offset).is_some()
+                    {
+                        self.0[line][along % PARTS][along / PARTS] += graph.toll(from, offset);
+                    }
+                }
+            }
         });
     }
 }

@@ -45,11 +45,12 @@ impl Planes {
     #[inline(always)]
     pub fn start(&mut self, graph: &Graph, ground: &Ground) {
         let metric = &graph.metric;
-        let are_plain = metric.weighs_alike_everywhere() && !ground.has_walls;
+        let are_plain = metric.weighs_alike_everywhere() && !ground.has_walls && !ground.has_tolls;
         if !(std::mem::replace(&mut self.are_plain, are_plain) && are_plain) {
             self.weighed = 0;
         }
-        self.reverse = usize::from(!metric.is_symmetric());
+        let has_lopsided_tolls = ground.has_tolls && !graph.has_mutual_tolls();
+        self.reverse = usize::from(!metric.is_symmetric() || has_lopsided_tolls);
         self.moves = match metric.stencil {
             Stencil::Four | Stencil::Six => 2,
             Stencil::Sixteen(_) => 8,
@@ -68,7 +69,7 @@ impl Planes {
         for ((plane, reverse), [down, right]) in
             forward.iter_mut().zip(backward).zip(MOVES).take(self.moves)
         {
-            if graph.metric.pays_alike_both_ways() {
+            if self.reverse == 0 || graph.metric.pays_alike_both_ways() && !ground.has_tolls {
                 plane.weigh(simd, graph, grounds, [0, down, right], lines, Some(reverse));
             } else {
                 plane.weigh(simd, graph, grounds, [0, down, right], lines, None);

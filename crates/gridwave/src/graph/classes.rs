@@ -1,0 +1,42 @@
+//! The class of each cell, such as its kind of ground, by which a query's table of costs prices it.
+
+use super::sparse::Sparse;
+use crate::memory::{copied, with_room};
+use crate::{Error, ErrorKind, Grid, Result};
+
+/// The number of a cell that has no class.
+pub(crate) const UNCLASSED: u16 = 0;
+
+#[derive(Debug)]
+pub(crate) struct Classes {
+    /// Each cell's number in `values`, in row order.
+    pub cells: Vec<u16>,
+    /// The classes, in the order in which they first occur. The first is [`Grid::NO_CLASS`].
+    pub values: Vec<i64>,
+}
+
+impl Classes {
+    pub fn new(classes: &mut dyn ExactSizeIterator<Item = i64>) -> Result<Self> {
+        let (mut cells, mut values) = (with_room(classes.len())?, vec![Grid::NO_CLASS]);
+        let mut numbers = Sparse::from_iter([(Grid::NO_CLASS as u64, usize::from(UNCLASSED))]);
+        let mut last = (Grid::NO_CLASS, UNCLASSED);
+        for class in classes {
+            if class != last.0 {
+                let number = *numbers.entry(class as u64).or_insert_with(|| {
+                    values.push(class);
+                    values.len() - 1
+                });
+                let message = "the map has more than 65,535 classes; give it costs instead";
+                let too_many = |_| Error::new(ErrorKind::Overflow, message);
+                last = (class, number.try_into().map_err(too_many)?);
+            }
+            cells.push(last.1);
+        }
+        Ok(Self { cells, values })
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        let (cells, values) = (copied(&self.cells)?, copied(&self.values)?);
+        Ok(Self { cells, values })
+    }
+}

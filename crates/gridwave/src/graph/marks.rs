@@ -1,0 +1,88 @@
+//! A bit for each cell of a tile and of the rim around it.
+
+use std::ops::{BitAnd, BitOr};
+
+use bytemuck::Zeroable;
+
+use super::{Bits, Layout, Offset, REACH, SIDE};
+
+const WIDTH: usize = SIDE + 2 * REACH;
+
+/// Bit `col` of element `row`, both counted from the rim's top left cell.
+#[derive(Clone, Copy, Default, PartialEq, Zeroable)]
+pub(crate) struct Marks(pub [u32; WIDTH]);
+
+impl Marks {
+    /// Those of a real tile, out of the bits of the whole map.
+    #[inline(always)]
+    pub fn around(layout: &Layout, tile: usize, all: &[Bits]) -> Self {
+        let row = |middle: usize| {
+            let three = all[middle - 1..].first_chunk::<3>();
+            three.expect("spare tiles ring the map").each_ref()
+        };
+        Self::of([
+            row(tile - layout.stride),
+            row(tile),
+            row(tile + layout.stride),
+        ])
+    }
+
+    /// Those of the middle one of 3 × 3 tiles.
+    #[inline(always)]
+    pub fn of([above, beside, below]: [[&Bits; 3]; 3]) -> Self {
+        let mut marks = [0; WIDTH];
+        for ([left, own, right], from, rows) in [
+            (above, SIDE - REACH, 0..REACH),
+            (beside, 0, REACH..REACH + SIDE),
+            (below, 0, REACH + SIDE..WIDTH),
+        ] {
+            for (bits, row) in marks[rows].iter_mut().zip(from..) {
+                let beyond = u32::from(right[row] << (SIDE - REACH)) << (2 * REACH);
+                *bits =
+                    u32::from(left[row] >> (SIDE - REACH)) | u32::from(own[row]) << REACH | beyond;
+            }
+        }
+        Self(marks)
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |all, row| all | row) == 0
+    }
+
+    /// The cells that have a marked one at an offset. Nothing beyond the rim counts as marked.
+    #[inline(always)]
+    pub fn at(&self, [down, right]: Offset) -> Self {
+        let mut padded = [0; WIDTH + 2 * REACH];
+        padded[REACH..][..WIDTH].copy_from_slice(&self.0);
+        let [top, left] =
+            [down, right].map(|way| REACH.wrapping_add_signed(way.into()).min(2 * REACH));
+        Self(std::array::from_fn(|row| {
+            (padded[top + row] << REACH >> left) & ((1 << WIDTH) - 1)
+        }))
+    }
+
+    /// The tile without its rim.
+    #[inline(always)]
+    pub fn own(&self) -> Bits {
+        std::array::from_fn(|row| (self.0[REACH + row] >> REACH) as u16)
+    }
+}
+
+impl BitOr for Marks {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|row| self.0[row] | other.0[row]))
+    }
+}
+
+impl BitAnd for Marks {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|row| self.0[row] & other.0[row]))
+    }
+}
