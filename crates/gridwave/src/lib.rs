@@ -7,7 +7,8 @@
 //! | Can someone get out ahead of a fire, and how long may they wait? | [`Escape`] | [`Outcome`], [`Slack`] |
 //!
 //! [`Egress`] asks the first of a building: how far its exits are. Give it or an [`Escape`] people, and they
-//! leave as a [`Crowd`].
+//! leave as a [`Crowd`]. A walker may also have a heading, a footprint and keys, and wait for cells that a
+//! [`Schedule`] shuts.
 //!
 //! ```
 //! use gridwave::{Distance, Escape, Grid, RouteQuery};
@@ -40,10 +41,12 @@ mod engine;
 mod error;
 mod graph;
 mod grid;
+mod hashing;
 mod memory;
 mod number;
 mod plan;
 mod query;
+mod schedule;
 mod simd;
 mod sorting;
 #[cfg(test)]
@@ -65,6 +68,7 @@ pub use query::egress::{Egress, EgressCheck, Exit, ExitLoad, Room};
 pub use query::escape::{Escape, Outcome, Slack};
 pub use query::route::{RouteQuery, Routes};
 pub use query::{Corridor, Headcount, Matrix, People, Route};
+pub use schedule::{Booking, Schedule};
 
 /// A cell as `(row, col)`, counted from 0 at the top left.
 pub type Cell = (usize, usize);

@@ -18,7 +18,9 @@ pub(crate) struct Tuning {
     pub history_bytes: usize,
     /// After this much work on budget levels, a label search tests whether a large budget binds.
     pub labels_at: Option<u64>,
-    /// A route with both breaks and jumps is refused once its levels take this many bytes.
+    /// Whether waves serve a walker with a state where they can, so that it needs few labels or none.
+    pub state_waves: bool,
+    /// A query is refused once its labels, or the levels of its two budgets, take this many bytes.
     pub table_bytes: usize,
     /// A field is solved in its output where tiles would hold more cells off the map than this
     /// gives for the number of cells on it.
@@ -46,6 +48,7 @@ impl Tuning {
             band_height: 16,
             history_bytes: 48 << 20,
             labels_at: None,
+            state_waves: true,
             table_bytes: 1 << 30,
             jump_points: None,
             cone_work_per_tile: 12_000,
@@ -100,7 +103,7 @@ mod forced {
             ("bands", bands),
             ("bands, then hand-over", handing_over(1500, bands)),
             ("checkpoints", Tuning { history_bytes: 0, labels_at: Some(u64::MAX), ..usual }),
-            ("no levels and no tiles", Tuning { labels_at: Some(0), most_padding: |_| 0, ..usual }),
+            ("no levels and no tiles", Tuning { labels_at: Some(0), state_waves: false, most_padding: |_| 0, ..usual }),
         ];
         #[cfg(target_arch = "x86_64")]
         if let Some(sse2) = usual.level.as_sse2() {
@@ -123,7 +126,7 @@ mod forced {
         with(path.expect("the path has a name").1, work)
     }
 
-    /// Runs `work` with only 1 MiB for the levels of two budgets.
+    /// Runs `work` with only 1 MiB for labels, or for the levels of two budgets.
     pub(crate) fn with_small_table<R>(work: impl FnOnce() -> R) -> R {
         with(
             Tuning {

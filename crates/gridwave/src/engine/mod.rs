@@ -8,6 +8,7 @@
 pub(crate) mod heuristic;
 pub(crate) mod kernel;
 pub(crate) mod search;
+pub(crate) mod state;
 pub(crate) mod tiles;
 pub(crate) mod trace;
 mod wave;

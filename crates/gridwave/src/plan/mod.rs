@@ -32,7 +32,7 @@ pub struct Plan {
     /// Whether every value is a whole number of counts.
     whole: bool,
     /// A bit for each of [`Solver::QUICKEST_FIRST`] that suits the job.
-    solvers: u8,
+    solvers: u16,
 }
 
 impl Plan {
@@ -110,6 +110,15 @@ impl fmt::Display for Plan {
             Job::Field { .. } => ("none", [0, 0]),
             Job::Route { budget, .. } => (
                 "the least cost to the goals, were there no walls",
+                budget.counts(),
+            ),
+            Job::State {
+                is_route: false,
+                budget,
+                ..
+            } => ("none", budget.counts()),
+            Job::State { budget, .. } => (
+                "the least cost to the goals by way of any waypoints, were nothing shut or locked",
                 budget.counts(),
             ),
             Job::Escape { breaks, .. } => (

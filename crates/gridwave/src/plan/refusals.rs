@@ -72,6 +72,19 @@ features! {
     TRADEOFF: "`tradeoff`",
     STAGES: "`stages`",
 
+    TURNS: "`turn_cost`, `heading` or `final_heading`",
+    FOOTPRINT: "`footprint`",
+    DOORS: "`keys` or `doors`",
+    VIA: "`via`",
+    VISIT: "`visit`",
+    SCHEDULE: "`schedule`",
+    PERIOD: "a schedule that repeats",
+    NO_LIMIT: "no `limit`",
+    NO_UNTIL: "an escape with no `until`",
+    LIMITED_CLOSEST: "`closest` with a `limit`",
+    TRAVEL_TO: "`travel` of \"to\"",
+    SLACK_MAP: "the slack of every cell",
+
     ESCAPE: "an escape",
     ESCAPE_BREAKS: "an escape's `breaks`",
     ARRIVAL: "`arrival`",
@@ -93,6 +106,8 @@ macro_rules! ending {
     ($start:literal, floors) => { concat!($start, " is not for the floors of a building; use any angle, or 4, 8 or 16 moves") };
     ($start:literal, fire) => { concat!($start, ", since fire could then follow the walker through a broken wall and catch up") };
     ($start:literal, crowd) => { concat!($start, "; leave it out, or turn `queues` off and give `people` as a number or a raster") };
+    ($start:literal, stages) => { concat!($start, " does not combine with `stages`, which keep one cost for each cell; leave it out") };
+    ($start:literal, flat) => { concat!($start, " needs a walker on the ground, but the `moves` are between voxels; leave it out") };
     ($start:literal, one_budget) => { concat!($start, " does not combine with `breaks` in a list by budget, which varies only one; leave one of them out") };
 }
 
@@ -130,6 +145,38 @@ const REFUSALS: &[(Features, Features, &str)] = &[
     (F::ESCAPE_BREAKS, F::WALK, ending!("`breaks` does not combine with `walk`", fire)),
     (F::ESCAPE_BREAKS, F::ARRIVAL, ending!("`breaks` does not combine with `arrival`", fire)),
     (F::ESCAPE_BREAKS, F::FAST_FIRE, ending!("`breaks` does not combine with a `fire_speed` above `speed`", fire)),
+
+    (F::TURNS, F::ANY_ANGLE, ending!("`turn_cost`, `heading` or `final_heading`", any_angle)),
+    (F::TURNS, F::VOXELS, ending!("`turn_cost`, `heading` or `final_heading`", flat)),
+    (F::TURNS, F::DEGREES, ending!("`turn_cost`, `heading` or `final_heading`", degrees)),
+    (F::TURNS, F::STAGES, ending!("`turn_cost`, `heading` or `final_heading`", stages)),
+    (F::FOOTPRINT, F::ANY_ANGLE, ending!("`footprint`", any_angle)),
+    (F::FOOTPRINT, F::VOXELS, ending!("`footprint`", flat)),
+    (F::FOOTPRINT, F::DEGREES, ending!("`footprint`", degrees)),
+    (F::FOOTPRINT, F::STAGES, ending!("`footprint`", stages)),
+    (F::FOOTPRINT, F::BREAKS, ending!("`footprint` does not combine with `breaks`", leave_one)),
+    (F::FOOTPRINT, F::CLEARANCE, ending!("`footprint` does not combine with `clearance`", leave_one)),
+    (F::FOOTPRINT, F::SIZE, ending!("`footprint` does not combine with `size`", leave_one)),
+    (F::FOOTPRINT, F::FENCES, "`footprint` does not combine with a map that has fences, which it would overlap; make them walls"),
+    (F::FOOTPRINT, F::OCCUPIED, "`footprint` does not combine with `occupied`; make those cells walls on a copy of the map"),
+    (F::DOORS, F::ANY_ANGLE, ending!("`keys` or `doors`", any_angle)),
+    (F::DOORS, F::STAGES, ending!("`keys` or `doors`", stages)),
+    (F::DOORS, F::CROWD, "`keys` and `doors` are for one walker, not for a crowd; leave them out"),
+    (F::DOORS, F::ESCAPE_BREAKS, ending!("`doors` does not combine with `breaks` in an escape", fire)),
+    (F::VIA, F::CLOSEST, ending!("`via` does not combine with `closest`", leave_one)),
+    (F::VIA, F::STAGES, ending!("`via`", stages)),
+    (F::VISIT, F::ANY_ANGLE, ending!("`visit`", any_angle)),
+    (F::VISIT, F::CLOSEST, ending!("`visit` does not combine with `closest`", leave_one)),
+    (F::VISIT, F::STAGES, ending!("`visit`", stages)),
+    (F::SCHEDULE, F::ANY_ANGLE, ending!("`schedule`", any_angle)),
+    (F::SCHEDULE, F::STAGES, ending!("`schedule`", stages)),
+    (F::SCHEDULE, F::TRAVEL_TO, "`schedule` gives the earliest arrival from the sources; set `travel` to \"from\", or leave it out"),
+    (F::SCHEDULE, F::CROWD, "`schedule` is for one walker, not for a crowd; give the times at which cells shut for good as `arrival`"),
+    (F::SCHEDULE, F::SLACK_MAP, "`schedule` leaves no slack for every cell, since a walker who leaves later may get out where an earlier one does not; ask for the escape from one start"),
+    (F::SCHEDULE, F::ESCAPE_BREAKS, ending!("`schedule` does not combine with `breaks` in an escape", fire)),
+    (F::PERIOD, F::NO_LIMIT, "`limit` is needed with a `schedule` that repeats, or the search might never end; give the most that a route may cost"),
+    (F::PERIOD, F::NO_UNTIL, "`until` is needed with a `schedule` that repeats, or the search might never end; give the time by which the walker must be out"),
+    (F::LIMITED_CLOSEST, F::ANY_ANGLE, ending!("`limit` with `closest`", any_angle)),
 
     (F::CORNERS, F::FOUR, ending!("`corners`", four)),
     (F::CORNERS, F::ANY_ANGLE, ending!("`corners`", any_angle)),

@@ -20,10 +20,16 @@ pub(crate) enum Solver {
     /// Their breadth-first search is by far the quickest along corridors that are too long for 16 bits.
     TwoFields,
     FloatTiles,
+    /// For a field whose only state is a heading.
+    Turns,
+    /// For doors, with no other state than waypoints.
+    Legs,
+    /// For any state.
+    Labels,
 }
 
 impl Solver {
-    pub(super) const QUICKEST_FIRST: [Self; 7] = [
+    pub(super) const QUICKEST_FIRST: [Self; 10] = [
         Self::Flat,
         Self::JumpPoints,
         Self::Cones,
@@ -31,10 +37,13 @@ impl Solver {
         Self::Tiles32,
         Self::TwoFields,
         Self::FloatTiles,
+        Self::Turns,
+        Self::Legs,
+        Self::Labels,
     ];
 
     #[inline(always)]
-    pub(super) fn bit(self) -> u8 {
+    pub(super) fn bit(self) -> u16 {
         1 << self as u8
     }
 
@@ -47,6 +56,9 @@ impl Solver {
             Self::Tiles32 => "a wave on 32-bit tiles",
             Self::TwoFields => "two plain fields",
             Self::FloatTiles => "a wave on 64-bit tiles",
+            Self::Turns => "a wave with a plane for each heading",
+            Self::Legs => "a search over keys and doors, with waves between them",
+            Self::Labels => "a search over cells and states",
         }
     }
 
@@ -56,7 +68,8 @@ impl Solver {
             Self::JumpPoints => Some("on rough ground, or once a wave would be quicker"),
             Self::Cones => Some("once a wave would be quicker"),
             Self::Tiles16 | Self::Tiles32 => Some("when a value outgrows them"),
-            Self::Flat | Self::TwoFields | Self::FloatTiles => None,
+            Self::Legs => Some("among very many doors"),
+            Self::Flat | Self::TwoFields | Self::FloatTiles | Self::Turns | Self::Labels => None,
         }
     }
 }
@@ -81,12 +94,19 @@ pub(crate) enum Job {
         /// the same walls. A fire that catches them anywhere is then at their exit first too.
         decided_at_the_exits: bool,
     },
+    /// A route or a field for a walker with a state.
+    State {
+        is_route: bool,
+        budget: Budget,
+        only_doors: bool,
+        only_turns: bool,
+    },
 }
 
 impl Job {
     /// The [bits](Solver::bit) of the solvers that suit the job. `whole` says whether every value is a whole number.
     #[inline]
-    pub(super) fn solvers(self, graph: &Graph, whole: bool, tuning: &Tuning) -> u8 {
+    pub(super) fn solvers(self, graph: &Graph, whole: bool, tuning: &Tuning) -> u16 {
         let (layout, metric) = (graph.terrain.layout, &graph.metric);
         let whole = whole && self.fits_integers(graph);
         // The steps of two routes must add up in 32 bits.
@@ -95,13 +115,23 @@ impl Job {
             && graph.is_simple()
             && layout.cells() <= 1 << 30;
         let mut solvers = Solver::FloatTiles.bit();
-        let mut add = |solver: Solver, suits: bool| solvers |= solver.bit() * u8::from(suits);
+        let mut add = |solver: Solver, suits: bool| solvers |= solver.bit() * u16::from(suits);
         if whole && tuning.integer_lanes {
             let is_narrow = metric.diagonal.enter <= MOST_STEP.into();
             add(Solver::Tiles16, is_narrow);
             add(Solver::Tiles32, !is_narrow);
         }
         match self {
+            Self::State {
+                is_route,
+                only_doors,
+                only_turns,
+                ..
+            } => {
+                add(Solver::Legs, only_doors && tuning.state_waves);
+                add(Solver::Turns, only_turns && !is_route);
+                return solvers & !Solver::FloatTiles.bit() | Solver::Labels.bit();
+            }
             Self::Field { .. } => {
                 let padding = layout.tile_rows() * layout.stride * SIDE * SIDE - layout.cells();
                 // That search knows no angles, but a plain line of cells has none. Costs would round differently.
@@ -154,6 +184,7 @@ impl Job {
                 largest_start < UNREACHED.into() && BreadthFirst::fits(graph.terrain.layout)
             }
             Self::Route { budget, .. } => budget.break_cost <= MOST_BREAK_COST.into(),
+            Self::State { .. } => false,
             // Only the kernel for straight moves without tolls knows of fire.
             Self::Escape { .. } => !graph.metric.stencil.has_diagonals() && !graph.has_tolls(),
         }

@@ -43,12 +43,17 @@ impl Units {
             );
             amounts.all(is_whole) && (links.is_empty() || links.all_costs(name, &is_whole))
         });
-        whole.unwrap_or(Self {
+        whole.unwrap_or(Self::floats(metric))
+    }
+
+    /// Units in which a count is a length.
+    pub fn floats(metric: Metric) -> Self {
+        Self {
             metric,
             whole: false,
             side: 1.0,
             scale: 1.0,
-        })
+        }
     }
 
     fn whole(metric: Metric) -> Option<Self> {
@@ -126,6 +131,17 @@ impl Units {
     pub fn exact_length<N: Number>(&self, count: N) -> N {
         let (straights, diagonals) = moves_in(count);
         (straights + diagonals * SQRT_2) * self.side
+    }
+
+    /// The largest count that a user's `limit` lets in.
+    pub fn last_count(&self, limit: f64) -> f64 {
+        // The tolerance is for a limit that was rounded, and must not let in a whole step more.
+        let most = if self.are_integers() {
+            0.25
+        } else {
+            f64::INFINITY
+        };
+        self.last_within(limit + (limit.abs() * crate::TOLERANCE).min(most))
     }
 
     /// The largest count whose length is at most `limit`.

@@ -12,6 +12,7 @@ mod people;
 mod places;
 pub(crate) mod route;
 mod search;
+mod state;
 
 pub use arrival::Arrival;
 pub use corridor::Corridor;

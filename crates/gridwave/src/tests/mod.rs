@@ -22,6 +22,7 @@ mod links;
 mod oracle;
 mod random;
 mod route;
+mod state;
 mod strokes;
 mod tolls;
 mod verdicts;

@@ -23,6 +23,9 @@ pub(crate) struct Wave<'a, T: TileLane> {
     pub workers: &'a Workers<'a>,
     pub fallback: Fallback,
     pub watch: Option<Watch<'a>>,
+    /// Whether it may use several threads. Its bound then no longer says whether anything was pruned.
+    #[cfg_attr(not(feature = "threads"), allow(dead_code))]
+    pub may_share: bool,
 }
 
 impl<'a, T: TileLane> Wave<'a, T> {
@@ -33,6 +36,7 @@ impl<'a, T: TileLane> Wave<'a, T> {
             workers,
             fallback: Fallback::Dijkstra,
             watch: None,
+            may_share: true,
         })
     }
 
@@ -90,7 +94,8 @@ impl<'a, T: TileLane> Wave<'a, T> {
                 continue;
             }
             #[cfg(feature = "threads")]
-            if parallel::pays(&band, rule, tuning)
+            if self.may_share
+                && parallel::pays(&band, rule, tuning)
                 && let Some(pool) = workers.pool()
             {
                 parallel::run(&mut band, rule, workers, pool, fallback)?;

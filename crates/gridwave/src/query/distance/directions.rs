@@ -42,6 +42,7 @@ impl Field<'_> {
     }
 
     pub(super) fn flow(&self) -> Result<&Flow> {
+        self.problem.check_stateless()?;
         let find = || self.find_flow(&self.problem.options.workers(self.progress.0)?);
         cached(&self.caches.flow, find)
     }
@@ -80,6 +81,7 @@ impl Field<'_> {
     /// The sources at which routes end: those that no other source reaches for less than their own start value.
     /// Of several in one cell, the first counts.
     pub(super) fn roots(&self) -> Result<&[(usize, usize)]> {
+        self.problem.check_stateless()?;
         let roots = cached(&self.caches.roots, || {
             let sources = self.problem.sources.iter().enumerate();
             let held = sources.filter(|&(_, &(cell, start))| self.get(cell) == Some(start));

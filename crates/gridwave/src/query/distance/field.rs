@@ -53,7 +53,8 @@ impl UnwindSafe for Callback<'_> {}
 impl RefUnwindSafe for Callback<'_> {}
 
 impl<'a> Field<'a> {
-    pub(super) fn new(problem: FieldProblem, values: Stored<'a>) -> Self {
+    pub(super) fn new(mut problem: FieldProblem, values: Stored<'a>) -> Self {
+        problem.state = None;
         Self {
             problem,
             values,
@@ -111,6 +112,12 @@ impl<'a> Field<'a> {
     /// The map as it was searched, with the table of costs and the clearance or size applied.
     pub fn grid(&self) -> &Grid {
         self.problem.grid.without_rules()
+    }
+
+    /// Whether the walker has a heading, doors to open, a schedule or a budget. A cell then holds its least value over all
+    /// states, and has no one next move. So directions, nearest sources, routes and flee maps are refused.
+    pub fn has_state(&self) -> bool {
+        self.problem.has_state
     }
 
     /// Every cell's value.
@@ -211,6 +218,7 @@ impl<'a> Field<'a> {
     /// The query that [`Field::flee`] runs. Its sources are the reached cells, in row order.
     pub fn flee_query(&self, factor: f64) -> Result<Distance<'_>> {
         check_positive("factor", factor)?;
+        self.problem.check_stateless()?;
         let fled = Fled {
             values: self.values(),
             factor: -factor,

@@ -11,6 +11,7 @@ mod problem;
 mod reach;
 mod segments;
 mod solve;
+mod stateful;
 mod steps;
 mod value;
 mod verify;
@@ -25,6 +26,8 @@ pub(super) use steps::StepField;
 pub use value::{Value, Values};
 
 use super::options::{Settings, shared_options};
+use super::route::{RouteOptions, budget_options};
+use super::state::{StateOptions, state_options};
 use crate::graph::Metric;
 use crate::memory::{ItemList, zeroed};
 use crate::plan::{Features, Plan, Units};
@@ -50,10 +53,13 @@ pub struct Distance<'a> {
     sources: ItemList<(Cell, f64)>,
     travel: Option<Travel>,
     limit: f64,
+    /// Only the budgets of these apply.
+    options: RouteOptions,
+    state: Option<Box<StateOptions>>,
 }
 
 impl<'a> Distance<'a> {
-    /// A query with no sources yet. It needs at least one.
+    /// A query with no sources yet, whose field reaches nothing.
     pub fn new(grid: &'a Grid) -> Self {
         Self::with_settings(Settings::new(grid))
     }
@@ -66,6 +72,8 @@ impl<'a> Distance<'a> {
             sources: ItemList::new([]),
             travel: None,
             limit: f64::INFINITY,
+            options: RouteOptions::default(),
+            state: None,
         }
     }
 
@@ -92,7 +100,7 @@ impl<'a> Distance<'a> {
     }
 
     /// Whether values are the cost to the sources or from them. By default a field is travelled to
-    /// them, and a [range](Distance::reach) from them.
+    /// them. A [range](Distance::reach), and a field with a [schedule](Distance::schedule), are travelled from them.
     pub fn travel(mut self, travel: Travel) -> Self {
         self.travel = Some(travel);
         self
@@ -105,23 +113,38 @@ impl<'a> Distance<'a> {
         self
     }
 
+    budget_options!();
+    state_options!();
     shared_options!();
 
     /// Whether the field is one of exact integers. That takes a plain map, moves of length 1 and
-    /// whole start values and links.
+    /// whole start values, links, turns and break costs, and no schedule.
     pub fn gives_integers(&self) -> bool {
         let (Ok(metric), Ok(sources)) = (self.settings.metric(Features::NONE), self.sources.get())
         else {
             return false;
         };
-        self.units(metric, sources).are_integers()
+        self.units(metric, sources, true).are_integers()
     }
 
-    /// The units for the sources of a flee map, and for these listed ones.
-    fn units(&self, metric: Metric, listed: &[(Cell, f64)]) -> Units {
-        let fled = self.fled.into_iter().flat_map(Fled::starts);
-        let starts = fled.chain(listed.iter().map(|source| source.1));
-        Units::choose(metric, &self.settings.grid.terrain().links, starts)
+    /// The units for the sources of a flee map, and for these listed ones. They suit a walker with the query's state, or
+    /// else one without.
+    fn units(&self, metric: Metric, listed: &[(Cell, f64)], with_state: bool) -> Units {
+        let (fled, delay) = (
+            self.fled.into_iter().flat_map(Fled::starts),
+            self.departure(),
+        );
+        let starts = fled
+            .chain(listed.iter().map(|source| source.1))
+            .map(|start| start + delay);
+        let state = self.state.iter().filter(|_| with_state);
+        let amounts = state.flat_map(|state| state.amounts(self.settings.grid, &metric));
+        let amounts = starts.chain(amounts).chain(self.options.break_cost);
+        Units::choose(metric, &self.settings.grid.terrain().links, amounts)
+    }
+
+    fn departure(&self) -> f64 {
+        self.state.as_ref().map_or(0.0, |state| state.delay)
     }
 
     /// Checks the query, and says how it would be solved.

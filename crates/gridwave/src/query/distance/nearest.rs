@@ -23,7 +23,8 @@ impl Field<'_> {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn nearest(&self) -> Result<Vec<i32>> {
-        if self.problem.number(self.problem.sources.len() - 1) >= i32::MAX as usize {
+        let last = self.problem.sources.len().checked_sub(1);
+        if last.is_some_and(|last| self.problem.number(last) >= i32::MAX as usize) {
             let message = "there are too many sources to number in 32 bits";
             return Err(Error::new(ErrorKind::Overflow, message));
         }

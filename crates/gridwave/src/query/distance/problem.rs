@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use super::stateful::FieldState;
 use super::{Distance, Value};
 use crate::error::{check_range, short};
 use crate::graph::{Graph, Stencil};
-use crate::memory::extend;
+use crate::memory::{collect, extend};
 use crate::plan::{Features, Job, Plan, Units};
-use crate::query::options::{Options, missing};
+use crate::query::options::Options;
+use crate::query::route::RouteOptions;
+use crate::query::state::StateOptions;
 use crate::workers::Workers;
-use crate::{Cell, Error, Grid, Result, TOLERANCE, Travel};
+use crate::{Cell, Error, Grid, Result, Travel};
 
 const LARGEST_START: f64 = 1e300;
 
@@ -19,7 +22,7 @@ pub(super) struct FieldProblem {
     pub grid: Grid,
     pub sources: Arc<Vec<(Cell, f64)>>,
     /// The number of each source, if some that change nothing have been left out.
-    numbers: Option<Arc<Vec<usize>>>,
+    pub numbers: Option<Arc<Vec<usize>>>,
     /// The lowest and the highest start value, in counts.
     pub starts: (f64, f64),
     /// The moves are priced for a wave from the sources, whichever way the field is travelled.
@@ -28,6 +31,9 @@ pub(super) struct FieldProblem {
     pub last: f64,
     pub options: Options,
     pub travel: Travel,
+    /// A solved field drops this, so that it shares no schedule with the user.
+    pub state: Option<Arc<FieldState>>,
+    pub has_state: bool,
 }
 
 impl FieldProblem {
@@ -38,14 +44,25 @@ impl FieldProblem {
     /// `usual` is the way of travel if the query names none.
     pub fn travelled(query: &Distance, usual: Travel) -> Result<Self> {
         let (settings, limit) = (&query.settings, query.limit);
-        let travel = query.travel.unwrap_or(usual);
-        let metric = match travel {
-            Travel::From => settings.metric(Features::NONE)?,
-            Travel::To => settings.metric(Features::NONE)?.reversed(),
+        let state = query.state.as_deref();
+        let is_timed = state.is_some_and(|state| state.schedule.is_some());
+        let travel = (query.travel).unwrap_or(if is_timed { Travel::From } else { usual });
+        let limited = RouteOptions {
+            limit: Some(limit).filter(|&limit| limit != f64::INFINITY),
+            ..query.options
         };
+        let features = limited.features()
+            | state.map_or(Features::NONE, StateOptions::features)
+            | Features::TRAVEL_TO.when(travel == Travel::To);
+        let metric = match travel {
+            Travel::From => settings.metric(features)?,
+            Travel::To => settings.metric(features)?.reversed(),
+        };
+        query.options.checked_break_cost()?;
         let mut grid = settings.walkable()?.into_owned();
         let (mut listed, mut numbers) = (Arc::clone(query.sources.get()?), None);
-        let (units, workers) = (query.units(metric, &listed), settings.workers()?);
+        let (units, workers) = (query.units(metric, &listed, true), settings.workers()?);
+        let mut state = FieldState::new(query, (&grid, &units), metric, travel)?;
         // Every cell is a source of a flee map, so only the listed ones are exempt from the rules.
         if grid.has_rules() && (!grid.has_ends() || query.fled.is_some()) {
             let place = |source: &(Cell, f64)| settings.place(&grid, "source", source.0);
@@ -64,11 +81,12 @@ impl FieldProblem {
             extend(&mut kept.numbers, kept.count..kept.count + listed.len())?;
             (listed, numbers) = (Arc::new(kept.sources), Some(Arc::new(kept.numbers)));
         }
-        let sources = settings.snap_all(&listed, |&(cell, start)| {
+        let mut sources = settings.snap_all(&listed, |&(cell, start)| {
             Ok((settings.snap(&grid, cell)?, start))
         })?;
-        if sources.is_empty() {
-            return Err(missing("source"));
+        if query.departure() != 0.0 {
+            let later = |&(cell, start): &(Cell, f64)| (cell, start + query.departure());
+            sources = Arc::new(collect(sources.iter().map(later))?);
         }
         let (mut lowest, mut highest) = (f64::INFINITY, f64::NEG_INFINITY);
         workers.for_all(
@@ -90,16 +108,32 @@ impl FieldProblem {
             let complaint = format!("must be a number from {least} up, not {limit}");
             return Err(Error::in_option("limit", complaint));
         }
-        let starts = (units.count(lowest), units.count(highest));
+        let starts = match sources.is_empty() {
+            true => (0.0, 0.0),
+            false => (units.count(lowest), units.count(highest)),
+        };
+        if let Some(state) = &mut state {
+            let (end, cells) = (usize::from(travel == Travel::To), sources.iter());
+            (state.problem).check_room(
+                &grid,
+                ("source", end),
+                &mut cells.map(|source| source.0),
+            )?;
+            if let Some(timetable) = &mut state.problem.rules.timetable {
+                timetable.origin = starts.0;
+            }
+        }
         Ok(Self {
             grid,
             sources,
             numbers,
             starts,
             units,
-            last: last_count(limit, &units),
+            last: units.last_count(limit),
             options: settings.options,
             travel,
+            has_state: state.is_some(),
+            state: state.map(Arc::new),
         })
     }
 
@@ -108,6 +142,9 @@ impl FieldProblem {
     }
 
     pub fn plan(&self, workers: &Workers) -> Plan {
+        if let Some(state) = &self.state {
+            return self.state_search(state, workers).plan(false);
+        }
         let largest_start = self.starts.0.abs().max(self.starts.1.abs());
         let job = Job::Field { largest_start };
         Plan::new(job, &self.graph(), self.units.whole, &workers.tuning)
@@ -131,7 +168,7 @@ impl FieldProblem {
 
     /// Whether these are the four moves of one flat map, if their counts are whole.
     pub fn is_in_plain_steps(&self) -> bool {
-        self.graph().is_simple() && self.units.metric.stencil == Stencil::Four
+        !self.has_state && self.graph().is_simple() && self.units.metric.stencil == Stencil::Four
     }
 
     pub fn check_array<T: Value>(&self, len: usize) -> Result<()> {
@@ -142,14 +179,4 @@ impl FieldProblem {
         let layout = self.grid.terrain().layout;
         layout.check_len(len, |error| error.then("the array"))
     }
-}
-
-fn last_count(limit: f64, units: &Units) -> f64 {
-    // The tolerance is for a limit that was rounded, and must not let in a whole step more.
-    let most = if units.are_integers() {
-        0.25
-    } else {
-        f64::INFINITY
-    };
-    units.last_within(limit + (limit.abs() * TOLERANCE).min(most))
 }

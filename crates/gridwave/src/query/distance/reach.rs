@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 
 use super::solve::{Output, check_fits, seeded};
+use super::stateful::FieldState;
 use super::value::Stored;
 use super::{Distance, FieldProblem, Value, Values};
 use crate::engine::Wave;
 use crate::engine::tiles::{Attempt, Halt, TileLane};
 use crate::graph::SIDE;
-use crate::memory::{collect, reserve};
+use crate::memory::{collect, extend, push, reserve};
 use crate::plan::Solver;
 use crate::sorting::sort_by_key;
 use crate::workers::Workers;
@@ -59,15 +60,60 @@ impl Distance<'_> {
     /// [limit](Distance::limit) this is quick on any map.
     pub fn reach(&self) -> Result<Reach> {
         let problem = FieldProblem::travelled(self, Travel::From)?;
-        let workers = self.settings.workers()?;
-        problem.plan(&workers).run(|solver| match solver {
-            // This one works in an array of the map's size.
-            Solver::Flat => Err(Halt::TooSlow),
-            Solver::Tiles16 => spread::<u16>(&problem, &workers),
-            Solver::Tiles32 => spread::<u32>(&problem, &workers),
-            _ => spread::<f64>(&problem, &workers),
-        })
+        reach(&problem, &self.settings.workers()?)
     }
+}
+
+fn reach(problem: &FieldProblem, workers: &Workers) -> Result<Reach> {
+    problem
+        .plan(workers)
+        .run(|solver| match (solver, &problem.state) {
+            (_, Some(state)) => with_state(problem, state, solver, workers),
+            // This one works in an array of the map's size.
+            (Solver::Flat, _) => Err(Halt::TooSlow),
+            (Solver::Tiles16, _) => spread::<u16>(problem, workers),
+            (Solver::Tiles32, _) => spread::<u32>(problem, workers),
+            _ => spread::<f64>(problem, workers),
+        })
+}
+
+fn with_state(
+    problem: &FieldProblem,
+    state: &FieldState,
+    solver: Solver,
+    workers: &Workers,
+) -> Attempt<Reach> {
+    let mut found = Vec::new();
+    if solver == Solver::Legs {
+        let (plain, doors) = problem.without_doors(state, workers)?;
+        let rest = reach(&plain, workers)?;
+        found = doors;
+        extend(
+            &mut found,
+            (0..)
+                .zip(rest.cells)
+                .map(|(at, cell)| (cell, rest.values.get(at))),
+        )?;
+    } else {
+        problem.by_labels(state, workers, &mut |cell, value| {
+            push(&mut found, (cell, value))
+        })?;
+    }
+    sort_by_key(&mut found, |&(cell, _)| cell);
+    let by_cell = || found.chunk_by(|a, b| a.0 == b.0);
+    let least = by_cell().map(|all| {
+        all.iter()
+            .fold(f64::INFINITY, |least, one| least.min(one.1))
+    });
+    let values = match problem.gives_integers() {
+        true => {
+            least.clone().try_for_each(check_fits::<i32>)?;
+            Stored::Int(collect(least.map(|value| value as i32))?.into())
+        }
+        false => Stored::Float(collect(least)?.into()),
+    };
+    let cells = collect(by_cell().map(|all| all[0].0))?;
+    Ok(Reach { cells, values })
 }
 
 fn spread<T: TileLane>(problem: &FieldProblem, workers: &Workers) -> Attempt<Reach> {

@@ -3,7 +3,7 @@
 use bytemuck::cast;
 use fearless_simd::{f64x4, i32x8, prelude::*, u16x16, u32x8};
 
-use super::{FieldProblem, Value};
+use super::{FieldProblem, Value, stateful};
 use crate::engine::Wave;
 use crate::engine::kernel::{Lane, Line, Quads, join_quads};
 use crate::engine::search::{BreadthFirst, Fallback, settle_array};
@@ -25,6 +25,12 @@ pub(super) fn solve<O: Value>(
     let (workers, lowest) = (problem.options.workers(progress)?, problem.starts.0);
     if lowest <= problem.last {
         check_fits::<O>(lowest)?;
+    }
+    if let Some(state) = &problem.state {
+        return problem.plan(&workers).run(|solver| match solver {
+            Solver::Legs => stateful::by_legs(problem, state, (&workers, progress), out),
+            _ => stateful::by_labels(problem, state, &workers, out),
+        });
     }
     problem.plan(&workers).run(|solver| match solver {
         Solver::Flat => in_place(problem, &workers, out),

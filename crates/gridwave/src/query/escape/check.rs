@@ -23,6 +23,8 @@ pub(super) fn check_options(query: &Escape) -> Result<()> {
         layout.check_len(times.len(), |error| error.naming("arrival", ""))?;
     }
     let features = Features::ESCAPE
+        | query.state_features()
+        | Features::NO_UNTIL.when(query.until.is_none())
         | (Features::BREAKS | Features::ESCAPE_BREAKS).when(query.breaks > 0)
         | Features::ARRIVAL.when(query.arrival.is_some())
         | Features::UNTIL.when(query.until.is_some())

@@ -29,7 +29,7 @@ impl Clock {
         let walker = walking.metric(Features::NONE)?;
         let links = query.settings.grid.links();
         let starts_at_0 = query.fires.get()?.iter().all(|&(_, time)| time == 0.0);
-        let is_spread_only = starts_at_0 && query.arrival.is_none();
+        let is_spread_only = starts_at_0 && query.arrival.is_none() && query.state.is_none();
         let length = walker.uniform().filter(|&length| {
             is_spread_only && links.iter().all(|link| is_whole(link.cost() / length))
         });

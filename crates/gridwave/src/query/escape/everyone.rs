@@ -82,7 +82,8 @@ impl<'a> Escape<'a> {
         let problem = EscapeProblem::new(self)?;
         problem.check_exits()?;
         let (mut options, grid) = (self.settings.options, self.settings.grid);
-        let features = Features::CROWD | Features::BREAKS.when(self.breaks > 0);
+        let features =
+            Features::CROWD | self.state_features() | Features::BREAKS.when(self.breaks > 0);
         options.moves = Some(self.settings.check(features)?);
         options.shun_gaps(self.min_gap)?;
 

@@ -7,6 +7,7 @@ mod everyone;
 mod problem;
 mod results;
 mod square;
+mod stateful;
 mod ties;
 mod two_fields;
 mod waves;
@@ -16,7 +17,9 @@ pub use results::{Outcome, Slack};
 
 use super::crowd::{Rules, crowd_options};
 use super::options::{Settings, shared_options};
+use super::state::{StateOptions, door_and_schedule_options};
 use crate::memory::{ItemList, zeroed};
+use crate::plan::Features;
 use crate::{Cell, Grid, People, Plan, Result, Walk};
 
 /// A query for a walker's way out ahead of a fire.
@@ -54,6 +57,7 @@ pub struct Escape<'a> {
     breaks: u64,
     people: Option<People<'a>>,
     rules: Rules,
+    state: Option<Box<StateOptions>>,
 }
 
 impl<'a> Escape<'a> {
@@ -88,6 +92,7 @@ impl<'a> Escape<'a> {
             breaks: 0,
             people: None,
             rules: Rules::default(),
+            state: None,
         }
     }
 
@@ -181,6 +186,7 @@ impl<'a> Escape<'a> {
         self
     }
 
+    door_and_schedule_options!();
     crowd_options!();
     shared_options!();
 
@@ -199,7 +205,7 @@ impl<'a> Escape<'a> {
         Ok(self.solve(Parts::Time)?.0.time())
     }
 
-    /// The slack of every cell, from one backward pass.
+    /// The slack of every cell, from one backward pass. A [schedule](Escape::schedule) leaves none.
     ///
     /// ```
     /// use gridwave::{Escape, Grid};
@@ -239,6 +245,10 @@ impl<'a> Escape<'a> {
         Ok(times)
     }
 
+    fn state_features(&self) -> Features {
+        (self.state.as_deref()).map_or(Features::NONE, StateOptions::features)
+    }
+
     /// The cost that the walker covers in a unit of time. A walk's costs are seconds at its own speed.
     fn pace(&self) -> f64 {
         let level_speed = (self.settings.options.walk).map_or(1.0, Walk::level_speed);
@@ -267,7 +277,6 @@ impl<'a> Escape<'a> {
         let query = Escape {
             fires: ItemList::new([]),
             arrival: Some(&times),
-            until: None,
             ..self.clone()
         };
         solve(&EscapeProblem::new(&query)?)

@@ -8,11 +8,12 @@ use super::clock::Clock;
 use super::waves::Fire;
 use super::{Escape, Outcome, Slack};
 use crate::graph::{Graph, Metric};
-use crate::memory::{ItemList, reserve};
-use crate::plan::{Features, Job, Plan, Solver};
+use crate::memory::{ItemList, collect, copied};
+use crate::plan::{Features, Job, Plan, Solver, Units};
 use crate::query::options::missing;
 use crate::query::places::is_breakable;
 use crate::query::search::Solution;
+use crate::query::state::StateProblem;
 use crate::workers::Workers;
 use crate::{Cell, Edit, Error, Grid, Result, Route, Wrap};
 
@@ -34,6 +35,7 @@ pub(super) struct EscapeProblem<'a> {
     pub ends: Arc<Vec<Cell>>,
     pub clock: Clock,
     pub workers: Workers<'a>,
+    state: Option<StateProblem>,
 }
 
 impl<'a> EscapeProblem<'a> {
@@ -84,7 +86,16 @@ impl<'a> EscapeProblem<'a> {
         if walkable.has_rules() {
             walkable = Cow::Owned(walkable.toward(&ends)?.into_owned());
         }
+        let check = |options| {
+            let units = Units::floats(clock.walker);
+            let mut state = StateProblem::new(options, &settings, (&walkable, &units), 0)?;
+            if let Some(timetable) = &mut state.rules.timetable {
+                (timetable.origin, timetable.linger) = (query.delay, step_off(query, &clock));
+            }
+            Ok(state)
+        };
         Ok(Self {
+            state: query.state.as_deref().map(check).transpose()?,
             query,
             start,
             fires,
@@ -100,6 +111,13 @@ impl<'a> EscapeProblem<'a> {
     }
 
     pub fn plan(&self, only_time: bool) -> Plan {
+        match &self.state {
+            Some(state) => self.state_search(&state.rules).plan(true),
+            None => self.plan_of_waves(only_time),
+        }
+    }
+
+    fn plan_of_waves(&self, only_time: bool) -> Plan {
         let (query, clock) = (self.query, &self.clock);
         let same_walls = matches!(self.walkable, Cow::Borrowed(_));
         let fire_keeps_up = clock.fire.vertical.enter <= clock.walker.vertical.enter;
@@ -131,6 +149,12 @@ impl<'a> EscapeProblem<'a> {
             _ => Some(self.start.ok_or_else(|| missing("start"))?),
         };
         self.check_exits()?;
+        if let Some(state) = &self.state {
+            let wants_map = Features::SLACK_MAP.when(matches!(asked, Parts::Slack | Parts::Both));
+            (self.query.settings).check(self.query.state_features() | wants_map)?;
+            let race = |_| Ok(Fire::<f64>::spread(self)?.race_with_state(state, asked, start)?);
+            return self.plan_of_waves(false).run(race);
+        }
         self.plan(asked == Parts::Time)
             .run(|solver| match (solver, start) {
                 (Solver::Tiles16, _) => Fire::<u16>::spread(self)?.race(asked, start),
@@ -144,38 +168,45 @@ impl<'a> EscapeProblem<'a> {
 
     /// When a walker is out who reaches an end after `count`.
     pub(super) fn time_out(&self, count: f64) -> f64 {
-        let step_off = match self.query.exits {
-            None => self.clock.walker.vertical.length(),
-            Some(_) => 0.0,
-        };
-        self.query.delay + self.clock.time(count + step_off)
+        self.query.delay + self.clock.time(count + step_off(self.query, &self.clock))
     }
 
     pub fn fire_times(&self) -> Result<Vec<f64>> {
-        self.plan(false).run(|solver| match solver {
+        self.plan_of_waves(false).run(|solver| match solver {
             Solver::Tiles16 => Ok(Fire::<u16>::spread(self)?.into_times()?),
             _ => Ok(Fire::<f64>::spread(self)?.into_times()?),
         })
     }
 
     pub fn describe(&self, found: Solution, outcome: &mut Outcome) -> Result<()> {
-        let (query, clock, cells) = (self.query, &self.clock, &found.path.cells);
-        if cells.is_empty() {
+        let (query, clock) = (self.query, &self.clock);
+        if found.path.cells.is_empty() {
             outcome.time = found.cost().map(|count| self.time_out(count));
             return Ok(());
         }
-        reserve(&mut outcome.times, cells.len())?;
-        let timed = self.graph(clock.walker);
-        let priced = self.graph(query.settings.metric(Features::NONE)?);
-        for count in found.path.values(&timed) {
-            outcome.times.push(query.delay + clock.time(count));
-            outcome.time = Some(self.time_out(count));
+        let mut path = found.path;
+        if path.times.is_empty() {
+            path.times = collect(path.values(&self.graph(clock.walker)))?;
         }
+        outcome.time = path.times.last().map(|&count| self.time_out(count));
+        (path.times.iter_mut()).for_each(|count| *count = query.delay + clock.time(*count));
+        outcome.times = copied(&path.times)?;
+        let priced = self.graph(query.settings.metric(Features::NONE)?);
         let cost = match priced.metric.uniform() {
-            Some(length) if priced.terrain.links.is_empty() => (cells.len() - 1) as f64 * length,
-            _ => found.path.values(&priced).last().unwrap_or(0.0),
+            Some(length) if priced.terrain.links.is_empty() => {
+                (path.cells.len() - 1) as f64 * length
+            }
+            _ => path.values(&priced).last().unwrap_or(0.0),
         };
-        outcome.route = Some(Route::new(found.path, cost)?);
+        outcome.route = Some(Route::new(path, cost)?);
         Ok(())
+    }
+}
+
+/// How long the walker takes to get out from an end, in the clock's counts.
+fn step_off(query: &Escape, clock: &Clock) -> f64 {
+    match query.exits {
+        None => clock.walker.vertical.length(),
+        Some(_) => 0.0,
     }
 }

@@ -49,6 +49,11 @@ impl Timing {
         }
     }
 
+    /// What the clock reads once the walker has been on its way for so long.
+    pub fn clock(self, walked: f64) -> f64 {
+        self.departure + walked * self.stretch
+    }
+
     pub fn apply(self, walker: Metric) -> Metric {
         walker.at_speed(1.0 / self.stretch)
     }

@@ -16,11 +16,11 @@ use crate::{Cell, Link, Result};
 
 /// When each cell burns, in the clock's counts.
 pub(super) struct Fire<'a, T: TileLane> {
-    problem: &'a EscapeProblem<'a>,
-    times: TileValues<T>,
+    pub problem: &'a EscapeProblem<'a>,
+    pub times: TileValues<T>,
     /// The latest of all times, and of those that the fire took to spread.
-    latest: f64,
-    spread_for: f64,
+    pub latest: f64,
+    pub spread_for: f64,
 }
 
 impl<'a, T: TileLane> Fire<'a, T> {
@@ -230,12 +230,11 @@ impl<'a, T: TileLane> Fire<'a, T> {
         let margin = timing.departure.min(f64::MAX);
         let rule = Rule::new(problem.graph(timing.apply(problem.clock.walker)));
         let search = RouteSearch {
-            start,
-            goals,
             budget: self.budget(),
             want,
             // Threads can change whether the fire outgrew 16 bits, and must not change the route.
             keep_ties: true,
+            ..RouteSearch::leg(start, goals)
         };
         search.by_levels(
             rule.with_fire(&self.times, FireRule::Before { margin }),

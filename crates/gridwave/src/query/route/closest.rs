@@ -30,13 +30,25 @@ impl RouteProblem<'_> {
         // Usually one of the open cells nearest to a goal can be reached, which saves flooding the whole map.
         let places = self.places_beside(goals, workers)?;
         if !places.is_empty() {
-            let found = self.search(start, &places, want, workers)?;
+            let found = self.search(start, Some(&places), want, workers)?;
             if found.cost().is_some() {
                 return Ok(found);
             }
         }
-        let places = self.nearest_in(&self.flood(start, workers)?, goals, workers)?;
-        self.search(start, &places, want, workers)
+        let limited = self
+            .state
+            .as_deref()
+            .filter(|_| self.options.limit.is_some());
+        let flood = match self.labelled().or(limited) {
+            Some(state) => self.flood_with_state(state, start, workers)?,
+            None => self.flood(start, workers)?,
+        };
+        // A schedule can leave the walker nowhere to be.
+        if flood.is_empty() {
+            return Ok(Solution::default());
+        }
+        let places = self.nearest_in(&flood, goals, workers)?;
+        self.search(start, Some(&places), want, workers)
     }
 
     /// Of the cells that a route could end in, those nearest to a goal, if they are close by.

@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use super::{RouteOptions, RouteProblem, route_options};
 use crate::memory::{ItemList, collect, reserve};
 use crate::query::options::{Settings, shared_options};
+use crate::query::state::StateOptions;
 use crate::workers::Workers;
-use crate::{Cell, Grid, Result, Route};
+use crate::{Cell, ErrorKind, Grid, Result, Route};
 
 /// The least work of a route, and of each cell between its ends.
 const ROUTE_WORK: u64 = 1000;
@@ -33,6 +34,7 @@ pub struct Routes<'a> {
     settings: Settings<'a>,
     pairs: ItemList<(Cell, Cell)>,
     options: RouteOptions,
+    state: Option<Box<StateOptions>>,
 }
 
 impl<'a> Routes<'a> {
@@ -42,15 +44,17 @@ impl<'a> Routes<'a> {
             settings: Settings::new(grid),
             pairs: ItemList::new(pairs),
             options: RouteOptions::default(),
+            state: None,
         }
     }
 
     route_options!();
     shared_options!();
 
-    /// The route for each pair, or `None` if it has none. One bad place is an error for all.
+    /// The route for each pair, or `None` if it has none, as when its start is blocked. Any other bad place is an
+    /// error for all.
     pub fn run(&self) -> Result<Vec<Option<Route>>> {
-        let problem = RouteProblem::new(&self.settings, self.options)?;
+        let problem = RouteProblem::new(&self.settings, self.options, self.state.as_deref())?;
         let pairs = self.placed_pairs(&problem)?;
         let mut routes = collect(std::iter::repeat_n(None, pairs.len()))?;
         let (done, has_proved_long) = (AtomicUsize::new(0), AtomicBool::new(false));
@@ -61,11 +65,13 @@ impl<'a> Routes<'a> {
         };
         let workers = self.settings.options.workers(Some(&report))?;
         let solve = |at: usize, workers: &Workers| {
-            let route = problem.route(pairs[at].0, &[pairs[at].1], workers);
+            let route = pairs[at].map_or(Ok(None), |(start, goal)| {
+                problem.route(start, Some(&[goal]), workers)
+            });
             done.fetch_add(1, Relaxed);
             workers.count(ROUTE_WORK, 0.0).and(route)
         };
-        let least_work = pairs.iter().map(|&((top, left), (row, col))| {
+        let least_work = pairs.iter().flatten().map(|&((top, left), (row, col))| {
             ROUTE_WORK + CELL_WORK * top.abs_diff(row).max(left.abs_diff(col)) as u64
         });
         let looks_long = least_work.fold(0, u64::saturating_add) >= workers.tuning.threads_from;
@@ -75,11 +81,20 @@ impl<'a> Routes<'a> {
     }
 
     /// All places are checked first, so that the error does not depend on the threads.
-    fn placed_pairs(&self, problem: &RouteProblem) -> Result<Vec<(Cell, Cell)>> {
+    fn placed_pairs(&self, problem: &RouteProblem) -> Result<Vec<Option<(Cell, Cell)>>> {
         let (given, mut pairs) = (self.pairs.get()?, Vec::new());
         reserve(&mut pairs, given.len())?;
         for (number, &(start, goal)) in given.iter().enumerate() {
-            let placed = || Ok((problem.start(start)?, problem.goal(goal)?));
+            let placed = || {
+                self.settings.grid.check_on_map("start", start)?;
+                let start = match problem.start(start) {
+                    Err(error) if error.kind() == ErrorKind::Place => None,
+                    start => Some(start?),
+                };
+                let goal = problem.goal(goal)?;
+                problem.check_goal_room(&[goal])?;
+                Ok(start.zip(Some(goal)))
+            };
             let in_pair = |error: crate::Error| error.then(&format!(" (pair {number})"));
             pairs.push(placed().map_err(in_pair)?);
         }

@@ -6,22 +6,24 @@ mod goal_tree;
 mod many;
 mod options;
 mod stages;
+mod stateful;
 mod two_fields;
 
 use std::borrow::Cow;
 
 pub use many::Routes;
-use options::{RouteOptions, route_options};
+use options::route_options;
+pub(super) use options::{RouteOptions, budget_options};
 
 use super::Route;
-use super::options::{Settings, missing, shared_options};
+use super::options::{Settings, shared_options};
 use super::places::is_breakable;
 use super::search::{Answer, RouteSearch, Solution};
-use crate::engine::tiles::Rule;
-use crate::error::{LARGEST, check_range};
+use super::state::{StateOptions, StateProblem};
+use crate::error::check_range;
 use crate::graph::{Budget, Graph};
 use crate::memory::ItemList;
-use crate::plan::{Features, Job, Plan, Solver, Units};
+use crate::plan::{Features, Plan, Solver, Units};
 use crate::workers::Workers;
 use crate::{Cell, Grid, Result};
 
@@ -45,8 +47,10 @@ use crate::{Cell, Grid, Result};
 pub struct RouteQuery<'a> {
     settings: Settings<'a>,
     start: Cell,
-    goals: ItemList<Cell>,
+    /// Without these, the route ends at its last waypoint.
+    goals: Option<ItemList<Cell>>,
     options: RouteOptions,
+    state: Option<Box<StateOptions>>,
 }
 
 impl<'a> RouteQuery<'a> {
@@ -55,13 +59,31 @@ impl<'a> RouteQuery<'a> {
         Self::to_any(grid, start, [goal])
     }
 
-    /// From an open cell to whichever goal is cheapest.
+    /// From an open cell to whichever goal is cheapest. With none there is no route.
     pub fn to_any(grid: &'a Grid, start: Cell, goals: impl IntoIterator<Item = Cell>) -> Self {
+        Self {
+            goals: Some(ItemList::new(goals)),
+            ..Self::anywhere(grid, start)
+        }
+    }
+
+    /// From an open cell, by way of some cells to [visit](RouteQuery::visit), to wherever the last of them is.
+    ///
+    /// ```
+    /// use gridwave::{Grid, RouteQuery};
+    ///
+    /// let hall = Grid::open(1, 9)?;
+    /// let round = RouteQuery::anywhere(&hall, (0, 3)).visit([(0, 8), (0, 1)]).run()?.unwrap();
+    /// assert_eq!((round.cost(), round.cells().last()), (9.0, Some(&(0, 8))));
+    /// # Ok::<(), gridwave::Error>(())
+    /// ```
+    pub fn anywhere(grid: &'a Grid, start: Cell) -> Self {
         Self {
             settings: Settings::new(grid),
             start,
-            goals: ItemList::new(goals),
+            goals: None,
             options: RouteOptions::default(),
+            state: None,
         }
     }
 
@@ -70,9 +92,7 @@ impl<'a> RouteQuery<'a> {
 
     /// Checks the query, and says how [`RouteQuery::run`] would solve it.
     pub fn plan(&self) -> Result<Plan> {
-        self.with_problem(|problem, start, goals, workers| {
-            Ok(problem.plan(&problem.graph(), start, goals, Answer::Route, workers))
-        })
+        self.with_problem(|problem, start, goals, workers| problem.plan(start, goals, workers))
     }
 
     /// The route, or `None` if there is none.
@@ -102,18 +122,21 @@ impl<'a> RouteQuery<'a> {
     /// Checks the query, and calls `solve` with its start and goals.
     fn with_problem<R>(
         &self,
-        solve: impl FnOnce(&RouteProblem, Cell, &[Cell], &Workers) -> Result<R>,
+        solve: impl FnOnce(&RouteProblem, Cell, Goals, &Workers) -> Result<R>,
     ) -> Result<R> {
-        let problem = RouteProblem::new(&self.settings, self.options)?;
+        let problem = RouteProblem::new(&self.settings, self.options, self.state.as_deref())?;
         let (workers, start) = (self.settings.workers()?, problem.start(self.start)?);
-        let goals =
-            (self.settings).place_all(self.goals.get()?, &workers, |goal| problem.goal(goal))?;
-        if goals.is_empty() {
-            return Err(missing("goal"));
-        }
-        solve(&problem, start, &goals, &workers)
+        let Some(goals) = &self.goals else {
+            return solve(&problem, start, None, &workers);
+        };
+        let goals = (self.settings).place_all(goals.get()?, &workers, |goal| problem.goal(goal))?;
+        problem.check_goal_room(&goals)?;
+        solve(&problem, start, Some(&goals), &workers)
     }
 }
+
+/// `None` for a route that ends at its last waypoint.
+type Goals<'a> = Option<&'a [Cell]>;
 
 /// A map with checked options, ready for any number of routes.
 struct RouteProblem<'a> {
@@ -122,31 +145,57 @@ struct RouteProblem<'a> {
     walkable: Cow<'a, Grid>,
     units: Units,
     budget: Budget,
+    /// The largest count that a route may have.
+    limit: f64,
+    state: Option<Box<StateProblem>>,
 }
 
 impl<'a> RouteProblem<'a> {
-    fn new(settings: &'a Settings<'a>, options: RouteOptions) -> Result<Self> {
-        let (metric, extra) = (
-            settings.metric(options.features())?,
-            options.break_cost.unwrap_or(0.0),
-        );
-        check_range("break_cost", extra, 0.0, LARGEST)?;
-        let units = Units::choose(metric, &settings.grid.terrain().links, [extra].into_iter());
+    fn new(
+        settings: &'a Settings<'a>,
+        options: RouteOptions,
+        state: Option<&StateOptions>,
+    ) -> Result<Self> {
+        let metric = settings
+            .metric(options.features() | state.map_or(Features::NONE, StateOptions::features))?;
+        let (grid, extra) = (settings.grid, options.checked_break_cost()?);
+        let amounts = state
+            .into_iter()
+            .flat_map(|state| state.amounts(grid, &metric));
+        let units = Units::choose(metric, &grid.terrain().links, amounts.chain([extra]));
+        let (walkable, limit) = (settings.walkable()?, options.limit.unwrap_or(f64::INFINITY));
+        check_range("limit", limit, 0.0, f64::INFINITY)?;
+        // The closest route within a limit takes the same search as one with a state.
+        let fallback = (options.closest && options.limit.is_some()).then(StateOptions::default);
+        let check = |state| {
+            StateProblem::new(state, settings, (&walkable, &units), options.breaks).map(Box::new)
+        };
         Ok(Self {
             settings,
             options,
-            walkable: settings.walkable()?,
+            state: state.or(fallback.as_ref()).map(check).transpose()?,
+            walkable,
             units,
-            budget: Budget {
-                breaks: options.breaks,
-                jumps: options.jumps,
-                break_cost: units.count(extra),
-            },
+            budget: options.budget(&units),
+            limit: options.limit.map_or(limit, |limit| units.last_count(limit)),
         })
     }
 
     fn start(&self, cell: Cell) -> Result<Cell> {
-        self.settings.place(&self.walkable, "start", cell)
+        let start = self.settings.place(&self.walkable, "start", cell)?;
+        if let Some(state) = &self.state {
+            state.check_room(&self.walkable, ("start", 0), &mut [start].into_iter())?;
+        }
+        Ok(start)
+    }
+
+    fn check_goal_room(&self, goals: &[Cell]) -> Result<()> {
+        match self.state.as_ref().filter(|_| !self.options.closest) {
+            Some(state) => {
+                state.check_room(&self.walkable, ("goal", 1), &mut goals.iter().copied())
+            }
+            None => Ok(()),
+        }
     }
 
     fn goal(&self, cell: Cell) -> Result<Cell> {
@@ -160,76 +209,86 @@ impl<'a> RouteProblem<'a> {
         }
     }
 
-    fn route(&self, start: Cell, goals: &[Cell], workers: &Workers) -> Result<Option<Route>> {
+    fn route(&self, start: Cell, goals: Goals, workers: &Workers) -> Result<Option<Route>> {
         let found = self.find(start, goals, Answer::Route, workers)?;
-        let route = found.cost().map(|cost| Route::new(found.path, cost));
-        Ok(route.transpose()?.map(|route| route.toward(goals)))
+        let Some(cost) = found.cost() else {
+            return Ok(None);
+        };
+        let (mut route, state) = (Route::new(found.path, cost)?, self.state.as_deref());
+        let walkable = self.walkable.between(&[start], goals.unwrap_or_default())?;
+        let delay = state.map_or(0.0, |state| state.delay);
+        route.set_times(
+            &walkable.graph(self.units.metric),
+            &self.units,
+            self.budget.break_cost,
+            delay,
+        )?;
+        if let Some(state) = state {
+            route.set_keys(state);
+        }
+        Ok(Some(match goals {
+            Some(goals) => route.toward(goals),
+            None => route,
+        }))
     }
 
-    fn find(
-        &self,
-        start: Cell,
-        goals: &[Cell],
-        want: Answer,
-        workers: &Workers,
-    ) -> Result<Solution> {
-        match self.options.closest {
-            true => self.closest(start, goals, want, workers),
-            false => self.search(start, goals, want, workers),
+    fn find(&self, start: Cell, goals: Goals, want: Answer, workers: &Workers) -> Result<Solution> {
+        match goals {
+            Some([]) => Ok(Solution::default()),
+            Some(goals) if self.options.closest => self.closest(start, goals, want, workers),
+            _ => self.search(start, goals, want, workers),
         }
     }
 
-    #[inline]
-    fn plan(
-        &self,
-        graph: &Graph,
-        start: Cell,
-        goals: &[Cell],
-        want: Answer,
-        workers: &Workers,
-    ) -> Plan {
-        let job = Job::Route {
-            only_cost: want == Answer::Cost,
-            budget: self.budget,
-            goals_are_open: goals.iter().all(|&goal| self.walkable.is_open(goal)),
-            ends: [start, goals[0]],
-            goals: goals.len(),
-        };
-        Plan::new(job, graph, self.units.whole, &workers.tuning)
+    fn plan(&self, start: Cell, goals: Goals, workers: &Workers) -> Result<Plan> {
+        let goals = goals.unwrap_or_default();
+        let walkable = self.walkable.between(&[start], goals)?;
+        if let Some(state) = self.labelled() {
+            return Ok(self.state_search(state, &walkable, workers)?.plan(true));
+        }
+        let search = self.plain_search(start, goals, Answer::Route);
+        Ok(search.plan(
+            &walkable.graph(self.units.metric),
+            self.units.whole,
+            workers,
+        ))
     }
 
     #[inline(always)]
-    fn graph(&self) -> Graph<'_> {
-        self.walkable.graph(self.units.metric)
+    fn plain_search<'s>(&self, start: Cell, goals: &'s [Cell], want: Answer) -> RouteSearch<'s> {
+        RouteSearch {
+            budget: self.budget,
+            limit: self.limit,
+            want,
+            ..RouteSearch::leg(start, goals)
+        }
     }
 
     fn search(
         &self,
         start: Cell,
-        goals: &[Cell],
+        goals: Goals,
         want: Answer,
         workers: &Workers,
     ) -> Result<Solution> {
-        let (walkable, units) = (&*self.walkable.between(&[start], goals)?, &self.units);
-        let graph = walkable.graph(units.metric);
-        let search = RouteSearch {
-            start,
-            goals,
-            budget: self.budget,
-            want,
-            keep_ties: false,
-        };
-        let mut found =
-            self.plan(&graph, start, goals, want, workers)
-                .run(|solver| match solver {
-                    Solver::JumpPoints => search.by_jump_points(&graph, workers),
-                    Solver::Cones => search.by_cones(graph, workers),
-                    Solver::Tiles16 => search.by_levels(Rule::<u16>::new(graph), workers),
-                    Solver::Tiles32 => search.by_levels(Rule::<u32>::new(graph), workers),
+        let walkable = &*self.walkable.between(&[start], goals.unwrap_or_default())?;
+        let (graph, units): (Graph, _) = (walkable.graph(self.units.metric), &self.units);
+        let via = (self.state.as_ref()).map_or(&[][..], |state| &state.rules.via);
+        let mut found = match (self.labelled(), goals) {
+            (Some(state), _) => {
+                let search = self.state_search(state, walkable, workers)?;
+                stateful::search(search, start, goals, want)?
+            }
+            (None, Some(goals)) if via.is_empty() => {
+                let search = self.plain_search(start, goals, want);
+                (search.plan(&graph, units.whole, workers)).run(|solver| match solver {
                     Solver::TwoFields => Ok(two_fields::cost(&search, walkable, self.settings)?),
-                    _ if graph.metric.is_any_angle => search.by_pulling_taut(graph, workers),
-                    _ => search.by_levels(Rule::<f64>::new(graph), workers),
-                })?;
+                    _ => search.by(solver, graph, workers),
+                })?
+            }
+            (None, _) => self.search_in_legs(graph, via, (start, goals), workers)?,
+        };
+        found.costs.retain(|&(_, cost)| cost <= self.limit);
         for (_, cost) in &mut found.costs {
             *cost = units.length(*cost);
         }

@@ -6,8 +6,9 @@ use crate::engine::{BudgetLevels, Wave};
 use crate::error::check_range;
 use crate::memory::{push, zeroed};
 use crate::plan::Features;
+use crate::query::state::StateOptions;
 use crate::workers::Workers;
-use crate::{Cell, Result, TOLERANCE};
+use crate::{Cell, Result};
 
 impl RouteQuery<'_> {
     /// The cost from the start to every cell, at each level of the budget, as for a picture of the search.
@@ -25,8 +26,9 @@ impl RouteQuery<'_> {
     /// # Ok::<(), gridwave::Error>(())
     /// ```
     pub fn stages(&self, limit: f64) -> Result<Vec<Vec<f64>>> {
+        let state = (self.state.as_deref()).map_or(Features::NONE, StateOptions::features);
         self.settings
-            .check(self.options.features() | Features::STAGES)?;
+            .check(self.options.features() | state | Features::STAGES)?;
         check_range("limit", limit, 0.0, f64::INFINITY)?;
         self.with_problem(|problem, start, _, workers| {
             problem
@@ -41,10 +43,11 @@ impl RouteQuery<'_> {
 
 impl RouteProblem<'_> {
     fn stages(&self, start: Cell, limit: f64, workers: &Workers) -> Attempt<Vec<Vec<f64>>> {
-        let graph = self.graph();
+        let walkable = self.walkable.between(&[start], &[])?;
+        let graph = walkable.graph(self.units.metric);
         graph.check_sums()?;
         let layout = graph.terrain.layout;
-        let last = self.units.last_within(limit * (1.0 + TOLERANCE));
+        let last = self.units.last_count(limit).min(self.limit);
         let mut wave = Wave::new(Rule::<f64>::new(graph), workers)?;
         let (mut levels, mut stages) = (BudgetLevels::new(self.budget), Vec::new());
         wave.set_end(last.next_up());

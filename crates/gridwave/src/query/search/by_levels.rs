@@ -4,7 +4,7 @@ use super::cost_bound::CostBound;
 use super::{Answer, RouteSearch, Solution};
 use crate::TOLERANCE;
 use crate::engine::heuristic::{Guide, Heuristic};
-use crate::engine::search::LabelSearch;
+use crate::engine::search::{LabelSearch, Walker};
 use crate::engine::tiles::{Attempt, Halt, Rule, TileLane};
 use crate::engine::trace::Path;
 use crate::engine::{BudgetLevels, BudgetTable, Undo, Wave};
@@ -48,11 +48,12 @@ impl RouteSearch<'_> {
             _ => T::ROOM.into(),
         };
         let mut may_not_bind = breaks.max(jumps) > FEW_LEVELS && self.want != Answer::Tradeoff;
+        let past_limit = (self.limit * (1.0 + 2.0 * TOLERANCE)).next_up();
         let probe = |work| self.probe_goals(&graph, work, workers);
         loop {
             let mut wave = Wave::new(rule, workers)?;
             wave.watch = Some(&probe);
-            wave.set_end(bound.end().min(room));
+            wave.set_end(bound.end().min(room).min(past_limit));
             let new_table =
                 || BudgetTable::new(self.budget, layout.tiles(), self.want == Answer::Route);
             let mut table = self.budget.is_mixed().then(new_table).transpose()?;
@@ -82,7 +83,7 @@ impl RouteSearch<'_> {
                     };
                     return Ok(found);
                 }
-                None if least_pruned < f64::INFINITY => {
+                None if least_pruned < past_limit => {
                     if bound.end() >= room {
                         return Err(Halt::Overflow);
                     }
@@ -172,10 +173,10 @@ impl RouteSearch<'_> {
         let past_fire = |at, cost| rule.past_fire(at, cost);
         let search = LabelSearch {
             graph: rule.graph,
-            start: self.start,
+            starts: &[(self.start, 0.0)],
             budget: self.budget,
             is_tracked: self.budget.counts().map(|most| most <= FEW_LEVELS),
-            heuristic: rule.heuristic.expect("a route has goals"),
+            walker: Walker::Plain(rule.heuristic.as_ref().expect("a route has goals")),
             past_fire: rule.fire.and(Some(&past_fire)),
             workers,
         };
@@ -196,6 +197,7 @@ impl RouteSearch<'_> {
         let walk = Self {
             budget,
             want,
+            limit: f64::INFINITY,
             ..*self
         };
         Ok(walk.by_levels(rule, workers)?.cost().is_none())

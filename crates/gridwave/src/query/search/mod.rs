@@ -7,12 +7,13 @@ mod trace_back;
 
 pub(super) use by_levels::FEW_LEVELS;
 
-use crate::Cell;
 use crate::engine::search::{Cones, JumpPoints};
 use crate::engine::tiles::{Attempt, Halt, Rule};
 use crate::engine::trace::{Path, pulled_taut};
 use crate::graph::{Budget, Graph};
+use crate::plan::{Job, Plan, Solver};
 use crate::workers::Workers;
+use crate::{Cell, Result};
 
 /// How much of the answer the caller needs.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +28,8 @@ pub(super) struct RouteSearch<'a> {
     pub start: Cell,
     pub goals: &'a [Cell],
     pub budget: Budget,
+    /// A search may leave out the routes that cost more than this count.
+    pub limit: f64,
     pub want: Answer,
     /// Whether to explore every equally cheap route, so that the one traced does not depend on the lane type.
     pub keep_ties: bool,
@@ -62,9 +65,54 @@ impl Solution {
     }
 }
 
-impl RouteSearch<'_> {
+impl<'a> RouteSearch<'a> {
+    /// For a route with no budget.
+    pub fn leg(start: Cell, goals: &'a [Cell]) -> Self {
+        Self {
+            start,
+            goals,
+            budget: Budget::default(),
+            limit: f64::INFINITY,
+            want: Answer::Route,
+            keep_ties: false,
+        }
+    }
+
+    /// `whole` says whether every cost is a whole number of counts.
+    #[inline]
+    pub fn plan(&self, graph: &Graph, whole: bool, workers: &Workers) -> Plan {
+        let job = Job::Route {
+            only_cost: self.want == Answer::Cost,
+            budget: self.budget,
+            goals_are_open: !self.goals.iter().any(|&goal| graph.terrain.is_wall(goal)),
+            ends: [
+                self.start,
+                self.goals.first().copied().unwrap_or(self.start),
+            ],
+            goals: self.goals.len(),
+        };
+        Plan::new(job, graph, whole, &workers.tuning)
+    }
+
+    /// By the first solver of the plan that finishes. That is never the one with two fields.
+    pub fn run(&self, graph: Graph, whole: bool, workers: &Workers) -> Result<Solution> {
+        (self.plan(&graph, whole, workers)).run(|solver| self.by(solver, graph, workers))
+    }
+
+    pub fn by(&self, solver: Solver, graph: Graph, workers: &Workers) -> Attempt<Solution> {
+        match solver {
+            Solver::JumpPoints => self.by_jump_points(&graph, workers),
+            Solver::Cones => self.by_cones(graph, workers),
+            Solver::Tiles16 => self.by_levels(Rule::<u16>::new(graph), workers),
+            Solver::Tiles32 => self.by_levels(Rule::<u32>::new(graph), workers),
+            Solver::TwoFields => Err(Halt::TooSlow),
+            _ if graph.metric.is_any_angle => self.by_pulling_taut(graph, workers),
+            _ => self.by_levels(Rule::<f64>::new(graph), workers),
+        }
+    }
+
     /// For a few goals, and no budget.
-    pub fn by_jump_points(&self, graph: &Graph, workers: &Workers) -> Attempt<Solution> {
+    fn by_jump_points(&self, graph: &Graph, workers: &Workers) -> Attempt<Solution> {
         let search = JumpPoints {
             graph,
             start: self.start,
@@ -78,7 +126,7 @@ impl RouteSearch<'_> {
 
     /// For one goal at any angle.
     #[inline(never)]
-    pub fn by_cones(&self, graph: Graph, workers: &Workers) -> Attempt<Solution> {
+    fn by_cones(&self, graph: Graph, workers: &Workers) -> Attempt<Solution> {
         let search = Cones {
             graph,
             start: self.start,
@@ -89,9 +137,15 @@ impl RouteSearch<'_> {
     }
 
     /// For any map at any angle. The cost is that of the route once it is taut, so one is always traced.
-    pub fn by_pulling_taut(&self, graph: Graph, workers: &Workers) -> Attempt<Solution> {
-        let want = Answer::Route;
-        let mut found = Self { want, ..*self }.by_levels(Rule::<f64>::new(graph), workers)?;
+    fn by_pulling_taut(&self, graph: Graph, workers: &Workers) -> Attempt<Solution> {
+        // The wave's value is a little above the cost of the taut route, so no limit may prune it.
+        let (want, limit) = (Answer::Route, f64::INFINITY);
+        let mut found = Self {
+            want,
+            limit,
+            ..*self
+        }
+        .by_levels(Rule::<f64>::new(graph), workers)?;
         if let [(_, cost)] = &mut found.costs[..] {
             (found.path, *cost) = pulled_taut(&graph, &found.path)?;
         }

@@ -2,6 +2,7 @@
 
 pub mod escape;
 pub mod route;
+pub mod state;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

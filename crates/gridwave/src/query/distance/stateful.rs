@@ -1,0 +1,152 @@
+//! Fields for a walker with a state.
+
+use std::sync::Arc;
+
+use super::solve::{check_fits, solve};
+use super::{Distance, FieldProblem, Value};
+use crate::engine::tiles::Attempt;
+use crate::graph::{Budget, Metric};
+use crate::memory::collect;
+use crate::plan::Units;
+use crate::query::state::{StateOptions, StateProblem, StateSearch};
+use crate::workers::{Progress, Workers};
+use crate::{Cell, Error, ErrorKind, Grid, Result, Travel};
+
+/// What a field's problem holds until it is solved.
+#[derive(Debug)]
+pub(super) struct FieldState {
+    pub problem: StateProblem,
+    pub budget: Budget,
+    /// The units of a walker without a state.
+    pub plain: Units,
+}
+
+impl FieldState {
+    /// `None` if the query's walker has no state after all. `metric` is priced in lengths.
+    pub fn new(
+        query: &Distance,
+        (walkable, units): (&Grid, &Units),
+        metric: Metric,
+        travel: Travel,
+    ) -> Result<Option<Self>> {
+        let (budget, none) = (query.options.budget(units), StateOptions::default());
+        let has_budget = budget.counts() != [0; 2];
+        let Some(options) = query.state.as_deref().or(has_budget.then_some(&none)) else {
+            return Ok(None);
+        };
+        let mut problem = StateProblem::new(options, &query.settings, (walkable, units), 0)?;
+        problem.rules.is_backward = travel == Travel::To;
+        let plain = query.units(metric, query.sources.get()?, false);
+        Ok((has_budget || problem.needs_labels()).then_some(Self {
+            problem,
+            budget,
+            plain,
+        }))
+    }
+}
+
+/// Takes a cell and a value. It may be given many for one cell, and the least counts.
+pub(super) type Offer<'a> = &'a mut dyn FnMut(Cell, f64) -> Result<()>;
+
+impl FieldProblem {
+    pub(super) fn state_search<'s>(
+        &'s self,
+        state: &'s FieldState,
+        workers: &'s Workers,
+    ) -> StateSearch<'s> {
+        StateSearch {
+            walkable: &self.grid,
+            units: self.units,
+            plain: state.plain,
+            rules: &state.problem.rules,
+            budget: state.budget,
+            limit: self.last - self.origin(state),
+            past_fire: None,
+            workers,
+        }
+    }
+
+    /// A search with a schedule counts from the first departure, so that the clock's size widens no tie.
+    fn origin(&self, state: &FieldState) -> f64 {
+        let timetable = state.problem.rules.timetable.as_ref();
+        timetable.map_or(0.0, |timetable| timetable.origin)
+    }
+
+    pub(super) fn by_labels(
+        &self,
+        state: &FieldState,
+        workers: &Workers,
+        offer: Offer,
+    ) -> Result<()> {
+        let origin = self.origin(state);
+        let starts = collect(self.seeds().map(|(cell, start)| (cell, start - origin)))?;
+        let mut reach = |cell, count: f64| offer(cell, self.units.length(count + origin));
+        self.state_search(state, workers)
+            .field_by_labels(&starts, &mut reach)
+    }
+
+    /// A problem without doors that has the same values in all other cells, and the values of the doors.
+    pub(super) fn without_doors(
+        &self,
+        state: &FieldState,
+        workers: &Workers,
+    ) -> Attempt<(Self, Vec<(Cell, f64)>)> {
+        let search = self.state_search(state, workers);
+        let mut opened = search.field_by_legs(&collect(self.seeds())?)?;
+        let mut starts = self.starts;
+        for (_, count) in opened.seeds.iter_mut().chain(&mut opened.doors) {
+            starts.1 = starts.1.max(*count);
+            *count = self.units.length(*count);
+        }
+        let plain = Self {
+            grid: opened.shut,
+            sources: Arc::new(opened.seeds),
+            starts,
+            state: None,
+            has_state: false,
+            ..self.clone()
+        };
+        Ok((plain, opened.doors))
+    }
+
+    /// Refuses what follows from a field only if each cell has one best move.
+    pub(super) fn check_stateless(&self) -> Result<()> {
+        if !self.has_state {
+            return Ok(());
+        }
+        let message = "this field's walker has a state, so its next move depends on more than its cell; ask for a route with the same options";
+        Err(Error::new(ErrorKind::Option, message))
+    }
+}
+
+pub(super) fn by_labels<O: Value>(
+    problem: &FieldProblem,
+    state: &FieldState,
+    workers: &Workers,
+    out: &mut [O],
+) -> Attempt<()> {
+    out.fill(O::from_f64(f64::INFINITY));
+    Ok(problem.by_labels(state, workers, &mut |cell, value| {
+        lower(problem, out, cell, value)
+    })?)
+}
+
+pub(super) fn by_legs<O: Value>(
+    problem: &FieldProblem,
+    state: &FieldState,
+    (workers, progress): (&Workers, Option<Progress>),
+    out: &mut [O],
+) -> Attempt<()> {
+    let (plain, doors) = problem.without_doors(state, workers)?;
+    solve(&plain, progress, out)?;
+    Ok((doors.into_iter()).try_for_each(|(door, value)| lower(problem, out, door, value))?)
+}
+
+fn lower<O: Value>(problem: &FieldProblem, out: &mut [O], cell: Cell, value: f64) -> Result<()> {
+    let held = &mut out[problem.grid.terrain().layout.index(cell)];
+    if value < held.to_f64() {
+        check_fits::<O>(value)?;
+        *held = O::from_f64(value);
+    }
+    Ok(())
+}
