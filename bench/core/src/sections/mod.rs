@@ -10,6 +10,7 @@ mod local;
 pub mod probe;
 mod routes;
 mod scale;
+mod state;
 mod threads;
 mod tuned;
 mod worst;
@@ -44,6 +45,8 @@ pub const SECTIONS: &[Section] = &[
     section("escape", escape::run, "escape, slack, and both at once"),
     section("breaks", budgets::breaks, "routes that break walls"),
     section("jumps", budgets::jumps, "routes with knight's jumps"),
+    section("turns", state::turns, "fields with turn costs, against a tuned search over headings"),
+    section("keys", state::keys, "fields and routes with six keys, against a layered queue"),
     section("routes", routes::scenarios, "single routes from scenario files, against A*"),
     section("near", routes::near, "a near goal on a small map and on a huge one"),
     section("local", local::run, "edits, wide walkers, reach and closest, on a small map and a large one"),

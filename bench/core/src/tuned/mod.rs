@@ -4,9 +4,13 @@
 mod bfs;
 mod dijkstra;
 pub mod ground;
+mod headings;
+mod keys;
 
 pub use bfs::Bfs;
 pub use dijkstra::Dijkstra;
+pub use headings::HeadingSearch;
+pub use keys::KeySearch;
 
 use gridwave::Cell;
 

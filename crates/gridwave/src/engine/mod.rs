@@ -11,6 +11,7 @@ pub(crate) mod search;
 pub(crate) mod state;
 pub(crate) mod tiles;
 pub(crate) mod trace;
+pub(crate) mod turns;
 mod wave;
 
 pub(crate) use wave::{BudgetLevels, BudgetTable, Undo, Wave};
@@ -18,4 +19,5 @@ pub(crate) use wave::{BudgetLevels, BudgetTable, Undo, Wave};
 pub(crate) fn release_scratch() {
     tiles::release_scratch();
     search::release_scratch();
+    turns::release_scratch();
 }

@@ -94,6 +94,12 @@ fn with_state(
                 .zip(rest.cells)
                 .map(|(at, cell)| (cell, rest.values.get(at))),
         )?;
+    } else if solver == Solver::Turns {
+        problem.by_turns(state, workers, &mut |(top, left), lines| {
+            let cells = (0..SIDE * SIDE).map(|at| (top + at / SIDE, left + at % SIDE));
+            let values = cells.zip(lines.as_flattened().iter().copied());
+            extend(&mut found, values.filter(|own| own.1 < f64::INFINITY))
+        })?;
     } else {
         problem.by_labels(state, workers, &mut |cell, value| {
             push(&mut found, (cell, value))

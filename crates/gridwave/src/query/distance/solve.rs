@@ -15,7 +15,7 @@ use crate::plan::{Solver, Units};
 use crate::workers::{Progress, Workers};
 use crate::{Error, ErrorKind, Link, Result, UNREACHED};
 
-const MOST_INTEGER: f64 = (UNREACHED - 1) as f64;
+pub(super) const MOST_INTEGER: f64 = (UNREACHED - 1) as f64;
 
 pub(super) fn solve<O: Value>(
     problem: &FieldProblem,
@@ -28,6 +28,7 @@ pub(super) fn solve<O: Value>(
     }
     if let Some(state) = &problem.state {
         return problem.plan(&workers).run(|solver| match solver {
+            Solver::Turns => Ok(stateful::by_turns(problem, state, &workers, out)?),
             Solver::Legs => stateful::by_legs(problem, state, (&workers, progress), out),
             _ => stateful::by_labels(problem, state, &workers, out),
         });

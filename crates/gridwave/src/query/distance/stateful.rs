@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::solve::{check_fits, solve};
+use super::solve::{MOST_INTEGER, check_fits, solve};
 use super::{Distance, FieldProblem, Value};
+use crate::engine::kernel::Lines;
 use crate::engine::tiles::Attempt;
-use crate::graph::{Budget, Metric};
+use crate::graph::{Budget, Metric, SIDE};
 use crate::memory::collect;
 use crate::plan::Units;
 use crate::query::state::{StateOptions, StateProblem, StateSearch};
@@ -85,6 +86,22 @@ impl FieldProblem {
             .field_by_labels(&starts, &mut reach)
     }
 
+    /// Calls `visit` with the first cell of each tile that the walker comes near, and the tile's values.
+    pub(super) fn by_turns(
+        &self,
+        state: &FieldState,
+        workers: &Workers,
+        visit: &mut dyn FnMut(Cell, &Lines<f64>) -> Result<()>,
+    ) -> Result<()> {
+        let (layout, search) = (
+            self.grid.terrain().layout,
+            self.state_search(state, workers),
+        );
+        search.field_by_turns(&collect(self.seeds())?, &mut |tile, lines| {
+            visit(layout.corner(tile), lines)
+        })
+    }
+
     /// A problem without doors that has the same values in all other cells, and the values of the doors.
     pub(super) fn without_doors(
         &self,
@@ -129,6 +146,32 @@ pub(super) fn by_labels<O: Value>(
     Ok(problem.by_labels(state, workers, &mut |cell, value| {
         lower(problem, out, cell, value)
     })?)
+}
+
+pub(super) fn by_turns<O: Value>(
+    problem: &FieldProblem,
+    state: &FieldState,
+    workers: &Workers,
+    out: &mut [O],
+) -> Result<()> {
+    out.fill(O::from_f64(f64::INFINITY));
+    let layout = problem.grid.terrain().layout;
+    problem.by_turns(state, workers, &mut |(top, left), lines| {
+        let width = SIDE.min(layout.cols - left);
+        for (row, line) in (top..layout.rows).zip(lines) {
+            let is_too_large =
+                |large, value: &f64| large | (MOST_INTEGER < value.abs() && value.is_finite());
+            if O::IS_INTEGER && line.iter().fold(false, is_too_large) {
+                (line.iter().filter(|value| value.is_finite()))
+                    .try_for_each(|&value| check_fits::<O>(value))?;
+            }
+            let cells = out[layout.index((row, left))..][..width].iter_mut();
+            cells
+                .zip(line)
+                .for_each(|(cell, &value)| *cell = O::from_f64(value));
+        }
+        Ok(())
+    })
 }
 
 pub(super) fn by_legs<O: Value>(

@@ -1,7 +1,7 @@
 //! The heuristic of a route with a state.
 //!
 //! It is what the rest of the route would cost a walker with no state but its waypoints. A wave from each waypoint, and
-//! one from the goals, give the true distances, so walls never mislead the search. The best order for the cells to
+//! one from the goals, give the true distances, so walls never mislead the search. Where it can, that wave has headings too. The best order for the cells to
 //! visit comes from the table of Held and Karp.
 
 use super::StateSearch;
@@ -19,6 +19,7 @@ const LEAN: f64 = 1e-11;
 
 /// With more targets than this, their waves would take too much memory.
 const MOST_WAVES: usize = 20;
+const MOST_TURN_WAVES: usize = 4;
 
 /// The least cost from a cell to a target, for a walker with some heading or with any.
 pub(super) type Bound<'a> = Box<dyn Fn(Cell, Option<u8>) -> f64 + 'a>;
@@ -41,7 +42,8 @@ pub(super) struct Estimate<'a> {
 struct Target<'a> {
     cells: &'a [Cell],
     from: &'a [Cell],
-    is_last: bool,
+    /// The walker's headings at those two ends, where they are given.
+    headings: [Option<u8>; 2],
 }
 
 impl StateSearch<'_> {
@@ -54,6 +56,7 @@ impl StateSearch<'_> {
         search: impl FnOnce(&Estimate) -> Result<R>,
     ) -> Result<R> {
         let StateRules { via, visit, .. } = self.rules;
+        let [first, last] = (self.rules.headings.as_ref()).map_or([None; 2], |all| all.ends);
         let stops = collect(
             std::iter::once(start)
                 .chain(via.iter().copied())
@@ -70,11 +73,13 @@ impl StateSearch<'_> {
             } else {
                 &stops
             },
-            is_last: at == via.len(),
+            headings: [first.filter(|_| at == 0), last.filter(|_| at == via.len())],
         }))?;
         // A wave knows nothing of breaks and jumps.
         let has_waves =
             is_worth_waves && self.budget.counts() == [0; 2] && targets.len() <= MOST_WAVES;
+        let has_planes =
+            self.waved_headings().is_some() && visit.is_empty() && targets.len() <= MOST_TURN_WAVES;
         let (graph, mut guides, mut bounds) = (self.graph(), Vec::new(), Vec::<Bound>::new());
         for Target { cells, from, .. } in &targets {
             let guide = (!has_waves && !cells.is_empty())
@@ -88,7 +93,15 @@ impl StateSearch<'_> {
                     let heuristic = Heuristic::new(&graph, guide, self.budget);
                     Box::new(move |cell, _| heuristic.estimate(cell, 1))
                 }
-                None => self.true_distance(target)?,
+                None => {
+                    let seeds = collect(target.cells.iter().map(|&cell| (cell, 0.0)))?;
+                    match has_planes {
+                        true => {
+                            self.true_cost_with_turns(target.from[0], &seeds, target.headings)?
+                        }
+                        false => self.true_distance(&seeds, target.from)?,
+                    }
+                }
             };
             push(&mut bounds, bound)?;
         }
@@ -96,7 +109,7 @@ impl StateSearch<'_> {
     }
 
     /// A wave from a target, which spreads until it is well past the cells that the walker will come from.
-    fn true_distance(&self, target: &Target) -> Result<Bound<'_>> {
+    fn true_distance(&self, seeds: &[(Cell, f64)], from: &[Cell]) -> Result<Bound<'_>> {
         let (plain, is_in_counts) = (self.plain, self.units.whole);
         let graph = self.walkable.graph(plain.metric.reversed());
         let length = move |count| {
@@ -106,11 +119,7 @@ impl StateSearch<'_> {
                 plain.length(count)
             }
         };
-        let seeds = collect(target.cells.iter().map(|&cell| (cell, 0.0)))?;
-        let guesses = target
-            .from
-            .iter()
-            .map(|&from| first_end(&graph, from, target.cells[0]));
+        let guesses = from.iter().map(|&from| first_end(&graph, from, seeds[0].0));
         let most = if is_in_counts {
             self.limit
         } else {
@@ -118,9 +127,9 @@ impl StateSearch<'_> {
         };
         let mut end = guesses.fold(0.0, f64::max);
         loop {
-            let wave = Distances::new((graph, plain.whole), &seeds, end.min(most), self.workers)?;
+            let wave = Distances::new((graph, plain.whole), seeds, end.min(most), self.workers)?;
             let is_inside = |&from: &Cell| 1.1 * wave.at_least(from) < wave.end;
-            if end >= most || wave.end == f64::INFINITY || target.from.iter().all(is_inside) {
+            if end >= most || wave.end == f64::INFINITY || from.iter().all(is_inside) {
                 return Ok(Box::new(move |cell, _| length(wave.at_least(cell))));
             }
             end *= 3.0;

@@ -5,6 +5,7 @@ mod estimate;
 mod legs;
 mod options;
 mod search;
+mod turns;
 
 use options::MOST_NAMES;
 pub(super) use options::{StateOptions, door_and_schedule_options, state_options};

@@ -37,7 +37,7 @@ impl<'a> StateSearch<'a> {
             is_route,
             budget: self.budget,
             only_doors: is_bare && rules.doors != 0 && rules.headings.is_none(),
-            only_turns: false,
+            only_turns: is_bare && rules.doors == 0 && self.waved_headings().is_some(),
         };
         Plan::new(job, &self.graph(), self.units.whole, &self.workers.tuning)
     }

@@ -297,6 +297,15 @@ impl<'a> Oracle<'a> {
         self.shut[self.world.index(cell)].iter().all(is_clear)
     }
 
+    fn may_arrive(&self, cell: Cell, time: f64) -> bool {
+        self.is_open(cell, time, time)
+    }
+
+    /// A turn may end just as its cell shuts, and a move that takes no time may still follow.
+    fn may_remain(&self, cell: Cell, from: f64, to: f64) -> bool {
+        !is_before(from, to) || self.is_open(cell, from, to)
+    }
+
     fn swaps(&self, from: Cell, to: Cell, time: f64) -> bool {
         let mut routes = self.walker.plans.iter().flat_map(|plans| &plans.routes);
         routes.any(|(cells, times)| {
@@ -388,14 +397,14 @@ impl<'a> Oracle<'a> {
             let is_new = times.get(&state).is_none_or(|&known| time < known);
             if is_new
                 && !is_before(self.horizon, time)
-                && self.is_open(cell, time, time)
                 && is_safe(cell, time)
             {
                 times.insert(state, time);
                 heap.push((rank(time), time.to_bits(), state));
             }
         };
-        for &(cell, start) in starts {
+        let can_start = |&&(cell, start): &&(Cell, f64)| self.may_arrive(cell, start + self.walker.delay);
+for &(cell, start) in starts.iter().filter(can_start) {
             for heading in self.poses(cell, self.walker.heading) {
                 offer(
                     &mut heap,
@@ -413,7 +422,7 @@ impl<'a> Oracle<'a> {
             let (here, time) = (state.cell, f64::from_bits(time));
             for (heading, cost) in self
                 .turns(state)
-                .filter(|turn| self.is_open(here, time, time + turn.1))
+                .filter(|turn| self.may_remain(here, time, time + turn.1))
             {
                 offer(&mut heap, Whole { heading, ..state }, here, time + cost);
             }
@@ -424,7 +433,7 @@ impl<'a> Oracle<'a> {
                     .chain([time + cost])
                 {
                     let is_caught = arrival > time + cost && !is_safe(here, arrival - cost);
-                    if self.is_open(here, time, arrival)
+                    if self.may_remain(here, time, arrival) && self.may_arrive(to, arrival)
                         && !self.swaps(here, to, arrival)
                         && !is_caught
                     {

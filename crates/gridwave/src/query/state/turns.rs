@@ -1,0 +1,250 @@
+//! Headings by a wave: as a field, or as the heuristic of a route.
+
+use super::StateSearch;
+use super::estimate::Bound;
+use crate::engine::kernel::Lines;
+use crate::engine::state::Headings;
+use crate::engine::tiles::{Attempt, Halt};
+use crate::engine::turns::{MOST_WHOLE_STEP, TurnRule, TurnValues, TurnWave};
+use crate::graph::SIDE;
+use crate::plan::Units;
+use crate::simd::with_simd;
+use crate::{Cell, Result};
+
+/// A count is cut into at most this many parts to make a turn whole.
+const MOST_PARTS: u8 = 24;
+
+/// What a wave counts in.
+struct Scale {
+    /// A value is `parts` for each count of these above `base`.
+    units: Units,
+    parts: f64,
+    base: f64,
+    turns: Vec<f64>,
+    /// Whether these are not the search's own units, which are then lengths.
+    is_other: bool,
+}
+
+impl Scale {
+    /// The wave's value for one of the search's counts.
+    fn value(&self, count: f64) -> f64 {
+        match self.is_other {
+            true => (self.units.count(count) - self.base) * self.parts,
+            false => count - self.base,
+        }
+    }
+
+    /// A value that is at least the one for a count, which need not be whole.
+    fn horizon(&self, count: f64) -> f64 {
+        match self.is_other {
+            true => {
+                (count / self.units.scale - self.base) * self.parts
+                    + count.abs() / self.units.scale * 1e-6
+                    + 1.0
+            }
+            false => count - self.base,
+        }
+    }
+
+    #[inline(always)]
+    fn length(&self, value: f64) -> f64 {
+        self.units.length(value + self.base * self.parts) / self.parts
+    }
+
+    /// The reverse of [`Scale::value`].
+    #[inline(always)]
+    fn count(&self, value: f64) -> f64 {
+        if self.is_other {
+            self.length(value)
+        } else {
+            value + self.base
+        }
+    }
+}
+
+impl<'a> StateSearch<'a> {
+    /// The headings, if a wave can serve them.
+    pub(super) fn waved_headings(&self) -> Option<&'a Headings> {
+        let suits = self.workers.tuning.state_waves
+            && self.budget.counts() == [0; 2]
+            && TurnRule::fits(&self.graph());
+        self.rules.headings.as_ref().filter(|_| suits)
+    }
+
+    /// Whole parts for the moves, the turns and the start values, if there are such.
+    fn whole_scale(&self, headings: &Headings, starts: &[(Cell, f64)]) -> Option<Scale> {
+        let units = Some(if self.units.whole {
+            self.units
+        } else {
+            self.plain
+        })
+        .filter(|units| units.whole)?;
+        let mut scale = Scale {
+            units,
+            parts: 1.0,
+            base: 0.0,
+            turns: headings.turns.clone(),
+            is_other: !self.units.whole,
+        };
+        if scale.is_other {
+            // Whole counts need square cells, so all turns are alike. Each must be a simple fraction of a straight move.
+            let straight = units.metric.vertical.enter;
+            let moves = headings.turns[0] / units.length(straight);
+            let is_whole =
+                |amount: f64| (amount - amount.round()).abs() <= amount * 8.0 * f64::EPSILON;
+            scale.parts = (1..=MOST_PARTS)
+                .map(f64::from)
+                .find(|parts| is_whole(moves * parts))?;
+            scale.turns.fill((moves * scale.parts).round() * straight);
+        }
+        let values = starts.iter().map(|start| scale.value(start.1));
+        let (low, high) = values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
+            (low.min(value), high.max(value))
+        });
+        scale.base = if starts.is_empty() {
+            0.0
+        } else {
+            low / scale.parts
+        };
+        let steps = [
+            high - low,
+            scale.turns[0],
+            units.metric.diagonal.enter * scale.parts,
+        ];
+        let fits = steps.iter().all(|&step| step < MOST_WHOLE_STEP) && scale.base.abs() < 1e12;
+        (fits && self.workers.tuning.integer_lanes).then_some(scale)
+    }
+
+    /// A wave from `starts` that `spread` has run, in whole lanes if they will do. It runs backward if it has a cell to
+    /// spread `toward`, and the `heading` is that in the starts.
+    fn turn_wave(
+        &self,
+        (starts, heading): (&[(Cell, f64)], Option<u8>),
+        toward: Option<Cell>,
+        spread: &mut dyn FnMut(&mut dyn TurnValues, &Scale) -> Result<()>,
+    ) -> Result<(Box<dyn TurnValues + 'a>, Scale)> {
+        let headings = self.rules.headings.as_ref().expect("the plan saw headings");
+        let mut attempt = |scale: Scale, is_whole: bool| -> Attempt<_> {
+            let metric = if toward.is_some() {
+                scale.units.metric.reversed()
+            } else {
+                scale.units.metric
+            };
+            let rule = TurnRule {
+                graph: self.walkable.graph(metric),
+                headings,
+                parts: scale.parts,
+                is_backward: self.rules.is_backward || toward.is_some(),
+                toward,
+            };
+            let covers_the_map = toward.is_none() && self.limit == f64::INFINITY;
+            let mut wave: Box<dyn TurnValues> = match is_whole {
+                true => Box::new(TurnWave::<u32>::new(rule, &scale.turns, covers_the_map)?),
+                false => Box::new(TurnWave::<f64>::new(rule, &scale.turns, covers_the_map)?),
+            };
+            (self.workers).for_all(starts, |&(cell, start)| {
+                wave.seed(cell, heading, scale.value(start))
+            })?;
+            spread(&mut *wave, &scale)?;
+            wave.check_room().map(|()| (wave, scale))
+        };
+        let floats = || Scale {
+            units: self.units,
+            parts: 1.0,
+            base: 0.0,
+            turns: headings.turns.clone(),
+            is_other: false,
+        };
+        let solved = match self
+            .whole_scale(headings, starts)
+            .map(|scale| attempt(scale, true))
+        {
+            None | Some(Err(Halt::Overflow)) => attempt(floats(), false),
+            Some(solved) => solved,
+        };
+        solved.map_err(|halt| match halt {
+            Halt::Failed(error) => error,
+            _ => unreachable!("floats have room for any value"),
+        })
+    }
+
+    /// Calls `visit` with each tile that the walker comes near, and the lengths in its cells. They are +∞ where the walker
+    /// can't end within the limit.
+    pub fn field_by_turns(
+        &self,
+        starts: &[(Cell, f64)],
+        visit: &mut dyn FnMut(usize, &Lines<f64>) -> Result<()>,
+    ) -> Result<()> {
+        let ends = self
+            .rules
+            .headings
+            .as_ref()
+            .map_or([None; 2], |headings| headings.ends);
+        let [first, last] =
+            [self.rules.is_backward, !self.rules.is_backward].map(|end| ends[usize::from(end)]);
+        let mut spread = |wave: &mut dyn TurnValues, scale: &Scale| {
+            wave.spread(scale.horizon(self.limit), self.workers)
+                .map(drop)
+        };
+        let (wave, scale) = self.turn_wave((starts, first), None, &mut spread)?;
+        let most = self.units.length(self.limit);
+        wave.for_tiles(last, self.workers, &mut |tile, values| {
+            with_simd!(self.workers.tuning.level, _simd => {
+                for value in values.as_flattened_mut() {
+                    let length = scale.length(*value);
+                    *value = if length <= most { length } else { f64::INFINITY };
+                }
+            });
+            visit(tile, values)
+        })
+    }
+
+    /// The cost to `cells` for a walker who has only a heading, by a wave that spreads until it is past the cell `from` which
+    /// the walker will come. `ends` are its headings there and in `cells`.
+    pub(super) fn true_cost_with_turns(
+        &self,
+        from: Cell,
+        cells: &[(Cell, f64)],
+        ends: [Option<u8>; 2],
+    ) -> Result<Bound<'a>> {
+        let rules = self.rules;
+        // With more to its state, the walker may have to go a longer way.
+        let detour = if rules.doors == 0 && rules.timetable.is_none() && rules.via.is_empty() {
+            1.0
+        } else {
+            1.25
+        };
+        let mut sure = 0.0;
+        let mut spread = |wave: &mut dyn TurnValues, scale: &Scale| {
+            let (most, step) = (
+                scale.horizon(self.limit),
+                scale.units.metric.diagonal.length() * scale.parts,
+            );
+            let mut horizon = wave.onward(from);
+            loop {
+                sure = wave.spread(horizon.min(most), self.workers)?;
+                let needed = detour * wave.get(from, ends[0]) + 2.0 * step;
+                if sure > needed.min(most) || sure == f64::INFINITY {
+                    return Ok(());
+                }
+                horizon = needed.min(1.02 * sure + SIDE as f64 * step);
+            }
+        };
+        let (wave, scale) = self.turn_wave((cells, ends[1]), Some(from), &mut spread)?;
+        Ok(Box::new(move |cell, heading| {
+            // A value that is not final yet is at least as large as the wave's horizon allows.
+            let (value, least) = (wave.get(cell, heading), sure - wave.onward(cell));
+            match value <= least {
+                true => scale.count(value),
+                false => {
+                    least.max(0.0)
+                        * if scale.is_other {
+                            scale.units.scale / scale.parts
+                        } else {
+                            1.0
+                        }
+                }
+            }
+        }))
+    }
+}
