@@ -179,3 +179,17 @@ fn a_table_of_costs_needs_classes_and_one_cost_for_each() {
         .set_classes((0..65_536).map(|class: i32| class.into()));
     assert_eq!(many.unwrap_err().kind(), ErrorKind::Overflow);
 }
+
+#[test]
+fn a_cube_burns_in_any_of_its_layers() {
+    let mut grid = Grid::open(2 * 2, 6).unwrap();
+    grid.set_layers(2).unwrap();
+    let mut arrival = [f64::INFINITY; 24];
+    arrival[3 * 6 + 3] = 1.5;
+    let walker = Escape::new(&grid, (0, 0))
+        .exits([(0, 4)])
+        .moves(Moves::SIX)
+        .size(2);
+    assert_eq!(walker.clone().time(), Ok(Some(4.0)));
+    assert_eq!(walker.arrival(&arrival).time(), Ok(None));
+}

@@ -272,7 +272,8 @@ impl<'a> Escape<'a> {
         }
         let mut times = self.fire_times()?;
         if let Some(side) = side {
-            square::spread_over_squares(&mut times, self.settings.grid.cols(), side);
+            let is_cube = self.settings.check(Features::NONE)?.joins_layers();
+            square::spread_over_squares(&mut times, self.settings.grid, side, is_cube)?;
         }
         let query = Escape {
             fires: ItemList::new([]),
