@@ -1,7 +1,7 @@
 //! Thin walls between cells.
 
 use super::sparse::{Sparse, reserve_entries};
-use super::{Bits, Hex, Layout, OFFSETS, Offset, SIDE, Stencil, TileCell, ones};
+use super::{Bits, Graph, Hex, Layout, OFFSETS, Offset, SIDE, Stencil, TileCell, ones};
 use crate::memory::{copied, zeroed};
 use crate::{Cell, Result};
 
@@ -78,30 +78,46 @@ pub(crate) fn way_of([down, right]: Offset) -> usize {
 /// share a side with a diagonal neighbour.
 #[derive(Debug, Default)]
 pub(crate) struct Fences {
-    /// For each way, the cells that can't be left by it. Each list is empty until it is needed.
-    pub(super) shut: [Vec<Bits>; 8],
-    /// The cells with a crossing that has a price, and those prices.
-    pub(super) priced: Vec<Bits>,
+    /// A bit for each cell, in each [`plane`]. Each is empty until it is needed.
+    planes: Vec<Vec<Bits>>,
+    /// The prices of the crossings that have one, by their [`key`].
     prices: Sparse<f64>,
-    /// How many crossings are not free, and how many fences differ from their two sides.
+    /// For each tile, how many ends of crossings that are not free lie in it, or in one of the eight around it.
+    near: Vec<u16>,
+    /// How many there are in all, and how many fences differ from their two sides.
     count: usize,
     lopsided: usize,
     /// How many crossings join cells that share no side under each of [`HEXES`], and as squares.
     misfits: [usize; 5],
 }
 
-fn key(at: TileCell, way: usize) -> u64 {
-    (at.tile as u64) << 11 | ((at.row * SIDE + at.col) * 8 + way) as u64
+/// Where the crossings by one way are marked that are shut, or else that have a price. A wave that runs against the way
+/// of travel pays for the reverse of each step, and has planes of its own.
+#[inline(always)]
+fn plane(is_shut: bool, is_backward: bool, way: usize) -> usize {
+    16 * usize::from(!is_shut) + 8 * usize::from(is_backward) + way
 }
 
-fn is_marked(marks: &[Bits], at: TileCell) -> bool {
-    !marks.is_empty() && at.is_set(marks)
+const PLANES: usize = 32;
+
+#[inline(always)]
+fn key(at: TileCell, is_backward: bool, way: usize) -> u64 {
+    (at.tile as u64) << 12 | ((at.row * SIDE + at.col) * 16 + plane(true, is_backward, way)) as u64
+}
+
+fn reverse(way: usize) -> usize {
+    way_of(OFFSETS[way].map(|by| -by))
 }
 
 impl Fences {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.count == 0
+    }
+
+    #[inline(always)]
+    pub fn are_near(&self, tile: usize) -> bool {
+        self.near.get(tile).is_some_and(|&count| count > 0)
     }
 
     /// Whether some fence can be crossed for a price.
@@ -123,14 +139,30 @@ impl Fences {
         self.misfits[hex.unwrap_or(HEXES.len())] == 0
     }
 
+    #[inline(always)]
+    fn marks(&self, plane: usize) -> Option<&[Bits]> {
+        self.planes
+            .get(plane)
+            .map(Vec::as_slice)
+            .filter(|marks| !marks.is_empty())
+    }
+
+    /// What a walker pays for a crossing.
     #[inline]
     pub fn get(&self, at: TileCell, way: usize) -> f64 {
-        if is_marked(&self.shut[way], at) {
-            f64::INFINITY
-        } else if is_marked(&self.priced, at) {
-            self.prices.get(&key(at, way)).copied().unwrap_or(0.0)
-        } else {
-            0.0
+        self.price(at, false, way)
+    }
+
+    #[inline]
+    fn price(&self, at: TileCell, is_backward: bool, way: usize) -> f64 {
+        let is_marked = |is_shut| {
+            self.marks(plane(is_shut, is_backward, way))
+                .is_some_and(|marks| at.is_set(marks))
+        };
+        match (is_marked(true), is_marked(false)) {
+            (true, _) => f64::INFINITY,
+            (_, true) => self.prices[&key(at, is_backward, way)],
+            _ => 0.0,
         }
     }
 
@@ -140,16 +172,19 @@ impl Fences {
         layout: Layout,
         crossings: &mut dyn Iterator<Item = (usize, f64)>,
     ) -> Result<()> {
+        if self.near.is_empty() {
+            self.near = zeroed(layout.tiles())?;
+            self.planes.resize(PLANES, Vec::new());
+        }
         let mut priced = 0;
         for (way, price) in crossings.filter(|crossing| crossing.1 > 0.0) {
-            let marks = match price {
-                f64::INFINITY => &mut self.shut[way],
-                _ => &mut self.priced,
-            };
-            if marks.is_empty() {
-                *marks = zeroed(layout.tiles())?;
+            for (is_backward, way) in [(false, way), (true, reverse(way))] {
+                let marks = &mut self.planes[plane(price == f64::INFINITY, is_backward, way)];
+                if marks.is_empty() {
+                    *marks = zeroed(layout.tiles())?;
+                }
+                priced += usize::from(price.is_finite());
             }
-            priced += usize::from(price.is_finite());
         }
         reserve_entries(&mut self.prices, priced)
     }
@@ -159,26 +194,31 @@ impl Fences {
         let (at, offset @ [down, right]) = (layout.tile_cell(cell), OFFSETS[way]);
         let other = layout.moved(cell, [0, down, right]);
         let other = layout.tile_cell(other.expect("a fence has two cells"));
-        let (old, back) = (self.get(at, way), self.get(other, way_of([-down, -right])));
+        let (old, back) = (self.get(at, way), self.get(other, reverse(way)));
         self.lopsided = self.lopsided + usize::from(price != back) - usize::from(old != back);
-        let recount = |count: usize| count + usize::from(price > 0.0) - usize::from(old > 0.0);
-        self.count = recount(self.count);
+        let more = i16::from(price > 0.0) - i16::from(old > 0.0);
+        self.count = self.count.wrapping_add_signed(more.into());
         for (number, count) in self.misfits.iter_mut().enumerate().filter(|_| way >= 4) {
             let lacks = |hex: &Hex| hex.lacking(offset, at.row) >> at.col & 1 != 0;
             if HEXES.get(number).is_none_or(lacks) {
-                *count = recount(*count);
+                *count = count.wrapping_add_signed(more.into());
             }
         }
-        if !self.shut[way].is_empty() {
-            at.set(&mut self.shut[way], price == f64::INFINITY);
-        }
-        match price > 0.0 && price < f64::INFINITY {
-            true => self.prices.insert(key(at, way), price),
-            false => self.prices.remove(&key(at, way)),
-        };
-        if !self.priced.is_empty() {
-            let has_price = (0..8).any(|way| self.prices.contains_key(&key(at, way)));
-            at.set(&mut self.priced, has_price);
+        for (at, is_backward, way) in [(at, false, way), (other, true, reverse(way))] {
+            let has_price = price > 0.0 && price < f64::INFINITY;
+            for (is_shut, is_marked) in [(true, price == f64::INFINITY), (false, has_price)] {
+                let marks = &mut self.planes[plane(is_shut, is_backward, way)];
+                if !marks.is_empty() {
+                    at.set(marks, is_marked);
+                }
+            }
+            match has_price {
+                true => self.prices.insert(key(at, is_backward, way), price),
+                false => self.prices.remove(&key(at, is_backward, way)),
+            };
+            for tile in layout.tiles_around(at.tile) {
+                self.near[tile] = self.near[tile].wrapping_add_signed(more);
+            }
         }
     }
 
@@ -186,32 +226,60 @@ impl Fences {
     pub fn crossings(&self, layout: Layout) -> impl Iterator<Item = (Cell, usize, f64)> {
         let rows = (0..layout.rows).take_while(|_| !self.is_empty());
         let lines = rows.flat_map(move |row| layout.tiles_of_row(row).map(move |tile| (tile, row)));
-        lines.flat_map(move |(tile, row)| {
-            let row = layout.row_in_tile(row);
-            let all = self.shut.iter().chain([&self.priced]);
-            let marked =
-                (all.filter_map(|marks| marks.get(tile))).fold(0, |all, bits| all | bits[row]);
-            let ways = ones(marked.into()).flat_map(|col| (0..8).map(move |way| (col, way)));
-            ways.filter_map(move |(col, way)| {
-                let at = TileCell { tile, row, col };
-                let price = self.get(at, way);
-                (price > 0.0).then(|| (layout.cell(at), way, price))
+        lines
+            .filter(|line| self.are_near(line.0))
+            .flat_map(move |(tile, row)| {
+                let row = layout.row_in_tile(row);
+                let marked = (self.planes.iter().filter_map(|marks| marks.get(tile)))
+                    .fold(0, |all, bits| all | bits[row]);
+                let ways = ones(marked.into()).flat_map(|col| (0..8).map(move |way| (col, way)));
+                ways.filter_map(move |(col, way)| {
+                    let at = TileCell { tile, row, col };
+                    let price = self.get(at, way);
+                    (price > 0.0).then(|| (layout.cell(at), way, price))
+                })
             })
-        })
     }
 
     pub(super) fn try_clone(&self) -> Result<Self> {
+        let planes = self.planes.iter().map(|marks| copied(marks));
         let mut copy = Self {
-            shut: Default::default(),
-            priced: copied(&self.priced)?,
+            planes: planes.collect::<Result<_>>()?,
             prices: Sparse::default(),
+            near: copied(&self.near)?,
             ..*self
         };
-        for (copy, marks) in copy.shut.iter_mut().zip(&self.shut) {
-            *copy = copied(marks)?;
-        }
         reserve_entries(&mut copy.prices, self.prices.len())?;
         copy.prices.extend(&self.prices);
         Ok(copy)
+    }
+}
+
+impl<'a> Graph<'a> {
+    /// The cells that the wave can't leave by one of [`OFFSETS`], for a fence. `None` if there is none.
+    #[inline(always)]
+    pub fn shut_by_fences(&self, way: usize) -> Option<&'a [Bits]> {
+        self.terrain
+            .fences
+            .marks(plane(true, self.metric.is_backward, way))
+    }
+
+    /// Those that it must pay to leave.
+    #[inline(always)]
+    pub fn charged_by_fences(&self, way: usize) -> Option<&'a [Bits]> {
+        let marks = self
+            .terrain
+            .fences
+            .marks(plane(false, self.metric.is_backward, way));
+        marks.filter(|_| self.metric.weights.per_toll > 0.0)
+    }
+
+    /// What a fence adds to the wave's step out of a cell.
+    #[inline]
+    pub fn fence_toll(&self, at: TileCell, way: usize) -> f64 {
+        match self.terrain.fences.price(at, self.metric.is_backward, way) {
+            f64::INFINITY => f64::INFINITY,
+            price => price * self.metric.weights.per_toll,
+        }
     }
 }

@@ -302,6 +302,12 @@ impl Layout {
         tile.wrapping_add_signed(down * self.stride as isize + right)
     }
 
+    /// A real tile and the eight around it, in row order.
+    #[inline(always)]
+    pub fn tiles_around(&self, tile: usize) -> [usize; 9] {
+        std::array::from_fn(|at| tile + at / 3 * self.stride + at % 3 - self.stride - 1)
+    }
+
     /// The cells of its own layer that touch a cell, by a side or a corner.
     pub fn neighbours(self, cell: Cell) -> impl Iterator<Item = Cell> {
         let offsets = super::OFFSETS.iter();

@@ -1,41 +1,31 @@
 //! A bit for each cell of a tile and of the rim around it.
 
-use std::ops::{BitAnd, BitOr};
+use std::ops::BitOr;
 
 use bytemuck::Zeroable;
 
 use super::{Bits, Layout, Offset, REACH, SIDE};
 
 const WIDTH: usize = SIDE + 2 * REACH;
+const ALL: u32 = (1 << WIDTH) - 1;
 
 /// Bit `col` of element `row`, both counted from the rim's top left cell.
-#[derive(Clone, Copy, Default, PartialEq, Zeroable)]
+#[derive(Clone, Copy, Default, Zeroable)]
 pub(crate) struct Marks(pub [u32; WIDTH]);
 
 impl Marks {
     /// Those of a real tile, out of the bits of the whole map.
     #[inline(always)]
     pub fn around(layout: &Layout, tile: usize, all: &[Bits]) -> Self {
-        let row = |middle: usize| {
-            let three = all[middle - 1..].first_chunk::<3>();
-            three.expect("spare tiles ring the map").each_ref()
-        };
-        Self::of([
-            row(tile - layout.stride),
-            row(tile),
-            row(tile + layout.stride),
-        ])
-    }
-
-    /// Those of the middle one of 3 × 3 tiles.
-    #[inline(always)]
-    pub fn of([above, beside, below]: [[&Bits; 3]; 3]) -> Self {
         let mut marks = [0; WIDTH];
-        for ([left, own, right], from, rows) in [
-            (above, SIDE - REACH, 0..REACH),
-            (beside, 0, REACH..REACH + SIDE),
-            (below, 0, REACH + SIDE..WIDTH),
+        for (middle, from, rows) in [
+            (tile - layout.stride, SIDE - REACH, 0..REACH),
+            (tile, 0, REACH..REACH + SIDE),
+            (tile + layout.stride, 0, REACH + SIDE..WIDTH),
         ] {
+            let [left, own, right] = all[middle - 1..]
+                .first_chunk()
+                .expect("spare tiles ring the map");
             for (bits, row) in marks[rows].iter_mut().zip(from..) {
                 let beyond = u32::from(right[row] << (SIDE - REACH)) << (2 * REACH);
                 *bits =
@@ -43,6 +33,18 @@ impl Marks {
             }
         }
         Self(marks)
+    }
+
+    /// Adds those of one of the [tiles around](Layout::tiles_around), by its place among them.
+    pub(super) fn add(&mut self, place: usize, bits: &Bits) {
+        let skipped = SIDE - REACH;
+        let (from, to) = (
+            skipped.saturating_sub(place / 3 * SIDE),
+            (place / 3 * SIDE).saturating_sub(skipped),
+        );
+        for (marks, &bits) in self.0[to..].iter_mut().zip(&bits[from..]) {
+            *marks |= (u64::from(bits) << (place % 3 * SIDE) >> skipped) as u32 & ALL;
+        }
     }
 
     #[inline(always)]
@@ -58,7 +60,7 @@ impl Marks {
         let [top, left] =
             [down, right].map(|way| REACH.wrapping_add_signed(way.into()).min(2 * REACH));
         Self(std::array::from_fn(|row| {
-            (padded[top + row] << REACH >> left) & ((1 << WIDTH) - 1)
+            (padded[top + row] << REACH >> left) & ALL
         }))
     }
 
@@ -75,14 +77,5 @@ impl BitOr for Marks {
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
         Self(std::array::from_fn(|row| self.0[row] | other.0[row]))
-    }
-}
-
-impl BitAnd for Marks {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|row| self.0[row] & other.0[row]))
     }
 }

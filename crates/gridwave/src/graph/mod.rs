@@ -39,11 +39,11 @@ pub(crate) use marks::Marks;
 pub(crate) use metric::{Metric, Price, sides_differ};
 pub use moves::{Corners, CostModel, Hex, Moves, Travel, Walk};
 pub(crate) use numbers::{CellNumbers, CostTile};
-pub(crate) use rules::{CellSet, Rules};
+pub(crate) use rules::{CellSet, Rules, TileRules};
 pub(crate) use stencil::{Flanks, OFFSETS, Offset, Offset3, REACH, Stencil};
 pub(crate) use tangents::Tangent;
 pub(crate) use terrain::{Heights, Terrain};
-pub(crate) use tolls::TileTolls;
+pub(crate) use tolls::{Crossings, Toll};
 pub(crate) use triangle::Triangle;
 pub(crate) use weights::{Batch, Quantity};
 

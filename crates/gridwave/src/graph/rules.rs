@@ -2,24 +2,56 @@
 
 use std::sync::Arc;
 
+use bytemuck::Zeroable;
+
 use super::sparse::{Sparse, reserve_entries};
-use super::{Bits, Layout, SIDE, TileCell, cells_in};
+use super::stencil::passed_over;
+use super::{Bits, Graph, Layout, Marks, Offset3, SIDE, TileCell, cells_in};
 use crate::{Cell, Result};
 
+/// How many bits tell quickly that no cell of a set is near a tile. Tiles whose numbers differ by this share one.
+const HINTS: usize = 2048;
+
 /// A set of cells, by tile.
-#[derive(Clone, Default)]
-pub(crate) struct CellSet(Sparse<Bits>);
+#[derive(Clone)]
+pub(crate) struct CellSet {
+    tiles: Sparse<Bits>,
+    hints: [u64; HINTS / 64],
+}
+
+impl Default for CellSet {
+    fn default() -> Self {
+        let (tiles, hints) = (Sparse::default(), [0; _]);
+        Self { tiles, hints }
+    }
+}
 
 impl CellSet {
-    pub fn insert(&mut self, at: TileCell) -> Result<()> {
-        reserve_entries(&mut self.0, 1)?;
-        self.0.entry(at.tile as u64).or_default()[at.row] |= 1 << at.col;
+    /// Adds cells of the map.
+    pub fn extend(&mut self, layout: &Layout, cells: &mut dyn Iterator<Item = Cell>) -> Result<()> {
+        for at in cells.map(|cell| layout.tile_cell(cell)) {
+            reserve_entries(&mut self.tiles, 1)?;
+            let bits = self.tiles.entry(at.tile as u64).or_insert_with(|| {
+                for tile in layout.tiles_around(at.tile) {
+                    self.hints[tile % HINTS / 64] |= 1 << (tile % 64);
+                }
+                [0; SIDE]
+            });
+            bits[at.row] |= 1 << at.col;
+        }
         Ok(())
+    }
+
+    /// It is true if a cell lies in the tile or in one around it, and seldom otherwise.
+    #[inline(always)]
+    fn may_be_near(&self, tile: usize) -> bool {
+        self.hints[tile % HINTS / 64] >> (tile % 64) & 1 != 0
     }
 
     #[inline(always)]
     fn in_tile(&self, tile: usize) -> Option<&Bits> {
-        self.0.get(&(tile as u64))
+        self.may_be_near(tile)
+            .then(|| self.tiles.get(&(tile as u64)))?
     }
 
     #[inline]
@@ -29,7 +61,7 @@ impl CellSet {
 
     /// The cells, in no order.
     pub fn cells(&self, layout: Layout) -> impl Iterator<Item = Cell> {
-        self.0.iter().flat_map(move |(&tile, bits)| {
+        self.tiles.iter().flat_map(move |(&tile, bits)| {
             let (top, left) = layout.corner(tile as usize);
             cells_in(*bits).map(move |(row, col)| (top + row, left + col))
         })
@@ -60,9 +92,15 @@ impl Rules {
         self.occupied.contains(at) || self.stops.contains(at)
     }
 
+    /// Whether a rule may apply in a tile, or in one around it.
+    #[inline(always)]
+    pub(super) fn are_near(&self, tile: usize) -> bool {
+        self.occupied.may_be_near(tile) || self.stops.may_be_near(tile)
+    }
+
     /// `None` if no rule applies in the tile.
     #[inline]
-    pub(super) fn in_tile(&self, tile: usize) -> Option<Forbidden<Bits>> {
+    fn in_tile(&self, tile: usize) -> Option<Forbidden<Bits>> {
         const NONE: &Bits = &[0; SIDE];
         let (occupied, stops) = (self.occupied.in_tile(tile), self.stops.in_tile(tile));
         occupied.or(stops)?;
@@ -88,5 +126,65 @@ impl Rules {
                 leave: bit(all.leave),
                 pass: bit(all.pass),
             })
+    }
+}
+
+/// The rules in and around a tile, as a wave meets them.
+#[derive(Zeroable)]
+pub(crate) struct TileRules {
+    no_entry: Marks,
+    no_exit: Marks,
+    no_passing: Marks,
+    /// Without this, the marks mean nothing.
+    pub apply: bool,
+}
+
+impl TileRules {
+    /// Reads a real tile.
+    #[inline(always)]
+    pub fn read(&mut self, graph: &Graph, tile: usize) {
+        self.apply = false;
+        if let Some(rules) = graph.rules.filter(|rules| rules.are_near(tile)) {
+            self.look_up(rules, graph, tile);
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, rules: &Rules, graph: &Graph, tile: usize) {
+        let mut marks = [Marks::default(); 3];
+        for (place, tile) in graph
+            .terrain
+            .layout
+            .tiles_around(tile)
+            .into_iter()
+            .enumerate()
+        {
+            if let Some(Forbidden { enter, leave, pass }) = rules.in_tile(tile) {
+                (marks.iter_mut().zip([enter, leave, pass]))
+                    .for_each(|(marks, bits)| marks.add(place, &bits));
+            }
+        }
+        if graph.metric.is_backward {
+            marks.swap(0, 1);
+        }
+        [self.no_entry, self.no_exit, self.no_passing] = marks;
+        self.apply = !self.no_passing.is_empty();
+    }
+
+    /// The cells from which a walk is forbidden. `beyond` is this tile in the layer where the walk ends.
+    #[inline(never)]
+    pub fn barred(&self, offset @ [_, down, right]: Offset3, beyond: &Self) -> Marks {
+        let mut barred = if beyond.apply {
+            beyond.no_entry.at([down, right])
+        } else {
+            Marks::default()
+        };
+        if self.apply {
+            barred = barred | self.no_exit;
+            for [_, cell @ ..] in passed_over(offset).into_iter().flatten() {
+                barred = barred | self.no_passing.at(cell);
+            }
+        }
+        barred
     }
 }

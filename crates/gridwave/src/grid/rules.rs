@@ -38,9 +38,7 @@ impl Grid {
             (&mut ruled.occupied, occupied),
             (&mut ruled.rules.stops, stops),
         ] {
-            let set = Arc::make_mut(set);
-            (cells.iter())
-                .try_for_each(|&cell| set.insert(self.terrain().layout.tile_cell(cell)))?;
+            Arc::make_mut(set).extend(&self.terrain().layout, &mut cells.iter().copied())?;
         }
         ruled.rules.occupied = ruled.occupied.clone();
         Ok(self.ruled_by(ruled))
@@ -102,13 +100,12 @@ impl Ruled {
             ..Rules::default()
         };
         let exempt = |ends: &[Cell]| {
-            let (mut set, ends) = (
-                CellSet::default(),
-                ends.iter().map(|&cell| layout.tile_cell(cell)),
-            );
-            (ends.filter(|&at| rules.applies_to(at)))
-                .try_for_each(|at| set.insert(at))
-                .map(|()| set)
+            let (mut set, ends) = (CellSet::default(), ends.iter().copied());
+            set.extend(
+                &layout,
+                &mut ends.filter(|&cell| rules.applies_to(layout.tile_cell(cell))),
+            )
+            .map(|()| set)
         };
         (rules.starts, rules.goals) = (starts.map(exempt).transpose()?, exempt(goals)?);
         Ok(Self {
@@ -128,8 +125,7 @@ impl Ruled {
             CellSet::default(),
             CellSet::default(),
         );
-        (ends.iter().copied().flatten())
-            .try_for_each(|&cell| at_ends.insert(layout.tile_cell(cell)))?;
+        at_ends.extend(&layout, &mut ends.iter().copied().flatten().copied())?;
         for (row, col) in self.occupied.cells(layout) {
             let (rows, cols) = (layout.layer_around(row), 0..layout.cols);
             let around = self.body.iter().map(|&[down, right]| {
@@ -138,11 +134,12 @@ impl Ruled {
                     col.wrapping_add_signed(right),
                 )
             });
-            let mut around = (around
-                .filter(|cell| rows.contains(&cell.0) && cols.contains(&cell.1)))
-            .map(|cell| layout.tile_cell(cell));
-            if !around.clone().any(|at| at_ends.contains(at)) {
-                around.try_for_each(|at| wide.insert(at))?;
+            let mut around = around.filter(|cell| rows.contains(&cell.0) && cols.contains(&cell.1));
+            if !around
+                .clone()
+                .any(|cell| at_ends.contains(layout.tile_cell(cell)))
+            {
+                wide.extend(&layout, &mut around)?;
             }
         }
         Ok(wide)

@@ -2,11 +2,12 @@
 //! can't be entered. This one knows for each direction which *moves* can't be made, and so also serves hexagons.
 
 use bytemuck::Zeroable;
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u16x16};
 
-use super::window::walls_around;
 use super::{Block, LAST, Line, Lines, Whole, edge, split_block};
-use crate::graph::{Bits, Graph, OFFSETS, SIDE, Stencil, TileTolls, way_of};
+use crate::graph::{
+    Bits, Crossings, Graph, OFFSETS, Offset, SIDE, Stencil, TileRules, Toll, way_of,
+};
 
 /// The numbers of the straight moves in [`OFFSETS`].
 const UP: usize = 0;
@@ -23,6 +24,53 @@ fn ways_across(straight: usize) -> [usize; 3] {
     }
 }
 
+/// A bit for each cell of a tile from which a move is forbidden.
+#[derive(Clone, Copy)]
+struct Barred<S: Simd>(u16x16<S>);
+
+impl<S: Simd> Toll for Barred<S> {
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline(always)]
+    fn dearer(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline(always)]
+    fn cheaper(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+/// The cells of a real tile that have one of `all` at an offset of up to one row and one column.
+#[inline(always)]
+fn marks_at<S: Simd>(
+    simd: S,
+    graph: &Graph,
+    all: &[Bits],
+    tile: usize,
+    [down, right]: Offset,
+) -> u16x16<S> {
+    macro_rules! sideways {
+        ($tile:expr) => {
+            match (u16::load(simd, &all[$tile]), right) {
+                (own, 0) => own,
+                (own, 1) => own >> 1 | u16::load(simd, &all[$tile + 1]) << LAST as u32,
+                (own, _) => own << 1 | u16::load(simd, &all[$tile - 1]) >> LAST as u32,
+            }
+        };
+    }
+    let (own, stride) = (sideways!(tile), graph.terrain.layout.stride);
+    match down {
+        0 => own,
+        1 => own.slide::<1>(sideways!(tile + stride)),
+        _ => sideways!(tile - stride).slide::<LAST>(own),
+    }
+}
+
 #[derive(Zeroable)]
 #[repr(align(64))]
 pub(crate) struct Space<T> {
@@ -31,7 +79,7 @@ pub(crate) struct Space<T> {
     columns: Lines<T>,
     /// For each of [`OFFSETS`], the cells of the tile from which that move can't be made.
     pub barred: [Bits; 8],
-    tolls: TileTolls,
+    rules: TileRules,
     steps: [u16; 2],
 }
 
@@ -44,29 +92,19 @@ impl<T: Whole> Space<T> {
         graph: &Graph,
         tile: usize,
     ) -> bool {
-        if !self.tolls.read(graph, tile) {
+        self.rules.read(graph, tile);
+        if !(self.rules.apply || graph.terrain.fences.are_near(tile)) {
             return false;
         }
-        let (metric, walls) = (&graph.metric, walls_around(graph.terrain, tile));
-        self.steps = [metric.vertical, metric.diagonal].map(|price| price.enter as u16);
+        self.steps = [graph.metric.vertical, graph.metric.diagonal].map(|price| price.enter as u16);
         macro_rules! bar {
             ($($way:literal)*) => {$(
-                let offset @ [down, right] = OFFSETS[$way];
-                let tolled = self.tolls.barred(metric.stencil, [0, down, right], &walls, &self.tolls);
-                let mut barred = (tolled | walls.at(offset)).own();
-                if $way >= 4 {
-                    let [below, beside] = [walls.at([down, 0]).own(), walls.at([0, right]).own()];
-                    for (row, bits) in barred.iter_mut().enumerate() {
-                        *bits |= match metric.stencil {
-                            Stencil::Hex(hex) => hex.lacking(offset, row),
-                            stencil => stencil.stopped(below[row], beside[row]),
-                        };
-                    }
-                }
-                self.barred[$way] = barred;
+                self.barred[$way] = self.find_barred(simd, graph, tile, OFFSETS[$way]).to_array();
+            )*$(
+                let barred = self.barred[$way];
                 for (at, mask) in self.masks[$way].iter_mut().enumerate() {
-                    *mask = match down {
-                        0 => T::column_walls(simd, &barred, at),
+                    *mask = match OFFSETS[$way] {
+                        [0, _] => T::column_walls(simd, &barred, at),
                         _ => T::walls(simd, self.barred[$way][at]),
                     }
                     .to_array();
@@ -78,6 +116,64 @@ impl<T: Whole> Space<T> {
             bar!(4 5 6 7);
         }
         true
+    }
+
+    /// The cells from which walls, fences or rules forbid a move.
+    #[inline(always)]
+    fn find_barred<S: Simd>(
+        &self,
+        simd: S,
+        graph: &Graph,
+        tile: usize,
+        offset @ [down, right]: Offset,
+    ) -> u16x16<S> {
+        let (stencil, walls) = (graph.metric.stencil, &graph.terrain.walls);
+        let mut barred = marks_at(simd, graph, walls, tile, offset);
+        if self.rules.apply {
+            barred |= u16::load(
+                simd,
+                &self.rules.barred([0, down, right], &self.rules).own(),
+            );
+        }
+        macro_rules! fences {
+            ($stencil:expr) => {{
+                let crossings = Crossings::of($stencil, offset);
+                let charged = crossings.charge(
+                    #[inline(always)]
+                    |side| match graph.shut_by_fences(crossings.sides[side].1) {
+                        Some(shut) => {
+                            Barred(marks_at(simd, graph, shut, tile, crossings.sides[side].0))
+                        }
+                        None => Barred(u16::splat(simd, 0)),
+                    },
+                    #[inline(always)]
+                    |side| Barred(marks_at(simd, graph, walls, tile, crossings.sides[side].0)),
+                );
+                charged.0
+            }};
+        }
+        match stencil {
+            _ if down == 0 || right == 0 => barred | fences!(Stencil::Four),
+            Stencil::Eight(rule) => {
+                let sides = [
+                    marks_at(simd, graph, walls, tile, [down, 0]),
+                    marks_at(simd, graph, walls, tile, [0, right]),
+                ];
+                let [one, both] = [
+                    stencil.stopped(u16::MAX, 0),
+                    stencil.stopped(u16::MAX, u16::MAX),
+                ];
+                barred
+                    | fences!(Stencil::Eight(rule))
+                    | (sides[0] | sides[1]) & one
+                    | sides[0] & sides[1] & both
+            }
+            _ => {
+                let lacking =
+                    std::array::from_fn(|row| stencil.barred([0, down, right], row, |_| 0));
+                barred | fences!(Stencil::Four) | u16::load(simd, &lacking)
+            }
+        }
     }
 
     /// What a line offers to the next. `masks` are those of the moves in [`ways_across`].

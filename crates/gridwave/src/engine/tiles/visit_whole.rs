@@ -137,7 +137,7 @@ fn with_tolls<S: Simd, T: TileLane + Whole, const DIAGONALS: bool>(
     tile: usize,
 ) -> Option<u64> {
     // Lending the caller's own copies would move them out of registers.
-    rule.graph.has_tolls().then(
+    rule.graph.has_tolls_near(tile).then(
         #[inline(always)]
         || fenced::<S, T, DIAGONALS>(simd, &mut band.copy(), &{ *rule }, tile),
     )?

@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::Field;
 use super::flow::Flow;
 use super::value::{Sealed, Stored};
-use crate::engine::kernel::downhill::{self, Counts, Floats, LEVEL, MOST_COUNT, Reader, STAY};
+use crate::engine::kernel::downhill::{
+    self, Counts, Floats, LEVEL, MOST_COUNT, Reader, STAY, Steps,
+};
 use crate::engine::kernel::float::Downhill;
 use crate::engine::kernel::{Padded, RIM};
 use crate::engine::trace::Settled;
@@ -29,9 +31,9 @@ const ROWS: usize = 64;
 impl Field<'_> {
     pub(super) fn find_flow(&self, workers: &Workers) -> Result<Flow> {
         let (settled, mut flow) = (self.settled(), Flow::new(&self.problem.graph())?);
-        let mut level = match self.point_downhill(workers, &mut flow.offsets)? {
+        let mut level = match self.point_downhill(workers, &mut flow)? {
             Some(level) => level,
-            None => self.point_by_weights(workers, &mut flow)?,
+            None => self.point_by_weights(workers, &mut flow, &|_| true)?,
         };
         for &(index, _) in self.roots()? {
             level -= usize::from(flow.offsets[index] == LEVEL);
@@ -60,19 +62,26 @@ impl Field<'_> {
         Ok(flow)
     }
 
-    /// Points each cell where the tracer would walk from it, if moves have weights. Returns how many are left `LEVEL`.
+    /// Points each cell where the tracer would walk from it, if moves have weights. It does the `wanted` tiles and the cells at
+    /// the seams, and returns how many cells of the map are left `LEVEL`.
     /// Its scratch space is large, and would be on the stack of every field if this were inlined.
     #[inline(never)]
-    fn point_by_weights(&self, workers: &Workers, flow: &mut Flow) -> Result<usize> {
+    fn point_by_weights(
+        &self,
+        workers: &Workers,
+        flow: &mut Flow,
+        wanted: &dyn Fn(usize) -> bool,
+    ) -> Result<usize> {
         let (settled, layout) = (self.settled(), self.grid().terrain().layout);
         let mut space = zeroed_box::<Downhill>()?;
-        let mut level = 0;
         // At any angle the tracer takes the steepest move, and the kernel would take the first.
         let is_by_cell = settled.graph.metric.is_any_angle;
-        for tile in (0..layout.tiles()).filter(|&tile| layout.is_real(tile) && !is_by_cell) {
+        for tile in
+            (0..layout.tiles()).filter(|&tile| layout.is_real(tile) && !is_by_cell && wanted(tile))
+        {
             let read = |tile, values: &mut _| self.read_around(tile, values);
             let (moves, deeps) = with_simd!(workers.tuning.level, simd => space.point(simd, &settled.graph, tile, &read));
-            level += flow.set_tile(tile, &moves, &deeps);
+            flow.set_tile(tile, &moves, &deeps);
             workers.count(TILE_WORK, 1.0)?;
         }
         // The kernel sees no move across a seam.
@@ -90,18 +99,14 @@ impl Field<'_> {
             let Some(value) = self.get(cell) else {
                 continue;
             };
-            if is_by_cell {
-                flow.set(layout.index(cell), [0, LEVEL[0], LEVEL[1]]);
-                level += 1;
-            }
+            flow.set(layout.index(cell), [0, LEVEL[0], LEVEL[1]]);
             workers.count(10 * LEVEL_WORK, 1.0)?;
             let step = settled.way_down(cell, value);
             if let Some((step, _)) = step.filter(|(step, _)| step.kind == MoveKind::Walk) {
-                level -= usize::from(flow.is_level(cell));
                 flow.reverse(&step)?;
             }
         }
-        Ok(level)
+        Ok(flow.count_level())
     }
 
     /// The values of a real tile and its rim.
@@ -128,38 +133,43 @@ impl Field<'_> {
 
     /// Points each cell where the tracer would walk from it, unless that takes the weights of the moves. Returns how
     /// many are left `LEVEL`.
-    fn point_downhill(&self, workers: &Workers, out: &mut [Offset]) -> Result<Option<usize>> {
+    fn point_downhill(&self, workers: &Workers, flow: &mut Flow) -> Result<Option<usize>> {
         let (graph, units) = (self.problem.graph(), &self.problem.units);
-        let is_weighted = graph.metric.is_weighted;
-        let is_hex = matches!(graph.metric.stencil, Stencil::Hex(_))
-            && !graph.terrain.layout.wraps_at_all()
-            && !graph.has_tolls();
+        let (is_weighted, out) = (graph.metric.is_weighted, &mut flow.offsets);
         // Whole counts fit twice as many to a vector as lengths do.
-        let has_counts = units.whole && (!is_weighted || is_hex);
+        let has_counts = units.whole && !graph.metric.stencil.joins_layers();
         let (lowest, highest) = self.problem.starts;
-        match &self.values {
-            Stored::Int(values) if has_counts => {
-                return point(&graph, Counts::new(&graph, values, 1.0), workers, out).map(Some);
+        let mut level = match &self.values {
+            Stored::Int(values) if graph.metric.stencil == Stencil::Four => {
+                Some(point(&graph, Steps(values), workers, out)?)
             }
+            Stored::Int(values) if has_counts => Some(point(
+                &graph,
+                Counts::new(&graph, values, 1.0),
+                workers,
+                out,
+            )?),
             Stored::Float(values) if has_counts && lowest > -MOST_COUNT && highest < MOST_COUNT => {
-                let level = point(
+                Some(point(
                     &graph,
                     Counts::new(&graph, values, units.scale),
                     workers,
                     out,
-                )?;
-                // A count that is too large is left level, as only a source can be on a plain map.
-                if level
-                    == self
-                        .roots()?
-                        .iter()
-                        .filter(|root| out[root.0] == LEVEL)
-                        .count()
-                {
-                    return Ok(Some(level));
-                }
+                )?)
             }
-            _ => {}
+            _ => None,
+        };
+        // That kernel knows of no tolls and no seams.
+        if level.is_some() && (graph.has_tolls() || graph.terrain.layout.wraps_at_all()) {
+            level = Some(self.point_by_weights(workers, flow, &|tile| graph.has_tolls_near(tile))?);
+        }
+        // A count that is too large is left level, as only a source can be on a plain map.
+        let out = &mut flow.offsets;
+        let level_roots = self.roots()?.iter().filter(|root| out[root.0] == LEVEL);
+        if level.is_some_and(|level| {
+            matches!(self.values, Stored::Int(_)) || level == level_roots.count()
+        }) {
+            return Ok(level);
         }
         let graph = self.settled().graph;
         match &self.values {

@@ -51,10 +51,10 @@ impl Flow {
         }
     }
 
-    /// Sets the moves of a real tile, with the layers that they cross. Returns how many are [`LEVEL`].
-    pub fn set_tile(&mut self, tile: usize, moves: &Lines<Offset>, deeps: &Lines<i8>) -> usize {
+    /// Sets the moves of a real tile, with the layers that they cross.
+    pub fn set_tile(&mut self, tile: usize, moves: &Lines<Offset>, deeps: &Lines<i8>) {
         let (top, left) = self.layout.corner(tile);
-        let (width, mut level) = (SIDE.min(self.layout.cols - left), 0);
+        let width = SIDE.min(self.layout.cols - left);
         for ((row, moves), deeps) in (top..self.layout.layer_around(top).end)
             .zip(moves)
             .zip(deeps)
@@ -67,10 +67,15 @@ impl Flow {
             if let Some(held) = self.deep.get_mut(first..first + width) {
                 held.copy_from_slice(&deeps[..width]);
             }
-            let is_level = |&offset: &Offset| u16::from(cast::<_, u16>(offset) == cast(LEVEL));
-            level += moves[..width].iter().map(is_level).sum::<u16>();
         }
-        level.into()
+    }
+
+    pub fn count_level(&self) -> usize {
+        let is_level = |&offset: &Offset| u16::from(cast::<_, u16>(offset) == cast(LEVEL));
+        let parts = self.offsets.chunks(u16::MAX.into());
+        parts
+            .map(|part| usize::from(part.iter().map(is_level).sum::<u16>()))
+            .sum()
     }
 
     #[inline]

@@ -1,9 +1,9 @@
 //! Comparing neighbours in a field of whole counts.
 
 use bytemuck::cast;
-use fearless_simd::{f64x4, mask32x8, prelude::*, u64x4};
+use fearless_simd::{f64x4, i16x16, mask32x8, prelude::*, u64x4};
 
-use super::{Place, Reader, Strip, counts_at};
+use super::{Compare, MostWalls, Place, Reader, Strip, compared, counts_at};
 use crate::UNREACHED;
 use crate::graph::{Graph, Offset, SIDE};
 use crate::number::{Number, ROUNDER};
@@ -98,6 +98,19 @@ impl<T: Counted> Reader for Counts<'_, T> {
         strip.0[at..][..SIDE].copy_from_slice(&T::counts(simd, values, self.per_length));
     }
 
+    #[inline(always)]
+    fn moves<S: Simd>(
+        &self,
+        simd: S,
+        strips: [&Self::Strip; 3],
+        at: usize,
+        most_walls: Option<&MostWalls>,
+    ) -> i16x16<S> {
+        compared(simd, self, strips, at, most_walls)
+    }
+}
+
+impl<T: Counted> Compare for Counts<'_, T> {
     #[inline(always)]
     fn is_reached<S: Simd>(simd: S, cells: Place<Self>) -> mask32x8<S> {
         !Self::is_wall(simd, cells)

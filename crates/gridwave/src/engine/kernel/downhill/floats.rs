@@ -1,8 +1,8 @@
 //! Comparing neighbours in a field of floats, whose moves have one price for each direction.
 
-use fearless_simd::{f64x4, i64x4, mask32x8, mask64x4, prelude::*};
+use fearless_simd::{f64x4, i16x16, i64x4, mask32x8, mask64x4, prelude::*};
 
-use super::{Place, Reader, Strip, counts_at};
+use super::{Compare, MostWalls, Place, Reader, Strip, compared, counts_at};
 use crate::engine::kernel::Whole;
 use crate::graph::{Graph, Offset, SIDE};
 use crate::simd::prefetch_at;
@@ -74,6 +74,19 @@ impl Reader for Floats<'_> {
         }
     }
 
+    #[inline(always)]
+    fn moves<S: Simd>(
+        &self,
+        simd: S,
+        strips: [&Self::Strip; 3],
+        at: usize,
+        most_walls: Option<&MostWalls>,
+    ) -> i16x16<S> {
+        compared(simd, self, strips, at, most_walls)
+    }
+}
+
+impl Compare for Floats<'_> {
     #[inline(always)]
     fn is_reached<S: Simd>(simd: S, (strip, at): Place<Self>) -> mask32x8<S> {
         let [low, high] = [

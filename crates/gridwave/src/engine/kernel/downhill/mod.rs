@@ -2,6 +2,7 @@
 
 mod counts;
 mod floats;
+mod steps;
 
 use std::ops::Range;
 
@@ -10,6 +11,7 @@ use fearless_simd::{i16x16, i32x8, mask32x8, prelude::*};
 
 pub(crate) use counts::{Counts, MOST_COUNT};
 pub(crate) use floats::Floats;
+pub(crate) use steps::Steps;
 
 use crate::graph::{Graph, OFFSETS, Offset, SIDE, Stencil};
 use crate::simd::{prefetch_at, with_simd};
@@ -30,7 +32,11 @@ pub(crate) struct Strip<V>([V; WIDTH + 2 * SIDE]);
 /// A strip, and the first of [`LANES`] places in it.
 type Place<'a, R> = (&'a <R as Reader>::Strip, usize);
 
-/// A way to read a field, and to compare the values of neighbours.
+/// For each diagonal and each lane, how many of the two cells beside it may be walls. It is -1 where a hexagon lacks
+/// that move.
+type MostWalls = [[i32; LANES]; 4];
+
+/// A way to read a field.
 pub(crate) trait Reader {
     type Strip;
     type Value: Copy;
@@ -54,6 +60,18 @@ pub(crate) trait Reader {
     #[inline(always)]
     fn fetch(&self, _tile: usize, _row: usize) {}
 
+    /// The moves of a line of the middle strip, from its place `at` on. The diagonals count only with `most_walls`.
+    fn moves<S: Simd>(
+        &self,
+        simd: S,
+        strips: [&Self::Strip; 3],
+        at: usize,
+        most_walls: Option<&MostWalls>,
+    ) -> i16x16<S>;
+}
+
+/// A reader that finds the moves by [comparing](compared) the values of neighbours, [`LANES`] at a time.
+trait Compare: Reader {
     fn is_reached<S: Simd>(simd: S, cells: Place<Self>) -> mask32x8<S>;
 
     /// Whether cells beside a tight diagonal are walls.
@@ -126,9 +144,7 @@ fn point_rows<S: Simd, R: Reader>(
     level
 }
 
-/// For each diagonal and each lane, how many of the two cells beside it may be walls. It is -1 where a hexagon lacks
-/// that move.
-fn most_walls(stencil: Stencil, row: usize) -> [[i32; LANES]; 4] {
+fn most_walls(stencil: Stencil, row: usize) -> MostWalls {
     std::array::from_fn(|way| {
         let [down, right] = OFFSETS[4 + way];
         let barred = |one: u16, other: u16| {
@@ -199,13 +215,13 @@ fn read<S: Simd, R: Reader>(
     }
 }
 
-/// Finds the moves of the middle strip. Returns how many of them are `LEVEL`. The diagonals count only with `most_walls`.
+/// Finds the moves of the middle strip. Returns how many of them are `LEVEL`.
 #[inline(always)]
 fn point_strip<S: Simd, R: Reader>(
     simd: S,
     reader: &R,
     strips: [&R::Strip; 3],
-    most_walls: Option<&[[i32; LANES]; 4]>,
+    most_walls: Option<&MostWalls>,
     fetch: impl Fn(usize),
     out: &mut [Offset],
 ) -> usize {
@@ -214,22 +230,42 @@ fn point_strip<S: Simd, R: Reader>(
     let (level, mut counts) = (i16x16::splat(simd, cast(LEVEL)), i16x16::splat(simd, 0));
     for line in 0..lines {
         fetch(line);
-        let (low, high) = ((line + 1) * SIDE, (line + 1) * SIDE + LANES);
-        let mut moves = straight_moves(simd, reader, strips, low)
-            .saturating_narrow(straight_moves(simd, reader, strips, high));
-        // Straight moves win ties, so in most lines no diagonal need be tried.
-        if let Some(most) = most_walls
-            && moves.simd_eq(level).any_true()
-        {
-            let slanted = diagonals(simd, reader, strips, low, most)
-                .saturating_narrow(diagonals(simd, reader, strips, high, most));
-            moves = moves.simd_eq(level).select(slanted, moves);
-        }
+        let moves = reader.moves(simd, strips, (line + 1) * SIDE, most_walls);
         counts -= moves.simd_eq(level).to_vector();
         *whole.get_mut(line).unwrap_or(&mut last) = cast(moves.to_array());
     }
     rest.copy_from_slice(&last[..rest.len()]);
     counts.reduce_sum() as usize
+}
+
+#[inline(always)]
+fn compared<S: Simd, R: Compare>(
+    simd: S,
+    reader: &R,
+    strips: [&R::Strip; 3],
+    at: usize,
+    most_walls: Option<&MostWalls>,
+) -> i16x16<S> {
+    let moves = straight_moves(simd, reader, strips, at).saturating_narrow(straight_moves(
+        simd,
+        reader,
+        strips,
+        at + LANES,
+    ));
+    let is_level = moves.simd_eq(cast::<_, i16>(LEVEL));
+    // Straight moves win ties, so in most lines no diagonal need be tried.
+    let most = match most_walls {
+        Some(most) if is_level.any_true() => most,
+        _ => return moves,
+    };
+    let slanted = diagonals(simd, reader, strips, at, most).saturating_narrow(diagonals(
+        simd,
+        reader,
+        strips,
+        at + LANES,
+        most,
+    ));
+    is_level.select(slanted, moves)
 }
 
 /// A move as one number, in each lane.
@@ -249,7 +285,7 @@ fn beside<T>(strips: [&T; 3], at: usize, [down, right]: Offset) -> (&T, usize) {
 
 /// The first tight straight move of the cells from `at` on.
 #[inline(always)]
-fn straight_moves<S: Simd, R: Reader>(
+fn straight_moves<S: Simd, R: Compare>(
     simd: S,
     reader: &R,
     strips: [&R::Strip; 3],
@@ -269,12 +305,12 @@ fn straight_moves<S: Simd, R: Reader>(
 
 /// Their first tight diagonal.
 #[inline(always)]
-fn diagonals<S: Simd, R: Reader>(
+fn diagonals<S: Simd, R: Compare>(
     simd: S,
     reader: &R,
     strips: [&R::Strip; 3],
     at: usize,
-    most_walls: &[[i32; LANES]; 4],
+    most_walls: &MostWalls,
 ) -> i32x8<S> {
     let (here, mut pick) = (beside(strips, at, STAY), code(simd, LEVEL));
     macro_rules! try_ways {

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::sheet::{Around, Axis, Sheet, around};
 use crate::engine::kernel::FireRule;
 use crate::engine::kernel::window::walls_around;
-use crate::graph::{Graph, Marks, TileTolls};
+use crate::graph::{Graph, TileRules};
 use crate::simd::vectorized;
 
 /// Only the sheets that the wave reads are filled.
@@ -18,8 +18,7 @@ pub(crate) struct Ground {
     /// +∞ in the walls, and 0 elsewhere.
     pub(super) barriers: Sheet,
     pub(super) has_walls: bool,
-    pub(super) walls: Marks,
-    pub(super) tolls: TileTolls,
+    pub(super) rules: TileRules,
     pub(super) has_tolls: bool,
     pub(super) fire: Sheet,
     fire_rule: FireRule,
@@ -53,11 +52,9 @@ impl Ground {
                 self.barriers.extend(simd);
             }
             (self.axis, self.has_walls, self.tile) = (axis, has_walls, tile);
-            (self.burns, self.has_tolls) = (false, false);
-            if graph.has_tolls() {
-                self.walls = walls;
-                self.has_tolls = self.tolls.read(graph, tile);
-            }
+            self.rules.read(graph, tile);
+            (self.burns, self.has_tolls) =
+                (false, self.rules.apply || terrain.fences.are_near(tile));
         });
     }
 

@@ -8,6 +8,7 @@ mod row;
 mod settle;
 mod sheet;
 mod tile;
+mod tolls;
 mod triangles;
 mod weigh;
 mod weights;

@@ -77,6 +77,11 @@ impl Sheet {
         row.store(&mut self.0[line]);
     }
 
+    #[inline(always)]
+    pub fn set_cell(&mut self, [line, along]: [usize; 2], value: f64) {
+        self.0[line][along % PARTS][along / PARTS] = value;
+    }
+
     pub fn fill(&mut self, value: f64) {
         self.0.fill([[value; 4]; PITCH]);
     }

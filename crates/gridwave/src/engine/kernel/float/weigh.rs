@@ -5,7 +5,7 @@ use fearless_simd::{f64x4, prelude::*};
 
 use super::ground::Ground;
 use super::row::{PARTS, Row, row};
-use super::sheet::{Axis, PITCH, Sheet, for_barriers};
+use super::sheet::{Axis, PITCH, Sheet};
 use crate::engine::kernel::{RIM, WIDTH};
 use crate::graph::{Batch, Flanks, Graph, Offset3, Quantity, Stencil, ones};
 use crate::number::Number;
@@ -75,59 +75,16 @@ impl Plane {
                 moves.lengths_by_line = (axis == Axis::Rows).then_some(&by_row);
             }
             graph.metric.weigh_all(offset, &mut moves);
-            if grounds[0].has_tolls || grounds[1].has_tolls {
-                self.add_tolls(simd, graph, grounds, [deep, down, right], lines);
+            if grounds[0].rules.apply || grounds[1].rules.apply {
+                self.obey_rules(simd, grounds, [deep, down, right], lines);
             }
         });
     }
 
-    /// Adds the tolls of the moves by an offset, which counts rows and columns.
-    #[inline(never)]
-    fn add_tolls<S: Simd>(
-        &mut self,
-        simd: S,
-        graph: &Graph,
-        [ground, beyond]: [&Ground; 2],
-        offset: Offset3,
-        lines: u32,
-    ) {
-        vectorized!(simd, {
-            let (axis, start) = (ground.axis, [offset[1], offset[2]].map(|way| (-way).max(0)));
-            let barred =
-                (ground.tolls).barred(graph.metric.stencil, offset, &ground.walls, &beyond.tolls);
-            for_barriers(
-                simd,
-                axis,
-                &barred.at(start).0,
-                #[inline(always)]
-                |line, barriers| {
-                    if lines >> line & 1 != 0 {
-                        (self.row(simd, line) + barriers).store(&mut self.0[line]);
-                    }
-                },
-            );
-            let Some(priced) = ground.tolls.priced(offset) else {
-                return;
-            };
-            let layout = &graph.terrain.layout;
-            let first = layout.corner(ground.tile);
-            for (row, cols) in priced.at(start).0.into_iter().enumerate() {
-                for col in ones(cols) {
-                    let [line, along] = axis.order([row, col]);
-                    let from = [
-                        0,
-                        (row as i8 - RIM as i8) + start[0],
-                        (col as i8 - RIM as i8) + start[1],
-                    ];
-                    if lines >> line & 1 != 0
-                        && let Some(from) = layout.moved(first, from)
-                        && layout.moved(from, offset).is_some()
-                    {
-                        self.0[line][along % PARTS][along / PARTS] += graph.toll(from, offset);
-                    }
-                }
-            }
-        });
+    /// Adds a toll to each move that is filed under a line.
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, line: usize, tolls: Row<S>) {
+        (self.row(tolls.0[0].simd, line) + tolls).store(&mut self.0[line]);
     }
 }
 
@@ -220,7 +177,7 @@ impl<S: Simd> Batch for Moves<'_, S> {
             for line in ones(self.lines) {
                 let lacking = u32::from(hex.lacking([down, right], line + self.start[0]));
                 let barrier = Row::barrier(simd, (lacking | lacking << 16) >> self.start[1]);
-                (self.plane.row(simd, line) + barrier).store(&mut self.plane.0[line]);
+                self.plane.add(line, barrier);
             }
         }
         macro_rules! bar {

@@ -7,6 +7,7 @@ use super::ground::Ground;
 use super::row::Row;
 use super::settle::{Steps, StepsAlong};
 use super::sheet::Sheet;
+use super::tolls::FenceSheets;
 use super::weigh::Plane;
 use crate::engine::kernel::WIDTH;
 use crate::graph::{Graph, Offset, Stencil};
@@ -32,6 +33,7 @@ pub(super) struct Planes {
     weighed: u32,
     /// Whether the weights are those of any tile without walls.
     are_plain: bool,
+    fences: FenceSheets,
     pub work: u64,
 }
 
@@ -47,7 +49,7 @@ impl Planes {
         let metric = &graph.metric;
         let are_plain = metric.weighs_alike_everywhere() && !ground.has_walls && !ground.has_tolls;
         if !(std::mem::replace(&mut self.are_plain, are_plain) && are_plain) {
-            self.weighed = 0;
+            (self.weighed, self.fences.known) = (0, 0);
         }
         let has_lopsided_tolls = ground.has_tolls && !graph.has_mutual_tolls();
         self.reverse = usize::from(!metric.is_symmetric() || has_lopsided_tolls);
@@ -65,7 +67,12 @@ impl Planes {
         if lines == 0 {
             return;
         }
+        let has_fences = graph.terrain.fences.are_near(ground.tile);
         let ([forward, backward], grounds) = (&mut self.planes, [ground; 2]);
+        let mut charge = |plane: &mut Plane, offset| {
+            self.fences
+                .charge(simd, graph, ground, plane, offset, lines)
+        };
         for ((plane, reverse), [down, right]) in
             forward.iter_mut().zip(backward).zip(MOVES).take(self.moves)
         {
@@ -74,6 +81,12 @@ impl Planes {
             } else {
                 plane.weigh(simd, graph, grounds, [0, down, right], lines, None);
                 reverse.weigh(simd, graph, grounds, [0, -down, -right], lines, None);
+                if has_fences {
+                    charge(reverse, [-down, -right]);
+                }
+            }
+            if has_fences {
+                charge(plane, [down, right]);
             }
         }
         self.weighed |= lines;
