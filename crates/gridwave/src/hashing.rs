@@ -37,7 +37,13 @@ impl Hasher for WordHasher {
 /// The value for a key, which is added with the default if it is missing.
 #[inline]
 pub(crate) fn slot<K: Eq + Hash, V: Default>(table: &mut Table<K, V>, key: K) -> Result<&mut V> {
-    let bytes = 2 * table.len() * size_of::<(K, V)>();
-    (table.try_reserve(1)).map_err(|_| Error::out_of_memory(bytes))?;
+    reserve_entries(table, 1)?;
     Ok(table.entry(key).or_default())
+}
+
+/// Makes room for `more` entries.
+#[inline]
+pub(crate) fn reserve_entries<K: Eq + Hash, V>(table: &mut Table<K, V>, more: usize) -> Result<()> {
+    let bytes = (table.len().saturating_add(more)).saturating_mul(2 * size_of::<(K, V)>());
+    (table.try_reserve(more)).map_err(|_| Error::out_of_memory(bytes))
 }

@@ -9,6 +9,7 @@ mod flow;
 mod local;
 pub mod probe;
 mod routes;
+mod rules;
 mod scale;
 mod state;
 mod threads;
@@ -50,6 +51,8 @@ pub const SECTIONS: &[Section] = &[
     section("routes", routes::scenarios, "single routes from scenario files, against A*"),
     section("near", routes::near, "a near goal on a small map and on a huge one"),
     section("local", local::run, "edits, wide walkers, reach and closest, on a small map and a large one"),
+    section("fences", rules::fences, "fields with fences on a tenth of the sides, against the same without"),
+    section("rules", rules::local, "short routes with occupied cells, stops and a table of costs, on a small map and a large one"),
     section("threads", threads::run, "two threads against one"),
     section("scale", scale::run, "time and peak memory from 256² to 16384²"),
 ];

@@ -1,6 +1,6 @@
 //! The class of each cell, such as its kind of ground, by which a query's table of costs prices it.
 
-use super::sparse::Sparse;
+use crate::hashing::Table;
 use crate::memory::{copied, with_room};
 use crate::{Error, ErrorKind, Grid, Result};
 
@@ -18,19 +18,23 @@ pub(crate) struct Classes {
 impl Classes {
     pub fn new(classes: &mut dyn ExactSizeIterator<Item = i64>) -> Result<Self> {
         let (mut cells, mut values) = (with_room(classes.len())?, vec![Grid::NO_CLASS]);
-        let mut numbers = Sparse::from_iter([(Grid::NO_CLASS as u64, usize::from(UNCLASSED))]);
-        let mut last = (Grid::NO_CLASS, UNCLASSED);
+        let mut numbers = Table::from_iter([(Grid::NO_CLASS as u64, usize::from(UNCLASSED))]);
+        let mut number_of = |class: i64| {
+            let number = *numbers.entry(class as u64).or_insert_with(|| {
+                values.push(class);
+                values.len() - 1
+            });
+            let message = "the map has more than 65,535 classes; give it costs instead";
+            u16::try_from(number).map_err(|_| Error::new(ErrorKind::Overflow, message))
+        };
+        // Most maps have a few classes that differ in their low byte, and so need no hash for each cell.
+        let mut recent = [(Grid::NO_CLASS, UNCLASSED); 256];
         for class in classes {
-            if class != last.0 {
-                let number = *numbers.entry(class as u64).or_insert_with(|| {
-                    values.push(class);
-                    values.len() - 1
-                });
-                let message = "the map has more than 65,535 classes; give it costs instead";
-                let too_many = |_| Error::new(ErrorKind::Overflow, message);
-                last = (class, number.try_into().map_err(too_many)?);
+            let known = &mut recent[class as u8 as usize];
+            if known.0 != class {
+                *known = (class, number_of(class)?);
             }
-            cells.push(last.1);
+            cells.push(known.1);
         }
         Ok(Self { cells, values })
     }

@@ -1,7 +1,7 @@
 //! Thin walls between cells.
 
-use super::sparse::{Sparse, reserve_entries};
 use super::{Bits, Graph, Hex, Layout, OFFSETS, Offset, SIDE, Stencil, TileCell, ones};
+use crate::hashing::{Table, reserve_entries};
 use crate::memory::{copied, zeroed};
 use crate::{Cell, Result};
 
@@ -81,7 +81,7 @@ pub(crate) struct Fences {
     /// A bit for each cell, in each [`plane`]. Each is empty until it is needed.
     planes: Vec<Vec<Bits>>,
     /// The prices of the crossings that have one, by their [`key`].
-    prices: Sparse<f64>,
+    prices: Table<u64, f64>,
     /// For each tile, how many ends of crossings that are not free lie in it, or in one of the eight around it.
     near: Vec<u16>,
     /// How many there are in all, and how many fences differ from their two sides.
@@ -245,7 +245,7 @@ impl Fences {
         let planes = self.planes.iter().map(|marks| copied(marks));
         let mut copy = Self {
             planes: planes.collect::<Result<_>>()?,
-            prices: Sparse::default(),
+            prices: Table::default(),
             near: copied(&self.near)?,
             ..*self
         };

@@ -16,7 +16,6 @@ mod numbers;
 mod pack;
 mod rules;
 mod sight;
-mod sparse;
 mod stencil;
 mod tangents;
 mod terrain;

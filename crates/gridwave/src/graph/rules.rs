@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use super::sparse::{Sparse, reserve_entries};
 use super::stencil::passed_over;
 use super::{Bits, Graph, Layout, Marks, Offset3, SIDE, TileCell, cells_in};
+use crate::hashing::{Table, reserve_entries};
 use crate::{Cell, Result};
 
 /// How many bits tell quickly that no cell of a set is near a tile. Tiles whose numbers differ by this share one.
@@ -15,13 +15,13 @@ const HINTS: usize = 2048;
 /// A set of cells, by tile.
 #[derive(Clone)]
 pub(crate) struct CellSet {
-    tiles: Sparse<Bits>,
+    tiles: Table<u64, Bits>,
     hints: [u64; HINTS / 64],
 }
 
 impl Default for CellSet {
     fn default() -> Self {
-        let (tiles, hints) = (Sparse::default(), [0; _]);
+        let (tiles, hints) = (Table::default(), [0; _]);
         Self { tiles, hints }
     }
 }
