@@ -147,7 +147,10 @@ fn slack(scene: &Scene, floor: &World, burns: &[f64], ways_out: &[Cell]) -> Vec<
             if floor.at(from) != Ground::Solid {
                 let walk = floor.price(from, to, length) / scene.speed;
                 let needed = left + usize::from(!floor.is_open(to));
-                offers.push(((from, needed), deadline(from).max(value + walk)));
+                offers.extend(
+                    walk.is_finite()
+                        .then_some(((from, needed), deadline(from).max(value + walk))),
+                );
             }
         }
         for (from, cost) in floor.links_at(to, false) {
