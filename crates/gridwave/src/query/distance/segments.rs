@@ -14,7 +14,7 @@ use super::flow::Flow;
 use crate::Result;
 use crate::engine::kernel::downhill::STAY;
 use crate::graph::{Layout, Offset, SIDE};
-use crate::memory::{filled, with_room, zeroed};
+use crate::memory::{filled, zeroed};
 use crate::simd::with_simd;
 use crate::workers::Workers;
 
@@ -255,21 +255,21 @@ impl<'a> Segments<'a> {
 
     /// Writes each segment's label to its cells.
     fn spread(&self, entries: &[Entry]) -> Result<Vec<i32>> {
-        let (mut labels, mut word) = (with_room(self.words.len() * CELLS)?, [0; CELLS + SIDE]);
+        let mut labels: Vec<i32> = zeroed(self.words.len() * CELLS + SIDE)?;
         for part in self.parts() {
             let part = part?;
             with_simd!(self.workers.tuning.level, _simd => {
                 for at in part {
                     let Starts { joined, mut before } = self.starts[at];
+                    let labels = &mut labels[at * CELLS..][..CELLS + SIDE];
                     // Each store fills a line, and the later ones put right what it wrote past its segment.
                     let mut places = !joined | 0x0001_0001_0001_0001;
                     while places != 0 {
                         let place = places.trailing_zeros() as usize;
                         before += (!joined >> place & 1) as usize;
-                        word[place..][..SIDE].fill(entries[before - 1] as i32);
+                        labels[place..][..SIDE].fill(entries[before - 1] as i32);
                         places &= places - 1;
                     }
-                    labels.extend_from_slice(&word[..CELLS]);
                 }
             });
         }

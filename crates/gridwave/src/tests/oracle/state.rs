@@ -395,16 +395,14 @@ impl<'a> Oracle<'a> {
         let mut offer = |heap: &mut BinaryHeap<_>, state: Whole, cell, time: f64| {
             let state = self.arrive(state, cell, time);
             let is_new = times.get(&state).is_none_or(|&known| time < known);
-            if is_new
-                && !is_before(self.horizon, time)
-                && is_safe(cell, time)
-            {
+            if is_new && !is_before(self.horizon, time) && is_safe(cell, time) {
                 times.insert(state, time);
                 heap.push((rank(time), time.to_bits(), state));
             }
         };
-        let can_start = |&&(cell, start): &&(Cell, f64)| self.may_arrive(cell, start + self.walker.delay);
-for &(cell, start) in starts.iter().filter(can_start) {
+        let can_start =
+            |&&(cell, start): &&(Cell, f64)| self.may_arrive(cell, start + self.walker.delay);
+        for &(cell, start) in starts.iter().filter(can_start) {
             for heading in self.poses(cell, self.walker.heading) {
                 offer(
                     &mut heap,
@@ -433,7 +431,8 @@ for &(cell, start) in starts.iter().filter(can_start) {
                     .chain([time + cost])
                 {
                     let is_caught = arrival > time + cost && !is_safe(here, arrival - cost);
-                    if self.may_remain(here, time, arrival) && self.may_arrive(to, arrival)
+                    if self.may_remain(here, time, arrival)
+                        && self.may_arrive(to, arrival)
                         && !self.swaps(here, to, arrival)
                         && !is_caught
                     {
