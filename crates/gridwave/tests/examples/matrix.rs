@@ -122,7 +122,7 @@ fn a_matrix_may_be_empty_or_have_an_empty_patch() {
 
 #[test]
 fn both_can_be_cancelled() {
-    let (grid, stop) = (Grid::open(1500, 1500).unwrap(), |_| ControlFlow::Break(()));
+    let (grid, stop) = (Grid::open(2048, 2048).unwrap(), |_| ControlFlow::Break(()));
     let cells = || (0..40).map(|col| (0, col));
     let matrix = Matrix::new(&grid).origins(cells()).destinations(cells());
     let corridor = Corridor::new(&grid, cells(), cells()).moves(Moves::EIGHT);
