@@ -8,11 +8,18 @@ use crate::{Cell, Error, ErrorKind, Link, Result};
 impl Grid {
     /// Adds a link between two open cells. Several may share a cell, or both.
     pub fn link(&mut self, link: Link) -> Result<()> {
-        self.check_open("link's start", link.from())?;
-        self.check_open("link's end", link.to())?;
-        self.check_link(link)?;
+        self.add_links(&[link])
+    }
+
+    /// Adds several links, as [`Grid::link`] does. If one is refused, none is added.
+    pub fn add_links(&mut self, links: &[Link]) -> Result<()> {
+        for &link in links {
+            self.check_open("link's start", link.from())?;
+            self.check_open("link's end", link.to())?;
+            self.check_link(link)?;
+        }
         let terrain = self.own_terrain()?;
-        terrain.links.add(terrain.layout, link)
+        (links.iter()).try_for_each(|&link| terrain.links.add(terrain.layout, link))
     }
 
     /// Replaces all links. Unlike [`Grid::link`], it accepts ends that are walls, so it can give a copy of a

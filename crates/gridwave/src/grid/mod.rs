@@ -22,6 +22,7 @@ mod rules;
 mod snapshot;
 mod strokes;
 mod surface;
+mod visible;
 mod wall_distance;
 mod wrap;
 

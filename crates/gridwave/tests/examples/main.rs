@@ -14,6 +14,8 @@ mod matrix;
 mod model;
 mod plans;
 mod rules;
+mod sight;
+mod steering;
 
 use gridwave::{Cell, Escape, Field, Grid, RouteQuery};
 

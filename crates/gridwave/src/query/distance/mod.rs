@@ -12,6 +12,7 @@ mod reach;
 mod segments;
 mod solve;
 mod stateful;
+mod steer;
 mod steps;
 mod value;
 mod verify;
