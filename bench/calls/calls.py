@@ -43,11 +43,11 @@ def request_for(
     case: Case, size: str, site: dict[str, Any], named: dict[str, Any]
 ) -> dict[str, Any]:
     # A small map never gets a second thread, so its calls go without the option, as a user's would.
-    is_search = not re.match("with_|grid|load|region_labels|wall_distance", case.call)
+    is_search = not re.match("with_|grid|load|region_labels|wall_distance|visible|arrival", case.call)
     options = {"here": "start", "there": "goal"} | case.options
     if is_search and size == "large":
         options.setdefault("threads", 1)
-    options = {key: named.get(value, value) for key, value in options.items()}
+    options = {key: named.get(str(value), value) for key, value in options.items()}
     places = {key: options.pop(key) for key in ("here", "there")}
     patience = 0.02 if size == "large" else 0.01
     return {"call": case.call, "site": site, "options": options, "patience": patience} | places
@@ -92,6 +92,7 @@ def main() -> None:
 
     cases = read_cases()
     queries = [name for name, _ in inspect.getmembers(gridwave, inspect.isbuiltin)]
+    queries.append("arrival_from")
     check_coverage(
         cases, queries, subprocess.check_output([builds.RUST, "options"], text=True).split()
     )

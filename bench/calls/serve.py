@@ -13,6 +13,8 @@ import numpy as np
 
 import gridwave as gw
 
+FENCE_COST = 3
+
 Request = dict[str, Any]
 # What is timed, and how its result becomes the numbers that are compared.
 Job = tuple[Callable[[], Any], Callable[[Any], Any]]
@@ -21,7 +23,11 @@ Job = tuple[Callable[[], Any], Callable[[Any], Any]]
 def converted(value: Any) -> Any:
     if isinstance(value, list):
         return [tuple(cell) for cell in value] if isinstance(value[0], list) else tuple(value)
-    return np.load(value["npy"]) if isinstance(value, dict) else value
+    if isinstance(value, dict) and "start" in value:
+        schedule = gw.Schedule()
+        schedule.block(value["cells"], value["start"], value["end"])
+        return schedule
+    return np.load(value["npy"]) if isinstance(value, dict) and "npy" in value else value
 
 
 def grid_of(site: Request, cells: Any) -> gw.Grid:
@@ -29,7 +35,11 @@ def grid_of(site: Request, cells: Any) -> gw.Grid:
     if site["degrees"]:
         top, side = site["degrees"]
         place |= {"transform": (0, side, 0, top, 0, -side), "crs": 4326}
+    if site["table"]:
+        return gw.Grid.from_classes(cells, {int(key): cost for key, cost in site["table"].items()})
     grid = gw.Grid(cells, **place)
+    if site["fences"]:
+        grid.fence(site["fences"], np.add(site["fences"], (0, 1)), FENCE_COST)
     for link in site["links"]:
         grid.link(*link)
     return grid
@@ -53,6 +63,13 @@ def in_python(request: Request) -> Job:
             return lambda: threat.flee().values, np.asarray
         case "next_step":
             return partial(field().next_step, there), np.asarray
+        case "next_steps" | "steer":
+            return partial(getattr(field(), call), np.array(there)), np.asarray
+        case "visible":
+            return partial(grid.visible, here, options["limit"]), np.asarray
+        case "arrival_from":
+            frames = [options["arrival"]] * 4
+            return partial(function, frames, range(4), above=100), np.asarray
         case "route_from":
             return partial(field().route_from, there), lambda route: route.cost
         case "reach":
@@ -111,6 +128,13 @@ HAVE_NO_FLAG = {"out", "dtype", "start_values", "fire_times", "solid"}
 def flags(flag: str | None, value: Any) -> list[str]:
     if flag is None or value is None:
         return []
+    if flag == "--footprint":
+        return [f"{flag}={value}"]
+    if flag == "--schedule":
+        span = f"={value['start']}..{value['end']}"
+        return [word + span for word in flags(flag, value["cells"])]
+    if isinstance(value, dict) and "npy" not in value:
+        return [word for name, one in value.items() for word in flags(f"{flag}={name}", one)]
     if isinstance(value, list):
         cells = value if isinstance(value[0], list) else [value]
         return [f"{flag}={','.join(map(str, cell))}" for cell in cells]
@@ -135,6 +159,15 @@ def on_command_line(program: str, request: Request) -> Job | None:
     for *ends, cost in site["links"]:
         words += ["--link", *(",".join(map(str, end)) for end in ends), str(cost)]
     output = Path(site["cells"]["npy"]).with_name("output.npy")
+    if site["table"]:
+        table = output.with_name("table.csv")
+        table.write_text("".join(f"{key},{cost}\n" for key, cost in site["table"].items()))
+        words += ["--cost-table", str(table)]
+    if site["fences"]:
+        table = output.with_name("fences.csv")
+        lines = (f"{row},{col},{row},{col + 1},{FENCE_COST}\n" for row, col in site["fences"])
+        table.write_text("".join(lines))
+        words += ["--fences", str(table)]
     is_saved = answer.startswith("--")
     words += [answer, str(output)] * is_saved
 
@@ -177,7 +210,7 @@ if __name__ == "__main__":
         try:
             job = prepare(request)
             reply = job and measure(job, request["patience"])
-        except (TypeError, ValueError):
+        except (AttributeError, TypeError, ValueError):
             if not request["may_refuse"]:
                 raise
             reply = None

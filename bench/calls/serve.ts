@@ -18,6 +18,8 @@ interface Request {
     elevation: Saved | null;
     degrees: [top: number, side: number] | null;
     links: [gw.Cell, gw.Cell, number][];
+    table: gw.CostTable | null;
+    fences: gw.Cell[];
     text: string;
   };
   here: gw.Cell & gw.Cell[];
@@ -44,7 +46,9 @@ function gridOf(site: Request["site"], cells: gw.Numbers): gw.Grid {
     elevation: site.elevation ? load(site.elevation) : undefined,
     degrees: site.degrees ? ([...site.degrees, site.degrees[1]] as const) : undefined,
     links: site.links.map(([from, to, cost]) => ({ from, to, cost })),
+    fences: site.fences.map((from) => ({ from, to: [from[0], from[1] + 1] as gw.Cell, cost: 3 })),
   } as gw.MapOptions;
+  if (site.table) return gw.Grid.fromClasses(rows, cols, cells, site.table);
   const make = site.cells.dtype === "bool" ? gw.Grid.fromMask : gw.Grid.fromCosts;
   return make(rows, cols, cells, options);
 }
@@ -60,13 +64,19 @@ function prepare({ call, site, here, there, options: given }: Request): Job | nu
       (value as Saved).npy ? load(value as Saved) : value,
     ]),
   );
+  if (options.schedule) {
+    const { cells, start, end } = options.schedule as { cells: gw.Cell[]; start: 0; end: 0 };
+    const schedule = new gw.Schedule();
+    schedule.block(cells, start, end);
+    options.schedule = schedule;
+  }
   const [cells, scene] = [load(site.cells), { ...options, exits: there }];
   const [grid, amount] = [gridOf(site, cells), entries[0]?.[1] as number];
   const [field, route] = [
     () => gw.distance(grid, here, options),
     () => gw.route(grid, here, there, options),
   ];
-  const kept = ["flee", "next_step", "route_from"].includes(call) ? field() : undefined;
+  const kept = ["flee", "next_step", "next_steps", "steer", "route_from"].includes(call) ? field() : undefined;
   const same = (values: Iterable<number>) => values;
   const [cost, mask] = [(way: gw.Route) => [way.cost], (map: gw.Grid) => map.toMask()];
   const jobs: Record<string, Job> = {
@@ -75,6 +85,13 @@ function prepare({ call, site, here, there, options: given }: Request): Job | nu
     nearest: [() => field().nearest, same],
     flee: [() => kept?.flee().values, same],
     next_step: [() => kept?.nextStep(there), same],
+    next_steps: [() => kept?.nextSteps(there), (all: gw.Cell[]) => all.flat()],
+    steer: [() => kept?.steer(there), (all: gw.Cell[]) => all.flat()],
+    visible: [() => grid.visible(here, limit as number), same],
+    arrival_from: [
+      () => gw.arrivalFrom(Array(4).fill(options.arrival), [0, 1, 2, 3], { above: 100 }).values,
+      same,
+    ],
     route_from: [() => kept?.routeFrom(there), cost],
     reach: [() => gw.reach(grid, here, limit as number, options).values, same],
     route: [route, cost],

@@ -24,6 +24,10 @@ class Site:
     degrees: tuple[float, float] | None = None
     # The pairs of places that a link joins.
     links: list[tuple[str, str]] = field(default_factory=list)
+    # With a table, the cells are classes.
+    table: dict[int, float] | None = None
+    # Each cell with the one to its right.
+    fences: Array | None = None
     places: dict[str, Any] = field(default_factory=dict)
 
 
@@ -93,6 +97,12 @@ def plan(rng: Rng, rows: int, cols: int) -> Site:
     return Site(is_open, cell_size=5 / room, places={"goal": exits})
 
 
+def fenced(rng: Rng, rows: int, cols: int) -> Site:
+    """A city with a fence on one side in forty. Each has a price, so that no place is cut off."""
+    cells = city(rng, rows, cols)
+    return Site(cells, fences=np.argwhere(rng.random((rows, cols - 1)) < 0.05))
+
+
 def stack(rng: Rng, layers: int, rows: int, cols: int) -> Array:
     return np.stack([city(rng, rows, cols) for _ in range(layers)])
 
@@ -110,6 +120,8 @@ SITES: dict[str, Callable[[Rng, int, int], Site]] = {
     "hills": lambda *size: Site(costs(*size), cell_size=30, elevation=400 * smooth(*size)),
     "degrees": lambda *size: Site(costs(*size), degrees=(55, 0.01)),
     "plan": plan,
+    "cover": lambda *size: Site(np.floor(1 + 3.9 * smooth(*size)), table={1: 1, 2: 2, 3: 4, 4: 8}),
+    "fenced": fenced,
 }
 # How far each place is along every axis but the last, and along that.
 SHARES = {
@@ -149,6 +161,8 @@ def pick_places(rng: Rng, cells: Array, needs_room: bool) -> dict[str, Any]:
     places["near"] = nearest(usable, places["start"] + step)
     places["two"] = [places["goal"], places["aside"]]
     places["many"], places["others"] = rng.choice(usable, (2, 30), replace=False).tolist()
+    places["key"], places["door"] = {"red": places["aside"]}, {"red": places["goal"]}
+    places["gates"] = {"cells": places["others"], "start": 5, "end": 500}
     if len(walls := np.argwhere(~is_open)):
         places["wall"], places["walls"] = (
             nearest(walls, at(0.8, 0.8)),
@@ -170,7 +184,7 @@ def save_site(
     # Every map starts from the same seed, so that neighbouring cases share ground and places.
     site = SITES[name](np.random.default_rng(seed), *SIZES[size])
     rng, shape = np.random.default_rng(seed), site.cells.shape
-    named = pick_places(rng, site.cells, name in ("city", "links")) | site.places
+    named = pick_places(rng, site.cells, name in ("city", "links", "fenced")) | site.places
     described: dict[str, Any] = {
         "cells": saved("cells", site.cells),
         "shape": shape,
@@ -178,6 +192,8 @@ def save_site(
         "elevation": None if site.elevation is None else saved("elevation", site.elevation),
         "degrees": site.degrees,
         "links": [[named[one], named[other], 5] for one, other in site.links],
+        "table": site.table,
+        "fences": [] if site.fences is None else site.fences.tolist(),
     }
     if name == "city":
         named["steps"] = saved("steps", np.zeros(shape, np.int32))

@@ -34,16 +34,28 @@ export function releaseScratch(): void {
   instance = undefined;
 }
 
-/** A map or a field, as the call that makes it from its parent. */
+/** A map, a field or a schedule, as the call that makes it from its parent. */
 export interface Recipe {
   readonly id: number;
   readonly tape: Float64Array;
   readonly parent: Recipe | undefined;
+  /** The schedule that the call names. */
+  readonly uses?: Recipe | undefined;
 }
 
 /** Asks the engine about an object. */
 export function ask<T>(subject: Recipe | undefined, name: string, ...parameters: unknown[]): T {
   return run(write(name, parameters), subject, 0) as T;
+}
+
+/** The same for a call that may name a schedule. */
+export function askUsing<T>(
+  subject: Recipe,
+  uses: Recipe | undefined,
+  name: string,
+  parameters: unknown[],
+): T {
+  return run(write(name, parameters), subject, 0, undefined, uses) as T;
 }
 
 /** Has the engine make an object, and returns it with the reply. */
@@ -52,9 +64,10 @@ export function make<T>(
   name: string,
   parameters: unknown[],
   out?: Int32Array | Float64Array,
+  uses?: Recipe,
 ): [Recipe, T] {
-  const recipe = { id: ++lastId, tape: writeToKeep(name, parameters), parent };
-  return [recipe, run(recipe.tape, parent, recipe.id, out) as T];
+  const recipe = { id: ++lastId, tape: writeToKeep(name, parameters), parent, uses };
+  return [recipe, run(recipe.tape, parent, recipe.id, out, uses) as T];
 }
 
 function run(
@@ -62,11 +75,13 @@ function run(
   subject: Recipe | undefined,
   product: number,
   out?: Int32Array | Float64Array,
+  uses?: Recipe,
 ): unknown {
   if (module === undefined) throw new Error("gridwave is not loaded yet: `await init()` first");
   instance ??= new Instance(module);
   try {
     if (subject !== undefined && !instance.holds(subject.id)) restore(instance, subject);
+    if (uses !== undefined) restoreBoth(instance, subject, uses);
     return instance.call(tape, subject?.id, product, out);
   } catch (error) {
     // A trap leaves the memory in an unknown state, so the next call starts with a new one.
@@ -81,5 +96,16 @@ function restore(instance: Instance, lost: Recipe): void {
   for (let step: Recipe | undefined = lost; step && !instance.holds(step.id); step = step.parent) {
     steps.push(step);
   }
-  for (const { tape, parent, id } of steps.reverse()) instance.call(tape, parent?.id, id);
+  for (const { tape, parent, id, uses } of steps.reverse()) {
+    if (uses !== undefined) restoreBoth(instance, parent, uses);
+    instance.call(tape, parent?.id, id);
+  }
+}
+
+/** Making a schedule again may displace the map, which is then made again in turn. */
+function restoreBoth(instance: Instance, map: Recipe | undefined, schedule: Recipe): void {
+  while (!instance.holds(schedule.id) || (map !== undefined && !instance.holds(map.id))) {
+    restore(instance, schedule);
+    if (map !== undefined) restore(instance, map);
+  }
 }

@@ -45,6 +45,28 @@ export class Field<C extends T.AnyCell = T.Cell> {
     return ask(this.#recipe, "nextStep", cell);
   }
 
+  /** `nextStep` for many walkers. One that has no move stays in its cell. */
+  nextSteps(cells: readonly C[]): C[] {
+    return ask(this.#recipe, "nextSteps", cells);
+  }
+
+  /**
+   * The way down from each point, as a unit vector. Points are cells with fractions, and a centre is
+   * at whole numbers. A step of up to half a cell along a vector never enters a wall.
+   */
+  steer(points: readonly C[]): C[];
+  /** The same for many, whose coordinates follow each other in one typed array. */
+  steer(points: Float32Array | Float64Array): Float64Array;
+  steer(points: readonly C[] | Float32Array | Float64Array): C[] | Float64Array {
+    if (!Array.isArray(points)) return ask(this.#recipe, "steer", points);
+    const width = this.shape.length;
+    if (points.some((point) => point?.length !== width)) {
+      throw new RangeError(`\`points\` must have ${width} numbers for each`);
+    }
+    const flat = ask<Float64Array>(this.#recipe, "steer", points.flat());
+    return points.map((_, at) => [...flat.subarray(at * width, (at + 1) * width)] as unknown as C);
+  }
+
   /** The route down to the nearest source, or null. */
   routeFrom(cell: C): T.Route<C> | null {
     return ask(this.#recipe, "routeFrom", cell);

@@ -1,7 +1,8 @@
 // Generated from the table of options and the tree of results by gridwave-app's tests.
 // biome-ignore-all format: the generator lays this file out
 
-import type { AnyCell, Arrival, Cell, CellSize, Group, Numbers, Places, Values } from "./types.js";
+import type { Schedule } from "./schedule.js";
+import type { AnyCell, Arrival, Cell, CellSize, CostTable, Group, Numbers, Places, Values } from "./types.js";
 
 export interface MoveOptions {
   /**
@@ -20,7 +21,7 @@ export interface MoveOptions {
   corners?: "never" | "one" | "always";
 }
 
-export interface SearchOptions extends MoveOptions {
+export interface SearchOptions<C extends AnyCell = Cell> extends MoveOptions {
   /**
    * A move costs its length times the "mean" of both cells, or times the cell that it will "enter".
    * The default is mean.
@@ -43,6 +44,22 @@ export interface SearchOptions extends MoveOptions {
    */
   maxSlope?: number;
   /**
+   * Cells that the walker can't enter or pass, though it may start in one, and a source or a goal
+   * may be one. They are no walls for the corner rule.
+   */
+  occupied?: Places<C>;
+  /** Cells that the walker may enter but not leave, unless it starts there: zones of control. */
+  stopAt?: Places<C>;
+  /**
+   * Other costs for some classes of the map, each a number or "wall". The characters of a text map
+   * are its classes.
+   */
+  costTable?: CostTable;
+  /**
+   * Join the map's opposite edges: the first and last "cols", the first and last "rows", or "both".
+   */
+  wrap?: "cols" | "rows" | "both";
+  /**
    * A cell's side, or its height and width, after its depth on a stack. It scales every length, and
    * replaces the map's own.
    */
@@ -51,21 +68,56 @@ export interface SearchOptions extends MoveOptions {
   elevation?: Numbers;
 }
 
-export interface ReachOptions extends SearchOptions {
+export interface ReachOptions<C extends AnyCell = Cell> extends SearchOptions<C> {
   /**
    * Whether values are the cost "to" the sources or "from" them. It matters on slopes, on one-way
-   * links and with `costModel` "enter". The default is from.
+   * links and with `costModel` "enter". With a `schedule` it is always "from". The default is from.
    */
   travel?: "to" | "from";
+  /** The most walls that the walker may enter. */
+  breaks?: number;
+  /** The most knight's jumps that the route may make. */
+  jumps?: number;
+  /** The extra cost of each broken wall. It is 0 on a plain map, and required on a cost map. */
+  breakCost?: number;
+  /** The cost of a turn by 90 degrees. Other turns cost in proportion. */
+  turnCost?: number;
+  /**
+   * The way that the walker faces at first, as a step in rows and columns. Without it, the first
+   * move is free to choose.
+   */
+  heading?: readonly [dRow: number, dCol: number];
+  /** The way that the walker must face at the end. */
+  finalHeading?: readonly [dRow: number, dCol: number];
+  /**
+   * The corners of the walker's outline in map units, with x ahead and y to its left. It overlaps
+   * no wall, even as it turns.
+   */
+  footprint?: readonly (readonly [x: number, y: number])[];
+  /**
+   * Where each key lies, by its name. The walker takes one on entering its cell, and keeps it.
+   * There may be 16 names.
+   */
+  keys?: Readonly<Record<string, Places<C>>>;
+  /** The open cells that need the key of each name. */
+  doors?: Readonly<Record<string, Places<C>>>;
+  /** When cells are shut. The walker may wait, and arrives as early as it can. */
+  schedule?: Schedule<C>;
+  /** When the walker leaves. The default is 0. */
+  delay?: number;
+  /** The walker must be able to stay at its goal for ever. */
+  stay?: boolean;
   /**
    * The value that each source starts at: one number, one for each source, or one for each cell. It
    * may be negative.
    */
   startValues?: number | Numbers;
+  /** Places that are walls and never break. */
+  solid?: Places<C>;
 }
 
-export interface DistanceOptions extends ReachOptions {
-  /** Cells with a larger value are unreached, and are not searched. */
+export interface DistanceOptions<C extends AnyCell = Cell> extends ReachOptions<C> {
+  /** Cells with a larger value are unreached, and are not searched. No route may cost more. */
   limit?: number;
   /**
    * The type of the values, int32 or float64. The default is int32 wherever they are exact
@@ -76,13 +128,46 @@ export interface DistanceOptions extends ReachOptions {
   out?: Values;
 }
 
-export interface TradeoffOptions<C extends AnyCell = Cell> extends SearchOptions {
+export interface TradeoffOptions<C extends AnyCell = Cell> extends SearchOptions<C> {
+  /** Cells with a larger value are unreached, and are not searched. No route may cost more. */
+  limit?: number;
   /** The most walls that the walker may enter. */
   breaks?: number;
   /** The most knight's jumps that the route may make. */
   jumps?: number;
   /** The extra cost of each broken wall. It is 0 on a plain map, and required on a cost map. */
   breakCost?: number;
+  /** The cost of a turn by 90 degrees. Other turns cost in proportion. */
+  turnCost?: number;
+  /**
+   * The way that the walker faces at first, as a step in rows and columns. Without it, the first
+   * move is free to choose.
+   */
+  heading?: readonly [dRow: number, dCol: number];
+  /** The way that the walker must face at the end. */
+  finalHeading?: readonly [dRow: number, dCol: number];
+  /**
+   * The corners of the walker's outline in map units, with x ahead and y to its left. It overlaps
+   * no wall, even as it turns.
+   */
+  footprint?: readonly (readonly [x: number, y: number])[];
+  /**
+   * Where each key lies, by its name. The walker takes one on entering its cell, and keeps it.
+   * There may be 16 names.
+   */
+  keys?: Readonly<Record<string, Places<C>>>;
+  /** The open cells that need the key of each name. */
+  doors?: Readonly<Record<string, Places<C>>>;
+  /** Cells to pass on the way, in this order. */
+  via?: C | readonly C[];
+  /** Up to 16 cells to pass, in the best order. The route then needs no goal. */
+  visit?: Places<C>;
+  /** When cells are shut. The walker may wait, and arrives as early as it can. */
+  schedule?: Schedule<C>;
+  /** When the walker leaves. The default is 0. */
+  delay?: number;
+  /** The walker must be able to stay at its goal for ever. */
+  stay?: boolean;
   /** Places that are walls and never break. */
   solid?: Places<C>;
 }
@@ -92,7 +177,7 @@ export interface RouteOptions<C extends AnyCell = Cell> extends TradeoffOptions<
   closest?: boolean;
 }
 
-export interface SlackOptions<C extends AnyCell = Cell> extends SearchOptions {
+export interface SlackOptions<C extends AnyCell = Cell> extends SearchOptions<C> {
   /** The most walls that the walker may enter. */
   breaks?: number;
   /**
@@ -115,6 +200,15 @@ export interface SlackOptions<C extends AnyCell = Cell> extends SearchOptions {
    */
   minGap?: number;
   /**
+   * Where each key lies, by its name. The walker takes one on entering its cell, and keeps it.
+   * There may be 16 names.
+   */
+  keys?: Readonly<Record<string, Places<C>>>;
+  /** The open cells that need the key of each name. */
+  doors?: Readonly<Record<string, Places<C>>>;
+  /** When cells are shut. The walker may wait, and arrives as early as it can. */
+  schedule?: Schedule<C>;
+  /**
    * Strokes thinner than this, in the map's units, are not walls. That removes door swings, labels
    * and furniture.
    */
@@ -136,8 +230,6 @@ export interface SlackOptions<C extends AnyCell = Cell> extends SearchOptions {
 }
 
 export interface EvacuationOptions<C extends AnyCell = Cell> extends SlackOptions<C> {
-  /** When the walker leaves. The default is 0. */
-  delay?: number;
   /** Check again with each exit, and each stair, shut in turn. An escape needs `people` for it. */
   loseEachExit?: boolean;
   /**
@@ -166,6 +258,8 @@ export interface EvacuationOptions<C extends AnyCell = Cell> extends SlackOption
    * Whether people slow each other and queue. If not, each walks as if alone. The default is true.
    */
   queues?: boolean;
+  /** When the walker leaves. The default is 0. */
+  delay?: number;
   /**
    * A number of people, spread evenly where there is a way out, or the number in each cell, or a
    * list of groups. The default is a building file's groups.
@@ -174,20 +268,18 @@ export interface EvacuationOptions<C extends AnyCell = Cell> extends SlackOption
 }
 
 export interface EscapeOptions<C extends AnyCell = Cell> extends SlackOptions<C> {
-  /** When the walker leaves. The default is 0. */
-  delay?: number;
   /** Take the quickest of the routes with the most time to spare. */
   safest?: boolean;
+  /** When the walker leaves. The default is 0. */
+  delay?: number;
 }
 
-export interface EgressOptions<C extends AnyCell = Cell> extends SearchOptions {
+export interface EgressOptions<C extends AnyCell = Cell> extends SearchOptions<C> {
   /**
    * The length that the walker covers in a unit of time, which is 1 in an escape. With `walk` it is
    * metres a second on level ground, and the default is the formula's own. The default is 1.19.
    */
   speed?: number;
-  /** When the walker leaves. The default is 0. */
-  delay?: number;
   /** The check fails if a way out is longer than this many metres. */
   maxTravel?: number;
   /**
@@ -234,6 +326,8 @@ export interface EgressOptions<C extends AnyCell = Cell> extends SearchOptions {
    * Whether people slow each other and queue. If not, each walks as if alone. The default is true.
    */
   queues?: boolean;
+  /** When the walker leaves. The default is 0. */
+  delay?: number;
   /**
    * Strokes thinner than this, in the map's units, are not walls. That removes door swings, labels
    * and furniture.
@@ -257,6 +351,10 @@ export interface LoadOptions {
   plain?: boolean;
   /** Read numbers as the heights of a plain map. */
   heights?: boolean;
+  /**
+   * Join the map's opposite edges: the first and last "cols", the first and last "rows", or "both".
+   */
+  wrap?: "cols" | "rows" | "both";
   /** Cut the map's rows into this many equal layers. A cell is then a layer, a row and a column. */
   layers?: number;
   /** In an image, grey below this share of full scale is a wall. It is 0.5 by default. */
@@ -294,6 +392,20 @@ export interface Route<C extends AnyCell = Cell> {
   jumps: number;
   /** Each i where the move from cell i to the next is a link. */
   links: number[];
+  /**
+   * When the walker arrives in each cell, counted from its `delay`. A route at any angle has none,
+   * nor has one from a field.
+   */
+  times: number[] | null;
+  /** With a `schedule`: how long the walker stands idle in each cell. */
+  waits: number[] | null;
+  /**
+   * With turns or a `footprint`: the way that the walker faces on arriving in each cell, as a step
+   * in rows and columns.
+   */
+  headings: [dRow: number, dCol: number][] | null;
+  /** The names of the keys that it takes, in order. */
+  keys: string[];
 }
 
 export interface EscapeParts<C extends AnyCell = Cell> {

@@ -75,6 +75,14 @@ export class Grid<C extends T.AnyCell = T.Cell> {
     return Grid.#create("fromCosts", parameters);
   }
 
+  /** A map of classes, with the cost of each in `table`. It keeps them, for a search's `costTable`. */
+  static fromClasses(rows: number, cols: number, classes: T.Numbers, table: T.CostTable, options?: T.MapOptions): Grid;
+  /** A stack of classes, whose layers each have `rows` rows. */
+  static fromClasses(rows: number, cols: number, classes: T.Numbers, table: T.CostTable, options: StackOptions): Stack;
+  static fromClasses(...[rows, cols, classes, table, options]: unknown[]): Grid<T.AnyCell> {
+    return Grid.#create("fromClasses", [rows, cols, classes, options, table]);
+  }
+
   /** A map with one character for each cell, where `#` is a wall, or a Moving AI map. */
   static fromText(text: string, options?: T.TextOptions): Grid;
   /** A stack, whose layers are drawn one below another. */
@@ -86,8 +94,9 @@ export class Grid<C extends T.AnyCell = T.Cell> {
   /** The map that `toData` described. */
   static fromData<C extends T.AnyCell = T.Cell>(data: T.GridData): Grid<C> {
     if (typeof data?.version !== "number") throw new TypeError("`data` must come from toData()");
-    // Earlier versions only lack some options: 1 the kind of map, and 2 the widths of links.
-    if (![1, 2, 3].includes(data.version)) {
+    // Earlier versions only lack some options: 1 the kind of map, 2 the widths of links, and 3
+    // fences, joined edges and classes.
+    if (![1, 2, 3, 4].includes(data.version)) {
       throw new RangeError(`\`data\` has version ${data.version}; update gridwave to read it`);
     }
     return Grid.#create(...creation(data));
@@ -135,8 +144,8 @@ export class Grid<C extends T.AnyCell = T.Cell> {
     this.#edit("set", cells, value);
   }
 
-  /** Adds a move between two open cells. It is unused while one of them is a wall. */
-  link(from: C, to: C, cost: number, options?: T.LinkOptions): void {
+  /** Adds a move between two open cells, or one for each of many pairs. It is unused while an end is a wall. */
+  link(from: C | readonly C[], to: C | readonly C[], cost: number | T.Numbers, options?: T.LinkOptions): void {
     this.#edit("link", from, to, cost, options);
   }
 
@@ -148,6 +157,34 @@ export class Grid<C extends T.AnyCell = T.Cell> {
   /** The links, in the order in which they were made. */
   get links(): (T.Link<C> & { oneWay: boolean; fire: boolean })[] {
     return ask(this.#recipe, "links");
+  }
+
+  /** Puts a thin wall between two cells that share a side, or between each of many pairs. */
+  fence(from: C | readonly C[], to: C | readonly C[], options?: T.FenceOptions): void {
+    this.#edit("fence", from, to, options);
+  }
+
+  /** Removes the fences between cells, and returns their number. */
+  unfence(from: C | readonly C[], to: C | readonly C[]): number {
+    return this.#edit("unfence", from, to);
+  }
+
+  get fences(): Required<T.Fence<C>>[] {
+    return ask(this.#recipe, "fences");
+  }
+
+  /** The opposite edges that join. */
+  get wrap(): T.Wrap | null {
+    return ask(this.#recipe, "wrap");
+  }
+
+  set wrap(edges: T.Wrap | null) {
+    this.#edit("wrap", edges);
+  }
+
+  /** A byte for each cell: 1 where it can be seen from an open cell. Two open cells always agree. */
+  visible(cell: C, radius = Infinity, options?: T.MoveOptions): Uint8Array {
+    return ask(this.#recipe, "visible", cell, radius, options);
   }
 
   /** A byte for each cell: 1 where it is open, and 0 in a wall. */

@@ -5,5 +5,6 @@ export { Field, UNREACHED } from "./field.js";
 export { Grid } from "./grid.js";
 export { type Contest, load, loadContest } from "./load.js";
 export type { ModuleSource } from "./module.js";
+export { Schedule } from "./schedule.js";
 export * from "./searches.js";
 export type * from "./types.js";

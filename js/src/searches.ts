@@ -1,13 +1,21 @@
-import { ask, make } from "./engine.js";
+import { ask, askUsing, make } from "./engine.js";
 import { Field } from "./field.js";
 import { type Grid, recipeOf } from "./grid.js";
+import { withSchedule } from "./schedule.js";
 import type * as T from "./types.js";
+
+/** Runs a search whose last argument is its options. */
+function search<R>(name: string, grid: Grid<T.AnyCell>, places: unknown[], options?: object): R {
+  const [sent, schedule] = withSchedule(options);
+  places.push(sent);
+  return askUsing(recipeOf(grid), schedule, name, places);
+}
 
 /** The cost of the cheapest route between every cell and its nearest source. */
 export function distance<C extends T.AnyCell>(
   grid: Grid<C>,
   sources: T.Places<NoInfer<C>>,
-  options?: T.DistanceOptions,
+  options?: T.DistanceOptions<NoInfer<C>>,
 ): Field<C> {
   const [map, out] = [recipeOf(grid), options?.out ?? undefined];
   // The old contents of `out` need not be sent.
@@ -15,7 +23,8 @@ export function distance<C extends T.AnyCell>(
   if (options?.dtype && options.dtype !== sent?.dtype) {
     throw new RangeError(`\`dtype\` is ${options.dtype}, but \`out\` holds ${sent?.dtype}`);
   }
-  return new Field(make(map, "distance", [sources, sent], out), grid.shape);
+  const [timed, schedule] = withSchedule(sent);
+  return new Field(make(map, "distance", [sources, timed], out, schedule), grid.shape);
 }
 
 /** Checks that an array can hold a field of the map. */
@@ -36,19 +45,19 @@ export function reach<C extends T.AnyCell>(
   grid: Grid<C>,
   sources: T.Places<NoInfer<C>>,
   limit: number,
-  options?: T.ReachOptions,
+  options?: T.ReachOptions<NoInfer<C>>,
 ): T.Reach<C> {
-  return ask(recipeOf(grid), "reach", sources, limit, options);
+  return search("reach", grid, [sources, limit], options);
 }
 
-/** The cheapest route from the start to any of the goals, or null if there is none. */
+/** The cheapest route from the start to any of the goals, or null if there is none. With `visit`, it needs no goal. */
 export function route<C extends T.AnyCell>(
   grid: Grid<C>,
   start: NoInfer<C>,
-  goal: T.Places<NoInfer<C>>,
+  goal: T.Places<NoInfer<C>> | null,
   options?: T.RouteOptions<NoInfer<C>>,
 ): T.Route<C> | null {
-  return ask(recipeOf(grid), "route", start, goal, options);
+  return search("route", grid, [start, goal], options);
 }
 
 /** A route or null for each start, to the goal of the same index. */
@@ -58,7 +67,7 @@ export function routes<C extends T.AnyCell>(
   goals: readonly NoInfer<C>[],
   options?: T.RouteOptions<NoInfer<C>>,
 ): (T.Route<C> | null)[] {
-  return ask(recipeOf(grid), "routes", starts, goals, options);
+  return search("routes", grid, [starts, goals], options);
 }
 
 /** Each budget, up to `breaks` or `jumps`, at which a route first exists or gets cheaper. */
@@ -68,7 +77,7 @@ export function tradeoff<C extends T.AnyCell>(
   goal: T.Places<NoInfer<C>>,
   options?: T.TradeoffOptions<NoInfer<C>>,
 ): [budget: number, cost: number][] {
-  return ask(recipeOf(grid), "tradeoff", start, goal, options);
+  return search("tradeoff", grid, [start, goal], options);
 }
 
 /** The cost from each origin to each destination: a row for each origin, and `Infinity` for none. */
@@ -76,9 +85,9 @@ export function matrix<C extends T.AnyCell>(
   grid: Grid<C>,
   origins: T.Places<NoInfer<C>>,
   destinations: T.Places<NoInfer<C>>,
-  options?: T.SearchOptions,
+  options?: T.SearchOptions<NoInfer<C>>,
 ): Float64Array {
-  return ask(recipeOf(grid), "matrix", origins, destinations, options);
+  return search("matrix", grid, [origins, destinations], options);
 }
 
 /** For each cell, the cost of the best route from a start to a goal that passes through it. */
@@ -86,9 +95,9 @@ export function corridor<C extends T.AnyCell>(
   grid: Grid<C>,
   starts: T.Places<NoInfer<C>>,
   goals: T.Places<NoInfer<C>>,
-  options?: T.SearchOptions,
+  options?: T.SearchOptions<NoInfer<C>>,
 ): Float64Array {
-  return ask(recipeOf(grid), "corridor", starts, goals, options);
+  return search("corridor", grid, [starts, goals], options);
 }
 
 /** The quickest way out ahead of the fire, and how long the walker may wait. */
@@ -97,7 +106,7 @@ export function escape<C extends T.AnyCell>(
   start: NoInfer<C>,
   options?: T.EscapeOptions<NoInfer<C>>,
 ): T.Escape<C> {
-  return ask(recipeOf(grid), "escape", start, options);
+  return search("escape", grid, [start], options);
 }
 
 /**
@@ -108,7 +117,7 @@ export function slack<C extends T.AnyCell>(
   grid: Grid<C>,
   options?: T.SlackOptions<NoInfer<C>>,
 ): Float64Array {
-  return ask(recipeOf(grid), "slack", options);
+  return search("slack", grid, [], options);
 }
 
 /** Every cell's slack, and who is safe, trapped or sealed in. With `people`, a crowd queues. */
@@ -116,7 +125,7 @@ export function escapeEveryone<C extends T.AnyCell>(
   grid: Grid<C>,
   options?: T.EvacuationOptions<NoInfer<C>>,
 ): T.Evacuation<C> {
-  return ask(recipeOf(grid), "escapeEveryone", options);
+  return search("escapeEveryone", grid, [], options);
 }
 
 /** When the fire reaches each cell, or `Infinity`: what a picture of an escape needs. */
@@ -124,7 +133,7 @@ export function fireTimes<C extends T.AnyCell>(
   grid: Grid<C>,
   options?: T.SlackOptions<NoInfer<C>>,
 ): Float64Array {
-  return ask(recipeOf(grid), "fireTimes", options);
+  return search("fireTimes", grid, [], options);
 }
 
 /**
@@ -149,5 +158,5 @@ export function egress<C extends T.AnyCell>(
   exits: T.Places<NoInfer<C>>,
   options?: T.EgressOptions<NoInfer<C>>,
 ): T.Egress<C> {
-  return ask(recipeOf(grid), "egress", exits, options);
+  return search("egress", grid, [exits], options);
 }

@@ -14,10 +14,15 @@ export type AnyCell = Cell | StackCell;
 
 /**
  * A cell, an array of cells, a mask with a byte for each cell of the map, `"border"`, or lines and
- * boxes such as `"line:40,10:40,28"`. All but listed cells pick only their open cells.
+ * boxes such as `"line:40,10:40,28"`. One character stands for the cells of a text map that were drawn
+ * with it. All but listed cells pick only their open cells.
  */
 export type Places<C extends AnyCell = Cell> =
-  C | readonly C[] | Uint8Array | "border" | Figure | readonly Figure[];
+  C | readonly C[] | Uint8Array | "border" | Figure | readonly Figure[] | Character;
+
+type Letters<S> = S extends `${infer First}${infer Rest}` ? First | Letters<Rest> : never;
+type Lower = Letters<"abcdefghijklmnopqrstuvwxyz">;
+type Character = Lower | Uppercase<Lower> | Letters<"0123456789 !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~">;
 
 type Figure = `${"line" | "box"}:${string}:${string}`;
 
@@ -46,10 +51,32 @@ export interface Link<C extends AnyCell = Cell> extends LinkOptions {
   cost: number;
 }
 
+export interface FenceOptions {
+  /** What crossing adds, or one number for each pair. By default it can't be crossed. */
+  cost?: number | Numbers;
+  /** Whether it charges only from its first cell to its second. */
+  oneWay?: boolean;
+}
+
+/** A thin wall between two cells that share a side. */
+export interface Fence<C extends AnyCell = Cell> extends FenceOptions {
+  from: C;
+  to: C;
+  cost?: number;
+}
+
+export type Wrap = "cols" | "rows" | "both";
+
+/** A cost for each of some classes, which are numbers, or the characters of a text map. */
+export type CostTable = Readonly<Record<string | number, number | "wall">>;
+
 /** What every way to make a map takes. */
 export interface GridOptions<C extends AnyCell = Cell> {
   cellSize?: CellSize;
   links?: readonly Link<C>[];
+  fences?: readonly Fence<C>[];
+  /** The opposite edges that join. */
+  wrap?: Wrap;
   /** Each cell's height, in metres, for `walk` and `maxSlope`. `NaN` is a wall. */
   elevation?: Numbers;
   /** The top edge's latitude, and a cell's height and width, in degrees. Lengths are then metres. */
@@ -121,7 +148,7 @@ export type Escape<C extends AnyCell = Cell> = EscapeParts<C> &
 
 /** A map as `postMessage` and IndexedDB can copy it. Only `Grid.fromData` should read it. */
 export interface GridData {
-  version: 1 | 2 | 3;
+  version: 1 | 2 | 3 | 4;
   rows: number;
   cols: number;
   cells: Uint8Array | Float64Array;

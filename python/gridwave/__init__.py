@@ -29,6 +29,13 @@ threads: The most threads to use. The default is one for each core, and the resu
 walk: Price each move in seconds of walking, by its slope. It needs heights.
 max_slope: Forbid moves whose rise or fall, divided by their length on the flat, is above this. It
     needs heights.
+occupied: Cells that the walker can't enter or pass, though it may start in one, and a source or a
+    goal may be one. They are no walls for the corner rule.
+stop_at: Cells that the walker may enter but not leave, unless it starts there: zones of control.
+cost_table: Other costs for some classes of the map, each a number or "wall". The characters of a
+    text map are its classes.
+wrap: Join the map's opposite edges: the first and last "cols", the first and last "rows", or
+    "both".
 cell_size: A cell's side, or its height and width, after its depth on a stack. It scales every
     length, and replaces the map's own.
 elevation: Each cell's height in metres.
@@ -39,7 +46,7 @@ Bad values raise ValueError, wrong types TypeError, and a refused allocation Mem
 
 from gridwave._arrival import Arrival, arrival_from
 from gridwave._egress import Bottleneck, Exit, ExitUse, Loss, Person, Room
-from gridwave._links import Link, Stair
+from gridwave._links import Fence, Link, Stair
 from gridwave._native import (
     UNREACHED,
     Egress,
@@ -48,6 +55,7 @@ from gridwave._native import (
     Field,
     Grid,
     Route,
+    Schedule,
     corridor,
     distance,
     egress,
@@ -73,6 +81,7 @@ __all__ = [
     "Evacuation",
     "Exit",
     "ExitUse",
+    "Fence",
     "Field",
     "Grid",
     "Link",
@@ -80,6 +89,7 @@ __all__ = [
     "Person",
     "Room",
     "Route",
+    "Schedule",
     "Stair",
     "arrival_from",
     "corridor",

@@ -89,6 +89,24 @@ def places(value: object, name: str, layout: Layout = NOWHERE, ndim: int = 2) ->
     return cells.astype(np.int64)
 
 
+def spots(value: object) -> list[object]:
+    """Places for a schedule, which knows no map: texts, lists of cells, or a mask's indices."""
+    if isinstance(value, Iterator | AbstractSet):
+        value = list(value)
+    parts = value if isinstance(value, list | tuple) and value else [value]
+    if all(isinstance(part, str) for part in parts):
+        return list(parts)
+    if hasattr(value, "__geo_interface__") or hasattr(value, "coords") or isinstance(value, dict):
+        raise _bad("place", "has coordinates, but a schedule knows no map: give cells or a plain mask")
+    width = 3 if _split(value, "place")[0].shape[-1:] == (3,) else 2
+    cells = places(value, "place", ndim=width)
+    if cells.dtype == bool and cells.ndim in (2, 3):
+        return [(np.flatnonzero(cells).tolist(), cells.shape)]
+    if cells.dtype == bool or cells.ndim > 2 or cells.shape[-1] != width:
+        raise _bad("place", f"has shape {cells.shape}: give cells, or a mask of the map's shape")
+    return [cells.reshape(-1, width).tolist()]
+
+
 def float_cells(name: str, given: str) -> TypeError:
     """The error for floats in a cell's place, which are most often map coordinates."""
     return TypeError(

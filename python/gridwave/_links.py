@@ -1,4 +1,4 @@
-"""`gridwave.Link` and `gridwave.Stair`."""
+"""`gridwave.Link`, `gridwave.Stair` and `gridwave.Fence`."""
 
 from typing import Any, NamedTuple
 
@@ -26,6 +26,19 @@ class Stair(NamedTuple):
     one_way: bool
     fire: bool
     width: float
+
+
+class Fence(NamedTuple):
+    """One of `Grid.fences`. Its fields are the arguments of `Grid.fence`."""
+
+    a: tuple[int, ...]
+    b: tuple[int, ...]
+    cost: float
+    one_way: bool
+
+
+def fences(listed: list[tuple[Any, ...]]) -> list[Fence]:
+    return [Fence(*arguments) for arguments in listed]
 
 
 def described(arguments: tuple[Any, ...]) -> Link | Stair:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from typing_extensions import Unpack
 
 from gridwave._egress import Bottleneck, Exit, ExitUse, Loss, Person, Room
-from gridwave._links import Link, Stair
+from gridwave._links import Fence, Link, Stair
 
 __all__ = [
     "UNREACHED",
@@ -18,6 +18,7 @@ __all__ = [
     "Field",
     "Grid",
     "Route",
+    "Schedule",
     "_Frame",
     "__version__",
     "corridor",
@@ -45,6 +46,8 @@ _CellSize: TypeAlias = float | tuple[float, float] | tuple[float, float, float]
 _Tuple: TypeAlias = tuple[Any, ...]
 _Path: TypeAlias = str | os.PathLike[str]
 _Typed: TypeAlias = str | _Cell | Iterable[str | _Cell]
+_Cells: TypeAlias = _Cell | Sequence[_Cell] | ArrayLike
+_Wrap: TypeAlias = Literal["cols", "rows", "both"]
 _Elevation: TypeAlias = ArrayLike | _Path
 
 class _GeoInterface(Protocol):
@@ -72,6 +75,10 @@ class _SearchOptions(_MoveOptions, total=False):
     threads: int | None
     walk: Literal["tobler", "r.walk"] | None
     max_slope: float | None
+    occupied: _Places | None
+    stop_at: _Places | None
+    cost_table: Mapping[Any, float | Literal["wall"]] | _Path | None
+    wrap: Literal["cols", "rows", "both"] | None
     cell_size: _CellSize | None
     elevation: _Elevation | None
     progress: Callable[[float], object] | None
@@ -81,7 +88,20 @@ class _MatrixOptions(_SearchOptions, total=False):
 
 class _ReachOptions(_SearchOptions, total=False):
     travel: Literal["to", "from"] | None
+    breaks: int | None
+    jumps: int | None
+    break_cost: float | None
+    turn_cost: float | None
+    heading: Sequence[int] | None
+    final_heading: Sequence[int] | None
+    footprint: ArrayLike | _GeoInterface | None
+    keys: Mapping[str, _Places] | None
+    doors: Mapping[str, _Places] | None
+    schedule: Schedule | None
+    delay: float | None
+    stay: bool | None
     start_values: ArrayLike | None
+    solid: _Places | None
 
 class _DistanceOptions(_ReachOptions, total=False):
     limit: float | None
@@ -90,9 +110,21 @@ class _DistanceOptions(_ReachOptions, total=False):
     out: NDArray[np.int32] | NDArray[np.float64] | None
 
 class _TradeoffOptions(_SearchOptions, total=False):
+    limit: float | None
     breaks: int | None
     jumps: int | None
     break_cost: float | None
+    turn_cost: float | None
+    heading: Sequence[int] | None
+    final_heading: Sequence[int] | None
+    footprint: ArrayLike | _GeoInterface | None
+    keys: Mapping[str, _Places] | None
+    doors: Mapping[str, _Places] | None
+    via: _Places | None
+    visit: _Places | None
+    schedule: Schedule | None
+    delay: float | None
+    stay: bool | None
     solid: _Places | None
 
 class _RouteOptions(_TradeoffOptions, total=False):
@@ -106,13 +138,15 @@ class _SlackOptions(_SearchOptions, total=False):
     hazard: str | None
     outside: Literal["edge", "none"] | None
     min_gap: float | None
+    keys: Mapping[str, _Places] | None
+    doors: Mapping[str, _Places] | None
+    schedule: Schedule | None
     min_wall: float | None
     solid: _Places | None
     fire_times: ArrayLike | None
     arrival: ArrayLike | None
 
 class _EvacuationOptions(_SlackOptions, total=False):
-    delay: float | None
     lose_each_exit: bool | None
     flow: float | None
     boundary: float | None
@@ -120,15 +154,15 @@ class _EvacuationOptions(_SlackOptions, total=False):
     seed: int | None
     runs: int | None
     queues: bool | None
+    delay: float | None
     people: ArrayLike | Iterable[Mapping[str, Any]] | None
 
 class _EscapeOptions(_SlackOptions, total=False):
-    delay: float | None
     safest: bool | None
+    delay: float | None
 
 class _EgressOptions(_SearchOptions, total=False):
     speed: float | None
-    delay: float | None
     max_travel: float | None
     sealed: Literal["fail", "ignore"] | None
     outside: Literal["edge", "none"] | None
@@ -140,6 +174,7 @@ class _EgressOptions(_SearchOptions, total=False):
     seed: int | None
     runs: int | None
     queues: bool | None
+    delay: float | None
     min_wall: float | None
     people: ArrayLike | Iterable[Mapping[str, Any]] | None
 
@@ -148,7 +183,7 @@ class _LoadOptions(TypedDict, total=False):
     solid: float | str | Iterable[float | str] | None
     costs: bool | None
     plain: bool | None
-    cost_table: _Path | None
+    wrap: Literal["cols", "rows", "both"] | None
     layers: int | None
     unknown: Literal["wall", "open"] | None
     threshold: float | None
@@ -159,6 +194,8 @@ class _LoadOptions(TypedDict, total=False):
     min_wall: float | None
     cell_size: _CellSize | None
     elevation: _Elevation | bool | None
+    cost_table: _Path | None
+    fences: _Path | None
     links: _Path | None
     open: _Typed | None
     block: _Typed | None
@@ -204,6 +241,7 @@ class Grid:
         transform: _Affine | Sequence[float] | None = None,
         crs: int | str | _Crs | Grid | None = None,
         elevation: _Elevation | None = None,
+        wrap: _Wrap | None = None,
     ) -> Grid: ...
     @staticmethod
     def from_costs(
@@ -215,6 +253,7 @@ class Grid:
         transform: _Affine | Sequence[float] | None = None,
         crs: int | str | _Crs | Grid | None = None,
         elevation: _Elevation | None = None,
+        wrap: _Wrap | None = None,
     ) -> Grid:
         """A map of costs, on which 0 is free unless `wall` names it."""
     @staticmethod
@@ -226,6 +265,7 @@ class Grid:
         transform: _Affine | Sequence[float] | None = None,
         crs: int | str | _Crs | Grid | None = None,
         elevation: _Elevation | None = None,
+        wrap: _Wrap | None = None,
     ) -> Grid:
         """A map of classes, each with the cost that the table gives it."""
     @staticmethod
@@ -253,9 +293,9 @@ class Grid:
     def links(self) -> list[Link | Stair]: ...
     def link(
         self,
-        a: _Cell,
-        b: _Cell,
-        cost: float,
+        a: _Cells,
+        b: _Cells,
+        cost: ArrayLike,
         one_way: bool = False,
         fire: bool = True,
         width: float | None = None,
@@ -263,6 +303,22 @@ class Grid:
         """Join two open cells by one more move."""
     def unlink(self, a: _Cell, b: _Cell) -> int:
         """Remove the links between two cells, and return how many there were."""
+    @property
+    def fences(self) -> list[Fence]: ...
+    def fence(
+        self, a: _Cells, b: _Cells, cost: ArrayLike | None = None, one_way: bool = False
+    ) -> None:
+        """Put a thin wall between two cells that share a side. Without a cost, it is shut."""
+    def unfence(self, a: _Cells, b: _Cells) -> int:
+        """Remove the fences between cells, and return how many there were."""
+    @property
+    def wrap(self) -> _Wrap | None: ...
+    @wrap.setter
+    def wrap(self, edges: _Wrap | None) -> None: ...
+    def visible(
+        self, cell: _Cell, radius: float | None = None, **options: Unpack[_MoveOptions]
+    ) -> NDArray[np.bool_]:
+        """The cells that can be seen from an open cell."""
     def xy(self, cell: _Cell) -> tuple[float, float]:
         """The (x, y) of a cell's centre."""
     def cell(self, xy: Sequence[float] | NDArray[Any]) -> _Tuple:
@@ -317,6 +373,10 @@ class Field:
     def sources(self) -> list[_Tuple]: ...
     def next_step(self, cell: _Cell) -> _Tuple | None:
         """The next cell on the way from a cell to its source, or None."""
+    def next_steps(self, cells: _Cells) -> NDArray[np.int64]:
+        """The next cell of each of many walkers. One with no move stays put."""
+    def steer(self, points: ArrayLike) -> NDArray[np.float64]:
+        """A unit vector down the field, for each (row, col) with fractions."""
     def route_from(self, cell: _Cell) -> Route | None:
         """The route from a cell down to its source, or None if it is unreached."""
     def flee(self, factor: float = 1.2) -> Field:
@@ -353,12 +413,34 @@ class Route:
     @property
     def links(self) -> list[int]: ...
     @property
+    def times(self) -> list[float] | None: ...
+    @property
+    def waits(self) -> list[float] | None: ...
+    @property
+    def headings(self) -> list[tuple[int, int]] | None: ...
+    @property
+    def keys(self) -> list[str]: ...
+    @property
     def xy(self) -> list[tuple[float, float]] | None: ...
     # End of the generated parts.
     def save(
         self, path: _Path, *, animate: bool = False, **style: Unpack[_StyleOptions]
     ) -> None: ...
     def _repr_png_(self) -> bytes: ...
+
+@final
+class Schedule:
+    """When cells are shut. It belongs to no map, and it pickles."""
+
+    def __new__(cls) -> Schedule: ...
+    def block(
+        self, place: _Places, start: float, end: float | None = None, every: float | None = None
+    ) -> None:
+        """Shut cells from `start` up to but not including `end`, and again `every` so often."""
+    def reserve(self, route: Route) -> None:
+        """Shut each cell of a route while its walker is there, and its last for ever."""
+    def copy(self) -> Schedule: ...
+    def __copy__(self) -> Schedule: ...
 
 @final
 class Escape:
@@ -498,7 +580,7 @@ def reach(
     """The cells within `limit` of the sources, in row order, and their values."""
 
 def route(
-    grid: ArrayLike, start: _Cell | _Geometry, goal: _Places, **options: Unpack[_RouteOptions]
+    grid: ArrayLike, start: _Cell | _Geometry, goal: _Places | None, **options: Unpack[_RouteOptions]
 ) -> Route | None:
     """The cheapest route from `start` to any goal, or None."""
 

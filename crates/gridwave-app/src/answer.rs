@@ -2,13 +2,14 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 
 use gridwave::{Moves, Route, Values};
 use gridwave_formats::{OutputFormat, Result, bail, write_atomically};
-use gridwave_picture::{Colour, Picture, check_levels};
+use gridwave_picture::{Colour, Picture, Rules, check_levels};
 
 use crate::results::Record;
-use crate::{Basemap, Progress, vectors};
+use crate::{Basemap, Options, Progress, vectors};
 
 /// What a picture is drawn as.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +38,37 @@ impl Style {
 }
 
 impl Medium {
+    /// Draws a picture with the query's own rules marked on it.
+    pub(crate) fn render_query(
+        self,
+        picture: Picture,
+        map: &Basemap,
+        options: &Options,
+        style: &Style,
+        progress: Progress,
+    ) -> Result<Vec<Vec<u8>>> {
+        fn listed<T>(items: &Option<Arc<Vec<T>>>) -> &[T] {
+            items.as_deref().map_or(&[], Vec::as_slice)
+        }
+        let schedule = options
+            .schedule
+            .as_ref()
+            .map(|all| all.on(&map.grid))
+            .transpose()?;
+        let mut picture = picture;
+        picture.rules = Rules {
+            occupied: listed(&options.occupied),
+            stop_at: listed(&options.stop_at),
+            via: listed(&options.via),
+            visit: listed(&options.visit),
+            keys: listed(&options.keys),
+            doors: listed(&options.doors),
+            footprint: listed(&options.footprint),
+            schedule: schedule.as_ref(),
+        };
+        self.render(picture, map, options.moves, style, progress)
+    }
+
     /// Draws a picture, with all that every picture of this map shows.
     pub(crate) fn render<'a>(
         self,

@@ -24,7 +24,7 @@ impl CorridorRequest {
         let query = feed(&self.starts, progress, |starts| {
             Corridor::new(&self.map.grid, starts, self.goals.iter().copied())
         })?;
-        Ok(query.with(&self.options, &self.map.grid, progress))
+        query.with(&self.options, &self.map.grid, progress)
     }
 
     /// The request for the route from the best of the starts. Their `corridor` spares a search.
@@ -34,6 +34,7 @@ impl CorridorRequest {
             options: self.options.clone(),
             start: self.best_start(corridor, progress)?,
             goals: memory::collect(self.goals.iter().copied())?,
+            ends_anywhere: self.goals.is_empty() && self.options.visit.is_some(),
         })
     }
 
@@ -57,7 +58,7 @@ impl CorridorRequest {
             return Ok(start);
         }
         let query = Distance::new(&self.map.grid).sources(self.goals.iter().copied());
-        let field = query.with(&self.options, &self.map.grid, progress).run()?;
+        let field = query.with(&self.options, &self.map.grid, progress)?.run()?;
         Ok(cheapest(&|cell| field.get(cell).unwrap_or(f64::INFINITY)))
     }
 }
@@ -88,14 +89,14 @@ impl Answer for CorridorAnswer<'_> {
                 rounded(least)
             ),
         };
-        let walkable = options.walkable(&map.grid)?;
+        let (priced, walkable) = (options.priced(&map.grid)?, options.walkable(&map.grid)?);
         let cells = self.route.map_or(&[][..], Route::cells);
         // A route marks its own two ends, so only the patches round them need a colour.
         let shown = [starts, goals]
             .into_iter()
             .filter(|end| end.len() > 1 || cells.is_empty());
         let ends = memory::collect(shown.flatten().copied())?;
-        let mut picture = Picture::new(&map.grid, Subject::Field(Values::Float(self.costs)));
+        let mut picture = Picture::new(&priced, Subject::Field(Values::Float(self.costs)));
         picture.set_route(self.route);
         picture.walkable = Some(&walkable);
         picture.sources = &ends;
@@ -103,7 +104,7 @@ impl Answer for CorridorAnswer<'_> {
         picture.quantity = "Cost of the best route through a cell";
         picture.unit = map.unit_of_costs(options).unwrap_or_default();
         picture.title = &title;
-        medium.render(picture, map, options.moves, style, progress)
+        medium.render_query(picture, map, options, style, progress)
     }
 
     fn save_data(&self, path: &Path, progress: Progress) -> Result<()> {

@@ -43,7 +43,7 @@ impl DistanceRequest {
             Sources::Listed(cells) => feed(cells, progress, |cells| {
                 Distance::new(&self.map.grid).sources_with_starts(cells)
             })?
-            .with(&self.options, &self.map.grid, progress),
+            .with(&self.options, &self.map.grid, progress)?,
             // The other field's query has the options already.
             Sources::Flee { from, factor } => from.field().flee_query(*factor)?.progress(progress),
         })
@@ -59,7 +59,7 @@ impl DistanceRequest {
         let query = Distance::new(&self.map.grid).sources_with_starts(starts);
         query
             .with(&self.options, &self.map.grid, UNWATCHED)
-            .gives_integers()
+            .is_ok_and(|query| query.gives_integers())
     }
 
     fn limit(&self) -> Option<f64> {
@@ -158,25 +158,35 @@ impl FieldAnswer<'_> {
 
     /// If a limit may have cut the field, one that reaches every cell which it would without.
     fn unlimited(&self, progress: Progress) -> Result<Option<Field<'static>>> {
-        let walkable = self.field.grid();
-        if self.request.limit().is_none() || self.field.reached() == walkable.open_count() {
+        let (walkable, asked) = (self.field.grid(), &self.request.options);
+        let is_whole = || self.field.reached() == walkable.open_count();
+        // A walker with a state may have no end of them without its limit.
+        if self.request.limit().is_none() || asked.has_state() || is_whole() {
             return Ok(None);
         }
-        let options = Options {
-            moves: Some(self.request.options.moves_on(walkable)?),
-            walk: None,
-            limit: None,
-            ..self.request.options.without_width()
-        };
-        // Costs and start values don't decide what is reached, and a plain map is far quicker.
-        let mut plain = Grid::from_mask(walkable.rows(), walkable.cols(), &walkable.to_mask()?)?;
+        let (map, plain) = (
+            &self.map().grid,
+            Grid::from_mask(walkable.rows(), walkable.cols(), &walkable.to_mask()?),
+        );
+        let (mut plain, mut options) = (plain?, asked.clone());
+        (options.moves, options.limit) = (Some(asked.moves_on(map)?), None);
         self.map().shape().cut(&mut plain)?;
-        plain.set_links(self.map().grid.links())?;
-        // But slopes do, and so does the seam of a map in degrees.
-        let needs_all = options.max_slope.is_some() || walkable.wraps();
-        let grid = if needs_all { walkable } else { &plain };
+        plain.set_links(map.links())?;
+        // Costs and start values don't decide what is reached, and a plain map is far quicker. But slopes,
+        // seams, fences and a table of costs do.
+        let has_more = walkable.wraps() || map.wrap().is_some() || map.has_fences();
+        let grid = match has_more || asked.max_slope.is_some() || asked.cost_table.is_some() {
+            true => map,
+            false => {
+                options = Options {
+                    walk: None,
+                    ..options.without_width()
+                };
+                &plain
+            }
+        };
         let query = Distance::new(grid).sources(self.request.source_cells()?);
-        Ok(Some(query.with(&options, grid, progress).run()?))
+        Ok(Some(query.with(&options, grid, progress)?.run()?))
     }
 }
 
@@ -207,14 +217,15 @@ impl Answer for FieldAnswer<'_> {
         let unlimited = self.unlimited(progress)?;
         let title = self.summary_with(unlimited.as_ref());
         let DistanceRequest { map, options, .. } = self.request;
-        let mut picture = Picture::new(&map.grid, Subject::Field(self.field.values()));
+        let priced = options.priced(&map.grid)?;
+        let mut picture = Picture::new(&priced, Subject::Field(self.field.values()));
         picture.walkable = Some(self.field.grid());
         picture.reachable = unlimited.as_ref();
         picture.sources = &sources;
         picture.animated = self.animates;
         picture.unit = unit.unwrap_or_default();
         picture.title = &title;
-        medium.render(picture, map, options.moves, style, progress)
+        medium.render_query(picture, map, options, style, progress)
     }
 
     fn report(&self) -> Result<Record<'_>> {

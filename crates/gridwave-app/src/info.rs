@@ -63,6 +63,7 @@ impl MapReport {
         let moves = locator.options.moves_on(grid).ok();
         let regions = moves.map(|moves| grid.regions(moves)).transpose()?;
         let links = Some(map.grid().links().len()).filter(|&count| count > 0);
+        let fences = Some(map.grid().fences()?.len()).filter(|&count| count > 0);
         let facts = &mut report.facts;
         facts.extend(grid.latitudes().map(|_| {
             (
@@ -82,6 +83,7 @@ impl MapReport {
             ("walls", Node::count(walls)),
             ("regions", regions.map_or(Node::Null, Node::count)),
             ("links", links.map_or(Node::Absent, Node::count)),
+            ("fences", fences.map_or(Node::Absent, Node::count)),
             (
                 "floors",
                 if floors.is_empty() {
@@ -101,6 +103,7 @@ impl MapReport {
         facts.push(("open", open.to_string()));
         facts.push(("walls", walls.to_string()));
         facts.extend(links.map(|count| ("links", count.to_string())));
+        facts.extend(fences.map(|count| ("fences", count.to_string())));
         let regions =
             regions.map(|count| format!("{count}, {}", locator.options.describe_moves(grid)));
         let regions = regions.unwrap_or("not counted, since no moves are given".into());

@@ -7,7 +7,7 @@ use gridwave_formats::Shape;
 use serde::{Serialize, Serializer};
 
 use crate::Basemap;
-use crate::results::{Node, Record};
+use crate::results::{Node, Record, extras};
 
 /// Writes one object on one line, with the version of its keys first. Its cells are those of a map of this shape.
 pub fn write(out: &mut dyn Write, shape: Shape, mut record: Record) -> io::Result<()> {
@@ -17,9 +17,12 @@ pub fn write(out: &mut dyn Write, shape: Shape, mut record: Record) -> io::Resul
 }
 
 /// JSON has no object for a route. The key `route` holds its cells, and its other lists stand beside that.
-pub(crate) fn with_flat_route<'a>(mut record: Record<'a>, map: &'a Basemap) -> Record<'a> {
+pub(crate) fn with_flat_route<'a>(
+    mut record: Record<'a>,
+    map: &'a Basemap,
+) -> gridwave_formats::Result<Record<'a>> {
     let Some(at) = record.iter().position(|part| part.0 == "route") else {
-        return record;
+        return Ok(record);
     };
     let route = match record[at].1 {
         Node::Route(route) => Some(route),
@@ -37,7 +40,8 @@ pub(crate) fn with_flat_route<'a>(mut record: Record<'a>, map: &'a Basemap) -> R
         map.georef()
             .map(|georef| ("route_xy", Node::Points((georef, cells)))),
     );
-    record
+    record.extend(route.map(extras).transpose()?.into_iter().flatten());
+    Ok(record)
 }
 
 /// The keys that give a map's size.
@@ -70,6 +74,8 @@ impl Serialize for Json<'_> {
             Node::Numbers(numbers) | Node::Array(numbers) => {
                 out.collect_seq(numbers.iter().copied().map(Number))
             }
+            Node::Sequence(numbers) => out.collect_seq(numbers.iter().copied().map(Number)),
+            Node::Offsets(offsets) => offsets.serialize(out),
             Node::List(items) => out.collect_seq(items.iter().map(|item| Json(shape, item))),
             Node::Record(parts) => {
                 let present = parts.iter().filter(|part| !matches!(part.1, Node::Absent));

@@ -26,7 +26,9 @@ mod polled;
 mod rasters;
 pub mod results;
 mod route;
+mod steering;
 pub mod text;
+mod timetable;
 #[cfg_attr(not(feature = "vectors"), path = "no_vectors.rs")]
 mod vectors;
 mod wave;
@@ -50,3 +52,5 @@ pub use people::Population;
 pub use places::{Locator, Places, Role, Warn};
 pub use rasters::{RegionsAnswer, WallDistanceAnswer};
 pub use route::{RouteAnswer, RouteRequest, RoutesRequest};
+pub use steering::steer;
+pub use timetable::{Entry, Spots, Timetable};

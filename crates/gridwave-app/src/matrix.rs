@@ -21,7 +21,7 @@ pub struct MatrixRequest {
 
 impl MatrixRequest {
     pub fn query<'a>(&'a self, progress: Progress<'a>) -> Result<Matrix<'a>> {
-        let query = Matrix::new(&self.map.grid).with(&self.options, &self.map.grid, progress);
+        let query = Matrix::new(&self.map.grid).with(&self.options, &self.map.grid, progress)?;
         let query = self
             .origins
             .groups()?

@@ -6,10 +6,12 @@ use std::rc::Rc;
 
 use gridwave::{Cell, Grid, Hex, Moves};
 use gridwave_formats::{
-    Error, ErrorKind, Format, Group, Map, Marker, Message, Place, Result, bail, error, message,
+    Error, ErrorKind, Format, Group, Map, Marker, Message, Place, Result, bail, class_of_letter,
+    error, memory, message,
 };
 
 use crate::found::{Entry, Found, Grouping};
+use crate::options::{Form, Row};
 use crate::text::rounded;
 use crate::{Basemap, MapFile, Options, Patches};
 
@@ -28,6 +30,26 @@ impl Places {
     pub fn doors(cells: Vec<Cell>) -> Self {
         let is_mask = true;
         Places { cells, is_mask }
+    }
+
+    /// The cells of the class that a character names, if the text is one. As in a mask, walls are left out later.
+    pub fn holding(text: &str, grid: &Grid) -> Result<Option<Self>> {
+        let Ok(letter) = text.parse() else {
+            return Ok(None);
+        };
+        let (class, classes) = (class_of_letter(letter), grid.classes()?.unwrap_or_default());
+        let found = (0..classes.len()).filter(|&at| classes[at] == class);
+        let cells = memory::collect(found.map(|at| (at / grid.cols(), at % grid.cols())))?;
+        if cells.is_empty() {
+            bail!(
+                Place,
+                "no cell of the map was drawn as {text:?}; name a character that it has, or give cells"
+            );
+        }
+        Ok(Some(Places {
+            cells,
+            is_mask: true,
+        }))
     }
 
     /// The cells to search with, for a walker with these options.
@@ -194,6 +216,25 @@ impl<'a> Locator<'a> {
             entries,
         });
         Ok(patches)
+    }
+
+    /// The cells of a place that an option of the table names.
+    pub fn for_option(&mut self, row: &Row, place: &Place) -> Result<Vec<Cell>> {
+        let role = Role::new(row.name, row.name, Marker::Start);
+        if matches!(row.form, Form::Places | Form::Stops) {
+            return Ok(self.locate(role, place)?.cells);
+        }
+        let found = self
+            .options
+            .priced(self.map.grid())
+            .and_then(|priced| Found::of(place, &self.map, &priced, &Grouping::default()));
+        let found = found.map_err(|error| role.blame(place, error))?;
+        self.file.inputs.extend(found.inputs);
+        found
+            .warnings
+            .into_iter()
+            .for_each(|warning| self.warn(warning));
+        Ok(found.patches.cells)
     }
 
     fn warn(&mut self, warning: Message) {

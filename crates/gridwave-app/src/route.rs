@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gridwave::{Cell, Moves, Route, RouteQuery, Routes};
-use gridwave_formats::{Result, save_route};
+use gridwave_formats::{Result, bail, save_route};
 use gridwave_picture::{Picture, Subject};
 
 use crate::answer::Features;
@@ -21,14 +21,17 @@ pub struct RouteRequest {
     pub start: Cell,
     /// The route ends at the cheapest of these.
     pub goals: Vec<Cell>,
+    /// Whether it has no goal, and ends at the last cell that it must visit.
+    pub ends_anywhere: bool,
 }
 
 impl RouteRequest {
     pub fn query<'a>(&'a self, progress: Progress<'a>) -> Result<RouteQuery<'a>> {
-        let query = feed(&self.goals, progress, |goals| {
-            RouteQuery::to_any(&self.map.grid, self.start, goals)
+        let query = feed(&self.goals, progress, |goals| match self.ends_anywhere {
+            true => RouteQuery::anywhere(&self.map.grid, self.start),
+            false => RouteQuery::to_any(&self.map.grid, self.start, goals),
         })?;
-        Ok(query.with(&self.options, &self.map.grid, progress))
+        query.with(&self.options, &self.map.grid, progress)
     }
 }
 
@@ -44,7 +47,7 @@ impl RoutesRequest {
         let query = feed(&self.pairs, progress, |pairs| {
             Routes::new(&self.map.grid, pairs)
         })?;
-        Ok(query.with(&self.options, &self.map.grid, progress))
+        query.with(&self.options, &self.map.grid, progress)
     }
 }
 
@@ -104,6 +107,11 @@ pub(crate) fn spending(route: &Route) -> String {
         (route.broken().len(), "broken wall"),
         (route.jumps(), "jump"),
         (route.links().len(), "link"),
+        (route.keys().len(), "key"),
+        (
+            route.waits().iter().filter(|&&wait| wait > 0.0).count(),
+            "wait",
+        ),
     ];
     let some = spent.into_iter().filter(|&(count, _)| count > 0);
     some.map(|(count, noun)| format!(", {}", counted(count, noun)))
@@ -117,27 +125,42 @@ impl Answer for RouteAnswer<'_> {
 
     fn pictures(&self, medium: Medium, style: &Style, progress: Progress) -> Result<Vec<Vec<u8>>> {
         let RouteRequest { map, options, .. } = self.request;
-        let walkable = options.walkable(&map.grid)?;
-        let wave = (self.animates && medium == Medium::Gif)
+        let (priced, walkable) = (options.priced(&map.grid)?, options.walkable(&map.grid)?);
+        let wave = (self.animates && medium == Medium::Gif && options.schedule.is_none())
             .then(|| wave::of_route(self.request, self.route, progress))
             .transpose()?;
-        let title = self.summary();
+        let (title, times) = (self.summary(), self.route.and_then(Route::times));
         let subject = wave.as_ref().map_or(Subject::Map, Subject::Wave);
-        let mut picture = Picture::new(&map.grid, subject);
+        let mut picture = Picture::new(&priced, subject);
         picture.set_route(self.route);
+        picture.times = times.as_deref().unwrap_or_default();
         picture.walkable = Some(&walkable);
         picture.start = Some(self.request.start);
         picture.goals = &self.request.goals;
         picture.unit = map.unit_of_costs(options).unwrap_or_default();
         picture.title = &title;
-        medium.render(picture, map, options.moves, style, progress)
+        medium.render_query(picture, map, options, style, progress)
     }
 
     fn report(&self) -> Result<Record<'_>> {
-        Ok(with_flat_route(self.record(CLI)?, self.map()))
+        with_flat_route(self.record(CLI)?, self.map())
     }
 
     fn features<'a>(&'a self, _style: &'a Style) -> Result<Features<'a>> {
+        let grid = &self.map().grid;
+        let is_long =
+            |leg: &[Cell]| leg[0].0.abs_diff(leg[1].0).max(leg[0].1.abs_diff(leg[1].1)) > 2;
+        let is_link = |at| self.route.is_some_and(|route| route.links().contains(&at));
+        let mut legs = self.cells().windows(2).enumerate();
+        if grid.wrap().is_some()
+            && !grid.wraps()
+            && legs.any(|(at, leg)| is_long(leg) && !is_link(at))
+        {
+            bail!(
+                Option,
+                "the route crosses an edge that `wrap` joins, which a line can't; save its cells as .csv"
+            );
+        }
         Ok(Features::Route(self.route, self.names))
     }
 

@@ -105,6 +105,7 @@ mod tests {
                 options,
                 start: (0, 0),
                 goals: vec![goal],
+                ends_anywhere: false,
             };
             let route = request.query(UNWATCHED).unwrap().run().unwrap();
             let wave = of_route(&request, route.as_ref(), UNWATCHED).unwrap();

@@ -15,7 +15,7 @@ use crate::{terminal, values};
 const OUTPUT: &str = "Output";
 const READING: &str = "Reading the map";
 const SLOPES: &str = "Slopes";
-const LINKING: &str = "Links";
+const LINKING: &str = "Links and fences";
 
 #[derive(Args)]
 pub struct Files {
@@ -54,6 +54,18 @@ pub struct Files {
     /// A CSV file of from_row,from_col,to_row,to_col,cost, and maybe from_layer,to_layer,one_way,fire,width (repeatable)
     #[arg(long = "links", value_name = "FILE", help_heading = LINKING)]
     link_tables: Vec<PathBuf>,
+
+    /// A thin wall between cells that share a side, paired in order. Crossing adds COST, which may be the word wall (repeatable)
+    #[arg(long = "fence", num_args = 3, value_names = ["A", "B", "COST"], allow_negative_numbers = true, help_heading = LINKING)]
+    fences: Vec<String>,
+
+    /// The same, but only from A to B (repeatable)
+    #[arg(long = "one-way-fence", num_args = 3, value_names = ["A", "B", "COST"], allow_negative_numbers = true, help_heading = LINKING)]
+    one_way_fences: Vec<String>,
+
+    /// A CSV file of fences, with the columns of --links. A cost of inf can't be crossed (repeatable)
+    #[arg(long = "fences", value_name = "FILE", help_heading = LINKING)]
+    fence_tables: Vec<PathBuf>,
 }
 
 impl Files {
@@ -72,8 +84,20 @@ impl Files {
             ),
             _ => {}
         }
-        let links = self.link_sources()?;
-        let ends = links.iter().flat_map(|source| match source {
+        let links = sources(
+            [("--link", &self.links), ("--one-way", &self.one_ways)],
+            &self.link_tables,
+            |cost| values::within(Range::NonNegative, cost),
+        )?;
+        let fences = sources(
+            [
+                ("--fence", &self.fences),
+                ("--one-way-fence", &self.one_way_fences),
+            ],
+            &self.fence_tables,
+            values::cost,
+        )?;
+        let ends = links.iter().chain(&fences).flat_map(|source| match source {
             LinkSource::Between { ends, .. } => &ends[..],
             LinkSource::Table(_) => &[],
         });
@@ -83,13 +107,20 @@ impl Files {
             .map(|opening| &opening.place)
             .chain(&self.blocked);
         let value = |place: &Place| place.value().map(String::from);
+        let priced = options.cost_table.iter().flat_map(|table| &table.costs);
+        let letter = |&(class, _): &(i64, f64)| {
+            let letter = char::from_u32(class.try_into().ok()?).filter(|c| !c.is_control());
+            letter.map(String::from)
+        };
         let markers = (places.into_iter().filter_map(value))
             .chain(ends.chain(edited).filter_map(value))
+            .chain(priced.filter_map(letter))
             .collect();
         Ok(ReadOptions {
             cell_size: self.cell_size,
             markers,
             links,
+            fences,
             elevation: self.elevation.clone(),
             opened: self.opened.clone(),
             blocked: self.blocked.clone(),
@@ -101,29 +132,31 @@ impl Files {
     pub fn writes(&self, format: OutputFormat) -> bool {
         (self.outputs.iter()).any(|path| OutputFormat::of(path).is_ok_and(|own| own == format))
     }
-
-    fn link_sources(&self) -> Result<Vec<LinkSource>> {
-        let both_ways = self.links.as_chunks().0.iter();
-        let one_way = self.one_ways.as_chunks().0.iter();
-        let tables = self.link_tables.iter().cloned().map(LinkSource::Table);
-        (both_ways.map(|words| typed_link(words, false)))
-            .chain(one_way.map(|words| typed_link(words, true)))
-            .chain(tables.map(Ok))
-            .collect()
-    }
 }
 
-fn typed_link([from, to, cost]: &[String; 3], one_way: bool) -> Result<LinkSource> {
-    let flag = if one_way { "--one-way" } else { "--link" };
-    let end = |text| values::parsed(text).map_err(|error| error.within(flag));
-    let ends = [end(from)?, end(to)?];
-    let cost = values::within(Range::NonNegative, cost)
-        .map_err(|error| error.within(format_args!("{flag} {} {}: the cost", ends[0], ends[1])))?;
-    Ok(LinkSource::Between {
-        ends,
-        cost,
-        one_way,
-    })
+/// The links or the fences of some flags: the one for both ways, the one for one way, and the tables.
+fn sources(
+    flags: [(&str, &Vec<String>); 2],
+    tables: &[PathBuf],
+    price: fn(&str) -> Result<f64>,
+) -> Result<Vec<LinkSource>> {
+    let mut sources = Vec::new();
+    for ((flag, words), one_way) in flags.into_iter().zip([false, true]) {
+        for [from, to, cost] in words.as_chunks().0 {
+            let end = |text| values::parsed::<Place>(text).map_err(|error| error.within(flag));
+            let ends = [end(from)?, end(to)?];
+            let cost = price(cost).map_err(|error| {
+                error.within(format_args!("{flag} {} {}: the cost", ends[0], ends[1]))
+            })?;
+            sources.push(LinkSource::Between {
+                ends,
+                cost,
+                one_way,
+            });
+        }
+    }
+    sources.extend(tables.iter().cloned().map(LinkSource::Table));
+    Ok(sources)
 }
 
 /// The flag of the commands that can show their wave.

@@ -1,20 +1,44 @@
 //! The flags that come from the table of options.
 
-use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use gridwave_app::Options;
+use clap::builder::{
+    BoolishValueParser, OsStringValueParser, PossibleValuesParser, TypedValueParser,
+};
+use clap::{Arg, ArgAction, ArgMatches, Command};
 use gridwave_app::options::scope::{CLI, LOAD, SAVE, Scope};
-use gridwave_app::options::{Form, HELP, Help, ROWS, Row, Value};
+use gridwave_app::options::{CostTable, Form, HELP, Help, ROWS, Row, Value};
+use gridwave_app::{Locator, Options};
+use gridwave_formats::Place;
 
 use crate::error::{Result, flag};
+use crate::rules::{self, Typed};
 use crate::values;
 
 /// The options of some queries, with those of reading a map and of saving.
-pub struct Flags<const QUERIES: Scope>(Vec<(&'static Row, Value)>);
+pub struct Flags<const QUERIES: Scope> {
+    given: Vec<(&'static Row, Value)>,
+    /// Those that name places.
+    typed: Vec<(&'static Row, Vec<Typed>)>,
+}
 
 impl<const QUERIES: Scope> Flags<QUERIES> {
+    /// All but those that [`Flags::locate`] adds.
     pub fn options(&self) -> Result<Options> {
-        options(&self.0, QUERIES)
+        options(&self.given, QUERIES)
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = &Place> {
+        self.typed
+            .iter()
+            .flat_map(|given| &given.1)
+            .flat_map(Typed::places)
+    }
+
+    /// Adds the options that name places, now that there is a map.
+    pub fn locate(&self, locator: &mut Locator, options: &mut Options) -> Result<()> {
+        for (row, uses) in &self.typed {
+            (row.set)(options, rules::locate(row, uses, locator)?)?;
+        }
+        Ok(())
     }
 }
 
@@ -39,7 +63,15 @@ fn with_flags(command: Command, queries: Scope) -> Command {
 
 fn argument(row: &'static Row, help: &Help, queries: Scope) -> Arg {
     let mut text = help.spelled(flag);
-    if row.form == Form::Texts {
+    text += match row.form {
+        Form::Costs => " A CSV file of class,cost reads the map's numbers as classes.",
+        Form::Outline => " LxW is a rectangle around its middle, as in 1.2x0.5.",
+        Form::Schedule => {
+            " END may be left out, and /PERIOD after it repeats the span. A FILE has one such text on each line, or is what route --json printed, and then keeps clear of that route."
+        }
+        _ => "",
+    };
+    if matches!(row.form, Form::Texts | Form::Costs) || row.form.needs_map() {
         text += " It can be repeated.";
     }
     text.extend(
@@ -74,7 +106,16 @@ fn argument(row: &'static Row, help: &Help, queries: Scope) -> Arg {
             .action(ArgAction::Append)
             .value_delimiter(',')
             .value_parser(values::number),
-        Form::Path => valued.value_parser(value_parser!(std::path::PathBuf)),
+        Form::Offset => signed.value_parser(|text: &str| values::numbers(text).map(Value::Numbers)),
+        Form::Outline => {
+            signed.value_parser(|text: &str| values::outline(text).map(Value::Numbers))
+        }
+        Form::Costs => signed
+            .action(ArgAction::Append)
+            .value_parser(OsStringValueParser::new().try_map(values::cost_table)),
+        Form::Zone | Form::Places | Form::Stops | Form::Named | Form::Schedule => signed
+            .action(ArgAction::Append)
+            .value_parser(|text: &str| Typed::parse(row.form, text)),
         Form::Text | Form::Data => valued,
     }
 }
@@ -86,7 +127,18 @@ fn given(matches: &ArgMatches, queries: Scope) -> Vec<(&'static Row, Value)> {
         }
         Form::Texts => Some(Value::Texts(matches.get_many(name)?.cloned().collect())),
         Form::Numbers => Some(Value::Numbers(matches.get_many(name)?.copied().collect())),
-        Form::Path => matches.get_one(name).cloned().map(Value::Path),
+        Form::Costs => {
+            let all = matches.get_many::<CostTable>(name)?;
+            let costs = all
+                .clone()
+                .flat_map(|table| table.costs.iter().copied())
+                .collect();
+            Some(Value::Costs(CostTable {
+                costs,
+                file: all.filter_map(|table| table.file.clone()).next_back(),
+            }))
+        }
+        _ if form.needs_map() => None,
         Form::Text => matches.get_one(name).cloned().map(Value::Text),
         _ => matches.get_one(name).cloned(),
     };
@@ -107,7 +159,27 @@ impl<const QUERIES: Scope> clap::Args for Flags<QUERIES> {
 
 impl<const QUERIES: Scope> clap::FromArgMatches for Flags<QUERIES> {
     fn from_arg_matches(matches: &ArgMatches) -> clap::error::Result<Self> {
-        Ok(Self(given(matches, QUERIES)))
+        let files = matches
+            .get_many::<CostTable>("cost_table")
+            .into_iter()
+            .flatten();
+        if files.filter(|table| table.file.is_some()).count() > 1 {
+            let message = "--cost-table takes one file; give other costs as CLASS=COST";
+            return Err(clap::Error::raw(
+                clap::error::ErrorKind::ArgumentConflict,
+                message,
+            ));
+        }
+        let uses = |(row, _): (&'static Row, _)| {
+            Some((row, matches.get_many(row.name)?.cloned().collect()))
+        };
+        Ok(Self {
+            given: given(matches, QUERIES),
+            typed: rows(QUERIES)
+                .filter(|(row, _)| row.form.needs_map())
+                .filter_map(uses)
+                .collect(),
+        })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> clap::error::Result<()> {

@@ -12,6 +12,8 @@ mod load;
 mod outputs;
 mod people;
 mod progress;
+mod rules;
+mod schedule;
 mod sketch;
 mod terminal;
 mod values;

@@ -19,6 +19,7 @@ pub enum Highlight {
     Route,
     Broken,
     Link,
+    Wait,
     Blocked,
     Safe,
     Trapped,
@@ -26,10 +27,10 @@ pub enum Highlight {
 }
 
 impl Highlight {
-    const ALL: [Highlight; 11] = {
+    const ALL: [Highlight; 12] = {
         use Highlight::*;
         [
-            Start, Goal, Exit, Fire, Route, Broken, Link, Blocked, Safe, Trapped, Sealed,
+            Start, Goal, Exit, Fire, Route, Broken, Link, Wait, Blocked, Safe, Trapped, Sealed,
         ]
     };
 
@@ -44,6 +45,7 @@ impl Highlight {
             Highlight::Route => ('*', "route", plain(Yellow).bold()),
             Highlight::Broken => ('X', "broken wall", plain(Magenta).bold().invert()),
             Highlight::Link => ('^', "link", plain(Blue).bold().invert()),
+            Highlight::Wait => ('%', "wait", plain(Yellow).bold().invert()),
             Highlight::Blocked => (':', "too close to a wall", plain(BrightBlack)),
             Highlight::Safe => ('.', "safe", plain(Cyan)),
             Highlight::Trapped => ('!', "trapped", plain(Red)),
@@ -109,6 +111,10 @@ impl<'a> Sketch<'a> {
         }
         for &step in route.links() {
             self.mark(Highlight::Link, &route.cells()[step..=step + 1]);
+        }
+        for (&cell, _) in (route.cells().iter().zip(route.waits())).filter(|(_, wait)| **wait > 0.0)
+        {
+            self.mark(Highlight::Wait, &[cell]);
         }
         self.mark(Highlight::Broken, route.broken())
     }

@@ -89,6 +89,17 @@ impl Characters {
         }
     }
 
+    /// The class of each cell.
+    pub fn classes(&self) -> impl ExactSizeIterator<Item = i64> {
+        let mut of_codes = [0; 256];
+        for (code, class) in (0..=u8::MAX).zip(&mut of_codes[..128 + self.beyond_ascii.len()]) {
+            *class = crate::class_of_letter(self.character(code));
+        }
+        self.codes
+            .iter()
+            .map(move |&code| of_codes[usize::from(code)])
+    }
+
     /// The indices of the cells that hold this character, in order.
     pub fn positions(&self, c: char) -> impl Iterator<Item = usize> {
         self.code(c)

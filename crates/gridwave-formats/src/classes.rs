@@ -2,8 +2,9 @@
 
 use gridwave::Grid;
 
-use crate::error::{bail, error};
-use crate::text::{Row, Table};
+use crate::characters::single;
+use crate::error::{bail, error, quoted};
+use crate::text::{Row, Table, parse_number};
 use crate::{Encoding, Input, Result, memory};
 
 const CLASS: &[&str] = &["class"];
@@ -11,6 +12,38 @@ const COST: &[&str] = &["cost"];
 
 /// How many missing classes an error lists.
 const SHOWN: usize = 20;
+const MOST_KEPT: usize = 65_000;
+
+/// The number by which the library knows a class. A whole one stands for itself.
+pub fn class_of(value: f64) -> i64 {
+    match value {
+        _ if !value.is_finite() => Grid::NO_CLASS,
+        _ if value.fract() == 0.0 && value.abs() < 2e18 => value as i64,
+        // A raster of f32 and a table of f64 must agree on 0.1.
+        _ => f64::from(value as f32).to_bits() as i64,
+    }
+}
+
+/// A digit is its number, and any other character its code point.
+pub fn class_of_letter(letter: char) -> i64 {
+    letter.to_digit(10).unwrap_or(letter.into()).into()
+}
+
+/// The class that a number or a character names.
+pub fn class_named(name: &str) -> Result<i64> {
+    match (
+        parse_number(name).filter(|number| number.is_finite()),
+        single(name),
+    ) {
+        (Some(number), _) => Ok(class_of(number)),
+        (_, Some(letter)) => Ok(class_of_letter(letter)),
+        _ => bail!(
+            Option,
+            "a class is a number or one character, not {}",
+            quoted(name)
+        ),
+    }
+}
 
 /// The cost of each class, with +∞ for a wall.
 #[derive(Debug, Default)]
@@ -76,6 +109,15 @@ impl Classes {
         Ok(())
     }
 
+    /// Each class with its cost, as a query takes them.
+    pub fn pairs(&self) -> Result<Vec<(i64, f64)>> {
+        memory::collect(
+            self.costs
+                .iter()
+                .map(|&(class, cost)| (class_of(class), cost)),
+        )
+    }
+
     fn position(&self, class: f64) -> std::result::Result<usize, usize> {
         (self.costs).binary_search_by(|entry| entry.0.total_cmp(&(class + 0.0)))
     }
@@ -93,19 +135,24 @@ impl Classes {
             .map(|entry| entry.1)
     }
 
-    /// Builds a cost grid from the classes that `fill` writes, a row at a time. NaN and +∞ stay walls.
+    /// Builds a cost grid from the classes that `fill` writes, a row at a time, and gives it those classes.
+    /// `wall` turns the ones that are walls anyway into NaN or +∞.
     pub fn grid(
         &self,
         rows: usize,
         cols: usize,
         mut fill: impl FnMut(usize, &mut [f64]),
+        wall: impl Fn(f64) -> f64,
     ) -> Result<Grid> {
         // Most classes are bytes, and a look-up is quicker than a search.
         let of_bytes: [_; 256] = std::array::from_fn(|byte| self.cost(byte as f64));
         let (mut missing, mut first) = (Vec::new(), None);
+        let mut classes = memory::with_capacity(rows.saturating_mul(cols))?;
         let grid = Grid::from_cost_rows(rows, cols, |row, cells| {
             fill(row, cells);
+            classes.extend(cells.iter().map(|&value| class_of(value)));
             for (col, cell) in cells.iter_mut().enumerate() {
+                *cell = wall(*cell);
                 let cost = match *cell {
                     class if f64::from(class as u8) == class => of_bytes[class as usize],
                     class if class.is_nan() || class == f64::INFINITY => Some(class),
@@ -119,7 +166,12 @@ impl Classes {
             }
         });
         let Some((row, col, class)) = first else {
-            return Ok(grid?);
+            let mut grid = grid?;
+            // So long a table is a curve of costs, and has more classes than a map can keep.
+            if self.costs.len() <= MOST_KEPT {
+                grid.set_classes(classes)?;
+            }
+            return Ok(grid);
         };
         Err(error!(
             Format,

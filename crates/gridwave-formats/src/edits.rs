@@ -59,7 +59,11 @@ impl Map {
         Ok(self.grid.edit(cells.into_iter().map(|cell| (cell, edit)))?)
     }
 
-    fn pick_with_walls(&mut self, place: &Place, options: &ReadOptions) -> Result<Vec<Cell>> {
+    pub(crate) fn pick_with_walls(
+        &mut self,
+        place: &Place,
+        options: &ReadOptions,
+    ) -> Result<Vec<Cell>> {
         // A mask picks only open cells. To get its walls too, pick on a map that has none.
         let mut bare = Grid::open(self.grid.rows(), self.grid.cols())?;
         self.shape().cut(&mut bare)?;

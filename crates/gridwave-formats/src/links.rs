@@ -9,12 +9,12 @@ use crate::read::link_table;
 use crate::text::Lines;
 use crate::{Input, Map, Place, ReadOptions, Result};
 
-/// Where a map gets links from.
+/// Where a map gets links, or fences, from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum LinkSource {
     /// A CSV file.
     Table(PathBuf),
-    /// One link between two places, each of which is one cell.
+    /// Two places. For a link each is one cell, and for fences their cells are paired in order.
     Between {
         /// Its start and its end.
         ends: [Place; 2],

@@ -146,6 +146,9 @@ impl Map {
     /// Applies the edits, stairs, exits and links from the options and the building file.
     /// Blocking comes last, so that it can shut a stair or an exit.
     fn finish(&mut self, input: Input, options: &ReadOptions) -> Result<()> {
+        if options.wrap.is_some() {
+            self.grid.set_wrap(options.wrap)?;
+        }
         let none = Building::default();
         let building = self.content.building().unwrap_or(&none);
         let stairs = building.stairs.clone();
@@ -186,6 +189,9 @@ impl Map {
         }
         for source in &options.links {
             self.add_links(source, options)?;
+        }
+        for source in &options.fences {
+            self.add_fences(source, options)?;
         }
         let groups = self.place_groups(&people, options);
         self.plan.people = groups.map_err(|error| error.in_file(input))?;

@@ -143,6 +143,8 @@ pub struct ReadOptions {
     pub band: Option<usize>,
     pub layers: Option<usize>,
     pub links: Vec<LinkSource>,
+    pub fences: Vec<LinkSource>,
+    pub wrap: Option<gridwave::Wrap>,
     pub cost_table: Option<PathBuf>,
     pub elevation: Option<PathBuf>,
     pub heights: bool,

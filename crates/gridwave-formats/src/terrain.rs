@@ -75,12 +75,8 @@ fn class_grid(content: &mut Content, options: &ReadOptions, table: Input) -> Res
     let (samples, cols) = (plain_numbers(content, "cost_table")?, content.cols);
     let classes = Classes::read(table, options.encoding)?;
     let walls = Walls::new(samples, options)?;
-    let grid = classes.grid(content.rows, cols, |row, values| {
-        samples.copy_to(row * cols, values);
-        values
-            .iter_mut()
-            .for_each(|value| *value = walls.cost(*value));
-    });
+    let fill = |row, values: &mut [f64]| samples.copy_to(row * cols, values);
+    let grid = classes.grid(content.rows, cols, fill, |value| walls.cost(value));
     content.inputs.extend(table.paths());
     grid.map_err(|error| error.in_file(table))
 }
@@ -106,7 +102,10 @@ fn flat_grid(content: &mut Content, options: &ReadOptions) -> Result<Grid> {
             terrain
         }
         (Values::Characters(characters), _) => {
-            character_terrain(characters, content.format, shape, options)?
+            let terrain = character_terrain(characters, content.format, shape, options)?;
+            let mut grid = plain_grid(rows, cols, &terrain)?;
+            grid.set_classes(characters.classes())?;
+            return Ok(grid);
         }
         (Values::Building(_), _) => unreachable!("a building's grid is stacked from its floors'"),
     };

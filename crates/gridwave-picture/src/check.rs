@@ -50,6 +50,8 @@ impl Picture<'_> {
             self.goals,
             self.exits,
             self.fires,
+            self.rules.occupied,
+            self.rules.stop_at,
         ];
         let is_off = |cell: &&Cell| cell.0 >= rows || cell.1 >= cols;
         if let Some((row, col)) = places.into_iter().flatten().find(is_off) {

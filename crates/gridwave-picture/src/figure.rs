@@ -135,6 +135,7 @@ impl<'a> Figure<'a> {
         };
         let text = match self.scene.picture.subject {
             Subject::Escape(_) => format!("{state}time {}", snapshot.clock),
+            Subject::Map => format!("time {}", snapshot.clock),
             _ => format!("wave at {}", snapshot.clock),
         };
         let (left, top) = self.legend.corner;
@@ -142,6 +143,7 @@ impl<'a> Figure<'a> {
         canvas.text(&text, corner, Pen::ink(legend::TEXT, Align::Right));
         if let Some(scale) = &self.scene.scale
             && snapshot.time.is_finite()
+            && !matches!(self.scene.picture.subject, Subject::Map)
         {
             self.legend.draw_pointer(canvas, scale, snapshot.time);
         }

@@ -1,6 +1,6 @@
 //! The words of a legend: the symbols that a picture uses, their meanings, and the scale's caption.
 
-use gridwave::State;
+use gridwave::{Booking, State};
 
 use super::block::Cover;
 use super::canvas::one_line;
@@ -22,6 +22,11 @@ pub enum Symbol {
     Badge {
         dead_end: bool,
     },
+    Fence {
+        is_shut: bool,
+    },
+    Heading,
+    Outline,
     Person(State),
     NoGain,
     EnteredWall,
@@ -40,6 +45,10 @@ impl Symbol {
             Self::Route(_) => palette::ROUTE,
             Self::Shadow => palette::SHADOW,
             Self::Badge { .. } => palette::LINK,
+            Self::Fence { is_shut: true } => palette::FENCE,
+            Self::Fence { is_shut: false } => palette::TOLL,
+            Self::Heading => palette::INK,
+            Self::Outline => palette::OUTLINE,
             Self::Person(state) => people::colour(state),
             Self::NoGain => palette::NO_GAIN,
             Self::EnteredWall => palette::WALL,
@@ -152,7 +161,21 @@ fn marks(scene: &Scene, places: &Places) -> Vec<Entry> {
             Mark::Start if scene.picture.is_egress => "farthest point",
             mark => mark.style().0,
         };
-        (Symbol::Mark(mark), places.spots(mark).take(1).count(), name)
+        // The key serves every frame, and the last may have nothing shut.
+        let is_block =
+            |booking: &&Booking| mark == Mark::Shut && matches!(booking, Booking::Block { .. });
+        let blocks = scene
+            .picture
+            .rules
+            .bookings()
+            .iter()
+            .filter(is_block)
+            .count();
+        (
+            Symbol::Mark(mark),
+            places.spots(mark).take(1).count() + blocks,
+            name,
+        )
     };
     let mut entries: Vec<_> = places.marks.iter().rev().map(entry).collect();
     let is_shown = |step: &Step| {
@@ -166,6 +189,20 @@ fn marks(scene: &Scene, places: &Places) -> Vec<Entry> {
     ] {
         let steps = places.steps().filter(|step| step.kind == kind);
         entries.push((Symbol::Route(kind), steps.filter(is_shown).count(), label));
+    }
+    let poses = scene.picture.headings.len();
+    entries.push((Symbol::Heading, poses, "heading"));
+    entries.push((
+        Symbol::Outline,
+        poses.min(scene.picture.rules.footprint.len()),
+        "footprint",
+    ));
+    for (is_shut, label) in [(true, "fence"), (false, "fence with a cost")] {
+        let fences = scene
+            .fences
+            .iter()
+            .filter(|fence| fence.price().is_infinite() == is_shut);
+        entries.push((Symbol::Fence { is_shut }, fences.count(), label));
     }
     let shadow = usize::from(has_shadow(places));
     entries.push((Symbol::Shadow, shadow, "route in other panels"));

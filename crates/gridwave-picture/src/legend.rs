@@ -9,6 +9,7 @@ use super::line::Line;
 use super::links::draw_badge;
 use super::marks::polygon;
 use super::numbers::grouped;
+use super::overlay::rules::{draw_arrow, draw_fence, draw_outline};
 use super::palette::{self, Rgb};
 use super::places::Places;
 use super::scale::Scale;
@@ -178,6 +179,14 @@ fn draw_symbol(canvas: &mut Canvas, symbol: Symbol, (x, y): Point, line_colours:
         Symbol::Person(_) => canvas.dot((x, y), 6.0, symbol.colour()),
         Symbol::Badge { dead_end } => draw_badge(canvas, 'a', dead_end, (x, y), 9.0),
         Symbol::Route(kind) => sample(kind).draw(canvas, 3.5, line_colours),
+        Symbol::Fence { is_shut } => {
+            draw_fence(canvas, [(x - 9.0, y), (x + 10.0, y)], is_shut, 4.0)
+        }
+        Symbol::Heading => draw_arrow(canvas, (x, y), (1.0, 0.0), 8.0, symbol.colour()),
+        Symbol::Outline => draw_outline(
+            canvas,
+            [(-9.0, -5.0), (9.0, -5.0), (9.0, 5.0), (-9.0, 5.0)].map(|(dx, dy)| (x + dx, y + dy)),
+        ),
         Symbol::Shadow => sample(StepKind::Walk).draw_faintly(canvas, symbol.colour()),
         _ => {
             let xs = x as usize - 10..x as usize + 10;

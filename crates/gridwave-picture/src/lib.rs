@@ -45,7 +45,7 @@ mod tints;
 mod view;
 mod world;
 
-use gridwave::{Cell, Crowd, Field, Grid, Hex, Route, Slack, Values};
+use gridwave::{Booking, Cell, Crowd, Field, Grid, Hex, Route, Schedule, Slack, Values};
 use gridwave_formats::progress::{Progress, UNWATCHED};
 use gridwave_formats::{Floor, Georef};
 
@@ -90,7 +90,7 @@ pub struct Picture<'a> {
     /// The field without its limit, to tell cells past the limit from those that are sealed off.
     pub reachable: Option<&'a Field<'a>>,
     pub progress: Progress<'a>,
-    /// The time at each cell of the route. Only an escape needs it.
+    /// The time at each cell of the route. Only an escape and a schedule need it.
     pub times: &'a [f64],
     /// By default the start is the route's first cell, and the goal or the exit is its last.
     pub start: Option<Cell>,
@@ -106,12 +106,36 @@ pub struct Picture<'a> {
     /// The unit of the coordinates and the cell size. It adds a scale bar.
     pub length_unit: &'a str,
     pub title: &'a str,
+    pub rules: Rules<'a>,
     route: &'a [Cell],
+    headings: &'a [[i8; 2]],
+    waits: &'a [f64],
     links_taken: &'a [usize],
     jumps_taken: &'a [usize],
     only_layer: Option<usize>,
     /// The least and greatest value of the other layers, whose figures share the scale.
     shared_range: Option<(f64, f64)>,
+}
+
+/// What one query asked of its walker, besides the map.
+#[derive(Clone, Copy, Default)]
+pub struct Rules<'a> {
+    pub occupied: &'a [Cell],
+    pub stop_at: &'a [Cell],
+    pub via: &'a [Cell],
+    pub visit: &'a [Cell],
+    pub keys: &'a [(String, Vec<Cell>)],
+    pub doors: &'a [(String, Vec<Cell>)],
+    /// The corners of its outline in map units, with x ahead and y to its left.
+    pub footprint: &'a [(f64, f64)],
+    /// It makes the GIF of a route show the walker on its way.
+    pub schedule: Option<&'a Schedule>,
+}
+
+impl<'a> Rules<'a> {
+    fn bookings(&self) -> &'a [Booking] {
+        self.schedule.map_or(&[], Schedule::bookings)
+    }
 }
 
 /// What colours the cells. Arrays are in row order.
@@ -165,7 +189,10 @@ impl<'a> Picture<'a> {
             bottlenecks: &[],
             reachable: None,
             progress: UNWATCHED,
+            rules: Rules::default(),
             route: &[],
+            headings: &[],
+            waits: &[],
             links_taken: &[],
             jumps_taken: &[],
             times: &[],
@@ -185,6 +212,8 @@ impl<'a> Picture<'a> {
     /// Draws this route over the map.
     pub fn set_route(&mut self, route: Option<&'a Route>) {
         self.route = route.map_or(&[], Route::cells);
+        self.headings = route.map_or(&[], Route::headings);
+        self.waits = route.map_or(&[], Route::waits);
         self.links_taken = route.map_or(&[], Route::links);
         self.jumps_taken = route.map_or(&[], Route::jump_steps);
     }

@@ -23,6 +23,18 @@ pub enum Mark {
     Up,
     Down,
     Bottleneck,
+    Occupied,
+    /// A cell that the walker may enter, but not leave.
+    Stop,
+    /// A cell that the route must pass.
+    Waypoint,
+    Key,
+    Door,
+    /// A cell that a schedule blocks.
+    Shut,
+    /// The walker of a reserved route.
+    Other,
+    Wait,
 }
 
 impl Mark {
@@ -42,6 +54,14 @@ impl Mark {
             Self::Up => ("to the next layer", palette::ROUTE, '↑'),
             Self::Down => ("to the layer before", palette::ROUTE, '↓'),
             Self::Bottleneck => ("bottleneck", palette::ROUTE, 'O'),
+            Self::Occupied => ("occupied", palette::OTHER, 'M'),
+            Self::Stop => ("no way on", palette::OTHER, 'Z'),
+            Self::Waypoint => ("cell to pass", palette::EXIT, 'V'),
+            Self::Key => ("key", palette::KEY, 'K'),
+            Self::Door => ("locked door", palette::KEY, 'D'),
+            Self::Shut => ("shut at times", palette::CAUGHT, 'T'),
+            Self::Other => ("other walker", palette::OTHER, 'W'),
+            Self::Wait => ("wait", palette::ROUTE, '%'),
         }
     }
 
@@ -55,11 +75,30 @@ impl Mark {
             Self::Fire => flame(1.0),
             Self::Hazard => polygon([(0.0, -1.1), (1.1, 0.85), (-1.1, 0.85)]),
             Self::Goal => star(),
-            Self::Exit | Self::Broken => {
+            Self::Exit | Self::Broken | Self::Door | Self::Shut => {
                 polygon([(-0.8, -0.8), (0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)])
             }
-            Self::Source => polygon([(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)]),
-            Self::Start | Self::Walker | Self::Caught => disc(0.9),
+            Self::Source | Self::Waypoint => {
+                polygon([(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)])
+            }
+            Self::Start | Self::Walker | Self::Caught | Self::Other | Self::Wait => disc(0.9),
+            Self::Key => disc(1.05),
+            Self::Occupied => polygon([
+                (-0.5, -0.87),
+                (0.5, -0.87),
+                (1.0, 0.0),
+                (0.5, 0.87),
+                (-0.5, 0.87),
+                (-1.0, 0.0),
+            ]),
+            Self::Stop => {
+                let cross = strokes(&[
+                    [(-0.45, -0.45), (0.45, 0.45)],
+                    [(-0.45, 0.45), (0.45, -0.45)],
+                ]);
+                canvas.stroke(&cross, palette::PAPER, 0.5, None, place);
+                return canvas.stroke(&cross, self.colour(), 0.24, None, place);
+            }
             Self::Link => disc(0.5),
             Self::Bottleneck => {
                 canvas.stroke(&disc(1.0), palette::PAPER, 0.42, None, place);
@@ -83,6 +122,46 @@ impl Mark {
                 canvas.stroke(&sign, palette::PAPER, 0.22, None, place);
             }
             Self::Start => canvas.fill_path(&disc(0.45), palette::PAPER, place),
+            Self::Waypoint => canvas.fill_path(&disc(0.3), palette::PAPER, place),
+            Self::Key => {
+                let bit = strokes(&[
+                    [(-0.1, 0.0), (0.7, 0.0)],
+                    [(0.35, 0.0), (0.35, 0.3)],
+                    [(0.7, 0.0), (0.7, 0.3)],
+                ]);
+                canvas.stroke(&bit, palette::PAPER, 0.2, None, place);
+                canvas.stroke(
+                    &disc(0.3),
+                    palette::PAPER,
+                    0.2,
+                    None,
+                    place.pre_translate(-0.42, 0.0),
+                );
+            }
+            Self::Door => {
+                canvas.fill_path(&disc(0.28), palette::PAPER, place.pre_translate(0.0, -0.22));
+                canvas.stroke(
+                    &strokes(&[[(0.0, 0.0), (0.0, 0.42)]]),
+                    palette::PAPER,
+                    0.24,
+                    None,
+                    place,
+                );
+            }
+            Self::Shut => canvas.stroke(
+                &strokes(&[[(-0.42, 0.0), (0.42, 0.0)]]),
+                palette::PAPER,
+                0.3,
+                None,
+                place,
+            ),
+            Self::Wait => {
+                let bars = strokes(&[
+                    [(-0.25, -0.35), (-0.25, 0.35)],
+                    [(0.25, -0.35), (0.25, 0.35)],
+                ]);
+                canvas.stroke(&bars, palette::PAPER, 0.24, None, place);
+            }
             Self::Exit => {
                 let arrow = strokes(&[
                     [(-0.45, 0.0), (0.45, 0.0)],

@@ -40,10 +40,10 @@ impl Picture<'_> {
         Ok(totals.range)
     }
 
-    /// The bytes of a GIF file: an animation for a crowd, an escape or a wave, and one frame for the rest.
+    /// The bytes of a GIF file: an animation for a crowd, an escape, a schedule or a wave, and one frame for the rest.
     pub fn gif(&self) -> Result<Vec<u8>> {
         self.check()?;
-        let timeline = Timeline::new(self);
+        let timeline = Timeline::moving(self);
         let figure = Figure::new(self, &timeline, timeline.is_animated())?;
         if let Some(crowd) = self.moving_crowd() {
             return people::animate(&figure, &timeline, crowd);

@@ -31,6 +31,12 @@ pub const LINK: Rgb = [128, 56, 180];
 /// Thin lines are halfway between wall and floor, so that they show on both.
 pub const LINK_ARC: Rgb = [178, 126, 224];
 pub const SHADOW: Rgb = [158, 164, 176];
+pub const FENCE: Rgb = [150, 62, 20];
+pub const TOLL: Rgb = [0, 150, 190];
+pub const KEY: Rgb = [200, 130, 0];
+/// Other walkers, whether they stand or follow a reserved route.
+pub const OTHER: Rgb = [206, 52, 52];
+pub const OUTLINE: Rgb = [0, 150, 130];
 
 /// There is one tint of an area for each digit.
 pub const TINTS: usize = 10;

@@ -1,6 +1,6 @@
 //! A picture's cells, reduced in one pass to the blocks of its panels and a scale to colour them by.
 
-use gridwave::Exit;
+use gridwave::{Exit, Fence};
 use gridwave_formats::progress::poll;
 use gridwave_formats::{Result, memory};
 
@@ -33,6 +33,7 @@ pub struct Scene<'a> {
     pub panels: Panels<'a>,
     pub view: View,
     pub badges: Badges,
+    pub fences: Vec<Fence>,
     /// Exit cells that touch form one exit, and get one mark. On hexagons this is empty, and each
     /// exit cell gets its own.
     pub exits: Vec<Exit>,
@@ -64,6 +65,7 @@ impl<'a> Scene<'a> {
             panels,
             view,
             badges: Badges::new(picture.grid, overlap)?,
+            fences: picture.grid.fences()?,
             exits: match picture.hex {
                 None => picture.grid.group_exits(picture.exits)?,
                 Some(_) => Vec::new(),

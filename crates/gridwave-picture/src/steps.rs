@@ -1,6 +1,6 @@
 //! A route, step by step: what kind of move each is, and how much of a budget it has spent.
 
-use gridwave::Cell;
+use gridwave::{Cell, Grid, Wrap};
 
 use super::{Picture, Subject};
 
@@ -11,7 +11,7 @@ pub enum StepKind {
     Link,
     /// A move between two layers of voxels.
     Climb,
-    /// A move off one side of a world map, and in at the other.
+    /// A move off one side of a map whose edges join, and in at the other.
     Wrap,
 }
 
@@ -42,17 +42,28 @@ impl Step {
     }
 }
 
+/// Whether the move between two cells of one layer crosses an edge of the map.
+pub fn is_wrapped(grid: &Grid, from: Cell, to: Cell) -> bool {
+    let joins = |axis| {
+        grid.wrap()
+            .is_some_and(|wrap| wrap == axis || wrap == Wrap::Both)
+    };
+    let is_far = |gap: usize, length: usize| gap + 2 >= length && 2 * gap > length;
+    (is_far(from.0.abs_diff(to.0), grid.layer_rows()) && joins(Wrap::Rows))
+        || (is_far(from.1.abs_diff(to.1), grid.cols())
+            && (joins(Wrap::Cols) || grid.latitudes().is_some() && grid.wraps()))
+}
+
 pub fn steps(picture: &Picture) -> impl Iterator<Item = Step> {
     let grid = picture.grid;
     let mut level = 0;
     (picture.route.windows(2).enumerate()).map(move |(index, ends)| {
         let (from, to) = (ends[0], ends[1]);
         let is_jump = picture.jumps_taken.binary_search(&index).is_ok();
-        let across = from.1.abs_diff(to.1);
         let kind = match picture.links_taken.binary_search(&index) {
             Ok(_) => StepKind::Link,
             _ if grid.position(from).0 != grid.position(to).0 => StepKind::Climb,
-            _ if across >= 3 && across + 2 >= grid.cols() && grid.wraps() => StepKind::Wrap,
+            _ if is_wrapped(grid, from, to) => StepKind::Wrap,
             _ if is_jump => StepKind::Jump,
             _ => StepKind::Walk,
         };

@@ -36,14 +36,14 @@ pub struct Snapshot {
     pub clock: String,
     /// What was reached after this time is drawn as the front.
     pub front_since: f64,
-    /// This is `None` unless the picture is of one person's escape.
+    /// This is `None` unless the picture shows one walker on its way.
     pub walker: Option<Walker>,
     pub centiseconds: u16,
 }
 
 pub struct Timeline<'a> {
     picture: &'a Picture<'a>,
-    /// This is `None` unless the picture is of an escape or a crowd.
+    /// This is `None` unless the picture is of an escape, a crowd or a walk by a schedule.
     pub end: Option<f64>,
     start_burns: f64,
 }
@@ -69,6 +69,16 @@ impl<'a> Timeline<'a> {
             end,
             start_burns,
         }
+    }
+
+    /// The same for a GIF, in which a route by a schedule is walked too.
+    pub fn moving(picture: &'a Picture<'a>) -> Self {
+        let timeline = Self::new(picture);
+        let is_timed = matches!(picture.subject, Subject::Map) && picture.rules.schedule.is_some();
+        let end = timeline
+            .end
+            .or(picture.times.last().copied().filter(|_| is_timed));
+        Self { end, ..timeline }
     }
 
     pub fn last(&self) -> Snapshot {
@@ -193,8 +203,14 @@ impl<'a> Timeline<'a> {
             0 => Walker::Waiting,
             passed if passed == times.len() => Walker::Out,
             passed => {
-                let (from, to) = (times[passed - 1], times[passed]);
-                Walker::Running((passed - 1) as f64 + (time - from) / (to - from))
+                let wait = self.picture.waits.get(passed - 1).unwrap_or(&0.0);
+                let (from, to) = (times[passed - 1] + wait, times[passed]);
+                let share = if time <= from {
+                    0.0
+                } else {
+                    (time - from) / (to - from)
+                };
+                Walker::Running((passed - 1) as f64 + share)
             }
         })
     }

@@ -278,7 +278,7 @@ impl<'py> MapArrays<'py> {
         };
         let (rows, classes) = (shape.all_rows(), self.classes.as_ref());
         let grid = self.convert(|| match classes {
-            Some(classes) => classes.grid(rows, shape.cols, fill),
+            Some(classes) => classes.grid(rows, shape.cols, fill, |class| class),
             None => Ok(Grid::from_cost_rows(rows, shape.cols, fill)?),
         })?;
         unless_zero(grid, zero.map(|cell| shape.position(cell)))

@@ -1,12 +1,12 @@
 //! `gridwave.distance` and `gridwave.reach`.
 
-use crate::arrays::{copy_of, filled};
+use crate::arrays::copy_of;
 use crate::error::{Result, reserve};
 use crate::field::Field;
 use crate::keywords::{Dict, Keywords, Object, number, required};
 use crate::map::LabelledMap;
 use crate::output::OutArray;
-use crate::places::{Picked, no_features, picked_for};
+use crate::places::{Picked, cell_array, no_features, picked_for};
 use crate::start_values::start_values;
 use crate::values::Solution;
 use gridwave_app::options::scope::{DISTANCE, REACH};
@@ -79,14 +79,7 @@ pub fn reach<'py>(
     };
     let reach = keywords.run(py, |progress| Ok(request.query(progress)?.reach()?))?;
     let (count, shape) = (reach.cells().len(), request.map.shape());
-    let width = shape.axes().len();
-    let cells = filled(py, &[count, width], |out: &mut [i64]| {
-        for (out, &cell) in out.chunks_exact_mut(width).zip(reach.cells()) {
-            for (out, &index) in out.iter_mut().zip(&*shape.position(cell)) {
-                *out = index as i64;
-            }
-        }
-    })?;
+    let cells = cell_array(py, shape, reach.cells())?;
     Ok((cells, copy_of(py, &[count], reach.values())?))
 }
 

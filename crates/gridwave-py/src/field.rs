@@ -1,7 +1,7 @@
 //! `gridwave.Field`.
 
-use crate::arrays::{adopt, as_mask, filled};
-use crate::error::Result;
+use crate::arrays::{adopt, as_mask, filled, floats, shape_text};
+use crate::error::{Result, bad_value};
 use crate::files;
 use crate::grid::Grid;
 use crate::interrupt::interruptible;
@@ -14,7 +14,7 @@ use crate::values::Solution;
 use gridwave::{UNREACHED, Values};
 use gridwave_app::{
     Answer, Basemap, DistanceRequest, FieldAnswer, FieldPart, HeldField, NearestAnswer, Patches,
-    Sources,
+    Sources, steer,
 };
 use gridwave_formats::flat_directions;
 use pyo3::prelude::*;
@@ -170,6 +170,51 @@ impl Field {
         let (py, cell) = (cell.py(), places::cell(cell, "cell", self.map().shape())?);
         let next = self.solution.held(py)?.field().next_step(cell)?;
         Ok(next.map(|cell| shown(self.map().shape(), cell)))
+    }
+
+    /// `next_step` for many walkers: an int64 array with a row for each. One with no move stays put.
+    ///
+    ///     >>> gw.distance(gw.Grid.from_text("..."), [(0, 0)]).next_steps([(0, 2), (0, 0)]).tolist()
+    ///     [[0, 1], [0, 0]]
+    fn next_steps(&self, cells: Object) -> Result<Py<PyAny>> {
+        let (py, cells) = (
+            cells.py(),
+            places::cells(cells, "cells", &self.map().clone().into())?,
+        );
+        let held = self.solution.held(py)?;
+        let next = interruptible(py, None, |progress| {
+            Ok(held.field().with_progress(progress).next_steps(&cells)?)
+        })?;
+        places::cell_array(py, self.map().shape(), &next)
+    }
+
+    /// The way down from each point, as unit vectors of (d_row, d_col) in an array of the same shape.
+    ///
+    /// A point is a (row, col) with fractions, and a cell's centre is at whole numbers. A step of up
+    /// to half a cell along a vector never enters a wall, and such steps always lead to a source.
+    /// The vector is zeros wherever `directions` is.
+    ///
+    ///     >>> gw.distance(gw.Grid.from_text("..\n.."), [(0, 0)]).steer([(1, 1), (0, 0.8)]).round(2)
+    ///     array([[-0.71, -0.71],
+    ///            [ 0.  , -1.  ]])
+    fn steer(&self, points: Object) -> Result<Py<PyAny>> {
+        let (py, axes) = (points.py(), self.map().shape().axes());
+        let (points, mut shape) = floats(points, "points", &self.map().clone().into())?;
+        if shape == [0] {
+            shape.push(axes.len());
+        } else if shape.last() != Some(&axes.len()) {
+            let (shape, axes) = (shape_text(&shape), axes.join(", "));
+            return Err(bad_value(
+                "points",
+                format!("has shape {shape}, but each must be ({axes})"),
+            )
+            .into());
+        }
+        let held = self.solution.held(py)?;
+        let vectors = interruptible(py, None, |progress| {
+            Ok(steer(&held.field().with_progress(progress), &points)?)
+        })?;
+        filled(py, &shape, |out| out.copy_from_slice(&vectors))
     }
 
     /// The Route from `cell` down to its source, or None if the cell is unreached.

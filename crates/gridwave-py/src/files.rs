@@ -44,6 +44,8 @@ pub fn read(
     let options = ReadOptions {
         cell_size: keywords.read("cell_size", cell_size)?,
         links: Vec::from_iter(keywords.read("links", path)?.map(LinkSource::Table)),
+        fences: Vec::from_iter(keywords.read("fences", path)?.map(LinkSource::Table)),
+        cost_table: keywords.read("cost_table", path)?,
         heights: is_elevation == Some(true),
         opened: keywords.read("open", typed_places)?.unwrap_or_default(),
         blocked: keywords.read("block", typed_places)?.unwrap_or_default(),

@@ -4,18 +4,19 @@ use crate::arrays::{floats, per_cell};
 use crate::edit;
 use crate::error::{Result, bad_value, value_error};
 use crate::files;
-use crate::keywords::{Dict, Keywords, Object, cell_size, count, flag, items, number};
+use crate::keywords::{Dict, Keywords, Object, cell_size, count, flag, items, number, text};
 use crate::map::{ArrayOptions, LabelledMap};
 use crate::pickle;
-use crate::places::{Tuple, cell, cell_list, shown};
+use crate::places::{Tuple, cell, cell_list, cells, shown};
 use crate::terrain::{heights, set_elevation};
-use gridwave::{Cell, Link};
+use gridwave::{Cell, Fence, Link, Wrap};
+use gridwave_app::options::Words;
 use gridwave_app::options::scope::MOVES;
 use gridwave_app::{MARKERS, MapAnswer};
-use gridwave_formats::{CellSize, Georef, Input, Shape, counted};
+use gridwave_formats::{CellSize, Georef, Input, Shape, counted, memory, paired, unfence_all};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A map, prepared once for many searches. It can be edited in place, and it pickles.
@@ -27,7 +28,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// of layers, whose cells are (layer, row, col), and have a depth first. `transform` and `crs` give
 /// a flat map coordinates: an Affine or GDAL's six numbers, and an EPSG code, WKT, a CRS, or a Grid
 /// that has one. In degrees, lengths are metres. `elevation` gives each cell a height, as an array or
-/// the path of a raster. The arrays are copied.
+/// the path of a raster. `wrap` joins opposite edges: "cols", "rows" or "both". The arrays are copied.
 ///
 ///     >>> grid = gw.Grid([[1, 1, 1], [1, 0, 1]], wall=0)
 ///     >>> gw.route(grid, (1, 0), (1, 2)).cost
@@ -49,7 +50,7 @@ impl Grid {
         array: Object,
         costs: bool,
         [table, wall, solid]: [Option<Object>; 3],
-        [cell_size, transform, crs, elevation]: [Option<Object>; 4],
+        [cell_size, transform, crs, elevation, wrap]: [Option<Object>; 5],
     ) -> Result<Self> {
         let reading = ArrayOptions {
             costs,
@@ -62,7 +63,8 @@ impl Grid {
         };
         let mut map = LabelledMap::read(array, &reading)?;
         elevation.map_or(Ok(()), |heights| set_elevation(&mut map, heights))?;
-        Ok(map.into())
+        let grid = Self::from(map);
+        wrap.map_or(Ok(()), |_| grid.set_wrap(wrap)).map(|()| grid)
     }
 
     /// Makes a change that may run Python code. So it works on a clone, and locks the map only to swap that in.
@@ -110,12 +112,30 @@ impl Grid {
     fn ends(&self, a: Object, b: Object) -> PyResult<(Cell, Cell)> {
         Ok((cell(a, "a", self.shape())?, cell(b, "b", self.shape())?))
     }
+
+    /// The same for arrays of cells, each pair with its cost.
+    fn pairs(&self, [a, b]: [Object; 2], cost: Option<Object>) -> Result<Vec<(Cell, Cell, f64)>> {
+        let map = self.current();
+        let costs = match cost {
+            None => vec![f64::INFINITY],
+            Some(cost) if cost.len().is_err() || cost.is_instance_of::<PyString>() => {
+                vec![number(cost, "cost")?]
+            }
+            Some(costs) => floats(costs, "cost", &map)?.0,
+        };
+        Ok(paired(
+            [&cells(a, "a", &map)?, &cells(b, "b", &map)?],
+            &costs,
+        )?)
+    }
 }
 
+// The arguments are Python's keywords.
+#[allow(clippy::too_many_arguments)]
 #[pymethods]
 impl Grid {
     #[new]
-    #[pyo3(signature = (array, wall=None, solid=None, cell_size=None, *, transform=None, crs=None, elevation=None))]
+    #[pyo3(signature = (array, wall=None, solid=None, cell_size=None, *, transform=None, crs=None, elevation=None, wrap=None))]
     fn new(
         array: Object,
         wall: Option<Object>,
@@ -124,8 +144,9 @@ impl Grid {
         transform: Option<Object>,
         crs: Option<Object>,
         elevation: Option<Object>,
+        wrap: Option<Object>,
     ) -> Result<Self> {
-        let placing = [cell_size, transform, crs, elevation];
+        let placing = [cell_size, transform, crs, elevation, wrap];
         Self::from_array(array, false, [None, wall, solid], placing)
     }
 
@@ -135,7 +156,7 @@ impl Grid {
     ///     >>> gw.route(grid, (1, 0), (1, 2), cost_model="enter").cost
     ///     13.0
     #[staticmethod]
-    #[pyo3(signature = (array, wall=None, solid=None, cell_size=None, *, transform=None, crs=None, elevation=None))]
+    #[pyo3(signature = (array, wall=None, solid=None, cell_size=None, *, transform=None, crs=None, elevation=None, wrap=None))]
     fn from_costs(
         array: Object,
         wall: Option<Object>,
@@ -144,19 +165,21 @@ impl Grid {
         transform: Option<Object>,
         crs: Option<Object>,
         elevation: Option<Object>,
+        wrap: Option<Object>,
     ) -> Result<Self> {
-        let placing = [cell_size, transform, crs, elevation];
+        let placing = [cell_size, transform, crs, elevation, wrap];
         Self::from_array(array, true, [None, wall, solid], placing)
     }
 
     /// A map of classes, such as land cover. `table` gives each its cost, or "wall".
     ///
-    /// It is a mapping, or the path of a CSV file of class,cost. The options are Grid's.
+    /// It is a mapping, or the path of a CSV file of class,cost. The map keeps its classes, for the
+    /// `cost_table` of a search. The options are Grid's.
     ///
     ///     >>> gw.Grid.from_classes([[21, 41, 11]], {21: 1, 41: 2.5, 11: "wall"}).to_costs()
     ///     array([[1. , 2.5, inf]])
     #[staticmethod]
-    #[pyo3(signature = (array, table, *, cell_size=None, transform=None, crs=None, elevation=None))]
+    #[pyo3(signature = (array, table, *, cell_size=None, transform=None, crs=None, elevation=None, wrap=None))]
     fn from_classes(
         array: Object,
         table: Object,
@@ -164,8 +187,9 @@ impl Grid {
         transform: Option<Object>,
         crs: Option<Object>,
         elevation: Option<Object>,
+        wrap: Option<Object>,
     ) -> Result<Self> {
-        let placing = [cell_size, transform, crs, elevation];
+        let placing = [cell_size, transform, crs, elevation, wrap];
         Self::from_array(array, true, [Some(table), None, None], placing)
     }
 
@@ -239,7 +263,7 @@ impl Grid {
     ///
     /// It costs `cost`, whatever the cells cost and whatever their size. With `one_way` it leads
     /// from `a` to `b` only. Fire takes it too, unless `fire` is False. To a crowd it is a stair, which
-    /// is `width` metres wide, or else 1.1.
+    /// is `width` metres wide, or else 1.1. `a`, `b` and `cost` may be arrays, to make many at once.
     ///
     ///     >>> grid = gw.Grid.from_text("..#..")
     ///     >>> grid.link((0, 1), (0, 3), 5)
@@ -259,16 +283,88 @@ impl Grid {
         fire: Option<Object>,
         width: Option<Object>,
     ) -> Result<()> {
-        let (a, b) = self.ends(a, b)?;
-        let link = Link::new(a, b, number(cost, "cost")?)
-            .one_way(one_way.map_or(Ok(false), |given| flag(given, "one_way"))?)
-            .fire(fire.map_or(Ok(true), |given| flag(given, "fire"))?);
+        let one_way = one_way.map_or(Ok(false), |given| flag(given, "one_way"))?;
+        let fire = fire.map_or(Ok(true), |given| flag(given, "fire"))?;
         let width = width.map(|width| number(width, "width")).transpose()?;
-        Ok(self
-            .lock()
-            .base
-            .grid
-            .link(width.into_iter().fold(link, Link::width))?)
+        let link = |(a, b, cost)| {
+            let link = Link::new(a, b, cost).one_way(one_way).fire(fire);
+            width.into_iter().fold(link, Link::width)
+        };
+        let links = memory::collect(self.pairs([a, b], Some(cost))?.into_iter().map(link))?;
+        Ok(self.lock().base.grid.add_links(&links)?)
+    }
+
+    /// Put a thin wall between two cells that share a side. Crossing it adds `cost`.
+    ///
+    /// By default it can't be crossed. With `one_way` it charges only from `a` to `b`. `a`, `b` and
+    /// `cost` may be arrays, to make many at once.
+    ///
+    ///     >>> grid = gw.Grid.from_text("..\n..")
+    ///     >>> grid.fence((0, 0), (0, 1))
+    ///     >>> gw.route(grid, (0, 0), (0, 1)).cost
+    ///     3.0
+    #[pyo3(signature = (a, b, cost=None, one_way=None), text_signature = "($self, a, b, cost=None, one_way=False)")]
+    fn fence(
+        &self,
+        a: Object,
+        b: Object,
+        cost: Option<Object>,
+        one_way: Option<Object>,
+    ) -> Result<()> {
+        let one_way = one_way.map_or(Ok(false), |given| flag(given, "one_way"))?;
+        let fence = |(a, b, cost)| Fence::new(a, b).cost(cost).one_way(one_way);
+        let fences = memory::collect(self.pairs([a, b], cost)?.into_iter().map(fence))?;
+        Ok(self.lock().base.grid.add_fences(&fences)?)
+    }
+
+    /// Remove the fence between two cells, or between arrays of them, and return how many there were.
+    fn unfence(&self, a: Object, b: Object) -> Result<usize> {
+        let pairs = self.pairs([a, b], None)?;
+        Ok(unfence_all(&mut self.lock().base.grid, &pairs)?)
+    }
+
+    /// A new list of every Fence.
+    #[getter]
+    fn fences<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        let fences = pickle::fences(py, &self.current().base)?;
+        Ok(py
+            .import("gridwave._links")?
+            .call_method1("fences", (fences,))?)
+    }
+
+    /// The opposite edges that join: "cols", "rows", "both" or None. It can be set.
+    #[getter]
+    fn wrap(&self) -> Option<&'static str> {
+        Wrap::word(self.lock().base.grid.wrap()?)
+    }
+
+    #[setter]
+    fn set_wrap(&self, edges: Option<Object>) -> Result<()> {
+        let word = edges.map(|edges| text(edges, "wrap")).transpose()?;
+        let wrap = word.map(|word| Wrap::meaning("wrap", &word)).transpose()?;
+        Ok(self.lock().base.grid.set_wrap(wrap)?)
+    }
+
+    /// A boolean array of the cells that can be seen from an open `cell`, within `radius` in map units.
+    ///
+    /// Two open cells see each other or neither does. A wall is seen if any light falls on it. A
+    /// fence blocks the view only if it is shut both ways.
+    ///
+    ///     >>> gw.Grid.from_text("..#.").visible((0, 0), 9)
+    ///     array([[ True,  True,  True, False]])
+    #[pyo3(signature = (cell, radius=None, **options), text_signature = "($self, cell, radius=None, *, moves=None, hex=None, diagonal=None, corners=None)")]
+    fn visible(
+        &self,
+        cell: Object,
+        radius: Option<Object>,
+        options: Option<Dict>,
+    ) -> Result<Py<PyAny>> {
+        let radius = radius.map_or(Ok(f64::INFINITY), |radius| number(radius, "radius"))?;
+        let moves = Keywords::new("visible", MOVES, options)?.0.moves;
+        let (py, cell) = (cell.py(), self.on_map(cell, "cell")?);
+        per_cell(py, &self.cells().with_moves(moves), |grid| {
+            grid.visible(cell, radius)
+        })
     }
 
     /// Remove the links between two cells, and return how many there were.

@@ -4,6 +4,8 @@
 
 use crate::error::{Result, bad_value, wrong_type};
 use crate::interrupt::interruptible;
+use crate::map::LabelledMap;
+use crate::rules;
 use gridwave_app::options::scope::{PYTHON, Scope};
 use gridwave_app::options::{Form, ROWS, Row, Value};
 use gridwave_app::{Options, Progress};
@@ -17,7 +19,7 @@ pub type Dict<'a, 'py> = &'a Bound<'py, PyDict>;
 
 /// The keywords of one call that hold arrays, places and functions, which `Options` can't. A keyword whose
 /// value is `None` counts as not given.
-pub struct Keywords<'py>(Vec<(&'static str, Bound<'py, PyAny>)>);
+pub struct Keywords<'py>(Vec<(&'static Row, Bound<'py, PyAny>)>);
 
 impl<'py> Keywords<'py> {
     /// Reads the keywords of a function by the table of options. The options are large, and a box saves copying them.
@@ -34,7 +36,9 @@ impl<'py> Keywords<'py> {
                 .find(|row| row.name == key && row.serves(PYTHON, query))
             {
                 Some(_) if value.is_none() => {}
-                Some(row) if row.form == Form::Data => data.push((row.name, value)),
+                Some(row) if row.form == Form::Data || row.form.needs_map() => {
+                    data.push((row, value))
+                }
                 Some(row) => (row.set)(&mut options, converted(row, &value)?)?,
                 None => {
                     let rows = ROWS.iter().filter(|row| row.serves(PYTHON, query));
@@ -51,8 +55,17 @@ impl<'py> Keywords<'py> {
     }
 
     pub fn get(&self, name: &str) -> Option<Object<'_, 'py>> {
-        let (_, value) = self.0.iter().find(|(given, _)| *given == name)?;
+        let (_, value) = self.0.iter().find(|(row, _)| row.name == name)?;
         Some(value)
+    }
+
+    /// Adds the options that name places, now that there is a map.
+    pub fn locate(&self, map: &LabelledMap, options: &mut Options) -> Result<()> {
+        for (row, value) in self.0.iter().filter(|(row, _)| row.form.needs_map()) {
+            let value = rules::located(row, value, map, options)?;
+            (row.set)(options, value)?;
+        }
+        Ok(())
     }
 
     /// Runs a search without the GIL, and reports to the call's `progress` function.
@@ -115,15 +128,16 @@ fn converted(&Row { name, form, .. }: &Row, value: Object) -> PyResult<Value> {
             return Err(wrong_type(name, "an integer or \"any\"", value));
         }
         Form::Count(_) | Form::CountOrWord(_) => Value::Count(count(value, name)?),
-        Form::Word(_) | Form::Text | Form::Data => Value::Text(text(value, name)?),
         Form::Texts => Value::Texts(spellings(value, name)?),
-        Form::Path => Value::Path(path(value, name)?),
-        Form::Numbers => {
+        Form::Outline => Value::Numbers(rules::outline(value, name)?),
+        Form::Costs => Value::Costs(rules::cost_table(value, name)?),
+        Form::Numbers | Form::Offset => {
             let refusal = |_| wrong_type(name, "a list of numbers", value);
             let items = value.try_iter().map_err(refusal)?;
             let numbers = items.map(|item| number(&item?, name));
             Value::Numbers(numbers.collect::<PyResult<_>>()?)
         }
+        _ => Value::Text(text(value, name)?),
     })
 }
 
@@ -155,7 +169,7 @@ fn spellings(values: Object, name: &str) -> PyResult<Vec<String>> {
     }
 }
 
-fn text(value: Object, name: &str) -> PyResult<String> {
+pub fn text(value: Object, name: &str) -> PyResult<String> {
     extract(value, name, "a string")
 }
 

@@ -33,6 +33,8 @@ mod pickle;
 mod places;
 mod raw;
 mod route;
+mod rules;
+mod schedule;
 mod start_values;
 mod terrain;
 mod values;
@@ -69,6 +71,7 @@ mod _native {
         release_scratch,
         route::{Route, route, routes, tradeoff},
         run_command,
+        schedule::Schedule,
     };
 
     #[pymodule_init]

@@ -57,7 +57,7 @@ impl LabelledMap {
         query: Scope,
         given: Option<Dict<'_, 'py>>,
     ) -> Result<(Self, Box<Options>, Keywords<'py>)> {
-        let (options, keywords) = Keywords::new(function, query, given)?;
+        let (mut options, keywords) = Keywords::new(function, query, given)?;
         let reading = ArrayOptions {
             cell_size: keywords.get("cell_size"),
             ..ArrayOptions::default()
@@ -69,6 +69,9 @@ impl LabelledMap {
         if options.walk.is_some() || options.max_slope.is_some() {
             map.base.check_metres("slopes")?;
         }
+        if options.wrap.is_some() {
+            map.base.grid.set_wrap(options.wrap)?;
+        }
         if let Some(width) = options.min_wall {
             map.base = object.py().detach(|| map.base.with_min_wall(width))?;
         }
@@ -78,6 +81,7 @@ impl LabelledMap {
                 (cells.iter()).try_for_each(|&cell| map.base.grid.set_solid(cell))?;
             }
         }
+        keywords.locate(&map, &mut options)?;
         Ok((map, options, keywords))
     }
 

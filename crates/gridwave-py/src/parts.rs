@@ -85,13 +85,17 @@ fn read<T: HasParts>(result: Object, index: usize) -> Result<Py<PyAny>> {
         "Array" | "Raster" | "Mask" => return made_once(&|| object(py.detach(node)?)),
         // There may be a million, so they are made only if no list is at hand.
         "List Person" => return made().1.get(py, || object(py.detach(node)?)),
+        // Working these out takes as long as the list does.
+        "Sequence" => return made().1.get(py, || object(node()?)),
         _ => {}
     }
     match node()? {
         Node::Route(route) => made_once(&|| object(Node::Route(route))),
-        node @ (Node::Cells(_) | Node::Points(_) | Node::Counts(_) | Node::Numbers(_)) => {
-            made().1.get(py, || object(node))
-        }
+        node @ (Node::Cells(_)
+        | Node::Points(_)
+        | Node::Counts(_)
+        | Node::Numbers(_)
+        | Node::Offsets(_)) => made().1.get(py, || object(node)),
         node => object(node),
     }
 }
@@ -110,6 +114,10 @@ fn convert(py: Python<'_>, node: Node, part: &Part, setting: &Arc<Setting>) -> R
         Node::Points((georef, cells)) => list(py, cells.iter().map(|&at| georef.xy(at)))?.into(),
         Node::Counts(counts) => list(py, counts.iter())?.into(),
         Node::Numbers(numbers) => list(py, numbers.iter())?.into(),
+        Node::Sequence(numbers) => list(py, numbers.iter())?.into(),
+        Node::Offsets(offsets) => {
+            list(py, offsets.iter().map(|&[down, right]| (down, right)))?.into()
+        }
         Node::Array(numbers) => filled(py, &[numbers.len()], |out| out.copy_from_slice(numbers))?,
         Node::Raster(Cow::Owned(values)) => adopt(py, shape, values)?,
         Node::Raster(values) => filled(py, &shape.sides(), |out| out.copy_from_slice(&values))?,

@@ -10,17 +10,18 @@ use crate::keywords::Object;
 use crate::map::LabelledMap;
 use crate::places::{cell, cell_list, shown, with_walls};
 use crate::terrain::heights;
-use gridwave::{Cell, Link, MapKind};
+use gridwave::{Cell, Fence, Link, MapKind, Wrap};
 use gridwave_app::options::Words;
 use gridwave_app::results::mask;
 use gridwave_app::{Basemap, MapFile};
 use gridwave_formats::{CellSize, Floor, Georef, Group, Plan, Shape, memory};
+use numpy::PyReadonlyArrayDyn;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-const VERSION: u64 = 4;
+const VERSION: u64 = 5;
 
 /// The georeferencing, inputs and markers of a file.
 type File<'py> = (Option<String>, Vec<PathBuf>, [Bound<'py, PyAny>; 3]);
@@ -41,6 +42,28 @@ pub fn links<'py>(py: Python<'py>, map: &Basemap) -> Result<Bound<'py, PyAny>> {
         )
     };
     Ok(list(py, map.grid.links().iter().map(arguments))?.into_any())
+}
+
+/// Each fence as the arguments of `Grid.fence`.
+pub fn fences<'py>(py: Python<'py>, map: &Basemap) -> Result<Bound<'py, PyAny>> {
+    let arguments = |fence: Fence| {
+        let [a, b] = [fence.from(), fence.to()].map(|end| shown(map.shape(), end));
+        (a, b, fence.price(), fence.is_one_way())
+    };
+    Ok(list(py, map.grid.fences()?.into_iter().map(arguments))?.into_any())
+}
+
+/// Most classes fit in a byte each.
+fn classes(py: Python<'_>, map: &Basemap) -> Result<Option<Py<PyAny>>> {
+    let array = |classes: Vec<i64>| match classes.iter().all(|class| (0..256).contains(class)) {
+        true => adopt(
+            py,
+            map.shape(),
+            memory::collect(classes.iter().map(|&class| class as u8))?,
+        ),
+        false => adopt(py, map.shape(), classes),
+    };
+    map.grid.classes()?.map(array).transpose()
 }
 
 /// A building's floors, and what was done to its walls.
@@ -141,6 +164,9 @@ fn state<'py>(py: Python<'py>, map: &LabelledMap) -> Result<Bound<'py, PyDict>> 
     state.set_item("people", people(&map.base))?;
     state.set_item("kind", MapKind::word(map.base.grid.kind()))?;
     state.set_item("links", links(py, &map.base)?)?;
+    state.set_item("fences", fences(py, &map.base)?)?;
+    state.set_item("wrap", map.base.grid.wrap().and_then(Wrap::word))?;
+    state.set_item("classes", classes(py, &map.base)?)?;
     state.set_item("elevation", heights(py, &map.base.grid)?)?;
     let (degrees, latitudes) = (map.base.grid.degrees(), map.base.grid.latitudes());
     state.set_item("degrees", degrees)?;
@@ -198,19 +224,42 @@ pub fn restore(map: &mut LabelledMap, state: Object) -> Result<()> {
     if let Some((latitudes, width)) = uneven {
         map.base.grid.set_latitudes(&latitudes, width)?;
     }
-    Ok(())
+    let classes = state.get_item("classes")?;
+    if !classes.is_none() {
+        let classes: PyReadonlyArrayDyn<i64> = classes
+            .call_method1("astype", ("int64", "C"))?
+            .extract()
+            .map_err(PyErr::from)?;
+        map.base
+            .grid
+            .set_classes(classes.as_array().iter().copied())?;
+    }
+    // A fence may lie on an edge that is joined, so that comes first.
+    if let Some(word) = state.get_item("wrap")?.extract::<Option<String>>()? {
+        map.base
+            .grid
+            .set_wrap(Some(Wrap::meaning("wrap", &word)?))?;
+    }
+    let mut fences = Vec::new();
+    for fence in state.get_item("fences")?.try_iter()? {
+        let (a, b, cost, one_way): (Bound<PyAny>, Bound<PyAny>, _, _) = fence?.extract()?;
+        let fence = Fence::new(cell(&a, "a", shape)?, cell(&b, "b", shape)?);
+        memory::push(&mut fences, fence.cost(cost).one_way(one_way))?;
+    }
+    Ok(map.base.grid.add_fences(&fences)?)
 }
 
 /// The state as the present version has it.
 fn upgraded<'py>(state: Object<'_, 'py>) -> PyResult<Bound<'py, PyAny>> {
     if let Ok(first) = state.cast::<PyTuple>() {
         let state = PyDict::new(first.py());
-        let keys = "file labels unit elevation degrees plan kind latitudes".split(' ');
+        let keys = "file labels unit elevation degrees plan kind latitudes wrap classes".split(' ');
         // Its tuple ends after the unit, so the other keys are None.
         for (index, key) in keys.enumerate() {
             state.set_item(key, first.get_item(index).ok())?;
         }
         state.set_item("links", ())?;
+        state.set_item("fences", ())?;
         state.set_item("people", ())?;
         return Ok(state.into_any());
     }
@@ -233,7 +282,15 @@ fn upgraded<'py>(state: Object<'_, 'py>) -> PyResult<Bound<'py, PyAny>> {
             }
             third.set_item("links", links)?;
             third.set_item("people", ())?;
-            Ok(third)
+            third.set_item("version", 4)?;
+            upgraded(&third)
+        }
+        4 => {
+            let fourth = state.call_method0("copy")?;
+            fourth.set_item("fences", ())?;
+            fourth.set_item("wrap", state.py().None())?;
+            fourth.set_item("classes", state.py().None())?;
+            Ok(fourth)
         }
         version => {
             let message = format!(

@@ -1,6 +1,6 @@
 //! Cells and sets of cells, as Python gives them.
 
-use crate::arrays::{Array, check_shape, helper, list, plain, shape_text, true_cells};
+use crate::arrays::{Array, check_shape, filled, helper, list, plain, shape_text, true_cells};
 use crate::error::{Error, Result, bad_value, reserve, value_error, wrong_type};
 use crate::keywords::{Object, integer, items, number};
 use crate::map::LabelledMap;
@@ -82,7 +82,7 @@ fn try_position(value: Object, name: &str, shape: Shape) -> PyResult<Option<Posi
 }
 
 /// Two indices or three as a position. A negative one is an error, and never counts from the end.
-fn unsigned(indices: &[i64], name: &str) -> PyResult<Position> {
+pub fn unsigned(indices: &[i64], name: &str) -> PyResult<Position> {
     let mut counts = [0; 3];
     for (count, &index) in counts.iter_mut().zip(indices) {
         *count = index.try_into().map_err(|_| {
@@ -103,6 +103,33 @@ fn located(position: Position, name: &str, shape: Shape) -> PyResult<Cell> {
         _ => (shape.cell(position))
             .map_err(|error| value_error(format!("`{name}`: {error}"), Some(name), Some(position))),
     }
+}
+
+/// One cell or several, in the order given.
+pub fn cells(value: Object, name: &str, map: &LabelledMap) -> PyResult<Vec<Cell>> {
+    let places = match common_places(value, name, map)? {
+        Some(places) => places,
+        None => tidied_places(value, name, map)?,
+    };
+    match places.is_mask {
+        true => Err(bad_value(
+            name,
+            "must list cells, as np.argwhere does for a mask",
+        )),
+        false => Ok(places.cells),
+    }
+}
+
+/// An int64 array with a row for each cell.
+pub fn cell_array(py: Python<'_>, shape: Shape, cells: &[Cell]) -> Result<Py<PyAny>> {
+    let width = shape.axes().len();
+    filled(py, &[cells.len(), width], |out: &mut [i64]| {
+        for (out, &cell) in out.chunks_exact_mut(width).zip(cells) {
+            for (out, &index) in out.iter_mut().zip(&*shape.position(cell)) {
+                *out = index as i64;
+            }
+        }
+    })
 }
 
 /// Places given as cells, or as geometry, whose cells are grouped by feature.
@@ -213,6 +240,13 @@ fn common_places(value: Object, name: &str, map: &LabelledMap) -> PyResult<Optio
     if value.cast::<PyString>().is_ok_and(|word| word == "border") {
         return Ok(Some(masked(memory::border(grid).map_err(Error::from)?)));
     }
+    if let Ok(text) = value.cast::<PyString>() {
+        let named =
+            |error: gridwave_formats::Error| bad_value(name, format!("picks nothing: {error}"));
+        if let Some(places) = Places::holding(text.to_str()?, grid).map_err(named)? {
+            return Ok(Some(places));
+        }
+    }
     if let Some(figures) = figures(value, name, shape)? {
         let is_walled = |cells: &&Vec<Cell>| !cells.iter().any(|&cell| grid.is_open(cell));
         if let Some(walls) = figures.iter().find(is_walled) {
@@ -226,7 +260,7 @@ fn common_places(value: Object, name: &str, map: &LabelledMap) -> PyResult<Optio
     one_cell()
 }
 
-/// The cells of each "line:A:B" or "box:A:B", if the value is a text other than "border", or a list that has one.
+/// The cells of each "line:A:B" or "box:A:B", if the value is a text other than "border" and a character, or a list that has one.
 pub fn figures(value: Object, name: &str, shape: Shape) -> PyResult<Option<Vec<Vec<Cell>>>> {
     let is_text = |value: Object| value.is_instance_of::<PyString>();
     let is_sequence = value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>();
@@ -234,7 +268,7 @@ pub fn figures(value: Object, name: &str, shape: Shape) -> PyResult<Option<Vec<V
     let has_text = |end: isize| value.get_item(end).is_ok_and(|item| is_text(&item));
     let items: Vec<Bound<'_, PyAny>> = match is_sequence {
         true if has_text(0) || has_text(-1) => value.extract()?,
-        false if is_text(value) && value.ne("border")? => vec![value.clone()],
+        false if is_text(value) && value.ne("border")? && value.len()? != 1 => vec![value.clone()],
         _ => return Ok(None),
     };
     let cells = |item: Object| {

@@ -11,7 +11,7 @@ use gridwave::{Cell, Snapshot};
 use gridwave_app::options::scope::{ROUTE, ROUTES, Scope, TRADEOFF};
 use gridwave_app::results::RouteParts;
 use gridwave_app::{Basemap, MapFile, Options, RouteAnswer, RouteRequest, RoutesRequest};
-use gridwave_formats::{Shape, counted, memory};
+use gridwave_formats::{Position, Shape, counted, memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyTuple};
 use std::path::PathBuf;
@@ -20,8 +20,8 @@ use std::sync::Arc;
 #[doc = signature!(route)]
 /// The cheapest Route from `start` to `goal`, or None if there is none.
 ///
-/// `goal` may be several places, and then any of them will do. Of equally cheap routes, the one
-/// that spends least of its budget is returned.
+/// `goal` may be several places, and then any of them will do. With `visit` it may be None. Of
+/// equally cheap routes, the one that spends least of its budget is returned.
 ///
 #[doc = own_options!(route)]
 /// help(gridwave) describes the options that every search has.
@@ -115,9 +115,14 @@ fn request<'py>(
     options: Option<Dict<'_, 'py>>,
 ) -> Result<(RouteRequest, Keywords<'py>)> {
     let (map, options, keywords) = LabelledMap::for_search(grid, function, query, options)?;
+    let ends_anywhere = goal.is_none() && options.visit.is_some();
     let request = RouteRequest {
         start: places::start(start, &map, &options)?,
-        goals: places::cells_for(goal, "goal", &map, &options)?,
+        goals: match ends_anywhere {
+            true => Vec::new(),
+            false => places::cells_for(goal, "goal", &map, &options)?,
+        },
+        ends_anywhere,
         map: map.base,
         options: *options,
     };
@@ -182,6 +187,13 @@ impl Route {
         }
     }
 
+    /// Its cells, and its arrivals if it has any.
+    pub fn timed(&self) -> Result<(Vec<Position>, Option<Vec<f64>>)> {
+        let (shape, cells) = (self.context.setting.shape, self.route.cells().iter());
+        let positions = memory::collect(cells.map(|&cell| shape.position(cell)))?;
+        Ok((positions, self.route.times().map(Into::into)))
+    }
+
     fn with_answer<T>(
         &self,
         animates: bool,
@@ -197,6 +209,7 @@ impl Route {
             options: setting.options.clone(),
             start: cells[0],
             goals: self.missed.iter().chain(reached).copied().collect(),
+            ends_anywhere: false,
         };
         work(&RouteAnswer {
             request,
@@ -220,7 +233,8 @@ pub fn rounded(number: f64) -> String {
 impl Route {
     /// Write the cells to .csv, .txt or .npy, a line to .geojson, or a picture to .png or .gif.
     ///
-    /// With `animate`, a .gif shows the wave step by step. A picture takes a `title`.
+    /// With `animate`, a .gif shows the wave step by step. With a `schedule` it shows the walker on
+    /// its way. A picture takes a `title`.
     #[pyo3(signature = (path, *, animate=false, **style))]
     fn save(
         &self,

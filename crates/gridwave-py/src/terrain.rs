@@ -33,18 +33,33 @@ pub fn classes(table: Object) -> Result<Classes> {
         return Ok(Classes::read(Input::Path(&path), Default::default())?);
     }
     let expected = "a mapping from classes to costs, or the path of a CSV file";
-    let entries =
-        (table.call_method0("items")).map_err(|_| wrong_type("table", expected, table))?;
     let mut classes = Classes::default();
-    for entry in entries.try_iter()? {
-        let (class, cost): (Bound<PyAny>, Bound<PyAny>) = entry?.extract()?;
-        let cost = match cost.cast::<PyString>() {
-            Ok(word) if word == "wall" => f64::INFINITY,
-            _ => number(&cost, "table")?,
-        };
-        classes.insert(number(&class, "table")?, cost)?;
+    for (class, cost) in entries(table, "table", expected)? {
+        classes.insert(number(&class, "table")?, class_cost(&cost, "table")?)?;
     }
     Ok(classes)
+}
+
+type Entry<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>);
+
+/// The keys and values of a mapping.
+pub fn entries<'py>(
+    mapping: Object<'_, 'py>,
+    name: &str,
+    expected: &str,
+) -> PyResult<Vec<Entry<'py>>> {
+    let items = mapping
+        .call_method0("items")
+        .map_err(|_| wrong_type(name, expected, mapping))?;
+    items.try_iter()?.map(|entry| entry?.extract()).collect()
+}
+
+/// A number, or "wall".
+pub fn class_cost(cost: Object, name: &str) -> PyResult<f64> {
+    match cost.cast::<PyString>() {
+        Ok(word) if word == "wall" => Ok(f64::INFINITY),
+        _ => number(cost, name),
+    }
 }
 
 /// The value as GeoJSON, if it is geometry.

@@ -1,4 +1,4 @@
-//! The maps and fields that the module holds for JavaScript.
+//! The maps, fields and schedules that the module holds for JavaScript.
 //!
 //! No finalizer runs during a long loop, so nothing here waits for one. The cache is bounded, and
 //! JavaScript keeps the calls that made each object, to make it again if it has been dropped.
@@ -8,6 +8,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use gridwave::Grid;
+use gridwave_app::Timetable;
 
 use crate::distance::Solved;
 use crate::error::Result;
@@ -29,6 +30,7 @@ pub type Id = u64;
 pub(crate) enum Object {
     Grid(Grid),
     Field(Arc<Solved>),
+    Schedule(Timetable),
 }
 
 impl Object {
@@ -37,6 +39,7 @@ impl Object {
         let (grid, per_cell) = match self {
             Object::Grid(grid) => (grid, 1),
             Object::Field(solved) => (solved.field().grid(), 10),
+            Object::Schedule(timetable) => return timetable.count().saturating_mul(1 << 10),
         };
         let costs = if grid.has_costs() { 8 } else { 0 };
         (grid.rows() * grid.cols()).saturating_mul(per_cell + costs)
@@ -95,7 +98,7 @@ pub(crate) fn make_room_for_field() -> Option<Solved> {
         let oldest = is_full.then(|| cache.unasked.remove(0))?;
         match cache.remove(oldest)? {
             Object::Field(solved) => Arc::into_inner(solved),
-            Object::Grid(_) => None,
+            _ => None,
         }
     })
 }
@@ -114,6 +117,10 @@ pub(crate) fn keep(id: Id, object: Object) {
         }
         cache.insert(id, object);
     });
+}
+
+pub(crate) fn forget(id: Id) {
+    CACHE.with_borrow_mut(|cache| cache.remove(id));
 }
 
 /// Edits the map `old` in place. It is the map `new` from then on, unless the edit fails.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gridwave::{Cell, Distance, Field, Grid, Values};
 use gridwave_app::options::position;
 use gridwave_app::options::scope::{DISTANCE, REACH, Scope};
-use gridwave_app::{DistanceRequest, HeldField, Sources, UNWATCHED};
+use gridwave_app::{DistanceRequest, HeldField, Sources, UNWATCHED, steer};
 use gridwave_formats::memory;
 
 use crate::error::{Error, Result};
@@ -143,6 +143,11 @@ pub fn part(solved: &Solved, call: &Call) -> Result<Reply> {
             let next = field.next_step(cell()?)?;
             next.map(|cell| Reply::cell(grid, cell)).into()
         }
+        "nextSteps" => Reply::cells(
+            grid,
+            &field.next_steps(&places::cells(call.argument(0), "cells", grid)?)?,
+        )?,
+        "steer" => Reply::Floats(steer(field, &call.argument(0).numbers("points")?)?),
         "routeFrom" => Reply::route(grid, field.route_from(cell()?)?.as_ref())?,
         "reached" => Reply::mask(grid, |cell| field.get(cell).is_some())?,
         "directions" => {

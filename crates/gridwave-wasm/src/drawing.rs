@@ -4,7 +4,7 @@
 //! The package's tests hold this reader against them.
 
 use gridwave::{Cell, Edit, Grid};
-use gridwave_formats::{Shape, memory};
+use gridwave_formats::{Shape, class_of_letter, memory};
 
 use crate::error::{Error, Result};
 use crate::grid;
@@ -42,6 +42,7 @@ pub fn read(call: &Call) -> Result<(Grid, Reply)> {
             .find(|c| solids.contains(&c))
             .map(|cell| (cell, Edit::Solid)),
     )?;
+    grid.set_classes(drawing.cells.iter().map(|&c| class_of_letter(c)))?;
     layers.map_or(Ok(()), |count| grid.set_layers(count))?;
     grid::arrange(&mut grid, &mut options)?;
     options.finish()?;

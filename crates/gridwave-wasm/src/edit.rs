@@ -1,12 +1,14 @@
 //! Changing a map. After an error, nothing has changed.
 
-use gridwave::{Edit, Grid};
+use gridwave::{Edit, Grid, Wrap};
+use gridwave_app::options::Words;
+use gridwave_formats::unfence_all;
 
 use crate::error::{Error, Result};
 use crate::options::Given;
 use crate::reply::Reply;
 use crate::value::{Call, Value, each};
-use crate::{grid, links, places};
+use crate::{fences, grid, links, places};
 
 /// Makes the kind of edit that the first argument names.
 pub fn apply(grid: &mut Grid, call: &Call) -> Result<Reply> {
@@ -15,12 +17,27 @@ pub fn apply(grid: &mut Grid, call: &Call) -> Result<Reply> {
         "cellSize" => grid::cell_size(call.argument(1))?.apply(grid)?,
         "link" => {
             let parts = [1, 2, 3].map(|index| call.argument(index));
-            grid.link(links::link(
+            grid.add_links(&links::links(
                 parts,
                 Given::of("link", call.argument(4))?,
                 grid,
             )?)?;
         }
+        "fence" => {
+            let ends = [1, 2].map(|index| call.argument(index));
+            fences::add(grid, ends, Given::of("fence", call.argument(3))?)?;
+        }
+        "unfence" => {
+            let pairs = links::pairs(
+                [call.argument(1), call.argument(2), &Value::Number(0.0)],
+                grid,
+            )?;
+            return Ok(Reply::Number(unfence_all(grid, &pairs)? as f64));
+        }
+        "wrap" => grid.set_wrap(match call.argument(1) {
+            Value::Missing => None,
+            word => Some(Wrap::meaning("wrap", word.text("wrap")?)?),
+        })?,
         "unlink" => {
             let one = places::cell(call.argument(1), "from", grid)?;
             let other = places::cell(call.argument(2), "to", grid)?;

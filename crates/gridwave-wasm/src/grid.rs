@@ -1,17 +1,17 @@
 //! Making a map, and reading it.
 
-use gridwave::{Grid, MapKind};
+use gridwave::{Grid, MapKind, Wrap};
 use gridwave_app::options::{Words, scope::MOVES};
-use gridwave_formats::{CellSize, Shape, memory};
+use gridwave_formats::{CellSize, Classes, Shape, memory};
 
 use crate::error::{Error, Result};
 use crate::options::Given;
 use crate::reply::Reply;
 use crate::value::{Call, Value, each};
-use crate::{links, places};
+use crate::{fences, links, places, rules};
 
-/// `fromMask` and `fromCosts`, whose arguments are the rows, the columns, the cells, the options,
-/// and whether all that comes from `toData`.
+/// `fromMask`, `fromCosts` and `fromClasses`, whose arguments are the rows, the columns, the cells, the options,
+/// and then whether all that comes from `toData`, or the table of classes.
 pub fn from_data(call: &Call) -> Result<Grid> {
     let mut options = Given::at(call, 3)?;
     options.is_stored = matches!(call.argument(4), Value::Flag(true));
@@ -26,11 +26,17 @@ pub fn from_data(call: &Call) -> Result<Grid> {
     })?;
     let mut grid = match call.name {
         "fromCosts" => priced(rows, cols, call.argument(2), &walls.unwrap_or_default())?,
+        "fromClasses" => classed(rows, cols, call, &walls.unwrap_or_default())?,
         _ => plain(rows, cols, call.argument(2), walls.as_deref())?,
     };
     shape.cut(&mut grid)?;
     grid.set_kind(MapKind::Array);
     options.solidify(&mut grid)?;
+    if options.is_stored
+        && let Some(classes) = options.read("classes", Value::numbers)?
+    {
+        grid.set_classes(classes.iter().map(|&class| class as i64))?;
+    }
     arrange(&mut grid, &mut options)?;
     if let Some(kind) = options.choose::<MapKind>("kind")? {
         grid.set_kind(kind);
@@ -63,6 +69,11 @@ pub fn arrange(grid: &mut Grid, options: &mut Given) -> Result<()> {
     }
     options.measure(grid)?;
     options.read("links", |given, _| links::restore(grid, given))?;
+    // A fence may lie on an edge that is joined, so that comes first.
+    if let Some(wrap) = options.choose::<Wrap>("wrap")? {
+        grid.set_wrap(Some(wrap))?;
+    }
+    options.read("fences", |given, _| fences::restore(grid, given))?;
     Ok(())
 }
 
@@ -91,6 +102,50 @@ fn priced(rows: usize, cols: usize, costs: &Value, walls: &[f64]) -> Result<Grid
         costs = each(&costs, walled)?.into();
     }
     Ok(Grid::from_costs(rows, cols, &costs)?)
+}
+
+fn classed(rows: usize, cols: usize, call: &Call, walls: &[f64]) -> Result<Grid> {
+    let (values, mut table) = (call.argument(2).numbers("classes")?, Classes::default());
+    if rows.checked_mul(cols) != Some(values.len()) {
+        let complaint = format_args!(
+            "has the length {}, but the map is {rows} × {cols}",
+            values.len()
+        );
+        return Err(Error::bad_value("classes", complaint));
+    }
+    for (class, cost) in rules::costs(call.argument(4), "table")? {
+        let refusal = |_| {
+            Error::bad_value(
+                "table",
+                format_args!("takes numbers as classes, not {class:?}"),
+            )
+        };
+        table.insert(class.parse().map_err(refusal)?, cost)?;
+    }
+    let fill = |row: usize, out: &mut [f64]| out.copy_from_slice(&values[row * cols..][..cols]);
+    Ok(table.grid(rows, cols, fill, |class| {
+        if walls.contains(&class) {
+            f64::INFINITY
+        } else {
+            class
+        }
+    })?)
+}
+
+/// Most classes fit in a byte each, and a float holds any other exactly.
+fn classes(grid: &Grid) -> Result<Reply> {
+    Ok(match grid.classes()? {
+        None => Reply::Null,
+        Some(all) if all.iter().all(|class| (0..256).contains(class)) => {
+            Reply::Bytes(each(&all, |&class| Ok(class as u8))?)
+        }
+        Some(all) => Reply::Floats(each(&all, |&class| Ok(class as f64))?),
+    })
+}
+
+fn wrap(grid: &Grid) -> Reply {
+    let word = grid.wrap().and_then(Wrap::word);
+    word.map(|word| Reply::Text(word.into())).into()
 }
 
 pub fn cell_size(size: &Value) -> Result<CellSize> {
@@ -142,9 +197,12 @@ pub fn to_data(grid: &Grid) -> Result<Reply> {
         ("solid", solid),
         ("elevation", grid.to_elevation()?.map(Reply::Floats).into()),
         ("links", links::reply(grid)?),
+        ("fences", fences::reply(grid)?),
+        ("wrap", wrap(grid)),
+        ("classes", classes(grid)?),
     ]);
     Ok(Reply::record([
-        ("version", count(3)),
+        ("version", count(4)),
         ("rows", count(shape.rows)),
         ("cols", count(shape.cols)),
         ("cells", cells),
@@ -181,6 +239,16 @@ pub fn inspect(grid: &Grid, call: &Call) -> Result<Reply> {
         "hasCosts" => Reply::Flag(grid.has_costs()),
         "cellSize" => sides(grid),
         "links" => links::reply(grid)?,
+        "fences" => fences::reply(grid)?,
+        "wrap" => wrap(grid),
+        "visible" => {
+            let mut given = Given::at(call, 2)?;
+            let grid = &grid.with_moves(given.table(MOVES)?.moves);
+            given.finish()?;
+            let cell = places::cell(call.argument(0), "cell", grid)?;
+            let seen = grid.visible(cell, call.argument(1).number("radius")?)?;
+            Reply::Bytes(seen.into_iter().map(u8::from).collect())
+        }
         "toMask" => mask(grid)?,
         "toCosts" => Reply::Floats(grid.to_costs()?),
         "toData" => to_data(grid)?,

@@ -11,6 +11,7 @@ mod edit;
 mod egress;
 mod error;
 mod escape;
+mod fences;
 mod grid;
 mod links;
 mod options;
@@ -19,6 +20,8 @@ pub mod port;
 mod read;
 mod reply;
 mod route;
+mod rules;
+mod schedule;
 mod travel;
 mod value;
 
@@ -32,7 +35,15 @@ use value::Call;
 pub fn run(call: &Call, subject: Id, product: Id) -> Result<Reply> {
     let (made, reply) = match cache::get(subject) {
         None if call.name == "arrivalFrom" => (None, escape::arrival_from(call)?),
+        None if call.name == "schedule" => {
+            (Some(Object::Schedule(Default::default())), Reply::Null)
+        }
         None => create(call)?,
+        Some(Object::Schedule(mut timetable)) => {
+            let reply = schedule::add(&mut timetable, call)?;
+            cache::forget(subject);
+            (Some(Object::Schedule(timetable)), reply)
+        }
         Some(Object::Grid(grid)) if call.name == "edit" => {
             // While this clone lives, an edit would copy the whole map.
             drop(grid);

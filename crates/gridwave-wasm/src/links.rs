@@ -1,6 +1,7 @@
 //! Links, as arguments and as replies.
 
-use gridwave::{Grid, Link};
+use gridwave::{Cell, Grid, Link};
+use gridwave_formats::paired;
 
 use crate::error::{Error, Result};
 use crate::options::Given;
@@ -8,15 +9,31 @@ use crate::places;
 use crate::reply::Reply;
 use crate::value::{Value, each};
 
-/// A link from its ends, its cost and its options.
-pub fn link([from, to, cost]: [&Value; 3], mut options: Given, grid: &Grid) -> Result<Link> {
-    let from = places::cell(from, "from", grid)?;
-    let to = places::cell(to, "to", grid)?;
-    let link = Link::new(from, to, cost.number("cost")?)
-        .one_way(options.flag("oneWay")?)
-        .fire(options.read("fire", Value::flag)?.unwrap_or(true));
-    let link = options.number("width")?.into_iter().fold(link, Link::width);
-    options.finish().map(|()| link)
+/// The cells of two ends in pairs, each with its cost.
+pub fn pairs([from, to, cost]: [&Value; 3], grid: &Grid) -> Result<Vec<(Cell, Cell, f64)>> {
+    let (from, to) = (
+        places::cells(from, "from", grid)?,
+        places::cells(to, "to", grid)?,
+    );
+    let costs = match cost {
+        Value::List(_) | Value::Bytes(_) | Value::Integers(_) | Value::Floats(_) => {
+            cost.numbers("cost")?
+        }
+        _ => vec![cost.number("cost")?].into(),
+    };
+    Ok(paired([&from, &to], &costs)?)
+}
+
+/// Links from their ends, their costs and their options.
+pub fn links(parts: [&Value; 3], mut options: Given, grid: &Grid) -> Result<Vec<Link>> {
+    let pairs = pairs(parts, grid)?;
+    let (one_way, width) = (options.flag("oneWay")?, options.number("width")?);
+    let fire = options.read("fire", Value::flag)?.unwrap_or(true);
+    options.finish()?;
+    each(&pairs, |&(from, to, cost)| {
+        let link = Link::new(from, to, cost).one_way(one_way).fire(fire);
+        Ok(width.into_iter().fold(link, Link::width))
+    })
 }
 
 /// Adds links in the form that [`reply`] gives them. Their ends may be walls by now.
@@ -31,9 +48,9 @@ pub fn restore(grid: &mut Grid, links: &Value) -> Result<()> {
         }
         let mut options = Given::of("link", given)?;
         let parts = ["from", "to", "cost"].map(|name| options.get(name).unwrap_or(&Value::Missing));
-        link(parts, options, grid)
+        self::links(parts, options, grid)
     })?;
-    Ok(grid.set_links(&links)?)
+    Ok(grid.set_links(&links.concat())?)
 }
 
 pub fn reply(grid: &Grid) -> Result<Reply> {

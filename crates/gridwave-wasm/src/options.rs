@@ -3,11 +3,11 @@
 use gridwave::{Edit, Grid};
 use gridwave_app::Options;
 use gridwave_app::options::scope::{JS, MOVES, Scope};
-use gridwave_app::options::{self, Form, ROWS, Words, camel_case};
+use gridwave_app::options::{self, Form, ROWS, Row, Words, camel_case};
 
 use crate::error::{Error, Result};
 use crate::value::{Call, Value};
-use crate::{grid, places};
+use crate::{grid, places, rules};
 
 /// A search knows its options from the table, and any other function those that it reads. [`Given::finish`] refuses the rest.
 pub struct Given<'c, 'a> {
@@ -16,6 +16,8 @@ pub struct Given<'c, 'a> {
     known: Vec<&'static str>,
     /// The queries whose rows in the table of options it has read.
     queries: Scope,
+    /// The options that [`Given::table`] has left until there is a map.
+    located: Vec<(&'static Row, &'c Value<'a>)>,
     /// Whether they come from `toData`, and so must be taken as they are.
     pub is_stored: bool,
 }
@@ -37,6 +39,7 @@ impl<'c, 'a> Given<'c, 'a> {
             given,
             known: Vec::new(),
             queries: 0,
+            located: Vec::new(),
             is_stored: false,
         })
     }
@@ -117,7 +120,15 @@ impl<'c, 'a> Given<'c, 'a> {
                     options::Value::Text(value.text(name)?.into())
                 }
                 (Form::Texts, name) => options::Value::Texts(crate::read::spellings(value, name)?),
-                (Form::Numbers | Form::Path | Form::Data, _) => continue,
+                (Form::Offset, name) => options::Value::Numbers(value.numbers(name)?.into()),
+                (Form::Outline, name) => options::Value::Numbers(rules::outline(value, name)?),
+                (Form::Costs, name) => options::Value::Costs(rules::cost_table(value, name)?),
+                (form, _) => {
+                    if form.needs_map() {
+                        self.located.push((row, value));
+                    }
+                    continue;
+                }
             };
             (row.set)(&mut options, value)?;
         }
@@ -134,13 +145,21 @@ impl<'c, 'a> Given<'c, 'a> {
 
     /// The options of a search. Those that change the map are applied to `grid`.
     pub fn search(&mut self, query: Scope, grid: &mut Grid) -> Result<Options> {
-        let options = self.table(query)?;
+        let mut options = self.table(query)?;
         self.finish()?;
         self.measure(grid)?;
+        if options.wrap.is_some() {
+            grid.set_wrap(options.wrap)?;
+        }
         if let Some(width) = options.min_wall {
             *grid = grid.with_min_wall(width)?;
         }
-        self.solidify(grid).map(|()| options)
+        self.solidify(grid)?;
+        for &(row, value) in &self.located {
+            let value = rules::located(row, value, grid, &options)?;
+            (row.set)(&mut options, value)?;
+        }
+        Ok(options)
     }
 
     /// Gives the map its `cellSize` and its `elevation`.

@@ -2,6 +2,7 @@
 
 use gridwave::{Cell, Grid};
 use gridwave_app::Places;
+use gridwave_app::options::camel_case;
 use gridwave_formats::{Figure, Shape, memory};
 
 use crate::error::{Error, Result};
@@ -64,6 +65,12 @@ pub fn places(value: &Value, name: &str, grid: &Grid) -> Result<Places> {
         Value::List(_) => (cells(value, name, grid)?, false),
         Value::Text("border") => (memory::border(grid)?, true),
         Value::Text(word) => {
+            let holding = Places::holding(word, grid);
+            if let Some(places) =
+                holding.map_err(|error| error.within(format_args!("`{}`", camel_case(name))))?
+            {
+                return Ok(places);
+            }
             let complaint = format!("must be cells, a mask or \"border\", not {word:?}");
             return Err(Error::bad_value(name, complaint));
         }

@@ -87,6 +87,13 @@ impl Reply {
             Node::Cell(cell) => Reply::cell(grid, cell),
             Node::Cells(cells) => Reply::cells(grid, cells)?,
             Node::Counts(counts) => Reply::sizes(counts),
+            Node::Sequence(numbers) => Reply::List(memory::collect(
+                numbers.iter().map(|&number| Reply::Number(number)),
+            )?),
+            Node::Offsets(offsets) => Reply::Cells(
+                2,
+                memory::collect(offsets.as_flattened().iter().map(|&way| way.into()))?,
+            ),
             Node::Numbers(numbers)
             | Node::Array(numbers)
             | Node::Raster(Cow::Borrowed(numbers)) => copy(numbers)?,

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::options::Given;
 use crate::places;
 use crate::reply::Reply;
-use crate::value::{Call, each};
+use crate::value::{Call, Value, each};
 
 pub fn one(mut grid: Grid, call: &Call) -> Result<Reply> {
     let query = if call.name == "route" {
@@ -18,9 +18,14 @@ pub fn one(mut grid: Grid, call: &Call) -> Result<Reply> {
         TRADEOFF
     };
     let options = Given::at(call, 2)?.search(query, &mut grid)?;
+    let ends_anywhere = options.visit.is_some() && matches!(call.argument(1), Value::Missing);
     let request = RouteRequest {
         start: places::cell(call.argument(0), "start", &grid)?,
-        goals: places::places(call.argument(1), "goal", &grid)?.on(&grid, &options)?,
+        goals: match ends_anywhere {
+            true => Vec::new(),
+            false => places::places(call.argument(1), "goal", &grid)?.on(&grid, &options)?,
+        },
+        ends_anywhere,
         map: grid.into(),
         options,
     };

@@ -72,6 +72,9 @@ def check_flat(grid: object, moves: object, hex: object) -> None:
     advice = "use gridwave.distance on a map in memory"
     if isinstance(grid, Grid) and grid.links:
         raise bad("grid", f"`grid` has links, which gridwave.dask can't follow; {advice}")
+    if isinstance(grid, Grid) and (grid.fences or grid.wrap):
+        what = "joined edges" if grid.wrap else "fences"
+        raise bad("grid", f"`grid` has {what}, which gridwave.dask can't obey; {advice}")
     if isinstance(grid, da.Array | Grid) and len(grid.shape) == 3:
         stack = f"its shape is {grid.shape}, and gridwave.dask can't search a stack of layers"
         raise bad("grid", f"`grid` must have rows and columns only, but {stack}; {advice}")

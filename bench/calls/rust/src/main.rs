@@ -11,7 +11,7 @@ use gridwave::{Field, Grid, Moves, Route, Slack, UNREACHED, Values};
 use gridwave_app::options::{ROWS, scope::SEARCHES};
 use gridwave_app::{
     Basemap, CorridorRequest, DistanceRequest, EgressRequest, EscapeRequest, MatrixRequest,
-    Patches, Population, RouteRequest, RoutesRequest, Sources, UNWATCHED,
+    Patches, Population, RouteRequest, RoutesRequest, Sources, UNWATCHED, arrival_past,
 };
 use gridwave_formats::{Input, ReadOptions, read_map};
 use serde_json::Value as Json;
@@ -84,7 +84,9 @@ fn answer(asked: &Json) -> Result<[f64; 2]> {
     }
     let [here, there, fires] = [&asked["here"], &asked["there"], &given["fires"]]
         .map(|places| request::cells(places, &grid));
-    let (map, options) = (Basemap::from(grid.clone()), request::options(call, given)?);
+    let options = request::options(call, given, &grid)?;
+    grid.set_wrap(options.wrap)?;
+    let map = Basemap::from(grid.clone());
     let people = given["people"].as_f64().map(Population::Evenly);
 
     // Only the library's query is timed. A request turns the table's options into calls of its builder.
@@ -103,7 +105,8 @@ fn answer(asked: &Json) -> Result<[f64; 2]> {
         distance.query(UNWATCHED)?,
         ask!(RouteRequest {
             start: here[0],
-            goals: there.clone()
+            goals: there.clone(),
+            ends_anywhere: false
         }),
     );
     let values = |field: Field| numbers(field.values());
@@ -135,6 +138,30 @@ fn answer(asked: &Json) -> Result<[f64; 2]> {
                 |(row, col)| vec![row as f64, col as f64]
             ),
         },
+        "next_steps" => {
+            let field = distance.run()?;
+            time!(field.next_steps(&there)?, |all| all
+                .iter()
+                .flat_map(|&(row, col)| [row as f64, col as f64])
+                .collect())
+        }
+        "steer" => {
+            let (field, points) = (distance.run()?, request::numbers(&asked["there"]));
+            time!(field.steer(points.as_chunks().0)?, |all| all.concat())
+        }
+        "visible" => time!(
+            grid.visible(here[0], options.limit.unwrap_or_default())?,
+            floats
+        ),
+        "arrival_from" => {
+            let frame: Vec<f64> = request::array(&given["arrival"])?.unwrap_or_default();
+            let work = || {
+                let mut arrival = arrival_past(Some(100.0), None)?;
+                (0..4).try_for_each(|time| arrival.add(time.into(), &frame))?;
+                Ok(arrival.into_times())
+            };
+            measure(patience, work, floats)
+        }
         "reach" => time!(distance.reach()?, |reach| numbers(reach.values())),
         "route" => time!(route.query(UNWATCHED)?.run()?, cost),
         "cells" => time!(

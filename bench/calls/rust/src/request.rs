@@ -1,9 +1,9 @@
 //! Reading a request's map, places and options.
 
-use gridwave::{Cell, Grid, Link};
-use gridwave_app::Options;
+use gridwave::{Cell, Fence, Grid, Link};
 use gridwave_app::options::scope::{DISTANCE, EGRESS};
-use gridwave_app::options::{Form, ROWS, Value};
+use gridwave_app::options::{CostTable, Form, ROWS, Value};
+use gridwave_app::{Entry, Options, Spots, Timetable};
 use serde_json::Value as Json;
 
 use crate::Result;
@@ -22,6 +22,21 @@ fn counts(list: &Json) -> Vec<usize> {
     let items = list.as_array().into_iter().flatten();
     items
         .filter_map(|item| Some(item.as_u64()? as usize))
+        .collect()
+}
+
+/// All the numbers in nested lists.
+pub fn numbers(value: &Json) -> Vec<f64> {
+    match value {
+        Json::Array(items) => items.iter().flat_map(numbers).collect(),
+        _ => Vec::from_iter(value.as_f64()),
+    }
+}
+
+fn costs(table: &Json) -> Result<Vec<(i64, f64)>> {
+    let entries = table.as_object().into_iter().flatten();
+    entries
+        .map(|(class, cost)| Ok((class.parse()?, numbers(cost)[0])))
         .collect()
 }
 
@@ -65,6 +80,19 @@ pub fn grid(site: &Json) -> Result<Grid> {
     if let [Some(top), Some(side)] = [0, 1].map(|at| site["degrees"][at].as_f64()) {
         grid.set_degrees(top, side, side)?;
     }
+    if site["table"].is_object() {
+        grid.set_classes(grid.to_costs()?.into_iter().map(|class| class as i64))?;
+        let classes = grid.classes()?.unwrap_or_default();
+        grid = Grid::from_costs(
+            grid.rows(),
+            grid.cols(),
+            &grid.with_cost_table(&costs(&site["table"])?)?.to_costs()?,
+        )?;
+        grid.set_classes(classes)?;
+    }
+    for (row, col) in cells(&site["fences"], &grid) {
+        grid.fence(Fence::new((row, col), (row, col + 1)).cost(3.0))?;
+    }
     for link in site["links"].as_array().into_iter().flatten() {
         let [from, to] = [0, 1].map(|end| cells(&link[end], &grid)[0]);
         grid.link(Link::new(
@@ -77,11 +105,39 @@ pub fn grid(site: &Json) -> Result<Grid> {
 }
 
 /// Sets those of the options that the table of options reads itself.
-pub fn options(call: &str, given: &Json) -> Result<Options> {
+pub fn options(call: &str, given: &Json, grid: &Grid) -> Result<Options> {
     let mut options = Options::default();
     for row in ROWS {
         let value = match (row.form, &given[row.name]) {
-            (Form::Data, _) => continue,
+            (Form::Data, _) | (_, Json::Null) => continue,
+            (Form::Offset | Form::Outline, list) => Value::Numbers(numbers(list)),
+            (Form::Costs, table) => Value::Costs(CostTable {
+                costs: costs(table)?,
+                file: None,
+            }),
+            (Form::Named, Json::Object(all)) => Value::Named(
+                all.iter()
+                    .map(|(name, place)| (name.clone(), cells(place, grid)))
+                    .collect(),
+            ),
+            (Form::Schedule, block) => {
+                let spots = Spots::Listed(
+                    cells(&block["cells"], grid)
+                        .into_iter()
+                        .map(Into::into)
+                        .collect(),
+                );
+                let [start, end] = ["start", "end"].map(|key| numbers(&block[key])[0]);
+                let mut timetable = Timetable::default();
+                timetable.add(vec![Entry::Block {
+                    spots,
+                    start,
+                    end,
+                    every: None,
+                }])?;
+                Value::Schedule(timetable)
+            }
+            (form, places) if form.needs_map() => Value::Cells(cells(places, grid)),
             (_, &Json::Bool(flag)) => Value::Flag(flag),
             (_, Json::String(text)) => Value::Text(text.clone()),
             (Form::Number(_), Json::Number(number)) => Value::Number(number.to_string().parse()?),

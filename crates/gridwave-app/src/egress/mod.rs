@@ -46,7 +46,7 @@ impl EgressRequest {
         let query = feed(&self.exits, progress, |exits| {
             Egress::new(grid).exits(exits)
         })?;
-        let query = query.outside(&edge).with(&self.options, grid, progress);
+        let query = query.outside(&edge).with(&self.options, grid, progress)?;
         let people = self.people.as_ref().map(Population::lend);
         Ok(ask(
             with_given!(query, people: people, lose_each_exit: self.options.lose_each_exit),
@@ -100,7 +100,7 @@ impl Answer for EgressAnswer<'_> {
     }
 
     fn report(&self) -> Result<Record<'_>> {
-        Ok(with_flat_route(self.record(CLI)?, self.map()))
+        with_flat_route(self.record(CLI)?, self.map())
     }
 
     fn page(&self, style: &Style, progress: Progress) -> Result<String> {

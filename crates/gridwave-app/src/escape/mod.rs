@@ -138,7 +138,7 @@ impl EscapeRequest {
             query = feed(exits, progress, |exits| query.exits(exits))?;
         }
         let query = query
-            .with(&self.options, &self.map.grid, progress)
+            .with(&self.options, &self.map.grid, progress)?
             .min_gap(self.min_gap());
         Ok(with_given!(query, arrival: self.arrival.as_deref(), within: &self.inside))
     }
@@ -221,12 +221,15 @@ impl Answer for EscapeAnswer<'_> {
         }
         let (request, grid) = (self.request, &self.map().grid);
         let shows_fire = match medium {
+            // With a schedule there is no slack to show.
+            _ if request.options.schedule.is_some() => true,
             Medium::Png | Medium::Figures => false,
             Medium::Gif => self.animates,
             Medium::Terminal(..) => self.slack.is_none(),
         };
         let (fire_times, solved);
-        let mut picture = Picture::new(grid, Subject::Map);
+        let priced = request.options.priced(grid)?;
+        let mut picture = Picture::new(&priced, Subject::Map);
         if shows_fire {
             fire_times = request.query(progress)?.fire_times()?;
             picture.subject = Subject::Escape(&fire_times);
@@ -249,7 +252,7 @@ impl Answer for EscapeAnswer<'_> {
         picture.exits = request.exits.as_deref().unwrap_or_default();
         picture.unit = request.options.walk.map_or("", |_| "s");
         picture.title = summaries.first().map_or("", String::as_str);
-        medium.render(picture, self.map(), request.options.moves, style, progress)
+        medium.render_query(picture, self.map(), &request.options, style, progress)
     }
 
     fn report(&self) -> Result<Record<'_>> {
@@ -265,7 +268,7 @@ impl Answer for EscapeAnswer<'_> {
         if let Some(outcome) = self.outcome {
             record.extend(EscapeParts(outcome).record(CLI)?);
         }
-        Ok(with_flat_route(record, self.map()))
+        with_flat_route(record, self.map())
     }
 
     fn page(&self, style: &Style, progress: Progress) -> Result<String> {

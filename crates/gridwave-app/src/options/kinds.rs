@@ -1,9 +1,12 @@
 //! The kinds of value that options hold, and the words that users give for them.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use gridwave::{Choice, Corners, CostModel, Hex, MapKind, Moves, Travel, Walk};
+use gridwave::{Cell, Choice, Corners, CostModel, Hex, MapKind, Moves, Travel, Walk, Wrap};
 use gridwave_formats::{Format, Result, Unknown, bail, error};
+
+use crate::Timetable;
 
 /// What a front end must convert its user's value to.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,9 +21,33 @@ pub enum Form {
     Text,
     Texts,
     Numbers,
-    Path,
+    /// A step in rows and columns.
+    Offset,
+    /// The corners of a polygon.
+    Outline,
+    /// A cost for each of some classes.
+    Costs,
+    /// Places, of which a mask picks walls too.
+    Zone,
+    /// Places for the walker to be in.
+    Places,
+    /// The same, in an order that matters.
+    Stops,
+    /// Places, by name.
+    Named,
+    Schedule,
     /// The front end reads it in its own way.
     Data,
+}
+
+impl Form {
+    /// Whether such a value can be read only once the map is known.
+    pub fn needs_map(self) -> bool {
+        matches!(
+            self,
+            Form::Zone | Form::Places | Form::Stops | Form::Named | Form::Schedule
+        )
+    }
 }
 
 /// The library enforces these. The command line also checks them before it reads a map, which may take long.
@@ -41,7 +68,17 @@ pub enum Value {
     Text(String),
     Texts(Vec<String>),
     Numbers(Vec<f64>),
-    Path(PathBuf),
+    Costs(CostTable),
+    Cells(Vec<Cell>),
+    Named(Vec<(String, Vec<Cell>)>),
+    Schedule(Timetable),
+}
+
+#[derive(Clone, Default)]
+pub struct CostTable {
+    pub costs: Vec<(i64, f64)>,
+    /// A command reads its map too, and this table then makes classes of the map's numbers.
+    pub file: Option<PathBuf>,
 }
 
 pub trait Kind {
@@ -58,6 +95,12 @@ pub struct Diagonal;
 pub struct Count;
 /// A count of things in memory, from 1. One that is too large for this CPU stays too large.
 pub struct Size;
+pub struct Heading;
+pub struct Outline;
+pub struct Zone;
+pub struct Cells;
+pub struct Stops;
+pub struct Named;
 /// Whether the rooms that are drawn with no way out are ignored.
 pub struct Sealed;
 
@@ -95,7 +138,27 @@ kinds! {
     Format => String, Form::Word(&Format::NAMES), |_, Value::Text(name)| name;
     Vec<String> => Vec<String>, Form::Texts, |_, Value::Texts(texts)| texts;
     Vec<f64> => Vec<f64>, Form::Numbers, |_, Value::Numbers(numbers)| numbers;
-    PathBuf => PathBuf, Form::Path, |_, Value::Path(path)| path;
+    Heading => (i32, i32), Form::Offset, |option, Value::Numbers(numbers)| heading(option, &numbers)?;
+    // Results keep their options, so the long values are shared.
+    Outline => Arc<Vec<(f64, f64)>>, Form::Outline, |_, Value::Numbers(flat)| Arc::new(flat.as_chunks().0.iter().map(|&[x, y]| (x, y)).collect());
+    CostTable => Arc<Self>, Form::Costs, |_, Value::Costs(table)| table.into();
+    Zone => Arc<Vec<Cell>>, Form::Zone, |_, Value::Cells(cells)| cells.into();
+    Cells => Arc<Vec<Cell>>, Form::Places, |_, Value::Cells(cells)| cells.into();
+    Stops => Arc<Vec<Cell>>, Form::Stops, |_, Value::Cells(cells)| cells.into();
+    Named => Arc<Vec<(String, Vec<Cell>)>>, Form::Named, |_, Value::Named(places)| places.into();
+    Timetable => Self, Form::Schedule, |_, Value::Schedule(timetable)| timetable;
+}
+
+fn heading(option: &'static str, numbers: &[f64]) -> Result<(i32, i32)> {
+    let is_whole = |&number: &f64| f64::from(number as i32) == number;
+    match *numbers {
+        [down, right] if numbers.iter().all(is_whole) => Ok((down as i32, right as i32)),
+        _ => Err(error!(
+            Option,
+            "`{option}` must be two whole numbers, a step in rows and one in columns, such as 0 and 1 for east"
+        )
+        .naming(option)),
+    }
 }
 
 /// A kind whose values users name.
@@ -142,6 +205,7 @@ words! {
     Unknown => Self { "wall": Self::Wall, "open": Self::Open }
     Walk => Self { "tobler": Self::Tobler, "r.walk": Self::RWalk }
     // Stored maps hold these words.
+    Wrap => Self { "cols": Self::Cols, "rows": Self::Rows, "both": Self::Both }
     MapKind => Self { "board": Self::Board, "array": Self::Array, "image": Self::Image, "plan": Self::Plan, "ground": Self::Ground }
 }
 

@@ -60,7 +60,7 @@ macro_rules! table {
             },)*
         ];
 
-        queries!([Distance RouteQuery Routes Matrix Corridor Escape Egress] [$($($($name $queries $method)?)*)*]);
+        queries!([Distance RouteQuery Routes Matrix Corridor Escape Egress] [$($($($name $kind $queries $method)?)*)*]);
     };
 }
 
@@ -70,29 +70,49 @@ macro_rules! union {
 
 macro_rules! queries {
     ([$($builder:ident)*] $rows:tt) => { $(queries!($builder $rows);)* };
-    ($builder:ident [$($name:ident $queries:tt $method:ident)*]) => {
+    ($builder:ident [$($name:ident $kind:tt $queries:tt $method:ident)*]) => {
         impl<'a> Query<'a> for gridwave::$builder<'a> {
-            fn with(self, options: &Options, grid: &gridwave::Grid, progress: $crate::Progress<'a>) -> Self {
+            fn with(self, options: &Options, grid: &gridwave::Grid, progress: $crate::Progress<'a>) -> gridwave_formats::Result<Self> {
                 let mut query = self.progress(progress);
                 // Where the map has no default moves, the query itself says so.
                 if let Ok(moves) = options.moves_on(grid) {
                     query = query.moves(moves);
                 }
                 $(if_serves! { $builder $queries {
-                    if let Some(value) = options.$name {
-                        query = query.$method(value);
+                    if let Some(value) = &options.$name {
+                        query = give!($kind, query.$method(value), grid);
                     }
                 }})*
-                query
+                Ok(query)
             }
         }
     };
+}
+
+/// Hands a value of some kind to the library, in the form that its method takes.
+macro_rules! give {
+    (Named, $query:ident.$method:ident($value:ident), $grid:ident) => {
+        ($value.iter()).fold($query, |query, (name, cells)| query.$method(name, cells.iter().copied()))
+    };
+    (Timetable, $query:ident.$method:ident($value:ident), $grid:ident) => { $query.$method(&$value.on($grid)?) };
+    (CostTable, $query:ident.$method:ident($value:ident), $grid:ident) => {
+        match &$value.costs[..] {
+            [] => $query,
+            costs => $query.$method(costs.iter().copied()),
+        }
+    };
+    (Zone, $($call:tt)*) => { give!(Cells, $($call)*) };
+    (Stops, $($call:tt)*) => { give!(Cells, $($call)*) };
+    (Outline, $($call:tt)*) => { give!(Cells, $($call)*) };
+    (Cells, $query:ident.$method:ident($value:ident), $grid:ident) => { $query.$method($value.iter().copied()) };
+    ($kind:tt, $query:ident.$method:ident($value:ident), $grid:ident) => { $query.$method(*$value) };
 }
 
 /// Expands to the block if one of the library's builders serves one of the queries.
 macro_rules! if_serves {
     ($builder:ident [SEARCHES $($rest:ident)*] $block:block) => { $block };
     (Distance [DISTANCE $($rest:ident)*] $block:block) => { $block };
+    (Distance [FIELDS $($rest:ident)*] $block:block) => { $block };
     (Distance [REACH $($rest:ident)*] $block:block) => { $block };
     (RouteQuery [ROUTING $($rest:ident)*] $block:block) => { $block };
     (RouteQuery [ROUTE $($rest:ident)*] $block:block) => { $block };
@@ -121,4 +141,4 @@ macro_rules! with_given {
     }};
 }
 
-pub(crate) use {if_serves, queries, table, union, with_given};
+pub(crate) use {give, if_serves, queries, table, union, with_given};

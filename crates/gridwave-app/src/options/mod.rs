@@ -10,12 +10,12 @@ use std::borrow::Cow;
 use gridwave::{Cell, Grid, Moves};
 use gridwave_formats::{ReadOptions, Result, bail, error};
 
-pub use kinds::{Form, Kind, Outside, Range, Value, Words, position};
+pub use kinds::{CostTable, Form, Kind, Named, Outside, Range, Value, Words, position};
 pub(crate) use macros::with_given;
 use scope::{EGRESS, Scope};
 pub use table::{HELP, Options, ROWS};
 
-use crate::{Progress, Style, pick_vectors};
+use crate::{Places, Progress, Style, pick_vectors};
 
 /// One option, as a front end needs it to read a call.
 pub struct Row {
@@ -82,9 +82,9 @@ pub fn camel_case(name: &str) -> String {
 }
 
 /// One of the library's queries.
-pub(crate) trait Query<'a> {
+pub(crate) trait Query<'a>: Sized {
     /// The query with each of its options that was given.
-    fn with(self, options: &Options, grid: &Grid, progress: Progress<'a>) -> Self;
+    fn with(self, options: &Options, grid: &Grid, progress: Progress<'a>) -> Result<Self>;
 }
 
 impl Options {
@@ -176,15 +176,53 @@ impl Options {
         Ok(self.moving_on(grid)?.snap_onto(walkable, cell, within)?)
     }
 
+    /// Whether the walker's next move may depend on more than its cell.
+    pub fn has_state(&self) -> bool {
+        let turns = self.turn_cost.is_some() || self.heading.or(self.final_heading).is_some();
+        let stops = self.via.is_some() || self.visit.is_some();
+        let spends = self.breaks.or(self.jumps).is_some();
+        turns
+            || stops
+            || spends
+            || self.footprint.is_some()
+            || self.doors.is_some()
+            || self.schedule.is_some()
+    }
+
+    /// The map with the costs of the query's own table, which may open walls or shut ground.
+    pub fn priced<'a>(&self, grid: &'a Grid) -> Result<Cow<'a, Grid>> {
+        Ok(
+            match self.cost_table.as_ref().map(|table| &table.costs[..]) {
+                None | Some([]) => Cow::Borrowed(grid),
+                Some(costs) => Cow::Owned(grid.with_cost_table(costs)?),
+            },
+        )
+    }
+
+    /// The cells of an option that holds places for the walker.
+    pub fn cells_of(&self, row: &Row, places: Places, grid: &Grid) -> Result<Vec<Cell>> {
+        match (row.form, row.name) {
+            (Form::Stops, name) if places.is_mask => Err(error!(
+                Option,
+                "`{name}` is passed in order, but a mask, a line or a box has none; list its cells"
+            )
+            .naming(name)),
+            // A door is as wide as it is drawn.
+            (Form::Named, _) => places.on(grid, &self.without_width()),
+            _ => places.on(grid, self),
+        }
+    }
+
     /// The map as the walker sees it.
     pub fn walkable<'a>(&self, grid: &'a Grid) -> Result<Cow<'a, Grid>> {
         let (radius, side) = (self.clearance.unwrap_or(0.0), self.size.unwrap_or(1));
+        let grid = self.priced(grid)?;
         if radius == 0.0 && side == 1 {
-            return Ok(Cow::Borrowed(grid));
+            return Ok(grid);
         }
         // The query itself refuses a walker that has both.
         let narrowed = self
-            .moving_on(grid)?
+            .moving_on(&grid)?
             .with_clearance(radius)?
             .with_size(side)?;
         Ok(Cow::Owned(narrowed.with_moves(None)))
@@ -205,7 +243,11 @@ impl Options {
             max_cells: self.max_cells.map(|count| count as u64),
             band: self.band,
             layers: self.layers,
-            cost_table: self.cost_table.clone(),
+            cost_table: self
+                .cost_table
+                .as_ref()
+                .and_then(|table| table.file.clone()),
+            wrap: self.wrap,
             min_wall: self.min_wall,
             pick_vectors: Some(pick_vectors),
             ..ReadOptions::default()

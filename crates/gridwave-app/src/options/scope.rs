@@ -20,6 +20,7 @@ pub const MOVES: Scope = 1 << 12;
 pub const LOAD: Scope = 1 << 13;
 pub const SAVE: Scope = 1 << 14;
 
+pub const FIELDS: Scope = DISTANCE | REACH;
 pub const ROUTING: Scope = ROUTE | ROUTES | TRADEOFF;
 pub const ESCAPES: Scope = ESCAPE | SLACK | EVERYONE;
 pub const SEARCHES: Scope =

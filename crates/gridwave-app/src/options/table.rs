@@ -5,38 +5,35 @@
 //! defaults themselves stay the library's. The flags and the keywords are read from this table at run time.
 //! Stubs, types and `docs/reference.md` are written from it by `tests/generated`.
 
-use std::path::PathBuf;
-
-use gridwave::{Choice, Corners, CostModel, Hex, Moves, Travel, Walk};
+use gridwave::{Choice, Corners, CostModel, Hex, Moves, Travel, Walk, Wrap};
 use gridwave_formats::{Format, Unknown};
 
-use super::kinds::{Count, Diagonal, NonNegative, Number, Outside, Positive, Sealed, Size};
+use super::kinds::*;
 use super::macros::table;
+use crate::Timetable;
 
 table! {
     "Fields" {
-        /// Whether values are the cost "to" the sources or "from" them. It matters on slopes, on one-way links and with `cost_model` "enter".
+        /// Whether values are the cost "to" the sources or "from" them. It matters on slopes, on one-way links and with `cost_model` "enter". With a `schedule` it is always "from".
         travel: Travel "WAY", "to" in DISTANCE, "from" in REACH for [DISTANCE REACH] not CLI => travel;
-        /// Cells with a larger value are unreached, and are not searched.
-        limit: Number "D" for [DISTANCE] => limit;
+        /// Cells with a larger value are unreached, and are not searched. No route may cost more.
+        limit: Number "D" for [DISTANCE ROUTING] => limit;
         /// The property or column that names places, or "value" for a raster. Places that share a name count as one.
         id: String "NAME" for [DISTANCE MATRIX] not JS;
     }
     "Budgets" {
         /// The most walls that the walker may enter.
-        breaks: Count "K" for [ROUTING ESCAPES] => breaks;
+        breaks: Count "K" for [FIELDS ROUTING ESCAPES] => breaks;
         /// The most knight's jumps that the route may make.
-        jumps: Count "K" for [ROUTING] => jumps;
+        jumps: Count "K" for [FIELDS ROUTING] => jumps;
         /// The extra cost of each broken wall. It is 0 on a plain map, and required on a cost map.
-        break_cost: NonNegative "C" for [ROUTING] => break_cost;
+        break_cost: NonNegative "C" for [FIELDS ROUTING] => break_cost;
         /// If no goal can be reached, end as near to one as possible. A goal may then be a wall.
         closest: bool "" for [ROUTE ROUTES] => closest;
     }
     "Getting out" {
         /// The length that the walker covers in a unit of time, which is 1 in an escape. With `walk` it is metres a second on level ground, and the default is the formula's own.
         speed: Positive "V", "1.19" in EGRESS for [ESCAPES EGRESS] => speed;
-        /// When the walker leaves.
-        delay: NonNegative "T", "0" for [ESCAPE EVERYONE EGRESS] => delay;
         /// Take the quickest of the routes with the most time to spare.
         safest: bool "" for [ESCAPE] => safest;
         /// The length that the fire covers in a unit of time.
@@ -96,6 +93,40 @@ table! {
         /// Forbid moves whose rise or fall, divided by their length on the flat, is above this. It needs heights.
         max_slope: NonNegative "S" for [SEARCHES] => max_slope;
     }
+    "Rules for one query" {
+        /// Cells that the walker can't enter or pass, though it may start in one, and a source or a goal may be one. They are no walls for the corner rule.
+        occupied: Zone "PLACE" for [SEARCHES] not INFO => occupied;
+        /// Cells that the walker may enter but not leave, unless it starts there: zones of control.
+        stop_at: Zone "PLACE" for [SEARCHES] not INFO => stop_at;
+        /// Other costs for some classes of the map, each a number or "wall". The characters of a text map are its classes.
+        cost_table: CostTable "CLASS=COST|FILE" for [SEARCHES] => cost_table;
+    }
+    "State" {
+        /// The cost of a turn by 90 degrees. Other turns cost in proportion.
+        turn_cost: NonNegative "T" for [FIELDS ROUTING] => turn_cost;
+        /// The way that the walker faces at first, as a step in rows and columns. Without it, the first move is free to choose.
+        heading: Heading "D_ROW,D_COL" for [FIELDS ROUTING] => heading;
+        /// The way that the walker must face at the end.
+        final_heading: Heading "D_ROW,D_COL" for [FIELDS ROUTING] => final_heading;
+        /// The corners of the walker's outline in map units, with x ahead and y to its left. It overlaps no wall, even as it turns.
+        footprint: Outline "LxW|X,Y:X,Y:..." for [FIELDS ROUTING] => footprint;
+        /// Where each key lies, by its name. The walker takes one on entering its cell, and keeps it. There may be 16 names.
+        keys: Named "NAME=PLACE" for [FIELDS ROUTING ESCAPES] => key;
+        /// The open cells that need the key of each name.
+        doors: Named "NAME=PLACE" for [FIELDS ROUTING ESCAPES] => door;
+        /// Cells to pass on the way, in this order.
+        via: Stops "PLACE" for [ROUTING] => via;
+        /// Up to 16 cells to pass, in the best order. The route then needs no goal.
+        visit: Cells "PLACE" for [ROUTING] => visit;
+    }
+    "Time" {
+        /// When cells are shut. The walker may wait, and arrives as early as it can.
+        schedule: Timetable "PLACE=START..END|FILE" for [FIELDS ROUTING ESCAPES] => schedule;
+        /// When the walker leaves.
+        delay: NonNegative "T", "0" for [FIELDS ROUTING ESCAPE EVERYONE EGRESS] => delay;
+        /// The walker must be able to stay at its goal for ever.
+        stay: bool "" for [FIELDS ROUTING] => stay;
+    }
     "Reading the map" {
         /// Characters or numbers that are walls, besides the format's own.
         wall: (Vec<String>) "VALUE" for [LOAD];
@@ -107,8 +138,8 @@ table! {
         plain: bool "" for [LOAD];
         /// Read numbers as the heights of a plain map.
         heights: bool "" for [LOAD] not CLI not PYTHON;
-        /// Read numbers as classes, with their costs in this CSV file of class,cost. A cost may be the word wall.
-        cost_table: PathBuf "FILE" for [LOAD] not JS;
+        /// Join the map's opposite edges: the first and last "cols", the first and last "rows", or "both".
+        wrap: Wrap "EDGES" for [LOAD SEARCHES];
         /// Cut the map's rows into this many equal layers. A cell is then a layer, a row and a column.
         layers: Size "N" for [LOAD];
         /// What the unknown cells of a ROS map are.
@@ -145,7 +176,7 @@ table! {
         /// An array to write the values to, which saves an allocation.
         out: "NDArray[np.int32] | NDArray[np.float64]" "Values" "" for [DISTANCE];
         /// Places that are walls and never break.
-        solid: "_Places" "Places<C>" "--solid VALUE" for [ROUTING ESCAPES];
+        solid: "_Places" "Places<C>" "--solid VALUE" for [FIELDS ROUTING ESCAPES];
         /// Where fires start.
         fires: "" "Places<C>" "--fire PLACE" for [ESCAPES];
         /// Where the walker is out. With none, the walker steps off the map's edge.
@@ -162,6 +193,10 @@ table! {
         elevation: "_Elevation" "Numbers" "--elevation FILE" for [SEARCHES];
         /// Each cell's height in metres, or True if the file itself holds the heights.
         elevation: "_Elevation | bool" "" "--elevation FILE" for [LOAD];
+        /// Read numbers as classes, with their costs in this CSV file of class,cost. A cost may be the word wall.
+        cost_table: "_Path" "" "--cost-table FILE" for [LOAD];
+        /// A CSV file of fences, with the columns of one of links. A cost of inf can't be crossed.
+        fences: "_Path" "" "--fences FILE" for [LOAD];
         /// A CSV file of links.
         links: "_Path" "" "--links FILE" for [LOAD];
         /// Places to make open, such as "line:40,10:40,28". On a cost map each ends in "=COST".

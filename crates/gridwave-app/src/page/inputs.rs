@@ -1,13 +1,14 @@
 //! What a report says of its map and its walker, so that someone else can repeat it.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use gridwave::{Corners, Link, Walk};
+use gridwave::{Cell, Corners, Link, Walk, Wrap};
 use gridwave_formats::Message;
 
 use super::MOST_ROWS;
-use crate::options::Words;
-use crate::text::rounded;
+use crate::options::{Kind, Named, Words};
+use crate::text::{counted, rounded};
 use crate::{Basemap, Options};
 
 /// `unit` follows each length.
@@ -54,6 +55,17 @@ pub(crate) fn inputs(map: &Basemap, options: &Options, unit: &str) -> Vec<(&'sta
             width.unwrap_or_default()
         )
     };
+    let some = |count, noun| (count > 0).then(|| counted(count, noun));
+    let position = |&cell: &Cell| format!("{:?}", map.shape().position(cell));
+    let cells = |cells: &Option<Arc<Vec<Cell>>>| lines(cells.as_ref()?.iter().map(position));
+    let named = |places: &Option<<Named as Kind>::Value>| {
+        let all = places.as_ref()?.iter();
+        lines(all.flat_map(|(name, cells)| {
+            cells
+                .iter()
+                .map(move |cell| format!("{name}: {}", position(cell)))
+        }))
+    };
     let warnings = map.file.iter().flat_map(|file| &file.warnings);
     let inputs = [
         ("Files", lines(files.into_iter())),
@@ -73,6 +85,29 @@ pub(crate) fn inputs(map: &Basemap, options: &Options, unit: &str) -> Vec<(&'sta
         ("Opened", changes("open")),
         ("Blocked", changes("block")),
         ("Stairs and links", lines(map.grid.links().iter().map(link))),
+        (
+            "Fences",
+            some(map.grid.fences().map_or(0, |all| all.len()), "fence"),
+        ),
+        (
+            "Joined edges",
+            map.grid.wrap().and_then(Wrap::word).map(String::from),
+        ),
+        ("Occupied", cells(&options.occupied)),
+        ("No way on from", cells(&options.stop_at)),
+        (
+            "Other costs, by class",
+            options.cost_table.as_ref().and_then(|table| {
+                lines(
+                    table
+                        .costs
+                        .iter()
+                        .map(|(class, cost)| format!("{class}: {}", rounded(*cost))),
+                )
+            }),
+        ),
+        ("Keys", named(&options.keys)),
+        ("Locked doors", named(&options.doors)),
         ("Walking", Some(options.describe_moves(&map.grid))),
         (
             "Corners cut",

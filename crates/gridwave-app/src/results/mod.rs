@@ -43,6 +43,14 @@ trees! {
         jumps: Count = route.jumps() as u64;
         /// Each i where the move from cell i to the next is a link.
         links: Counts = route.links();
+        /// When the walker arrives in each cell, counted from its `delay`. A route at any angle has none, nor has one from a field.
+        times: Sequence or Absent = route.times();
+        /// With a `schedule`: how long the walker stands idle in each cell.
+        waits: Sequence or Absent = some(route.waits()).map(Into::into);
+        /// With turns or a `footprint`: the way that the walker faces on arriving in each cell, as a step in rows and columns.
+        headings: Offsets or Absent = some(route.headings());
+        /// The names of the keys that it takes, in order.
+        keys: Texts = route.keys().to_vec();
         /// The centres of its cells as (x, y), on a map with coordinates.
         xy: Points or Absent, not JS = georef.zip(Some(route.cells()));
     }
@@ -255,6 +263,20 @@ impl<'a> EvacuationParts<'a> {
     fn mask(&self, fate: Fate) -> Result<Vec<u8>> {
         mask(self.grid, |cell| Fate::of(self.slack, cell) == Some(fate))
     }
+}
+
+fn some<T>(items: &[T]) -> Option<&[T]> {
+    (!items.is_empty()).then_some(items)
+}
+
+/// The parts of a route that JSON has only where they say something.
+pub(crate) fn extras(route: &Route) -> Result<Record<'_>> {
+    let mut record = RouteParts(route, None).record(CLI)?;
+    let has_keys = !route.keys().is_empty();
+    record.retain(|part| {
+        matches!(part.0, "times" | "waits" | "headings") || (part.0 == "keys" && has_keys)
+    });
+    Ok(record)
 }
 
 fn records<'a>(trees: impl Iterator<Item = impl Tree<'a>>) -> Result<Vec<Node<'a>>> {

@@ -22,7 +22,11 @@ pub enum Node<'a> {
     Points((&'a Georef, &'a [Cell])),
     Counts(&'a [usize]),
     Numbers(&'a [f64]),
-    /// The same, where there may be so many that Python gets an array.
+    /// The same, where they are few enough for JavaScript to get a plain array.
+    Sequence(Cow<'a, [f64]>),
+    /// Steps in rows and columns.
+    Offsets(&'a [[i8; 2]]),
+    /// The same as `Numbers`, where there may be so many that Python gets an array.
     Array(&'a [f64]),
     /// A number for each cell of the map, in row order.
     Raster(Cow<'a, [f64]>),

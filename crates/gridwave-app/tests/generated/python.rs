@@ -30,7 +30,12 @@ fn option_type(row: &Row, help: &Help) -> String {
         Form::Word(_) | Form::Text => "str",
         Form::Texts => "float | str | Iterable[float | str]",
         Form::Numbers => "Iterable[float]",
-        Form::Path => "_Path",
+        Form::Offset => "Sequence[int]",
+        Form::Outline => "ArrayLike | _GeoInterface",
+        Form::Costs => "Mapping[Any, float | Literal[\"wall\"]] | _Path",
+        Form::Zone | Form::Places | Form::Stops => "_Places",
+        Form::Named => "Mapping[str, _Places]",
+        Form::Schedule => "Schedule",
         Form::Data => help.spellings[0],
     }
     .into()
@@ -47,7 +52,8 @@ fn part_type(part: &Part) -> String {
         "Cells" => "list[tuple[Any, ...]]",
         "Points" => "list[tuple[float, float]]",
         "Counts" => "list[int]",
-        "Numbers" => "list[float]",
+        "Numbers" | "Sequence" => "list[float]",
+        "Offsets" => "list[tuple[int, int]]",
         "Array" | "Raster" => "NDArray[np.float64]",
         "Mask" => "NDArray[np.bool_]",
         kind => &kind

@@ -61,7 +61,13 @@ fn value(row: &Row) -> String {
         Form::Text => "text".into(),
         Form::Texts => "one or several".into(),
         Form::Numbers => "numbers".into(),
-        Form::Path => "a file".into(),
+        Form::Offset => "two whole numbers".into(),
+        Form::Outline => "a polygon".into(),
+        Form::Costs => "costs by class".into(),
+        Form::Zone | Form::Places => "places".into(),
+        Form::Stops => "cells".into(),
+        Form::Named => "places by name".into(),
+        Form::Schedule => "a schedule".into(),
         Form::Data => String::new(),
     }
 }

@@ -8,7 +8,8 @@ const HEADER: &str = "\
 // Generated from the table of options and the tree of results by gridwave-app's tests.
 // biome-ignore-all format: the generator lays this file out
 
-import type { AnyCell, Arrival, Cell, CellSize, Group, Numbers, Places, Values } from \"./types.js\";
+import type { Schedule } from \"./schedule.js\";
+import type { AnyCell, Arrival, Cell, CellSize, CostTable, Group, Numbers, Places, Values } from \"./types.js\";
 ";
 
 fn option_type(row: &Row, help: &Help) -> String {
@@ -25,7 +26,14 @@ fn option_type(row: &Row, help: &Help) -> String {
         Form::Text => "string",
         Form::Texts => "string | number | readonly (string | number)[]",
         Form::Data => help.spellings[1],
-        Form::Numbers | Form::Path => panic!("JavaScript can't yet read `{}`", row.name),
+        Form::Offset => "readonly [dRow: number, dCol: number]",
+        Form::Outline => "readonly (readonly [x: number, y: number])[]",
+        Form::Costs => "CostTable",
+        Form::Zone | Form::Places => "Places<C>",
+        Form::Stops => "C | readonly C[]",
+        Form::Named => "Readonly<Record<string, Places<C>>>",
+        Form::Schedule => "Schedule<C>",
+        Form::Numbers => panic!("JavaScript can't yet read `{}`", row.name),
     }
     .into()
 }
@@ -38,7 +46,8 @@ fn part_type(part: &Part) -> String {
         "Texts" => "string[]",
         "Cell" => "C",
         "Cells" => "C[]",
-        "Counts" => "number[]",
+        "Counts" | "Sequence" => "number[]",
+        "Offsets" => "[dRow: number, dCol: number][]",
         "Array" | "Numbers" | "Raster" => "Float64Array",
         "Mask" => "Uint8Array",
         kind => &kind

@@ -72,14 +72,24 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Verdict> {
     let mut options = args.flags.options()?;
     let (given, role, travel) = args.sources(&options)?;
-    options.travel = Some(travel);
+    options.travel = travel;
     let animates = args.animate.is_asked(&args.files)?;
     let mut outputs = args.outputs(&options)?;
     let bar = ProgressBar::default();
-    let reading = args
-        .files
-        .reading(&options, given.iter().map(|source| &source.place))?;
+    let reading = args.files.reading(
+        &options,
+        given
+            .iter()
+            .map(|source| &source.place)
+            .chain(args.flags.places()),
+    )?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
+    args.flags.locate(&mut locator, &mut options)?;
+    if options.schedule.is_some() && !args.to.is_empty() {
+        bail!(
+            "--schedule gives the time of arrival from the sources; name them with --from, not --to"
+        );
+    }
     let (cells, patches) = locate(&mut locator, role, given)?;
     args.check_ids(&patches)?;
     let request = &DistanceRequest {
@@ -133,10 +143,14 @@ pub fn run(args: &Args) -> Result<Verdict> {
 }
 
 impl Args {
-    fn sources(&self, options: &Options) -> Result<(&[Source], Role, Travel)> {
+    fn sources(&self, options: &Options) -> Result<(&[Source], Role, Option<Travel>)> {
         let (given, role, travel) = match self.from.as_slice() {
-            [] => (&self.to, Role::SOURCE_TO, Travel::To),
-            _ => (&self.from, Role::SOURCE_FROM, Travel::From),
+            [] => (
+                &self.to,
+                Role::SOURCE_TO,
+                self.to.first().map(|_| Travel::To),
+            ),
+            _ => (&self.from, Role::SOURCE_FROM, Some(Travel::From)),
         };
         let is_negative = options.limit.is_some_and(|limit| limit < 0.0);
         if is_negative && given.iter().all(|source| source.start >= 0.0) {

@@ -61,14 +61,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.flags.options()?;
+    let mut options = args.flags.options()?;
     let mut outputs = Outputs::plan(&args.files, &options, CHECKS, &args.map)?;
     let bar = ProgressBar::default();
-    let mut reading = args.files.reading(&options, &args.exits)?;
+    let mut reading = args
+        .files
+        .reading(&options, args.exits.iter().chain(args.flags.places()))?;
     // The check refuses `--walk` by name, which it can only once the plan is read as one.
     reading.heights = false;
     // A door is as wide as it is drawn, however wide the walker is.
     let mut locator = load::read_map(&args.map, &reading, &options.without_width(), &bar)?;
+    args.flags.locate(&mut locator, &mut options)?;
     let request = EgressRequest {
         exits: locator.at_least_one(Role::EXIT, &args.exits)?,
         people: args.occupants.population(&mut locator)?,

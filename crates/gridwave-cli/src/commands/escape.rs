@@ -79,14 +79,19 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.flags.options()?;
+    let mut options = args.flags.options()?;
     let mut outputs = args.outputs(&options)?;
     let bar = ProgressBar::default();
     let fires = args.fires.iter().map(|fire| &fire.place);
-    let reading = args
-        .files
-        .reading(&options, fires.chain(&args.from).chain(&args.exits))?;
+    let reading = args.files.reading(
+        &options,
+        fires
+            .chain(&args.from)
+            .chain(&args.exits)
+            .chain(args.flags.places()),
+    )?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
+    args.flags.locate(&mut locator, &mut options)?;
     let mut request = args.request(&mut locator, options)?;
     let found = request.find_inside(|| locator.doors(&args.exits));
     found.map_err(|error| locator.explain(error))?;
@@ -103,9 +108,11 @@ pub fn run(args: &Args) -> Result<Verdict> {
     }
     let found = match request.start {
         None => query.slack().map(|slack| (None, Some(slack))),
-        Some(_) if args.needs_slack() => query
-            .run_with_slack()
-            .map(|(outcome, slack)| (Some(outcome), Some(slack))),
+        Some(_) if args.everyone || (request.options.schedule.is_none() && args.needs_slack()) => {
+            query
+                .run_with_slack()
+                .map(|(outcome, slack)| (Some(outcome), Some(slack)))
+        }
         Some(_) => query.run().map(|outcome| (Some(outcome), None)),
     };
     let (outcome, slack) = found.map_err(|error| locator.explain(error))?;
@@ -200,7 +207,7 @@ impl Args {
     /// Solving the slack together with the walker is quicker than one after the other.
     fn needs_slack(&self) -> bool {
         let is_gif = |path: &PathBuf| matches!(OutputFormat::of(path), Ok(OutputFormat::Gif));
-        self.everyone || !self.files.outputs.iter().all(is_gif)
+        !self.files.outputs.iter().all(is_gif)
     }
 }
 

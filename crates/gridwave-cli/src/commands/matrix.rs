@@ -48,13 +48,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.flags.options()?;
+    let mut options = args.flags.options()?;
     let mut outputs = Outputs::plan(&args.files, &options, TABLES, &args.map)?;
     let bar = ProgressBar::default();
-    let reading = args
-        .files
-        .reading(&options, args.from.iter().chain(&args.to))?;
+    let reading = args.files.reading(
+        &options,
+        args.from.iter().chain(&args.to).chain(args.flags.places()),
+    )?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
+    args.flags.locate(&mut locator, &mut options)?;
     locator.grouping.keeps_overlaps = true;
     let request = &MatrixRequest {
         origins: locator.patches(Role::ORIGIN, &args.from)?,

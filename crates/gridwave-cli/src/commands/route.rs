@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use gridwave::Cell;
 use gridwave_app::text::{counted, rounded};
-use gridwave_app::{CorridorAnswer, CorridorRequest, Locator, Role, RouteAnswer};
+use gridwave_app::{CorridorAnswer, CorridorRequest, Locator, Options, Role, RouteAnswer};
 use gridwave_formats::{OutputFormat, Place};
 
 use super::{PLACES, Verdict};
@@ -24,6 +24,8 @@ Examples:
   gridwave route maze.txt
   gridwave route maze.txt --breaks 3 --tradeoff
   gridwave route floors.txt --layers 2 --link 0,1,8 1,1,8 4
+  gridwave route vault.txt --keys red=r --doors red=R --schedule 'D=0..5/10' --limit 200
+  gridwave route depot.yaml --from xy:2,3 --to xy:20,9 --footprint 1.2x0.5 --heading 0,1
   gridwave route city.map --from 10,10 --to 200,180 --moves 8 -o route.png
   gridwave route depot.yaml --from xy:2,3 --to xy:20,9 --clearance 0.3 --json
   gridwave route cover.tif --cost-table costs.csv --from @a.geojson --to @b.geojson --corridor c.tif
@@ -50,7 +52,10 @@ pub struct Args {
     tradeoff: bool,
 
     /// Write or draw, for each cell, the cost of the best route through it (repeatable)
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["breaks", "jumps", "closest"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = [
+        "breaks", "jumps", "closest", "limit", "turn_cost", "heading", "final_heading", "footprint", "keys", "doors", "via", "visit",
+        "schedule", "delay", "stay",
+    ])]
     corridor: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -67,7 +72,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let options = args.flags.options()?;
+    let mut options = args.flags.options()?;
     if options.break_cost.is_some() && options.breaks.is_none() {
         bail!(
             "--break-cost prices broken walls, but none may break; add --breaks K, or leave it out"
@@ -77,17 +82,22 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let mut outputs = Outputs::plan(&args.files, &options, ROUTES, &args.map)?;
     outputs.claim_all("--corridor", &args.corridor, FIELDS)?;
     let bar = ProgressBar::default();
-    let reading = args
-        .files
-        .reading(&options, args.from.iter().chain(&args.to))?;
+    let reading = args.files.reading(
+        &options,
+        args.from.iter().chain(&args.to).chain(args.flags.places()),
+    )?;
     let mut locator = load::read_map(&args.map, &reading, &options, &bar)?;
+    args.flags.locate(&mut locator, &mut options)?;
     locator.names = args
         .files
         .writes(OutputFormat::GeoJson)
         .then(Default::default);
     let ends = CorridorRequest {
-        starts: args.starts(&mut locator)?,
-        goals: locator.at_least_one(Role::GOAL, &args.to)?,
+        starts: args.starts(&mut locator, &options)?,
+        goals: match options.visit {
+            Some(_) => locator.any(Role::GOAL, &args.to)?,
+            None => locator.at_least_one(Role::GOAL, &args.to)?,
+        },
         map: locator.basemap(),
         options,
     };
@@ -144,9 +154,8 @@ pub fn run(args: &Args) -> Result<Verdict> {
 
 impl Args {
     /// A file may give a patch, where one field can tell its best cell.
-    fn starts(&self, locator: &mut Locator) -> Result<Vec<Cell>> {
-        let options = &locator.options;
-        let is_plain = options.breaks.or(options.jumps).is_none() && options.closest.is_none();
+    fn starts(&self, locator: &mut Locator, options: &Options) -> Result<Vec<Cell>> {
+        let is_plain = !options.has_state() && options.closest.is_none();
         Ok(match &self.from {
             Some(Place::File(_)) if is_plain => {
                 locator.at_least_one(Role::START, self.from.as_slice())?

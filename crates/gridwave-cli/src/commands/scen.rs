@@ -153,6 +153,7 @@ fn solve(scenario: &Scenario, grid: &Grid, mut options: Options) -> Result<Findi
         options,
         start,
         goals: vec![goal],
+        ends_anywhere: false,
     };
     match request.query(UNWATCHED)?.cost() {
         Ok(length) => Ok(Finding::Length(length)),

@@ -18,7 +18,7 @@ const MOST_ARCS: usize = 8;
 
 impl Overlay<'_> {
     /// The points of two cells at a budget level, if both are shown.
-    fn ends(&self, level: usize, from: Cell, to: Cell) -> Option<(Point, Point)> {
+    pub(super) fn ends(&self, level: usize, from: Cell, to: Cell) -> Option<(Point, Point)> {
         let point = |cell| Some(self.centre(self.scene.panels.find(level, cell)?));
         point(from).zip(point(to))
     }
@@ -72,6 +72,21 @@ impl Overlay<'_> {
         for step in self.places.steps() {
             if let Some((from, to)) = self.ends(step.level, step.from, step.to) {
                 line.add(from, to, step.kind);
+            }
+            let spot = |cell| {
+                scene
+                    .panels
+                    .find(step.level, cell)
+                    .filter(|_| step.kind == StepKind::Wrap)
+            };
+            if let Some((from, to)) = spot(step.from).zip(spot(step.to)) {
+                // It leaves by one edge, and comes in by the other.
+                let ((dx, dy), (from, to)) = (
+                    self.way_between(from, to),
+                    (self.centre(from), self.centre(to)),
+                );
+                line.add(from, (from.0 + dx / 2.0, from.1 + dy / 2.0), StepKind::Walk);
+                line.add((to.0 - dx / 2.0, to.1 - dy / 2.0), to, StepKind::Walk);
             }
         }
         if let Some((point, Some(from))) = walker {

@@ -1,6 +1,7 @@
 //! Draws what lies over the ground of all panels: links, the route, marks, names and numbers.
 
 mod lines;
+pub mod rules;
 mod words;
 
 use gridwave::Exit;
@@ -44,8 +45,11 @@ impl<'a> Overlay<'a> {
     }
 
     pub fn draw(&self, canvas: &mut Canvas) -> Result<()> {
+        self.draw_fences(canvas);
+        self.draw_others(canvas);
         self.draw_arcs(canvas);
         let walker = self.draw_route(canvas);
+        self.draw_poses(canvas);
         for badge in &self.scene.badges.lettered {
             for spot in self.scene.panels.find_all(badge.cell) {
                 let at = self.centre(spot);
@@ -61,6 +65,7 @@ impl<'a> Overlay<'a> {
         if let Some(point) = walker {
             Mark::Walker.draw(canvas, point, self.radius);
         }
+        self.draw_tags(canvas);
         for panel in 0..self.corners.len() {
             match self.scene.picture.subject {
                 Subject::Escape(_) => {}

@@ -28,6 +28,13 @@ impl TextFigure<'_> {
             (Some(scale), ..) => entries.push(self.bar(scale)),
         }
         for (symbol, label) in key::entries(self.scene, self.places) {
+            // Text has no room for what lies between cells, or within one.
+            if matches!(
+                symbol,
+                Symbol::Fence { .. } | Symbol::Heading | Symbol::Outline
+            ) {
+                continue;
+            }
             // Text has no room for arcs, shadows, people or a second kind of badge.
             let is_arc = matches!(symbol, Symbol::Route(StepKind::Jump | StepKind::Link));
             if !is_arc

@@ -201,6 +201,7 @@ fn letter(symbol: Symbol) -> char {
         Symbol::Mark(mark) => mark.style().2,
         Symbol::Badge { .. } => 'a',
         Symbol::Route(_) | Symbol::Shadow => '*',
+        Symbol::Fence { .. } | Symbol::Heading | Symbol::Outline => ' ',
         Symbol::NoGain => '=',
         Symbol::Safe => '+',
         Symbol::Trapped | Symbol::Person(_) => '!',
