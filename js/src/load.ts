@@ -34,7 +34,10 @@ export interface Contest<C extends T.AnyCell = T.Cell> {
   budget: number;
 }
 
-/** Reads an input as the first of these problems of `gridwave judge` that it fits. */
+/**
+ * Reads an input as the first of these problems of `gridwave judge` that it fits.
+ * It refuses 1194 and 16954, whose keys and falling walls it can't hold.
+ */
 export async function loadContest<C extends T.AnyCell = T.Cell>(
   file: Contents,
   problems: readonly number[],

@@ -50,10 +50,13 @@ export function reach<C extends T.AnyCell>(
   return search("reach", grid, [sources, limit], options);
 }
 
-/** The cheapest route from the start to any of the goals, or null if there is none. With `visit`, it needs no goal. */
+/**
+ * The cheapest route from the start to any of the goals, or null if there is none.
+ * With `visit`, it needs no goal.
+ */
 export function route<C extends T.AnyCell>(
   grid: Grid<C>,
-  start: NoInfer<C>,
+  start: NoInfer<C> | T.Character,
   goal: T.Places<NoInfer<C>> | null,
   options?: T.RouteOptions<NoInfer<C>>,
 ): T.Route<C> | null {
@@ -73,7 +76,7 @@ export function routes<C extends T.AnyCell>(
 /** Each budget, up to `breaks` or `jumps`, at which a route first exists or gets cheaper. */
 export function tradeoff<C extends T.AnyCell>(
   grid: Grid<C>,
-  start: NoInfer<C>,
+  start: NoInfer<C> | T.Character,
   goal: T.Places<NoInfer<C>>,
   options?: T.TradeoffOptions<NoInfer<C>>,
 ): [budget: number, cost: number][] {
@@ -103,7 +106,7 @@ export function corridor<C extends T.AnyCell>(
 /** The quickest way out ahead of the fire, and how long the walker may wait. */
 export function escape<C extends T.AnyCell>(
   grid: Grid<C>,
-  start: NoInfer<C>,
+  start: NoInfer<C> | T.Character,
   options?: T.EscapeOptions<NoInfer<C>>,
 ): T.Escape<C> {
   return search("escape", grid, [start], options);

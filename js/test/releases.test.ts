@@ -37,3 +37,11 @@ test("version 1 of the data of a map in degrees opens whole", () => {
   deepEqual([grid.toCosts(), grid.hasCosts], [cells, true]);
   deepEqual([saved.degrees, saved.elevation], [[60, 10, 120], elevation]);
 });
+
+test("version 3 of the data opens whole", () => {
+  const links = [{ from: [0, 0], to: [0, 2], cost: 4, oneWay: false, fire: true, width: 2 }];
+  const options = { layers: null, cellSize: [1, 1], kind: "board", elevation: null, links };
+  const data = { version: 3, rows: 1, cols: 3, cells: Uint8Array.of(1, 0, 1), options };
+  const grid = Grid.fromData(data as GridData);
+  deepEqual([grid.links, grid.fences, grid.wrap], [links, [], null]);
+});

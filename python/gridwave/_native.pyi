@@ -580,7 +580,7 @@ def reach(
     """The cells within `limit` of the sources, in row order, and their values."""
 
 def route(
-    grid: ArrayLike, start: _Cell | _Geometry, goal: _Places | None, **options: Unpack[_RouteOptions]
+    grid: ArrayLike, start: _Cell | _Geometry | str, goal: _Places | None, **options: Unpack[_RouteOptions]
 ) -> Route | None:
     """The cheapest route from `start` to any goal, or None."""
 
@@ -603,13 +603,13 @@ def corridor(
     """For each cell, the cost of the best route through it."""
 
 def tradeoff(
-    grid: ArrayLike, start: _Cell | _Geometry, goal: _Places, **options: Unpack[_TradeoffOptions]
+    grid: ArrayLike, start: _Cell | _Geometry | str, goal: _Places, **options: Unpack[_TradeoffOptions]
 ) -> list[tuple[int, float]]:
     """Each (budget, cost) at which a route first exists or gets cheaper."""
 
 def escape(
     grid: ArrayLike,
-    start: _Cell | _Geometry,
+    start: _Cell | _Geometry | str,
     fires: _Places | None = None,
     exits: _Places | None = None,
     **options: Unpack[_EscapeOptions],

@@ -52,6 +52,20 @@ impl Places {
         }))
     }
 
+    /// The same for a start, which is one cell.
+    pub fn start(text: &str, grid: &Grid) -> Result<Option<Cell>> {
+        match Places::holding(text, grid)?
+            .as_ref()
+            .map(|places| &places.cells[..])
+        {
+            Some([_, _, ..]) => bail!(
+                Place,
+                "several cells were drawn as {text:?}, but a walker starts in one; give that cell"
+            ),
+            cells => Ok(cells.map(|cells| cells[0])),
+        }
+    }
+
     /// The cells to search with, for a walker with these options.
     pub fn on(mut self, grid: &Grid, options: &Options) -> Result<Vec<Cell>> {
         if self.is_mask {

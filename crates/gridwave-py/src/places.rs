@@ -143,11 +143,16 @@ pub fn no_features() -> PyErr {
     bad_value("id", complaint)
 }
 
-/// Where a walker starts: a cell, or geometry that picks one.
+/// Where a walker starts: a cell, or a character or geometry that picks one.
 pub fn start(value: Object, map: &LabelledMap, options: &Options) -> PyResult<Cell> {
     let (name, shape) = ("start", map.base.shape());
     if let Some(position) = try_position(value, name, shape)? {
         return located(position, name, shape);
+    }
+    if let Ok(text) = value.cast::<PyString>()
+        && let Some(cell) = Places::start(text.to_str()?, &map.base.grid).map_err(Error::from)?
+    {
+        return Ok(cell);
     }
     let Some(text) = geojson(value)? else {
         return cell(value, name, shape);

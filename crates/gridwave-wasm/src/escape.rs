@@ -65,7 +65,7 @@ fn request(mut grid: Grid, call: &Call) -> Result<EscapeRequest> {
         Value::Number(time) => Ok(memory::collect(fires.iter().map(|_| *time))?),
         _ => Ok(memory::collect(times.numbers(name)?.iter().copied())?),
     })?;
-    let start = has_walker.then(|| places::cell(call.argument(0), "start", &grid));
+    let start = has_walker.then(|| places::start(call.argument(0), &grid));
     let mut request = EscapeRequest {
         start: start.transpose()?,
         fires,

@@ -28,6 +28,16 @@ pub fn cell(value: &Value, name: &str, grid: &Grid) -> Result<Cell> {
         .map_err(|error| error.within(format_args!("`{name}`")))?)
 }
 
+/// Where a walker starts: a cell, or the character that one was drawn with.
+pub fn start(value: &Value, grid: &Grid) -> Result<Cell> {
+    if let Value::Text(text) = value
+        && let Some(cell) = Places::start(text, grid)?
+    {
+        return Ok(cell);
+    }
+    cell(value, "start", grid)
+}
+
 pub fn cells(value: &Value, name: &str, grid: &Grid) -> Result<Vec<Cell>> {
     match value {
         Value::List(items) if matches!(items.first(), Some(Value::Number(_))) => {

@@ -20,7 +20,7 @@ pub fn one(mut grid: Grid, call: &Call) -> Result<Reply> {
     let options = Given::at(call, 2)?.search(query, &mut grid)?;
     let ends_anywhere = options.visit.is_some() && matches!(call.argument(1), Value::Missing);
     let request = RouteRequest {
-        start: places::cell(call.argument(0), "start", &grid)?,
+        start: places::start(call.argument(0), &grid)?,
         goals: match ends_anywhere {
             true => Vec::new(),
             false => places::places(call.argument(1), "goal", &grid)?.on(&grid, &options)?,

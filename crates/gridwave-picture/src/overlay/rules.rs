@@ -30,6 +30,13 @@ pub fn draw_fence(canvas: &mut Canvas, ends: [Point; 2], is_shut: bool, width: f
             StrokeDash::new(vec![0.6 * width, 1.6 * width], 0.0),
         ),
     };
+    canvas.stroke(
+        &path,
+        palette::PAPER,
+        1.5 * width,
+        None,
+        Transform::identity(),
+    );
     canvas.stroke(&path, colour, width, dash, Transform::identity());
 }
 
@@ -168,6 +175,11 @@ impl Overlay<'_> {
             .clone()
             .fold(0.0, |most, (x, y)| x.hypot(y).max(most));
         let pitch = ARROW_PITCH.max(1.6 * reach * pixels.0);
+        let size = if reach > 0.0 {
+            (0.3 * reach * pixels.0).clamp(5.0, 8.0)
+        } else {
+            8.0
+        };
         let count = match self.snapshot.walker {
             Some(Walker::Waiting) => 1,
             _ => self.places.steps().count() + 1,
@@ -212,7 +224,7 @@ impl Overlay<'_> {
                 canvas,
                 (at.0 + dx * ahead, at.1 + dy * ahead),
                 (dx, dy),
-                8.0,
+                size,
                 palette::INK,
             );
         }
@@ -246,7 +258,7 @@ impl Overlay<'_> {
             .places
             .waits()
             .map(|(cell, wait)| (cell, short_number(wait)));
-        let pen = Pen::ink(19.0, Align::Centre);
+        let pen = Pen::ink(20.0, Align::Left);
         for (cell, text) in named.chain(stops).chain(waits).take(2 * MOST_MARKS) {
             for (x, y) in self
                 .scene
@@ -254,7 +266,7 @@ impl Overlay<'_> {
                 .find_all(cell)
                 .map(|spot| self.centre(spot))
             {
-                canvas.haloed_text(&text, (x, y - self.radius - 10.0), pen);
+                canvas.haloed_text(&text, (x + 5.0, y - self.radius - 9.0), pen);
             }
         }
     }
