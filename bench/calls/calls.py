@@ -43,7 +43,9 @@ def request_for(
     case: Case, size: str, site: dict[str, Any], named: dict[str, Any]
 ) -> dict[str, Any]:
     # A small map never gets a second thread, so its calls go without the option, as a user's would.
-    is_search = not re.match("with_|grid|load|region_labels|wall_distance|visible|arrival", case.call)
+    is_search = not re.match(
+        "with_|grid|load|region_labels|wall_distance|visible|arrival", case.call
+    )
     options = {"here": "start", "there": "goal"} | case.options
     if is_search and size == "large":
         options.setdefault("threads", 1)

@@ -76,7 +76,9 @@ function prepare({ call, site, here, there, options: given }: Request): Job | nu
     () => gw.distance(grid, here, options),
     () => gw.route(grid, here, there, options),
   ];
-  const kept = ["flee", "next_step", "next_steps", "steer", "route_from"].includes(call) ? field() : undefined;
+  const kept = ["flee", "next_step", "next_steps", "steer", "route_from"].includes(call)
+    ? field()
+    : undefined;
   const same = (values: Iterable<number>) => values;
   const [cost, mask] = [(way: gw.Route) => [way.cost], (map: gw.Grid) => map.toMask()];
   const jobs: Record<string, Job> = {

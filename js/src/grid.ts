@@ -76,9 +76,21 @@ export class Grid<C extends T.AnyCell = T.Cell> {
   }
 
   /** A map of classes, with the cost of each in `table`. It keeps them, for a search's `costTable`. */
-  static fromClasses(rows: number, cols: number, classes: T.Numbers, table: T.CostTable, options?: T.MapOptions): Grid;
+  static fromClasses(
+    rows: number,
+    cols: number,
+    classes: T.Numbers,
+    table: T.CostTable,
+    options?: T.MapOptions,
+  ): Grid;
   /** A stack of classes, whose layers each have `rows` rows. */
-  static fromClasses(rows: number, cols: number, classes: T.Numbers, table: T.CostTable, options: StackOptions): Stack;
+  static fromClasses(
+    rows: number,
+    cols: number,
+    classes: T.Numbers,
+    table: T.CostTable,
+    options: StackOptions,
+  ): Stack;
   static fromClasses(...[rows, cols, classes, table, options]: unknown[]): Grid<T.AnyCell> {
     return Grid.#create("fromClasses", [rows, cols, classes, options, table]);
   }
@@ -145,7 +157,12 @@ export class Grid<C extends T.AnyCell = T.Cell> {
   }
 
   /** Adds a move between two open cells, or one for each of many pairs. It is unused while an end is a wall. */
-  link(from: C | readonly C[], to: C | readonly C[], cost: number | T.Numbers, options?: T.LinkOptions): void {
+  link(
+    from: C | readonly C[],
+    to: C | readonly C[],
+    cost: number | T.Numbers,
+    options?: T.LinkOptions,
+  ): void {
     this.#edit("link", from, to, cost, options);
   }
 

@@ -23,7 +23,8 @@ export type Places<C extends AnyCell = Cell> =
 type Letters<S> = S extends `${infer First}${infer Rest}` ? First | Letters<Rest> : never;
 type Lower = Letters<"abcdefghijklmnopqrstuvwxyz">;
 /** Stands for the cells of a text map that were drawn with it. */
-export type Character = Lower | Uppercase<Lower> | Letters<"0123456789 !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~">;
+export type Character =
+  Lower | Uppercase<Lower> | Letters<"0123456789 !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~">;
 
 type Figure = `${"line" | "box"}:${string}:${string}`;
 

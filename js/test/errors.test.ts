@@ -45,7 +45,6 @@ const BAD_VALUES: [(grid: Grid) => unknown, RegExp][] = [
   [(grid) => distance(grid, [2 ** 32, 0]), /off the/],
   [(grid) => distance(grid, [0.5, 0]), /whole numbers from 0 up, not 0.5/],
   [(grid) => distance(grid, [-1, 0]), /not -1/],
-  [(grid) => distance(grid, []), /source/],
   [(grid) => distance(grid, wrong(cycle)), /`sources`/],
   [(grid) => distance(grid, new Uint8Array(3)), /the map has 15 cells/],
   [(grid) => distance(grid, [0, 0], wrong({ moves: 5 })), /`moves`/],

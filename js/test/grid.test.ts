@@ -67,7 +67,7 @@ test("a map's data survives a structured clone", () => {
   const twin = Grid.fromData(structuredClone(grid.toData()));
   deepEqual([twin.hasCosts, twin.cellSize], [false, [1, 2]]);
   deepEqual([...twin.toCosts()], [1, NaN, Infinity, 1]);
-  throws(() => Grid.fromData({ ...grid.toData(), version: 4 as 1 }), /version 4/);
+  throws(() => Grid.fromData({ ...grid.toData(), version: 5 as 1 }), /version 5/);
 });
 
 test("a drawing has markers, and a stray character is refused until the walls are named", () => {

@@ -97,7 +97,9 @@ def spots(value: object) -> list[object]:
     if all(isinstance(part, str) for part in parts):
         return list(parts)
     if hasattr(value, "__geo_interface__") or hasattr(value, "coords") or isinstance(value, dict):
-        raise _bad("place", "has coordinates, but a schedule knows no map: give cells or a plain mask")
+        raise _bad(
+            "place", "has coordinates, but a schedule knows no map: give cells or a plain mask"
+        )
     width = 3 if _split(value, "place")[0].shape[-1:] == (3,) else 2
     cells = places(value, "place", ndim=width)
     if cells.dtype == bool and cells.ndim in (2, 3):

@@ -580,7 +580,10 @@ def reach(
     """The cells within `limit` of the sources, in row order, and their values."""
 
 def route(
-    grid: ArrayLike, start: _Cell | _Geometry | str, goal: _Places | None, **options: Unpack[_RouteOptions]
+    grid: ArrayLike,
+    start: _Cell | _Geometry | str,
+    goal: _Places | None,
+    **options: Unpack[_RouteOptions],
 ) -> Route | None:
     """The cheapest route from `start` to any goal, or None."""
 
@@ -603,7 +606,10 @@ def corridor(
     """For each cell, the cost of the best route through it."""
 
 def tradeoff(
-    grid: ArrayLike, start: _Cell | _Geometry | str, goal: _Places, **options: Unpack[_TradeoffOptions]
+    grid: ArrayLike,
+    start: _Cell | _Geometry | str,
+    goal: _Places,
+    **options: Unpack[_TradeoffOptions],
 ) -> list[tuple[int, float]]:
     """Each (budget, cost) at which a route first exists or gets cheaper."""
 

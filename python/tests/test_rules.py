@@ -165,7 +165,11 @@ def test_a_schedule_takes_any_place_and_pickles():
 
 def test_a_schedule_of_the_first_format_opens():
     schedule = gw.Schedule()
-    blocks = [([(0, 1)], 0.0, 3.0, None), (([2], [1, 4]), 0.0, 5.0, None), ("border", 9.0, 10.0, None)]
+    blocks = [
+        ([(0, 1)], 0.0, 3.0, None),
+        (([2], [1, 4]), 0.0, 5.0, None),
+        ("border", 9.0, 10.0, None),
+    ]
     schedule.__setstate__({"version": 1, "entries": [*blocks, ([(0, 3)], [20.0])]})
     assert gw.distance(room(1, 4), (0, 0), schedule=schedule).values.tolist() == [[0, 3, 5, 6]]
 
@@ -291,4 +295,7 @@ def test_the_command_reads_schedules_and_fences_from_files(tmp_path, monkeypatch
     assert cost("--fences", "fences.csv") is None
     assert gw.load("map.txt", fences="fences.csv").fences == [((0, 1), (0, 2), np.inf, False)]
     (tmp_path / "gates.txt").write_text("0,3=0..4\n0,3=4\n")
-    assert "line 2: write PLACE=START..END" in command("route", "map.txt", "--schedule=gates.txt").stderr
+    assert (
+        "line 2: write PLACE=START..END"
+        in command("route", "map.txt", "--schedule=gates.txt").stderr
+    )

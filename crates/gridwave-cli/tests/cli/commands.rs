@@ -60,7 +60,7 @@ fn route_has_its_json_keys() {
         run("route - --json --breaks 1 --solid X", "SXG").json(1),
         none
     );
-    let broke = json!({"schema": 1, "found": true, "cost": 4.5, "route": [[0, 0], [0, 1], [0, 2]], "broken": [[0, 1]], "jumps": 0});
+    let broke = json!({"schema": 1, "found": true, "cost": 4.5, "route": [[0, 0], [0, 1], [0, 2]], "broken": [[0, 1]], "jumps": 0, "times": [0, 3.5, 4.5]});
     assert_eq!(
         run("route - --json --breaks 1 --break-cost 2.5", "S#G").json(0),
         broke
@@ -112,7 +112,7 @@ fn escape_prints_a_verdict_and_the_map() {
 
 #[test]
 fn escape_has_its_json_keys() {
-    let out = json!({"schema": 1, "escaped": true, "time": 3, "route": [[0, 1], [0, 2]], "broken": [], "slack": 4});
+    let out = json!({"schema": 1, "escaped": true, "time": 3, "route": [[0, 1], [0, 2]], "broken": [], "slack": 4, "times": [2.5, 3]});
     assert_eq!(
         run(
             "escape - --json --speed 2 --fire-speed 0.25 --delay 2.5",

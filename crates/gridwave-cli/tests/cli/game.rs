@@ -40,7 +40,7 @@ fn the_closest_route_is_not_found() {
         "No route from (0, 0); the closest ends at (0, 2): cost 2 in 2 steps, with 4 moves/S**#G";
     assert_eq!(drawn.exits(1), lines(expected));
     let expected = json!({"schema": 1, "found": false, "closest": true, "cost": 1,
-        "route": [[0, 0], [0, 1]], "broken": [], "jumps": 0});
+        "route": [[0, 0], [0, 1]], "broken": [], "jumps": 0, "times": [0, 1]});
     assert_eq!(
         run("route - --to 0,2 --closest --json", "S.#").json(1),
         expected
