@@ -92,6 +92,11 @@ impl Bitmap {
         self.row(row)[col / WORD] >> (col % WORD) & 1 != 0
     }
 
+    #[inline]
+    pub fn prefetch(&self, (row, col): Cell) {
+        crate::simd::prefetch(&self.words, row * self.stride + col / WORD);
+    }
+
     pub fn holds_run(&self, row: usize, mut cols: Range<usize>) -> bool {
         let words = self.row(row);
         cols.all(|col| words[col / WORD] >> (col % WORD) & 1 != 0)

@@ -54,7 +54,6 @@ impl Envelope {
     /// Writes each cell's distance to the nearest wall. There is a gap for each cell, which is +∞ if it sees no wall.
     pub fn measure(&mut self, gaps: &[f64], line: &mut [f64]) {
         with_simd!(self.level, simd => {
-            (self.squares.iter_mut().zip(gaps)).for_each(|(square, gap)| *square = gap * gap);
             self.find_nearest(simd, gaps);
             let (whole, rest) = line.as_chunks_mut::<BLOCK>();
             for (block, cells) in whole.iter_mut().enumerate() {
@@ -66,8 +65,28 @@ impl Envelope {
         })
     }
 
+    /// Writes the place that has each cell's nearest wall.
+    pub fn locate(&mut self, gaps: &[f64], places: &mut [u32]) {
+        with_simd!(self.level, simd => {
+            self.find_nearest(simd, gaps);
+            for (block, cells) in places.chunks_mut(BLOCK).enumerate() {
+                let mut least = [f64x4::splat(simd, f64::INFINITY); BLOCK / LANES];
+                let mut best = [f64x4::splat(simd, 0.0); BLOCK / LANES];
+                self.try_places(simd, block, #[inline(always)] |place, part, squares| {
+                    let place = f64x4::splat(simd, place as f64);
+                    best[part] = squares.simd_lt(least[part]).select(place, best[part]);
+                    least[part] = least[part].at_most(squares);
+                });
+                for (at, cell) in cells.iter_mut().enumerate() {
+                    *cell = best[at / LANES][at % LANES] as u32;
+                }
+            }
+        })
+    }
+
     #[inline(always)]
     fn find_nearest<S: Simd>(&mut self, simd: S, gaps: &[f64]) {
+        (self.squares.iter_mut().zip(gaps)).for_each(|(square, gap)| *square = gap * gap);
         let (blocks, end) = (self.nearest.len() - 1, self.len - 1);
         if blocks == 1 {
             self.nearest[1] = end;
@@ -121,18 +140,43 @@ impl Envelope {
         last.min(first + best as u32 as usize)
     }
 
+    /// Calls `each` with every place that may be nearest to a cell of a block, with the number of each vector of those
+    /// cells, and with their squared distances to the place's wall.
     #[inline(always)]
-    fn measure_block<S: Simd>(&self, simd: S, block: usize) -> [f64; BLOCK] {
+    fn try_places<S: Simd>(
+        &self,
+        simd: S,
+        block: usize,
+        mut each: impl FnMut(usize, usize, f64x4<S>),
+    ) {
         let (first, last) = (self.nearest[block], self.nearest[block + 1]);
         let start = self.len + block * BLOCK;
         let along = self.along[start - last..start - first + BLOCK].windows(BLOCK);
-        let mut least = [f64x4::splat(simd, f64::INFINITY); BLOCK / LANES];
-        for (&gap, along) in self.squares[first..=last].iter().rev().zip(along) {
-            for (part, least) in least.iter_mut().enumerate() {
-                *least =
-                    least.at_most(f64x4::from_slice(simd, &along[LANES * part..][..LANES]) + gap);
+        for ((at, &gap), along) in self.squares[first..=last]
+            .iter()
+            .enumerate()
+            .rev()
+            .zip(along)
+        {
+            for part in 0..BLOCK / LANES {
+                each(
+                    first + at,
+                    part,
+                    f64x4::from_slice(simd, &along[LANES * part..][..LANES]) + gap,
+                );
             }
         }
+    }
+
+    #[inline(always)]
+    fn measure_block<S: Simd>(&self, simd: S, block: usize) -> [f64; BLOCK] {
+        let mut least = [f64x4::splat(simd, f64::INFINITY); BLOCK / LANES];
+        self.try_places(
+            simd,
+            block,
+            #[inline(always)]
+            |_, part, squares| least[part] = least[part].at_most(squares),
+        );
         let mut cells = [0.0; BLOCK];
         for (cells, least) in cells.chunks_exact_mut(LANES).zip(least) {
             (least.sqrt() * self.unit).store_slice(cells);

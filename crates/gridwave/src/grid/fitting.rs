@@ -118,6 +118,7 @@ impl Grid {
                     visit((row, col), left_over > 0.0);
                 }
             }
+            Ok(())
         })
     }
 }

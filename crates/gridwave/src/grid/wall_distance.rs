@@ -3,7 +3,7 @@
 use super::envelope::Envelope;
 use super::nearest::{HEX_PITCH, in_heights};
 use super::{Globe, Grid};
-use crate::memory::{filled, zeroed};
+use crate::memory::{collect, filled, zeroed};
 use crate::plan::Features;
 use crate::simd::with_simd;
 use crate::{Hex, Result};
@@ -35,7 +35,8 @@ impl Grid {
         let mut envelope = Envelope::new(layout.cols, in_heights(width, height), height, false)?;
         for (layer, cells) in distances.chunks_exact_mut(layer_cells).enumerate() {
             self.scan_columns(layer * layout.layer_rows(), cells, |_, gaps, line| {
-                envelope.measure(gaps, line)
+                envelope.measure(gaps, line);
+                Ok(())
             })?;
         }
         if moves.joins_layers() {
@@ -47,6 +48,48 @@ impl Grid {
             })?;
         }
         Ok(distances)
+    }
+
+    /// Calls `visit` with the number of each row of the layer that starts at `top`, last first, and with the row and
+    /// the column of each of its cells' nearest wall. The layer has a rim of wall, one cell wide, which is visited too.
+    pub(crate) fn scan_nearest_walls(
+        &self,
+        top: usize,
+        [height, width]: [f64; 2],
+        mut visit: impl FnMut(i32, &[[i32; 2]]) -> Result<()>,
+    ) -> Result<()> {
+        let (cols, end) = (self.cols(), top + self.layer_rows());
+        let mut envelope = Envelope::new(cols + 2, in_heights(width, height), height, false)?;
+        let (mut rimmed, mut places) = (zeroed(cols + 2)?, zeroed(cols + 2)?);
+        let rim = |row: i32| collect((-1..=cols as i32).map(|col| [row, col]));
+        let mut walls = rim(end as i32)?;
+        visit(end as i32, &walls)?;
+        // For each column, the row of its nearest wall, and the last row of wall that the scan has met.
+        let (mut rows, mut below) = (filled(cols + 2, 0)?, filled(cols + 2, end as i32)?);
+        self.scan_columns(
+            top,
+            &mut zeroed(self.layer_rows() * cols)?,
+            |row, gaps, _| {
+                let to_rim = (row + 1 - top).min(end - row) as f64;
+                (rimmed[1..].iter_mut().zip(gaps))
+                    .for_each(|(least, gap)| *least = gap.min(to_rim));
+                for ((nearest, below), &gap) in rows.iter_mut().zip(&mut below).zip(&rimmed) {
+                    let above = row as i32 - gap as i32;
+                    *below = if gap == 0.0 { above } else { *below };
+                    *nearest = if *below - row as i32 == gap as i32 {
+                        *below
+                    } else {
+                        above
+                    };
+                }
+                envelope.locate(&rimmed, &mut places);
+                for (wall, &place) in walls.iter_mut().zip(&places) {
+                    *wall = [rows[place as usize], place as i32 - 1];
+                }
+                visit(row as i32, &walls)
+            },
+        )?;
+        visit(top as i32 - 1, &rim(top as i32 - 1)?)
     }
 
     /// The distance from each voxel's centre to the nearest wall's cube.
@@ -84,7 +127,7 @@ impl Grid {
         &self,
         top: usize,
         scratch: &mut [f64],
-        mut visit: impl FnMut(usize, &[f64], &mut [f64]),
+        mut visit: impl FnMut(usize, &[f64], &mut [f64]) -> Result<()>,
     ) -> Result<()> {
         let (cols, level) = (self.cols(), crate::tuning::get().level);
         let (mut open, mut gaps) = (zeroed(cols)?, filled(cols, f64::INFINITY)?);
@@ -100,7 +143,7 @@ impl Grid {
             with_simd!(level, _simd => for (gap, &above) in gaps.iter_mut().zip(&*line) {
                 *gap = if above < *gap + 1.0 { above } else { *gap + 1.0 };
             });
-            visit(top + row, &gaps, line);
+            visit(top + row, &gaps, line)?;
         }
         Ok(())
     }

@@ -419,3 +419,44 @@ fn bad_input_is_refused_by_name() {
         Some("width")
     );
 }
+
+#[test]
+fn what_a_crowd_cannot_heed_is_refused_by_name() {
+    use gridwave::{Fence, Moves, Wrap};
+
+    let mut plain = Grid::open(3, 9).unwrap();
+    plain.set_classes([0_i64; 27]).unwrap();
+    let (mut fenced, mut wrapped) = (plain.clone(), plain.clone());
+    fenced.fence(Fence::new((1, 4), (1, 5))).unwrap();
+    wrapped.set_wrap(Some(Wrap::Cols)).unwrap();
+    let (people, exit, cell) = (People::Evenly(5.0), [(1, 8)], [(1, 4)]);
+    macro_rules! each_rule {
+        ($query:expr) => {
+            [
+                ("fence", $query(&fenced)),
+                ("wrap", $query(&wrapped)),
+                ("occupied", $query(&plain).occupied(cell)),
+                ("stop_at", $query(&plain).stop_at(cell)),
+                ("cost_table", $query(&plain).cost_table([(0, 2.0)])),
+            ]
+        };
+    }
+    let assert_names =
+        |error: gridwave::Error, name| assert!(error.to_string().contains(name), "{error}");
+    for queues in [true, false] {
+        for (name, query) in each_rule!(Egress::new) {
+            let query = query
+                .outside(&[])
+                .exits(exit)
+                .moves(Moves::FOUR)
+                .min_gap(0.0);
+            assert_names(query.run().unwrap_err(), name);
+            assert_names(query.people(people).queues(queues).run().unwrap_err(), name);
+        }
+        for (name, query) in each_rule!(Escape::everyone) {
+            let query = query.exits(exit).people(people).queues(queues);
+            assert_names(query.crowd().unwrap_err(), name);
+            assert_names(query.without().unwrap_err(), name);
+        }
+    }
+}

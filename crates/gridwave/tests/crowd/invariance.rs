@@ -22,6 +22,12 @@ fn assert_steady(cuts: &[&[Cut]], time: impl Fn(Cut) -> f64) {
     }
 }
 
+/// Where a crowd parts or meets, one seed differs from the next by a few per cent.
+fn mean_time(plan: &Plan, people: &[Group], runs: usize) -> f64 {
+    let crowd = crowd(plan.query().people(People::Groups(people)).runs(runs));
+    crowd.run_times().iter().sum::<f64>() / runs as f64
+}
+
 #[test]
 fn at_an_exit() {
     let time = |cut| one_room(cut).crowd(&[Group::new(100)]).time();
@@ -56,13 +62,13 @@ fn round_a_wide_corner() {
     assert_steady(&[&SIZES[1..], &turns(0.1)], corner);
 }
 
-/// Opposing streams are unsteady: one seed differs from the next by as much as 10%.
 #[test]
-fn against_another_stream_which_is_slower_in_a_turned_corridor() {
-    let usual = counterflow(100, USUAL).time();
-    for cut in SIZES[1..].iter().copied().chain(turns(0.1)) {
-        assert_within(counterflow(100, cut).time(), usual, 0.15);
-    }
+fn against_another_stream() {
+    assert_steady(&[&SIZES[1..], &turns(0.1)], |cut| {
+        let (plan, people) = counterflow(100, cut);
+        // In the largest cells everyone has one to themselves, and only a delay makes the runs differ.
+        mean_time(&plan, &people.map(|group| group.delay(0.0, 1.0)), 12)
+    });
 }
 
 #[test]
@@ -75,9 +81,6 @@ fn past_a_pillar_which_takes_only_its_own_width() {
     ];
     assert_steady(&[&SIZES[1..], &turns(0.1)], |cut| {
         let plan = Plan::new(&rooms, &[[24.0, 0.0, 24.0, 7.0]], cut);
-        // How the crowd parts differs by a few per cent from one seed to the next.
-        let people = [plan.group(300, rooms[0])];
-        let crowd = crowd(plan.query().people(People::Groups(&people)).runs(5));
-        crowd.run_times().iter().sum::<f64>() / 5.0
+        mean_time(&plan, &[plan.group(300, rooms[0])], 5)
     });
 }

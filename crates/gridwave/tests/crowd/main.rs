@@ -5,6 +5,7 @@ mod invariance;
 mod plan;
 mod public;
 mod random;
+mod slants;
 
 #[track_caller]
 fn assert_within(value: f64, expected: f64, share: f64) {

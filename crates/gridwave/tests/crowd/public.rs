@@ -112,18 +112,22 @@ fn imo_7() -> String {
     format!("each is within {:.1}% of their own", 100.0 * worst)
 }
 
-pub fn counterflow(against: usize, cut: Cut) -> Crowd {
+pub fn counterflow(against: usize, cut: Cut) -> (Plan, [Group; 2]) {
     let [left, right] = [[0.0, 0.0, 10.0, 10.0], [20.0, 0.0, 30.0, 10.0]];
     let exits = [[30.0, 0.0, 30.0, 10.0], [0.0, 0.0, 0.0, 10.0]];
     let plan = Plan::new(&[left, [10.0, 4.0, 20.0, 6.0], right], &exits, cut);
-    plan.crowd(&[
+    let people = [
         plan.group(100, left).exit(0),
         plan.group(against, right).exit(1),
-    ])
+    ];
+    (plan, people)
 }
 
 fn imo_8() -> String {
-    let times = [0, 10, 50, 100].map(|against| counterflow(against, USUAL).exits()[0].time);
+    let times = [0, 10, 50, 100].map(|against| {
+        let (plan, people) = counterflow(against, USUAL);
+        plan.crowd(&people).exits()[0].time
+    });
     assert!(times.is_sorted_by(|a, b| a < b), "{times:?}");
     times.map(|time| format!("{time:.0}")).join(", ") + " s"
 }
@@ -345,7 +349,7 @@ rows! {
     rimea_15: "RiMEA 15",
 }
 
-fn check_row(name: &str, found: &str) {
+pub fn check_row(name: &str, found: &str) {
     static PAGE: std::sync::Mutex<()> = std::sync::Mutex::new(());
     let _alone = PAGE.lock();
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/crowds.md");

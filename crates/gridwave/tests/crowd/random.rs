@@ -265,6 +265,10 @@ fn someone_alone_takes_the_time_of_the_field() {
     for_worlds(100, |world, rng| {
         let (mut grid, moves) = (world.grid.clone(), pick(rng, &MOVES[..4]));
         grid.set_links(&[]).unwrap();
+        // Less floor than this may be refused as too full.
+        if world.open.len() as f64 * grid.cell_size().0.powi(2) < 0.1 {
+            return;
+        }
         let query = Egress::new(&grid)
             .outside(&[])
             .min_gap(0.0)

@@ -66,11 +66,21 @@ impl Gates {
             by_square: Vec::new(),
         };
         let lines = gates.narrowings.iter();
-        let inner = lines.map(|line| gate(Passage::Narrowing, line.cell, line.width, rules.flow));
+        let inner = lines.map(|line| {
+            gate(
+                Passage::Narrowing,
+                line.cell,
+                line.width.safe(rules.boundary),
+                rules.flow,
+            )
+        });
         extend(&mut gates.all, inner)?;
         gates.list_by_square(site, workers)?;
         for (number, exit) in site.exits.iter().enumerate() {
-            let (kind, width) = (Passage::Exit(number), gates.claim_door(site, number, exit)?);
+            let (kind, width) = (
+                Passage::Exit(number),
+                gates.claim_door(site, number, exit, rules.boundary)?,
+            );
             push(&mut gates.all, gate(kind, exit.cell(), width, rules.flow))?;
         }
         for (number, link) in site.plan.links().iter().enumerate() {
@@ -149,11 +159,23 @@ impl Gates {
     }
 
     /// Names the narrowings that are an exit's own door after it, and returns its width.
-    fn claim_door(&mut self, site: &Site, number: usize, exit: &Exit) -> Result<f64> {
+    fn claim_door(
+        &mut self,
+        site: &Site,
+        number: usize,
+        exit: &Exit,
+        boundary: f64,
+    ) -> Result<f64> {
         let (scale, side, cells) = (site.scale(exit.cell().0), site.cell_side(), exit.cells());
         let is_straight = cells.iter().all(|cell| cell.0 == cells[0].0)
             || cells.iter().all(|cell| cell.1 == cells[0].1);
-        let leeway = side * if site.is_picture() { 2.5 } else { 0.01 };
+        let leeway = |is_slanted| {
+            side * if site.is_picture() || is_slanted {
+                2.5
+            } else {
+                0.01
+            }
+        };
         let is_beside = |end| {
             let gap = |&cell: &Cell| length(between(centre(cell), point(end), scale));
             cells
@@ -164,18 +186,23 @@ impl Gates {
         self.near(site, exit.cell(), &mut near)?;
         for gate in near.into_iter().map(|gate| gate as usize) {
             if let Some(line) = self.narrowings.get(gate)
-                && (line.width - exit.width()).abs() <= leeway
+                && (line.width.likely - exit.width()).abs() <= leeway(line.width.is_slanted())
                 && line.ends.into_iter().all(is_beside)
             {
                 self.all[gate].kind = Passage::Exit(number);
-                door = door.min(line.width);
+                door = door.min(self.all[gate].width);
             }
         }
-        let measured = (!is_straight)
-            .then(|| width_along(site, exit, leeway))
-            .flatten();
-
-        Ok(door.min(measured.unwrap_or(exit.width())))
+        let (own, fills_a_doorway) = width_along(site, exit, leeway(true));
+        Ok(match (is_straight, door < f64::INFINITY) {
+            // An exit in one row or column has just its own width, unless the walls beside it are slanted.
+            (true, false) if own.is_slanted() => own.safe(boundary).min(exit.width()),
+            (true, _) => door.min(exit.width()),
+            // The line that was found for its door may only cut across a corner of the doorway.
+            (false, true) if fills_a_doorway => door.max(own.safe(boundary)),
+            (false, true) => door,
+            (false, false) => own.safe(boundary),
+        })
     }
 }
 

@@ -8,11 +8,18 @@ use std::sync::Arc;
 
 use super::outlook::Outlooks;
 use super::scene::Scene;
-use super::site::{Point, between, centre, length};
+use super::site::{Point, between, centre, float, length, unit};
 use super::ways::{LEAST_COST, Way};
 use crate::graph::{Graph, Move, MoveKind};
 use crate::memory::{push, zeroed};
+use crate::number::Number;
 use crate::{Cell, Error, ErrorKind, Result};
+
+/// The cells along the side of a block.
+const BLOCK: usize = 8;
+
+/// It marks a block whose cells must be asked one by one for their exits.
+const DIVIDED: u32 = u32::MAX;
 
 /// A straight piece of a walk.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +53,8 @@ pub(super) struct Guide {
     moves: Vec<[u32; 2]>,
     /// For each cell that was asked about, one more than the number of the exit that it leads to.
     exits: Vec<u32>,
+    /// The same for each block of cells, or [`DIVIDED`].
+    block_exits: Vec<u32>,
     trail: Vec<usize>,
     pub outlooks: Outlooks,
     /// The heading of the lane in each patch. It is empty until someone is in a crowd.
@@ -58,16 +67,17 @@ impl Leg {
     pub fn to_side(cell: Cell, at: Point, heading: Point, scale: Point, pace: f64) -> Self {
         let to_side = |axis: usize, first: usize| match heading[axis] {
             0.0 => f64::INFINITY,
-            part => (first as f64 + f64::from(part > 0.0) - at[axis]) * scale[axis] / part,
+            part => (float(first) + f64::from(part > 0.0) - at[axis]) * scale[axis] / part,
         };
-        let onward = |first: usize, part: f64| first.wrapping_add_signed(part.signum() as isize);
+        let onward =
+            |first: usize, part: f64| first.wrapping_add_signed(if part < 0.0 { -1 } else { 1 });
         let (length, cell) = match (to_side(0, cell.0), to_side(1, cell.1)) {
             (down, right) if down < right => (down, (onward(cell.0, heading[0]), cell.1)),
             (_, right) => (right, (cell.0, onward(cell.1, heading[1]))),
         };
         Self {
             heading,
-            length: length.max(0.0),
+            length: length.at_least(0.0),
             cell,
             beyond: 0.0,
             pace,
@@ -85,10 +95,10 @@ impl Leg {
 #[inline]
 pub(super) fn settled(at: Point, (row, col): Cell) -> Point {
     let within = |at: f64, first: f64| match (at - first).abs() < 3.0 {
-        true => at.max(first + 1e-6).min(first + (1.0 - 1e-6)),
+        true => at.at_least(first + 1e-6).at_most(first + (1.0 - 1e-6)),
         false => first + 0.5,
     };
-    [within(at[0], row as f64), within(at[1], col as f64)]
+    [within(at[0], float(row)), within(at[1], float(col))]
 }
 
 impl Guide {
@@ -98,6 +108,7 @@ impl Guide {
             family,
             moves: Vec::new(),
             exits: Vec::new(),
+            block_exits: Vec::new(),
             trail: Vec::new(),
             outlooks: Outlooks::default(),
             lanes: Vec::new(),
@@ -121,10 +132,49 @@ impl Guide {
         })
     }
 
-    /// The number of the exit that the way from a cell leads to, given that it has one.
+    /// The number of the exit that the way from a cell leads to, if it has one. A block of cells whose corners agree
+    /// is taken to lead to one exit, which keeps the answers for a large crowd in the cache.
     #[inline]
-    pub fn exit_from(&mut self, scene: &Scene, mut cell: Cell) -> Result<u32> {
+    pub fn exit_near(&mut self, scene: &Scene, cell @ (row, col): Cell) -> Result<Option<u32>> {
         let layout = scene.site.layout();
+        let across = layout.cols.div_ceil(BLOCK);
+        if self.block_exits.is_empty() {
+            self.block_exits = zeroed(layout.rows.div_ceil(BLOCK) * across)?;
+        }
+        let block = row / BLOCK * across + col / BLOCK;
+        if self.block_exits[block] == 0 {
+            self.block_exits[block] = self
+                .common_exit(scene, cell)?
+                .map_or(DIVIDED, |exit| exit + 1);
+        }
+        match self.block_exits[block] {
+            DIVIDED => self.exit_from(scene, cell),
+            exit => Ok(Some(exit - 1)),
+        }
+    }
+
+    /// The exit of all four corners of a cell's block. Large cells leave room for whole rooms between those.
+    #[cold]
+    fn common_exit(&mut self, scene: &Scene, (row, col): Cell) -> Result<Option<u32>> {
+        let (layout, mut exits) = (scene.site.layout(), [None; 4]);
+        for (exit, [down, right]) in exits.iter_mut().zip([[0, 0], [0, 1], [1, 0], [1, 1]]) {
+            let corner = (
+                row - row % BLOCK + down * (BLOCK - 1),
+                col - col % BLOCK + right * (BLOCK - 1),
+            );
+            if layout.contains(corner) && scene.site.is_picture() {
+                *exit = self.exit_from(scene, corner)?;
+            }
+        }
+        Ok(exits[0].filter(|_| exits == [exits[0]; 4]))
+    }
+
+    /// The number of the exit that the way from a cell leads to, if it has one.
+    pub fn exit_from(&mut self, scene: &Scene, mut cell: Cell) -> Result<Option<u32>> {
+        let layout = scene.site.layout();
+        if self.way.value(cell) == f64::INFINITY {
+            return Ok(None);
+        }
         if self.exits.is_empty() {
             self.exits = zeroed(layout.cells())?;
         }
@@ -147,7 +197,7 @@ impl Guide {
         self.trail
             .drain(..)
             .for_each(|index| self.exits[index] = exit);
-        Ok(exit - 1)
+        Ok(Some(exit - 1))
     }
 
     /// It is `None` where the slope may mislead: at a link, and where costs change sharply.
@@ -156,7 +206,7 @@ impl Guide {
         let (way, site) = (&*self.way, &scene.site);
         let (terrain, values) = (way.terrain(), way.values());
         let (layout, scale) = (&terrain.layout, site.scale(row));
-        if scene.link_ends.holds(cell) {
+        if way.has_stairs() && scene.link_ends.holds(cell) {
             return None;
         }
         let (index, cols) = (layout.index(cell), layout.cols);
@@ -166,8 +216,8 @@ impl Guide {
             false => 0.0,
         };
         let slope = |back: f64, forth: f64| match back > forth {
-            true => -back.max(0.0),
-            false => forth.max(0.0),
+            true => -back.at_least(0.0),
+            false => forth.at_least(0.0),
         };
         let up = fall(row > floor.start, index.wrapping_sub(cols));
         let down = slope(up, fall(row + 1 < floor.end, index + cols)) / scale[0];
@@ -271,7 +321,7 @@ fn hop(scene: &Scene, [from, to]: [Cell; 2], at: Point, cost: f64) -> Leg {
         let inward = between(at, centre(from), scale);
         if length(inward) > 1e-4 * scale[0] {
             return Leg {
-                heading: inward.map(|part| part / length(inward)),
+                heading: unit(inward),
                 length: length(inward),
                 cell: from,
                 beyond: 0.0,

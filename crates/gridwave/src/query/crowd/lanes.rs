@@ -7,7 +7,7 @@
 
 use super::patches::Patches;
 use super::scene::Scene;
-use super::site::{Point, between, centre, length};
+use super::site::{Point, between, centre, length, unit};
 use super::ways::Way;
 use crate::memory::{collect, push, zeroed};
 use crate::sorting::sort;
@@ -177,7 +177,7 @@ impl Mesh {
             flows[from] = [0, 1].map(|axis| flows[from][axis] + flow * side.span[axis]);
         }
         for flow in flows.iter_mut().filter(|flow| length(**flow) > 0.0) {
-            *flow = flow.map(|part| part / length(*flow));
+            *flow = unit(*flow);
         }
         Ok(flows)
     }

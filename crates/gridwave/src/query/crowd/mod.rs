@@ -10,6 +10,7 @@ mod lanes;
 mod narrowings;
 mod one_way;
 mod options;
+mod outline;
 mod outlook;
 mod patches;
 mod population;

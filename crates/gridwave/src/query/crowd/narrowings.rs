@@ -4,12 +4,10 @@
 //! and the line between those walls crosses it. Of such lines that lie close together, the shortest is kept. The
 //! map's edge counts as a wall.
 
-use std::ops::Range;
-
 use super::site::{Point, Site, between, dot, length};
-use super::widths::true_width;
+use super::widths::Width;
 use crate::grid::Bitmap;
-use crate::memory::{filled, push, with_room, zeroed};
+use crate::memory::{push, with_room, zeroed};
 use crate::sorting::sort_by_key;
 use crate::workers::Workers;
 use crate::{Cell, Result};
@@ -30,11 +28,21 @@ pub(super) struct Narrowing {
     pub ends: [Post; 2],
     /// An open cell at its middle.
     pub cell: Cell,
-    pub width: f64,
+    pub width: Width,
 }
 
 pub(super) fn point(post: Post) -> Point {
     post.map(|at| f64::from(at) + 0.5)
+}
+
+pub(super) fn sides([row, col]: Post) -> impl Iterator<Item = Post> {
+    [
+        [row - 1, col],
+        [row + 1, col],
+        [row, col - 1],
+        [row, col + 1],
+    ]
+    .into_iter()
 }
 
 impl Narrowing {
@@ -79,31 +87,33 @@ impl Narrowing {
 
 pub(super) fn find_narrowings(site: &Site, workers: &Workers) -> Result<Vec<Narrowing>> {
     let (layout, scale) = (*site.layout(), site.usual_scale());
-    let (open, mut lines) = (Bitmap::of_open_cells(site.plan.terrain())?, Vec::new());
+    let mut lines = Vec::new();
     for top in (0..layout.rows).step_by(layout.layer_rows()) {
-        lines_across(&open, layout.layer_around(top), scale, workers, &mut lines)?;
+        lines_across(site, top, workers, &mut lines)?;
     }
     // A corridor is equally wide all along, and then its mouth is the line to keep.
-    let is_jamb = |post: Post| {
-        let sides = [[-1, 0], [1, 0], [0, -1], [0, 1]].into_iter();
-        let sides = sides.map(|[down, right]| [post[0] + down, post[1] + right]);
-        sides.filter(|&side| is_open(site, side)).count() > 1
-    };
+    let is_jamb = |post: Post| sides(post).filter(|&side| is_open(site, side)).count() > 1;
     let plain_ends = |line: &Narrowing| line.ends.iter().filter(|&&end| !is_jamb(end)).count();
     let mut order = with_room(lines.len())?;
     workers.for_all(lines.iter().enumerate(), |(at, line)| {
-        push(&mut order, (line.width.to_bits(), plain_ends(line), at))
+        push(
+            &mut order,
+            (line.width.likely.to_bits(), plain_ends(line), at),
+        )
     })?;
     sort_by_key(&mut order, |&key| key);
 
     let (mut shaded, mut kept) = (Bitmap::empty(layout)?, Vec::new());
     workers.for_all(order, |(.., at)| {
         let line = lines[at];
-        if shaded.holds(line.cell) || cuts_a_corner(site, &line) {
+        if shaded.holds(line.cell) {
+            return Ok(());
+        }
+        let width = Width::between(site, line.ends, line.cell);
+        if (site.is_picture() || width.is_slanted()) && cuts_a_corner(site, &line) {
             return Ok(());
         }
         shade(&mut shaded, &line, scale);
-        let width = true_width(site, &line);
         push(&mut kept, Narrowing { width, ..line })
     })?;
     Ok(kept)
@@ -128,15 +138,13 @@ fn cuts_a_corner(site: &Site, line: &Narrowing) -> bool {
         ];
         !is_open(site, at.map(|part| part.floor() as i32))
     };
-    site.is_picture()
-        && cells <= 6.0
-        && [-0.5, 0.5].iter().any(|half| is_shut(half * (cells + 1.0)))
+    cells <= 6.0 && [-0.5, 0.5].iter().any(|half| is_shut(half * (cells + 1.0)))
 }
 
 fn shade(shaded: &mut Bitmap, line: &Narrowing, scale: Point) {
     let (layout, (row, col)) = (shaded.layout, line.cell);
     // The line ends at the walls' centres, and so is about a cell longer than the gap.
-    let radius = SHADE * (line.width - scale[0].min(scale[1]));
+    let radius = SHADE * (line.width.likely - scale[0].min(scale[1]));
     let (floor, rows) = (layout.layer_around(row), (radius / scale[0]) as usize);
     for other in row.saturating_sub(rows).max(floor.start)..floor.end.min(row + rows + 1) {
         let rise = other.abs_diff(row) as f64 * scale[0];
@@ -148,20 +156,17 @@ fn shade(shaded: &mut Bitmap, line: &Narrowing, scale: Point) {
     }
 }
 
-/// Lists the lines across the passages of one floor, with their lengths for widths.
+/// Lists the lines across the passages of the floor that starts at a row, with their lengths for widths.
 fn lines_across(
-    open: &Bitmap,
-    floor: Range<usize>,
-    scale: Point,
+    site: &Site,
+    top: usize,
     workers: &Workers,
     lines: &mut Vec<Narrowing>,
 ) -> Result<()> {
-    let cols = open.layout.cols;
-    let wall_rows = nearest_in_columns(open, floor.clone())?;
+    let (cols, scale) = (site.layout().cols, site.usual_scale());
+    let are_apart =
+        |[near, far]: [Post; 2]| (near[0].abs_diff(far[0]) > 1) | (near[1].abs_diff(far[1]) > 1);
     let mut compare = |one: Post, other: Post, [near, far]: [Post; 2]| {
-        if near[0].abs_diff(far[0]).max(near[1].abs_diff(far[1])) <= 1 {
-            return Ok(());
-        }
         let middle = [0, 1].map(|axis| f64::from(one[axis] + other[axis] + 1) / 2.0);
         let [a, b] = [near, far].map(|wall| between(middle, point(wall), scale));
         if dot(a, b) >= -OPPOSITE * (dot(a, a) * dot(b, b)).sqrt() {
@@ -171,86 +176,30 @@ fn lines_across(
         let line = Narrowing {
             ends: [near, far],
             cell: (row as usize, col as usize),
-            width: length(between(a, b, [1.0; 2])),
+            width: Width::exactly(length(between(a, b, [1.0; 2]))),
         };
         push(lines, line)
     };
 
-    // These hold the nearest wall of each cell in two rows, with a column of wall at each end.
-    let (mut above, mut here) = (zeroed::<Post>(cols + 2)?, zeroed::<Post>(cols + 2)?);
-    let mut hull = with_room(cols + 2)?;
-    for row in floor.start as i32 - 1..=floor.end as i32 {
-        (-1..)
-            .zip(&mut here)
-            .for_each(|(col, wall)| *wall = [row, col]);
-        if row >= 0 && floor.contains(&(row as usize)) {
-            let wall_rows = &wall_rows[(row as usize - floor.start) * cols..][..cols];
-            (here[1..].iter_mut().zip(wall_rows)).for_each(|(wall, &row)| wall[0] = row);
-            nearest_in_row(&mut here, row, scale, &mut hull);
-        }
-        for (at, col) in (1..cols + 2).zip(0..) {
-            compare([row, col - 1], [row, col], [here[at - 1], here[at]])?;
-            if row >= floor.start as i32 {
-                compare([row - 1, col], [row, col], [above[at], here[at]])?;
+    let mut below = zeroed::<Post>(cols + 2)?;
+    let last = site.layout().layer_around(top).end as i32;
+    site.plan.scan_nearest_walls(top, scale, |row, here| {
+        // Few cells are in the middle of a passage, so they are sought a whole stretch at a time.
+        let rows = [(&here[1..], [0, 1]), (&below[..], [1, 0])];
+        for (others, [down, right]) in rows.into_iter().take(1 + usize::from(row < last)) {
+            for (first, (own, others)) in (-1..)
+                .step_by(16)
+                .zip(here.chunks(16).zip(others.chunks(16)))
+            {
+                let pairs = || own.iter().zip(others).map(|(&near, &far)| [near, far]);
+                if pairs().fold(false, |any, pair| any | are_apart(pair)) {
+                    for (col, pair) in (first..).zip(pairs()).filter(|&(_, pair)| are_apart(pair)) {
+                        compare([row, col], [row + down, col + right], pair)?;
+                    }
+                }
             }
         }
-        std::mem::swap(&mut above, &mut here);
-        workers.count(15 * cols as u64, 0.0)?;
-    }
-    Ok(())
-}
-
-/// For each cell of a floor, the row of the nearest wall in its column.
-fn nearest_in_columns(open: &Bitmap, floor: Range<usize>) -> Result<Vec<i32>> {
-    let cols = open.layout.cols;
-    let mut nearest = zeroed::<i32>(floor.len() * cols)?;
-    let mut last = filled(cols, floor.start as i32 - 1)?;
-    for (row, line) in floor.clone().zip(nearest.chunks_exact_mut(cols)) {
-        for (last, &word) in last.chunks_mut(64).zip(open.row(row)) {
-            for (bit, last) in last.iter_mut().enumerate().filter(|_| word != u64::MAX) {
-                *last = if word >> bit & 1 == 0 {
-                    row as i32
-                } else {
-                    *last
-                };
-            }
-        }
-        line.copy_from_slice(&last);
-    }
-    last.fill(floor.end as i32);
-    for (row, line) in floor.zip(nearest.chunks_exact_mut(cols)).rev() {
-        let row = row as i32;
-        for (above, below) in line.iter_mut().zip(&mut last) {
-            *below = if *above == row { row } else { *below };
-            *above = if *below - row < row - *above {
-                *below
-            } else {
-                *above
-            };
-        }
-    }
-    Ok(nearest)
-}
-
-/// Replaces the nearest wall in each cell's column by the nearest of all. Each column's wall is nearest for one
-/// stretch of the row at most, and `hull` lists those that have one, with the column at which it starts.
-fn nearest_in_row(walls: &mut [Post], row: i32, scale: Point, hull: &mut Vec<(Post, f64, f64)>) {
-    let aspect = scale[0] / scale[1];
-    hull.clear();
-    for &wall in &*walls {
-        let (rise, col) = (f64::from(wall[0] - row) * aspect, f64::from(wall[1]));
-        let (height, mut start) = (rise * rise + col * col, f64::NEG_INFINITY);
-        while let Some(&(last, last_height, last_start)) = hull.last() {
-            start = (height - last_height) / (2.0 * (col - f64::from(last[1])));
-            if start > last_start {
-                break;
-            }
-            hull.pop();
-        }
-        hull.push((wall, height, start));
-    }
-    for (at, wall) in walls.iter_mut().enumerate().rev() {
-        while hull.pop_if(|last| last.2 > at as f64 - 1.0).is_some() {}
-        *wall = hull[hull.len() - 1].0;
-    }
+        below.copy_from_slice(here);
+        workers.count(15 * cols as u64, 0.0)
+    })
 }

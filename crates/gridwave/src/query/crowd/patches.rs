@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::scene::Scene;
 use super::site::{Point, Site, dot};
 use crate::memory::{extend, push, zeroed};
+use crate::simd::prefetch;
 use crate::{Cell, Result};
 
 /// The end of a list of people.
@@ -17,11 +18,10 @@ pub(super) const NO_ONE: u32 = u32::MAX;
 pub(super) struct Patch {
     pub cell: Cell,
     /// The top left corner of its square.
-    pub corner: Point,
+    pub corner: [u32; 2],
+    /// Whether it fills that square.
+    is_whole: bool,
     pub area: f64,
-    pub people: u32,
-    /// The first of the list of those people.
-    pub first: u32,
     pub longest_wait: f64,
     /// When the hazard reaches the first of its cells, and the first of those or its neighbours'.
     lost: f64,
@@ -31,6 +31,14 @@ pub(super) struct Patch {
     gates: Range<u32>,
     /// The area of itself and its neighbours.
     area_around: Spread,
+}
+
+/// Who is in a patch. It is kept apart from the rest, since all who are near read it.
+#[derive(Clone, Copy)]
+pub(super) struct Roll {
+    pub people: u32,
+    /// The first of the list of those people.
+    pub first: u32,
 }
 
 /// An amount in the squares around a patch, and the sum of each part of it times its square's offset.
@@ -99,6 +107,7 @@ pub(super) struct Patches<'a> {
     /// One more than the number of each cell's patch, or 0 if that is not made yet.
     numbers: Vec<u32>,
     pub all: Vec<Patch>,
+    pub rolls: Vec<Roll>,
     neighbours: Vec<Neighbour>,
     gates: Vec<u32>,
     pub square: [usize; 2],
@@ -112,6 +121,7 @@ impl<'a> Patches<'a> {
             scene,
             numbers: zeroed(scene.site.layout().cells())?,
             all: Vec::new(),
+            rolls: Vec::new(),
             neighbours: Vec::new(),
             gates: Vec::new(),
             square: scene.site.square(),
@@ -128,6 +138,20 @@ impl<'a> Patches<'a> {
             self.look_around(patch)?;
         }
         Ok(patch)
+    }
+
+    /// The same, for a cell that is most likely in a patch that has been visited.
+    #[inline]
+    pub fn visit_from(&mut self, here: u32, cell: Cell) -> Result<u32> {
+        let Patch {
+            corner, is_whole, ..
+        } = self.all[here as usize];
+        let is_within =
+            |axis: usize, at: usize| at.wrapping_sub(corner[axis] as usize) < self.square[axis];
+        match is_whole & is_within(0, cell.0) & is_within(1, cell.1) {
+            true => Ok(here),
+            false => self.visit(cell),
+        }
     }
 
     #[inline]
@@ -155,9 +179,8 @@ impl<'a> Patches<'a> {
                 cell.0 - cell.0 % self.square[0],
                 cell.1 - cell.1 % self.square[1],
             ]
-            .map(|at| at as f64),
-            people: 0,
-            first: NO_ONE,
+            .map(|at| at as u32),
+            is_whole: self.cells.len() == self.square[0] * self.square[1],
             longest_wait: 0.0,
             lost: (self.cells.iter())
                 .fold(f64::INFINITY, |first, &cell| site.lost_at(cell).min(first)),
@@ -166,6 +189,8 @@ impl<'a> Patches<'a> {
             gates: 0..0,
             area_around: Spread::default(),
         };
+        let (people, first) = (0, NO_ONE);
+        push(&mut self.rolls, Roll { people, first })?;
         push(&mut self.all, patch).map(|()| number)
     }
 
@@ -228,6 +253,20 @@ impl<'a> Patches<'a> {
         Ok(())
     }
 
+    /// Asks for a patch's neighbours, and for the number of a cell's patch, to be brought into the cache.
+    #[inline]
+    pub fn prefetch(&self, patch: u32, cell: Cell) {
+        prefetch(
+            &self.neighbours,
+            self.all[patch as usize].around.start as usize,
+        );
+        prefetch(
+            &self.neighbours,
+            self.all[patch as usize].around.end as usize,
+        );
+        prefetch(&self.numbers, self.scene.site.layout().index(cell));
+    }
+
     /// A visited patch itself, and then its neighbours.
     #[inline]
     pub fn around(&self, patch: u32) -> &[Neighbour] {
@@ -245,7 +284,7 @@ impl<'a> Patches<'a> {
     #[inline]
     pub fn throng(&self, patch: u32) -> Throng {
         let mut people = Spread::of(self.around(patch), |near| {
-            self.all[near as usize].people.into()
+            self.rolls[near as usize].people.into()
         });
         people.sum -= 1.0;
         let area = self.all[patch as usize].area_around;
@@ -253,8 +292,7 @@ impl<'a> Patches<'a> {
     }
 
     pub fn density(&self, patch: u32) -> f64 {
-        let patch = &self.all[patch as usize];
-        f64::from(patch.people) / patch.area
+        f64::from(self.rolls[patch as usize].people) / self.all[patch as usize].area
     }
 }
 

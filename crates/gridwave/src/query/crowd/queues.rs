@@ -3,6 +3,7 @@
 use super::gates::Gate;
 use super::run::Run;
 use super::site::{between, centre, length};
+use crate::number::Number;
 use crate::sorting::sort_by_key;
 use crate::{Cell, Passage, Result, State};
 
@@ -118,7 +119,7 @@ impl Run<'_> {
     pub(super) fn queue_of(&self, who: usize) -> Option<u32> {
         self.walkers[who].held_by.filter(|&gate| {
             let queue = &self.queues[gate as usize];
-            queue.free_at.max(queue.wanted_at) + LULL > self.now
+            queue.free_at.at_least(queue.wanted_at) + LULL > self.now
         })
     }
 

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::run::Run;
-use super::site::{Point, Site};
+use super::site::{Point, Site, cell_at, centre};
 use crate::error::{check_positive, short};
 use crate::memory::{collect, push, with_room};
 use crate::{Cell, Crowd, Error, Result};
@@ -175,10 +175,12 @@ impl Piece {
             1.0
         };
         let mut at = [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]));
-        let (layout, mut cell) = (site.layout(), (at[0] as usize, at[1] as usize));
-        // A point on the side of a cell may be rounded into the wall beside it.
+        // A point on the side of a cell belongs to the one that is nearer to their own, since the other may be a wall.
+        let (layout, own) = (site.layout(), centre(self.cell));
+        let mut cell =
+            cell_at([0, 1].map(|axis| at[axis] + 1e-7 * (own[axis] - at[axis]).signum()));
         let is_on_floor = layout.layer_around(self.cell.0).contains(&cell.0);
-        if !is_on_floor || at[0] < 0.0 || at[1] < 0.0 || !site.walkable.is_open(cell) {
+        if !is_on_floor || !site.walkable.is_open(cell) {
             cell = self.cell;
         }
         at = super::guide::settled(at, cell);

@@ -12,15 +12,23 @@ use super::patches::{NO_ONE, Patches};
 use super::queues::Queue;
 use super::replay::Trail;
 use super::scene::Scene;
-use super::site::{Point, centre};
+use super::site::{Point, cell_at, centre};
+use super::spacing::Others;
 use super::stairs::Stair;
 use crate::memory::{collect, push, with_room};
+use crate::simd::prefetch;
 use crate::sorting::sort_by_key;
 use crate::workers::Workers;
 use crate::{Cell, Error, ErrorKind, Fate, Person, Result, State};
 
 /// A walk of more steps than this is refused. At a usual speed, they take ten days.
 const MOST_STEPS: f64 = 2e6;
+
+/// More people than this overflow the CPU's cache.
+const LARGE: usize = 1000;
+
+/// They take their turns by tiles, with this many patches along a side.
+const TILE: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Status {
@@ -250,10 +258,21 @@ impl<'a> Run<'a> {
         }
         self.review_choices(workers)?;
         let left = (self.active.len() + self.idle.len()) as f64 / self.persons.len() as f64;
+        let mut others = Others::default();
+        let is_large = self.active.len() > LARGE;
+        if is_large && self.steps % 64 == 1 {
+            // Those who take their turns together then read the same ground and the same neighbours.
+            let [tall, wide] = self.patches.square.map(|cells| TILE * cells);
+            let tile = |(row, col): Cell| (row / tall, col / wide);
+            sort_by_key(&mut self.active, |&who| (tile(self.walkers[who].cell), who));
+        }
         for at in 0..self.active.len() {
+            if is_large {
+                self.prefetch(at);
+            }
             let (who, walker) = (self.active[at], &self.walkers[self.active[at]]);
             if walker.status == Status::Walking && walker.clock < self.end {
-                self.take_turn(who)?;
+                self.take_turn(who, &mut others)?;
             }
             if at % 256 == 0 {
                 workers.count(200 * (self.active.len() - at).min(256) as u64, 1.0 - left)?;
@@ -268,6 +287,31 @@ impl<'a> Run<'a> {
         }
         (self.active).retain(|&who| self.walkers[who].status != Status::Done);
         Ok(true)
+    }
+
+    /// Asks for what the turns after one will read to be brought into the cache. Each read needs the one before.
+    #[inline]
+    fn prefetch(&self, turn: usize) {
+        let later = |turns: usize| self.active[(turn + turns).min(self.active.len() - 1)];
+        prefetch(&self.bodies, later(400));
+        prefetch(&self.walkers, later(16));
+        let walker = &self.walkers[later(8)];
+        prefetch(&self.patches.all, walker.patch as usize);
+        if walker.waits_for.0 != NO_ONE {
+            prefetch(&self.walkers, walker.waits_for.0 as usize);
+        }
+        let (walker, body) = (&self.walkers[later(3)], &self.bodies[later(3)]);
+        let (way, scale) = (
+            &self.guides[walker.guide].way,
+            self.scene.site.usual_scale(),
+        );
+        let ahead = [0, 1].map(|axis| body.at[axis] + 0.2 * body.heading[axis] / scale[axis]);
+        let ahead = Some(cell_at(ahead))
+            .filter(|&cell| self.scene.site.layout().contains(cell))
+            .unwrap_or(walker.cell);
+        way.prefetch(walker.cell);
+        way.prefetch(ahead);
+        self.patches.prefetch(walker.patch, ahead);
     }
 
     /// Traps someone if the hazard has reached them by the end of the step. Those on a stair are checked there.
@@ -301,7 +345,7 @@ impl<'a> Run<'a> {
     /// Puts someone on a patch's list.
     pub fn join(&mut self, who: usize, patch: u32) {
         self.walkers[who].patch = patch;
-        let patch = &mut self.patches.all[patch as usize];
+        let patch = &mut self.patches.rolls[patch as usize];
         let next = std::mem::replace(&mut patch.first, who as u32);
         patch.people += 1;
         (self.bodies[who].next, self.bodies[who].before) = (next, NO_ONE);
@@ -313,7 +357,7 @@ impl<'a> Run<'a> {
     /// Takes someone off their patch's list.
     pub fn leave(&mut self, who: usize) {
         self.note_wait(who);
-        let patch = &mut self.patches.all[self.walkers[who].patch as usize];
+        let patch = &mut self.patches.rolls[self.walkers[who].patch as usize];
         let Body { next, before, .. } = self.bodies[who];
         patch.people -= 1;
         match self.bodies.get_mut(before as usize) {

@@ -17,6 +17,9 @@ use crate::{Cell, Crowd, Field, Result};
 /// In one step of time the quickest person walks this many metres, or half a cell where cells are large.
 const STRIDE: f64 = 0.5;
 
+/// The cells in a step for those who walk as if alone.
+const LONE_STRIDE: f64 = 64.0;
+
 pub(super) struct Scene {
     pub site: Site,
     pub rules: Rules,
@@ -97,10 +100,11 @@ impl Scene {
         let mut link_ends = Bitmap::empty(*site.layout())?;
         let ends = site.stairs().flat_map(|(_, link)| [link.from(), link.to()]);
         ends.for_each(|cell| link_ends.insert(cell));
-        let stride = if site.is_fine() {
-            STRIDE
-        } else {
-            site.cell_side() / 2.0
+        let stride = match site.is_fine() {
+            // Walkers who never meet, and have no hazard to watch, need not look up so often.
+            _ if !rules.queues && site.hazard.is_none() => LONE_STRIDE * site.cell_side(),
+            true => STRIDE,
+            false => site.cell_side() / 2.0,
         };
         Ok(Self {
             gates: Gates::new(&site, &rules, &settings.workers()?)?,

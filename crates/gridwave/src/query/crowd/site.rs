@@ -149,7 +149,13 @@ impl Site {
 }
 
 pub(super) fn centre((row, col): Cell) -> Point {
-    [row as f64 + 0.5, col as f64 + 0.5]
+    [float(row) + 0.5, float(col) + 0.5]
+}
+
+/// This is one instruction, where the cast of an unsigned number is several.
+#[inline(always)]
+pub(super) fn float(index: usize) -> f64 {
+    index as i64 as f64
 }
 
 #[inline(always)]
@@ -161,6 +167,12 @@ pub(super) fn dot(one: Point, other: Point) -> f64 {
 #[inline(always)]
 pub(super) fn length(vector: Point) -> f64 {
     dot(vector, vector).sqrt()
+}
+
+/// The vector of length 1 in the direction of another.
+#[inline(always)]
+pub(super) fn unit(vector: Point) -> Point {
+    vector.map(|part| part / length(vector))
 }
 
 /// The vector from one point to another, in metres.

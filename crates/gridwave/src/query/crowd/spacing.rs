@@ -3,13 +3,14 @@
 //! Distance is kept only from those who are ahead and going much the same way. So the front of any stream is free
 //! to move, and opposing streams slow each other but never lock.
 
-use super::guide::{Leg, settled};
+use super::guide::{Leg, Next, settled};
 use super::lanes::Mesh;
 use super::patches::{NO_ONE, Throng};
 use super::run::{Run, Status};
-use super::site::{Point, between, cell_at, dot, length};
+use super::site::{Point, between, cell_at, dot, float, length, unit};
 use super::walk::MARGIN;
 use crate::graph::{Graph, MoveKind};
+use crate::number::Number;
 use crate::{Cell, Result};
 
 /// In the SFPE Handbook, speed is in proportion to 1 − 0.266 × density, above 0.54 people to a square metre.
@@ -34,8 +35,14 @@ const DRIFT: f64 = 0.8;
 /// The metres that people keep between their centres, which packs a queue nearly to a jam.
 const SPACING: f64 = 0.5;
 
+/// The steps of a slanted wall are evened out over this many metres.
+const STAIRCASE: f64 = 0.4;
+
 /// A shorter move than this, in metres, is not worth making.
 const SHUFFLE: f64 = 0.08;
+
+/// No one gives way to someone who is more than this many metres behind them.
+const BEHIND: f64 = 0.25;
 
 /// The cosine and the sine of each angle by which people turn aside.
 const TURNS: [Point; 3] = [[0.866, 0.5], [0.5736, 0.8192], [0.1736, 0.9848]];
@@ -49,12 +56,13 @@ const PATIENCE: f64 = 10.0;
 /// So does someone whom the crowd has carried through this many gates and no nearer to their exit.
 const MOST_LAPS: u8 = 8;
 
-/// No more of a patch's people than this are looked at, nor given way to, which bounds the work if a raster heaps them up.
-const MOST_SEEN: usize = 24;
+/// No more people than this are looked at, nor given way to, which bounds the work if a raster heaps them up.
+const MOST_SEEN: usize = 64;
 const MOST_OTHERS: usize = 15;
 
 /// The people who may be in someone's way, each with where they stand from there, in metres.
-struct Others {
+#[derive(Default)]
+pub(super) struct Others {
     count: usize,
     all: [(Point, u32); MOST_OTHERS + 1],
 }
@@ -67,11 +75,11 @@ impl Others {
         for &(offset, other) in &self.all[..self.count] {
             let along = dot(offset, heading);
             let overlap = SPACING * SPACING - (dot(offset, offset) - along * along);
-            let room = along - overlap.max(0.0).sqrt();
+            let room = along - overlap.at_least(0.0).sqrt();
             let stops = (along > 0.0) & (overlap > 0.0) & (room < least.0);
             least = if stops { (room, other) } else { least };
         }
-        (least.0.max(0.0), least.1)
+        (least.0.at_least(0.0), least.1)
     }
 }
 
@@ -90,7 +98,7 @@ impl Run<'_> {
     }
 
     /// Decides how someone walks in this step, given the leg that their way leads along.
-    pub(super) fn look_ahead(&mut self, who: usize, leg: &Leg) -> Result<()> {
+    pub(super) fn look_ahead(&mut self, who: usize, leg: &Leg, others: &mut Others) -> Result<()> {
         let (site, held_by) = (&self.scene.site, self.queue_of(who));
         let throng = self.patches.throng(self.walkers[who].patch);
         let lane = if site.is_fine() {
@@ -124,11 +132,14 @@ impl Run<'_> {
             return Ok(());
         }
         let wanted = (speed * (self.end - walker.clock)).min(2.0 * SPACING);
-        let lane = lane.filter(|&lane| self.clear_of_walls(who, lane, wanted) >= wanted);
-        let lane = self.for_own_exit(who, lane, wanted)?;
-        let heading = lane.unwrap_or(leg.heading);
+        let is_walled = lane.is_some_and(|lane| self.clear_of_walls(who, lane, wanted) < wanted);
+        let lane = self.for_own_exit(who, lane.filter(|_| !is_walled), wanted)?;
+        let heading = match is_walled {
+            true => self.follow_wall(who, leg)?,
+            false => lane.unwrap_or(leg.heading),
+        };
         self.bodies[who].heading = heading;
-        let others = self.others(who, wanted + SPACING);
+        self.find_others(who, wanted + SPACING, others);
         let (mut room, blocker) = others.room(heading, wanted);
         let mut aside = lane;
         if blocker != NO_ONE {
@@ -139,7 +150,7 @@ impl Run<'_> {
                 let veer = self.veer(who, blocker);
                 aside = Some(veer).filter(|&veer| self.clear_of_walls(who, veer, wanted) >= wanted);
                 (aside, room) = (self.for_own_exit(who, aside, wanted)?, f64::INFINITY);
-            } else if let Some((heading, more)) = self.best_turn(who, &others, [room, wanted])
+            } else if let Some((heading, more)) = self.best_turn(who, others, [room, wanted])
                 && self.for_own_exit(who, Some(heading), more)?.is_some()
             {
                 (aside, room) = (Some(heading), more);
@@ -176,8 +187,36 @@ impl Run<'_> {
         let mixed = [0, 1].map(|axis| share * lane[axis] + (1.0 - share) * own[axis]);
         let drift = -DRIFT * share * throng.rise(turned(mixed, [0.0, 1.0]));
         let mixed = turned(mixed, [1.0, drift.clamp(-1.0, 1.0)]);
-        let heading = mixed.map(|part| part / length(mixed));
+        let heading = unit(mixed);
         Ok((dot(heading, own) < 0.998).then_some(heading))
+    }
+
+    /// A slanted wall is a staircase of cells, along which a way zigzags. Someone in a crowd faces along the true wall,
+    /// and hurries to make up for the zigzag, or they would hold up those beside them. Returns that heading.
+    fn follow_wall(&mut self, who: usize, first: &Leg) -> Result<Point> {
+        let (scene, walker, mut at) = (self.scene, &mut self.walkers[who], self.bodies[who].at);
+        let (guide, scale) = (
+            &mut self.guides[walker.guide],
+            scene.site.scale(walker.cell.0),
+        );
+        let (mut leg, mut metres, mut chord) = (*first, 0.0, [0.0; 2]);
+        while guide.way.is_any_angle() && metres < STAIRCASE {
+            let more = leg.length + leg.beyond;
+            (metres, chord) = (
+                metres + more,
+                [0, 1].map(|axis| chord[axis] + more * leg.heading[axis]),
+            );
+            at = settled(leg.along(at, more, scale), leg.cell);
+            match guide.next(scene, leg.cell, at)? {
+                Next::Walk(next) => leg = next,
+                _ => break,
+            }
+        }
+        if length(chord) <= metres / 2.0 {
+            return Ok(first.heading);
+        }
+        walker.stride.share = (walker.stride.share * metres / length(chord)).min(1.0);
+        Ok(unit(chord))
     }
 
     /// Whether someone passes another without waiting for a gap: where there are few people, or just off a stair.
@@ -200,12 +239,15 @@ impl Run<'_> {
             return Ok(heading);
         };
         let scale = scene.site.scale(walker.cell.0);
-        let own = guide.exit_from(scene, walker.cell)?;
+        let own = guide.exit_near(scene, walker.cell)?;
         // A cell on the very divide may lead either way, so they stay a little short of it.
         for metres in [metres, metres + 2.0 * scene.site.cell_side()] {
             let end = cell_at([0, 1].map(|axis| at[axis] + towards[axis] * metres / scale[axis]));
-            let has_way = scene.site.layout().contains(end) && guide.way.value(end) < f64::INFINITY;
-            if has_way && guide.exit_from(scene, end)? != own {
+            if scene.site.layout().contains(end)
+                && guide
+                    .exit_near(scene, end)?
+                    .is_some_and(|exit| Some(exit) != own)
+            {
                 return Ok(None);
             }
         }
@@ -227,50 +269,57 @@ impl Run<'_> {
         }
     }
 
-    /// Those within `reach` metres to whom someone gives way.
-    fn others(&self, who: usize, reach: f64) -> Others {
+    /// Lists those within `reach` metres to whom someone gives way.
+    fn find_others(&self, who: usize, reach: f64, others: &mut Others) {
         let (walker, body) = (&self.walkers[who], &self.bodies[who]);
         let scale = self.scene.site.scale(walker.cell.0);
-        let mut others = Others {
-            count: 0,
-            all: [([0.0; 2], 0); MOST_OTHERS + 1],
-        };
         // These are the squares of the metres to the patches before and after their own, on each axis.
         let first = self.patches.all[walker.patch as usize].corner;
         let gaps = [0, 1].map(|axis| {
-            let within = body.at[axis] - first[axis];
-            let gaps = [within, 0.0, self.patches.square[axis] as f64 - within];
+            let within = body.at[axis] - f64::from(first[axis]);
+            let gaps = [within, 0.0, float(self.patches.square[axis]) - within];
             gaps.map(|cells| cells * cells * scale[axis] * scale[axis])
         });
+        // Which patches and which people count cannot be foreseen, so no branch asks. The lists are read in turns.
+        let (mut seen, mut len) = ([0; MOST_SEEN], 0);
         for near in self.patches.around(walker.patch) {
             let [down, right] = near.offset.map(|offset| (offset + 1) as usize);
-            if gaps[0][down] + gaps[1][right] >= reach * reach {
-                continue;
-            }
-            let mut next = self.patches.all[near.patch as usize].first;
-            for _ in 0..MOST_SEEN {
-                let Some(other) = self.bodies.get(next as usize) else {
-                    break;
-                };
-                let offset = between(body.at, other.at, scale);
-                // This is the same for both but for its sign, so of two people only one gives way.
-                let lead = dot(offset, body.heading) + dot(offset, other.heading);
-                let is_ahead = (lead > 0.0) | ((lead == 0.0) & ((next as usize) < who));
-                let is_going =
-                    (other.heading != [0.0; 2]) & (dot(body.heading, other.heading) > -0.5);
-                // Few of them count, and which cannot be foreseen, so this has no branch.
-                others.all[others.count.min(MOST_OTHERS)] = (offset, next);
-                others.count +=
-                    usize::from(is_ahead & is_going & (dot(offset, offset) < reach * reach));
-                next = other.next;
-            }
+            seen[len % MOST_SEEN] = self.patches.rolls[near.patch as usize].first;
+            len += usize::from(
+                (seen[len % MOST_SEEN] != NO_ONE)
+                    & (gaps[0][down] + gaps[1][right] < reach * reach),
+            );
         }
-        others.count = others.count.min(MOST_OTHERS);
-        // Of two people on one spot, the first is just ahead.
-        for (offset, _) in &mut others.all[..others.count] {
-            *offset = [0, 1].map(|axis| offset[axis] + 1e-6 * body.heading[axis]);
+        let (mut done, mut close) = (0, 0);
+        while done < len.min(MOST_SEEN - 1) {
+            let (next, other) = (seen[done], &self.bodies[seen[done] as usize]);
+            let offset = between(body.at, other.at, scale);
+            // Those who are close gather at the start of the list, which has been read.
+            (seen[close % MOST_SEEN], seen[len.min(MOST_SEEN - 1)]) = (next, other.next);
+            close += usize::from(
+                (dot(offset, offset) < reach * reach) & (dot(offset, body.heading) > -BEHIND),
+            );
+            (done, len) = (done + 1, len + usize::from(other.next != NO_ONE));
         }
-        others
+        others.count = 0;
+        for &next in &seen[..close] {
+            let other = &self.bodies[next as usize];
+            let offset = between(body.at, other.at, scale);
+            // This is the same for both but for its sign, so of two people only one gives way.
+            let lead = dot(
+                offset,
+                [0, 1].map(|axis| body.heading[axis] + other.heading[axis]),
+            );
+            let is_ahead = (lead > 0.0) | ((lead == 0.0) & ((next as usize) < who));
+            let is_going = (dot(other.heading, other.heading) > 0.0)
+                & (dot(body.heading, other.heading) > -0.5);
+            // Of two people on one spot, the first is just ahead.
+            others.all[others.count] = (
+                [0, 1].map(|axis| offset[axis] + 1e-6 * body.heading[axis]),
+                next,
+            );
+            others.count = (others.count + usize::from(is_ahead & is_going)).min(MOST_OTHERS);
+        }
     }
 
     /// The heading that gets someone farther than the `straight` room before them, if any does, and its room.
@@ -303,7 +352,7 @@ impl Run<'_> {
     /// Takes someone off their leg for this step.
     fn turn(&mut self, who: usize, leg: &Leg, heading: Point) -> Result<()> {
         let cell = cell_at(self.bodies[who].at);
-        let patch = self.patches.visit(cell)?;
+        let patch = self.patches.visit_from(self.walkers[who].patch, cell)?;
         if patch != self.walkers[who].patch {
             self.leave(who);
             self.join(who, patch);
@@ -337,17 +386,23 @@ impl Run<'_> {
         if is_astray || walker.has_turn {
             return 0.0;
         }
-        let scale = self.scene.site.scale(cell.0);
+        let (scale, leap) = (
+            self.scene.site.scale(cell.0),
+            self.guides[walker.guide].way.leap,
+        );
         loop {
-            let mut leg = Leg::to_side(cell, at, heading, scale, 1.0);
             let is_open = self.is_in_the_open(who, cell);
+            if is_open && gone + leap >= most {
+                return most;
+            }
+            let mut leg = Leg::to_side(cell, at, heading, scale, 1.0);
             if is_open {
-                leg.length = self.guides[walker.guide].way.leap;
+                leg.length = leap;
                 leg.cell = cell_at(leg.along(at, leg.length, scale));
             }
             gone += leg.length;
             if gone >= most || !(is_open || self.may_step_aside(who, cell, leg.cell)) {
-                return gone.min(most);
+                return gone.at_most(most);
             }
             (cell, at) = (
                 leg.cell,

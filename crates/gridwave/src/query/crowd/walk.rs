@@ -3,7 +3,9 @@
 use super::guide::{Leg, Next, settled};
 use super::run::{Run, Status, Stride};
 use super::site::cell_at;
+use super::spacing::Others;
 use crate::memory::push;
+use crate::number::Number;
 use crate::{Cell, Choice, Fate, Result, State};
 
 /// Someone who makes less than this share of their speed is shown as queueing.
@@ -13,7 +15,7 @@ const CRAWL: f64 = 0.3;
 pub(super) const MARGIN: f64 = 3.0;
 
 impl Run<'_> {
-    pub(super) fn take_turn(&mut self, who: usize) -> Result<()> {
+    pub(super) fn take_turn(&mut self, who: usize, others: &mut Others) -> Result<()> {
         if self.is_still_blocked(who) {
             self.walkers[who].clock = self.end;
             return Ok(());
@@ -30,7 +32,7 @@ impl Run<'_> {
         }
         walker.stride = Stride::FREE;
         if let Some(leg) = walker.leg.filter(|_| scene.rules.queues) {
-            self.look_ahead(who, &leg)?;
+            self.look_ahead(who, &leg, others)?;
         }
         match self.walkers[who].status {
             Status::Walking => self.walk(who),
@@ -65,8 +67,10 @@ impl Run<'_> {
             let (walker, body) = (&mut self.walkers[who], &mut self.bodies[who]);
             let (from, since) = (body.at, walker.clock);
             let speed = walker.rate * walker.stride.share / leg.pace;
-            let most = walker.stride.room.min((self.end - since) * speed);
-            let metres = leg.length.min(most.max(0.0));
+            // Whoever is trapped stays where the hazard reached them.
+            let until = self.end.at_most(scene.site.lost_at(walker.cell));
+            let most = walker.stride.room.at_most((until - since) * speed);
+            let metres = leg.length.at_most(most.at_least(0.0));
             if metres > 0.0 {
                 body.at = leg.along(from, metres, scene.site.scale(walker.cell.0));
                 let alone = metres * leg.pace / walker.rate;
@@ -136,8 +140,8 @@ impl Run<'_> {
         let most = walker
             .stride
             .room
-            .min((self.end - walker.clock) * speed)
-            .min(way.leap);
+            .at_most((self.end - walker.clock) * speed);
+        let most = most.at_most(way.leap);
         let length = unit.map_or(most, |unit| (most / unit) as u32 as f64 * unit);
         let mut leg = Leg {
             heading,
@@ -246,7 +250,7 @@ impl Run<'_> {
         } else if self.is_caught(who, time)? {
             return Ok(false);
         }
-        let patch = self.patches.visit(cell)?;
+        let patch = self.patches.visit_from(here, cell)?;
         if patch != here && self.is_too_full(patch, here) {
             return self.stand(who).map(|()| false);
         } else if let Some(gate) = gate {

@@ -155,6 +155,17 @@ impl Way {
         self.values()[self.is_end.layout.index(cell)]
     }
 
+    /// Asks for what a leg from a cell reads to be brought into the cache.
+    #[inline]
+    pub fn prefetch(&self, (row, col): Cell) {
+        let cols = self.is_end.layout.cols;
+        for row in [row.saturating_sub(1), row, row + 1] {
+            crate::simd::prefetch(self.values(), row * cols + col);
+        }
+        self.roomy.prefetch((row, col));
+        self.is_end.prefetch((row, col));
+    }
+
     #[inline]
     pub fn graph(&self) -> Graph<'_> {
         Graph::new(self.grid.terrain(), self.metric)
@@ -178,6 +189,11 @@ impl Way {
     #[inline]
     pub fn is_roomy(&self, cell: Cell) -> bool {
         self.roomy.holds(cell)
+    }
+
+    #[inline]
+    pub fn has_stairs(&self) -> bool {
+        !self.stairs.is_empty()
     }
 
     pub fn ends(&self) -> impl Iterator<Item = Cell> {

@@ -1,64 +1,180 @@
 //! Measuring a narrowing as it was before the plan was cut into cells.
 //!
-//! A slanted wall becomes a staircase, whose corners stick out by up to 0.7 of a cell. Between them, a door of 1 m
-//! in cells of 10 cm would lose a fifth of its flow. But the true wall passes between each cell of wall and the
-//! open one before it, so the mean of several such faces finds it at any angle.
+//! Walls that run along the rows and the columns are taken as they are drawn. A slanted wall becomes a staircase,
+//! whose corners stick out by up to 0.7 of a cell. So each end of a narrowing is matched with a *block*: a rectangle
+//! in the direction of the walls around it, which holds the centres of the wall's cells and of no open ones. That
+//! fits a jamb, a corner, a pillar or a plain wall. The largest and the smallest such blocks bound the true width.
 
-use super::narrowings::{Narrowing, Post, is_open, point};
-use super::site::{Point, Site, between, centre, dot, length};
-use crate::Exit;
+use super::narrowings::{Post, is_open, point, sides};
+use super::outline::{Face, REACH, TRIM, directions, in_frame};
+use super::site::{Point, Site, between, centre, dot, length, unit};
+use crate::{Cell, Exit};
 
-/// How far along a wall its faces are averaged, in metres.
-const SPAN: f64 = 0.3;
+/// However the plan was cut, a narrowing passes people no more than this share faster than it should.
+const MOST_HASTE: f64 = 0.04;
 
-/// A corner that stands alone may be a true one, so no more than this is taken off it, in metres.
-const MOST_OFF_A_CORNER: f64 = 0.075;
-
-pub(super) fn true_width(site: &Site, line: &Narrowing) -> f64 {
-    let (scale, [one, other]) = (site.scale(line.cell.0), line.ends);
-    let span = between(point(one), point(other), scale);
-    let across = span.map(|part| part / length(span));
-    let insets = inset(site, one, across, scale) + inset(site, other, across.map(|x| -x), scale);
-    (length(span) - insets).max(0.5 * scale[0].min(scale[1]))
+/// What the cells tell of a width, in metres.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Width {
+    pub least: f64,
+    pub likely: f64,
 }
 
-/// How far the true wall lies from the centre of one of its cells, in the direction `across`.
-fn inset(site: &Site, tip: Post, across: Point, scale: Point) -> f64 {
-    let depths = [0, 1].map(|axis| across[axis].abs() * scale[axis]);
-    let (out, along) = if depths[0] > depths[1] {
-        (0, 1)
-    } else {
-        (1, 0)
-    };
-    let (depth, sign) = (depths[out], across[out].signum() as i32);
-    let reach = (SPAN / scale[along]).clamp(2.0, 8.0) as i32;
-    let (mut sum, mut count, mut sides) = (0.0, 0.0, [false; 2]);
-    for aside in -reach..=reach {
-        for back in -aside.abs() - 1..=aside.abs() + 1 {
-            let mut wall = tip;
-            wall[along] += aside;
-            wall[out] += back;
-            let mut before = wall;
-            before[out] += sign;
-            // A face that lies a whole cell behind the tip belongs to another stretch of wall.
-            let ahead = dot(between(point(tip), point(wall), scale), across);
-            let is_level = ahead > -0.99 * depth && ahead < 0.5 * depth;
-            if is_level && !is_open(site, wall) && is_open(site, before) {
-                (sum, count) = (sum + ahead, count + 1.0);
-                sides = [sides[0] || aside < 0, sides[1] || aside > 0];
-            }
+impl Width {
+    pub fn exactly(metres: f64) -> Self {
+        let (least, likely) = (metres, metres);
+        Self { least, likely }
+    }
+
+    pub fn is_slanted(self) -> bool {
+        self.least < self.likely
+    }
+
+    /// The likely width, unless that could let a crowd out too soon.
+    pub fn safe(self, boundary: f64) -> f64 {
+        let usable = (self.least - 2.0 * boundary).max(0.0);
+        self.likely.min(self.least + MOST_HASTE * usable)
+    }
+
+    /// The width between two cells of wall, on either side of an open one.
+    pub fn between(site: &Site, ends: [Post; 2], cell: Cell) -> Self {
+        let (scale, floor) = (site.scale(cell.0), site.layout().layer_around(cell.0));
+        let is_open = |post: Post| floor.contains(&(post[0] as usize)) && is_open(site, post);
+        let middle = [0, 1].map(|axis| (point(ends[0])[axis] + point(ends[1])[axis]) / 2.0);
+        let place = |post: Post| between(middle, point(post), scale);
+        let outlines = ends.map(|wall| {
+            let gap = |&open: &Post| length(place(open)).to_bits();
+            let open = sides(wall).filter(|&side| is_open(side)).min_by_key(gap);
+            let follow = |turn| open.map(|open| Face { wall, open }.follow(turn, is_open));
+            [1, -1].map(|turn| follow(turn).unwrap_or_default())
+        });
+        // In a plan that was drawn cell by cell, it takes more steps to show a slant.
+        let most_jogs = if site.is_picture() { 1 } else { 2 };
+        let directions = directions(outlines.as_flattened(), scale, most_jogs);
+        let [one, other] = [0, 1].map(|end| {
+            let fit = |&direction| Block::longest(&outlines[end], direction, middle, scale);
+            let blocks = directions.iter().filter(|_| directions != [None]).map(fit);
+            (blocks.reduce(Block::better).and_then(|block| block.tips()))
+                .unwrap_or([as_drawn(place(ends[end]), scale); 2])
+        });
+        let [least, most] = [0, 1].map(|at| length(between(one[at], other[at], [1.0; 2])));
+        // A way through open cells is not shut, however little of its width they show.
+        let shut = 0.5 * scale[0].min(scale[1]);
+        Self {
+            least: least.max(shut),
+            likely: ((least + most) / 2.0).max(shut),
         }
     }
-    let face = sum / f64::max(count, 1.0) + depth / 2.0;
-    match sides {
-        [true, true] => face,
-        _ => face.max((depths[0] + depths[1]) / 2.0 - MOST_OFF_A_CORNER),
+}
+
+/// A rectangle that explains the first faces of a wall's outline, each way from a narrowing's end.
+#[derive(Clone, Copy)]
+struct Block<'a> {
+    faces: [&'a [Face]; 2],
+    direction: Option<Point>,
+    /// The middle of the narrowing, from which metres are counted along and across that direction.
+    middle: Point,
+    scale: Point,
+}
+
+impl<'a> Block<'a> {
+    fn longest(
+        outline: &'a [Vec<Face>; 2],
+        direction: Option<Point>,
+        middle: Point,
+        scale: Point,
+    ) -> Self {
+        let up_to = |lens: [usize; 2]| Self {
+            faces: [0, 1].map(|way| &outline[way][..lens[way].min(outline[way].len())]),
+            direction,
+            middle,
+            scale,
+        };
+        let grow = |mut lens: [usize; 2], ways: [usize; 2]| {
+            let (mut step, mut has_failed) = (1, false);
+            while (1..REACH).contains(&step) {
+                let longer = [0, 1].map(|way| lens[way] + ways[way] * step);
+                match up_to(longer).holds_only_wall() {
+                    true => lens = longer,
+                    false => has_failed = true,
+                }
+                step = if has_failed { step / 2 } else { 2 * step };
+            }
+            lens
+        };
+        // A face or two beyond an inner corner may fit a short block, and then keep it from growing the other way.
+        let starts = [[1, 1], [1, 0], [0, 1]].map(|ways| grow([1, 1], ways));
+        let [both, one, other] = starts.map(|lens| up_to(grow(grow(lens, [1, 0]), [0, 1])));
+        both.better(one).better(other)
+    }
+
+    /// Nearly any block fits a short stretch, so one that is less sure must fit clearly more.
+    fn better(self, less_sure: Self) -> Self {
+        match 2 * less_sure.len() > 3 * self.len() {
+            true => less_sure,
+            false => self,
+        }
+    }
+
+    fn len(&self) -> usize {
+        self.faces[0].len() + self.faces[1].len()
+    }
+
+    fn places(&self, cell_of: fn(&Face) -> Post) -> impl Iterator<Item = Point> {
+        let direction = self.direction.unwrap_or([1.0, 0.0]);
+        let cells = self.faces.into_iter().flatten().map(cell_of);
+        cells.map(move |cell| in_frame(between(self.middle, point(cell), self.scale), direction))
+    }
+
+    /// The range of the walls' centres on each axis.
+    fn bounds(&self) -> [[f64; 2]; 2] {
+        let nothing = [[f64::INFINITY, f64::NEG_INFINITY]; 2];
+        self.places(|face| face.wall).fold(nothing, |bounds, at| {
+            [0, 1].map(|axis| [bounds[axis][0].min(at[axis]), bounds[axis][1].max(at[axis])])
+        })
+    }
+
+    fn holds_only_wall(&self) -> bool {
+        let bounds = self.bounds();
+        let mut open = self.places(|face| face.open);
+        !open.any(|at| is_within(at[0], bounds[0]) && is_within(at[1], bounds[1]))
+    }
+
+    /// If it is slanted, its nearest point to the middle when it is as large as it can be, and when as small.
+    fn tips(&self) -> Option<[Point; 2]> {
+        let direction = self.direction.filter(|_| self.len() > 0)?;
+        // Its last faces may be on the next wall, beyond an inner corner, and would make it too thick.
+        let faces = self
+            .faces
+            .map(|faces| &faces[..faces.len().saturating_sub(TRIM).max(1)]);
+        let bounds = Self { faces, ..*self }.bounds();
+        let far = bounds.map(|[low, high]| 0.0_f64.max(low).min(high));
+        let near = [0, 1].map(|axis| {
+            let cell =
+                direction[axis].abs() * self.scale[0] + direction[1 - axis].abs() * self.scale[1];
+            let abreast = (self.places(|face| face.open))
+                .filter(|at| is_within(at[1 - axis], bounds[1 - axis]));
+            let gaps = abreast.map(|at| (far[axis] - at[axis]) * far[axis].signum());
+            let gap = gaps.filter(|&gap| gap >= 0.0).fold(cell, f64::min);
+            far[axis] - far[axis].clamp(-gap, gap)
+        });
+        Some([near, far].map(|tip| in_frame(tip, [direction[0], -direction[1]])))
     }
 }
 
-/// The width from wall to wall along a slanted exit, if that is within `leeway` of its own. Its own cells give that only to
-/// within a cell or so.
-pub(super) fn width_along(site: &Site, exit: &Exit, leeway: f64) -> Option<f64> {
+/// The nearest point to the origin of the cell that has a centre.
+fn as_drawn(centre: Point, scale: Point) -> Point {
+    [0, 1].map(|axis| centre[axis] - centre[axis].clamp(-scale[axis] / 2.0, scale[axis] / 2.0))
+}
+
+/// The centres along a wall at 45° are level but for rounding.
+fn is_within(value: f64, [low, high]: [f64; 2]) -> bool {
+    low - 1e-9 <= value && value <= high + 1e-9
+}
+
+/// The width of an exit, whose own cells give that only to within a cell or so.
+/// It is measured from wall to wall, if that comes within `leeway` of its own, and the answer says whether it was.
+pub(super) fn width_along(site: &Site, exit: &Exit, leeway: f64) -> (Width, bool) {
     let (scale, count) = (site.scale(exit.cell().0), exit.cells().len() as f64);
     let points = || exit.cells().iter().map(|&cell| centre(cell));
     let middle = [0, 1].map(|axis| points().map(|at| at[axis]).sum::<f64>() / count);
@@ -67,12 +183,15 @@ pub(super) fn width_along(site: &Site, exit: &Exit, leeway: f64) -> Option<f64> 
     // The exit runs along the axis about which its cells spread most.
     let (half, mixed) = ((moment(0, 0) - moment(1, 1)) / 2.0, moment(0, 1));
     let most = length([half, mixed]);
+    if most == 0.0 {
+        return (Width::exactly(exit.width()), false);
+    }
     let axis = if half > 0.0 {
         [half + most, mixed]
     } else {
         [mixed, most - half]
     };
-    let (along, side) = (axis.map(|part| part / length(axis)), scale[0].min(scale[1]));
+    let (along, side) = (unit(axis), scale[0].min(scale[1]));
     let post = |aside: f64, sign: f64| {
         let at = |metres: f64| {
             let offset = [
@@ -89,12 +208,34 @@ pub(super) fn width_along(site: &Site, exit: &Exit, leeway: f64) -> Option<f64> 
     // The line through its middle may graze a wall behind it, so those on both sides are tried too.
     let widths = [-1.5 * side, 0.0, 1.5 * side]
         .into_iter()
-        .filter(|_| most > 0.0)
         .filter_map(|aside| {
-            let (ends, cell, width) = ([post(aside, -1.0)?, post(aside, 1.0)?], exit.cell(), 0.0);
-            (ends[0] != ends[1]).then(|| true_width(site, &Narrowing { ends, cell, width }))
+            let ends = [post(aside, -1.0)?, post(aside, 1.0)?];
+            // A line may slip between two walls that meet at a corner.
+            let has_faces = ends
+                .iter()
+                .all(|&end| sides(end).any(|side| is_open(site, side)));
+            (has_faces && ends[0] != ends[1]).then(|| Width::between(site, ends, exit.cell()))
         });
-    widths
-        .filter(|width| (width - exit.width()).abs() <= leeway)
-        .reduce(f64::max)
+    let widths = widths.filter(|width| (width.likely - exit.width()).abs() <= leeway);
+    let measured = widths.max_by(|a, b| a.least.total_cmp(&b.least));
+    if along.iter().any(|part| part.abs() < 1e-9) {
+        return (
+            measured.unwrap_or(Width::exactly(exit.width())),
+            measured.is_some(),
+        );
+    }
+    // A slanted exit reaches at least from the first of its centres to the last.
+    let reach = |sign: f64| {
+        offsets()
+            .map(|at| sign * dot(at, along))
+            .fold(0.0, f64::max)
+    };
+    let span = (reach(1.0) + reach(-1.0))
+        .min(exit.width() - side)
+        .max(side / 2.0);
+    let width = Width {
+        least: measured.map_or(span, |width| width.least.max(span)),
+        likely: measured.map_or(exit.width(), |width| width.likely.max(span + side / 2.0)),
+    };
+    (width, measured.is_some())
 }
