@@ -1,6 +1,8 @@
-//! One map of an input. Every problem's symbols are read into the same five kinds of cell.
+//! One map of an input. Every problem's symbols are read into the same kinds of cell.
 
-use gridwave::{Cell, Grid, Moves};
+use std::ops::Range;
+
+use gridwave::{Cell, Fence, Grid, Moves};
 
 use crate::Result;
 
@@ -10,8 +12,27 @@ pub(crate) const WALL: CellKind = 0;
 pub(crate) const OPEN: CellKind = 1;
 pub(crate) const START: CellKind = 2;
 pub(crate) const GOAL: CellKind = 3;
-/// Where something spreads from: a fire, water, a ripe tomato or a field of distances.
+/// One of any number of places: a fire, water, a ripe tomato, a goal of a field, an exit or dirt.
 pub(crate) const SOURCE: CellKind = 4;
+/// Each key opens the doors that have the same place in their range.
+pub(crate) const KEYS: Range<CellKind> = 5..11;
+pub(crate) const DOORS: Range<CellKind> = 11..17;
+/// Open ground with a thin wall on its right, below it, or both. None is kept for the map's edge.
+pub(crate) const FENCED: Range<CellKind> = 17..20;
+
+/// The kind of an open cell that may have thin walls on its right and below it.
+pub(crate) fn fenced([right, below]: [bool; 2]) -> CellKind {
+    match CellKind::from(right) + 2 * CellKind::from(below) {
+        0 => OPEN,
+        sides => FENCED.start + sides - 1,
+    }
+}
+
+/// Whether a kind of cell has a thin wall on its right, and one below it.
+pub(crate) fn fences_of(kind: CellKind) -> [bool; 2] {
+    let sides = (kind + 1).saturating_sub(FENCED.start);
+    [sides & 1 != 0, sides & 2 != 0]
+}
 
 /// The number of layers, rows and columns, or a position among them.
 pub(crate) type Size = [usize; 3];
@@ -55,6 +76,12 @@ impl Board {
         if layers > 1 {
             grid.set_layers(layers)?;
         }
+        if self.cells.iter().fold(WALL, |last, &kind| last.max(kind)) >= FENCED.start {
+            let mut fences = Vec::new();
+            fences.try_reserve_exact(self.fences().count())?;
+            fences.extend(self.fences().map(|[one, other]| Fence::new(one, other)));
+            grid.add_fences(&fences)?;
+        }
         Ok(grid)
     }
 
@@ -75,9 +102,28 @@ impl Board {
         self.cell(self.find(GOAL).unwrap_or(self.cells.len() - 1))
     }
 
-    /// The fires, the water, the ripe tomatoes, or the goals of a field.
+    /// The fires, the water, the ripe tomatoes, the goals of a field, the exits or the dirt.
     pub fn sources(&self) -> impl Iterator<Item = Cell> {
-        memchr::memchr_iter(SOURCE, &self.cells).map(|index| self.cell(index))
+        self.all(SOURCE)
+    }
+
+    pub(crate) fn all(&self, kind: CellKind) -> impl Iterator<Item = Cell> {
+        memchr::memchr_iter(kind, &self.cells).map(|index| self.cell(index))
+    }
+
+    /// The two cells that each thin wall stands between.
+    pub(crate) fn fences(&self) -> impl Iterator<Item = [Cell; 2]> {
+        self.cells.iter().enumerate().flat_map(|(index, &kind)| {
+            let cell @ (row, col) = self.cell(index);
+            let sides = fences_of(kind)
+                .into_iter()
+                .zip([(row, col + 1), (row + 1, col)]);
+            sides.filter_map(move |(is_fenced, next)| is_fenced.then_some([cell, next]))
+        })
+    }
+
+    pub(crate) fn kind(&self, cell: Cell) -> CellKind {
+        self.cells[self.index(cell)]
     }
 
     pub(crate) fn cols(&self) -> usize {

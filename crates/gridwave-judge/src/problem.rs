@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::board::{Board, OPEN, SOURCE, WALL};
-use crate::legend::Legend;
+use crate::board::{Board, GOAL, OPEN, SOURCE, START, WALL, fenced, fences_of};
+use crate::legend::{Legend, sum_of_walls};
 use crate::{PROBLEMS, Question, Result};
 
 pub struct Problem {
@@ -14,7 +14,7 @@ pub struct Problem {
     /// The task, the cells and the output, in words.
     pub(crate) wording: [&'static str; 3],
     pub(crate) series: Series,
-    /// The lines of numbers above each board.
+    /// The lines of numbers above each board. With none, it has the one size that the limits allow.
     pub(crate) header: &'static [&'static [Number]],
     pub(crate) legend: Legend,
     pub(crate) limits: Limits,
@@ -26,7 +26,7 @@ pub(crate) enum Series {
     One,
     /// Their number comes first.
     Counted,
-    /// A blank line follows each layer, and a header of zeros ends the input.
+    /// A header of zeros ends the input. If it counts layers, a blank line follows each.
     UntilZeros,
 }
 
@@ -76,6 +76,9 @@ impl Limits {
 /// The most boards in one input.
 pub(crate) const LONGEST_SERIES: usize = 100;
 
+/// The most cells that a judge gives a tour to visit.
+pub(crate) const LONGEST_TOUR: usize = 10;
+
 impl Problem {
     pub fn find(number: &str) -> Option<&'static Problem> {
         PROBLEMS.iter().find(|problem| problem.number == number)
@@ -92,6 +95,7 @@ impl Problem {
             _ => "the rows of each layer",
         };
         let input = match self.series {
+            Series::One if self.header.is_empty() => format!("{rows} alone"),
             Series::One => format!("{header}, then {rows}"),
             Series::Counted => {
                 format!(
@@ -99,14 +103,25 @@ impl Problem {
                 )
             }
             Series::UntilZeros => {
-                format!("for each map, {header}, then {rows} and a blank line; at last \"0 0 0\"")
+                let gap = if self.parts_layers() {
+                    " and a blank line"
+                } else {
+                    ""
+                };
+                format!(
+                    "for each map, {header}, then {rows}{gap}; at last \"{}\"",
+                    self.zeros()
+                )
             }
         };
         let limit = |&number: &Number| {
             let range = self.limits.of(number);
             format!("{} {} to {}", number.name(), range.start(), range.end())
         };
-        let limits: Vec<_> = self.header.iter().copied().flatten().map(limit).collect();
+        let mut limits: Vec<_> = self.header.iter().copied().flatten().map(limit).collect();
+        if limits.is_empty() {
+            limits.push(format!("{0} rows of {0} cells", self.limits.sides.start()));
+        }
         let spacing = if self.legend.spaced {
             "spaced"
         } else {
@@ -123,9 +138,23 @@ impl Problem {
         parts.join("\n  ")
     }
 
+    /// The header that ends a series of [`Series::UntilZeros`].
+    pub(crate) fn zeros(&self) -> String {
+        vec!["0"; self.header[0].len()].join(" ")
+    }
+
+    fn parts_layers(&self) -> bool {
+        self.series == Series::UntilZeros && self.header[0].contains(&Number::Layers)
+    }
+
+    /// Whether a board's grid, start, goal, sources and budget say all that there is to say about it.
+    pub fn has_plain_boards(&self) -> bool {
+        !matches!(self.question, Question::Keys | Question::FallingWalls)
+    }
+
     /// The input that holds these boards, as a judge would write it.
     pub fn text(&self, boards: &[Board]) -> String {
-        let (mut text, ends_in_zeros) = (String::new(), self.series == Series::UntilZeros);
+        let mut text = String::new();
         if self.series == Series::Counted {
             text += &format!("{}\n", boards.len());
         }
@@ -139,17 +168,20 @@ impl Problem {
                     if self.legend.spaced && col > 0 {
                         text.push(' ');
                     }
+                    if self.legend.has_sums() {
+                        text += &sum_of_walls(board, (row - 1, col)).to_string();
+                    }
                     let symbol = self.legend.symbol(kind).bytes();
                     symbol.for_each(|byte| text.push(byte.into()));
                 }
                 text.push('\n');
-                if ends_in_zeros && row % board.size[1] == 0 {
+                if self.parts_layers() && row % board.size[1] == 0 {
                     text.push('\n');
                 }
             }
         }
-        if ends_in_zeros {
-            text += "0 0 0\n";
+        if self.series == Series::UntilZeros {
+            text += &(self.zeros() + "\n");
         }
         text
     }
@@ -170,24 +202,44 @@ impl Problem {
             && match self.question {
                 Question::Field => board.count(SOURCE) == 1,
                 Question::Ripening => board.count(WALL) < board.cell_count(),
-                Question::Maze => self.question.measure(board)?.is_some(),
+                Question::Maze | Question::Mirrors => self.question.measure(board)?.is_some(),
+                Question::Keys => board.count(SOURCE) > 0,
+                Question::Tour => board.count(SOURCE) <= LONGEST_TOUR,
+                Question::Rooms => board.grid()?.regions(board.moves())? > 1,
                 _ => true,
             })
     }
 
-    /// The indices of the first and last cells, if the problem asks for a route between them.
+    /// The indices of the corners that the problem promises to be open.
     pub(crate) fn corners(&self, board: &Board) -> impl Iterator<Item = usize> + use<> {
         use Question::*;
-        let joined = matches!(self.question, Maze | Breaks | Jumps | FewestBreaks);
-        [0, board.cell_count() - 1]
-            .into_iter()
-            .filter(move |_| joined)
+        let corners = match self.question {
+            Maze | Breaks | Jumps | FewestBreaks => [Some(0), Some(board.cell_count() - 1)],
+            FallingWalls => [Some(board.cell_count() - board.cols()), None],
+            _ => [None; 2],
+        };
+        corners.into_iter().flatten()
     }
 
-    /// Opens those corners, as the problem promises.
-    pub(crate) fn with_open_corners(&self, mut board: Board) -> Board {
+    /// Opens those corners, and makes the board what reading its text would give.
+    pub(crate) fn tidied(&self, mut board: Board) -> Board {
         for index in self.corners(&board) {
             board.cells[index] = OPEN;
+        }
+        if let (Question::Mirrors, Some(start), Some(goal)) =
+            (self.question, board.find(START), board.find(GOAL))
+        {
+            (board.cells[start.min(goal)], board.cells[start.max(goal)]) = (START, GOAL);
+        }
+        if self.legend.has_sums() {
+            for index in 0..board.cell_count() {
+                let ((row, col), [right, below]) =
+                    (board.cell(index), fences_of(board.cells[index]));
+                board.cells[index] = fenced([
+                    right && col + 1 < board.cols(),
+                    below && row + 1 < board.size[1],
+                ]);
+            }
         }
         board
     }

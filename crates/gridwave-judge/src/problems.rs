@@ -22,6 +22,11 @@ pub static PROBLEMS: &[Problem] = &[
     JUMPS,
     FEWEST_BREAKS,
     REGIONS,
+    ROOMS,
+    MIRRORS,
+    KEYS,
+    TOUR,
+    FALLING_WALLS,
 ];
 
 const fn flat(sides: RangeInclusive<usize>, budget: RangeInclusive<usize>) -> Limits {
@@ -45,7 +50,7 @@ const MAZE: Problem = Problem {
     ],
     series: Series::One,
     header: &[&[Rows, Cols]],
-    legend: joined(["0", "1", "", "", ""]),
+    legend: joined(&["0", "1"]),
     limits: flat(2..=100, 0..=0),
 };
 
@@ -60,7 +65,7 @@ const FIELD: Problem = Problem {
     ],
     series: Series::One,
     header: &[&[Rows, Cols]],
-    legend: spaced(["0", "1", "", "", "2"]),
+    legend: spaced(&["0", "1", "", "", "2"]),
     limits: flat(2..=1000, 0..=0),
 };
 
@@ -75,7 +80,7 @@ const TOMATOES: Problem = Problem {
     ],
     series: Series::One,
     header: &[&[Cols, Rows]],
-    legend: spaced(["-1", "0", "", "", "1"]),
+    legend: spaced(&["-1", "0", "", "", "1"]),
     limits: flat(2..=1000, 0..=0),
 };
 
@@ -106,7 +111,7 @@ const DUNGEON: Problem = Problem {
     ],
     series: Series::UntilZeros,
     header: &[&[Layers, Rows, Cols]],
-    legend: joined(["#", ".", "S", "E", ""]),
+    legend: joined(&["#", ".", "S", "E"]),
     limits: Limits {
         layers: 1..=30,
         ..flat(1..=30, 0..=0)
@@ -124,7 +129,7 @@ const FIRE: Problem = Problem {
     ],
     series: Series::One,
     header: &[&[Rows, Cols]],
-    legend: joined(["#", ".", "J", "", "F"]),
+    legend: joined(&["#", ".", "J", "", "F"]),
     limits: flat(1..=1000, 0..=0),
 };
 
@@ -138,7 +143,7 @@ const FIRE_SERIES: Problem = Problem {
     ],
     series: Series::Counted,
     header: &[&[Cols, Rows]],
-    legend: joined(["#", ".", "@", "", "*"]),
+    legend: joined(&["#", ".", "@", "", "*"]),
     ..FIRE
 };
 
@@ -153,7 +158,7 @@ const FLOOD: Problem = Problem {
     ],
     series: Series::One,
     header: &[&[Rows, Cols]],
-    legend: joined(["X", ".", "S", "D", "*"]),
+    legend: joined(&["X", ".", "S", "D", "*"]),
     limits: flat(1..=50, 0..=0),
 };
 
@@ -168,7 +173,7 @@ const ONE_BREAK: Problem = Problem {
     ],
     series: Series::One,
     header: &[&[Rows, Cols]],
-    legend: joined(["1", "0", "", "", ""]),
+    legend: joined(&["1", "0"]),
     limits: flat(1..=1000, 1..=1),
 };
 
@@ -196,7 +201,7 @@ const JUMPS: Problem = Problem {
     ],
     series: Series::One,
     header: &[&[Budget], &[Cols, Rows]],
-    legend: spaced(["1", "0", "", "", ""]),
+    legend: spaced(&["1", "0"]),
     limits: flat(1..=200, 0..=30),
 };
 
@@ -225,4 +230,81 @@ const REGIONS: Problem = Problem {
     ],
     limits: flat(1..=1000, 0..=0),
     ..ONE_BREAK
+};
+
+const ROOMS: Problem = Problem {
+    number: "2234",
+    title: "The rooms of a castle whose walls stand between its cells",
+    question: Question::Rooms,
+    wording: [
+        "find the rooms, of which there are at least two; then take away the one wall that makes the largest",
+        "the sum for a cell's walls: 1 on its left, 2 above it, 4 on its right, 8 below it",
+        "three lines: the number of rooms, the cells of the largest, and the same without that wall",
+    ],
+    series: Series::One,
+    header: &[&[Cols, Rows]],
+    legend: spaced(&[]),
+    limits: flat(1..=50, 0..=0),
+};
+
+const MIRRORS: Problem = Problem {
+    number: "6087",
+    title: "The fewest mirrors to lead a laser between two cells",
+    question: Question::Mirrors,
+    wording: [
+        "send a beam from one end to the other; it leaves in any of four directions, and a mirror turns it by a right angle",
+        ". open, * wall, C the two ends; there is always a way",
+        "the fewest mirrors",
+    ],
+    series: Series::One,
+    header: &[&[Cols, Rows]],
+    legend: joined(&["*", ".", "C", "C"]),
+    limits: flat(1..=100, 0..=0),
+};
+
+const KEYS: Problem = Problem {
+    number: "1194",
+    title: "The moves out of a maze with keys and doors",
+    question: Question::Keys,
+    wording: [
+        "walk to any exit; you take a key by entering its cell, keep it, and may then enter the doors of its letter",
+        ". open, # wall, 0 the one start, 1 one exit or more, a to f any number of keys, A to F any number of doors",
+        "the fewest moves, or -1",
+    ],
+    series: Series::One,
+    header: &[&[Rows, Cols]],
+    legend: joined(&[
+        "#", ".", "0", "", "1", "a", "b", "c", "d", "e", "f", "A", "B", "C", "D", "E", "F",
+    ]),
+    limits: flat(1..=50, 0..=0),
+};
+
+const TOUR: Problem = Problem {
+    number: "4991",
+    title: "The moves for a robot to clean every dirty cell",
+    question: Question::Tour,
+    wording: [
+        "visit all the dirty cells, in any order, and stop at the last",
+        ". clean, x furniture, o the one start, * up to 10 dirty cells",
+        "a line for each map: the fewest moves, or -1",
+    ],
+    series: Series::UntilZeros,
+    header: &[&[Cols, Rows]],
+    legend: joined(&["x", ".", "o", "", "*"]),
+    limits: flat(1..=20, 0..=0),
+};
+
+const FALLING_WALLS: Problem = Problem {
+    number: "16954",
+    title: "Whether one can cross a board whose walls fall",
+    question: Question::FallingWalls,
+    wording: [
+        "go from the bottom left to the top right; each second you stay, or step to any of eight cells that has no wall, and then every wall drops a row and must not land on you",
+        ". open, # wall; the bottom left is open",
+        "1 if there is a way, or 0",
+    ],
+    series: Series::One,
+    header: &[],
+    legend: joined(&["#", "."]),
+    limits: flat(8..=8, 0..=0),
 };

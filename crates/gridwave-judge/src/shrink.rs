@@ -1,13 +1,13 @@
 //! Makes a failing input smaller, for as long as it goes on failing.
 //!
-//! Every step removes a run of something: boards, layers, rows, columns, units of budget, or walls
-//! and sources. Long runs are tried first, and again after each success.
+//! Every step removes a run of something: boards, layers, rows, columns, units of budget, or walls,
+//! sources, keys and doors. Long runs are tried first, and again after each success.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 
-use crate::board::{GOAL, OPEN, SOURCE, START, Size, WALL};
+use crate::board::{CellKind, GOAL, OPEN, SOURCE, START, Size};
 use crate::{Board, Error, Problem};
 use Part::*;
 
@@ -26,8 +26,12 @@ enum Part {
     /// The layers, rows or columns, by the number of that axis.
     Slices(usize),
     Budget,
-    /// The walls and the sources.
+    /// All cells but open ground, the start and the goal.
     Obstacles,
+}
+
+fn is_obstacle(kind: CellKind) -> bool {
+    !matches!(kind, OPEN | START | GOAL)
 }
 
 impl Part {
@@ -37,7 +41,11 @@ impl Part {
             Boards => boards.len(),
             Slices(axis) => board.size[axis],
             Budget => board.budget,
-            Obstacles => board.count(WALL) + board.count(SOURCE),
+            Obstacles => board
+                .cells
+                .iter()
+                .filter(|&&kind| is_obstacle(kind))
+                .count(),
         };
         boards.iter().map(count).min().unwrap_or(0)
     }
@@ -55,7 +63,7 @@ impl Part {
                 Budget => board.budget -= run.len(),
                 Obstacles => {
                     let cells = board.cells.iter_mut();
-                    let obstacles = cells.filter(|kind| matches!(**kind, WALL | SOURCE));
+                    let obstacles = cells.filter(|kind| is_obstacle(**kind));
                     let run = obstacles.skip(run.start).take(run.len());
                     run.for_each(|kind| *kind = OPEN);
                 }
@@ -127,8 +135,10 @@ impl Problem {
         let (mut tried, hasher) = (HashSet::new(), RandomState::new());
         'smaller: loop {
             for candidate in candidates(&input.clone()) {
-                let opened = candidate.into_iter().map(|b| self.with_open_corners(b));
-                let candidate: Vec<_> = opened.collect();
+                let candidate: Vec<_> = candidate
+                    .into_iter()
+                    .map(|board| self.tidied(board))
+                    .collect();
                 if !tried.insert(hasher.hash_one(&candidate)) || !self.allows_all(&candidate)? {
                     continue;
                 }

@@ -19,6 +19,12 @@ pub fn read(call: &Call) -> Result<Reply> {
             let unknown = format_args!("has {number}, which `gridwave judge` does not list");
             return Err(Error::bad_value("problems", unknown));
         };
+        if !problem.has_plain_boards() {
+            let complaint = format_args!(
+                "has {number}, whose keys or moving walls a grid can't hold; leave it out"
+            );
+            return Err(Error::bad_value("problems", complaint));
+        }
         match problem.read(&mut { bytes }) {
             Ok(boards) if boards.is_empty() => {}
             Ok(boards) => return describe(*number, &boards),

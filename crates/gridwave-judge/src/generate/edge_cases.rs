@@ -1,10 +1,10 @@
 //! Edge cases: the smallest boards, and for each rule of a problem the smallest on which it matters.
 
-use crate::board::CellKind;
+use crate::board::{CellKind, FENCED, OPEN, fenced, fences_of};
 use crate::{Board, Problem, Question};
 
-/// The symbol of each kind of cell.
-const SYMBOLS: &str = "#.SGF";
+/// The symbol of each kind of cell. The last door is `X`, and `]`, `_` and `J` show thin walls.
+const SYMBOLS: &str = "#.SGFabcdefABCDEX]_J";
 
 /// Boards separated by spaces, with `/` after a row, `|` after a layer and `F` for a source.
 fn drawings(question: Question) -> &'static str {
@@ -26,6 +26,21 @@ fn drawings(question: Question) -> &'static str {
         Jumps => ". .. .#. .#/#. .../... .##/##. .####/##.##/####. ....#/...##/####.",
         FewestBreaks => ". .. .#. .##. .#/#. .../... .#.../.#.#./...#.",
         Regions => ". # .# ## .#. #./.. .#/#. #........ #......... .../.#./...",
+        Rooms => "]. ]]. ].. .]. ]./]. J./.. ]]./.]. J]../.]_. ]]J./..].",
+        Mirrors => {
+            "SG S.G S./.G S#G/... S../.#./..G S.#/#../#G. S..#/.#../.#.#/...G ..#/S../#.#/..G \
+             S.../..#./#.../##.G"
+        }
+        Keys => {
+            "SF S#F F.S.F. FS..F SAF SaAF aSAF SbAF SAaF SaAAF SaaAF SfXF bASaBF aSAF/#... a..SAF/###..."
+        }
+        Tour => "S SF S#F FS#F SFF FSF FS.F F.SF...F S#F/... F#F/.S./F#F",
+        FallingWalls => {
+            ". #/. .# ##/.. ##/.# #./.# .#/#./.# .#######/#......./........ \
+             #......./.#######/#......./........ ##./.../... #######./......../........ \
+             ########/......../......../......../......../......../......../........ \
+             .......#/......../......../......../......../......../......../........"
+        }
     }
 }
 
@@ -36,7 +51,11 @@ pub fn boards(problem: &Problem) -> Vec<Board> {
     for budget in problem.limits.budget.clone().take(2) {
         for drawing in drawings(problem.question).split_whitespace() {
             let board = parse(drawing, budget);
-            for board in [board.clone(), transposed(&board)] {
+            let variants = match problem.question {
+                Question::FallingWalls => vec![in_corner(&board, *problem.limits.sides.start())],
+                _ => vec![board.clone(), transposed(&board)],
+            };
+            for board in variants.into_iter().map(|board| problem.tidied(board)) {
                 if problem.is_within_limits(&board) && !boards.contains(&board) {
                     boards.push(board);
                 }
@@ -62,6 +81,21 @@ fn parse(drawing: &str, budget: usize) -> Board {
 fn transposed(board: &Board) -> Board {
     let [layers, rows, cols] = board.size;
     Board::from_fn([layers, cols, rows], board.budget, |[layer, row, col]| {
-        board.cells[board.index_at([layer, col, row])]
+        let kind = board.cells[board.index_at([layer, col, row])];
+        let [right, below] = fences_of(kind);
+        if FENCED.contains(&kind) {
+            fenced([below, right])
+        } else {
+            kind
+        }
+    })
+}
+
+/// An open square with a board in its bottom left corner.
+fn in_corner(board: &Board, side: usize) -> Board {
+    Board::from_fn([1, side, side], board.budget, |[_, row, col]| {
+        let row = (row + board.size[1]).checked_sub(side);
+        row.filter(|_| col < board.cols())
+            .map_or(OPEN, |row| board.kind((row, col)))
     })
 }

@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 
-use crate::board::{CellKind, GOAL, OPEN, SOURCE, START, Size, WALL};
+use super::random::between;
+use crate::board::{CellKind, DOORS, GOAL, KEYS, OPEN, SOURCE, START, Size, WALL, fenced};
+use crate::problem::LONGEST_TOUR;
 use crate::{Board, Problem, Question, Result};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,14 +60,20 @@ fn draw(problem: &Problem, pattern: Pattern, rng: &mut Rng) -> Board {
         _ => [*limits.layers.end(), most, most],
     };
     let budget = *limits.budget.end();
-    let board = Board::from_fn(size, budget, |position| {
+    let mut board = Board::from_fn(size, budget, |position| {
         match is_wall(pattern, size, budget, position, rng) {
             true => WALL,
             false => OPEN,
         }
     });
-    let mut board = problem.with_open_corners(board);
-    place_markers(problem, pattern, &mut board);
+    match problem.question {
+        Question::Rooms => board = outlined(&board),
+        Question::Keys | Question::Tour => {
+            place_errands(problem.question, pattern, &mut board, rng)
+        }
+        _ => place_markers(problem, pattern, &mut board),
+    }
+    let board = problem.tidied(board);
     if frame > 0 { framed(&board) } else { board }
 }
 
@@ -110,6 +118,41 @@ fn place_markers(problem: &Problem, pattern: Pattern, board: &mut Board) {
         };
         board.cells[index] = kind;
     }
+}
+
+/// The start goes in the first cell and a source in the last. Keys or more sources lie anywhere, and each kind of door
+/// bars the way to the last cell. A crowded board has keys all over it.
+fn place_errands(question: Question, pattern: Pattern, board: &mut Board, rng: &mut Rng) {
+    let (last, [_, rows, cols]) = (board.cell_count() - 1, board.size);
+    let mut errands = vec![SOURCE; LONGEST_TOUR - 1];
+    if question == Question::Keys {
+        errands = Vec::from_iter(KEYS).repeat(if pattern == Pattern::Crowded { 50 } else { 1 });
+        for index in 0..last {
+            let (row, col) = board.cell(index);
+            if let Some(door) = DOORS
+                .clone()
+                .nth(rows + cols - 3 - row - col)
+                .filter(|_| board.cells[index] == OPEN)
+            {
+                board.cells[index] = door;
+            }
+        }
+    }
+    (board.cells[0], board.cells[last]) = (START, SOURCE);
+    let mut open = Vec::from_iter((0..last).filter(|&index| board.cells[index] == OPEN));
+    for kind in errands.into_iter().take(open.len()) {
+        board.cells[open.swap_remove(between(0..=open.len() - 1, rng))] = kind;
+    }
+}
+
+/// The board with a thin wall wherever wall meets open ground, and round its last cell.
+fn outlined(board: &Board) -> Board {
+    let last = board.cell_count() - 1;
+    Board::from_fn(board.size, board.budget, |position| {
+        let index = board.index_at(position);
+        let differs = |next| next == last || board.cells.get(next) != Some(&board.cells[index]);
+        fenced([index + 1, index + board.cols()].map(differs))
+    })
 }
 
 /// The board within four walls, which have one door, below its last cell.

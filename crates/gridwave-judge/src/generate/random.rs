@@ -7,7 +7,8 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-use crate::board::{OPEN, SOURCE, Size, WALL};
+use crate::board::{CellKind, DOORS, KEYS, OPEN, SOURCE, Size, WALL, fenced};
+use crate::problem::LONGEST_TOUR;
 use crate::{Board, Problem, Question, Result};
 
 /// The sides grow as `progress` goes from 0 to 1.
@@ -42,12 +43,21 @@ pub fn thin_board(problem: &Problem, rng: &mut Rng) -> Result<Board> {
     })
 }
 
-/// Scores a board. It is best if its answer changes with one less break, jump or source, and
-/// otherwise a larger answer is better.
+/// Scores a board. It is best if its answer changes with one less break, jump or source, with its doors open
+/// or with one less falling wall, and otherwise a larger answer is better.
 fn interest(question: Question, board: &Board) -> Result<(bool, Option<u64>)> {
     let answer = question.measure(board)?;
     let mut easier = board.clone();
-    match board.cells.iter().rposition(|&kind| kind == SOURCE) {
+    let spare = if question == Question::FallingWalls {
+        WALL
+    } else {
+        SOURCE
+    };
+    match board.cells.iter().rposition(|&kind| kind == spare) {
+        _ if question == Question::Keys => {
+            let doors = easier.cells.iter_mut().filter(|kind| DOORS.contains(kind));
+            doors.for_each(|kind| *kind = OPEN);
+        }
         Some(last) if question != Question::Field => easier.cells[last] = OPEN,
         None if board.budget > 0 => easier.budget -= 1,
         _ => return Ok((false, answer)),
@@ -77,25 +87,50 @@ fn draw(problem: &Problem, longest: usize, rng: &mut Rng) -> Board {
 
 /// `walls` is the chance that a cell is a wall.
 fn filled(problem: &Problem, size: Size, budget: usize, walls: f64, rng: &mut Rng) -> Board {
-    let cell = |_| if rng.f64() < walls { WALL } else { OPEN };
-    let board = Board::from_fn(size, budget, cell);
-    let mut board = problem.with_open_corners(board);
-    // The start and the goal come last, so that no source covers them.
-    for kind in problem.legend.markers().rev() {
-        let count = match kind == SOURCE && problem.question != Question::Field {
-            true => one_of(&[0, 1, 1, 2, 2, 3, 5], rng),
-            false => 1,
-        };
-        for _ in 0..count {
-            let index = between(0..=board.cell_count() - 1, rng);
-            board.cells[index] = kind;
+    let cell = |_| match problem.legend.has_sums() {
+        true => fenced([(); 2].map(|()| rng.f64() < walls + 0.2)),
+        false if rng.f64() < walls => WALL,
+        false => OPEN,
+    };
+    let mut board = Board::from_fn(size, budget, cell);
+    if problem.question == Question::Keys {
+        for (key, door) in KEYS.zip(DOORS) {
+            let has_some = usize::from(rng.bool());
+            let doors = between(0..=board.cell_count() / 8, rng);
+            scatter(&mut board, door, has_some * doors, rng);
+            scatter(
+                &mut board,
+                key,
+                has_some * one_of(&[0, 1, 1, 1, 2], rng),
+                rng,
+            );
         }
     }
-    board
+    // The start and the goal come last, so that no source covers them.
+    for kind in problem.legend.markers().rev() {
+        let count = match (kind, problem.question) {
+            (SOURCE, Question::Keys) => one_of(&[1, 1, 1, 2, 3], rng),
+            (SOURCE, Question::Tour) => between(0..=LONGEST_TOUR, rng),
+            (SOURCE, question) if question != Question::Field => {
+                one_of(&[0, 1, 1, 2, 2, 3, 5], rng)
+            }
+            _ => 1,
+        };
+        scatter(&mut board, kind, count, rng);
+    }
+    problem.tidied(board)
+}
+
+/// Puts a kind in so many random cells, some of which may be the same.
+fn scatter(board: &mut Board, kind: CellKind, count: usize, rng: &mut Rng) {
+    for _ in 0..count {
+        let index = between(0..=board.cell_count() - 1, rng);
+        board.cells[index] = kind;
+    }
 }
 
 /// Draws 32 bits on every platform, so that a seed means the same everywhere.
-fn between(range: RangeInclusive<usize>, rng: &mut Rng) -> usize {
+pub fn between(range: RangeInclusive<usize>, rng: &mut Rng) -> usize {
     rng.u32(*range.start() as u32..=*range.end() as u32) as usize
 }
 

@@ -1,6 +1,6 @@
 //! Every board of a few cells, the smallest first.
 
-use crate::board::{OPEN, WALL};
+use crate::board::{DOORS, FENCED, KEYS, OPEN, WALL};
 use crate::{Board, Problem, Result};
 
 const MOST_CELLS: usize = 8;
@@ -15,10 +15,15 @@ pub fn boards(problem: &Problem) -> impl Iterator<Item = Result<Board>> {
     let cells = |size: &[usize; 3]| size.iter().product::<usize>();
     sizes.retain(|size| cells(size) <= MOST_CELLS);
     sizes.sort_by_key(cells);
-    let kinds: Vec<_> = [OPEN, WALL]
-        .into_iter()
-        .chain(problem.legend.markers())
-        .collect();
+    let (legend, mut kinds) = (&problem.legend, vec![OPEN]);
+    match legend.has_sums() {
+        true => kinds.extend(FENCED),
+        false => kinds.push(WALL),
+    }
+    let first_lock = legend
+        .locks()
+        .filter(|kind| [KEYS.start, DOORS.start].contains(kind));
+    kinds.extend(legend.markers().chain(first_lock));
     let budget = 1.clamp(*limits.budget.start(), *limits.budget.end());
     let all = sizes.into_iter().flat_map(move |size| {
         let kinds = kinds.clone();
@@ -32,5 +37,6 @@ pub fn boards(problem: &Problem) -> impl Iterator<Item = Result<Board>> {
         })
     });
     let keep = |board| Ok(problem.allows(&board)?.then_some(board));
-    all.map(keep).filter_map(Result::transpose)
+    let tidy = all.filter(|board| problem.tidied(board.clone()) == *board);
+    tidy.map(keep).filter_map(Result::transpose)
 }

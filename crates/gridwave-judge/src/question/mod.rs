@@ -1,11 +1,16 @@
 //! What the problems ask. Each module puts some questions to the library, and explains the answers.
 
 mod decimals;
+mod falling;
+mod keys;
+mod mirrors;
 mod page;
 mod race;
 mod regions;
+mod rooms;
 mod route;
 mod spread;
+mod tour;
 
 use std::io::{Read, Write};
 
@@ -39,10 +44,21 @@ pub enum Question {
     FewestBreaks,
     /// The size of each wall's region, once it is opened.
     Regions,
+    /// The rooms between thin walls, and the largest that taking one wall away makes.
+    Rooms,
+    /// The fewest turns on a route.
+    Mirrors,
+    /// The moves to the nearest source, through doors that need keys.
+    Keys,
+    /// The moves to visit every source.
+    Tour,
+    /// Whether there is a way between walls that drop a row each second.
+    FallingWalls,
 }
 
 impl Question {
-    /// The number that is asked for, if there is one. For a field, that is its largest.
+    /// The number that is asked for, if there is one. For a field that is its largest, for rooms the last, and
+    /// among falling walls the seconds to cross.
     pub(crate) fn measure(self, board: &Board) -> Result<Option<u64>> {
         let value = match self {
             Field => spread::field(board)?.max(),
@@ -51,6 +67,11 @@ impl Question {
             Maze | Dungeon | Breaks | Jumps => route::length(self, board)?,
             FewestBreaks => Some(route::fewest_breaks(board)?),
             Regions => None,
+            Rooms => Some(rooms::Rooms::of(board)?.joined() as f64),
+            Mirrors => mirrors::count(board)?,
+            Keys => keys::moves(board)?,
+            Tour => tour::moves(board)?,
+            FallingWalls => falling::seconds(board)?,
         };
         Ok(value.map(|value| value as u64))
     }
@@ -59,7 +80,9 @@ impl Question {
         let written = match self {
             Field => return spread::write_field(board, out),
             Regions => return regions::write(board, out),
+            Rooms => return rooms::write(board, out),
             _ => match (self, self.measure(board)?) {
+                (FallingWalls, seconds) => writeln!(out, "{}", u8::from(seconds.is_some())),
                 (Dungeon, Some(minutes)) => writeln!(out, "Escaped in {minutes} minute(s)."),
                 (_, Some(number)) => writeln!(out, "{number}"),
                 (Dungeon, None) => writeln!(out, "Trapped!"),
@@ -79,6 +102,11 @@ impl Question {
             Maze | Dungeon | Breaks | Jumps => route::explain(self, page),
             FewestBreaks => route::explain_fewest_breaks(page),
             Regions => regions::explain(page),
+            Rooms => rooms::explain(page),
+            Mirrors => mirrors::explain(page),
+            Keys => keys::explain(page),
+            Tour => tour::explain(page),
+            FallingWalls => falling::explain(page),
         }
     }
 }

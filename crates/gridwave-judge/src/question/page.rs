@@ -47,10 +47,7 @@ impl Page<'_> {
 
     /// Numbers the cells of a route from `first`. Off the route, a source shows as `source`.
     pub fn draw_route(&mut self, route: &Route, first: usize, source: &str) -> Result<()> {
-        let (board, cells) = (self.board, route.cells());
-        let mut steps = HashMap::new();
-        steps.try_reserve(cells.len())?;
-        steps.extend(cells.iter().copied().zip(0_usize..));
+        let (board, steps) = (self.board, numbered(route.cells())?);
         let mut caption = format!("The route, counted from {first}");
         if !route.broken().is_empty() {
             caption += ", with # before a broken wall";
@@ -59,7 +56,7 @@ impl Page<'_> {
             caption += ", with ^ where a jump lands";
         }
         self.draw(&caption, &|cell| {
-            let kind = board.cells[board.index(cell)];
+            let kind = board.kind(cell);
             let Some(&step) = steps.get(&cell) else {
                 return (kind == SOURCE).then(|| source.into());
             };
@@ -71,6 +68,14 @@ impl Page<'_> {
             Some(format!("{mark}{}", first + step))
         })
     }
+}
+
+/// The index at which each cell first comes in a list.
+pub fn numbered(cells: &[Cell]) -> Result<HashMap<Cell, usize>> {
+    let mut steps = HashMap::new();
+    steps.try_reserve(cells.len())?;
+    steps.extend(cells.iter().copied().zip(0..cells.len()).rev());
+    Ok(steps)
 }
 
 /// "1 step", "2 steps".

@@ -2,6 +2,7 @@
 
 mod lines;
 mod row;
+mod sums;
 
 use std::io::Read;
 
@@ -15,6 +16,9 @@ pub use row::tokens;
 
 /// A header may claim any size, so at most this many cells are reserved before the rows arrive.
 const MOST_RESERVED: usize = 1 << 22;
+
+/// The most cells that the library puts in their best order.
+const MOST_VISITS: usize = 16;
 
 impl Problem {
     pub fn read(&self, source: &mut dyn Read) -> Result<Vec<Board>> {
@@ -63,9 +67,18 @@ impl Problem {
     fn check_places(&self, board: &Board, (first, last): (usize, usize)) -> Result<()> {
         for kind in self.legend.markers() {
             let lacked = match kind {
+                START | GOAL
+                    if self.question == Question::Mirrors && board.find(GOAL).is_none() =>
+                {
+                    bail!(
+                        "line {first}: the map that begins here has fewer than two ends; mark two cells with {}",
+                        quote(self.legend.symbol(kind))
+                    )
+                }
                 START => "start",
                 GOAL => "goal",
                 SOURCE if self.question == Question::Field => "goal",
+                SOURCE if self.question == Question::Keys => "exit",
                 _ => continue,
             };
             if board.find(kind).is_none() {
@@ -75,10 +88,17 @@ impl Problem {
                 );
             }
         }
-        for (index, line) in self.corners(board).zip([first, last]) {
+        if self.question == Question::Tour && board.count(SOURCE) > MOST_VISITS {
+            bail!(
+                "line {first}: the map that begins here has {} dirty cells, but the best order is found for {MOST_VISITS} at most; clean some",
+                board.count(SOURCE)
+            );
+        }
+        for index in self.corners(board) {
+            let line = if index == 0 { first } else { last };
             if board.cells[index] == WALL {
                 bail!(
-                    "line {line}: the corner {:?} is a wall, but the problem promises that it is open; check which digit means a wall",
+                    "line {line}: the corner {:?} is a wall, but the problem promises that it is open; check which symbol means a wall",
                     board.cell(index)
                 );
             }
@@ -97,8 +117,8 @@ impl Reader<'_> {
     fn numbers(&mut self, wanted: &str) -> Result<(usize, Vec<usize>)> {
         let Some((number, line)) = self.lines.next()? else {
             let or = match self.problem.series {
-                Series::UntilZeros => " or \"0 0 0\"",
-                _ => "",
+                Series::UntilZeros => format!(" or \"{}\"", self.problem.zeros()),
+                _ => String::new(),
             };
             bail!("the input ends where a line with \"{wanted}\"{or} should be");
         };
@@ -116,14 +136,15 @@ impl Reader<'_> {
 
     /// A board without its cells, or None at the zeros that end a series.
     fn header(&mut self) -> Result<Option<Board>> {
+        let side = *self.problem.limits.sides.start();
         let mut board = Board {
-            size: [1; 3],
+            size: [1, side, side],
             budget: *self.problem.limits.budget.start(),
             cells: Vec::new(),
         };
         for numbers in self.problem.header {
             let (line, values) = self.numbers(&names(numbers))?;
-            if self.problem.series == Series::UntilZeros && values == [0, 0, 0] {
+            if self.problem.series == Series::UntilZeros && values.iter().all(|&value| value == 0) {
                 return Ok(None);
             }
             for (&number, value) in numbers.iter().zip(values) {
@@ -149,9 +170,14 @@ impl Reader<'_> {
         let rows = layers.saturating_mul(rows);
         let reserved = rows.saturating_mul(cols).min(MOST_RESERVED);
         board.cells.try_reserve(reserved)?;
-        let (mut parser, mut span) = (Rows::new(&self.problem.legend, board), (0, 0));
+        let (mut parser, mut span) = (Rows::new(self.problem, board), (0, 0));
         for row in 0..rows {
             let Some((number, line)) = self.lines.next()? else {
+                if self.problem.header.is_empty() {
+                    bail!(
+                        "the input ends after {row} of the {rows} rows of this problem's maps; add the rest"
+                    );
+                }
                 bail!(
                     "the input ends after {row} of the {rows} rows that its header promises; correct the header or add the rows"
                 );
@@ -166,6 +192,9 @@ impl Reader<'_> {
     /// Refuses anything after the last board.
     fn finish(&mut self) -> Result<()> {
         match self.lines.next()? {
+            Some((number, _)) if self.problem.header.is_empty() => {
+                bail!("line {number}: the input goes on past its one map; remove the rest")
+            }
             Some((number, _)) => bail!(
                 "line {number}: the input goes on past what its header promises; correct the header or remove the rest"
             ),

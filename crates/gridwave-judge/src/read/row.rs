@@ -2,10 +2,10 @@
 
 use gridwave::Cell;
 
-use crate::board::{Board, CellKind, OPEN, SOURCE, START, WALL};
+use crate::board::{Board, CellKind, GOAL, OPEN, SOURCE, START, WALL};
 use crate::error::{bail, quote};
 use crate::legend::Legend;
-use crate::{Error, Result};
+use crate::{Error, Problem, Result};
 
 /// The symbols that are searched for markers at once.
 const RUN: usize = 64;
@@ -19,6 +19,7 @@ pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// A board while its rows come in.
 pub struct Rows<'a> {
     legend: &'a Legend,
+    has_header: bool,
     board: &'a mut Board,
     /// The current row of a spaced board, a byte to a cell.
     symbols: Vec<u8>,
@@ -27,9 +28,10 @@ pub struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(legend: &'a Legend, board: &'a mut Board) -> Self {
+    pub fn new(problem: &'a Problem, board: &'a mut Board) -> Self {
         Rows {
-            legend,
+            legend: &problem.legend,
+            has_header: !problem.header.is_empty(),
             board,
             symbols: Vec::new(),
             seen: [None; 5],
@@ -37,7 +39,10 @@ impl<'a> Rows<'a> {
     }
 
     pub fn push(&mut self, row: usize, line: &[u8]) -> Result<()> {
-        if !self.legend.spaced {
+        if self.legend.has_sums() {
+            self.check_length(tokens(line).count())?;
+            return super::sums::push(self.board, row, line);
+        } else if !self.legend.spaced {
             return self.push_symbols(row, line);
         }
         let mut symbols = std::mem::take(&mut self.symbols);
@@ -78,7 +83,7 @@ impl<'a> Rows<'a> {
         let [wall, open] = [WALL, OPEN].map(|kind| self.legend.symbol(kind).as_bytes()[0]);
         let source = self.legend.byte(SOURCE);
         let plain = |symbol: u8| (symbol == wall) | (symbol == open);
-        let (first, cols) = (self.board.cells.len(), self.board.cols());
+        let first = self.board.cells.len();
         self.board.cells.try_reserve(symbols.len())?;
         let cells = symbols.iter().map(|&symbol| CellKind::from(symbol != wall));
         self.board.cells.extend(cells);
@@ -90,27 +95,43 @@ impl<'a> Rows<'a> {
             for (col, &symbol) in (index * RUN..).zip(run).filter(|cell| !plain(*cell.1)) {
                 self.board.cells[first + col] = match source == Some(symbol) {
                     true => SOURCE,
-                    false => self.unique_marker(symbol, (row, col))?,
+                    false => self.marker(symbol, (row, col))?,
                 };
             }
         }
         // Symbols come before the length, since a stray one is the likelier cause.
-        if symbols.len() != cols {
-            bail!(
-                "the row has {} cells, but the header promises {cols}; mend the row, or check the order of the header's sizes",
-                symbols.len()
-            );
-        }
-        Ok(())
+        self.check_length(symbols.len())
     }
 
-    /// The kind of a start or a goal, of which there may be only one.
-    fn unique_marker(&mut self, symbol: u8, cell: Cell) -> Result<CellKind> {
+    fn check_length(&self, len: usize) -> Result<()> {
+        match self.board.cols() {
+            cols if cols == len => Ok(()),
+            cols if self.has_header => bail!(
+                "the row has {len} cells, but the header promises {cols}; mend the row, or check the order of the header's sizes"
+            ),
+            cols => bail!("the row has {len} cells, but this problem's have {cols}; mend the row"),
+        }
+    }
+
+    /// The kind of a key or a door, or else of the start or the goal, of which there may be only one.
+    fn marker(&mut self, symbol: u8, cell: Cell) -> Result<CellKind> {
         let is_its = |&kind: &CellKind| self.legend.byte(kind) == Some(symbol);
-        let Some(kind) = self.legend.markers().find(is_its) else {
+        if let Some(kind) = self.legend.locks().find(is_its) {
+            return Ok(kind);
+        }
+        // If the start and the goal have one symbol, the start comes first.
+        let is_seen = |&kind: &CellKind| self.seen[usize::from(kind)].is_some();
+        let Some(kind) = self.legend.markers().filter(is_its).min_by_key(is_seen) else {
             return Err(self.unknown_symbol(&[symbol], cell));
         };
         if let Some(first) = self.seen[usize::from(kind)].replace(cell) {
+            if self.legend.symbol(START) == self.legend.symbol(GOAL) {
+                bail!(
+                    "a third end {} at {}; keep only two",
+                    quote([symbol]),
+                    self.board.name(cell)
+                );
+            }
             let name = if kind == START { "start" } else { "goal" };
             let [cell, first] = [cell, first].map(|cell| self.board.name(cell));
             let symbol = quote([symbol]);
@@ -121,7 +142,13 @@ impl<'a> Rows<'a> {
 
     fn unknown_symbol(&self, symbol: &[u8], cell: Cell) -> Error {
         let legend = self.legend;
-        let known = Vec::from_iter(legend.symbols.into_iter().filter(|each| !each.is_empty()));
+        let known = Vec::from_iter(
+            legend
+                .symbols
+                .iter()
+                .copied()
+                .filter(|each| !each.is_empty()),
+        );
         Error::Input(format!(
             "cell {} is {}, but this problem's cells are {}, with {} between them",
             self.board.name(cell),

@@ -170,7 +170,7 @@ fn list(problems: &[Problem], out: &mut Out) -> Result<()> {
     for problem in problems {
         writeln!(out, "{}", problem.statement())?;
     }
-    let note = "A step goes up, down, left or right. Spaced cells have a space between them, and joined ones nothing.";
+    let note = "A step goes up, down, left or right, unless a task says otherwise. Spaced cells have a space between them, and joined ones nothing.";
     Ok(writeln!(out, "{note}")?)
 }
 

@@ -3,6 +3,11 @@
 use super::{PROBLEMS, test_contestant};
 use crate::{lines, run, run_on_bytes};
 
+/// A board of 16954 that ends in some rows.
+fn below_open_rows(rows: &str) -> String {
+    "......../".repeat(8 - rows.split('/').count()) + rows
+}
+
 #[test]
 fn answers_worked_out_by_hand() {
     let cases = [
@@ -18,6 +23,17 @@ fn answers_worked_out_by_hand() {
         ("1261", "3 2/011/110", "2"),
         ("16946", "2 3/010/001", "050/005"),
         ("16946", "1 11/10000000000", "10000000000"),
+        ("2234", "3 2/3 6 7/9 12 13", "2/4/6"),
+        ("2234", "3 2/7 3 6/9 8 12", "1/6/6"),
+        ("2234", "2 1/4 1", "2/1/2"),
+        ("6087", "3 3/C.*/*../*C.", "1"),
+        ("6087", "3 2/C*C/...", "2"),
+        ("6087", "3 1/C*C", "-1"),
+        ("1194", "1 6/b0.B.1", "6"),
+        ("1194", "1 4/a0B1", "-1"),
+        ("4991", "8 1/*.o*...*/2 1/o./3 1/ox*/0 0", "9/0/-1"),
+        ("16954", &below_open_rows("##....../........"), "0"),
+        ("16954", &below_open_rows("#......./........"), "1"),
     ];
     for (problem, input, answer) in cases {
         run(&format!("judge {problem}"), input).prints(answer);
@@ -26,7 +42,7 @@ fn answers_worked_out_by_hand() {
 
 #[test]
 fn a_broken_promise_is_an_error_that_says_where() {
-    let cases: [(&str, &str, &[&str]); 9] = [
+    let cases: [(&str, &str, &[&str]); 24] = [
         ("7569", "2 2/1 0/0 0", &["line 1", "cols rows layers"]),
         ("7569", "2 2 0", &["line 1", "layers is 0"]),
         ("7569", "2 1 2/1 0/0 7", &["line 3", "(1, 0, 1)", "\"7\""]),
@@ -40,6 +56,41 @@ fn a_broken_promise_is_an_error_that_says_where() {
         ),
         ("3055", "1 2/S.", &["line 2", "no goal", "\"D\""]),
         ("1261", "2 1/01", &["line 2", "(0, 1)", "wall"]),
+        (
+            "2234",
+            "2 1/15 14",
+            &["line 2", "(0, 0) and (0, 1)", "both"],
+        ),
+        ("2234", "1 2/7/15", &["line 3", "(0, 0) and (1, 0)"]),
+        (
+            "2234",
+            "2 1/15 16",
+            &["line 2", "(0, 1)", "\"16\"", "0 to 15"],
+        ),
+        ("2234", "1 2/15 15", &["line 2", "2 cells", "order"]),
+        ("6087", "2 1/C.", &["line 2", "fewer than two ends"]),
+        ("6087", "3 1/CCC", &["line 2", "third end", "(0, 2)"]),
+        ("1194", "1 2/0a", &["line 2", "no exit", "\"1\""]),
+        ("1194", "1 3/0g1", &["line 2", "(0, 1)", "\"g\""]),
+        ("4991", "2 1/o*", &["or \"0 0\""]),
+        ("4991", "2 1/o*/0 1", &["line 3", "cols is 0"]),
+        (
+            "4991",
+            "18 1/o*****************/0 0",
+            &["line 2", "17 dirty", "16"],
+        ),
+        ("16954", "......../........", &["2 of the 8 rows"]),
+        (
+            "16954",
+            &below_open_rows("......."),
+            &["line 8", "7 cells", "8"],
+        ),
+        (
+            "16954",
+            &below_open_rows("#......."),
+            &["line 8", "(7, 0)", "wall"],
+        ),
+        ("16954", &"......../".repeat(9), &["line 9", "goes on"]),
     ];
     for (problem, input, parts) in cases {
         run(&format!("judge {problem}"), input).refuses(parts);
@@ -137,9 +188,73 @@ fn a_spread_and_regions_show_every_cell() {
 }
 
 #[test]
+fn rooms_show_the_wall_to_take_away() {
+    let parts = [
+        "2 rooms",
+        "between (0, 1) and (0, 2)",
+        "4 + 2 = 6",
+        "|| 4 4 * 2 ||+ + + +|| 4 4 | 2 ||",
+    ];
+    explains("2234", "3 2/3 6 7/9 12 13", &parts);
+    explains("2234", "1 1/15", &["one room"]);
+}
+
+#[test]
+fn a_beam_shows_its_mirrors() {
+    explains(
+        "6087",
+        "3 3/C*C/.*./...",
+        &["2 mirrors", "|C # C|| # ||\\ - /|"],
+    );
+    explains("6087", "4 1/C.*C", &["Walls part", "|C + # C|"]);
+}
+
+#[test]
+fn a_route_that_comes_back_shows_each_stretch() {
+    let parts = [
+        "6 moves, and takes b at move 1",
+        "|b1 0 . B . >|",
+        "|b1 2 3 B4 5 >6|",
+    ];
+    explains("1194", "1 6/b0.B.1", &parts);
+    explains("1194", "1 4/a0B1", &["No route", "|a1 0 B >|"]);
+    explains(
+        "4991",
+        "8 1/*.o*...*/0 0",
+        &["9 moves", "|*2 1 0 *5 6 7 8 *9|"],
+    );
+    explains(
+        "4991",
+        "4 1/*ox*/0 0",
+        &["cuts off 1 dirty cell", "|*1 0 # *|"],
+    );
+}
+
+#[test]
+fn falling_walls_show_each_second() {
+    let waits = below_open_rows(".#######/#......./........");
+    explains(
+        "16954",
+        &waits,
+        &["The quickest way takes", "|0 1 2 3 4 5 6 7|", "|@....... #"],
+    );
+    let crushed = below_open_rows("##....../........");
+    explains(
+        "16954",
+        &crushed,
+        &["a wall lands", "|@....... ##...... ........"],
+    );
+}
+
+#[test]
 fn a_failure_is_explained_as_its_input_is() {
     for problem in PROBLEMS.split(' ') {
-        let found = test_contestant(problem, "swapped", "--json").json(1);
+        let mistake = if problem == "16954" {
+            "never-stays"
+        } else {
+            "swapped"
+        };
+        let found = test_contestant(problem, mistake, "--json").json(1);
         let input = found["input"].as_str().unwrap();
         let explained = run_on_bytes(&format!("judge {problem} --explain"), input);
         assert_eq!(found["explanation"], explained.exits(0));

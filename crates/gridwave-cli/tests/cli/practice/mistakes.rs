@@ -92,14 +92,16 @@ fn a_mistake_that_needs_a_long_corridor_is_caught_with_every_seed() {
 
 #[test]
 fn depth_first_search() {
-    // Any search finds the regions of 16946.
-    let problems = PROBLEMS.trim_end_matches(" 16946");
+    // Any search finds regions, rooms, or a way between falling walls.
+    let (problems, _) = PROBLEMS.split_once(" 16946").unwrap();
     is_caught("depth-first", problems, "wrong", 20);
+    is_caught("depth-first", "6087 1194 4991", "wrong", 20);
 }
 
 #[test]
 fn rows_and_columns_swapped() {
-    is_caught("swapped", PROBLEMS, "wrong", 12);
+    // The board of 16954 is square.
+    is_caught("swapped", PROBLEMS.trim_end_matches(" 16954"), "wrong", 12);
 }
 
 #[test]
@@ -114,7 +116,7 @@ fn a_map_of_one_cell() {
 
 #[test]
 fn zero_for_an_unreached_cell() {
-    let problems = "14940 7576 7569 6593 4179 5427 3055 2206 14442 1600";
+    let problems = "14940 7576 7569 6593 4179 5427 3055 2206 14442 1600 1194 4991";
     is_caught("zero-for-unreached", problems, "wrong", 9);
 }
 
@@ -126,6 +128,26 @@ fn the_mistakes_of_single_problems() {
     is_caught("only-right-and-down", "2178 1261", "wrong", 15);
     is_caught("counts-twice", "16946", "wrong", 4);
     is_caught("no-remainder", "16946", "wrong", 10);
+}
+
+#[test]
+fn the_mistakes_of_a_walker_with_a_state() {
+    is_caught("one-visited-flag", "6087 1194 4991", "wrong", 25);
+    for mistake in ["toggles-keys", "five-keys", "any-key", "only-one-exit"] {
+        is_caught(mistake, "1194", "wrong", 8);
+    }
+    is_caught("nearest-first", "4991", "wrong", 9);
+    is_caught("stale-walls", "4991", "wrong", 2 * 9);
+}
+
+#[test]
+fn the_mistakes_among_thin_walls_and_falling_ones() {
+    for mistake in ["counts-twice", "tells-rooms-by-size", "only-side-walls"] {
+        is_caught(mistake, "2234", "wrong", 8);
+    }
+    for mistake in ["never-stays", "no-diagonals", "swaps-with-a-wall"] {
+        is_caught(mistake, "16954", "wrong", 64);
+    }
 }
 
 #[test]

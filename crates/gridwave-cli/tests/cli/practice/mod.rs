@@ -15,7 +15,8 @@ use std::{env, fs};
 
 use crate::{Folder, PROGRAM, Run, run, run_on_bytes};
 
-const PROBLEMS: &str = "2178 14940 7576 7569 6593 4179 5427 3055 2206 14442 1600 1261 16946";
+const PROBLEMS: &str =
+    "2178 14940 7576 7569 6593 4179 5427 3055 2206 14442 1600 1261 16946 2234 6087 1194 4991 16954";
 
 /// It is optimised, since it answers maps of a million cells.
 static CONTESTANT: LazyLock<PathBuf> = LazyLock::new(|| {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::SplitTerminator;
 
-/// Cells are `#`, `.`, `F` for what spreads, `S` and `G`.
+/// Cells are `#`, `.`, `F` for what spreads, `S` and `G`. In 1194 they are as written, and in 2234 the sums.
 pub struct Map {
     /// Layers, rows and columns.
     pub size: [usize; 3],
@@ -47,14 +47,19 @@ fn format(problem: &str) -> Format {
         "14442" => ("rck", 1..=1000, 1..=10, "10"),
         "1600" => ("k/cr", 1..=200, 0..=30, "1 0"),
         "1261" => ("cr", 1..=100, 0..=0, "10"),
+        "2234" => ("cr", 1..=50, 0..=0, "0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15"),
+        "6087" => ("cr", 1..=100, 0..=0, "*.C"),
+        "1194" => ("rc", 1..=50, 0..=0, "#.01abcdefABCDEF"),
+        "4991" => ("cr", 1..=20, 0..=0, "x.*o"),
+        "16954" => ("", 8..=8, 0..=0, "#."),
         _ => panic!("no problem {problem}"),
     }
 }
 
 pub fn read(problem: &str, text: &str) -> Option<Vec<Map>> {
     let (mut lines, mut maps) = (text.split_terminator('\n'), Vec::new());
-    if problem == "6593" {
-        while lines.clone().next()? != "0 0 0" {
+    if let "6593" | "4991" = problem {
+        while lines.clone().next()? != if problem == "6593" { "0 0 0" } else { "0 0" } {
             maps.push(map(problem, &mut lines)?);
         }
         lines.next();
@@ -73,8 +78,8 @@ pub fn read(problem: &str, text: &str) -> Option<Vec<Map>> {
 
 fn map(problem: &str, lines: &mut Lines) -> Option<Map> {
     let (header, sides, budgets, symbols) = format(problem);
-    let mut numbers = [1, 0, 0, 0];
-    for letters in header.split('/') {
+    let mut numbers = [1, 8, 8, 0];
+    for letters in header.split_terminator('/') {
         let words: Vec<_> = lines.next()?.split(' ').collect();
         require(words.len() == letters.len())?;
         for (letter, word) in letters.chars().zip(words) {
@@ -88,7 +93,12 @@ fn map(problem: &str, lines: &mut Lines) -> Option<Map> {
     let (symbols, mut cells) = (words(symbols, is_spaced), Vec::new());
     for row in 1..=layers * rows {
         for word in words(lines.next()?, is_spaced) {
-            cells.push(b"#.FSG"[symbols.iter().position(|&symbol| symbol == word)?]);
+            let index = symbols.iter().position(|&symbol| symbol == word)?;
+            cells.push(match problem {
+                "2234" => index as u8,
+                "1194" => word.as_bytes()[0],
+                _ => b"#.FSG"[index],
+            });
         }
         require(cells.len() == row * cols)?;
         if problem == "6593" && row % rows == 0 {

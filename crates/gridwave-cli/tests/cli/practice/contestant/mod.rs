@@ -5,6 +5,7 @@
 
 pub mod input;
 mod search;
+mod states;
 
 use std::collections::HashSet;
 use std::io::Read;
@@ -67,6 +68,11 @@ fn keeps_promises(problem: &str, map: &Map) -> bool {
         "3055" | "6593" => count(b'S') == 1 && count(b'G') == 1,
         "2178" => corners && Search { map, mistake: "" }.route(0, 0) != NEVER,
         "16946" => true,
+        "2234" => states::walls_agree(map) && Search { map, mistake: "" }.castle()[0] > 1,
+        "6087" => count(b'F') == 2 && Search { map, mistake: "" }.mirrors() != NEVER,
+        "1194" => count(b'0') == 1 && count(b'1') > 0,
+        "4991" => count(b'S') == 1 && count(b'F') <= 10,
+        "16954" => map.cells[56] == b'.',
         _ => corners,
     }
 }
@@ -85,6 +91,11 @@ fn answer(problem: &str, search: &Search) -> String {
         "2206" => or(search.route(1, 0).saturating_add(1), "-1"),
         "14442" => or(search.route(map.budget, 0).saturating_add(1), "-1"),
         "1600" => or(search.route(0, map.budget), "-1"),
+        "2234" => search.castle().map(|number| number.to_string()).join("\n"),
+        "6087" => or(search.mirrors(), "-1"),
+        "1194" => or(search.keys(), "-1"),
+        "4991" => or(search.tour(), "-1"),
+        "16954" => u8::from(search.outlives_the_walls()).to_string(),
         "1261" => search.fewest_breaks().to_string(),
         "4179" | "5427" => or(search.race().saturating_add(1), "IMPOSSIBLE"),
         "3055" => or(search.race(), "KAKTUS"),

@@ -31,7 +31,7 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn moved(
+    pub fn moved(
         &self,
         cell: usize,
         by: impl Iterator<Item = [isize; 3]>,
@@ -44,7 +44,7 @@ impl Search<'_> {
         })
     }
 
-    fn beside(&self, cell: usize) -> impl Iterator<Item = usize> {
+    pub fn beside(&self, cell: usize) -> impl Iterator<Item = usize> {
         let count = match self.mistake {
             "only-right-and-down" => 2,
             "one-way-stairs" => 5,
@@ -53,11 +53,11 @@ impl Search<'_> {
         self.moved(cell, STEPS.into_iter().take(count))
     }
 
-    fn is_wall(&self, cell: usize) -> bool {
+    pub fn is_wall(&self, cell: usize) -> bool {
         self.map.cells[cell] == b'#'
     }
 
-    fn take<T>(&self, queue: &mut VecDeque<T>) -> Option<T> {
+    pub fn take<T>(&self, queue: &mut VecDeque<T>) -> Option<T> {
         match self.mistake {
             "depth-first" => queue.pop_back(),
             _ => queue.pop_front(),
@@ -65,7 +65,7 @@ impl Search<'_> {
     }
 
     /// The steps from `starts` to each cell, where `may_enter` gets a cell and the time.
-    fn steps(&self, starts: &[usize], may_enter: impl Fn(usize, usize) -> bool) -> Vec<usize> {
+    pub fn steps(&self, starts: &[usize], may_enter: impl Fn(usize, usize) -> bool) -> Vec<usize> {
         let mut steps = vec![NEVER; self.map.cells.len()];
         starts.iter().for_each(|&cell| steps[cell] = 0);
         let mut queue: VecDeque<_> = starts.iter().copied().collect();
