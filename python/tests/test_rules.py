@@ -299,3 +299,11 @@ def test_the_command_reads_schedules_and_fences_from_files(tmp_path, monkeypatch
         "line 2: write PLACE=START..END"
         in command("route", "map.txt", "--schedule=gates.txt").stderr
     )
+
+
+def test_a_class_of_numbers_is_not_taken_for_a_character(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "map.csv").write_text("1,44,1\n1,44,1\n")
+    (tmp_path / "costs.csv").write_text("class,cost\n1,1\n44,wall\n")
+    words = "route map.csv --from 0,0 --to 0,2 --json --cost-table costs.csv --cost-table 44=3"
+    assert json.loads(command(*words.split()).stdout)["cost"] == 4

@@ -4,7 +4,7 @@ use gridwave::Route;
 use gridwave_formats::{Result, bail};
 use gridwave_picture::Wave;
 
-use crate::{Progress, RouteRequest};
+use crate::{Options, Progress, RouteRequest};
 
 /// A budget that the route leaves unspent gets panels up to this number.
 const MOST_UNSPENT: u64 = 11;
@@ -13,6 +13,17 @@ const MOST_COSTS: u64 = 1 << 28;
 
 /// The costs from the start, up to that of the route, with each number of breaks or jumps.
 pub fn of_route(request: &RouteRequest, route: Option<&Route>, progress: Progress) -> Result<Wave> {
+    let unspent = Options {
+        breaks: None,
+        jumps: None,
+        ..request.options.clone()
+    };
+    if unspent.has_state() {
+        bail!(
+            Option,
+            "`animate` shows one cost in each cell, but a walker with turns, keys or stops has several; leave it out"
+        );
+    }
     let spent = route.map_or(0, |route| (route.broken().len() + route.jumps()) as u64);
     let shown = |budget: Option<u64>| budget.unwrap_or(0).min(spent.max(MOST_UNSPENT));
     let (breaks, jumps) = (shown(request.options.breaks), shown(request.options.jumps));

@@ -107,7 +107,12 @@ impl Files {
             .map(|opening| &opening.place)
             .chain(&self.blocked);
         let value = |place: &Place| place.value().map(String::from);
-        let priced = options.cost_table.iter().flat_map(|table| &table.costs);
+        // With a file the classes are numbers, and 44 must not be taken for a comma.
+        let drawn = options
+            .cost_table
+            .iter()
+            .filter(|table| table.file.is_none());
+        let priced = drawn.flat_map(|table| &table.costs);
         let letter = |&(class, _): &(i64, f64)| {
             let letter = char::from_u32(class.try_into().ok()?).filter(|c| !c.is_control());
             letter.map(String::from)

@@ -91,7 +91,7 @@ impl<'a> Places<'a> {
             scene,
             marks: [
                 Stop, Shut, Occupied, Door, Key, Waypoint, Link, Source, hazard, Up, Down, Broken,
-                Wait, Exit, Goal, start, Other,
+                Other, Wait, Exit, Goal, start,
             ],
             walked,
             passed,

@@ -131,7 +131,13 @@ fn converted(&Row { name, form, .. }: &Row, value: Object) -> PyResult<Value> {
         Form::Texts => Value::Texts(spellings(value, name)?),
         Form::Outline => Value::Numbers(rules::outline(value, name)?),
         Form::Costs => Value::Costs(rules::cost_table(value, name)?),
-        Form::Numbers | Form::Offset => {
+        Form::Offset => {
+            let parts =
+                items(value).ok_or_else(|| wrong_type(name, "a (d_row, d_col) pair", value));
+            let [down, right] = parts?;
+            Value::Numbers(vec![number(&down, name)?, number(&right, name)?])
+        }
+        Form::Numbers => {
             let refusal = |_| wrong_type(name, "a list of numbers", value);
             let items = value.try_iter().map_err(refusal)?;
             let numbers = items.map(|item| number(&item?, name));

@@ -4,9 +4,11 @@
 //! ranges of slopes, and every side of a cell that can't be seen through cuts its shadow out of them. Slopes
 //! are fractions of whole numbers, so two cells always agree on the line between them.
 
+use bytemuck::allocation::try_zeroed_vec;
+
 use super::Grid;
 use crate::error::check_range;
-use crate::memory::{push, zeroed};
+use crate::memory::push;
 use crate::{Cell, Error, Result, TOLERANCE, Wrap};
 
 /// How far a ray goes to the side, over how far it goes ahead.
@@ -67,14 +69,15 @@ impl Grid {
         if radius != f64::INFINITY {
             check_range("radius", radius, 0.0, crate::error::LARGEST)?;
         }
-        let radius = radius * (1.0 + TOLERANCE);
+        let (radius, cells) = (radius * (1.0 + TOLERANCE), self.terrain().layout.cells());
         let mut view = View {
             grid: self,
             eye: cell,
             wraps: [Wrap::Rows, Wrap::Cols]
                 .map(|axis| [Some(axis), Some(Wrap::Both)].contains(&self.wrap())),
             reach: radius * radius,
-            seen: zeroed(self.terrain().layout.cells())?,
+            // Huge pages would have a small view clear megabytes of the mask.
+            seen: try_zeroed_vec(cells).map_err(|()| Error::out_of_memory(cells))?,
         };
         view.mark(cell, [0, 0]);
         for [y, x] in [[1, 1], [1, -1], [-1, 1], [-1, -1]] {
