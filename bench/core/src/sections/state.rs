@@ -58,7 +58,7 @@ pub fn turns(options: &Options) -> Result<()> {
     let mut table = Comparison::new(
         "Fields with turn costs",
         "One thread, map prepared, output reused. The baseline is Dijkstra's search over (cell, heading) in \
-         whole numbers, with a ring of buckets. Times are per reached cell.",
+         whole numbers, with a ring of buckets, with or without branches, whichever is quicker. Times are per reached cell.",
         ["tuned", "gridwave"],
         Unit::NanosPerCell,
     );
@@ -101,12 +101,14 @@ fn time_turns<const HEADINGS: usize>(
             .moves(moves)
             .turn_cost(cost)
             .threads(1);
-        let (times, (), outcome) = duel(
-            options.patience(30),
-            || search.run(source),
-            || query.run_into(&mut out).map(drop),
-        );
+        let (mut ours, patience) = (|| query.run_into(&mut out).map(drop), options.patience(30));
+        let (first, ..) = duel(patience, || search.run::<true>(source), &mut ours);
+        let (mut times, (), outcome) = duel(patience, || search.run::<false>(source), &mut ours);
         outcome?;
+        (times.baseline, times.ours) = (
+            times.baseline.min(first.baseline),
+            times.ours.min(first.ours),
+        );
         agree::fields(name, &search.values(), &out)?;
         total += times;
     }
@@ -194,7 +196,7 @@ pub fn keys(options: &Options) -> Result<()> {
     let mut table = Comparison::new(
         "Six keys",
         "One thread, 4 moves, map prepared, output reused. The baseline is a breadth-first search over (cell, \
-         set of keys) without branches. A route leads to the farthest cell, and the baseline stops there and \
+         set of keys). A route leads to the farthest cell, and the baseline stops there and \
          traces nothing. Times are per reached cell.",
         ["layered queue", "gridwave"],
         Unit::NanosPerCell,

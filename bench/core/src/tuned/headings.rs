@@ -1,4 +1,5 @@
-//! Dijkstra's search over (cell, heading), in whole numbers, with a ring of buckets and no branch that depends on the map.
+//! Dijkstra's search over (cell, heading), in whole numbers, with a ring of buckets. It is quicker with branches on open
+//! ground, and without them among scattered walls, so it has both forms.
 
 use std::f64::consts::SQRT_2;
 
@@ -63,7 +64,7 @@ impl<const HEADINGS: usize> HeadingSearch<HEADINGS> {
         }
     }
 
-    pub fn run(&mut self, source: Cell) {
+    pub fn run<const BRANCHES: bool>(&mut self, source: Cell) {
         let (values, ring, turn) = (&mut self.values[..], &mut self.ring[..], self.turn);
         let (shift, wrap, stride) = (
             turn.min(STRAIGHT).ilog2(),
@@ -88,14 +89,14 @@ impl<const HEADINGS: usize> HeadingSearch<HEADINGS> {
         let mut current = 0;
         while ring.iter().any(|bucket| bucket.len > 0) {
             let mut bucket = std::mem::take(&mut ring[current]);
-            for other in ring
+            let room = 3 * bucket.len + 2;
+            for (_, other) in ring
                 .iter_mut()
                 .enumerate()
-                .filter(|other| other.0 != current && bucket.len > 0)
+                .filter(|other| other.0 != current && room > 2)
             {
-                let room = other.1.len + 3 * bucket.len + 1;
-                if other.1.entries.len() < room {
-                    other.1.entries.resize(2 * room, 0);
+                if other.entries.len() < other.len + room {
+                    other.entries.resize(2 * (other.len + room), 0);
                 }
             }
             for &entry in &bucket.entries[..bucket.len] {
@@ -103,33 +104,48 @@ impl<const HEADINGS: usize> HeadingSearch<HEADINGS> {
                 if value > values[state] {
                     continue;
                 }
-                // Each successor is written to its bucket, but only one that gains stays there.
-                let mut offer = |next: usize, value: u32, is_legal: bool| {
-                    let (gains, to) = (
-                        is_legal & (value < values[next]),
-                        &mut ring[(value >> shift) as usize & wrap],
-                    );
-                    values[next] = std::hint::select_unpredictable(gains, value, values[next]);
-                    to.entries[to.len] = u64::from(value) << 32 | next as u64;
-                    to.len += usize::from(gains);
-                };
                 let (cell, heading) = (state / HEADINGS, state % HEADINGS);
                 let (ahead, length) = moves[heading];
-                offer(
+                let next = [
                     state.wrapping_add_signed(ahead),
-                    value + length,
-                    self.ways[cell] >> heading & 1 != 0,
-                );
-                offer(
                     cell * HEADINGS + (heading + 1) % HEADINGS,
-                    value + turn,
-                    true,
-                );
-                offer(
                     cell * HEADINGS + (heading + HEADINGS - 1) % HEADINGS,
-                    value + turn,
-                    true,
+                ];
+                let (offers, held) = (
+                    [value + length, value + turn, value + turn],
+                    next.map(|at| values[at]),
                 );
+                let can_move = self.ways[cell] >> heading & 1 != 0;
+                let gains = [
+                    can_move & (offers[0] < held[0]),
+                    offers[1] < held[1],
+                    offers[2] < held[2],
+                ];
+                let entry = |at: usize| u64::from(offers[at]) << 32 | next[at] as u64;
+                let bucket_of = |at: usize| (offers[at] >> shift) as usize & wrap;
+                if BRANCHES {
+                    for at in 0..3 {
+                        if gains[at] {
+                            let to = &mut ring[bucket_of(at)];
+                            (values[next[at]], to.entries[to.len]) = (offers[at], entry(at));
+                            to.len += 1;
+                        }
+                    }
+                    continue;
+                }
+                // Each successor is written to its bucket, but only one that gains stays there.
+                for at in 0..3 {
+                    values[next[at]] =
+                        std::hint::select_unpredictable(gains[at], offers[at], held[at]);
+                }
+                let (to, counts) = (&mut ring[bucket_of(0)], gains.map(usize::from));
+                to.entries[to.len] = entry(0);
+                to.len += counts[0];
+                let to = &mut ring[bucket_of(1)];
+                let slots = &mut to.entries[to.len..][..2];
+                slots[0] = entry(1);
+                slots[counts[1]] = entry(2);
+                to.len += counts[1] + counts[2];
             }
             bucket.len = 0;
             ring[current] = bucket;

@@ -1,4 +1,5 @@
-//! Breadth-first search over (cell, set of keys), with 4 moves, up to six keys, and no branch that depends on the map.
+//! Breadth-first search over (cell, set of keys), with 4 moves and up to six keys. Unlike the plain search, it is quicker
+//! with branches than without.
 
 use gridwave::{Cell, UNREACHED};
 
@@ -70,9 +71,11 @@ impl KeySearch {
                 let set = (entry as usize % SETS) | usize::from(keys[cell]);
                 steps[cell] = steps[cell].min(level);
                 for to in [cell - stride, cell - 1, cell + 1, cell + stride] {
-                    next[found] = (to * SETS + set) as u32;
-                    found += (!seen[to] >> set & 1) as usize;
-                    seen[to] |= 1 << set;
+                    if seen[to] >> set & 1 == 0 {
+                        seen[to] |= 1 << set;
+                        next[found] = (to * SETS + set) as u32;
+                        found += 1;
+                    }
                 }
             }
             if goal.is_some_and(|goal| steps[self.padding.index(goal)] == level) {

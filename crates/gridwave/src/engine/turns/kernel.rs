@@ -1,7 +1,7 @@
 //! The vector arithmetic on the planes of one tile. A *plane* holds the tile's values for one heading.
 
 use bytemuck::Pod;
-use fearless_simd::{f64x4, prelude::*, u32x8, u32x16};
+use fearless_simd::{f64x4, i16x16, prelude::*, u16x16, u32x8, u32x16};
 
 use crate::engine::kernel::{LAST, Line, Lines, Quads, Whole};
 use crate::graph::{Bits, CostTile, Price, SIDE};
@@ -23,7 +23,11 @@ pub(crate) trait PlaneLane: Pod + PartialOrd + Into<f64> {
 
     fn plus<S: Simd>(row: Self::Row<S>, amount: Self) -> Self::Row<S>;
 
-    fn plus_costs<S: Simd>(row: Self::Row<S>, costs: &Line<f64>, price: f64) -> Self::Row<S>;
+    /// Only plain maps have whole counts, so whole lanes need none of this.
+    #[inline(always)]
+    fn plus_costs<S: Simd>(row: Self::Row<S>, _costs: &Line<f64>, _price: f64) -> Self::Row<S> {
+        row
+    }
 
     /// Raises the lanes whose bits are set to `NEVER` or more.
     fn barred<S: Simd>(row: Self::Row<S>, bits: u16) -> Self::Row<S>;
@@ -41,11 +45,64 @@ pub(crate) trait PlaneLane: Pod + PartialOrd + Into<f64> {
     fn transpose<S: Simd>(simd: S, from: &Lines<Self>, to: &mut Lines<Self>);
 }
 
-/// Whole lanes take no move or turn that costs this much.
-pub(crate) const MOST_WHOLE_STEP: f64 = (1 << 28) as f64;
+/// A wave in whole lanes checks that it has room for many steps, and so that each is far below this.
+const MOST_WHOLE_STEP: u32 = 1 << 24;
+
+impl PlaneLane for u16 {
+    const NEVER: Self = u16::MAX;
+
+    type Row<S: Simd> = u16x16<S>;
+
+    #[inline(always)]
+    fn from_f64(value: f64) -> Self {
+        value as u16
+    }
+
+    #[inline(always)]
+    fn after(self, step: &Step<Self>, _: Option<[f64; 2]>) -> Self {
+        self.saturating_add(step.length)
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(simd: S, line: &Line<Self>) -> u16x16<S> {
+        u16x16::load_array_ref(simd, line)
+    }
+
+    #[inline(always)]
+    fn plus<S: Simd>(row: u16x16<S>, amount: Self) -> u16x16<S> {
+        row.saturating_add(u16x16::splat(row.simd, amount))
+    }
+
+    #[inline(always)]
+    fn barred<S: Simd>(row: u16x16<S>, bits: u16) -> u16x16<S> {
+        row | <u16 as Whole>::walls(row.simd, bits)
+    }
+
+    #[inline(always)]
+    fn shifted<S: Simd>(row: u16x16<S>, rightward: bool) -> u16x16<S> {
+        match rightward {
+            true => row.shift_elements_right::<1>(u16::MAX),
+            false => row.shift_elements_left::<1>(u16::MAX),
+        }
+    }
+
+    #[inline(always)]
+    fn lower<S: Simd>(line: &mut Line<Self>, offers: u16x16<S>, gains: &mut u32x8<S>) -> u16x16<S> {
+        let held = u16x16::load_array_ref(offers.simd, line);
+        let least = held.min(offers);
+        *gains |= (least ^ held).bitcast::<u32x8<S>>();
+        least.store_slice(line);
+        least
+    }
+
+    #[inline(always)]
+    fn transpose<S: Simd>(simd: S, from: &Lines<Self>, to: &mut Lines<Self>) {
+        <u16 as Whole>::transpose(simd, from, to);
+    }
+}
 
 impl PlaneLane for u32 {
-    const NEVER: Self = u32::MAX - MOST_WHOLE_STEP as u32;
+    const NEVER: Self = u32::MAX - MOST_WHOLE_STEP;
 
     type Row<S: Simd> = u32x16<S>;
 
@@ -67,12 +124,6 @@ impl PlaneLane for u32 {
     #[inline(always)]
     fn plus<S: Simd>(row: u32x16<S>, amount: Self) -> u32x16<S> {
         row + amount
-    }
-
-    /// Only plain maps have whole counts.
-    #[inline(always)]
-    fn plus_costs<S: Simd>(row: u32x16<S>, _: &Line<f64>, _: f64) -> u32x16<S> {
-        row
     }
 
     #[inline(always)]
@@ -297,14 +348,13 @@ pub(super) fn sweep<S: Simd, T: PlaneLane>(
     any(gains)
 }
 
-/// Swaps the rows and the columns of a tile's bits, by swapping the corners of ever smaller squares.
-pub(super) fn transposed_bits(mut bits: Bits) -> Bits {
-    for (gap, mask) in [(8, 0x00FF), (4, 0x0F0F), (2, 0x3333), (1, 0x5555)] {
-        for row in (0..SIDE).filter(|row| row & gap == 0) {
-            let differing = (bits[row] >> gap ^ bits[row + gap]) & mask;
-            bits[row] ^= differing << gap;
-            bits[row + gap] ^= differing;
-        }
+/// Swaps the rows and the columns of a tile's bits.
+#[inline(always)]
+pub(super) fn transposed_bits<S: Simd>(simd: S, bits: &Bits) -> Bits {
+    let (mut rows, mut columns) = (i16x16::load_array(simd, bytemuck::cast(*bits)), [0; SIDE]);
+    for column in columns.iter_mut().rev() {
+        *column = rows.simd_lt(0).to_bitmask() as u16;
+        rows += rows;
     }
-    bits
+    columns
 }

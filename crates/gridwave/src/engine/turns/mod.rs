@@ -10,8 +10,9 @@ mod visit;
 
 use std::collections::BinaryHeap;
 
-use kernel::Step;
-pub(crate) use kernel::{MOST_WHOLE_STEP, PlaneLane};
+use bytemuck::Zeroable;
+use fearless_simd::Level;
+use kernel::{PlaneLane, Step};
 use planes::Planes;
 pub(super) use planes::release_scratch;
 
@@ -21,24 +22,30 @@ use super::tiles::{Attempt, Halt, Keyed, TileQueue};
 use crate::graph::{Graph, SIDE};
 use crate::simd::with_simd;
 use crate::workers::Workers;
-use crate::{Cell, Result};
+use crate::{Cell, Error, Result};
 
 /// The work of visiting one plane.
 const PLANE_WORK: u64 = 200;
 
+/// Work is counted once for so many visits.
+const BATCH: u64 = 64;
+
 /// What a wave over headings computes.
 #[derive(Clone, Copy)]
-pub(crate) struct TurnRule<'a> {
+pub(crate) struct TurnRule<'a, 'b> {
     pub graph: Graph<'a>,
     pub headings: &'a Headings,
     /// The wave counts in this many parts of the graph's counts, so that a turn can be a whole number.
     pub parts: f64,
+    /// What each turn costs, in those parts.
+    pub turns: &'b [f64],
     pub is_backward: bool,
     /// A cell to spread toward first.
     pub toward: Option<Cell>,
+    pub covers_the_map: bool,
 }
 
-impl TurnRule<'_> {
+impl TurnRule<'_, '_> {
     pub fn fits(graph: &Graph) -> bool {
         graph.is_simple() && !graph.metric.is_any_angle
     }
@@ -50,10 +57,8 @@ pub(crate) trait TurnValues {
     fn seed(&mut self, cell: Cell, heading: Option<u8>, value: f64) -> Result<()>;
 
     /// Spreads the seeds until the key of every waiting tile is past `horizon`. Returns the lowest of those keys, or +∞.
-    fn spread(&mut self, horizon: f64, workers: &Workers) -> Result<f64>;
-
-    /// Halts if a value may have outgrown the lanes, after which none can be trusted.
-    fn check_room(&self) -> Attempt<()>;
+    /// It halts if a value may have outgrown the lanes, after which none can be trusted.
+    fn spread(&mut self, horizon: f64, workers: &Workers) -> Attempt<f64>;
 
     /// A cell's value with one heading, or its least. It is final if, with [`TurnValues::onward`], it is within the
     /// horizon.
@@ -80,13 +85,16 @@ pub(crate) struct TurnWave<'a, T> {
     /// The least that a vertical, a horizontal and a diagonal move can cost.
     least_moves: [f64; 3],
     planes: Planes,
+    /// The largest value that a seed or another tile has given a tile.
+    highest: T,
+    level: Level,
     /// The places of the waiting tiles.
     queue: BinaryHeap<Keyed<u32>>,
 }
 
 impl<'a, T: PlaneLane> TurnWave<'a, T> {
-    /// `turns` are the costs of the rule's turns, in its parts.
-    pub fn new(rule: TurnRule<'a>, turns: &[f64], covers_the_map: bool) -> Result<Self> {
+    pub fn new(rule: &TurnRule<'a, '_>, level: Level) -> Result<Self> {
+        let turns = rule.turns;
         let (graph, footprint) = (rule.graph, rule.headings.footprint.as_ref());
         let step = |heading: usize| {
             let [_, down, right] = (rule.headings).walk(
@@ -113,7 +121,7 @@ impl<'a, T: PlaneLane> TurnWave<'a, T> {
             false => least([1, 0]) + least([0, 1]),
         };
         let mut planes = Planes::new(&graph, turns.len(), footprint)?;
-        if covers_the_map {
+        if rule.covers_the_map {
             planes.expect_all::<T>()?;
         }
         Ok(Self {
@@ -124,6 +132,8 @@ impl<'a, T: PlaneLane> TurnWave<'a, T> {
             toward: rule.toward,
             least_moves: [least([1, 0]), least([0, 1]), diagonal],
             planes,
+            highest: T::zeroed(),
+            level,
             queue: BinaryHeap::new(),
         })
     }
@@ -154,20 +164,40 @@ impl<'a, T: PlaneLane> TurnWave<'a, T> {
     #[inline(never)]
     fn add(&mut self, tile: usize) -> Result<usize> {
         let onward = self.onward_from(self.graph.terrain.layout.corner(tile), SIDE);
-        (self.planes).add(&self.graph, (tile, onward), &self.steps, self.footprint)
+        with_simd!(self.level, simd => (self.planes).add(simd, &self.graph, (tile, onward), &self.steps, self.footprint))
     }
 
-    /// Notes that a plane of the tile in a place was lowered, to `value` at the least.
+    /// Notes that a plane of the tile in a place was lowered, to values from `least` to `most`.
     #[inline(always)]
-    fn wake(&mut self, place: usize, plane: usize, value: T) -> Result<()> {
+    fn wake(&mut self, place: usize, plane: usize, [least, most]: [T; 2]) -> Result<()> {
+        if most > self.highest {
+            self.highest = most;
+        }
         let tile = &mut self.planes.tiles[place];
-        let key = value.into() + tile.onward;
+        let key = least.into() + tile.onward;
         tile.fresh |= 1 << plane;
         if key < tile.key {
             tile.key = key;
             TileQueue::push(&mut self.queue, key, place as u32)?;
         }
         Ok(())
+    }
+
+    /// Halts unless every value in every tile is sure to fit the lanes.
+    fn check_room(&self) -> Attempt<()> {
+        // The way to a pose passes each other pose of its tile once at most, and one more step leaves the tile.
+        let lengths = self
+            .steps
+            .iter()
+            .map(|step| step.length)
+            .chain(self.turns.iter().copied());
+        let longest = lengths.fold(0.0, |most: f64, length| most.max(length.into()));
+        match self.highest.into() + (SIDE * SIDE * self.steps.len()) as f64 * longest
+            < T::NEVER.into()
+        {
+            true => Ok(()),
+            false => Err(Halt::Overflow),
+        }
     }
 
     fn chosen(&self, heading: Option<u8>) -> std::ops::Range<usize> {
@@ -198,43 +228,36 @@ impl<T: PlaneLane> TurnValues for TurnWave<'_, T> {
             let held = &mut planes[place * count + plane][at.row][at.col];
             if value < *held && tiles[place].blocked[plane][at.row] >> at.col & 1 == 0 {
                 *held = value;
-                self.wake(place, plane, value)?;
+                self.wake(place, plane, [value; 2])?;
             }
         }
         Ok(())
     }
 
-    fn spread(&mut self, horizon: f64, workers: &Workers) -> Result<f64> {
+    fn spread(&mut self, horizon: f64, workers: &Workers) -> Attempt<f64> {
         let (work, tiles) = (
             PLANE_WORK * self.steps.len() as u64,
             self.graph.terrain.layout.tiles(),
         );
-        with_simd!(workers.tuning.level, simd => {
-            while let Some(place) = TileQueue::pop(&mut self.queue, horizon) {
-                if self.planes.tiles[place as usize].fresh != 0 {
-                    self.visit(simd, place as usize)?;
-                    workers.count(work, self.planes.tiles.len() as f64 / tiles as f64)?;
-                }
-            }
-            Ok(self.queue.lowest())
-        })
-    }
-
-    fn check_room(&self) -> Attempt<()> {
-        if T::NEVER.into() == f64::INFINITY {
-            return Ok(());
-        }
-        // On the way to a value that is too large, there is one that is within a step of that.
-        let nearly = T::from_f64(T::NEVER.into() - MOST_WHOLE_STEP);
-        let planes = (0..self.planes.tiles.len()).flat_map(|place| self.planes.of::<T>(place));
-        let is_close = |close: bool, &value: &T| close | ((value >= nearly) & (value < T::NEVER));
-        match planes
-            .into_iter()
-            .any(|plane| plane.as_flattened().iter().fold(false, is_close))
+        let mut spare = Zeroable::zeroed();
+        // A value that has outgrown the lanes only stops spreading, so it is enough to look now and then.
+        while self
+            .check_room()
+            .map(|()| self.queue.lowest())
+            .map(|key| key <= horizon && key < f64::INFINITY)?
         {
-            true => Err(Halt::Overflow),
-            false => Ok(()),
+            with_simd!(self.level, simd => {
+                for _ in 0..BATCH {
+                    let Some(place) = TileQueue::pop(&mut self.queue, horizon) else { break };
+                    if self.planes.tiles[place as usize].fresh != 0 {
+                        self.visit(simd, place as usize, &mut spare)?;
+                    }
+                }
+                Ok::<_, Error>(())
+            })?;
+            workers.count(BATCH * work, self.planes.tiles.len() as f64 / tiles as f64)?;
         }
+        Ok(self.queue.lowest())
     }
 
     fn get(&self, cell: Cell, heading: Option<u8>) -> f64 {
@@ -260,7 +283,7 @@ impl<T: PlaneLane> TurnValues for TurnWave<'_, T> {
         let mut values = [[0.0; SIDE]; SIDE];
         for (place, tile) in self.planes.tiles.iter().enumerate() {
             let planes = &self.planes.of::<T>(place)[self.chosen(heading)];
-            with_simd!(workers.tuning.level, _simd => {
+            with_simd!(self.level, _simd => {
                 for row in 0..SIDE {
                     let mut least = planes[0][row];
                     for plane in &planes[1..] {

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::Simd;
 
 use super::kernel::{PlaneLane, Step, transposed_bits};
 use crate::Result;
@@ -19,7 +20,7 @@ const MOST_SPARE_BYTES: usize = 64 << 20;
 /// Planes of any number type are made of these, so that one spare list serves all, and each row lies in whole cache lines.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Chunk([u64; 128]);
+struct Chunk([u64; 64]);
 
 thread_local!(static SPARE: RefCell<Vec<Chunk>> = const { RefCell::new(Vec::new()) });
 
@@ -90,28 +91,37 @@ impl Planes {
     /// The planes of the tile in a place.
     #[inline(always)]
     pub fn of<T: PlaneLane>(&self, place: usize) -> &[Lines<T>] {
-        &bytemuck::cast_slice(&self.chunks)[place * self.count..][..self.count]
+        let each = self.chunks_per_tile::<T>();
+        bytemuck::cast_slice(&self.chunks[place * each..][..each])
     }
 
     /// The tiles, and all their planes in the same order.
     #[inline(always)]
     pub fn split<T: PlaneLane>(&mut self) -> (&mut [Tile], &mut [Lines<T>]) {
-        (&mut self.tiles, bytemuck::cast_slice_mut(&mut self.chunks))
+        let used = self.tiles.len() * self.chunks_per_tile::<T>();
+        (
+            &mut self.tiles,
+            bytemuck::cast_slice_mut(&mut self.chunks[..used]),
+        )
     }
 
     /// Adds a real tile, in which nothing is reached, and returns its place.
     #[inline(always)]
-    pub fn add<T: PlaneLane>(
+    pub fn add<S: Simd, T: PlaneLane>(
         &mut self,
+        simd: S,
         graph: &Graph,
         (number, onward): (usize, f64),
         steps: &[Step<T>],
         footprint: Option<&Footprint>,
     ) -> Result<usize> {
-        let (mut blank, more) = (Chunk::zeroed(), self.chunks_per_tile::<T>());
-        bytemuck::cast_slice_mut(&mut blank.0).fill(T::NEVER);
-        reserve(&mut self.chunks, more)?;
-        self.chunks.extend(std::iter::repeat_n(blank, more));
+        // Chunks that an earlier wave left are kept, so that they are written only once.
+        let (place, each) = (self.tiles.len(), self.chunks_per_tile::<T>());
+        if let Some(more) = ((place + 1) * each).checked_sub(self.chunks.len()) {
+            reserve(&mut self.chunks, more)?;
+            self.chunks.resize((place + 1) * each, Chunk::zeroed());
+        }
+        bytemuck::cast_slice_mut(&mut self.chunks[place * each..][..each]).fill(T::NEVER);
         let mut blocked = [graph.terrain.walls[number]; MOST_PLANES];
         if let Some(footprint) = footprint {
             footprint.add_overlaps(graph.terrain, number, &mut self.words, &mut blocked);
@@ -119,7 +129,7 @@ impl Planes {
         let mut barred = blocked;
         for (barred, step) in barred.iter_mut().zip(steps) {
             if step.down == 0 {
-                *barred = transposed_bits(*barred);
+                *barred = transposed_bits(simd, barred);
             } else if step.right != 0 {
                 let passing = graph.passing(number, [-step.down, -step.right]);
                 (0..SIDE).for_each(|row| barred[row] |= !passing[row]);
@@ -138,13 +148,12 @@ impl Planes {
             },
         )?;
         self.places[number] = self.tiles.len() as u32;
-        Ok(self.tiles.len() - 1)
+        Ok(place)
     }
 }
 
 impl Drop for Planes {
     fn drop(&mut self) {
-        self.chunks.clear();
         let _ = SPARE.try_with(|spare| {
             let (mut spare, room) = (spare.borrow_mut(), self.chunks.capacity());
             if room > spare.capacity() && room * size_of::<Chunk>() <= MOST_SPARE_BYTES {

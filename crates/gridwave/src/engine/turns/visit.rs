@@ -1,5 +1,8 @@
 //! One visit of a wave over headings.
 
+use std::hint::select_unpredictable;
+
+use bytemuck::Zeroable;
 use fearless_simd::{Simd, prelude::*, u32x8};
 
 use super::TurnWave;
@@ -8,10 +11,23 @@ use crate::Result;
 use crate::engine::kernel::{LAST, Lines};
 use crate::graph::{CostTile, SIDE, ones};
 
+/// A plane and the costs of a tile, by columns, for the moves along its rows.
+#[derive(Zeroable)]
+#[repr(align(64))]
+pub(super) struct Columns<T> {
+    values: Lines<T>,
+    costs: CostTile,
+}
+
 impl<'a, T: PlaneLane> TurnWave<'a, T> {
     #[inline(always)]
-    pub(super) fn visit<S: Simd>(&mut self, simd: S, place: usize) -> Result<()> {
-        for plane in ones(self.settle(simd, place).into()) {
+    pub(super) fn visit<S: Simd>(
+        &mut self,
+        simd: S,
+        place: usize,
+        columns: &mut Columns<T>,
+    ) -> Result<()> {
+        for plane in ones(self.settle(simd, place, columns).into()) {
             let step = self.steps[plane];
             if step.down != 0 {
                 self.offer_row(simd, place, plane)?;
@@ -25,41 +41,35 @@ impl<'a, T: PlaneLane> TurnWave<'a, T> {
 
     /// Only floats serve a cost map, and saying so keeps the other lanes' loops short.
     #[inline(always)]
-    fn costs(&self, tile: usize) -> Option<&'a CostTile> {
+    fn costs(&self, place: usize) -> Option<&'a CostTile> {
         let costs = self
             .graph
             .costs()
             .filter(|_| T::NEVER.into() == f64::INFINITY);
-        costs.map(|costs| costs.cells.tile(tile))
+        costs.map(|costs| costs.cells.tile(self.planes.tiles[place].number))
     }
 
     /// Sweeps and turns until the tile's planes agree. Returns a bit for each that has changed.
     #[inline(always)]
-    fn settle<S: Simd>(&mut self, simd: S, place: usize) -> u8 {
-        let (count, costs) = (
-            self.steps.len(),
-            self.costs(self.planes.tiles[place].number),
-        );
-        let costs_by_column = costs.map(|costs| {
-            let mut columns = [[0.0; SIDE]; SIDE];
-            transpose(costs, &mut columns);
-            columns
-        });
+    fn settle<S: Simd>(&mut self, simd: S, place: usize, columns: &mut Columns<T>) -> u8 {
+        let (count, costs) = (self.steps.len(), self.costs(place));
+        costs.inspect(|costs| transpose(costs, &mut columns.costs));
         let (tiles, planes) = self.planes.split::<T>();
         let (tile, planes) = (&mut tiles[place], &mut planes[place * count..][..count]);
         let fresh = std::mem::take(&mut tile.fresh);
         tile.key = f64::INFINITY;
-        // These planes have yet to make their moves, and to turn to the next heading and to the one before.
-        let (mut to_sweep, mut to_turn, mut changed) = (fresh, [fresh; 2], fresh);
-        let mut columns: Lines<T> = bytemuck::Zeroable::zeroed();
-        while to_sweep != 0 {
+        // These planes have yet to make their moves. Those that gained by moves have yet to turn both ways, and those that gained
+        // by a turn only have yet to turn farther the same way.
+        let (mut to_sweep, mut moved, mut turned, mut changed) = (fresh, fresh, [0u8; 2], fresh);
+
+        while to_sweep | turned[0] | turned[1] != 0 {
             for at in ones(std::mem::take(&mut to_sweep).into()) {
                 let (mut step, is_along_rows) = (self.steps[at], self.steps[at].down == 0);
                 let (lines, costs) = match is_along_rows {
                     true => {
-                        T::transpose(simd, &planes[at], &mut columns);
+                        T::transpose(simd, &planes[at], &mut columns.values);
                         (step.down, step.right) = (step.right, 0);
-                        (&mut columns, costs_by_column.as_ref())
+                        (&mut columns.values, costs.and(Some(&columns.costs)))
                     }
                     false => (&mut planes[at], costs),
                 };
@@ -71,20 +81,25 @@ impl<'a, T: PlaneLane> TurnWave<'a, T> {
                     _ => sweep(simd, lines, &Step { right: -1, ..step }, costs, barred),
                 };
                 if gains && is_along_rows {
-                    T::transpose(simd, &columns, &mut planes[at]);
+                    T::transpose(simd, &columns.values, &mut planes[at]);
                 }
-                to_turn = to_turn.map(|bits| bits | u8::from(gains) << at);
+                moved |= u8::from(gains) << at;
             }
-            // A plane that has gained by a turn need not turn back, unless its moves gain too.
-            for (way, waiting) in std::mem::take(&mut to_turn).into_iter().enumerate() {
-                for from in ones(waiting.into()) {
+            // Turning farther can wait until the moves gain no more.
+            let to_turn = match std::mem::take(&mut moved) {
+                0 => turned,
+                moved => [moved; 2],
+            };
+            for way in 0..2 {
+                turned[way] &= !to_turn[way];
+                for from in ones(to_turn[way].into()) {
                     let to = (from + [1, count - 1][way]) & (count - 1);
                     let [source, target] = planes
                         .get_disjoint_mut([from, to])
                         .expect("a turn changes the heading");
                     let blocked = self.footprint.map(|_| &tile.blocked[to]);
                     let gains = turn(simd, (source, target), self.turns[[from, to][way]], blocked);
-                    to_turn[way] |= u8::from(gains) << to;
+                    turned[way] |= u8::from(gains) << to;
                     to_sweep |= u8::from(gains) << to;
                 }
             }
@@ -111,8 +126,7 @@ impl<'a, T: PlaneLane> TurnWave<'a, T> {
             return Ok(());
         };
         let (exit, entry) = if step.down > 0 { (LAST, 0) } else { (0, LAST) };
-        let [left, entered] =
-            [place, other].map(|place| self.costs(self.planes.tiles[place].number));
+        let (left, entered) = (self.costs(place), self.costs(other));
         let costs = left
             .zip(entered)
             .map(|(left, entered)| [&left[exit], &entered[entry]]);
@@ -128,16 +142,11 @@ impl<'a, T: PlaneLane> TurnWave<'a, T> {
         if gains.simd_eq(0).all_true() {
             return Ok(());
         }
-        let mut least = T::NEVER;
+        let mut range = [T::NEVER, T::zeroed()];
         for col in 0..SIDE {
-            let gained = if line[col] < before[col] {
-                line[col]
-            } else {
-                T::NEVER
-            };
-            least = if gained < least { gained } else { least };
+            widen(&mut range, line[col], line[col] < before[col]);
         }
-        self.wake(other, plane, least)
+        self.wake(other, plane, range)
     }
 
     /// Makes a plane's moves into the tile to its left or right, and into the one at the corner.
@@ -170,8 +179,7 @@ impl<'a, T: PlaneLane> TurnWave<'a, T> {
             return Ok(());
         };
         let (exit, entry) = if step.right > 0 { (LAST, 0) } else { (0, LAST) };
-        let [left, entered] =
-            [place, other].map(|place| self.costs(self.planes.tiles[place].number));
+        let (left, entered) = (self.costs(place), self.costs(other));
         let (tiles, planes) = self.planes.split::<T>();
         let barred = if step.down == 0 {
             &tiles[other].blocked[plane]
@@ -179,7 +187,8 @@ impl<'a, T: PlaneLane> TurnWave<'a, T> {
             &tiles[other].barred[plane]
         };
         let ends = planes.get_disjoint_mut([place * count + plane, other * count + plane]);
-        let ([source, target], mut least) = (ends.expect("the tiles differ"), T::NEVER);
+        let ([source, target], mut range) =
+            (ends.expect("the tiles differ"), [T::NEVER, T::zeroed()]);
         for from in rows {
             let (from, to) = (
                 from % SIDE,
@@ -192,14 +201,23 @@ impl<'a, T: PlaneLane> TurnWave<'a, T> {
                 source[from][exit].after(&step, costs),
                 &mut target[to][entry],
             );
-            let gains = (offer < *held) & (barred[to] >> entry & 1 == 0);
-            let gained = std::hint::select_unpredictable(gains, offer, T::NEVER);
-            *held = if gained < *held { gained } else { *held };
-            least = if gained < least { gained } else { least };
+            if offer < *held && barred[to] >> entry & 1 == 0 {
+                *held = offer;
+                widen(&mut range, offer, true);
+            }
         }
-        match least < T::NEVER {
-            true => self.wake(other, plane, least),
+        match range[0] < T::NEVER {
+            true => self.wake(other, plane, range),
             false => Ok(()),
         }
     }
+}
+
+/// Makes the least and the most of some values take in another, if that `counts`.
+#[inline(always)]
+fn widen<T: PlaneLane>([least, most]: &mut [T; 2], value: T, counts: bool) {
+    let low = select_unpredictable(counts, value, T::NEVER);
+    let high = select_unpredictable(counts, value, T::zeroed());
+    *least = if low < *least { low } else { *least };
+    *most = if high > *most { high } else { *most };
 }

@@ -5,7 +5,7 @@ use super::estimate::Bound;
 use crate::engine::kernel::Lines;
 use crate::engine::state::Headings;
 use crate::engine::tiles::{Attempt, Halt};
-use crate::engine::turns::{MOST_WHOLE_STEP, TurnRule, TurnValues, TurnWave};
+use crate::engine::turns::{TurnRule, TurnValues, TurnWave};
 use crate::graph::SIDE;
 use crate::plan::Units;
 use crate::simd::with_simd;
@@ -15,6 +15,7 @@ use crate::{Cell, Result};
 const MOST_PARTS: u8 = 24;
 
 /// What a wave counts in.
+#[derive(Clone)]
 struct Scale {
     /// A value is `parts` for each count of these above `base`.
     units: Units,
@@ -106,12 +107,7 @@ impl<'a> StateSearch<'a> {
         } else {
             low / scale.parts
         };
-        let steps = [
-            high - low,
-            scale.turns[0],
-            units.metric.diagonal.enter * scale.parts,
-        ];
-        let fits = steps.iter().all(|&step| step < MOST_WHOLE_STEP) && scale.base.abs() < 1e12;
+        let fits = high - low < 1e9 && scale.base.abs() < 1e12;
         (fits && self.workers.tuning.integer_lanes).then_some(scale)
     }
 
@@ -121,51 +117,58 @@ impl<'a> StateSearch<'a> {
         &self,
         (starts, heading): (&[(Cell, f64)], Option<u8>),
         toward: Option<Cell>,
-        spread: &mut dyn FnMut(&mut dyn TurnValues, &Scale) -> Result<()>,
+        spread: &mut dyn FnMut(&mut dyn TurnValues, &Scale) -> Attempt<()>,
     ) -> Result<(Box<dyn TurnValues + 'a>, Scale)> {
         let headings = self.rules.headings.as_ref().expect("the plan saw headings");
-        let mut attempt = |scale: Scale, is_whole: bool| -> Attempt<_> {
-            let metric = if toward.is_some() {
-                scale.units.metric.reversed()
-            } else {
-                scale.units.metric
-            };
-            let rule = TurnRule {
-                graph: self.walkable.graph(metric),
-                headings,
-                parts: scale.parts,
-                is_backward: self.rules.is_backward || toward.is_some(),
-                toward,
-            };
-            let covers_the_map = toward.is_none() && self.limit == f64::INFINITY;
-            let mut wave: Box<dyn TurnValues> = match is_whole {
-                true => Box::new(TurnWave::<u32>::new(rule, &scale.turns, covers_the_map)?),
-                false => Box::new(TurnWave::<f64>::new(rule, &scale.turns, covers_the_map)?),
-            };
-            (self.workers).for_all(starts, |&(cell, start)| {
-                wave.seed(cell, heading, scale.value(start))
-            })?;
-            spread(&mut *wave, &scale)?;
-            wave.check_room().map(|()| (wave, scale))
-        };
-        let floats = || Scale {
+        let (whole, level) = (
+            self.whole_scale(headings, starts),
+            self.workers.tuning.level,
+        );
+        let floats = Scale {
             units: self.units,
             parts: 1.0,
             base: 0.0,
             turns: headings.turns.clone(),
             is_other: false,
         };
-        let solved = match self
-            .whole_scale(headings, starts)
-            .map(|scale| attempt(scale, true))
-        {
-            None | Some(Err(Halt::Overflow)) => attempt(floats(), false),
-            Some(solved) => solved,
+        let is_narrow = |scale: &&Scale| {
+            !scale.units.has_root_two() && starts.iter().all(|start| scale.value(start.1) < 6e4)
         };
-        solved.map_err(|halt| match halt {
-            Halt::Failed(error) => error,
-            _ => unreachable!("floats have room for any value"),
-        })
+        for (bits, scale) in [
+            (16, whole.as_ref().filter(is_narrow)),
+            (32, whole.as_ref()),
+            (64, Some(&floats)),
+        ] {
+            let Some(scale) = scale else { continue };
+            let metric = scale.units.metric;
+            let rule = TurnRule {
+                graph: (self.walkable).graph(if toward.is_some() {
+                    metric.reversed()
+                } else {
+                    metric
+                }),
+                headings,
+                parts: scale.parts,
+                turns: &scale.turns,
+                is_backward: self.rules.is_backward || toward.is_some(),
+                toward,
+                covers_the_map: toward.is_none() && self.limit == f64::INFINITY,
+            };
+            let mut wave: Box<dyn TurnValues> = match bits {
+                16 => Box::new(TurnWave::<u16>::new(&rule, level)?),
+                32 => Box::new(TurnWave::<u32>::new(&rule, level)?),
+                _ => Box::new(TurnWave::<f64>::new(&rule, level)?),
+            };
+            (self.workers).for_all(starts, |&(cell, start)| {
+                wave.seed(cell, heading, scale.value(start))
+            })?;
+            match spread(&mut *wave, scale) {
+                Ok(()) => return Ok((wave, scale.clone())),
+                Err(Halt::Failed(error)) => return Err(error),
+                Err(_) => {}
+            }
+        }
+        unreachable!("floats have room for any value")
     }
 
     /// Calls `visit` with each tile that the walker comes near, and the lengths in its cells. They are +∞ where the walker
@@ -190,9 +193,12 @@ impl<'a> StateSearch<'a> {
         let most = self.units.length(self.limit);
         wave.for_tiles(last, self.workers, &mut |tile, values| {
             with_simd!(self.workers.tuning.level, _simd => {
-                for value in values.as_flattened_mut() {
-                    let length = scale.length(*value);
-                    *value = if length <= most { length } else { f64::INFINITY };
+                let within = |length: f64| if length <= most { length } else { f64::INFINITY };
+                let (values, base) = (values.as_flattened_mut().iter_mut(), scale.base);
+                // The usual case has a loop of its own, with no division.
+                match scale.parts == 1.0 && !scale.units.has_root_two() {
+                    true => values.for_each(|value| *value = within((*value + base) * scale.units.scale)),
+                    false => values.for_each(|value| *value = within(scale.length(*value))),
                 }
             });
             visit(tile, values)
