@@ -82,6 +82,7 @@ features! {
     NO_LIMIT: "no `limit`",
     NO_UNTIL: "an escape with no `until`",
     LIMITED_CLOSEST: "`closest` with a `limit`",
+    ROUTE_DELAY: "a route's `delay`",
     TRAVEL_TO: "`travel` of \"to\"",
     SLACK_MAP: "the slack of every cell",
 
@@ -129,6 +130,16 @@ const REFUSALS: &[(Features, Features, &str)] = &[
     (F::CROWD, F::VOXELS, ending!("`moves` between voxels has no floor for a crowd to stand on", crowd)),
     (F::CROWD, F::SIZE, ending!("`size` is for one walker, not for a crowd", crowd)),
     (F::CROWD, F::BREAKS, ending!("`breaks` is for one walker, not for a crowd", crowd)),
+    (F::EGRESS, F::WRAP, "`wrap` leaves a plan no outside; leave it out"),
+    (F::EGRESS, F::FENCES, "a plan is checked by its walls, and not its fences; draw them as walls"),
+    (F::EGRESS, F::OCCUPIED, "`occupied` is for one walker; make those cells walls of the plan"),
+    (F::EGRESS, F::STOP_AT, "`stop_at` is for one walker; leave it out"),
+    (F::EGRESS, F::COST_TABLE, "`cost_table` is for one walker; give the plan those costs"),
+    (F::CROWD, F::WRAP, ending!("`wrap` is not for a crowd", crowd)),
+    (F::CROWD, F::FENCES, "a crowd finds its doors between walls, and not between fences; draw them as walls"),
+    (F::CROWD, F::OCCUPIED, ending!("`occupied` is for one walker, not for a crowd", crowd)),
+    (F::CROWD, F::STOP_AT, ending!("`stop_at` is for one walker, not for a crowd", crowd)),
+    (F::CROWD, F::COST_TABLE, ending!("`cost_table` is for one walker, not for a crowd", crowd)),
     (F::ANY_ANGLE, F::ESCAPE, "`moves` at any angle is not exact enough for a race with fire; use 16, which is within 2.8% of the true distance"),
 
     (F::CLEARANCE, F::BREAKS, ending!("`clearance` does not combine with `breaks`", leave_one)),
@@ -176,6 +187,7 @@ const REFUSALS: &[(Features, Features, &str)] = &[
     (F::SCHEDULE, F::ESCAPE_BREAKS, ending!("`schedule` does not combine with `breaks` in an escape", fire)),
     (F::PERIOD, F::NO_LIMIT, "`limit` is needed with a `schedule` that repeats, or the search might never end; give the most that a route may cost"),
     (F::PERIOD, F::NO_UNTIL, "`until` is needed with a `schedule` that repeats, or the search might never end; give the time by which the walker must be out"),
+    (F::ROUTE_DELAY, F::ANY_ANGLE, "`delay` shifts a route's times, but a route at any angle has none; leave it out, or use 16 `moves`"),
     (F::LIMITED_CLOSEST, F::ANY_ANGLE, ending!("`limit` with `closest`", any_angle)),
 
     (F::CORNERS, F::FOUR, ending!("`corners`", four)),
@@ -226,16 +238,6 @@ const REFUSALS: &[(Features, Features, &str)] = &[
     (F::MIN_GAP, F::WRAP, ending!("`min_gap` does not combine with `wrap`", leave_one)),
     (F::MIN_WALL, F::WRAP, ending!("`min_wall` does not combine with `wrap`", leave_one)),
     (F::ESCAPE_BREAKS, F::PRICED_FENCES, ending!("`breaks` does not combine with a fence that has a cost", fire)),
-    (F::EGRESS, F::WRAP, "`wrap` leaves a plan no outside; leave it out"),
-    (F::EGRESS, F::FENCES, "a plan is checked by its walls, and not its fences; draw them as walls"),
-    (F::EGRESS, F::OCCUPIED, "`occupied` is for one walker; make those cells walls of the plan"),
-    (F::EGRESS, F::STOP_AT, "`stop_at` is for one walker; leave it out"),
-    (F::EGRESS, F::COST_TABLE, "`cost_table` is for one walker; give the plan those costs"),
-    (F::CROWD, F::WRAP, ending!("`wrap` is not for a crowd", crowd)),
-    (F::CROWD, F::FENCES, "a crowd finds its doors between walls, and not between fences; draw them as walls, or turn `queues` off"),
-    (F::CROWD, F::OCCUPIED, ending!("`occupied` is for one walker, not for a crowd", crowd)),
-    (F::CROWD, F::STOP_AT, ending!("`stop_at` is for one walker, not for a crowd", crowd)),
-    (F::CROWD, F::COST_TABLE, ending!("`cost_table` is for one walker, not for a crowd", crowd)),
 ];
 
 /// The first features of all rows.

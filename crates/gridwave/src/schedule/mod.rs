@@ -8,7 +8,7 @@ pub(crate) use timeline::{Span, Timeline};
 
 use crate::error::{LARGEST, check_positive, check_range, short};
 use crate::hashing::{Table, slot};
-use crate::memory::{collect, copied, push};
+use crate::memory::{collect, push};
 use crate::sorting::sort;
 use crate::{Cell, Error, ErrorKind, Grid, Result, Route};
 
@@ -33,14 +33,21 @@ use crate::{Cell, Error, ErrorKind, Grid, Result, Route};
 #[derive(Clone, Default)]
 pub struct Schedule(Arc<Contents>);
 
+/// Timelines are kept in square patches with this side.
+const PATCH: usize = 8;
+
+/// Each part is shared with a clone until one of them changes it. So a change costs little even while a query lives that
+/// has the schedule.
 #[derive(Clone, Default)]
 struct Contents {
     bookings: Vec<Booking>,
-    timelines: Table<Cell, Timeline>,
+    patches: Table<Cell, Arc<Patch>>,
     /// A cell in the last row that is named, and one in the last column.
     farthest: [Cell; 2],
     has_period: bool,
 }
+
+type Patch = [[Option<Arc<Timeline>>; PATCH]; PATCH];
 
 /// One thing that was put in a [`Schedule`].
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +55,7 @@ pub enum Booking {
     /// The arguments of [`Schedule::block`].
     Block {
         /// The cells that are shut.
-        cells: Vec<Cell>,
+        cells: Arc<[Cell]>,
         /// When they shut.
         start: f64,
         /// When they open again.
@@ -59,9 +66,9 @@ pub enum Booking {
     /// A reserved route.
     Route {
         /// Its cells, in order.
-        cells: Vec<Cell>,
+        cells: Arc<[Cell]>,
         /// When it arrives in each.
-        times: Vec<f64>,
+        times: Arc<[f64]>,
     },
 }
 
@@ -80,10 +87,10 @@ impl Schedule {
         end: f64,
         every: Option<f64>,
     ) -> Result<()> {
-        self.block_all(collect(cells)?, Span { start, end }, every)
+        self.block_all(collect(cells)?.into(), Span { start, end }, every)
     }
 
-    fn block_all(&mut self, cells: Vec<Cell>, span: Span, every: Option<f64>) -> Result<()> {
+    fn block_all(&mut self, cells: Arc<[Cell]>, span: Span, every: Option<f64>) -> Result<()> {
         let Span { start, end } = span;
         check_range("start", start, -LARGEST, LARGEST)?;
         if end != f64::INFINITY {
@@ -96,7 +103,7 @@ impl Schedule {
         }
         let contents = Arc::make_mut(&mut self.0);
         contents.has_period |= every.is_some();
-        for &cell in &cells {
+        for &cell in cells.iter() {
             let timeline = contents.timeline(cell)?;
             match every {
                 _ if start == end => {}
@@ -105,13 +112,15 @@ impl Schedule {
                 None => timeline.shut(span)?,
             }
         }
-        let booking = Booking::Block {
-            cells,
-            start,
-            end,
-            every,
-        };
-        push(&mut contents.bookings, booking)
+        push(
+            &mut contents.bookings,
+            Booking::Block {
+                cells,
+                start,
+                end,
+                every,
+            },
+        )
     }
 
     /// Shuts each cell while the route is in it, and its last cell for ever. Nor may a walker swap cells with it.
@@ -149,7 +158,7 @@ impl Schedule {
                 timeline.enter(start, cells[at - 1])?;
             }
         }
-        let (cells, times) = (copied(cells)?, copied(times)?);
+        let (cells, times) = (cells.into(), times.into());
         push(&mut contents.bookings, Booking::Route { cells, times })
     }
 
@@ -170,15 +179,17 @@ impl Schedule {
 
     /// The cells that are shut at a moment, in row order.
     pub fn shut_at(&self, time: f64) -> Result<Vec<Cell>> {
-        let all = self.0.timelines.iter();
-        let mut cells = collect(all.filter_map(|(&cell, own)| own.is_shut(time).then_some(cell)))?;
+        let named = (self.0.patches.keys()).flat_map(|&(row, col)| {
+            (0..PATCH * PATCH).map(move |at| (row * PATCH + at / PATCH, col * PATCH + at % PATCH))
+        });
+        let mut cells = collect(named.filter(|&cell| self.is_shut(cell, time)))?;
         sort(&mut cells);
         Ok(cells)
     }
 
     #[inline]
-    pub(crate) fn timeline(&self, cell: Cell) -> Option<&Timeline> {
-        self.0.timelines.get(&cell)
+    pub(crate) fn timeline(&self, (row, col): Cell) -> Option<&Timeline> {
+        self.0.patches.get(&(row / PATCH, col / PATCH))?[row % PATCH][col % PATCH].as_deref()
     }
 
     pub(crate) fn has_period(&self) -> bool {
@@ -203,7 +214,10 @@ impl Contents {
         if cell.1 > rightmost.1 {
             *rightmost = cell;
         }
-        slot(&mut self.timelines, cell)
+        let patch = Arc::make_mut(slot(&mut self.patches, (cell.0 / PATCH, cell.1 / PATCH))?);
+        Ok(Arc::make_mut(
+            patch[cell.0 % PATCH][cell.1 % PATCH].get_or_insert_default(),
+        ))
     }
 }
 

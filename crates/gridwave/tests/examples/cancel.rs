@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::thread;
 
-use gridwave::{Distance, ErrorKind, Escape, Grid, Moves, Result, RouteQuery};
+use gridwave::{Distance, ErrorKind, Escape, Grid, Moves, Result, RouteQuery, Schedule};
 
 use crate::{corner_to_corner, serpentine};
 
@@ -33,6 +33,27 @@ fn assert_cancels<T>(query: impl FnOnce(Progress) -> Result<T>) {
             Ok(Some(880.0))
         );
     }
+}
+
+#[test]
+fn a_walker_with_a_state_can_be_cancelled() {
+    let grid = Grid::open(SIDE, SIDE).unwrap();
+    let field = || Distance::new(&grid).sources([(0, 0)]);
+    assert_cancels(|progress| field().turn_cost(1.0).progress(progress).run());
+    assert_cancels(|progress| field().schedule(&Schedule::new()).progress(progress).run());
+    assert_cancels(|progress| {
+        field()
+            .key("a", [(9, 9)])
+            .door("a", [(5, 5)])
+            .progress(progress)
+            .run()
+    });
+    assert_cancels(|progress| {
+        corner_to_corner(&grid)
+            .visit([(0, SIDE - 1)])
+            .progress(progress)
+            .run()
+    });
 }
 
 #[test]

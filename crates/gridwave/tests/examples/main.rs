@@ -15,6 +15,7 @@ mod model;
 mod plans;
 mod rules;
 mod sight;
+mod state;
 mod steering;
 
 use gridwave::{Cell, Escape, Field, Grid, RouteQuery};

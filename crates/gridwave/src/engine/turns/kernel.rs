@@ -163,7 +163,7 @@ impl PlaneLane for u32 {
 static BARS: [[f64; 4]; 16] = {
     let (mut bars, mut at) = ([[0.0; 4]; 16], 0);
     while at < 64 {
-        if at / 4 >> (at % 4) & 1 != 0 {
+        if (at / 4) >> (at % 4) & 1 != 0 {
             bars[at / 4][at % 4] = f64::INFINITY;
         }
         at += 1;

@@ -159,16 +159,23 @@ pub(super) fn by_turns<O: Value>(
     problem.by_turns(state, workers, &mut |(top, left), lines| {
         let width = SIDE.min(layout.cols - left);
         for (row, line) in (top..layout.rows).zip(lines) {
-            let is_too_large =
-                |large, value: &f64| large | (MOST_INTEGER < value.abs() && value.is_finite());
+            let is_too_large = |large, value: &f64| {
+                large | ((MOST_INTEGER < value.abs()) & (*value < f64::INFINITY))
+            };
             if O::IS_INTEGER && line.iter().fold(false, is_too_large) {
                 (line.iter().filter(|value| value.is_finite()))
                     .try_for_each(|&value| check_fits::<O>(value))?;
             }
-            let cells = out[layout.index((row, left))..][..width].iter_mut();
+            let (mut cells, first) = ([O::zeroed(); SIDE], layout.index((row, left)));
             cells
+                .iter_mut()
                 .zip(line)
                 .for_each(|(cell, &value)| *cell = O::from_f64(value));
+            // A whole tile's row has a known length, and so is copied without a call.
+            match out[first..][..width].first_chunk_mut() {
+                Some(whole) => *whole = cells,
+                None => out[first..][..width].copy_from_slice(&cells[..width]),
+            }
         }
         Ok(())
     })

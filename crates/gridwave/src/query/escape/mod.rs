@@ -12,6 +12,8 @@ mod ties;
 mod two_fields;
 mod waves;
 
+use std::borrow::Cow;
+
 use problem::{EscapeProblem, Parts};
 pub use results::{Outcome, Slack};
 
@@ -228,11 +230,15 @@ impl<'a> Escape<'a> {
     /// When each cell burns, in row order. It is +∞ in walls and where the fire never comes.
     pub fn fire_times(&self) -> Result<Vec<f64>> {
         let mut times = EscapeProblem::new(self)?.fire_times()?;
-        if let Some(until) = self.until {
-            let terrain = self.settings.grid.terrain();
-            let mut open = zeroed(terrain.layout.cols)?;
+        let Some(until) = self.until else {
+            return Ok(times);
+        };
+        // A table of costs can open cells to the walker that are walls to the fire.
+        let (priced, mut open) = (self.settings.priced()?, zeroed(self.settings.grid.cols())?);
+        let other = matches!(priced, Cow::Owned(_)).then_some(&*priced);
+        for grid in std::iter::once(self.settings.grid).chain(other) {
             for (row, times) in times.chunks_exact_mut(open.len()).enumerate() {
-                terrain.read_row(row, &mut open);
+                grid.terrain().read_row(row, &mut open);
                 for (time, &is_open) in times.iter_mut().zip(&open) {
                     *time = if is_open & (until < *time) {
                         until

@@ -1,5 +1,6 @@
 //! The three waves of an escape: the fire, the slack back from the exits, and the walker.
 
+use std::borrow::Cow;
 use std::sync::atomic::Ordering;
 
 use super::backward::Backward;
@@ -27,7 +28,10 @@ impl<'a, T: TileLane> Fire<'a, T> {
     pub fn spread(problem: &'a EscapeProblem) -> Attempt<Self> {
         let (query, workers) = (problem.query, &problem.workers);
         workers.begin_stage(0.0, 0.3);
-        let graph = query.settings.grid.graph(problem.clock.fire);
+        let (graph, priced) = (
+            query.settings.grid.graph(problem.clock.fire),
+            query.settings.priced()?,
+        );
         let mut wave = Wave::new(Rule::new(graph), workers)?;
         wave.seed_all(problem.fires.iter().copied())?;
         wave.settle()?;
@@ -35,7 +39,15 @@ impl<'a, T: TileLane> Fire<'a, T> {
         let last = largest(&wave);
         let first = (problem.fires.iter()).fold(last, |first, fire| first.min(fire.1));
         let latest = match query.arrival {
-            Some(times) => wave.overlay(times).map(|()| largest(&wave))?,
+            Some(times) => {
+                wave.overlay(times)?;
+                // A table of costs can open cells to the walker that are walls to the fire.
+                if let Cow::Owned(priced) = &priced {
+                    wave.rule.graph = priced.graph(problem.clock.fire);
+                    wave.overlay(times)?;
+                }
+                largest(&wave)
+            }
             None => last,
         };
         Ok(Self {

@@ -156,8 +156,10 @@ impl<'a> RouteProblem<'a> {
         options: RouteOptions,
         state: Option<&StateOptions>,
     ) -> Result<Self> {
-        let metric = settings
-            .metric(options.features() | state.map_or(Features::NONE, StateOptions::features))?;
+        let features = state.map_or(Features::NONE, |state| {
+            state.features() | Features::ROUTE_DELAY.when(state.delay != 0.0)
+        });
+        let metric = settings.metric(options.features() | features)?;
         let (grid, extra) = (settings.grid, options.checked_break_cost()?);
         let amounts = state
             .into_iter()

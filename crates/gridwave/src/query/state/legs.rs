@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use super::StateSearch;
 use super::distances::{Distances, first_end};
-use crate::engine::search::{Legs, StateSpace};
+use crate::engine::search::{Aim, Legs, StateSpace};
 use crate::engine::tiles::{Attempt, Halt};
 use crate::engine::trace::Path;
 use crate::graph::MoveKind;
@@ -168,7 +168,7 @@ impl StateSearch<'_> {
             .chain(&self.rules.visit)
             .next();
         let mut end = 4.0 * first_end(&self.graph(), start, *far.unwrap_or(&start));
-        let mut search = |aim: &dyn crate::engine::search::Aim| loop {
+        let mut search = |aim: &dyn Aim| loop {
             sites.end = end.min(self.limit);
             sites.was_cut.set(false);
             sites.legs.take();
@@ -197,7 +197,18 @@ impl StateSearch<'_> {
     pub fn field_by_legs(&self, starts: &[(Cell, f64)]) -> Attempt<OpenedDoors> {
         let sites = Sites::new(self, &[])?;
         let lowest = (starts.iter()).fold(f64::INFINITY, |least, start| least.min(start.1));
+        // The other cells' values follow from those of the doors and the sites, so the later sets of keys may add nothing.
+        let mut unsure = Table::<Cell, ()>::default();
+        (sites.cells.iter().chain(self.rules.marks.keys()))
+            .try_for_each(|&cell| slot(&mut unsure, cell).map(drop))?;
+        let unsure = RefCell::new(unsure);
+        let is_last = |cell| {
+            let mut unsure = unsure.borrow_mut();
+            unsure.remove(&cell);
+            unsure.is_empty()
+        };
         let space = StateSpace {
+            is_last: Some(&is_last),
             legs: Some(&|cell| sites.legs_from(cell, self.limit - lowest)),
             ..self.space()
         };

@@ -58,11 +58,15 @@ impl StateOptions {
 
     pub fn features(&self) -> Features {
         let has_period = self.schedule.as_ref().is_some_and(Schedule::has_period);
+        let has_cells = |list: &Option<ItemList<Cell>>| {
+            list.as_ref()
+                .is_some_and(|list| !list.get().is_ok_and(|cells| cells.is_empty()))
+        };
         Features::TURNS.when(self.has_turns())
             | Features::FOOTPRINT.when(self.footprint.is_some())
             | Features::DOORS.when(!self.locks.is_empty())
-            | Features::VIA.when(self.via.is_some())
-            | Features::VISIT.when(self.visit.is_some())
+            | Features::VIA.when(has_cells(&self.via))
+            | Features::VISIT.when(has_cells(&self.visit))
             | Features::SCHEDULE.when(self.schedule.is_some())
             | Features::PERIOD.when(has_period)
     }

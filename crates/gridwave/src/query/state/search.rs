@@ -78,6 +78,7 @@ impl<'a> StateSearch<'a> {
             aim: None,
             limit: self.limit,
             legs: None,
+            is_last: None,
         }
     }
 

@@ -62,6 +62,8 @@ pub(crate) struct StateSpace<'a> {
     pub limit: f64,
     /// With these, a walker who is not in a door crosses the ground between doors in single moves.
     pub legs: Option<&'a dyn Fn(Cell) -> Attempt<Legs>>,
+    /// A field tells this each cell whose value it is sure of, and ends once it answers that there is no other.
+    pub is_last: Option<&'a dyn Fn(Cell) -> bool>,
 }
 
 /// The goals of a route, and its heuristic.

@@ -66,6 +66,11 @@ impl Pass<'_> {
             self.least_cost = self.least_cost.min(label.cost);
             self.goals.push(number);
         } else if let Walker::Stateful(space) = search.walker {
+            if (space.is_last)
+                .is_some_and(|is_last| space.rules.may_end(&state, label.cost) && is_last(cell))
+            {
+                return ControlFlow::Break(());
+            }
             if let Err(halt) = self.expand_state(space, number, frontier) {
                 self.halt = Some(halt);
                 return ControlFlow::Break(());
