@@ -151,9 +151,9 @@ impl Schedule {
         for (at, (&cell, &start)) in cells.iter().zip(times).enumerate() {
             let timeline = contents.timeline(cell)?;
             let end = times.get(at + 1).copied().unwrap_or(f64::INFINITY);
-            if start < end {
-                timeline.shut(Span { start, end })?;
-            }
+            // A route that passes in no time still cannot pass through a walker.
+            let end = end.max(start.next_up());
+            timeline.shut(Span { start, end })?;
             if at > 0 {
                 timeline.enter(start, cells[at - 1])?;
             }

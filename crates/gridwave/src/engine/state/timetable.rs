@@ -19,7 +19,7 @@ impl Timetable {
     /// Two times that are this close count as equal.
     #[inline(always)]
     fn tie(&self, time: f64) -> f64 {
-        TOLERANCE * time + CLOCK_TOLERANCE * self.origin.abs()
+        TOLERANCE * time + CLOCK_TOLERANCE * self.origin.abs() + f64::MIN_POSITIVE
     }
 
     /// The first moment from `time` on at which a walker can be in a cell, and when the cell shuts after that. An

@@ -241,7 +241,8 @@ impl<'a> Oracle<'a> {
         };
         let mut shut = vec![Vec::new(); world.ground.len()];
         for plans in walker.plans.iter() {
-            for &(cell, start, end, every) in &plans.blocks {
+            for &(cell, start, end, every) in plans.blocks.iter().filter(|block| block.1 < block.2)
+            {
                 let shifts = (0..).map_while(|at| {
                     if at == 0 {
                         Some(0.0)
@@ -263,8 +264,6 @@ impl<'a> Oracle<'a> {
                 }
             }
         }
-        shut.iter_mut()
-            .for_each(|spans| spans.retain(|span| span.0 < span.1));
         let mut moments = Vec::from_iter(shut.iter().flatten().flat_map(|span| [span.0, span.1]));
         moments.sort_by(f64::total_cmp);
         moments.dedup();
