@@ -754,7 +754,9 @@ fn too_many_states_are_refused_by_name() {
         .moves(Moves::SIXTEEN)
         .turn_cost(1.0)
         .schedule(&Schedule::new());
-    let error = tuning::with_small_table(|| query.run().unwrap_err());
+    let [error, limited] = [f64::INFINITY, 1e6]
+        .map(|limit| tuning::with_small_table(|| query.clone().limit(limit).run().unwrap_err()));
+    assert_eq!(error, limited);
     assert_eq!(
         error.to_string(),
         "the search has more states than fit in 1 MiB; use a smaller map or a lower `limit`, or ask less of `turn_cost` or `schedule`"

@@ -24,7 +24,7 @@ pub(crate) use cones::Cones;
 pub(crate) use fallback::Fallback;
 use frontier::{Entry, Frontier, Heap};
 pub(crate) use jump_points::JumpPoints;
-pub(crate) use labels::{Aim, LabelSearch, Legs, StateSpace, Walker};
+pub(crate) use labels::{Aim, LabelSearch, Legs, STATE_BYTES, StateSpace, Walker};
 
 use super::tiles::{Attempt, reserve_heap};
 use crate::graph::{Graph, SIDE};

@@ -1,10 +1,12 @@
 //! A route or a field for a walker with a state, by each of the solvers that a plan can name.
 
-use crate::engine::search::{LabelSearch, StateSpace, Walker};
+use super::distances::Distances;
+use crate::engine::search::{LabelSearch, STATE_BYTES, StateSpace, Walker};
 use crate::engine::state::StateRules;
 use crate::engine::tiles::{Attempt, Halt};
 use crate::engine::trace::Path;
 use crate::graph::{Budget, Graph, TileCell};
+use crate::memory::collect;
 use crate::plan::{Job, Plan, Solver, Units};
 use crate::query::search::FEW_LEVELS;
 use crate::workers::Workers;
@@ -67,9 +69,39 @@ impl<'a> StateSearch<'a> {
             true => Ok(()),
             false => reach(cell, count),
         };
-        self.by_labels(&self.space(), starts, &mut |search| {
-            search.field(&mut reach)
-        })
+        let space = StateSpace {
+            states_per_key_set: self.states_per_key_set(starts)?,
+            ..self.space()
+        };
+        self.by_labels(&space, starts, &mut |search| search.field(&mut reach))
+    }
+
+    /// A field with no limit has a state for each heading in each cell that is joined to its starts. Those cells are
+    /// counted only if they could be too many.
+    fn states_per_key_set(&self, starts: &[(Cell, f64)]) -> Result<u64> {
+        let (rules, terrain) = (self.rules, self.walkable.terrain());
+        let headings = rules
+            .headings
+            .as_ref()
+            .map_or(1, |headings| headings.all.len()) as u64;
+        let most =
+            (headings * terrain.open_count as u64) << (rules.keys & rules.doors).count_ones();
+        if self.limit < f64::INFINITY
+            || most <= self.workers.tuning.table_bytes as u64 / STATE_BYTES
+        {
+            return Ok(0);
+        }
+        let graph = self.walkable.graph(self.units.metric.in_steps_of(1.0));
+        let seeds = collect(starts.iter().map(|start| (start.0, 0.0)))?;
+        let (flood, mut cells) = (
+            Distances::new((graph, false), &seeds, f64::INFINITY, self.workers)?,
+            0,
+        );
+        (self.workers).for_all(terrain.layout.all_cells(), |cell| {
+            cells += u64::from(flood.get(cell).is_some());
+            Ok(())
+        })?;
+        Ok(headings * cells)
     }
 
     pub(super) fn space(&self) -> StateSpace<'a> {
@@ -78,6 +110,7 @@ impl<'a> StateSearch<'a> {
             aim: None,
             limit: self.limit,
             legs: None,
+            states_per_key_set: 0,
             is_last: None,
         }
     }

@@ -1,5 +1,7 @@
 //! Headings by a wave: as a field, or as the heuristic of a route.
 
+use fearless_simd::{f64x4, prelude::*};
+
 use super::StateSearch;
 use super::estimate::Bound;
 use crate::engine::kernel::Lines;
@@ -7,6 +9,7 @@ use crate::engine::state::Headings;
 use crate::engine::tiles::{Attempt, Halt};
 use crate::engine::turns::{TurnRule, TurnValues, TurnWave};
 use crate::graph::SIDE;
+use crate::number::Number;
 use crate::plan::Units;
 use crate::simd::with_simd;
 use crate::{Cell, Result};
@@ -50,6 +53,21 @@ impl Scale {
     #[inline(always)]
     fn length(&self, value: f64) -> f64 {
         self.units.length(value + self.base * self.parts) / self.parts
+    }
+
+    /// This is [`Scale::length`] for four values.
+    #[inline(always)]
+    fn lengths<S: Simd>(&self, values: f64x4<S>) -> f64x4<S> {
+        let counts = values + self.base * self.parts;
+        let lengths = match self.units.has_root_two() {
+            true => self.units.root_two_lengths(counts),
+            false => counts * self.units.scale,
+        };
+        if self.parts == 1.0 {
+            lengths
+        } else {
+            lengths / self.parts
+        }
     }
 
     /// The reverse of [`Scale::value`].
@@ -155,7 +173,11 @@ impl<'a> StateSearch<'a> {
                 covers_the_map: toward.is_none() && self.limit == f64::INFINITY,
             };
             let mut wave: Box<dyn TurnValues> = match bits {
-                16 => Box::new(TurnWave::<u16>::new(&rule, level)?),
+                // The browser's download does without these. Wider lanes give the same values.
+                16 if !cfg!(target_family = "wasm") => {
+                    Box::new(TurnWave::<u16>::new(&rule, level)?)
+                }
+                16 => continue,
                 32 => Box::new(TurnWave::<u32>::new(&rule, level)?),
                 _ => Box::new(TurnWave::<f64>::new(&rule, level)?),
             };
@@ -192,13 +214,10 @@ impl<'a> StateSearch<'a> {
         let (wave, scale) = self.turn_wave((starts, first), None, &mut spread)?;
         let most = self.units.length(self.limit);
         wave.for_tiles(last, self.workers, &mut |tile, values| {
-            with_simd!(self.workers.tuning.level, _simd => {
-                let within = |length: f64| if length <= most { length } else { f64::INFINITY };
-                let (values, base) = (values.as_flattened_mut().iter_mut(), scale.base);
-                // The usual case has a loop of its own, with no division.
-                match scale.parts == 1.0 && !scale.units.has_root_two() {
-                    true => values.for_each(|value| *value = within((*value + base) * scale.units.scale)),
-                    false => values.for_each(|value| *value = within(scale.length(*value))),
+            with_simd!(self.workers.tuning.level, simd => {
+                for quad in values.as_flattened_mut().as_chunks_mut::<4>().0 {
+                    let lengths = scale.lengths(f64x4::load_array_ref(simd, quad));
+                    *quad = lengths.simd_le(most).select(lengths, lengths.filled(f64::INFINITY)).to_array();
                 }
             });
             visit(tile, values)

@@ -83,6 +83,8 @@ pub(super) struct Pass<'a> {
     firsts: Vec<u32>,
     /// Where the lists of each patch end.
     patches: Table<PatchName, u32>,
+    /// Each set of keys that some list has.
+    pub key_sets: Table<u16, ()>,
     pub poses: Option<Poses<'a>>,
     /// Room for the moves from one label.
     pub moves: Vec<Listed>,
@@ -117,6 +119,7 @@ impl<'a> Pass<'a> {
             states: vec![State::FIRST],
             firsts: zeroed(lists)?,
             patches: Table::default(),
+            key_sets: Table::default(),
             poses: footprint.map(|own| Poses::new(terrain, own)).transpose()?,
             moves: Vec::new(),
             comparisons: 0,
@@ -233,6 +236,7 @@ impl<'a> Pass<'a> {
         if *end == 0 {
             extend(&mut self.firsts, [0; PATCH * PATCH])?;
             *end = self.firsts.len() as u32;
+            slot(&mut self.key_sets, state.keys)?;
         }
         Ok(*end as usize - 1 - (row % PATCH * PATCH + col % PATCH))
     }

@@ -30,6 +30,10 @@ const COMPARISONS_PER_LABEL: u64 = 64;
 /// A search for a plain walker halts as too slow once it has made so many labels, and two more for each cell of the map.
 const SPARE_LABELS: u64 = 1 << 23;
 
+/// The least that a state takes: its label, itself, and the head of its list.
+pub(crate) const STATE_BYTES: u64 =
+    (size_of::<Label>() + size_of::<State>() + size_of::<u32>()) as u64;
+
 #[derive(Clone, Copy)]
 pub(crate) struct LabelSearch<'a> {
     pub graph: Graph<'a>,
@@ -62,6 +66,8 @@ pub(crate) struct StateSpace<'a> {
     pub limit: f64,
     /// With these, a walker who is not in a door crosses the ground between doors in single moves.
     pub legs: Option<&'a dyn Fn(Cell) -> Attempt<Legs>>,
+    /// How many states a field is taken to need for each set of keys, so that one which is far too large ends early.
+    pub states_per_key_set: u64,
     /// A field tells this each cell whose value it is sure of, and ends once it answers that there is no other.
     pub is_last: Option<&'a dyn Fn(Cell) -> bool>,
 }
@@ -157,9 +163,10 @@ impl Space<Pass<'_>> for LabelSearch<'_> {
                 let most = SPARE_LABELS + 2 * self.graph.terrain.layout.cells() as u64;
                 pass.labels.len() as u64 + compared > most.min(1 << 30)
             }
-            Walker::Stateful(_) => {
-                let most = self.workers.tuning.table_bytes;
-                pass.bytes() as u64 + compared * size_of::<Label>() as u64 > most as u64
+            Walker::Stateful(space) => {
+                let foreseen = space.states_per_key_set * pass.key_sets.len() as u64;
+                let bytes = pass.bytes() as u64 + compared * size_of::<Label>() as u64;
+                bytes.max(foreseen * STATE_BYTES) > self.workers.tuning.table_bytes as u64
             }
         };
         match is_too_large {
