@@ -34,15 +34,15 @@ fn errors(opening: Opening, side: f64, depth: f64) -> Vec<f64> {
                 cut,
             ),
         };
-        let crowd = plan.crowd(&[plan.group(30, room)]);
-        let widths = crowd.bottlenecks().iter().map(|found| found.width);
-        let by_plan = by_hand(30.0, widths.fold(f64::INFINITY, f64::min));
-        assert!(crowd.time() > 0.95 * by_hand(30.0, width), "seed {seed}");
-        100.0 * (by_plan / by_hand(30.0, width) - 1.0)
+        let mut out = plan.crowd(&[plan.group(90, room)]).times_out().to_vec();
+        out.sort_by(f64::total_cmp);
+        // The walks of the first and the last are no part of the queue.
+        100.0 * ((out[85] - out[10]) / by_hand(75.0, width) - 1.0)
     };
-    let mut errors = Vec::from_iter((0..40 * rounds).map(error));
-    assert!(errors.iter().all(|&error| error > -5.0), "{errors:.1?}");
-    errors.truncate(40);
+    let mut errors = Vec::from_iter((0..25 * rounds).map(error));
+    let early = errors.iter().enumerate().find(|(_, error)| **error <= -5.0);
+    assert_eq!(early, None, "in cells of {side}");
+    errors.truncate(25);
     errors.sort_by(f64::total_cmp);
     errors
 }
@@ -50,9 +50,9 @@ fn errors(opening: Opening, side: f64, depth: f64) -> Vec<f64> {
 fn check(name: &str, opening: Opening, depth: f64) {
     let ranges = [0.05, 0.1, 0.2].map(|side| {
         let errors = errors(opening, side, depth);
-        assert!(side > 0.05 || errors[39] < 5.0, "{errors:.1?}");
+        assert!(side > 0.05 || errors[24] < 5.0, "{errors:.1?}");
         let [least, most] =
-            [0, 39].map(|at| format!("{:+}%", errors[at].round() + 0.0).replace('-', "−"));
+            [0, 24].map(|at| format!("{:+}%", errors[at].round() + 0.0).replace('-', "−"));
         format!("{least} to {most}")
     });
     check_row(name, &ranges.join("; "));

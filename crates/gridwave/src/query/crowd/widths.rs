@@ -13,6 +13,9 @@ use crate::{Cell, Exit};
 /// However the plan was cut, a narrowing passes people no more than this share faster than it should.
 const MOST_HASTE: f64 = 0.04;
 
+/// The direction of a long wall is known to within this slope.
+const SKEW: f64 = 0.005;
+
 /// What the cells tell of a width, in metres.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Width {
@@ -152,8 +155,11 @@ impl<'a> Block<'a> {
         let near = [0, 1].map(|axis| {
             let cell =
                 direction[axis].abs() * self.scale[0] + direction[1 - axis].abs() * self.scale[1];
+            // A cell that is only just before the block may be beside it, if its direction is a little off.
+            let ([low, high], doubt) =
+                (bounds[1 - axis], SKEW * (bounds[axis][1] - bounds[axis][0]));
             let abreast = (self.places(|face| face.open))
-                .filter(|at| is_within(at[1 - axis], bounds[1 - axis]));
+                .filter(|at| is_within(at[1 - axis], [low + doubt, high - doubt]));
             let gaps = abreast.map(|at| (far[axis] - at[axis]) * far[axis].signum());
             let gap = gaps.filter(|&gap| gap >= 0.0).fold(cell, f64::min);
             far[axis] - far[axis].clamp(-gap, gap)
