@@ -319,14 +319,23 @@ impl Layout {
         (0..self.rows).flat_map(move |row| (0..self.cols).map(move |col| (row, col)))
     }
 
-    /// The cells on the edge of each layer, in row order, as if `trim` fewer rows and columns ended it.
+    /// The cells on the edge of each layer, in row order, as if `trim` fewer rows and columns ended it. A seam is no edge.
     pub fn border(self, trim: usize) -> impl Iterator<Item = Cell> {
-        let [rows, cols] =
-            [self.layer_rows(), self.cols].map(|len| len.saturating_sub(trim).max(1));
+        let [rows, cols] = [
+            (self.layer_rows(), self.wraps_rows),
+            (self.cols, self.wraps),
+        ]
+        .map(|(len, wraps)| {
+            if wraps {
+                len
+            } else {
+                len.saturating_sub(trim).max(1)
+            }
+        });
         (0..self.rows).flat_map(move |row| {
             let (gap, end) = match self.position((row, 0))[1] {
                 within if (within == 0 || within + 1 == rows) && !self.wraps_rows => (1, cols),
-                within if within >= rows && !self.wraps_rows || self.wraps => (1, 0),
+                within if within >= rows || self.wraps => (1, 0),
                 _ => ((cols - 1).max(1), cols),
             };
             (0..end).step_by(gap).map(move |col| (row, col))

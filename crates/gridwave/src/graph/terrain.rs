@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use super::pack::{pack_costs, pack_rows};
 use super::{
     Bits, CellNumbers, Classes, Costs, Degrees, Fences, Layout, Links, Offset, SIDE, TileCell,
-    WallLines, check_cost, ones, open_count,
+    UNCLASSED, WallLines, check_cost, ones, open_count,
 };
 use crate::memory::{cached, copied, filled, zeroed};
 use crate::simd::with_simd;
@@ -274,6 +274,10 @@ impl Terrain {
             );
             let changed = (picked[at / 4] >> (at % 4 * SIDE)) as u16
                 & if open { walls & !solid } else { !walls };
+            if let Some(classes) = &mut self.classes {
+                let line = &mut classes.cells[self.layout.index((row, at * SIDE))..];
+                ones(changed.into()).for_each(|col| line[col] = UNCLASSED);
+            }
             if self.costs.is_some() {
                 ones(changed.into())
                     .for_each(|col| self.set((row, at * SIDE + col), open.then_some(1.0)));

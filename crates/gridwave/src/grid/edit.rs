@@ -128,7 +128,8 @@ impl Grid {
 
     /// Changes the whole map a row at a time, which is quicker than [`Grid::edit`] for more than about a
     /// tenth of its cells. `change` gets each row's number and its costs, as [`Grid::to_costs`] has them.
-    /// A plain map stays plain if `priced` is false, and then every finite cost is an open cell. After an
+    /// A plain map stays plain if `priced` is false, and then every finite cost is an open cell. A cell whose cost
+    /// changes loses its class. After an
     /// error, nothing has changed.
     ///
     /// ```

@@ -16,7 +16,7 @@ impl Grid {
     ///
     /// Queries do this themselves for their `clearance` option. The first call for a radius reads
     /// the whole map. The last few results are kept, so later calls do work only around new edits,
-    /// except on voxels, on hexagons and in degrees.
+    /// except on voxels, on hexagons, in degrees and on a map that wraps.
     ///
     /// ```
     /// let grid = gridwave::Grid::from_rows(&["#...", "...."])?.with_clearance(0.6)?;

@@ -302,8 +302,7 @@ fn escapes_with_fences_seams_and_rules_match_the_oracle() {
         };
         let (scene, world) = (&case.scene, &case.scene.world);
         let has_prices = world.tolls.fences.values().any(|price| price.is_finite());
-        // A square walker leaves by the edge that it touches, which a seam would part.
-        let has_edge = world.tolls.wraps != [true; 2] && world.size.is_none();
+        let has_edge = world.tolls.wraps != [true; 2];
         if !(scene.breaks > 0 && has_prices) && (scene.exits.is_some() || has_edge) {
             break case;
         }

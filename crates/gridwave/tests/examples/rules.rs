@@ -193,3 +193,18 @@ fn a_cube_burns_in_any_of_its_layers() {
     assert_eq!(walker.clone().time(), Ok(Some(4.0)));
     assert_eq!(walker.arrival(&arrival).time(), Ok(None));
 }
+
+#[test]
+fn a_table_of_costs_opens_nothing_that_a_clearance_has_shut() {
+    let mut grid = Grid::from_rows(&["#..."]).unwrap();
+    grid.set_classes([1, 0, 0, 0]).unwrap();
+    let priced = grid
+        .with_clearance(1.0)
+        .unwrap()
+        .with_cost_table(&[(0, 2.0)])
+        .unwrap();
+    assert_eq!(
+        priced.to_costs().unwrap(),
+        [f64::INFINITY, f64::INFINITY, 2.0, 2.0]
+    );
+}
