@@ -52,6 +52,10 @@ impl Booking {
                 route,
             });
         }
+        // A command that failed leaves such a file, and a route that ignored it could collide.
+        if text.trim().is_empty() {
+            bail!("the file is empty; if nothing is ever shut, leave the flag out");
+        }
         let mut blocks = Vec::new();
         for (number, line) in (1..).zip(text.lines().map(str::trim)) {
             if !(line.is_empty() || line == "#" || line.starts_with("# ")) {
