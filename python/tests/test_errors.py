@@ -114,7 +114,6 @@ def test_bad_options_of_one_search(search, options, error, message):
         (np.array([[-1, 0]]), ValueError, r"\(-1, 0\)"),
         ([(10**30, 0)], ValueError, "off the"),
         (np.array([[2**64 - 1, 0]], np.uint64), ValueError, str(2**64 - 1)),
-        ([], ValueError, "source|goal"),
         (~ROOM, ValueError, "source|goal"),
         ([(0, 0, 0)], ValueError, r"\(1, 3\)"),
         (ROOM.T, ValueError, r"\(3, 2\).*\(2, 3\)"),

@@ -75,6 +75,24 @@ impl Places {
         Ok(self.cells)
     }
 
+    /// The same for the argument `name`, which may be empty, but must not [lose all its cells](Places::check_kept).
+    pub fn named(self, name: &str, grid: &Grid, options: &Options) -> Result<Vec<Cell>> {
+        let given = self.cells.len();
+        let cells = self.on(grid, options)?;
+        Self::check_kept(name, given, cells.len()).map(|()| cells)
+    }
+
+    /// A mask that picks only walls is most likely inverted, and must not pass for an empty one.
+    pub fn check_kept(name: &str, given: usize, kept: usize) -> Result<()> {
+        if given > 0 && kept == 0 {
+            bail!(
+                Place,
+                "`{name}` picks only walls, or cells too tight for the walker; pick an open cell"
+            );
+        }
+        Ok(())
+    }
+
     /// The cells for something that has no width: a fire, or a door as it is drawn.
     pub fn as_drawn(self, grid: &Grid) -> Result<Vec<Cell>> {
         self.on(grid, &Options::default())

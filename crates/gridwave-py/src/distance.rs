@@ -117,5 +117,6 @@ fn listed(
             cells.push((cell, start_of(index, cell)));
         }
     }
+    Places::check_kept("sources", count, cells.len())?;
     Ok((Sources::Listed(cells), features))
 }

@@ -173,7 +173,10 @@ pub fn cells_for(
     options: &Options,
 ) -> Result<Vec<Cell>> {
     let places = places_for(value, name, map, options)?;
-    usable(value.py(), places, map, options)
+    let given = places.cells.len();
+    let cells = usable(value.py(), places, map, options)?;
+    Places::check_kept(name, given, cells.len())?;
+    Ok(cells)
 }
 
 /// Leaves out the cells of a mask in which the walker doesn't fit. That may inflate the map, so it runs without the GIL.

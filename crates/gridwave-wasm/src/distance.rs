@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gridwave::{Cell, Distance, Field, Grid, Values};
 use gridwave_app::options::position;
 use gridwave_app::options::scope::{DISTANCE, REACH, Scope};
-use gridwave_app::{DistanceRequest, HeldField, Sources, UNWATCHED, steer};
+use gridwave_app::{DistanceRequest, HeldField, Places, Sources, UNWATCHED, steer};
 use gridwave_formats::memory;
 
 use crate::error::{Error, Result};
@@ -103,6 +103,7 @@ fn request(
     if places.is_mask {
         let walkable = options.walkable(&grid)?;
         cells.retain(|&(cell, _)| walkable.is_open(cell));
+        Places::check_kept("sources", places.cells.len(), cells.len())?;
     }
     let sources = Sources::Listed(cells);
     Ok(DistanceRequest {

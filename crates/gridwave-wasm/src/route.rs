@@ -23,7 +23,9 @@ pub fn one(mut grid: Grid, call: &Call) -> Result<Reply> {
         start: places::start(call.argument(0), &grid)?,
         goals: match ends_anywhere {
             true => Vec::new(),
-            false => places::places(call.argument(1), "goal", &grid)?.on(&grid, &options)?,
+            false => {
+                places::places(call.argument(1), "goal", &grid)?.named("goal", &grid, &options)?
+            }
         },
         ends_anywhere,
         map: grid.into(),

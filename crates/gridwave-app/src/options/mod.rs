@@ -208,8 +208,8 @@ impl Options {
             )
             .naming(name)),
             // A door is as wide as it is drawn.
-            (Form::Named, _) => places.on(grid, &self.without_width()),
-            _ => places.on(grid, self),
+            (Form::Named, name) => places.named(name, grid, &self.without_width()),
+            (_, name) => places.named(name, grid, self),
         }
     }
 
