@@ -268,6 +268,10 @@ fn a_limit_cuts_off_dearer_routes() {
             [Ok(Some(6.0)), Ok(None)]
         );
     }
+    assert_eq!(
+        [8.0, 7.9].map(|limit| query().turn_cost(1.0).limit(limit).cost()),
+        [Ok(Some(8.0)), Ok(None)]
+    );
     assert_eq!(query().breaks(1).limit(5.0).tradeoff(), Ok(vec![(1, 2.0)]));
     let closest = query().closest(true).limit(5.0).run().unwrap().unwrap();
     assert_eq!(

@@ -188,7 +188,7 @@ impl super::EscapeProblem<'_> {
                 .query
                 .until
                 .filter(|_| has_period)
-                .unwrap_or(f64::INFINITY),
+                .map_or(f64::INFINITY, |until| units.last_count(until)),
             past_fire: None,
             workers: &self.workers,
         }

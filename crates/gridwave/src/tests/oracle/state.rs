@@ -50,6 +50,8 @@ pub struct Whole {
     pub spent: [u64; 2],
     /// How many of the moments at which anything shuts or opens have passed. Between two, it is best to be early.
     epoch: usize,
+    /// Whether a turn has ended just as the cell shuts, so that only a move which takes no time may follow.
+    is_due: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -300,9 +302,8 @@ impl<'a> Oracle<'a> {
         self.is_open(cell, time, time)
     }
 
-    /// A turn may end just as its cell shuts, and a move that takes no time may still follow.
-    fn may_remain(&self, cell: Cell, from: f64, to: f64) -> bool {
-        !is_before(from, to) || self.is_open(cell, from, to)
+    fn may_remain(&self, state: Whole, from: f64, to: f64) -> bool {
+        !is_before(from, to) || (!state.is_due && self.is_open(state.cell, from, to))
     }
 
     fn swaps(&self, from: Cell, to: Cell, time: f64) -> bool {
@@ -419,9 +420,21 @@ impl<'a> Oracle<'a> {
             let (here, time) = (state.cell, f64::from_bits(time));
             for (heading, cost) in self
                 .turns(state)
-                .filter(|turn| self.may_remain(here, time, time + turn.1))
+                .filter(|turn| self.may_remain(state, time, time + turn.1))
             {
-                offer(&mut heap, Whole { heading, ..state }, here, time + cost);
+                let shuts =
+                    |span: &(f64, f64)| is_before(time, span.0) && !is_before(time + cost, span.0);
+                let is_due = state.is_due || self.shut[self.world.index(here)].iter().any(shuts);
+                offer(
+                    &mut heap,
+                    Whole {
+                        heading,
+                        is_due,
+                        ..state
+                    },
+                    here,
+                    time + cost,
+                );
             }
             for (to, cost, _, spent) in self.steps(state, &cells, goals) {
                 let openings = self.shut[self.world.index(to)].iter().map(|span| span.1);
@@ -430,12 +443,21 @@ impl<'a> Oracle<'a> {
                     .chain([time + cost])
                 {
                     let is_caught = arrival > time + cost && !is_safe(here, arrival - cost);
-                    if self.may_remain(here, time, arrival)
+                    if self.may_remain(state, time, arrival)
                         && self.may_arrive(to, arrival)
                         && !self.swaps(here, to, arrival)
                         && !is_caught
                     {
-                        offer(&mut heap, Whole { spent, ..state }, to, arrival);
+                        offer(
+                            &mut heap,
+                            Whole {
+                                spent,
+                                is_due: false,
+                                ..state
+                            },
+                            to,
+                            arrival,
+                        );
                     }
                 }
             }
@@ -451,7 +473,7 @@ impl<'a> Oracle<'a> {
             .is_none_or(|name| name == self.headings[state.heading].1)
             && state.via == walker.via.len()
             && state.visited.count_ones() as usize == walker.visit.len()
-            && (!walker.stay || self.is_open(state.cell, time, f64::INFINITY))
+            && (!walker.stay || self.may_remain(*state, time, f64::INFINITY))
     }
 
     /// The least time in each cell, in row order.

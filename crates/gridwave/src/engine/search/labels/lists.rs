@@ -206,7 +206,10 @@ impl<'a> Pass<'a> {
     ) -> Result<()> {
         label.cost = self.past_fire(label.cell(), label.cost);
         let least = self.least_through(&label, &state);
-        if least == f64::INFINITY || least > space.limit || self.is_hopeless(&label, least) {
+        // The heuristic leans a little high, so it alone must not rule out a route that costs exactly the limit.
+        let is_past_limit =
+            label.cost > space.limit || least > space.limit + TIE * space.limit.abs();
+        if least == f64::INFINITY || is_past_limit || self.is_hopeless(&label, least) {
             return Ok(());
         }
         let list = listed
