@@ -2,7 +2,7 @@
 
 use super::fences::way_of;
 use super::stencil::passed_over;
-use super::{Corners, Graph, Offset, Offset3, Stencil};
+use super::{Corners, Graph, Offset, Offset3, Stencil, TileCell};
 use crate::Cell;
 use crate::number::Number;
 
@@ -124,7 +124,18 @@ impl Graph<'_> {
 
     /// The toll of a walk between two cells of the map.
     #[inline(never)]
-    pub fn toll(&self, from: Cell, offset @ [deep, down, right]: Offset3) -> f64 {
+    pub fn toll(&self, from: Cell, offset: Offset3) -> f64 {
+        self.toll_among(from, offset, |_| false)
+    }
+
+    /// The same, if some open cells beside the walk stand as walls do.
+    #[inline(always)]
+    pub fn toll_among(
+        &self,
+        from: Cell,
+        offset @ [deep, down, right]: Offset3,
+        stands: impl Fn(TileCell) -> bool,
+    ) -> f64 {
         let (terrain, layout) = (self.terrain, &self.terrain.layout);
         let near = |part| {
             layout
@@ -151,7 +162,7 @@ impl Graph<'_> {
             })
         };
         let wall = |side| {
-            if left(side).is_set(&terrain.walls) {
+            if left(side).is_set(&terrain.walls) || stands(left(side)) {
                 f64::INFINITY
             } else {
                 0.0

@@ -636,6 +636,9 @@ fn escapes_with_doors_and_schedules_are_the_quickest_and_know_their_slack() {
         );
         check_slack(start, outcome.slack());
         if let Some(route) = outcome.route() {
+            let walked =
+                walker.delay + route.cost() / scene.speed + route.waits().iter().sum::<f64>();
+            assert_close("the route's cost", Some(walked + step_off), outcome.time());
             assert_close(
                 "the replay's end",
                 Some(oracle.replay(route, &[]) + step_off),

@@ -113,19 +113,26 @@ impl StateRules {
         is_let_in.then(|| self.on_reaching(to, state))
     }
 
-    /// Whether a door beside a move stops it, as a wall there would.
+    /// What the doors beside a move add to it, as walls there would. They stop it, which is +∞, or leave it only the way round
+    /// its corner that has the dearer fences.
     #[inline]
-    pub fn door_stops(&self, graph: &Graph, step: &Move) -> bool {
+    pub fn door_toll(&self, graph: &Graph, step: &Move) -> f64 {
         let (terrain, stencil) = (graph.terrain, graph.metric.stencil);
         let has_flanks = matches!(step.kind, MoveKind::Walk | MoveKind::Break);
         if self.doors == 0 || !has_flanks || matches!(stencil.flanks(step.offset), Flanks::None) {
-            return false;
+            return 0.0;
         }
         let stands = |part| {
             let beside = terrain.layout.moved(step.from, part);
             u16::from(beside.is_none_or(|cell| terrain.is_wall(cell) || self.is_door(cell)))
         };
-        stencil.barred(step.offset, 0, stands) & 1 != 0
+        if stencil.barred(step.offset, 0, stands) & 1 != 0 {
+            return f64::INFINITY;
+        } else if terrain.fences.is_empty() {
+            return 0.0;
+        }
+        let is_door = |at| self.is_door(terrain.layout.cell(at));
+        graph.toll_among(step.from, step.offset, is_door) - graph.toll(step.from, step.offset)
     }
 
     /// Whether the search may end with a walker who is in this state at this cost.

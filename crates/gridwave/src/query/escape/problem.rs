@@ -188,11 +188,13 @@ impl<'a> EscapeProblem<'a> {
         if path.times.is_empty() {
             path.times = collect(path.values(&self.graph(clock.walker)))?;
         }
+        let moving = path.times[path.times.len() - 1] - path.waits.iter().sum::<f64>();
         outcome.time = path.times.last().map(|&count| self.time_out(count));
         (path.times.iter_mut()).for_each(|count| *count = query.delay + clock.time(*count));
         outcome.times = copied(&path.times)?;
         let priced = self.graph(query.settings.metric(Features::NONE)?);
         let cost = match priced.metric.uniform() {
+            _ if self.state.is_some() => (moving * query.pace()).max(0.0),
             Some(length) if priced.terrain.links.is_empty() => {
                 (path.cells.len() - 1) as f64 * length
             }

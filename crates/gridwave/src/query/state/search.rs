@@ -35,10 +35,13 @@ impl<'a> StateSearch<'a> {
         let rules = self.rules;
         let is_bare =
             self.budget.counts() == [0; 2] && rules.timetable.is_none() && self.past_fire.is_none();
+        // The times along legs are worked out afterwards, from the map alone.
+        let doors_add_tolls = self.walkable.terrain().fences.has_prices()
+            && self.units.metric.stencil.has_diagonals();
         let job = Job::State {
             is_route,
             budget: self.budget,
-            only_doors: is_bare && rules.doors != 0 && rules.headings.is_none(),
+            only_doors: is_bare && rules.doors != 0 && rules.headings.is_none() && !doors_add_tolls,
             only_turns: is_bare && rules.doors == 0 && self.waved_headings().is_some(),
         };
         Plan::new(job, &self.graph(), self.units.whole, &self.workers.tuning)

@@ -227,7 +227,8 @@ impl<'a> Oracle<'a> {
                     Ground::Solid => return None,
                 };
                 let kind = Kind::Walk(angle(displacement(world, from, down, right)));
-                Some((to, world.price(from, to, length) + extra, kind))
+                let toll = flanked.toll(from, to) - world.toll(from, to);
+                Some((to, world.price(from, to, length) + toll + extra, kind))
             });
             let jumps = (world.around(from, 2).filter(|_| walker.jumps > 0))
                 .filter_map(|to| Some((to, world.jump_price(from, to)?, Kind::Jump)));
@@ -445,7 +446,8 @@ impl<'a> Oracle<'a> {
                     let is_caught = arrival > time + cost && !is_safe(here, arrival - cost);
                     if self.may_remain(state, time, arrival)
                         && self.may_arrive(to, arrival)
-                        && !self.swaps(here, to, arrival)
+                        && !((state.is_due || is_before(time, arrival))
+                            && self.swaps(here, to, arrival))
                         && !is_caught
                     {
                         offer(
@@ -569,7 +571,10 @@ impl<'a> Oracle<'a> {
                 self.is_open(cells[at], times[at], times[at + 1]),
                 "{at} in {route:?}"
             );
-            assert!(!self.swaps(cells[at], cells[at + 1], times[at + 1]));
+            assert!(
+                !(is_before(times[at], times[at + 1])
+                    && self.swaps(cells[at], cells[at + 1], times[at + 1]))
+            );
         }
         let done = times[last] + self.turn(state, heading(last));
         state.heading = heading(last);

@@ -86,13 +86,13 @@ impl LabelSearch<'_> {
     pub fn route(&self) -> Attempt<Option<(Path, f64)>> {
         let mut least_gap = 0.0;
         loop {
-            let pass = self.run(least_gap)?;
+            let mut pass = self.run(least_gap)?;
             // A route may end so dear that a label dropped near the start was a tie after all.
             let tie = TIE * pass.least_cost;
             if pass.goals.is_empty() || pass.least_gap_dropped > tie {
                 return match pass.best() {
                     Some((_, best)) if self.overspends(best) => Err(Halt::TooSlow),
-                    Some((number, best)) => Ok(Some((pass.trace(number)?, best.cost))),
+                    Some((number, &best)) => Ok(Some((pass.trace(number)?, best.cost))),
                     None => Ok(None),
                 };
             }

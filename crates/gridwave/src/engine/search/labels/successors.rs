@@ -93,7 +93,7 @@ impl Pass<'_> {
         frontier: &mut Frontier<Entry>,
     ) -> Attempt<()> {
         let (label, state) = (self.labels[number as usize], self.states[number as usize]);
-        let (graph, rules, cell) = (&self.search.graph, space.rules, label.cell());
+        let (rules, cell) = (space.rules, label.cell());
         let on_the_spot = |cost| Label::new(2 * number, cell, cost, label.spent);
         let lasts =
             |time| (rules.timetable.as_ref()).is_none_or(|own| own.lasts(time, state.until));
@@ -126,7 +126,7 @@ impl Pass<'_> {
             let Some(mut next) = rules.after_move(cell, step.to, state) else {
                 continue;
             };
-            if is_leg || rules.door_stops(graph, &step) || !self.fits(step.to, state.heading)? {
+            if is_leg || !self.fits(step.to, state.heading)? {
                 continue;
             }
             if let Some(timetable) = &rules.timetable {
@@ -170,7 +170,7 @@ impl Pass<'_> {
     }
 
     #[inline]
-    fn fits(&mut self, cell: Cell, heading: u8) -> Result<bool> {
+    pub(super) fn fits(&mut self, cell: Cell, heading: u8) -> Result<bool> {
         (self.poses.as_mut()).map_or(Ok(true), |poses| poses.fits(cell, heading))
     }
 }
@@ -213,7 +213,7 @@ impl LabelSearch<'_> {
         }
     }
 
-    /// The moves of a walker with a state, before its doors, footprint and schedule have had their say.
+    /// The moves of a walker with a state, before its keys, footprint and schedule have had their say.
     pub(super) fn list_moves(
         &self,
         space: &StateSpace,
@@ -256,7 +256,10 @@ impl LabelSearch<'_> {
             (forward_only.budget.jumps, masks[1]) = (0, u32::MAX);
         }
         forward_only.for_moves(cell, label.spent, masks, ahead, |step, spent| {
-            list((step, spent, graph.after(label.cost, &step)));
+            let toll = space.rules.door_toll(graph, &step);
+            if toll < f64::INFINITY {
+                list((step, spent, graph.after(label.cost, &step) + toll));
+            }
         });
         listed
     }
