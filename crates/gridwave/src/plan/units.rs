@@ -93,8 +93,13 @@ impl Units {
     }
 
     /// Whether counts are the lengths themselves, and every move is one.
+    #[inline]
     pub fn are_integers(&self) -> bool {
-        self.whole && self.scale == 1.0 && self.metric.uniform() == Some(1.0)
+        // In whole counts every move weighs its price, and a diagonal of four moves is priced as a straight one.
+        self.whole
+            && self.scale == 1.0
+            && self.metric.vertical.enter == 1.0
+            && self.metric.diagonal.enter == 1.0
     }
 
     #[inline(always)]

@@ -60,9 +60,9 @@ tile_lane!(u16, Buckets<2>, |rule, metric| {
     matches!(metric.stencil, Stencil::Hex(_)) => visit_whole::hexagons, rule.without_fire();
     metric.stencil == Stencil::Six => visit_whole::voxels, { *rule };
     metric.stencil.has_diagonals() => visit_whole::eight_moves, rule.without_fire();
-    // A plain field's visits are so short that a loop without the tests for fire and goals is measurably quicker.
-    rule.fire.is_none() && rule.heuristic.is_none() => visit_whole::four_moves, Rule::new(rule.graph);
-    true => visit_whole::four_moves, { *rule };
+    // A plain field's visits are so short that a loop without the tests for fire, goals and tolls is measurably quicker.
+    rule.fire.is_none() && rule.heuristic.is_none() && !rule.graph.has_tolls() => visit_whole::four_moves, Rule::new(rule.graph);
+    true => visit_whole::four_moves_or_tolls, { *rule };
 });
 
 tile_lane!(u32, Buckets<15>, |rule, _metric| {

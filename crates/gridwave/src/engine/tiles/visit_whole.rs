@@ -24,9 +24,6 @@ pub(super) fn four_moves<S: Simd>(
     tile: usize,
     space: &mut straight::Transposed,
 ) -> u64 {
-    if let Some(work) = with_tolls::<S, u16, false>(simd, band, rule, tile) {
-        return work;
-    }
     let walls = &rule.graph.terrain.walls;
     let metric = &rule.graph.metric;
     let at = tile - band.first;
@@ -47,7 +44,21 @@ pub(super) fn four_moves<S: Simd>(
     STRAIGHT_WORK.0 + STRAIGHT_WORK.1 * sweeps
 }
 
-/// The same for voxels, which then make their moves to the two layers beside.
+#[inline(always)]
+pub(super) fn four_moves_or_tolls<S: Simd>(
+    simd: S,
+    band: &mut Band<u16>,
+    rule: &Rule<u16>,
+    tile: usize,
+    space: &mut straight::Transposed,
+) -> u64 {
+    match with_tolls::<S, u16, false>(simd, band, rule, tile) {
+        Some(work) => work,
+        None => four_moves(simd, band, rule, tile, space),
+    }
+}
+
+/// Four moves for voxels, which then make their moves to the two layers beside.
 #[inline(always)]
 pub(super) fn voxels<S: Simd>(
     simd: S,
