@@ -130,7 +130,7 @@ def flags(flag: str | None, value: Any) -> list[str]:
         return []
     if flag == "--footprint":
         return [f"{flag}={value}"]
-    if flag == "--schedule":
+    if flag == "--schedule" and isinstance(value, dict):
         span = f"={value['start']}..{value['end']}"
         return [word + span for word in flags(flag, value["cells"])]
     if isinstance(value, dict) and "npy" not in value:

@@ -307,3 +307,10 @@ def test_a_class_of_numbers_is_not_taken_for_a_character(tmp_path, monkeypatch):
     (tmp_path / "costs.csv").write_text("class,cost\n1,1\n44,wall\n")
     words = "route map.csv --from 0,0 --to 0,2 --json --cost-table costs.csv --cost-table 44=3"
     assert json.loads(command(*words.split()).stdout)["cost"] == 4
+
+
+def test_an_edit_of_any_size_holds_for_a_swimmer_too():
+    for key in [np.s_[:, 2], np.s_[0:1, 2], "~"]:
+        grid = pond()
+        grid[key] = False
+        assert not gw.distance(grid, "S", cost_table={"~": 1}).reached[0, 2]

@@ -143,6 +143,9 @@ impl FieldAnswer<'_> {
             (Some(limit), _) if past > 0 => {
                 let sealed = match open - reached - past {
                     0 => String::new(),
+                    shut if self.request.options.occupied.is_some() => {
+                        format!(", and {shut} occupied or sealed off")
+                    }
                     sealed => format!(", and {sealed} sealed off"),
                 };
                 format!(

@@ -89,15 +89,13 @@ impl Characters {
         }
     }
 
-    /// The class of each cell.
-    pub fn classes(&self) -> impl ExactSizeIterator<Item = i64> {
-        let mut of_codes = [0; 256];
+    /// The class that each code stands for.
+    pub fn classes(&self) -> [i64; 256] {
+        let mut of_codes = [gridwave::Grid::NO_CLASS; 256];
         for (code, class) in (0..=u8::MAX).zip(&mut of_codes[..128 + self.beyond_ascii.len()]) {
             *class = crate::class_of_letter(self.character(code));
         }
-        self.codes
-            .iter()
-            .map(move |&code| of_codes[usize::from(code)])
+        of_codes
     }
 
     /// The indices of the cells that hold this character, in order.

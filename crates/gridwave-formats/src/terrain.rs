@@ -104,7 +104,7 @@ fn flat_grid(content: &mut Content, options: &ReadOptions) -> Result<Grid> {
         (Values::Characters(characters), _) => {
             let terrain = character_terrain(characters, content.format, shape, options)?;
             let mut grid = plain_grid(rows, cols, &terrain)?;
-            grid.set_classes(characters.classes())?;
+            grid.set_coded_classes(characters.codes(), &characters.classes())?;
             return Ok(grid);
         }
         (Values::Building(_), _) => unreachable!("a building's grid is stacked from its floors'"),

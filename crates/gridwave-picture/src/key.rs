@@ -146,6 +146,10 @@ fn grounds(scene: &Scene) -> Vec<Entry> {
                 (Symbol::EnteredWall, entered, "wall that the wave enters"),
             ]
         }
+        _ if !scene.picture.rules.occupied.is_empty() => vec![
+            (Symbol::PastLimit, totals.past_limit, "past the limit"),
+            (Symbol::CutOff, totals.cut_off, "can't be reached"),
+        ],
         _ if scene.picture.reachable.is_some() => vec![
             (Symbol::PastLimit, totals.past_limit, "past the limit"),
             (Symbol::CutOff, totals.cut_off, "sealed off"),

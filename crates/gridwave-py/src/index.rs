@@ -58,11 +58,12 @@ pub enum Key {
 /// A block is large if it covers at least 1 in this many of the map's cells.
 const LARGE_BLOCK: usize = 10;
 
-fn block(parts: &[Bound<'_, PyAny>], shape: Shape) -> PyResult<Key> {
+fn block(parts: &[Bound<'_, PyAny>], shape: Shape, has_classes: bool) -> PyResult<Key> {
     let spans = helper(parts[0].py(), "spans")?.call1((parts, Tuple(shape.sides())))?;
     let spans: [(usize, isize, usize); 3] = spans.extract()?;
     let block = Block(spans.map(|(first, step, count)| Span { first, step, count }));
-    if block.len() * LARGE_BLOCK >= shape.all_rows() * shape.cols {
+    // Only an edit of the cell itself takes its class away if its cost stays the same.
+    if !has_classes && block.len() * LARGE_BLOCK >= shape.all_rows() * shape.cols {
         return Ok(Key::Block(block));
     }
     let cells = memory::collect(block.cells(shape)).map_err(Error::from)?;
@@ -95,7 +96,8 @@ impl Grid {
             !part.is_instance_of::<PyInt>() && part.len().is_ok_and(|len| len == shape.axes().len())
         };
         if parts.iter().any(|part| part.is_instance_of::<PySlice>()) {
-            return block(parts, shape);
+            let has_classes = self.lock().base.grid.has_classes();
+            return block(parts, shape, has_classes);
         } else if parts.len() == shape.axes().len()
             && key.is_instance_of::<PyTuple>()
             && parts.iter().all(is_list)

@@ -3,6 +3,7 @@
 mod bitmap;
 mod build;
 mod classes;
+mod coded_classes;
 mod derived;
 mod edit;
 mod envelope;

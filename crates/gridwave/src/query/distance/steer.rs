@@ -1,7 +1,7 @@
 //! The way down a field for many walkers at once, by cells or between their centres.
 
 use super::Field;
-use crate::graph::{Graph, MoveKind, Offset, Stencil};
+use crate::graph::{Graph, Move, MoveKind, Offset, Stencil};
 use crate::memory::with_room;
 use crate::workers::Workers;
 use crate::{Cell, Error, ErrorKind, Result};
@@ -9,15 +9,33 @@ use crate::{Cell, Error, ErrorKind, Result};
 /// The work of reading the cells around one walker.
 const WALKER_WORK: u64 = 200;
 
-/// The way down from a cell along one axis.
+/// A cell beside another, to which a walker may step.
 #[derive(Clone, Copy)]
-struct Descent {
-    /// The cell beside it that is lower.
-    to: Cell,
-    /// -1 or 1.
-    way: i8,
-    /// The share of the move's cost by which the value falls. It is 1 on a cheapest route.
-    rate: f64,
+struct Side {
+    cell: Cell,
+    value: f64,
+    is_fenced: bool,
+}
+
+/// What lies at the four sides of a cell.
+#[derive(Clone, Copy, Default)]
+struct Around {
+    /// For each axis, the side before the cell and the one after it.
+    sides: [[Option<Side>; 2]; 2],
+    /// The steepest way down along each axis, with its sign. It is the share of the step's cost by which the value
+    /// falls, which is 1 on a cheapest route.
+    slope: [f64; 2],
+}
+
+impl Around {
+    /// The side on an axis that a number's sign points to.
+    fn side(&self, axis: usize, way: f64) -> Option<Side> {
+        self.sides[axis][usize::from(way >= 0.0)]
+    }
+
+    fn unfenced(&self, axis: usize, way: f64) -> Option<Side> {
+        self.side(axis, way).filter(|side| !side.is_fenced)
+    }
 }
 
 impl Field<'_> {
@@ -86,105 +104,98 @@ impl Field<'_> {
         }
         let within = [point[0] - centre[0], point[1] - centre[1]];
         let next = self.next_step(cell)?;
-        let Some((_, offset, _)) = walks(graph, cell).find(|walk| Some(walk.0) == next) else {
+        let Some((_, offset, _)) = walks(graph, cell, |step| Some(step.from) == next).next() else {
             return Ok([0.0; 2]);
         };
-        let descents = self.descents(graph, cell);
-        let mut vector = self.blend(graph, cell, within, descents);
-        match descents {
-            [None, None] => vector = toward(offset, within),
-            [Some(one), Some(other)] if !self.is_corner_free(graph, cell, [one, other]) => {
-                // Either side is safe, but a slant could clip whatever stands between them.
-                vector[usize::from(vector[1].abs() < vector[0].abs())] = 0.0;
-            }
-            _ => {}
+        let own = self.around(graph, cell);
+        if own.slope == [0.0; 2] {
+            return Ok(unit(toward(offset, within)));
+        }
+        let mut vector = self.blend(graph, &own, within);
+        if !own.slope.contains(&0.0) && !self.is_corner_free(graph, cell, &own) {
+            // Either side is safe, but a slant could clip whatever stands between them.
+            vector[usize::from(vector[1].abs() < vector[0].abs())] = 0.0;
         }
         Ok(unit(vector))
     }
 
-    /// The steepest way down to a cell above or below, and to one on the left or the right.
-    fn descents(&self, graph: &Graph, cell: Cell) -> [Option<Descent>; 2] {
-        let (mut descents, value) = ([None::<Descent>; 2], self.value(cell));
-        for (to, offset, cost) in walks(graph, cell).filter(|walk| walk.1.contains(&0)) {
-            let (axis, fall) = (usize::from(offset[0] == 0), value - self.value(to));
-            let rate = (fall / cost).min(1.0);
-            if fall > 0.0
-                && rate > descents[axis].map_or(0.0, |best| best.rate)
-                && (rate > 1.0 - 1e-6 || !self.is_fenced(cell, to))
-            {
-                let way = offset[axis];
-                descents[axis] = Some(Descent { to, way, rate });
-            }
-        }
-        descents
+    fn around(&self, graph: &Graph, here: Cell) -> Around {
+        let (mut around, level) = (Around::default(), self.get(here).unwrap_or(f64::INFINITY));
+        let (grid, has_fences) = (self.grid(), self.grid().has_fences());
+        walks(graph, here, |step| step.offset[1] * step.offset[2] == 0).for_each(
+            |(cell, offset, cost)| {
+                let Some(value) = self.get(cell) else { return };
+                let is_fenced =
+                    has_fences && grid.fence_cost(here, cell) + grid.fence_cost(cell, here) > 0.0;
+                let (axis, rate) = (
+                    usize::from(offset[0] == 0),
+                    ((level - value) / cost).min(1.0),
+                );
+                around.sides[axis][usize::from(offset[axis] > 0)] = Some(Side {
+                    cell,
+                    value,
+                    is_fenced,
+                });
+                if value < level
+                    && rate > around.slope[axis].abs()
+                    && (!is_fenced || rate > 1.0 - 1e-6)
+                {
+                    around.slope[axis] = rate * f64::from(offset[axis]);
+                }
+            },
+        );
+        around
     }
 
-    /// Weighs the slopes of the four cells around a point. Only what agrees with the cell's own descents
+    /// Weighs the slopes of the four cells around a point. Only what agrees with the cell's own slope
     /// counts, so two ways that part on a ridge never cancel.
-    fn blend(
-        &self,
-        graph: &Graph,
-        cell: Cell,
-        within: [f64; 2],
-        own: [Option<Descent>; 2],
-    ) -> [f64; 2] {
-        let [down, right] = within.map(|at| if at < 0.0 { -1 } else { 1 });
-        let step = |from: Cell, offset: Offset| {
-            let to = walks(graph, from).find(|walk| walk.1 == offset)?.0;
-            (self.get(to).is_some() && !self.is_fenced(from, to)).then_some(to)
-        };
-        let (below, beside) = (step(cell, [down, 0]), step(cell, [0, right]));
-        let across = beside.and(below).and_then(|below| step(below, [0, right]));
-        let [y, x] = within.map(f64::abs);
-        let mut sum = [0.0; 2];
+    fn blend(&self, graph: &Graph, own: &Around, within: [f64; 2]) -> [f64; 2] {
+        let around = |side: Side| self.around(graph, side.cell);
+        let [below, beside] = [0, 1].map(|axis| own.unfenced(axis, within[axis]).map(around));
+        let across = beside
+            .and(below)
+            .and_then(|below| below.unfenced(1, within[1]))
+            .map(around);
+        let ([y, x], mut sum) = (within.map(f64::abs), [0.0; 2]);
         for (near, weight) in [
-            (Some(cell), (1.0 - y) * (1.0 - x)),
-            (below, y * (1.0 - x)),
-            (beside, (1.0 - y) * x),
-            (across, y * x),
+            (Some(own), (1.0 - y) * (1.0 - x)),
+            (below.as_ref(), y * (1.0 - x)),
+            (beside.as_ref(), (1.0 - y) * x),
+            (across.as_ref(), y * x),
         ] {
-            let descents = match near {
-                Some(near) if near != cell && weight > 0.0 => self.descents(graph, near),
-                Some(_) => own,
-                None => continue,
-            };
-            let slope = unit(descents.map(|descent| descent.map_or(0.0, |descent| descent.rate)));
-            for axis in 0..2 {
-                if let (Some(own), Some(theirs)) = (own[axis], descents[axis])
-                    && own.way == theirs.way
-                {
-                    sum[axis] += weight * slope[axis] * f64::from(own.way);
+            let slope = near.map_or([0.0; 2], |near| unit(near.slope));
+            for axis in (0..2).filter(|&axis| own.slope[axis] != 0.0) {
+                if (slope[axis] > 0.0) == (own.slope[axis] > 0.0) {
+                    sum[axis] += weight * slope[axis];
                 }
             }
         }
         sum
     }
 
-    /// Whether the cell between two descents is lower too, and can be entered freely from both.
-    fn is_corner_free(&self, graph: &Graph, cell: Cell, [one, other]: [Descent; 2]) -> bool {
-        let leads_on = |from: Cell, offset: Offset| {
-            walks(graph, from).any(|(to, way, _)| {
-                way == offset && self.value(to) < self.value(cell) && !self.is_fenced(from, to)
-            })
-        };
-        leads_on(one.to, [0, other.way]) && leads_on(other.to, [one.way, 0])
-    }
-
-    fn value(&self, cell: Cell) -> f64 {
-        self.get(cell).unwrap_or(f64::INFINITY)
-    }
-
-    fn is_fenced(&self, one: Cell, other: Cell) -> bool {
-        self.grid().fence_cost(one, other) + self.grid().fence_cost(other, one) > 0.0
+    /// Whether the cell between the two ways down is lower too, and can be entered freely from both.
+    fn is_corner_free(&self, graph: &Graph, cell: Cell, own: &Around) -> bool {
+        [[0, 1], [1, 0]].into_iter().all(|[first, then]| {
+            let side = own
+                .side(first, own.slope[first])
+                .map(|side| self.around(graph, side.cell));
+            let corner = side.and_then(|side| side.unfenced(then, own.slope[then]));
+            corner.is_some_and(|corner| Some(corner.value) < self.get(cell))
+        })
     }
 }
 
 /// Where a walker may step from a cell, by which offset, and at what cost. It goes against the wave.
-fn walks(graph: &Graph, cell: Cell) -> impl Iterator<Item = (Cell, Offset, f64)> {
-    let layout = graph.terrain.layout;
+fn walks(
+    graph: &Graph,
+    cell: Cell,
+    is_wanted: impl Fn(&Move) -> bool,
+) -> impl Iterator<Item = (Cell, Offset, f64)> {
     (graph.predecessors(cell))
-        .filter(move |step| step.kind == MoveKind::Walk && layout.contains(step.from))
-        .filter(|step| !graph.terrain.is_wall(step.from))
+        .filter(move |step| step.kind == MoveKind::Walk && is_wanted(step))
+        .filter(|step| {
+            graph.terrain.layout.contains(step.from) && !graph.terrain.is_wall(step.from)
+        })
         .map(|step| {
             let [_, down, right] = step.offset;
             (step.from, [-down, -right], graph.after(0.0, &step))
