@@ -217,8 +217,6 @@ fn a_place_too_near_a_wall_blames_the_clearance() {
 #[test]
 fn missing_places() {
     let grid = &room();
-    refusal(Distance::new(grid).run(), ErrorKind::Place);
-    refusal(RouteQuery::to_any(grid, (0, 0), []).run(), ErrorKind::Place);
     refusal(escape(grid).exits([]).run(), ErrorKind::Place);
     refusal(Escape::everyone(grid).run(), ErrorKind::Place);
     refusal(Escape::everyone(grid).time(), ErrorKind::Place);

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 /// Each folder may use those before it, and none after it.
-const FOLDERS: [&str; 7] = [
+const FOLDERS: [&str; 8] = [
     "graph",
     "grid",
     "engine/kernel",
     "engine/tiles",
+    "engine/state",
     "engine/search",
     "engine",
     "query",

@@ -101,6 +101,21 @@ fn keys_are_fetched_and_listed() {
 }
 
 #[test]
+fn a_key_is_fetched_from_near_or_far_on_a_large_map() {
+    let grid = Grid::open(1024, 1024).unwrap();
+    let cost = |key| {
+        RouteQuery::new(&grid, (0, 0), (0, 9))
+            .door("a", [(0, 9)])
+            .key("a", [key])
+            .cost()
+    };
+    assert_eq!(
+        [(3, 0), (1000, 0)].map(cost),
+        [Ok(Some(15.0)), Ok(Some(2009.0))]
+    );
+}
+
+#[test]
 fn a_field_with_doors_depends_on_the_way_of_travel() {
     let hall = Grid::open(1, 5).unwrap();
     let query = Distance::new(&hall)

@@ -30,7 +30,13 @@ impl Timetable {
             let (start, end) = (time, f64::INFINITY);
             return Span { start, end };
         };
+        // Rounding up must not carry the walker past an opening that it would otherwise wait for.
         let clock = self.origin + time;
+        let clock = if clock - self.origin > time {
+            clock.next_down()
+        } else {
+            clock
+        };
         let open = timeline.opening(clock, self.tie(time));
         let start = match open.start == clock {
             true => time,

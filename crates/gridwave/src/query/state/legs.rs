@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use super::StateSearch;
 use super::distances::{Distances, first_end};
+use super::estimate::Estimate;
 use crate::engine::search::{Aim, Legs, StateSpace};
 use crate::engine::tiles::{Attempt, Halt};
 use crate::engine::trace::Path;
@@ -21,6 +22,9 @@ use crate::{Cell, Edit, Grid, Result};
 
 /// With more sites than this, the legs between them could outnumber the moves between cells.
 const MOST_SITES: usize = 1 << 14;
+
+/// On a map with so many cells, a route tries a few labels first.
+const LARGE_MAP: usize = 1 << 20;
 
 /// A label takes about as long as a wave takes for so many cells.
 const CELLS_PER_LABEL: usize = 32;
@@ -159,7 +163,33 @@ impl StateSearch<'_> {
         start: Cell,
         goals: Option<&[Cell]>,
     ) -> Attempt<Option<(Path, f64)>> {
-        let mut sites = Sites::new(self, goals.unwrap_or_default())?;
+        let search = |aim: &Estimate| {
+            // Legs need a copy of the map, which on a large one takes longer than the few labels of a short route.
+            let cells = self.walkable.terrain().layout.cells();
+            let space = StateSpace {
+                aim: Some(aim),
+                most_bytes: cells / 8,
+                ..self.space()
+            };
+            match (cells >= LARGE_MAP).then(|| self.labels(&space, &[(start, 0.0)]).route()) {
+                None | Some(Err(Halt::TooSlow)) => {
+                    self.along_legs(start, goals.unwrap_or_default(), aim)
+                }
+                Some(found) => found,
+            }
+        };
+        self.with_estimate(start, goals, self.rules.has_waypoints(), |aim| {
+            Ok(search(aim))
+        })?
+    }
+
+    fn along_legs(
+        &self,
+        start: Cell,
+        goals: &[Cell],
+        aim: &dyn Aim,
+    ) -> Attempt<Option<(Path, f64)>> {
+        let mut sites = Sites::new(self, goals)?;
         // Short legs are tried first, so that a short route does not flood a large map.
         let far = sites
             .goals
@@ -168,7 +198,7 @@ impl StateSearch<'_> {
             .chain(&self.rules.visit)
             .next();
         let mut end = 4.0 * first_end(&self.graph(), start, *far.unwrap_or(&start));
-        let mut search = |aim: &dyn Aim| loop {
+        loop {
             sites.end = end.min(self.limit);
             sites.was_cut.set(false);
             sites.legs.take();
@@ -188,10 +218,7 @@ impl StateSearch<'_> {
                 None if is_sure => return Ok(None),
                 found => end = found.map_or(8.0 * end, |(_, cost)| cost),
             }
-        };
-        self.with_estimate(start, goals, self.rules.has_waypoints(), |estimate| {
-            Ok(search(estimate))
-        })?
+        }
     }
 
     pub fn field_by_legs(&self, starts: &[(Cell, f64)]) -> Attempt<OpenedDoors> {

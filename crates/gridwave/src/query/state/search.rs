@@ -113,6 +113,7 @@ impl<'a> StateSearch<'a> {
             aim: None,
             limit: self.limit,
             legs: None,
+            most_bytes: self.workers.tuning.table_bytes,
             states_per_key_set: 0,
             is_last: None,
         }

@@ -66,6 +66,8 @@ pub(crate) struct StateSpace<'a> {
     pub limit: f64,
     /// With these, a walker who is not in a door crosses the ground between doors in single moves.
     pub legs: Option<&'a dyn Fn(Cell) -> Attempt<Legs>>,
+    /// The search halts as too slow once its states take this much memory.
+    pub most_bytes: usize,
     /// How many states a field is taken to need for each set of keys, so that one which is far too large ends early.
     pub states_per_key_set: u64,
     /// A field tells this each cell whose value it is sure of, and ends once it answers that there is no other.
@@ -166,7 +168,7 @@ impl Space<Pass<'_>> for LabelSearch<'_> {
             Walker::Stateful(space) => {
                 let foreseen = space.states_per_key_set * pass.key_sets.len() as u64;
                 let bytes = pass.bytes() as u64 + compared * size_of::<Label>() as u64;
-                bytes.max(foreseen * STATE_BYTES) > self.workers.tuning.table_bytes as u64
+                bytes.max(foreseen * STATE_BYTES) > space.most_bytes as u64
             }
         };
         match is_too_large {
