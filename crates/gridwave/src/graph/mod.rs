@@ -25,7 +25,7 @@ mod weighted;
 mod weights;
 
 pub(crate) use budget::{Budget, BudgetMove};
-pub(crate) use classes::{Classes, UNCLASSED};
+pub(crate) use classes::{Classes, NO_CLASS, UNCLASSED};
 pub(crate) use costs::{Costs, check_cost};
 pub(crate) use degrees::{Degrees, LEEWAY, Seam, trimmed};
 pub use fences::Fence;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::derived::Recipe;
 use super::{Grid, Map};
 use crate::error::short;
-use crate::graph::Classes;
+use crate::graph::{Classes, NO_CLASS};
 use crate::memory::{collect, copied};
 use crate::sorting::sort_by_key;
 use crate::{Error, Result};
@@ -42,7 +42,7 @@ impl CostTable {
 
 impl Grid {
     /// The class of a cell that has none.
-    pub const NO_CLASS: i64 = i64::MIN;
+    pub const NO_CLASS: i64 = NO_CLASS;
 
     /// Gives each cell a class, in row order, such as its kind of ground. It changes no cost, but lets a query price the
     /// cells by a [table](Grid::with_cost_table) of its own. There may be 65,535 different classes. An edit of a cell takes
