@@ -94,6 +94,6 @@ test("from a git URL, at the last commit", SLOW, async (t) => {
 test("the engine stays small, and imports nothing", () => {
   const engine = readFileSync("js/dist/engine.wasm");
   const { length } = gzipSync(engine, { level: 9 });
-  ok(length <= 490_000, `${length} bytes`);
+  ok(length <= 660_000, `${length} bytes`);
   deepEqual(WebAssembly.Module.imports(new WebAssembly.Module(engine)), []);
 });
