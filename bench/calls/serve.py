@@ -64,7 +64,8 @@ def in_python(request: Request) -> Job:
         case "next_step":
             return partial(field().next_step, there), np.asarray
         case "next_steps" | "steer":
-            return partial(getattr(field(), call), np.array(there)), np.asarray
+            points = np.array(there, float if call == "steer" else int)
+            return partial(getattr(field(), call), points), np.asarray
         case "visible":
             return partial(grid.visible, here, options["limit"]), np.asarray
         case "arrival_from":

@@ -226,10 +226,8 @@ pub fn restore(map: &mut LabelledMap, state: Object) -> Result<()> {
     }
     let classes = state.get_item("classes")?;
     if !classes.is_none() {
-        let classes: PyReadonlyArrayDyn<i64> = classes
-            .call_method1("astype", ("int64", "C"))?
-            .extract()
-            .map_err(PyErr::from)?;
+        let classes: PyReadonlyArrayDyn<i64> =
+            classes.call_method1("astype", ("int64", "C"))?.extract()?;
         map.base
             .grid
             .set_classes(classes.as_array().iter().copied())?;
