@@ -206,6 +206,8 @@ export class Reader {
         return this.#copy(Int8Array);
       case 10:
         return this.#cells();
+      case 12:
+        return this.#sequence();
       default: {
         const [isTypeError, message, option, cell] = this.#list() as [
           boolean,
@@ -248,6 +250,13 @@ export class Reader {
       this.#keys.set(address, known);
     }
     return known.key;
+  }
+
+  #sequence(): number[] {
+    const start = this.#word() / 8;
+    const numbers = new Array<number>(this.#word());
+    for (let at = 0; at < numbers.length; at++) numbers[at] = this.words[start + at] as number;
+    return numbers;
   }
 
   #cells(): unknown[] {

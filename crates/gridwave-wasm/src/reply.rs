@@ -25,6 +25,8 @@ pub enum Reply {
     Offsets(Vec<i8>),
     Integers(Vec<i32>),
     Floats(Vec<f64>),
+    /// The same, for a plain array.
+    Sequence(Vec<f64>),
     /// A field's values, which are not copied first.
     Values(Arc<Solved>),
     /// Whether it is a `TypeError`, its message, its option and its cell.
@@ -87,9 +89,8 @@ impl Reply {
             Node::Cell(cell) => Reply::cell(grid, cell),
             Node::Cells(cells) => Reply::cells(grid, cells)?,
             Node::Counts(counts) => Reply::sizes(counts),
-            Node::Sequence(numbers) => Reply::List(memory::collect(
-                numbers.iter().map(|&number| Reply::Number(number)),
-            )?),
+            Node::Sequence(Cow::Owned(numbers)) => Reply::Sequence(numbers),
+            Node::Sequence(numbers) => Reply::Sequence(memory::collect(numbers.iter().copied())?),
             Node::Offsets(offsets) => Reply::Cells(
                 2,
                 memory::collect(offsets.as_flattened().iter().map(|&way| way.into()))?,
@@ -152,6 +153,7 @@ impl Reply {
                 tape.push(*width as f64);
             }
             Reply::Failure(parts) => list(tape, 11, parts),
+            Reply::Sequence(numbers) => span(tape, 12, numbers),
         }
     }
 }
