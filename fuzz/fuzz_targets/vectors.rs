@@ -58,7 +58,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
     }
     if let Some(classes) = checked(Classes::read(input, Encoding::default())) {
-        checked(classes.grid(1, 3, |_, row| row.copy_from_slice(&[11.0, 0.5, f64::NAN])));
+        let fill = |_, row: &mut [f64]| row.copy_from_slice(&[11.0, 0.5, f64::NAN]);
+        checked(classes.grid(1, 3, fill, |class| class));
     }
     let Some(text) = checked(decode_text(bytes, Encoding::default())) else {
         return;
